@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(osgParticleLesson VERSION 0.1.0 LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(OSGPARTICLELESSON_TOOLS "Build the programs and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(OSGPARTICLELESSON_WERROR "Treat warnings in the source as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgUtil osgViewer)
+include(Targets)
+
+add_subdirectory(osgParticleLesson)
+add_subdirectory(plugins)
+add_subdirectory(data)
+if(OSGPARTICLELESSON_TOOLS)
+    add_subdirectory(tools)
+    add_subdirectory(examples)
+endif()
+if(BUILD_TESTING AND OSGPARTICLELESSON_TOOLS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+include(Package)

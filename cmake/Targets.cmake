@@ -1,0 +1,52 @@
+# Settings that all of the project's targets share.
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build folder is laid out like an installation, so programs find their files in the same way in both.
+set(PLUGIN_DIR ${CMAKE_INSTALL_LIBDIR}/osgPlugins-${OPENSCENEGRAPH_VERSION})
+set(DATA_DIR ${CMAKE_INSTALL_DATADIR}/osgParticleLesson)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+
+# Lets a target installed in `folder` find the library wherever the installation is moved.
+function(find_library_from target folder)
+    file(RELATIVE_PATH to_library /${folder} /${CMAKE_INSTALL_LIBDIR})
+    if(APPLE)
+        set_target_properties(${target} PROPERTIES INSTALL_RPATH "@loader_path/${to_library}")
+    else()
+        set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+    endif()
+endfunction()
+
+function(enable_warnings target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${OSGPARTICLELESSON_WERROR}>:/WX>)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${OSGPARTICLELESSON_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# Adds the .cpp files of each folder. With CMAKE_UNITY_BUILD, a folder is compiled as one unit.
+function(add_source_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(folder IN LISTS ARGN)
+        get_filename_component(path ${folder} ABSOLUTE)
+        get_filename_component(group ${path} NAME)
+        file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
+        target_sources(${target} PRIVATE ${sources})
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
+function(add_installed_program target)
+    add_executable(${target})
+    add_source_folders(${target} ${ARGN})
+    enable_warnings(${target})
+    find_library_from(${target} ${CMAKE_INSTALL_BINDIR})
+    install(TARGETS ${target})
+endfunction()

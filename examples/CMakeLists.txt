@@ -1,0 +1,2 @@
+add_subdirectory(minimal)
+enable_warnings(minimal)

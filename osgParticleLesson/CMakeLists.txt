@@ -1,0 +1,42 @@
+find_package(hwy 1.0 REQUIRED)
+find_package(TBB 2021 REQUIRED)
+set(OpenGL_GL_PREFERENCE LEGACY) # The library that OpenSceneGraph itself links.
+find_package(OpenGL REQUIRED)
+include(Generate)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+generate_module_list(modules ${generated}/BuiltInModules.cpp)
+embed_shaders(render ${generated}/RenderShaders.h)
+
+# The unit tests link these objects, to reach what the library hides.
+add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
+add_source_folders(osgParticleLessonObjects model kernel modules cpu render scene io)
+# Highway includes this file once for each instruction set.
+set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+enable_warnings(osgParticleLessonObjects)
+target_compile_definitions(osgParticleLessonObjects PUBLIC OSGPARTICLELESSON_LIBRARY)
+# A fused multiply-add rounds differently, and only some processors have one.
+target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
+target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)
+target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb)
+
+add_library(osgParticleLesson SHARED)
+add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)
+set_target_properties(osgParticleLesson PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(osgParticleLesson PUBLIC cxx_std_17)
+target_include_directories(osgParticleLesson
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(osgParticleLesson SYSTEM PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_INCLUDE_DIRS}>")
+target_link_libraries(osgParticleLesson
+    PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_LIBRARIES}>"
+    PRIVATE $<BUILD_INTERFACE:osgParticleLessonObjects>)
+
+file(GLOB public_headers CONFIGURE_DEPENDS *.h)
+install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
+install(TARGETS osgParticleLesson EXPORT osgParticleLessonTargets)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # osgDB unloads plugins at exit, while worker threads may still hold code of ours.
+    target_link_options(osgParticleLesson PRIVATE LINKER:-z,nodelete)
+endif()

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <osgParticleLesson/Value.h>
+
+#include <osg/Object>
+
+#include <cstdint>
+#include <map>
+
+namespace osgParticleLesson {
+
+/// Describes one property. Files, validation, editors and the reference manual all work from this.
+struct PropertyInfo {
+    enum class Type {
+        Number,  ///< One number.
+        Integer, ///< One whole number.
+        Vector,  ///< X, Y and Z.
+        Color,   ///< Red, green, blue and alpha, not premultiplied.
+        Colors,  ///< One or more colours, four numbers each.
+        Flag,    ///< `true` or `false`.
+        Choice,  ///< One of `choices`.
+        Text,    ///< Any text.
+        File     ///< A path, relative to the file that holds it.
+    };
+    /// What a number may depend on. Each level allows those before it.
+    enum class Variation {
+        None,       ///< Plain numbers only.
+        Parameters, ///< Named parameters.
+        Time,       ///< Curves over time.
+        Birth,      ///< Random ranges, and curves over speed.
+        Life        ///< Curves over life.
+    };
+
+    std::string name;
+    Type type = Type::Number;
+    Value defaultValue;
+    double minimum = 0.0; ///< Of each number.
+    double maximum = 0.0;
+    std::string unit;
+    std::string help;
+    std::vector<std::string> choices;
+    Variation variation = Variation::None;
+};
+
+/// An object whose settings are named, described properties: a Module, an EmitterConfig or an Effect.
+/// Any number of threads may read one. Change it only while none does, as in the update traversal.
+class OSGPARTICLELESSON_EXPORT Configurable : public osg::Object {
+public:
+    virtual const std::vector<PropertyInfo>& getProperties() const = 0;
+
+    /// Null if there is no such property.
+    const PropertyInfo* findProperty(const std::string& name) const;
+
+    /// Keeps any name and value. Effect::validate() reports those that are wrong.
+    void set(const std::string& name, Value value);
+
+    /// The value that was set, or else the default. It is empty for an unknown name.
+    const Value& get(const std::string& name) const;
+
+    /// The values that differ from their defaults.
+    const std::map<std::string, Value>& getValues() const { return _values; }
+
+    /// Rises whenever this object, or one that it holds, changes.
+    virtual std::uint64_t getRevision() const { return _revision; }
+
+protected:
+    Configurable();
+    Configurable(const Configurable& other, const osg::CopyOp& copyop);
+
+    void modified();
+
+private:
+    std::map<std::string, Value> _values;
+    std::uint64_t _revision = 0;
+};
+
+} // namespace osgParticleLesson

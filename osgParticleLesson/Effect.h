@@ -1,0 +1,76 @@
+#pragma once
+
+#include <osgParticleLesson/Diagnostic.h>
+#include <osgParticleLesson/EmitterConfig.h>
+
+#include <memory>
+#include <mutex>
+
+namespace osgParticleLesson {
+
+class Program;
+
+/// What a key does. A key with several bindings does them all, in order.
+struct KeyBinding {
+    enum class Operation {
+        Add,    ///< Adds `amount` to the parameter, and stops at its limits.
+        Set,    ///< Sets the parameter to `amount`.
+        Cycle,  ///< Adds `amount`; past one limit it goes to the other.
+        Trigger ///< Triggers the action.
+    };
+
+    std::string key; ///< One printable ASCII character, or a name such as `Left`, `PageUp`, `Space` or `F1`.
+    Operation operation = Operation::Add;
+    std::string target; ///< A parameter's name, or an action's.
+    double amount = 0.0;
+};
+
+/// Emitters, named parameters and keys: what is saved, and what any number of nodes share.
+class OSGPARTICLELESSON_EXPORT Effect : public Configurable {
+public:
+    using Emitters = std::vector<osg::ref_ptr<EmitterConfig>>;
+
+    Effect();
+    /// Shares the emitters unless `copyop` has DEEP_COPY_OBJECTS.
+    Effect(const Effect& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
+    META_Object(osgParticleLesson, Effect);
+
+    /// Null entries are dropped.
+    void setEmitters(Emitters emitters);
+    const Emitters& getEmitters() const { return _emitters; }
+
+    /// Appends `emitter`, or a new one if that is null, and returns it.
+    EmitterConfig* addEmitter(EmitterConfig* emitter = nullptr);
+
+    void setParameters(std::vector<Parameter> parameters);
+    const std::vector<Parameter>& getParameters() const { return _parameters; }
+
+    /// The effect's own parameters, followed by those that its emitters bring.
+    std::vector<Parameter> getAllParameters() const;
+
+    void setKeyBindings(std::vector<KeyBinding> bindings);
+    const std::vector<KeyBinding>& getKeyBindings() const { return _keyBindings; }
+
+    /// The names in the modules' `action` properties, each once.
+    std::vector<std::string> getActions() const;
+
+    /// Everything wrong with the effect. One with an error runs no particles.
+    Diagnostics validate() const;
+
+    const std::vector<PropertyInfo>& getProperties() const override;
+    std::uint64_t getRevision() const override;
+
+protected:
+    ~Effect() override;
+
+private:
+    friend class Program;
+
+    Emitters _emitters;
+    std::vector<Parameter> _parameters;
+    std::vector<KeyBinding> _keyBindings;
+    mutable std::mutex _programMutex;
+    mutable std::shared_ptr<const Program> _program;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <osgParticleLesson/Module.h>
+
+#include <osg/observer_ptr>
+
+namespace osgParticleLesson {
+
+class Effect;
+
+/// The recipe of one particle array: its capacity, space and material as properties, and its modules.
+class OSGPARTICLELESSON_EXPORT EmitterConfig : public Configurable {
+public:
+    using Modules = std::vector<osg::ref_ptr<Module>>;
+
+    EmitterConfig();
+    /// Shares the modules unless `copyop` has DEEP_COPY_OBJECTS.
+    EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
+    META_Object(osgParticleLesson, EmitterConfig);
+
+    /// The modules of one stage run in this order. Null entries are dropped.
+    void setModules(Modules modules);
+    const Modules& getModules() const { return _modules; }
+
+    /// Appends a new module and returns it.
+    Module* addModule(const std::string& type, const std::map<std::string, Value>& values = {});
+
+    /// The parameters that this config brings to an effect that has none of those names.
+    void setParameters(std::vector<Parameter> parameters);
+    const std::vector<Parameter>& getParameters() const { return _parameters; }
+
+    /// The parameters that the config needs on its own, and is saved with: those that it brings, and those that it
+    /// uses from the effect to which it was last added.
+    std::vector<Parameter> getStandaloneParameters() const;
+
+    /// The folder in which relative file names are looked for first. Loading sets it to the file's folder.
+    void setDirectory(std::string directory);
+    const std::string& getDirectory() const { return _directory; }
+
+    const std::vector<PropertyInfo>& getProperties() const override;
+    std::uint64_t getRevision() const override;
+
+protected:
+    ~EmitterConfig() override;
+
+private:
+    friend class Effect;
+
+    Modules _modules;
+    std::vector<Parameter> _parameters;
+    std::string _directory;
+    osg::observer_ptr<const Effect> _effect;
+};
+
+} // namespace osgParticleLesson

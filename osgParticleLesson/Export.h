@@ -1,0 +1,11 @@
+#pragma once
+
+#if defined(OSGPARTICLELESSON_STATIC)
+#define OSGPARTICLELESSON_EXPORT
+#elif defined(_WIN32) && defined(OSGPARTICLELESSON_LIBRARY)
+#define OSGPARTICLELESSON_EXPORT __declspec(dllexport)
+#elif defined(_WIN32)
+#define OSGPARTICLELESSON_EXPORT __declspec(dllimport)
+#else
+#define OSGPARTICLELESSON_EXPORT __attribute__((visibility("default")))
+#endif

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <osgParticleLesson/Diagnostic.h>
+
+#include <osgDB/Options>
+
+namespace osgParticleLesson {
+
+struct LoadResult {
+    osg::ref_ptr<osg::Object> object; ///< An Effect, an EmitterConfig or a scene. Null if there is an error.
+    Diagnostics diagnostics;
+};
+
+/// Reads a file through osgDB, looking along its paths. Unlike osgDB alone, it checks the structure of .osgt text
+/// first, gives line numbers, and reports warnings.
+OSGPARTICLELESSON_EXPORT LoadResult loadFile(const std::string& path, const osgDB::Options* options = nullptr);
+
+/// Writes .osgt, .osgb or .osgx through osgDB, to a temporary file that then replaces `path`. After an error the
+/// old file is as it was. An effect with errors is refused, because it would not load.
+OSGPARTICLELESSON_EXPORT Diagnostics saveFile(const osg::Object& object, const std::string& path,
+                                              const osgDB::Options* options = nullptr);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <osgParticleLesson/Effect.h>
+
+#include <osg/BoundingBox>
+#include <osg/Matrixd>
+
+namespace osgParticleLesson {
+
+class Engine;
+
+/// A copy of one living particle.
+struct Particle {
+    unsigned int emitter = 0; ///< Its index in the effect.
+    std::uint64_t id = 0;     ///< Unique within the emitter.
+    osg::Vec3d position;      ///< Metres, in the emitter's space: the node's coordinates or the world's.
+    osg::Vec3f velocity;      ///< Metres a second, in the same space.
+    float age = 0.0F;         ///< Seconds.
+    float life = 0.0F;        ///< The age at which it dies.
+    float size = 0.0F;        ///< Its width as drawn, in metres.
+    osg::Vec4f color;         ///< As drawn, not premultiplied.
+};
+
+/// One running effect. It needs no viewer and no GL context. Use each from one thread at a time.
+class OSGPARTICLELESSON_EXPORT Simulation {
+public:
+    /// Runs the effect as it is now; later edits do not reach it. Null, or an effect with errors, runs nothing.
+    explicit Simulation(const Effect* effect);
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation();
+
+    /// Caps the threads that all simulations use, the caller's included; 0 means one per core. Results never
+    /// depend on it. Call it while no simulation is stepping.
+    static void setMaxThreads(unsigned int threads);
+
+    const Diagnostics& getDiagnostics() const;
+
+    /// Replaces the effect's seed, and starts again.
+    void setSeed(std::uint32_t seed);
+    std::uint32_t getSeed() const;
+
+    /// Takes effect from the next step, held within the parameter's range. False for an unknown name or NaN.
+    bool setParameter(const std::string& name, double value);
+    std::optional<double> getParameter(const std::string& name) const;
+
+    /// Runs the modules of that action at the start of the next step. False for an unknown name.
+    bool trigger(const std::string& action);
+
+    /// Where the emitters are in the world at the time of the next advanceTo() or seek(). On the way there they
+    /// move in a straight line. A matrix that is singular or not finite is ignored.
+    void setPlacement(const osg::Matrixd& localToWorld);
+
+    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks.
+    void advanceTo(double time);
+
+    /// Goes to any time, replaying as little as it can with today's parameters and placement.
+    void seek(double time);
+
+    /// False after a seek too far to replay, which starts from an approximation.
+    bool isExact() const;
+
+    double getTime() const;
+
+    /// Particles alive at the last step.
+    std::size_t getCount() const;
+    std::uint64_t getBornCount() const;
+
+    /// A digest of the particles at the last step, the same for any thread count, processor and storage order.
+    std::uint64_t getHash() const;
+
+    /// Copies the particles at the last step, by emitter and then by id. It is meant for tools and tests.
+    std::vector<Particle> getParticles() const;
+
+private:
+    friend class Engine;
+
+    std::unique_ptr<Engine> _engine;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,157 @@
+#include "cpu/Code.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr int none = Instruction::none;
+
+/// Chooses the loops and the storage for one kernel.
+class Lowering {
+public:
+    Lowering(const Kernel& kernel, Code& code, std::uint32_t stride, int targetSlots)
+        : _code(code), _outputs(kernel.outputs), _stride(stride), _targetSlots(targetSlots) {
+        for (const Instruction& instruction : kernel.code) {
+            Item item{instruction};
+            item.varies = instruction.op == Op::Attribute;
+            for (const int argument : instruction.arguments) {
+                if (argument == none) continue;
+                ++_items[argument].uses;
+                item.varies = item.varies || _items[argument].varies;
+            }
+            _items.push_back(item);
+        }
+        for (const Kernel::Output& output : _outputs) {
+            ++_items[output.instruction].uses;
+            _items[output.instruction].slot = output.slot;
+        }
+    }
+
+    void run() {
+        for (Item& item : _items) fuse(item);
+        findLastUses();
+        for (int index = 0; index < static_cast<int>(_items.size()); ++index)
+            if (!_items[index].absorbed) lower(index);
+        for (const Kernel::Output& output : _outputs) {
+            const Code::Operand from = _items[output.instruction].place;
+            const Code::Operand to = placeOfSlot(output.slot);
+            if (from.bank != to.bank || from.offset != to.offset)
+                _code.steps.push_back({Op::Attribute, Code::Fusion::None, to, {from}});
+        }
+    }
+
+private:
+    struct Item {
+        Instruction instruction;
+        Code::Fusion fusion = Code::Fusion::None;
+        bool varies = false;
+        bool absorbed = false;
+        int uses = 0;
+        int lastUse = none;
+        int slot = none;
+        Code::Operand place{};
+    };
+
+    void fuse(Item& item) {
+        std::array<int, 3>& arguments = item.instruction.arguments;
+        const auto absorbs = [&](int index, Op op) {
+            return _items[index].instruction.op == op && _items[index].uses == 1 && _items[index].varies == item.varies;
+        };
+        if (item.instruction.op == Op::Add && !absorbs(arguments[0], Op::Multiply))
+            std::swap(arguments[0], arguments[1]);
+        if (item.instruction.op == Op::Add && absorbs(arguments[0], Op::Multiply))
+            item.fusion = Code::Fusion::MultiplyAdd;
+        else if (item.instruction.op == Op::Unit && absorbs(arguments[0], Op::Hash))
+            item.fusion = Code::Fusion::HashUnit;
+        else return;
+        Item& inner = _items[arguments[0]];
+        inner.absorbed = true;
+        arguments = {inner.instruction.arguments[0], inner.instruction.arguments[1], arguments[1]};
+    }
+
+    void findLastUses() {
+        for (int index = 0; index < static_cast<int>(_items.size()); ++index)
+            for (const int argument : _items[index].instruction.arguments)
+                if (argument != none && !_items[index].absorbed) _items[argument].lastUse = index;
+    }
+
+    Code::Operand placeOfSlot(int slot) const {
+        if (slot < _targetSlots) return {slot * _stride, Code::Target};
+        return {(slot - _targetSlots) * largestPage, Code::Extra};
+    }
+
+    bool isReadAfter(int column, int moment) const {
+        for (int index = 0; index < static_cast<int>(_items.size()); ++index) {
+            const Item& item = _items[index];
+            if (item.instruction.op == Op::Attribute && static_cast<int>(item.instruction.immediate) == column)
+                return column < _targetSlots && std::max(index, item.lastUse) > moment;
+        }
+        return false;
+    }
+
+    Code::Operand takeScratch() {
+        if (_freeScratch.empty())
+            return {std::exchange(_code.scratchSize, _code.scratchSize + largestPage), Code::Scratch};
+        const Code::Operand place = _freeScratch.back();
+        _freeScratch.pop_back();
+        return place;
+    }
+
+    void lower(int index) {
+        Item& item = _items[index];
+        const Instruction& instruction = item.instruction;
+        if (instruction.op == Op::Constant) {
+            item.place = {static_cast<std::uint32_t>(_code.constants.size()), Code::Constants};
+            _code.constants.insert(_code.constants.end(), widestVector, floatOf(instruction.immediate));
+            return;
+        }
+        Code::Step step{instruction.op, item.fusion, {}, {}};
+        if (instruction.op == Op::Input) step.operands[0].offset = instruction.immediate;
+        if (instruction.op == Op::Attribute) {
+            item.place = step.operands[0] = {instruction.immediate * _stride, Code::Source};
+            if (item.slot == none) return;
+        }
+        for (std::size_t which = 0; which < step.operands.size(); ++which) {
+            if (instruction.arguments.at(which) == none) continue;
+            Item& argument = _items[instruction.arguments.at(which)];
+            step.operands.at(which) = argument.place;
+            if (argument.lastUse != index || argument.slot != none || argument.place.bank != Code::Scratch) continue;
+            _freeScratch.push_back(argument.place);
+            argument.lastUse = none;
+        }
+        if (!item.varies) item.place = {std::exchange(_code.sharedSize, _code.sharedSize + widestVector), Code::Shared};
+        else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
+        else item.place = takeScratch();
+        step.result = item.place;
+        (item.varies ? _code.steps : _code.sharedSteps).push_back(step);
+    }
+
+    Code& _code;
+    const std::vector<Kernel::Output>& _outputs;
+    std::uint32_t _stride;
+    int _targetSlots;
+    std::vector<Item> _items;
+    std::vector<Code::Operand> _freeScratch;
+};
+
+} // namespace
+
+Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
+    Lowering(kernel, *this, stride, targetSlots).run();
+    for (int column = 0; column < targetSlots; ++column)
+        if (std::none_of(kernel.outputs.begin(), kernel.outputs.end(),
+                         [&](const Kernel::Output& output) { return output.slot == column; }))
+            untouchedColumns.push_back(column);
+}
+
+EmitterCode::EmitterCode(const EmitterProgram& emitter)
+    : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
+      stride(pageSize + widestVector), init(emitter.init, stride, emitter.layout.columnCount),
+      firstUpdate(emitter.firstUpdate, stride, emitter.layout.columnCount),
+      update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0) {
+    for (const Kernel& action : emitter.actions) actions.emplace_back(action, stride, emitter.layout.columnCount);
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,225 @@
+#include "cpu/Engine.h"
+
+#include "model/Text.h"
+
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+/// About 3,000 years. Step numbers stay exact in a double up to here.
+constexpr double latestTime = 1e11;
+
+/// A seek replays about this many particle-steps at most, which takes under a second.
+constexpr double seekBudget = 3e8;
+/// The fixed cost of a step, in particles.
+constexpr double stepOverhead = 500.0;
+/// However large the effect, a seek may replay this many steps.
+constexpr double shortestSeek = 600.0;
+
+double usableTime(double time, double otherwise) {
+    return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
+}
+
+osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share) {
+    osg::Matrixd mixed;
+    for (int index = 0; index < 16; ++index)
+        mixed.ptr()[index] = from.ptr()[index] + (to.ptr()[index] - from.ptr()[index]) * share;
+    return mixed;
+}
+
+bool isUsablePlacement(const osg::Matrixd& matrix) {
+    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
+    const double volume = std::abs((row(0) ^ row(1)) * row(2));
+    return volume > 1e-27 && volume < 1e27 && row(3).length2() < 1e30;
+}
+
+} // namespace
+
+Engine::Engine(std::shared_ptr<const Program> program) : _program(std::move(program)), _inputs(*_program) {
+    for (const Parameter& parameter : _program->parameters) _values.push_back(parameter.value);
+    _appliedValues = _values;
+    _inputs.setParameters(_values);
+    const auto& code = _program->derived<ProgramCode>();
+    _emitters.reserve(_program->emitters.size());
+    for (const EmitterProgram& emitter : _program->emitters)
+        _emitters.push_back({Schedule(*_program, emitter), Pool(emitter, code.emitters[_emitters.size()]),
+                             findReach(*_program, emitter, _values)});
+}
+
+void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program) {
+    const Engine& old = of(simulation);
+    auto fresh = std::make_unique<Engine>(std::move(program));
+    fresh->takeSettings(old);
+    fresh->setPlacement(old._nextPlacement);
+    simulation._engine = std::move(fresh);
+}
+
+void Engine::takeSettings(const Engine& other) {
+    _seed = other._seed;
+    for (std::size_t index = 0; index < other._values.size(); ++index)
+        if (const Parameter& declared = other._program->parameters[index]; other._values[index] != declared.value)
+            setParameter(declared.name, other._values[index]);
+}
+
+void Engine::setSeed(std::uint32_t seed) {
+    _seed = seed;
+    restartAfter(-1);
+    _time = 0.0;
+    _exact = true;
+}
+
+bool Engine::setParameter(const std::string& name, double value) {
+    const int index = indexOfName(_program->parameters, name);
+    if (index < 0 || std::isnan(value)) return false;
+    _values[index] = std::clamp(value, _program->parameters[index].minimum, _program->parameters[index].maximum);
+    return true;
+}
+
+void Engine::applyParameters() {
+    if (_values == _appliedValues) return;
+    _inputs.setParameters(_values);
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        _emitters[index].schedule.changeParameters(_step, _appliedValues, _values);
+        _emitters[index].reach = findReach(*_program, _program->emitters[index], _values);
+    }
+    _appliedValues = _values;
+}
+
+bool Engine::trigger(const std::string& action) {
+    const std::vector<std::string>& actions = _program->actions;
+    const auto found = std::find(actions.begin(), actions.end(), action);
+    if (found != actions.end()) _pendingActions.push_back(found - actions.begin());
+    return found != actions.end();
+}
+
+void Engine::setPlacement(const osg::Matrixd& localToWorld) {
+    if (localToWorld == _nextPlacement || !isUsablePlacement(localToWorld)) return;
+    _nextPlacement = localToWorld;
+    _resting = false;
+    if (_step < 0) _placement = _stepPlacement = localToWorld;
+}
+
+void Engine::limitCapacities(std::uint32_t most) {
+    for (Emitter& emitter : _emitters) emitter.pool.limitCapacity(most);
+}
+
+/// A time within a millionth of a step of a step's end counts as that end.
+std::int64_t Engine::stepAt(double time) const { return static_cast<std::int64_t>(time / _program->step + 1e-6); }
+
+void Engine::moveTo(const osg::Matrixd& placement) {
+    _inputs.setPlacement(_stepPlacement, placement);
+    _resting = _stepPlacement == _nextPlacement && _placement == _nextPlacement;
+    _stepPlacement = placement;
+}
+
+void Engine::takeStep() {
+    _inputs.setClock(*_program, ++_step, 1.0, seed());
+    // Step 0 takes no time, so actions wait for the next.
+    const std::size_t actionCount = _step == 0 ? 0 : _pendingActions.size();
+    for (Emitter& emitter : _emitters) {
+        _births.clear();
+        for (std::size_t index = 0; index < actionCount; ++index) {
+            const std::size_t action = _pendingActions[index];
+            emitter.pool.act(action, _inputs);
+            emitter.schedule.takeAction(_program->actions[action], _values, _births);
+        }
+        emitter.schedule.takeStep(_step, _values, _births);
+        _born += emitter.pool.step(_births, _inputs);
+    }
+    if (actionCount > 0) _pendingActions.clear();
+}
+
+void Engine::advanceTo(double time) {
+    time = usableTime(time, _time);
+    const std::int64_t target = stepAt(time);
+    if (target < _step) return seek(time);
+    applyParameters();
+    if (_emitters.empty()) _step = target;
+    while (_step < target) {
+        if (!_resting) {
+            const double elapsed = static_cast<double>(_step + 1) * _program->step - _time;
+            moveTo(between(_placement, _nextPlacement, time > _time ? std::min(elapsed / (time - _time), 1.0) : 1.0));
+        }
+        takeStep();
+    }
+    _time = time;
+    if (!_resting) _placement = _nextPlacement;
+}
+
+std::int64_t Engine::firstStepOfSeek(std::int64_t target, bool& exact) const {
+    const Window window = findWindow(*_program, _values);
+    const double affordable = std::max(seekBudget / (window.mostAlive + stepOverhead), shortestSeek);
+    const double life = std::ceil(window.longestLife / _program->step) + 1.0;
+    const double needed = window.isExact ? std::min(life, static_cast<double>(target)) : static_cast<double>(target);
+    exact = needed <= affordable;
+    // After a few lives a pool has all but forgotten how it started.
+    const double replayed = exact ? needed : std::min(3.0 * life, affordable);
+    return target - static_cast<std::int64_t>(replayed);
+}
+
+void Engine::restartAfter(std::int64_t step) {
+    applyParameters();
+    _step = step;
+    _born = 0;
+    for (Emitter& emitter : _emitters) {
+        emitter.pool.clear();
+        _born += emitter.schedule.restartAfter(step, _values);
+    }
+    _placement = _stepPlacement = _nextPlacement;
+}
+
+void Engine::seek(double time) {
+    time = usableTime(time, _time);
+    restartAfter(firstStepOfSeek(stepAt(time), _exact) - 1);
+    const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
+    advanceTo(time);
+    _pendingActions = actions;
+}
+
+void Engine::catchUp(double time) {
+    constexpr std::int64_t fewSteps = 16;
+    const std::int64_t target = stepAt(usableTime(time, _time));
+    bool exact = true;
+    if (target - _step > fewSteps && firstStepOfSeek(target, exact) > _step + 1) seek(time);
+    else advanceTo(time);
+}
+
+Inputs Engine::inputsAtLastStep() const {
+    Inputs inputs = _inputs;
+    inputs.setClock(*_program, _step + 1, 0.0, seed());
+    return inputs;
+}
+
+void Engine::fill(Frame& frame) {
+    const double lead = std::clamp(_time / _program->step - static_cast<double>(_step), 0.0, 1.0);
+    frame.localToWorld = _placement;
+    frame.inputs = _inputs;
+    frame.inputs.setClock(*_program, _step + 1, lead, seed());
+    if (!_resting) frame.inputs.setPlacement(_stepPlacement, _placement);
+    frame.emitters.resize(_emitters.size());
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        Emitter& emitter = _emitters[index];
+        _births.clear();
+        if (lead > 1e-6) emitter.schedule.preview(_step + 1, lead, _values, _births);
+        if (!frame.emitters[index].store) frame.emitters[index] = {emitter.pool.store(), emitter.pool.stride(), {}};
+        emitter.pool.share(frame.emitters[index].pages, _births, frame.inputs);
+    }
+}
+
+osg::BoundingBoxd Engine::bound(std::size_t emitter) const {
+    const Pool& pool = _emitters[emitter].pool;
+    const Reach& reach = _emitters[emitter].reach;
+    if (!pool.bound().valid()) return {};
+    const osg::Vec3d ones(1.0, 1.0, 1.0);
+    const osg::Vec3d travel = ones * (reach.travel * pool.fastest());
+    osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
+    if (_program->emitters[emitter].world) {
+        const osg::BoundingBoxd inWorld = std::exchange(box, {});
+        const osg::Matrixd toLocal = osg::Matrixd::inverse(_placement);
+        for (unsigned int corner = 0; corner < 8; ++corner) box.expandBy(inWorld.corner(corner) * toLocal);
+    }
+    return {box._min + reach.offset._min - ones * reach.radius, box._max + reach.offset._max + ones * reach.radius};
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "cpu/Frame.h"
+#include "cpu/Pool.h"
+#include "kernel/Analysis.h"
+
+#include <osgParticleLesson/Simulation.h>
+
+namespace osgParticleLesson {
+
+/// The private side of a Simulation: its clock, its inputs and its emitters. Simulation.h has the contracts.
+class Engine {
+public:
+    struct Emitter {
+        Schedule schedule;
+        Pool pool;
+        Reach reach;
+    };
+
+    explicit Engine(std::shared_ptr<const Program> program);
+
+    static Engine& of(Simulation& simulation) { return *simulation._engine; }
+    static const Engine& of(const Simulation& simulation) { return *simulation._engine; }
+
+    /// Gives the simulation another program. It keeps its settings and its placement.
+    static void replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program);
+
+    const std::shared_ptr<const Program>& program() const { return _program; }
+    const std::vector<Emitter>& emitters() const { return _emitters; }
+    const ParameterValues& parameters() const { return _values; }
+    const std::optional<std::uint32_t>& ownSeed() const { return _seed; }
+    std::uint32_t seed() const { return _seed.value_or(_program->seed); }
+    double time() const { return _time; }
+    bool isExact() const { return _exact; }
+    std::uint64_t born() const { return _born; }
+
+    /// Takes over the other's own seed, and those of its parameters that differ from their defaults.
+    void takeSettings(const Engine& other);
+
+    void setSeed(std::uint32_t seed);
+    bool setParameter(const std::string& name, double value);
+    bool trigger(const std::string& action);
+    void setPlacement(const osg::Matrixd& localToWorld);
+    void limitCapacities(std::uint32_t most);
+
+    void advanceTo(double time);
+    void seek(double time);
+
+    /// Advances, or seeks if that takes fewer steps.
+    void catchUp(double time);
+
+    /// The inputs with which render kernels show the last step as it is.
+    Inputs inputsAtLastStep() const;
+
+    /// Fills an empty frame with the particles as they are at time().
+    void fill(Frame& frame);
+
+    /// Holds what the last frame draws of one emitter, in the node's coordinates.
+    osg::BoundingBoxd bound(std::size_t emitter) const;
+
+private:
+    std::int64_t stepAt(double time) const;
+    std::int64_t firstStepOfSeek(std::int64_t target, bool& exact) const;
+    void restartAfter(std::int64_t step);
+    void applyParameters();
+    void moveTo(const osg::Matrixd& placement);
+    void takeStep();
+
+    std::shared_ptr<const Program> _program;
+    std::vector<Emitter> _emitters;
+    Inputs _inputs;
+    std::vector<Births> _births;
+    std::vector<std::size_t> _pendingActions;
+    ParameterValues _values;
+    ParameterValues _appliedValues;
+    std::optional<std::uint32_t> _seed;
+    std::int64_t _step = -1; ///< The last one taken. Step 0 ends at time 0, and holds the births of that moment.
+    double _time = 0.0;
+    std::uint64_t _born = 0;
+    bool _exact = true;
+    bool _resting = true; ///< Whether all three placements, and both of the inputs', are the same.
+    osg::Matrixd _nextPlacement;
+    osg::Matrixd _placement;     ///< At `_time`.
+    osg::Matrixd _stepPlacement; ///< At the end of `_step`.
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,61 @@
+#include "cpu/Estimate.h"
+
+#include "cpu/Snapshot.h"
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr std::uint32_t sampleParticles = 128;
+constexpr int sampleMoments = 32;
+constexpr double mostSampleSteps = 3000.0;
+constexpr double deviationsCovered = 2.5;
+
+class Moments {
+public:
+    void add(const osg::Vec3d& position) {
+        _count += 1.0;
+        _sum += position;
+        _squares += osg::componentMultiply(position, position);
+        _all.expandBy(position);
+    }
+
+    /// Leaves out stragglers, and always holds the origin.
+    osg::BoundingBoxd core() const {
+        osg::BoundingBoxd box(osg::Vec3d(), osg::Vec3d{});
+        for (int axis = 0; axis < 3 && _all.valid(); ++axis) {
+            const double mean = _sum[axis] / _count;
+            const double reach = deviationsCovered * std::sqrt(std::max(_squares[axis] / _count - mean * mean, 0.0));
+            box._min[axis] = std::min(std::max(mean - reach, _all._min[axis]), 0.0);
+            box._max[axis] = std::max(std::min(mean + reach, _all._max[axis]), 0.0);
+        }
+        return box;
+    }
+
+private:
+    double _count = 0.0;
+    osg::Vec3d _sum;
+    osg::Vec3d _squares;
+    osg::BoundingBoxd _all;
+};
+
+} // namespace
+
+Estimate::Estimate(const Program& program) {
+    // The program outlives this engine, so the pointer owns nothing.
+    Engine engine(std::shared_ptr<const Program>(std::shared_ptr<const Program>(), &program));
+    engine.limitCapacities(sampleParticles);
+    const double span =
+        std::min(1.5 * findWindow(program, engine.parameters()).longestLife, mostSampleSteps * program.step);
+    std::vector<Moments> moments(program.emitters.size());
+    for (int moment = 1; moment <= sampleMoments; ++moment) {
+        engine.advanceTo(span * moment / sampleMoments);
+        for (const Particle& particle : copyParticles(engine)) moments[particle.emitter].add(particle.position);
+    }
+    for (std::size_t index = 0; index < moments.size(); ++index) {
+        const osg::BoundingBoxd core = moments[index].core();
+        const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * std::max(engine.emitters()[index].reach.radius, 1e-3);
+        bounds.emplace_back(core._min - margin, core._max + margin);
+    }
+}
+
+} // namespace osgParticleLesson

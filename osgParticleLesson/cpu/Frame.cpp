@@ -1,0 +1,43 @@
+#include "cpu/Frame.h"
+
+namespace osgParticleLesson {
+
+void Frame::releasePages() {
+    for (Emitter& emitter : emitters) {
+        for (const PageView& view : emitter.pages) emitter.store->release(view.page);
+        emitter.pages.clear();
+    }
+}
+
+FrameQueue::Reader::Reader(FrameQueue& queue, unsigned int frameNumber) : _queue(queue) {
+    const std::lock_guard lock(queue._mutex);
+    _slot = queue._previous && queue._newest->number > frameNumber ? queue._previous : queue._newest;
+    if (_slot) ++_slot->readers;
+}
+
+FrameQueue::Reader::~Reader() {
+    const std::lock_guard lock(_queue._mutex);
+    if (_slot) --_slot->readers;
+}
+
+Frame& FrameQueue::begin() {
+    const std::lock_guard lock(_mutex);
+    _previous = nullptr;
+    _filling = nullptr;
+    for (const std::unique_ptr<Slot>& slot : _slots) {
+        if (slot.get() == _newest || slot->readers > 0) continue;
+        slot->frame.releasePages();
+        if (!_filling) _filling = slot.get();
+    }
+    if (!_filling) _filling = _slots.emplace_back(std::make_unique<Slot>()).get();
+    return _filling->frame;
+}
+
+void FrameQueue::publish(unsigned int frameNumber) {
+    const std::lock_guard lock(_mutex);
+    _filling->number = frameNumber;
+    _previous = _newest;
+    _newest = _filling;
+}
+
+} // namespace osgParticleLesson

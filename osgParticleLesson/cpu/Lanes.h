@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cpu/Code.h"
+
+/// The loops that Highway compiles once for each instruction set, and chooses among at run time.
+namespace osgParticleLesson::lanes {
+
+using Banks = std::array<float*, Code::BankCount>;
+
+/// Runs each step over `count` particles, rounded up to whole vectors.
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs,
+             std::uint32_t count);
+
+/// Writes the indices of the conditions that hold, and returns how many there are.
+std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices);
+
+/// A particle whose position and speed on one axis add up to this has run away, and is removed.
+inline constexpr float farthest = 1e18F;
+
+/// Where some particles are, measured from an anchor.
+struct Extent {
+    std::array<float, 3> low{};
+    std::array<float, 3> high{};
+    float speed = 0.0F; ///< The largest component of any velocity.
+    bool finite = true; ///< False if any particle is NaN or has run away.
+};
+
+/// `count` is at least 1. `anchor` is null for local particles.
+Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor);
+
+/// The Highway target that the functions above run on.
+std::int64_t currentTarget();
+
+} // namespace osgParticleLesson::lanes

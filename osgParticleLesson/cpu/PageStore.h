@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace osgParticleLesson {
+
+/// Zeroed floats that start on a cache line.
+class AlignedFloats {
+public:
+    explicit AlignedFloats(std::size_t size = 0) : _lines((size + floatsPerLine - 1) / floatsPerLine) {}
+
+    float* data() { return reinterpret_cast<float*>(_lines.data()); }
+    const float* data() const { return reinterpret_cast<const float*>(_lines.data()); }
+    std::size_t size() const { return _lines.size() * floatsPerLine; }
+
+private:
+    static constexpr std::size_t floatsPerLine = 16;
+    struct alignas(64) Line {
+        unsigned char bytes[64]; // NOLINT(modernize-avoid-c-arrays): raw storage
+    };
+
+    std::vector<Line> _lines;
+};
+
+/// The columns of up to largestPage particles. It is not written to while it has more than one user.
+struct Page {
+    AlignedFloats columns;
+    std::uint32_t users = 0;
+    std::size_t index = 0; ///< In its store.
+};
+
+/// The first `count` particles of a page.
+struct PageView {
+    Page* page = nullptr;
+    std::uint32_t count = 0;
+};
+
+/// Owns and recycles the pages of one emitter. Only the simulating thread calls it.
+class PageStore {
+public:
+    explicit PageStore(std::size_t floatsPerPage) : _floatsPerPage(floatsPerPage) {}
+
+    /// A page with one user.
+    Page* take();
+
+    void release(Page* page) {
+        if (--page->users == 0) _free.push_back(page);
+    }
+
+    /// Call once per step. From time to time it frees pages that have gone unused.
+    void trim();
+
+private:
+    std::size_t _floatsPerPage;
+    std::vector<std::unique_ptr<Page>> _pages;
+    std::vector<Page*> _free;
+    std::size_t _fewestFree = 0;
+    unsigned int _stepsSinceTrim = 0;
+};
+
+} // namespace osgParticleLesson

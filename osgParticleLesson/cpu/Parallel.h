@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+/// All parallel work goes through here.
+namespace osgParticleLesson::parallel {
+
+using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
+
+void spread(std::size_t count, std::size_t grain, const RangeFunction& work);
+
+/// Calls `work` on ranges that together cover 0 to `count`. Fewer than two grains run on the calling thread.
+template <typename Work> void forRanges(std::size_t count, std::size_t grain, const Work& work) {
+    if (count >= 2 * grain) spread(count, grain, std::cref(work));
+    else if (count > 0) work(std::size_t{0}, count);
+}
+
+/// 0 means one per core. No work may be running.
+void setMaxThreads(unsigned int threads);
+
+/// How many threads have done spread work since setMaxThreads() was last called.
+unsigned int threadsSeen();
+
+} // namespace osgParticleLesson::parallel

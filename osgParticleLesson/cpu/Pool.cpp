@@ -1,0 +1,208 @@
+#include "cpu/Pool.h"
+
+#include "cpu/Parallel.h"
+
+namespace osgParticleLesson {
+namespace {
+
+/// Waking a thread costs about as much as stepping this many pages.
+constexpr std::size_t pagesPerTask = 32;
+
+lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uint32_t stride, std::uint32_t count,
+                      const Inputs& inputs) {
+    const osg::Vec3f anchor = inputs.anchor();
+    return lanes::measure(page, stride, count, emitter.world ? anchor.ptr() : nullptr);
+}
+
+} // namespace
+
+Pool::Pool(const EmitterProgram& emitter, const EmitterCode& code)
+    : _emitter(&emitter), _code(&code),
+      _store(std::make_shared<PageStore>(std::size_t{code.stride} * emitter.layout.columnCount)),
+      _capacity(emitter.capacity) {}
+
+void Pool::clear() {
+    for (const Entry& entry : _entries) _store->release(entry.page);
+    _entries.clear();
+    _rebirths.clear();
+    _count = 0;
+    _bound.init();
+}
+
+/// Runs `code` on the unsettled particles of each page. A page that a frame still shows is replaced by a new one.
+template <typename Work>
+void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards) {
+    for (std::size_t index = firstEntry; index < _entries.size(); ++index) {
+        Entry& entry = _entries[index];
+        entry.source = entry.page;
+        if (entry.page->users == 1) continue;
+        _store->release(entry.page);
+        entry.page = _store->take();
+    }
+    parallel::forRanges(_entries.size() - firstEntry, pagesPerTask, [&](std::size_t begin, std::size_t end) {
+        Machine machine(code, inputs);
+        for (std::size_t index = firstEntry + begin; index < firstEntry + end; ++index) {
+            Entry& entry = _entries[index];
+            const float* const source = entry.source->columns.data();
+            if (entry.source != entry.page)
+                for (const int untouched : code.untouchedColumns)
+                    std::copy_n(source + std::size_t{_code->stride} * untouched, entry.count, column(entry, untouched));
+            machine.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled);
+            afterwards(entry, machine);
+        }
+    });
+}
+
+void Pool::remove(Entry& entry, const float* deaths) const {
+    std::array<std::uint16_t, largestPage + 1> dying; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    const std::uint32_t span = entry.count - entry.settled;
+    const std::uint32_t deathCount = lanes::findSet(deaths, span, dying.data());
+    if (deathCount == 0) return;
+    dying[deathCount] = static_cast<std::uint16_t>(span);
+    // Deaths come mostly in runs, so whole stretches of survivors are moved at once.
+    for (int index = 0; index < _emitter->layout.columnCount; ++index) {
+        float* const values = column(entry, index) + entry.settled;
+        std::array<float, largestPage> dead; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+        for (std::uint32_t death = 0; death < deathCount; ++death) {
+            const std::uint32_t next = dying[death] + 1U;
+            dead[death] = values[dying[death]];
+            if (next < dying[death + 1]) std::copy(values + next, values + dying[death + 1], values + next - death - 1);
+        }
+        if (_emitter->refills) std::copy_n(dead.begin(), deathCount, values + span - deathCount);
+    }
+    entry.count -= deathCount;
+    entry.dead += deathCount;
+}
+
+void Pool::settle(Entry& entry, float* deaths, const Inputs& inputs) const {
+    const auto measureRest = [&] {
+        if (entry.count > entry.settled)
+            entry.extent = measure(*_emitter, column(entry, 0) + entry.settled, _code->stride,
+                                   entry.count - entry.settled, inputs);
+    };
+    if (deaths) remove(entry, deaths);
+    measureRest();
+    if (entry.extent.finite || !deaths || entry.count == entry.settled) return;
+    for (std::uint32_t index = entry.settled; index < entry.count; ++index)
+        deaths[index - entry.settled] =
+            floatOf(measure(*_emitter, column(entry, 0) + index, _code->stride, 1, inputs).finite ? 0U : ~0U);
+    remove(entry, deaths);
+    measureRest();
+}
+
+/// Takes in what a pass found: deaths, and the extents of those that live.
+void Pool::collect(std::size_t firstEntry, const Inputs& inputs) {
+    const osg::Vec3d anchor = _emitter->world ? inputs.anchor() : osg::Vec3d();
+    for (std::size_t index = firstEntry; index < _entries.size(); ++index) {
+        Entry& entry = _entries[index];
+        for (std::uint32_t dead = entry.count; _emitter->refills && dead < entry.count + entry.dead; ++dead) {
+            const std::uint32_t high = bitsOf(column(entry, attribute::IdHigh)[dead]);
+            if (!_emitter->spawners[high >> spawnerShift]->refills()) continue;
+            const std::uint32_t nextHigh = (high & ~generationMask) | std::max((high + 1) & generationMask, 1U);
+            _rebirths.push_back(std::uint64_t{nextHigh} << 32U | bitsOf(column(entry, attribute::IdLow)[dead]));
+        }
+        _count -= entry.dead;
+        entry.dead = 0;
+        if (const lanes::Extent& extent = entry.extent; entry.count > entry.settled && extent.finite) {
+            _bound.expandBy(anchor + osg::Vec3d(extent.low[0], extent.low[1], extent.low[2]));
+            _bound.expandBy(anchor + osg::Vec3d(extent.high[0], extent.high[1], extent.high[2]));
+            _fastest = std::max(_fastest, extent.speed);
+        }
+        entry.settled = entry.count;
+    }
+}
+
+/// Writes the ids and ages of the births after the last particle, and returns how many there was room for.
+std::uint32_t Pool::append(const Births& births, std::uint32_t room) {
+    const auto total = static_cast<std::uint32_t>(std::min<std::uint64_t>(births.count, room));
+    for (std::uint32_t done = 0; done < total;) {
+        if (_entries.empty() || _entries.back().count == _code->pageSize) _entries.emplace_back().page = _store->take();
+        Entry& entry = _entries.back();
+        float* const ages = column(entry, attribute::Age);
+        float* const lows = column(entry, attribute::IdLow);
+        float* const highs = column(entry, attribute::IdHigh);
+        const std::uint32_t end = std::min(_code->pageSize, entry.count + (total - done));
+        for (std::uint32_t index = entry.count; index < end; ++index, ++done) {
+            const std::uint64_t id = births.firstId + done;
+            ages[index] = births.ageOf(done);
+            lows[index] = floatOf(static_cast<std::uint32_t>(id));
+            highs[index] = floatOf(static_cast<std::uint32_t>(id >> 32U));
+        }
+        entry.count = end;
+    }
+    return total;
+}
+
+void Pool::mergeSparsePages() {
+    std::size_t kept = 0;
+    for (const Entry& entry : _entries) {
+        if (entry.count > 0 && (kept == 0 || _entries[kept - 1].count + entry.count > _code->pageSize)) {
+            _entries[kept++] = entry;
+            continue;
+        }
+        if (entry.count > 0) {
+            Entry& earlier = _entries[kept - 1];
+            for (int index = 0; index < _emitter->layout.columnCount; ++index)
+                std::copy_n(column(entry, index), entry.count, column(earlier, index) + earlier.count);
+            earlier.settled = earlier.count += entry.count;
+        }
+        _store->release(entry.page);
+    }
+    _entries.resize(kept);
+}
+
+void Pool::act(std::size_t action, const Inputs& inputs) {
+    if (_emitter->actions[action].outputs.empty()) return;
+    for (Entry& entry : _entries) entry.settled = 0;
+    runPass(0, _code->actions[action], inputs, [](Entry&, Machine&) {});
+}
+
+std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs) {
+    const auto settleAfterUpdate = [&](Entry& entry, Machine& machine) { settle(entry, machine.extra(0), inputs); };
+    _store->trim();
+    _bound.init();
+    _fastest = 0.0F;
+    for (Entry& entry : _entries) entry.settled = 0;
+    runPass(0, _code->update, inputs, settleAfterUpdate);
+    _recentDeaths = _count;
+    collect(0, inputs);
+    _recentDeaths -= _count;
+    mergeSparsePages();
+
+    const std::size_t firstWithRoom =
+        _entries.size() - (!_entries.empty() && _entries.back().count < _code->pageSize ? 1 : 0);
+    const std::uint32_t countBefore = _count;
+    for (const std::uint64_t id : _rebirths) _count += append({id, 1, -1.0F, 0.0F}, _capacity - _count);
+    _rebirths.clear();
+    for (const Births& each : births) _count += append(each, _capacity - _count);
+    const std::uint32_t born = _count - countBefore;
+    if (born == 0) return 0;
+
+    runPass(firstWithRoom, _code->init, inputs, [](Entry&, Machine&) {});
+    runPass(firstWithRoom, _code->firstUpdate, inputs, settleAfterUpdate);
+    collect(firstWithRoom, inputs);
+    if (_count < countBefore + born) mergeSparsePages();
+    return born;
+}
+
+void Pool::share(std::vector<PageView>& views, const std::vector<Births>& coming, const Inputs& inputs) {
+    for (const Entry& entry : _entries) {
+        ++entry.page->users;
+        views.push_back({entry.page, entry.count});
+    }
+    if (coming.empty()) return;
+
+    // A full pool makes room as its particles die, about as much as it did in the last step.
+    const std::size_t first = _entries.size();
+    _entries.emplace_back().page = _store->take();
+    std::uint32_t room = _capacity - _count + _recentDeaths;
+    for (const Births& each : coming) room -= append(each, room);
+    if (_entries.back().count > 0)
+        runPass(first, _code->init, inputs, [&](Entry& entry, Machine&) { settle(entry, nullptr, inputs); });
+    collect(first, inputs);
+    for (std::size_t index = first; index < _entries.size(); ++index)
+        views.push_back({_entries[index].page, _entries[index].count});
+    _entries.resize(first);
+}
+
+} // namespace osgParticleLesson

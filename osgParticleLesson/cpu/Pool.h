@@ -1,0 +1,73 @@
+#pragma once
+
+#include "cpu/Machine.h"
+#include "cpu/PageStore.h"
+#include "kernel/Schedule.h"
+
+#include <osg/BoundingBox>
+
+namespace osgParticleLesson {
+
+/// The living particles of one emitter, in pages, in the order of their births.
+class Pool {
+public:
+    Pool(const EmitterProgram& emitter, const EmitterCode& code);
+
+    void clear();
+
+    /// Runs an action's kernel on every particle.
+    void act(std::size_t action, const Inputs& inputs);
+
+    /// Moves every particle through one step, and then adds the step's births as far as there is room.
+    /// Returns how many were born.
+    std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs);
+
+    /// Appends views of the living particles, and of `coming` births as they will be when born. The caller
+    /// becomes a user of those pages.
+    void share(std::vector<PageView>& views, const std::vector<Births>& coming, const Inputs& inputs);
+
+    template <typename Visit> void forEachPage(Visit visit) const {
+        for (const Entry& entry : _entries) visit(entry.page->columns.data(), entry.count);
+    }
+
+    void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
+    std::uint32_t count() const { return _count; }
+    std::size_t stride() const { return _code->stride; }
+    const std::shared_ptr<PageStore>& store() const { return _store; }
+
+    /// Of the positions in the emitter's space, with the coming births last shared.
+    const osg::BoundingBoxd& bound() const { return _bound; }
+    float fastest() const { return _fastest; }
+
+private:
+    struct Entry : PageView {
+        Page* source = nullptr;    ///< The page that a pass reads, when it must leave that one as it is.
+        std::uint32_t settled = 0; ///< Particles before this one have had the current step.
+        std::uint32_t dead = 0;    ///< Those that died in the last pass. They lie just after the living.
+        lanes::Extent extent;
+    };
+
+    float* column(const Entry& entry, int index) const {
+        return entry.page->columns.data() + std::size_t{_code->stride} * index;
+    }
+    template <typename Work>
+    void runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards);
+    void settle(Entry& entry, float* deaths, const Inputs& inputs) const;
+    void remove(Entry& entry, const float* deaths) const;
+    void collect(std::size_t firstEntry, const Inputs& inputs);
+    std::uint32_t append(const Births& births, std::uint32_t room);
+    void mergeSparsePages();
+
+    const EmitterProgram* _emitter;
+    const EmitterCode* _code;
+    std::shared_ptr<PageStore> _store;
+    std::vector<Entry> _entries;
+    std::vector<std::uint64_t> _rebirths;
+    std::uint32_t _capacity;
+    std::uint32_t _count = 0;
+    std::uint32_t _recentDeaths = 0;
+    osg::BoundingBoxd _bound;
+    float _fastest = 0.0F;
+};
+
+} // namespace osgParticleLesson

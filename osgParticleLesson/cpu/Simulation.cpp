@@ -1,0 +1,52 @@
+#include <osgParticleLesson/Simulation.h>
+
+#include "cpu/Parallel.h"
+#include "cpu/Snapshot.h"
+#include "model/Text.h"
+
+namespace osgParticleLesson {
+
+Simulation::Simulation(const Effect* effect) : _engine(std::make_unique<Engine>(Program::of(effect))) {}
+
+Simulation::~Simulation() = default;
+
+void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(threads); }
+
+const Diagnostics& Simulation::getDiagnostics() const { return _engine->program()->diagnostics; }
+
+void Simulation::setSeed(std::uint32_t seed) { _engine->setSeed(seed); }
+
+std::uint32_t Simulation::getSeed() const { return _engine->seed(); }
+
+bool Simulation::setParameter(const std::string& name, double value) { return _engine->setParameter(name, value); }
+
+std::optional<double> Simulation::getParameter(const std::string& name) const {
+    const int index = indexOfName(_engine->program()->parameters, name);
+    return index < 0 ? std::nullopt : std::optional(_engine->parameters()[index]);
+}
+
+bool Simulation::trigger(const std::string& action) { return _engine->trigger(action); }
+
+void Simulation::setPlacement(const osg::Matrixd& localToWorld) { _engine->setPlacement(localToWorld); }
+
+void Simulation::advanceTo(double time) { _engine->advanceTo(time); }
+
+void Simulation::seek(double time) { _engine->seek(time); }
+
+bool Simulation::isExact() const { return _engine->isExact(); }
+
+double Simulation::getTime() const { return _engine->time(); }
+
+std::size_t Simulation::getCount() const {
+    std::size_t count = 0;
+    for (const Engine::Emitter& emitter : _engine->emitters()) count += emitter.pool.count();
+    return count;
+}
+
+std::uint64_t Simulation::getBornCount() const { return _engine->born(); }
+
+std::uint64_t Simulation::getHash() const { return hashParticles(*_engine); }
+
+std::vector<Particle> Simulation::getParticles() const { return copyParticles(*_engine); }
+
+} // namespace osgParticleLesson

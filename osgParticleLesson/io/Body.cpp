@@ -1,0 +1,213 @@
+#include "io/Body.h"
+
+#include "io/Format.h"
+#include "model/Text.h"
+
+#include <osgDB/ObjectWrapper>
+#include <osgDB/Registry>
+
+#include <algorithm>
+#include <filesystem>
+#include <typeinfo>
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr unsigned int longestBody = 64U << 20U;
+
+// osgDB's tokens drop line ends, and it hangs on an unclosed quote, so text is read from the stream beneath.
+struct InputAccess : osgDB::InputStream {
+    static osgDB::InputIterator& iterator(osgDB::InputStream& stream) { return *(stream.*(&InputAccess::_in)); }
+};
+
+struct OutputAccess : osgDB::OutputStream {
+    static osgDB::OutputIterator& iterator(osgDB::OutputStream& stream) { return *(stream.*(&OutputAccess::_out)); }
+};
+
+/// The iterators' classes are private to osgDB's plugin, and nothing but their names tells XML from text.
+template <typename Iterator> bool isXml(const Iterator& iterator) {
+    return std::string_view(typeid(iterator).name()).find("Xml") != std::string_view::npos;
+}
+
+} // namespace
+
+NumberedStream::NumberedStream(const std::string& text, int firstLine)
+    : std::istringstream(text), _text(text), _line(firstLine) {
+    imbue(std::locale::classic());
+}
+
+int NumberedStream::currentLine() {
+    const auto position = static_cast<std::size_t>(rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+    for (; _line > 0 && _counted < std::min(position, _text.size()); ++_counted)
+        _line += _text[_counted] == '\n' ? 1 : 0;
+    return _line;
+}
+
+std::string directoryOf(const osgDB::Options* options) {
+    if (!options || options->getDatabasePathList().empty()) return {};
+    const std::string& path = options->getDatabasePathList().front();
+    std::error_code ignored;
+    return std::filesystem::absolute(std::filesystem::u8path(path.empty() ? "." : path), ignored)
+        .lexically_normal()
+        .u8string();
+}
+
+BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _stream(stream) {
+    if (stream.getException()) return;
+    if (stream.isBinary()) readBinary();
+    else if (isXml(InputAccess::iterator(stream))) readXml();
+    else readText();
+    if (!_diagnostics.empty() || stream.getException()) return;
+
+    _text = withoutComments(std::move(_text));
+    Diagnostics syntax;
+    std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax);
+    for (const Diagnostic& each : syntax) report(each.line, each);
+    if (!all || !checkVersion(*all)) return;
+    for (Statement& statement : *all)
+        if (statement.name != format::versionField && !applyStockField(statement, object))
+            _statements.push_back(std::move(statement));
+}
+
+/// Makes the osgDB stream read `text` in place of its file.
+template <typename Read> void BodyReader::readFrom(std::string_view text, int line, const Read& read) {
+    osgDB::InputIterator& iterator = InputAccess::iterator(_stream);
+    std::istream* const file = iterator.getStream();
+    NumberedStream substitute(std::string(text) + "\n", _firstLine > 0 ? line : 0);
+    iterator.setStream(&substitute);
+    read();
+    iterator.setStream(file);
+}
+
+void BodyReader::readText() {
+    _stream >> _text; // A token that osgDB may have looked at already.
+    std::istream& file = *InputAccess::iterator(_stream).getStream();
+    if (auto* numbered = dynamic_cast<NumberedStream*>(&file)) _firstLine = numbered->currentLine();
+    Scanner scanner;
+    int depth = 1;
+    for (std::size_t index = 0; depth > 0; ++index) {
+        if (index == _text.size()) {
+            const int next = file.rdbuf()->sbumpc();
+            if (next == std::char_traits<char>::eof())
+                return fail(_firstLine, "the file ends inside an object; a '}' or a quote is missing");
+            _text += static_cast<char>(next);
+        }
+        if (scanner.next(_text[index]) == Scanner::Kind::Code)
+            depth += _text[index] == '{' ? 1 : _text[index] == '}' ? -1 : 0;
+        if (depth == 0) _text.resize(index);
+    }
+}
+
+void BodyReader::readBinary() {
+    _encoding = Encoding::Binary;
+    unsigned int size = 0;
+    _stream >> size;
+    if (size > longestBody)
+        return fail(0, "an object claims " + std::to_string(size) + " bytes; allowed: " + std::to_string(longestBody));
+    _text.resize(size);
+    _stream.readCharArray(_text.data(), size);
+    if (InputAccess::iterator(_stream).getStream()->fail()) fail(0, "the file ends inside an object");
+}
+
+void BodyReader::readXml() {
+    _encoding = Encoding::Xml;
+    while (_stream.matchString("Line")) {
+        std::string line;
+        _stream.readWrappedString(line);
+        _text += line + "\n";
+    }
+}
+
+bool BodyReader::checkVersion(const std::vector<Statement>& all) {
+    const std::string field(format::versionField);
+    const std::string newest = std::to_string(format::version);
+    const auto isVersion = [&](const Statement& each) { return each.name == field; };
+    const auto found = std::find_if(all.begin(), all.end(), isVersion);
+    if (found == all.end()) {
+        fail(_firstLine, field + " is missing; add the line '" + field + " " + newest + "'");
+        return false;
+    }
+    if (const auto again = std::find_if(found + 1, all.end(), isVersion); again != all.end())
+        fail(again->line, field + ": it is given twice");
+    const double version = parseNumber(found->arguments).value_or(0.0);
+    if (version == format::version) return true;
+    fail(found->line, field + " " + cite(found->arguments) +
+                          (version > format::version ? " is newer than this library reads" : " does not exist") +
+                          "; allowed: " + newest);
+    return false;
+}
+
+bool BodyReader::applyStockField(const Statement& statement, osg::Object& object) {
+    osgDB::ObjectWrapperManager& wrappers = *osgDB::Registry::instance()->getObjectWrapperManager();
+    osgDB::BaseSerializer* serializer =
+        wrappers.findWrapper(object.asNode() ? "osg::Node" : "osg::Object")->getSerializer(std::string(statement.name));
+    if (_encoding != Encoding::Text || !serializer || !serializer->supportsReadWrite()) return false;
+    if (statement.arguments.empty() && !statement.hasBlock) {
+        fail(statement.line, std::string(statement.name) + ": its value is missing");
+        return true;
+    }
+
+    readFrom(statement.whole, statement.line, [&] { serializer->read(_stream, object); });
+
+    return true;
+}
+
+osg::ref_ptr<osg::Object> BodyReader::readNested(const Statement& statement) {
+    osg::ref_ptr<osg::Object> object;
+    if (_stream.getException()) return object;
+    if (_encoding != Encoding::Text) {
+        _stream >> _stream.PROPERTY("Nested") >> _stream.BEGIN_BRACKET;
+        object = _stream.readObject();
+        _stream >> _stream.END_BRACKET;
+    } else if (statement.children.size() == 1 && statement.children[0].hasBlock) {
+
+        readFrom(statement.block, statement.blockLine, [&] { object = _stream.readObject(); });
+    }
+    return object;
+}
+
+std::string BodyReader::directory() const { return directoryOf(_stream.getOptions()); }
+
+void BodyReader::report(int line, Diagnostic diagnostic) {
+    diagnostic.line = _firstLine > 0 ? line : 0;
+    _diagnostics.push_back(std::move(diagnostic));
+}
+
+void BodyReader::finish() {
+    if (_stream.getException()) return;
+    // osgDB expects to find the closing brace next, so it is left as the token that it has looked at.
+    if (_encoding == Encoding::Text) readFrom("}", 0, [&] { _stream.matchString(""); });
+    std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
+                     [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
+    const osgDB::Options* options = _stream.getOptions();
+    if (auto* sink =
+            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(diagnosticsKey))) : nullptr)
+        sink->insert(sink->end(), _diagnostics.begin(), _diagnostics.end());
+    if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
+}
+
+void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested) {
+    const bool xml = isXml(OutputAccess::iterator(stream));
+    const bool plain = !xml && !stream.isBinary();
+    std::string body = std::string(format::versionField) + " " + std::to_string(format::version) + "\n" + text;
+    for (const NestedObject& each : nested)
+        if (!plain) body += std::string(each.keyword) + "\n";
+
+    if (stream.isBinary()) {
+        stream << static_cast<unsigned int>(body.size());
+        stream.writeCharArray(body.data(), static_cast<unsigned int>(body.size()));
+    } else {
+        std::istringstream lines(body);
+        for (std::string line; std::getline(lines, line); stream << std::endl) {
+            if (xml) (stream << stream.PROPERTY("Line")).writeWrappedString(line);
+            else stream << line;
+        }
+    }
+    for (const NestedObject& each : nested) {
+        stream << stream.PROPERTY(plain ? each.keyword : "Nested") << stream.BEGIN_BRACKET << std::endl;
+        stream.writeObject(each.object);
+        stream << stream.END_BRACKET << std::endl;
+    }
+}
+
+} // namespace osgParticleLesson

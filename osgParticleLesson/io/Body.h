@@ -1,0 +1,79 @@
+#pragma once
+
+#include "io/Statements.h"
+
+#include <osgDB/InputStream>
+#include <osgDB/OutputStream>
+
+#include <sstream>
+
+/// Carries the text of one of our objects through an osgDB stream. The text is the same in all three encodings:
+/// .osgt holds it as it is, .osgb as one string, and .osgx as one element per line.
+namespace osgParticleLesson {
+
+/// The osgDB plugin data under which the checked loader passes a `Diagnostics*` to collect into.
+inline constexpr const char* diagnosticsKey = "osgParticleLesson.diagnostics";
+
+/// Text that knows its line numbers. Errors have none when osgDB reads any other stream.
+class NumberedStream : public std::istringstream {
+public:
+    NumberedStream(const std::string& text, int firstLine);
+    int currentLine();
+
+private:
+    std::string _text;
+    std::size_t _counted = 0;
+    int _line;
+};
+
+class BodyReader {
+public:
+    /// Reads up to the end of the object. OSG's own fields are applied to it wherever they stand, and the format
+    /// version is checked.
+    BodyReader(osgDB::InputStream& stream, osg::Object& object);
+
+    /// Those that are left for the object's class. There are none if the body cannot be read.
+    const std::vector<Statement>& statements() const { return _statements; }
+
+    /// The object in a statement that writeBody() wrote from `nested`. Call it in the statements' order.
+    osg::ref_ptr<osg::Object> readNested(const Statement& statement);
+
+    /// The folder of the file being read.
+    std::string directory() const;
+
+    int firstLine() const { return _firstLine; }
+    void report(int line, Diagnostic diagnostic);
+    void fail(int line, std::string message) { report(line, {Diagnostic::Severity::Error, std::move(message), {}, 0}); }
+
+    /// Passes the diagnostics on, and fails the stream if there is an error.
+    void finish();
+
+private:
+    enum class Encoding { Text, Binary, Xml };
+
+    void readText();
+    void readBinary();
+    void readXml();
+    bool checkVersion(const std::vector<Statement>& all);
+    bool applyStockField(const Statement& statement, osg::Object& object);
+    template <typename Read> void readFrom(std::string_view text, int line, const Read& read);
+
+    osgDB::InputStream& _stream;
+    Encoding _encoding = Encoding::Text;
+    std::string _text;
+    int _firstLine = 0; ///< 0 if lines are unknown.
+    std::vector<Statement> _statements;
+    Diagnostics _diagnostics;
+};
+
+struct NestedObject {
+    const char* keyword;
+    const osg::Object* object;
+};
+
+void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested = {});
+
+/// The first of the options' database paths, where osgDB puts the folder of the file at hand.
+std::string directoryOf(const osgDB::Options* options);
+
+} // namespace osgParticleLesson

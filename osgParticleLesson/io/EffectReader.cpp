@@ -1,0 +1,155 @@
+#include "io/EffectText.h"
+#include "io/Format.h"
+#include "model/Properties.h"
+#include "model/Text.h"
+#include "model/Validation.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+/// Builds objects from statements, and remembers the line of each field for what validation finds later.
+class EffectReader {
+public:
+    explicit EffectReader(BodyReader& body) : _body(body) {}
+
+    void readEffect(const std::vector<Statement>& statements, Effect& effect) {
+        std::vector<Parameter> parameters;
+        std::vector<KeyBinding> keys;
+        for (const Statement& statement : statements) {
+            if (statement.name == "parameter") readParameter(statement, effect, parameters);
+            else if (statement.name == "key") readKey(statement, effect, keys);
+            else if (statement.name == "emitter") readNamedEmitter(statement, *effect.addEmitter());
+            else readField(statement, effect, {"emitter", "parameter", "key", "Name"});
+        }
+        effect.setParameters(std::move(parameters));
+        effect.setKeyBindings(std::move(keys));
+    }
+
+    void readEmitter(const std::vector<Statement>& statements, EmitterConfig& emitter) {
+        std::vector<Parameter> parameters;
+        emitter.setDirectory(_body.directory());
+        for (const Statement& statement : statements) {
+            const bool capital = !statement.name.empty() && statement.name[0] >= 'A' && statement.name[0] <= 'Z';
+            if (statement.name == "parameter") readParameter(statement, emitter, parameters);
+            else if (statement.hasBlock || (capital && statement.arguments.empty()))
+                readModule(statement, *emitter.addModule(std::string(statement.name)));
+            else readField(statement, emitter, {"parameter"});
+        }
+        emitter.setParameters(std::move(parameters));
+    }
+
+    void report(const std::vector<Problem>& problems) {
+        for (const Problem& problem : problems) {
+            const auto found = _lines.find({problem.object, problem.field});
+            _body.report(found == _lines.end() ? _body.firstLine() : found->second, problem.diagnostic);
+        }
+    }
+
+private:
+    void readName(const Statement& statement, Configurable& object) {
+        _lines[{&object, ""}] = statement.line;
+        const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
+        const bool quotedOrNone =
+            statement.arguments.empty() || statement.arguments[0] == '"' || isName(statement.arguments);
+        if (!words || words->size() > 1 || !quotedOrNone)
+            _body.fail(statement.line,
+                       cite(statement.name) + " takes a quoted name at most, and then its fields between braces");
+        else if (!words->empty()) object.setName(words->front());
+    }
+
+    void readNamedEmitter(const Statement& statement, EmitterConfig& emitter) {
+        readName(statement, emitter);
+        readEmitter(statement.children, emitter);
+    }
+
+    void readModule(const Statement& statement, Module& module) {
+        readName(statement, module);
+        if (!module.getInfo()) return;
+        for (const Statement& field : statement.children) readField(field, module, {});
+    }
+
+    void readField(const Statement& statement, Configurable& object, const std::vector<std::string>& keywords) {
+        const std::string name(statement.name);
+        const PropertyInfo* info = object.findProperty(name);
+        const auto fail = [&](const std::string& why) { _body.fail(statement.line, name + ": " + why); };
+        if (!info) {
+            std::vector<std::string> allowed = namesOf(object.getProperties());
+            allowed.insert(allowed.end(), keywords.begin(), keywords.end());
+            return _body.fail(statement.line, describeUnknown("field", name, allowed));
+        }
+        if (statement.hasBlock) return fail("it takes a value, not braces");
+        if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
+        if (property::holdsNumbers(*info)) {
+            std::string why;
+            const std::optional<Value> value = Value::parse(std::string(statement.arguments), &why);
+            return value ? object.set(name, *value) : fail(why);
+        }
+        const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
+        if (!words || words->size() != 1) return fail("it takes one word, or text in double quotes");
+        object.set(name, words->front());
+    }
+
+    /// Reads the words from `first` on into `numbers`, and reports the first that is not one.
+    bool readNumbers(const Statement& statement, const std::vector<std::string>& words, std::size_t first,
+                     std::initializer_list<double*> numbers) {
+        for (double* number : numbers) {
+            const std::optional<double> parsed = parseNumber(words[first]);
+            if (!parsed) {
+                _body.fail(statement.line, std::string(statement.name) + " " + cite(words[0]) + ": " +
+                                               cite(words[first]) + " is not a finite number");
+                return false;
+            }
+            *number = *parsed;
+            ++first;
+        }
+        return true;
+    }
+
+    void readParameter(const Statement& statement, const Configurable& owner, std::vector<Parameter>& parameters) {
+        const std::vector<std::string> words = splitWords(statement.arguments).value_or(std::vector<std::string>());
+        if (statement.hasBlock || words.size() < 5 || words.size() > 6 || words[2] != "range")
+            return _body.fail(statement.line,
+                              "a parameter is written: parameter NAME DEFAULT range LOWEST HIGHEST \"optional help\"");
+        Parameter parameter{words[0], 0.0, 0.0, 0.0, words.size() == 6 ? words[5] : ""};
+        if (!readNumbers(statement, words, 1, {&parameter.value}) ||
+            !readNumbers(statement, words, 3, {&parameter.minimum, &parameter.maximum}))
+            return;
+        _lines[{&owner, listField("parameter", parameters.size())}] = statement.line;
+        parameters.push_back(parameter);
+    }
+
+    void readKey(const Statement& statement, const Effect& owner, std::vector<KeyBinding>& keys) {
+        const std::vector<std::string> words = splitWords(statement.arguments).value_or(std::vector<std::string>());
+        const auto& operations = format::keyOperations;
+        const auto* const operation = std::find(operations.begin(), operations.end(), words.size() > 1 ? words[1] : "");
+        const bool triggers = operation != operations.end() && *operation == "trigger";
+        if (statement.hasBlock || operation == operations.end() || words.size() != (triggers ? 3 : 4))
+            return _body.fail(statement.line,
+                              "a key is written: key KEY add|set|cycle PARAMETER AMOUNT, or key KEY trigger ACTION");
+        KeyBinding key{words[0], static_cast<KeyBinding::Operation>(operation - operations.begin()), words[2], 0.0};
+        if (!triggers && !readNumbers(statement, words, 3, {&key.amount})) return;
+        _lines[{&owner, listField("key", keys.size())}] = statement.line;
+        keys.push_back(key);
+    }
+
+    BodyReader& _body;
+    std::map<std::pair<const Configurable*, std::string>, int> _lines;
+};
+
+} // namespace
+
+void readEffect(BodyReader& body, Effect& effect) {
+    EffectReader reader(body);
+    reader.readEffect(body.statements(), effect);
+    reader.report(findProblems(effect));
+}
+
+void readEmitter(BodyReader& body, EmitterConfig& emitter) {
+    EffectReader reader(body);
+    reader.readEmitter(body.statements(), emitter);
+    reader.report(findProblems(emitter));
+}
+
+} // namespace osgParticleLesson

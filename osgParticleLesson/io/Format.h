@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+/// The words of the file format that reading and writing share. docs/file-format.md describes it.
+namespace osgParticleLesson::format {
+
+inline constexpr int version = 1;
+inline constexpr std::string_view versionField = "FormatVersion";
+
+/// In the order of KeyBinding::Operation.
+inline constexpr std::array<std::string_view, 4> keyOperations{"add", "set", "cycle", "trigger"};
+
+} // namespace osgParticleLesson::format

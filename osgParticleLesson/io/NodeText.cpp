@@ -1,0 +1,107 @@
+#include "io/NodeText.h"
+
+#include "cpu/Engine.h"
+#include "model/Text.h"
+
+#include <osgParticleLesson/ParticleDrawable.h>
+#include <osgParticleLesson/ParticleUpdateCallback.h>
+
+namespace osgParticleLesson {
+namespace {
+
+/// The readers of settings return why they cannot, or nothing.
+std::string readSeed(const std::vector<std::string>& words, ParticleNode& node) {
+    const double seed = words.size() == 1 ? parseNumber(words[0]).value_or(-1.0) : -1.0;
+    if (seed < 0.0 || seed > 4294967295.0 || std::floor(seed) != seed)
+        return "it takes a whole number from 0 to 4294967295";
+    node.setSeed(static_cast<std::uint32_t>(seed));
+    return {};
+}
+
+std::string readSpeed(const std::vector<std::string>& words, ParticleNode& node) {
+    const double speed = words.size() == 1 ? parseNumber(words[0]).value_or(-1.0) : -1.0;
+    node.setSpeed(speed);
+    return speed < 0.0 ? "it takes a finite number from 0 up" : "";
+}
+
+std::string readPaused(const std::vector<std::string>& words, ParticleNode& node) {
+    if (words.size() != 1 || (words[0] != "true" && words[0] != "false")) return "it takes true or false";
+    node.setPaused(words[0] == "true");
+    return {};
+}
+
+std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
+    const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
+    if (!value) return "it takes a parameter's name and a finite number";
+    const std::vector<Parameter>& declared = Engine::of(node.getSimulation()).program()->parameters;
+    if (!node.setParameter(words[0], *value)) return describeUnknown("parameter", words[0], namesOf(declared));
+    if (node.getParameter(words[0]) == value) return {};
+    const Parameter& parameter = declared[indexOfName(declared, words[0])];
+    return words[0] + " " + words[1] + " is out of range; allowed: " + formatNumber(parameter.minimum) + " to " +
+           formatNumber(parameter.maximum);
+}
+
+struct Setting {
+    std::string name;
+    std::string (*read)(const std::vector<std::string>&, ParticleNode&);
+};
+
+void readSetting(BodyReader& body, const Statement& statement, ParticleNode& node) {
+    static const std::vector<Setting> settings{
+        {"seed", readSeed}, {"speed", readSpeed}, {"paused", readPaused}, {"set", readParameterValue}};
+    const int index = indexOfName(settings, statement.name);
+    if (index < 0) {
+        std::vector<std::string> allowed = namesOf(settings);
+        allowed.insert(allowed.end(), {"effect", "child", "Name", "NodeMask"});
+        return body.fail(statement.line, describeUnknown("field", statement.name, allowed));
+    }
+    const std::string why =
+        settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
+    if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
+}
+
+} // namespace
+
+void readNode(BodyReader& body, ParticleNode& node) {
+    std::vector<const Statement*> settings;
+    for (const Statement& statement : body.statements()) {
+        if (statement.name == "effect") {
+            const osg::ref_ptr<osg::Object> object = body.readNested(statement);
+            auto* effect = dynamic_cast<Effect*>(object.get());
+            if (!effect || node.getEffect())
+                body.fail(statement.line, "effect: a node holds one osgParticleLesson::Effect, between braces");
+            else node.setEffect(effect);
+        } else if (statement.name == "child") {
+            const osg::ref_ptr<osg::Object> object = body.readNested(statement);
+            if (object && object->asNode() && object != &node) node.addChild(object->asNode());
+            else body.fail(statement.line, "child: it takes one node, between braces");
+        } else {
+            settings.push_back(&statement);
+        }
+    }
+    for (const Statement* statement : settings) readSetting(body, *statement, node);
+    ParticleUpdateCallback::ensureOn(node);
+}
+
+void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
+    // The effect may have been edited since the node last followed it.
+    Engine engine(Program::of(node.getEffect()));
+    engine.takeSettings(Engine::of(node.getSimulation()));
+    std::string text;
+    if (engine.ownSeed()) text += "seed " + std::to_string(engine.seed()) + "\n";
+    if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";
+    if (node.isPaused()) text += "paused true\n";
+    for (std::size_t index = 0; index < engine.parameters().size(); ++index)
+        if (const Parameter& declared = engine.program()->parameters[index];
+            engine.parameters()[index] != declared.value)
+            text += "set " + declared.name + " " + formatNumber(engine.parameters()[index]) + "\n";
+
+    std::vector<NestedObject> nested;
+    if (node.getEffect()) nested.push_back({"effect", node.getEffect()});
+    for (unsigned int index = 0; index < node.getNumChildren(); ++index)
+        if (!dynamic_cast<const ParticleDrawable*>(node.getChild(index)))
+            nested.push_back({"child", node.getChild(index)});
+    writeBody(stream, text, nested);
+}
+
+} // namespace osgParticleLesson

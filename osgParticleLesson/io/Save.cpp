@@ -1,0 +1,83 @@
+#include "io/Encoding.h"
+
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Scene.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace osgParticleLesson {
+namespace {
+
+namespace fs = std::filesystem;
+
+Diagnostics findErrorsIn(const osg::Object& object) {
+    std::vector<osg::ref_ptr<const Effect>> effects;
+    if (const auto* effect = dynamic_cast<const Effect*>(&object)) effects.emplace_back(effect);
+    if (const auto* emitter = dynamic_cast<const EmitterConfig*>(&object)) {
+        const osg::ref_ptr alone = new Effect;
+        alone->setParameters(emitter->getStandaloneParameters());
+        alone->addEmitter(new EmitterConfig(*emitter));
+        effects.emplace_back(alone);
+    }
+    if (object.asNode())
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*const_cast<osg::Node*>(object.asNode())))
+            if (node->getEffect()) effects.emplace_back(node->getEffect());
+    Diagnostics errors;
+    for (const osg::ref_ptr<const Effect>& effect : effects)
+        for (const Diagnostic& diagnostic : effect->validate())
+            if (diagnostic.severity == Diagnostic::Severity::Error) errors.push_back(diagnostic);
+    return errors;
+}
+
+/// Returns why it cannot, or nothing.
+std::string replaceFile(const std::string& path, const std::string& bytes) {
+    std::error_code error;
+    fs::path target = fs::weakly_canonical(fs::u8path(path), error); // A link keeps pointing at the saved file.
+    if (error) target = fs::u8path(path);
+    const fs::file_status old = fs::status(target, error);
+    if (fs::exists(old) && !fs::is_regular_file(old)) return "cannot write it: it is not a plain file";
+    const fs::path temporary = target.parent_path() / (".saving-" + std::to_string(std::random_device()()));
+
+    std::ofstream file(temporary, std::ios::binary);
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    error = file ? std::error_code() : std::error_code(errno, std::generic_category());
+    std::error_code ignored;
+    if (file && fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
+    if (file) fs::rename(temporary, target, error);
+    if (file && !error) return {};
+    fs::remove(temporary, ignored);
+    return "cannot write it: " + error.message();
+}
+
+std::string writeAnyObject(const osg::Object& object, const std::string& path, const osgDB::Options* given) {
+    const osg::ref_ptr<osgDB::Options> options = streamOptions(path, given);
+    if (!options) return "cannot save with this extension; allowed: .osgt, .osgb or .osgx";
+    if (!nativePlugin()) return nativePluginMissing;
+    if (dynamic_cast<const Module*>(&object)) return "a module is saved within an emitter config, not alone";
+    // The rest of a scene is written by osgDB, whose default of 6 digits would move it.
+    options->setOptionString("precision 17 " + options->getOptionString());
+    std::ostringstream bytes;
+    bytes.imbue(std::locale::classic());
+    const osgDB::ReaderWriter::WriteResult result = object.asNode()
+                                                        ? nativePlugin()->writeNode(*object.asNode(), bytes, options)
+                                                        : nativePlugin()->writeObject(object, bytes, options);
+    return result.success() ? replaceFile(path, bytes.str()) : "osgDB cannot write it: " + result.message();
+}
+
+} // namespace
+
+Diagnostics saveFile(const osg::Object& object, const std::string& path, const osgDB::Options* options) {
+    Diagnostics diagnostics = findErrorsIn(object);
+    if (diagnostics.empty())
+        if (std::string why = writeAnyObject(object, path, options); !why.empty())
+            diagnostics.push_back({Diagnostic::Severity::Error, std::move(why), {}, 0});
+    for (Diagnostic& diagnostic : diagnostics) diagnostic.file = path;
+    return diagnostics;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <osgParticleLesson/Diagnostic.h>
+
+#include <optional>
+#include <string_view>
+
+/// The structure that our text shares with the rest of an .osgt file.
+namespace osgParticleLesson {
+
+/// Follows quotes and comments through text, one character at a time.
+class Scanner {
+public:
+    enum class Kind { Code, Quoted, Comment };
+
+    /// The quotes themselves count as quoted, and the end of a comment's line as code.
+    Kind next(char character);
+    bool inQuotes() const { return _kind == Kind::Quoted; }
+
+private:
+    Kind _kind = Kind::Code;
+    bool _escaped = false;
+};
+
+/// `text` with its comments turned into spaces.
+std::string withoutComments(std::string text);
+
+/// `name arguments { children }`. The views point into the text that was parsed.
+struct Statement {
+    std::string_view name;
+    std::string_view arguments;
+    std::string_view block; ///< What is between the braces.
+    std::string_view whole;
+    bool hasBlock = false;
+    int line = 0;
+    int blockLine = 0;
+    std::vector<Statement> children;
+};
+
+/// Parses text that has no comments. A statement ends at a semicolon, a brace or the end of its line, but goes on
+/// inside parentheses and onto a line that starts with a number. It returns nothing after adding an error.
+std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics);
+
+/// Splits arguments at spaces, and undoes the quotes of quote(). Nothing if a quoted word runs into another.
+std::optional<std::vector<std::string>> splitWords(std::string_view arguments);
+
+/// In double quotes, on one line whatever it holds.
+std::string quote(std::string_view text);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,205 @@
+#include "io/TextCheck.h"
+
+#include "io/Statements.h"
+#include "model/Text.h"
+
+#include <osgDB/ObjectWrapper>
+#include <osgDB/Registry>
+
+#include <algorithm>
+#include <set>
+
+namespace osgParticleLesson {
+namespace {
+
+using Severity = Diagnostic::Severity;
+
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view stockReaderFails = ", so osgDB's own reader and osgviewer cannot open this file";
+
+bool startsWith(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
+
+/// Classes whose bodies we read ourselves.
+bool hasOurBody(std::string_view name) {
+    return name == "osgParticleLesson::Effect" || name == "osgParticleLesson::EmitterConfig" ||
+           name == "osgParticleLesson::ParticleNode";
+}
+
+/// Returns the header's length, and counts its lines in `line`.
+std::optional<std::size_t> measureHeader(std::string_view text, int& line, Diagnostics& diagnostics) {
+    std::size_t length = 0;
+    for (const std::string_view wanted : {"#Ascii Object", "#Version 161", "#Generator OpenSceneGraph 3.6.5"}) {
+        const std::size_t end = std::min(text.find('\n', length), text.size());
+        const std::vector<std::string> words =
+            splitWords(text.substr(length, end - length)).value_or(std::vector<std::string>());
+        const std::vector<std::string> expected = splitWords(wanted).value_or(std::vector<std::string>());
+        if (words.size() != expected.size() || words[0] != expected[0]) {
+            diagnostics.push_back(
+                {Severity::Error, "this line of an .osgt file must be like " + cite(wanted), {}, line});
+            return std::nullopt;
+        }
+        length = std::min(end + 1, text.size());
+        ++line;
+    }
+    return length;
+}
+
+class StructureCheck {
+public:
+    StructureCheck(std::string_view original, std::string_view clean, Diagnostics& diagnostics)
+        : _original(original), _clean(clean), _diagnostics(diagnostics) {}
+
+    void checkRoot(const std::vector<Statement>& roots, int firstLine) {
+        if (roots.empty() || !roots[0].hasBlock)
+            return fail(roots.empty() ? firstLine : roots[0].line,
+                        "expected an object such as 'osgParticleLesson::Effect {'");
+        if (roots.size() > 1)
+            return fail(roots[1].line, "a file holds one object, and " + cite(roots[1].name) + " stands after its end");
+        if (!isObject(roots[0])) return fail(roots[0].line, cite(roots[0].name) + " is not the name of a class");
+        checkNoComment(_clean.data(), roots[0].whole.data(), roots[0].line);
+        check(roots[0], false);
+    }
+
+private:
+    static bool isObject(const Statement& statement) {
+        return statement.hasBlock && statement.name.find("::") != std::string_view::npos;
+    }
+
+    void fail(int line, std::string message) {
+        _diagnostics.push_back({Severity::Error, std::move(message), {}, line});
+    }
+
+    void warnOnce(int line, const std::string& what) {
+        if (_warned.insert(what).second)
+            _diagnostics.push_back({Severity::Warning, what + std::string(stockReaderFails), {}, line});
+    }
+
+    void checkNoComment(const char* from, const char* to, int line) {
+        const auto start = static_cast<std::size_t>(from - _clean.data());
+        const auto length = static_cast<std::size_t>(to - from);
+        if (_original.substr(start, length) != _clean.substr(start, length))
+            warnOnce(line, "a comment near here is not after the UniqueID of an osgParticleLesson object");
+    }
+
+    /// A count larger than the file makes osgDB loop or allocate without end.
+    void checkCount(const Statement& statement) {
+        const std::string_view last = statement.arguments.substr(statement.arguments.find_last_of(" \t") + 1);
+        const std::optional<double> count = parseNumber(last);
+        if (count && (*count < 0.0 || *count > static_cast<double>(_clean.size())))
+            fail(statement.line,
+                 std::string(statement.name) + ": the count " + cite(last) + " is more than the file can hold");
+        else if (count && statement.name == "Children" && *count != static_cast<double>(statement.children.size()))
+            fail(statement.line, "Children: the count is " + cite(last) + ", but there are " +
+                                     std::to_string(statement.children.size()));
+    }
+
+    /// osgDB takes defaults in silence for a node's fields from the first that is misspelt or out of order.
+    void checkNodeFields(const Statement& object, osgDB::ObjectWrapper& wrapper) {
+        std::vector<std::string> names;
+        bool isNode = false;
+        for (const osgDB::ObjectWrapperAssociate& associate : wrapper.getAssociates()) {
+            isNode = isNode || associate._name == "osg::Node";
+            if (const osgDB::ObjectWrapper* base =
+                    osgDB::Registry::instance()->getObjectWrapperManager()->findWrapper(associate._name))
+                for (const osg::ref_ptr<osgDB::BaseSerializer>& field : base->getSerializerList())
+                    names.push_back(field->getName());
+        }
+        auto next = names.begin();
+        for (auto field = object.children.begin() + 1; isNode && field != object.children.end(); ++field) {
+            const auto found = std::find(next, names.end(), field->name);
+            if (found == names.end()) {
+                const bool known = std::find(names.begin(), names.end(), field->name) != names.end();
+                const std::string why = known ? cite(field->name) + " must come before " + cite(*next)
+                                              : describeUnknown("field", field->name, names);
+                _diagnostics.push_back({Severity::Warning,
+                                        std::string(object.name) + " may lose its fields from here on: " + why,
+                                        {},
+                                        field->line});
+                return;
+            }
+            next = found;
+        }
+    }
+
+    /// Returns the object's id.
+    std::string_view checkObject(const Statement& object) {
+        osgDB::ObjectWrapper* wrapper =
+            osgDB::Registry::instance()->getObjectWrapperManager()->findWrapper(std::string(object.name));
+        if (!wrapper) fail(object.line, "unknown class " + cite(object.name) + "; no osgDB plugin reads it");
+        if (object.children.empty() || object.children[0].name != "UniqueID" ||
+            !parseNumber(object.children[0].arguments)) {
+            fail(object.line, cite(object.name) + " must start with a line such as 'UniqueID 1'");
+            return {};
+        }
+        const Statement& id = object.children[0];
+        checkNoComment(object.whole.data(), id.arguments.data(), id.line);
+        const bool isNew = _ids.insert(id.arguments).second;
+        if (std::find(_ancestors.begin(), _ancestors.end(), id.arguments) != _ancestors.end())
+            fail(id.line, "UniqueID " + cite(id.arguments) + " is that of an object which holds this one");
+        else if (!isNew && object.children.size() > 1)
+            fail(id.line,
+                 "UniqueID " + cite(id.arguments) + " is used twice; an object with fields of its own needs a new one");
+        if (wrapper && !hasOurBody(object.name)) checkNodeFields(object, *wrapper);
+        return id.arguments;
+    }
+
+    /// `inOurs` tells whether the statement lies within a body that we read ourselves.
+    void check(const Statement& statement, bool inOurs) {
+        if (!statement.hasBlock) {
+            if (!inOurs && statement.whole.size() > 1)
+                checkNoComment(statement.whole.data(), &statement.whole.back(), statement.line);
+            return;
+        }
+        checkCount(statement);
+        if (!inOurs && statement.block.data()[-2] > ' ') warnOnce(statement.line, "there is no space before a '{'");
+        if (isObject(statement)) _ancestors.push_back(checkObject(statement));
+        inOurs = inOurs || hasOurBody(statement.name);
+        const char* from = statement.block.data();
+        for (const Statement& child : statement.children) {
+            if (!inOurs) checkNoComment(from, child.whole.data(), child.line);
+            check(child, inOurs);
+            from = child.whole.data() + child.whole.size();
+        }
+        if (isObject(statement)) _ancestors.pop_back();
+    }
+
+    std::string_view _original;
+    std::string_view _clean;
+    Diagnostics& _diagnostics;
+    std::set<std::string_view> _ids;
+    std::vector<std::string_view> _ancestors;
+    std::set<std::string> _warned;
+};
+
+std::string withSpacedBraces(std::string_view text) {
+    std::string spaced;
+    Scanner scanner;
+    for (const char character : text) {
+        if (scanner.next(character) == Scanner::Kind::Code && (character == '{' || character == '}'))
+            spaced += {' ', character, ' '};
+        else spaced += character;
+    }
+    return spaced;
+}
+
+} // namespace
+
+std::optional<std::string> checkText(std::string text, Diagnostics& diagnostics) {
+    if (startsWith(text, byteOrderMark)) {
+        text.erase(0, byteOrderMark.size());
+        diagnostics.push_back(
+            {Severity::Warning, "it starts with a byte-order mark" + std::string(stockReaderFails), {}, 1});
+    }
+    int line = 1;
+    const std::optional<std::size_t> headerLength = measureHeader(text, line, diagnostics);
+    if (!headerLength) return std::nullopt;
+    // The leading space lets a check look at the character before any brace.
+    const std::string original = " " + text.substr(*headerLength);
+    const std::string clean = withoutComments(original);
+    if (const std::optional<std::vector<Statement>> roots = parseStatements(clean, line, diagnostics))
+        StructureCheck(original, clean, diagnostics).checkRoot(*roots, line);
+    if (hasErrors(diagnostics)) return std::nullopt;
+    return text.substr(0, *headerLength) + withSpacedBraces(clean);
+}
+
+} // namespace osgParticleLesson

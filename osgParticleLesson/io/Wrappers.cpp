@@ -1,0 +1,76 @@
+// The serializer wrappers live in the library, so that a program that links it can never lack them.
+
+#include "io/EffectText.h"
+#include "io/NodeText.h"
+
+#include <osgParticleLesson/ParticleEventHandler.h>
+#include <osgParticleLesson/ParticleUpdateCallback.h>
+
+#include <osgDB/ObjectWrapper>
+
+namespace osgParticleLesson {
+namespace {
+
+void readInto(BodyReader& body, Effect& effect) { readEffect(body, effect); }
+void readInto(BodyReader& body, EmitterConfig& emitter) { readEmitter(body, emitter); }
+void readInto(BodyReader& body, ParticleNode& node) { readNode(body, node); }
+
+void writeOut(osgDB::OutputStream& stream, const Effect& effect) {
+    writeBody(stream, writeEffect(effect, directoryOf(stream.getOptions())));
+}
+void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
+    writeBody(stream, writeEmitter(emitter, directoryOf(stream.getOptions())));
+}
+void writeOut(osgDB::OutputStream& stream, const ParticleNode& node) { writeNode(stream, node); }
+
+/// Reads and writes all of a class's own fields at once.
+template <typename Class> class BodySerializer : public osgDB::BaseSerializer {
+public:
+    BodySerializer() : osgDB::BaseSerializer(READ_WRITE_PROPERTY) {}
+
+    const std::string& getName() const override { return _name; }
+
+    bool read(osgDB::InputStream& stream, osg::Object& object) override {
+        BodyReader body(stream, object);
+        readInto(body, static_cast<Class&>(object));
+        body.finish();
+        return true;
+    }
+
+    bool write(osgDB::OutputStream& stream, const osg::Object& object) override {
+        writeOut(stream, static_cast<const Class&>(object));
+        return true;
+    }
+
+private:
+    std::string _name = "Body";
+};
+
+template <typename Class> osg::Object* createObject() { return new Class; }
+
+template <typename Class> void addBody(osgDB::ObjectWrapper* wrapper) {
+    wrapper->addSerializer(new BodySerializer<Class>, osgDB::BaseSerializer::RW_USER);
+}
+
+void addNothing(osgDB::ObjectWrapper* /*wrapper*/) {}
+
+template <typename Class>
+osgDB::RegisterWrapperProxy wrap(const std::string& name, const std::string& bases,
+                                 osgDB::RegisterWrapperProxy::AddPropFunc addFields) {
+    const std::string qualified = "osgParticleLesson::" + name;
+    return {createObject<Class>, qualified, bases + " " + qualified, addFields};
+}
+
+// Leaving osg::Group out of a node's bases keeps its drawables out of the file.
+const osgDB::RegisterWrapperProxy nodeWrapper =
+    wrap<ParticleNode>("ParticleNode", "osg::Object osg::Node", addBody<ParticleNode>);
+const osgDB::RegisterWrapperProxy effectWrapper = wrap<Effect>("Effect", "osg::Object", addBody<Effect>);
+const osgDB::RegisterWrapperProxy emitterWrapper =
+    wrap<EmitterConfig>("EmitterConfig", "osg::Object", addBody<EmitterConfig>);
+const osgDB::RegisterWrapperProxy updaterWrapper =
+    wrap<ParticleUpdateCallback>("ParticleUpdateCallback", "osg::Object osg::Callback", addNothing);
+const osgDB::RegisterWrapperProxy handlerWrapper =
+    wrap<ParticleEventHandler>("ParticleEventHandler", "osg::Object osg::Callback", addNothing);
+
+} // namespace
+} // namespace osgParticleLesson

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernel/Kernel.h"
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+namespace osgParticleLesson {
+
+/// Collects one kernel. While it lives, arithmetic on symbolic values in this thread is recorded into it.
+/// Equal instructions are shared, and those with known results are folded away.
+class Builder {
+public:
+    Builder();
+    Builder(const Builder&) = delete;
+    Builder& operator=(const Builder&) = delete;
+    ~Builder();
+
+    static Builder& current();
+
+    /// Returns the index of an instruction that gives this one's result.
+    int add(const Instruction& instruction);
+
+    /// The bits of a result that is known already.
+    std::optional<std::uint32_t> constantAt(int index) const;
+
+    /// The kernel, without the instructions that no output needs.
+    Kernel finish(std::vector<Kernel::Output> outputs) const;
+
+private:
+    std::optional<int> simplify(const Instruction& instruction);
+
+    std::vector<Instruction> _code;
+    std::map<std::tuple<Op, Type, std::uint32_t, std::array<int, 3>>, int> _known;
+    Builder* _outer;
+};
+
+} // namespace osgParticleLesson

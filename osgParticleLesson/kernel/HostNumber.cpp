@@ -1,0 +1,44 @@
+#include "kernel/HostNumber.h"
+
+#include "model/Text.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+
+HostNumber::HostNumber(const Value& value, const std::vector<Parameter>& parameters)
+    : _scalar(value.numbers.at(0)), _factor(indexOfName(parameters, _scalar.factor)),
+      _offset(indexOfName(parameters, _scalar.offset)) {
+    if (_scalar.source != Scalar::Source::Curve) _scalar.points = {{0.0, _scalar.low}};
+}
+
+double HostNumber::multiplier(const ParameterValues& values) const {
+    if (_factor < 0) return _scalar.scale;
+    return _scalar.divides ? _scalar.scale / values[_factor] : _scalar.scale * values[_factor];
+}
+
+double HostNumber::highest(const ParameterValues& values) const {
+    const double factor = multiplier(values);
+    double most = _scalar.points[0].y() * factor;
+    for (const osg::Vec2d& point : _scalar.points) most = std::max(most, point.y() * factor);
+    return most + offset(values);
+}
+
+/// Measured from the first point.
+double HostNumber::areaUpTo(double time) const {
+    const std::vector<osg::Vec2d>& points = _scalar.points;
+    double area = 0.0;
+    std::size_t last = 0;
+    for (; last + 1 < points.size() && points[last + 1].x() <= time; ++last)
+        area += (points[last + 1].x() - points[last].x()) * (points[last].y() + points[last + 1].y()) / 2.0;
+    const double rest = time - points[last].x();
+    if (last + 1 == points.size() || rest <= 0.0) return area + rest * points[last].y();
+    const osg::Vec2d change = points[last + 1] - points[last];
+    return area + rest * (points[last].y() + change.y() * rest / change.x() / 2.0);
+}
+
+double HostNumber::integral(double time, const ParameterValues& values) const {
+    return (areaUpTo(time) - areaUpTo(0.0)) * multiplier(values) + time * offset(values);
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <osgParticleLesson/Value.h>
+
+namespace osgParticleLesson {
+
+/// The current values of an effect's parameters, in the order of their declarations.
+using ParameterValues = std::vector<double>;
+
+/// A number that is the same for all particles, in double precision: a constant or a curve over time, with its
+/// parameters.
+class HostNumber {
+public:
+    HostNumber(const Value& value, const std::vector<Parameter>& parameters);
+
+    /// Its greatest value at any time. For a constant, this is its value.
+    double highest(const ParameterValues& values) const;
+
+    /// Its integral from 0 to `time`.
+    double integral(double time, const ParameterValues& values) const;
+
+private:
+    double multiplier(const ParameterValues& values) const;
+    double offset(const ParameterValues& values) const { return _offset < 0 ? 0.0 : values[_offset]; }
+    double areaUpTo(double time) const;
+
+    Scalar _scalar;
+    int _factor;
+    int _offset;
+};
+
+} // namespace osgParticleLesson

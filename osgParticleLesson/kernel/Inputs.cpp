@@ -1,0 +1,60 @@
+#include "kernel/Inputs.h"
+
+namespace osgParticleLesson {
+
+osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
+    osg::Vec3d anchor;
+    for (int axis = 0; axis < 3; ++axis)
+        anchor[axis] = static_cast<float>(std::round(position[axis] / anchorCell) * anchorCell);
+    return anchor;
+}
+
+Inputs::Inputs(const Program& program) : _words(program.inputCount()) { setPlacement({}, {}); }
+
+void Inputs::setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed) {
+    const double time = static_cast<double>(step - 1) * program.step;
+    _words[input::Step] = static_cast<std::uint32_t>(step);
+    _words[input::Seed] = hashMix(seed);
+    _words[input::Time] = bitsOf(static_cast<float>(time));
+    _words[input::Span] = bitsOf(static_cast<float>(span));
+    std::size_t word = input::FirstParameter + program.parameters.size();
+    for (const ComputedInput& compute : program.computedInputs)
+        _words[word++] = bitsOf(static_cast<float>(compute(time + span * program.step / 2.0, seed)));
+}
+
+void Inputs::setParameters(const ParameterValues& values) {
+    for (std::size_t index = 0; index < values.size(); ++index)
+        _words[input::FirstParameter + index] = bitsOf(static_cast<float>(values[index]));
+}
+
+void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end) {
+    const osg::Vec3d cell = nearestAnchor(end.getTrans());
+    setVector(input::Anchor, cell);
+    setVector(input::StartOrigin, start.getTrans() - cell);
+    setVector(input::EndOrigin, end.getTrans() - cell);
+    setAxes(input::StartAxes, start);
+    setAxes(input::EndAxes, end);
+    osg::Matrixd inverse;
+    inverse.invert(end);
+    setAxes(input::InverseAxes, inverse);
+    setAxes(input::UprightInWorld, {});
+    for (int row = 0; row < 3; ++row) {
+        osg::Vec3d axis(inverse(row, 0), inverse(row, 1), inverse(row, 2));
+        axis.normalize();
+        setVector(input::UprightInLocal + 3 * row, axis);
+    }
+}
+
+osg::Vec3d Inputs::anchor() const {
+    return {floatOf(_words[input::Anchor]), floatOf(_words[input::Anchor + 1]), floatOf(_words[input::Anchor + 2])};
+}
+
+void Inputs::setVector(int first, const osg::Vec3d& vector) {
+    for (int axis = 0; axis < 3; ++axis) _words[first + axis] = bitsOf(static_cast<float>(vector[axis]));
+}
+
+void Inputs::setAxes(int first, const osg::Matrixd& matrix) {
+    for (int row = 0; row < 3; ++row) setVector(first + 3 * row, {matrix(row, 0), matrix(row, 1), matrix(row, 2)});
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The numbering of what kernels read and write.
+namespace osgParticleLesson {
+
+/// Values that all particles share during a step, as 32-bit words. Vectors take three and axes nine.
+namespace input {
+enum : int {
+    Step, ///< The low 32 bits of the step's number.
+    Seed,
+    Time,   ///< Seconds, at the moment to which the stored ages refer.
+    Span,   ///< Steps from that moment to the end placement: 1 in a step, and a fraction when drawing.
+    Anchor, ///< The anchor of world particles born now.
+    StartOrigin = Anchor + 3, ///< The emitter's origin, measured from the anchor.
+    EndOrigin = StartOrigin + 3,
+    StartAxes = EndOrigin + 3, ///< The emitter's axes, in the world.
+    EndAxes = StartAxes + 9,
+    InverseAxes = EndAxes + 9,        ///< The world's axes, in the emitter's coordinates.
+    UprightInWorld = InverseAxes + 9, ///< Unit axes whose Z is up.
+    UprightInLocal = UprightInWorld + 9,
+    FirstParameter = UprightInLocal + 9 ///< The named parameters follow, and then the computed inputs.
+};
+} // namespace input
+
+/// An input that a module works out in double precision, once per step, from the time in seconds and the seed.
+using ComputedInput = std::function<double(double time, std::uint32_t seed)>;
+
+/// What each particle has. Those before Anchor are always stored, as are a world particle's anchors, and for
+/// all of those the attribute's number is its column's too.
+namespace attribute {
+enum : int {
+    Position, ///< For a world particle, measured from its anchor.
+    Velocity = Position + 3,
+    Age = Velocity + 3, ///< In steps, so that adding one never rounds. Negative before birth.
+    IdLow,              ///< The birth's index, or a refill's slot.
+    IdHigh,             ///< The spawn module in the top 8 bits; then more of the index, or the generation.
+    Anchor,
+    Life = Anchor + 3, ///< Seconds.
+    Size,
+    Color,
+    FirstOwn = Color + 4 ///< Those that modules declare follow.
+};
+} // namespace attribute
+
+inline constexpr unsigned int spawnerShift = 24;
+inline constexpr std::uint32_t generationMask = (1U << spawnerShift) - 1;
+
+/// World anchors are multiples of this many metres, which a float holds exactly to 134,000 km.
+inline constexpr double anchorCell = 8.0;
+
+/// Which attributes of an emitter are stored, and where.
+struct Layout {
+    struct Attribute {
+        std::string name;
+        float initial = 0.0F;
+        bool changesAfterBirth = false;
+        std::optional<float> constant; ///< Set if all particles always have this value, which is then not stored.
+        int column = 0;
+    };
+
+    std::vector<Attribute> attributes;
+    int columnCount = 0;
+
+    /// The output slot in which an update kernel says whether the particle dies.
+    int deathSlot() const { return columnCount; }
+};
+
+/// The output slots of a render kernel.
+namespace drawn {
+enum : int {
+    Position,
+    Anchor = Position + 3,
+    Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
+    Color = Offset + 3,
+    Size = Color + 4,
+    Count
+};
+} // namespace drawn
+
+} // namespace osgParticleLesson

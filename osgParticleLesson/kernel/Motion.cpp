@@ -1,0 +1,47 @@
+#include "kernel/Motion.h"
+
+namespace osgParticleLesson {
+namespace {
+
+/// Below this product of drag and time the closed forms cancel, and their series is exact to a float.
+constexpr double seriesLimit = 0.25;
+
+/// The solution of dv/dt = a - k v over a time t, in terms of x = k t.
+struct Decay {
+    Float kept;   ///< exp(-x): the share of the velocity that is left.
+    Float first;  ///< (1 - kept) / x
+    Float second; ///< (1 - first) / x
+};
+
+Decay decayOver(Float x, bool surelySmall) {
+    Float second = 1.0 / 720.0;
+    for (const double factorial : {120.0, 24.0, 6.0, 2.0}) second = 1.0 / factorial - x * second;
+    const Float first = 1.0 - x * second;
+    const Decay series{1.0 - x * first, first, second};
+    if (surelySmall) return series;
+
+    const Bool small = x < seriesLimit;
+    const Float inverse = 1.0 / max(x, seriesLimit);
+    const Float kept = exp(-x);
+    const Float exactFirst = (1.0 - kept) * inverse;
+    return {select(small, series.kept, kept), select(small, series.first, exactFirst),
+            select(small, series.second, (1.0 - exactFirst) * inverse)};
+}
+
+} // namespace
+
+void recordMotion(Recorder& recorder) {
+    const Recorder::Motion& motion = recorder.motion;
+    const Float dt = recorder.dt;
+    const std::optional<float> knownDrag = motion.drag.known();
+    const Decay decay = decayOver(motion.drag * dt, knownDrag && *knownDrag * recorder.emitter.step < seriesLimit);
+    const Vec3 velocity = recorder.velocity();
+    const Float span = dt * motion.pace;
+    const Vec3 travel = motion.euler
+                            ? velocity * span
+                            : velocity * (decay.first * span) + motion.acceleration * (decay.second * dt * span);
+    recorder.setPosition(recorder.position() + travel);
+    recorder.setVelocity(velocity * decay.kept + motion.acceleration * (decay.first * dt));
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "kernel/Recorder.h"
+#include "kernel/Spawner.h"
+#include "model/Interval.h"
+
+#include <osgParticleLesson/Effect.h>
+
+#include <typeindex>
+
+namespace osgParticleLesson {
+
+/// The compiled form of one emitter. kernel/Stages.h says what each kernel does.
+struct EmitterProgram {
+    const EmitterConfig* config = nullptr; ///< Within the program's own copy of the effect.
+    std::uint32_t capacity = 0;
+    bool world = false;
+    bool refills = false;
+    Layout layout;
+    Look look;
+    std::vector<std::unique_ptr<Spawner>> spawners;
+    Kernel init;
+    Kernel firstUpdate;
+    Kernel update;
+    Kernel render;
+    std::vector<Kernel> actions;        ///< One for each of the program's actions.
+    std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
+};
+
+/// An effect, validated and compiled once for all its nodes. It never changes, so any thread may read it.
+class Program {
+public:
+    /// The program of the effect as it is now, compiled only if the effect has changed. For null, or an effect with
+    /// errors, it has no emitters.
+    static std::shared_ptr<const Program> of(const Effect* effect);
+
+    explicit Program(const Effect& source);
+
+    std::size_t inputCount() const { return input::FirstParameter + parameters.size() + computedInputs.size(); }
+
+    /// The `Part` that a later layer derives from this program, built from it on first use.
+    template <typename Part> const Part& derived() const {
+        const std::lock_guard lock(_mutex);
+        std::shared_ptr<const void>& part = _derived[typeid(Part)];
+        if (!part) part = std::make_shared<const Part>(*this);
+        return *static_cast<const Part*>(part.get());
+    }
+
+    std::uint64_t revision;
+    osg::ref_ptr<const Effect> effect; ///< A copy that no one edits.
+    Diagnostics diagnostics;
+    double step = 1.0; ///< Seconds.
+    std::uint32_t seed = 0;
+    std::vector<Parameter> parameters;
+    std::vector<std::string> actions;
+    std::vector<ComputedInput> computedInputs;
+    std::vector<EmitterProgram> emitters;
+
+private:
+    EmitterProgram compile(const EmitterConfig& config, std::uint32_t index);
+
+    mutable std::recursive_mutex _mutex;
+    mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
+};
+
+} // namespace osgParticleLesson

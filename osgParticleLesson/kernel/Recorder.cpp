@@ -1,0 +1,136 @@
+#include "kernel/Recorder.h"
+
+#include "model/Text.h"
+
+namespace osgParticleLesson {
+namespace {
+
+/// A module's own draws are numbered from 0, and those of its properties' components from here.
+constexpr std::uint32_t firstPropertyDraw = 0x1000;
+
+/// Where two points of a curve share a position, it jumps within this distance.
+constexpr double narrowestSegment = 1e-6;
+
+} // namespace
+
+Recorder::Recorder(EmitterContext& context)
+    : emitter(context), time(load(Op::Input, input::Time)), _idLow(load(Op::Attribute, attribute::IdLow, Type::Uint)),
+      _idHigh(load(Op::Attribute, attribute::IdHigh, Type::Uint)) {
+    for (const Layout::Attribute& each : context.layout.attributes)
+        attributes.push_back(each.constant ? Float(*each.constant) : Float(load(Op::Attribute, each.column)));
+}
+
+void Recorder::enter(std::size_t moduleIndex) {
+    _moduleIndex = moduleIndex;
+    _draws = 0;
+}
+
+const Value& Recorder::value(const char* property) const {
+    return emitter.config.getModules()[_moduleIndex]->get(property);
+}
+
+Float Recorder::number(const char* property) { return component(property, 0); }
+
+Vec3 Recorder::vector(const char* property) {
+    return {component(property, 0), component(property, 1), component(property, 2)};
+}
+
+Rgba Recorder::color(const char* property) {
+    return {component(property, 0), component(property, 1), component(property, 2), component(property, 3)};
+}
+
+Float Recorder::parameter(const std::string& name) const {
+    return load(Op::Input, input::FirstParameter + indexOfName(emitter.parameters, name));
+}
+
+Float Recorder::curve(const Scalar& scalar) {
+    Float position = time;
+    if (scalar.axis == Scalar::Axis::Life) position = age * (1.0 / max(life(), 1e-9));
+    if (scalar.axis == Scalar::Axis::Speed) position = length(velocity());
+    Float result = scalar.points[0].y();
+    for (std::size_t index = 1; index < scalar.points.size(); ++index) {
+        const osg::Vec2d& from = scalar.points[index - 1];
+        const osg::Vec2d change = scalar.points[index] - from;
+        const Float share = clamp((position - from.x()) * (1.0 / std::max(change.x(), narrowestSegment)), 0.0, 1.0);
+        result = result + share * change.y();
+    }
+    return result;
+}
+
+Float Recorder::component(const char* property, std::size_t index) {
+    const Scalar& scalar = value(property).numbers[index];
+    // Numbering the draw by the property's name keeps results the same when a module gains properties.
+    std::uint32_t number = firstPropertyDraw + static_cast<std::uint32_t>(index);
+    for (const char letter : std::string_view(property)) number = hashMix(number) + static_cast<std::uint8_t>(letter);
+    const Float chance = unit(draw(number));
+
+    Float result = scalar.low;
+    if (scalar.source == Scalar::Source::Random) result = result + chance * (scalar.high - scalar.low);
+    if (scalar.source == Scalar::Source::Integer) result = result + floor(chance * (scalar.high - scalar.low + 1.0));
+    if (scalar.source == Scalar::Source::Curve) result = curve(scalar);
+    result = result * scalar.scale;
+    if (!scalar.factor.empty())
+        result = scalar.divides ? result / parameter(scalar.factor) : result * parameter(scalar.factor);
+    return scalar.offset.empty() ? result : result + parameter(scalar.offset);
+}
+
+Uint Recorder::draw(std::uint32_t number) const {
+    const Uint stream = hash(load(Op::Input, input::Seed, Type::Uint), hashMix(emitter.index + 1));
+    const Uint particle = hash(hash(stream, _idHigh), _idLow);
+    return hash(particle, hashMix(hashMix(static_cast<std::uint32_t>(_moduleIndex) + 1) + number));
+}
+
+Float Recorder::random() { return unit(draw(_draws++)); }
+
+Float Recorder::randomThisStep() {
+    return unit(hash(draw(_draws++), hash(load(Op::Input, input::Step, Type::Uint), 1U)));
+}
+
+Vec3 Recorder::randomDirection() {
+    const Float height = random() * 2.0 - 1.0;
+    const Float turn = random();
+    const Float radius = sqrt(1.0 - height * height);
+    return {radius * cosTurns(turn), radius * sinTurns(turn), height};
+}
+
+Rgba Recorder::particleColor() const {
+    const Vec3 rgb = vectorAt(attribute::Color);
+    return {rgb.x, rgb.y, rgb.z, attributes[attribute::Color + 3]};
+}
+
+void Recorder::setParticleColor(const Rgba& color) {
+    setVectorAt(attribute::Color, {color.r, color.g, color.b});
+    attributes[attribute::Color + 3] = color.a;
+}
+
+Float Recorder::serial() const { return toFloat(_idLow & generationMask); }
+
+Float Recorder::generation() const { return emitter.refills ? toFloat(_idHigh & generationMask) : Float(0.0); }
+
+Axes Recorder::emitterAxes() const { return emitter.world ? inputAxes(input::EndAxes) : Axes(); }
+
+Axes Recorder::uprightAxes() const { return inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal); }
+
+Vec3 Recorder::toEmitter(const Vec3& vector) const {
+    return emitter.world ? inputAxes(input::InverseAxes)(vector) : vector;
+}
+
+Vec3 Recorder::positionInEmitter() const {
+    if (!emitter.world) return position();
+    return toEmitter((vectorAt(attribute::Anchor) - inputVector(input::Anchor)) +
+                     (position() - inputVector(input::EndOrigin)));
+}
+
+void Recorder::setVectorAt(int first, const Vec3& vector) {
+    attributes[first] = vector.x;
+    attributes[first + 1] = vector.y;
+    attributes[first + 2] = vector.z;
+}
+
+Vec3 Recorder::inputVector(int first) {
+    return {load(Op::Input, first), load(Op::Input, first + 1), load(Op::Input, first + 2)};
+}
+
+Axes Recorder::inputAxes(int first) { return {inputVector(first), inputVector(first + 3), inputVector(first + 6)}; }
+
+} // namespace osgParticleLesson

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "kernel/Layout.h"
+#include "kernel/Symbols.h"
+
+#include <osgParticleLesson/EmitterConfig.h>
+
+namespace osgParticleLesson {
+
+/// The shape in which an emitter's particles are drawn.
+struct Look {
+    enum class Primitive { Billboard, Point };
+    Primitive primitive = Primitive::Billboard;
+};
+
+/// What stays the same while the kernels of one emitter are recorded.
+struct EmitterContext {
+    const EmitterConfig& config;
+    const std::vector<Parameter>& parameters;
+    std::vector<ComputedInput>& computedInputs;
+    std::uint32_t index = 0;
+    double step = 0.0; ///< Seconds.
+    bool world = false;
+    bool refills = false;
+    Layout layout;
+    Look look;
+};
+
+/// One particle as a module's kernel sees it, with the module's own properties as symbolic values.
+/// Init modules work in the emitter's coordinates; the others in the emitter's space, local or world.
+class Recorder {
+public:
+    /// What update modules ask of the step's motion, which is integrated once for all of them.
+    struct Motion {
+        Vec3 acceleration;
+        Float drag;       ///< Per second.
+        Float pace = 1.0; ///< Distance moved per unit of velocity and time.
+        bool euler = false;
+    };
+
+    /// Starts from the stored attributes.
+    explicit Recorder(EmitterContext& context);
+
+    /// Makes the properties and random numbers those of the emitter's module with this index.
+    void enter(std::size_t moduleIndex);
+
+    const Value& value(const char* property) const;
+    Float number(const char* property);
+    Vec3 vector(const char* property);
+    Rgba color(const char* property);
+    bool chosen(const char* property, const char* choice) const { return value(property).text == choice; }
+
+    /// From 0 up to 1. Each call is a new number, which stays the same throughout a particle's life.
+    Float random();
+    /// As random(), but new at every step.
+    Float randomThisStep();
+    /// Uniform over all directions.
+    Vec3 randomDirection();
+
+    Vec3 position() const { return vectorAt(attribute::Position); }
+    void setPosition(const Vec3& position) { setVectorAt(attribute::Position, position); }
+    Vec3 velocity() const { return vectorAt(attribute::Velocity); }
+    void setVelocity(const Vec3& velocity) { setVectorAt(attribute::Velocity, velocity); }
+    Rgba particleColor() const;
+    void setParticleColor(const Rgba& color);
+    Float& life() { return attributes[attribute::Life]; }
+    Float& size() { return attributes[attribute::Size]; }
+
+    /// The index of the particle's birth, or its slot if it is refilled, below 2^24.
+    Float serial() const;
+    /// How many times its slot has been refilled.
+    Float generation() const;
+
+    /// From the emitter's axes, or upright ones, to those of the emitter's space.
+    Axes emitterAxes() const;
+    Axes uprightAxes() const;
+    /// The particle's position in the emitter's coordinates.
+    Vec3 positionInEmitter() const;
+    /// A vector of the emitter's space in the emitter's coordinates.
+    Vec3 toEmitter(const Vec3& vector) const;
+
+    Vec3 vectorAt(int first) const { return {attributes[first], attributes[first + 1], attributes[first + 2]}; }
+    void setVectorAt(int first, const Vec3& vector);
+    static Vec3 inputVector(int first);
+    static Axes inputAxes(int first);
+
+    EmitterContext& emitter;
+    std::vector<Float> attributes;
+    Float time; ///< Seconds since the effect began.
+    Float age;  ///< Seconds.
+    Float dt;   ///< Seconds of this step for which the particle has lived.
+    Motion motion;
+    Vec3 drawOffset;
+    Bool dies;
+
+private:
+    Uint draw(std::uint32_t number) const;
+    Float component(const char* property, std::size_t index);
+    Float parameter(const std::string& name) const;
+    Float curve(const Scalar& scalar);
+
+    Uint _idLow;
+    Uint _idHigh;
+    std::size_t _moduleIndex = 0;
+    std::uint32_t _draws = 0;
+};
+
+} // namespace osgParticleLesson

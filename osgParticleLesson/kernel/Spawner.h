@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernel/HostNumber.h"
+
+#include <limits>
+
+namespace osgParticleLesson {
+
+/// The births that one spawn module asks for, as a function of time alone, so that any moment can be sought.
+class Spawner {
+public:
+    virtual ~Spawner() = default;
+
+    /// Births up to and including `time`, had the parameters always had these values.
+    virtual double total(double time, const ParameterValues& values) const = 0;
+
+    /// The most births in any `span` seconds.
+    virtual double mostWithin(double span, const ParameterValues& values) const = 0;
+
+    /// The first moment after `time` at which the total jumps.
+    virtual double nextJump(double /*time*/) const { return std::numeric_limits<double>::infinity(); }
+
+    /// Births when `action` is triggered.
+    virtual double birthsOnAction(const std::string& /*action*/, const ParameterValues& /*values*/) const {
+        return 0.0;
+    }
+
+    /// True if births are spread between jumps; false if they come at jumps only.
+    virtual bool isContinuous() const { return false; }
+
+    /// True if each of its particles is born again when it dies.
+    virtual bool refills() const { return false; }
+};
+
+} // namespace osgParticleLesson

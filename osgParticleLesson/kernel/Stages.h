@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernel/Recorder.h"
+
+/// Records the kernels of an emitter: its modules, within the rules that every particle obeys.
+namespace osgParticleLesson {
+
+/// From a particle's id and its negative age, gives every other column as it is at the moment of birth.
+Kernel recordInit(EmitterContext& context);
+
+/// Gives the columns that one step changes, and the death slot. Newborn particles take only the part of the
+/// step that follows their birth.
+Kernel recordUpdate(EmitterContext& context, bool newborn);
+
+/// Gives the columns that the action's modules change.
+Kernel recordAction(EmitterContext& context, const std::string& action);
+
+/// Gives the `drawn` slots at input::Span steps after the last step.
+Kernel recordRender(EmitterContext& context);
+
+/// Decides which attributes need storing, by a trial recording of every stage.
+void planLayout(EmitterContext& context, const std::vector<std::string>& actions);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,46 @@
+#include <osgParticleLesson/Configurable.h>
+
+#include "model/Revision.h"
+#include "model/Text.h"
+
+#include <atomic>
+
+namespace osgParticleLesson {
+namespace {
+
+std::atomic<std::uint64_t> revisionCounter{0};
+
+} // namespace
+
+std::uint64_t latestRevision() { return revisionCounter.load(std::memory_order_relaxed); }
+
+Configurable::Configurable() { modified(); }
+
+Configurable::Configurable(const Configurable& other, const osg::CopyOp& copyop)
+    : osg::Object(other, copyop), _values(other._values) {
+    modified();
+}
+
+void Configurable::modified() { _revision = ++revisionCounter; }
+
+const PropertyInfo* Configurable::findProperty(const std::string& name) const {
+    const int index = indexOfName(getProperties(), name);
+    return index < 0 ? nullptr : &getProperties()[index];
+}
+
+void Configurable::set(const std::string& name, Value value) {
+    const PropertyInfo* info = findProperty(name);
+    if (info && value == get(name)) return;
+    if (info && value == info->defaultValue) _values.erase(name);
+    else _values[name] = std::move(value);
+    modified();
+}
+
+const Value& Configurable::get(const std::string& name) const {
+    static const Value none;
+    if (const auto found = _values.find(name); found != _values.end()) return found->second;
+    const PropertyInfo* info = findProperty(name);
+    return info ? info->defaultValue : none;
+}
+
+} // namespace osgParticleLesson

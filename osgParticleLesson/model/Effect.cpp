@@ -1,0 +1,86 @@
+#include <osgParticleLesson/Effect.h>
+
+#include "model/Parts.h"
+#include "model/Properties.h"
+#include "model/Text.h"
+#include "model/Validation.h"
+
+namespace osgParticleLesson {
+
+Effect::Effect() = default;
+Effect::~Effect() = default;
+
+Effect::Effect(const Effect& other, const osg::CopyOp& copyop)
+    : Configurable(other, copyop), _emitters(parts::copy(other._emitters, copyop)), _parameters(other._parameters),
+      _keyBindings(other._keyBindings) {
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        if (_emitters[index] != other._emitters[index]) _emitters[index]->_effect = this;
+}
+
+void Effect::setEmitters(Emitters emitters) {
+    _emitters = parts::withoutNulls(std::move(emitters));
+    for (const osg::ref_ptr<EmitterConfig>& emitter : _emitters) emitter->_effect = this;
+    modified();
+}
+
+EmitterConfig* Effect::addEmitter(EmitterConfig* emitter) {
+    _emitters.emplace_back(emitter ? emitter : new EmitterConfig);
+    _emitters.back()->_effect = this;
+    modified();
+    return _emitters.back().get();
+}
+
+void Effect::setParameters(std::vector<Parameter> parameters) {
+    _parameters = std::move(parameters);
+    modified();
+}
+
+std::vector<Parameter> Effect::getAllParameters() const {
+    std::vector<Parameter> all = _parameters;
+    for (const osg::ref_ptr<EmitterConfig>& emitter : _emitters)
+        for (const Parameter& parameter : emitter->getParameters())
+            if (indexOfName(all, parameter.name) < 0) all.push_back(parameter);
+    return all;
+}
+
+void Effect::setKeyBindings(std::vector<KeyBinding> bindings) {
+    _keyBindings = std::move(bindings);
+    modified();
+}
+
+std::vector<std::string> Effect::getActions() const {
+    std::vector<std::string> actions;
+    for (const osg::ref_ptr<EmitterConfig>& emitter : _emitters) {
+        for (const osg::ref_ptr<Module>& module : emitter->getModules()) {
+            const std::string& action = module->get("action").text;
+            if (!action.empty() && std::find(actions.begin(), actions.end(), action) == actions.end())
+                actions.push_back(action);
+        }
+    }
+    return actions;
+}
+
+Diagnostics Effect::validate() const {
+    Diagnostics diagnostics;
+    for (const Problem& problem : findProblems(*this)) diagnostics.push_back(problem.diagnostic);
+    return diagnostics;
+}
+
+const std::vector<PropertyInfo>& Effect::getProperties() const {
+    using namespace property;
+    static const std::vector<PropertyInfo> properties{
+        text("description", "What the effect shows, in one line."),
+        fixed(number("step", 1.0 / 60.0, {0.001, 1.0, "s"}, "The fixed time step of the simulation.")),
+        integer("seed", 0, {0, 4294967295.0}, "Chooses the random numbers."),
+        fixed(vector("eye", {}, coordinate,
+                     "Where the preferred view is seen from. There is none while this equals the target.")),
+        fixed(vector("target", {}, coordinate, "What the preferred view looks at.")),
+        fixed(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"}, "The vertical angle of the preferred view.")),
+        fixed(color("background", {0, 0, 0, 1}, "The colour that viewers put behind the effect.")),
+    };
+    return properties;
+}
+
+std::uint64_t Effect::getRevision() const { return parts::newestRevision(_emitters, Configurable::getRevision()); }
+
+} // namespace osgParticleLesson

@@ -1,0 +1,81 @@
+#include <osgParticleLesson/Effect.h>
+
+#include "model/Parts.h"
+#include "model/Properties.h"
+#include "model/Text.h"
+
+namespace osgParticleLesson {
+namespace {
+
+bool usesParameter(const EmitterConfig::Modules& modules, const std::string& name) {
+    for (const osg::ref_ptr<Module>& module : modules)
+        for (const auto& [property, value] : module->getValues())
+            for (const Scalar& number : value.numbers)
+                if (number.factor == name || number.offset == name) return true;
+    return false;
+}
+
+} // namespace
+
+EmitterConfig::EmitterConfig() = default;
+EmitterConfig::~EmitterConfig() = default;
+
+EmitterConfig::EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop)
+    : Configurable(other, copyop), _modules(parts::copy(other._modules, copyop)), _parameters(other._parameters),
+      _directory(other._directory), _effect(other._effect) {}
+
+void EmitterConfig::setModules(Modules modules) {
+    _modules = parts::withoutNulls(std::move(modules));
+    modified();
+}
+
+Module* EmitterConfig::addModule(const std::string& type, const std::map<std::string, Value>& values) {
+    _modules.emplace_back(new Module(type, values));
+    modified();
+    return _modules.back().get();
+}
+
+void EmitterConfig::setParameters(std::vector<Parameter> parameters) {
+    _parameters = std::move(parameters);
+    modified();
+}
+
+std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
+    std::vector<Parameter> parameters = _parameters;
+    osg::ref_ptr<const Effect> effect;
+    if (!_effect.lock(effect)) return parameters;
+    for (const Parameter& parameter : effect->getAllParameters()) {
+        if (const int own = indexOfName(parameters, parameter.name); own >= 0) parameters[own] = parameter;
+        else if (usesParameter(_modules, parameter.name)) parameters.push_back(parameter);
+    }
+    return parameters;
+}
+
+void EmitterConfig::setDirectory(std::string directory) {
+    _directory = std::move(directory);
+    modified();
+}
+
+const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
+    using namespace property;
+    static const std::vector<PropertyInfo> properties{
+        integer("capacity", 10000, {1, 1 << 24, "particles"},
+                "The most particles alive at once. Further births are dropped."),
+        choice("space", {"local", "world"},
+               "Local particles move with their node; world particles stay where they were born."),
+        choice("blend", {"translucent", "additive", "opaque"},
+               "Whether particles cover what is behind them by their alpha, add light to it, or hide it."),
+        choice("sprite", {"glow", "disc", "star", "circle", "square"}, "The computed picture on each particle."),
+        file("texture", "An image file to use in place of the sprite."),
+        flag("depthTest", true, "Whether nearer objects hide particles."),
+        flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."),
+        flag("enabled", true, "An emitter that is not enabled has no particles."),
+    };
+    return properties;
+}
+
+std::uint64_t EmitterConfig::getRevision() const {
+    return parts::newestRevision(_modules, Configurable::getRevision());
+}
+
+} // namespace osgParticleLesson

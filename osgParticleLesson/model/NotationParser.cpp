@@ -1,0 +1,158 @@
+#include "model/Notation.h"
+#include "model/Text.h"
+
+#include <osgParticleLesson/Value.h>
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+/// Reads the grammar in docs/file-format.md. Each function returns false once it has set the error.
+class NotationParser {
+public:
+    explicit NotationParser(std::string_view text) : _rest(text) {}
+
+    const std::string& error() const { return _error; }
+
+    bool readAll(std::vector<Scalar>& numbers) {
+        if (_rest.find(',') != std::string_view::npos)
+            return fail("a comma is not allowed; write decimals with a point, and put spaces between numbers");
+        while (skipSpace()) {
+            std::vector<Scalar> term;
+            if (!readSource(term) || !readModifiers(term)) return false;
+            numbers.insert(numbers.end(), term.begin(), term.end());
+        }
+        return !numbers.empty() || fail("a number is missing");
+    }
+
+private:
+    bool fail(std::string message) {
+        _error = std::move(message);
+        return false;
+    }
+
+    bool expected(const std::string& what) {
+        if (!skipSpace()) return fail("expected " + what + " at the end");
+        return fail("expected " + what + ", found " + cite(_rest.substr(0, _rest.find_first_of(" \t\r\n"))));
+    }
+
+    /// False at the end.
+    bool skipSpace() {
+        _rest.remove_prefix(std::min(_rest.find_first_not_of(" \t\r\n"), _rest.size()));
+        return !_rest.empty();
+    }
+
+    bool accept(char symbol) {
+        if (!skipSpace() || _rest[0] != symbol) return false;
+        _rest.remove_prefix(1);
+        return true;
+    }
+
+    bool atName() { return skipSpace() && isNameStart(_rest[0]); }
+
+    bool readName(std::string& name) {
+        if (!atName()) return expected("a name");
+        name = _rest.substr(0, std::find_if_not(_rest.begin(), _rest.end(), isNamePart) - _rest.begin());
+        _rest.remove_prefix(name.size());
+        return !namesNonFiniteNumber(name) || fail(cite(name) + " is not a finite number");
+    }
+
+    bool readNumber(double& number) {
+        skipSpace();
+        std::size_t end = 0;
+        while (end < _rest.size()) {
+            const bool signAllowed = end == 0 || _rest[end - 1] == 'e' || _rest[end - 1] == 'E';
+            const char next = _rest[end];
+            if (!isNamePart(next) && next != '.' && !(signAllowed && (next == '-' || next == '+'))) break;
+            ++end;
+        }
+        if (end == 0) return expected("a number");
+        const std::string_view word = _rest.substr(0, end);
+        const std::optional<double> parsed = parseNumber(word);
+        if (!parsed) return fail(cite(word) + " is not a finite number");
+        _rest.remove_prefix(end);
+        if (!_rest.empty() && _rest[0] == '-') return fail("a space is missing after " + cite(word));
+        number = *parsed;
+        return true;
+    }
+
+    bool readSource(std::vector<Scalar>& term) {
+        term.resize(1);
+        if (!atName()) return readNumber(term[0].low);
+        std::string name;
+        if (!readName(name)) return false;
+        if (!accept('(')) {
+            term[0] = Scalar::parameter(name);
+            return true;
+        }
+        if (name == "curve" || name == "gradient") return readCurves(term, name == "curve" ? 1 : 4);
+        if (name != "random" && name != "integer")
+            return fail(describeUnknown("source", name, {"random", "integer", "curve", "gradient"}));
+        term[0].source = name == "random" ? Scalar::Source::Random : Scalar::Source::Integer;
+        return readNumber(term[0].low) && readNumber(term[0].high) && (accept(')') || expected("')'"));
+    }
+
+    bool readCurves(std::vector<Scalar>& term, std::size_t channels) {
+        std::string name;
+        if (!atName()) return expected("life, time or speed");
+        if (!readName(name)) return false;
+        const auto* const axis = std::find(axisNames.begin(), axisNames.end(), name);
+        if (axis == axisNames.end()) return fail(describeUnknown("axis", name, {axisNames.begin(), axisNames.end()}));
+        term.assign(channels, Scalar::curve(static_cast<Scalar::Axis>(axis - axisNames.begin()), {}));
+        while (!accept(')')) {
+            osg::Vec2d point;
+            if (!readNumber(point.x())) return false;
+            if (!accept(':')) return expected("':' between a position and its value");
+            for (Scalar& channel : term) {
+                if (!readNumber(point.y())) return false;
+                channel.points.push_back(point);
+            }
+        }
+        return true;
+    }
+
+    bool readModifiers(std::vector<Scalar>& term) {
+        Scalar& first = term[0];
+        for (bool divides = accept('/'); divides || accept('*'); divides = accept('/')) {
+            if (!divides && !atName()) {
+                double scale = 1.0;
+                if (!readNumber(scale)) return false;
+                first.scale *= scale;
+                continue;
+            }
+            if (!first.factor.empty()) return fail("a number can be multiplied or divided by one parameter only");
+            first.divides = divides;
+            if (!readName(first.factor)) return false;
+        }
+        if (accept('+') && !readName(first.offset)) return false;
+        for (Scalar& channel : term) {
+            channel.scale = first.scale;
+            channel.factor = first.factor;
+            channel.divides = first.divides;
+            channel.offset = first.offset;
+        }
+        return true;
+    }
+
+    std::string_view _rest;
+    std::string _error;
+};
+
+} // namespace
+
+bool namesNonFiniteNumber(std::string_view word) {
+    std::string lower(word);
+    for (char& letter : lower) letter = static_cast<char>(letter | ' ');
+    return lower == "nan" || lower == "inf" || lower == "infinity";
+}
+
+std::optional<Value> Value::parse(const std::string& notation, std::string* error) {
+    NotationParser parser(notation);
+    Value value;
+    if (parser.readAll(value.numbers)) return value;
+    if (error) *error = parser.error();
+    return std::nullopt;
+}
+
+} // namespace osgParticleLesson

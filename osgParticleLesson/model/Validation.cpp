@@ -1,0 +1,139 @@
+#include "model/Validation.h"
+
+#include "model/Keys.h"
+#include "model/Notation.h"
+#include "model/Properties.h"
+#include "model/Registry.h"
+#include "model/Text.h"
+#include "model/ValueCheck.h"
+
+#include <osgDB/FileNameUtils>
+#include <osgDB/FileUtils>
+
+#include <algorithm>
+#include <cmath>
+
+namespace osgParticleLesson {
+namespace {
+
+// A particle's id has 8 bits for its spawn module, which sets the limit on modules.
+constexpr std::size_t mostModules = 256;
+constexpr std::size_t mostEmitters = 256;
+constexpr std::size_t mostParameters = 128;
+
+class Validator {
+public:
+    explicit Validator(std::vector<Parameter> parameters) : _parameters(std::move(parameters)) {}
+
+    std::vector<Problem> problems;
+
+    void checkEffect(const Effect& effect) {
+        checkValues(effect, "");
+        checkParameters(effect, effect.getParameters());
+        checkKeys(effect);
+        if (!checkLimit(effect, effect.getEmitters().size(), mostEmitters, "emitters")) return;
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) checkEmitter(*emitter);
+    }
+
+    void checkEmitter(const EmitterConfig& emitter) {
+        const std::string owner = emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ";
+        checkValues(emitter, owner);
+        checkParameters(emitter, emitter.getParameters());
+        const std::string& texture = emitter.get("texture").text;
+        if (!texture.empty() && findEmitterFile(emitter, texture).empty())
+            report(emitter, "texture", owner + "texture: cannot find " + cite(texture) + "; the sprite is used instead",
+                   Diagnostic::Severity::Warning);
+        if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;
+        for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
+            if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
+            else report(*module, "", owner + describeUnknown("module", module->getType(), namesOf(moduleTypes())));
+        }
+    }
+
+private:
+    void report(const Configurable& object, std::string field, std::string message,
+                Diagnostic::Severity severity = Diagnostic::Severity::Error) {
+        problems.push_back({{severity, std::move(message), {}, 0}, &object, std::move(field)});
+    }
+
+    bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {
+        if (count > most)
+            report(object, "", std::to_string(count) + " " + what + " are too many; allowed: " + std::to_string(most));
+        return count <= most;
+    }
+
+    void checkValues(const Configurable& object, const std::string& owner) {
+        for (const auto& [name, value] : object.getValues()) {
+            const PropertyInfo* info = object.findProperty(name);
+            const std::string why = info ? checkValue(value, *info, _parameters)
+                                         : describeUnknown("field", name, namesOf(object.getProperties()));
+            if (!why.empty()) report(object, name, std::string(owner).append(info ? name + ": " : "").append(why));
+        }
+    }
+
+    static std::string checkParameter(const std::vector<Parameter>& parameters, std::size_t index) {
+        const Parameter& parameter = parameters[index];
+        if (!isName(parameter.name) || namesNonFiniteNumber(parameter.name))
+            return "a name has letters, digits and underscores, starts with no digit, and is not nan or inf";
+        if (indexOfName(parameters, parameter.name) != static_cast<int>(index)) return "it is declared twice";
+        if (!(-property::large <= parameter.minimum && parameter.minimum <= parameter.maximum &&
+              parameter.maximum <= property::large))
+            return "its range must rise, and lie within " + formatNumber(property::large);
+        if (parameter.minimum <= parameter.value && parameter.value <= parameter.maximum) return {};
+        return formatNumber(parameter.value) + " is out of range; allowed: " + formatNumber(parameter.minimum) +
+               " to " + formatNumber(parameter.maximum);
+    }
+
+    void checkParameters(const Configurable& object, const std::vector<Parameter>& parameters) {
+        if (!checkLimit(object, parameters.size(), mostParameters, "parameters")) return;
+        for (std::size_t index = 0; index < parameters.size(); ++index)
+            if (const std::string why = checkParameter(parameters, index); !why.empty())
+                report(object, listField("parameter", index), "parameter " + cite(parameters[index].name) + ": " + why);
+    }
+
+    std::string checkKey(const KeyBinding& binding, const std::vector<std::string>& actions) const {
+        if (keySymbol(binding.key) == 0)
+            return describeUnknown("key", binding.key, specialKeyNames()) + ", or one printable character";
+        if (!std::isfinite(binding.amount)) return "its amount is not a finite number";
+        const bool triggers = binding.operation == KeyBinding::Operation::Trigger;
+        const std::vector<std::string> targets = triggers ? actions : namesOf(_parameters);
+        if (std::find(targets.begin(), targets.end(), binding.target) != targets.end()) return {};
+        return describeUnknown(triggers ? "action" : "parameter", binding.target, targets);
+    }
+
+    void checkKeys(const Effect& effect) {
+        const std::vector<std::string> actions = effect.getActions();
+        const std::vector<KeyBinding>& bindings = effect.getKeyBindings();
+        for (std::size_t index = 0; index < bindings.size(); ++index)
+            if (const std::string why = checkKey(bindings[index], actions); !why.empty())
+                report(effect, listField("key", index), "key " + cite(bindings[index].key) + ": " + why);
+    }
+
+    std::vector<Parameter> _parameters;
+};
+
+} // namespace
+
+std::string listField(const std::string& keyword, std::size_t index) { return keyword + " " + std::to_string(index); }
+
+std::vector<Problem> findProblems(const Effect& effect) {
+    Validator validator(effect.getAllParameters());
+    validator.checkEffect(effect);
+    return std::move(validator.problems);
+}
+
+std::vector<Problem> findProblems(const EmitterConfig& emitter) {
+    Validator validator(emitter.getParameters());
+    validator.checkEmitter(emitter);
+    return std::move(validator.problems);
+}
+
+std::string findEmitterFile(const EmitterConfig& emitter, const std::string& name) {
+    if (!emitter.getDirectory().empty() && !osgDB::isAbsolutePath(name)) {
+        std::string beside = osgDB::concatPaths(emitter.getDirectory(), name);
+        if (osgDB::fileExists(beside)) return beside;
+    }
+    return osgDB::findDataFile(name);
+}
+
+} // namespace osgParticleLesson

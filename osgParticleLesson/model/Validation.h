@@ -1,0 +1,25 @@
+#pragma once
+
+#include <osgParticleLesson/Effect.h>
+
+namespace osgParticleLesson {
+
+/// A diagnostic, and the place in an effect that a loader turns into a line number.
+struct Problem {
+    Diagnostic diagnostic;
+    const Configurable* object = nullptr;
+    std::string field; ///< A property's name, a listField(), or empty for the object itself.
+};
+
+/// Names one entry of a list, such as the third `key`.
+std::string listField(const std::string& keyword, std::size_t index);
+
+std::vector<Problem> findProblems(const Effect& effect);
+
+/// For a config on its own, which has no parameters but those that it brings.
+std::vector<Problem> findProblems(const EmitterConfig& emitter);
+
+/// The path of a file that an emitter names, looked for in its folder and then along osgDB's paths; or empty.
+std::string findEmitterFile(const EmitterConfig& emitter, const std::string& name);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "kernel/Recorder.h"
+#include "kernel/Spawner.h"
+#include "model/Properties.h"
+#include "model/Registry.h"
+
+/// A file `Name.cpp` in this folder defines `ModuleType describeName()` in this namespace, and the build registers it.
+namespace osgParticleLesson::modules {
+
+using namespace property;
+using Stage = ModuleInfo::Stage;
+
+inline constexpr double degreesPerTurn = 360.0;
+
+inline PropertyInfo centerProperty() {
+    return vector("center", {}, coordinate, "Where it is, in the emitter's coordinates.");
+}
+
+inline PropertyInfo combineProperty() {
+    return choice("combine", {"replace", "add"}, "Whether it replaces the velocity so far, or adds to it.");
+}
+
+/// Applies combineProperty().
+inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
+    particle.setVelocity(particle.chosen("combine", "add") ? particle.velocity() + velocity : velocity);
+}
+
+inline PropertyInfo axesProperty() {
+    return choice("axes", {"upright", "emitter"},
+                  "Upright axes have Z up however the emitter is turned; the emitter's turn with it.");
+}
+
+/// Applies axesProperty().
+inline Axes chosenAxes(const Recorder& particle) {
+    return particle.chosen("axes", "upright") ? particle.uprightAxes() : particle.emitterAxes();
+}
+
+inline PropertyInfo fillProperty() {
+    return choice("fill", {"volume", "shell"}, "Whether births are inside the shape or on its surface.");
+}
+
+/// A spawn module whose births come from `Rule`, which is built from the module and the effect's parameters.
+template <typename Rule>
+ModuleType describeSpawner(const char* name, const char* help, std::vector<PropertyInfo> properties) {
+    ModuleType type(name, Stage::Spawn, help, std::move(properties));
+    type.createSpawner = [](const Module& module,
+                            const std::vector<Parameter>& parameters) -> std::unique_ptr<Spawner> {
+        return std::make_unique<Rule>(module, parameters);
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,11 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describePointShape() {
+    return {"PointShape", Stage::Init, "Births at one point.", {centerProperty()}, [](Recorder& particle) {
+                particle.setPosition(particle.vector("center"));
+            }};
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,14 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describePoints() {
+    return {"Points",
+            Stage::Render,
+            "Draws each particle as a GL point. That is faster, but a point may vanish once its centre leaves the "
+            "view, and drivers limit its size.",
+            {},
+            [](Recorder& particle) { particle.emitter.look.primitive = Look::Primitive::Point; }};
+}
+
+} // namespace osgParticleLesson::modules

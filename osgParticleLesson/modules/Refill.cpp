@@ -1,0 +1,27 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+class RefillSpawner : public Spawner {
+public:
+    RefillSpawner(const Module& module, const std::vector<Parameter>& /*parameters*/)
+        : _count(module.get("count").toNumber()) {}
+
+    double total(double time, const ParameterValues& /*values*/) const override { return time >= 0.0 ? _count : 0.0; }
+    double mostWithin(double /*span*/, const ParameterValues& /*values*/) const override { return _count; }
+    bool refills() const override { return true; }
+
+private:
+    double _count;
+};
+
+} // namespace
+
+ModuleType describeRefill() {
+    return describeSpawner<RefillSpawner>(
+        "Refill", "A fixed number of particles, all born at the start, each born again in the step in which it dies.",
+        {integer("count", 1000, {1.0, 1 << 24, "particles"}, "How many are always alive.")});
+}
+
+} // namespace osgParticleLesson::modules

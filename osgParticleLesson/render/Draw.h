@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cpu/Frame.h"
+#include "render/Material.h"
+
+#include <osg/State>
+
+namespace osgParticleLesson {
+
+/// Draws one emitter of a frame with one call. The material's state set must be applied.
+void drawEmitter(osg::State& state, const Frame& frame, std::size_t index, const EmitterProgram& emitter,
+                 const Material& material);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <osgParticleLesson/Diagnostic.h>
+#include <osgParticleLesson/EmitterConfig.h>
+
+#include <osg/Texture2D>
+
+namespace osgParticleLesson {
+
+/// The emitter's image file as a texture, or else its computed sprite. A file that is not an image adds a warning.
+osg::ref_ptr<osg::Texture2D> makeSpriteTexture(const EmitterConfig& config, Diagnostics& diagnostics);
+
+} // namespace osgParticleLesson

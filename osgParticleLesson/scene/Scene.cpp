@@ -1,0 +1,98 @@
+#include <osgParticleLesson/Scene.h>
+
+#include <osgParticleLesson/ParticleEventHandler.h>
+
+#include <osg/ComputeBoundsVisitor>
+
+#include <set>
+
+namespace osgParticleLesson {
+namespace {
+
+class ParticleNodeFinder : public osg::NodeVisitor {
+public:
+    struct Found {
+        osg::ref_ptr<ParticleNode> node;
+        osg::Matrixd toRoot;
+    };
+
+    explicit ParticleNodeFinder(osg::Node& root) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) {
+        setNodeMaskOverride(~0U);
+        root.accept(*this);
+    }
+
+    void apply(osg::Group& group) override {
+        if (!_visited.insert(&group).second) return;
+        if (auto* node = dynamic_cast<ParticleNode*>(&group))
+            found.push_back({node, osg::computeLocalToWorld(getNodePath())});
+        traverse(group);
+    }
+
+    std::vector<Found> found;
+
+private:
+    std::set<const osg::Group*> _visited;
+};
+
+void frameWhole(osg::Node& root, double aspect, SceneView& view) {
+    osg::ComputeBoundsVisitor bounds;
+    root.accept(bounds);
+    const osg::BoundingBox box =
+        bounds.getBoundingBox().valid() ? bounds.getBoundingBox() : osg::BoundingBox(-1, -1, -1, 1, 1, 1);
+    const osg::Vec3d half = (box._max - box._min) / 2.0;
+    const double tangent = std::tan(osg::DegreesToRadians(view.fieldOfView / 2.0));
+    const double distance = std::max({half.z(), half.x() / aspect, half.y() / 2.0, 1e-3}) / tangent * 1.1 + half.y();
+    view.target = box.center();
+    view.eye = view.target + osg::Vec3d(0.0, -distance, distance * 0.15);
+}
+
+} // namespace
+
+osg::ref_ptr<osg::Node> makeNode(osg::Object* object) {
+    if (object && object->asNode()) return object->asNode();
+    osg::ref_ptr<Effect> effect = dynamic_cast<Effect*>(object);
+    if (auto* emitter = dynamic_cast<EmitterConfig*>(object)) {
+        effect = new Effect;
+        effect->setName(emitter->getName());
+        effect->setParameters(emitter->getStandaloneParameters());
+        effect->addEmitter(emitter);
+    }
+    if (!effect) return nullptr;
+    osg::ref_ptr node = new ParticleNode(effect);
+    node->setName(effect->getName());
+    if (!effect->getKeyBindings().empty()) node->addEventCallback(new ParticleEventHandler);
+    return node;
+}
+
+std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root) {
+    const ParticleNodeFinder finder(root);
+    std::vector<osg::ref_ptr<ParticleNode>> nodes;
+    nodes.reserve(finder.found.size());
+    for (const ParticleNodeFinder::Found& each : finder.found) nodes.push_back(each.node);
+    return nodes;
+}
+
+SceneView findView(osg::Node& root, double aspect) {
+    const ParticleNodeFinder finder(root);
+    SceneView view;
+    for (const auto& [node, toRoot] : finder.found) {
+        const Effect* effect = node->getEffect();
+        if (!effect || hasErrors(node->getDiagnostics())) continue;
+        const Value& background = effect->get("background");
+        if (background != effect->findProperty("background")->defaultValue)
+            view.background = osg::Vec4d(background.toVector(), Value(background.numbers[3]).toNumber());
+        const osg::Vec3d eye = effect->get("eye").toVector();
+        const osg::Vec3d target = effect->get("target").toVector();
+        if (eye == target) continue;
+        const bool vertical = eye.x() == target.x() && eye.y() == target.y();
+        view.eye = eye * toRoot;
+        view.target = target * toRoot;
+        view.up = osg::Matrixd::transform3x3(vertical ? osg::Vec3d(0, 1, 0) : osg::Vec3d(0, 0, 1), toRoot);
+        view.fieldOfView = effect->get("fieldOfView").toNumber();
+        return view;
+    }
+    frameWhole(root, aspect, view);
+    return view;
+}
+
+} // namespace osgParticleLesson

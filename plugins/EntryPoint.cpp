@@ -1,0 +1,8 @@
+// osgDB loads this plugin when a file names one of our classes. Loading it loads the library, which registers the
+// serializers and the reader.
+
+#include <osgParticleLesson/Module.h>
+
+/// The name is the one that USE_OSGPLUGIN(osgparticlelesson) calls. Using the library keeps the linker from dropping
+/// it.
+extern "C" OSGPARTICLELESSON_EXPORT void osgdb_osgparticlelesson() { osgParticleLesson::Module::getTypes(); }

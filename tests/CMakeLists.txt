@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_library(OSGPARTICLE_LIBRARY osgParticle REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+find_program(XVFB_RUN xvfb-run REQUIRED)
+
+add_library(testSupport STATIC)
+add_source_folders(testSupport support)
+target_include_directories(testSupport PUBLIC . ${PROJECT_SOURCE_DIR})
+target_include_directories(testSupport SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_compile_definitions(testSupport
+    PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(testSupport PUBLIC GTest::gmock)
+
+# Tests run under Xvfb, so that they never open a window on the user's desktop.
+function(add_test_program target)
+    add_executable(${target})
+    add_source_folders(${target} ${ARGN})
+    # Compiling the tests takes longer than running them.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
+    add_test(NAME ${target} COMMAND ${XVFB_RUN} -a -s "-screen 0 2560x1600x24" $<TARGET_FILE:${target}> --gtest_brief=1)
+    set_tests_properties(${target} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_test_program(unitTests unit property)
+target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
+
+add_test_program(sceneTests scene)
+target_link_libraries(sceneTests PRIVATE particleToolSupport)
+
+add_test_program(toolTests tool)
+target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)
+target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
+add_dependencies(toolTests particletool osgdb_osgparticlelesson)
+
+add_executable(particlebench EXCLUDE_FROM_ALL)
+add_source_folders(particlebench bench)
+target_include_directories(particlebench PRIVATE .)
+target_compile_definitions(particlebench PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(particlebench PRIVATE particleToolSupport ${OSGPARTICLE_LIBRARY})

@@ -1,0 +1,188 @@
+#include "bench/Fountains.h"
+
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/ParticleNode.h>
+
+#include <osg/BlendFunc>
+#include <osg/Depth>
+#include <osg/Geometry>
+#include <osg/Texture2D>
+#include <osgParticle/AccelOperator>
+#include <osgParticle/ConstantRateCounter>
+#include <osgParticle/ModularEmitter>
+#include <osgParticle/ModularProgram>
+#include <osgParticle/ParticleSystemUpdater>
+
+#include <random>
+
+namespace bench {
+namespace {
+
+constexpr float life = 2.0F;
+constexpr float drag = 0.1F;
+const osg::Vec3 gravity(0.0F, 0.0F, -9.81F);
+const osg::Vec4 firstColor(1.0F, 0.8F, 0.3F, 1.0F);
+const osg::Vec4 lastColor(0.2F, 0.4F, 1.0F, 0.0F);
+
+osg::ref_ptr<osg::StateSet> additiveDisc() {
+    constexpr int width = 128;
+    const osg::ref_ptr image = new osg::Image;
+    image->allocateImage(width, width, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+    for (int row = 0; row < width; ++row)
+        for (int column = 0; column < width; ++column)
+            image->setColor(osg::Vec4d(1, 1, 1, std::max(1.0 - std::hypot(column - 63.5, row - 63.5) / 64.0, 0.0)),
+                            column, row);
+    const osg::ref_ptr texture = new osg::Texture2D(image);
+    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR_MIPMAP_NEAREST);
+    osg::ref_ptr state = new osg::StateSet;
+    state->setTextureAttributeAndModes(0, texture);
+    state->setAttributeAndModes(new osg::BlendFunc(GL_SRC_ALPHA, GL_ONE));
+    state->setAttribute(new osg::Depth(osg::Depth::LESS, 0.0, 1.0, false));
+    state->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
+    state->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
+    return state;
+}
+
+osg::StateSet* sharedState() {
+    static const osg::ref_ptr<osg::StateSet> state = additiveDisc();
+    return state;
+}
+
+/// osgParticle's FluidFrictionOperator depends on a particle's size, and its DampingOperator on speed limits.
+class LinearDrag : public osgParticle::Operator {
+public:
+    LinearDrag() = default;
+    LinearDrag(const LinearDrag& other, const osg::CopyOp& copyop) : osgParticle::Operator(other, copyop) {}
+    META_Object(bench, LinearDrag);
+
+    void operate(osgParticle::Particle* particle, double dt) override {
+        particle->setVelocity(particle->getVelocity() * (1.0F - drag * static_cast<float>(dt)));
+    }
+};
+
+class OneParticle : public osg::DrawableUpdateCallback {
+public:
+    explicit OneParticle(float delay) : _age(life - delay) {}
+
+    void update(osg::NodeVisitor* /*visitor*/, osg::Drawable* drawable) override {
+        constexpr float dt = 1.0F / 60.0F;
+        _age += dt;
+        if (_age >= life) beBorn();
+        const osg::Vec3 gained = (gravity - _velocity * drag) * dt;
+        position += (_velocity + gained / 2.0F) * dt;
+        _velocity += gained;
+
+        const float share = _age / life;
+        const float half = 0.03F + 0.015F * share;
+        osg::Geometry& geometry = *drawable->asGeometry();
+        auto& corners = *static_cast<osg::Vec3Array*>(geometry.getVertexArray());
+        corners[0] = position + osg::Vec3(-half, 0, half);
+        corners[1] = position + osg::Vec3(-half, 0, -half);
+        corners[2] = position + osg::Vec3(half, 0, -half);
+        corners[3] = position + osg::Vec3(half, 0, half);
+        static_cast<osg::Vec4Array*>(geometry.getColorArray())->front() = firstColor + (lastColor - firstColor) * share;
+        geometry.dirtyBound();
+    }
+
+    osg::Vec3 position;
+
+private:
+    void beBorn() {
+        static std::minstd_rand generator; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run should be the same
+        const auto between = [](float low, float high) {
+            return std::uniform_real_distribution<float>(low, high)(generator);
+        };
+        const float tilt = between(0.0F, osg::PIf / 6.0F);
+        const float turn = between(0.0F, 2.0F * osg::PIf);
+        _velocity = osg::Vec3(std::sin(tilt) * std::cos(turn), std::sin(tilt) * std::sin(turn), std::cos(tilt)) *
+                    between(8.0F, 12.0F);
+        position = {};
+        _age -= life;
+    }
+
+    osg::Vec3 _velocity;
+    float _age;
+};
+
+} // namespace
+
+Fountain ourFountain(int alive) {
+    using namespace osgParticleLesson;
+    static std::map<int, osg::ref_ptr<Effect>> effects;
+    const std::string size = alive >= 1000000 ? "1m"
+                             : alive >= 1000  ? std::to_string(alive / 1000) + "k"
+                                              : std::to_string(alive);
+    if (!effects[alive])
+        effects[alive] =
+            dynamic_cast<Effect*>(loadFile(SOURCE_DIR "/data/bench/fountain-" + size + ".osgt").object.get());
+    const osg::ref_ptr node = new ParticleNode(effects[alive]);
+    static std::uint32_t seed = 0;
+    node->setSeed(++seed);
+    return {node, [node] {
+                std::vector<osg::Vec3> positions;
+                for (const Particle& particle : node->getSimulation().getParticles())
+                    positions.emplace_back(particle.position);
+                return positions;
+            }};
+}
+
+Fountain osgParticleFountain(int alive) {
+    const osg::ref_ptr system = new osgParticle::ParticleSystem;
+    system->setStateSet(sharedState());
+    osgParticle::Particle& particle = system->getDefaultParticleTemplate();
+    particle.setLifeTime(life);
+    particle.setSizeRange({0.03F, 0.045F}); // Half widths.
+    particle.setAlphaRange({1.0F, 1.0F});
+    particle.setColorRange({firstColor, lastColor});
+
+    const osg::ref_ptr counter = new osgParticle::ConstantRateCounter;
+    counter->setNumberOfParticlesPerSecondToCreate(static_cast<float>(alive) / life);
+    const osg::ref_ptr shooter = new osgParticle::RadialShooter;
+    shooter->setThetaRange(0.0F, osg::PIf / 6.0F);
+    shooter->setInitialSpeedRange(8.0F, 12.0F);
+    const osg::ref_ptr emitter = new osgParticle::ModularEmitter;
+    emitter->setParticleSystem(system);
+    emitter->setCounter(counter);
+    emitter->setShooter(shooter);
+
+    const osg::ref_ptr fall = new osgParticle::AccelOperator;
+    fall->setAcceleration(gravity);
+    const osg::ref_ptr program = new osgParticle::ModularProgram;
+    program->setParticleSystem(system);
+    program->addOperator(fall);
+    program->addOperator(new LinearDrag);
+    const osg::ref_ptr updater = new osgParticle::ParticleSystemUpdater;
+    updater->addParticleSystem(system);
+
+    const osg::ref_ptr group = new osg::Group;
+    for (osg::Node* part : std::initializer_list<osg::Node*>{emitter, program, updater, system}) group->addChild(part);
+    return {group, [system] {
+                std::vector<osg::Vec3> positions;
+                for (int index = 0; index < system->numParticles(); ++index)
+                    if (system->getParticle(index)->isAlive())
+                        positions.push_back(system->getParticle(index)->getPosition());
+                return positions;
+            }};
+}
+
+Fountain geometryFountain(int alive) {
+    const osg::ref_ptr group = new osg::Group;
+    group->setStateSet(sharedState());
+    std::vector<osg::ref_ptr<OneParticle>> particles;
+    for (int index = 0; index < alive; ++index) {
+        const osg::ref_ptr quad = osg::createTexturedQuadGeometry({}, osg::X_AXIS, osg::Z_AXIS);
+        quad->setUseDisplayList(false);
+        quad->setUseVertexBufferObjects(false);
+        quad->setUpdateCallback(
+            particles.emplace_back(new OneParticle(life * static_cast<float>(index) / static_cast<float>(alive))));
+        group->addChild(quad);
+    }
+    return {group, [particles] {
+                std::vector<osg::Vec3> positions;
+                positions.reserve(particles.size());
+                for (const osg::ref_ptr<OneParticle>& particle : particles) positions.push_back(particle->position);
+                return positions;
+            }};
+}
+
+} // namespace bench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <osg/Node>
+
+#include <functional>
+
+/// The benchmark fountain, played by each contestant.
+namespace bench {
+
+struct Fountain {
+    osg::ref_ptr<osg::Node> node;
+    std::function<std::vector<osg::Vec3>()> positions;
+};
+
+using FountainMaker = std::function<Fountain(int alive)>;
+
+/// Loads one of data/bench/. Fountains of one size share their effect.
+Fountain ourFountain(int alive);
+
+Fountain osgParticleFountain(int alive);
+
+/// As the tutorial did it: each particle has its own geometry and callback.
+Fountain geometryFountain(int alive);
+
+} // namespace bench

@@ -1,0 +1,118 @@
+// Prints the table of docs/benchmark.md. With an argument, it runs only the groups of rows whose name contains it.
+
+#include "bench/Heap.h"
+#include "bench/Stage.h"
+
+#include <osgUtil/UpdateVisitor>
+
+#include <cstdio>
+#include <thread>
+
+namespace {
+
+using namespace bench;
+using osgParticleLesson::Simulation;
+
+void printRatio(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target) {
+    std::printf("| %s | %.3g ms | %s: %.3g ms | %.2f× | %s |\n", measure.c_str(), times[0], peer, times[1],
+                times[1] / times[0], target);
+    std::fflush(stdout);
+}
+
+void compareUpdates(const char* measure, int alive, int copies, const char* target) {
+    Stage ours(ourFountain, alive, copies);
+    Stage theirs(osgParticleFountain, alive, copies);
+    const std::vector<std::function<void()>> both{[&] { ours.updateAndCull(); }, [&] { theirs.updateAndCull(); }};
+    const int turns = alive * copies > 100000 ? 2 : 8;
+    printRatio(std::string("update + cull, ") + measure, "osgParticle", race(both, turns, 20), target);
+    if (copies == 1) {
+        Simulation::setMaxThreads(1);
+        printRatio("the same on one thread", "osgParticle", race(both, turns, 20), "");
+        Simulation::setMaxThreads(0);
+    }
+    ours.verify();
+    theirs.verify();
+}
+
+void compareFrames(const char* measure, int alive, const char* peer, const FountainMaker& makePeer,
+                   const char* target) {
+    Stage ours(ourFountain, alive);
+    Stage theirs(makePeer, alive);
+    printRatio(std::string("whole frame, ") + measure, peer,
+               race({[&] { ours.wholeFrame(); }, [&] { theirs.wholeFrame(); }}, 8, 8), target);
+    ours.verify();
+    theirs.verify();
+    if (std::abs(ours.light() / theirs.light() - 1.0) > 0.15)
+        throw std::runtime_error("the contestants' pictures differ");
+}
+
+void measureMemory() {
+    constexpr int alive = 100000;
+    const std::int64_t before = heap::bytesInUse();
+    const Stage stage(ourFountain, alive);
+    std::printf("| memory per particle, frames included | %.0f bytes | | | 128 at most |\n",
+                static_cast<double>(heap::bytesInUse() - before) / alive);
+}
+
+/// Counts allocations while one of our drawables draws.
+struct CountingDraw : osg::Drawable::DrawCallback {
+    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+        const std::uint64_t before = heap::allocations();
+        drawable->drawImplementation(info);
+        allocations += heap::allocations() - before;
+    }
+
+    mutable std::uint64_t allocations = 0;
+};
+
+void measureAllocations() {
+    constexpr int frames = 600;
+    const Fountain fountain = ourFountain(100000);
+    const osg::ref_ptr draw = new CountingDraw;
+    fountain.node->asGroup()->getChild(0)->asDrawable()->setDrawCallback(draw);
+    particleTools::Offscreen offscreen(64, 48);
+    offscreen.show(fountain.node);
+    std::uint64_t inUpdate = 0;
+    for (int frame = -frames; frame < frames; ++frame) {
+        if (frame == 0) inUpdate = draw->allocations = 0;
+        // An uneven frame rate, so that frames fall between steps.
+        offscreen.viewer().advance((frame + frames) / 71.0);
+        osg::NodeVisitor& visitor = *offscreen.viewer().getUpdateVisitor();
+        visitor.setFrameStamp(offscreen.viewer().getFrameStamp());
+        const std::uint64_t before = heap::allocations();
+        fountain.node->accept(visitor);
+        inUpdate += heap::allocations() - before;
+        if (frame % 50 == 0) offscreen.viewer().renderingTraversals();
+    }
+    std::printf("| heap allocations in %d steady frames | %d | | | 0 |\n", frames,
+                static_cast<int>(inUpdate + draw->allocations));
+}
+
+std::string rendererName() {
+    particleTools::Offscreen offscreen(1, 1);
+    offscreen.viewer().getCamera()->getGraphicsContext()->makeCurrent();
+    std::string name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    offscreen.viewer().getCamera()->getGraphicsContext()->releaseContext();
+    return name;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const std::vector<std::pair<std::string, void (*)()>> groups{
+        {"update-100k", [] { compareUpdates("100,000 particles", 100000, 1, "15×"); }},
+        {"update-1m", [] { compareUpdates("1,000,000 particles", 1000000, 1, ""); }},
+        {"update-nodes", [] { compareUpdates("1,000 nodes of 100", 100, 1000, "4×"); }},
+        {"frame-100k", [] { compareFrames("100,000 particles", 100000, "osgParticle", osgParticleFountain, "1.1×"); }},
+        {"frame-10k", [] { compareFrames("10,000 particles", 10000, "one Geometry each", geometryFountain, "5×"); }},
+        {"memory", measureMemory},
+        {"allocations", measureAllocations}};
+    std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",
+                std::thread::hardware_concurrency(), rendererName().c_str());
+    for (const auto& [name, measure] : groups)
+        if (argc < 2 || name.find(argv[1]) != std::string::npos) measure();
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "particlebench: error: %s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,39 @@
+#include "scene/Pictures.h"
+
+namespace tests {
+
+osg::Vec3d pixelAt(const osg::Image& image, int x, int y) {
+    const unsigned char* bytes = image.data(x, y);
+    return osg::Vec3d(bytes[0], bytes[1], bytes[2]) / 255.0;
+}
+
+Light::Light(const osg::Image& image) {
+    for (int y = 0; y < image.t(); ++y) {
+        for (int x = 0; x < image.s(); ++x) {
+            const double light = pixelAt(image, x, y) * osg::Vec3d(1, 1, 1);
+            total += light;
+            litPixels += light > 0.0 ? 1 : 0;
+            center += osg::Vec2d(x + 0.5, y + 0.5) * light;
+        }
+    }
+    center /= total;
+}
+
+int largestDifference(const osg::Image& first, const osg::Image& second) {
+    int largest = 0;
+    for (unsigned int byte = 0; byte < first.getTotalSizeInBytes(); ++byte)
+        if (byte % 4 != 3) largest = std::max(largest, std::abs(first.data()[byte] - second.data()[byte]));
+    return largest;
+}
+
+FlatView::FlatView(osg::Node* scene, Profile profile, const osg::Vec3d& center) : Offscreen(100, 100, profile) {
+    viewer().setSceneData(scene);
+    setView({center - osg::Vec3d(0, 50, 0), center});
+    viewer().getCamera()->setProjectionMatrixAsOrtho(-5, 5, -5, 5, 1, 100);
+}
+
+osg::ref_ptr<ParticleNode> nodeOf(const std::string& emitter, const std::string& effectFields) {
+    return new ParticleNode(parseEmitter(emitter, effectFields));
+}
+
+} // namespace tests

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "support/Effects.h"
+#include "support/Offscreen.h"
+
+namespace tests {
+
+using particleTools::Offscreen;
+using particleTools::Profile;
+
+/// Measures of a picture's light, which is the sum of its red, green and blue, from 0 to 1 each.
+struct Light {
+    explicit Light(const osg::Image& image);
+
+    double total = 0.0;
+    int litPixels = 0;
+    osg::Vec2d center; ///< In pixels from the lower left corner.
+};
+
+osg::Vec3d pixelAt(const osg::Image& image, int x, int y);
+
+/// In 255ths, over red, green and blue.
+int largestDifference(const osg::Image& first, const osg::Image& second);
+
+/// A 100 by 100 picture that looks along +Y at `center`, in which one metre is ten pixels.
+class FlatView : public Offscreen {
+public:
+    explicit FlatView(osg::Node* scene, Profile profile = Profile::Compatibility, const osg::Vec3d& center = {});
+};
+
+osg::ref_ptr<ParticleNode> nodeOf(const std::string& emitter, const std::string& effectFields = {});
+
+} // namespace tests

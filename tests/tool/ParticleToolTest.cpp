@@ -1,0 +1,126 @@
+#include "tool/Shell.h"
+
+#include <osgParticleLesson/ParticleNode.h>
+
+#include <nlohmann/json.hpp>
+#include <osg/MatrixTransform>
+#include <osgDB/ReadFile>
+
+namespace tests {
+namespace {
+
+class ParticleTool : public testing::Test {
+protected:
+    Outcome tool(const std::string& arguments) {
+        return runScript(folder, "env -u DISPLAY '" BUILD_DIR "/bin/particletool' " + arguments);
+    }
+
+    nlohmann::json run(const std::string& arguments) {
+        const Outcome outcome = tool("run " + arguments);
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_EQ(outcome.error, "");
+        return nlohmann::json::parse(outcome.out);
+    }
+
+    TemporaryFolder folder;
+};
+
+TEST_F(ParticleTool, RunPrintsWhatTheLibraryGives) {
+    const nlohmann::json result =
+        run("bench/fountain-100.osgt --time 3 --seed 9 --threads 2 --backend cpu --dump all.csv");
+    const std::vector<Particle> particles = particlesAt(loadEffect(dataPath("bench/fountain-100.osgt")), 3.0, 9);
+    EXPECT_EQ(result["time"], 3.0);
+    EXPECT_EQ(result["backend"], "cpu");
+    EXPECT_EQ(result["count"], 100);
+    EXPECT_EQ(result["born"], 150);
+    EXPECT_EQ(result["collisions"], 0);
+    EXPECT_NEAR(result["mean"][2].get<double>(), momentsOf(particles).mean.z(), 1e-9);
+    EXPECT_NEAR(result["spread"][0].get<double>(), momentsOf(particles).spread.x(), 1e-9);
+    EXPECT_LT(result["min"][1], result["max"][1]);
+    const std::string dump = readText(folder / "all.csv");
+    EXPECT_THAT(dump, testing::StartsWith("emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,a\n0,50,"));
+    EXPECT_EQ(std::count(dump.begin(), dump.end(), '\n'), 101);
+}
+
+TEST_F(ParticleTool, SeekAndConvertKeepTheHashAndSetChangesIt) {
+    const nlohmann::json hash = run("effects/lesson19.osgt --time 1")["hash"];
+    EXPECT_EQ(run("effects/lesson19.osgt --time 1 --seek")["hash"], hash);
+    EXPECT_NE(run("--set slowdown=3 --set speed_x=-5 effects/lesson19.osgt --time 1")["hash"], hash);
+    EXPECT_EQ(tool("convert effects/lesson19.osgt a.osgb").status, 0);
+    EXPECT_EQ(tool("convert a.osgb a.osgx").status, 0);
+    EXPECT_EQ(run("a.osgx --time 1")["hash"], hash);
+}
+
+TEST_F(ParticleTool, TakesConfigsNodesAndScenes) {
+    const osg::ref_ptr<Effect> effect = parseEmitter("Burst { count 3 }");
+    const osg::ref_ptr scene = new osg::MatrixTransform(osg::Matrixd::translate(5, 0, 0));
+    for (const char* name : {"left", "right"}) {
+        scene->addChild(new ParticleNode(effect));
+        scene->getChild(scene->getNumChildren() - 1)->setName(name);
+    }
+    saveFile(*scene, folder / "scene.osgt");
+    saveFile(*effect->getEmitters()[0], folder / "config.osgb");
+    EXPECT_EQ(tool("check scene.osgt config.osgb").out, "left\nright\nconfig\n");
+    EXPECT_EQ(run("scene.osgt --time 0.5")["count"], 6);
+    EXPECT_EQ(run("scene.osgt --time 0.5 --system right")["mean"][0], 5.0);
+    EXPECT_EQ(run("config.osgb --time 0.5")["count"], 3);
+    EXPECT_EQ(run("config.osgb --time 5")["count"], 0);
+    EXPECT_EQ(tool("convert scene.osgt node.osgx --system right").status, 0);
+    EXPECT_EQ(tool("check node.osgx").out, "right\n");
+}
+
+TEST_F(ParticleTool, RenderNeedsNoDisplayAndFramesWhatHasNoView) {
+    folder.write("far.osgt", effectFile("emitter { sprite square; Burst { count 1 }; Lifetime { seconds 9 }; Size { "
+                                        "width 90 }; PointShape { center 100 0 0 } }"));
+    for (const auto& [file, litX] : std::map<std::string, int>{{"effects/lesson19.osgt", 100}, {"far.osgt", 120}}) {
+        ASSERT_EQ(tool("render " + file + " -o out.png --size 200x100").status, 0);
+        const osg::ref_ptr<osg::Image> image = osgDB::readRefImageFile(folder / "out.png");
+        EXPECT_EQ(image->s(), 200);
+        EXPECT_EQ(image->getColor(litX, 50), osg::Vec4(1, 1, 1, 1)) << file;
+        EXPECT_EQ(image->getColor(1, 98), osg::Vec4(0, 0, 0, 1)) << file;
+    }
+}
+
+TEST_F(ParticleTool, CheckGoesOnAfterAnErrorAndStrictFailsOnWarnings) {
+    folder.write("bad.osgt", effectFile("step 0"));
+    folder.write("odd.osgt", effectFile("emitter { texture none.png }"));
+    const Outcome outcome = tool("check bad.osgt odd.osgt");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.out, "odd\n");
+    EXPECT_THAT(outcome.error,
+                testing::AllOf(HasSubstr("bad.osgt:8: error: step"), HasSubstr("odd.osgt:8: warning: texture")));
+    EXPECT_EQ(tool("check odd.osgt").status, 0);
+    EXPECT_EQ(tool("check --strict odd.osgt").status, 1);
+    EXPECT_EQ(tool("check --strict '" + dataPath("") + "'*/*.osgt").status, 0);
+}
+
+TEST_F(ParticleTool, TellsBadUsageFromBadInput) {
+    const std::string lesson = "run effects/lesson19.osgt --time ";
+    const std::map<std::string, int> statuses{{"", 2},
+                                              {"fly", 2},
+                                              {"run a.osgt", 2},
+                                              {lesson + "nan", 2},
+                                              {lesson + "-1", 2},
+                                              {lesson + "1 --seed -1", 2},
+                                              {lesson + "1 --set zoom", 2},
+                                              {"render a.osgt -o a.png --size 5", 2},
+                                              {"run a.osgt --time 1", 1},
+                                              {lesson + "1 --set zoom=5", 1},
+                                              {lesson + "1 --set zom=5", 1},
+                                              {lesson + "1 --system x", 1},
+                                              {lesson + "1 --dump no/a.csv", 1},
+                                              {"convert effects/lesson19.osgt a.obj", 1}};
+    for (const auto& [arguments, status] : statuses) {
+        const Outcome outcome = tool(arguments);
+        EXPECT_EQ(outcome.status, status) << arguments;
+        EXPECT_NE(outcome.error, "") << arguments;
+    }
+    EXPECT_THAT(tool("run --help").out, HasSubstr("--set NAME=VALUE"));
+}
+
+TEST_F(ParticleTool, TheModuleReferenceIsCurrent) {
+    EXPECT_EQ(tool("modules").out, readText(SOURCE_DIR "/docs/modules.md")) << "run ./dev docs";
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,99 @@
+#include "cpu/Machine.h"
+#include "kernel/Ranges.h"
+#include "kernel/Symbols.h"
+#include "support/Effects.h"
+
+#include <hwy/targets.h>
+
+namespace tests {
+namespace {
+
+/// Runs a function of one number on every instruction set, expects the same bits from each, and returns them.
+std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& function, std::vector<float> arguments) {
+    const Builder builder;
+    const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), largestPage, 1);
+    const Inputs inputs;
+    std::vector<float> first;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        std::vector<float> results = arguments;
+        Machine(code, inputs).run(results.data(), results.data(), largestPage);
+        if (first.empty()) first = results;
+        EXPECT_EQ(std::memcmp(first.data(), results.data(), sizeof(float) * largestPage), 0) << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+    return first;
+}
+
+std::vector<float> pageFrom(float low, float high) {
+    std::vector<float> values(largestPage);
+    for (std::uint32_t index = 0; index < largestPage; ++index)
+        values[index] = low + (high - low) * static_cast<float>(index) / (largestPage - 1);
+    return values;
+}
+
+TEST(Kernel, SineAndExponentialMatchTheLibrary) {
+    const std::vector<float> turns = pageFrom(-3.0F, 3.0F);
+    const std::vector<float> sines = evaluateEverywhere(sinTurns, turns);
+    const std::vector<float> powers = pageFrom(-80.0F, 80.0F);
+    const std::vector<float> exponentials = evaluateEverywhere([](Float x) { return exp(x); }, powers);
+    for (std::uint32_t index = 0; index < largestPage; ++index) {
+        EXPECT_NEAR(sines[index], std::sin(2.0 * osg::PI * turns[index]), 4e-7);
+        EXPECT_NEAR(exponentials[index] / std::exp(static_cast<double>(powers[index])), 1.0, 4e-7);
+    }
+}
+
+TEST(Kernel, ConditionsAndIntegersMatchPlainCode) {
+    const std::vector<float> values = pageFrom(-20.0F, 20.0F);
+    const std::vector<float> results = evaluateEverywhere(
+        [](Float x) {
+            const Bool odd = (toUint(abs(x)) & 1U) == 1U;
+            return select(odd & !(x >= 7.0), floor(x), unit(hash(toUint(abs(x)), 5U))) +
+                   max(x, 3.0) / sqrt(abs(x) + 1.0);
+        },
+        values);
+    for (std::uint32_t index = 0; index < largestPage; ++index) {
+        const float x = values[index];
+        const auto whole = static_cast<std::uint32_t>(std::abs(x));
+        const float chosen =
+            whole % 2 == 1 && x < 7.0F ? std::floor(x) : static_cast<float>(hashMix(whole + 5) >> 8U) / 16777216.0F;
+        EXPECT_EQ(results[index], chosen + std::max(x, 3.0F) / std::sqrt(std::abs(x) + 1.0F)) << x;
+    }
+}
+
+TEST(Kernel, ColumnsCanBeExchangedInPlace) {
+    const Builder builder;
+    const Float a = load(Op::Attribute, 0);
+    const Float b = load(Op::Attribute, 1);
+    const Float c = load(Op::Attribute, 2);
+    const Float twice = c * 2.0;
+    const Code code(builder.finish({{0, b.index}, {1, a.index}, {2, twice.index}, {3, (twice + c).index}}),
+                    widestVector, 4);
+    std::vector<float> page(4 * widestVector);
+    for (int column = 0; column < 3; ++column) page[column * widestVector] = static_cast<float>(column + 1);
+    Machine(code, Inputs()).run(page.data(), page.data(), 1);
+    EXPECT_THAT((std::array{page[0], page[widestVector], page[2 * widestVector], page[3 * widestVector]}),
+                testing::ElementsAre(2, 1, 6, 9));
+}
+
+TEST(Kernel, KnownAndUnusedWorkIsLeftOut) {
+    const Builder builder;
+    const Float x = load(Op::Attribute, 0);
+    sqrt(x);
+    const Float result = select(Float(1.0) < 2.0, x * (Float(3.0) - 2.0) + x * 0.0, exp(x));
+    EXPECT_EQ(builder.finish({{0, result.index}}).code.size(), 1U);
+}
+
+TEST(Kernel, RangesHoldEveryResult) {
+    const Builder builder;
+    const Float x = load(Op::Attribute, 0);
+    std::vector<Interval> slots(2);
+    findOutputRanges(builder.finish({{0, (clamp(x, 0.0, 1.0) * -2.0 + 5.0).index}, {1, (1.0 / x).index}}), {},
+                     {Interval(-4.0, 9.0)}, slots);
+    EXPECT_EQ(slots[0].low, 3.0);
+    EXPECT_EQ(slots[0].high, 5.0);
+    EXPECT_TRUE(slots[1].contains(1e300));
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
+# What the programs and the tests share. It is not installed.
+add_library(particleToolSupport STATIC)
+add_source_folders(particleToolSupport support)
+enable_warnings(particleToolSupport)
+file(RELATIVE_PATH data_from_programs /${CMAKE_INSTALL_BINDIR} /${DATA_DIR})
+file(RELATIVE_PATH libraries_from_programs /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_LIBDIR})
+target_compile_definitions(particleToolSupport
+    PRIVATE DATA_FROM_PROGRAMS="${data_from_programs}" LIBRARIES_FROM_PROGRAMS="${libraries_from_programs}"
+    PUBLIC PROJECT_VERSION="${PROJECT_VERSION}")
+target_include_directories(particleToolSupport PUBLIC .)
+target_link_libraries(particleToolSupport PUBLIC osgParticleLesson OpenGL::OpenGL PRIVATE OpenGL::EGL)
+
+add_installed_program(particletool particletool)
+target_link_libraries(particletool PRIVATE particleToolSupport CLI11::CLI11 nlohmann_json::nlohmann_json)

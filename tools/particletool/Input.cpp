@@ -1,0 +1,52 @@
+#include "particletool/Input.h"
+
+#include "particletool/Commands.h"
+
+#include <osgParticleLesson/Files.h>
+
+#include <osgDB/FileNameUtils>
+
+#include <algorithm>
+#include <iostream>
+
+namespace particleTools {
+
+using namespace osgParticleLesson;
+
+Input::Input(const std::string& file, const std::string& system) : path(file) {
+    LoadResult loaded = loadFile(file);
+    if (!loaded.object) throw Failure(toString(loaded.diagnostics));
+    object = loaded.object;
+    scene = makeNode(object);
+    if (scene) systems = findParticleNodes(*scene);
+    if (systems.empty()) throw Failure(file + ": error: it holds no particle system");
+
+    Diagnostics& diagnostics = loaded.diagnostics;
+    std::string names;
+    for (const osg::ref_ptr<ParticleNode>& node : systems) {
+        names += (names.empty() ? "'" : ", '") + nameOf(*node) + "'";
+        for (Diagnostic diagnostic : node->getDiagnostics()) {
+            const auto same = [&](const Diagnostic& known) { return known.message == diagnostic.message; };
+            diagnostic.file = file;
+            if (std::none_of(diagnostics.begin(), diagnostics.end(), same)) diagnostics.push_back(diagnostic);
+        }
+    }
+    if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
+    hasWarnings = !diagnostics.empty();
+    if (hasWarnings) std::cerr << toString(diagnostics) << '\n';
+    if (system.empty()) return;
+
+    const auto others = std::stable_partition(systems.begin(), systems.end(),
+                                              [&](const auto& node) { return nameOf(*node) == system; });
+    std::for_each(others, systems.end(), [](const auto& node) { node->setNodeMask(0); });
+    systems.erase(others, systems.end());
+    if (systems.empty()) throw Failure(file + ": error: it has no system named '" + system + "'; it has " + names);
+}
+
+std::string Input::nameOf(const ParticleNode& node) const {
+    if (!node.getName().empty()) return node.getName();
+    if (node.getEffect() && !node.getEffect()->getName().empty()) return node.getEffect()->getName();
+    return osgDB::getStrippedName(path);
+}
+
+} // namespace particleTools

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <osgParticleLesson/Scene.h>
+
+namespace particleTools {
+
+/// A loaded file, and the systems in it: its particle nodes.
+struct Input {
+    /// Prints warnings, and throws Failure for errors. If `system` is not empty, only those of that name are kept.
+    explicit Input(const std::string& file, const std::string& system = {});
+
+    /// The node's name, or its effect's, or the file's.
+    std::string nameOf(const osgParticleLesson::ParticleNode& node) const;
+
+    std::string path;
+    osg::ref_ptr<osg::Object> object;
+    osg::ref_ptr<osg::Node> scene;
+    std::vector<osg::ref_ptr<osgParticleLesson::ParticleNode>> systems;
+    bool hasWarnings = false;
+};
+
+} // namespace particleTools

@@ -1,0 +1,111 @@
+#include "particletool/Player.h"
+
+#include <osgUtil/UpdateVisitor>
+
+#include <chrono>
+#include <iostream>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace particleTools {
+namespace {
+
+using namespace osgParticleLesson;
+
+/// Shows how far a long run has come, if standard error is a terminal.
+class Progress {
+public:
+    Progress() = default;
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() {
+        if (_shown) std::cerr << "\r\033[K" << std::flush;
+    }
+
+    void report(double time, double end) {
+        if (!_onTerminal || Clock::now() < _next) return;
+        _next = Clock::now() + std::chrono::milliseconds(100);
+        _shown = true;
+        std::cerr << "\rsimulated " << static_cast<std::int64_t>(time) << " of " << end << " s ("
+                  << static_cast<int>(100.0 * time / end) << "%)" << std::flush;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool _onTerminal = isatty(2) != 0;
+    bool _shown = false;
+    Clock::time_point _next = Clock::now() + std::chrono::milliseconds(500);
+};
+
+void applySetting(const Input& input, const std::string& setting) {
+    const std::size_t equals = setting.find('=');
+    const std::optional<Value> value =
+        equals == std::string::npos ? std::nullopt : Value::parse(setting.substr(equals + 1));
+    if (!value || value->numbers.size() != 1 || !value->numbers[0].isConstant())
+        throw UsageError("--set takes NAME=VALUE with a finite number, not '" + setting + "'");
+    const std::string name = setting.substr(0, equals);
+    const std::string prefix = input.path + ": error: --set " + setting + ": ";
+    std::string names;
+    bool found = false;
+    for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        for (const Parameter& parameter :
+             node->getEffect() ? node->getEffect()->getAllParameters() : std::vector<Parameter>()) {
+            names += (names.empty() ? "" : ", ") + parameter.name;
+            if (parameter.name != name) continue;
+            found = node->setParameter(name, value->toNumber());
+            if (node->getParameter(name) != value->toNumber())
+                throw Failure(prefix + "out of range; allowed: " + Value(parameter.minimum).toString() + " to " +
+                              Value(parameter.maximum).toString());
+        }
+    }
+    if (!found)
+        throw Failure(prefix + "no such parameter; " + (names.empty() ? "there are none" : "allowed: " + names));
+}
+
+} // namespace
+
+void play(const Input& input, const PlayOptions& options) {
+    if (options.backend == "gpu") throw Failure("particletool: error: this version has only the cpu back end");
+    Simulation::setMaxThreads(options.threads);
+    for (const std::string& setting : options.settings) applySetting(input, setting);
+    double interval = 1.0;
+    for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        if (options.seed) node->setSeed(*options.seed);
+        node->setPaused(false);
+        node->setSpeed(1.0);
+        if (node->getEffect()) interval = std::min(interval, node->getEffect()->get("step").toNumber());
+    }
+
+    const osg::ref_ptr stamp = new osg::FrameStamp;
+    osgUtil::UpdateVisitor visitor;
+    visitor.setFrameStamp(stamp);
+    visitor.setTraversalMode(osg::NodeVisitor::TRAVERSE_ALL_CHILDREN);
+    visitor.setNodeMaskOverride(~0U);
+    const auto update = [&](double time) {
+        stamp->setSimulationTime(time);
+        stamp->setFrameNumber(stamp->getFrameNumber() + 1);
+        visitor.setTraversalNumber(stamp->getFrameNumber());
+        input.scene->accept(visitor);
+    };
+
+    update(0.0);
+    Progress progress;
+    for (std::int64_t step = 1; !options.seek && static_cast<double>(step) * interval < options.time; ++step) {
+        update(static_cast<double>(step) * interval);
+        progress.report(stamp->getSimulationTime(), options.time);
+    }
+    update(options.time);
+    for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        if (options.seek) node->seek(options.time);
+        if (!node->getSimulation().isExact())
+            std::cerr << input.path << ": warning: the seek is too far to replay, so '" << input.nameOf(*node)
+                      << "' is approximate\n";
+    }
+}
+
+} // namespace particleTools

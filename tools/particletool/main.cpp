@@ -1,0 +1,111 @@
+#include "particletool/Commands.h"
+#include "support/Installation.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace {
+
+using namespace particleTools;
+
+constexpr int failed = 1;
+constexpr int misused = 2;
+
+/// CLI11's own range check lets NaN through.
+std::string checkTime(const std::string& text) {
+    double time = -1.0;
+    return CLI::detail::lexical_cast(text, time) && time >= 0.0 && time <= 1e9
+               ? ""
+               : "it takes seconds from 0 to 1e9, not '" + text + "'";
+}
+
+/// Returns the option for the time.
+CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
+    command.add_option("FILE", options.file, "An emitter config, an effect, a node or a scene")->required();
+    CLI::Option* time =
+        command.add_option("--time", options.time, "Seconds from the effect's start")->check(checkTime)->type_name("T");
+    command
+        .add_option_function<std::int64_t>(
+            "--seed", [&](std::int64_t seed) { options.seed = static_cast<std::uint32_t>(seed); },
+            "Replaces the file's seed")
+        ->check(CLI::Range(std::int64_t{0}, std::int64_t{0xFFFFFFFF}))
+        ->type_name("N");
+    command.add_option("--threads", options.threads, "The most threads to use; one per core by default")
+        ->check(CLI::Range(1, 256))
+        ->type_name("N");
+    command.add_option("--backend", options.backend, "Where to simulate")->check(CLI::IsMember({"cpu", "gpu"}));
+    command.add_option("--system", options.system, "Only the system of this name, as check prints it")
+        ->type_name("NAME");
+    command.add_option("--set", options.settings, "Sets a named parameter; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+    command.add_flag("--seek", options.seek, "Seeks to the time, replaying as little as possible");
+    command.add_option("--dump", options.dump, "Also writes every living particle")->type_name("FILE.csv");
+    return time;
+}
+
+int runCommand(int argc, char** argv) {
+    CLI::App app("Runs, renders, checks and converts osgParticleLesson effects.", "particletool");
+    app.set_version_flag("--version", PROJECT_VERSION);
+    app.require_subcommand(1);
+    app.footer("Installed files are found by name, as in:\n  particletool run effects/lesson19.osgt --time 1 --set "
+               "slowdown=4\n"
+               "Exit status: 0 done, 1 bad input or failure, 2 bad usage.");
+
+    PlayOptions options;
+    CLI::App* running = app.add_subcommand("run", "Steps to a time, and prints counts, positions and a hash as JSON");
+    addPlayOptions(*running, options)->required();
+
+    std::string output;
+    std::string size = "640x480";
+    CLI::App* rendering =
+        app.add_subcommand("render", "Draws a picture from the effect's preferred view; needs no display");
+    options.time = 2.0;
+    addPlayOptions(*rendering, options)->capture_default_str();
+    rendering->add_option("-o,--output", output, "The picture to write")->required()->type_name("OUT.png");
+    rendering->add_option("--size", size, "In pixels")->capture_default_str()->type_name("WxH");
+
+    std::vector<std::string> files;
+    bool strict = false;
+    CLI::App* checking = app.add_subcommand("check", "Prints the name of each system that loads, and what is wrong");
+    checking->add_option("FILE", files, "Files to check")->required();
+    checking->add_flag("--strict", strict, "Fails on warnings too");
+
+    CLI::App* converting = app.add_subcommand("convert", "Saves a file as .osgt, .osgb or .osgx");
+    converting->add_option("IN", options.file, "The file to read")->required();
+    converting->add_option("OUT", output, "The file to write")->required();
+    converting->add_option("--system", options.system, "Only the system of this name")->type_name("NAME");
+
+    CLI::App* listing = app.add_subcommand("modules", "Prints every module and field, as Markdown");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : misused;
+    }
+    if (*running) run(options);
+    if (*rendering) render(options, output, size);
+    if (*converting) convert(options.file, output, options.system);
+    if (*listing) printModules();
+    if (*checking && !check(files, strict)) return failed;
+    if (!std::cout.flush()) throw Failure("particletool: error: cannot write to standard output");
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        useInstallation(argv[0]);
+        return runCommand(argc, argv);
+    } catch (const Failure& failure) {
+        std::cerr << failure.what() << '\n';
+    } catch (const UsageError& error) {
+        std::cerr << error.what() << "\nRun with --help for more information.\n";
+        return misused;
+    } catch (const std::exception& error) {
+        std::cerr << "particletool: error: " << error.what() << '\n';
+    }
+    return failed;
+}

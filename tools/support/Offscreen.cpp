@@ -1,0 +1,39 @@
+#include "support/Offscreen.h"
+
+#include <stdexcept>
+
+namespace particleTools {
+
+Offscreen::Offscreen(int width, int height, Profile profile) : _viewer(new osgViewer::Viewer) {
+    std::string error;
+    const osg::ref_ptr<osg::GraphicsContext> context = createEglContext(width, height, profile, error);
+    if (!context) throw std::runtime_error(error);
+    _viewer->setThreadingModel(osgViewer::Viewer::SingleThreaded);
+    _viewer->getCamera()->setGraphicsContext(context);
+    _viewer->getCamera()->setViewport(0, 0, width, height);
+    _viewer->realize();
+}
+
+void Offscreen::show(osg::Node* scene) {
+    _viewer->setSceneData(scene);
+    setView(osgParticleLesson::findView(*scene, _viewer->getCamera()->getViewport()->aspectRatio()));
+}
+
+void Offscreen::setView(const osgParticleLesson::SceneView& view) {
+    osg::Camera& camera = *_viewer->getCamera();
+    camera.setViewMatrixAsLookAt(view.eye, view.target, view.up);
+    camera.setProjectionMatrixAsPerspective(view.fieldOfView, camera.getViewport()->aspectRatio(), 0.1, 10000.0);
+    camera.setClearColor(view.background);
+}
+
+osg::ref_ptr<osg::Image> Offscreen::capture(double simulationTime) {
+    _viewer->frame(simulationTime);
+    osg::GraphicsContext& context = *_viewer->getCamera()->getGraphicsContext();
+    osg::ref_ptr image = new osg::Image;
+    context.makeCurrent();
+    image->readPixels(0, 0, context.getTraits()->width, context.getTraits()->height, GL_RGBA, GL_UNSIGNED_BYTE);
+    context.releaseContext();
+    return image;
+}
+
+} // namespace particleTools
