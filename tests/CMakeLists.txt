@@ -20,7 +20,11 @@ function(add_test_program target)
     # Compiling the tests takes longer than running them.
     target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
-    add_test(NAME ${target} COMMAND ${XVFB_RUN} -a -s "-screen 0 2560x1600x24" $<TARGET_FILE:${target}> --gtest_brief=1)
+    # Programs that start together would race for the same free display number.
+    get_directory_property(earlier TESTS)
+    list(LENGTH earlier index)
+    add_test(NAME ${target} COMMAND ${XVFB_RUN} -n 1${index}0 -a -s "-screen 0 2560x1600x24"
+        $<TARGET_FILE:${target}> --gtest_brief=1)
     set_tests_properties(${target} PROPERTIES TIMEOUT 600)
 endfunction()
 

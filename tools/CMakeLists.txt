@@ -14,5 +14,7 @@ target_compile_definitions(particleToolSupport
 target_include_directories(particleToolSupport PUBLIC .)
 target_link_libraries(particleToolSupport PUBLIC osgParticleLesson OpenGL::OpenGL PRIVATE OpenGL::EGL)
 
-add_installed_program(particletool particletool)
+add_executable(particletool)
+add_source_folders(particletool particletool)
+install_program(particletool)
 target_link_libraries(particletool PRIVATE particleToolSupport CLI11::CLI11 nlohmann_json::nlohmann_json)

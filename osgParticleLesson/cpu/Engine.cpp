@@ -147,9 +147,9 @@ void Engine::advanceTo(double time) {
     if (!_resting) _placement = _nextPlacement;
 }
 
-std::int64_t Engine::firstStepOfSeek(std::int64_t target, bool& exact) const {
+std::int64_t Engine::firstStepOfSeek(std::int64_t target, double effort, bool& exact) const {
     const Window window = findWindow(*_program, _values);
-    const double affordable = std::max(seekBudget / (window.mostAlive + stepOverhead), shortestSeek);
+    const double affordable = std::max(effort * seekBudget / (window.mostAlive + stepOverhead), shortestSeek);
     const double life = std::ceil(window.longestLife / _program->step) + 1.0;
     const double needed = window.isExact ? std::min(life, static_cast<double>(target)) : static_cast<double>(target);
     exact = needed <= affordable;
@@ -169,9 +169,9 @@ void Engine::restartAfter(std::int64_t step) {
     _placement = _stepPlacement = _nextPlacement;
 }
 
-void Engine::seek(double time) {
+void Engine::seek(double time, double effort) {
     time = usableTime(time, _time);
-    restartAfter(firstStepOfSeek(stepAt(time), _exact) - 1);
+    restartAfter(firstStepOfSeek(stepAt(time), effort, _exact) - 1);
     const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
     advanceTo(time);
     _pendingActions = actions;
@@ -181,7 +181,7 @@ void Engine::catchUp(double time) {
     constexpr std::int64_t fewSteps = 16;
     const std::int64_t target = stepAt(usableTime(time, _time));
     bool exact = true;
-    if (target - _step > fewSteps && firstStepOfSeek(target, exact) > _step + 1) seek(time);
+    if (target - _step > fewSteps && firstStepOfSeek(target, 1.0, exact) > _step + 1) seek(time);
     else advanceTo(time);
 }
 

@@ -44,7 +44,8 @@ public:
     void limitCapacities(std::uint32_t most);
 
     void advanceTo(double time);
-    void seek(double time);
+    /// `effort` is the share of the usual budget that it may spend on replaying.
+    void seek(double time, double effort = 1.0);
 
     /// Advances, or seeks if that takes fewer steps.
     void catchUp(double time);
@@ -60,7 +61,7 @@ public:
 
 private:
     std::int64_t stepAt(double time) const;
-    std::int64_t firstStepOfSeek(std::int64_t target, bool& exact) const;
+    std::int64_t firstStepOfSeek(std::int64_t target, double effort, bool& exact) const;
     void restartAfter(std::int64_t step);
     void applyParameters();
     void moveTo(const osg::Matrixd& placement);

@@ -88,68 +88,106 @@ template <Op op, Code::Fusion fusion> HWY_INLINE V apply(V a, [[maybe_unused]] V
     else return a;
 }
 
-/// An operand in a loop. A shared value stays on its one vector, because its mask clears the index.
-struct Cursor {
-    const float* start;
-    std::size_t mask;
+constexpr std::size_t operandCount(Op op, Code::Fusion fusion) {
+    if (op == Op::Select || fusion == Code::Fusion::MultiplyAdd) return 3;
+    const bool single = op == Op::Attribute || op == Op::Abs || op == Op::Sqrt || op == Op::Floor || op == Op::Sine ||
+                        op == Op::Exp || op == Op::ToFloat || op == Op::ToInt ||
+                        (op == Op::Unit && fusion == Code::Fusion::None);
+    return single ? 1 : 2;
+}
 
-    HWY_INLINE Cursor(const Code::Operand& operand, const Banks& banks)
-        : start(banks[operand.bank] + operand.offset), mask(operand.bank < Code::Scratch ? 0 : ~std::size_t{0}) {}
-    HWY_INLINE V at(std::size_t index) const { return hn::LoadU(Floats(), start + (index & mask)); }
-};
-
-template <Op op, Code::Fusion fusion = Code::Fusion::None>
+/// Finds out which operands are arrays, one by one, and then runs a loop that keeps the others in registers.
+template <Op op, Code::Fusion fusion = Code::Fusion::None, std::size_t known = 0, unsigned int arrays = 0>
 HWY_INLINE void loop(const Code::Step& step, const Banks& banks, std::size_t count) {
-    const Cursor a(step.operands[0], banks);
-    const Cursor b(step.operands[1], banks);
-    const Cursor c(step.operands[2], banks);
-    float* const result = banks[step.result.bank] + step.result.offset;
-    std::size_t index = 0;
-    do {
-        hn::StoreU(apply<op, fusion>(a.at(index), b.at(index), c.at(index)), Floats(), result + index);
-        index += hn::Lanes(Floats());
-    } while (index < count);
+    if constexpr (known < operandCount(op, fusion)) {
+        if (step.operands[known].bank >= Code::Scratch)
+            loop<op, fusion, known + 1, arrays | 1U << known>(step, banks, count);
+        else loop<op, fusion, known + 1, arrays>(step, banks, count);
+    } else {
+        const float* const a = banks[step.operands[0].bank] + step.operands[0].offset;
+        const float* const b = banks[step.operands[1].bank] + step.operands[1].offset;
+        const float* const c = banks[step.operands[2].bank] + step.operands[2].offset;
+        float* const result = banks[step.result.bank] + step.result.offset;
+        const V sharedA = hn::LoadU(Floats(), a);
+        const V sharedB = hn::LoadU(Floats(), b);
+        const V sharedC = hn::LoadU(Floats(), c);
+        const auto once = [&](std::size_t index) HWY_ATTR {
+            hn::StoreU(apply<op, fusion>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
+                                         (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
+                                         (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC),
+                       Floats(), result + index);
+        };
+        const std::size_t width = hn::Lanes(Floats());
+        std::size_t index = 0;
+        if constexpr (arrays != 0 && op != Op::Sine && op != Op::Exp)
+            for (; index + 4 * width <= count; index += 4 * width)
+                for (std::size_t part = 0; part < 4; ++part) once(index + part * width);
+        for (; index < count; index += width) once(index);
+    }
+}
+
+/// With a single vector to do, as for a few births, arrays and shared values are read alike.
+template <bool single, Op op, Code::Fusion fusion = Code::Fusion::None>
+HWY_INLINE void run(const Code::Step& step, const Banks& banks, std::size_t count) {
+    if constexpr (single) loop<op, fusion, operandCount(op, fusion), 0>(step, banks, 1);
+    else loop<op, fusion>(step, banks, count);
+}
+
+template <bool single>
+HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const std::uint32_t* inputs,
+                            std::size_t count) {
+    const bool fused = step.fusion != Code::Fusion::None;
+    switch (step.op) {
+    case Op::Constant: break;
+    case Op::Input:
+        hn::StoreU(asFloats(hn::Set(Uints(), inputs[step.operands[0].offset])), Floats(),
+                   banks[Code::Shared] + step.result.offset);
+        break;
+    case Op::Attribute: run<single, Op::Attribute>(step, banks, count); break;
+    case Op::Add:
+        fused ? run<single, Op::Add, Code::Fusion::MultiplyAdd>(step, banks, count)
+              : run<single, Op::Add>(step, banks, count);
+        break;
+    case Op::Subtract: run<single, Op::Subtract>(step, banks, count); break;
+    case Op::Multiply: run<single, Op::Multiply>(step, banks, count); break;
+    case Op::Divide: run<single, Op::Divide>(step, banks, count); break;
+    case Op::Min: run<single, Op::Min>(step, banks, count); break;
+    case Op::Max: run<single, Op::Max>(step, banks, count); break;
+    case Op::Abs: run<single, Op::Abs>(step, banks, count); break;
+    case Op::Sqrt: run<single, Op::Sqrt>(step, banks, count); break;
+    case Op::Floor: run<single, Op::Floor>(step, banks, count); break;
+    case Op::Sine: run<single, Op::Sine>(step, banks, count); break;
+    case Op::Exp: run<single, Op::Exp>(step, banks, count); break;
+    case Op::Less: run<single, Op::Less>(step, banks, count); break;
+    case Op::LessEqual: run<single, Op::LessEqual>(step, banks, count); break;
+    case Op::And: run<single, Op::And>(step, banks, count); break;
+    case Op::Or: run<single, Op::Or>(step, banks, count); break;
+    case Op::Xor: run<single, Op::Xor>(step, banks, count); break;
+    case Op::Select: run<single, Op::Select>(step, banks, count); break;
+    case Op::IntAdd: run<single, Op::IntAdd>(step, banks, count); break;
+    case Op::IntEqual: run<single, Op::IntEqual>(step, banks, count); break;
+    case Op::ToFloat: run<single, Op::ToFloat>(step, banks, count); break;
+    case Op::ToInt: run<single, Op::ToInt>(step, banks, count); break;
+    case Op::Hash: run<single, Op::Hash>(step, banks, count); break;
+    case Op::Unit:
+        fused ? run<single, Op::Unit, Code::Fusion::HashUnit>(step, banks, count)
+              : run<single, Op::Unit>(step, banks, count);
+        break;
+    }
 }
 
 void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs,
-                  std::uint32_t count) {
+                  std::uint32_t count, const Upcoming& upcoming) {
+    if (count <= hn::Lanes(Floats())) {
+        for (const Code::Step& step : steps) executeStep<true>(step, banks, inputs, count);
+        return;
+    }
+    // The loops are too short for the processor to foresee, so each is preceded by its share of the fetching.
+    const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
+    std::size_t fetched = 0;
     for (const Code::Step& step : steps) {
-        const bool fused = step.fusion != Code::Fusion::None;
-        switch (step.op) {
-        case Op::Constant: break;
-        case Op::Input:
-            hn::StoreU(asFloats(hn::Set(Uints(), inputs[step.operands[0].offset])), Floats(),
-                       banks[Code::Shared] + step.result.offset);
-            break;
-        case Op::Attribute: loop<Op::Attribute>(step, banks, count); break;
-        case Op::Add:
-            fused ? loop<Op::Add, Code::Fusion::MultiplyAdd>(step, banks, count) : loop<Op::Add>(step, banks, count);
-            break;
-        case Op::Subtract: loop<Op::Subtract>(step, banks, count); break;
-        case Op::Multiply: loop<Op::Multiply>(step, banks, count); break;
-        case Op::Divide: loop<Op::Divide>(step, banks, count); break;
-        case Op::Min: loop<Op::Min>(step, banks, count); break;
-        case Op::Max: loop<Op::Max>(step, banks, count); break;
-        case Op::Abs: loop<Op::Abs>(step, banks, count); break;
-        case Op::Sqrt: loop<Op::Sqrt>(step, banks, count); break;
-        case Op::Floor: loop<Op::Floor>(step, banks, count); break;
-        case Op::Sine: loop<Op::Sine>(step, banks, count); break;
-        case Op::Exp: loop<Op::Exp>(step, banks, count); break;
-        case Op::Less: loop<Op::Less>(step, banks, count); break;
-        case Op::LessEqual: loop<Op::LessEqual>(step, banks, count); break;
-        case Op::And: loop<Op::And>(step, banks, count); break;
-        case Op::Or: loop<Op::Or>(step, banks, count); break;
-        case Op::Xor: loop<Op::Xor>(step, banks, count); break;
-        case Op::Select: loop<Op::Select>(step, banks, count); break;
-        case Op::IntAdd: loop<Op::IntAdd>(step, banks, count); break;
-        case Op::IntEqual: loop<Op::IntEqual>(step, banks, count); break;
-        case Op::ToFloat: loop<Op::ToFloat>(step, banks, count); break;
-        case Op::ToInt: loop<Op::ToInt>(step, banks, count); break;
-        case Op::Hash: loop<Op::Hash>(step, banks, count); break;
-        case Op::Unit:
-            fused ? loop<Op::Unit, Code::Fusion::HashUnit>(step, banks, count) : loop<Op::Unit>(step, banks, count);
-            break;
-        }
+        fetched = upcoming.fetch(fetched, fetched + share);
+        executeStep<false>(step, banks, inputs, count);
     }
 }
 
@@ -166,40 +204,44 @@ std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, st
     return found;
 }
 
-/// Lanes past `count` repeat the first particle.
-HWY_INLINE V loadLiving(const float* column, std::size_t index, std::size_t count) {
-    const V values = hn::LoadU(Floats(), column + index);
-    return index + hn::Lanes(Floats()) <= count
-               ? values
-               : hn::IfThenElse(hn::FirstN(Floats(), count - index), values, splat(column[0]));
-}
-
-Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
+template <bool world>
+HWY_INLINE Extent measureIn(const float* page, std::size_t stride, std::size_t count, const float* anchor) {
+    const std::size_t width = hn::Lanes(Floats());
+    const std::size_t whole = count / width * width;
+    const auto living = hn::FirstN(Floats(), count - whole);
     Extent extent;
-    V fastest = splat(0.0F);
-    U largestBits = hn::Zero(Uints());
+    // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
+    U fastest = hn::Zero(Uints());
+    U remotest = hn::Zero(Uints());
     for (std::size_t axis = 0; axis < 3; ++axis) {
         V low = splat(std::numeric_limits<float>::max());
         V high = hn::Neg(low);
-        for (std::size_t index = 0; index < count; index += hn::Lanes(Floats())) {
-            V position = loadLiving(page + (attribute::Position + axis) * stride, index, count);
-            if (anchor)
+        const auto take = [&](const auto& read) HWY_ATTR {
+            V position = read(page + (attribute::Position + axis) * stride);
+            if constexpr (world)
                 position =
-                    hn::Add(position, hn::Sub(loadLiving(page + (attribute::Anchor + axis) * stride, index, count),
-                                              splat(anchor[axis])));
-            const V speed = hn::Abs(loadLiving(page + (attribute::Velocity + axis) * stride, index, count));
+                    hn::Add(position, hn::Sub(read(page + (attribute::Anchor + axis) * stride), splat(anchor[axis])));
             low = hn::Min(low, position);
             high = hn::Max(high, position);
-            fastest = hn::Max(fastest, speed);
-            // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
-            largestBits = hn::Max(largestBits, bits(hn::Add(hn::Abs(position), speed)));
-        }
+            remotest = hn::Max(remotest, bits(hn::Abs(position)));
+            fastest = hn::Max(fastest, bits(hn::Abs(read(page + (attribute::Velocity + axis) * stride))));
+        };
+        for (std::size_t index = 0; index < whole; index += width)
+            take([&](const float* column) HWY_ATTR { return hn::LoadU(Floats(), column + index); });
+        if (whole < count)
+            take([&](const float* column) HWY_ATTR {
+                return hn::IfThenElse(living, hn::LoadU(Floats(), column + whole), splat(column[0]));
+            });
         extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
         extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
     }
-    extent.speed = hn::GetLane(hn::MaxOfLanes(Floats(), fastest));
-    extent.finite = hn::GetLane(hn::MaxOfLanes(Uints(), largestBits)) < bitsOf(farthest);
+    extent.speed = floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest)));
+    extent.finite = extent.speed < farthest && hn::GetLane(hn::MaxOfLanes(Uints(), remotest)) < bitsOf(farthest);
     return extent;
+}
+
+Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
+    return anchor ? measureIn<true>(page, stride, count, anchor) : measureIn<false>(page, stride, count, anchor);
 }
 
 std::int64_t thisTarget() { return HWY_TARGET; }
@@ -215,9 +257,9 @@ HWY_EXPORT(findSetConditions);
 HWY_EXPORT(measurePage);
 HWY_EXPORT(thisTarget);
 
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs,
-             std::uint32_t count) {
-    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, inputs, count);
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
+             const Upcoming& upcoming) {
+    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, inputs, count, upcoming);
 }
 
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices) {

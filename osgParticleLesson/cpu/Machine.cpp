@@ -18,10 +18,10 @@ Machine::Machine(const Code& code, const Inputs& inputs) : _code(code) {
     if (!code.sharedSteps.empty()) lanes::execute(code.sharedSteps, _banks, inputs.words(), 1);
 }
 
-void Machine::run(const float* source, float* target, std::uint32_t count) {
+void Machine::run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming) {
     _banks[Code::Source] = const_cast<float*>(source);
     _banks[Code::Target] = target;
-    lanes::execute(_code.steps, _banks, nullptr, count);
+    lanes::execute(_code.steps, _banks, nullptr, count, upcoming);
 }
 
 } // namespace osgParticleLesson

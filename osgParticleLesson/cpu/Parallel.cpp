@@ -1,5 +1,7 @@
 #include "cpu/Parallel.h"
 
+#include "cpu/Cores.h"
+
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -12,10 +14,34 @@ namespace osgParticleLesson::parallel {
 namespace {
 
 struct Workers {
+    Workers() { resize(0); }
+
+    void resize(unsigned int threads) {
+        constexpr unsigned int mostThreads = 256;
+        const int wanted = threads == 0 ? cores::count() : static_cast<int>(std::min(threads, mostThreads));
+        arena.emplace(wanted);
+        raisedLimit.reset();
+        // The limit is the whole process's, so it is only ever raised.
+        if (wanted > tbb::info::default_concurrency())
+            raisedLimit.emplace(tbb::global_control::max_allowed_parallelism, wanted);
+        alone = wanted == 1;
+        seen = 0;
+        ++epoch;
+    }
+
+    /// Counts the calling thread, and frees it from an inherited core if it is one of oneTBB's.
+    void greet(bool isWorker) {
+        thread_local unsigned int greeted = 0;
+        if (greeted == epoch) return;
+        greeted = epoch;
+        ++seen;
+        if (isWorker) cores::useAll();
+    }
+
     std::optional<tbb::global_control> raisedLimit;
-    std::optional<tbb::task_arena> arena{std::in_place};
+    std::optional<tbb::task_arena> arena;
     bool alone = false;
-    unsigned int epoch = 1;
+    unsigned int epoch = 0;
     std::atomic<unsigned int> seen{0};
 };
 
@@ -25,38 +51,23 @@ Workers& workers() {
     return *instance;
 }
 
-void noteThisThread() {
-    thread_local unsigned int epoch = 0;
-    if (epoch == workers().epoch) return;
-    epoch = workers().epoch;
-    ++workers().seen;
-}
+thread_local bool isCaller = false;
 
 } // namespace
 
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
+    Workers& state = workers();
+    isCaller = true;
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
-        noteThisThread();
+        state.greet(!isCaller);
         work(range.begin(), range.end());
     };
     const tbb::blocked_range<std::size_t> all(0, count, grain);
-    if (workers().alone) run(all);
-    else workers().arena->execute([&] { tbb::parallel_for(all, run); });
+    if (state.alone) run(all);
+    else state.arena->execute([&] { tbb::parallel_for(all, run); });
 }
 
-void setMaxThreads(unsigned int threads) {
-    constexpr unsigned int mostThreads = 256;
-    const int wanted = static_cast<int>(std::min(threads, mostThreads));
-    Workers& state = workers();
-    state.arena.emplace(wanted == 0 ? static_cast<int>(tbb::task_arena::automatic) : wanted);
-    state.raisedLimit.reset();
-    // The limit is the whole process's, so it is only ever raised.
-    if (wanted > tbb::info::default_concurrency())
-        state.raisedLimit.emplace(tbb::global_control::max_allowed_parallelism, wanted);
-    state.alone = wanted == 1;
-    state.seen = 0;
-    ++state.epoch;
-}
+void setMaxThreads(unsigned int threads) { workers().resize(threads); }
 
 unsigned int threadsSeen() { return workers().seen; }
 

@@ -40,14 +40,22 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
         entry.page = _store->take();
     }
     parallel::forRanges(_entries.size() - firstEntry, pagesPerTask, [&](std::size_t begin, std::size_t end) {
+        const auto memoryOf = [&](std::size_t index) {
+            const Entry& entry = _entries[firstEntry + index];
+            return lanes::Upcoming{entry.source->columns.data(), column(entry, 0), entry.page->columns.size()};
+        };
+        if (const Entry& first = _entries[firstEntry + begin]; first.source != first.page)
+            memoryOf(begin).fetch(0, first.page->columns.size());
         Machine machine(code, inputs);
-        for (std::size_t index = firstEntry + begin; index < firstEntry + end; ++index) {
-            Entry& entry = _entries[index];
+        for (std::size_t index = begin; index < end; ++index) {
+            Entry& entry = _entries[firstEntry + index];
             const float* const source = entry.source->columns.data();
+            const lanes::Upcoming upcoming = index + 1 < end ? memoryOf(index + 1) : lanes::Upcoming();
+            machine.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled,
+                        upcoming);
             if (entry.source != entry.page)
                 for (const int untouched : code.untouchedColumns)
                     std::copy_n(source + std::size_t{_code->stride} * untouched, entry.count, column(entry, untouched));
-            machine.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled);
             afterwards(entry, machine);
         }
     });

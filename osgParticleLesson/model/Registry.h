@@ -24,8 +24,8 @@ struct ModuleType : ModuleInfo {
     Phase phase = Phase::BeforeMotion;
 
     /// Adds the properties that all modules of the stage have, and limits how the others may vary.
-    ModuleType(const char* name, Stage stage, const char* help, std::vector<PropertyInfo> properties,
-               void (*record)(Recorder&) = nullptr);
+    ModuleType(const char* typeName, Stage typeStage, const char* typeHelp, std::vector<PropertyInfo> own,
+               void (*recordKernel)(Recorder&) = nullptr);
 };
 
 /// By stage and then by name.

@@ -1,6 +1,7 @@
 #include "render/Material.h"
 
 #include "kernel/Glsl.h"
+#include "render/ShaderCache.h"
 #include "render/Sprites.h"
 
 #include <RenderShaders.h>
@@ -40,24 +41,6 @@ std::string printShade(const EmitterProgram& emitter, const Material& material) 
            "uvec4 texels[TEXELS];\n"
            "for (int index = 0; index < TEXELS; ++index) texels[index] = texelFetch(opl_particles, first + index);\n" +
            printGlsl(emitter.render, bindings) + "}\n";
-}
-
-/// Effects with the same shader share one program, so that it is compiled once per context.
-osg::ref_ptr<osg::Program> sharedShader(const std::string& vertex, const std::string& fragment) {
-    static std::mutex mutex;
-    static std::map<std::string, osg::observer_ptr<osg::Program>> programs;
-    const std::lock_guard lock(mutex);
-    for (auto entry = programs.begin(); entry != programs.end();)
-        entry = entry->second.valid() ? std::next(entry) : programs.erase(entry);
-    osg::ref_ptr<osg::Program> program;
-    osg::observer_ptr<osg::Program>& known = programs[vertex + fragment];
-    if (known.lock(program)) return program;
-    program = new osg::Program;
-    program->setName("osgParticleLesson");
-    program->addShader(new osg::Shader(osg::Shader::VERTEX, vertex));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, fragment));
-    known = program;
-    return program;
 }
 
 osg::StateAttribute::GLModeValue modeOf(bool on) { return on ? osg::StateAttribute::ON : osg::StateAttribute::OFF; }

@@ -21,6 +21,9 @@ ParticleDrawable::ParticleDrawable(std::shared_ptr<const Program> program, std::
     _emitter = emitter;
     // Draw reads only published frames, so the next update need not wait for it.
     setDataVariance(STATIC);
+    // osgUtil::Optimizer merges sibling geometries unless they have a callback.
+    static const osg::ref_ptr keepApart = new osg::DrawableCullCallback;
+    setCullCallback(keepApart);
     setName(_program->emitters[emitter].config->getName());
     setStateSet(_material->stateSet);
 }

@@ -18,7 +18,7 @@ constexpr int spriteWidth = 128;
 class SpriteTexture : public osg::Texture2D {
 public:
     explicit SpriteTexture(osg::Image* image) : osg::Texture2D(image) {
-        setFilter(MIN_FILTER, LINEAR_MIPMAP_NEAREST);
+        setFilter(MIN_FILTER, image->isMipmap() ? LINEAR_MIPMAP_NEAREST : LINEAR);
         setWrap(WRAP_S, CLAMP_TO_EDGE);
         setWrap(WRAP_T, CLAMP_TO_EDGE);
         setResizeNonPowerOfTwoHint(false);
@@ -30,17 +30,43 @@ public:
     }
 };
 
-template <typename Paint> osg::ref_ptr<osg::Image> paintImage(int width, int height, Paint paint) {
-    osg::ref_ptr image = new osg::Image;
-    image->allocateImage(width, height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
-    for (int row = 0; row < height; ++row) {
-        for (int column = 0; column < width; ++column) {
-            const osg::Vec4 color = paint(column, row);
-            for (int channel = 0; channel < 4; ++channel)
-                image->data(column, row)[channel] =
-                    static_cast<unsigned char>(std::lround(std::clamp(color[channel], 0.0F, 1.0F) * 255.0F));
+/// Halves a level. Colours are weighted by alpha, so that clear texels leave no fringe.
+std::vector<osg::Vec4> shrink(const std::vector<osg::Vec4>& level, int width, int height) {
+    std::vector<osg::Vec4> smaller;
+    for (int row = 0; row < std::max(height / 2, 1); ++row) {
+        for (int column = 0; column < std::max(width / 2, 1); ++column) {
+            osg::Vec4 sum;
+            for (int corner = 0; corner < 4; ++corner) {
+                const osg::Vec4& texel = level[std::min(2 * row + corner / 2, height - 1) * width +
+                                               std::min(2 * column + corner % 2, width - 1)];
+                sum += osg::Vec4(texel.r(), texel.g(), texel.b(), 1.0F) * std::max(texel.a(), 1e-6F);
+            }
+            smaller.emplace_back(sum.r() / sum.a(), sum.g() / sum.a(), sum.b() / sum.a(), sum.a() / 4.0F);
         }
     }
+    return smaller;
+}
+
+/// With all its mipmaps, which OSG cannot generate in a core profile.
+template <typename Paint> osg::ref_ptr<osg::Image> paintImage(int width, int height, Paint paint) {
+    std::vector<osg::Vec4> level;
+    for (int row = 0; row < height; ++row)
+        for (int column = 0; column < width; ++column) level.push_back(paint(column, row));
+    std::vector<unsigned char> bytes;
+    osg::Image::MipmapDataType offsets;
+    for (int index = 0;; ++index) {
+        for (const osg::Vec4& color : level)
+            for (const float channel : color._v)
+                bytes.push_back(static_cast<unsigned char>(std::lround(std::clamp(channel, 0.0F, 1.0F) * 255.0F)));
+        if (level.size() == 1) break;
+        offsets.push_back(static_cast<unsigned int>(bytes.size()));
+        level = shrink(level, std::max(width >> index, 1), std::max(height >> index, 1));
+    }
+    auto* const data = new unsigned char[bytes.size()];
+    std::copy(bytes.begin(), bytes.end(), data);
+    osg::ref_ptr image = new osg::Image;
+    image->setImage(width, height, 1, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
+    image->setMipmapLevels(offsets);
     return image;
 }
 
@@ -50,7 +76,7 @@ float spriteAlpha(const std::string& name, float x, float y) {
     const float inside = std::max(1.0F - radius, 0.0F);
     if (name == "square") return 1.0F;
     if (name == "disc") return inside;
-    if (name == "circle") return inside * spriteWidth / 4.0F;
+    if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
     const float toRim = std::max(1.0F - radius * radius, 0.0F);
     if (name == "glow") return toRim * toRim * std::exp(-2.0F * radius * radius);
     const auto rays = [](float across, float along) {

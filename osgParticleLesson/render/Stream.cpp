@@ -1,10 +1,12 @@
 #include "render/Stream.h"
 
 #include "render/Material.h"
+#include "render/ShaderCache.h"
 
 #include <osg/ContextData>
 
 #include <mutex>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -37,9 +39,15 @@ public:
 
 private:
     void releaseAll(bool contextIsCurrent) {
-        const std::lock_guard lock(_mutex);
-        for (const osg::ref_ptr<Stream>& stream : _streams) stream->release(contextIsCurrent);
-        _streams.clear();
+        std::unique_lock lock(_mutex);
+        const std::vector<osg::ref_ptr<Stream>> streams = std::exchange(_streams, {});
+        lock.unlock();
+        if (streams.empty()) return;
+        for (const osg::ref_ptr<Stream>& stream : streams) stream->release(contextIsCurrent);
+        releaseSharedShaders(_contextID);
+        // That queued deletions with managers which OSG may have been through already.
+        if (contextIsCurrent) osg::getContextData(_contextID)->flushAllDeletedGLObjects();
+        else osg::getContextData(_contextID)->discardAllGLObjects();
     }
 
     std::mutex _mutex;

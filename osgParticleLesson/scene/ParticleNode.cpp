@@ -59,7 +59,9 @@ void ParticleNode::followEffect() {
     if (program == Engine::of(_simulation).program()) return;
     const double time = _simulation.getTime();
     Engine::replaceProgram(_simulation, std::move(program));
-    if (time > 0.0) _simulation.seek(time);
+    // An edit should show within a few frames, even if the past can then only be approximated.
+    constexpr double editEffort = 0.04;
+    if (time > 0.0) Engine::of(_simulation).seek(time, editEffort);
     rebuildDrawables();
 }
 

@@ -33,6 +33,8 @@ osg::ref_ptr<osg::StateSet> additiveDisc() {
             image->setColor(osg::Vec4d(1, 1, 1, std::max(1.0 - std::hypot(column - 63.5, row - 63.5) / 64.0, 0.0)),
                             column, row);
     const osg::ref_ptr texture = new osg::Texture2D(image);
+    texture->setWrap(osg::Texture::WRAP_S, osg::Texture::CLAMP_TO_EDGE);
+    texture->setWrap(osg::Texture::WRAP_T, osg::Texture::CLAMP_TO_EDGE);
     texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR_MIPMAP_NEAREST);
     osg::ref_ptr state = new osg::StateSet;
     state->setTextureAttributeAndModes(0, texture);

@@ -42,8 +42,8 @@ void compareFrames(const char* measure, int alive, const char* peer, const Fount
                race({[&] { ours.wholeFrame(); }, [&] { theirs.wholeFrame(); }}, 8, 8), target);
     ours.verify();
     theirs.verify();
-    if (std::abs(ours.light() / theirs.light() - 1.0) > 0.15)
-        throw std::runtime_error("the contestants' pictures differ");
+    if (const double light = ours.light() / theirs.light(); std::abs(light - 1.0) > 0.15)
+        throw std::runtime_error("our picture has " + std::to_string(light) + " times the light of the peer's");
 }
 
 void measureMemory() {

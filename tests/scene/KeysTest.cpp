@@ -118,7 +118,7 @@ TEST_F(Keys, AHandlerOnTheViewSteersItsTargetAndLeavesShortcutsAlone) {
     node->setEventCallback(nullptr);
     view.viewer().addEventHandler(new ParticleEventHandler(node));
     press(Key::KEY_Up);
-    view.viewer().getEventQueue()->keyPress(Key::KEY_Control_L, 0.0);
+    view.viewer().getEventQueue()->keyPress(Key::KEY_Control_L, 0.0, Key::KEY_Control_L);
     press(Key::KEY_Up);
     EXPECT_EQ(value("speed_y"), 1.0);
 }

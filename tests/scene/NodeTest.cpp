@@ -84,6 +84,15 @@ TEST(Node, TheOptimizerChangesNoPixel) {
     EXPECT_EQ(largestDifference(*picture(true), *picture(false)), 0);
 }
 
+TEST(Node, OutlivesAContextThatClosesWhileItIsOutOfTheScene) {
+    const osg::ref_ptr<ParticleNode> node = nodeOf("sprite square; Burst { count 1 }; Size { width 2 }");
+    for (int context = 0; context < 3; ++context) {
+        FlatView view(node);
+        EXPECT_EQ(Light(*view.capture(0.0)).litPixels, 400);
+        view.viewer().setSceneData(new osg::Group);
+    }
+}
+
 /// Draws late, and notes where the light is.
 struct SlowDraw : osg::Drawable::DrawCallback {
     void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {

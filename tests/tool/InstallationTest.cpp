@@ -35,17 +35,16 @@ TEST_F(Installation, TheMinimalExampleBuildsAgainstIt) {
 }
 
 TEST_F(Installation, StockOsgViewerShowsTheLessonAndHearsItsKeys) {
-    const Outcome outcome = runScript(
-        folder,
+    folder.write(
+        "session.sh",
         R"sh(
         OSG_LIBRARY_PATH=$PWD/moved/)sh" LIBRARY_DIR
         R"sh( timeout 60 osgviewer --window 0 0 320 240 --clear-color 0,0,0 moved/share/*/effects/lesson19.osgt &
-        window=$(timeout 30 xdotool search --sync --onlyvisible --name osgviewer)
         xdotool mousemove 100 100
         # Pixels whose red is far above their green and blue, and those whose blue is far above their red.
-        colors() { xwd -silent -id "$window" | tail -c $((320 * 240 * 4)) | od -An -v -tu1 -w4 |
+        colors() { xwd -silent -root | tail -c $((320 * 240 * 4)) | od -An -v -tu1 -w4 |
             awk '$3 > 1.5 * $2 && $3 > 1.5 * $1 && $3 > 40 { red++ } $1 > 1.5 * $3 && $1 > 40 { blue++ } END { print red + 0, blue + 0 }'; }
-        await() { for try in $(seq 100); do read -r red blue < <(colors); (($1)) && echo "$2" && return; sleep 0.2; done; }
+        await() { for try in $(seq 60); do read -r red blue < <(colors); (($1)) && echo "$2" && return; sleep 0.2; done; }
         await 'red > 0 && blue > 0' rainbow
         xdotool key Return
         await 'red > 20 && blue == 0' red
@@ -53,6 +52,7 @@ TEST_F(Installation, StockOsgViewerShowsTheLessonAndHearsItsKeys) {
         await 'red == 0 && blue > 20' blue
         xdotool key Escape
         wait $!)sh");
+    const Outcome outcome = runScript(folder, "xvfb-run -n 300 -a -s '-screen 0 320x240x24' bash session.sh");
     EXPECT_EQ(outcome.out, "rainbow\nred\nblue\n") << outcome.error;
     EXPECT_EQ(outcome.status, 0);
 }

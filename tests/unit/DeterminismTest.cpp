@@ -1,8 +1,12 @@
+#include "cpu/Cores.h"
 #include "cpu/Lanes.h"
 #include "cpu/Parallel.h"
 #include "support/Effects.h"
 
+#include <OpenThreads/Thread>
 #include <hwy/targets.h>
+
+#include <thread>
 
 namespace tests {
 namespace {
@@ -26,6 +30,22 @@ TEST(Determinism, AnyNumberOfThreadsGivesOneHash) {
     }
     Simulation::setMaxThreads(0);
     EXPECT_EQ(hashes.size(), 1U);
+}
+
+TEST(Threads, AViewerThatPinsItsThreadDoesNotPinTheWorkers) {
+    if (cores::count() < 2) GTEST_SKIP() << "there is only one core";
+    std::set<int> used;
+    std::thread([&] {
+        OpenThreads::SetProcessorAffinityOfCurrentThread(OpenThreads::Affinity(sched_getcpu()));
+        Simulation::setMaxThreads(0);
+        std::mutex mutex;
+        for (int run = 0; run < 100000 && used.size() < 2; ++run)
+            parallel::forRanges(1000, 1, [&](std::size_t, std::size_t) {
+                const std::lock_guard lock(mutex);
+                used.insert(sched_getcpu());
+            });
+    }).join();
+    EXPECT_GE(used.size(), 2U);
 }
 
 TEST(Determinism, EveryInstructionSetGivesOneHash) {

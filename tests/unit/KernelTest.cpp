@@ -9,7 +9,8 @@ namespace tests {
 namespace {
 
 /// Runs a function of one number on every instruction set, expects the same bits from each, and returns them.
-std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& function, std::vector<float> arguments) {
+std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& function,
+                                      const std::vector<float>& arguments) {
     const Builder builder;
     const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), largestPage, 1);
     const Inputs inputs;
@@ -19,7 +20,9 @@ std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& functio
         std::vector<float> results = arguments;
         Machine(code, inputs).run(results.data(), results.data(), largestPage);
         if (first.empty()) first = results;
-        EXPECT_EQ(std::memcmp(first.data(), results.data(), sizeof(float) * largestPage), 0) << hwy::TargetName(target);
+        EXPECT_TRUE(std::equal(first.begin(), first.end(), results.begin(), [](float a, float b) {
+            return bitsOf(a) == bitsOf(b);
+        })) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
     return first;

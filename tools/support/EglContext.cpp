@@ -40,8 +40,11 @@ public:
         getState()->setContextID(createNewContextID());
         getState()->setUseModelViewAndProjectionUniforms(profile == Profile::Core);
         getState()->setUseVertexAttributeAliasing(profile == Profile::Core);
-        for (const GLenum legacy : {GL_ALPHA_TEST, GL_LIGHTING, GL_LIGHT0})
+        for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
             getState()->setModeValidity(legacy, profile != Profile::Core);
+
+        // An OSG built for compatibility makes fixed-function calls of its own, and would report each.
+        if (profile == Profile::Core) getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
 
         static EGLDisplay shared = openDisplay();
         _display = shared;
