@@ -45,7 +45,7 @@ TEST_P(Drawing, TheDiscFallsLinearlyToItsRim) {
 
 TEST_P(Drawing, AParticleSmallerThanAPixelKeepsItsLight) {
     EXPECT_NEAR(
-        Light(*draw("sprite square; Burst { count 1 }; Size { width 0.05 }; PointShape { center 0.01 0 0.01 }")).total,
+        Light(*draw("sprite square; Burst { count 1 }; Size { width 0.05 }; PointShape { center 2.01 0 0.01 }")).total,
         3 * 0.25, 0.02);
 }
 
