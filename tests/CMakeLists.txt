@@ -14,18 +14,22 @@ target_compile_definitions(testSupport
 target_link_libraries(testSupport PUBLIC GTest::gmock)
 
 # Tests run under Xvfb, so that they never open a window on the user's desktop.
+function(add_xvfb_test name target)
+    # Programs that start together would race for the same free display number.
+    get_directory_property(earlier TESTS)
+    list(LENGTH earlier index)
+    add_test(NAME ${name} COMMAND ${XVFB_RUN} -n 1${index}0 -a -s "-screen 0 2560x1600x24"
+        $<TARGET_FILE:${target}> --gtest_brief=1 ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
 function(add_test_program target)
     add_executable(${target})
     add_source_folders(${target} ${ARGN})
     # Compiling the tests takes longer than running them.
     target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
-    # Programs that start together would race for the same free display number.
-    get_directory_property(earlier TESTS)
-    list(LENGTH earlier index)
-    add_test(NAME ${target} COMMAND ${XVFB_RUN} -n 1${index}0 -a -s "-screen 0 2560x1600x24"
-        $<TARGET_FILE:${target}> --gtest_brief=1)
-    set_tests_properties(${target} PROPERTIES TIMEOUT 600)
+    add_xvfb_test(${target} ${target})
 endfunction()
 
 add_test_program(unitTests unit property)
@@ -38,6 +42,17 @@ add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
 add_dependencies(toolTests particletool osgdb_osgparticlelesson)
+
+if(TARGET particleviewer)
+    find_package(Qt5 REQUIRED COMPONENTS Widgets Test)
+    add_test_program(viewerTests viewer)
+    target_link_libraries(viewerTests PRIVATE particleEditor Qt5::Test)
+    add_dependencies(viewerTests particleviewer)
+    foreach(scale 1.5 2)
+        add_xvfb_test(viewerAtScale${scale} viewerTests --gtest_filter=Widget.*Scale*)
+        set_tests_properties(viewerAtScale${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
+    endforeach()
+endif()
 
 add_executable(particlebench EXCLUDE_FROM_ALL)
 add_source_folders(particlebench bench)

@@ -150,6 +150,7 @@ EmitterCode::EmitterCode(const EmitterProgram& emitter)
     : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
       stride(pageSize + widestVector), init(emitter.init, stride, emitter.layout.columnCount),
       firstUpdate(emitter.firstUpdate, stride, emitter.layout.columnCount),
+      leap(emitter.leap, stride, emitter.layout.columnCount),
       update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0) {
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, stride, emitter.layout.columnCount);
 }

@@ -51,6 +51,7 @@ struct EmitterCode {
     std::uint32_t stride;
     Code init;
     Code firstUpdate;
+    Code leap;
     Code update;
     Code render; ///< All its slots go to the Extra bank.
     std::vector<Code> actions;

@@ -57,14 +57,14 @@ void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Progra
 
 void Engine::takeSettings(const Engine& other) {
     _seed = other._seed;
-    for (std::size_t index = 0; index < other._values.size(); ++index)
-        if (const Parameter& declared = other._program->parameters[index]; other._values[index] != declared.value)
-            setParameter(declared.name, other._values[index]);
+    _overrides = other._overrides;
+    for (const auto& [name, value] : other._overrides) setParameter(name, value);
 }
 
 void Engine::setSeed(std::uint32_t seed) {
     _seed = seed;
     restartAfter(-1);
+    _placement = _stepPlacement = _nextPlacement;
     _time = 0.0;
     _exact = true;
 }
@@ -73,6 +73,7 @@ bool Engine::setParameter(const std::string& name, double value) {
     const int index = indexOfName(_program->parameters, name);
     if (index < 0 || std::isnan(value)) return false;
     _values[index] = std::clamp(value, _program->parameters[index].minimum, _program->parameters[index].maximum);
+    _overrides[name] = value;
     return true;
 }
 
@@ -113,8 +114,9 @@ void Engine::moveTo(const osg::Matrixd& placement) {
     _stepPlacement = placement;
 }
 
-void Engine::takeStep() {
-    _inputs.setClock(*_program, ++_step, 1.0, seed());
+void Engine::takeStep(std::int64_t step) {
+    const std::int64_t after = std::exchange(_step, step);
+    _inputs.setClock(*_program, step, 1.0, seed());
     // Step 0 takes no time, so actions wait for the next.
     const std::size_t actionCount = _step == 0 ? 0 : _pendingActions.size();
     for (Emitter& emitter : _emitters) {
@@ -124,8 +126,8 @@ void Engine::takeStep() {
             emitter.pool.act(action, _inputs);
             emitter.schedule.takeAction(_program->actions[action], _values, _births);
         }
-        emitter.schedule.takeStep(_step, _values, _births);
-        _born += emitter.pool.step(_births, _inputs);
+        emitter.schedule.takeSteps(after, step, _values, _births);
+        _born += emitter.pool.step(_births, _inputs, step > after + 1);
     }
     if (actionCount > 0) _pendingActions.clear();
 }
@@ -141,21 +143,22 @@ void Engine::advanceTo(double time) {
             const double elapsed = static_cast<double>(_step + 1) * _program->step - _time;
             moveTo(between(_placement, _nextPlacement, time > _time ? std::min(elapsed / (time - _time), 1.0) : 1.0));
         }
-        takeStep();
+        takeStep(_step + 1);
     }
     _time = time;
     if (!_resting) _placement = _nextPlacement;
 }
 
-std::int64_t Engine::firstStepOfSeek(std::int64_t target, double effort, bool& exact) const {
+Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
     const Window window = findWindow(*_program, _values);
     const double affordable = std::max(effort * seekBudget / (window.mostAlive + stepOverhead), shortestSeek);
     const double life = std::ceil(window.longestLife / _program->step) + 1.0;
-    const double needed = window.isExact ? std::min(life, static_cast<double>(target)) : static_cast<double>(target);
-    exact = needed <= affordable;
+    const auto whole = static_cast<double>(target);
+    const double needed = window.isExact ? std::min(life, whole) : whole;
     // After a few lives a pool has all but forgotten how it started.
-    const double replayed = exact ? needed : std::min(3.0 * life, affordable);
-    return target - static_cast<std::int64_t>(replayed);
+    const double replayed = needed <= affordable ? needed : std::min(3.0 * life, affordable);
+    const auto stepsAgo = [&](double steps) { return target - static_cast<std::int64_t>(std::min(steps, whole)); };
+    return {stepsAgo(std::max(replayed, life)), stepsAgo(replayed), needed <= affordable};
 }
 
 void Engine::restartAfter(std::int64_t step) {
@@ -166,23 +169,36 @@ void Engine::restartAfter(std::int64_t step) {
         emitter.pool.clear();
         _born += emitter.schedule.restartAfter(step, _values);
     }
-    _placement = _stepPlacement = _nextPlacement;
 }
 
-void Engine::seek(double time, double effort) {
-    time = usableTime(time, _time);
-    restartAfter(firstStepOfSeek(stepAt(time), effort, _exact) - 1);
+void Engine::replay(const Replay& plan, double time) {
     const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
+    _exact = plan.isExact;
+    restartAfter(plan.firstBirths - 1);
+    _inputs.setPlacement(_stepPlacement, _stepPlacement);
+    if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
     advanceTo(time);
     _pendingActions = actions;
 }
 
+void Engine::seek(double time, double effort) {
+    time = usableTime(time, _time);
+    _placement = _stepPlacement = _nextPlacement;
+    replay(planReplay(stepAt(time), effort), time);
+}
+
 void Engine::catchUp(double time) {
     constexpr std::int64_t fewSteps = 16;
-    const std::int64_t target = stepAt(usableTime(time, _time));
-    bool exact = true;
-    if (target - _step > fewSteps && firstStepOfSeek(target, 1.0, exact) > _step + 1) seek(time);
-    else advanceTo(time);
+    time = usableTime(time, _time);
+    const std::int64_t target = stepAt(time);
+    // A clock that wavers by less than a step is no reason to start again.
+    if (target < _step && _time - time < _program->step) return advanceTo(_time);
+    if (target - _step <= fewSteps) return advanceTo(time);
+    const Replay plan = planReplay(target, 1.0);
+    if (plan.firstStep <= _step + 1) return advanceTo(time);
+    const double share = (static_cast<double>(plan.firstStep - 1) * _program->step - _time) / (time - _time);
+    _stepPlacement = between(_placement, _nextPlacement, share);
+    replay(plan, time);
 }
 
 Inputs Engine::inputsAtLastStep() const {

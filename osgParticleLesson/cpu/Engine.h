@@ -28,13 +28,14 @@ public:
     const std::shared_ptr<const Program>& program() const { return _program; }
     const std::vector<Emitter>& emitters() const { return _emitters; }
     const ParameterValues& parameters() const { return _values; }
+    bool overrides(const std::string& parameter) const { return _overrides.count(parameter) > 0; }
     const std::optional<std::uint32_t>& ownSeed() const { return _seed; }
     std::uint32_t seed() const { return _seed.value_or(_program->seed); }
     double time() const { return _time; }
     bool isExact() const { return _exact; }
     std::uint64_t born() const { return _born; }
 
-    /// Takes over the other's own seed, and those of its parameters that differ from their defaults.
+    /// Takes over the other's own seed, and the parameters that were set on it.
     void takeSettings(const Engine& other);
 
     void setSeed(std::uint32_t seed);
@@ -60,18 +61,27 @@ public:
     osg::BoundingBoxd bound(std::size_t emitter) const;
 
 private:
+    struct Replay {
+        std::int64_t firstBirths; ///< The step whose births are the oldest that matter.
+        std::int64_t firstStep;
+        bool isExact;
+    };
+
     std::int64_t stepAt(double time) const;
-    std::int64_t firstStepOfSeek(std::int64_t target, double effort, bool& exact) const;
+    Replay planReplay(std::int64_t target, double effort) const;
+    void replay(const Replay& plan, double time);
     void restartAfter(std::int64_t step);
     void applyParameters();
     void moveTo(const osg::Matrixd& placement);
-    void takeStep();
+    /// Later than the next step, the births since the last are moved there in one leap.
+    void takeStep(std::int64_t step);
 
     std::shared_ptr<const Program> _program;
     std::vector<Emitter> _emitters;
     Inputs _inputs;
     std::vector<Births> _births;
     std::vector<std::size_t> _pendingActions;
+    std::map<std::string, double> _overrides; ///< They outlive programs that lack their parameters.
     ParameterValues _values;
     ParameterValues _appliedValues;
     std::optional<std::uint32_t> _seed;

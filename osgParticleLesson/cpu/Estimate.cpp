@@ -19,14 +19,14 @@ public:
         _all.expandBy(position);
     }
 
-    /// Leaves out stragglers, and always holds the origin.
+    /// Leaves out stragglers. With no particles it is the origin.
     osg::BoundingBoxd core() const {
         osg::BoundingBoxd box(osg::Vec3d(), osg::Vec3d{});
         for (int axis = 0; axis < 3 && _all.valid(); ++axis) {
             const double mean = _sum[axis] / _count;
             const double reach = deviationsCovered * std::sqrt(std::max(_squares[axis] / _count - mean * mean, 0.0));
-            box._min[axis] = std::min(std::max(mean - reach, _all._min[axis]), 0.0);
-            box._max[axis] = std::max(std::min(mean + reach, _all._max[axis]), 0.0);
+            box._min[axis] = std::clamp(mean - reach, _all._min[axis], _all._max[axis]);
+            box._max[axis] = std::clamp(mean + reach, _all._min[axis], _all._max[axis]);
         }
         return box;
     }

@@ -165,7 +165,7 @@ void Pool::act(std::size_t action, const Inputs& inputs) {
     runPass(0, _code->actions[action], inputs, [](Entry&, Machine&) {});
 }
 
-std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs) {
+std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs, bool leaps) {
     const auto settleAfterUpdate = [&](Entry& entry, Machine& machine) { settle(entry, machine.extra(0), inputs); };
     _store->trim();
     _bound.init();
@@ -187,7 +187,7 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     if (born == 0) return 0;
 
     runPass(firstWithRoom, _code->init, inputs, [](Entry&, Machine&) {});
-    runPass(firstWithRoom, _code->firstUpdate, inputs, settleAfterUpdate);
+    runPass(firstWithRoom, leaps ? _code->leap : _code->firstUpdate, inputs, settleAfterUpdate);
     collect(firstWithRoom, inputs);
     if (_count < countBefore + born) mergeSparsePages();
     return born;

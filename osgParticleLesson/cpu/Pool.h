@@ -20,7 +20,8 @@ public:
 
     /// Moves every particle through one step, and then adds the step's births as far as there is room.
     /// Returns how many were born.
-    std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs);
+    /// With `leaps`, the births may be from long before the step.
+    std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs, bool leaps = false);
 
     /// Appends views of the living particles, and of `coming` births as they will be when born. The caller
     /// becomes a user of those pages.

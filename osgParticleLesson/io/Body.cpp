@@ -74,8 +74,14 @@ template <typename Read> void BodyReader::readFrom(std::string_view text, int li
     osgDB::InputIterator& iterator = InputAccess::iterator(_stream);
     std::istream* const file = iterator.getStream();
     NumberedStream substitute(std::string(text) + "\n", _firstLine > 0 ? line : 0);
+    // Some of osgDB's loops never look for the end of their input.
+    substitute.exceptions(std::ios::failbit);
     iterator.setStream(&substitute);
-    read();
+    try {
+        read();
+    } catch (const std::exception&) {
+        fail(line, "osgDB expects more than is here; a count is wrong or a value is missing");
+    }
     iterator.setStream(file);
 }
 
@@ -116,6 +122,7 @@ void BodyReader::readXml() {
         _stream.readWrappedString(line);
         _text += line + "\n";
     }
+    if (!_stream.matchString("End")) fail(0, "an object's text must be <Line> elements and then <End/>");
 }
 
 bool BodyReader::checkVersion(const std::vector<Statement>& all) {
@@ -202,6 +209,7 @@ void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::
             if (xml) (stream << stream.PROPERTY("Line")).writeWrappedString(line);
             else stream << line;
         }
+        if (xml) stream << stream.PROPERTY("End") << std::endl;
     }
     for (const NestedObject& each : nested) {
         stream << stream.PROPERTY(plain ? each.keyword : "Nested") << stream.BEGIN_BRACKET << std::endl;

@@ -35,8 +35,15 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
     }
     if (!nativePlugin()) return std::string(nativePluginMissing);
     NumberedStream stream(text, encoding == "Ascii" ? 1 : 0);
+    // Some of osgDB's loops never look for the end of their input.
+    if (encoding == "Ascii") stream.exceptions(std::ios::failbit);
     options.setPluginData(diagnosticsKey, &diagnostics);
-    ReadResult result = nativePlugin()->readObject(stream, &options);
+    ReadResult result;
+    try {
+        result = nativePlugin()->readObject(stream, &options);
+    } catch (const std::ios::failure&) {
+        result = std::string("osgDB expects more than the file holds; a count is wrong or a value is missing");
+    }
     // Paged nodes keep these options for later reads.
     options.removePluginData(diagnosticsKey);
     if (result.notHandled() || (result.success() && !result.validObject()))

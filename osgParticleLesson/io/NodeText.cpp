@@ -6,6 +6,8 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
 
+#include <set>
+
 namespace osgParticleLesson {
 namespace {
 
@@ -79,7 +81,13 @@ void readNode(BodyReader& body, ParticleNode& node) {
             settings.push_back(&statement);
         }
     }
-    for (const Statement* statement : settings) readSetting(body, *statement, node);
+    std::set<std::string_view> given;
+    for (const Statement* statement : settings) {
+        if (statement->hasBlock) body.fail(statement->line, cite(statement->name) + " takes a value, not braces");
+        else if (statement->name != "set" && !given.insert(statement->name).second)
+            body.fail(statement->line, cite(statement->name) + " is given twice");
+        else readSetting(body, *statement, node);
+    }
     ParticleUpdateCallback::ensureOn(node);
 }
 
@@ -92,8 +100,7 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";
     if (node.isPaused()) text += "paused true\n";
     for (std::size_t index = 0; index < engine.parameters().size(); ++index)
-        if (const Parameter& declared = engine.program()->parameters[index];
-            engine.parameters()[index] != declared.value)
+        if (const Parameter& declared = engine.program()->parameters[index]; engine.overrides(declared.name))
             text += "set " + declared.name + " " + formatNumber(engine.parameters()[index]) + "\n";
 
     std::vector<NestedObject> nested;

@@ -88,9 +88,33 @@ private:
         if (count && (*count < 0.0 || *count > static_cast<double>(_clean.size())))
             fail(statement.line,
                  std::string(statement.name) + ": the count " + cite(last) + " is more than the file can hold");
-        else if (count && statement.name == "Children" && *count != static_cast<double>(statement.children.size()))
-            fail(statement.line, "Children: the count is " + cite(last) + ", but there are " +
+        else if (count && (statement.name == "Children" || statement.name == "Descriptions") &&
+                 *count != static_cast<double>(statement.children.size()))
+            fail(statement.line, std::string(statement.name) + ": the count is " + cite(last) + ", but there are " +
                                      std::to_string(statement.children.size()));
+    }
+
+    /// The stock fields that people edit, for which osgDB takes any text.
+    void checkStockValues(const Statement& object) {
+        for (const Statement& field : object.children) {
+            const std::vector<std::string> words =
+                splitWords(field.hasBlock ? field.block : field.arguments).value_or(std::vector<std::string>());
+            const std::string word = words.size() == 1 ? words[0] : "";
+            const auto expect = [&](std::string_view name, bool holds, const char* allowed) {
+                if (field.name == name && !holds) fail(field.line, std::string(name) + ": it takes " + allowed);
+            };
+            const bool endsLine = field.whole.data()[field.whole.size()] != ';';
+            expect("Name", words.size() == 1 && (endsLine || field.arguments[0] == '"'), "text in double quotes");
+            expect("CullingActive", word == "TRUE" || word == "FALSE", "TRUE or FALSE");
+            expect("NodeMask",
+                   !word.empty() && word[0] >= '0' && word[0] <= '9' &&
+                       word.find_first_not_of("0123456789abcdefABCDEFx") == std::string::npos,
+                   "a number such as 0xffffffff");
+            expect("Matrix",
+                   words.size() == 16 && std::all_of(words.begin(), words.end(),
+                                                     [](const std::string& each) { return parseNumber(each); }),
+                   "16 finite numbers");
+        }
     }
 
     /// osgDB takes defaults in silence for a node's fields from the first that is misspelt or out of order.
@@ -139,6 +163,7 @@ private:
         else if (!isNew && object.children.size() > 1)
             fail(id.line,
                  "UniqueID " + cite(id.arguments) + " is used twice; an object with fields of its own needs a new one");
+        checkStockValues(object);
         if (wrapper && !hasOurBody(object.name)) checkNodeFields(object, *wrapper);
         return id.arguments;
     }

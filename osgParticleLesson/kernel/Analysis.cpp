@@ -48,8 +48,9 @@ Window findWindow(const Program& program, const ParameterValues& values) {
     for (const EmitterProgram& emitter : program.emitters) {
         if (emitter.spawners.empty()) continue;
         const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
-        const double longest =
+        double longest =
             life.constant ? *life.constant : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high;
+        if (life.changesAfterBirth) longest = emitter.columnRanges[life.column].high;
         double alive = 0.0;
         for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
             alive += std::ceil(spawner->mostWithin(longest, values) * (1.0 - rounding));

@@ -30,11 +30,12 @@ Decay decayOver(Float x, bool surelySmall) {
 
 } // namespace
 
-void recordMotion(Recorder& recorder) {
+void recordMotion(Recorder& recorder, bool withinOneStep) {
     const Recorder::Motion& motion = recorder.motion;
     const Float dt = recorder.dt;
     const std::optional<float> knownDrag = motion.drag.known();
-    const Decay decay = decayOver(motion.drag * dt, knownDrag && *knownDrag * recorder.emitter.step < seriesLimit);
+    const Decay decay =
+        decayOver(motion.drag * dt, withinOneStep && knownDrag && *knownDrag * recorder.emitter.step < seriesLimit);
     const Vec3 velocity = recorder.velocity();
     const Float span = dt * motion.pace;
     const Vec3 travel = motion.euler

@@ -42,8 +42,9 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
     EmitterContext context{config, parameters, computedInputs, index, step, emitter.world, emitter.refills, {}, {}};
     planLayout(context, actions);
     emitter.init = recordInit(context);
-    emitter.firstUpdate = recordUpdate(context, true);
-    emitter.update = recordUpdate(context, false);
+    emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
+    emitter.leap = recordUpdate(context, Stride::Leap);
+    emitter.update = recordUpdate(context, Stride::Step);
     emitter.render = recordRender(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     emitter.layout = context.layout;

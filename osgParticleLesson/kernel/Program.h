@@ -21,6 +21,7 @@ struct EmitterProgram {
     std::vector<std::unique_ptr<Spawner>> spawners;
     Kernel init;
     Kernel firstUpdate;
+    Kernel leap;
     Kernel update;
     Kernel render;
     std::vector<Kernel> actions;        ///< One for each of the program's actions.

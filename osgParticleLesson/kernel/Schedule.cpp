@@ -5,6 +5,9 @@
 namespace osgParticleLesson {
 namespace {
 
+/// Bursts beyond this many in one leap come together at its end.
+constexpr int mostJumps = 65536;
+
 constexpr unsigned int indexBits = 32 + spawnerShift;
 
 /// Birth n comes when the total passes n + 1/2, so that round rates never tie with the end of a step.
@@ -49,23 +52,25 @@ void Schedule::takeAction(const std::string& action, const ParameterValues& valu
     }
 }
 
-std::uint64_t Schedule::plan(std::size_t spawner, std::int64_t step, double share, const ParameterValues& values,
-                             std::vector<Births>& births) const {
+std::uint64_t Schedule::plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
+                             const ParameterValues& values, std::vector<Births>& births) const {
     const Spawner& rule = *_emitter->spawners[spawner];
     const double correction = _progress[spawner].correction;
     const double start = endOf(step - 1);
     const double end = share < 1.0 ? start + share * _step : endOf(step);
     std::uint64_t issued = _progress[spawner].issued;
-    for (double from = start; from < end;) {
-        const double to = std::min(rule.nextJump(from), end);
+    int jumps = 0;
+    for (double from = endOf(after); from < end;) {
+        const double to = ++jumps > mostJumps ? end : std::min(rule.nextJump(from), end);
         const double totalAfter = rule.total(to, values) + correction;
         if (const std::uint64_t due = wholeBirths(totalAfter); due > issued) {
             const double gained = rule.isContinuous() ? totalAfter - (rule.total(from, values) + correction) : 0.0;
             const double spacing = gained > 0.0 ? (to - from) / gained : 0.0;
             const double first = to - (totalAfter - (static_cast<double>(issued) + 0.5)) * spacing;
-            births.push_back({idOf(spawner, issued), due - issued,
-                              static_cast<float>(std::min((start - first) / _step, 0.0)),
-                              static_cast<float>(-std::min(spacing / _step, 1.0))});
+            births.push_back(
+                {idOf(spawner, issued), due - issued,
+                 static_cast<float>(std::min((start - first) / _step, static_cast<double>(step - 1 - after))),
+                 static_cast<float>(-std::min(spacing / _step, static_cast<double>(step - after)))});
             issued = due;
         }
         from = to > from ? to : end;
@@ -73,14 +78,15 @@ std::uint64_t Schedule::plan(std::size_t spawner, std::int64_t step, double shar
     return issued;
 }
 
-void Schedule::takeStep(std::int64_t step, const ParameterValues& values, std::vector<Births>& births) {
+void Schedule::takeSteps(std::int64_t after, std::int64_t step, const ParameterValues& values,
+                         std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index)
-        _progress[index].issued = plan(index, step, 1.0, values, births);
+        _progress[index].issued = plan(index, after, step, 1.0, values, births);
 }
 
 void Schedule::preview(std::int64_t step, double share, const ParameterValues& values,
                        std::vector<Births>& births) const {
-    for (std::size_t index = 0; index < _progress.size(); ++index) plan(index, step, share, values, births);
+    for (std::size_t index = 0; index < _progress.size(); ++index) plan(index, step - 1, step, share, values, births);
 }
 
 } // namespace osgParticleLesson

@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 struct Births {
     std::uint64_t firstId = 0;
     std::uint64_t count = 0;
-    float firstAge = 0.0F; ///< In steps, at the step's start: from 0 down to -1.
+    float firstAge = 0.0F; ///< In steps, at the step's start; -1 for a birth at its end.
     float ageChange = 0.0F;
 
     float ageOf(std::uint32_t index) const { return std::max(firstAge + static_cast<float>(index) * ageChange, -1.0F); }
@@ -29,8 +29,8 @@ public:
     /// Appends the births of an action, at the start of a step.
     void takeAction(const std::string& action, const ParameterValues& values, std::vector<Births>& births);
 
-    /// Appends the births of `step`.
-    void takeStep(std::int64_t step, const ParameterValues& values, std::vector<Births>& births);
+    /// Appends the births from the end of step `after` to the end of `step`.
+    void takeSteps(std::int64_t after, std::int64_t step, const ParameterValues& values, std::vector<Births>& births);
 
     /// Appends the births in the first `share` of `step`, and stays where it is.
     void preview(std::int64_t step, double share, const ParameterValues& values, std::vector<Births>& births) const;
@@ -42,8 +42,8 @@ private:
     };
 
     double endOf(std::int64_t step) const;
-    std::uint64_t plan(std::size_t spawner, std::int64_t step, double share, const ParameterValues& values,
-                       std::vector<Births>& births) const;
+    std::uint64_t plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
+                       const ParameterValues& values, std::vector<Births>& births) const;
 
     const EmitterProgram* _emitter;
     double _step;

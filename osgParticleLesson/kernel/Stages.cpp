@@ -91,18 +91,18 @@ Kernel recordInit(EmitterContext& context) {
     return builder.finish(changedColumns(recorder, stored));
 }
 
-Kernel recordUpdate(EmitterContext& context, bool newborn) {
+Kernel recordUpdate(EmitterContext& context, Stride stride) {
     const Builder builder;
     Recorder recorder(context);
     const std::vector<Float> stored = recorder.attributes;
     const Float ageAfter = stored[attribute::Age] + 1.0;
-    recorder.dt = newborn ? ageAfter * context.step : Float(context.step);
+    recorder.dt = stride == Stride::Step ? Float(context.step) : ageAfter * context.step;
     // Forces are taken at the middle of the step, which is exact for those that change at a steady rate.
     const Float stepEnd = recorder.time + context.step;
     recorder.time = stepEnd - recorder.dt * 0.5;
     recorder.age = ageAfter * context.step - recorder.dt * 0.5;
     runUpdateModules(recorder, ModuleType::Phase::BeforeMotion);
-    recordMotion(recorder);
+    recordMotion(recorder, stride != Stride::Leap);
     recorder.time = stepEnd;
     recorder.age = ageAfter * context.step;
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
@@ -166,7 +166,7 @@ Kernel recordRender(EmitterContext& context) {
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
     context.layout = layoutStoringEverything();
     const std::size_t computedBefore = context.computedInputs.size();
-    std::vector<Kernel> later{recordUpdate(context, false)};
+    std::vector<Kernel> later{recordUpdate(context, Stride::Step)};
     for (const std::string& action : actions) later.push_back(recordAction(context, action));
     const Kernel init = recordInit(context);
     context.computedInputs.resize(computedBefore);

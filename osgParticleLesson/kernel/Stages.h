@@ -8,9 +8,15 @@ namespace osgParticleLesson {
 /// From a particle's id and its negative age, gives every other column as it is at the moment of birth.
 Kernel recordInit(EmitterContext& context);
 
-/// Gives the columns that one step changes, and the death slot. Newborn particles take only the part of the
-/// step that follows their birth.
-Kernel recordUpdate(EmitterContext& context, bool newborn);
+/// How far an update kernel moves a particle.
+enum class Stride {
+    Step,
+    SinceBirth, ///< From its birth within the step to the step's end.
+    Leap        ///< From a birth that may be any time ago, in one go.
+};
+
+/// Gives the columns that one step changes, and the death slot.
+Kernel recordUpdate(EmitterContext& context, Stride stride);
 
 /// Gives the columns that the action's modules change.
 Kernel recordAction(EmitterContext& context, const std::string& action);

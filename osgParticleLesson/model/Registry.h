@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgParticleLesson/Module.h>
+#include <osgParticleLesson/EmitterConfig.h>
 
 #include <memory>
 #include <string_view>
@@ -21,6 +21,8 @@ struct ModuleType : ModuleInfo {
     void (*recordRender)(Recorder&) = nullptr;
     /// Spawn modules only.
     std::unique_ptr<Spawner> (*createSpawner)(const Module&, const std::vector<Parameter>&) = nullptr;
+    /// Why a valid module may not do what its user expects, or nothing. It may be null.
+    std::string (*doubt)(const Module&, const EmitterConfig&) = nullptr;
     Phase phase = Phase::BeforeMotion;
 
     /// Adds the properties that all modules of the stage have, and limits how the others may vary.

@@ -47,6 +47,8 @@ public:
         for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
             if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
             else report(*module, "", owner + describeUnknown("module", module->getType(), namesOf(moduleTypes())));
+            if (const std::string why = module->getInfo() ? findDoubt(*module, emitter) : ""; !why.empty())
+                report(*module, "", owner + module->getType() + ": " + why, Diagnostic::Severity::Warning);
         }
     }
 
@@ -54,6 +56,11 @@ private:
     void report(const Configurable& object, std::string field, std::string message,
                 Diagnostic::Severity severity = Diagnostic::Severity::Error) {
         problems.push_back({{severity, std::move(message), {}, 0}, &object, std::move(field)});
+    }
+
+    static std::string findDoubt(const Module& module, const EmitterConfig& emitter) {
+        const auto doubt = static_cast<const ModuleType*>(module.getInfo())->doubt;
+        return doubt && module.get("enabled").toFlag() ? doubt(module, emitter) : "";
     }
 
     bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {
@@ -97,8 +104,12 @@ private:
         if (!std::isfinite(binding.amount)) return "its amount is not a finite number";
         const bool triggers = binding.operation == KeyBinding::Operation::Trigger;
         const std::vector<std::string> targets = triggers ? actions : namesOf(_parameters);
-        if (std::find(targets.begin(), targets.end(), binding.target) != targets.end()) return {};
-        return describeUnknown(triggers ? "action" : "parameter", binding.target, targets);
+        if (std::find(targets.begin(), targets.end(), binding.target) == targets.end())
+            return describeUnknown(triggers ? "action" : "parameter", binding.target, targets);
+        if (binding.operation != KeyBinding::Operation::Set) return {};
+        Parameter parameter = _parameters[indexOfName(_parameters, binding.target)];
+        parameter.value = binding.amount;
+        return checkParameter({parameter}, 0);
     }
 
     void checkKeys(const Effect& effect) {

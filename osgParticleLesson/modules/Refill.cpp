@@ -19,9 +19,14 @@ private:
 } // namespace
 
 ModuleType describeRefill() {
-    return describeSpawner<RefillSpawner>(
+    ModuleType type = describeSpawner<RefillSpawner>(
         "Refill", "A fixed number of particles, all born at the start, each born again in the step in which it dies.",
         {integer("count", 1000, {1.0, 1 << 24, "particles"}, "How many are always alive.")});
+    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+        if (module.get("count").toNumber() <= emitter.get("capacity").toNumber()) return {};
+        return "its count is more than the emitter's capacity of " + emitter.get("capacity").toString();
+    };
+    return type;
 }
 
 } // namespace osgParticleLesson::modules

@@ -27,6 +27,12 @@ osg::Matrixd localToWorld(const osg::NodePath& path) {
     return matrix;
 }
 
+bool dependsOn(const osg::Matrixd& placement, const Program& program) {
+    const auto inWorld = [](const EmitterProgram& emitter) { return emitter.world; };
+    return placement != osg::Matrixd::translate(placement.getTrans()) ||
+           (!placement.isIdentity() && std::any_of(program.emitters.begin(), program.emitters.end(), inWorld));
+}
+
 } // namespace
 
 ParticleNode::ParticleNode(Effect* effect) : _effect(effect), _simulation(effect) {
@@ -147,8 +153,13 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
     const osg::Matrixd placement = localToWorld(visitor.getNodePath());
     engine.setPlacement(placement);
     const double time = _paused ? _baseTime : _baseTime + (_hostTime - *_hostTimeAtBase) * _speed;
+    if (time < 0.0) {
+        // The host's clock was put back to before the effect began, so it begins now.
+        _baseTime = 0.0;
+        _hostTimeAtBase = _hostTime;
+    }
     // Whatever was played before the node had a place in the scene was played in the wrong one.
-    if (isFirst && !placement.isIdentity()) engine.seek(time);
+    if (isFirst && dependsOn(placement, *engine.program())) engine.seek(time);
     else engine.catchUp(time);
     engine.fill(frame);
     _frames->publish(*_frameNumber);

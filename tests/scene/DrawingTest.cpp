@@ -44,9 +44,8 @@ TEST_P(Drawing, TheDiscFallsLinearlyToItsRim) {
 }
 
 TEST_P(Drawing, AParticleSmallerThanAPixelKeepsItsLight) {
-    EXPECT_NEAR(
-        Light(*draw("sprite square; Burst { count 1 }; Size { width 0.05 }; PointShape { center 2.01 0 0.01 }")).total,
-        3 * 0.25, 0.02);
+    EXPECT_NEAR(Light(*draw("sprite square; Burst { count 4 }; Size { width 0.05 }; BoxShape { size 8 0 8 }")).total,
+                4 * 3 * 0.25, 0.03);
 }
 
 TEST_P(Drawing, TheShaderAgreesWithTheDump) {

@@ -49,6 +49,40 @@ TEST(Node, FollowsEditsAndKeepsItsTimeAndParameters) {
     EXPECT_EQ(Light(*view.capture(0.1)).litPixels, 0);
 }
 
+TEST(Node, KeepsItsParametersWhileTheEffectIsBroken) {
+    const osg::ref_ptr<ParticleNode> node = nodeOf(stream, "parameter k 1 range 0 5");
+    node->setParameter("k", 3.0);
+    for (const double step : {0.0, 0.01}) {
+        node->getEffect()->set("step", step);
+        node->advance(0.0);
+    }
+    EXPECT_EQ(node->getParameter("k"), 3.0);
+}
+
+TEST(Node, ASlowOrWaveringClockLosesNeitherTrailsNorActions) {
+    const osg::ref_ptr<ParticleNode> trail = nodeOf("space world; Rate { perSecond 100 }; Lifetime { seconds 0.3 }");
+    const osg::ref_ptr<ParticleNode> kept =
+        nodeOf("Burst; Lifetime { seconds 0.3 }; Lifetime { seconds 60; action keep }");
+    const osg::ref_ptr vehicle = new osg::MatrixTransform;
+    vehicle->addChild(trail);
+    vehicle->addChild(kept);
+    FlatView view(vehicle);
+    kept->trigger("keep");
+    for (const double time : {0.0, 0.1, 1.0, 0.999}) {
+        vehicle->setMatrix(osg::Matrixd::translate(300.0 * time, 0, 0));
+        view.viewer().frame(time);
+    }
+    EXPECT_NEAR(trail->getSimulation().getParticles().front().position.x(), 211.5, 0.01);
+    EXPECT_EQ(kept->getSimulation().getCount(), 100U);
+}
+
+TEST(Node, StartsAgainIfTheClockIsPutBackBeforeItsStart) {
+    const osg::ref_ptr<ParticleNode> node = nodeOf(stream);
+    FlatView view(node);
+    for (const double time : {100.0, 105.0, 0.0, 1.0}) view.viewer().frame(time);
+    EXPECT_EQ(node->getSimulation().getCount(), 100U);
+}
+
 TEST(Node, HasABoundBeforeAnyBirth) {
     const osg::BoundingSphere bound = osgDB::readRefNodeFile(dataPath("bench/fountain-100k.osgt"))->getBound();
     EXPECT_TRUE(bound.contains({4, 0, 4}));

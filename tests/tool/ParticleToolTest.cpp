@@ -1,4 +1,4 @@
-#include "tool/Shell.h"
+#include "support/Shell.h"
 
 #include <osgParticleLesson/ParticleNode.h>
 

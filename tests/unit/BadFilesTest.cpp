@@ -33,6 +33,7 @@ const std::vector<Mistake> mistakes{
     {"key Shift trigger a", 8, "unknown key 'Shift'"},
     {"key a add b 1", 8, "unknown parameter 'b'"},
     {"emiter { }", 8, "did you mean 'emitter'"},
+    {"parameter a 1 range 0 2\nkey a set a 7", 9, "7 is out of range; allowed: 0 to 2"},
     {"FormatVersion 1", 8, "it is given twice"},
 };
 
@@ -92,6 +93,23 @@ TEST(BadFiles, WhatHangsOrCrashesOsgDbIsCaughtFirst) {
     EXPECT_THAT(errorsOf("hello"), HasSubstr(":1: error: this line of an .osgt file must be like '#Ascii Object'"));
     EXPECT_THAT(errorsOf(""), HasSubstr("it is empty"));
     EXPECT_THAT(toString(loadFile("missing.osgt").diagnostics), HasSubstr("missing.osgt: error: no such file"));
+}
+
+TEST(BadFiles, StockFieldsAndXmlAreCheckedToo) {
+    const std::string node = sceneHeader + "osgParticleLesson::ParticleNode {\nUniqueID 1\nFormatVersion 1\n";
+    for (const char* field : {"NodeMask banana", "CullingActive true", "Name My Effect", "Name Foo; seed 3",
+                              "Descriptions 3 { \"a\" }", "seed 1; seed 2", "InitialBound { Center 0 }"})
+        EXPECT_THAT(errorsOf(node + field + "\n}"), HasSubstr(":8: error")) << field;
+    EXPECT_THAT(errorsOf(sceneHeader + "osg::MatrixTransform {\nUniqueID 1\nMatrix { 1 0 0 }\n}"),
+                HasSubstr("16 finite numbers"));
+    const TemporaryFolder folder;
+    saveFile(*parseEmitter("Rate", "step 0.5"), folder / "a.osgx");
+    EXPECT_THAT(
+        errorsOf(replaced(readText(folder / "a.osgx"), "<Line attribute=\"&quot;step", "<Lime attribute=\"&quot;step"),
+                 "a.osgx"),
+        HasSubstr("<Line> elements"));
+    EXPECT_THAT(toString(parseEmitter("Refill { count 50000 }")->validate()),
+                HasSubstr("warning: Refill: its count is more than"));
 }
 
 TEST(BadFiles, AnErrorDeepInASceneHasItsLine) {

@@ -94,6 +94,16 @@ TEST(Seek, GivesTheStateOfAStraightRun) {
     }
 }
 
+TEST(Seek, ParticlesThatOutliveTheBudgetLeapToWhereTheyAre) {
+    Simulation simulation(parseEmitter(
+        "Burst { count 5000; time 100 }; Lifetime { seconds 1e9 }; BoxVelocity { velocity 6 0 0 }; Drag { linear 2 }"));
+    simulation.seek(5000.0);
+    EXPECT_FALSE(simulation.isExact());
+    ASSERT_EQ(simulation.getCount(), 5000U);
+    EXPECT_NEAR(simulation.getParticles()[0].age, 4900.0, 0.01);
+    EXPECT_TRUE(isNear(simulation.getParticles()[0].position, {3, 0, 0}, 1e-4));
+}
+
 TEST(Seek, AFarSeekIsExactOnlyIfThePastIsForgotten) {
     Simulation fountain(loadEffect(dataPath("bench/fountain-100.osgt")));
     Simulation lesson(loadEffect(dataPath("effects/lesson19.osgt")));

@@ -1,0 +1,275 @@
+#include "ParticleWidget.h"
+
+#include <QElapsedTimer>
+#include <QKeyEvent>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+#include <QScreen>
+#include <osgGA/OrbitManipulator>
+
+#include <array>
+#include <set>
+
+namespace {
+
+using OsgEvent = osgGA::GUIEventAdapter;
+
+int keypadSymbol(int key) {
+    if (key >= Qt::Key_Asterisk && key <= Qt::Key_9) return OsgEvent::KEY_KP_Multiply + key - Qt::Key_Asterisk;
+    static const std::map<int, int> symbols{
+        {Qt::Key_Left, OsgEvent::KEY_KP_Left},      {Qt::Key_Right, OsgEvent::KEY_KP_Right},
+        {Qt::Key_Up, OsgEvent::KEY_KP_Up},          {Qt::Key_Down, OsgEvent::KEY_KP_Down},
+        {Qt::Key_PageUp, OsgEvent::KEY_KP_Page_Up}, {Qt::Key_PageDown, OsgEvent::KEY_KP_Page_Down},
+        {Qt::Key_Home, OsgEvent::KEY_KP_Home},      {Qt::Key_End, OsgEvent::KEY_KP_End},
+        {Qt::Key_Clear, OsgEvent::KEY_KP_Begin},    {Qt::Key_Insert, OsgEvent::KEY_KP_Insert}};
+    return symbols.count(key) > 0 ? symbols.at(key) : 0;
+}
+
+/// 0 for a key that OSG has no name for.
+int keySymbol(const QKeyEvent& event) {
+    static const std::map<int, int> symbols{{Qt::Key_Escape, OsgEvent::KEY_Escape},
+                                            {Qt::Key_Tab, OsgEvent::KEY_Tab},
+                                            {Qt::Key_Backspace, OsgEvent::KEY_BackSpace},
+                                            {Qt::Key_Return, OsgEvent::KEY_Return},
+                                            {Qt::Key_Enter, OsgEvent::KEY_KP_Enter},
+                                            {Qt::Key_Insert, OsgEvent::KEY_Insert},
+                                            {Qt::Key_Delete, OsgEvent::KEY_Delete},
+                                            {Qt::Key_Home, OsgEvent::KEY_Home},
+                                            {Qt::Key_End, OsgEvent::KEY_End},
+                                            {Qt::Key_Left, OsgEvent::KEY_Left},
+                                            {Qt::Key_Right, OsgEvent::KEY_Right},
+                                            {Qt::Key_Up, OsgEvent::KEY_Up},
+                                            {Qt::Key_Down, OsgEvent::KEY_Down},
+                                            {Qt::Key_PageUp, OsgEvent::KEY_Page_Up},
+                                            {Qt::Key_PageDown, OsgEvent::KEY_Page_Down}};
+    const int key = event.key();
+    if (event.modifiers().testFlag(Qt::KeypadModifier) && keypadSymbol(key) != 0) return keypadSymbol(key);
+    if (symbols.count(key) > 0) return symbols.at(key);
+    if (key >= Qt::Key_F1 && key <= Qt::Key_F35) return OsgEvent::KEY_F1 + key - Qt::Key_F1;
+    if (event.text().size() == 1 && event.text()[0].isPrint()) return event.text()[0].unicode();
+    return key >= Qt::Key_Space && key <= Qt::Key_AsciiTilde ? QChar(key).toLower().unicode() : 0;
+}
+
+unsigned int buttonNumber(Qt::MouseButton button) {
+    return button == Qt::MiddleButton ? 2 : button == Qt::RightButton ? 3 : 1;
+}
+
+/// A translucent particle lowers the frame buffer's alpha, through which the desktop would show.
+void makeOpaque(QOpenGLFunctions& gl) {
+    std::array<GLboolean, 4> mask{};
+    gl.glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
+    gl.glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+    gl.glClearColor(0.0F, 0.0F, 0.0F, 1.0F);
+    gl.glClear(GL_COLOR_BUFFER_BIT);
+    gl.glColorMask(mask[0], mask[1], mask[2], mask[3]);
+}
+
+} // namespace
+
+struct ParticleWidget::Clock {
+    /// Moves on by the real time since the last tick.
+    void tick() {
+        if (sinceTick.isValid()) time += speed * static_cast<double>(sinceTick.nsecsElapsed()) * 1e-9;
+        if (!paused) sinceTick.start();
+        ++frameNumber;
+    }
+
+    void holdAndRedraw() {
+        sinceTick.invalidate();
+        for (QWidget* widget : widgets) widget->update();
+    }
+
+    double time = 0.0;
+    double speed = 1.0;
+    bool paused = false;
+    unsigned int frameNumber = 0;
+    QElapsedTimer sinceTick;
+    std::set<QWidget*> widgets;
+};
+
+ParticleWidget::ParticleWidget(QWidget* parent) : QOpenGLWidget(parent), _viewer(new osgViewer::Viewer) {
+    QSurfaceFormat wanted = format();
+    wanted.setVersion(3, 3);
+    wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
+    wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
+    wanted.setDepthBufferSize(24);
+    setFormat(wanted);
+    setFocusPolicy(Qt::StrongFocus);
+
+    const osg::ref_ptr orbit = new osgGA::OrbitManipulator;
+    orbit->setAllowThrow(false);
+    orbit->setWheelZoomFactor(-0.1);
+    _viewer->setCameraManipulator(orbit);
+    _viewer->setThreadingModel(osgViewer::Viewer::SingleThreaded);
+    _viewer->setUseConfigureAffinity(false);
+    _viewer->setKeyEventSetsDone(0);
+    _viewer->setReleaseContextAtEndOfFrameHint(false);
+    useClockOf(nullptr);
+}
+
+ParticleWidget::~ParticleWidget() {
+    releaseContext();
+    _clock->widgets.erase(this);
+}
+
+void ParticleWidget::useClockOf(const osg::Node* scene) {
+    static std::map<const osg::Node*, std::weak_ptr<Clock>> clocks;
+    if (_clock) _clock->widgets.erase(this);
+    _clock = scene ? clocks[scene].lock() : nullptr;
+    if (!_clock) _clock = std::make_shared<Clock>();
+    _clock->widgets.insert(this);
+    clocks[scene] = _clock;
+    for (auto entry = clocks.begin(); entry != clocks.end();)
+        entry = entry->second.expired() ? clocks.erase(entry) : std::next(entry);
+}
+
+void ParticleWidget::setScene(osg::Node* scene) {
+    useClockOf(scene);
+    _viewer->setSceneData(scene);
+    if (scene) setView(osgParticleLesson::findView(*scene, static_cast<double>(width()) / std::max(height(), 1)));
+    update();
+}
+
+void ParticleWidget::setView(const osgParticleLesson::SceneView& view) {
+    _fieldOfView = view.fieldOfView;
+    _viewer->getCamera()->setClearColor(view.background);
+    _viewer->getCameraManipulator()->setHomePosition(view.eye, view.target, view.up);
+    _viewer->getCameraManipulator()->home(0.0);
+    update();
+}
+
+osgParticleLesson::SceneView ParticleWidget::view() const {
+    osgParticleLesson::SceneView view;
+    if (const auto* orbit = dynamic_cast<const osgGA::StandardManipulator*>(_viewer->getCameraManipulator()))
+        orbit->getTransformation(view.eye, view.target, view.up);
+    view.fieldOfView = _fieldOfView;
+    view.background = _viewer->getCamera()->getClearColor();
+    return view;
+}
+
+void ParticleWidget::setPaused(bool paused) {
+    _clock->paused = paused;
+    _clock->holdAndRedraw();
+}
+
+bool ParticleWidget::isPaused() const { return _clock->paused; }
+
+void ParticleWidget::setSpeed(double speed) { _clock->speed = speed; }
+
+void ParticleWidget::setTime(double time) {
+    _clock->time = time;
+    _clock->holdAndRedraw();
+}
+
+double ParticleWidget::time() const { return _clock->time; }
+
+// Qt replaces the context whenever the widget moves to another window, so OSG gets a new one of its own each time.
+void ParticleWidget::initializeGL() {
+    _window = new osgViewer::GraphicsWindowEmbedded(0, 0, 1, 1);
+    _viewer->getCamera()->setGraphicsContext(_window);
+    _viewer->setStartTick(_viewer->getStartTick());
+    _viewer->setDone(false);
+    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { releaseContext(); });
+}
+
+void ParticleWidget::releaseContext() {
+    if (!_window) return;
+    disconnect(context(), nullptr, this, nullptr);
+    makeCurrent();
+    _window->close();
+    _viewer->getCamera()->setGraphicsContext(nullptr);
+    _window = nullptr;
+    doneCurrent();
+}
+
+void ParticleWidget::fitViewport() {
+    const QSize pixels = (size() * devicePixelRatioF()).expandedTo({1, 1});
+    if (pixels != QSize(_window->getTraits()->width, _window->getTraits()->height)) {
+        _window->resized(0, 0, pixels.width(), pixels.height());
+        _window->getEventQueue()->windowResize(0, 0, pixels.width(), pixels.height());
+    }
+    osg::Camera& camera = *_viewer->getCamera();
+    camera.setViewport(0, 0, pixels.width(), pixels.height());
+    camera.setProjectionMatrixAsPerspective(_fieldOfView, camera.getViewport()->aspectRatio(), 0.1, 10000.0);
+}
+
+void ParticleWidget::paintGL() {
+    fitViewport();
+    _window->setDefaultFboId(defaultFramebufferObject());
+    // Qt binds textures of its own between frames.
+    _window->getState()->dirtyAllAttributes();
+
+    _clock->tick();
+    _viewer->advance(_clock->time);
+    _viewer->getFrameStamp()->setFrameNumber(_clock->frameNumber);
+    _viewer->eventTraversal();
+    QElapsedTimer updating;
+    updating.start();
+    _viewer->updateTraversal();
+    const double updateTime = static_cast<double>(updating.nsecsElapsed()) * 1e-6;
+    if (!_clock->paused)
+        _nextFrame.start(static_cast<int>(1000.0 / std::max(screen()->refreshRate(), 30.0)), Qt::PreciseTimer, this);
+    _viewer->renderingTraversals();
+    makeOpaque(*context()->functions());
+    if (afterFrame) afterFrame(updateTime);
+}
+
+void ParticleWidget::timerEvent(QTimerEvent* event) {
+    if (event->timerId() != _nextFrame.timerId()) return QOpenGLWidget::timerEvent(event);
+    _nextFrame.stop();
+    update();
+}
+
+/// Asks for a frame, in which the event will be handled.
+osgGA::EventQueue& ParticleWidget::queueFor(const QInputEvent& event) {
+    osgGA::EventQueue& queue = _window ? *_window->getEventQueue() : *_viewer->getEventQueue();
+    const auto held = [&](Qt::KeyboardModifier modifier, int mask) {
+        return event.modifiers().testFlag(modifier) ? mask : 0;
+    };
+    queue.getCurrentEventState()->setModKeyMask(held(Qt::ShiftModifier, OsgEvent::MODKEY_SHIFT) |
+                                                held(Qt::ControlModifier, OsgEvent::MODKEY_CTRL) |
+                                                held(Qt::AltModifier, OsgEvent::MODKEY_ALT));
+    update();
+    return queue;
+}
+
+void ParticleWidget::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton)
+        _leftButtonActsAs =
+            buttonNumber(event->modifiers().testFlag(Qt::ShiftModifier) ? Qt::MiddleButton : Qt::LeftButton);
+    const QPointF at = event->localPos() * devicePixelRatioF();
+    queueFor(*event).mouseButtonPress(
+        at.x(), at.y(), event->button() == Qt::LeftButton ? _leftButtonActsAs : buttonNumber(event->button()));
+}
+
+void ParticleWidget::mouseReleaseEvent(QMouseEvent* event) {
+    const QPointF at = event->localPos() * devicePixelRatioF();
+    queueFor(*event).mouseButtonRelease(
+        at.x(), at.y(), event->button() == Qt::LeftButton ? _leftButtonActsAs : buttonNumber(event->button()));
+}
+
+void ParticleWidget::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF at = event->localPos() * devicePixelRatioF();
+    queueFor(*event).mouseMotion(at.x(), at.y());
+}
+
+void ParticleWidget::wheelEvent(QWheelEvent* event) {
+    // A touchpad sends many small angles for one notch of a wheel.
+    constexpr int notch = QWheelEvent::DefaultDeltasPerStep;
+    for (_wheelAngle += event->angleDelta().y(); std::abs(_wheelAngle) >= notch;
+         _wheelAngle -= _wheelAngle > 0 ? notch : -notch)
+        queueFor(*event).mouseScroll(_wheelAngle > 0 ? OsgEvent::SCROLL_UP : OsgEvent::SCROLL_DOWN);
+}
+
+void ParticleWidget::keyPressEvent(QKeyEvent* event) {
+    if (const int symbol = keySymbol(*event)) queueFor(*event).keyPress(symbol);
+    if (event->key() == Qt::Key_Escape) event->ignore();
+}
+
+void ParticleWidget::keyReleaseEvent(QKeyEvent* event) {
+    if (const int symbol = keySymbol(*event); symbol != 0 && !event->isAutoRepeat())
+        queueFor(*event).keyRelease(symbol);
+}
+
+/// Tab belongs to the scene. Shift with Tab still leaves the widget.
+bool ParticleWidget::focusNextPrevChild(bool next) { return !next && QOpenGLWidget::focusNextPrevChild(next); }

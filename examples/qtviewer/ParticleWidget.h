@@ -1,0 +1,69 @@
+#pragma once
+
+#include <osgParticleLesson/Scene.h>
+
+#include <QBasicTimer>
+#include <QInputEvent>
+#include <QOpenGLWidget>
+#include <osgViewer/Viewer>
+
+#include <functional>
+#include <memory>
+
+/// Shows an OpenSceneGraph scene in a Qt 5 program. Copy this file and ParticleWidget.cpp into your own.
+///
+/// The left button orbits, the middle one or Shift with the left pans, and the right one or the wheel zooms. Keys go
+/// to the scene's event handlers first. Widgets that are given the same scene share one clock.
+class ParticleWidget : public QOpenGLWidget {
+public:
+    explicit ParticleWidget(QWidget* parent = nullptr);
+    ~ParticleWidget() override;
+
+    /// Also goes to the scene's preferred view.
+    void setScene(osg::Node* scene);
+    osgViewer::Viewer& viewer() { return *_viewer; }
+
+    /// Moves the camera, and makes this its home.
+    void setView(const osgParticleLesson::SceneView& view);
+    osgParticleLesson::SceneView view() const;
+
+    /// While paused, the widget draws only after an event or a call of update().
+    void setPaused(bool paused);
+    bool isPaused() const;
+    void setSpeed(double speed);
+
+    /// The simulation time, in seconds. The next frame shows exactly the time that is set.
+    void setTime(double time);
+    double time() const;
+
+    /// Called after each frame, with the milliseconds that its update traversal took.
+    std::function<void(double updateTime)> afterFrame;
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+    void timerEvent(QTimerEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
+
+private:
+    struct Clock;
+
+    void useClockOf(const osg::Node* scene);
+    void releaseContext();
+    void fitViewport();
+    osgGA::EventQueue& queueFor(const QInputEvent& event);
+
+    osg::ref_ptr<osgViewer::Viewer> _viewer;
+    osg::ref_ptr<osgViewer::GraphicsWindowEmbedded> _window;
+    std::shared_ptr<Clock> _clock;
+    QBasicTimer _nextFrame;
+    double _fieldOfView = 45.0;
+    unsigned int _leftButtonActsAs = 1;
+    int _wheelAngle = 0;
+};

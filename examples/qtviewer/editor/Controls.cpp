@@ -1,0 +1,159 @@
+#include "editor/Controls.h"
+
+#include <QColorDialog>
+#include <QLineEdit>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace editor {
+namespace {
+
+/// Lets the wheel scroll the panel, until the box is clicked.
+class ChoiceBox : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { hasFocus() ? QComboBox::wheelEvent(event) : event->ignore(); }
+};
+
+QIcon swatch(const osg::Vec4d& color) {
+    QPixmap pixmap(24, 16);
+    pixmap.fill(Qt::white);
+    QPainter painter(&pixmap);
+    painter.fillRect(pixmap.rect(), QBrush(Qt::gray, Qt::Dense4Pattern));
+    painter.fillRect(pixmap.rect(), toQColor(color));
+    return pixmap;
+}
+
+} // namespace
+
+NumberBox::NumberBox(double value, double minimum, double maximum, std::function<void(double)> changed) {
+    setDecimals(17);
+    setRange(minimum, maximum);
+    setValue(value);
+    setKeyboardTracking(false);
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    lineEdit()->installEventFilter(this);
+    lineEdit()->setCursor(Qt::SizeHorCursor);
+    connect(this, qOverload<double>(&QDoubleSpinBox::valueChanged), this, std::move(changed));
+}
+
+QString NumberBox::textFromValue(double value) const {
+    return QString::number(value, 'g', std::floor(value) == value ? 12 : 6);
+}
+
+/// Text that the user has not touched stands for the exact value.
+double NumberBox::valueFromText(const QString& text) const {
+    return text == textFromValue(value()) ? value() : text.toDouble();
+}
+
+QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
+    text.replace(',', '.');
+    bool isNumber = false;
+    return std::isfinite(text.toDouble(&isNumber)) && isNumber ? QValidator::Acceptable : QValidator::Intermediate;
+}
+
+void NumberBox::stepBy(int steps) {
+    const double finest = decimals() == 0 ? 1.0 : 0.01;
+    double stepped = value();
+    for (int count = 0; count < std::abs(steps); ++count) {
+        const double size = stepped == 0.0 ? 0.1 : std::pow(10.0, std::floor(std::log10(std::abs(stepped) / 2.0)));
+        const double step = std::max(size / (std::abs(stepped) < 4.0 * size ? 2.0 : 1.0), finest);
+        stepped = QString::number(std::round(stepped / step + (steps > 0 ? 1.0 : -1.0)) * step, 'g', 12).toDouble();
+    }
+    setValue(stepped);
+}
+
+QSize NumberBox::sizeHint() const {
+    return {fontMetrics().horizontalAdvance("0000000000"), QDoubleSpinBox::sizeHint().height()};
+}
+
+QSize NumberBox::minimumSizeHint() const { return {fontMetrics().horizontalAdvance("0000000"), sizeHint().height()}; }
+
+bool NumberBox::eventFilter(QObject* watched, QEvent* event) {
+    constexpr int pixelsPerStep = 8;
+    const auto* mouse = static_cast<QMouseEvent*>(event);
+    if (event->type() == QEvent::MouseButtonPress) _dragFrom = mouse->x();
+    if (event->type() != QEvent::MouseMove || !mouse->buttons().testFlag(Qt::LeftButton))
+        return QDoubleSpinBox::eventFilter(watched, event);
+    const int steps = (mouse->x() - _dragFrom) / pixelsPerStep;
+    _dragFrom += steps * pixelsPerStep;
+    stepBy(steps);
+    return true;
+}
+
+void NumberBox::wheelEvent(QWheelEvent* event) { hasFocus() ? QDoubleSpinBox::wheelEvent(event) : event->ignore(); }
+
+QComboBox* choiceBox(const QStringList& choices, int current, std::function<void(int)> changed) {
+    auto* box = new ChoiceBox;
+    box->addItems(choices);
+    box->setCurrentIndex(current);
+    box->setFocusPolicy(Qt::StrongFocus);
+    QObject::connect(box, qOverload<int>(&QComboBox::currentIndexChanged), box, std::move(changed));
+    return box;
+}
+
+QToolButton* toolButton(const QString& text, const QString& help, std::function<void()> clicked) {
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setToolTip(help);
+    QObject::connect(button, &QToolButton::clicked, button, std::move(clicked));
+    return button;
+}
+
+QColor toQColor(const osg::Vec4d& color) {
+    const auto held = [&](int channel) { return std::clamp(color[channel], 0.0, 1.0); };
+    return QColor::fromRgbF(held(0), held(1), held(2), held(3));
+}
+
+QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed) {
+    auto* button = new QToolButton;
+    button->setToolTip("Choose a colour");
+    button->setIcon(swatch(color));
+    button->setIconSize({24, 16});
+    QObject::connect(
+        button, &QToolButton::clicked, button, [button, current = color, changed = std::move(changed)]() mutable {
+            auto* dialog = new QColorDialog(toQColor(current), button);
+            dialog->setOption(QColorDialog::ShowAlphaChannel);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            QObject::connect(
+                dialog, &QColorDialog::colorSelected, button, [button, &current, &changed](const QColor& chosen) {
+                    const auto rounded = [](double channel) { return std::round(channel * 1000.0) / 1000.0; };
+                    current.set(rounded(chosen.redF()), rounded(chosen.greenF()), rounded(chosen.blueF()),
+                                rounded(chosen.alphaF()));
+                    button->setIcon(swatch(current));
+                    changed(current);
+                });
+            dialog->open();
+        });
+    return button;
+}
+
+QWidget* row(std::initializer_list<QWidget*> widgets) {
+    auto* holder = new QWidget;
+    auto* layout = new QHBoxLayout(holder);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    for (QWidget* widget : widgets)
+        if (widget) layout->addWidget(widget);
+    const auto grows = [](const QWidget* widget) {
+        return widget && widget->sizePolicy().horizontalPolicy() == QSizePolicy::Expanding;
+    };
+    if (std::none_of(widgets.begin(), widgets.end(), grows)) layout->addStretch();
+    return holder;
+}
+
+void clearLayout(QLayout& layout) {
+    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+        QWidget* const widget = item->widget();
+        if (!widget) continue;
+        // A field that loses the focus would apply its text to whatever is selected by now.
+        for (QObject* inside : widget->findChildren<QObject*>()) inside->blockSignals(true);
+        widget->blockSignals(true);
+        widget->hide();
+        widget->deleteLater();
+    }
+}
+
+} // namespace editor

@@ -1,0 +1,229 @@
+#include "editor/Document.h"
+
+#include "editor/Text.h"
+
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/ParticleEventHandler.h>
+#include <osgParticleLesson/Scene.h>
+
+#include <QElapsedTimer>
+#include <QFileInfo>
+#include <osgDB/FileUtils>
+
+namespace editor {
+namespace {
+
+QByteArray bytesOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+bool holdsOnlyAnEmitter(const Effect& effect) {
+    return effect.getEmitters().size() == 1 && effect.getValues().empty() && effect.getKeyBindings().empty();
+}
+
+} // namespace
+
+class Document::Command : public QUndoCommand {
+public:
+    Command(Document& document, const QString& name, State after, Change kind)
+        : QUndoCommand(name), _document(document), _before(document._state), _after(std::move(after)), _kind(kind) {
+        _sinceLast.start();
+    }
+
+    void undo() override { _document.apply(_before, Change::Structure); }
+    void redo() override { _document.apply(_after, std::exchange(_kind, Change::Structure)); }
+    int id() const override { return _merges ? 1 : -1; }
+
+    bool mergeWith(const QUndoCommand* other) override {
+        constexpr int longestPause = 600;
+        const auto& next = *static_cast<const Command*>(other);
+        if (next.text() != text() || !(next._after.selection == _after.selection) ||
+            _sinceLast.restart() > longestPause)
+            return false;
+        _after = next._after;
+        return true;
+    }
+
+private:
+    Document& _document;
+    State _before;
+    State _after;
+    Change _kind;
+    bool _merges = _kind == Change::Value;
+    QElapsedTimer _sinceLast;
+};
+
+Document::Document() {
+    // Editors save in several steps, often by replacing the file, so its folder is watched too.
+    _reloadDelay.setSingleShot(true);
+    _reloadDelay.setInterval(150);
+    QObject::connect(&_watcher, &QFileSystemWatcher::fileChanged, [this] { _reloadDelay.start(); });
+    QObject::connect(&_watcher, &QFileSystemWatcher::directoryChanged, [this] { _reloadDelay.start(); });
+    QObject::connect(&_reloadDelay, &QTimer::timeout, [this] { reload(); });
+    createNew();
+}
+
+void Document::notify(Change change) {
+    for (const std::function<void(Change)>& listener : _listeners) listener(change);
+}
+
+void Document::report(Diagnostics diagnostics) {
+    _diagnostics = std::move(diagnostics);
+    notify(Change::Status);
+}
+
+Document::State Document::stateOf(osg::Object& object) {
+    State state;
+    if (!dynamic_cast<Effect*>(&object)) state.root = object.asNode() ? State::Root::Scene : State::Root::Emitter;
+    state.scene = makeNode(&object);
+    if (!state.scene) return state;
+    if (!object.asNode()) state.scene->setEventCallback(new ParticleEventHandler);
+    for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*state.scene)) {
+        if (!node->getEffect()) continue;
+        const auto known = std::find(state.effects.begin(), state.effects.end(), node->getEffect());
+        state.nodes.emplace_back(node, known - state.effects.begin());
+        if (known == state.effects.end()) state.effects.emplace_back(node->getEffect());
+    }
+    return state;
+}
+
+std::optional<Document::State> Document::load(const QString& path) {
+    LoadResult loaded = loadFile(path.toStdString());
+    const State state = loaded.object ? stateOf(*loaded.object) : State();
+    if (loaded.object && state.effects.empty())
+        loaded.diagnostics.push_back(
+            {Diagnostic::Severity::Error, "it holds no particle system", path.toStdString(), 0});
+    if (loaded.diagnostics.empty()) loaded.diagnostics = state.nodes[0].first->getDiagnostics();
+    report(loaded.diagnostics);
+    return state.effects.empty() ? std::nullopt : std::optional(state);
+}
+
+void Document::watch(const QString& path) {
+    _path = path;
+    _bytesOnDisk = path.isEmpty() ? QByteArray() : bytesOf(path);
+    if (const QStringList watched = _watcher.files() + _watcher.directories(); !watched.isEmpty())
+        _watcher.removePaths(watched);
+    if (!path.isEmpty()) _watcher.addPaths({path, QFileInfo(path).path()});
+}
+
+void Document::begin(const State& state, const QString& path) {
+    _undoStack.clear();
+    watch(path);
+    apply(state, Change::File);
+}
+
+void Document::apply(const State& state, Change kind) {
+    _state = state;
+    for (const auto& [node, effect] : _state.nodes) node->setEffect(_state.effects[effect]);
+    notify(kind);
+}
+
+void Document::createNew() {
+    const osg::ref_ptr effect = new Effect;
+    const Selection emitter = addEmitter(*effect, {});
+    State state = stateOf(*effect);
+    state.selection = emitter;
+    begin(state, {});
+    report({});
+}
+
+bool Document::open(const QString& path) {
+    const std::optional<State> state = load(path);
+    if (state) begin(*state, QFileInfo(qt(osgDB::findDataFile(path.toStdString()))).absoluteFilePath());
+    return state.has_value();
+}
+
+void Document::reload() {
+    if (_path.isEmpty() || !QFileInfo::exists(_path)) return;
+    const QByteArray known = _bytesOnDisk;
+    watch(_path);
+    if (_bytesOnDisk == known) return;
+    std::optional<State> state = load(_path);
+    if (!state) return _undoStack.resetClean();
+    if (state->root != State::Root::Scene && _state.root != State::Root::Scene) {
+        // The same node goes on, with its parameters.
+        state->scene = _state.scene;
+        state->nodes = _state.nodes;
+    }
+    const Selection& selection = _state.selection;
+    if (selection.effect < static_cast<int>(state->effects.size()) &&
+        partOf(*state->effects[selection.effect], selection))
+        state->selection = selection;
+    const bool hadEdits = !_undoStack.isClean() && _undoStack.cleanIndex() >= 0;
+    _undoStack.push(new Command(*this, "reload", *state, Change::Structure));
+    _undoStack.setClean();
+    if (!hadEdits) return;
+    _diagnostics.push_back({Diagnostic::Severity::Warning,
+                            "it changed on disk and was reloaded; Undo brings your unsaved edits back",
+                            _path.toStdString(), 0});
+    notify(Change::Status);
+}
+
+bool Document::fitsItsFile() const {
+    const bool savable = QStringList{"osgt", "osgb", "osgx"}.contains(QFileInfo(_path).suffix().toLower());
+    return savable && (_state.root != State::Root::Emitter || holdsOnlyAnEmitter(*_state.effects[0]));
+}
+
+bool Document::saveAs(const QString& path) {
+    Effect& effect = *_state.effects[0];
+    osg::ref_ptr<const osg::Object> root = &effect;
+    if (_state.root == State::Root::Scene) root = _state.scene;
+    if (_state.root == State::Root::Emitter && holdsOnlyAnEmitter(effect)) root = effect.getEmitters()[0];
+    const Diagnostics diagnostics = saveFile(*root, path.toStdString());
+    if (!hasErrors(diagnostics)) {
+        if (root == &effect) _state.root = State::Root::Effect;
+        watch(QFileInfo(path).absoluteFilePath());
+        _undoStack.setClean();
+    }
+    report(diagnostics);
+    return !hasErrors(diagnostics);
+}
+
+bool Document::saveEmitterAs(const QString& path) {
+    report(saveFile(*selectedEffect().getEmitters().at(std::max(_state.selection.emitter, 0)), path.toStdString()));
+    return !hasErrors(_diagnostics);
+}
+
+std::vector<osg::ref_ptr<ParticleNode>> Document::selectedNodes() const {
+    std::vector<osg::ref_ptr<ParticleNode>> nodes;
+    for (const auto& [node, effect] : _state.nodes)
+        if (effect == _state.selection.effect) nodes.push_back(node);
+    return nodes;
+}
+
+void Document::select(const Selection& selection) {
+    if (selection == _state.selection) return;
+    _state.selection = selection;
+    notify(Change::Selection);
+}
+
+void Document::edit(const QString& name, const std::function<Selection(Effect&, const Selection&)>& change,
+                    Change kind) {
+    State after = _state;
+    osg::ref_ptr<Effect>& effect = after.effects[after.selection.effect];
+    effect = osg::clone(effect.get(), osg::CopyOp::DEEP_COPY_OBJECTS);
+    after.selection = change(*effect, _state.selection);
+    Diagnostics diagnostics = effect->validate();
+    if (hasErrors(diagnostics)) {
+        for (Diagnostic& diagnostic : diagnostics)
+            diagnostic.message = "the change was not made: " + diagnostic.message;
+        notify(Change::Structure);
+        return report(diagnostics);
+    }
+    _undoStack.push(new Command(*this, name, after, kind));
+    report(selectedNodes()[0]->getDiagnostics());
+}
+
+void Document::setValue(const std::string& property, const Value& value) {
+    if (selectedPart().get(property) == value) return;
+    edit(
+        "change " + spacedName(property).toLower(),
+        [&](Effect& effect, const Selection& selection) {
+            partOf(effect, selection)->set(property, value);
+            return selection;
+        },
+        Change::Value);
+}
+
+} // namespace editor

@@ -1,0 +1,119 @@
+#include "editor/Edits.h"
+
+#include <algorithm>
+
+namespace editor {
+namespace {
+
+/// Calls `change(list, index)` on the list that holds the selected part.
+template <typename Change> Selection changeList(Effect& effect, Selection selection, const Change& change) {
+    if (selection.module >= 0) {
+        EmitterConfig& emitter = *effect.getEmitters()[selection.emitter];
+        EmitterConfig::Modules modules = emitter.getModules();
+        change(modules, selection.module);
+        emitter.setModules(modules);
+    } else if (selection.emitter >= 0) {
+        Effect::Emitters emitters = effect.getEmitters();
+        change(emitters, selection.emitter);
+        effect.setEmitters(emitters);
+    }
+    return selection;
+}
+
+template <typename Owner>
+void replaceDeclaration(Owner& owner, const std::string& name, const std::optional<Parameter>& replacement) {
+    std::vector<Parameter> kept;
+    for (const Parameter& parameter : owner.getParameters())
+        if (parameter.name != name || replacement) kept.push_back(parameter.name == name ? *replacement : parameter);
+    owner.setParameters(kept);
+}
+
+void renameUses(Module& module, const std::string& from, const std::string& to) {
+    for (auto [property, value] : std::map(module.getValues())) {
+        for (Scalar& number : value.numbers)
+            for (std::string* name : {&number.factor, &number.offset})
+                if (*name == from) *name = to;
+        module.set(property, value);
+    }
+}
+
+} // namespace
+
+Configurable* partOf(Effect& effect, const Selection& selection) {
+    if (selection.emitter < 0) return &effect;
+    if (selection.emitter >= static_cast<int>(effect.getEmitters().size())) return nullptr;
+    EmitterConfig* emitter = effect.getEmitters()[selection.emitter];
+    if (selection.module < 0) return emitter;
+    return selection.module < static_cast<int>(emitter->getModules().size())
+               ? emitter->getModules()[selection.module].get()
+               : nullptr;
+}
+
+Selection addEmitter(Effect& effect, Selection selection) {
+    EmitterConfig& emitter = *effect.addEmitter();
+    emitter.setName("emitter " + std::to_string(effect.getEmitters().size()));
+    emitter.addModule("Rate", {{"perSecond", 200}});
+    emitter.addModule("Lifetime", {{"seconds", 2}});
+    emitter.addModule("ConeVelocity", {{"speed", 4}});
+    emitter.addModule("Size", {{"width", 0.3}});
+    return {selection.effect, static_cast<int>(effect.getEmitters().size()) - 1, -1};
+}
+
+Selection addModule(Effect& effect, Selection selection, const std::string& type) {
+    if (effect.getEmitters().empty()) effect.addEmitter();
+    selection.emitter = std::max(selection.emitter, 0);
+    EmitterConfig& emitter = *effect.getEmitters()[selection.emitter];
+    emitter.addModule(type);
+    selection.module = static_cast<int>(emitter.getModules().size()) - 1;
+    return selection;
+}
+
+Selection duplicatePart(Effect& effect, Selection selection) {
+    return changeList(effect, selection, [](auto& list, int& index) {
+        const auto copy = osg::clone(list[index].get(), osg::CopyOp::DEEP_COPY_OBJECTS);
+        list.insert(list.begin() + ++index, copy);
+    });
+}
+
+Selection removePart(Effect& effect, Selection selection) {
+    return changeList(effect, selection, [](auto& list, int& index) {
+        list.erase(list.begin() + index);
+        index = std::min(index, static_cast<int>(list.size()) - 1);
+    });
+}
+
+Selection movePart(Effect& effect, Selection selection, int places) {
+    return changeList(effect, selection, [&](auto& list, int& index) {
+        const int to = std::clamp(index + places, 0, static_cast<int>(list.size()) - 1);
+        std::swap(list[index], list[to]);
+        index = to;
+    });
+}
+
+std::string addParameter(Effect& effect, Parameter parameter) {
+    const std::vector<Parameter> all = effect.getAllParameters();
+    const std::string stem = parameter.name;
+    const auto taken = [&](const Parameter& other) { return other.name == parameter.name; };
+    for (int number = 2; std::any_of(all.begin(), all.end(), taken); ++number)
+        parameter.name = stem + std::to_string(number);
+    std::vector<Parameter> own = effect.getParameters();
+    own.push_back(parameter);
+    effect.setParameters(own);
+    return parameter.name;
+}
+
+void replaceParameter(Effect& effect, const std::string& name, const std::optional<Parameter>& replacement) {
+    replaceDeclaration(effect, name, replacement);
+    for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) {
+        replaceDeclaration(*emitter, name, replacement);
+        for (const osg::ref_ptr<Module>& module : emitter->getModules())
+            if (replacement) renameUses(*module, name, replacement->name);
+    }
+    std::vector<KeyBinding> keys = effect.getKeyBindings();
+    for (KeyBinding& key : keys)
+        if (replacement && key.target == name && key.operation != KeyBinding::Operation::Trigger)
+            key.target = replacement->name;
+    effect.setKeyBindings(keys);
+}
+
+} // namespace editor

@@ -1,0 +1,106 @@
+#include "editor/FileActions.h"
+
+#include "editor/Text.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSettings>
+
+namespace editor {
+namespace {
+
+constexpr const char* recentKey = "recentFiles";
+constexpr int mostRecent = 10;
+
+} // namespace
+
+FileActions::FileActions(Document& document, QWidget& window, QString dataFolder)
+    : _document(document), _window(window), _dataFolder(std::move(dataFolder)) {}
+
+void FileActions::fill(QMenu& menu) {
+    menu.addAction(
+        "&New",
+        [this] {
+            if (mayDiscard()) _document.createNew();
+        },
+        QKeySequence::New);
+    menu.addAction(
+        "&Open…",
+        [this] {
+            const QString path = QFileDialog::getOpenFileName(
+                &_window, "Open", usualFolder(), "Effects and scenes (*.osgt *.osgb *.osgx);;All files (*)");
+            if (!path.isEmpty()) open(path);
+        },
+        QKeySequence::Open);
+    QMenu* recent = menu.addMenu("Open &recent");
+    recent->setObjectName("recent");
+    QObject::connect(recent, &QMenu::aboutToShow, [this, recent] {
+        recent->clear();
+        for (const QString& path : QSettings().value(recentKey).toStringList())
+            recent->addAction(QString(path).replace("&", "&&"), [this, path] { open(path); });
+    });
+    menu.addSeparator();
+    menu.addAction(
+        "&Save", [this] { save(); }, QKeySequence::Save);
+    menu.addAction(
+        "Save &as…", [this] { saveAs(); }, QKeySequence("Ctrl+Shift+S"));
+    QAction* emitter = menu.addAction("Save the &emitter as…", [this] {
+        if (const QString path = askWhereToSave("Save the emitter as", "emitter"); !path.isEmpty())
+            _document.saveEmitterAs(path);
+    });
+    emitter->setObjectName("save emitter");
+    _document.listen([this, emitter](Document::Change) {
+        emitter->setEnabled(_document.selection().emitter >= 0 || _document.selectedEffect().getEmitters().size() == 1);
+    });
+}
+
+bool FileActions::isInstalled() const { return _document.path().startsWith(QDir(_dataFolder).absolutePath() + "/"); }
+
+QString FileActions::usualFolder() const {
+    return _document.path().isEmpty() || isInstalled() ? QDir::currentPath() : QFileInfo(_document.path()).path();
+}
+
+void FileActions::remember() {
+    QStringList paths = QSettings().value(recentKey).toStringList();
+    paths.removeAll(_document.path());
+    paths.prepend(_document.path());
+    if (!isInstalled()) QSettings().setValue(recentKey, QStringList(paths.mid(0, mostRecent)));
+}
+
+bool FileActions::open(const QString& path) {
+    if (!mayDiscard() || !_document.open(path)) return false;
+    remember();
+    return true;
+}
+
+bool FileActions::mayDiscard() {
+    if (_document.undoStack().isClean()) return true;
+    const int answer =
+        QMessageBox::warning(&_window, "Unsaved changes", "Save your changes first?",
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Save ? save() : answer == QMessageBox::Discard;
+}
+
+bool FileActions::save() {
+    return _document.fitsItsFile() && !isInstalled() ? _document.saveAs(_document.path()) : saveAs();
+}
+
+bool FileActions::saveAs() {
+    const QString path = askWhereToSave(
+        "Save as", _document.path().isEmpty() ? "effect" : QFileInfo(_document.path()).completeBaseName());
+    if (path.isEmpty() || !_document.saveAs(path)) return false;
+    remember();
+    return true;
+}
+
+QString FileActions::askWhereToSave(const QString& title, const QString& name) {
+    QFileDialog dialog(&_window, title, usualFolder(), "Text (*.osgt);;Binary (*.osgb);;XML (*.osgx)");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("osgt");
+    dialog.selectFile(name + ".osgt");
+    QObject::connect(&dialog, &QFileDialog::filterSelected,
+                     [&](const QString& filter) { dialog.setDefaultSuffix(filter.right(5).left(4)); });
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+} // namespace editor

@@ -1,0 +1,194 @@
+#include "editor/MainWindow.h"
+
+#include "editor/Gallery.h"
+#include "editor/ParameterSliders.h"
+#include "editor/PartsTree.h"
+#include "editor/PropertyPanel.h"
+#include "editor/Text.h"
+#include "editor/Transport.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QColorDialog>
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QStatusBar>
+
+namespace editor {
+
+MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
+    : _files(_document, *this, dataFolder), _stage(new Stage(_document)), _transport(new Transport(_document, *_stage)),
+      _messages(plainLabel({})), _status(new QLabel) {
+    _messages->setObjectName("messages");
+    _messages->setWordWrap(true);
+    _messages->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    _status->setObjectName("status");
+    statusBar()->addWidget(_status, 1);
+    statusBar()->addPermanentWidget(new QLabel("Drag to orbit, Shift-drag to pan, wheel to zoom"));
+
+    setCentralWidget(new QWidget);
+    auto* middle = new QVBoxLayout(centralWidget());
+    middle->setContentsMargins({});
+    middle->setSpacing(0);
+    middle->addWidget(_stage, 1);
+    middle->addWidget(_messages);
+    middle->addWidget(_transport);
+    addMenus();
+    resize(1280, 800);
+    addDocks(dataFolder, particleTool);
+    setAcceptDrops(true);
+
+    _stage->afterFrame = [this](double updateTime) { showFrameStatus(updateTime); };
+    _stage->setFocus();
+    _sinceStatus.start();
+    _document.listen([this](Document::Change change) {
+        if (change == Document::Change::File) _stage->setFocus();
+        showDocumentStatus();
+    });
+    connect(&_document.undoStack(), &QUndoStack::cleanChanged, this, [this] { showDocumentStatus(); });
+    showDocumentStatus();
+}
+
+/// The panels refer to the document, which as a member would go before them.
+MainWindow::~MainWindow() {
+    _document.undoStack().disconnect();
+    for (QObject* child : findChildren<QWidget*>()) child->blockSignals(true);
+    delete takeCentralWidget();
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::addMenus() {
+    QMenu* file = menuBar()->addMenu("&File");
+    _files.fill(*file);
+    file->addSeparator();
+    file->addAction("Save a s&creenshot…", this, [this] { saveScreenshot(); })->setObjectName("screenshot");
+    file->addAction("&Quit", this, &QWidget::close, QKeySequence("Ctrl+Q"));
+
+    QMenu* edit = menuBar()->addMenu("&Edit");
+    edit->addActions({_document.undoStack().createUndoAction(this), _document.undoStack().createRedoAction(this)});
+    edit->actions()[0]->setShortcut(QKeySequence::Undo);
+    edit->actions()[1]->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    edit->addSeparator();
+    edit->addAction("Keep this &view with the effect", this, [this] { keepView(); })->setObjectName("keep view");
+
+    _viewMenu = menuBar()->addMenu("&View");
+    _viewMenu->addAction(
+        "&Home", this, [this] { _stage->goHome(); }, QKeySequence("Ctrl+H"));
+    for (const auto& [name, show] : {std::pair("&Grid", &Stage::showGrid), std::pair("&Keys", &Stage::showKeys)}) {
+        QAction* action = _viewMenu->addAction(name, _stage, show);
+        action->setObjectName(name);
+        action->setCheckable(true);
+        action->setChecked(true);
+    }
+    _viewMenu->addAction("&Background colour…", this, [this] {
+        _stage->setBackground(QColorDialog::getColor(toQColor(_stage->view().background), this));
+    });
+    _viewMenu->addSeparator();
+}
+
+void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool) {
+    const auto dock = [this](const char* title, QWidget* panel, Qt::DockWidgetArea area) {
+        auto* holder = new QDockWidget(title);
+        holder->setWidget(panel);
+        addDockWidget(area, holder);
+        _viewMenu->addAction(holder->toggleViewAction());
+        return holder;
+    };
+    _gallery = new Gallery(dataFolder, particleTool, [this](const QString& path) { open(path); });
+    _sliders = new ParameterSliders(_document, [this] { _stage->update(); });
+    auto* sliderArea = new QScrollArea;
+    sliderArea->setWidget(_sliders);
+    sliderArea->setWidgetResizable(true);
+    sliderArea->setFrameShape(QFrame::NoFrame);
+    _sliders->layout()->setAlignment(Qt::AlignTop);
+    QDockWidget* gallery = dock("Gallery", _gallery, Qt::LeftDockWidgetArea);
+    QDockWidget* parts = dock("Emitters and modules", new PartsTree(_document), Qt::LeftDockWidgetArea);
+    QDockWidget* properties = dock("Properties", new PropertyPanel(_document), Qt::RightDockWidgetArea);
+    QDockWidget* parameters = dock("Parameters", sliderArea, Qt::RightDockWidgetArea);
+    resizeDocks({gallery, properties}, {260, 370}, Qt::Horizontal);
+    resizeDocks({gallery, parts, properties, parameters}, {330, 420, 450, 300}, Qt::Vertical);
+}
+
+void MainWindow::keepView() {
+    const SceneView view = _stage->view();
+    const osg::Matrixd toNode = osg::Matrixd::inverse(_document.selectedNodes()[0]->getWorldMatrices().at(0));
+    const auto rounded = [&](osg::Vec3d point) {
+        point = point * toNode;
+        for (double& coordinate : point._v) coordinate = std::round(coordinate * 1000.0) / 1000.0;
+        return point;
+    };
+    _document.edit("keep the view", [&](Effect& effect, const Selection& selection) {
+        effect.set("eye", rounded(view.eye));
+        effect.set("target", rounded(view.target));
+        return selection;
+    });
+}
+
+void MainWindow::saveScreenshot() {
+    const QImage picture = _stage->grabFramebuffer();
+    const QString path = QFileDialog::getSaveFileName(this, "Save a screenshot", "screenshot.png", "Pictures (*.png)");
+    if (!path.isEmpty() && !picture.save(path, "PNG"))
+        QMessageBox::warning(this, "Screenshot", "The picture could not be written there.");
+}
+
+void MainWindow::showDocumentStatus() {
+    constexpr std::size_t mostShown = 6;
+    setWindowTitle((_document.path().isEmpty() ? "New effect" : QFileInfo(_document.path()).fileName()) +
+                   "[*] - particleviewer");
+    setWindowModified(!_document.undoStack().isClean());
+    const Diagnostics& all = _document.diagnostics();
+    const std::size_t shown = std::min(all.size(), mostShown);
+    _messages->setText(qt(toString(Diagnostics(all.begin(), all.begin() + static_cast<int>(shown)))) +
+                       (shown < all.size() ? QString("\nand %1 more").arg(all.size() - shown) : ""));
+    _messages->setStyleSheet(QString("color: black; padding: 6px; background: ") +
+                             (hasErrors(all) ? "#f6c9c4" : "#f8e7b0"));
+    _messages->setVisible(!all.empty());
+}
+
+void MainWindow::showFrameStatus(double updateTime) {
+    constexpr int interval = 100;
+    _sliders->follow();
+    ++_framesSinceStatus;
+    if (!_stage->isPaused() && _sinceStatus.elapsed() < interval) return;
+    const double rate = 1000.0 * std::exchange(_framesSinceStatus, 0) /
+                        static_cast<double>(std::max<qint64>(_sinceStatus.restart(), 1));
+    std::size_t count = 0;
+    for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*_document.scene()))
+        count += node->getSimulation().getCount();
+    _status->setText(QString("%L1 particles    step %2 ms    %3")
+                         .arg(count)
+                         .arg(updateTime, 0, 'f', 2)
+                         .arg(_stage->isPaused() ? "paused" : QString("%1 frames a second").arg(qRound(rate))));
+    _transport->follow();
+}
+
+QPixmap MainWindow::pictureAt(double time) {
+    _stage->setPaused(true);
+    _stage->seek(time);
+    _gallery->waitForThumbnails();
+    QApplication::processEvents();
+    _stage->grabFramebuffer();
+    QApplication::processEvents();
+    return grab();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(_files.mayDiscard()); }
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape && _stage->hasFocus()) close();
+    else QMainWindow::keyPressEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // The program that the file came from waits until this returns, so any question is asked afterwards.
+    QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { open(path); });
+}
+
+} // namespace editor

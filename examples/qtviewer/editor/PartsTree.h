@@ -1,0 +1,31 @@
+#pragma once
+
+#include "editor/Document.h"
+
+#include <QToolBar>
+#include <QTreeWidget>
+
+namespace editor {
+
+/// The document's effects, emitters and modules, with the buttons that add, copy, move and remove them.
+class PartsTree : public QWidget {
+public:
+    explicit PartsTree(Document& document);
+
+private:
+    void addAddButton();
+    void rebuild();
+    void refresh();
+    void toggle(QTreeWidgetItem* item);
+    Selection selectionOf(const QTreeWidgetItem* item) const;
+
+    Document& _document;
+    QToolBar* _buttons;
+    QTreeWidget* _tree;
+    QAction* _duplicate = nullptr;
+    QAction* _up = nullptr;
+    QAction* _down = nullptr;
+    QAction* _remove = nullptr;
+};
+
+} // namespace editor

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QLabel>
+
+namespace editor {
+
+inline QString qt(const std::string& text) { return QString::fromStdString(text); }
+
+/// Shows text from a file as it is, never as markup.
+inline QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    return label;
+}
+
+inline QString plainToolTip(const std::string& text) {
+    return text.empty() ? QString() : "<p>" + qt(text).toHtmlEscaped() + "</p>";
+}
+
+/// "perSecond" as "Per second".
+inline QString spacedName(const std::string& name) {
+    QString words;
+    for (const QChar letter : qt(name))
+        words += words.isEmpty()    ? QString(letter.toUpper())
+                 : letter.isUpper() ? " " + QString(letter.toLower())
+                                    : QString(letter);
+    return words;
+}
+
+} // namespace editor

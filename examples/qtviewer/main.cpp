@@ -1,0 +1,85 @@
+#include "editor/MainWindow.h"
+#include "support/Installation.h"
+
+#include <CLI/CLI.hpp>
+#include <QApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+
+#include <iostream>
+
+namespace {
+
+int fail(const std::string& message) {
+    std::cerr << "particleviewer: error: " << message << '\n';
+    return 1;
+}
+
+/// Qt would abort, with a page of advice about plugins, when it cannot reach a display.
+void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type != QtFatalMsg) return;
+    std::_Exit(
+        fail("cannot open a display with OpenGL. Check DISPLAY, or use 'particletool render', which needs none.\n" +
+             message.section('\n', 0, 0).toStdString()));
+}
+
+bool hasUsableGl() {
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CompatibilityProfile);
+    format.setOption(QSurfaceFormat::DeprecatedFunctions);
+    QOpenGLContext context;
+    context.setFormat(format);
+    QOffscreenSurface surface;
+    surface.create();
+    return context.create() && context.makeCurrent(&surface) && !context.isOpenGLES() &&
+           context.format().version() >= format.version();
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    std::string file;
+    std::string screenshot;
+    double time = 2.0;
+    CLI::App options("Shows and edits osgParticleLesson effects.", "particleviewer");
+    options.set_version_flag("--version", PROJECT_VERSION);
+    options.add_option("FILE", file, "An emitter config, an effect, a node or a scene; lesson 19 by default");
+    CLI::Option* shot =
+        options.add_option("--screenshot", screenshot, "Saves a picture of the whole window, and exits")
+            ->type_name("OUT.png");
+    options.add_option("--time", time, "The moment to show in it, in seconds")
+        ->check(CLI::Range(0.0, 1e9).description(""))
+        ->needs(shot)
+        ->capture_default_str()
+        ->type_name("T");
+    try {
+        options.parse(argc, argv);
+        if (std::isnan(time)) throw CLI::ValidationError("--time", "it is not a number");
+    } catch (const CLI::ParseError& error) {
+        return options.exit(error) == 0 ? 0 : 2;
+    }
+
+    const QString data = QString::fromStdString(particleTools::useInstallation(argv[0]));
+    QApplication::setAttribute(Qt::AA_EnableHighDpiScaling);
+    QApplication::setOrganizationName("osgParticleLesson");
+    QApplication::setApplicationName("particleviewer");
+    const QtMessageHandler usual = qInstallMessageHandler(exitOnFatalMessage);
+    int qtArguments = 1;
+    const QApplication application(qtArguments, argv);
+    if (!hasUsableGl())
+        return fail("this display has no OpenGL 3.3 with the compatibility profile; install a GL driver, such as "
+                    "Mesa's libgl1-mesa-dri");
+    qInstallMessageHandler(usual);
+
+    editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
+    window.show();
+    const bool opened = window.open(file.empty() ? data + "/effects/lesson19.osgt" : QString::fromStdString(file));
+    if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
+    if (screenshot.empty()) return QApplication::exec();
+    if (!opened) return 1;
+    return window.pictureAt(time).save(QString::fromStdString(screenshot), "PNG") ? 0
+                                                                                  : fail("cannot write " + screenshot);
+} catch (const std::exception& error) {
+    return fail(error.what());
+}
