@@ -41,7 +41,7 @@ protected:
         view->setFocus();
     }
 
-    ~Widget() override { osg::setNotifyHandler(new osg::StandardNotifyHandler); }
+    void TearDown() override { osg::setNotifyHandler(new osg::StandardNotifyHandler); }
 
     osg::ref_ptr<ParticleNode> node =
         static_cast<ParticleNode*>(makeNode(loadEffect(dataPath("effects/lesson19.osgt"))).get());

@@ -34,7 +34,7 @@ private:
     enum class Kind { Constant, Parameter, Curve, Random, Integer };
 
     Kind kind() const;
-    void switchTo(Kind kind);
+    void switchTo(Kind wanted);
     void rebuild();
     QWidget* kindBox();
     QWidget* numberBox(double Scalar::*member);
