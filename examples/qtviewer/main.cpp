@@ -73,7 +73,8 @@ int main(int argc, char** argv) try {
     qInstallMessageHandler(usual);
 
     editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
-    window.show();
+    if (screenshot.empty()) window.showWithinScreen();
+    else window.show();
     const bool opened = window.open(file.empty() ? data + "/effects/lesson19.osgt" : QString::fromStdString(file));
     if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
     if (screenshot.empty()) return QApplication::exec();

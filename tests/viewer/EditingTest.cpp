@@ -3,6 +3,7 @@
 
 #include <QColorDialog>
 #include <QDoubleSpinBox>
+#include <QScreen>
 #include <QSlider>
 #include <QToolButton>
 
@@ -159,6 +160,95 @@ TEST_F(Editor, TheGridCanBeHiddenAndAScreenshotSaved) {
     answerWithFile("shot.png");
     trigger("screenshot");
     EXPECT_EQ(QImage((folder / "shot.png").c_str()).size(), with.size());
+}
+
+TEST_F(Editor, UndoAndRedoWorkFromANumberBox) {
+    select("Rate");
+    type(inField<QDoubleSpinBox>("perSecond"), "250");
+    QTest::keyClick(window.windowHandle(), Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_FALSE(window.isWindowModified());
+    inField<QDoubleSpinBox>("perSecond").setFocus();
+    QTest::keyClick(window.windowHandle(), Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+    EXPECT_EQ(valueOf("perSecond"), "250");
+}
+
+TEST_F(Editor, SavingTakesWhatIsStillBeingTyped) {
+    select("Rate");
+    auto& box = inField<QDoubleSpinBox>("perSecond");
+    box.setFocus();
+    box.selectAll();
+    QTest::keyClicks(&box, "321");
+    QTest::keyClick(window.windowHandle(), Qt::Key_S, Qt::ControlModifier);
+    EXPECT_THAT(readText(path), HasSubstr("perSecond 321"));
+    EXPECT_TRUE(box.hasFocus());
+}
+
+TEST_F(Editor, ADragTakesANumberAcrossZero) {
+    trigger("add Acceleration");
+    auto& box = inField<QDoubleSpinBox>("acceleration", 2);
+    drag(box, {20, 10}, {120, 10});
+    EXPECT_EQ(valueOf("acceleration"), "0 0 2");
+}
+
+TEST_F(Editor, ColorsShowWhileTheyAreTriedAndAreOneEditOrNone) {
+    select("Tint");
+    const auto tryTwo = [&]() -> QColorDialog& {
+        QTest::mouseClick(&inField<QToolButton>("color"), Qt::LeftButton);
+        auto& dialog = shownChild<QColorDialog>(window);
+        dialog.setCurrentColor(Qt::blue);
+        QTest::qWait(700);
+        dialog.setCurrentColor(Qt::red);
+        EXPECT_EQ(valueOf("color"), "1 0 0 1");
+        return dialog;
+    };
+    tryTwo().reject();
+    EXPECT_EQ(valueOf("color"), "1 1 1 1");
+    EXPECT_FALSE(window.isWindowModified());
+    tryTwo().accept();
+    EXPECT_EQ(window.document().undoStack().count(), 1);
+}
+
+TEST_F(Editor, ASliderChangesAPausedPicture) {
+    select("Rate");
+    choose(inField<QComboBox>("perSecond"), "Parameter");
+    auto& slider = shownChild<QSlider>(window, "perSecond");
+    slider.setValue(slider.maximum());
+    EXPECT_EQ(running().getCount(), 400U);
+}
+
+TEST_F(Editor, ANewEffectShowsSomethingWhilePaused) {
+    shortcut(Qt::Key_N);
+    EXPECT_GT(running().getCount(), 0U);
+}
+
+TEST_F(Editor, ANewKeyIsFreeAndUsefulAndAnyListedKeyCanBeChosen) {
+    select("Effect");
+    QTest::mouseClick(&shownChild<QToolButton>(window, "add key"), Qt::LeftButton);
+    EXPECT_THAT(label("keys"), testing::ContainsRegex("Down +flow -0.2"));
+    for (int index = 0; index < shownChild<QComboBox>(window, "key").count(); ++index) {
+        auto& box = shownChild<QComboBox>(window, "key");
+        const std::string name = box.itemText(index).toStdString();
+        box.setCurrentIndex(index);
+        EXPECT_EQ(effect().getKeyBindings()[0].key, name);
+    }
+}
+
+TEST_F(Editor, TheSlidersTakeOnlyTheRoomThatTheyNeed) {
+    const auto spareRoom = [&] {
+        QTest::qWait(50);
+        const QWidget& sliders = *shownChild<QSlider>(window, "flow").parentWidget();
+        return sliders.parentWidget()->height() - sliders.sizeHint().height();
+    };
+    EXPECT_NEAR(spareRoom(), 5, 5);
+    select("Rate");
+    choose(inField<QComboBox>("perSecond"), "Parameter");
+    EXPECT_NEAR(spareRoom(), 5, 5);
+}
+
+TEST_F(Editor, FitsOnTheScreen) {
+    window.resize(window.screen()->size());
+    window.showWithinScreen();
+    EXPECT_LT(window.height(), window.screen()->size().height());
 }
 
 TEST_F(Editor, IsIdleWhilePaused) {

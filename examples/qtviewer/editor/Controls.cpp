@@ -4,6 +4,7 @@
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QScreen>
 
 #include <cmath>
 
@@ -16,14 +17,46 @@ protected:
     void wheelEvent(QWheelEvent* event) override { hasFocus() ? QComboBox::wheelEvent(event) : event->ignore(); }
 };
 
+/// Its left half is opaque, so that a clear colour can still be told.
 QIcon swatch(const osg::Vec4d& color) {
     QPixmap pixmap(24, 16);
     pixmap.fill(Qt::white);
     QPainter painter(&pixmap);
     painter.fillRect(pixmap.rect(), QBrush(Qt::gray, Qt::Dense4Pattern));
     painter.fillRect(pixmap.rect(), toQColor(color));
+    painter.fillRect(0, 0, 12, 16, QColor(toQColor(color).rgb()));
+    painter.setPen(Qt::gray);
+    painter.drawRect(0, 0, 23, 15);
     return pixmap;
 }
+
+class LiveColorDialog : public QColorDialog {
+public:
+    LiveColorDialog(const osg::Vec4d& first, QWidget& button, std::function<void(const osg::Vec4d&)> changed)
+        : QColorDialog(&button), _first(first), _changed(std::move(changed)) {
+        setOption(ShowAlphaChannel);
+        setCurrentColor(toQColor(first));
+        setAttribute(Qt::WA_DeleteOnClose);
+        connect(this, &QColorDialog::currentColorChanged, this, [this](const QColor& tried) {
+            const auto rounded = [](double channel) { return std::round(channel * 1000.0) / 1000.0; };
+            _changed({rounded(tried.redF()), rounded(tried.greenF()), rounded(tried.blueF()), rounded(tried.alphaF())});
+        });
+        // In the middle of the window it would hide the effect.
+        const QRect screen = button.screen()->availableGeometry();
+        const QPoint below = button.mapToGlobal(QPoint(0, button.height()));
+        move(std::min(below.x(), screen.right() - sizeHint().width()),
+             std::min(below.y(), screen.bottom() - sizeHint().height() - 2 * button.height()));
+    }
+
+    void done(int result) override {
+        if (result == Rejected) _changed(_first);
+        QColorDialog::done(result);
+    }
+
+private:
+    osg::Vec4d _first;
+    std::function<void(const osg::Vec4d&)> _changed;
+};
 
 } // namespace
 
@@ -54,16 +87,21 @@ QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
     return std::isfinite(text.toDouble(&isNumber)) && isNumber ? QValidator::Acceptable : QValidator::Intermediate;
 }
 
-void NumberBox::stepBy(int steps) {
-    const double finest = decimals() == 0 ? 1.0 : 0.01;
+double NumberBox::stepAt(double number) const {
+    const double size = number == 0.0 ? 0.1 : std::pow(10.0, std::floor(std::log10(std::abs(number) / 2.0)));
+    return std::max(size / (std::abs(number) < 4.0 * size ? 2.0 : 1.0), decimals() == 0 ? 1.0 : 0.01);
+}
+
+void NumberBox::takeSteps(int steps, double finest) {
     double stepped = value();
     for (int count = 0; count < std::abs(steps); ++count) {
-        const double size = stepped == 0.0 ? 0.1 : std::pow(10.0, std::floor(std::log10(std::abs(stepped) / 2.0)));
-        const double step = std::max(size / (std::abs(stepped) < 4.0 * size ? 2.0 : 1.0), finest);
+        const double step = std::max(stepAt(stepped), finest);
         stepped = QString::number(std::round(stepped / step + (steps > 0 ? 1.0 : -1.0)) * step, 'g', 12).toDouble();
     }
     setValue(stepped);
 }
+
+void NumberBox::stepBy(int steps) { takeSteps(steps, 0.0); }
 
 QSize NumberBox::sizeHint() const {
     return {fontMetrics().horizontalAdvance("0000000000"), QDoubleSpinBox::sizeHint().height()};
@@ -71,15 +109,28 @@ QSize NumberBox::sizeHint() const {
 
 QSize NumberBox::minimumSizeHint() const { return {fontMetrics().horizontalAdvance("0000000"), sizeHint().height()}; }
 
+/// Undo and Redo are the document's, unless there is typing to take back.
+bool NumberBox::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && text() == textFromValue(value())) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+    }
+    return QDoubleSpinBox::event(event);
+}
+
 bool NumberBox::eventFilter(QObject* watched, QEvent* event) {
     constexpr int pixelsPerStep = 8;
     const auto* mouse = static_cast<QMouseEvent*>(event);
-    if (event->type() == QEvent::MouseButtonPress) _dragFrom = mouse->x();
+    if (event->type() == QEvent::MouseButtonPress) {
+        _dragFrom = mouse->x();
+        // With ever finer steps, a drag would run out of screen before it crossed zero.
+        _finestInDrag = minimum() < 0.0 ? stepAt(value()) : 0.0;
+    }
     if (event->type() != QEvent::MouseMove || !mouse->buttons().testFlag(Qt::LeftButton))
         return QDoubleSpinBox::eventFilter(watched, event);
     const int steps = (mouse->x() - _dragFrom) / pixelsPerStep;
     _dragFrom += steps * pixelsPerStep;
-    stepBy(steps);
+    takeSteps(steps, _finestInDrag);
     return true;
 }
 
@@ -114,17 +165,11 @@ QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::
     button->setIconSize({24, 16});
     QObject::connect(
         button, &QToolButton::clicked, button, [button, current = color, changed = std::move(changed)]() mutable {
-            auto* dialog = new QColorDialog(toQColor(current), button);
-            dialog->setOption(QColorDialog::ShowAlphaChannel);
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            QObject::connect(
-                dialog, &QColorDialog::colorSelected, button, [button, &current, &changed](const QColor& chosen) {
-                    const auto rounded = [](double channel) { return std::round(channel * 1000.0) / 1000.0; };
-                    current.set(rounded(chosen.redF()), rounded(chosen.greenF()), rounded(chosen.blueF()),
-                                rounded(chosen.alphaF()));
-                    button->setIcon(swatch(current));
-                    changed(current);
-                });
+            auto* dialog = new LiveColorDialog(current, *button, [button, &current, &changed](const osg::Vec4d& tried) {
+                if (tried == std::exchange(current, tried)) return;
+                button->setIcon(swatch(tried));
+                changed(tried);
+            });
             dialog->open();
         });
     return button;

@@ -25,18 +25,23 @@ public:
     QSize minimumSizeHint() const override;
 
 protected:
+    bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    double stepAt(double number) const;
+    void takeSteps(int steps, double finest);
+
     int _dragFrom = 0;
+    double _finestInDrag = 0.0;
 };
 
 QComboBox* choiceBox(const QStringList& choices, int current, std::function<void(int)> changed);
 
 QToolButton* toolButton(const QString& text, const QString& help, std::function<void()> clicked);
 
-/// A swatch that opens a colour dialog.
+/// A swatch that opens a colour dialog. It reports each colour that is tried there, and the first again on Cancel.
 QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed);
 
 QColor toQColor(const osg::Vec4d& color);

@@ -86,7 +86,33 @@ void editKeys(Document& document, const QString& name, Document::Change kind,
     });
 }
 
-QWidget* keyRow(Document& document, std::size_t index) {
+/// In the order in which new bindings take them, so opposites are neighbours.
+QStringList keyNames() {
+    QStringList names =
+        QString("Up Down Right Left PageUp PageDown Home End Space Enter Tab Backspace Insert Delete").split(' ');
+    for (int number = 1; number <= 12; ++number) names << "F" + QString::number(number);
+    for (char letter = '!'; letter <= '~'; ++letter) names << QChar(letter);
+    return names;
+}
+
+/// On a free key. Each parameter in turn gets one that raises it by a twentieth of its range, and one that lowers it.
+KeyBinding suggestKey(const Effect& effect) {
+    const std::vector<KeyBinding>& keys = effect.getKeyBindings();
+    QStringList free = keyNames();
+    for (const KeyBinding& key : keys) free.removeAll(qt(key.key));
+    KeyBinding binding{free.value(0, "Up").toStdString(), KeyBinding::Operation::Trigger, {}, 0.0};
+    for (const Parameter& parameter : effect.getAllParameters()) {
+        const auto uses = std::count_if(keys.begin(), keys.end(),
+                                        [&](const KeyBinding& key) { return key.target == parameter.name; });
+        const double range = parameter.maximum - parameter.minimum;
+        const double step = range < 1e9 ? QString::number(range / 20.0, 'g', 2).toDouble() : 0.1;
+        binding = {binding.key, KeyBinding::Operation::Add, parameter.name, uses % 2 == 0 ? step : -step};
+        if (uses < 2) break;
+    }
+    return binding;
+}
+
+void addKeyRow(Document& document, std::size_t index, QLayout& layout) {
     const KeyBinding& shown = document.selectedEffect().getKeyBindings()[index];
     const auto change = [&document, index](auto member, auto value,
                                            Document::Change kind = Document::Change::Structure) {
@@ -97,17 +123,25 @@ QWidget* keyRow(Document& document, std::size_t index) {
     QComboBox* target = choiceBox(targets, targets.indexOf(qt(shown.target)),
                                   [=](int chosen) { change(&KeyBinding::target, targets[chosen].toStdString()); });
     target->setMinimumWidth(60);
+    target->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    QStringList names = keyNames() << qt(shown.key);
+    names.removeDuplicates();
+    QComboBox* key = choiceBox(names, names.indexOf(qt(shown.key)),
+                               [=](int chosen) { change(&KeyBinding::key, names[chosen].toStdString()); });
+    key->setObjectName("key");
+    key->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     auto* amount = new NumberBox(shown.amount, -1e9, 1e9,
                                  [=](double value) { change(&KeyBinding::amount, value, Document::Change::Value); });
     amount->setEnabled(shown.operation != KeyBinding::Operation::Trigger);
-    return row(
-        {textBox(shown.key, "Key", [=](const std::string& key) { change(&KeyBinding::key, key); }),
-         choiceBox({"add", "set", "cycle", "trigger"}, static_cast<int>(shown.operation),
-                   [=](int chosen) { change(&KeyBinding::operation, static_cast<KeyBinding::Operation>(chosen)); }),
-         target, amount, toolButton("−", "Remove this key", [&document, index] {
-             editKeys(document, "remove a key", Document::Change::Structure,
-                      [&](std::vector<KeyBinding>& keys) { keys.erase(keys.begin() + static_cast<int>(index)); });
-         })});
+    layout.addWidget(
+        row({key,
+             choiceBox({"add", "set", "cycle", "trigger"}, static_cast<int>(shown.operation),
+                       [=](int chosen) { change(&KeyBinding::operation, static_cast<KeyBinding::Operation>(chosen)); }),
+             toolButton("−", "Remove this key", [&document, index] {
+                 editKeys(document, "remove a key", Document::Change::Structure,
+                          [&](std::vector<KeyBinding>& keys) { keys.erase(keys.begin() + static_cast<int>(index)); });
+             })}));
+    layout.addWidget(row({new QLabel("    "), target, amount}));
 }
 
 } // namespace
@@ -128,17 +162,14 @@ QWidget* keyRows(Document& document) {
     QWidget* rows = column();
     const Effect& effect = document.selectedEffect();
     for (std::size_t index = 0; index < effect.getKeyBindings().size(); ++index)
-        rows->layout()->addWidget(keyRow(document, index));
-    const auto operation =
-        effect.getAllParameters().empty() ? KeyBinding::Operation::Trigger : KeyBinding::Operation::Add;
-    QToolButton* add =
-        toolButton("Add a key", "A key changes a parameter or triggers an action, so one of those must exist",
-                   [&document, operation] {
-                       editKeys(document, "add a key", Document::Change::Structure, [&](std::vector<KeyBinding>& keys) {
-                           keys.push_back({"Up", operation, {}, 0.1});
-                       });
-                   });
-    add->setEnabled(!targetsOf(effect, operation).isEmpty());
+        addKeyRow(document, index, *rows->layout());
+    QToolButton* add = toolButton(
+        "Add a key", "A key changes a parameter or triggers an action, so one of those must exist", [&document] {
+            editKeys(document, "add a key", Document::Change::Structure,
+                     [&](std::vector<KeyBinding>& keys) { keys.push_back(suggestKey(document.selectedEffect())); });
+        });
+    add->setObjectName("add key");
+    add->setEnabled(!effect.getAllParameters().empty() || !effect.getActions().empty());
     rows->layout()->addWidget(add);
     return rows;
 }

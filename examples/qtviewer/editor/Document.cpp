@@ -6,8 +6,10 @@
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/Scene.h>
 
+#include <QApplication>
 #include <QElapsedTimer>
 #include <QFileInfo>
+#include <QPointer>
 #include <osgDB/FileUtils>
 
 namespace editor {
@@ -20,6 +22,12 @@ QByteArray bytesOf(const QString& path) {
 
 bool holdsOnlyAnEmitter(const Effect& effect) {
     return effect.getEmitters().size() == 1 && effect.getValues().empty() && effect.getKeyBindings().empty();
+}
+
+bool haveSameValues(const Configurable& one, const Configurable& other) {
+    const auto& properties = one.getProperties();
+    return std::all_of(properties.begin(), properties.end(),
+                       [&](const PropertyInfo& info) { return one.get(info.name) == other.get(info.name); });
 }
 
 } // namespace
@@ -38,10 +46,13 @@ public:
     bool mergeWith(const QUndoCommand* other) override {
         constexpr int longestPause = 600;
         const auto& next = *static_cast<const Command*>(other);
-        if (next.text() != text() || !(next._after.selection == _after.selection) ||
-            _sinceLast.restart() > longestPause)
+        if (next.text() != text() || !(next._after.selection == _after.selection) || next._dialog != _dialog ||
+            (!_dialog && _sinceLast.restart() > longestPause))
             return false;
         _after = next._after;
+        const Selection& place = _after.selection;
+        setObsolete(_dialog && haveSameValues(*partOf(*_before.effects[place.effect], place),
+                                              *partOf(*_after.effects[place.effect], place)));
         return true;
     }
 
@@ -52,6 +63,8 @@ private:
     Change _kind;
     bool _merges = _kind == Change::Value;
     QElapsedTimer _sinceLast;
+    /// All that is tried in one dialog is one edit, and none if it ends where it began.
+    QPointer<QWidget> _dialog = QApplication::activeModalWidget();
 };
 
 Document::Document() {

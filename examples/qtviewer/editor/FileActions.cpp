@@ -2,6 +2,7 @@
 
 #include "editor/Text.h"
 
+#include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
@@ -11,6 +12,14 @@ namespace {
 
 constexpr const char* recentKey = "recentFiles";
 constexpr int mostRecent = 10;
+
+/// A field applies its text when it loses the focus, which neither a shortcut nor the close button takes from it.
+void applyTypedText() {
+    QWidget* field = QApplication::focusWidget();
+    if (!field) return;
+    field->clearFocus();
+    if (field->isVisible()) field->setFocus();
+}
 
 } // namespace
 
@@ -74,6 +83,7 @@ bool FileActions::open(const QString& path) {
 }
 
 bool FileActions::mayDiscard() {
+    applyTypedText();
     if (_document.undoStack().isClean()) return true;
     const int answer =
         QMessageBox::warning(&_window, "Unsaved changes", "Save your changes first?",
@@ -82,6 +92,7 @@ bool FileActions::mayDiscard() {
 }
 
 bool FileActions::save() {
+    applyTypedText();
     return _document.fitsItsFile() && !isInstalled() ? _document.saveAs(_document.path()) : saveAs();
 }
 
@@ -94,6 +105,7 @@ bool FileActions::saveAs() {
 }
 
 QString FileActions::askWhereToSave(const QString& title, const QString& name) {
+    applyTypedText();
     QFileDialog dialog(&_window, title, usualFolder(), "Text (*.osgt);;Binary (*.osgb);;XML (*.osgx)");
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("osgt");

@@ -15,6 +15,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QStatusBar>
 
 namespace editor {
@@ -98,7 +99,10 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
         return holder;
     };
     _gallery = new Gallery(dataFolder, particleTool, [this](const QString& path) { open(path); });
-    _sliders = new ParameterSliders(_document, [this] { _stage->update(); });
+    _sliders = new ParameterSliders(_document, [this] {
+        // A parameter acts from the next step, and a paused effect takes none.
+        if (_stage->isPaused()) _stage->seek(_stage->time());
+    });
     auto* sliderArea = new QScrollArea;
     sliderArea->setWidget(_sliders);
     sliderArea->setWidgetResizable(true);
@@ -110,6 +114,27 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     QDockWidget* parameters = dock("Parameters", sliderArea, Qt::RightDockWidgetArea);
     resizeDocks({gallery, properties}, {260, 370}, Qt::Horizontal);
     resizeDocks({gallery, parts, properties, parameters}, {330, 420, 450, 300}, Qt::Vertical);
+    _document.listen([=](Document::Change) {
+        // New sliders have no size until they are shown.
+        QTimer::singleShot(0, parameters, [=] { fitSliders(*properties, *parameters); });
+    });
+}
+
+/// Leaves the room that the sliders do not need to the dock above. A size set by hand lasts until their number changes.
+void MainWindow::fitSliders(QDockWidget& above, QDockWidget& holder) {
+    const int needed = _sliders->sizeHint().height();
+    if (!above.isVisible() || !holder.isVisible() || above.isFloating() || holder.isFloating() ||
+        needed == std::exchange(_fittedHeight, needed))
+        return;
+    const int both = above.height() + holder.height();
+    const int share = std::min(needed + holder.height() - holder.widget()->height(), both * 9 / 20);
+    resizeDocks({&above, &holder}, {both - share, share}, Qt::Vertical);
+}
+
+void MainWindow::showWithinScreen() {
+    constexpr QSize roomForFrame(8, 40);
+    resize(size().boundedTo(screen()->availableSize() - roomForFrame));
+    show();
 }
 
 void MainWindow::keepView() {

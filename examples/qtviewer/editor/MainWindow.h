@@ -22,6 +22,9 @@ public:
     Document& document() { return _document; }
     Stage& stage() { return *_stage; }
 
+    /// Shows it small enough for the screen to hold its frame and its status line.
+    void showWithinScreen();
+
     /// The whole window, paused at that time.
     QPixmap pictureAt(double time);
 
@@ -34,6 +37,7 @@ protected:
 private:
     void addMenus();
     void addDocks(const QString& dataFolder, const QString& particleTool);
+    void fitSliders(QDockWidget& above, QDockWidget& holder);
     void keepView();
     void saveScreenshot();
     void showDocumentStatus();
@@ -50,6 +54,7 @@ private:
     ParameterSliders* _sliders = nullptr;
     QElapsedTimer _sinceStatus;
     int _framesSinceStatus = 0;
+    int _fittedHeight = 0; ///< What the sliders needed when their dock was last sized.
 };
 
 } // namespace editor

@@ -11,7 +11,7 @@ namespace editor {
 /// as object names.
 class ParameterSliders : public QWidget {
 public:
-    /// `redraw` asks for a frame.
+    /// `redraw` is called when a slider has changed a parameter.
     ParameterSliders(Document& document, std::function<void()> redraw);
 
     /// Shows the nodes' values, which keys change too.

@@ -27,6 +27,8 @@ QLabel* helpLabel(const std::string& text) {
 
 std::string describeRange(const PropertyInfo& info) {
     if (info.defaultValue.numbers.empty() || info.maximum >= 1e9) return {};
+    if (info.type == PropertyInfo::Type::Color || info.type == PropertyInfo::Type::Colors)
+        return " Full is 1, and the most is " + Value(info.maximum).toString() + ".";
     return " From " + Value(info.minimum).toString() + " to " + Value(info.maximum).toString() + ".";
 }
 
@@ -97,7 +99,8 @@ void PropertyPanel::addProperty(const PropertyInfo& info) {
     const std::string help = info.help + describeRange(info);
     field->setToolTip(plainToolTip(help));
     if (info.type != PropertyInfo::Type::Flag) {
-        QLabel* heading = headingLabel(spacedName(info.name) + (info.unit.empty() ? "" : " (" + qt(info.unit) + ")"));
+        const QString unit = qt(info.unit).replace("^2", "²");
+        QLabel* heading = headingLabel(spacedName(info.name) + (unit.isEmpty() ? "" : " (" + unit + ")"));
         heading->setToolTip(field->toolTip());
         _layout->addWidget(heading);
     }

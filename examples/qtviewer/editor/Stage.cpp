@@ -60,7 +60,8 @@ void Stage::follow(Document::Change change) {
     const bool isAnotherScene = _root->getChild(0) != _document.scene();
     if (isAnotherScene) _root->setChild(0, _document.scene());
     if (change == Document::Change::File) {
-        seek(0.0);
+        // At its very start an effect has no particles to show.
+        seek(isPaused() ? 1.0 : 0.0);
         goHome();
     } else if (isAnotherScene) {
         seek(time());
