@@ -1,5 +1,6 @@
 add_subdirectory(minimal)
 enable_warnings(minimal)
+add_subdirectory(frost)
 
 find_package(Qt5 5.15 QUIET COMPONENTS Widgets)
 if(NOT Qt5_FOUND)

@@ -1,5 +1,9 @@
 find_package(hwy 1.0 REQUIRED)
 find_package(TBB 2021 REQUIRED)
+find_package(embree 4 QUIET)
+if(NOT embree_FOUND)
+    find_package(embree 3 REQUIRED)
+endif()
 set(OpenGL_GL_PREFERENCE LEGACY) # The library that OpenSceneGraph itself links.
 find_package(OpenGL REQUIRED)
 include(Generate)
@@ -14,12 +18,13 @@ add_source_folders(osgParticleLessonObjects model kernel modules cpu render scen
 # Highway includes this file once for each instruction set.
 set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 enable_warnings(osgParticleLessonObjects)
-target_compile_definitions(osgParticleLessonObjects PUBLIC OSGPARTICLELESSON_LIBRARY)
+target_compile_definitions(osgParticleLessonObjects
+    PUBLIC OSGPARTICLELESSON_LIBRARY PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
 target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)
 target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
-target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb)
+target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree)
 
 add_library(osgParticleLesson SHARED)
 add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)

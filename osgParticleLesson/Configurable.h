@@ -20,7 +20,8 @@ struct PropertyInfo {
         Flag,    ///< `true` or `false`.
         Choice,  ///< One of `choices`.
         Text,    ///< Any text.
-        File     ///< A path, relative to the file that holds it.
+        File,    ///< A path, relative to the file that holds it.
+        Mesh     ///< A geometry, the path of a model, or `cube`, `sphere` or `cone`.
     };
     /// What a number may depend on. Each level allows those before it.
     enum class Variation {

@@ -6,6 +6,7 @@
 
 namespace osgParticleLesson {
 
+class ColliderFinder;
 class FrameQueue;
 class ParticleDrawable;
 
@@ -26,7 +27,8 @@ public:
     Effect* getEffect() { return _effect.get(); }
     const Effect* getEffect() const { return _effect.get(); }
 
-    /// What is wrong with the effect or its images. With an error, the node shows nothing.
+    /// What is wrong with the effect or its images and, once the node has been updated, with its colliders. With an
+    /// error, the node shows nothing.
     Diagnostics getDiagnostics() const;
 
     /// For counts, hashes and particles.
@@ -37,6 +39,14 @@ public:
     bool setParameter(const std::string& name, double value) { return _simulation.setParameter(name, value); }
     std::optional<double> getParameter(const std::string& name) const { return _simulation.getParameter(name); }
     bool trigger(const std::string& action) { return _simulation.trigger(action); }
+
+    /// While this is on, getSimulation().getHits() has the hits of the last update.
+    void setKeepHits(bool keep) { _simulation.setKeepHits(keep); }
+
+    /// A MeshCollider module finds the first node of its name in the scene by itself, and follows that node's
+    /// transforms. This gives it another node, without keeping that alive, or makes it read changed geometry again.
+    /// It is not saved. Null goes back to the search.
+    void setCollider(const std::string& name, osg::Node* geometry);
 
     /// Goes to `time`, in seconds from the effect's start. The next frame shows that moment.
     void seek(double time);
@@ -66,6 +76,7 @@ private:
 
     osg::ref_ptr<Effect> _effect;
     Simulation _simulation;
+    std::unique_ptr<ColliderFinder> _colliders; ///< Null until one is needed.
     std::shared_ptr<FrameQueue> _frames;
     std::vector<osg::ref_ptr<ParticleDrawable>> _drawables;
     const struct Estimate* _estimate = nullptr;
@@ -76,6 +87,7 @@ private:
     double _baseTime = 0.0;
     double _speed = 1.0;
     bool _paused = false;
+    bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
 };
 
 } // namespace osgParticleLesson

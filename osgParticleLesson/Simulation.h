@@ -21,6 +21,15 @@ struct Particle {
     osg::Vec4f color;         ///< As drawn, not premultiplied.
 };
 
+/// A particle's impact on a collider. Lying or sliding on one is not an impact.
+struct Hit {
+    unsigned int emitter = 0;
+    std::uint64_t id = 0; ///< The particle's.
+    double time = 0.0;    ///< Seconds from the effect's start.
+    osg::Vec3d position;  ///< In the emitter's space.
+    osg::Vec3f normal;    ///< Of unit length, towards the particle.
+};
+
 /// One running effect. It needs no viewer and no GL context. Use each from one thread at a time.
 class OSGPARTICLELESSON_EXPORT Simulation {
 public:
@@ -34,7 +43,8 @@ public:
     /// depend on it. Call it while no simulation is stepping.
     static void setMaxThreads(unsigned int threads);
 
-    const Diagnostics& getDiagnostics() const;
+    /// What is wrong with the effect, and with the colliders that it names.
+    Diagnostics getDiagnostics() const;
 
     /// Replaces the effect's seed, and starts again.
     void setSeed(std::uint32_t seed);
@@ -51,6 +61,10 @@ public:
     /// move in a straight line. A matrix that is singular or not finite is ignored.
     void setPlacement(const osg::Matrixd& localToWorld);
 
+    /// Gives the triangles below `geometry` to the MeshCollider modules of that name; null takes them away. The matrix
+    /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.
+    void setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld = {});
+
     /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks.
     void advanceTo(double time);
 
@@ -65,6 +79,14 @@ public:
     /// Particles alive at the last step.
     std::size_t getCount() const;
     std::uint64_t getBornCount() const;
+
+    /// Hits since the start, or since where the last seek began to replay.
+    std::uint64_t getCollisionCount() const;
+
+    /// Off by default. While it is on, getHits() has the first hit of each particle in each step of the last
+    /// advanceTo(), by step, emitter and id. A seek gives none.
+    void setKeepHits(bool keep);
+    const std::vector<Hit>& getHits() const;
 
     /// A digest of the particles at the last step, the same for any thread count, processor and storage order.
     std::uint64_t getHash() const;

@@ -2,6 +2,7 @@
 
 #include <osgParticleLesson/Export.h>
 
+#include <osg/Geometry>
 #include <osg/Vec2d>
 #include <osg/Vec3d>
 #include <osg/Vec4d>
@@ -48,12 +49,14 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
     bool operator==(const Scalar& other) const;
 };
 
-/// The setting of one property: numbers, or text for a choice, a flag or a name.
+/// The setting of one property: numbers, a geometry, or text for a choice, a flag or a name.
 struct OSGPARTICLELESSON_EXPORT Value {
     std::vector<Scalar> numbers;
     std::string text;
+    osg::ref_ptr<const osg::Geometry> geometry; ///< Shared, and read when the effect is compiled or saved.
 
     Value() = default;
+    Value(const osg::Geometry* mesh) : geometry(mesh) {}
     Value(double number) : numbers{number} {}
     Value(int number) : numbers{static_cast<double>(number)} {}
     Value(Scalar number) : numbers{std::move(number)} {}

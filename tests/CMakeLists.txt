@@ -36,7 +36,7 @@ add_test_program(unitTests unit property)
 target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
 
 add_test_program(sceneTests scene)
-target_link_libraries(sceneTests PRIVATE particleToolSupport)
+target_link_libraries(sceneTests PRIVATE particleToolSupport frostedPane)
 
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)

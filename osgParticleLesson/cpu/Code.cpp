@@ -12,10 +12,10 @@ constexpr int none = Instruction::none;
 class Lowering {
 public:
     Lowering(const Kernel& kernel, Code& code, std::uint32_t stride, int targetSlots)
-        : _code(code), _outputs(kernel.outputs), _stride(stride), _targetSlots(targetSlots) {
+        : _code(code), _outputs(kernel.outputs), _tables(kernel.tables), _stride(stride), _targetSlots(targetSlots) {
         for (const Instruction& instruction : kernel.code) {
             Item item{instruction};
-            item.varies = instruction.op == Op::Attribute;
+            item.varies = instruction.op == Op::Attribute || instruction.op == Op::Fetch || instruction.op == Op::Sweep;
             for (const int argument : instruction.arguments) {
                 if (argument == none) continue;
                 ++_items[argument].uses;
@@ -52,10 +52,11 @@ private:
         int lastUse = none;
         int slot = none;
         Code::Operand place{};
+        std::size_t call = 0; ///< Of a sweep.
     };
 
     void fuse(Item& item) {
-        std::array<int, 3>& arguments = item.instruction.arguments;
+        auto& arguments = item.instruction.arguments;
         const auto absorbs = [&](int index, Op op) {
             return _items[index].instruction.op == op && _items[index].uses == 1 && _items[index].varies == item.varies;
         };
@@ -68,7 +69,7 @@ private:
         else return;
         Item& inner = _items[arguments[0]];
         inner.absorbed = true;
-        arguments = {inner.instruction.arguments[0], inner.instruction.arguments[1], arguments[1]};
+        arguments = {inner.instruction.arguments[0], inner.instruction.arguments[1], arguments[1], none, none, none};
     }
 
     void findLastUses() {
@@ -99,12 +100,35 @@ private:
         return place;
     }
 
+    /// Its operands stay where they are for good, which keeps them apart from its results.
+    void lowerCall(Item& item) {
+        const Instruction& instruction = item.instruction;
+        const bool fetches = instruction.op == Op::Fetch;
+        Code::Call call{std::exchange(_code.steps, {}),
+                        fetches ? _tables[instruction.immediate] : nullptr,
+                        instruction.immediate,
+                        {},
+                        {}};
+        for (std::size_t which = 0; which < (fetches ? 1 : call.operands.size()); ++which)
+            call.operands[which] = _items[instruction.arguments[which]].place;
+        for (std::size_t which = 0; which < (fetches ? 1 : call.results.size()); ++which)
+            call.results[which] = takeScratch();
+        item.place = call.results[0];
+        item.call = _code.calls.size();
+        _code.calls.push_back(std::move(call));
+    }
+
     void lower(int index) {
         Item& item = _items[index];
         const Instruction& instruction = item.instruction;
         if (instruction.op == Op::Constant) {
             item.place = {static_cast<std::uint32_t>(_code.constants.size()), Code::Constants};
             _code.constants.insert(_code.constants.end(), widestVector, floatOf(instruction.immediate));
+            return;
+        }
+        if (instruction.op == Op::Fetch || instruction.op == Op::Sweep) return lowerCall(item);
+        if (instruction.op == Op::Part) {
+            item.place = _code.calls[_items[instruction.arguments[0]].call].results[instruction.immediate];
             return;
         }
         Code::Step step{instruction.op, item.fusion, {}, {}};
@@ -130,6 +154,7 @@ private:
 
     Code& _code;
     const std::vector<Kernel::Output>& _outputs;
+    const std::vector<Table>& _tables;
     std::uint32_t _stride;
     int _targetSlots;
     std::vector<Item> _items;

@@ -31,16 +31,36 @@ struct Code {
         std::array<Operand, 3> operands;
     };
 
+    /// An Op::Fetch or an Op::Sweep, which go through the particles one by one.
+    struct Call {
+        std::vector<Step> stepsBefore;
+        Table table; ///< Null for a sweep.
+        std::uint32_t collider = 0;
+        std::array<Operand, 6> operands;
+        std::array<Operand, 5> results;
+    };
+
     /// Columns lie `stride` floats apart. Output slots from `targetSlots` on go to the Extra bank.
     /// The source and the target of the code may be the same memory.
     Code(const Kernel& kernel, std::uint32_t stride, int targetSlots);
 
     std::vector<Step> sharedSteps; ///< The work that is the same for all particles.
-    std::vector<Step> steps;
+    std::vector<Call> calls;
+    std::vector<Step> steps; ///< After the last call.
     std::vector<float> constants;
     std::uint32_t sharedSize = 0; ///< Floats.
     std::uint32_t scratchSize = 0;
     std::vector<int> untouchedColumns;
+};
+
+struct UpdateCode {
+    UpdateCode(const Update& update, std::uint32_t stride, int columns)
+        : quick(update.quick, stride, columns), full(update.full, stride, columns),
+          collides(!update.full.code.empty()) {}
+
+    Code quick;
+    Code full;
+    bool collides;
 };
 
 /// The kernels of one emitter, and the shape of its pages.
@@ -50,9 +70,9 @@ struct EmitterCode {
     std::uint32_t pageSize; ///< Particles.
     std::uint32_t stride;
     Code init;
-    Code firstUpdate;
-    Code leap;
-    Code update;
+    UpdateCode firstUpdate;
+    UpdateCode leap;
+    UpdateCode update;
     Code render; ///< All its slots go to the Extra bank.
     std::vector<Code> actions;
 };

@@ -21,19 +21,6 @@ double usableTime(double time, double otherwise) {
     return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
 }
 
-osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share) {
-    osg::Matrixd mixed;
-    for (int index = 0; index < 16; ++index)
-        mixed.ptr()[index] = from.ptr()[index] + (to.ptr()[index] - from.ptr()[index]) * share;
-    return mixed;
-}
-
-bool isUsablePlacement(const osg::Matrixd& matrix) {
-    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
-    const double volume = std::abs((row(0) ^ row(1)) * row(2));
-    return volume > 1e-27 && volume < 1e27 && row(3).length2() < 1e30;
-}
-
 } // namespace
 
 Engine::Engine(std::shared_ptr<const Program> program) : _program(std::move(program)), _inputs(*_program) {
@@ -52,11 +39,13 @@ void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Progra
     auto fresh = std::make_unique<Engine>(std::move(program));
     fresh->takeSettings(old);
     fresh->setPlacement(old._nextPlacement);
+    fresh->_colliders = old._colliders;
     simulation._engine = std::move(fresh);
 }
 
 void Engine::takeSettings(const Engine& other) {
     _seed = other._seed;
+    _keepsHits = other._keepsHits;
     _overrides = other._overrides;
     for (const auto& [name, value] : other._overrides) setParameter(name, value);
 }
@@ -108,10 +97,26 @@ void Engine::limitCapacities(std::uint32_t most) {
 /// A time within a millionth of a step of a step's end counts as that end.
 std::int64_t Engine::stepAt(double time) const { return static_cast<std::int64_t>(time / _program->step + 1e-6); }
 
-void Engine::moveTo(const osg::Matrixd& placement) {
-    _inputs.setPlacement(_stepPlacement, placement);
+/// Prepares a step that ends `share` of the way from the last time to the next.
+void Engine::moveTo(double share) {
+    if (_resting && _program->colliders.empty()) return;
+    const osg::Matrixd start = _stepPlacement;
     _resting = _stepPlacement == _nextPlacement && _placement == _nextPlacement;
-    _stepPlacement = placement;
+    _stepPlacement = between(_placement, _nextPlacement, share);
+    _inputs.setPlacement(start, _stepPlacement);
+    _colliders.prepareStep(*_program, share, start, _stepPlacement, _inputs);
+}
+
+void Engine::noteHits(unsigned int emitter) {
+    const std::vector<Hit>& hits = _emitters[emitter].pool.hits();
+    _collisions += hits.size();
+    if (!_keepsHits) return;
+    const auto first = _hits.insert(_hits.end(), hits.begin(), hits.end());
+    std::sort(first, _hits.end(), [](const Hit& left, const Hit& right) { return left.id < right.id; });
+    std::for_each(first, _hits.end(), [&](Hit& hit) {
+        hit.emitter = emitter;
+        hit.time = (static_cast<double>(_step - 1) + hit.time) * _program->step;
+    });
 }
 
 void Engine::takeStep(std::int64_t step) {
@@ -128,6 +133,7 @@ void Engine::takeStep(std::int64_t step) {
         }
         emitter.schedule.takeSteps(after, step, _values, _births);
         _born += emitter.pool.step(_births, _inputs, step > after + 1);
+        noteHits(static_cast<unsigned int>(&emitter - _emitters.data()));
     }
     if (actionCount > 0) _pendingActions.clear();
 }
@@ -137,16 +143,17 @@ void Engine::advanceTo(double time) {
     const std::int64_t target = stepAt(time);
     if (target < _step) return seek(time);
     applyParameters();
+    _hits.clear();
+    if (_step < 0) _colliders.arrive(true);
     if (_emitters.empty()) _step = target;
     while (_step < target) {
-        if (!_resting) {
-            const double elapsed = static_cast<double>(_step + 1) * _program->step - _time;
-            moveTo(between(_placement, _nextPlacement, time > _time ? std::min(elapsed / (time - _time), 1.0) : 1.0));
-        }
+        const double elapsed = static_cast<double>(_step + 1) * _program->step - _time;
+        moveTo(time > _time ? std::clamp(elapsed / (time - _time), 0.0, 1.0) : 1.0);
         takeStep(_step + 1);
     }
     _time = time;
     if (!_resting) _placement = _nextPlacement;
+    _colliders.arrive(false);
 }
 
 Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
@@ -164,7 +171,8 @@ Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
 void Engine::restartAfter(std::int64_t step) {
     applyParameters();
     _step = step;
-    _born = 0;
+    _born = _collisions = 0;
+    _colliders.arrive(true);
     for (Emitter& emitter : _emitters) {
         emitter.pool.clear();
         _born += emitter.schedule.restartAfter(step, _values);
@@ -176,8 +184,11 @@ void Engine::replay(const Replay& plan, double time) {
     _exact = plan.isExact;
     restartAfter(plan.firstBirths - 1);
     _inputs.setPlacement(_stepPlacement, _stepPlacement);
+    _colliders.prepareStep(*_program, 1.0, _stepPlacement, _stepPlacement, _inputs);
+    const bool keepsHits = std::exchange(_keepsHits, false);
     if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
     advanceTo(time);
+    _keepsHits = keepsHits;
     _pendingActions = actions;
 }
 
@@ -213,6 +224,7 @@ void Engine::fill(Frame& frame) {
     frame.inputs = _inputs;
     frame.inputs.setClock(*_program, _step + 1, lead, seed());
     if (!_resting) frame.inputs.setPlacement(_stepPlacement, _placement);
+    _colliders.setInputs(*_program, 1.0, _stepPlacement, _placement, frame.inputs);
     frame.emitters.resize(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];

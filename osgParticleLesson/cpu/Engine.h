@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/Colliders.h"
 #include "cpu/Frame.h"
 #include "cpu/Pool.h"
 #include "kernel/Analysis.h"
@@ -22,7 +23,7 @@ public:
     static Engine& of(Simulation& simulation) { return *simulation._engine; }
     static const Engine& of(const Simulation& simulation) { return *simulation._engine; }
 
-    /// Gives the simulation another program. It keeps its settings and its placement.
+    /// Gives the simulation another program. It keeps its settings, placement and colliders.
     static void replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program);
 
     const std::shared_ptr<const Program>& program() const { return _program; }
@@ -34,6 +35,11 @@ public:
     double time() const { return _time; }
     bool isExact() const { return _exact; }
     std::uint64_t born() const { return _born; }
+    std::uint64_t collisions() const { return _collisions; }
+    const std::vector<Hit>& hits() const { return _hits; }
+    void keepHits(bool keeps) { _keepsHits = keeps; }
+    Colliders& colliders() { return _colliders; }
+    const Colliders& colliders() const { return _colliders; }
 
     /// Takes over the other's own seed, and the parameters that were set on it.
     void takeSettings(const Engine& other);
@@ -72,7 +78,8 @@ private:
     void replay(const Replay& plan, double time);
     void restartAfter(std::int64_t step);
     void applyParameters();
-    void moveTo(const osg::Matrixd& placement);
+    void moveTo(double share);
+    void noteHits(unsigned int emitter);
     /// Later than the next step, the births since the last are moved there in one leap.
     void takeStep(std::int64_t step);
 
@@ -88,6 +95,10 @@ private:
     std::int64_t _step = -1; ///< The last one taken. Step 0 ends at time 0, and holds the births of that moment.
     double _time = 0.0;
     std::uint64_t _born = 0;
+    std::uint64_t _collisions = 0;
+    std::vector<Hit> _hits;
+    bool _keepsHits = false;
+    Colliders _colliders;
     bool _exact = true;
     bool _resting = true; ///< Whether all three placements, and both of the inputs', are the same.
     osg::Matrixd _nextPlacement;

@@ -138,7 +138,10 @@ HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const st
                             std::size_t count) {
     const bool fused = step.fusion != Code::Fusion::None;
     switch (step.op) {
-    case Op::Constant: break;
+    case Op::Constant:
+    case Op::Fetch:
+    case Op::Sweep:
+    case Op::Part: break;
     case Op::Input:
         hn::StoreU(asFloats(hn::Set(Uints(), inputs[step.operands[0].offset])), Floats(),
                    banks[Code::Shared] + step.result.offset);

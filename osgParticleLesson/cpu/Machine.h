@@ -5,10 +5,13 @@
 
 namespace osgParticleLesson {
 
-/// Runs one kernel over pages of particles, in memory that belongs to the calling thread. A thread has one at a time.
+/// Runs one kernel over pages of particles, in memory that belongs to the calling thread.
 class Machine {
 public:
-    Machine(const Code& code, const Inputs& inputs);
+    /// A thread has one of each at a time.
+    enum class Nesting { Outer, Inner };
+
+    Machine(const Code& code, const Inputs& inputs, Nesting nesting = Nesting::Outer);
 
     /// `count` is from 1 to largestPage. `target` may be `source`, or null if the code writes no column.
     void run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming = {});
@@ -17,7 +20,12 @@ public:
     float* extra(int index) const { return _banks[Code::Extra] + std::size_t{largestPage} * index; }
 
 private:
+    float& at(const Code::Operand& operand, std::uint32_t index) const;
+    void lookUp(const Code::Call& call, std::uint32_t count) const;
+    void sweep(const Code::Call& call, std::uint32_t count) const;
+
     const Code& _code;
+    const Inputs& _inputs;
     lanes::Banks _banks{};
 };
 

@@ -25,6 +25,7 @@ void Pool::clear() {
     for (const Entry& entry : _entries) _store->release(entry.page);
     _entries.clear();
     _rebirths.clear();
+    _stopped = false;
     _count = 0;
     _bound.init();
 }
@@ -165,31 +166,44 @@ void Pool::act(std::size_t action, const Inputs& inputs) {
     runPass(0, _code->actions[action], inputs, [](Entry&, Machine&) {});
 }
 
+void Pool::update(std::size_t firstEntry, const UpdateCode& code, const Inputs& inputs) {
+    runPass(firstEntry, code.quick, inputs, [&](Entry& entry, Machine& machine) {
+        if (code.collides)
+            _contacts.resolve(*_emitter, code.full, inputs, machine, column(entry, 0) + entry.settled, _code->stride,
+                              entry.count - entry.settled);
+        settle(entry, machine.extra(outcome::Dies), inputs);
+    });
+    collect(firstEntry, inputs);
+}
+
 std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs, bool leaps) {
-    const auto settleAfterUpdate = [&](Entry& entry, Machine& machine) { settle(entry, machine.extra(0), inputs); };
     _store->trim();
     _bound.init();
     _fastest = 0.0F;
+    _contacts.hits.clear();
+    _contacts.stop.reset();
     for (Entry& entry : _entries) entry.settled = 0;
-    runPass(0, _code->update, inputs, settleAfterUpdate);
     _recentDeaths = _count;
-    collect(0, inputs);
+    update(0, _code->update, inputs);
     _recentDeaths -= _count;
     mergeSparsePages();
 
     const std::size_t firstWithRoom =
         _entries.size() - (!_entries.empty() && _entries.back().count < _code->pageSize ? 1 : 0);
     const std::uint32_t countBefore = _count;
-    for (const std::uint64_t id : _rebirths) _count += append({id, 1, -1.0F, 0.0F}, _capacity - _count);
+    const auto admit = [&](const Births& each) {
+        if (!_stopped) _count += append(_contacts.stop ? each.upTo(*_contacts.stop) : each, _capacity - _count);
+    };
+    for (const std::uint64_t id : _rebirths) admit({id, 1, -1.0F, 0.0F});
     _rebirths.clear();
-    for (const Births& each : births) _count += append(each, _capacity - _count);
+    for (const Births& each : births) admit(each);
     const std::uint32_t born = _count - countBefore;
-    if (born == 0) return 0;
-
-    runPass(firstWithRoom, _code->init, inputs, [](Entry&, Machine&) {});
-    runPass(firstWithRoom, leaps ? _code->leap : _code->firstUpdate, inputs, settleAfterUpdate);
-    collect(firstWithRoom, inputs);
-    if (_count < countBefore + born) mergeSparsePages();
+    if (born > 0) {
+        runPass(firstWithRoom, _code->init, inputs, [](Entry&, Machine&) {});
+        update(firstWithRoom, leaps ? _code->leap : _code->firstUpdate, inputs);
+        if (_count < countBefore + born) mergeSparsePages();
+    }
+    _stopped = _stopped || _contacts.stop;
     return born;
 }
 
@@ -198,7 +212,7 @@ void Pool::share(std::vector<PageView>& views, const std::vector<Births>& coming
         ++entry.page->users;
         views.push_back({entry.page, entry.count});
     }
-    if (coming.empty()) return;
+    if (coming.empty() || _stopped) return;
 
     // A full pool makes room as its particles die, about as much as it did in the last step.
     const std::size_t first = _entries.size();

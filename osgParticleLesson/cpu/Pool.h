@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/Machine.h"
+#include "cpu/Contacts.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
 
@@ -31,6 +31,9 @@ public:
         for (const Entry& entry : _entries) visit(entry.page->columns.data(), entry.count);
     }
 
+    /// Those of the last step, in no order.
+    const std::vector<Hit>& hits() const { return _contacts.hits; }
+
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
     std::uint32_t count() const { return _count; }
     std::size_t stride() const { return _code->stride; }
@@ -53,6 +56,7 @@ private:
     }
     template <typename Work>
     void runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards);
+    void update(std::size_t firstEntry, const UpdateCode& code, const Inputs& inputs);
     void settle(Entry& entry, float* deaths, const Inputs& inputs) const;
     void remove(Entry& entry, const float* deaths) const;
     void collect(std::size_t firstEntry, const Inputs& inputs);
@@ -64,6 +68,8 @@ private:
     std::shared_ptr<PageStore> _store;
     std::vector<Entry> _entries;
     std::vector<std::uint64_t> _rebirths;
+    Contacts _contacts;
+    bool _stopped = false; ///< By a collision.
     std::uint32_t _capacity;
     std::uint32_t _count = 0;
     std::uint32_t _recentDeaths = 0;

@@ -12,7 +12,21 @@ Simulation::~Simulation() = default;
 
 void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(threads); }
 
-const Diagnostics& Simulation::getDiagnostics() const { return _engine->program()->diagnostics; }
+Diagnostics Simulation::getDiagnostics() const {
+    Diagnostics diagnostics = _engine->program()->diagnostics;
+    for (Diagnostic& each : _engine->colliders().diagnose(*_engine->program())) diagnostics.push_back(std::move(each));
+    return diagnostics;
+}
+
+void Simulation::setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld) {
+    _engine->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
+}
+
+std::uint64_t Simulation::getCollisionCount() const { return _engine->collisions(); }
+
+void Simulation::setKeepHits(bool keep) { _engine->keepHits(keep); }
+
+const std::vector<Hit>& Simulation::getHits() const { return _engine->hits(); }
 
 void Simulation::setSeed(std::uint32_t seed) { _engine->setSeed(seed); }
 

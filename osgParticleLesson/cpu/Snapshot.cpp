@@ -40,8 +40,7 @@ std::vector<Particle> copyParticles(const Engine& engine) {
                 const Attributes stored{program.emitters[emitter].layout, page + index, code.stride};
                 Particle& particle = particles.emplace_back();
                 particle.emitter = emitter;
-                particle.id =
-                    std::uint64_t{bitsOf(stored[attribute::IdHigh])} << 32U | bitsOf(stored[attribute::IdLow]);
+                particle.id = joinId(stored[attribute::IdHigh], stored[attribute::IdLow]);
                 particle.position =
                     osg::Vec3d(stored.vector(attribute::Anchor)) + osg::Vec3d(stored.vector(attribute::Position));
                 particle.velocity = stored.vector(attribute::Velocity);

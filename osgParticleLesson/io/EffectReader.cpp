@@ -1,5 +1,6 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
+#include "io/MeshText.h"
 #include "model/Properties.h"
 #include "model/Text.h"
 #include "model/Validation.h"
@@ -79,8 +80,9 @@ private:
             allowed.insert(allowed.end(), keywords.begin(), keywords.end());
             return _body.fail(statement.line, describeUnknown("field", name, allowed));
         }
-        if (statement.hasBlock) return fail("it takes a value, not braces");
+        if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");
         if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
+        if (statement.hasBlock) return object.set(name, readMesh(_body, statement).get());
         if (property::holdsNumbers(*info)) {
             std::string why;
             const std::optional<Value> value = Value::parse(std::string(statement.arguments), &why);

@@ -1,5 +1,6 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
+#include "io/MeshText.h"
 #include "model/Text.h"
 
 #include <filesystem>
@@ -40,13 +41,15 @@ std::vector<std::string> writeFields(const Configurable& object, const std::stri
                                      const std::string& to = {}) {
     std::vector<std::string> fields;
     const auto add = [&](const std::string& name, const Value& value, bool isFile) {
+        if (value.geometry) return fields.push_back(name + " {\n" + indented(writeMesh(*value.geometry)) + "}");
         fields.push_back(name + " " +
                          (value.numbers.empty() ? asWord(isFile ? rebased(value.text, from, to) : value.text)
                                                 : wrapped(value.toString())));
     };
     for (const PropertyInfo& info : object.getProperties())
         if (object.getValues().count(info.name) > 0)
-            add(info.name, object.get(info.name), info.type == PropertyInfo::Type::File);
+            add(info.name, object.get(info.name),
+                info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh);
     for (const auto& [name, value] : object.getValues())
         if (!object.findProperty(name)) add(name, value, false);
     return fields;
@@ -62,11 +65,12 @@ std::string writeHead(const std::string& keyword, const osg::Object& object) {
     return object.getName().empty() ? keyword : keyword + " " + quote(object.getName());
 }
 
-std::string writeModule(const Module& module) {
+std::string writeModule(const Module& module, const std::string& from, const std::string& to) {
     const std::string head = writeHead(module.getType(), module);
-    const std::vector<std::string> fields = writeFields(module);
+    const std::vector<std::string> fields = writeFields(module, from, to);
     if (fields.empty()) return head + " { }\n";
-    if (fields.size() == 1 && fields[0].size() <= longestLine) return head + " { " + fields[0] + " }\n";
+    if (fields.size() == 1 && fields[0].size() <= longestLine && fields[0].find('\n') == std::string::npos)
+        return head + " { " + fields[0] + " }\n";
     return head + " {\n" + indented(asLines(fields)) + "}\n";
 }
 
@@ -89,7 +93,8 @@ std::string writeKey(const KeyBinding& key) {
 std::string writeEmitterWith(const std::vector<Parameter>& parameters, const EmitterConfig& emitter,
                              const std::string& directory) {
     std::string text = writeParameters(parameters) + asLines(writeFields(emitter, emitter.getDirectory(), directory));
-    for (const osg::ref_ptr<Module>& module : emitter.getModules()) text += writeModule(*module);
+    for (const osg::ref_ptr<Module>& module : emitter.getModules())
+        text += writeModule(*module, emitter.getDirectory(), directory);
     return text;
 }
 

@@ -31,7 +31,8 @@ std::vector<Interval> rangesAtBirth(const EmitterProgram& emitter, const std::ve
 std::vector<Interval> findColumnRanges(const Program& program, const EmitterProgram& emitter) {
     const std::vector<Interval>& inputs = inputRanges(program, nullptr);
     std::vector<Interval> ranges = rangesAtBirth(emitter, inputs);
-    for (const Kernel::Output& output : emitter.update.outputs)
+    for (const Kernel::Output& output :
+         (emitter.update.full.code.empty() ? emitter.update.quick : emitter.update.full).outputs)
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
     for (const Kernel& action : emitter.actions) {
         std::vector<Interval> after = ranges;
@@ -56,7 +57,7 @@ Window findWindow(const Program& program, const ParameterValues& values) {
             alive += std::ceil(spawner->mostWithin(longest, values) * (1.0 - rounding));
         window.longestLife = std::max(window.longestLife, std::min(longest, property::large));
         window.mostAlive += std::min<double>(alive, emitter.capacity);
-        window.isExact = window.isExact && !emitter.refills && alive <= emitter.capacity;
+        window.isExact = window.isExact && !emitter.refills && !emitter.mayStop && alive <= emitter.capacity;
     }
     return window;
 }
@@ -72,13 +73,19 @@ Reach findReach(const Program& program, const EmitterProgram& emitter, const Par
         reach.offset._min[axis] = bounded(slots[drawn::Offset + axis].low);
         reach.offset._max[axis] = bounded(slots[drawn::Offset + axis].high);
     }
-    reach.radius = bounded(slots[drawn::Size].magnitude()) * std::sqrt(0.5);
+    reach.radius =
+        bounded(slots[drawn::Size].magnitude() * std::max(slots[drawn::Aspect].magnitude(), 1.0)) * emitter.look.radius;
+    const double stretch = bounded(slots[drawn::Stretch].magnitude());
 
     columns[attribute::Position] = 0.0;
+    for (int index = attribute::FirstOwn; index < static_cast<int>(emitter.layout.attributes.size()); ++index)
+        if (const Layout::Attribute& own = emitter.layout.attributes[index]; !own.constant)
+            columns[own.column] = own.initial;
     columns[attribute::Velocity] = 1.0;
     columns[attribute::Age] = Interval(0.0, property::large);
     findOutputRanges(emitter.render, inputRanges(program, &values), columns, slots);
-    reach.travel = bounded(slots[drawn::Position].magnitude());
+    reach.travel = bounded(slots[drawn::Position].magnitude() +
+                           stretch * slots[drawn::Axis].magnitude() * 2.0 * emitter.look.radius);
     return reach;
 }
 

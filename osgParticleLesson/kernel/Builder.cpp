@@ -52,7 +52,9 @@ std::optional<std::uint32_t> Builder::constantAt(int index) const {
 }
 
 std::optional<int> Builder::simplify(const Instruction& instruction) {
-    const auto [a, b, c] = instruction.arguments;
+    const int a = instruction.arguments[0];
+    const int b = instruction.arguments[1];
+    const int c = instruction.arguments[2];
     const std::optional<std::uint32_t> first = constantAt(a);
     const std::optional<std::uint32_t> second = constantAt(b);
     if (instruction.op == Op::Select) {
@@ -101,6 +103,11 @@ int Builder::add(const Instruction& instruction) {
     return entry->second;
 }
 
+std::uint32_t Builder::addTable(std::vector<float> table) {
+    _tables.push_back(std::make_shared<const std::vector<float>>(std::move(table)));
+    return static_cast<std::uint32_t>(_tables.size() - 1);
+}
+
 Kernel Builder::finish(std::vector<Kernel::Output> outputs) const {
     std::vector<bool> needed(_code.size());
     for (const Kernel::Output& output : outputs) needed[output.instruction] = true;
@@ -118,6 +125,7 @@ Kernel Builder::finish(std::vector<Kernel::Output> outputs) const {
     }
     for (Kernel::Output& output : outputs) output.instruction = renumbered[output.instruction];
     kernel.outputs = std::move(outputs);
+    kernel.tables = _tables;
     return kernel;
 }
 

@@ -22,6 +22,9 @@ public:
     /// Returns the index of an instruction that gives this one's result.
     int add(const Instruction& instruction);
 
+    /// Returns the number by which Op::Fetch knows it.
+    std::uint32_t addTable(std::vector<float> table);
+
     /// The bits of a result that is known already.
     std::optional<std::uint32_t> constantAt(int index) const;
 
@@ -32,7 +35,8 @@ private:
     std::optional<int> simplify(const Instruction& instruction);
 
     std::vector<Instruction> _code;
-    std::map<std::tuple<Op, Type, std::uint32_t, std::array<int, 3>>, int> _known;
+    std::vector<Table> _tables;
+    std::map<std::tuple<Op, Type, std::uint32_t, decltype(Instruction::arguments)>, int> _known;
     Builder* _outer;
 };
 

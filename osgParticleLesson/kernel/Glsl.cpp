@@ -56,14 +56,19 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::ToInt: return "uint(" + a + ")";
     case Op::Hash: return "hashMix(" + a + " + " + b + ")";
     case Op::Unit: return "float(" + a + " >> 8u) / 16777216.0";
+    case Op::Fetch: return "fetch" + std::to_string(number) + "(" + a + ")";
+    case Op::Part: return a + "[" + std::to_string(number) + "]";
+    case Op::Sweep: break;
     }
-    return {};
+    std::string arguments = std::to_string(number);
+    for (const int argument : instruction.arguments) arguments += ", " + variable(argument);
+    return "sweep(" + arguments + ")";
 }
 
 } // namespace
 
 std::string printGlsl(const Kernel& kernel, const GlslBindings& bindings) {
-    const std::array<const char*, 3> typeNames{"float ", "uint ", "bool "};
+    const std::array<const char*, 4> typeNames{"float ", "uint ", "bool ", "float[5] "};
     std::string text;
     for (std::size_t index = 0; index < kernel.code.size(); ++index) {
         const Instruction& instruction = kernel.code[index];

@@ -16,7 +16,8 @@ struct GlslBindings {
     std::function<std::string(int slot, const std::string& result, Type type)> store;
 };
 
-/// GLSL 330 statements that run the kernel. They call the functions of glslSupport().
+/// GLSL 330 statements that run the kernel. They call the functions of glslSupport(). For a kernel with tables or scene
+/// colliders, the shader must also define `fetchN(index)` and `sweep(collider, ...)`.
 std::string printGlsl(const Kernel& kernel, const GlslBindings& bindings);
 
 /// Definitions to put before any printed kernel.

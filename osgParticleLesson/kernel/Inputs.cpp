@@ -2,6 +2,19 @@
 
 namespace osgParticleLesson {
 
+osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share) {
+    osg::Matrixd mixed;
+    for (int index = 0; index < 16; ++index)
+        mixed.ptr()[index] = from.ptr()[index] + (to.ptr()[index] - from.ptr()[index]) * share;
+    return mixed;
+}
+
+bool isUsablePlacement(const osg::Matrixd& matrix) {
+    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
+    const double volume = std::abs((row(0) ^ row(1)) * row(2));
+    return volume > 1e-27 && volume < 1e27 && row(3).length2() < 1e30;
+}
+
 osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
     osg::Vec3d anchor;
     for (int axis = 0; axis < 3; ++axis)
@@ -9,7 +22,9 @@ osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
     return anchor;
 }
 
-Inputs::Inputs(const Program& program) : _words(program.inputCount()) { setPlacement({}, {}); }
+Inputs::Inputs(const Program& program) : _words(program.inputCount()), _colliders(program.colliders.size()) {
+    setPlacement({}, {});
+}
 
 void Inputs::setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed) {
     const double time = static_cast<double>(step - 1) * program.step;
@@ -18,8 +33,10 @@ void Inputs::setClock(const Program& program, std::int64_t step, double span, st
     _words[input::Time] = bitsOf(static_cast<float>(time));
     _words[input::Span] = bitsOf(static_cast<float>(span));
     std::size_t word = input::FirstParameter + program.parameters.size();
-    for (const ComputedInput& compute : program.computedInputs)
-        _words[word++] = bitsOf(static_cast<float>(compute(time + span * program.step / 2.0, seed)));
+    for (const ComputedInput& compute : program.computedInputs) {
+        if (compute) _words[word] = bitsOf(static_cast<float>(compute(time + span * program.step / 2.0, seed)));
+        ++word;
+    }
 }
 
 void Inputs::setParameters(const ParameterValues& values) {
@@ -43,6 +60,15 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end) {
         axis.normalize();
         setVector(input::UprightInLocal + 3 * row, axis);
     }
+}
+
+void Inputs::setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,
+                         const osg::Matrixd& movement) {
+    _colliders[number] = pose;
+    osg::Matrixd carry = movement;
+    for (int axis = 0; axis < 3; ++axis) carry(axis, axis) -= 1.0;
+    setAxes(use.firstInput, carry);
+    setVector(use.firstInput + 9, carry.getTrans());
 }
 
 osg::Vec3d Inputs::anchor() const {

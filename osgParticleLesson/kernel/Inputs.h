@@ -6,6 +6,14 @@
 
 namespace osgParticleLesson {
 
+class TriangleTree;
+
+/// A scene collider at the end of a step.
+struct ColliderPose {
+    const TriangleTree* tree = nullptr; ///< Null if it is missing.
+    osg::Matrixd toMesh;                ///< From the points of an Obstacle.
+};
+
 /// The words that kernels read with Op::Input; see the `input` numbering.
 class Inputs {
 public:
@@ -19,6 +27,11 @@ public:
     /// The emitter's local-to-world matrices at the start and the end of the span.
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end);
 
+    /// `movement` takes each point of the collider to where the step leaves it.
+    void setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,
+                     const osg::Matrixd& movement);
+
+    const ColliderPose& collider(std::size_t number) const { return _colliders[number]; }
     osg::Vec3d anchor() const;
     const std::uint32_t* words() const { return _words.data(); }
 
@@ -27,7 +40,14 @@ private:
     void setAxes(int first, const osg::Matrixd& matrix);
 
     std::vector<std::uint32_t> _words;
+    std::vector<ColliderPose> _colliders;
 };
+
+/// Each element `share` of the way.
+osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share);
+
+/// False if the matrix is singular or not finite.
+bool isUsablePlacement(const osg::Matrixd& matrix);
 
 /// The nearest point at which world particles can be anchored.
 osg::Vec3d nearestAnchor(const osg::Vec3d& position);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 namespace osgParticleLesson {
@@ -34,10 +35,13 @@ enum class Op : std::uint8_t {
     ToFloat, ///< Of an integer below 2^31.
     ToInt,   ///< Truncates a number from 0 to 2^31.
     Hash,    ///< hashMix() of the sum of two integers.
-    Unit     ///< The top 24 bits of an integer, as a number from 0 up to 1.
+    Unit,    ///< The top 24 bits of an integer, as a number from 0 up to 1.
+    Fetch,   ///< The entry at an integer index of the kernel's table numbered `immediate`.
+    Sweep,   ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
+    Part     ///< Of a sweep: its share, the three of its normal, or its depth, as `immediate` says.
 };
 
-enum class Type : std::uint8_t { Float, Uint, Bool };
+enum class Type : std::uint8_t { Float, Uint, Bool, Contact };
 
 struct Instruction {
     static constexpr int none = -1;
@@ -45,8 +49,10 @@ struct Instruction {
     Op op = Op::Constant;
     Type type = Type::Float;
     std::uint32_t immediate = 0;
-    std::array<int, 3> arguments{none, none, none}; ///< Indices of earlier instructions.
+    std::array<int, 6> arguments{none, none, none, none, none, none}; ///< Indices of earlier instructions.
 };
+
+using Table = std::shared_ptr<const std::vector<float>>;
 
 /// Straight-line code for one particle. It says nothing of how or where it runs.
 struct Kernel {
@@ -57,6 +63,7 @@ struct Kernel {
 
     std::vector<Instruction> code;
     std::vector<Output> outputs;
+    std::vector<Table> tables;
 };
 
 inline std::uint32_t bitsOf(float number) {

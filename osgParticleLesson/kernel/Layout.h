@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernel/Kernel.h"
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -29,7 +31,15 @@ enum : int {
 } // namespace input
 
 /// An input that a module works out in double precision, once per step, from the time in seconds and the seed.
+/// It is null for those that a ColliderUse reserves.
 using ComputedInput = std::function<double(double time, std::uint32_t seed)>;
+
+/// A scene collider, as one emitter meets it.
+struct ColliderUse {
+    std::string name;
+    bool world = false;
+    int firstInput = 0; ///< Of the axes and the vector that give, for a point, how far the step carries it.
+};
 
 /// What each particle has. Those before Anchor are always stored, as are a world particle's anchors, and for
 /// all of those the attribute's number is its column's too.
@@ -66,10 +76,24 @@ struct Layout {
 
     std::vector<Attribute> attributes;
     int columnCount = 0;
-
-    /// The output slot in which an update kernel says whether the particle dies.
-    int deathSlot() const { return columnCount; }
 };
+
+/// The output slots of an update kernel that follow its columns.
+namespace outcome {
+enum : int {
+    Dies,
+    Touches, ///< From a probe, which then leaves the particle as it was.
+    Strikes, ///< This and the rest give the step's first impact; see kernel/Collision.h.
+    Stops,
+    Moment,
+    Position,
+    Normal = Position + 3,
+    Count = Normal + 3
+};
+} // namespace outcome
+
+/// `high` and `low` are as the id's columns hold them.
+inline std::uint64_t joinId(float high, float low) { return std::uint64_t{bitsOf(high)} << 32U | bitsOf(low); }
 
 /// The output slots of a render kernel.
 namespace drawn {
@@ -79,6 +103,10 @@ enum : int {
     Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
     Color = Offset + 3,
     Size = Color + 4,
+    Axis,              ///< What the particle is aligned with or turns round, in the emitter's space.
+    Aspect = Axis + 3, ///< Its length over its width.
+    Stretch,           ///< Length added for each unit of the axis.
+    Turn,              ///< Round the axis, in turns.
     Count
 };
 } // namespace drawn

@@ -30,9 +30,15 @@ Decay decayOver(Float x, bool surelySmall) {
 
 } // namespace
 
-void recordMotion(Recorder& recorder, bool withinOneStep) {
-    const Recorder::Motion& motion = recorder.motion;
+Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
+    Recorder::Motion& motion = recorder.motion;
     const Float dt = recorder.dt;
+    // Quadratic drag is linear drag at the airspeed of the step's middle.
+    const Vec3 airspeed = recorder.velocity() - motion.wind;
+    const Float slowing = 1.0 + (motion.drag + motion.quadraticDrag * length(airspeed)) * (dt * 0.5);
+    motion.drag = motion.drag + motion.quadraticDrag * (length(airspeed + motion.acceleration * (dt * 0.5)) / slowing);
+    motion.acceleration = motion.acceleration + motion.wind * motion.drag;
+
     const std::optional<float> knownDrag = motion.drag.known();
     const Decay decay =
         decayOver(motion.drag * dt, withinOneStep && knownDrag && *knownDrag * recorder.emitter.step < seriesLimit);
@@ -43,6 +49,7 @@ void recordMotion(Recorder& recorder, bool withinOneStep) {
                             : velocity * (decay.first * span) + motion.acceleration * (decay.second * dt * span);
     recorder.setPosition(recorder.position() + travel);
     recorder.setVelocity(velocity * decay.kept + motion.acceleration * (decay.first * dt));
+    return travel;
 }
 
 } // namespace osgParticleLesson

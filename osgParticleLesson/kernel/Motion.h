@@ -5,6 +5,7 @@
 namespace osgParticleLesson {
 
 /// Moves the particle through `recorder.dt`, exactly for an acceleration and a linear drag that hold over the step.
-void recordMotion(Recorder& recorder, bool withinOneStep);
+/// Returns how far it went, and leaves the wind and the quadratic drag folded into those two.
+Vec3 recordMotion(Recorder& recorder, bool withinOneStep);
 
 } // namespace osgParticleLesson

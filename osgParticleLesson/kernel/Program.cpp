@@ -1,7 +1,7 @@
 #include "kernel/Program.h"
 
 #include "kernel/Analysis.h"
-#include "kernel/Stages.h"
+
 #include "model/Registry.h"
 
 namespace osgParticleLesson {
@@ -39,7 +39,8 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
         emitter.refills = emitter.refills || emitter.spawners.back()->refills();
     }
 
-    EmitterContext context{config, parameters, computedInputs, index, step, emitter.world, emitter.refills, {}, {}};
+    EmitterContext context{
+        config, parameters, computedInputs, colliders, index, step, emitter.world, emitter.refills, {}, {}, {}, {}, {}};
     planLayout(context, actions);
     emitter.init = recordInit(context);
     emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
@@ -47,6 +48,9 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
     emitter.update = recordUpdate(context, Stride::Step);
     emitter.render = recordRender(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
+    for (const Kernel::Output& output : emitter.update.full.outputs)
+        if (output.slot == context.layout.columnCount + outcome::Stops)
+            emitter.mayStop = emitter.update.full.code[output.instruction].op != Op::Constant;
     emitter.layout = context.layout;
     emitter.look = context.look;
     return emitter;

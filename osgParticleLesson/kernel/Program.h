@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernel/Recorder.h"
 #include "kernel/Spawner.h"
+#include "kernel/Stages.h"
 #include "model/Interval.h"
 
 #include <osgParticleLesson/Effect.h>
@@ -16,13 +16,14 @@ struct EmitterProgram {
     std::uint32_t capacity = 0;
     bool world = false;
     bool refills = false;
+    bool mayStop = false; ///< On a collision.
     Layout layout;
     Look look;
     std::vector<std::unique_ptr<Spawner>> spawners;
     Kernel init;
-    Kernel firstUpdate;
-    Kernel leap;
-    Kernel update;
+    Update firstUpdate;
+    Update leap;
+    Update update;
     Kernel render;
     std::vector<Kernel> actions;        ///< One for each of the program's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
@@ -55,6 +56,7 @@ public:
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;
     std::vector<ComputedInput> computedInputs;
+    std::vector<ColliderUse> colliders;
     std::vector<EmitterProgram> emitters;
 
 private:

@@ -39,6 +39,53 @@ Rgba Recorder::color(const char* property) {
     return {component(property, 0), component(property, 1), component(property, 2), component(property, 3)};
 }
 
+std::shared_ptr<const Mesh> Recorder::mesh(const char* property) {
+    std::shared_ptr<const Mesh>& known = emitter.meshes[_moduleIndex];
+    if (!known) known = std::make_shared<const Mesh>(meshOf(value(property), emitter.config));
+    return known;
+}
+
+Float Recorder::computed(const ComputedInput& compute) {
+    const std::uint32_t own = _draws++;
+    const auto [entry, isNew] =
+        emitter.computedNumbers.try_emplace({_moduleIndex, own}, static_cast<int>(emitter.computedInputs.size()));
+    if (isNew)
+        emitter.computedInputs.emplace_back(
+            [compute, own](double time, std::uint32_t seed) { return compute(time, hashMix(hashMix(seed) + own)); });
+    return load(Op::Input, input::FirstParameter + static_cast<int>(emitter.parameters.size()) + entry->second);
+}
+
+Obstacle Recorder::sceneCollider(const std::string& name) {
+    constexpr std::size_t carryInputs = 12;
+    const auto [entry, isNew] =
+        emitter.colliderNumbers.try_emplace(_moduleIndex, static_cast<std::uint32_t>(emitter.colliders.size()));
+    if (isNew) {
+        emitter.colliders.push_back(
+            {name, emitter.world,
+             input::FirstParameter + static_cast<int>(emitter.parameters.size() + emitter.computedInputs.size())});
+        emitter.computedInputs.resize(emitter.computedInputs.size() + carryInputs);
+    }
+    Obstacle obstacle;
+    obstacle.sweep = [number = entry->second](const Vec3& from, const Vec3& travel) {
+        const Recorded sweep =
+            emit(Op::Sweep, Type::Contact,
+                 {from.x.index, from.y.index, from.z.index, travel.x.index, travel.y.index, travel.z.index}, number);
+        const auto part = [&](std::uint32_t which) { return Float(emit(Op::Part, Type::Float, {sweep.index}, which)); };
+        return Contact{part(0), {part(1), part(2), part(3)}, part(4)};
+    };
+    obstacle.carry = [first = emitter.colliders[entry->second].firstInput](const Vec3& point) {
+        return inputAxes(first)(point) + inputVector(first + 9);
+    };
+    return obstacle;
+}
+
+Float& Recorder::ownAttribute(const std::string& name, float initial) {
+    Layout& layout = emitter.layout;
+    if (const int index = indexOfName(layout.attributes, name); index >= 0) return attributes[index];
+    layout.attributes.push_back({name, initial, false, {}, layout.columnCount++});
+    return attributes.emplace_back(load(Op::Attribute, layout.attributes.back().column));
+}
+
 Float Recorder::parameter(const std::string& name) const {
     return load(Op::Input, input::FirstParameter + indexOfName(emitter.parameters, name));
 }
@@ -84,6 +131,13 @@ Float Recorder::random() { return unit(draw(_draws++)); }
 
 Float Recorder::randomThisStep() {
     return unit(hash(draw(_draws++), hash(load(Op::Input, input::Step, Type::Uint), 1U)));
+}
+
+/// The largest of n uniform numbers is spread like the n-th root of one.
+Float Recorder::randomRadius(int dimensions) {
+    Float share = random();
+    for (int more = 1; more < dimensions; ++more) share = max(share, random());
+    return share;
 }
 
 Vec3 Recorder::randomDirection() {

@@ -1,16 +1,23 @@
 #pragma once
 
 #include "kernel/Layout.h"
-#include "kernel/Symbols.h"
+#include "kernel/Obstacle.h"
+#include "model/Mesh.h"
 
 #include <osgParticleLesson/EmitterConfig.h>
+
+#include <deque>
 
 namespace osgParticleLesson {
 
 /// The shape in which an emitter's particles are drawn.
 struct Look {
-    enum class Primitive { Billboard, Point };
+    enum class Primitive { Billboard, Point, Mesh };
     Primitive primitive = Primitive::Billboard;
+    bool aligned = false; ///< With the drawn axis.
+    std::shared_ptr<const Mesh> mesh;
+    double shading = 0.0;
+    double radius = 0.7071; ///< Of a particle that is one unit wide and long.
 };
 
 /// What stays the same while the kernels of one emitter are recorded.
@@ -18,12 +25,18 @@ struct EmitterContext {
     const EmitterConfig& config;
     const std::vector<Parameter>& parameters;
     std::vector<ComputedInput>& computedInputs;
+    std::vector<ColliderUse>& colliders;
     std::uint32_t index = 0;
     double step = 0.0; ///< Seconds.
     bool world = false;
     bool refills = false;
     Layout layout;
     Look look;
+
+    /// What modules have asked for, by their index, so that every recording gets the same.
+    std::map<std::pair<std::size_t, std::uint32_t>, int> computedNumbers;
+    std::map<std::size_t, std::uint32_t> colliderNumbers;
+    std::map<std::size_t, std::shared_ptr<const Mesh>> meshes;
 };
 
 /// One particle as a module's kernel sees it, with the module's own properties as symbolic values.
@@ -33,7 +46,9 @@ public:
     /// What update modules ask of the step's motion, which is integrated once for all of them.
     struct Motion {
         Vec3 acceleration;
-        Float drag;       ///< Per second.
+        Float drag;          ///< Per second.
+        Float quadraticDrag; ///< Per metre.
+        Vec3 wind;
         Float pace = 1.0; ///< Distance moved per unit of velocity and time.
         bool euler = false;
     };
@@ -50,10 +65,24 @@ public:
     Rgba color(const char* property);
     bool chosen(const char* property, const char* choice) const { return value(property).text == choice; }
 
+    /// A module may have one mesh property.
+    std::shared_ptr<const Mesh> mesh(const char* property);
+
+    /// The function is also given a seed of this call's own.
+    Float computed(const ComputedInput& compute);
+
+    /// The sweep and carry of the scene collider with that name. A module may ask for one.
+    Obstacle sceneCollider(const std::string& name);
+
+    /// An attribute that starts at `initial`, and is stored if a kernel changes it.
+    Float& ownAttribute(const std::string& name, float initial);
+
     /// From 0 up to 1. Each call is a new number, which stays the same throughout a particle's life.
     Float random();
     /// As random(), but new at every step.
     Float randomThisStep();
+    /// The share of its radius at which a uniform point lies in a ball of so many dimensions.
+    Float randomRadius(int dimensions);
     /// Uniform over all directions.
     Vec3 randomDirection();
 
@@ -85,12 +114,17 @@ public:
     static Axes inputAxes(int first);
 
     EmitterContext& emitter;
-    std::vector<Float> attributes;
+    std::deque<Float> attributes;
     Float time; ///< Seconds since the effect began.
     Float age;  ///< Seconds.
     Float dt;   ///< Seconds of this step for which the particle has lived.
     Motion motion;
+    std::vector<Obstacle> obstacles;
     Vec3 drawOffset;
+    Vec3 drawAxis{0.0, 0.0, 1.0};
+    Float drawAspect = 1.0;
+    Float drawStretch;
+    Float drawTurn;
     Bool dies;
 
 private:

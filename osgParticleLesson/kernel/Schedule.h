@@ -11,6 +11,14 @@ struct Births {
     float firstAge = 0.0F; ///< In steps, at the step's start; -1 for a birth at its end.
     float ageChange = 0.0F;
 
+    /// Those that come within the first `share` of the step.
+    Births upTo(float share) const {
+        const double fitting = firstAge < -share  ? 0.0
+                               : ageChange < 0.0F ? std::floor((firstAge + share) / -ageChange) + 1.0
+                                                  : static_cast<double>(count);
+        return {firstId, std::min(count, static_cast<std::uint64_t>(std::min(fitting, 1e18))), firstAge, ageChange};
+    }
+
     float ageOf(std::uint32_t index) const { return std::max(firstAge + static_cast<float>(index) * ageChange, -1.0F); }
 };
 

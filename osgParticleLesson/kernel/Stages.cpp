@@ -1,5 +1,6 @@
 #include "kernel/Stages.h"
 
+#include "kernel/Collision.h"
 #include "kernel/Motion.h"
 #include "model/Registry.h"
 
@@ -24,7 +25,7 @@ template <typename Visit> void forEachModule(Recorder& recorder, Visit visit) {
 void runInitModules(Recorder& recorder, const std::string& action) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage != Stage::Init || recorder.value("action").text != action) return;
-        const std::vector<Float> before = recorder.attributes;
+        const std::deque<Float> before = recorder.attributes;
         type.record(recorder);
         if (recorder.chosen("generation", "all")) return;
         const Bool applies =
@@ -40,7 +41,7 @@ void runUpdateModules(Recorder& recorder, ModuleType::Phase phase) {
     });
 }
 
-std::vector<Kernel::Output> changedColumns(const Recorder& recorder, const std::vector<Float>& before) {
+std::vector<Kernel::Output> changedColumns(const Recorder& recorder, const std::deque<Float>& before) {
     std::vector<Kernel::Output> outputs;
     for (std::size_t index = 0; index < before.size(); ++index) {
         const Layout::Attribute& each = recorder.emitter.layout.attributes[index];
@@ -75,26 +76,14 @@ Layout layoutStoringEverything() {
     return layout;
 }
 
-} // namespace
-
-Kernel recordInit(EmitterContext& context) {
-    const Builder builder;
-    Recorder recorder(context);
-    const std::vector<Float> stored = recorder.attributes;
-    for (int index = 0; index < static_cast<int>(stored.size()); ++index)
-        if (index < attribute::Age || index >= attribute::Anchor)
-            recorder.attributes[index] = context.layout.attributes[index].initial;
-    const Float stepsUntilBirth = -stored[attribute::Age];
-    recorder.time = recorder.time + stepsUntilBirth * context.step;
-    runInitModules(recorder, {});
-    if (context.world) placeInWorld(recorder, stepsUntilBirth / load(Op::Input, input::Span));
-    return builder.finish(changedColumns(recorder, stored));
+void addOutcomes(std::vector<Kernel::Output>& outputs, int firstSlot, std::initializer_list<int> results) {
+    for (const int result : results) outputs.push_back({firstSlot++, result});
 }
 
-Kernel recordUpdate(EmitterContext& context, Stride stride) {
+Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     const Builder builder;
     Recorder recorder(context);
-    const std::vector<Float> stored = recorder.attributes;
+    const std::deque<Float> stored = recorder.attributes;
     const Float ageAfter = stored[attribute::Age] + 1.0;
     recorder.dt = stride == Stride::Step ? Float(context.step) : ageAfter * context.step;
     // Forces are taken at the middle of the step, which is exact for those that change at a steady rate.
@@ -102,22 +91,65 @@ Kernel recordUpdate(EmitterContext& context, Stride stride) {
     recorder.time = stepEnd - recorder.dt * 0.5;
     recorder.age = ageAfter * context.step - recorder.dt * 0.5;
     runUpdateModules(recorder, ModuleType::Phase::BeforeMotion);
-    recordMotion(recorder, stride != Stride::Leap);
+    runUpdateModules(recorder, ModuleType::Phase::Obstacle);
+    Flight flight{recorder.position(), recorder.velocity(), {}};
+    flight.travel = recordMotion(recorder, stride != Stride::Leap);
+    const bool probes = !full && !recorder.obstacles.empty();
+    const Bool touches = probes ? recordProbe(recorder, flight) : Bool();
+    const Impact impact = full ? recordCollisions(recorder, flight) : Impact();
     recorder.time = stepEnd;
     recorder.age = ageAfter * context.step;
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
+    recordClearance(recorder);
     recorder.attributes[attribute::Age] = ageAfter;
+    const Bool dies = recorder.dies | (ageAfter >= recorder.life() * (1.0 / context.step));
+    for (std::size_t index = 0; index < stored.size(); ++index)
+        recorder.attributes[index] = select(touches, stored[index], recorder.attributes[index]);
 
     std::vector<Kernel::Output> outputs = changedColumns(recorder, stored);
-    const Bool dies = recorder.dies | (ageAfter >= recorder.life() * (1.0 / context.step));
-    outputs.push_back({context.layout.deathSlot(), dies.index});
+    const int first = context.layout.columnCount;
+    addOutcomes(outputs, first + outcome::Dies, {dies.index});
+    if (probes) addOutcomes(outputs, first + outcome::Touches, {touches.index});
+    if (full)
+        addOutcomes(outputs, first + outcome::Strikes,
+                    {impact.happens.index, impact.stopsEmitter.index, impact.moment.index, impact.position.x.index,
+                     impact.position.y.index, impact.position.z.index, impact.normal.x.index, impact.normal.y.index,
+                     impact.normal.z.index});
     return builder.finish(std::move(outputs));
+}
+
+} // namespace
+
+Kernel recordInit(EmitterContext& context) {
+    const Builder builder;
+    Recorder recorder(context);
+    const std::deque<Float> stored = recorder.attributes;
+    for (int index = 0; index < static_cast<int>(stored.size()); ++index)
+        if (index < attribute::Age || index >= attribute::Anchor)
+            recorder.attributes[index] = context.layout.attributes[index].initial;
+    const Float stepsUntilBirth = -stored[attribute::Age];
+    recorder.time = recorder.time + stepsUntilBirth * context.step;
+    runInitModules(recorder, {});
+    if (context.world) placeInWorld(recorder, stepsUntilBirth / load(Op::Input, input::Span));
+    runUpdateModules(recorder, ModuleType::Phase::Obstacle);
+    recordClearance(recorder);
+    return builder.finish(changedColumns(recorder, stored));
+}
+
+Update recordUpdate(EmitterContext& context, Stride stride) {
+    Update update{recordStep(context, stride, false), {}};
+    const auto probes = [&](const Kernel::Output& output) {
+        return output.slot == context.layout.columnCount + outcome::Touches;
+    };
+    if (std::any_of(update.quick.outputs.begin(), update.quick.outputs.end(), probes))
+        update.full = recordStep(context, stride, true);
+    return update;
 }
 
 Kernel recordAction(EmitterContext& context, const std::string& action) {
     const Builder builder;
     Recorder recorder(context);
-    const std::vector<Float> stored = recorder.attributes;
+    const std::deque<Float> stored = recorder.attributes;
     const Vec3 position = recorder.position();
     const Vec3 velocity = recorder.velocity();
     const Vec3 positionInEmitter = recorder.positionInEmitter();
@@ -144,7 +176,7 @@ Kernel recordRender(EmitterContext& context) {
     const Float ageInSteps = recorder.attributes[attribute::Age] + lead;
     recorder.time = recorder.time + lead * context.step;
     recorder.age = ageInSteps * context.step;
-    recorder.dt = min(lead, ageInSteps) * context.step;
+    recorder.dt = min(min(lead, ageInSteps), clearanceOf(recorder)) * context.step;
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage == Stage::Render) type.record(recorder);
         else if (type.recordRender) type.recordRender(recorder);
@@ -153,11 +185,29 @@ Kernel recordRender(EmitterContext& context) {
     const Vec3 position = recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace);
     const Vec3 anchor = recorder.vectorAt(attribute::Anchor);
     const Vec3& offset = recorder.drawOffset;
+    const Vec3& axis = recorder.drawAxis;
     const Rgba color = recorder.particleColor();
     const Float size = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
-    const std::array<Float, drawn::Count> slots{position.x, position.y, position.z, anchor.x, anchor.y,
-                                                anchor.z,   offset.x,   offset.y,   offset.z, color.r,
-                                                color.g,    color.b,    color.a,    size};
+    const std::array<Float, drawn::Count> slots{position.x,
+                                                position.y,
+                                                position.z,
+                                                anchor.x,
+                                                anchor.y,
+                                                anchor.z,
+                                                offset.x,
+                                                offset.y,
+                                                offset.z,
+                                                color.r,
+                                                color.g,
+                                                color.b,
+                                                color.a,
+                                                size,
+                                                axis.x,
+                                                axis.y,
+                                                axis.z,
+                                                recorder.drawAspect,
+                                                recorder.drawStretch,
+                                                recorder.drawTurn};
     std::vector<Kernel::Output> outputs(slots.size());
     for (int slot = 0; slot < drawn::Count; ++slot) outputs[slot] = {slot, slots.at(slot).index};
     return builder.finish(std::move(outputs));
@@ -165,11 +215,11 @@ Kernel recordRender(EmitterContext& context) {
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
     context.layout = layoutStoringEverything();
-    const std::size_t computedBefore = context.computedInputs.size();
-    std::vector<Kernel> later{recordUpdate(context, Stride::Step)};
+    recordUpdate(context, Stride::Step); // Modules declare their own attributes as they are first recorded.
+    const Update update = recordUpdate(context, Stride::Step);
+    std::vector<Kernel> later{update.quick, update.full};
     for (const std::string& action : actions) later.push_back(recordAction(context, action));
     const Kernel init = recordInit(context);
-    context.computedInputs.resize(computedBefore);
 
     Layout& layout = context.layout;
     for (const Kernel& kernel : later)

@@ -15,8 +15,13 @@ enum class Stride {
     Leap        ///< From a birth that may be any time ago, in one go.
 };
 
-/// Gives the columns that one step changes, and the death slot.
-Kernel recordUpdate(EmitterContext& context, Stride stride);
+/// Both kernels give the columns that one step changes, followed by the `outcome` slots.
+struct Update {
+    Kernel quick; ///< Takes every particle through the step, but for those that it finds to touch an obstacle.
+    Kernel full;  ///< Takes any particle through it. It is empty if there are no obstacles.
+};
+
+Update recordUpdate(EmitterContext& context, Stride stride);
 
 /// Gives the columns that the action's modules change.
 Kernel recordAction(EmitterContext& context, const std::string& action);

@@ -76,6 +76,8 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
                      "Where the preferred view is seen from. There is none while this equals the target.")),
         fixed(vector("target", {}, coordinate, "What the preferred view looks at.")),
         fixed(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"}, "The vertical angle of the preferred view.")),
+        fixed(number("previewTime", 2.0, duration,
+                     "The moment that pictures of the effect show, unless told otherwise.")),
         fixed(color("background", {0, 0, 0, 1}, "The colour that viewers put behind the effect.")),
     };
     return properties;

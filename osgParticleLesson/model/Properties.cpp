@@ -46,6 +46,8 @@ PropertyInfo text(const char* name, const char* help) { return describe(name, Ty
 
 PropertyInfo file(const char* name, const char* help) { return describe(name, Type::File, {}, {}, help); }
 
+PropertyInfo mesh(const char* name, const char* help) { return describe(name, Type::Mesh, "cube", {}, help); }
+
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help) {
     PropertyInfo info = describe(name, Type::Choice, choices.at(0), {}, help);
     info.choices = std::move(choices);

@@ -32,6 +32,7 @@ PropertyInfo colors(const char* name, const char* help);
 PropertyInfo flag(const char* name, bool initial, const char* help);
 PropertyInfo text(const char* name, const char* help);
 PropertyInfo file(const char* name, const char* help);
+PropertyInfo mesh(const char* name, const char* help);
 
 /// The first choice is the default.
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help);

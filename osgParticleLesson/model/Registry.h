@@ -13,7 +13,7 @@ class Spawner;
 /// All that is known about one type of module. Each file in modules/ makes one.
 struct ModuleType : ModuleInfo {
     /// When an update module acts within a step.
-    enum class Phase { BeforeMotion, AfterMotion };
+    enum class Phase { BeforeMotion, Obstacle, AfterMotion };
 
     /// Records the kernel. Null for spawn modules.
     void (*record)(Recorder&) = nullptr;

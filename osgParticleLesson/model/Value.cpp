@@ -48,6 +48,8 @@ osg::Vec3d Value::toVector() const {
     return vector;
 }
 
-bool Value::operator==(const Value& other) const { return numbers == other.numbers && text == other.text; }
+bool Value::operator==(const Value& other) const {
+    return numbers == other.numbers && text == other.text && geometry == other.geometry;
+}
 
 } // namespace osgParticleLesson

@@ -109,6 +109,7 @@ std::string checkText(const Value& value, const PropertyInfo& info) {
 } // namespace
 
 std::string checkValue(const Value& value, const PropertyInfo& info, const std::vector<Parameter>& parameters) {
+    if (value.geometry && info.type != PropertyInfo::Type::Mesh) return "it does not take a geometry";
     if (!property::holdsNumbers(info)) return checkText(value, info);
     if (!value.text.empty()) return "it needs numbers, not the text " + cite(value.text);
     if (std::string why = checkCount(value.numbers.size(), info); !why.empty()) return why;

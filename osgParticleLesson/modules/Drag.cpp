@@ -5,9 +5,13 @@ namespace osgParticleLesson::modules {
 ModuleType describeDrag() {
     return {"Drag",
             Stage::Update,
-            "Air resistance.",
-            {number("linear", 0.5, {0.0, 1e6, "1/s"}, "The deceleration for each metre a second.")},
-            [](Recorder& particle) { particle.motion.drag = particle.motion.drag + particle.number("linear"); }};
+            "Air resistance, towards the wind if there is one.",
+            {number("linear", 0.5, {0.0, 1e6, "1/s"}, "The deceleration for each metre a second."),
+             number("quadratic", 0.0, {0.0, 1e6, "1/m"}, "The deceleration for each square of that.")},
+            [](Recorder& particle) {
+                particle.motion.drag = particle.motion.drag + particle.number("linear");
+                particle.motion.quadraticDrag = particle.motion.quadraticDrag + particle.number("quadratic");
+            }};
 }
 
 } // namespace osgParticleLesson::modules

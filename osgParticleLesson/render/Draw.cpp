@@ -105,7 +105,10 @@ void drawEmitter(osg::State& state, const Frame& frame, std::size_t index, const
     uniforms.setInputs(frame.inputs, material.inputs);
     uniforms.setFirstTexel(first);
     if (emitter.look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
-    else stream.drawQuads(count);
+    else if (emitter.look.primitive == Look::Primitive::Billboard) stream.drawQuads(count);
+    else
+        state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * emitter.look.mesh->triangles.size()),
+                                    static_cast<GLsizei>(count));
 }
 
 } // namespace osgParticleLesson

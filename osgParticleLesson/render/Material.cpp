@@ -32,7 +32,8 @@ std::string printShade(const EmitterProgram& emitter, const Material& material) 
                                 }};
     return define("TEXELS", material.texelsPerParticle()) + define("DRAWN_COUNT", drawn::Count) +
            define("POSITION", drawn::Position) + define("ANCHOR", drawn::Anchor) + define("OFFSET", drawn::Offset) +
-           define("COLOR", drawn::Color) + define("SIZE", drawn::Size) +
+           define("COLOR", drawn::Color) + define("SIZE", drawn::Size) + define("AXIS", drawn::Axis) +
+           define("ASPECT", drawn::Aspect) + define("STRETCH", drawn::Stretch) + define("TURN", drawn::Turn) +
            "#define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])\n"
            "uniform usamplerBuffer opl_particles;\n"
            "uniform uvec4 opl_inputs[" +
@@ -53,17 +54,25 @@ Material::Material(const EmitterProgram& emitter, Diagnostics& diagnostics)
     const EmitterConfig& config = *emitter.config;
     const std::string& blend = config.get("blend").text;
     const bool opaque = blend == "opaque";
+    const bool mesh = emitter.look.primitive == Look::Primitive::Mesh;
     const bool points = emitter.look.primitive == Look::Primitive::Point;
     const std::string header = std::string("#version 330\n") + (points ? "#define POINTS\n" : "") +
-                               (opaque ? "#define OPAQUE\n" : "") + (blend == "additive" ? "#define ADDITIVE\n" : "");
-    shader =
-        sharedShader(header + printShade(emitter, *this) + shaders::particleVertex, header + shaders::particleFragment);
+                               (opaque ? "#define OPAQUE\n" : "") + (blend == "additive" ? "#define ADDITIVE\n" : "") +
+                               (mesh ? "#define MESH\n" : "") + (emitter.look.aligned ? "#define ALIGNED\n" : "");
+    shader = sharedShader(header + printShade(emitter, *this) + shaders::particleVertex +
+                              (mesh ? shaders::meshVertex : shaders::spriteVertex),
+                          header + shaders::particleFragment);
 
     // No other program could find the particles, so a host's override must not replace this one.
     stateSet->setAttribute(shader, osg::StateAttribute::PROTECTED);
     stateSet->setTextureAttribute(spriteUnit, makeSpriteTexture(config, diagnostics));
     stateSet->addUniform(new osg::Uniform("opl_sprite", static_cast<int>(spriteUnit)));
     stateSet->addUniform(new osg::Uniform("opl_particles", static_cast<int>(particleUnit)));
+    if (mesh) {
+        stateSet->setTextureAttribute(meshUnit, makeMeshTexture(*emitter.look.mesh));
+        stateSet->addUniform(new osg::Uniform("opl_mesh", static_cast<int>(meshUnit)));
+        stateSet->addUniform(new osg::Uniform("opl_shading", static_cast<float>(emitter.look.shading)));
+    }
     stateSet->setAttribute(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
     stateSet->setAttribute(new osg::BlendEquation(osg::BlendEquation::FUNC_ADD));
     stateSet->setMode(GL_BLEND, modeOf(!opaque));

@@ -9,6 +9,7 @@ namespace osgParticleLesson {
 
 inline constexpr unsigned int spriteUnit = 0;
 inline constexpr unsigned int particleUnit = 1;
+inline constexpr unsigned int meshUnit = 2;
 
 /// How one emitter is drawn, shared by all nodes of its effect.
 struct Material {

@@ -70,11 +70,28 @@ template <typename Paint> osg::ref_ptr<osg::Image> paintImage(int width, int hei
     return image;
 }
 
+/// Six arms with side branches, folded into one twelfth of the circle.
+float flakeAlpha(float x, float y) {
+    const float radius = std::hypot(x, y);
+    const float angle = std::abs(std::remainder(std::atan2(x, y), osg::PIf / 3.0F));
+    const osg::Vec2f point(radius * std::cos(angle), radius * std::sin(angle));
+    const auto distanceTo = [&](const osg::Vec2f& from, const osg::Vec2f& along) {
+        return (point - from - along * std::clamp((point - from) * along / along.length2(), 0.0F, 1.0F)).length();
+    };
+    const float distance = std::min({distanceTo({}, {0.88F, 0.0F}), distanceTo({0.36F, 0.0F}, {0.15F, 0.22F}),
+                                     distanceTo({0.62F, 0.0F}, {0.11F, 0.16F})});
+    return std::min(std::clamp((0.085F - distance) * 22.0F, 0.0F, 1.0F) +
+                        0.6F * std::pow(std::max(1.0F - radius, 0.0F), 1.5F),
+                    1.0F);
+}
+
 /// `x` and `y` run from -1 to 1.
 float spriteAlpha(const std::string& name, float x, float y) {
     const float radius = std::hypot(x, y);
     const float inside = std::max(1.0F - radius, 0.0F);
     if (name == "square") return 1.0F;
+    if (name == "flake") return flakeAlpha(x, y);
+    if (name == "tile") return 0.35F + 0.65F * std::pow(std::max(std::abs(x), std::abs(y)), 4.0F);
     if (name == "disc") return inside;
     if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
     const float toRim = std::max(1.0F - radius * radius, 0.0F);
@@ -111,6 +128,32 @@ osg::ref_ptr<osg::Image> asRgba(osg::Image& image) {
 }
 
 } // namespace
+
+osg::ref_ptr<osg::Texture2D> makeMeshTexture(const Mesh& mesh) {
+    constexpr int cornersPerRow = 512;
+    const osg::ref_ptr image = new osg::Image;
+    image->allocateImage(3 * cornersPerRow, static_cast<int>(3 * mesh.triangles.size()) / cornersPerRow + 1, 1, GL_RGBA,
+                         GL_FLOAT);
+    image->setInternalTextureFormat(GL_RGBA32F_ARB);
+    std::fill_n(image->data(), image->getTotalSizeInBytes(), 0);
+    auto* texel = reinterpret_cast<osg::Vec4f*>(image->data());
+    for (const Mesh::Triangle& triangle : mesh.triangles) {
+        for (const std::uint32_t corner : triangle) {
+            osg::Vec3d normal = mesh.normals.empty() || mesh.normals[corner] == osg::Vec3f()
+                                    ? mesh.areaNormal(triangle)
+                                    : osg::Vec3d(mesh.normals[corner]);
+            normal.normalize();
+            const osg::Vec2f place = mesh.texCoords.empty() ? osg::Vec2f(0.5F, 0.5F) : mesh.texCoords[corner];
+            *texel++ = {mesh.positions[corner], place.x()};
+            *texel++ = {normal, place.y()};
+            *texel++ = mesh.colors.empty() ? osg::Vec4f(1, 1, 1, 1) : mesh.colors[corner];
+        }
+    }
+    osg::ref_ptr<osg::Texture2D> texture = new SpriteTexture(image);
+    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
+    texture->setFilter(osg::Texture::MAG_FILTER, osg::Texture::NEAREST);
+    return texture;
+}
 
 osg::ref_ptr<osg::Texture2D> makeSpriteTexture(const EmitterConfig& config, Diagnostics& diagnostics) {
     const std::string& name = config.get("texture").text;

@@ -1,6 +1,10 @@
 uniform sampler2D opl_sprite;
 
+#ifdef MESH
+in vec4 color;
+#else
 flat in vec4 color;
+#endif
 #ifdef POINTS
 flat in vec3 window;
 #else

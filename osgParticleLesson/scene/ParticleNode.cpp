@@ -4,6 +4,7 @@
 #include "cpu/Estimate.h"
 #include "model/Revision.h"
 #include "render/Material.h"
+#include "scene/ColliderFinder.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -75,6 +76,7 @@ void ParticleNode::rebuildDrawables() {
     for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) removeChild(drawable);
     _drawables.clear();
     const std::shared_ptr<const Program>& program = Engine::of(_simulation).program();
+    _isUntried = true;
     _estimate = &program->derived<Estimate>();
     _frames = std::make_shared<FrameQueue>();
     for (std::size_t index = 0; index < program->emitters.size(); ++index) {
@@ -96,10 +98,16 @@ void ParticleNode::updateBounds() {
 
 Diagnostics ParticleNode::getDiagnostics() const {
     const std::shared_ptr<const Program> program = Program::of(_effect);
-    Diagnostics diagnostics = program->diagnostics;
+    Diagnostics diagnostics = _isUntried || program != Engine::of(_simulation).program() ? program->diagnostics
+                                                                                         : _simulation.getDiagnostics();
     const Diagnostics& ofImages = program->derived<Materials>().diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());
     return diagnostics;
+}
+
+void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
+    if (!_colliders) _colliders = std::make_unique<ColliderFinder>();
+    _colliders->choose(name, geometry);
 }
 
 void ParticleNode::holdClock() {
@@ -152,6 +160,11 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
     Frame& frame = _frames->begin();
     const osg::Matrixd placement = localToWorld(visitor.getNodePath());
     engine.setPlacement(placement);
+    if (!_colliders && !engine.program()->colliders.empty()) _colliders = std::make_unique<ColliderFinder>();
+    const bool gainedCollider =
+        _colliders &&
+        _colliders->update(engine, visitor.getNodePath().empty() ? *this : *visitor.getNodePath().front());
+    const bool playedWithout = std::exchange(_isUntried, false) && gainedCollider;
     const double time = _paused ? _baseTime : _baseTime + (_hostTime - *_hostTimeAtBase) * _speed;
     if (time < 0.0) {
         // The host's clock was put back to before the effect began, so it begins now.
@@ -159,7 +172,7 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
         _hostTimeAtBase = _hostTime;
     }
     // Whatever was played before the node had a place in the scene was played in the wrong one.
-    if (isFirst && dependsOn(placement, *engine.program())) engine.seek(time);
+    if (playedWithout || (isFirst && dependsOn(placement, *engine.program()))) engine.seek(time);
     else engine.catchUp(time);
     engine.fill(frame);
     _frames->publish(*_frameNumber);

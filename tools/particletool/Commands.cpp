@@ -54,11 +54,12 @@ void run(const PlayOptions& options) {
     std::cout << summarize(input, options.time) << '\n';
 }
 
-void render(const PlayOptions& options, const std::string& output, const std::string& size) {
+void render(PlayOptions options, const std::string& output, const std::string& size) {
     const auto [width, height] = parseSize(size);
     if (osgDB::getLowerCaseFileExtension(output) != "png")
         throw UsageError("--output must end in .png, unlike '" + output + "'");
     const Input input(options.file, options.system);
+    if (options.time < 0.0) options.time = input.previewTime();
     Offscreen offscreen(width, height);
     play(input, options);
     offscreen.show(input.scene);
@@ -87,7 +88,8 @@ bool check(const std::vector<std::string>& files, bool strict) {
 }
 
 void convert(const std::string& input, const std::string& output, const std::string& system) {
-    const Input loaded(input, system);
+    Input loaded(input, system);
+    if (system.empty()) loaded.object = loadFile(input).object; // As it was before an update moved its animations.
     const bool takesOneOut = !system.empty() && loaded.object->asNode();
     const Diagnostics diagnostics = saveFile(takesOneOut ? *loaded.systems[0] : *loaded.object, output);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));

@@ -32,7 +32,8 @@ struct PlayOptions {
 };
 
 void run(const PlayOptions& options);
-void render(const PlayOptions& options, const std::string& output, const std::string& size);
+/// A negative time stands for the effect's preview time.
+void render(PlayOptions options, const std::string& output, const std::string& size);
 
 /// Returns whether all the files pass.
 bool check(const std::vector<std::string>& files, bool strict);

@@ -5,6 +5,7 @@
 #include <osgParticleLesson/Files.h>
 
 #include <osgDB/FileNameUtils>
+#include <osgUtil/UpdateVisitor>
 
 #include <algorithm>
 #include <iostream>
@@ -21,6 +22,8 @@ Input::Input(const std::string& file, const std::string& system) : path(file) {
     if (scene) systems = findParticleNodes(*scene);
     if (systems.empty()) throw Failure(file + ": error: it holds no particle system");
 
+    // Colliders are found in an update.
+    update(0.0);
     Diagnostics& diagnostics = loaded.diagnostics;
     std::string names;
     for (const osg::ref_ptr<ParticleNode>& node : systems) {
@@ -41,6 +44,21 @@ Input::Input(const std::string& file, const std::string& system) : path(file) {
     std::for_each(others, systems.end(), [](const auto& node) { node->setNodeMask(0); });
     systems.erase(others, systems.end());
     if (systems.empty()) throw Failure(file + ": error: it has no system named '" + system + "'; it has " + names);
+}
+
+void Input::update(double time) const {
+    osgUtil::UpdateVisitor visitor;
+    stamp->setSimulationTime(time);
+    stamp->setFrameNumber(stamp->getFrameNumber() + 1);
+    visitor.setFrameStamp(stamp);
+    visitor.setTraversalNumber(stamp->getFrameNumber());
+    visitor.setNodeMaskOverride(~0U);
+    scene->accept(visitor);
+}
+
+double Input::previewTime() const {
+    const Effect* effect = systems[0]->getEffect();
+    return effect ? effect->get("previewTime").toNumber() : 0.0;
 }
 
 std::string Input::nameOf(const ParticleNode& node) const {

@@ -12,7 +12,13 @@ struct Input {
     /// The node's name, or its effect's, or the file's.
     std::string nameOf(const osgParticleLesson::ParticleNode& node) const;
 
+    /// Runs the scene's update traversal at that simulation time, as a viewer would.
+    void update(double time) const;
+
+    double previewTime() const;
+
     std::string path;
+    osg::ref_ptr<osg::FrameStamp> stamp = new osg::FrameStamp;
     osg::ref_ptr<osg::Object> object;
     osg::ref_ptr<osg::Node> scene;
     std::vector<osg::ref_ptr<osgParticleLesson::ParticleNode>> systems;

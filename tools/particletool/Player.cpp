@@ -1,7 +1,5 @@
 #include "particletool/Player.h"
 
-#include <osgUtil/UpdateVisitor>
-
 #include <chrono>
 #include <iostream>
 
@@ -76,30 +74,19 @@ void play(const Input& input, const PlayOptions& options) {
     double interval = 1.0;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (options.seed) node->setSeed(*options.seed);
+        node->seek(0.0);
         node->setPaused(false);
         node->setSpeed(1.0);
         if (node->getEffect()) interval = std::min(interval, node->getEffect()->get("step").toNumber());
     }
 
-    const osg::ref_ptr stamp = new osg::FrameStamp;
-    osgUtil::UpdateVisitor visitor;
-    visitor.setFrameStamp(stamp);
-    visitor.setTraversalMode(osg::NodeVisitor::TRAVERSE_ALL_CHILDREN);
-    visitor.setNodeMaskOverride(~0U);
-    const auto update = [&](double time) {
-        stamp->setSimulationTime(time);
-        stamp->setFrameNumber(stamp->getFrameNumber() + 1);
-        visitor.setTraversalNumber(stamp->getFrameNumber());
-        input.scene->accept(visitor);
-    };
-
-    update(0.0);
+    input.update(0.0);
     Progress progress;
     for (std::int64_t step = 1; !options.seek && static_cast<double>(step) * interval < options.time; ++step) {
-        update(static_cast<double>(step) * interval);
-        progress.report(stamp->getSimulationTime(), options.time);
+        input.update(static_cast<double>(step) * interval);
+        progress.report(input.stamp->getSimulationTime(), options.time);
     }
-    update(options.time);
+    input.update(options.time);
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (options.seek) node->seek(options.time);
         if (!node->getSimulation().isExact())

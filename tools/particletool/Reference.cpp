@@ -15,6 +15,7 @@ std::string describeAllowed(const PropertyInfo& info) {
     if (info.type == Type::Flag) return "`true`, `false`";
     if (info.type == Type::Text) return "text";
     if (info.type == Type::File) return "a path";
+    if (info.type == Type::Mesh) return "`cube`, `sphere`, `cone`, the path of a model, or a block";
     std::string allowed;
     for (const std::string& choice : info.choices) allowed += (allowed.empty() ? "`" : ", `") + choice + "`";
     if (info.type == Type::Choice) return allowed;

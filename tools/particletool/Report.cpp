@@ -56,9 +56,11 @@ std::string summarize(const Input& input, double time) {
     if (!box.valid()) box.expandBy(osg::Vec3d());
 
     std::uint64_t born = 0;
+    std::uint64_t collisions = 0;
     std::uint64_t hash = 0;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         born += node->getSimulation().getBornCount();
+        collisions += node->getSimulation().getCollisionCount();
         hash = hash * 0x100000001B3ULL + node->getSimulation().getHash();
     }
     std::ostringstream hexadecimal;
@@ -69,7 +71,7 @@ std::string summarize(const Input& input, double time) {
         {"backend", "cpu"},
         {"count", particles.size()},
         {"born", born},
-        {"collisions", 0},
+        {"collisions", collisions},
         {"mean", asJson(mean)},
         {"spread", asJson({std::sqrt(variance.x()), std::sqrt(variance.y()), std::sqrt(variance.z())})},
         {"min", asJson(box._min)},

@@ -61,8 +61,8 @@ int runCommand(int argc, char** argv) {
     std::string size = "640x480";
     CLI::App* rendering =
         app.add_subcommand("render", "Draws a picture from the effect's preferred view; needs no display");
-    options.time = 2.0;
-    addPlayOptions(*rendering, options)->capture_default_str();
+    options.time = -1.0;
+    addPlayOptions(*rendering, options)->description("Seconds from the effect's start; its previewTime by default");
     rendering->add_option("-o,--output", output, "The picture to write")->required()->type_name("OUT.png");
     rendering->add_option("--size", size, "In pixels")->capture_default_str()->type_name("WxH");
 

@@ -135,7 +135,12 @@ QWidget* fileField(const Value& value, const QString& directory, const Changed& 
 QWidget* createField(const Value& value, const FieldContext& context, const Changed& changed) {
     const PropertyInfo& info = context.info;
     if (info.type == PropertyInfo::Type::Text) return textField(value, changed);
-    if (info.type == PropertyInfo::Type::File) return fileField(value, context.directory, changed);
+    if (value.geometry)
+        return row({new QLabel("A mesh kept in this file"),
+                    toolButton("Replace", "Use a cube, or choose a model afterwards",
+                               [=, initial = info.defaultValue] { changed(initial); })});
+    if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh)
+        return fileField(value, context.directory, changed);
     if (info.type == PropertyInfo::Type::Flag) {
         auto* box = new QCheckBox(spacedName(info.name));
         box->setChecked(value.toFlag());

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cpu/Machine.h"
+
+#include <osgParticleLesson/Simulation.h>
+
+#include <mutex>
+
+namespace osgParticleLesson {
+
+/// Few particles touch anything in a step, so a quick kernel finds them, and only they are gathered and taken through
+/// the full one. This does that, and keeps the step's hits. Any number of threads may resolve pages at once.
+class Contacts {
+public:
+    /// `probed` has just run the probe on these particles. Its death flags are brought up to date.
+    void resolve(const EmitterProgram& emitter, const Code& full, const Inputs& inputs, const Machine& probed,
+                 float* columns, std::size_t stride, std::uint32_t count);
+
+    /// In no order. A hit's time is the share of the step that had passed.
+    std::vector<Hit> hits;
+
+    /// The share of the step after which a hit stopped the emitter.
+    std::optional<float> stop;
+
+private:
+    std::unique_ptr<std::mutex> _mutex = std::make_unique<std::mutex>();
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/Mesh.h"
+
+#include <memory>
+
+namespace osgParticleLesson {
+
+/// The triangles of a collider, in a bounding volume hierarchy. Embree builds it, but the walk and the triangle test
+/// are ours, because Embree's own may round differently from one processor to the next. Results do not depend on
+/// the tree's shape.
+class TriangleTree {
+public:
+    struct Contact {
+        double share = 2.0; ///< Above 1 for none; see kernel/Obstacle.h.
+        osg::Vec3d normal;
+        double depth = 0.0;
+    };
+
+    /// The tree of what is below `node`, not counting the node's own transform. It is shared by all who ask, for as
+    /// long as that geometry is unchanged.
+    static std::shared_ptr<const TriangleTree> of(const osg::Node& node);
+
+    /// The mesh's positions are measured from `origin`.
+    TriangleTree(const Mesh& mesh, const osg::Vec3d& origin);
+
+    /// `from` is measured from origin(). Both sides of a triangle count.
+    Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const;
+
+    const osg::Vec3d& origin() const { return _origin; }
+    const std::string& flaws() const { return _flaws; }
+
+private:
+    struct Triangle {
+        std::array<osg::Vec3f, 3> corners;
+        std::uint32_t number; ///< In the mesh. Of equal contacts, the lowest wins.
+    };
+
+    /// An inner node's first child follows it, and `index` is its second. A leaf's is its first triangle.
+    struct Node {
+        osg::Vec3f low;
+        std::uint32_t index;
+        osg::Vec3f high;
+        std::uint32_t triangleCount;
+    };
+
+    struct Built;
+
+    static constexpr unsigned int deepest = 64;
+
+    void flatten(const Built& built, const Mesh& mesh);
+    static void touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
+                      Contact& nearest, std::uint32_t& number);
+
+    osg::Vec3d _origin;
+    std::string _flaws;
+    std::vector<Node> _nodes;
+    std::vector<Triangle> _triangles;
+};
+
+} // namespace osgParticleLesson

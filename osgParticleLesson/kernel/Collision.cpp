@@ -1,0 +1,194 @@
+#include "kernel/Collision.h"
+
+#include "model/Text.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+/// After this many contacts in one step, a particle waits at the last for the next step.
+constexpr int mostContacts = 4;
+
+constexpr const char* clearanceName = "clearance";
+
+/// The nearest contact over all obstacles, with that obstacle's settings.
+struct Touch {
+    Contact contact;
+    Vec3 carry;
+    Float bounce;
+    Float slide;
+    Float obstacle; ///< Counted from 1.
+};
+
+Vec3 anchorOffset(const Recorder& recorder) {
+    return recorder.emitter.world ? recorder.vectorAt(attribute::Anchor) - Recorder::inputVector(input::Anchor)
+                                  : Vec3();
+}
+
+/// `ahead` is the share of the obstacles' own movement that is still to come. The segment starts where that
+/// movement would take the particle, which makes it the path relative to each obstacle.
+Touch findTouch(const Recorder& recorder, const Vec3& point, const Vec3& travel, Float ahead) {
+    Touch nearest;
+    double number = 0.0;
+    for (const Obstacle& obstacle : recorder.obstacles) {
+        const Vec3 carry = obstacle.carry(point);
+        const Contact contact = obstacle.sweep(point + carry * ahead, travel - carry * ahead);
+        if (++number == 1.0) {
+            nearest = {contact, carry, obstacle.bounce, obstacle.slide, number};
+            continue;
+        }
+        const Bool wins = contact.share < nearest.contact.share;
+        nearest = {nearer(nearest.contact, contact), select(wins, carry, nearest.carry),
+                   select(wins, obstacle.bounce, nearest.bounce), select(wins, obstacle.slide, nearest.slide),
+                   select(wins, number, nearest.obstacle)};
+    }
+    return nearest;
+}
+
+/// Whether the obstacle with that number has a trait. It is known at once if none has.
+template <typename Trait> Bool obstacleIs(const Recorder& recorder, Float number, Trait trait) {
+    Bool result;
+    for (std::size_t index = 0; index < recorder.obstacles.size(); ++index)
+        if (trait(recorder.obstacles[index])) result = result | (abs(number - static_cast<double>(index + 1)) < 0.5);
+    return result;
+}
+
+bool sticks(const Obstacle& obstacle) { return obstacle.response == Obstacle::Response::Stick; }
+
+/// The number of the obstacle that the particle is stuck to, or 0. It is stored only if it can be anything else.
+Float* stuckTo(Recorder& recorder) {
+    return std::any_of(recorder.obstacles.begin(), recorder.obstacles.end(), sticks)
+               ? &recorder.ownAttribute("stuckTo", 0.0F)
+               : nullptr;
+}
+
+/// What is left of a step.
+struct Rest {
+    Vec3 position;
+    Vec3 travel;
+    Vec3 startVelocity;
+    Vec3 endVelocity;
+    Float seconds;
+    Float ahead;
+};
+
+/// The rest of the step for a particle that touches, in the touched obstacle's end pose. `closing` gets its speed
+/// towards the surface.
+Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, Float& closing) {
+    const Recorder::Motion& motion = recorder.motion;
+    const Vec3& normal = touch.contact.normal;
+    const Float share = min(touch.contact.share, 1.0);
+    const Vec3 relativeTravel = before.travel - touch.carry * before.ahead;
+    const Vec3 surfaceVelocity = touch.carry * (1.0 / max(motion.pace * recorder.emitter.step, 1e-9));
+    const Float seconds = before.seconds * (1.0 - share);
+    const Bool mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; });
+
+    const Vec3 incoming =
+        select(mirrors, before.endVelocity, mix(before.startVelocity, before.endVelocity, share)) - surfaceVelocity;
+    closing = -dot(incoming, normal);
+    const Vec3 outgoing = (incoming + normal * closing) * touch.slide + normal * max(closing * touch.bounce, -closing);
+    const Vec3 flown =
+        (outgoing + surfaceVelocity + motion.acceleration * seconds) * (1.0 / (1.0 + motion.drag * seconds)) -
+        surfaceVelocity;
+    const Vec3 unused = relativeTravel * (1.0 - share);
+    const Vec3 travel = select(mirrors, unused - normal * (2.0 * dot(unused, normal)),
+                               (outgoing + flown) * (0.5 * seconds * motion.pace));
+    const Vec3 end = select(mirrors, outgoing, flown);
+
+    // One that would be back within the step slides instead. A slight lift keeps rounding from making that a contact.
+    const Float sinking = min(dot(travel, normal), 0.0);
+    const Float lift = touch.contact.depth - sinking + 0.1 * skinAt(travel);
+    const Vec3 settled = end - normal * select(sinking < 0.0, dot(end, normal), 0.0);
+    const Float ahead = select(dot(touch.carry, touch.carry) > 0.0, 0.0, before.ahead * (1.0 - share));
+    return {before.position + (touch.carry * before.ahead + relativeTravel * share),
+            travel + normal * lift,
+            outgoing + surfaceVelocity,
+            settled + surfaceVelocity,
+            seconds,
+            ahead};
+}
+
+} // namespace
+
+Bool recordProbe(Recorder& recorder, const Flight& flight) {
+    const Float* stuck = stuckTo(recorder);
+    const Touch touch = findTouch(recorder, anchorOffset(recorder) + flight.position, flight.travel,
+                                  recorder.dt * (1.0 / recorder.emitter.step));
+    return (touch.contact.share <= 1.0) | (stuck ? *stuck > 0.5 : Bool());
+}
+
+Impact recordCollisions(Recorder& recorder, const Flight& flight) {
+    const Vec3 offset = anchorOffset(recorder);
+    const double step = recorder.emitter.step;
+    Rest rest{flight.position,     flight.travel, flight.velocity,
+              recorder.velocity(), recorder.dt,   recorder.dt * (1.0 / step)};
+    const auto halt = [&](Bool halts, const Vec3& velocity) {
+        rest.travel = select(halts, Vec3(), rest.travel);
+        rest.endVelocity = select(halts, velocity, rest.endVelocity);
+        rest.ahead = select(halts, 0.0, rest.ahead);
+    };
+    Float* const stuck = stuckTo(recorder);
+    for (std::size_t index = 0; stuck && index < recorder.obstacles.size(); ++index) {
+        const Bool held = abs(*stuck - static_cast<double>(index + 1)) < 0.5;
+        const Vec3 carry = recorder.obstacles[index].carry(offset + flight.position);
+        rest.position = select(held, flight.position + carry, rest.position);
+        halt(held, carry * (1.0 / step));
+    }
+
+    Impact impact;
+    for (int round = 1; round <= mostContacts; ++round) {
+        const Touch touch = findTouch(recorder, offset + rest.position, rest.travel, rest.ahead);
+        const Bool touches = touch.contact.share <= 1.0;
+        const Bool sticksNow = touches & obstacleIs(recorder, touch.obstacle, sticks);
+        const Bool diesNow = touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) {
+                                 return each.response == Obstacle::Response::Die;
+                             });
+        Float closing;
+        const Rest after = rebound(recorder, rest, touch, closing);
+
+        // Lying on a surface is contact at every step, but no impact.
+        const Bool strikes =
+            sticksNow | diesNow |
+            (touches & (closing > abs(dot(recorder.motion.acceleration, touch.contact.normal)) * (1.5 * step) + 1e-3));
+        const Bool isFirst = strikes & !impact.happens;
+        const Bool stops =
+            touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.stopsEmitter; });
+        const Bool notes = isFirst | (stops & !impact.happens);
+        impact = {impact.happens | strikes | stops, impact.stopsEmitter | stops,
+                  select(notes, 1.0 - after.seconds * (1.0 / step), impact.moment),
+                  select(notes, offset + after.position, impact.position),
+                  select(notes, touch.contact.normal, impact.normal)};
+
+        rest = {select(touches, after.position, rest.position + rest.travel),
+                select(touches, after.travel, Vec3()),
+                after.startVelocity,
+                select(touches, after.endVelocity, rest.endVelocity),
+                after.seconds,
+                select(touches, after.ahead, 0.0)};
+        halt(sticksNow | diesNow, touch.carry * (1.0 / step));
+        // One that gets nowhere is wedged, and must not go on gaining speed.
+        if (round == mostContacts)
+            halt(touches, select(touch.contact.share < 0.01, touch.carry * (1.0 / step), after.startVelocity));
+        if (stuck) *stuck = select(sticksNow, touch.obstacle, *stuck);
+        recorder.dies = recorder.dies | diesNow;
+    }
+    recorder.setPosition(rest.position);
+    recorder.setVelocity(rest.endVelocity);
+    return impact;
+}
+
+void recordClearance(Recorder& recorder) {
+    if (recorder.obstacles.empty()) return;
+    const Vec3 travel = recorder.velocity() * (recorder.motion.pace * recorder.emitter.step);
+    const Float share = findTouch(recorder, anchorOffset(recorder) + recorder.position(), travel, 0.0).contact.share;
+    recorder.ownAttribute(clearanceName, 1.0F) = min(share, 1.0);
+}
+
+Float clearanceOf(Recorder& recorder) {
+    return indexOfName(recorder.emitter.layout.attributes, clearanceName) < 0
+               ? Float(1.0)
+               : recorder.ownAttribute(clearanceName, 1.0F);
+}
+
+} // namespace osgParticleLesson

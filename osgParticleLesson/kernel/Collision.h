@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernel/Recorder.h"
+
+/// What particles do about the recorder's obstacles.
+namespace osgParticleLesson {
+
+/// A step as it would go with nothing in the way.
+struct Flight {
+    Vec3 position; ///< At its start.
+    Vec3 velocity;
+    Vec3 travel;
+};
+
+/// The first impact of a step.
+struct Impact {
+    Bool happens;
+    Bool stopsEmitter;
+    Float moment;  ///< The share of the step that had passed.
+    Vec3 position; ///< Measured as an obstacle's points are.
+    Vec3 normal;
+};
+
+/// Whether recordCollisions() could make any difference to the flight.
+Bool recordProbe(Recorder& recorder, const Flight& flight);
+
+/// Follows the flight through its contacts, and sets the position and velocity at its end.
+Impact recordCollisions(Recorder& recorder, const Flight& flight);
+
+/// Notes how far the particle may be drawn ahead of this step.
+void recordClearance(Recorder& recorder);
+
+/// That share of a step, for drawing; 1 if the emitter has no obstacles.
+Float clearanceOf(Recorder& recorder);
+
+} // namespace osgParticleLesson

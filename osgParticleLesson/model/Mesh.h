@@ -1,0 +1,40 @@
+#pragma once
+
+#include <osgParticleLesson/EmitterConfig.h>
+
+#include <osg/Geometry>
+
+#include <array>
+
+namespace osgParticleLesson {
+
+/// Triangles with finite corners and some area. The other arrays are empty, or as long as `positions`.
+struct Mesh {
+    using Triangle = std::array<std::uint32_t, 3>;
+
+    std::vector<osg::Vec3f> positions;
+    std::vector<osg::Vec3f> normals;
+    std::vector<osg::Vec2f> texCoords;
+    std::vector<osg::Vec4f> colors;
+    std::vector<Triangle> triangles;
+    std::size_t degenerate = 0; ///< Triangles left out for having no area.
+    std::size_t invalid = 0;    ///< Triangles left out for a corner that is NaN, infinite or missing.
+
+    /// Its length is twice the triangle's area.
+    osg::Vec3d areaNormal(const Triangle& triangle) const;
+
+    /// What was left out, or that nothing is left. Empty if all is well.
+    std::string describeFlaws() const;
+
+    osg::ref_ptr<osg::Geometry> toGeometry() const;
+};
+
+/// The triangles at and below `node`, masked or not, at their finest level of detail. `transform` is applied after
+/// the node's own, in double precision.
+Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform = {});
+
+/// The mesh that a property stands for: its geometry, a built-in shape, or a model file. `flaws` says what is wrong
+/// with it; if it has no triangles, the cube is given instead.
+Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws = nullptr);
+
+} // namespace osgParticleLesson

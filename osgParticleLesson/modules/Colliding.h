@@ -1,0 +1,66 @@
+#pragma once
+
+#include "modules/Describe.h"
+
+/// What the collider modules share.
+namespace osgParticleLesson::modules {
+
+/// `shape` says where the collider is. It is the same for all particles, and only parameters can change it.
+inline ModuleType describeCollider(const char* name, const char* help, std::vector<PropertyInfo> shape,
+                                   void (*record)(Recorder&)) {
+    for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
+    shape.insert(shape.end(),
+                 {choice("response", {"bounce", "stick", "die"}, "What a particle does when it hits."),
+                  number("bounce", 0.5, {0.0, 100.0}, "Multiplies its speed along the normal."),
+                  number("slide", 1.0, {0.0, 100.0}, "Multiplies its speed along the surface, at every contact."),
+                  choice("path", {"rebound", "mirror"},
+                         "Whether the rest of the step is flown at the new velocity, or is the old path mirrored."),
+                  flag("stopsEmitter", false, "Whether the first hit ends the emitter's births.")});
+    ModuleType type(name, Stage::Update, help, std::move(shape), record);
+    type.phase = ModuleType::Phase::Obstacle;
+    return type;
+}
+
+inline PropertyInfo sideProperty() {
+    return choice("side", {"outside", "inside"}, "Where particles are kept. Those on the other side are left alone.");
+}
+
+/// Adds the obstacle, with the module's response.
+inline void addObstacle(Recorder& particle, Obstacle obstacle) {
+    using Response = Obstacle::Response;
+    obstacle.response = particle.chosen("response", "stick") ? Response::Stick
+                        : particle.chosen("response", "die") ? Response::Die
+                                                             : Response::Bounce;
+    obstacle.bounce = particle.number("bounce");
+    obstacle.slide = particle.number("slide");
+    obstacle.mirrors = particle.chosen("path", "mirror");
+    obstacle.stopsEmitter = particle.value("stopsEmitter").toFlag();
+    particle.obstacles.push_back(std::move(obstacle));
+}
+
+/// Adds a shape that is fixed to the emitter at centerProperty(). `sweep` works along the emitter's axes, from there.
+inline void addShape(Recorder& particle,
+                     const std::function<Contact(const Vec3& from, const Vec3& travel, Float skin)>& sweep) {
+    const bool world = particle.emitter.world;
+    const Vec3 center = particle.vector("center");
+    const Axes inverse = world ? Recorder::inputAxes(input::InverseAxes) : Axes();
+    const Vec3 origin = world ? Recorder::inputVector(input::EndOrigin) : Vec3();
+    Obstacle obstacle;
+    obstacle.sweep = [=](const Vec3& from, const Vec3& travel) {
+        const Vec3 inEmitter = inverse(from - origin);
+        const Float scale = length(inverse.x);
+        const Contact contact =
+            sweep(inEmitter - center, inverse(travel), max(skinAt(from) * scale, skinAt(inEmitter)));
+        return world ? Contact{contact.share, normalize(inverse.along(contact.normal)), contact.depth / scale}
+                     : contact;
+    };
+    obstacle.carry = [=](const Vec3& point) {
+        if (!world) return Vec3();
+        const Vec3 inEmitter = inverse(point - origin);
+        return (origin - Recorder::inputVector(input::StartOrigin)) +
+               (Recorder::inputAxes(input::EndAxes)(inEmitter) - Recorder::inputAxes(input::StartAxes)(inEmitter));
+    };
+    addObstacle(particle, obstacle);
+}
+
+} // namespace osgParticleLesson::modules

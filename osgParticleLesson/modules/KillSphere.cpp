@@ -1,0 +1,12 @@
+#include "modules/Shapes.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeKillSphere() {
+    return describeZone(
+        "KillSphere", "Kills particles outside a sphere, or inside it.",
+        {centerProperty(), number("radius", 5.0, distance, "Its radius."), whereProperty()},
+        [](Recorder& particle) { killWhere(particle, length(fromCenter(particle)) <= particle.number("radius")); });
+}
+
+} // namespace osgParticleLesson::modules

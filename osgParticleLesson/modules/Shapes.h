@@ -1,0 +1,41 @@
+#pragma once
+
+#include "modules/Describe.h"
+
+/// What modules share that lay something out round an axis, or kill in a zone.
+namespace osgParticleLesson::modules {
+
+inline PropertyInfo axisProperty() { return vector("axis", {0, 0, 1}, {}, "Its axis, whose length does not matter."); }
+
+/// A point at any turn round axisProperty(), measured from centerProperty().
+inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
+    const Float turn = particle.random();
+    return particle.vector("center") +
+           axesAround(particle.vector("axis"))({radius * cosTurns(turn), radius * sinTurns(turn), height});
+}
+
+inline PropertyInfo whereProperty() { return choice("where", {"outside", "inside"}, "Where particles die."); }
+
+/// The particle's position from centerProperty(), along the emitter's axes.
+inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }
+
+/// Applies whereProperty().
+inline void killWhere(Recorder& particle, Bool isInside) {
+    particle.dies = particle.dies | (particle.chosen("where", "inside") ? isInside : !isInside);
+}
+
+/// A module that looks at where the step has left a particle.
+inline ModuleType describeZone(const char* name, const char* help, std::vector<PropertyInfo> properties,
+                               void (*record)(Recorder&)) {
+    ModuleType type(name, Stage::Update, help, std::move(properties), record);
+    type.phase = ModuleType::Phase::AfterMotion;
+    return type;
+}
+
+inline std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
+    std::string flaws;
+    meshOf(module.get("mesh"), emitter, &flaws);
+    return flaws.empty() ? flaws : "mesh: " + flaws;
+}
+
+} // namespace osgParticleLesson::modules

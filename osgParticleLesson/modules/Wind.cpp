@@ -1,0 +1,40 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+/// From 0 to 1, passing smoothly through a new random value every `period` seconds.
+ComputedInput drift(double period) {
+    return [period](double time, std::uint32_t seed) {
+        const double whole = std::floor(time / period);
+        const double share = time / period - whole;
+        const auto valueAt = [&](double knot) {
+            return hashMix(seed + hashMix(static_cast<std::uint32_t>(static_cast<std::int64_t>(knot)))) / 4294967296.0;
+        };
+        return valueAt(whole) + (valueAt(whole + 1.0) - valueAt(whole)) * share * share * (3.0 - 2.0 * share);
+    };
+}
+
+} // namespace
+
+ModuleType describeWind() {
+    return {"Wind",
+            Stage::Update,
+            "Moving air, which Drag carries particles along with. Gusts are the same for all emitters of a node.",
+            {vector("velocity", {}, velocity, "The steady wind."),
+             number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest level gust that is added to it."),
+             fixed(number("period", 2.0, {0.01, large, "s"},
+                          "About how long a gust keeps its strength. Its direction changes more slowly.")),
+             axesProperty()},
+            [](Recorder& particle) {
+                const double period = particle.value("period").toNumber();
+                const Float strength = particle.computed(drift(period)) * particle.number("gusts");
+                const Float turn = particle.computed(drift(5.0 * period)) * 2.0;
+                particle.motion.wind =
+                    particle.motion.wind +
+                    chosenAxes(particle)(particle.vector("velocity") +
+                                         Vec3{strength * cosTurns(turn), strength * sinTurns(turn), 0.0});
+            }};
+}
+
+} // namespace osgParticleLesson::modules
