@@ -85,8 +85,8 @@ FrostedPane::FrostedPane() : _thickness(paneWidth * paneHeight), _onset(_thickne
     for (int texel = 0; texel < paneWidth * paneHeight; ++texel) {
         const int row = texel / paneWidth;
         const float inwards = inwardness(osg::Vec2(texel % paneWidth, row));
-        _thickness[texel] = 0.58F - 0.3F * inwards + crystals.between(-0.04F, 0.04F);
-        _onset[texel] = 0.55F * inwards + crystals.between(0.0F, 0.1F);
+        _thickness[texel] = 0.64F - 0.18F * inwards + crystals.between(-0.04F, 0.04F);
+        _onset[texel] = 0.45F * inwards + crystals.between(0.0F, 0.1F);
     }
     for (int seed = 0; seed < 110; ++seed) {
         const float angle = crystals.between(0.0F, 2.0F * osg::PIf);

@@ -13,7 +13,7 @@ public:
     const osg::Image& image() const { return *_image; }
 
     /// Seconds from a clear pane to a fully frosted one.
-    static constexpr double growthTime = 20.0;
+    static constexpr double growthTime = 15.0;
 
 private:
     class Handler;

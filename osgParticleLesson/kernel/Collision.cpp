@@ -98,11 +98,14 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
 
     // One that would be back within the step slides instead. A slight lift keeps rounding from making that a contact.
     const Float sinking = min(dot(travel, normal), 0.0);
-    const Float lift = touch.contact.depth - sinking + 0.1 * skinAt(travel);
-    const Vec3 settled = end - normal * select(sinking < 0.0, dot(end, normal), 0.0);
+    const Float lift = max(touch.contact.depth - max(dot(travel, normal), 0.0), 0.0) + 0.1 * skinAt(travel);
+    const Vec3 sliding = end - normal * select(sinking < 0.0, dot(end, normal), 0.0);
+    // Its speed pays for being lifted against the forces, or that would be energy for nothing.
+    const Float work = max(-dot(motion.acceleration, normal), 0.0) * lift;
+    const Vec3 settled = sliding * sqrt(max(1.0 - 2.0 * work / max(dot(sliding, sliding), 1e-12), 0.0));
     const Float ahead = select(dot(touch.carry, touch.carry) > 0.0, 0.0, before.ahead * (1.0 - share));
     return {before.position + (touch.carry * before.ahead + relativeTravel * share),
-            travel + normal * lift,
+            travel + normal * (lift - sinking),
             outgoing + surfaceVelocity,
             settled + surfaceVelocity,
             seconds,

@@ -2,6 +2,7 @@
 
 #include "bench/Heap.h"
 #include "bench/Stage.h"
+#include "support/Meshes.h"
 
 #include <osgUtil/UpdateVisitor>
 
@@ -44,6 +45,32 @@ void compareFrames(const char* measure, int alive, const char* peer, const Fount
     theirs.verify();
     if (const double light = ours.light() / theirs.light(); std::abs(light - 1.0) > 0.15)
         throw std::runtime_error("our picture has " + std::to_string(light) + " times the light of the peer's");
+}
+
+/// The fountain, on hills that most of its particles strike.
+void compareTerrains() {
+    const auto onHills = [](int cells) {
+        return [cells](int alive) {
+            Fountain fountain = ourFountain(alive);
+            auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
+            node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
+            node.getEffect()->getEmitters()[0]->addModule("MeshCollider", {{"node", "hills"}});
+            const osg::ref_ptr<osg::Geometry> hills =
+                tests::terrain(cells, 30.0F, [](float x, float y) { return 0.4F * std::sin(x) * std::sin(y) - 0.1F; });
+            hills->setName("hills");
+            node.addChild(hills);
+            return fountain;
+        };
+    };
+    Stage large(onHills(708), 100000);
+    Stage small(onHills(22), 100000);
+    const std::vector<double> times = race({[&] { large.updateAndCull(); }, [&] { small.updateAndCull(); }}, 8, 20);
+    for (Stage* stage : {&large, &small})
+        if (osgParticleLesson::findParticleNodes(stage->root())[0]->getSimulation().getCollisionCount() < 50000)
+            throw std::runtime_error("the fountain misses the terrain");
+    std::printf("| update + cull, 100,000 on 1,000,000 triangles | %.3g ms | ours on 1,000: %.3g ms | costs %.2f× | 3× "
+                "at most |\n",
+                times[0], times[1], times[0] / times[1]);
 }
 
 void measureMemory() {
@@ -105,6 +132,7 @@ int main(int argc, char** argv) try {
         {"update-nodes", [] { compareUpdates("1,000 nodes of 100", 100, 1000, "4×"); }},
         {"frame-100k", [] { compareFrames("100,000 particles", 100000, "osgParticle", osgParticleFountain, "1.1×"); }},
         {"frame-10k", [] { compareFrames("10,000 particles", 10000, "one Geometry each", geometryFountain, "5×"); }},
+        {"terrain", compareTerrains},
         {"memory", measureMemory},
         {"allocations", measureAllocations}};
     std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",

@@ -1,4 +1,5 @@
 #include "scene/Pictures.h"
+#include "support/Meshes.h"
 
 #include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
@@ -98,6 +99,40 @@ TEST_P(Drawing, OneGeometryDrawsAWholeEmitterAndLeavesGlAsItWas) {
     FlatView view(node, GetParam());
     for (int frame = 0; frame < 5; ++frame) view.capture(frame / 60.0);
     EXPECT_EQ(watch->primitives, 100000);
+}
+
+TEST_P(Drawing, AlignedSpritesFollowTheVelocityAndStretchWithIt) {
+    const osg::ref_ptr<osg::Image> image =
+        draw(oneSquare + "BoxVelocity { velocity 3 0 4 }; Billboards { align velocity; aspect 1.5; stretch 0.6 }");
+    EXPECT_NEAR(Light(*image).litPixels, 20 * 60, 12);
+    EXPECT_EQ(pixelAt(*image, 50 + 16, 50 + 22).x(), 1.0);
+    EXPECT_EQ(pixelAt(*image, 50 - 16, 50 + 22).x(), 0.0);
+    for (const char* velocity : {"0 0 0", "0 9 0"})
+        EXPECT_EQ(Light(*draw(oneSquare + "Billboards { align velocity; stretch 1 }; BoxVelocity { velocity " +
+                              velocity + " }"))
+                      .litPixels,
+                  400);
+}
+
+TEST_P(Drawing, MeshesAreInstancesOfAnyGeometry) {
+    const osg::ref_ptr<ParticleNode> node =
+        nodeOf("sprite square; Burst { count 7 }; Size { width 2 }; PointShape { center -2 0 0 }");
+    const osg::ref_ptr<osg::Geometry> arrow = trianglesOf({{-0.5F, 0, 0}, {0.5F, 0, 0}, {0, 0, 2}});
+    const osg::Vec4 green(0, 1, 0, 1);
+    arrow->setColorArray(new osg::Vec4Array(1, &green), osg::Array::BIND_OVERALL);
+    EmitterConfig& emitter = *node->getEffect()->getEmitters()[0];
+    emitter.addModule("Meshes", {{"mesh", arrow.get()}, {"align", "velocity"}, {"shading", 0}});
+    emitter.addModule("BoxVelocity", {{"velocity", osg::Vec3d(1, 0, 0)}});
+    node->seek(0.0);
+    const osg::ref_ptr watch = new GlWatch;
+    node->getChild(0)->asGeometry()->setDrawCallback(watch);
+    const osg::ref_ptr<osg::Image> image = FlatView(node, GetParam()).capture(0.0);
+    EXPECT_EQ(watch->primitives, 7);
+    EXPECT_NEAR(Light(*image).litPixels, 400, 10);
+    EXPECT_NEAR(Light(*image).center.x(), 30.0 + 40.0 / 3.0, 0.3);
+    EXPECT_EQ(pixelAt(*image, 40, 50), osg::Vec3d(0, 1, 0));
+    EXPECT_EQ(Light(*draw(oneSquare + "Meshes { align fixed; shading 0 }")).litPixels, 400);
+    EXPECT_GT(Light(*draw(oneSquare + "Burst { count 20 }; Meshes")).litPixels, 650);
 }
 
 INSTANTIATE_TEST_SUITE_P(Profiles, Drawing, testing::Values(Profile::Compatibility, Profile::Core));

@@ -69,6 +69,17 @@ TEST_F(ParticleTool, TakesConfigsNodesAndScenes) {
     EXPECT_EQ(tool("check node.osgx").out, "right\n");
 }
 
+TEST_F(ParticleTool, RunCollidesWithTheScenesGeometryAndCheckMissesIt) {
+    const nlohmann::json result = run("scenes/splash.osgt --time 4");
+    EXPECT_EQ(result["born"], 975);
+    EXPECT_GT(result["collisions"], 200);
+    EXPECT_EQ(run("scenes/splash.osgt --time 4 --seek")["hash"], result["hash"]);
+    EXPECT_EQ(tool("convert scenes/splash.osgt whole.osgb").status, 0);
+    EXPECT_EQ(run("whole.osgb --time 4")["hash"], result["hash"]);
+    EXPECT_EQ(tool("convert scenes/splash.osgt alone.osgt --system Splash").status, 0);
+    EXPECT_THAT(tool("check alone.osgt").error, HasSubstr("alone.osgt: warning: collider 'crate'"));
+}
+
 TEST_F(ParticleTool, RenderNeedsNoDisplayAndFramesWhatHasNoView) {
     folder.write("far.osgt", effectFile("emitter { sprite square; Burst { count 1 }; Lifetime { seconds 9 }; Size { "
                                         "width 90 }; PointShape { center 100 0 0 } }"));

@@ -1,0 +1,75 @@
+#include "support/Effects.h"
+
+namespace tests {
+namespace {
+
+const std::string lasting = "Lifetime { seconds 1000 }\n";
+
+TEST(Wander, SpreadsTheSameAtAnyStep) {
+    for (const char* step : {"0.004", "0.05", "0.4"}) {
+        const osg::ref_ptr<Effect> effect =
+            parseEmitter(lasting + "Burst { count 8000 }; Wander { strength 1 0 3 }", std::string("step ") + step);
+        const Moments moments = momentsOf(particlesAt(effect, 4.0));
+        EXPECT_TRUE(isNear(moments.spread, osg::Vec3d(1, 0, 3) * std::sqrt(64.0 / 3.0), 0.4)) << step;
+        EXPECT_EQ(moments.spread.y(), 0.0);
+    }
+}
+
+TEST(Drag, QuadraticFollowsTheClosedFormAndBothEndAtTheWind) {
+    const Particle falling = particlesAt(
+        parseEmitter(lasting + "Burst { count 1 }; Acceleration; Drag { linear 0; quadratic 0.1 }"), 3.0)[0];
+    const double terminal = std::sqrt(98.1);
+    EXPECT_NEAR(falling.velocity.z(), -terminal * std::tanh(9.81 * 3.0 / terminal), 1e-3);
+    EXPECT_NEAR(falling.position.z(), -10.0 * std::log(std::cosh(9.81 * 3.0 / terminal)), 5e-3);
+    const std::string wind = lasting + "Burst { count 1 }; Drag { linear LINEAR }; Wind { velocity 4 0 0; gusts 0 }";
+    EXPECT_NEAR(particlesAt(parseEmitter(wind, "parameter LINEAR 2 range 0 2"), 1.0)[0].velocity.x(),
+                4.0 * (1.0 - std::exp(-2.0)), 1e-4);
+    EXPECT_NEAR(
+        particlesAt(parseEmitter(wind + "; Drag { linear 0; quadratic 1 }", "parameter LINEAR 0 range 0 2"), 1.0)[0]
+            .velocity.x(),
+        4.0 - 4.0 / 5.0, 1e-3);
+}
+
+TEST(Wind, GustsAreLevelSmoothBoundedAndFromEverySide) {
+    Simulation simulation(
+        parseEmitter(lasting + "Burst { count 1 }; Drag { linear 1e5 }; Wind { gusts 2; period 1 }", "step 0.02"));
+    osg::BoundingBox seen;
+    osg::Vec3 last;
+    for (int step = 1; step < 10000; ++step) {
+        simulation.advanceTo(step * 0.02);
+        const osg::Vec3 wind = simulation.getParticles()[0].velocity;
+        ASSERT_LE(wind.length(), 2.001);
+        ASSERT_TRUE(step == 1 || (wind - last).length() < 0.2);
+        seen.expandBy(last = wind);
+    }
+    EXPECT_TRUE(isNear(seen._max, {2, 2, 0}, 0.6));
+    EXPECT_TRUE(isNear(seen._min, {-2, -2, 0}, 0.6));
+}
+
+TEST(KillZones, KeepExactlyOneSide) {
+    using Inside = std::function<bool(const osg::Vec3d&)>;
+    const std::map<std::string, Inside> zones{
+        {"KillBox { size 2 4 6; center 1 0 0",
+         [](const osg::Vec3d& at) {
+             return std::abs(at.x() - 1) <= 1 && std::abs(at.y()) <= 2 && std::abs(at.z()) <= 3;
+         }},
+        {"KillSphere { radius 3", [](const osg::Vec3d& at) { return at.length() <= 3; }},
+        {"KillCylinder { radius 2; height 4; axis 1 0 0",
+         [](const osg::Vec3d& at) { return std::hypot(at.y(), at.z()) <= 2 && std::abs(at.x()) <= 2; }}};
+    const auto expectSurvivors = [](const std::string& zone, const Inside& lives) {
+        const std::string cloud = "Burst { count 3000 }; BoxShape { size 8 8 8 }\n";
+        const std::vector<Particle> all = particlesAt(parseEmitter(cloud), 0.1);
+        const std::vector<Particle> kept = particlesAt(parseEmitter(cloud + zone), 0.1);
+        const auto isKept = [&](const Particle& each) { return lives(each.position); };
+        EXPECT_TRUE(std::all_of(kept.begin(), kept.end(), isKept)) << zone;
+        EXPECT_EQ(kept.size(), std::count_if(all.begin(), all.end(), isKept)) << zone;
+    };
+    for (const auto& [zone, inside] : zones) {
+        expectSurvivors(zone + " }", inside);
+        expectSurvivors(zone + "; where inside }", std::not_fn(inside));
+    }
+    expectSurvivors("KillPlane { center 0 1 0; normal 0 -2 0 }", [](const osg::Vec3d& at) { return at.y() <= 1; });
+}
+
+} // namespace
+} // namespace tests

@@ -1,0 +1,48 @@
+#include "support/Effects.h"
+
+namespace tests {
+namespace {
+
+TEST(Snow, HasItsFigures) {
+    const osg::ref_ptr<Effect> snow = loadEffect(dataPath("effects/snow.osgt"));
+    EXPECT_EQ(particlesAt(snow, 10.0).size(), 400U);
+    const std::vector<Particle> later = particlesAt(snow, 60.0);
+    EXPECT_EQ(later.size(), 2000U);
+    expectUniform(later, [](const Particle& each) { return each.size * 2.0 - 1.0; });
+    expectUniform(later, [](const Particle& each) { return (-each.velocity.z() - 1.5) / 2.5; });
+    for (const Particle& flake : later) ASSERT_LT(std::abs(flake.velocity.x()), 3.051);
+    expectFigures(snow, 10.0, {{0, 5, 26.3}, {29, 0.29, 9.0}}, 24);
+    expectFigures(snow, 60.0, {{0, 5, -28.7}, {35, 0.29, 44.6}}, 5);
+}
+
+TEST(Fountain, HasItsFiguresAndStaysInItsCylinder) {
+    const osg::ref_ptr<Effect> fountain = loadEffect(dataPath("effects/fountain.osgt"));
+    Simulation stormy(fountain);
+    stormy.setParameter("spread", 45.0);
+    stormy.advanceTo(3.0);
+    for (const Particle& drop : stormy.getParticles())
+        ASSERT_TRUE(drop.position.z() >= 0.0 && std::hypot(drop.position.x(), drop.position.y()) <= 6.00001);
+
+    std::vector<Parameter> parameters = fountain->getParameters();
+    parameters.back().value = 0.0;
+    const std::uint64_t windy = hashAt(fountain, 1.0);
+    fountain->setParameters(parameters);
+    EXPECT_NE(hashAt(fountain, 1.0), windy);
+    EXPECT_NEAR(particlesAt(fountain, 3.0).size(), 17800, 180);
+    expectFigures(fountain, 3.5, {{0, 0, 2.71}, {1.16, 1.16, 1.18}}, 1);
+}
+
+TEST(SnowAndFountain, SeekExactly) {
+    for (const char* name : {"effects/snow.osgt", "effects/fountain.osgt"}) {
+        const osg::ref_ptr<Effect> effect = loadEffect(dataPath(name));
+        const double time = 1.5 * effect->get("previewTime").toNumber();
+        Simulation sought(effect);
+        sought.seek(3600.0);
+        EXPECT_TRUE(sought.isExact());
+        sought.seek(time);
+        EXPECT_EQ(sought.getHash(), hashAt(effect, time)) << name;
+    }
+}
+
+} // namespace
+} // namespace tests
