@@ -10,13 +10,18 @@ include(Generate)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 generate_module_list(modules ${generated}/BuiltInModules.cpp)
+embed_shaders(gpu ${generated}/GpuShaders.h)
 embed_shaders(render ${generated}/RenderShaders.h)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
-add_source_folders(osgParticleLessonObjects model kernel modules cpu render scene io)
+add_source_folders(osgParticleLessonObjects model kernel modules cpu gpu render scene io)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC)
+    # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.
+    set_source_files_properties(cpu/Lanes.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug,None>:-O1>)
+endif()
 enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects
     PUBLIC OSGPARTICLELESSON_LIBRARY PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})

@@ -35,7 +35,12 @@ protected:
 private:
     friend class ParticleNode;
 
-    ParticleDrawable(std::shared_ptr<const Program> program, std::shared_ptr<FrameQueue> frames, std::size_t emitter);
+    struct DrawThreadWatch;
+
+    /// An `emitter` past the last makes one that draws nothing, and is never culled: it takes the GPU's steps, or finds
+    /// out whether the driver could.
+    ParticleDrawable(std::shared_ptr<const Program> program, std::shared_ptr<FrameQueue> frames, std::size_t emitter,
+                     bool onGpu);
     void cover(const osg::BoundingBoxd& box);
 
     std::shared_ptr<const Program> _program;

@@ -2,12 +2,14 @@
 
 #include <osgParticleLesson/Simulation.h>
 
+#include <osg/GraphicsContext>
 #include <osg/Group>
 
 namespace osgParticleLesson {
 
 class ColliderFinder;
 class FrameQueue;
+class GpuBound;
 class ParticleDrawable;
 
 /// A running effect in a scene: add it anywhere, and it plays from the first frame in which it is updated.
@@ -15,6 +17,13 @@ class ParticleDrawable;
 /// so attach callbacks of your own with addUpdateCallback().
 class OSGPARTICLELESSON_EXPORT ParticleNode : public osg::Group {
 public:
+    /// Where the particles are simulated; see docs/gpu.md.
+    enum class Backend {
+        Cpu,
+        Gpu, ///< If the effect or the driver cannot, getDiagnostics() has an error that says why.
+        Auto ///< The CPU, until a frame has shown that a real graphics card can.
+    };
+
     explicit ParticleNode(Effect* effect = nullptr);
     /// The copy has the same settings and starts from the beginning. It shares the effect unless `copyop` has
     /// DEEP_COPY_OBJECTS.
@@ -31,7 +40,18 @@ public:
     /// error, the node shows nothing.
     Diagnostics getDiagnostics() const;
 
-    /// For counts, hashes and particles.
+    /// The node keeps its time, and seeks there on the other back end.
+    void setBackend(Backend backend);
+    Backend getBackend() const { return _backend; }
+    bool isOnGpu() const;
+
+    /// On the GPU, waits for the last update's particles and copies them to getSimulation(), where they stay until the
+    /// next step. It is slow, and meant for tools and tests. No other thread may have the context current, and none has
+    /// afterwards. False if there is nothing to read. On the CPU it does nothing, and is true.
+    bool readBack(osg::GraphicsContext& context);
+
+    /// For counts, hashes and particles. On the GPU, counts are upper bounds and there are no particles, but for
+    /// readBack().
     const Simulation& getSimulation() const { return _simulation; }
 
     /// These act on this node alone; see Simulation.
@@ -70,6 +90,8 @@ protected:
 
 private:
     void followEffect();
+    bool wantsGpu(const Program& program);
+    bool needsPass() const;
     void rebuildDrawables();
     void updateBounds();
     void holdClock();
@@ -86,6 +108,10 @@ private:
     std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next update.
     double _baseTime = 0.0;
     double _speed = 1.0;
+    Backend _backend = Backend::Cpu;
+    std::optional<bool> _driverIsFit; ///< For Auto; unset until a frame has told.
+    std::string _gpuRefusal;          ///< Of the effect, whatever the driver.
+    std::unique_ptr<GpuBound> _gpuBound;
     bool _paused = false;
     bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
 };

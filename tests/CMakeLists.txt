@@ -38,6 +38,10 @@ target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
 add_test_program(sceneTests scene)
 target_link_libraries(sceneTests PRIVATE particleToolSupport frostedPane)
 
+add_test_program(gpuTests gpu)
+target_sources(gpuTests PRIVATE scene/Pictures.cpp)
+target_link_libraries(gpuTests PRIVATE particleToolSupport)
+
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")

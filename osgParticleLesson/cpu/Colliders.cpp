@@ -35,7 +35,7 @@ void Colliders::setInputs(const Program& program, double share, const osg::Matri
         };
         const osg::Matrixd before = toParticles(collider.atStep, start);
         const osg::Matrixd after = toParticles(between(collider.atTime, collider.next, share), end);
-        inputs.setCollider(use, index, {collider.tree.get(), osg::Matrixd::inverse(after)},
+        inputs.setCollider(use, index, {collider.tree, osg::Matrixd::inverse(after)},
                            before == after ? osg::Matrixd() : osg::Matrixd::inverse(before) * after);
     }
 }

@@ -14,6 +14,7 @@ constexpr double latestTime = 1e11;
 constexpr double seekBudget = 3e8;
 /// The fixed cost of a step, in particles.
 constexpr double stepOverhead = 500.0;
+constexpr double gpuStepOverhead = 30000.0;
 /// However large the effect, a seek may replay this many steps.
 constexpr double shortestSeek = 600.0;
 
@@ -23,20 +24,23 @@ double usableTime(double time, double otherwise) {
 
 } // namespace
 
-Engine::Engine(std::shared_ptr<const Program> program) : _program(std::move(program)), _inputs(*_program) {
+Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
+    : _program(std::move(program)), _inputs(*_program), _script(scripted ? std::make_shared<Script>() : nullptr) {
     for (const Parameter& parameter : _program->parameters) _values.push_back(parameter.value);
     _appliedValues = _values;
     _inputs.setParameters(_values);
     const auto& code = _program->derived<ProgramCode>();
     _emitters.reserve(_program->emitters.size());
     for (const EmitterProgram& emitter : _program->emitters)
-        _emitters.push_back({Schedule(*_program, emitter), Pool(emitter, code.emitters[_emitters.size()]),
-                             findReach(*_program, emitter, _values)});
+        _emitters.push_back({Schedule(*_program, emitter),
+                             Pool(emitter, code.emitters[_emitters.size()]),
+                             findReach(*_program, emitter, _values),
+                             {}});
 }
 
-void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program) {
+void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program, bool scripted) {
     const Engine& old = of(simulation);
-    auto fresh = std::make_unique<Engine>(std::move(program));
+    auto fresh = std::make_unique<Engine>(std::move(program), scripted);
     fresh->takeSettings(old);
     fresh->setPlacement(old._nextPlacement);
     fresh->_colliders = old._colliders;
@@ -124,18 +128,29 @@ void Engine::takeStep(std::int64_t step) {
     _inputs.setClock(*_program, step, 1.0, seed());
     // Step 0 takes no time, so actions wait for the next.
     const std::size_t actionCount = _step == 0 ? 0 : _pendingActions.size();
+    const auto actionsEnd = _pendingActions.begin() + static_cast<std::ptrdiff_t>(actionCount);
+    std::vector<std::vector<Births>> planned;
     for (Emitter& emitter : _emitters) {
         _births.clear();
-        for (std::size_t index = 0; index < actionCount; ++index) {
-            const std::size_t action = _pendingActions[index];
-            emitter.pool.act(action, _inputs);
+        std::for_each(_pendingActions.begin(), actionsEnd, [&](std::size_t action) {
+            if (!_script) emitter.pool.act(action, _inputs);
             emitter.schedule.takeAction(_program->actions[action], _values, _births);
-        }
+        });
         emitter.schedule.takeSteps(after, step, _values, _births);
-        _born += emitter.pool.step(_births, _inputs, step > after + 1);
-        noteHits(static_cast<unsigned int>(&emitter - _emitters.data()));
+        if (_script) {
+            emitter.pool.clear();
+            emitter.census.add(_program->emitters[planned.size()], _program->step, step, _births);
+            for (const Births& births : planned.emplace_back(_births)) _born += births.count;
+        } else {
+            _born += emitter.pool.step(_births, _inputs, step > after + 1);
+            noteHits(static_cast<unsigned int>(&emitter - _emitters.data()));
+        }
     }
-    if (actionCount > 0) _pendingActions.clear();
+    if (_script)
+        _script->append(
+            {step, _hasRestarted, _keepsHits, _inputs, {_pendingActions.begin(), actionsEnd}, std::move(planned)});
+    _hasRestarted = _hasAdopted = false;
+    _pendingActions.erase(_pendingActions.begin(), actionsEnd);
 }
 
 void Engine::advanceTo(double time) {
@@ -158,7 +173,8 @@ void Engine::advanceTo(double time) {
 
 Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
     const Window window = findWindow(*_program, _values);
-    const double affordable = std::max(effort * seekBudget / (window.mostAlive + stepOverhead), shortestSeek);
+    const double affordable =
+        std::max(effort * seekBudget / (window.mostAlive + (_script ? gpuStepOverhead : stepOverhead)), shortestSeek);
     const double life = std::ceil(window.longestLife / _program->step) + 1.0;
     const auto whole = static_cast<double>(target);
     const double needed = window.isExact ? std::min(life, whole) : whole;
@@ -175,8 +191,11 @@ void Engine::restartAfter(std::int64_t step) {
     _colliders.arrive(true);
     for (Emitter& emitter : _emitters) {
         emitter.pool.clear();
+        emitter.census = {};
         _born += emitter.schedule.restartAfter(step, _values);
     }
+    _bornBeforeReplay = _born;
+    _hasRestarted = true;
 }
 
 void Engine::replay(const Replay& plan, double time) {
@@ -225,6 +244,7 @@ void Engine::fill(Frame& frame) {
     frame.inputs.setClock(*_program, _step + 1, lead, seed());
     if (!_resting) frame.inputs.setPlacement(_stepPlacement, _placement);
     _colliders.setInputs(*_program, 1.0, _stepPlacement, _placement, frame.inputs);
+    if (_script) return writeCue(frame, lead);
     frame.emitters.resize(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
@@ -239,15 +259,9 @@ osg::BoundingBoxd Engine::bound(std::size_t emitter) const {
     const Pool& pool = _emitters[emitter].pool;
     const Reach& reach = _emitters[emitter].reach;
     if (!pool.bound().valid()) return {};
-    const osg::Vec3d ones(1.0, 1.0, 1.0);
-    const osg::Vec3d travel = ones * (reach.travel * pool.fastest());
-    osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
-    if (_program->emitters[emitter].world) {
-        const osg::BoundingBoxd inWorld = std::exchange(box, {});
-        const osg::Matrixd toLocal = osg::Matrixd::inverse(_placement);
-        for (unsigned int corner = 0; corner < 8; ++corner) box.expandBy(inWorld.corner(corner) * toLocal);
-    }
-    return {box._min + reach.offset._min - ones * reach.radius, box._max + reach.offset._max + ones * reach.radius};
+    const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * pool.fastest());
+    const osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
+    return reach.around(_program->emitters[emitter].world ? transformed(box, osg::Matrixd::inverse(_placement)) : box);
 }
 
 } // namespace osgParticleLesson

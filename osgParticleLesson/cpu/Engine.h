@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/Census.h"
 #include "cpu/Colliders.h"
 #include "cpu/Frame.h"
 #include "cpu/Pool.h"
@@ -16,15 +17,21 @@ public:
         Schedule schedule;
         Pool pool;
         Reach reach;
+        Census census; ///< If the engine is scripted.
     };
 
-    explicit Engine(std::shared_ptr<const Program> program);
+    /// A `scripted` engine moves no particles, but writes its steps into a Script.
+    explicit Engine(std::shared_ptr<const Program> program, bool scripted = false);
+
+    /// The steps that bring a context to the cue from nothing.
+    static Script::Steps scriptOfSeek(std::shared_ptr<const Program> program, const Cue& cue,
+                                      const osg::Matrixd& placement);
 
     static Engine& of(Simulation& simulation) { return *simulation._engine; }
     static const Engine& of(const Simulation& simulation) { return *simulation._engine; }
 
     /// Gives the simulation another program. It keeps its settings, placement and colliders.
-    static void replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program);
+    static void replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program, bool scripted);
 
     const std::shared_ptr<const Program>& program() const { return _program; }
     const std::vector<Emitter>& emitters() const { return _emitters; }
@@ -34,6 +41,11 @@ public:
     std::uint32_t seed() const { return _seed.value_or(_program->seed); }
     double time() const { return _time; }
     bool isExact() const { return _exact; }
+    bool hasNewParameters() const { return _values != _appliedValues; }
+    bool isScripted() const { return _script != nullptr; }
+
+    /// For a scripted engine, the most that there can be, unless it has adopted the last step's.
+    std::size_t count() const;
     std::uint64_t born() const { return _born; }
     std::uint64_t collisions() const { return _collisions; }
     const std::vector<Hit>& hits() const { return _hits; }
@@ -56,6 +68,12 @@ public:
 
     /// Advances, or seeks if that takes fewer steps.
     void catchUp(double time);
+
+    /// Gives a scripted engine the particles of its last step, and the births and hits since it last started.
+    void adopt(const std::vector<std::vector<const float*>>& particles, std::uint64_t born, std::uint64_t collisions);
+
+    /// Gives a scripted engine the hits that have come in since its last advance.
+    void hear(std::vector<Hit> hits);
 
     /// The inputs with which render kernels show the last step as it is.
     Inputs inputsAtLastStep() const;
@@ -80,6 +98,7 @@ private:
     void applyParameters();
     void moveTo(double share);
     void noteHits(unsigned int emitter);
+    void writeCue(Frame& frame, double lead);
     /// Later than the next step, the births since the last are moved there in one leap.
     void takeStep(std::int64_t step);
 
@@ -99,6 +118,10 @@ private:
     std::vector<Hit> _hits;
     bool _keepsHits = false;
     Colliders _colliders;
+    std::shared_ptr<Script> _script;
+    std::uint64_t _bornBeforeReplay = 0;
+    bool _hasRestarted = true; ///< Since the last step.
+    bool _hasAdopted = false;  ///< Likewise.
     bool _exact = true;
     bool _resting = true; ///< Whether all three placements, and both of the inputs', are the same.
     osg::Matrixd _nextPlacement;

@@ -11,6 +11,7 @@ void Frame::releasePages() {
 
 FrameQueue::Reader::Reader(FrameQueue& queue, unsigned int frameNumber) : _queue(queue) {
     const std::lock_guard lock(queue._mutex);
+    if (queue._updateThread != std::this_thread::get_id()) queue.expectDrawThread();
     _slot = queue._previous && queue._newest->number > frameNumber ? queue._previous : queue._newest;
     if (_slot) ++_slot->readers;
 }
@@ -22,6 +23,8 @@ FrameQueue::Reader::~Reader() {
 
 Frame& FrameQueue::begin() {
     const std::lock_guard lock(_mutex);
+    _updateThread = std::this_thread::get_id();
+    if (!_hasDrawThread.load(std::memory_order_relaxed)) _newest = nullptr;
     _previous = nullptr;
     _filling = nullptr;
     for (const std::unique_ptr<Slot>& slot : _slots) {

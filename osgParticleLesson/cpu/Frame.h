@@ -1,9 +1,11 @@
 #pragma once
 
 #include "cpu/PageStore.h"
-#include "kernel/Inputs.h"
+#include "cpu/Script.h"
 
+#include <atomic>
 #include <mutex>
+#include <thread>
 
 namespace osgParticleLesson {
 
@@ -21,6 +23,7 @@ struct Frame {
     Inputs inputs;
     osg::Matrixd localToWorld;
     std::vector<Emitter> emitters;
+    std::shared_ptr<const Cue> cue; ///< In place of the emitters, on the GPU back end.
 };
 
 /// Hands frames from the update thread to the draw threads, which may still be on the frame before.
@@ -45,11 +48,16 @@ public:
         Slot* _slot;
     };
 
-    /// Withdraws all but the newest frame, and returns an empty one to fill. Call it before stepping, so that the
-    /// step can reuse their pages.
+    /// Withdraws the frames that no draw can still want, and returns an empty one to fill. Call it before stepping, so
+    /// that the step can reuse their pages. With no draw thread that is all of them, and the step works in place.
     Frame& begin();
 
     void publish(unsigned int frameNumber);
+
+    /// From now on, the newest frame stays through the next step. A draw from another thread has the same effect.
+    void expectDrawThread() { _hasDrawThread.store(true, std::memory_order_relaxed); }
+
+    GpuReport report;
 
 private:
     struct Slot {
@@ -60,6 +68,8 @@ private:
 
     std::mutex _mutex;
     std::vector<std::unique_ptr<Slot>> _slots;
+    std::thread::id _updateThread;
+    std::atomic<bool> _hasDrawThread{false};
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;
     Slot* _previous = nullptr;

@@ -20,7 +20,7 @@ struct Upcoming {
         constexpr std::size_t floatsPerLine = 16;
         for (; from < std::min(to, floats); from += floatsPerLine) {
             hwy::Prefetch(source + from);
-            hwy::Prefetch(target + from);
+            if (target != source) hwy::Prefetch(target + from);
         }
         return from;
     }

@@ -30,6 +30,16 @@ void Pool::clear() {
     _bound.init();
 }
 
+void Pool::assign(const std::vector<const float*>& particles) {
+    clear();
+    for (const float* particle : particles) {
+        _count += append({0, 1, 0.0F, 0.0F}, 1);
+        const Entry& entry = _entries.back();
+        for (int index = 0; index < _emitter->layout.columnCount; ++index)
+            column(entry, index)[entry.count - 1] = particle[index];
+    }
+}
+
 /// Runs `code` on the unsettled particles of each page. A page that a frame still shows is replaced by a new one.
 template <typename Work>
 void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards) {
@@ -45,7 +55,7 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
             const Entry& entry = _entries[firstEntry + index];
             return lanes::Upcoming{entry.source->columns.data(), column(entry, 0), entry.page->columns.size()};
         };
-        if (const Entry& first = _entries[firstEntry + begin]; first.source != first.page)
+        if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0)
             memoryOf(begin).fetch(0, first.page->columns.size());
         Machine machine(code, inputs);
         for (std::size_t index = begin; index < end; ++index) {

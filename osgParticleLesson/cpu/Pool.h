@@ -15,6 +15,9 @@ public:
 
     void clear();
 
+    /// Replaces the particles with these, each of which is its columns in a row.
+    void assign(const std::vector<const float*>& particles);
+
     /// Runs an action's kernel on every particle.
     void act(std::size_t action, const Inputs& inputs);
 

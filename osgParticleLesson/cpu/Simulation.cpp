@@ -51,11 +51,7 @@ bool Simulation::isExact() const { return _engine->isExact(); }
 
 double Simulation::getTime() const { return _engine->time(); }
 
-std::size_t Simulation::getCount() const {
-    std::size_t count = 0;
-    for (const Engine::Emitter& emitter : _engine->emitters()) count += emitter.pool.count();
-    return count;
-}
+std::size_t Simulation::getCount() const { return _engine->count(); }
 
 std::uint64_t Simulation::getBornCount() const { return _engine->born(); }
 

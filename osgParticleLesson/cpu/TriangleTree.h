@@ -27,6 +27,11 @@ public:
     /// `from` is measured from origin(). Both sides of a triangle count.
     Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const;
 
+    /// Four words to a texel, as gpu/sweep.glsl reads them. A node is (low, the texel after all that it holds) and
+    /// (high, its triangle count), followed by its children or its triangles. A triangle is its corners, the first with
+    /// its number.
+    std::vector<std::uint32_t> asTexels() const;
+
     const osg::Vec3d& origin() const { return _origin; }
     const std::string& flaws() const { return _flaws; }
 
@@ -48,6 +53,7 @@ private:
 
     static constexpr unsigned int deepest = 64;
 
+    void appendTexels(std::size_t index, std::vector<std::uint32_t>& words) const;
     void flatten(const Built& built, const Mesh& mesh);
     static void touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                       Contact& nearest, std::uint32_t& number);

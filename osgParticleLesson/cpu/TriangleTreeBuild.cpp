@@ -1,5 +1,7 @@
 #include "cpu/TriangleTree.h"
 
+#include "kernel/Kernel.h"
+
 #if EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
 #else
@@ -128,6 +130,29 @@ TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin
     };
     if (const void* root = memory ? rtcBuildBVH(&arguments) : nullptr) flatten(*static_cast<const Built*>(root), mesh);
     else _flaws = "Embree could not build its hierarchy";
+}
+
+std::vector<std::uint32_t> TriangleTree::asTexels() const {
+    std::vector<std::uint32_t> words;
+    if (_nodes.empty()) words.resize(4);
+    else appendTexels(0, words);
+    return words;
+}
+
+void TriangleTree::appendTexels(std::size_t index, std::vector<std::uint32_t>& words) const {
+    const auto append = [&](const osg::Vec3f& point, std::uint32_t last) {
+        words.insert(words.end(), {bitsOf(point.x()), bitsOf(point.y()), bitsOf(point.z()), last});
+    };
+    const Node& node = _nodes[index];
+    const std::size_t skip = words.size() + 3;
+    append(node.low, 0);
+    append(node.high, node.triangleCount);
+    for (std::uint32_t each = 0; each < node.triangleCount; ++each)
+        for (const osg::Vec3f& corner : _triangles[node.index + each].corners)
+            append(corner, _triangles[node.index + each].number);
+    if (node.triangleCount == 0)
+        for (const std::size_t child : {index + 1, std::size_t{node.index}}) appendTexels(child, words);
+    words[skip] = static_cast<std::uint32_t>(words.size() / 4);
 }
 
 void TriangleTree::flatten(const Built& built, const Mesh& mesh) {

@@ -11,8 +11,9 @@ void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const
     const double twiceArea = normal.length();
     const double scaledGap = (from - corners[0]) * normal;
     const double scaledClosing = -(travel * normal);
-    // A particle that starts exactly in the plane, as one born there does, is leaving it.
-    if (scaledGap * scaledClosing <= 0.0 || std::abs(scaledGap) - std::abs(scaledClosing) >= skin * twiceArea) return;
+    // A particle that starts exactly in the plane, as one born there does, is in front of it.
+    const double side = scaledGap < 0.0 ? -1.0 : 1.0;
+    if (side * scaledClosing <= 0.0 || std::abs(scaledGap) - std::abs(scaledClosing) >= skin * twiceArea) return;
     normal /= twiceArea;
     const double gap = std::abs(scaledGap) / twiceArea;
     const double closing = std::abs(scaledClosing) / twiceArea;
@@ -34,7 +35,7 @@ void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const
         const auto [low, high] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
         if (point[axis] < low - 1.5 * skin || point[axis] > high + 1.5 * skin) return;
     }
-    nearest = {enters, scaledGap > 0.0 ? normal : -normal, std::max(skin - (gap - closing * enters), 0.0)};
+    nearest = {enters, normal * side, std::max(skin - (gap - closing * enters), 0.0)};
     number = triangle.number;
 }
 

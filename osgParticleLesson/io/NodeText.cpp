@@ -26,6 +26,19 @@ std::string readSpeed(const std::vector<std::string>& words, ParticleNode& node)
     return speed < 0.0 ? "it takes a finite number from 0 up" : "";
 }
 
+/// In the order of ParticleNode::Backend.
+const std::vector<std::string>& backendNames() {
+    static const std::vector<std::string> names{"cpu", "gpu", "auto"};
+    return names;
+}
+
+std::string readBackend(const std::vector<std::string>& words, ParticleNode& node) {
+    const auto found = std::find(backendNames().begin(), backendNames().end(), words.size() == 1 ? words[0] : "");
+    if (found == backendNames().end()) return "it takes " + listAlternatives(backendNames());
+    node.setBackend(static_cast<ParticleNode::Backend>(found - backendNames().begin()));
+    return {};
+}
+
 std::string readPaused(const std::vector<std::string>& words, ParticleNode& node) {
     if (words.size() != 1 || (words[0] != "true" && words[0] != "false")) return "it takes true or false";
     node.setPaused(words[0] == "true");
@@ -49,8 +62,11 @@ struct Setting {
 };
 
 void readSetting(BodyReader& body, const Statement& statement, ParticleNode& node) {
-    static const std::vector<Setting> settings{
-        {"seed", readSeed}, {"speed", readSpeed}, {"paused", readPaused}, {"set", readParameterValue}};
+    static const std::vector<Setting> settings{{"seed", readSeed},
+                                               {"backend", readBackend},
+                                               {"speed", readSpeed},
+                                               {"paused", readPaused},
+                                               {"set", readParameterValue}};
     const int index = indexOfName(settings, statement.name);
     if (index < 0) {
         std::vector<std::string> allowed = namesOf(settings);
@@ -98,6 +114,8 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     std::string text;
     if (engine.ownSeed()) text += "seed " + std::to_string(engine.seed()) + "\n";
     if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";
+    if (node.getBackend() != ParticleNode::Backend::Cpu)
+        text += "backend " + backendNames()[static_cast<std::size_t>(node.getBackend())] + "\n";
     if (node.isPaused()) text += "paused true\n";
     for (std::size_t index = 0; index < engine.parameters().size(); ++index)
         if (const Parameter& declared = engine.program()->parameters[index]; engine.overrides(declared.name))

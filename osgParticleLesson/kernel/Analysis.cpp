@@ -42,24 +42,74 @@ std::vector<Interval> findColumnRanges(const Program& program, const EmitterProg
     return ranges;
 }
 
-Window findWindow(const Program& program, const ParameterValues& values) {
+Window findDemand(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {
     // Lives are floats, so a pool that is exactly full must not count as overfull.
     constexpr double rounding = 1e-6;
+    if (emitter.spawners.empty()) return {};
+    const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
+    const double longest = life.constant || life.changesAfterBirth
+                               ? findLongestLife(emitter)
+                               : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high;
+    double alive = 0.0;
+    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
+        alive += std::ceil(spawner->mostWithin(longest, values) * (1.0 - rounding));
+    return {std::min(longest, property::large), alive, !emitter.refills && !emitter.mayStop};
+}
+
+Window findWindow(const Program& program, const ParameterValues& values) {
     Window window;
     for (const EmitterProgram& emitter : program.emitters) {
-        if (emitter.spawners.empty()) continue;
-        const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
-        double longest =
-            life.constant ? *life.constant : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high;
-        if (life.changesAfterBirth) longest = emitter.columnRanges[life.column].high;
-        double alive = 0.0;
-        for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
-            alive += std::ceil(spawner->mostWithin(longest, values) * (1.0 - rounding));
-        window.longestLife = std::max(window.longestLife, std::min(longest, property::large));
-        window.mostAlive += std::min<double>(alive, emitter.capacity);
-        window.isExact = window.isExact && !emitter.refills && !emitter.mayStop && alive <= emitter.capacity;
+        const Window own = findDemand(program, emitter, values);
+        window.longestLife = std::max(window.longestLife, own.longestLife);
+        window.mostAlive += std::min<double>(own.mostAlive, emitter.capacity);
+        window.isExact = window.isExact && own.isExact && own.mostAlive <= emitter.capacity;
     }
     return window;
+}
+
+double findLongestLife(const EmitterProgram& emitter) {
+    const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
+    return life.constant ? *life.constant : emitter.columnRanges[life.column].high;
+}
+
+double findRange(const Program& program, const EmitterProgram& emitter) {
+    constexpr double mostSteps = 4000.0;
+    constexpr double farthestUseful = 1e4;
+    constexpr double unknown = std::numeric_limits<double>::infinity();
+    const double steps = std::ceil(findLongestLife(emitter) / program.step) + 1.0;
+    if (steps > mostSteps || !emitter.update.full.code.empty()) return unknown;
+
+    // The emitter is at the origin, and turned any way.
+    std::vector<Interval> inputs = inputRanges(program, nullptr);
+    std::fill(inputs.begin() + input::Anchor, inputs.begin() + input::StartAxes, 0.0);
+    std::fill(inputs.begin() + input::StartAxes, inputs.begin() + input::FirstParameter, Interval(-1.0, 1.0));
+    std::fill(inputs.end() - static_cast<std::ptrdiff_t>(program.computedInputs.size()), inputs.end(),
+              Interval(0.0, 1.0));
+    inputs[input::Span] = 1.0;
+    std::vector<Interval> columns(emitter.layout.columnCount, Interval(-1.0, 0.0));
+    findOutputRanges(emitter.init, inputs, std::vector(columns), columns);
+    const auto widen = [&](const Kernel& kernel) {
+        std::vector<Interval> after = columns;
+        findOutputRanges(kernel, inputs, columns, after);
+        std::transform(columns.begin(), columns.end(), after.begin(), columns.begin(), hull);
+    };
+    for (int step = 0; step < static_cast<int>(steps); ++step) {
+        for (const Kernel& action : emitter.actions) widen(action);
+        widen(emitter.update.quick);
+    }
+    std::vector<Interval> slots(drawn::Count);
+    findOutputRanges(emitter.render, inputs, columns, slots);
+    double range = 0.0;
+    for (int axis = 0; axis < 3; ++axis)
+        range = std::max(range, slots[drawn::Position + axis].magnitude() +
+                                    (slots[drawn::Axis + axis] * slots[drawn::Stretch]).magnitude());
+    return range < farthestUseful ? range : unknown;
+}
+
+osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {
+    osg::BoundingBoxd result;
+    for (unsigned int corner = 0; corner < 8; ++corner) result.expandBy(box.corner(corner) * matrix);
+    return result;
 }
 
 Reach findReach(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {

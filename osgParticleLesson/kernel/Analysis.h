@@ -3,6 +3,7 @@
 #include "kernel/Program.h"
 
 #include <osg/BoundingBox>
+#include <osg/Matrixd>
 
 /// What can be known of an effect without running it.
 namespace osgParticleLesson {
@@ -18,11 +19,30 @@ struct Window {
 
 Window findWindow(const Program& program, const ParameterValues& values);
 
+/// The same for one emitter, as if it had room for any number.
+Window findDemand(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);
+
+/// In seconds, whatever the parameters have been.
+double findLongestLife(const EmitterProgram& emitter);
+
+/// The farthest that a particle can be drawn from where the emitter was at its birth, on any axis, whatever the
+/// parameters have been and for an emitter that is not scaled up. It is infinite if that cannot be told.
+double findRange(const Program& program, const EmitterProgram& emitter);
+
+/// The box that holds `box` after the transform.
+osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);
+
 /// Where a particle can be drawn, measured from its position.
 struct Reach {
     osg::BoundingBoxd offset; ///< In the emitter's coordinates.
     double travel = 0.0;      ///< The distance drawn ahead of a step, for each unit of speed.
     double radius = 0.0;      ///< In the emitter's units.
+
+    /// Holds what is drawn of particles whose positions are in the box.
+    osg::BoundingBoxd around(const osg::BoundingBoxd& box) const {
+        const osg::Vec3d margin(radius, radius, radius);
+        return {box._min + offset._min - margin, box._max + offset._max + margin};
+    }
 };
 
 Reach findReach(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);

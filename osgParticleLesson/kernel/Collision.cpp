@@ -28,11 +28,12 @@ Vec3 anchorOffset(const Recorder& recorder) {
 
 /// `ahead` is the share of the obstacles' own movement that is still to come. The segment starts where that
 /// movement would take the particle, which makes it the path relative to each obstacle.
-Touch findTouch(const Recorder& recorder, const Vec3& point, const Vec3& travel, Float ahead) {
+/// That movement is taken at `start` throughout a step, so that one contact's end is exactly the next sweep's start.
+Touch findTouch(const Recorder& recorder, const Vec3& start, const Vec3& point, const Vec3& travel, Float ahead) {
     Touch nearest;
     double number = 0.0;
     for (const Obstacle& obstacle : recorder.obstacles) {
-        const Vec3 carry = obstacle.carry(point);
+        const Vec3 carry = obstacle.carry(start);
         const Contact contact = obstacle.sweep(point + carry * ahead, travel - carry * ahead);
         if (++number == 1.0) {
             nearest = {contact, carry, obstacle.bounce, obstacle.slide, number};
@@ -73,7 +74,7 @@ struct Rest {
     Float ahead;
 };
 
-/// The rest of the step for a particle that touches, in the touched obstacle's end pose. `closing` gets its speed
+/// The rest of the step for a particle that touches. `closing` gets its speed
 /// towards the surface.
 Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, Float& closing) {
     const Recorder::Motion& motion = recorder.motion;
@@ -82,7 +83,12 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
     const Vec3 relativeTravel = before.travel - touch.carry * before.ahead;
     const Vec3 surfaceVelocity = touch.carry * (1.0 / max(motion.pace * recorder.emitter.step, 1e-9));
     const Float seconds = before.seconds * (1.0 - share);
-    const Bool mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; });
+    const Vec3 unused = relativeTravel * (1.0 - share);
+    // Mirroring lifts a particle, so it is done only if the bounce takes more energy than that gives.
+    const Float endClosing = dot(before.endVelocity - surfaceVelocity, normal);
+    const Bool mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; }) &
+                         ((1.0 - touch.bounce * touch.bounce) * endClosing * endClosing >=
+                          8.0 * abs(dot(motion.acceleration, normal) * dot(unused, normal)));
 
     const Vec3 incoming =
         select(mirrors, before.endVelocity, mix(before.startVelocity, before.endVelocity, share)) - surfaceVelocity;
@@ -91,7 +97,6 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
     const Vec3 flown =
         (outgoing + surfaceVelocity + motion.acceleration * seconds) * (1.0 / (1.0 + motion.drag * seconds)) -
         surfaceVelocity;
-    const Vec3 unused = relativeTravel * (1.0 - share);
     const Vec3 travel = select(mirrors, unused - normal * (2.0 * dot(unused, normal)),
                                (outgoing + flown) * (0.5 * seconds * motion.pace));
     const Vec3 end = select(mirrors, outgoing, flown);
@@ -103,9 +108,9 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
     // Its speed pays for being lifted against the forces, or that would be energy for nothing.
     const Float work = max(-dot(motion.acceleration, normal), 0.0) * lift;
     const Vec3 settled = sliding * sqrt(max(1.0 - 2.0 * work / max(dot(sliding, sliding), 1e-12), 0.0));
-    const Float ahead = select(dot(touch.carry, touch.carry) > 0.0, 0.0, before.ahead * (1.0 - share));
-    return {before.position + (touch.carry * before.ahead + relativeTravel * share),
-            travel + normal * (lift - sinking),
+    const Float ahead = before.ahead * (1.0 - share);
+    return {before.position + before.travel * share,
+            travel + normal * (lift - sinking) + touch.carry * ahead,
             outgoing + surfaceVelocity,
             settled + surfaceVelocity,
             seconds,
@@ -116,8 +121,8 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
 
 Bool recordProbe(Recorder& recorder, const Flight& flight) {
     const Float* stuck = stuckTo(recorder);
-    const Touch touch = findTouch(recorder, anchorOffset(recorder) + flight.position, flight.travel,
-                                  recorder.dt * (1.0 / recorder.emitter.step));
+    const Vec3 start = anchorOffset(recorder) + flight.position;
+    const Touch touch = findTouch(recorder, start, start, flight.travel, recorder.dt * (1.0 / recorder.emitter.step));
     return (touch.contact.share <= 1.0) | (stuck ? *stuck > 0.5 : Bool());
 }
 
@@ -141,7 +146,8 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
 
     Impact impact;
     for (int round = 1; round <= mostContacts; ++round) {
-        const Touch touch = findTouch(recorder, offset + rest.position, rest.travel, rest.ahead);
+        const Touch touch =
+            findTouch(recorder, offset + flight.position, offset + rest.position, rest.travel, rest.ahead);
         const Bool touches = touch.contact.share <= 1.0;
         const Bool sticksNow = touches & obstacleIs(recorder, touch.obstacle, sticks);
         const Bool diesNow = touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) {
@@ -154,11 +160,11 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
         const Bool strikes =
             sticksNow | diesNow |
             (touches & (closing > abs(dot(recorder.motion.acceleration, touch.contact.normal)) * (1.5 * step) + 1e-3));
-        const Bool isFirst = strikes & !impact.happens;
+
         const Bool stops =
             touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.stopsEmitter; });
-        const Bool notes = isFirst | (stops & !impact.happens);
-        impact = {impact.happens | strikes | stops, impact.stopsEmitter | stops,
+        const Bool notes = (strikes | (stops & !impact.stopsEmitter)) & !impact.happens;
+        impact = {impact.happens | strikes, impact.stopsEmitter | stops,
                   select(notes, 1.0 - after.seconds * (1.0 / step), impact.moment),
                   select(notes, offset + after.position, impact.position),
                   select(notes, touch.contact.normal, impact.normal)};
@@ -169,6 +175,11 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
                 select(touches, after.endVelocity, rest.endVelocity),
                 after.seconds,
                 select(touches, after.ahead, 0.0)};
+        // One that goes no farther must still keep ahead of the surface. Only that much is done without a sweep.
+        const Vec3 push = touch.contact.normal * max(dot(touch.carry, touch.contact.normal), 0.0);
+        rest.position =
+            rest.position +
+            select(sticksNow, touch.carry, select(touches & Bool(round == mostContacts), push, Vec3())) * after.ahead;
         halt(sticksNow | diesNow, touch.carry * (1.0 / step));
         // One that gets nowhere is wedged, and must not go on gaining speed.
         if (round == mostContacts)
@@ -184,7 +195,8 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
 void recordClearance(Recorder& recorder) {
     if (recorder.obstacles.empty()) return;
     const Vec3 travel = recorder.velocity() * (recorder.motion.pace * recorder.emitter.step);
-    const Float share = findTouch(recorder, anchorOffset(recorder) + recorder.position(), travel, 0.0).contact.share;
+    const Vec3 start = anchorOffset(recorder) + recorder.position();
+    const Float share = findTouch(recorder, start, start, travel, 0.0).contact.share;
     recorder.ownAttribute(clearanceName, 1.0F) = min(share, 1.0);
 }
 

@@ -60,9 +60,9 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::Part: return a + "[" + std::to_string(number) + "]";
     case Op::Sweep: break;
     }
-    std::string arguments = std::to_string(number);
+    std::string arguments;
     for (const int argument : instruction.arguments) arguments += ", " + variable(argument);
-    return "sweep(" + arguments + ")";
+    return "sweep" + std::to_string(number) + "(" + arguments.substr(2) + ")";
 }
 
 } // namespace

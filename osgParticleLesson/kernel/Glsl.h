@@ -17,13 +17,17 @@ struct GlslBindings {
 };
 
 /// GLSL 330 statements that run the kernel. They call the functions of glslSupport(). For a kernel with tables or scene
-/// colliders, the shader must also define `fetchN(index)` and `sweep(collider, ...)`.
+/// colliders, the shader must also define `fetchN(index)` and `sweepN(x, y, z, dx, dy, dz)`.
 std::string printGlsl(const Kernel& kernel, const GlslBindings& bindings);
+
+inline std::string glslDefine(const std::string& name, std::size_t number) {
+    return "#define " + name + " " + std::to_string(number) + "\n";
+}
 
 /// Definitions to put before any printed kernel.
 std::string glslSupport();
 
-/// The inputs or the columns that a kernel reads, in rising order. `source` is Op::Input or Op::Attribute.
+/// The inputs, columns or scene colliders that a kernel reads with that operation, in rising order.
 std::vector<int> findReads(const Kernel& kernel, Op source);
 
 } // namespace osgParticleLesson

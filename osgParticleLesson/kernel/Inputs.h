@@ -10,8 +10,8 @@ class TriangleTree;
 
 /// A scene collider at the end of a step.
 struct ColliderPose {
-    const TriangleTree* tree = nullptr; ///< Null if it is missing.
-    osg::Matrixd toMesh;                ///< From the points of an Obstacle.
+    std::shared_ptr<const TriangleTree> tree; ///< Null if it is missing.
+    osg::Matrixd toMesh;                      ///< From the points of an Obstacle.
 };
 
 /// The words that kernels read with Op::Input; see the `input` numbering.

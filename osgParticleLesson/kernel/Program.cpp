@@ -46,6 +46,7 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
     emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
     emitter.leap = recordUpdate(context, Stride::Leap);
     emitter.update = recordUpdate(context, Stride::Step);
+    emitter.anyUpdate = recordAnyUpdate(context);
     emitter.render = recordRender(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)

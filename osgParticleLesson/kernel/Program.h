@@ -24,6 +24,7 @@ struct EmitterProgram {
     Update firstUpdate;
     Update leap;
     Update update;
+    Kernel anyUpdate;
     Kernel render;
     std::vector<Kernel> actions;        ///< One for each of the program's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.

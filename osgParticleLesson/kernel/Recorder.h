@@ -68,7 +68,7 @@ public:
     /// A module may have one mesh property.
     std::shared_ptr<const Mesh> mesh(const char* property);
 
-    /// The function is also given a seed of this call's own.
+    /// The function is also given a seed of this call's own. Its results are from 0 to 1.
     Float computed(const ComputedInput& compute);
 
     /// The sweep and carry of the scene collider with that name. A module may ask for one.

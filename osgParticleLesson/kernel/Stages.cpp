@@ -86,6 +86,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     const std::deque<Float> stored = recorder.attributes;
     const Float ageAfter = stored[attribute::Age] + 1.0;
     recorder.dt = stride == Stride::Step ? Float(context.step) : ageAfter * context.step;
+    if (stride == Stride::Given) recorder.dt = Float(load(Op::Attribute, context.layout.columnCount)) * context.step;
     // Forces are taken at the middle of the step, which is exact for those that change at a steady rate.
     const Float stepEnd = recorder.time + context.step;
     recorder.time = stepEnd - recorder.dt * 0.5;
@@ -93,9 +94,10 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     runUpdateModules(recorder, ModuleType::Phase::BeforeMotion);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     Flight flight{recorder.position(), recorder.velocity(), {}};
-    flight.travel = recordMotion(recorder, stride != Stride::Leap);
+    flight.travel = recordMotion(recorder, stride == Stride::Step || stride == Stride::SinceBirth);
     const bool probes = !full && !recorder.obstacles.empty();
     const Bool touches = probes ? recordProbe(recorder, flight) : Bool();
+    full = full && !recorder.obstacles.empty();
     const Impact impact = full ? recordCollisions(recorder, flight) : Impact();
     recorder.time = stepEnd;
     recorder.age = ageAfter * context.step;
@@ -145,6 +147,8 @@ Update recordUpdate(EmitterContext& context, Stride stride) {
         update.full = recordStep(context, stride, true);
     return update;
 }
+
+Kernel recordAnyUpdate(EmitterContext& context) { return recordStep(context, Stride::Given, true); }
 
 Kernel recordAction(EmitterContext& context, const std::string& action) {
     const Builder builder;

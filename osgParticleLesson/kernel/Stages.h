@@ -12,7 +12,8 @@ Kernel recordInit(EmitterContext& context);
 enum class Stride {
     Step,
     SinceBirth, ///< From its birth within the step to the step's end.
-    Leap        ///< From a birth that may be any time ago, in one go.
+    Leap,       ///< From a birth that may be any time ago, in one go.
+    Given       ///< See recordAnyUpdate().
 };
 
 /// Both kernels give the columns that one step changes, followed by the `outcome` slots.
@@ -22,6 +23,9 @@ struct Update {
 };
 
 Update recordUpdate(EmitterContext& context, Stride stride);
+
+/// One kernel for any particle, which reads the steps to move it from the column after the last.
+Kernel recordAnyUpdate(EmitterContext& context);
 
 /// Gives the columns that the action's modules change.
 Kernel recordAction(EmitterContext& context, const std::string& action);

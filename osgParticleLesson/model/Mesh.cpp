@@ -153,7 +153,7 @@ Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws
             reading = false;
         }
     }
-    const Mesh mesh = node ? gatherMesh(*node) : Mesh();
+    Mesh mesh = node ? gatherMesh(*node) : Mesh();
     if (flaws && !isBuiltIn)
         *flaws = node ? mesh.describeFlaws()
                       : "cannot read " + cite(value.text) + " as a model, and it is not cube, sphere or cone";

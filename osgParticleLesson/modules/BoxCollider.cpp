@@ -28,11 +28,13 @@ Contact touchBoxFromInside(const Vec3& half, const Vec3& from, const Vec3& trave
 Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& travel, Float skin) {
     Contact last{-1.0, {}, {}};
     Float leaves = 1.0;
+    // One that starts on the surface counts as outside the nearest face.
+    const Float widestGap = max(max(abs(from.x) - half.x, abs(from.y) - half.y), abs(from.z) - half.z);
     for (const auto axis : boxAxes) {
         const Float side = select(from.*axis < 0.0, -1.0, 1.0);
         const Float gap = abs(from.*axis) - half.*axis;
         const Contact face = touchWall(alongAxis(axis, side), gap, -side * travel.*axis, skin);
-        const Bool later = (gap > 0.0) & (face.share > last.share);
+        const Bool later = ((gap > 0.0) | (gap >= widestGap)) & (face.share > last.share);
         last = {select(later, face.share, last.share), select(later, face.normal, last.normal),
                 select(later, face.depth, last.depth)};
         const Float room = half.*axis + 0.25 * skin - from.*axis * select(travel.*axis < 0.0, -1.0, 1.0);

@@ -18,23 +18,30 @@ ComputedInput drift(double period) {
 } // namespace
 
 ModuleType describeWind() {
-    return {"Wind",
-            Stage::Update,
-            "Moving air, which Drag carries particles along with. Gusts are the same for all emitters of a node.",
-            {vector("velocity", {}, velocity, "The steady wind."),
-             number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest level gust that is added to it."),
-             fixed(number("period", 2.0, {0.01, large, "s"},
-                          "About how long a gust keeps its strength. Its direction changes more slowly.")),
-             axesProperty()},
-            [](Recorder& particle) {
-                const double period = particle.value("period").toNumber();
-                const Float strength = particle.computed(drift(period)) * particle.number("gusts");
-                const Float turn = particle.computed(drift(5.0 * period)) * 2.0;
-                particle.motion.wind =
-                    particle.motion.wind +
-                    chosenAxes(particle)(particle.vector("velocity") +
-                                         Vec3{strength * cosTurns(turn), strength * sinTurns(turn), 0.0});
-            }};
+    ModuleType type{
+        "Wind",
+        Stage::Update,
+        "Moving air, which Drag carries particles along with. Gusts are the same for all emitters of a node.",
+        {vector("velocity", {}, velocity, "The steady wind."),
+         number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest level gust that is added to it."),
+         fixed(number("period", 2.0, {0.01, large, "s"},
+                      "About how long a gust keeps its strength. Its direction changes more slowly.")),
+         axesProperty()},
+        [](Recorder& particle) {
+            const double period = particle.value("period").toNumber();
+            const Float strength = particle.computed(drift(period)) * particle.number("gusts");
+            const Float turn = particle.computed(drift(5.0 * period)) * 2.0;
+            particle.motion.wind = particle.motion.wind + chosenAxes(particle)(particle.vector("velocity") +
+                                                                               Vec3{strength * cosTurns(turn),
+                                                                                    strength * sinTurns(turn), 0.0});
+        }};
+    type.doubt = [](const Module& /*module*/, const EmitterConfig& emitter) -> std::string {
+        const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
+        return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)
+                   ? ""
+                   : "it moves nothing until the emitter has a Drag";
+    };
+    return type;
 }
 
 } // namespace osgParticleLesson::modules

@@ -82,23 +82,31 @@ void pack(const std::vector<PageView>& pages, std::size_t stride, const Material
     }
 }
 
+/// Returns how many particles it put into the stream, from the texel `first` on.
+std::size_t upload(Stream::Binding& stream, const Frame::Emitter& emitter, const Material& material, GLint& first) {
+    std::size_t count = 0;
+    for (const PageView& view : emitter.pages) count += view.count;
+    count = std::min(count, stream.mostTexels() / material.texelsPerParticle());
+    float* const texels = count > 0 ? stream.map(count * material.texelsPerParticle(), first) : nullptr;
+    if (!texels) return 0;
+    pack(emitter.pages, emitter.stride, material, count, texels);
+    stream.unmap();
+    return count;
+}
+
 } // namespace
 
 void drawEmitter(osg::State& state, const Frame& frame, std::size_t index, const EmitterProgram& emitter,
-                 const Material& material) {
-    const std::vector<PageView>& pages = frame.emitters[index].pages;
-    std::size_t count = 0;
-    for (const PageView& view : pages) count += view.count;
+                 const Material& material, const SlotBuffer* slots) {
     const osg::Program::PerContextProgram* applied = state.getLastAppliedProgramObject();
-    if (count == 0 || !applied || applied->getProgram() != material.shader) return;
+    if ((slots ? slots->current().texture == 0 : frame.emitters[index].pages.empty()) || !applied ||
+        applied->getProgram() != material.shader)
+        return;
 
     Stream::Binding stream(state);
-    count = std::min(count, stream.mostTexels() / material.texelsPerParticle());
     GLint first = 0;
-    float* const texels = stream.map(count * material.texelsPerParticle(), first);
-    if (!texels) return;
-    pack(pages, frame.emitters[index].stride, material, count, texels);
-    stream.unmap();
+    const std::size_t count = slots ? slots->plan().slots : upload(stream, frame.emitters[index], material, first);
+    if (slots) Stream::Binding::fetchFrom(slots->current());
 
     const Uniforms uniforms(state);
     uniforms.setView(frame, emitter.world);

@@ -1,5 +1,6 @@
 #include "render/Material.h"
 
+#include "gpu/Gl.h"
 #include "kernel/Glsl.h"
 #include "render/ShaderCache.h"
 #include "render/Sprites.h"
@@ -9,14 +10,12 @@
 #include <osg/BlendFunc>
 #include <osg/Depth>
 
+#include <numeric>
+
 namespace osgParticleLesson {
 namespace {
 
 constexpr GLenum programPointSize = 0x8642;
-
-std::string define(const std::string& name, std::size_t number) {
-    return "#define " + name + " " + std::to_string(number) + "\n";
-}
 
 /// The component of an array of uvec4 that holds the word for `number`.
 std::string packedWord(const std::string& array, const std::vector<int>& numbers, int number) {
@@ -30,10 +29,11 @@ std::string printShade(const EmitterProgram& emitter, const Material& material) 
                                 [](int slot, const std::string& result, Type) {
                                     return "drawn[" + std::to_string(slot) + "] = " + result + ";";
                                 }};
-    return define("TEXELS", material.texelsPerParticle()) + define("DRAWN_COUNT", drawn::Count) +
-           define("POSITION", drawn::Position) + define("ANCHOR", drawn::Anchor) + define("OFFSET", drawn::Offset) +
-           define("COLOR", drawn::Color) + define("SIZE", drawn::Size) + define("AXIS", drawn::Axis) +
-           define("ASPECT", drawn::Aspect) + define("STRETCH", drawn::Stretch) + define("TURN", drawn::Turn) +
+    return glslDefine("TEXELS", material.texelsPerParticle()) + glslDefine("DRAWN_COUNT", drawn::Count) +
+           glslDefine("POSITION", drawn::Position) + glslDefine("ANCHOR", drawn::Anchor) +
+           glslDefine("OFFSET", drawn::Offset) + glslDefine("COLOR", drawn::Color) + glslDefine("SIZE", drawn::Size) +
+           glslDefine("AXIS", drawn::Axis) + glslDefine("ASPECT", drawn::Aspect) +
+           glslDefine("STRETCH", drawn::Stretch) + glslDefine("TURN", drawn::Turn) +
            "#define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])\n"
            "uniform usamplerBuffer opl_particles;\n"
            "uniform uvec4 opl_inputs[" +
@@ -48,9 +48,15 @@ osg::StateAttribute::GLModeValue modeOf(bool on) { return on ? osg::StateAttribu
 
 } // namespace
 
-Material::Material(const EmitterProgram& emitter, Diagnostics& diagnostics)
+Material::Material(const EmitterProgram& emitter, const EmitterPlan* plan, Diagnostics& diagnostics)
     : columns(findReads(emitter.render, Op::Attribute)), inputs(findReads(emitter.render, Op::Input)),
       stateSet(new osg::StateSet) {
+    if (plan) {
+        columns.resize(4 * plan->texels);
+        std::iota(columns.begin(), columns.end(), 0);
+        // The near and far planes are worked out from a bound that may not hold these particles.
+        if (!std::isfinite(plan->range)) stateSet->setMode(gl::depthClamp, osg::StateAttribute::ON);
+    }
     const EmitterConfig& config = *emitter.config;
     const std::string& blend = config.get("blend").text;
     const bool opaque = blend == "opaque";

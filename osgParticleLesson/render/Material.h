@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "gpu/Plan.h"
 
 #include <osg/Program>
 #include <osg/StateSet>
@@ -13,7 +13,8 @@ inline constexpr unsigned int meshUnit = 2;
 
 /// How one emitter is drawn, shared by all nodes of its effect.
 struct Material {
-    Material(const EmitterProgram& emitter, Diagnostics& diagnostics);
+    /// With a plan, the shader reads the GPU back end's slots as they are.
+    Material(const EmitterProgram& emitter, const EmitterPlan* plan, Diagnostics& diagnostics);
 
     /// Four words to a texel.
     std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
@@ -25,9 +26,11 @@ struct Material {
 };
 
 /// For Program::derived().
-struct Materials {
+template <bool forGpu> struct Materials {
     explicit Materials(const Program& program) {
-        for (const EmitterProgram& emitter : program.emitters) emitters.emplace_back(emitter, diagnostics);
+        for (const EmitterProgram& emitter : program.emitters)
+            emitters.emplace_back(emitter, forGpu ? &program.derived<GpuPlan>().emitters[emitters.size()] : nullptr,
+                                  diagnostics);
     }
 
     Diagnostics diagnostics;

@@ -1,6 +1,9 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 
+#include "gpu/Device.h"
 #include "render/Draw.h"
+
+#include <osg/GraphicsContext>
 
 namespace osgParticleLesson {
 
@@ -12,18 +15,35 @@ ParticleDrawable::ParticleDrawable(const ParticleDrawable& other, const osg::Cop
     : osg::Geometry(other, copyop), _program(other._program), _frames(other._frames), _material(other._material),
       _emitter(other._emitter), _box(other._box) {}
 
+/// Tells the frames if a thread of their own will draw them. Having a callback also keeps osgUtil::Optimizer from
+/// merging sibling drawables.
+struct ParticleDrawable::DrawThreadWatch : osg::DrawableCullCallback {
+    bool cull(osg::NodeVisitor* /*visitor*/, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
+        const osg::GraphicsContext* context =
+            renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
+        if (context && context->getGraphicsThread())
+            static_cast<ParticleDrawable*>(drawable)->_frames->expectDrawThread();
+        return false;
+    }
+};
+
 ParticleDrawable::ParticleDrawable(std::shared_ptr<const Program> program, std::shared_ptr<FrameQueue> frames,
-                                   std::size_t emitter)
+                                   std::size_t emitter, bool onGpu)
     : ParticleDrawable() {
+    static const osg::ref_ptr watch = new DrawThreadWatch;
     _program = std::move(program);
     _frames = std::move(frames);
-    _material = &_program->derived<Materials>().emitters[emitter];
     _emitter = emitter;
     // Draw reads only published frames, so the next update need not wait for it.
     setDataVariance(STATIC);
-    // osgUtil::Optimizer merges sibling geometries unless they have a callback.
-    static const osg::ref_ptr keepApart = new osg::DrawableCullCallback;
-    setCullCallback(keepApart);
+    setCullCallback(watch);
+    if (emitter == _program->emitters.size()) {
+        setCullingActive(false);
+        return;
+    }
+    _material = &(onGpu ? _program->derived<Materials<true>>().emitters
+                        : _program->derived<Materials<false>>().emitters)[emitter];
+    setCullingActive(!onGpu || std::isfinite(_program->derived<GpuPlan>().emitters[emitter].range));
     setName(_program->emitters[emitter].config->getName());
     setStateSet(_material->stateSet);
 }
@@ -44,7 +64,13 @@ void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     if (!_frames) return;
     osg::State& state = *renderInfo.getState();
     const FrameQueue::Reader reader(*_frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U);
-    if (reader.frame()) drawEmitter(state, *reader.frame(), _emitter, _program->emitters[_emitter], *_material);
+    const Frame* frame = reader.frame();
+    if (!frame) return;
+    const Replica* replica = frame->cue ? state.get<Device>()->play(state, _program, *frame, _frames->report) : nullptr;
+    if (!_material && !frame->cue) _frames->report.give(Device::judge(state, *_program));
+    if (_material && (replica || !frame->cue))
+        drawEmitter(state, *frame, _emitter, _program->emitters[_emitter], *_material,
+                    replica ? &replica->emitter(_emitter) : nullptr);
 }
 
 } // namespace osgParticleLesson

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <osg/GLExtensions>
-#include <osg/State>
+#include "gpu/Gl.h"
 
 namespace osgParticleLesson {
 
 /// The GL objects through which all particles of one graphics context are drawn: a ring of texels that shaders
 /// fetch from, and the indices of quads. They go when the context does, so nodes own no GL object.
-class Stream : public osg::Referenced {
+class Stream : public gl::Resident {
 public:
     /// Binds the objects, and puts the host's bindings back when it ends.
     class Binding {
@@ -24,6 +23,9 @@ public:
         float* map(std::size_t texels, GLint& first);
         void unmap();
 
+        /// In place of the ring.
+        static void fetchFrom(const gl::Texels& texels);
+
         void drawQuads(std::size_t count);
 
     private:
@@ -38,14 +40,13 @@ public:
     /// For osg::State::get().
     explicit Stream(unsigned int contextID);
 
-    /// Forgets the objects, and deletes them first if their context is still current.
-    void release(bool contextIsCurrent);
+    void release(bool contextIsCurrent) override;
 
 private:
-    void create(const osg::GLExtensions& gl);
+    void create(const osg::GLExtensions& api);
 
     unsigned int _contextID;
-    const osg::GLExtensions* _gl = nullptr;
+    const osg::GLExtensions* _api = nullptr;
     GLuint _vertexArray = 0;
     GLuint _texture = 0;
     GLuint _texels = 0;

@@ -1,6 +1,6 @@
 #include "scene/ColliderFinder.h"
 
-#include <osg/Camera>
+#include "scene/Descend.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -26,19 +26,21 @@ private:
     const std::string& _name;
 };
 
-/// Through each node's first parent, and including its own transform.
-osg::Matrixd placeOf(const osg::Node& node) {
-    const osg::Camera* camera = node.asCamera();
-    if (camera && (camera->getReferenceFrame() != osg::Transform::RELATIVE_RF || camera->getNumParents() == 0))
-        return {};
-    osg::Matrixd matrix = node.getNumParents() > 0 ? placeOf(*node.getParent(0)) : osg::Matrixd();
-    if (node.asTransform()) node.asTransform()->computeLocalToWorldMatrix(matrix, nullptr);
+/// Along the first path that leads up to `root`, or to any top if that is null. It includes the node's own transform.
+std::optional<osg::Matrixd> placeOf(const osg::Node& node, const osg::Node* root) {
+    std::optional<osg::Matrixd> matrix;
+    if (&node == root || (!root && node.getNumParents() == 0)) matrix.emplace();
+    for (unsigned int parent = 0; !matrix && parent < node.getNumParents(); ++parent)
+        matrix = placeOf(*node.getParent(parent), root);
+    if (matrix) descend(node, *matrix);
     return matrix;
 }
 
 } // namespace
 
-void ColliderFinder::choose(const std::string& name, osg::Node* node) { _links[name] = {node, false, 0}; }
+void ColliderFinder::choose(const std::string& name, osg::Node* node) {
+    _links[name] = {node, node != nullptr, false, 0};
+}
 
 bool ColliderFinder::update(Engine& engine, osg::Node& root) {
     bool gained = false;
@@ -47,12 +49,13 @@ bool ColliderFinder::update(Engine& engine, osg::Node& root) {
         osg::ref_ptr<osg::Node> node;
         if (!link.node.lock(node) && link.framesUntilSearch-- == 0) {
             node = use.name.empty() ? nullptr : NameSearch(root, use.name).found;
-            link = {node, false, node ? 0 : framesBetweenSearches};
+            link = {node, false, false, node ? 0 : framesBetweenSearches};
         }
-        if (node && link.isGiven) engine.colliders().place(use.name, placeOf(*node));
-        else
-            engine.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr,
-                                   node ? placeOf(*node) : osg::Matrixd());
+        std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
+        if (node && !place && link.isChosen) place = placeOf(*node, nullptr);
+        if (!place) link.node = node = nullptr;
+        if (place && link.isGiven) engine.colliders().place(use.name, *place);
+        else engine.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr, place.value_or(osg::Matrixd()));
         gained = gained || (node && !link.isGiven);
         link.isGiven = node.valid();
     }

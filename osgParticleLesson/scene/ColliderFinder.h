@@ -19,7 +19,8 @@ public:
 private:
     struct Link {
         osg::observer_ptr<osg::Node> node;
-        bool isGiven = false; ///< To the engine.
+        bool isChosen = false; ///< By the host, and so not always in the scene.
+        bool isGiven = false;  ///< To the engine.
         unsigned int framesUntilSearch = 0;
     };
 

@@ -2,31 +2,18 @@
 
 #include "cpu/Engine.h"
 #include "cpu/Estimate.h"
+#include "gpu/ReadBack.h"
 #include "model/Revision.h"
 #include "render/Material.h"
 #include "scene/ColliderFinder.h"
+#include "scene/Descend.h"
+#include "scene/GpuBound.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
 
-#include <osg/Camera>
-
 namespace osgParticleLesson {
 namespace {
-
-/// As osg::computeLocalToWorld(), without the cost of making a visitor.
-osg::Matrixd localToWorld(const osg::NodePath& path) {
-    osg::Matrixd matrix;
-    for (const osg::Node* node : path) {
-        const osg::Transform* transform = node->asTransform();
-        if (!transform) continue;
-        const osg::Camera* camera = node->asCamera();
-        if (camera && (camera->getReferenceFrame() != osg::Transform::RELATIVE_RF || camera->getNumParents() == 0))
-            matrix.makeIdentity();
-        else transform->computeLocalToWorldMatrix(matrix, nullptr);
-    }
-    return matrix;
-}
 
 bool dependsOn(const osg::Matrixd& placement, const Program& program) {
     const auto inWorld = [](const EmitterProgram& emitter) { return emitter.world; };
@@ -49,6 +36,7 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
         if (dynamic_cast<ParticleDrawable*>(getChild(index))) removeChildren(index, 1);
     Engine::of(_simulation).takeSettings(Engine::of(other._simulation));
     rebuildDrawables();
+    setBackend(other._backend);
     setEventCallback(copyop(other.getEventCallback()));
     ParticleUpdateCallback::ensureOn(*this);
 }
@@ -60,15 +48,52 @@ void ParticleNode::setEffect(Effect* effect) {
     followEffect();
 }
 
+void ParticleNode::setBackend(Backend backend) {
+    _backend = backend;
+    followEffect();
+}
+
+bool ParticleNode::isOnGpu() const { return Engine::of(_simulation).isScripted(); }
+
+bool ParticleNode::wantsGpu(const Program& program) {
+    _gpuRefusal.clear();
+    if (_backend == Backend::Cpu) return false;
+    ParameterValues values;
+    for (const Parameter& parameter : program.parameters)
+        values.push_back(
+            std::clamp(getParameter(parameter.name).value_or(parameter.value), parameter.minimum, parameter.maximum));
+    _gpuRefusal = findGpuRefusal(program, values);
+    return _backend == Backend::Gpu || (_gpuRefusal.empty() && _driverIsFit.value_or(false));
+}
+
+bool ParticleNode::needsPass() const {
+    return _gpuRefusal.empty() && (isOnGpu() || (_backend == Backend::Auto && !_driverIsFit));
+}
+
+bool ParticleNode::readBack(osg::GraphicsContext& context) {
+    if (!isOnGpu()) return true;
+    if (!_gpuRefusal.empty() || !context.makeCurrent()) return false;
+    Engine& engine = Engine::of(_simulation);
+    Frame frame;
+    engine.fill(frame);
+    const bool isRead = readBackInto(engine, *context.getState(), frame, _frames->report);
+    context.releaseContext();
+    return isRead;
+}
+
 void ParticleNode::followEffect() {
     _checkedRevision = latestRevision();
     std::shared_ptr<const Program> program = Program::of(_effect);
-    if (program == Engine::of(_simulation).program()) return;
+    const bool onGpu = wantsGpu(*program);
+    const bool hasEngine = program == Engine::of(_simulation).program() && onGpu == isOnGpu();
+    if (hasEngine && (_drawables.size() > program->emitters.size()) == needsPass()) return;
+    if (hasEngine) return rebuildDrawables();
     const double time = _simulation.getTime();
-    Engine::replaceProgram(_simulation, std::move(program));
+    const bool isEdit = program != Engine::of(_simulation).program();
+    Engine::replaceProgram(_simulation, std::move(program), onGpu);
     // An edit should show within a few frames, even if the past can then only be approximated.
     constexpr double editEffort = 0.04;
-    if (time > 0.0) Engine::of(_simulation).seek(time, editEffort);
+    if (time > 0.0) Engine::of(_simulation).seek(time, isEdit ? editEffort : 1.0);
     rebuildDrawables();
 }
 
@@ -79,8 +104,9 @@ void ParticleNode::rebuildDrawables() {
     _isUntried = true;
     _estimate = &program->derived<Estimate>();
     _frames = std::make_shared<FrameQueue>();
-    for (std::size_t index = 0; index < program->emitters.size(); ++index) {
-        _drawables.emplace_back(new ParticleDrawable(program, _frames, index));
+    _gpuBound = isOnGpu() ? std::make_unique<GpuBound>() : nullptr;
+    for (std::size_t index = 0; index < program->emitters.size() + (needsPass() ? 1 : 0); ++index) {
+        _drawables.emplace_back(new ParticleDrawable(program, _frames, index, isOnGpu()));
         insertChild(static_cast<unsigned int>(index), _drawables.back());
     }
     updateBounds();
@@ -88,10 +114,10 @@ void ParticleNode::rebuildDrawables() {
 
 void ParticleNode::updateBounds() {
     const Engine& engine = Engine::of(_simulation);
-    for (std::size_t index = 0; index < _drawables.size(); ++index) {
+    for (std::size_t index = 0; index < engine.emitters().size(); ++index) {
         const osg::BoundingBoxd& offset = engine.emitters()[index].reach.offset;
         osg::BoundingBoxd box(_estimate->bounds[index]._min + offset._min, _estimate->bounds[index]._max + offset._max);
-        box.expandBy(engine.bound(index));
+        box.expandBy(_gpuBound ? _gpuBound->of(engine, index) : engine.bound(index));
         _drawables[index]->cover(box);
     }
 }
@@ -100,8 +126,12 @@ Diagnostics ParticleNode::getDiagnostics() const {
     const std::shared_ptr<const Program> program = Program::of(_effect);
     Diagnostics diagnostics = _isUntried || program != Engine::of(_simulation).program() ? program->diagnostics
                                                                                          : _simulation.getDiagnostics();
-    const Diagnostics& ofImages = program->derived<Materials>().diagnostics;
+    const Diagnostics& ofImages = program->derived<Materials<false>>().diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());
+    const std::string refusal =
+        _gpuRefusal.empty() ? _frames->report.verdict().value_or(GpuReport::Verdict()).refusal : _gpuRefusal;
+    if (_backend == Backend::Gpu && !refusal.empty())
+        diagnostics.push_back({Diagnostic::Severity::Error, "it cannot run on the GPU: " + refusal, {}, 0});
     return diagnostics;
 }
 
@@ -154,11 +184,18 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
     _frameNumber = stamp->getFrameNumber();
     _hostTime = stamp->getSimulationTime();
     if (!_hostTimeAtBase) _hostTimeAtBase = _hostTime;
-    if (_checkedRevision != latestRevision()) followEffect();
+    const std::optional<bool> wasFit = _driverIsFit;
+    if (const auto verdict = _backend == Backend::Auto ? _frames->report.verdict() : std::nullopt)
+        _driverIsFit = verdict->refusal.empty() && !verdict->isSoftware;
+    // A refusal may come and go with the parameters.
+    if (_checkedRevision != latestRevision() || _driverIsFit != wasFit ||
+        (_backend != Backend::Cpu && Engine::of(_simulation).hasNewParameters()))
+        followEffect();
 
     Engine& engine = Engine::of(_simulation);
     Frame& frame = _frames->begin();
-    const osg::Matrixd placement = localToWorld(visitor.getNodePath());
+    osg::Matrixd placement;
+    for (const osg::Node* node : visitor.getNodePath()) descend(*node, placement);
     engine.setPlacement(placement);
     if (!_colliders && !engine.program()->colliders.empty()) _colliders = std::make_unique<ColliderFinder>();
     const bool gainedCollider =
@@ -175,7 +212,11 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
     if (playedWithout || (isFirst && dependsOn(placement, *engine.program()))) engine.seek(time);
     else engine.catchUp(time);
     engine.fill(frame);
-    _frames->publish(*_frameNumber);
+    if (_gpuBound) {
+        _gpuBound->follow(engine, placement);
+        engine.hear(_frames->report.takeHits());
+    }
+    if (!_gpuBound || _gpuRefusal.empty()) _frames->publish(*_frameNumber);
     updateBounds();
 }
 

@@ -20,6 +20,13 @@ Stage::Stage(const FountainMaker& make, int alive, int copies) : _alive(alive) {
     for (int frame = 0; frame < 180; ++frame) updateAndCull();
 }
 
+void Stage::expectDrawThread() {
+    osg::GraphicsContext& context = *_offscreen.emplace(1, 1).viewer().getCamera()->getGraphicsContext();
+    context.createGraphicsThread();
+    _sceneView->setState(context.getState());
+    for (int frame = 0; frame < 10; ++frame) updateAndCull();
+}
+
 void Stage::updateAndCull() {
     _stamp->setSimulationTime(nextTime());
     _stamp->setFrameNumber(_frame);

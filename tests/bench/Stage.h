@@ -12,6 +12,9 @@ class Stage {
 public:
     Stage(const FountainMaker& make, int alive, int copies = 1);
 
+    /// Makes cull see a context with a draw thread, as in osgViewer's threaded models. Nothing is drawn.
+    void expectDrawThread();
+
     void updateAndCull();
 
     /// Update, cull and draw in a real viewer, until the picture is complete.

@@ -31,6 +31,8 @@ void compareUpdates(const char* measure, int alive, int copies, const char* targ
         printRatio("the same on one thread", "osgParticle", race(both, turns, 20), "");
         Simulation::setMaxThreads(0);
     }
+    ours.expectDrawThread();
+    printRatio("the same with a draw thread, on all threads", "osgParticle", race(both, turns, 20), "");
     ours.verify();
     theirs.verify();
 }
@@ -73,10 +75,45 @@ void compareTerrains() {
                 times[0], times[1], times[0] / times[1]);
 }
 
+/// GL's own clock, round frames in which the fountain takes one step and is not seen.
+void measureGpuStep() {
+    constexpr GLenum timeElapsed = 0x88BF;
+    const Fountain fountain = ourFountain(1000000);
+    auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
+    node.setBackend(osgParticleLesson::ParticleNode::Backend::Gpu);
+    node.seek(2.0);
+    particleTools::Offscreen offscreen(1, 1);
+    osgViewer::Viewer& viewer = offscreen.viewer();
+    viewer.setSceneData(&node);
+    viewer.setReleaseContextAtEndOfFrameHint(false);
+    offscreen.setView({{0, 0, -1e6}, {0, 0, -2e6}, {0, 1, 0}});
+    viewer.frame(0.0);
+    osg::GraphicsContext& context = *viewer.getCamera()->getGraphicsContext();
+    const osg::GLExtensions& gl = *context.getState()->get<osg::GLExtensions>();
+    const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    GLuint query = 0;
+    gl.glGenQueries(1, &query);
+    std::vector<GLuint64> times(15);
+    for (std::size_t frame = 0; frame < times.size(); ++frame) {
+        gl.glBeginQuery(timeElapsed, query);
+        viewer.frame(static_cast<double>(frame + 1) / 60.0);
+        gl.glEndQuery(timeElapsed);
+        gl.glGetQueryObjectui64v(query, GL_QUERY_RESULT, &times[frame]);
+    }
+    if (!node.readBack(context) || node.getSimulation().getCount() < 990000)
+        throw std::runtime_error("the GPU does not play the fountain");
+    std::sort(times.begin(), times.end());
+    const bool isSoftware = renderer.find("pipe") != std::string::npos;
+    std::printf("| GPU step, 1,000,000 particles, on %s%s | %.3g ms | | | 2 ms on a graphics card |\n",
+                renderer.c_str(), isSoftware ? ": software, so no measure of speed" : "",
+                static_cast<double>(times[times.size() / 2]) * 1e-6);
+}
+
 void measureMemory() {
     constexpr int alive = 100000;
     const std::int64_t before = heap::bytesInUse();
-    const Stage stage(ourFountain, alive);
+    Stage stage(ourFountain, alive);
+    stage.expectDrawThread();
     std::printf("| memory per particle, frames included | %.0f bytes | | | 128 at most |\n",
                 static_cast<double>(heap::bytesInUse() - before) / alive);
 }
@@ -133,6 +170,7 @@ int main(int argc, char** argv) try {
         {"frame-100k", [] { compareFrames("100,000 particles", 100000, "osgParticle", osgParticleFountain, "1.1×"); }},
         {"frame-10k", [] { compareFrames("10,000 particles", 10000, "one Geometry each", geometryFountain, "5×"); }},
         {"terrain", compareTerrains},
+        {"gpu", measureGpuStep},
         {"memory", measureMemory},
         {"allocations", measureAllocations}};
     std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",

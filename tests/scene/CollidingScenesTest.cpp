@@ -77,6 +77,10 @@ TEST(Colliders, OneThatIsMissingIsReportedAndFoundWhenItArrives) {
     scene->getChild(1)->setName("late");
     for (int frame = 0; frame < 62; ++frame) view.viewer().frame(0.0);
     EXPECT_EQ(toString(node->getDiagnostics()), "");
+    const osg::ref_ptr kept = scene->getChild(1);
+    scene->removeChild(kept);
+    view.viewer().frame(0.0);
+    EXPECT_THAT(toString(node->getDiagnostics()), HasSubstr("collider 'late'"));
 }
 
 TEST(Colliders, AFrameBetweenStepsStopsShortOfThem) {

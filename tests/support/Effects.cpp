@@ -75,17 +75,21 @@ Moments momentsOf(const std::vector<Particle>& particles) {
 }
 
 void expectFigures(const Effect* effect, double time, const Moments& expected, std::uint32_t seeds) {
+    SCOPED_TRACE(time);
+    expectFigures([&](std::uint32_t seed) { return particlesAt(effect, time, seed); }, expected, seeds);
+}
+
+void expectFigures(const std::function<std::vector<Particle>(std::uint32_t)>& play, const Moments& expected,
+                   std::uint32_t seeds) {
     Moments average;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
-        const Moments moments = momentsOf(particlesAt(effect, time, seed));
+        const Moments moments = momentsOf(play(seed));
         average.mean += moments.mean / seeds;
         average.spread += moments.spread / seeds;
     }
     for (int axis = 0; axis < 3; ++axis) {
-        EXPECT_NEAR(average.mean[axis], expected.mean[axis], 0.05 * expected.spread[axis])
-            << "axis " << axis << " at " << time;
-        EXPECT_NEAR(average.spread[axis], expected.spread[axis], 0.05 * expected.spread[axis])
-            << "axis " << axis << " at " << time;
+        EXPECT_NEAR(average.mean[axis], expected.mean[axis], 0.05 * expected.spread[axis]) << "axis " << axis;
+        EXPECT_NEAR(average.spread[axis], expected.spread[axis], 0.05 * expected.spread[axis]) << "axis " << axis;
     }
 }
 

@@ -51,6 +51,8 @@ struct Moments {
 Moments momentsOf(const std::vector<Particle>& particles);
 
 /// Averages seeds, and allows each figure 5% of that axis's spread.
+void expectFigures(const std::function<std::vector<Particle>(std::uint32_t seed)>& play, const Moments& expected,
+                   std::uint32_t seeds);
 void expectFigures(const Effect* effect, double time, const Moments& expected, std::uint32_t seeds);
 
 /// Expects `measure` of the particles to be uniform from 0 to 1, by the Kolmogorov-Smirnov test at the 0.1% level.

@@ -80,6 +80,35 @@ TEST_F(ParticleTool, RunCollidesWithTheScenesGeometryAndCheckMissesIt) {
     EXPECT_THAT(tool("check alone.osgt").error, HasSubstr("alone.osgt: warning: collider 'crate'"));
 }
 
+TEST_F(ParticleTool, TheGpuBackEndNeedsNoDisplayAndItsFieldTellsTheTruth) {
+    const nlohmann::json cpu = run("bench/fountain-100.osgt --time 3");
+    for (const std::string more : {"", " --seek"}) {
+        const nlohmann::json gpu = run("bench/fountain-100.osgt --time 3 --backend gpu" + more);
+        EXPECT_EQ(gpu["backend"], "gpu");
+        EXPECT_EQ(gpu["count"], 100);
+        EXPECT_EQ(gpu["born"], 150);
+        EXPECT_NEAR(gpu["mean"][2].get<double>(), cpu["mean"][2].get<double>(), 1e-4);
+    }
+    // Mesa can be told to use its software rasteriser, and what to call it.
+    const auto chosenOn = [&](const std::string& renderer) {
+        const std::string command =
+            "LIBGL_ALWAYS_SOFTWARE=1 __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json "
+            "force_gl_renderer=" +
+            renderer;
+        return runScript(folder, command + " '" BUILD_DIR
+                                           "/bin/particletool' run bench/fountain-100.osgt --time 1 --backend auto")
+            .out;
+    };
+    EXPECT_THAT(chosenOn("llvmpipe"), HasSubstr(R"("backend":"cpu","count":50)"));
+    EXPECT_THAT(chosenOn("Card"), HasSubstr(R"("backend":"gpu","count":50)"));
+
+    folder.write("full.osgt", effectFile("emitter jet { capacity 10; Rate }"));
+    const Outcome refused = tool("run full.osgt --time 1 --backend gpu");
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.error,
+                HasSubstr("full.osgt: error: it cannot run on the GPU: emitter 'jet' needs a capacity of 100"));
+}
+
 TEST_F(ParticleTool, RenderNeedsNoDisplayAndFramesWhatHasNoView) {
     folder.write("far.osgt", effectFile("emitter { sprite square; Burst { count 1 }; Lifetime { seconds 9 }; Size { "
                                         "width 90 }; PointShape { center 100 0 0 } }"));

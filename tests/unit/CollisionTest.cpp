@@ -160,6 +160,31 @@ TEST(MovingColliders, SweepUpAndCarryParticlesInEitherSpace) {
     }
 }
 
+TEST(MovingColliders, DragNothingThroughAFloor) {
+    const osg::ref_ptr<osg::Geometry> wall = trianglesOf({{1, -9, -50}, {1, 9, -50}, {1, 0, 50}});
+    Rig rig("Burst { count 200 }; BoxShape { center 0 0 1 }; Acceleration { acceleration 3 0 -9 }; PlaneCollider { "
+            "bounce 0 }; MeshCollider { node mesh; bounce 0 }");
+    for (int frame = 0; frame < 120; ++frame) {
+        rig.setCollider("mesh", wall, osg::Matrixd::translate(0, 0, -0.01 * frame));
+        rig.advanceTo(frame / 30.0);
+    }
+    for (const Particle& particle : rig.getParticles())
+        ASSERT_TRUE(particle.position.z() > 0.0 && particle.position.x() < 1.0);
+}
+
+TEST(Response, ParticlesBornOnASurfaceStayOnItAndComeToRest) {
+    for (const std::string collider :
+         {"PlaneCollider {", "BoxCollider { center 0 0 -1; size 40 40 2;", "MeshCollider { node mesh;"}) {
+        Rig rig("Burst { count 50 }; DiscShape; BoxVelocity { velocity 1 0 random(0 1) }; Acceleration\n" + collider +
+                    " bounce 0.9; path mirror; stopsEmitter true }",
+                terrain(2, 40.0F));
+        rig.advanceTo(9.0);
+        const std::uint64_t hits = rig.getCollisionCount();
+        for (const Particle& particle : rig.at(10.0)) ASSERT_NEAR(particle.position.z(), 0.001, 0.001) << collider;
+        EXPECT_EQ(rig.getCollisionCount(), hits) << collider;
+    }
+}
+
 TEST(MeshColliders, GiveOneHashOnAnyThreadsAndInstructionSet) {
     const osg::ref_ptr<osg::Geometry> hills =
         terrain(30, 20.0F, [](float x, float y) { return std::sin(x) * std::cos(y); });

@@ -251,6 +251,18 @@ TEST_F(Editor, FitsOnTheScreen) {
     EXPECT_LT(window.height(), window.screen()->size().height());
 }
 
+TEST_F(Editor, SwitchesToTheGpuAndSaysWhenItCannot) {
+    trigger("Simulate on the GPU");
+    const QImage onGpu = window.stage().grabFramebuffer();
+    EXPECT_THAT(label("status"), HasSubstr("On the GPU"));
+    select("jet");
+    type(inField<QDoubleSpinBox>("capacity"), "5");
+    EXPECT_NE(window.stage().grabFramebuffer(), onGpu);
+    EXPECT_THAT(label("messages"), HasSubstr("it cannot run on the GPU"));
+    for (int edit = 0; edit < 2; ++edit) shortcut(Qt::Key_Z);
+    EXPECT_EQ(running().getParticles().size(), 100U);
+}
+
 TEST_F(Editor, IsIdleWhilePaused) {
     window.pictureAt(1.0);
     QTest::qWait(400);

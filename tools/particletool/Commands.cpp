@@ -49,7 +49,8 @@ void writePng(osg::Image& image, const std::string& path) {
 
 void run(const PlayOptions& options) {
     const Input input(options.file, options.system);
-    play(input, options);
+    std::optional<Offscreen> offscreen;
+    play(input, options, offscreen);
     if (!options.dump.empty()) writeDump(input, options.dump);
     std::cout << summarize(input, options.time) << '\n';
 }
@@ -60,10 +61,10 @@ void render(PlayOptions options, const std::string& output, const std::string& s
         throw UsageError("--output must end in .png, unlike '" + output + "'");
     const Input input(options.file, options.system);
     if (options.time < 0.0) options.time = input.previewTime();
-    Offscreen offscreen(width, height);
-    play(input, options);
-    offscreen.show(input.scene);
-    writePng(*offscreen.capture(options.time), output);
+    std::optional<Offscreen> offscreen(std::in_place, width, height);
+    play(input, options, offscreen);
+    offscreen->show(input.scene);
+    writePng(*offscreen->capture(options.time), output);
     if (!options.dump.empty()) writeDump(input, options.dump);
 }
 

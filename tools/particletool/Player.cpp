@@ -65,33 +65,58 @@ void applySetting(const Input& input, const std::string& setting) {
         throw Failure(prefix + "no such parameter; " + (names.empty() ? "there are none" : "allowed: " + names));
 }
 
+/// Shows the scene to a camera that sees none of it, so that frames take the GPU's steps and draw next to nothing.
+void prepareForGpu(const Input& input, std::optional<Offscreen>& offscreen) {
+    if (!offscreen) offscreen.emplace(1, 1);
+    offscreen->viewer().setSceneData(input.scene);
+    offscreen->setView({{0, 0, -1e8}, {0, 0, -2e8}, {0, 1, 0}});
+}
+
+void finish(const Input& input, ParticleNode& node, std::optional<Offscreen>& offscreen) {
+    if (node.isOnGpu() && !node.readBack(*offscreen->viewer().getCamera()->getGraphicsContext())) {
+        Diagnostics diagnostics = node.getDiagnostics();
+        for (Diagnostic& diagnostic : diagnostics) diagnostic.file = input.path;
+        throw Failure(toString(diagnostics));
+    }
+    if (!node.getSimulation().isExact())
+        std::cerr << input.path << ": warning: the seek is too far to replay, so '" << input.nameOf(node)
+                  << "' is approximate\n";
+}
+
 } // namespace
 
-void play(const Input& input, const PlayOptions& options) {
-    if (options.backend == "gpu") throw Failure("particletool: error: this version has only the cpu back end");
+void play(const Input& input, const PlayOptions& options, std::optional<Offscreen>& offscreen) {
+    using Backend = ParticleNode::Backend;
     Simulation::setMaxThreads(options.threads);
     for (const std::string& setting : options.settings) applySetting(input, setting);
     double interval = 1.0;
+    bool needsGl = false;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (options.seed) node->setSeed(*options.seed);
+        if (!options.backend.empty())
+            node->setBackend(options.backend == "gpu"   ? Backend::Gpu
+                             : options.backend == "cpu" ? Backend::Cpu
+                                                        : Backend::Auto);
         node->seek(0.0);
         node->setPaused(false);
         node->setSpeed(1.0);
         if (node->getEffect()) interval = std::min(interval, node->getEffect()->get("step").toNumber());
+        needsGl = needsGl || node->getBackend() != Backend::Cpu;
     }
+    if (needsGl) prepareForGpu(input, offscreen);
+    const auto update = [&](double time) { needsGl ? offscreen->viewer().frame(time) : input.update(time); };
 
-    input.update(0.0);
+    // The second frame lets `auto` act on what the first found out.
+    for (int frame = 0; frame < 2; ++frame) update(0.0);
     Progress progress;
     for (std::int64_t step = 1; !options.seek && static_cast<double>(step) * interval < options.time; ++step) {
-        input.update(static_cast<double>(step) * interval);
-        progress.report(input.stamp->getSimulationTime(), options.time);
+        update(static_cast<double>(step) * interval);
+        progress.report(static_cast<double>(step) * interval, options.time);
     }
-    input.update(options.time);
+    update(options.time);
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (options.seek) node->seek(options.time);
-        if (!node->getSimulation().isExact())
-            std::cerr << input.path << ": warning: the seek is too far to replay, so '" << input.nameOf(*node)
-                      << "' is approximate\n";
+        finish(input, *node, offscreen);
     }
 }
 

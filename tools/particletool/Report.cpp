@@ -55,10 +55,12 @@ std::string summarize(const Input& input, double time) {
         variance += osg::componentMultiply(particle.position - mean, particle.position - mean) / count;
     if (!box.valid()) box.expandBy(osg::Vec3d());
 
+    std::size_t onGpu = 0;
     std::uint64_t born = 0;
     std::uint64_t collisions = 0;
     std::uint64_t hash = 0;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        onGpu += node->isOnGpu() ? 1 : 0;
         born += node->getSimulation().getBornCount();
         collisions += node->getSimulation().getCollisionCount();
         hash = hash * 0x100000001B3ULL + node->getSimulation().getHash();
@@ -68,7 +70,9 @@ std::string summarize(const Input& input, double time) {
 
     const nlohmann::ordered_json summary{
         {"time", time},
-        {"backend", "cpu"},
+        {"backend", onGpu == 0                      ? "cpu"
+                    : onGpu == input.systems.size() ? "gpu"
+                                                    : "mixed"},
         {"count", particles.size()},
         {"born", born},
         {"collisions", collisions},

@@ -34,7 +34,8 @@ CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
     command.add_option("--threads", options.threads, "The most threads to use; one per core by default")
         ->check(CLI::Range(1, 256))
         ->type_name("N");
-    command.add_option("--backend", options.backend, "Where to simulate")->check(CLI::IsMember({"cpu", "gpu"}));
+    command.add_option("--backend", options.backend, "Where to simulate; as the file says by default")
+        ->check(CLI::IsMember({"cpu", "gpu", "auto"}));
     command.add_option("--system", options.system, "Only the system of this name, as check prints it")
         ->type_name("NAME");
     command.add_option("--set", options.settings, "Sets a named parameter; may be repeated")

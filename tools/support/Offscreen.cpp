@@ -15,7 +15,8 @@ Offscreen::Offscreen(int width, int height, Profile profile) : _viewer(new osgVi
 }
 
 void Offscreen::show(osg::Node* scene) {
-    _viewer->setSceneData(scene);
+    // Setting a scene turns the viewer's clock back, and has it compile everything again.
+    if (_viewer->getSceneData() != scene) _viewer->setSceneData(scene);
     setView(osgParticleLesson::findView(*scene, _viewer->getCamera()->getViewport()->aspectRatio()));
 }
 

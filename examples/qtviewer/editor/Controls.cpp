@@ -120,7 +120,7 @@ bool NumberBox::event(QEvent* event) {
 
 bool NumberBox::eventFilter(QObject* watched, QEvent* event) {
     constexpr int pixelsPerStep = 8;
-    const auto* mouse = static_cast<QMouseEvent*>(event);
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     if (event->type() == QEvent::MouseButtonPress) {
         _dragFrom = mouse->x();
         // With ever finer steps, a drag would run out of screen before it crossed zero.

@@ -96,6 +96,7 @@ Document::State Document::stateOf(osg::Object& object) {
         if (!node->getEffect()) continue;
         const auto known = std::find(state.effects.begin(), state.effects.end(), node->getEffect());
         state.nodes.emplace_back(node, known - state.effects.begin());
+        state.backends.push_back(node->getBackend());
         if (known == state.effects.end()) state.effects.emplace_back(node->getEffect());
     }
     return state;
@@ -129,6 +130,8 @@ void Document::begin(const State& state, const QString& path) {
 void Document::apply(const State& state, Change kind) {
     _state = state;
     for (const auto& [node, effect] : _state.nodes) node->setEffect(_state.effects[effect]);
+    for (std::size_t index = 0; index < _state.nodes.size(); ++index)
+        _state.nodes[index].first->setBackend(_state.backends[index]);
     notify(kind);
 }
 
@@ -158,6 +161,7 @@ void Document::reload() {
         // The same node goes on, with its parameters.
         state->scene = _state.scene;
         state->nodes = _state.nodes;
+        state->backends = _state.backends;
     }
     const Selection& selection = _state.selection;
     if (selection.effect < static_cast<int>(state->effects.size()) &&
@@ -226,6 +230,20 @@ void Document::edit(const QString& name, const std::function<Selection(Effect&, 
     }
     _undoStack.push(new Command(*this, name, after, kind));
     report(selectedNodes()[0]->getDiagnostics());
+}
+
+void Document::setBackend(ParticleNode::Backend backend) {
+    State after = _state;
+    for (std::size_t index = 0; index < after.nodes.size(); ++index)
+        if (after.nodes[index].second == after.selection.effect) after.backends[index] = backend;
+    if (after.backends != _state.backends)
+        _undoStack.push(new Command(*this, "change the back end", after, Change::Structure));
+}
+
+void Document::refreshDiagnostics() {
+    const Diagnostics diagnostics = selectedNodes()[0]->getDiagnostics();
+    if (const std::string text = toString(diagnostics); text != std::exchange(_nodeDiagnostics, text))
+        report(diagnostics);
 }
 
 void Document::setValue(const std::string& property, const Value& value) {

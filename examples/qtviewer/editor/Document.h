@@ -58,6 +58,12 @@ public:
     void edit(const QString& name, const std::function<Selection(Effect&, const Selection&)>& change,
               Change kind = Change::Structure);
 
+    /// For the nodes of the selected effect. It is saved only with a scene, because an effect file holds no node.
+    void setBackend(ParticleNode::Backend backend);
+
+    /// Shows what the selected node has found out in a frame, such as a missing collider, if that has changed.
+    void refreshDiagnostics();
+
     /// Sets a property of the selected part. Quick changes to one property, as in a drag, are undone together.
     void setValue(const std::string& property, const Value& value);
 
@@ -69,6 +75,7 @@ private:
         osg::ref_ptr<osg::Node> scene;
         std::vector<osg::ref_ptr<Effect>> effects;
         std::vector<std::pair<osg::ref_ptr<ParticleNode>, int>> nodes; ///< Each with the index of its effect.
+        std::vector<ParticleNode::Backend> backends;                   ///< Of each node.
         Selection selection;
     };
 
@@ -85,6 +92,7 @@ private:
     QString _path;
     QByteArray _bytesOnDisk;
     Diagnostics _diagnostics;
+    std::string _nodeDiagnostics;
     std::vector<std::function<void(Change)>> _listeners;
     QUndoStack _undoStack;
     QFileSystemWatcher _watcher;

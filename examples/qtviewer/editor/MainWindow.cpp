@@ -75,6 +75,19 @@ void MainWindow::addMenus() {
     edit->addSeparator();
     edit->addAction("Keep this &view with the effect", this, [this] { keepView(); })->setObjectName("keep view");
 
+    edit->addSeparator();
+    auto* backends = new QActionGroup(this);
+    for (const char* name : {"Simulate on the CPU", "Simulate on the GPU", "Choose between them automatically"}) {
+        const auto backend = static_cast<ParticleNode::Backend>(backends->actions().size());
+        QAction* action =
+            backends->addAction(edit->addAction(name, this, [this, backend] { _document.setBackend(backend); }));
+        action->setObjectName(name);
+        action->setCheckable(true);
+    }
+    connect(edit, &QMenu::aboutToShow, this, [this, backends] {
+        backends->actions()[static_cast<int>(_document.selectedNodes()[0]->getBackend())]->setChecked(true);
+    });
+
     _viewMenu = menuBar()->addMenu("&View");
     _viewMenu->addAction(
         "&Home", this, [this] { _stage->goHome(); }, QKeySequence("Ctrl+H"));
@@ -183,7 +196,10 @@ void MainWindow::showFrameStatus(double updateTime) {
     std::size_t count = 0;
     for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*_document.scene()))
         count += node->getSimulation().getCount();
-    _status->setText(QString("%L1 particles    step %2 ms    %3")
+    const bool onGpu = _document.selectedNodes()[0]->isOnGpu();
+    _document.refreshDiagnostics();
+    _status->setText((onGpu ? "On the GPU: at most " : "") +
+                     QString("%L1 particles    step %2 ms    %3")
                          .arg(count)
                          .arg(updateTime, 0, 'f', 2)
                          .arg(_stage->isPaused() ? "paused" : QString("%1 frames a second").arg(qRound(rate))));

@@ -1,0 +1,57 @@
+#include "cpu/Script.h"
+
+#include <utility>
+
+namespace osgParticleLesson {
+
+void Script::append(PlannedStep step) {
+    const std::lock_guard lock(_mutex);
+    _steps.push_back(std::make_shared<const PlannedStep>(std::move(step)));
+}
+
+std::uint64_t Script::markFrame() {
+    // Enough for a view that is drawn less often than the others.
+    constexpr std::size_t alwaysKept = 256;
+    const std::lock_guard lock(_mutex);
+    for (; _first < _frameEnds[0] && _steps.size() > alwaysKept; ++_first) _steps.pop_front();
+    _frameEnds = {_frameEnds[1], _first + _steps.size()};
+    return _frameEnds[1];
+}
+
+std::optional<Script::Steps> Script::read(std::uint64_t position, std::uint64_t end) const {
+    const std::lock_guard lock(_mutex);
+    Steps steps;
+    for (std::uint64_t at = end; at > position; --at) {
+        if (at <= _first) return std::nullopt;
+        steps.push_back(_steps[at - 1 - _first]);
+        if (steps.back()->restarts) break;
+    }
+    std::reverse(steps.begin(), steps.end());
+    return steps;
+}
+
+void GpuReport::give(const Verdict& verdict) {
+    const std::lock_guard lock(_mutex);
+    if (!_verdict) _verdict = verdict;
+    if (_verdict->refusal.empty()) _verdict->refusal = verdict.refusal;
+    _verdict->isSoftware = _verdict->isSoftware || verdict.isSoftware;
+}
+
+std::optional<GpuReport::Verdict> GpuReport::verdict() const {
+    const std::lock_guard lock(_mutex);
+    return _verdict;
+}
+
+void GpuReport::deliver(std::uint64_t scriptPosition, const std::vector<Hit>& hits) {
+    const std::lock_guard lock(_mutex);
+    if (scriptPosition <= _delivered) return;
+    _delivered = scriptPosition;
+    _hits.insert(_hits.end(), hits.begin(), hits.end());
+}
+
+std::vector<Hit> GpuReport::takeHits() {
+    const std::lock_guard lock(_mutex);
+    return std::exchange(_hits, {});
+}
+
+} // namespace osgParticleLesson

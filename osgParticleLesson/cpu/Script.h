@@ -1,0 +1,78 @@
+#pragma once
+
+#include "cpu/Colliders.h"
+#include "kernel/Schedule.h"
+
+#include <osgParticleLesson/Simulation.h>
+
+#include <deque>
+#include <mutex>
+
+/// What an engine writes down in place of stepping, for graphics contexts to carry out.
+namespace osgParticleLesson {
+
+struct PlannedStep {
+    std::int64_t number = 0;
+    bool restarts = false; ///< Whether all particles go first.
+    bool keepsHits = false;
+    Inputs inputs;
+    std::vector<std::size_t> actions;
+    std::vector<std::vector<Births>> births; ///< For each emitter.
+};
+
+/// The latest steps, in order. Any thread may call it.
+class Script {
+public:
+    using Steps = std::vector<std::shared_ptr<const PlannedStep>>;
+
+    void append(PlannedStep step);
+
+    /// Call once per frame. Forgets steps that every context which keeps up has had, and returns the script's length.
+    std::uint64_t markFrame();
+
+    /// The steps that bring a context from `position` to `end`, skipping what a restart makes pointless. Nothing if
+    /// they are forgotten.
+    std::optional<Steps> read(std::uint64_t position, std::uint64_t end) const;
+
+private:
+    mutable std::mutex _mutex;
+    std::deque<std::shared_ptr<const PlannedStep>> _steps;
+    std::uint64_t _first = 0;
+    std::array<std::uint64_t, 2> _frameEnds{};
+};
+
+/// A frame's place in a script, and what a context needs to seek there if it has missed too much.
+struct Cue {
+    std::shared_ptr<const Script> script;
+    std::uint64_t end = 0;
+    std::vector<std::vector<Births>> coming; ///< The births between the last step and the frame, for each emitter.
+    double time = 0.0;
+    std::uint32_t seed = 0;
+    ParameterValues parameters;
+    Colliders colliders;
+};
+
+/// What graphics contexts tell a node. Any thread may call it.
+class GpuReport {
+public:
+    struct Verdict {
+        std::string refusal; ///< Why a driver cannot run the effect, or empty.
+        bool isSoftware = false;
+    };
+
+    /// The worst verdict stands.
+    void give(const Verdict& verdict);
+    std::optional<Verdict> verdict() const;
+
+    /// Every context finds the same hits, so only the first to bring a step's is heard.
+    void deliver(std::uint64_t scriptPosition, const std::vector<Hit>& hits);
+    std::vector<Hit> takeHits();
+
+private:
+    mutable std::mutex _mutex;
+    std::optional<Verdict> _verdict;
+    std::vector<Hit> _hits;
+    std::uint64_t _delivered = 0;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,81 @@
+#include "gpu/Device.h"
+
+namespace osgParticleLesson {
+
+GpuReport::Verdict Device::judge(osg::State& state, const Program& program) {
+    GpuReport::Verdict verdict;
+    const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    for (const char* software : {"llvmpipe", "softpipe", "SwiftShader", "Software", "GDI Generic", "Basic Render"})
+        verdict.isSoftware = verdict.isSoftware || renderer.find(software) != std::string::npos;
+    if (state.get<osg::GLExtensions>()->glVersion < 3.29F) return {renderer + " has no OpenGL 3.3", verdict.isSoftware};
+
+    const auto expect = [&](std::size_t needed, GLenum limit, const char* what) {
+        if (const auto most = static_cast<std::size_t>(gl::integer(limit)); needed > most)
+            verdict.refusal = "an emitter needs " + std::to_string(needed) + " " + what + ", and " + renderer +
+                              " allows " + std::to_string(most);
+    };
+    for (const EmitterPlan& plan : program.derived<GpuPlan>().emitters) {
+        expect(std::max(plan.slots * plan.texels, plan.tables.size() / 4), gl::mostTextureBufferTexels,
+               "texels in a buffer texture");
+        expect(4 * plan.texels, gl::mostFeedbackComponents, "feedback components");
+    }
+    return verdict;
+}
+
+Replica* Device::play(osg::State& state, const std::shared_ptr<const Program>& program, const Frame& frame,
+                      GpuReport& report) {
+    collect();
+    const std::lock_guard lock(_mutex);
+    const auto [entry, isNew] = _tenants.try_emplace(frame.cue->script.get(), Tenant{frame.cue->script, nullptr});
+    std::unique_ptr<Replica>& replica = entry->second.replica;
+    if (isNew) {
+        const GpuReport::Verdict verdict = judge(state, *program);
+        report.give(verdict);
+        if (verdict.refusal.empty()) replica = std::make_unique<Replica>(program);
+    }
+    if (!replica || replica->shows(frame)) return replica.get();
+    if (!_api) {
+        _api = state.get<osg::GLExtensions>();
+        _api->glGenVertexArrays(1, &_vertexArray);
+        enrol(_contextID);
+    }
+    gl::FeedbackScope scope(state, _vertexArray);
+    try {
+        replica->play(scope, _shared, frame, report);
+    } catch (const GpuRefusal& refusal) {
+        report.give({refusal.what(), false});
+        replica->destroy(*_api);
+        replica.reset();
+    }
+    return replica.get();
+}
+
+std::vector<std::vector<float>> Device::readBack(osg::State& state, const Replica& replica) const {
+    const gl::FeedbackScope scope(state, _vertexArray);
+    return replica.readBack(scope.api);
+}
+
+void Device::collect() {
+    const std::lock_guard lock(_mutex);
+    for (auto entry = _tenants.begin(); entry != _tenants.end();) {
+        const bool isGone = entry->second.script.expired();
+        if (isGone && entry->second.replica) entry->second.replica->destroy(*_api);
+        entry = isGone ? _tenants.erase(entry) : std::next(entry);
+    }
+    if (_api) _shared.collect(*_api);
+}
+
+void Device::release(bool contextIsCurrent) {
+    const std::lock_guard lock(_mutex);
+    for (const auto& [script, tenant] : _tenants)
+        if (contextIsCurrent && tenant.replica) tenant.replica->destroy(*_api);
+    _tenants.clear();
+    if (contextIsCurrent) {
+        _shared.collect(*_api);
+        _api->glDeleteVertexArrays(1, &_vertexArray);
+    }
+    _shared = {};
+    _api = nullptr;
+}
+
+} // namespace osgParticleLesson

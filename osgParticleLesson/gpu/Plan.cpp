@@ -1,0 +1,135 @@
+#include "gpu/Plan.h"
+
+#include "kernel/Analysis.h"
+#include "kernel/Glsl.h"
+#include "model/Text.h"
+
+#include <GpuShaders.h>
+
+namespace osgParticleLesson {
+namespace {
+
+std::string subscript(const char* array, int index) { return array + ("[" + std::to_string(index) + "]"); }
+
+/// A block that runs the kernel on the slot's words. Its tables are added to the plan's.
+std::string printBlock(const Kernel& kernel, int columns, EmitterPlan& plan) {
+    const GlslBindings bindings{
+        [](int number) { return subscript("inputs", number / 4) + "." + "xyzw"[number % 4]; },
+        [&](int column) { return column == columns ? "floatBitsToUint(stride)" : subscript("words", column); },
+        [&](int slot, const std::string& result, Type type) {
+            const std::string bits = type == Type::Float ? "floatBitsToUint(" + result + ")" : "uint(" + result + ")";
+            return (slot < columns ? subscript("words", slot) : subscript("outcome", slot - columns)) + " = " + bits +
+                   ";";
+        }};
+    std::string before;
+    std::string after;
+    for (std::size_t table = 0; table < kernel.tables.size(); ++table) {
+        const std::string name = "fetch" + std::to_string(table);
+        before += "#define " + name + "(index) fetchTable(" + std::to_string(plan.tables.size()) + "u + index)\n";
+        after += "#undef " + name + "\n";
+        plan.tables.insert(plan.tables.end(), kernel.tables[table]->begin(), kernel.tables[table]->end());
+    }
+    return "{\n" + before + printGlsl(kernel, bindings) + after + "}\n";
+}
+
+std::string printConstants(const Program& program, const EmitterProgram& emitter, const EmitterPlan& plan) {
+    const int columns = emitter.layout.columnCount;
+    std::string text = "#version 330\n";
+    for (const auto& [name, value] :
+         std::initializer_list<std::pair<const char*, std::size_t>>{{"TEXELS", plan.texels},
+                                                                    {"INPUT_TEXELS", (program.inputCount() + 3) / 4},
+                                                                    {"MOST_BATCHES", EmitterPlan::mostBatches},
+                                                                    {"COLLIDES", plan.collides},
+                                                                    {"REFILL_SLOTS", plan.rings.back().first},
+                                                                    {"SPAWNER_SHIFT", spawnerShift},
+                                                                    {"STEP_INPUT", input::Step},
+                                                                    {"AGE", attribute::Age},
+                                                                    {"ID_LOW", attribute::IdLow},
+                                                                    {"ID_HIGH", attribute::IdHigh},
+                                                                    {"BIRTHS", columns + record::Births},
+                                                                    {"HITS", columns + record::Hits},
+                                                                    {"FLAGS", columns + record::Flags},
+                                                                    {"MOMENT", columns + record::Moment},
+                                                                    {"STRIKES_FLAG", record::strikes},
+                                                                    {"STOPS_FLAG", record::stops},
+                                                                    {"OUTCOME_COUNT", outcome::Count},
+                                                                    {"OUTCOME_DIES", outcome::Dies},
+                                                                    {"OUTCOME_STRIKES", outcome::Strikes},
+                                                                    {"OUTCOME_STOPS", outcome::Stops},
+                                                                    {"OUTCOME_MOMENT", outcome::Moment}})
+        text += glslDefine(name, value);
+    return text + "const uint empty = " + std::to_string(bitsOf(record::empty)) +
+           "u;\nconst float skinAtOrigin = " + formatNumber(skinAtOrigin) + ";\nconst float skinGrowth = float(" +
+           formatNumber(skinGrowth) + ");\n" + shaders::slots;
+}
+
+std::string printStepShader(const Program& program, const EmitterProgram& emitter, EmitterPlan& plan) {
+    const int columns = emitter.layout.columnCount;
+    std::string text =
+        printConstants(program, emitter, plan) + glslSupport() + (plan.trees.empty() ? "" : shaders::sweep);
+    for (std::size_t index = 0; index < plan.trees.size(); ++index) {
+        const std::string own = std::to_string(index);
+        text += "uniform usamplerBuffer tree" + own + ";\nuniform mat4 toMesh" + own + ";\n#define sweep" +
+                std::to_string(plan.trees[index]) + "(x, y, z, u, v, w) sweepTree(tree" + own + ", toMesh" + own +
+                ", vec3(x, y, z), vec3(u, v, w))\n";
+    }
+    text += "void init() " + printBlock(emitter.init, columns, plan) + "void update(float stride) " +
+            printBlock(emitter.anyUpdate, columns, plan) + "void act(int action) {\n";
+    for (std::size_t action = 0; action < emitter.actions.size(); ++action)
+        text += "if (action == " + std::to_string(action) + ") " + printBlock(emitter.actions[action], columns, plan);
+    text += "}\n";
+    std::string stores;
+    for (std::size_t texel = 0; texel < plan.texels; ++texel) {
+        text += "flat out uvec4 texel" + std::to_string(texel) + ";\n";
+        stores += "texel" + std::to_string(texel) + " = WORDS(" + std::to_string(4 * texel) + ");\n";
+    }
+    return text + "void store() {\n" + stores + "}\n" + shaders::step;
+}
+
+} // namespace
+
+EmitterPlan::EmitterPlan(const Program& program, const EmitterProgram& emitter)
+    : collides(!emitter.update.full.code.empty()), range(findRange(program, emitter)) {
+    texels = (emitter.layout.columnCount + (collides ? record::Count : record::Flags) + 3) / 4;
+    const ParameterValues unused(program.parameters.size());
+    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
+        if (!spawner->refills()) continue;
+        rings.push_back(
+            {slots, std::min(static_cast<std::uint32_t>(spawner->total(0.0, unused)), emitter.capacity - slots)});
+        slots += rings.back().size;
+    }
+    std::size_t refill = 0;
+    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
+        ringOf.push_back(spawner->refills() ? refill++ : rings.size());
+    rings.push_back({slots, refill < emitter.spawners.size() ? emitter.capacity - slots : 0});
+    slots += rings.back().size;
+
+    for (const Kernel* kernel : {&emitter.init, &emitter.anyUpdate})
+        for (const int collider : findReads(*kernel, Op::Sweep))
+            if (std::find(trees.begin(), trees.end(), collider) == trees.end()) trees.push_back(collider);
+    stepShader = printStepShader(program, emitter, *this);
+    tables.resize((tables.size() + 3) / 4 * 4);
+    filterVertexShader = printConstants(program, emitter, *this) + shaders::filterVertex;
+    filterGeometryShader = std::string("#version 330\n") + shaders::filterGeometry;
+}
+
+GpuPlan::GpuPlan(const Program& program) {
+    for (const EmitterProgram& emitter : program.emitters) emitters.emplace_back(program, emitter);
+}
+
+std::string findGpuRefusal(const Program& program, const ParameterValues& values) {
+    constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
+    for (std::size_t index = 0; index < program.emitters.size(); ++index) {
+        const EmitterProgram& emitter = program.emitters[index];
+        const std::string name = "emitter " + (emitter.config->getName().empty() ? std::to_string(index + 1)
+                                                                                 : cite(emitter.config->getName()));
+        if (const double needed = findDemand(program, emitter, values).mostAlive; needed > emitter.capacity)
+            return name + " needs a capacity of " + formatNumber(needed) +
+                   " there, which is its births over its longest life";
+        if (program.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)
+            return name + " has more than " + std::to_string(mostTrees) + " mesh colliders";
+    }
+    return {};
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "kernel/Program.h"
+
+/// How an effect is laid out and run on a GPU, whatever the context.
+namespace osgParticleLesson {
+
+/// Each particle has a slot of fixed size: its columns, and then these words.
+namespace record {
+enum : int {
+    Births, ///< How many particles the slot has had, and how many hits.
+    Hits,
+    Flags, ///< This and the rest, which only emitters with obstacles have, give the last pass's impact.
+    Moment,
+    Position,
+    Normal = Position + 3,
+    Count = Normal + 3
+};
+
+inline constexpr std::uint32_t strikes = 1;
+inline constexpr std::uint32_t stops = 2;
+
+/// The age in an empty slot. No life is as long, so it is not drawn.
+inline constexpr float empty = 1e30F;
+} // namespace record
+
+/// The texture units of the step shader.
+namespace stepUnit {
+enum : unsigned int { Slots, Tables, Stop, FirstTree, Count = FirstTree + 8 };
+} // namespace stepUnit
+
+struct EmitterPlan {
+    /// Consecutive slots, which births take in turn.
+    struct Ring {
+        std::uint32_t first = 0;
+        std::uint32_t size = 0;
+    };
+
+    /// Runs of births that one pass can take.
+    static constexpr std::size_t mostBatches = 16;
+
+    EmitterPlan(const Program& program, const EmitterProgram& emitter);
+
+    std::uint32_t slots = 0;
+    std::size_t texels = 0; ///< Of one slot.
+    bool collides = false;
+    std::vector<Ring> rings;         ///< One for each refill, and one for all other births.
+    std::vector<std::size_t> ringOf; ///< For each spawner.
+    std::vector<float> tables;       ///< Those of all kernels, in whole texels.
+    std::vector<std::size_t> trees;  ///< The scene colliders that it meets, in the order of their units.
+    std::string stepShader;
+    std::string filterVertexShader;
+    std::string filterGeometryShader;
+
+    /// No particle gets farther than this from where the emitter was at its birth, in the emitter's units. It is
+    /// infinite if that cannot be told.
+    double range = 0.0;
+};
+
+/// For Program::derived().
+struct GpuPlan {
+    explicit GpuPlan(const Program& program);
+
+    std::vector<EmitterPlan> emitters;
+};
+
+/// Why no GPU can run the effect with these parameters, or nothing.
+std::string findGpuRefusal(const Program& program, const ParameterValues& values);
+
+} // namespace osgParticleLesson

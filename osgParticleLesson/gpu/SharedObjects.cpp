@@ -1,0 +1,78 @@
+#include "gpu/SharedObjects.h"
+
+#include "gpu/Plan.h"
+
+namespace osgParticleLesson {
+namespace {
+
+GLuint linkProgram(const osg::GLExtensions& api, const std::string& vertex, const std::string& geometry,
+                   std::size_t texels) {
+    const GLuint program = api.glCreateProgram();
+    std::string log;
+    for (const auto& [type, source] : {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, vertex.c_str()),
+                                       std::pair(gl::geometryShader, geometry.c_str())}) {
+        if (*source == '\0') continue;
+        const GLuint shader = api.glCreateShader(type);
+        const char* text = source;
+        api.glShaderSource(shader, 1, &text, nullptr);
+        api.glCompileShader(shader);
+        if (std::string own; api.getShaderInfoLog(shader, own)) log += own;
+        api.glAttachShader(program, shader);
+        api.glDeleteShader(shader);
+    }
+    std::vector<std::string> names(texels);
+    std::vector<const char*> pointers(texels);
+    for (std::size_t texel = 0; texel < texels; ++texel)
+        pointers[texel] = (names[texel] = "texel" + std::to_string(texel)).c_str();
+    api.glTransformFeedbackVaryings(program, static_cast<GLsizei>(texels), pointers.data(), gl::interleavedFeedback);
+    api.glLinkProgram(program);
+    GLint linked = 0;
+    api.glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked != 0) return program;
+    if (std::string own; api.getProgramInfoLog(program, own)) log += own;
+    api.glDeleteProgram(program);
+    throw GpuRefusal("the driver cannot compile the effect: " + log.substr(0, 500));
+}
+
+template <typename Map, typename Destroy> void dropUnheld(Map& map, Destroy destroy) {
+    for (auto entry = map.begin(); entry != map.end();) {
+        const bool isUnheld = entry->second.use_count() == 1;
+        if (isUnheld) destroy(*entry->second);
+        entry = isUnheld ? map.erase(entry) : std::next(entry);
+    }
+}
+
+} // namespace
+
+std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& api, const std::string& vertex,
+                                                     const std::string& geometry, std::size_t texels) {
+    if (const auto known = _programs.find(vertex); known != _programs.end()) return known->second;
+    const GLuint linked = linkProgram(api, vertex, geometry, texels);
+    api.glUseProgram(linked);
+    const std::array<const char*, stepUnit::FirstTree> samplers{"slots", "tables", "stop"};
+    for (unsigned int index = 0; index < stepUnit::Count; ++index) {
+        const std::string name =
+            index < stepUnit::FirstTree ? samplers.at(index) : "tree" + std::to_string(index - stepUnit::FirstTree);
+        api.glUniform1i(api.glGetUniformLocation(linked, name.c_str()), static_cast<GLint>(index));
+    }
+    return _programs[vertex] = std::make_shared<GLuint>(linked);
+}
+
+std::shared_ptr<const gl::Texels> SharedObjects::tree(const osg::GLExtensions& api,
+                                                      const std::shared_ptr<const TriangleTree>& source) {
+    if (const auto known = _trees.find(source); known != _trees.end()) return known->second;
+    const std::vector<std::uint32_t> words = source->asTexels();
+    if (const auto most = static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)); words.size() / 4 > most)
+        throw GpuRefusal("a collider needs " + std::to_string(words.size() / 4) +
+                         " texels in a buffer texture, and the driver allows " + std::to_string(most));
+    const auto texels = std::make_shared<gl::Texels>();
+    texels->create(api, words.size() / 4, words.data());
+    return _trees[source] = texels;
+}
+
+void SharedObjects::collect(const osg::GLExtensions& api) {
+    dropUnheld(_programs, [&](GLuint program) { api.glDeleteProgram(program); });
+    dropUnheld(_trees, [&](gl::Texels& texels) { texels.destroy(api); });
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cpu/TriangleTree.h"
+#include "gpu/Gl.h"
+
+#include <stdexcept>
+
+namespace osgParticleLesson {
+
+/// Why a driver cannot go on. It never leaves this folder.
+struct GpuRefusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The programs and collider trees of one context, made once for all who hold them.
+class SharedObjects {
+public:
+    /// A linked program that writes `texels` outputs by transform feedback. `geometry` may be empty.
+    std::shared_ptr<const GLuint> program(const osg::GLExtensions& api, const std::string& vertex,
+                                          const std::string& geometry, std::size_t texels);
+
+    std::shared_ptr<const gl::Texels> tree(const osg::GLExtensions& api,
+                                           const std::shared_ptr<const TriangleTree>& source);
+
+    /// Deletes those that no one else holds.
+    void collect(const osg::GLExtensions& api);
+
+private:
+    std::map<std::string, std::shared_ptr<GLuint>> _programs;
+    std::map<std::shared_ptr<const TriangleTree>, std::shared_ptr<gl::Texels>> _trees;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,140 @@
+#include "gpu/SlotBuffer.h"
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr std::size_t batchWords = 8;
+constexpr std::array<GLuint, 4 * SlotBuffer::hitTexels> noHit{};
+
+} // namespace
+
+void SlotBuffer::create(gl::FeedbackScope& scope, SharedObjects& shared) {
+    _stepProgram = shared.program(scope.api, _plan->stepShader, {}, _plan->texels);
+    if (_plan->collides)
+        _filterProgram = shared.program(scope.api, _plan->filterVertexShader, _plan->filterGeometryShader, hitTexels);
+    for (gl::Texels& slots : _slots) {
+        slots.create(scope.api, _plan->slots * _plan->texels, nullptr);
+        GLint size = 0;
+        scope.api.glGetBufferParameteriv(gl::textureBuffer, GL_BUFFER_SIZE_ARB, &size);
+        if (size == 0) throw GpuRefusal("the driver has no memory for " + std::to_string(_plan->slots) + " particles");
+    }
+    for (gl::Texels& stop : _stop) stop.create(scope.api, hitTexels, noHit.data());
+    _tables.create(scope.api, _plan->tables.size() / 4, _plan->tables.data());
+    _trees.resize(_plan->trees.size());
+}
+
+void SlotBuffer::destroy(const osg::GLExtensions& api) {
+    for (gl::Texels* texels : {&_slots.front(), &_slots.back(), &_stop.front(), &_stop.back(), &_tables})
+        texels->destroy(api);
+}
+
+void SlotBuffer::use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const {
+    std::vector<GLuint> words(inputs.words(), inputs.words() + _program->inputCount());
+    words.resize((words.size() + 3) / 4 * 4);
+    scope.api.glUseProgram(program);
+    scope.api.glUniform4uiv(scope.api.glGetUniformLocation(program, "inputs"), static_cast<GLsizei>(words.size() / 4),
+                            words.data());
+    scope.bind(stepUnit::Slots, _slots[0]);
+    scope.bind(stepUnit::Tables, _tables);
+    scope.bind(stepUnit::Stop, _stop[0]);
+}
+
+void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
+                     const GLuint* batches, std::size_t batchCount) {
+    const osg::GLExtensions& api = scope.api;
+    const auto location = [&](const std::string& name) {
+        return api.glGetUniformLocation(*_stepProgram, name.c_str());
+    };
+    use(scope, *_stepProgram, inputs);
+    for (unsigned int index = 0; index < _trees.size(); ++index) {
+        const ColliderPose& pose = inputs.collider(_plan->trees[index]);
+        scope.bind(stepUnit::FirstTree + index, _stop[0]); // Any texture will do for one that is missing.
+        _trees[index] = pose.tree ? shared.tree(api, pose.tree) : nullptr;
+        if (pose.tree) scope.bind(stepUnit::FirstTree + index, *_trees[index]);
+        api.glUniformMatrix4fv(location("toMesh" + std::to_string(index)), 1, GL_FALSE,
+                               (pose.tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr());
+    }
+    for (const auto& [name, value] :
+         std::initializer_list<std::pair<const char*, int>>{{"clears", pass.clears},
+                                                            {"action", pass.action},
+                                                            {"moves", pass.moves},
+                                                            {"refills", pass.refills},
+                                                            {"previews", pass.previews},
+                                                            {"batchCount", static_cast<int>(batchCount)}})
+        api.glUniform1i(location(name), value);
+    if (batchCount > 0) api.glUniform4uiv(location("batches"), static_cast<GLsizei>(2 * batchCount), batches);
+    scope.run(_plan->slots, _slots[1]);
+    std::swap(_slots[0], _slots[1]);
+}
+
+/// Gives each run of births the next slots of its ring, in the words that step.glsl reads.
+std::vector<GLuint> SlotBuffer::place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const {
+    std::vector<GLuint> batches;
+    for (const Births& each : births) {
+        const auto high = static_cast<GLuint>(each.firstId >> 32U);
+        const std::size_t number = _plan->ringOf[high >> spawnerShift];
+        const EmitterPlan::Ring& ring = _plan->rings[number];
+        const auto count = static_cast<GLuint>(std::min<std::uint64_t>(each.count, ring.size));
+        if (count == 0) continue;
+        batches.insert(batches.end(), {ring.first, ring.size, heads[number], count, static_cast<GLuint>(each.firstId),
+                                       high, bitsOf(each.firstAge), bitsOf(each.ageChange)});
+        heads[number] = (heads[number] + count) % ring.size;
+    }
+    return batches;
+}
+
+void SlotBuffer::filter(gl::FeedbackScope& scope, const Inputs& inputs, std::uint32_t flags,
+                        const gl::Texels& target) const {
+    use(scope, *_filterProgram, inputs);
+    scope.api.glUniform1i(scope.api.glGetUniformLocation(*_filterProgram, "wanted"), static_cast<GLint>(flags));
+    scope.run(_plan->slots, target);
+}
+
+/// The buffer has room for one hit, and keeps what it has if there is none, which makes it a flag.
+void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const {
+    static const auto copyBuffer = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr)>(
+        osg::getGLExtensionFuncPtr("glCopyBufferSubData"));
+    filter(scope, inputs, record::stops, _stop[1]);
+    scope.api.glBindBuffer(gl::textureBuffer, _stop[0].buffer);
+    copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
+}
+
+void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const PlannedStep& step,
+                      const std::vector<Births>& births, const std::function<void()>& afterImpacts) {
+    if (_plan->slots == 0) return;
+    if (!_stepProgram) create(scope, shared);
+    if (step.restarts) {
+        _heads.assign(_plan->rings.size(), 0);
+        for (const gl::Texels& stop : _stop) {
+            scope.api.glBindBuffer(gl::textureBuffer, stop.buffer);
+            scope.api.glBufferSubData(gl::textureBuffer, 0, sizeof noHit, noHit.data());
+        }
+        run(scope, shared, step.inputs, {true});
+    }
+    for (const std::size_t action : step.actions) run(scope, shared, step.inputs, {false, static_cast<int>(action)});
+    const auto advance = [&](const Pass& pass, const GLuint* batches, std::size_t count) {
+        run(scope, shared, step.inputs, pass, batches, count);
+        if (_emitter->mayStop) noteStop(scope, step.inputs);
+        if (_plan->collides) afterImpacts();
+    };
+
+    // Births must hear of a stop, and a hit's id must not give way to a birth's, so collisions get a pass of their own.
+    const bool movesFirst = _emitter->mayStop || (_plan->collides && step.keepsHits);
+    if (movesFirst) advance({false, -1, true}, nullptr, 0);
+    const std::vector<GLuint> batches = place(births, _heads);
+    for (std::size_t done = 0; done == 0 || done < batches.size() / batchWords; done += EmitterPlan::mostBatches)
+        advance({false, -1, done == 0 && !movesFirst, done == 0}, batches.data() + done * batchWords,
+                std::min(batches.size() / batchWords - done, EmitterPlan::mostBatches));
+}
+
+void SlotBuffer::preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,
+                         const std::vector<Births>& coming) {
+    if (!_stepProgram) return;
+    std::vector<std::uint32_t> heads = _heads;
+    const std::vector<GLuint> batches = place(coming, heads);
+    if (!batches.empty())
+        run(scope, shared, inputs, {false, -1, false, false, true}, batches.data(),
+            std::min(batches.size() / batchWords, EmitterPlan::mostBatches));
+}
+
+} // namespace osgParticleLesson

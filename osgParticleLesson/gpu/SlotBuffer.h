@@ -1,0 +1,63 @@
+#pragma once
+
+#include "cpu/Script.h"
+#include "gpu/Plan.h"
+#include "gpu/SharedObjects.h"
+
+namespace osgParticleLesson {
+
+/// The particles of one emitter in one context: two buffers of slots, and the passes from one to the other.
+class SlotBuffer {
+public:
+    /// Texels of one filtered hit: (id, id, moment, step), its position and its normal.
+    static constexpr std::size_t hitTexels = 3;
+
+    SlotBuffer(const Program& program, std::size_t emitter)
+        : _program(&program), _emitter(&program.emitters[emitter]),
+          _plan(&program.derived<GpuPlan>().emitters[emitter]) {}
+
+    /// `afterImpacts` is called after each pass that may have had some.
+    void step(gl::FeedbackScope& scope, SharedObjects& shared, const PlannedStep& step,
+              const std::vector<Births>& births, const std::function<void()>& afterImpacts);
+
+    /// Shows births that have yet to have their step.
+    void preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,
+                 const std::vector<Births>& coming);
+
+    /// Writes the last pass's impacts that have one of the `record` flags, as far as `target` has room.
+    void filter(gl::FeedbackScope& scope, const Inputs& inputs, std::uint32_t flags, const gl::Texels& target) const;
+
+    const gl::Texels& current() const { return _slots[0]; }
+    const EmitterPlan& plan() const { return *_plan; }
+    void destroy(const osg::GLExtensions& api);
+
+private:
+    /// As the uniforms of step.glsl.
+    struct Pass {
+        bool clears = false;
+        int action = -1;
+        bool moves = false;
+        bool refills = false;
+        bool previews = false;
+    };
+
+    void create(gl::FeedbackScope& scope, SharedObjects& shared);
+    void use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const;
+    void run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
+             const GLuint* batches = nullptr, std::size_t batchCount = 0);
+    std::vector<GLuint> place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const;
+    void noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const;
+
+    const Program* _program;
+    const EmitterProgram* _emitter;
+    const EmitterPlan* _plan;
+    std::array<gl::Texels, 2> _slots;
+    gl::Texels _tables;
+    std::array<gl::Texels, 2> _stop; ///< Shaders read the first, which is copied from the second after each filter.
+    std::shared_ptr<const GLuint> _stepProgram;
+    std::shared_ptr<const GLuint> _filterProgram;
+    std::vector<std::shared_ptr<const gl::Texels>> _trees;
+    std::vector<std::uint32_t> _heads; ///< The next slot of each ring.
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cpu/Engine.h"
+
+namespace osgParticleLesson {
+
+/// Bounds that hold a GPU's particles without asking it: each emitter's range, round wherever it has lately been.
+class GpuBound {
+public:
+    /// Call at each update.
+    void follow(const Engine& engine, const osg::Matrixd& localToWorld);
+
+    /// In the node's coordinates. It is not valid if the emitter's range is unknown.
+    osg::BoundingBoxd of(const Engine& engine, std::size_t emitter) const;
+
+private:
+    std::array<osg::BoundingBoxd, 2> _places; ///< In this span of one longest life, and in the one before.
+    double _spanStart = 0.0;
+    double _largestScale = 0.0;
+    osg::Matrixd _localToWorld;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "scene/Pictures.h"
+
+namespace tests {
+
+/// A scene in a real viewer, with its first particle node on the GPU back end unless told otherwise.
+class GpuRun : public Offscreen {
+public:
+    GpuRun(const osg::ref_ptr<osg::Node>& scene, Profile profile,
+           ParticleNode::Backend backend = ParticleNode::Backend::Gpu, int size = 8)
+        : Offscreen(size, size, profile), node(findParticleNodes(*scene).at(0)) {
+        node->setBackend(backend);
+        show(scene);
+        viewer().frame(0.0);
+    }
+
+    osg::GraphicsContext& context() { return *viewer().getCamera()->getGraphicsContext(); }
+
+    /// Takes every step up to that time, and reads the particles back.
+    const Simulation& at(double time) {
+        node->advance(time - node->getSimulation().getTime());
+        viewer().frame(time);
+        EXPECT_TRUE(node->readBack(context())) << toString(node->getDiagnostics());
+        return node->getSimulation();
+    }
+
+    osg::ref_ptr<ParticleNode> node;
+};
+
+/// Expects the same ids, and all else within `tolerance`.
+inline void expectTwins(const std::vector<Particle>& gpu, const std::vector<Particle>& cpu, double tolerance = 1e-3) {
+    ASSERT_FALSE(cpu.empty());
+    ASSERT_EQ(gpu.size(), cpu.size());
+    for (std::size_t index = 0; index < cpu.size(); ++index) {
+        ASSERT_EQ(gpu[index].id, cpu[index].id);
+        ASSERT_TRUE(isNear(gpu[index].position, cpu[index].position, tolerance)) << cpu[index].id;
+        ASSERT_NEAR(gpu[index].size, cpu[index].size, tolerance);
+        ASSERT_LE((gpu[index].color - cpu[index].color).length(), tolerance);
+    }
+}
+
+} // namespace tests

@@ -1,0 +1,172 @@
+#include "gpu/GpuRun.h"
+
+#include <osg/ContextData>
+#include <osgDB/ReadFile>
+
+namespace tests {
+namespace {
+
+class Host : public testing::TestWithParam<Profile> {
+protected:
+    static osg::ref_ptr<ParticleNode> spray(int rate = 100) {
+        return nodeOf("capacity " + std::to_string(rate) + "; Rate { perSecond " + std::to_string(rate) +
+                      " }; ConeVelocity { speed 4 }; Acceleration");
+    }
+
+    /// Live buffers, textures and programs.
+    static int countObjects(osg::GraphicsContext& context) {
+        context.makeCurrent();
+        const osg::GLExtensions& gl = *context.getState()->get<osg::GLExtensions>();
+        int count = 0;
+        for (GLuint name = 1; name < 500; ++name)
+            count += gl.glIsBuffer(name) + glIsTexture(name) + gl.glIsProgram(name);
+        context.releaseContext();
+        return count;
+    }
+};
+
+/// Watches GL while a drawable draws, and counts the vertices that go through transform feedback.
+struct FeedbackWatch : osg::Drawable::DrawCallback {
+    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
+        while (glGetError() != GL_NO_ERROR) {
+        }
+        const std::vector<GLint> before = state();
+        GLuint query = 0;
+        GLuint count = 0;
+        gl.glGenQueries(1, &query);
+        gl.glBeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, query);
+        drawable->drawImplementation(info);
+        gl.glEndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
+        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &count);
+        gl.glDeleteQueries(1, &query);
+        written += count;
+        EXPECT_EQ(glGetError(), GL_NO_ERROR);
+        EXPECT_EQ(state(), before);
+    }
+
+    static std::vector<GLint> state() {
+        std::vector<GLint> values;
+        for (const GLenum name : {GL_VERTEX_ARRAY_BINDING, GL_ARRAY_BUFFER_BINDING, GL_ACTIVE_TEXTURE,
+                                  GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, GL_CURRENT_PROGRAM,
+                                  GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_RASTERIZER_DISCARD})
+            glGetIntegerv(name, &values.emplace_back());
+        return values;
+    }
+
+    void attachTo(ParticleNode& node) {
+        for (unsigned int child = 0; child < node.getNumChildren(); ++child)
+            node.getChild(child)->asDrawable()->setDrawCallback(this);
+    }
+
+    mutable std::uint64_t written = 0;
+};
+
+TEST_P(Host, AStepIsOnePassHoweverManyParticlesAndCameras) {
+    for (const int count : {100, 20000}) {
+        const osg::ref_ptr<ParticleNode> node = spray(count);
+        const osg::ref_ptr scene = new osg::Group;
+        scene->addChild(node);
+        const osg::ref_ptr second = new osg::Camera;
+        second->addChild(node);
+        scene->addChild(second);
+        GpuRun run(scene, GetParam());
+        const osg::ref_ptr watch = new FeedbackWatch;
+        watch->attachTo(*node);
+        for (int frame = 1; frame <= 10; ++frame) run.viewer().frame(frame / 60.0);
+        EXPECT_EQ(watch->written, 10U * count);
+    }
+}
+
+TEST_P(Host, CollisionsAndStopsLeaveGlAsItWas) {
+    GpuRun run(osgDB::readRefNodeFile(dataPath("scenes/splash.osgt")), GetParam());
+    const osg::ref_ptr watch = new FeedbackWatch;
+    watch->attachTo(*run.node);
+    run.viewer().frame(4.0);
+    EXPECT_GT(watch->written, 0U);
+}
+
+TEST_P(Host, ItKeepsTimeWhileCulled) {
+    GpuRun run(spray(), GetParam());
+    run.setView({{0, 0, -1e4}, {0, 0, -2e4}, {0, 1, 0}});
+    const osg::ref_ptr watch = new FeedbackWatch;
+    watch->attachTo(*run.node);
+    for (int frame = 1; frame <= 30; ++frame) run.viewer().frame(frame / 30.0);
+    EXPECT_EQ(watch->written, 60U * 100U);
+    expectTwins(run.at(1.0).getParticles(), particlesAt(run.node->getEffect(), 1.0));
+}
+
+TEST_P(Host, EachContextHoldsTheSameStateAndALateOrLostOneSeeks) {
+    GpuRun run(spray(), GetParam());
+    for (int frame = 1; frame <= 40; ++frame) run.viewer().frame(frame / 4.0);
+    const std::uint64_t hash = run.at(10.0).getHash();
+    expectTwins(run.node->getSimulation().getParticles(), particlesAt(run.node->getEffect(), 10.0));
+
+    Offscreen late(8, 8, GetParam());
+    ASSERT_TRUE(run.node->readBack(*late.viewer().getCamera()->getGraphicsContext()));
+    EXPECT_EQ(run.node->getSimulation().getHash(), hash);
+
+    run.node->releaseGLObjects(run.context().getState());
+    osg::discardAllGLObjects(run.context().getState()->getContextID());
+    EXPECT_EQ(run.at(10.0).getHash(), hash);
+}
+
+TEST_P(Host, NodesShareProgramsAndTakeTheirObjectsWithThem) {
+    const osg::ref_ptr scene = new osg::Group;
+    scene->addChild(spray());
+    GpuRun run(scene, GetParam());
+    run.at(0.5);
+    const int withOne = countObjects(run.context());
+    for (int round = 0; round < 3; ++round) {
+        scene->addChild(osg::clone(run.node.get()));
+        run.viewer().frame(0.5);
+        // Two sets of slots, two stop flags and the tables are each a buffer and a texture.
+        EXPECT_EQ(countObjects(run.context()), withOne + 10);
+        scene->removeChildren(1, 1);
+        for (int frame = 0; frame < 4; ++frame) run.viewer().frame(0.5);
+        EXPECT_EQ(countObjects(run.context()), withOne);
+    }
+}
+
+TEST_P(Host, SwitchingKeepsTheTimeAndADrawThreadWorks) {
+    GpuRun run(spray(), GetParam(), ParticleNode::Backend::Cpu);
+    run.at(1.0);
+    run.node->setBackend(ParticleNode::Backend::Gpu);
+    run.viewer().setThreadingModel(osgViewer::Viewer::DrawThreadPerContext);
+    run.viewer().startThreading();
+    for (int frame = 60; frame <= 120; ++frame) run.viewer().frame(frame / 60.0);
+    run.viewer().setThreadingModel(osgViewer::Viewer::SingleThreaded);
+    expectTwins(run.at(2.0).getParticles(), particlesAt(run.node->getEffect(), 2.0));
+}
+
+TEST_P(Host, WhatCannotRunIsAnErrorForGpuAndGoesToTheCpuForAuto) {
+    const std::string crowded = "capacity 100; Rate { perSecond 100*flow }";
+    GpuRun forced(nodeOf(crowded, "parameter flow 1 range 0 9"), GetParam());
+    EXPECT_EQ(toString(forced.node->getDiagnostics()), "");
+    forced.node->setParameter("flow", 3.0);
+    EXPECT_EQ(Light(*forced.capture(0.5)).litPixels, 0);
+    EXPECT_THAT(toString(forced.node->getDiagnostics()),
+                HasSubstr("error: it cannot run on the GPU: emitter 1 needs a capacity of 300"));
+
+    GpuRun automatic(nodeOf(crowded, "parameter flow 3 range 0 9"), GetParam(), ParticleNode::Backend::Auto);
+    EXPECT_EQ(automatic.at(0.5).getCount(), 100U);
+    EXPECT_FALSE(automatic.node->isOnGpu());
+    EXPECT_EQ(toString(automatic.node->getDiagnostics()), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Profiles, Host, testing::Values(Profile::Compatibility, Profile::Core));
+
+TEST(Backend, IsSavedWithTheNode) {
+    const TemporaryFolder folder;
+    for (const ParticleNode::Backend backend : {ParticleNode::Backend::Gpu, ParticleNode::Backend::Auto}) {
+        const osg::ref_ptr<ParticleNode> node = nodeOf("Rate");
+        node->setBackend(backend);
+        ASSERT_EQ(toString(saveFile(*node, folder / "node.osgt")), "");
+        const osg::ref_ptr<ParticleNode> read = osgDB::readRefFile<ParticleNode>(folder / "node.osgt");
+        EXPECT_EQ(read->getBackend(), backend);
+        EXPECT_EQ(read->getNumChildren(), node->getNumChildren());
+    }
+}
+
+} // namespace
+} // namespace tests
