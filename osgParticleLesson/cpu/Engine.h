@@ -41,6 +41,13 @@ public:
     std::uint32_t seed() const { return _seed.value_or(_program->seed); }
     double time() const { return _time; }
     bool isExact() const { return _exact; }
+    /// Asks the cache for what a step will use.
+    void prefetchState() const {
+        prefetch(this, sizeof *this);
+        prefetch(_emitters.data(), _emitters.size() * sizeof(Emitter));
+        prefetch(_inputs.words(), input::FirstParameter * sizeof(float));
+    }
+
     bool hasNewParameters() const { return _values != _appliedValues; }
     bool isScripted() const { return _script != nullptr; }
 

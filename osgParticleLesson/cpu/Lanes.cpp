@@ -189,7 +189,8 @@ void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, cons
     const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
     std::size_t fetched = 0;
     for (const Code::Step& step : steps) {
-        fetched = upcoming.fetch(fetched, fetched + share);
+        upcoming.fetch(fetched, share);
+        fetched += share;
         executeStep<false>(step, banks, inputs, count);
     }
 }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cpu/Code.h"
-
-#include <hwy/cache_control.h>
+#include "cpu/Prefetch.h"
 
 /// The loops that Highway compiles once for each instruction set, and chooses among at run time.
 namespace osgParticleLesson::lanes {
@@ -15,14 +14,11 @@ struct Upcoming {
     const float* target = nullptr;
     std::size_t floats = 0;
 
-    /// Asks the cache for a part of it, and returns where it got to.
-    std::size_t fetch(std::size_t from, std::size_t to) const {
-        constexpr std::size_t floatsPerLine = 16;
-        for (; from < std::min(to, floats); from += floatsPerLine) {
-            hwy::Prefetch(source + from);
-            if (target != source) hwy::Prefetch(target + from);
-        }
-        return from;
+    /// Asks the cache for `count` floats of it.
+    void fetch(std::size_t first, std::size_t count) const {
+        if (first >= floats) return;
+        prefetch(source + first, std::min(count, floats - first) * sizeof(float));
+        if (target != source) prefetch(target + first, std::min(count, floats - first) * sizeof(float));
     }
 };
 

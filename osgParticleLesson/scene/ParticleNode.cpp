@@ -180,6 +180,8 @@ void ParticleNode::update(const osg::NodeVisitor& visitor) {
     const osg::FrameStamp* stamp = visitor.getFrameStamp();
     if (!stamp || !std::isfinite(stamp->getSimulationTime())) return;
     if (_frameNumber == stamp->getFrameNumber() && _hostTime == stamp->getSimulationTime()) return;
+    prefetch(_frames.get(), sizeof(FrameQueue));
+    Engine::of(_simulation).prefetchState();
     const bool isFirst = !_frameNumber;
     _frameNumber = stamp->getFrameNumber();
     _hostTime = stamp->getSimulationTime();

@@ -104,9 +104,12 @@ void measureGpuStep() {
         throw std::runtime_error("the GPU does not play the fountain");
     std::sort(times.begin(), times.end());
     const bool isSoftware = renderer.find("pipe") != std::string::npos;
-    std::printf("| GPU step, 1,000,000 particles, on %s%s | %.3g ms | | | 2 ms on a graphics card |\n",
-                renderer.c_str(), isSoftware ? ": software, so no measure of speed" : "",
-                static_cast<double>(times[times.size() / 2]) * 1e-6);
+    const double frameTime =
+        race({[&] { viewer.frame(viewer.getFrameStamp()->getSimulationTime() + 1.0 / 60.0); }}, 1, 9)[0];
+    std::printf("| GPU step, 1,000,000 particles, on %s%s | %.3g ms by GL's timer, %.3g ms in all | | | 2 ms on a "
+                "graphics card |\n",
+                renderer.c_str(), isSoftware ? ": software, proves correctness only" : "",
+                static_cast<double>(times[times.size() / 2]) * 1e-6, frameTime);
 }
 
 void measureMemory() {
