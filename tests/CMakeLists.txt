@@ -1,9 +1,13 @@
-find_package(GTest REQUIRED)
+find_package(GTest QUIET)
+find_program(XVFB_RUN xvfb-run)
+if(NOT TARGET GTest::gmock OR NOT XVFB_RUN)
+    message(WARNING "The tests are left out, because they need GoogleTest, GoogleMock and xvfb-run")
+    return()
+endif()
 find_package(nlohmann_json 3 REQUIRED)
 find_library(OSGPARTICLE_LIBRARY osgParticle REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-find_program(XVFB_RUN xvfb-run REQUIRED)
 
 add_library(testSupport STATIC)
 add_source_folders(testSupport support)

@@ -1,37 +1,47 @@
 #pragma once
 
-#include "kernel/Analysis.h"
 #include "kernel/Schedule.h"
 
-#include <numeric>
+#include <deque>
 
 namespace osgParticleLesson {
 
-/// An upper bound on an emitter's living particles, from its births alone: all refills, and the other births of
-/// the last longest life, counted in sixteenths of it.
+/// Counts, from births alone, the slots that an emitter may have in use: all refills, and every other birth since
+/// the oldest that can still be alive.
 class Census {
 public:
-    void add(const EmitterProgram& emitter, double step, std::int64_t stepNumber, const std::vector<Births>& births) {
-        const double stepsPerPart =
-            std::ceil(findLongestLife(emitter) / step / parts) + (findLongestLife(emitter) > 0.0 ? 0.0 : 1.0);
-        const auto part = static_cast<std::size_t>(static_cast<double>(stepNumber) / stepsPerPart);
-        for (std::size_t next = _part + 1; next <= std::min(part, _part + _recent.size()); ++next)
-            _recent[next % _recent.size()] = 0;
-        _part = part;
-        for (const Births& each : births)
-            (emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills() ? _refills
-                                                                              : _recent[part % _recent.size()]) +=
-                each.count;
+    /// Call for each step. `life` is the longest that its births can have, in steps.
+    void add(const EmitterProgram& emitter, std::int64_t step, double life, const std::vector<Births>& births) {
+        if (!_cohorts) _cohorts.emplace();
+        for (; !_cohorts->empty() && _cohorts->front().lastStep < step; _cohorts->pop_front())
+            _most -= _cohorts->front().count;
+        Cohort cohort{step + static_cast<std::int64_t>(std::ceil(life * (1.0 - 1e-6))), 0};
+        for (const Births& each : births) {
+            _most += each.count;
+            if (!emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills()) cohort.count += each.count;
+        }
+        // Only the oldest two steps' births can be dead and yet counted.
+        std::uint64_t doubtful = 0;
+        for (std::size_t index = 0; index < std::min<std::size_t>(_cohorts->size(), 2); ++index)
+            if ((*_cohorts)[index].lastStep <= step + 1) doubtful += (*_cohorts)[index].count;
+        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity;
+        if (cohort.count > 0) _cohorts->push_back(cohort);
     }
 
-    std::uint64_t most() const { return std::accumulate(_recent.begin(), _recent.end(), _refills); }
+    std::uint64_t most() const { return _most; }
+
+    /// Whether births have ever come round to slots that could still be in use.
+    bool hasOverflowed() const { return _hasOverflowed; }
 
 private:
-    static constexpr int parts = 16;
+    struct Cohort {
+        std::int64_t lastStep;
+        std::uint64_t count;
+    };
 
-    std::array<std::uint64_t, parts + 2> _recent{};
-    std::size_t _part = 0;
-    std::uint64_t _refills = 0;
+    std::optional<std::deque<Cohort>> _cohorts; ///< Even an empty deque allocates.
+    std::uint64_t _most = 0;
+    bool _hasOverflowed = false;
 };
 
 } // namespace osgParticleLesson

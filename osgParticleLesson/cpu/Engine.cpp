@@ -25,7 +25,8 @@ double usableTime(double time, double otherwise) {
 } // namespace
 
 Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
-    : _program(std::move(program)), _inputs(*_program), _script(scripted ? std::make_shared<Script>() : nullptr) {
+    : _program(std::move(program)), _inputs(*_program),
+      _script(scripted ? std::make_shared<Script>(*_program) : nullptr) {
     for (const Parameter& parameter : _program->parameters) _values.push_back(parameter.value);
     _appliedValues = _values;
     _inputs.setParameters(_values);
@@ -76,6 +77,7 @@ void Engine::applyParameters() {
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         _emitters[index].schedule.changeParameters(_step, _appliedValues, _values);
         _emitters[index].reach = findReach(*_program, _program->emitters[index], _values);
+        _emitters[index].longestLife = -1.0;
     }
     _appliedValues = _values;
 }
@@ -139,7 +141,10 @@ void Engine::takeStep(std::int64_t step) {
         emitter.schedule.takeSteps(after, step, _values, _births);
         if (_script) {
             emitter.pool.clear();
-            emitter.census.add(_program->emitters[planned.size()], _program->step, step, _births);
+            const EmitterProgram& recipe = _program->emitters[planned.size()];
+            if (emitter.longestLife < 0.0)
+                emitter.longestLife = findDemand(*_program, recipe, _values).longestLife / _program->step;
+            emitter.census.add(recipe, step, emitter.longestLife, _births);
             for (const Births& births : planned.emplace_back(_births)) _born += births.count;
         } else {
             _born += emitter.pool.step(_births, _inputs, step > after + 1);
@@ -181,7 +186,11 @@ Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
     // After a few lives a pool has all but forgotten how it started.
     const double replayed = needed <= affordable ? needed : std::min(3.0 * life, affordable);
     const auto stepsAgo = [&](double steps) { return target - static_cast<std::int64_t>(std::min(steps, whole)); };
-    return {stepsAgo(std::max(replayed, life)), stepsAgo(replayed), needed <= affordable};
+    Replay plan{stepsAgo(std::max(replayed, life)), stepsAgo(replayed), needed <= affordable};
+    const auto mayStop = [](const EmitterProgram& emitter) { return emitter.mayStop; };
+    if (!plan.isExact && std::any_of(_program->emitters.begin(), _program->emitters.end(), mayStop))
+        plan.opening = std::min(static_cast<std::int64_t>(affordable), plan.firstBirths - 1);
+    return plan;
 }
 
 void Engine::restartAfter(std::int64_t step) {
@@ -201,10 +210,15 @@ void Engine::restartAfter(std::int64_t step) {
 void Engine::replay(const Replay& plan, double time) {
     const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
     _exact = plan.isExact;
-    restartAfter(plan.firstBirths - 1);
+    restartAfter(plan.opening < 0 ? plan.firstBirths - 1 : -1);
     _inputs.setPlacement(_stepPlacement, _stepPlacement);
     _colliders.prepareStep(*_program, 1.0, _stepPlacement, _stepPlacement, _inputs);
     const bool keepsHits = std::exchange(_keepsHits, false);
+    if (plan.opening >= 0) {
+        while (_step < plan.opening) takeStep(_step + 1);
+        _step = plan.firstBirths - 1;
+        for (Emitter& emitter : _emitters) emitter.schedule.restartAfter(_step, _values);
+    }
     if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
     advanceTo(time);
     _keepsHits = keepsHits;

@@ -17,7 +17,8 @@ public:
         Schedule schedule;
         Pool pool;
         Reach reach;
-        Census census; ///< If the engine is scripted.
+        Census census;             ///< This and the next are for a scripted engine.
+        double longestLife = -1.0; ///< In steps, with the parameters as they are; negative until it is needed.
     };
 
     /// A `scripted` engine moves no particles, but writes its steps into a Script.
@@ -96,6 +97,7 @@ private:
         std::int64_t firstBirths; ///< The step whose births are the oldest that matter.
         std::int64_t firstStep;
         bool isExact;
+        std::int64_t opening = -1; ///< Steps up to this one are played first, to find out which emitters stop.
     };
 
     std::int64_t stepAt(double time) const;

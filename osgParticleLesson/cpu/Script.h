@@ -25,16 +25,20 @@ class Script {
 public:
     using Steps = std::vector<std::shared_ptr<const PlannedStep>>;
 
+    explicit Script(const Program& program);
+
     void append(PlannedStep step);
 
     /// Call once per frame. Forgets steps that every context which keeps up has had, and returns the script's length.
     std::uint64_t markFrame();
 
-    /// The steps that bring a context from `position` to `end`, skipping what a restart makes pointless. Nothing if
-    /// they are forgotten.
+    /// The steps that bring a context from `position` to `end`, skipping what a restart makes pointless. If it is
+    /// farther behind than the longest life, that life's steps are enough. Nothing if what it needs is forgotten.
     std::optional<Steps> read(std::uint64_t position, std::uint64_t end) const;
 
 private:
+    std::size_t _kept = 0;       ///< Steps.
+    bool _keptAreEnough = false; ///< Whether nothing older has any effect.
     mutable std::mutex _mutex;
     std::deque<std::shared_ptr<const PlannedStep>> _steps;
     std::uint64_t _first = 0;

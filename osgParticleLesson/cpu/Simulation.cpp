@@ -15,6 +15,14 @@ void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(t
 Diagnostics Simulation::getDiagnostics() const {
     Diagnostics diagnostics = _engine->program()->diagnostics;
     for (Diagnostic& each : _engine->colliders().diagnose(*_engine->program())) diagnostics.push_back(std::move(each));
+    for (std::size_t index = 0; index < _engine->emitters().size(); ++index)
+        if (_engine->emitters()[index].census.hasOverflowed())
+            diagnostics.push_back(
+                {Diagnostic::Severity::Warning,
+                 "emitter " + std::to_string(index + 1) +
+                     " has had more births within one life than its capacity, so the GPU may have dropped some",
+                 {},
+                 0});
     return diagnostics;
 }
 

@@ -39,12 +39,14 @@ Replica* Device::play(osg::State& state, const std::shared_ptr<const Program>& p
         _api->glGenVertexArrays(1, &_vertexArray);
         enrol(_contextID);
     }
+    if (!_oldQueries.empty()) _api->glDeleteQueries(static_cast<GLsizei>(_oldQueries.size()), _oldQueries.data());
+    _oldQueries.clear();
     gl::FeedbackScope scope(state, _vertexArray);
     try {
         replica->play(scope, _shared, frame, report);
     } catch (const GpuRefusal& refusal) {
         report.give({refusal.what(), false});
-        replica->destroy(*_api);
+        replica->destroy(*_api, _oldQueries);
         replica.reset();
     }
     return replica.get();
@@ -59,7 +61,7 @@ void Device::collect() {
     const std::lock_guard lock(_mutex);
     for (auto entry = _tenants.begin(); entry != _tenants.end();) {
         const bool isGone = entry->second.script.expired();
-        if (isGone && entry->second.replica) entry->second.replica->destroy(*_api);
+        if (isGone && entry->second.replica) entry->second.replica->destroy(*_api, _oldQueries);
         entry = isGone ? _tenants.erase(entry) : std::next(entry);
     }
     if (_api) _shared.collect(*_api);
@@ -68,12 +70,10 @@ void Device::collect() {
 void Device::release(bool contextIsCurrent) {
     const std::lock_guard lock(_mutex);
     for (const auto& [script, tenant] : _tenants)
-        if (contextIsCurrent && tenant.replica) tenant.replica->destroy(*_api);
+        if (contextIsCurrent && tenant.replica) tenant.replica->destroy(*_api, _oldQueries);
     _tenants.clear();
-    if (contextIsCurrent) {
-        _shared.collect(*_api);
-        _api->glDeleteVertexArrays(1, &_vertexArray);
-    }
+    if (contextIsCurrent) _shared.collect(*_api);
+    _oldQueries.clear();
     _shared = {};
     _api = nullptr;
 }

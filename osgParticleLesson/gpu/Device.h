@@ -37,6 +37,7 @@ private:
     std::mutex _mutex;
     const osg::GLExtensions* _api = nullptr;
     GLuint _vertexArray = 0;
+    std::vector<GLuint> _oldQueries;
     SharedObjects _shared;
     std::map<const Script*, Tenant> _tenants;
 };

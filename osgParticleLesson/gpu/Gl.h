@@ -38,7 +38,8 @@ public:
     /// Deletes what is no longer needed. OSG calls for this once per frame.
     virtual void collect() {}
 
-    /// Forgets all its objects, and deletes them first if their context is still current.
+    /// Forgets all its objects, and deletes them first if their context is still current. That may be any context which
+    /// shares them, so vertex arrays and queries, which are not shared, are left to go with their own.
     virtual void release(bool contextIsCurrent) = 0;
 
 protected:

@@ -94,12 +94,12 @@ std::vector<std::vector<float>> Replica::readBack(const osg::GLExtensions& api) 
     return all;
 }
 
-void Replica::destroy(const osg::GLExtensions& api) {
+void Replica::destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) {
     for (SlotBuffer& emitter : _emitters) emitter.destroy(api);
     _spare.insert(_spare.end(), _sent.begin(), _sent.end());
     for (Parcel& parcel : _spare) {
         parcel.hits.destroy(api);
-        api.glDeleteQueries(1, &parcel.query);
+        queries.push_back(parcel.query);
     }
 }
 

@@ -18,7 +18,10 @@ public:
 
     const SlotBuffer& emitter(std::size_t index) const { return _emitters[index]; }
     std::vector<std::vector<float>> readBack(const osg::GLExtensions& api) const;
-    void destroy(const osg::GLExtensions& api);
+
+    /// Any context that shares objects with its own may be current, so its queries, which are not shared, are handed
+    /// back.
+    void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries);
 
 private:
     /// The hits of one pass, on their way to the host.

@@ -52,7 +52,7 @@ Window findDemand(const Program& program, const EmitterProgram& emitter, const P
                                : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high;
     double alive = 0.0;
     for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
-        alive += std::ceil(spawner->mostWithin(longest, values) * (1.0 - rounding));
+        alive += std::ceil(spawner->mostWithin(std::max(longest, program.step), values) * (1.0 - rounding));
     return {std::min(longest, property::large), alive, !emitter.refills && !emitter.mayStop};
 }
 

@@ -27,7 +27,7 @@ void Stream::create(const osg::GLExtensions& api) {
 
 void Stream::release(bool contextIsCurrent) {
     if (contextIsCurrent) {
-        _api->glDeleteVertexArrays(1, &_vertexArray);
+
         _api->glDeleteBuffers(1, &_texels);
         _api->glDeleteBuffers(1, &_indices);
         glDeleteTextures(1, &_texture);

@@ -63,6 +63,12 @@ bool ParticleNode::wantsGpu(const Program& program) {
         values.push_back(
             std::clamp(getParameter(parameter.name).value_or(parameter.value), parameter.minimum, parameter.maximum));
     _gpuRefusal = findGpuRefusal(program, values);
+    // No one can tell how many births actions will ask for, and the CPU copes best with a crowded pool.
+    for (const EmitterProgram& emitter : program.emitters)
+        for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
+            for (const std::string& action : program.actions)
+                if (_backend == Backend::Auto && spawner->birthsOnAction(action, values) > 0.0)
+                    _gpuRefusal = "it has bursts on an action";
     return _backend == Backend::Gpu || (_gpuRefusal.empty() && _driverIsFit.value_or(false));
 }
 

@@ -61,6 +61,7 @@ TEST_P(Agreement, GravityAndDragAreWithinAMillimetreAfter120Steps) {
     GpuRun run(file("bench/fountain-10k.osgt"), GetParam());
     for (const double time : {2.0, 3.0})
         expectTwins(run.at(time).getParticles(), particlesAt(run.node->getEffect(), time));
+    EXPECT_EQ(toString(run.node->getDiagnostics()), "");
 }
 
 TEST_P(Agreement, PicturesDifferByUnderTwoPerCentEvenBetweenSteps) {

@@ -111,6 +111,20 @@ TEST_P(Host, EachContextHoldsTheSameStateAndALateOrLostOneSeeks) {
     EXPECT_EQ(run.at(10.0).getHash(), hash);
 }
 
+TEST_P(Host, ANodeThatWasLongUndrawnRemembersItsActionsAndCrowdingGivesAWarning) {
+    GpuRun run(nodeOf("capacity 150; Burst { count 100; action go }; Lifetime { seconds 9 }"), GetParam());
+    run.viewer().getCamera()->setCullMask(0);
+    for (int frame = 1; frame <= 100; ++frame) {
+        if (frame == 70) run.node->trigger("go");
+        run.viewer().frame(frame / 5.0);
+    }
+    EXPECT_EQ(run.at(20.0).getCount(), 100U);
+    EXPECT_EQ(toString(run.node->getDiagnostics()), "");
+    run.node->trigger("go");
+    EXPECT_EQ(run.at(20.1).getCount(), 150U);
+    EXPECT_THAT(toString(run.node->getDiagnostics()), HasSubstr("the GPU may have dropped some"));
+}
+
 TEST_P(Host, NodesShareProgramsAndTakeTheirObjectsWithThem) {
     const osg::ref_ptr scene = new osg::Group;
     scene->addChild(spray());

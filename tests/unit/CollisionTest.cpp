@@ -185,6 +185,14 @@ TEST(Response, ParticlesBornOnASurfaceStayOnItAndComeToRest) {
     }
 }
 
+TEST(Response, AStoppedEmitterStaysStoppedAfterAFarSeek) {
+    Rig rig("capacity 1000000; Rate { perSecond 500 }; PointShape { center 0 0 1 }; Acceleration; PlaneCollider { "
+            "response die; stopsEmitter true }");
+    rig.seek(1e5);
+    EXPECT_FALSE(rig.isExact());
+    EXPECT_EQ(rig.getCount(), 0U);
+}
+
 TEST(MeshColliders, GiveOneHashOnAnyThreadsAndInstructionSet) {
     const osg::ref_ptr<osg::Geometry> hills =
         terrain(30, 20.0F, [](float x, float y) { return std::sin(x) * std::cos(y); });
