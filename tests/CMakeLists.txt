@@ -60,6 +60,8 @@ if(TARGET particleviewer)
         add_xvfb_test(viewerAtScale${scale} viewerTests --gtest_filter=Widget.*Scale*)
         set_tests_properties(viewerAtScale${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
     endforeach()
+    # GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
+    set_property(TEST viewerTests viewerAtScale1.5 viewerAtScale2 APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
 
 add_executable(particlebench EXCLUDE_FROM_ALL)

@@ -1,5 +1,7 @@
 #include "cpu/TriangleTree.h"
 
+#include <algorithm>
+
 namespace osgParticleLesson {
 
 /// A triangle counts as a slab as thick as the skin on each side, and a little wider than itself. Neighbours so

@@ -1,6 +1,7 @@
 #include "render/ShaderCache.h"
 
 #include <osg/State>
+#include <osg/observer_ptr>
 
 #include <mutex>
 

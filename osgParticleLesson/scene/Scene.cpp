@@ -4,6 +4,7 @@
 
 #include <osg/ComputeBoundsVisitor>
 
+#include <algorithm>
 #include <set>
 
 namespace osgParticleLesson {
