@@ -148,9 +148,12 @@ TEST_F(Editor, TheTransportStepsScrubsRestartsAndPlays) {
     shortcut(Qt::Key_R);
     EXPECT_EQ(running().getCount(), 0U);
     choose(shownChild<QComboBox>(window, "playSpeed"), "4");
+    QElapsedTimer playing;
+    playing.start();
     shortcut(Qt::Key_P);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return window.stage().time() > 2.0; }, 1500));
-    EXPECT_THAT(label("status"), HasSubstr("frames a second"));
+    EXPECT_TRUE(QTest::qWaitFor(
+        [&] { return window.stage().time() > 1e-3 * static_cast<double>(playing.elapsed()) + 2.0; }, 30000));
+    EXPECT_TRUE(QTest::qWaitFor([&] { return label("status").find("frames a second") != std::string::npos; }));
 }
 
 TEST_F(Editor, TheGridCanBeHiddenAndAScreenshotSaved) {

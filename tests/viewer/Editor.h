@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QComboBox>
+#include <QDialog>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QTreeWidget>
@@ -58,7 +59,9 @@ protected:
 
     void answerWithFile(const std::string& name) {
         whenAsked([this, name](QWidget& dialog) {
-            type(shownChild<QLineEdit>(dialog, "fileNameEdit"), QString::fromStdString(folder / name));
+            // Typing would open the dialog's completer, which may take the Return key for itself.
+            dialog.findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(folder / name));
+            dynamic_cast<QDialog&>(dialog).accept();
         });
     }
 
