@@ -1,5 +1,6 @@
 #include "bench/Stage.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace bench {

@@ -6,6 +6,7 @@
 
 #include <osgUtil/UpdateVisitor>
 
+#include <algorithm>
 #include <cstdio>
 #include <thread>
 

@@ -60,6 +60,8 @@ protected:
     void answerWithFile(const std::string& name) {
         whenAsked([this, name](QWidget& dialog) {
             // Typing would open the dialog's completer, which may take the Return key for itself.
+            // A selected file would win over the text.
+            dialog.findChild<QAbstractItemView*>("listView")->clearSelection();
             dialog.findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(folder / name));
             dynamic_cast<QDialog&>(dialog).accept();
         });

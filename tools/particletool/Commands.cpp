@@ -9,6 +9,7 @@
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <iostream>

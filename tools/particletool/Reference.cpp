@@ -2,6 +2,7 @@
 
 #include <osgParticleLesson/Effect.h>
 
+#include <algorithm>
 #include <array>
 #include <iostream>
 

@@ -12,6 +12,8 @@
 #include <QPointer>
 #include <osgDB/FileUtils>
 
+#include <algorithm>
+
 namespace editor {
 namespace {
 

@@ -7,6 +7,8 @@
 #include <QFileDialog>
 #include <QLineEdit>
 
+#include <algorithm>
+
 namespace editor {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "editor/CurveView.h"
 #include "editor/Text.h"
 
+#include <algorithm>
+
 namespace editor {
 namespace {
 
