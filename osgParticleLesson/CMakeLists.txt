@@ -25,6 +25,9 @@ endif()
 enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects
     PUBLIC OSGPARTICLELESSON_LIBRARY PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    set_source_files_properties(cpu/Parallel.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_THREADS)
+endif()
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
 target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)

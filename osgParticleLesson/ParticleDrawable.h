@@ -8,12 +8,11 @@
 
 namespace osgParticleLesson {
 
-class FrameQueue;
-class Program;
+struct DrawableSource;
 
-/// The whole particle array of one emitter, drawn with one call. A ParticleNode makes these as its children, and
-/// makes them again when its effect changes. They are never saved, and their state sets are shared: leave them as
-/// they are. They hold no vertex arrays, so picking passes through them.
+/// The whole particle array of one emitter, or of several that are sorted together, drawn with one call. A ParticleNode
+/// makes these as its children, and makes them again when its effect changes. They are never saved, and their state
+/// sets are shared: leave them as they are. They hold no vertex arrays, so picking passes through them.
 class OSGPARTICLELESSON_EXPORT ParticleDrawable : public osg::Geometry {
 public:
     /// Draws nothing.
@@ -33,20 +32,9 @@ protected:
     ~ParticleDrawable() override;
 
 private:
-    friend class ParticleNode;
+    friend struct DrawableSource;
 
-    struct DrawThreadWatch;
-
-    /// An `emitter` past the last makes one that draws nothing, and is never culled: it takes the GPU's steps, or finds
-    /// out whether the driver could.
-    ParticleDrawable(std::shared_ptr<const Program> program, std::shared_ptr<FrameQueue> frames, std::size_t emitter,
-                     bool onGpu);
-    void cover(const osg::BoundingBoxd& box);
-
-    std::shared_ptr<const Program> _program;
-    std::shared_ptr<FrameQueue> _frames;
-    const struct Material* _material = nullptr;
-    std::size_t _emitter = 0;
+    std::shared_ptr<const DrawableSource> _source;
     osg::BoundingBox _box;
 };
 

@@ -5,12 +5,11 @@
 #include <osg/GraphicsContext>
 #include <osg/Group>
 
+#include <functional>
+
 namespace osgParticleLesson {
 
-class ColliderFinder;
-class FrameQueue;
-class GpuBound;
-class ParticleDrawable;
+class Playback;
 
 /// A running effect in a scene: add it anywhere, and it plays from the first frame in which it is updated.
 /// Call its functions between frames, or in the event or update traversal. It comes with a ParticleUpdateCallback,
@@ -24,7 +23,10 @@ public:
         Auto ///< The CPU, until a frame has shown that a real graphics card can.
     };
 
+    using FinishedCallback = std::function<void(ParticleNode&)>;
+
     explicit ParticleNode(Effect* effect = nullptr);
+
     /// The copy has the same settings and starts from the beginning. It shares the effect unless `copyop` has
     /// DEEP_COPY_OBJECTS.
     ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
@@ -33,8 +35,8 @@ public:
     /// The node keeps its time, its seed and the parameters set on it. Later edits to the effect show at the next
     /// update.
     void setEffect(Effect* effect);
-    Effect* getEffect() { return _effect.get(); }
-    const Effect* getEffect() const { return _effect.get(); }
+    Effect* getEffect();
+    const Effect* getEffect() const;
 
     /// What is wrong with the effect or its images and, once the node has been updated, with its colliders. With an
     /// error, the node shows nothing.
@@ -42,7 +44,7 @@ public:
 
     /// The node keeps its time, and seeks there on the other back end.
     void setBackend(Backend backend);
-    Backend getBackend() const { return _backend; }
+    Backend getBackend() const;
     bool isOnGpu() const;
 
     /// On the GPU, waits for the last update's particles and copies them to getSimulation(), where they stay until the
@@ -52,16 +54,16 @@ public:
 
     /// For counts, hashes and particles. On the GPU, counts are upper bounds and there are no particles, but for
     /// readBack().
-    const Simulation& getSimulation() const { return _simulation; }
+    const Simulation& getSimulation() const;
 
     /// These act on this node alone; see Simulation.
     void setSeed(std::uint32_t seed);
-    bool setParameter(const std::string& name, double value) { return _simulation.setParameter(name, value); }
-    std::optional<double> getParameter(const std::string& name) const { return _simulation.getParameter(name); }
-    bool trigger(const std::string& action) { return _simulation.trigger(action); }
+    bool setParameter(const std::string& name, double value);
+    std::optional<double> getParameter(const std::string& name) const;
+    bool trigger(const std::string& action);
 
     /// While this is on, getSimulation().getHits() has the hits of the last update.
-    void setKeepHits(bool keep) { _simulation.setKeepHits(keep); }
+    void setKeepHits(bool keep);
 
     /// A MeshCollider module finds the first node of its name in the scene by itself, and follows that node's
     /// transforms. This gives it another node, without keeping that alive, or makes it read changed geometry again.
@@ -76,44 +78,50 @@ public:
     void advance(double seconds);
 
     void setPaused(bool paused);
-    bool isPaused() const { return _paused; }
+    bool isPaused() const;
 
     /// Seconds of the effect for each second of simulation time. Negative and non-finite values are ignored.
     void setSpeed(double speed);
-    double getSpeed() const { return _speed; }
+    double getSpeed() const;
+
+    /// Ties the effect's time 0 to that simulation time, so that it shows the same in every process that has that
+    /// clock.
+    /// Before then it shows nothing. seek(), advance() and no value untie it.
+    void setStartTime(std::optional<double> simulationTime);
+    std::optional<double> getStartTime() const;
+
+    /// Declares that the node's next change of place is a jump: nothing is born on the way, or inherits its speed.
+    void teleport();
+
+    /// Ends all births, and lets the living die out; see Simulation.
+    void stop();
+    void resume();
+    bool isFinished() const;
+
+    /// Called each time that the effect finishes, at the start of the next update traversal, where it may change
+    /// anything below the scene's root. It is not saved.
+    void setFinishedCallback(FinishedCallback callback);
+
+    /// Whether it then leaves all its parents.
+    void setRemovesItself(bool removes);
+    bool getRemovesItself() const;
+
+    /// Whether it may take no steps while no camera sees it. It catches up when one does; until then getSimulation() is
+    /// behind.
+    void setSleepsWhileUnseen(bool sleeps);
+    bool getSleepsWhileUnseen() const;
 
     /// Brings the node to the visitor's simulation time and place, once per frame. ParticleUpdateCallback calls it.
     void update(const osg::NodeVisitor& visitor);
+
+    void traverse(osg::NodeVisitor& visitor) override;
+    osg::BoundingSphere computeBound() const override;
 
 protected:
     ~ParticleNode() override;
 
 private:
-    void followEffect();
-    bool wantsGpu(const Program& program);
-    bool needsPass() const;
-    void rebuildDrawables();
-    void updateBounds();
-    void holdClock();
-
-    osg::ref_ptr<Effect> _effect;
-    Simulation _simulation;
-    std::unique_ptr<ColliderFinder> _colliders; ///< Null until one is needed.
-    std::shared_ptr<FrameQueue> _frames;
-    std::vector<osg::ref_ptr<ParticleDrawable>> _drawables;
-    const struct Estimate* _estimate = nullptr;
-    std::uint64_t _checkedRevision = 0;
-    std::optional<unsigned int> _frameNumber;
-    double _hostTime = 0.0;                ///< The simulation time of the last update.
-    std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next update.
-    double _baseTime = 0.0;
-    double _speed = 1.0;
-    Backend _backend = Backend::Cpu;
-    std::optional<bool> _driverIsFit; ///< For Auto; unset until a frame has told.
-    std::string _gpuRefusal;          ///< Of the effect, whatever the driver.
-    std::unique_ptr<GpuBound> _gpuBound;
-    bool _paused = false;
-    bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
+    std::unique_ptr<Playback> _playback;
 };
 
 } // namespace osgParticleLesson

@@ -57,9 +57,25 @@ public:
     /// Runs the modules of that action at the start of the next step. False for an unknown name.
     bool trigger(const std::string& action);
 
+    /// Ends all births now, and lets the living die out. Going back to before the stop undoes it.
+    void stop();
+
+    /// Lets births go on after stop().
+    void resume();
+    bool isStopped() const;
+
+    /// Whether no particle is alive and none can come. An effect with a burst on an action finishes only once stopped.
+    bool isFinished() const;
+
     /// Where the emitters are in the world at the time of the next advanceTo() or seek(). On the way there they
     /// move in a straight line. A matrix that is singular or not finite is ignored.
     void setPlacement(const osg::Matrixd& localToWorld);
+
+    /// Makes the way to the next placement a jump, on which nothing is born.
+    void teleport();
+
+    /// The air's velocity in metres a second, which Drag modules feel. One that is not finite is ignored.
+    void setWind(const osg::Vec3d& wind);
 
     /// Gives the triangles below `geometry` to the MeshCollider modules of that name; null takes them away. The matrix
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.

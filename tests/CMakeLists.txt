@@ -6,6 +6,7 @@ if(NOT TARGET GTest::gmock OR NOT XVFB_RUN)
 endif()
 find_package(nlohmann_json 3 REQUIRED)
 find_library(OSGPARTICLE_LIBRARY osgParticle REQUIRED)
+find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -39,12 +40,18 @@ endfunction()
 add_test_program(unitTests unit property)
 target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
 
-add_test_program(sceneTests scene)
-target_link_libraries(sceneTests PRIVATE particleToolSupport frostedPane)
+add_library(pictureSupport STATIC)
+add_source_folders(pictureSupport pictures)
+target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
 
-add_test_program(gpuTests gpu)
-target_sources(gpuTests PRIVATE scene/Pictures.cpp)
-target_link_libraries(gpuTests PRIVATE particleToolSupport)
+add_test_program(sceneTests scene gpu)
+target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane)
+
+add_test_program(hostTests hosts)
+target_link_libraries(hostTests PRIVATE pictureSupport ${OSGSHADOW_LIBRARY})
+
+add_test_program(threadTests threads)
+target_link_libraries(threadTests PRIVATE pictureSupport)
 
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)

@@ -165,6 +165,8 @@ private:
 
 Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
     Lowering(kernel, *this, stride, targetSlots).run();
+    for (const Kernel::Output& output : kernel.outputs)
+        extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * largestPage);
     for (int column = 0; column < targetSlots; ++column)
         if (std::none_of(kernel.outputs.begin(), kernel.outputs.end(),
                          [&](const Kernel::Output& output) { return output.slot == column; }))
@@ -176,7 +178,8 @@ EmitterCode::EmitterCode(const EmitterProgram& emitter)
       stride(pageSize + widestVector), init(emitter.init, stride, emitter.layout.columnCount),
       firstUpdate(emitter.firstUpdate, stride, emitter.layout.columnCount),
       leap(emitter.leap, stride, emitter.layout.columnCount),
-      update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0) {
+      update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0),
+      depth(emitter.depth, stride, 0) {
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, stride, emitter.layout.columnCount);
 }
 

@@ -50,6 +50,7 @@ struct Code {
     std::vector<float> constants;
     std::uint32_t sharedSize = 0; ///< Floats.
     std::uint32_t scratchSize = 0;
+    std::uint32_t extraSize = 0;
     std::vector<int> untouchedColumns;
 };
 
@@ -74,6 +75,7 @@ struct EmitterCode {
     UpdateCode leap;
     UpdateCode update;
     Code render; ///< All its slots go to the Extra bank.
+    Code depth;  ///< Likewise.
     std::vector<Code> actions;
 };
 

@@ -5,25 +5,6 @@
 #include <utility>
 
 namespace osgParticleLesson {
-namespace {
-
-/// About 3,000 years. Step numbers stay exact in a double up to here.
-constexpr double latestTime = 1e11;
-
-/// A seek replays about this many particle-steps at most, which takes under a second.
-constexpr double seekBudget = 3e8;
-/// The fixed cost of a step, in particles.
-constexpr double stepOverhead = 500.0;
-constexpr double gpuStepOverhead = 30000.0;
-/// However large the effect, a seek may replay this many steps.
-constexpr double shortestSeek = 600.0;
-
-double usableTime(double time, double otherwise) {
-    return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
-}
-
-} // namespace
-
 Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
     : _program(std::move(program)), _inputs(*_program),
       _script(scripted ? std::make_shared<Script>(*_program) : nullptr) {
@@ -37,6 +18,7 @@ Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
                              Pool(emitter, code.emitters[_emitters.size()]),
                              findReach(*_program, emitter, _values),
                              {}});
+    restartAfter(-1);
 }
 
 void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Program> program, bool scripted) {
@@ -45,11 +27,15 @@ void Engine::replaceProgram(Simulation& simulation, std::shared_ptr<const Progra
     fresh->takeSettings(old);
     fresh->setPlacement(old._nextPlacement);
     fresh->_colliders = old._colliders;
+    fresh->setConditions(old._conditions);
+    fresh->_stopTime = old._stopTime;
+    fresh->applyStop();
     simulation._engine = std::move(fresh);
 }
 
 void Engine::takeSettings(const Engine& other) {
     _seed = other._seed;
+    restartAfter(-1);
     _keepsHits = other._keepsHits;
     _overrides = other._overrides;
     for (const auto& [name, value] : other._overrides) setParameter(name, value);
@@ -57,6 +43,7 @@ void Engine::takeSettings(const Engine& other) {
 
 void Engine::setSeed(std::uint32_t seed) {
     _seed = seed;
+    setStopped(false);
     restartAfter(-1);
     _placement = _stepPlacement = _nextPlacement;
     _time = 0.0;
@@ -96,12 +83,46 @@ void Engine::setPlacement(const osg::Matrixd& localToWorld) {
     if (_step < 0) _placement = _stepPlacement = localToWorld;
 }
 
+void Engine::setConditions(const Conditions& conditions) {
+    if (conditions == _conditions) return;
+    _resting = _resting && conditions.globe == _conditions.globe;
+    _conditions = conditions;
+    _inputs.setVector(input::Wind, conditions.wind);
+    applyShares();
+}
+
+void Engine::applyShares() {
+    for (Emitter& emitter : _emitters) emitter.schedule.setShare(_step, _conditions.quality, _appliedValues);
+}
+
+void Engine::setStopped(bool stopped) {
+    if (stopped == isStopped()) return;
+    _stopTime = !stopped ? never : _step < 0 ? -never : _time;
+    applyStop();
+}
+
+void Engine::applyStop() {
+    const double time = _stopTime - timeOf(0);
+    for (Emitter& emitter : _emitters) emitter.schedule.stopAt(_step, time, _appliedValues);
+}
+
+osg::Vec3d Engine::velocity() const {
+    const std::uint32_t* const words = _inputs.words() + input::Velocity;
+    return {floatOf(words[0]), floatOf(words[1]), floatOf(words[2])};
+}
+
 void Engine::limitCapacities(std::uint32_t most) {
     for (Emitter& emitter : _emitters) emitter.pool.limitCapacity(most);
 }
 
 /// A time within a millionth of a step of a step's end counts as that end.
-std::int64_t Engine::stepAt(double time) const { return static_cast<std::int64_t>(time / _program->step + 1e-6); }
+std::int64_t Engine::stepAt(double time) const {
+    return static_cast<std::int64_t>(time / _program->step + 1e-6) + _program->prewarmSteps;
+}
+
+double Engine::timeOf(std::int64_t step) const {
+    return static_cast<double>(step - _program->prewarmSteps) * _program->step;
+}
 
 /// Prepares a step that ends `share` of the way from the last time to the next.
 void Engine::moveTo(double share) {
@@ -109,7 +130,8 @@ void Engine::moveTo(double share) {
     const osg::Matrixd start = _stepPlacement;
     _resting = _stepPlacement == _nextPlacement && _placement == _nextPlacement;
     _stepPlacement = between(_placement, _nextPlacement, share);
-    _inputs.setPlacement(start, _stepPlacement);
+    _travelled = (_stepPlacement.getTrans() - start.getTrans()).length();
+    _inputs.setPlacement(start, _stepPlacement, _program->step, _conditions.globe.get());
     _colliders.prepareStep(*_program, share, start, _stepPlacement, _inputs);
 }
 
@@ -121,12 +143,13 @@ void Engine::noteHits(unsigned int emitter) {
     std::sort(first, _hits.end(), [](const Hit& left, const Hit& right) { return left.id < right.id; });
     std::for_each(first, _hits.end(), [&](Hit& hit) {
         hit.emitter = emitter;
-        hit.time = (static_cast<double>(_step - 1) + hit.time) * _program->step;
+        hit.time = timeOf(_step - 1) + hit.time * _program->step;
     });
 }
 
 void Engine::takeStep(std::int64_t step) {
     const std::int64_t after = std::exchange(_step, step);
+    ++_stepsTaken;
     _inputs.setClock(*_program, step, 1.0, seed());
     // Step 0 takes no time, so actions wait for the next.
     const std::size_t actionCount = _step == 0 ? 0 : _pendingActions.size();
@@ -136,9 +159,9 @@ void Engine::takeStep(std::int64_t step) {
         _births.clear();
         std::for_each(_pendingActions.begin(), actionsEnd, [&](std::size_t action) {
             if (!_script) emitter.pool.act(action, _inputs);
-            emitter.schedule.takeAction(_program->actions[action], _values, _births);
+            emitter.schedule.takeAction(step, _program->actions[action], _values, _births);
         });
-        emitter.schedule.takeSteps(after, step, _values, _births);
+        emitter.schedule.takeSteps(after, step, _travelled, _values, _births);
         if (_script) {
             emitter.pool.clear();
             const EmitterProgram& recipe = _program->emitters[planned.size()];
@@ -147,28 +170,36 @@ void Engine::takeStep(std::int64_t step) {
             emitter.census.add(recipe, step, emitter.longestLife, _births);
             for (const Births& births : planned.emplace_back(_births)) _born += births.count;
         } else {
+            emitter.pool.setRefilling(emitter.schedule.isRunningIn(step));
             _born += emitter.pool.step(_births, _inputs, step > after + 1);
             noteHits(static_cast<unsigned int>(&emitter - _emitters.data()));
         }
     }
-    if (_script)
-        _script->append(
-            {step, _hasRestarted, _keepsHits, _inputs, {_pendingActions.begin(), actionsEnd}, std::move(planned)});
+    if (_script && !_emitters.empty())
+        _script->append({step,
+                         _hasRestarted,
+                         _keepsHits,
+                         _emitters[0].schedule.isRunningIn(step),
+                         _inputs,
+                         {_pendingActions.begin(), actionsEnd},
+                         std::move(planned)});
     _hasRestarted = _hasAdopted = false;
     _pendingActions.erase(_pendingActions.begin(), actionsEnd);
 }
 
-void Engine::advanceTo(double time) {
-    time = usableTime(time, _time);
+void Engine::stepTo(double time) {
     const std::int64_t target = stepAt(time);
-    if (target < _step) return seek(time);
     applyParameters();
     _hits.clear();
+    if (std::exchange(_teleports, false)) _placement = _stepPlacement = _nextPlacement;
     if (_step < 0) _colliders.arrive(true);
-    if (_emitters.empty()) _step = target;
     while (_step < target) {
-        const double elapsed = static_cast<double>(_step + 1) * _program->step - _time;
-        moveTo(time > _time ? std::clamp(elapsed / (time - _time), 0.0, 1.0) : 1.0);
+        if (_emitters.empty() || (!_script && isFinished())) {
+            _step = target;
+            _stepPlacement = _nextPlacement;
+            break;
+        }
+        moveTo(time > _time ? std::clamp((timeOf(_step + 1) - _time) / (time - _time), 0.0, 1.0) : 1.0);
         takeStep(_step + 1);
     }
     _time = time;
@@ -176,73 +207,28 @@ void Engine::advanceTo(double time) {
     _colliders.arrive(false);
 }
 
-Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
-    const Window window = findWindow(*_program, _values);
-    const double affordable =
-        std::max(effort * seekBudget / (window.mostAlive + (_script ? gpuStepOverhead : stepOverhead)), shortestSeek);
-    const double life = std::ceil(window.longestLife / _program->step) + 1.0;
-    const auto whole = static_cast<double>(target);
-    const double needed = window.isExact ? std::min(life, whole) : whole;
-    // After a few lives a pool has all but forgotten how it started.
-    const double replayed = needed <= affordable ? needed : std::min(3.0 * life, affordable);
-    const auto stepsAgo = [&](double steps) { return target - static_cast<std::int64_t>(std::min(steps, whole)); };
-    Replay plan{stepsAgo(std::max(replayed, life)), stepsAgo(replayed), needed <= affordable};
-    const auto mayStop = [](const EmitterProgram& emitter) { return emitter.mayStop; };
-    if (!plan.isExact && std::any_of(_program->emitters.begin(), _program->emitters.end(), mayStop))
-        plan.opening = std::min(static_cast<std::int64_t>(affordable), plan.firstBirths - 1);
-    return plan;
+double Engine::lastBirth() const {
+    double last = -never;
+    for (const Emitter& emitter : _emitters)
+        if (!emitter.pool.isStopped()) last = std::max(last, emitter.schedule.lastBirth());
+    return last;
 }
 
-void Engine::restartAfter(std::int64_t step) {
-    applyParameters();
-    _step = step;
-    _born = _collisions = 0;
-    _colliders.arrive(true);
-    for (Emitter& emitter : _emitters) {
-        emitter.pool.clear();
-        emitter.census = {};
-        _born += emitter.schedule.restartAfter(step, _values);
-    }
-    _bornBeforeReplay = _born;
-    _hasRestarted = true;
+bool Engine::isFinished() const {
+    if (_step < 0 || (!_script && count() > 0)) return false;
+    if (_emitters.empty()) return true;
+    const double quiet = _emitters[0].schedule.endOf(_step) - lastBirth();
+    const auto isOutlived = [&](const EmitterProgram& emitter) {
+        return quiet > findLongestLife(emitter) + _program->step;
+    };
+    return quiet >= 0.0 &&
+           (count() == 0 || std::all_of(_program->emitters.begin(), _program->emitters.end(), isOutlived));
 }
 
-void Engine::replay(const Replay& plan, double time) {
-    const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
-    _exact = plan.isExact;
-    restartAfter(plan.opening < 0 ? plan.firstBirths - 1 : -1);
-    _inputs.setPlacement(_stepPlacement, _stepPlacement);
-    _colliders.prepareStep(*_program, 1.0, _stepPlacement, _stepPlacement, _inputs);
-    const bool keepsHits = std::exchange(_keepsHits, false);
-    if (plan.opening >= 0) {
-        while (_step < plan.opening) takeStep(_step + 1);
-        _step = plan.firstBirths - 1;
-        for (Emitter& emitter : _emitters) emitter.schedule.restartAfter(_step, _values);
-    }
-    if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
-    advanceTo(time);
-    _keepsHits = keepsHits;
-    _pendingActions = actions;
-}
-
-void Engine::seek(double time, double effort) {
-    time = usableTime(time, _time);
-    _placement = _stepPlacement = _nextPlacement;
-    replay(planReplay(stepAt(time), effort), time);
-}
-
-void Engine::catchUp(double time) {
-    constexpr std::int64_t fewSteps = 16;
-    time = usableTime(time, _time);
-    const std::int64_t target = stepAt(time);
-    // A clock that wavers by less than a step is no reason to start again.
-    if (target < _step && _time - time < _program->step) return advanceTo(_time);
-    if (target - _step <= fewSteps) return advanceTo(time);
-    const Replay plan = planReplay(target, 1.0);
-    if (plan.firstStep <= _step + 1) return advanceTo(time);
-    const double share = (static_cast<double>(plan.firstStep - 1) * _program->step - _time) / (time - _time);
-    _stepPlacement = between(_placement, _nextPlacement, share);
-    replay(plan, time);
+void Engine::previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const {
+    if (lead <= 1e-6) return;
+    const double metres = _resting ? 0.0 : (_placement.getTrans() - _stepPlacement.getTrans()).length();
+    _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
 }
 
 Inputs Engine::inputsAtLastStep() const {
@@ -252,18 +238,21 @@ Inputs Engine::inputsAtLastStep() const {
 }
 
 void Engine::fill(Frame& frame) {
-    const double lead = std::clamp(_time / _program->step - static_cast<double>(_step), 0.0, 1.0);
+    const double lead =
+        std::clamp(_time / _program->step - static_cast<double>(_step - _program->prewarmSteps), 0.0, 1.0);
     frame.localToWorld = _placement;
+
+    if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
     frame.inputs = _inputs;
     frame.inputs.setClock(*_program, _step + 1, lead, seed());
-    if (!_resting) frame.inputs.setPlacement(_stepPlacement, _placement);
+    if (!_resting) frame.inputs.setPlacement(_stepPlacement, _placement, lead * _program->step, frame.globe.get());
     _colliders.setInputs(*_program, 1.0, _stepPlacement, _placement, frame.inputs);
     if (_script) return writeCue(frame, lead);
     frame.emitters.resize(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
         _births.clear();
-        if (lead > 1e-6) emitter.schedule.preview(_step + 1, lead, _values, _births);
+        previewBirths(index, lead, _births);
         if (!frame.emitters[index].store) frame.emitters[index] = {emitter.pool.store(), emitter.pool.stride(), {}};
         emitter.pool.share(frame.emitters[index].pages, _births, frame.inputs);
     }

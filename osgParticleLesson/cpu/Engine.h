@@ -42,6 +42,20 @@ public:
     std::uint32_t seed() const { return _seed.value_or(_program->seed); }
     double time() const { return _time; }
     bool isExact() const { return _exact; }
+    bool isStopped() const { return _stopTime != never; }
+    bool isFinished() const;
+
+    /// Whether its births go on for ever, as things stand.
+    bool isEndless() const { return lastBirth() == never; }
+    const Conditions& conditions() const { return _conditions; }
+    const osg::Matrixd& placement() const { return _nextPlacement; }
+
+    /// Of the emitter, in the last step.
+    osg::Vec3d velocity() const;
+
+    /// How many steps it has ever worked through.
+    std::uint64_t stepsTaken() const { return _stepsTaken; }
+
     /// Asks the cache for what a step will use.
     void prefetchState() const {
         prefetch(this, sizeof *this);
@@ -68,6 +82,10 @@ public:
     bool setParameter(const std::string& name, double value);
     bool trigger(const std::string& action);
     void setPlacement(const osg::Matrixd& localToWorld);
+    void teleport() { _teleports = true; }
+    void setConditions(const Conditions& conditions);
+
+    void setStopped(bool stopped);
     void limitCapacities(std::uint32_t most);
 
     void advanceTo(double time);
@@ -101,6 +119,12 @@ private:
     };
 
     std::int64_t stepAt(double time) const;
+    double timeOf(std::int64_t step) const;
+    double lastBirth() const;
+    void stepTo(double time);
+    void applyShares();
+    void applyStop();
+    void previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const;
     Replay planReplay(std::int64_t target, double effort) const;
     void replay(const Replay& plan, double time);
     void restartAfter(std::int64_t step);
@@ -120,8 +144,13 @@ private:
     ParameterValues _values;
     ParameterValues _appliedValues;
     std::optional<std::uint32_t> _seed;
-    std::int64_t _step = -1; ///< The last one taken. Step 0 ends at time 0, and holds the births of that moment.
+    std::int64_t _step = -1; ///< The last one taken. Step 0 takes no time, and holds the first births.
     double _time = 0.0;
+    double _stopTime = never;
+    double _travelled = 0.0; ///< Metres, in the step at hand.
+
+    Conditions _conditions;
+    std::uint64_t _stepsTaken = 0;
     std::uint64_t _born = 0;
     std::uint64_t _collisions = 0;
     std::vector<Hit> _hits;
@@ -132,7 +161,8 @@ private:
     bool _hasRestarted = true; ///< Since the last step.
     bool _hasAdopted = false;  ///< Likewise.
     bool _exact = true;
-    bool _resting = true; ///< Whether all three placements, and both of the inputs', are the same.
+    bool _teleports = false; ///< To the next placement.
+    bool _resting = true;    ///< Whether all three placements, and both of the inputs', are the same.
     osg::Matrixd _nextPlacement;
     osg::Matrixd _placement;     ///< At `_time`.
     osg::Matrixd _stepPlacement; ///< At the end of `_step`.

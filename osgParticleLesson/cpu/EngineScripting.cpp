@@ -10,16 +10,25 @@ Script::Steps Engine::scriptOfSeek(std::shared_ptr<const Program> program, const
     engine._seed = cue.seed;
     engine._values = cue.parameters;
     engine._colliders = cue.colliders;
+    engine.setConditions(cue.conditions);
+    engine._stopTime = cue.stopTime;
+    engine.applyStop();
     engine.setPlacement(placement);
     engine.seek(cue.time);
     return engine._script->read(0, engine._script->markFrame()).value_or(Script::Steps());
 }
 
 void Engine::writeCue(Frame& frame, double lead) {
-    Cue cue{_script,   _script->markFrame(), std::vector<std::vector<Births>>(_emitters.size()), _time, seed(), _values,
-            _colliders};
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        _emitters[index].schedule.preview(_step + 1, lead, _values, cue.coming[index]);
+    Cue cue{_script,
+            _script->markFrame(),
+            std::vector<std::vector<Births>>(_emitters.size()),
+            _time,
+            seed(),
+            _values,
+            _colliders,
+            _conditions,
+            _stopTime};
+    for (std::size_t index = 0; index < _emitters.size(); ++index) previewBirths(index, lead, cue.coming[index]);
     frame.cue = std::make_shared<const Cue>(std::move(cue));
 }
 

@@ -22,6 +22,8 @@ struct Frame {
 
     Inputs inputs;
     osg::Matrixd localToWorld;
+    std::shared_ptr<const Globe> globe;
+    bool isBlank = false; ///< If so, nothing else counts.
     std::vector<Emitter> emitters;
     std::shared_ptr<const Cue> cue; ///< In place of the emitters, on the GPU back end.
 };

@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 
 Machine::Machine(const Code& code, const Inputs& inputs, Nesting nesting) : _code(code), _inputs(inputs) {
-    constexpr std::size_t extraSize = std::size_t{std::max<int>(drawn::Count, outcome::Count)} * largestPage;
+    const std::size_t extraSize = std::max<std::size_t>(code.extraSize, widestVector);
     thread_local std::array<AlignedFloats, 2> memories;
     AlignedFloats& memory = memories[static_cast<std::size_t>(nesting)];
     const std::size_t needed = extraSize + code.sharedSize + code.scratchSize;

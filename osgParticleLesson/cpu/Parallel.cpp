@@ -7,8 +7,11 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <optional>
+#include <thread>
+#include <vector>
 
 namespace osgParticleLesson::parallel {
 namespace {
@@ -53,6 +56,23 @@ Workers& workers() {
 
 thread_local bool isCaller = false;
 
+// ThreadSanitizer cannot see how a oneTBB built without it hands work over, and would report races that are none.
+#ifdef OSGPARTICLELESSON_PLAIN_THREADS
+constexpr bool watchesRaces = true;
+#else
+constexpr bool watchesRaces = false;
+#endif
+
+template <typename Run>
+void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t most, const Run& run) {
+    const std::size_t parts = std::min(most, all.size());
+    std::vector<std::thread> threads;
+    for (std::size_t part = 0; part < parts; ++part)
+        threads.emplace_back(
+            run, tbb::blocked_range<std::size_t>(all.size() * part / parts, all.size() * (part + 1) / parts));
+    for (std::thread& thread : threads) thread.join();
+}
+
 } // namespace
 
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
@@ -64,6 +84,7 @@ void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
     };
     const tbb::blocked_range<std::size_t> all(0, count, grain);
     if (state.alone) run(all);
+    else if (watchesRaces) runOnPlainThreads(all, state.arena->max_concurrency(), run);
     else state.arena->execute([&] { tbb::parallel_for(all, run); });
 }
 

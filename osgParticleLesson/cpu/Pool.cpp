@@ -204,8 +204,10 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     const auto admit = [&](const Births& each) {
         if (!_stopped) _count += append(_contacts.stop ? each.upTo(*_contacts.stop) : each, _capacity - _count);
     };
-    for (const std::uint64_t id : _rebirths) admit({id, 1, -1.0F, 0.0F});
-    _rebirths.clear();
+    if (_refilling) {
+        for (const std::uint64_t id : _rebirths) admit({id, 1, -1.0F, 0.0F});
+        _rebirths.clear();
+    }
     for (const Births& each : births) admit(each);
     const std::uint32_t born = _count - countBefore;
     if (born > 0) {

@@ -37,6 +37,10 @@ public:
     /// Those of the last step, in no order.
     const std::vector<Hit>& hits() const { return _contacts.hits; }
 
+    /// While this is off, refills that die wait to be born again.
+    void setRefilling(bool refilling) { _refilling = refilling; }
+    bool isStopped() const { return _stopped; }
+
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
     std::uint32_t count() const { return _count; }
     std::size_t stride() const { return _code->stride; }
@@ -73,6 +77,7 @@ private:
     std::vector<std::uint64_t> _rebirths;
     Contacts _contacts;
     bool _stopped = false; ///< By a collision.
+    bool _refilling = true;
     std::uint32_t _capacity;
     std::uint32_t _count = 0;
     std::uint32_t _recentDeaths = 0;

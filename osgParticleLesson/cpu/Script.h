@@ -15,6 +15,7 @@ struct PlannedStep {
     std::int64_t number = 0;
     bool restarts = false; ///< Whether all particles go first.
     bool keepsHits = false;
+    bool refills = true;
     Inputs inputs;
     std::vector<std::size_t> actions;
     std::vector<std::vector<Births>> births; ///< For each emitter.
@@ -54,6 +55,8 @@ struct Cue {
     std::uint32_t seed = 0;
     ParameterValues parameters;
     Colliders colliders;
+    Conditions conditions;
+    double stopTime = never;
 };
 
 /// What graphics contexts tell a node. Any thread may call it.

@@ -51,6 +51,22 @@ bool Simulation::trigger(const std::string& action) { return _engine->trigger(ac
 
 void Simulation::setPlacement(const osg::Matrixd& localToWorld) { _engine->setPlacement(localToWorld); }
 
+void Simulation::teleport() { _engine->teleport(); }
+
+void Simulation::setWind(const osg::Vec3d& wind) {
+    Conditions conditions = _engine->conditions();
+    if (isUsableWind(wind)) conditions.wind = wind;
+    _engine->setConditions(conditions);
+}
+
+void Simulation::stop() { _engine->setStopped(true); }
+
+void Simulation::resume() { _engine->setStopped(false); }
+
+bool Simulation::isStopped() const { return _engine->isStopped(); }
+
+bool Simulation::isFinished() const { return _engine->isFinished(); }
+
 void Simulation::advanceTo(double time) { _engine->advanceTo(time); }
 
 void Simulation::seek(double time) { _engine->seek(time); }

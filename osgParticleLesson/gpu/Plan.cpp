@@ -89,13 +89,15 @@ std::string printStepShader(const Program& program, const EmitterProgram& emitte
 } // namespace
 
 EmitterPlan::EmitterPlan(const Program& program, const EmitterProgram& emitter)
-    : collides(!emitter.update.full.code.empty()), range(findRange(program, emitter)) {
+    : collides(!emitter.update.full.code.empty()), range(findRange(program, emitter, 0.0)) {
+    constexpr double farthestUseful = 1e4;
+    if (range > farthestUseful) range = std::numeric_limits<double>::infinity();
     texels = (emitter.layout.columnCount + (collides ? record::Count : record::Flags) + 3) / 4;
     const ParameterValues unused(program.parameters.size());
     for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
         if (!spawner->refills()) continue;
         rings.push_back(
-            {slots, std::min(static_cast<std::uint32_t>(spawner->total(0.0, unused)), emitter.capacity - slots)});
+            {slots, std::min(static_cast<std::uint32_t>(spawner->total(0.0, unused, 0)), emitter.capacity - slots)});
         slots += rings.back().size;
     }
     std::size_t refill = 0;

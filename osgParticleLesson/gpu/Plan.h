@@ -52,8 +52,8 @@ struct EmitterPlan {
     std::string filterVertexShader;
     std::string filterGeometryShader;
 
-    /// No particle gets farther than this from where the emitter was at its birth, in the emitter's units. It is
-    /// infinite if that cannot be told.
+    /// No particle gets farther than this from where the emitter was at its birth, in the emitter's units, while it
+    /// rests in still air. It is infinite if that cannot be told.
     double range = 0.0;
 };
 

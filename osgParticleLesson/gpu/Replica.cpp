@@ -56,7 +56,7 @@ void Replica::unpack(const osg::GLExtensions& api, const Parcel& parcel, std::ve
     for (const auto& words : found)
         hits.push_back({parcel.emitter,
                         joinId(words[1], words[0]),
-                        (static_cast<double>(parcel.step - 1) + words[2]) * _program->step,
+                        (static_cast<double>(parcel.step - 1 - _program->prewarmSteps) + words[2]) * _program->step,
                         parcel.anchor + osg::Vec3d(words[4], words[5], words[6]),
                         {words[8], words[9], words[10]}});
 }

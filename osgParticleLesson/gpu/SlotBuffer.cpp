@@ -123,7 +123,7 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Pla
     if (movesFirst) advance({false, -1, true}, nullptr, 0);
     const std::vector<GLuint> batches = place(births, _heads);
     for (std::size_t done = 0; done == 0 || done < batches.size() / batchWords; done += EmitterPlan::mostBatches)
-        advance({false, -1, done == 0 && !movesFirst, done == 0}, batches.data() + done * batchWords,
+        advance({false, -1, done == 0 && !movesFirst, done == 0 && step.refills}, batches.data() + done * batchWords,
                 std::min(batches.size() / batchWords - done, EmitterPlan::mostBatches));
 }
 
@@ -132,6 +132,7 @@ void SlotBuffer::preview(gl::FeedbackScope& scope, SharedObjects& shared, const 
     if (!_stepProgram) return;
     std::vector<std::uint32_t> heads = _heads;
     const std::vector<GLuint> batches = place(coming, heads);
+    _oldest = heads.back();
     if (!batches.empty())
         run(scope, shared, inputs, {false, -1, false, false, true}, batches.data(),
             std::min(batches.size() / batchWords, EmitterPlan::mostBatches));

@@ -28,6 +28,10 @@ public:
     void filter(gl::FeedbackScope& scope, const Inputs& inputs, std::uint32_t flags, const gl::Texels& target) const;
 
     const gl::Texels& current() const { return _slots[0]; }
+
+    /// The place in the last ring of the oldest particle that current() can hold.
+    std::uint32_t oldest() const { return _oldest; }
+
     const EmitterPlan& plan() const { return *_plan; }
     void destroy(const osg::GLExtensions& api);
 
@@ -58,6 +62,7 @@ private:
     std::shared_ptr<const GLuint> _filterProgram;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
     std::vector<std::uint32_t> _heads; ///< The next slot of each ring.
+    std::uint32_t _oldest = 0;
 };
 
 } // namespace osgParticleLesson

@@ -39,10 +39,16 @@ std::string readBackend(const std::vector<std::string>& words, ParticleNode& nod
     return {};
 }
 
-std::string readPaused(const std::vector<std::string>& words, ParticleNode& node) {
+template <void (ParticleNode::*set)(bool)>
+std::string readFlag(const std::vector<std::string>& words, ParticleNode& node) {
     if (words.size() != 1 || (words[0] != "true" && words[0] != "false")) return "it takes true or false";
-    node.setPaused(words[0] == "true");
+    (node.*set)(words[0] == "true");
     return {};
+}
+
+std::string readStartTime(const std::vector<std::string>& words, ParticleNode& node) {
+    node.setStartTime(words.size() == 1 ? parseNumber(words[0]) : std::nullopt);
+    return node.getStartTime() ? "" : "it takes a finite number";
 }
 
 std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
@@ -65,7 +71,10 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
     static const std::vector<Setting> settings{{"seed", readSeed},
                                                {"backend", readBackend},
                                                {"speed", readSpeed},
-                                               {"paused", readPaused},
+                                               {"paused", readFlag<&ParticleNode::setPaused>},
+                                               {"startTime", readStartTime},
+                                               {"removesItself", readFlag<&ParticleNode::setRemovesItself>},
+                                               {"sleepsWhileUnseen", readFlag<&ParticleNode::setSleepsWhileUnseen>},
                                                {"set", readParameterValue}};
     const int index = indexOfName(settings, statement.name);
     if (index < 0) {
@@ -117,6 +126,9 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getBackend() != ParticleNode::Backend::Cpu)
         text += "backend " + backendNames()[static_cast<std::size_t>(node.getBackend())] + "\n";
     if (node.isPaused()) text += "paused true\n";
+    if (node.getStartTime()) text += "startTime " + formatNumber(*node.getStartTime()) + "\n";
+    if (node.getRemovesItself()) text += "removesItself true\n";
+    if (node.getSleepsWhileUnseen()) text += "sleepsWhileUnseen true\n";
     for (std::size_t index = 0; index < engine.parameters().size(); ++index)
         if (const Parameter& declared = engine.program()->parameters[index]; engine.overrides(declared.name))
             text += "set " + declared.name + " " + formatNumber(engine.parameters()[index]) + "\n";

@@ -11,6 +11,8 @@ const std::vector<Interval>& inputRanges(const Program& program, const Parameter
     thread_local std::vector<Interval> ranges;
     ranges.assign(program.inputCount(), Interval::everything());
     ranges[input::Span] = Interval(0.0, 1.0);
+    // Unit axes, unlike the emitter's own.
+    std::fill(ranges.begin() + input::UprightInWorld, ranges.begin() + input::Velocity, Interval(-1.0, 1.0));
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         const Parameter& declared = program.parameters[index];
         ranges[input::FirstParameter + index] =
@@ -72,9 +74,9 @@ double findLongestLife(const EmitterProgram& emitter) {
     return life.constant ? *life.constant : emitter.columnRanges[life.column].high;
 }
 
-double findRange(const Program& program, const EmitterProgram& emitter) {
+double findRange(const Program& program, const EmitterProgram& emitter, double speed) {
     constexpr double mostSteps = 4000.0;
-    constexpr double farthestUseful = 1e4;
+
     constexpr double unknown = std::numeric_limits<double>::infinity();
     const double steps = std::ceil(findLongestLife(emitter) / program.step) + 1.0;
     if (steps > mostSteps || !emitter.update.full.code.empty()) return unknown;
@@ -82,7 +84,8 @@ double findRange(const Program& program, const EmitterProgram& emitter) {
     // The emitter is at the origin, and turned any way.
     std::vector<Interval> inputs = inputRanges(program, nullptr);
     std::fill(inputs.begin() + input::Anchor, inputs.begin() + input::StartAxes, 0.0);
-    std::fill(inputs.begin() + input::StartAxes, inputs.begin() + input::FirstParameter, Interval(-1.0, 1.0));
+    std::fill(inputs.begin() + input::StartAxes, inputs.begin() + input::Velocity, Interval(-1.0, 1.0));
+    std::fill(inputs.begin() + input::Velocity, inputs.begin() + input::EyeAnchor, Interval(-speed, speed));
     std::fill(inputs.end() - static_cast<std::ptrdiff_t>(program.computedInputs.size()), inputs.end(),
               Interval(0.0, 1.0));
     inputs[input::Span] = 1.0;
@@ -103,7 +106,7 @@ double findRange(const Program& program, const EmitterProgram& emitter) {
     for (int axis = 0; axis < 3; ++axis)
         range = std::max(range, slots[drawn::Position + axis].magnitude() +
                                     (slots[drawn::Axis + axis] * slots[drawn::Stretch]).magnitude());
-    return range < farthestUseful ? range : unknown;
+    return range;
 }
 
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {

@@ -27,7 +27,8 @@ double findLongestLife(const EmitterProgram& emitter);
 
 /// The farthest that a particle can be drawn from where the emitter was at its birth, on any axis, whatever the
 /// parameters have been and for an emitter that is not scaled up. It is infinite if that cannot be told.
-double findRange(const Program& program, const EmitterProgram& emitter);
+/// `speed` is the most that any part of the wind or of the emitter's velocity has been.
+double findRange(const Program& program, const EmitterProgram& emitter, double speed);
 
 /// The box that holds `box` after the transform.
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);

@@ -19,9 +19,7 @@ std::string literal(const Instruction& instruction) {
     const float number = floatOf(instruction.immediate);
     if (instruction.type == Type::Uint || !std::isfinite(number))
         return fromBits(std::to_string(instruction.immediate) + "u", instruction.type);
-    std::array<char, 32> digits{};
-    return {digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::scientific).ptr};
+    return glslFloat(number);
 }
 
 std::string expression(const Instruction& instruction, const GlslBindings& bindings) {
@@ -78,6 +76,13 @@ std::string printGlsl(const Kernel& kernel, const GlslBindings& bindings) {
     for (const Kernel::Output& output : kernel.outputs)
         text += bindings.store(output.slot, variable(output.instruction), kernel.code[output.instruction].type) + "\n";
     return text;
+}
+
+std::string glslFloat(double number) {
+    std::array<char, 32> digits{};
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<float>(number),
+                                         std::chars_format::scientific)
+                               .ptr};
 }
 
 std::string glslSupport() {

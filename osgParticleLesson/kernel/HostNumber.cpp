@@ -3,6 +3,7 @@
 #include "model/Text.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace osgParticleLesson {
 
@@ -22,6 +23,14 @@ double HostNumber::highest(const ParameterValues& values) const {
     double most = _scalar.points[0].y() * factor;
     for (const osg::Vec2d& point : _scalar.points) most = std::max(most, point.y() * factor);
     return most + offset(values);
+}
+
+double HostNumber::lastNonZero() const {
+    const std::vector<osg::Vec2d>& points = _scalar.points;
+    if (_offset >= 0 || points.back().y() != 0.0) return std::numeric_limits<double>::infinity();
+    std::size_t last = points.size() - 1;
+    while (last > 0 && points[last - 1].y() == 0.0) --last;
+    return last == 0 ? 0.0 : points[last].x();
 }
 
 /// Measured from the first point.

@@ -19,6 +19,9 @@ public:
     /// Its integral from 0 to `time`.
     double integral(double time, const ParameterValues& values) const;
 
+    /// The time after which it is 0 for good, whatever the parameters; or infinity.
+    double lastNonZero() const;
+
 private:
     double multiplier(const ParameterValues& values) const;
     double offset(const ParameterValues& values) const { return _offset < 0 ? 0.0 : values[_offset]; }

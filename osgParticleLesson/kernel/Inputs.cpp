@@ -23,7 +23,8 @@ osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
 }
 
 Inputs::Inputs(const Program& program) : _words(program.inputCount()), _colliders(program.colliders.size()) {
-    setPlacement({}, {});
+    setPlacement({}, {}, 0.0, nullptr);
+    setAxes(input::UprightAtEye, {});
 }
 
 void Inputs::setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed) {
@@ -44,19 +45,22 @@ void Inputs::setParameters(const ParameterValues& values) {
         _words[input::FirstParameter + index] = bitsOf(static_cast<float>(values[index]));
 }
 
-void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end) {
+void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe) {
     const osg::Vec3d cell = nearestAnchor(end.getTrans());
     setVector(input::Anchor, cell);
     setVector(input::StartOrigin, start.getTrans() - cell);
     setVector(input::EndOrigin, end.getTrans() - cell);
     setAxes(input::StartAxes, start);
     setAxes(input::EndAxes, end);
+    setVector(input::Velocity, seconds > 1e-9 ? (end.getTrans() - start.getTrans()) / seconds : osg::Vec3d());
     osg::Matrixd inverse;
     inverse.invert(end);
     setAxes(input::InverseAxes, inverse);
-    setAxes(input::UprightInWorld, {});
+    const osg::Matrixd upright = uprightAt(globe, end.getTrans());
+    setAxes(input::UprightInWorld, upright);
     for (int row = 0; row < 3; ++row) {
-        osg::Vec3d axis(inverse(row, 0), inverse(row, 1), inverse(row, 2));
+        osg::Vec3d axis =
+            osg::Matrixd::transform3x3(osg::Vec3d(upright(row, 0), upright(row, 1), upright(row, 2)), inverse);
         axis.normalize();
         setVector(input::UprightInLocal + 3 * row, axis);
     }

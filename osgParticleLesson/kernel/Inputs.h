@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Conditions.h"
 #include "kernel/Program.h"
 
 #include <osg/Matrixd>
@@ -24,8 +25,8 @@ public:
     void setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed);
     void setParameters(const ParameterValues& values);
 
-    /// The emitter's local-to-world matrices at the start and the end of the span.
-    void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end);
+    /// The emitter's local-to-world matrices at the start and the end of the span, which lasts `seconds`.
+    void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe);
 
     /// `movement` takes each point of the collider to where the step leaves it.
     void setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,
@@ -35,10 +36,14 @@ public:
     osg::Vec3d anchor() const;
     const std::uint32_t* words() const { return _words.data(); }
 
-private:
+    /// Without the colliders.
+    void copyWords(const Inputs& other) { _words = other._words; }
+
+    void setWord(std::size_t number, float value) { _words[number] = bitsOf(value); }
     void setVector(int first, const osg::Vec3d& vector);
     void setAxes(int first, const osg::Matrixd& matrix);
 
+private:
     std::vector<std::uint32_t> _words;
     std::vector<ColliderPose> _colliders;
 };

@@ -26,7 +26,19 @@ enum : int {
     InverseAxes = EndAxes + 9,        ///< The world's axes, in the emitter's coordinates.
     UprightInWorld = InverseAxes + 9, ///< Unit axes whose Z is up.
     UprightInLocal = UprightInWorld + 9,
-    FirstParameter = UprightInLocal + 9 ///< The named parameters follow, and then the computed inputs.
+    Velocity = UprightInLocal + 9, ///< The emitter's, in the world.
+    Wind = Velocity + 3,           ///< The host's, along the upright axes.
+
+    // These are set for each view as it is drawn.
+    EyeAnchor = Wind + 3,
+    EyeInWorld = EyeAnchor + 3, ///< Measured from that anchor.
+    EyeInLocal = EyeInWorld + 3,
+    SightInWorld = EyeInLocal + 3, ///< Its dot product with a vector from the eye is the depth in the view.
+    SightInLocal = SightInWorld + 3,
+    UprightAtEye = SightInLocal + 3,
+    TrailPoint = UprightAtEye + 9, ///< Counted from the particle, which is 0.
+
+    FirstParameter ///< The named parameters follow, and then the computed inputs.
 };
 } // namespace input
 
@@ -103,10 +115,18 @@ enum : int {
     Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
     Color = Offset + 3,
     Size = Color + 4,
-    Axis,              ///< What the particle is aligned with or turns round, in the emitter's space.
-    Aspect = Axis + 3, ///< Its length over its width.
-    Stretch,           ///< Length added for each unit of the axis.
-    Turn,              ///< Round the axis, in turns.
+    Axis,               ///< What the particle is aligned with or turns round, in the emitter's space.
+    Aspect = Axis + 3,  ///< Its length over its width.
+    Stretch,            ///< Length added for each unit of the axis.
+    Turn,               ///< Round the axis or the line of sight, in turns.
+    Up,                 ///< Of a particle whose axis is its normal.
+    Pivot = Up + 3,     ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
+    Pixels = Pivot + 2, ///< The least and the most that its width may cover.
+    Cell = Pixels + 2,  ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
+    Glow = Cell + 3,    ///< The share of it that adds light, and covers nothing.
+    Lit,                ///< The share of it that the host's light scales.
+    Along,              ///< From 0 to 1, along its life or its trail.
+    Age,                ///< In steps; for a trail, the share of an interval since its newest point.
     Count
 };
 } // namespace drawn

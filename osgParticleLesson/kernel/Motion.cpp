@@ -33,6 +33,7 @@ Decay decayOver(Float x, bool surelySmall) {
 Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
     Recorder::Motion& motion = recorder.motion;
     const Float dt = recorder.dt;
+    motion.wind = motion.wind + recorder.uprightAxes()(Recorder::inputVector(input::Wind)) * motion.hostWind;
     // Quadratic drag is linear drag at the airspeed of the step's middle.
     const Vec3 airspeed = recorder.velocity() - motion.wind;
     const Float slowing = 1.0 + (motion.drag + motion.quadraticDrag * length(airspeed)) * (dt * 0.5);

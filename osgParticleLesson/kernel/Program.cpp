@@ -2,7 +2,10 @@
 
 #include "kernel/Analysis.h"
 
+#include "kernel/Rendering.h"
 #include "model/Registry.h"
+
+#include <cmath>
 
 namespace osgParticleLesson {
 
@@ -19,6 +22,7 @@ Program::Program(const Effect& source)
       diagnostics(source.validate()) {
     if (hasErrors(diagnostics)) return;
     step = effect->get("step").toNumber();
+    prewarmSteps = std::llround(effect->get("prewarm").toNumber() / step);
     seed = static_cast<std::uint32_t>(effect->get("seed").toNumber());
     parameters = effect->getAllParameters();
     actions = effect->getActions();
@@ -30,12 +34,14 @@ Program::Program(const Effect& source)
 EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index) {
     EmitterProgram emitter;
     emitter.config = &config;
+    emitter.isVisible = config.get("visible").toFlag();
     emitter.capacity = static_cast<std::uint32_t>(config.get("capacity").toNumber());
     emitter.world = config.get("space").text == "world";
     for (const osg::ref_ptr<Module>& module : config.getModules()) {
         const auto& type = *static_cast<const ModuleType*>(module->getInfo());
         if (!type.createSpawner || !module->get("enabled").toFlag() || !config.get("enabled").toFlag()) continue;
         emitter.spawners.push_back(type.createSpawner(*module, parameters));
+        emitter.spawnerStartsOn.push_back(true);
         emitter.refills = emitter.refills || emitter.spawners.back()->refills();
     }
 
@@ -48,6 +54,7 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
     emitter.update = recordUpdate(context, Stride::Step);
     emitter.anyUpdate = recordAnyUpdate(context);
     emitter.render = recordRender(context);
+    emitter.depth = recordDepth(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)
         if (output.slot == context.layout.columnCount + outcome::Stops)

@@ -16,16 +16,19 @@ struct EmitterProgram {
     std::uint32_t capacity = 0;
     bool world = false;
     bool refills = false;
+    bool isVisible = true;
     bool mayStop = false; ///< On a collision.
     Layout layout;
     Look look;
     std::vector<std::unique_ptr<Spawner>> spawners;
+    std::vector<bool> spawnerStartsOn;
     Kernel init;
     Update firstUpdate;
     Update leap;
     Update update;
     Kernel anyUpdate;
     Kernel render;
+    Kernel depth;                       ///< For sorting.
     std::vector<Kernel> actions;        ///< One for each of the program's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
 };
@@ -52,7 +55,8 @@ public:
     std::uint64_t revision;
     osg::ref_ptr<const Effect> effect; ///< A copy that no one edits.
     Diagnostics diagnostics;
-    double step = 1.0; ///< Seconds.
+    double step = 1.0;             ///< Seconds.
+    std::int64_t prewarmSteps = 0; ///< Those before time 0.
     std::uint32_t seed = 0;
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;

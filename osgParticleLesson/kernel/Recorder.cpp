@@ -175,6 +175,12 @@ Vec3 Recorder::positionInEmitter() const {
                      (position() - inputVector(input::EndOrigin)));
 }
 
+Vec3 Recorder::fromEye() const {
+    if (!emitter.look.inWorld) return position() - inputVector(input::EyeInLocal);
+    return (vectorAt(attribute::Anchor) - inputVector(input::EyeAnchor)) +
+           (position() - inputVector(input::EyeInWorld));
+}
+
 void Recorder::setVectorAt(int first, const Vec3& vector) {
     attributes[first] = vector.x;
     attributes[first + 1] = vector.y;

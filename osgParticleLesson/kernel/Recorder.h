@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/Layout.h"
+#include "kernel/Look.h"
 #include "kernel/Obstacle.h"
 #include "model/Mesh.h"
 
@@ -9,16 +10,6 @@
 #include <deque>
 
 namespace osgParticleLesson {
-
-/// The shape in which an emitter's particles are drawn.
-struct Look {
-    enum class Primitive { Billboard, Point, Mesh };
-    Primitive primitive = Primitive::Billboard;
-    bool aligned = false; ///< With the drawn axis.
-    std::shared_ptr<const Mesh> mesh;
-    double shading = 0.0;
-    double radius = 0.7071; ///< Of a particle that is one unit wide and long.
-};
 
 /// What stays the same while the kernels of one emitter are recorded.
 struct EmitterContext {
@@ -49,8 +40,26 @@ public:
         Float drag;          ///< Per second.
         Float quadraticDrag; ///< Per metre.
         Vec3 wind;
+        Float hostWind;   ///< The share of it that adds to that.
         Float pace = 1.0; ///< Distance moved per unit of velocity and time.
         bool euler = false;
+    };
+
+    /// What render modules ask for; see the `drawn` slots.
+    struct Drawing {
+        Vec3 offset;
+        Vec3 axis{0.0, 0.0, 1.0};
+        Vec3 up{0.0, 1.0, 0.0};
+        Float aspect = 1.0;
+        Float stretch;
+        Float turn;
+        Float pivotX, pivotY;
+        Float leastPixels, mostPixels = 1e9;
+        Float cell, nextCell, cellBlend;
+        Float glow;
+        Float lit;
+        Float along;
+        Float age;
     };
 
     /// Starts from the stored attributes.
@@ -105,6 +114,9 @@ public:
     Axes uprightAxes() const;
     /// The particle's position in the emitter's coordinates.
     Vec3 positionInEmitter() const;
+    /// From the eye to the particle as it is drawn. Only render modules have an eye.
+    Vec3 fromEye() const;
+
     /// A vector of the emitter's space in the emitter's coordinates.
     Vec3 toEmitter(const Vec3& vector) const;
 
@@ -120,11 +132,8 @@ public:
     Float dt;   ///< Seconds of this step for which the particle has lived.
     Motion motion;
     std::vector<Obstacle> obstacles;
-    Vec3 drawOffset;
-    Vec3 drawAxis{0.0, 0.0, 1.0};
-    Float drawAspect = 1.0;
-    Float drawStretch;
-    Float drawTurn;
+    Float inheritedShare; ///< Of the emitter's velocity.
+    Drawing drawing;
     Bool dies;
 
 private:

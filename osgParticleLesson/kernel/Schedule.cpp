@@ -23,70 +23,138 @@ Schedule::Schedule(const Program& program, const EmitterProgram& emitter)
     : _emitter(&emitter), _step(program.step), _progress(emitter.spawners.size()) {}
 
 /// A little late, so that a burst at a whole number of steps falls in the step that ends then.
-double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step + 1e-12; }
+double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }
 
-std::uint64_t Schedule::restartAfter(std::int64_t step, const ParameterValues& values) {
+double Schedule::totalAt(std::size_t spawner, double time, const ParameterValues& values) const {
+    const Spawner& rule = *_emitter->spawners[spawner];
+    const Progress& progress = _progress[spawner];
+    time = std::min({time, progress.end, _stop}) - progress.start;
+    if (time < 0.0) return 0.0;
+    return rule.total(time, values, _seed + static_cast<std::uint32_t>(spawner)) *
+           (_share == 1.0 || rule.refills() ? 1.0 : _share);
+}
+
+std::uint64_t Schedule::restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed) {
+    _seed = seed;
     std::uint64_t passed = 0;
     for (std::size_t index = 0; index < _progress.size(); ++index) {
-        const Spawner& spawner = *_emitter->spawners[index];
-        _progress[index] = {0.0, spawner.refills() ? 0 : wholeBirths(spawner.total(endOf(step), values))};
+        _progress[index] = {0.0, 0, 0.0, _emitter->spawnerStartsOn[index] ? never : -1.0};
+        if (!_emitter->spawners[index]->refills())
+            _progress[index].issued = wholeBirths(totalAt(index, endOf(step), values));
         passed += _progress[index].issued;
     }
     return passed;
 }
 
-void Schedule::changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after) {
-    for (std::size_t index = 0; index < _progress.size(); ++index) {
-        const Spawner& spawner = *_emitter->spawners[index];
-        _progress[index].correction += spawner.total(endOf(step), before) - spawner.total(endOf(step), after);
-    }
+void Schedule::skipTo(std::int64_t step, const ParameterValues& values) {
+    for (std::size_t index = 0; index < _progress.size(); ++index)
+        _progress[index].issued = wholeBirths(totalAt(index, endOf(step), values) + _progress[index].correction);
 }
 
-void Schedule::takeAction(const std::string& action, const ParameterValues& values, std::vector<Births>& births) {
+template <typename Change>
+void Schedule::keepPast(std::int64_t step, const ParameterValues& before, const ParameterValues& after,
+                        const Change& change) {
+    thread_local std::vector<double> totals;
+    totals.clear();
+    for (std::size_t index = 0; index < _progress.size(); ++index)
+        totals.push_back(totalAt(index, endOf(step), before));
+    change();
+    for (std::size_t index = 0; index < _progress.size(); ++index)
+        _progress[index].correction += totals[index] - totalAt(index, endOf(step), after);
+}
+
+void Schedule::changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after) {
+    keepPast(step, before, after, [] {});
+}
+
+void Schedule::setShare(std::int64_t step, double share, const ParameterValues& values) {
+    if (share != _share) keepPast(step, values, values, [&] { _share = share; });
+}
+
+void Schedule::stopAt(std::int64_t step, double time, const ParameterValues& values) {
+    keepPast(step, values, values, [&] { _stop = time; });
+}
+
+void Schedule::turn(std::int64_t step, std::size_t spawner, bool on, const ParameterValues& values) {
+    Progress& progress = _progress[spawner];
+    // A refill has its births once, and then keeps them alive.
+    if (!on || (_emitter->spawners[spawner]->refills() && progress.issued > 0)) {
+        progress.end = on ? never : std::min(progress.end, endOf(step));
+        return;
+    }
+    keepPast(step, values, values, [&] {
+        progress.start = endOf(step) + 1e-6 * _step;
+        progress.end = never;
+    });
+}
+
+double Schedule::lastBirth() const {
+    double last = -never;
+    for (std::size_t index = 0; index < _progress.size(); ++index)
+        last = std::max(last, std::min({_progress[index].start + _emitter->spawners[index]->lastBirth(),
+                                        _progress[index].end, _stop}));
+    return last;
+}
+
+void Schedule::takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
+                          std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index) {
-        const std::uint64_t count = wholeBirths(_emitter->spawners[index]->birthsOnAction(action, values));
-        if (count == 0) continue;
+        const std::uint64_t count = wholeBirths(_emitter->spawners[index]->birthsOnAction(action, values) * _share);
+        if (count == 0 || endOf(step - 1) >= std::min(_progress[index].end, _stop)) continue;
         births.push_back({idOf(index, _progress[index].issued), count, 0.0F, 0.0F});
         _progress[index].issued += count;
         _progress[index].correction += static_cast<double>(count);
     }
 }
 
-std::uint64_t Schedule::plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
-                             const ParameterValues& values, std::vector<Births>& births) const {
+Schedule::Progress Schedule::plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
+                                  double metres, const ParameterValues& values, std::vector<Births>& births) const {
     const Spawner& rule = *_emitter->spawners[spawner];
-    const double correction = _progress[spawner].correction;
+    Progress progress = _progress[spawner];
     const double start = endOf(step - 1);
-    const double end = share < 1.0 ? start + share * _step : endOf(step);
-    std::uint64_t issued = _progress[spawner].issued;
+    const double begin = endOf(after);
+    const double finish = share < 1.0 ? start + share * _step : endOf(step);
+    const double end = std::min({finish, progress.end, _stop});
+    if (end <= begin) return progress;
+
+    const double travelRate = metres > 0.0 ? metres * rule.birthsPerMetre(values) * _share / (finish - begin) : 0.0;
+    const auto total = [&](double time) {
+        return totalAt(spawner, time, values) + progress.correction + travelRate * (time - begin);
+    };
     int jumps = 0;
-    for (double from = endOf(after); from < end;) {
-        const double to = ++jumps > mostJumps ? end : std::min(rule.nextJump(from), end);
-        const double totalAfter = rule.total(to, values) + correction;
-        if (const std::uint64_t due = wholeBirths(totalAfter); due > issued) {
-            const double gained = rule.isContinuous() ? totalAfter - (rule.total(from, values) + correction) : 0.0;
+    for (double from = begin; from < end;) {
+        const double jump = from < progress.start
+                                ? 0.0
+                                : rule.nextJump(from - progress.start, _seed + static_cast<std::uint32_t>(spawner));
+        double to = ++jumps > mostJumps ? end : std::min(progress.start + jump, end);
+        if (to <= from) to = end;
+        const double totalAfter = total(to);
+        if (const std::uint64_t due = wholeBirths(totalAfter); due > progress.issued) {
+            const double gained = rule.isContinuous() ? totalAfter - total(from) : 0.0;
             const double spacing = gained > 0.0 ? (to - from) / gained : 0.0;
-            const double first = to - (totalAfter - (static_cast<double>(issued) + 0.5)) * spacing;
+            const double first = to - (totalAfter - (static_cast<double>(progress.issued) + 0.5)) * spacing;
             births.push_back(
-                {idOf(spawner, issued), due - issued,
+                {idOf(spawner, progress.issued), due - progress.issued,
                  static_cast<float>(std::min((start - first) / _step, static_cast<double>(step - 1 - after))),
                  static_cast<float>(-std::min(spacing / _step, static_cast<double>(step - after)))});
-            issued = due;
+            progress.issued = due;
         }
-        from = to > from ? to : end;
+        from = to;
     }
-    return issued;
+    progress.correction += travelRate * (end - begin);
+    return progress;
 }
 
-void Schedule::takeSteps(std::int64_t after, std::int64_t step, const ParameterValues& values,
+void Schedule::takeSteps(std::int64_t after, std::int64_t step, double metres, const ParameterValues& values,
                          std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index)
-        _progress[index].issued = plan(index, after, step, 1.0, values, births);
+        _progress[index] = plan(index, after, step, 1.0, metres, values, births);
 }
 
-void Schedule::preview(std::int64_t step, double share, const ParameterValues& values,
+void Schedule::preview(std::int64_t step, double share, double metres, const ParameterValues& values,
                        std::vector<Births>& births) const {
-    for (std::size_t index = 0; index < _progress.size(); ++index) plan(index, step - 1, step, share, values, births);
+    for (std::size_t index = 0; index < _progress.size(); ++index)
+        plan(index, step - 1, step, share, metres, values, births);
 }
 
 } // namespace osgParticleLesson

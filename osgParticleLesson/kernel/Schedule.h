@@ -29,32 +29,58 @@ public:
 
     /// Starts as if every step up to and including `step` had been taken, though with refills still to come.
     /// Returns the births that this passes over.
-    std::uint64_t restartAfter(std::int64_t step, const ParameterValues& values);
+    std::uint64_t restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed);
 
-    /// Keeps the births that are past as they were, when parameters change after `step`.
+    /// Passes over the births up to and including `step`, and keeps all else.
+    void skipTo(std::int64_t step, const ParameterValues& values);
+
+    /// These change the births after `step`, and keep those that are past as they were.
     void changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after);
+    void setShare(std::int64_t step, double share, const ParameterValues& values);
+    void stopAt(std::int64_t step, double time, const ParameterValues& values);
 
-    /// Appends the births of an action, at the start of a step.
-    void takeAction(const std::string& action, const ParameterValues& values, std::vector<Births>& births);
+    /// Halts one spawner after `step`, or starts it from its beginning.
+    void turn(std::int64_t step, std::size_t spawner, bool on, const ParameterValues& values);
 
-    /// Appends the births from the end of step `after` to the end of `step`.
-    void takeSteps(std::int64_t after, std::int64_t step, const ParameterValues& values, std::vector<Births>& births);
+    /// Appends the births of an action, at the start of `step`.
+    void takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
+                    std::vector<Births>& births);
+
+    /// Appends the births from the end of step `after` to the end of `step`, in which the emitter travels `metres`.
+    void takeSteps(std::int64_t after, std::int64_t step, double metres, const ParameterValues& values,
+                   std::vector<Births>& births);
 
     /// Appends the births in the first `share` of `step`, and stays where it is.
-    void preview(std::int64_t step, double share, const ParameterValues& values, std::vector<Births>& births) const;
+    void preview(std::int64_t step, double share, double metres, const ParameterValues& values,
+                 std::vector<Births>& births) const;
+
+    /// The moment after which there are no more births, as things stand.
+    double lastBirth() const;
+
+    /// Whether `step` began before the stop.
+    bool isRunningIn(std::int64_t step) const { return endOf(step - 1) < _stop; }
+
+    double endOf(std::int64_t step) const;
 
 private:
     struct Progress {
-        double correction = 0.0; ///< What to add to the spawner's total for changed parameters and actions.
+        double correction = 0.0; ///< What to add to the spawner's total for changes, actions and travel.
         std::uint64_t issued = 0;
+        double start = 0.0; ///< When the spawner's own time began.
+        double end = never;
     };
 
-    double endOf(std::int64_t step) const;
-    std::uint64_t plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
-                       const ParameterValues& values, std::vector<Births>& births) const;
+    double totalAt(std::size_t spawner, double time, const ParameterValues& values) const;
+    template <typename Change>
+    void keepPast(std::int64_t step, const ParameterValues& before, const ParameterValues& after, const Change& change);
+    Progress plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share, double metres,
+                  const ParameterValues& values, std::vector<Births>& births) const;
 
     const EmitterProgram* _emitter;
     double _step;
+    double _share = 1.0;
+    double _stop = never;
+    std::uint32_t _seed = 0;
     std::vector<Progress> _progress;
 };
 

@@ -1,6 +1,7 @@
 #include "kernel/Stages.h"
 
 #include "kernel/Collision.h"
+#include "kernel/ModuleWalk.h"
 #include "kernel/Motion.h"
 #include "model/Registry.h"
 
@@ -11,15 +12,6 @@ using Stage = ModuleInfo::Stage;
 
 constexpr float defaultLife = 1.0F;
 constexpr float defaultSize = 0.1F;
-
-template <typename Visit> void forEachModule(Recorder& recorder, Visit visit) {
-    const EmitterConfig::Modules& modules = recorder.emitter.config.getModules();
-    for (std::size_t index = 0; index < modules.size(); ++index) {
-        if (!modules[index]->get("enabled").toFlag()) continue;
-        recorder.enter(index);
-        visit(*static_cast<const ModuleType*>(modules[index]->getInfo()));
-    }
-}
 
 /// `action` is empty at birth.
 void runInitModules(Recorder& recorder, const std::string& action) {
@@ -62,7 +54,7 @@ void placeInWorld(Recorder& recorder, Float share) {
     const Axes axes{mix(start.x, end.x, share), mix(start.y, end.y, share), mix(start.z, end.z, share)};
     const Vec3 origin = mix(Recorder::inputVector(input::StartOrigin), Recorder::inputVector(input::EndOrigin), share);
     recorder.setPosition(origin + axes(recorder.position()));
-    recorder.setVelocity(axes(recorder.velocity()));
+    recorder.setVelocity(axes(recorder.velocity()) + Recorder::inputVector(input::Velocity) * recorder.inheritedShare);
     recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
 }
 
@@ -171,50 +163,6 @@ Kernel recordAction(EmitterContext& context, const std::string& action) {
         recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
     }
     return builder.finish(changedColumns(recorder, stored));
-}
-
-Kernel recordRender(EmitterContext& context) {
-    const Builder builder;
-    Recorder recorder(context);
-    const Float lead = load(Op::Input, input::Span);
-    const Float ageInSteps = recorder.attributes[attribute::Age] + lead;
-    recorder.time = recorder.time + lead * context.step;
-    recorder.age = ageInSteps * context.step;
-    recorder.dt = min(min(lead, ageInSteps), clearanceOf(recorder)) * context.step;
-    forEachModule(recorder, [&](const ModuleType& type) {
-        if (type.stage == Stage::Render) type.record(recorder);
-        else if (type.recordRender) type.recordRender(recorder);
-    });
-
-    const Vec3 position = recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace);
-    const Vec3 anchor = recorder.vectorAt(attribute::Anchor);
-    const Vec3& offset = recorder.drawOffset;
-    const Vec3& axis = recorder.drawAxis;
-    const Rgba color = recorder.particleColor();
-    const Float size = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
-    const std::array<Float, drawn::Count> slots{position.x,
-                                                position.y,
-                                                position.z,
-                                                anchor.x,
-                                                anchor.y,
-                                                anchor.z,
-                                                offset.x,
-                                                offset.y,
-                                                offset.z,
-                                                color.r,
-                                                color.g,
-                                                color.b,
-                                                color.a,
-                                                size,
-                                                axis.x,
-                                                axis.y,
-                                                axis.z,
-                                                recorder.drawAspect,
-                                                recorder.drawStretch,
-                                                recorder.drawTurn};
-    std::vector<Kernel::Output> outputs(slots.size());
-    for (int slot = 0; slot < drawn::Count; ++slot) outputs[slot] = {slot, slots.at(slot).index};
-    return builder.finish(std::move(outputs));
 }
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {

@@ -30,9 +30,6 @@ Kernel recordAnyUpdate(EmitterContext& context);
 /// Gives the columns that the action's modules change.
 Kernel recordAction(EmitterContext& context, const std::string& action);
 
-/// Gives the `drawn` slots at input::Span steps after the last step.
-Kernel recordRender(EmitterContext& context);
-
 /// Decides which attributes need storing, by a trial recording of every stage.
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions);
 

@@ -72,6 +72,9 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
         text("description", "What the effect shows, in one line."),
         fixed(number("step", 1.0 / 60.0, {0.001, 1.0, "s"}, "The fixed time step of the simulation.")),
         integer("seed", 0, {0, 4294967295.0}, "Chooses the random numbers."),
+        fixed(number(
+            "prewarm", 0.0, duration,
+            "How long it has been running already at its start, in whole steps. Its own times count from then.")),
         fixed(vector("eye", {}, coordinate,
                      "Where the preferred view is seen from. There is none while this equals the target.")),
         fixed(vector("target", {}, coordinate, "What the preferred view looks at.")),

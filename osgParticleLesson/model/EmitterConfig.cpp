@@ -1,7 +1,9 @@
 #include <osgParticleLesson/Effect.h>
 
+#include "model/BlendFactors.h"
 #include "model/Parts.h"
 #include "model/Properties.h"
+#include "model/SpriteKinds.h"
 #include "model/Text.h"
 
 namespace osgParticleLesson {
@@ -63,13 +65,22 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                 "The most particles alive at once. Further births are dropped."),
         choice("space", {"local", "world"},
                "Local particles move with their node; world particles stay where they were born."),
-        choice("blend", {"translucent", "additive", "opaque"},
-               "Whether particles cover what is behind them by their alpha, add light to it, or hide it."),
-        choice("sprite", {"glow", "disc", "star", "circle", "square", "flake", "tile"},
-               "The computed picture on each particle."),
+        choice("blend", {"translucent", "additive", "opaque", "factors"},
+               "Whether particles cover what is behind them by their alpha, add light to it, hide it, or use the next "
+               "two."),
+        choice("sourceFactor", namesOf(blendFactors()), "What multiplies a particle's colour, as in OpenGL."),
+        choice("destinationFactor", namesOf(blendFactors()), "What multiplies the colour behind it."),
+        choice("sprite", namesOf(spriteKinds()), "The computed picture on each particle."),
         file("texture", "An image file to use in place of the sprite."),
+        fixed(number("lighting", 0.0, fraction, "The share of their colour that the host's light scales.")),
+        fixed(
+            number("softness", 0.0, distance,
+                   "The distance from what is behind them over which they fade, if the host gives the scene's depth.")),
+        flag("sorted", true,
+             "Whether translucent particles are drawn from back to front, which the GPU back end cannot do."),
         flag("depthTest", true, "Whether nearer objects hide particles."),
         flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."),
+        flag("visible", true, "Particles that are not visible still move, collide and set triggers off."),
         flag("enabled", true, "An emitter that is not enabled has no particles."),
     };
     return properties;

@@ -4,12 +4,12 @@ namespace osgParticleLesson::modules {
 namespace {
 
 void recordBillboards(Recorder& particle) {
-    particle.emitter.look = {};
-    particle.emitter.look.aligned = particle.chosen("align", "velocity");
-    if (!particle.emitter.look.aligned) return;
-    particle.drawAxis = particle.velocity();
-    particle.drawAspect = particle.number("aspect");
-    particle.drawStretch = particle.number("stretch");
+    const bool aligned = particle.chosen("align", "velocity");
+    particle.emitter.look.setShape(Look::Primitive::Billboard, aligned ? Look::Facing::Velocity : Look::Facing::Screen);
+    if (!aligned) return;
+    particle.drawing.axis = particle.velocity();
+    particle.drawing.aspect = particle.number("aspect");
+    particle.drawing.stretch = particle.number("stretch");
 }
 
 } // namespace

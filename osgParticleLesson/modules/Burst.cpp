@@ -9,11 +9,11 @@ public:
         : _count(module.get("count"), parameters), _start(module.get("time").toNumber()),
           _interval(module.get("interval").toNumber()), _cycles(module.get("cycles").toNumber()),
           _action(module.get("action").text) {
-        if (_cycles == 0.0) _cycles = std::numeric_limits<double>::infinity();
+        if (_cycles == 0.0) _cycles = never;
         if (!_action.empty()) _cycles = 0.0;
     }
 
-    double total(double time, const ParameterValues& values) const override {
+    double total(double time, const ParameterValues& values, std::uint32_t /*seed*/) const override {
         return burstsUpTo(time) * countOf(values);
     }
 
@@ -21,10 +21,12 @@ public:
         return std::min(std::max(std::ceil(span / _interval), 1.0), _cycles) * countOf(values);
     }
 
-    double nextJump(double time) const override {
+    double nextJump(double time, std::uint32_t /*seed*/) const override {
         const double past = burstsUpTo(time);
-        return past < _cycles ? timeOf(past) : Spawner::nextJump(time);
+        return past < _cycles ? timeOf(past) : never;
     }
+
+    double lastBirth() const override { return _action.empty() ? timeOf(_cycles - 1.0) : never; }
 
     double birthsOnAction(const std::string& action, const ParameterValues& values) const override {
         return action == _action ? countOf(values) : 0.0;

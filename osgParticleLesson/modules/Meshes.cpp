@@ -5,16 +5,18 @@ namespace {
 
 void recordMeshes(Recorder& particle) {
     Look& look = particle.emitter.look;
-    look = {Look::Primitive::Mesh, particle.chosen("align", "velocity"), particle.mesh("mesh"),
-            particle.value("shading").toNumber(), 0.0};
+    look.setShape(Look::Primitive::Mesh,
+                  particle.chosen("align", "velocity") ? Look::Facing::Velocity : Look::Facing::Screen, 0.0);
+    look.mesh = particle.mesh("mesh");
+    look.shading = particle.value("shading").toNumber();
     for (const Mesh::Triangle& triangle : look.mesh->triangles)
         for (const std::uint32_t corner : triangle)
             look.radius = std::max<double>(look.radius, look.mesh->positions[corner].length());
-    particle.drawTurn = particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
-    if (look.aligned) particle.drawAxis = particle.velocity();
+    particle.drawing.turn = particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
+    if (look.facing == Look::Facing::Velocity) particle.drawing.axis = particle.velocity();
     if (!particle.chosen("align", "random")) return;
-    particle.drawAxis = particle.randomDirection();
-    particle.drawTurn = particle.drawTurn + particle.random();
+    particle.drawing.axis = particle.randomDirection();
+    particle.drawing.turn = particle.drawing.turn + particle.random();
 }
 
 } // namespace

@@ -9,8 +9,8 @@ ModuleType describeOffset() {
             {vector("direction", {0, 0, 1}, {}, "In the emitter's coordinates. Its length does not matter."),
              number("distance", 0.0, coordinate, "How far along the direction.")},
             [](Recorder& particle) {
-                particle.drawOffset =
-                    particle.drawOffset + normalize(particle.vector("direction")) * particle.number("distance");
+                particle.drawing.offset =
+                    particle.drawing.offset + normalize(particle.vector("direction")) * particle.number("distance");
             }};
 }
 

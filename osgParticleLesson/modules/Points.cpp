@@ -8,10 +8,7 @@ ModuleType describePoints() {
             "Draws each particle as a GL point. That is faster, but a point may vanish once its centre leaves the "
             "view, and drivers limit its size.",
             {},
-            [](Recorder& particle) {
-                particle.emitter.look = {};
-                particle.emitter.look.primitive = Look::Primitive::Point;
-            }};
+            [](Recorder& particle) { particle.emitter.look.setShape(Look::Primitive::Point); }};
 }
 
 } // namespace osgParticleLesson::modules

@@ -8,12 +8,14 @@ public:
     RateSpawner(const Module& module, const std::vector<Parameter>& parameters)
         : _rate(module.get("perSecond"), parameters) {}
 
-    double total(double time, const ParameterValues& values) const override {
+    double total(double time, const ParameterValues& values, std::uint32_t /*seed*/) const override {
         return _rate.integral(std::max(time, 0.0), values);
     }
     double mostWithin(double span, const ParameterValues& values) const override {
         return _rate.highest(values) * span;
     }
+    double lastBirth() const override { return _rate.lastNonZero(); }
+
     bool isContinuous() const override { return true; }
 
 private:

@@ -8,7 +8,9 @@ public:
     RefillSpawner(const Module& module, const std::vector<Parameter>& /*parameters*/)
         : _count(module.get("count").toNumber()) {}
 
-    double total(double time, const ParameterValues& /*values*/) const override { return time >= 0.0 ? _count : 0.0; }
+    double total(double time, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const override {
+        return time >= 0.0 ? _count : 0.0;
+    }
     double mostWithin(double /*span*/, const ParameterValues& /*values*/) const override { return _count; }
     bool refills() const override { return true; }
 

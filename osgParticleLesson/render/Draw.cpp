@@ -1,9 +1,13 @@
 #include "render/Draw.h"
 
-#include "cpu/Code.h"
-#include "render/Stream.h"
+#include "render/DepthCopy.h"
+#include "render/HostState.h"
+#include "render/Upload.h"
 
 #include <osg/Viewport>
+
+#include <algorithm>
+#include <array>
 
 namespace osgParticleLesson {
 namespace {
@@ -14,109 +18,138 @@ public:
     explicit Uniforms(osg::State& state)
         : _state(state), _gl(*state.get<osg::GLExtensions>()), _program(*state.getLastAppliedProgramObject()) {}
 
-    void setView(const Frame& frame, bool world) const {
-        static const unsigned int eyeAnchorId = osg::Uniform::getNameID("opl_eyeAnchor");
-        static const unsigned int toViewId = osg::Uniform::getNameID("opl_toView");
-        static const unsigned int nodeToViewId = osg::Uniform::getNameID("opl_nodeToView");
-        static const unsigned int projectionId = osg::Uniform::getNameID("opl_projection");
-        static const unsigned int viewportId = osg::Uniform::getNameID("opl_viewport");
-
-        // Large translations cancel here, in doubles, so that the shader only sees positions near the eye.
-        const osg::Matrixd& nodeToView = _state.getModelViewMatrix();
-        osg::Matrixd toView = nodeToView;
-        osg::Vec3d eyeAnchor;
-        if (world) {
-            toView.preMult(osg::Matrixd::inverse(frame.localToWorld));
-            eyeAnchor = nearestAnchor(osg::Matrixd::inverse(toView).getTrans());
-            toView.preMultTranslate(eyeAnchor);
-        }
-        std::array<float, 9> axes{};
-        for (int index = 0; index < 9; ++index) axes.at(index) = static_cast<float>(nodeToView(index / 3, index % 3));
+    void setView(const View& view, const Slice& slice) const {
         const osg::Viewport* viewport = _state.getCurrentViewport();
         const osg::Vec4f window = viewport
                                       ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
                                       : osg::Vec4d(0, 0, 1024, 1024);
-
-        _gl.glUniform3fv(_program.getUniformLocation(eyeAnchorId), 1, osg::Vec3f(eyeAnchor).ptr());
-        _gl.glUniformMatrix4fv(_program.getUniformLocation(toViewId), 1, GL_FALSE, osg::Matrixf(toView).ptr());
-        _gl.glUniformMatrix3fv(_program.getUniformLocation(nodeToViewId), 1, GL_FALSE, axes.data());
-        _gl.glUniformMatrix4fv(_program.getUniformLocation(projectionId), 1, GL_FALSE,
-                               osg::Matrixf(_state.getProjectionMatrix()).ptr());
-        _gl.glUniform4fv(_program.getUniformLocation(viewportId), 1, window.ptr());
+        _gl.glUniform3fv(at(EyeAnchor), 1, osg::Vec3f(view.eyeAnchor).ptr());
+        _gl.glUniformMatrix4fv(at(WorldToView), 1, GL_FALSE, osg::Matrixf(view.worldToView).ptr());
+        _gl.glUniformMatrix4fv(at(NodeToView), 1, GL_FALSE, osg::Matrixf(view.nodeToView).ptr());
+        _gl.glUniformMatrix4fv(at(Projection), 1, GL_FALSE, osg::Matrixf(_state.getProjectionMatrix()).ptr());
+        _gl.glUniform4fv(at(Viewport), 1, window.ptr());
+        _gl.glUniform2f(at(Depths), slice.nearest, slice.farthest);
+        _gl.glUniform3fv(at(Up), 1, osg::Vec3f(view.up).ptr());
     }
 
-    void setInputs(const Inputs& inputs, const std::vector<int>& numbers) const {
-        static const unsigned int id = osg::Uniform::getNameID("opl_inputs");
+    void setAir(bool isLit) const {
+        const host::Fog fog = host::findFog(_state);
+        _gl.glUniform4fv(at(Fog), 1, fog.terms.ptr());
+        _gl.glUniform3fv(at(FogColor), 1, fog.color.ptr());
+        if (isLit) _gl.glUniform3fv(at(Light), 1, host::findLight(_state).ptr());
+    }
+
+    void setParticles(const Run& run, const Inputs& inputs, const std::vector<int>& numbers) const {
         thread_local std::vector<GLuint> words;
         words.assign((numbers.size() + 3) / 4 * 4, 0);
         for (std::size_t index = 0; index < numbers.size(); ++index) words[index] = inputs.words()[numbers[index]];
-        _gl.glUniform4uiv(_program.getUniformLocation(id), static_cast<GLsizei>(words.size() / 4), words.data());
+        _gl.glUniform4uiv(at(KernelInputs), static_cast<GLsizei>(words.size() / 4), words.data());
+        _gl.glUniform3i(at(Particles), run.first, static_cast<GLint>(run.count), run.oldest);
     }
 
-    void setFirstTexel(GLint first) const {
-        static const unsigned int id = osg::Uniform::getNameID("opl_first");
-        _gl.glUniform1i(_program.getUniformLocation(id), first);
+    void setSceneDepth(std::optional<int> unit) const {
+        _gl.glUniform1i(at(SceneDepth), unit.value_or(copiedDepthUnit));
+        _gl.glUniform1i(at(HasSceneDepth), unit ? 1 : 0);
     }
 
 private:
+    enum Name {
+        EyeAnchor,
+        WorldToView,
+        NodeToView,
+        Projection,
+        Viewport,
+        Depths,
+        Up,
+        Fog,
+        FogColor,
+        Light,
+        KernelInputs,
+        Particles,
+        SceneDepth,
+        HasSceneDepth,
+        NameCount
+    };
+
+    GLint at(Name name) const {
+        static const std::array<unsigned int, NameCount> ids = [] {
+            const std::array<const char*, NameCount> names{
+                "opl_eyeAnchor", "opl_worldToView", "opl_nodeToView", "opl_projection",    "opl_viewport",
+                "opl_slice",     "opl_upInView",    "opl_fogInUse",   "opl_fogColorInUse", "opl_lightInUse",
+                "opl_inputs",    "opl_run",         "opl_sceneDepth", "opl_hasSceneDepth"};
+            std::array<unsigned int, NameCount> found{};
+            std::transform(names.begin(), names.end(), found.begin(),
+                           [](const char* each) { return osg::Uniform::getNameID(each); });
+            return found;
+        }();
+        return _program.getUniformLocation(ids[name]);
+    }
+
     osg::State& _state;
     const osg::GLExtensions& _gl;
     const osg::Program::PerContextProgram& _program;
 };
 
-/// Turns the columns of the first `count` particles into one run of texels for each.
-void pack(const std::vector<PageView>& pages, std::size_t stride, const Material& material, std::size_t count,
-          float* texels) {
-    const std::size_t words = 4 * material.texelsPerParticle();
-    thread_local std::vector<float> page;
-    page.resize(std::max(page.size(), words * largestPage));
-    for (const PageView& view : pages) {
-        const std::size_t taken = std::min<std::size_t>(view.count, count);
-        for (std::size_t word = 0; word < material.columns.size(); ++word) {
-            const float* const column = view.page->columns.data() + stride * material.columns[word];
-            for (std::size_t index = 0; index < taken; ++index) page[index * words + word] = column[index];
-        }
-        // Mapped memory is often write-combined, and must be filled in order.
-        texels = std::copy_n(page.begin(), taken * words, texels);
-        count -= taken;
+/// Makes the scene's depth ready for one draw, and then gives the host its texture unit back.
+class SceneDepthScope {
+public:
+    explicit SceneDepthScope(osg::RenderInfo& renderInfo)
+        : unit(host::findDepthUnit(*renderInfo.getState())), _state(*renderInfo.getState()) {
+        if (unit != host::copiesDepth) return;
+        _state.setActiveTextureUnit(copiedDepthUnit);
+        _hostTexture = gl::integer(GL_TEXTURE_BINDING_2D);
+        unit = _state.get<DepthCopy>()->bind(renderInfo) ? std::optional<int>(copiedDepthUnit) : std::nullopt;
     }
-}
 
-/// Returns how many particles it put into the stream, from the texel `first` on.
-std::size_t upload(Stream::Binding& stream, const Frame::Emitter& emitter, const Material& material, GLint& first) {
-    std::size_t count = 0;
-    for (const PageView& view : emitter.pages) count += view.count;
-    count = std::min(count, stream.mostTexels() / material.texelsPerParticle());
-    float* const texels = count > 0 ? stream.map(count * material.texelsPerParticle(), first) : nullptr;
-    if (!texels) return 0;
-    pack(emitter.pages, emitter.stride, material, count, texels);
-    stream.unmap();
-    return count;
-}
+    SceneDepthScope(const SceneDepthScope&) = delete;
+    SceneDepthScope& operator=(const SceneDepthScope&) = delete;
+
+    ~SceneDepthScope() {
+        if (_hostTexture < 0) return;
+        _state.setActiveTextureUnit(copiedDepthUnit);
+        glBindTexture(GL_TEXTURE_2D, _hostTexture);
+        _state.setActiveTextureUnit(particleUnit);
+    }
+
+    std::optional<int> unit;
+
+private:
+    osg::State& _state;
+    GLint _hostTexture = -1;
+};
 
 } // namespace
 
-void drawEmitter(osg::State& state, const Frame& frame, std::size_t index, const EmitterProgram& emitter,
-                 const Material& material, const SlotBuffer* slots) {
+void drawBatch(osg::RenderInfo& renderInfo, const Program& program, const Frame& frame, const Material& material,
+               const SlotBuffer* slots, const Slice& slice) {
+    osg::State& state = *renderInfo.getState();
     const osg::Program::PerContextProgram* applied = state.getLastAppliedProgramObject();
-    if ((slots ? slots->current().texture == 0 : frame.emitters[index].pages.empty()) || !applied ||
-        applied->getProgram() != material.shader)
+    const auto isEmpty = [&](const Material::Member& member) { return frame.emitters[member.index].pages.empty(); };
+    if (slots ? slots->current().texture == 0 : std::all_of(material.members.begin(), material.members.end(), isEmpty))
         return;
+    if (!applied || applied->getProgram() != material.shader) return;
 
+    const View view(state, frame);
     Stream::Binding stream(state);
-    GLint first = 0;
-    const std::size_t count = slots ? slots->plan().slots : upload(stream, frame.emitters[index], material, first);
+    const Run run = slots ? Run{static_cast<GLint>(slots->plan().rings.back().first), slots->plan().slots,
+                                static_cast<GLint>(slots->oldest())}
+                          : upload(stream, program, frame, material, view, slice);
+    if (run.count == 0) return;
     if (slots) Stream::Binding::fetchFrom(slots->current());
 
     const Uniforms uniforms(state);
-    uniforms.setView(frame, emitter.world);
-    uniforms.setInputs(frame.inputs, material.inputs);
-    uniforms.setFirstTexel(first);
-    if (emitter.look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(count));
-    else if (emitter.look.primitive == Look::Primitive::Billboard) stream.drawQuads(count);
-    else
-        state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * emitter.look.mesh->triangles.size()),
-                                    static_cast<GLsizei>(count));
+    uniforms.setView(view, slice);
+    uniforms.setAir(material.isLit);
+    uniforms.setParticles(run, view.inputs, material.inputs);
+    std::optional<SceneDepthScope> depth;
+    if (material.isSoft) uniforms.setSceneDepth(depth.emplace(renderInfo).unit);
+
+    const Look& look = material.look();
+    const auto count = static_cast<GLsizei>(run.count);
+    if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
+    else if (look.primitive == Look::Primitive::Mesh)
+        state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
+    else stream.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1));
 }
 
 } // namespace osgParticleLesson

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "gpu/Plan.h"
+#include "model/SpriteKinds.h"
+#include "render/Batches.h"
 
 #include <osg/Program>
 #include <osg/StateSet>
@@ -10,17 +12,37 @@ namespace osgParticleLesson {
 inline constexpr unsigned int spriteUnit = 0;
 inline constexpr unsigned int particleUnit = 1;
 inline constexpr unsigned int meshUnit = 2;
+inline constexpr unsigned int copiedDepthUnit = 3;
 
-/// How one emitter is drawn, shared by all nodes of its effect.
+/// An entry of a sorted order is a member's index above this many bits of the particle's first texel.
+inline constexpr unsigned int memberShift = 28;
+
+/// How one batch is drawn, shared by all nodes of its effect.
 struct Material {
-    /// With a plan, the shader reads the GPU back end's slots as they are.
-    Material(const EmitterProgram& emitter, const EmitterPlan* plan, Diagnostics& diagnostics);
+    struct Member {
+        /// Four words to a texel.
+        std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 
-    /// Four words to a texel.
-    std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
+        std::size_t index = 0;
+        const EmitterProgram* emitter = nullptr;
+        std::vector<int> columns;           ///< Those that the shader reads, in the order in which it is given them.
+        const SpriteKind* sprite = nullptr; ///< Null with an image file.
+        int firstLayer = 0;
+    };
 
-    std::vector<int> columns; ///< Those that the shader reads, in the order in which it is given them.
-    std::vector<int> inputs;  ///< Likewise.
+    /// `forGpu` has the shader read the GPU back end's slots as they are.
+    Material(const Program& program, const Batch& batch, bool forGpu, Diagnostics& diagnostics);
+
+    const Look& look() const { return members[0].emitter->look; }
+
+    std::vector<Member> members;
+    std::vector<int> inputs; ///< Those that the shader reads, in the order in which it is given them.
+    bool isSorted = false;
+    bool isSoft = false;
+    bool isLit = false;
+    bool isOpaque = false;
+    bool hasLayers = false;
+    bool isBounded = true; ///< Whether the drawable's bound is sure to hold all that shows.
     osg::ref_ptr<osg::Program> shader;
     osg::ref_ptr<osg::StateSet> stateSet;
 };
@@ -28,13 +50,12 @@ struct Material {
 /// For Program::derived().
 template <bool forGpu> struct Materials {
     explicit Materials(const Program& program) {
-        for (const EmitterProgram& emitter : program.emitters)
-            emitters.emplace_back(emitter, forGpu ? &program.derived<GpuPlan>().emitters[emitters.size()] : nullptr,
-                                  diagnostics);
+        for (const Batch& batch : findBatches(program, !forGpu))
+            batches.emplace_back(program, batch, forGpu, diagnostics);
     }
 
     Diagnostics diagnostics;
-    std::vector<Material> emitters;
+    std::vector<Material> batches;
 };
 
 } // namespace osgParticleLesson

@@ -2,75 +2,84 @@
 
 #include "gpu/Device.h"
 #include "render/Draw.h"
+#include "render/Interleave.h"
+#include "render/Source.h"
 
 #include <osg/GraphicsContext>
 
+#include <algorithm>
+
 namespace osgParticleLesson {
+namespace {
+
+/// Tells the frames if a thread of their own will draw them, and has the host's transparent objects drawn among the
+/// particles. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
+struct CullWatch : osg::DrawableCullCallback {
+    bool cull(osg::NodeVisitor* visitor, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
+        const DrawableSource& source = *DrawableSource::of(*static_cast<ParticleDrawable*>(drawable));
+        const osg::GraphicsContext* context =
+            renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
+        if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
+        if (source.material && !source.material->isOpaque && visitor->asCullVisitor())
+            interleaveWithHost(*visitor->asCullVisitor());
+        return false;
+    }
+};
+
+} // namespace
 
 ParticleDrawable::ParticleDrawable() { setSupportsDisplayList(false); }
 
 ParticleDrawable::~ParticleDrawable() = default;
 
 ParticleDrawable::ParticleDrawable(const ParticleDrawable& other, const osg::CopyOp& copyop)
-    : osg::Geometry(other, copyop), _program(other._program), _frames(other._frames), _material(other._material),
-      _emitter(other._emitter), _box(other._box) {}
+    : osg::Geometry(other, copyop), _source(other._source), _box(other._box) {}
 
-/// Tells the frames if a thread of their own will draw them. Having a callback also keeps osgUtil::Optimizer from
-/// merging sibling drawables.
-struct ParticleDrawable::DrawThreadWatch : osg::DrawableCullCallback {
-    bool cull(osg::NodeVisitor* /*visitor*/, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
-        const osg::GraphicsContext* context =
-            renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
-        if (context && context->getGraphicsThread())
-            static_cast<ParticleDrawable*>(drawable)->_frames->expectDrawThread();
-        return false;
-    }
-};
+void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
+    if (_source) _source->draw(renderInfo, {});
+}
 
-ParticleDrawable::ParticleDrawable(std::shared_ptr<const Program> program, std::shared_ptr<FrameQueue> frames,
-                                   std::size_t emitter, bool onGpu)
-    : ParticleDrawable() {
-    static const osg::ref_ptr watch = new DrawThreadWatch;
-    _program = std::move(program);
-    _frames = std::move(frames);
-    _emitter = emitter;
+osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource source) {
+    static const osg::ref_ptr watch = new CullWatch;
+    const Material* const material = source.material;
+    osg::ref_ptr drawable = new ParticleDrawable;
+    drawable->_source = std::make_shared<const DrawableSource>(std::move(source));
+
     // Draw reads only published frames, so the next update need not wait for it.
-    setDataVariance(STATIC);
-    setCullCallback(watch);
-    if (emitter == _program->emitters.size()) {
-        setCullingActive(false);
-        return;
-    }
-    _material = &(onGpu ? _program->derived<Materials<true>>().emitters
-                        : _program->derived<Materials<false>>().emitters)[emitter];
-    setCullingActive(!onGpu || std::isfinite(_program->derived<GpuPlan>().emitters[emitter].range));
-    setName(_program->emitters[emitter].config->getName());
-    setStateSet(_material->stateSet);
+    drawable->setDataVariance(osg::Object::STATIC);
+    drawable->setCullCallback(watch);
+    const auto keepsPixels = [](const Material::Member& member) { return member.emitter->look.keepsPixels; };
+    drawable->setCullingActive(material && material->isBounded &&
+                               std::none_of(material->members.begin(), material->members.end(), keepsPixels));
+    if (!material) return drawable;
+    drawable->setName(material->members[0].emitter->config->getName());
+    drawable->setStateSet(material->stateSet);
+    return drawable;
 }
 
 /// Changing a bound makes every ancestor compute its own again, so it has slack and changes seldom.
-void ParticleDrawable::cover(const osg::BoundingBoxd& box) {
+void DrawableSource::cover(ParticleDrawable& drawable, const osg::BoundingBoxd& box) {
     constexpr double slack = 0.04;
     constexpr double loosest = 1.5;
-    if (_box.contains(box._min) && _box.contains(box._max) && _box.radius2() <= loosest * loosest * box.radius2())
+    osg::BoundingBox& known = drawable._box;
+    if (known.contains(box._min) && known.contains(box._max) && known.radius2() <= loosest * loosest * box.radius2())
         return;
     const double rounding = 1e-6 * std::max(box._min.length(), box._max.length());
     const osg::Vec3d margin = (box._max - box._min) * slack + osg::Vec3d(rounding, rounding, rounding);
-    _box.set(box._min - margin, box._max + margin);
-    dirtyBound();
+    known.set(box._min - margin, box._max + margin);
+    drawable.dirtyBound();
 }
 
-void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
-    if (!_frames) return;
+void DrawableSource::draw(osg::RenderInfo& renderInfo, const Slice& slice) const {
     osg::State& state = *renderInfo.getState();
-    const FrameQueue::Reader reader(*_frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U);
+    const FrameQueue::Reader reader(*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U);
     const Frame* frame = reader.frame();
-    if (!frame) return;
-    const Replica* replica = frame->cue ? state.get<Device>()->play(state, _program, *frame, _frames->report) : nullptr;
-    if (!_material && !frame->cue) _frames->report.give(Device::judge(state, *_program));
-    if (_material && (replica || !frame->cue))
-        drawEmitter(state, *frame, _emitter, _program->emitters[_emitter], *_material,
-                    replica ? &replica->emitter(_emitter) : nullptr);
+    if (!frame || frame->isBlank) return;
+    const Replica* replica = frame->cue ? state.get<Device>()->play(state, program, *frame, frames->report) : nullptr;
+    if (!material && !frame->cue) frames->report.give(Device::judge(state, *program));
+    if (material && (replica || !frame->cue))
+        drawBatch(renderInfo, *program, *frame, *material,
+                  replica ? &replica->emitter(material->members[0].index) : nullptr, slice);
 }
 
 } // namespace osgParticleLesson

@@ -2,7 +2,11 @@
 
 #include "model/Text.h"
 #include "model/Validation.h"
+#include "render/SpritePainter.h"
 
+#include <osg/State>
+#include <osg/Texture2D>
+#include <osg/Texture2DArray>
 #include <osgDB/Registry>
 
 #include <algorithm>
@@ -12,23 +16,27 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr int spriteWidth = 128;
-
 /// Keeps its image whatever osgUtil::Optimizer asks, because other scenes and later contexts need it too.
-class SpriteTexture : public osg::Texture2D {
+template <typename Base> class KeptTexture : public Base {
 public:
-    explicit SpriteTexture(osg::Image* image) : osg::Texture2D(image) {
-        setFilter(MIN_FILTER, image->isMipmap() ? LINEAR_MIPMAP_NEAREST : LINEAR);
-        setWrap(WRAP_S, CLAMP_TO_EDGE);
-        setWrap(WRAP_T, CLAMP_TO_EDGE);
-        setResizeNonPowerOfTwoHint(false);
+    explicit KeptTexture(bool hasMipmaps) {
+        this->setFilter(Base::MIN_FILTER, hasMipmaps ? Base::LINEAR_MIPMAP_NEAREST : Base::LINEAR);
+        this->setWrap(Base::WRAP_S, Base::CLAMP_TO_EDGE);
+        this->setWrap(Base::WRAP_T, Base::CLAMP_TO_EDGE);
+        this->setResizeNonPowerOfTwoHint(false);
     }
 
     void apply(osg::State& state) const override {
-        if (_unrefImageDataAfterApply) const_cast<SpriteTexture*>(this)->setUnRefImageDataAfterApply(false);
-        osg::Texture2D::apply(state);
+        if (this->_unrefImageDataAfterApply) const_cast<KeptTexture*>(this)->setUnRefImageDataAfterApply(false);
+        Base::apply(state);
     }
 };
+
+osg::ref_ptr<osg::Texture> textureOf(osg::Image* image) {
+    osg::ref_ptr texture = new KeptTexture<osg::Texture2D>(image->isMipmap());
+    texture->setImage(image);
+    return texture;
+}
 
 /// Halves a level. Colours are weighted by alpha, so that clear texels leave no fringe.
 std::vector<osg::Vec4> shrink(const std::vector<osg::Vec4>& level, int width, int height) {
@@ -48,10 +56,7 @@ std::vector<osg::Vec4> shrink(const std::vector<osg::Vec4>& level, int width, in
 }
 
 /// With all its mipmaps, which OSG cannot generate in a core profile.
-template <typename Paint> osg::ref_ptr<osg::Image> paintImage(int width, int height, Paint paint) {
-    std::vector<osg::Vec4> level;
-    for (int row = 0; row < height; ++row)
-        for (int column = 0; column < width; ++column) level.push_back(paint(column, row));
+osg::ref_ptr<osg::Image> makeImage(int width, int height, std::vector<osg::Vec4> level) {
     std::vector<unsigned char> bytes;
     osg::Image::MipmapDataType offsets;
     for (int index = 0;; ++index) {
@@ -70,66 +75,55 @@ template <typename Paint> osg::ref_ptr<osg::Image> paintImage(int width, int hei
     return image;
 }
 
-/// Six arms with side branches, folded into one twelfth of the circle.
-float flakeAlpha(float x, float y) {
-    const float radius = std::hypot(x, y);
-    const float angle = std::abs(std::remainder(std::atan2(x, y), osg::PIf / 3.0F));
-    const osg::Vec2f point(radius * std::cos(angle), radius * std::sin(angle));
-    const auto distanceTo = [&](const osg::Vec2f& from, const osg::Vec2f& along) {
-        return (point - from - along * std::clamp((point - from) * along / along.length2(), 0.0F, 1.0F)).length();
-    };
-    const float distance = std::min({distanceTo({}, {0.88F, 0.0F}), distanceTo({0.36F, 0.0F}, {0.15F, 0.22F}),
-                                     distanceTo({0.62F, 0.0F}, {0.11F, 0.16F})});
-    return std::min(std::clamp((0.085F - distance) * 22.0F, 0.0F, 1.0F) +
-                        0.6F * std::pow(std::max(1.0F - radius, 0.0F), 1.5F),
-                    1.0F);
-}
+/// OSG's own loading of an array with mipmaps raises GL errors.
+struct LayerLoader : osg::Texture2DArray::SubloadCallback {
+    void load(const osg::Texture2DArray& /*texture*/, osg::State& state) const override {
+        for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2) {
+            std::vector<unsigned char> bytes;
+            for (const osg::ref_ptr<osg::Image>& cell : cells)
+                bytes.insert(bytes.end(), cell->getMipmapData(level), cell->getMipmapData(level) + 4 * width * width);
+            glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+            glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+            state.get<osg::GLExtensions>()->glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width, width,
+                                                         static_cast<GLsizei>(cells.size()), 0, GL_RGBA,
+                                                         GL_UNSIGNED_BYTE, bytes.data());
+        }
+    }
 
-/// `x` and `y` run from -1 to 1.
-float spriteAlpha(const std::string& name, float x, float y) {
-    const float radius = std::hypot(x, y);
-    const float inside = std::max(1.0F - radius, 0.0F);
-    if (name == "square") return 1.0F;
-    if (name == "flake") return flakeAlpha(x, y);
-    if (name == "tile") return 0.35F + 0.65F * std::pow(std::max(std::abs(x), std::abs(y)), 4.0F);
-    if (name == "disc") return inside;
-    if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
-    const float toRim = std::max(1.0F - radius * radius, 0.0F);
-    if (name == "glow") return toRim * toRim * std::exp(-2.0F * radius * radius);
-    const auto rays = [](float across, float along) {
-        return std::exp(-14.0F * std::min(std::abs(across), std::abs(along)));
-    };
-    const float diagonal = std::sqrt(0.5F);
-    return toRim * (std::exp(-9.0F * radius * radius) +
-                    inside * (0.35F + 0.7F * rays(x, y) + 0.3F * rays((x + y) * diagonal, (x - y) * diagonal)));
-}
+    void subload(const osg::Texture2DArray& /*texture*/, osg::State& /*state*/) const override {}
 
-osg::ref_ptr<osg::Texture2D> computedSprite(const std::string& name) {
-    static std::mutex mutex;
-    static std::map<std::string, osg::observer_ptr<osg::Texture2D>> textures;
-    const std::lock_guard lock(mutex);
-    osg::ref_ptr<osg::Texture2D> texture;
-    if (textures[name].lock(texture)) return texture;
-    const auto centered = [](int pixel) { return (static_cast<float>(pixel) + 0.5F) * 2.0F / spriteWidth - 1.0F; };
-    texture = new SpriteTexture(paintImage(spriteWidth, spriteWidth, [&](int column, int row) {
-        return osg::Vec4(1.0F, 1.0F, 1.0F, spriteAlpha(name, centered(column), centered(row)));
-    }));
-    textures[name] = texture;
-    return texture;
-}
+    std::vector<osg::ref_ptr<osg::Image>> cells;
+};
+
+/// Painted once for all effects.
+struct SpriteCache {
+    const std::vector<osg::ref_ptr<osg::Image>>& cellsOf(const SpriteKind& kind) {
+        std::vector<osg::ref_ptr<osg::Image>>& cells = images[&kind];
+        while (static_cast<int>(cells.size()) < kind.cells)
+            cells.push_back(
+                makeImage(spriteWidth, spriteWidth, paintSprite(kind.name, static_cast<int>(cells.size()))));
+        return cells;
+    }
+
+    std::mutex mutex;
+    std::map<const SpriteKind*, std::vector<osg::ref_ptr<osg::Image>>> images;
+    std::map<std::vector<const SpriteKind*>, osg::observer_ptr<osg::Texture>> textures;
+};
 
 /// Core profiles have no luminance or alpha formats, and DDS files store their rows top first.
 osg::ref_ptr<osg::Image> asRgba(osg::Image& image) {
     if (image.isCompressed()) return &image;
     const bool topFirst = image.getOrigin() == osg::Image::TOP_LEFT;
-    return paintImage(image.s(), image.t(), [&](int column, int row) {
-        return image.getColor(column, topFirst ? image.t() - 1 - row : row);
-    });
+    std::vector<osg::Vec4> texels;
+    for (int row = 0; row < image.t(); ++row)
+        for (int column = 0; column < image.s(); ++column)
+            texels.push_back(image.getColor(column, topFirst ? image.t() - 1 - row : row));
+    return makeImage(image.s(), image.t(), std::move(texels));
 }
 
 } // namespace
 
-osg::ref_ptr<osg::Texture2D> makeMeshTexture(const Mesh& mesh) {
+osg::ref_ptr<osg::Texture> makeMeshTexture(const Mesh& mesh) {
     constexpr int cornersPerRow = 512;
     const osg::ref_ptr image = new osg::Image;
     image->allocateImage(3 * cornersPerRow, static_cast<int>(3 * mesh.triangles.size()) / cornersPerRow + 1, 1, GL_RGBA,
@@ -149,24 +143,44 @@ osg::ref_ptr<osg::Texture2D> makeMeshTexture(const Mesh& mesh) {
             *texel++ = mesh.colors.empty() ? osg::Vec4f(1, 1, 1, 1) : mesh.colors[corner];
         }
     }
-    osg::ref_ptr<osg::Texture2D> texture = new SpriteTexture(image);
+    osg::ref_ptr<osg::Texture> texture = textureOf(image);
     texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
     texture->setFilter(osg::Texture::MAG_FILTER, osg::Texture::NEAREST);
     return texture;
 }
 
-osg::ref_ptr<osg::Texture2D> makeSpriteTexture(const EmitterConfig& config, Diagnostics& diagnostics) {
+osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics& diagnostics) {
     const std::string& name = config.get("texture").text;
     if (const std::string path = name.empty() ? name : findEmitterFile(config, name); !path.empty()) {
         osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(path, nullptr);
-        if (result.validImage() && result.getImage()->valid()) return new SpriteTexture(asRgba(*result.getImage()));
+        if (result.validImage() && result.getImage()->valid()) return textureOf(asRgba(*result.getImage()));
         diagnostics.push_back(
             {Diagnostic::Severity::Warning,
              "texture: " + cite(name) + " is not an image that osgDB can read; the sprite is used instead",
              {},
              0});
     }
-    return computedSprite(config.get("sprite").text);
+    return nullptr;
+}
+
+osg::ref_ptr<osg::Texture> computedTexture(const std::vector<const SpriteKind*>& kinds) {
+    static SpriteCache cache;
+    const std::lock_guard lock(cache.mutex);
+    osg::ref_ptr<osg::Texture> texture;
+    if (cache.textures[kinds].lock(texture)) return texture;
+    if (kinds.size() == 1 && kinds[0]->cells == 1) {
+        texture = textureOf(cache.cellsOf(*kinds[0])[0]);
+    } else {
+        const osg::ref_ptr layers = new KeptTexture<osg::Texture2DArray>(true);
+        const osg::ref_ptr loader = new LayerLoader;
+        for (const SpriteKind* kind : kinds)
+            for (const osg::ref_ptr<osg::Image>& cell : cache.cellsOf(*kind)) loader->cells.push_back(cell);
+        layers->setTextureSize(spriteWidth, spriteWidth, static_cast<int>(loader->cells.size()));
+        layers->setSubloadCallback(loader);
+        texture = layers;
+    }
+    cache.textures[kinds] = texture;
+    return texture;
 }
 
 } // namespace osgParticleLesson

@@ -21,7 +21,7 @@ void Stream::create(const osg::GLExtensions& api) {
     glGenTextures(1, &_texture);
     GLint most = 0;
     glGetIntegerv(gl::mostTextureBufferTexels, &most);
-    _mostTexels = static_cast<std::size_t>(most);
+    _mostTexels = std::min(static_cast<std::size_t>(most), std::size_t{1} << memberShift);
     enrol(_contextID);
 }
 

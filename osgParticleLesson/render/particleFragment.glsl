@@ -1,31 +1,75 @@
+#ifdef LAYERS
+uniform sampler2DArray opl_sprite;
+#define SAMPLE(place) texture(opl_sprite, vec3(spriteCoordinate, place.z))
+#else
 uniform sampler2D opl_sprite;
-
-#ifdef MESH
-in vec4 color;
-#else
-flat in vec4 color;
-#endif
-#ifdef POINTS
-flat in vec3 window;
-#else
-in vec2 spriteCoordinate;
+#define SAMPLE(place) texture(opl_sprite, place.xy + spriteCoordinate * cellShape.xy)
 #endif
 
 layout(location = 0) out vec4 fragment;
+
+#ifdef OPL_FRAGMENT_HOOK
+OPL_FRAGMENT_HOOK
+#endif
+
+#ifdef SOFT
+uniform sampler2D opl_sceneDepth;
+uniform bool opl_hasSceneDepth;
+uniform mat4 opl_projection;
+uniform vec4 opl_viewport;
+
+#ifdef OPL_DEPTH_HOOK
+OPL_DEPTH_HOOK
+#else
+float hookDistance(float stored) {
+    float depth = 2.0 * stored - 1.0;
+    return (depth * opl_projection[3][3] - opl_projection[3][2]) / (depth * opl_projection[2][3] - opl_projection[2][2]);
+}
+#endif
+
+float softening() {
+    if (!opl_hasSceneDepth) return 1.0;
+    float stored = textureLod(opl_sceneDepth, (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw, 0.0).r;
+
+    // Where nothing was drawn the far plane may be just behind the particles, and must not fade them.
+    return stored >= 1.0 ? 1.0 : clamp((hookDistance(stored) - viewDepth) * hardness, 0.0, 1.0);
+}
+#else
+float softening() { return 1.0; }
+#endif
 
 void main() {
 #ifdef POINTS
     // gl_PointCoord needs a mode in compatibility profiles that is an error in core ones.
     vec2 spriteCoordinate = (gl_FragCoord.xy - window.xy) / window.z + 0.5;
 #endif
-    vec4 texel = color * texture(opl_sprite, spriteCoordinate);
-    float alpha = min(texel.a, 1.0);
+#if defined(BLENDS_CELLS)
+    vec4 texel = mix(SAMPLE(cell), SAMPLE(nextCell), cellShape.z);
+#elif defined(CELLS)
+    vec4 texel = SAMPLE(cell);
+#else
+    vec4 texel = texture(opl_sprite, spriteCoordinate);
+#endif
+#ifdef HAS_RELIEF
+    texel.rgb = mix(texel.rgb, vec3(texel.b + 0.42 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
+#endif
+    vec3 shade = color.rgb * texel.rgb + haze.rgb;
+    float alpha = color.a * texel.a;
+
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;
-    fragment = vec4(texel.rgb, 1.0);
-#elif defined(ADDITIVE)
-    fragment = vec4(texel.rgb * texel.a, 0.0);
+    fragment = vec4(shade, 1.0);
+#elif defined(PREMULTIPLIED)
+    alpha = (haze.a > 0.0 ? min(alpha, 1.0) : alpha) * softening();
+    fragment = vec4(shade, haze.a) * alpha;
+#elif defined(FOG_TO_BLACK)
+    fragment = vec4(shade * softening(), alpha);
+#elif defined(FOG_TO_WHITE)
+    fragment = vec4(mix(vec3(1.0), shade, softening()), alpha);
 #else
-    fragment = vec4(texel.rgb * alpha, alpha);
+    fragment = vec4(shade, alpha * softening());
+#endif
+#ifdef OPL_FRAGMENT_HOOK
+    hookFragment(fragment);
 #endif
 }

@@ -1,31 +1,112 @@
-// Material.cpp puts the emitter's #defines, the uniforms of its kernel and shade() before this, and a main() after it.
+// ShaderText.cpp puts the slots' #defines, `drawn` and shade() before this, and a main() after it.
 
-uniform int opl_first;      // The first texel of this draw's particles.
-uniform vec3 opl_eyeAnchor; // A cell near the eye, from which world positions are measured.
-uniform mat4 opl_toView;    // From there to view space.
-uniform mat3 opl_nodeToView;
+uniform ivec3 opl_run;        // A Run of Upload.h.
+uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
+uniform mat4 opl_worldToView; // From there.
+uniform mat4 opl_nodeToView;
 uniform mat4 opl_projection;
 uniform vec4 opl_viewport;
+uniform vec2 opl_slice; // Particles at other depths are left to other draws.
+uniform vec3 opl_upInView;
+uniform vec3 opl_lightInUse;
+uniform vec3 opl_fogColorInUse;
+uniform vec4 opl_fogInUse; // It is clear by clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
+
+#define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])
 
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
+const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, facesNormal = 4.0;
 
-// One particle, in view space.
-struct Shown {
-    vec4 center;
-    vec4 color;
-    float width;
-    float height;
-    vec3 axis;
-    float turn;
-};
+// With `drawn`, these describe the particle that was last shown. Lengths are in view space.
+int firstTexel;
+mat3 toView;
+vec3 center;
+vec3 axis;
+vec2 size;
 
-Shown show(int particle) {
-    float drawn[DRAWN_COUNT];
-    shade(opl_first + particle * TEXELS, drawn);
-    vec3 fromEye = (VECTOR(ANCHOR) - opl_eyeAnchor) + VECTOR(POSITION);
-    vec3 axis = mat3(opl_toView) * VECTOR(AXIS);
-    float width = drawn[SIZE] * length(opl_nodeToView[0]);
-    return Shown(opl_toView * vec4(fromEye, 1.0) + vec4(opl_nodeToView * VECTOR(OFFSET), 0.0),
-                 vec4(VECTOR(COLOR), drawn[COLOR + 3]), width, width * drawn[ASPECT] + length(axis) * drawn[STRETCH],
-                 axis, drawn[TURN]);
+void show(int particle, float point) {
+#ifdef SORTED
+    uint entry = texelFetch(opl_particles, opl_run.x + (particle >> 2))[particle & 3];
+    firstTexel = int(entry & ((1u << MEMBER_SHIFT) - 1u));
+    shade(int(entry >> MEMBER_SHIFT), firstTexel, point);
+#elif defined(SLOTS)
+    // Oldest first, so that the picture does not depend on where a seek began to fill the ring.
+    int inRing = particle - opl_run.x;
+    firstTexel = (inRing < 0 ? particle : opl_run.x + (inRing + opl_run.z) % (opl_run.y - opl_run.x)) * TEXELS;
+    shade(0, firstTexel, point);
+#else
+    firstTexel = opl_run.x + particle * TEXELS;
+    shade(0, firstTexel, point);
+#endif
+    bool inWorld = drawn[IN_WORLD] > 0.5;
+    toView = inWorld ? mat3(opl_worldToView) : mat3(opl_nodeToView);
+    center = inWorld ? toView * ((VECTOR(ANCHOR) - opl_eyeAnchor) + VECTOR(POSITION)) + opl_worldToView[3].xyz
+                     : toView * VECTOR(POSITION) + opl_nodeToView[3].xyz;
+    center += mat3(opl_nodeToView) * VECTOR(OFFSET);
+    axis = toView * VECTOR(AXIS);
+    size.x = drawn[SIZE] * length(opl_nodeToView[0].xyz);
+    size.y = size.x * drawn[ASPECT] + length(axis) * drawn[STRETCH];
+}
+
+vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, 1.0) : normalize(-point); }
+
+vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-18 ? normalize(vector) : otherwise; }
+
+// The length that covers one pixel at a point.
+float pixelAt(vec3 point) {
+    return 2.0 * abs((opl_projection[2][3] * point.z + opl_projection[3][3]) / opl_projection[1][1]) / opl_viewport.w;
+}
+
+bool isInSlice(vec3 point) {
+#ifdef SORTED
+    return true;
+#else
+    return -point.z >= opl_slice.x && -point.z < opl_slice.y;
+#endif
+}
+
+// Cells count from the top left of a texture.
+vec3 cellAt(float number) {
+    float row = floor((number + 0.5) / drawn[COLUMNS]);
+    return vec3((number - row * drawn[COLUMNS]) / drawn[COLUMNS], 1.0 - (floor(mod(row + 0.5, drawn[ROWS])) + 1.0) / drawn[ROWS],
+                drawn[FIRST_LAYER] + floor(mod(number + 0.5, drawn[LAYER_COUNT])));
+}
+
+// Passes on the last particle shown, in the colour `own`. `right` and `up` are the sprite's sides.
+void paint(vec4 own, vec3 right, vec3 up) {
+    float depth = abs(center.z);
+    float clear = clamp(opl_fogInUse.x + opl_fogInUse.y * depth, 0.0, 1.0) * exp(-depth * (opl_fogInUse.z + opl_fogInUse.w * depth));
+    float cover = 1.0 - drawn[GLOW];
+    color = vec4(own.rgb * mix(vec3(1.0), opl_lightInUse, drawn[LIT]) * clear, own.a);
+#if defined(FOG_TO_BLACK)
+    haze = vec4(0.0);
+#elif defined(FOG_TO_WHITE)
+    haze = vec4(1.0 - clear);
+#else
+    haze = vec4(opl_fogColorInUse * (1.0 - clear), 1.0) * cover;
+#endif
+#ifdef CELLS
+    cell = cellAt(drawn[CELL]);
+    cellShape = vec3(1.0 / drawn[COLUMNS], 1.0 / drawn[ROWS], drawn[CELL + 2]);
+#endif
+#ifdef BLENDS_CELLS
+    nextCell = cellAt(drawn[CELL + 1]);
+#endif
+#ifdef HAS_RELIEF
+    skyward = vec3(dot(opl_upInView, right), dot(opl_upInView, up), drawn[RELIEF]);
+#endif
+#ifdef SOFT
+    hardness = 1.0 / max(drawn[SOFTNESS] * length(opl_nodeToView[0].xyz), 1e-9);
+#endif
+}
+
+void place(vec3 point, bool shows) {
+    vec4 clip = opl_projection * vec4(point, 1.0);
+#ifdef SOFT
+    viewDepth = -point.z;
+#endif
+#ifdef OPL_VERTEX_HOOK
+    hookVertex(vec4(point, 1.0), clip);
+#endif
+    gl_Position = shows ? clip : nowhere;
 }

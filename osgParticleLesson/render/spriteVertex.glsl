@@ -1,44 +1,69 @@
-flat out vec4 color;
-#ifdef POINTS
-flat out vec3 window; // The point's centre and width, in pixels.
-#else
-out vec2 spriteCoordinate;
-#endif
+// Finds the sprite's sides, before it is turned.
+void face(out vec3 right, out vec3 up) {
+    right = vec3(1.0, 0.0, 0.0);
+    up = vec3(0.0, 1.0, 0.0);
+    if (drawn[FACING] == facesEye) {
+        right = unitOr(cross(up, towardsEye(center)), right);
+        up = cross(towardsEye(center), right);
+    } else if (drawn[FACING] == facesAlongVelocity) {
+        // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
+        vec3 sight = towardsEye(center);
+        vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);
+        up = unitOr(across, up);
+        right = vec3(up.y, -up.x, 0.0);
+        size.y = mix(size.x, size.y, min(length(across) / max(length(axis), 1e-9), 1.0));
+    } else if (drawn[FACING] == facesRoundAxis) {
+        up = unitOr(axis, opl_upInView);
+        right = unitOr(cross(up, towardsEye(center)), right);
+    } else if (drawn[FACING] == facesNormal) {
+        vec3 normal = unitOr(axis, opl_upInView);
+        right = unitOr(cross(toView * VECTOR(UP), normal), unitOr(cross(toView[0], normal), normalize(toView[1])));
+        up = cross(normal, right);
+    }
+}
 
 void main() {
 #ifdef POINTS
-    Shown particle = show(gl_VertexID);
+    show(gl_VertexID, 0.0);
+    size.y = size.x;
 #else
-    Shown particle = show(gl_VertexID >> 2);
+    show(gl_VertexID >> 2, 0.0);
 #endif
-    vec4 clip = opl_projection * particle.center;
-    vec2 size = vec2(particle.width);
-    vec2 up = vec2(0.0, 1.0);
-#ifdef ALIGNED
-    // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
-    vec3 sight = opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, 1.0) : particle.center.xyz / particle.center.z;
-    vec2 across = particle.axis.xy - sight.xy * particle.axis.z;
-    float seen = length(across);
-    if (seen > 1e-9) up = across / seen;
-    size.y = mix(particle.width, particle.height, min(seen / max(length(particle.axis), 1e-9), 1.0));
-#endif
+    bool shows = size.x > 0.0 && isInSlice(center);
+    vec3 right, up;
+    face(right, up);
+    if (drawn[TURN] != 0.0) {
+        float angle = 6.28318531 * fract(drawn[TURN]);
+        vec3 turned = right * cos(angle) + up * sin(angle);
+        up = up * cos(angle) - right * sin(angle);
+        right = turned;
+    }
+
+    float pixel = pixelAt(center);
+    if (drawn[PIXELS] > 0.0 || drawn[PIXELS + 1] < 1e9)
+        size *= min(max(size.x, drawn[PIXELS] * pixel), drawn[PIXELS + 1] * pixel) / size.x;
 
     // A particle narrower than a pixel would flicker, so it is drawn one pixel wide and as much fainter.
-    float pixel = 2.0 * abs(clip.w / opl_projection[1][1]) / opl_viewport.w;
     vec2 drawnSize = max(size, pixel);
-    color = particle.color;
-#ifndef OPAQUE
-    color.a *= (size.x / drawnSize.x) * (size.y / drawnSize.y);
+    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
+    float faintness = (size.x / drawnSize.x) * (size.y / drawnSize.y);
+#if defined(FOG_TO_BLACK)
+    own.rgb *= faintness;
+#elif !defined(OPAQUE)
+    own.a *= faintness;
 #endif
+#ifdef PREMULTIPLIED
+    shows = shows && own.a > 0.0;
+#endif
+    paint(own, right, up);
 
 #ifdef POINTS
+    place(center, shows);
     gl_PointSize = drawnSize.x / pixel;
-    window = vec3(opl_viewport.xy + (clip.xy / clip.w * 0.5 + 0.5) * opl_viewport.zw, drawnSize.x / pixel);
-    gl_Position = clip;
+    window = vec3(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * opl_viewport.zw, drawnSize.x / pixel);
 #else
     spriteCoordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
-    vec2 corner = (spriteCoordinate - 0.5) * drawnSize;
-    gl_Position = clip + opl_projection * vec4(vec2(up.y, -up.x) * corner.x + up * corner.y, 0.0, 0.0);
+    vec2 corner = (spriteCoordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1])) * drawnSize;
+    place(center + right * corner.x + up * corner.y, shows);
 #endif
-    if (!(particle.width > 0.0)) gl_Position = nowhere;
 }

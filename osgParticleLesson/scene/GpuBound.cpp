@@ -4,8 +4,15 @@
 
 namespace osgParticleLesson {
 
-void GpuBound::follow(const Engine& engine, const osg::Matrixd& localToWorld) {
-    if (!isUsablePlacement(localToWorld)) return;
+void GpuBound::follow(const Engine& engine) {
+    if (const double speed = std::max(engine.conditions().wind.length(), engine.velocity().length()); speed > _speed) {
+        _speed = std::max(1.5 * speed, 1.0);
+        _ranges.clear();
+        for (const EmitterProgram& emitter : engine.program()->emitters)
+            _ranges.push_back(std::min(findRange(*engine.program(), emitter, _speed), 1e9));
+    }
+
+    const osg::Matrixd& localToWorld = engine.placement();
     double longestLife = 0.0;
     for (const EmitterProgram& emitter : engine.program()->emitters)
         longestLife = std::max(longestLife, findLongestLife(emitter));
@@ -22,8 +29,9 @@ void GpuBound::follow(const Engine& engine, const osg::Matrixd& localToWorld) {
 }
 
 osg::BoundingBoxd GpuBound::of(const Engine& engine, std::size_t emitter) const {
-    const double range = engine.program()->derived<GpuPlan>().emitters[emitter].range;
-    if (!std::isfinite(range)) return {};
+    const double atRest = engine.program()->derived<GpuPlan>().emitters[emitter].range;
+    if (!std::isfinite(atRest)) return {};
+    const double range = _ranges.empty() ? atRest : _ranges[emitter];
     const osg::Vec3d ones(1.0, 1.0, 1.0);
     osg::BoundingBoxd box(ones * -range, ones * range);
     if (engine.program()->emitters[emitter].world && _places[0].valid()) {

@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 class GpuBound {
 public:
     /// Call at each update.
-    void follow(const Engine& engine, const osg::Matrixd& localToWorld);
+    void follow(const Engine& engine);
 
     /// In the node's coordinates. It is not valid if the emitter's range is unknown.
     osg::BoundingBoxd of(const Engine& engine, std::size_t emitter) const;
@@ -17,6 +17,8 @@ private:
     std::array<osg::BoundingBoxd, 2> _places; ///< In this span of one longest life, and in the one before.
     double _spanStart = 0.0;
     double _largestScale = 0.0;
+    double _speed = 0.0;         ///< More than the wind or the emitter has ever had.
+    std::vector<double> _ranges; ///< At that speed, if it is not 0.
     osg::Matrixd _localToWorld;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/Pictures.h"
+#include "pictures/Pictures.h"
 
 namespace tests {
 

@@ -21,6 +21,7 @@ public:
         for (std::size_t emitters = 1 + below(2); emitters > 0; --emitters) {
             EmitterConfig& emitter = *effect->addEmitter();
             fill(emitter);
+            emitter.set("visible", true);
             emitter.set("capacity", 1 + static_cast<int>(below(600)));
             emitter.addModule("Rate", {{"perSecond", between(10.0, 900.0)}});
             const std::vector<const ModuleInfo*> types = Module::getTypes();

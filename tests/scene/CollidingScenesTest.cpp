@@ -1,4 +1,4 @@
-#include "scene/Pictures.h"
+#include "pictures/Pictures.h"
 #include "support/Meshes.h"
 
 #include <osg/MatrixTransform>

@@ -1,4 +1,5 @@
-#include "scene/Pictures.h"
+#include "pictures/GlWatch.h"
+#include "pictures/Pictures.h"
 #include "support/Meshes.h"
 
 #include <osg/MatrixTransform>
@@ -61,44 +62,14 @@ TEST_P(Drawing, TheShaderAgreesWithTheDump) {
     EXPECT_NEAR(std::sqrt(Light(*image).litPixels), particle.size * 10.0, 1.0);
 }
 
-/// Counts what GL does while a drawable draws.
-struct GlWatch : osg::Drawable::DrawCallback {
-    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
-        constexpr GLenum primitivesGenerated = 0x8C87;
-        while (glGetError() != GL_NO_ERROR) {
-        }
-        const std::vector<GLint> before = bindings();
-        GLuint query = 0;
-        gl.glGenQueries(1, &query);
-        gl.glBeginQuery(primitivesGenerated, query);
-        drawable->drawImplementation(info);
-        gl.glEndQuery(primitivesGenerated);
-        gl.glGetQueryObjectiv(query, GL_QUERY_RESULT, &primitives);
-        gl.glDeleteQueries(1, &query);
-        EXPECT_EQ(glGetError(), GL_NO_ERROR);
-        EXPECT_EQ(bindings(), before);
-    }
-
-    static std::vector<GLint> bindings() {
-        std::vector<GLint> values;
-        for (const GLenum name : {GL_VERTEX_ARRAY_BINDING, GL_ARRAY_BUFFER_BINDING, GL_ELEMENT_ARRAY_BUFFER_BINDING,
-                                  GL_ACTIVE_TEXTURE, GL_TEXTURE_BUFFER, GL_CURRENT_PROGRAM})
-            glGetIntegerv(name, &values.emplace_back());
-        return values;
-    }
-
-    mutable GLint primitives = 0;
-};
-
 TEST_P(Drawing, OneGeometryDrawsAWholeEmitterAndLeavesGlAsItWas) {
     const osg::ref_ptr<ParticleNode> node = nodeOf("capacity 50000; Burst { count 50000 }; SphereShape");
     ASSERT_EQ(node->getNumChildren(), 1U);
-    const osg::ref_ptr watch = new GlWatch;
+    const osg::ref_ptr watch = new GlWatch(GL_PRIMITIVES_GENERATED);
     node->getChild(0)->asGeometry()->setDrawCallback(watch);
     FlatView view(node, GetParam());
     for (int frame = 0; frame < 5; ++frame) view.capture(frame / 60.0);
-    EXPECT_EQ(watch->primitives, 100000);
+    EXPECT_EQ(watch->last, 100000U);
 }
 
 TEST_P(Drawing, AlignedSpritesFollowTheVelocityAndStretchWithIt) {
@@ -124,10 +95,10 @@ TEST_P(Drawing, MeshesAreInstancesOfAnyGeometry) {
     emitter.addModule("Meshes", {{"mesh", arrow.get()}, {"align", "velocity"}, {"shading", 0}});
     emitter.addModule("BoxVelocity", {{"velocity", osg::Vec3d(1, 0, 0)}});
     node->seek(0.0);
-    const osg::ref_ptr watch = new GlWatch;
+    const osg::ref_ptr watch = new GlWatch(GL_PRIMITIVES_GENERATED);
     node->getChild(0)->asGeometry()->setDrawCallback(watch);
     const osg::ref_ptr<osg::Image> image = FlatView(node, GetParam()).capture(0.0);
-    EXPECT_EQ(watch->primitives, 7);
+    EXPECT_EQ(watch->last, 7U);
     EXPECT_NEAR(Light(*image).litPixels, 400, 10);
     EXPECT_NEAR(Light(*image).center.x(), 30.0 + 40.0 / 3.0, 0.3);
     EXPECT_EQ(pixelAt(*image, 40, 50), osg::Vec3d(0, 1, 0));

@@ -1,5 +1,5 @@
 #include "FrostedPane.h"
-#include "scene/Pictures.h"
+#include "pictures/Pictures.h"
 
 namespace tests {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/Pictures.h"
+#include "pictures/Pictures.h"
 
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
@@ -125,33 +125,6 @@ TEST(Node, OutlivesAContextThatClosesWhileItIsOutOfTheScene) {
         EXPECT_EQ(Light(*view.capture(0.0)).litPixels, 400);
         view.viewer().setSceneData(new osg::Group);
     }
-}
-
-/// Draws late, and notes where the light is.
-struct SlowDraw : osg::Drawable::DrawCallback {
-    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        OpenThreads::Thread::microSleep(20000);
-        drawable->drawImplementation(info);
-        const osg::ref_ptr image = new osg::Image;
-        image->readPixels(0, 0, 100, 100, GL_RGBA, GL_UNSIGNED_BYTE);
-        centers[info.getState()->getFrameStamp()->getSimulationTime()] = Light(*image).center.x();
-    }
-
-    mutable std::map<double, double> centers;
-};
-
-TEST(Node, ADrawThreadShowsTheFrameOfItsOwnNumber) {
-    const osg::ref_ptr<ParticleNode> node = nodeOf("sprite square; Burst { count 1 }; Lifetime { seconds 99 }; Size { "
-                                                   "width 1 }; BoxVelocity { velocity 0.5 0 0 }");
-    const osg::ref_ptr draw = new SlowDraw;
-    node->getChild(0)->asDrawable()->setDrawCallback(draw);
-    FlatView view(node);
-    view.viewer().setThreadingModel(osgViewer::Viewer::DrawThreadPerContext);
-    view.viewer().startThreading();
-    for (int frame = 0; frame < 9; ++frame) view.viewer().frame(frame);
-    view.viewer().stopThreading();
-    EXPECT_GE(draw->centers.size(), 8U);
-    for (const auto& [time, center] : draw->centers) EXPECT_NEAR(center, 50.0 + 5.0 * time, 0.01);
 }
 
 } // namespace

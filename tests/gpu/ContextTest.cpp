@@ -1,4 +1,5 @@
 #include "gpu/GpuRun.h"
+#include "pictures/GlWatch.h"
 
 #include <osg/ContextData>
 #include <osgDB/ReadFile>
@@ -10,7 +11,7 @@ class Host : public testing::TestWithParam<Profile> {
 protected:
     static osg::ref_ptr<ParticleNode> spray(int rate = 100) {
         return nodeOf("capacity " + std::to_string(rate) + "; Rate { perSecond " + std::to_string(rate) +
-                      " }; ConeVelocity { speed 4 }; Acceleration");
+                      " }; sorted false; ConeVelocity { speed 4 }; Acceleration");
     }
 
     /// Live buffers, textures and programs.
@@ -25,43 +26,6 @@ protected:
     }
 };
 
-/// Watches GL while a drawable draws, and counts the vertices that go through transform feedback.
-struct FeedbackWatch : osg::Drawable::DrawCallback {
-    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
-        while (glGetError() != GL_NO_ERROR) {
-        }
-        const std::vector<GLint> before = state();
-        GLuint query = 0;
-        GLuint count = 0;
-        gl.glGenQueries(1, &query);
-        gl.glBeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, query);
-        drawable->drawImplementation(info);
-        gl.glEndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &count);
-        gl.glDeleteQueries(1, &query);
-        written += count;
-        EXPECT_EQ(glGetError(), GL_NO_ERROR);
-        EXPECT_EQ(state(), before);
-    }
-
-    static std::vector<GLint> state() {
-        std::vector<GLint> values;
-        for (const GLenum name : {GL_VERTEX_ARRAY_BINDING, GL_ARRAY_BUFFER_BINDING, GL_ACTIVE_TEXTURE,
-                                  GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, GL_CURRENT_PROGRAM,
-                                  GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_RASTERIZER_DISCARD})
-            glGetIntegerv(name, &values.emplace_back());
-        return values;
-    }
-
-    void attachTo(ParticleNode& node) {
-        for (unsigned int child = 0; child < node.getNumChildren(); ++child)
-            node.getChild(child)->asDrawable()->setDrawCallback(this);
-    }
-
-    mutable std::uint64_t written = 0;
-};
-
 TEST_P(Host, AStepIsOnePassHoweverManyParticlesAndCameras) {
     for (const int count : {100, 20000}) {
         const osg::ref_ptr<ParticleNode> node = spray(count);
@@ -71,7 +35,7 @@ TEST_P(Host, AStepIsOnePassHoweverManyParticlesAndCameras) {
         second->addChild(node);
         scene->addChild(second);
         GpuRun run(scene, GetParam());
-        const osg::ref_ptr watch = new FeedbackWatch;
+        const osg::ref_ptr watch = new GlWatch(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
         watch->attachTo(*node);
         for (int frame = 1; frame <= 10; ++frame) run.viewer().frame(frame / 60.0);
         EXPECT_EQ(watch->written, 10U * count);
@@ -80,7 +44,7 @@ TEST_P(Host, AStepIsOnePassHoweverManyParticlesAndCameras) {
 
 TEST_P(Host, CollisionsAndStopsLeaveGlAsItWas) {
     GpuRun run(osgDB::readRefNodeFile(dataPath("scenes/splash.osgt")), GetParam());
-    const osg::ref_ptr watch = new FeedbackWatch;
+    const osg::ref_ptr watch = new GlWatch(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
     watch->attachTo(*run.node);
     run.viewer().frame(4.0);
     EXPECT_GT(watch->written, 0U);
@@ -89,7 +53,7 @@ TEST_P(Host, CollisionsAndStopsLeaveGlAsItWas) {
 TEST_P(Host, ItKeepsTimeWhileCulled) {
     GpuRun run(spray(), GetParam());
     run.setView({{0, 0, -1e4}, {0, 0, -2e4}, {0, 1, 0}});
-    const osg::ref_ptr watch = new FeedbackWatch;
+    const osg::ref_ptr watch = new GlWatch(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
     watch->attachTo(*run.node);
     for (int frame = 1; frame <= 30; ++frame) run.viewer().frame(frame / 30.0);
     EXPECT_EQ(watch->written, 60U * 100U);
@@ -112,7 +76,8 @@ TEST_P(Host, EachContextHoldsTheSameStateAndALateOrLostOneSeeks) {
 }
 
 TEST_P(Host, ANodeThatWasLongUndrawnRemembersItsActionsAndCrowdingGivesAWarning) {
-    GpuRun run(nodeOf("capacity 150; Burst { count 100; action go }; Lifetime { seconds 9 }"), GetParam());
+    GpuRun run(nodeOf("sorted false; capacity 150; Burst { count 100; action go }; Lifetime { seconds 9 }"),
+               GetParam());
     run.viewer().getCamera()->setCullMask(0);
     for (int frame = 1; frame <= 100; ++frame) {
         if (frame == 70) run.node->trigger("go");

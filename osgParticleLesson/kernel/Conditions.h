@@ -1,0 +1,32 @@
+#pragma once
+
+#include <osg/Matrixd>
+
+#include <memory>
+
+namespace osgParticleLesson {
+
+/// An ellipsoid about the origin of some coordinates, whose normal is up.
+struct Globe {
+    osg::Matrixd toWorld;
+    osg::Matrixd fromWorld;
+    double flatness = 1.0; ///< The polar radius over the equator's; 0 for flat ground with Z up.
+};
+
+/// Unit axes that point east, north and up at a place in the world. With no globe they are the world's own.
+osg::Matrixd uprightAt(const Globe* globe, const osg::Vec3d& place);
+
+inline bool isUsableWind(const osg::Vec3d& wind) { return wind.length2() < 1e18; }
+
+/// What a host tells an effect about the world round it.
+struct Conditions {
+    std::shared_ptr<const Globe> globe;
+    osg::Vec3d wind;      ///< Metres a second, along the upright axes.
+    double quality = 1.0; ///< The share of births that take place.
+
+    bool operator==(const Conditions& other) const {
+        return globe == other.globe && wind == other.wind && quality == other.quality;
+    }
+};
+
+} // namespace osgParticleLesson

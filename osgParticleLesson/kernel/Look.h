@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/Mesh.h"
+
+#include <memory>
+
+namespace osgParticleLesson {
+
+/// How an emitter's particles are drawn, as far as that is the same for all of them.
+struct Look {
+    enum class Primitive { Billboard, Point, Mesh, Ribbon, Trail };
+
+    /// The shaders know these by number.
+    enum class Facing { Screen, Eye, Velocity, Axis, Normal };
+
+    /// `radius` is that of a particle one unit wide and long. The last module to call this wins.
+    void setShape(Primitive shape, Facing way = Facing::Screen, double shapeRadius = 0.7071) {
+        primitive = shape;
+        facing = way;
+        radius = shapeRadius;
+    }
+
+    Primitive primitive = Primitive::Billboard;
+    Facing facing = Facing::Screen;
+    double radius = 0.7071;
+    bool inWorld = false;      ///< Whether drawn positions are the world's.
+    bool isEverywhere = false; ///< Whether it shows wherever the eye is, and so has no bound.
+    bool keepsPixels = false;  ///< Whether it has a least size on the screen.
+
+    std::shared_ptr<const Mesh> mesh;
+    double shading = 0.0;
+
+    int columns = 1; ///< Of the cells in the texture.
+    int rows = 1;
+    bool blendsCells = false;
+
+    double longestLink = 0.0; ///< Of a ribbon; 0 for any.
+    int trailPoints = 0;
+    int firstTrailAttribute = 0;
+    double trailSeconds = 0.0;
+};
+
+} // namespace osgParticleLesson

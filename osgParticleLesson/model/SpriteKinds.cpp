@@ -1,0 +1,19 @@
+#include "model/SpriteKinds.h"
+
+#include "model/Text.h"
+
+namespace osgParticleLesson {
+
+const std::vector<SpriteKind>& spriteKinds() {
+    static const std::vector<SpriteKind> kinds{{"glow"},   {"disc"},  {"star"}, {"circle"},
+                                               {"square"}, {"flake"}, {"tile"}};
+    return kinds;
+}
+
+const SpriteKind& spriteKindOf(const EmitterConfig& emitter) {
+    static const SpriteKind plain;
+    return emitter.get("texture").text.empty() ? spriteKinds()[indexOfName(spriteKinds(), emitter.get("sprite").text)]
+                                               : plain;
+}
+
+} // namespace osgParticleLesson

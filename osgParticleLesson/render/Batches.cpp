@@ -1,0 +1,54 @@
+#include "render/Batches.h"
+
+#include "model/Validation.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+bool blendsPremultiplied(const EmitterProgram& emitter) {
+    const std::string& blend = emitter.config->get("blend").text;
+    return blend == "translucent" || blend == "additive";
+}
+
+bool canShare(const EmitterProgram& first, const EmitterProgram& second) {
+    const auto mixes = [](const EmitterProgram& emitter) {
+        return emitter.look.primitive == Look::Primitive::Billboard && blendsPremultiplied(emitter) &&
+               emitter.config->get("sorted").toFlag();
+    };
+    const auto agree = [&](const char* field) { return first.config->get(field) == second.config->get(field); };
+    return mixes(first) && mixes(second) && agree("texture") && agree("depthTest") && agree("depthWrite") &&
+           first.look.isEverywhere == second.look.isEverywhere &&
+           (first.config->get("texture").text.empty() || first.config->getDirectory() == second.config->getDirectory());
+}
+
+} // namespace
+
+bool wantsSorting(const EmitterProgram& emitter) {
+    const EmitterConfig& config = *emitter.config;
+    const std::string& blend = config.get("blend").text;
+    return config.get("sorted").toFlag() && blend != "additive" && blend != "opaque" &&
+           emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
+}
+
+std::vector<Batch> findBatches(const Program& program, bool sorts) {
+    const std::vector<EmitterProgram>& emitters = program.emitters;
+    std::vector<Batch> batches;
+    for (std::size_t index = 0; index < emitters.size(); ++index) {
+        if (!emitters[index].isVisible) continue;
+        const auto isSortedKin = [&](const EmitterProgram& other) {
+            return wantsSorting(other) && canShare(other, emitters[index]);
+        };
+        const auto hasRoom = [&](const Batch& batch) {
+            return batch.size() < largestBatch && canShare(emitters[batch[0]], emitters[index]);
+        };
+        const auto found = sorts && std::any_of(emitters.begin(), emitters.end(), isSortedKin)
+                               ? std::find_if(batches.begin(), batches.end(), hasRoom)
+                               : batches.end();
+        (found == batches.end() ? batches.emplace_back() : *found).push_back(index);
+    }
+    return batches;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cpu/Frame.h"
+
+#include <osg/State>
+
+namespace osgParticleLesson {
+
+/// How one camera sees one frame of a node. Large translations cancel here, in doubles, so that shaders only meet
+/// positions near the eye.
+struct View {
+    View(const osg::State& state, const Frame& frame);
+
+    osg::Matrixd nodeToView;
+    osg::Matrixd worldToView; ///< From `eyeAnchor`.
+    osg::Vec3d eyeAnchor;
+    osg::Vec3d up;
+
+    /// The frame's, with the view's own. They last until this thread makes another view.
+    const Inputs& inputs;
+};
+
+} // namespace osgParticleLesson

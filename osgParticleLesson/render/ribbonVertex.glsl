@@ -1,0 +1,69 @@
+// Each quad is one link. The two that meet at a point work its corners out alike, so there is no gap between them.
+
+struct Joint {
+    vec3 before, here, after; // A neighbour that is missing lies at the point itself.
+    bool isLinked;            // On this quad's side.
+};
+
+#ifdef TRAIL_POINTS
+
+float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2))[word & 3]); }
+
+vec3 stored(int index) {
+    int word = TRAIL_WORD + 3 * index;
+    return center + toView * (vec3(wordAt(word), wordAt(word + 1), wordAt(word + 2)) - VECTOR(POSITION));
+}
+
+// The last point slides up to the one before it, so that the tail moves smoothly.
+vec3 trailPoint(int point) {
+    if (point <= 0) return center;
+    if (point < TRAIL_POINTS) return stored(point - 1);
+    return mix(stored(TRAIL_POINTS - 1), stored(TRAIL_POINTS - 2), min(drawn[AGE], 1.0));
+}
+
+Joint findJoint(int link, int end) {
+    int point = link % TRAIL_POINTS + end;
+    show(link / TRAIL_POINTS, float(point));
+    return Joint(trailPoint(point + 1), trailPoint(point), trailPoint(point - 1), drawn[AGE] >= 0.0 && isInSlice(center));
+}
+
+#else
+
+// Its centre and its age, which is negative if there is no such particle.
+vec4 ribbonPoint(int point) {
+    show(clamp(point, 0, opl_run.y - 1), 0.0);
+    return vec4(center, point >= 0 && point < opl_run.y && drawn[AGE] < 1e29 ? max(drawn[AGE], 0.0) : -1.0);
+}
+
+bool links(vec4 older, vec4 newer) {
+    return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * length(opl_nodeToView[0].xyz);
+}
+
+Joint findJoint(int link, int end) {
+    vec4 before = ribbonPoint(link + end - 1);
+    vec4 after = ribbonPoint(link + end + 1);
+    vec4 here = ribbonPoint(link + end);
+    bool fromBefore = links(before, here);
+    bool toAfter = links(here, after);
+    return Joint(fromBefore ? before.xyz : here.xyz, here.xyz, toAfter ? after.xyz : here.xyz,
+                 end == 0 ? toAfter && isInSlice(here.xyz) : fromBefore && isInSlice(before.xyz));
+}
+
+#endif
+
+void main() {
+    Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
+    center = joint.here;
+    vec3 along = unitOr(joint.after - joint.before, unitOr(axis, vec3(0.0, 1.0, 0.0)));
+    vec3 right = unitOr(cross(along, towardsEye(center)), vec3(1.0, 0.0, 0.0));
+    float width = max(size.x, pixelAt(center));
+    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
+#if defined(FOG_TO_BLACK)
+    own.rgb *= size.x / width;
+#elif !defined(OPAQUE)
+    own.a *= size.x / width;
+#endif
+    paint(own, right, along);
+    spriteCoordinate = vec2(gl_VertexID & 1, 1.0 - min(drawn[ALONG], 1.0));
+    place(center + right * ((spriteCoordinate.x - 0.5) * width), joint.isLinked);
+}

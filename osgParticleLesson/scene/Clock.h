@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace osgParticleLesson {
+
+/// Turns the host's simulation time into an effect's own.
+class Clock {
+public:
+    /// The effect's time in a new frame. It is negative before a start time.
+    double tick(double hostTime);
+
+    /// Goes on from `time` at the next tick. With `unties`, a start time is forgotten.
+    void holdAt(double time, bool unties);
+
+    /// `time` is the effect's.
+    void setSpeed(double newSpeed, double time);
+
+    /// Notes the real seconds that an update took over some steps, each of which stands for `step` seconds.
+    void noteWork(double seconds, std::uint64_t steps, double step);
+
+    /// An effect whose steps take longer than the time they stand for would fall ever farther behind a real-time clock.
+    /// It runs slow instead: this gives the time to go to from `from`, in place of `to`, and lets the rest slip.
+    double limit(double from, double to, double step, double referenceTime);
+
+    double hostTime() const { return _hostTime; }
+    double speed() const { return _speed; }
+
+    bool isPaused = false;
+    std::optional<double> startTime;
+
+private:
+    double _hostTime = 0.0;
+    double _hostTimeGained = 0.0; ///< In the last tick.
+    double _referenceTime = 0.0;
+    std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next tick.
+    double _baseTime = 0.0;
+    double _speed = 1.0;
+    int _slowUpdates = 0; ///< In a row.
+};
+
+} // namespace osgParticleLesson

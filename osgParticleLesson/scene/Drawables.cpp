@@ -1,0 +1,54 @@
+#include "scene/Drawables.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+
+void Drawables::rebuild(osg::Group& node, const Engine& engine, bool withPass) {
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) node.removeChild(drawable);
+    _drawables.clear();
+    const std::shared_ptr<const Program>& program = engine.program();
+    _estimate = &program->derived<Estimate>();
+    _frames = std::make_shared<FrameQueue>();
+    _gpuBound = engine.isScripted() ? std::make_unique<GpuBound>() : nullptr;
+    _materials = engine.isScripted() ? &program->derived<Materials<true>>().batches
+                                     : &program->derived<Materials<false>>().batches;
+    for (const Material& material : *_materials)
+        _drawables.push_back(DrawableSource::makeDrawable({program, _frames, &material}));
+    if (withPass) _drawables.push_back(DrawableSource::makeDrawable({program, _frames, nullptr}));
+    for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
+    cover(engine);
+}
+
+void Drawables::cover(const Engine& engine) {
+    for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
+        const Material& material = (*_materials)[batch];
+        if (material.look().isEverywhere) continue;
+        osg::BoundingBoxd box;
+        for (const Material::Member& member : material.members) {
+            const osg::BoundingBoxd& usual = _estimate->bounds[member.index];
+            const osg::BoundingBoxd& offset = engine.emitters()[member.index].reach.offset;
+            const osg::BoundingBoxd steady(usual._min + offset._min, usual._max + offset._max);
+            const osg::BoundingBoxd actual =
+                _gpuBound ? _gpuBound->of(engine, member.index) : engine.bound(member.index);
+            box.expandBy(actual);
+
+            // Particles that the emitter has left far behind must not push the near plane out.
+            if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
+        }
+        DrawableSource::cover(*_drawables[batch], box);
+    }
+}
+
+bool Drawables::areBounded() const {
+    return std::all_of(_materials->begin(), _materials->end(),
+                       [](const Material& material) { return material.isBounded; });
+}
+
+osg::BoundingSphere Drawables::estimate() const {
+    osg::BoundingBox box;
+    for (const osg::BoundingBoxd& each : _estimate->bounds) box.expandBy(osg::BoundingBox(each._min, each._max));
+    return box;
+}
+
+} // namespace osgParticleLesson

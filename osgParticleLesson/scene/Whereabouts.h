@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernel/Conditions.h"
+
+#include <osg/CoordinateSystemNode>
+
+#include <cstdint>
+
+namespace osgParticleLesson {
+
+/// The user values that Surroundings.h sets.
+inline constexpr const char* windKey = "osgParticleLesson.wind";
+inline constexpr const char* qualityKey = "osgParticleLesson.quality";
+
+/// What the nodes above an effect say about it.
+class Whereabouts {
+public:
+    void follow(const osg::NodePath& path);
+
+    osg::Matrixd placement;
+    Conditions conditions;
+
+private:
+    void noteGlobe(const osg::CoordinateSystemNode& system);
+    void noteUserValues(const osg::Node& node);
+
+    /// Asking a node for its class is slow, so that is done only when the path changes.
+    std::uintptr_t _pathDigest = 0;
+    std::size_t _globeIndex = 0; ///< Counted from 1; 0 for none.
+};
+
+} // namespace osgParticleLesson

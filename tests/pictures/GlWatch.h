@@ -1,0 +1,50 @@
+#pragma once
+
+#include "pictures/Pictures.h"
+
+#include <osg/GLExtensions>
+
+namespace tests {
+
+/// Watches GL while a drawable draws, and counts primitives with a query of that kind.
+struct GlWatch : osg::Drawable::DrawCallback {
+    explicit GlWatch(GLenum query) : counted(query) {}
+
+    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
+        while (glGetError() != GL_NO_ERROR) {
+        }
+        const std::vector<GLint> before = state();
+        GLuint query = 0;
+
+        gl.glGenQueries(1, &query);
+        gl.glBeginQuery(counted, query);
+        drawable->drawImplementation(info);
+        gl.glEndQuery(counted);
+        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &last);
+        gl.glDeleteQueries(1, &query);
+        written += last;
+        EXPECT_EQ(glGetError(), GL_NO_ERROR);
+        EXPECT_EQ(state(), before);
+    }
+
+    static std::vector<GLint> state() {
+        std::vector<GLint> values;
+        for (const GLenum name : {GL_VERTEX_ARRAY_BINDING, GL_ARRAY_BUFFER_BINDING, GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                                  GL_ACTIVE_TEXTURE, GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, GL_CURRENT_PROGRAM,
+                                  GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_RASTERIZER_DISCARD})
+            glGetIntegerv(name, &values.emplace_back());
+        return values;
+    }
+
+    void attachTo(ParticleNode& node) {
+        for (unsigned int child = 0; child < node.getNumChildren(); ++child)
+            node.getChild(child)->asDrawable()->setDrawCallback(this);
+    }
+
+    GLenum counted;
+    mutable GLuint last = 0;
+    mutable std::uint64_t written = 0;
+};
+
+} // namespace tests
