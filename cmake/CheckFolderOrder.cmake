@@ -22,7 +22,7 @@ while(later)
     forbid("(osgParticleLesson/)?(${later_folders})/|\\.\\./|Q[A-Zt]" ${files})
 endwhile()
 
-file(GLOB files ${root}/osgParticleLesson/*.h)
+file(GLOB files ${root}/osgParticleLesson/*.h ${root}/osgParticleLesson/experimental/*.h)
 forbid("(osgParticleLesson/)?(${any_folder})/|hwy/|oneapi/|tbb/|embree|Q[A-Zt]" ${files})
 
 file(GLOB_RECURSE files ${root}/plugins/* ${root}/tools/* ${root}/examples/*)

@@ -1,6 +1,8 @@
 add_subdirectory(minimal)
 enable_warnings(minimal)
 add_subdirectory(frost)
+add_subdirectory(aircraft)
+add_subdirectory(ownmodule)
 
 find_package(Qt5 5.15 QUIET COMPONENTS Widgets)
 if(NOT Qt5_FOUND)

@@ -47,6 +47,7 @@ target_link_libraries(osgParticleLesson
 
 file(GLOB public_headers CONFIGURE_DEPENDS *.h)
 install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
+install(DIRECTORY experimental DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
 install(TARGETS osgParticleLesson EXPORT osgParticleLessonTargets)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

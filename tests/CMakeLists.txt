@@ -56,7 +56,7 @@ target_link_libraries(threadTests PRIVATE pictureSupport)
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLesson nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
-add_dependencies(toolTests particletool osgdb_osgparticlelesson)
+add_dependencies(toolTests aircraft ownmodule particletool osgdb_osgparticlelesson)
 
 if(TARGET particleviewer)
     find_package(Qt5 REQUIRED COMPONENTS Widgets Test)

@@ -176,6 +176,7 @@ Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
 EmitterCode::EmitterCode(const EmitterProgram& emitter)
     : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
       stride(pageSize + widestVector), init(emitter.init, stride, emitter.layout.columnCount),
+      initFromEvent(emitter.initFromEvent, stride, emitter.layout.columnCount),
       firstUpdate(emitter.firstUpdate, stride, emitter.layout.columnCount),
       leap(emitter.leap, stride, emitter.layout.columnCount),
       update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0),

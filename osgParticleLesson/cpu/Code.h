@@ -71,6 +71,7 @@ struct EmitterCode {
     std::uint32_t pageSize; ///< Particles.
     std::uint32_t stride;
     Code init;
+    Code initFromEvent;
     UpdateCode firstUpdate;
     UpdateCode leap;
     UpdateCode update;

@@ -12,7 +12,7 @@ namespace osgParticleLesson {
 /// the full one. This does that, and keeps the step's hits. Any number of threads may resolve pages at once.
 class Contacts {
 public:
-    /// `probed` has just run the probe on these particles. Its death flags are brought up to date.
+    /// `probed` has just run the probe on these particles. Its death flags and events are brought up to date.
     void resolve(const EmitterProgram& emitter, const Code& full, const Inputs& inputs, const Machine& probed,
                  float* columns, std::size_t stride, std::uint32_t count);
 

@@ -11,13 +11,10 @@ Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
     for (const Parameter& parameter : _program->parameters) _values.push_back(parameter.value);
     _appliedValues = _values;
     _inputs.setParameters(_values);
-    const auto& code = _program->derived<ProgramCode>();
     _emitters.reserve(_program->emitters.size());
     for (const EmitterProgram& emitter : _program->emitters)
-        _emitters.push_back({Schedule(*_program, emitter),
-                             Pool(emitter, code.emitters[_emitters.size()]),
-                             findReach(*_program, emitter, _values),
-                             {}});
+        _emitters.push_back(
+            {Schedule(*_program, emitter), Pool(*_program, _emitters.size()), findReach(*_program, emitter, _values)});
     restartAfter(-1);
 }
 
@@ -92,7 +89,10 @@ void Engine::setConditions(const Conditions& conditions) {
 }
 
 void Engine::applyShares() {
-    for (Emitter& emitter : _emitters) emitter.schedule.setShare(_step, _conditions.quality, _appliedValues);
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        _emitters[index].schedule.setShare(
+            _step, _conditions.quality * _program->emitters[index].thinning.shareAt(_conditions.viewDistance),
+            _appliedValues);
 }
 
 void Engine::setStopped(bool stopped) {
@@ -147,6 +147,25 @@ void Engine::noteHits(unsigned int emitter) {
     });
 }
 
+void Engine::stepEmitter(std::size_t index, bool leaps) {
+    Emitter& emitter = _emitters[index];
+    emitter.pool.setRefilling(emitter.schedule.refillsIn(_step));
+    std::uint64_t born = emitter.pool.step(_births, _inputs, leaps);
+    if (!emitter.inbox.empty()) born += emitter.pool.adopt(emitter.inbox, _inputs);
+    emitter.inbox.clear();
+    emitter.born += born;
+    _born += born;
+    ++_emittersStepped;
+    noteHits(static_cast<unsigned int>(index));
+    if (!_program->wiring.triggers.empty())
+        for (const Event& event : emitter.pool.events()) carryOut(_program->wiring.triggers[event.trigger], event);
+
+    if (const Look& look = _program->emitters[index].look; look.primitive == Look::Primitive::Trail) {
+        if (!emitter.trailed) emitter.trailed = std::make_unique<RecentBox>();
+        emitter.trailed->add(emitter.pool.bound(), timeOf(_step), look.trailSeconds);
+    }
+}
+
 void Engine::takeStep(std::int64_t step) {
     const std::int64_t after = std::exchange(_step, step);
     ++_stepsTaken;
@@ -154,8 +173,10 @@ void Engine::takeStep(std::int64_t step) {
     // Step 0 takes no time, so actions wait for the next.
     const std::size_t actionCount = _step == 0 ? 0 : _pendingActions.size();
     const auto actionsEnd = _pendingActions.begin() + static_cast<std::ptrdiff_t>(actionCount);
-    std::vector<std::vector<Births>> planned;
-    for (Emitter& emitter : _emitters) {
+    std::vector<std::vector<Births>> planned(_script ? _emitters.size() : 0);
+    _emittersStepped = 0;
+    for (const std::size_t index : _program->wiring.order) {
+        Emitter& emitter = _emitters[index];
         _births.clear();
         std::for_each(_pendingActions.begin(), actionsEnd, [&](std::size_t action) {
             if (!_script) emitter.pool.act(action, _inputs);
@@ -164,22 +185,20 @@ void Engine::takeStep(std::int64_t step) {
         emitter.schedule.takeSteps(after, step, _travelled, _values, _births);
         if (_script) {
             emitter.pool.clear();
-            const EmitterProgram& recipe = _program->emitters[planned.size()];
-            if (emitter.longestLife < 0.0)
-                emitter.longestLife = findDemand(*_program, recipe, _values).longestLife / _program->step;
+            const EmitterProgram& recipe = _program->emitters[index];
+            if (emitter.longestLife < 0.0) emitter.longestLife = findLife(*_program, recipe, _values) / _program->step;
             emitter.census.add(recipe, step, emitter.longestLife, _births);
-            for (const Births& births : planned.emplace_back(_births)) _born += births.count;
+            for (const Births& births : planned[index] = _births) _born += births.count;
         } else {
-            emitter.pool.setRefilling(emitter.schedule.isRunningIn(step));
-            _born += emitter.pool.step(_births, _inputs, step > after + 1);
-            noteHits(static_cast<unsigned int>(&emitter - _emitters.data()));
+            stepEmitter(index, step > after + 1);
         }
     }
+    if (!_script && _program->wiring.hasMemory) checkEmitterTriggers();
     if (_script && !_emitters.empty())
         _script->append({step,
                          _hasRestarted,
                          _keepsHits,
-                         _emitters[0].schedule.isRunningIn(step),
+                         _emitters[0].schedule.refillsIn(step),
                          _inputs,
                          {_pendingActions.begin(), actionsEnd},
                          std::move(planned)});
@@ -210,7 +229,14 @@ void Engine::stepTo(double time) {
 double Engine::lastBirth() const {
     double last = -never;
     for (const Emitter& emitter : _emitters)
-        if (!emitter.pool.isStopped()) last = std::max(last, emitter.schedule.lastBirth());
+        if (!emitter.pool.isStopped())
+            last = std::max(last, emitter.inbox.empty() ? emitter.schedule.lastBirth() : never);
+    for (const Trigger& trigger : _program->wiring.triggers)
+        if (trigger.cause == ModuleType::Cause::Time && (trigger.deed == Deed::Emit || trigger.deed == Deed::Enable) &&
+            !isStopped() && !_isHalted)
+            last = std::max(last, trigger.module->get("interval").toNumber() > 0.0
+                                      ? never
+                                      : trigger.module->get("seconds").toNumber());
     return last;
 }
 
@@ -263,7 +289,8 @@ osg::BoundingBoxd Engine::bound(std::size_t emitter) const {
     const Reach& reach = _emitters[emitter].reach;
     if (!pool.bound().valid()) return {};
     const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * pool.fastest());
-    const osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
+    osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
+    if (_emitters[emitter].trailed) box.expandBy(_emitters[emitter].trailed->all());
     return reach.around(_program->emitters[emitter].world ? transformed(box, osg::Matrixd::inverse(_placement)) : box);
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/Colliders.h"
 #include "cpu/Frame.h"
 #include "cpu/Pool.h"
+#include "cpu/RecentBox.h"
 #include "kernel/Analysis.h"
 
 #include <osgParticleLesson/Simulation.h>
@@ -17,7 +18,10 @@ public:
         Schedule schedule;
         Pool pool;
         Reach reach;
-        Census census;             ///< This and the next are for a scripted engine.
+        std::uint64_t born = 0; ///< Since the replay began.
+        std::vector<Offspring> inbox{};
+        std::unique_ptr<RecentBox> trailed{}; ///< Where its trails may lie, if it has any.
+        Census census{};                      ///< This and the next are for a scripted engine.
         double longestLife = -1.0; ///< In steps, with the parameters as they are; negative until it is needed.
     };
 
@@ -131,6 +135,13 @@ private:
     void applyParameters();
     void moveTo(double share);
     void noteHits(unsigned int emitter);
+    void stepEmitter(std::size_t index, bool leaps);
+    void resetTriggers();
+    std::optional<Event> findEmitterEvent(std::size_t index);
+    void checkEmitterTriggers();
+    void carryOut(const Trigger& trigger, const Event& event);
+    void emit(const Trigger& trigger, const Event& event, std::size_t target);
+    void turn(std::size_t switchIndex, bool on);
     void writeCue(Frame& frame, double lead);
     /// Later than the next step, the births since the last are moved there in one leap.
     void takeStep(std::int64_t step);
@@ -140,6 +151,8 @@ private:
     Inputs _inputs;
     std::vector<Births> _births;
     std::vector<std::size_t> _pendingActions;
+    std::vector<bool> _conditionsMet;         ///< For each trigger, after the last step.
+    std::size_t _emittersStepped = 0;         ///< In the wiring's order, within the step at hand.
     std::map<std::string, double> _overrides; ///< They outlive programs that lack their parameters.
     ParameterValues _values;
     ParameterValues _appliedValues;
@@ -161,6 +174,8 @@ private:
     bool _hasRestarted = true; ///< Since the last step.
     bool _hasAdopted = false;  ///< Likewise.
     bool _exact = true;
+    bool _isHalted = false;  ///< By a trigger.
+    bool _ends = false;      ///< After the step at hand.
     bool _teleports = false; ///< To the next placement.
     bool _resting = true;    ///< Whether all three placements, and both of the inputs', are the same.
     osg::Matrixd _nextPlacement;

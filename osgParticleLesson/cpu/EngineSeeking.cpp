@@ -1,4 +1,5 @@
 #include "cpu/Engine.h"
+#include "kernel/Window.h"
 
 #include <algorithm>
 #include <cmath>
@@ -45,7 +46,8 @@ Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
     const auto stepsAgo = [&](double steps) { return target - static_cast<std::int64_t>(std::min(steps, whole)); };
     Replay plan{stepsAgo(std::max(replayed, life)), stepsAgo(replayed), needed <= affordable};
     const auto mayStop = [](const EmitterProgram& emitter) { return emitter.mayStop; };
-    if (!plan.isExact && std::any_of(_program->emitters.begin(), _program->emitters.end(), mayStop))
+    if (!plan.isExact &&
+        (_program->wiring.hasMemory || std::any_of(_program->emitters.begin(), _program->emitters.end(), mayStop)))
         plan.opening = std::min(static_cast<std::int64_t>(affordable), plan.firstBirths - 1);
     return plan;
 }
@@ -58,10 +60,14 @@ void Engine::restartAfter(std::int64_t step) {
     for (Emitter& emitter : _emitters) {
         emitter.pool.clear();
         emitter.census = {};
+        emitter.born = 0;
+        emitter.inbox.clear();
+        emitter.trailed.reset();
         _born += emitter.schedule.restartAfter(
             step, _values, hashMix(hashMix(seed()) + static_cast<std::uint32_t>(&emitter - _emitters.data())));
     }
     _bornBeforeReplay = _born;
+    resetTriggers();
     _hasRestarted = true;
 }
 

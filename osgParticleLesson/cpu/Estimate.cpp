@@ -1,6 +1,7 @@
 #include "cpu/Estimate.h"
 
 #include "cpu/Snapshot.h"
+#include "kernel/Window.h"
 
 namespace osgParticleLesson {
 namespace {

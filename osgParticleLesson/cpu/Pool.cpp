@@ -16,10 +16,32 @@ lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uin
 
 } // namespace
 
-Pool::Pool(const EmitterProgram& emitter, const EmitterCode& code)
-    : _emitter(&emitter), _code(&code),
-      _store(std::make_shared<PageStore>(std::size_t{code.stride} * emitter.layout.columnCount)),
-      _capacity(emitter.capacity) {}
+Pool::Pool(const Program& program, std::size_t emitter)
+    : _emitter(&program.emitters[emitter]), _code(&program.derived<ProgramCode>().emitters[emitter]),
+      _store(std::make_shared<PageStore>(std::size_t{_code->stride} * _emitter->layout.columnCount)),
+      _events(program.wiring, emitter, _emitter->world), _capacity(_emitter->capacity) {}
+
+void Pool::killAll() {
+    for (const Entry& entry : _entries) {
+        for (std::uint32_t index = 0; _emitter->refills && index < entry.count; ++index) noteRebirth(entry, index);
+        _store->release(entry.page);
+    }
+    _entries.clear();
+    _count = 0;
+}
+
+void Pool::noteRebirth(const Entry& entry, std::uint32_t index) {
+    const std::uint32_t high = bitsOf(column(entry, attribute::IdHigh)[index]);
+    if (const std::size_t spawner = high >> spawnerShift;
+        spawner >= _emitter->spawners.size() || !_emitter->spawners[spawner]->refills())
+        return;
+    const std::uint32_t nextHigh = (high & ~generationMask) | std::max((high + 1) & generationMask, 1U);
+    _rebirths.push_back(std::uint64_t{nextHigh} << 32U | bitsOf(column(entry, attribute::IdLow)[index]));
+}
+
+std::size_t Pool::firstEntryWithRoom() const {
+    return _entries.size() - (!_entries.empty() && _entries.back().count < _code->pageSize ? 1 : 0);
+}
 
 void Pool::clear() {
     for (const Entry& entry : _entries) _store->release(entry.page);
@@ -114,12 +136,8 @@ void Pool::collect(std::size_t firstEntry, const Inputs& inputs) {
     const osg::Vec3d anchor = _emitter->world ? inputs.anchor() : osg::Vec3d();
     for (std::size_t index = firstEntry; index < _entries.size(); ++index) {
         Entry& entry = _entries[index];
-        for (std::uint32_t dead = entry.count; _emitter->refills && dead < entry.count + entry.dead; ++dead) {
-            const std::uint32_t high = bitsOf(column(entry, attribute::IdHigh)[dead]);
-            if (!_emitter->spawners[high >> spawnerShift]->refills()) continue;
-            const std::uint32_t nextHigh = (high & ~generationMask) | std::max((high + 1) & generationMask, 1U);
-            _rebirths.push_back(std::uint64_t{nextHigh} << 32U | bitsOf(column(entry, attribute::IdLow)[dead]));
-        }
+        for (std::uint32_t dead = entry.count; _emitter->refills && dead < entry.count + entry.dead; ++dead)
+            noteRebirth(entry, dead);
         _count -= entry.dead;
         entry.dead = 0;
         if (const lanes::Extent& extent = entry.extent; entry.count > entry.settled && extent.finite) {
@@ -181,6 +199,8 @@ void Pool::update(std::size_t firstEntry, const UpdateCode& code, const Inputs& 
         if (code.collides)
             _contacts.resolve(*_emitter, code.full, inputs, machine, column(entry, 0) + entry.settled, _code->stride,
                               entry.count - entry.settled);
+        if (_events.isWanted() && &code != &_code->leap)
+            _events.gather(machine, column(entry, 0) + entry.settled, _code->stride, entry.count - entry.settled);
         settle(entry, machine.extra(outcome::Dies), inputs);
     });
     collect(firstEntry, inputs);
@@ -192,14 +212,14 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     _fastest = 0.0F;
     _contacts.hits.clear();
     _contacts.stop.reset();
+    _events.clear();
     for (Entry& entry : _entries) entry.settled = 0;
     _recentDeaths = _count;
     update(0, _code->update, inputs);
     _recentDeaths -= _count;
     mergeSparsePages();
 
-    const std::size_t firstWithRoom =
-        _entries.size() - (!_entries.empty() && _entries.back().count < _code->pageSize ? 1 : 0);
+    const std::size_t firstWithRoom = firstEntryWithRoom();
     const std::uint32_t countBefore = _count;
     const auto admit = [&](const Births& each) {
         if (!_stopped) _count += append(_contacts.stop ? each.upTo(*_contacts.stop) : each, _capacity - _count);
@@ -216,6 +236,31 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
         if (_count < countBefore + born) mergeSparsePages();
     }
     _stopped = _stopped || _contacts.stop;
+    return born;
+}
+
+std::uint64_t Pool::adopt(const std::vector<Offspring>& offspring, const Inputs& inputs) {
+    const std::size_t first = firstEntryWithRoom();
+    const auto born = static_cast<std::uint32_t>(std::min<std::size_t>(offspring.size(), _capacity - _count));
+    if (born == 0) return 0;
+    for (std::uint32_t index = 0; index < born; ++index) {
+        const Offspring& each = offspring[index];
+        append({each.id, 1, each.age, 0.0F}, 1);
+        const auto give = [&](int firstAttribute, const float* values, int count) {
+            for (int part = 0; part < count; ++part)
+                if (const Layout::Attribute& target = _emitter->layout.attributes[firstAttribute + part];
+                    !target.constant)
+                    column(_entries.back(), target.column)[_entries.back().count - 1] = values[part];
+        };
+        give(attribute::Position, each.position.ptr(), 3);
+        give(attribute::Velocity, each.velocity.ptr(), 3);
+        give(attribute::Anchor, each.anchor.ptr(), 3);
+        give(attribute::Color, each.color.ptr(), 4);
+    }
+    _count += born;
+    runPass(first, _code->initFromEvent, inputs, [](Entry&, Machine&) {});
+    update(first, _code->firstUpdate, inputs);
+    mergeSparsePages();
     return born;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/Contacts.h"
+#include "cpu/EventLog.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
 
@@ -11,7 +12,7 @@ namespace osgParticleLesson {
 /// The living particles of one emitter, in pages, in the order of their births.
 class Pool {
 public:
-    Pool(const EmitterProgram& emitter, const EmitterCode& code);
+    Pool(const Program& program, std::size_t emitter);
 
     void clear();
 
@@ -25,6 +26,15 @@ public:
     /// Returns how many were born.
     /// With `leaps`, the births may be from long before the step.
     std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs, bool leaps = false);
+
+    /// After a step, adds births from events as far as there is room, and returns how many.
+    std::uint64_t adopt(const std::vector<Offspring>& offspring, const Inputs& inputs);
+
+    /// Those of the last step, and of what it adopted.
+    const std::vector<Event>& events() { return _events.sorted(); }
+
+    /// Removes every particle. Refills are born again.
+    void killAll();
 
     /// Appends views of the living particles, and of `coming` births as they will be when born. The caller
     /// becomes a user of those pages.
@@ -43,6 +53,7 @@ public:
 
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
     std::uint32_t count() const { return _count; }
+    bool isFull() const { return _count == _capacity; }
     std::size_t stride() const { return _code->stride; }
     const std::shared_ptr<PageStore>& store() const { return _store; }
 
@@ -68,6 +79,8 @@ private:
     void remove(Entry& entry, const float* deaths) const;
     void collect(std::size_t firstEntry, const Inputs& inputs);
     std::uint32_t append(const Births& births, std::uint32_t room);
+    std::size_t firstEntryWithRoom() const;
+    void noteRebirth(const Entry& entry, std::uint32_t index);
     void mergeSparsePages();
 
     const EmitterProgram* _emitter;
@@ -76,6 +89,7 @@ private:
     std::vector<Entry> _entries;
     std::vector<std::uint64_t> _rebirths;
     Contacts _contacts;
+    EventLog _events;
     bool _stopped = false; ///< By a collision.
     bool _refilling = true;
     std::uint32_t _capacity;

@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis.h"
 #include "kernel/Glsl.h"
+#include "kernel/Window.h"
 #include "model/Text.h"
 
 #include <GpuShaders.h>
@@ -121,11 +122,15 @@ GpuPlan::GpuPlan(const Program& program) {
 
 std::string findGpuRefusal(const Program& program, const ParameterValues& values) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
+    if (!program.wiring.triggers.empty())
+        return program.wiring.triggers[0].module->getType() + " with 'do " +
+               program.wiring.triggers[0].module->get("do").text +
+               "' acts beyond one particle, which only the CPU can follow";
     for (std::size_t index = 0; index < program.emitters.size(); ++index) {
         const EmitterProgram& emitter = program.emitters[index];
         const std::string name = "emitter " + (emitter.config->getName().empty() ? std::to_string(index + 1)
                                                                                  : cite(emitter.config->getName()));
-        if (const double needed = findDemand(program, emitter, values).mostAlive; needed > emitter.capacity)
+        if (const double needed = findDemand(program, index, values); needed > emitter.capacity)
             return name + " needs a capacity of " + formatNumber(needed) +
                    " there, which is its births over its longest life";
         if (program.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)

@@ -36,6 +36,9 @@ std::vector<Interval> findColumnRanges(const Program& program, const EmitterProg
     for (const Kernel::Output& output :
          (emitter.update.full.code.empty() ? emitter.update.quick : emitter.update.full).outputs)
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
+    if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.changesAfterBirth)
+        ranges[attribute::Age] =
+            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / program.step + 1.0);
     for (const Kernel& action : emitter.actions) {
         std::vector<Interval> after = ranges;
         findOutputRanges(action, inputs, ranges, after);
@@ -44,29 +47,12 @@ std::vector<Interval> findColumnRanges(const Program& program, const EmitterProg
     return ranges;
 }
 
-Window findDemand(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {
-    // Lives are floats, so a pool that is exactly full must not count as overfull.
-    constexpr double rounding = 1e-6;
-    if (emitter.spawners.empty()) return {};
+double findLife(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
-    const double longest = life.constant || life.changesAfterBirth
-                               ? findLongestLife(emitter)
-                               : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high;
-    double alive = 0.0;
-    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
-        alive += std::ceil(spawner->mostWithin(std::max(longest, program.step), values) * (1.0 - rounding));
-    return {std::min(longest, property::large), alive, !emitter.refills && !emitter.mayStop};
-}
-
-Window findWindow(const Program& program, const ParameterValues& values) {
-    Window window;
-    for (const EmitterProgram& emitter : program.emitters) {
-        const Window own = findDemand(program, emitter, values);
-        window.longestLife = std::max(window.longestLife, own.longestLife);
-        window.mostAlive += std::min<double>(own.mostAlive, emitter.capacity);
-        window.isExact = window.isExact && own.isExact && own.mostAlive <= emitter.capacity;
-    }
-    return window;
+    return std::min(life.constant || life.changesAfterBirth
+                        ? findLongestLife(emitter)
+                        : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high,
+                    property::large);
 }
 
 double findLongestLife(const EmitterProgram& emitter) {
@@ -101,7 +87,7 @@ double findRange(const Program& program, const EmitterProgram& emitter, double s
         widen(emitter.update.quick);
     }
     std::vector<Interval> slots(drawn::Count);
-    findOutputRanges(emitter.render, inputs, columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputs, columns, slots);
     double range = 0.0;
     for (int axis = 0; axis < 3; ++axis)
         range = std::max(range, slots[drawn::Position + axis].magnitude() +
@@ -119,7 +105,7 @@ Reach findReach(const Program& program, const EmitterProgram& emitter, const Par
     thread_local std::vector<Interval> slots(drawn::Count);
     thread_local std::vector<Interval> columns;
     columns = emitter.columnRanges;
-    findOutputRanges(emitter.render, inputRanges(program, &values), columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputRanges(program, &values), columns, slots);
     const auto bounded = [](double length) { return std::clamp(length, -property::large, property::large); };
     Reach reach;
     for (int axis = 0; axis < 3; ++axis) {
@@ -136,7 +122,7 @@ Reach findReach(const Program& program, const EmitterProgram& emitter, const Par
             columns[own.column] = own.initial;
     columns[attribute::Velocity] = 1.0;
     columns[attribute::Age] = Interval(0.0, property::large);
-    findOutputRanges(emitter.render, inputRanges(program, &values), columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputRanges(program, &values), columns, slots);
     reach.travel = bounded(slots[drawn::Position].magnitude() +
                            stretch * slots[drawn::Axis].magnitude() * 2.0 * emitter.look.radius);
     return reach;

@@ -10,17 +10,8 @@ namespace osgParticleLesson {
 
 std::vector<Interval> findColumnRanges(const Program& program, const EmitterProgram& emitter);
 
-/// How far back the state at any moment depends on the past.
-struct Window {
-    double longestLife = 0.0; ///< Seconds.
-    double mostAlive = 0.0;   ///< Over all emitters.
-    bool isExact = true;      ///< False if earlier births matter too, as when a pool overfills or is refilled.
-};
-
-Window findWindow(const Program& program, const ParameterValues& values);
-
-/// The same for one emitter, as if it had room for any number.
-Window findDemand(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);
+/// The longest that a particle can live with these parameters, in seconds.
+double findLife(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);
 
 /// In seconds, whatever the parameters have been.
 double findLongestLife(const EmitterProgram& emitter);

@@ -1,5 +1,7 @@
 #include "kernel/Builder.h"
 
+#include "kernel/Symbols.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -39,6 +41,16 @@ std::optional<std::uint32_t> fold(Op op, std::uint32_t first, std::uint32_t seco
 }
 
 } // namespace
+
+Recorded experimental::emit(Op op, Type type, std::initializer_list<int> arguments, std::uint32_t immediate) {
+    Instruction instruction{op, type, immediate};
+    std::copy(arguments.begin(), arguments.end(), instruction.arguments.begin());
+    return {Builder::current().add(instruction)};
+}
+
+Recorded experimental::emitNumber(double number) {
+    return emit(Op::Constant, Type::Float, {}, bitsOf(static_cast<float>(number)));
+}
 
 Builder::Builder() : _outer(currentBuilder) { currentBuilder = this; }
 

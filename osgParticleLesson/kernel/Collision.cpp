@@ -21,11 +21,6 @@ struct Touch {
     Float obstacle; ///< Counted from 1.
 };
 
-Vec3 anchorOffset(const Recorder& recorder) {
-    return recorder.emitter.world ? recorder.vectorAt(attribute::Anchor) - Recorder::inputVector(input::Anchor)
-                                  : Vec3();
-}
-
 /// `ahead` is the share of the obstacles' own movement that is still to come. The segment starts where that
 /// movement would take the particle, which makes it the path relative to each obstacle.
 /// That movement is taken at `start` throughout a step, so that one contact's end is exactly the next sweep's start.
@@ -119,6 +114,11 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
 
 } // namespace
 
+Vec3 anchorOffset(const Recorder& recorder) {
+    return recorder.emitter.world ? recorder.vectorAt(attribute::Anchor) - Recorder::inputVector(input::Anchor)
+                                  : Vec3();
+}
+
 Bool recordProbe(Recorder& recorder, const Flight& flight) {
     const Float* stuck = stuckTo(recorder);
     const Vec3 start = anchorOffset(recorder) + flight.position;
@@ -164,10 +164,12 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
         const Bool stops =
             touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.stopsEmitter; });
         const Bool notes = (strikes | (stops & !impact.stopsEmitter)) & !impact.happens;
-        impact = {impact.happens | strikes, impact.stopsEmitter | stops,
+        impact = {impact.happens | strikes,
+                  impact.stopsEmitter | stops,
                   select(notes, 1.0 - after.seconds * (1.0 / step), impact.moment),
                   select(notes, offset + after.position, impact.position),
-                  select(notes, touch.contact.normal, impact.normal)};
+                  select(notes, touch.contact.normal, impact.normal),
+                  impact.kills | diesNow};
 
         rest = {select(touches, after.position, rest.position + rest.travel),
                 select(touches, after.travel, Vec3()),
@@ -201,9 +203,8 @@ void recordClearance(Recorder& recorder) {
 }
 
 Float clearanceOf(Recorder& recorder) {
-    return indexOfName(recorder.emitter.layout.attributes, clearanceName) < 0
-               ? Float(1.0)
-               : recorder.ownAttribute(clearanceName, 1.0F);
+    const Float* const clearance = recorder.findAttribute(clearanceName);
+    return clearance ? *clearance : Float(1.0);
 }
 
 } // namespace osgParticleLesson

@@ -19,7 +19,11 @@ struct Impact {
     Float moment;  ///< The share of the step that had passed.
     Vec3 position; ///< Measured as an obstacle's points are.
     Vec3 normal;
+    Bool kills;
 };
+
+/// What to add to a particle's position to measure it as an obstacle's points are.
+Vec3 anchorOffset(const Recorder& recorder);
 
 /// Whether recordCollisions() could make any difference to the flight.
 Bool recordProbe(Recorder& recorder, const Flight& flight);

@@ -21,11 +21,13 @@ inline bool isUsableWind(const osg::Vec3d& wind) { return wind.length2() < 1e18;
 /// What a host tells an effect about the world round it.
 struct Conditions {
     std::shared_ptr<const Globe> globe;
-    osg::Vec3d wind;      ///< Metres a second, along the upright axes.
-    double quality = 1.0; ///< The share of births that take place.
+    osg::Vec3d wind;           ///< Metres a second, along the upright axes.
+    double quality = 1.0;      ///< The share of births that take place.
+    double viewDistance = 0.0; ///< Metres, for emitters that thin with it.
 
     bool operator==(const Conditions& other) const {
-        return globe == other.globe && wind == other.wind && quality == other.quality;
+        return globe == other.globe && wind == other.wind && quality == other.quality &&
+               viewDistance == other.viewDistance;
     }
 };
 

@@ -10,7 +10,8 @@ namespace osgParticleLesson {
 HostNumber::HostNumber(const Value& value, const std::vector<Parameter>& parameters)
     : _scalar(value.numbers.at(0)), _factor(indexOfName(parameters, _scalar.factor)),
       _offset(indexOfName(parameters, _scalar.offset)) {
-    if (_scalar.source != Scalar::Source::Curve) _scalar.points = {{0.0, _scalar.low}};
+    if (_scalar.source == Scalar::Source::Constant) _scalar.points = {{0.0, _scalar.low}};
+    else if (_scalar.source != Scalar::Source::Curve) _scalar.points = {{0.0, _scalar.low}, {0.0, _scalar.high}};
 }
 
 double HostNumber::multiplier(const ParameterValues& values) const {

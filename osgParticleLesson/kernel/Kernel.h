@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgParticleLesson/experimental/Operations.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -8,40 +10,8 @@
 
 namespace osgParticleLesson {
 
-/// What an instruction does to each particle's 32-bit values.
-enum class Op : std::uint8_t {
-    Constant,  ///< The bits of `immediate`.
-    Input,     ///< The input numbered `immediate`, which all particles share.
-    Attribute, ///< The particle's column numbered `immediate`.
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Min,
-    Max,
-    Abs,
-    Sqrt,
-    Floor,
-    Sine, ///< Of an angle in turns.
-    Exp,
-    Less,
-    LessEqual,
-    And,
-    Or,
-    Xor,    ///< Of two conditions, or of the bits of two integers.
-    Select, ///< The second argument where the first holds, and else the third.
-    IntAdd,
-    IntEqual,
-    ToFloat, ///< Of an integer below 2^31.
-    ToInt,   ///< Truncates a number from 0 to 2^31.
-    Hash,    ///< hashMix() of the sum of two integers.
-    Unit,    ///< The top 24 bits of an integer, as a number from 0 up to 1.
-    Fetch,   ///< The entry at an integer index of the kernel's table numbered `immediate`.
-    Sweep,   ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
-    Part     ///< Of a sweep: its share, the three of its normal, or its depth, as `immediate` says.
-};
-
-enum class Type : std::uint8_t { Float, Uint, Bool, Contact };
+using experimental::Op;
+using experimental::Type;
 
 struct Instruction {
     static constexpr int none = -1;

@@ -102,7 +102,24 @@ enum : int {
     Normal = Position + 3,
     Count = Normal + 3
 };
-} // namespace outcome
+}
+
+/// These slots follow those, once for each trigger that the emitter reports. Only one that emits has more than the
+/// first.
+namespace event {
+enum : int {
+    Fires,
+    Births,
+    FirstBirth, ///< How many the particle has given before.
+    Moment,     ///< Of the first birth, as a share of the step. The others are spread evenly up to the last.
+    LastMoment,
+    Position,
+    LastPosition = Position + 3,
+    Velocity = LastPosition + 3, ///< This and the colour are what is passed on.
+    Color = Velocity + 3,
+    Count = Color + 4
+};
+} // namespace event
 
 /// `high` and `low` are as the id's columns hold them.
 inline std::uint64_t joinId(float high, float low) { return std::uint64_t{bitsOf(high)} << 32U | bitsOf(low); }

@@ -1,18 +1,16 @@
 #pragma once
 
 #include "kernel/Recorder.h"
-#include "model/Registry.h"
 
 namespace osgParticleLesson {
 
-/// Enters each module that takes part, in order, and visits its type.
-template <typename Visit> void forEachModule(Recorder& recorder, Visit visit) {
-    const EmitterConfig::Modules& modules = recorder.emitter.config.getModules();
-    for (std::size_t index = 0; index < modules.size(); ++index) {
-        if (!modules[index]->get("enabled").toFlag()) continue;
-        recorder.enter(index);
-        visit(*static_cast<const ModuleType*>(modules[index]->getInfo()));
-    }
-}
+/// Enters each module that takes part, in order, and visits its type under the condition that it is on.
+void forEachModule(Recorder& recorder, const std::function<void(const ModuleType&)>& visit);
+
+/// Lets init modules work on a living particle, in the emitter's coordinates.
+void asAtBirth(Recorder& recorder, const std::function<void()>& record);
+
+/// The attribute that is 1 for a step after a trigger has applied an update module.
+inline std::string appliedName(std::size_t module) { return "applied" + std::to_string(module); }
 
 } // namespace osgParticleLesson

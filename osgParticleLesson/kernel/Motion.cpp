@@ -40,7 +40,7 @@ Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
     motion.drag = motion.drag + motion.quadraticDrag * (length(airspeed + motion.acceleration * (dt * 0.5)) / slowing);
     motion.acceleration = motion.acceleration + motion.wind * motion.drag;
 
-    const std::optional<float> knownDrag = motion.drag.known();
+    const std::optional<float> knownDrag = known(motion.drag);
     const Decay decay =
         decayOver(motion.drag * dt, withinOneStep && knownDrag && *knownDrag * recorder.emitter.step < seriesLimit);
     const Vec3 velocity = recorder.velocity();

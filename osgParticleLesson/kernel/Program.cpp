@@ -26,6 +26,11 @@ Program::Program(const Effect& source)
     seed = static_cast<std::uint32_t>(effect->get("seed").toNumber());
     parameters = effect->getAllParameters();
     actions = effect->getActions();
+    wiring = Wiring(*effect);
+    for (Switch& each : wiring.switches) {
+        each.input = static_cast<int>(inputCount());
+        computedInputs.emplace_back();
+    }
     for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
         emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
     for (EmitterProgram& emitter : emitters) emitter.columnRanges = findColumnRanges(*this, emitter);
@@ -36,24 +41,37 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
     emitter.config = &config;
     emitter.isVisible = config.get("visible").toFlag();
     emitter.capacity = static_cast<std::uint32_t>(config.get("capacity").toNumber());
-    emitter.world = config.get("space").text == "world";
-    for (const osg::ref_ptr<Module>& module : config.getModules()) {
-        const auto& type = *static_cast<const ModuleType*>(module->getInfo());
-        if (!type.createSpawner || !module->get("enabled").toFlag() || !config.get("enabled").toFlag()) continue;
-        emitter.spawners.push_back(type.createSpawner(*module, parameters));
-        emitter.spawnerStartsOn.push_back(true);
-        emitter.refills = emitter.refills || emitter.spawners.back()->refills();
+    EmitterContext context{*effect,    config,         wiring,
+                           parameters, computedInputs, colliders,
+                           index,      step,           config.get("space").text == "world"};
+    for (std::size_t number = 0; number < config.getModules().size(); ++number) {
+        const Module& module = *config.getModules()[number];
+        const ModuleType& type = typeOf(module);
+        const std::optional<std::size_t> own = wiring.switchOf(index, number);
+        if (!own && !module.get("enabled").toFlag()) continue;
+        if (type.configure) type.configure(module, context);
+        if (type.cause == ModuleType::Cause::Particle && deedOf(module) == Deed::Apply)
+            for (const Part& part : findNamed(*effect, index, module, "target")) context.applied.insert(*part.module);
+        if (!type.createSpawner || !wiring.isLive[index]) continue;
+        if (own) wiring.switches[*own].spawner = emitter.spawners.size();
+        emitter.spawners.push_back(type.createSpawner(module, parameters));
+        emitter.spawnerStartsOn.push_back(!own || wiring.switches[*own].startsOn);
+        context.refills = context.refills || emitter.spawners.back()->refills();
     }
+    emitter.world = context.world;
+    emitter.refills = context.refills;
+    emitter.thinning = context.thinning;
+    thins = thins || context.thinning.least < 1.0;
 
-    EmitterContext context{
-        config, parameters, computedInputs, colliders, index, step, emitter.world, emitter.refills, {}, {}, {}, {}, {}};
     planLayout(context, actions);
-    emitter.init = recordInit(context);
+    emitter.init = recordInit(context, false);
+    if (wiring.isFed[index]) emitter.initFromEvent = recordInit(context, true);
     emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
     emitter.leap = recordUpdate(context, Stride::Leap);
     emitter.update = recordUpdate(context, Stride::Step);
     emitter.anyUpdate = recordAnyUpdate(context);
     emitter.render = recordRender(context);
+    emitter.renderForBounds = recordRender(context, true);
     emitter.depth = recordDepth(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)

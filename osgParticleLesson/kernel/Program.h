@@ -20,14 +20,17 @@ struct EmitterProgram {
     bool mayStop = false; ///< On a collision.
     Layout layout;
     Look look;
+    Thinning thinning;
     std::vector<std::unique_ptr<Spawner>> spawners;
     std::vector<bool> spawnerStartsOn;
     Kernel init;
+    Kernel initFromEvent; ///< Empty unless a trigger emits into it.
     Update firstUpdate;
     Update leap;
     Update update;
     Kernel anyUpdate;
     Kernel render;
+    Kernel renderForBounds;
     Kernel depth;                       ///< For sorting.
     std::vector<Kernel> actions;        ///< One for each of the program's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
@@ -63,6 +66,8 @@ public:
     std::vector<ComputedInput> computedInputs;
     std::vector<ColliderUse> colliders;
     std::vector<EmitterProgram> emitters;
+    Wiring wiring;
+    bool thins = false; ///< With distance.
 
 private:
     EmitterProgram compile(const EmitterConfig& config, std::uint32_t index);

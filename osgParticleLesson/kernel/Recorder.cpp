@@ -2,6 +2,8 @@
 
 #include "model/Text.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 namespace {
 
@@ -23,6 +25,43 @@ Recorder::Recorder(EmitterContext& context)
 void Recorder::enter(std::size_t moduleIndex) {
     _moduleIndex = moduleIndex;
     _draws = 0;
+}
+
+std::vector<Float*> Recorder::changeables() {
+    std::vector<Float*> all{&motion.drag,    &motion.quadraticDrag, &motion.hostWind,   &motion.pace,
+                            &inheritedShare, &drawing.aspect,       &drawing.stretch,   &drawing.turn,
+                            &drawing.cell,   &drawing.nextCell,     &drawing.cellBlend, &drawing.glow,
+                            &drawing.lit};
+    for (Vec3* vector : {&motion.acceleration, &motion.wind, &drawing.offset})
+        all.insert(all.end(), {&vector->x, &vector->y, &vector->z});
+    for (Float& each : attributes) all.push_back(&each);
+    return all;
+}
+
+void Recorder::when(Bool condition, const std::function<void()>& record) {
+    if (const std::optional<bool> always = known(condition)) return *always ? record() : void();
+    std::vector<std::pair<Float*, Float>> before;
+    for (Float* each : changeables()) before.emplace_back(each, *each);
+    const Bool died = std::exchange(dies, Bool());
+    const Bool wasOn = std::exchange(isOn, isOn & condition);
+    const std::size_t firstObstacle = obstacles.size();
+
+    record();
+
+    for (const auto& [each, old] : before) *each = select(condition, *each, old);
+    dies = died | (dies & condition);
+    isOn = wasOn;
+    for (std::size_t index = firstObstacle; index < obstacles.size(); ++index)
+        obstacles[index].sweep = [condition, sweep = obstacles[index].sweep](const Vec3& from, const Vec3& travel) {
+            Contact contact = sweep(from, travel);
+            contact.share = select(condition, contact.share, noContact);
+            return contact;
+        };
+}
+
+Float* Recorder::findAttribute(const std::string& name) {
+    const int index = indexOfName(emitter.layout.attributes, name);
+    return index < 0 ? nullptr : &attributes[index];
 }
 
 const Value& Recorder::value(const char* property) const {
@@ -81,7 +120,7 @@ Obstacle Recorder::sceneCollider(const std::string& name) {
 
 Float& Recorder::ownAttribute(const std::string& name, float initial) {
     Layout& layout = emitter.layout;
-    if (const int index = indexOfName(layout.attributes, name); index >= 0) return attributes[index];
+    if (Float* const existing = findAttribute(name)) return *existing;
     layout.attributes.push_back({name, initial, false, {}, layout.columnCount++});
     return attributes.emplace_back(load(Op::Attribute, layout.attributes.back().column));
 }
@@ -161,9 +200,14 @@ Float Recorder::serial() const { return toFloat(_idLow & generationMask); }
 
 Float Recorder::generation() const { return emitter.refills ? toFloat(_idHigh & generationMask) : Float(0.0); }
 
-Axes Recorder::emitterAxes() const { return emitter.world ? inputAxes(input::EndAxes) : Axes(); }
+Axes Recorder::emitterAxes() const {
+    return isAtEye ? uprightAxes() : emitter.world ? inputAxes(input::EndAxes) : Axes();
+}
 
-Axes Recorder::uprightAxes() const { return inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal); }
+Axes Recorder::uprightAxes() const {
+    if (emitter.isUpright) return isAtEye ? inputAxes(input::UprightAtEye) : Axes();
+    return inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal);
+}
 
 Vec3 Recorder::toEmitter(const Vec3& vector) const {
     return emitter.world ? inputAxes(input::InverseAxes)(vector) : vector;

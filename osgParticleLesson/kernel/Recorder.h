@@ -3,17 +3,34 @@
 #include "kernel/Layout.h"
 #include "kernel/Look.h"
 #include "kernel/Obstacle.h"
+#include "kernel/Wiring.h"
 #include "model/Mesh.h"
 
 #include <osgParticleLesson/EmitterConfig.h>
 
+#include <algorithm>
 #include <deque>
+#include <set>
 
 namespace osgParticleLesson {
 
+/// How births fall off with the distance from the nearest camera.
+struct Thinning {
+    double shareAt(double metres) const {
+        return metres <= distance ? 1.0 : std::max(distance * distance / (metres * metres), least);
+    }
+
+    double distance = 0.0;
+    double least = 1.0;
+};
+
+struct Passage;
+
 /// What stays the same while the kernels of one emitter are recorded.
 struct EmitterContext {
+    const Effect& effect;
     const EmitterConfig& config;
+    const Wiring& wiring;
     const std::vector<Parameter>& parameters;
     std::vector<ComputedInput>& computedInputs;
     std::vector<ColliderUse>& colliders;
@@ -21,13 +38,16 @@ struct EmitterContext {
     double step = 0.0; ///< Seconds.
     bool world = false;
     bool refills = false;
-    Layout layout;
-    Look look;
+    bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
+    Thinning thinning{};
+    Layout layout{};
+    Look look{};
+    std::set<std::size_t> applied{}; ///< The modules that its triggers apply.
 
     /// What modules have asked for, by their index, so that every recording gets the same.
-    std::map<std::pair<std::size_t, std::uint32_t>, int> computedNumbers;
-    std::map<std::size_t, std::uint32_t> colliderNumbers;
-    std::map<std::size_t, std::shared_ptr<const Mesh>> meshes;
+    std::map<std::pair<std::size_t, std::uint32_t>, int> computedNumbers{};
+    std::map<std::size_t, std::uint32_t> colliderNumbers{};
+    std::map<std::size_t, std::shared_ptr<const Mesh>> meshes{};
 };
 
 /// One particle as a module's kernel sees it, with the module's own properties as symbolic values.
@@ -67,6 +87,10 @@ public:
 
     /// Makes the properties and random numbers those of the emitter's module with this index.
     void enter(std::size_t moduleIndex);
+    std::size_t moduleIndex() const { return _moduleIndex; }
+
+    /// Keeps what `record` does only for the particles for which the condition holds.
+    void when(Bool condition, const std::function<void()>& record);
 
     const Value& value(const char* property) const;
     Float number(const char* property);
@@ -85,6 +109,14 @@ public:
 
     /// An attribute that starts at `initial`, and is stored if a kernel changes it.
     Float& ownAttribute(const std::string& name, float initial);
+
+    /// The same, for this module alone.
+    Float& moduleAttribute(const std::string& name, float initial) {
+        return ownAttribute(name + std::to_string(_moduleIndex), initial);
+    }
+
+    /// Null unless some module has asked for it.
+    Float* findAttribute(const std::string& name);
 
     /// From 0 up to 1. Each call is a new number, which stays the same throughout a particle's life.
     Float random();
@@ -134,9 +166,15 @@ public:
     std::vector<Obstacle> obstacles;
     Float inheritedShare; ///< Of the emitter's velocity.
     Drawing drawing;
+    bool isAtBirth = false;     ///< Or in an action, where init modules work in the emitter's coordinates too.
+    bool isAtEye = false;       ///< Whether a render module has moved it into the world round the eye.
+    bool isForBounds = false;   ///< Whether the render kernel will only be analysed.
+    Bool isOn = true;           ///< The condition of when().
+    Passage* passage = nullptr; ///< For triggers.
     Bool dies;
 
 private:
+    std::vector<Float*> changeables();
     Uint draw(std::uint32_t number) const;
     Float component(const char* property, std::size_t index);
     Float parameter(const std::string& name) const;

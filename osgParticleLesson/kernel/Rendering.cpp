@@ -7,6 +7,13 @@
 namespace osgParticleLesson {
 namespace {
 
+void runRenderModules(Recorder& recorder, bool thoseThatPlace) {
+    forEachModule(recorder, [&](const ModuleType& type) {
+        if (type.stage == ModuleInfo::Stage::Render && (type.phase == ModuleType::Phase::Place) == thoseThatPlace)
+            type.record(recorder);
+    });
+}
+
 /// Leaves the particle where and how it is drawn.
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
@@ -27,18 +34,21 @@ void show(Recorder& recorder) {
         drawing.cell = floor(recorder.random() * cells);
 
     forEachModule(recorder, [&](const ModuleType& type) {
-        if (type.stage == ModuleInfo::Stage::Render) type.record(recorder);
-        else if (type.recordRender) type.recordRender(recorder);
+        if (type.recordRender) type.recordRender(recorder);
     });
     recorder.setPosition(recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace));
+    if (const Float* const aspect = recorder.findAttribute(aspectName)) drawing.aspect = *aspect;
+    runRenderModules(recorder, true);
+    runRenderModules(recorder, false);
     recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
 }
 
 } // namespace
 
-Kernel recordRender(EmitterContext& context) {
+Kernel recordRender(EmitterContext& context, bool forBounds) {
     const Builder builder;
     Recorder recorder(context);
+    recorder.isForBounds = forBounds;
     show(recorder);
 
     std::vector<Kernel::Output> outputs;
@@ -59,6 +69,14 @@ Kernel recordRender(EmitterContext& context) {
     put(drawn::Cell, {drawing.cell, drawing.nextCell, drawing.cellBlend});
     put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.age});
     return builder.finish(std::move(outputs));
+}
+
+Rgba recordDrawnColor(const Recorder& stepped) {
+    Recorder recorder = stepped;
+    forEachModule(recorder, [&](const ModuleType& type) {
+        if (type.stage == ModuleInfo::Stage::Render && !type.dependsOnView) type.record(recorder);
+    });
+    return recorder.particleColor();
 }
 
 Kernel recordDepth(EmitterContext& context) {

@@ -88,6 +88,12 @@ void Schedule::turn(std::int64_t step, std::size_t spawner, bool on, const Param
     });
 }
 
+bool Schedule::refillsIn(std::int64_t step) const {
+    for (std::size_t index = 0; _emitter->refills && index < _progress.size(); ++index)
+        if (_emitter->spawners[index]->refills() && _progress[index].end != never) return false;
+    return endOf(step - 1) < _stop;
+}
+
 double Schedule::lastBirth() const {
     double last = -never;
     for (std::size_t index = 0; index < _progress.size(); ++index)

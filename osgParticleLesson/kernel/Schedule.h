@@ -57,8 +57,8 @@ public:
     /// The moment after which there are no more births, as things stand.
     double lastBirth() const;
 
-    /// Whether `step` began before the stop.
-    bool isRunningIn(std::int64_t step) const { return endOf(step - 1) < _stop; }
+    /// Whether `step` began before any stop of its refills.
+    bool refillsIn(std::int64_t step) const;
 
     double endOf(std::int64_t step) const;
 

@@ -1,8 +1,10 @@
 #include "kernel/Stages.h"
 
 #include "kernel/Collision.h"
+#include "kernel/Events.h"
 #include "kernel/ModuleWalk.h"
 #include "kernel/Motion.h"
+#include "kernel/Rendering.h"
 #include "model/Registry.h"
 
 namespace osgParticleLesson {
@@ -17,20 +19,40 @@ constexpr float defaultSize = 0.1F;
 void runInitModules(Recorder& recorder, const std::string& action) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage != Stage::Init || recorder.value("action").text != action) return;
-        const std::deque<Float> before = recorder.attributes;
-        type.record(recorder);
-        if (recorder.chosen("generation", "all")) return;
-        const Bool applies =
-            recorder.chosen("generation", "first") ? recorder.generation() < 0.5 : recorder.generation() > 0.5;
-        for (std::size_t index = 0; index < before.size(); ++index)
-            recorder.attributes[index] = select(applies, recorder.attributes[index], before[index]);
+        const Bool applies = recorder.chosen("generation", "all")     ? Bool(true)
+                             : recorder.chosen("generation", "first") ? recorder.generation() < 0.5
+                                                                      : recorder.generation() > 0.5;
+        recorder.when(applies, [&] { type.record(recorder); });
     });
 }
 
 void runUpdateModules(Recorder& recorder, ModuleType::Phase phase) {
     forEachModule(recorder, [&](const ModuleType& type) {
-        if (type.stage == Stage::Update && type.phase == phase) type.record(recorder);
+        if (type.stage == Stage::Update && type.phase == phase && type.record) type.record(recorder);
     });
+}
+
+void runHooks(Recorder& recorder, void (*ModuleType::*hook)(Recorder&)) {
+    forEachModule(recorder, [&](const ModuleType& type) {
+        if (type.*hook) (type.*hook)(recorder);
+    });
+}
+
+/// Returns the triggers' `event` slots.
+std::vector<Kernel::Output> runTriggers(Recorder& recorder, const Flight& flight, const Impact& impact) {
+    const Float start = 1.0 - recorder.dt * (1.0 / recorder.emitter.step);
+    const Float ofAge = clamp(momentOfAge(recorder, recorder.life()), start, 1.0);
+    Passage passage{flight, impact, start, min(ofAge, select(impact.kills, impact.moment, 1.0)), {}, {}};
+    for (const std::size_t module : recorder.emitter.applied)
+        if (Float* const isApplied = recorder.findAttribute(appliedName(module))) *isApplied = 0.0;
+    recorder.passage = &passage;
+    runUpdateModules(recorder, ModuleType::Phase::Trigger);
+    recorder.dies =
+        recorder.dies | (recorder.attributes[attribute::Age] >= recorder.life() * (1.0 / recorder.emitter.step));
+    passage.dies = recorder.dies;
+    runUpdateModules(recorder, ModuleType::Phase::Death);
+    recorder.passage = nullptr;
+    return std::move(passage.outputs);
 }
 
 std::vector<Kernel::Output> changedColumns(const Recorder& recorder, const std::deque<Float>& before) {
@@ -43,10 +65,6 @@ std::vector<Kernel::Output> changedColumns(const Recorder& recorder, const std::
     return outputs;
 }
 
-bool same(const Vec3& a, const Vec3& b) {
-    return a.x.index == b.x.index && a.y.index == b.y.index && a.z.index == b.z.index;
-}
-
 /// Puts a particle born `share` of the way along the emitter's path into the world.
 void placeInWorld(Recorder& recorder, Float share) {
     const Axes start = Recorder::inputAxes(input::StartAxes);
@@ -56,6 +74,19 @@ void placeInWorld(Recorder& recorder, Float share) {
     recorder.setPosition(origin + axes(recorder.position()));
     recorder.setVelocity(axes(recorder.velocity()) + Recorder::inputVector(input::Velocity) * recorder.inheritedShare);
     recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
+}
+
+/// `event` holds what the parent passes on.
+void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
+    const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
+    const Axes axes = recorder.emitterAxes();
+    recorder.setPosition(given(attribute::Position) + axes(recorder.position()));
+    recorder.setVelocity(given(attribute::Velocity) + axes(recorder.velocity()));
+    if (recorder.emitter.world) recorder.setVectorAt(attribute::Anchor, given(attribute::Anchor));
+    for (int index = attribute::Color;
+         index < attribute::Color + 4 && recorder.emitter.wiring.isTinted[recorder.emitter.index]; ++index)
+        if (!recorder.emitter.layout.attributes[index].constant)
+            recorder.attributes[index] = recorder.attributes[index] * event[index];
 }
 
 Layout layoutStoringEverything() {
@@ -93,16 +124,22 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     const Impact impact = full ? recordCollisions(recorder, flight) : Impact();
     recorder.time = stepEnd;
     recorder.age = ageAfter * context.step;
-    runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
-    recordClearance(recorder);
     recorder.attributes[attribute::Age] = ageAfter;
-    const Bool dies = recorder.dies | (ageAfter >= recorder.life() * (1.0 / context.step));
+    recordFrost(recorder,
+                {stored[attribute::Position], stored[attribute::Position + 1], stored[attribute::Position + 2]});
+    runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
+    const std::vector<Kernel::Output> events = runTriggers(recorder, flight, impact);
+    runHooks(recorder, &ModuleType::recordAfterStep);
+    recordClearance(recorder);
     for (std::size_t index = 0; index < stored.size(); ++index)
         recorder.attributes[index] = select(touches, stored[index], recorder.attributes[index]);
 
     std::vector<Kernel::Output> outputs = changedColumns(recorder, stored);
     const int first = context.layout.columnCount;
-    addOutcomes(outputs, first + outcome::Dies, {dies.index});
+    addOutcomes(outputs, first + outcome::Dies, {recorder.dies.index});
+    if (stride != Stride::Given)
+        for (const Kernel::Output& event : events)
+            outputs.push_back({first + outcome::Count + event.slot, event.instruction});
     if (probes) addOutcomes(outputs, first + outcome::Touches, {touches.index});
     if (full)
         addOutcomes(outputs, first + outcome::Strikes,
@@ -114,7 +151,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
 
 } // namespace
 
-Kernel recordInit(EmitterContext& context) {
+Kernel recordInit(EmitterContext& context, bool fromEvent) {
     const Builder builder;
     Recorder recorder(context);
     const std::deque<Float> stored = recorder.attributes;
@@ -123,8 +160,12 @@ Kernel recordInit(EmitterContext& context) {
             recorder.attributes[index] = context.layout.attributes[index].initial;
     const Float stepsUntilBirth = -stored[attribute::Age];
     recorder.time = recorder.time + stepsUntilBirth * context.step;
+    recorder.isAtBirth = true;
     runInitModules(recorder, {});
-    if (context.world) placeInWorld(recorder, stepsUntilBirth / load(Op::Input, input::Span));
+    recorder.isAtBirth = false;
+    if (fromEvent) placeAtEvent(recorder, stored);
+    else if (context.world) placeInWorld(recorder, stepsUntilBirth / load(Op::Input, input::Span));
+    runHooks(recorder, &ModuleType::recordBirth);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     recordClearance(recorder);
     return builder.finish(changedColumns(recorder, stored));
@@ -146,32 +187,23 @@ Kernel recordAction(EmitterContext& context, const std::string& action) {
     const Builder builder;
     Recorder recorder(context);
     const std::deque<Float> stored = recorder.attributes;
-    const Vec3 position = recorder.position();
-    const Vec3 velocity = recorder.velocity();
-    const Vec3 positionInEmitter = recorder.positionInEmitter();
-    const Vec3 velocityInEmitter = recorder.toEmitter(velocity);
-    recorder.setPosition(positionInEmitter);
-    recorder.setVelocity(velocityInEmitter);
-    runInitModules(recorder, action);
-
-    const Axes axes = recorder.emitterAxes();
-    recorder.setVelocity(same(recorder.velocity(), velocityInEmitter) ? velocity : axes(recorder.velocity()));
-    if (same(recorder.position(), positionInEmitter)) {
-        recorder.setPosition(position);
-    } else if (context.world) {
-        recorder.setPosition(Recorder::inputVector(input::StartOrigin) + axes(recorder.position()));
-        recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
-    }
+    asAtBirth(recorder, [&] { runInitModules(recorder, action); });
     return builder.finish(changedColumns(recorder, stored));
 }
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
     context.layout = layoutStoringEverything();
-    recordUpdate(context, Stride::Step); // Modules declare their own attributes as they are first recorded.
+
+    // Modules declare their own attributes as they are first recorded.
+    recordInit(context, false);
+    recordUpdate(context, Stride::Step);
+    for (const std::string& action : actions) recordAction(context, action);
+    recordRender(context);
+
     const Update update = recordUpdate(context, Stride::Step);
     std::vector<Kernel> later{update.quick, update.full};
     for (const std::string& action : actions) later.push_back(recordAction(context, action));
-    const Kernel init = recordInit(context);
+    const Kernel init = recordInit(context, false);
 
     Layout& layout = context.layout;
     for (const Kernel& kernel : later)
@@ -183,6 +215,8 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
         if (output.slot >= attribute::Anchor && result.op == Op::Constant && !each.changesAfterBirth)
             each.constant = floatOf(result.immediate);
     }
+    for (int channel = 0; channel < 4 && context.wiring.isTinted[context.index]; ++channel)
+        layout.attributes[attribute::Color + channel].constant.reset();
     layout.columnCount = 0;
     for (Layout::Attribute& each : layout.attributes)
         if (!each.constant) each.column = layout.columnCount++;

@@ -6,7 +6,8 @@
 namespace osgParticleLesson {
 
 /// From a particle's id and its negative age, gives every other column as it is at the moment of birth.
-Kernel recordInit(EmitterContext& context);
+/// With `fromEvent`, its position, velocity, anchor and colour start as those that a parent passes on.
+Kernel recordInit(EmitterContext& context, bool fromEvent);
 
 /// How far an update kernel moves a particle.
 enum class Stride {

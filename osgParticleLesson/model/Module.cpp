@@ -13,9 +13,8 @@ Module::Module(const Module& other, const osg::CopyOp& copyop)
     : Configurable(other, copyop), _type(other._type), _info(other._info) {}
 
 std::vector<const ModuleInfo*> Module::getTypes() {
-    std::vector<const ModuleInfo*> types;
-    for (const ModuleType& type : moduleTypes()) types.push_back(&type);
-    return types;
+    const std::vector<const ModuleType*> types = moduleTypes();
+    return {types.begin(), types.end()};
 }
 
 const std::vector<PropertyInfo>& Module::getProperties() const {

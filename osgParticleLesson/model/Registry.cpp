@@ -4,13 +4,14 @@
 #include "model/Text.h"
 
 #include <algorithm>
+#include <mutex>
 #include <tuple>
 
 namespace osgParticleLesson {
 
 ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHelp, std::vector<PropertyInfo> own,
-                       void (*recordKernel)(Recorder&))
-    : ModuleInfo{typeName, typeStage, typeHelp, {}}, record(recordKernel) {
+                       std::function<void(Recorder&)> recordKernel)
+    : ModuleInfo{typeName, typeStage, typeHelp, {}}, record(std::move(recordKernel)) {
     using Variation = PropertyInfo::Variation;
     const Variation most = stage == Stage::Spawn  ? Variation::Time
                            : stage == Stage::Init ? Variation::Birth
@@ -25,20 +26,44 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
     properties.push_back(property::flag("enabled", true, "A module that is not enabled does nothing."));
 }
 
-const std::vector<ModuleType>& moduleTypes() {
-    static const std::vector<ModuleType> types = [] {
-        std::vector<ModuleType> sorted = describeBuiltInModules();
-        std::sort(sorted.begin(), sorted.end(), [](const ModuleType& left, const ModuleType& right) {
-            return std::tie(left.stage, left.name) < std::tie(right.stage, right.name);
-        });
-        return sorted;
-    }();
+namespace {
+
+struct Registry {
+    Registry() {
+        for (const ModuleType& type : describeBuiltInModules()) types.emplace(type.name, type);
+    }
+
+    std::mutex mutex;
+    std::map<std::string, ModuleType, std::less<>> types;
+};
+
+/// Never destroyed, because a type's kernel may lie in a plugin that has been unloaded by then.
+Registry& registry() {
+    static auto* const instance = new Registry;
+    return *instance;
+}
+
+} // namespace
+
+std::vector<const ModuleType*> moduleTypes() {
+    const std::lock_guard lock(registry().mutex);
+    std::vector<const ModuleType*> types;
+    for (const auto& [name, type] : registry().types) types.push_back(&type);
+    std::stable_sort(types.begin(), types.end(),
+                     [](const ModuleType* left, const ModuleType* right) { return left->stage < right->stage; });
     return types;
 }
 
+bool addModuleType(ModuleType type) {
+    const std::lock_guard lock(registry().mutex);
+    const std::string name = type.name;
+    return registry().types.emplace(name, std::move(type)).second;
+}
+
 const ModuleType* findModuleType(std::string_view name) {
-    const int index = indexOfName(moduleTypes(), name);
-    return index < 0 ? nullptr : &moduleTypes()[index];
+    const std::lock_guard lock(registry().mutex);
+    const auto found = registry().types.find(name);
+    return found == registry().types.end() ? nullptr : &found->second;
 }
 
 } // namespace osgParticleLesson

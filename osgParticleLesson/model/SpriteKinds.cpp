@@ -5,8 +5,9 @@
 namespace osgParticleLesson {
 
 const std::vector<SpriteKind>& spriteKinds() {
-    static const std::vector<SpriteKind> kinds{{"glow"},   {"disc"},  {"star"}, {"circle"},
-                                               {"square"}, {"flake"}, {"tile"}};
+    static const std::vector<SpriteKind> kinds{{"glow"},   {"disc"}, {"star"},           {"circle"},    {"square"},
+                                               {"flake"},  {"tile"}, {"smoke", 8, true}, {"flame", 16}, {"fireball", 4},
+                                               {"streak"}, {"ring"}, {"band"},           {"clump", 4}};
     return kinds;
 }
 

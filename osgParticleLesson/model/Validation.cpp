@@ -4,6 +4,7 @@
 #include "model/Notation.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
+#include "model/Targets.h"
 #include "model/Text.h"
 #include "model/ValueCheck.h"
 
@@ -33,6 +34,11 @@ public:
         checkKeys(effect);
         if (!checkLimit(effect, effect.getEmitters().size(), mostEmitters, "emitters")) return;
         for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) checkEmitter(*emitter);
+        const auto isError = [](const Problem& problem) {
+            return problem.diagnostic.severity == Diagnostic::Severity::Error;
+        };
+        if (std::any_of(problems.begin(), problems.end(), isError)) return;
+        for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) checkTargets(effect, emitter);
     }
 
     void checkEmitter(const EmitterConfig& emitter) {
@@ -46,7 +52,7 @@ public:
         if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
             if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
-            else report(*module, "", owner + describeUnknown("module", module->getType(), namesOf(moduleTypes())));
+            else report(*module, "", owner + describeUnknown("module", module->getType(), typeNames()));
             if (const std::string why = module->getInfo() ? findDoubt(*module, emitter) : ""; !why.empty())
                 report(*module, "", owner + module->getType() + ": " + why, Diagnostic::Severity::Warning);
         }
@@ -58,8 +64,23 @@ private:
         problems.push_back({{severity, std::move(message), {}, 0}, &object, std::move(field)});
     }
 
+    static std::vector<std::string> typeNames() {
+        std::vector<std::string> names;
+        for (const ModuleType* type : moduleTypes()) names.push_back(type->name);
+        return names;
+    }
+
+    void checkTargets(const Effect& effect, std::size_t emitter) {
+        for (const osg::ref_ptr<Module>& module : effect.getEmitters()[emitter]->getModules()) {
+            if (!module->getInfo() || typeOf(*module).cause == ModuleType::Cause::None) continue;
+            for (const char* field : {"target", "of"})
+                if (const std::string why = checkNames(effect, emitter, *module, field); !why.empty())
+                    report(*module, field, module->getType() + ", " + field + ": " + why);
+        }
+    }
+
     static std::string findDoubt(const Module& module, const EmitterConfig& emitter) {
-        const auto doubt = static_cast<const ModuleType*>(module.getInfo())->doubt;
+        const auto doubt = typeOf(module).doubt;
         return doubt && module.get("enabled").toFlag() ? doubt(module, emitter) : "";
     }
 

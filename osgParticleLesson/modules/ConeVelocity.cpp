@@ -8,6 +8,8 @@ ModuleType describeConeVelocity() {
         Stage::Init,
         "A velocity tilted away from an axis, in any direction round it.",
         {vector("axis", {0, 0, 1}, {}, "The middle of the cone. Its length does not matter."),
+         choice("around", {"axis", "velocity"},
+                "Whether that is the middle, or the direction of the velocity so far is."),
          number("angle", 30.0, {0.0, 180.0, "degrees"}, "The tilt from the axis."),
          choice("fill", {"volume", "shell"}, "Whether directions are spread evenly within the angle, or lie at it."),
          number("speed", 1.0, velocity, "The speed."), combineProperty()},
@@ -24,7 +26,8 @@ ModuleType describeConeVelocity() {
                 across = sqrt(max(drop * (2.0 - drop), 0.0));
             }
             const Vec3 direction =
-                axesAround(particle.vector("axis"))({across * cosTurns(turn), across * sinTurns(turn), along});
+                axesAround(particle.chosen("around", "axis") ? particle.vector("axis") : particle.velocity())(
+                    {across * cosTurns(turn), across * sinTurns(turn), along});
             combineVelocity(particle, direction * particle.number("speed"));
         }};
 }

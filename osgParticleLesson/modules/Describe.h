@@ -5,6 +5,8 @@
 #include "model/Properties.h"
 #include "model/Registry.h"
 
+#include <algorithm>
+
 /// A file `Name.cpp` in this folder defines `ModuleType describeName()` in this namespace, and the build registers it.
 namespace osgParticleLesson::modules {
 
@@ -36,8 +38,26 @@ inline Axes chosenAxes(const Recorder& particle) {
     return particle.chosen("axes", "upright") ? particle.uprightAxes() : particle.emitterAxes();
 }
 
+/// Adds an acceleration along the emitter's axes.
+inline void accelerate(Recorder& particle, const Vec3& acceleration) {
+    particle.motion.acceleration = particle.motion.acceleration + particle.emitterAxes()(acceleration);
+}
+
+inline void tint(Recorder& particle, const Rgba& by) {
+    const Rgba own = particle.particleColor();
+    particle.setParticleColor({own.r * by.r, own.g * by.g, own.b * by.b, own.a * by.a});
+}
+
 inline PropertyInfo fillProperty() {
     return choice("fill", {"volume", "shell"}, "Whether births are inside the shape or on its surface.");
+}
+
+/// For a module that moves the air.
+inline std::string doubtDrag(const Module& /*module*/, const EmitterConfig& emitter) {
+    const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
+    return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)
+               ? ""
+               : "it moves nothing until the emitter has a Drag";
 }
 
 /// A spawn module whose births come from `Rule`, which is built from the module and the effect's parameters.

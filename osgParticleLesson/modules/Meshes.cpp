@@ -12,7 +12,7 @@ void recordMeshes(Recorder& particle) {
     for (const Mesh::Triangle& triangle : look.mesh->triangles)
         for (const std::uint32_t corner : triangle)
             look.radius = std::max<double>(look.radius, look.mesh->positions[corner].length());
-    particle.drawing.turn = particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
+    particle.drawing.turn = particle.drawing.turn + particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
     if (look.facing == Look::Facing::Velocity) particle.drawing.axis = particle.velocity();
     if (!particle.chosen("align", "random")) return;
     particle.drawing.axis = particle.randomDirection();

@@ -13,7 +13,8 @@ void recordPace(Recorder& particle) {
 ModuleType describeMotion() {
     ModuleType type(
         "Motion", Stage::Update, "Changes how velocity turns into movement. Particles move without it too.",
-        {number("pace", 1.0, {0.0, 1000.0}, "Multiplies the distance moved. Velocity and ageing stay as they are."),
+        {number("pace", 1.0, {0.0, 1000.0},
+                "Multiplies the distance moved, as by a curve over life. Velocity and ageing stay as they are."),
          choice("method", {"exact", "euler"},
                 "Euler moves by the velocity at the start of each step, as many older systems do.")},
         recordPace);

@@ -14,6 +14,20 @@ inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
            axesAround(particle.vector("axis"))({radius * cosTurns(turn), radius * sinTurns(turn), height});
 }
 
+inline PropertyInfo tiltProperty() { return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "From the axis."); }
+
+inline PropertyInfo turnProperty() {
+    return number("turn", 0.0, {-1e6, 1e6, "degrees"}, "Round the axis; from +X towards +Y if that is +Z.");
+}
+
+/// The unit vector that those two and axisProperty() give, with `more` turns.
+inline Vec3 polarDirection(Recorder& particle, Float more) {
+    const Float tilt = particle.number("tilt") * (1.0 / degreesPerTurn);
+    const Float turn = particle.number("turn") * (1.0 / degreesPerTurn) + more;
+    return axesAround(particle.vector("axis"))(
+        {sinTurns(tilt) * cosTurns(turn), sinTurns(tilt) * sinTurns(turn), cosTurns(tilt)});
+}
+
 inline PropertyInfo whereProperty() { return choice("where", {"outside", "inside"}, "Where particles die."); }
 
 /// The particle's position from centerProperty(), along the emitter's axes.

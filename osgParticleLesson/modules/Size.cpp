@@ -1,3 +1,4 @@
+#include "kernel/Rendering.h"
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
@@ -6,8 +7,15 @@ ModuleType describeSize() {
     return {"Size",
             Stage::Init,
             "A particle's size at birth. With no module to say, it is 0.1 m.",
-            {number("width", 0.1, distance, "Its full width.")},
-            [](Recorder& particle) { particle.size() = particle.number("width"); }};
+            {number("width", 0.1, distance, "Its full width."),
+             number("height", 0.0, distance, "Its full height; 0 means the same as its width.")},
+            [](Recorder& particle) {
+                particle.size() = particle.number("width");
+                const Float height = particle.number("height");
+                if (known(height) != 0.0F || particle.findAttribute(aspectName))
+                    particle.ownAttribute(aspectName, 1.0F) =
+                        select(height > 0.0, height / max(particle.size(), 1e-6), 1.0);
+            }};
 }
 
 } // namespace osgParticleLesson::modules

@@ -7,11 +7,7 @@ ModuleType describeTint() {
             Stage::Render,
             "Multiplies the colour, usually by a gradient over life.",
             {color("color", {1, 1, 1, 1}, "Red, green, blue and alpha.")},
-            [](Recorder& particle) {
-                const Rgba own = particle.particleColor();
-                const Rgba tint = particle.color("color");
-                particle.setParticleColor({own.r * tint.r, own.g * tint.g, own.b * tint.b, own.a * tint.a});
-            }};
+            [](Recorder& particle) { tint(particle, particle.color("color")); }};
 }
 
 } // namespace osgParticleLesson::modules

@@ -1,6 +1,23 @@
 #include "modules/Describe.h"
 
+#include <cmath>
+
 namespace osgParticleLesson::modules {
+
+namespace {
+
+/// How many steps' worth of change this step has.
+Float stepsDue(Recorder& particle) {
+    const double step = particle.emitter.step;
+    const double interval = particle.value("interval").toNumber();
+    if (interval <= step) return 1.0;
+    const auto isDue = [=](double time, std::uint32_t /*seed*/) {
+        return std::fmod(time + 0.75 * step, interval) < step ? 1.0 : 0.0;
+    };
+    return particle.computed(isDue) * (interval / step);
+}
+
+} // namespace
 
 ModuleType describeWander() {
     return {"Wander",
@@ -10,7 +27,9 @@ ModuleType describeWander() {
                     "The standard deviation that each axis's velocity gains in one second."),
              vector("limit", {}, {0.0, large, "m/s"},
                     "A velocity beyond this on an axis is brought back by as much; 0 means no limit."),
-             axesProperty()},
+             fixed(number("interval", 0.0, duration,
+                          "If it is more than a step, the changes come as kicks this far apart.")),
+             flag("keepsSpeed", false, "Whether only the direction changes."), axesProperty()},
             [](Recorder& particle) {
                 const Axes axes = chosenAxes(particle);
                 const Vec3 strength = particle.vector("strength");
@@ -25,10 +44,14 @@ ModuleType describeWander() {
                     axes({excess(velocity.x, limit.x), excess(velocity.y, limit.y), excess(velocity.z, limit.z)}));
 
                 // A uniform number from -1/2 to 1/2 has a variance of 1/12.
-                const Float scale = sqrt(12.0 / max(particle.dt, 1e-9));
+                const Float scale = sqrt(12.0 * stepsDue(particle) / max(particle.dt, 1e-9));
                 const auto kick = [&](Float size) { return (particle.randomThisStep() - 0.5) * (size * scale); };
-                particle.motion.acceleration =
-                    particle.motion.acceleration + axes({kick(strength.x), kick(strength.y), kick(strength.z)});
+                Vec3 push = axes({kick(strength.x), kick(strength.y), kick(strength.z)});
+                if (particle.value("keepsSpeed").toFlag())
+                    push = (normalize(particle.velocity() + push * particle.dt) * length(particle.velocity()) -
+                            particle.velocity()) *
+                           (1.0 / max(particle.dt, 1e-9));
+                particle.motion.acceleration = particle.motion.acceleration + push;
             }};
 }
 

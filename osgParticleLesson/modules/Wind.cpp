@@ -35,12 +35,7 @@ ModuleType describeWind() {
                                                                                Vec3{strength * cosTurns(turn),
                                                                                     strength * sinTurns(turn), 0.0});
         }};
-    type.doubt = [](const Module& /*module*/, const EmitterConfig& emitter) -> std::string {
-        const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
-        return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)
-                   ? ""
-                   : "it moves nothing until the emitter has a Drag";
-    };
+    type.doubt = doubtDrag;
     return type;
 }
 

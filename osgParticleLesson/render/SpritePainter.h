@@ -1,8 +1,9 @@
 #pragma once
 
+#include "model/SpriteKinds.h"
+
 #include <osg/Vec4f>
 
-#include <string>
 #include <vector>
 
 namespace osgParticleLesson {
@@ -10,6 +11,6 @@ namespace osgParticleLesson {
 inline constexpr int spriteWidth = 128;
 
 /// One cell of a computed sprite, row by row from the bottom.
-std::vector<osg::Vec4f> paintSprite(const std::string& name, int cell);
+std::vector<osg::Vec4f> paintSprite(const SpriteKind& kind, int cell);
 
 } // namespace osgParticleLesson

@@ -100,8 +100,7 @@ struct SpriteCache {
     const std::vector<osg::ref_ptr<osg::Image>>& cellsOf(const SpriteKind& kind) {
         std::vector<osg::ref_ptr<osg::Image>>& cells = images[&kind];
         while (static_cast<int>(cells.size()) < kind.cells)
-            cells.push_back(
-                makeImage(spriteWidth, spriteWidth, paintSprite(kind.name, static_cast<int>(cells.size()))));
+            cells.push_back(makeImage(spriteWidth, spriteWidth, paintSprite(kind, static_cast<int>(cells.size()))));
         return cells;
     }
 

@@ -51,7 +51,7 @@ void main() {
     vec4 texel = texture(opl_sprite, spriteCoordinate);
 #endif
 #ifdef HAS_RELIEF
-    texel.rgb = mix(texel.rgb, vec3(texel.b + 0.42 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
+    texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
 #endif
     vec3 shade = color.rgb * texel.rgb + haze.rgb;
     float alpha = color.a * texel.a;

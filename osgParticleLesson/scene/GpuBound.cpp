@@ -16,14 +16,8 @@ void GpuBound::follow(const Engine& engine) {
     double longestLife = 0.0;
     for (const EmitterProgram& emitter : engine.program()->emitters)
         longestLife = std::max(longestLife, findLongestLife(emitter));
-    if (std::abs(engine.time() - _spanStart) > longestLife) {
-        const bool hadPlace = _places[0].valid();
-        _places = {osg::BoundingBoxd(), _places[0]};
-        if (hadPlace) _places[0].expandBy(_localToWorld.getTrans());
-        _spanStart = engine.time();
-    }
     _localToWorld = localToWorld;
-    _places[0].expandBy(localToWorld.getTrans());
+    _places.add({localToWorld.getTrans(), localToWorld.getTrans()}, engine.time(), longestLife);
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
 }
@@ -34,9 +28,7 @@ osg::BoundingBoxd GpuBound::of(const Engine& engine, std::size_t emitter) const 
     const double range = _ranges.empty() ? atRest : _ranges[emitter];
     const osg::Vec3d ones(1.0, 1.0, 1.0);
     osg::BoundingBoxd box(ones * -range, ones * range);
-    if (engine.program()->emitters[emitter].world && _places[0].valid()) {
-        osg::BoundingBoxd path = _places[0];
-        path.expandBy(_places[1]);
+    if (const osg::BoundingBoxd path = _places.all(); engine.program()->emitters[emitter].world && path.valid()) {
         const osg::Vec3d margin = ones * (range * std::max(_largestScale, 1.0));
         box = transformed({path._min - margin, path._max + margin}, osg::Matrixd::inverse(_localToWorld));
     }

@@ -14,8 +14,7 @@ public:
     osg::BoundingBoxd of(const Engine& engine, std::size_t emitter) const;
 
 private:
-    std::array<osg::BoundingBoxd, 2> _places; ///< In this span of one longest life, and in the one before.
-    double _spanStart = 0.0;
+    RecentBox _places;
     double _largestScale = 0.0;
     double _speed = 0.0;         ///< More than the wind or the emitter has ever had.
     std::vector<double> _ranges; ///< At that speed, if it is not 0.

@@ -90,6 +90,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
         followEffect();
     const osg::NodePath& path = visitor.getNodePath();
     _whereabouts.follow(path);
+    _whereabouts.conditions.viewDistance = engine().program()->thins ? _viewDistance : 0.0;
     const double due = clock.tick(stamp->getSimulationTime());
 
     const bool sleeps = maySleep() && due >= 0.0;

@@ -33,7 +33,7 @@ public:
     /// A camera has reached the node. Any number of cull threads may call it.
     void notice(osgUtil::CullVisitor& visitor);
 
-    bool watchesCameras() const { return sleepsWhileUnseen || _thins; }
+    bool watchesCameras() const { return sleepsWhileUnseen || Engine::of(simulation).program()->thins; }
     Diagnostics diagnose() const;
     bool readBack(osg::GraphicsContext& context);
     ColliderFinder& colliders();
@@ -60,7 +60,6 @@ private:
     std::optional<unsigned int> _frameNumber;
     bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
     bool _wasFinished = false;
-    bool _thins = false; ///< With distance.
 
     std::mutex _cullMutex;             ///< Cull threads hold it for the rest.
     std::optional<double> _sleptUntil; ///< The time to wake into, while asleep.

@@ -41,15 +41,6 @@ osg::ref_ptr<osg::Node> fir() {
     return tree;
 }
 
-osg::ref_ptr<osg::Node> block(const osg::Vec3& center, const osg::Vec3& size, const osg::Vec3& color,
-                              float roll = 0.0F) {
-    const osg::ref_ptr box = new osg::Box(center, size.x(), size.y(), size.z());
-    box->setRotation({roll, osg::Y_AXIS});
-    const osg::ref_ptr drawable = new osg::ShapeDrawable(box);
-    drawable->setColor({color, 1.0F});
-    return drawable;
-}
-
 osg::ref_ptr<osg::Node> cabin() {
     const osg::Vec3 logs(0.3F, 0.17F, 0.1F);
     const osg::ref_ptr house = new osg::MatrixTransform(osg::Matrixd::rotate(-0.45, osg::Z_AXIS));

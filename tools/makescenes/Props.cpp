@@ -4,6 +4,7 @@
 #include <osg/Depth>
 #include <osg/LightSource>
 #include <osg/Material>
+#include <osg/ShapeDrawable>
 #include <osg/Texture2D>
 
 #include <algorithm>
@@ -144,6 +145,14 @@ osg::ref_ptr<osg::Node> sky(const std::vector<osg::Vec3>& colors) {
     state.setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF);
     state.setRenderBinDetails(-10, "RenderBin");
     return camera;
+}
+
+osg::ref_ptr<osg::Node> block(const osg::Vec3& center, const osg::Vec3& size, const osg::Vec3& color, float roll) {
+    const osg::ref_ptr box = new osg::Box(center, size.x(), size.y(), size.z());
+    box->setRotation({roll, osg::Y_AXIS});
+    const osg::ref_ptr drawable = new osg::ShapeDrawable(box);
+    drawable->setColor({color, 1.0F});
+    return drawable;
 }
 
 } // namespace scenes

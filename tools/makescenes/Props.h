@@ -42,6 +42,10 @@ struct ProfilePoint {
 /// with one copy every `tile` metres if that is 0.
 osg::ref_ptr<osg::Geometry> lathe(const std::vector<ProfilePoint>& profile, int sides, float repeats, float tile);
 
+/// A box, rolled round Y.
+osg::ref_ptr<osg::Node> block(const osg::Vec3& center, const osg::Vec3& size, const osg::Vec3& color,
+                              float roll = 0.0F);
+
 /// A position with w = 0 is a direction.
 osg::ref_ptr<osg::Node> light(int number, const osg::Vec4& position, const osg::Vec3& color, const osg::Vec3& ambient,
                               osg::Group& lit);

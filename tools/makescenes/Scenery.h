@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgParticleLesson/ParticleNode.h>
+
 #include <osg/Group>
 
 /// Each scene, without its particles.
@@ -8,5 +10,9 @@ namespace scenes {
 osg::ref_ptr<osg::Group> basinInAGarden();
 osg::ref_ptr<osg::Group> crateAtNight();
 osg::ref_ptr<osg::Group> hillsAtDusk();
+
+/// This one has them, and changes the view of `fire`.
+osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticleLesson::Effect& smoke,
+                                     osgParticleLesson::Effect& dust);
 
 } // namespace scenes

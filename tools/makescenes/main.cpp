@@ -8,18 +8,23 @@
 #include <osg/LOD>
 
 #include <iostream>
+#include <stdexcept>
 
 namespace {
 
 using namespace osgParticleLesson;
 
-Diagnostics writeScene(const std::string& path, osg::Group& scene, const osg::BoundingSphere& subject,
-                       const std::string& effectPath, const std::map<std::string, Value>& changes = {}) {
-    const LoadResult loaded = loadFile(effectPath);
-    auto* effect = dynamic_cast<Effect*>(loaded.object.get());
-    if (!effect) return loaded.diagnostics;
+osg::ref_ptr<Effect> load(const std::string& path, const std::map<std::string, Value>& changes = {}) {
+    const LoadResult loaded = loadFile(path);
+    osg::ref_ptr effect = dynamic_cast<Effect*>(loaded.object.get());
+    if (!effect) throw std::runtime_error(toString(loaded.diagnostics));
     for (const auto& [name, value] : changes) effect->set(name, value);
-    scene.addChild(makeNode(effect));
+    return effect;
+}
+
+void writeScene(const std::string& path, osg::Group& scene, const osg::BoundingSphere& subject,
+                Effect* effect = nullptr) {
+    if (effect) scene.addChild(makeNode(effect));
 
     // Viewers that know nothing of preferred views frame the root's bound, and a LOD is the stock node that can state
     // one.
@@ -28,28 +33,30 @@ Diagnostics writeScene(const std::string& path, osg::Group& scene, const osg::Bo
     root->setCenter(subject.center());
     root->setRadius(subject.radius());
     root->setCullingActive(false);
-    return saveFile(*root, path, osg::ref_ptr(new osgDB::Options("precision 6")));
+    const Diagnostics diagnostics = saveFile(*root, path, osg::ref_ptr(new osgDB::Options("precision 6")));
+    if (!diagnostics.empty()) throw std::runtime_error(toString(diagnostics));
 }
 
 } // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     if (argc != 2) {
         std::cerr << "usage: makescenes SOURCE_FOLDER\n";
         return 2;
     }
-    const std::string data = argv[1] + std::string("/data/");
-    int status = 0;
-    for (const Diagnostics& diagnostics :
-         {writeScene(data + "scenes/fountain.osgt", *scenes::basinInAGarden(), {{0, 0, 2.4F}, 4.3F},
-                     data + "effects/fountain.osgt",
-                     {{"eye", osg::Vec3d(1, -13, 3.6)}, {"target", osg::Vec3d(0, 0, 1.9)}}),
-          writeScene(data + "scenes/snow.osgt", *scenes::hillsAtDusk(), {{0, 5, 12}, 29}, data + "effects/snow.osgt"),
-          writeScene(data + "scenes/splash.osgt", *scenes::crateAtNight(), {{0, 0, 2}, 9},
-                     data + "../tools/makescenes/sparks.osgt")}) {
-        if (diagnostics.empty()) continue;
-        std::cerr << toString(diagnostics) << '\n';
-        status = 1;
-    }
-    return status;
+    const std::string effects = argv[1] + std::string("/data/effects/");
+    const std::string out = argv[1] + std::string("/data/scenes/");
+    writeScene(out + "fountain.osgt", *scenes::basinInAGarden(), {{0, 0, 2.4F}, 4.3F},
+               load(effects + "fountain.osgt", {{"eye", osg::Vec3d(1, -13, 3.6)}, {"target", osg::Vec3d(0, 0, 1.9)}}));
+    writeScene(out + "snow.osgt", *scenes::hillsAtDusk(), {{0, 5, 12}, 29}, load(effects + "snow.osgt"));
+    writeScene(out + "splash.osgt", *scenes::crateAtNight(), {{0, 0, 2}, 9},
+               load(argv[1] + std::string("/tools/makescenes/sparks.osgt")));
+    writeScene(
+        out + "lorry.osgt",
+        *scenes::lorryOnFire(*load(effects + "fire.osgt"), *load(effects + "smoke.osgt"), *load(effects + "dust.osgt")),
+        {{0, 0, 7}, 19});
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }

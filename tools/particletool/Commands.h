@@ -31,9 +31,19 @@ struct PlayOptions {
     std::string dump;
 };
 
+struct RenderOptions {
+    std::string output;
+    std::string size = "640x480";
+    std::string background;
+    int frames = 1;
+    std::optional<double> from;
+    bool makesSheet = false;
+    int columns = 0; ///< 0 for a sheet that is about square.
+};
+
 void run(const PlayOptions& options);
 /// A negative time stands for the effect's preview time.
-void render(PlayOptions options, const std::string& output, const std::string& size);
+void render(PlayOptions options, const RenderOptions& pictures);
 
 /// Returns whether all the files pass.
 bool check(const std::vector<std::string>& files, bool strict);

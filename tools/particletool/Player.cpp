@@ -6,6 +6,7 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <algorithm>
 #include <unistd.h>
 #endif
 
@@ -72,6 +73,15 @@ void prepareForGpu(const Input& input, std::optional<Offscreen>& offscreen) {
     offscreen->setView({{0, 0, -1e8}, {0, 0, -2e8}, {0, 1, 0}});
 }
 
+bool needsGl(const Input& input) {
+    return std::any_of(input.systems.begin(), input.systems.end(),
+                       [](const auto& node) { return node->getBackend() != ParticleNode::Backend::Cpu; });
+}
+
+void update(const Input& input, double time, std::optional<Offscreen>& offscreen) {
+    needsGl(input) ? offscreen->viewer().frame(time) : input.update(time);
+}
+
 void finish(const Input& input, ParticleNode& node, std::optional<Offscreen>& offscreen) {
     if (node.isOnGpu() && !node.readBack(*offscreen->viewer().getCamera()->getGraphicsContext())) {
         Diagnostics diagnostics = node.getDiagnostics();
@@ -89,8 +99,6 @@ void play(const Input& input, const PlayOptions& options, std::optional<Offscree
     using Backend = ParticleNode::Backend;
     Simulation::setMaxThreads(options.threads);
     for (const std::string& setting : options.settings) applySetting(input, setting);
-    double interval = 1.0;
-    bool needsGl = false;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (options.seed) node->setSeed(*options.seed);
         if (!options.backend.empty())
@@ -100,22 +108,27 @@ void play(const Input& input, const PlayOptions& options, std::optional<Offscree
         node->seek(0.0);
         node->setPaused(false);
         node->setSpeed(1.0);
-        if (node->getEffect()) interval = std::min(interval, node->getEffect()->get("step").toNumber());
-        needsGl = needsGl || node->getBackend() != Backend::Cpu;
     }
-    if (needsGl) prepareForGpu(input, offscreen);
-    const auto update = [&](double time) { needsGl ? offscreen->viewer().frame(time) : input.update(time); };
+    if (needsGl(input)) prepareForGpu(input, offscreen);
 
     // The second frame lets `auto` act on what the first found out.
-    for (int frame = 0; frame < 2; ++frame) update(0.0);
+    for (int frame = 0; frame < 2; ++frame) update(input, 0.0, offscreen);
+    playOn(input, 0.0, options.time, options.seek, offscreen);
+}
+
+void playOn(const Input& input, double from, double to, bool seeks, std::optional<Offscreen>& offscreen) {
+    double interval = 1.0;
+    for (const osg::ref_ptr<ParticleNode>& node : input.systems)
+        if (node->getEffect()) interval = std::min(interval, node->getEffect()->get("step").toNumber());
     Progress progress;
-    for (std::int64_t step = 1; !options.seek && static_cast<double>(step) * interval < options.time; ++step) {
-        update(static_cast<double>(step) * interval);
-        progress.report(static_cast<double>(step) * interval, options.time);
+    for (auto step = static_cast<std::int64_t>(from / interval) + 1;
+         !seeks && static_cast<double>(step) * interval < to; ++step) {
+        update(input, static_cast<double>(step) * interval, offscreen);
+        progress.report(static_cast<double>(step) * interval, to);
     }
-    update(options.time);
+    update(input, to, offscreen);
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
-        if (options.seek) node->seek(options.time);
+        if (seeks) node->seek(to);
         finish(input, *node, offscreen);
     }
 }

@@ -11,4 +11,7 @@ namespace particleTools {
 /// `offscreen` is made if the GPU back end needs it, and then runs the frames.
 void play(const Input& input, const PlayOptions& options, std::optional<Offscreen>& offscreen);
 
+/// Goes on from the time that it has been played to.
+void playOn(const Input& input, double from, double to, bool seeks, std::optional<Offscreen>& offscreen);
+
 } // namespace particleTools

@@ -59,13 +59,34 @@ int runCommand(int argc, char** argv) {
     addPlayOptions(*running, options)->required();
 
     std::string output;
-    std::string size = "640x480";
+    RenderOptions pictures;
     CLI::App* rendering =
         app.add_subcommand("render", "Draws a picture from the effect's preferred view; needs no display");
     options.time = -1.0;
     addPlayOptions(*rendering, options)->description("Seconds from the effect's start; its previewTime by default");
-    rendering->add_option("-o,--output", output, "The picture to write")->required()->type_name("OUT.png");
-    rendering->add_option("--size", size, "In pixels")->capture_default_str()->type_name("WxH");
+    rendering->add_option("-o,--output", pictures.output, "The picture to write")->required()->type_name("OUT.png");
+    rendering->add_option("--size", pictures.size, "In pixels, of each picture")
+        ->capture_default_str()
+        ->type_name("WxH");
+    rendering->add_option("--background", pictures.background, "In place of the effect's, from 0 to 1")
+        ->type_name("'R G B'");
+    CLI::Option* frames = rendering
+                              ->add_option("--frames", pictures.frames,
+                                           "Evenly spaced pictures up to the time, written as OUT-0001.png and so on")
+                              ->check(CLI::Range(1, 9999))
+                              ->type_name("N");
+    rendering
+        ->add_option_function<double>(
+            "--from", [&](double time) { pictures.from = time; }, "The time of the first of them")
+        ->check(checkTime)
+        ->needs(frames)
+        ->type_name("T");
+    CLI::Option* sheet =
+        rendering->add_flag("--sheet", pictures.makesSheet, "Writes them as one contact sheet instead")->needs(frames);
+    rendering->add_option("--columns", pictures.columns, "Of the sheet")
+        ->check(CLI::Range(1, 9999))
+        ->needs(sheet)
+        ->type_name("N");
 
     std::vector<std::string> files;
     bool strict = false;
@@ -86,7 +107,7 @@ int runCommand(int argc, char** argv) {
         return app.exit(error) == 0 ? 0 : misused;
     }
     if (*running) run(options);
-    if (*rendering) render(options, output, size);
+    if (*rendering) render(options, pictures);
     if (*converting) convert(options.file, output, options.system);
     if (*listing) printModules();
     if (*checking && !check(files, strict)) return failed;

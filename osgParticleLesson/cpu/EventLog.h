@@ -1,0 +1,52 @@
+#pragma once
+
+#include "cpu/Machine.h"
+
+#include <osg/Vec3f>
+#include <osg/Vec4f>
+
+namespace osgParticleLesson {
+
+/// A trigger that one particle has set off.
+struct Event {
+    osg::Vec3f vector(int slot) const { return {slots[slot], slots[slot + 1], slots[slot + 2]}; }
+
+    std::uint64_t particle = 0;
+    std::size_t trigger = 0; ///< In the wiring.
+    osg::Vec3f anchor;
+    std::array<float, event::Count> slots{};
+};
+
+/// A birth that an event asks for, in the space of the emitter that gets it.
+struct Offspring {
+    std::uint64_t id = 0;
+    float age = 0.0F; ///< In steps, at the start of the step that takes it in.
+    osg::Vec3f anchor;
+    osg::Vec3f position;
+    osg::Vec3f velocity;
+    osg::Vec4f color;
+};
+
+/// The events of one emitter's step. Any number of threads may gather pages at once.
+class EventLog {
+public:
+    EventLog(const Wiring& wiring, std::size_t emitter, bool world)
+        : _wiring(&wiring), _reported(&wiring.reported[emitter]), _world(world) {}
+
+    bool isWanted() const { return !_reported->empty(); }
+
+    /// `machine` has just run an update on these particles.
+    void gather(const Machine& machine, const float* columns, std::size_t stride, std::uint32_t count);
+
+    /// By particle and trigger, whatever the threads did.
+    const std::vector<Event>& sorted();
+    void clear() { _events.clear(); }
+
+private:
+    const Wiring* _wiring;
+    const std::vector<std::size_t>* _reported;
+    bool _world;
+    std::vector<Event> _events;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernel/Collision.h"
+
+namespace osgParticleLesson {
+
+/// A step that a particle has just been through, as triggers see it. Moments are shares of the step.
+struct Passage {
+    Flight flight;
+    Impact impact;
+    Float start; ///< Later than 0 if it was born within the step.
+    Float death; ///< 1 if it lives on.
+    Bool dies;   ///< Known once the other triggers have had their say.
+    std::vector<Kernel::Output> outputs;
+};
+
+/// When and how often a trigger goes off for a particle, within a step.
+struct Firing {
+    Bool happens;
+    Float moment = 1.0;
+    Float times = 1.0;
+    Float lastMoment = moment;
+};
+
+/// The moment at which the particle had that age, in seconds.
+inline Float momentOfAge(const Recorder& recorder, Float age) {
+    return 1.0 - (recorder.age - age) * (1.0 / recorder.emitter.step);
+}
+
+/// Does what the entered trigger module says. With `once`, only the first firing in a life counts.
+void recordFiring(Recorder& recorder, const Firing& firing, bool once);
+
+/// Keeps a frozen particle at `before`.
+void recordFrost(Recorder& recorder, const Vec3& before);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,97 @@
+#include "kernel/Wiring.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace osgParticleLesson {
+
+Wiring::Wiring(const Effect& effect)
+    : reported(effect.getEmitters().size()), isFed(reported.size()), isTinted(reported.size()) {
+    for (const osg::ref_ptr<EmitterConfig>& config : effect.getEmitters())
+        isLive.push_back(config->get("enabled").toFlag());
+    for (std::size_t emitter = 0; emitter < reported.size(); ++emitter) {
+        const EmitterConfig::Modules& modules = effect.getEmitters()[emitter]->getModules();
+        for (std::size_t index = 0; index < modules.size(); ++index) {
+            const Module& module = *modules[index];
+            Trigger trigger{emitter, index, &module, typeOf(module).cause, deedOf(module), {}, {}, {}};
+            const bool isPerParticle = trigger.cause == ModuleType::Cause::Particle;
+            if (trigger.cause == ModuleType::Cause::None ||
+                (isPerParticle && (trigger.deed == Deed::Kill || trigger.deed >= Deed::Freeze)))
+                continue;
+            for (const Part& part : findNamed(effect, emitter, module, "target")) {
+                if (trigger.deed == Deed::Emit) trigger.targets.push_back(part.emitter);
+                else addSwitches(effect, part, trigger.targets);
+                if (trigger.deed == Deed::Enable && !part.module) isLive[part.emitter] = true;
+            }
+            for (const Part& part : findNamed(effect, emitter, module, "of")) trigger.watched.push_back(part.emitter);
+            if (trigger.watched.empty()) trigger.watched.push_back(emitter);
+            triggers.push_back(std::move(trigger));
+        }
+    }
+
+    for (Trigger& trigger : triggers) trigger.gate = switchOf(trigger.emitter, trigger.moduleIndex);
+    const auto isIdle = [&](const Trigger& trigger) {
+        return !isLive[trigger.emitter] || (!trigger.gate && !trigger.module->get("enabled").toFlag());
+    };
+    triggers.erase(std::remove_if(triggers.begin(), triggers.end(), isIdle), triggers.end());
+
+    for (std::size_t index = 0; index < triggers.size(); ++index) {
+        Trigger& trigger = triggers[index];
+        if (trigger.cause == ModuleType::Cause::Particle) reported[trigger.emitter].push_back(index);
+        hasMemory = hasMemory || trigger.cause != ModuleType::Cause::Particle || trigger.deed != Deed::Emit;
+        if (trigger.deed != Deed::Emit) continue;
+        std::vector<std::size_t>& targets = trigger.targets;
+        targets.erase(
+            std::remove_if(targets.begin(), targets.end(), [&](std::size_t target) { return !isLive[target]; }),
+            targets.end());
+        for (const std::size_t target : targets) {
+            isFed[target] = true;
+            isTinted[target] = isTinted[target] || trigger.module->getValues().count("inheritColor") > 0;
+        }
+    }
+    orderEmitters();
+}
+
+std::optional<std::size_t> Wiring::switchOf(std::size_t emitter, std::size_t module) const {
+    for (std::size_t index = 0; index < switches.size(); ++index)
+        if (switches[index].emitter == emitter && switches[index].module == module) return index;
+    return std::nullopt;
+}
+
+/// An emitter stands for its spawn modules.
+void Wiring::addSwitches(const Effect& effect, const Part& part, std::vector<std::size_t>& targets) {
+    const EmitterConfig& config = *effect.getEmitters()[part.emitter];
+    for (std::size_t index = 0; index < config.getModules().size(); ++index) {
+        const Module& module = *config.getModules()[index];
+        const bool spawns = typeOf(module).createSpawner != nullptr;
+        const bool isEnabled = module.get("enabled").toFlag();
+        if (part.module ? index != *part.module : !spawns || !isEnabled) continue;
+        if (!switchOf(part.emitter, index))
+            switches.push_back({part.emitter, index, isEnabled && (!spawns || config.get("enabled").toFlag()), 0, {}});
+        targets.push_back(*switchOf(part.emitter, index));
+    }
+}
+
+void Wiring::orderEmitters() {
+    std::vector<int> feeders(reported.size());
+    const auto count = [&](const Trigger& trigger, int change) {
+        if (trigger.deed == Deed::Emit)
+            for (const std::size_t target : trigger.targets) feeders[target] += change;
+    };
+    for (const Trigger& trigger : triggers) count(trigger, 1);
+
+    std::vector<std::size_t> waiting(reported.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    while (!waiting.empty()) {
+        auto next =
+            std::find_if(waiting.begin(), waiting.end(), [&](std::size_t emitter) { return feeders[emitter] == 0; });
+        hasMemory = hasMemory || next == waiting.end();
+        if (next == waiting.end()) next = waiting.begin();
+        order.push_back(*next);
+        waiting.erase(next);
+        for (const Trigger& trigger : triggers)
+            if (trigger.emitter == order.back()) count(trigger, -1);
+    }
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernel/HostNumber.h"
+#include "model/Registry.h"
+#include "model/Targets.h"
+
+namespace osgParticleLesson {
+
+/// A module that triggers turn on and off.
+struct Switch {
+    std::size_t emitter = 0;
+    std::size_t module = 0;
+    bool startsOn = true;
+    int input = 0; ///< Which is 1 while it is on.
+    std::optional<std::size_t> spawner;
+};
+
+/// A trigger module that has an effect beyond the particle that sets it off.
+struct Trigger {
+    std::size_t emitter = 0;
+    std::size_t moduleIndex = 0;
+    const Module* module = nullptr;
+    ModuleType::Cause cause = ModuleType::Cause::Particle;
+    Deed deed = Deed::Stop;
+    std::vector<std::size_t> targets; ///< Emitters to emit into, or switches.
+    std::vector<std::size_t> watched; ///< Emitters.
+    std::optional<std::size_t> gate;  ///< Its own switch.
+};
+
+/// How the triggers of a valid effect connect its emitters and modules.
+struct Wiring {
+    Wiring() = default;
+    explicit Wiring(const Effect& effect);
+
+    std::optional<std::size_t> switchOf(std::size_t emitter, std::size_t module) const;
+
+    std::vector<Switch> switches;
+    std::vector<Trigger> triggers;
+
+    /// For each emitter, the triggers that its kernels report, in the order of their slots.
+    std::vector<std::vector<std::size_t>> reported;
+
+    /// For each emitter, whether a trigger emits into it, and passes a colour on; and whether it can have particles.
+    std::vector<bool> isFed, isTinted, isLive;
+
+    /// Emitters come after those that feed them, as far as there is no cycle.
+    std::vector<std::size_t> order;
+
+    /// Whether anything may depend on a past longer than the particles' lives.
+    bool hasMemory = false;
+
+private:
+    void addSwitches(const Effect& effect, const Part& part, std::vector<std::size_t>& targets);
+    void orderEmitters();
+};
+
+} // namespace osgParticleLesson

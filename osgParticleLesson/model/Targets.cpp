@@ -1,0 +1,78 @@
+#include "model/Targets.h"
+
+#include "model/Registry.h"
+#include "model/Text.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace osgParticleLesson {
+namespace {
+
+std::vector<std::string> namesIn(const Module& trigger, const std::string& field) {
+    const Deed deed = deedOf(trigger);
+    if (field == "target" && deed != Deed::Emit && deed != Deed::Enable && deed != Deed::Disable && deed != Deed::Apply)
+        return {};
+    std::vector<std::string> names;
+    std::istringstream list(trigger.get(field).text);
+    for (std::string name; std::getline(list >> std::ws, name, ',');)
+        names.push_back(name.substr(0, name.find_last_not_of(' ') + 1));
+    return names;
+}
+
+/// Visits each part that the field could name, with its name.
+template <typename Visit>
+void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigger, const std::string& field,
+                      const Visit& visit) {
+    const Deed deed = field == "of" ? Deed::Emit : deedOf(trigger);
+    for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
+        const EmitterConfig& config = *effect.getEmitters()[emitter];
+        if (deed != Deed::Apply && !config.getName().empty()) visit(config.getName(), Part{emitter, {}});
+        for (std::size_t index = 0; deed != Deed::Emit && index < config.getModules().size(); ++index) {
+            const Module& module = *config.getModules()[index];
+            const ModuleType& type = typeOf(module);
+            const bool canBeApplied =
+                emitter == own && type.cause == ModuleType::Cause::None &&
+                (type.stage == ModuleInfo::Stage::Init || type.stage == ModuleInfo::Stage::Update);
+            if (!module.getName().empty() && (deed != Deed::Apply || canBeApplied))
+                visit(module.getName(), Part{emitter, index});
+        }
+    }
+}
+
+} // namespace
+
+const std::vector<std::string>& deedNames() {
+    static const std::vector<std::string> names{"stop", "end", "kill", "emit", "enable", "disable", "freeze", "apply"};
+    return names;
+}
+
+Deed deedOf(const Module& trigger) {
+    return static_cast<Deed>(std::find(deedNames().begin(), deedNames().end(), trigger.get("do").text) -
+                             deedNames().begin());
+}
+
+std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
+                            const std::string& field) {
+    const std::vector<std::string> names = namesIn(trigger, field);
+    std::vector<Part> parts;
+    if (names.empty()) return parts;
+    forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Part& part) {
+        if (std::find(names.begin(), names.end(), name) != names.end()) parts.push_back(part);
+    });
+    return parts;
+}
+
+std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field) {
+    const std::vector<std::string> names = namesIn(trigger, field);
+    if (names.empty()) return {};
+    std::vector<std::string> allowed;
+    forEachCandidate(effect, emitter, trigger, field,
+                     [&](const std::string& name, const Part&) { allowed.push_back(name); });
+    for (const std::string& name : names)
+        if (std::find(allowed.begin(), allowed.end(), name) == allowed.end())
+            return describeUnknown("name", name, allowed);
+    return {};
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <osgParticleLesson/Effect.h>
+
+#include <optional>
+
+namespace osgParticleLesson {
+
+/// What a trigger module does, in the order of its `do` choices.
+enum class Deed { Stop, End, Kill, Emit, Enable, Disable, Freeze, Apply };
+
+const std::vector<std::string>& deedNames();
+Deed deedOf(const Module& trigger);
+
+/// An emitter, or one of its modules, by their indices.
+struct Part {
+    std::size_t emitter = 0;
+    std::optional<std::size_t> module;
+};
+
+/// All that a trigger of that emitter names in `field`, which is `target` or `of`.
+std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
+
+/// Why the field is wrong, or nothing.
+std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,24 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeFade() {
+    return {"Fade",
+            Stage::Render,
+            "Adds a rate times the age to the colour, and holds it from 0 to 1.",
+            {vector("color", {}, {-large, large, "1/s"}, "The rates for red, green and blue."),
+             number("alpha", -1.0, {-large, large, "1/s"}, "The rate for alpha."),
+             number("from", large, duration, "It starts when this much of the life is left."),
+             number("until", 0.0, duration, "It ends when this much is.")},
+            [](Recorder& particle) {
+                const auto ageAt = [&](const char* left) { return max(particle.life() - particle.number(left), 0.0); };
+                const Float seconds = max(min(particle.age, ageAt("until")) - ageAt("from"), 0.0);
+                const auto faded = [&](Float channel, Float rate) { return clamp(channel + rate * seconds, 0.0, 1.0); };
+                const Rgba own = particle.particleColor();
+                const Vec3 rates = particle.vector("color");
+                particle.setParticleColor({faded(own.r, rates.x), faded(own.g, rates.y), faded(own.b, rates.z),
+                                           faded(own.a, particle.number("alpha"))});
+            }};
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,56 @@
+#include "model/SpriteKinds.h"
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+void recordFlipbook(Recorder& particle) {
+    Look& look = particle.emitter.look;
+    look.columns = static_cast<int>(particle.value("columns").toNumber());
+    look.rows = static_cast<int>(particle.value("rows").toNumber());
+    look.blendsCells = particle.value("blend").toFlag();
+    const EmitterConfig& config = particle.emitter.config;
+    const double given = particle.value("count").toNumber();
+    const double count = given > 0.0                          ? given
+                         : config.get("texture").text.empty() ? spriteKindOf(config).cells
+                                                              : look.columns * look.rows;
+
+    const Float rate = particle.number("perSecond");
+    const Float start = particle.value("randomStart").toFlag() ? particle.random() * count : Float();
+    const Float played = start + select(rate > 0.0, rate * particle.age,
+                                        particle.number("loops") * count * min(particle.drawing.along, 0.999999));
+    const Uint shuffle = toUint(particle.random() * 16777216.0);
+    const auto cellAt = [&](Float whole) {
+        if (particle.chosen("order", "once")) return min(whole, count - 1.0);
+        if (particle.chosen("order", "random"))
+            return floor(unit(hash(hash(shuffle, 0U), toUint(min(whole, 2e9)))) * count);
+        const double period = particle.chosen("order", "loop") ? count : std::max(2.0 * count - 2.0, 1.0);
+        const Float place = whole - floor((whole + 0.5) * (1.0 / period)) * period;
+        return particle.chosen("order", "loop") ? place : min(place, period - place);
+    };
+    const Float first = floor(particle.number("first"));
+    particle.drawing.cell = first + cellAt(floor(played));
+    if (!look.blendsCells) return;
+    particle.drawing.nextCell = first + cellAt(floor(played) + 1.0);
+    particle.drawing.cellBlend = fract(played);
+}
+
+} // namespace
+
+ModuleType describeFlipbook() {
+    return {
+        "Flipbook",
+        Stage::Render,
+        "Plays the cells of the texture, from its top left, or those of the computed sprite.",
+        {integer("columns", 1, {1.0, 256.0}, "Of cells in the texture."), integer("rows", 1, {1.0, 256.0}, "Likewise."),
+         number("first", 0.0, {0.0, 65536.0}, "The first cell to play."),
+         integer("count", 0, {0.0, 65536.0}, "How many to play; 0 means all."),
+         number("perSecond", 0.0, {0.0, 1e4, "1/s"}, "Cells a second; 0 means that the loops count."),
+         number("loops", 1.0, {0.0, 1e4}, "How often it plays through in a life."),
+         choice("order", {"loop", "once", "bounce", "random"}, "What follows the last cell, or any."),
+         flag("randomStart", false, "Whether each particle starts anywhere."),
+         flag("blend", false, "Whether each cell fades into the next, which takes a second look-up for each pixel.")},
+        recordFlipbook};
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,26 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeGrow() {
+    return {"Grow",
+            Stage::Render,
+            "Adds a rate times the age to the width and the height, down to nothing at least.",
+            {number("width", 1.0, velocity, "The rate for the width."),
+             number("height", 1.0, velocity, "The rate for the height.")},
+            [](Recorder& particle) {
+                const Float width = max(particle.size() + particle.number("width") * particle.age, 0.0);
+                const bool staysSquare =
+                    known(particle.drawing.aspect) == 1.0F && particle.value("width") == particle.value("height");
+                const Float height =
+                    max(particle.size() * particle.drawing.aspect + particle.number("height") * particle.age, 0.0);
+                particle.size() = width;
+                if (staysSquare) return;
+
+                // Ranges of a width and a ratio would multiply to far more than the height.
+                if (particle.isForBounds) particle.size() = max(width, height);
+                particle.drawing.aspect = particle.isForBounds ? Float(1.0) : height / max(width, 1e-6);
+            }};
+}
+
+} // namespace osgParticleLesson::modules

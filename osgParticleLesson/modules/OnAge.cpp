@@ -1,0 +1,23 @@
+#include "modules/Triggering.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeOnAge() {
+    return describeTrigger(
+        "OnAge", "Goes off when a particle reaches an age, and unless it is once, again and again.",
+        {number("seconds", 0.5, duration, "The age."),
+         number("interval", 0.0, duration, "The time to each next firing, which is at least a step."), onceProperty()},
+        [](Recorder& particle) {
+            const Float first = particle.number("seconds");
+            if (particle.value("once").toFlag())
+                return fire(particle,
+                            {particle.age >= first, max(momentOfAge(particle, first), particle.passage->start)});
+            Float& firings = particle.moduleAttribute("firings", 0.0F);
+            const Float interval = max(particle.number("interval"), particle.emitter.step);
+            const Float due = first + firings * interval;
+            firings = select(particle.age >= due, floor((particle.age - due) / interval) + firings + 1.0, firings);
+            fire(particle, {particle.age >= due, max(momentOfAge(particle, due), particle.passage->start)});
+        });
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,12 @@
+#include "modules/Triggering.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeOnCollision() {
+    return describeTrigger("OnCollision", "Goes off when a particle hits a collider.", {onceProperty()},
+                           [](Recorder& particle) {
+                               fire(particle, {particle.passage->impact.happens, particle.passage->impact.moment});
+                           });
+}
+
+} // namespace osgParticleLesson::modules

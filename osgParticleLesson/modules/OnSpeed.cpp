@@ -1,0 +1,18 @@
+#include "modules/Triggering.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeOnSpeed() {
+    return describeTrigger(
+        "OnSpeed", "Goes off when a particle is slower or faster than a speed.",
+        {choice("when", {"below", "above"}, "On which side it goes off."),
+         number("speed", 0.1, {0.0, large, "m/s"}, "The speed."), onceProperty()},
+        [](Recorder& particle) {
+            const auto excess = [&](const Vec3& moving) {
+                return (length(moving) - particle.number("speed")) * (particle.chosen("when", "above") ? 1.0 : -1.0);
+            };
+            fireAbove(particle, excess(particle.passage->flight.velocity), excess(particle.velocity()));
+        });
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,47 @@
+#include "modules/Triggering.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+/// The seconds of a life up to `age` in which it is running.
+Float runningTime(Recorder& particle, Float age) {
+    const Float since = max(age - particle.number("delay"), 0.0);
+    const Float running = particle.number("duration");
+    if (known(running) == 0.0F) return since;
+    const Float period = select(particle.number("pause") > 0.0, running + particle.number("pause"), 2.0 * large);
+    const Float cycles = floor(since / period);
+    return select(running > 0.0, cycles * running + min(since - cycles * period, running), since);
+}
+
+void recordOnTheWay(Recorder& particle) {
+    const Passage& passage = *particle.passage;
+    const Float lived = (passage.death - passage.start) * particle.emitter.step;
+    const Float ageBefore = particle.age - particle.dt;
+    const Float running = runningTime(particle, ageBefore + lived) - runningTime(particle, ageBefore);
+    const Float speed = length(particle.position() - passage.flight.position) / max(particle.dt, 1e-9);
+    const Float gained = running * (particle.number("perSecond") + particle.number("perMetre") * speed);
+
+    Float& owed = particle.moduleAttribute("owed", 0.5F);
+    const Float before = owed;
+    const Float times = floor(before + gained);
+    owed = before + gained - times;
+    const auto momentOf = [&](Float firing) {
+        return min(mix(passage.start, passage.death, (firing - before) / max(gained, 1e-9)), passage.death);
+    };
+    recordFiring(particle, {times > 0.5, momentOf(1.0), times, momentOf(times)}, false);
+}
+
+} // namespace
+
+ModuleType describeOnTheWay() {
+    return describeTrigger("OnTheWay",
+                           "Goes off at even intervals along a particle's way, any number of times in a step.",
+                           {number("perSecond", 10.0, {0.0, 1e6, "1/s"}, "Firings a second."),
+                            number("perMetre", 0.0, {0.0, 1e6, "1/m"}, "More firings, for each metre."),
+                            number("delay", 0.0, duration, "The age at which it starts."),
+                            number("duration", 0.0, duration, "How long it runs; 0 means no end."),
+                            number("pause", 0.0, duration, "How long until it runs again; 0 means never.")},
+                           recordOnTheWay);
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,34 @@
+#include "modules/Shapes.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+void turnRound(Recorder& particle) {
+    const Vec3 axis = normalize(particle.vector("axis"));
+    const Float turn = particle.number("speed") * (1.0 / degreesPerTurn) * particle.dt;
+    const Float half = sinTurns(turn * 0.5);
+    const auto change = [&](const Vec3& vector) {
+        return particle.emitterAxes()(cross(axis, vector) * sinTurns(turn) +
+                                      cross(axis, cross(axis, vector)) * (2.0 * half * half));
+    };
+    particle.setPosition(particle.position() + change(fromCenter(particle)));
+    particle.setVelocity(particle.velocity() + change(particle.toEmitter(particle.velocity())));
+}
+
+} // namespace
+
+ModuleType describeOrbit() {
+    ModuleType type(
+        "Orbit", Stage::Update,
+        "Turns positions and velocities round an axis, as a turntable does. Colliders do not stop that.",
+        {centerProperty(), axisProperty(),
+         number("speed", 90.0, {-1e6, 1e6, "degrees/s"}, "Anticlockwise, seen from where the axis points.")},
+        turnRound);
+    type.recordRender = [](Recorder& particle) {
+        // The bound has no room for it, but a step's turn is small.
+        if (!particle.isForBounds) turnRound(particle);
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

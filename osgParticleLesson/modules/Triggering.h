@@ -1,0 +1,72 @@
+#pragma once
+
+#include "kernel/Events.h"
+#include "modules/Describe.h"
+
+/// What the trigger modules share.
+namespace osgParticleLesson::modules {
+
+inline std::string doubtTarget(const Module& module, const EmitterConfig& /*emitter*/) {
+    const Deed deed = deedOf(module);
+    const bool needsTarget = deed == Deed::Emit || deed == Deed::Enable || deed == Deed::Disable || deed == Deed::Apply;
+    return needsTarget && module.get("target").text.empty() ? "it does nothing until it has a target" : "";
+}
+
+inline PropertyInfo targetProperty() {
+    return text(
+        "target",
+        "The names of the emitters to emit into, or of the modules or emitters to act on, with commas between.");
+}
+
+/// One that each particle sets off for itself.
+inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
+                                  void (*record)(Recorder&)) {
+    PropertyInfo deed = choice(
+        "do", deedNames(),
+        "What happens then. All but kill, freeze and apply reach beyond the particle, and so run only on the CPU.");
+    deed.defaultValue = "kill";
+    own.insert(own.end(), {deed, targetProperty(),
+                           number("count", 1.0, {0.0, 1e6, "particles"}, "Births for each firing, rounded."),
+                           number("inheritVelocity", 0.0, {-100.0, 100.0},
+                                  "The share of the particle's velocity that is added to theirs."),
+                           number("inheritColor", 0.0, fraction,
+                                  "How far their colour is multiplied by the particle's, as it is drawn.")});
+    ModuleType type(name, Stage::Update, help.c_str(), std::move(own), record);
+    type.phase = ModuleType::Phase::Trigger;
+    type.cause = ModuleType::Cause::Particle;
+    type.doubt = doubtTarget;
+    return type;
+}
+
+/// One that looks at emitters as a whole, after each step.
+inline ModuleType describeEmitterTrigger(const char* name, const std::string& help, ModuleType::Cause cause,
+                                         std::vector<PropertyInfo> own) {
+    const std::vector<std::string> deeds(deedNames().begin(), deedNames().begin() + static_cast<int>(Deed::Freeze));
+    own.insert(
+        own.end(),
+        {text("of", "The emitters that it watches and kills in, with commas between; its own if there are none."),
+         choice("do", deeds, "What happens then."), targetProperty(),
+         limited(number("count", 1.0, {0.0, 1e6, "particles"}, "Births at the emitter, rounded."),
+                 PropertyInfo::Variation::Parameters)});
+    ModuleType type(name, Stage::Update,
+                    (help + " It runs only on the CPU, because the GPU cannot answer within a step.").c_str(),
+                    std::move(own));
+    type.cause = cause;
+    type.doubt = doubtTarget;
+    return type;
+}
+
+inline PropertyInfo onceProperty() { return flag("once", true, "Whether it goes off only once in a particle's life."); }
+
+/// Applies onceProperty().
+inline void fire(Recorder& particle, const Firing& firing) {
+    recordFiring(particle, firing, particle.value("once").toFlag());
+}
+
+/// Fires where a measure that changes steadily over the step is above 0.
+inline void fireAbove(Recorder& particle, Float before, Float after) {
+    fire(particle,
+         {after > 0.0, mix(particle.passage->start, 1.0, clamp(-before / max(after - before, 1e-20), 0.0, 1.0))});
+}
+
+} // namespace osgParticleLesson::modules

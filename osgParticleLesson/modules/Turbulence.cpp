@@ -1,0 +1,75 @@
+#include "modules/Describe.h"
+
+#include <cmath>
+
+namespace osgParticleLesson::modules {
+namespace {
+
+constexpr int wavesPerOctave = 6;
+
+/// From -1 to 1.
+double scatter(int wave, std::uint32_t draw) {
+    return hashMix(hashMix(static_cast<std::uint32_t>(wave) + 1) + draw) / 2147483648.0 - 1.0;
+}
+
+/// The curl of a sum of plane waves, each of which moves across its own direction, so that nothing gathers or drains.
+void recordTurbulence(Recorder& particle) {
+    const double size = particle.value("size").toNumber();
+    const double frequency = particle.value("frequency").toNumber();
+    const int octaves = static_cast<int>(particle.value("octaves").toNumber());
+
+    // The field repeats over a power of two, of which an anchor's remainder is exact, so it is as fine on a globe as
+    // anywhere.
+    double repeat = anchorCell;
+    while (repeat < 32.0 * size) repeat *= 2.0;
+    const Vec3 anchor = particle.vectorAt(attribute::Anchor);
+    const auto remainder = [&](Float metres) { return metres - floor(metres * (1.0 / repeat)) * repeat; };
+    const Vec3 point =
+        particle.position() +
+        (particle.emitter.world ? Vec3{remainder(anchor.x), remainder(anchor.y), remainder(anchor.z)} : Vec3());
+
+    Vec3 sum;
+    double power = 0.0;
+    for (int wave = 0; wave < octaves * wavesPerOctave; ++wave) {
+        const double fineness = 1U << static_cast<unsigned int>(wave / wavesPerOctave);
+        osg::Vec3d direction(scatter(wave, 0), scatter(wave, 1), scatter(wave, 2));
+        direction[wave % 3] += wave % 2 == 0 ? 1.2 : -1.2;
+        direction *= fineness * (0.5 + 0.15 * scatter(wave, 3)) / (size * direction.length());
+        for (double& turns : direction._v) turns = std::round(turns * repeat) / repeat;
+        osg::Vec3d across;
+        across[(wave + 1 + wave / 3 % 2) % 3] = 1.0;
+        across = direction ^ across;
+        across /= across.length() * std::sqrt(fineness);
+        power += across.length2() / 2.0;
+
+        const double rate = frequency * fineness * (0.7 + 0.3 * scatter(wave, 4));
+        const Float phase = particle.computed([rate](double time, std::uint32_t seed) {
+            const double turns = time * rate + seed / 4294967296.0;
+            return turns - std::floor(turns);
+        });
+        sum = sum + Vec3{across.x(), across.y(), across.z()} *
+                        sinTurns(dot(point, {direction.x(), direction.y(), direction.z()}) + phase);
+    }
+    Vec3& stirred = particle.chosen("stirs", "air") ? particle.motion.wind : particle.motion.acceleration;
+    stirred = stirred + sum * (particle.number("strength") * (1.0 / std::sqrt(power)));
+}
+
+} // namespace
+
+ModuleType describeTurbulence() {
+    ModuleType type("Turbulence", Stage::Update,
+                    "Eddies of curl noise, which are the same for all emitters of a node that have the same settings.",
+                    {number("strength", 1.0, {0.0, large}, "The root mean square: in m/s^2, or in m/s of air."),
+                     fixed(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies.")),
+                     fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"}, "How fast they change.")),
+                     integer("octaves", 2, {1.0, 4.0}, "How many sizes there are, each half the last."),
+                     choice("stirs", {"particles", "air"},
+                            "Whether it accelerates particles, or is a wind that Drag carries them along with.")},
+                    recordTurbulence);
+    type.doubt = [](const Module& module, const EmitterConfig& emitter) {
+        return module.get("stirs").text == "air" ? doubtDrag(module, emitter) : "";
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,23 @@
+#include "modules/Shapes.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeVortex() {
+    return {"Vortex",
+            Stage::Update,
+            "Drives particles round an axis, and draws them in. It is strongest at its radius.",
+            {centerProperty(), axisProperty(),
+             number("swirl", 5.0, {-large, large, "m/s^2"}, "Anticlockwise, seen from where the axis points."),
+             number("pull", 0.0, {-large, large, "m/s^2"}, "Towards the axis."),
+             number("radius", 1.0, {1e-6, large, "m"}, "That of its core.")},
+            [](Recorder& particle) {
+                const Vec3 axis = normalize(particle.vector("axis"));
+                const Vec3 offset = fromCenter(particle);
+                const Vec3 outwards = (offset - axis * dot(offset, axis)) * (1.0 / particle.number("radius"));
+                accelerate(particle,
+                           (cross(axis, outwards) * particle.number("swirl") - outwards * particle.number("pull")) *
+                               (2.0 / (1.0 + dot(outwards, outwards))));
+            }};
+}
+
+} // namespace osgParticleLesson::modules

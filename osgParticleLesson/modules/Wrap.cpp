@@ -1,0 +1,53 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+void recordWrap(Recorder& particle) {
+    const double size = particle.value("size").toNumber();
+    const auto wrapped = [&](Float metres) { return metres - floor(metres * (1.0 / size) + 0.5) * size; };
+    particle.emitter.look.isEverywhere = true;
+    Vec3 fromEye;
+    if (particle.chosen("fills", "level")) {
+        const Vec3 eye = Recorder::inputVector(input::EyeInLocal);
+        fromEye = {wrapped(particle.position().x - eye.x), wrapped(particle.position().y - eye.y), 0.0};
+        particle.setPosition({eye.x + fromEye.x, eye.y + fromEye.y, particle.position().z});
+    } else {
+        // Whole metres leave an exact remainder of the anchor, however far out it is.
+        particle.isAtEye = particle.emitter.look.inWorld = true;
+        const Axes upright = particle.uprightAxes();
+        const Vec3 anchor = Recorder::inputVector(input::EyeAnchor);
+        const Vec3 eye = Recorder::inputVector(input::EyeInWorld);
+        const Vec3 offset = Vec3{particle.random(), particle.random(), particle.random()} * size +
+                            upright(particle.position()) -
+                            (Vec3{wrapped(anchor.x), wrapped(anchor.y), wrapped(anchor.z)} + eye);
+        fromEye = {wrapped(offset.x), wrapped(offset.y), wrapped(offset.z)};
+        particle.setVectorAt(attribute::Anchor, anchor);
+        particle.setPosition(eye + fromEye);
+        particle.setVelocity(upright(particle.velocity()));
+    }
+    tint(particle, {1.0, 1.0, 1.0, 1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))});
+}
+
+} // namespace
+
+ModuleType describeWrap() {
+    ModuleType type(
+        "Wrap", Stage::Render,
+        "For weather: repeats the particles through the world, and draws those round each camera, fading at the edge. "
+        "The emitter is then local, and its node should rest.",
+        {integer("size", 30, {1.0, 1e5, "m"}, "The length after which they repeat."),
+         choice("fills", {"volume", "level"},
+                "A volume scatters them through a cube by itself, and knows up anywhere on a globe. A level repeats "
+                "them as they are along the node's X and Y, so they can meet a floor; give it a shape of that size.")},
+        recordWrap);
+    type.phase = ModuleType::Phase::Place;
+    type.dependsOnView = true;
+    type.configure = [](const Module& module, EmitterContext& emitter) {
+        emitter.world = false;
+        emitter.isUpright = module.get("fills").text == "volume";
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,107 @@
+#include "particletool/Commands.h"
+#include "particletool/Input.h"
+#include "particletool/Player.h"
+#include "particletool/Report.h"
+
+#include <osgDB/FileNameUtils>
+#include <osgDB/Registry>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <fstream>
+#include <functional>
+#include <sstream>
+#include <utility>
+
+namespace particleTools {
+namespace {
+
+using namespace osgParticleLesson;
+
+constexpr int largestSide = 16384;
+
+std::pair<int, int> parseSize(const std::string& size) {
+    std::istringstream text(size);
+    int width = 0;
+    int height = 0;
+    char separator = 0;
+    text >> width >> separator >> height;
+    if (!text || !text.eof() || separator != 'x' || std::min(width, height) < 1 ||
+        std::max(width, height) > largestSide)
+        throw UsageError("--size takes WIDTHxHEIGHT, each from 1 to " + std::to_string(largestSide) + ", not '" + size +
+                         "'");
+    return {width, height};
+}
+
+void writePng(osg::Image& image, const std::string& path) {
+    for (unsigned int alpha = 3; alpha < image.getTotalSizeInBytes(); alpha += 4) image.data()[alpha] = 255;
+    osgDB::ReaderWriter* writer = osgDB::Registry::instance()->getReaderWriterForExtension("png");
+    std::ostringstream bytes;
+    if (!writer || !writer->writeImage(image, bytes).success())
+        throw Failure(path + ": error: OpenSceneGraph's PNG plugin is missing");
+    std::ofstream file(path, std::ios::binary);
+    file << bytes.str();
+    file.close();
+    if (!file) throw Failure(path + ": error: cannot write it: " + std::generic_category().message(errno));
+}
+
+/// `out.png` becomes `out-0001.png` for the first.
+std::string numbered(const std::string& path, int frame) {
+    const std::string number = std::to_string(frame + 1);
+    return osgDB::getNameLessExtension(path) + "-" + std::string(4 - number.size(), '0') + number + "." +
+           osgDB::getFileExtension(path);
+}
+
+std::optional<osg::Vec4d> parseBackground(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    const std::optional<Value> value = Value::parse(text);
+    if (!value || value->numbers.size() != 3 ||
+        !std::all_of(value->numbers.begin(), value->numbers.end(), std::mem_fn(&Scalar::isConstant)))
+        throw UsageError("--background takes red, green and blue, as in '0.4 0.6 0.9', not '" + text + "'");
+    return osg::Vec4d(value->toVector(), 1.0);
+}
+
+} // namespace
+
+void render(PlayOptions options, const RenderOptions& pictures) {
+    const auto [width, height] = parseSize(pictures.size);
+    if (osgDB::getLowerCaseFileExtension(pictures.output) != "png")
+        throw UsageError("--output must end in .png, unlike '" + pictures.output + "'");
+    const std::optional<osg::Vec4d> background = parseBackground(pictures.background);
+    const int columns =
+        std::min(pictures.columns > 0 ? pictures.columns : static_cast<int>(std::ceil(std::sqrt(pictures.frames))),
+                 pictures.frames);
+    const int rows = (pictures.frames + columns - 1) / columns;
+    if (pictures.makesSheet && std::max(columns * width, rows * height) > largestSide)
+        throw UsageError("--sheet would be more than " + std::to_string(largestSide) +
+                         " pixels wide or high; use a smaller --size");
+
+    const Input input(options.file, options.system);
+    const double end = options.time < 0.0 ? input.previewTime() : options.time;
+    const double start = pictures.frames == 1 ? end : pictures.from.value_or(end / pictures.frames);
+    if (start > end) throw UsageError("--from must not be later than --time");
+    std::optional<Offscreen> offscreen(std::in_place, width, height);
+    options.time = start;
+    play(input, options, offscreen);
+    offscreen->show(input.scene);
+    if (background) offscreen->viewer().getCamera()->setClearColor(*background);
+
+    const osg::ref_ptr sheet = new osg::Image;
+    if (pictures.makesSheet) {
+        sheet->allocateImage(columns * width, rows * height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+        std::fill_n(sheet->data(), sheet->getTotalSizeInBytes(), 0);
+    }
+    for (int frame = 0; frame < pictures.frames; ++frame) {
+        const double time = start + (end - start) * frame / std::max(pictures.frames - 1, 1);
+        if (frame > 0) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
+        const osg::ref_ptr<osg::Image> image = offscreen->capture(time);
+        if (pictures.makesSheet)
+            sheet->copySubImage(frame % columns * width, (rows - 1 - frame / columns) * height, 0, image);
+        else writePng(*image, pictures.frames == 1 ? pictures.output : numbered(pictures.output, frame));
+    }
+    if (pictures.makesSheet) writePng(*sheet, pictures.output);
+    if (!options.dump.empty()) writeDump(input, options.dump);
+}
+
+} // namespace particleTools
