@@ -107,7 +107,7 @@ void fly(double time, const osg::EllipsoidModel& earth, osg::MatrixTransform& ai
     const osg::Matrixd level =
         osg::Matrixd::translate(radius, 0, 0) * osg::Matrixd::rotate(250.0 * time / radius, osg::Z_AXIS) * overGround;
     aircraft.setMatrix(osg::Matrixd::rotate(-0.45, osg::Y_AXIS) * level);
-    camera.setViewMatrix(osg::Matrixd::inverse(level) * osg::Matrixd::lookAt({48, 72, 24}, {-12, -20, 0}, osg::Z_AXIS));
+    camera.setViewMatrix(osg::Matrixd::inverse(level) * osg::Matrixd::lookAt({-52, 62, 34}, {6, -22, -2}, osg::Z_AXIS));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // Prints the table of docs/benchmark.md. With an argument, it runs only the groups of rows whose name contains it.
 
+#include "Presets.h"
 #include "bench/Heap.h"
 #include "bench/Stage.h"
 #include "support/Meshes.h"
@@ -175,6 +176,8 @@ int main(int argc, char** argv) try {
         {"frame-10k", [] { compareFrames("10,000 particles", 10000, "one Geometry each", geometryFountain, "5×"); }},
         {"terrain", compareTerrains},
         {"gpu", measureGpuStep},
+        {"seek", measureSeeking},
+        {"presets", measurePresets},
         {"memory", measureMemory},
         {"allocations", measureAllocations}};
     std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",

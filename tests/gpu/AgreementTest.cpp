@@ -20,6 +20,7 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
             "eye 0 -12 0");
         Module& module = *node->getEffect()->getEmitters()[0]->addModule(type->name);
         if (module.findProperty("node")) module.set("node", "ground");
+        if (module.findProperty("inheritColor")) module.set("do", "freeze");
         const osg::ref_ptr<osg::Geometry> ground = terrain(4, 9.0F, [](float x, float) { return 0.2F * x; });
         ground->setName("ground");
         ground->setNodeMask(0);
@@ -27,6 +28,10 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
         return node;
     };
     GpuRun gpu(scene(), profile, Backend::Gpu, 64);
+    if (type->help.find("only on the CPU") != std::string::npos) {
+        EXPECT_THAT(toString(gpu.node->getDiagnostics()), HasSubstr("only the CPU"));
+        return;
+    }
     GpuRun cpu(scene(), profile, Backend::Cpu, 64);
     expectTwins(gpu.at(1.5).getParticles(), cpu.at(1.5).getParticles());
     EXPECT_EQ(gpu.node->getSimulation().getBornCount(), cpu.node->getSimulation().getBornCount());

@@ -119,7 +119,7 @@ TEST_P(Host, SwitchingKeepsTheTimeAndADrawThreadWorks) {
 }
 
 TEST_P(Host, WhatCannotRunIsAnErrorForGpuAndGoesToTheCpuForAuto) {
-    const std::string crowded = "capacity 100; Rate { perSecond 100*flow }";
+    const std::string crowded = "capacity 100; sorted false; Rate { perSecond 100*flow }";
     GpuRun forced(nodeOf(crowded, "parameter flow 1 range 0 9"), GetParam());
     EXPECT_EQ(toString(forced.node->getDiagnostics()), "");
     forced.node->setParameter("flow", 3.0);

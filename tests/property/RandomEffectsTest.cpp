@@ -94,7 +94,7 @@ TEST_P(RandomEffects, SeekToWhereTheyRun) {
 TEST_P(RandomEffects, StayFiniteAndInsideTheirBound) {
     for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters())
         for (const osg::ref_ptr<Module>& module : emitter->getModules())
-            if (module->getType() == "Offset") module->set("enabled", false);
+            if (module->getType() == "Offset" || module->getType() == "Wrap") module->set("enabled", false);
     const osg::ref_ptr node = new ParticleNode(effect);
     for (int moment = 0; moment < 5; ++moment) {
         node->advance(0.4);

@@ -162,5 +162,33 @@ TEST_F(ParticleTool, TheModuleReferenceIsCurrent) {
     EXPECT_EQ(tool("modules").out, readText(SOURCE_DIR "/docs/modules.md")) << "run ./dev docs";
 }
 
+TEST_F(ParticleTool, RenderWritesASequenceAndASheetOfTheSamePictures) {
+    const std::string render = "render effects/sparks.osgt --size 64x48 --from 0.5 --time 1.5 --frames 3 ";
+    ASSERT_EQ(tool(render + "-o each.png").status, 0);
+    ASSERT_EQ(tool(render + "--sheet --columns 3 -o sheet.png").status, 0);
+    const osg::ref_ptr<osg::Image> sheet = osgDB::readRefImageFile(folder / "sheet.png");
+    const osg::ref_ptr<osg::Image> last = osgDB::readRefImageFile(folder / "each-0003.png");
+    ASSERT_EQ(sheet->s(), 3 * 64);
+    for (int row = 0; row < 48; ++row)
+        ASSERT_TRUE(std::equal(last->data(0, row), last->data(63, row), sheet->data(128, row)));
+    EXPECT_NE(readText(folder / "each-0001.png"), readText(folder / "each-0002.png"));
+}
+
+TEST_F(ParticleTool, EveryStepOfTheTutorialIsAnEffectWithMoreInIt) {
+    const std::string page = readText(SOURCE_DIR "/docs/tutorial.md");
+    std::string file;
+    std::vector<int> counts;
+    for (std::size_t start = 0; (start = page.find("```osgt\n", start)) != std::string::npos;) {
+        start += 8;
+        const std::string block = page.substr(start, page.find("```", start) - start);
+        file.insert(file.empty() ? 0 : file.rfind('}'), block);
+        folder.write("campfire.osgt", file);
+        counts.push_back(run("campfire.osgt --time 4")["count"]);
+    }
+    ASSERT_EQ(counts.size(), 4U);
+    EXPECT_EQ(std::adjacent_find(counts.begin(), counts.end(), std::greater_equal<>()), counts.end());
+    EXPECT_EQ(run("campfire.osgt --time 4 --set intensity=0")["count"], 0);
+}
+
 } // namespace
 } // namespace tests

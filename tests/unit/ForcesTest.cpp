@@ -71,5 +71,72 @@ TEST(KillZones, KeepExactlyOneSide) {
     expectSurvivors("KillPlane { center 0 1 0; normal 0 -2 0 }", [](const osg::Vec3d& at) { return at.y() <= 1; });
 }
 
+/// The velocity that forces give, in one short step, to particles at rest, for each second.
+std::vector<Particle> pushed(const std::string& modules) {
+    std::vector<Particle> particles = particlesAt(parseEmitter(modules, "step 0.001"), 0.001);
+    for (Particle& each : particles) each.velocity *= 1000.0F;
+    return particles;
+}
+
+TEST(Turbulence, HasItsStrengthAndNoDivergence) {
+    double power = 0.0;
+    for (const Particle& each : pushed("Burst { count 9000 }; BoxShape { size 60 60 60 }; Turbulence { strength 3 }"))
+        power += each.velocity.length2() / 9000.0;
+    EXPECT_NEAR(std::sqrt(power), 3.0, 0.1);
+
+    const auto fieldAt = [](const osg::Vec3d& place) {
+        return pushed("Burst { count 1 }; PointShape { center " + Value(place).toString() + " }; Turbulence")
+            .at(0)
+            .velocity;
+    };
+    for (const osg::Vec3d& place : {osg::Vec3d(0.3, 1.1, -0.7), osg::Vec3d(2, -1, 0.4)}) {
+        double divergence = 0.0;
+        double change = 0.0;
+        for (int axis = 0; axis < 3; ++axis) {
+            osg::Vec3d offset;
+            offset[axis] = 0.005;
+            const osg::Vec3 difference = fieldAt(place + offset) - fieldAt(place - offset);
+            divergence += difference[axis];
+            change += difference.length();
+        }
+        EXPECT_LT(std::abs(divergence), 0.005 * change);
+    }
+}
+
+TEST(Forces, VortexAndAttractorFollowTheirFormulas) {
+    const std::map<std::string, osg::Vec3d> accelerations{
+        {"Vortex { radius 2; swirl 5; pull 1 }", {-1, 5, 0}},
+        {"Vortex { radius 1; swirl 5 }", {0, 4, 0}},
+        {"Attractor { strength 8 }", {-8, 0, 0}},
+        {"Attractor { strength 8; falloff inverse; softening 2 }", {-2, 0, 0}},
+        {"Attractor { strength -8; falloff inverseSquare; softening 1e-9 }", {2, 0, 0}},
+        {"Attractor { reach 1.9 }", {}}};
+    for (const auto& [module, acceleration] : accelerations)
+        EXPECT_TRUE(isNear(pushed("Burst { count 1 }; PointShape { center 2 0 0 }\n" + module).at(0).velocity,
+                           acceleration, 1e-3))
+            << module;
+}
+
+TEST(Forces, SpeedsFollowTheirClosedForms) {
+    const std::map<std::string, osg::Vec3d> velocities{
+        {"SpeedLimit { most 2.5 }", {1.5, 2, 0}},
+        {"SpeedLimit { least 10 }", {6, 8, 0}},
+        {"SpeedLimit { least curve(life 0: 0  1: 2); most curve(life 0: 0.2  1: 1.8) }", {0.6, 0.8, 0}},
+        {"Thrust { acceleration 5 }", {6, 8, 0}},
+        {"Thrust { acceleration -9 }", {}},
+        {"Thrust { acceleration 0; growth 0.693147 }", {6, 8, 0}},
+        {"Orbit { speed 90 }", {-4, 3, 0}},
+        {"Sway { acceleration 0 0 3.14159; frequency 0.5 }", {3, 4, 2}}};
+    for (const auto& [module, velocity] : velocities)
+        EXPECT_TRUE(isNear(
+            particlesAt(
+                parseEmitter("Burst { count 1 }; Lifetime { seconds 2 }; BoxVelocity { velocity 3 4 0 }\n" + module),
+                1.0)
+                .at(0)
+                .velocity,
+            velocity, 2e-3))
+            << module;
+}
+
 } // namespace
 } // namespace tests

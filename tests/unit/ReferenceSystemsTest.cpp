@@ -1,3 +1,4 @@
+#include "cpu/Engine.h"
 #include "support/Effects.h"
 
 namespace tests {
@@ -41,6 +42,18 @@ TEST(SnowAndFountain, SeekExactly) {
         EXPECT_TRUE(sought.isExact());
         sought.seek(time);
         EXPECT_EQ(sought.getHash(), hashAt(effect, time)) << name;
+    }
+}
+
+TEST(SnowAndFountain, SeekingAnHourTakesTheStepsOfOneLife) {
+    for (const auto& [name, life] : std::map<std::string, double>{
+             {"effects/snow.osgt", 50.0}, {"effects/fountain.osgt", 3.0}, {"bench/fountain-10k.osgt", 2.0}}) {
+        const auto stepsTo = [effect = loadEffect(dataPath(name))](double time) {
+            Simulation simulation(effect);
+            simulation.seek(time);
+            return Engine::of(simulation).stepsTaken();
+        };
+        EXPECT_LE(stepsTo(3600.0), stepsTo(life) + 3) << name;
     }
 }
 

@@ -93,5 +93,15 @@ TEST(Shapes, AnEmitterFollowsACurveOverTime) {
         ASSERT_NEAR(each.position.x(), 10.0 * (0.9 - each.age), 1e-5);
 }
 
+TEST(Shapes, PolarStepsRoundItsAxisAndReshapeMapsIt) {
+    const std::vector<Particle> particles = particlesAt(
+        parseEmitter("Burst { count 9 }; PolarShape { radius 2; step 30 }; Reshape { x 0 0 3; center 1 0 0 }"), 0.0);
+    for (const Particle& each : particles) {
+        const double angle = static_cast<double>(each.id) * osg::PI / 6.0;
+        EXPECT_TRUE(isNear(each.position, {1.0, 2.0 * std::sin(angle), 6.0 * std::cos(angle)}, 1e-5));
+    }
+    EXPECT_EQ(particles.size(), 9U);
+}
+
 } // namespace
 } // namespace tests

@@ -1,0 +1,74 @@
+#include "Presets.h"
+
+#include "Stage.h"
+
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Scene.h>
+
+#include <osg/GLExtensions>
+
+#include <cstdio>
+
+namespace bench {
+
+namespace {
+
+using namespace osgParticleLesson;
+
+osg::ref_ptr<ParticleNode> loadPreset(const std::string& name) {
+    return findParticleNodes(*makeNode(loadFile(SOURCE_DIR "/data/effects/" + name + ".osgt").object)).at(0);
+}
+
+/// Counts the pixels that drawables draw, with GL's own query.
+struct PixelCount : osg::Drawable::DrawCallback {
+    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
+        GLuint query = 0;
+        GLuint drawn = 0;
+        gl.glGenQueries(1, &query);
+        gl.glBeginQuery(GL_SAMPLES_PASSED_ARB, query);
+        drawable->drawImplementation(info);
+        gl.glEndQuery(GL_SAMPLES_PASSED_ARB);
+        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &drawn);
+        gl.glDeleteQueries(1, &query);
+        pixels += drawn;
+    }
+
+    mutable double pixels = 0.0;
+};
+
+} // namespace
+
+void measurePresets() {
+    constexpr int frames = 9;
+    for (const char* name :
+         {"fire", "smoke", "explosion", "sparks", "fireworks", "contrail", "exhaust", "dust", "rain", "snowfall"}) {
+        const osg::ref_ptr<ParticleNode> node = loadPreset(name);
+        const double shown = node->getEffect()->get("previewTime").toNumber();
+        particleTools::Offscreen offscreen(640, 480);
+        offscreen.show(node);
+        node->seek(shown);
+        const double update = race({[&] { node->advance(1.0 / 60.0); }}, 1, frames)[0];
+        node->seek(shown);
+        const double frame = race({[&] { offscreen.viewer().frame(0.0); }}, 1, frames)[0];
+
+        const osg::ref_ptr count = new PixelCount;
+        for (unsigned int child = 0; child < node->getNumChildren(); ++child)
+            node->getChild(child)->asDrawable()->setDrawCallback(count);
+        offscreen.viewer().frame(0.0);
+        std::printf("| `%s`, %zu particles | step %.2g ms, drawing %.2g ms | | overdraw %.2f | |\n", name,
+                    node->getSimulation().getCount(), update, frame, count->pixels / (640.0 * 480.0));
+    }
+}
+
+void measureSeeking() {
+    for (const auto& [name, life] : {std::pair("snow", 50.0), std::pair("fountain", 3.0)}) {
+        const osg::ref_ptr<ParticleNode> node = loadPreset(name);
+        const std::vector<double> times =
+            race({[&] { node->seek(3600.0); }, [&, life = life] { node->seek(life); }}, 7, 1);
+        std::printf("| seeking `%s` to one hour | %.3g ms | ours to one life: %.3g ms | costs %.2f× | 2× at most |\n",
+                    name, times[0], times[1], times[0] / times[1]);
+    }
+}
+
+} // namespace bench
