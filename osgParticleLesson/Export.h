@@ -9,3 +9,9 @@
 #else
 #define OSGPARTICLELESSON_EXPORT __attribute__((visibility("default")))
 #endif
+
+#if defined(_WIN32) && !defined(OSGPARTICLELESSON_STATIC) && defined(OSGPARTICLELESSON_IMPORTERS_LIBRARY)
+#define OSGPARTICLELESSON_IMPORTERS_EXPORT __declspec(dllexport)
+#else
+#define OSGPARTICLELESSON_IMPORTERS_EXPORT OSGPARTICLELESSON_EXPORT
+#endif

@@ -5,4 +5,4 @@
 
 /// The name is the one that USE_OSGPLUGIN(osgparticlelesson) calls. Using the library keeps the linker from dropping
 /// it.
-extern "C" OSGPARTICLELESSON_EXPORT void osgdb_osgparticlelesson() { osgParticleLesson::Module::getTypes(); }
+extern "C" void ENTRY_POINT() { osgParticleLesson::Module::getTypes(); }

@@ -5,7 +5,7 @@ if(NOT TARGET GTest::gmock OR NOT XVFB_RUN)
     return()
 endif()
 find_package(nlohmann_json 3 REQUIRED)
-find_library(OSGPARTICLE_LIBRARY osgParticle REQUIRED)
+
 find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -12,7 +12,7 @@ target_compile_definitions(particleToolSupport
     PRIVATE DATA_FROM_PROGRAMS="${data_from_programs}" LIBRARIES_FROM_PROGRAMS="${libraries_from_programs}"
     PUBLIC PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(particleToolSupport PUBLIC .)
-target_link_libraries(particleToolSupport PUBLIC osgParticleLesson OpenGL::OpenGL PRIVATE OpenGL::EGL)
+target_link_libraries(particleToolSupport PUBLIC osgParticleLessonImporters OpenGL::OpenGL PRIVATE OpenGL::EGL)
 
 add_executable(particletool)
 add_source_folders(particletool particletool)

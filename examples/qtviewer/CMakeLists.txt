@@ -2,7 +2,7 @@ add_library(particleEditor STATIC ParticleWidget.cpp)
 add_source_folders(particleEditor editor)
 enable_warnings(particleEditor)
 target_include_directories(particleEditor PUBLIC .)
-target_link_libraries(particleEditor PUBLIC osgParticleLesson Qt5::Widgets)
+target_link_libraries(particleEditor PUBLIC osgParticleLessonImporters Qt5::Widgets)
 
 find_package(CLI11 REQUIRED)
 add_executable(particleviewer main.cpp)

@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <typeinfo>
 
+#include <osgParticleLesson/Files.h>
+
 namespace osgParticleLesson {
 namespace {
 

@@ -11,9 +11,6 @@
 /// .osgt holds it as it is, .osgb as one string, and .osgx as one element per line.
 namespace osgParticleLesson {
 
-/// The osgDB plugin data under which the checked loader passes a `Diagnostics*` to collect into.
-inline constexpr const char* diagnosticsKey = "osgParticleLesson.diagnostics";
-
 /// Text that knows its line numbers. Errors have none when osgDB reads any other stream.
 class NumberedStream : public std::istringstream {
 public:

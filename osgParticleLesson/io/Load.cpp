@@ -51,15 +51,29 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
     return result;
 }
 
+ReadResult readOther(const std::string& path, const osgDB::Options* given, Diagnostics& diagnostics) {
+    osgDB::Registry& registry = *osgDB::Registry::instance();
+    if (!given) given = registry.getOptions();
+    const osg::ref_ptr options = given ? given->cloneOptions() : new osgDB::Options;
+    options->setPluginData(diagnosticsKey, &diagnostics);
+    // The importer knows scripts by their content, which osgDB's search by extension would miss.
+    osgDB::ReaderWriter* const importer = registry.getReaderWriterForExtension("particle");
+    ReadResult result = importer ? importer->readObject(path, options) : ReadResult();
+    options->removePluginData(diagnosticsKey);
+    if (result.notHandled()) result = registry.readNode(path, given, false);
+    if (result.validObject() || result.error()) return result;
+    return std::string("no osgDB plugin reads it as a scene; effects are kept in .osgt, .osgb and .osgx files");
+}
+
 ReadResult readAnyFile(const std::string& name, const osgDB::Options* options, Diagnostics& diagnostics) {
     const std::string path = osgDB::findDataFile(name, options);
     if (path.empty()) return std::string("no such file");
     if (osgDB::fileType(path) == osgDB::DIRECTORY) return std::string("it is a folder, not a file");
-    if (const osg::ref_ptr<osgDB::Options> native = streamOptions(path, options))
-        return readNative(path, *native, diagnostics);
-    ReadResult result = osgDB::Registry::instance()->readNode(path, options, false);
-    if (result.validObject() || result.error()) return result;
-    return std::string("no osgDB plugin reads it as a scene; effects are kept in .osgt, .osgb and .osgx files");
+    if (const osg::ref_ptr<osgDB::Options> native = streamOptions(path, options)) {
+        const ReadResult result = readNative(path, *native, diagnostics);
+        return hasErrors(diagnostics) ? ReadResult::ERROR_IN_READING_FILE : result;
+    }
+    return readOther(path, options, diagnostics);
 }
 
 } // namespace
@@ -74,8 +88,9 @@ LoadResult loadFile(const std::string& path, const osgDB::Options* options) {
     }
     if (!result.validObject() && !hasErrors(loaded.diagnostics))
         loaded.diagnostics.push_back({Diagnostic::Severity::Error, result.message(), {}, 0});
-    if (!hasErrors(loaded.diagnostics)) loaded.object = result.getObject();
-    for (Diagnostic& diagnostic : loaded.diagnostics) diagnostic.file = path;
+    loaded.object = result.getObject();
+    for (Diagnostic& diagnostic : loaded.diagnostics)
+        if (diagnostic.file.empty()) diagnostic.file = path;
     return loaded;
 }
 

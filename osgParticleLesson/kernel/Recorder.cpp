@@ -78,9 +78,9 @@ Rgba Recorder::color(const char* property) {
     return {component(property, 0), component(property, 1), component(property, 2), component(property, 3)};
 }
 
-std::shared_ptr<const Mesh> Recorder::mesh(const char* property) {
+std::shared_ptr<const Mesh> Recorder::mesh(const char* property, Mesh::Need need) {
     std::shared_ptr<const Mesh>& known = emitter.meshes[_moduleIndex];
-    if (!known) known = std::make_shared<const Mesh>(meshOf(value(property), emitter.config));
+    if (!known) known = std::make_shared<const Mesh>(meshOf(value(property), emitter.config, nullptr, need));
     return known;
 }
 

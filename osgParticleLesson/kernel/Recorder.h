@@ -99,7 +99,7 @@ public:
     bool chosen(const char* property, const char* choice) const { return value(property).text == choice; }
 
     /// A module may have one mesh property.
-    std::shared_ptr<const Mesh> mesh(const char* property);
+    std::shared_ptr<const Mesh> mesh(const char* property, Mesh::Need need = Mesh::Need::Triangles);
 
     /// The function is also given a seed of this call's own. Its results are from 0 to 1.
     Float computed(const ComputedInput& compute);

@@ -71,7 +71,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
         choice("sourceFactor", namesOf(blendFactors()), "What multiplies a particle's colour, as in OpenGL."),
         choice("destinationFactor", namesOf(blendFactors()), "What multiplies the colour behind it."),
         choice("sprite", namesOf(spriteKinds()), "The computed picture on each particle."),
-        file("texture", "An image file to use in place of the sprite."),
+        file("texture", "An image file to use in place of the sprite, or a PNG as a data URI."),
         fixed(number("lighting", 0.0, fraction, "The share of their colour that the host's light scales.")),
         fixed(
             number("softness", 0.0, distance,

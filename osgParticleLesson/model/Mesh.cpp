@@ -141,7 +141,7 @@ Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform) {
     return std::move(gatherer.mesh);
 }
 
-Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws) {
+Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws, Mesh::Need need) {
     osg::ref_ptr<const osg::Node> node = value.geometry;
     const bool isBuiltIn = !node && (node = builtInShape(value.text)).valid();
     if (const std::string path = node || value.text.empty() ? "" : findEmitterFile(emitter, value.text);
@@ -154,6 +154,7 @@ Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws
         }
     }
     Mesh mesh = node ? gatherMesh(*node) : Mesh();
+    if (need == Mesh::Need::Vertices && !mesh.positions.empty()) return mesh;
     if (flaws && !isBuiltIn)
         *flaws = node ? mesh.describeFlaws()
                       : "cannot read " + cite(value.text) + " as a model, and it is not cube, sphere or cone";

@@ -11,6 +11,7 @@ namespace osgParticleLesson {
 /// Triangles with finite corners and some area. The other arrays are empty, or as long as `positions`.
 struct Mesh {
     using Triangle = std::array<std::uint32_t, 3>;
+    enum class Need { Triangles, Vertices };
 
     std::vector<osg::Vec3f> positions;
     std::vector<osg::Vec3f> normals;
@@ -34,7 +35,8 @@ struct Mesh {
 Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform = {});
 
 /// The mesh that a property stands for: its geometry, a built-in shape, or a model file. `flaws` says what is wrong
-/// with it; if it has no triangles, the cube is given instead.
-Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws = nullptr);
+/// with it; if it has none of what is needed, the cube is given instead.
+Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws = nullptr,
+            Mesh::Need need = Mesh::Need::Triangles);
 
 } // namespace osgParticleLesson

@@ -1,5 +1,6 @@
 #include "model/Validation.h"
 
+#include "model/EmbeddedImage.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -46,7 +47,7 @@ public:
         checkValues(emitter, owner);
         checkParameters(emitter, emitter.getParameters());
         const std::string& texture = emitter.get("texture").text;
-        if (!texture.empty() && findEmitterFile(emitter, texture).empty())
+        if (!texture.empty() && !isEmbeddedImage(texture) && findEmitterFile(emitter, texture).empty())
             report(emitter, "texture", owner + "texture: cannot find " + cite(texture) + "; the sprite is used instead",
                    Diagnostic::Severity::Warning);
         if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;

@@ -16,7 +16,7 @@ Float runningTime(Recorder& particle, Float age) {
 void recordOnTheWay(Recorder& particle) {
     const Passage& passage = *particle.passage;
     const Float lived = (passage.death - passage.start) * particle.emitter.step;
-    const Float ageBefore = particle.age - particle.dt;
+    const Float ageBefore = (particle.chosen("clock", "age") ? particle.age : particle.time) - particle.dt;
     const Float running = runningTime(particle, ageBefore + lived) - runningTime(particle, ageBefore);
     const Float speed = length(particle.position() - passage.flight.position) / max(particle.dt, 1e-9);
     const Float gained = running * (particle.number("perSecond") + particle.number("perMetre") * speed);
@@ -40,7 +40,9 @@ ModuleType describeOnTheWay() {
                             number("perMetre", 0.0, {0.0, 1e6, "1/m"}, "More firings, for each metre."),
                             number("delay", 0.0, duration, "The age at which it starts."),
                             number("duration", 0.0, duration, "How long it runs; 0 means no end."),
-                            number("pause", 0.0, duration, "How long until it runs again; 0 means never.")},
+                            number("pause", 0.0, duration, "How long until it runs again; 0 means never."),
+                            choice("clock", {"age", "effect"},
+                                   "Whether those times count from the particle's birth, or from the effect's start.")},
                            recordOnTheWay);
 }
 

@@ -4,24 +4,45 @@
 
 namespace osgParticleLesson::modules {
 
+namespace {
+
+/// The share of its swing that has passed. Random swings repeat after 32, so that any time can be found at once.
+ComputedInput swing(double frequency, double spread) {
+    return [=](double time, std::uint32_t seed) {
+        constexpr std::uint32_t pattern = 32;
+        if (spread == 0.0) return time * frequency - std::floor(time * frequency);
+        const auto lengthOf = [&](std::uint32_t cycle) {
+            return 1.0 / (frequency + spread * (hashMix(seed + cycle) + 1.0) / 4294967296.0);
+        };
+        double period = 0.0;
+        for (std::uint32_t cycle = 0; cycle < pattern; ++cycle) period += lengthOf(cycle);
+        double left = std::fmod(std::max(time, 0.0), period);
+        std::uint32_t cycle = 0;
+        for (; cycle + 1 < pattern && left >= lengthOf(cycle); ++cycle) left -= lengthOf(cycle);
+        return std::min(left / lengthOf(cycle), 1.0);
+    };
+}
+
+} // namespace
+
 ModuleType describeSway() {
-    return {"Sway",
-            Stage::Update,
-            "An acceleration that swings to and fro as a sine of time.",
-            {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"}, "At its peak."),
-             fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "Swings a second.")),
-             number("phase", 0.0, {-1e6, 1e6, "degrees"},
-                    "Where in its swing it starts. A random one makes particles flutter, each on its own."),
-             axesProperty()},
-            [](Recorder& particle) {
-                const Float turn = particle.computed(
-                    [frequency = particle.value("frequency").toNumber()](double time, std::uint32_t /*seed*/) {
-                        return time * frequency - std::floor(time * frequency);
-                    });
-                particle.motion.acceleration = particle.motion.acceleration +
-                                               chosenAxes(particle)(particle.vector("acceleration")) *
+    return {
+        "Sway",
+        Stage::Update,
+        "An acceleration that swings to and fro as a sine of time.",
+        {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"}, "At its peak."),
+         fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "Swings a second.")),
+         fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"}, "Each swing has up to this much more, at random.")),
+         number("phase", 0.0, {-1e6, 1e6, "degrees"},
+                "Where in its swing it starts. A random one makes particles flutter, each on its own."),
+         axesProperty()},
+        [](Recorder& particle) {
+            const Float turn = particle.computed(
+                swing(particle.value("frequency").toNumber(), particle.value("frequencySpread").toNumber()));
+            particle.motion.acceleration =
+                particle.motion.acceleration + chosenAxes(particle)(particle.vector("acceleration")) *
                                                    sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
-            }};
+        }};
 }
 
 } // namespace osgParticleLesson::modules

@@ -1,5 +1,6 @@
 #include "render/Sprites.h"
 
+#include "model/EmbeddedImage.h"
 #include "model/Text.h"
 #include "model/Validation.h"
 #include "render/SpritePainter.h"
@@ -150,15 +151,17 @@ osg::ref_ptr<osg::Texture> makeMeshTexture(const Mesh& mesh) {
 
 osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics& diagnostics) {
     const std::string& name = config.get("texture").text;
-    if (const std::string path = name.empty() ? name : findEmitterFile(config, name); !path.empty()) {
-        osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(path, nullptr);
-        if (result.validImage() && result.getImage()->valid()) return textureOf(asRgba(*result.getImage()));
-        diagnostics.push_back(
-            {Diagnostic::Severity::Warning,
-             "texture: " + cite(name) + " is not an image that osgDB can read; the sprite is used instead",
-             {},
-             0});
-    }
+    const std::string path = name.empty() || isEmbeddedImage(name) ? name : findEmitterFile(config, name);
+    if (path.empty()) return nullptr;
+    const osg::ref_ptr<osg::Image> image =
+        isEmbeddedImage(name) ? decodeEmbeddedImage(name)
+                              : osg::ref_ptr(osgDB::Registry::instance()->readImage(path, nullptr).getImage());
+    if (image && image->valid()) return textureOf(asRgba(*image));
+    diagnostics.push_back(
+        {Diagnostic::Severity::Warning,
+         "texture: " + cite(name) + " is not an image that osgDB can read; the sprite is used instead",
+         {},
+         0});
     return nullptr;
 }
 

@@ -60,7 +60,7 @@ inline osg::ref_ptr<osg::Geometry> wallAt(float y, const osg::Vec4& color, float
 using OnBothBackEnds = testing::TestWithParam<Backend>;
 
 #define ON_BOTH_BACK_ENDS(suite)                                                                                       \
-    using suite = OnBothBackEnds;                                                                                      \
+    using suite = OnBothBackEnds; /* NOLINT(bugprone-macro-parentheses): a name */                                     \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Backend::Cpu, Backend::Gpu),                                     \
                              [](const auto& info) { return info.param == Backend::Cpu ? "Cpu" : "Gpu"; })
 

@@ -5,10 +5,12 @@
 #include "support/Offscreen.h"
 
 #include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Importers.h>
 
 #include <algorithm>
 
 #include <iostream>
+#include <utility>
 
 namespace particleTools {
 
@@ -26,14 +28,16 @@ bool check(const std::vector<std::string>& files, bool strict) {
     bool passed = true;
     for (const std::string& file : files) {
         try {
-            const Input input(file);
+            const Input input(file, {}, true);
+            std::string last;
             for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
                 std::string name = input.nameOf(*node);
                 std::replace_if(
                     name.begin(), name.end(), [](unsigned char each) { return each < ' '; }, ' ');
-                std::cout << name << '\n';
+                // Each emitter of an osgParticle system becomes a node.
+                if (std::exchange(last, name) != name) std::cout << name << '\n';
             }
-            passed = passed && !(strict && input.hasWarnings);
+            passed = passed && !input.hasBrokenSystems && !(strict && input.hasWarnings);
         } catch (const Failure& failure) {
             std::cerr << failure.what() << '\n';
             passed = false;
@@ -44,7 +48,7 @@ bool check(const std::vector<std::string>& files, bool strict) {
 
 void convert(const std::string& input, const std::string& output, const std::string& system) {
     Input loaded(input, system);
-    if (system.empty()) loaded.object = loadFile(input).object; // As it was before an update moved its animations.
+    if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
     const bool takesOneOut = !system.empty() && loaded.object->asNode();
     const Diagnostics diagnostics = saveFile(takesOneOut ? *loaded.systems[0] : *loaded.object, output);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));

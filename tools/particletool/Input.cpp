@@ -3,6 +3,7 @@
 #include "particletool/Commands.h"
 
 #include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Importers.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgUtil/UpdateVisitor>
@@ -14,13 +15,18 @@ namespace particleTools {
 
 using namespace osgParticleLesson;
 
-Input::Input(const std::string& file, const std::string& system) : path(file) {
-    LoadResult loaded = loadFile(file);
+Input::Input(const std::string& file, const std::string& system, bool takesAll) : path(file) {
+    const osg::ref_ptr options = new osgDB::Options(takesAll ? "allSystems" : "");
+    options->setPluginStringData("system", system);
+    LoadResult loaded = importFile(file, options);
     if (!loaded.object) throw Failure(toString(loaded.diagnostics));
+    hasBrokenSystems = hasErrors(loaded.diagnostics);
     object = loaded.object;
     scene = makeNode(object);
     if (scene) systems = findParticleNodes(*scene);
-    if (systems.empty()) throw Failure(file + ": error: it holds no particle system");
+    if (systems.empty())
+        throw Failure(toString(loaded.diagnostics) + (loaded.diagnostics.empty() ? "" : "\n") + file +
+                      ": error: it holds no particle system");
 
     // Colliders are found in an update.
     update(0.0);
@@ -34,7 +40,7 @@ Input::Input(const std::string& file, const std::string& system) : path(file) {
             if (std::none_of(diagnostics.begin(), diagnostics.end(), same)) diagnostics.push_back(diagnostic);
         }
     }
-    if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
+    if (!hasBrokenSystems && hasErrors(diagnostics)) throw Failure(toString(diagnostics));
     hasWarnings = !diagnostics.empty();
     if (hasWarnings) std::cerr << toString(diagnostics) << '\n';
     if (system.empty()) return;

@@ -6,8 +6,9 @@ namespace particleTools {
 
 /// A loaded file, and the systems in it: its particle nodes.
 struct Input {
-    /// Prints warnings, and throws Failure for errors. If `system` is not empty, only those of that name are kept.
-    explicit Input(const std::string& file, const std::string& system = {});
+    /// Prints warnings, and throws Failure for errors. If `system` is not empty, only those of that name are kept. A
+    /// script gives its first system, unless it `takesAll`.
+    explicit Input(const std::string& file, const std::string& system = {}, bool takesAll = false);
 
     /// The node's name, or its effect's, or the file's.
     std::string nameOf(const osgParticleLesson::ParticleNode& node) const;
@@ -23,6 +24,7 @@ struct Input {
     osg::ref_ptr<osg::Node> scene;
     std::vector<osg::ref_ptr<osgParticleLesson::ParticleNode>> systems;
     bool hasWarnings = false;
+    bool hasBrokenSystems = false; ///< Beside those that it has.
 };
 
 } // namespace particleTools

@@ -1,0 +1,30 @@
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+namespace {
+
+void followPath(Recorder& particle, Float ageAfter) {
+    const Float age = particle.age;
+    particle.age = ageAfter - particle.dt;
+    const Vec3 before = particle.vector("offset");
+    particle.age = ageAfter;
+    particle.setPosition(particle.position() + particle.emitterAxes()(particle.vector("offset") - before));
+    particle.age = age;
+}
+
+} // namespace
+
+ModuleType describePath() {
+    ModuleType type("Path", Stage::Update,
+                    "Carries particles along a path, on top of their own motion. Colliders do not stop that.",
+                    {vector("offset", {}, coordinate, "The path, as curves over life, along the emitter's axes.")},
+                    [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
+    type.recordRender = [](Recorder& particle) {
+        // The bound has no room for it, but a step's way is short.
+        if (!particle.isForBounds) followPath(particle, particle.age);
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

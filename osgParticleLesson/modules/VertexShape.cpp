@@ -1,0 +1,36 @@
+#include "model/Mesh.h"
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+namespace {
+
+void recordVertexShape(Recorder& particle) {
+    const std::shared_ptr<const Mesh> mesh = particle.mesh("mesh", Mesh::Need::Vertices);
+    const float* const first = mesh->positions.front().ptr();
+    const std::uint32_t table = Builder::current().addTable({first, first + 3 * mesh->positions.size()});
+    const auto count = static_cast<double>(mesh->positions.size());
+    const Float vertex = particle.chosen("pick", "random")
+                             ? floor(particle.random() * count)
+                             : max(particle.serial() - floor((particle.serial() + 0.5) / count) * count, 0.0);
+    const Uint entry = toUint(vertex * 2.0) + toUint(vertex);
+    particle.setPosition(particle.vector("center") +
+                         Vec3{fetch(table, entry), fetch(table, entry + 1U), fetch(table, entry + 2U)});
+}
+
+} // namespace
+
+ModuleType describeVertexShape() {
+    ModuleType type("VertexShape", Stage::Init, "Births at the vertices of a mesh, which needs no triangles.",
+                    {mesh("mesh", "The vertices."), centerProperty(),
+                     choice("pick", {"random", "cycle"}, "By chance, or each in turn.")},
+                    recordVertexShape);
+    type.doubt = [](const Module& module, const EmitterConfig& emitter) {
+        std::string flaws;
+        meshOf(module.get("mesh"), emitter, &flaws, Mesh::Need::Vertices);
+        return flaws.empty() ? flaws : "mesh: " + flaws;
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules

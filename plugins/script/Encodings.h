@@ -1,0 +1,14 @@
+#pragma once
+
+#include "script/Report.h"
+
+#include <istream>
+
+namespace osgParticleLesson::importers {
+
+/// The text of a script, or of its first `most` bytes: UTF-16 as UTF-8, and any other as it is, without a byte-order
+/// mark. The grammar is ASCII, so comments may be in any encoding. These throw Refusal.
+std::string readScriptText(std::istream& stream, const Place& place, std::size_t most = std::string::npos);
+std::string readScriptText(const Place& place, std::size_t most = std::string::npos);
+
+} // namespace osgParticleLesson::importers

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <osgDB/Options>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace osgParticleLesson::importers {
+
+/// Finds files by their bare names in any letter case, as Ogre's resource system does on Windows. It looks beside a
+/// script and two folders down, then in the usual neighbours of its folder, and then along osgDB's paths.
+class FileFinder {
+public:
+    FileFinder(const std::string& script, const osgDB::Options* options);
+
+    /// Empty if there is none. Folders in the name count only where they lead to a file.
+    std::string find(std::string name);
+    /// The nearest first. `extension` is in lower case, with its dot.
+    std::vector<std::string> findAll(const std::string& extension);
+
+private:
+    void list();
+
+    std::vector<std::string> _folders;
+    bool _isListed = false;
+    std::vector<std::string> _files;
+    std::map<std::string, std::size_t> _byName;
+};
+
+} // namespace osgParticleLesson::importers

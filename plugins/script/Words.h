@@ -1,0 +1,26 @@
+#pragma once
+
+#include "script/Report.h"
+
+#include <string_view>
+#include <vector>
+
+namespace osgParticleLesson::importers {
+
+/// A word of a script, the inside of quotes, or a brace.
+struct Word {
+    bool is(std::string_view other) const { return !isQuoted && text == other; }
+    bool isBrace() const { return is("{") || is("}"); }
+
+    std::string_view text;
+    int line = 0;
+    bool isQuoted = false;
+};
+
+/// Leaves out comments. Throws Refusal.
+std::vector<Word> splitIntoWords(std::string_view text, const Place& file, Report& report);
+
+/// Whether `word` is one of the words of `list`, which has spaces between them.
+bool isAmong(std::string_view word, std::string_view list);
+
+} // namespace osgParticleLesson::importers
