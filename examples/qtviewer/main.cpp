@@ -41,10 +41,12 @@ bool hasUsableGl() {
 int main(int argc, char** argv) try {
     std::string file;
     std::string screenshot;
+    std::string system;
     double time = 2.0;
     CLI::App options("Shows and edits osgParticleLesson effects.", "particleviewer");
     options.set_version_flag("--version", PROJECT_VERSION);
-    options.add_option("FILE", file, "An emitter config, an effect, a node or a scene; lesson 19 by default");
+    options.add_option("FILE", file, "An emitter config, an effect, a node, a scene or a script; lesson 19 by default");
+    options.add_option("--system", system, "Which system of a script to open; the first by default")->type_name("NAME");
     CLI::Option* shot =
         options.add_option("--screenshot", screenshot, "Saves a picture of the whole window, and exits")
             ->type_name("OUT.png");
@@ -75,7 +77,8 @@ int main(int argc, char** argv) try {
     editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
     if (screenshot.empty()) window.showWithinScreen();
     else window.show();
-    const bool opened = window.open(file.empty() ? data + "/effects/lesson19.osgt" : QString::fromStdString(file));
+    const bool opened = window.open(file.empty() ? data + "/effects/lesson19.osgt" : QString::fromStdString(file),
+                                    QString::fromStdString(system));
     if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
     if (screenshot.empty()) return QApplication::exec();
     if (!opened) return 1;

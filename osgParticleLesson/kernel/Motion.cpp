@@ -28,12 +28,25 @@ Decay decayOver(Float x, bool surelySmall) {
             select(small, series.second, (1.0 - exactFirst) * inverse)};
 }
 
+Vec3 recordForcesFirst(Recorder& recorder) {
+    const Recorder::Motion& motion = recorder.motion;
+    const double step = recorder.emitter.step;
+    const Vec3 airspeed = recorder.velocity() - motion.wind;
+    const Float lost = (motion.drag + motion.quadraticDrag * length(airspeed)) * step;
+    // Drag that would turn a particle round takes most of its speed instead.
+    recorder.setVelocity(recorder.velocity() + motion.acceleration * step - airspeed * select(lost > 1.0, 0.8, lost));
+    const Vec3 travel = recorder.velocity() * (motion.pace * step);
+    recorder.setPosition(recorder.position() + travel);
+    return travel;
+}
+
 } // namespace
 
 Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
     Recorder::Motion& motion = recorder.motion;
     const Float dt = recorder.dt;
     motion.wind = motion.wind + recorder.uprightAxes()(Recorder::inputVector(input::Wind)) * motion.hostWind;
+    if (motion.forcesFirst && withinOneStep) return recordForcesFirst(recorder);
     // Quadratic drag is linear drag at the airspeed of the step's middle.
     const Vec3 airspeed = recorder.velocity() - motion.wind;
     const Float slowing = 1.0 + (motion.drag + motion.quadraticDrag * length(airspeed)) * (dt * 0.5);

@@ -63,6 +63,7 @@ public:
         Float hostWind;   ///< The share of it that adds to that.
         Float pace = 1.0; ///< Distance moved per unit of velocity and time.
         bool euler = false;
+        bool forcesFirst = false;
     };
 
     /// What render modules ask for; see the `drawn` slots.

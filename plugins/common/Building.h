@@ -23,6 +23,11 @@ Value triple(const Scalar& x, const Scalar& y, const Scalar& z);
 Value colorBetween(const osg::Vec4d& one, const osg::Vec4d& other);
 /// Over life. The positions rise.
 Value gradientOf(const std::vector<std::pair<double, osg::Vec4d>>& stops);
+/// The other systems have their first birth after a whole interval, and a Rate after half of one. This is the delay
+/// that makes up for it, where that is more than a frame.
+inline double delayOfFirstBirth(double perSecond) {
+    return perSecond > 0.0 && perSecond < 30.0 ? 0.5 / perSecond : 0.0;
+}
 
 /// Sets each value, held within its property's range, and says which had to be. Empty if none had.
 std::string setWithinRange(Configurable& object, const Settings& settings);

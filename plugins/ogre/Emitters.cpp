@@ -154,11 +154,14 @@ void endWithTheShape(Stream& stream, Timing& timing) {
 
 void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
     Component emitter = stream.source;
-    emitter.isEnabled = emitter.isEnabled && stream.pool.own.isEnabled;
+    // One that is not enabled counts its repeat_delay down, and then starts by itself.
+    const bool startsPaused = !emitter.isEnabled && Timing::highest(timing.pause) > 0.0;
+    emitter.isEnabled = (emitter.isEnabled || startsPaused) && stream.pool.own.isEnabled;
+    const double wait = startsPaused && !timing.repeats ? meanOf(timing.pause) : 0.0;
     if (timing.isBurst && (!timing.repeats || timing.pause.isConstant())) {
         system.addSwitched(stream, emitter, "Burst",
                            timing.repeats ? Settings{{"count", timing.rate}, {"cycles", 0}, {"interval", timing.pause}}
-                                          : Settings{{"count", timing.rate}});
+                                          : Settings{{"count", timing.rate}, {"time", wait}});
         return;
     }
     const Scalar duration = timing.isBurst ? system.step : timing.duration;
@@ -169,6 +172,10 @@ void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
         settings.insert({{"cycles", 0},
                          {"pause", timing.pause.low},
                          {"pauseSpread", Timing::highest(timing.pause) - timing.pause.low}});
+    // Ogre rounds each run and each pause up to whole frames.
+    if (timing.repeats && system.isOgre()) settings["pause"] = timing.pause.low + (timing.isBurst ? 0.0 : system.step);
+    settings["delay"] = wait + (!timing.isBurst && timing.rate.isConstant() ? delayOfFirstBirth(timing.rate.low) : 0.0);
+    settings["startsPaused"] = startsPaused && timing.repeats;
     if (timing.dynamicRate.period() > 0.0 && duration == Scalar()) {
         settings["duration"] = timing.dynamicRate.period();
         settings["cycles"] = 0;
@@ -180,10 +187,29 @@ void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
     system.addSwitched(stream, emitter, "Rate", settings);
 }
 
+/// Whether nothing bends or speeds up its particles. A vortex round their own line does neither.
+bool fliesStraight(const Stream& stream) {
+    std::optional<osg::Vec3d> line;
+    for (const osg::ref_ptr<Module>& module : stream.config->getModules()) {
+        if (module->getType() == "PolarVelocity" && module->get("tilt") == 0.0) line = module->get("axis").toVector();
+        const bool acts = module->getInfo()->stage == ModuleInfo::Stage::Update && !module->findProperty("do");
+        if (acts &&
+            !(module->getType() == "Orbit" && line && (*line ^ module->get("axis").toVector()).length2() == 0.0))
+            return false;
+    }
+    return true;
+}
+
 void addCarriedBirths(System& system, Stream& stream, Stream& carrier, const Timing& timing) {
     Component& emitter = stream.source;
     Settings settings{{"do", "emit"}, {"target", stream.config->getName()}};
     if (timing.isBurst) settings["count"] = timing.rate;
+    if (emitter.fields.flag("keep_local", false)) {
+        settings["inheritVelocity"] = 1.0;
+        if (!fliesStraight(carrier))
+            emitter.fields.skip(
+                "keep_local", "is approximated: particles take their emitter's velocity, and do not follow its turns");
+    }
     if (timing.isBurst && !timing.repeats) {
         system.addSwitched(carrier, emitter, "OnBirth", settings);
         return;
@@ -195,7 +221,8 @@ void addCarriedBirths(System& system, Stream& stream, Stream& carrier, const Tim
     if (timing.repeats) settings["pause"] = timing.pause;
     if (timing.repeats && system.isOgre()) {
         // Ogre's copies start with a pause, and are reused with their timers running. In a full pool those never rest.
-        settings["delay"] = timing.pause;
+        settings["delay"] = settings["pause"] =
+            between(timing.pause.low + system.step, Timing::highest(timing.pause) + system.step);
         if (carrier.demand >= carrier.pool.own.fields.number("emit_emitter_quota", 3.0)) settings["clock"] = "effect";
         else
             emitter.fields.warn(

@@ -71,6 +71,9 @@ public:
         for (std::size_t index = 0, count = std::min(stops.size(), mostCurvePoints); index < count; ++index)
             kept.push_back(stops[index * (stops.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
         if (!kept.empty()) paint(kept, replaces);
+        if (kept.size() == 1 && replaces && _stream.carries.empty() && !_affector.isEnabled)
+            _system.add(_stream, _affector, "Color", {{"color", kept[0].second}, {"enabled", false}})
+                ->setName(nameForOneUse(_affector));
     }
 
     void scaler() {

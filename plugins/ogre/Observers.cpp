@@ -98,10 +98,13 @@ std::optional<Deed> placementDeed(System& system, Pool& pool, Fields& handler) {
 std::optional<Deed> affectorDeed(System& system, Pool& pool, Fields& handler) {
     const auto [other, affector] = system.find(&Pool::affectors, handler.text("force_affector"), pool);
     handler.accept("pre_post");
+    if (other == &pool && affector->type == "colour" && !affector->isEnabled &&
+        affector->fields.all("time_colour").size() == 1)
+        return Deed{{{"do", "apply"}, {"target", nameForOneUse(*affector)}}, true};
     if (other == &pool && !isAmong(affector->type, "colour scale texturerotator textureanimator geometryrotator align"))
         return Deed{{{"do", "apply"}, {"target", affector->id}}, true};
     handler.abandon("is skipped, because " + named(handler.text("force_affector")) +
-                    " is no affector of this technique that moves particles");
+                    " is no affector of this technique that moves particles or sets one colour");
     return std::nullopt;
 }
 

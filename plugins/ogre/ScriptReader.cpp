@@ -99,7 +99,7 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
 /// The effect alone, where the node adds nothing to it.
 ReadResult asEffect(ReadResult result) {
     auto* const node = dynamic_cast<ParticleNode*>(result.getNode());
-    return node && node->getSpeed() == 1.0 ? ReadResult(node->getEffect()) : result;
+    return node && node->getSpeed() == 1.0 && !node->getSleepsWhileUnseen() ? ReadResult(node->getEffect()) : result;
 }
 
 class ScriptReader : public osgDB::ReaderWriter {

@@ -55,8 +55,7 @@ void readSystem(System& system, Fields& fields, Effect& effect) {
         settings["prewarm"] = forward[0];
     if (const std::string strays = setWithinRange(effect, settings); !strays.empty())
         fields.warn(nullptr, "is approximated: " + strays);
-    if (fields.number("nonvisible_update_timeout", 0.0) > 0.0)
-        fields.skip("nonvisible_update_timeout", "is skipped: the effect keeps time while it is not seen");
+
     fields.accept("category tight_bounding_box main_camera_name smooth_lod lod_distances");
 
     for (const Statement* block : fields.all("technique")) {
@@ -112,7 +111,7 @@ void shareQuota(System& system, Pool& pool, const std::string& carries) {
     int sharers = 0;
     for (const Stream& stream : system.streams) {
         demand += shares(stream) ? stream.demand : 0.0;
-        sharers += shares(stream) ? 1 : 0;
+        sharers += shares(stream) && stream.demand > 0.0 ? 1 : 0;
     }
     for (Stream& stream : system.streams) {
         if (!shares(stream)) continue;
@@ -146,7 +145,11 @@ void dropWhatIsIdle(System& system, Effect& effect) {
     std::set<std::string> present;
     Effect::Emitters kept;
     for (const Stream& stream : system.streams) {
-        const EmitterConfig::Modules& modules = stream.config->getModules();
+        EmitterConfig::Modules modules = stream.config->getModules();
+        std::stable_sort(modules.begin(), modules.end(), [](const auto& left, const auto& right) {
+            return left->getInfo()->stage < right->getInfo()->stage;
+        });
+        stream.config->setModules(modules);
         const auto spawns = [](const osg::ref_ptr<Module>& module) {
             return module->getInfo()->stage == ModuleInfo::Stage::Spawn;
         };
@@ -229,9 +232,8 @@ Stream& System::streamOf(Pool& pool, Component& emitter, Stream::Origin origin) 
                       "there are too many emitters; allowed: " + std::to_string(mostParts));
     Stream& stream = streams.emplace_back(Stream{pool, emitter, origin, new EmitterConfig, cargoOf(emitter).first});
     stream.config->setName(uniqueName(emitter.id + (stream.carries.empty() ? " particles" : " carriers")));
-    const bool keepsLocal = emitter.fields.flag("keep_local", false);
-    if (keepsLocal && origin == Stream::Origin::Carried)
-        emitter.fields.skip("keep_local", "is skipped: particles do not follow an emitted emitter");
+    const bool keepsLocal = emitter.fields.flag("keep_local", false) && origin != Stream::Origin::Carried;
+
     stream.config->set("space", pool.own.fields.flag("keep_local", false) || isLocal || keepsLocal ? "local" : "world");
     addStart(*this, stream);
     addRenderer(*this, stream);
@@ -252,6 +254,7 @@ osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& f
     readSystem(system, fields, *effect);
     const double speed = fields.number("scale_time", 1.0);
     const double timeout = fields.number("fixed_timeout", 0.0);
+    const bool sleeps = fields.number("nonvisible_update_timeout", 0.0) > 0.0;
     if (system.dialect == Dialect::Universe) fields.finish();
     else readPool(system, {fields, {}, {}, {}, true, false});
 
@@ -293,6 +296,7 @@ osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& f
     osg::ref_ptr node = new ParticleNode(effect);
     node->setName(effect->getName());
     node->setSpeed(speed);
+    node->setSleepsWhileUnseen(sleeps);
     return node;
 }
 

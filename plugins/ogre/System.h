@@ -25,6 +25,9 @@ struct Component {
     bool isTemplate = false; ///< Whether only its emitted copies act.
 };
 
+/// Of the module that sets a Colour affector's only colour for good.
+inline std::string nameForOneUse(const Component& affector) { return affector.id + " once"; }
+
 /// An Ogre system or a technique: particles with one quota and one look.
 struct Pool {
     Component own;

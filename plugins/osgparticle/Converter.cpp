@@ -69,6 +69,15 @@ osg::NodePath transformsOf(osg::NodePath path) {
     return path;
 }
 
+/// Those that say so, by a callback or their data variance.
+osg::NodePath movingOnes(osg::NodePath transforms) {
+    const auto rests = [](osg::Node* node) {
+        return !node->getUpdateCallback() && node->getDataVariance() != osg::Object::DYNAMIC;
+    };
+    transforms.erase(std::remove_if(transforms.begin(), transforms.end(), rests), transforms.end());
+    return transforms;
+}
+
 osg::Matrixd uprightAt(const osg::NodePath& path, const osg::Vec3d& place) {
     osg::Matrixd toWorld;
     for (osg::Node* node : path)
@@ -100,12 +109,14 @@ Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& loc
                           *effect->addEmitter()};
     const bool isAbsolute = emitter->getReferenceFrame() == osgParticle::Emitter::ABSOLUTE_RF;
     const bool isDrawn = !parts.system.path.empty();
-    conversion.isLocal = isDrawn && (isAbsolute || transformsOf(located.path) == transformsOf(parts.system.path));
+    const bool sharesFrame = isDrawn && (isAbsolute || transformsOf(located.path) == transformsOf(parts.system.path));
+    const osg::NodePath moving = movingOnes(transformsOf(parts.system.path));
+    conversion.isLocal = sharesFrame || (!moving.empty() && moving == movingOnes(transformsOf(located.path)));
     conversion.systemToWorld = osg::computeLocalToWorld(parts.system.path);
     conversion.nodeToWorld = isAbsolute ? osg::Matrixd() : osg::computeLocalToWorld(located.path);
     conversion.worldToUpright = uprightAt(located.path, conversion.nodeToWorld.getTrans());
     conversion.set({{"space", conversion.isLocal ? "local" : "world"}});
-    if (!conversion.isLocal && !transformsOf(parts.system.path).empty())
+    if (!conversion.isLocal && !moving.empty())
         conversion.warn("its particles stay in the world if the transforms above the system move");
 
     const osg::ref_ptr state = new osg::StateSet;
@@ -125,9 +136,8 @@ Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& loc
     conversion.node->setNodeMask(system.getNodeMask() & emitter->getNodeMask());
     if (emitter->getUpdateCallback() || system.getUpdateCallback())
         conversion.warn("its update callbacks are not taken over");
-    Replacement replacement{conversion.node,
-                            conversion.isLocal ? static_cast<osg::Node*>(parts.system.node) : located.node};
-    const osg::Matrixd above = conversion.isLocal ? conversion.systemToWorld : osg::computeLocalToWorld(located.path);
+    Replacement replacement{conversion.node, sharesFrame ? static_cast<osg::Node*>(parts.system.node) : located.node};
+    const osg::Matrixd above = sharesFrame ? conversion.systemToWorld : osg::computeLocalToWorld(located.path);
     if (isAbsolute && !above.isIdentity()) {
         const osg::ref_ptr undoing = new osg::MatrixTransform(osg::Matrixd::inverse(above));
         undoing->addChild(conversion.node);

@@ -34,12 +34,13 @@ double birthsPerSecond(const Counter* counter) {
 void convertCounter(Conversion& conversion) {
     const ModularEmitter& emitter = conversion.emitter;
     const double rate = birthsPerSecond(emitter.getCounter());
-    const double life = conversion.particle.getLifeTime() > 0.0 ? conversion.particle.getLifeTime() : endless;
+    // osgParticle removes a particle a frame after its time.
+    const double life = conversion.particle.getLifeTime() > 0.0 ? conversion.particle.getLifeTime() + 0.016 : endless;
     const double reset = emitter.getResetTime();
     double duration = emitter.isEndless() ? endless : emitter.getLifeTime();
     if (reset > 0.0) duration = std::min(duration, reset - emitter.getStartTime());
     Settings settings{{"perSecond", rate},
-                      {"delay", emitter.getStartTime()},
+                      {"delay", emitter.getStartTime() + delayOfFirstBirth(rate)},
                       {"duration", duration < endless ? std::max(duration, 0.0) : 0.0},
                       {"enabled", emitter.isEnabled() && duration > 0.0}};
     if (reset > 0.0) settings.insert({{"cycles", 0}, {"pause", reset - duration}});

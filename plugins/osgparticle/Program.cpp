@@ -100,6 +100,8 @@ private:
     /// From forces for each metre a second, and for each square of that.
     void drag(double linear, double quadratic, const osg::Vec3d& wind) {
         _conversion.add("Drag", {{"linear", linear / _mass}, {"quadratic", quadratic / _mass}, {"hostWind", 0.0}});
+        // Strong drag depends on how it is integrated.
+        _conversion.add("Motion", {{"method", "forcesFirst"}});
         push("Wind", "velocity", wind, _conversion.systemToWorld, {{"gusts", 0.0}});
     }
 

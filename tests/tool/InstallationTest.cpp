@@ -57,5 +57,14 @@ TEST_F(Installation, StockOsgViewerShowsTheLessonAndHearsItsKeys) {
     EXPECT_EQ(outcome.status, 0);
 }
 
+TEST_F(Installation, StockOsgConvFindsTheScriptPluginsByExtension) {
+    folder.write("jet.PU", "system Jet { technique { emitter Point { } } }");
+    const Outcome outcome =
+        runScript(folder, "export OSG_LIBRARY_PATH=$PWD/moved/" LIBRARY_DIR
+                          "\nosgconv jet.PU jet.osgb >&2 && osgconv moved/share/*/effects/snow.particle snow.osgb >&2\n"
+                          "moved/bin/particletool check jet.osgb snow.osgb");
+    EXPECT_EQ(outcome.out, "Jet\nSnow\n") << outcome.error;
+}
+
 } // namespace
 } // namespace tests

@@ -190,5 +190,22 @@ TEST_F(ParticleTool, EveryStepOfTheTutorialIsAnEffectWithMoreInIt) {
     EXPECT_EQ(run("campfire.osgt --time 4 --set intensity=0")["count"], 0);
 }
 
+TEST_F(ParticleTool, TakesScriptsAndOsgParticleScenes) {
+    folder.write("many.particle", "particle_system A { emitter Point { } }\nparticle_system Broken : None { "
+                                  "}\nparticle_system B { emitter Point { emission_rate 3 } }");
+    const Outcome checked = tool("check many.particle");
+    EXPECT_EQ(checked.out, "A\nB\n");
+    EXPECT_EQ(checked.status, 1);
+    EXPECT_THAT(checked.error, HasSubstr("many.particle:2: error: cannot find the parent 'None'"));
+    EXPECT_EQ(run("many.particle --time 1")["count"], 10);
+    EXPECT_EQ(tool("convert many.particle b.osgt --system B").status, 0);
+    EXPECT_EQ(run("b.osgt --time 1")["hash"], run("many.particle --time 1 --system B")["hash"]);
+
+    EXPECT_EQ(tool("convert '" SOURCE_DIR "/tests/fixtures/osgparticle.osg' jet.osgt").status, 0);
+    EXPECT_THAT(readText(folder / "jet.osgt"), testing::Not(HasSubstr("osgParticle::")));
+    EXPECT_EQ(run("jet.osgt --time 1")["count"], 50);
+    EXPECT_EQ(tool("check '" SOURCE_DIR "/tests/fixtures/osgparticle.osg'").out, "Jet\n");
+}
+
 } // namespace
 } // namespace tests

@@ -2,6 +2,7 @@
 #include "viewer/Editor.h"
 
 #include <QListWidget>
+#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
@@ -126,6 +127,27 @@ TEST(ParticleViewer, TakesAScreenshotAndExplainsFailures) {
         EXPECT_EQ(outcome.status, 1) << cause;
         EXPECT_THAT(outcome.error, HasSubstr(cause));
     }
+}
+
+TEST_F(Editor, OpensAnySystemOfAScriptAndNeverSavesOverIt) {
+    const std::string script =
+        "particle_system First { emitter Point { } }\nparticle_system Second { emitter Box { emission_rate 3 } }";
+    ASSERT_TRUE(window.open(folder.write("two.particle", script).c_str()));
+    EXPECT_EQ(effect().getName(), "First");
+    QMenu& systems = *window.findChild<QMenu*>("systems");
+    systems.aboutToShow();
+    systems.actions().at(1)->trigger();
+    EXPECT_EQ(effect().getName(), "Second");
+    answerWithFile("second.osgt");
+    shortcut(Qt::Key_S);
+    EXPECT_EQ(hashAt(loadEffect(folder / "second.osgt"), 2.0), hashAt(&effect(), 2.0));
+    EXPECT_EQ(readText(folder / "two.particle"), script);
+}
+
+TEST_F(Editor, OpensAnOsgParticleScene) {
+    ASSERT_TRUE(window.open(SOURCE_DIR "/tests/fixtures/osgparticle.osg"));
+    window.stage().seek(1.0);
+    EXPECT_EQ(running().getCount(), 50U);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include <osgParticleLesson/ParticleNode.h>
 
 #include <osg/Group>
+#include <osg/Image>
 
 /// Each scene, without its particles.
 namespace scenes {
@@ -14,5 +15,8 @@ osg::ref_ptr<osg::Group> hillsAtDusk();
 /// This one has them, and changes the view of `fire`.
 osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticleLesson::Effect& smoke,
                                      osgParticleLesson::Effect& dust);
+
+/// For snow.particle, because a script cannot name a computed sprite.
+osg::ref_ptr<osg::Image> flakePicture();
 
 } // namespace scenes

@@ -6,6 +6,7 @@
 #include <osgParticleLesson/Scene.h>
 
 #include <osg/LOD>
+#include <osgDB/WriteFile>
 
 #include <iostream>
 #include <stdexcept>
@@ -55,7 +56,7 @@ int main(int argc, char** argv) try {
         out + "lorry.osgt",
         *scenes::lorryOnFire(*load(effects + "fire.osgt"), *load(effects + "smoke.osgt"), *load(effects + "dust.osgt")),
         {{0, 0, 7}, 19});
-    return 0;
+    return osgDB::writeImageFile(*scenes::flakePicture(), effects + "flake.png") ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -22,7 +22,10 @@ std::string checkTime(const std::string& text) {
 
 /// Returns the option for the time.
 CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
-    command.add_option("FILE", options.file, "An emitter config, an effect, a node or a scene")->required();
+    command
+        .add_option("FILE", options.file,
+                    "An emitter config, an effect, a node, a scene, or an Ogre or Particle Universe script")
+        ->required();
     CLI::Option* time =
         command.add_option("--time", options.time, "Seconds from the effect's start")->check(checkTime)->type_name("T");
     command

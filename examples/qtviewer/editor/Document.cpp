@@ -3,6 +3,7 @@
 #include "editor/Text.h"
 
 #include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Importers.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/Scene.h>
 
@@ -104,8 +105,10 @@ Document::State Document::stateOf(osg::Object& object) {
     return state;
 }
 
-std::optional<Document::State> Document::load(const QString& path) {
-    LoadResult loaded = loadFile(path.toStdString());
+std::optional<Document::State> Document::load(const QString& path, const QString& system) {
+    const osg::ref_ptr options = new osgDB::Options;
+    options->setPluginStringData("system", system.toStdString());
+    LoadResult loaded = importFile(path.toStdString(), options);
     const State state = loaded.object ? stateOf(*loaded.object) : State();
     if (loaded.object && state.effects.empty())
         loaded.diagnostics.push_back(
@@ -146,8 +149,9 @@ void Document::createNew() {
     report({});
 }
 
-bool Document::open(const QString& path) {
-    const std::optional<State> state = load(path);
+bool Document::open(const QString& path, const QString& system) {
+    const std::optional<State> state = load(path, system);
+    if (state) _system = system;
     if (state) begin(*state, QFileInfo(qt(osgDB::findDataFile(path.toStdString()))).absoluteFilePath());
     return state.has_value();
 }
@@ -157,7 +161,7 @@ void Document::reload() {
     const QByteArray known = _bytesOnDisk;
     watch(_path);
     if (_bytesOnDisk == known) return;
-    std::optional<State> state = load(_path);
+    std::optional<State> state = load(_path, _system);
     if (!state) return _undoStack.resetClean();
     if (state->root != State::Root::Scene && _state.root != State::Root::Scene) {
         // The same node goes on, with its parameters.

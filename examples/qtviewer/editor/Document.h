@@ -32,7 +32,8 @@ public:
     void createNew();
 
     /// When these fail, diagnostics() says why, and the document and the files are as they were.
-    bool open(const QString& path);
+    /// `system` chooses among those of a script.
+    bool open(const QString& path, const QString& system = {});
     bool saveAs(const QString& path);
     bool saveEmitterAs(const QString& path);
 
@@ -80,7 +81,7 @@ private:
     };
 
     static State stateOf(osg::Object& object);
-    std::optional<State> load(const QString& path);
+    std::optional<State> load(const QString& path, const QString& system);
     void begin(const State& state, const QString& path);
     void apply(const State& state, Change kind);
     void report(Diagnostics diagnostics);
@@ -90,6 +91,7 @@ private:
 
     State _state;
     QString _path;
+    QString _system;
     QByteArray _bytesOnDisk;
     Diagnostics _diagnostics;
     std::string _nodeDiagnostics;

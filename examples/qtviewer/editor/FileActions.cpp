@@ -7,6 +7,9 @@
 #include <QMessageBox>
 #include <QSettings>
 
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Scene.h>
+
 namespace editor {
 namespace {
 
@@ -37,7 +40,8 @@ void FileActions::fill(QMenu& menu) {
         "&Open…",
         [this] {
             const QString path = QFileDialog::getOpenFileName(
-                &_window, "Open", usualFolder(), "Effects and scenes (*.osgt *.osgb *.osgx);;All files (*)");
+                &_window, "Open", usualFolder(),
+                "Effects and scenes (*.osgt *.osgb *.osgx *.osg *.particle *.pu);;All files (*)");
             if (!path.isEmpty()) open(path);
         },
         QKeySequence::Open);
@@ -48,6 +52,9 @@ void FileActions::fill(QMenu& menu) {
         for (const QString& path : QSettings().value(recentKey).toStringList())
             recent->addAction(QString(path).replace("&", "&&"), [this, path] { open(path); });
     });
+    QMenu* systems = menu.addMenu("Open another s&ystem of this script");
+    systems->setObjectName("systems");
+    QObject::connect(systems, &QMenu::aboutToShow, [this, systems] { listSystems(*systems); });
     menu.addSeparator();
     menu.addAction(
         "&Save", [this] { save(); }, QKeySequence::Save);
@@ -76,8 +83,23 @@ void FileActions::remember() {
     if (!isInstalled()) QSettings().setValue(recentKey, QStringList(paths.mid(0, mostRecent)));
 }
 
-bool FileActions::open(const QString& path) {
-    if (!mayDiscard() || !_document.open(path)) return false;
+void FileActions::listSystems(QMenu& menu) {
+    using namespace osgParticleLesson;
+    menu.clear();
+    const osg::ref_ptr options = new osgDB::Options("allSystems");
+    const bool isScript =
+        !_document.path().isEmpty() && !QFileInfo(_document.path()).suffix().startsWith("osg", Qt::CaseInsensitive);
+    if (const osg::ref_ptr<osg::Node> all =
+            isScript ? makeNode(loadFile(_document.path().toStdString(), options).object) : nullptr)
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*all)) {
+            const QString name = QString::fromStdString(node->getName());
+            menu.addAction(QString(name).replace("&", "&&"), [this, name] { open(QString(_document.path()), name); });
+        }
+    if (menu.isEmpty()) menu.addAction("This file is no script")->setEnabled(false);
+}
+
+bool FileActions::open(const QString& path, const QString& system) {
+    if (!mayDiscard() || !_document.open(path, system)) return false;
     remember();
     return true;
 }

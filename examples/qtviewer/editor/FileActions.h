@@ -15,7 +15,7 @@ public:
     void fill(QMenu& menu);
 
     /// Asks first if there are unsaved changes.
-    bool open(const QString& path);
+    bool open(const QString& path, const QString& system = {});
 
     /// True if there are no unsaved changes, or the user has saved them or let them go.
     bool mayDiscard();
@@ -27,6 +27,7 @@ private:
     QString usualFolder() const;
     bool isInstalled() const;
     void remember();
+    void listSystems(QMenu& menu);
 
     Document& _document;
     QWidget& _window;

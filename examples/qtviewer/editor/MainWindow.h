@@ -18,7 +18,7 @@ public:
     MainWindow(const QString& dataFolder, const QString& particleTool);
     ~MainWindow() override;
 
-    bool open(const QString& path) { return _files.open(path); }
+    bool open(const QString& path, const QString& system = {}) { return _files.open(path, system); }
     Document& document() { return _document; }
     Stage& stage() { return *_stage; }
 
