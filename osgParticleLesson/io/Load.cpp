@@ -56,6 +56,7 @@ ReadResult readOther(const std::string& path, const osgDB::Options* given, Diagn
     if (!given) given = registry.getOptions();
     const osg::ref_ptr options = given ? given->cloneOptions() : new osgDB::Options;
     options->setPluginData(diagnosticsKey, &diagnostics);
+    options->setPluginStringData("effectOnly", "true");
     // The importer knows scripts by their content, which osgDB's search by extension would miss.
     osgDB::ReaderWriter* const importer = registry.getReaderWriterForExtension("particle");
     ReadResult result = importer ? importer->readObject(path, options) : ReadResult();

@@ -1,5 +1,6 @@
 #include <osgParticleLesson/Scene.h>
 
+#include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
 
 #include <osg/ComputeBoundsVisitor>
@@ -35,9 +36,47 @@ private:
     std::set<const osg::Group*> _visited;
 };
 
+/// Where most visible particles are on the way to the preview, which may be a small part of where they can go.
+osg::BoundingBox previewBox(const ParticleNode& node) {
+    constexpr double deviationsCovered = 2.5;
+    const Effect& effect = *node.getEffect();
+    Simulation simulation(&effect);
+    osg::BoundingBox box;
+    for (const double share : {0.1, 0.5, 1.0}) {
+        simulation.seek(share * effect.get("previewTime").toNumber());
+        double count = 0.0;
+        double size = 0.0;
+        osg::Vec3d sum;
+        osg::Vec3d squares;
+        osg::BoundingBox all;
+        for (const Particle& each : simulation.getParticles()) {
+            if (!effect.getEmitters()[each.emitter]->get("visible").toFlag()) continue;
+            count += 1.0;
+            size += each.size;
+            sum += each.position;
+            squares += osg::componentMultiply(each.position, each.position);
+            all.expandBy(each.position);
+        }
+        for (int axis = 0; axis < 3 && count > 0.0; ++axis) {
+            const double mean = sum[axis] / count;
+            const double reach = deviationsCovered * std::sqrt(std::max(squares[axis] / count - mean * mean, 0.0));
+            all._min[axis] = std::max<double>(all._min[axis], mean - reach) - size / count;
+            all._max[axis] = std::min<double>(all._max[axis], mean + reach) + size / count;
+        }
+        box.expandBy(all);
+    }
+    return box;
+}
+
 void frameWhole(osg::Node& root, double aspect, SceneView& view) {
     osg::ComputeBoundsVisitor bounds;
     root.accept(bounds);
+    const auto* const alone = dynamic_cast<ParticleNode*>(&root);
+    const auto isOurs = [&](unsigned int child) {
+        return dynamic_cast<const ParticleDrawable*>(alone->getChild(child)) != nullptr;
+    };
+    if (alone && alone->getEffect() && alone->getNumChildren() > 0 && isOurs(alone->getNumChildren() - 1))
+        if (const osg::BoundingBox preview = previewBox(*alone); preview.valid()) bounds.getBoundingBox() = preview;
     const osg::BoundingBox box =
         bounds.getBoundingBox().valid() ? bounds.getBoundingBox() : osg::BoundingBox(-1, -1, -1, 1, 1, 1);
     const osg::Vec3d half = (box._max - box._min) / 2.0;

@@ -96,8 +96,9 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
     return node ? ReadResult(node) : ReadResult(toString(found));
 }
 
-/// The effect alone, where the node adds nothing to it.
-ReadResult asEffect(ReadResult result) {
+/// The effect alone, if that is asked for and the node adds nothing to it. osgconv crashes on anything but a node.
+ReadResult asObject(ReadResult result, const osgDB::Options* options) {
+    if (optionOf(options, "effectOnly").empty()) return result;
     auto* const node = dynamic_cast<ParticleNode*>(result.getNode());
     return node && node->getSpeed() == 1.0 && !node->getSleepsWhileUnseen() ? ReadResult(node->getEffect()) : result;
 }
@@ -109,6 +110,7 @@ public:
         supportsExtension("pu", "Particle Universe script");
         supportsOption("system=NAME", "The system to read; the first by default");
         supportsOption("allSystems", "Reads a group of all the systems");
+        supportsOption("effectOnly", "Reads an object as an Effect where it can, and not as a node");
     }
 
     const char* className() const override { return "Ogre and Particle Universe scripts"; }
@@ -129,10 +131,10 @@ public:
     }
 
     ReadResult readObject(const std::string& name, const Options* options) const override {
-        return asEffect(readNode(name, options));
+        return asObject(readNode(name, options), options);
     }
     ReadResult readObject(std::istream& stream, const Options* options) const override {
-        return asEffect(readNode(stream, options));
+        return asObject(readNode(stream, options), options);
     }
 };
 

@@ -181,7 +181,7 @@ double choosePreviewTime(const System& system) {
     double longest = 0.2;
     for (const Stream& stream : system.streams)
         longest = std::max(longest, meanOf(stream.life) * (stream.carries.empty() ? 0.6 : 0.95));
-    return std::round(10.0 * std::min(longest, 30.0)) / 10.0;
+    return std::round(10.0 * std::min(longest, system.dialect == Dialect::Flat ? 30.0 : 4.0)) / 10.0;
 }
 
 } // namespace

@@ -162,7 +162,7 @@ TEST_F(Grammar, OsgDbChoosesAmongSystemsAndABrokenOneLosesNoOther) {
     EXPECT_EQ(read("")->getName(), "One");
     EXPECT_EQ(read("system=\"The Last\"")->getName(), "The Last");
     EXPECT_EQ(read("allSystems")->asGroup()->getNumChildren(), 2U);
-    EXPECT_EQ(osgDB::readRefFile<Effect>(path)->getName(), "One");
+    EXPECT_EQ(osgDB::readRefFile<Effect>(path, osg::ref_ptr(new osgDB::Options("effectOnly")))->getName(), "One");
     EXPECT_THAT(importPath(path, "Broken").messages, HasSubstr(":2: error: the variable '$none' is not set"));
     EXPECT_THAT(importPath(path, "Two").messages, HasSubstr("it has 'One', 'Broken', 'The Last'"));
 }
