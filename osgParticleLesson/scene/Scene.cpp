@@ -60,8 +60,8 @@ osg::BoundingBox previewBox(const ParticleNode& node) {
         for (int axis = 0; axis < 3 && count > 0.0; ++axis) {
             const double mean = sum[axis] / count;
             const double reach = deviationsCovered * std::sqrt(std::max(squares[axis] / count - mean * mean, 0.0));
-            all._min[axis] = std::max<double>(all._min[axis], mean - reach) - size / count;
-            all._max[axis] = std::min<double>(all._max[axis], mean + reach) + size / count;
+            all._min[axis] = std::max<double>(all._min[axis], mean - reach) - 0.7 * size / count;
+            all._max[axis] = std::min<double>(all._max[axis], mean + reach) + 0.7 * size / count;
         }
         box.expandBy(all);
     }
