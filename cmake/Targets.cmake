@@ -43,7 +43,28 @@ function(add_source_folders target)
     endforeach()
 endfunction()
 
+# `entry` is a function whose file registers the library's readers with osgDB.
+function(add_public_library target entry)
+    if(OSGPARTICLELESSON_STATIC)
+        add_library(${target} STATIC)
+        target_compile_definitions(${target} PUBLIC OSGPARTICLELESSON_STATIC)
+        target_link_options(${target} INTERFACE
+            "$<IF:$<CXX_COMPILER_ID:MSVC>,/INCLUDE:${entry},-Wl$<COMMA>-u$<COMMA>$<$<PLATFORM_ID:Darwin>:_>${entry}>")
+    else()
+        add_library(${target} SHARED)
+        set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+        find_library_from(${target} ${CMAKE_INSTALL_LIBDIR})
+    endif()
+    install(TARGETS ${target} EXPORT osgParticleLessonTargets)
+endfunction()
+
+# For code whose speed no one waits for, and which is slow to compile.
+function(optimize_lightly target)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+endfunction()
+
 function(install_program target)
+    optimize_lightly(${target})
     enable_warnings(${target})
     find_library_from(${target} ${CMAKE_INSTALL_BINDIR})
     install(TARGETS ${target})

@@ -4,6 +4,7 @@ find_package(embree 4 QUIET)
 if(NOT embree_FOUND)
     find_package(embree 3 REQUIRED)
 endif()
+set(embree_VERSION_MAJOR ${embree_VERSION_MAJOR} PARENT_SCOPE)
 set(OpenGL_GL_PREFERENCE LEGACY) # The library that OpenSceneGraph itself links.
 find_package(OpenGL REQUIRED)
 include(Generate)
@@ -24,7 +25,8 @@ if(NOT MSVC)
 endif()
 enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects
-    PUBLIC OSGPARTICLELESSON_LIBRARY PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
+    PUBLIC OSGPARTICLELESSON_LIBRARY $<$<BOOL:${OSGPARTICLELESSON_STATIC}>:OSGPARTICLELESSON_STATIC>
+    PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
     set_source_files_properties(cpu/Parallel.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_THREADS)
 endif()
@@ -34,23 +36,22 @@ target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR}
 target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree)
 
-add_library(osgParticleLesson SHARED)
+add_public_library(osgParticleLesson osgdb_osgparticlelesson)
 add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)
-set_target_properties(osgParticleLesson PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(osgParticleLesson PUBLIC cxx_std_17)
 target_include_directories(osgParticleLesson
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(osgParticleLesson SYSTEM PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_INCLUDE_DIRS}>")
 target_link_libraries(osgParticleLesson
     PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_LIBRARIES}>"
-    PRIVATE $<BUILD_INTERFACE:osgParticleLessonObjects>)
+    PRIVATE $<BUILD_INTERFACE:osgParticleLessonObjects> OpenGL::GL hwy::hwy TBB::tbb embree)
 
 file(GLOB public_headers CONFIGURE_DEPENDS *.h)
 install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
 install(DIRECTORY experimental DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
-install(TARGETS osgParticleLesson EXPORT osgParticleLessonTargets)
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT OSGPARTICLELESSON_STATIC)
     # osgDB unloads plugins at exit, while worker threads may still hold code of ours.
     target_link_options(osgParticleLesson PRIVATE LINKER:-z,nodelete)
 endif()

@@ -49,13 +49,13 @@ class OSGPARTICLELESSON_EXPORT Configurable : public osg::Object {
 public:
     virtual const std::vector<PropertyInfo>& getProperties() const = 0;
 
-    /// Null if there is no such property.
+    /// Null if there is no such property. Descriptions live as long as the program.
     const PropertyInfo* findProperty(const std::string& name) const;
 
     /// Keeps any name and value. Effect::validate() reports those that are wrong.
     void set(const std::string& name, Value value);
 
-    /// The value that was set, or else the default. It is empty for an unknown name.
+    /// The value that was set, or else the default. It is empty for an unknown name, and valid until the next set().
     const Value& get(const std::string& name) const;
 
     /// The values that differ from their defaults.

@@ -22,6 +22,7 @@ struct OSGPARTICLELESSON_EXPORT Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
+/// False if there are only warnings.
 OSGPARTICLELESSON_EXPORT bool hasErrors(const Diagnostics& diagnostics);
 
 /// One line per diagnostic, with no final newline.

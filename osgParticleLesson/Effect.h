@@ -35,19 +35,21 @@ public:
     Effect(const Effect& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgParticleLesson, Effect);
 
-    /// Null entries are dropped.
+    /// It holds references to them. Null entries are dropped.
     void setEmitters(Emitters emitters);
     const Emitters& getEmitters() const { return _emitters; }
 
     /// Appends `emitter`, or a new one if that is null, and returns it.
     EmitterConfig* addEmitter(EmitterConfig* emitter = nullptr);
 
+    /// The numbers that each node can change while it runs.
     void setParameters(std::vector<Parameter> parameters);
     const std::vector<Parameter>& getParameters() const { return _parameters; }
 
     /// The effect's own parameters, followed by those that its emitters bring.
     std::vector<Parameter> getAllParameters() const;
 
+    /// What a ParticleEventHandler does for each key.
     void setKeyBindings(std::vector<KeyBinding> bindings);
     const std::vector<KeyBinding>& getKeyBindings() const { return _keyBindings; }
 

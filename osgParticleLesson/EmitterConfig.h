@@ -22,7 +22,7 @@ public:
     void setModules(Modules modules);
     const Modules& getModules() const { return _modules; }
 
-    /// Appends a new module and returns it.
+    /// Appends a new module, which the config holds, and returns it.
     Module* addModule(const std::string& type, const std::map<std::string, Value>& values = {});
 
     /// The parameters that this config brings to an effect that has none of those names.

@@ -14,6 +14,8 @@ struct LoadResult {
     Diagnostics diagnostics;
 };
 
+/// Both functions may be called in any thread, as osgDB's own may.
+
 /// Reads a file through osgDB, looking along its paths. Unlike osgDB alone, it checks the structure of .osgt text
 /// first, gives line numbers, and reports warnings.
 OSGPARTICLELESSON_EXPORT LoadResult loadFile(const std::string& path, const osgDB::Options* options = nullptr);

@@ -34,6 +34,7 @@ public:
 
     /// The node keeps its time, its seed and the parameters set on it. Later edits to the effect show at the next
     /// update.
+    /// It holds a reference, and null shows nothing.
     void setEffect(Effect* effect);
     Effect* getEffect();
     const Effect* getEffect() const;
@@ -63,7 +64,7 @@ public:
     bool trigger(const std::string& action);
 
     /// While this is on, getSimulation().getHits() has the hits of the last update.
-    void setKeepHits(bool keep);
+    void setKeepsHits(bool keeps);
 
     /// A MeshCollider module finds the first node of its name in the scene by itself, and follows that node's
     /// transforms. This gives it another node, without keeping that alive, or makes it read changed geometry again.
@@ -77,6 +78,7 @@ public:
     /// moment.
     void advance(double seconds);
 
+    /// A paused node shows the moment at which it was paused.
     void setPaused(bool paused);
     bool isPaused() const;
 
@@ -85,8 +87,7 @@ public:
     double getSpeed() const;
 
     /// Ties the effect's time 0 to that simulation time, so that it shows the same in every process that has that
-    /// clock.
-    /// Before then it shows nothing. seek(), advance() and no value untie it.
+    /// clock. Before then it shows nothing. seek(), advance() and no value untie it.
     void setStartTime(std::optional<double> simulationTime);
     std::optional<double> getStartTime() const;
 
@@ -111,9 +112,6 @@ public:
     void setSleepsWhileUnseen(bool sleeps);
     bool getSleepsWhileUnseen() const;
 
-    /// Brings the node to the visitor's simulation time and place, once per frame. ParticleUpdateCallback calls it.
-    void update(const osg::NodeVisitor& visitor);
-
     void traverse(osg::NodeVisitor& visitor) override;
     osg::BoundingSphere computeBound() const override;
 
@@ -121,6 +119,8 @@ protected:
     ~ParticleNode() override;
 
 private:
+    friend class ParticleUpdateCallback;
+
     std::unique_ptr<Playback> _playback;
 };
 

@@ -13,9 +13,6 @@ public:
     ParticleUpdateCallback(const ParticleUpdateCallback& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgParticleLesson, ParticleUpdateCallback);
 
-    /// Adds one to the node's update callbacks, unless one is there.
-    static void ensureOn(osg::Node& node);
-
     void operator()(osg::Node* node, osg::NodeVisitor* visitor) override;
 
 protected:

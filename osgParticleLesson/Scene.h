@@ -4,6 +4,8 @@
 
 namespace osgParticleLesson {
 
+/// Call these while no other thread changes the graph.
+
 /// A node that shows `object`: a node as it is, and an Effect or an EmitterConfig in a new ParticleNode, with a
 /// ParticleEventHandler if it has keys. Null for anything else.
 OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
@@ -11,13 +13,13 @@ OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 /// The particle nodes at and below `root`, each once, in the order of a traversal that ignores masks and switches.
 OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root);
 
-/// A camera from which to see a scene, in the coordinates of its root.
+/// A camera from which to see a scene, in metres in the coordinates of its root.
 struct SceneView {
     osg::Vec3d eye;
     osg::Vec3d target;
     osg::Vec3d up{0.0, 0.0, 1.0};
-    double fieldOfView = 45.0; ///< Vertical, in degrees.
-    osg::Vec4d background{0.0, 0.0, 0.0, 1.0};
+    double fieldOfView = 45.0;                 ///< Vertical, in degrees.
+    osg::Vec4d background{0.0, 0.0, 0.0, 1.0}; ///< The clear colour.
 };
 
 /// The preferred view of the first effect that has one, or else a view along +Y that holds the whole scene in

@@ -52,6 +52,7 @@ public:
 
     /// Takes effect from the next step, held within the parameter's range. False for an unknown name or NaN.
     bool setParameter(const std::string& name, double value);
+    /// Nothing for an unknown name.
     std::optional<double> getParameter(const std::string& name) const;
 
     /// Runs the modules of that action at the start of the next step. False for an unknown name.
@@ -81,7 +82,9 @@ public:
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.
     void setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld = {});
 
-    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks.
+    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks. Its cost grows
+    /// with the
+    /// time gained, so use seek() for a long way.
     void advanceTo(double time);
 
     /// Goes to any time, replaying as little as it can with today's parameters and placement.
@@ -90,18 +93,20 @@ public:
     /// False after a seek too far to replay, which starts from an approximation.
     bool isExact() const;
 
+    /// Seconds from the effect's start.
     double getTime() const;
 
     /// Particles alive at the last step.
     std::size_t getCount() const;
+    /// Births since the start.
     std::uint64_t getBornCount() const;
 
     /// Hits since the start, or since where the last seek began to replay.
     std::uint64_t getCollisionCount() const;
 
     /// Off by default. While it is on, getHits() has the first hit of each particle in each step of the last
-    /// advanceTo(), by step, emitter and id. A seek gives none.
-    void setKeepHits(bool keep);
+    /// advanceTo(), by step, emitter and id. A seek gives none. The list is valid until the next step.
+    void setKeepsHits(bool keeps);
     const std::vector<Hit>& getHits() const;
 
     /// A digest of the particles at the last step, the same for any thread count, processor and storage order.

@@ -3,6 +3,5 @@
 
 #include <osgParticleLesson/Module.h>
 
-/// The name is the one that USE_OSGPLUGIN(osgparticlelesson) calls. Using the library keeps the linker from dropping
-/// it.
-extern "C" void ENTRY_POINT() { osgParticleLesson::Module::getTypes(); }
+/// Using the library keeps the linker from dropping it.
+void useLibrary() { osgParticleLesson::Module::getTypes(); }

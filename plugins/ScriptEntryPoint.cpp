@@ -2,5 +2,5 @@
 
 #include <osgParticleLesson/Importers.h>
 
-/// The name is the one that USE_OSGPLUGIN calls. Using the library keeps the linker from dropping it.
-extern "C" void ENTRY_POINT() { osgParticleLesson::OsgParticleConverter(); }
+/// Using the library keeps the linker from dropping it.
+void useImporters() { osgParticleLesson::OsgParticleConverter(); }

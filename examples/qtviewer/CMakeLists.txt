@@ -1,6 +1,7 @@
 add_library(particleEditor STATIC ParticleWidget.cpp)
 add_source_folders(particleEditor editor)
 enable_warnings(particleEditor)
+optimize_lightly(particleEditor)
 target_include_directories(particleEditor PUBLIC .)
 target_link_libraries(particleEditor PUBLIC osgParticleLessonImporters Qt5::Widgets)
 

@@ -21,6 +21,18 @@ constexpr double gpuStepOverhead = 30000.0;
 /// However large the effect, a seek may replay this many steps.
 constexpr double shortestSeek = 600.0;
 
+/// How many times a plain fountain's work a step is, for each particle.
+double weightOf(const Program& program) {
+    constexpr double plainInstructions = 60.0;
+    constexpr double eventWeight = 40.0;
+    double weight = 1.0;
+    for (std::size_t index = 0; index < program.emitters.size(); ++index)
+        weight =
+            std::max(weight, static_cast<double>(program.emitters[index].update.quick.code.size()) / plainInstructions +
+                                 eventWeight * static_cast<double>(program.wiring.reported[index].size()));
+    return weight;
+}
+
 double usableTime(double time, double otherwise) {
     return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
 }
@@ -36,8 +48,11 @@ void Engine::advanceTo(double time) {
 
 Engine::Replay Engine::planReplay(std::int64_t target, double effort) const {
     const Window window = findWindow(*_program, _values);
-    const double affordable =
-        std::max(effort * seekBudget / (window.mostAlive + (_script ? gpuStepOverhead : stepOverhead)), shortestSeek);
+    const double overhead =
+        (_script ? gpuStepOverhead : stepOverhead) * static_cast<double>(std::max<std::size_t>(_emitters.size(), 1));
+    // The window of a windowed effect bounds its cost already.
+    const double work = (window.mostAlive + overhead) * (window.isExact ? 1.0 : weightOf(*_program));
+    const double affordable = std::max(effort * seekBudget / work, shortestSeek);
     const double life = std::ceil(window.longestLife / _program->step) + 1.0;
     const auto whole = static_cast<double>(target);
     const double needed = window.isExact ? std::min(life, whole) : whole;

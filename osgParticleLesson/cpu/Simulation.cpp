@@ -32,7 +32,7 @@ void Simulation::setCollider(const std::string& name, const osg::Node* geometry,
 
 std::uint64_t Simulation::getCollisionCount() const { return _engine->collisions(); }
 
-void Simulation::setKeepHits(bool keep) { _engine->keepHits(keep); }
+void Simulation::setKeepsHits(bool keeps) { _engine->keepHits(keeps); }
 
 const std::vector<Hit>& Simulation::getHits() const { return _engine->hits(); }
 

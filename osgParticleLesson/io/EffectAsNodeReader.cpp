@@ -41,3 +41,5 @@ const osgDB::RegisterReaderWriterProxy<EffectAsNodeReader> effectAsNodeReader;
 
 } // namespace
 } // namespace osgParticleLesson
+
+extern "C" void osgdb_osgparticlelesson_nodes() {}

@@ -2,6 +2,7 @@
 
 #include "cpu/Engine.h"
 #include "model/Text.h"
+#include "scene/Playback.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -113,7 +114,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
             body.fail(statement->line, cite(statement->name) + " is given twice");
         else readSetting(body, *statement, node);
     }
-    ParticleUpdateCallback::ensureOn(node);
+    ensureUpdateCallback(node);
 }
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {

@@ -74,3 +74,8 @@ const osgDB::RegisterWrapperProxy handlerWrapper =
 
 } // namespace
 } // namespace osgParticleLesson
+
+extern "C" void osgdb_osgparticlelesson_nodes();
+
+/// A static link asks for this, as USE_OSGPLUGIN(osgparticlelesson) does, and so takes in this file and the reader's.
+extern "C" void osgdb_osgparticlelesson() { osgdb_osgparticlelesson_nodes(); }

@@ -40,6 +40,17 @@ void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigg
     }
 }
 
+/// A field that is some part's whole name is that one, whatever commas it has.
+std::vector<std::string> wantedNames(const Effect& effect, std::size_t own, const Module& trigger,
+                                     const std::string& field) {
+    std::vector<std::string> names = namesIn(trigger, field);
+    if (!names.empty())
+        forEachCandidate(effect, own, trigger, field, [&](const std::string& name, const Part&) {
+            if (name == trigger.get(field).text) names = {name};
+        });
+    return names;
+}
+
 } // namespace
 
 const std::vector<std::string>& deedNames() {
@@ -54,7 +65,7 @@ Deed deedOf(const Module& trigger) {
 
 std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
                             const std::string& field) {
-    const std::vector<std::string> names = namesIn(trigger, field);
+    const std::vector<std::string> names = wantedNames(effect, emitter, trigger, field);
     std::vector<Part> parts;
     if (names.empty()) return parts;
     forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Part& part) {
@@ -64,7 +75,7 @@ std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Mod
 }
 
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field) {
-    const std::vector<std::string> names = namesIn(trigger, field);
+    const std::vector<std::string> names = wantedNames(effect, emitter, trigger, field);
     if (names.empty()) return {};
     std::vector<std::string> allowed;
     forEachCandidate(effect, emitter, trigger, field,

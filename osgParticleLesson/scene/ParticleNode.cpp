@@ -9,7 +9,7 @@
 namespace osgParticleLesson {
 
 ParticleNode::ParticleNode(Effect* effect) : _playback(std::make_unique<Playback>(*this, effect)) {
-    ParticleUpdateCallback::ensureOn(*this);
+    ensureUpdateCallback(*this);
 }
 
 ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop) : osg::Group(other, copyop) {
@@ -26,7 +26,7 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     setSleepsWhileUnseen(other.getSleepsWhileUnseen());
     setBackend(other.getBackend());
     setEventCallback(copyop(other.getEventCallback()));
-    ParticleUpdateCallback::ensureOn(*this);
+    ensureUpdateCallback(*this);
 }
 
 ParticleNode::~ParticleNode() = default;
@@ -71,7 +71,7 @@ std::optional<double> ParticleNode::getParameter(const std::string& name) const 
 
 bool ParticleNode::trigger(const std::string& action) { return _playback->awake().trigger(action); }
 
-void ParticleNode::setKeepHits(bool keep) { _playback->engine().keepHits(keep); }
+void ParticleNode::setKeepsHits(bool keeps) { _playback->engine().keepHits(keeps); }
 
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
     _playback->colliders().choose(name, geometry);
@@ -130,8 +130,6 @@ void ParticleNode::setSleepsWhileUnseen(bool sleeps) {
 }
 
 bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen; }
-
-void ParticleNode::update(const osg::NodeVisitor& visitor) { _playback->update(visitor); }
 
 void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->notice(*visitor.asCullVisitor());

@@ -2,19 +2,21 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
+#include "scene/Playback.h"
+
 namespace osgParticleLesson {
 
 ParticleUpdateCallback::ParticleUpdateCallback(const ParticleUpdateCallback& other, const osg::CopyOp& copyop)
     : osg::Object(other, copyop), osg::Callback(other, copyop), osg::NodeCallback(other, copyop) {}
 
-void ParticleUpdateCallback::ensureOn(osg::Node& node) {
+void ensureUpdateCallback(osg::Node& node) {
     for (osg::Callback* callback = node.getUpdateCallback(); callback; callback = callback->getNestedCallback())
         if (dynamic_cast<ParticleUpdateCallback*>(callback)) return;
     node.addUpdateCallback(new ParticleUpdateCallback);
 }
 
 void ParticleUpdateCallback::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
-    if (auto* particles = dynamic_cast<ParticleNode*>(node)) particles->update(*visitor);
+    if (auto* particles = dynamic_cast<ParticleNode*>(node)) particles->_playback->update(*visitor);
     traverse(node, visitor);
 }
 

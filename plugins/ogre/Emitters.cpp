@@ -20,7 +20,8 @@ Scalar rangeOf(Fields& fields, const std::string& keyword, double otherwise) {
         if (!numbers.empty() && statement->keyword != keyword + "_max") ends[0] = numbers.front();
         if (!numbers.empty() && statement->keyword != keyword + "_min") ends[1] = numbers.back();
     }
-    return between(ends[0], ends[1]);
+    // Whether an emitter ever stops, or starts again, depends on the upper end alone.
+    return ends[1] == 0.0 && isAmong(keyword, "duration repeat_delay") ? 0.0 : between(ends[0], ends[1]);
 }
 
 /// In either language.
@@ -28,6 +29,13 @@ Scalar drawnValue(System& system, Component& emitter, const std::string& keyword
     const Statement* const plain = emitter.fields.find(keyword);
     if (plain && plain->isBlock) return system.dynamic(emitter, keyword, inUniverse).atBirth();
     return rangeOf(emitter.fields, keyword, system.isOgre() ? inOgre : inUniverse);
+}
+
+/// Ogre shows a particle in every frame that its life touches, which matters if that is short.
+Scalar inWholeFrames(const Scalar& life, double step) {
+    if (life.source == Scalar::Source::Curve || meanOf(life) >= 1.0) return life;
+    if (life.isConstant()) return (std::floor(life.low / step + 1e-6) + 1.0) * step;
+    return between(std::max(life.low + step / 2.0, step), std::max(life.high + step / 2.0, step));
 }
 
 Value birthColor(Fields& fields) {
@@ -51,7 +59,7 @@ void addSize(System& system, Stream& stream) {
     };
     stream.width = sideOf("width", system.scale.x());
     stream.height = sideOf("height", system.scale.y());
-    sideOf("depth", system.scale.z());
+    stream.depth = sideOf("depth", system.scale.z());
     const bool isSquare = stream.width == stream.height &&
                           (stream.width.isConstant() || stream.source.fields.find("all_particle_dimensions"));
     if (stream.carries.empty())
@@ -229,7 +237,9 @@ void addCarriedBirths(System& system, Stream& stream, Stream& carrier, const Tim
                 nullptr,
                 "is approximated: each copy starts its repeat_delay anew, where Ogre reuses copies with their timers");
     }
-    system.addSwitched(carrier, emitter, "OnTheWay", settings);
+    const bool startsPaused = !emitter.isEnabled && Timing::highest(timing.pause) > 0.0;
+    if (startsPaused) settings["delay"] = timing.pause;
+    system.addSwitched(carrier, emitter, "OnTheWay", settings)->set("enabled", emitter.isEnabled || startsPaused);
 }
 
 void addSlaveBirths(System& system, Stream& stream) {
@@ -254,6 +264,7 @@ void addSlaveBirths(System& system, Stream& stream) {
 void addStart(System& system, Stream& stream) {
     Component& emitter = stream.source;
     stream.life = drawnValue(system, emitter, "time_to_live", 5.0, 3.0);
+    if (system.isOgre()) stream.life = inWholeFrames(stream.life, system.step);
     stream.speed = drawnValue(system, emitter, "velocity", 1.0, 100.0);
     stream.mass = system.dynamic(emitter, "mass", 1.0).atBirth();
     system.add(stream, emitter, "Lifetime", {{"seconds", stream.life}});

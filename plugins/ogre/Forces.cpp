@@ -104,7 +104,10 @@ public:
         if (std::abs(normal.length() - 1.0) > 0.01)
             _fields.warn(_fields.find("plane_normal"),
                          "is made a unit vector; in Ogre its length would distort the bounce");
-        add("PlaneCollider", {{"center", System::upright(_fields.vector("plane_point"))},
+        // One that is born on the plane is behind it.
+        const osg::Vec3d point = System::upright(_fields.vector("plane_point"));
+        const double margin = (1e-3 + 1e-5 * point.length()) / std::max(normal.length(), 1e-9);
+        add("PlaneCollider", {{"center", point + normal * margin},
                               {"normal", normal},
                               {"bounce", bounce},
                               {"slide", bounce},

@@ -53,11 +53,10 @@ const Statement& firstOf(Fields& outer, const char* keyword, bool othersCount) {
 
 /// Our sprites fade by alpha, which the other ways of blending ignore.
 void useSoftSprite(Material& material) {
-    const bool adds = material.settings.count("destinationFactor") > 0 &&
-                      material.settings["destinationFactor"].text != "oneMinusSourceAlpha";
-    if (material.settings["blend"].text != "additive")
-        material.settings["blend"] =
-            adds && material.settings["destinationFactor"].text != "zero" ? "additive" : "translucent";
+    material.addsSoftSprite = material.settings.count("destinationFactor") > 0 &&
+                              isAmong(material.settings["destinationFactor"].text, "one oneMinusSourceColor");
+    if (material.settings.count("blend") > 0 && material.settings["blend"].text != "additive")
+        material.settings.erase("blend");
     for (const char* field : {"sourceFactor", "destinationFactor", "depthWrite", "sprite"})
         material.settings.erase(field);
 }
@@ -120,7 +119,8 @@ Material Materials::find(const Statement* use, Fields& user) {
     if (const auto known = _known.find(name); known != _known.end()) return known->second;
     const std::optional<Statement> block = lookUp(name);
     if (!block) {
-        user.warn(use, "cannot find the material " + named(name) + ", so a soft sprite is drawn");
+        user.warn(use, "cannot find the material " + named(name) +
+                           " near the script or along OSG_FILE_PATH, so a soft sprite is drawn");
         return {{}, {}, 0.0, true};
     }
 
@@ -140,9 +140,18 @@ Material Materials::find(const Statement* use, Fields& user) {
     result.pointSize = pass.flag("point_size_attenuation", false) ? 0.0 : pointSize;
     readTexture(material, pass, result);
     pass.accept("ambient diffuse specular emissive shading cull_hardware cull_software point_sprites point_size_min "
-                "point_size_max transparent_sorting");
-    pass.skip("vertex_program_ref fragment_program_ref geometry_program_ref fog_override depth_bias depth_func "
-              "scene_blend_op separate_scene_blend");
+                "point_size_max transparent_sorting max_lights start_light normalise_normals light_scissor "
+                "light_clip_planes illumination_stage");
+    for (const auto& [keyword, usual] : std::map<std::string, std::string>{{"colour_write", "on"},
+                                                                           {"polygon_mode", "solid"},
+                                                                           {"iteration", "once"},
+                                                                           {"alpha_to_coverage", "off"},
+                                                                           {"depth_bias", "0"},
+                                                                           {"fog_override", "false"},
+                                                                           {"scene_blend_op", "add"},
+                                                                           {"depth_func", "less_equal"}})
+        if (const Statement* given = pass.find(keyword); given && given->value(0) != usual) pass.skip(keyword);
+    pass.skip("vertex_program_ref fragment_program_ref geometry_program_ref separate_scene_blend");
     pass.finish();
     return _known[name] = result;
 }

@@ -12,6 +12,7 @@ struct Material {
     std::string folder;     ///< Of its texture.
     double pointSize = 0.0; ///< Pixels, or 0 if it shrinks with distance.
     bool isMissing = false;
+    bool addsSoftSprite = false; ///< In place of a missing texture that would be added whatever its alpha.
 };
 
 /// The materials that one script can name: its own, and those of the .material files that a FileFinder finds.

@@ -12,19 +12,45 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// With no material, a script's colours are the only hint: those that never fade by alpha are meant to add.
-bool usesAlpha(Stream& stream) {
-    const auto fades = [](const Statement& each) {
-        const std::size_t index = each.keyword.find("time_colour") != std::string::npos ? 4
-                                  : each.keyword.find("colour") != std::string::npos    ? 3
-                                                                                        : 0;
-        if (index == 0) return each.keyword.rfind("alpha", 0) == 0 && each.value(0).rfind('-', 0) == 0;
-        return each.value(index).rfind('0', 0) == 0;
-    };
-    const auto has = [&](const Component& component) {
-        return std::any_of(component.fields.block().children.begin(), component.fields.block().children.end(), fades);
-    };
-    return has(stream.source) || std::any_of(stream.pool.affectors.begin(), stream.pool.affectors.end(), has);
+/// The least and the most alpha in a module's colour.
+std::pair<double, double> alphasOf(const Module& module) {
+    const Scalar& alpha = module.get("color").numbers[3];
+    if (alpha.points.empty()) return {alpha.low, alpha.isConstant() ? alpha.low : alpha.high};
+    const auto [least, most] =
+        std::minmax_element(alpha.points.begin(), alpha.points.end(),
+                            [](const osg::Vec2d& left, const osg::Vec2d& right) { return left.y() < right.y(); });
+    return {least->y(), most->y()};
+}
+
+bool hasColor(const Module& module) { return module.getType() == "Color" || module.getType() == "Tint"; }
+
+/// With no material, the colours are the only hint: an alpha that is always 1, or always 0, is meant to be ignored.
+bool usesAlpha(const EmitterConfig& config) {
+    double least = 1.0;
+    double most = 1.0;
+    for (const osg::ref_ptr<Module>& module : config.getModules()) {
+        const double rate = module->getType() == "Fade" ? module->get("alpha").toNumber() : 0.0;
+        if (rate > 0.0) most = 1.0;
+        if (rate < 0.0) least = 0.0;
+        if (!hasColor(*module)) continue;
+        const bool multiplies = module->get("combine").text == "multiply";
+        least = alphasOf(*module).first * (multiplies ? least : 1.0);
+        most = alphasOf(*module).second * (multiplies ? most : 1.0);
+    }
+    return least < 1.0 && most > 0.0;
+}
+
+/// Our soft sprite fades by its alpha, so it cannot simply be added as a texture would be.
+void addWhateverTheAlpha(EmitterConfig& config) {
+    config.set("blend", "additive");
+    for (const osg::ref_ptr<Module>& module : config.getModules()) {
+        if (module->getType() == "Fade") module->set("alpha", 0.0);
+        if (!hasColor(*module)) continue;
+        Value color = module->get("color");
+        color.numbers[3] = color.numbers[3].points.empty() ? Scalar(1.0) : color.numbers[3];
+        for (osg::Vec2d& point : color.numbers[3].points) point.y() = 1.0;
+        module->set("color", color);
+    }
 }
 
 /// Where the particles' own Y points.
@@ -106,7 +132,11 @@ void addSolids(System& system, Stream& stream, const std::string& type) {
                           : stream.source.fields.find("start_orientation_range") ? "random"
                                                                                  : "fixed"},
                 {"shading", type == "entity" ? 0.6 : 0.0}});
-    if (meanOf(stream.width) != meanOf(stream.height))
+    const auto scalesUnevenly = [](Component& affector) {
+        return affector.type == "scale" && !affector.fields.find("xyz_scale");
+    };
+    if (meanOf(stream.width) != meanOf(stream.height) || meanOf(stream.width) != meanOf(stream.depth) ||
+        std::any_of(stream.pool.affectors.begin(), stream.pool.affectors.end(), scalesUnevenly))
         fields.warn(nullptr, "is approximated: a solid is scaled by its width along all axes");
     stream.source.fields.skip("orientation");
 }
@@ -146,7 +176,7 @@ std::string findMesh(System& system, Fields& fields) {
     return "sphere";
 }
 
-void addRenderer(System& system, Stream& stream) {
+void addRendererAndAffectors(System& system, Stream& stream) {
     Fields& own = stream.pool.own.fields;
     Fields& fields = stream.pool.renderer();
     const Statement* const renderer = own.find("renderer");
@@ -154,7 +184,7 @@ void addRenderer(System& system, Stream& stream) {
                              : system.dialect == Dialect::Universe ? "none"
                                                                    : "billboard";
     Material material = system.materials.find(own.find("material"), own);
-    if (material.isMissing && !usesAlpha(stream)) material.settings["blend"] = "additive";
+
     if (material.isMissing && isAmong(type, "ribbontrail beam")) material.settings["sprite"] = "band";
     if (material.isMissing && type == "entity") material.settings = {{"blend", "opaque"}, {"sprite", "square"}};
     material.settings["sorted"] = fields.flag("sorting", false) || own.flag("sorted", false);
@@ -174,6 +204,9 @@ void addRenderer(System& system, Stream& stream) {
     stream.source.fields.accept("orientation start_orientation_range end_orientation_range");
     setWithinRange(*stream.config, stream.carries.empty() ? material.settings : Settings{{"visible", false}});
     stream.config->setDirectory(material.folder);
+    addAffectors(system, stream);
+    const bool isGuessed = material.isMissing && stream.carries.empty() && type != "entity";
+    if (material.addsSoftSprite || (isGuessed && !usesAlpha(*stream.config))) addWhateverTheAlpha(*stream.config);
 }
 
 } // namespace osgParticleLesson::importers

@@ -143,3 +143,6 @@ const osgDB::RegisterReaderWriterProxy<ScriptReader> scriptReader;
 } // namespace
 
 } // namespace osgParticleLesson::importers
+
+/// A static link asks for this, as USE_OSGPLUGIN(particle) does, and so takes this file in.
+extern "C" void osgdb_particle() {}

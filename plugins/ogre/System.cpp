@@ -236,8 +236,7 @@ Stream& System::streamOf(Pool& pool, Component& emitter, Stream::Origin origin) 
 
     stream.config->set("space", pool.own.fields.flag("keep_local", false) || isLocal || keepsLocal ? "local" : "world");
     addStart(*this, stream);
-    addRenderer(*this, stream);
-    addAffectors(*this, stream);
+    addRendererAndAffectors(*this, stream);
     return stream;
 }
 

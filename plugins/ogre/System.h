@@ -52,7 +52,7 @@ struct Stream {
     osg::ref_ptr<EmitterConfig> config;
     std::string carries; ///< "emitter", "technique" and so on; empty for visible particles.
     double demand = 0.0; ///< About how many would be alive with no quota.
-    Scalar life = 1.0, speed = 1.0, mass = 1.0, width = 1.0, height = 1.0;
+    Scalar life = 1.0, speed = 1.0, mass = 1.0, width = 1.0, height = 1.0, depth = 1.0;
 };
 
 struct System {
@@ -102,7 +102,7 @@ void addAffectors(System& system, Stream& stream);
 /// These give false for a type that is not theirs.
 bool addForce(System& system, Stream& stream, Component& affector);
 bool addLookAffector(System& system, Stream& stream, Component& affector);
-void addRenderer(System& system, Stream& stream);
+void addRendererAndAffectors(System& system, Stream& stream);
 void addParticleObservers(System& system, Stream& stream);
 void addPoolObservers(System& system, Pool& pool);
 /// The size of the texture sheet, as settings of a Flipbook.

@@ -22,6 +22,12 @@ std::string_view inTodaysSpelling(std::string_view keyword) {
         {"circle_em_radius", "radius"},
         {"circle_em_random", "emit_random"},
         {"circle_em_step", "step"},
+        {"collision_bouncyness", "bouncyness"},
+        {"collision_friction", "friction"},
+        {"collision_intersection", "intersection"},
+        {"entity_renderer_mesh_name", "mesh_name"},
+        {"range_start_orientation", "start_orientation_range"},
+        {"range_end_orientation", "end_orientation_range"},
         {"colour_aff_time_colour", "time_colour"},
         {"end_texture_coords", "end_texture_coords_range"},
         {"force_aff_application", "force_application"},
@@ -175,7 +181,12 @@ void Fields::finish() {
         const Statement& child = _block->children[index];
         if (!_isRead[index] && (child.place.line != lastLine || child.isBlock ||
                                 _block->children[index - 1].value(0).find_first_of("0123456789") != std::string::npos))
-            warn(&child, "is unknown in " + named(_block->keyword) + ", and is skipped");
+            warn(&child,
+                 "is unknown in " +
+                     named(_block->keyword + (isAmong(_block->keyword, "emitter affector observer handler renderer")
+                                                  ? " " + _block->value(0)
+                                                  : "")) +
+                     ", and is skipped");
         lastLine = _isRead[index] ? 0 : child.place.line;
     }
 }

@@ -19,7 +19,8 @@ FileFinder::FileFinder(const std::string& script, const osgDB::Options* options)
     const fs::path folder = fs::absolute(fs::u8path(script), ignored).lexically_normal().parent_path();
     _folders.push_back(folder.u8string());
     for (const char* neighbour : {"materials", "Materials", "textures", "Textures", "models", "Models"})
-        _folders.push_back((folder.parent_path() / neighbour).u8string());
+        for (const fs::path& above : {folder.parent_path(), folder.parent_path().parent_path()})
+            _folders.push_back((above / neighbour).u8string());
     if (options)
         _folders.insert(_folders.end(), options->getDatabasePathList().begin(), options->getDatabasePathList().end());
     const osgDB::FilePathList& shared = osgDB::Registry::instance()->getDataFilePathList();

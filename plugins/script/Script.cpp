@@ -120,9 +120,10 @@ Statement Script::expand(const Statement& block, std::vector<const Statement*>& 
     Statement whole;
     for (const std::string& name : block.parents) {
         const Statement* const parent = find(block.keyword, name, &block);
-        if (!parent)
-            throw Refusal(block.place, "cannot find the parent " + named(name) + " in this file or its imports");
-        merge(whole, expand(*parent, expanding));
+        if (parent) merge(whole, expand(*parent, expanding));
+        else
+            _report.warn(block.place, "cannot find the parent " + named(name) +
+                                          " in this file or its imports, so nothing is inherited from it");
     }
     expanding.pop_back();
     if (block.parents.empty()) return own;
@@ -149,6 +150,11 @@ void Script::merge(Statement& base, Statement derived) {
             spend(weightOf(child), child.place);
             std::vector<std::string> header = isPattern || child.values.empty() ? other.values : child.values;
             if (header.size() < other.values.size()) header.push_back(other.values.back());
+            if (child.keyword == "affector" && !header.empty() && lowered(header[0]) != lowered(other.value(0))) {
+                _report.warn(child.place, named("affector " + header[0]) + " takes the place of the inherited " +
+                                              named(other.value(0)) + ", because blocks with no name merge in order");
+                other.children.clear();
+            }
             merge(other, child);
             other.values = std::move(header);
             isMerged = true;

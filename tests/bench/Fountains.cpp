@@ -9,6 +9,7 @@
 #include <osg/Texture2D>
 #include <osgParticle/AccelOperator>
 #include <osgParticle/ConstantRateCounter>
+#include <osgParticle/DampingOperator>
 #include <osgParticle/ModularEmitter>
 #include <osgParticle/ModularProgram>
 #include <osgParticle/ParticleSystemUpdater>
@@ -49,18 +50,6 @@ osg::StateSet* sharedState() {
     static const osg::ref_ptr<osg::StateSet> state = additiveDisc();
     return state;
 }
-
-/// osgParticle's FluidFrictionOperator depends on a particle's size, and its DampingOperator on speed limits.
-class LinearDrag : public osgParticle::Operator {
-public:
-    LinearDrag() = default;
-    LinearDrag(const LinearDrag& other, const osg::CopyOp& copyop) : osgParticle::Operator(other, copyop) {}
-    META_Object(bench, LinearDrag);
-
-    void operate(osgParticle::Particle* particle, double dt) override {
-        particle->setVelocity(particle->getVelocity() * (1.0F - drag * static_cast<float>(dt)));
-    }
-};
 
 class OneParticle : public osg::DrawableUpdateCallback {
 public:
@@ -108,6 +97,15 @@ private:
 
 } // namespace
 
+std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgParticleLesson::ParticleNode>& node) {
+    return [node] {
+        std::vector<osg::Vec3> positions;
+        for (const osgParticleLesson::Particle& particle : node->getSimulation().getParticles())
+            positions.emplace_back(particle.position);
+        return positions;
+    };
+}
+
 Fountain ourFountain(int alive) {
     using namespace osgParticleLesson;
     static std::map<int, osg::ref_ptr<Effect>> effects;
@@ -120,12 +118,7 @@ Fountain ourFountain(int alive) {
     const osg::ref_ptr node = new ParticleNode(effects[alive]);
     static std::uint32_t seed = 0;
     node->setSeed(++seed);
-    return {node, [node] {
-                std::vector<osg::Vec3> positions;
-                for (const Particle& particle : node->getSimulation().getParticles())
-                    positions.emplace_back(particle.position);
-                return positions;
-            }};
+    return {node, positionsOf(node)};
 }
 
 Fountain osgParticleFountain(int alive) {
@@ -152,7 +145,9 @@ Fountain osgParticleFountain(int alive) {
     const osg::ref_ptr program = new osgParticle::ModularProgram;
     program->setParticleSystem(system);
     program->addOperator(fall);
-    program->addOperator(new LinearDrag);
+    const osg::ref_ptr damping = new osgParticle::DampingOperator;
+    damping->setDamping(1.0F - drag);
+    program->addOperator(damping);
     const osg::ref_ptr updater = new osgParticle::ParticleSystemUpdater;
     updater->addParticleSystem(system);
 

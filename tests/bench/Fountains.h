@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include <osgParticleLesson/ParticleNode.h>
+
 /// The benchmark fountain, played by each contestant.
 namespace bench {
 
@@ -13,6 +15,8 @@ struct Fountain {
 };
 
 using FountainMaker = std::function<Fountain(int alive)>;
+
+std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgParticleLesson::ParticleNode>& node);
 
 /// Loads one of data/bench/. Fountains of one size share their effect.
 Fountain ourFountain(int alive);

@@ -1,4 +1,4 @@
-#include "Presets.h"
+#include "Rows.h"
 
 #include "Stage.h"
 
@@ -66,8 +66,7 @@ void measureSeeking() {
         const osg::ref_ptr<ParticleNode> node = loadPreset(name);
         const std::vector<double> times =
             race({[&] { node->seek(3600.0); }, [&, life = life] { node->seek(life); }}, 7, 1);
-        std::printf("| seeking `%s` to one hour | %.3g ms | ours to one life: %.3g ms | costs %.2f× | 2× at most |\n",
-                    name, times[0], times[1], times[0] / times[1]);
+        printCost(std::string("seeking `") + name + "` to one hour", "ours to one life", times, "2× at most");
     }
 }
 

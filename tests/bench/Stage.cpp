@@ -54,19 +54,23 @@ double Stage::light() {
 }
 
 void Stage::verify() const {
-    double count = 0.0;
+    std::vector<osg::Vec3> all;
+    for (const Fountain& fountain : _fountains)
+        for (const osg::Vec3& position : fountain.positions()) all.push_back(position);
+    verifyFountain(all, _alive * _fountains.size());
+}
+
+void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive) {
+    const auto count = static_cast<double>(positions.size());
     osg::Vec3d sum;
     osg::Vec3d squares;
-    for (const Fountain& fountain : _fountains) {
-        for (const osg::Vec3& position : fountain.positions()) {
-            count += 1.0;
-            sum += position;
-            squares += osg::componentMultiply(position, position);
-        }
+    for (const osg::Vec3& position : positions) {
+        sum += position;
+        squares += osg::componentMultiply(position, position);
     }
     const osg::Vec3d wantedMean(0.0, 0.0, 2.72);
     const osg::Vec3d wantedSpread(2.24, 2.24, 1.95);
-    bool matches = std::abs(count / static_cast<double>(_alive * _fountains.size()) - 1.0) < 0.03;
+    bool matches = std::abs(count / static_cast<double>(alive) - 1.0) < 0.03;
     for (int axis = 0; axis < 3; ++axis) {
         const double mean = sum[axis] / count;
         const double spread = std::sqrt(squares[axis] / count - mean * mean);

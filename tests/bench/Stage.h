@@ -20,7 +20,6 @@ public:
     /// Update, cull and draw in a real viewer, until the picture is complete.
     void wholeFrame();
 
-    /// Throws unless the fountains have the count, mean and spread that define the effect.
     void verify() const;
 
     /// The mean of the last whole frame's colour channels, from 0 to 255.
@@ -39,6 +38,9 @@ private:
     std::optional<particleTools::Offscreen> _offscreen;
     unsigned int _frame = 0;
 };
+
+/// Throws unless they have the count, mean and spread that define the effect.
+void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive);
 
 /// The median milliseconds of each piece of work. They take turns, so that a busy machine slows all alike.
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn);

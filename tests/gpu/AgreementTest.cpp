@@ -108,7 +108,7 @@ TEST_P(Agreement, SnowAndFountainHaveTheirFigures) {
 
 TEST_P(Agreement, TheSplashStopsAtItsFirstHitAndTheHostHearsLate) {
     GpuRun run(file("scenes/splash.osgt"), GetParam());
-    run.node->setKeepHits(true);
+    run.node->setKeepsHits(true);
     std::vector<Hit> hits;
     for (int frame = 1; frame <= 70; ++frame) {
         run.viewer().frame(frame * 0.05);

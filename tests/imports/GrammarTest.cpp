@@ -114,12 +114,13 @@ TEST_F(Grammar, WhatIsSkippedOrGuessedGivesOneWarningWithItsLine) {
         {{"angle 20", "angle 1,5"}, ":12: warning: 'angle' has the ambiguous number '1,5', which is read as 1"},
         {{"angle 20", "angle wide"}, ":12: warning: 'angle' is skipped, because 'wide' is not a usable number"},
         {{"angle 20", "angle nan"}, ":12: warning: 'angle' is skipped"},
-        {{"angle 20", "sparkle very much indeed"}, ":12: warning: 'sparkle' is unknown in 'emitter'"},
+        {{"angle 20", "sparkle very much indeed"}, ":12: warning: 'sparkle' is unknown in 'emitter Point'"},
+        {{"Jet", "Jet : Gone"}, ":1: warning: cannot find the parent 'Gone'"},
         {{"LinearForce", "MyGameWind"}, ":14: warning: 'affector MyGameWind' is an unknown type"},
         {{"0 -9.5 0", "0 -9.5"}, ":16: warning: 'force_vector' is skipped, because it needs 3 numbers"},
         {{"quota 500", "quota 1e12"},
          ":1: warning: 'particle_system Jet' is approximated: its capacity is held within"},
-        {{"Soft/Spark", "Gone"}, ":5: warning: 'material' cannot find the material 'Gone', so a soft sprite"},
+        {{"Soft/Spark", "Gone"}, ":5: warning: 'material' cannot find the material 'Gone' near the script"},
         {{"\\}\n$", ""}, ":1: warning: a '}' is missing"}};
     for (const auto& [change, message] : cases) {
         const Import imported =
@@ -178,6 +179,16 @@ TEST(SnowDialect, HasTheSnowsFiguresWhateverItsExtension) {
         hashAt(importPath(TemporaryFolder().write("snow.script", readText(dataPath("effects/snow.particle")))).effect,
                3.0),
         hashAt(snow.effect, 3.0));
+}
+
+TEST(MissingMaterial, TheColoursChooseTheBlendingAndNothingIsInvisible) {
+    for (const auto& [color, blend] : std::map<std::string, std::string>{
+             {"1 0.5 0 0", "additive"}, {"1 0.5 0", "additive"}, {"1 0.5 0 0.5", "translucent"}}) {
+        const osg::ref_ptr<Effect> effect =
+            importText("particle_system A { material Gone emitter Point { colour " + color + " } }").effect;
+        EXPECT_EQ(effect->getEmitters()[0]->get("blend").text, blend) << color;
+        EXPECT_GE(particlesAt(effect, 1.0).at(0).color.a(), 0.5F) << color;
+    }
 }
 
 } // namespace

@@ -69,7 +69,11 @@ INSTANTIATE_TEST_SUITE_P(
         "emitter Ring" + sized + "inner_width 0.9; inner_height 0.1 }",
         "emitter HollowEllipsoid" + sized + "inner_depth 0.9 }",
         "emitter Point" + busy + "duration 1; repeat_delay 1.5 }",
-        "emitter Box" + sized + "direction_position_reference 0 0 0 1 }", "quota 900; emitter Point" + busy + "}",
+        "emitter Box" + sized + "direction_position_reference 0 0 0 1 }",
+        "emitter Point" + busy + "time_to_live 0.001; velocity 0 }", "emitter Box" + sized + "time_to_live 0.02 }",
+        "emitter Point" + busy + "duration_min 1 }",
+        "emitter Point" + busy + "velocity 0 } affector DeflectorPlane { bounce 0 } affector LinearForce { }",
+        "quota 900; emitter Point" + busy + "}",
         "emitter Point" + busy +
             "} affector LinearForce { force_vector 3 -20 0 } affector DeflectorPlane { plane_point 0 -10 0; bounce 0.6 "
             "}",

@@ -94,6 +94,9 @@ TEST(Universe, ObserversAndEmittedEmittersGiveTheirCounts) {
              "emission_rate 0 }\nobserver OnExpire { handler DoPlacementParticle { force_emitter Spray "
              "number_of_particles 6 } }",
          6},
+        {spray + "enabled false duration 0.5 repeat_delay 2 }\nemitter Point { force_emission true emission_rate 1 "
+                 "time_to_live 4 emits emitter_particle Spray }",
+         5},
         {spray +
              "}\nemitter Point { force_emission true emission_rate 2 time_to_live 1.5 emits emitter_particle Spray }",
          30},

@@ -13,7 +13,7 @@ TEST(Splash, TheFirstHitOnTheCrateStopsTheEmitter) {
         const osg::ref_ptr<osg::Node> scene = osgDB::readRefNodeFile(dataPath("scenes/splash.osgt"));
         const osg::ref_ptr<ParticleNode> node = findParticleNodes(*scene).at(0);
         node->setParameter("speed", speed);
-        node->setKeepHits(true);
+        node->setKeepsHits(true);
         Offscreen view(16, 16);
         view.show(scene);
         std::vector<Hit> hits;

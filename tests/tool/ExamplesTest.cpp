@@ -1,6 +1,9 @@
 #include "support/Shell.h"
 
+#include <osgParticleLesson/Scene.h>
+
 #include <osgDB/ReadFile>
+#include <osgDB/WriteFile>
 
 #include <sstream>
 
@@ -23,6 +26,29 @@ TEST(Examples, TheAircraftLeavesAContrail) {
     for (int y = 0; y < picture->t(); ++y)
         for (int x = 2 * picture->s() / 3; x < picture->s(); ++x) white += picture->getColor(x, y).r() > 0.85F ? 1 : 0;
     EXPECT_GT(white, 500);
+}
+
+TEST(Examples, TheReadmesCodeRuns) {
+    const TemporaryFolder folder;
+    const std::filesystem::path before = std::filesystem::current_path();
+    std::filesystem::current_path(folder / "");
+    osgDB::Registry::instance()->getDataFilePathList().push_back(dataPath(""));
+    const osg::ref_ptr scene = new osg::Group;
+#include "Readme1.inc"
+#include "Readme2.inc"
+    EXPECT_EQ(findParticleNodes(*scene).size(), 2U);
+    EXPECT_EQ(node->getParameter("intensity"), 0.5);
+#include "Readme3.inc"
+
+    ASSERT_TRUE(flames);
+    EXPECT_EQ(flames->getName(), "flames");
+    EXPECT_EQ(flames->get("capacity").toNumber(), 200.0);
+    std::filesystem::current_path(before);
+}
+
+TEST(Examples, TheClientOfTheFirstReleaseRuns) {
+    const Outcome outcome = runScript(TemporaryFolder(), "'" BUILD_DIR "/tests/client'");
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
 }
 
 } // namespace

@@ -196,7 +196,7 @@ TEST_F(ParticleTool, TakesScriptsAndOsgParticleScenes) {
     const Outcome checked = tool("check many.particle");
     EXPECT_EQ(checked.out, "A\nB\n");
     EXPECT_EQ(checked.status, 1);
-    EXPECT_THAT(checked.error, HasSubstr("many.particle:2: error: cannot find the parent 'None'"));
+    EXPECT_THAT(checked.error, HasSubstr("many.particle:2: error: the variable '$none'"));
     EXPECT_EQ(run("many.particle --time 1")["count"], 10);
     EXPECT_EQ(tool("convert many.particle b.osgt --system B").status, 0);
     EXPECT_EQ(run("b.osgt --time 1")["hash"], run("many.particle --time 1 --system B")["hash"]);

@@ -100,7 +100,7 @@ TEST(Response, BouncesBySeparateFactorsAndReportsTheHit) {
     Rig rig("Burst { count 1 }; PointShape { center 0 0 1 }; BoxVelocity { velocity 2 0 -4 }; PlaneCollider { bounce "
             "0.25; slide 0.5 }",
             nullptr, "0.1");
-    rig.setKeepHits(true);
+    rig.setKeepsHits(true);
     const Particle particle = rig.at(1.0)[0];
     EXPECT_TRUE(isNear(particle.velocity, {1, 0, 1}, 1e-5));
     EXPECT_TRUE(isNear(particle.position, {1.25, 0, 0.75}, 1e-3));

@@ -150,5 +150,32 @@ TEST_F(Editor, OpensAnOsgParticleScene) {
     EXPECT_EQ(running().getCount(), 50U);
 }
 
+TEST_F(Editor, AFileCutShortAtAnyLineOpensOrSaysWhy) {
+    for (const std::string name : {"snow.particle", "smoke.osgt"}) {
+        const std::string text = readText(dataPath("effects/" + name));
+        for (std::size_t end = 0; (end = text.find('\n', end + 1)) != std::string::npos;) {
+            if (window.open(folder.write(name, text.substr(0, end)).c_str()))
+                EXPECT_FALSE(hasErrors(effect().validate()));
+            else EXPECT_THAT(label("messages"), HasSubstr("error"));
+        }
+    }
+}
+
+TEST_F(Editor, MarkupInANameIsShownAsText) {
+    ASSERT_TRUE(window.open(
+        folder
+            .write("odd.osgt",
+                   effectFile(
+                       "Name \"<h1>=1,\\\"\"\ndescription \"<h1>\"\nemitter \"<h1>e\" { texture \"<h1>.png\"; Rate }"))
+            .c_str()));
+    int shown = 0;
+    for (const QLabel* each : window.findChildren<QLabel*>()) {
+        if (!each->text().contains("<h1>")) continue;
+        EXPECT_EQ(each->textFormat(), Qt::PlainText);
+        ++shown;
+    }
+    EXPECT_GT(shown, 0);
+}
+
 } // namespace
 } // namespace tests

@@ -1,0 +1,126 @@
+#include "Rows.h"
+#include "Stage.h"
+
+#include <osgParticleLesson/ParticleNode.h>
+
+#include <osg/GLExtensions>
+#include <osgParticle/ParticleSystem>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+namespace bench {
+
+namespace {
+
+/// Our fountain, with its emitter changed.
+FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&)) {
+    return [change](int alive) {
+        Fountain fountain = ourFountain(alive);
+        auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
+        node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
+        change(*node.getEffect()->getEmitters()[0]);
+        node.setEffect(node.getEffect());
+        return fountain;
+    };
+}
+
+void compareWholeFrames(const char* measure, int alive, const FountainMaker& makeOurs, const char* peer,
+                        const FountainMaker& makePeer, const char* target) {
+    Stage ours(makeOurs, alive);
+    Stage theirs(makePeer, alive);
+    printRatio(std::string("whole frame, ") + measure, peer,
+               race({[&] { ours.wholeFrame(); }, [&] { theirs.wholeFrame(); }}, 8, 8), target);
+    ours.verify();
+    theirs.verify();
+    if (const double light = ours.light() / theirs.light(); std::abs(light - 1.0) > 0.15)
+        throw std::runtime_error("our picture has " + std::to_string(light) + " times the light of the peer's");
+}
+
+/// Lets a drawable do all its work, and has GL drop the draw call, on the condition of a query that counted nothing.
+struct UndrawnCall : osg::Drawable::DrawCallback {
+    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+        constexpr GLenum queryWait = 0x8E13;
+        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
+        void (*begin)(GLuint, GLenum) = nullptr;
+        void (*end)() = nullptr;
+        osg::setGLExtensionFuncPtr(begin, "glBeginConditionalRender");
+        osg::setGLExtensionFuncPtr(end, "glEndConditionalRender");
+        if (query == 0) {
+            gl.glGenQueries(1, &query);
+            gl.glBeginQuery(GL_SAMPLES_PASSED_ARB, query);
+            gl.glEndQuery(GL_SAMPLES_PASSED_ARB);
+        }
+        begin(query, queryWait);
+        drawable->drawImplementation(info);
+        end();
+    }
+
+    mutable GLuint query = 0;
+};
+
+} // namespace
+
+void compareSorting() {
+    Stage ours(ourFountainWith([](auto& emitter) { emitter.set("blend", "translucent"); }), 100000);
+    ours.root().getChild(0)->asGroup()->getChild(0)->asDrawable()->setDrawCallback(new UndrawnCall);
+    Stage theirs(
+        [](int alive) {
+            Fountain fountain = osgParticleFountain(alive);
+            osg::Group& parts = *fountain.node->asGroup();
+            static_cast<osgParticle::ParticleSystem*>(parts.getChild(parts.getNumChildren() - 1))
+                ->setSortMode(osgParticle::ParticleSystem::SORT_BACK_TO_FRONT);
+            return fountain;
+        },
+        100000);
+    printRatio("100,000 sorted: update, cull, sort and upload", "osgParticle's update, cull and sort",
+               race({[&] { ours.wholeFrame(); }, [&] { theirs.updateAndCull(); }}, 8, 10), "8×");
+    ours.verify();
+}
+
+void compareFrames() {
+    compareWholeFrames("100,000 quads", 100000, ourFountain, "osgParticle", osgParticleFountain, "1.25×");
+    compareWholeFrames("100,000 points", 100000, ourFountainWith([](auto& emitter) { emitter.addModule("Points"); }),
+                       "osgParticle's quads", osgParticleFountain, "1.7×");
+    compareWholeFrames("10,000 quads", 10000, ourFountain, "one Geometry each", geometryFountain, "5×");
+}
+
+/// GL's own clock, round frames in which the fountain takes one step and is not seen.
+void measureGpuStep() {
+    constexpr GLenum timeElapsed = 0x88BF;
+    const Fountain fountain = ourFountain(1000000);
+    auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
+    node.setBackend(osgParticleLesson::ParticleNode::Backend::Gpu);
+    node.seek(2.0);
+    particleTools::Offscreen offscreen(1, 1);
+    osgViewer::Viewer& viewer = offscreen.viewer();
+    viewer.setSceneData(&node);
+    viewer.setReleaseContextAtEndOfFrameHint(false);
+    offscreen.setView({{0, 0, -1e6}, {0, 0, -2e6}, {0, 1, 0}});
+    viewer.frame(0.0);
+    osg::GraphicsContext& context = *viewer.getCamera()->getGraphicsContext();
+    const osg::GLExtensions& gl = *context.getState()->get<osg::GLExtensions>();
+    const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    GLuint query = 0;
+    gl.glGenQueries(1, &query);
+    std::vector<GLuint64> times(15);
+    for (std::size_t frame = 0; frame < times.size(); ++frame) {
+        gl.glBeginQuery(timeElapsed, query);
+        viewer.frame(static_cast<double>(frame + 1) / 60.0);
+        gl.glEndQuery(timeElapsed);
+        gl.glGetQueryObjectui64v(query, GL_QUERY_RESULT, &times[frame]);
+    }
+    if (!node.readBack(context) || node.getSimulation().getCount() < 990000)
+        throw std::runtime_error("the GPU does not play the fountain");
+    std::sort(times.begin(), times.end());
+    const bool isSoftware = renderer.find("pipe") != std::string::npos;
+    const double frameTime =
+        race({[&] { viewer.frame(viewer.getFrameStamp()->getSimulationTime() + 1.0 / 60.0); }}, 1, 9)[0];
+    std::printf("| GPU step, 1,000,000 particles, on %s%s | %.3g ms by GL's timer, %.3g ms in all | | | 2 ms on a "
+                "graphics card |\n",
+                renderer.c_str(), isSoftware ? ": software, proves correctness only" : "",
+                static_cast<double>(times[times.size() / 2]) * 1e-6, frameTime);
+}
+
+} // namespace bench

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Each of these prints rows of the benchmark's table.
+
+/// `times` are ours and the peer's, in milliseconds.
+void printRatio(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target);
+/// The same, where ours is expected to be the larger.
+void printCost(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target);
+
+// Updates.cpp
+void compareAt100k();
+void compareAt1m();
+void compareNodes();
+void compareWithFusedLoop();
+void compareWithOgre();
+void compareConverted();
+void compareTerrains();
+
+// Frames.cpp
+void compareSorting();
+void compareFrames();
+void measureGpuStep();
+
+// Upkeep.cpp
+void compareCreation();
+void measureIdling();
+void measureMemory();
+void measureAllocations();
+
+// Presets.cpp
+void measurePresets();
+void measureSeeking();
+
+} // namespace bench

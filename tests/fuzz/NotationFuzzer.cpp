@@ -1,0 +1,13 @@
+// The notation of numbers, which must read back what it prints.
+
+#include <osgParticleLesson/Value.h>
+
+#include <cstdlib>
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    using osgParticleLesson::Value;
+    std::string error;
+    const std::optional<Value> value = Value::parse({data, size}, &error);
+    if (value ? Value::parse(value->toString()) != value : error.empty()) std::abort();
+    return 0;
+}

@@ -1,0 +1,71 @@
+#include "imports/Imports.h"
+
+#include <set>
+#include <sstream>
+
+namespace tests {
+
+namespace {
+
+const std::string version1 = SOURCE_DIR "/tests/fixtures/version1/";
+
+/// Without their spaces, and but for those that say how the file was written.
+std::multiset<std::string> linesOf(const std::string& text) {
+    std::multiset<std::string> lines;
+    std::istringstream stream(text);
+    for (std::string line; std::getline(stream >> std::ws, line);)
+        if (line[0] != '#' && line.rfind("FormatVersion", 0) != 0)
+            lines.insert(line.substr(0, line.find_last_not_of(' ') + 1));
+    return lines;
+}
+
+TEST(Version1, OpensWholeInEveryEncoding) {
+    for (const std::string name : {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt"}) {
+        const LoadResult loaded = loadFile(version1 + name);
+        ASSERT_EQ(toString(loaded.diagnostics), "");
+        const TemporaryFolder folder;
+        ASSERT_EQ(toString(saveFile(*loaded.object, folder / "again.osgt")), "");
+        EXPECT_EQ(linesOf(readText(folder / "again.osgt")),
+                  linesOf(readText(version1 + name.substr(0, name.size() - 1) + "t")))
+            << name;
+        EXPECT_FALSE(particlesAt(findParticleNodes(*makeNode(loaded.object)).at(0)->getEffect(), 0.5).empty()) << name;
+    }
+}
+
+/// Expects an error that names the file, or an effect that runs.
+void expectErrorOrEffect(const std::string& path) {
+    const LoadResult loaded = importFile(path);
+    const osg::ref_ptr<osg::Node> scene = makeNode(loaded.object);
+    if (!loaded.object) ASSERT_THAT(toString(loaded.diagnostics), testing::AllOf(HasSubstr(path), HasSubstr("error")));
+    for (const osg::ref_ptr<ParticleNode>& node :
+         scene ? findParticleNodes(*scene) : std::vector<osg::ref_ptr<ParticleNode>>()) {
+        node->advance(0.1);
+        ASSERT_FALSE(hasErrors(node->getDiagnostics()));
+    }
+}
+
+TEST(ShippedFiles, CutShortAtALineGiveAnErrorOrAnEffect) {
+    // The scenes have 33,000 lines of vertices, which only a thorough run cuts one by one.
+    const std::size_t strideInScenes = std::getenv("OSGPARTICLELESSON_THOROUGH") ? 1 : 211;
+    const TemporaryFolder folder;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(dataPath(""))) {
+        const std::string extension = entry.path().extension().string();
+        if (extension != ".osgt" && extension != ".particle") continue;
+        const std::string text = readText(entry.path().string());
+        std::size_t line = 0;
+        for (std::size_t end = 0; (end = text.find('\n', end + 1)) != std::string::npos;)
+            if (++line % (text.size() > 50000 ? strideInScenes : 1) == 0)
+                ASSERT_NO_FATAL_FAILURE(expectErrorOrEffect(folder.write("cut" + extension, text.substr(0, end + 1))))
+                    << entry.path() << line;
+    }
+}
+
+TEST(Findings, OfTheFuzzersGiveAnErrorOrAnEffect) {
+    for (const char* folder : {SOURCE_DIR "/tests/fixtures/findings", SOURCE_DIR "/tests/fuzz/seeds"})
+        for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder))
+            expectErrorOrEffect(entry.path().string());
+}
+
+} // namespace
+
+} // namespace tests

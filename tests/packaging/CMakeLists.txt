@@ -1,0 +1,14 @@
+# A project of a user's, which finds an installation, or fetches the source if REPOSITORY is set.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(osgParticleLesson GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+    FetchContent_MakeAvailable(osgParticleLesson)
+else()
+    find_package(osgParticleLesson 1.0 REQUIRED)
+endif()
+
+add_executable(consumer consumer.cpp)
+target_link_libraries(consumer PRIVATE osgParticleLesson::Importers)
