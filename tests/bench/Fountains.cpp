@@ -9,7 +9,7 @@
 #include <osg/Texture2D>
 #include <osgParticle/AccelOperator>
 #include <osgParticle/ConstantRateCounter>
-#include <osgParticle/DampingOperator>
+
 #include <osgParticle/ModularEmitter>
 #include <osgParticle/ModularProgram>
 #include <osgParticle/ParticleSystemUpdater>
@@ -50,6 +50,18 @@ osg::StateSet* sharedState() {
     static const osg::ref_ptr<osg::StateSet> state = additiveDisc();
     return state;
 }
+
+/// The cheapest drag that osgParticle can have. Its DampingOperator also looks at speed limits.
+class LinearDrag : public osgParticle::Operator {
+public:
+    LinearDrag() = default;
+    LinearDrag(const LinearDrag& other, const osg::CopyOp& copyop) : osgParticle::Operator(other, copyop) {}
+    META_Object(bench, LinearDrag);
+
+    void operate(osgParticle::Particle* particle, double dt) override {
+        particle->setVelocity(particle->getVelocity() * (1.0F - drag * static_cast<float>(dt)));
+    }
+};
 
 class OneParticle : public osg::DrawableUpdateCallback {
 public:
@@ -145,9 +157,7 @@ Fountain osgParticleFountain(int alive) {
     const osg::ref_ptr program = new osgParticle::ModularProgram;
     program->setParticleSystem(system);
     program->addOperator(fall);
-    const osg::ref_ptr damping = new osgParticle::DampingOperator;
-    damping->setDamping(1.0F - drag);
-    program->addOperator(damping);
+    program->addOperator(new LinearDrag);
     const osg::ref_ptr updater = new osgParticle::ParticleSystemUpdater;
     updater->addParticleSystem(system);
 

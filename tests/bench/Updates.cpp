@@ -10,6 +10,9 @@
 #include <cmath>
 #include <cstdio>
 
+#include <osgParticle/DampingOperator>
+#include <osgParticle/ModularProgram>
+
 namespace bench {
 
 namespace {
@@ -81,6 +84,12 @@ void compareWithOgre() {
 void compareConverted() {
     const auto converted = [](int alive) {
         const osg::ref_ptr<osg::Node> scene = osgParticleFountain(alive).node;
+        // The converter takes only stock operators.
+        auto& program = static_cast<osgParticle::ModularProgram&>(*scene->asGroup()->getChild(1));
+        const osg::ref_ptr damping = new osgParticle::DampingOperator;
+        damping->setDamping(0.9F);
+        program.removeOperator(1);
+        program.addOperator(damping);
         osgParticleLesson::OsgParticleConverter converter;
         scene->accept(converter);
         return Fountain{scene, positionsOf(osgParticleLesson::findParticleNodes(*scene).at(0))};

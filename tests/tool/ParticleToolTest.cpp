@@ -191,7 +191,7 @@ TEST_F(ParticleTool, EveryStepOfTheTutorialIsAnEffectWithMoreInIt) {
 }
 
 TEST_F(ParticleTool, TakesScriptsAndOsgParticleScenes) {
-    folder.write("many.particle", "particle_system A { emitter Point { } }\nparticle_system Broken : None { "
+    folder.write("many.particle", "particle_system A { emitter Point { } }\nparticle_system Broken { quota $none "
                                   "}\nparticle_system B { emitter Point { emission_rate 3 } }");
     const Outcome checked = tool("check many.particle");
     EXPECT_EQ(checked.out, "A\nB\n");
