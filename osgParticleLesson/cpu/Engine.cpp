@@ -5,6 +5,21 @@
 #include <utility>
 
 namespace osgParticleLesson {
+namespace {
+
+/// With the parameters that a new engine has. For Program::derived().
+struct FirstReaches {
+    explicit FirstReaches(const Program& program) {
+        ParameterValues values;
+        for (const Parameter& parameter : program.parameters) values.push_back(parameter.value);
+        for (const EmitterProgram& emitter : program.emitters) reaches.push_back(findReach(program, emitter, values));
+    }
+
+    std::vector<Reach> reaches;
+};
+
+} // namespace
+
 Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
     : _program(std::move(program)), _inputs(*_program),
       _script(scripted ? std::make_shared<Script>(*_program) : nullptr) {
@@ -13,8 +28,8 @@ Engine::Engine(std::shared_ptr<const Program> program, bool scripted)
     _inputs.setParameters(_values);
     _emitters.reserve(_program->emitters.size());
     for (const EmitterProgram& emitter : _program->emitters)
-        _emitters.push_back(
-            {Schedule(*_program, emitter), Pool(*_program, _emitters.size()), findReach(*_program, emitter, _values)});
+        _emitters.push_back({Schedule(*_program, emitter), Pool(*_program, _emitters.size()),
+                             _program->derived<FirstReaches>().reaches[_emitters.size()]});
     restartAfter(-1);
 }
 

@@ -11,6 +11,9 @@
 
 namespace osgParticleLesson {
 
+/// About 3,000 years. Step numbers stay exact in a double up to here.
+inline constexpr double latestTime = 1e11;
+
 /// The private side of a Simulation: its clock, its inputs and its emitters. Simulation.h has the contracts.
 class Engine {
 public:
@@ -60,11 +63,16 @@ public:
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _stepsTaken; }
 
-    /// Asks the cache for what a step will use.
-    void prefetchState() const {
-        prefetch(this, sizeof *this);
-        prefetch(_emitters.data(), _emitters.size() * sizeof(Emitter));
-        prefetch(_inputs.words(), input::FirstParameter * sizeof(float));
+    /// What a step uses.
+    void trace(Footprint& footprint) const {
+        footprint.add(this, sizeof *this);
+        footprint.add(_emitters);
+        footprint.add(_inputs.words(), input::FirstParameter * sizeof(float));
+        footprint.add(_births.data(), sizeof(Births));
+        for (const Emitter& emitter : _emitters) {
+            footprint.add(emitter.schedule.progress(), cacheLine);
+            emitter.pool.trace(footprint);
+        }
     }
 
     bool hasNewParameters() const { return _values != _appliedValues; }
@@ -93,6 +101,13 @@ public:
     void limitCapacities(std::uint32_t most);
 
     void advanceTo(double time);
+    /// The same for a finished engine, which then no longer knows where it is.
+    void idleUntil(double time) {
+        _time = std::min(time, latestTime);
+        _step = stepAt(_time);
+        _teleports = true;
+        _hits.clear();
+    }
     /// `effort` is the share of the usual budget that it may spend on replaying.
     void seek(double time, double effort = 1.0);
 

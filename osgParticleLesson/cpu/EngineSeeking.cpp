@@ -10,9 +10,6 @@ namespace {
 
 // The parts of Engine that choose how to get to a time.
 
-/// About 3,000 years. Step numbers stay exact in a double up to here.
-constexpr double latestTime = 1e11;
-
 /// A seek replays about this many particle-steps at most, which takes under a second.
 constexpr double seekBudget = 3e8;
 /// The fixed cost of a step, in particles.

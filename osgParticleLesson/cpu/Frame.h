@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/Lookahead.h"
 #include "cpu/PageStore.h"
 #include "cpu/Script.h"
 
@@ -58,6 +59,16 @@ public:
 
     /// From now on, the newest frame stays through the next step. A draw from another thread has the same effect.
     void expectDrawThread() { _hasDrawThread.store(true, std::memory_order_relaxed); }
+
+    void trace(Footprint& footprint) const {
+        footprint.add(this, sizeof *this);
+        footprint.add(_slots);
+        if (!_filling) return;
+        footprint.add(_filling, sizeof(Slot));
+        footprint.add(_filling->frame.inputs.words(), input::FirstParameter * sizeof(float));
+        footprint.add(_filling->frame.emitters);
+        if (!_filling->frame.emitters.empty()) footprint.add(_filling->frame.emitters[0].pages);
+    }
 
     GpuReport report;
 

@@ -75,10 +75,11 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
     parallel::forRanges(_entries.size() - firstEntry, pagesPerTask, [&](std::size_t begin, std::size_t end) {
         const auto memoryOf = [&](std::size_t index) {
             const Entry& entry = _entries[firstEntry + index];
-            return lanes::Upcoming{entry.source->columns.data(), column(entry, 0), entry.page->columns.size()};
+            const bool usesAll = entry.source != entry.page || _emitter->world;
+return lanes::Upcoming{entry.source->columns.data(), column(entry, 0), usesAll ? entry.page->columns.size() : std::size_t{_code->stride} * code.usedColumns};
         };
-        if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0)
-            memoryOf(begin).fetch(0, first.page->columns.size());
+        if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0 && _entries.size() > 1)
+            memoryOf(begin).fetch(0, memoryOf(begin).floats);
         Machine machine(code, inputs);
         for (std::size_t index = begin; index < end; ++index) {
             Entry& entry = _entries[firstEntry + index];

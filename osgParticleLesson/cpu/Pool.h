@@ -2,6 +2,7 @@
 
 #include "cpu/Contacts.h"
 #include "cpu/EventLog.h"
+#include "cpu/Lookahead.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
 
@@ -52,6 +53,13 @@ public:
     bool isStopped() const { return _stopped; }
 
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
+    void trace(Footprint& footprint) const {
+        footprint.add(_entries);
+        footprint.add(_store.get(), sizeof(PageStore));
+        if (_entries.size() != 1) return;
+        footprint.add(_entries[0].page, sizeof(Page));
+        footprint.add(column(_entries[0], 0), _entries[0].page->columns.size() * sizeof(float));
+    }
     std::uint32_t count() const { return _count; }
     bool isFull() const { return _count == _capacity; }
     std::size_t stride() const { return _code->stride; }

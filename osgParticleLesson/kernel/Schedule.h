@@ -60,6 +60,8 @@ public:
     /// Whether `step` began before any stop of its refills.
     bool refillsIn(std::int64_t step) const;
 
+    /// For fetching ahead.
+    const void* progress() const { return _progress.data(); }
     double endOf(std::int64_t step) const;
 
 private:

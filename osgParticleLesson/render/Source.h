@@ -18,6 +18,7 @@ struct DrawableSource {
     static const DrawableSource* of(const ParticleDrawable& drawable) { return drawable._source.get(); }
 
     /// Makes the drawable's bound hold the box.
+    static const osg::BoundingBox* boxOf(const ParticleDrawable& drawable) { return &drawable._box; }
     static void cover(ParticleDrawable& drawable, const osg::BoundingBoxd& box);
 
     void draw(osg::RenderInfo& renderInfo, const Slice& slice) const;

@@ -13,6 +13,7 @@ public:
     /// Replaces the node's, and starts with no frame.
     void rebuild(osg::Group& node, const Engine& engine, bool withPass);
 
+    std::size_t size() const { return _drawables.size(); }
     bool hasPass() const { return _drawables.size() > _materials->size(); }
 
     /// Call once per frame, before cover().
@@ -28,6 +29,11 @@ public:
     /// Where particles usually go, for a node whose drawables have no bound.
     osg::BoundingSphere estimate() const;
 
+    void trace(Footprint& footprint) const {
+        _frames->trace(footprint);
+        footprint.add(_drawables);
+        if (!_drawables.empty()) footprint.add(DrawableSource::boxOf(*_drawables[0]), sizeof(osg::BoundingBox));
+    }
     FrameQueue& frames() const { return *_frames; }
 
 private:

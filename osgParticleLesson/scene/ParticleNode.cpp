@@ -132,6 +132,12 @@ void ParticleNode::setSleepsWhileUnseen(bool sleeps) {
 bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen; }
 
 void ParticleNode::traverse(osg::NodeVisitor& visitor) {
+    // Its own drawables need no update, and a finished effect's no cull.
+    if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && getNumChildrenRequiringUpdateTraversal() == 0)
+        return;
+    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->isSpent() &&
+        getNumChildren() == _playback->drawables.size())
+        return;
     if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->notice(*visitor.asCullVisitor());
     osg::Group::traverse(visitor);
 }

@@ -32,6 +32,7 @@ bool wouldNotice(const Engine& engine, const Whereabouts& place) {
 Playback::Playback(ParticleNode& node, Effect* played) : effect(played), simulation(played), _node(node) { rebuild(); }
 
 void Playback::rebuild() {
+    _isSpent = false;
     _isUntried = true;
     drawables.rebuild(_node, engine(), choice.needsPass(engine().isScripted()));
 }
@@ -54,6 +55,7 @@ void Playback::followEffect() {
 }
 
 Engine& Playback::awake() {
+    _isSpent = false;
     if (_checkedRevision != latestRevision()) followEffect();
     if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) engine().catchUp(*time);
     return engine();
@@ -75,12 +77,24 @@ bool Playback::maySleep() {
            engine().program()->colliders.empty() && !wouldNotice(engine(), _whereabouts);
 }
 
+/// A finished effect only keeps time, until the host does something to it or turns the clock back.
+bool Playback::staysSpent(const osg::FrameStamp& stamp) {
+    _isSpent = _isSpent && stamp.getSimulationTime() >= clock.hostTime() && _checkedRevision == latestRevision() &&
+               (_wasFinished || !(finishedCallback || removesItself));
+    if (!_isSpent) return false;
+    _frameNumber = stamp.getFrameNumber();
+    const double due = clock.tick(stamp.getSimulationTime());
+    _isSpent = due >= engine().time();
+    if (_isSpent) engine().idleUntil(due);
+    return _isSpent;
+}
+
 void Playback::update(const osg::NodeVisitor& visitor) {
     const osg::FrameStamp* stamp = visitor.getFrameStamp();
     if (!stamp || !std::isfinite(stamp->getSimulationTime())) return;
     if (_frameNumber == stamp->getFrameNumber() && clock.hostTime() == stamp->getSimulationTime()) return;
-    prefetch(&drawables.frames(), sizeof(FrameQueue));
-    engine().prefetchState();
+    if (staysSpent(*stamp)) return;
+    Footprint& footprint = Lookahead::ofThisThread().enter(stamp->getFrameNumber());
     const bool isFirst = !_frameNumber;
     _frameNumber = stamp->getFrameNumber();
 
@@ -113,6 +127,12 @@ void Playback::update(const osg::NodeVisitor& visitor) {
     play(clock.limit(simulation.getTime(), std::max(due, 0.0), engine().program()->step, stamp->getReferenceTime()),
          seeks, due < 0.0);
     drawables.cover(engine());
+    footprint.add(&_node, sizeof _node);
+    footprint.add(_node.getUpdateCallback(), sizeof(osg::NodeCallback));
+    footprint.add(this, sizeof *this);
+    drawables.trace(footprint);
+    engine().trace(footprint);
+    _isSpent = engine().count() == 0 && due >= 0.0 && !engine().isScripted() && engine().isFinished();
     if (finishedCallback || removesItself) reportFinish(visitor);
 }
 

@@ -34,6 +34,8 @@ public:
     void notice(osgUtil::CullVisitor& visitor);
 
     bool watchesCameras() const { return sleepsWhileUnseen || Engine::of(simulation).program()->thins; }
+    /// Whether it was finished at the last update, and so has nothing to draw.
+    bool isSpent() const { return _isSpent; }
     Diagnostics diagnose() const;
     bool readBack(osg::GraphicsContext& context);
     ColliderFinder& colliders();
@@ -50,6 +52,7 @@ public:
 private:
     void rebuild();
     bool maySleep();
+    bool staysSpent(const osg::FrameStamp& stamp);
     void play(double time, bool seeks, bool isBlank);
     void reportFinish(const osg::NodeVisitor& visitor);
 
@@ -60,6 +63,7 @@ private:
     std::optional<unsigned int> _frameNumber;
     bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
     bool _wasFinished = false;
+    bool _isSpent = false;
 
     std::mutex _cullMutex;             ///< Cull threads hold it for the rest.
     std::optional<double> _sleptUntil; ///< The time to wake into, while asleep.
