@@ -2,9 +2,9 @@
 
 #include "cpu/Prefetch.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
-#include <algorithm>
 
 namespace osgParticleLesson {
 
@@ -14,8 +14,9 @@ public:
     void add(const void* start, std::size_t bytes) {
         if (_count < _ranges.size()) _ranges[_count++] = {start, bytes};
     }
-    template <typename Item>
-    void add(const std::vector<Item>& items) { add(items.data(), std::min<std::size_t>(items.size(), 4) * sizeof(Item)); }
+    template <typename Item> void add(const std::vector<Item>& items) {
+        add(items.data(), std::min<std::size_t>(items.size(), 4) * sizeof(Item));
+    }
     void clear() { _count = 0; }
 
     /// The memory may have been freed since, which does no harm.

@@ -132,9 +132,14 @@ osg::ref_ptr<osg::Program> makeShader(const Material& material, bool forGpu) {
                           });
     const bool isRibbon = primitive == Primitive::Ribbon || primitive == Primitive::Trail;
 
+    const EmitterConfig& config = *material.members[0].emitter->config;
+    const bool hidesClearPixels =
+        std::string_view(blendDefine(config)) == "PREMULTIPLIED" && !config.get("depthWrite").toFlag();
+
     std::string header = "#version 330\n#pragma import_defines(OPL_VERTEX_HOOK, OPL_FRAGMENT_HOOK, OPL_DEPTH_HOOK)\n";
     for (const auto& [name, holds] : std::initializer_list<std::pair<const char*, bool>>{
-             {blendDefine(*material.members[0].emitter->config), true},
+             {blendDefine(config), true},
+             {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
              {"POINTS", primitive == Primitive::Point},
              {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
              {"SLOTS", forGpu},

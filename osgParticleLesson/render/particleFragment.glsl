@@ -55,6 +55,9 @@ void main() {
 #endif
     vec3 shade = color.rgb * texel.rgb + haze.rgb;
     float alpha = color.a * texel.a;
+#ifdef ONE_TRIANGLE_IF_SMALL
+    alpha *= step(max(spriteCoordinate.x, spriteCoordinate.y), 1.0);
+#endif
 
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;

@@ -63,6 +63,11 @@ void main() {
     window = vec3(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * opl_viewport.zw, drawnSize.x / pixel);
 #else
     spriteCoordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
+#ifdef ONE_TRIANGLE_IF_SMALL
+    // Setting a triangle up costs more than a few pixels do, so one covers the sprite and the other has no area.
+    if (drawnSize.x * drawnSize.y < 16.0 * pixel * pixel)
+        spriteCoordinate = 2.0 * vec2(spriteCoordinate.x, spriteCoordinate.y * (1.0 - spriteCoordinate.x));
+#endif
     vec2 corner = (spriteCoordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1])) * drawnSize;
     place(center + right * corner.x + up * corner.y, shows);
 #endif

@@ -28,6 +28,7 @@ void measureGpuStep();
 
 // Upkeep.cpp
 void compareCreation();
+void measureLoading();
 void measureIdling();
 void measureMemory();
 void measureAllocations();

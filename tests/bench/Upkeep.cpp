@@ -2,10 +2,13 @@
 #include "Rows.h"
 #include "Stage.h"
 
+#include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/ParticleNode.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 
 namespace bench {
 
@@ -39,6 +42,38 @@ void compareCreation() {
                      many([] { return osgParticleFountain(100).node; })},
                     15, 1),
                "1×");
+}
+
+void measureLoading() {
+    const auto loadingOf = [](const std::string& extension, int parts) {
+        const std::string path =
+            (std::filesystem::temp_directory_path() / ("particlebench" + std::to_string(parts) + extension)).string();
+        std::ofstream file(path);
+        const bool isScript = extension == ".particle";
+        if (!isScript)
+            file << "#Ascii Scene\n#Version 161\n#Generator OpenSceneGraph 3.6.5\nosg::Group {\nUniqueID 1\nChildren "
+                 << parts << " {\n";
+        for (int part = 1; part <= parts; ++part) {
+            if (isScript)
+                file << "particle_system S" << part
+                     << "\n{\nemitter Box\n{\nangle 9\n}\naffector Scaler\n{\nrate 1\n}\n}\n";
+            else
+                file << "osgParticleLesson::ParticleNode {\nUniqueID " << 2 * part
+                     << "\nFormatVersion 1\neffect { osgParticleLesson::Effect {\nUniqueID " << 2 * part + 1
+                     << "\nFormatVersion 1\nemitter { Rate; Drag }\n} }\n}\n";
+        }
+        file << (isScript ? "" : "}\n}\n");
+        return [path] {
+            if (!osgParticleLesson::loadFile(path, osg::ref_ptr(new osgDB::Options("allSystems"))).object)
+                throw std::runtime_error("cannot load " + path);
+            std::filesystem::remove(path);
+        };
+    };
+    for (const std::string extension : {".osgt", ".particle"}) {
+        loadingOf(extension, 1)();
+        printCost("loading 1,000 effects from one " + extension, "ours for 100",
+                  race({loadingOf(extension, 1000), loadingOf(extension, 100)}, 1, 1), "about 10×");
+    }
 }
 
 void measureIdling() {

@@ -34,11 +34,14 @@ void printCost(const std::string& measure, const char* peer, const std::vector<d
 int main(int argc, char** argv) try {
     using namespace bench;
     const std::vector<std::pair<std::string, void (*)()>> groups{
-        {"update-100k", compareAt100k},  {"update-1m", compareAt1m},   {"update-nodes", compareNodes},
-        {"fused", compareWithFusedLoop}, {"ogre", compareWithOgre},    {"converted", compareConverted},
-        {"sorted", compareSorting},      {"frames", compareFrames},    {"creation", compareCreation},
-        {"idle", measureIdling},         {"terrain", compareTerrains}, {"seek", measureSeeking},
-        {"gpu", measureGpuStep},         {"memory", measureMemory},    {"allocations", measureAllocations},
+        {"update-100k", compareAt100k}, {"update-1m", compareAt1m},
+        {"update-nodes", compareNodes}, {"fused", compareWithFusedLoop},
+        {"ogre", compareWithOgre},      {"converted", compareConverted},
+        {"sorted", compareSorting},     {"frames", compareFrames},
+        {"creation", compareCreation},  {"loading", measureLoading},
+        {"idle", measureIdling},        {"terrain", compareTerrains},
+        {"seek", measureSeeking},       {"gpu", measureGpuStep},
+        {"memory", measureMemory},      {"allocations", measureAllocations},
         {"presets", measurePresets}};
     std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",
                 std::thread::hardware_concurrency(), rendererName().c_str());
