@@ -31,15 +31,16 @@ function(enable_warnings target)
     endif()
 endfunction()
 
-# Adds the .cpp files of each folder. With CMAKE_UNITY_BUILD, a folder is compiled as one unit.
+# Adds the .cpp files of each folder. With CMAKE_UNITY_BUILD they are compiled as one unit, so names that are private
+# to a file must differ among them.
 function(add_source_folders target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    string(MAKE_C_IDENTIFIER "_${ARGV1}" unit)
     foreach(folder IN LISTS ARGN)
         get_filename_component(path ${folder} ABSOLUTE)
-        get_filename_component(group ${path} NAME)
         file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
         target_sources(${target} PRIVATE ${sources})
-        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP from${unit})
     endforeach()
 endfunction()
 

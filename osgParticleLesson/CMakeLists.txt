@@ -16,7 +16,8 @@ embed_shaders(render ${generated}/RenderShaders.h)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
-add_source_folders(osgParticleLessonObjects model kernel modules cpu gpu render scene io)
+add_source_folders(osgParticleLessonObjects model kernel modules cpu)
+add_source_folders(osgParticleLessonObjects gpu render scene io)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)

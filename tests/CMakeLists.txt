@@ -40,18 +40,7 @@ endfunction()
 add_test_program(unitTests unit property)
 target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
 
-add_library(pictureSupport STATIC)
-add_source_folders(pictureSupport pictures)
-target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
 
-add_test_program(sceneTests scene gpu)
-target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane)
-
-add_test_program(hostTests hosts)
-target_link_libraries(hostTests PRIVATE pictureSupport ${OSGSHADOW_LIBRARY})
-
-add_test_program(threadTests threads)
-target_link_libraries(threadTests PRIVATE pictureSupport)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
@@ -67,8 +56,17 @@ else()
     add_library(ogrePeer INTERFACE)
 endif()
 
+add_library(pictureSupport STATIC)
+add_source_folders(pictureSupport pictures)
+target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
+
 add_test_program(importTests imports)
 target_link_libraries(importTests PRIVATE pictureSupport ogrePeer ${OSGPARTICLE_LIBRARY})
+
+add_test_program(sceneTests scene gpu hosts threads)
+target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_LIBRARY})
+# The longest is started first.
+set_tests_properties(sceneTests PROPERTIES COST 100)
 
 # Each C++ block of the README becomes a file that a test includes.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
