@@ -24,6 +24,13 @@ if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.
     set_source_files_properties(cpu/Lanes.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug,None>:-O1>)
 endif()
+# Instrumenting it for every instruction set takes minutes.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
+    set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set_source_files_properties(cpu/Lanes.cpp PROPERTIES
+        COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
+endif()
 enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects
     PUBLIC OSGPARTICLELESSON_LIBRARY $<$<BOOL:${OSGPARTICLELESSON_STATIC}>:OSGPARTICLELESSON_STATIC>
