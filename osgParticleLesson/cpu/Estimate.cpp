@@ -8,7 +8,12 @@ namespace {
 
 constexpr std::uint32_t sampleParticles = 128;
 constexpr int sampleMoments = 32;
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr double mostSampleSteps = 4.0;
+#else
 constexpr double mostSampleSteps = 3000.0;
+#endif
+constexpr double prewarmEffort = 0.01;
 constexpr double deviationsCovered = 2.5;
 
 class Moments {
@@ -45,6 +50,7 @@ Estimate::Estimate(const Program& program) {
     // The program outlives this engine, so the pointer owns nothing.
     Engine engine(std::shared_ptr<const Program>(std::shared_ptr<const Program>(), &program));
     engine.limitCapacities(sampleParticles);
+    if (program.prewarmSteps > 0) engine.seek(0.0, prewarmEffort);
     const double span =
         std::min(1.5 * findWindow(program, engine.parameters()).longestLife, mostSampleSteps * program.step);
     std::vector<Moments> moments(program.emitters.size());

@@ -55,8 +55,9 @@ std::string readStartTime(const std::vector<std::string>& words, ParticleNode& n
 std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
     if (!value) return "it takes a parameter's name and a finite number";
+    const bool isKnown = node.setParameter(words[0], *value);
     const std::vector<Parameter>& declared = Engine::of(node.getSimulation()).program()->parameters;
-    if (!node.setParameter(words[0], *value)) return describeUnknown("parameter", words[0], namesOf(declared));
+    if (!isKnown) return describeUnknown("parameter", words[0], namesOf(declared));
     if (node.getParameter(words[0]) == value) return {};
     const Parameter& parameter = declared[indexOfName(declared, words[0])];
     return words[0] + " " + words[1] + " is out of range; allowed: " + formatNumber(parameter.minimum) + " to " +
