@@ -169,9 +169,9 @@ Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
     for (const Kernel::Output& output : kernel.outputs)
         extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * largestPage);
     for (const int column : findReads(kernel, Op::Attribute)) usedColumns = std::max(usedColumns, column + 1);
-for (const Kernel::Output& output : kernel.outputs)
-    if (output.slot < targetSlots) usedColumns = std::max(usedColumns, output.slot + 1);
-for (int column = 0; column < targetSlots; ++column)
+    for (const Kernel::Output& output : kernel.outputs)
+        if (output.slot < targetSlots) usedColumns = std::max(usedColumns, output.slot + 1);
+    for (int column = 0; column < targetSlots; ++column)
         if (std::none_of(kernel.outputs.begin(), kernel.outputs.end(),
                          [&](const Kernel::Output& output) { return output.slot == column; }))
             untouchedColumns.push_back(column);

@@ -52,7 +52,7 @@ struct Code {
     std::uint32_t scratchSize = 0;
     std::uint32_t extraSize = 0;
     std::vector<int> untouchedColumns;
-int usedColumns = attribute::Age; ///< It touches none from this one on, and nor does measuring but for anchors.
+    int usedColumns = attribute::Age; ///< It touches none from this one on, and nor does measuring but for anchors.
 };
 
 struct UpdateCode {

@@ -199,9 +199,11 @@ std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, st
     const auto width = static_cast<std::uint32_t>(hn::Lanes(Floats()));
     std::uint32_t found = 0;
     V any = hn::Zero(Floats());
-for (std::uint32_t first = 0; first < count; first += width) any = hn::Or(any, hn::LoadU(Floats(), conditions + first));
-if (hn::AllTrue(Uints(), hn::Eq(bits(any), hn::Zero(Uints())))) return 0;
-for (std::uint32_t first = 0; first < count; first += width) { if (hn::AllFalse(Floats(), hn::MaskFromVec(hn::LoadU(Floats(), conditions + first)))) continue;
+    for (std::uint32_t first = 0; first < count; first += width)
+        any = hn::Or(any, hn::LoadU(Floats(), conditions + first));
+    if (hn::AllTrue(Uints(), hn::Eq(bits(any), hn::Zero(Uints())))) return 0;
+    for (std::uint32_t first = 0; first < count; first += width) {
+        if (hn::AllFalse(Floats(), hn::MaskFromVec(hn::LoadU(Floats(), conditions + first)))) continue;
         for (std::uint32_t index = first; index < std::min(first + width, count); ++index) {
             indices[found] = static_cast<std::uint16_t>(index);
             found += bitsOf(conditions[index]) & 1U;
@@ -216,36 +218,45 @@ HWY_INLINE Extent measureIn(const float* page, std::size_t stride, std::size_t c
     const std::size_t whole = count / width * width;
     const auto living = hn::FirstN(Floats(), count - whole);
     Extent extent;
-    // As integers, the bits of NaN lie above those of every number, which a float maximum would lose. A sum keeps it too.
-U fastest = hn::Zero(Uints());
-V sum = hn::Zero(Floats());
-for (std::size_t axis = 0; axis < 3; ++axis) {
-    V low = splat(std::numeric_limits<float>::max());
-    V high = hn::Neg(low);
-    const auto positionBy = [&](const auto& read) HWY_ATTR {
-        fastest = hn::Max(fastest, bits(hn::Abs(read(page + (attribute::Velocity + axis) * stride))));
-        const V position = read(page + (attribute::Position + axis) * stride);
-        if constexpr (world) return hn::Add(position, hn::Sub(read(page + (attribute::Anchor + axis) * stride), splat(anchor[axis])));
-        else return position;
-    };
-    const auto positionAt = [&](std::size_t index) HWY_ATTR { return positionBy([&](const float* column) HWY_ATTR { return hn::LoadU(Floats(), column + index); }); };
-    const auto take = [&](V one, V other) HWY_ATTR {
-        low = hn::Min(low, hn::Min(one, other));
-        high = hn::Max(high, hn::Max(one, other));
-        sum = hn::Add(sum, hn::Add(one, other));
-    };
-    for (std::size_t index = 0; index < whole; index += 2 * width) take(positionAt(index), positionAt(std::min(index + width, whole - width)));
-    if (whole < count) {
-        const V rest = positionBy([&](const float* column) HWY_ATTR { return hn::IfThenElse(living, hn::LoadU(Floats(), column + whole), splat(column[0])); });
-        take(rest, rest);
+    // As integers, the bits of NaN lie above those of every number, which a float maximum would lose. A sum keeps it
+    // too.
+    U fastest = hn::Zero(Uints());
+    V sum = hn::Zero(Floats());
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        V low = splat(std::numeric_limits<float>::max());
+        V high = hn::Neg(low);
+        const auto positionBy = [&](const auto& read) HWY_ATTR {
+            fastest = hn::Max(fastest, bits(hn::Abs(read(page + (attribute::Velocity + axis) * stride))));
+            const V position = read(page + (attribute::Position + axis) * stride);
+            if constexpr (world)
+                return hn::Add(position,
+                               hn::Sub(read(page + (attribute::Anchor + axis) * stride), splat(anchor[axis])));
+            else return position;
+        };
+        const auto positionAt = [&](std::size_t index) HWY_ATTR {
+            return positionBy([&](const float* column) HWY_ATTR { return hn::LoadU(Floats(), column + index); });
+        };
+        const auto take = [&](V one, V other) HWY_ATTR {
+            low = hn::Min(low, hn::Min(one, other));
+            high = hn::Max(high, hn::Max(one, other));
+            sum = hn::Add(sum, hn::Add(one, other));
+        };
+        for (std::size_t index = 0; index < whole; index += 2 * width)
+            take(positionAt(index), positionAt(std::min(index + width, whole - width)));
+        if (whole < count) {
+            const V rest = positionBy([&](const float* column) HWY_ATTR {
+                return hn::IfThenElse(living, hn::LoadU(Floats(), column + whole), splat(column[0]));
+            });
+            take(rest, rest);
+        }
+        extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
+        extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
+        extent.finite = extent.finite && extent.low[axis] > -farthest && extent.high[axis] < farthest;
     }
-    extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
-    extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
-    extent.finite = extent.finite && extent.low[axis] > -farthest && extent.high[axis] < farthest;
+    extent.speed = floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest)));
+    extent.finite = extent.finite && extent.speed < farthest && hn::AllTrue(Floats(), hn::Eq(sum, sum));
+    return extent;
 }
-extent.speed = floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest)));
-extent.finite = extent.finite && extent.speed < farthest && hn::AllTrue(Floats(), hn::Eq(sum, sum));
-return extent; }
 
 Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
     return anchor ? measureIn<true>(page, stride, count, anchor) : measureIn<false>(page, stride, count, anchor);

@@ -76,7 +76,9 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
         const auto memoryOf = [&](std::size_t index) {
             const Entry& entry = _entries[firstEntry + index];
             const bool usesAll = entry.source != entry.page || _emitter->world;
-return lanes::Upcoming{entry.source->columns.data(), column(entry, 0), usesAll ? entry.page->columns.size() : std::size_t{_code->stride} * code.usedColumns};
+            return lanes::Upcoming{entry.source->columns.data(), column(entry, 0),
+                                   usesAll ? entry.page->columns.size()
+                                           : std::size_t{_code->stride} * code.usedColumns};
         };
         if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0 && _entries.size() > 1)
             memoryOf(begin).fetch(0, memoryOf(begin).floats);
