@@ -51,6 +51,7 @@ if(OGRE_FOUND)
     add_library(ogrePeer STATIC ogre/OgrePeer.cpp)
     target_compile_definitions(ogrePeer PRIVATE OGRE_PLUGINS="${ogre_plugins}" PUBLIC HAS_OGRE)
     target_link_libraries(ogrePeer PRIVATE PkgConfig::OGRE)
+    target_compile_options(ogrePeer PRIVATE -O1 -Wno-deprecated-declarations)
 else()
     message(WARNING "The comparisons with Ogre are left out, because it was not found")
     add_library(ogrePeer INTERFACE)
@@ -62,6 +63,8 @@ target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
 
 add_test_program(importTests imports)
 target_link_libraries(importTests PRIVATE pictureSupport ogrePeer ${OSGPARTICLE_LIBRARY})
+# Ogre frees its images with the wrong operator.
+set_tests_properties(importTests PROPERTIES ENVIRONMENT ASAN_OPTIONS=alloc_dealloc_mismatch=0)
 
 add_test_program(sceneTests scene gpu hosts threads)
 target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_LIBRARY})
