@@ -173,8 +173,8 @@ private:
     }
 
     void paint(Stops stops, bool replaces) {
-        for (auto& [time, color] : stops)
-            for (double& channel : color._v) channel = std::clamp(channel, 0.0, 1.0);
+        for (Stops::value_type& stop : stops)
+            for (double& channel : stop.second._v) channel = std::clamp(channel, 0.0, 1.0);
         add("Tint", {{"color", gradientOf(stops)}, {"combine", replaces ? "replace" : "multiply"}});
     }
 

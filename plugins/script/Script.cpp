@@ -33,7 +33,7 @@ bool matchesPattern(std::string_view name, std::string_view pattern) {
 
 std::size_t weightOf(const Statement& statement) {
     std::size_t weight = sizeof statement + statement.keyword.size();
-    for (const std::string& value : statement.values) weight += sizeof value + value.size();
+    for (const std::string& value : statement.values) weight += sizeof(std::string) + value.size();
     for (const Statement& child : statement.children) weight += weightOf(child);
     return weight;
 }
@@ -183,7 +183,7 @@ void Script::substitute(Statement& block, std::vector<const Variables*>& scopes)
         const auto scope =
             std::find_if(scopes.rbegin(), scopes.rend(), [&](const Variables* each) { return each->count(value) > 0; });
         if (scope == scopes.rend()) throw Refusal(block.place, "the variable " + named(value) + " is not set");
-        spend(sizeof value * (*scope)->at(value).size(), block.place);
+        spend(sizeof(std::string) * (*scope)->at(value).size(), block.place);
         std::istringstream words((*scope)->at(value));
         for (std::string word; words >> word;) values.push_back(word);
     }
