@@ -26,6 +26,7 @@ void expectAsInOgre(const Effect* effect, const std::string& script, const std::
                     const std::array<double, 2>& times, const std::string& folder = {}, std::size_t enough = 4000) {
     std::array<std::vector<Particle>, 2> ours;
     std::array<std::vector<Particle>, 2> theirs;
+    std::srand(1); // Ogre's random numbers must not depend on which tests came before.
     for (std::uint32_t seed = 0; seed < 500 && std::min(theirs[0].size(), theirs[1].size()) < enough; ++seed) {
         OgrePeer peer(script, system, folder);
         for (int index = 0, step = 0; index < 2; ++index) {

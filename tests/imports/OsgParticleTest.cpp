@@ -126,11 +126,22 @@ void expectSameOnceConverted(const std::function<osg::ref_ptr<osg::Node>()>& bui
     convert(*converted);
     const TemporaryFolder folder;
     ASSERT_EQ(toString(saveFile(*converted, folder / "converted.osgt")), "");
-    const std::array<Census, 2> theirs = play(*build(), times);
+    // osgParticle draws a new rate in every frame, which makes one run's count noisy.
+    constexpr int runs = 4;
+    std::array<std::vector<Particle>, 2> theirs;
+    std::srand(1);
+    for (int run = 0; run < runs; ++run) {
+        const std::array<Census, 2> counts = play(*build(), times);
+        for (int index = 0; index < 2; ++index)
+            theirs[index].insert(theirs[index].end(), counts[index].theirs.begin(), counts[index].theirs.end());
+    }
     const std::array<Census, 2> ours = play(*converted, times);
     for (int index = 0; index < 2; ++index) {
         EXPECT_TRUE(ours[index].theirs.empty());
-        expectAlike(ours[index].ours, theirs[index].theirs, 1e-3);
+        std::vector<Particle> repeated;
+        for (int run = 0; run < runs; ++run)
+            repeated.insert(repeated.end(), ours[index].ours.begin(), ours[index].ours.end());
+        expectAlike(repeated, theirs[index], 1e-3);
     }
     EXPECT_TRUE(isNear(momentsOf(play(*makeNode(loadFile(folder / "converted.osgt").object), times)[1].ours).mean,
                        momentsOf(ours[1].ours).mean, 1e-9));
