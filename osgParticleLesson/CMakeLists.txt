@@ -29,8 +29,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
     set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
     set_source_files_properties(cpu/Estimate.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    set_source_files_properties(cpu/Lanes.cpp PROPERTIES
-        COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
+    target_compile_definitions(osgParticleLessonObjects
+        PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
     set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 endif()
 enable_warnings(osgParticleLessonObjects)
