@@ -82,9 +82,8 @@ public:
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.
     void setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld = {});
 
-    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks. Its cost grows
-    /// with the
-    /// time gained, so use seek() for a long way.
+    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks.
+    /// Its cost grows with the time gained, so use seek() for a long way.
     void advanceTo(double time);
 
     /// Goes to any time, replaying as little as it can with today's parameters and placement.
