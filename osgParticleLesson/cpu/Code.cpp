@@ -1,7 +1,7 @@
 #include "cpu/Code.h"
-#include "kernel/Glsl.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -9,24 +9,25 @@ namespace {
 
 constexpr int none = Instruction::none;
 
+/// Whether an input is likely to be the same in the next step, and for the next node of the effect.
+bool isSteadyInput(std::uint32_t number) {
+    return number >= input::UprightInWorld && !(number >= input::Velocity && number < input::Wind);
+}
+
 /// Chooses the loops and the storage for one kernel.
 class Lowering {
 public:
     Lowering(const Kernel& kernel, Code& code, std::uint32_t stride, int targetSlots)
         : _code(code), _outputs(kernel.outputs), _tables(kernel.tables), _stride(stride), _targetSlots(targetSlots) {
+        const std::vector<bool> varying = findVarying(kernel);
         for (const Instruction& instruction : kernel.code) {
-            Item item{instruction};
-            item.varies = instruction.op == Op::Attribute || instruction.op == Op::Fetch || instruction.op == Op::Sweep;
-            for (const int argument : instruction.arguments) {
-                if (argument == none) continue;
-                ++_items[argument].uses;
-                item.varies = item.varies || _items[argument].varies;
-            }
-            _items.push_back(item);
+            for (const int argument : instruction.arguments)
+                if (argument != none) ++_items[argument].uses;
+            _items.push_back({instruction, varying[_items.size()]});
         }
         for (const Kernel::Output& output : _outputs) {
             ++_items[output.instruction].uses;
-            _items[output.instruction].slot = output.slot;
+            if (output.slot >= 0) _items[output.instruction].slot = output.slot;
         }
     }
 
@@ -37,17 +38,22 @@ public:
             if (!_items[index].absorbed) lower(index);
         for (const Kernel::Output& output : _outputs) {
             const Code::Operand from = _items[output.instruction].place;
+            if (output.slot < 0) {
+                _code.glide->terms.at(output.slot + glide::TermCount) = from;
+                continue;
+            }
             const Code::Operand to = placeOfSlot(output.slot);
             if (from.bank != to.bank || from.offset != to.offset)
-                _code.steps.push_back({Op::Attribute, Code::Fusion::None, to, {from}});
+                _code.steps.push_back({Op::Attribute, false, to, {from}});
         }
     }
 
 private:
     struct Item {
         Instruction instruction;
-        Code::Fusion fusion = Code::Fusion::None;
         bool varies = false;
+        bool isFused = false;
+        bool isSteady = true;
         bool absorbed = false;
         int uses = 0;
         int lastUse = none;
@@ -61,13 +67,12 @@ private:
         const auto absorbs = [&](int index, Op op) {
             return _items[index].instruction.op == op && _items[index].uses == 1 && _items[index].varies == item.varies;
         };
-        if (item.instruction.op == Op::Add && !absorbs(arguments[0], Op::Multiply))
+        const Op op = item.instruction.op;
+        const bool addsProduct = op == Op::Add && absorbs(arguments[0], Op::Multiply);
+        if (((op == Op::Add && !addsProduct) || op == Op::Subtract) && absorbs(arguments[1], Op::Multiply))
             std::swap(arguments[0], arguments[1]);
-        if (item.instruction.op == Op::Add && absorbs(arguments[0], Op::Multiply))
-            item.fusion = Code::Fusion::MultiplyAdd;
-        else if (item.instruction.op == Op::Unit && absorbs(arguments[0], Op::Hash))
-            item.fusion = Code::Fusion::HashUnit;
-        else return;
+        else if (!addsProduct && !(op == Op::Unit && absorbs(arguments[0], Op::Hash))) return;
+        item.isFused = true;
         Item& inner = _items[arguments[0]];
         inner.absorbed = true;
         arguments = {inner.instruction.arguments[0], inner.instruction.arguments[1], arguments[1], none, none, none};
@@ -132,8 +137,12 @@ private:
             item.place = _code.calls[_items[instruction.arguments[0]].call].results[instruction.immediate];
             return;
         }
-        Code::Step step{instruction.op, item.fusion, {}, {}};
-        if (instruction.op == Op::Input) step.operands[0].offset = instruction.immediate;
+        Code::Step step{instruction.op, item.isFused, {}, {}};
+        if (instruction.op == Op::Input) {
+            step.operands[0].offset = instruction.immediate;
+            item.isSteady = isSteadyInput(instruction.immediate);
+            if (item.isSteady) _code.steadyInputs.push_back(static_cast<int>(instruction.immediate));
+        }
         if (instruction.op == Op::Attribute) {
             item.place = step.operands[0] = {instruction.immediate * _stride, Code::Source};
             if (item.slot == none) return;
@@ -142,6 +151,7 @@ private:
             if (instruction.arguments.at(which) == none) continue;
             Item& argument = _items[instruction.arguments.at(which)];
             step.operands.at(which) = argument.place;
+            item.isSteady = item.isSteady && argument.isSteady;
             if (argument.lastUse != index || argument.slot != none || argument.place.bank != Code::Scratch) continue;
             _freeScratch.push_back(argument.place);
             argument.lastUse = none;
@@ -150,7 +160,7 @@ private:
         else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
         else item.place = takeScratch();
         step.result = item.place;
-        (item.varies ? _code.steps : _code.sharedSteps).push_back(step);
+        (item.varies ? _code.steps : item.isSteady ? _code.steadySteps : _code.sharedSteps).push_back(step);
     }
 
     Code& _code;
@@ -164,8 +174,19 @@ private:
 
 } // namespace
 
-Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
-    Lowering(kernel, *this, stride, targetSlots).run();
+Code::Code(const Kernel& kernel, const PageShape& shape) {
+    static std::atomic<std::uint64_t> made{0};
+    serial = ++made;
+    const int targetSlots = shape.columns;
+    const auto movesAnchor = [&](const Kernel::Output& output) {
+        return shape.world && output.slot >= attribute::Anchor && output.slot < attribute::Anchor + 3;
+    };
+    const std::optional<Kernel> rest =
+        targetSlots == 0 || std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
+            ? std::nullopt
+            : splitOffGlide(kernel);
+    if (rest) glide = Glide{shape, {}};
+    Lowering(rest ? *rest : kernel, *this, shape.stride, targetSlots).run();
     for (const Kernel::Output& output : kernel.outputs)
         extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * largestPage);
     for (const int column : findReads(kernel, Op::Attribute)) usedColumns = std::max(usedColumns, column + 1);
@@ -177,15 +198,17 @@ Code::Code(const Kernel& kernel, std::uint32_t stride, int targetSlots) {
             untouchedColumns.push_back(column);
 }
 
+UpdateCode::UpdateCode(const Kernel& before, const Update& update, const PageShape& shape)
+    : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape), full(update.full, shape),
+      collides(!update.full.code.empty()) {}
+
 EmitterCode::EmitterCode(const EmitterProgram& emitter)
     : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
-      stride(pageSize + widestVector), init(emitter.init, stride, emitter.layout.columnCount),
-      initFromEvent(emitter.initFromEvent, stride, emitter.layout.columnCount),
-      firstUpdate(emitter.firstUpdate, stride, emitter.layout.columnCount),
-      leap(emitter.leap, stride, emitter.layout.columnCount),
-      update(emitter.update, stride, emitter.layout.columnCount), render(emitter.render, stride, 0),
-      depth(emitter.depth, stride, 0) {
-    for (const Kernel& action : emitter.actions) actions.emplace_back(action, stride, emitter.layout.columnCount);
+      shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
+      birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
+      update({}, emitter.update, shape), render(emitter.render, {shape.stride}), depth(emitter.depth, {shape.stride}) {
+    if (!emitter.initFromEvent.code.empty()) adoption.emplace(emitter.initFromEvent, emitter.firstUpdate, shape);
+    for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);
 }
 
 } // namespace osgParticleLesson

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/Program.h"
+#include "kernel/Rewriting.h"
 
 namespace osgParticleLesson {
 
@@ -10,13 +11,17 @@ inline constexpr std::uint32_t widestVector = 16;
 /// The most particles that one pass of the interpreter takes, chosen so that its arrays stay in the first-level cache.
 inline constexpr std::uint32_t largestPage = 256;
 
+/// How one emitter's particles lie in a page.
+struct PageShape {
+    std::uint32_t stride = 0; ///< Floats from one column to the next.
+    int columns = 0;
+    bool world = false; ///< If so, the columns include anchors.
+};
+
 /// A kernel in the form that the vector interpreter runs: each step is one loop over whole arrays.
 struct Code {
     /// Where an operand lies. The first two banks hold one vector per value, and the others one array.
     enum Bank : std::uint8_t { Constants, Shared, Scratch, Source, Target, Extra, BankCount };
-
-    /// Pairs of instructions that run as one loop.
-    enum class Fusion : std::uint8_t { None, MultiplyAdd, HashUnit };
 
     struct Operand {
         std::uint32_t offset = 0; ///< In floats.
@@ -26,7 +31,7 @@ struct Code {
     /// Op::Attribute copies its operand, and Op::Input spreads the input numbered by its operand's offset.
     struct Step {
         Op op = Op::Attribute;
-        Fusion fusion = Fusion::None;
+        bool isFused = false; ///< Op::Add is then c + a * b, Op::Subtract c - a * b, and Op::Unit that of a hash.
         Operand result;
         std::array<Operand, 3> operands;
     };
@@ -40,13 +45,25 @@ struct Code {
         std::array<Operand, 5> results;
     };
 
-    /// Columns lie `stride` floats apart. Output slots from `targetSlots` on go to the Extra bank.
-    /// The source and the target of the code may be the same memory.
-    Code(const Kernel& kernel, std::uint32_t stride, int targetSlots);
+    /// The whole motion as one loop, which also measures the particles; see splitOffGlide().
+    struct Glide {
+        PageShape shape;
+        std::array<Operand, glide::TermCount> terms;
+    };
 
-    std::vector<Step> sharedSteps; ///< The work that is the same for all particles.
+    /// Output slots from the shape's columns on go to the Extra bank.
+    /// The source and the target of the code may be the same memory.
+    Code(const Kernel& kernel, const PageShape& shape);
+
+    std::uint64_t serial; ///< Never 0, and the same only in a copy.
+
+    /// The work that is the same for all particles. The steady part reads only `steadyInputs`, which seldom change.
+    std::vector<Step> steadySteps;
+    std::vector<int> steadyInputs;
+    std::vector<Step> sharedSteps;
     std::vector<Call> calls;
-    std::vector<Step> steps; ///< After the last call.
+    std::vector<Step> steps;    ///< After the last call.
+    std::optional<Glide> glide; ///< After those.
     std::vector<float> constants;
     std::uint32_t sharedSize = 0; ///< Floats.
     std::uint32_t scratchSize = 0;
@@ -56,9 +73,8 @@ struct Code {
 };
 
 struct UpdateCode {
-    UpdateCode(const Update& update, std::uint32_t stride, int columns)
-        : quick(update.quick, stride, columns), full(update.full, stride, columns),
-          collides(!update.full.code.empty()) {}
+    /// The quick code does `before` first.
+    UpdateCode(const Kernel& before, const Update& update, const PageShape& shape);
 
     Code quick;
     Code full;
@@ -70,11 +86,11 @@ struct EmitterCode {
     explicit EmitterCode(const EmitterProgram& emitter);
 
     std::uint32_t pageSize; ///< Particles.
-    std::uint32_t stride;
+    PageShape shape;
     Code init;
-    Code initFromEvent;
-    UpdateCode firstUpdate;
-    UpdateCode leap;
+    UpdateCode birth;                   ///< From an id and an age to the end of the step.
+    UpdateCode leap;                    ///< Likewise, from a birth that may be any time ago.
+    std::optional<UpdateCode> adoption; ///< Likewise, from what an event passes on.
     UpdateCode update;
     Code render; ///< All its slots go to the Extra bank.
     Code depth;  ///< Likewise.

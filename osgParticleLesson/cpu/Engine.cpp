@@ -2,6 +2,7 @@
 
 #include "model/Text.h"
 
+#include <cstring>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -89,7 +90,10 @@ bool Engine::trigger(const std::string& action) {
 }
 
 void Engine::setPlacement(const osg::Matrixd& localToWorld) {
-    if (localToWorld == _nextPlacement || !isUsablePlacement(localToWorld)) return;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): quicker than ==, and a false change does no harm
+    if (std::memcmp(localToWorld.ptr(), _nextPlacement.ptr(), 16 * sizeof(double)) == 0 ||
+        !isUsablePlacement(localToWorld))
+        return;
     _nextPlacement = localToWorld;
     _resting = false;
     if (_step < 0) _placement = _stepPlacement = localToWorld;

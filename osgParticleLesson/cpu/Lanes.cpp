@@ -59,9 +59,10 @@ HWY_INLINE V expOf(V power) {
     return hn::Mul(sum, asFloats(hn::ShiftLeft<23>(hn::ConvertTo(Ints(), hn::Add(twos, splat(127.0F))))));
 }
 
-template <Op op, Code::Fusion fusion> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
-    if constexpr (fusion == Code::Fusion::MultiplyAdd) return multiplyAdd(a, b, c);
-    else if constexpr (fusion == Code::Fusion::HashUnit) return unitOf(hashOf(a, b));
+template <Op op, bool fused> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
+    if constexpr (fused && op == Op::Add) return multiplyAdd(a, b, c);
+    else if constexpr (fused && op == Op::Subtract) return hn::Sub(c, hn::Mul(a, b));
+    else if constexpr (fused && op == Op::Unit) return unitOf(hashOf(a, b));
     else if constexpr (op == Op::Add) return hn::Add(a, b);
     else if constexpr (op == Op::Subtract) return hn::Sub(a, b);
     else if constexpr (op == Op::Multiply) return hn::Mul(a, b);
@@ -88,21 +89,20 @@ template <Op op, Code::Fusion fusion> HWY_INLINE V apply(V a, [[maybe_unused]] V
     else return a;
 }
 
-constexpr std::size_t operandCount(Op op, Code::Fusion fusion) {
-    if (op == Op::Select || fusion == Code::Fusion::MultiplyAdd) return 3;
+constexpr std::size_t operandCount(Op op, bool fused) {
+    if (op == Op::Select || (fused && op != Op::Unit)) return 3;
     const bool single = op == Op::Attribute || op == Op::Abs || op == Op::Sqrt || op == Op::Floor || op == Op::Sine ||
-                        op == Op::Exp || op == Op::ToFloat || op == Op::ToInt ||
-                        (op == Op::Unit && fusion == Code::Fusion::None);
+                        op == Op::Exp || op == Op::ToFloat || op == Op::ToInt || (op == Op::Unit && !fused);
     return single ? 1 : 2;
 }
 
 /// Finds out which operands are arrays, one by one, and then runs a loop that keeps the others in registers.
-template <Op op, Code::Fusion fusion = Code::Fusion::None, std::size_t known = 0, unsigned int arrays = 0>
+template <Op op, bool fused = false, std::size_t known = 0, unsigned int arrays = 0>
 HWY_INLINE void loop(const Code::Step& step, const Banks& banks, std::size_t count) {
-    if constexpr (known < operandCount(op, fusion)) {
+    if constexpr (known < operandCount(op, fused)) {
         if (step.operands[known].bank >= Code::Scratch)
-            loop<op, fusion, known + 1, arrays | 1U << known>(step, banks, count);
-        else loop<op, fusion, known + 1, arrays>(step, banks, count);
+            loop<op, fused, known + 1, arrays | 1U << known>(step, banks, count);
+        else loop<op, fused, known + 1, arrays>(step, banks, count);
     } else {
         const float* const a = banks[step.operands[0].bank] + step.operands[0].offset;
         const float* const b = banks[step.operands[1].bank] + step.operands[1].offset;
@@ -112,9 +112,9 @@ HWY_INLINE void loop(const Code::Step& step, const Banks& banks, std::size_t cou
         const V sharedB = hn::LoadU(Floats(), b);
         const V sharedC = hn::LoadU(Floats(), c);
         const auto once = [&](std::size_t index) HWY_ATTR {
-            hn::StoreU(apply<op, fusion>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
-                                         (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
-                                         (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC),
+            hn::StoreU(apply<op, fused>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
+                                        (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
+                                        (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC),
                        Floats(), result + index);
         };
         const std::size_t width = hn::Lanes(Floats());
@@ -127,16 +127,21 @@ HWY_INLINE void loop(const Code::Step& step, const Banks& banks, std::size_t cou
 }
 
 /// With a single vector to do, as for a few births, arrays and shared values are read alike.
-template <bool single, Op op, Code::Fusion fusion = Code::Fusion::None>
+template <bool single, Op op, bool fused = false>
 HWY_INLINE void run(const Code::Step& step, const Banks& banks, std::size_t count) {
-    if constexpr (single) loop<op, fusion, operandCount(op, fusion), 0>(step, banks, 1);
-    else loop<op, fusion>(step, banks, count);
+    if constexpr (single) loop<op, fused, operandCount(op, fused), 0>(step, banks, 1);
+    else loop<op, fused>(step, banks, count);
+}
+
+template <bool single, Op op>
+HWY_INLINE void runFusible(const Code::Step& step, const Banks& banks, std::size_t count) {
+    if (step.isFused) run<single, op, true>(step, banks, count);
+    else run<single, op>(step, banks, count);
 }
 
 template <bool single>
 HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const std::uint32_t* inputs,
                             std::size_t count) {
-    const bool fused = step.fusion != Code::Fusion::None;
     switch (step.op) {
     case Op::Constant:
     case Op::Fetch:
@@ -147,11 +152,8 @@ HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const st
                    banks[Code::Shared] + step.result.offset);
         break;
     case Op::Attribute: run<single, Op::Attribute>(step, banks, count); break;
-    case Op::Add:
-        fused ? run<single, Op::Add, Code::Fusion::MultiplyAdd>(step, banks, count)
-              : run<single, Op::Add>(step, banks, count);
-        break;
-    case Op::Subtract: run<single, Op::Subtract>(step, banks, count); break;
+    case Op::Add: runFusible<single, Op::Add>(step, banks, count); break;
+    case Op::Subtract: runFusible<single, Op::Subtract>(step, banks, count); break;
     case Op::Multiply: run<single, Op::Multiply>(step, banks, count); break;
     case Op::Divide: run<single, Op::Divide>(step, banks, count); break;
     case Op::Min: run<single, Op::Min>(step, banks, count); break;
@@ -172,10 +174,7 @@ HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const st
     case Op::ToFloat: run<single, Op::ToFloat>(step, banks, count); break;
     case Op::ToInt: run<single, Op::ToInt>(step, banks, count); break;
     case Op::Hash: run<single, Op::Hash>(step, banks, count); break;
-    case Op::Unit:
-        fused ? run<single, Op::Unit, Code::Fusion::HashUnit>(step, banks, count)
-              : run<single, Op::Unit>(step, banks, count);
-        break;
+    case Op::Unit: runFusible<single, Op::Unit>(step, banks, count); break;
     }
 }
 
@@ -203,63 +202,111 @@ std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, st
         any = hn::Or(any, hn::LoadU(Floats(), conditions + first));
     if (hn::AllTrue(Uints(), hn::Eq(bits(any), hn::Zero(Uints())))) return 0;
     for (std::uint32_t first = 0; first < count; first += width) {
-        if (hn::AllFalse(Floats(), hn::MaskFromVec(hn::LoadU(Floats(), conditions + first)))) continue;
-        for (std::uint32_t index = first; index < std::min(first + width, count); ++index) {
-            indices[found] = static_cast<std::uint16_t>(index);
-            found += bitsOf(conditions[index]) & 1U;
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(Floats(), hn::MaskFromVec(hn::LoadU(Floats(), conditions + first)), bytes.data());
+        for (std::uint32_t set = bytes[0] | bytes[1] << 8U; set != 0; set &= set - 1) {
+            const auto index = first + static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero32(set));
+            if (index < count) indices[found++] = static_cast<std::uint16_t>(index);
         }
     }
     return found;
 }
 
-template <bool world>
-HWY_INLINE Extent measureIn(const float* page, std::size_t stride, std::size_t count, const float* anchor) {
+void shiftInPage(float* first, const PageShape& shape, std::size_t count, std::size_t distance) {
+    const std::size_t width = hn::Lanes(Floats());
+    const std::size_t stride = shape.stride;
+    for (float *from = first, *const end = first + stride * shape.columns; from != end; from += stride) {
+        float* const to = from - distance;
+        if (count < width) {
+            for (std::size_t index = 0; index < count; ++index) to[index] = from[index];
+            continue;
+        }
+        // The last vector overlaps the one before it, so it is read before anything is written.
+        const V last = hn::LoadU(Floats(), from + count - width);
+        for (std::size_t index = 0; index < count - width; index += width)
+            hn::StoreU(hn::LoadU(Floats(), from + index), Floats(), to + index);
+        hn::StoreU(last, Floats(), to + count - width);
+    }
+}
+
+/// Gathers the extent of the particles that `visit(axis, index)` gives, as a vector of positions and one of velocities.
+template <bool world, typename Visit>
+HWY_INLINE Extent gatherExtent(const float* page, std::size_t stride, std::size_t count, const float* anchor,
+                               const Visit& visit) {
     const std::size_t width = hn::Lanes(Floats());
     const std::size_t whole = count / width * width;
     const auto living = hn::FirstN(Floats(), count - whole);
     Extent extent;
-    // As integers, the bits of NaN lie above those of every number, which a float maximum would lose. A sum keeps it
-    // too.
+    // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
     U fastest = hn::Zero(Uints());
-    V sum = hn::Zero(Floats());
+    U farthestOut = hn::Zero(Uints());
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        V low = splat(std::numeric_limits<float>::max());
-        V high = hn::Neg(low);
-        const auto positionBy = [&](const auto& read) HWY_ATTR {
-            fastest = hn::Max(fastest, bits(hn::Abs(read(page + (attribute::Velocity + axis) * stride))));
-            const V position = read(page + (attribute::Position + axis) * stride);
+        V low = splat(farthest);
+        V high = splat(-farthest);
+        const auto take = [&](std::size_t index, const auto& orElse) HWY_ATTR {
+            V position = low;
+            V velocity = low;
+            visit(axis, index, position, velocity);
             if constexpr (world)
-                return hn::Add(position,
-                               hn::Sub(read(page + (attribute::Anchor + axis) * stride), splat(anchor[axis])));
-            else return position;
+                position =
+                    hn::Add(position, hn::Sub(hn::LoadU(Floats(), page + (attribute::Anchor + axis) * stride + index),
+                                              splat(anchor[axis])));
+            low = hn::Min(low, orElse(position, low));
+            high = hn::Max(high, orElse(position, high));
+            fastest = hn::Max(fastest, bits(orElse(hn::Abs(velocity), splat(0.0F))));
+            farthestOut = hn::Max(farthestOut, bits(orElse(hn::Abs(position), splat(0.0F))));
         };
-        const auto positionAt = [&](std::size_t index) HWY_ATTR {
-            return positionBy([&](const float* column) HWY_ATTR { return hn::LoadU(Floats(), column + index); });
-        };
-        const auto take = [&](V one, V other) HWY_ATTR {
-            low = hn::Min(low, hn::Min(one, other));
-            high = hn::Max(high, hn::Max(one, other));
-            sum = hn::Add(sum, hn::Add(one, other));
-        };
-        for (std::size_t index = 0; index < whole; index += 2 * width)
-            take(positionAt(index), positionAt(std::min(index + width, whole - width)));
-        if (whole < count) {
-            const V rest = positionBy([&](const float* column) HWY_ATTR {
-                return hn::IfThenElse(living, hn::LoadU(Floats(), column + whole), splat(column[0]));
-            });
-            take(rest, rest);
-        }
+        for (std::size_t index = 0; index < whole; index += width)
+            take(index, [](V value, V) HWY_ATTR { return value; });
+        if (whole < count) take(whole, [&](V value, V other) HWY_ATTR { return hn::IfThenElse(living, value, other); });
         extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
         extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
-        extent.finite = extent.finite && extent.low[axis] > -farthest && extent.high[axis] < farthest;
     }
     extent.speed = floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest)));
-    extent.finite = extent.finite && extent.speed < farthest && hn::AllTrue(Floats(), hn::Eq(sum, sum));
+    extent.finite = hn::AllTrue(Floats(), hn::Lt(asFloats(hn::Max(fastest, farthestOut)), splat(farthest)));
     return extent;
 }
 
 Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
-    return anchor ? measureIn<true>(page, stride, count, anchor) : measureIn<false>(page, stride, count, anchor);
+    const auto read = [&](std::size_t axis, std::size_t index, V& position, V& velocity) HWY_ATTR {
+        position = hn::LoadU(Floats(), page + (attribute::Position + axis) * stride + index);
+        velocity = hn::LoadU(Floats(), page + (attribute::Velocity + axis) * stride + index);
+    };
+    return anchor ? gatherExtent<true>(page, stride, count, anchor, read)
+                  : gatherExtent<false>(page, stride, count, anchor, read);
+}
+
+Extent glidePage(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                 const Upcoming& upcoming) {
+    const float* const source = banks[Code::Source];
+    float* const target = banks[Code::Target];
+    const std::size_t stride = code.shape.stride;
+    std::array<float, glide::TermCount> terms{};
+    for (std::size_t term = 0; term < terms.size(); ++term)
+        terms[term] = banks[code.terms[term].bank][code.terms[term].offset];
+    const float* const nextSource = upcoming.source;
+    const float* const nextTarget = upcoming.target;
+    const auto move = [=](std::size_t axis, std::size_t index, V& position, V& velocity) HWY_ATTR {
+        const auto term = [&](std::size_t which) HWY_ATTR { return splat(terms[glide::TermsPerAxis * axis + which]); };
+        const std::size_t positions = (attribute::Position + axis) * stride + index;
+        const std::size_t velocities = (attribute::Velocity + axis) * stride + index;
+        if (nextSource) {
+            hwy::Prefetch(nextSource + positions);
+            hwy::Prefetch(nextSource + velocities);
+        }
+        if (nextTarget != nextSource) {
+            hwy::Prefetch(nextTarget + positions);
+            hwy::Prefetch(nextTarget + velocities);
+        }
+        const V before = hn::LoadU(Floats(), source + velocities);
+        position =
+            hn::Add(hn::LoadU(Floats(), source + positions), multiplyAdd(before, term(glide::Span), term(glide::Fall)));
+        velocity = multiplyAdd(before, term(glide::Kept), term(glide::Gained));
+        hn::StoreU(position, Floats(), target + positions);
+        hn::StoreU(velocity, Floats(), target + velocities);
+    };
+    return anchor ? gatherExtent<true>(source, stride, count, anchor, move)
+                  : gatherExtent<false>(source, stride, count, anchor, move);
 }
 
 std::int64_t thisTarget() { return HWY_TARGET; }
@@ -272,7 +319,9 @@ namespace osgParticleLesson::lanes {
 
 HWY_EXPORT(executeSteps);
 HWY_EXPORT(findSetConditions);
+HWY_EXPORT(shiftInPage);
 HWY_EXPORT(measurePage);
+HWY_EXPORT(glidePage);
 HWY_EXPORT(thisTarget);
 
 void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
@@ -284,8 +333,17 @@ std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_
     return HWY_DYNAMIC_DISPATCH(findSetConditions)(conditions, count, indices);
 }
 
+void shiftDown(float* first, const PageShape& shape, std::size_t count, std::size_t distance) {
+    HWY_DYNAMIC_DISPATCH(shiftInPage)(first, shape, count, distance);
+}
+
 Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
     return HWY_DYNAMIC_DISPATCH(measurePage)(page, stride, count, anchor);
+}
+
+Extent runGlide(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                const Upcoming& upcoming) {
+    return HWY_DYNAMIC_DISPATCH(glidePage)(code, banks, count, anchor, upcoming);
 }
 
 std::int64_t currentTarget() { return HWY_DYNAMIC_DISPATCH(thisTarget)(); }

@@ -14,6 +14,10 @@ struct Upcoming {
     const float* target = nullptr;
     std::size_t floats = 0;
 
+    Upcoming from(std::size_t first) const {
+        return first < floats ? Upcoming{source + first, target + first, floats - first} : Upcoming();
+    }
+
     /// Asks the cache for `count` floats of it.
     void fetch(std::size_t first, std::size_t count) const {
         if (first >= floats) return;
@@ -29,6 +33,9 @@ void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std
 /// Writes the indices of the conditions that hold, and returns how many there are.
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices);
 
+/// Moves `count` particles, in every column, `distance` places towards the start of their page.
+void shiftDown(float* first, const PageShape& shape, std::size_t count, std::size_t distance);
+
 /// A particle whose position or speed reaches this has run away, and is removed.
 inline constexpr float farthest = 1e18F;
 
@@ -42,6 +49,10 @@ struct Extent {
 
 /// `count` is at least 1. `anchor` is null for local particles.
 Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor);
+
+/// Moves the particles, and measures them likewise. Meanwhile it fetches the upcoming positions and velocities.
+Extent runGlide(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                const Upcoming& upcoming);
 
 /// The Highway target that the functions above run on.
 std::int64_t currentTarget();

@@ -4,33 +4,48 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <vector>
 
 namespace osgParticleLesson {
 
-/// The memory that one node's update uses, as far as a few ranges can say.
+/// The memory that one node's update uses, as far as there is room to say.
 class Footprint {
 public:
     void add(const void* start, std::size_t bytes) {
-        if (_count < _ranges.size()) _ranges[_count++] = {start, bytes};
+        const auto* const first = static_cast<const char*>(start);
+        const std::size_t lead = reinterpret_cast<std::uintptr_t>(start) % cacheLine;
+        for (std::size_t offset = 0; offset < lead + bytes && _count < _lines.size(); offset += cacheLine)
+            _lines[_count++] = first + std::min(offset, bytes - 1);
     }
     template <typename Item> void add(const std::vector<Item>& items) {
-        add(items.data(), std::min<std::size_t>(items.size(), 4) * sizeof(Item));
+        if (!items.empty()) add(items.data(), std::min<std::size_t>(items.size(), 4) * sizeof(Item));
     }
-    void clear() { _count = 0; }
+    /// There is room for one.
+    void addPage(const float* start, std::size_t floats) {
+        _page = start;
+        _pageBytes = floats * sizeof(float);
+    }
 
     /// The memory may have been freed since, which does no harm.
     void fetch() const {
-        for (std::size_t index = 0; index < _count; ++index) prefetch(_ranges[index].first, _ranges[index].second);
+        for (const char *const *line = _lines.data(), *const *end = line + _count; line < end; line += 4)
+            prefetchLines(line[0], line[1], line[2], line[3]);
     }
+    void fetchPage() const { prefetch(_page, _pageBytes); }
 
 private:
+    friend class Lookahead;
+
+    const void* _owner = nullptr;
+    const void* _page = nullptr;
+    std::size_t _pageBytes = 0;
     std::size_t _count = 0;
-    std::array<std::pair<const void*, std::size_t>, 20> _ranges{};
+    std::array<const char*, 84> _lines{};
 };
 
-/// Nodes are updated in much the same order in every frame. So each asks the cache for what its successor used in the
-/// last one, which cannot be found from here in any other way.
+/// Nodes are updated in much the same order in every frame. So each asks the cache for what its successor used in an
+/// earlier one, which cannot be found from here in any other way.
 class Lookahead {
 public:
     static Lookahead& ofThisThread() {
@@ -38,16 +53,27 @@ public:
         return instance;
     }
 
-    /// Fetches for the next node, and returns the footprint that this one should fill in.
-    Footprint& enter(unsigned int frameNumber) {
+    /// Fetches for the next node. From time to time it has this one `trace` its footprint anew.
+    template <typename Trace> void enter(const void* node, unsigned int frameNumber, const Trace& trace) {
         constexpr std::size_t mostNodes = 20000;
+        constexpr unsigned int framesBetweenTraces = 16;
         if (frameNumber != _frameNumber || _next == mostNodes) _next = 0;
         _frameNumber = frameNumber;
-        if (_next == _footprints.size()) _footprints.emplace_back();
-        if (_next + 1 < _footprints.size()) _footprints[_next + 1].fetch();
-        if (_next + 2 < _footprints.size()) prefetch(&_footprints[_next + 2], sizeof(Footprint));
-        _footprints[_next].clear();
-        return _footprints[_next++];
+        const std::size_t index = _next++;
+        if (index == _footprints.size()) _footprints.emplace_back();
+        if (index + 1 < _footprints.size()) _footprints[index + 1].fetch();
+        if (index + 2 < _footprints.size()) prefetch(&_footprints[index + 2], sizeof(Footprint));
+
+        Footprint& own = _footprints[index];
+        if (own._owner == node && (frameNumber + index) % framesBetweenTraces != 0) return;
+        own._owner = node;
+        own._count = own._pageBytes = 0;
+        trace(own);
+    }
+
+    /// Fetches the next node's particles. The processor would stall if it were asked for everything at once.
+    void goOn() const {
+        if (_next < _footprints.size()) _footprints[_next].fetchPage();
     }
 
 private:

@@ -3,20 +3,53 @@
 #include "cpu/PageStore.h"
 #include "cpu/TriangleTree.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 
-Machine::Machine(const Code& code, const Inputs& inputs, Nesting nesting) : _code(code), _inputs(inputs) {
-    const std::size_t extraSize = std::max<std::size_t>(code.extraSize, widestVector);
-    thread_local std::array<AlignedFloats, 2> memories;
-    AlignedFloats& memory = memories[static_cast<std::size_t>(nesting)];
-    const std::size_t needed = extraSize + code.sharedSize + code.scratchSize;
-    if (memory.size() < needed) memory = AlignedFloats(needed);
+namespace {
 
-    _banks[Code::Extra] = memory.data();
-    _banks[Code::Shared] = memory.data() + extraSize;
-    _banks[Code::Scratch] = _banks[Code::Shared] + code.sharedSize;
+/// The results of one code's shared steps, and the steady inputs that gave them.
+struct SharedValues {
+    std::uint64_t serial = 0;
+    std::vector<std::uint32_t> words;
+    AlignedFloats values;
+};
+
+/// One thread's memory. It keeps the shared values of a few codes, so that their steady steps seldom run.
+struct Workspace {
+    AlignedFloats arrays;
+    std::array<SharedValues, 32> recent;
+};
+
+} // namespace
+
+Machine::Machine(const Code& code, const Inputs& inputs, Nesting nesting) : _code(code), _inputs(inputs) {
+    thread_local const auto workspaces = std::make_unique<std::array<Workspace, 2>>();
+    Workspace& workspace = (*workspaces)[static_cast<std::size_t>(nesting)];
+    const std::size_t extraSize = std::max<std::size_t>(code.extraSize, widestVector);
+    if (workspace.arrays.size() < extraSize + code.scratchSize)
+        workspace.arrays = AlignedFloats(extraSize + code.scratchSize);
+    _banks[Code::Extra] = workspace.arrays.data();
+    _banks[Code::Scratch] = _banks[Code::Extra] + extraSize;
     // Unused operands point at the first constant, so that bank is never null.
-    _banks[Code::Constants] = code.constants.empty() ? memory.data() : const_cast<float*>(code.constants.data());
+    _banks[Code::Constants] = code.constants.empty() ? _banks[Code::Extra] : const_cast<float*>(code.constants.data());
+
+    SharedValues& shared = workspace.recent[code.serial % workspace.recent.size()];
+    std::uint32_t changes = shared.serial == code.serial ? 0 : 1;
+    if (changes != 0) {
+        shared.serial = code.serial;
+        shared.words.resize(code.steadyInputs.size());
+        if (shared.values.size() < code.sharedSize) shared.values = AlignedFloats(code.sharedSize);
+    }
+    const std::uint32_t* const words = inputs.words();
+    std::uint32_t* known = shared.words.data();
+    for (const int number : code.steadyInputs) {
+        const std::uint32_t word = words[number];
+        changes |= std::exchange(*known++, word) ^ word;
+    }
+    _banks[Code::Shared] = shared.values.data();
+    if (changes != 0) lanes::execute(code.steadySteps, _banks, inputs.words(), 1);
     if (!code.sharedSteps.empty()) lanes::execute(code.sharedSteps, _banks, inputs.words(), 1);
 }
 
@@ -28,7 +61,11 @@ void Machine::run(const float* source, float* target, std::uint32_t count, const
         if (call.table) lookUp(call, count);
         else sweep(call, count);
     }
-    lanes::execute(_code.steps, _banks, nullptr, count, upcoming);
+    if (!_code.glide) return lanes::execute(_code.steps, _banks, nullptr, count, upcoming);
+    const PageShape& shape = _code.glide->shape;
+    lanes::execute(_code.steps, _banks, nullptr, count, upcoming.from(std::size_t{shape.stride} * attribute::Age));
+    const osg::Vec3f anchor = _inputs.anchor();
+    _extent = lanes::runGlide(*_code.glide, _banks, count, shape.world ? anchor.ptr() : nullptr, upcoming);
 }
 
 float& Machine::at(const Code::Operand& operand, std::uint32_t index) const {

@@ -19,6 +19,9 @@ public:
     /// One of the last run's outputs that are not columns, counted from the first of them.
     float* extra(int index) const { return _banks[Code::Extra] + std::size_t{largestPage} * index; }
 
+    /// Of all the last run's particles, if the code measures them as it goes.
+    const lanes::Extent* extent() const { return _code.glide ? &_extent : nullptr; }
+
 private:
     float& at(const Code::Operand& operand, std::uint32_t index) const;
     void lookUp(const Code::Call& call, std::uint32_t count) const;
@@ -27,6 +30,7 @@ private:
     const Code& _code;
     const Inputs& _inputs;
     lanes::Banks _banks{};
+    lanes::Extent _extent;
 };
 
 } // namespace osgParticleLesson

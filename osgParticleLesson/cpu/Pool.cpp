@@ -18,7 +18,7 @@ lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uin
 
 Pool::Pool(const Program& program, std::size_t emitter)
     : _emitter(&program.emitters[emitter]), _code(&program.derived<ProgramCode>().emitters[emitter]),
-      _store(std::make_shared<PageStore>(std::size_t{_code->stride} * _emitter->layout.columnCount)),
+      _store(std::make_shared<PageStore>(std::size_t{_code->shape.stride} * _emitter->layout.columnCount)),
       _events(program.wiring, emitter, _emitter->world), _capacity(_emitter->capacity) {}
 
 void Pool::killAll() {
@@ -78,7 +78,7 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
             const bool usesAll = entry.source != entry.page || _emitter->world;
             return lanes::Upcoming{entry.source->columns.data(), column(entry, 0),
                                    usesAll ? entry.page->columns.size()
-                                           : std::size_t{_code->stride} * code.usedColumns};
+                                           : std::size_t{_code->shape.stride} * code.usedColumns};
         };
         if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0 && _entries.size() > 1)
             memoryOf(begin).fetch(0, memoryOf(begin).floats);
@@ -91,7 +91,8 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
                         upcoming);
             if (entry.source != entry.page)
                 for (const int untouched : code.untouchedColumns)
-                    std::copy_n(source + std::size_t{_code->stride} * untouched, entry.count, column(entry, untouched));
+                    std::copy_n(source + std::size_t{_code->shape.stride} * untouched, entry.count,
+                                column(entry, untouched));
             afterwards(entry, machine);
         }
     });
@@ -103,33 +104,37 @@ void Pool::remove(Entry& entry, const float* deaths) const {
     const std::uint32_t deathCount = lanes::findSet(deaths, span, dying.data());
     if (deathCount == 0) return;
     dying[deathCount] = static_cast<std::uint16_t>(span);
+    std::array<std::array<float, 2>, largestPage> ids; // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
+    float* const lows = column(entry, attribute::IdLow) + entry.settled;
+    float* const highs = column(entry, attribute::IdHigh) + entry.settled;
     // Deaths come mostly in runs, so whole stretches of survivors are moved at once.
-    for (int index = 0; index < _emitter->layout.columnCount; ++index) {
-        float* const values = column(entry, index) + entry.settled;
-        std::array<float, largestPage> dead; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-        for (std::uint32_t death = 0; death < deathCount; ++death) {
-            const std::uint32_t next = dying[death] + 1U;
-            dead[death] = values[dying[death]];
-            if (next < dying[death + 1]) std::copy(values + next, values + dying[death + 1], values + next - death - 1);
-        }
-        if (_emitter->refills) std::copy_n(dead.begin(), deathCount, values + span - deathCount);
+    for (std::uint32_t death = 0; death < deathCount; ++death) {
+        ids[death] = {lows[dying[death]], highs[dying[death]]};
+        if (const std::uint32_t next = dying[death] + 1U; next < dying[death + 1])
+            lanes::shiftDown(column(entry, 0) + entry.settled + next, _code->shape, dying[death + 1] - next, death + 1);
+    }
+    for (std::uint32_t death = 0; _emitter->refills && death < deathCount; ++death) {
+        lows[span - deathCount + death] = ids[death][0];
+        highs[span - deathCount + death] = ids[death][1];
     }
     entry.count -= deathCount;
     entry.dead += deathCount;
 }
 
-void Pool::settle(Entry& entry, float* deaths, const Inputs& inputs) const {
+/// `known` is null, or an extent that holds the dead too.
+void Pool::settle(Entry& entry, float* deaths, const lanes::Extent* known, const Inputs& inputs) const {
     const auto measureRest = [&] {
         if (entry.count > entry.settled)
-            entry.extent = measure(*_emitter, column(entry, 0) + entry.settled, _code->stride,
+            entry.extent = measure(*_emitter, column(entry, 0) + entry.settled, _code->shape.stride,
                                    entry.count - entry.settled, inputs);
     };
     if (deaths) remove(entry, deaths);
-    measureRest();
+    if (known && known->finite) entry.extent = *known;
+    else measureRest();
     if (entry.extent.finite || !deaths || entry.count == entry.settled) return;
     for (std::uint32_t index = entry.settled; index < entry.count; ++index)
         deaths[index - entry.settled] =
-            floatOf(measure(*_emitter, column(entry, 0) + index, _code->stride, 1, inputs).finite ? 0U : ~0U);
+            floatOf(measure(*_emitter, column(entry, 0) + index, _code->shape.stride, 1, inputs).finite ? 0U : ~0U);
     remove(entry, deaths);
     measureRest();
 }
@@ -144,8 +149,10 @@ void Pool::collect(std::size_t firstEntry, const Inputs& inputs) {
         _count -= entry.dead;
         entry.dead = 0;
         if (const lanes::Extent& extent = entry.extent; entry.count > entry.settled && extent.finite) {
-            _bound.expandBy(anchor + osg::Vec3d(extent.low[0], extent.low[1], extent.low[2]));
-            _bound.expandBy(anchor + osg::Vec3d(extent.high[0], extent.high[1], extent.high[2]));
+            for (int axis = 0; axis < 3; ++axis) {
+                _bound._min[axis] = std::min(_bound._min[axis], anchor[axis] + extent.low[axis]);
+                _bound._max[axis] = std::max(_bound._max[axis], anchor[axis] + extent.high[axis]);
+            }
             _fastest = std::max(_fastest, extent.speed);
         }
         entry.settled = entry.count;
@@ -200,11 +207,11 @@ void Pool::act(std::size_t action, const Inputs& inputs) {
 void Pool::update(std::size_t firstEntry, const UpdateCode& code, const Inputs& inputs) {
     runPass(firstEntry, code.quick, inputs, [&](Entry& entry, Machine& machine) {
         if (code.collides)
-            _contacts.resolve(*_emitter, code.full, inputs, machine, column(entry, 0) + entry.settled, _code->stride,
-                              entry.count - entry.settled);
+            _contacts.resolve(*_emitter, code.full, inputs, machine, column(entry, 0) + entry.settled,
+                              _code->shape.stride, entry.count - entry.settled);
         if (_events.isWanted() && &code != &_code->leap)
-            _events.gather(machine, column(entry, 0) + entry.settled, _code->stride, entry.count - entry.settled);
-        settle(entry, machine.extra(outcome::Dies), inputs);
+            _events.gather(machine, column(entry, 0) + entry.settled, _code->shape.stride, entry.count - entry.settled);
+        settle(entry, machine.extra(outcome::Dies), code.collides ? nullptr : machine.extent(), inputs);
     });
     collect(firstEntry, inputs);
 }
@@ -234,8 +241,7 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     for (const Births& each : births) admit(each);
     const std::uint32_t born = _count - countBefore;
     if (born > 0) {
-        runPass(firstWithRoom, _code->init, inputs, [](Entry&, Machine&) {});
-        update(firstWithRoom, leaps ? _code->leap : _code->firstUpdate, inputs);
+        update(firstWithRoom, leaps ? _code->leap : _code->birth, inputs);
         if (_count < countBefore + born) mergeSparsePages();
     }
     _stopped = _stopped || _contacts.stop;
@@ -261,8 +267,7 @@ std::uint64_t Pool::adopt(const std::vector<Offspring>& offspring, const Inputs&
         give(attribute::Color, each.color.ptr(), 4);
     }
     _count += born;
-    runPass(first, _code->initFromEvent, inputs, [](Entry&, Machine&) {});
-    update(first, _code->firstUpdate, inputs);
+    update(first, _code->adoption.value(), inputs);
     mergeSparsePages();
     return born;
 }
@@ -280,7 +285,7 @@ void Pool::share(std::vector<PageView>& views, const std::vector<Births>& coming
     std::uint32_t room = _capacity - _count + _recentDeaths;
     for (const Births& each : coming) room -= append(each, room);
     if (_entries.back().count > 0)
-        runPass(first, _code->init, inputs, [&](Entry& entry, Machine&) { settle(entry, nullptr, inputs); });
+        runPass(first, _code->init, inputs, [&](Entry& entry, Machine&) { settle(entry, nullptr, nullptr, inputs); });
     collect(first, inputs);
     for (std::size_t index = first; index < _entries.size(); ++index)
         views.push_back({_entries[index].page, _entries[index].count});

@@ -58,11 +58,11 @@ public:
         footprint.add(_store.get(), sizeof(PageStore));
         if (_entries.size() != 1) return;
         footprint.add(_entries[0].page, sizeof(Page));
-        footprint.add(column(_entries[0], 0), _entries[0].page->columns.size() * sizeof(float));
+        footprint.addPage(column(_entries[0], 0), _entries[0].page->columns.size());
     }
     std::uint32_t count() const { return _count; }
     bool isFull() const { return _count == _capacity; }
-    std::size_t stride() const { return _code->stride; }
+    std::size_t stride() const { return _code->shape.stride; }
     const std::shared_ptr<PageStore>& store() const { return _store; }
 
     /// Of the positions in the emitter's space, with the coming births last shared.
@@ -73,17 +73,17 @@ private:
     struct Entry : PageView {
         Page* source = nullptr;    ///< The page that a pass reads, when it must leave that one as it is.
         std::uint32_t settled = 0; ///< Particles before this one have had the current step.
-        std::uint32_t dead = 0;    ///< Those that died in the last pass. They lie just after the living.
+        std::uint32_t dead = 0;    ///< Those that died in the last pass. Refills leave their ids just after the living.
         lanes::Extent extent;
     };
 
     float* column(const Entry& entry, int index) const {
-        return entry.page->columns.data() + std::size_t{_code->stride} * index;
+        return entry.page->columns.data() + std::size_t{_code->shape.stride} * index;
     }
     template <typename Work>
     void runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards);
     void update(std::size_t firstEntry, const UpdateCode& code, const Inputs& inputs);
-    void settle(Entry& entry, float* deaths, const Inputs& inputs) const;
+    void settle(Entry& entry, float* deaths, const lanes::Extent* known, const Inputs& inputs) const;
     void remove(Entry& entry, const float* deaths) const;
     void collect(std::size_t firstEntry, const Inputs& inputs);
     std::uint32_t append(const Births& births, std::uint32_t room);

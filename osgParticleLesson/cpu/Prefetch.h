@@ -10,12 +10,17 @@ namespace osgParticleLesson {
 inline constexpr std::size_t cacheLine = 64;
 
 /// Asks the cache for memory that is about to be used. Many small effects spend most of their time waiting for it.
+template <typename... Address> void prefetchLines(const Address*... addresses) {
+    (hwy::Prefetch(addresses), ...);
+    // Without this, GCC sees a loop with no effect and removes it.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
 inline void prefetch(const void* start, std::size_t bytes) {
-    for (std::size_t offset = 0; offset < bytes; offset += cacheLine) {
-        hwy::Prefetch(static_cast<const char*>(start) + offset);
-        // Without this, GCC sees a loop with no effect and removes it.
-        std::atomic_signal_fence(std::memory_order_seq_cst);
-    }
+    const auto* line = static_cast<const char*>(start);
+    for (; bytes >= 4 * cacheLine; bytes -= 4 * cacheLine, line += 4 * cacheLine)
+        prefetchLines(line, line + cacheLine, line + 2 * cacheLine, line + 3 * cacheLine);
+    for (std::size_t offset = 0; offset < bytes; offset += cacheLine) prefetchLines(line + offset);
 }
 
 } // namespace osgParticleLesson

@@ -37,7 +37,7 @@ std::vector<Particle> copyParticles(const Engine& engine) {
         engine.emitters()[emitter].pool.forEachPage([&](const float* page, std::uint32_t count) {
             machine.run(page, nullptr, count);
             for (std::uint32_t index = 0; index < count; ++index) {
-                const Attributes stored{program.emitters[emitter].layout, page + index, code.stride};
+                const Attributes stored{program.emitters[emitter].layout, page + index, code.shape.stride};
                 Particle& particle = particles.emplace_back();
                 particle.emitter = emitter;
                 particle.id = joinId(stored[attribute::IdHigh], stored[attribute::IdLow]);
@@ -62,7 +62,7 @@ std::uint64_t hashParticles(const Engine& engine) {
     std::uint64_t sum = 0;
     for (std::uint32_t emitter = 0; emitter < program.emitters.size(); ++emitter) {
         const Layout& layout = program.emitters[emitter].layout;
-        const std::size_t stride = program.derived<ProgramCode>().emitters[emitter].stride;
+        const std::size_t stride = program.derived<ProgramCode>().emitters[emitter].shape.stride;
         engine.emitters()[emitter].pool.forEachPage([&](const float* page, std::uint32_t count) {
             for (std::uint32_t index = 0; index < count; ++index) {
                 const Attributes stored{layout, page + index, stride};

@@ -96,11 +96,4 @@ std::string glslSupport() {
            "return bits ^ (bits >> 16u);\n}\n";
 }
 
-std::vector<int> findReads(const Kernel& kernel, Op source) {
-    std::set<int> numbers;
-    for (const Instruction& instruction : kernel.code)
-        if (instruction.op == source) numbers.insert(static_cast<int>(instruction.immediate));
-    return {numbers.begin(), numbers.end()};
-}
-
 } // namespace osgParticleLesson

@@ -30,7 +30,4 @@ std::string glslFloat(double number);
 /// Definitions to put before any printed kernel.
 std::string glslSupport();
 
-/// The inputs, columns or scene colliders that a kernel reads with that operation, in rising order.
-std::vector<int> findReads(const Kernel& kernel, Op source);
-
 } // namespace osgParticleLesson

@@ -36,6 +36,12 @@ struct Kernel {
     std::vector<Table> tables;
 };
 
+/// The inputs, columns or scene colliders that a kernel reads with that operation, in rising order.
+std::vector<int> findReads(const Kernel& kernel, Op source);
+
+/// For each instruction, whether its result may differ among particles.
+std::vector<bool> findVarying(const Kernel& kernel);
+
 inline std::uint32_t bitsOf(float number) {
     std::uint32_t bits = 0;
     std::memcpy(&bits, &number, sizeof bits);

@@ -89,12 +89,21 @@ bool Playback::staysSpent(const osg::FrameStamp& stamp) {
     return _isSpent;
 }
 
+void Playback::trace(Footprint& footprint) const {
+    footprint.add(&_node, sizeof _node);
+    footprint.add(_node.getUpdateCallback(), sizeof(osg::NodeCallback));
+    footprint.add(this, sizeof *this);
+    Engine::of(simulation).trace(footprint);
+    drawables.trace(footprint);
+}
+
 void Playback::update(const osg::NodeVisitor& visitor) {
     const osg::FrameStamp* stamp = visitor.getFrameStamp();
     if (!stamp || !std::isfinite(stamp->getSimulationTime())) return;
     if (_frameNumber == stamp->getFrameNumber() && clock.hostTime() == stamp->getSimulationTime()) return;
     if (staysSpent(*stamp)) return;
-    Footprint& footprint = Lookahead::ofThisThread().enter(stamp->getFrameNumber());
+    Lookahead& lookahead = Lookahead::ofThisThread();
+    lookahead.enter(this, stamp->getFrameNumber(), [&](Footprint& footprint) { trace(footprint); });
     const bool isFirst = !_frameNumber;
     _frameNumber = stamp->getFrameNumber();
 
@@ -126,12 +135,9 @@ void Playback::update(const osg::NodeVisitor& visitor) {
 
     play(clock.limit(simulation.getTime(), std::max(due, 0.0), engine().program()->step, stamp->getReferenceTime()),
          seeks, due < 0.0);
+    lookahead.goOn();
     drawables.cover(engine());
-    footprint.add(&_node, sizeof _node);
-    footprint.add(_node.getUpdateCallback(), sizeof(osg::NodeCallback));
-    footprint.add(this, sizeof *this);
-    drawables.trace(footprint);
-    engine().trace(footprint);
+
     _isSpent = engine().count() == 0 && due >= 0.0 && !engine().isScripted() && engine().isFinished();
     if (finishedCallback || removesItself) reportFinish(visitor);
 }

@@ -53,6 +53,7 @@ private:
     void rebuild();
     bool maySleep();
     bool staysSpent(const osg::FrameStamp& stamp);
+    void trace(Footprint& footprint) const;
     void play(double time, bool seeks, bool isBlank);
     void reportFinish(const osg::NodeVisitor& visitor);
 
