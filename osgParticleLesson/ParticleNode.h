@@ -119,7 +119,7 @@ protected:
     ~ParticleNode() override;
 
 private:
-    friend class ParticleUpdateCallback;
+    friend class Playback;
 
     std::unique_ptr<Playback> _playback;
 };

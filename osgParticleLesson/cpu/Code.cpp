@@ -206,8 +206,9 @@ EmitterCode::EmitterCode(const EmitterProgram& emitter)
     : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
       shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
       birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
+      adoption(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),
       update({}, emitter.update, shape), render(emitter.render, {shape.stride}), depth(emitter.depth, {shape.stride}) {
-    if (!emitter.initFromEvent.code.empty()) adoption.emplace(emitter.initFromEvent, emitter.firstUpdate, shape);
+
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);
 }
 

@@ -88,9 +88,9 @@ struct EmitterCode {
     std::uint32_t pageSize; ///< Particles.
     PageShape shape;
     Code init;
-    UpdateCode birth;                   ///< From an id and an age to the end of the step.
-    UpdateCode leap;                    ///< Likewise, from a birth that may be any time ago.
-    std::optional<UpdateCode> adoption; ///< Likewise, from what an event passes on.
+    UpdateCode birth;    ///< From an id and an age to the end of the step.
+    UpdateCode leap;     ///< Likewise, from a birth that may be any time ago.
+    UpdateCode adoption; ///< Likewise, from what an event passes on.
     UpdateCode update;
     Code render; ///< All its slots go to the Extra bank.
     Code depth;  ///< Likewise.

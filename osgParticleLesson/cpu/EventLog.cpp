@@ -1,20 +1,20 @@
 #include "cpu/EventLog.h"
 
 #include <algorithm>
-#include <mutex>
+
 #include <tuple>
 
 namespace osgParticleLesson {
 
 void EventLog::gather(const Machine& machine, const float* columns, std::size_t stride, std::uint32_t count) {
-    static std::mutex mutex;
+
     std::array<std::uint16_t, largestPage + 1> firing; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     for (std::size_t number = 0; number < _reported->size(); ++number) {
         const int first = outcome::Count + static_cast<int>(number) * event::Count;
         const std::uint32_t found = lanes::findSet(machine.extra(first + event::Fires), count, firing.data());
         if (found == 0) continue;
         const bool emits = _wiring->triggers[(*_reported)[number]].deed == Deed::Emit;
-        const std::lock_guard lock(mutex);
+        const std::lock_guard lock(*_mutex);
         for (std::uint32_t index = 0; index < found; ++index) {
             const auto stored = [&](int column) { return columns[stride * column + firing[index]]; };
             Event& noted = _events.emplace_back();

@@ -5,6 +5,8 @@
 #include <osg/Vec3f>
 #include <osg/Vec4f>
 
+#include <mutex>
+
 namespace osgParticleLesson {
 
 /// A trigger that one particle has set off.
@@ -47,6 +49,7 @@ private:
     const std::vector<std::size_t>* _reported;
     bool _world;
     std::vector<Event> _events;
+    std::unique_ptr<std::mutex> _mutex = std::make_unique<std::mutex>();
 };
 
 } // namespace osgParticleLesson

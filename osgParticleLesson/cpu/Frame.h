@@ -58,7 +58,9 @@ public:
     void publish(unsigned int frameNumber);
 
     /// From now on, the newest frame stays through the next step. A draw from another thread has the same effect.
-    void expectDrawThread() { _hasDrawThread.store(true, std::memory_order_relaxed); }
+    void expectDrawThread() {
+        if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
+    }
 
     void trace(Footprint& footprint) const {
         footprint.add(this, sizeof *this);

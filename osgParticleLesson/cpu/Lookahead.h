@@ -48,35 +48,39 @@ private:
 /// earlier one, which cannot be found from here in any other way.
 class Lookahead {
 public:
-    static Lookahead& ofThisThread() {
-        thread_local Lookahead instance;
-        return instance;
-    }
-
-    /// Fetches for the next node. From time to time it has this one `trace` its footprint anew.
-    template <typename Trace> void enter(const void* node, unsigned int frameNumber, const Trace& trace) {
-        constexpr std::size_t mostNodes = 20000;
-        constexpr unsigned int framesBetweenTraces = 16;
-        if (frameNumber != _frameNumber || _next == mostNodes) _next = 0;
+    /// Gives the next `count` nodes of the frame their places, and returns the first.
+    std::size_t claim(unsigned int frameNumber, std::size_t count) {
+        if (frameNumber != _frameNumber) _next = 0;
         _frameNumber = frameNumber;
-        const std::size_t index = _next++;
-        if (index == _footprints.size()) _footprints.emplace_back();
-        if (index + 1 < _footprints.size()) _footprints[index + 1].fetch();
-        if (index + 2 < _footprints.size()) prefetch(&_footprints[index + 2], sizeof(Footprint));
-
-        Footprint& own = _footprints[index];
-        if (own._owner == node && (frameNumber + index) % framesBetweenTraces != 0) return;
-        own._owner = node;
-        own._count = own._pageBytes = 0;
-        trace(own);
+        _next += count;
+        _footprints.resize(std::max(size(), std::min(_next, mostNodes)));
+        return _next - count;
     }
 
-    /// Fetches the next node's particles. The processor would stall if it were asked for everything at once.
-    void goOn() const {
-        if (_next < _footprints.size()) _footprints[_next].fetchPage();
+    std::size_t size() const { return _footprints.size(); }
+
+    /// Does a node's `work`, and meanwhile fetches for the next. From time to time it has the node trace() its
+    /// footprint anew. Threads may call it at once, each for the places up to its own `end`.
+    template <typename Node, typename Work>
+    void visit(std::size_t place, std::size_t end, const Node& node, const Work& work) {
+        end = std::min(end, size());
+        if (place + 1 < end) _footprints[place + 1].fetch();
+        if (place + 2 < end) prefetch(&_footprints[place + 2], sizeof(Footprint));
+        work();
+        // The processor would stall if it were asked for everything at once.
+        if (place + 1 < end) _footprints[place + 1].fetchPage();
+        if (place >= end || (_footprints[place]._owner == &node && (_frameNumber + place) % framesBetweenTraces != 0))
+            return;
+        Footprint& own = _footprints[place];
+        own._owner = &node;
+        own._count = own._pageBytes = 0;
+        node.trace(own);
     }
 
 private:
+    static constexpr std::size_t mostNodes = 20000;
+    static constexpr unsigned int framesBetweenTraces = 32;
+
     std::vector<Footprint> _footprints;
     std::size_t _next = 0;
     unsigned int _frameNumber = 0;

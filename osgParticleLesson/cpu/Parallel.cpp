@@ -55,6 +55,14 @@ Workers& workers() {
 }
 
 thread_local bool isCaller = false;
+thread_local bool isWorking = false;
+
+struct Working {
+    Working() { isWorking = true; }
+    Working(const Working&) = delete;
+    Working& operator=(const Working&) = delete;
+    ~Working() { isWorking = false; }
+};
 
 // ThreadSanitizer cannot see how a oneTBB built without it hands work over, and would report races that are none.
 #ifdef OSGPARTICLELESSON_PLAIN_THREADS
@@ -76,10 +84,13 @@ void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t m
 } // namespace
 
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
+    // A thread that waited for inner work would take up other outer work, in the middle of its own.
+    if (isWorking) return work(0, count);
     Workers& state = workers();
     isCaller = true;
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
         state.greet(!isCaller);
+        const Working working;
         work(range.begin(), range.end());
     };
     const tbb::blocked_range<std::size_t> all(0, count, grain);

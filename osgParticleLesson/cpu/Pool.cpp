@@ -5,8 +5,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Waking a thread costs about as much as stepping this many pages.
-constexpr std::size_t pagesPerTask = 32;
+constexpr std::size_t pagesPerTask = Pool::fewestToSpread / largestPage / 2;
 
 lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uint32_t stride, std::uint32_t count,
                       const Inputs& inputs) {
@@ -267,7 +266,7 @@ std::uint64_t Pool::adopt(const std::vector<Offspring>& offspring, const Inputs&
         give(attribute::Color, each.color.ptr(), 4);
     }
     _count += born;
-    update(first, _code->adoption.value(), inputs);
+    update(first, _code->adoption, inputs);
     mergeSparsePages();
     return born;
 }

@@ -13,6 +13,9 @@ namespace osgParticleLesson {
 /// The living particles of one emitter, in pages, in the order of their births.
 class Pool {
 public:
+    /// Waking a thread costs about as much as stepping half as many particles.
+    static constexpr std::size_t fewestToSpread = 16384;
+
     Pool(const Program& program, std::size_t emitter);
 
     void clear();

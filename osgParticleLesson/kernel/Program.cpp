@@ -65,7 +65,8 @@ EmitterProgram Program::compile(const EmitterConfig& config, std::uint32_t index
 
     planLayout(context, actions);
     emitter.init = recordInit(context, false);
-    if (wiring.isFed[index]) emitter.initFromEvent = recordInit(context, true);
+    emitter.isFed = wiring.isFed[index];
+    if (emitter.isFed) emitter.initFromEvent = recordInit(context, true);
     emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
     emitter.leap = recordUpdate(context, Stride::Leap);
     emitter.update = recordUpdate(context, Stride::Step);

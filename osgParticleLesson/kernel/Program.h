@@ -17,6 +17,7 @@ struct EmitterProgram {
     bool world = false;
     bool refills = false;
     bool isVisible = true;
+    bool isFed = false;   ///< By a trigger that emits into it.
     bool mayStop = false; ///< On a collision.
     Layout layout;
     Look look;
@@ -24,7 +25,7 @@ struct EmitterProgram {
     std::vector<std::unique_ptr<Spawner>> spawners;
     std::vector<bool> spawnerStartsOn;
     Kernel init;
-    Kernel initFromEvent; ///< Empty unless a trigger emits into it.
+    Kernel initFromEvent; ///< Empty unless it is fed.
     Update firstUpdate;
     Update leap;
     Update update;

@@ -58,16 +58,16 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource sourc
 }
 
 /// Changing a bound makes every ancestor compute its own again, so it has slack and changes seldom.
-void DrawableSource::cover(ParticleDrawable& drawable, const osg::BoundingBoxd& box) {
+bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box) {
     constexpr double slack = 0.04;
     constexpr double loosest = 1.5;
     osg::BoundingBox& known = drawable._box;
     if (known.contains(box._min) && known.contains(box._max) && known.radius2() <= loosest * loosest * box.radius2())
-        return;
+        return false;
     const double rounding = 1e-6 * std::max(box._min.length(), box._max.length());
     const osg::Vec3d margin = (box._max - box._min) * slack + osg::Vec3d(rounding, rounding, rounding);
     known.set(box._min - margin, box._max + margin);
-    drawable.dirtyBound();
+    return true;
 }
 
 void DrawableSource::draw(osg::RenderInfo& renderInfo, const Slice& slice) const {

@@ -17,9 +17,10 @@ struct DrawableSource {
     /// Null for one that a host has made.
     static const DrawableSource* of(const ParticleDrawable& drawable) { return drawable._source.get(); }
 
-    /// Makes the drawable's bound hold the box.
     static const osg::BoundingBox* boxOf(const ParticleDrawable& drawable) { return &drawable._box; }
-    static void cover(ParticleDrawable& drawable, const osg::BoundingBoxd& box);
+
+    /// Makes the drawable's box hold this one. If that changes it, it is true, and the caller must dirty the bound.
+    static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box);
 
     void draw(osg::RenderInfo& renderInfo, const Slice& slice) const;
 

@@ -17,10 +17,11 @@ void Drawables::rebuild(osg::Group& node, const Engine& engine, bool withPass) {
         _drawables.push_back(DrawableSource::makeDrawable({program, _frames, &material}));
     if (withPass) _drawables.push_back(DrawableSource::makeDrawable({program, _frames, nullptr}));
     for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
-    cover(engine);
+    if (fit(engine)) announceBounds();
 }
 
-void Drawables::cover(const Engine& engine) {
+bool Drawables::fit(const Engine& engine) {
+    bool changed = false;
     for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
         const Material& material = (*_materials)[batch];
         if (material.look().isEverywhere) continue;
@@ -36,8 +37,13 @@ void Drawables::cover(const Engine& engine) {
             // Particles that the emitter has left far behind must not push the near plane out.
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
-        DrawableSource::cover(*_drawables[batch], box);
+        changed = DrawableSource::fit(*_drawables[batch], box) || changed;
     }
+    return changed;
+}
+
+void Drawables::announceBounds() {
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) drawable->dirtyBound();
 }
 
 bool Drawables::areBounded() const {

@@ -16,12 +16,14 @@ public:
     std::size_t size() const { return _drawables.size(); }
     bool hasPass() const { return _drawables.size() > _materials->size(); }
 
-    /// Call once per frame, before cover().
+    /// Call once per frame, before fit().
     void follow(const Engine& engine) {
         if (_gpuBound) _gpuBound->follow(engine);
     }
 
-    void cover(const Engine& engine);
+    /// Makes their boxes hold the particles. If that changes any it is true, and announceBounds() must tell OSG.
+    bool fit(const Engine& engine);
+    void announceBounds();
 
     /// Whether their bounds hold all that shows.
     bool areBounded() const;

@@ -135,10 +135,11 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     // Its own drawables need no update, and a finished effect's no cull.
     if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && getNumChildrenRequiringUpdateTraversal() == 0)
         return;
-    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->isSpent() &&
+    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->isSpent &&
         getNumChildren() == _playback->drawables.size())
         return;
-    if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->notice(*visitor.asCullVisitor());
+    if ((_playback->sleepsWhileUnseen || _playback->thins) && visitor.asCullVisitor())
+        _playback->notice(*visitor.asCullVisitor());
     osg::Group::traverse(visitor);
 }
 

@@ -2,6 +2,7 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
+#include "scene/Herd.h"
 #include "scene/Playback.h"
 
 namespace osgParticleLesson {
@@ -16,7 +17,7 @@ void ensureUpdateCallback(osg::Node& node) {
 }
 
 void ParticleUpdateCallback::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
-    if (auto* particles = dynamic_cast<ParticleNode*>(node)) particles->_playback->update(*visitor);
+    if (auto* particles = dynamic_cast<ParticleNode*>(node)) Herd::ofThisThread().update(*particles, *visitor);
     traverse(node, visitor);
 }
 

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 
 namespace osgParticleLesson {
 namespace {
@@ -32,8 +31,9 @@ bool wouldNotice(const Engine& engine, const Whereabouts& place) {
 Playback::Playback(ParticleNode& node, Effect* played) : effect(played), simulation(played), _node(node) { rebuild(); }
 
 void Playback::rebuild() {
-    _isSpent = false;
+    isSpent = false;
     _isUntried = true;
+    thins = engine().program()->thins;
     drawables.rebuild(_node, engine(), choice.needsPass(engine().isScripted()));
 }
 
@@ -55,15 +55,19 @@ void Playback::followEffect() {
 }
 
 Engine& Playback::awake() {
-    _isSpent = false;
+    isSpent = false;
     if (_checkedRevision != latestRevision()) followEffect();
-    if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) engine().catchUp(*time);
+    catchUpOnSleep();
     return engine();
+}
+
+void Playback::catchUpOnSleep() {
+    if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) engine().catchUp(*time);
 }
 
 void Playback::holdClock(bool unties) {
     clock.holdAt(simulation.getTime(), unties);
-    drawables.cover(engine());
+    if (drawables.fit(engine())) drawables.announceBounds();
 }
 
 ColliderFinder& Playback::colliders() {
@@ -74,19 +78,20 @@ ColliderFinder& Playback::colliders() {
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
     return sleepsWhileUnseen && !_wasSeen && !_isUntried && engine().isEndless() && !engine().hasNewParameters() &&
-           engine().program()->colliders.empty() && !wouldNotice(engine(), _whereabouts);
+           engine().program()->colliders.empty() && !wouldNotice(engine(), whereabouts);
 }
 
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
 bool Playback::staysSpent(const osg::FrameStamp& stamp) {
-    _isSpent = _isSpent && stamp.getSimulationTime() >= clock.hostTime() && _checkedRevision == latestRevision() &&
-               (_wasFinished || !(finishedCallback || removesItself));
-    if (!_isSpent) return false;
+    if (!isSpent) return false;
+    isSpent = stamp.getSimulationTime() >= clock.hostTime() && _checkedRevision == latestRevision() &&
+              (_wasFinished || !(finishedCallback || removesItself));
+    if (!isSpent) return false;
     _frameNumber = stamp.getFrameNumber();
     const double due = clock.tick(stamp.getSimulationTime());
-    _isSpent = due >= engine().time();
-    if (_isSpent) engine().idleUntil(due);
-    return _isSpent;
+    isSpent = due >= engine().time();
+    if (isSpent) engine().idleUntil(due);
+    return isSpent;
 }
 
 void Playback::trace(Footprint& footprint) const {
@@ -97,49 +102,59 @@ void Playback::trace(Footprint& footprint) const {
     drawables.trace(footprint);
 }
 
-void Playback::update(const osg::NodeVisitor& visitor) {
-    const osg::FrameStamp* stamp = visitor.getFrameStamp();
-    if (!stamp || !std::isfinite(stamp->getSimulationTime())) return;
-    if (_frameNumber == stamp->getFrameNumber() && clock.hostTime() == stamp->getSimulationTime()) return;
-    if (staysSpent(*stamp)) return;
-    Lookahead& lookahead = Lookahead::ofThisThread();
-    lookahead.enter(this, stamp->getFrameNumber(), [&](Footprint& footprint) { trace(footprint); });
-    const bool isFirst = !_frameNumber;
-    _frameNumber = stamp->getFrameNumber();
+bool Playback::isDue(const osg::FrameStamp& stamp) {
+    return !(_frameNumber == stamp.getFrameNumber() && clock.hostTime() == stamp.getSimulationTime()) &&
+           !staysSpent(stamp);
+}
 
+bool Playback::isRoutine() const {
+    const Engine& played = Engine::of(simulation);
+    return !_isUntried && choice.backend == ParticleNode::Backend::Cpu && _checkedRevision == latestRevision() &&
+           played.program()->colliders.empty() && played.count() < Pool::fewestToSpread;
+}
+
+void Playback::update(const osg::FrameStamp& stamp, const osg::NodePath& path) {
     // A refusal may come and go with the parameters.
     if (choice.hear(drawables.frames().report) || _checkedRevision != latestRevision() ||
         (choice.backend != ParticleNode::Backend::Cpu && engine().hasNewParameters()))
         followEffect();
-    const osg::NodePath& path = visitor.getNodePath();
-    _whereabouts.follow(path);
-    _whereabouts.conditions.viewDistance = engine().program()->thins ? _viewDistance : 0.0;
-    const double due = clock.tick(stamp->getSimulationTime());
+    whereabouts.follow(path, path.size());
+    osg::Node& root = path.empty() ? _node : *path.front();
+    if (advance(stamp, root)) conclude(root);
+}
+
+bool Playback::advance(const osg::FrameStamp& stamp, osg::Node& root) {
+    const bool isFirst = !_frameNumber;
+    _frameNumber = stamp.getFrameNumber();
+
+    whereabouts.conditions.viewDistance = thins ? _viewDistance : 0.0;
+    const double due = clock.tick(stamp.getSimulationTime());
 
     const bool sleeps = maySleep() && due >= 0.0;
     _wasSeen = _hasStaleBounds = false;
     if (sleeps) {
         _sleptUntil = due;
-        return;
+        return false;
     }
-    if (_sleptUntil) awake();
+    catchUpOnSleep();
 
     // Whatever was played before the node had a place in the scene was played in the wrong one.
-    bool seeks = isFirst && wouldNotice(engine(), _whereabouts);
+    bool seeks = isFirst && wouldNotice(engine(), whereabouts);
     if (clock.isPaused || clock.speed() == 0.0 || due < 0.0) engine().teleport();
-    engine().setPlacement(_whereabouts.placement);
-    engine().setConditions(_whereabouts.conditions);
-    if (!engine().program()->colliders.empty())
-        seeks = (colliders().update(engine(), path.empty() ? _node : *path.front()) && _isUntried) || seeks;
+    engine().setPlacement(whereabouts.placement);
+    engine().setConditions(whereabouts.conditions);
+    if (!engine().program()->colliders.empty()) seeks = (colliders().update(engine(), root) && _isUntried) || seeks;
     _isUntried = false;
 
-    play(clock.limit(simulation.getTime(), std::max(due, 0.0), engine().program()->step, stamp->getReferenceTime()),
+    play(clock.limit(simulation.getTime(), std::max(due, 0.0), engine().program()->step, stamp.getReferenceTime()),
          seeks, due < 0.0);
-    lookahead.goOn();
-    drawables.cover(engine());
+    if (engine().count() == 0 && due >= 0.0 && !engine().isScripted() && engine().isFinished()) isSpent = true;
+    return drawables.fit(engine()) || ((finishedCallback || removesItself) && engine().isFinished() != _wasFinished);
+}
 
-    _isSpent = engine().count() == 0 && due >= 0.0 && !engine().isScripted() && engine().isFinished();
-    if (finishedCallback || removesItself) reportFinish(visitor);
+void Playback::conclude(osg::Node& root) {
+    drawables.announceBounds();
+    if (finishedCallback || removesItself) reportFinish(root);
 }
 
 void Playback::play(double time, bool seeks, bool isBlank) {
@@ -175,7 +190,7 @@ void Playback::notice(osgUtil::CullVisitor& visitor) {
 
     // Other cull threads are reading the bounds, so those wait for the next update.
     if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) {
-        engine().setPlacement(_whereabouts.placement);
+        engine().setPlacement(whereabouts.placement);
         play(*time, false, false);
         _hasStaleBounds = true;
     }
@@ -184,7 +199,7 @@ void Playback::notice(osgUtil::CullVisitor& visitor) {
             visitor.updateCalculatedNearFar(*visitor.getModelViewMatrix(), osg::BoundingBox(box._min, box._max));
 }
 
-void Playback::reportFinish(const osg::NodeVisitor& visitor) {
+void Playback::reportFinish(osg::Node& root) {
     const bool isFinished = engine().isFinished();
     if (std::exchange(_wasFinished, isFinished) || !isFinished) return;
     const auto finish = [weak = osg::observer_ptr<ParticleNode>(&_node), this] {
@@ -196,7 +211,7 @@ void Playback::reportFinish(const osg::NodeVisitor& visitor) {
         while (removesItself && engine().isFinished() && node->getNumParents() > 0)
             node->getParent(0)->removeChild(node);
     };
-    deferUntilNextUpdate(visitor.getNodePath().empty() ? _node : *visitor.getNodePath().front(), finish);
+    deferUntilNextUpdate(root, finish);
 }
 
 Diagnostics Playback::diagnose() const {

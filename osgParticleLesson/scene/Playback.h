@@ -17,6 +17,8 @@ class Playback {
 public:
     Playback(ParticleNode& node, Effect* played);
 
+    static Playback& of(ParticleNode& node) { return *node._playback; }
+
     Engine& engine() { return Engine::of(simulation); }
 
     /// Takes up any edit of the effect, and chooses the back end again.
@@ -28,43 +30,58 @@ public:
     /// After the host has moved the engine's time.
     void holdClock(bool unties);
 
-    void update(const osg::NodeVisitor& visitor);
+    /// Whether the frame has work for it. If that is only to keep time, this does it.
+    bool isDue(const osg::FrameStamp& stamp);
+
+    void update(const osg::FrameStamp& stamp, const osg::NodePath& path);
+
+    /// Whether it is small, and its update is no more than advance() and conclude().
+    bool isRoutine() const;
+
+    /// Plays the frame, once the whereabouts have been followed. For a routine node it changes nothing outside, so any
+    /// thread may call it. True if conclude() must follow. `root` is the scene's.
+    bool advance(const osg::FrameStamp& stamp, osg::Node& root);
+    void conclude(osg::Node& root);
+
+    /// What an update uses.
+    void trace(Footprint& footprint) const;
 
     /// A camera has reached the node. Any number of cull threads may call it.
     void notice(osgUtil::CullVisitor& visitor);
 
-    bool watchesCameras() const { return sleepsWhileUnseen || Engine::of(simulation).program()->thins; }
-    /// Whether it was finished at the last update, and so has nothing to draw.
-    bool isSpent() const { return _isSpent; }
     Diagnostics diagnose() const;
     bool readBack(osg::GraphicsContext& context);
     ColliderFinder& colliders();
 
+    // What cull reads comes first, away from what other threads write in every update.
+    bool isSpent = false; ///< Finished at the last update, and so with nothing to draw.
+    bool thins = false;   ///< With distance.
+    bool sleepsWhileUnseen = false;
     osg::ref_ptr<Effect> effect;
     Simulation simulation;
-    Clock clock;
     BackendChoice choice;
     Drawables drawables;
-    bool sleepsWhileUnseen = false;
+
     bool removesItself = false;
     ParticleNode::FinishedCallback finishedCallback;
+    Clock clock;
+    Whereabouts whereabouts;
 
 private:
     void rebuild();
     bool maySleep();
     bool staysSpent(const osg::FrameStamp& stamp);
-    void trace(Footprint& footprint) const;
+    void catchUpOnSleep();
     void play(double time, bool seeks, bool isBlank);
-    void reportFinish(const osg::NodeVisitor& visitor);
+    void reportFinish(osg::Node& root);
 
     ParticleNode& _node;
-    Whereabouts _whereabouts;
+
     std::unique_ptr<ColliderFinder> _colliders; ///< Null until one is needed.
     std::uint64_t _checkedRevision = 0;
     std::optional<unsigned int> _frameNumber;
     bool _isUntried = true; ///< Whether the program has yet to be updated in a scene.
     bool _wasFinished = false;
-    bool _isSpent = false;
 
     std::mutex _cullMutex;             ///< Cull threads hold it for the rest.
     std::optional<double> _sleptUntil; ///< The time to wake into, while asleep.

@@ -15,12 +15,19 @@ inline constexpr const char* qualityKey = "osgParticleLesson.quality";
 /// What the nodes above an effect say about it.
 class Whereabouts {
 public:
-    void follow(const osg::NodePath& path);
+    /// Down the first `depth` nodes of the path.
+    void follow(const osg::NodePath& path, std::size_t depth);
+
+    /// Goes on from what `above` found at `top`, down to the node. Each on the way has one parent, and none is a globe.
+    void followOn(const Whereabouts& above, const osg::Node& top, const osg::Node& node);
 
     osg::Matrixd placement;
     Conditions conditions;
 
 private:
+    void pass(const osg::Node& node);
+    void passDown(const osg::Node& top, const osg::Node& node);
+    bool knowsGlobe(const osg::Matrixd& toWorld, double flatness) const;
     void noteGlobe(const osg::CoordinateSystemNode& system);
     void noteUserValues(const osg::Node& node);
 

@@ -12,7 +12,7 @@ namespace {
 std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& function,
                                       const std::vector<float>& arguments) {
     const Builder builder;
-    const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), largestPage, 1);
+    const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), {largestPage, 1});
     const Inputs inputs;
     std::vector<float> first;
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
@@ -71,7 +71,7 @@ TEST(Kernel, ColumnsCanBeExchangedInPlace) {
     const Float c = load(Op::Attribute, 2);
     const Float twice = c * 2.0;
     const Code code(builder.finish({{0, b.index}, {1, a.index}, {2, twice.index}, {3, (twice + c).index}}),
-                    widestVector, 4);
+                    {widestVector, 4});
     std::vector<float> page(4 * widestVector);
     for (int column = 0; column < 3; ++column) page[column * widestVector] = static_cast<float>(column + 1);
     Machine(code, Inputs()).run(page.data(), page.data(), 1);
