@@ -1,7 +1,7 @@
 # Sources that the build writes.
 
 # Defines describeBuiltInModules(), which calls the describe function of each file in `folder`.
-function(generate_module_list folder output)
+function(opl_generate_module_list folder output)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
@@ -20,7 +20,7 @@ std::vector<ModuleType> describeBuiltInModules() { return {
 endfunction()
 
 # Defines shaders::name as the text of each name.glsl in `folder`.
-function(embed_shaders folder output)
+function(opl_embed_shaders folder output)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
     foreach(source IN LISTS sources)

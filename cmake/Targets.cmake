@@ -1,4 +1,4 @@
-# Settings that all of the project's targets share.
+# Settings that all of the project's targets share. Functions have a prefix, because a host's project sees them too.
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,7 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
 
 # Lets a target installed in `folder` find the library wherever the installation is moved.
-function(find_library_from target folder)
+function(opl_find_library_from target folder)
     file(RELATIVE_PATH to_library /${folder} /${CMAKE_INSTALL_LIBDIR})
     if(APPLE)
         set_target_properties(${target} PROPERTIES INSTALL_RPATH "@loader_path/${to_library}")
@@ -23,7 +23,7 @@ function(find_library_from target folder)
     endif()
 endfunction()
 
-function(enable_warnings target)
+function(opl_enable_warnings target)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${OSGPARTICLELESSON_WERROR}>:/WX>)
     else()
@@ -33,7 +33,7 @@ endfunction()
 
 # Adds the .cpp files of each folder. With CMAKE_UNITY_BUILD they are compiled as one unit, so names that are private
 # to a file must differ among them.
-function(add_source_folders target)
+function(opl_add_source_folders target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     string(MAKE_C_IDENTIFIER "_${ARGV1}" unit)
     foreach(folder IN LISTS ARGN)
@@ -45,7 +45,7 @@ function(add_source_folders target)
 endfunction()
 
 # `entry` is a function whose file registers the library's readers with osgDB.
-function(add_public_library target entry)
+function(opl_add_public_library target entry)
     if(OSGPARTICLELESSON_STATIC)
         add_library(${target} STATIC)
         target_compile_definitions(${target} PUBLIC OSGPARTICLELESSON_STATIC)
@@ -54,19 +54,19 @@ function(add_public_library target entry)
     else()
         add_library(${target} SHARED)
         set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-        find_library_from(${target} ${CMAKE_INSTALL_LIBDIR})
+        opl_find_library_from(${target} ${CMAKE_INSTALL_LIBDIR})
     endif()
     install(TARGETS ${target} EXPORT osgParticleLessonTargets)
 endfunction()
 
 # For code whose speed no one waits for, and which is slow to compile.
-function(optimize_lightly target)
+function(opl_optimize_lightly target)
     target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 endfunction()
 
-function(install_program target)
-    optimize_lightly(${target})
-    enable_warnings(${target})
-    find_library_from(${target} ${CMAKE_INSTALL_BINDIR})
+function(opl_install_program target)
+    opl_optimize_lightly(${target})
+    opl_enable_warnings(${target})
+    opl_find_library_from(${target} ${CMAKE_INSTALL_BINDIR})
     install(TARGETS ${target})
 endfunction()

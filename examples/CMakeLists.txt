@@ -1,5 +1,5 @@
 add_subdirectory(minimal)
-enable_warnings(minimal)
+opl_enable_warnings(minimal)
 add_subdirectory(frost)
 add_subdirectory(aircraft)
 add_subdirectory(ownmodule)

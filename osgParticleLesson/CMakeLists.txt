@@ -10,14 +10,14 @@ find_package(OpenGL REQUIRED)
 include(Generate)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-generate_module_list(modules ${generated}/BuiltInModules.cpp)
-embed_shaders(gpu ${generated}/GpuShaders.h)
-embed_shaders(render ${generated}/RenderShaders.h)
+opl_generate_module_list(modules ${generated}/BuiltInModules.cpp)
+opl_embed_shaders(gpu ${generated}/GpuShaders.h)
+opl_embed_shaders(render ${generated}/RenderShaders.h)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
-add_source_folders(osgParticleLessonObjects model kernel modules cpu)
-add_source_folders(osgParticleLessonObjects gpu render scene io)
+opl_add_source_folders(osgParticleLessonObjects model kernel modules cpu)
+opl_add_source_folders(osgParticleLessonObjects gpu render scene io)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
@@ -33,7 +33,7 @@ elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
         PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
     set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 endif()
-enable_warnings(osgParticleLessonObjects)
+opl_enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects
     PUBLIC OSGPARTICLELESSON_LIBRARY $<$<BOOL:${OSGPARTICLELESSON_STATIC}>:OSGPARTICLELESSON_STATIC>
     PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
@@ -46,7 +46,7 @@ target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR}
 target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree)
 
-add_public_library(osgParticleLesson osgdb_osgparticlelesson)
+opl_add_public_library(osgParticleLesson osgdb_osgparticlelesson)
 add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)
 target_compile_features(osgParticleLesson PUBLIC cxx_std_17)
 target_include_directories(osgParticleLesson

@@ -25,7 +25,7 @@ struct PropertyInfo {
     };
     /// What a number may depend on. Each level allows those before it.
     enum class Variation {
-        None,       ///< Plain numbers only.
+        Fixed,      ///< Plain numbers only.
         Parameters, ///< Named parameters.
         Time,       ///< Curves over time.
         Birth,      ///< Random ranges, and curves over speed.
@@ -40,7 +40,7 @@ struct PropertyInfo {
     std::string unit;
     std::string help;
     std::vector<std::string> choices;
-    Variation variation = Variation::None;
+    Variation variation = Variation::Fixed;
 };
 
 /// An object whose settings are named, described properties: a Module, an EmitterConfig or an Effect.
@@ -61,16 +61,22 @@ public:
     /// The values that differ from their defaults.
     const std::map<std::string, Value>& getValues() const { return _values; }
 
+    /// Triggers find emitters and modules by their names, so this is a change too.
+    void setName(const std::string& name) override;
+    using osg::Object::setName;
+
     /// Rises whenever this object, or one that it holds, changes.
     virtual std::uint64_t getRevision() const { return _revision; }
 
-protected:
+private:
+    friend class Effect;
+    friend class EmitterConfig;
+    friend class Module;
+
     Configurable();
     Configurable(const Configurable& other, const osg::CopyOp& copyop);
-
     void modified();
 
-private:
     std::map<std::string, Value> _values;
     std::uint64_t _revision = 0;
 };

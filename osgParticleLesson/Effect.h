@@ -8,8 +8,6 @@
 
 namespace osgParticleLesson {
 
-class Program;
-
 /// What a key does. A key with several bindings does them all, in order.
 struct KeyBinding {
     enum class Operation {
@@ -68,11 +66,13 @@ protected:
 private:
     friend class Program;
 
+    void lendParameters();
+
     Emitters _emitters;
     std::vector<Parameter> _parameters;
     std::vector<KeyBinding> _keyBindings;
     mutable std::mutex _programMutex;
-    mutable std::shared_ptr<const Program> _program;
+    mutable std::shared_ptr<const void> _program;
 };
 
 } // namespace osgParticleLesson

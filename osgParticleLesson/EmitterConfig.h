@@ -2,11 +2,7 @@
 
 #include <osgParticleLesson/Module.h>
 
-#include <osg/observer_ptr>
-
 namespace osgParticleLesson {
-
-class Effect;
 
 /// The recipe of one particle array: its capacity, space and material as properties, and its modules.
 class OSGPARTICLELESSON_EXPORT EmitterConfig : public Configurable {
@@ -30,7 +26,7 @@ public:
     const std::vector<Parameter>& getParameters() const { return _parameters; }
 
     /// The parameters that the config needs on its own, and is saved with: those that it brings, and those that it
-    /// uses from the effect to which it was last added.
+    /// uses from the effects that it has been in. Give them to setParameters() to take it to another effect.
     std::vector<Parameter> getStandaloneParameters() const;
 
     /// The folder in which relative file names are looked for first. Loading sets it to the file's folder.
@@ -46,10 +42,12 @@ protected:
 private:
     friend class Effect;
 
+    void borrow(const std::vector<Parameter>& declared);
+
     Modules _modules;
     std::vector<Parameter> _parameters;
     std::string _directory;
-    osg::observer_ptr<const Effect> _effect;
+    std::vector<Parameter> _borrowed; ///< As the effects that it has been in declare them.
 };
 
 } // namespace osgParticleLesson

@@ -6,9 +6,6 @@
 
 namespace osgParticleLesson {
 
-/// The osgDB plugin data under which loadFile() passes a `Diagnostics*`, to which any plugin may add while it reads.
-inline constexpr const char* diagnosticsKey = "osgParticleLesson.diagnostics";
-
 struct LoadResult {
     osg::ref_ptr<osg::Object> object; ///< An Effect, an EmitterConfig or a scene. Null if nothing could be read.
     Diagnostics diagnostics;

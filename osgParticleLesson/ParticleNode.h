@@ -13,7 +13,8 @@ class Playback;
 
 /// A running effect in a scene: add it anywhere, and it plays from the first frame in which it is updated.
 /// Call its functions between frames, or in the event or update traversal. It comes with a ParticleUpdateCallback,
-/// so attach callbacks of your own with addUpdateCallback().
+/// so attach callbacks of your own with addUpdateCallback(): setUpdateCallback() would stop it. Its first children
+/// are its drawables, whose number follows the effect. Remove only children of your own, by pointer.
 class OSGPARTICLELESSON_EXPORT ParticleNode : public osg::Group {
 public:
     /// Where the particles are simulated; see docs/gpu.md.
@@ -32,9 +33,8 @@ public:
     ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Node(osgParticleLesson, ParticleNode);
 
-    /// The node keeps its time, its seed and the parameters set on it. Later edits to the effect show at the next
-    /// update.
-    /// It holds a reference, and null shows nothing.
+    /// It holds a reference, and null shows nothing. The node keeps its time, its seed and the parameters set on it.
+    /// Later edits to the effect show at the next update. Either is a seek, which forgets past actions and trails.
     void setEffect(Effect* effect);
     Effect* getEffect();
     const Effect* getEffect() const;
@@ -57,8 +57,10 @@ public:
     /// readBack().
     const Simulation& getSimulation() const;
 
-    /// These act on this node alone; see Simulation.
+    /// Replaces the effect's seed for this node, and starts it again.
     void setSeed(std::uint32_t seed);
+
+    /// These act on this node alone; see Simulation.
     bool setParameter(const std::string& name, double value);
     std::optional<double> getParameter(const std::string& name) const;
     bool trigger(const std::string& action);
@@ -75,7 +77,7 @@ public:
     void seek(double time);
 
     /// Plays `seconds` on, with everything that has happened so far, even while paused. The next frame shows that
-    /// moment.
+    /// moment. Going back is a seek.
     void advance(double seconds);
 
     /// A paused node shows the moment at which it was paused.

@@ -14,7 +14,7 @@ OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root);
 
 /// A camera from which to see a scene, in metres in the coordinates of its root.
-struct SceneView {
+struct PreferredView {
     osg::Vec3d eye;
     osg::Vec3d target;
     osg::Vec3d up{0.0, 0.0, 1.0};
@@ -24,6 +24,6 @@ struct SceneView {
 
 /// The preferred view of the first effect that has one, or else a view along +Y that holds the whole scene in
 /// a picture whose width is `aspect` times its height.
-OSGPARTICLELESSON_EXPORT SceneView findView(osg::Node& root, double aspect = 1.0);
+OSGPARTICLELESSON_EXPORT PreferredView findView(osg::Node& root, double aspect = 1.0);
 
 } // namespace osgParticleLesson

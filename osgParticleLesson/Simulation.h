@@ -2,7 +2,6 @@
 
 #include <osgParticleLesson/Effect.h>
 
-#include <osg/BoundingBox>
 #include <osg/Matrixd>
 
 namespace osgParticleLesson {
@@ -101,7 +100,7 @@ public:
     std::uint64_t getBornCount() const;
 
     /// Hits since the start, or since where the last seek began to replay.
-    std::uint64_t getCollisionCount() const;
+    std::uint64_t getHitCount() const;
 
     /// Off by default. While it is on, getHits() has the first hit of each particle in each step of the last
     /// advanceTo(), by step, emitter and id. A seek gives none. The list is valid until the next step.

@@ -28,14 +28,15 @@ OSGPARTICLELESSON_EXPORT void setLight(osg::StateSet& stateSet, const osg::Vec3f
 OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fog);
 
 /// Lets emitters that have `softness` fade into what is behind them, by copying the depth buffer once for each view.
-OSGPARTICLELESSON_EXPORT void copySceneDepth(osg::StateSet& stateSet);
+/// False leaves it to the state sets above again, and undoes setSceneDepth() too.
+OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies);
 
 /// The same, from the host's own texture, which covers the viewport and was drawn with the same projection. It is put
 /// on `unit`, which must be 3 or more; otherwise nothing is set, and the result is false.
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
 
 /// GLSL 330 to add to the particles' shaders. Each part may be empty, may declare uniforms and varyings, and may have
-/// no preprocessor lines.
+/// no preprocessor lines. OSG prints the errors of a hook that does not compile, and nothing is drawn.
 struct ShaderHook {
     std::string vertex;   ///< Defines `void hookVertex(vec4 inView, inout vec4 clip)`.
     std::string fragment; ///< Defines `void hookFragment(inout vec4 color)`. The colour is as it goes to be blended.
@@ -45,6 +46,7 @@ struct ShaderHook {
 OSGPARTICLELESSON_EXPORT void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook);
 
 /// For a host whose depth buffer holds log(1 + w) / log(1 + farthest), where w is the distance along the view.
+/// Both are in metres.
 OSGPARTICLELESSON_EXPORT ShaderHook logarithmicDepth(double farthest);
 
 } // namespace osgParticleLesson

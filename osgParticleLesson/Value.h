@@ -9,6 +9,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace osgParticleLesson {
@@ -27,6 +28,8 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
         Time, ///< Seconds since the effect began.
         Speed ///< The particle's speed in metres a second.
     };
+
+    static constexpr std::size_t mostPoints = 64; ///< In a curve.
 
     Source source = Source::Constant;
     double low = 0.0;
@@ -47,6 +50,7 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
     /// True for a plain number, which no particle, time or parameter changes.
     bool isConstant() const;
     bool operator==(const Scalar& other) const;
+    bool operator!=(const Scalar& other) const { return !(*this == other); }
 };
 
 /// The setting of one property: numbers, a geometry, or text for a choice, a flag or a name.
@@ -57,24 +61,31 @@ struct OSGPARTICLELESSON_EXPORT Value {
 
     Value() = default;
     Value(const osg::Geometry* mesh) : geometry(mesh) {}
-    Value(double number) : numbers{number} {}
-    Value(int number) : numbers{static_cast<double>(number)} {}
+    Value(const osg::ref_ptr<osg::Geometry>& mesh) : geometry(mesh) {}
+
+    /// A `bool` is a flag, and any other arithmetic type a number.
+    template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>> Value(Number number) {
+        if constexpr (std::is_same_v<Number, bool>) text = number ? "true" : "false";
+        else numbers.emplace_back(static_cast<double>(number));
+    }
     Value(Scalar number) : numbers{std::move(number)} {}
     Value(std::vector<Scalar> components) : numbers(std::move(components)) {}
     Value(const osg::Vec3d& vector) : numbers{vector.x(), vector.y(), vector.z()} {}
     Value(const osg::Vec4d& color) : numbers{color.r(), color.g(), color.b(), color.a()} {}
-    Value(bool flag) : text(flag ? "true" : "false") {}
+    Value(const osg::Vec3f& vector) : Value(osg::Vec3d(vector)) {}
+    Value(const osg::Vec4f& color) : Value(osg::Vec4d(color)) {}
     Value(std::string words) : text(std::move(words)) {}
     Value(const char* words) : text(words) {}
 
     /// Reads numbers in the notation of files, such as `0 0 random(8 12)*speed`, whatever the locale. On failure
-    /// it returns nothing, and gives the cause in `error` if that is not null.
+    /// it returns nothing, and gives the cause in `error` if that is not null. A word is the name of a parameter.
     static std::optional<Value> parse(const std::string& notation, std::string* error = nullptr);
 
     /// The numbers in the notation that parse() reads back exactly, or else the text.
     std::string toString() const;
 
-    /// The constant parts of the first numbers; 0 where there is none.
+    /// The first numbers, and 0 for any that are missing. They are meant for those that are constant: of another, the
+    /// result is `low * scale`.
     double toNumber() const;
     osg::Vec3d toVector() const;
     bool toFlag() const { return text == "true"; }
@@ -87,7 +98,7 @@ struct OSGPARTICLELESSON_EXPORT Value {
 struct Parameter {
     std::string name; ///< Letters, digits and underscores, not starting with a digit.
     double value = 0.0;
-    double minimum = 0.0;
+    double minimum = 0.0; ///< `value` must lie in this range, and nodes are held within it.
     double maximum = 1.0;
     std::string help;
 };

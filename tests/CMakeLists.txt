@@ -11,7 +11,7 @@ find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(testSupport STATIC)
-add_source_folders(testSupport support)
+opl_add_source_folders(testSupport support)
 target_include_directories(testSupport PUBLIC . ${PROJECT_SOURCE_DIR})
 target_include_directories(testSupport SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_compile_definitions(testSupport
@@ -30,7 +30,7 @@ endfunction()
 
 function(add_test_program target)
     add_executable(${target})
-    add_source_folders(${target} ${ARGN})
+    opl_add_source_folders(${target} ${ARGN})
     # Compiling the tests takes longer than running them.
     target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
@@ -58,7 +58,7 @@ else()
 endif()
 
 add_library(pictureSupport STATIC)
-add_source_folders(pictureSupport pictures)
+opl_add_source_folders(pictureSupport pictures)
 target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
 
 add_test_program(importTests imports)
@@ -107,7 +107,7 @@ if(TARGET particleviewer)
 endif()
 
 add_executable(particlebench EXCLUDE_FROM_ALL)
-add_source_folders(particlebench bench)
+opl_add_source_folders(particlebench bench)
 target_include_directories(particlebench PRIVATE .)
 target_compile_definitions(particlebench PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(particlebench PRIVATE particleToolSupport ogrePeer ${OSGPARTICLE_LIBRARY})

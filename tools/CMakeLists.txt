@@ -4,8 +4,8 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 # What the programs and the tests share. It is not installed.
 add_library(particleToolSupport STATIC)
-add_source_folders(particleToolSupport support)
-enable_warnings(particleToolSupport)
+opl_add_source_folders(particleToolSupport support)
+opl_enable_warnings(particleToolSupport)
 file(RELATIVE_PATH data_from_programs /${CMAKE_INSTALL_BINDIR} /${DATA_DIR})
 file(RELATIVE_PATH libraries_from_programs /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_LIBDIR})
 target_compile_definitions(particleToolSupport
@@ -15,12 +15,12 @@ target_include_directories(particleToolSupport PUBLIC .)
 target_link_libraries(particleToolSupport PUBLIC osgParticleLessonImporters OpenGL::OpenGL PRIVATE OpenGL::EGL)
 
 add_executable(particletool)
-add_source_folders(particletool particletool)
-install_program(particletool)
+opl_add_source_folders(particletool particletool)
+opl_install_program(particletool)
 target_link_libraries(particletool PRIVATE particleToolSupport CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(makescenes EXCLUDE_FROM_ALL)
-add_source_folders(makescenes makescenes)
-enable_warnings(makescenes)
+opl_add_source_folders(makescenes makescenes)
+opl_enable_warnings(makescenes)
 target_include_directories(makescenes PRIVATE .)
 target_link_libraries(makescenes PRIVATE osgParticleLesson)

@@ -1,3 +1,3 @@
 add_executable(aircraft main.cpp)
-enable_warnings(aircraft)
+opl_enable_warnings(aircraft)
 target_link_libraries(aircraft PRIVATE particleToolSupport)

@@ -1,8 +1,8 @@
 add_library(frostedPane STATIC FrostedPane.cpp)
-enable_warnings(frostedPane)
+opl_enable_warnings(frostedPane)
 target_include_directories(frostedPane PUBLIC .)
 target_link_libraries(frostedPane PUBLIC osgParticleLesson)
 
 add_executable(frost main.cpp)
-enable_warnings(frost)
+opl_enable_warnings(frost)
 target_link_libraries(frost PRIVATE frostedPane particleToolSupport)

@@ -4,6 +4,8 @@
 #include <osg/Image>
 #include <osgGA/GUIEventHandler>
 
+#include <vector>
+
 /// A window pane over the whole view. Frost grows on it with simulation time, from the edges inwards; dragging the
 /// pointer wipes it, and it grows back. The texture is uploaded only when it has changed.
 class FrostedPane : public osg::Camera {

@@ -26,7 +26,7 @@ int main(int /*argc*/, char** argv) {
     osgViewer::Viewer viewer;
     viewer.setUpViewInWindow(50, 50, 960, 720);
     viewer.setSceneData(scene);
-    const SceneView view = findView(*outside);
+    const PreferredView view = findView(*outside);
     viewer.getCamera()->setViewMatrixAsLookAt(view.eye, view.target, view.up);
     viewer.getCamera()->setProjectionMatrixAsPerspective(view.fieldOfView, 960.0 / 720.0, 1.0, 1000.0);
     viewer.realize();

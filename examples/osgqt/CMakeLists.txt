@@ -1,3 +1,3 @@
 add_executable(osgqt main.cpp)
-enable_warnings(osgqt)
+opl_enable_warnings(osgqt)
 target_link_libraries(osgqt PRIVATE osgParticleLesson osgQt::osgQOpenGL Qt5::Widgets)

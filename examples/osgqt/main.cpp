@@ -18,7 +18,7 @@ public:
         setFocusPolicy(Qt::StrongFocus);
         // The viewer exists only once the widget has a context.
         connect(this, &osgQOpenGLWidget::initialized, [this, scene] {
-            const osgParticleLesson::SceneView view = osgParticleLesson::findView(*scene);
+            const osgParticleLesson::PreferredView view = osgParticleLesson::findView(*scene);
             const osg::ref_ptr orbit = new osgGA::OrbitManipulator;
             orbit->setHomePosition(view.eye, view.target, view.up);
             osgViewer::Viewer& viewer = *getOsgViewer();

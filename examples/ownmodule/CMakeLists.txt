@@ -1,3 +1,3 @@
 add_executable(ownmodule main.cpp)
-enable_warnings(ownmodule)
+opl_enable_warnings(ownmodule)
 target_link_libraries(ownmodule PRIVATE osgParticleLesson)

@@ -8,6 +8,7 @@
 #include <osgGA/OrbitManipulator>
 
 #include <array>
+#include <map>
 #include <set>
 
 namespace {
@@ -130,7 +131,7 @@ void ParticleWidget::setScene(osg::Node* scene) {
     update();
 }
 
-void ParticleWidget::setView(const osgParticleLesson::SceneView& view) {
+void ParticleWidget::setView(const osgParticleLesson::PreferredView& view) {
     _fieldOfView = view.fieldOfView;
     _viewer->getCamera()->setClearColor(view.background);
     _viewer->getCameraManipulator()->setHomePosition(view.eye, view.target, view.up);
@@ -138,8 +139,8 @@ void ParticleWidget::setView(const osgParticleLesson::SceneView& view) {
     update();
 }
 
-osgParticleLesson::SceneView ParticleWidget::view() const {
-    osgParticleLesson::SceneView view;
+osgParticleLesson::PreferredView ParticleWidget::view() const {
+    osgParticleLesson::PreferredView view;
     if (const auto* orbit = dynamic_cast<const osgGA::StandardManipulator*>(_viewer->getCameraManipulator()))
         orbit->getTransformation(view.eye, view.target, view.up);
     view.fieldOfView = _fieldOfView;

@@ -24,8 +24,8 @@ public:
     osgViewer::Viewer& viewer() { return *_viewer; }
 
     /// Moves the camera, and makes this its home.
-    void setView(const osgParticleLesson::SceneView& view);
-    osgParticleLesson::SceneView view() const;
+    void setView(const osgParticleLesson::PreferredView& view);
+    osgParticleLesson::PreferredView view() const;
 
     /// While paused, the widget draws only after an event or a call of update().
     void setPaused(bool paused);

@@ -11,7 +11,8 @@ constexpr int none = Instruction::none;
 
 /// Whether an input is likely to be the same in the next step, and for the next node of the effect.
 bool isSteadyInput(std::uint32_t number) {
-    return number >= input::UprightInWorld && !(number >= input::Velocity && number < input::Wind);
+    return number >= input::UprightInWorld && number < input::FirstParameter &&
+           !(number >= input::Velocity && number < input::Wind);
 }
 
 /// Chooses the loops and the storage for one kernel.

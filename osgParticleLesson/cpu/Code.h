@@ -69,7 +69,7 @@ struct Code {
     std::uint32_t scratchSize = 0;
     std::uint32_t extraSize = 0;
     std::vector<int> untouchedColumns;
-    int usedColumns = attribute::Age; ///< It touches none from this one on, and nor does measuring but for anchors.
+    int usedColumns = attribute::Age; ///< A step needs none from this one on, but for anchors.
 };
 
 struct UpdateCode {

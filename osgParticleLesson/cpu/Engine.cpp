@@ -125,11 +125,6 @@ void Engine::applyStop() {
     for (Emitter& emitter : _emitters) emitter.schedule.stopAt(_step, time, _appliedValues);
 }
 
-osg::Vec3d Engine::velocity() const {
-    const std::uint32_t* const words = _inputs.words() + input::Velocity;
-    return {floatOf(words[0]), floatOf(words[1]), floatOf(words[2])};
-}
-
 void Engine::limitCapacities(std::uint32_t most) {
     for (Emitter& emitter : _emitters) emitter.pool.limitCapacity(most);
 }

@@ -58,7 +58,7 @@ public:
     const osg::Matrixd& placement() const { return _nextPlacement; }
 
     /// Of the emitter, in the last step.
-    osg::Vec3d velocity() const;
+    osg::Vec3d velocity() const { return _inputs.vector(input::Velocity); }
 
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _stepsTaken; }
@@ -87,7 +87,7 @@ public:
     Colliders& colliders() { return _colliders; }
     const Colliders& colliders() const { return _colliders; }
 
-    /// Takes over the other's own seed, and the parameters that were set on it.
+    /// Takes over the other's own seed, its set parameters and whether it keeps hits, and starts again.
     void takeSettings(const Engine& other);
 
     void setSeed(std::uint32_t seed);

@@ -1,3 +1,5 @@
+// The parts of Engine that choose how to get to a time.
+
 #include "cpu/Engine.h"
 #include "kernel/Window.h"
 
@@ -7,8 +9,6 @@
 
 namespace osgParticleLesson {
 namespace {
-
-// The parts of Engine that choose how to get to a time.
 
 /// A seek replays about this many particle-steps at most, which takes under a second.
 constexpr double seekBudget = 3e8;

@@ -1,3 +1,5 @@
+// The parts of Engine that carry out triggers.
+
 #include "cpu/Engine.h"
 
 #include <algorithm>
@@ -6,8 +8,6 @@
 
 namespace osgParticleLesson {
 namespace {
-
-// The parts of Engine that carry out triggers.
 
 /// The ids of offspring have a spawner that no emitter has, a hash of their parent and trigger, and their number.
 std::uint64_t firstOffspringId(const Trigger& trigger, std::uint64_t parent) {

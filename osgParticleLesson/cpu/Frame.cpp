@@ -23,7 +23,8 @@ FrameQueue::Reader::~Reader() {
 
 Frame& FrameQueue::begin() {
     const std::lock_guard lock(_mutex);
-    _updateThread = std::this_thread::get_id();
+    // Later frames may be filled by workers, on this thread's behalf.
+    if (_updateThread == std::thread::id()) _updateThread = std::this_thread::get_id();
     if (!_hasDrawThread.load(std::memory_order_relaxed)) _newest = nullptr;
     _previous = nullptr;
     _filling = nullptr;

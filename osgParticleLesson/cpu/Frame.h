@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/GpuReport.h"
 #include "cpu/Lookahead.h"
 #include "cpu/PageStore.h"
 #include "cpu/Script.h"

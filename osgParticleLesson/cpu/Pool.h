@@ -29,7 +29,7 @@ public:
     /// Moves every particle through one step, and then adds the step's births as far as there is room.
     /// Returns how many were born.
     /// With `leaps`, the births may be from long before the step.
-    std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs, bool leaps = false);
+    std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs, bool leaps);
 
     /// After a step, adds births from events as far as there is room, and returns how many.
     std::uint64_t adopt(const std::vector<Offspring>& offspring, const Inputs& inputs);

@@ -30,7 +30,7 @@ void Simulation::setCollider(const std::string& name, const osg::Node* geometry,
     _engine->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
 }
 
-std::uint64_t Simulation::getCollisionCount() const { return _engine->collisions(); }
+std::uint64_t Simulation::getHitCount() const { return _engine->collisions(); }
 
 void Simulation::setKeepsHits(bool keeps) { _engine->keepHits(keeps); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Obstacle.h"
 #include "model/Mesh.h"
 
 #include <memory>
@@ -12,7 +13,7 @@ namespace osgParticleLesson {
 class TriangleTree {
 public:
     struct Contact {
-        double share = 2.0; ///< Above 1 for none; see kernel/Obstacle.h.
+        double share = noContact;
         osg::Vec3d normal;
         double depth = 0.0;
     };

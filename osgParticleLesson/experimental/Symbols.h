@@ -14,40 +14,40 @@ struct Recorded {
     int index;
 };
 
-OSGPARTICLELESSON_EXPORT Recorded emit(Op op, Type type, std::initializer_list<int> arguments,
-                                       std::uint32_t immediate = 0);
-OSGPARTICLELESSON_EXPORT Recorded emitNumber(double number);
+OSGPARTICLELESSON_EXPORT Recorded instruct(Op op, Type type, std::initializer_list<int> arguments,
+                                           std::uint32_t immediate = 0);
+OSGPARTICLELESSON_EXPORT Recorded instructNumber(double number);
 
 struct Float {
     int index;
     Float(Recorded result) : index(result.index) {}
-    Float(double number = 0.0) : Float(emitNumber(number)) {}
+    Float(double number = 0.0) : Float(instructNumber(number)) {}
 };
 
 struct Uint {
     int index;
     Uint(Recorded result) : index(result.index) {}
-    Uint(std::uint32_t number) : Uint(emit(Op::Constant, Type::Uint, {}, number)) {}
+    Uint(std::uint32_t number) : Uint(instruct(Op::Constant, Type::Uint, {}, number)) {}
 };
 
 struct Bool {
     int index;
     Bool(Recorded result) : index(result.index) {}
-    Bool(bool holds = false) : Bool(emit(Op::Constant, Type::Bool, {}, holds ? ~0U : 0U)) {}
+    Bool(bool holds = false) : Bool(instruct(Op::Constant, Type::Bool, {}, holds ? ~0U : 0U)) {}
 };
 
-inline Float operator+(Float a, Float b) { return emit(Op::Add, Type::Float, {a.index, b.index}); }
-inline Float operator-(Float a, Float b) { return emit(Op::Subtract, Type::Float, {a.index, b.index}); }
-inline Float operator*(Float a, Float b) { return emit(Op::Multiply, Type::Float, {a.index, b.index}); }
-inline Float operator/(Float a, Float b) { return emit(Op::Divide, Type::Float, {a.index, b.index}); }
+inline Float operator+(Float a, Float b) { return instruct(Op::Add, Type::Float, {a.index, b.index}); }
+inline Float operator-(Float a, Float b) { return instruct(Op::Subtract, Type::Float, {a.index, b.index}); }
+inline Float operator*(Float a, Float b) { return instruct(Op::Multiply, Type::Float, {a.index, b.index}); }
+inline Float operator/(Float a, Float b) { return instruct(Op::Divide, Type::Float, {a.index, b.index}); }
 inline Float operator-(Float a) { return Float(0.0) - a; }
-inline Float min(Float a, Float b) { return emit(Op::Min, Type::Float, {a.index, b.index}); }
-inline Float max(Float a, Float b) { return emit(Op::Max, Type::Float, {a.index, b.index}); }
-inline Float abs(Float a) { return emit(Op::Abs, Type::Float, {a.index}); }
-inline Float sqrt(Float a) { return emit(Op::Sqrt, Type::Float, {a.index}); }
-inline Float floor(Float a) { return emit(Op::Floor, Type::Float, {a.index}); }
-inline Float exp(Float a) { return emit(Op::Exp, Type::Float, {a.index}); }
-inline Float sinTurns(Float turns) { return emit(Op::Sine, Type::Float, {turns.index}); }
+inline Float min(Float a, Float b) { return instruct(Op::Min, Type::Float, {a.index, b.index}); }
+inline Float max(Float a, Float b) { return instruct(Op::Max, Type::Float, {a.index, b.index}); }
+inline Float abs(Float a) { return instruct(Op::Abs, Type::Float, {a.index}); }
+inline Float sqrt(Float a) { return instruct(Op::Sqrt, Type::Float, {a.index}); }
+inline Float floor(Float a) { return instruct(Op::Floor, Type::Float, {a.index}); }
+inline Float exp(Float a) { return instruct(Op::Exp, Type::Float, {a.index}); }
+inline Float sinTurns(Float turns) { return instruct(Op::Sine, Type::Float, {turns.index}); }
 inline Float cosTurns(Float turns) { return sinTurns(turns + 0.25); }
 inline Float clamp(Float a, Float low, Float high) { return min(max(a, low), high); }
 inline Float mix(Float from, Float to, Float share) { return from + (to - from) * share; }
@@ -60,26 +60,26 @@ inline Float smoothStep(Float from, Float to, Float a) {
     return share * share * (3.0 - 2.0 * share);
 }
 
-inline Bool operator<(Float a, Float b) { return emit(Op::Less, Type::Bool, {a.index, b.index}); }
-inline Bool operator<=(Float a, Float b) { return emit(Op::LessEqual, Type::Bool, {a.index, b.index}); }
+inline Bool operator<(Float a, Float b) { return instruct(Op::Less, Type::Bool, {a.index, b.index}); }
+inline Bool operator<=(Float a, Float b) { return instruct(Op::LessEqual, Type::Bool, {a.index, b.index}); }
 inline Bool operator>(Float a, Float b) { return b < a; }
 inline Bool operator>=(Float a, Float b) { return b <= a; }
-inline Bool operator&(Bool a, Bool b) { return emit(Op::And, Type::Bool, {a.index, b.index}); }
-inline Bool operator|(Bool a, Bool b) { return emit(Op::Or, Type::Bool, {a.index, b.index}); }
-inline Bool operator!(Bool a) { return emit(Op::Xor, Type::Bool, {a.index, Bool(true).index}); }
+inline Bool operator&(Bool a, Bool b) { return instruct(Op::And, Type::Bool, {a.index, b.index}); }
+inline Bool operator|(Bool a, Bool b) { return instruct(Op::Or, Type::Bool, {a.index, b.index}); }
+inline Bool operator!(Bool a) { return instruct(Op::Xor, Type::Bool, {a.index, Bool(true).index}); }
 inline Float select(Bool condition, Float yes, Float no) {
-    return emit(Op::Select, Type::Float, {condition.index, yes.index, no.index});
+    return instruct(Op::Select, Type::Float, {condition.index, yes.index, no.index});
 }
 
-inline Uint operator+(Uint a, Uint b) { return emit(Op::IntAdd, Type::Uint, {a.index, b.index}); }
-inline Uint operator&(Uint a, Uint b) { return emit(Op::And, Type::Uint, {a.index, b.index}); }
-inline Bool operator==(Uint a, Uint b) { return emit(Op::IntEqual, Type::Bool, {a.index, b.index}); }
-inline Float toFloat(Uint a) { return emit(Op::ToFloat, Type::Float, {a.index}); }
-inline Uint toUint(Float a) { return emit(Op::ToInt, Type::Uint, {a.index}); }
-inline Uint hash(Uint a, Uint b) { return emit(Op::Hash, Type::Uint, {a.index, b.index}); }
-inline Float unit(Uint a) { return emit(Op::Unit, Type::Float, {a.index}); }
+inline Uint operator+(Uint a, Uint b) { return instruct(Op::IntAdd, Type::Uint, {a.index, b.index}); }
+inline Uint operator&(Uint a, Uint b) { return instruct(Op::And, Type::Uint, {a.index, b.index}); }
+inline Bool operator==(Uint a, Uint b) { return instruct(Op::IntEqual, Type::Bool, {a.index, b.index}); }
+inline Float toFloat(Uint a) { return instruct(Op::ToFloat, Type::Float, {a.index}); }
+inline Uint toUint(Float a) { return instruct(Op::ToInt, Type::Uint, {a.index}); }
+inline Uint hash(Uint a, Uint b) { return instruct(Op::Hash, Type::Uint, {a.index, b.index}); }
+inline Float unit(Uint a) { return instruct(Op::Unit, Type::Float, {a.index}); }
 
-inline Float fetch(std::uint32_t table, Uint index) { return emit(Op::Fetch, Type::Float, {index.index}, table); }
+inline Float fetch(std::uint32_t table, Uint index) { return instruct(Op::Fetch, Type::Float, {index.index}, table); }
 
 struct Vec3 {
     Float x, y, z;

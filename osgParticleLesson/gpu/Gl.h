@@ -4,7 +4,6 @@
 #include <osg/State>
 
 #include <array>
-#include <memory>
 
 /// OpenGL objects of our own, and their end.
 namespace osgParticleLesson::gl {

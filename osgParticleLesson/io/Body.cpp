@@ -11,6 +11,7 @@
 #include <typeinfo>
 
 #include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/experimental/Plugins.h>
 
 namespace osgParticleLesson {
 namespace {
@@ -190,7 +191,8 @@ void BodyReader::finish() {
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
     const osgDB::Options* options = _stream.getOptions();
     if (auto* sink =
-            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(diagnosticsKey))) : nullptr)
+            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(experimental::diagnosticsKey)))
+                    : nullptr)
         sink->insert(sink->end(), _diagnostics.begin(), _diagnostics.end());
     if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
 }

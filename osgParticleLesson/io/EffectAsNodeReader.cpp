@@ -1,3 +1,4 @@
+#include "io/Encoding.h"
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
 
@@ -26,8 +27,7 @@ public:
 
     // It claims no extension, or osgDB would take it for the reader of these formats and never load its own.
     ReadResult readNode(const std::string& name, const Options* options) const override {
-        const std::string extension = osgDB::getLowerCaseFileExtension(name);
-        if (extension != "osgt" && extension != "osgb" && extension != "osgx") return ReadResult::FILE_NOT_HANDLED;
+        if (!isNativeFile(name)) return ReadResult::FILE_NOT_HANDLED;
         const std::string path = osgDB::findDataFile(name, options);
         if (path.empty() || !holdsPlainObject(path)) return ReadResult::FILE_NOT_HANDLED;
         const LoadResult loaded = loadFile(path, options);

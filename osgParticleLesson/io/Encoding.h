@@ -5,11 +5,16 @@
 
 namespace osgParticleLesson {
 
+inline bool isNativeFile(const std::string& path) {
+    const std::string extension = osgDB::getLowerCaseFileExtension(path);
+    return extension == "osgt" || extension == "osgb" || extension == "osgx";
+}
+
 /// The options with which osgDB's own plugin reads or writes `path` as a stream. Null unless it is .osgt, .osgb or
 /// .osgx.
 inline osg::ref_ptr<osgDB::Options> streamOptions(const std::string& path, const osgDB::Options* given) {
     const std::string extension = osgDB::getLowerCaseFileExtension(path);
-    if (extension != "osgt" && extension != "osgb" && extension != "osgx") return nullptr;
+    if (!isNativeFile(path)) return nullptr;
     if (!given) given = osgDB::Registry::instance()->getOptions();
     osg::ref_ptr options = given ? given->cloneOptions() : new osgDB::Options;
     options->getDatabasePathList().push_front(osgDB::getFilePath(path));

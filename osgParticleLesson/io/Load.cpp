@@ -8,6 +8,7 @@
 #include <osgDB/fstream>
 
 #include <cerrno>
+#include <osgParticleLesson/experimental/Plugins.h>
 
 namespace osgParticleLesson {
 namespace {
@@ -37,7 +38,7 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
     NumberedStream stream(text, encoding == "Ascii" ? 1 : 0);
     // Some of osgDB's loops never look for the end of their input.
     if (encoding == "Ascii") stream.exceptions(std::ios::failbit);
-    options.setPluginData(diagnosticsKey, &diagnostics);
+    options.setPluginData(experimental::diagnosticsKey, &diagnostics);
     ReadResult result;
     try {
         result = nativePlugin()->readObject(stream, &options);
@@ -45,7 +46,7 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
         result = std::string("osgDB expects more than the file holds; a count is wrong or a value is missing");
     }
     // Paged nodes keep these options for later reads.
-    options.removePluginData(diagnosticsKey);
+    options.removePluginData(experimental::diagnosticsKey);
     if (result.notHandled() || (result.success() && !result.validObject()))
         return std::string("it holds nothing that osgDB can read");
     return result;
@@ -55,12 +56,12 @@ ReadResult readOther(const std::string& path, const osgDB::Options* given, Diagn
     osgDB::Registry& registry = *osgDB::Registry::instance();
     if (!given) given = registry.getOptions();
     const osg::ref_ptr options = given ? given->cloneOptions() : new osgDB::Options;
-    options->setPluginData(diagnosticsKey, &diagnostics);
+    options->setPluginData(experimental::diagnosticsKey, &diagnostics);
     options->setPluginStringData("effectOnly", "true");
     // The importer knows scripts by their content, which osgDB's search by extension would miss.
     osgDB::ReaderWriter* const importer = registry.getReaderWriterForExtension("particle");
     ReadResult result = importer ? importer->readObject(path, options) : ReadResult();
-    options->removePluginData(diagnosticsKey);
+    options->removePluginData(experimental::diagnosticsKey);
     if (result.notHandled()) result = registry.readNode(path, given, false);
     if (result.validObject() || result.error()) return result;
     return std::string("no osgDB plugin reads it as a scene; effects are kept in .osgt, .osgb and .osgx files");

@@ -2,7 +2,7 @@
 
 #include "cpu/Engine.h"
 #include "model/Text.h"
-#include "scene/Playback.h"
+#include "scene/UpdateCallback.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>

@@ -42,14 +42,14 @@ std::optional<std::uint32_t> fold(Op op, std::uint32_t first, std::uint32_t seco
 
 } // namespace
 
-Recorded experimental::emit(Op op, Type type, std::initializer_list<int> arguments, std::uint32_t immediate) {
+Recorded experimental::instruct(Op op, Type type, std::initializer_list<int> arguments, std::uint32_t immediate) {
     Instruction instruction{op, type, immediate};
     std::copy(arguments.begin(), arguments.end(), instruction.arguments.begin());
     return {Builder::current().add(instruction)};
 }
 
-Recorded experimental::emitNumber(double number) {
-    return emit(Op::Constant, Type::Float, {}, bitsOf(static_cast<float>(number)));
+Recorded experimental::instructNumber(double number) {
+    return instruct(Op::Constant, Type::Float, {}, bitsOf(static_cast<float>(number)));
 }
 
 Builder::Builder() : _outer(currentBuilder) { currentBuilder = this; }

@@ -1,7 +1,5 @@
 #include "kernel/Collision.h"
 
-#include "model/Text.h"
-
 #include <algorithm>
 
 namespace osgParticleLesson {
@@ -69,8 +67,7 @@ struct Rest {
     Float ahead;
 };
 
-/// The rest of the step for a particle that touches. `closing` gets its speed
-/// towards the surface.
+/// The rest of the step for a particle that touches. `closing` gets its speed towards the surface.
 Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, Float& closing) {
     const Recorder::Motion& motion = recorder.motion;
     const Vec3& normal = touch.contact.normal;
@@ -151,7 +148,7 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
         const Bool touches = touch.contact.share <= 1.0;
         const Bool sticksNow = touches & obstacleIs(recorder, touch.obstacle, sticks);
         const Bool diesNow = touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) {
-                                 return each.response == Obstacle::Response::Die;
+                                 return each.response == Obstacle::Response::Kill;
                              });
         Float closing;
         const Rest after = rebound(recorder, rest, touch, closing);

@@ -75,8 +75,8 @@ void Inputs::setCollider(const ColliderUse& use, std::size_t number, const Colli
     setVector(use.firstInput + 9, carry.getTrans());
 }
 
-osg::Vec3d Inputs::anchor() const {
-    return {floatOf(_words[input::Anchor]), floatOf(_words[input::Anchor + 1]), floatOf(_words[input::Anchor + 2])};
+osg::Vec3d Inputs::vector(int first) const {
+    return {floatOf(_words[first]), floatOf(_words[first + 1]), floatOf(_words[first + 2])};
 }
 
 void Inputs::setVector(int first, const osg::Vec3d& vector) {

@@ -33,7 +33,8 @@ public:
                      const osg::Matrixd& movement);
 
     const ColliderPose& collider(std::size_t number) const { return _colliders[number]; }
-    osg::Vec3d anchor() const;
+    osg::Vec3d vector(int first) const;
+    osg::Vec3d anchor() const { return vector(input::Anchor); }
     const std::uint32_t* words() const { return _words.data(); }
 
     /// Without the colliders.

@@ -43,7 +43,7 @@ enum : int {
 } // namespace input
 
 /// An input that a module works out in double precision, once per step, from the time in seconds and the seed.
-/// It is null for those that a ColliderUse reserves.
+/// It is null for those that a ColliderUse or a Switch reserves.
 using ComputedInput = std::function<double(double time, std::uint32_t seed)>;
 
 /// A scene collider, as one emitter meets it.

@@ -38,7 +38,7 @@ inline Contact touchWall(const Vec3& normal, Float gap, Float closing, Float ski
 
 /// What a collider module hands over. Points are in the emitter's space, measured from input::Anchor in the world.
 struct Obstacle {
-    enum class Response { Bounce, Stick, Die };
+    enum class Response { Bounce, Stick, Kill };
 
     /// Against the surface as it is at the end of the step.
     std::function<Contact(const Vec3& from, const Vec3& travel)> sweep;

@@ -10,11 +10,15 @@
 namespace osgParticleLesson {
 
 std::shared_ptr<const Program> Program::of(const Effect* effect) {
-    if (!effect) return std::make_shared<const Program>(*osg::ref_ptr(new Effect));
+    if (!effect) {
+        static const auto empty = std::make_shared<const Program>(*osg::ref_ptr(new Effect));
+        return empty;
+    }
     const std::lock_guard lock(effect->_programMutex);
-    if (!effect->_program || effect->_program->revision != effect->getRevision())
-        effect->_program = std::make_shared<const Program>(*effect);
-    return effect->_program;
+    auto program = std::static_pointer_cast<const Program>(effect->_program);
+    if (!program || program->revision != effect->getRevision())
+        effect->_program = program = std::make_shared<const Program>(*effect);
+    return program;
 }
 
 Program::Program(const Effect& source)

@@ -106,10 +106,12 @@ Obstacle Recorder::sceneCollider(const std::string& name) {
     }
     Obstacle obstacle;
     obstacle.sweep = [number = entry->second](const Vec3& from, const Vec3& travel) {
-        const Recorded sweep =
-            emit(Op::Sweep, Type::Contact,
-                 {from.x.index, from.y.index, from.z.index, travel.x.index, travel.y.index, travel.z.index}, number);
-        const auto part = [&](std::uint32_t which) { return Float(emit(Op::Part, Type::Float, {sweep.index}, which)); };
+        const Recorded sweep = instruct(
+            Op::Sweep, Type::Contact,
+            {from.x.index, from.y.index, from.z.index, travel.x.index, travel.y.index, travel.z.index}, number);
+        const auto part = [&](std::uint32_t which) {
+            return Float(instruct(Op::Part, Type::Float, {sweep.index}, which));
+        };
         return Contact{part(0), {part(1), part(2), part(3)}, part(4)};
     };
     obstacle.carry = [first = emitter.colliders[entry->second].firstInput](const Vec3& point) {

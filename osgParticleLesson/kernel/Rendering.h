@@ -2,9 +2,8 @@
 
 #include "kernel/Recorder.h"
 
-namespace osgParticleLesson {
-
 /// Records the kernels that show an emitter, at input::Span steps after the last step.
+namespace osgParticleLesson {
 
 /// The attribute that holds a particle's height over its width.
 inline constexpr const char* aspectName = "aspect";

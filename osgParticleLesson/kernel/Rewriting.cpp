@@ -3,8 +3,6 @@
 #include "kernel/Builder.h"
 #include "kernel/Layout.h"
 
-#include <algorithm>
-
 namespace osgParticleLesson {
 namespace {
 

@@ -1,6 +1,6 @@
 #include "kernel/Schedule.h"
 
-#include <cmath>
+#include <algorithm>
 
 namespace osgParticleLesson {
 namespace {
@@ -123,7 +123,7 @@ Schedule::Progress Schedule::plan(std::size_t spawner, std::int64_t after, std::
     const double end = std::min({finish, progress.end, _stop});
     if (end <= begin) return progress;
 
-    const double travelRate = metres > 0.0 ? metres * rule.birthsPerMetre(values) * _share / (finish - begin) : 0.0;
+    const double travelRate = metres > 0.0 ? metres * rule.birthsPerMeter(values) * _share / (finish - begin) : 0.0;
     const auto total = [&](double time) {
         return totalAt(spawner, time, values) + progress.correction + travelRate * (time - begin);
     };

@@ -2,6 +2,9 @@
 
 #include "kernel/Program.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace osgParticleLesson {
 
 /// A run of births with consecutive ids and evenly spaced times.

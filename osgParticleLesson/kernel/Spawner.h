@@ -27,7 +27,7 @@ public:
     virtual double lastBirth() const { return never; }
 
     /// Births for each metre that the emitter travels.
-    virtual double birthsPerMetre(const ParameterValues& /*values*/) const { return 0.0; }
+    virtual double birthsPerMeter(const ParameterValues& /*values*/) const { return 0.0; }
 
     /// Births when `action` is triggered.
     virtual double birthsOnAction(const std::string& /*action*/, const ParameterValues& /*values*/) const {

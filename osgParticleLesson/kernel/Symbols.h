@@ -10,7 +10,7 @@ using namespace experimental;
 
 /// Reads the input or attribute with that number.
 inline Recorded load(Op source, int number, Type type = Type::Float) {
-    return emit(source, type, {}, static_cast<std::uint32_t>(number));
+    return instruct(source, type, {}, static_cast<std::uint32_t>(number));
 }
 
 /// These give a value that is known already.

@@ -41,10 +41,11 @@ private:
         const Module& module = *trigger.module;
         const double life = lifeOf(trigger.emitter);
         const double parents = birthsWithin(trigger.emitter, span + life + _program.step);
-        if (module.findProperty("once") ? module.get("once").toFlag() : !module.findProperty("perMetre"))
+        // OnTheWay is the trigger that has perMeter. One that has neither that nor `once` fires once.
+        if (module.findProperty("once") ? module.get("once").toFlag() : !module.findProperty("perMeter"))
             return parents;
-        if (highest(trigger, "perMetre") > 0.0) return never;
-        const double rate = module.findProperty("perMetre") ? highest(trigger, "perSecond") : 1.0 / _program.step;
+        if (highest(trigger, "perMeter") > 0.0) return never;
+        const double rate = module.findProperty("perMeter") ? highest(trigger, "perSecond") : 1.0 / _program.step;
         return parents + rate * std::min(birthsWithin(trigger.emitter, life + _program.step) * span, parents * life);
     }
 

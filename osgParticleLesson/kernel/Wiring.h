@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernel/HostNumber.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
 

@@ -23,6 +23,12 @@ Configurable::Configurable(const Configurable& other, const osg::CopyOp& copyop)
 
 void Configurable::modified() { _revision = ++revisionCounter; }
 
+void Configurable::setName(const std::string& name) {
+    if (name == getName()) return;
+    osg::Object::setName(name);
+    modified();
+}
+
 const PropertyInfo* Configurable::findProperty(const std::string& name) const {
     const int index = indexOfName(getProperties(), name);
     return index < 0 ? nullptr : &getProperties()[index];

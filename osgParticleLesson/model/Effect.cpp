@@ -13,25 +13,35 @@ Effect::~Effect() = default;
 Effect::Effect(const Effect& other, const osg::CopyOp& copyop)
     : Configurable(other, copyop), _emitters(parts::copy(other._emitters, copyop)), _parameters(other._parameters),
       _keyBindings(other._keyBindings) {
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        if (_emitters[index] != other._emitters[index]) _emitters[index]->_effect = this;
+    if (_emitters != other._emitters) lendParameters();
+}
+
+void Effect::lendParameters() {
+    const std::vector<Parameter> all = getAllParameters();
+    for (const osg::ref_ptr<EmitterConfig>& emitter : _emitters) {
+        std::vector<Parameter> lent = _parameters;
+        for (std::size_t index = lent.size(); index < all.size(); ++index)
+            if (indexOfName(emitter->getParameters(), all[index].name) < 0) lent.push_back(all[index]);
+        emitter->borrow(lent);
+    }
 }
 
 void Effect::setEmitters(Emitters emitters) {
     _emitters = parts::withoutNulls(std::move(emitters));
-    for (const osg::ref_ptr<EmitterConfig>& emitter : _emitters) emitter->_effect = this;
+    lendParameters();
     modified();
 }
 
 EmitterConfig* Effect::addEmitter(EmitterConfig* emitter) {
     _emitters.emplace_back(emitter ? emitter : new EmitterConfig);
-    _emitters.back()->_effect = this;
+    _emitters.back()->borrow(_parameters);
     modified();
     return _emitters.back().get();
 }
 
 void Effect::setParameters(std::vector<Parameter> parameters) {
     _parameters = std::move(parameters);
+    lendParameters();
     modified();
 }
 

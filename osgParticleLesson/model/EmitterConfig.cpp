@@ -1,10 +1,12 @@
-#include <osgParticleLesson/Effect.h>
+#include <osgParticleLesson/EmitterConfig.h>
 
 #include "model/BlendFactors.h"
 #include "model/Parts.h"
 #include "model/Properties.h"
 #include "model/SpriteKinds.h"
 #include "model/Text.h"
+
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -24,7 +26,7 @@ EmitterConfig::~EmitterConfig() = default;
 
 EmitterConfig::EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop)
     : Configurable(other, copyop), _modules(parts::copy(other._modules, copyop)), _parameters(other._parameters),
-      _directory(other._directory), _effect(other._effect) {}
+      _directory(other._directory), _borrowed(other._borrowed) {}
 
 void EmitterConfig::setModules(Modules modules) {
     _modules = parts::withoutNulls(std::move(modules));
@@ -44,13 +46,18 @@ void EmitterConfig::setParameters(std::vector<Parameter> parameters) {
 
 std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
     std::vector<Parameter> parameters = _parameters;
-    osg::ref_ptr<const Effect> effect;
-    if (!_effect.lock(effect)) return parameters;
-    for (const Parameter& parameter : effect->getAllParameters()) {
+    for (const Parameter& parameter : _borrowed) {
         if (const int own = indexOfName(parameters, parameter.name); own >= 0) parameters[own] = parameter;
         else if (usesParameter(_modules, parameter.name)) parameters.push_back(parameter);
     }
     return parameters;
+}
+
+void EmitterConfig::borrow(const std::vector<Parameter>& declared) {
+    for (const Parameter& earlier : std::exchange(_borrowed, declared))
+        if (indexOfName(declared, earlier.name) < 0 && indexOfName(_parameters, earlier.name) < 0 &&
+            usesParameter(_modules, earlier.name))
+            _borrowed.push_back(earlier);
 }
 
 void EmitterConfig::setDirectory(std::string directory) {

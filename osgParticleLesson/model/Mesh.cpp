@@ -1,7 +1,7 @@
 #include "model/Mesh.h"
 
+#include "model/EmitterFile.h"
 #include "model/Text.h"
-#include "model/Validation.h"
 
 #include <osg/Camera>
 #include <osg/ShapeDrawable>

@@ -12,7 +12,7 @@ using Variation = PropertyInfo::Variation;
 constexpr Limits channel{0.0, 100.0, ""};
 
 PropertyInfo describe(const char* name, Type type, Value initial, const Limits& limits, const char* help,
-                      Variation variation = Variation::None) {
+                      Variation variation = Variation::Fixed) {
     return {name, type, std::move(initial), limits.low, limits.high, limits.unit, help, {}, variation};
 }
 
@@ -59,7 +59,7 @@ PropertyInfo limited(PropertyInfo info, Variation most) {
     return info;
 }
 
-PropertyInfo fixed(PropertyInfo info) { return limited(std::move(info), Variation::None); }
+PropertyInfo fixed(PropertyInfo info) { return limited(std::move(info), Variation::Fixed); }
 
 bool holdsNumbers(const PropertyInfo& info) { return !info.defaultValue.numbers.empty(); }
 

@@ -1,11 +1,9 @@
 #include "model/Registry.h"
 
 #include "model/Properties.h"
-#include "model/Text.h"
 
 #include <algorithm>
 #include <mutex>
-#include <tuple>
 
 namespace osgParticleLesson {
 

@@ -10,9 +10,7 @@ namespace osgParticleLesson {
 namespace {
 
 std::vector<std::string> namesIn(const Module& trigger, const std::string& field) {
-    const Deed deed = deedOf(trigger);
-    if (field == "target" && deed != Deed::Emit && deed != Deed::Enable && deed != Deed::Disable && deed != Deed::Apply)
-        return {};
+    if (field == "target" && !takesTarget(deedOf(trigger))) return {};
     std::vector<std::string> names;
     std::istringstream list(trigger.get(field).text);
     for (std::string name; std::getline(list >> std::ws, name, ',');)

@@ -12,6 +12,10 @@ enum class Deed { Stop, End, Kill, Emit, Enable, Disable, Freeze, Apply };
 const std::vector<std::string>& deedNames();
 Deed deedOf(const Module& trigger);
 
+inline bool takesTarget(Deed deed) {
+    return deed == Deed::Emit || deed == Deed::Enable || deed == Deed::Disable || deed == Deed::Apply;
+}
+
 /// An emitter, or one of its modules, by their indices.
 struct Part {
     std::size_t emitter = 0;

@@ -1,6 +1,7 @@
 #include "model/Validation.h"
 
 #include "model/EmbeddedImage.h"
+#include "model/EmitterFile.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -9,17 +10,14 @@
 #include "model/Text.h"
 #include "model/ValueCheck.h"
 
-#include <osgDB/FileNameUtils>
-#include <osgDB/FileUtils>
-
 #include <algorithm>
 #include <cmath>
 
 namespace osgParticleLesson {
 namespace {
 
-// A particle's id has 8 bits for its spawn module, which sets the limit on modules.
-constexpr std::size_t mostModules = 256;
+// A particle's id has 8 bits for its spawn module, and the last value is for offspring.
+constexpr std::size_t mostModules = 255;
 constexpr std::size_t mostEmitters = 256;
 constexpr std::size_t mostParameters = 128;
 
@@ -159,14 +157,6 @@ std::vector<Problem> findProblems(const EmitterConfig& emitter) {
     Validator validator(emitter.getParameters());
     validator.checkEmitter(emitter);
     return std::move(validator.problems);
-}
-
-std::string findEmitterFile(const EmitterConfig& emitter, const std::string& name) {
-    if (!emitter.getDirectory().empty() && !osgDB::isAbsolutePath(name)) {
-        std::string beside = osgDB::concatPaths(emitter.getDirectory(), name);
-        if (osgDB::fileExists(beside)) return beside;
-    }
-    return osgDB::findDataFile(name);
 }
 
 } // namespace osgParticleLesson

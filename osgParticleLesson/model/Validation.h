@@ -19,7 +19,4 @@ std::vector<Problem> findProblems(const Effect& effect);
 /// For a config on its own, which has no parameters but those that it brings.
 std::vector<Problem> findProblems(const EmitterConfig& emitter);
 
-/// The path of a file that an emitter names, looked for in its folder and then along osgDB's paths; or empty.
-std::string findEmitterFile(const EmitterConfig& emitter, const std::string& name);
-
 } // namespace osgParticleLesson

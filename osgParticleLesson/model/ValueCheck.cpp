@@ -7,14 +7,13 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr std::size_t mostCurvePoints = 64;
 constexpr std::size_t mostColors = 64;
 /// Floats hold every whole number up to twice this.
 constexpr double largestRandomInteger = 1 << 23;
 
 std::string checkVariation(const Scalar& scalar, PropertyInfo::Variation allowed) {
     using Variation = PropertyInfo::Variation;
-    Variation needed = scalar.isConstant() ? Variation::None : Variation::Parameters;
+    Variation needed = scalar.isConstant() ? Variation::Fixed : Variation::Parameters;
     if (scalar.source != Scalar::Source::Constant) needed = Variation::Birth;
     if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Time) needed = Variation::Time;
     if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Life) needed = Variation::Life;
@@ -28,8 +27,8 @@ std::string checkVariation(const Scalar& scalar, PropertyInfo::Variation allowed
 bool isBounded(double number) { return std::abs(number) <= 1e12; }
 
 std::string checkCurve(const std::vector<osg::Vec2d>& points, Interval& range) {
-    if (points.empty() || points.size() > mostCurvePoints)
-        return "a curve needs 1 to " + std::to_string(mostCurvePoints) + " points";
+    if (points.empty() || points.size() > Scalar::mostPoints)
+        return "a curve needs 1 to " + std::to_string(Scalar::mostPoints) + " points";
     range = points[0].y();
     for (std::size_t index = 0; index < points.size(); ++index) {
         if (!isBounded(points[index].x()) || !isBounded(points[index].y()))

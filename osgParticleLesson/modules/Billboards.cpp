@@ -5,8 +5,11 @@
 namespace osgParticleLesson::modules {
 namespace {
 
+/// In the order of Look::Facing.
+std::vector<std::string> facingNames() { return {"screen", "eye", "velocity", "axis", "normal"}; }
+
 void recordBillboards(Recorder& particle) {
-    const std::vector<std::string> ways{"screen", "eye", "velocity", "axis", "normal"};
+    const std::vector<std::string> ways = facingNames();
     const auto facing =
         static_cast<Look::Facing>(std::find(ways.begin(), ways.end(), particle.value("align").text) - ways.begin());
     const double pivotX = particle.value("pivotX").toNumber();
@@ -35,7 +38,7 @@ ModuleType describeBillboards() {
     return {"Billboards",
             Stage::Render,
             "Draws each particle as a rectangle, as an emitter does by default.",
-            {choice("align", {"screen", "eye", "velocity", "axis", "normal"},
+            {choice("align", facingNames(),
                     "It lies in the view's plane; faces the eye's position; points along its velocity as that is seen; "
                     "turns round an axis to face the eye; or has a fixed normal."),
              vector("direction", {0, 0, 1}, {}, "That axis or normal."),

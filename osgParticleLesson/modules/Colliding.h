@@ -10,7 +10,7 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
                                    void (*record)(Recorder&)) {
     for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
     shape.insert(shape.end(),
-                 {choice("response", {"bounce", "stick", "die"}, "What a particle does when it hits."),
+                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits."),
                   number("bounce", 0.5, {0.0, 100.0}, "Multiplies its speed along the normal."),
                   number("slide", 1.0, {0.0, 100.0}, "Multiplies its speed along the surface, at every contact."),
                   choice("path", {"rebound", "mirror"},
@@ -28,9 +28,9 @@ inline PropertyInfo sideProperty() {
 /// Adds the obstacle, with the module's response.
 inline void addObstacle(Recorder& particle, Obstacle obstacle) {
     using Response = Obstacle::Response;
-    obstacle.response = particle.chosen("response", "stick") ? Response::Stick
-                        : particle.chosen("response", "die") ? Response::Die
-                                                             : Response::Bounce;
+    obstacle.response = particle.chosen("response", "stick")  ? Response::Stick
+                        : particle.chosen("response", "kill") ? Response::Kill
+                                                              : Response::Bounce;
     obstacle.bounce = particle.number("bounce");
     obstacle.slide = particle.number("slide");
     obstacle.mirrors = particle.chosen("path", "mirror");

@@ -6,13 +6,13 @@ namespace {
 class DistanceSpawner : public Spawner {
 public:
     DistanceSpawner(const Module& module, const std::vector<Parameter>& parameters)
-        : _density(module.get("perMetre"), parameters) {}
+        : _density(module.get("perMeter"), parameters) {}
 
     double total(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const override {
         return 0.0;
     }
     double mostWithin(double /*span*/, const ParameterValues& /*values*/) const override { return 0.0; }
-    double birthsPerMetre(const ParameterValues& values) const override { return _density.highest(values); }
+    double birthsPerMeter(const ParameterValues& values) const override { return _density.highest(values); }
     bool isContinuous() const override { return true; }
 
 private:
@@ -24,7 +24,7 @@ private:
 ModuleType describeDistance() {
     return describeSpawner<DistanceSpawner>(
         "Distance", "Births spread evenly along the path that the emitter travels. Give it capacity for its top speed.",
-        {limited(number("perMetre", 10.0, {0.0, 1e6, "1/m"}, "Births for each metre."),
+        {limited(number("perMeter", 10.0, {0.0, 1e6, "1/m"}, "Births for each metre."),
                  PropertyInfo::Variation::Parameters)});
 }
 

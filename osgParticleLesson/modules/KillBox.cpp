@@ -5,7 +5,7 @@ namespace osgParticleLesson::modules {
 ModuleType describeKillBox() {
     return describeZone("KillBox", "Kills particles outside a box, or inside it.",
                         {centerProperty(), vector("size", {10, 10, 10}, distance, "Its full lengths along X, Y and Z."),
-                         whereProperty()},
+                         killedSideProperty()},
                         [](Recorder& particle) {
                             const Vec3 point = fromCenter(particle);
                             const Vec3 half = particle.vector("size") * 0.5;

@@ -66,7 +66,7 @@ ModuleType describeMeshShape() {
                      number("scale", 1.0, {0.0, 1e6}, "Multiplies the mesh's size."),
                      number("speed", 0.0, velocity, "Added to the velocity so far, along the surface's normal.")},
                     recordMeshShape);
-    type.doubt = doubtMesh;
+    type.doubt = doubtMesh<>;
     return type;
 }
 

@@ -33,7 +33,7 @@ ModuleType describeMeshes() {
          fixed(number("shading", 0.6, fraction,
                       "How much darker the faces are that look away from the viewer's light."))},
         recordMeshes);
-    type.doubt = doubtMesh;
+    type.doubt = doubtMesh<>;
     return type;
 }
 

@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnAge() {
-    return describeTrigger(
+    ModuleType type = describeTrigger(
         "OnAge", "Goes off when a particle reaches an age, and unless it is once, again and again.",
         {number("seconds", 0.5, duration, "The age."),
          number("interval", 0.0, duration, "The time to each next firing, which is at least a step."), onceProperty()},
@@ -18,6 +18,12 @@ ModuleType describeOnAge() {
             firings = select(particle.age >= due, floor((particle.age - due) / interval) + firings + 1.0, firings);
             fire(particle, {particle.age >= due, max(momentOfAge(particle, due), particle.passage->start)});
         });
+    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+        if (module.get("once").toFlag() && module.getValues().count("interval") > 0)
+            return "its interval needs 'once false'";
+        return doubtTarget(module, emitter);
+    };
+    return type;
 }
 
 } // namespace osgParticleLesson::modules

@@ -19,7 +19,7 @@ void recordOnTheWay(Recorder& particle) {
     const Float ageBefore = (particle.chosen("clock", "age") ? particle.age : particle.time) - particle.dt;
     const Float running = runningTime(particle, ageBefore + lived) - runningTime(particle, ageBefore);
     const Float speed = length(particle.position() - passage.flight.position) / max(particle.dt, 1e-9);
-    const Float gained = running * (particle.number("perSecond") + particle.number("perMetre") * speed);
+    const Float gained = running * (particle.number("perSecond") + particle.number("perMeter") * speed);
 
     Float& owed = particle.moduleAttribute("owed", 0.5F);
     const Float before = owed;
@@ -37,7 +37,7 @@ ModuleType describeOnTheWay() {
     return describeTrigger("OnTheWay",
                            "Goes off at even intervals along a particle's way, any number of times in a step.",
                            {number("perSecond", 10.0, {0.0, 1e6, "1/s"}, "Firings a second."),
-                            number("perMetre", 0.0, {0.0, 1e6, "1/m"}, "More firings, for each metre."),
+                            number("perMeter", 0.0, {0.0, 1e6, "1/m"}, "More firings, for each metre."),
                             number("delay", 0.0, duration, "The age at which it starts."),
                             number("duration", 0.0, duration, "How long it runs; 0 means no end."),
                             number("pause", 0.0, duration, "How long until it runs again; 0 means never."),

@@ -28,14 +28,14 @@ inline Vec3 polarDirection(Recorder& particle, Float more) {
         {sinTurns(tilt) * cosTurns(turn), sinTurns(tilt) * sinTurns(turn), cosTurns(tilt)});
 }
 
-inline PropertyInfo whereProperty() { return choice("where", {"outside", "inside"}, "Where particles die."); }
+inline PropertyInfo killedSideProperty() { return choice("side", {"outside", "inside"}, "Where particles die."); }
 
 /// The particle's position from centerProperty(), along the emitter's axes.
 inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }
 
-/// Applies whereProperty().
+/// Applies killedSideProperty().
 inline void killWhere(Recorder& particle, Bool isInside) {
-    particle.dies = particle.dies | (particle.chosen("where", "inside") ? isInside : !isInside);
+    particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
 }
 
 /// A module that looks at where the step has left a particle.
@@ -46,9 +46,10 @@ inline ModuleType describeZone(const char* name, const char* help, std::vector<P
     return type;
 }
 
-inline std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
+template <Mesh::Need need = Mesh::Need::Triangles>
+std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
     std::string flaws;
-    meshOf(module.get("mesh"), emitter, &flaws);
+    meshOf(module.get("mesh"), emitter, &flaws, need);
     return flaws.empty() ? flaws : "mesh: " + flaws;
 }
 

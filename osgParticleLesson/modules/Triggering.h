@@ -7,9 +7,9 @@
 namespace osgParticleLesson::modules {
 
 inline std::string doubtTarget(const Module& module, const EmitterConfig& /*emitter*/) {
-    const Deed deed = deedOf(module);
-    const bool needsTarget = deed == Deed::Emit || deed == Deed::Enable || deed == Deed::Disable || deed == Deed::Apply;
-    return needsTarget && module.get("target").text.empty() ? "it does nothing until it has a target" : "";
+    const bool hasTarget = !module.get("target").text.empty();
+    if (takesTarget(deedOf(module))) return hasTarget ? "" : "it does nothing until it has a target";
+    return hasTarget ? "'do " + module.get("do").text + "' does not use its target" : "";
 }
 
 inline PropertyInfo targetProperty() {
@@ -20,11 +20,11 @@ inline PropertyInfo targetProperty() {
 
 /// One that each particle sets off for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
-                                  void (*record)(Recorder&)) {
+                                  void (*record)(Recorder&), const char* usualDeed = "kill") {
     PropertyInfo deed = choice(
         "do", deedNames(),
         "What happens then. All but kill, freeze and apply reach beyond the particle, and so run only on the CPU.");
-    deed.defaultValue = "kill";
+    deed.defaultValue = usualDeed;
     own.insert(own.end(), {deed, targetProperty(),
                            number("count", 1.0, {0.0, 1e6, "particles"}, "Births for each firing, rounded."),
                            number("inheritVelocity", 0.0, {-100.0, 100.0},

@@ -1,5 +1,5 @@
 #include "model/Mesh.h"
-#include "modules/Describe.h"
+#include "modules/Shapes.h"
 
 namespace osgParticleLesson::modules {
 
@@ -25,11 +25,7 @@ ModuleType describeVertexShape() {
                     {mesh("mesh", "The vertices."), centerProperty(),
                      choice("pick", {"random", "cycle"}, "By chance, or each in turn.")},
                     recordVertexShape);
-    type.doubt = [](const Module& module, const EmitterConfig& emitter) {
-        std::string flaws;
-        meshOf(module.get("mesh"), emitter, &flaws, Mesh::Need::Vertices);
-        return flaws.empty() ? flaws : "mesh: " + flaws;
-    };
+    type.doubt = doubtMesh<Mesh::Need::Vertices>;
     return type;
 }
 

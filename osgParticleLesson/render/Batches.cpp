@@ -1,7 +1,5 @@
 #include "render/Batches.h"
 
-#include "model/Validation.h"
-
 #include <algorithm>
 
 namespace osgParticleLesson {

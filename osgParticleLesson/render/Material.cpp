@@ -1,7 +1,6 @@
 #include "render/Material.h"
 
 #include "gpu/Gl.h"
-#include "kernel/Glsl.h"
 #include "model/BlendFactors.h"
 #include "model/Text.h"
 #include "render/ShaderText.h"
@@ -66,7 +65,19 @@ void setBlending(osg::StateSet& stateSet, const EmitterConfig& config, bool opaq
     stateSet.setRenderingHint(opaque ? osg::StateSet::OPAQUE_BIN : osg::StateSet::TRANSPARENT_BIN);
 }
 
+template <bool forGpu> struct DerivedMaterials : Materials {
+    explicit DerivedMaterials(const Program& program) {
+        for (const Batch& batch : findBatches(program, !forGpu))
+            batches.emplace_back(program, batch, forGpu, diagnostics);
+    }
+};
+
 } // namespace
+
+const Materials& Materials::of(const Program& program, bool forGpu) {
+    if (forGpu) return program.derived<DerivedMaterials<true>>();
+    return program.derived<DerivedMaterials<false>>();
+}
 
 Material::Material(const Program& program, const Batch& batch, bool forGpu, Diagnostics& diagnostics)
     : stateSet(new osg::StateSet) {

@@ -47,12 +47,10 @@ struct Material {
     osg::ref_ptr<osg::StateSet> stateSet;
 };
 
-/// For Program::derived().
-template <bool forGpu> struct Materials {
-    explicit Materials(const Program& program) {
-        for (const Batch& batch : findBatches(program, !forGpu))
-            batches.emplace_back(program, batch, forGpu, diagnostics);
-    }
+/// All those of a program, for one back end.
+struct Materials {
+    /// Made on first use, and kept by the program.
+    static const Materials& of(const Program& program, bool forGpu);
 
     Diagnostics diagnostics;
     std::vector<Material> batches;

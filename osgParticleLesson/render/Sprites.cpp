@@ -1,8 +1,8 @@
 #include "render/Sprites.h"
 
 #include "model/EmbeddedImage.h"
+#include "model/EmitterFile.h"
 #include "model/Text.h"
-#include "model/Validation.h"
 #include "render/SpritePainter.h"
 
 #include <osg/State>

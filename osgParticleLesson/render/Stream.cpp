@@ -19,8 +19,7 @@ void Stream::create(const osg::GLExtensions& api) {
     api.glGenBuffers(1, &_texels);
     api.glGenBuffers(1, &_indices);
     glGenTextures(1, &_texture);
-    GLint most = 0;
-    glGetIntegerv(gl::mostTextureBufferTexels, &most);
+    const GLint most = gl::integer(gl::mostTextureBufferTexels);
     _mostTexels = std::min(static_cast<std::size_t>(most), std::size_t{1} << memberShift);
     enrol(_contextID);
 }
@@ -41,9 +40,9 @@ Stream::Binding::Binding(osg::State& state)
     : _state(state), _stream(*state.get<Stream>()), _hostUnit(state.getActiveTextureUnit()) {
     if (!_stream._api) _stream.create(*state.get<osg::GLExtensions>());
     state.setActiveTextureUnit(particleUnit);
-    glGetIntegerv(gl::vertexArrayBinding, &_hostVertexArray);
-    glGetIntegerv(gl::textureBufferTextureBinding, &_hostTexture);
-    glGetIntegerv(gl::textureBuffer, &_hostBuffer);
+    _hostVertexArray = gl::integer(gl::vertexArrayBinding);
+    _hostTexture = gl::integer(gl::textureBufferTextureBinding);
+    _hostBuffer = gl::integer(gl::textureBuffer);
     _stream._api->glBindVertexArray(_stream._vertexArray);
     _stream._api->glBindBuffer(gl::textureBuffer, _stream._texels);
     glBindTexture(gl::textureBuffer, _stream._texture);

@@ -9,8 +9,8 @@ namespace osgParticleLesson {
 
 /// Particles that a shader can fetch.
 struct Run {
-    GLint first =
-        0; ///< The texel of the first, or of their order if they are sorted; of slots, where their ring starts.
+    /// The texel of the first, or of their order if they are sorted; of slots, where their ring starts.
+    GLint first = 0;
     std::size_t count = 0;
     GLint oldest = 0; ///< In that ring.
 };

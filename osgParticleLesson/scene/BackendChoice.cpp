@@ -21,7 +21,7 @@ bool hasUnforeseenBirths(const Program& program, const ParameterValues& values) 
             const auto bursts = [&](const std::string& action) {
                 return spawner->birthsOnAction(action, values) > 0.0;
             };
-            if (spawner->birthsPerMetre(values) > 0.0 ||
+            if (spawner->birthsPerMeter(values) > 0.0 ||
                 std::any_of(program.actions.begin(), program.actions.end(), bursts))
                 return true;
         }

@@ -11,8 +11,7 @@ void Drawables::rebuild(osg::Group& node, const Engine& engine, bool withPass) {
     _estimate = &program->derived<Estimate>();
     _frames = std::make_shared<FrameQueue>();
     _gpuBound = engine.isScripted() ? std::make_unique<GpuBound>() : nullptr;
-    _materials = engine.isScripted() ? &program->derived<Materials<true>>().batches
-                                     : &program->derived<Materials<false>>().batches;
+    _materials = &Materials::of(*program, engine.isScripted()).batches;
     for (const Material& material : *_materials)
         _drawables.push_back(DrawableSource::makeDrawable({program, _frames, &material}));
     if (withPass) _drawables.push_back(DrawableSource::makeDrawable({program, _frames, nullptr}));

@@ -1,8 +1,7 @@
 #include <osgParticleLesson/ParticleNode.h>
 
 #include "scene/Playback.h"
-
-#include <osgParticleLesson/ParticleUpdateCallback.h>
+#include "scene/UpdateCallback.h"
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include <osgParticleLesson/ParticleNode.h>
 
 #include "scene/Herd.h"
-#include "scene/Playback.h"
+#include "scene/UpdateCallback.h"
 
 namespace osgParticleLesson {
 

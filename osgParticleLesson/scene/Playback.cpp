@@ -87,11 +87,12 @@ bool Playback::staysSpent(const osg::FrameStamp& stamp) {
     isSpent = stamp.getSimulationTime() >= clock.hostTime() && _checkedRevision == latestRevision() &&
               (_wasFinished || !(finishedCallback || removesItself));
     if (!isSpent) return false;
-    _frameNumber = stamp.getFrameNumber();
     const double due = clock.tick(stamp.getSimulationTime());
     isSpent = due >= engine().time();
-    if (isSpent) engine().idleUntil(due);
-    return isSpent;
+    if (!isSpent) return false;
+    _frameNumber = stamp.getFrameNumber();
+    engine().idleUntil(due);
+    return true;
 }
 
 void Playback::trace(Footprint& footprint) const {
@@ -219,8 +220,7 @@ Diagnostics Playback::diagnose() const {
     const Engine& current = Engine::of(simulation);
     Diagnostics diagnostics =
         _isUntried || program != current.program() ? program->diagnostics : simulation.getDiagnostics();
-    const Diagnostics& ofImages = current.isScripted() ? program->derived<Materials<true>>().diagnostics
-                                                       : program->derived<Materials<false>>().diagnostics;
+    const Diagnostics& ofImages = Materials::of(*program, current.isScripted()).diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());
     choice.diagnose(*program, drawables.frames().report, diagnostics);
     return diagnostics;

@@ -90,7 +90,4 @@ private:
     double _viewDistance = 0.0;        ///< From the nearest camera that last saw it.
 };
 
-/// Adds a ParticleUpdateCallback to the node's update callbacks, unless one is there.
-void ensureUpdateCallback(osg::Node& node);
-
 } // namespace osgParticleLesson

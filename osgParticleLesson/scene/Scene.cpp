@@ -1,5 +1,7 @@
 #include <osgParticleLesson/Scene.h>
 
+#include "cpu/Spread.h"
+
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
 
@@ -38,37 +40,28 @@ private:
 
 /// Where most visible particles are on the way to the preview, which may be a small part of where they can go.
 osg::BoundingBox previewBox(const ParticleNode& node) {
-    constexpr double deviationsCovered = 2.5;
+
     const Effect& effect = *node.getEffect();
     Simulation simulation(&effect);
     osg::BoundingBox box;
     for (const double share : {0.1, 0.5, 1.0}) {
         simulation.seek(share * effect.get("previewTime").toNumber());
-        double count = 0.0;
-        double size = 0.0;
-        osg::Vec3d sum;
-        osg::Vec3d squares;
-        osg::BoundingBox all;
+        Spread spread;
+        double sizes = 0.0;
         for (const Particle& each : simulation.getParticles()) {
             if (!effect.getEmitters()[each.emitter]->get("visible").toFlag()) continue;
-            count += 1.0;
-            size += each.size;
-            sum += each.position;
-            squares += osg::componentMultiply(each.position, each.position);
-            all.expandBy(each.position);
+            spread.add(each.position);
+            sizes += each.size;
         }
-        for (int axis = 0; axis < 3 && count > 0.0; ++axis) {
-            const double mean = sum[axis] / count;
-            const double reach = deviationsCovered * std::sqrt(std::max(squares[axis] / count - mean * mean, 0.0));
-            all._min[axis] = std::max<double>(all._min[axis], mean - reach) - 0.7 * size / count;
-            all._max[axis] = std::min<double>(all._max[axis], mean + reach) + 0.7 * size / count;
-        }
-        box.expandBy(all);
+        if (spread.count() == 0.0) continue;
+        const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * (0.7 * sizes / spread.count());
+        box.expandBy(spread.core()._min - margin);
+        box.expandBy(spread.core()._max + margin);
     }
     return box;
 }
 
-void frameWhole(osg::Node& root, double aspect, SceneView& view) {
+void frameWhole(osg::Node& root, double aspect, PreferredView& view) {
     osg::ComputeBoundsVisitor bounds;
     root.accept(bounds);
     const auto* const alone = dynamic_cast<ParticleNode*>(&root);
@@ -112,9 +105,9 @@ std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root) {
     return nodes;
 }
 
-SceneView findView(osg::Node& root, double aspect) {
+PreferredView findView(osg::Node& root, double aspect) {
     const ParticleNodeFinder finder(root);
-    SceneView view;
+    PreferredView view;
     for (const auto& [node, toRoot] : finder.found) {
         const Effect* effect = node->getEffect();
         if (!effect || hasErrors(node->getDiagnostics())) continue;

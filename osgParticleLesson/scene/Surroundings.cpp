@@ -51,7 +51,12 @@ void setFog(osg::StateSet& stateSet, const osg::Fog* fog) {
     setUniform(stateSet, host::fogColorUniform, described.color);
 }
 
-void copySceneDepth(osg::StateSet& stateSet) { setUniform(stateSet, host::depthUnitUniform, host::copiesDepth); }
+void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies) {
+    if (copies) return setUniform(stateSet, host::depthUnitUniform, host::copiesDepth);
+    if (!stateSet.getUniform(host::depthUnitUniform)) return;
+    stateSet.setDataVariance(osg::Object::DYNAMIC);
+    stateSet.removeUniform(host::depthUnitUniform);
+}
 
 bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit) {
     if (!depth || unit < copiedDepthUnit) return false;

@@ -87,18 +87,4 @@ Settings blendOf(const std::string& source, const std::string& destination) {
     return {{"blend", "factors"}, {"sourceFactor", source}, {"destinationFactor", destination}};
 }
 
-std::string named(std::string_view text) {
-    constexpr std::size_t longest = 80;
-    std::string shown(text.substr(0, longest));
-    std::replace_if(
-        shown.begin(), shown.end(), [](unsigned char each) { return each < ' '; }, '?');
-    return "'" + shown + (text.size() > longest ? "...'" : "'");
-}
-
-std::string lowered(std::string text) {
-    for (char& each : text)
-        if (each >= 'A' && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
-    return text;
-}
-
 } // namespace osgParticleLesson::importers

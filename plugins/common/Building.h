@@ -2,6 +2,8 @@
 
 #include <osgParticleLesson/Effect.h>
 
+#include "common/Text.h"
+
 namespace osgParticleLesson::importers {
 
 /// What all importers use to build effects.
@@ -33,9 +35,5 @@ inline double delayOfFirstBirth(double perSecond) {
 std::string setWithinRange(Configurable& object, const Settings& settings);
 /// The emitter's fields that blend by two factors, as EmitterConfig names them.
 Settings blendOf(const std::string& source, const std::string& destination);
-
-/// In single quotes, cut short and with control characters replaced, for a message.
-std::string named(std::string_view text);
-std::string lowered(std::string text);
 
 } // namespace osgParticleLesson::importers

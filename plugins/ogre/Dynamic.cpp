@@ -74,8 +74,8 @@ void Dynamic::readWave(Fields& fields) {
 Scalar Dynamic::sample(Scalar::Axis axis, double span, const std::function<double(double)>& function) const {
     constexpr int smoothSteps = 32;
     std::vector<osg::Vec2d> points{{0.0, function(0.0)}};
-    const bool keepsCorners = &function == &_function && !_corners.empty() && _corners.size() < mostCurvePoints - 1;
-    const int steps = keepsCorners ? 1 : _period > 0.0 ? static_cast<int>(mostCurvePoints) - 1 : smoothSteps;
+    const bool keepsCorners = &function == &_function && !_corners.empty() && _corners.size() < Scalar::mostPoints - 1;
+    const int steps = keepsCorners ? 1 : _period > 0.0 ? static_cast<int>(Scalar::mostPoints) - 1 : smoothSteps;
     for (const double corner : _corners)
         if (keepsCorners && corner > 0.0 && corner < span) points.emplace_back(corner, function(corner));
     for (int step = 1; step <= steps; ++step) points.emplace_back(span * step / steps, function(span * step / steps));

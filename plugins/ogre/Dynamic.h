@@ -47,6 +47,4 @@ double alongLine(const std::vector<osg::Vec2d>& points, double position);
 /// A Catmull-Rom curve through evenly spaced values, at a share of the way from 0 to 1.
 double alongSpline(const std::vector<double>& values, double share);
 
-inline constexpr std::size_t mostCurvePoints = 64;
-
 } // namespace osgParticleLesson::importers

@@ -141,6 +141,12 @@ struct Timing {
         return meanOf(rate) * (isBurst ? 1.0 : std::min(running, seconds));
     }
 
+    /// One that is not enabled counts its repeat_delay down, and then starts by itself.
+    bool startsPaused(const Component& emitter) const { return !emitter.isEnabled && highest(pause) > 0.0; }
+
+    /// For a module that cannot repeat an oscillation.
+    Scalar steadyRate() const { return dynamicRate.period() > 0.0 ? dynamicRate.atBirth() : rate; }
+
     Dynamic dynamicRate;
     Scalar duration, pause, rate;
     bool isBurst = false;
@@ -162,8 +168,7 @@ void endWithTheShape(Stream& stream, Timing& timing) {
 
 void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
     Component emitter = stream.source;
-    // One that is not enabled counts its repeat_delay down, and then starts by itself.
-    const bool startsPaused = !emitter.isEnabled && Timing::highest(timing.pause) > 0.0;
+    const bool startsPaused = timing.startsPaused(emitter);
     emitter.isEnabled = (emitter.isEnabled || startsPaused) && stream.pool.own.isEnabled;
     const double wait = startsPaused && !timing.repeats ? meanOf(timing.pause) : 0.0;
     if (timing.isBurst && (!timing.repeats || timing.pause.isConstant())) {
@@ -188,7 +193,7 @@ void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
         settings["duration"] = timing.dynamicRate.period();
         settings["cycles"] = 0;
     } else if (!timing.isBurst && !timing.rate.isConstant()) {
-        settings["perSecond"] = timing.dynamicRate.period() > 0.0 ? timing.dynamicRate.atBirth() : timing.rate;
+        settings["perSecond"] = timing.steadyRate();
         if (timing.repeats)
             emitter.fields.warn(nullptr, "is approximated: its emission_rate starts again with each run");
     }
@@ -222,22 +227,20 @@ void addCarriedBirths(System& system, Stream& stream, Stream& carrier, const Tim
         system.addSwitched(carrier, emitter, "OnBirth", settings);
         return;
     }
-    settings["perSecond"] = timing.isBurst                      ? 1.0 / system.step
-                            : timing.dynamicRate.period() > 0.0 ? timing.dynamicRate.atBirth()
-                                                                : timing.rate;
+    settings["perSecond"] = timing.isBurst ? 1.0 / system.step : timing.steadyRate();
     settings["duration"] = timing.isBurst ? system.step : timing.duration;
     if (timing.repeats) settings["pause"] = timing.pause;
     if (timing.repeats && system.isOgre()) {
         // Ogre's copies start with a pause, and are reused with their timers running. In a full pool those never rest.
         settings["delay"] = settings["pause"] =
             between(timing.pause.low + system.step, Timing::highest(timing.pause) + system.step);
-        if (carrier.demand >= carrier.pool.own.fields.number("emit_emitter_quota", 3.0)) settings["clock"] = "effect";
+        if (carrier.demand >= quotaOf(system, carrier.pool, "emitter")) settings["clock"] = "effect";
         else
             emitter.fields.warn(
                 nullptr,
                 "is approximated: each copy starts its repeat_delay anew, where Ogre reuses copies with their timers");
     }
-    const bool startsPaused = !emitter.isEnabled && Timing::highest(timing.pause) > 0.0;
+    const bool startsPaused = timing.startsPaused(emitter);
     if (startsPaused) settings["delay"] = timing.pause;
     system.addSwitched(carrier, emitter, "OnTheWay", settings)->set("enabled", emitter.isEnabled || startsPaused);
 }

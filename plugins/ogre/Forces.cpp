@@ -160,7 +160,7 @@ public:
         if (coordinates[0].empty()) return;
         std::vector<Scalar> path;
         for (const std::vector<double>& values : coordinates) {
-            std::vector<osg::Vec2d> points(std::min(8 * values.size() - 7, mostCurvePoints));
+            std::vector<osg::Vec2d> points(std::min(8 * values.size() - 7, Scalar::mostPoints));
             for (std::size_t index = 0; index < points.size(); ++index) {
                 const double share =
                     static_cast<double>(index) / std::max(static_cast<double>(points.size()) - 1.0, 1.0);
@@ -185,8 +185,7 @@ private:
     }
 
     Scalar specialised(double strength) {
-        const std::string way =
-            _fields.choice("affect_specialisation", "special_default special_ttl_increase special_ttl_decrease");
+        const std::string way = specialisationOf(_fields);
         const bool rises = way == "special_ttl_increase";
         return way == "special_default"
                    ? strength
@@ -230,31 +229,6 @@ bool addForce(System& system, Stream& stream, Component& affector) {
     const auto found = readers.find(affector.type);
     if (found != readers.end()) (ForceReader(system, stream, affector).*found->second)();
     return found != readers.end();
-}
-
-void addAffectors(System& system, Stream& stream) {
-    // Those that replace the colour do so at every step, and so win over those that add to it.
-    for (const bool replacing : {false, true}) {
-        for (Component& affector : stream.pool.affectors) {
-            if (isAmong(affector.type, "colour colourinterpolator colourimage") != replacing) continue;
-            const std::vector<const Statement*> excluded = affector.fields.all("exclude_emitter");
-            const bool skips = std::any_of(excluded.begin(), excluded.end(),
-                                           [&](const Statement* each) { return each->joined() == stream.source.name; });
-            const EmitterConfig::Modules before = stream.config->getModules();
-            affector.fields.accept("mass_affector position affect_specialisation");
-            if (affector.isTemplate) affector.fields.abandon("is skipped, because affectors cannot be emitted");
-            else if (isAmong(affector.type, "particlefollower line flockcentering velocitymatching collisionavoidance "
-                                            "interparticlecollider"))
-                affector.fields.abandon(
-                    "is skipped, because particles cannot act on one another or return to their birthplace");
-            else if (!addForce(system, stream, affector) && !addLookAffector(system, stream, affector))
-                affector.fields.abandon("is an unknown type of affector, and is skipped");
-            if (skips) stream.config->setModules(before);
-        }
-    }
-    if (stream.pool.own.fields.find("max_velocity"))
-        system.add(stream, stream.pool.own, "SpeedLimit",
-                   {{"most", stream.pool.own.fields.number("max_velocity", endless)}});
 }
 
 } // namespace osgParticleLesson::importers

@@ -45,7 +45,7 @@ public:
         if (!image || !image->valid())
             return _fields.abandon("is skipped, because the image " + named(_fields.text("image")) + " cannot be read");
         const int row = image->getOrigin() == osg::Image::TOP_LEFT ? 0 : image->t() - 1;
-        const int count = std::min(image->s(), static_cast<int>(mostCurvePoints));
+        const int count = std::min(image->s(), static_cast<int>(Scalar::mostPoints));
         Stops stops;
         for (int index = 0; index < count; ++index) {
             const double last = std::max(image->s() - 1, 1);
@@ -66,9 +66,10 @@ public:
             stops.insert(stops.begin(),
                          {0.0, stops[0].second - (stops[1].second - stops[0].second) *
                                                      (stops[0].first / (stops[1].first - stops[0].first))});
-        if (stops.size() > mostCurvePoints) _fields.warn(nullptr, "is approximated by 64 of its colours");
+        if (stops.size() > Scalar::mostPoints)
+            _fields.warn(nullptr, "is approximated by " + std::to_string(Scalar::mostPoints) + " of its colours");
         Stops kept;
-        for (std::size_t index = 0, count = std::min(stops.size(), mostCurvePoints); index < count; ++index)
+        for (std::size_t index = 0, count = std::min(stops.size(), Scalar::mostPoints); index < count; ++index)
             kept.push_back(stops[index * (stops.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
         if (!kept.empty()) paint(kept, replaces);
         if (kept.size() == 1 && replaces && _stream.carries.empty() && !_affector.isEnabled)
@@ -84,8 +85,7 @@ public:
 
     void scale() {
         const bool byTime = _fields.flag("since_start_system", false);
-        const std::string special =
-            _fields.choice("affect_specialisation", "special_default special_ttl_increase special_ttl_decrease");
+        const std::string special = specialisationOf(_fields);
         const auto rateOf = [&](const char* keyword, double scale) {
             const Dynamic own = _system.dynamic(_affector, keyword, 0.0);
             const Dynamic all = _system.dynamic(_affector, "xyz_scale", 0.0);
@@ -98,6 +98,7 @@ public:
             return curveOf(Scalar::Axis::Life,
                            {{0.0, special == "special_ttl_increase" ? 0.0 : whole}, {1.0, whole / 2.0}});
         };
+        // Sprites have no depth, but a field that is not read is reported as unknown.
         rateOf("z_scale", 1.0);
         add("Grow",
             {{"width", rateOf("x_scale", _system.scale.x())}, {"height", rateOf("y_scale", _system.scale.y())}});

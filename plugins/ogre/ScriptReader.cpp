@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <osgParticleLesson/experimental/Plugins.h>
 #include <sstream>
 #include <tuple>
 
@@ -90,7 +91,8 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
         return std::tie(left.file, left.line) < std::tie(right.file, right.line);
     });
     if (auto* sink =
-            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(diagnosticsKey))) : nullptr)
+            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(experimental::diagnosticsKey)))
+                    : nullptr)
         sink->insert(sink->end(), found.begin(), found.end());
     else if (node && !found.empty()) OSG_WARN << toString(found) << '\n';
     return node ? ReadResult(node) : ReadResult(toString(found));

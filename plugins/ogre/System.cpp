@@ -92,14 +92,6 @@ std::vector<std::pair<Pool*, Component*>> findCarried(System& system, Pool& pool
     return carried;
 }
 
-double quotaOf(System& system, Pool& pool, const std::string& carries) {
-    Fields& fields = pool.own.fields;
-    if (carries.empty()) return fields.number("quota visual_particle_quota", system.isOgre() ? 10.0 : 500.0);
-    if (carries == "emitter")
-        return fields.number("emit_emitter_quota emitted_emitter_quota", system.isOgre() ? 3.0 : 50.0);
-    return fields.number("emitted_" + carries + "_quota", 10.0);
-}
-
 /// Our emitters have a capacity each, so a quota that is short is shared out by their demands.
 void shareQuota(System& system, Pool& pool, const std::string& carries) {
     double quota = quotaOf(system, pool, carries);
@@ -185,6 +177,14 @@ double choosePreviewTime(const System& system) {
 }
 
 } // namespace
+
+double quotaOf(System& system, Pool& pool, const std::string& carries) {
+    Fields& fields = pool.own.fields;
+    if (carries.empty()) return fields.number("quota visual_particle_quota", system.isOgre() ? 10.0 : 500.0);
+    if (carries == "emitter")
+        return fields.number("emit_emitter_quota emitted_emitter_quota", system.isOgre() ? 3.0 : 50.0);
+    return fields.number("emitted_" + carries + "_quota", 10.0);
+}
 
 std::string System::uniqueName(const std::string& wanted) {
     std::string stem = wanted.substr(0, 60);

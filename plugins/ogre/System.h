@@ -93,7 +93,7 @@ struct System {
 osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& finder, Materials& materials,
                                            Report& report);
 
-/// The parts of that, each in a file of its own.
+/// The parts of that.
 void addStart(System& system, Stream& stream);
 void addShape(System& system, Stream& stream);
 /// Its own spawn module, or a trigger in `carrier` if that is not null.
@@ -105,6 +105,12 @@ bool addLookAffector(System& system, Stream& stream, Component& affector);
 void addRendererAndAffectors(System& system, Stream& stream);
 void addParticleObservers(System& system, Stream& stream);
 void addPoolObservers(System& system, Pool& pool);
+/// How an affector's strength goes with age.
+std::string specialisationOf(Fields& affector);
+
+/// `carries` is as in a Stream.
+double quotaOf(System& system, Pool& pool, const std::string& carries);
+
 /// The size of the texture sheet, as settings of a Flipbook.
 Settings sheetOf(System& system, Pool& pool);
 /// A model that osgDB can read in place of the `mesh_name`, or else a built-in shape after a warning.

@@ -40,6 +40,9 @@ struct Conversion {
     void set(const Settings& settings);
     void warn(const std::string& message);
 
+    /// Gives the modules from `first` on the name, and switches them by the processor's times.
+    void schedule(std::size_t first, const osgParticle::ParticleProcessor& processor, const std::string& name);
+
     const osgParticle::ParticleSystem& system;
     const osgParticle::ModularEmitter& emitter;
     const osgParticle::Particle& particle;
@@ -50,6 +53,7 @@ struct Conversion {
     osg::Matrixd systemToWorld{};
     osg::Matrixd nodeToWorld{};
     osg::Matrixd worldToUpright{}; ///< Not the identity only on a globe.
+    osg::Vec3d start{};            ///< The middle of where particles are born, in the node's coordinates.
 };
 
 /// These throw Unconvertible.

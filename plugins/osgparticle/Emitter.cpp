@@ -48,16 +48,14 @@ void convertCounter(Conversion& conversion) {
     conversion.add("Lifetime", {{"seconds", life}});
 
     double alive = rate * (reset > 0.0 ? life : std::min(life, duration));
-    const double perMetre =
+    const double perMeter =
         emitter.getNumParticlesToCreateMovementCompensationRatio() / conversion.particle.getSizeRange().minimum;
-    if (!conversion.isLocal && perMetre > 0.0 && std::isfinite(perMetre)) {
+    if (!conversion.isLocal && perMeter > 0.0 && std::isfinite(perMeter)) {
         constexpr double topSpeed = 1000.0;
-        alive += perMetre * topSpeed * life;
-        conversion.add("Distance", {{"perMetre", perMetre}, {"enabled", settings["enabled"]}})->setName("on the way");
-        if (duration < endless)
-            conversion.add(
-                "OnTime",
-                {{"seconds", emitter.getStartTime() + duration}, {"do", "disable"}, {"target", "on the way"}});
+        alive += perMeter * topSpeed * life;
+        conversion.add("Distance", {{"perMeter", perMeter}, {"enabled", settings["enabled"]}});
+        if (settings["enabled"].toFlag())
+            conversion.schedule(conversion.config.getModules().size() - 1, emitter, "on the way");
     }
     conversion.set({{"capacity", std::clamp(std::ceil(alive + rate / 30.0 + 1.0), 1.0, largestCapacity)}});
 }
@@ -76,29 +74,35 @@ void convertPolyline(Conversion& conversion, const MultiSegmentPlacer& placer) {
         side *= 1e-4F * (box.radius() + 0.1F * box.center().length());
         corners.insert(corners.end(), {from, to, to + side, from, to + side, from + side});
     }
+    if (box.valid()) conversion.start = box.center();
     if (!corners.empty()) conversion.add("MeshShape", {{"mesh", trianglesOf(corners).get()}});
     else if (box.valid()) conversion.add("PointShape", {{"center", osg::Vec3d(box.center())}});
 }
 
 void convertPlacer(Conversion& conversion, const Placer* placer, int depth) {
     constexpr int deepest = 64;
+
     if (const auto* point = exactly<PointPlacer>(placer)) {
         conversion.add("PointShape", {{"center", osg::Vec3d(point->getCenter())}});
+        conversion.start = point->getCenter();
     } else if (const auto* box = exactly<BoxPlacer>(placer)) {
         const osg::Vec3d low(box->getXRange().minimum, box->getYRange().minimum, box->getZRange().minimum);
         const osg::Vec3d size =
             osg::Vec3d(box->getXRange().maximum, box->getYRange().maximum, box->getZRange().maximum) - low;
         conversion.add("BoxShape", {{"center", low + size / 2.0 + box->getCenter()},
                                     {"size", osg::Vec3d(std::abs(size.x()), std::abs(size.y()), std::abs(size.z()))}});
+        conversion.start = low + size / 2.0 + box->getCenter();
     } else if (const auto* sector = exactly<SectorPlacer>(placer)) {
         const rangef& radius = sector->getRadiusRange();
         conversion.add("PolarShape", {{"center", osg::Vec3d(sector->getCenter())},
                                       {"radius", radius.minimum},
-                                      {"fill", radius.maximum - radius.minimum},
+                                      {"radiusSpread", radius.maximum - radius.minimum},
                                       {"turn", inDegrees(sector->getPhiRange())}});
+        conversion.start = sector->getCenter();
     } else if (const auto* segment = exactly<SegmentPlacer>(placer)) {
         conversion.add("LineShape",
                        {{"from", osg::Vec3d(segment->getVertexA())}, {"to", osg::Vec3d(segment->getVertexB())}});
+        conversion.start = segment->getControlPosition();
     } else if (const auto* polyline = exactly<MultiSegmentPlacer>(placer)) {
         convertPolyline(conversion, *polyline);
     } else if (const auto* composite = exactly<CompositePlacer>(placer); composite && depth < deepest) {
@@ -124,6 +128,7 @@ void convertShooter(Conversion& conversion) {
     for (const osg::Vec3& turn : {spin.minimum, spin.maximum, angle})
         if (turn.x() != 0.0F || turn.y() != 0.0F)
             conversion.warn("its particles turn only in their own plane, and not round X or Y");
+
     if (spin.minimum.z() != 0.0F || spin.maximum.z() != 0.0F || angle.z() != 0.0F)
         conversion.add("Spin", {{"angle", inDegrees({angle.z(), angle.z()})},
                                 {"speed", inDegrees({spin.minimum.z(), spin.maximum.z()})}});

@@ -82,7 +82,7 @@ public:
         } else {
             refuse(&_program, "program");
         }
-        schedule(first);
+        _conversion.schedule(first, _program, "program " + std::to_string(first));
     }
 
 private:
@@ -124,9 +124,7 @@ private:
         } else if (const auto* damping = exactly<DampingOperator>(each)) {
             readDamping(*damping);
         } else if (const auto* angular = exactly<AngularAccelOperator>(each)) {
-            const double gain = osg::RadiansToDegrees(angular->getAngularAcceleration().z()) *
-                                std::max(_conversion.particle.getLifeTime(), 0.0);
-            _conversion.add("Spin", {{"speed", curveOf(Scalar::Axis::Life, {{0.0, 0.0}, {1.0, gain / 2.0}})}});
+            readAngularAcceleration(angular->getAngularAcceleration());
         } else if (const auto* angularDamping = exactly<AngularDampingOperator>(each)) {
             readAngularDamping(1.0 - angularDamping->getDamping().z());
         } else if (const auto* orbit = exactly<OrbitOperator>(each)) {
@@ -163,6 +161,18 @@ private:
             60.0 * std::log(std::max(1.0 + ((kept.x() + kept.y() + kept.z()) / 3.0 - 1.0) / 60.0, 1e-3));
         if (rate > 0.0) _conversion.add("Thrust", {{"acceleration", 0.0}, {"growth", rate}});
         else _conversion.add("Drag", {{"linear", -rate}, {"hostWind", 0.0}});
+    }
+
+    void readAngularAcceleration(const osg::Vec3d& given) {
+        const osg::Vec3d acceleration =
+            osg::Matrixd::transform3x3(given, _toWorld * osg::Matrixd::inverse(_conversion.systemToWorld));
+        const double life = _conversion.particle.getLifeTime();
+        if (std::hypot(acceleration.x(), acceleration.y()) > 1e-6 * acceleration.length())
+            _conversion.warn("its AngularAccelOperator turns particles only in their own plane, and not round X or Y");
+        if (life <= 0.0)
+            return _conversion.warn("its AngularAccelOperator is skipped, because its particles never die");
+        const double gain = osg::RadiansToDegrees(acceleration.z()) * life;
+        _conversion.add("Spin", {{"speed", curveOf(Scalar::Axis::Life, {{0.0, 0.0}, {1.0, gain / 2.0}})}});
     }
 
     /// A speed of turning is a random range or a curve, and cannot be both.
@@ -206,7 +216,7 @@ private:
         if (bounce.getCutoff() > 0.0F) _conversion.warn("the cutoff of its BounceOperator is not used");
         Settings settings{{"bounce", bounce.getResilience()}, {"slide", 1.0 - bounce.getFriction()}};
         // Our shapes have one side, which is where the particles start.
-        const osg::Vec3d start = _conversion.emitter.getPlacer()->getControlPosition();
+        const osg::Vec3d start = _conversion.start;
         if (domain.type == Domain::PLANE_DOMAIN) {
             const auto [center, normal] = planeOf(domain);
             settings.insert({{"center", center}, {"normal", (start - center) * normal < 0.0 ? -normal : normal}});
@@ -237,39 +247,19 @@ private:
             _conversion.add("KillPlane", {{"center", center}, {"normal", killsInside ? -normal : normal}});
         } else if (isByPlace && domain.type == Domain::SPHERE_DOMAIN) {
             _conversion.add("KillSphere",
-                            {{"center", placeOf(domain.v1)}, {"radius", lengthOf(domain.r1)}, {"where", where}});
+                            {{"center", placeOf(domain.v1)}, {"radius", lengthOf(domain.r1)}, {"side", where}});
         } else if (isByPlace && domain.type == Domain::BOX_DOMAIN) {
             osg::BoundingBoxd box;
             for (const osg::Vec3& corner : {domain.v1, domain.v2}) box.expandBy(placeOf(corner));
-            _conversion.add("KillBox", {{"center", box.center()}, {"size", box._max - box._min}, {"where", where}});
+            _conversion.add("KillBox", {{"center", box.center()}, {"size", box._max - box._min}, {"side", where}});
         } else if (isByPlace && killsInside &&
                    (domain.type == Domain::TRI_DOMAIN || domain.type == Domain::RECT_DOMAIN ||
                     domain.type == Domain::DISK_DOMAIN)) {
-            addSurface(domain, {{"response", "die"}});
+            addSurface(domain, {{"response", "kill"}});
         } else {
             _conversion.warn("a domain of its SinkOperator is skipped; supported: planes, spheres, boxes and surfaces "
                              "for places, and a sphere round 0 for velocities");
         }
-    }
-
-    /// Switches the modules from `first` on by the program's times.
-    void schedule(std::size_t first) {
-        const EmitterConfig::Modules modules = _conversion.config.getModules();
-        const double start = _program.getStartTime();
-        if (first == modules.size() || (_program.isEndless() && start <= 0.0)) return;
-        const std::string name = "program " + std::to_string(first);
-        for (std::size_t index = first; index < modules.size(); ++index) {
-            modules[index]->setName(name);
-            modules[index]->set("enabled", false);
-        }
-        const double reset = std::max(_program.getResetTime(), 0.0);
-        const double end =
-            std::min(_program.isEndless() ? endless : start + _program.getLifeTime(), reset > 0.0 ? reset : endless);
-        if (end < endless)
-            _conversion.add("OnTime", {{"seconds", end}, {"interval", reset}, {"do", "disable"}, {"target", name}});
-        if (start < end)
-            _conversion.add(
-                "OnTime", {{"seconds", std::max(start, 0.0)}, {"interval", reset}, {"do", "enable"}, {"target", name}});
     }
 
     Conversion& _conversion;

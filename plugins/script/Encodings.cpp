@@ -3,6 +3,7 @@
 #include <osgDB/fstream>
 
 #include <array>
+#include <cerrno>
 #include <filesystem>
 
 namespace osgParticleLesson::importers {

@@ -1,6 +1,6 @@
 #include "script/Fields.h"
 
-#include "common/Building.h"
+#include "common/Text.h"
 
 #include <charconv>
 #include <cmath>

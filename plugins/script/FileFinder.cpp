@@ -1,6 +1,6 @@
 #include "script/FileFinder.h"
 
-#include "common/Building.h"
+#include "common/Text.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
@@ -9,6 +9,7 @@
 #include <deque>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 namespace osgParticleLesson::importers {
 

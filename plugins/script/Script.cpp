@@ -1,6 +1,6 @@
 #include "script/Script.h"
 
-#include "common/Building.h"
+#include "common/Text.h"
 #include "script/Encodings.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "script/Statement.h"
 
-#include "common/Building.h"
+#include "common/Text.h"
 
 #include <algorithm>
 #include <utility>

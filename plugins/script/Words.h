@@ -20,7 +20,4 @@ struct Word {
 /// Leaves out comments. Throws Refusal.
 std::vector<Word> splitIntoWords(std::string_view text, const Place& file, Report& report);
 
-/// Whether `word` is one of the words of `list`, which has spaces between them.
-bool isAmong(std::string_view word, std::string_view list);
-
 } // namespace osgParticleLesson::importers

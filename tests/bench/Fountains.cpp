@@ -133,6 +133,17 @@ Fountain ourFountain(int alive) {
     return {node, positionsOf(node)};
 }
 
+FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&)) {
+    return [change](int alive) {
+        Fountain fountain = ourFountain(alive);
+        auto& node = fountain.ours();
+        node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
+        change(*node.getEffect()->getEmitters()[0]);
+        node.setEffect(node.getEffect());
+        return fountain;
+    };
+}
+
 Fountain osgParticleFountain(int alive) {
     const osg::ref_ptr system = new osgParticle::ParticleSystem;
     system->setStateSet(sharedState());

@@ -10,6 +10,8 @@
 namespace bench {
 
 struct Fountain {
+    osgParticleLesson::ParticleNode& ours() const { return dynamic_cast<osgParticleLesson::ParticleNode&>(*node); }
+
     osg::ref_ptr<osg::Node> node;
     std::function<std::vector<osg::Vec3>()> positions;
 };
@@ -20,6 +22,9 @@ std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgPartic
 
 /// Loads one of data/bench/. Fountains of one size share their effect.
 Fountain ourFountain(int alive);
+
+/// Our fountain, with its emitter changed.
+FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&));
 
 Fountain osgParticleFountain(int alive);
 

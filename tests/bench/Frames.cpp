@@ -14,18 +14,6 @@ namespace bench {
 
 namespace {
 
-/// Our fountain, with its emitter changed.
-FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&)) {
-    return [change](int alive) {
-        Fountain fountain = ourFountain(alive);
-        auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
-        node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
-        change(*node.getEffect()->getEmitters()[0]);
-        node.setEffect(node.getEffect());
-        return fountain;
-    };
-}
-
 void compareWholeFrames(const char* measure, int alive, const FountainMaker& makeOurs, const char* peer,
                         const FountainMaker& makePeer, const char* target) {
     Stage ours(makeOurs, alive);
@@ -90,7 +78,7 @@ void compareFrames() {
 void measureGpuStep() {
     constexpr GLenum timeElapsed = 0x88BF;
     const Fountain fountain = ourFountain(1000000);
-    auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
+    auto& node = fountain.ours();
     node.setBackend(osgParticleLesson::ParticleNode::Backend::Gpu);
     node.seek(2.0);
     particleTools::Offscreen offscreen(1, 1);

@@ -6,7 +6,7 @@
 namespace bench {
 namespace {
 
-const osgParticleLesson::SceneView view{{0, -20, 2}, {0, 0, 2}};
+const osgParticleLesson::PreferredView view{{0, -20, 2}, {0, 0, 2}};
 
 } // namespace
 

@@ -22,7 +22,7 @@ public:
 
     void verify() const;
 
-    /// The mean of the last whole frame's colour channels, from 0 to 255.
+    /// Draws one more frame, and gives the mean of its colour channels, from 0 to 255.
     double light();
 
     osg::Group& root() { return *_root; }

@@ -53,7 +53,7 @@ void compareNodes() { compareUpdates("1,000 nodes of 100", 100, 1000, "8×", "")
 
 void compareWithFusedLoop() {
     Simulation::setMaxThreads(1);
-    Simulation ours(static_cast<osgParticleLesson::ParticleNode&>(*ourFountain(100000).node).getEffect());
+    Simulation ours(ourFountain(100000).ours().getEffect());
     FusedLoop limit(100000);
     int steps = 0;
     const std::vector<std::function<void()>> both{[&] { ours.advanceTo(++steps / 60.0); }, [&] { limit.step(); }};
@@ -105,14 +105,13 @@ void compareConverted() {
 void compareTerrains() {
     const auto onHills = [](int cells) {
         return [cells](int alive) {
-            Fountain fountain = ourFountain(alive);
-            auto& node = static_cast<osgParticleLesson::ParticleNode&>(*fountain.node);
-            node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
-            node.getEffect()->getEmitters()[0]->addModule("MeshCollider", {{"node", "hills"}});
+            Fountain fountain = ourFountainWith([](osgParticleLesson::EmitterConfig& emitter) {
+                emitter.addModule("MeshCollider", {{"node", "hills"}});
+            })(alive);
             const osg::ref_ptr<osg::Geometry> hills =
                 tests::terrain(cells, 30.0F, [](float x, float y) { return 0.4F * std::sin(x) * std::sin(y) - 0.1F; });
             hills->setName("hills");
-            node.addChild(hills);
+            fountain.ours().addChild(hills);
             return fountain;
         };
     };
@@ -120,7 +119,7 @@ void compareTerrains() {
     Stage small(onHills(22), 100000);
     const std::vector<double> times = race({[&] { large.updateAndCull(); }, [&] { small.updateAndCull(); }}, 8, 20);
     for (Stage* stage : {&large, &small})
-        if (osgParticleLesson::findParticleNodes(stage->root())[0]->getSimulation().getCollisionCount() < 50000)
+        if (osgParticleLesson::findParticleNodes(stage->root())[0]->getSimulation().getHitCount() < 50000)
             throw std::runtime_error("the fountain misses the terrain");
     printCost("update + cull, 100,000 on 1,000,000 triangles", "ours on 1,000", times, "3× at most");
 }

@@ -30,7 +30,7 @@ struct CountingDraw : osg::Drawable::DrawCallback {
 void compareCreation() {
     constexpr int nodes = 1000;
     const Fountain loaded = ourFountain(100);
-    osgParticleLesson::Effect* const effect = static_cast<osgParticleLesson::ParticleNode&>(*loaded.node).getEffect();
+    osgParticleLesson::Effect* const effect = loaded.ours().getEffect();
     const auto many = [](const std::function<osg::ref_ptr<osg::Node>()>& make) {
         return [make] {
             std::vector<osg::ref_ptr<osg::Node>> made(nodes);
@@ -79,7 +79,7 @@ void measureLoading() {
 void measureIdling() {
     const auto stopped = [](int alive) {
         Fountain fountain = ourFountain(alive);
-        static_cast<osgParticleLesson::ParticleNode&>(*fountain.node).stop();
+        fountain.ours().stop();
         return fountain;
     };
     const auto bare = [](int) {
@@ -102,8 +102,7 @@ void measureMemory() {
                 static_cast<double>(heap::bytesInUse() - before) / alive);
 
     const Fountain roomy = ourFountain(100);
-    const osg::ref_ptr effect = osg::clone(static_cast<osgParticleLesson::ParticleNode&>(*roomy.node).getEffect(),
-                                           osg::CopyOp::DEEP_COPY_OBJECTS);
+    const osg::ref_ptr effect = osg::clone(roomy.ours().getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS);
     effect->getEmitters()[0]->set("capacity", 1 << 24);
     const osg::ref_ptr first = new osgParticleLesson::ParticleNode(effect);
     const std::int64_t compiled = heap::bytesInUse();

@@ -3,6 +3,7 @@
 #include "Rows.h"
 #include "Stage.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <thread>
 
@@ -43,10 +44,17 @@ int main(int argc, char** argv) try {
         {"seek", measureSeeking},       {"gpu", measureGpuStep},
         {"memory", measureMemory},      {"allocations", measureAllocations},
         {"presets", measurePresets}};
+    const auto isWanted = [&](const auto& group) { return argc < 2 || group.first.find(argv[1]) != std::string::npos; };
+    if (std::none_of(groups.begin(), groups.end(), isWanted)) {
+        std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", argv[1]);
+        for (const auto& group : groups) std::fprintf(stderr, " %s", group.first.c_str());
+        std::fprintf(stderr, "\n");
+        return 2;
+    }
     std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",
                 std::thread::hardware_concurrency(), rendererName().c_str());
-    for (const auto& [name, measure] : groups) {
-        if (argc < 2 || name.find(argv[1]) != std::string::npos) measure();
+    for (const auto& group : groups) {
+        if (isWanted(group)) group.second();
         std::fflush(stdout);
     }
     return 0;

@@ -6,13 +6,14 @@
 
 #include <osgDB/Registry>
 
+#include <osgParticleLesson/experimental/Plugins.h>
 #include <sstream>
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const osgParticleLesson::OsgParticleConverter linksTheImporters;
     osgParticleLesson::Diagnostics diagnostics;
     const osg::ref_ptr options = new osgDB::Options("allSystems");
-    options->setPluginData(osgParticleLesson::diagnosticsKey, &diagnostics);
+    options->setPluginData(osgParticleLesson::experimental::diagnosticsKey, &diagnostics);
     std::istringstream text({data, size});
     osgDB::ReaderWriter::ReadResult result =
         osgDB::Registry::instance()->getReaderWriterForExtension("particle")->readNode(text, options);

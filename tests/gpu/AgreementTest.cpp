@@ -35,7 +35,7 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
     GpuRun cpu(scene(), profile, Backend::Cpu, 64);
     expectTwins(gpu.at(1.5).getParticles(), cpu.at(1.5).getParticles());
     EXPECT_EQ(gpu.node->getSimulation().getBornCount(), cpu.node->getSimulation().getBornCount());
-    EXPECT_EQ(gpu.node->getSimulation().getCollisionCount(), cpu.node->getSimulation().getCollisionCount());
+    EXPECT_EQ(gpu.node->getSimulation().getHitCount(), cpu.node->getSimulation().getHitCount());
     EXPECT_NEAR(Light(*gpu.capture(1.5)).total / Light(*cpu.capture(1.5)).total, 1.0, 0.02);
 }
 
@@ -135,7 +135,7 @@ TEST_P(Agreement, NothingTunnels) {
             node->addChild(terrain(20, 20.0F));
             node->getChild(1)->setName("mesh");
             GpuRun run(node, GetParam());
-            EXPECT_EQ(run.at(0.2).getCollisionCount(), 10000U);
+            EXPECT_EQ(run.at(0.2).getHitCount(), 10000U);
             for (const Particle& particle : node->getSimulation().getParticles())
                 ASSERT_GT(particle.position.z(), 0.0) << start << collider;
         }

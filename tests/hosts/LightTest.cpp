@@ -20,7 +20,7 @@ TEST_P(Air, ACoreContextGivesTheSamePicture) {
         const osg::ref_ptr fog = new osg::Fog;
         fog->setDensity(0.01F);
         setFog(*host.root->getOrCreateStateSet(), fog);
-        copySceneDepth(*host.root->getStateSet());
+        setCopiesSceneDepth(*host.root->getStateSet(), true);
         return host.capture(0.0);
     };
     const osg::ref_ptr<osg::Image> core = picture(Profile::Core);
@@ -126,7 +126,7 @@ TEST_P(Air, SoftParticlesFadeIntoAWall) {
         osg::StateSet& stateSet = *host.mover->getOrCreateStateSet();
         host.moveTo({0, -0.5, 0});
         EXPECT_EQ(host.middle().x(), 1.0);
-        copySceneDepth(stateSet);
+        setCopiesSceneDepth(stateSet, true);
         if (source == "logarithmic") {
             drawWithLogarithmicDepth(*wall);
             setShaderHook(stateSet, logarithmicDepth(1e8));

@@ -25,12 +25,12 @@ TEST_P(Place, ASlowParticleKeepsItsMillimetreOnAGlobeEvenAfterALongFlight) {
             host.moveTo(start - osg::Vec3d(0, flown * std::max(9 - second, 0) / 9.0, 0));
             host.viewer().frame(second);
         }
-        const double pixelsPerMetre = 50.0 / (2.0 * std::tan(osg::DegreesToRadians(5.0)));
+        const double pixelsPerMeter = 50.0 / (2.0 * std::tan(osg::DegreesToRadians(5.0)));
         for (int step = 6; step <= 600; step += 6) {
             const double age = step / 60.0;
             host.moveTo(start + osg::Vec3d(0, flown * age / 10.0, 0));
             const Light light(*host.capture(10.0 + age));
-            ASSERT_NEAR(light.center.x(), 50.0 + 0.01 * age * pixelsPerMetre, 0.25) << age;
+            ASSERT_NEAR(light.center.x(), 50.0 + 0.01 * age * pixelsPerMeter, 0.25) << age;
             ASSERT_NEAR(light.center.y(), 50.0, 0.25);
             ASSERT_TRUE(isNear(host.particles().at(0).position, start + osg::Vec3d(0.01 * age, 0, 0), 1e-3));
         }
@@ -83,7 +83,7 @@ TEST_P(Place, GravityAndWindFollowTheEllipsoid) {
 TEST_P(Place, ParticlesRestWhereTheyWereBornOrInheritTheEmittersVelocity) {
     for (const double share : {0.0, 0.5}) {
         Hosted host(
-            nodeOf("space world; capacity 300; Rate { perSecond 50 }; Lifetime { seconds 5 }; Inherit { velocity " +
+            nodeOf("space world; capacity 300; Rate { perSecond 50 }; Lifetime { seconds 5 }; Inherit { share " +
                    std::to_string(share) + " }"),
             GetParam());
         for (int frame = 0; frame <= 100; ++frame) {
@@ -98,8 +98,8 @@ TEST_P(Place, ParticlesRestWhereTheyWereBornOrInheritTheEmittersVelocity) {
     }
 }
 
-TEST_P(Place, BirthsPerMetreAreEvenAtAnySpeedAndEndWhenItRests) {
-    Hosted host(nodeOf("space world; capacity 500; Distance { perMetre 4 }; Lifetime { seconds 9 }"), GetParam());
+TEST_P(Place, BirthsPerMeterAreEvenAtAnySpeedAndEndWhenItRests) {
+    Hosted host(nodeOf("space world; capacity 500; Distance { perMeter 4 }; Lifetime { seconds 9 }"), GetParam());
     for (int frame = 0; frame <= 120; ++frame) {
         host.moveTo({std::min(10.0 * std::pow(frame / 40.0, 2.0), 40.0), 0, 0});
         host.viewer().frame(frame / 40.0);

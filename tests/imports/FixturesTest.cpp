@@ -20,7 +20,8 @@ std::multiset<std::string> linesOf(const std::string& text) {
 }
 
 TEST(Version1, OpensWholeInEveryEncoding) {
-    for (const std::string name : {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt"}) {
+    for (const std::string name :
+         {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt", "hooked.osgt", "hooked.osgb"}) {
         const LoadResult loaded = loadFile(version1 + name);
         ASSERT_EQ(toString(loaded.diagnostics), "");
         const TemporaryFolder folder;
@@ -44,21 +45,7 @@ void expectErrorOrEffect(const std::string& path) {
     }
 }
 
-TEST(ShippedFiles, CutShortAtALineGiveAnErrorOrAnEffect) {
-    // The scenes have 33,000 lines of vertices, which only a thorough run cuts one by one.
-    const std::size_t strideInScenes = std::getenv("OSGPARTICLELESSON_THOROUGH") ? 1 : 211;
-    const TemporaryFolder folder;
-    for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(dataPath(""))) {
-        const std::string extension = entry.path().extension().string();
-        if (extension != ".osgt" && extension != ".particle") continue;
-        const std::string text = readText(entry.path().string());
-        std::size_t line = 0;
-        for (std::size_t end = 0; (end = text.find('\n', end + 1)) != std::string::npos;)
-            if (++line % (text.size() > 50000 ? strideInScenes : 1) == 0)
-                ASSERT_NO_FATAL_FAILURE(expectErrorOrEffect(folder.write("cut" + extension, text.substr(0, end + 1))))
-                    << entry.path() << line;
-    }
-}
+TEST(ShippedFiles, CutShortAtALineGiveAnErrorOrAnEffect) { forEachCutFile(TemporaryFolder(), expectErrorOrEffect); }
 
 TEST(Findings, OfTheFuzzersGiveAnErrorOrAnEffect) {
     for (const char* folder : {SOURCE_DIR "/tests/fixtures/findings", SOURCE_DIR "/tests/fuzz/seeds"})

@@ -7,6 +7,8 @@
 #include <osg/Texture2D>
 
 #include <osgParticle/AccelOperator>
+#include <osgParticle/AngularAccelOperator>
+#include <osgParticle/AngularDampingOperator>
 #include <osgParticle/BounceOperator>
 #include <osgParticle/BoxPlacer>
 #include <osgParticle/CompositePlacer>
@@ -250,6 +252,12 @@ const std::vector<Change> changes{{"Box", [](Jet& jet) { jet.place<op::BoxPlacer
                                        bounce.setResilience(0.7F);
                                        bounce.setFriction(0.4F);
                                    }},
+                                  {"BounceFromAbove",
+                                   [](Jet& jet) {
+                                       jet.place<op::BoxPlacer>().setZRange(10.0F, 11.0F);
+                                       jet.shooter().setThetaRange(2.6F, 3.1F);
+                                       jet.add<op::BounceOperator>().addPlaneDomain(osg::Plane(0, 0, 1, -5));
+                                   }},
                                   {"BounceDisk",
                                    [](Jet& jet) {
                                        auto& bounce = jet.add<op::BounceOperator>();
@@ -309,18 +317,25 @@ TEST(ConvertedPicture, KeepsTheTextureBlendingAndTheRestOfTheModel) {
     for (int texel = 0; texel < 256; ++texel)
         sprite->setColor(texel < 128 ? osg::Vec4(1, 0.2F, 0, 0.2F) : osg::Vec4(0, 0.4F, 1, 0.6F), texel % 16,
                          texel / 16);
-    for (const bool adds : {true, false}) {
+    for (const std::string way : {"adds", "covers", "turns", "spins", "spins fixed"}) {
         const auto build = [&] {
             Jet jet;
+            if (way.find("spins") == 0) jet.shooter().setInitialRotationalSpeedRange({0, 0, 1}, {0, 0, 1});
+            if (way == "spins fixed") {
+                jet.system->setParticleAlignment(op::ParticleSystem::FIXED);
+                jet.system->setAlignVectors({1, 0, 0}, {0, 1, 0});
+            }
+            if (way == "turns") jet.add<op::AngularAccelOperator>().setAngularAcceleration({0, 0, 1.5F});
             jet.counter->setRateRange(60.0F, 60.0F);
             jet.shooter().setThetaRange(1.0F, 1.0F);
             jet.shooter().setPhiRange(0.0F, 0.0F);
             jet.shooter().setInitialSpeedRange(2.0F, 2.0F);
-            jet.system->setDefaultAttributes("", adds);
+            jet.system->setDefaultAttributes("", way != "covers");
             jet.system->getStateSet()->setTextureAttributeAndModes(0, new osg::Texture2D(sprite));
             jet.system->getDefaultParticleTemplate().setSizeRange({0.3F, 0.9F});
             jet.system->getDefaultParticleTemplate().setAlphaRange({0.3F, 0.05F});
             jet.root->setMatrix(osg::Matrixd::scale(1.5, 1.5, 1.5) * osg::Matrixd::translate(-2, 0, -1));
+            if (way == "spins fixed") jet.root->preMult(osg::Matrixd::rotate(1.0, osg::X_AXIS));
             jet.root->addChild(osg::createTexturedQuadGeometry({-2, 1, -2}, {1, 0, 0}, {0, 0, 1}));
             return jet.root;
         };
@@ -334,7 +349,7 @@ TEST(ConvertedPicture, KeepsTheTextureBlendingAndTheRestOfTheModel) {
         for (int pixel = 0; pixel < 10000; ++pixel)
             difference +=
                 (pixelAt(*ours, pixel % 100, pixel / 100) - pixelAt(*theirs, pixel % 100, pixel / 100)).length();
-        EXPECT_LT(difference, 0.05 * Light(*theirs).total) << adds;
+        EXPECT_LT(difference, 0.05 * Light(*theirs).total) << way;
     }
 }
 
@@ -363,6 +378,31 @@ TEST(Converter, LeavesASystemWithAUsersSubclassAsItIs) {
         convert(*jet.root),
         HasSubstr("warning: system 'mine': it is left as it is, because its operator is a class of the program's own"));
     EXPECT_NEAR(play(*jet.root, {0.5, 1.0})[1].theirs.size(), 1000, 50);
+}
+
+TEST(Converter, SaysWhatItCannotKeepOfATurn) {
+    Jet jet;
+    jet.add<op::AngularAccelOperator>().setAngularAcceleration({1, 0, 1});
+    jet.add<op::AngularDampingOperator>().setDamping(0.5F);
+    EXPECT_THAT(convert(*jet.root), testing::AllOf(HasSubstr("not round X or Y"), HasSubstr("slower spin")));
+}
+
+TEST(Converter, BirthsOnTheWayKeepTheEmittersTimes) {
+    Jet jet;
+    jet.counter->setRateRange(0.0F, 0.0F);
+    jet.emitter->setNumParticlesToCreateMovementCompensationRatio(1.0F);
+    jet.emitter->setEndless(false);
+    jet.emitter->setStartTime(1.0);
+    jet.emitter->setLifeTime(0.5);
+    jet.emitter->setResetTime(2.0);
+    convert(*jet.root);
+    Simulation simulation(findParticleNodes(*jet.root).at(0)->getEffect());
+    // It flies 10 m/s, and leaves a particle every 0.2 m.
+    for (const auto& [time, born] : std::map<double, int>{{0.0, 0}, {0.9, 0}, {2.9, 25}, {3.9, 50}}) {
+        simulation.setPlacement(osg::Matrixd::translate(10.0 * time, 0, 0));
+        simulation.advanceTo(time);
+        EXPECT_NEAR(simulation.getBornCount(), born, 1) << time;
+    }
 }
 
 } // namespace

@@ -147,6 +147,17 @@ TEST_F(Corpus, EveryUniverseScriptRunsAndMostNeedOnlyTheirMaterials) {
     EXPECT_GE(clean, 37);
 }
 
+TEST(Universe, AnExcludedEmitterIsAsWithNoAffector) {
+    const auto saved = [](const std::string& affector) {
+        const TemporaryFolder folder;
+        saveFile(*importClean("system S { technique T {\nrenderer Box { }\n" + shot + affector + "\n} }"),
+                 folder / "e.osgt");
+        return readText(folder / "e.osgt");
+    };
+    EXPECT_EQ(saved("affector GeometryRotator { exclude_emitter Gun }"), saved(""));
+    EXPECT_NE(saved("affector GeometryRotator { }"), saved(""));
+}
+
 } // namespace
 
 } // namespace tests

@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
         viewer.setThreadingModel(osgViewer::Viewer::SingleThreaded);
         viewer.setUpViewInWindow(0, 0, 200, 200);
         viewer.setSceneData(scene);
-        const osgParticleLesson::SceneView view = osgParticleLesson::findView(*scene);
+        const osgParticleLesson::PreferredView view = osgParticleLesson::findView(*scene);
         const osg::ref_ptr picture = new osg::Image;
         picture->allocateImage(200, 200, 1, GL_RGB, GL_UNSIGNED_BYTE);
         viewer.getCamera()->setViewMatrixAsLookAt(view.eye, view.target, view.up);

@@ -43,7 +43,7 @@ private:
         const double b = between(a, high);
         Scalar scalar = a;
         switch (static_cast<PropertyInfo::Variation>(below(static_cast<std::size_t>(info.variation) + 1))) {
-        case PropertyInfo::Variation::None: break;
+        case PropertyInfo::Variation::Fixed: break;
         case PropertyInfo::Variation::Parameters: scalar.factor = a / 2.0 >= info.minimum ? "gain" : ""; break;
         case PropertyInfo::Variation::Time: scalar = Scalar::curve(Scalar::Axis::Time, {{0.1, b}, {0.7, a}}); break;
         case PropertyInfo::Variation::Birth: scalar = Scalar::random(a, b); break;

@@ -28,6 +28,22 @@ std::string readText(const std::string& path) {
 
 std::string dataPath(const std::string& name) { return SOURCE_DIR "/data/" + name; }
 
+void forEachCutFile(const TemporaryFolder& folder, const std::function<void(const std::string& path)>& visit) {
+    const std::size_t strideInScenes = std::getenv("OSGPARTICLELESSON_THOROUGH") ? 1 : 211;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(dataPath(""))) {
+        const std::string extension = entry.path().extension().string();
+        if (extension != ".osgt" && extension != ".particle") continue;
+        const std::size_t stride = entry.path().parent_path().filename() == "scenes" ? strideInScenes : 1;
+        const std::string text = readText(entry.path().string());
+        std::size_t line = 0;
+        for (std::size_t end = 0; (end = text.find('\n', end + 1)) != std::string::npos;) {
+            if (++line % stride != 0) continue;
+            SCOPED_TRACE(entry.path().string() + ":" + std::to_string(line));
+            ASSERT_NO_FATAL_FAILURE(visit(folder.write("cut" + extension, text.substr(0, end + 1))));
+        }
+    }
+}
+
 std::string effectFile(const std::string& body) {
     return "#Ascii Object\n#Version 161\n#Generator OpenSceneGraph 3.6.5\n\nosgParticleLesson::Effect {\nUniqueID "
            "1\nFormatVersion 1\n" +

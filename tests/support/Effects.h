@@ -30,6 +30,10 @@ private:
 std::string readText(const std::string& path);
 std::string dataPath(const std::string& name);
 
+/// Writes every shipped text file cut short at every line, and visits each. The scenes have 33,000 lines of vertices,
+/// which are cut one by one only if OSGPARTICLELESSON_THOROUGH is set.
+void forEachCutFile(const TemporaryFolder& folder, const std::function<void(const std::string& path)>& visit);
+
 /// A whole .osgt file, in which `body` starts on line 8.
 std::string effectFile(const std::string& body);
 

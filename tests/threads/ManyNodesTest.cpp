@@ -28,7 +28,7 @@ struct Meddler : osg::Callback {
 struct OwnTransform : osg::Transform {
     bool computeLocalToWorldMatrix(osg::Matrix& matrix, osg::NodeVisitor* /*visitor*/) const override {
         EXPECT_EQ(std::this_thread::get_id(), maker);
-        matrix.preMultTranslate({1, 2, 3});
+        matrix.preMultTranslate(osg::Vec3d(1, 2, 3));
         return true;
     }
 
@@ -49,6 +49,7 @@ public:
         stamp->setFrameNumber(frame);
         stamp->setSimulationTime(frame * 0.021);
         for (const auto& mover : _movers) mover->postMult(osg::Matrix::rotate(0.1, osg::X_AXIS));
+        for (std::size_t index = 0; frame == 15 && index < _nodes.size(); index += 3) _nodes[index]->setStartTime(0.3);
         visitor.setFrameStamp(stamp);
         _root->accept(visitor);
         for (const auto& node : _nodes)

@@ -47,7 +47,8 @@ TEST(Examples, TheReadmesCodeRuns) {
 }
 
 TEST(Examples, TheClientOfTheFirstReleaseRuns) {
-    const Outcome outcome = runScript(TemporaryFolder(), "'" BUILD_DIR "/tests/client'");
+    // GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
+    const Outcome outcome = runScript(TemporaryFolder(), "ASAN_OPTIONS=detect_leaks=0 '" BUILD_DIR "/tests/client'");
     EXPECT_EQ(outcome.status, 0) << outcome.error;
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
+#include <osgParticleLesson/Scene.h>
 
 namespace tests {
 namespace {
@@ -205,6 +206,21 @@ TEST_F(ParticleTool, TakesScriptsAndOsgParticleScenes) {
     EXPECT_THAT(readText(folder / "jet.osgt"), testing::Not(HasSubstr("osgParticle::")));
     EXPECT_EQ(run("jet.osgt --time 1")["count"], 50);
     EXPECT_EQ(tool("check '" SOURCE_DIR "/tests/fixtures/osgparticle.osg'").out, "Jet\n");
+}
+
+TEST_F(ParticleTool, ConvertKeepsEverySystemOfTheName) {
+    ASSERT_EQ(tool("convert scenes/lorry.osgt fires.osgt --system Fire").status, 0);
+    EXPECT_EQ(findParticleNodes(*makeNode(loadFile(folder / "fires.osgt").object)).size(), 3U);
+}
+
+TEST_F(ParticleTool, NumbersAreDecimalAndADumpCannotReplaceAnEffect) {
+    const std::string text = effectFile("emitter { Rate; BoxShape }");
+    folder.write("e.osgt", text);
+    EXPECT_EQ(run("e.osgt --time 1 --seed 010"), run("e.osgt --time 1 --seed 10"));
+    EXPECT_EQ(run("e.osgt --time 1 --seed 0")["exact"], true);
+    EXPECT_EQ(tool("run e.osgt --time 1 --seed 0x10").status, 2);
+    EXPECT_EQ(tool("run e.osgt --time 1 --dump e.osgt").status, 2);
+    EXPECT_EQ(readText(folder / "e.osgt"), text);
 }
 
 } // namespace

@@ -38,7 +38,7 @@ TEST(Tunnelling, NothingPassesAThinBoxOrAFlatMesh) {
             ASSERT_EQ(particles.size(), 10000U);
             for (const Particle& particle : particles)
                 ASSERT_TRUE(particle.position.z() > 0.0 && particle.velocity.z() > 140.0F) << collider;
-            EXPECT_EQ(rig.getCollisionCount(), 10000U) << collider;
+            EXPECT_EQ(rig.getHitCount(), 10000U) << collider;
         }
     }
 }
@@ -118,7 +118,7 @@ TEST(Response, TheNearestOfSeveralIsHitAndOneStepHoldsSeveralBounces) {
     const osg::ref_ptr layers = new osg::Group;
     for (const float height : {-3.0F, -1.0F, -2.0F, 1.0F})
         layers->addChild(terrain(1, 9.0F, [=](float, float) { return height; }));
-    Rig rig("Burst { count 1 }; BoxVelocity { velocity 0 0 -5.5 }; PlaneCollider { center 0 0 -1.5; response die }; "
+    Rig rig("Burst { count 1 }; BoxVelocity { velocity 0 0 -5.5 }; PlaneCollider { center 0 0 -1.5; response kill }; "
             "MeshCollider { node mesh; bounce 1 }",
             layers, "1");
     const Particle particle = rig.at(1.0).at(0);
@@ -130,11 +130,11 @@ TEST(Response, SticksDiesOrSlidesWithoutFurtherHits) {
     const std::string drop =
         "Burst { count 1 }; PointShape { center 0 0 1 }; Acceleration; PlaneCollider { normal 1 0 1; ";
     EXPECT_TRUE(isNear(Rig(drop + "response stick }").at(9.0)[0].position, {}, 1e-3));
-    EXPECT_TRUE(Rig(drop + "response die }").at(1.0).empty());
+    EXPECT_TRUE(Rig(drop + "response kill }").at(1.0).empty());
     Rig slope(drop + "bounce 0 }");
     const Particle sliding = slope.at(3.0)[0];
     EXPECT_NEAR(sliding.position.x(), 9.81 / 2.0 * 9.0 / 2.0 - 0.5, 0.05);
-    EXPECT_EQ(slope.getCollisionCount(), 1U);
+    EXPECT_EQ(slope.getHitCount(), 1U);
 }
 
 TEST(MovingColliders, SweepUpAndCarryParticlesInEitherSpace) {
@@ -179,15 +179,15 @@ TEST(Response, ParticlesBornOnASurfaceStayOnItAndComeToRest) {
                     " bounce 0.9; path mirror; stopsEmitter true }",
                 terrain(2, 40.0F));
         rig.advanceTo(9.0);
-        const std::uint64_t hits = rig.getCollisionCount();
+        const std::uint64_t hits = rig.getHitCount();
         for (const Particle& particle : rig.at(10.0)) ASSERT_NEAR(particle.position.z(), 0.001, 0.001) << collider;
-        EXPECT_EQ(rig.getCollisionCount(), hits) << collider;
+        EXPECT_EQ(rig.getHitCount(), hits) << collider;
     }
 }
 
 TEST(Response, AStoppedEmitterStaysStoppedAfterAFarSeek) {
     Rig rig("capacity 1000000; Rate { perSecond 500 }; PointShape { center 0 0 1 }; Acceleration; PlaneCollider { "
-            "response die; stopsEmitter true }");
+            "response kill; stopsEmitter true }");
     rig.seek(1e5);
     EXPECT_FALSE(rig.isExact());
     EXPECT_EQ(rig.getCount(), 0U);
@@ -201,7 +201,7 @@ TEST(MeshColliders, GiveOneHashOnAnyThreadsAndInstructionSet) {
                 "9 }; Acceleration; MeshCollider { node mesh }; SphereCollider",
                 hills);
         rig.advanceTo(0.3);
-        EXPECT_GT(rig.getCollisionCount(), 100U);
+        EXPECT_GT(rig.getHitCount(), 100U);
         return rig.getHash();
     };
     std::set<std::uint64_t> hashes;
@@ -231,7 +231,7 @@ TEST(MeshColliders, FlawsGiveAWarningThatNamesThem) {
     const auto warningsFor = [](const osg::ref_ptr<osg::Node>& geometry, std::uint64_t hits) {
         Rig rig(hail + "MeshCollider { node mesh }", geometry);
         rig.advanceTo(0.1);
-        EXPECT_EQ(rig.getCollisionCount(), hits);
+        EXPECT_EQ(rig.getHitCount(), hits);
         return toString(rig.getDiagnostics());
     };
     EXPECT_EQ(warningsFor(nullptr, 0), "warning: collider 'mesh': no node has that name, so nothing hits it");

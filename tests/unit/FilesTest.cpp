@@ -7,6 +7,7 @@
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
 #include <osgDB/WriteFile>
+#include <osgParticleLesson/Surroundings.h>
 
 namespace tests {
 namespace {
@@ -132,6 +133,22 @@ TEST(Text, IsShortAndLeavesDefaultsOut) {
     const std::string text = readText(folder / "saved.osgt");
     EXPECT_LE(std::count(text.begin(), text.end(), '\n'), 50);
     EXPECT_THAT(text, testing::AllOf(HasSubstr("Drag { linear 0.1 }"), testing::Not(HasSubstr("enabled"))));
+}
+
+TEST(Files, AConfigKeepsItsParametersAfterItsEffectHasGone) {
+    const osg::ref_ptr<EmitterConfig> flames = loadEffect(dataPath("effects/fire.osgt"))->getEmitters()[1];
+    osg::ref_ptr(new Effect)->addEmitter(flames);
+    const TemporaryFolder folder;
+    ASSERT_EQ(toString(saveFile(*flames, folder / "flames.osgt")), "");
+    EXPECT_THAT(readText(folder / "flames.osgt"), HasSubstr("parameter intensity"));
+}
+
+TEST(Files, AShaderHookIsNotSavedWhereItWouldLoseTheScene) {
+    const osg::ref_ptr<osg::Node> scene = makeNode(parseEmitter("Rate"));
+    setShaderHook(*scene->getOrCreateStateSet(), logarithmicDepth(1e6));
+    const TemporaryFolder folder;
+    EXPECT_THAT(toString(saveFile(*scene, folder / "hooked.osgx")), HasSubstr("allowed: .osgt or .osgb"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "hooked.osgx"));
 }
 
 } // namespace

@@ -66,7 +66,7 @@ TEST(KillZones, KeepExactlyOneSide) {
     };
     for (const auto& [zone, inside] : zones) {
         expectSurvivors(zone + " }", inside);
-        expectSurvivors(zone + "; where inside }", std::not_fn(inside));
+        expectSurvivors(zone + "; side inside }", std::not_fn(inside));
     }
     expectSurvivors("KillPlane { center 0 1 0; normal 0 -2 0 }", [](const osg::Vec3d& at) { return at.y() <= 1; });
 }

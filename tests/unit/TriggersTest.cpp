@@ -36,7 +36,7 @@ TEST(SubEmitters, StartAtTheExactTimeAndPlaceOfEachKindOfEvent) {
 TEST(SubEmitters, StartWhereAStraightFlightCrossesAPlaneOrHits) {
     for (const char* trigger :
          {"OnPosition { center 0 0 0; do emit; target child }", "PlaneCollider; OnCollision { do emit; target child }",
-          "PlaneCollider { response die }; OnDeath { do emit; target child }"}) {
+          "PlaneCollider { response kill }; OnDeath { do emit; target child }"}) {
         const std::vector<Particle> children =
             ofEmitter(particlesAt(parseEffect(std::string("step 0.25\nemitter { Burst { count 1 }; PointShape { center "
                                                           "0 0 6 }; BoxVelocity { velocity 5 0 -10 }\n") +
@@ -155,6 +155,22 @@ TEST(Triggers, AnUnknownTargetIsAnError) {
     const LoadResult loaded = loadFile(
         TemporaryFolder().write("e.osgt", effectFile("emitter sparks {\nOnDeath { do emit; target spark } }")));
     EXPECT_THAT(toString(loaded.diagnostics), testing::AllOf(HasSubstr("e.osgt:9: error"), HasSubstr("'sparks'")));
+}
+
+TEST(Triggers, FieldsThatWouldDoNothingAreReported) {
+    const auto messages = [](const std::string& trigger) {
+        return toString(loadFile(TemporaryFolder().write("e.osgt", effectFile(thrown(trigger)))).diagnostics);
+    };
+    EXPECT_EQ(messages("OnDeath { target child }"), "");
+    EXPECT_THAT(messages("OnAge { target child }"), HasSubstr("'do kill' does not use its target"));
+    EXPECT_THAT(messages("OnAge { interval 0.1; do emit; target child }"), HasSubstr("needs 'once false'"));
+}
+
+TEST(Triggers, ARenamedTargetIsAnEdit) {
+    const osg::ref_ptr<Effect> effect = parseEffect(thrown("OnDeath { target child }"));
+    EXPECT_FALSE(hasErrors(Simulation(effect).getDiagnostics()));
+    effect->getEmitters()[1]->setName("other");
+    EXPECT_TRUE(hasErrors(Simulation(effect).getDiagnostics()));
 }
 
 } // namespace

@@ -8,6 +8,8 @@
 #include <QPushButton>
 #include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
+#include <osgDB/ReadFile>
+#include <osgDB/WriteFile>
 
 namespace tests {
 namespace {
@@ -151,14 +153,10 @@ TEST_F(Editor, OpensAnOsgParticleScene) {
 }
 
 TEST_F(Editor, AFileCutShortAtAnyLineOpensOrSaysWhy) {
-    for (const std::string name : {"snow.particle", "smoke.osgt"}) {
-        const std::string text = readText(dataPath("effects/" + name));
-        for (std::size_t end = 0; (end = text.find('\n', end + 1)) != std::string::npos;) {
-            if (window.open(folder.write(name, text.substr(0, end)).c_str()))
-                EXPECT_FALSE(hasErrors(effect().validate()));
-            else EXPECT_THAT(label("messages"), HasSubstr("error"));
-        }
-    }
+    forEachCutFile(folder, [&](const std::string& cut) {
+        if (window.open(cut.c_str())) ASSERT_FALSE(hasErrors(effect().validate()));
+        else ASSERT_THAT(label("messages"), HasSubstr("error"));
+    });
 }
 
 TEST_F(Editor, MarkupInANameIsShownAsText) {
@@ -175,6 +173,19 @@ TEST_F(Editor, MarkupInANameIsShownAsText) {
         ++shown;
     }
     EXPECT_GT(shown, 0);
+}
+
+TEST_F(Editor, AnOsgParticleSceneInOurEncodingIsNotSavedOver) {
+    const std::string old = folder / "old.osgt";
+    ASSERT_TRUE(osgDB::writeNodeFile(*osgDB::readRefNodeFile(SOURCE_DIR "/tests/fixtures/osgparticle.osg"), old));
+    const std::string before = readText(old);
+    ASSERT_TRUE(window.open(old.c_str()));
+    answerWithFile("new.osgt");
+    shortcut(Qt::Key_S);
+    EXPECT_EQ(readText(old), before);
+    EXPECT_THAT(readText(folder / "new.osgt"), HasSubstr("ParticleNode"));
+    EXPECT_TRUE(window.document().fitsItsFile());
+    EXPECT_FALSE(window.document().open(window.document().path(), "Nope"));
 }
 
 } // namespace

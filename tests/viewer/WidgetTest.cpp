@@ -82,10 +82,10 @@ TEST_F(Widget, OrbitsPansAndZoomsFromThePreferredView) {
         return view->view();
     };
     EXPECT_TRUE(isNear(view->view().eye, {0, -40, 0}, 1e-6));
-    const SceneView orbited = after(Qt::LeftButton);
+    const PreferredView orbited = after(Qt::LeftButton);
     EXPECT_NEAR(orbited.eye.length(), 40.0, 1e-6);
     EXPECT_LT(orbited.eye.x(), -1.0);
-    for (const SceneView& panned : {after(Qt::MiddleButton), after(Qt::LeftButton, Qt::ShiftModifier)}) {
+    for (const PreferredView& panned : {after(Qt::MiddleButton), after(Qt::LeftButton, Qt::ShiftModifier)}) {
         EXPECT_LT(panned.target.x(), -1.0);
         EXPECT_TRUE(isNear(panned.eye - panned.target, {0, -40, 0}, 1e-6));
     }

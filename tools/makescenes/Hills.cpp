@@ -3,7 +3,6 @@
 
 #include <osg/Fog>
 #include <osg/MatrixTransform>
-#include <osg/ShapeDrawable>
 
 namespace scenes {
 namespace {

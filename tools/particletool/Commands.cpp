@@ -49,8 +49,13 @@ bool check(const std::vector<std::string>& files, bool strict) {
 void convert(const std::string& input, const std::string& output, const std::string& system) {
     Input loaded(input, system);
     if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
-    const bool takesOneOut = !system.empty() && loaded.object->asNode();
-    const Diagnostics diagnostics = saveFile(takesOneOut ? *loaded.systems[0] : *loaded.object, output);
+    osg::ref_ptr<osg::Object> saved = loaded.object;
+    if (!system.empty() && saved->asNode()) {
+        const osg::ref_ptr all = new osg::Group;
+        for (const osg::ref_ptr<ParticleNode>& node : loaded.systems) all->addChild(node);
+        saved = all->getNumChildren() == 1 ? all->getChild(0) : all.get();
+    }
+    const Diagnostics diagnostics = saveFile(*saved, output);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
 }
 

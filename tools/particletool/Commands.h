@@ -1,35 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <vector>
+#include "particletool/Failure.h"
+#include "particletool/Player.h"
 
 /// What each command does once its arguments are read. They throw Failure or UsageError.
 namespace particleTools {
-
-/// Bad input, or work that could not be done. The message is complete.
-struct Failure : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
-struct UsageError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
-/// Which particles to play, and how far.
-struct PlayOptions {
-    std::string file;
-    std::string system;
-    double time = 0.0;
-    std::optional<std::uint32_t> seed;
-    unsigned int threads = 0;
-    std::string backend;
-    std::vector<std::string> settings; ///< NAME=VALUE.
-    bool seek = false;
-    std::string dump;
-};
 
 struct RenderOptions {
     std::string output;

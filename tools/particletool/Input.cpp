@@ -1,6 +1,6 @@
 #include "particletool/Input.h"
 
-#include "particletool/Commands.h"
+#include "particletool/Failure.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>

@@ -1,12 +1,13 @@
 #include "particletool/Player.h"
+#include "particletool/Failure.h"
 
+#include <algorithm>
 #include <chrono>
 #include <iostream>
 
 #ifdef _WIN32
 #include <io.h>
 #else
-#include <algorithm>
 #include <unistd.h>
 #endif
 

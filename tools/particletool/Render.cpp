@@ -42,8 +42,7 @@ void writePng(osg::Image& image, const std::string& path) {
         throw Failure(path + ": error: OpenSceneGraph's PNG plugin is missing");
     std::ofstream file(path, std::ios::binary);
     file << bytes.str();
-    file.close();
-    if (!file) throw Failure(path + ": error: cannot write it: " + std::generic_category().message(errno));
+    closeOrFail(file, path);
 }
 
 /// `out.png` becomes `out-0001.png` for the first.

@@ -1,6 +1,6 @@
 #include "particletool/Report.h"
 
-#include "particletool/Commands.h"
+#include "particletool/Failure.h"
 
 #include <nlohmann/json.hpp>
 
@@ -59,10 +59,12 @@ std::string summarize(const Input& input, double time) {
     std::uint64_t born = 0;
     std::uint64_t collisions = 0;
     std::uint64_t hash = 0;
+    bool isExact = true;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         onGpu += node->isOnGpu() ? 1 : 0;
         born += node->getSimulation().getBornCount();
-        collisions += node->getSimulation().getCollisionCount();
+        collisions += node->getSimulation().getHitCount();
+        isExact = isExact && node->getSimulation().isExact();
         hash = hash * 0x100000001B3ULL + node->getSimulation().getHash();
     }
     std::ostringstream hexadecimal;
@@ -80,7 +82,8 @@ std::string summarize(const Input& input, double time) {
         {"spread", asJson({std::sqrt(variance.x()), std::sqrt(variance.y()), std::sqrt(variance.z())})},
         {"min", asJson(box._min)},
         {"max", asJson(box._max)},
-        {"hash", hexadecimal.str()}};
+        {"hash", hexadecimal.str()},
+        {"exact", isExact}};
     return summary.dump();
 }
 
@@ -96,8 +99,7 @@ void writeDump(const Input& input, const std::string& path) {
             file << ',' << number;
         file << '\n';
     }
-    file.close();
-    if (!file) throw Failure(path + ": error: cannot write it: " + std::generic_category().message(errno));
+    closeOrFail(file, path);
 }
 
 } // namespace particleTools

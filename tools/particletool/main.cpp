@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include <iostream>
+#include <osgDB/FileNameUtils>
 
 namespace {
 
@@ -20,6 +21,18 @@ std::string checkTime(const std::string& text) {
                : "it takes seconds from 0 to 1e9, not '" + text + "'";
 }
 
+/// CLI11 would read a number that starts with 0 as octal.
+std::string asDecimal(std::string text) {
+    if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
+        throw CLI::ValidationError("it takes a whole number, not '" + text + "'");
+    return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+}
+
+/// So that a slip cannot overwrite an effect.
+std::string checkDump(const std::string& path) {
+    return osgDB::getLowerCaseFileExtension(path) == "csv" ? "" : "it takes a .csv file, not '" + path + "'";
+}
+
 /// Returns the option for the time.
 CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
     command
@@ -32,9 +45,11 @@ CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
         .add_option_function<std::int64_t>(
             "--seed", [&](std::int64_t seed) { options.seed = static_cast<std::uint32_t>(seed); },
             "Replaces the file's seed")
+        ->transform(asDecimal)
         ->check(CLI::Range(std::int64_t{0}, std::int64_t{0xFFFFFFFF}))
         ->type_name("N");
     command.add_option("--threads", options.threads, "The most threads to use; one per core by default")
+        ->transform(asDecimal)
         ->check(CLI::Range(1, 256))
         ->type_name("N");
     command.add_option("--backend", options.backend, "Where to simulate; as the file says by default")
@@ -45,7 +60,9 @@ CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
     command.add_flag("--seek", options.seek, "Seeks to the time, replaying as little as possible");
-    command.add_option("--dump", options.dump, "Also writes every living particle")->type_name("FILE.csv");
+    command.add_option("--dump", options.dump, "Also writes every living particle")
+        ->check(checkDump)
+        ->type_name("FILE.csv");
     return time;
 }
 
@@ -76,6 +93,7 @@ int runCommand(int argc, char** argv) {
     CLI::Option* frames = rendering
                               ->add_option("--frames", pictures.frames,
                                            "Evenly spaced pictures up to the time, written as OUT-0001.png and so on")
+                              ->transform(asDecimal)
                               ->check(CLI::Range(1, 9999))
                               ->type_name("N");
     rendering
@@ -87,6 +105,7 @@ int runCommand(int argc, char** argv) {
     CLI::Option* sheet =
         rendering->add_flag("--sheet", pictures.makesSheet, "Writes them as one contact sheet instead")->needs(frames);
     rendering->add_option("--columns", pictures.columns, "Of the sheet")
+        ->transform(asDecimal)
         ->check(CLI::Range(1, 9999))
         ->needs(sheet)
         ->type_name("N");

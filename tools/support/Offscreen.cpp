@@ -20,7 +20,7 @@ void Offscreen::show(osg::Node* scene) {
     setView(osgParticleLesson::findView(*scene, _viewer->getCamera()->getViewport()->aspectRatio()));
 }
 
-void Offscreen::setView(const osgParticleLesson::SceneView& view) {
+void Offscreen::setView(const osgParticleLesson::PreferredView& view) {
     osg::Camera& camera = *_viewer->getCamera();
     camera.setViewMatrixAsLookAt(view.eye, view.target, view.up);
     camera.setProjectionMatrixAsPerspective(view.fieldOfView, camera.getViewport()->aspectRatio(), 0.1, 10000.0);

@@ -18,7 +18,7 @@ public:
 
     /// Shows the scene from the view that findView() gives.
     void show(osg::Node* scene);
-    void setView(const osgParticleLesson::SceneView& view);
+    void setView(const osgParticleLesson::PreferredView& view);
 
     /// Runs one frame at that simulation time, and returns its pixels as RGBA bytes.
     osg::ref_ptr<osg::Image> capture(double simulationTime);

@@ -1,4 +1,5 @@
 #include "editor/Controls.h"
+#include "editor/Text.h"
 
 #include <QColorDialog>
 #include <QLineEdit>
@@ -97,7 +98,7 @@ void NumberBox::takeSteps(int steps, double finest) {
     double stepped = value();
     for (int count = 0; count < std::abs(steps); ++count) {
         const double step = std::max(stepAt(stepped), finest);
-        stepped = QString::number(std::round(stepped / step + (steps > 0 ? 1.0 : -1.0)) * step, 'g', 12).toDouble();
+        stepped = toDigits(std::round(stepped / step + (steps > 0 ? 1.0 : -1.0)) * step, 12);
     }
     setValue(stepped);
 }

@@ -1,22 +1,23 @@
 #include "editor/CurveView.h"
 
 #include "editor/Controls.h"
+#include "editor/Text.h"
 
 #include <QMouseEvent>
 #include <QPainter>
 
 #include <algorithm>
+#include <osgParticleLesson/Value.h>
 
 namespace editor {
 namespace {
 
 constexpr int grabRadius = 9;
-constexpr std::size_t mostPoints = 64;
 
 /// To about a hundredth of `span`, so that files get short numbers.
 double tidy(double number, double span) {
     const double step = std::pow(10.0, std::floor(std::log10(span)) - 2.0);
-    return QString::number(std::round(number / step) * step, 'g', 10).toDouble();
+    return toDigits(std::round(number / step) * step, 10);
 }
 
 } // namespace
@@ -126,7 +127,7 @@ void CurveView::mousePressEvent(QMouseEvent* event) {
     std::optional<std::size_t> hit;
     for (std::size_t point = 0; point < points().size(); ++point)
         if (QLineF(pixelOf(point), event->pos()).length() <= grabRadius) hit = point;
-    _dragging = event->button() == Qt::LeftButton && (hit || points().size() < mostPoints);
+    _dragging = event->button() == Qt::LeftButton && (hit || points().size() < osgParticleLesson::Scalar::mostPoints);
     if (_dragging && hit) {
         _selected = *hit;
         changed(false);

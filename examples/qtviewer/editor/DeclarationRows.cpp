@@ -107,7 +107,7 @@ KeyBinding suggestKey(const Effect& effect) {
         const auto uses = std::count_if(keys.begin(), keys.end(),
                                         [&](const KeyBinding& key) { return key.target == parameter.name; });
         const double range = parameter.maximum - parameter.minimum;
-        const double step = range < 1e9 ? QString::number(range / 20.0, 'g', 2).toDouble() : 0.1;
+        const double step = range < 1e9 ? toDigits(range / 20.0, 2) : 0.1;
         binding = {binding.key, KeyBinding::Operation::Add, parameter.name, uses % 2 == 0 ? step : -step};
         if (uses < 2) break;
     }

@@ -23,6 +23,10 @@ QByteArray bytesOf(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+bool isSavable(const QString& path) {
+    return QStringList{"osgt", "osgb", "osgx"}.contains(QFileInfo(path).suffix().toLower());
+}
+
 bool holdsOnlyAnEmitter(const Effect& effect) {
     return effect.getEmitters().size() == 1 && effect.getValues().empty() && effect.getKeyBindings().empty();
 }
@@ -109,7 +113,17 @@ std::optional<Document::State> Document::load(const QString& path, const QString
     const osg::ref_ptr options = new osgDB::Options;
     options->setPluginStringData("system", system.toStdString());
     LoadResult loaded = importFile(path.toStdString(), options);
-    const State state = loaded.object ? stateOf(*loaded.object) : State();
+    State state = loaded.object ? stateOf(*loaded.object) : State();
+    if (state.root == State::Root::Scene && isSavable(path) && !state.effects.empty()) {
+        const osg::ref_ptr<osg::Node> unconverted = makeNode(loadFile(path.toStdString(), options).object);
+        state.isConverted =
+            !unconverted || findParticleNodes(*unconverted).size() != findParticleNodes(*state.scene).size();
+    }
+    if (state.root == State::Root::Scene && isSavable(path) && !system.isEmpty()) {
+        report({{Diagnostic::Severity::Error, "a scene is edited whole, so no system of it can be chosen",
+                 path.toStdString(), 0}});
+        return std::nullopt;
+    }
     if (loaded.object && state.effects.empty())
         loaded.diagnostics.push_back(
             {Diagnostic::Severity::Error, "it holds no particle system", path.toStdString(), 0});
@@ -129,6 +143,7 @@ void Document::watch(const QString& path) {
 void Document::begin(const State& state, const QString& path) {
     _undoStack.clear();
     watch(path);
+    _holdsOriginal = state.isConverted;
     apply(state, Change::File);
 }
 
@@ -163,6 +178,7 @@ void Document::reload() {
     if (_bytesOnDisk == known) return;
     std::optional<State> state = load(_path, _system);
     if (!state) return _undoStack.resetClean();
+    _holdsOriginal = state->isConverted;
     if (state->root != State::Root::Scene && _state.root != State::Root::Scene) {
         // The same node goes on, with its parameters.
         state->scene = _state.scene;
@@ -184,8 +200,8 @@ void Document::reload() {
 }
 
 bool Document::fitsItsFile() const {
-    const bool savable = QStringList{"osgt", "osgb", "osgx"}.contains(QFileInfo(_path).suffix().toLower());
-    return savable && (_state.root != State::Root::Emitter || holdsOnlyAnEmitter(*_state.effects[0]));
+    return isSavable(_path) && !_holdsOriginal &&
+           (_state.root != State::Root::Emitter || holdsOnlyAnEmitter(*_state.effects[0]));
 }
 
 bool Document::saveAs(const QString& path) {
@@ -197,6 +213,7 @@ bool Document::saveAs(const QString& path) {
     if (!hasErrors(diagnostics)) {
         if (root == &effect) _state.root = State::Root::Effect;
         watch(QFileInfo(path).absoluteFilePath());
+        _holdsOriginal = false;
         _undoStack.setClean();
     }
     report(diagnostics);

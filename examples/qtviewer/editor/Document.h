@@ -37,7 +37,7 @@ public:
     bool saveAs(const QString& path);
     bool saveEmitterAs(const QString& path);
 
-    /// False if it has no file, or if its file is an emitter config and it has grown into more than that.
+    /// False if it has no file, if it was imported from its file, or if that is an emitter config and it has grown.
     bool fitsItsFile() const;
     const QString& path() const { return _path; }
     const Diagnostics& diagnostics() const { return _diagnostics; }
@@ -78,6 +78,7 @@ private:
         std::vector<std::pair<osg::ref_ptr<ParticleNode>, int>> nodes; ///< Each with the index of its effect.
         std::vector<ParticleNode::Backend> backends;                   ///< Of each node.
         Selection selection;
+        bool isConverted = false; ///< From osgParticle.
     };
 
     static State stateOf(osg::Object& object);
@@ -93,6 +94,7 @@ private:
     QString _path;
     QString _system;
     QByteArray _bytesOnDisk;
+    bool _holdsOriginal = false; ///< Whether the file has osgParticle's nodes, which a save would replace.
     Diagnostics _diagnostics;
     std::string _nodeDiagnostics;
     std::vector<std::function<void(Change)>> _listeners;

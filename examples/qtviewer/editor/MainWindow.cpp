@@ -151,7 +151,7 @@ void MainWindow::showWithinScreen() {
 }
 
 void MainWindow::keepView() {
-    const SceneView view = _stage->view();
+    const PreferredView view = _stage->view();
     const osg::Matrixd toNode = osg::Matrixd::inverse(_document.selectedNodes()[0]->getWorldMatrices().at(0));
     const auto rounded = [&](osg::Vec3d point) {
         point = point * toNode;

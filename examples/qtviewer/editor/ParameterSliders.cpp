@@ -31,9 +31,7 @@ void ParameterSliders::rebuild() {
         slider->setPageStep(sliderSteps / 10);
         connect(slider, &QSlider::valueChanged, this, [this, parameter](int step) {
             steer(parameter.name,
-                  QString::number(parameter.minimum + (parameter.maximum - parameter.minimum) * step / sliderSteps, 'g',
-                                  9)
-                      .toDouble());
+                  toDigits(parameter.minimum + (parameter.maximum - parameter.minimum) * step / sliderSteps, 9));
         });
         auto* box = new NumberBox(parameter.value, parameter.minimum, parameter.maximum,
                                   [this, parameter](double value) { steer(parameter.name, value); });

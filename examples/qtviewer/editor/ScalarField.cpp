@@ -108,9 +108,7 @@ ScalarField::Kind ScalarField::kind() const {
 
 void ScalarField::switchTo(Kind wanted) {
     const PropertyInfo& info = _context.info;
-    const auto held = [&](double number) {
-        return std::clamp(QString::number(number, 'g', 6).toDouble(), info.minimum, info.maximum);
-    };
+    const auto held = [&](double number) { return std::clamp(toDigits(number, 6), info.minimum, info.maximum); };
     double typical = _scalar.low;
     if (kind() == Kind::Random || kind() == Kind::Integer) typical = (_scalar.low + _scalar.high) / 2.0;
     if (kind() == Kind::Curve) typical = _scalar.points[0].y();

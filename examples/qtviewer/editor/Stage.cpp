@@ -66,15 +66,19 @@ void Stage::follow(Document::Change change) {
     } else if (isAnotherScene) {
         seek(time());
     }
-    if (const osg::Vec4d background = findView(*_document.scene()).background;
-        background != std::exchange(_preferredBackground, background))
-        viewer().getCamera()->setClearColor(background);
+    // Finding the view may take a trial run, and only an effect's own fields can change the background.
+    if (change != Document::Change::Selection &&
+        (change != Document::Change::Value || _document.selection().emitter < 0)) {
+        const osg::Vec4d background = findView(*_document.scene()).background;
+        if (background != std::exchange(_preferredBackground, background))
+            viewer().getCamera()->setClearColor(background);
+    }
     listKeys();
     update();
 }
 
 void Stage::goHome() {
-    const SceneView home = findView(*_document.scene(), static_cast<double>(width()) / height());
+    const PreferredView home = findView(*_document.scene(), static_cast<double>(width()) / height());
     setView(home);
     _grid->removeChildren(0, _grid->getNumChildren());
     _grid->addChild(makeGrid(

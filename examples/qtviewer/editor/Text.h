@@ -6,6 +6,9 @@ namespace editor {
 
 inline QString qt(const std::string& text) { return QString::fromStdString(text); }
 
+/// Rounded to so many significant digits.
+inline double toDigits(double number, int digits) { return QString::number(number, 'g', digits).toDouble(); }
+
 /// Shows text from a file as it is, never as markup.
 inline QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel(text);
