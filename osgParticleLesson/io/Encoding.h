@@ -22,6 +22,11 @@ inline osg::ref_ptr<osgDB::Options> streamOptions(const std::string& path, const
     return options;
 }
 
+/// osgDB writes a state set's defines to XML in a way that makes its reader lose the rest of the scene.
+inline bool hasUnreadableDefines(const osgDB::Options& options, const std::string& bytes) {
+    return options.getPluginStringData("fileType") == "XML" && bytes.find("<DefineList ") != std::string::npos;
+}
+
 /// osgDB's own plugin for those formats, or null.
 inline osgDB::ReaderWriter* nativePlugin() { return osgDB::Registry::instance()->getReaderWriterForExtension("osgt"); }
 

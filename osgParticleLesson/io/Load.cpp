@@ -29,6 +29,11 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
     if (text.empty()) return std::string("it is empty");
     const std::string encoding = options.getPluginStringData("fileType");
     if (encoding == "XML" && !endsItsRoot(text)) return std::string("it is cut short, or is not an .osgx file");
+    if (hasUnreadableDefines(options, text))
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "osgDB misreads the defines in .osgx, and may lose what follows them",
+                               {},
+                               0});
     if (encoding == "Ascii") {
         std::optional<std::string> checked = checkText(std::move(text), diagnostics);
         if (!checked) return ReadResult::ERROR_IN_READING_FILE;

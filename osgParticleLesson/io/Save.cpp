@@ -33,11 +33,6 @@ Diagnostics findErrorsIn(const osg::Object& object) {
     return errors;
 }
 
-/// osgDB writes a state set's defines to XML in a way that makes its reader lose the rest of the scene.
-bool hasUnreadableDefines(const std::string& path, const std::string& bytes) {
-    return osgDB::getLowerCaseFileExtension(path) == "osgx" && bytes.find("<DefineList ") != std::string::npos;
-}
-
 /// Returns why it cannot, or nothing.
 std::string replaceFile(const std::string& path, const std::string& bytes) {
     std::error_code error;
@@ -73,7 +68,7 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
                                                         : nativePlugin()->writeObject(object, bytes, options);
     if (!result.success()) return "osgDB cannot write it: " + result.message();
     const std::string written = bytes.str();
-    if (hasUnreadableDefines(path, written))
+    if (hasUnreadableDefines(*options, written))
         return "osgDB cannot read a shader hook or any other define back from .osgx; allowed: .osgt or .osgb";
     return replaceFile(path, written);
 }

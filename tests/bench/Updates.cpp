@@ -26,11 +26,9 @@ void compareUpdates(const char* measure, int alive, int copies, const char* targ
     const std::vector<std::function<void()>> both{[&] { ours.updateAndCull(); }, [&] { theirs.updateAndCull(); }};
     const int turns = alive * copies > 100000 ? 3 : 12;
     printRatio(std::string("update + cull, ") + measure, "osgParticle", race(both, turns, 20), target);
-    if (copies == 1) {
-        Simulation::setMaxThreads(1);
-        printRatio("the same on one thread", "osgParticle", race(both, turns, 20), targetAlone);
-        Simulation::setMaxThreads(0);
-    }
+    Simulation::setMaxThreads(1);
+    printRatio("the same on one thread", "osgParticle", race(both, turns, 20), targetAlone);
+    Simulation::setMaxThreads(0);
     ours.expectDrawThread();
     printRatio("the same with a draw thread, on all threads", "osgParticle", race(both, turns, 20), "");
     ours.verify();

@@ -149,6 +149,9 @@ TEST(Files, AShaderHookIsNotSavedWhereItWouldLoseTheScene) {
     const TemporaryFolder folder;
     EXPECT_THAT(toString(saveFile(*scene, folder / "hooked.osgx")), HasSubstr("allowed: .osgt or .osgb"));
     EXPECT_FALSE(std::filesystem::exists(folder / "hooked.osgx"));
+    ASSERT_TRUE(osgDB::writeNodeFile(*scene, folder / "hooked.osgx"));
+    EXPECT_THAT(toString(loadFile(folder / "hooked.osgx").diagnostics),
+                HasSubstr("hooked.osgx: warning: osgDB misreads"));
 }
 
 } // namespace
