@@ -205,6 +205,16 @@ TEST(Sorting, TheGpuSaysThatItDoesNotSort) {
     EXPECT_EQ(toString(Hosted(nodeOf(puff + "sorted false"), Backend::Gpu).node->getDiagnostics()), "");
 }
 
+TEST_P(Air, SoftParticlesAreHardAgainOnceDepthIsNotCopied) {
+    Hosted host(nodeOf(puff + "softness 1"), GetParam());
+    host.root->addChild(wallAt(0.0F, {0, 0, 0, 1}));
+    host.moveTo({0, -0.5, 0});
+    setCopiesSceneDepth(*host.mover->getOrCreateStateSet(), true);
+    EXPECT_LT(host.middle().x(), 0.9);
+    setCopiesSceneDepth(*host.mover->getStateSet(), false);
+    EXPECT_EQ(host.middle().x(), 1.0);
+}
+
 } // namespace
 
 } // namespace tests

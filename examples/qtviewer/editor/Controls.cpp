@@ -1,4 +1,5 @@
 #include "editor/Controls.h"
+
 #include "editor/Text.h"
 
 #include <QColorDialog>

@@ -3,11 +3,12 @@
 #include "editor/Controls.h"
 #include "editor/Text.h"
 
+#include <osgParticleLesson/Value.h>
+
 #include <QMouseEvent>
 #include <QPainter>
 
 #include <algorithm>
-#include <osgParticleLesson/Value.h>
 
 namespace editor {
 namespace {
