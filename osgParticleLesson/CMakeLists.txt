@@ -32,6 +32,9 @@ elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_definitions(osgParticleLessonObjects
         PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
     set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
+else()
+    # It would serve only processors older than SSE4, which the portable loops do too.
+    target_compile_definitions(osgParticleLessonObjects PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)
 endif()
 opl_enable_warnings(osgParticleLessonObjects)
 target_compile_definitions(osgParticleLessonObjects

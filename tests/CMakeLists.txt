@@ -68,7 +68,7 @@ set_tests_properties(importTests PROPERTIES ENVIRONMENT ASAN_OPTIONS=alloc_deall
 
 add_test_program(sceneTests scene gpu hosts threads)
 target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_LIBRARY})
-# The longest is started first.
+# The longest are started first.
 set_tests_properties(sceneTests PROPERTIES COST 100)
 
 # Each C++ block of the README becomes a file that a test includes.
@@ -98,6 +98,7 @@ if(TARGET particleviewer)
     add_test_program(viewerTests viewer)
     target_link_libraries(viewerTests PRIVATE particleEditor Qt5::Test)
     add_dependencies(viewerTests particleviewer)
+    set_tests_properties(viewerTests PROPERTIES COST 90)
     foreach(scale 1.5 2)
         add_xvfb_test(viewerAtScale${scale} viewerTests --gtest_filter=Widget.*Scale*)
         set_tests_properties(viewerAtScale${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
