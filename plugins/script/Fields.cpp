@@ -2,8 +2,11 @@
 
 #include "common/Text.h"
 
+#include <osgParticleLesson/Value.h>
+
 #include <charconv>
 #include <cmath>
+#include <map>
 
 namespace osgParticleLesson::importers {
 
