@@ -16,8 +16,8 @@ opl_embed_shaders(render ${generated}/RenderShaders.h)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
-opl_add_source_folders(osgParticleLessonObjects model kernel modules cpu)
-opl_add_source_folders(osgParticleLessonObjects gpu render scene io)
+opl_add_source_folders(osgParticleLessonObjects model kernel modules collision sim cpu)
+opl_add_source_folders(osgParticleLessonObjects gl gpu render scene io)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
@@ -27,7 +27,7 @@ endif()
 # Instrumenting all of it, for every instruction set, takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
     set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
-    set_source_files_properties(cpu/Estimate.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+    set_source_files_properties(scene/TypicalBounds.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_definitions(osgParticleLessonObjects
         PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")

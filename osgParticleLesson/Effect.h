@@ -64,15 +64,15 @@ protected:
     ~Effect() override;
 
 private:
-    friend class Program;
+    friend class CompiledEffect;
 
     void lendParameters();
 
     Emitters _emitters;
     std::vector<Parameter> _parameters;
     std::vector<KeyBinding> _keyBindings;
-    mutable std::mutex _programMutex;
-    mutable std::shared_ptr<const void> _program;
+    mutable std::mutex _compiledMutex;
+    mutable std::shared_ptr<const void> _compiled;
 };
 
 } // namespace osgParticleLesson

@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson {
 
-class Engine;
+class Timeline;
 
 /// A copy of one living particle.
 struct Particle {
@@ -114,9 +114,9 @@ public:
     std::vector<Particle> getParticles() const;
 
 private:
-    friend class Engine;
+    friend class Timeline;
 
-    std::unique_ptr<Engine> _engine;
+    std::unique_ptr<Timeline> _timeline;
 };
 
 } // namespace osgParticleLesson

@@ -1,9 +1,12 @@
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
+
 opl_add_public_library(osgParticleLessonImporters osgdb_particle)
 add_library(osgParticleLesson::Importers ALIAS osgParticleLessonImporters)
 opl_add_source_folders(osgParticleLessonImporters common script ogre osgparticle)
 set_target_properties(osgParticleLessonImporters PROPERTIES EXPORT_NAME Importers)
 target_compile_definitions(osgParticleLessonImporters PRIVATE OSGPARTICLELESSON_IMPORTERS_LIBRARY)
 target_include_directories(osgParticleLessonImporters PRIVATE .)
+target_include_directories(osgParticleLessonImporters SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_link_libraries(osgParticleLessonImporters PUBLIC osgParticleLesson PRIVATE ${OSGPARTICLE_LIBRARIES})
 opl_enable_warnings(osgParticleLessonImporters)
 opl_optimize_lightly(osgParticleLessonImporters)

@@ -40,7 +40,8 @@ endfunction()
 add_test_program(unitTests unit property)
 target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
 
-
+add_test_program(threadTests threads)
+target_link_libraries(threadTests PRIVATE osgParticleLessonObjects)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
@@ -66,7 +67,7 @@ target_link_libraries(importTests PRIVATE pictureSupport ogrePeer ${OSGPARTICLE_
 # Ogre frees its images with the wrong operator.
 set_tests_properties(importTests PROPERTIES ENVIRONMENT ASAN_OPTIONS=alloc_dealloc_mismatch=0)
 
-add_test_program(sceneTests scene gpu hosts threads)
+add_test_program(sceneTests scene gpu hosts)
 target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_LIBRARY})
 # The longest are started first.
 set_tests_properties(sceneTests PROPERTIES COST 100)

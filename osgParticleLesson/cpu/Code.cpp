@@ -40,7 +40,7 @@ public:
         for (const Kernel::Output& output : _outputs) {
             const Code::Operand from = _items[output.instruction].place;
             if (output.slot < 0) {
-                _code.glide->terms.at(output.slot + glide::TermCount) = from;
+                _code.linearMotion->terms.at(output.slot + linearMotion::TermCount) = from;
                 continue;
             }
             const Code::Operand to = placeOfSlot(output.slot);
@@ -185,8 +185,8 @@ Code::Code(const Kernel& kernel, const PageShape& shape) {
     const std::optional<Kernel> rest =
         targetSlots == 0 || std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
             ? std::nullopt
-            : splitOffGlide(kernel);
-    if (rest) glide = Glide{shape, {}};
+            : splitOffLinearMotion(kernel);
+    if (rest) linearMotion = LinearMotion{shape, {}};
     Lowering(rest ? *rest : kernel, *this, shape.stride, targetSlots).run();
     for (const Kernel::Output& output : kernel.outputs)
         extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * largestPage);
@@ -203,11 +203,11 @@ UpdateCode::UpdateCode(const Kernel& before, const Update& update, const PageSha
     : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape), full(update.full, shape),
       collides(!update.full.code.empty()) {}
 
-EmitterCode::EmitterCode(const EmitterProgram& emitter)
+EmitterCode::EmitterCode(const CompiledEmitter& emitter)
     : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
       shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
       birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
-      adoption(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),
+      childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),
       update({}, emitter.update, shape), render(emitter.render, {shape.stride}), depth(emitter.depth, {shape.stride}) {
 
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);

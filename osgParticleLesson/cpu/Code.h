@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 #include "kernel/Rewriting.h"
 
 namespace osgParticleLesson {
@@ -45,10 +45,10 @@ struct Code {
         std::array<Operand, 5> results;
     };
 
-    /// The whole motion as one loop, which also measures the particles; see splitOffGlide().
-    struct Glide {
+    /// The whole motion as one loop, which also measures the particles; see splitOffLinearMotion().
+    struct LinearMotion {
         PageShape shape;
-        std::array<Operand, glide::TermCount> terms;
+        std::array<Operand, linearMotion::TermCount> terms;
     };
 
     /// Output slots from the shape's columns on go to the Extra bank.
@@ -62,8 +62,8 @@ struct Code {
     std::vector<int> steadyInputs;
     std::vector<Step> sharedSteps;
     std::vector<Call> calls;
-    std::vector<Step> steps;    ///< After the last call.
-    std::optional<Glide> glide; ///< After those.
+    std::vector<Step> steps;                  ///< After the last call.
+    std::optional<LinearMotion> linearMotion; ///< After those.
     std::vector<float> constants;
     std::uint32_t sharedSize = 0; ///< Floats.
     std::uint32_t scratchSize = 0;
@@ -83,23 +83,24 @@ struct UpdateCode {
 
 /// The kernels of one emitter, and the shape of its pages.
 struct EmitterCode {
-    explicit EmitterCode(const EmitterProgram& emitter);
+    explicit EmitterCode(const CompiledEmitter& emitter);
 
     std::uint32_t pageSize; ///< Particles.
     PageShape shape;
     Code init;
-    UpdateCode birth;    ///< From an id and an age to the end of the step.
-    UpdateCode leap;     ///< Likewise, from a birth that may be any time ago.
-    UpdateCode adoption; ///< Likewise, from what an event passes on.
+    UpdateCode birth;      ///< Takes a new particle from its id and age to the end of the step.
+    UpdateCode leap;       ///< Does the same for a birth that may be any time ago, in one long step.
+    UpdateCode childBirth; ///< Does the same for a child, from what its event passes on.
     UpdateCode update;
-    Code render; ///< All its slots go to the Extra bank.
-    Code depth;  ///< Likewise.
+    Code render; ///< Gives the `drawn` slots, in the Extra bank.
+    Code depth;  ///< Gives the depth in a view, in the Extra bank.
     std::vector<Code> actions;
 };
 
-/// For Program::derived().
-struct ProgramCode {
-    explicit ProgramCode(const Program& program) : emitters(program.emitters.begin(), program.emitters.end()) {}
+/// For CompiledEffect::derived().
+struct EffectCode {
+    explicit EffectCode(const CompiledEffect& compiled)
+        : emitters(compiled.emitters.begin(), compiled.emitters.end()) {}
 
     std::vector<EmitterCode> emitters;
 };

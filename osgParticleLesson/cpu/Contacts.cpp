@@ -4,8 +4,8 @@
 
 namespace osgParticleLesson {
 
-void Contacts::resolve(const EmitterProgram& emitter, const Code& full, const Inputs& inputs, const Machine& probed,
-                       float* columns, std::size_t stride, std::uint32_t count) {
+void Contacts::resolve(const CompiledEmitter& emitter, const Code& full, const Inputs& inputs,
+                       const Interpreter& probed, float* columns, std::size_t stride, std::uint32_t count) {
     std::array<std::uint16_t, largestPage + 1> touching; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     const std::uint32_t found = lanes::findSet(probed.extra(outcome::Touches), count, touching.data());
     if (found == 0) return;
@@ -17,8 +17,8 @@ void Contacts::resolve(const EmitterProgram& emitter, const Code& full, const In
     for (std::size_t column = 0; column < size; column += stride)
         for (std::uint32_t index = 0; index < found; ++index)
             gathered[column + index] = columns[column + touching[index]];
-    Machine machine(full, inputs, Machine::Nesting::Inner);
-    machine.run(gathered, gathered, found);
+    Interpreter interpreter(full, inputs, Interpreter::Nesting::Inner);
+    interpreter.run(gathered, gathered, found);
     for (std::size_t column = 0; column < size; column += stride)
         for (std::uint32_t index = 0; index < found; ++index)
             columns[column + touching[index]] = gathered[column + index];
@@ -26,7 +26,7 @@ void Contacts::resolve(const EmitterProgram& emitter, const Code& full, const In
     const osg::Vec3d anchor = emitter.world ? inputs.anchor() : osg::Vec3d();
     const std::lock_guard lock(*_mutex);
     for (std::uint32_t index = 0; index < found; ++index) {
-        const auto result = [&](int slot) { return machine.extra(slot)[index]; };
+        const auto result = [&](int slot) { return interpreter.extra(slot)[index]; };
         const auto vector = [&](int slot) { return osg::Vec3f(result(slot), result(slot + 1), result(slot + 2)); };
         probed.extra(outcome::Dies)[touching[index]] = result(outcome::Dies);
         for (int slot = outcome::Count; slot < static_cast<int>(full.extraSize / largestPage); ++slot)

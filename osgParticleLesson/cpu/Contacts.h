@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/Machine.h"
+#include "cpu/Interpreter.h"
 
 #include <osgParticleLesson/Simulation.h>
 
@@ -13,7 +13,7 @@ namespace osgParticleLesson {
 class Contacts {
 public:
     /// `probed` has just run the probe on these particles. Its death flags and events are brought up to date.
-    void resolve(const EmitterProgram& emitter, const Code& full, const Inputs& inputs, const Machine& probed,
+    void resolve(const CompiledEmitter& emitter, const Code& full, const Inputs& inputs, const Interpreter& probed,
                  float* columns, std::size_t stride, std::uint32_t count);
 
     /// In no order. A hit's time is the share of the step that had passed.

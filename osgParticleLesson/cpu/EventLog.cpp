@@ -6,14 +6,14 @@
 
 namespace osgParticleLesson {
 
-void EventLog::gather(const Machine& machine, const float* columns, std::size_t stride, std::uint32_t count) {
+void EventLog::gather(const Interpreter& interpreter, const float* columns, std::size_t stride, std::uint32_t count) {
 
     std::array<std::uint16_t, largestPage + 1> firing; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     for (std::size_t number = 0; number < _reported->size(); ++number) {
         const int first = outcome::Count + static_cast<int>(number) * event::Count;
-        const std::uint32_t found = lanes::findSet(machine.extra(first + event::Fires), count, firing.data());
+        const std::uint32_t found = lanes::findSet(interpreter.extra(first + event::Fires), count, firing.data());
         if (found == 0) continue;
-        const bool emits = _wiring->triggers[(*_reported)[number]].deed == Deed::Emit;
+        const bool emits = _wiring->triggers[(*_reported)[number]].reaction == Reaction::Emit;
         const std::lock_guard lock(*_mutex);
         for (std::uint32_t index = 0; index < found; ++index) {
             const auto stored = [&](int column) { return columns[stride * column + firing[index]]; };
@@ -24,7 +24,7 @@ void EventLog::gather(const Machine& machine, const float* columns, std::size_t 
                 noted.anchor.set(stored(attribute::Anchor), stored(attribute::Anchor + 1),
                                  stored(attribute::Anchor + 2));
             for (int slot = event::Births; emits && slot < event::Count; ++slot)
-                noted.slots[slot] = machine.extra(first + slot)[firing[index]];
+                noted.slots[slot] = interpreter.extra(first + slot)[firing[index]];
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/Machine.h"
+#include "cpu/Interpreter.h"
 
 #include <osg/Vec3f>
 #include <osg/Vec4f>
@@ -20,7 +20,7 @@ struct Event {
 };
 
 /// A birth that an event asks for, in the space of the emitter that gets it.
-struct Offspring {
+struct ChildBirth {
     std::uint64_t id = 0;
     float age = 0.0F; ///< In steps, at the start of the step that takes it in.
     osg::Vec3f anchor;
@@ -37,8 +37,8 @@ public:
 
     bool isWanted() const { return !_reported->empty(); }
 
-    /// `machine` has just run an update on these particles.
-    void gather(const Machine& machine, const float* columns, std::size_t stride, std::uint32_t count);
+    /// `interpreter` has just run an update on these particles.
+    void gather(const Interpreter& interpreter, const float* columns, std::size_t stride, std::uint32_t count);
 
     /// By particle and trigger, whatever the threads did.
     const std::vector<Event>& sorted();

@@ -276,18 +276,19 @@ Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count,
                   : gatherExtent<false>(page, stride, count, anchor, read);
 }
 
-Extent glidePage(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                 const Upcoming& upcoming) {
+Extent moveLinearly(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                    const Upcoming& upcoming) {
     const float* const source = banks[Code::Source];
     float* const target = banks[Code::Target];
     const std::size_t stride = code.shape.stride;
-    std::array<float, glide::TermCount> terms{};
+    std::array<float, linearMotion::TermCount> terms{};
     for (std::size_t term = 0; term < terms.size(); ++term)
         terms[term] = banks[code.terms[term].bank][code.terms[term].offset];
     const float* const nextSource = upcoming.source;
     const float* const nextTarget = upcoming.target;
     const auto move = [=](std::size_t axis, std::size_t index, V& position, V& velocity) HWY_ATTR {
-        const auto term = [&](std::size_t which) HWY_ATTR { return splat(terms[glide::TermsPerAxis * axis + which]); };
+        const auto term = [&](std::size_t which)
+                              HWY_ATTR { return splat(terms[linearMotion::TermsPerAxis * axis + which]); };
         const std::size_t positions = (attribute::Position + axis) * stride + index;
         const std::size_t velocities = (attribute::Velocity + axis) * stride + index;
         if (nextSource) {
@@ -299,9 +300,9 @@ Extent glidePage(const Code::Glide& code, const Banks& banks, std::uint32_t coun
             hwy::Prefetch(nextTarget + velocities);
         }
         const V before = hn::LoadU(Floats(), source + velocities);
-        position =
-            hn::Add(hn::LoadU(Floats(), source + positions), multiplyAdd(before, term(glide::Span), term(glide::Fall)));
-        velocity = multiplyAdd(before, term(glide::Kept), term(glide::Gained));
+        position = hn::Add(hn::LoadU(Floats(), source + positions),
+                           multiplyAdd(before, term(linearMotion::Span), term(linearMotion::Fall)));
+        velocity = multiplyAdd(before, term(linearMotion::Kept), term(linearMotion::Gained));
         hn::StoreU(position, Floats(), target + positions);
         hn::StoreU(velocity, Floats(), target + velocities);
     };
@@ -321,7 +322,7 @@ HWY_EXPORT(executeSteps);
 HWY_EXPORT(findSetConditions);
 HWY_EXPORT(shiftInPage);
 HWY_EXPORT(measurePage);
-HWY_EXPORT(glidePage);
+HWY_EXPORT(moveLinearly);
 HWY_EXPORT(thisTarget);
 
 void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
@@ -341,9 +342,9 @@ Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, con
     return HWY_DYNAMIC_DISPATCH(measurePage)(page, stride, count, anchor);
 }
 
-Extent runGlide(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                const Upcoming& upcoming) {
-    return HWY_DYNAMIC_DISPATCH(glidePage)(code, banks, count, anchor, upcoming);
+Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                       const Upcoming& upcoming) {
+    return HWY_DYNAMIC_DISPATCH(moveLinearly)(code, banks, count, anchor, upcoming);
 }
 
 std::int64_t currentTarget() { return HWY_DYNAMIC_DISPATCH(thisTarget)(); }

@@ -51,8 +51,8 @@ struct Extent {
 Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor);
 
 /// Moves the particles, and measures them likewise. Meanwhile it fetches the upcoming positions and velocities.
-Extent runGlide(const Code::Glide& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                const Upcoming& upcoming);
+Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
+                       const Upcoming& upcoming);
 
 /// The Highway target that the functions above run on.
 std::int64_t currentTarget();

@@ -33,10 +33,10 @@ struct Workers {
     }
 
     /// Counts the calling thread, and frees it from an inherited core if it is one of oneTBB's.
-    void greet(bool isWorker) {
-        thread_local unsigned int greeted = 0;
-        if (greeted == epoch) return;
-        greeted = epoch;
+    void noteThread(bool isWorker) {
+        thread_local unsigned int notedIn = 0;
+        if (notedIn == epoch) return;
+        notedIn = epoch;
         ++seen;
         if (isWorker) cores::useAll();
     }
@@ -89,7 +89,7 @@ void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
     Workers& state = workers();
     isCaller = true;
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
-        state.greet(!isCaller);
+        state.noteThread(!isCaller);
         const Working working;
         work(range.begin(), range.end());
     };

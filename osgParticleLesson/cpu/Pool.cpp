@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t pagesPerTask = Pool::fewestToSpread / largestPage / 2;
 
-lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uint32_t stride, std::uint32_t count,
+lanes::Extent measure(const CompiledEmitter& emitter, const float* page, std::uint32_t stride, std::uint32_t count,
                       const Inputs& inputs) {
     const osg::Vec3f anchor = inputs.anchor();
     return lanes::measure(page, stride, count, emitter.world ? anchor.ptr() : nullptr);
@@ -15,10 +15,10 @@ lanes::Extent measure(const EmitterProgram& emitter, const float* page, std::uin
 
 } // namespace
 
-Pool::Pool(const Program& program, std::size_t emitter)
-    : _emitter(&program.emitters[emitter]), _code(&program.derived<ProgramCode>().emitters[emitter]),
+Pool::Pool(const CompiledEffect& compiled, std::size_t emitter)
+    : _emitter(&compiled.emitters[emitter]), _code(&compiled.derived<EffectCode>().emitters[emitter]),
       _store(std::make_shared<PageStore>(std::size_t{_code->shape.stride} * _emitter->layout.columnCount)),
-      _events(program.wiring, emitter, _emitter->world), _capacity(_emitter->capacity) {}
+      _events(compiled.wiring, emitter, _emitter->world), _capacity(_emitter->capacity) {}
 
 void Pool::killAll() {
     for (const Entry& entry : _entries) {
@@ -51,16 +51,6 @@ void Pool::clear() {
     _bound.init();
 }
 
-void Pool::assign(const std::vector<const float*>& particles) {
-    clear();
-    for (const float* particle : particles) {
-        _count += append({0, 1, 0.0F, 0.0F}, 1);
-        const Entry& entry = _entries.back();
-        for (int index = 0; index < _emitter->layout.columnCount; ++index)
-            column(entry, index)[entry.count - 1] = particle[index];
-    }
-}
-
 /// Runs `code` on the unsettled particles of each page. A page that a frame still shows is replaced by a new one.
 template <typename Work>
 void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& inputs, const Work& afterwards) {
@@ -81,18 +71,18 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
         };
         if (const Entry& first = _entries[firstEntry + begin]; first.settled == 0 && _entries.size() > 1)
             memoryOf(begin).fetch(0, memoryOf(begin).floats);
-        Machine machine(code, inputs);
+        Interpreter interpreter(code, inputs);
         for (std::size_t index = begin; index < end; ++index) {
             Entry& entry = _entries[firstEntry + index];
             const float* const source = entry.source->columns.data();
             const lanes::Upcoming upcoming = index + 1 < end ? memoryOf(index + 1) : lanes::Upcoming();
-            machine.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled,
-                        upcoming);
+            interpreter.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled,
+                            upcoming);
             if (entry.source != entry.page)
                 for (const int untouched : code.untouchedColumns)
                     std::copy_n(source + std::size_t{_code->shape.stride} * untouched, entry.count,
                                 column(entry, untouched));
-            afterwards(entry, machine);
+            afterwards(entry, interpreter);
         }
     });
 }
@@ -103,7 +93,7 @@ void Pool::remove(Entry& entry, const float* deaths) const {
     const std::uint32_t deathCount = lanes::findSet(deaths, span, dying.data());
     if (deathCount == 0) return;
     dying[deathCount] = static_cast<std::uint16_t>(span);
-    std::array<std::array<float, 2>, largestPage> ids; // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
+    std::array<std::array<float, 2>, largestPage> ids; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     float* const lows = column(entry, attribute::IdLow) + entry.settled;
     float* const highs = column(entry, attribute::IdHigh) + entry.settled;
     // Deaths come mostly in runs, so whole stretches of survivors are moved at once.
@@ -200,17 +190,18 @@ void Pool::mergeSparsePages() {
 void Pool::act(std::size_t action, const Inputs& inputs) {
     if (_emitter->actions[action].outputs.empty()) return;
     for (Entry& entry : _entries) entry.settled = 0;
-    runPass(0, _code->actions[action], inputs, [](Entry&, Machine&) {});
+    runPass(0, _code->actions[action], inputs, [](Entry&, Interpreter&) {});
 }
 
 void Pool::update(std::size_t firstEntry, const UpdateCode& code, const Inputs& inputs) {
-    runPass(firstEntry, code.quick, inputs, [&](Entry& entry, Machine& machine) {
+    runPass(firstEntry, code.quick, inputs, [&](Entry& entry, Interpreter& interpreter) {
         if (code.collides)
-            _contacts.resolve(*_emitter, code.full, inputs, machine, column(entry, 0) + entry.settled,
+            _contacts.resolve(*_emitter, code.full, inputs, interpreter, column(entry, 0) + entry.settled,
                               _code->shape.stride, entry.count - entry.settled);
         if (_events.isWanted() && &code != &_code->leap)
-            _events.gather(machine, column(entry, 0) + entry.settled, _code->shape.stride, entry.count - entry.settled);
-        settle(entry, machine.extra(outcome::Dies), code.collides ? nullptr : machine.extent(), inputs);
+            _events.gather(interpreter, column(entry, 0) + entry.settled, _code->shape.stride,
+                           entry.count - entry.settled);
+        settle(entry, interpreter.extra(outcome::Dies), code.collides ? nullptr : interpreter.extent(), inputs);
     });
     collect(firstEntry, inputs);
 }
@@ -247,12 +238,12 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     return born;
 }
 
-std::uint64_t Pool::adopt(const std::vector<Offspring>& offspring, const Inputs& inputs) {
+std::uint64_t Pool::addChildren(const std::vector<ChildBirth>& children, const Inputs& inputs) {
     const std::size_t first = firstEntryWithRoom();
-    const auto born = static_cast<std::uint32_t>(std::min<std::size_t>(offspring.size(), _capacity - _count));
+    const auto born = static_cast<std::uint32_t>(std::min<std::size_t>(children.size(), _capacity - _count));
     if (born == 0) return 0;
     for (std::uint32_t index = 0; index < born; ++index) {
-        const Offspring& each = offspring[index];
+        const ChildBirth& each = children[index];
         append({each.id, 1, each.age, 0.0F}, 1);
         const auto give = [&](int firstAttribute, const float* values, int count) {
             for (int part = 0; part < count; ++part)
@@ -266,7 +257,7 @@ std::uint64_t Pool::adopt(const std::vector<Offspring>& offspring, const Inputs&
         give(attribute::Color, each.color.ptr(), 4);
     }
     _count += born;
-    update(first, _code->adoption, inputs);
+    update(first, _code->childBirth, inputs);
     mergeSparsePages();
     return born;
 }
@@ -284,7 +275,8 @@ void Pool::share(std::vector<PageView>& views, const std::vector<Births>& coming
     std::uint32_t room = _capacity - _count + _recentDeaths;
     for (const Births& each : coming) room -= append(each, room);
     if (_entries.back().count > 0)
-        runPass(first, _code->init, inputs, [&](Entry& entry, Machine&) { settle(entry, nullptr, nullptr, inputs); });
+        runPass(first, _code->init, inputs,
+                [&](Entry& entry, Interpreter&) { settle(entry, nullptr, nullptr, inputs); });
     collect(first, inputs);
     for (std::size_t index = first; index < _entries.size(); ++index)
         views.push_back({_entries[index].page, _entries[index].count});

@@ -2,7 +2,6 @@
 
 #include "cpu/Contacts.h"
 #include "cpu/EventLog.h"
-#include "cpu/Lookahead.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
 
@@ -16,12 +15,9 @@ public:
     /// Waking a thread costs about as much as stepping half as many particles.
     static constexpr std::size_t fewestToSpread = 16384;
 
-    Pool(const Program& program, std::size_t emitter);
+    Pool(const CompiledEffect& compiled, std::size_t emitter);
 
     void clear();
-
-    /// Replaces the particles with these, each of which is its columns in a row.
-    void assign(const std::vector<const float*>& particles);
 
     /// Runs an action's kernel on every particle.
     void act(std::size_t action, const Inputs& inputs);
@@ -31,10 +27,10 @@ public:
     /// With `leaps`, the births may be from long before the step.
     std::uint64_t step(const std::vector<Births>& births, const Inputs& inputs, bool leaps);
 
-    /// After a step, adds births from events as far as there is room, and returns how many.
-    std::uint64_t adopt(const std::vector<Offspring>& offspring, const Inputs& inputs);
+    /// After a step, adds the births that events ask for as far as there is room, and returns how many.
+    std::uint64_t addChildren(const std::vector<ChildBirth>& children, const Inputs& inputs);
 
-    /// Those of the last step, and of what it adopted.
+    /// The events of the last step, and of the children that were added after it.
     const std::vector<Event>& events() { return _events.sorted(); }
 
     /// Removes every particle. Refills are born again.
@@ -48,7 +44,7 @@ public:
         for (const Entry& entry : _entries) visit(entry.page->columns.data(), entry.count);
     }
 
-    /// Those of the last step, in no order.
+    /// The hits of the last step, in no order.
     const std::vector<Hit>& hits() const { return _contacts.hits; }
 
     /// While this is off, refills that die wait to be born again.
@@ -56,20 +52,15 @@ public:
     bool isStopped() const { return _stopped; }
 
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
-    void trace(Footprint& footprint) const {
-        footprint.add(_entries);
-        footprint.add(_store.get(), sizeof(PageStore));
-        if (_entries.size() != 1) return;
-        footprint.add(_entries[0].page, sizeof(Page));
-        footprint.addPage(column(_entries[0], 0), _entries[0].page->columns.size());
-    }
     std::uint32_t count() const { return _count; }
     bool isFull() const { return _count == _capacity; }
     std::size_t stride() const { return _code->shape.stride; }
     const std::shared_ptr<PageStore>& store() const { return _store; }
 
-    /// Of the positions in the emitter's space, with the coming births last shared.
+    /// Holds the positions in the emitter's space, with those of the births that share() last previewed.
     const osg::BoundingBoxd& bound() const { return _bound; }
+
+    /// The largest component of any of their velocities.
     float fastest() const { return _fastest; }
 
 private:
@@ -94,14 +85,14 @@ private:
     void noteRebirth(const Entry& entry, std::uint32_t index);
     void mergeSparsePages();
 
-    const EmitterProgram* _emitter;
+    const CompiledEmitter* _emitter;
     const EmitterCode* _code;
     std::shared_ptr<PageStore> _store;
     std::vector<Entry> _entries;
     std::vector<std::uint64_t> _rebirths;
     Contacts _contacts;
     EventLog _events;
-    bool _stopped = false; ///< By a collision.
+    bool _stopped = false; ///< Whether a collision has ended its births.
     bool _refilling = true;
     std::uint32_t _capacity;
     std::uint32_t _count = 0;

@@ -1,5 +1,8 @@
 #include "cpu/Snapshot.h"
 
+#include "cpu/Interpreter.h"
+#include "cpu/PageStore.h"
+
 namespace osgParticleLesson {
 namespace {
 
@@ -24,31 +27,44 @@ struct Attributes {
     osg::Vec3f vector(int index) const { return {(*this)[index], (*this)[index + 1], (*this)[index + 2]}; }
 };
 
+/// Lays the particles out in pages, as the interpreter reads them, whichever way the back end keeps them.
+template <typename Visit>
+void forEachPageCopy(const Backend& backend, std::size_t emitter, const EmitterCode& code, const Visit& visit) {
+    AlignedFloats page(std::size_t{code.shape.stride} * code.shape.columns);
+    std::uint32_t count = 0;
+    backend.forEachParticle(emitter, [&](const float* first, std::size_t stride) {
+        for (int column = 0; column < code.shape.columns; ++column)
+            page.data()[code.shape.stride * column + count] = first[stride * column];
+        if (++count == code.pageSize) visit(page.data(), std::exchange(count, 0));
+    });
+    if (count > 0) visit(page.data(), count);
+}
+
 } // namespace
 
-std::vector<Particle> copyParticles(const Engine& engine) {
-    const Program& program = *engine.program();
-    const Inputs inputs = engine.inputsAtLastStep();
+std::vector<Particle> copyParticles(const Timeline& timeline) {
+    const CompiledEffect& compiled = *timeline.compiled();
+    const Inputs inputs = timeline.inputsAtLastStep();
     std::vector<Particle> particles;
-    for (unsigned int emitter = 0; emitter < program.emitters.size(); ++emitter) {
-        const EmitterCode& code = program.derived<ProgramCode>().emitters[emitter];
+    for (unsigned int emitter = 0; emitter < compiled.emitters.size(); ++emitter) {
+        const EmitterCode& code = compiled.derived<EffectCode>().emitters[emitter];
         const auto first = static_cast<std::ptrdiff_t>(particles.size());
-        Machine machine(code.render, inputs);
-        engine.emitters()[emitter].pool.forEachPage([&](const float* page, std::uint32_t count) {
-            machine.run(page, nullptr, count);
+        Interpreter interpreter(code.render, inputs);
+        forEachPageCopy(timeline.backend(), emitter, code, [&](const float* page, std::uint32_t count) {
+            interpreter.run(page, nullptr, count);
             for (std::uint32_t index = 0; index < count; ++index) {
-                const Attributes stored{program.emitters[emitter].layout, page + index, code.shape.stride};
+                const Attributes stored{compiled.emitters[emitter].layout, page + index, code.shape.stride};
                 Particle& particle = particles.emplace_back();
                 particle.emitter = emitter;
                 particle.id = joinId(stored[attribute::IdHigh], stored[attribute::IdLow]);
                 particle.position =
                     osg::Vec3d(stored.vector(attribute::Anchor)) + osg::Vec3d(stored.vector(attribute::Position));
                 particle.velocity = stored.vector(attribute::Velocity);
-                particle.age = static_cast<float>(stored[attribute::Age] * program.step);
+                particle.age = static_cast<float>(stored[attribute::Age] * compiled.step);
                 particle.life = stored[attribute::Life];
-                particle.size = machine.extra(drawn::Size)[index];
+                particle.size = interpreter.extra(drawn::Size)[index];
                 for (int channel = 0; channel < 4; ++channel)
-                    particle.color[channel] = machine.extra(drawn::Color + channel)[index];
+                    particle.color[channel] = interpreter.extra(drawn::Color + channel)[index];
             }
         });
         std::sort(particles.begin() + first, particles.end(),
@@ -57,22 +73,19 @@ std::vector<Particle> copyParticles(const Engine& engine) {
     return particles;
 }
 
-std::uint64_t hashParticles(const Engine& engine) {
-    const Program& program = *engine.program();
+std::uint64_t hashParticles(const Timeline& timeline) {
+    const CompiledEffect& compiled = *timeline.compiled();
     std::uint64_t sum = 0;
-    for (std::uint32_t emitter = 0; emitter < program.emitters.size(); ++emitter) {
-        const Layout& layout = program.emitters[emitter].layout;
-        const std::size_t stride = program.derived<ProgramCode>().emitters[emitter].shape.stride;
-        engine.emitters()[emitter].pool.forEachPage([&](const float* page, std::uint32_t count) {
-            for (std::uint32_t index = 0; index < count; ++index) {
-                const Attributes stored{layout, page + index, stride};
-                std::uint64_t particle = digest(0, emitter);
-                for (int each = 0; each < static_cast<int>(layout.attributes.size()); ++each) {
-                    const bool isId = each == attribute::IdLow || each == attribute::IdHigh;
-                    particle = digest(particle, !isId && stored[each] == 0.0F ? 0U : bitsOf(stored[each]));
-                }
-                sum += particle;
+    for (std::uint32_t emitter = 0; emitter < compiled.emitters.size(); ++emitter) {
+        const Layout& layout = compiled.emitters[emitter].layout;
+        timeline.backend().forEachParticle(emitter, [&](const float* first, std::size_t stride) {
+            const Attributes stored{layout, first, stride};
+            std::uint64_t particle = digest(0, emitter);
+            for (int each = 0; each < static_cast<int>(layout.attributes.size()); ++each) {
+                const bool isId = each == attribute::IdLow || each == attribute::IdHigh;
+                particle = digest(particle, !isId && stored[each] == 0.0F ? 0U : bitsOf(stored[each]));
             }
+            sum += particle;
         });
     }
     return sum;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "cpu/Engine.h"
+#include "sim/Timeline.h"
 
-/// Ways to read the particles of an engine's last step.
+/// Ways to read the particles of a timeline's last step.
 namespace osgParticleLesson {
 
-std::vector<Particle> copyParticles(const Engine& engine);
+std::vector<Particle> copyParticles(const Timeline& timeline);
 
-std::uint64_t hashParticles(const Engine& engine);
+std::uint64_t hashParticles(const Timeline& timeline);
 
 } // namespace osgParticleLesson

@@ -33,12 +33,12 @@ std::string printBlock(const Kernel& kernel, int columns, EmitterPlan& plan) {
     return "{\n" + before + printGlsl(kernel, bindings) + after + "}\n";
 }
 
-std::string printConstants(const Program& program, const EmitterProgram& emitter, const EmitterPlan& plan) {
+std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter& emitter, const EmitterPlan& plan) {
     const int columns = emitter.layout.columnCount;
     std::string text = "#version 330\n";
     for (const auto& [name, value] :
          std::initializer_list<std::pair<const char*, std::size_t>>{{"TEXELS", plan.texels},
-                                                                    {"INPUT_TEXELS", (program.inputCount() + 3) / 4},
+                                                                    {"INPUT_TEXELS", (compiled.inputCount() + 3) / 4},
                                                                     {"MOST_BATCHES", EmitterPlan::mostBatches},
                                                                     {"COLLIDES", plan.collides},
                                                                     {"REFILL_SLOTS", plan.rings.back().first},
@@ -64,10 +64,10 @@ std::string printConstants(const Program& program, const EmitterProgram& emitter
            formatNumber(skinGrowth) + ");\n" + shaders::slots;
 }
 
-std::string printStepShader(const Program& program, const EmitterProgram& emitter, EmitterPlan& plan) {
+std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitter& emitter, EmitterPlan& plan) {
     const int columns = emitter.layout.columnCount;
     std::string text =
-        printConstants(program, emitter, plan) + glslSupport() + (plan.trees.empty() ? "" : shaders::sweep);
+        printConstants(compiled, emitter, plan) + glslSupport() + (plan.trees.empty() ? "" : shaders::sweep);
     for (std::size_t index = 0; index < plan.trees.size(); ++index) {
         const std::string own = std::to_string(index);
         text += "uniform usamplerBuffer tree" + own + ";\nuniform mat4 toMesh" + own + ";\n#define sweep" +
@@ -89,12 +89,12 @@ std::string printStepShader(const Program& program, const EmitterProgram& emitte
 
 } // namespace
 
-EmitterPlan::EmitterPlan(const Program& program, const EmitterProgram& emitter)
-    : collides(!emitter.update.full.code.empty()), range(findRange(program, emitter, 0.0)) {
+EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter)
+    : collides(!emitter.update.full.code.empty()), range(findRange(compiled, emitter, 0.0)) {
     constexpr double farthestUseful = 1e4;
     if (range > farthestUseful) range = std::numeric_limits<double>::infinity();
     texels = (emitter.layout.columnCount + (collides ? record::Count : record::Flags) + 3) / 4;
-    const ParameterValues unused(program.parameters.size());
+    const ParameterValues unused(compiled.parameters.size());
     for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
         if (!spawner->refills()) continue;
         rings.push_back(
@@ -110,30 +110,30 @@ EmitterPlan::EmitterPlan(const Program& program, const EmitterProgram& emitter)
     for (const Kernel* kernel : {&emitter.init, &emitter.anyUpdate})
         for (const int collider : findReads(*kernel, Op::Sweep))
             if (std::find(trees.begin(), trees.end(), collider) == trees.end()) trees.push_back(collider);
-    stepShader = printStepShader(program, emitter, *this);
+    stepShader = printStepShader(compiled, emitter, *this);
     tables.resize((tables.size() + 3) / 4 * 4);
-    filterVertexShader = printConstants(program, emitter, *this) + shaders::filterVertex;
+    filterVertexShader = printConstants(compiled, emitter, *this) + shaders::filterVertex;
     filterGeometryShader = std::string("#version 330\n") + shaders::filterGeometry;
 }
 
-GpuPlan::GpuPlan(const Program& program) {
-    for (const EmitterProgram& emitter : program.emitters) emitters.emplace_back(program, emitter);
+GpuPlan::GpuPlan(const CompiledEffect& compiled) {
+    for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter);
 }
 
-std::string findGpuRefusal(const Program& program, const ParameterValues& values) {
+std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
-    if (!program.wiring.triggers.empty())
-        return program.wiring.triggers[0].module->getType() + " with 'do " +
-               program.wiring.triggers[0].module->get("do").text +
+    if (!compiled.wiring.triggers.empty())
+        return compiled.wiring.triggers[0].module->getType() + " with 'do " +
+               compiled.wiring.triggers[0].module->get("do").text +
                "' acts beyond one particle, which only the CPU can follow";
-    for (std::size_t index = 0; index < program.emitters.size(); ++index) {
-        const EmitterProgram& emitter = program.emitters[index];
+    for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
+        const CompiledEmitter& emitter = compiled.emitters[index];
         const std::string name = "emitter " + (emitter.config->getName().empty() ? std::to_string(index + 1)
                                                                                  : cite(emitter.config->getName()));
-        if (const double needed = findDemand(program, index, values); needed > emitter.capacity)
+        if (const double needed = findDemand(compiled, index, values); needed > emitter.capacity)
             return name + " needs a capacity of " + formatNumber(needed) +
                    " there, which is its births over its longest life";
-        if (program.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)
+        if (compiled.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)
             return name + " has more than " + std::to_string(mostTrees) + " mesh colliders";
     }
     return {};

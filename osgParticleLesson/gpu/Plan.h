@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 
 /// How an effect is laid out and run on a GPU, whatever the context.
 namespace osgParticleLesson {
@@ -39,7 +39,7 @@ struct EmitterPlan {
     /// Runs of births that one pass can take.
     static constexpr std::size_t mostBatches = 16;
 
-    EmitterPlan(const Program& program, const EmitterProgram& emitter);
+    EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
     std::uint32_t slots = 0;
     std::size_t texels = 0; ///< Of one slot.
@@ -57,14 +57,14 @@ struct EmitterPlan {
     double range = 0.0;
 };
 
-/// For Program::derived().
+/// For CompiledEffect::derived().
 struct GpuPlan {
-    explicit GpuPlan(const Program& program);
+    explicit GpuPlan(const CompiledEffect& compiled);
 
     std::vector<EmitterPlan> emitters;
 };
 
 /// Why no GPU can run the effect with these parameters, or nothing.
-std::string findGpuRefusal(const Program& program, const ParameterValues& values);
+std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values);
 
 } // namespace osgParticleLesson

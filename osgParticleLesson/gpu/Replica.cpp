@@ -1,63 +1,63 @@
 #include "gpu/Replica.h"
 
-#include "cpu/Engine.h"
+#include "gpu/GpuBackend.h"
 
 namespace osgParticleLesson {
 namespace {
 
 constexpr std::size_t mostHitsPerPass = 4096;
-constexpr std::size_t mostParcels = 256;
+constexpr std::size_t mostHitQueries = 256;
 
 } // namespace
 
-Replica::Replica(std::shared_ptr<const Program> program) : _program(std::move(program)) {
-    for (std::size_t index = 0; index < _program->emitters.size(); ++index) _emitters.emplace_back(*_program, index);
+Replica::Replica(std::shared_ptr<const CompiledEffect> compiled) : _compiled(std::move(compiled)) {
+    for (std::size_t index = 0; index < _compiled->emitters.size(); ++index) _emitters.emplace_back(*_compiled, index);
 }
 
-void Replica::play(gl::FeedbackScope& scope, SharedObjects& shared, const Frame& frame, GpuReport& report) {
-    const Cue& cue = *frame.cue;
-    deliver(scope.api, report);
-    _shown = frame.cue;
-    if (cue.end < _position) return;
-    std::optional<Script::Steps> steps = cue.script->read(_position, cue.end);
-    if (!steps) steps = Engine::scriptOfSeek(_program, cue, frame.localToWorld);
-    _position = cue.end - steps->size();
-    for (const std::shared_ptr<const PlannedStep>& step : *steps) {
+void Replica::play(gl::FeedbackScope& scope, SharedObjects& shared, const Frame& frame) {
+    const auto& shown = frame.particlesAs<GpuFrame>();
+    deliver(scope.api, *shown.report);
+    _shown = shown.serial;
+    if (shown.end < _position) return;
+    std::optional<StepLog::Steps> steps = shown.log->read(_position, shown.end);
+    if (!steps) steps = GpuBackend::stepsOfSeek(_compiled, frame);
+    _position = shown.end - steps->size();
+    for (const std::shared_ptr<const LoggedStep>& step : *steps) {
         ++_position;
         for (unsigned int index = 0; index < _emitters.size(); ++index)
             _emitters[index].step(scope, shared, *step, step->births[index], [&] { send(scope, *step, index); });
     }
     for (std::size_t index = 0; index < _emitters.size(); ++index)
-        _emitters[index].preview(scope, shared, frame.inputs, cue.coming[index]);
+        _emitters[index].preview(scope, shared, frame.inputs, shown.coming[index]);
 }
 
-void Replica::send(gl::FeedbackScope& scope, const PlannedStep& step, unsigned int emitter) {
-    if (!step.keepsHits || _sent.size() == mostParcels) return;
+void Replica::send(gl::FeedbackScope& scope, const LoggedStep& step, unsigned int emitter) {
+    if (!step.keepsHits || _sent.size() == mostHitQueries) return;
     if (_spare.empty()) {
         _spare.emplace_back().hits.create(scope.api, mostHitsPerPass * SlotBuffer::hitTexels, nullptr);
         scope.api.glGenQueries(1, &_spare.back().query);
     }
-    const Parcel& parcel =
-        _sent.emplace_back(Parcel{_spare.back().hits, _spare.back().query, _position, step.number, emitter,
-                                  _program->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
+    const HitQuery& pending =
+        _sent.emplace_back(HitQuery{_spare.back().hits, _spare.back().query, _position, step.number, emitter,
+                                    _compiled->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
     _spare.pop_back();
-    scope.api.glBeginQuery(gl::feedbackPrimitivesWritten, parcel.query);
-    _emitters[emitter].filter(scope, step.inputs, record::strikes, parcel.hits);
+    scope.api.glBeginQuery(gl::feedbackPrimitivesWritten, pending.query);
+    _emitters[emitter].filter(scope, step.inputs, record::strikes, pending.hits);
     scope.api.glEndQuery(gl::feedbackPrimitivesWritten);
 }
 
-void Replica::unpack(const osg::GLExtensions& api, const Parcel& parcel, std::vector<Hit>& hits) const {
+void Replica::unpack(const osg::GLExtensions& api, const HitQuery& pending, std::vector<Hit>& hits) const {
     GLuint count = 0;
-    api.glGetQueryObjectuiv(parcel.query, GL_QUERY_RESULT, &count);
+    api.glGetQueryObjectuiv(pending.query, GL_QUERY_RESULT, &count);
     if (count == 0) return;
     std::vector<std::array<float, 4 * SlotBuffer::hitTexels>> found(std::min<std::size_t>(count, mostHitsPerPass));
-    api.glBindBuffer(gl::textureBuffer, parcel.hits.buffer);
+    api.glBindBuffer(gl::textureBuffer, pending.hits.buffer);
     api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(found.size() * sizeof found[0]), found.data());
     for (const auto& words : found)
-        hits.push_back({parcel.emitter,
+        hits.push_back({pending.emitter,
                         joinId(words[1], words[0]),
-                        (static_cast<double>(parcel.step - 1 - _program->prewarmSteps) + words[2]) * _program->step,
-                        parcel.anchor + osg::Vec3d(words[4], words[5], words[6]),
+                        (static_cast<double>(pending.step - 1 - _compiled->prewarmSteps) + words[2]) * _compiled->step,
+                        pending.anchor + osg::Vec3d(words[4], words[5], words[6]),
                         {words[8], words[9], words[10]}});
 }
 
@@ -65,13 +65,13 @@ void Replica::unpack(const osg::GLExtensions& api, const Parcel& parcel, std::ve
 void Replica::deliver(const osg::GLExtensions& api, GpuReport& report) {
     while (!_sent.empty()) {
         const std::uint64_t position = _sent.front().position;
-        const auto end =
-            std::find_if(_sent.begin(), _sent.end(), [&](const Parcel& parcel) { return parcel.position != position; });
+        const auto end = std::find_if(_sent.begin(), _sent.end(),
+                                      [&](const HitQuery& pending) { return pending.position != position; });
         GLuint isReady = 0;
         api.glGetQueryObjectuiv(std::prev(end)->query, GL_QUERY_RESULT_AVAILABLE, &isReady);
         if (isReady == 0) return;
         std::vector<Hit> hits;
-        std::for_each(_sent.begin(), end, [&](const Parcel& parcel) { unpack(api, parcel, hits); });
+        std::for_each(_sent.begin(), end, [&](const HitQuery& pending) { unpack(api, pending, hits); });
         std::sort(hits.begin(), hits.end(), [](const Hit& left, const Hit& right) {
             return std::tie(left.emitter, left.id) < std::tie(right.emitter, right.id);
         });
@@ -97,9 +97,9 @@ std::vector<std::vector<float>> Replica::readBack(const osg::GLExtensions& api) 
 void Replica::destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) {
     for (SlotBuffer& emitter : _emitters) emitter.destroy(api);
     _spare.insert(_spare.end(), _sent.begin(), _sent.end());
-    for (Parcel& parcel : _spare) {
-        parcel.hits.destroy(api);
-        queries.push_back(parcel.query);
+    for (HitQuery& pending : _spare) {
+        pending.hits.destroy(api);
+        queries.push_back(pending.query);
     }
 }
 

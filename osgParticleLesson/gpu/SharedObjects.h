@@ -1,8 +1,9 @@
 #pragma once
 
-#include "cpu/TriangleTree.h"
-#include "gpu/Gl.h"
+#include "collision/TriangleTree.h"
+#include "gl/Gl.h"
 
+#include <map>
 #include <stdexcept>
 
 namespace osgParticleLesson {

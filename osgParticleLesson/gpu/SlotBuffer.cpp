@@ -29,7 +29,7 @@ void SlotBuffer::destroy(const osg::GLExtensions& api) {
 }
 
 void SlotBuffer::use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const {
-    std::vector<GLuint> words(inputs.words(), inputs.words() + _program->inputCount());
+    std::vector<GLuint> words(inputs.words(), inputs.words() + _compiled->inputCount());
     words.resize((words.size() + 3) / 4 * 4);
     scope.api.glUseProgram(program);
     scope.api.glUniform4uiv(scope.api.glGetUniformLocation(program, "inputs"), static_cast<GLsizei>(words.size() / 4),
@@ -99,7 +99,7 @@ void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const 
     copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
 }
 
-void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const PlannedStep& step,
+void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
                       const std::vector<Births>& births, const std::function<void()>& afterImpacts) {
     if (_plan->slots == 0) return;
     if (!_stepProgram) create(scope, shared);
@@ -118,7 +118,7 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Pla
         if (_plan->collides) afterImpacts();
     };
 
-    // Births must hear of a stop, and a hit's id must not give way to a birth's, so collisions get a pass of their own.
+    // Births must know of a stop, and a hit's id must not give way to a birth's, so collisions get a pass of their own.
     const bool movesFirst = _emitter->mayStop || (_plan->collides && step.keepsHits);
     if (movesFirst) advance({false, -1, true}, nullptr, 0);
     const std::vector<GLuint> batches = place(births, _heads);

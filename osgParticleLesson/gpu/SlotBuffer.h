@@ -1,8 +1,9 @@
 #pragma once
 
-#include "cpu/Script.h"
+#include "gpu/FeedbackScope.h"
 #include "gpu/Plan.h"
 #include "gpu/SharedObjects.h"
+#include "gpu/StepLog.h"
 
 namespace osgParticleLesson {
 
@@ -12,12 +13,12 @@ public:
     /// Texels of one filtered hit: (id, id, moment, step), its position and its normal.
     static constexpr std::size_t hitTexels = 3;
 
-    SlotBuffer(const Program& program, std::size_t emitter)
-        : _program(&program), _emitter(&program.emitters[emitter]),
-          _plan(&program.derived<GpuPlan>().emitters[emitter]) {}
+    SlotBuffer(const CompiledEffect& compiled, std::size_t emitter)
+        : _compiled(&compiled), _emitter(&compiled.emitters[emitter]),
+          _plan(&compiled.derived<GpuPlan>().emitters[emitter]) {}
 
     /// `afterImpacts` is called after each pass that may have had some.
-    void step(gl::FeedbackScope& scope, SharedObjects& shared, const PlannedStep& step,
+    void step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
               const std::vector<Births>& births, const std::function<void()>& afterImpacts);
 
     /// Shows births that have yet to have their step.
@@ -46,14 +47,14 @@ private:
     };
 
     void create(gl::FeedbackScope& scope, SharedObjects& shared);
-    void use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const;
+    void use(gl::FeedbackScope& scope, GLuint compiled, const Inputs& inputs) const;
     void run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
              const GLuint* batches = nullptr, std::size_t batchCount = 0);
     std::vector<GLuint> place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const;
     void noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const;
 
-    const Program* _program;
-    const EmitterProgram* _emitter;
+    const CompiledEffect* _compiled;
+    const CompiledEmitter* _emitter;
     const EmitterPlan* _plan;
     std::array<gl::Texels, 2> _slots;
     gl::Texels _tables;

@@ -1,4 +1,4 @@
-// The twin of cpu/TriangleTreeSweep.cpp, over the texels of TriangleTree::asTexels().
+// The twin of collision/TriangleTreeSweep.cpp, over the texels of TriangleTree::asTexels().
 
 struct Nearest {
     float share;

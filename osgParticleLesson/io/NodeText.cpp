@@ -1,8 +1,8 @@
 #include "io/NodeText.h"
 
-#include "cpu/Engine.h"
 #include "model/Text.h"
 #include "scene/UpdateCallback.h"
+#include "sim/Timeline.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -56,7 +56,7 @@ std::string readParameterValue(const std::vector<std::string>& words, ParticleNo
     const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
     if (!value) return "it takes a parameter's name and a finite number";
     const bool isKnown = node.setParameter(words[0], *value);
-    const std::vector<Parameter>& declared = Engine::of(node.getSimulation()).program()->parameters;
+    const std::vector<Parameter>& declared = Timeline::of(node.getSimulation()).compiled()->parameters;
     if (!isKnown) return describeUnknown("parameter", words[0], namesOf(declared));
     if (node.getParameter(words[0]) == value) return {};
     const Parameter& parameter = declared[indexOfName(declared, words[0])];
@@ -120,10 +120,10 @@ void readNode(BodyReader& body, ParticleNode& node) {
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     // The effect may have been edited since the node last followed it.
-    Engine engine(Program::of(node.getEffect()));
-    engine.takeSettings(Engine::of(node.getSimulation()));
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(node.getEffect());
+    const Settings& settings = Timeline::of(node.getSimulation()).settings();
     std::string text;
-    if (engine.ownSeed()) text += "seed " + std::to_string(engine.seed()) + "\n";
+    if (settings.seed) text += "seed " + std::to_string(*settings.seed) + "\n";
     if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";
     if (node.getBackend() != ParticleNode::Backend::Cpu)
         text += "backend " + backendNames()[static_cast<std::size_t>(node.getBackend())] + "\n";
@@ -131,9 +131,10 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getStartTime()) text += "startTime " + formatNumber(*node.getStartTime()) + "\n";
     if (node.getRemovesItself()) text += "removesItself true\n";
     if (node.getSleepsWhileUnseen()) text += "sleepsWhileUnseen true\n";
-    for (std::size_t index = 0; index < engine.parameters().size(); ++index)
-        if (const Parameter& declared = engine.program()->parameters[index]; engine.overrides(declared.name))
-            text += "set " + declared.name + " " + formatNumber(engine.parameters()[index]) + "\n";
+    const ParameterValues values = settings.valuesFor(*compiled);
+    for (std::size_t index = 0; index < values.size(); ++index)
+        if (const std::string& name = compiled->parameters[index].name; settings.parameters.count(name) > 0)
+            text += "set " + name + " " + formatNumber(values[index]) + "\n";
 
     std::vector<NestedObject> nested;
     if (node.getEffect()) nested.push_back({"effect", node.getEffect()});

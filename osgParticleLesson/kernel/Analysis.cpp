@@ -7,21 +7,21 @@ namespace osgParticleLesson {
 namespace {
 
 /// Anything for all but the parameters, which have `values` or, if that is null, their declared ranges.
-const std::vector<Interval>& inputRanges(const Program& program, const ParameterValues* values) {
+const std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const ParameterValues* values) {
     thread_local std::vector<Interval> ranges;
-    ranges.assign(program.inputCount(), Interval::everything());
+    ranges.assign(compiled.inputCount(), Interval::everything());
     ranges[input::Span] = Interval(0.0, 1.0);
     // Unit axes, unlike the emitter's own.
     std::fill(ranges.begin() + input::UprightInWorld, ranges.begin() + input::Velocity, Interval(-1.0, 1.0));
-    for (std::size_t index = 0; index < program.parameters.size(); ++index) {
-        const Parameter& declared = program.parameters[index];
+    for (std::size_t index = 0; index < compiled.parameters.size(); ++index) {
+        const Parameter& declared = compiled.parameters[index];
         ranges[input::FirstParameter + index] =
             values ? Interval((*values)[index]) : Interval(declared.minimum, declared.maximum);
     }
     return ranges;
 }
 
-std::vector<Interval> rangesAtBirth(const EmitterProgram& emitter, const std::vector<Interval>& inputs) {
+std::vector<Interval> rangesAtBirth(const CompiledEmitter& emitter, const std::vector<Interval>& inputs) {
     const std::vector<Interval> unknown(emitter.layout.columnCount, Interval::everything());
     std::vector<Interval> ranges = unknown;
     findOutputRanges(emitter.init, inputs, unknown, ranges);
@@ -30,15 +30,15 @@ std::vector<Interval> rangesAtBirth(const EmitterProgram& emitter, const std::ve
 
 } // namespace
 
-std::vector<Interval> findColumnRanges(const Program& program, const EmitterProgram& emitter) {
-    const std::vector<Interval>& inputs = inputRanges(program, nullptr);
+std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
+    const std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
     std::vector<Interval> ranges = rangesAtBirth(emitter, inputs);
     for (const Kernel::Output& output :
          (emitter.update.full.code.empty() ? emitter.update.quick : emitter.update.full).outputs)
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
     if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.changesAfterBirth)
         ranges[attribute::Age] =
-            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / program.step + 1.0);
+            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step + 1.0);
     for (const Kernel& action : emitter.actions) {
         std::vector<Interval> after = ranges;
         findOutputRanges(action, inputs, ranges, after);
@@ -47,32 +47,32 @@ std::vector<Interval> findColumnRanges(const Program& program, const EmitterProg
     return ranges;
 }
 
-double findLife(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {
+double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
     return std::min(life.constant || life.changesAfterBirth
                         ? findLongestLife(emitter)
-                        : rangesAtBirth(emitter, inputRanges(program, &values))[life.column].high,
+                        : rangesAtBirth(emitter, inputRanges(compiled, &values))[life.column].high,
                     property::large);
 }
 
-double findLongestLife(const EmitterProgram& emitter) {
+double findLongestLife(const CompiledEmitter& emitter) {
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
     return life.constant ? *life.constant : emitter.columnRanges[life.column].high;
 }
 
-double findRange(const Program& program, const EmitterProgram& emitter, double speed) {
+double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed) {
     constexpr double mostSteps = 4000.0;
 
     constexpr double unknown = std::numeric_limits<double>::infinity();
-    const double steps = std::ceil(findLongestLife(emitter) / program.step) + 1.0;
+    const double steps = std::ceil(findLongestLife(emitter) / compiled.step) + 1.0;
     if (steps > mostSteps || !emitter.update.full.code.empty()) return unknown;
 
     // The emitter is at the origin, and turned any way.
-    std::vector<Interval> inputs = inputRanges(program, nullptr);
+    std::vector<Interval> inputs = inputRanges(compiled, nullptr);
     std::fill(inputs.begin() + input::Anchor, inputs.begin() + input::StartAxes, 0.0);
     std::fill(inputs.begin() + input::StartAxes, inputs.begin() + input::Velocity, Interval(-1.0, 1.0));
     std::fill(inputs.begin() + input::Velocity, inputs.begin() + input::EyeAnchor, Interval(-speed, speed));
-    std::fill(inputs.end() - static_cast<std::ptrdiff_t>(program.computedInputs.size()), inputs.end(),
+    std::fill(inputs.end() - static_cast<std::ptrdiff_t>(compiled.computedInputs.size()), inputs.end(),
               Interval(0.0, 1.0));
     inputs[input::Span] = 1.0;
     std::vector<Interval> columns(emitter.layout.columnCount, Interval(-1.0, 0.0));
@@ -101,11 +101,11 @@ osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& 
     return result;
 }
 
-Reach findReach(const Program& program, const EmitterProgram& emitter, const ParameterValues& values) {
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
     thread_local std::vector<Interval> slots(drawn::Count);
     thread_local std::vector<Interval> columns;
     columns = emitter.columnRanges;
-    findOutputRanges(emitter.renderForBounds, inputRanges(program, &values), columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
     const auto bounded = [](double length) { return std::clamp(length, -property::large, property::large); };
     Reach reach;
     for (int axis = 0; axis < 3; ++axis) {
@@ -122,7 +122,7 @@ Reach findReach(const Program& program, const EmitterProgram& emitter, const Par
             columns[own.column] = own.initial;
     columns[attribute::Velocity] = 1.0;
     columns[attribute::Age] = Interval(0.0, property::large);
-    findOutputRanges(emitter.renderForBounds, inputRanges(program, &values), columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
     reach.travel = bounded(slots[drawn::Position].magnitude() +
                            stretch * slots[drawn::Axis].magnitude() * 2.0 * emitter.look.radius);
     return reach;

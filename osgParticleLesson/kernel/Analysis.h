@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 
 #include <osg/BoundingBox>
 #include <osg/Matrixd>
@@ -8,18 +8,18 @@
 /// What can be known of an effect without running it.
 namespace osgParticleLesson {
 
-std::vector<Interval> findColumnRanges(const Program& program, const EmitterProgram& emitter);
+std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
 /// The longest that a particle can live with these parameters, in seconds.
-double findLife(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);
+double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
 
 /// In seconds, whatever the parameters have been.
-double findLongestLife(const EmitterProgram& emitter);
+double findLongestLife(const CompiledEmitter& emitter);
 
 /// The farthest that a particle can be drawn from where the emitter was at its birth, on any axis, whatever the
 /// parameters have been and for an emitter that is not scaled up. It is infinite if that cannot be told.
 /// `speed` is the most that any part of the wind or of the emitter's velocity has been.
-double findRange(const Program& program, const EmitterProgram& emitter, double speed);
+double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed);
 
 /// The box that holds `box` after the transform.
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);
@@ -37,6 +37,6 @@ struct Reach {
     }
 };
 
-Reach findReach(const Program& program, const EmitterProgram& emitter, const ParameterValues& values);
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
 
 } // namespace osgParticleLesson

@@ -56,7 +56,7 @@ void report(Recorder& recorder, const Firing& firing, Bool fires, bool once) {
     if (own == reported.end()) return;
     int slot = static_cast<int>(own - reported.begin()) * event::Count;
     recorder.passage->outputs.push_back({slot++, fires.index});
-    if (context.wiring.triggers[*own].deed != Deed::Emit) return;
+    if (context.wiring.triggers[*own].reaction != Reaction::Emit) return;
 
     const Float births = select(fires, floor(recorder.number("count") + 0.5) * firing.times, 0.0);
     Float earlier;
@@ -80,30 +80,30 @@ void report(Recorder& recorder, const Firing& firing, Bool fires, bool once) {
 
 void recordFiring(Recorder& recorder, const Firing& firing, bool once) {
     Passage& passage = *recorder.passage;
-    const Deed deed = deedOf(*recorder.emitter.config.getModules()[recorder.moduleIndex()]);
+    const Reaction reaction = reactionOf(*recorder.emitter.config.getModules()[recorder.moduleIndex()]);
     Bool fires = recorder.isOn & firing.happens & (firing.moment <= passage.death);
-    if (once && deed != Deed::Kill) {
+    if (once && reaction != Reaction::Kill) {
         Float& hasFired = recorder.moduleAttribute("fired", 0.0F);
         fires = fires & (hasFired < 0.5);
         hasFired = select(fires, 1.0, hasFired);
     }
 
-    if (deed == Deed::Kill) {
+    if (reaction == Reaction::Kill) {
         recorder.dies = recorder.dies | fires;
         passage.death = select(fires, firing.moment, passage.death);
-    } else if (deed == Deed::Freeze) {
+    } else if (reaction == Reaction::Freeze) {
         recorder.setPosition(select(fires, positionAt(recorder, firing.moment), recorder.position()));
         recorder.setVelocity(select(fires, Vec3(), recorder.velocity()));
         Float& isFrozen = recorder.ownAttribute(frozenName, 0.0F);
         isFrozen = select(fires, 1.0, isFrozen);
-    } else if (deed == Deed::Apply) {
+    } else if (reaction == Reaction::Apply) {
         applyModules(recorder, fires);
     } else {
         report(recorder, firing, fires, once);
     }
 }
 
-void recordFrost(Recorder& recorder, const Vec3& before) {
+void recordFreeze(Recorder& recorder, const Vec3& before) {
     const Float* const isFrozen = recorder.findAttribute(frozenName);
     if (!isFrozen) return;
     recorder.setPosition(select(*isFrozen > 0.5, before, recorder.position()));

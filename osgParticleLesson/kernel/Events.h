@@ -31,6 +31,6 @@ inline Float momentOfAge(const Recorder& recorder, Float age) {
 void recordFiring(Recorder& recorder, const Firing& firing, bool once);
 
 /// Keeps a frozen particle at `before`.
-void recordFrost(Recorder& recorder, const Vec3& before);
+void recordFreeze(Recorder& recorder, const Vec3& before);
 
 } // namespace osgParticleLesson

@@ -22,20 +22,20 @@ osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
     return anchor;
 }
 
-Inputs::Inputs(const Program& program) : _words(program.inputCount()), _colliders(program.colliders.size()) {
+Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), _colliders(compiled.colliders.size()) {
     setPlacement({}, {}, 0.0, nullptr);
     setAxes(input::UprightAtEye, {});
 }
 
-void Inputs::setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed) {
-    const double time = static_cast<double>(step - 1) * program.step;
+void Inputs::setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
+    const double time = static_cast<double>(step - 1) * compiled.step;
     _words[input::Step] = static_cast<std::uint32_t>(step);
     _words[input::Seed] = hashMix(seed);
     _words[input::Time] = bitsOf(static_cast<float>(time));
     _words[input::Span] = bitsOf(static_cast<float>(span));
-    std::size_t word = input::FirstParameter + program.parameters.size();
-    for (const ComputedInput& compute : program.computedInputs) {
-        if (compute) _words[word] = bitsOf(static_cast<float>(compute(time + span * program.step / 2.0, seed)));
+    std::size_t word = input::FirstParameter + compiled.parameters.size();
+    for (const ComputedInput& compute : compiled.computedInputs) {
+        if (compute) _words[word] = bitsOf(static_cast<float>(compute(time + span * compiled.step / 2.0, seed)));
         ++word;
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/CompiledEffect.h"
 #include "kernel/Conditions.h"
-#include "kernel/Program.h"
 
 #include <osg/Matrixd>
 
@@ -19,10 +19,10 @@ struct ColliderPose {
 class Inputs {
 public:
     Inputs() = default;
-    explicit Inputs(const Program& program);
+    explicit Inputs(const CompiledEffect& compiled);
 
     /// For `span` steps from the end of step `step - 1`.
-    void setClock(const Program& program, std::int64_t step, double span, std::uint32_t seed);
+    void setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
     void setParameters(const ParameterValues& values);
 
     /// The emitter's local-to-world matrices at the start and the end of the span, which lasts `seconds`.

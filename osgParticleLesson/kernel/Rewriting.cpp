@@ -32,8 +32,8 @@ Kernel finishWith(const Builder& builder, const Slots& slots, std::vector<Table>
     return kernel;
 }
 
-/// Recognises the shapes that a glide takes once its constants are folded.
-class GlideMatcher {
+/// Recognises the shapes that a linearMotion takes once its constants are folded.
+class LinearMotionMatcher {
 public:
     /// A column times a shared scale, plus a shared offset. Either may be missing.
     struct Line {
@@ -41,7 +41,7 @@ public:
         int offset = Instruction::none;
     };
 
-    explicit GlideMatcher(const Kernel& kernel) : _code(kernel.code), _varies(findVarying(kernel)) {}
+    explicit LinearMotionMatcher(const Kernel& kernel) : _code(kernel.code), _varies(findVarying(kernel)) {}
 
     std::optional<Line> lineIn(int index, int column) const {
         Line line;
@@ -91,11 +91,11 @@ Kernel chain(const Kernel& first, const Kernel& second) {
     return finishWith(builder, slots, std::move(tables));
 }
 
-std::optional<Kernel> splitOffGlide(const Kernel& kernel) {
-    using Line = GlideMatcher::Line;
+std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel) {
+    using Line = LinearMotionMatcher::Line;
     Slots given;
     for (const Kernel::Output& output : kernel.outputs) given[output.slot] = output.instruction;
-    const GlideMatcher matcher(kernel);
+    const LinearMotionMatcher matcher(kernel);
     std::vector<Line> lines;
     for (int axis = 0; axis < 3; ++axis) {
         const auto position = given.find(attribute::Position + axis);
@@ -112,7 +112,7 @@ std::optional<Kernel> splitOffGlide(const Kernel& kernel) {
     Slots slots;
     const std::vector<int> numbers = replay(builder, kernel, 0, slots);
     slots.erase(slots.begin(), slots.lower_bound(attribute::Age));
-    int slot = -glide::TermCount;
+    int slot = -linearMotion::TermCount;
     const auto give = [&](int term, float neutral) {
         slots[slot++] =
             term == Instruction::none ? builder.add({Op::Constant, Type::Float, bitsOf(neutral)}) : numbers[term];

@@ -10,14 +10,14 @@ namespace osgParticleLesson {
 /// Does what `first` and then `second` do to the columns. Only the second may have other outputs.
 Kernel chain(const Kernel& first, const Kernel& second);
 
-/// Under gravity, wind and linear drag a step is a glide: on each axis, with four terms that all particles share,
+/// Under gravity, wind and linear drag motion is linear: on each axis, with four terms that all particles share,
 /// the position gains `velocity * Span + Fall`, and the velocity becomes `velocity * Kept + Gained`.
-namespace glide {
+namespace linearMotion {
 enum : int { Span, Fall, Kept, Gained, TermsPerAxis, TermCount = 3 * TermsPerAxis };
-} // namespace glide
+} // namespace linearMotion
 
-/// If the kernel is a glide, the same without the position and the velocity. It gives the glide's terms instead, axis
-/// by axis, in the slots from `-glide::TermCount` up to 0.
-std::optional<Kernel> splitOffGlide(const Kernel& kernel);
+/// If the kernel has linear motion, the same without the position and the velocity. It gives the motion's terms
+/// instead, axis by axis, in the slots from `-linearMotion::TermCount` up to 0.
+std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel);
 
 } // namespace osgParticleLesson

@@ -19,8 +19,8 @@ std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
 
 } // namespace
 
-Schedule::Schedule(const Program& program, const EmitterProgram& emitter)
-    : _emitter(&emitter), _step(program.step), _progress(emitter.spawners.size()) {}
+Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter)
+    : _emitter(&emitter), _step(compiled.step), _progress(emitter.spawners.size()) {}
 
 /// A little late, so that a burst at a whole number of steps falls in the step that ends then.
 double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }

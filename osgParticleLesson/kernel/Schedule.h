@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,7 +28,7 @@ struct Births {
 /// Turns an emitter's spawn modules into the births of each step. It knows nothing of where particles are kept.
 class Schedule {
 public:
-    Schedule(const Program& program, const EmitterProgram& emitter);
+    Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
     /// Starts as if every step up to and including `step` had been taken, though with refills still to come.
     /// Returns the births that this passes over.
@@ -63,8 +63,7 @@ public:
     /// Whether `step` began before any stop of its refills.
     bool refillsIn(std::int64_t step) const;
 
-    /// For fetching ahead.
-    const void* progress() const { return _progress.data(); }
+    /// The seconds from the start of the prewarming to the end of `step`.
     double endOf(std::int64_t step) const;
 
 private:
@@ -81,7 +80,7 @@ private:
     Progress plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share, double metres,
                   const ParameterValues& values, std::vector<Births>& births) const;
 
-    const EmitterProgram* _emitter;
+    const CompiledEmitter* _emitter;
     double _step;
     double _share = 1.0;
     double _stop = never;

@@ -125,8 +125,8 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     recorder.time = stepEnd;
     recorder.age = ageAfter * context.step;
     recorder.attributes[attribute::Age] = ageAfter;
-    recordFrost(recorder,
-                {stored[attribute::Position], stored[attribute::Position + 1], stored[attribute::Position + 2]});
+    recordFreeze(recorder,
+                 {stored[attribute::Position], stored[attribute::Position + 1], stored[attribute::Position + 2]});
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
     const std::vector<Kernel::Output> events = runTriggers(recorder, flight, impact);
     runHooks(recorder, &ModuleType::recordAfterStep);

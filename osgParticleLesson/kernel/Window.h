@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 
 namespace osgParticleLesson {
 
@@ -11,9 +11,9 @@ struct Window {
     bool isExact = true;      ///< False if earlier births matter too, as when a pool overfills or is refilled.
 };
 
-Window findWindow(const Program& program, const ParameterValues& values);
+Window findWindow(const CompiledEffect& compiled, const ParameterValues& values);
 
 /// The most particles that one emitter could have alive, if it had room for any number.
-double findDemand(const Program& program, std::size_t emitter, const ParameterValues& values);
+double findDemand(const CompiledEffect& compiled, std::size_t emitter, const ParameterValues& values);
 
 } // namespace osgParticleLesson

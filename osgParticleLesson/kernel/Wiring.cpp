@@ -13,15 +13,15 @@ Wiring::Wiring(const Effect& effect)
         const EmitterConfig::Modules& modules = effect.getEmitters()[emitter]->getModules();
         for (std::size_t index = 0; index < modules.size(); ++index) {
             const Module& module = *modules[index];
-            Trigger trigger{emitter, index, &module, typeOf(module).cause, deedOf(module), {}, {}, {}};
+            Trigger trigger{emitter, index, &module, typeOf(module).cause, reactionOf(module), {}, {}, {}};
             const bool isPerParticle = trigger.cause == ModuleType::Cause::Particle;
             if (trigger.cause == ModuleType::Cause::None ||
-                (isPerParticle && (trigger.deed == Deed::Kill || trigger.deed >= Deed::Freeze)))
+                (isPerParticle && (trigger.reaction == Reaction::Kill || trigger.reaction >= Reaction::Freeze)))
                 continue;
             for (const Part& part : findNamed(effect, emitter, module, "target")) {
-                if (trigger.deed == Deed::Emit) trigger.targets.push_back(part.emitter);
+                if (trigger.reaction == Reaction::Emit) trigger.targets.push_back(part.emitter);
                 else addSwitches(effect, part, trigger.targets);
-                if (trigger.deed == Deed::Enable && !part.module) isLive[part.emitter] = true;
+                if (trigger.reaction == Reaction::Enable && !part.module) isLive[part.emitter] = true;
             }
             for (const Part& part : findNamed(effect, emitter, module, "of")) trigger.watched.push_back(part.emitter);
             if (trigger.watched.empty()) trigger.watched.push_back(emitter);
@@ -38,8 +38,8 @@ Wiring::Wiring(const Effect& effect)
     for (std::size_t index = 0; index < triggers.size(); ++index) {
         Trigger& trigger = triggers[index];
         if (trigger.cause == ModuleType::Cause::Particle) reported[trigger.emitter].push_back(index);
-        hasMemory = hasMemory || trigger.cause != ModuleType::Cause::Particle || trigger.deed != Deed::Emit;
-        if (trigger.deed != Deed::Emit) continue;
+        hasMemory = hasMemory || trigger.cause != ModuleType::Cause::Particle || trigger.reaction != Reaction::Emit;
+        if (trigger.reaction != Reaction::Emit) continue;
         std::vector<std::size_t>& targets = trigger.targets;
         targets.erase(
             std::remove_if(targets.begin(), targets.end(), [&](std::size_t target) { return !isLive[target]; }),
@@ -75,7 +75,7 @@ void Wiring::addSwitches(const Effect& effect, const Part& part, std::vector<std
 void Wiring::orderEmitters() {
     std::vector<int> feeders(reported.size());
     const auto count = [&](const Trigger& trigger, int change) {
-        if (trigger.deed == Deed::Emit)
+        if (trigger.reaction == Reaction::Emit)
             for (const std::size_t target : trigger.targets) feeders[target] += change;
     };
     for (const Trigger& trigger : triggers) count(trigger, 1);

@@ -20,7 +20,7 @@ struct Trigger {
     std::size_t moduleIndex = 0;
     const Module* module = nullptr;
     ModuleType::Cause cause = ModuleType::Cause::Particle;
-    Deed deed = Deed::Stop;
+    Reaction reaction = Reaction::Stop;
     std::vector<std::size_t> targets; ///< Emitters to emit into, or switches.
     std::vector<std::size_t> watched; ///< Emitters.
     std::optional<std::size_t> gate;  ///< Its own switch.

@@ -1,6 +1,8 @@
 #include "model/Notation.h"
 #include "model/Text.h"
 
+#include <osgDB/FileNameUtils>
+
 #include <osgParticleLesson/Value.h>
 
 #include <algorithm>
@@ -142,8 +144,7 @@ private:
 } // namespace
 
 bool namesNonFiniteNumber(std::string_view word) {
-    std::string lower(word);
-    for (char& letter : lower) letter = static_cast<char>(letter | ' ');
+    const std::string lower = osgDB::convertToLowerCase(std::string(word));
     return lower == "nan" || lower == "inf" || lower == "infinity";
 }
 

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 namespace {
 
 std::vector<std::string> namesIn(const Module& trigger, const std::string& field) {
-    if (field == "target" && !takesTarget(deedOf(trigger))) return {};
+    if (field == "target" && !takesTarget(reactionOf(trigger))) return {};
     std::vector<std::string> names;
     std::istringstream list(trigger.get(field).text);
     for (std::string name; std::getline(list >> std::ws, name, ',');)
@@ -22,17 +22,17 @@ std::vector<std::string> namesIn(const Module& trigger, const std::string& field
 template <typename Visit>
 void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigger, const std::string& field,
                       const Visit& visit) {
-    const Deed deed = field == "of" ? Deed::Emit : deedOf(trigger);
+    const Reaction reaction = field == "of" ? Reaction::Emit : reactionOf(trigger);
     for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
         const EmitterConfig& config = *effect.getEmitters()[emitter];
-        if (deed != Deed::Apply && !config.getName().empty()) visit(config.getName(), Part{emitter, {}});
-        for (std::size_t index = 0; deed != Deed::Emit && index < config.getModules().size(); ++index) {
+        if (reaction != Reaction::Apply && !config.getName().empty()) visit(config.getName(), Part{emitter, {}});
+        for (std::size_t index = 0; reaction != Reaction::Emit && index < config.getModules().size(); ++index) {
             const Module& module = *config.getModules()[index];
             const ModuleType& type = typeOf(module);
             const bool canBeApplied =
                 emitter == own && type.cause == ModuleType::Cause::None &&
                 (type.stage == ModuleInfo::Stage::Init || type.stage == ModuleInfo::Stage::Update);
-            if (!module.getName().empty() && (deed != Deed::Apply || canBeApplied))
+            if (!module.getName().empty() && (reaction != Reaction::Apply || canBeApplied))
                 visit(module.getName(), Part{emitter, index});
         }
     }
@@ -51,14 +51,14 @@ std::vector<std::string> wantedNames(const Effect& effect, std::size_t own, cons
 
 } // namespace
 
-const std::vector<std::string>& deedNames() {
+const std::vector<std::string>& reactionNames() {
     static const std::vector<std::string> names{"stop", "end", "kill", "emit", "enable", "disable", "freeze", "apply"};
     return names;
 }
 
-Deed deedOf(const Module& trigger) {
-    return static_cast<Deed>(std::find(deedNames().begin(), deedNames().end(), trigger.get("do").text) -
-                             deedNames().begin());
+Reaction reactionOf(const Module& trigger) {
+    return static_cast<Reaction>(std::find(reactionNames().begin(), reactionNames().end(), trigger.get("do").text) -
+                                 reactionNames().begin());
 }
 
 std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,

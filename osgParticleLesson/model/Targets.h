@@ -7,13 +7,14 @@
 namespace osgParticleLesson {
 
 /// What a trigger module does, in the order of its `do` choices.
-enum class Deed { Stop, End, Kill, Emit, Enable, Disable, Freeze, Apply };
+enum class Reaction { Stop, End, Kill, Emit, Enable, Disable, Freeze, Apply };
 
-const std::vector<std::string>& deedNames();
-Deed deedOf(const Module& trigger);
+const std::vector<std::string>& reactionNames();
+Reaction reactionOf(const Module& trigger);
 
-inline bool takesTarget(Deed deed) {
-    return deed == Deed::Emit || deed == Deed::Enable || deed == Deed::Disable || deed == Deed::Apply;
+inline bool takesTarget(Reaction reaction) {
+    return reaction == Reaction::Emit || reaction == Reaction::Enable || reaction == Reaction::Disable ||
+           reaction == Reaction::Apply;
 }
 
 /// An emitter, or one of its modules, by their indices.

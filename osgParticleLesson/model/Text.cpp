@@ -9,7 +9,7 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr std::size_t longestCitation = 60;
+constexpr std::size_t longestCitation = 80;
 
 std::size_t editDistance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
@@ -54,7 +54,7 @@ bool isName(std::string_view text) {
     return !text.empty() && isNameStart(text[0]) && std::all_of(text.begin(), text.end(), isNamePart);
 }
 
-std::string cite(std::string_view text) {
+std::string experimental::cite(std::string_view text) {
     std::string shown(text.substr(0, longestCitation));
     std::replace_if(
         shown.begin(), shown.end(), [](unsigned char each) { return each < ' ' || each == 127; }, '?');

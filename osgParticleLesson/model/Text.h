@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgParticleLesson/experimental/Plugins.h>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,8 +21,7 @@ bool isNamePart(char character);
 /// True for letters, digits and underscores that do not start with a digit.
 bool isName(std::string_view text);
 
-/// `text` in single quotes, cut short and with control characters replaced, for a message.
-std::string cite(std::string_view text);
+using experimental::cite;
 
 /// "a, b or c".
 std::string listAlternatives(const std::vector<std::string>& names);

@@ -93,7 +93,7 @@ ModuleType describeRate() {
          integer("cycles", 1, {0.0, large}, "How many runs there are; 0 means no end."),
          fixed(number("pause", 0.0, duration, "The time between runs.")),
          fixed(number("durationSpread", 0.0, duration, "Each run is up to this much longer, at random.")),
-         fixed(number("pauseSpread", 0.0, duration, "Likewise for each pause.")),
+         fixed(number("pauseSpread", 0.0, duration, "Each pause is up to this much longer, at random.")),
          flag("startsPaused", false, "Whether a pause comes before the first run.")});
 }
 

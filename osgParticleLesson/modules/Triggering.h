@@ -8,7 +8,7 @@ namespace osgParticleLesson::modules {
 
 inline std::string doubtTarget(const Module& module, const EmitterConfig& /*emitter*/) {
     const bool hasTarget = !module.get("target").text.empty();
-    if (takesTarget(deedOf(module))) return hasTarget ? "" : "it does nothing until it has a target";
+    if (takesTarget(reactionOf(module))) return hasTarget ? "" : "it does nothing until it has a target";
     return hasTarget ? "'do " + module.get("do").text + "' does not use its target" : "";
 }
 
@@ -20,12 +20,12 @@ inline PropertyInfo targetProperty() {
 
 /// One that each particle sets off for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
-                                  void (*record)(Recorder&), const char* usualDeed = "kill") {
-    PropertyInfo deed = choice(
-        "do", deedNames(),
+                                  void (*record)(Recorder&), const char* usualReaction = "kill") {
+    PropertyInfo reaction = choice(
+        "do", reactionNames(),
         "What happens then. All but kill, freeze and apply reach beyond the particle, and so run only on the CPU.");
-    deed.defaultValue = usualDeed;
-    own.insert(own.end(), {deed, targetProperty(),
+    reaction.defaultValue = usualReaction;
+    own.insert(own.end(), {reaction, targetProperty(),
                            number("count", 1.0, {0.0, 1e6, "particles"}, "Births for each firing, rounded."),
                            number("inheritVelocity", 0.0, {-100.0, 100.0},
                                   "The share of the particle's velocity that is added to theirs."),
@@ -41,11 +41,12 @@ inline ModuleType describeTrigger(const char* name, const std::string& help, std
 /// One that looks at emitters as a whole, after each step.
 inline ModuleType describeEmitterTrigger(const char* name, const std::string& help, ModuleType::Cause cause,
                                          std::vector<PropertyInfo> own) {
-    const std::vector<std::string> deeds(deedNames().begin(), deedNames().begin() + static_cast<int>(Deed::Freeze));
+    const std::vector<std::string> reactions(reactionNames().begin(),
+                                             reactionNames().begin() + static_cast<int>(Reaction::Freeze));
     own.insert(
         own.end(),
         {text("of", "The emitters that it watches and kills in, with commas between; its own if there are none."),
-         choice("do", deeds, "What happens then."), targetProperty(),
+         choice("do", reactions, "What happens then."), targetProperty(),
          limited(number("count", 1.0, {0.0, 1e6, "particles"}, "Births at the emitter, rounded."),
                  PropertyInfo::Variation::Parameters)});
     ModuleType type(name, Stage::Update,

@@ -5,13 +5,13 @@
 namespace osgParticleLesson {
 namespace {
 
-bool blendsPremultiplied(const EmitterProgram& emitter) {
+bool blendsPremultiplied(const CompiledEmitter& emitter) {
     const std::string& blend = emitter.config->get("blend").text;
     return blend == "translucent" || blend == "additive";
 }
 
-bool canShare(const EmitterProgram& first, const EmitterProgram& second) {
-    const auto mixes = [](const EmitterProgram& emitter) {
+bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
+    const auto mixes = [](const CompiledEmitter& emitter) {
         return emitter.look.primitive == Look::Primitive::Billboard && blendsPremultiplied(emitter) &&
                emitter.config->get("sorted").toFlag();
     };
@@ -23,19 +23,19 @@ bool canShare(const EmitterProgram& first, const EmitterProgram& second) {
 
 } // namespace
 
-bool wantsSorting(const EmitterProgram& emitter) {
+bool wantsSorting(const CompiledEmitter& emitter) {
     const EmitterConfig& config = *emitter.config;
     const std::string& blend = config.get("blend").text;
     return config.get("sorted").toFlag() && blend != "additive" && blend != "opaque" &&
            emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
 }
 
-std::vector<Batch> findBatches(const Program& program, bool sorts) {
-    const std::vector<EmitterProgram>& emitters = program.emitters;
+std::vector<Batch> findBatches(const CompiledEffect& compiled, bool sorts) {
+    const std::vector<CompiledEmitter>& emitters = compiled.emitters;
     std::vector<Batch> batches;
     for (std::size_t index = 0; index < emitters.size(); ++index) {
         if (!emitters[index].isVisible) continue;
-        const auto isSortedKin = [&](const EmitterProgram& other) {
+        const auto isSortedKin = [&](const CompiledEmitter& other) {
             return wantsSorting(other) && canShare(other, emitters[index]);
         };
         const auto hasRoom = [&](const Batch& batch) {

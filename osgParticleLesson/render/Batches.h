@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Program.h"
+#include "kernel/CompiledEffect.h"
 
 namespace osgParticleLesson {
 
@@ -9,10 +9,10 @@ using Batch = std::vector<std::size_t>;
 
 inline constexpr std::size_t largestBatch = 16;
 
-bool wantsSorting(const EmitterProgram& emitter);
+bool wantsSorting(const CompiledEmitter& emitter);
 
 /// With `sorts`, billboards that could share a material are batched, if any of them is to be sorted. Every other
 /// emitter that shows is a batch of its own.
-std::vector<Batch> findBatches(const Program& program, bool sorts);
+std::vector<Batch> findBatches(const CompiledEffect& compiled, bool sorts);
 
 } // namespace osgParticleLesson

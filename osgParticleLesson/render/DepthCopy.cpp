@@ -13,7 +13,7 @@ bool DepthCopy::bind(osg::RenderInfo& renderInfo) {
     const bool isNew = _texture == 0;
     if (isNew) {
         glGenTextures(1, &_texture);
-        enrol(_contextID);
+        followContext(_contextID);
     }
     glBindTexture(GL_TEXTURE_2D, _texture);
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/Gl.h"
+#include "gl/ContextObjects.h"
+#include "gl/Gl.h"
 
 #include <osg/RenderInfo>
 #include <osg/Texture>
@@ -10,7 +11,7 @@
 namespace osgParticleLesson {
 
 /// A copy of the depth buffer that is being drawn to, taken once for each view of a frame.
-class DepthCopy : public gl::Resident {
+class DepthCopy : public gl::ContextObjects {
 public:
     /// For osg::State::get().
     explicit DepthCopy(unsigned int contextID) : _contextID(contextID) {}

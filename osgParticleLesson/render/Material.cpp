@@ -1,6 +1,6 @@
 #include "render/Material.h"
 
-#include "gpu/Gl.h"
+#include "gl/Gl.h"
 #include "model/BlendFactors.h"
 #include "model/Text.h"
 #include "render/ShaderText.h"
@@ -10,8 +10,6 @@
 #include <osg/Depth>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <set>
 
 namespace osgParticleLesson {
@@ -20,15 +18,6 @@ namespace {
 constexpr GLenum programPointSize = 0x8642;
 
 osg::StateAttribute::GLModeValue modeOf(bool on) { return on ? osg::StateAttribute::ON : osg::StateAttribute::OFF; }
-
-std::vector<int> columnsToDraw(const EmitterProgram& emitter, const EmitterPlan* plan) {
-    std::vector<int> columns = plan ? std::vector<int>(4 * plan->texels) : findReads(emitter.render, Op::Attribute);
-    if (plan) std::iota(columns.begin(), columns.end(), 0);
-    else if (emitter.look.primitive == Look::Primitive::Trail)
-        for (int word = 0; word < 3 * emitter.look.trailPoints; ++word)
-            columns.push_back(emitter.layout.attributes[emitter.look.firstTrailAttribute + word].column);
-    return columns;
-}
 
 /// Gives each member its layers.
 osg::ref_ptr<osg::Texture> shareSprites(Material& material) {
@@ -65,41 +54,48 @@ void setBlending(osg::StateSet& stateSet, const EmitterConfig& config, bool opaq
     stateSet.setRenderingHint(opaque ? osg::StateSet::OPAQUE_BIN : osg::StateSet::TRANSPARENT_BIN);
 }
 
-template <bool forGpu> struct DerivedMaterials : Materials {
-    explicit DerivedMaterials(const Program& program) {
-        for (const Batch& batch : findBatches(program, !forGpu))
-            batches.emplace_back(program, batch, forGpu, diagnostics);
-    }
+/// The materials of each source that has drawn the effect. For CompiledEffect::derived().
+struct MaterialsBySource {
+    explicit MaterialsBySource(const CompiledEffect& /*compiled*/) {}
+
+    mutable std::mutex mutex;
+    mutable std::map<const ParticleSource*, Materials> made;
 };
 
 } // namespace
 
-const Materials& Materials::of(const Program& program, bool forGpu) {
-    if (forGpu) return program.derived<DerivedMaterials<true>>();
-    return program.derived<DerivedMaterials<false>>();
+const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSource& source) {
+    const auto& all = compiled.derived<MaterialsBySource>();
+    const std::lock_guard lock(all.mutex);
+    if (const auto known = all.made.find(&source); known != all.made.end()) return known->second;
+    Materials materials;
+    for (const Batch& batch : findBatches(compiled, source.canSort()))
+        materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
+    return all.made[&source] = std::move(materials);
 }
 
-Material::Material(const Program& program, const Batch& batch, bool forGpu, Diagnostics& diagnostics)
-    : stateSet(new osg::StateSet) {
-    const EmitterConfig& config = *program.emitters[batch[0]].config;
+Material::Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& particleSource,
+                   Diagnostics& diagnostics)
+    : source(&particleSource), stateSet(new osg::StateSet) {
+    const EmitterConfig& config = *compiled.emitters[batch[0]].config;
     isOpaque = config.get("blend").text == "opaque";
     std::set<int> read;
     for (const std::size_t index : batch) {
-        const EmitterProgram& emitter = program.emitters[index];
-        const EmitterPlan* const plan = forGpu ? &program.derived<GpuPlan>().emitters[index] : nullptr;
-        members.push_back({index, &emitter, columnsToDraw(emitter, plan)});
+        const CompiledEmitter& emitter = compiled.emitters[index];
+        const ParticleSource::Storage storage = source->storageOf(compiled, index);
+        members.push_back({index, &emitter, storage.columns});
         for (const int input : findReads(emitter.render, Op::Input)) read.insert(input);
-        isSorted = isSorted || (!forGpu && wantsSorting(emitter));
+        isSorted = isSorted || (source->canSort() && wantsSorting(emitter));
         isSoft = isSoft || (!isOpaque && emitter.config->get("softness").toNumber() > 0.0);
         isLit = isLit || emitter.config->get("lighting").toNumber() > 0.0;
-        isBounded = isBounded && !emitter.look.isEverywhere && (!plan || std::isfinite(plan->range));
+        isBounded = isBounded && !emitter.look.isEverywhere && storage.isBounded;
     }
     isSorted = isSorted || batch.size() > 1;
     inputs.assign(read.begin(), read.end());
 
     const osg::ref_ptr<osg::Texture> image = loadTexture(config, diagnostics);
     stateSet->setTextureAttribute(spriteUnit, image ? image : shareSprites(*this));
-    shader = makeShader(*this, forGpu);
+    shader = makeShader(*this);
 
     // No other program could find the particles, so a host's override must not replace this one.
     stateSet->setAttribute(shader, osg::StateAttribute::PROTECTED);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gpu/Plan.h"
 #include "model/SpriteKinds.h"
 #include "render/Batches.h"
+#include "render/ParticleSource.h"
 
 #include <osg/Program>
 #include <osg/StateSet>
@@ -24,17 +24,18 @@ struct Material {
         std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 
         std::size_t index = 0;
-        const EmitterProgram* emitter = nullptr;
+        const CompiledEmitter* emitter = nullptr;
         std::vector<int> columns;           ///< Those that the shader reads, in the order in which it is given them.
         const SpriteKind* sprite = nullptr; ///< Null with an image file.
         int firstLayer = 0;
     };
 
-    /// `forGpu` has the shader read the GPU back end's slots as they are.
-    Material(const Program& program, const Batch& batch, bool forGpu, Diagnostics& diagnostics);
+    Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& source,
+             Diagnostics& diagnostics);
 
     const Look& look() const { return members[0].emitter->look; }
 
+    const ParticleSource* source;
     std::vector<Member> members;
     std::vector<int> inputs; ///< Those that the shader reads, in the order in which it is given them.
     bool isSorted = false;
@@ -47,10 +48,10 @@ struct Material {
     osg::ref_ptr<osg::StateSet> stateSet;
 };
 
-/// All those of a program, for one back end.
+/// All the materials of an effect, for one back end.
 struct Materials {
-    /// Made on first use, and kept by the program.
-    static const Materials& of(const Program& program, bool forGpu);
+    /// Made on first use, and kept by the compiled effect.
+    static const Materials& of(const CompiledEffect& compiled, const ParticleSource& source);
 
     Diagnostics diagnostics;
     std::vector<Material> batches;

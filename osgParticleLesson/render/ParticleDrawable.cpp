@@ -1,9 +1,9 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 
-#include "gpu/Device.h"
-#include "render/Draw.h"
+#include "gpu/GpuContext.h"
 #include "render/Interleave.h"
 #include "render/Source.h"
+#include "render/Submit.h"
 
 #include <osg/GraphicsContext>
 
@@ -75,11 +75,15 @@ void DrawableSource::draw(osg::RenderInfo& renderInfo, const Slice& slice) const
     const FrameQueue::Reader reader(*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U);
     const Frame* frame = reader.frame();
     if (!frame || frame->isBlank) return;
-    const Replica* replica = frame->cue ? state.get<Device>()->play(state, program, *frame, frames->report) : nullptr;
-    if (!material && !frame->cue) frames->report.give(Device::judge(state, *program));
-    if (material && (replica || !frame->cue))
-        drawBatch(renderInfo, *program, *frame, *material,
-                  replica ? &replica->emitter(material->members[0].index) : nullptr, slice);
+    if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
+    if (!particles->prepare(state, compiled, *frame) || !material) return;
+    const osg::Program::PerContextProgram* const applied = state.getLastAppliedProgramObject();
+    if (!applied || applied->getProgram() != material->shader) return;
+
+    const View view(state, *frame);
+    StreamBuffer::Binding stream(state);
+    const Run run = particles->gather(state, stream, compiled, *frame, *material, view, slice);
+    if (run.count > 0) submit(renderInfo, stream, *material, view, run, slice);
 }
 
 } // namespace osgParticleLesson

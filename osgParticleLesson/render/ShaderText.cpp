@@ -30,7 +30,7 @@ std::string storeSlot(int slot, const std::string& value) {
 }
 
 std::string printMember(const Material& material, const Material::Member& member) {
-    const EmitterProgram& emitter = *member.emitter;
+    const CompiledEmitter& emitter = *member.emitter;
     const GlslBindings bindings{[&](int number) {
                                     return number == input::TrailPoint
                                                ? "floatBitsToUint(point)"
@@ -120,7 +120,7 @@ const char* blendDefine(const EmitterConfig& config) {
 
 } // namespace
 
-osg::ref_ptr<osg::Program> makeShader(const Material& material, bool forGpu) {
+osg::ref_ptr<osg::Program> makeShader(const Material& material) {
     using Primitive = Look::Primitive;
     using Member = Material::Member;
     const Primitive primitive = material.look().primitive;
@@ -142,7 +142,7 @@ osg::ref_ptr<osg::Program> makeShader(const Material& material, bool forGpu) {
              {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
              {"POINTS", primitive == Primitive::Point},
              {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
-             {"SLOTS", forGpu},
+             {material.source->shaderDefine(), true},
              {"SORTED", material.isSorted},
              {"SOFT", material.isSoft},
              {"LAYERS", material.hasLayers},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/Frame.h"
+#include "sim/Frame.h"
 
 #include <osg/State>
 

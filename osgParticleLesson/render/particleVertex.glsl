@@ -1,6 +1,6 @@
 // ShaderText.cpp puts the slots' #defines, `drawn` and shade() before this, and a main() after it.
 
-uniform ivec3 opl_run;        // A Run of Upload.h.
+uniform ivec3 opl_run;        // A Run of ParticleSource.h.
 uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
 uniform mat4 opl_worldToView; // From there.
 uniform mat4 opl_nodeToView;

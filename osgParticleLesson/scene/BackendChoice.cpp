@@ -1,5 +1,6 @@
 #include "scene/BackendChoice.h"
 
+#include "cpu/CpuBackend.h"
 #include "gpu/Plan.h"
 #include "render/Batches.h"
 
@@ -8,21 +9,21 @@
 namespace osgParticleLesson {
 namespace {
 
-using Backend = ParticleNode::Backend;
+using Request = ParticleNode::Backend;
 
-bool hasSortedEmitter(const Program& program) {
-    return std::any_of(program.emitters.begin(), program.emitters.end(), wantsSorting);
+bool hasSortedEmitter(const CompiledEffect& compiled) {
+    return std::any_of(compiled.emitters.begin(), compiled.emitters.end(), wantsSorting);
 }
 
 /// No one can tell how many births actions or travel will ask for, and the CPU copes best with a crowded pool.
-bool hasUnforeseenBirths(const Program& program, const ParameterValues& values) {
-    for (const EmitterProgram& emitter : program.emitters) {
+bool hasUnforeseenBirths(const CompiledEffect& compiled, const ParameterValues& values) {
+    for (const CompiledEmitter& emitter : compiled.emitters) {
         for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
             const auto bursts = [&](const std::string& action) {
                 return spawner->birthsOnAction(action, values) > 0.0;
             };
             if (spawner->birthsPerMeter(values) > 0.0 ||
-                std::any_of(program.actions.begin(), program.actions.end(), bursts))
+                std::any_of(compiled.actions.begin(), compiled.actions.end(), bursts))
                 return true;
         }
     }
@@ -31,36 +32,43 @@ bool hasUnforeseenBirths(const Program& program, const ParameterValues& values) 
 
 } // namespace
 
-bool BackendChoice::wantsGpu(const Program& program, const Simulation& current) {
-    _refusal.clear();
-    if (backend == Backend::Cpu) return false;
-    ParameterValues values;
-    for (const Parameter& parameter : program.parameters)
-        values.push_back(std::clamp(current.getParameter(parameter.name).value_or(parameter.value), parameter.minimum,
-                                    parameter.maximum));
-    _refusal = findGpuRefusal(program, values);
-    if (backend == Backend::Gpu) return true;
-    if (hasSortedEmitter(program) || hasUnforeseenBirths(program, values)) _refusal = "it is better on the CPU";
+bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const ParameterValues& values) {
+    _refusal = findGpuRefusal(compiled, values);
+    if (_requested == Request::Gpu) return true;
+    if (hasSortedEmitter(compiled) || hasUnforeseenBirths(compiled, values)) _refusal = "it is better on the CPU";
     return _refusal.empty() && _driverIsFit.value_or(false);
 }
 
-bool BackendChoice::hear(const GpuReport& report) {
+std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
+                                               const Timeline& current) {
+    _refusal.clear();
+    const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings().valuesFor(*compiled));
+    const bool changes = compiled != current.compiled() || onGpu != (_gpu != nullptr);
+    if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
+    if (!changes) return nullptr;
+    std::unique_ptr<GpuBackend> gpu = onGpu ? std::make_unique<GpuBackend>(compiled, _report) : nullptr;
+    _gpu = gpu.get();
+    if (gpu) return gpu;
+    return std::make_unique<CpuBackend>(*compiled);
+}
+
+bool BackendChoice::readVerdict() {
     const std::optional<bool> wasFit = _driverIsFit;
-    if (const auto verdict = backend == Backend::Auto ? report.verdict() : std::nullopt)
+    if (const auto verdict = _requested == Request::Auto ? _report->verdict() : std::nullopt)
         _driverIsFit = verdict->refusal.empty() && !verdict->isSoftware;
     return _driverIsFit != wasFit;
 }
 
-bool BackendChoice::needsPass(bool onGpu) const {
-    return _refusal.empty() && (onGpu || (backend == Backend::Auto && !_driverIsFit));
+bool BackendChoice::needsContextDrawable() const {
+    return _refusal.empty() && (_gpu || (_requested == Request::Auto && !_driverIsFit));
 }
 
-void BackendChoice::diagnose(const Program& program, const GpuReport& report, Diagnostics& diagnostics) const {
-    if (backend != Backend::Gpu) return;
-    const std::string refusal = _refusal.empty() ? report.verdict().value_or(GpuReport::Verdict()).refusal : _refusal;
+void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {
+    if (_requested != Request::Gpu) return;
+    const std::string refusal = _refusal.empty() ? _report->verdict().value_or(GpuReport::Verdict()).refusal : _refusal;
     if (!refusal.empty())
         diagnostics.push_back({Diagnostic::Severity::Error, "it cannot run on the GPU: " + refusal, {}, 0});
-    else if (hasSortedEmitter(program))
+    else if (hasSortedEmitter(compiled))
         diagnostics.push_back(
             {Diagnostic::Severity::Warning,
              "the GPU draws translucent particles unsorted; set 'sorted false' on their emitters, or use the CPU",

@@ -1,31 +1,47 @@
 #pragma once
 
-#include "cpu/Engine.h"
+#include "gpu/GpuBackend.h"
+#include "render/ParticleSource.h"
 
 #include <osgParticleLesson/ParticleNode.h>
 
 namespace osgParticleLesson {
 
-/// Decides where a node's particles are simulated.
+/// Decides where a node's particles are simulated, and makes that back end.
 class BackendChoice {
 public:
-    /// `current` gives the parameters.
-    bool wantsGpu(const Program& program, const Simulation& current);
+    ParticleNode::Backend requested() const { return _requested; }
+    void request(ParticleNode::Backend backend) { _requested = backend; }
+
+    /// Chooses again, and returns the new back end if the effect or the choice has changed. Otherwise it is null.
+    std::unique_ptr<Backend> choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current);
 
     /// Takes in what the contexts have said of their drivers. True if the choice must be made again.
-    bool hear(const GpuReport& report);
+    bool readVerdict();
 
-    /// Whether a drawable is needed that takes the GPU's steps, or asks the driver.
-    bool needsPass(bool onGpu) const;
+    /// The back end that was last made, if that is the GPU's. The node's timeline owns it.
+    GpuBackend* gpu() const { return _gpu; }
+    const ParticleSource& source() const { return _gpu ? ParticleSource::gpu() : ParticleSource::cpu(); }
 
-    bool isRefused() const { return !_refusal.empty(); }
-    void diagnose(const Program& program, const GpuReport& report, Diagnostics& diagnostics) const;
+    /// Whether the host has asked for the GPU, and the effect cannot run there.
+    bool isRefused() const { return _gpu && !_refusal.empty(); }
 
-    ParticleNode::Backend backend = ParticleNode::Backend::Cpu;
+    /// Whether the node needs a drawable that is never culled, to play the GPU's steps or to ask the driver.
+    bool needsContextDrawable() const;
+
+    /// Where that drawable must send the driver's verdict. Null unless the choice waits for one.
+    std::shared_ptr<GpuReport> verdictWanted() const { return _gpu ? nullptr : _report; }
+
+    void diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const;
 
 private:
-    std::optional<bool> _driverIsFit; ///< For Auto; unset until a frame has told.
-    std::string _refusal;             ///< Of the effect, whatever the driver.
+    bool wantsGpu(const CompiledEffect& compiled, const ParameterValues& values);
+
+    ParticleNode::Backend _requested = ParticleNode::Backend::Cpu;
+    GpuBackend* _gpu = nullptr;
+    std::shared_ptr<GpuReport> _report; ///< Null until the GPU has been asked for.
+    std::optional<bool> _driverIsFit;   ///< For Auto; unset until a frame has told.
+    std::string _refusal;               ///< Why the effect is not for the GPU, whatever the driver.
 };
 
 } // namespace osgParticleLesson

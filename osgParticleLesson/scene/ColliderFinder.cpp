@@ -42,9 +42,9 @@ void ColliderFinder::choose(const std::string& name, osg::Node* node) {
     _links[name] = {node, node != nullptr, false, 0};
 }
 
-bool ColliderFinder::update(Engine& engine, osg::Node& root) {
+bool ColliderFinder::update(Timeline& timeline, osg::Node& root) {
     bool gained = false;
-    for (const ColliderUse& use : engine.program()->colliders) {
+    for (const ColliderUse& use : timeline.compiled()->colliders) {
         Link& link = _links[use.name];
         osg::ref_ptr<osg::Node> node;
         if (!link.node.lock(node) && link.framesUntilSearch-- == 0) {
@@ -54,8 +54,10 @@ bool ColliderFinder::update(Engine& engine, osg::Node& root) {
         std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
         if (node && !place && link.isChosen) place = placeOf(*node, nullptr);
         if (!place) link.node = node = nullptr;
-        if (place && link.isGiven) engine.colliders().place(use.name, *place);
-        else engine.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr, place.value_or(osg::Matrixd()));
+        if (place && link.isGiven) timeline.colliders().place(use.name, *place);
+        else
+            timeline.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr,
+                                     place.value_or(osg::Matrixd()));
         gained = gained || (node && !link.isGiven);
         link.isGiven = node.valid();
     }

@@ -4,33 +4,33 @@
 
 namespace osgParticleLesson {
 
-void Drawables::rebuild(osg::Group& node, const Engine& engine, bool withPass) {
+void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const BackendChoice& choice) {
     for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) node.removeChild(drawable);
     _drawables.clear();
-    const std::shared_ptr<const Program>& program = engine.program();
-    _estimate = &program->derived<Estimate>();
+    const std::shared_ptr<const CompiledEffect>& compiled = timeline.compiled();
+    _typical = &compiled->derived<TypicalBounds>();
     _frames = std::make_shared<FrameQueue>();
-    _gpuBound = engine.isScripted() ? std::make_unique<GpuBound>() : nullptr;
-    _materials = &Materials::of(*program, engine.isScripted()).batches;
+    _materials = &Materials::of(*compiled, choice.source()).batches;
     for (const Material& material : *_materials)
-        _drawables.push_back(DrawableSource::makeDrawable({program, _frames, &material}));
-    if (withPass) _drawables.push_back(DrawableSource::makeDrawable({program, _frames, nullptr}));
+        _drawables.push_back(DrawableSource::makeDrawable({compiled, _frames, &choice.source(), &material}));
+    if (choice.needsContextDrawable())
+        _drawables.push_back(
+            DrawableSource::makeDrawable({compiled, _frames, &choice.source(), nullptr, choice.verdictWanted()}));
     for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
-    if (fit(engine)) announceBounds();
+    if (fit(timeline)) announceBounds();
 }
 
-bool Drawables::fit(const Engine& engine) {
+bool Drawables::fit(const Timeline& timeline) {
     bool changed = false;
     for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
         const Material& material = (*_materials)[batch];
         if (material.look().isEverywhere) continue;
         osg::BoundingBoxd box;
         for (const Material::Member& member : material.members) {
-            const osg::BoundingBoxd& usual = _estimate->bounds[member.index];
-            const osg::BoundingBoxd& offset = engine.emitters()[member.index].reach.offset;
+            const osg::BoundingBoxd& usual = _typical->bounds[member.index];
+            const osg::BoundingBoxd& offset = timeline.reach(member.index).offset;
             const osg::BoundingBoxd steady(usual._min + offset._min, usual._max + offset._max);
-            const osg::BoundingBoxd actual =
-                _gpuBound ? _gpuBound->of(engine, member.index) : engine.bound(member.index);
+            const osg::BoundingBoxd actual = timeline.bound(member.index);
             box.expandBy(actual);
 
             // Particles that the emitter has left far behind must not push the near plane out.
@@ -50,9 +50,9 @@ bool Drawables::areBounded() const {
                        [](const Material& material) { return material.isBounded; });
 }
 
-osg::BoundingSphere Drawables::estimate() const {
+osg::BoundingSphere Drawables::typicalBound() const {
     osg::BoundingBox box;
-    for (const osg::BoundingBoxd& each : _estimate->bounds) box.expandBy(osg::BoundingBox(each._min, each._max));
+    for (const osg::BoundingBoxd& each : _typical->bounds) box.expandBy(osg::BoundingBox(each._min, each._max));
     return box;
 }
 

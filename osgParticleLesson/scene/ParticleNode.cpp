@@ -16,11 +16,11 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
         if (dynamic_cast<ParticleDrawable*>(getChild(index))) removeChildren(index, 1);
     _playback = std::make_unique<Playback>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
-    _playback->engine().takeSettings(Engine::of(other.getSimulation()));
+    _playback->timeline().setSettings(Timeline::of(other.getSimulation()).settings());
     setSpeed(other.getSpeed());
     setPaused(other.isPaused());
     setStartTime(other.getStartTime());
-    setFinishedCallback(other._playback->finishedCallback);
+    setFinishedCallback(other._playback->finishActions().callback);
     setRemovesItself(other.getRemovesItself());
     setSleepsWhileUnseen(other.getSleepsWhileUnseen());
     setBackend(other.getBackend());
@@ -30,121 +30,114 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
 
 ParticleNode::~ParticleNode() = default;
 
-void ParticleNode::setEffect(Effect* effect) {
-    _playback->effect = effect;
-    _playback->followEffect();
-}
+void ParticleNode::setEffect(Effect* effect) { _playback->setEffect(effect); }
 
-Effect* ParticleNode::getEffect() { return _playback->effect.get(); }
+Effect* ParticleNode::getEffect() { return _playback->effect(); }
 
-const Effect* ParticleNode::getEffect() const { return _playback->effect.get(); }
+const Effect* ParticleNode::getEffect() const { return _playback->effect(); }
 
 Diagnostics ParticleNode::getDiagnostics() const { return _playback->diagnose(); }
 
-void ParticleNode::setBackend(Backend backend) {
-    _playback->choice.backend = backend;
-    _playback->followEffect();
-}
+void ParticleNode::setBackend(Backend backend) { _playback->setBackend(backend); }
 
-ParticleNode::Backend ParticleNode::getBackend() const { return _playback->choice.backend; }
+ParticleNode::Backend ParticleNode::getBackend() const { return _playback->backendChoice().requested(); }
 
-bool ParticleNode::isOnGpu() const { return _playback->engine().isScripted(); }
+bool ParticleNode::isOnGpu() const { return _playback->backendChoice().gpu() != nullptr; }
 
 bool ParticleNode::readBack(osg::GraphicsContext& context) { return _playback->readBack(context); }
 
-const Simulation& ParticleNode::getSimulation() const { return _playback->simulation; }
+const Simulation& ParticleNode::getSimulation() const { return _playback->simulation(); }
 
 void ParticleNode::setSeed(std::uint32_t seed) {
-    _playback->awake().setSeed(seed);
-    _playback->holdClock(false);
+    _playback->currentTimeline().setSeed(seed);
+    _playback->followTimeline(false);
 }
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, which is no reason to wake.
-    return (getParameter(name) == value ? _playback->engine() : _playback->awake()).setParameter(name, value);
+    return (getParameter(name) == value ? _playback->timeline() : _playback->currentTimeline())
+        .setParameter(name, value);
 }
 
 std::optional<double> ParticleNode::getParameter(const std::string& name) const {
     return getSimulation().getParameter(name);
 }
 
-bool ParticleNode::trigger(const std::string& action) { return _playback->awake().trigger(action); }
+bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline().trigger(action); }
 
-void ParticleNode::setKeepsHits(bool keeps) { _playback->engine().keepHits(keeps); }
+void ParticleNode::setKeepsHits(bool keeps) { _playback->timeline().setKeepsHits(keeps); }
 
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
     _playback->colliders().choose(name, geometry);
 }
 
 void ParticleNode::seek(double time) {
-    _playback->awake().seek(time);
-    _playback->holdClock(true);
+    _playback->currentTimeline().seek(time);
+    _playback->followTimeline(true);
 }
 
 void ParticleNode::advance(double seconds) {
-    Engine& engine = _playback->awake();
-    engine.advanceTo(engine.time() + seconds);
-    _playback->holdClock(true);
+    Timeline& timeline = _playback->currentTimeline();
+    timeline.advanceTo(timeline.time() + seconds);
+    _playback->followTimeline(true);
 }
 
 void ParticleNode::setPaused(bool paused) {
     if (paused == isPaused()) return;
-    _playback->clock.holdAt(_playback->awake().time(), false);
-    _playback->clock.isPaused = paused;
+    _playback->clock().holdAt(_playback->currentTimeline().time(), false);
+    _playback->clock().isPaused = paused;
 }
 
-bool ParticleNode::isPaused() const { return _playback->clock.isPaused; }
+bool ParticleNode::isPaused() const { return _playback->clock().isPaused; }
 
 void ParticleNode::setSpeed(double speed) {
-    if (speed != getSpeed()) _playback->clock.setSpeed(speed, _playback->awake().time());
+    if (speed != getSpeed()) _playback->clock().setSpeed(speed, _playback->currentTimeline().time());
 }
 
-double ParticleNode::getSpeed() const { return _playback->clock.speed(); }
+double ParticleNode::getSpeed() const { return _playback->clock().speed(); }
 
 void ParticleNode::setStartTime(std::optional<double> simulationTime) {
     if (simulationTime && !std::isfinite(*simulationTime)) return;
-    if (!simulationTime && getStartTime()) _playback->clock.holdAt(_playback->awake().time(), true);
-    _playback->clock.startTime = simulationTime;
+    if (!simulationTime && getStartTime()) _playback->clock().holdAt(_playback->currentTimeline().time(), true);
+    _playback->clock().startTime = simulationTime;
 }
 
-std::optional<double> ParticleNode::getStartTime() const { return _playback->clock.startTime; }
+std::optional<double> ParticleNode::getStartTime() const { return _playback->clock().startTime; }
 
-void ParticleNode::teleport() { _playback->awake().teleport(); }
+void ParticleNode::teleport() { _playback->currentTimeline().teleport(); }
 
-void ParticleNode::stop() { _playback->awake().setStopped(true); }
+void ParticleNode::stop() { _playback->currentTimeline().setStopped(true); }
 
-void ParticleNode::resume() { _playback->awake().setStopped(false); }
+void ParticleNode::resume() { _playback->currentTimeline().setStopped(false); }
 
 bool ParticleNode::isFinished() const { return getSimulation().isFinished(); }
 
-void ParticleNode::setFinishedCallback(FinishedCallback callback) { _playback->finishedCallback = std::move(callback); }
-
-void ParticleNode::setRemovesItself(bool removes) { _playback->removesItself = removes; }
-
-bool ParticleNode::getRemovesItself() const { return _playback->removesItself; }
-
-void ParticleNode::setSleepsWhileUnseen(bool sleeps) {
-    if (!sleeps && getSleepsWhileUnseen()) _playback->awake();
-    _playback->sleepsWhileUnseen = sleeps;
+void ParticleNode::setFinishedCallback(FinishedCallback callback) {
+    _playback->finishActions().callback = std::move(callback);
 }
 
-bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen; }
+void ParticleNode::setRemovesItself(bool removes) { _playback->finishActions().removesNode = removes; }
+
+bool ParticleNode::getRemovesItself() const { return _playback->finishActions().removesNode; }
+
+void ParticleNode::setSleepsWhileUnseen(bool sleeps) { _playback->setSleepsWhileUnseen(sleeps); }
+
+bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen(); }
 
 void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     // Its own drawables need no update, and a finished effect's no cull.
     if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && getNumChildrenRequiringUpdateTraversal() == 0)
         return;
-    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->isSpent &&
-        getNumChildren() == _playback->drawables.size())
+    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->state() == Playback::State::Finished &&
+        getNumChildren() == _playback->drawables().size())
         return;
-    if ((_playback->sleepsWhileUnseen || _playback->thins) && visitor.asCullVisitor())
-        _playback->notice(*visitor.asCullVisitor());
+    if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->seenBy(*visitor.asCullVisitor());
     osg::Group::traverse(visitor);
 }
 
 osg::BoundingSphere ParticleNode::computeBound() const {
     const osg::BoundingSphere bound = osg::Group::computeBound();
-    return bound.valid() || !_playback ? bound : _playback->drawables.estimate();
+    return bound.valid() || !_playback ? bound : _playback->drawables().typicalBound();
 }
 
 } // namespace osgParticleLesson

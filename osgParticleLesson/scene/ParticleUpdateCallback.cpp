@@ -2,7 +2,7 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-#include "scene/Herd.h"
+#include "scene/ParallelUpdater.h"
 #include "scene/UpdateCallback.h"
 
 namespace osgParticleLesson {
@@ -17,7 +17,8 @@ void ensureUpdateCallback(osg::Node& node) {
 }
 
 void ParticleUpdateCallback::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
-    if (auto* particles = dynamic_cast<ParticleNode*>(node)) Herd::ofThisThread().update(*particles, *visitor);
+    if (auto* particles = dynamic_cast<ParticleNode*>(node))
+        ParallelUpdater::ofThisThread().update(*particles, *visitor);
     traverse(node, visitor);
 }
 

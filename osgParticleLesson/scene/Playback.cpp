@@ -1,6 +1,6 @@
 #include "scene/Playback.h"
 
-#include "gpu/ReadBack.h"
+#include "cpu/Pool.h"
 #include "model/Revision.h"
 #include "scene/Deferred.h"
 
@@ -12,62 +12,82 @@
 namespace osgParticleLesson {
 namespace {
 
-bool hasWorldEmitter(const Program& program) {
-    return std::any_of(program.emitters.begin(), program.emitters.end(),
-                       [](const EmitterProgram& emitter) { return emitter.world; });
+bool hasWorldEmitter(const CompiledEffect& compiled) {
+    return std::any_of(compiled.emitters.begin(), compiled.emitters.end(),
+                       [](const CompiledEmitter& emitter) { return emitter.world; });
 }
 
-/// Whether the particles could tell that the engine's place had become that one.
-bool wouldNotice(const Engine& engine, const Whereabouts& place) {
-    if (!(place.conditions == engine.conditions())) return true;
+/// Whether the particles could tell that the timeline's surroundings had become these.
+bool wouldNotice(const Timeline& timeline, const PathState& place) {
+    if (!(place.conditions == timeline.conditions())) return true;
     osg::Matrixd placement = place.placement;
-    if (!place.conditions.globe && !hasWorldEmitter(*engine.program()))
-        placement.setTrans(engine.placement().getTrans());
-    return placement != engine.placement();
+    if (!place.conditions.globe && !hasWorldEmitter(*timeline.compiled()))
+        placement.setTrans(timeline.path().next().getTrans());
+    return placement != timeline.path().next();
 }
 
 } // namespace
 
-Playback::Playback(ParticleNode& node, Effect* played) : effect(played), simulation(played), _node(node) { rebuild(); }
-
-void Playback::rebuild() {
-    isSpent = false;
-    _isUntried = true;
-    thins = engine().program()->thins;
-    drawables.rebuild(_node, engine(), choice.needsPass(engine().isScripted()));
+Playback::Playback(ParticleNode& node, Effect* effect) : _node(node), _effect(effect), _simulation(effect) {
+    rebuildDrawables();
 }
 
+void Playback::setEffect(Effect* effect) {
+    _effect = effect;
+    followEffect();
+}
+
+void Playback::setBackend(ParticleNode::Backend backend) {
+    _backendChoice.request(backend);
+    followEffect();
+}
+
+void Playback::setSleepsWhileUnseen(bool sleeps) {
+    if (!sleeps && _sleepsWhileUnseen) currentTimeline();
+    _sleepsWhileUnseen = sleeps;
+}
+
+void Playback::rebuildDrawables() {
+    _state = State::Starting;
+    _thinsWithDistance = timeline().compiled()->thins;
+    _drawables.rebuild(_node, timeline(), _backendChoice);
+}
+
+bool Playback::isEdited() const { return _checkedRevision != latestRevision(); }
+
+/// Takes up any edit of the effect, and chooses the back end again.
 void Playback::followEffect() {
     _checkedRevision = latestRevision();
-    std::shared_ptr<const Program> program = Program::of(effect);
-    const bool onGpu = choice.wantsGpu(*program, simulation);
-    const bool isEdit = program != engine().program();
-    if (isEdit || onGpu != engine().isScripted()) {
+    std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(_effect);
+    if (std::unique_ptr<Backend> backend = _backendChoice.choose(compiled, timeline())) {
         // An edit should show within a few frames, even if the past can then only be approximated.
         constexpr double editEffort = 0.04;
-        const double time = std::exchange(_sleptUntil, std::nullopt).value_or(simulation.getTime());
-        Engine::replaceProgram(simulation, std::move(program), onGpu);
-        if (time > 0.0) engine().seek(time, isEdit ? editEffort : 1.0);
-    } else if (drawables.hasPass() == choice.needsPass(onGpu)) {
-        return;
+        const double effort = compiled != timeline().compiled() ? editEffort : 1.0;
+        const double time = _state == State::Asleep ? _wakeTime : timeline().time();
+        Timeline::replace(_simulation, std::move(compiled), std::move(backend));
+        if (time > 0.0) timeline().seek(time, effort);
+        rebuildDrawables();
+    } else if (_drawables.hasContextDrawable() != _backendChoice.needsContextDrawable()) {
+        wake();
+        rebuildDrawables();
     }
-    rebuild();
 }
 
-Engine& Playback::awake() {
-    isSpent = false;
-    if (_checkedRevision != latestRevision()) followEffect();
-    catchUpOnSleep();
-    return engine();
+Timeline& Playback::currentTimeline() {
+    if (isEdited()) followEffect();
+    wake();
+    return timeline();
 }
 
-void Playback::catchUpOnSleep() {
-    if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) engine().catchUp(*time);
+/// Leaves the states in which it takes no steps.
+void Playback::wake() {
+    if (_state == State::Asleep) timeline().catchUp(_wakeTime);
+    if (_state != State::Starting) _state = State::Playing;
 }
 
-void Playback::holdClock(bool unties) {
-    clock.holdAt(simulation.getTime(), unties);
-    if (drawables.fit(engine())) drawables.announceBounds();
+void Playback::followTimeline(bool unties) {
+    _clock.holdAt(timeline().time(), unties);
+    if (_drawables.fit(timeline())) _drawables.announceBounds();
 }
 
 ColliderFinder& Playback::colliders() {
@@ -77,49 +97,42 @@ ColliderFinder& Playback::colliders() {
 
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
-    return sleepsWhileUnseen && !_wasSeen && !_isUntried && engine().isEndless() && !engine().hasNewParameters() &&
-           engine().program()->colliders.empty() && !wouldNotice(engine(), whereabouts);
+    return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
+           !timeline().hasNewParameters() && timeline().compiled()->colliders.empty() &&
+           !wouldNotice(timeline(), _pathState);
 }
 
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
-bool Playback::staysSpent(const osg::FrameStamp& stamp) {
-    if (!isSpent) return false;
-    isSpent = stamp.getSimulationTime() >= clock.hostTime() && _checkedRevision == latestRevision() &&
-              (_wasFinished || !(finishedCallback || removesItself));
-    if (!isSpent) return false;
-    const double due = clock.tick(stamp.getSimulationTime());
-    isSpent = due >= engine().time();
-    if (!isSpent) return false;
-    _frameNumber = stamp.getFrameNumber();
-    engine().idleUntil(due);
-    return true;
-}
-
-void Playback::trace(Footprint& footprint) const {
-    footprint.add(&_node, sizeof _node);
-    footprint.add(_node.getUpdateCallback(), sizeof(osg::NodeCallback));
-    footprint.add(this, sizeof *this);
-    Engine::of(simulation).trace(footprint);
-    drawables.trace(footprint);
+bool Playback::staysFinished(const osg::FrameStamp& stamp) {
+    if (_state != State::Finished) return false;
+    if (stamp.getSimulationTime() >= _clock.hostTime() && !isEdited() && !_finishActions.areBehind(true)) {
+        if (const double due = _clock.tick(stamp.getSimulationTime()); due >= timeline().time()) {
+            _frameNumber = stamp.getFrameNumber();
+            timeline().idleUntil(due);
+            return true;
+        }
+    }
+    _state = State::Playing;
+    return false;
 }
 
 bool Playback::isDue(const osg::FrameStamp& stamp) {
-    return !(_frameNumber == stamp.getFrameNumber() && clock.hostTime() == stamp.getSimulationTime()) &&
-           !staysSpent(stamp);
+    return !(_frameNumber == stamp.getFrameNumber() && _clock.hostTime() == stamp.getSimulationTime()) &&
+           !staysFinished(stamp);
 }
 
-bool Playback::isRoutine() const {
-    const Engine& played = Engine::of(simulation);
-    return !_isUntried && choice.backend == ParticleNode::Backend::Cpu && _checkedRevision == latestRevision() &&
-           played.program()->colliders.empty() && played.count() < Pool::fewestToSpread;
+bool Playback::canAdvanceOnWorker() const {
+    const Timeline& played = Timeline::of(_simulation);
+    return _state != State::Starting && _backendChoice.requested() == ParticleNode::Backend::Cpu && !isEdited() &&
+           played.compiled()->colliders.empty() && played.backend().count() < Pool::fewestToSpread;
 }
 
 void Playback::update(const osg::FrameStamp& stamp, const osg::NodePath& path) {
     // A refusal may come and go with the parameters.
-    if (choice.hear(drawables.frames().report) || _checkedRevision != latestRevision() ||
-        (choice.backend != ParticleNode::Backend::Cpu && engine().hasNewParameters()))
+    if (_backendChoice.readVerdict() || isEdited() ||
+        (_backendChoice.requested() != ParticleNode::Backend::Cpu && timeline().hasNewParameters()))
         followEffect();
-    whereabouts.follow(path, path.size());
+    _pathState.follow(path, path.size());
     osg::Node& root = path.empty() ? _node : *path.front();
     if (advance(stamp, root)) conclude(root);
 }
@@ -127,111 +140,108 @@ void Playback::update(const osg::FrameStamp& stamp, const osg::NodePath& path) {
 bool Playback::advance(const osg::FrameStamp& stamp, osg::Node& root) {
     const bool isFirst = !_frameNumber;
     _frameNumber = stamp.getFrameNumber();
-
-    whereabouts.conditions.viewDistance = thins ? _viewDistance : 0.0;
-    const double due = clock.tick(stamp.getSimulationTime());
+    _pathState.conditions.viewDistance = _thinsWithDistance ? _visibility.distance() : 0.0;
+    const double due = _clock.tick(stamp.getSimulationTime());
 
     const bool sleeps = maySleep() && due >= 0.0;
-    _wasSeen = _hasStaleBounds = false;
+    _visibility.startFrame();
     if (sleeps) {
-        _sleptUntil = due;
+        _state = State::Asleep;
+        _wakeTime = due;
         return false;
     }
-    catchUpOnSleep();
+    wake();
 
     // Whatever was played before the node had a place in the scene was played in the wrong one.
-    bool seeks = isFirst && wouldNotice(engine(), whereabouts);
-    if (clock.isPaused || clock.speed() == 0.0 || due < 0.0) engine().teleport();
-    engine().setPlacement(whereabouts.placement);
-    engine().setConditions(whereabouts.conditions);
-    if (!engine().program()->colliders.empty()) seeks = (colliders().update(engine(), root) && _isUntried) || seeks;
-    _isUntried = false;
+    Timeline& played = timeline();
+    bool seeks = isFirst && wouldNotice(played, _pathState);
+    if (_clock.isPaused || _clock.speed() == 0.0 || due < 0.0) played.teleport();
+    played.setPlacement(_pathState.placement);
+    played.setConditions(_pathState.conditions);
+    if (!played.compiled()->colliders.empty())
+        seeks = (colliders().update(played, root) && _state == State::Starting) || seeks;
 
-    play(clock.limit(simulation.getTime(), std::max(due, 0.0), engine().program()->step, stamp.getReferenceTime()),
-         seeks, due < 0.0);
-    if (engine().count() == 0 && due >= 0.0 && !engine().isScripted() && engine().isFinished()) isSpent = true;
-    return drawables.fit(engine()) || ((finishedCallback || removesItself) && engine().isFinished() != _wasFinished);
+    play(_clock.limit(played.time(), std::max(due, 0.0), played.compiled()->step, stamp.getReferenceTime()), seeks,
+         due < 0.0);
+    const bool isFinished = played.isFinished();
+    _state = isFinished && due >= 0.0 && played.backend().skipsEmptySteps() ? State::Finished : State::Playing;
+    return _drawables.fit(played) || _finishActions.areBehind(isFinished);
 }
 
 void Playback::conclude(osg::Node& root) {
-    drawables.announceBounds();
-    if (finishedCallback || removesItself) reportFinish(root);
+    _drawables.announceBounds();
+    if (!_finishActions.areWanted() || !_finishActions.note(timeline().isFinished())) return;
+    deferUntilNextUpdate(root, [weak = osg::observer_ptr<ParticleNode>(&_node)] {
+        osg::ref_ptr<ParticleNode> node;
+        if (!weak.lock(node) || !node->isFinished()) return;
+        if (const ParticleNode::FinishedCallback callback = of(*node)._finishActions.callback) callback(*node);
+
+        // The callback may have started it again.
+        while (node->getRemovesItself() && node->isFinished() && node->getNumParents() > 0)
+            node->getParent(0)->removeChild(node);
+    });
 }
 
+/// Goes to `time`, and publishes the frame that shows it.
 void Playback::play(double time, bool seeks, bool isBlank) {
     using RealTime = std::chrono::steady_clock;
-    Engine& played = engine();
-    FrameQueue& frames = drawables.frames();
+    Timeline& played = timeline();
+    FrameQueue& frames = _drawables.frames();
     Frame& frame = frames.begin();
 
-    const double step = played.program()->step;
+    const double step = played.compiled()->step;
     const std::uint64_t stepsBefore = played.stepsTaken();
     const std::optional<RealTime::time_point> start =
         time - played.time() > 1.5 * step ? std::optional(RealTime::now()) : std::nullopt;
     if (seeks) played.seek(time);
     else played.catchUp(time);
     if (start)
-        clock.noteWork(std::chrono::duration<double>(RealTime::now() - *start).count(),
-                       played.stepsTaken() - stepsBefore, step);
+        _clock.noteWork(std::chrono::duration<double>(RealTime::now() - *start).count(),
+                        played.stepsTaken() - stepsBefore, step);
 
     played.fill(frame);
     frame.isBlank = isBlank;
-    drawables.follow(played);
-    if (played.isScripted()) played.hear(frames.report.takeHits());
-    if (!played.isScripted() || !choice.isRefused()) frames.publish(*_frameNumber);
+    played.endUpdate();
+    if (!_backendChoice.isRefused()) frames.publish(*_frameNumber);
 }
 
-void Playback::notice(osgUtil::CullVisitor& visitor) {
+void Playback::seenBy(osgUtil::CullVisitor& visitor) {
     // OSG visits a node on the GPU wherever it is.
-    if (engine().isScripted() && drawables.areBounded() && visitor.isCulled(_node.getBound())) return;
+    if (_backendChoice.gpu() && _drawables.areBounded() && visitor.isCulled(_node.getBound())) return;
     const double distance = visitor.getDistanceToViewPoint({}, true);
-    const std::lock_guard lock(_cullMutex);
-    _viewDistance = _wasSeen ? std::min(_viewDistance, distance) : distance;
-    _wasSeen = true;
+    const std::lock_guard lock(_visibility.mutex());
+    _visibility.see(distance);
 
     // Other cull threads are reading the bounds, so those wait for the next update.
-    if (const std::optional<double> time = std::exchange(_sleptUntil, std::nullopt)) {
-        engine().setPlacement(whereabouts.placement);
-        play(*time, false, false);
-        _hasStaleBounds = true;
+    if (_state == State::Asleep) {
+        _state = State::Playing;
+        timeline().setPlacement(_pathState.placement);
+        play(_wakeTime, false, false);
+        _visibility.leaveBoundsBehind();
     }
-    for (std::size_t emitter = 0; _hasStaleBounds && emitter < engine().emitters().size(); ++emitter)
-        if (const osg::BoundingBoxd box = engine().bound(emitter); box.valid())
+    if (!_visibility.boundsAreBehind()) return;
+    for (std::size_t emitter = 0; emitter < timeline().compiled()->emitters.size(); ++emitter)
+        if (const osg::BoundingBoxd box = timeline().bound(emitter); box.valid())
             visitor.updateCalculatedNearFar(*visitor.getModelViewMatrix(), osg::BoundingBox(box._min, box._max));
 }
 
-void Playback::reportFinish(osg::Node& root) {
-    const bool isFinished = engine().isFinished();
-    if (std::exchange(_wasFinished, isFinished) || !isFinished) return;
-    const auto finish = [weak = osg::observer_ptr<ParticleNode>(&_node), this] {
-        osg::ref_ptr<ParticleNode> node;
-        if (!weak.lock(node) || !engine().isFinished()) return;
-        if (const ParticleNode::FinishedCallback callback = finishedCallback) callback(*node);
-
-        // The callback may have started it again.
-        while (removesItself && engine().isFinished() && node->getNumParents() > 0)
-            node->getParent(0)->removeChild(node);
-    };
-    deferUntilNextUpdate(root, finish);
-}
-
 Diagnostics Playback::diagnose() const {
-    const std::shared_ptr<const Program> program = Program::of(effect);
-    const Engine& current = Engine::of(simulation);
-    Diagnostics diagnostics =
-        _isUntried || program != current.program() ? program->diagnostics : simulation.getDiagnostics();
-    const Diagnostics& ofImages = Materials::of(*program, current.isScripted()).diagnostics;
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(_effect);
+    const bool isCurrent = _state != State::Starting && compiled == Timeline::of(_simulation).compiled();
+    Diagnostics diagnostics = isCurrent ? _simulation.getDiagnostics() : compiled->diagnostics;
+    const Diagnostics& ofImages = Materials::of(*compiled, _backendChoice.source()).diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());
-    choice.diagnose(*program, drawables.frames().report, diagnostics);
+    _backendChoice.diagnose(*compiled, diagnostics);
     return diagnostics;
 }
 
 bool Playback::readBack(osg::GraphicsContext& context) {
-    if (!awake().isScripted()) return true;
-    if (choice.isRefused() || !context.makeCurrent()) return false;
+    Timeline& played = currentTimeline();
+    if (!_backendChoice.gpu()) return true;
+    if (_backendChoice.isRefused() || !context.makeCurrent()) return false;
     Frame frame;
-    engine().fill(frame);
-    const bool isRead = readBackInto(engine(), *context.getState(), frame, drawables.frames().report);
+    played.fill(frame);
+    const bool isRead = _backendChoice.gpu()->readBack(*context.getState(), frame);
     context.releaseContext();
     return isRead;
 }

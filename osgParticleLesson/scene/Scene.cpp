@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Scene.h>
 
-#include "cpu/Spread.h"
+#include "scene/PositionStatistics.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
@@ -46,17 +46,17 @@ osg::BoundingBox previewBox(const ParticleNode& node) {
     osg::BoundingBox box;
     for (const double share : {0.1, 0.5, 1.0}) {
         simulation.seek(share * effect.get("previewTime").toNumber());
-        Spread spread;
+        PositionStatistics positions;
         double sizes = 0.0;
         for (const Particle& each : simulation.getParticles()) {
             if (!effect.getEmitters()[each.emitter]->get("visible").toFlag()) continue;
-            spread.add(each.position);
+            positions.add(each.position);
             sizes += each.size;
         }
-        if (spread.count() == 0.0) continue;
-        const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * (0.7 * sizes / spread.count());
-        box.expandBy(spread.core()._min - margin);
-        box.expandBy(spread.core()._max + margin);
+        if (positions.count() == 0.0) continue;
+        const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * (0.7 * sizes / positions.count());
+        box.expandBy(positions.core()._min - margin);
+        box.expandBy(positions.core()._max + margin);
     }
     return box;
 }

@@ -3,7 +3,7 @@
 #include "kernel/Glsl.h"
 #include "render/HostState.h"
 #include "render/Material.h"
-#include "scene/Whereabouts.h"
+#include "scene/PathState.h"
 
 #include <osg/ValueObject>
 

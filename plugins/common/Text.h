@@ -1,13 +1,15 @@
 #pragma once
 
-#include <string>
+#include <osgParticleLesson/experimental/Plugins.h>
+
+#include <osgDB/FileNameUtils>
+
 #include <string_view>
 
 namespace osgParticleLesson::importers {
 
-/// In single quotes, cut short and with control characters replaced, for a message.
-std::string named(std::string_view text);
-std::string lowered(std::string text);
+using experimental::cite;
+using osgDB::convertToLowerCase;
 
 /// Whether `word` is one of the words of `list`, which has spaces between them.
 bool isAmong(std::string_view word, std::string_view list);

@@ -43,7 +43,7 @@ public:
         const osg::ref_ptr<osg::Image> image =
             path.empty() ? nullptr : osg::ref_ptr(osgDB::Registry::instance()->readImage(path, nullptr).getImage());
         if (!image || !image->valid())
-            return _fields.abandon("is skipped, because the image " + named(_fields.text("image")) + " cannot be read");
+            return _fields.abandon("is skipped, because the image " + cite(_fields.text("image")) + " cannot be read");
         const int row = image->getOrigin() == osg::Image::TOP_LEFT ? 0 : image->t() - 1;
         const int count = std::min(image->s(), static_cast<int>(Scalar::mostPoints));
         Stops stops;

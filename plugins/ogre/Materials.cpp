@@ -38,7 +38,7 @@ Settings readBlending(Fields& pass) {
         return blendOf(kind->second.first, kind->second.second);
     if (factors.count(blend->value(0)) > 0 && factors.count(blend->value(1)) > 0)
         return blendOf(factors.at(blend->value(0)), factors.at(blend->value(1)));
-    pass.warn(blend, "is unknown as " + named(blend->joined()) + ", so alpha_blend is used");
+    pass.warn(blend, "is unknown as " + cite(blend->joined()) + ", so alpha_blend is used");
     return {};
 }
 
@@ -104,7 +104,7 @@ void Materials::readTexture(Fields& material, Fields& pass, Material& result) {
     std::string path = _finder.find(name);
     if (path.empty()) path = _finder.find(texture->joined());
     if (path.empty()) {
-        unit.warn(texture, "cannot find the texture " + named(name) + ", so a soft sprite is drawn");
+        unit.warn(texture, "cannot find the texture " + cite(name) + ", so a soft sprite is drawn");
         return useSoftSprite(result);
     }
     result.settings.erase("sprite");
@@ -119,7 +119,7 @@ Material Materials::find(const Statement* use, Fields& user) {
     if (const auto known = _known.find(name); known != _known.end()) return known->second;
     const std::optional<Statement> block = lookUp(name);
     if (!block) {
-        user.warn(use, "cannot find the material " + named(name) +
+        user.warn(use, "cannot find the material " + cite(name) +
                            " near the script or along OSG_FILE_PATH, so a soft sprite is drawn");
         return {{}, {}, 0.0, true};
     }

@@ -9,14 +9,14 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// A trigger module without its deed.
+/// A trigger module without its reaction.
 struct Condition {
     std::string type;
     Settings settings;
 };
 
 /// What a handler does, as settings of a trigger.
-struct Deed {
+struct Reaction {
     Settings settings;
     bool needsParticle = false;
 };
@@ -50,7 +50,7 @@ bool sees(Component& observer, const Stream& stream) {
 /// The name of the triggers that act on each particle once an observer of the pool has let them.
 std::string gateOf(const Component& observer) { return observer.id + " then"; }
 
-std::optional<Deed> switchDeed(System& system, Pool& pool, Fields& handler) {
+std::optional<Reaction> switchReaction(System& system, Pool& pool, Fields& handler) {
     const Statement* const statement = handler.find("enable_component");
     if (!statement) return std::nullopt;
     const std::string kind = statement->value(0);
@@ -67,15 +67,15 @@ std::optional<Deed> switchDeed(System& system, Pool& pool, Fields& handler) {
         targets = found->id;
     const std::optional<bool> enables = handler.flagOf(*statement, 2);
     if (targets.empty())
-        handler.warn(statement, "is skipped, because there is no " + named(kind) + " named " + named(name));
+        handler.warn(statement, "is skipped, because there is no " + cite(kind) + " named " + cite(name));
     if (targets.empty() || !enables) return std::nullopt;
-    return Deed{{{"do", *enables ? "enable" : "disable"}, {"target", targets}}, false};
+    return Reaction{{{"do", *enables ? "enable" : "disable"}, {"target", targets}}, false};
 }
 
-std::optional<Deed> placementDeed(System& system, Pool& pool, Fields& handler) {
+std::optional<Reaction> placementReaction(System& system, Pool& pool, Fields& handler) {
     const auto [other, emitter] = system.find(&Pool::emitters, handler.text("force_emitter"), pool);
     if (!emitter) {
-        handler.abandon("is skipped, because there is no emitter named " + named(handler.text("force_emitter")));
+        handler.abandon("is skipped, because there is no emitter named " + cite(handler.text("force_emitter")));
         return std::nullopt;
     }
     if (!handler.flag("inherit_position", true))
@@ -87,49 +87,49 @@ std::optional<Deed> placementDeed(System& system, Pool& pool, Fields& handler) {
     if (takesVelocity)
         handler.warn(handler.find("inherit_direction"),
                      "is approximated: the particle's velocity is added to the emitter's own");
-    return Deed{{{"do", "emit"},
-                 {"target", system.streamOf(*other, *emitter, Stream::Origin::Placed).config->getName()},
-                 {"count", handler.number("number_of_particles", 1.0)},
-                 {"inheritVelocity", takesVelocity ? 1.0 : 0.0},
-                 {"inheritColor", handler.flag("inherit_colour", false) ? 1.0 : 0.0}},
-                true};
+    return Reaction{{{"do", "emit"},
+                     {"target", system.streamOf(*other, *emitter, Stream::Origin::Placed).config->getName()},
+                     {"count", handler.number("number_of_particles", 1.0)},
+                     {"inheritVelocity", takesVelocity ? 1.0 : 0.0},
+                     {"inheritColor", handler.flag("inherit_colour", false) ? 1.0 : 0.0}},
+                    true};
 }
 
-std::optional<Deed> affectorDeed(System& system, Pool& pool, Fields& handler) {
+std::optional<Reaction> affectorReaction(System& system, Pool& pool, Fields& handler) {
     const auto [other, affector] = system.find(&Pool::affectors, handler.text("force_affector"), pool);
     handler.accept("pre_post");
     if (other == &pool && affector->type == "colour" && !affector->isEnabled &&
         affector->fields.all("time_colour").size() == 1)
-        return Deed{{{"do", "apply"}, {"target", nameForOneUse(*affector)}}, true};
+        return Reaction{{{"do", "apply"}, {"target", nameForOneUse(*affector)}}, true};
     if (other == &pool && !isAmong(affector->type, "colour scale texturerotator textureanimator geometryrotator align"))
-        return Deed{{{"do", "apply"}, {"target", affector->id}}, true};
-    handler.abandon("is skipped, because " + named(handler.text("force_affector")) +
+        return Reaction{{{"do", "apply"}, {"target", affector->id}}, true};
+    handler.abandon("is skipped, because " + cite(handler.text("force_affector")) +
                     " is no affector of this technique that moves particles or sets one colour");
     return std::nullopt;
 }
 
 /// A kill comes last, because it would keep the others from happening.
-std::vector<Deed> deedsOf(System& system, Pool& pool, Component& observer) {
-    std::vector<Deed> deeds;
+std::vector<Reaction> reactionsOf(System& system, Pool& pool, Component& observer) {
+    std::vector<Reaction> reactions;
     bool kills = false;
     for (const Statement* block : observer.fields.all("handler")) {
         Fields handler(*block, system.report);
-        const std::string type = lowered(block->value(0));
-        std::optional<Deed> deed;
-        if (type == "doenablecomponent") deed = switchDeed(system, pool, handler);
-        else if (type == "doplacementparticle") deed = placementDeed(system, pool, handler);
-        else if (type == "doaffector") deed = affectorDeed(system, pool, handler);
-        else if (type == "dofreeze") deed = {{{"do", "freeze"}}, true};
-        else if (type == "dostopsystem") deed = {{{"do", "end"}}, false};
+        const std::string type = convertToLowerCase(block->value(0));
+        std::optional<Reaction> reaction;
+        if (type == "doenablecomponent") reaction = switchReaction(system, pool, handler);
+        else if (type == "doplacementparticle") reaction = placementReaction(system, pool, handler);
+        else if (type == "doaffector") reaction = affectorReaction(system, pool, handler);
+        else if (type == "dofreeze") reaction = {{{"do", "freeze"}}, true};
+        else if (type == "dostopsystem") reaction = {{{"do", "end"}}, false};
         else if (type == "doexpire") kills = true;
         else handler.abandon("is not supported, and is skipped");
-        if (deed) deeds.push_back(*deed);
+        if (reaction) reactions.push_back(*reaction);
         handler.finish();
     }
     if (observer.fields.flag("observe_until_event", false))
-        deeds.push_back({{{"do", "disable"}, {"target", observer.id}}, false});
-    if (kills) deeds.push_back({{{"do", "kill"}}, true});
-    return deeds;
+        reactions.push_back({{{"do", "disable"}, {"target", observer.id}}, false});
+    if (kills) reactions.push_back({{{"do", "kill"}}, true});
+    return reactions;
 }
 
 std::vector<Condition> particleConditions(System& system, Component& observer) {
@@ -195,11 +195,11 @@ Settings merged(Settings settings, const Settings& more) {
 }
 
 /// An affector that this stream is excluded from is not there to be applied.
-bool canDo(const Stream& stream, const Deed& deed) {
+bool canDo(const Stream& stream, const Reaction& reaction) {
     const EmitterConfig::Modules& modules = stream.config->getModules();
-    return deed.settings.at("do").text != "apply" ||
+    return reaction.settings.at("do").text != "apply" ||
            std::any_of(modules.begin(), modules.end(), [&](const osg::ref_ptr<Module>& module) {
-               return module->getName() == deed.settings.at("target").text;
+               return module->getName() == reaction.settings.at("target").text;
            });
 }
 
@@ -207,21 +207,21 @@ bool canDo(const Stream& stream, const Deed& deed) {
 
 void addParticleObservers(System& system, Stream& stream) {
     for (Component& observer : stream.pool.observers) {
-        const std::vector<Deed> deeds = deedsOf(system, stream.pool, observer);
+        const std::vector<Reaction> reactions = reactionsOf(system, stream.pool, observer);
         const bool isGated = watchesPool(observer);
         const std::vector<Condition> conditions =
             !isGated                     ? particleConditions(system, observer)
             : observer.type == "oncount" ? std::vector<Condition>{{"OnBirth", {}}}
                                          : std::vector<Condition>{{"OnAge", {{"seconds", 0.0}, {"once", false}}}};
-        for (const Deed& deed : deeds) {
-            if (isGated && deed.needsParticle && !isAmong(observer.type, "ontime oncount")) {
+        for (const Reaction& reaction : reactions) {
+            if (isGated && reaction.needsParticle && !isAmong(observer.type, "ontime oncount")) {
                 observer.fields.warn(nullptr, "has a handler that needs a particle, which is skipped");
                 continue;
             }
-            if ((isGated && !deed.needsParticle) || !sees(observer, stream) || !canDo(stream, deed)) continue;
+            if ((isGated && !reaction.needsParticle) || !sees(observer, stream) || !canDo(stream, reaction)) continue;
             for (const Condition& condition : conditions) {
-                Module& module =
-                    *system.addSwitched(stream, observer, condition.type, merged(condition.settings, deed.settings));
+                Module& module = *system.addSwitched(stream, observer, condition.type,
+                                                     merged(condition.settings, reaction.settings));
                 if (isGated) module.setName(gateOf(observer));
                 if (isGated) module.set("enabled", false);
             }
@@ -243,11 +243,11 @@ void addPoolObservers(System& system, Pool& pool) {
         Condition condition = poolCondition(system, observer);
         if (condition.type != "OnTime" && watched.empty()) continue;
         if (condition.type != "OnTime") condition.settings["of"] = watched;
-        for (const Deed& deed : deedsOf(system, pool, observer))
+        for (const Reaction& reaction : reactionsOf(system, pool, observer))
             system.addSwitched(*first, observer, condition.type,
-                               merged(condition.settings, deed.needsParticle
+                               merged(condition.settings, reaction.needsParticle
                                                               ? Settings{{"do", "enable"}, {"target", gateOf(observer)}}
-                                                              : deed.settings));
+                                                              : reaction.settings));
     }
 }
 

@@ -172,7 +172,7 @@ std::string findMesh(System& system, Fields& fields) {
         if (std::string path = system.finder.find(osgDB::getNameLessExtension(name) + extension); !path.empty())
             return path;
     fields.warn(fields.find("mesh_name"),
-                "cannot find " + named(name) + " as an .osgt, .osgb, .osg or .obj file, so a sphere stands in for it");
+                "cannot find " + cite(name) + " as an .osgt, .osgb, .osg or .obj file, so a sphere stands in for it");
     return "sphere";
 }
 
@@ -180,7 +180,7 @@ void addRendererAndAffectors(System& system, Stream& stream) {
     Fields& own = stream.pool.own.fields;
     Fields& fields = stream.pool.renderer();
     const Statement* const renderer = own.find("renderer");
-    const std::string type = renderer                              ? lowered(renderer->value(0))
+    const std::string type = renderer                              ? convertToLowerCase(renderer->value(0))
                              : system.dialect == Dialect::Universe ? "none"
                                                                    : "billboard";
     Material material = system.materials.find(own.find("material"), own);
@@ -198,7 +198,7 @@ void addRendererAndAffectors(System& system, Stream& stream) {
     else material.settings["visible"] = false;
     if (material.settings.count("visible") > 0 && renderer) {
         if (renderer->isBlock) fields.abandon("is not supported, so the particles are not drawn");
-        else own.warn(renderer, "is not supported as " + named(type) + ", so the particles are not drawn");
+        else own.warn(renderer, "is not supported as " + cite(type) + ", so the particles are not drawn");
     }
     addStillCells(system, stream);
     stream.source.fields.accept("orientation start_orientation_range end_orientation_range");

@@ -59,7 +59,7 @@ osg::ref_ptr<osg::Node> importSystems(std::string_view text, const Place& file, 
     std::string names;
     for (const Statement& statement : script.statements()) {
         if (!isAmong(statement.keyword, "particle_system system") || statement.isAbstract) continue;
-        if (names.size() < 1000) names += (names.empty() ? "" : ", ") + named(statement.joined());
+        if (names.size() < 1000) names += (names.empty() ? "" : ", ") + cite(statement.joined());
         if (!all && (wanted.empty() || wanted == statement.joined()))
             return translateSystem(script.resolve(statement), finder, materials, report);
         try {
@@ -69,7 +69,7 @@ osg::ref_ptr<osg::Node> importSystems(std::string_view text, const Place& file, 
         }
     }
     if (names.empty()) throw Refusal(file, "it holds no particle system");
-    if (!all) throw Refusal(file, "it has no system named " + named(wanted) + "; it has " + names);
+    if (!all) throw Refusal(file, "it has no system named " + cite(wanted) + "; it has " + names);
     return all->getNumChildren() > 0 ? all : nullptr;
 }
 

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t mostParts = 256;
 
 Component componentOf(System& system, const Statement& block) {
-    Component component{Fields(block, system.report), lowered(block.value(0)), block.name(), {}, true, false};
+    Component component{
+        Fields(block, system.report), convertToLowerCase(block.value(0)), block.name(), {}, true, false};
     if (block.keyword == "emitter" && component.fields.find("name")) component.name = component.fields.text("name");
     component.id = system.uniqueName(!component.name.empty() ? component.name
                                      : block.values.empty()  ? block.keyword
@@ -31,7 +32,7 @@ void readPool(System& system, Component own) {
         for (const Statement* block : fields.all(keyword)) {
             if (list->size() == mostParts)
                 throw Refusal(block->place,
-                              "there are too many of " + named(keyword) + "; allowed: " + std::to_string(mostParts));
+                              "there are too many of " + cite(keyword) + "; allowed: " + std::to_string(mostParts));
             list->push_back(componentOf(system, *block));
         }
     }
@@ -87,7 +88,7 @@ std::vector<std::pair<Pool*, Component*>> findCarried(System& system, Pool& pool
     if (!kind.empty() && carried.empty())
         emitter.fields.warn(emitter.fields.find("emits emit_emitter"),
                             kind == "emitter" || kind == "technique"
-                                ? "names " + named(name) + ", which is not there"
+                                ? "names " + cite(name) + ", which is not there"
                                 : "is not supported for this kind, so its particles carry nothing");
     return carried;
 }

@@ -19,13 +19,6 @@ void Conversion::warn(const std::string& message) {
     if (std::find(warnings.begin(), warnings.end(), message) == warnings.end()) warnings.push_back(message);
 }
 
-osg::ref_ptr<osg::Geometry> trianglesOf(const std::vector<osg::Vec3>& corners) {
-    osg::ref_ptr geometry = new osg::Geometry;
-    geometry->setVertexArray(new osg::Vec3Array(corners.begin(), corners.end()));
-    geometry->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size())));
-    return geometry;
-}
-
 void Conversion::schedule(std::size_t first, const osgParticle::ParticleProcessor& processor, const std::string& name) {
     const EmitterConfig::Modules modules = config.getModules();
     const double begin = processor.getStartTime();

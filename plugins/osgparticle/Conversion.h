@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/Building.h"
+#include "common/Text.h"
 
 #include <osgParticleLesson/ParticleNode.h>
 
@@ -30,7 +31,7 @@ template <typename Stock> const Stock* exactly(const osg::Object* object) {
 
 [[noreturn]] inline void refuse(const osg::Object* object, const std::string& role) {
     throw Unconvertible(object ? "its " + role + " is a class of the program's own, which calls itself " +
-                                     named(object->className())
+                                     cite(object->className())
                                : "it has no " + role);
 }
 
@@ -65,6 +66,6 @@ void convertProgram(Conversion& conversion, const osgParticle::Program& program,
                     bool movesWithEmitter);
 
 /// Three corners for each.
-osg::ref_ptr<osg::Geometry> trianglesOf(const std::vector<osg::Vec3>& corners);
+using experimental::trianglesOf;
 
 } // namespace osgParticleLesson::importers

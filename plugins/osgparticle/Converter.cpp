@@ -234,7 +234,7 @@ void OsgParticleConverter::apply(osg::Node& root) {
         } catch (const Unconvertible& why) {
             warnings = {std::string("it is left as it is, because ") + why.what()};
         }
-        for (const std::string& warning : warnings) warn("system " + named(name) + ": " + warning);
+        for (const std::string& warning : warnings) warn("system " + cite(name) + ": " + warning);
     }
     for (const osg::ref_ptr<osgParticle::ParticleSystemUpdater>& updater : survey.updaters) {
         const unsigned int before = updater->getNumParticleSystems();

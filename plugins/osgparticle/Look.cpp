@@ -79,7 +79,7 @@ void convertTexture(Conversion& conversion, const osg::StateSet& state) {
     }
     const std::string uri = image && image->valid() ? asDataUri(*image) : "";
     if (uri.empty())
-        conversion.warn("its texture " + (image ? named(image->getFileName()) + " " : "") +
+        conversion.warn("its texture " + (image ? cite(image->getFileName()) + " " : "") +
                         "is missing, so a soft sprite is drawn");
     conversion.set({{"texture", uri}});
 }

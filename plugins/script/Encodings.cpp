@@ -1,6 +1,8 @@
 #include "script/Encodings.h"
 
 #include <osgDB/fstream>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
 
 #include <array>
 #include <cerrno>
@@ -12,22 +14,16 @@ namespace {
 
 constexpr std::size_t longestScript = 64U << 20U;
 
-std::string decodeText(std::string bytes, const Place& place) {
-    const auto startsWith = [&](std::string_view mark) { return bytes.compare(0, mark.size(), mark) == 0; };
-    if (startsWith("\xEF\xBB\xBF")) return bytes.substr(3);
-    const bool isMarked = startsWith("\xFF\xFE") || startsWith("\xFE\xFF");
-    if (!isMarked && (bytes.size() < 2 || (bytes[0] == '\0') == (bytes[1] == '\0'))) return bytes;
-
-    const std::size_t high = bytes[0] == '\xFE' || bytes[0] == '\0' ? 0 : 1;
-    std::u16string units;
-    for (std::size_t index = isMarked ? 2 : 0; index + 1 < bytes.size(); index += 2)
-        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[index + high]) << 8U |
-                                       static_cast<unsigned char>(bytes[index + 1 - high]));
-    try {
-        return std::filesystem::path(units).u8string();
-    } catch (const std::exception&) {
-        throw Refusal(place, "it starts as UTF-16 text does, but is not");
-    }
+/// The grammar is ASCII, so 8-bit text stays as it is, and comments may be in any code page.
+std::string decodeText(const std::string& bytes, const Place& place) {
+    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+    rapidjson::AutoUTFInputStream<unsigned int, rapidjson::MemoryStream> input(memory);
+    if (input.GetType() == rapidjson::kUTF8) return bytes.substr(input.HasBOM() ? 3 : 0);
+    rapidjson::StringBuffer text;
+    while (input.Peek() != 0 || memory.Tell() < bytes.size())
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned int>, rapidjson::UTF8<>>::Transcode(input, text))
+            throw Refusal(place, "it starts as UTF-16 or UTF-32 text does, but is not");
+    return {text.GetString(), text.GetSize()};
 }
 
 } // namespace
@@ -39,7 +35,7 @@ std::string readScriptText(std::istream& stream, const Place& place, std::size_t
         bytes.append(block.data(), static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount()));
         if (bytes.size() > longestScript) throw Refusal(place, "it is too long; allowed: 64 MiB");
     }
-    return decodeText(std::move(bytes), place);
+    return decodeText(bytes, place);
 }
 
 std::string readScriptText(const Place& place, std::size_t most) {

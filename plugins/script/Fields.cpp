@@ -98,18 +98,18 @@ std::vector<double> Fields::numbersOf(const Statement* statement, std::size_t le
         const std::string& word = statement->values[index];
         if (word == "," || word == ";") continue;
         if (numbers.size() == most) {
-            warn(statement, "has more values than it takes; " + named(word) + " and what follows are skipped");
+            warn(statement, "has more values than it takes; " + cite(word) + " and what follows are skipped");
             break;
         }
         double number = 0.0;
         const auto [end, error] =
             std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), word.data() + word.size(), number);
         if (error != std::errc() || !(std::abs(number) <= 1e30)) {
-            warn(statement, "is skipped, because " + named(word) + " is not a usable number");
+            warn(statement, "is skipped, because " + cite(word) + " is not a usable number");
             return {};
         }
         if (const std::string_view rest(end); !rest.empty() && !isAmong(rest, ", ; f f,"))
-            warn(statement, "has the ambiguous number " + named(word) + ", which is read as " +
+            warn(statement, "has the ambiguous number " + cite(word) + ", which is read as " +
                                 Value(number).toString() +
                                 "; write decimals with a point, and put spaces between numbers");
         numbers.push_back(number);
@@ -136,9 +136,9 @@ osg::Vec4d Fields::color(std::string_view keywords, const osg::Vec4d& otherwise)
 }
 
 std::optional<bool> Fields::flagOf(const Statement& statement, std::size_t index) {
-    const std::string word = lowered(statement.value(index));
+    const std::string word = convertToLowerCase(statement.value(index));
     if (isAmong(word, "true yes on 1 false no off 0")) return isAmong(word, "true yes on 1");
-    warn(&statement, "is skipped, because " + named(word) + " is neither true nor false");
+    warn(&statement, "is skipped, because " + cite(word) + " is neither true nor false");
     return std::nullopt;
 }
 
@@ -154,17 +154,18 @@ std::string Fields::text(std::string_view keywords) {
 
 std::string Fields::choice(std::string_view keywords, std::string_view allowed) {
     const Statement* const statement = find(keywords);
-    if (statement && isAmong(lowered(statement->joined()), allowed)) return lowered(statement->joined());
+    if (statement && isAmong(convertToLowerCase(statement->joined()), allowed))
+        return convertToLowerCase(statement->joined());
     if (statement)
         warn(statement,
-             "is skipped, because " + named(statement->joined()) + " is unknown; allowed: " + std::string(allowed));
+             "is skipped, because " + cite(statement->joined()) + " is unknown; allowed: " + std::string(allowed));
     return std::string(allowed.substr(0, allowed.find(' ')));
 }
 
 void Fields::warn(const Statement* statement, const std::string& message) const {
     const Statement& about = statement ? *statement : *_block;
     _report->warn(about.place,
-                  named(about.keyword + (about.isBlock && !about.values.empty() ? " " + about.joined() : "")) + " " +
+                  cite(about.keyword + (about.isBlock && !about.values.empty() ? " " + about.joined() : "")) + " " +
                       message);
 }
 
@@ -186,9 +187,9 @@ void Fields::finish() {
                                 _block->children[index - 1].value(0).find_first_of("0123456789") != std::string::npos))
             warn(&child,
                  "is unknown in " +
-                     named(_block->keyword + (isAmong(_block->keyword, "emitter affector observer handler renderer")
-                                                  ? " " + _block->value(0)
-                                                  : "")) +
+                     cite(_block->keyword + (isAmong(_block->keyword, "emitter affector observer handler renderer")
+                                                 ? " " + _block->value(0)
+                                                 : "")) +
                      ", and is skipped");
         lastLine = _isRead[index] ? 0 : child.place.line;
     }

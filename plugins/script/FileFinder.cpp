@@ -50,7 +50,7 @@ void FileFinder::list() {
             for (const fs::directory_entry& entry : entries) {
                 if (depth < deepest && entry.is_directory(error)) waiting.emplace_back(entry.path(), depth + 1);
                 if (!entry.is_regular_file(error)) continue;
-                _byName.emplace(lowered(entry.path().filename().u8string()), _files.size());
+                _byName.emplace(convertToLowerCase(entry.path().filename().u8string()), _files.size());
                 _files.push_back(entry.path().u8string());
             }
         }
@@ -63,7 +63,7 @@ std::string FileFinder::find(std::string name) {
     if (const fs::path beside = fs::u8path(_folders[0]) / fs::u8path(name); fs::is_regular_file(beside, ignored))
         return beside.lexically_normal().u8string();
     list();
-    const auto found = _byName.find(lowered(osgDB::getSimpleFileName(name)));
+    const auto found = _byName.find(convertToLowerCase(osgDB::getSimpleFileName(name)));
     return found == _byName.end() ? "" : _files[found->second];
 }
 
@@ -71,7 +71,7 @@ std::vector<std::string> FileFinder::findAll(const std::string& extension) {
     list();
     std::vector<std::string> found;
     std::copy_if(_files.begin(), _files.end(), std::back_inserter(found), [&](const std::string& path) {
-        return lowered(osgDB::getFileExtensionIncludingDot(path)) == extension;
+        return convertToLowerCase(osgDB::getFileExtensionIncludingDot(path)) == extension;
     });
     return found;
 }

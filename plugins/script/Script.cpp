@@ -67,9 +67,9 @@ void Script::import(const Statement& statement, std::vector<std::string>& import
     if (statement.value(1) != "from")
         return _report.warn(statement.place, "this import is skipped; write: import * from \"file\"");
     const std::string path = _finder.find(statement.value(2));
-    if (path.empty()) return _report.warn(statement.place, "cannot find the import " + named(statement.value(2)));
+    if (path.empty()) return _report.warn(statement.place, "cannot find the import " + cite(statement.value(2)));
     if (std::count(importing.begin(), importing.end(), osgDB::getRealPath(path)) > 0)
-        throw Refusal(statement.place, "importing " + named(statement.value(2)) + " makes a cycle");
+        throw Refusal(statement.place, "importing " + cite(statement.value(2)) + " makes a cycle");
     if (importing.size() > deepestNesting)
         throw Refusal(statement.place,
                       "imports are nested too deeply; allowed: " + std::to_string(deepestNesting) + " levels");
@@ -96,7 +96,7 @@ const Statement& Script::findAlias(const Statement& use) {
     }
     const auto found = _aliases.find(use.joined());
     if (found == _aliases.end())
-        throw Refusal(use.place, "no alias block, here or in a .pua file, has " + named(use.joined()));
+        throw Refusal(use.place, "no alias block, here or in a .pua file, has " + cite(use.joined()));
     return *found->second;
 }
 
@@ -107,7 +107,7 @@ void Script::spend(std::size_t effort, const Place& place) {
 
 Statement Script::expand(const Statement& block, std::vector<const Statement*>& expanding) {
     if (std::count(expanding.begin(), expanding.end(), &block) > 0)
-        throw Refusal(block.place, named(block.name()) + " inherits from itself, or contains itself");
+        throw Refusal(block.place, cite(block.name()) + " inherits from itself, or contains itself");
     if (expanding.size() > 2 * deepestNesting)
         throw Refusal(block.place, "inheritance and nesting are too deep; allowed: " +
                                        std::to_string(2 * deepestNesting) + " levels in all");
@@ -122,7 +122,7 @@ Statement Script::expand(const Statement& block, std::vector<const Statement*>& 
         const Statement* const parent = find(block.keyword, name, &block);
         if (parent) merge(whole, expand(*parent, expanding));
         else
-            _report.warn(block.place, "cannot find the parent " + named(name) +
+            _report.warn(block.place, "cannot find the parent " + cite(name) +
                                           " in this file or its imports, so nothing is inherited from it");
     }
     expanding.pop_back();
@@ -150,9 +150,10 @@ void Script::merge(Statement& base, Statement derived) {
             spend(weightOf(child), child.place);
             std::vector<std::string> header = isPattern || child.values.empty() ? other.values : child.values;
             if (header.size() < other.values.size()) header.push_back(other.values.back());
-            if (child.keyword == "affector" && !header.empty() && lowered(header[0]) != lowered(other.value(0))) {
-                _report.warn(child.place, named("affector " + header[0]) + " takes the place of the inherited " +
-                                              named(other.value(0)) + ", because blocks with no name merge in order");
+            if (child.keyword == "affector" && !header.empty() &&
+                convertToLowerCase(header[0]) != convertToLowerCase(other.value(0))) {
+                _report.warn(child.place, cite("affector " + header[0]) + " takes the place of the inherited " +
+                                              cite(other.value(0)) + ", because blocks with no name merge in order");
                 other.children.clear();
             }
             merge(other, child);
@@ -182,7 +183,7 @@ void Script::substitute(Statement& block, std::vector<const Variables*>& scopes)
         }
         const auto scope =
             std::find_if(scopes.rbegin(), scopes.rend(), [&](const Variables* each) { return each->count(value) > 0; });
-        if (scope == scopes.rend()) throw Refusal(block.place, "the variable " + named(value) + " is not set");
+        if (scope == scopes.rend()) throw Refusal(block.place, "the variable " + cite(value) + " is not set");
         spend(sizeof(std::string) * (*scope)->at(value).size(), block.place);
         std::istringstream words((*scope)->at(value));
         for (std::string word; words >> word;) values.push_back(word);

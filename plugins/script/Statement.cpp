@@ -59,7 +59,7 @@ public:
             statement.isAbstract = isAbstract;
             if (statement.isBlock || isAmong(statement.keyword, "import set"))
                 statements.push_back(std::move(statement));
-            else _report.warn(statement.place, named(statement.keyword) + " is outside every block, and is skipped");
+            else _report.warn(statement.place, cite(statement.keyword) + " is outside every block, and is skipped");
         }
         return statements;
     }
@@ -120,7 +120,7 @@ private:
         }
         if (_next < _words.size() && _words[_next].is("}")) ++_next;
         else if (!std::exchange(_isCutShort, true))
-            _report.warn(block.place, "a '}' is missing, so " + named(block.keyword) + " is taken to end " +
+            _report.warn(block.place, "a '}' is missing, so " + cite(block.keyword) + " is taken to end " +
                                           (_next < _words.size() ? "at the next system" : "with the file"));
     }
 

@@ -1,5 +1,6 @@
 #include "Rows.h"
 #include "Stage.h"
+#include "support/GlQuery.h"
 
 #include <osgParticleLesson/ParticleNode.h>
 
@@ -30,16 +31,11 @@ void compareWholeFrames(const char* measure, int alive, const FountainMaker& mak
 struct UndrawnCall : osg::Drawable::DrawCallback {
     void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
         constexpr GLenum queryWait = 0x8E13;
-        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
         void (*begin)(GLuint, GLenum) = nullptr;
         void (*end)() = nullptr;
         osg::setGLExtensionFuncPtr(begin, "glBeginConditionalRender");
         osg::setGLExtensionFuncPtr(end, "glEndConditionalRender");
-        if (query == 0) {
-            gl.glGenQueries(1, &query);
-            gl.glBeginQuery(GL_SAMPLES_PASSED_ARB, query);
-            gl.glEndQuery(GL_SAMPLES_PASSED_ARB);
-        }
+        if (query == 0) query = tests::runInQuery(*info.getState(), GL_SAMPLES_PASSED_ARB, [] {});
         begin(query, queryWait);
         drawable->drawImplementation(info);
         end();
@@ -88,17 +84,11 @@ void measureGpuStep() {
     offscreen.setView({{0, 0, -1e6}, {0, 0, -2e6}, {0, 1, 0}});
     viewer.frame(0.0);
     osg::GraphicsContext& context = *viewer.getCamera()->getGraphicsContext();
-    const osg::GLExtensions& gl = *context.getState()->get<osg::GLExtensions>();
     const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-    GLuint query = 0;
-    gl.glGenQueries(1, &query);
-    std::vector<GLuint64> times(15);
-    for (std::size_t frame = 0; frame < times.size(); ++frame) {
-        gl.glBeginQuery(timeElapsed, query);
-        viewer.frame(static_cast<double>(frame + 1) / 60.0);
-        gl.glEndQuery(timeElapsed);
-        gl.glGetQueryObjectui64v(query, GL_QUERY_RESULT, &times[frame]);
-    }
+    std::vector<GLuint> times(15);
+    for (std::size_t frame = 0; frame < times.size(); ++frame)
+        times[frame] = tests::countWithQuery(*context.getState(), timeElapsed,
+                                             [&] { viewer.frame(static_cast<double>(frame + 1) / 60.0); });
     if (!node.readBack(context) || node.getSimulation().getCount() < 990000)
         throw std::runtime_error("the GPU does not play the fountain");
     std::sort(times.begin(), times.end());

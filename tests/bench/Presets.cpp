@@ -1,11 +1,10 @@
 #include "Rows.h"
 
 #include "Stage.h"
+#include "support/GlQuery.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
-
-#include <osg/GLExtensions>
 
 #include <cstdio>
 
@@ -22,16 +21,8 @@ osg::ref_ptr<ParticleNode> loadPreset(const std::string& name) {
 /// Counts the pixels that drawables draw, with GL's own query.
 struct PixelCount : osg::Drawable::DrawCallback {
     void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
-        GLuint query = 0;
-        GLuint drawn = 0;
-        gl.glGenQueries(1, &query);
-        gl.glBeginQuery(GL_SAMPLES_PASSED_ARB, query);
-        drawable->drawImplementation(info);
-        gl.glEndQuery(GL_SAMPLES_PASSED_ARB);
-        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &drawn);
-        gl.glDeleteQueries(1, &query);
-        pixels += drawn;
+        pixels +=
+            tests::countWithQuery(*info.getState(), GL_SAMPLES_PASSED_ARB, [&] { drawable->drawImplementation(info); });
     }
 
     mutable double pixels = 0.0;

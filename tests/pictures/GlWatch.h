@@ -1,8 +1,7 @@
 #pragma once
 
 #include "pictures/Pictures.h"
-
-#include <osg/GLExtensions>
+#include "support/GlQuery.h"
 
 namespace tests {
 
@@ -11,18 +10,10 @@ struct GlWatch : osg::Drawable::DrawCallback {
     explicit GlWatch(GLenum query) : counted(query) {}
 
     void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        const osg::GLExtensions& gl = *info.getState()->get<osg::GLExtensions>();
         while (glGetError() != GL_NO_ERROR) {
         }
         const std::vector<GLint> before = state();
-        GLuint query = 0;
-
-        gl.glGenQueries(1, &query);
-        gl.glBeginQuery(counted, query);
-        drawable->drawImplementation(info);
-        gl.glEndQuery(counted);
-        gl.glGetQueryObjectuiv(query, GL_QUERY_RESULT, &last);
-        gl.glDeleteQueries(1, &query);
+        last = countWithQuery(*info.getState(), counted, [&] { drawable->drawImplementation(info); });
         written += last;
         EXPECT_EQ(glGetError(), GL_NO_ERROR);
         EXPECT_EQ(state(), before);

@@ -1,18 +1,12 @@
 #pragma once
 
-#include <osg/Geometry>
+#include <osgParticleLesson/experimental/Plugins.h>
 
 #include <functional>
 
 namespace tests {
 
-/// Three corners for each triangle.
-inline osg::ref_ptr<osg::Geometry> trianglesOf(const std::vector<osg::Vec3>& corners) {
-    osg::ref_ptr geometry = new osg::Geometry;
-    geometry->setVertexArray(new osg::Vec3Array(corners.begin(), corners.end()));
-    geometry->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size())));
-    return geometry;
-}
+using osgParticleLesson::experimental::trianglesOf;
 
 /// A square round the origin, of `cells` by `cells` pairs of triangles.
 inline osg::ref_ptr<osg::Geometry> terrain(int cells, float width,

@@ -1,6 +1,11 @@
-#include "pictures/Hosted.h"
+#include "cpu/Parallel.h"
+#include "support/Effects.h"
+
+#include <osgParticleLesson/ParticleNode.h>
+#include <osgParticleLesson/Surroundings.h>
 
 #include <osg/CoordinateSystemNode>
+#include <osg/MatrixTransform>
 #include <osg/PositionAttitudeTransform>
 #include <osg/Switch>
 #include <osgUtil/UpdateVisitor>
@@ -15,14 +20,14 @@ namespace {
 struct OneByOne : osgUtil::UpdateVisitor {};
 
 /// Runs the host's code in the middle of the update.
-struct Meddler : osg::Callback {
-    explicit Meddler(std::function<void(double)> deed) : meddle(std::move(deed)) {}
+struct HostCallback : osg::Callback {
+    explicit HostCallback(std::function<void(double)> work) : action(std::move(work)) {}
     bool run(osg::Object* object, osg::Object* data) override {
-        meddle(data->asNodeVisitor()->getFrameStamp()->getSimulationTime());
+        action(data->asNodeVisitor()->getFrameStamp()->getSimulationTime());
         return traverse(object, data);
     }
 
-    std::function<void(double)> meddle;
+    std::function<void(double)> action;
 };
 
 struct OwnTransform : osg::Transform {
@@ -71,7 +76,7 @@ private:
         if (oneIn(20)) setWind(*child, {0, 1.0 + depth, 0});
         if (oneIn(20)) setQuality(*child, 0.5);
         if (oneIn(150))
-            child->addUpdateCallback(new Meddler([this](double time) {
+            child->addUpdateCallback(new HostCallback([this](double time) {
                 for (const auto& node : _nodes) _seen.push_back(node->getSimulation().getTime());
                 setWind(*_world, {time, 0, 0});
             }));
@@ -126,6 +131,8 @@ TEST(Workers, NoHostCanTellThatNodesAreSteppedTogether) {
             ASSERT_TRUE(together.update(stock, frame) == apart.update(own, frame))
                 << "seed " << seed << ", frame " << frame;
     }
+    // No pool here is large enough to be spread by itself, so only nodes that are stepped together reach a worker.
+    EXPECT_GT(parallel::threadsSeen(), 1U);
     Simulation::setMaxThreads(0);
 }
 

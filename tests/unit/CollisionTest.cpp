@@ -1,4 +1,4 @@
-#include "cpu/TriangleTree.h"
+#include "collision/TriangleTree.h"
 #include "support/Effects.h"
 #include "support/Meshes.h"
 

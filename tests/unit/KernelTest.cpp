@@ -1,4 +1,4 @@
-#include "cpu/Machine.h"
+#include "cpu/Interpreter.h"
 #include "kernel/Ranges.h"
 #include "kernel/Symbols.h"
 #include "support/Effects.h"
@@ -18,7 +18,7 @@ std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& functio
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         std::vector<float> results = arguments;
-        Machine(code, inputs).run(results.data(), results.data(), largestPage);
+        Interpreter(code, inputs).run(results.data(), results.data(), largestPage);
         if (first.empty()) first = results;
         EXPECT_TRUE(std::equal(first.begin(), first.end(), results.begin(), [](float a, float b) {
             return bitsOf(a) == bitsOf(b);
@@ -74,7 +74,7 @@ TEST(Kernel, ColumnsCanBeExchangedInPlace) {
                     {widestVector, 4});
     std::vector<float> page(4 * widestVector);
     for (int column = 0; column < 3; ++column) page[column * widestVector] = static_cast<float>(column + 1);
-    Machine(code, Inputs()).run(page.data(), page.data(), 1);
+    Interpreter(code, Inputs()).run(page.data(), page.data(), 1);
     EXPECT_THAT((std::array{page[0], page[widestVector], page[2 * widestVector], page[3 * widestVector]}),
                 testing::ElementsAre(2, 1, 6, 9));
 }

@@ -1,4 +1,4 @@
-#include "cpu/Engine.h"
+#include "sim/Timeline.h"
 #include "support/Effects.h"
 
 namespace tests {
@@ -51,7 +51,7 @@ TEST(SnowAndFountain, SeekingAnHourTakesTheStepsOfOneLife) {
         const auto stepsTo = [effect = loadEffect(dataPath(name))](double time) {
             Simulation simulation(effect);
             simulation.seek(time);
-            return Engine::of(simulation).stepsTaken();
+            return Timeline::of(simulation).stepsTaken();
         };
         EXPECT_LE(stepsTo(3600.0), stepsTo(life) + 3) << name;
     }

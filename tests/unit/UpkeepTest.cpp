@@ -1,5 +1,5 @@
-#include "cpu/Frame.h"
 #include "model/Revision.h"
+#include "sim/Frame.h"
 #include "support/Effects.h"
 
 #include <osgParticleLesson/ParticleNode.h>

@@ -1,0 +1,69 @@
+#include "collision/Colliders.h"
+
+#include "model/Text.h"
+
+#include <set>
+
+namespace osgParticleLesson {
+
+void Colliders::set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld) {
+    const osg::Matrixd usable = isUsablePlacement(toWorld) ? toWorld : osg::Matrixd();
+    if (!tree) _colliders.erase(name);
+    else if (_colliders[name].tree == tree) place(name, toWorld);
+    else _colliders[name] = {std::move(tree), usable, usable, usable};
+}
+
+void Colliders::place(const std::string& name, const osg::Matrixd& toWorld) {
+    if (const auto found = _colliders.find(name); found != _colliders.end() && isUsablePlacement(toWorld))
+        found->second.next = toWorld;
+}
+
+void Colliders::setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
+                          const osg::Matrixd& end, Inputs& inputs) const {
+    for (std::size_t index = 0; index < compiled.colliders.size(); ++index) {
+        const ColliderUse& use = compiled.colliders[index];
+        const auto found = _colliders.find(use.name);
+        if (found == _colliders.end()) {
+            inputs.setCollider(use, index, {}, {});
+            continue;
+        }
+        const Collider& collider = found->second;
+        const osg::Matrixd fromMesh = osg::Matrixd::translate(collider.tree->origin());
+        const auto toParticles = [&](const osg::Matrixd& toWorld, const osg::Matrixd& emitter) {
+            return fromMesh * toWorld *
+                   (use.world ? osg::Matrixd::translate(-inputs.anchor()) : osg::Matrixd::inverse(emitter));
+        };
+        const osg::Matrixd before = toParticles(collider.atStep, start);
+        const osg::Matrixd after = toParticles(between(collider.atTime, collider.next, share), end);
+        inputs.setCollider(use, index, {collider.tree, osg::Matrixd::inverse(after)},
+                           before == after ? osg::Matrixd() : osg::Matrixd::inverse(before) * after);
+    }
+}
+
+void Colliders::prepareStep(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
+                            const osg::Matrixd& end, Inputs& inputs) {
+    setInputs(compiled, share, start, end, inputs);
+    for (auto& [name, collider] : _colliders) collider.atStep = between(collider.atTime, collider.next, share);
+}
+
+void Colliders::arrive(bool rests) {
+    for (auto& [name, collider] : _colliders) {
+        collider.atTime = collider.next;
+        if (rests) collider.atStep = collider.next;
+    }
+}
+
+Diagnostics Colliders::diagnose(const CompiledEffect& compiled) const {
+    Diagnostics diagnostics;
+    std::set<std::string> seen;
+    for (const ColliderUse& use : compiled.colliders) {
+        const auto found = _colliders.find(use.name);
+        const std::string flaws =
+            found == _colliders.end() ? "no node has that name, so nothing hits it" : found->second.tree->flaws();
+        if (!flaws.empty() && seen.insert(use.name).second)
+            diagnostics.push_back({Diagnostic::Severity::Warning, "collider " + cite(use.name) + ": " + flaws, {}, 0});
+    }
+    return diagnostics;
+}
+
+} // namespace osgParticleLesson

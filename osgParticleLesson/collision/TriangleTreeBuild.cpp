@@ -1,0 +1,178 @@
+#include "collision/TriangleTree.h"
+
+#include "kernel/Kernel.h"
+
+#if EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <osg/Transform>
+
+#include <mutex>
+
+namespace osgParticleLesson {
+namespace {
+
+/// Sums up what would make a tree out of date: which arrays there are, how often they were changed, and where.
+class Fingerprint : public osg::NodeVisitor {
+public:
+    explicit Fingerprint(const osg::Node& root) : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _root(&root) {
+        setNodeMaskOverride(~0U);
+        const_cast<osg::Node&>(root).accept(*this);
+    }
+
+    void apply(osg::Transform& transform) override {
+        osg::Matrixd matrix;
+        if (&transform != _root) transform.computeLocalToWorldMatrix(matrix, this);
+        for (int index = 0; index < 16; ++index) add(std::hash<double>()(matrix.ptr()[index]));
+        traverse(transform);
+    }
+
+    void apply(osg::Geometry& geometry) override {
+        addData(geometry.getVertexArray());
+        for (const osg::ref_ptr<osg::PrimitiveSet>& primitives : geometry.getPrimitiveSetList()) addData(primitives);
+    }
+
+    std::size_t value = 0;
+
+private:
+    void add(std::size_t part) { value = value * 1000003 + part; }
+
+    void addData(const osg::BufferData* data) {
+        if (!data) return;
+        for (const std::size_t part : {std::hash<const void*>()(data), std::size_t{data->getModifiedCount()},
+                                       std::size_t{data->getTotalDataSize()}})
+            add(part);
+    }
+
+    const osg::Node* _root;
+};
+
+std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
+    // Floats keep their precision if they are measured from the middle.
+    osg::Matrixd toOwn;
+    if (node.asTransform()) node.asTransform()->computeWorldToLocalMatrix(toOwn, nullptr);
+    const osg::Vec3d middle = osg::Vec3d(node.getBound().center()) * toOwn;
+    const osg::Vec3d origin = middle.length2() > 1e6 && middle.length2() < 1e30 ? middle : osg::Vec3d();
+    return std::make_shared<const TriangleTree>(gatherMesh(node, toOwn * osg::Matrixd::translate(-origin)), origin);
+}
+
+} // namespace
+
+/// A node as Embree hands it over, in memory that Embree owns.
+struct TriangleTree::Built {
+    static constexpr unsigned int largestLeaf = 4;
+
+    static Built* create(RTCThreadLocalAllocator allocator) {
+        return new (rtcThreadLocalAlloc(allocator, sizeof(Built), alignof(Built))) Built;
+    }
+
+    std::array<const Built*, 2> children{};
+    std::array<std::uint32_t, largestLeaf> triangles{};
+    std::uint32_t triangleCount = 0;
+};
+
+std::shared_ptr<const TriangleTree> TriangleTree::of(const osg::Node& node) {
+    struct Known {
+        osg::observer_ptr<const osg::Node> node;
+        std::size_t fingerprint = 0;
+        std::weak_ptr<const TriangleTree> tree;
+    };
+    static std::mutex mutex;
+    static std::map<const osg::Node*, Known> trees;
+    const std::lock_guard lock(mutex);
+    for (auto entry = trees.begin(); entry != trees.end();)
+        entry = entry->second.tree.expired() || !entry->second.node.valid() ? trees.erase(entry) : std::next(entry);
+    const std::size_t fingerprint = Fingerprint(node).value;
+    Known& known = trees[&node];
+    std::shared_ptr<const TriangleTree> tree = known.tree.lock();
+    if (!tree || known.fingerprint != fingerprint) tree = buildTree(node);
+    known = {&node, fingerprint, tree};
+    return tree;
+}
+
+TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin(origin), _flaws(mesh.describeFlaws()) {
+    if (mesh.triangles.empty()) return;
+    std::vector<RTCBuildPrimitive> primitives;
+    primitives.reserve(mesh.triangles.size());
+    for (const Mesh::Triangle& triangle : mesh.triangles) {
+        osg::BoundingBoxf box;
+        for (const std::uint32_t corner : triangle) box.expandBy(mesh.positions[corner]);
+        primitives.push_back({box.xMin(), box.yMin(), box.zMin(), 0, box.xMax(), box.yMax(), box.zMax(),
+                              static_cast<unsigned int>(primitives.size())});
+    }
+
+    // Never released, because a device that goes takes the limits of oneTBB's threads with it.
+    static RTCDevice device = rtcNewDevice(nullptr);
+    const std::unique_ptr<RTCBVHTy, void (*)(RTCBVH)> memory(device ? rtcNewBVH(device) : nullptr, rtcReleaseBVH);
+    RTCBuildArguments arguments = rtcDefaultBuildArguments();
+    arguments.bvh = memory.get();
+    arguments.maxDepth = deepest - 1;
+    arguments.maxLeafSize = Built::largestLeaf;
+    arguments.minLeafSize = 2;
+    arguments.primitives = primitives.data();
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = primitives.size();
+    arguments.createNode = [](RTCThreadLocalAllocator allocator, unsigned int, void*) -> void* {
+        return Built::create(allocator);
+    };
+    arguments.setNodeBounds = [](void*, const RTCBounds**, unsigned int, void*) {};
+    arguments.setNodeChildren = [](void* node, void** children, unsigned int, void*) {
+        static_cast<Built*>(node)->children = {static_cast<Built*>(children[0]), static_cast<Built*>(children[1])};
+    };
+    arguments.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* first, std::size_t count,
+                              void*) -> void* {
+        Built* leaf = Built::create(allocator);
+        for (; leaf->triangleCount < count; ++leaf->triangleCount)
+            leaf->triangles[leaf->triangleCount] = first[leaf->triangleCount].primID;
+        return leaf;
+    };
+    if (const void* root = memory ? rtcBuildBVH(&arguments) : nullptr) flatten(*static_cast<const Built*>(root), mesh);
+    else _flaws = "Embree could not build its hierarchy";
+}
+
+std::vector<std::uint32_t> TriangleTree::asTexels() const {
+    std::vector<std::uint32_t> words;
+    if (_nodes.empty()) words.resize(4);
+    else appendTexels(0, words);
+    return words;
+}
+
+void TriangleTree::appendTexels(std::size_t index, std::vector<std::uint32_t>& words) const {
+    const auto append = [&](const osg::Vec3f& point, std::uint32_t last) {
+        words.insert(words.end(), {bitsOf(point.x()), bitsOf(point.y()), bitsOf(point.z()), last});
+    };
+    const Node& node = _nodes[index];
+    const std::size_t skip = words.size() + 3;
+    append(node.low, 0);
+    append(node.high, node.triangleCount);
+    for (std::uint32_t each = 0; each < node.triangleCount; ++each)
+        for (const osg::Vec3f& corner : _triangles[node.index + each].corners)
+            append(corner, _triangles[node.index + each].number);
+    if (node.triangleCount == 0)
+        for (const std::size_t child : {index + 1, std::size_t{node.index}}) appendTexels(child, words);
+    words[skip] = static_cast<std::uint32_t>(words.size() / 4);
+}
+
+void TriangleTree::flatten(const Built& built, const Mesh& mesh) {
+    const std::size_t own = _nodes.size();
+    _nodes.emplace_back();
+    osg::BoundingBoxf box;
+    auto index = static_cast<std::uint32_t>(_triangles.size());
+    for (std::uint32_t each = 0; each < built.triangleCount; ++each) {
+        const Mesh::Triangle& corners = mesh.triangles[built.triangles[each]];
+        _triangles.push_back({{mesh.positions[corners[0]], mesh.positions[corners[1]], mesh.positions[corners[2]]},
+                              built.triangles[each]});
+        for (const osg::Vec3f& corner : _triangles.back().corners) box.expandBy(corner);
+    }
+    for (const Built* child : built.children) {
+        if (!child) continue;
+        index = static_cast<std::uint32_t>(_nodes.size());
+        flatten(*child, mesh);
+        box.expandBy(osg::BoundingBoxf(_nodes[index].low, _nodes[index].high));
+    }
+    _nodes[own] = {box._min, index, box._max, built.triangleCount};
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,90 @@
+#include "collision/TriangleTree.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+
+/// A triangle counts as a slab as thick as the skin on each side, and a little wider than itself. Neighbours so
+/// overlap, and nothing passes between them.
+void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
+                         Contact& nearest, std::uint32_t& number) {
+    const std::array<osg::Vec3d, 3> corners{triangle.corners[0], triangle.corners[1], triangle.corners[2]};
+    osg::Vec3d normal = (corners[1] - corners[0]) ^ (corners[2] - corners[0]);
+    const double twiceArea = normal.length();
+    const double scaledGap = (from - corners[0]) * normal;
+    const double scaledClosing = -(travel * normal);
+    // A particle that starts exactly in the plane, as one born there does, is in front of it.
+    const double side = scaledGap < 0.0 ? -1.0 : 1.0;
+    if (side * scaledClosing <= 0.0 || std::abs(scaledGap) - std::abs(scaledClosing) >= skin * twiceArea) return;
+    normal /= twiceArea;
+    const double gap = std::abs(scaledGap) / twiceArea;
+    const double closing = std::abs(scaledClosing) / twiceArea;
+
+    double enters = std::max(gap - skin, 0.0) / closing;
+    double leaves = std::min((gap + skin / 4.0) / closing, 1.0);
+    for (std::size_t edge = 0; edge < 3 && enters <= leaves; ++edge) {
+        const osg::Vec3d inwards = normal ^ (corners[(edge + 1) % 3] - corners[edge]);
+        const double inside = (from - corners[edge]) * inwards + skin / 4.0 * inwards.length();
+        const double change = travel * inwards;
+        if (change > 0.0) enters = std::max(enters, -inside / change);
+        else if (change < 0.0) leaves = std::min(leaves, -inside / change);
+        else if (inside < 0.0) return;
+    }
+    if (enters > leaves || enters > nearest.share || (enters == nearest.share && triangle.number > number)) return;
+    // At a sharp tip the widened edges meet far out, beyond the box that the tree knows.
+    const osg::Vec3d point = from + travel * enters;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
+        if (point[axis] < low - 1.5 * skin || point[axis] > high + 1.5 * skin) return;
+    }
+    nearest = {enters, normal * side, std::max(skin - (gap - closing * enters), 0.0)};
+    number = triangle.number;
+}
+
+TriangleTree::Contact TriangleTree::sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const {
+    Contact nearest;
+    if (_nodes.empty() || !(travel.length2() > 0.0)) return nearest;
+    // Segments are short beside most nodes, so the segment's own box rules nearly all of them out.
+    osg::Vec3f low;
+    osg::Vec3f high;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double margin = 2.0 * skin + 2e-7 * (std::abs(from[axis]) + std::abs(travel[axis]));
+        low[axis] = static_cast<float>(from[axis] + std::min(travel[axis], 0.0) - margin);
+        high[axis] = static_cast<float>(from[axis] + std::max(travel[axis], 0.0) + margin);
+    }
+    const auto isCrossed = [&](const Node& node) {
+        double enters = 0.0;
+        double leaves = std::min(nearest.share, 1.0);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (travel[axis] == 0.0) continue;
+            const double first = (node.low[axis] - 2.0 * skin - from[axis]) / travel[axis];
+            const double second = (node.high[axis] + 2.0 * skin - from[axis]) / travel[axis];
+            enters = std::max(enters, std::min(first, second));
+            leaves = std::min(leaves, std::max(first, second));
+        }
+        return enters <= leaves;
+    };
+    const float reach = (high - low).length2();
+
+    std::uint32_t number = 0;
+    std::array<std::uint32_t, deepest> waiting; // NOLINT(cppcoreguidelines-pro-type-member-init): a stack
+    std::size_t waitingCount = 0;
+    for (std::uint32_t index = 0;;) {
+        const Node& node = _nodes[index];
+        const bool overlaps = node.low.z() <= high.z() && node.high.z() >= low.z() && node.low.x() <= high.x() &&
+                              node.high.x() >= low.x() && node.low.y() <= high.y() && node.high.y() >= low.y();
+        if (overlaps && ((node.high - node.low).length2() > 4.0F * reach || isCrossed(node))) {
+            if (node.triangleCount == 0) {
+                waiting[waitingCount++] = node.index;
+                ++index;
+                continue;
+            }
+            for (std::uint32_t each = 0; each < node.triangleCount; ++each)
+                touch(_triangles[node.index + each], from, travel, skin, nearest, number);
+        }
+        if (waitingCount == 0) return nearest;
+        index = waiting[--waitingCount];
+    }
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cpu/PageStore.h"
+#include "sim/Frame.h"
+
+namespace osgParticleLesson {
+
+/// The pages of particles that a frame shares with the CPU back end.
+struct CpuFrame : FrameParticles {
+    struct Emitter {
+        std::shared_ptr<PageStore> store;
+        std::size_t stride = 0; ///< Floats from one column of a page to the next.
+        std::vector<PageView> pages;
+    };
+
+    void release() override {
+        for (Emitter& emitter : emitters) {
+            for (const PageView& view : emitter.pages) emitter.store->release(view.page);
+            emitter.pages.clear();
+        }
+    }
+
+    std::vector<Emitter> emitters;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,142 @@
+#include "cpu/Triggers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace osgParticleLesson {
+namespace {
+
+/// The ids of children have a spawner that no emitter has, a hash of their parent and trigger, and their number.
+std::uint64_t firstChildId(const Trigger& trigger, std::uint64_t parent) {
+    const std::uint32_t family =
+        hashMix(hashMix(static_cast<std::uint32_t>(trigger.emitter << 8U | trigger.moduleIndex) + 1) +
+                static_cast<std::uint32_t>(parent >> 32U));
+    return std::uint64_t{0xFF} << 56U | std::uint64_t{hashMix(family + static_cast<std::uint32_t>(parent))}
+                                            << spawnerShift;
+}
+
+} // namespace
+
+void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t target) {
+    const std::vector<std::size_t>& order = _compiled.wiring.order;
+    const bool isLate =
+        static_cast<std::size_t>(std::find(order.begin(), order.end(), target) - order.begin()) < _emittersStepped;
+
+    // After a stop, cycles end and the rest dies out.
+    if (isLate && _timeline.hasEndedBirths()) return;
+    std::vector<ChildBirth>& pendingChildren = _emitters[target].pendingChildren;
+    const float births = std::min(event.slots[event::Births],
+                                  static_cast<float>(_compiled.emitters[target].capacity - pendingChildren.size()));
+    const bool fromWorld = _compiled.emitters[trigger.emitter].world;
+    const bool toWorld = _compiled.emitters[target].world;
+    const osg::Matrixd crossing = fromWorld == toWorld ? osg::Matrixd()
+                                  : toWorld            ? _timeline.path().atStep()
+                                                       : osg::Matrixd::inverse(_timeline.path().atStep());
+    const std::uint64_t family = firstChildId(trigger, event.particle);
+
+    for (std::uint32_t index = 0; static_cast<float>(index) < births; ++index) {
+        const float share = static_cast<float>(index) / std::max(event.slots[event::Births] - 1.0F, 1.0F);
+        const float moment =
+            event.slots[event::Moment] + (event.slots[event::LastMoment] - event.slots[event::Moment]) * share;
+        const osg::Vec3f color = event.vector(event::Color);
+        ChildBirth& born = pendingChildren.emplace_back(ChildBirth{
+            family | ((static_cast<std::uint32_t>(event.slots[event::FirstBirth]) + index) & generationMask),
+            (isLate ? 1.0F : 0.0F) - moment,
+            event.anchor,
+            event.vector(event::Position) + (event.vector(event::LastPosition) - event.vector(event::Position)) * share,
+            event.vector(event::Velocity),
+            {color, event.slots[event::Color + 3]}});
+        if (fromWorld == toWorld) continue;
+        const osg::Vec3d place = (osg::Vec3d(born.anchor) + osg::Vec3d(born.position)) * crossing;
+        born.anchor = toWorld ? nearestAnchor(place) : osg::Vec3d();
+        born.position = place - osg::Vec3d(born.anchor);
+        born.velocity = osg::Matrixd::transform3x3(born.velocity, crossing);
+    }
+}
+
+void Triggers::carryOut(const Trigger& trigger, const Event& event) {
+    for (const std::size_t target : trigger.targets) {
+        if (trigger.reaction == Reaction::Emit) emit(trigger, event, target);
+        else _timeline.turn(target, trigger.reaction == Reaction::Enable);
+    }
+    if (trigger.reaction == Reaction::Kill)
+        for (const std::size_t emitter : trigger.watched) _emitters[emitter].pool.killAll();
+    if (trigger.reaction != Reaction::Stop && trigger.reaction != Reaction::End) return;
+    _timeline.halt();
+    _ends = _ends || trigger.reaction == Reaction::End;
+}
+
+void Triggers::afterEmitter(std::size_t emitter) {
+    ++_emittersStepped;
+    for (const Event& event : _emitters[emitter].pool.events())
+        carryOut(_compiled.wiring.triggers[event.trigger], event);
+}
+
+/// Such an event has no particle, so the step's number stands in for a particle's id.
+std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
+    const Trigger& trigger = _compiled.wiring.triggers[index];
+    const Module& module = *trigger.module;
+    Event found{static_cast<std::uint64_t>(_step), index, {}, {}};
+    found.slots[event::Moment] = 1.0F;
+    if (trigger.cause == ModuleType::Cause::Time) {
+        const Schedule& clock = _timeline.schedule(0);
+        const double first = module.get("seconds").toNumber();
+        const double interval = module.get("interval").toNumber();
+        const double due =
+            first +
+            (interval > 0.0 ? std::max(std::floor((clock.endOf(_step) - first) / interval), 0.0) * interval : 0.0);
+        const double chance = hashMix(hashMix(hashMix(_timeline.seed()) + static_cast<std::uint32_t>(index)) +
+                                      static_cast<std::uint32_t>(_step)) /
+                              4294967296.0;
+        found.slots[event::Moment] = static_cast<float>((due - clock.endOf(_step - 1)) / _compiled.step);
+        const bool fires =
+            due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < module.get("chance").toNumber();
+        return fires ? std::optional(found) : std::nullopt;
+    }
+
+    std::uint64_t born = 0;
+    bool areEmpty = true;
+    bool areFull = true;
+    for (const std::size_t emitter : trigger.watched) {
+        born += _emitters[emitter].born;
+        areEmpty = areEmpty && _emitters[emitter].pool.count() == 0 && _emitters[emitter].pendingChildren.empty();
+        areFull = areFull && _emitters[emitter].pool.isFull();
+    }
+    const bool isMet = trigger.cause == ModuleType::Cause::Count
+                           ? static_cast<double>(born) >= module.get("births").toNumber()
+                       : module.get("state").text == "full" ? areFull
+                                                            : areEmpty && born > 0;
+    const bool wasMet = _conditionsMet[index];
+    _conditionsMet[index] = isMet;
+    return isMet && !wasMet ? std::optional(found) : std::nullopt;
+}
+
+void Triggers::afterStep() {
+    const Wiring& wiring = _compiled.wiring;
+    for (std::size_t index = 0; index < wiring.triggers.size(); ++index) {
+        const Trigger& trigger = wiring.triggers[index];
+        if (trigger.cause == ModuleType::Cause::Particle ||
+            (trigger.gate && _timeline.inputs().words()[wiring.switches[*trigger.gate].input] == 0))
+            continue;
+        std::optional<Event> found = findEmitterEvent(index);
+        if (!found) continue;
+        found->slots[event::Births] = static_cast<float>(
+            std::round(HostNumber(trigger.module->get("count"), _compiled.parameters).highest(_timeline.parameters())));
+        found->slots[event::LastMoment] = found->slots[event::Moment];
+        std::fill_n(found->slots.begin() + event::Color, 4, 1.0F);
+        if (_compiled.emitters[trigger.emitter].world) {
+            found->anchor = _timeline.inputs().anchor();
+            for (int axis = 0; axis < 3; ++axis)
+                found->slots[event::Position + axis] = found->slots[event::LastPosition + axis] =
+                    floatOf(_timeline.inputs().words()[input::EndOrigin + axis]);
+        }
+        carryOut(trigger, *found);
+    }
+    if (!_ends) return;
+    for (CpuEmitter& emitter : _emitters) {
+        emitter.pool.killAll();
+        emitter.pendingChildren.clear();
+    }
+}
+
+} // namespace osgParticleLesson

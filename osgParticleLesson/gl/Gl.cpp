@@ -1,0 +1,21 @@
+#include "gl/Gl.h"
+
+namespace osgParticleLesson::gl {
+
+void Texels::create(const osg::GLExtensions& api, std::size_t count, const void* words) {
+    api.glGenBuffers(1, &buffer);
+    glGenTextures(1, &texture);
+    api.glBindBuffer(textureBuffer, buffer);
+    api.glBufferData(textureBuffer, static_cast<GLsizeiptr>(std::max<std::size_t>(count, 1) * texelBytes),
+                     count > 0 ? words : nullptr, GL_DYNAMIC_COPY_ARB);
+    glBindTexture(textureBuffer, texture);
+    api.glTexBuffer(textureBuffer, fourUints, buffer);
+}
+
+void Texels::destroy(const osg::GLExtensions& api) {
+    glDeleteTextures(1, &texture);
+    api.glDeleteBuffers(1, &buffer);
+    *this = {};
+}
+
+} // namespace osgParticleLesson::gl

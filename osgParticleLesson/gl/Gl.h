@@ -1,0 +1,42 @@
+#pragma once
+
+#include <osg/GLExtensions>
+#include <osg/State>
+
+/// What OpenSceneGraph lacks of OpenGL 3.3.
+namespace osgParticleLesson::gl {
+
+// Not every platform's GL headers have these.
+inline constexpr GLenum textureBuffer = 0x8C2A;
+inline constexpr GLenum textureBufferTextureBinding = 0x8C2C;
+inline constexpr GLenum mostTextureBufferTexels = 0x8C2B;
+inline constexpr GLenum vertexArrayBinding = 0x85B5;
+inline constexpr GLenum fourUints = 0x8D70;
+inline constexpr GLenum feedbackBuffer = 0x8C8E;
+inline constexpr GLenum feedbackBufferBinding = 0x8C8F;
+inline constexpr GLenum mostFeedbackComponents = 0x8C8A;
+inline constexpr GLenum interleavedFeedback = 0x8C8C;
+inline constexpr GLenum feedbackPrimitivesWritten = 0x8C88;
+inline constexpr GLenum rasterizerDiscard = 0x8C89;
+inline constexpr GLenum geometryShader = 0x8DD9;
+inline constexpr GLenum depthClamp = 0x864F;
+
+inline constexpr std::size_t texelBytes = 16;
+
+inline GLint integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+/// A buffer that shaders fetch from, four words to a texel. Its owner deletes it, while the context is current.
+struct Texels {
+    /// `words` may be null. It leaves both objects bound.
+    void create(const osg::GLExtensions& api, std::size_t count, const void* words);
+    void destroy(const osg::GLExtensions& api);
+
+    GLuint buffer = 0;
+    GLuint texture = 0;
+};
+
+} // namespace osgParticleLesson::gl

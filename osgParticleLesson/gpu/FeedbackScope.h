@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gl/Gl.h"
+
+#include <array>
+
+namespace osgParticleLesson::gl {
+
+/// Sets the context up for passes that draw nothing, and puts the host's state back when it ends.
+class FeedbackScope {
+public:
+    static constexpr unsigned int units = 11;
+
+    FeedbackScope(osg::State& state, GLuint vertexArray);
+    FeedbackScope(const FeedbackScope&) = delete;
+    FeedbackScope& operator=(const FeedbackScope&) = delete;
+    ~FeedbackScope();
+
+    void bind(unsigned int unit, const Texels& texels);
+
+    /// Runs the program in use on `count` vertices, into `target` from its start.
+    void run(std::size_t count, const Texels& target) const;
+
+    const osg::GLExtensions& api;
+
+private:
+    GLint _program;
+    GLint _vertexArray;
+    GLint _activeUnit;
+    GLint _buffer;
+    GLint _feedback;
+    std::array<GLint64, 3> _indexedFeedback{}; ///< Its buffer, start and size.
+    bool _discards;
+    std::array<GLint, units> _textures{}; ///< -1 for a unit that is untouched.
+};
+
+} // namespace osgParticleLesson::gl

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "gpu/GpuBound.h"
+#include "gpu/GpuFrame.h"
+#include "gpu/LiveCountBound.h"
+
+#include <osg/State>
+
+namespace osgParticleLesson {
+
+/// Moves no particles itself. It writes each step into a StepLog, which every graphics context plays when it draws. Its
+/// frames are GpuFrames.
+class GpuBackend : public Backend {
+public:
+    GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shared_ptr<GpuReport> report);
+
+    /// The steps that bring a context that has no particles to a frame, as a seek would.
+    static StepLog::Steps stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
+
+    /// Plays the frame in the current context, waits, and keeps the particles and the true totals until the next step.
+    /// False if the driver refuses.
+    bool readBack(osg::State& state, const Frame& frame);
+
+    void restart() override;
+    void takeStep(Timeline& timeline, const Step& step) override;
+    void fill(const Timeline& timeline, double lead, Frame& frame) override;
+    void endUpdate(const Timeline& timeline) override;
+    std::size_t count() const override;
+    double timeToDieOut() const override;
+
+    /// The contexts' particles die only in steps that they play.
+    bool skipsEmptySteps() const override { return false; }
+    double stepOverhead() const override { return 30000.0; }
+    osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
+    void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
+    void diagnose(Diagnostics& diagnostics) const override;
+
+private:
+    struct Emitter {
+        LiveCountBound liveCount;
+        double longestLife = 0.0;    ///< In steps, with `_lifeParameters`.
+        std::vector<float> readBack; ///< The columns of each particle that was read back, one particle after another.
+    };
+
+    std::shared_ptr<const CompiledEffect> _compiled;
+    std::shared_ptr<StepLog> _log;
+    std::shared_ptr<GpuReport> _report;
+    std::vector<Emitter> _emitters;
+    std::optional<ParameterValues> _lifeParameters;
+    GpuBound _bound;
+    std::uint64_t _framesFilled = 0;
+    bool _nextStepRestarts = true;
+    bool _hasReadBack = false; ///< Whether the last step's particles have been read back.
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,83 @@
+#include "gpu/GpuContext.h"
+
+namespace osgParticleLesson {
+
+GpuReport::Verdict GpuContext::judge(osg::State& state, const CompiledEffect& compiled) {
+    GpuReport::Verdict verdict;
+    const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    for (const char* software : {"llvmpipe", "softpipe", "SwiftShader", "Software", "GDI Generic", "Basic Render"})
+        verdict.isSoftware = verdict.isSoftware || renderer.find(software) != std::string::npos;
+    if (state.get<osg::GLExtensions>()->glVersion < 3.29F) return {renderer + " has no OpenGL 3.3", verdict.isSoftware};
+
+    const auto expect = [&](std::size_t needed, GLenum limit, const char* what) {
+        if (const auto most = static_cast<std::size_t>(gl::integer(limit)); needed > most)
+            verdict.refusal = "an emitter needs " + std::to_string(needed) + " " + what + ", and " + renderer +
+                              " allows " + std::to_string(most);
+    };
+    for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) {
+        expect(std::max(plan.slots * plan.texels, plan.tables.size() / 4), gl::mostTextureBufferTexels,
+               "texels in a buffer texture");
+        expect(4 * plan.texels, gl::mostFeedbackComponents, "feedback components");
+    }
+    return verdict;
+}
+
+Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
+                          const Frame& frame) {
+    const auto& shown = frame.particlesAs<GpuFrame>();
+    GpuReport& report = *shown.report;
+    collect();
+    const std::lock_guard lock(_mutex);
+    const auto [entry, isNew] = _replicas.try_emplace(shown.log.get(), Entry{shown.log, nullptr});
+    std::unique_ptr<Replica>& replica = entry->second.replica;
+    if (isNew) {
+        const GpuReport::Verdict verdict = judge(state, *compiled);
+        report.give(verdict);
+        if (verdict.refusal.empty()) replica = std::make_unique<Replica>(compiled);
+    }
+    if (!replica || replica->shows(shown)) return replica.get();
+    if (!_api) {
+        _api = state.get<osg::GLExtensions>();
+        _api->glGenVertexArrays(1, &_vertexArray);
+        followContext(_contextID);
+    }
+    if (!_oldQueries.empty()) _api->glDeleteQueries(static_cast<GLsizei>(_oldQueries.size()), _oldQueries.data());
+    _oldQueries.clear();
+    gl::FeedbackScope scope(state, _vertexArray);
+    try {
+        replica->play(scope, _shared, frame);
+    } catch (const GpuRefusal& refusal) {
+        report.give({refusal.what(), false});
+        replica->destroy(*_api, _oldQueries);
+        replica.reset();
+    }
+    return replica.get();
+}
+
+std::vector<std::vector<float>> GpuContext::readBack(osg::State& state, const Replica& replica) const {
+    const gl::FeedbackScope scope(state, _vertexArray);
+    return replica.readBack(scope.api);
+}
+
+void GpuContext::collect() {
+    const std::lock_guard lock(_mutex);
+    for (auto entry = _replicas.begin(); entry != _replicas.end();) {
+        const bool isGone = entry->second.log.expired();
+        if (isGone && entry->second.replica) entry->second.replica->destroy(*_api, _oldQueries);
+        entry = isGone ? _replicas.erase(entry) : std::next(entry);
+    }
+    if (_api) _shared.collect(*_api);
+}
+
+void GpuContext::release(bool contextIsCurrent) {
+    const std::lock_guard lock(_mutex);
+    for (const auto& [log, entry] : _replicas)
+        if (contextIsCurrent && entry.replica) entry.replica->destroy(*_api, _oldQueries);
+    _replicas.clear();
+    if (contextIsCurrent) _shared.collect(*_api);
+    _oldQueries.clear();
+    _shared = {};
+    _api = nullptr;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gl/ContextObjects.h"
+#include "gpu/Replica.h"
+
+#include <mutex>
+
+namespace osgParticleLesson {
+
+/// All that one graphics context holds for the GPU back end. Call it with that context current.
+class GpuContext : public gl::ContextObjects {
+public:
+    /// For osg::State::get().
+    explicit GpuContext(unsigned int contextID) : _contextID(contextID) {}
+
+    /// Whether the driver can run the effect. It compiles nothing.
+    static GpuReport::Verdict judge(osg::State& state, const CompiledEffect& compiled);
+
+    /// Brings this context's particles up to the frame, however often it is asked. Null after reporting a refusal.
+    Replica* play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
+
+    /// Waits for the GPU, and returns each emitter's slots.
+    std::vector<std::vector<float>> readBack(osg::State& state, const Replica& replica) const;
+
+    void collect() override;
+    void release(bool contextIsCurrent) override;
+
+private:
+    struct Entry {
+        std::weak_ptr<const StepLog> log; ///< It expires with the node's last frame.
+        std::unique_ptr<Replica> replica; ///< Null if the driver has refused it.
+    };
+
+    unsigned int _contextID;
+    std::mutex _mutex;
+    const osg::GLExtensions* _api = nullptr;
+    GLuint _vertexArray = 0;
+    std::vector<GLuint> _oldQueries; ///< To be deleted when this very context is current.
+    SharedObjects _shared;
+    std::map<const StepLog*, Entry> _replicas;
+};
+
+} // namespace osgParticleLesson

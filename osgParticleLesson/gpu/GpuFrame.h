@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpu/GpuReport.h"
+#include "gpu/StepLog.h"
+#include "sim/Timeline.h"
+
+namespace osgParticleLesson {
+
+/// What a frame of the GPU back end holds in place of particles: how far each context must play the log of steps.
+struct GpuFrame : FrameParticles {
+    void release() override {}
+
+    std::shared_ptr<const StepLog> log;
+    std::shared_ptr<GpuReport> report; ///< Where contexts send their hits and refusals.
+    std::uint64_t serial = 0;          ///< It rises with each frame of the log, from 1.
+    std::uint64_t end = 0;             ///< The log's length when the frame was filled.
+
+    /// The births between the last step and the frame's time, for each emitter.
+    std::vector<std::vector<Births>> coming;
+
+    /// For a context that has missed more steps than the log keeps, and must seek.
+    Timeline::Checkpoint checkpoint;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernel/Schedule.h"
+
+#include <deque>
+
+namespace osgParticleLesson {
+
+/// Counts, from births alone, the slots that an emitter may have in use: all refills, and every other birth since
+/// the oldest that can still be alive.
+class LiveCountBound {
+public:
+    /// Call for each step. `life` is the longest that its births can have, in steps.
+    void add(const CompiledEmitter& emitter, std::int64_t step, double life, const std::vector<Births>& births) {
+        if (!_cohorts) _cohorts.emplace();
+        for (; !_cohorts->empty() && _cohorts->front().lastStep < step; _cohorts->pop_front())
+            _most -= _cohorts->front().count;
+        Cohort cohort{step + static_cast<std::int64_t>(std::ceil(life * (1.0 - 1e-6))), 0};
+        for (const Births& each : births) {
+            _most += each.count;
+            if (!emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills()) cohort.count += each.count;
+        }
+        // Only the oldest two steps' births can be dead and yet counted.
+        std::uint64_t doubtful = 0;
+        for (std::size_t index = 0; index < std::min<std::size_t>(_cohorts->size(), 2); ++index)
+            if ((*_cohorts)[index].lastStep <= step + 1) doubtful += (*_cohorts)[index].count;
+        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity;
+        if (cohort.count > 0) _cohorts->push_back(cohort);
+    }
+
+    std::uint64_t most() const { return _most; }
+
+    /// Whether births have ever come round to slots that could still be in use.
+    bool hasOverflowed() const { return _hasOverflowed; }
+
+private:
+    struct Cohort {
+        std::int64_t lastStep;
+        std::uint64_t count;
+    };
+
+    std::optional<std::deque<Cohort>> _cohorts; ///< Even an empty deque allocates.
+    std::uint64_t _most = 0;
+    bool _hasOverflowed = false;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,90 @@
+#include "kernel/CompiledEffect.h"
+
+#include "kernel/Analysis.h"
+
+#include "kernel/Rendering.h"
+#include "model/Registry.h"
+
+#include <cmath>
+
+namespace osgParticleLesson {
+
+std::shared_ptr<const CompiledEffect> CompiledEffect::of(const Effect* effect) {
+    if (!effect) {
+        static const auto empty = std::make_shared<const CompiledEffect>(*osg::ref_ptr(new Effect));
+        return empty;
+    }
+    const std::lock_guard lock(effect->_compiledMutex);
+    auto compiled = std::static_pointer_cast<const CompiledEffect>(effect->_compiled);
+    if (!compiled || compiled->revision != effect->getRevision())
+        effect->_compiled = compiled = std::make_shared<const CompiledEffect>(*effect);
+    return compiled;
+}
+
+CompiledEffect::CompiledEffect(const Effect& source)
+    : revision(source.getRevision()), effect(new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS)),
+      diagnostics(source.validate()) {
+    if (hasErrors(diagnostics)) return;
+    step = effect->get("step").toNumber();
+    prewarmSteps = std::llround(effect->get("prewarm").toNumber() / step);
+    seed = static_cast<std::uint32_t>(effect->get("seed").toNumber());
+    parameters = effect->getAllParameters();
+    actions = effect->getActions();
+    wiring = Wiring(*effect);
+    for (Switch& each : wiring.switches) {
+        each.input = static_cast<int>(inputCount());
+        computedInputs.emplace_back();
+    }
+    for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
+        emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
+    for (CompiledEmitter& emitter : emitters) emitter.columnRanges = findColumnRanges(*this, emitter);
+}
+
+CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32_t index) {
+    CompiledEmitter emitter;
+    emitter.config = &config;
+    emitter.isVisible = config.get("visible").toFlag();
+    emitter.capacity = static_cast<std::uint32_t>(config.get("capacity").toNumber());
+    EmitterContext context{*effect,    config,         wiring,
+                           parameters, computedInputs, colliders,
+                           index,      step,           config.get("space").text == "world"};
+    for (std::size_t number = 0; number < config.getModules().size(); ++number) {
+        const Module& module = *config.getModules()[number];
+        const ModuleType& type = typeOf(module);
+        const std::optional<std::size_t> own = wiring.switchOf(index, number);
+        if (!own && !module.get("enabled").toFlag()) continue;
+        if (type.configure) type.configure(module, context);
+        if (type.cause == ModuleType::Cause::Particle && reactionOf(module) == Reaction::Apply)
+            for (const Part& part : findNamed(*effect, index, module, "target")) context.applied.insert(*part.module);
+        if (!type.createSpawner || !wiring.isLive[index]) continue;
+        if (own) wiring.switches[*own].spawner = emitter.spawners.size();
+        emitter.spawners.push_back(type.createSpawner(module, parameters));
+        emitter.spawnerStartsOn.push_back(!own || wiring.switches[*own].startsOn);
+        context.refills = context.refills || emitter.spawners.back()->refills();
+    }
+    emitter.world = context.world;
+    emitter.refills = context.refills;
+    emitter.thinning = context.thinning;
+    thins = thins || context.thinning.least < 1.0;
+
+    planLayout(context, actions);
+    emitter.init = recordInit(context, false);
+    emitter.isFed = wiring.isFed[index];
+    if (emitter.isFed) emitter.initFromEvent = recordInit(context, true);
+    emitter.firstUpdate = recordUpdate(context, Stride::SinceBirth);
+    emitter.leap = recordUpdate(context, Stride::Leap);
+    emitter.update = recordUpdate(context, Stride::Step);
+    emitter.anyUpdate = recordAnyUpdate(context);
+    emitter.render = recordRender(context);
+    emitter.renderForBounds = recordRender(context, true);
+    emitter.depth = recordDepth(context);
+    for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
+    for (const Kernel::Output& output : emitter.update.full.outputs)
+        if (output.slot == context.layout.columnCount + outcome::Stops)
+            emitter.mayStop = emitter.update.full.code[output.instruction].op != Op::Constant;
+    emitter.layout = context.layout;
+    emitter.look = context.look;
+    return emitter;
+}
+
+} // namespace osgParticleLesson

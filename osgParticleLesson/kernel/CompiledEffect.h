@@ -1,0 +1,80 @@
+#pragma once
+
+#include "kernel/Spawner.h"
+#include "kernel/Stages.h"
+#include "model/Interval.h"
+
+#include <osgParticleLesson/Effect.h>
+
+#include <typeindex>
+
+namespace osgParticleLesson {
+
+/// The compiled form of one emitter. kernel/Stages.h says what each kernel does.
+struct CompiledEmitter {
+    const EmitterConfig* config = nullptr; ///< Within the compiled effect's own copy of the effect.
+    std::uint32_t capacity = 0;
+    bool world = false;
+    bool refills = false;
+    bool isVisible = true;
+    bool isFed = false;   ///< By a trigger that emits into it.
+    bool mayStop = false; ///< On a collision.
+    Layout layout;
+    Look look;
+    Thinning thinning;
+    std::vector<std::unique_ptr<Spawner>> spawners;
+    std::vector<bool> spawnerStartsOn;
+    Kernel init;
+    Kernel initFromEvent; ///< Empty unless it is fed.
+    Update firstUpdate;
+    Update leap;
+    Update update;
+    Kernel anyUpdate;
+    Kernel render;
+    Kernel renderForBounds;
+    Kernel depth;                       ///< For sorting.
+    std::vector<Kernel> actions;        ///< One for each of the effect's actions.
+    std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
+};
+
+/// An effect, validated and compiled once for all its nodes. It never changes, so any thread may read it.
+class CompiledEffect {
+public:
+    /// The compiled form of the effect as it is now, made anew only if it has changed. For null, or an effect with
+    /// errors, it has no emitters.
+    static std::shared_ptr<const CompiledEffect> of(const Effect* effect);
+
+    explicit CompiledEffect(const Effect& source);
+
+    std::size_t inputCount() const { return input::FirstParameter + parameters.size() + computedInputs.size(); }
+
+    /// The `Part` that a later layer derives from this, built from it on first use.
+    template <typename Part> const Part& derived() const {
+        const std::lock_guard lock(_mutex);
+        std::shared_ptr<const void>& part = _derived[typeid(Part)];
+        if (!part) part = std::make_shared<const Part>(*this);
+        return *static_cast<const Part*>(part.get());
+    }
+
+    std::uint64_t revision;
+    osg::ref_ptr<const Effect> effect; ///< A copy that no one edits.
+    Diagnostics diagnostics;
+    double step = 1.0;             ///< Seconds.
+    std::int64_t prewarmSteps = 0; ///< Those before time 0.
+    std::uint32_t seed = 0;
+    std::vector<Parameter> parameters;
+    std::vector<std::string> actions;
+    std::vector<ComputedInput> computedInputs;
+    std::vector<ColliderUse> colliders;
+    std::vector<CompiledEmitter> emitters;
+    Wiring wiring;
+    bool thins = false; ///< With distance.
+
+private:
+    CompiledEmitter compile(const EmitterConfig& config, std::uint32_t index);
+
+    mutable std::recursive_mutex _mutex;
+    mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
+};
+
+} // namespace osgParticleLesson

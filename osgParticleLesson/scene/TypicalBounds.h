@@ -1,0 +1,17 @@
+#pragma once
+
+#include "kernel/CompiledEffect.h"
+
+#include <osg/BoundingBox>
+
+namespace osgParticleLesson {
+
+/// Where most of each emitter's particles go, from a short run of a few. It gives a node a bound, and so a viewer
+/// a home position, before any particle is born. For CompiledEffect::derived().
+struct TypicalBounds {
+    explicit TypicalBounds(const CompiledEffect& compiled);
+
+    std::vector<osg::BoundingBoxd> bounds;
+};
+
+} // namespace osgParticleLesson

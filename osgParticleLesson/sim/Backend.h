@@ -1,0 +1,90 @@
+#pragma once
+
+#include "sim/Frame.h"
+
+#include <osgParticleLesson/Simulation.h>
+
+#include <osg/BoundingBox>
+
+namespace osgParticleLesson {
+
+class Timeline;
+
+/// One fixed step, as a Timeline hands it to its back end.
+struct Step {
+    std::int64_t number;
+
+    /// The step that was taken last. If it is not the one just before, all births since then are moved to the end of
+    /// this step at once, which is how a seek approximates a past that is too long to replay.
+    std::int64_t previous;
+
+    /// Those to run at the step's start, as indices into CompiledEffect::actions.
+    const std::vector<std::size_t>& actions;
+};
+
+/// Keeps and moves the particles of one simulation. The Timeline decides which steps are taken, and with what inputs.
+class Backend {
+public:
+    /// What has happened since the last restart.
+    struct Totals {
+        std::uint64_t births = 0;
+        std::uint64_t hits = 0;
+    };
+
+    /// `first` is the particle's first column, and `stride` the floats from each of its columns to the next.
+    using ParticleVisitor = std::function<void(const float* first, std::size_t stride)>;
+
+    virtual ~Backend() = default;
+
+    /// Removes every particle, and forgets all that has happened.
+    virtual void restart() = 0;
+
+    /// Asks the timeline for each emitter's births, and moves the particles to the end of the step.
+    virtual void takeStep(Timeline& timeline, const Step& step) = 0;
+
+    /// Gives the frame its particles, as they are `lead` of a step after the last one. The rest of it is filled
+    /// already.
+    virtual void fill(const Timeline& timeline, double lead, Frame& frame) = 0;
+
+    /// Called once at the end of each update of a node, after fill().
+    virtual void endUpdate(const Timeline& /*timeline*/) {}
+
+    /// The particles alive at the last step, or an upper bound where the back end cannot tell.
+    virtual std::size_t count() const = 0;
+
+    /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
+    /// known to be, and `never` if one is known to be alive.
+    virtual double timeToDieOut() const = 0;
+
+    /// The moment after which an emitter has no more births, given that of its schedule. Collisions and triggers can
+    /// move it.
+    virtual double lastBirth(std::size_t /*emitter*/, double scheduled) const { return scheduled; }
+
+    /// Whether the steps after an effect has finished may be left out.
+    virtual bool skipsEmptySteps() const = 0;
+
+    /// The fixed cost of one emitter's step, as the number of particles whose steps would cost as much.
+    virtual double stepOverhead() const = 0;
+
+    /// Holds what the last frame draws of an emitter, in the node's coordinates. It is not valid if nothing is drawn,
+    /// or if the back end cannot tell.
+    virtual osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const = 0;
+
+    /// Visits those of an emitter's living particles that are in the processor's memory, in no order.
+    virtual void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const = 0;
+
+    /// Appends what has gone wrong while it ran.
+    virtual void diagnose(Diagnostics& /*diagnostics*/) const {}
+
+    const Totals& totals() const { return _totals; }
+
+    /// The hits that were kept since clearHits().
+    const std::vector<Hit>& hits() const { return _hits; }
+    void clearHits() { _hits.clear(); }
+
+protected:
+    Totals _totals;
+    std::vector<Hit> _hits;
+};
+
+} // namespace osgParticleLesson

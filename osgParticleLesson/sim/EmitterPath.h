@@ -1,0 +1,85 @@
+#pragma once
+
+#include "kernel/Inputs.h"
+
+#include <cstring>
+#include <utility>
+
+namespace osgParticleLesson {
+
+/// Where a simulation's emitters are in the world, as local-to-world matrices. Between two placements that the host
+/// gives they move in a straight line, and each step on the way gets its own stretch of that line.
+class EmitterPath {
+public:
+    /// At the end of the last step.
+    const osg::Matrixd& atStep() const { return _atStep; }
+
+    /// At the timeline's time, which may be up to a step later.
+    const osg::Matrixd& atTime() const { return _atTime; }
+
+    /// At the end of the next advance.
+    const osg::Matrixd& next() const { return _next; }
+
+    /// Whether the three placements are the same, and the last step began there too. A step's inputs can then stay.
+    bool isAtRest() const { return _isAtRest; }
+
+    /// Metres, in the last step.
+    double travelled() const { return _travelled; }
+
+    /// False if the matrix is the same as before, or cannot be used.
+    bool setNext(const osg::Matrixd& localToWorld) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): quicker than ==, and a false change does no harm
+        if (std::memcmp(localToWorld.ptr(), _next.ptr(), 16 * sizeof(double)) == 0 || !isUsablePlacement(localToWorld))
+            return false;
+        _next = localToWorld;
+        _isAtRest = false;
+        return true;
+    }
+
+    /// Has the next step work its inputs out again, though the emitters have not moved.
+    void invalidate() { _isAtRest = false; }
+
+    /// Forgets the way to the next placement, as if the emitters had always been there.
+    void jump() { _atTime = _atStep = _next; }
+
+    /// Makes the next advance start with a jump.
+    void teleport() { _teleports = true; }
+
+    /// Call at the start of an advance.
+    void begin() {
+        if (std::exchange(_teleports, false)) jump();
+    }
+
+    /// Takes a step that ends `share` of the way through the advance, and returns where it began.
+    osg::Matrixd step(double share) {
+        const osg::Matrixd start = _atStep;
+        _isAtRest = _atStep == _next && _atTime == _next;
+        _atStep = between(_atTime, _next, share);
+        _travelled = (_atStep.getTrans() - start.getTrans()).length();
+        return start;
+    }
+
+    /// Goes `share` of the way through the advance with no step.
+    void skip(double share) { _atStep = between(_atTime, _next, share); }
+
+    /// Goes to the end of the advance with no step.
+    void skipToEnd() { _atStep = _next; }
+
+    /// For steps that are replayed in one place.
+    void forgetTravel() { _travelled = 0.0; }
+
+    /// Call at the end of an advance.
+    void arrive() {
+        if (!_isAtRest) _atTime = _next;
+    }
+
+private:
+    bool _isAtRest = true;
+    bool _teleports = false;
+    double _travelled = 0.0;
+    osg::Matrixd _next;
+    osg::Matrixd _atTime;
+    osg::Matrixd _atStep;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,40 @@
+#include "sim/Frame.h"
+
+namespace osgParticleLesson {
+
+FrameQueue::Reader::Reader(FrameQueue& queue, unsigned int frameNumber) : _queue(queue) {
+    const std::lock_guard lock(queue._mutex);
+    if (queue._updateThread != std::this_thread::get_id()) queue.expectDrawThread();
+    _slot = queue._previous && queue._newest->number > frameNumber ? queue._previous : queue._newest;
+    if (_slot) ++_slot->readers;
+}
+
+FrameQueue::Reader::~Reader() {
+    const std::lock_guard lock(_queue._mutex);
+    if (_slot) --_slot->readers;
+}
+
+Frame& FrameQueue::begin() {
+    const std::lock_guard lock(_mutex);
+    // Later frames may be filled by workers, on this thread's behalf.
+    if (_updateThread == std::thread::id()) _updateThread = std::this_thread::get_id();
+    if (!_hasDrawThread.load(std::memory_order_relaxed)) _newest = nullptr;
+    _previous = nullptr;
+    _filling = nullptr;
+    for (const std::unique_ptr<Slot>& slot : _slots) {
+        if (slot.get() == _newest || slot->readers > 0) continue;
+        if (slot->frame.particles) slot->frame.particles->release();
+        if (!_filling) _filling = slot.get();
+    }
+    if (!_filling) _filling = _slots.emplace_back(std::make_unique<Slot>()).get();
+    return _filling->frame;
+}
+
+void FrameQueue::publish(unsigned int frameNumber) {
+    const std::lock_guard lock(_mutex);
+    _filling->number = frameNumber;
+    _previous = _newest;
+    _newest = _filling;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "kernel/Inputs.h"
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace osgParticleLesson {
+
+/// The part of a frame that each back end defines for itself.
+struct FrameParticles {
+    virtual ~FrameParticles() = default;
+
+    /// Lets go of what it shares with the simulation. Only the simulating thread may call it.
+    virtual void release() = 0;
+};
+
+/// All that drawing needs of one update. It does not change while it is published.
+struct Frame {
+    /// The back end's own part, which is made on first use. A frame is only ever filled by one back end.
+    template <typename Particles> Particles& particlesAs() {
+        if (!particles) particles = std::make_unique<Particles>();
+        return static_cast<Particles&>(*particles);
+    }
+    template <typename Particles> const Particles& particlesAs() const {
+        return static_cast<const Particles&>(*particles);
+    }
+
+    Inputs inputs;
+    osg::Matrixd localToWorld;
+    std::shared_ptr<const Globe> globe;
+    bool isBlank = false; ///< Whether it is from before the node's start time, and so shows nothing.
+    std::unique_ptr<FrameParticles> particles;
+};
+
+/// Hands frames from the update thread to the draw threads, which may still be on the frame before.
+class FrameQueue {
+    struct Slot;
+
+public:
+    /// Keeps a frame from being reused while it is drawn.
+    class Reader {
+    public:
+        /// The newest frame whose number is not above `frameNumber`, or else the oldest.
+        Reader(FrameQueue& queue, unsigned int frameNumber);
+        Reader(const Reader&) = delete;
+        Reader& operator=(const Reader&) = delete;
+        ~Reader();
+
+        /// Null before the first frame.
+        const Frame* frame() const { return _slot ? &_slot->frame : nullptr; }
+
+    private:
+        FrameQueue& _queue;
+        Slot* _slot;
+    };
+
+    /// Withdraws the frames that no draw can still want, and returns an empty one to fill. Call it before stepping, so
+    /// that the step can reuse their pages. With no draw thread that is all of them, and the step works in place.
+    Frame& begin();
+
+    void publish(unsigned int frameNumber);
+
+    /// From now on, the newest frame stays through the next step. A draw from another thread has the same effect.
+    void expectDrawThread() {
+        if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
+    }
+
+private:
+    struct Slot {
+        Frame frame;
+        unsigned int number = 0;
+        unsigned int readers = 0;
+    };
+
+    std::mutex _mutex;
+    std::vector<std::unique_ptr<Slot>> _slots;
+    std::thread::id _updateThread;
+    std::atomic<bool> _hasDrawThread{false};
+    Slot* _filling = nullptr;
+    Slot* _newest = nullptr;
+    Slot* _previous = nullptr;
+};
+
+} // namespace osgParticleLesson

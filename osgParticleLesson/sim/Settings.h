@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernel/CompiledEffect.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+
+/// What a host has set on one simulation. It outlives edits of the effect, and a clone of the node gets it too.
+struct Settings {
+    /// The value of each of the effect's parameters: the host's, held within the range, or else the default.
+    ParameterValues valuesFor(const CompiledEffect& compiled) const {
+        ParameterValues values;
+        for (const Parameter& parameter : compiled.parameters) {
+            const auto set = parameters.find(parameter.name);
+            values.push_back(set == parameters.end() ? parameter.value
+                                                     : std::clamp(set->second, parameter.minimum, parameter.maximum));
+        }
+        return values;
+    }
+
+    std::optional<std::uint32_t> seed;        ///< In place of the effect's.
+    std::map<std::string, double> parameters; ///< Some may be unknown to the effect as it is now.
+    bool keepsHits = false;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,315 @@
+#include "sim/Timeline.h"
+
+#include "model/Text.h"
+
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+/// About 3,000 years. Step numbers stay exact in a double up to here.
+constexpr double latestTime = 1e11;
+
+double usableTime(double time, double otherwise) {
+    return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
+}
+
+/// Each emitter's reach with the default parameters. For CompiledEffect::derived().
+struct DefaultReaches {
+    explicit DefaultReaches(const CompiledEffect& compiled) {
+        const ParameterValues values = Settings().valuesFor(compiled);
+        for (const CompiledEmitter& emitter : compiled.emitters)
+            reaches.push_back(findReach(compiled, emitter, values));
+    }
+
+    std::vector<Reach> reaches;
+};
+
+} // namespace
+
+Timeline::Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend)
+    : _compiled(std::move(compiled)), _backend(std::move(backend)), _inputs(*_compiled),
+      _values(Settings().valuesFor(*_compiled)), _appliedValues(_values) {
+    _inputs.setParameters(_values);
+    _emitters.reserve(_compiled->emitters.size());
+    for (const CompiledEmitter& emitter : _compiled->emitters)
+        _emitters.push_back(
+            {Schedule(*_compiled, emitter), _compiled->derived<DefaultReaches>().reaches[_emitters.size()]});
+    restartAfter(-1);
+}
+
+void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
+                       std::unique_ptr<Backend> backend) {
+    const Timeline& old = of(simulation);
+    auto fresh = std::make_unique<Timeline>(std::move(compiled), std::move(backend));
+    fresh->setSettings(old._settings);
+    fresh->setPlacement(old._path.next());
+    fresh->_colliders = old._colliders;
+    fresh->setConditions(old._conditions);
+    fresh->_stopTime = old._stopTime;
+    fresh->applyStop();
+    simulation._timeline = std::move(fresh);
+}
+
+void Timeline::setSettings(const Settings& settings) {
+    _settings = settings;
+    restartAfter(-1);
+    _values = settings.valuesFor(*_compiled);
+}
+
+void Timeline::setSeed(std::uint32_t seed) {
+    _settings.seed = seed;
+    setStopped(false);
+    restartAfter(-1);
+    _path.jump();
+    _time = 0.0;
+    _isExact = true;
+}
+
+bool Timeline::setParameter(const std::string& name, double value) {
+    const int index = indexOfName(_compiled->parameters, name);
+    if (index < 0 || std::isnan(value)) return false;
+    _values[index] = std::clamp(value, _compiled->parameters[index].minimum, _compiled->parameters[index].maximum);
+    _settings.parameters[name] = value;
+    return true;
+}
+
+void Timeline::applyParameters() {
+    if (!hasNewParameters()) return;
+    _inputs.setParameters(_values);
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        _emitters[index].schedule.changeParameters(_step, _appliedValues, _values);
+        _emitters[index].reach = findReach(*_compiled, _compiled->emitters[index], _values);
+    }
+    _appliedValues = _values;
+}
+
+bool Timeline::trigger(const std::string& action) {
+    const std::vector<std::string>& actions = _compiled->actions;
+    const auto found = std::find(actions.begin(), actions.end(), action);
+    if (found != actions.end()) _pendingActions.push_back(found - actions.begin());
+    return found != actions.end();
+}
+
+void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
+    if (_path.setNext(localToWorld) && _step < 0) _path.jump();
+}
+
+void Timeline::setConditions(const Conditions& conditions) {
+    if (conditions == _conditions) return;
+    if (conditions.globe != _conditions.globe) _path.invalidate();
+    _conditions = conditions;
+    _inputs.setVector(input::Wind, conditions.wind);
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        _emitters[index].schedule.setShare(
+            _step, _conditions.quality * _compiled->emitters[index].thinning.shareAt(_conditions.viewDistance),
+            _appliedValues);
+}
+
+void Timeline::setStopped(bool stopped) {
+    if (stopped == isStopped()) return;
+    _stopTime = !stopped ? never : _step < 0 ? -never : _time;
+    applyStop();
+}
+
+void Timeline::applyStop() {
+    const double time = _stopTime - timeOf(0);
+    for (Emitter& emitter : _emitters) emitter.schedule.stopAt(_step, time, _appliedValues);
+}
+
+void Timeline::turn(std::size_t switchIndex, bool on) {
+    const Switch& turned = _compiled->wiring.switches[switchIndex];
+    _inputs.setWord(turned.input, on ? 1.0F : 0.0F);
+    if (turned.spawner && !_isHalted) _emitters[turned.emitter].schedule.turn(_step, *turned.spawner, on, _values);
+}
+
+void Timeline::halt() {
+    _isHalted = true;
+    for (std::size_t emitter = 0; emitter < _emitters.size(); ++emitter)
+        for (std::size_t spawner = 0; spawner < _compiled->emitters[emitter].spawners.size(); ++spawner)
+            _emitters[emitter].schedule.turn(_step, spawner, false, _values);
+}
+
+/// A time within a millionth of a step of a step's end counts as that end.
+std::int64_t Timeline::stepAt(double time) const {
+    return static_cast<std::int64_t>(time / _compiled->step + 1e-6) + _compiled->prewarmSteps;
+}
+
+double Timeline::timeOf(std::int64_t step) const {
+    return static_cast<double>(step - _compiled->prewarmSteps) * _compiled->step;
+}
+
+/// How much of an advance to `time` has passed at the end of `step`, from 0 to 1.
+double Timeline::shareOfAdvance(std::int64_t step, double time) const {
+    return time > _time ? std::clamp((timeOf(step) - _time) / (time - _time), 0.0, 1.0) : 1.0;
+}
+
+void Timeline::restartAfter(std::int64_t step) {
+    applyParameters();
+    _step = step;
+    _colliders.arrive(true);
+    _bornBeforeRestart = 0;
+    for (std::uint32_t index = 0; index < _emitters.size(); ++index)
+        _bornBeforeRestart += _emitters[index].schedule.restartAfter(step, _values, hashMix(hashMix(seed()) + index));
+    _isHalted = false;
+    for (const Switch& each : _compiled->wiring.switches) _inputs.setWord(each.input, each.startsOn ? 1.0F : 0.0F);
+    _backend->restart();
+}
+
+/// Sets the placement and the colliders of a step that ends `share` of the way through the advance.
+void Timeline::prepareStep(double share) {
+    if (_path.isAtRest() && _compiled->colliders.empty()) return;
+    const osg::Matrixd start = _path.step(share);
+    _inputs.setPlacement(start, _path.atStep(), _compiled->step, _conditions.globe.get());
+    _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
+}
+
+void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Births>& births) {
+    Schedule& schedule = _emitters[emitter].schedule;
+    for (const std::size_t action : step.actions)
+        schedule.takeAction(step.number, _compiled->actions[action], _values, births);
+    schedule.takeSteps(step.previous, step.number, _path.travelled(), _values, births);
+}
+
+void Timeline::previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const {
+    if (lead <= 1e-6) return;
+    const double metres = _path.isAtRest() ? 0.0 : (_path.atTime().getTrans() - _path.atStep().getTrans()).length();
+    _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
+}
+
+void Timeline::takeStep(std::int64_t step) {
+    const std::int64_t previous = std::exchange(_step, step);
+    ++_stepsTaken;
+    _inputs.setClock(*_compiled, step, 1.0, seed());
+    // Step 0 takes no time, so actions wait for the next.
+    if (step == 0) return _backend->takeStep(*this, {step, previous, {}});
+    _backend->takeStep(*this, {step, previous, _pendingActions});
+    _pendingActions.clear();
+}
+
+void Timeline::stepTo(double time) {
+    const std::int64_t target = stepAt(time);
+    applyParameters();
+    _backend->clearHits();
+    _path.begin();
+    if (_step < 0) _colliders.arrive(true);
+    while (_step < target) {
+        if (_emitters.empty() || (_backend->skipsEmptySteps() && isFinished())) {
+            _step = target;
+            _path.skipToEnd();
+            break;
+        }
+        prepareStep(shareOfAdvance(_step + 1, time));
+        takeStep(_step + 1);
+    }
+    _time = time;
+    _path.arrive();
+    _colliders.arrive(false);
+}
+
+void Timeline::advanceTo(double time) {
+    time = usableTime(time, _time);
+    if (stepAt(time) < _step) return seek(time);
+    if (_step < 0 && _compiled->prewarmSteps > 0) seek(0.0);
+    stepTo(time);
+}
+
+void Timeline::idleUntil(double time) {
+    _time = std::min(time, latestTime);
+    _step = stepAt(_time);
+    _path.teleport();
+    _backend->clearHits();
+}
+
+void Timeline::replay(const SeekPlan& plan, double time) {
+    const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
+    const bool keepsHits = std::exchange(_settings.keepsHits, false);
+    _isExact = plan.isExact;
+    _path.begin();
+    restartAfter(plan.opening < 0 ? plan.firstBirths - 1 : -1);
+    _path.forgetTravel();
+    _inputs.setPlacement(_path.atStep(), _path.atStep(), 0.0, _conditions.globe.get());
+    _colliders.prepareStep(*_compiled, 1.0, _path.atStep(), _path.atStep(), _inputs);
+    if (plan.opening >= 0) {
+        while (_step < plan.opening) takeStep(_step + 1);
+        _step = plan.firstBirths - 1;
+        for (Emitter& emitter : _emitters) emitter.schedule.skipTo(_step, _values);
+    }
+    if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
+    stepTo(time);
+    _settings.keepsHits = keepsHits;
+    _pendingActions = actions;
+}
+
+void Timeline::seek(double time, double effort) {
+    time = usableTime(time, _time);
+    if (time < _stopTime) setStopped(false);
+    _path.jump();
+    replay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort), time);
+}
+
+void Timeline::seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToWorld) {
+    _settings.seed = checkpoint.seed;
+    _values = checkpoint.parameters;
+    _colliders = checkpoint.colliders;
+    setConditions(checkpoint.conditions);
+    _stopTime = checkpoint.stopTime;
+    applyStop();
+    setPlacement(localToWorld);
+    seek(checkpoint.time);
+}
+
+void Timeline::catchUp(double time) {
+    constexpr std::int64_t fewSteps = 16;
+    time = usableTime(time, _time);
+    const std::int64_t target = stepAt(time);
+    // A clock that wavers by less than a step is no reason to start again.
+    if (target < _step && _time - time < _compiled->step) return advanceTo(_time);
+    if (target - _step <= fewSteps) return advanceTo(time);
+    const SeekPlan plan = planSeek(*_compiled, _values, target, _backend->stepOverhead(), 1.0);
+    if (plan.firstStep <= _step + 1) return advanceTo(time);
+    _path.skip(shareOfAdvance(plan.firstStep - 1, time));
+    replay(plan, time);
+}
+
+double Timeline::lastBirth() const {
+    double last = -never;
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        last = std::max(last, _backend->lastBirth(index, _emitters[index].schedule.lastBirth()));
+    for (const Trigger& trigger : _compiled->wiring.triggers)
+        if (trigger.cause == ModuleType::Cause::Time &&
+            (trigger.reaction == Reaction::Emit || trigger.reaction == Reaction::Enable) && !isStopped() && !_isHalted)
+            last = std::max(last, trigger.module->get("interval").toNumber() > 0.0
+                                      ? never
+                                      : trigger.module->get("seconds").toNumber());
+    return last;
+}
+
+bool Timeline::isFinished() const {
+    const double wait = _backend->timeToDieOut();
+    if (_step < 0 || wait == never) return false;
+    if (_emitters.empty()) return true;
+    const double sinceLastBirth = _emitters[0].schedule.endOf(_step) - lastBirth();
+    return wait == 0.0 ? sinceLastBirth >= 0.0 : sinceLastBirth > wait;
+}
+
+Inputs Timeline::inputsAtLastStep() const {
+    Inputs inputs = _inputs;
+    inputs.setClock(*_compiled, _step + 1, 0.0, seed());
+    return inputs;
+}
+
+void Timeline::fill(Frame& frame) {
+    const double lead =
+        std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
+    frame.localToWorld = _path.atTime();
+    if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
+    frame.inputs = _inputs;
+    frame.inputs.setClock(*_compiled, _step + 1, lead, seed());
+    if (!_path.isAtRest())
+        frame.inputs.setPlacement(_path.atStep(), _path.atTime(), lead * _compiled->step, frame.globe.get());
+    _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
+    _backend->fill(*this, lead, frame);
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,179 @@
+#pragma once
+
+#include "collision/Colliders.h"
+#include "kernel/Analysis.h"
+#include "kernel/Schedule.h"
+#include "sim/Backend.h"
+#include "sim/EmitterPath.h"
+#include "sim/SeekPlanner.h"
+#include "sim/Settings.h"
+
+namespace osgParticleLesson {
+
+/// The private side of a Simulation. It turns times into fixed steps, works out each step's inputs and births, and has
+/// a Backend move the particles. Simulation.h has the contracts of the functions that the two share.
+class Timeline {
+public:
+    /// All that a seek depends on, apart from the effect and the placement.
+    struct Checkpoint {
+        double time = 0.0;
+        std::uint32_t seed = 0;
+        ParameterValues parameters;
+        Colliders colliders;
+        Conditions conditions;
+        double stopTime = never;
+    };
+
+    Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend);
+
+    static Timeline& of(Simulation& simulation) { return *simulation._timeline; }
+    static const Timeline& of(const Simulation& simulation) { return *simulation._timeline; }
+
+    /// Starts the simulation again with another effect or back end. It keeps its settings, placement and colliders.
+    static void replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
+                        std::unique_ptr<Backend> backend);
+
+    const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }
+    const Backend& backend() const { return *_backend; }
+
+    // What the host sets.
+
+    const Settings& settings() const { return _settings; }
+    /// Takes all of them over, and starts again.
+    void setSettings(const Settings& settings);
+    void setKeepsHits(bool keeps) { _settings.keepsHits = keeps; }
+
+    std::uint32_t seed() const { return _settings.seed.value_or(_compiled->seed); }
+    void setSeed(std::uint32_t seed);
+
+    const ParameterValues& parameters() const { return _values; }
+    bool setParameter(const std::string& name, double value);
+    /// Whether a parameter has changed since the last advance.
+    bool hasNewParameters() const { return _values != _appliedValues; }
+
+    bool trigger(const std::string& action);
+
+    const EmitterPath& path() const { return _path; }
+    void setPlacement(const osg::Matrixd& localToWorld);
+    void teleport() { _path.teleport(); }
+
+    const Conditions& conditions() const { return _conditions; }
+    void setConditions(const Conditions& conditions);
+
+    Colliders& colliders() { return _colliders; }
+    const Colliders& colliders() const { return _colliders; }
+
+    bool isStopped() const { return _stopTime != never; }
+    void setStopped(bool stopped);
+
+    // Moving in time.
+
+    double time() const { return _time; }
+    bool isExact() const { return _isExact; }
+    void advanceTo(double time);
+
+    /// `effort` is the share of the usual budget that it may spend on replaying.
+    void seek(double time, double effort = 1.0);
+
+    /// Advances, or seeks if that takes fewer steps.
+    void catchUp(double time);
+
+    /// Advances an effect that has finished, at no cost. Its next advance starts with a jump.
+    void idleUntil(double time);
+
+    Checkpoint checkpoint() const { return {_time, seed(), _values, _colliders, _conditions, _stopTime}; }
+
+    /// Makes a new timeline seek to where another was.
+    void seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToWorld);
+
+    // Results.
+
+    bool isFinished() const;
+
+    /// Whether its births go on for ever, as things stand.
+    bool isEndless() const { return lastBirth() == never; }
+
+    std::uint64_t born() const { return _bornBeforeRestart + _backend->totals().births; }
+
+    /// How many steps it has ever worked through.
+    std::uint64_t stepsTaken() const { return _stepsTaken; }
+
+    /// How far from its position one of an emitter's particles can be drawn, with the parameters of the last step.
+    const Reach& reach(std::size_t emitter) const { return _emitters[emitter].reach; }
+
+    /// Holds what the last frame draws of an emitter; see Backend::bound().
+    osg::BoundingBoxd bound(std::size_t emitter) const { return _backend->bound(*this, emitter); }
+
+    /// The inputs with which render kernels show the last step as it is.
+    Inputs inputsAtLastStep() const;
+
+    /// Fills a frame whose particles have been released with those at time().
+    void fill(Frame& frame);
+
+    /// Call once at the end of each update of a node.
+    void endUpdate() { _backend->endUpdate(*this); }
+
+    // For the back end.
+
+    /// Those of the step that is being taken, or else of the last one.
+    const Inputs& inputs() const { return _inputs; }
+    const Schedule& schedule(std::size_t emitter) const { return _emitters[emitter].schedule; }
+
+    /// The seconds from the effect's start to the end of a step.
+    double timeOf(std::int64_t step) const;
+
+    /// Appends an emitter's births in the step that is being taken. Call it once for each emitter.
+    void takeBirths(std::size_t emitter, const Step& step, std::vector<Births>& births);
+
+    /// Appends an emitter's births in the first `lead` of the next step, and changes nothing.
+    void previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const;
+
+    /// Turns one of the wiring's switches, from the next step on.
+    void turn(std::size_t switchIndex, bool on);
+
+    /// Ends all births for a trigger. Unlike a stop by the host, it lasts only until the next restart.
+    void halt();
+
+    /// Whether the step that is being taken ends after a halt or a stop.
+    bool hasEndedBirths() const { return _isHalted || timeOf(_step) > _stopTime; }
+
+private:
+    struct Emitter {
+        Schedule schedule;
+        Reach reach;
+    };
+
+    std::int64_t stepAt(double time) const;
+    double shareOfAdvance(std::int64_t step, double time) const;
+    double lastBirth() const;
+    void applyParameters();
+    void applyStop();
+    void restartAfter(std::int64_t step);
+    void prepareStep(double share);
+    void takeStep(std::int64_t step);
+    void stepTo(double time);
+    void replay(const SeekPlan& plan, double time);
+
+    std::shared_ptr<const CompiledEffect> _compiled;
+    std::unique_ptr<Backend> _backend;
+    std::vector<Emitter> _emitters;
+    Inputs _inputs;
+
+    std::int64_t _step = -1; ///< The last one taken. Step 0 takes no time, and holds the first births.
+    double _time = 0.0;
+    double _stopTime = never;
+    bool _isHalted = false;
+    bool _isExact = true;
+    std::uint64_t _stepsTaken = 0;
+    std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
+
+    ParameterValues _values;
+    ParameterValues _appliedValues; ///< Those that the inputs and the schedules have.
+    std::vector<std::size_t> _pendingActions;
+    Conditions _conditions;
+    EmitterPath _path;
+    Colliders _colliders;
+    Settings _settings;
+};
+
+} // namespace osgParticleLesson
