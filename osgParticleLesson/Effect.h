@@ -64,15 +64,15 @@ protected:
     ~Effect() override;
 
 private:
-    friend class CompiledEffect;
+    friend class Compilation;
 
     void lendParameters();
 
     Emitters _emitters;
     std::vector<Parameter> _parameters;
     std::vector<KeyBinding> _keyBindings;
-    mutable std::mutex _compiledMutex;
-    mutable std::shared_ptr<const void> _compiled;
+    mutable std::mutex _compilationMutex;
+    mutable std::shared_ptr<const void> _compilation;
 };
 
 } // namespace osgParticleLesson

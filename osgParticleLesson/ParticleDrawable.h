@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 
 struct DrawableSource;
 
-/// The whole particle array of one emitter, or of several that are sorted together, drawn with one call. A ParticleNode
+/// The whole particle array of one emitter, or of several that are sorted together. A ParticleNode
 /// makes these as its children, and makes them again when its effect changes. They are never saved, and their state
 /// sets are shared: leave them as they are. They hold no vertex arrays, so picking passes through them.
 class OSGPARTICLELESSON_EXPORT ParticleDrawable : public osg::Geometry {
@@ -25,6 +25,9 @@ public:
 
     /// False, which keeps osgUtil::Optimizer from folding transforms into it.
     bool supports(const AttributeFunctor& /*functor*/) const override { return false; }
+
+    /// Tells an osgUtil::Statistics of its triangles or points, and any other functor nothing.
+    void accept(osg::PrimitiveFunctor& functor) const override;
     using osg::Geometry::accept;
     using osg::Geometry::supports;
 

@@ -57,7 +57,7 @@ public:
     /// readBack().
     const Simulation& getSimulation() const;
 
-    /// Replaces the effect's seed for this node, and starts it again.
+    /// Replaces the effect's seed for this node, and any that it has from its place, and starts it again.
     void setSeed(std::uint32_t seed);
 
     /// These act on this node alone; see Simulation.
@@ -101,8 +101,8 @@ public:
     void resume();
     bool isFinished() const;
 
-    /// Called each time that the effect finishes, at the start of the next update traversal, where it may change
-    /// anything below the scene's root. It is not saved.
+    /// Called each time that the effect finishes, where it may change anything below the scene's root: in an
+    /// osgViewer just after the scene's update traversal, and elsewhere at the start of the next. It is not saved.
     void setFinishedCallback(FinishedCallback callback);
 
     /// Whether it then leaves all its parents.

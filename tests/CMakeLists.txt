@@ -62,6 +62,21 @@ add_library(pictureSupport STATIC)
 opl_add_source_folders(pictureSupport pictures)
 target_link_libraries(pictureSupport PUBLIC testSupport particleToolSupport)
 
+# A program that links this counts its allocations and its GL calls.
+find_path(GL_HEADER_DIR GL/glext.h REQUIRED)
+file(READ ${GL_HEADER_DIR}/GL/gl.h old_gl)
+file(READ ${GL_HEADER_DIR}/GL/glext.h new_gl)
+string(REGEX MATCHALL "APIENTRY gl[A-Z][A-Za-z0-9_]*" gl_functions "${old_gl}${new_gl}")
+list(REMOVE_DUPLICATES gl_functions)
+list(TRANSFORM gl_functions REPLACE "APIENTRY (.*)" "GL_FUNCTION(\\1)")
+list(JOIN gl_functions "\n" gl_functions)
+file(CONFIGURE OUTPUT generated/GlFunctions.inc CONTENT "${gl_functions}\n")
+add_library(counters OBJECT counters/GlCalls.cpp counters/Heap.cpp)
+target_include_directories(counters PUBLIC .)
+target_include_directories(counters SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(counters PUBLIC ${CMAKE_DL_LIBS})
+target_link_options(counters INTERFACE $<$<PLATFORM_ID:Linux>:-rdynamic>)
+
 add_test_program(importTests imports)
 target_link_libraries(importTests PRIVATE pictureSupport ogrePeer ${OSGPARTICLE_LIBRARY})
 # Ogre frees its images with the wrong operator.
@@ -112,9 +127,9 @@ add_executable(particlebench EXCLUDE_FROM_ALL)
 opl_add_source_folders(particlebench bench)
 target_include_directories(particlebench PRIVATE .)
 target_compile_definitions(particlebench PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(particlebench PRIVATE particleToolSupport ogrePeer ${OSGPARTICLE_LIBRARY})
+target_link_libraries(particlebench PRIVATE particleToolSupport counters ${OSGPARTICLE_LIBRARY})
 set_source_files_properties(bench/FusedLoop.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-march=native;-ffast-math;-fopenmp-simd")
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-ffast-math;-fopenmp-simd")
 
 # `./dev packages` builds this outside the checkout; here it is known to the linter.
 add_library(lintOnly OBJECT EXCLUDE_FROM_ALL packaging/consumer.cpp)

@@ -208,8 +208,7 @@ EmitterCode::EmitterCode(const CompiledEmitter& emitter)
       shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
       birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
       childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),
-      update({}, emitter.update, shape), render(emitter.render, {shape.stride}), depth(emitter.depth, {shape.stride}) {
-
+      update({}, emitter.update, shape), render(emitter.render, {shape.stride}) {
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);
 }
 

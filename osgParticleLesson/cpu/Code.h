@@ -93,7 +93,6 @@ struct EmitterCode {
     UpdateCode childBirth; ///< Does the same for a child, from what its event passes on.
     UpdateCode update;
     Code render; ///< Gives the `drawn` slots, in the Extra bank.
-    Code depth;  ///< Gives the depth in a view, in the Extra bank.
     std::vector<Code> actions;
 };
 

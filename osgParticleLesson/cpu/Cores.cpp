@@ -1,10 +1,11 @@
 #include "cpu/Cores.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #ifdef __linux__
-#include <sched.h>
+#include <unistd.h>
 #endif
 
 namespace osgParticleLesson::cores {
@@ -12,39 +13,45 @@ namespace osgParticleLesson::cores {
 #ifdef __linux__
 namespace {
 
-cpu_set_t coresOfThisThread() {
+/// 0 is the calling thread.
+cpu_set_t coresOfThread(pid_t thread) {
     cpu_set_t set;
     CPU_ZERO(&set);
-    sched_getaffinity(0, sizeof set, &set);
+    sched_getaffinity(thread, sizeof set, &set);
     return set;
 }
 
-const cpu_set_t coresAtLoad = coresOfThisThread();
-
-const cpu_set_t& usableCores() {
-    static const cpu_set_t usable = [] {
-        cpu_set_t set = coresAtLoad;
-        if (CPU_COUNT(&set) > 1) return set;
-        // A thread that asks for every core is given those that the process is allowed.
-        std::thread([&set] {
-            for (int core = 0; core < CPU_SETSIZE; ++core) CPU_SET(core, &set);
-            sched_setaffinity(0, sizeof set, &set);
-            set = coresOfThisThread();
-        }).join();
-        return set;
+/// A plugin may be loaded by a thread that is pinned already. A process has no mask of its own to ask for.
+const cpu_set_t& processCores() {
+    static const cpu_set_t cores = [] {
+        cpu_set_t all = coresOfThread(0);
+        std::error_code error;
+        for (std::filesystem::directory_iterator task("/proc/self/task", error), end; task != end;
+             task.increment(error)) {
+            const cpu_set_t own = coresOfThread(std::atoi(task->path().filename().c_str()));
+            CPU_OR(&all, &all, &own);
+        }
+        return all;
     }();
-    return usable;
+    return cores;
 }
 
 } // namespace
 
-int count() { return std::max(CPU_COUNT(&usableCores()), 1); }
+int count() { return std::max(CPU_COUNT(&processCores()), 1); }
 
-void useAll() { sched_setaffinity(0, sizeof(cpu_set_t), &usableCores()); }
+Widening::Widening(Thread thread) : _thread(thread == Thread::Main ? getpid() : 0), _own(coresOfThread(_thread)) {
+    if (!CPU_EQUAL(&_own, &processCores())) sched_setaffinity(_thread, sizeof _own, &processCores());
+}
+
+Widening::~Widening() {
+    if (!CPU_EQUAL(&_own, &processCores())) sched_setaffinity(_thread, sizeof _own, &_own);
+}
 #else
 int count() { return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1); }
 
-void useAll() {}
+Widening::Widening(Thread /*thread*/) {}
+Widening::~Widening() = default;
 #endif
 
 } // namespace osgParticleLesson::cores

@@ -1,13 +1,31 @@
 #pragma once
 
+#ifdef __linux__
+#include <sched.h>
+#endif
+
 /// osgViewer pins the thread that calls frame() to one core. oneTBB would then see a one-core machine, and its
-/// workers would inherit that core.
+/// workers would inherit that core. So the library keeps its own record of the cores that the process was given: those
+/// that any of its threads could use when the library was loaded.
 namespace osgParticleLesson::cores {
 
-/// The cores that the process had when the library was loaded, or all that it may use if that was only one.
 int count();
 
-/// Lets the calling thread run on all of those.
-void useAll();
+/// While it lives, a thread may run on all those cores. It then gets its own back.
+class Widening {
+public:
+    enum class Thread { Calling, Main };
+
+    explicit Widening(Thread thread = Thread::Calling);
+    Widening(const Widening&) = delete;
+    Widening& operator=(const Widening&) = delete;
+    ~Widening(); // NOLINT(performance-trivially-destructible): it is trivial only where there are no masks
+
+#ifdef __linux__
+private:
+    pid_t _thread;
+    cpu_set_t _own;
+#endif
+};
 
 } // namespace osgParticleLesson::cores

@@ -86,6 +86,8 @@ void CpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
         timeline.previewBirths(index, lead, coming);
         if (!shown[index].store) shown[index] = {pool.store(), pool.stride(), {}};
         pool.share(shown[index].pages, coming, frame.inputs);
+        shown[index].count = 0;
+        for (const PageView& page : shown[index].pages) shown[index].count += page.count;
     }
 }
 

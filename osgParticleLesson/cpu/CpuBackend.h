@@ -15,6 +15,7 @@ public:
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
     std::size_t count() const override;
+    std::size_t countOf(std::size_t emitter) const override { return _emitters[emitter].pool.count(); }
     double timeToDieOut() const override { return count() > 0 ? never : 0.0; }
     double lastBirth(std::size_t emitter, double scheduled) const override;
     bool skipsEmptySteps() const override { return true; }

@@ -11,6 +11,7 @@ struct CpuFrame : FrameParticles {
         std::shared_ptr<PageStore> store;
         std::size_t stride = 0; ///< Floats from one column of a page to the next.
         std::vector<PageView> pages;
+        std::size_t count = 0; ///< The particles in all of them.
     };
 
     void release() override {

@@ -310,6 +310,49 @@ Extent moveLinearly(const Code::LinearMotion& code, const Banks& banks, std::uin
                   : gatherExtent<false>(source, stride, count, anchor, move);
 }
 
+void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+                      std::size_t planeStride) {
+    for (const float* const* const end = columns + 4 * planes; columns != end;
+         columns += 4, target += 4 * planeStride) {
+        const float* const a = columns[0];
+        const float* const b = columns[1];
+        const float* const c = columns[2];
+        const float* const d = columns[3];
+#if HWY_TARGET == HWY_SCALAR
+        for (std::size_t index = 0; index < count; ++index) {
+            const std::array<float, 4> texel{a[index], b[index], c[index], d[index]};
+            std::copy(texel.begin(), texel.end(), target + 4 * index);
+        }
+#else
+        const hn::FixedTag<float, 4> four;
+        const auto transpose = [&](std::size_t index, std::size_t texels) HWY_ATTR {
+            const auto lowAb = hn::InterleaveLower(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
+            const auto highAb = hn::InterleaveUpper(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
+            const auto lowCd = hn::InterleaveLower(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
+            const auto highCd = hn::InterleaveUpper(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
+            float* const to = target + 4 * index;
+            hn::Stream(hn::ConcatLowerLower(four, lowCd, lowAb), four, to);
+            if (texels > 1) hn::Stream(hn::ConcatUpperUpper(four, lowCd, lowAb), four, to + 4);
+            if (texels > 2) hn::Stream(hn::ConcatLowerLower(four, highCd, highAb), four, to + 8);
+            if (texels > 3) hn::Stream(hn::ConcatUpperUpper(four, highCd, highAb), four, to + 12);
+        };
+        std::size_t index = 0;
+        for (; index + 4 <= count; index += 4) transpose(index, 4);
+        if (index < count) transpose(index, count - index);
+#endif
+    }
+}
+
+void lengthsOf(const float* x, const float* y, const float* z, std::size_t count, float* lengths) {
+    for (std::size_t index = 0; index < count; index += hn::Lanes(Floats())) {
+        const auto square = [&](const float* column) HWY_ATTR {
+            const V part = hn::LoadU(Floats(), column + index);
+            return hn::Mul(part, part);
+        };
+        hn::StoreU(hn::Sqrt(hn::Add(hn::Add(square(x), square(y)), square(z))), Floats(), lengths + index);
+    }
+}
+
 std::int64_t thisTarget() { return HWY_TARGET; }
 
 } // namespace osgParticleLesson::lanes::HWY_NAMESPACE
@@ -323,6 +366,8 @@ HWY_EXPORT(findSetConditions);
 HWY_EXPORT(shiftInPage);
 HWY_EXPORT(measurePage);
 HWY_EXPORT(moveLinearly);
+HWY_EXPORT(interleavePlanes);
+HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
 void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
@@ -345,6 +390,17 @@ Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, con
 Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
                        const Upcoming& upcoming) {
     return HWY_DYNAMIC_DISPATCH(moveLinearly)(code, banks, count, anchor, upcoming);
+}
+
+void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+                std::size_t planeStride) {
+    HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride);
+}
+
+void finishInterleaving() { hwy::FlushStream(); }
+
+void findLengths(const float* x, const float* y, const float* z, std::size_t count, float* lengths) {
+    HWY_DYNAMIC_DISPATCH(lengthsOf)(x, y, z, count, lengths);
 }
 
 std::int64_t currentTarget() { return HWY_DYNAMIC_DISPATCH(thisTarget)(); }

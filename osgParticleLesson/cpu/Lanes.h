@@ -54,6 +54,16 @@ Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, con
 Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
                        const Upcoming& upcoming);
 
+/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
+/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one. The texels bypass the caches,
+/// since only the GPU reads them, so the thread must call finishInterleaving() before another may use them.
+void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+                std::size_t planeStride);
+void finishInterleaving();
+
+/// The lengths of `count` vectors, rounded up to whole vectors of the processor's.
+void findLengths(const float* x, const float* y, const float* z, std::size_t count, float* lengths);
+
 /// The Highway target that the functions above run on.
 std::int64_t currentTarget();
 

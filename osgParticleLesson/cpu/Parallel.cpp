@@ -1,50 +1,95 @@
 #include "cpu/Parallel.h"
 
 #include "cpu/Cores.h"
+#include "model/FloatMode.h"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_scheduler_observer.h>
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace osgParticleLesson::parallel {
 namespace {
+
+// ThreadSanitizer cannot see how a oneTBB built without it hands work over, and would report races that are none.
+#ifdef OSGPARTICLELESSON_PLAIN_THREADS
+constexpr bool watchesRaces = true;
+#else
+constexpr bool watchesRaces = false;
+#endif
+
+/// When oneTBB is first used, it takes the main thread's cores for the process's, and starts every worker on those. A
+/// worker that shares the viewer's one core must wait for it each time that it wakes. So oneTBB is first used here, as
+/// the library is loaded.
+const int coresKnownToTbb = [] {
+    const cores::Widening widening(cores::Widening::Thread::Main);
+    return tbb::info::default_concurrency();
+}();
+
+/// oneTBB's workers are the whole process's, and are pinned all the same if the host used it first. Each
+/// has the process's cores while it is in our arena, and its own again when it leaves.
+class CoreLender : public tbb::task_scheduler_observer {
+public:
+    explicit CoreLender(tbb::task_arena& arena) : tbb::task_scheduler_observer(arena) { observe(true); }
+    CoreLender(const CoreLender&) = delete;
+    CoreLender& operator=(const CoreLender&) = delete;
+    ~CoreLender() override { observe(false); }
+
+    void on_scheduler_entry(bool isWorker) override {
+        if (isWorker && !widening()) widening().emplace();
+    }
+    void on_scheduler_exit(bool /*isWorker*/) override { widening().reset(); }
+
+private:
+    static std::optional<cores::Widening>& widening() {
+        thread_local std::optional<cores::Widening> own;
+        return own;
+    }
+};
+
+/// An arena for some number of threads. It is never destroyed, because a worker must be seen to leave.
+struct Arena {
+    explicit Arena(int threads) : tasks(threads), lender(tasks) {}
+
+    tbb::task_arena tasks;
+    CoreLender lender;
+};
 
 struct Workers {
     Workers() { resize(0); }
 
     void resize(unsigned int threads) {
         constexpr unsigned int mostThreads = 256;
-        const int wanted = threads == 0 ? cores::count() : static_cast<int>(std::min(threads, mostThreads));
-        arena.emplace(wanted);
-        raisedLimit.reset();
-        // The limit is the whole process's, so it is only ever raised.
-        if (wanted > tbb::info::default_concurrency())
-            raisedLimit.emplace(tbb::global_control::max_allowed_parallelism, wanted);
-        alone = wanted == 1;
+        count = threads == 0 ? cores::count() : static_cast<int>(std::min(threads, mostThreads));
         seen = 0;
         ++epoch;
+        raisedLimit.reset();
+        if (count == 1) return;
+
+        // The limit is the whole process's, so it is only ever raised.
+        if (count > coresKnownToTbb) raisedLimit.emplace(tbb::global_control::max_allowed_parallelism, count);
+        arena = &arenas.try_emplace(count, count).first->second.tasks;
     }
 
-    /// Counts the calling thread, and frees it from an inherited core if it is one of oneTBB's.
-    void noteThread(bool isWorker) {
-        thread_local unsigned int notedIn = 0;
-        if (notedIn == epoch) return;
-        notedIn = epoch;
-        ++seen;
-        if (isWorker) cores::useAll();
+    void countThisThread() {
+        thread_local unsigned int countedIn = 0;
+        if (std::exchange(countedIn, epoch) != epoch) ++seen;
     }
 
+    int count = 1;
     std::optional<tbb::global_control> raisedLimit;
-    std::optional<tbb::task_arena> arena;
-    bool alone = false;
-    unsigned int epoch = 0;
+    std::map<int, Arena> arenas;
+    tbb::task_arena* arena = nullptr;
+    unsigned int epoch = 0; ///< How often it has been resized.
     std::atomic<unsigned int> seen{0};
 };
 
@@ -54,7 +99,6 @@ Workers& workers() {
     return *instance;
 }
 
-thread_local bool isCaller = false;
 thread_local bool isWorking = false;
 
 struct Working {
@@ -63,13 +107,6 @@ struct Working {
     Working& operator=(const Working&) = delete;
     ~Working() { isWorking = false; }
 };
-
-// ThreadSanitizer cannot see how a oneTBB built without it hands work over, and would report races that are none.
-#ifdef OSGPARTICLELESSON_PLAIN_THREADS
-constexpr bool watchesRaces = true;
-#else
-constexpr bool watchesRaces = false;
-#endif
 
 template <typename Run>
 void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t most, const Run& run) {
@@ -87,15 +124,15 @@ void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
     // A thread that waited for inner work would take up other outer work, in the middle of its own.
     if (isWorking) return work(0, count);
     Workers& state = workers();
-    isCaller = true;
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
-        state.noteThread(!isCaller);
+        state.countThisThread();
+        const StandardFloatMode mode;
         const Working working;
         work(range.begin(), range.end());
     };
     const tbb::blocked_range<std::size_t> all(0, count, grain);
-    if (state.alone) run(all);
-    else if (watchesRaces) runOnPlainThreads(all, state.arena->max_concurrency(), run);
+    if (state.count == 1) run(all);
+    else if (watchesRaces) runOnPlainThreads(all, state.count, run);
     else state.arena->execute([&] { tbb::parallel_for(all, run); });
 }
 

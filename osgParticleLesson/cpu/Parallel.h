@@ -11,7 +11,7 @@ using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work);
 
 /// Calls `work` on ranges that together cover 0 to `count`. Fewer than two grains run on the calling thread, as
-/// does a call from within spread work.
+/// does a call from within spread work. Other threads have the StandardFloatMode meanwhile.
 template <typename Work> void forRanges(std::size_t count, std::size_t grain, const Work& work) {
     if (count >= 2 * grain) spread(count, grain, std::cref(work));
     else if (count > 0) work(std::size_t{0}, count);

@@ -1,6 +1,15 @@
 #include "gl/Gl.h"
 
+#include <osg/Texture>
+
 namespace osgParticleLesson::gl {
+
+void giveUnitBack(osg::State& state, unsigned int unit, GLenum target) {
+    state.setActiveTextureUnit(unit);
+    const osg::StateAttribute* const last = state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXTURE);
+    if (last && last->asTexture() && last->asTexture()->getTextureTarget() == target) last->apply(state);
+    else glBindTexture(target, 0);
+}
 
 void Texels::create(const osg::GLExtensions& api, std::size_t count, const void* words) {
     api.glGenBuffers(1, &buffer);

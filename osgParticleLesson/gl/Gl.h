@@ -23,11 +23,18 @@ inline constexpr GLenum depthClamp = 0x864F;
 
 inline constexpr std::size_t texelBytes = 16;
 
+/// Objects that all scenes share keep room for this many contexts, so that no draw thread need make room while another
+/// reads.
+inline constexpr unsigned int expectedContexts = 32;
+
 inline GLint integer(GLenum name) {
     GLint value = 0;
     glGetIntegerv(name, &value);
     return value;
 }
+
+/// After we have bound a texture of our own to that target of a unit, leaves it as OSG believes it to be, and active.
+void giveUnitBack(osg::State& state, unsigned int unit, GLenum target);
 
 /// A buffer that shaders fetch from, four words to a texel. Its owner deletes it, while the context is current.
 struct Texels {

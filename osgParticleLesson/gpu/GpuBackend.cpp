@@ -85,13 +85,15 @@ bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
     return true;
 }
 
+std::size_t GpuBackend::countOf(std::size_t emitter) const {
+    const CompiledEmitter& compiled = _compiled->emitters[emitter];
+    return _hasReadBack ? _emitters[emitter].readBack.size() / compiled.layout.columnCount
+                        : std::min<std::uint64_t>(_emitters[emitter].liveCount.most(), compiled.capacity);
+}
+
 std::size_t GpuBackend::count() const {
     std::size_t count = 0;
-    for (std::size_t index = 0; index < _emitters.size(); ++index) {
-        const CompiledEmitter& emitter = _compiled->emitters[index];
-        count += _hasReadBack ? _emitters[index].readBack.size() / emitter.layout.columnCount
-                              : std::min<std::uint64_t>(_emitters[index].liveCount.most(), emitter.capacity);
-    }
+    for (std::size_t index = 0; index < _emitters.size(); ++index) count += countOf(index);
     return count;
 }
 

@@ -26,6 +26,7 @@ public:
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
     void endUpdate(const Timeline& timeline) override;
     std::size_t count() const override;
+    std::size_t countOf(std::size_t emitter) const override;
     double timeToDieOut() const override;
 
     /// The contexts' particles die only in steps that they play.

@@ -7,6 +7,7 @@
 #include <osgDB/Registry>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <typeinfo>
 
@@ -130,7 +131,7 @@ void BodyReader::readXml() {
 
 bool BodyReader::checkVersion(const std::vector<Statement>& all) {
     const std::string field(format::versionField);
-    const std::string newest = std::to_string(format::version);
+    const std::string newest = std::to_string(format::newestVersion);
     const auto isVersion = [&](const Statement& each) { return each.name == field; };
     const auto found = std::find_if(all.begin(), all.end(), isVersion);
     if (found == all.end()) {
@@ -140,10 +141,13 @@ bool BodyReader::checkVersion(const std::vector<Statement>& all) {
     if (const auto again = std::find_if(found + 1, all.end(), isVersion); again != all.end())
         fail(again->line, field + ": it is given twice");
     const double version = parseNumber(found->arguments).value_or(0.0);
-    if (version == format::version) return true;
+    if (version >= 1.0 && version <= format::newestVersion && version == std::floor(version)) {
+        _formatVersion = static_cast<int>(version);
+        return true;
+    }
     fail(found->line, field + " " + cite(found->arguments) +
-                          (version > format::version ? " is newer than this library reads" : " does not exist") +
-                          "; allowed: " + newest);
+                          (version > format::newestVersion ? " is newer than this library reads" : " does not exist") +
+                          "; allowed: 1 to " + newest);
     return false;
 }
 
@@ -197,10 +201,11 @@ void BodyReader::finish() {
     if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
 }
 
-void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested) {
+void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
+               const std::vector<NestedObject>& nested) {
     const bool xml = isXml(OutputAccess::iterator(stream));
     const bool plain = !xml && !stream.isBinary();
-    std::string body = std::string(format::versionField) + " " + std::to_string(format::version) + "\n" + text;
+    std::string body = std::string(format::versionField) + " " + std::to_string(formatVersion) + "\n" + text;
     for (const NestedObject& each : nested)
         if (!plain) body += std::string(each.keyword) + "\n";
 

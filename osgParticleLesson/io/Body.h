@@ -38,6 +38,7 @@ public:
     /// The folder of the file being read.
     std::string directory() const;
 
+    int formatVersion() const { return _formatVersion; }
     int firstLine() const { return _firstLine; }
     void report(int line, Diagnostic diagnostic);
     void fail(int line, std::string message) { report(line, {Diagnostic::Severity::Error, std::move(message), {}, 0}); }
@@ -59,6 +60,7 @@ private:
     Encoding _encoding = Encoding::Text;
     std::string _text;
     int _firstLine = 0; ///< 0 if lines are unknown.
+    int _formatVersion = 0;
     std::vector<Statement> _statements;
     Diagnostics _diagnostics;
 };
@@ -68,7 +70,8 @@ struct NestedObject {
     const osg::Object* object;
 };
 
-void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested = {});
+void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
+               const std::vector<NestedObject>& nested = {});
 
 /// The first of the options' database paths, where osgDB puts the folder of the file at hand.
 std::string directoryOf(const osgDB::Options* options);

@@ -80,6 +80,8 @@ private:
             allowed.insert(allowed.end(), keywords.begin(), keywords.end());
             return _body.fail(statement.line, describeUnknown("field", name, allowed));
         }
+        if (const int needed = format::versionOf(name); needed > _body.formatVersion())
+            return fail("it needs the line '" + std::string(format::versionField) + " " + std::to_string(needed) + "'");
         if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");
         if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
         if (statement.hasBlock) return object.set(name, readMesh(_body, statement).get());

@@ -98,7 +98,27 @@ std::string writeEmitterWith(const std::vector<Parameter>& parameters, const Emi
     return text;
 }
 
+int versionOfFields(const Configurable& object) {
+    int version = 1;
+    for (const auto& [name, value] : object.getValues()) version = std::max(version, format::versionOf(name));
+    return version;
+}
+
 } // namespace
+
+int formatVersionOf(const EmitterConfig& emitter) {
+    int version = versionOfFields(emitter);
+    for (const osg::ref_ptr<Module>& module : emitter.getModules())
+        version = std::max(version, versionOfFields(*module));
+    return version;
+}
+
+int formatVersionOf(const Effect& effect) {
+    int version = versionOfFields(effect);
+    for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
+        version = std::max(version, formatVersionOf(*emitter));
+    return version;
+}
 
 std::string writeEmitter(const EmitterConfig& emitter, const std::string& directory) {
     return writeEmitterWith(emitter.getStandaloneParameters(), emitter, directory);

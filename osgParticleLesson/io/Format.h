@@ -6,7 +6,11 @@
 /// The words of the file format that reading and writing share. docs/file-format.md describes it.
 namespace osgParticleLesson::format {
 
-inline constexpr int version = 1;
+inline constexpr int newestVersion = 2;
+
+/// The first version that has a field. An object is written with the lowest version that holds its content.
+constexpr int versionOf(std::string_view field) { return field == "seedFromPlace" ? 2 : 1; }
+
 inline constexpr std::string_view versionField = "FormatVersion";
 
 /// In the order of KeyBinding::Operation.

@@ -1,5 +1,6 @@
 #include "io/NodeText.h"
 
+#include "kernel/Compilation.h"
 #include "model/Text.h"
 #include "scene/UpdateCallback.h"
 #include "sim/Timeline.h"
@@ -120,7 +121,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     // The effect may have been edited since the node last followed it.
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(node.getEffect());
+    const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(node.getEffect())->compiled();
     const Settings& settings = Timeline::of(node.getSimulation()).settings();
     std::string text;
     if (settings.seed) text += "seed " + std::to_string(*settings.seed) + "\n";
@@ -141,7 +142,7 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     for (unsigned int index = 0; index < node.getNumChildren(); ++index)
         if (!dynamic_cast<const ParticleDrawable*>(node.getChild(index)))
             nested.push_back({"child", node.getChild(index)});
-    writeBody(stream, text, nested);
+    writeBody(stream, 1, text, nested);
 }
 
 } // namespace osgParticleLesson

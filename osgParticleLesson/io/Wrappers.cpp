@@ -2,6 +2,7 @@
 
 #include "io/EffectText.h"
 #include "io/NodeText.h"
+#include "model/FloatMode.h"
 
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -16,10 +17,10 @@ void readInto(BodyReader& body, EmitterConfig& emitter) { readEmitter(body, emit
 void readInto(BodyReader& body, ParticleNode& node) { readNode(body, node); }
 
 void writeOut(osgDB::OutputStream& stream, const Effect& effect) {
-    writeBody(stream, writeEffect(effect, directoryOf(stream.getOptions())));
+    writeBody(stream, formatVersionOf(effect), writeEffect(effect, directoryOf(stream.getOptions())));
 }
 void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
-    writeBody(stream, writeEmitter(emitter, directoryOf(stream.getOptions())));
+    writeBody(stream, formatVersionOf(emitter), writeEmitter(emitter, directoryOf(stream.getOptions())));
 }
 void writeOut(osgDB::OutputStream& stream, const ParticleNode& node) { writeNode(stream, node); }
 
@@ -31,6 +32,7 @@ public:
     const std::string& getName() const override { return _name; }
 
     bool read(osgDB::InputStream& stream, osg::Object& object) override {
+        const StandardFloatMode mode;
         BodyReader body(stream, object);
         readInto(body, static_cast<Class&>(object));
         body.finish();
@@ -71,6 +73,11 @@ const osgDB::RegisterWrapperProxy updaterWrapper =
     wrap<ParticleUpdateCallback>("ParticleUpdateCallback", "osg::Object osg::Callback", addNothing);
 const osgDB::RegisterWrapperProxy handlerWrapper =
     wrap<ParticleEventHandler>("ParticleEventHandler", "osg::Object osg::Callback", addNothing);
+
+// A host without an osgViewer may save its scene while a FinishHook waits on the root. That loads as no callback.
+const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { return nullptr; },
+                                                    "osgParticleLesson::FinishHook", "osgParticleLesson::FinishHook",
+                                                    addNothing);
 
 } // namespace
 } // namespace osgParticleLesson

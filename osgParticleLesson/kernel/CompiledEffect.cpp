@@ -9,25 +9,13 @@
 
 namespace osgParticleLesson {
 
-std::shared_ptr<const CompiledEffect> CompiledEffect::of(const Effect* effect) {
-    if (!effect) {
-        static const auto empty = std::make_shared<const CompiledEffect>(*osg::ref_ptr(new Effect));
-        return empty;
-    }
-    const std::lock_guard lock(effect->_compiledMutex);
-    auto compiled = std::static_pointer_cast<const CompiledEffect>(effect->_compiled);
-    if (!compiled || compiled->revision != effect->getRevision())
-        effect->_compiled = compiled = std::make_shared<const CompiledEffect>(*effect);
-    return compiled;
-}
-
 CompiledEffect::CompiledEffect(const Effect& source)
-    : revision(source.getRevision()), effect(new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS)),
-      diagnostics(source.validate()) {
+    : effect(new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS)), diagnostics(source.validate()) {
     if (hasErrors(diagnostics)) return;
     step = effect->get("step").toNumber();
     prewarmSteps = std::llround(effect->get("prewarm").toNumber() / step);
     seed = static_cast<std::uint32_t>(effect->get("seed").toNumber());
+    seedsFromPlace = effect->get("seedFromPlace").toFlag();
     parameters = effect->getAllParameters();
     actions = effect->getActions();
     wiring = Wiring(*effect);
@@ -77,7 +65,7 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.anyUpdate = recordAnyUpdate(context);
     emitter.render = recordRender(context);
     emitter.renderForBounds = recordRender(context, true);
-    emitter.depth = recordDepth(context);
+    emitter.inView = recordInView(context);
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)
         if (output.slot == context.layout.columnCount + outcome::Stops)

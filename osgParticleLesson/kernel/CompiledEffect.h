@@ -2,6 +2,7 @@
 
 #include "kernel/Spawner.h"
 #include "kernel/Stages.h"
+#include "model/FloatMode.h"
 #include "model/Interval.h"
 
 #include <osgParticleLesson/Effect.h>
@@ -32,18 +33,16 @@ struct CompiledEmitter {
     Kernel anyUpdate;
     Kernel render;
     Kernel renderForBounds;
-    Kernel depth;                       ///< For sorting.
+    Kernel inView;                      ///< Gives the `seen` slots.
     std::vector<Kernel> actions;        ///< One for each of the effect's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
 };
 
-/// An effect, validated and compiled once for all its nodes. It never changes, so any thread may read it.
+/// An effect, validated and compiled once for all effects of its content. It never changes, so any thread may
+/// read it.
 class CompiledEffect {
 public:
-    /// The compiled form of the effect as it is now, made anew only if it has changed. For null, or an effect with
-    /// errors, it has no emitters.
-    static std::shared_ptr<const CompiledEffect> of(const Effect* effect);
-
+    /// Compilation::of() finds one that has been made already. For an effect with errors it has no emitters.
     explicit CompiledEffect(const Effect& source);
 
     std::size_t inputCount() const { return input::FirstParameter + parameters.size() + computedInputs.size(); }
@@ -52,16 +51,17 @@ public:
     template <typename Part> const Part& derived() const {
         const std::lock_guard lock(_mutex);
         std::shared_ptr<const void>& part = _derived[typeid(Part)];
+        const StandardFloatMode mode;
         if (!part) part = std::make_shared<const Part>(*this);
         return *static_cast<const Part*>(part.get());
     }
 
-    std::uint64_t revision;
-    osg::ref_ptr<const Effect> effect; ///< A copy that no one edits.
+    osg::ref_ptr<const Effect> effect; ///< A copy that no one edits, of the first effect that had this content.
     Diagnostics diagnostics;
     double step = 1.0;             ///< Seconds.
     std::int64_t prewarmSteps = 0; ///< Those before time 0.
     std::uint32_t seed = 0;
+    bool seedsFromPlace = false;
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;
     std::vector<ComputedInput> computedInputs;

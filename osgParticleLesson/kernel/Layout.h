@@ -33,9 +33,9 @@ enum : int {
     EyeAnchor = Wind + 3,
     EyeInWorld = EyeAnchor + 3, ///< Measured from that anchor.
     EyeInLocal = EyeInWorld + 3,
-    SightInWorld = EyeInLocal + 3, ///< Its dot product with a vector from the eye is the depth in the view.
-    SightInLocal = SightInWorld + 3,
-    UprightAtEye = SightInLocal + 3,
+    WorldToView = EyeInLocal + 3, ///< The world's axes, in the view.
+    LocalToView = WorldToView + 9,
+    UprightAtEye = LocalToView + 9,
     TrailPoint = UprightAtEye + 9, ///< Counted from the particle, which is 0.
 
     FirstParameter ///< The named parameters follow, and then the computed inputs.
@@ -147,5 +147,20 @@ enum : int {
     Count
 };
 } // namespace drawn
+
+/// The output slots of the kernel that places a particle in a view. Only billboards have more than the centre. The
+/// others are those of `drawn`, in fours, which are the texels of a sprite record.
+namespace seen {
+enum : int {
+    Center,
+    Color = Center + 4,
+    Shape = Color + 4,   ///< Its size, aspect, turn and cell.
+    Shading = Shape + 4, ///< Its next cell, how much of that shows, its glow, and how far it is lit.
+    PivotAndPixels = Shading + 4,
+    AxisAndStretch = PivotAndPixels + 4,
+    Up = AxisAndStretch + 4,
+    Count = Up + 4
+};
+} // namespace seen
 
 } // namespace osgParticleLesson

@@ -7,6 +7,16 @@
 namespace osgParticleLesson {
 namespace {
 
+/// Fills consecutive output slots.
+struct Outputs {
+    void put(int slot, std::initializer_list<Float> results) {
+        for (const Float result : results) all.push_back({slot++, result.index});
+    }
+    void putVector(int slot, const Vec3& vector) { put(slot, {vector.x, vector.y, vector.z}); }
+
+    std::vector<Kernel::Output> all;
+};
+
 void runRenderModules(Recorder& recorder, bool thoseThatPlace) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage == ModuleInfo::Stage::Render && (type.phase == ModuleType::Phase::Place) == thoseThatPlace)
@@ -51,24 +61,20 @@ Kernel recordRender(EmitterContext& context, bool forBounds) {
     recorder.isForBounds = forBounds;
     show(recorder);
 
-    std::vector<Kernel::Output> outputs;
-    const auto put = [&](int slot, std::initializer_list<Float> results) {
-        for (const Float result : results) outputs.push_back({slot++, result.index});
-    };
-    const auto putVector = [&](int slot, const Vec3& vector) { put(slot, {vector.x, vector.y, vector.z}); };
+    Outputs outputs;
     const Recorder::Drawing& drawing = recorder.drawing;
     const Rgba color = recorder.particleColor();
-    putVector(drawn::Position, recorder.position());
-    putVector(drawn::Anchor, recorder.vectorAt(attribute::Anchor));
-    putVector(drawn::Offset, drawing.offset);
-    put(drawn::Color, {color.r, color.g, color.b, color.a, recorder.size()});
-    putVector(drawn::Axis, drawing.axis);
-    put(drawn::Aspect, {drawing.aspect, drawing.stretch, drawing.turn});
-    putVector(drawn::Up, drawing.up);
-    put(drawn::Pivot, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
-    put(drawn::Cell, {drawing.cell, drawing.nextCell, drawing.cellBlend});
-    put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.age});
-    return builder.finish(std::move(outputs));
+    outputs.putVector(drawn::Position, recorder.position());
+    outputs.putVector(drawn::Anchor, recorder.vectorAt(attribute::Anchor));
+    outputs.putVector(drawn::Offset, drawing.offset);
+    outputs.put(drawn::Color, {color.r, color.g, color.b, color.a, recorder.size()});
+    outputs.putVector(drawn::Axis, drawing.axis);
+    outputs.put(drawn::Aspect, {drawing.aspect, drawing.stretch, drawing.turn});
+    outputs.putVector(drawn::Up, drawing.up);
+    outputs.put(drawn::Pivot, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
+    outputs.put(drawn::Cell, {drawing.cell, drawing.nextCell, drawing.cellBlend});
+    outputs.put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.age});
+    return builder.finish(std::move(outputs.all));
 }
 
 Rgba recordDrawnColor(const Recorder& stepped) {
@@ -79,14 +85,27 @@ Rgba recordDrawnColor(const Recorder& stepped) {
     return recorder.particleColor();
 }
 
-Kernel recordDepth(EmitterContext& context) {
+Kernel recordInView(EmitterContext& context) {
     const Builder builder;
     Recorder recorder(context);
     show(recorder);
-    const Float depth = dot(Recorder::inputVector(context.look.inWorld ? input::SightInWorld : input::SightInLocal),
-                            recorder.fromEye()) +
-                        dot(Recorder::inputVector(input::SightInLocal), recorder.drawing.offset);
-    return builder.finish({{0, depth.index}});
+    const Recorder::Drawing& drawing = recorder.drawing;
+    const Axes localToView = Recorder::inputAxes(input::LocalToView);
+    const Axes toView = context.look.inWorld ? Recorder::inputAxes(input::WorldToView) : localToView;
+    const Vec3 center = toView(recorder.fromEye()) + localToView(drawing.offset);
+
+    Outputs outputs;
+    outputs.putVector(seen::Center, center);
+    if (context.look.primitive == Look::Primitive::Billboard) {
+        const Rgba color = recorder.particleColor();
+        outputs.put(seen::Color, {color.r, color.g, color.b, color.a});
+        outputs.put(seen::Shape, {recorder.size(), drawing.aspect, drawing.turn, drawing.cell});
+        outputs.put(seen::Shading, {drawing.nextCell, drawing.cellBlend, drawing.glow, drawing.lit});
+        outputs.put(seen::PivotAndPixels, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
+        outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});
+        outputs.putVector(seen::Up, drawing.up);
+    }
+    return builder.finish(std::move(outputs.all));
 }
 
 } // namespace osgParticleLesson

@@ -14,7 +14,7 @@ Kernel recordRender(EmitterContext& context, bool forBounds = false);
 /// The colour of a particle that has just had a step, as it is drawn in any view.
 Rgba recordDrawnColor(const Recorder& stepped);
 
-/// Gives one slot: how far a particle is drawn in front of the eye.
-Kernel recordDepth(EmitterContext& context);
+/// Gives the `seen` slots.
+Kernel recordInView(EmitterContext& context);
 
 } // namespace osgParticleLesson

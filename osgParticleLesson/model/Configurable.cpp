@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Configurable.h>
 
-#include "model/Revision.h"
+#include "model/EditWatch.h"
 #include "model/Text.h"
 
 #include <atomic>
@@ -8,20 +8,20 @@
 namespace osgParticleLesson {
 namespace {
 
+/// It only gives revisions their order. Nodes never read it, but are told of edits by an EditWatch.
 std::atomic<std::uint64_t> revisionCounter{0};
 
 } // namespace
 
-std::uint64_t latestRevision() { return revisionCounter.load(std::memory_order_relaxed); }
-
-Configurable::Configurable() { modified(); }
+Configurable::Configurable() : _revision(++revisionCounter) {}
 
 Configurable::Configurable(const Configurable& other, const osg::CopyOp& copyop)
-    : osg::Object(other, copyop), _values(other._values) {
-    modified();
-}
+    : osg::Object(other, copyop), _values(other._values), _revision(++revisionCounter) {}
 
-void Configurable::modified() { _revision = ++revisionCounter; }
+void Configurable::modified() {
+    _revision = ++revisionCounter;
+    EditWatch::notify(*this);
+}
 
 void Configurable::setName(const std::string& name) {
     if (name == getName()) return;

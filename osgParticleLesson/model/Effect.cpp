@@ -82,6 +82,9 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
         text("description", "What the effect shows, in one line."),
         fixed(number("step", 1.0 / 60.0, {0.001, 1.0, "s"}, "The fixed time step of the simulation.")),
         integer("seed", 0, {0, 4294967295.0}, "Chooses the random numbers."),
+        flag("seedFromPlace", false,
+             "Whether each node that has no seed of its own gets one from where it first is in the scene, so that "
+             "copies differ. It needs format version 2."),
         fixed(number(
             "prewarm", 0.0, duration,
             "How long it has been running already at its start, in whole steps. Its own times count from then.")),

@@ -2,6 +2,7 @@
 
 #include "model/EmbeddedImage.h"
 #include "model/EmitterFile.h"
+#include "model/FloatMode.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -16,7 +17,7 @@
 namespace osgParticleLesson {
 namespace {
 
-// A particle's id has 8 bits for its spawn module, and the last value is for offspring.
+// A particle's id has 8 bits for its spawn module, and the last value is for children.
 constexpr std::size_t mostModules = 255;
 constexpr std::size_t mostEmitters = 256;
 constexpr std::size_t mostParameters = 128;
@@ -148,12 +149,14 @@ private:
 std::string listField(const std::string& keyword, std::size_t index) { return keyword + " " + std::to_string(index); }
 
 std::vector<Problem> findProblems(const Effect& effect) {
+    const StandardFloatMode mode;
     Validator validator(effect.getAllParameters());
     validator.checkEffect(effect);
     return std::move(validator.problems);
 }
 
 std::vector<Problem> findProblems(const EmitterConfig& emitter) {
+    const StandardFloatMode mode;
     Validator validator(emitter.getParameters());
     validator.checkEmitter(emitter);
     return std::move(validator.problems);

@@ -5,15 +5,9 @@
 namespace osgParticleLesson {
 namespace {
 
-bool blendsPremultiplied(const CompiledEmitter& emitter) {
-    const std::string& blend = emitter.config->get("blend").text;
-    return blend == "translucent" || blend == "additive";
-}
-
 bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
     const auto mixes = [](const CompiledEmitter& emitter) {
-        return emitter.look.primitive == Look::Primitive::Billboard && blendsPremultiplied(emitter) &&
-               emitter.config->get("sorted").toFlag();
+        return isPlainBillboard(emitter) && emitter.config->get("sorted").toFlag();
     };
     const auto agree = [&](const char* field) { return first.config->get(field) == second.config->get(field); };
     return mixes(first) && mixes(second) && agree("texture") && agree("depthTest") && agree("depthWrite") &&
@@ -22,6 +16,11 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
 }
 
 } // namespace
+
+bool isPlainBillboard(const CompiledEmitter& emitter) {
+    const std::string& blend = emitter.config->get("blend").text;
+    return emitter.look.primitive == Look::Primitive::Billboard && (blend == "translucent" || blend == "additive");
+}
 
 bool wantsSorting(const CompiledEmitter& emitter) {
     const EmitterConfig& config = *emitter.config;

@@ -4,10 +4,13 @@
 
 namespace osgParticleLesson {
 
-/// Emitters that are drawn with one call, by their indices.
+/// Emitters that share a drawable, by their indices.
 using Batch = std::vector<std::size_t>;
 
 inline constexpr std::size_t largestBatch = 16;
+
+/// Whether it draws rectangles with premultiplied blending, as sprite records do.
+bool isPlainBillboard(const CompiledEmitter& emitter);
 
 bool wantsSorting(const CompiledEmitter& emitter);
 

@@ -3,6 +3,7 @@
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
+#include <osg/Camera>
 #include <osg/RenderInfo>
 #include <osg/Texture>
 
@@ -22,10 +23,20 @@ public:
     void release(bool contextIsCurrent) override;
 
 private:
-    bool copy(const osg::Viewport& viewport);
+    /// What GL has said of the frame buffer that a camera draws to. It is asked again when the camera's size or
+    /// attachments change, and not in every frame, since a driver with a thread of its own would wait for that.
+    struct Target {
+        osg::observer_ptr<const osg::Camera> camera;
+        std::tuple<unsigned int, GLuint, double, double> setup;
+        bool canBeCopied = false;
+        bool isAlsoRead = false; ///< Whether it is bound for reading too, as OSG leaves it.
+    };
+
+    const Target& targetOf(osg::RenderInfo& renderInfo, const osg::Viewport& viewport);
+    void copy(const osg::Viewport& viewport);
 
     unsigned int _contextID;
-
+    std::vector<Target> _targets;
     GLuint _texture = 0;
     std::pair<GLsizei, GLsizei> _size;
 

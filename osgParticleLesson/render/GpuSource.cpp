@@ -9,7 +9,7 @@ namespace {
 /// Has the shader read the GPU back end's slots as they are.
 class GpuSource : public ParticleSource {
 public:
-    bool canSort() const override { return false; }
+    bool isOnProcessor() const override { return false; }
     const char* shaderDefine() const override { return "SLOTS"; }
 
     Storage storageOf(const CompiledEffect& compiled, std::size_t emitter) const override {
@@ -24,14 +24,12 @@ public:
         return state.get<GpuContext>()->play(state, compiled, frame) != nullptr;
     }
 
-    Run gather(osg::State& state, StreamBuffer::Binding& /*stream*/,
-               const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame, const Material& material,
-               const View& /*view*/, const Slice& /*slice*/) const override {
+    Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
+               const Material& material, StreamBuffer::Range& /*uploaded*/) const override {
         const SlotBuffer& slots =
             state.get<GpuContext>()->play(state, compiled, frame)->emitter(material.members[0].index);
         if (slots.current().texture == 0) return {};
-        StreamBuffer::Binding::fetchFrom(slots.current());
-        return {static_cast<GLint>(slots.plan().rings.back().first), slots.plan().slots,
+        return {slots.current().texture, static_cast<GLint>(slots.plan().rings.back().first), slots.plan().slots,
                 static_cast<GLint>(slots.oldest())};
     }
 };

@@ -1,57 +1,47 @@
 #include "render/Material.h"
 
-#include "gl/Gl.h"
 #include "model/BlendFactors.h"
 #include "model/Text.h"
+#include "render/ParticleState.h"
 #include "render/ShaderText.h"
 #include "render/Sprites.h"
-
-#include <osg/BlendEquation>
-#include <osg/Depth>
-
-#include <algorithm>
-#include <set>
+#include "render/TextureUnits.h"
 
 namespace osgParticleLesson {
 namespace {
 
 constexpr GLenum programPointSize = 0x8642;
 
-osg::StateAttribute::GLModeValue modeOf(bool on) { return on ? osg::StateAttribute::ON : osg::StateAttribute::OFF; }
-
-/// Gives each member its layers.
-osg::ref_ptr<osg::Texture> shareSprites(Material& material) {
-    std::vector<const SpriteKind*> kinds;
-    for (Material::Member& member : material.members) {
-        const EmitterConfig& config = *member.emitter->config;
-        member.sprite = &spriteKinds()[indexOfName(spriteKinds(), config.get("sprite").text)];
-        const auto found = std::find(kinds.begin(), kinds.end(), member.sprite);
-        std::for_each(kinds.begin(), found, [&](const SpriteKind* earlier) { member.firstLayer += earlier->cells; });
-        if (found == kinds.end()) kinds.push_back(member.sprite);
-    }
-    material.hasLayers = kinds.size() > 1 || kinds[0]->cells > 1;
-    return computedTexture(kinds);
+unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
+    const Look& look = member.emitter->look;
+    const bool isSoft = !isOpaque && member.emitter->config->get("softness").toNumber() > 0.0;
+    const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
+    return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
+           when(look.blendsCells, SpriteStyle::BlendedCells) |
+           when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
+           when(look.facing >= Look::Facing::Velocity, SpriteStyle::Alignment);
 }
 
-void setBlending(osg::StateSet& stateSet, const EmitterConfig& config, bool opaque) {
+osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {
+    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(
+        *material.shader, material.image ? material.image.get() : &computedSprites(), material.style.depth);
+    const Look& look = material.look();
+    if (look.primitive == Look::Primitive::Mesh) {
+        stateSet->setTextureAttribute(meshUnit, makeMeshTexture(*look.mesh));
+        stateSet->addUniform(new osg::Uniform("opl_mesh", static_cast<int>(meshUnit)));
+        stateSet->addUniform(new osg::Uniform("opl_shading", static_cast<float>(look.shading)));
+    }
+    if (look.primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
     const auto factor = [&](const char* field) {
         return blendFactors()[indexOfName(blendFactors(), config.get(field).text)].factor;
     };
-    stateSet.setAttribute(config.get("blend").text == "factors"
-                              ? new osg::BlendFunc(factor("sourceFactor"), factor("destinationFactor"))
-                              : new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
-    stateSet.setAttribute(new osg::BlendEquation(osg::BlendEquation::FUNC_ADD));
-    stateSet.setMode(GL_BLEND, modeOf(!opaque));
-    stateSet.setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0.0, 1.0, opaque || config.get("depthWrite").toFlag()));
-    stateSet.setMode(GL_DEPTH_TEST, modeOf(config.get("depthTest").toFlag()));
-
-    // Shadow cameras force front faces away, and a billboard has no other.
-    stateSet.setMode(GL_CULL_FACE, osg::StateAttribute::OFF | osg::StateAttribute::PROTECTED);
-#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
-    // osgViewer turns an alpha test on by default, and additive light has no alpha.
-    stateSet.setMode(GL_ALPHA_TEST, osg::StateAttribute::OFF);
-#endif
-    stateSet.setRenderingHint(opaque ? osg::StateSet::OPAQUE_BIN : osg::StateSet::TRANSPARENT_BIN);
+    if (config.get("blend").text == "factors")
+        stateSet->setAttribute(new osg::BlendFunc(factor("sourceFactor"), factor("destinationFactor")));
+    if (material.isOpaque) {
+        stateSet->setMode(GL_BLEND, osg::StateAttribute::OFF);
+        stateSet->setRenderingHint(osg::StateSet::OPAQUE_BIN);
+    }
+    return stateSet;
 }
 
 /// The materials of each source that has drawn the effect. For CompiledEffect::derived().
@@ -66,52 +56,49 @@ struct MaterialsBySource {
 
 const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSource& source) {
     const auto& all = compiled.derived<MaterialsBySource>();
+    const StandardFloatMode mode;
     const std::lock_guard lock(all.mutex);
     if (const auto known = all.made.find(&source); known != all.made.end()) return known->second;
     Materials materials;
-    for (const Batch& batch : findBatches(compiled, source.canSort()))
+    for (const Batch& batch : findBatches(compiled, source.isOnProcessor()))
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
     return all.made[&source] = std::move(materials);
 }
 
 Material::Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& particleSource,
                    Diagnostics& diagnostics)
-    : source(&particleSource), stateSet(new osg::StateSet) {
-    const EmitterConfig& config = *compiled.emitters[batch[0]].config;
+    : source(&particleSource) {
+    const CompiledEmitter& first = compiled.emitters[batch[0]];
+    const EmitterConfig& config = *first.config;
+    const ParticleSource::Storage storage = source->storageOf(compiled, batch[0]);
     isOpaque = config.get("blend").text == "opaque";
-    std::set<int> read;
+    image = loadTexture(config, diagnostics);
+    style.images = image ? 1 : 0;
+    style.depth = {config.get("depthTest").toFlag(), isOpaque || config.get("depthWrite").toFlag(),
+                   first.look.isEverywhere || !storage.isBounded};
     for (const std::size_t index : batch) {
         const CompiledEmitter& emitter = compiled.emitters[index];
-        const ParticleSource::Storage storage = source->storageOf(compiled, index);
-        members.push_back({index, &emitter, storage.columns});
-        for (const int input : findReads(emitter.render, Op::Input)) read.insert(input);
-        isSorted = isSorted || (source->canSort() && wantsSorting(emitter));
-        isSoft = isSoft || (!isOpaque && emitter.config->get("softness").toNumber() > 0.0);
-        isLit = isLit || emitter.config->get("lighting").toNumber() > 0.0;
-        isBounded = isBounded && !emitter.look.isEverywhere && storage.isBounded;
+        const SpriteKind* const sprite =
+            image ? nullptr : &spriteKinds()[indexOfName(spriteKinds(), emitter.config->get("sprite").text)];
+        if (sprite) paintOnce(*sprite);
+        const bool hasRecords = source->isOnProcessor() && isPlainBillboard(emitter);
+        members.push_back({index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
+                           hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite) : nullptr});
+        needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
+        style.features |= featuresOf(members.back(), isOpaque);
     }
-    isSorted = isSorted || batch.size() > 1;
-    inputs.assign(read.begin(), read.end());
+    needsSort = needsSort || batch.size() > 1;
 
-    const osg::ref_ptr<osg::Texture> image = loadTexture(config, diagnostics);
-    stateSet->setTextureAttribute(spriteUnit, image ? image : shareSprites(*this));
-    shader = makeShader(*this);
-
-    // No other program could find the particles, so a host's override must not replace this one.
-    stateSet->setAttribute(shader, osg::StateAttribute::PROTECTED);
-    stateSet->addUniform(new osg::Uniform("opl_sprite", static_cast<int>(spriteUnit)));
-    stateSet->addUniform(new osg::Uniform("opl_particles", static_cast<int>(particleUnit)));
-    if (look().primitive == Look::Primitive::Mesh) {
-        stateSet->setTextureAttribute(meshUnit, makeMeshTexture(*look().mesh));
-        stateSet->addUniform(new osg::Uniform("opl_mesh", static_cast<int>(meshUnit)));
-        stateSet->addUniform(new osg::Uniform("opl_shading", static_cast<float>(look().shading)));
+    if (isAlwaysRecords()) {
+        // It is a copy, so that a host that changes it reaches no other effect.
+        shader = SpriteState::of(style).shader;
+        stateSet = new osg::StateSet(*SpriteState::of(style).stateSet);
+        return;
     }
-    setBlending(*stateSet, config, isOpaque);
-    if (look().primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
-
-    // The near and far planes are worked out from bounds.
-    if (!isBounded) stateSet->setMode(gl::depthClamp, osg::StateAttribute::ON);
-    stateSet->setDataVariance(osg::Object::STATIC);
+    columns = storage.columns;
+    inputs = findReads(first.render, Op::Input);
+    shader = makeArrayShader(*this);
+    stateSet = makeArrayState(*this, config);
 }
 
 } // namespace osgParticleLesson

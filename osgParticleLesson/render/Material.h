@@ -3,31 +3,27 @@
 #include "model/SpriteKinds.h"
 #include "render/Batches.h"
 #include "render/ParticleSource.h"
+#include "render/SpriteRecords.h"
+#include "render/SpriteStyle.h"
 
-#include <osg/Program>
-#include <osg/StateSet>
+#include <osg/Texture>
 
 namespace osgParticleLesson {
 
-inline constexpr unsigned int spriteUnit = 0;
-inline constexpr unsigned int particleUnit = 1;
-inline constexpr unsigned int meshUnit = 2;
-inline constexpr unsigned int copiedDepthUnit = 3;
-
-/// An entry of a sorted order is a member's index above this many bits of the particle's first texel.
-inline constexpr unsigned int memberShift = 28;
-
-/// How one batch is drawn, shared by all nodes of its effect.
+/// How one batch is drawn, shared by all nodes of its effect. There are two ways.
+///
+/// As an *array*, the shader runs one emitter's render kernel on its stored columns. Any primitive can be drawn so, and
+/// it costs the processor least, but each array is a draw call of its own.
+///
+/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards of any effects in
+/// any order.
 struct Material {
     struct Member {
-        /// Four words to a texel.
-        std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
-
         std::size_t index = 0;
         const CompiledEmitter* emitter = nullptr;
-        std::vector<int> columns;           ///< Those that the shader reads, in the order in which it is given them.
-        const SpriteKind* sprite = nullptr; ///< Null with an image file.
-        int firstLayer = 0;
+        const SpriteKind* sprite = nullptr;           ///< Null with an image file.
+        bool isSorted = false;                        ///< Whether its particles take their own places in a sort.
+        std::shared_ptr<const SpriteRecords> records; ///< Null if it cannot be drawn as those.
     };
 
     Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& source,
@@ -35,17 +31,25 @@ struct Material {
 
     const Look& look() const { return members[0].emitter->look; }
 
+    /// Whether it can be drawn as sprite records, and whether that is the only way, for which its state set is made.
+    bool canBeRecords() const { return members[0].records != nullptr; }
+    bool isAlwaysRecords() const { return canBeRecords() && needsSort; }
+
+    /// Of one particle of an array.
+    std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
+
     const ParticleSource* source;
     std::vector<Member> members;
-    std::vector<int> inputs; ///< Those that the shader reads, in the order in which it is given them.
-    bool isSorted = false;
-    bool isSoft = false;
-    bool isLit = false;
+    bool needsSort = false;
     bool isOpaque = false;
-    bool hasLayers = false;
-    bool isBounded = true; ///< Whether the drawable's bound is sure to hold all that shows.
+    SpriteStyle style;
+    osg::ref_ptr<osg::Texture> image; ///< Null with computed sprites.
     osg::ref_ptr<osg::Program> shader;
     osg::ref_ptr<osg::StateSet> stateSet;
+
+    /// Those that an array's shader reads, in the order in which it is given them.
+    std::vector<int> columns;
+    std::vector<int> inputs;
 };
 
 /// All the materials of an effect, for one back end.

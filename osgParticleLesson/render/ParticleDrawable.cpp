@@ -1,19 +1,20 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 
 #include "gpu/GpuContext.h"
-#include "render/Interleave.h"
-#include "render/Source.h"
-#include "render/Submit.h"
+#include "render/ParticlePass.h"
+#include "render/Statistics.h"
+#include "render/TransparentBin.h"
 
 #include <osg/GraphicsContext>
+#include <osgUtil/Statistics>
 
 #include <algorithm>
 
 namespace osgParticleLesson {
 namespace {
 
-/// Tells the frames if a thread of their own will draw them, and has the host's transparent objects drawn among the
-/// particles. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
+/// Tells the frames if a thread of their own will draw them, and has the transparent bin draw its particles
+/// together. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
 struct CullWatch : osg::DrawableCullCallback {
     bool cull(osg::NodeVisitor* visitor, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
         const DrawableSource& source = *DrawableSource::of(*static_cast<ParticleDrawable*>(drawable));
@@ -21,7 +22,7 @@ struct CullWatch : osg::DrawableCullCallback {
             renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
         if (source.material && !source.material->isOpaque && visitor->asCullVisitor())
-            interleaveWithHost(*visitor->asCullVisitor());
+            takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
         return false;
     }
 };
@@ -36,7 +37,22 @@ ParticleDrawable::ParticleDrawable(const ParticleDrawable& other, const osg::Cop
     : osg::Geometry(other, copyop), _source(other._source), _box(other._box) {}
 
 void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
-    if (_source) _source->draw(renderInfo, {});
+    if (_source) _source->draw(renderInfo);
+}
+
+void ParticleDrawable::accept(osg::PrimitiveFunctor& functor) const {
+    // It reads no vertex, which any other functor would.
+    auto* const statistics = dynamic_cast<osgUtil::Statistics*>(&functor);
+    if (!statistics || !_source || !_source->material) return;
+    const Look& look = _source->material->look();
+    const std::size_t verticesEach = look.primitive == Look::Primitive::Point   ? 1
+                                     : look.primitive == Look::Primitive::Mesh  ? 3 * look.mesh->triangles.size()
+                                     : look.primitive == Look::Primitive::Trail ? 6 * look.trailPoints
+                                                                                : 6;
+    const auto vertices = static_cast<GLsizei>(
+        std::min<std::size_t>(verticesEach * _source->count(), std::numeric_limits<GLsizei>::max()));
+    statistics->setVertexArray(vertices, static_cast<const osg::Vec3*>(nullptr));
+    statistics->drawArrays(look.primitive == Look::Primitive::Point ? GL_POINTS : GL_TRIANGLES, 0, vertices);
 }
 
 osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource source) {
@@ -49,7 +65,7 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource sourc
     drawable->setDataVariance(osg::Object::STATIC);
     drawable->setCullCallback(watch);
     const auto keepsPixels = [](const Material::Member& member) { return member.emitter->look.keepsPixels; };
-    drawable->setCullingActive(material && material->isBounded &&
+    drawable->setCullingActive(material && !material->style.depth.clamps &&
                                std::none_of(material->members.begin(), material->members.end(), keepsPixels));
     if (!material) return drawable;
     drawable->setName(material->members[0].emitter->config->getName());
@@ -58,7 +74,9 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource sourc
 }
 
 /// Changing a bound makes every ancestor compute its own again, so it has slack and changes seldom.
-bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box) {
+bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count) {
+    drawable._source->particleCount.value.store(count, std::memory_order_relaxed);
+    if (!box.valid()) return false;
     constexpr double slack = 0.04;
     constexpr double loosest = 1.5;
     osg::BoundingBox& known = drawable._box;
@@ -70,20 +88,35 @@ bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& bo
     return true;
 }
 
-void DrawableSource::draw(osg::RenderInfo& renderInfo, const Slice& slice) const {
+FrameQueue::Reader DrawableSource::read(const osg::State& state) const {
+    frames->noteDrawThread(std::this_thread::get_id());
+    return {*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U};
+}
+
+void DrawableSource::draw(osg::RenderInfo& renderInfo) const {
+    const StandardFloatMode mode;
+    const statistics::Sink statistics(renderInfo.getView(), renderInfo.getState()->getFrameStamp());
+    const statistics::Timer timer(statistics);
+    if (material && material->needsSort) {
+        thread_local ParticlePass pass;
+        pass.start(1);
+        pass.add(*this, nullptr, 0);
+        pass.draw(renderInfo, 0, nullptr);
+    } else {
+        StreamBuffer::Range uploaded;
+        drawArray(renderInfo, {}, uploaded);
+    }
+}
+
+void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const {
     osg::State& state = *renderInfo.getState();
-    const FrameQueue::Reader reader(*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U);
-    const Frame* frame = reader.frame();
+    const FrameQueue::Reader reader = read(state);
+    const Frame* const frame = reader.frame();
     if (!frame || frame->isBlank) return;
     if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
     if (!particles->prepare(state, compiled, *frame) || !material) return;
-    const osg::Program::PerContextProgram* const applied = state.getLastAppliedProgramObject();
-    if (!applied || applied->getProgram() != material->shader) return;
-
-    const View view(state, *frame);
-    StreamBuffer::Binding stream(state);
-    const Run run = particles->gather(state, stream, compiled, *frame, *material, view, slice);
-    if (run.count > 0) submit(renderInfo, stream, *material, view, run, slice);
+    if (const Run run = particles->gather(state, compiled, *frame, *material, uploaded); run.count > 0)
+        submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice);
 }
 
 } // namespace osgParticleLesson

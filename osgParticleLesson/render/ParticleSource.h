@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/Slice.h"
 #include "render/StreamBuffer.h"
 #include "render/View.h"
 
@@ -8,12 +7,16 @@ namespace osgParticleLesson {
 
 struct Material;
 
-/// Particles that a shader can fetch from the buffer texture that is bound.
+/// Particles that a shader can fetch, and that are drawn with one call.
 struct Run {
-    /// The texel of the first, or of their order if they are sorted. For slots it is the slot where their ring starts.
+    GLuint texture = 0;
+
+    /// The texel of the first particle. If they are sorted it is the word where their order starts, and for the GPU's
+    /// slots the slot where their ring starts.
     GLint first = 0;
     std::size_t count = 0;
-    GLint oldest = 0; ///< The place of the oldest particle in that ring.
+    GLint oldest = 0;      ///< The place of the oldest particle in that ring.
+    GLint planeStride = 1; ///< From one texel of an array's particle to the next.
 };
 
 /// How the particles of one back end reach a shader. It holds no state.
@@ -30,20 +33,22 @@ public:
 
     virtual ~ParticleSource() = default;
 
-    virtual bool canSort() const = 0;
+    /// Whether its frames are CpuFrames, whose particles a ParticlePass can sort.
+    virtual bool isOnProcessor() const = 0;
+
     virtual Storage storageOf(const CompiledEffect& compiled, std::size_t emitter) const = 0;
 
-    /// The name that particleVertex.glsl tests, to find a particle from its number.
+    /// The name that arrayParticle.glsl tests, to find a particle from its number.
     virtual const char* shaderDefine() const = 0;
 
     /// Brings the context up to the frame, however often it is asked. False if there is nothing to draw there.
     virtual bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                          const Frame& frame) const = 0;
 
-    /// Puts a batch's particles where its shader fetches them, in the order in which they are to be drawn.
-    virtual Run gather(osg::State& state, StreamBuffer::Binding& stream,
-                       const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
-                       const Material& material, const View& view, const Slice& slice) const = 0;
+    /// Puts an unsorted array where its shader fetches it. `uploaded` is what an earlier call for this frame and view
+    /// left there, or empty.
+    virtual Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
+                       const Material& material, StreamBuffer::Range& uploaded) const = 0;
 };
 
 } // namespace osgParticleLesson

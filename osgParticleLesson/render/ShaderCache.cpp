@@ -1,5 +1,7 @@
 #include "render/ShaderCache.h"
 
+#include "gl/Gl.h"
+
 #include <osg/State>
 #include <osg/observer_ptr>
 
@@ -33,6 +35,7 @@ osg::ref_ptr<osg::Program> sharedShader(const std::string& vertex, const std::st
     program->setName("osgParticleLesson");
     program->addShader(new osg::Shader(osg::Shader::VERTEX, vertex));
     program->addShader(new osg::Shader(osg::Shader::FRAGMENT, fragment));
+    program->resizeGLObjectBuffers(gl::expectedContexts);
     known = program;
     return program;
 }

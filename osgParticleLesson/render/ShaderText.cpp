@@ -4,6 +4,7 @@
 #include "kernel/Glsl.h"
 #include "model/Text.h"
 #include "render/ShaderCache.h"
+#include "render/Sprites.h"
 
 #include <algorithm>
 
@@ -29,34 +30,38 @@ std::string storeSlot(int slot, const std::string& value) {
     return "drawn[" + std::to_string(slot) + "] = " + value + ";";
 }
 
-std::string printMember(const Material& material, const Material::Member& member) {
+/// The function that runs the render kernel of an array, and fills `drawn`.
+std::string printShade(const Material& material) {
+    const Material::Member& member = material.members[0];
     const CompiledEmitter& emitter = *member.emitter;
     const GlslBindings bindings{[&](int number) {
                                     return number == input::TrailPoint
                                                ? "floatBitsToUint(point)"
                                                : packedWord("opl_inputs", material.inputs, number);
                                 },
-                                [&](int column) { return packedWord("texels", member.columns, column); },
+                                [&](int column) { return packedWord("texels", material.columns, column); },
                                 [](int slot, const std::string& result, Type) { return storeSlot(slot, result); }};
-    const std::string texels = std::to_string(member.texelsPerParticle());
-    std::string text = "uvec4 texels[" + texels + "];\nfor (int index = 0; index < " + texels +
-                       "; ++index) texels[index] = texelFetch(opl_particles, first + index);\n" +
-                       printGlsl(emitter.render, bindings);
+    std::string text =
+        glslDefine("TEXELS", material.texelsPerParticle()) + "uniform uvec4 opl_inputs[" +
+        std::to_string((material.inputs.size() + 3) / 4) + "];\n" + glslSupport() +
+        "void shade(int first, float point) {\nuvec4 texels[TEXELS];\nfor (int index = 0; index < TEXELS; "
+        "++index) texels[index] = texelFetch(opl_particles, first + index * opl_run.w);\n" +
+        printGlsl(emitter.render, bindings);
     const Look& look = emitter.look;
-    for (const auto& [slot, value] :
-         std::initializer_list<std::pair<int, double>>{{style::InWorld, look.inWorld},
-                                                       {style::Facing, static_cast<int>(look.facing)},
-                                                       {style::Softness, emitter.config->get("softness").toNumber()},
-                                                       {style::Columns, member.sprite ? 1 : look.columns},
-                                                       {style::Rows, member.sprite ? 1 : look.rows},
-                                                       {style::FirstLayer, member.firstLayer},
-                                                       {style::Layers, member.sprite ? member.sprite->cells : 1},
-                                                       {style::Relief, member.sprite && member.sprite->hasRelief}})
+    for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
+             {style::InWorld, look.inWorld},
+             {style::Facing, static_cast<int>(look.facing)},
+             {style::Softness, emitter.config->get("softness").toNumber()},
+             {style::Columns, member.sprite ? 1 : look.columns},
+             {style::Rows, member.sprite ? 1 : look.rows},
+             {style::FirstLayer, member.sprite ? firstLayerOf(*member.sprite) : 0},
+             {style::Layers, member.sprite ? member.sprite->cells : 1},
+             {style::Relief, member.sprite && member.sprite->hasRelief}})
         text += storeSlot(slot, glslFloat(value)) + "\n";
-    return text;
+    return text + "}\n";
 }
 
-std::string printShade(const Material& material) {
+std::string printSlots() {
     std::string text;
     for (const auto& [name, number] :
          std::initializer_list<std::pair<const char*, std::size_t>>{{"POSITION", drawn::Position},
@@ -83,29 +88,19 @@ std::string printShade(const Material& material) {
                                                                     {"ROWS", style::Rows},
                                                                     {"FIRST_LAYER", style::FirstLayer},
                                                                     {"LAYER_COUNT", style::Layers},
-                                                                    {"RELIEF", style::Relief},
-                                                                    {"TEXELS", material.members[0].texelsPerParticle()},
-                                                                    {"MEMBER_SHIFT", memberShift}})
+                                                                    {"RELIEF", style::Relief}})
         text += glslDefine(name, number);
-    text += "uniform usamplerBuffer opl_particles;\nuniform uvec4 opl_inputs[" +
-            std::to_string((material.inputs.size() + 3) / 4) + "];\nfloat drawn[" + std::to_string(style::Count) +
-            "];\n" + glslSupport() + "void shade(int member, int first, float point) {\n";
-    for (std::size_t index = 0; index < material.members.size(); ++index) {
-        const bool isLast = index + 1 == material.members.size();
-        text += (isLast ? "" : "if (member == " + std::to_string(index) + ") ") + "{\n" +
-                printMember(material, material.members[index]) + (isLast ? "}\n" : "} else ");
-    }
-    return text + "}\n";
+    return text + "float drawn[" + std::to_string(style::Count) + "];\n";
 }
 
 std::string printRibbonConstants(const Material& material) {
     const Look& look = material.look();
     if (look.primitive == Look::Primitive::Ribbon)
         return "const float longestLink = " + glslFloat(look.longestLink > 0.0 ? look.longestLink : 1e30) + ";\n";
-    const Material::Member& member = material.members[0];
+    const CompiledEmitter& emitter = *material.members[0].emitter;
     return glslDefine("TRAIL_POINTS", look.trailPoints) +
            glslDefine("TRAIL_WORD",
-                      placeOf(member.columns, member.emitter->layout.attributes[look.firstTrailAttribute].column));
+                      placeOf(material.columns, emitter.layout.attributes[look.firstTrailAttribute].column));
 }
 
 /// The colour into which fog takes a particle is the one that leaves the picture as it is.
@@ -118,45 +113,78 @@ const char* blendDefine(const EmitterConfig& config) {
                                                                                             : "FOG_TO_FOG";
 }
 
+using Defines = std::initializer_list<std::pair<const char*, bool>>;
+
+/// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
+osg::ref_ptr<osg::Program> makeShader(const SpriteStyle& style, Defines own, const std::string& main,
+                                      const std::string& fragmentStart) {
+    const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
+    std::string header = "#version 330\n#pragma import_defines(OPL_VERTEX_HOOK, OPL_FRAGMENT_HOOK, OPL_DEPTH_HOOK)\n";
+    const Defines common{{"SOFT", has(SpriteStyle::Softness)},
+                         {"LAYERS", has(SpriteStyle::ComputedSprites)},
+                         {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
+                         {"HAS_RELIEF", has(SpriteStyle::Relief)},
+                         {"ALIGNED", has(SpriteStyle::Alignment)}};
+    for (const Defines& defines : {own, common})
+        for (const auto& [name, holds] : defines)
+            if (holds) header += glslDefine(name, 1);
+    return sharedShader(header + "#ifdef OPL_VERTEX_HOOK\nOPL_VERTEX_HOOK\n#endif\n#define PASSED out\n" +
+                            shaders::passed + printSlots() + shaders::particleVertex + main,
+                        header + "#define PASSED in\n" + shaders::passed + fragmentStart + shaders::particleFragment);
+}
+
+/// Defines samplePicture(), for records that may show the computed sprites and any of several images.
+std::string printPictures(const SpriteStyle& style, bool chooses) {
+    const bool hasLayers = (style.features & SpriteStyle::ComputedSprites) != 0;
+    std::string text = hasLayers ? "uniform sampler2DArray opl_sprite;\n" : "";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
+    text += "vec4 samplePicture(vec3 place) {\n";
+    if (!chooses)
+        return text + (hasLayers ? "return texture(opl_sprite, place);" : "return texture(opl_image0, place.xy);") +
+               "\n}\n";
+
+    // Derivatives are undefined inside a branch.
+    text += "vec2 across = dFdx(place.xy), up = dFdy(place.xy);\n";
+    if (hasLayers) text += "if (picture < 0) return textureGrad(opl_sprite, place, across, up);\n";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += (image + 1 < style.images ? "if (picture == " + std::to_string(image) + ") " : "") +
+                "return textureGrad(opl_image" + std::to_string(image) + ", place.xy, across, up);\n";
+    return text + "}\n";
+}
+
 } // namespace
 
-osg::ref_ptr<osg::Program> makeShader(const Material& material) {
+osg::ref_ptr<osg::Program> makeArrayShader(const Material& material) {
     using Primitive = Look::Primitive;
-    using Member = Material::Member;
     const Primitive primitive = material.look().primitive;
-    const auto any = [&](const auto& holds) {
-        return std::any_of(material.members.begin(), material.members.end(), holds);
-    };
-    const bool hasCells = material.hasLayers || any([](const Member& each) {
-                              return !each.sprite && each.emitter->look.columns * each.emitter->look.rows > 1;
-                          });
     const bool isRibbon = primitive == Primitive::Ribbon || primitive == Primitive::Trail;
-
-    const EmitterConfig& config = *material.members[0].emitter->config;
-    const bool hidesClearPixels =
-        std::string_view(blendDefine(config)) == "PREMULTIPLIED" && !config.get("depthWrite").toFlag();
-
-    std::string header = "#version 330\n#pragma import_defines(OPL_VERTEX_HOOK, OPL_FRAGMENT_HOOK, OPL_DEPTH_HOOK)\n";
-    for (const auto& [name, holds] : std::initializer_list<std::pair<const char*, bool>>{
-             {blendDefine(config), true},
-             {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
-             {"POINTS", primitive == Primitive::Point},
-             {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
-             {material.source->shaderDefine(), true},
-             {"SORTED", material.isSorted},
-             {"SOFT", material.isSoft},
-             {"LAYERS", material.hasLayers},
-             {"CELLS", hasCells},
-             {"BLENDS_CELLS", hasCells && any([](const Member& each) { return each.emitter->look.blendsCells; })},
-             {"HAS_RELIEF", any([](const Member& each) { return each.sprite && each.sprite->hasRelief; })}})
-        if (holds) header += glslDefine(name, 1);
-
+    const char* const blend = blendDefine(*material.members[0].emitter->config);
+    const bool hidesClearPixels = std::string_view(blend) == "PREMULTIPLIED" && !material.style.depth.writes;
     const std::string main = primitive == Primitive::Mesh ? shaders::meshVertex
                              : isRibbon                   ? printRibbonConstants(material) + shaders::ribbonVertex
                                                           : shaders::spriteVertex;
-    return sharedShader(header + "#ifdef OPL_VERTEX_HOOK\nOPL_VERTEX_HOOK\n#endif\n#define PASSED out\n" +
-                            shaders::passed + printShade(material) + shaders::particleVertex + main,
-                        header + "#define PASSED in\n" + shaders::passed + shaders::particleFragment);
+    return makeShader(
+        material.style,
+        {{blend, true},
+         {material.source->shaderDefine(), true},
+         {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
+         {"POINTS", primitive == Primitive::Point},
+         {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
+         {"SORTED", material.needsSort}},
+        printShade(material) + shaders::arrayParticle + main,
+        material.image ? "uniform sampler2D opl_sprite;\n#define samplePicture(place) texture(opl_sprite, (place).xy)\n"
+                       : printPictures(material.style, false));
+}
+
+osg::ref_ptr<osg::Program> makeSpriteShader(const SpriteStyle& style) {
+    const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
+    return makeShader(style,
+                      {{"PREMULTIPLIED", true},
+                       {"SORTED", true},
+                       {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
+                       {"CHOOSES_PICTURE", chooses}},
+                      std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
 }
 
 } // namespace osgParticleLesson

@@ -4,7 +4,10 @@
 
 namespace osgParticleLesson {
 
-/// Prints the members' render kernels into the shaders of their primitive.
-osg::ref_ptr<osg::Program> makeShader(const Material& material);
+/// Prints the emitter's render kernel into the shaders of its primitive.
+osg::ref_ptr<osg::Program> makeArrayShader(const Material& material);
+
+/// The shaders that draw sprite records.
+osg::ref_ptr<osg::Program> makeSpriteShader(const SpriteStyle& style);
 
 } // namespace osgParticleLesson

@@ -6,8 +6,6 @@ namespace osgParticleLesson {
 
 /// The depths in a view at which one draw shows particles: from `nearest` up to `farthest`.
 struct Slice {
-    bool holds(float depth) const { return depth >= nearest && depth < farthest; }
-
     float nearest = std::numeric_limits<float>::lowest();
     float farthest = std::numeric_limits<float>::max();
 };

@@ -1,9 +1,11 @@
 #include "render/Sprites.h"
 
+#include "gl/Gl.h"
 #include "model/EmbeddedImage.h"
 #include "model/EmitterFile.h"
 #include "model/Text.h"
 #include "render/SpritePainter.h"
+#include "render/TextureUnits.h"
 
 #include <osg/State>
 #include <osg/Texture2D>
@@ -11,8 +13,10 @@
 #include <osgDB/Registry>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -25,6 +29,13 @@ public:
         this->setWrap(Base::WRAP_S, Base::CLAMP_TO_EDGE);
         this->setWrap(Base::WRAP_T, Base::CLAMP_TO_EDGE);
         this->setResizeNonPowerOfTwoHint(false);
+        KeptTexture::resizeGLObjectBuffers(0);
+    }
+
+    /// OSG would shrink its record of contexts to those that exist, and a later one would then grow it while others
+    /// draw.
+    void resizeGLObjectBuffers(unsigned int size) override {
+        Base::resizeGLObjectBuffers(std::max(size, gl::expectedContexts));
     }
 
     void apply(osg::State& state) const override {
@@ -76,38 +87,69 @@ osg::ref_ptr<osg::Image> makeImage(int width, int height, std::vector<osg::Vec4>
     return image;
 }
 
-/// OSG's own loading of an array with mipmaps raises GL errors.
-struct LayerLoader : osg::Texture2DArray::SubloadCallback {
-    void load(const osg::Texture2DArray& /*texture*/, osg::State& state) const override {
-        for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2) {
-            std::vector<unsigned char> bytes;
-            for (const osg::ref_ptr<osg::Image>& cell : cells)
-                bytes.insert(bytes.end(), cell->getMipmapData(level), cell->getMipmapData(level) + 4 * width * width);
+/// Loads the layers itself, since OSG would want all of them, and raises GL errors for an array with mipmaps.
+class SpriteLayers : public osg::Texture2DArray::SubloadCallback {
+public:
+    void paint(const SpriteKind& kind) {
+        const std::size_t index = &kind - spriteKinds().data();
+        const std::lock_guard lock(_mutex);
+        while (static_cast<int>(_cells[index].size()) < kind.cells)
+            _cells[index].push_back(
+                makeImage(spriteWidth, spriteWidth, paintSprite(kind, static_cast<int>(_cells[index].size()))));
+        _painted |= std::uint64_t{1} << index;
+    }
+
+    bool isBehind(const osg::State& state) const { return _loaded[state.getContextID()] != _painted; }
+
+    void load(const osg::Texture2DArray& texture, osg::State& state) const override {
+        for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2)
+            state.get<osg::GLExtensions>()->glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width, width,
+                                                         texture.getTextureDepth(), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                                                         nullptr);
+        _loaded[state.getContextID()] = 0;
+        subload(texture, state);
+    }
+
+    void subload(const osg::Texture2DArray& /*texture*/, osg::State& state) const override {
+        const std::uint64_t painted = _painted;
+        const std::uint64_t missing = painted & ~std::exchange(_loaded[state.getContextID()], painted);
+        for (std::size_t index = 0; missing >> index != 0; ++index) {
+            if ((missing >> index & 1U) == 0) continue;
             glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
             glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-            state.get<osg::GLExtensions>()->glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width, width,
-                                                         static_cast<GLsizei>(cells.size()), 0, GL_RGBA,
-                                                         GL_UNSIGNED_BYTE, bytes.data());
+            int layer = firstLayerOf(spriteKinds()[index]);
+            for (const osg::ref_ptr<osg::Image>& cell : _cells[index]) {
+                for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2)
+                    state.get<osg::GLExtensions>()->glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level, 0, 0, layer, width,
+                                                                    width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                                                                    cell->getMipmapData(level));
+                ++layer;
+            }
         }
     }
 
-    void subload(const osg::Texture2DArray& /*texture*/, osg::State& /*state*/) const override {}
-
-    std::vector<osg::ref_ptr<osg::Image>> cells;
+private:
+    std::mutex _mutex;
+    std::vector<std::vector<osg::ref_ptr<osg::Image>>> _cells{spriteKinds().size()};
+    std::atomic<std::uint64_t> _painted{0}; ///< One bit for each kind, whose cells then never change.
+    mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
 };
 
-/// Painted once for all effects.
-struct SpriteCache {
-    const std::vector<osg::ref_ptr<osg::Image>>& cellsOf(const SpriteKind& kind) {
-        std::vector<osg::ref_ptr<osg::Image>>& cells = images[&kind];
-        while (static_cast<int>(cells.size()) < kind.cells)
-            cells.push_back(makeImage(spriteWidth, spriteWidth, paintSprite(kind, static_cast<int>(cells.size()))));
-        return cells;
+struct ComputedSprites {
+    ComputedSprites() {
+        texture->setTextureSize(spriteWidth, spriteWidth,
+                                firstLayerOf(spriteKinds().back()) + spriteKinds().back().cells);
+        texture->setSubloadCallback(layers);
     }
 
-    std::mutex mutex;
-    std::map<const SpriteKind*, std::vector<osg::ref_ptr<osg::Image>>> images;
-    std::map<std::vector<const SpriteKind*>, osg::observer_ptr<osg::Texture>> textures;
+    /// Never destroyed, because a viewer may close its context as the process ends.
+    static ComputedSprites& instance() {
+        static auto* const sprites = new ComputedSprites;
+        return *sprites;
+    }
+
+    osg::ref_ptr<osg::Texture2DArray> texture = new KeptTexture<osg::Texture2DArray>(true);
+    osg::ref_ptr<SpriteLayers> layers = new SpriteLayers;
 };
 
 /// Core profiles have no luminance or alpha formats, and DDS files store their rows top first.
@@ -165,24 +207,22 @@ osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics&
     return nullptr;
 }
 
-osg::ref_ptr<osg::Texture> computedTexture(const std::vector<const SpriteKind*>& kinds) {
-    static SpriteCache cache;
-    const std::lock_guard lock(cache.mutex);
-    osg::ref_ptr<osg::Texture> texture;
-    if (cache.textures[kinds].lock(texture)) return texture;
-    if (kinds.size() == 1 && kinds[0]->cells == 1) {
-        texture = textureOf(cache.cellsOf(*kinds[0])[0]);
-    } else {
-        const osg::ref_ptr layers = new KeptTexture<osg::Texture2DArray>(true);
-        const osg::ref_ptr loader = new LayerLoader;
-        for (const SpriteKind* kind : kinds)
-            for (const osg::ref_ptr<osg::Image>& cell : cache.cellsOf(*kind)) loader->cells.push_back(cell);
-        layers->setTextureSize(spriteWidth, spriteWidth, static_cast<int>(loader->cells.size()));
-        layers->setSubloadCallback(loader);
-        texture = layers;
-    }
-    cache.textures[kinds] = texture;
-    return texture;
+osg::Texture& computedSprites() { return *ComputedSprites::instance().texture; }
+
+int firstLayerOf(const SpriteKind& kind) {
+    int layer = 0;
+    for (const SpriteKind* earlier = spriteKinds().data(); earlier != &kind; ++earlier) layer += earlier->cells;
+    return layer;
+}
+
+void paintOnce(const SpriteKind& kind) { ComputedSprites::instance().layers->paint(kind); }
+
+void uploadNewSprites(osg::State& state) {
+    // OSG does not apply a texture again while it is the last that it applied.
+    const ComputedSprites& sprites = ComputedSprites::instance();
+    if (!sprites.layers->isBehind(state)) return;
+    state.setActiveTextureUnit(spriteUnit);
+    sprites.texture->apply(state);
 }
 
 } // namespace osgParticleLesson

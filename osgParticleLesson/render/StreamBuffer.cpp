@@ -1,81 +1,179 @@
 #include "render/StreamBuffer.h"
 
-#include "render/Material.h"
 #include "render/ShaderCache.h"
+#include "render/TextureUnits.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
 
-constexpr GLbitfield writeWithoutWaiting = 0x0002U | 0x0004U | 0x0020U;
-constexpr std::size_t smallestRing = 65536;
+constexpr GLbitfield mapForWriting = 0x0002;
+constexpr GLbitfield mapWithoutWaiting = 0x0004 | 0x0020;
+constexpr GLbitfield mapPersistently = 0x0040 | 0x0080;
+constexpr GLenum commandsComplete = 0x9117;
+constexpr GLenum timeoutExpired = 0x911B;
+constexpr GLbitfield flushCommands = 0x0001;
+
+constexpr std::size_t smallestBlock = 65536;
+
+/// Beyond this many that are large enough and still in use, it waits for one.
+constexpr std::size_t mostBusyBlocks = 16;
+
+constexpr unsigned int framesToKeepIdleBlock = 600;
 
 } // namespace
 
-StreamBuffer::StreamBuffer(unsigned int contextID) : _contextID(contextID) {}
+StreamBuffer& StreamBuffer::of(osg::State& state) {
+    StreamBuffer& stream = *state.get<StreamBuffer>();
+    if (!stream._api) stream.create(state);
+    return stream;
+}
 
-void StreamBuffer::create(const osg::GLExtensions& api) {
-    _api = &api;
-    api.glGenVertexArrays(1, &_vertexArray);
-    api.glGenBuffers(1, &_texels);
-    api.glGenBuffers(1, &_indices);
-    glGenTextures(1, &_texture);
-    const GLint most = gl::integer(gl::mostTextureBufferTexels);
-    _mostTexels = std::min(static_cast<std::size_t>(most), std::size_t{1} << memberShift);
+void StreamBuffer::create(osg::State& state) {
+    // A texel's place times four must fit in a shader's int.
+    constexpr std::size_t mostAddressable = std::size_t{1} << 28U;
+    _api = state.get<osg::GLExtensions>();
+    _api->glGenVertexArrays(1, &_vertexArray);
+    _api->glGenBuffers(1, &_indices);
+    _staysMapped = _api->glBufferStorage && osg::isGLExtensionSupported(_contextID, "GL_ARB_buffer_storage");
+    _mostTexels = std::min(static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)), mostAddressable);
+    _hostVertexArray = state.getCurrentVertexArrayObject() == 0 ? gl::integer(gl::vertexArrayBinding) : 0;
     followContext(_contextID);
+}
+
+bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capacity) {
+    const auto bytes = static_cast<GLsizeiptr>(capacity * gl::texelBytes);
+    _api->glGenBuffers(1, &block.objects.buffer);
+    _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
+    if (_staysMapped) {
+        _api->glBufferStorage(gl::textureBuffer, bytes, nullptr, mapForWriting | mapPersistently);
+        block.mapped =
+            static_cast<float*>(_api->glMapBufferRange(gl::textureBuffer, 0, bytes, mapForWriting | mapPersistently));
+    } else {
+        _api->glBufferData(gl::textureBuffer, bytes, nullptr, GL_STREAM_DRAW_ARB);
+    }
+    _api->glBindBuffer(gl::textureBuffer, 0);
+    block.capacity = capacity;
+    glGenTextures(1, &block.objects.texture);
+    const Binding binding(state, block.objects.texture);
+    _api->glTexBuffer(gl::textureBuffer, gl::fourUints, block.objects.buffer);
+    return block.mapped || !_staysMapped;
+}
+
+void StreamBuffer::destroy(Block& block) {
+    if (block.fence) _api->glDeleteSync(block.fence);
+    if (block.capacity > 0) block.objects.destroy(*_api);
+    block = {};
+}
+
+/// Whether the GPU has done with it, after waiting that long at most.
+bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
+    if (!block.fence) return true;
+    if (_api->glClientWaitSync(block.fence, nanoseconds > 0 ? flushCommands : 0, nanoseconds) == timeoutExpired)
+        return false;
+    _api->glDeleteSync(std::exchange(block.fence, nullptr));
+    return true;
+}
+
+std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_t texels) {
+    for (Block& block : _blocks) {
+        if (!std::exchange(block.isAheadOfFence, false)) continue;
+        if (block.fence) _api->glDeleteSync(block.fence);
+        block.fence = _api->glFenceSync(commandsComplete, 0);
+    }
+    std::size_t busy = 0;
+    std::size_t oldestBusy = 0;
+    for (std::size_t index = 0; index < _blocks.size(); ++index) {
+        Block& block = _blocks[index];
+        if (block.capacity >= texels && isFree(block, 0)) return index;
+        if (block.capacity < texels) continue;
+        if (busy++ == 0 || block.filling < _blocks[oldestBusy].filling) oldestBusy = index;
+    }
+    constexpr GLuint64 oneSecond = 1000000000;
+    if (busy >= mostBusyBlocks && isFree(_blocks[oldestBusy], oneSecond)) return oldestBusy;
+
+    // An effect that grows must not leave a trail of blocks behind it, so the new one replaces one that is too small.
+    auto place =
+        std::find_if(_blocks.begin(), _blocks.end(), [&](const Block& block) { return block.capacity < texels; });
+    if (place == _blocks.end()) place = _blocks.emplace(place);
+    destroy(*place);
+    if (createBlock(state, *place, std::min(std::max(texels + texels / 2, smallestBlock), _mostTexels)))
+        return place - _blocks.begin();
+    destroy(*place);
+    return std::nullopt;
+}
+
+StreamBuffer::Range StreamBuffer::map(osg::State& state, std::size_t texels) {
+    // Each range starts on a cache line.
+    texels = (texels + 3) / 4 * 4;
+    if (!_current || _blocks[*_current].used + texels > _blocks[*_current].capacity) {
+        _current = findBlock(state, texels);
+        if (!_current) return {};
+        _blocks[*_current].used = 0;
+        _blocks[*_current].filling = ++_fillings;
+    }
+    Block& block = _blocks[*_current];
+    const std::size_t first = std::exchange(block.used, block.used + texels);
+    Range range{nullptr, static_cast<GLint>(first), *_current, block.filling};
+    if (_staysMapped) {
+        range.data = block.mapped + 4 * first;
+        return range;
+    }
+    _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
+    range.data = static_cast<float*>(
+        _api->glMapBufferRange(gl::textureBuffer, static_cast<GLintptr>(first * gl::texelBytes),
+                               static_cast<GLsizeiptr>(texels * gl::texelBytes), mapForWriting | mapWithoutWaiting));
+    return range.data ? range : Range();
+}
+
+void StreamBuffer::unmap() {
+    if (_staysMapped) return;
+    _api->glUnmapBuffer(gl::textureBuffer);
+    _api->glBindBuffer(gl::textureBuffer, 0);
+}
+
+GLuint StreamBuffer::use(const Range& range) {
+    Block& block = _blocks[range.block];
+    block.isAheadOfFence = true;
+    block.idleFrames = 0;
+    return block.objects.texture;
+}
+
+void StreamBuffer::collect() {
+    // Each frame starts a block, so the few that take turns are all made within the first frames.
+    _current.reset();
+    for (Block& block : _blocks)
+        if (block.capacity > smallestBlock && ++block.idleFrames > framesToKeepIdleBlock) destroy(block);
 }
 
 void StreamBuffer::release(bool contextIsCurrent) {
     if (contextIsCurrent) {
-
-        _api->glDeleteBuffers(1, &_texels);
+        for (Block& block : _blocks) destroy(block);
         _api->glDeleteBuffers(1, &_indices);
-        glDeleteTextures(1, &_texture);
     }
     releaseSharedShaders(_contextID);
     _api = nullptr;
-    _capacity = _used = _quads = 0;
+    _blocks.clear();
+    _current.reset();
+    _quads = 0;
 }
 
-StreamBuffer::Binding::Binding(osg::State& state)
-    : _state(state), _stream(*state.get<StreamBuffer>()), _hostUnit(state.getActiveTextureUnit()) {
-    if (!_stream._api) _stream.create(*state.get<osg::GLExtensions>());
+StreamBuffer::Binding::Binding(osg::State& state, GLuint texture)
+    : _state(state), _stream(of(state)), _hostUnit(state.getActiveTextureUnit()) {
     state.setActiveTextureUnit(particleUnit);
-    _hostVertexArray = gl::integer(gl::vertexArrayBinding);
-    _hostTexture = gl::integer(gl::textureBufferTextureBinding);
-    _hostBuffer = gl::integer(gl::textureBuffer);
+    glBindTexture(gl::textureBuffer, texture);
     _stream._api->glBindVertexArray(_stream._vertexArray);
-    _stream._api->glBindBuffer(gl::textureBuffer, _stream._texels);
-    glBindTexture(gl::textureBuffer, _stream._texture);
 }
 
 StreamBuffer::Binding::~Binding() {
-    glBindTexture(gl::textureBuffer, _hostTexture);
-    _stream._api->glBindBuffer(gl::textureBuffer, _hostBuffer);
-    _stream._api->glBindVertexArray(_hostVertexArray);
+    const GLuint known = _state.getCurrentVertexArrayObject();
+    _stream._api->glBindVertexArray(known != 0 ? known : _stream._hostVertexArray);
+    gl::giveUnitBack(_state, particleUnit, gl::textureBuffer);
     _state.setActiveTextureUnit(_hostUnit);
 }
-
-float* StreamBuffer::Binding::map(std::size_t texels, GLint& first) {
-    const osg::GLExtensions& api = *_stream._api;
-    if (_stream._used + texels > _stream._capacity) {
-        // New storage, so that draws still under way keep the old.
-        if (texels > _stream._capacity)
-            _stream._capacity = std::min(std::max(3 * texels, smallestRing), _stream._mostTexels);
-        api.glBufferData(gl::textureBuffer, static_cast<GLsizeiptr>(_stream._capacity * gl::texelBytes), nullptr,
-                         GL_STREAM_DRAW_ARB);
-        api.glTexBuffer(gl::textureBuffer, gl::fourUints, _stream._texels);
-        _stream._used = 0;
-    }
-    first = static_cast<GLint>(_stream._used);
-    _stream._used += texels;
-    return static_cast<float*>(api.glMapBufferRange(gl::textureBuffer, static_cast<GLintptr>(first * gl::texelBytes),
-                                                    static_cast<GLsizeiptr>(texels * gl::texelBytes),
-                                                    writeWithoutWaiting));
-}
-
-void StreamBuffer::Binding::fetchFrom(const gl::Texels& texels) { glBindTexture(gl::textureBuffer, texels.texture); }
-
-void StreamBuffer::Binding::unmap() { _stream._api->glUnmapBuffer(gl::textureBuffer); }
 
 void StreamBuffer::Binding::drawQuads(std::size_t count) {
     constexpr std::array<GLuint, 6> corners{0, 1, 2, 2, 1, 3};

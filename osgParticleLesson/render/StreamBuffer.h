@@ -3,59 +3,97 @@
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
+#include <optional>
+
 namespace osgParticleLesson {
 
-/// The GL objects through which all particles of one graphics context are drawn: a ring of texels that shaders
-/// fetch from, and the indices of quads. They go when the context does, so nodes own no GL object.
+/// The GL objects through which all particles of one graphics context are drawn: blocks of texels that shaders fetch
+/// from, and the indices of quads. They go when the context does, so nodes own no GL object.
+///
+/// A block is filled from its start, and used again only once a fence shows that the GPU has done with it. So writing
+/// never waits, and never meets fresh memory, whose first touch costs more than the copy. Where the driver can, blocks
+/// stay mapped.
 class StreamBuffer : public gl::ContextObjects {
 public:
-    /// Binds the objects, and puts the host's bindings back when it ends.
+    /// Some texels of one block.
+    struct Range {
+        float* data = nullptr; ///< To be written and never read, by any thread, until unmap().
+        GLint first = 0;       ///< The first texel's place in the block.
+        std::size_t block = 0;
+        std::uint64_t filling = 0; ///< Tells one use of the block from the next. It is 0 for no range.
+    };
+
+    /// Binds our vertex array and a buffer texture, and puts the host's back when it ends. It asks GL for nothing, but
+    /// goes by what osg::State knows.
     class Binding {
     public:
-        explicit Binding(osg::State& state);
+        Binding(osg::State& state, GLuint texture);
         Binding(const Binding&) = delete;
         Binding& operator=(const Binding&) = delete;
         ~Binding();
 
-        /// The most texels that the driver allows in one draw.
-        std::size_t mostTexels() const { return _stream._mostTexels; }
-
-        /// Room for `texels`, four words each, to be written and not read; or null. `first` is where they start.
-        float* map(std::size_t texels, GLint& first);
-        void unmap();
-
-        /// In place of the ring.
-        static void fetchFrom(const gl::Texels& texels);
-
+        /// Quad n has the vertex ids from 4n.
         void drawQuads(std::size_t count);
 
     private:
         osg::State& _state;
         StreamBuffer& _stream;
-        GLint _hostVertexArray = 0;
-        GLint _hostTexture = 0;
-        GLint _hostBuffer = 0;
         unsigned int _hostUnit;
     };
 
     /// For osg::State::get().
-    explicit StreamBuffer(unsigned int contextID);
+    explicit StreamBuffer(unsigned int contextID) : _contextID(contextID) {}
 
+    /// That of the current context.
+    static StreamBuffer& of(osg::State& state);
+
+    /// The most texels that one range may have.
+    std::size_t mostTexels() const { return _mostTexels; }
+
+    /// Room for that many texels, of four words each. There is no data if the driver has no memory.
+    Range map(osg::State& state, std::size_t texels);
+    void unmap();
+
+    /// Whether the range still has what was written to it.
+    bool holds(const Range& range) const {
+        return range.filling != 0 && range.block < _blocks.size() && _blocks[range.block].filling == range.filling;
+    }
+
+    /// The texture of a range that it holds, for a draw that is about to be made.
+    GLuint use(const Range& range);
+
+    void collect() override;
     void release(bool contextIsCurrent) override;
 
 private:
-    void create(const osg::GLExtensions& api);
+    struct Block {
+        gl::Texels objects;       ///< Zero for a place that is free.
+        std::size_t capacity = 0; ///< Texels.
+        std::size_t used = 0;
+        float* mapped = nullptr;
+        GLsync fence = nullptr;
+        bool isAheadOfFence = false; ///< Whether it has been drawn from since its fence was set.
+        std::uint64_t filling = 0;
+        unsigned int idleFrames = 0;
+    };
+
+    void create(osg::State& state);
+    bool isFree(Block& block, GLuint64 nanoseconds);
+    std::optional<std::size_t> findBlock(osg::State& state, std::size_t texels);
+    bool createBlock(osg::State& state, Block& block, std::size_t capacity);
+    void destroy(Block& block);
 
     unsigned int _contextID;
     const osg::GLExtensions* _api = nullptr;
-    GLuint _vertexArray = 0;
-    GLuint _texture = 0;
-    GLuint _texels = 0;
-    GLuint _indices = 0;
+    bool _staysMapped = false;
     std::size_t _mostTexels = 0;
-    std::size_t _capacity = 0; ///< Texels.
-    std::size_t _used = 0;
-    std::size_t _quads = 0;
+    GLuint _vertexArray = 0;
+    GLuint _hostVertexArray = 0; ///< One that a host keeps bound without OSG's knowledge, as in a core profile.
+    GLuint _indices = 0;
+    std::size_t _quads = 0; ///< That the indices serve.
+    std::vector<Block> _blocks;
+    std::optional<std::size_t> _current; ///< The block that is being filled.
+    std::uint64_t _fillings = 0;
 };
 
 } // namespace osgParticleLesson

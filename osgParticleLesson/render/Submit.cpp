@@ -2,11 +2,12 @@
 
 #include "render/DepthCopy.h"
 #include "render/HostState.h"
+#include "render/Sprites.h"
+#include "render/Statistics.h"
 
 #include <osg/Viewport>
 
 #include <algorithm>
-#include <array>
 
 namespace osgParticleLesson {
 namespace {
@@ -17,33 +18,35 @@ public:
     explicit Uniforms(osg::State& state)
         : _state(state), _gl(*state.get<osg::GLExtensions>()), _program(*state.getLastAppliedProgramObject()) {}
 
-    void setView(const View& view, const Slice& slice) const {
+    /// Those that every draw has.
+    void setCommon(const Run& run) const {
         const osg::Viewport* viewport = _state.getCurrentViewport();
         const osg::Vec4f window = viewport
                                       ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
                                       : osg::Vec4d(0, 0, 1024, 1024);
+        const host::Fog fog = host::findFog(_state);
+        _gl.glUniformMatrix4fv(at(Projection), 1, GL_FALSE, osg::Matrixf(_state.getProjectionMatrix()).ptr());
+        _gl.glUniform4fv(at(Viewport), 1, window.ptr());
+        _gl.glUniform4fv(at(Fog), 1, fog.terms.ptr());
+        _gl.glUniform3fv(at(FogColor), 1, fog.color.ptr());
+        _gl.glUniform3fv(at(Light), 1, host::findLight(_state).ptr());
+        _gl.glUniform4i(at(Particles), run.first, static_cast<GLint>(run.count), run.oldest, run.planeStride);
+    }
+
+    void setArray(const View& view, const Slice& slice, const std::vector<int>& inputs) const {
         _gl.glUniform3fv(at(EyeAnchor), 1, osg::Vec3f(view.eyeAnchor).ptr());
         _gl.glUniformMatrix4fv(at(WorldToView), 1, GL_FALSE, osg::Matrixf(view.worldToView).ptr());
         _gl.glUniformMatrix4fv(at(NodeToView), 1, GL_FALSE, osg::Matrixf(view.nodeToView).ptr());
-        _gl.glUniformMatrix4fv(at(Projection), 1, GL_FALSE, osg::Matrixf(_state.getProjectionMatrix()).ptr());
-        _gl.glUniform4fv(at(Viewport), 1, window.ptr());
         _gl.glUniform2f(at(Depths), slice.nearest, slice.farthest);
         _gl.glUniform3fv(at(Up), 1, osg::Vec3f(view.up).ptr());
-    }
-
-    void setAir(bool isLit) const {
-        const host::Fog fog = host::findFog(_state);
-        _gl.glUniform4fv(at(Fog), 1, fog.terms.ptr());
-        _gl.glUniform3fv(at(FogColor), 1, fog.color.ptr());
-        if (isLit) _gl.glUniform3fv(at(Light), 1, host::findLight(_state).ptr());
-    }
-
-    void setParticles(const Run& run, const Inputs& inputs, const std::vector<int>& numbers) const {
         thread_local std::vector<GLuint> words;
-        words.assign((numbers.size() + 3) / 4 * 4, 0);
-        for (std::size_t index = 0; index < numbers.size(); ++index) words[index] = inputs.words()[numbers[index]];
+        words.assign((inputs.size() + 3) / 4 * 4, 0);
+        for (std::size_t index = 0; index < inputs.size(); ++index) words[index] = view.inputs.words()[inputs[index]];
         _gl.glUniform4uiv(at(KernelInputs), static_cast<GLsizei>(words.size() / 4), words.data());
-        _gl.glUniform3i(at(Particles), run.first, static_cast<GLint>(run.count), run.oldest);
+    }
+
+    void setImageUnit(std::size_t sampler, unsigned int unit) const {
+        _gl.glUniform1i(at(FirstImage + sampler), static_cast<GLint>(unit));
     }
 
     void setSceneDepth(std::optional<int> unit) const {
@@ -52,7 +55,7 @@ public:
     }
 
 private:
-    enum Name {
+    enum Name : std::size_t {
         EyeAnchor,
         WorldToView,
         NodeToView,
@@ -67,18 +70,21 @@ private:
         Particles,
         SceneDepth,
         HasSceneDepth,
-        NameCount
+        FirstImage,
+        NameCount = FirstImage + mostImagesPerDraw
     };
 
-    GLint at(Name name) const {
+    /// OSG found each location when it linked the program, and keeps it under a number for its name.
+    GLint at(std::size_t name) const {
         static const std::array<unsigned int, NameCount> ids = [] {
-            const std::array<const char*, NameCount> names{
+            const std::array<const char*, FirstImage> names{
                 "opl_eyeAnchor", "opl_worldToView", "opl_nodeToView", "opl_projection",    "opl_viewport",
                 "opl_slice",     "opl_upInView",    "opl_fogInUse",   "opl_fogColorInUse", "opl_lightInUse",
                 "opl_inputs",    "opl_run",         "opl_sceneDepth", "opl_hasSceneDepth"};
             std::array<unsigned int, NameCount> found{};
-            std::transform(names.begin(), names.end(), found.begin(),
-                           [](const char* each) { return osg::Uniform::getNameID(each); });
+            for (std::size_t index = 0; index < found.size(); ++index)
+                found[index] = osg::Uniform::getNameID(
+                    index < FirstImage ? names[index] : "opl_image" + std::to_string(index - FirstImage));
             return found;
         }();
         return _program.getUniformLocation(ids[name]);
@@ -89,52 +95,121 @@ private:
     const osg::Program::PerContextProgram& _program;
 };
 
-/// Makes the scene's depth ready for one draw, and then gives the host its texture unit back.
-class SceneDepthScope {
+/// The texture units that one draw takes for 2D textures. It gives them back when it ends.
+class BorrowedUnits {
 public:
-    explicit SceneDepthScope(osg::RenderInfo& renderInfo)
-        : unit(host::findDepthUnit(*renderInfo.getState())), _state(*renderInfo.getState()) {
-        if (unit != host::copiesDepth) return;
-        _state.setActiveTextureUnit(copiedDepthUnit);
-        _hostTexture = gl::integer(GL_TEXTURE_BINDING_2D);
-        unit = _state.get<DepthCopy>()->bind(renderInfo) ? std::optional<int>(copiedDepthUnit) : std::nullopt;
+    explicit BorrowedUnits(osg::State& state) : _state(state), _hostUnit(state.getActiveTextureUnit()) {}
+    BorrowedUnits(const BorrowedUnits&) = delete;
+    BorrowedUnits& operator=(const BorrowedUnits&) = delete;
+
+    ~BorrowedUnits() {
+        for (unsigned int unit = 0; _taken >> unit != 0; ++unit)
+            if (isTaken(unit)) gl::giveUnitBack(_state, unit, GL_TEXTURE_2D);
+        _state.setActiveTextureUnit(_hostUnit);
     }
 
-    SceneDepthScope(const SceneDepthScope&) = delete;
-    SceneDepthScope& operator=(const SceneDepthScope&) = delete;
-
-    ~SceneDepthScope() {
-        if (_hostTexture < 0) return;
-        _state.setActiveTextureUnit(copiedDepthUnit);
-        glBindTexture(GL_TEXTURE_2D, _hostTexture);
-        _state.setActiveTextureUnit(particleUnit);
+    /// Makes it the active unit.
+    void take(unsigned int unit) {
+        _taken |= 1U << unit;
+        _state.setActiveTextureUnit(unit);
     }
 
-    std::optional<int> unit;
+    /// The lowest that neither we nor the host's state use, or else the highest that every driver has.
+    unsigned int findFree() const {
+        constexpr unsigned int units = 16;
+        const osg::State::TextureAttributeMapList& host = _state.getTextureAttributeMapList();
+        const auto isInUse = [](const auto& attribute) { return !attribute.second.attributeVec.empty(); };
+        for (unsigned int unit = meshUnit; unit < units; ++unit)
+            if (unit != copiedDepthUnit && !isTaken(unit) &&
+                (unit >= host.size() || std::none_of(host[unit].begin(), host[unit].end(), isInUse)))
+                return unit;
+        unsigned int unit = units - 1;
+        while (isTaken(unit)) --unit;
+        return unit;
+    }
 
 private:
+    bool isTaken(unsigned int unit) const { return (_taken >> unit & 1U) != 0; }
+
     osg::State& _state;
-    GLint _hostTexture = -1;
+    unsigned int _hostUnit;
+    unsigned int _taken = 0;
 };
+
+/// One draw call, from its uniforms and bindings to the return of the host's.
+class Submission {
+public:
+    Submission(osg::RenderInfo& renderInfo, const SpriteStyle& style, const Run& run)
+        : units(*renderInfo.getState()), uniforms(*renderInfo.getState()),
+          binding(*renderInfo.getState(), run.texture) {
+        osg::State& state = *renderInfo.getState();
+        if ((style.features & SpriteStyle::ComputedSprites) != 0) uploadNewSprites(state);
+        uniforms.setCommon(run);
+        if ((style.features & SpriteStyle::Softness) != 0) uniforms.setSceneDepth(prepareSceneDepth(renderInfo));
+        statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
+    }
+
+    BorrowedUnits units;
+    const Uniforms uniforms;
+    StreamBuffer::Binding binding;
+
+private:
+    /// The unit that has it, if any does.
+    std::optional<int> prepareSceneDepth(osg::RenderInfo& renderInfo) {
+        const std::optional<int> unit = host::findDepthUnit(*renderInfo.getState());
+        if (unit != host::copiesDepth) return unit;
+        units.take(copiedDepthUnit);
+        if (!renderInfo.getState()->get<DepthCopy>()->bind(renderInfo)) return std::nullopt;
+        return copiedDepthUnit;
+    }
+};
+
+bool isInUse(const osg::Program& shader, const osg::State& state) {
+    return state.getLastAppliedProgramObject() && state.getLastAppliedProgramObject()->getProgram() == &shader;
+}
 
 } // namespace
 
-void submit(osg::RenderInfo& renderInfo, StreamBuffer::Binding& stream, const Material& material, const View& view,
-            const Run& run, const Slice& slice) {
-    osg::State& state = *renderInfo.getState();
-    const Uniforms uniforms(state);
-    uniforms.setView(view, slice);
-    uniforms.setAir(material.isLit);
-    uniforms.setParticles(run, view.inputs, material.inputs);
-    std::optional<SceneDepthScope> depth;
-    if (material.isSoft) uniforms.setSceneDepth(depth.emplace(renderInfo).unit);
+bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
+    if (material.style.depth.bits() != style.depth.bits()) return false;
+    if (material.image) {
+        sampler = static_cast<unsigned int>(
+            std::find(images.begin(), images.begin() + style.images, material.image.get()) - images.begin());
+        if (sampler == images.size()) return false;
+        images[sampler] = material.image.get();
+        style.images = std::max(style.images, sampler + 1);
+    }
+    style.features |= material.style.features;
+    return true;
+}
 
+void submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view, const Run& run,
+                 const Slice& slice) {
+    if (!isInUse(*material.shader, *renderInfo.getState())) return;
+    Submission submission(renderInfo, material.style, run);
+    submission.uniforms.setArray(view, slice, material.inputs);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
     if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
     else if (look.primitive == Look::Primitive::Mesh)
-        state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
-    else stream.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1));
+        renderInfo.getState()->glDrawArraysInstanced(GL_TRIANGLES, 0,
+                                                     static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
+    else submission.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1));
+}
+
+void submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch, const SpriteState& applied, const Run& run) {
+    if (!isInUse(*applied.shader, *renderInfo.getState())) return;
+    Submission submission(renderInfo, batch.style, run);
+    unsigned int unit = 0;
+    for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
+        // Samplers that are left over share the last image.
+        if (sampler < batch.style.images) {
+            submission.units.take(unit = submission.units.findFree());
+            batch.images[sampler]->apply(*renderInfo.getState());
+        }
+        submission.uniforms.setImageUnit(sampler, unit);
+    }
+    submission.binding.drawQuads(run.count);
 }
 
 } // namespace osgParticleLesson

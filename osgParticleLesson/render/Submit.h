@@ -1,13 +1,27 @@
 #pragma once
 
 #include "render/Material.h"
+#include "render/Slice.h"
+#include "render/TextureUnits.h"
 
 #include <osg/RenderInfo>
 
 namespace osgParticleLesson {
 
-/// Draws what a ParticleSource has gathered, with one call. The material's state set must be applied.
-void submit(osg::RenderInfo& renderInfo, StreamBuffer::Binding& stream, const Material& material, const View& view,
-            const Run& run, const Slice& slice);
+/// What the sprite records of one draw call have between them.
+struct SpriteBatch {
+    /// Takes in a material's features and image, and gives the number of the sampler for that. False if the material
+    /// needs other depth settings, or there is no room for its image.
+    bool admit(const Material& material, unsigned int& sampler);
+
+    SpriteStyle style;
+    std::array<const osg::Texture*, mostImagesPerDraw> images{};
+};
+
+/// Each of these draws what has been gathered with one call, or nothing if its state set's program is not in use.
+
+void submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view, const Run& run,
+                 const Slice& slice);
+void submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch, const SpriteState& applied, const Run& run);
 
 } // namespace osgParticleLesson

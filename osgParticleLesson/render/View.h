@@ -2,14 +2,12 @@
 
 #include "sim/Frame.h"
 
-#include <osg/State>
-
 namespace osgParticleLesson {
 
 /// How one camera sees one frame of a node. Large translations cancel here, in doubles, so that shaders only meet
 /// positions near the eye.
 struct View {
-    View(const osg::State& state, const Frame& frame);
+    View(const osg::Matrixd& modelView, const Frame& frame);
 
     osg::Matrixd nodeToView;
     osg::Matrixd worldToView; ///< From `eyeAnchor`.

@@ -1,9 +1,9 @@
-#ifdef LAYERS
-uniform sampler2DArray opl_sprite;
-#define SAMPLE(place) texture(opl_sprite, vec3(spriteCoordinate, place.z))
+// ShaderText.cpp puts samplePicture() before this, which takes a place on the picture and a layer.
+
+#if defined(LAYERS) && !defined(CHOOSES_PICTURE)
+#define SAMPLE(corner) samplePicture(vec3(spriteCoordinate, corner.z))
 #else
-uniform sampler2D opl_sprite;
-#define SAMPLE(place) texture(opl_sprite, place.xy + spriteCoordinate * cellShape.xy)
+#define SAMPLE(corner) samplePicture(vec3(corner.xy + spriteCoordinate * cellShape.xy, corner.z))
 #endif
 
 layout(location = 0) out vec4 fragment;
@@ -28,11 +28,11 @@ float hookDistance(float stored) {
 #endif
 
 float softening() {
-    if (!opl_hasSceneDepth) return 1.0;
+    if (!opl_hasSceneDepth || softness <= 0.0) return 1.0;
     float stored = textureLod(opl_sceneDepth, (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw, 0.0).r;
 
     // Where nothing was drawn the far plane may be just behind the particles, and must not fade them.
-    return stored >= 1.0 ? 1.0 : clamp((hookDistance(stored) - viewDepth) * hardness, 0.0, 1.0);
+    return stored >= 1.0 ? 1.0 : clamp((hookDistance(stored) - viewDepth) / softness, 0.0, 1.0);
 }
 #else
 float softening() { return 1.0; }
@@ -45,10 +45,8 @@ void main() {
 #endif
 #if defined(BLENDS_CELLS)
     vec4 texel = mix(SAMPLE(cell), SAMPLE(nextCell), cellShape.z);
-#elif defined(CELLS)
-    vec4 texel = SAMPLE(cell);
 #else
-    vec4 texel = texture(opl_sprite, spriteCoordinate);
+    vec4 texel = SAMPLE(cell);
 #endif
 #ifdef HAS_RELIEF
     texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);

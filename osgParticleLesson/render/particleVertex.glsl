@@ -1,6 +1,7 @@
-// ShaderText.cpp puts the slots' #defines, `drawn` and shade() before this, and a main() after it.
+// ShaderText.cpp puts `drawn` and its slots' #defines before this, and show() and main() after it.
 
-uniform ivec3 opl_run;        // A Run of ParticleSource.h.
+uniform usamplerBuffer opl_particles;
+uniform ivec4 opl_run;        // A Run of ParticleSource.h.
 uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
 uniform mat4 opl_worldToView; // From there.
 uniform mat4 opl_nodeToView;
@@ -18,34 +19,17 @@ const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
 const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, facesNormal = 4.0;
 
 // With `drawn`, these describe the particle that was last shown. Lengths are in view space.
-int firstTexel;
 mat3 toView;
 vec3 center;
 vec3 axis;
 vec2 size;
+vec3 upInView;
+float nodeScale;
 
-void show(int particle, float point) {
-#ifdef SORTED
-    uint entry = texelFetch(opl_particles, opl_run.x + (particle >> 2))[particle & 3];
-    firstTexel = int(entry & ((1u << MEMBER_SHIFT) - 1u));
-    shade(int(entry >> MEMBER_SHIFT), firstTexel, point);
-#elif defined(SLOTS)
-    // Oldest first, so that the picture does not depend on where a seek began to fill the ring.
-    int inRing = particle - opl_run.x;
-    firstTexel = (inRing < 0 ? particle : opl_run.x + (inRing + opl_run.z) % (opl_run.y - opl_run.x)) * TEXELS;
-    shade(0, firstTexel, point);
-#else
-    firstTexel = opl_run.x + particle * TEXELS;
-    shade(0, firstTexel, point);
-#endif
-    bool inWorld = drawn[IN_WORLD] > 0.5;
-    toView = inWorld ? mat3(opl_worldToView) : mat3(opl_nodeToView);
-    center = inWorld ? toView * ((VECTOR(ANCHOR) - opl_eyeAnchor) + VECTOR(POSITION)) + opl_worldToView[3].xyz
-                     : toView * VECTOR(POSITION) + opl_nodeToView[3].xyz;
-    center += mat3(opl_nodeToView) * VECTOR(OFFSET);
-    axis = toView * VECTOR(AXIS);
-    size.x = drawn[SIZE] * length(opl_nodeToView[0].xyz);
-    size.y = size.x * drawn[ASPECT] + length(axis) * drawn[STRETCH];
+// The first texel of the particle that has this place in a sorted order.
+int orderEntry(int particle) {
+    int word = opl_run.x + particle;
+    return int(texelFetch(opl_particles, word >> 2)[word & 3]);
 }
 
 vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, 1.0) : normalize(-point); }
@@ -85,18 +69,16 @@ void paint(vec4 own, vec3 right, vec3 up) {
 #else
     haze = vec4(opl_fogColorInUse * (1.0 - clear), 1.0) * cover;
 #endif
-#ifdef CELLS
     cell = cellAt(drawn[CELL]);
     cellShape = vec3(1.0 / drawn[COLUMNS], 1.0 / drawn[ROWS], drawn[CELL + 2]);
-#endif
 #ifdef BLENDS_CELLS
     nextCell = cellAt(drawn[CELL + 1]);
 #endif
 #ifdef HAS_RELIEF
-    skyward = vec3(dot(opl_upInView, right), dot(opl_upInView, up), drawn[RELIEF]);
+    skyward = vec3(dot(upInView, right), dot(upInView, up), drawn[RELIEF]);
 #endif
 #ifdef SOFT
-    hardness = 1.0 / max(drawn[SOFTNESS] * length(opl_nodeToView[0].xyz), 1e-9);
+    softness = drawn[SOFTNESS] * nodeScale;
 #endif
 }
 

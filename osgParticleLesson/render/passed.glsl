@@ -15,9 +15,11 @@ flat PASSED vec3 window; // The point's centre and width, in pixels.
 PASSED vec2 spriteCoordinate;
 #endif
 
-#ifdef CELLS
 flat PASSED vec3 cell;      // Its lower left corner and its layer.
 flat PASSED vec3 cellShape; // Its width and height, and how much of the next shows.
+
+#ifdef CHOOSES_PICTURE
+flat PASSED int picture; // The number of its image, or -1 for a computed sprite.
 #endif
 
 #ifdef BLENDS_CELLS
@@ -30,5 +32,5 @@ flat PASSED vec3 skyward; // Up, along the sprite's sides; and 1 if it has relie
 
 #ifdef SOFT
 PASSED float viewDepth;
-flat PASSED float hardness; // 1 over the softness.
+flat PASSED float softness; // The distance over which it fades.
 #endif

@@ -7,7 +7,7 @@ struct Joint {
 
 #ifdef TRAIL_POINTS
 
-float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2))[word & 3]); }
+float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2) * opl_run.w)[word & 3]); }
 
 vec3 stored(int index) {
     int word = TRAIL_WORD + 3 * index;
@@ -36,7 +36,7 @@ vec4 ribbonPoint(int point) {
 }
 
 bool links(vec4 older, vec4 newer) {
-    return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * length(opl_nodeToView[0].xyz);
+    return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * nodeScale;
 }
 
 Joint findJoint(int link, int end) {

@@ -5,7 +5,9 @@ void face(out vec3 right, out vec3 up) {
     if (drawn[FACING] == facesEye) {
         right = unitOr(cross(up, towardsEye(center)), right);
         up = cross(towardsEye(center), right);
-    } else if (drawn[FACING] == facesAlongVelocity) {
+    }
+#ifdef ALIGNED
+    if (drawn[FACING] == facesAlongVelocity) {
         // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
         vec3 sight = towardsEye(center);
         vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);
@@ -13,13 +15,14 @@ void face(out vec3 right, out vec3 up) {
         right = vec3(up.y, -up.x, 0.0);
         size.y = mix(size.x, size.y, min(length(across) / max(length(axis), 1e-9), 1.0));
     } else if (drawn[FACING] == facesRoundAxis) {
-        up = unitOr(axis, opl_upInView);
+        up = unitOr(axis, upInView);
         right = unitOr(cross(up, towardsEye(center)), right);
     } else if (drawn[FACING] == facesNormal) {
-        vec3 normal = unitOr(axis, opl_upInView);
+        vec3 normal = unitOr(axis, upInView);
         right = unitOr(cross(toView * VECTOR(UP), normal), unitOr(cross(toView[0], normal), normalize(toView[1])));
         up = cross(normal, right);
     }
+#endif
 }
 
 void main() {

@@ -24,9 +24,11 @@ bool Drawables::fit(const Timeline& timeline) {
     bool changed = false;
     for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
         const Material& material = (*_materials)[batch];
-        if (material.look().isEverywhere) continue;
+        std::size_t count = 0;
         osg::BoundingBoxd box;
         for (const Material::Member& member : material.members) {
+            count += timeline.backend().countOf(member.index);
+            if (material.look().isEverywhere) continue;
             const osg::BoundingBoxd& usual = _typical->bounds[member.index];
             const osg::BoundingBoxd& offset = timeline.reach(member.index).offset;
             const osg::BoundingBoxd steady(usual._min + offset._min, usual._max + offset._max);
@@ -36,7 +38,7 @@ bool Drawables::fit(const Timeline& timeline) {
             // Particles that the emitter has left far behind must not push the near plane out.
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
-        changed = DrawableSource::fit(*_drawables[batch], box) || changed;
+        changed = DrawableSource::fit(*_drawables[batch], box, count) || changed;
     }
     return changed;
 }
@@ -47,7 +49,7 @@ void Drawables::announceBounds() {
 
 bool Drawables::areBounded() const {
     return std::all_of(_materials->begin(), _materials->end(),
-                       [](const Material& material) { return material.isBounded; });
+                       [](const Material& material) { return !material.style.depth.clamps; });
 }
 
 osg::BoundingSphere Drawables::typicalBound() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/Source.h"
+#include "render/DrawableSource.h"
 #include "scene/BackendChoice.h"
 #include "scene/TypicalBounds.h"
 

@@ -2,26 +2,52 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-#include <utility>
-
 namespace osgParticleLesson {
 
-/// What a host wants done each time that a node's effect finishes.
+/// What a host wants done each time that a node's effect finishes. Both actions may change the graph, so they wait for
+/// a moment of the update at which no group is going through its children: in an osgViewer, just after the scene's
+/// traversal, and in any other host at the start of the next one.
 class FinishActions {
 public:
     bool areWanted() const { return callback || removesNode; }
 
-    /// Whether note() has anything new to learn from `isFinished`.
-    bool areBehind(bool isFinished) const { return areWanted() && isFinished != _wasFinished; }
+    /// Whether the effect's finish is yet to be acted on, if it has finished.
+    bool areOutstanding() const { return areWanted() && !_wasFinished; }
 
-    /// Call after an update. True if the effect has just finished, so that the actions are due.
-    bool note(bool isFinished) { return !std::exchange(_wasFinished, isFinished) && isFinished; }
+    /// Call when the visitor has updated the node. It has the node looked at in that moment.
+    void schedule(ParticleNode& node, const osg::NodeVisitor& visitor);
 
     ParticleNode::FinishedCallback callback;
     bool removesNode = false;
 
 private:
-    bool _wasFinished = false;
+    friend class FinishHook;
+
+    bool _wasFinished = false; ///< When the node was last looked at.
+    bool _isScheduled = false; ///< If it still is at the next update, the viewer did not run the hook.
+};
+
+/// The update callback of a state set, through which those actions run. It is attached for one call at a time, to a
+/// node above all others: the viewer's camera, or else the first node of the traversal. The update callbacks of the
+/// host's nodes are never touched.
+class FinishHook : public osg::StateSet::Callback {
+public:
+    /// Has the node looked at when `carrier` is next updated.
+    static void add(osg::Node& carrier, ParticleNode& node);
+
+    void operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) override;
+
+    // A scene that is saved while the hook waits names this class, whose wrapper loads it as nothing.
+    const char* libraryName() const override { return "osgParticleLesson"; }
+    const char* className() const override { return "FinishHook"; }
+
+private:
+    void act();
+
+    std::vector<osg::observer_ptr<ParticleNode>> _nodes;
+    osg::ref_ptr<osg::StateSet::Callback> _hostsCallback;
+    osg::ref_ptr<osg::StateSet> _takenAway; ///< The state set that it last removed, which OSG was still using.
+    bool _madeStateSet = false;
 };
 
 } // namespace osgParticleLesson

@@ -16,7 +16,7 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
         if (dynamic_cast<ParticleDrawable*>(getChild(index))) removeChildren(index, 1);
     _playback = std::make_unique<Playback>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
-    _playback->timeline().setSettings(Timeline::of(other.getSimulation()).settings());
+    CurrentTimeline(_playback->timeline())->setSettings(Timeline::of(other.getSimulation()).settings());
     setSpeed(other.getSpeed());
     setPaused(other.isPaused());
     setStartTime(other.getStartTime());
@@ -49,66 +49,66 @@ bool ParticleNode::readBack(osg::GraphicsContext& context) { return _playback->r
 const Simulation& ParticleNode::getSimulation() const { return _playback->simulation(); }
 
 void ParticleNode::setSeed(std::uint32_t seed) {
-    _playback->currentTimeline().setSeed(seed);
+    _playback->currentTimeline()->setSeed(seed);
     _playback->followTimeline(false);
 }
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, which is no reason to wake.
-    return (getParameter(name) == value ? _playback->timeline() : _playback->currentTimeline())
-        .setParameter(name, value);
+    if (getParameter(name) == value) return _playback->timeline().setParameter(name, value);
+    return _playback->currentTimeline()->setParameter(name, value);
 }
 
 std::optional<double> ParticleNode::getParameter(const std::string& name) const {
     return getSimulation().getParameter(name);
 }
 
-bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline().trigger(action); }
+bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline()->trigger(action); }
 
-void ParticleNode::setKeepsHits(bool keeps) { _playback->timeline().setKeepsHits(keeps); }
+void ParticleNode::setKeepsHits(bool keeps) { CurrentTimeline(_playback->timeline())->setKeepsHits(keeps); }
 
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
     _playback->colliders().choose(name, geometry);
 }
 
 void ParticleNode::seek(double time) {
-    _playback->currentTimeline().seek(time);
+    _playback->currentTimeline()->seek(time);
     _playback->followTimeline(true);
 }
 
 void ParticleNode::advance(double seconds) {
-    Timeline& timeline = _playback->currentTimeline();
-    timeline.advanceTo(timeline.time() + seconds);
+    const CurrentTimeline timeline = _playback->currentTimeline();
+    timeline->advanceTo(timeline->time() + seconds);
     _playback->followTimeline(true);
 }
 
 void ParticleNode::setPaused(bool paused) {
     if (paused == isPaused()) return;
-    _playback->clock().holdAt(_playback->currentTimeline().time(), false);
-    _playback->clock().isPaused = paused;
+    _playback->currentClock().holdAt(_playback->currentTimeline()->time(), false);
+    _playback->currentClock().isPaused = paused;
 }
 
 bool ParticleNode::isPaused() const { return _playback->clock().isPaused; }
 
 void ParticleNode::setSpeed(double speed) {
-    if (speed != getSpeed()) _playback->clock().setSpeed(speed, _playback->currentTimeline().time());
+    if (speed != getSpeed()) _playback->currentClock().setSpeed(speed, _playback->currentTimeline()->time());
 }
 
 double ParticleNode::getSpeed() const { return _playback->clock().speed(); }
 
 void ParticleNode::setStartTime(std::optional<double> simulationTime) {
-    if (simulationTime && !std::isfinite(*simulationTime)) return;
-    if (!simulationTime && getStartTime()) _playback->clock().holdAt(_playback->currentTimeline().time(), true);
-    _playback->clock().startTime = simulationTime;
+    if ((simulationTime && !std::isfinite(*simulationTime)) || simulationTime == getStartTime()) return;
+    if (!simulationTime && getStartTime()) _playback->currentClock().holdAt(_playback->currentTimeline()->time(), true);
+    _playback->currentClock().startTime = simulationTime;
 }
 
 std::optional<double> ParticleNode::getStartTime() const { return _playback->clock().startTime; }
 
-void ParticleNode::teleport() { _playback->currentTimeline().teleport(); }
+void ParticleNode::teleport() { _playback->currentTimeline()->teleport(); }
 
-void ParticleNode::stop() { _playback->currentTimeline().setStopped(true); }
+void ParticleNode::stop() { _playback->currentTimeline()->setStopped(true); }
 
-void ParticleNode::resume() { _playback->currentTimeline().setStopped(false); }
+void ParticleNode::resume() { _playback->currentTimeline()->setStopped(false); }
 
 bool ParticleNode::isFinished() const { return getSimulation().isFinished(); }
 
@@ -128,6 +128,7 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     // Its own drawables need no update, and a finished effect's no cull.
     if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && getNumChildrenRequiringUpdateTraversal() == 0)
         return;
+    if (visitor.getVisitorType() != osg::NodeVisitor::UPDATE_VISITOR) _playback->takeDueSteps();
     if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->state() == Playback::State::Finished &&
         getNumChildren() == _playback->drawables().size())
         return;
@@ -136,6 +137,7 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
 }
 
 osg::BoundingSphere ParticleNode::computeBound() const {
+    if (_playback) _playback->takeDueSteps();
     const osg::BoundingSphere bound = osg::Group::computeBound();
     return bound.valid() || !_playback ? bound : _playback->drawables().typicalBound();
 }

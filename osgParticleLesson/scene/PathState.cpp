@@ -6,10 +6,12 @@
 #include <osg/ValueObject>
 
 #include <algorithm>
+#include <cmath>
 
 namespace osgParticleLesson {
 
-void PathState::follow(const osg::NodePath& path, std::size_t depth) {
+void PathState::follow(const osg::NodePath& path) {
+    const std::size_t depth = path.size();
     std::uintptr_t digest = 0;
     for (std::size_t index = 0; index < depth; ++index)
         digest = digest * 1000003U + reinterpret_cast<std::uintptr_t>(path[index]);
@@ -25,31 +27,30 @@ void PathState::follow(const osg::NodePath& path, std::size_t depth) {
     conditions.quality = 1.0;
     for (std::size_t index = 0; index < depth; ++index) {
         const osg::Node& node = *path[index];
-        pass(node);
+        descend(node, placement);
+        if (node.getUserDataContainer()) noteUserValues(node);
         if (const auto* system =
                 index + 1 == _globeIndex ? dynamic_cast<const osg::CoordinateSystemNode*>(&node) : nullptr)
             noteGlobe(*system);
     }
 }
 
-void PathState::followOn(const PathState& above, const osg::Node& top, const osg::Node& node) {
-    _pathDigest = 0;
-    placement = above.placement;
-    conditions.wind = above.conditions.wind;
-    conditions.quality = above.conditions.quality;
-    if (const Globe* const globe = above.conditions.globe.get(); !globe || !knowsGlobe(globe->toWorld, globe->flatness))
-        conditions.globe = above.conditions.globe;
-    passDown(top, node);
-}
+std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string& usualName) const {
+    std::uint32_t hash = 0;
+    const auto add = [&](std::uint32_t word) { hash = hashMix(hash + word); };
 
-void PathState::pass(const osg::Node& node) {
-    descend(node, placement);
-    if (node.getUserDataContainer()) noteUserValues(node);
-}
-
-void PathState::passDown(const osg::Node& top, const osg::Node& node) {
-    if (node.getParent(0) != &top) passDown(top, *node.getParent(0));
-    pass(node);
+    // Each channel of a display wall has cameras of its own.
+    for (const osg::Node* node : path)
+        if (!node->asCamera() && (node != path.back() || node->getName() != usualName))
+            for (const char letter : node->getName()) add(static_cast<unsigned char>(letter));
+    const osg::Matrixd identity;
+    for (int index = 0; index < 16 && isUsablePlacement(placement); ++index) {
+        const double change = std::clamp(placement.ptr()[index] - identity.ptr()[index], -1e15, 1e15);
+        const auto thousandths = static_cast<std::uint64_t>(std::llround(change * 1000.0));
+        add(static_cast<std::uint32_t>(thousandths));
+        add(static_cast<std::uint32_t>(thousandths >> 32U));
+    }
+    return hash;
 }
 
 bool PathState::knowsGlobe(const osg::Matrixd& toWorld, double flatness) const {

@@ -15,18 +15,17 @@ inline constexpr const char* qualityKey = "osgParticleLesson.quality";
 /// What the nodes above an effect say about it.
 class PathState {
 public:
-    /// Down the first `depth` nodes of the path.
-    void follow(const osg::NodePath& path, std::size_t depth);
+    void follow(const osg::NodePath& path);
 
-    /// Goes on from what `above` found at `top`, down to the node. Each on the way has one parent, and none is a globe.
-    void followOn(const PathState& above, const osg::Node& top, const osg::Node& node);
+    /// A digest of the names on the path that was last followed, and of the placement to a thousandth. It is the same
+    /// in every process that builds the same scene. It is 0 at the origin with no names, where `usualName` counts as
+    /// none.
+    std::uint32_t hashPlace(const osg::NodePath& path, const std::string& usualName) const;
 
     osg::Matrixd placement;
     Conditions conditions;
 
 private:
-    void pass(const osg::Node& node);
-    void passDown(const osg::Node& top, const osg::Node& node);
     bool knowsGlobe(const osg::Matrixd& toWorld, double flatness) const;
     void noteGlobe(const osg::CoordinateSystemNode& system);
     void noteUserValues(const osg::Node& node);

@@ -1,13 +1,13 @@
 #include "scene/Playback.h"
 
-#include "cpu/Pool.h"
-#include "model/Revision.h"
-#include "scene/Deferred.h"
+#include "scene/ViewerCamera.h"
 
 #include <osg/GraphicsContext>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -28,8 +28,15 @@ bool wouldNotice(const Timeline& timeline, const PathState& place) {
 
 } // namespace
 
-Playback::Playback(ParticleNode& node, Effect* effect) : _node(node), _effect(effect), _simulation(effect) {
+Playback::Playback(ParticleNode& node, Effect* effect)
+    : _node(node), _effect(effect), _compilation(Compilation::of(effect)), _simulation(effect) {
+    const StandardFloatMode mode;
+    timeline().setDeferredSteps(this);
     rebuildDrawables();
+}
+
+Playback::~Playback() {
+    if (_isQueued) _queue->remove(*this, _placeInQueue);
 }
 
 void Playback::setEffect(Effect* effect) {
@@ -38,11 +45,13 @@ void Playback::setEffect(Effect* effect) {
 }
 
 void Playback::setBackend(ParticleNode::Backend backend) {
+    takeDueSteps();
     _backendChoice.request(backend);
     followEffect();
 }
 
 void Playback::setSleepsWhileUnseen(bool sleeps) {
+    takeDueSteps();
     if (!sleeps && _sleepsWhileUnseen) currentTimeline();
     _sleepsWhileUnseen = sleeps;
 }
@@ -53,12 +62,12 @@ void Playback::rebuildDrawables() {
     _drawables.rebuild(_node, timeline(), _backendChoice);
 }
 
-bool Playback::isEdited() const { return _checkedRevision != latestRevision(); }
-
 /// Takes up any edit of the effect, and chooses the back end again.
 void Playback::followEffect() {
-    _checkedRevision = latestRevision();
-    std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(_effect);
+    takeDueSteps();
+    const StandardFloatMode mode;
+    _compilation = Compilation::of(_effect);
+    std::shared_ptr<const CompiledEffect> compiled = _compilation->compiled();
     if (std::unique_ptr<Backend> backend = _backendChoice.choose(compiled, timeline())) {
         // An edit should show within a few frames, even if the past can then only be approximated.
         constexpr double editEffort = 0.04;
@@ -73,19 +82,27 @@ void Playback::followEffect() {
     }
 }
 
-Timeline& Playback::currentTimeline() {
-    if (isEdited()) followEffect();
+CurrentTimeline Playback::currentTimeline() {
+    takeDueSteps();
+    if (_compilation->isOutOfDate()) followEffect();
+    const StandardFloatMode mode;
     wake();
-    return timeline();
+    return CurrentTimeline(timeline());
+}
+
+Clock& Playback::currentClock() {
+    takeDueSteps();
+    return _clock;
 }
 
 /// Leaves the states in which it takes no steps.
 void Playback::wake() {
     if (_state == State::Asleep) timeline().catchUp(_wakeTime);
-    if (_state != State::Starting) _state = State::Playing;
+    if (_state == State::Asleep || _state == State::Finished) _state = State::Playing;
 }
 
 void Playback::followTimeline(bool unties) {
+    const StandardFloatMode mode;
     _clock.holdAt(timeline().time(), unties);
     if (_drawables.fit(timeline())) _drawables.announceBounds();
 }
@@ -105,9 +122,10 @@ bool Playback::maySleep() {
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
 bool Playback::staysFinished(const osg::FrameStamp& stamp) {
     if (_state != State::Finished) return false;
-    if (stamp.getSimulationTime() >= _clock.hostTime() && !isEdited() && !_finishActions.areBehind(true)) {
+    if (stamp.getSimulationTime() >= _clock.hostTime() && !_compilation->isOutOfDate() &&
+        !_finishActions.areOutstanding()) {
         if (const double due = _clock.tick(stamp.getSimulationTime()); due >= timeline().time()) {
-            _frameNumber = stamp.getFrameNumber();
+            _frame = {stamp.getFrameNumber(), stamp.getSimulationTime(), stamp.getReferenceTime()};
             timeline().idleUntil(due);
             return true;
         }
@@ -116,32 +134,59 @@ bool Playback::staysFinished(const osg::FrameStamp& stamp) {
     return false;
 }
 
+/// Whether the frame has work for it. If that is only to keep time, this does it.
 bool Playback::isDue(const osg::FrameStamp& stamp) {
-    return !(_frameNumber == stamp.getFrameNumber() && _clock.hostTime() == stamp.getSimulationTime()) &&
-           !staysFinished(stamp);
+    // A node with two parents is reached twice.
+    if (_frame && _frame->number == stamp.getFrameNumber() && _frame->simulationTime == stamp.getSimulationTime())
+        return false;
+    takeDueSteps();
+    return !staysFinished(stamp);
 }
 
-bool Playback::canAdvanceOnWorker() const {
-    const Timeline& played = Timeline::of(_simulation);
-    return _state != State::Starting && _backendChoice.requested() == ParticleNode::Backend::Cpu && !isEdited() &&
-           played.compiled()->colliders.empty() && played.backend().count() < Pool::fewestToSpread;
+/// All that may call the host's own node classes is done here, in the update thread.
+void Playback::readGraph(const osg::NodePath& path) {
+    _pathState.follow(path);
+    Timeline& played = timeline();
+    if (_state == State::Starting) _drawables.frames().setUpdateThread();
+
+    // Whatever was played before the node had a place in the scene was played in the wrong one.
+    if (!_frame) {
+        const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
+        _mustSeek = changesSeed || wouldNotice(played, _pathState);
+    }
+    if (!played.compiled()->colliders.empty() && colliders().update(played, path.empty() ? _node : *path.front()))
+        _mustSeek = _mustSeek || _state == State::Starting;
 }
 
-void Playback::update(const osg::FrameStamp& stamp, const osg::NodePath& path) {
-    // A refusal may come and go with the parameters.
-    if (_backendChoice.readVerdict() || isEdited() ||
-        (_backendChoice.requested() != ParticleNode::Backend::Cpu && timeline().hasNewParameters()))
-        followEffect();
-    _pathState.follow(path, path.size());
-    osg::Node& root = path.empty() ? _node : *path.front();
-    if (advance(stamp, root)) conclude(root);
+void Playback::update(const osg::NodeVisitor& visitor) {
+    const osg::FrameStamp* const stamp = visitor.getFrameStamp();
+    if (!stamp || !std::isfinite(stamp->getSimulationTime())) return;
+    {
+        const StandardFloatMode mode;
+        if (!isDue(*stamp)) return;
+
+        // A refusal may come and go with the parameters.
+        if (_backendChoice.readVerdict() || _compilation->isOutOfDate() ||
+            (_backendChoice.requested() != ParticleNode::Backend::Cpu && timeline().hasNewParameters()))
+            followEffect();
+        readGraph(visitor.getNodePath());
+    }
+    _frame = {stamp->getFrameNumber(), stamp->getSimulationTime(), stamp->getReferenceTime()};
+
+    osg::Camera* const camera = statistics::areCollectedAnywhere() ? findViewerCamera(visitor) : nullptr;
+    if (_queue != UpdateQueue::ofThisThread()) _queue = UpdateQueue::ofThisThread();
+    _isQueued.store(true, std::memory_order_release);
+    _placeInQueue =
+        _queue->add(*this, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink());
+
+    // osgViewer asks for the scene's bound between update and cull, which so runs the queue.
+    _node.dirtyBound();
+    if (_finishActions.areWanted()) _finishActions.schedule(_node, visitor);
 }
 
-bool Playback::advance(const osg::FrameStamp& stamp, osg::Node& root) {
-    const bool isFirst = !_frameNumber;
-    _frameNumber = stamp.getFrameNumber();
+bool Playback::advance() {
     _pathState.conditions.viewDistance = _thinsWithDistance ? _visibility.distance() : 0.0;
-    const double due = _clock.tick(stamp.getSimulationTime());
+    const double due = _clock.tick(_frame->simulationTime);
 
     const bool sleeps = maySleep() && due >= 0.0;
     _visibility.startFrame();
@@ -152,34 +197,23 @@ bool Playback::advance(const osg::FrameStamp& stamp, osg::Node& root) {
     }
     wake();
 
-    // Whatever was played before the node had a place in the scene was played in the wrong one.
     Timeline& played = timeline();
-    bool seeks = isFirst && wouldNotice(played, _pathState);
     if (_clock.isPaused || _clock.speed() == 0.0 || due < 0.0) played.teleport();
     played.setPlacement(_pathState.placement);
     played.setConditions(_pathState.conditions);
-    if (!played.compiled()->colliders.empty())
-        seeks = (colliders().update(played, root) && _state == State::Starting) || seeks;
+    play(_clock.limit(played.time(), std::max(due, 0.0), played.compiled()->step, _frame->referenceTime),
+         std::exchange(_mustSeek, false), due < 0.0);
 
-    play(_clock.limit(played.time(), std::max(due, 0.0), played.compiled()->step, stamp.getReferenceTime()), seeks,
-         due < 0.0);
-    const bool isFinished = played.isFinished();
-    _state = isFinished && due >= 0.0 && played.backend().skipsEmptySteps() ? State::Finished : State::Playing;
-    return _drawables.fit(played) || _finishActions.areBehind(isFinished);
+    _particleCount = _backendChoice.gpu() ? 0 : played.backend().count();
+    const bool isFinished =
+        _particleCount == 0 && due >= 0.0 && played.backend().skipsEmptySteps() && played.isFinished();
+    _state.store(isFinished ? State::Finished : State::Playing, std::memory_order_relaxed);
+    return _drawables.fit(played);
 }
 
-void Playback::conclude(osg::Node& root) {
-    _drawables.announceBounds();
-    if (!_finishActions.areWanted() || !_finishActions.note(timeline().isFinished())) return;
-    deferUntilNextUpdate(root, [weak = osg::observer_ptr<ParticleNode>(&_node)] {
-        osg::ref_ptr<ParticleNode> node;
-        if (!weak.lock(node) || !node->isFinished()) return;
-        if (const ParticleNode::FinishedCallback callback = of(*node)._finishActions.callback) callback(*node);
-
-        // The callback may have started it again.
-        while (node->getRemovesItself() && node->isFinished() && node->getNumParents() > 0)
-            node->getParent(0)->removeChild(node);
-    });
+void Playback::leaveQueue(bool changedBounds) {
+    if (changedBounds) _drawables.announceBounds();
+    _isQueued.store(false, std::memory_order_release);
 }
 
 /// Goes to `time`, and publishes the frame that shows it.
@@ -202,12 +236,13 @@ void Playback::play(double time, bool seeks, bool isBlank) {
     played.fill(frame);
     frame.isBlank = isBlank;
     played.endUpdate();
-    if (!_backendChoice.isRefused()) frames.publish(*_frameNumber);
+    if (!_backendChoice.isRefused()) frames.publish(_frame->number);
 }
 
 void Playback::seenBy(osgUtil::CullVisitor& visitor) {
     // OSG visits a node on the GPU wherever it is.
     if (_backendChoice.gpu() && _drawables.areBounded() && visitor.isCulled(_node.getBound())) return;
+    const StandardFloatMode mode;
     const double distance = visitor.getDistanceToViewPoint({}, true);
     const std::lock_guard lock(_visibility.mutex());
     _visibility.see(distance);
@@ -225,8 +260,9 @@ void Playback::seenBy(osgUtil::CullVisitor& visitor) {
             visitor.updateCalculatedNearFar(*visitor.getModelViewMatrix(), osg::BoundingBox(box._min, box._max));
 }
 
-Diagnostics Playback::diagnose() const {
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(_effect);
+Diagnostics Playback::diagnose() {
+    takeDueSteps();
+    const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(_effect)->compiled();
     const bool isCurrent = _state != State::Starting && compiled == Timeline::of(_simulation).compiled();
     Diagnostics diagnostics = isCurrent ? _simulation.getDiagnostics() : compiled->diagnostics;
     const Diagnostics& ofImages = Materials::of(*compiled, _backendChoice.source()).diagnostics;
@@ -236,11 +272,11 @@ Diagnostics Playback::diagnose() const {
 }
 
 bool Playback::readBack(osg::GraphicsContext& context) {
-    Timeline& played = currentTimeline();
+    const CurrentTimeline played = currentTimeline();
     if (!_backendChoice.gpu()) return true;
     if (_backendChoice.isRefused() || !context.makeCurrent()) return false;
     Frame frame;
-    played.fill(frame);
+    played->fill(frame);
     const bool isRead = _backendChoice.gpu()->readBack(*context.getState(), frame);
     context.releaseContext();
     return isRead;

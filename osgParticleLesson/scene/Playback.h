@@ -1,10 +1,13 @@
 #pragma once
 
+#include "kernel/Compilation.h"
 #include "scene/Clock.h"
 #include "scene/ColliderFinder.h"
+#include "scene/CurrentTimeline.h"
 #include "scene/Drawables.h"
 #include "scene/FinishActions.h"
 #include "scene/PathState.h"
+#include "scene/UpdateQueue.h"
 #include "scene/Visibility.h"
 
 #include <osgUtil/CullVisitor>
@@ -12,7 +15,7 @@
 namespace osgParticleLesson {
 
 /// The private side of a ParticleNode: it keeps a simulation in step with the host's frames.
-class Playback {
+class Playback final : public DeferredSteps {
 public:
     /// What the node does in an update.
     enum class State {
@@ -23,6 +26,9 @@ public:
     };
 
     Playback(ParticleNode& node, Effect* effect);
+    Playback(const Playback&) = delete;
+    Playback& operator=(const Playback&) = delete;
+    ~Playback();
 
     static Playback& of(ParticleNode& node) { return *node._playback; }
 
@@ -30,9 +36,8 @@ public:
     const Simulation& simulation() const { return _simulation; }
     const Drawables& drawables() const { return _drawables; }
     const BackendChoice& backendChoice() const { return _backendChoice; }
-    Clock& clock() { return _clock; }
+    const Clock& clock() const { return _clock; }
     FinishActions& finishActions() { return _finishActions; }
-    PathState& pathState() { return _pathState; }
     ColliderFinder& colliders();
 
     Effect* effect() const { return _effect.get(); }
@@ -46,24 +51,28 @@ public:
     Timeline& timeline() { return Timeline::of(_simulation); }
 
     /// The timeline, brought up to date for a change that must not reach into the past.
-    Timeline& currentTimeline();
+    CurrentTimeline currentTimeline();
+
+    /// The clock, for a change that must not reach into the last update.
+    Clock& currentClock();
 
     /// Call after the host has moved the timeline's time. With `unties`, a start time is forgotten.
     void followTimeline(bool unties);
 
-    /// Whether the frame has work for it. If that is only to keep time, this does it.
-    bool isDue(const osg::FrameStamp& stamp);
+    /// The update traversal has reached the node. This notes what the frame and the graph say, and leaves the steps to
+    /// the thread's UpdateQueue.
+    void update(const osg::NodeVisitor& visitor);
 
-    /// The whole update of a node that is due.
-    void update(const osg::FrameStamp& stamp, const osg::NodePath& path);
+    /// If the node is in a queue, runs that. Any thread may call it.
+    void takeDueSteps() override {
+        if (_isQueued.load(std::memory_order_acquire)) _queue->run();
+    }
 
-    /// Whether it is small, and its update is no more than advance() and conclude().
-    bool canAdvanceOnWorker() const;
+    /// For the queue, in any thread: plays the frame that update() noted. True if a drawable's box has changed.
+    bool advance();
 
-    /// Plays the frame, once the path state has been followed. True if conclude() must follow, on the update thread, to
-    /// tell the graph what has changed. `root` is the scene's.
-    bool advance(const osg::FrameStamp& stamp, osg::Node& root);
-    void conclude(osg::Node& root);
+    /// For the queue, one node at a time: tells the graph of changed boxes.
+    void leaveQueue(bool changedBounds);
 
     /// Whether it sleeps or thins by what the cameras see, so that cull must call seenBy().
     bool watchesCameras() const { return _sleepsWhileUnseen || _thinsWithDistance; }
@@ -71,13 +80,21 @@ public:
     /// A camera has reached the node. Any number of cull threads may call it.
     void seenBy(osgUtil::CullVisitor& visitor);
 
-    Diagnostics diagnose() const;
+    Diagnostics diagnose();
     bool readBack(osg::GraphicsContext& context);
 
 private:
+    /// What update() notes for advance().
+    struct HostFrame {
+        unsigned int number = 0;
+        double simulationTime = 0.0;
+        double referenceTime = 0.0;
+    };
+
+    bool isDue(const osg::FrameStamp& stamp);
+    void readGraph(const osg::NodePath& path);
     void followEffect();
     void rebuildDrawables();
-    bool isEdited() const;
     bool maySleep();
     bool staysFinished(const osg::FrameStamp& stamp);
     void wake();
@@ -85,18 +102,23 @@ private:
 
     // What cull reads comes first, away from what other threads write in every update.
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake the node while another reads this.
+    std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
 
     ParticleNode& _node;
     osg::ref_ptr<Effect> _effect;
-    std::uint64_t _checkedRevision = 0; ///< The latest revision of any effect when this one was last looked at.
+    std::shared_ptr<const Compilation> _compilation;
+    std::shared_ptr<UpdateQueue> _queue; ///< The one that it is in, or last was.
+    std::size_t _placeInQueue = 0;
+    std::size_t _particleCount = 0; ///< After the last update.
     Simulation _simulation;
     BackendChoice _backendChoice;
     Drawables _drawables;
     Clock _clock;
-    std::optional<unsigned int> _frameNumber; ///< Of the last update.
-    double _wakeTime = 0.0;                   ///< The effect's time at the last update, while it is asleep.
+    std::optional<HostFrame> _frame; ///< Of the last update.
+    bool _mustSeek = false;          ///< Whether all that has been played so far was played in the wrong surroundings.
+    double _wakeTime = 0.0;          ///< The effect's time at the last update, while it is asleep.
     PathState _pathState;
     Visibility _visibility;
     FinishActions _finishActions;

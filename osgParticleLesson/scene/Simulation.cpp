@@ -3,12 +3,15 @@
 #include "cpu/CpuBackend.h"
 #include "cpu/Parallel.h"
 #include "cpu/Snapshot.h"
+#include "kernel/Compilation.h"
 #include "model/Text.h"
+#include "scene/CurrentTimeline.h"
 
 namespace osgParticleLesson {
 
 Simulation::Simulation(const Effect* effect) {
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::of(effect);
+    const StandardFloatMode mode;
+    const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(effect)->compiled();
     _timeline = std::make_unique<Timeline>(compiled, std::make_unique<CpuBackend>(*compiled));
 }
 
@@ -17,68 +20,74 @@ Simulation::~Simulation() = default;
 void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(threads); }
 
 Diagnostics Simulation::getDiagnostics() const {
-    Diagnostics diagnostics = _timeline->compiled()->diagnostics;
-    for (Diagnostic& each : _timeline->colliders().diagnose(*_timeline->compiled()))
+    const CurrentTimeline timeline(*_timeline);
+    Diagnostics diagnostics = timeline->compiled()->diagnostics;
+    for (Diagnostic& each : timeline->colliders().diagnose(*timeline->compiled()))
         diagnostics.push_back(std::move(each));
-    _timeline->backend().diagnose(diagnostics);
+    timeline->backend().diagnose(diagnostics);
     return diagnostics;
 }
 
 void Simulation::setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld) {
-    _timeline->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
+    CurrentTimeline(*_timeline)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
 }
 
-std::uint64_t Simulation::getHitCount() const { return _timeline->backend().totals().hits; }
+std::uint64_t Simulation::getHitCount() const { return CurrentTimeline(*_timeline)->backend().totals().hits; }
 
-void Simulation::setKeepsHits(bool keeps) { _timeline->setKeepsHits(keeps); }
+void Simulation::setKeepsHits(bool keeps) { CurrentTimeline(*_timeline)->setKeepsHits(keeps); }
 
-const std::vector<Hit>& Simulation::getHits() const { return _timeline->backend().hits(); }
+const std::vector<Hit>& Simulation::getHits() const { return CurrentTimeline(*_timeline)->backend().hits(); }
 
-void Simulation::setSeed(std::uint32_t seed) { _timeline->setSeed(seed); }
+void Simulation::setSeed(std::uint32_t seed) { CurrentTimeline(*_timeline)->setSeed(seed); }
 
-std::uint32_t Simulation::getSeed() const { return _timeline->seed(); }
+std::uint32_t Simulation::getSeed() const { return CurrentTimeline(*_timeline)->seed(); }
 
-bool Simulation::setParameter(const std::string& name, double value) { return _timeline->setParameter(name, value); }
+bool Simulation::setParameter(const std::string& name, double value) {
+    return CurrentTimeline(*_timeline)->setParameter(name, value);
+}
 
 std::optional<double> Simulation::getParameter(const std::string& name) const {
     const int index = indexOfName(_timeline->compiled()->parameters, name);
     return index < 0 ? std::nullopt : std::optional(_timeline->parameters()[index]);
 }
 
-bool Simulation::trigger(const std::string& action) { return _timeline->trigger(action); }
+bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_timeline)->trigger(action); }
 
-void Simulation::setPlacement(const osg::Matrixd& localToWorld) { _timeline->setPlacement(localToWorld); }
-
-void Simulation::teleport() { _timeline->teleport(); }
-
-void Simulation::setWind(const osg::Vec3d& wind) {
-    Conditions conditions = _timeline->conditions();
-    if (isUsableWind(wind)) conditions.wind = wind;
-    _timeline->setConditions(conditions);
+void Simulation::setPlacement(const osg::Matrixd& localToWorld) {
+    CurrentTimeline(*_timeline)->setPlacement(localToWorld);
 }
 
-void Simulation::stop() { _timeline->setStopped(true); }
+void Simulation::teleport() { CurrentTimeline(*_timeline)->teleport(); }
 
-void Simulation::resume() { _timeline->setStopped(false); }
+void Simulation::setWind(const osg::Vec3d& wind) {
+    const CurrentTimeline timeline(*_timeline);
+    Conditions conditions = timeline->conditions();
+    if (isUsableWind(wind)) conditions.wind = wind;
+    timeline->setConditions(conditions);
+}
 
-bool Simulation::isStopped() const { return _timeline->isStopped(); }
+void Simulation::stop() { CurrentTimeline(*_timeline)->setStopped(true); }
 
-bool Simulation::isFinished() const { return _timeline->isFinished(); }
+void Simulation::resume() { CurrentTimeline(*_timeline)->setStopped(false); }
 
-void Simulation::advanceTo(double time) { _timeline->advanceTo(time); }
+bool Simulation::isStopped() const { return CurrentTimeline(*_timeline)->isStopped(); }
 
-void Simulation::seek(double time) { _timeline->seek(time); }
+bool Simulation::isFinished() const { return CurrentTimeline(*_timeline)->isFinished(); }
 
-bool Simulation::isExact() const { return _timeline->isExact(); }
+void Simulation::advanceTo(double time) { CurrentTimeline(*_timeline)->advanceTo(time); }
 
-double Simulation::getTime() const { return _timeline->time(); }
+void Simulation::seek(double time) { CurrentTimeline(*_timeline)->seek(time); }
 
-std::size_t Simulation::getCount() const { return _timeline->backend().count(); }
+bool Simulation::isExact() const { return CurrentTimeline(*_timeline)->isExact(); }
 
-std::uint64_t Simulation::getBornCount() const { return _timeline->born(); }
+double Simulation::getTime() const { return CurrentTimeline(*_timeline)->time(); }
 
-std::uint64_t Simulation::getHash() const { return hashParticles(*_timeline); }
+std::size_t Simulation::getCount() const { return CurrentTimeline(*_timeline)->backend().count(); }
 
-std::vector<Particle> Simulation::getParticles() const { return copyParticles(*_timeline); }
+std::uint64_t Simulation::getBornCount() const { return CurrentTimeline(*_timeline)->born(); }
+
+std::uint64_t Simulation::getHash() const { return hashParticles(*CurrentTimeline(*_timeline)); }
+
+std::vector<Particle> Simulation::getParticles() const { return copyParticles(*CurrentTimeline(*_timeline)); }
 
 } // namespace osgParticleLesson

@@ -2,7 +2,7 @@
 
 #include "kernel/Glsl.h"
 #include "render/HostState.h"
-#include "render/Material.h"
+#include "render/TextureUnits.h"
 #include "scene/PathState.h"
 
 #include <osg/ValueObject>

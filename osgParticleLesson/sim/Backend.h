@@ -51,6 +51,7 @@ public:
 
     /// The particles alive at the last step, or an upper bound where the back end cannot tell.
     virtual std::size_t count() const = 0;
+    virtual std::size_t countOf(std::size_t emitter) const = 0;
 
     /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
     /// known to be, and `never` if one is known to be alive.

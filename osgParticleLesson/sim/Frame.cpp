@@ -2,22 +2,18 @@
 
 namespace osgParticleLesson {
 
-FrameQueue::Reader::Reader(FrameQueue& queue, unsigned int frameNumber) : _queue(queue) {
+FrameQueue::Reader::Reader(FrameQueue& queue, unsigned int frameNumber) {
     const std::lock_guard lock(queue._mutex);
-    if (queue._updateThread != std::this_thread::get_id()) queue.expectDrawThread();
     _slot = queue._previous && queue._newest->number > frameNumber ? queue._previous : queue._newest;
     if (_slot) ++_slot->readers;
 }
 
 FrameQueue::Reader::~Reader() {
-    const std::lock_guard lock(_queue._mutex);
     if (_slot) --_slot->readers;
 }
 
 Frame& FrameQueue::begin() {
     const std::lock_guard lock(_mutex);
-    // Later frames may be filled by workers, on this thread's behalf.
-    if (_updateThread == std::thread::id()) _updateThread = std::this_thread::get_id();
     if (!_hasDrawThread.load(std::memory_order_relaxed)) _newest = nullptr;
     _previous = nullptr;
     _filling = nullptr;

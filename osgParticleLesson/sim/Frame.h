@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace osgParticleLesson {
 
@@ -29,6 +30,7 @@ struct Frame {
 
     Inputs inputs;
     osg::Matrixd localToWorld;
+    osg::Matrixd worldToLocal;
     std::shared_ptr<const Globe> globe;
     bool isBlank = false; ///< Whether it is from before the node's start time, and so shows nothing.
     std::unique_ptr<FrameParticles> particles;
@@ -44,6 +46,7 @@ public:
     public:
         /// The newest frame whose number is not above `frameNumber`, or else the oldest.
         Reader(FrameQueue& queue, unsigned int frameNumber);
+        Reader(Reader&& other) noexcept : _slot(std::exchange(other._slot, nullptr)) {}
         Reader(const Reader&) = delete;
         Reader& operator=(const Reader&) = delete;
         ~Reader();
@@ -52,7 +55,6 @@ public:
         const Frame* frame() const { return _slot ? &_slot->frame : nullptr; }
 
     private:
-        FrameQueue& _queue;
         Slot* _slot;
     };
 
@@ -62,21 +64,29 @@ public:
 
     void publish(unsigned int frameNumber);
 
-    /// From now on, the newest frame stays through the next step. A draw from another thread has the same effect.
+    /// The calling thread runs the node's updates, though workers may fill its frames.
+    void setUpdateThread() { _updateThread = std::this_thread::get_id(); }
+
+    /// From now on, the newest frame stays through the next step.
     void expectDrawThread() {
         if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
+    }
+
+    /// Does that if the thread that draws is not the one that updates.
+    void noteDrawThread(std::thread::id thread) {
+        if (thread != _updateThread.load(std::memory_order_relaxed)) expectDrawThread();
     }
 
 private:
     struct Slot {
         Frame frame;
         unsigned int number = 0;
-        unsigned int readers = 0;
+        std::atomic<unsigned int> readers{0};
     };
 
     std::mutex _mutex;
     std::vector<std::unique_ptr<Slot>> _slots;
-    std::thread::id _updateThread;
+    std::atomic<std::thread::id> _updateThread{};
     std::atomic<bool> _hasDrawThread{false};
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;

@@ -48,6 +48,7 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
     fresh->setConditions(old._conditions);
     fresh->_stopTime = old._stopTime;
     fresh->applyStop();
+    fresh->_deferredSteps = old._deferredSteps;
     simulation._timeline = std::move(fresh);
 }
 
@@ -64,6 +65,12 @@ void Timeline::setSeed(std::uint32_t seed) {
     _path.jump();
     _time = 0.0;
     _isExact = true;
+}
+
+bool Timeline::setPlaceHash(std::uint32_t hash) {
+    const std::uint32_t before = seed();
+    _settings.placeHash = hash;
+    return seed() != before;
 }
 
 bool Timeline::setParameter(const std::string& name, double value) {
@@ -302,7 +309,7 @@ Inputs Timeline::inputsAtLastStep() const {
 void Timeline::fill(Frame& frame) {
     const double lead =
         std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
-    frame.localToWorld = _path.atTime();
+    if (frame.localToWorld != _path.atTime()) frame.worldToLocal.invert(frame.localToWorld = _path.atTime());
     if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
     frame.inputs = _inputs;
     frame.inputs.setClock(*_compiled, _step + 1, lead, seed());

@@ -10,6 +10,16 @@
 
 namespace osgParticleLesson {
 
+/// Something that puts a timeline's steps off until their result is needed.
+class DeferredSteps {
+public:
+    /// Takes any that are due.
+    virtual void takeDueSteps() = 0;
+
+protected:
+    ~DeferredSteps() = default;
+};
+
 /// The private side of a Simulation. It turns times into fixed steps, works out each step's inputs and births, and has
 /// a Backend move the particles. Simulation.h has the contracts of the functions that the two share.
 class Timeline {
@@ -36,6 +46,10 @@ public:
     const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }
     const Backend& backend() const { return *_backend; }
 
+    /// Null unless it belongs to a node. The Simulation asks that to catch up before each query.
+    DeferredSteps* deferredSteps() const { return _deferredSteps; }
+    void setDeferredSteps(DeferredSteps* deferred) { _deferredSteps = deferred; }
+
     // What the host sets.
 
     const Settings& settings() const { return _settings; }
@@ -43,8 +57,13 @@ public:
     void setSettings(const Settings& settings);
     void setKeepsHits(bool keeps) { _settings.keepsHits = keeps; }
 
-    std::uint32_t seed() const { return _settings.seed.value_or(_compiled->seed); }
+    std::uint32_t seed() const {
+        return _settings.seed.value_or(_compiled->seed + (_compiled->seedsFromPlace ? _settings.placeHash : 0));
+    }
     void setSeed(std::uint32_t seed);
+
+    /// True if that changes the seed, and a seek must follow.
+    bool setPlaceHash(std::uint32_t hash);
 
     const ParameterValues& parameters() const { return _values; }
     bool setParameter(const std::string& name, double value);
@@ -174,6 +193,7 @@ private:
     EmitterPath _path;
     Colliders _colliders;
     Settings _settings;
+    DeferredSteps* _deferredSteps = nullptr;
 };
 
 } // namespace osgParticleLesson

@@ -1,20 +1,18 @@
 #include "bench/Fountains.h"
 
-#include <osgParticleLesson/Files.h>
+#include "support/DataPath.h"
+
 #include <osgParticleLesson/ParticleNode.h>
 
 #include <osg/BlendFunc>
 #include <osg/Depth>
-#include <osg/Geometry>
 #include <osg/Texture2D>
+#include <osgDB/ReadFile>
 #include <osgParticle/AccelOperator>
 #include <osgParticle/ConstantRateCounter>
-
 #include <osgParticle/ModularEmitter>
 #include <osgParticle/ModularProgram>
 #include <osgParticle/ParticleSystemUpdater>
-
-#include <random>
 
 namespace bench {
 namespace {
@@ -63,49 +61,14 @@ public:
     }
 };
 
-class OneParticle : public osg::DrawableUpdateCallback {
-public:
-    explicit OneParticle(float delay) : _age(life - delay) {}
-
-    void update(osg::NodeVisitor* /*visitor*/, osg::Drawable* drawable) override {
-        constexpr float dt = 1.0F / 60.0F;
-        _age += dt;
-        if (_age >= life) beBorn();
-        const osg::Vec3 gained = (gravity - _velocity * drag) * dt;
-        position += (_velocity + gained / 2.0F) * dt;
-        _velocity += gained;
-
-        const float share = _age / life;
-        const float half = 0.03F + 0.015F * share;
-        osg::Geometry& geometry = *drawable->asGeometry();
-        auto& corners = *static_cast<osg::Vec3Array*>(geometry.getVertexArray());
-        corners[0] = position + osg::Vec3(-half, 0, half);
-        corners[1] = position + osg::Vec3(-half, 0, -half);
-        corners[2] = position + osg::Vec3(half, 0, -half);
-        corners[3] = position + osg::Vec3(half, 0, half);
-        static_cast<osg::Vec4Array*>(geometry.getColorArray())->front() = firstColor + (lastColor - firstColor) * share;
-        geometry.dirtyBound();
-    }
-
-    osg::Vec3 position;
-
-private:
-    void beBorn() {
-        static std::minstd_rand generator; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run should be the same
-        const auto between = [](float low, float high) {
-            return std::uniform_real_distribution<float>(low, high)(generator);
-        };
-        const float tilt = between(0.0F, osg::PIf / 6.0F);
-        const float turn = between(0.0F, 2.0F * osg::PIf);
-        _velocity = osg::Vec3(std::sin(tilt) * std::cos(turn), std::sin(tilt) * std::sin(turn), std::cos(tilt)) *
-                    between(8.0F, 12.0F);
-        position = {};
-        _age -= life;
-    }
-
-    osg::Vec3 _velocity;
-    float _age;
-};
+Fountain load(const std::string& name) {
+    const osg::ref_ptr node = osgDB::readRefNodeFile(tests::dataPath("bench/" + name));
+    auto* const ours = dynamic_cast<osgParticleLesson::ParticleNode*>(node.get());
+    if (!ours) throw std::runtime_error("cannot load " + tests::dataPath("bench/" + name));
+    static std::uint32_t seed = 0;
+    ours->setSeed(++seed);
+    return {node, positionsOf(ours)};
+}
 
 } // namespace
 
@@ -119,25 +82,20 @@ std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgPartic
 }
 
 Fountain ourFountain(int alive) {
-    using namespace osgParticleLesson;
-    static std::map<int, osg::ref_ptr<Effect>> effects;
     const std::string size = alive >= 1000000 ? "1m"
                              : alive >= 1000  ? std::to_string(alive / 1000) + "k"
                                               : std::to_string(alive);
-    if (!effects[alive])
-        effects[alive] =
-            dynamic_cast<Effect*>(loadFile(SOURCE_DIR "/data/bench/fountain-" + size + ".osgt").object.get());
-    const osg::ref_ptr node = new ParticleNode(effects[alive]);
-    static std::uint32_t seed = 0;
-    node->setSeed(++seed);
-    return {node, positionsOf(node)};
+    return load("fountain-" + size + ".osgt");
 }
+
+Fountain ourFire(int /*alive*/) { return load("fire-1.0.osgt"); }
+
+Fountain noFountain(int /*alive*/) { return {new osg::Group, {}}; }
 
 FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&)) {
     return [change](int alive) {
         Fountain fountain = ourFountain(alive);
         auto& node = fountain.ours();
-        node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS));
         change(*node.getEffect()->getEmitters()[0]);
         node.setEffect(node.getEffect());
         return fountain;
@@ -179,26 +137,6 @@ Fountain osgParticleFountain(int alive) {
                 for (int index = 0; index < system->numParticles(); ++index)
                     if (system->getParticle(index)->isAlive())
                         positions.push_back(system->getParticle(index)->getPosition());
-                return positions;
-            }};
-}
-
-Fountain geometryFountain(int alive) {
-    const osg::ref_ptr group = new osg::Group;
-    group->setStateSet(sharedState());
-    std::vector<osg::ref_ptr<OneParticle>> particles;
-    for (int index = 0; index < alive; ++index) {
-        const osg::ref_ptr quad = osg::createTexturedQuadGeometry({}, osg::X_AXIS, osg::Z_AXIS);
-        quad->setUseDisplayList(false);
-        quad->setUseVertexBufferObjects(false);
-        quad->setUpdateCallback(
-            particles.emplace_back(new OneParticle(life * static_cast<float>(index) / static_cast<float>(alive))));
-        group->addChild(quad);
-    }
-    return {group, [particles] {
-                std::vector<osg::Vec3> positions;
-                positions.reserve(particles.size());
-                for (const osg::ref_ptr<OneParticle>& particle : particles) positions.push_back(particle->position);
                 return positions;
             }};
 }

@@ -20,15 +20,18 @@ using FountainMaker = std::function<Fountain(int alive)>;
 
 std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgParticleLesson::ParticleNode>& node);
 
-/// Loads one of data/bench/. Fountains of one size share their effect.
+/// Each call loads one of data/bench/ anew, with osgDB::readRefNodeFile().
 Fountain ourFountain(int alive);
+
+/// Loads in the same way the fire preset as release 1.0 had it, which has about 90 particles.
+Fountain ourFire(int /*alive*/);
+
+/// An empty group, for the same scene with no particles.
+Fountain noFountain(int /*alive*/);
 
 /// Our fountain, with its emitter changed.
 FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&));
 
 Fountain osgParticleFountain(int alive);
-
-/// As the tutorial did it: each particle has its own geometry and callback.
-Fountain geometryFountain(int alive);
 
 } // namespace bench

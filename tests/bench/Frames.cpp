@@ -4,9 +4,6 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-#include <osg/GLExtensions>
-#include <osgParticle/ParticleSystem>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -27,47 +24,12 @@ void compareWholeFrames(const char* measure, int alive, const FountainMaker& mak
         throw std::runtime_error("our picture has " + std::to_string(light) + " times the light of the peer's");
 }
 
-/// Lets a drawable do all its work, and has GL drop the draw call, on the condition of a query that counted nothing.
-struct UndrawnCall : osg::Drawable::DrawCallback {
-    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        constexpr GLenum queryWait = 0x8E13;
-        void (*begin)(GLuint, GLenum) = nullptr;
-        void (*end)() = nullptr;
-        osg::setGLExtensionFuncPtr(begin, "glBeginConditionalRender");
-        osg::setGLExtensionFuncPtr(end, "glEndConditionalRender");
-        if (query == 0) query = tests::runInQuery(*info.getState(), GL_SAMPLES_PASSED_ARB, [] {});
-        begin(query, queryWait);
-        drawable->drawImplementation(info);
-        end();
-    }
-
-    mutable GLuint query = 0;
-};
-
 } // namespace
-
-void compareSorting() {
-    Stage ours(ourFountainWith([](auto& emitter) { emitter.set("blend", "translucent"); }), 100000);
-    ours.root().getChild(0)->asGroup()->getChild(0)->asDrawable()->setDrawCallback(new UndrawnCall);
-    Stage theirs(
-        [](int alive) {
-            Fountain fountain = osgParticleFountain(alive);
-            osg::Group& parts = *fountain.node->asGroup();
-            static_cast<osgParticle::ParticleSystem*>(parts.getChild(parts.getNumChildren() - 1))
-                ->setSortMode(osgParticle::ParticleSystem::SORT_BACK_TO_FRONT);
-            return fountain;
-        },
-        100000);
-    printRatio("100,000 sorted: update, cull, sort and upload", "osgParticle's update, cull and sort",
-               race({[&] { ours.wholeFrame(); }, [&] { theirs.updateAndCull(); }}, 8, 10), "8×");
-    ours.verify();
-}
 
 void compareFrames() {
     compareWholeFrames("100,000 quads", 100000, ourFountain, "osgParticle", osgParticleFountain, "1.25×");
     compareWholeFrames("100,000 points", 100000, ourFountainWith([](auto& emitter) { emitter.addModule("Points"); }),
                        "osgParticle's quads", osgParticleFountain, "1.7×");
-    compareWholeFrames("10,000 quads", 10000, ourFountain, "one Geometry each", geometryFountain, "5×");
 }
 
 /// GL's own clock, round frames in which the fountain takes one step and is not seen.

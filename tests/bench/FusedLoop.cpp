@@ -22,6 +22,10 @@ FusedLoop::FusedLoop(int alive) : _age(alive) {
     _velocity.fill(_age);
 }
 
+// One version for each of these is compiled, and the best is chosen at run time, so that the kit runs anywhere.
+#if defined(__x86_64__) && defined(__linux__)
+__attribute__((target_clones("avx512f", "arch=haswell", "default")))
+#endif
 void FusedLoop::step() {
     const std::size_t count = _age.size();
     float* __restrict const x = _position[0].data();

@@ -1,6 +1,7 @@
 #include "Rows.h"
 
 #include "Stage.h"
+#include "support/DataPath.h"
 #include "support/GlQuery.h"
 
 #include <osgParticleLesson/Files.h>
@@ -15,7 +16,7 @@ namespace {
 using namespace osgParticleLesson;
 
 osg::ref_ptr<ParticleNode> loadPreset(const std::string& name) {
-    return findParticleNodes(*makeNode(loadFile(SOURCE_DIR "/data/effects/" + name + ".osgt").object)).at(0);
+    return findParticleNodes(*makeNode(loadFile(tests::dataPath("effects/" + name + ".osgt")).object)).at(0);
 }
 
 /// Counts the pixels that drawables draw, with GL's own query.

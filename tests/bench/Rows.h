@@ -12,26 +12,26 @@ void printRatio(const std::string& measure, const char* peer, const std::vector<
 /// The same, where ours is expected to be the larger.
 void printCost(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target);
 
-// Updates.cpp
+// Costs.cpp
+void compareCrowdOfFountains();
+void compareCrowdOfFires();
 void compareAt100k();
 void compareAt1m();
-void compareNodes();
+void compareSorting();
 void compareWithFusedLoop();
-void compareWithOgre();
 void compareConverted();
 void compareTerrains();
 
 // Frames.cpp
-void compareSorting();
 void compareFrames();
 void measureGpuStep();
 
 // Upkeep.cpp
 void compareCreation();
+void measureReloading();
 void measureLoading();
 void measureIdling();
 void measureMemory();
-void measureAllocations();
 
 // Presets.cpp
 void measurePresets();

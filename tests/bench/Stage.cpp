@@ -1,63 +1,156 @@
 #include "bench/Stage.h"
 
+#include "support/GlQuery.h"
+
+#include <OpenThreads/Block>
+#include <osg/MatrixTransform>
+
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 namespace bench {
 namespace {
 
-const osgParticleLesson::PreferredView view{{0, -20, 2}, {0, 0, 2}};
+/// Takes its transform round a circle of 1 m.
+struct Circling : osg::NodeCallback {
+    Circling(const osg::Vec3d& middle, double start) : center(middle), phase(start) {}
+
+    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
+        const double angle = phase + visitor->getFrameStamp()->getSimulationTime();
+        static_cast<osg::MatrixTransform*>(node)->setMatrix(
+            osg::Matrixd::rotate(angle, osg::Z_AXIS) *
+            osg::Matrixd::translate(center + osg::Vec3d(std::cos(angle), std::sin(angle), 0.0)));
+        traverse(node, visitor);
+    }
+
+    osg::Vec3d center;
+    double phase;
+};
+
+struct CameraWork : osg::Camera::DrawCallback {
+    explicit CameraWork(std::function<void(osg::State&)> given) : work(std::move(given)) {}
+    void operator()(osg::RenderInfo& info) const override { work(*info.getState()); }
+
+    std::function<void(osg::State&)> work;
+};
 
 } // namespace
 
-Stage::Stage(const FountainMaker& make, int alive, int copies) : _alive(alive) {
-    for (int copy = 0; copy < copies; ++copy) _root->addChild(_fountains.emplace_back(make(alive)).node);
-    _sceneView->setDefaults();
-    _sceneView->setSceneData(_root);
-    _sceneView->setFrameStamp(_stamp);
-    _sceneView->setViewport(0, 0, 640, 480);
-    _sceneView->setProjectionMatrixAsPerspective(view.fieldOfView, 640.0 / 480.0, 0.1, 1000.0);
-    _sceneView->setViewMatrixAsLookAt(view.eye, view.target, view.up);
-    for (int frame = 0; frame < 180; ++frame) updateAndCull();
+/// Drops a camera's draws on the condition of a query that counted nothing, and tells when the camera has been drawn.
+struct Stage::DrawControl {
+    void begin(osg::State& state) {
+        constexpr GLenum queryWait = 0x8E13;
+        if (emptyQuery == 0) {
+            emptyQuery = tests::runInQuery(state, GL_SAMPLES_PASSED_ARB, [] {});
+            osg::setGLExtensionFuncPtr(beginCondition, "glBeginConditionalRender");
+            osg::setGLExtensionFuncPtr(endCondition, "glEndConditionalRender");
+        }
+        if (dropsDraws) beginCondition(emptyQuery, queryWait);
+    }
+
+    void end() {
+        if (dropsDraws) endCondition();
+        drawn.release();
+    }
+
+    bool dropsDraws = true;
+    GLuint emptyQuery = 0;
+    void (*beginCondition)(GLuint, GLenum) = nullptr;
+    void (*endCondition)() = nullptr;
+    OpenThreads::Block drawn;
+};
+
+Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
+    : _alive(alive), _control(std::make_shared<DrawControl>()) {
+    constexpr int columns = 40;
+    constexpr double spacing = 4.0;
+    for (int copy = 0; copy < copies; ++copy) {
+        osg::ref_ptr<osg::Group> parent = _root;
+        if (const int row = copy / columns; copies > 1) {
+            _root->addChild(parent = new osg::MatrixTransform);
+            parent->setUpdateCallback(new Circling(osg::Vec3d(copy % columns - 19.5, row, 0.0) * spacing, copy));
+        }
+        parent->addChild(_fountains.emplace_back(make(alive)).node);
+    }
+    osgViewer::Viewer& viewer = _offscreen.viewer();
+    viewer.setSceneData(_root);
+    viewer.setReleaseContextAtEndOfFrameHint(false);
+    _offscreen.setView(copies > 1 ? osgParticleLesson::PreferredView{{0, -150, 70}, {0, 40, 0}}
+                                  : osgParticleLesson::PreferredView{{0, -20, 2}, {0, 0, 2}});
+    viewer.getCamera()->setInitialDrawCallback(
+        new CameraWork([control = _control](osg::State& state) { control->begin(state); }));
+    viewer.getCamera()->setFinalDrawCallback(new CameraWork([control = _control](osg::State&) { control->end(); }));
+    while (_frame < 60.0 * seconds) frameWithoutPixels();
 }
 
-void Stage::expectDrawThread() {
-    osg::GraphicsContext& context = *_offscreen.emplace(1, 1).viewer().getCamera()->getGraphicsContext();
-    context.createGraphicsThread();
-    _sceneView->setState(context.getState());
-    for (int frame = 0; frame < 10; ++frame) updateAndCull();
+void Stage::useDrawThread() {
+    osgViewer::Viewer& viewer = _offscreen.viewer();
+    viewer.getCamera()->getGraphicsContext()->releaseContext();
+    viewer.setThreadingModel(osgViewer::Viewer::DrawThreadPerContext);
+    viewer.startThreading();
+    for (int count = 0; count < 10; ++count) frameWithoutPixels();
 }
 
-void Stage::updateAndCull() {
-    _stamp->setSimulationTime(nextTime());
-    _stamp->setFrameNumber(_frame);
-    _sceneView->update();
-    _sceneView->cull();
+void Stage::frame() {
+    // Stages take turns in one thread, and a viewer that keeps its context does not notice that another has been
+    // current.
+    static const Stage* last = nullptr;
+    if (std::exchange(last, this) != this && !_offscreen.viewer().areThreadsRunning())
+        _offscreen.viewer().getCamera()->getGraphicsContext()->makeCurrent();
+    _control->drawn.reset();
+    _offscreen.viewer().frame(++_frame / 60.0);
+    _control->drawn.block();
+}
+
+void Stage::frameWithoutPixels() {
+    _control->dropsDraws = true;
+    frame();
 }
 
 void Stage::wholeFrame() {
-    if (!_offscreen) {
-        _offscreen.emplace(640, 480);
-        _offscreen->viewer().setSceneData(_root);
-        _offscreen->setView(view);
-        _offscreen->viewer().getFrameStamp()->setFrameNumber(_frame);
-    }
-    _offscreen->viewer().frame(nextTime());
+    _control->dropsDraws = false;
+    frame();
+}
+
+glCalls::Counts Stage::countGlCalls() {
+    glCalls::take();
+    frameWithoutPixels();
+    return glCalls::take();
 }
 
 double Stage::light() {
-    const osg::ref_ptr<osg::Image> image = _offscreen->capture(nextTime());
+    wholeFrame();
+    const osg::ref_ptr image = new osg::Image;
+    image->readPixels(0, 0, 640, 480, GL_RGBA, GL_UNSIGNED_BYTE);
     double sum = 0.0;
     for (unsigned int byte = 0; byte < image->getTotalSizeInBytes(); ++byte)
         sum += byte % 4 == 3 ? 0 : image->data()[byte];
     return sum / (0.75 * image->getTotalSizeInBytes());
 }
 
-void Stage::verify() const {
+std::vector<osg::Vec3> Stage::positions() const {
     std::vector<osg::Vec3> all;
     for (const Fountain& fountain : _fountains)
         for (const osg::Vec3& position : fountain.positions()) all.push_back(position);
-    verifyFountain(all, _alive * _fountains.size());
+    return all;
+}
+
+void Stage::verify() const { verifyFountain(positions(), _alive * _fountains.size()); }
+
+void Stage::verifyAllAreDrawn() {
+    frameWithoutPixels();
+    osg::State& state = *_offscreen.viewer().getCamera()->getGraphicsContext()->getState();
+    const GLuint triangles = tests::countWithQuery(state, GL_PRIMITIVES_GENERATED, [&] { wholeFrame(); });
+    if (triangles != 2 * positions().size())
+        throw std::runtime_error(std::to_string(positions().size()) + " particles are drawn as " +
+                                 std::to_string(triangles) + " triangles");
+}
+
+void doOtherWork() {
+    static std::vector<std::uint64_t> memory((16U << 20U) / sizeof(std::uint64_t));
+    for (std::size_t index = 0; index < memory.size(); index += 8) ++memory[index];
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
 }
 
 void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive) {
@@ -80,12 +173,14 @@ void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive) 
     if (!matches) throw std::runtime_error("a contestant does not play the benchmark fountain");
 }
 
-std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn) {
+std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn,
+                         void (*between)()) {
     using Clock = std::chrono::steady_clock;
     std::vector<std::vector<double>> times(contestants.size());
     for (int turn = 0; turn < turns; ++turn) {
         for (std::size_t index = 0; index < contestants.size(); ++index) {
             for (int frame = 0; frame < framesPerTurn; ++frame) {
+                if (between) between();
                 const Clock::time_point start = Clock::now();
                 contestants[index]();
                 times[index].push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());

@@ -1,26 +1,37 @@
 #pragma once
 
 #include "bench/Fountains.h"
+#include "counters/GlCalls.h"
 #include "support/Offscreen.h"
-
-#include <osgUtil/SceneView>
 
 namespace bench {
 
-/// Some fountains in front of the benchmark's camera, played to their steady state at 60 frames a second.
+/// Some effects in a real viewer, played to their steady state at 60 frames a second. A single one is seen from close
+/// by. More stand in a grid that is seen whole, each below a moving transform that has an update callback of its own.
 class Stage {
 public:
-    Stage(const FountainMaker& make, int alive, int copies = 1);
+    /// `alive` is what each is made with. They play for `seconds` before anything is measured.
+    Stage(const FountainMaker& make, int alive, int copies = 1, double seconds = 3.0);
 
-    /// Makes cull see a context with a draw thread, as in osgViewer's threaded models. Nothing is drawn.
-    void expectDrawThread();
+    /// From now on the viewer draws in a thread of its own.
+    void useDrawThread();
 
-    void updateAndCull();
+    /// A frame in which the processor does all its work, and GL drops each draw call before the first vertex.
+    void frameWithoutPixels();
 
-    /// Update, cull and draw in a real viewer, until the picture is complete.
+    /// A frame whose picture is complete.
     void wholeFrame();
 
+    /// The GL calls of one more frame.
+    glCalls::Counts countGlCalls();
+
+    /// Throws unless they play the benchmark's fountain.
     void verify() const;
+
+    /// Throws unless a whole frame gives GL two triangles for each particle.
+    void verifyAllAreDrawn();
+
+    std::vector<osg::Vec3> positions() const;
 
     /// Draws one more frame, and gives the mean of its colour channels, from 0 to 255.
     double light();
@@ -28,21 +39,28 @@ public:
     osg::Group& root() { return *_root; }
 
 private:
-    double nextTime() { return ++_frame / 60.0; }
+    struct DrawControl;
+
+    void frame();
 
     std::vector<Fountain> _fountains;
     int _alive;
     osg::ref_ptr<osg::Group> _root = new osg::Group;
-    osg::ref_ptr<osgUtil::SceneView> _sceneView = new osgUtil::SceneView;
-    osg::ref_ptr<osg::FrameStamp> _stamp = new osg::FrameStamp;
-    std::optional<particleTools::Offscreen> _offscreen;
-    unsigned int _frame = 0;
+    std::shared_ptr<DrawControl> _control;
+    particleTools::Offscreen _offscreen{640, 480};
+    int _frame = 0;
 };
 
 /// Throws unless they have the count, mean and spread that define the effect.
 void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive);
 
-/// The median milliseconds of each piece of work. They take turns, so that a busy machine slows all alike.
-std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn);
+/// Stands for the rest of a host's frame: it rests for 3 ms, so that workers fall asleep, and touches 16 MB, so that
+/// the caches hold something else.
+void doOtherWork();
+
+/// The median milliseconds of each piece of work. They take turns, so that a busy machine slows all alike. `between`
+/// runs before each, and is not timed.
+std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn,
+                         void (*between)() = nullptr);
 
 } // namespace bench

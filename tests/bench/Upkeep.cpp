@@ -1,9 +1,12 @@
-#include "Heap.h"
 #include "Rows.h"
 #include "Stage.h"
+#include "counters/Heap.h"
+#include "support/DataPath.h"
 
 #include <osgParticleLesson/Files.h>
-#include <osgParticleLesson/ParticleNode.h>
+#include <osgParticleLesson/Scene.h>
+
+#include <osgDB/ReadFile>
 
 #include <algorithm>
 #include <cstdio>
@@ -11,21 +14,6 @@
 #include <fstream>
 
 namespace bench {
-
-namespace {
-
-/// Counts allocations while one of our drawables draws.
-struct CountingDraw : osg::Drawable::DrawCallback {
-    void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        const std::uint64_t before = heap::allocations();
-        drawable->drawImplementation(info);
-        allocations += heap::allocations() - before;
-    }
-
-    mutable std::uint64_t allocations = 0;
-};
-
-} // namespace
 
 void compareCreation() {
     constexpr int nodes = 1000;
@@ -42,6 +30,26 @@ void compareCreation() {
                      many([] { return osgParticleFountain(100).node; })},
                     15, 1),
                "1×");
+}
+
+/// The peer is the same file with another seed each time, which must be compiled, as every load was in release 1.0.
+void measureReloading() {
+    const std::string path = tests::dataPath("bench/fire-1.0.osgt");
+    std::ifstream original(path);
+    const std::string text(std::istreambuf_iterator<char>(original), {});
+    const std::string other = (std::filesystem::temp_directory_path() / "particlebench.osgt").string();
+    std::vector<osg::ref_ptr<osg::Node>> loaded;
+    std::vector<double> times = race({[&] { loaded.push_back(osgDB::readRefNodeFile(path)); }}, 1, 1000);
+    std::vector<double> compiling;
+    for (int seed = 1; seed <= 41; ++seed) {
+        std::ofstream(other) << std::string(text).insert(text.find("  eye"), "seed " + std::to_string(seed) + "\n");
+        compiling.push_back(race({[&] { loaded.push_back(osgDB::readRefNodeFile(other)); }}, 1, 1)[0]);
+    }
+    std::filesystem::remove(other);
+    if (std::count(loaded.begin(), loaded.end(), nullptr) > 0) throw std::runtime_error("cannot load " + path);
+    std::sort(compiling.begin(), compiling.end());
+    times.push_back(compiling[compiling.size() / 2]);
+    printRatio("each of 1,000 loads of the fire", "a load that compiles", times, "5×");
 }
 
 void measureLoading() {
@@ -89,17 +97,19 @@ void measureIdling() {
     };
     Stage ours(stopped, 100000, 1000);
     Stage theirs(bare, 0, 1000);
-    printCost("update + cull, 1,000 finished effects", "empty groups with a callback",
-              race({[&] { ours.updateAndCull(); }, [&] { theirs.updateAndCull(); }}, 8, 20), "");
+    printCost("a frame of 1,000 finished effects, transforms included", "empty groups with a callback",
+              race({[&] { ours.frameWithoutPixels(); }, [&] { theirs.frameWithoutPixels(); }}, 8, 10, doOtherWork), "");
 }
 
 void measureMemory() {
     constexpr int alive = 100000;
-    const std::int64_t before = heap::bytesInUse();
     Stage stage(ourFountain, alive);
-    stage.expectDrawThread();
-    std::printf("| memory per particle, frames included | %.0f bytes | | | 128 at most |\n",
-                static_cast<double>(heap::bytesInUse() - before) / alive);
+    stage.useDrawThread();
+    const std::int64_t playing = heap::bytesInUse();
+    osgParticleLesson::findParticleNodes(stage.root()).at(0)->setEffect(nullptr);
+    for (int frame = 0; frame < 4; ++frame) stage.frameWithoutPixels();
+    std::printf("| memory per particle, with a draw thread's frames | %.0f bytes | | | 128 at most |\n",
+                static_cast<double>(playing - heap::bytesInUse()) / alive);
 
     const Fountain roomy = ourFountain(100);
     const osg::ref_ptr effect = osg::clone(roomy.ours().getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS);
@@ -110,29 +120,6 @@ void measureMemory() {
     node->advance(10.0);
     std::printf("| memory of a node with 100 particles and room for 16 million | %.0f kB | | | |\n",
                 static_cast<double>(heap::bytesInUse() - compiled) / 1000.0);
-}
-
-void measureAllocations() {
-    constexpr int frames = 600;
-    const Fountain fountain = ourFountain(100000);
-    const osg::ref_ptr draw = new CountingDraw;
-    fountain.node->asGroup()->getChild(0)->asDrawable()->setDrawCallback(draw);
-    particleTools::Offscreen offscreen(64, 48);
-    offscreen.show(fountain.node);
-    std::uint64_t inUpdate = 0;
-    for (int frame = -frames; frame < frames; ++frame) {
-        if (frame == 0) inUpdate = draw->allocations = 0;
-        // An uneven frame rate, so that frames fall between steps.
-        offscreen.viewer().advance((frame + frames) / 71.0);
-        osg::NodeVisitor& visitor = *offscreen.viewer().getUpdateVisitor();
-        visitor.setFrameStamp(offscreen.viewer().getFrameStamp());
-        const std::uint64_t before = heap::allocations();
-        fountain.node->accept(visitor);
-        inUpdate += heap::allocations() - before;
-        if (frame % 50 == 0) offscreen.viewer().renderingTraversals();
-    }
-    std::printf("| heap allocations in %d steady frames | %d | | | 0 |\n", frames,
-                static_cast<int>(inUpdate + draw->allocations));
 }
 
 } // namespace bench

@@ -13,7 +13,8 @@ namespace {
 std::string rendererName() {
     particleTools::Offscreen offscreen(1, 1);
     offscreen.viewer().getCamera()->getGraphicsContext()->makeCurrent();
-    std::string name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    const auto text = [](GLenum name) { return std::string(reinterpret_cast<const char*>(glGetString(name))); };
+    std::string name = text(GL_RENDERER) + ", from " + text(GL_VENDOR) + ", OpenGL " + text(GL_VERSION);
     offscreen.viewer().getCamera()->getGraphicsContext()->releaseContext();
     return name;
 }
@@ -34,16 +35,23 @@ void printCost(const std::string& measure, const char* peer, const std::vector<d
 
 int main(int argc, char** argv) try {
     using namespace bench;
-    const std::vector<std::pair<std::string, void (*)()>> groups{
-        {"update-100k", compareAt100k}, {"update-1m", compareAt1m},
-        {"update-nodes", compareNodes}, {"fused", compareWithFusedLoop},
-        {"ogre", compareWithOgre},      {"converted", compareConverted},
-        {"sorted", compareSorting},     {"frames", compareFrames},
-        {"creation", compareCreation},  {"loading", measureLoading},
-        {"idle", measureIdling},        {"terrain", compareTerrains},
-        {"seek", measureSeeking},       {"gpu", measureGpuStep},
-        {"memory", measureMemory},      {"allocations", measureAllocations},
-        {"presets", measurePresets}};
+    const std::vector<std::pair<std::string, void (*)()>> groups{{"crowd-fountains", compareCrowdOfFountains},
+                                                                 {"crowd-fires", compareCrowdOfFires},
+                                                                 {"large-100k", compareAt100k},
+                                                                 {"large-1m", compareAt1m},
+                                                                 {"sorted", compareSorting},
+                                                                 {"converted", compareConverted},
+                                                                 {"frames", compareFrames},
+                                                                 {"fused", compareWithFusedLoop},
+                                                                 {"creation", compareCreation},
+                                                                 {"reloading", measureReloading},
+                                                                 {"big-files", measureLoading},
+                                                                 {"idle", measureIdling},
+                                                                 {"terrain", compareTerrains},
+                                                                 {"seek", measureSeeking},
+                                                                 {"gpu", measureGpuStep},
+                                                                 {"memory", measureMemory},
+                                                                 {"presets", measurePresets}};
     const auto isWanted = [&](const auto& group) { return argc < 2 || group.first.find(argv[1]) != std::string::npos; };
     if (std::none_of(groups.begin(), groups.end(), isWanted)) {
         std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", argv[1]);

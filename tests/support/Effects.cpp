@@ -26,8 +26,6 @@ std::string readText(const std::string& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-std::string dataPath(const std::string& name) { return SOURCE_DIR "/data/" + name; }
-
 void forEachCutFile(const TemporaryFolder& folder, const std::function<void(const std::string& path)>& visit) {
     const std::size_t strideInScenes = std::getenv("OSGPARTICLELESSON_THOROUGH") ? 1 : 211;
     for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(dataPath(""))) {

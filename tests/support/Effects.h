@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/DataPath.h"
+
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Simulation.h>
 
@@ -28,7 +30,6 @@ private:
 };
 
 std::string readText(const std::string& path);
-std::string dataPath(const std::string& name);
 
 /// Writes every shipped text file cut short at every line, and visits each. The scenes have 33,000 lines of vertices,
 /// which are cut one by one only if OSGPARTICLELESSON_THOROUGH is set.

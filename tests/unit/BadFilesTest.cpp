@@ -73,8 +73,8 @@ TEST(BadFiles, ANewerVersionIsRefusedInEveryEncoding) {
     const TemporaryFolder folder;
     for (const char* name : {"new.osgt", "new.osgb", "new.osgx"}) {
         saveFile(*parseEmitter("Rate"), folder / name);
-        EXPECT_THAT(errorsOf(replaced(readText(folder / name), "FormatVersion 1", "FormatVersion 2"), name),
-                    HasSubstr("FormatVersion '2' is newer than this library reads; allowed: 1"));
+        EXPECT_THAT(errorsOf(replaced(readText(folder / name), "FormatVersion 1", "FormatVersion 3"), name),
+                    HasSubstr("FormatVersion '3' is newer than this library reads; allowed: 1 to 2"));
     }
     EXPECT_THAT(errorsOf(replaced(effectFile("step 0.1"), "FormatVersion 1", "")),
                 HasSubstr("FormatVersion is missing"));

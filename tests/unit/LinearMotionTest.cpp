@@ -1,4 +1,5 @@
 #include "cpu/Interpreter.h"
+#include "kernel/Compilation.h"
 #include "support/Effects.h"
 
 #include <hwy/targets.h>
@@ -54,7 +55,8 @@ TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             SCOPED_TRACE(std::string(forces) + " on " + hwy::TargetName(target));
             hwy::SetSupportedTargetsForTest(target);
-            const auto compiled = CompiledEffect::of(parseEmitter(std::string("Rate; RadialVelocity; ") + forces));
+            const auto compiled =
+                Compilation::of(parseEmitter(std::string("Rate; RadialVelocity; ") + forces))->compiled();
             for (const std::uint32_t count : {1U, 16U, 37U, largestPage})
                 expectLinearMotionMatchesSteps(*compiled, count);
         }
@@ -63,7 +65,7 @@ TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
 
 TEST(LinearMotion, IsNotUsedWhereParticlesFeelDifferentForces) {
     for (const char* forces : {"Drag { linear random(1 2) }", "Drag { quadratic 1 }", "Turbulence", "PlaneCollider"}) {
-        const auto compiled = CompiledEffect::of(parseEmitter(std::string("Rate; RadialVelocity; ") + forces));
+        const auto compiled = Compilation::of(parseEmitter(std::string("Rate; RadialVelocity; ") + forces))->compiled();
         EXPECT_FALSE(compiled->derived<EffectCode>().emitters.at(0).update.quick.linearMotion) << forces;
     }
 }

@@ -1,35 +1,115 @@
-#include "model/Revision.h"
+#include "kernel/Compilation.h"
 #include "sim/Frame.h"
 #include "support/Effects.h"
 
-#include <osgParticleLesson/ParticleNode.h>
+#include <osgParticleLesson/experimental/CustomModule.h>
+#include <osgParticleLesson/experimental/Plugins.h>
 
-#include <osgUtil/UpdateVisitor>
+#include <osgDB/ReadFile>
 
 namespace tests {
 namespace {
 
-TEST(Upkeep, ANodeWithNoEffectGivesOtherNodesNoEditsToLookFor) {
-    const osg::ref_ptr node = new ParticleNode;
-    osgUtil::UpdateVisitor visitor;
-    const osg::ref_ptr stamp = new osg::FrameStamp;
-    visitor.setFrameStamp(stamp);
-    const std::uint64_t revision = latestRevision();
-    for (unsigned int frame = 0; frame < 3; ++frame) {
-        stamp->setFrameNumber(frame);
-        node->accept(visitor);
+const CompiledEffect* compiledOf(const osg::ref_ptr<Effect>& effect) {
+    return Compilation::of(effect)->compiled().get();
+}
+
+TEST(Sharing, ALaterLoadCompilesNothingWhateverItsFolderOrEncoding) {
+    static int recordings = 0;
+    experimental::registerModule({"Counted", ModuleInfo::Stage::Init, "Counts.", {}},
+                                 [](experimental::ParticleKernel&) { ++recordings; });
+    const TemporaryFolder folder;
+    const std::string text = effectFile("emitter { Rate; Counted }");
+    ASSERT_TRUE(osgDB::readRefNodeFile(folder.write("a/first.osgt", text)));
+    const int once = recordings;
+    EXPECT_GT(once, 0);
+    ASSERT_EQ(toString(saveFile(*loadEffect(folder / "a/first.osgt"), folder / "third.osgb")), "");
+    for (const std::string& path :
+         {folder / "a/first.osgt", folder.write("b/second.osgt", text), folder / "third.osgb"})
+        ASSERT_TRUE(osgDB::readRefNodeFile(path));
+    EXPECT_EQ(recordings, once);
+}
+
+TEST(Sharing, AnyDifferenceOfContentGivesAnotherCompiledEffect) {
+    const std::vector<std::string> bodies{"emitter { Rate }",
+                                          "emitter { Rate { perSecond 2 } }",
+                                          "emitter { Rate { perSecond 2.0000001 } }",
+                                          "emitter \"a\" { Rate }",
+                                          "emitter { Rate \"a\" { } }",
+                                          "emitter { Rate; Drag }",
+                                          "emitter { Rate }\nemitter { Drag }",
+                                          "seed 1\nemitter { Rate }",
+                                          "emitter { Rate; capacity 5 }",
+                                          "emitter { Size { width random(1 2) } }",
+                                          "emitter { Size { width integer(1 2) } }",
+                                          "emitter { Resize { factor curve(life 0: 1  1: 2) } }",
+                                          "emitter { Resize { factor curve(time 0: 1  1: 2) } }",
+                                          "emitter { Resize { factor curve(life 0: 1  1: 3) } }",
+                                          "parameter k 1 range 1 2\nemitter { Size { width 2*k } }",
+                                          "parameter k 1 range 1 2\nemitter { Size { width 2/k } }",
+                                          "parameter k 2 range 1 2\nemitter { Size { width 2/k } }"};
+    std::vector<osg::ref_ptr<Effect>> effects;
+    std::set<const CompiledEffect*> distinct;
+    for (const std::string& body : bodies) {
+        distinct.insert(compiledOf(effects.emplace_back(parseEffect(body))));
+        EXPECT_EQ(compiledOf(parseEffect(body)), compiledOf(effects.back())) << body;
     }
-    EXPECT_EQ(latestRevision(), revision);
+    EXPECT_EQ(distinct.size(), bodies.size());
+}
+
+TEST(Sharing, MeshesAndFilesCountByWhatTheyHold) {
+    const auto withMesh = [](float height) {
+        osg::ref_ptr<Effect> effect = parseEmitter("Rate");
+        effect->getEmitters()[0]->addModule("MeshShape",
+                                            {{"mesh", experimental::trianglesOf({{}, {1, 0, 0}, {0, 0, height}})}});
+        return effect;
+    };
+    const osg::ref_ptr<Effect> low = withMesh(1.0F);
+    EXPECT_EQ(compiledOf(low), compiledOf(withMesh(1.0F)));
+    EXPECT_NE(compiledOf(low), compiledOf(withMesh(2.0F)));
+
+    const TemporaryFolder folder;
+    const auto withTexture = [&](const std::string& where, const std::string& bytes) {
+        folder.write(where + "/t.png", bytes);
+        osg::ref_ptr<Effect> effect =
+            loadEffect(folder.write(where + "/e.osgt", effectFile("emitter { texture \"t.png\" }")));
+        return Compilation::of(effect)->compiled();
+    };
+    const auto first = withTexture("a", "one");
+    EXPECT_NE(first, withTexture("b", "one"));
+    EXPECT_NE(first, withTexture("a", "another"));
+}
+
+TEST(Edits, ReachEveryEffectThatHoldsThePartAndNoOther) {
+    const osg::ref_ptr<Effect> edited = parseEmitter("Rate");
+    const osg::ref_ptr<Effect> twin = parseEmitter("Rate");
+    const osg::ref_ptr sharer = new Effect(*edited);
+    const auto ofTwin = Compilation::of(twin);
+    for (const auto& edit : std::initializer_list<std::function<void(EmitterConfig&)>>{
+             [](EmitterConfig& emitter) { emitter.getModules()[0]->set("perSecond", 3); },
+             [](EmitterConfig& emitter) { emitter.addModule("Drag"); },
+             [](EmitterConfig& emitter) { emitter.getModules()[1]->setName("air"); }}) {
+        const auto ofEdited = Compilation::of(edited);
+        const auto ofSharer = Compilation::of(sharer);
+        EXPECT_FALSE(ofEdited->isOutOfDate());
+        edit(*edited->getEmitters()[0]);
+        EXPECT_TRUE(ofEdited->isOutOfDate() && ofSharer->isOutOfDate());
+        EXPECT_FALSE(ofTwin->isOutOfDate());
+    }
+    EXPECT_EQ(particlesAt(edited, 1.0).size(), 3U);
+    EXPECT_GT(particlesAt(twin, 1.0).size(), 3U);
 }
 
 TEST(Upkeep, AFrameThatAWorkerFilledIsReusedIfThereIsNoDrawThread) {
     FrameQueue queue;
+    queue.setUpdateThread();
     const Frame* const first = &queue.begin();
     queue.publish(0);
     std::thread([&] {
         queue.begin();
         queue.publish(1);
     }).join();
+    queue.noteDrawThread(std::this_thread::get_id());
     EXPECT_EQ(FrameQueue::Reader(queue, 1).frame(), first);
     EXPECT_EQ(&queue.begin(), first);
 }

@@ -1,4 +1,4 @@
-#include "bench/Heap.h"
+#include "counters/Heap.h"
 
 #include <malloc.h>
 

@@ -1,0 +1,99 @@
+#include "model/ContentKey.h"
+
+#include "model/EmbeddedImage.h"
+#include "model/EmitterFile.h"
+#include "model/Mesh.h"
+
+#include <filesystem>
+
+namespace osgParticleLesson {
+namespace {
+
+/// Every list and text is written after its length, so different contents cannot run together into one key.
+class KeyWriter {
+public:
+    explicit KeyWriter(ContentKey& key) : _key(key) {}
+
+    void addEffect(const Effect& effect) {
+        addObject(effect, nullptr);
+        addParameters(effect.getParameters());
+        add(effect.getKeyBindings().size());
+        for (const KeyBinding& binding : effect.getKeyBindings())
+            add(binding.key, binding.operation, binding.target, binding.amount);
+        add(effect.getEmitters().size());
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) {
+            addObject(*emitter, emitter);
+            addParameters(emitter->getParameters());
+            add(emitter->getName(), emitter->getModules().size());
+            for (const osg::ref_ptr<Module>& module : emitter->getModules()) {
+                add(module->getType(), module->getInfo() != nullptr, module->getName());
+                addObject(*module, emitter);
+            }
+        }
+    }
+
+private:
+    void addOne(const std::string& text) {
+        addOne(text.size());
+        _key.bytes += text;
+    }
+    template <typename Plain> void addOne(const Plain& plain) {
+        _key.bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
+    }
+    template <typename... Part> void add(const Part&... parts) { (addOne(parts), ...); }
+
+    template <typename Item> void addDigest(const std::vector<Item>& items) {
+        const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
+        add(bytes.size(), std::hash<std::string_view>()(bytes));
+        _key.dataSize += bytes.size();
+    }
+
+    void addParameters(const std::vector<Parameter>& parameters) {
+        add(parameters.size());
+        for (const Parameter& each : parameters) add(each.name, each.value, each.minimum, each.maximum, each.help);
+    }
+
+    void addObject(const Configurable& object, const EmitterConfig* emitter) {
+        add(object.getValues().size());
+        for (const auto& [name, value] : object.getValues()) {
+            add(name, value.text, value.numbers.size(), value.geometry.valid());
+            for (const Scalar& number : value.numbers) {
+                add(number.source, number.low, number.high, number.axis, number.scale, number.factor, number.divides,
+                    number.offset, number.points.size());
+                for (const osg::Vec2d& point : number.points) add(point);
+            }
+            if (value.geometry) addMesh(gatherMesh(*value.geometry));
+            const PropertyInfo* const info = object.findProperty(name);
+            const bool namesFile =
+                info && (info->type == PropertyInfo::Type::File || info->type == PropertyInfo::Type::Mesh);
+            if (namesFile && emitter && !value.text.empty() && !isEmbeddedImage(value.text))
+                addFile(findEmitterFile(*emitter, value.text));
+        }
+    }
+
+    void addMesh(const Mesh& mesh) {
+        addDigest(mesh.positions);
+        addDigest(mesh.normals);
+        addDigest(mesh.texCoords);
+        addDigest(mesh.colors);
+        addDigest(mesh.triangles);
+        add(mesh.degenerate, mesh.invalid);
+    }
+
+    void addFile(const std::string& name) {
+        namespace fs = std::filesystem;
+        std::error_code error;
+        const fs::path path = fs::absolute(fs::u8path(name), error);
+        const std::uintmax_t size = fs::file_size(path, error);
+        if (!error) _key.dataSize += size;
+        add(path.u8string(), size, fs::last_write_time(path, error).time_since_epoch().count());
+    }
+
+    ContentKey& _key;
+};
+
+} // namespace
+
+ContentKey::ContentKey(const Effect& effect) { KeyWriter(*this).addEffect(effect); }
+
+} // namespace osgParticleLesson

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "gpu/GpuReport.h"
+#include "render/Material.h"
+#include "render/Slice.h"
+
+#include <osgParticleLesson/ParticleDrawable.h>
+
+#include <osg/RenderInfo>
+
+namespace osgParticleLesson {
+
+/// What a ParticleDrawable draws.
+struct DrawableSource {
+    /// With no material it draws nothing and is never culled: it only prepares the context for each frame, or gives the
+    /// driver's verdict.
+    static osg::ref_ptr<ParticleDrawable> makeDrawable(DrawableSource source);
+
+    /// Null for one that a host has made.
+    static const DrawableSource* of(const ParticleDrawable& drawable) { return drawable._source.get(); }
+
+    /// `drawable` must be a ParticleDrawable.
+    static const osg::BoundingBox& boxOf(const osg::Drawable& drawable) {
+        return static_cast<const ParticleDrawable&>(drawable)._box;
+    }
+
+    /// Notes how many particles the drawable has, and makes its box hold this one. If that changes the box it is true,
+    /// and the caller must dirty the bound.
+    static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count);
+
+    /// At the last step, or an upper bound.
+    std::size_t count() const { return particleCount.value.load(std::memory_order_relaxed); }
+
+    /// The frame that this state is drawing.
+    FrameQueue::Reader read(const osg::State& state) const;
+
+    /// Draws it by itself, in the state that is applied.
+    void draw(osg::RenderInfo& renderInfo) const;
+
+    /// The same for a slice of an array that is not sorted. Slices of one view share `uploaded`.
+    void drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const;
+
+    /// A draw thread may read it for OSG's statistics while the next update runs.
+    struct Count {
+        Count() = default;
+        Count(const Count& /*other*/) {}
+        mutable std::atomic<std::size_t> value{0};
+    };
+
+    std::shared_ptr<const CompiledEffect> compiled;
+    std::shared_ptr<FrameQueue> frames;
+    const ParticleSource* particles = nullptr;
+    const Material* material = nullptr;
+    std::shared_ptr<GpuReport>
+        verdictWanted{}; ///< If not null, each draw tells it whether the driver could run the effect.
+    Count particleCount{};
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,87 @@
+#include "render/HostSignature.h"
+
+#include "render/TextureUnits.h"
+
+#include <algorithm>
+#include <array>
+
+namespace osgParticleLesson {
+namespace {
+
+using Attribute = osg::StateAttribute;
+
+/// A bijection that spreads each bit of the address over the whole result.
+std::uint64_t withAddress(std::uint64_t sum, const void* address) {
+    const std::uint64_t bits = (sum ^ reinterpret_cast<std::uintptr_t>(address)) * 0x9E3779B97F4A7C15ULL;
+    return (bits ^ (bits >> 32U)) * 0xBF58476D1CE4E5B9ULL;
+}
+
+bool modeCounts(const osg::StateSet::ModeList::value_type& mode) {
+    constexpr GLenum firstLight = 0x4000;
+    constexpr std::array<GLenum, 3> replaced{GL_BLEND, GL_DEPTH_TEST, 0x0BC0 /* GL_ALPHA_TEST */};
+    constexpr std::array<GLenum, 5> unread{GL_CULL_FACE, 0x0B50 /* GL_LIGHTING */, 0x0B57 /* GL_COLOR_MATERIAL */,
+                                           0x0BA1 /* GL_NORMALIZE */, 0x803A /* GL_RESCALE_NORMAL */};
+    if (std::count(replaced.begin(), replaced.end(), mode.first) > 0) return (mode.second & Attribute::OVERRIDE) != 0;
+    return std::count(unread.begin(), unread.end(), mode.first) == 0 && mode.first - firstLight >= 8;
+}
+
+bool attributeCounts(const osg::StateSet::AttributeList::value_type& attribute) {
+    switch (attribute.first.first) {
+    case Attribute::PROGRAM:
+    case Attribute::MATERIAL:
+    case Attribute::ALPHAFUNC:
+    case Attribute::CULLFACE:
+    case Attribute::FRONTFACE:
+    case Attribute::SHADEMODEL:
+    case Attribute::LINEWIDTH: return false;
+    case Attribute::BLENDFUNC:
+    case Attribute::BLENDEQUATION:
+    case Attribute::DEPTH: return (attribute.second.second & Attribute::OVERRIDE) != 0;
+    default: return true;
+    }
+}
+
+bool texturesCount(const osg::StateSet::TextureAttributeList& units) {
+    const auto overrides = [](const auto& attribute) { return (attribute.second.second & Attribute::OVERRIDE) != 0; };
+    // The scene's depth may be on any unit from the copy's up.
+    return units.size() > copiedDepthUnit ||
+           (!units.empty() && std::any_of(units[0].begin(), units[0].end(), overrides));
+}
+
+bool counts(const osg::StateSet& stateSet) {
+    const auto isOurs = [](const auto& uniform) { return uniform.first.rfind("opl_", 0) == 0; };
+    return std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), modeCounts) ||
+           std::any_of(stateSet.getAttributeList().begin(), stateSet.getAttributeList().end(), attributeCounts) ||
+           std::any_of(stateSet.getUniformList().begin(), stateSet.getUniformList().end(), isOurs) ||
+           texturesCount(stateSet.getTextureAttributeList());
+}
+
+} // namespace
+
+HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) {
+    if (!graph) return {};
+    const auto depth = static_cast<std::size_t>(graph->_depth);
+    if (depth < _path.size() && _path[depth].graph == graph) return _path[depth];
+    Sum sum = sumDownTo(graph->_parent);
+    sum.graph = graph;
+    if (const osg::StateSet* const stateSet = graph->getStateSet()) {
+        sum.ofAll = withAddress(sum.ofAll, stateSet);
+        if (counts(*stateSet)) sum.ofThoseThatCount = withAddress(sum.ofThoseThatCount, stateSet);
+        for (const auto& [name, definition] : stateSet->getDefineList()) {
+            if (name.rfind("OPL_", 0) != 0) continue;
+            sum.hasHook = true;
+            sum.readsNodeMatrix = sum.readsNodeMatrix || definition.first.find("_ModelView") != std::string::npos ||
+                                  definition.first.find("_NormalMatrix") != std::string::npos;
+        }
+    }
+    _path.resize(std::max(_path.size(), depth + 1));
+    return _path[depth] = sum;
+}
+
+std::uint64_t HostSignatures::of(const osgUtil::RenderLeaf& leaf) {
+    const Sum sum = sumDownTo(leaf._parent->_parent);
+    const std::uint64_t signature = withAddress(sum.hasHook ? sum.ofAll : sum.ofThoseThatCount, leaf._projection.get());
+    return sum.readsNodeMatrix ? withAddress(signature, leaf._modelview.get()) : signature;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <osgUtil/StateGraph>
+
+#include <cstdint>
+
+namespace osgParticleLesson {
+
+/// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set
+/// usually holds only what particles replace or never read, such as its texture, material and program, and then does
+/// not count. Below a shader hook, which may read anything, every state set counts.
+class HostSignatures {
+public:
+    /// Call before each cull's leaves, since state sets may have changed.
+    void clear() { _path.clear(); }
+
+    /// Equal for leaves that can be drawn in each other's state.
+    std::uint64_t of(const osgUtil::RenderLeaf& leaf);
+
+private:
+    /// Of the state sets from the root down to one node of the state graph.
+    struct Sum {
+        const osgUtil::StateGraph* graph = nullptr;
+        std::uint64_t ofAll = 0;
+        std::uint64_t ofThoseThatCount = 0;
+        bool hasHook = false;
+        bool readsNodeMatrix = false; ///< Whether a hook names a matrix that differs from node to node.
+    };
+
+    Sum sumDownTo(const osgUtil::StateGraph* graph);
+
+    std::vector<Sum> _path; ///< The last result at each depth.
+};
+
+} // namespace osgParticleLesson

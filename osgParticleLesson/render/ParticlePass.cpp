@@ -1,0 +1,215 @@
+#include "render/ParticlePass.h"
+
+#include "cpu/Parallel.h"
+#include "render/ArrayPlanes.h"
+
+#include <numeric>
+
+namespace osgParticleLesson {
+namespace {
+
+/// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
+constexpr std::size_t mostUnsortedRecords = 2048;
+
+/// The particles whose records are worth a task for another thread, and what a drawable's fixed cost counts as.
+constexpr std::size_t particlesPerTask = 8192;
+constexpr std::size_t drawableOverhead = 200;
+
+bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) != 0.0; }
+
+} // namespace
+
+/// What the threads that gather have in common.
+struct ParticlePass::Gathering {
+    const osg::State& state;
+    DrawOrder* order;       ///< Null if the particles are drawn as they are numbered, with one call.
+    std::uint32_t* entries; ///< The order, in the range.
+};
+
+bool ParticlePass::takes(const DrawableSource& source) {
+    return source.material->needsSort || (source.material->canBeRecords() && source.count() <= mostUnsortedRecords);
+}
+
+void ParticlePass::start(std::size_t mostDrawables) {
+    _items.clear();
+    _groups.clear();
+    _cuts.clear();
+    std::size_t tableSize = 2;
+    while (tableSize < 2 * mostDrawables) tableSize *= 2;
+    _groupTable.assign(tableSize, 0);
+    _sorts = _isUploaded = false;
+}
+
+std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image) {
+    for (std::size_t place = signature >> 32U;; ++place) {
+        std::uint32_t& slot = _groupTable[place % _groupTable.size()];
+        if (slot == 0) {
+            _groups.push_back({_items.size(), signature});
+            _groups.back().sprites.style.depth = material.style.depth;
+            slot = static_cast<std::uint32_t>(_groups.size());
+        }
+        Group& group = _groups[slot - 1];
+        if (group.signature == signature && group.sprites.admit(material, image)) return slot - 1;
+    }
+}
+
+void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature) {
+    Item item{&source, leaf};
+    if (source.material->canBeRecords()) {
+        item.group = findSpriteGroup(*source.material, signature, item.image);
+    } else {
+        item.group = static_cast<std::uint32_t>(_groups.size());
+        _groups.push_back({_items.size(), signature, true});
+    }
+    _sorts = _sorts || source.material->needsSort;
+    _items.push_back(item);
+}
+
+/// `center` is the first of three columns, largestPage apart, with the particles' places in the view.
+void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member,
+                              const float* center, std::size_t first, std::uint32_t count,
+                              std::uint32_t firstEntry) const {
+    if (!gathering.order) return std::iota(gathering.entries + first, gathering.entries + first + count, firstEntry);
+
+    // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
+    const float* const z = center + 2 * largestPage;
+    const bool inPerspective =
+        isInPerspective(item.leaf ? *item.leaf->_projection : gathering.state.getProjectionMatrix());
+    std::array<float, largestPage> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    if (!member.isSorted && item.leaf) {
+        const osg::BoundingBox& box = DrawableSource::boxOf(*item.leaf->getDrawable());
+        const double whole = inPerspective && box.valid() ? (osg::Vec3d(box.center()) * *item.leaf->_modelview).length()
+                                                          : item.leaf->_depth;
+        std::fill_n(distances.begin(), count, static_cast<float>(whole));
+    } else if (inPerspective) {
+        lanes::findLengths(center, center + largestPage, z, count, distances.data());
+    } else {
+        std::transform(z, z + count, distances.begin(), std::negate<>());
+    }
+
+    // OSG orders the host's objects by depth, so that decides which of them a particle is behind.
+    std::array<std::uint32_t, largestPage> parts; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    for (std::uint32_t index = 0; !_cuts.empty() && index < count; ++index)
+        parts[index] = static_cast<std::uint32_t>(
+            std::lower_bound(_cuts.begin(), _cuts.end(), -z[index], std::greater<>()) - _cuts.begin());
+    gathering.order->set(first, count, distances.data(), firstEntry, _cuts.empty() ? nullptr : parts.data(),
+                         item.group);
+}
+
+void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
+    const Material& material = *item.source->material;
+    const View view(item.leaf ? *item.leaf->_modelview : gathering.state.getModelViewMatrix(), *item.frame);
+    std::size_t texel = item.firstTexel;
+    std::size_t particle = item.firstParticle;
+    for (const Material::Member& member : material.members) {
+        const CpuFrame::Emitter& emitter = item.frame->particlesAs<CpuFrame>().emitters[member.index];
+        if (emitter.count == 0) continue;
+        const SpriteRecords* const records = member.records.get();
+        const SpriteRecords::Target target{_range.data + 4 * texel, static_cast<std::uint32_t>(_range.first + texel),
+                                           emitter.count, item.image};
+        const std::uint32_t firstEntry = target.texel + (records ? SpriteRecords::headerTexels : 0);
+        if (records) records->writeHeader(target, view);
+        else writeArrayPlanes(emitter, material.columns, target.data);
+        const Code& code =
+            records ? records->code() : item.source->compiled->derived<CenterCode>().emitters[member.index];
+        forPageRanges(emitter, particlesPerTask, [&](const PageView* page, const PageView* end, std::size_t first) {
+            Interpreter interpreter(code, view.inputs);
+            for (; page != end; first += page++->count) {
+                if (page->count == 0) continue;
+                if (records) records->writePage(target, first, *page, interpreter);
+                else interpreter.run(page->page->columns.data(), nullptr, page->count);
+                addToOrder(gathering, item, member, interpreter.extra(seen::Center), particle + first, page->count,
+                           firstEntry + static_cast<std::uint32_t>(first));
+            }
+        });
+        texel += records ? records->texelsFor(emitter.count) : material.texelsPerParticle() * emitter.count;
+        particle += emitter.count;
+    }
+}
+
+void ParticlePass::upload(osg::State& state) {
+    _isUploaded = true;
+    _calls.clear();
+    _range = {};
+    StreamBuffer& stream = StreamBuffer::of(state);
+    thread_local std::vector<FrameQueue::Reader> readers;
+    std::size_t texels = 0;
+    std::size_t particles = 0;
+    std::size_t smallWork = 0;
+    for (Item& item : _items) {
+        item.frame = readers.emplace_back(item.source->read(state)).frame();
+        if (item.frame && item.frame->isBlank) item.frame = nullptr;
+        if (!item.frame) continue;
+        const Material& material = *item.source->material;
+        std::size_t own = 0;
+        item.count = 0;
+        for (const Material::Member& member : material.members) {
+            const std::size_t count = item.frame->particlesAs<CpuFrame>().emitters[member.index].count;
+            if (count > 0)
+                own += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
+            item.count += count;
+        }
+        if (item.count == 0 || texels + own + (particles + item.count + 3) / 4 > stream.mostTexels()) {
+            item.frame = nullptr;
+            continue;
+        }
+        item.firstTexel = std::exchange(texels, texels + own);
+        item.firstParticle = std::exchange(particles, particles + item.count);
+        smallWork += item.count < 2 * particlesPerTask ? item.count + drawableOverhead : 0;
+    }
+    _orderTexel = texels;
+    if (particles > 0) _range = stream.map(state, texels + (particles + 3) / 4);
+    if (_range.data) {
+        thread_local DrawOrder order;
+        const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
+        if (needsOrder) order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
+        const Gathering gathering{state, needsOrder ? &order : nullptr,
+                                  reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
+
+        // The small ones are spread over the threads, and each large one then spreads its own pages.
+        const auto gatherSome = [&](std::size_t begin, std::size_t end, bool largeOnes) {
+            for (std::size_t index = begin; index < end; ++index)
+                if (const Item& item = _items[index]; item.frame && (item.count >= 2 * particlesPerTask) == largeOnes)
+                    gather(gathering, item);
+            lanes::finishInterleaving();
+        };
+        const std::size_t tasks = std::max<std::size_t>(smallWork / particlesPerTask, 1);
+        parallel::forRanges(_items.size(), std::max<std::size_t>(_items.size() / tasks, 1),
+                            [&](std::size_t begin, std::size_t end) { gatherSome(begin, end, false); });
+        gatherSome(0, _items.size(), true);
+
+        if (needsOrder) order.finish(gathering.entries, _calls);
+        else _calls.push_back({0, 0, 0, static_cast<std::uint32_t>(particles)});
+        stream.unmap();
+    }
+    readers.clear();
+}
+
+void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor) {
+    osg::State& state = *renderInfo.getState();
+    const Group& group = _groups[call.group];
+    const Item& item = _items[group.firstItem];
+    const Material& material = *item.source->material;
+    const Run run{StreamBuffer::of(state).use(_range),
+                  static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count, 0,
+                  static_cast<GLint>(item.count)};
+    if (group.isArray) {
+        if (cursor) cursor->enter(*item.leaf, *material.stateSet);
+        const FrameQueue::Reader reader = item.source->read(state);
+        submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, {});
+        return;
+    }
+    const SpriteState& own = SpriteState::of(group.sprites.style);
+    if (cursor) cursor->enter(*item.leaf, *own.stateSet);
+    submitSprites(renderInfo, group.sprites, own, run);
+}
+
+void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor) {
+    osg::State& state = *renderInfo.getState();
+    if (!_isUploaded || (!_calls.empty() && !StreamBuffer::of(state).holds(_range))) upload(state);
+    auto call = std::partition_point(_calls.begin(), _calls.end(),
+                                     [&](const DrawOrder::Call& each) { return each.part < part; });
+    for (; call != _calls.end() && call->part == part; ++call) submitCall(renderInfo, *call, cursor);
+}
+
+} // namespace osgParticleLesson

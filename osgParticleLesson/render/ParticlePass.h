@@ -1,0 +1,74 @@
+#pragma once
+
+#include "render/DrawOrder.h"
+#include "render/DrawableSource.h"
+#include "render/StateCursor.h"
+#include "render/Submit.h"
+
+namespace osgParticleLesson {
+
+/// Any number of drawables on the CPU back end, gathered, sorted and uploaded as one piece of work for one view.
+/// It is filled during the cull, and does that work when its first part is drawn.
+class ParticlePass {
+public:
+    /// Whether a drawable gains from a pass: it must be sorted, or is small enough for its draw call to be its main
+    /// cost.
+    static bool takes(const DrawableSource& source);
+
+    /// Empties it, for up to that many drawables.
+    void start(std::size_t mostDrawables);
+
+    /// Drawables with equal signatures see the same host state. The leaf is null for a drawable that is drawn alone, in
+    /// the state that is applied already. Add them from far to near.
+    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature);
+
+    /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
+    void cutAt(float depth) { _cuts.push_back(depth); }
+
+    /// Draws the particles between two cuts. The cursor is null if there are no leaves.
+    void draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor);
+
+private:
+    struct Item {
+        const DrawableSource* source = nullptr;
+        const osgUtil::RenderLeaf* leaf = nullptr;
+        std::uint32_t group = 0;
+        unsigned int image = 0; ///< Among its group's.
+
+        // These are set when it is gathered.
+        const Frame* frame = nullptr; ///< Null if it shows nothing. Valid only meanwhile.
+        std::size_t firstTexel = 0;   ///< From the start of the pass's range.
+        std::size_t firstParticle = 0;
+        std::size_t count = 0;
+    };
+
+    /// What one call can draw: sprite records in one state, or one sorted array.
+    struct Group {
+        std::size_t firstItem = 0;
+        std::uint64_t signature = 0;
+        bool isArray = false;
+        SpriteBatch sprites{};
+    };
+
+    struct Gathering;
+
+    std::uint32_t findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image);
+    void upload(osg::State& state);
+    void gather(const Gathering& gathering, const Item& item) const;
+    void addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member, const float* center,
+                    std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;
+    void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor);
+
+    std::vector<Item> _items;
+    std::vector<Group> _groups;
+    std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
+    std::vector<float> _cuts;
+    bool _sorts = false;
+
+    bool _isUploaded = false;
+    StreamBuffer::Range _range;
+    std::size_t _orderTexel = 0; ///< From the start of the range.
+    std::vector<DrawOrder::Call> _calls;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,120 @@
+#include "render/SpriteRecords.h"
+
+#include "render/Sprites.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+/// The planes before this one are always stored.
+constexpr std::size_t firstOptionalPlane = 3;
+
+/// The words of the header. spriteRecord.glsl knows them by their texels.
+namespace header {
+enum : std::size_t {
+    PlaneStride,
+    StoredPlanes, ///< One bit for each optional plane.
+    Facing,
+    Scale,
+    Columns,
+    Rows,
+    FirstLayer,
+    Layers,
+    Softness,
+    Relief,
+    Image,                  ///< -1 for a computed sprite.
+    ToView = Image + 2,     ///< Three axes, each followed by one component of the view's up.
+    Constants = ToView + 12 ///< A texel in place of each optional plane.
+};
+} // namespace header
+
+} // namespace
+
+SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite)
+    : _inWorld(compiled.emitters[index].look.inWorld),
+      _code(planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride),
+            {compiled.derived<EffectCode>().emitters[index].shape.stride}) {
+    const CompiledEmitter& emitter = compiled.emitters[index];
+    _header[header::Facing] = static_cast<float>(emitter.look.facing);
+    _header[header::Columns] = static_cast<float>(sprite ? 1 : emitter.look.columns);
+    _header[header::Rows] = static_cast<float>(sprite ? 1 : emitter.look.rows);
+    _header[header::FirstLayer] = static_cast<float>(sprite ? firstLayerOf(*sprite) : 0);
+    _header[header::Layers] = static_cast<float>(sprite ? sprite->cells : 1);
+    _header[header::Softness] = static_cast<float>(emitter.config->get("softness").toNumber());
+    _header[header::Relief] = sprite && sprite->hasRelief ? 1.0F : 0.0F;
+    _header[header::Image] = sprite ? -1.0F : 0.0F;
+}
+
+/// Returns the emitter's kernel without the outputs that can be read where they are already.
+Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t stride) {
+    static_assert(seen::Count == 4 * mostPlanes);
+    std::array<Instruction, seen::Count> sources{};
+    std::array<int, seen::Count> instructions{};
+    for (const Kernel::Output& output : emitter.inView.outputs) {
+        sources[output.slot] = emitter.inView.code[output.instruction];
+        instructions[output.slot] = output.instruction;
+    }
+    Kernel kernel{emitter.inView.code, {}, emitter.inView.tables};
+    std::uint32_t stored = 0;
+    for (std::size_t plane = 0; plane < mostPlanes; ++plane) {
+        const Instruction* const own = &sources[4 * plane];
+        if (plane >= firstOptionalPlane) {
+            const std::size_t optional = plane - firstOptionalPlane;
+            const bool isConstant =
+                std::all_of(own, own + 4, [](const Instruction& each) { return each.op == Op::Constant; });
+            for (std::size_t word = 0; isConstant && word < 4; ++word)
+                _header[header::Constants + 4 * optional + word] = floatOf(own[word].immediate);
+            if (isConstant) continue;
+            stored |= 1U << optional;
+        }
+        for (std::size_t part = 0; part < 4; ++part) {
+            Word& word = _words[4 * _planes + part];
+            // The centre keeps its place among the outputs, for sorting.
+            if (plane == 0 && part == 3) continue;
+            if (plane > 0 && own[part].op == Op::Attribute) {
+                word = {Word::Place::Column, own[part].immediate * stride};
+            } else if (plane > 0 && own[part].op == Op::Constant) {
+                word = {Word::Place::Constant, static_cast<std::uint32_t>(_constants.size())};
+                _constants.insert(_constants.end(), largestPage, floatOf(own[part].immediate));
+            } else {
+                word = {Word::Place::Output, static_cast<std::uint32_t>(kernel.outputs.size()) * largestPage};
+                kernel.outputs.push_back({static_cast<int>(kernel.outputs.size()), instructions[4 * plane + part]});
+            }
+        }
+        ++_planes;
+    }
+    _header[header::StoredPlanes] = floatOf(stored);
+    return kernel;
+}
+
+void SpriteRecords::writeHeader(const Target& target, const View& view) const {
+    std::array<float, 4 * headerTexels> words = _header;
+    const osg::Matrixd& toNode = view.nodeToView;
+    words[header::PlaneStride] = floatOf(static_cast<std::uint32_t>(target.particles));
+    words[header::Scale] = static_cast<float>(osg::Vec3d(toNode(0, 0), toNode(0, 1), toNode(0, 2)).length());
+    if (words[header::Image] == 0.0F) words[header::Image] = static_cast<float>(target.image);
+    const osg::Matrixd& toView = _inWorld ? view.worldToView : view.nodeToView;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int part = 0; part < 3; ++part)
+            words[header::ToView + 4 * axis + part] = static_cast<float>(toView(axis, part));
+        words[header::ToView + 4 * axis + 3] = static_cast<float>(view.up[axis]);
+    }
+    std::copy(words.begin(), words.end(), target.data);
+}
+
+void SpriteRecords::writePage(const Target& target, std::size_t first, const PageView& page,
+                              Interpreter& interpreter) const {
+    const float* const columns = page.page->columns.data();
+    interpreter.run(columns, nullptr, page.count);
+    const std::array<const float*, 3> places{interpreter.extra(0), columns, _constants.data()};
+    std::array<const float*, 4 * mostPlanes> words; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    for (std::size_t index = 0; index < 4 * _planes; ++index)
+        words[index] = places[static_cast<std::size_t>(_words[index].place)] + _words[index].offset;
+    std::array<float, largestPage> headerPlace; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    std::fill_n(headerPlace.begin(), (page.count + 3) / 4 * 4, floatOf(target.texel));
+    words[3] = headerPlace.data();
+    lanes::interleave(words.data(), _planes, page.count, target.data + 4 * (headerTexels + first), target.particles);
+}
+
+} // namespace osgParticleLesson

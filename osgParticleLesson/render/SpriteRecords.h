@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cpu/CpuFrame.h"
+#include "cpu/Interpreter.h"
+#include "model/SpriteKinds.h"
+#include "render/View.h"
+
+namespace osgParticleLesson {
+
+/// Writes one emitter's particles in the form that all billboards share, which spriteRecord.glsl reads.
+///
+/// A header holds what is the same for all of them. Planes follow, each with one texel for every particle: its centre
+/// in the view and the header's place, its colour, its shape, and then those of the optional parts that are not
+/// constant.
+class SpriteRecords {
+public:
+    static constexpr std::size_t headerTexels = 10;
+
+    /// `sprite` is null for an emitter that has an image file.
+    SpriteRecords(const CompiledEffect& compiled, std::size_t emitter, const SpriteKind* sprite);
+
+    std::size_t texelsFor(std::size_t particles) const { return headerTexels + _planes * particles; }
+
+    /// Where one emitter's records go.
+    struct Target {
+        float* data;           ///< The header's.
+        std::uint32_t texel;   ///< The header's place in its buffer.
+        std::size_t particles; ///< In each plane.
+        unsigned int image;    ///< The number of the sampler that has its image file, if it has one.
+    };
+
+    void writeHeader(const Target& target, const View& view) const;
+
+    /// The code for the Interpreter that writePage() is given.
+    const Code& code() const { return _code; }
+
+    /// Writes a page's particles, from the one numbered `first` in the planes. Their centres are left as the
+    /// interpreter's `seen::Center` outputs.
+    void writePage(const Target& target, std::size_t first, const PageView& page, Interpreter& interpreter) const;
+
+private:
+    static constexpr std::size_t mostPlanes = 7;
+
+    /// Where the values of one word of a plane are found.
+    struct Word {
+        enum class Place { Output, Column, Constant } place = Place::Constant;
+        std::uint32_t offset = 0; ///< In floats, from the first output, the page's start, or the first constant.
+    };
+
+    Kernel planWords(const CompiledEmitter& emitter, std::uint32_t stride);
+
+    bool _inWorld;
+    std::size_t _planes = 0;
+    std::array<Word, 4 * mostPlanes> _words{};
+    std::vector<float> _constants; ///< A page's worth of each.
+    std::array<float, 4 * headerTexels> _header{};
+    Code _code;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,28 @@
+#include "render/SpriteStyle.h"
+
+#include "render/ParticleState.h"
+#include "render/ShaderText.h"
+#include "render/Sprites.h"
+
+#include <mutex>
+
+namespace osgParticleLesson {
+
+const SpriteState& SpriteState::of(const SpriteStyle& style) {
+    // Few numbers of samplers make few shaders to compile as effects come into view.
+    SpriteStyle rounded = style;
+    while ((rounded.images & (rounded.images - 1)) != 0) ++rounded.images;
+
+    static std::mutex mutex;
+    static auto* const states = new std::map<std::tuple<unsigned int, unsigned int, unsigned int>, SpriteState>;
+    const std::lock_guard lock(mutex);
+    SpriteState& state = (*states)[{style.depth.bits(), style.features, rounded.images}];
+    if (state.stateSet) return state;
+    state.shader = makeSpriteShader(rounded);
+    state.samplers = rounded.images;
+    const bool hasComputed = (style.features & SpriteStyle::ComputedSprites) != 0;
+    state.stateSet = makeParticleState(*state.shader, hasComputed ? &computedSprites() : nullptr, style.depth);
+    return state;
+}
+
+} // namespace osgParticleLesson

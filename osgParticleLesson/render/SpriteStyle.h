@@ -1,0 +1,44 @@
+#pragma once
+
+#include <osg/Program>
+#include <osg/StateSet>
+
+#include <tuple>
+
+namespace osgParticleLesson {
+
+/// What one draw of sprite records needs of its shader and its state. Sprites whose depth settings agree can share a
+/// draw, whose shader then has the features of all of them.
+struct SpriteStyle {
+    struct Depth {
+        bool tests = true;
+        bool writes = false;
+        bool clamps = false; ///< For particles that have no bound, from which near and far planes could be worked out.
+
+        unsigned int bits() const { return (tests ? 1U : 0U) | (writes ? 2U : 0U) | (clamps ? 4U : 0U); }
+    };
+
+    enum Feature : unsigned int {
+        ComputedSprites = 1,
+        BlendedCells = 2,
+        Relief = 4,
+        Softness = 8,
+        Alignment = 16 ///< With an axis, a velocity or a normal.
+    };
+
+    Depth depth;
+    unsigned int features = 0;
+    unsigned int images = 0; ///< How many image files it shows.
+};
+
+/// The state in which records of one style are drawn.
+struct SpriteState {
+    /// Made once for each style, and never destroyed. Any thread may call it.
+    static const SpriteState& of(const SpriteStyle& style);
+
+    osg::ref_ptr<osg::Program> shader;
+    osg::ref_ptr<osg::StateSet> stateSet;
+    unsigned int samplers = 0; ///< For images. There may be more than the style needs.
+};
+
+} // namespace osgParticleLesson

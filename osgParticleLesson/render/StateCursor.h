@@ -1,0 +1,42 @@
+#pragma once
+
+#include <osgUtil/StateGraph>
+
+namespace osgParticleLesson {
+
+/// Moves osg::State's stack from one node of the cull's state graph to another, as OSG does between leaves, but with no
+/// allocation.
+class StateCursor {
+public:
+    /// The stack holds the state sets from the root down to `current`, or none if that is null.
+    StateCursor(osg::State& state, osgUtil::StateGraph* current) : _state(state), _current(current) {}
+
+    osgUtil::StateGraph* current() const { return _current; }
+
+    void moveTo(osgUtil::StateGraph* target) {
+        const auto depthOf = [](const osgUtil::StateGraph* graph) { return graph ? graph->_depth : -1; };
+        while (_current != target && depthOf(_current) >= depthOf(target)) {
+            if (_current->getStateSet()) _state.popStateSet();
+            _current = _current->_parent;
+        }
+        if (_current == target) return;
+        moveTo(target->_parent);
+        if (target->getStateSet()) _state.pushStateSet(target->getStateSet());
+        _current = target;
+    }
+
+    /// Applies the matrices and the host's state of a particle drawable's leaf, with `own` in place of its state set.
+    void enter(const osgUtil::RenderLeaf& leaf, const osg::StateSet& own) {
+        _state.applyProjectionMatrix(leaf._projection.get());
+        _state.applyModelViewMatrix(leaf._modelview.get());
+        moveTo(leaf._parent->_parent);
+        _state.apply(&own);
+        if (_state.getUseModelViewAndProjectionUniforms()) _state.applyModelViewAndProjectionUniformsIfRequired();
+    }
+
+private:
+    osg::State& _state;
+    osgUtil::StateGraph* _current;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <osg/Stats>
+#include <osg/View>
+
+#include <chrono>
+
+/// What the library adds to a viewer's statistics, once showStatistics() has asked for that.
+namespace osgParticleLesson::statistics {
+
+enum class Measure { Particles, DrawCalls, Seconds };
+
+/// The name of a measure's attribute in osg::Stats.
+const std::string& nameOf(Measure measure);
+
+void startCollecting(osg::Stats& viewerStats);
+
+/// False while no viewer collects, so that there is no need to look for one.
+bool areCollectedAnywhere();
+
+/// One frame of one viewer's statistics, or nothing. Any number of threads may add to it.
+class Sink {
+public:
+    Sink() = default;
+
+    /// Nothing unless the view belongs to a viewer that collects.
+    Sink(osg::View* view, const osg::FrameStamp* stamp);
+
+    void add(Measure measure, double amount) const;
+
+    explicit operator bool() const { return _stats.valid(); }
+    bool operator!=(const Sink& other) const { return _stats != other._stats || _frameNumber != other._frameNumber; }
+
+private:
+    osg::ref_ptr<osg::Stats> _stats;
+    unsigned int _frameNumber = 0;
+};
+
+/// Adds the time for which it lives.
+class Timer {
+public:
+    explicit Timer(const Sink& sink) : _sink(sink), _start(sink ? RealTime::now() : RealTime::time_point()) {}
+    Timer(const Timer&) = delete;
+    Timer& operator=(const Timer&) = delete;
+    ~Timer() {
+        if (_sink) _sink.add(Measure::Seconds, std::chrono::duration<double>(RealTime::now() - _start).count());
+    }
+
+private:
+    using RealTime = std::chrono::steady_clock;
+
+    const Sink& _sink;
+    RealTime::time_point _start;
+};
+
+} // namespace osgParticleLesson::statistics

@@ -1,0 +1,91 @@
+#include "scene/FinishActions.h"
+
+#include "scene/Playback.h"
+#include "scene/RemoveNodes.h"
+#include "scene/ViewerCamera.h"
+
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+/// One that is attached nowhere and is not running. They are kept, so that a steady frame allocates nothing.
+FinishHook* spareHook() {
+    thread_local std::vector<osg::ref_ptr<FinishHook>> hooks;
+    for (const osg::ref_ptr<FinishHook>& hook : hooks)
+        if (hook->referenceCount() == 1) return hook.get();
+    return hooks.emplace_back(new FinishHook).get();
+}
+
+} // namespace
+
+void FinishActions::schedule(ParticleNode& node, const osg::NodeVisitor& visitor) {
+    osg::Node* carrier = _isScheduled ? nullptr : findViewerCamera(visitor);
+    if (!carrier) carrier = visitor.getNodePath().empty() ? &node : visitor.getNodePath().front();
+
+    // The top of a host's own scene is touched only for a finish, though to tell takes the node's steps early.
+    if (!carrier->asCamera() && (Playback::of(node).timeline().isEndless() || !node.isFinished())) {
+        _wasFinished = _isScheduled = false;
+        return;
+    }
+    if (!carrier->asCamera() && _wasFinished) return;
+    _isScheduled = true;
+    FinishHook::add(*carrier, node);
+}
+
+void FinishHook::add(osg::Node& carrier, ParticleNode& node) {
+    const bool makesStateSet = !carrier.getStateSet();
+    osg::StateSet& stateSet = *carrier.getOrCreateStateSet();
+    auto* hook = dynamic_cast<FinishHook*>(stateSet.getUpdateCallback());
+    if (!hook) {
+        hook = spareHook();
+        hook->_nodes.clear();
+        hook->_hostsCallback = stateSet.getUpdateCallback();
+        hook->_madeStateSet = makesStateSet;
+        stateSet.setUpdateCallback(hook);
+    }
+    hook->_nodes.emplace_back(&node);
+}
+
+void FinishHook::operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) {
+    const osg::ref_ptr keepAlive = this;
+    const osg::ref_ptr<osg::StateSet::Callback> hostsCallback = _hostsCallback;
+
+    // A state set that is shared is also reached in the middle of the traversal.
+    if (visitor->getNodePath().size() == 1) {
+        stateSet->setUpdateCallback(std::exchange(_hostsCallback, nullptr));
+        static const auto* const empty = new osg::ref_ptr<const osg::StateSet>(new osg::StateSet);
+        if (_madeStateSet && stateSet->compare(**empty) == 0) {
+            _takenAway = stateSet;
+            visitor->getNodePath().front()->setStateSet(nullptr);
+        }
+        act();
+    }
+    if (hostsCallback) (*hostsCallback)(stateSet, visitor);
+}
+
+void FinishHook::act() {
+    std::vector<osg::ref_ptr<ParticleNode>> finished;
+    for (const osg::observer_ptr<ParticleNode>& weak : _nodes) {
+        osg::ref_ptr<ParticleNode> node;
+        if (!weak.lock(node)) continue;
+        FinishActions& actions = Playback::of(*node).finishActions();
+        const bool isFinished = node->isFinished();
+        actions._isScheduled = false;
+        if (!std::exchange(actions._wasFinished, isFinished) && isFinished) finished.push_back(node);
+    }
+    _nodes.clear();
+
+    // A callback may start any of them again.
+    std::vector<osg::ref_ptr<osg::Node>> leaving;
+    for (const osg::ref_ptr<ParticleNode>& node : finished)
+        if (const auto callback = Playback::of(*node).finishActions().callback; callback && node->isFinished())
+            callback(*node);
+    for (const osg::ref_ptr<ParticleNode>& node : finished) {
+        if (!node->isFinished()) Playback::of(*node).finishActions()._wasFinished = false;
+        else if (node->getRemovesItself()) leaving.emplace_back(node);
+    }
+    if (!leaving.empty()) removeFromParents(leaving);
+}
+
+} // namespace osgParticleLesson

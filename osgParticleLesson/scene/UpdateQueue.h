@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/Statistics.h"
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace osgParticleLesson {
+
+class Playback;
+
+/// The nodes that one thread's update traversals have reached, and whose steps are still to be taken. They are all
+/// stepped together, over all threads, when the first result is needed: a bound, a cull or a host's query. That may be
+/// in another thread, so any thread may call it. No code of the host's runs meanwhile.
+class UpdateQueue {
+public:
+    /// Each thread has its own, so that one viewer never steps nodes that another's thread may be using.
+    static const std::shared_ptr<UpdateQueue>& ofThisThread();
+
+    /// Returns the node's place in the queue. `particles` is about how many it has. Its work is added to `statistics`.
+    std::size_t add(Playback& playback, std::size_t particles, const statistics::Sink& statistics);
+
+    /// For a node that is being destroyed. It does nothing if the node has been stepped meanwhile.
+    void remove(const Playback& playback, std::size_t place);
+
+    void run();
+
+private:
+    struct Entry {
+        Playback* playback;
+        bool isLarge; ///< Whether it has particles enough to keep all threads busy by itself.
+        bool changesBounds = false;
+    };
+
+    void runLocked();
+
+    std::mutex _mutex;
+    std::vector<Entry> _entries;
+    std::size_t _smallWork = 0; ///< What the nodes that are not large will cost, in particles.
+    statistics::Sink _statistics;
+};
+
+} // namespace osgParticleLesson
