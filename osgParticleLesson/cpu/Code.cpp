@@ -1,5 +1,7 @@
 #include "cpu/Code.h"
 
+#include "cpu/StepOrder.h"
+
 #include <algorithm>
 #include <atomic>
 #include <utility>
@@ -19,24 +21,17 @@ bool isSteadyInput(std::uint32_t number) {
 class Lowering {
 public:
     Lowering(const Kernel& kernel, Code& code, std::uint32_t stride, int targetSlots)
-        : _code(code), _outputs(kernel.outputs), _tables(kernel.tables), _stride(stride), _targetSlots(targetSlots) {
-        const std::vector<bool> varying = findVarying(kernel);
-        for (const Instruction& instruction : kernel.code) {
-            for (const int argument : instruction.arguments)
-                if (argument != none) ++_items[argument].uses;
-            _items.push_back({instruction, varying[_items.size()]});
-        }
-        for (const Kernel::Output& output : _outputs) {
-            ++_items[output.instruction].uses;
+        : _code(code), _tables(kernel.tables), _stride(stride), _targetSlots(targetSlots) {
+        OrderedKernel ordered(kernel);
+        for (const Operation& operation : ordered.operations) _items.push_back({operation});
+        _outputs = std::move(ordered.outputs);
+        for (const Kernel::Output& output : _outputs)
             if (output.slot >= 0) _items[output.instruction].slot = output.slot;
-        }
     }
 
     void run() {
-        for (Item& item : _items) fuse(item);
         findLastUses();
-        for (int index = 0; index < static_cast<int>(_items.size()); ++index)
-            if (!_items[index].absorbed) lower(index);
+        for (int index = 0; index < static_cast<int>(_items.size()); ++index) lower(index);
         for (const Kernel::Output& output : _outputs) {
             const Code::Operand from = _items[output.instruction].place;
             if (output.slot < 0) {
@@ -45,49 +40,33 @@ public:
             }
             const Code::Operand to = placeOfSlot(output.slot);
             if (from.bank != to.bank || from.offset != to.offset)
-                _code.steps.push_back({Op::Attribute, false, to, {from}});
+                append(_code.steps, {Op::Attribute, false, to, {from}});
         }
     }
 
 private:
-    struct Item {
-        Instruction instruction;
-        bool varies = false;
-        bool isFused = false;
+    struct Item : Operation {
         bool isSteady = true;
-        bool absorbed = false;
-        int uses = 0;
         int lastUse = none;
         int slot = none;
         Code::Operand place{};
         std::size_t call = 0; ///< Of a sweep.
     };
 
-    void fuse(Item& item) {
-        auto& arguments = item.instruction.arguments;
-        const auto absorbs = [&](int index, Op op) {
-            return _items[index].instruction.op == op && _items[index].uses == 1 && _items[index].varies == item.varies;
-        };
-        const Op op = item.instruction.op;
-        const bool addsProduct = op == Op::Add && absorbs(arguments[0], Op::Multiply);
-        if (((op == Op::Add && !addsProduct) || op == Op::Subtract) && absorbs(arguments[1], Op::Multiply))
-            std::swap(arguments[0], arguments[1]);
-        else if (!addsProduct && !(op == Op::Unit && absorbs(arguments[0], Op::Hash))) return;
-        item.isFused = true;
-        Item& inner = _items[arguments[0]];
-        inner.absorbed = true;
-        arguments = {inner.instruction.arguments[0], inner.instruction.arguments[1], arguments[1], none, none, none};
+    static void append(std::vector<Code::Step>& steps, const Code::Step& step) {
+        if (!steps.empty()) steps.back().isLastOfRun = steps.back().variant != step.variant;
+        steps.push_back(step);
     }
 
     void findLastUses() {
         for (int index = 0; index < static_cast<int>(_items.size()); ++index)
             for (const int argument : _items[index].instruction.arguments)
-                if (argument != none && !_items[index].absorbed) _items[argument].lastUse = index;
+                if (argument != none) _items[argument].lastUse = index;
     }
 
     Code::Operand placeOfSlot(int slot) const {
         if (slot < _targetSlots) return {slot * _stride, Code::Target};
-        return {(slot - _targetSlots) * largestPage, Code::Extra};
+        return {(slot - _targetSlots) * arrayStride, Code::Extra};
     }
 
     bool isReadAfter(int column, int moment) const {
@@ -101,7 +80,7 @@ private:
 
     Code::Operand takeScratch() {
         if (_freeScratch.empty())
-            return {std::exchange(_code.scratchSize, _code.scratchSize + largestPage), Code::Scratch};
+            return {std::exchange(_code.scratchSize, _code.scratchSize + arrayStride), Code::Scratch};
         const Code::Operand place = _freeScratch.back();
         _freeScratch.pop_back();
         return place;
@@ -130,7 +109,7 @@ private:
         const Instruction& instruction = item.instruction;
         if (instruction.op == Op::Constant) {
             item.place = {static_cast<std::uint32_t>(_code.constants.size()), Code::Constants};
-            _code.constants.insert(_code.constants.end(), widestVector, floatOf(instruction.immediate));
+            _code.constants.push_back(floatOf(instruction.immediate));
             return;
         }
         if (instruction.op == Op::Fetch || instruction.op == Op::Sweep) return lowerCall(item);
@@ -138,34 +117,43 @@ private:
             item.place = _code.calls[_items[instruction.arguments[0]].call].results[instruction.immediate];
             return;
         }
-        Code::Step step{instruction.op, item.isFused, {}, {}};
         if (instruction.op == Op::Input) {
-            step.operands[0].offset = instruction.immediate;
+            item.place = {instruction.immediate, Code::InputWords};
             item.isSteady = isSteadyInput(instruction.immediate);
-            if (item.isSteady) _code.steadyInputs.push_back(static_cast<int>(instruction.immediate));
+            return;
         }
+        std::array<Code::Operand, 3> operands{};
         if (instruction.op == Op::Attribute) {
-            item.place = step.operands[0] = {instruction.immediate * _stride, Code::Source};
+            item.place = operands[0] = {instruction.immediate * _stride, Code::Source};
             if (item.slot == none) return;
         }
-        for (std::size_t which = 0; which < step.operands.size(); ++which) {
+        for (std::size_t which = 0; which < operands.size(); ++which) {
             if (instruction.arguments.at(which) == none) continue;
             Item& argument = _items[instruction.arguments.at(which)];
-            step.operands.at(which) = argument.place;
+            operands.at(which) = argument.place;
             item.isSteady = item.isSteady && argument.isSteady;
             if (argument.lastUse != index || argument.slot != none || argument.place.bank != Code::Scratch) continue;
             _freeScratch.push_back(argument.place);
             argument.lastUse = none;
         }
-        if (!item.varies) item.place = {std::exchange(_code.sharedSize, _code.sharedSize + widestVector), Code::Shared};
+        if (!item.varies) item.place = {_code.sharedSize++, Code::Shared};
         else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
         else item.place = takeScratch();
-        step.result = item.place;
-        (item.varies ? _code.steps : item.isSteady ? _code.steadySteps : _code.sharedSteps).push_back(step);
+        if (!item.varies && item.isSteady) noteSteadyInputs(operands);
+        append(item.varies ? _code.steps : item.isSteady ? _code.steadySteps : _code.sharedSteps,
+               {instruction.op, item.isFused, item.place, operands});
+    }
+
+    void noteSteadyInputs(const std::array<Code::Operand, 3>& operands) {
+        std::vector<int>& known = _code.steadyInputs;
+        for (const Code::Operand& operand : operands)
+            if (const auto number = static_cast<int>(operand.offset);
+                operand.bank == Code::InputWords && std::find(known.begin(), known.end(), number) == known.end())
+                known.push_back(number);
     }
 
     Code& _code;
-    const std::vector<Kernel::Output>& _outputs;
+    std::vector<Kernel::Output> _outputs;
     const std::vector<Table>& _tables;
     std::uint32_t _stride;
     int _targetSlots;
@@ -174,6 +162,11 @@ private:
 };
 
 } // namespace
+
+Code::Step::Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
+    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset},
+      banks{operands[0].bank, operands[1].bank, operands[2].bank, result.bank},
+      variant(variantOf(op, isFused, (operands[0].isArray() ? 1U : 0U) | (operands[1].isArray() ? 2U : 0U) | (operands[2].isArray() ? 4U : 0U))) {}
 
 Code::Code(const Kernel& kernel, const PageShape& shape) {
     static std::atomic<std::uint64_t> made{0};
@@ -189,7 +182,7 @@ Code::Code(const Kernel& kernel, const PageShape& shape) {
     if (rest) linearMotion = LinearMotion{shape, {}};
     Lowering(rest ? *rest : kernel, *this, shape.stride, targetSlots).run();
     for (const Kernel::Output& output : kernel.outputs)
-        extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * largestPage);
+        extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * arrayStride);
     for (const int column : findReads(kernel, Op::Attribute)) usedColumns = std::max(usedColumns, column + 1);
     for (const Kernel::Output& output : kernel.outputs)
         if (output.slot < targetSlots) usedColumns = std::max(usedColumns, output.slot + 1);

@@ -11,6 +11,10 @@ inline constexpr std::uint32_t widestVector = 16;
 /// The most particles that one pass of the interpreter takes, chosen so that its arrays stay in the first-level cache.
 inline constexpr std::uint32_t largestPage = 256;
 
+/// Floats from one of the interpreter's own arrays to the next. A power of two would put all their starts into the same few
+/// sets of the cache.
+inline constexpr std::uint32_t arrayStride = largestPage + widestVector;
+
 /// How one emitter's particles lie in a page.
 struct PageShape {
     std::uint32_t stride = 0; ///< Floats from one column to the next.
@@ -20,20 +24,30 @@ struct PageShape {
 
 /// A kernel in the form that the vector interpreter runs: each step is one loop over whole arrays.
 struct Code {
-    /// Where an operand lies. The first two banks hold one vector per value, and the others one array.
-    enum Bank : std::uint8_t { Constants, Shared, Scratch, Source, Target, Extra, BankCount };
+    /// Where an operand lies. The banks before Scratch hold one word per value, and the others one array.
+    enum Bank : std::uint8_t { Constants, InputWords, Shared, Scratch, Source, Target, Extra, BankCount };
 
     struct Operand {
         std::uint32_t offset = 0; ///< In floats.
         Bank bank = Constants;
+
+        bool isArray() const { return bank >= Scratch; }
     };
 
-    /// Op::Attribute copies its operand, and Op::Input spreads the input numbered by its operand's offset.
+    /// The number of the loop that runs a step. `arrays` has a bit for each operand that is an array.
+    /// Op::Attribute copies its operand. Fused, Op::Add is c + a * b, Op::Subtract c - a * b, and Op::Unit that of a hash.
+    static constexpr std::uint16_t variantOf(Op op, bool isFused, unsigned int arrays) {
+        return static_cast<std::uint16_t>(16U * static_cast<unsigned int>(op) + (isFused ? 8U : 0U) + arrays);
+    }
+
+    /// It is packed, since a crowd of small effects goes through thousands of them for each node.
     struct Step {
-        Op op = Op::Attribute;
-        bool isFused = false; ///< Op::Add is then c + a * b, Op::Subtract c - a * b, and Op::Unit that of a hash.
-        Operand result;
-        std::array<Operand, 3> operands;
+        Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands);
+
+        std::array<std::uint32_t, 4> offsets; ///< Of the operands, and then of the result.
+        std::array<Bank, 4> banks;
+        std::uint16_t variant;
+        bool isLastOfRun = true; ///< Whether the next step has another variant, or there is none.
     };
 
     /// An Op::Fetch or an Op::Sweep, which go through the particles one by one.
@@ -64,7 +78,7 @@ struct Code {
     std::vector<Call> calls;
     std::vector<Step> steps;                  ///< After the last call.
     std::optional<LinearMotion> linearMotion; ///< After those.
-    std::vector<float> constants;
+    std::vector<float> constants{0.0F}; ///< Unused operands point at the first.
     std::uint32_t sharedSize = 0; ///< Floats.
     std::uint32_t scratchSize = 0;
     std::uint32_t extraSize = 0;

@@ -29,7 +29,7 @@ void Contacts::resolve(const CompiledEmitter& emitter, const Code& full, const I
         const auto result = [&](int slot) { return interpreter.extra(slot)[index]; };
         const auto vector = [&](int slot) { return osg::Vec3f(result(slot), result(slot + 1), result(slot + 2)); };
         probed.extra(outcome::Dies)[touching[index]] = result(outcome::Dies);
-        for (int slot = outcome::Count; slot < static_cast<int>(full.extraSize / largestPage); ++slot)
+        for (int slot = outcome::Count; slot < static_cast<int>(full.extraSize / arrayStride); ++slot)
             probed.extra(slot)[touching[index]] = result(slot);
         if (bitsOf(result(outcome::Stops)) != 0) stop = std::min(stop.value_or(1.0F), result(outcome::Moment));
         if (bitsOf(result(outcome::Strikes)) == 0) continue;

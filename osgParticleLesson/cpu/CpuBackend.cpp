@@ -110,8 +110,18 @@ osg::BoundingBoxd CpuBackend::bound(const Timeline& timeline, std::size_t emitte
     osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
     if (_emitters[emitter].trailBox) box.expandBy(_emitters[emitter].trailBox->all());
     if (timeline.compiled()->emitters[emitter].world)
-        box = transformed(box, osg::Matrixd::inverse(timeline.path().atTime()));
+        box = transformed(box, timeline.path().inverseAtTime());
     return reach.around(box);
+}
+
+void CpuBackend::listMemory(WorkingSet& memory) const {
+    memory.addObject(*this);
+    memory.add(_emitters);
+    for (const CpuEmitter& emitter : _emitters) emitter.pool.listMemory(memory);
+}
+
+void CpuBackend::prefetchParticles() const {
+    for (const CpuEmitter& emitter : _emitters) emitter.pool.prefetchFirstPage();
 }
 
 void CpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const {

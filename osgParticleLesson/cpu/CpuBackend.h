@@ -22,6 +22,8 @@ public:
     double stepOverhead() const override { return 500.0; }
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
+    void listMemory(WorkingSet& memory) const override;
+    void prefetchParticles() const override;
 
 private:
     void stepEmitter(Timeline& timeline, const Step& step, std::size_t index);

@@ -21,6 +21,12 @@ struct CpuFrame : FrameParticles {
         }
     }
 
+    void listMemory(WorkingSet& memory) const override {
+        memory.addObject(*this);
+        memory.add(emitters);
+        for (const Emitter& emitter : emitters) memory.add(emitter.pages);
+    }
+
     std::vector<Emitter> emitters;
 };
 

@@ -32,8 +32,8 @@ Interpreter::Interpreter(const Code& code, const Inputs& inputs, Nesting nesting
         workspace.arrays = AlignedFloats(extraSize + code.scratchSize);
     _banks[Code::Extra] = workspace.arrays.data();
     _banks[Code::Scratch] = _banks[Code::Extra] + extraSize;
-    // Unused operands point at the first constant, so that bank is never null.
-    _banks[Code::Constants] = code.constants.empty() ? _banks[Code::Extra] : const_cast<float*>(code.constants.data());
+    _banks[Code::Constants] = const_cast<float*>(code.constants.data());
+    _banks[Code::InputWords] = reinterpret_cast<float*>(const_cast<std::uint32_t*>(inputs.words()));
 
     SharedValues& shared = workspace.recent[code.serial % workspace.recent.size()];
     std::uint32_t changes = shared.serial == code.serial ? 0 : 1;
@@ -49,28 +49,28 @@ Interpreter::Interpreter(const Code& code, const Inputs& inputs, Nesting nesting
         changes |= std::exchange(*known++, word) ^ word;
     }
     _banks[Code::Shared] = shared.values.data();
-    if (changes != 0) lanes::execute(code.steadySteps, _banks, inputs.words(), 1);
-    if (!code.sharedSteps.empty()) lanes::execute(code.sharedSteps, _banks, inputs.words(), 1);
+    if (changes != 0 && !code.steadySteps.empty()) lanes::execute(code.steadySteps, _banks, 1);
+    if (!code.sharedSteps.empty()) lanes::execute(code.sharedSteps, _banks, 1);
 }
 
 void Interpreter::run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming) {
     _banks[Code::Source] = const_cast<float*>(source);
     _banks[Code::Target] = target;
     for (const Code::Call& call : _code.calls) {
-        lanes::execute(call.stepsBefore, _banks, nullptr, count);
+        lanes::execute(call.stepsBefore, _banks, count);
         if (call.table) lookUp(call, count);
         else sweep(call, count);
     }
-    if (!_code.linearMotion) return lanes::execute(_code.steps, _banks, nullptr, count, upcoming);
+    if (!_code.linearMotion) return lanes::execute(_code.steps, _banks, count, upcoming);
     const PageShape& shape = _code.linearMotion->shape;
-    lanes::execute(_code.steps, _banks, nullptr, count, upcoming.from(std::size_t{shape.stride} * attribute::Age));
+    lanes::execute(_code.steps, _banks, count, upcoming.from(std::size_t{shape.stride} * attribute::Age));
     const osg::Vec3f anchor = _inputs.anchor();
     _extent =
         lanes::runLinearMotion(*_code.linearMotion, _banks, count, shape.world ? anchor.ptr() : nullptr, upcoming);
 }
 
 float& Interpreter::at(const Code::Operand& operand, std::uint32_t index) const {
-    return _banks[operand.bank][operand.offset + (operand.bank < Code::Scratch ? 0 : index)];
+    return _banks[operand.bank][operand.offset + (operand.isArray() ? index : 0)];
 }
 
 void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {

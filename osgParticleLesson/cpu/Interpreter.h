@@ -17,7 +17,7 @@ public:
     void run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming = {});
 
     /// One of the last run's outputs that are not columns, counted from the first of them.
-    float* extra(int index) const { return _banks[Code::Extra] + std::size_t{largestPage} * index; }
+    float* extra(int index) const { return _banks[Code::Extra] + std::size_t{arrayStride} * index; }
 
     /// Of all the last run's particles, if the code measures them as it goes.
     const lanes::Extent* extent() const { return _code.linearMotion ? &_extent : nullptr; }

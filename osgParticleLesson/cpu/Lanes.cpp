@@ -19,6 +19,12 @@ using U = hn::Vec<Uints>;
 // Every operation here rounds as IEEE 754 says, with no fused or approximate step, so all targets agree to the bit.
 
 HWY_INLINE V splat(float number) { return hn::Set(Floats(), number); }
+/// Inputs are kept as integers, so a shared value is read as bytes.
+HWY_INLINE float wordAt(const float* address) {
+    float word = 0.0F;
+    hwy::CopyBytes<sizeof word>(address, &word);
+    return word;
+}
 HWY_INLINE U bits(V value) { return hn::BitCast(Uints(), value); }
 template <class Vector> HWY_INLINE V asFloats(Vector value) { return hn::BitCast(Floats(), value); }
 HWY_INLINE V multiplyAdd(V a, V b, V c) { return hn::Add(hn::Mul(a, b), c); }
@@ -96,102 +102,83 @@ constexpr std::size_t operandCount(Op op, bool fused) {
     return single ? 1 : 2;
 }
 
-/// Finds out which operands are arrays, one by one, and then runs a loop that keeps the others in registers.
-template <Op op, bool fused = false, std::size_t known = 0, unsigned int arrays = 0>
-HWY_INLINE void loop(const Code::Step& step, const Banks& banks, std::size_t count) {
-    if constexpr (known < operandCount(op, fused)) {
-        if (step.operands[known].bank >= Code::Scratch)
-            loop<op, fused, known + 1, arrays | 1U << known>(step, banks, count);
-        else loop<op, fused, known + 1, arrays>(step, banks, count);
-    } else {
-        const float* const a = banks[step.operands[0].bank] + step.operands[0].offset;
-        const float* const b = banks[step.operands[1].bank] + step.operands[1].offset;
-        const float* const c = banks[step.operands[2].bank] + step.operands[2].offset;
-        float* const result = banks[step.result.bank] + step.result.offset;
-        const V sharedA = hn::LoadU(Floats(), a);
-        const V sharedB = hn::LoadU(Floats(), b);
-        const V sharedC = hn::LoadU(Floats(), c);
-        const auto once = [&](std::size_t index) HWY_ATTR {
-            hn::StoreU(apply<op, fused>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
-                                        (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
-                                        (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC),
-                       Floats(), result + index);
+/// Runs the steps of one run, and returns the step after them. `arrays` has a bit for each operand that is an array. The
+/// others stay in registers. With `single` there is one vector to do, as for a few births.
+template <bool single, Op op, bool fused, unsigned int arrays>
+HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std::size_t count) {
+    const std::size_t width = hn::Lanes(Floats());
+    do {
+        const auto addressOf = [&](std::size_t which) { return banks[step->banks[which]] + step->offsets[which]; };
+        constexpr std::size_t operands = operandCount(op, fused);
+        const float* const a = addressOf(0);
+        const float* const b = operands > 1 ? addressOf(1) : a;
+        const float* const c = operands > 2 ? addressOf(2) : a;
+        float* const result = addressOf(3);
+        const V sharedA = splat(wordAt(a));
+        const V sharedB = splat(wordAt(b));
+        const V sharedC = splat(wordAt(c));
+        const auto valueAt = [&](std::size_t index) HWY_ATTR {
+            return apply<op, fused>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
+                                    (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
+                                    (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC);
         };
-        const std::size_t width = hn::Lanes(Floats());
-        std::size_t index = 0;
-        if constexpr (arrays != 0 && op != Op::Sine && op != Op::Exp)
-            for (; index + 4 * width <= count; index += 4 * width)
-                for (std::size_t part = 0; part < 4; ++part) once(index + part * width);
-        for (; index < count; index += width) once(index);
-    }
+        if constexpr (arrays == 0 && op != Op::Attribute) {
+            *result = hn::GetLane(valueAt(0));
+        } else if constexpr (single) {
+            hn::StoreU(valueAt(0), Floats(), result);
+        } else if constexpr (op == Op::Sine || op == Op::Exp) {
+            for (std::size_t index = 0; index < count; index += width) hn::StoreU(valueAt(index), Floats(), result + index);
+        } else {
+            std::size_t first = 0;
+            do {
+                for (std::size_t part = 0; part < widestVector; part += width) hn::StoreU(valueAt(first + part), Floats(), result + first + part);
+            } while ((first += widestVector) < count);
+        }
+    } while (!step++->isLastOfRun);
+    return step;
 }
 
-/// With a single vector to do, as for a few births, arrays and shared values are read alike.
-template <bool single, Op op, bool fused = false>
-HWY_INLINE void run(const Code::Step& step, const Banks& banks, std::size_t count) {
-    if constexpr (single) loop<op, fused, operandCount(op, fused), 0>(step, banks, 1);
-    else loop<op, fused>(step, banks, count);
-}
-
-template <bool single, Op op>
-HWY_INLINE void runFusible(const Code::Step& step, const Banks& banks, std::size_t count) {
-    if (step.isFused) run<single, op, true>(step, banks, count);
-    else run<single, op>(step, banks, count);
-}
+// One case for each way in which an operation's one, two or three operands can be arrays.
+#define OPL_CASE(op, fused, arrays) \
+    case Code::variantOf(Op::op, fused, arrays): step = run<single, Op::op, fused, arrays>(step, banks, count); break;
+#define OPL_ONE(op, fused) OPL_CASE(op, fused, 0) OPL_CASE(op, fused, 1)
+#define OPL_TWO(op, fused) OPL_ONE(op, fused) OPL_CASE(op, fused, 2) OPL_CASE(op, fused, 3)
+#define OPL_THREE(op, fused) OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
 
 template <bool single>
-HWY_INLINE void executeStep(const Code::Step& step, const Banks& banks, const std::uint32_t* inputs,
-                            std::size_t count) {
-    switch (step.op) {
-    case Op::Constant:
-    case Op::Fetch:
-    case Op::Sweep:
-    case Op::Part: break;
-    case Op::Input:
-        hn::StoreU(asFloats(hn::Set(Uints(), inputs[step.operands[0].offset])), Floats(),
-                   banks[Code::Shared] + step.result.offset);
-        break;
-    case Op::Attribute: run<single, Op::Attribute>(step, banks, count); break;
-    case Op::Add: runFusible<single, Op::Add>(step, banks, count); break;
-    case Op::Subtract: runFusible<single, Op::Subtract>(step, banks, count); break;
-    case Op::Multiply: run<single, Op::Multiply>(step, banks, count); break;
-    case Op::Divide: run<single, Op::Divide>(step, banks, count); break;
-    case Op::Min: run<single, Op::Min>(step, banks, count); break;
-    case Op::Max: run<single, Op::Max>(step, banks, count); break;
-    case Op::Abs: run<single, Op::Abs>(step, banks, count); break;
-    case Op::Sqrt: run<single, Op::Sqrt>(step, banks, count); break;
-    case Op::Floor: run<single, Op::Floor>(step, banks, count); break;
-    case Op::Sine: run<single, Op::Sine>(step, banks, count); break;
-    case Op::Exp: run<single, Op::Exp>(step, banks, count); break;
-    case Op::Less: run<single, Op::Less>(step, banks, count); break;
-    case Op::LessEqual: run<single, Op::LessEqual>(step, banks, count); break;
-    case Op::And: run<single, Op::And>(step, banks, count); break;
-    case Op::Or: run<single, Op::Or>(step, banks, count); break;
-    case Op::Xor: run<single, Op::Xor>(step, banks, count); break;
-    case Op::Select: run<single, Op::Select>(step, banks, count); break;
-    case Op::IntAdd: run<single, Op::IntAdd>(step, banks, count); break;
-    case Op::IntEqual: run<single, Op::IntEqual>(step, banks, count); break;
-    case Op::ToFloat: run<single, Op::ToFloat>(step, banks, count); break;
-    case Op::ToInt: run<single, Op::ToInt>(step, banks, count); break;
-    case Op::Hash: run<single, Op::Hash>(step, banks, count); break;
-    case Op::Unit: runFusible<single, Op::Unit>(step, banks, count); break;
+HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count, const Upcoming& upcoming) {
+    const Banks banks = given;
+    const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
+    std::size_t fetched = 0;
+    for (const Code::Step *step = steps.data(), *const end = step + steps.size(); step != end;) {
+        // clang-format off
+        switch (step->variant) {
+        OPL_ONE(Attribute, false) OPL_ONE(Abs, false) OPL_ONE(Sqrt, false) OPL_ONE(Floor, false) OPL_ONE(Sine, false)
+        OPL_ONE(Exp, false) OPL_ONE(ToFloat, false) OPL_ONE(ToInt, false) OPL_ONE(Unit, false)
+        OPL_TWO(Add, false) OPL_TWO(Subtract, false) OPL_TWO(Multiply, false) OPL_TWO(Divide, false) OPL_TWO(Min, false)
+        OPL_TWO(Max, false) OPL_TWO(Less, false) OPL_TWO(LessEqual, false) OPL_TWO(And, false) OPL_TWO(Or, false)
+        OPL_TWO(Xor, false) OPL_TWO(IntAdd, false) OPL_TWO(IntEqual, false) OPL_TWO(Hash, false) OPL_TWO(Unit, true)
+        OPL_THREE(Add, true) OPL_THREE(Subtract, true) OPL_THREE(Select, false)
+        default: HWY_ABORT("a step has no loop");
+        }
+        // clang-format on
+
+        // The loops are too short for the processor to foresee, so each run is followed by its share of the fetching.
+        if (single || share == 0) continue;
+        const std::size_t due = share * static_cast<std::size_t>(step - steps.data());
+        upcoming.fetch(fetched, due - fetched);
+        fetched = due;
     }
 }
 
-void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs,
-                  std::uint32_t count, const Upcoming& upcoming) {
-    if (count <= hn::Lanes(Floats())) {
-        for (const Code::Step& step : steps) executeStep<true>(step, banks, inputs, count);
-        return;
-    }
-    // The loops are too short for the processor to foresee, so each is preceded by its share of the fetching.
-    const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
-    std::size_t fetched = 0;
-    for (const Code::Step& step : steps) {
-        upcoming.fetch(fetched, share);
-        fetched += share;
-        executeStep<false>(step, banks, inputs, count);
-    }
+#undef OPL_CASE
+#undef OPL_ONE
+#undef OPL_TWO
+#undef OPL_THREE
+
+void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, const Upcoming& upcoming) {
+    if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count, upcoming);
+    else runAll<false>(steps, banks, count, upcoming);
 }
 
 std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, std::uint16_t* indices) {
@@ -310,7 +297,8 @@ Extent moveLinearly(const Code::LinearMotion& code, const Banks& banks, std::uin
                   : gatherExtent<false>(source, stride, count, anchor, move);
 }
 
-void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+template <bool bypassesCache>
+HWY_INLINE void interleaveWith(const float* const* columns, std::size_t planes, std::size_t count, float* target,
                       std::size_t planeStride) {
     for (const float* const* const end = columns + 4 * planes; columns != end;
          columns += 4, target += 4 * planeStride) {
@@ -325,22 +313,33 @@ void interleavePlanes(const float* const* columns, std::size_t planes, std::size
         }
 #else
         const hn::FixedTag<float, 4> four;
+        const auto store = [&](auto texel, float* to) HWY_ATTR {
+            if constexpr (bypassesCache) hn::Stream(texel, four, to);
+            else hn::Store(texel, four, to);
+        };
         const auto transpose = [&](std::size_t index, std::size_t texels) HWY_ATTR {
             const auto lowAb = hn::InterleaveLower(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
             const auto highAb = hn::InterleaveUpper(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
             const auto lowCd = hn::InterleaveLower(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
             const auto highCd = hn::InterleaveUpper(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
             float* const to = target + 4 * index;
-            hn::Stream(hn::ConcatLowerLower(four, lowCd, lowAb), four, to);
-            if (texels > 1) hn::Stream(hn::ConcatUpperUpper(four, lowCd, lowAb), four, to + 4);
-            if (texels > 2) hn::Stream(hn::ConcatLowerLower(four, highCd, highAb), four, to + 8);
-            if (texels > 3) hn::Stream(hn::ConcatUpperUpper(four, highCd, highAb), four, to + 12);
+            store(hn::ConcatLowerLower(four, lowCd, lowAb), to);
+            if (texels > 1) store(hn::ConcatUpperUpper(four, lowCd, lowAb), to + 4);
+            if (texels > 2) store(hn::ConcatLowerLower(four, highCd, highAb), to + 8);
+            if (texels > 3) store(hn::ConcatUpperUpper(four, highCd, highAb), to + 12);
         };
         std::size_t index = 0;
         for (; index + 4 <= count; index += 4) transpose(index, 4);
         if (index < count) transpose(index, count - index);
 #endif
     }
+}
+
+void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target, std::size_t planeStride) {
+    // A cache line that is only partly written is slow to bypass the cache, and short planes have many.
+    constexpr std::size_t shortestToBypass = 1024;
+    if (planeStride >= shortestToBypass) interleaveWith<true>(columns, planes, count, target, planeStride);
+    else interleaveWith<false>(columns, planes, count, target, planeStride);
 }
 
 void lengthsOf(const float* x, const float* y, const float* z, std::size_t count, float* lengths) {
@@ -370,9 +369,9 @@ HWY_EXPORT(interleavePlanes);
 HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
              const Upcoming& upcoming) {
-    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, inputs, count, upcoming);
+    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count, upcoming);
 }
 
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/Code.h"
-#include "cpu/Prefetch.h"
+#include "sim/Prefetch.h"
 
 /// The loops that Highway compiles once for each instruction set, and chooses among at run time.
 namespace osgParticleLesson::lanes {
@@ -26,8 +26,8 @@ struct Upcoming {
     }
 };
 
-/// Runs each step over `count` particles, rounded up to whole vectors, and meanwhile fetches what is upcoming.
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, const std::uint32_t* inputs, std::uint32_t count,
+/// Runs each step over `count` particles, rounded up to the widest vector at most, and meanwhile fetches what is upcoming.
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
              const Upcoming& upcoming = {});
 
 /// Writes the indices of the conditions that hold, and returns how many there are.
@@ -54,11 +54,11 @@ Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, con
 Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
                        const Upcoming& upcoming);
 
-/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
-/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one. The texels bypass the caches,
-/// since only the GPU reads them, so the thread must call finishInterleaving() before another may use them.
-void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                std::size_t planeStride);
+/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole fours.
+/// Plane n goes `n * planeStride` texels after `target`, which is aligned to one.
+/// Long planes bypass the caches, since only the GPU reads them. So the thread must call finishInterleaving() before another
+/// may use them.
+void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target, std::size_t planeStride);
 void finishInterleaving();
 
 /// The lengths of `count` vectors, rounded up to whole vectors of the processor's.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/Prefetch.h"
+
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -36,6 +38,14 @@ struct PageView {
     Page* page = nullptr;
     std::uint32_t count = 0;
 };
+
+/// Brings the view's particles into the cache, all at once. These are real reads, because a processor drops most of so
+/// many prefetches in a row.
+inline void prefetchColumns(const PageView& view, std::size_t stride, int columns) {
+    const volatile float* column = view.page->columns.data();
+    for (int index = 0; index < columns; ++index, column += stride)
+        for (std::size_t first = 0; first <= view.count; first += cacheLine / sizeof(float)) static_cast<void>(column[first]);
+}
 
 /// Owns and recycles the pages of one emitter. Only the simulating thread calls it.
 class PageStore {

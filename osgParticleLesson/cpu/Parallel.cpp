@@ -138,6 +138,8 @@ void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
 
 void setMaxThreads(unsigned int threads) { workers().resize(threads); }
 
+std::size_t threadCount() { return workers().count; }
+
 unsigned int threadsSeen() { return workers().seen; }
 
 } // namespace osgParticleLesson::parallel

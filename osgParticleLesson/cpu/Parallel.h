@@ -20,6 +20,9 @@ template <typename Work> void forRanges(std::size_t count, std::size_t grain, co
 /// 0 means one per core. No work may be running.
 void setMaxThreads(unsigned int threads);
 
+/// How many threads may do spread work at once, the caller's included.
+std::size_t threadCount();
+
 /// How many threads have done spread work since setMaxThreads() was last called.
 unsigned int threadsSeen();
 

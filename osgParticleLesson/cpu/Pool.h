@@ -4,6 +4,7 @@
 #include "cpu/EventLog.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
+#include "sim/WorkingSet.h"
 
 #include <osg/BoundingBox>
 
@@ -50,6 +51,17 @@ public:
     /// While this is off, refills that die wait to be born again.
     void setRefilling(bool refilling) { _refilling = refilling; }
     bool isStopped() const { return _stopped; }
+
+    void listMemory(WorkingSet& memory) const {
+        memory.add(_entries);
+        memory.addObject(*_store);
+        if (!_entries.empty()) memory.addObject(*_entries[0].page);
+    }
+
+    /// A step fetches each of the others while it works on the one before.
+    void prefetchFirstPage() const {
+        if (!_entries.empty()) prefetchColumns(_entries[0], _code->shape.stride, _code->shape.columns);
+    }
 
     void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
     std::uint32_t count() const { return _count; }

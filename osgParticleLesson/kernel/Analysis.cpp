@@ -96,9 +96,13 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
 }
 
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {
-    osg::BoundingBoxd result;
-    for (unsigned int corner = 0; corner < 8; ++corner) result.expandBy(box.corner(corner) * matrix);
-    return result;
+    if (!box.valid()) return {};
+    const osg::Vec3d half = (box._max - box._min) / 2.0;
+    const osg::Vec3d center = box.center() * matrix;
+    osg::Vec3d reach;
+    for (int to = 0; to < 3; ++to)
+        for (int from = 0; from < 3; ++from) reach[to] += half[from] * std::abs(matrix(from, to));
+    return {center - reach, center + reach};
 }
 
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {

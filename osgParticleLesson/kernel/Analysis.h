@@ -21,7 +21,7 @@ double findLongestLife(const CompiledEmitter& emitter);
 /// `speed` is the most that any part of the wind or of the emitter's velocity has been.
 double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed);
 
-/// The box that holds `box` after the transform.
+/// The box that holds `box` after an affine transform.
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);
 
 /// Where a particle can be drawn, measured from its position.

@@ -26,6 +26,14 @@ CompiledEffect::CompiledEffect(const Effect& source)
     for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
         emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
     for (CompiledEmitter& emitter : emitters) emitter.columnRanges = findColumnRanges(*this, emitter);
+
+    std::set<int> read;
+    for (const CompiledEmitter& emitter : emitters)
+        for (const Kernel* kernel : {&emitter.init, &emitter.render})
+            for (const int number : findReads(*kernel, Op::Input)) read.insert(number);
+    for (std::size_t index = 0; index < computedInputs.size(); ++index)
+        if (computedInputs[index] && read.count(static_cast<int>(input::FirstParameter + parameters.size() + index)) > 0)
+            computedInputsOfFrames.push_back(index);
 }
 
 CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32_t index) {

@@ -27,17 +27,30 @@ Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), 
     setAxes(input::UprightAtEye, {});
 }
 
-void Inputs::setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
+/// Returns the time in the middle of the span.
+double Inputs::setTime(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
     const double time = static_cast<double>(step - 1) * compiled.step;
     _words[input::Step] = static_cast<std::uint32_t>(step);
     _words[input::Seed] = hashMix(seed);
     _words[input::Time] = bitsOf(static_cast<float>(time));
     _words[input::Span] = bitsOf(static_cast<float>(span));
+    return time + span * compiled.step / 2.0;
+}
+
+void Inputs::setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
+    const double middle = setTime(compiled, step, span, seed);
     std::size_t word = input::FirstParameter + compiled.parameters.size();
     for (const ComputedInput& compute : compiled.computedInputs) {
-        if (compute) _words[word] = bitsOf(static_cast<float>(compute(time + span * compiled.step / 2.0, seed)));
+        if (compute) setWord(word, static_cast<float>(compute(middle, seed)));
         ++word;
     }
+}
+
+void Inputs::setFrameClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
+    const double middle = setTime(compiled, step, span, seed);
+    const std::size_t first = input::FirstParameter + compiled.parameters.size();
+    for (const std::size_t index : compiled.computedInputsOfFrames)
+        setWord(first + index, static_cast<float>(compiled.computedInputs[index](middle, seed)));
 }
 
 void Inputs::setParameters(const ParameterValues& values) {
@@ -46,6 +59,10 @@ void Inputs::setParameters(const ParameterValues& values) {
 }
 
 void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe) {
+    setPlacement(start, end, osg::Matrixd::inverse(end), seconds, globe);
+}
+
+void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds, const Globe* globe) {
     const osg::Vec3d cell = nearestAnchor(end.getTrans());
     setVector(input::Anchor, cell);
     setVector(input::StartOrigin, start.getTrans() - cell);
@@ -53,8 +70,6 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, do
     setAxes(input::StartAxes, start);
     setAxes(input::EndAxes, end);
     setVector(input::Velocity, seconds > 1e-9 ? (end.getTrans() - start.getTrans()) / seconds : osg::Vec3d());
-    osg::Matrixd inverse;
-    inverse.invert(end);
     setAxes(input::InverseAxes, inverse);
     const osg::Matrixd upright = uprightAt(globe, end.getTrans());
     setAxes(input::UprightInWorld, upright);

@@ -23,10 +23,17 @@ public:
 
     /// For `span` steps from the end of step `step - 1`.
     void setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
+
+    /// The same for a frame, which leaves out the computed inputs that only a step reads.
+    void setFrameClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
+
     void setParameters(const ParameterValues& values);
 
     /// The emitter's local-to-world matrices at the start and the end of the span, which lasts `seconds`.
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe);
+
+    /// The same, where the inverse of `end` is known.
+    void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds, const Globe* globe);
 
     /// `movement` takes each point of the collider to where the step leaves it.
     void setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,
@@ -37,6 +44,8 @@ public:
     osg::Vec3d anchor() const { return vector(input::Anchor); }
     const std::uint32_t* words() const { return _words.data(); }
 
+    const std::vector<std::uint32_t>& allWords() const { return _words; }
+
     /// Without the colliders.
     void copyWords(const Inputs& other) { _words = other._words; }
 
@@ -45,6 +54,8 @@ public:
     void setAxes(int first, const osg::Matrixd& matrix);
 
 private:
+    double setTime(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
+
     std::vector<std::uint32_t> _words;
     std::vector<ColliderPose> _colliders;
 };

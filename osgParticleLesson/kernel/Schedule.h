@@ -66,6 +66,9 @@ public:
     /// The seconds from the start of the prewarming to the end of `step`.
     double endOf(std::int64_t step) const;
 
+    /// The memory that it has apart from itself, as its start and its bytes.
+    std::pair<const void*, std::size_t> ownedMemory() const { return {_progress.data(), _progress.size() * sizeof(Progress)}; }
+
 private:
     struct Progress {
         double correction = 0.0; ///< What to add to the spawner's total for changes, actions and travel.

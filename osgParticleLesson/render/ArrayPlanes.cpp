@@ -15,7 +15,7 @@ void writeArrayPlanes(const CpuFrame::Emitter& emitter, const std::vector<int>& 
                     words[word] = page->page->columns.data() + offset;
                     if (page + 1 != end) prefetch(page[1].page->columns.data() + offset, page[1].count * sizeof(float));
                 }
-                lanes::interleave(words.data(), 1, page->count, target + 4 * (plane * emitter.count + first), 0);
+                lanes::interleave(words.data(), 1, page->count, target + 4 * (plane * emitter.count + first), emitter.count);
             }
         }
     });

@@ -1,5 +1,6 @@
 #include "render/DrawOrder.h"
 
+#include "cpu/Parallel.h"
 #include "kernel/Kernel.h"
 
 #include <algorithm>
@@ -9,6 +10,9 @@
 
 namespace osgParticleLesson {
 namespace {
+
+/// Fewer are sorted sooner than another thread can join in.
+constexpr std::size_t fewestInChunk = 16384;
 
 template <typename Item> void growTo(std::vector<Item>& items, std::size_t count) {
     if (items.size() < count) items.resize(count + count / 2);
@@ -29,6 +33,7 @@ void DrawOrder::start(std::size_t count, bool sorts, std::size_t parts, std::siz
     _groups = groups;
     growTo(_items, count);
     if (sorts) growTo(_spareItems, count);
+    _histograms.resize(std::clamp<std::size_t>(count / fewestInChunk, 1, parallel::threadCount()));
     if (!hasDetails()) return;
     growTo(_details, count);
     growTo(_ordered, count);
@@ -44,9 +49,17 @@ void DrawOrder::set(std::size_t first, std::uint32_t count, const float* distanc
         _details[first + index] = {firstEntry + index, parts ? parts[index] : 0, group};
 }
 
+/// Calls `work(firstItem, endItem, histogram)` for each chunk, over all threads.
+template <typename Work> void DrawOrder::forEachChunk(const Work& work) {
+    const std::size_t chunks = _histograms.size();
+    parallel::forRanges(chunks, 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t chunk = begin; chunk < end; ++chunk)
+            work(_items.data() + _count * chunk / chunks, _items.data() + _count * (chunk + 1) / chunks, _histograms[chunk]);
+    });
+}
+
 /// A radix sort. It tells distances apart to one part in 100,000 or better, which two passes do over ten decades.
 void DrawOrder::sortByKey() {
-    constexpr unsigned int digitBits = 11;
     constexpr std::uint32_t digits = 1U << digitBits;
     constexpr unsigned int mostIgnoredBits = 6;
     constexpr std::size_t fewItems = 200;
@@ -56,28 +69,41 @@ void DrawOrder::sortByKey() {
             return std::pair(left.key, left.value) < std::pair(right.key, right.value);
         });
 
+    forEachChunk([](const Item* item, const Item* last, Histogram& range) {
+        std::uint32_t low = ~0U;
+        std::uint32_t high = 0;
+        for (; item != last; ++item) {
+            low = std::min(low, item->key);
+            high = std::max(high, item->key);
+        }
+        range[0] = low;
+        range[1] = high;
+    });
     std::uint32_t lowest = ~0U;
     std::uint32_t highest = 0;
-    std::for_each(_items.begin(), end, [&](const Item& item) {
-        lowest = std::min(lowest, item.key);
-        highest = std::max(highest, item.key);
-    });
-    unsigned int ignoredBits = 0;
-    while (ignoredBits < mostIgnoredBits && (highest - lowest) >> ignoredBits >= digits * digits) ++ignoredBits;
-    const unsigned int passes = (highest - lowest) >> ignoredBits < digits * digits ? 2 : 3;
-    std::array<std::array<std::uint32_t, digits>, 3> starts{};
-    std::for_each(_items.begin(), end, [&](Item& item) {
-        item.key = (item.key - lowest) >> ignoredBits;
-        ++starts[0][item.key % digits];
-        ++starts[1][(item.key >> digitBits) % digits];
-        if (passes > 2) ++starts[2][item.key >> 2 * digitBits];
-    });
-    for (unsigned int pass = 0; pass < passes; ++pass) {
-        std::uint32_t* const next = starts[pass].data();
-        std::exclusive_scan(next, next + digits, next, 0U);
-        Item* const to = _spareItems.data();
-        std::for_each(_items.data(), _items.data() + _count,
-                      [=](const Item item) { to[next[(item.key >> pass * digitBits) % digits]++] = item; });
+    for (const Histogram& range : _histograms) {
+        lowest = std::min(lowest, range[0]);
+        highest = std::max(highest, range[1]);
+    }
+
+    const std::uint64_t span = highest - lowest;
+    unsigned int shift = 0;
+    while (shift < mostIgnoredBits && span >> shift >= std::uint64_t{digits} * digits) ++shift;
+    for (; span >> shift != 0; shift += digitBits) {
+        const auto digitOf = [=](const Item& item) { return ((item.key - lowest) >> shift) % digits; };
+        forEachChunk([=](const Item* item, const Item* last, Histogram& counts) {
+            counts.fill(0);
+            for (; item != last; ++item) ++counts[digitOf(*item)];
+        });
+        std::uint32_t next = 0;
+        for (std::uint32_t digit = 0; digit < digits; ++digit)
+            for (Histogram& places : _histograms) next += std::exchange(places[digit], next);
+        forEachChunk([=, to = _spareItems.data()](const Item* item, const Item* last, Histogram& places) {
+            for (; item != last; ++item) {
+                const Item moved = *item;
+                to[places[digitOf(moved)]++] = moved;
+            }
+        });
         _items.swap(_spareItems);
     }
 }
@@ -158,7 +184,9 @@ void DrawOrder::finish(std::uint32_t* target, std::vector<Call>& calls) {
         calls.push_back({0, 0, 0, static_cast<std::uint32_t>(_count)});
     }
     // Mapped memory is often write-combined, and must be filled in order.
-    std::transform(_items.data(), _items.data() + _count, target, [](const Item& item) { return item.value; });
+    forEachChunk([&](const Item* first, const Item* end, Histogram& /*unused*/) {
+        std::transform(first, end, target + (first - _items.data()), [](const Item& item) { return item.value; });
+    });
 }
 
 } // namespace osgParticleLesson

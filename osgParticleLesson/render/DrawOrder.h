@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -56,6 +57,10 @@ private:
         std::uint64_t sumOfPlaces = 0;
     };
 
+    static constexpr unsigned int digitBits = 11;
+    using Histogram = std::array<std::uint32_t, 1U << digitBits>;
+
+    template <typename Work> void forEachChunk(const Work& work);
     bool hasDetails() const { return _parts > 1 || _groups > 1; }
     void sortByKey();
     void orderDetailsByPart();
@@ -71,6 +76,7 @@ private:
     // These only ever grow, so that a steady frame allocates nothing.
     std::vector<Item> _items;
     std::vector<Item> _spareItems;
+    std::vector<Histogram> _histograms; ///< One for each chunk of the items, which one thread takes.
     std::vector<Detail> _details;
     std::vector<Detail> _ordered;
     std::vector<std::uint32_t> _partEnds;

@@ -24,15 +24,15 @@ struct DrawableSource {
         return static_cast<const ParticleDrawable&>(drawable)._box;
     }
 
-    /// Notes how many particles the drawable has, and makes its box hold this one. If that changes the box it is true,
-    /// and the caller must dirty the bound.
+    /// Notes how many particles the drawable has, and makes its box hold this one. It does not tell the drawable's parents, so
+    /// any thread may call it, and the caller must see that their bounds are dirty. True if the box has changed.
     static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count);
 
     /// At the last step, or an upper bound.
     std::size_t count() const { return particleCount.value.load(std::memory_order_relaxed); }
 
-    /// The frame that this state is drawing.
-    FrameQueue::Reader read(const osg::State& state) const;
+    /// The frame that this state is drawing, in that thread.
+    FrameQueue::Reader read(const osg::State& state, std::thread::id thread = std::this_thread::get_id()) const;
 
     /// Draws it by itself, in the state that is applied.
     void draw(osg::RenderInfo& renderInfo) const;

@@ -85,11 +85,12 @@ bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& bo
     const double rounding = 1e-6 * std::max(box._min.length(), box._max.length());
     const osg::Vec3d margin = (box._max - box._min) * slack + osg::Vec3d(rounding, rounding, rounding);
     known.set(box._min - margin, box._max + margin);
+    drawable._boundingSphereComputed = false;
     return true;
 }
 
-FrameQueue::Reader DrawableSource::read(const osg::State& state) const {
-    frames->noteDrawThread(std::this_thread::get_id());
+FrameQueue::Reader DrawableSource::read(const osg::State& state, std::thread::id thread) const {
+    frames->noteDrawThread(thread);
     return {*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U};
 }
 

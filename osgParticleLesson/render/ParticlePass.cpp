@@ -15,6 +15,9 @@ constexpr std::size_t mostUnsortedRecords = 2048;
 constexpr std::size_t particlesPerTask = 8192;
 constexpr std::size_t drawableOverhead = 200;
 
+/// The drawables whose frames are worth opening in another thread.
+constexpr std::size_t drawablesPerTask = 100;
+
 bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) != 0.0; }
 
 } // namespace
@@ -62,17 +65,17 @@ void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* 
         _groups.push_back({_items.size(), signature, true});
     }
     _sorts = _sorts || source.material->needsSort;
-    _items.push_back(item);
+    _items.push_back(std::move(item));
 }
 
-/// `center` is the first of three columns, largestPage apart, with the particles' places in the view.
+/// `center` is the first of three columns, arrayStride apart, with the particles' places in the view.
 void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member,
                               const float* center, std::size_t first, std::uint32_t count,
                               std::uint32_t firstEntry) const {
     if (!gathering.order) return std::iota(gathering.entries + first, gathering.entries + first + count, firstEntry);
 
     // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
-    const float* const z = center + 2 * largestPage;
+    const float* const z = center + 2 * arrayStride;
     const bool inPerspective =
         isInPerspective(item.leaf ? *item.leaf->_projection : gathering.state.getProjectionMatrix());
     std::array<float, largestPage> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
@@ -82,7 +85,7 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
                                                           : item.leaf->_depth;
         std::fill_n(distances.begin(), count, static_cast<float>(whole));
     } else if (inPerspective) {
-        lanes::findLengths(center, center + largestPage, z, count, distances.data());
+        lanes::findLengths(center, center + arrayStride, z, count, distances.data());
     } else {
         std::transform(z, z + count, distances.begin(), std::negate<>());
     }
@@ -102,7 +105,7 @@ void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     std::size_t texel = item.firstTexel;
     std::size_t particle = item.firstParticle;
     for (const Material::Member& member : material.members) {
-        const CpuFrame::Emitter& emitter = item.frame->particlesAs<CpuFrame>().emitters[member.index];
+        const CpuFrame::Emitter& emitter = item.emitters[member.index];
         if (emitter.count == 0) continue;
         const SpriteRecords* const records = member.records.get();
         const SpriteRecords::Target target{_range.data + 4 * texel, static_cast<std::uint32_t>(_range.first + texel),
@@ -127,33 +130,60 @@ void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     }
 }
 
+/// Asks the cache for what the next few items will need. Each stage reads only what the one after it has asked for.
+void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
+    const auto forEachEmitter = [&](std::size_t ahead, const auto& visit) {
+        if (index + ahead >= end || !_items[index + ahead].frame) return;
+        const Item& item = _items[index + ahead];
+        for (const Material::Member& member : item.source->material->members)
+            if (const CpuFrame::Emitter& emitter = item.emitters[member.index]; emitter.count > 0)
+                visit(emitter, member);
+    };
+    forEachEmitter(1, [](const CpuFrame::Emitter& emitter, const Material::Member& member) {
+        prefetchColumns(emitter.pages[0], emitter.stride, member.emitter->layout.columnCount);
+    });
+    forEachEmitter(2, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages[0].page); });
+    forEachEmitter(3, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages.data()); });
+    if (const Item* const item = index + 2 < end ? &_items[index + 2] : nullptr; item && item->frame) {
+        prefetch(item->frame->inputs.words(), item->frame->inputs.allWords().size() * sizeof(float));
+        if (item->leaf) prefetch(item->leaf->_modelview.get(), sizeof(osg::RefMatrix));
+    }
+    if (const Item* const item = index + 4 < end ? &_items[index + 4] : nullptr; item && item->frame) {
+        prefetch(item->frame, sizeof(Frame));
+        prefetchLines(item->leaf, item->source, item->emitters);
+    }
+}
+
+void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::id drawThread) {
+    item.frame = item.reader.emplace(item.source->read(state, drawThread)).frame();
+    item.count = item.texels = 0;
+    if (!item.frame || item.frame->isBlank) return;
+    const Material& material = *item.source->material;
+    item.emitters = item.frame->particlesAs<CpuFrame>().emitters.data();
+    for (const Material::Member& member : material.members) {
+        const std::size_t count = item.emitters[member.index].count;
+        if (count > 0) item.texels += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
+        item.count += count;
+    }
+}
+
 void ParticlePass::upload(osg::State& state) {
     _isUploaded = true;
     _calls.clear();
     _range = {};
     StreamBuffer& stream = StreamBuffer::of(state);
-    thread_local std::vector<FrameQueue::Reader> readers;
+    parallel::forRanges(_items.size(), drawablesPerTask, [&, thread = std::this_thread::get_id()](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) openFrame(_items[index], state, thread);
+    });
     std::size_t texels = 0;
     std::size_t particles = 0;
     std::size_t smallWork = 0;
     for (Item& item : _items) {
-        item.frame = readers.emplace_back(item.source->read(state)).frame();
-        if (item.frame && item.frame->isBlank) item.frame = nullptr;
-        if (!item.frame) continue;
-        const Material& material = *item.source->material;
-        std::size_t own = 0;
-        item.count = 0;
-        for (const Material::Member& member : material.members) {
-            const std::size_t count = item.frame->particlesAs<CpuFrame>().emitters[member.index].count;
-            if (count > 0)
-                own += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
-            item.count += count;
-        }
-        if (item.count == 0 || texels + own + (particles + item.count + 3) / 4 > stream.mostTexels()) {
+        if (item.count == 0 || texels + item.texels + (particles + item.count + 3) / 4 > stream.mostTexels()) {
             item.frame = nullptr;
             continue;
         }
-        item.firstTexel = std::exchange(texels, texels + own);
+        item.firstTexel = std::exchange(texels, texels + item.texels);
         item.firstParticle = std::exchange(particles, particles + item.count);
         smallWork += item.count < 2 * particlesPerTask ? item.count + drawableOverhead : 0;
     }
@@ -168,9 +198,13 @@ void ParticlePass::upload(osg::State& state) {
 
         // The small ones are spread over the threads, and each large one then spreads its own pages.
         const auto gatherSome = [&](std::size_t begin, std::size_t end, bool largeOnes) {
-            for (std::size_t index = begin; index < end; ++index)
-                if (const Item& item = _items[index]; item.frame && (item.count >= 2 * particlesPerTask) == largeOnes)
-                    gather(gathering, item);
+            for (std::size_t index = begin; index < end; ++index) {
+                if (!largeOnes) prefetchAfter(index, end);
+                Item& item = _items[index];
+                if ((item.count >= 2 * particlesPerTask) != largeOnes) continue;
+                if (item.frame) gather(gathering, item);
+                item.reader.reset();
+            }
             lanes::finishInterleaving();
         };
         const std::size_t tasks = std::max<std::size_t>(smallWork / particlesPerTask, 1);
@@ -182,7 +216,7 @@ void ParticlePass::upload(osg::State& state) {
         else _calls.push_back({0, 0, 0, static_cast<std::uint32_t>(particles)});
         stream.unmap();
     }
-    readers.clear();
+    for (Item& item : _items) item.reader.reset();
 }
 
 void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor) {

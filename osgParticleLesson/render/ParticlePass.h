@@ -36,9 +36,12 @@ private:
         unsigned int image = 0; ///< Among its group's.
 
         // These are set when it is gathered.
+        std::optional<FrameQueue::Reader> reader{};
         const Frame* frame = nullptr; ///< Null if it shows nothing. Valid only meanwhile.
+        const CpuFrame::Emitter* emitters = nullptr; ///< The frame's.
         std::size_t firstTexel = 0;   ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
+        std::size_t texels = 0;
         std::size_t count = 0;
     };
 
@@ -53,7 +56,9 @@ private:
     struct Gathering;
 
     std::uint32_t findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image);
+    static void openFrame(Item& item, const osg::State& state, std::thread::id drawThread);
     void upload(osg::State& state);
+    void prefetchAfter(std::size_t index, std::size_t end) const;
     void gather(const Gathering& gathering, const Item& item) const;
     void addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member, const float* center,
                     std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;

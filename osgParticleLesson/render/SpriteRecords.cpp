@@ -78,7 +78,7 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t st
                 word = {Word::Place::Constant, static_cast<std::uint32_t>(_constants.size())};
                 _constants.insert(_constants.end(), largestPage, floatOf(own[part].immediate));
             } else {
-                word = {Word::Place::Output, static_cast<std::uint32_t>(kernel.outputs.size()) * largestPage};
+                word = {Word::Place::Output, static_cast<std::uint32_t>(kernel.outputs.size()) * arrayStride};
                 kernel.outputs.push_back({static_cast<int>(kernel.outputs.size()), instructions[4 * plane + part]});
             }
         }

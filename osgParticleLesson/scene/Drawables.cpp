@@ -17,7 +17,9 @@ void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const Backen
         _drawables.push_back(
             DrawableSource::makeDrawable({compiled, _frames, &choice.source(), nullptr, choice.verdictWanted()}));
     for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
-    if (fit(timeline)) announceBounds();
+    _bound.init();
+    fit(timeline);
+    node.dirtyBound();
 }
 
 bool Drawables::fit(const Timeline& timeline) {
@@ -40,11 +42,26 @@ bool Drawables::fit(const Timeline& timeline) {
         }
         changed = DrawableSource::fit(*_drawables[batch], box, count) || changed;
     }
+    if (changed) findBound();
     return changed;
 }
 
-void Drawables::announceBounds() {
-    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) drawable->dirtyBound();
+void Drawables::findBound() {
+    osg::BoundingBox all;
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) all.expandBy(osg::BoundingSphere(DrawableSource::boxOf(*drawable)));
+    _bound = {all.center(), all.valid() ? 0.0F : -1.0F};
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables)
+        if (const osg::BoundingBox& box = DrawableSource::boxOf(*drawable); box.valid()) _bound.expandRadiusBy(osg::BoundingSphere(box));
+}
+
+void Drawables::listMemory(WorkingSet& memory) const {
+    _frames->listMemory(memory);
+    memory.add(_drawables);
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) {
+        // Of the drawable itself, an update uses only what is at its end.
+        memory.addObject(DrawableSource::boxOf(*drawable));
+        memory.addObject(*DrawableSource::of(*drawable));
+    }
 }
 
 bool Drawables::areBounded() const {

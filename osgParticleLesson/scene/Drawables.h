@@ -17,9 +17,13 @@ public:
     /// See BackendChoice::needsContextDrawable().
     bool hasContextDrawable() const { return _drawables.size() > _materials->size(); }
 
-    /// Makes their boxes hold the particles. If that changes any it is true, and announceBounds() must tell OSG.
+    /// Makes their boxes hold the particles. If that changes any it is true, and the node's bound must be dirty.
     bool fit(const Timeline& timeline);
-    void announceBounds();
+
+    /// The bound of a node that has no other children, as osg::Group would work it out from the drawables.
+    const osg::BoundingSphere& bound() const { return _bound; }
+
+    void listMemory(WorkingSet& memory) const;
 
     /// Whether their bounds hold all that shows.
     bool areBounded() const;
@@ -30,6 +34,9 @@ public:
     FrameQueue& frames() const { return *_frames; }
 
 private:
+    void findBound();
+
+    osg::BoundingSphere _bound;
     std::shared_ptr<FrameQueue> _frames;
     const TypicalBounds* _typical = nullptr;
     const std::vector<Material>* _materials = nullptr;

@@ -137,9 +137,11 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
 }
 
 osg::BoundingSphere ParticleNode::computeBound() const {
-    if (_playback) _playback->takeDueSteps();
-    const osg::BoundingSphere bound = osg::Group::computeBound();
-    return bound.valid() || !_playback ? bound : _playback->drawables().typicalBound();
+    if (!_playback) return osg::Group::computeBound();
+    _playback->takeDueSteps();
+    const Drawables& drawables = _playback->drawables();
+    const osg::BoundingSphere bound = getNumChildren() == drawables.size() ? drawables.bound() : osg::Group::computeBound();
+    return bound.valid() ? bound : drawables.typicalBound();
 }
 
 } // namespace osgParticleLesson

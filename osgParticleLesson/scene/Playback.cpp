@@ -59,6 +59,7 @@ void Playback::setSleepsWhileUnseen(bool sleeps) {
 void Playback::rebuildDrawables() {
     _state = State::Starting;
     _thinsWithDistance = timeline().compiled()->thins;
+    _hasColliders = !timeline().compiled()->colliders.empty();
     _drawables.rebuild(_node, timeline(), _backendChoice);
 }
 
@@ -104,7 +105,7 @@ void Playback::wake() {
 void Playback::followTimeline(bool unties) {
     const StandardFloatMode mode;
     _clock.holdAt(timeline().time(), unties);
-    if (_drawables.fit(timeline())) _drawables.announceBounds();
+    if (_drawables.fit(timeline())) _node.dirtyBound();
 }
 
 ColliderFinder& Playback::colliders() {
@@ -115,7 +116,7 @@ ColliderFinder& Playback::colliders() {
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
-           !timeline().hasNewParameters() && timeline().compiled()->colliders.empty() &&
+           !timeline().hasNewParameters() && !_hasColliders &&
            !wouldNotice(timeline(), _pathState);
 }
 
@@ -154,7 +155,7 @@ void Playback::readGraph(const osg::NodePath& path) {
         const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
         _mustSeek = changesSeed || wouldNotice(played, _pathState);
     }
-    if (!played.compiled()->colliders.empty() && colliders().update(played, path.empty() ? _node : *path.front()))
+    if (_hasColliders && colliders().update(played, path.empty() ? _node : *path.front()))
         _mustSeek = _mustSeek || _state == State::Starting;
 }
 
@@ -177,14 +178,14 @@ void Playback::update(const osg::NodeVisitor& visitor) {
     if (_queue != UpdateQueue::ofThisThread()) _queue = UpdateQueue::ofThisThread();
     _isQueued.store(true, std::memory_order_release);
     _placeInQueue =
-        _queue->add(*this, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink());
+        _queue->add({this, {&_node, _node.getUpdateCallback(), _compilation.get()}}, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink());
 
     // osgViewer asks for the scene's bound between update and cull, which so runs the queue.
     _node.dirtyBound();
     if (_finishActions.areWanted()) _finishActions.schedule(_node, visitor);
 }
 
-bool Playback::advance() {
+void Playback::playFrame() {
     _pathState.conditions.viewDistance = _thinsWithDistance ? _visibility.distance() : 0.0;
     const double due = _clock.tick(_frame->simulationTime);
 
@@ -193,7 +194,7 @@ bool Playback::advance() {
     if (sleeps) {
         _state = State::Asleep;
         _wakeTime = due;
-        return false;
+        return;
     }
     wake();
 
@@ -208,12 +209,22 @@ bool Playback::advance() {
     const bool isFinished =
         _particleCount == 0 && due >= 0.0 && played.backend().skipsEmptySteps() && played.isFinished();
     _state.store(isFinished ? State::Finished : State::Playing, std::memory_order_relaxed);
-    return _drawables.fit(played);
+    _drawables.fit(played);
 }
 
-void Playback::leaveQueue(bool changedBounds) {
-    if (changedBounds) _drawables.announceBounds();
+std::size_t Playback::advance() {
+    // Nodes take turns, so that no frame pays for all.
+    constexpr unsigned int framesBetweenListings = 32;
+    const bool listsMemory = _state == State::Starting || (_frame->number + _placeInQueue) % framesBetweenListings == 0;
+    playFrame();
+    if (listsMemory) {
+        _workingSet.clear();
+        timeline().listMemory(_workingSet);
+        _drawables.listMemory(_workingSet);
+    }
+    const std::size_t count = timeline().backend().count();
     _isQueued.store(false, std::memory_order_release);
+    return count;
 }
 
 /// Goes to `time`, and publishes the frame that shows it.

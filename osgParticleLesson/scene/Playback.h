@@ -25,6 +25,9 @@ public:
         Finished  ///< It has no particles and none can come, so it only keeps time. It is not culled.
     };
 
+    /// About how much of it update() reads.
+    static constexpr std::size_t bytesOfUpdate = 8 * cacheLine;
+
     Playback(ParticleNode& node, Effect* effect);
     Playback(const Playback&) = delete;
     Playback& operator=(const Playback&) = delete;
@@ -68,11 +71,11 @@ public:
         if (_isQueued.load(std::memory_order_acquire)) _queue->run();
     }
 
-    /// For the queue, in any thread: plays the frame that update() noted. True if a drawable's box has changed.
-    bool advance();
+    /// For the queue, in any thread: plays the frame that update() noted, and leaves the queue. Returns the particles alive.
+    std::size_t advance();
 
-    /// For the queue, one node at a time: tells the graph of changed boxes.
-    void leaveQueue(bool changedBounds);
+    /// What advance() will use, apart from this object and the particles.
+    const WorkingSet& workingSet() const { return _workingSet; }
 
     /// Whether it sleeps or thins by what the cameras see, so that cull must call seenBy().
     bool watchesCameras() const { return _sleepsWhileUnseen || _thinsWithDistance; }
@@ -98,30 +101,33 @@ private:
     bool maySleep();
     bool staysFinished(const osg::FrameStamp& stamp);
     void wake();
+    void playFrame();
     void play(double time, bool seeks, bool isBlank);
 
-    // What cull reads comes first, away from what other threads write in every update.
+    // What the traversals read comes first, within bytesOfUpdate.
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake the node while another reads this.
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
-
+    bool _hasColliders = false;
+    Drawables _drawables;
     ParticleNode& _node;
     osg::ref_ptr<Effect> _effect;
     std::shared_ptr<const Compilation> _compilation;
     std::shared_ptr<UpdateQueue> _queue; ///< The one that it is in, or last was.
     std::size_t _placeInQueue = 0;
-    std::size_t _particleCount = 0; ///< After the last update.
-    Simulation _simulation;
-    BackendChoice _backendChoice;
-    Drawables _drawables;
-    Clock _clock;
+    std::size_t _particleCount = 0;  ///< On the processor, after the last update.
     std::optional<HostFrame> _frame; ///< Of the last update.
-    bool _mustSeek = false;          ///< Whether all that has been played so far was played in the wrong surroundings.
-    double _wakeTime = 0.0;          ///< The effect's time at the last update, while it is asleep.
-    PathState _pathState;
-    Visibility _visibility;
+    Simulation _simulation;
     FinishActions _finishActions;
+    PathState _pathState;
+    BackendChoice _backendChoice;
+
+    Clock _clock;
+    bool _mustSeek = false; ///< Whether all that has been played so far was played in the wrong surroundings.
+    double _wakeTime = 0.0; ///< The effect's time at the last update, while it is asleep.
+    Visibility _visibility;
+    WorkingSet _workingSet;
     std::unique_ptr<ColliderFinder> _colliders; ///< Null until one is needed.
 };
 

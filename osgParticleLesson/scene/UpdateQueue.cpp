@@ -18,7 +18,7 @@ const std::shared_ptr<UpdateQueue>& UpdateQueue::ofThisThread() {
     return queue;
 }
 
-std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const statistics::Sink& statistics) {
+std::size_t UpdateQueue::add(const Member& member, std::size_t particles, const statistics::Sink& statistics) {
     const std::lock_guard lock(_mutex);
     if (statistics != _statistics) {
         runLocked();
@@ -26,13 +26,20 @@ std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const st
     }
     const bool isLarge = particles >= Pool::fewestToSpread;
     _smallWork += isLarge ? 0 : particles + nodeOverhead;
-    _entries.push_back({&playback, isLarge});
-    return _entries.size() - 1;
+    if (_count == _entries.size()) _entries.emplace_back();
+    _entries[_count] = {member, isLarge};
+    if (const std::size_t ahead = _count + 2; ahead < _entries.size()) {
+        const Entry& coming = _entries[ahead];
+        prefetch(coming.playback, Playback::bytesOfUpdate);
+        prefetch(coming.objects[0], sizeof(ParticleNode));
+        prefetchLines(coming.objects[1], coming.objects[2]);
+    }
+    return _count++;
 }
 
 void UpdateQueue::remove(const Playback& playback, std::size_t place) {
     const std::lock_guard lock(_mutex);
-    if (place < _entries.size() && _entries[place].playback == &playback) _entries[place].playback = nullptr;
+    if (place < _count && _entries[place].playback == &playback) _entries[place].playback = nullptr;
 }
 
 void UpdateQueue::run() {
@@ -40,29 +47,31 @@ void UpdateQueue::run() {
     runLocked();
 }
 
+std::size_t UpdateQueue::advanceSmallOnes(std::size_t begin, std::size_t end) const {
+    const auto smallAt = [&](std::size_t index) { return index < end && !_entries[index].isLarge ? _entries[index].playback : nullptr; };
+    std::size_t particles = 0;
+    for (std::size_t index = begin; index < end; ++index) {
+        // Each of these reads only what the one after it asked for, one node earlier.
+        if (const Playback* const next = smallAt(index + 1)) Timeline::of(next->simulation()).backend().prefetchParticles();
+        if (const Playback* const later = smallAt(index + 2)) later->workingSet().prefetch();
+        if (const Playback* const latest = smallAt(index + 3)) prefetch(latest, sizeof(Playback));
+        if (Playback* const playback = smallAt(index)) particles += playback->advance();
+    }
+    return particles;
+}
+
 void UpdateQueue::runLocked() {
-    if (_entries.empty()) return;
+    if (_count == 0) return;
     const StandardFloatMode mode;
     const statistics::Timer timer(_statistics);
-    const auto advance = [this](std::size_t begin, std::size_t end, bool largeOnes) {
-        for (std::size_t index = begin; index < end; ++index)
-            if (Entry& entry = _entries[index]; entry.playback && entry.isLarge == largeOnes)
-                entry.changesBounds = entry.playback->advance();
-    };
+    std::atomic<std::size_t> particles{0};
     const std::size_t tasks = std::max<std::size_t>(2 * _smallWork / Pool::fewestToSpread, 1);
-    parallel::forRanges(_entries.size(), std::max<std::size_t>(_entries.size() / tasks, 1),
-                        [&](std::size_t begin, std::size_t end) { advance(begin, end, false); });
-    advance(0, _entries.size(), true);
-
-    std::size_t particles = 0;
-    for (const Entry& entry : _entries) {
-        if (!entry.playback) continue;
-        if (_statistics) particles += entry.playback->timeline().backend().count();
-        entry.playback->leaveQueue(entry.changesBounds);
-    }
+    parallel::forRanges(_count, std::max<std::size_t>(_count / tasks, 1),
+                        [&](std::size_t begin, std::size_t end) { particles += advanceSmallOnes(begin, end); });
+    for (std::size_t index = 0; index < _count; ++index)
+        if (_entries[index].isLarge && _entries[index].playback) particles += _entries[index].playback->advance();
     _statistics.add(statistics::Measure::Particles, static_cast<double>(particles));
-    _entries.clear();
-    _smallWork = 0;
+    _count = _smallWork = 0;
 }
 
 } // namespace osgParticleLesson

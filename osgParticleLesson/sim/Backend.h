@@ -77,6 +77,10 @@ public:
     /// Appends what has gone wrong while it ran.
     virtual void diagnose(Diagnostics& /*diagnostics*/) const {}
 
+    /// Adds the objects that a step uses, and asks the cache for the particles. Both only make a crowd of nodes faster.
+    virtual void listMemory(WorkingSet& /*memory*/) const {}
+    virtual void prefetchParticles() const {}
+
     const Totals& totals() const { return _totals; }
 
     /// The hits that were kept since clearHits().

@@ -17,6 +17,12 @@ public:
     /// At the timeline's time, which may be up to a step later.
     const osg::Matrixd& atTime() const { return _atTime; }
 
+    /// The inverse of atTime().
+    const osg::Matrixd& inverseAtTime() const { return _inverseAtTime; }
+
+    /// The inverse of atStep().
+    osg::Matrixd inverseAtStep() const { return _atStep == _next ? _inverseOfNext : osg::Matrixd::inverse(_atStep); }
+
     /// At the end of the next advance.
     const osg::Matrixd& next() const { return _next; }
 
@@ -32,6 +38,7 @@ public:
         if (std::memcmp(localToWorld.ptr(), _next.ptr(), 16 * sizeof(double)) == 0 || !isUsablePlacement(localToWorld))
             return false;
         _next = localToWorld;
+        _inverseOfNext.invert(_next);
         _isAtRest = false;
         return true;
     }
@@ -40,7 +47,10 @@ public:
     void invalidate() { _isAtRest = false; }
 
     /// Forgets the way to the next placement, as if the emitters had always been there.
-    void jump() { _atTime = _atStep = _next; }
+    void jump() {
+        _atTime = _atStep = _next;
+        _inverseAtTime = _inverseOfNext;
+    }
 
     /// Makes the next advance start with a jump.
     void teleport() { _teleports = true; }
@@ -70,7 +80,9 @@ public:
 
     /// Call at the end of an advance.
     void arrive() {
-        if (!_isAtRest) _atTime = _next;
+        if (_isAtRest) return;
+        _atTime = _next;
+        _inverseAtTime = _inverseOfNext;
     }
 
 private:
@@ -80,6 +92,8 @@ private:
     osg::Matrixd _next;
     osg::Matrixd _atTime;
     osg::Matrixd _atStep;
+    osg::Matrixd _inverseOfNext;
+    osg::Matrixd _inverseAtTime;
 };
 
 } // namespace osgParticleLesson

@@ -26,6 +26,16 @@ Frame& FrameQueue::begin() {
     return _filling->frame;
 }
 
+void FrameQueue::listMemory(WorkingSet& memory) const {
+    memory.addObject(*this);
+    memory.add(_slots);
+    for (const std::unique_ptr<Slot>& slot : _slots) {
+        memory.addObject(*slot);
+        memory.add(slot->frame.inputs.allWords());
+        if (slot->frame.particles) slot->frame.particles->listMemory(memory);
+    }
+}
+
 void FrameQueue::publish(unsigned int frameNumber) {
     const std::lock_guard lock(_mutex);
     _filling->number = frameNumber;

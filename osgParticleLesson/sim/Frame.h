@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/Inputs.h"
+#include "sim/WorkingSet.h"
 
 #include <atomic>
 #include <mutex>
@@ -15,6 +16,8 @@ struct FrameParticles {
 
     /// Lets go of what it shares with the simulation. Only the simulating thread may call it.
     virtual void release() = 0;
+
+    virtual void listMemory(WorkingSet& /*memory*/) const {}
 };
 
 /// All that drawing needs of one update. It does not change while it is published.
@@ -63,6 +66,9 @@ public:
     Frame& begin();
 
     void publish(unsigned int frameNumber);
+
+    /// Only the simulating thread may call it.
+    void listMemory(WorkingSet& memory) const;
 
     /// The calling thread runs the node's updates, though workers may fill its frames.
     void setUpdateThread() { _updateThread = std::this_thread::get_id(); }

@@ -167,7 +167,7 @@ void Timeline::restartAfter(std::int64_t step) {
 void Timeline::prepareStep(double share) {
     if (_path.isAtRest() && _compiled->colliders.empty()) return;
     const osg::Matrixd start = _path.step(share);
-    _inputs.setPlacement(start, _path.atStep(), _compiled->step, _conditions.globe.get());
+    _inputs.setPlacement(start, _path.atStep(), _path.inverseAtStep(), _compiled->step, _conditions.globe.get());
     _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
 }
 
@@ -306,15 +306,29 @@ Inputs Timeline::inputsAtLastStep() const {
     return inputs;
 }
 
+void Timeline::listMemory(WorkingSet& memory) const {
+    memory.addObject(*this);
+    memory.add(_emitters);
+    memory.add(_inputs.allWords());
+    memory.add(_values);
+    memory.add(_appliedValues);
+    for (const Emitter& emitter : _emitters) {
+        const auto [start, bytes] = emitter.schedule.ownedMemory();
+        memory.add(start, bytes);
+    }
+    _backend->listMemory(memory);
+}
+
 void Timeline::fill(Frame& frame) {
     const double lead =
         std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
-    if (frame.localToWorld != _path.atTime()) frame.worldToLocal.invert(frame.localToWorld = _path.atTime());
+    frame.localToWorld = _path.atTime();
+    frame.worldToLocal = _path.inverseAtTime();
     if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
     frame.inputs = _inputs;
-    frame.inputs.setClock(*_compiled, _step + 1, lead, seed());
+    frame.inputs.setFrameClock(*_compiled, _step + 1, lead, seed());
     if (!_path.isAtRest())
-        frame.inputs.setPlacement(_path.atStep(), _path.atTime(), lead * _compiled->step, frame.globe.get());
+        frame.inputs.setPlacement(_path.atStep(), _path.atTime(), _path.inverseAtTime(), lead * _compiled->step, frame.globe.get());
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
     _backend->fill(*this, lead, frame);
 }

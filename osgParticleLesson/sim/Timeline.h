@@ -132,6 +132,8 @@ public:
     /// Call once at the end of each update of a node.
     void endUpdate() { _backend->endUpdate(*this); }
 
+    void listMemory(WorkingSet& memory) const;
+
     // For the back end.
 
     /// Those of the step that is being taken, or else of the last one.
