@@ -297,9 +297,8 @@ Extent moveLinearly(const Code::LinearMotion& code, const Banks& banks, std::uin
                   : gatherExtent<false>(source, stride, count, anchor, move);
 }
 
-template <bool bypassesCache>
-HWY_INLINE void interleaveWith(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                      std::size_t planeStride) {
+void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+                      std::size_t planeStride, [[maybe_unused]] std::ptrdiff_t upcoming) {
     for (const float* const* const end = columns + 4 * planes; columns != end;
          columns += 4, target += 4 * planeStride) {
         const float* const a = columns[0];
@@ -313,10 +312,7 @@ HWY_INLINE void interleaveWith(const float* const* columns, std::size_t planes, 
         }
 #else
         const hn::FixedTag<float, 4> four;
-        const auto store = [&](auto texel, float* to) HWY_ATTR {
-            if constexpr (bypassesCache) hn::Stream(texel, four, to);
-            else hn::Store(texel, four, to);
-        };
+        const auto store = [&](auto texel, float* to) HWY_ATTR { hn::Stream(texel, four, to); };
         const auto transpose = [&](std::size_t index, std::size_t texels) HWY_ATTR {
             const auto lowAb = hn::InterleaveLower(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
             const auto highAb = hn::InterleaveUpper(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
@@ -329,17 +325,20 @@ HWY_INLINE void interleaveWith(const float* const* columns, std::size_t planes, 
             if (texels > 3) store(hn::ConcatUpperUpper(four, highCd, highAb), to + 12);
         };
         std::size_t index = 0;
+        constexpr std::size_t floatsInLine = cacheLine / sizeof(float);
+        for (; upcoming != 0 && index + floatsInLine <= count; index += floatsInLine) {
+            for (const float* column : {a, b, c, d}) hwy::Prefetch(reinterpret_cast<const char*>(column + index) + upcoming);
+            for (std::size_t part = 0; part < floatsInLine; part += 4) transpose(index + part, 4);
+        }
         for (; index + 4 <= count; index += 4) transpose(index, 4);
         if (index < count) transpose(index, count - index);
 #endif
     }
 }
 
-void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target, std::size_t planeStride) {
-    // A cache line that is only partly written is slow to bypass the cache, and short planes have many.
-    constexpr std::size_t shortestToBypass = 1024;
-    if (planeStride >= shortestToBypass) interleaveWith<true>(columns, planes, count, target, planeStride);
-    else interleaveWith<false>(columns, planes, count, target, planeStride);
+void streamTexels(const float* source, std::size_t count, float* target) {
+    const hn::CappedTag<float, 4> four;
+    for (std::size_t index = 0; index < 4 * count; index += hn::Lanes(four)) hn::Stream(hn::LoadU(four, source + index), four, target + index);
 }
 
 void lengthsOf(const float* x, const float* y, const float* z, std::size_t count, float* lengths) {
@@ -366,6 +365,7 @@ HWY_EXPORT(shiftInPage);
 HWY_EXPORT(measurePage);
 HWY_EXPORT(moveLinearly);
 HWY_EXPORT(interleavePlanes);
+HWY_EXPORT(streamTexels);
 HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
@@ -392,9 +392,11 @@ Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::
 }
 
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                std::size_t planeStride) {
-    HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride);
+                std::size_t planeStride, std::ptrdiff_t upcoming) {
+    HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride, upcoming);
 }
+
+void copyTexels(const float* source, std::size_t count, float* target) { HWY_DYNAMIC_DISPATCH(streamTexels)(source, count, target); }
 
 void finishInterleaving() { hwy::FlushStream(); }
 

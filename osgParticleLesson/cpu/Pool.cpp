@@ -75,6 +75,7 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
         for (std::size_t index = begin; index < end; ++index) {
             Entry& entry = _entries[firstEntry + index];
             const float* const source = entry.source->columns.data();
+            if (index + 2 < end) prefetchLines(_entries[firstEntry + index + 2].source);
             const lanes::Upcoming upcoming = index + 1 < end ? memoryOf(index + 1) : lanes::Upcoming();
             interpreter.run(source + entry.settled, column(entry, 0) + entry.settled, entry.count - entry.settled,
                             upcoming);

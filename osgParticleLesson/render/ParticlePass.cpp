@@ -200,12 +200,12 @@ void ParticlePass::upload(osg::State& state) {
         const auto gatherSome = [&](std::size_t begin, std::size_t end, bool largeOnes) {
             for (std::size_t index = begin; index < end; ++index) {
                 if (!largeOnes) prefetchAfter(index, end);
-                Item& item = _items[index];
-                if ((item.count >= 2 * particlesPerTask) != largeOnes) continue;
-                if (item.frame) gather(gathering, item);
-                item.reader.reset();
+                if (const Item& item = _items[index]; item.frame && (item.count >= 2 * particlesPerTask) == largeOnes)
+                    gather(gathering, item);
             }
             lanes::finishInterleaving();
+            for (std::size_t index = begin; index < end && !largeOnes; ++index)
+                if (_items[index].count < 2 * particlesPerTask) _items[index].reader.reset();
         };
         const std::size_t tasks = std::max<std::size_t>(smallWork / particlesPerTask, 1);
         parallel::forRanges(_items.size(), std::max<std::size_t>(_items.size() / tasks, 1),

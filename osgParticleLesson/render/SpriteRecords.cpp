@@ -100,7 +100,7 @@ void SpriteRecords::writeHeader(const Target& target, const View& view) const {
             words[header::ToView + 4 * axis + part] = static_cast<float>(toView(axis, part));
         words[header::ToView + 4 * axis + 3] = static_cast<float>(view.up[axis]);
     }
-    std::copy(words.begin(), words.end(), target.data);
+    lanes::copyTexels(words.data(), headerTexels, target.data);
 }
 
 void SpriteRecords::writePage(const Target& target, std::size_t first, const PageView& page,

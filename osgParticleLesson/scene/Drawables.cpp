@@ -17,6 +17,8 @@ void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const Backen
         _drawables.push_back(
             DrawableSource::makeDrawable({compiled, _frames, &choice.source(), nullptr, choice.verdictWanted()}));
     for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
+    _first = _drawables.empty() ? nullptr : _drawables[0].get();
+    _firstSource = _drawables.empty() ? nullptr : DrawableSource::of(*_drawables[0]);
     _bound.init();
     fit(timeline);
     node.dirtyBound();

@@ -31,12 +31,18 @@ public:
     /// Where particles usually go, for a node whose drawables have no bound.
     osg::BoundingSphere typicalBound() const;
 
+    /// For prefetching. They are null if there is none.
+    const void* first() const { return _first; }
+    const void* firstSource() const { return _firstSource; }
+
     FrameQueue& frames() const { return *_frames; }
 
 private:
     void findBound();
 
     osg::BoundingSphere _bound;
+    const void* _first = nullptr;
+    const void* _firstSource = nullptr;
     std::shared_ptr<FrameQueue> _frames;
     const TypicalBounds* _typical = nullptr;
     const std::vector<Material>* _materials = nullptr;

@@ -132,6 +132,7 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->state() == Playback::State::Finished &&
         getNumChildren() == _playback->drawables().size())
         return;
+    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR) _playback->upcoming().prefetchForCull();
     if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->seenBy(*visitor.asCullVisitor());
     osg::Group::traverse(visitor);
 }
@@ -139,6 +140,7 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
 osg::BoundingSphere ParticleNode::computeBound() const {
     if (!_playback) return osg::Group::computeBound();
     _playback->takeDueSteps();
+    _playback->upcoming().prefetchForBound();
     const Drawables& drawables = _playback->drawables();
     const osg::BoundingSphere bound = getNumChildren() == drawables.size() ? drawables.bound() : osg::Group::computeBound();
     return bound.valid() ? bound : drawables.typicalBound();

@@ -177,8 +177,10 @@ void Playback::update(const osg::NodeVisitor& visitor) {
     osg::Camera* const camera = statistics::areCollectedAnywhere() ? findViewerCamera(visitor) : nullptr;
     if (_queue != UpdateQueue::ofThisThread()) _queue = UpdateQueue::ofThisThread();
     _isQueued.store(true, std::memory_order_release);
-    _placeInQueue =
-        _queue->add({this, {&_node, _node.getUpdateCallback(), _compilation.get()}}, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink());
+    _upcoming = TraversalHints(visitor.getNodePath(), _node, this);
+    _upcoming.setDrawable(_drawables.first(), _drawables.firstSource());
+    _placeInQueue = _queue->add(*this, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
+    _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
 
     // osgViewer asks for the scene's bound between update and cull, which so runs the queue.
     _node.dirtyBound();

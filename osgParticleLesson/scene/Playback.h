@@ -25,9 +25,6 @@ public:
         Finished  ///< It has no particles and none can come, so it only keeps time. It is not culled.
     };
 
-    /// About how much of it update() reads.
-    static constexpr std::size_t bytesOfUpdate = 8 * cacheLine;
-
     Playback(ParticleNode& node, Effect* effect);
     Playback(const Playback&) = delete;
     Playback& operator=(const Playback&) = delete;
@@ -74,6 +71,9 @@ public:
     /// For the queue, in any thread: plays the frame that update() noted, and leaves the queue. Returns the particles alive.
     std::size_t advance();
 
+    /// Those of a node that traversals reach soon after this one.
+    const TraversalHints& upcoming() const { return _upcoming; }
+
     /// What advance() will use, apart from this object and the particles.
     const WorkingSet& workingSet() const { return _workingSet; }
 
@@ -104,13 +104,14 @@ private:
     void playFrame();
     void play(double time, bool seeks, bool isBlank);
 
-    // What the traversals read comes first, within bytesOfUpdate.
+    // What the traversals read comes first, up to the clock.
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake the node while another reads this.
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
     bool _hasColliders = false;
     Drawables _drawables;
+    TraversalHints _upcoming;
     ParticleNode& _node;
     osg::ref_ptr<Effect> _effect;
     std::shared_ptr<const Compilation> _compilation;

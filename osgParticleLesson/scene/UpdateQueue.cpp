@@ -18,7 +18,7 @@ const std::shared_ptr<UpdateQueue>& UpdateQueue::ofThisThread() {
     return queue;
 }
 
-std::size_t UpdateQueue::add(const Member& member, std::size_t particles, const statistics::Sink& statistics) {
+std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const statistics::Sink& statistics, TraversalHints& hints) {
     const std::lock_guard lock(_mutex);
     if (statistics != _statistics) {
         runLocked();
@@ -26,14 +26,13 @@ std::size_t UpdateQueue::add(const Member& member, std::size_t particles, const 
     }
     const bool isLarge = particles >= Pool::fewestToSpread;
     _smallWork += isLarge ? 0 : particles + nodeOverhead;
-    if (_count == _entries.size()) _entries.emplace_back();
-    _entries[_count] = {member, isLarge};
-    if (const std::size_t ahead = _count + 2; ahead < _entries.size()) {
-        const Entry& coming = _entries[ahead];
-        prefetch(coming.playback, Playback::bytesOfUpdate);
-        prefetch(coming.objects[0], sizeof(ParticleNode));
-        prefetchLines(coming.objects[1], coming.objects[2]);
+    if (_count == _entries.size()) {
+        _entries.emplace_back();
+        _hints.emplace_back();
     }
+    _entries[_count] = {&playback, isLarge};
+    _hints[_count] = hints;
+    if (const std::size_t ahead = _count + 3; ahead < _hints.size()) hints = _hints[ahead];
     return _count++;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/Statistics.h"
+#include "scene/TraversalHints.h"
 
-#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -16,19 +16,12 @@ class Playback;
 /// in another thread, so any thread may call it. No code of the host's runs meanwhile.
 class UpdateQueue {
 public:
-    struct Member {
-        Playback* playback;
-
-        /// The other objects that the node's update callback reads. Nodes come in much the same order in each frame, so
-        /// these tell the cache what the traversal will need next.
-        std::array<const void*, 3> objects;
-    };
-
     /// Each thread has its own, so that one viewer never steps nodes that another's thread may be using.
     static const std::shared_ptr<UpdateQueue>& ofThisThread();
 
     /// Returns the node's place in the queue. `particles` is about how many it has. Its work is added to `statistics`.
-    std::size_t add(const Member& member, std::size_t particles, const statistics::Sink& statistics);
+    /// `hints` are the node's, and are replaced with those of the node that came shortly after it in the last frame.
+    std::size_t add(Playback& playback, std::size_t particles, const statistics::Sink& statistics, TraversalHints& hints);
 
     /// For a node that is being destroyed. It does nothing if the node has been stepped meanwhile.
     void remove(const Playback& playback, std::size_t place);
@@ -36,7 +29,8 @@ public:
     void run();
 
 private:
-    struct Entry : Member {
+    struct Entry {
+        Playback* playback;
         bool isLarge; ///< Whether it has particles enough to keep all threads busy by itself.
     };
 
@@ -46,6 +40,7 @@ private:
 
     std::mutex _mutex;
     std::vector<Entry> _entries; ///< Those from `_count` on are left from earlier frames, and may have been destroyed.
+    std::vector<TraversalHints> _hints; ///< For each entry.
     std::size_t _count = 0;
     std::size_t _smallWork = 0; ///< What the nodes that are not large will cost, in particles.
     statistics::Sink _statistics;

@@ -35,7 +35,7 @@ std::string describeCalls(Stage& stage, Stage& empty) {
            " of them draws";
 }
 
-/// Prints the row, its GL calls, and the same on one thread and with a draw thread.
+/// Prints the row, its GL calls, and the same in less favourable hosts.
 void compareCosts(const std::string& measure, Stage& ours, Stage& theirs, int copies, const char* target) {
     Stage empty(noFountain, 0, copies);
     const std::vector<Stage*> all{&ours, &theirs, &empty};
@@ -46,10 +46,12 @@ void compareCosts(const std::string& measure, Stage& ours, Stage& theirs, int co
     ours.verifyAllAreDrawn();
     theirs.verify();
     Simulation::setMaxThreads(1);
-    printRatio("the same on one thread", "osgParticle", costsOf(all, turns), "");
+    printRatio("on one thread", "osgParticle", costsOf(all, turns), "");
     Simulation::setMaxThreads(0);
+    for (Stage* stage : all) stage->leaveStepsBehind();
+    printRatio("with frames that fall between steps", "osgParticle", costsOf(all, turns), "");
     for (Stage* stage : all) stage->useDrawThread();
-    printRatio("the same with a draw thread", "osgParticle", costsOf(all, turns), "");
+    printRatio("with those, and a draw thread", "osgParticle", costsOf(all, turns), "");
 }
 
 void compareFountains(const std::string& measure, int alive, int copies, const char* target) {

@@ -99,7 +99,7 @@ void Stage::frame() {
     if (std::exchange(last, this) != this && !_offscreen.viewer().areThreadsRunning())
         _offscreen.viewer().getCamera()->getGraphicsContext()->makeCurrent();
     _control->drawn.reset();
-    _offscreen.viewer().frame(++_frame / 60.0);
+    _offscreen.viewer().frame((++_frame + _delay) / 60.0);
     _control->drawn.block();
 }
 

@@ -16,6 +16,9 @@ public:
     /// From now on the viewer draws in a thread of its own.
     void useDrawThread();
 
+    /// From now on, frames fall between the steps, so that each also shows the births since the last step.
+    void leaveStepsBehind() { _delay = 0.5; }
+
     /// A frame in which the processor does all its work, and GL drops each draw call before the first vertex.
     void frameWithoutPixels();
 
@@ -49,6 +52,7 @@ private:
     std::shared_ptr<DrawControl> _control;
     particleTools::Offscreen _offscreen{640, 480};
     int _frame = 0;
+    double _delay = 0.0; ///< In frames.
 };
 
 /// Throws unless they have the count, mean and spread that define the effect.
