@@ -87,6 +87,9 @@ target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_
 # The longest are started first.
 set_tests_properties(sceneTests PROPERTIES COST 100)
 
+add_test_program(crowdTests crowds)
+target_link_libraries(crowdTests PRIVATE pictureSupport counters)
+
 # Each C++ block of the README becomes a file that a test includes.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
 file(READ ${PROJECT_SOURCE_DIR}/README.md readme)

@@ -140,7 +140,9 @@ private:
         else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
         else item.place = takeScratch();
         if (!item.varies && item.isSteady) noteSteadyInputs(operands);
-        append(item.varies ? _code.steps : item.isSteady ? _code.steadySteps : _code.sharedSteps,
+        append(item.varies     ? _code.steps
+               : item.isSteady ? _code.steadySteps
+                               : _code.sharedSteps,
                {instruction.op, item.isFused, item.place, operands});
     }
 
@@ -164,9 +166,13 @@ private:
 } // namespace
 
 Code::Step::Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
-    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset},
-      banks{operands[0].bank, operands[1].bank, operands[2].bank, result.bank},
-      variant(variantOf(op, isFused, (operands[0].isArray() ? 1U : 0U) | (operands[1].isArray() ? 2U : 0U) | (operands[2].isArray() ? 4U : 0U))) {}
+    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset}, banks{operands[0].bank,
+                                                                                                operands[1].bank,
+                                                                                                operands[2].bank,
+                                                                                                result.bank},
+      variant(variantOf(op, isFused,
+                        (operands[0].isArray() ? 1U : 0U) | (operands[1].isArray() ? 2U : 0U) |
+                            (operands[2].isArray() ? 4U : 0U))) {}
 
 Code::Code(const Kernel& kernel, const PageShape& shape) {
     static std::atomic<std::uint64_t> made{0};

@@ -11,8 +11,8 @@ inline constexpr std::uint32_t widestVector = 16;
 /// The most particles that one pass of the interpreter takes, chosen so that its arrays stay in the first-level cache.
 inline constexpr std::uint32_t largestPage = 256;
 
-/// Floats from one of the interpreter's own arrays to the next. A power of two would put all their starts into the same few
-/// sets of the cache.
+/// Floats from one of the interpreter's own arrays to the next. A power of two would put all their starts into the same
+/// few sets of the cache.
 inline constexpr std::uint32_t arrayStride = largestPage + widestVector;
 
 /// How one emitter's particles lie in a page.
@@ -35,7 +35,8 @@ struct Code {
     };
 
     /// The number of the loop that runs a step. `arrays` has a bit for each operand that is an array.
-    /// Op::Attribute copies its operand. Fused, Op::Add is c + a * b, Op::Subtract c - a * b, and Op::Unit that of a hash.
+    /// Op::Attribute copies its operand. Fused, Op::Add is c + a * b, Op::Subtract c - a * b, and Op::Unit that of a
+    /// hash.
     static constexpr std::uint16_t variantOf(Op op, bool isFused, unsigned int arrays) {
         return static_cast<std::uint16_t>(16U * static_cast<unsigned int>(op) + (isFused ? 8U : 0U) + arrays);
     }
@@ -78,8 +79,8 @@ struct Code {
     std::vector<Call> calls;
     std::vector<Step> steps;                  ///< After the last call.
     std::optional<LinearMotion> linearMotion; ///< After those.
-    std::vector<float> constants{0.0F}; ///< Unused operands point at the first.
-    std::uint32_t sharedSize = 0; ///< Floats.
+    std::vector<float> constants{0.0F};       ///< Unused operands point at the first.
+    std::uint32_t sharedSize = 0;             ///< Floats.
     std::uint32_t scratchSize = 0;
     std::uint32_t extraSize = 0;
     std::vector<int> untouchedColumns;

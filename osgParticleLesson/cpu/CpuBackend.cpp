@@ -109,8 +109,7 @@ osg::BoundingBoxd CpuBackend::bound(const Timeline& timeline, std::size_t emitte
     const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * pool.fastest());
     osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
     if (_emitters[emitter].trailBox) box.expandBy(_emitters[emitter].trailBox->all());
-    if (timeline.compiled()->emitters[emitter].world)
-        box = transformed(box, timeline.path().inverseAtTime());
+    if (timeline.compiled()->emitters[emitter].world) box = transformed(box, timeline.path().inverseAtTime());
     return reach.around(box);
 }
 

@@ -102,8 +102,8 @@ constexpr std::size_t operandCount(Op op, bool fused) {
     return single ? 1 : 2;
 }
 
-/// Runs the steps of one run, and returns the step after them. `arrays` has a bit for each operand that is an array. The
-/// others stay in registers. With `single` there is one vector to do, as for a few births.
+/// Runs the steps of one run, and returns the step after them. `arrays` has a bit for each operand that is an array.
+/// The others stay in registers. With `single` there is one vector to do, as for a few births.
 template <bool single, Op op, bool fused, unsigned int arrays>
 HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std::size_t count) {
     const std::size_t width = hn::Lanes(Floats());
@@ -127,11 +127,13 @@ HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std
         } else if constexpr (single) {
             hn::StoreU(valueAt(0), Floats(), result);
         } else if constexpr (op == Op::Sine || op == Op::Exp) {
-            for (std::size_t index = 0; index < count; index += width) hn::StoreU(valueAt(index), Floats(), result + index);
+            for (std::size_t index = 0; index < count; index += width)
+                hn::StoreU(valueAt(index), Floats(), result + index);
         } else {
             std::size_t first = 0;
             do {
-                for (std::size_t part = 0; part < widestVector; part += width) hn::StoreU(valueAt(first + part), Floats(), result + first + part);
+                for (std::size_t part = 0; part < widestVector; part += width)
+                    hn::StoreU(valueAt(first + part), Floats(), result + first + part);
             } while ((first += widestVector) < count);
         }
     } while (!step++->isLastOfRun);
@@ -139,14 +141,18 @@ HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std
 }
 
 // One case for each way in which an operation's one, two or three operands can be arrays.
-#define OPL_CASE(op, fused, arrays) \
-    case Code::variantOf(Op::op, fused, arrays): step = run<single, Op::op, fused, arrays>(step, banks, count); break;
+#define OPL_CASE(op, fused, arrays)                                                                                    \
+    case Code::variantOf(Op::op, fused, arrays):                                                                       \
+        step = run<single, Op::op, fused, arrays>(step, banks, count);                                                 \
+        break;
 #define OPL_ONE(op, fused) OPL_CASE(op, fused, 0) OPL_CASE(op, fused, 1)
 #define OPL_TWO(op, fused) OPL_ONE(op, fused) OPL_CASE(op, fused, 2) OPL_CASE(op, fused, 3)
-#define OPL_THREE(op, fused) OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
+#define OPL_THREE(op, fused)                                                                                           \
+    OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
 
 template <bool single>
-HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count, const Upcoming& upcoming) {
+HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count,
+                         const Upcoming& upcoming) {
     const Banks banks = given;
     const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
     std::size_t fetched = 0;
@@ -176,7 +182,8 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
 #undef OPL_TWO
 #undef OPL_THREE
 
-void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, const Upcoming& upcoming) {
+void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
+                  const Upcoming& upcoming) {
     if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count, upcoming);
     else runAll<false>(steps, banks, count, upcoming);
 }
@@ -327,7 +334,8 @@ void interleavePlanes(const float* const* columns, std::size_t planes, std::size
         std::size_t index = 0;
         constexpr std::size_t floatsInLine = cacheLine / sizeof(float);
         for (; upcoming != 0 && index + floatsInLine <= count; index += floatsInLine) {
-            for (const float* column : {a, b, c, d}) hwy::Prefetch(reinterpret_cast<const char*>(column + index) + upcoming);
+            for (const float* column : {a, b, c, d})
+                hwy::Prefetch(reinterpret_cast<const char*>(column + index) + upcoming);
             for (std::size_t part = 0; part < floatsInLine; part += 4) transpose(index + part, 4);
         }
         for (; index + 4 <= count; index += 4) transpose(index, 4);
@@ -338,7 +346,8 @@ void interleavePlanes(const float* const* columns, std::size_t planes, std::size
 
 void streamTexels(const float* source, std::size_t count, float* target) {
     const hn::CappedTag<float, 4> four;
-    for (std::size_t index = 0; index < 4 * count; index += hn::Lanes(four)) hn::Stream(hn::LoadU(four, source + index), four, target + index);
+    for (std::size_t index = 0; index < 4 * count; index += hn::Lanes(four))
+        hn::Stream(hn::LoadU(four, source + index), four, target + index);
 }
 
 void lengthsOf(const float* x, const float* y, const float* z, std::size_t count, float* lengths) {
@@ -369,8 +378,7 @@ HWY_EXPORT(streamTexels);
 HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
-             const Upcoming& upcoming) {
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, const Upcoming& upcoming) {
     HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count, upcoming);
 }
 
@@ -396,7 +404,9 @@ void interleave(const float* const* columns, std::size_t planes, std::size_t cou
     HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride, upcoming);
 }
 
-void copyTexels(const float* source, std::size_t count, float* target) { HWY_DYNAMIC_DISPATCH(streamTexels)(source, count, target); }
+void copyTexels(const float* source, std::size_t count, float* target) {
+    HWY_DYNAMIC_DISPATCH(streamTexels)(source, count, target);
+}
 
 void finishInterleaving() { hwy::FlushStream(); }
 

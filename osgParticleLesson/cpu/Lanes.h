@@ -26,7 +26,8 @@ struct Upcoming {
     }
 };
 
-/// Runs each step over `count` particles, rounded up to the widest vector at most, and meanwhile fetches what is upcoming.
+/// Runs each step over `count` particles, rounded up to the widest vector at most, and meanwhile fetches what is
+/// upcoming.
 void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
              const Upcoming& upcoming = {});
 
@@ -54,15 +55,16 @@ Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, con
 Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
                        const Upcoming& upcoming);
 
-/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole fours.
-/// Plane n goes `n * planeStride` texels after `target`, which is aligned to one.
-/// Meanwhile it fetches the columns that lie `upcoming` bytes on from these, if that is not 0.
-void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target, std::size_t planeStride, std::ptrdiff_t upcoming = 0);
+/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
+/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one. Meanwhile it fetches the
+/// columns that lie `upcoming` bytes on from these, if that is not 0.
+void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
+                std::size_t planeStride, std::ptrdiff_t upcoming = 0);
 
 void copyTexels(const float* source, std::size_t count, float* target);
 
-/// Those two bypass the caches, since only the GPU reads what they write, and are fast only if nothing else writes to the same
-/// cache lines. The thread must call this before another may use the texels.
+/// Those two bypass the caches, since only the GPU reads what they write, and are fast only if nothing else writes to
+/// the same cache lines. The thread must call this before another may use the texels.
 void finishInterleaving();
 
 /// The lengths of `count` vectors, rounded up to whole vectors of the processor's.

@@ -44,7 +44,8 @@ struct PageView {
 inline void prefetchColumns(const PageView& view, std::size_t stride, int columns) {
     const volatile float* column = view.page->columns.data();
     for (int index = 0; index < columns; ++index, column += stride)
-        for (std::size_t first = 0; first <= view.count; first += cacheLine / sizeof(float)) static_cast<void>(column[first]);
+        for (std::size_t first = 0; first <= view.count; first += cacheLine / sizeof(float))
+            static_cast<void>(column[first]);
 }
 
 /// Owns and recycles the pages of one emitter. Only the simulating thread calls it.

@@ -22,7 +22,8 @@ std::vector<bool> fuse(std::vector<Operation>& operations, const std::vector<Ker
     for (Operation& operation : operations) {
         auto& arguments = operation.instruction.arguments;
         const auto absorbs = [&](int index, Op op) {
-            return operations[index].instruction.op == op && uses[index] == 1 && operations[index].varies == operation.varies;
+            return operations[index].instruction.op == op && uses[index] == 1 &&
+                   operations[index].varies == operation.varies;
         };
         const Op op = operation.instruction.op;
         const bool addsProduct = op == Op::Add && absorbs(arguments[0], Op::Multiply);
@@ -63,7 +64,8 @@ OrderedKernel::OrderedKernel(const Kernel& kernel) : outputs(kernel.outputs) {
     std::vector<int> placeOf(given.size(), Instruction::none);
     const auto isReady = [&](int index) {
         const auto& arguments = given[index].instruction.arguments;
-        return std::all_of(arguments.begin(), arguments.end(), [&](int each) { return each == Instruction::none || placeOf[each] != Instruction::none; });
+        return std::all_of(arguments.begin(), arguments.end(),
+                           [&](int each) { return each == Instruction::none || placeOf[each] != Instruction::none; });
     };
     const auto place = [&](int index) {
         placeOf[index] = static_cast<int>(operations.size());

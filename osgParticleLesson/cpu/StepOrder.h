@@ -13,8 +13,8 @@ struct Operation {
 
 /// A kernel's instructions, made ready to be run one loop each. The results are the same to the bit.
 ///
-/// A product or a hash with one use is fused into that use. Operations of the same kind are then moved together, as far as
-/// what they read allows, because going from one kind of loop to another costs as much as a loop over 40 particles.
+/// A product or a hash with one use is fused into that use. Operations of the same kind are then moved together, as far
+/// as what they read allows, because going from one kind of loop to another costs as much as a loop over 40 particles.
 struct OrderedKernel {
     explicit OrderedKernel(const Kernel& kernel);
 

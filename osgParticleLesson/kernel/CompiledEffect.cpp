@@ -32,7 +32,8 @@ CompiledEffect::CompiledEffect(const Effect& source)
         for (const Kernel* kernel : {&emitter.init, &emitter.render})
             for (const int number : findReads(*kernel, Op::Input)) read.insert(number);
     for (std::size_t index = 0; index < computedInputs.size(); ++index)
-        if (computedInputs[index] && read.count(static_cast<int>(input::FirstParameter + parameters.size() + index)) > 0)
+        if (computedInputs[index] &&
+            read.count(static_cast<int>(input::FirstParameter + parameters.size() + index)) > 0)
             computedInputsOfFrames.push_back(index);
 }
 

@@ -65,7 +65,8 @@ public:
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;
     std::vector<ComputedInput> computedInputs;
-    std::vector<std::size_t> computedInputsOfFrames; ///< Those that are read in drawing, or by a birth before its first step.
+    std::vector<std::size_t>
+        computedInputsOfFrames; ///< Those that are read in drawing, or by a birth before its first step.
     std::vector<ColliderUse> colliders;
     std::vector<CompiledEmitter> emitters;
     Wiring wiring;

@@ -62,7 +62,8 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, do
     setPlacement(start, end, osg::Matrixd::inverse(end), seconds, globe);
 }
 
-void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds, const Globe* globe) {
+void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse,
+                          double seconds, const Globe* globe) {
     const osg::Vec3d cell = nearestAnchor(end.getTrans());
     setVector(input::Anchor, cell);
     setVector(input::StartOrigin, start.getTrans() - cell);

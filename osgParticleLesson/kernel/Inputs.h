@@ -33,7 +33,8 @@ public:
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe);
 
     /// The same, where the inverse of `end` is known.
-    void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds, const Globe* globe);
+    void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds,
+                      const Globe* globe);
 
     /// `movement` takes each point of the collider to where the step leaves it.
     void setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,

@@ -67,7 +67,9 @@ public:
     double endOf(std::int64_t step) const;
 
     /// The memory that it has apart from itself, as its start and its bytes.
-    std::pair<const void*, std::size_t> ownedMemory() const { return {_progress.data(), _progress.size() * sizeof(Progress)}; }
+    std::pair<const void*, std::size_t> ownedMemory() const {
+        return {_progress.data(), _progress.size() * sizeof(Progress)};
+    }
 
 private:
     struct Progress {

@@ -39,7 +39,8 @@ ModuleType describeBillboards() {
             Stage::Render,
             "Draws each particle as a rectangle, as an emitter does by default.",
             {choice("align", facingNames(),
-                    "It lies in the view's plane; faces the eye's position; points along its velocity as that is seen; "
+                    "It lies in the view's plane; faces the eye's position, upright; points along its velocity as that "
+                    "is seen; "
                     "turns round an axis to face the eye; or has a fixed normal."),
              vector("direction", {0, 0, 1}, {}, "The axis that it turns round, or its normal."),
              flag("followsVelocity", false, "Whether the velocity takes the place of the direction."),

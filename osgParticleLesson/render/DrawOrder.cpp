@@ -54,7 +54,8 @@ template <typename Work> void DrawOrder::forEachChunk(const Work& work) {
     const std::size_t chunks = _histograms.size();
     parallel::forRanges(chunks, 1, [&](std::size_t begin, std::size_t end) {
         for (std::size_t chunk = begin; chunk < end; ++chunk)
-            work(_items.data() + _count * chunk / chunks, _items.data() + _count * (chunk + 1) / chunks, _histograms[chunk]);
+            work(_items.data() + _count * chunk / chunks, _items.data() + _count * (chunk + 1) / chunks,
+                 _histograms[chunk]);
     });
 }
 
@@ -131,7 +132,7 @@ std::size_t DrawOrder::endOfSlab(std::size_t first, std::size_t slabSize) const 
 std::size_t DrawOrder::countCalls(std::size_t slabSize) {
     _shares.assign(_groups, {});
     std::size_t calls = 0;
-    for (std::size_t first = 0, slab = 1; first < _count && calls <= mostCalls(_parts, _groups); ++slab)
+    for (std::size_t first = 0, slab = 1; first < _count && calls <= callBudget(_parts, _groups); ++slab)
         for (const std::size_t end = endOfSlab(first, slabSize); first < end; ++first)
             calls += std::exchange(_shares[_ordered[first].group].slab, slab) != slab ? 1 : 0;
     return calls;
@@ -177,8 +178,8 @@ void DrawOrder::finish(std::uint32_t* target, std::vector<Call>& calls) {
     if (hasDetails()) {
         orderDetailsByPart();
         std::size_t slabSize = 1;
-        while (slabSize < _count && countCalls(slabSize) > mostCalls(_parts, _groups)) slabSize *= 2;
-        calls.reserve(mostCalls(_parts, _groups));
+        while (slabSize < _count && countCalls(slabSize) > callBudget(_parts, _groups)) slabSize *= 2;
+        calls.reserve(callBudget(_parts, _groups));
         writeSlabs(slabSize, calls);
     } else {
         calls.push_back({0, 0, 0, static_cast<std::uint32_t>(_count)});

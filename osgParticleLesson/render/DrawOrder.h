@@ -31,11 +31,11 @@ public:
              const std::uint32_t* parts, std::uint32_t group);
 
     /// Writes every entry to `target`, in order, and replaces the calls. Where groups alternate so often that they
-    /// would take more than mostCalls(), the order is cut into slabs of neighbours, and within a slab each group is
-    /// drawn at once.
+    /// would take more than callBudget(), the order is cut into slabs of neighbours, and within a slab each group is
+    /// drawn at once. A part still takes at least one call for each group in it.
     void finish(std::uint32_t* target, std::vector<Call>& calls);
 
-    static std::size_t mostCalls(std::size_t parts, std::size_t groups) { return 64 + parts + 2 * groups; }
+    static std::size_t callBudget(std::size_t parts, std::size_t groups) { return 64 + parts + 2 * groups; }
 
 private:
     struct Item {

@@ -24,8 +24,9 @@ struct DrawableSource {
         return static_cast<const ParticleDrawable&>(drawable)._box;
     }
 
-    /// Notes how many particles the drawable has, and makes its box hold this one. It does not tell the drawable's parents, so
-    /// any thread may call it, and the caller must see that their bounds are dirty. True if the box has changed.
+    /// Notes how many particles the drawable has, and makes its box hold this one. It does not tell the drawable's
+    /// parents, so any thread may call it, and the caller must see that their bounds are dirty. True if the box has
+    /// changed.
     static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count);
 
     /// At the last step, or an upper bound.

@@ -19,7 +19,7 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
            when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
-           when(look.facing >= Look::Facing::Velocity, SpriteStyle::Alignment);
+           when(look.facing != Look::Facing::Screen, SpriteStyle::Alignment);
 }
 
 osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {

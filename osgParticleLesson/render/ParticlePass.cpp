@@ -142,8 +142,10 @@ void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
     forEachEmitter(1, [](const CpuFrame::Emitter& emitter, const Material::Member& member) {
         prefetchColumns(emitter.pages[0], emitter.stride, member.emitter->layout.columnCount);
     });
-    forEachEmitter(2, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages[0].page); });
-    forEachEmitter(3, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages.data()); });
+    forEachEmitter(
+        2, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages[0].page); });
+    forEachEmitter(
+        3, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages.data()); });
     if (const Item* const item = index + 2 < end ? &_items[index + 2] : nullptr; item && item->frame) {
         prefetch(item->frame->inputs.words(), item->frame->inputs.allWords().size() * sizeof(float));
         if (item->leaf) prefetch(item->leaf->_modelview.get(), sizeof(osg::RefMatrix));
@@ -162,7 +164,8 @@ void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::i
     item.emitters = item.frame->particlesAs<CpuFrame>().emitters.data();
     for (const Material::Member& member : material.members) {
         const std::size_t count = item.emitters[member.index].count;
-        if (count > 0) item.texels += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
+        if (count > 0)
+            item.texels += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
         item.count += count;
     }
 }
@@ -172,9 +175,11 @@ void ParticlePass::upload(osg::State& state) {
     _calls.clear();
     _range = {};
     StreamBuffer& stream = StreamBuffer::of(state);
-    parallel::forRanges(_items.size(), drawablesPerTask, [&, thread = std::this_thread::get_id()](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) openFrame(_items[index], state, thread);
-    });
+    parallel::forRanges(_items.size(), drawablesPerTask,
+                        [&, thread = std::this_thread::get_id()](std::size_t begin, std::size_t end) {
+                            for (std::size_t index = begin; index < end; ++index)
+                                openFrame(_items[index], state, thread);
+                        });
     std::size_t texels = 0;
     std::size_t particles = 0;
     std::size_t smallWork = 0;

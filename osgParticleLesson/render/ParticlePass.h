@@ -37,9 +37,9 @@ private:
 
         // These are set when it is gathered.
         std::optional<FrameQueue::Reader> reader{};
-        const Frame* frame = nullptr; ///< Null if it shows nothing. Valid only meanwhile.
+        const Frame* frame = nullptr;                ///< Null if it shows nothing. Valid only meanwhile.
         const CpuFrame::Emitter* emitters = nullptr; ///< The frame's.
-        std::size_t firstTexel = 0;   ///< From the start of the pass's range.
+        std::size_t firstTexel = 0;                  ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
         std::size_t texels = 0;
         std::size_t count = 0;

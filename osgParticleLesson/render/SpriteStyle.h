@@ -23,7 +23,7 @@ struct SpriteStyle {
         BlendedCells = 2,
         Relief = 4,
         Softness = 8,
-        Alignment = 16 ///< With an axis, a velocity or a normal.
+        Alignment = 16 ///< With anything but the screen.
     };
 
     Depth depth;

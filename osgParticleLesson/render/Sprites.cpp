@@ -15,7 +15,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <filesystem>
+#include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -163,6 +166,36 @@ osg::ref_ptr<osg::Image> asRgba(osg::Image& image) {
     return makeImage(image.s(), image.t(), std::move(texels));
 }
 
+osg::ref_ptr<osg::Texture> textureOrNull(const osg::ref_ptr<osg::Image>& image) {
+    if (!image || !image->valid()) return nullptr;
+    return textureOf(asRgba(*image));
+}
+
+/// Effects that name the same unchanged file share one texture, and so can share a draw call.
+osg::ref_ptr<osg::Texture> sharedTextureOf(const std::string& name) {
+    namespace fs = std::filesystem;
+    const auto read = [&] { return textureOrNull(osgDB::Registry::instance()->readImage(name, nullptr).getImage()); };
+    std::error_code error;
+    const fs::path path = fs::canonical(fs::u8path(name), error);
+    if (error) return read();
+    const std::tuple key(path, fs::file_size(path, error), fs::last_write_time(path, error));
+
+    static std::mutex mutex;
+    static auto* const loaded = new std::map<std::decay_t<decltype(key)>, osg::observer_ptr<osg::Texture>>;
+    osg::ref_ptr<osg::Texture> texture;
+    {
+        const std::lock_guard lock(mutex);
+        for (auto entry = loaded->begin(); entry != loaded->end();)
+            entry = entry->second.valid() ? std::next(entry) : loaded->erase(entry);
+        if (const auto found = loaded->find(key); found != loaded->end() && found->second.lock(texture)) return texture;
+    }
+    // The file is read outside the lock, so that the pager never holds up another thread.
+    texture = read();
+    const std::lock_guard lock(mutex);
+    (*loaded)[key] = texture;
+    return texture;
+}
+
 } // namespace
 
 osg::ref_ptr<osg::Texture> makeMeshTexture(const Mesh& mesh) {
@@ -195,10 +228,9 @@ osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics&
     const std::string& name = config.get("texture").text;
     const std::string path = name.empty() || isEmbeddedImage(name) ? name : findEmitterFile(config, name);
     if (path.empty()) return nullptr;
-    const osg::ref_ptr<osg::Image> image =
-        isEmbeddedImage(name) ? decodeEmbeddedImage(name)
-                              : osg::ref_ptr(osgDB::Registry::instance()->readImage(path, nullptr).getImage());
-    if (image && image->valid()) return textureOf(asRgba(*image));
+    if (osg::ref_ptr<osg::Texture> texture =
+            isEmbeddedImage(name) ? textureOrNull(decodeEmbeddedImage(name)) : sharedTextureOf(path))
+        return texture;
     diagnostics.push_back(
         {Diagnostic::Severity::Warning,
          "texture: " + cite(name) + " is not an image that osgDB can read; the sprite is used instead",

@@ -79,19 +79,23 @@ bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
 }
 
 std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_t texels) {
+    std::size_t busy = 0;
+    std::size_t oldestBusy = 0;
+    std::optional<std::size_t> free;
+    for (std::size_t index = 0; index < _blocks.size(); ++index) {
+        Block& block = _blocks[index];
+        if (block.capacity < texels) continue;
+
+        // One that was just drawn from is not asked, so that how many blocks there are does not depend on a race.
+        if (!block.isAheadOfFence && !free && isFree(block, 0)) free = index;
+        if (busy++ == 0 || block.filling < _blocks[oldestBusy].filling) oldestBusy = index;
+    }
     for (Block& block : _blocks) {
         if (!std::exchange(block.isAheadOfFence, false)) continue;
         if (block.fence) _api->glDeleteSync(block.fence);
         block.fence = _api->glFenceSync(commandsComplete, 0);
     }
-    std::size_t busy = 0;
-    std::size_t oldestBusy = 0;
-    for (std::size_t index = 0; index < _blocks.size(); ++index) {
-        Block& block = _blocks[index];
-        if (block.capacity >= texels && isFree(block, 0)) return index;
-        if (block.capacity < texels) continue;
-        if (busy++ == 0 || block.filling < _blocks[oldestBusy].filling) oldestBusy = index;
-    }
+    if (free) return free;
     constexpr GLuint64 oneSecond = 1000000000;
     if (busy >= mostBusyBlocks && isFree(_blocks[oldestBusy], oneSecond)) return oldestBusy;
 

@@ -11,8 +11,8 @@ namespace osgParticleLesson {
 /// from, and the indices of quads. They go when the context does, so nodes own no GL object.
 ///
 /// A block is filled from its start, and used again only once a fence shows that the GPU has done with it. So writing
-/// never waits, and never meets fresh memory, whose first touch costs more than the copy. Where the driver can, blocks
-/// stay mapped.
+/// waits only for a GPU that is many blocks behind, and never meets fresh memory, whose first touch costs more than the
+/// copy. Where the driver can, blocks stay mapped.
 class StreamBuffer : public gl::ContextObjects {
 public:
     /// Some texels of one block.

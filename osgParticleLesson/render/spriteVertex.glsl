@@ -2,12 +2,12 @@
 void face(out vec3 right, out vec3 up) {
     right = vec3(1.0, 0.0, 0.0);
     up = vec3(0.0, 1.0, 0.0);
-    if (drawn[FACING] == facesEye) {
-        right = unitOr(cross(up, towardsEye(center)), right);
-        up = cross(towardsEye(center), right);
-    }
 #ifdef ALIGNED
-    if (drawn[FACING] == facesAlongVelocity) {
+    if (drawn[FACING] == facesEye) {
+        // Nothing here depends on how the camera is turned, but for a sprite straight above or below it.
+        right = unitOr(cross(upInView, towardsEye(center)), unitOr(cross(up, towardsEye(center)), right));
+        up = cross(towardsEye(center), right);
+    } else if (drawn[FACING] == facesAlongVelocity) {
         // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
         vec3 sight = towardsEye(center);
         vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);

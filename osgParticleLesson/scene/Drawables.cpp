@@ -50,10 +50,12 @@ bool Drawables::fit(const Timeline& timeline) {
 
 void Drawables::findBound() {
     osg::BoundingBox all;
-    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) all.expandBy(osg::BoundingSphere(DrawableSource::boxOf(*drawable)));
+    for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables)
+        all.expandBy(osg::BoundingSphere(DrawableSource::boxOf(*drawable)));
     _bound = {all.center(), all.valid() ? 0.0F : -1.0F};
     for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables)
-        if (const osg::BoundingBox& box = DrawableSource::boxOf(*drawable); box.valid()) _bound.expandRadiusBy(osg::BoundingSphere(box));
+        if (const osg::BoundingBox& box = DrawableSource::boxOf(*drawable); box.valid())
+            _bound.expandRadiusBy(osg::BoundingSphere(box));
 }
 
 void Drawables::listMemory(WorkingSet& memory) const {

@@ -30,10 +30,10 @@ void FinishActions::schedule(ParticleNode& node, const osg::NodeVisitor& visitor
     }
     if (!carrier->asCamera() && _wasFinished) return;
     _isScheduled = true;
-    FinishHook::add(*carrier, node);
+    FinishHook::add(*carrier, node, visitor.getFrameStamp()->getFrameNumber());
 }
 
-void FinishHook::add(osg::Node& carrier, ParticleNode& node) {
+void FinishHook::add(osg::Node& carrier, ParticleNode& node, unsigned int frameNumber) {
     const bool makesStateSet = !carrier.getStateSet();
     osg::StateSet& stateSet = *carrier.getOrCreateStateSet();
     auto* hook = dynamic_cast<FinishHook*>(stateSet.getUpdateCallback());
@@ -44,6 +44,9 @@ void FinishHook::add(osg::Node& carrier, ParticleNode& node) {
         hook->_madeStateSet = makesStateSet;
         stateSet.setUpdateCallback(hook);
     }
+
+    // If it did not run, those nodes will notice and ask again.
+    if (std::exchange(hook->_frameNumber, frameNumber) != frameNumber) hook->_nodes.clear();
     hook->_nodes.emplace_back(&node);
 }
 

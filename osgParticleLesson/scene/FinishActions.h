@@ -33,7 +33,7 @@ private:
 class FinishHook : public osg::StateSet::Callback {
 public:
     /// Has the node looked at when `carrier` is next updated.
-    static void add(osg::Node& carrier, ParticleNode& node);
+    static void add(osg::Node& carrier, ParticleNode& node, unsigned int frameNumber);
 
     void operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) override;
 
@@ -47,6 +47,7 @@ private:
     std::vector<osg::observer_ptr<ParticleNode>> _nodes;
     osg::ref_ptr<osg::StateSet::Callback> _hostsCallback;
     osg::ref_ptr<osg::StateSet> _takenAway; ///< The state set that it last removed, which OSG was still using.
+    unsigned int _frameNumber = 0;          ///< In which the nodes were added.
     bool _madeStateSet = false;
 };
 

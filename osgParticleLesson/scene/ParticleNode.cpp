@@ -142,7 +142,8 @@ osg::BoundingSphere ParticleNode::computeBound() const {
     _playback->takeDueSteps();
     _playback->upcoming().prefetchForBound();
     const Drawables& drawables = _playback->drawables();
-    const osg::BoundingSphere bound = getNumChildren() == drawables.size() ? drawables.bound() : osg::Group::computeBound();
+    const osg::BoundingSphere bound =
+        getNumChildren() == drawables.size() ? drawables.bound() : osg::Group::computeBound();
     return bound.valid() ? bound : drawables.typicalBound();
 }
 

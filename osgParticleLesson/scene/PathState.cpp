@@ -36,13 +36,17 @@ void PathState::follow(const osg::NodePath& path) {
 }
 
 std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string& usualName) const {
+    constexpr std::uint32_t endOfName = 256;
     std::uint32_t hash = 0;
     const auto add = [&](std::uint32_t word) { hash = hashMix(hash + word); };
 
     // Each channel of a display wall has cameras of its own.
-    for (const osg::Node* node : path)
-        if (!node->asCamera() && (node != path.back() || node->getName() != usualName))
-            for (const char letter : node->getName()) add(static_cast<unsigned char>(letter));
+    for (const osg::Node* node : path) {
+        if (node->asCamera() || node->getName().empty() || (node == path.back() && node->getName() == usualName))
+            continue;
+        for (const char letter : node->getName()) add(static_cast<unsigned char>(letter));
+        add(endOfName);
+    }
     const osg::Matrixd identity;
     for (int index = 0; index < 16 && isUsablePlacement(placement); ++index) {
         const double change = std::clamp(placement.ptr()[index] - identity.ptr()[index], -1e15, 1e15);

@@ -86,8 +86,11 @@ void Playback::followEffect() {
 CurrentTimeline Playback::currentTimeline() {
     takeDueSteps();
     if (_compilation->isOutOfDate()) followEffect();
-    const StandardFloatMode mode;
-    wake();
+    {
+        // This must end before the result's own begins, or the host would be given back ours.
+        const StandardFloatMode mode;
+        wake();
+    }
     return CurrentTimeline(timeline());
 }
 
@@ -116,8 +119,7 @@ ColliderFinder& Playback::colliders() {
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
-           !timeline().hasNewParameters() && !_hasColliders &&
-           !wouldNotice(timeline(), _pathState);
+           !timeline().hasNewParameters() && !_hasColliders && !wouldNotice(timeline(), _pathState);
 }
 
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
@@ -179,7 +181,8 @@ void Playback::update(const osg::NodeVisitor& visitor) {
     _isQueued.store(true, std::memory_order_release);
     _upcoming = TraversalHints(visitor.getNodePath(), _node, this);
     _upcoming.setDrawable(_drawables.first(), _drawables.firstSource());
-    _placeInQueue = _queue->add(*this, _particleCount, camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
+    _placeInQueue = _queue->add(*this, _particleCount,
+                                camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
     _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
 
     // osgViewer asks for the scene's bound between update and cull, which so runs the queue.

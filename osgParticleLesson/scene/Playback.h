@@ -68,7 +68,8 @@ public:
         if (_isQueued.load(std::memory_order_acquire)) _queue->run();
     }
 
-    /// For the queue, in any thread: plays the frame that update() noted, and leaves the queue. Returns the particles alive.
+    /// For the queue, in any thread: plays the frame that update() noted, and leaves the queue. Returns the particles
+    /// alive.
     std::size_t advance();
 
     /// Those of a node that traversals reach soon after this one.

@@ -8,15 +8,16 @@
 
 namespace osgParticleLesson {
 
-/// Where the objects are that OSG's traversals read on their way to one node and through it. Nodes come in much the same
-/// order in each frame, so each asks the cache for those of a node shortly after it. They may have been destroyed since,
-/// and are never read through.
+/// Where the objects are that OSG's traversals read on their way to one node and through it. Nodes come in much the
+/// same order in each frame, so each asks the cache for those of a node shortly after it. They may have been destroyed
+/// since, and are never read through.
 class TraversalHints {
 public:
     TraversalHints() = default;
 
     /// `playback` is the node's own.
-    TraversalHints(const osg::NodePath& path, const ParticleNode& node, const void* playback) : _node(&node), _playback(playback), _callback(node.getUpdateCallback()) {
+    TraversalHints(const osg::NodePath& path, const ParticleNode& node, const void* playback)
+        : _node(&node), _playback(playback), _callback(node.getUpdateCallback()) {
         const osg::Group* const parent = path.size() > 1 ? path[path.size() - 2]->asGroup() : nullptr;
         if (!parent || parent->getNumChildren() == 0) return;
         _parent = parent;

@@ -18,7 +18,8 @@ const std::shared_ptr<UpdateQueue>& UpdateQueue::ofThisThread() {
     return queue;
 }
 
-std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const statistics::Sink& statistics, TraversalHints& hints) {
+std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const statistics::Sink& statistics,
+                             TraversalHints& hints) {
     const std::lock_guard lock(_mutex);
     if (statistics != _statistics) {
         runLocked();
@@ -47,11 +48,14 @@ void UpdateQueue::run() {
 }
 
 std::size_t UpdateQueue::advanceSmallOnes(std::size_t begin, std::size_t end) const {
-    const auto smallAt = [&](std::size_t index) { return index < end && !_entries[index].isLarge ? _entries[index].playback : nullptr; };
+    const auto smallAt = [&](std::size_t index) {
+        return index < end && !_entries[index].isLarge ? _entries[index].playback : nullptr;
+    };
     std::size_t particles = 0;
     for (std::size_t index = begin; index < end; ++index) {
         // Each of these reads only what the one after it asked for, one node earlier.
-        if (const Playback* const next = smallAt(index + 1)) Timeline::of(next->simulation()).backend().prefetchParticles();
+        if (const Playback* const next = smallAt(index + 1))
+            Timeline::of(next->simulation()).backend().prefetchParticles();
         if (const Playback* const later = smallAt(index + 2)) later->workingSet().prefetch();
         if (const Playback* const latest = smallAt(index + 3)) prefetch(latest, sizeof(Playback));
         if (Playback* const playback = smallAt(index)) particles += playback->advance();

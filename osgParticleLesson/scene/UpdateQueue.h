@@ -21,7 +21,8 @@ public:
 
     /// Returns the node's place in the queue. `particles` is about how many it has. Its work is added to `statistics`.
     /// `hints` are the node's, and are replaced with those of the node that came shortly after it in the last frame.
-    std::size_t add(Playback& playback, std::size_t particles, const statistics::Sink& statistics, TraversalHints& hints);
+    std::size_t add(Playback& playback, std::size_t particles, const statistics::Sink& statistics,
+                    TraversalHints& hints);
 
     /// For a node that is being destroyed. It does nothing if the node has been stepped meanwhile.
     void remove(const Playback& playback, std::size_t place);

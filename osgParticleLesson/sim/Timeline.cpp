@@ -328,7 +328,8 @@ void Timeline::fill(Frame& frame) {
     frame.inputs = _inputs;
     frame.inputs.setFrameClock(*_compiled, _step + 1, lead, seed());
     if (!_path.isAtRest())
-        frame.inputs.setPlacement(_path.atStep(), _path.atTime(), _path.inverseAtTime(), lead * _compiled->step, frame.globe.get());
+        frame.inputs.setPlacement(_path.atStep(), _path.atTime(), _path.inverseAtTime(), lead * _compiled->step,
+                                  frame.globe.get());
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
     _backend->fill(*this, lead, frame);
 }

@@ -9,9 +9,9 @@
 
 namespace osgParticleLesson {
 
-/// The addresses of the small objects that one node's update uses. They point to one another, so a cold cache meets them
-/// one at a time, and a crowd would spend most of its time waiting. With this list they are all asked for at once, while
-/// the node before is still being stepped.
+/// The addresses of the small objects that one node's update uses. They point to one another, so a cold cache meets
+/// them one at a time, and a crowd would spend most of its time waiting. With this list they are all asked for at once,
+/// while the node before is still being stepped.
 class WorkingSet {
 public:
     void clear() { _count = 0; }
@@ -23,7 +23,9 @@ public:
         const std::size_t lines = (address % cacheLine + bytes + cacheLine - 1) / cacheLine;
         _ranges[_count++] = address - address % cacheLine + std::min(lines, cacheLine - 1);
     }
-    template <typename Item> void add(const std::vector<Item>& items) { add(items.data(), items.size() * sizeof(Item)); }
+    template <typename Item> void add(const std::vector<Item>& items) {
+        add(items.data(), items.size() * sizeof(Item));
+    }
     template <typename Object> void addObject(const Object& object) { add(&object, sizeof object); }
 
     /// The memory may have been freed since it was added, which does no harm.

@@ -1,4 +1,5 @@
 // Prints the table of docs/benchmark.md. With an argument, it runs only the groups of rows whose name contains it.
+// With --card, it only names the graphics card.
 
 #include "Rows.h"
 #include "Stage.h"
@@ -35,6 +36,10 @@ void printCost(const std::string& measure, const char* peer, const std::vector<d
 
 int main(int argc, char** argv) try {
     using namespace bench;
+    if (argc > 1 && std::string(argv[1]) == "--card") {
+        std::printf("Card: %s\n", rendererName().c_str());
+        return 0;
+    }
     const std::vector<std::pair<std::string, void (*)()>> groups{{"crowd-fountains", compareCrowdOfFountains},
                                                                  {"crowd-fires", compareCrowdOfFires},
                                                                  {"large-100k", compareAt100k},

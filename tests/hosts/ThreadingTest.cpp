@@ -98,6 +98,39 @@ TEST_P(Threading, NodesComeFromThePagerAndComeAndGoWhileItDraws) {
         EXPECT_GT(findParticleNodes(*tile).at(0)->getSimulation().getCount(), 0U);
 }
 
+TEST_P(Threading, ACrowdThatIsSortedTogetherGivesOnePictureInAnyModel) {
+    const Backend backend = std::get<0>(GetParam());
+    const auto pictureIn = [&](bool isThreaded) {
+        Hosted host(
+            nodeOf("capacity 200; Rate { perSecond 200 }; RadialVelocity { }; Size { width 0.3 }; Color { color "
+                   "random(0 1) 0.5 1 0.5 }",
+                   "seedFromPlace true"),
+            backend);
+        for (int index = 0; index < (backend == Backend::Cpu ? 300 : 3); ++index) {
+            const osg::ref_ptr place =
+                new osg::MatrixTransform(osg::Matrixd::translate(index % 9 - 4, index % 5, index % 7 - 3));
+            place->addChild(osg::clone(host.node.get()));
+            host.root->addChild(place);
+        }
+        host.root->addChild(wallAt(2.0F, {0, 1, 0, 0.3F}));
+        struct Capture : osg::Camera::DrawCallback {
+            void operator()(osg::RenderInfo& /*info*/) const override {
+                image->readPixels(0, 0, 100, 100, GL_RGBA, GL_UNSIGNED_BYTE);
+            }
+            osg::ref_ptr<osg::Image> image = new osg::Image;
+        };
+        const osg::ref_ptr capture = new Capture;
+        host.viewer().getCamera()->setFinalDrawCallback(capture);
+        if (isThreaded) start(host);
+        for (const double time : {0.0, 0.21, 0.33, 0.52, 0.71, 0.71, 0.71}) host.viewer().frame(time);
+        host.viewer().stopThreading();
+        return capture->image;
+    };
+    const osg::ref_ptr<osg::Image> alone = pictureIn(false);
+    EXPECT_GT(Light(*alone).litPixels, 9000);
+    EXPECT_EQ(largestDifference(*pictureIn(true), *alone), 0);
+}
+
 TEST(Workers, AFullPoolOnFourThreadsLosesNoSlot) {
     Simulation::setMaxThreads(4);
     const auto expectFull = [](const std::string& size, int steps) {

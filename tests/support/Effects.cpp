@@ -42,10 +42,10 @@ void forEachCutFile(const TemporaryFolder& folder, const std::function<void(cons
     }
 }
 
-std::string effectFile(const std::string& body) {
+std::string effectFile(const std::string& body, int formatVersion) {
     return "#Ascii Object\n#Version 161\n#Generator OpenSceneGraph 3.6.5\n\nosgParticleLesson::Effect {\nUniqueID "
-           "1\nFormatVersion 1\n" +
-           body + "\n}\n";
+           "1\nFormatVersion " +
+           std::to_string(formatVersion) + "\n" + body + "\n}\n";
 }
 
 osg::ref_ptr<Effect> loadEffect(const std::string& path) {
@@ -55,7 +55,7 @@ osg::ref_ptr<Effect> loadEffect(const std::string& path) {
 }
 
 osg::ref_ptr<Effect> parseEffect(const std::string& body) {
-    return loadEffect(TemporaryFolder().write("effect.osgt", effectFile(body)));
+    return loadEffect(TemporaryFolder().write("effect.osgt", effectFile(body, 2)));
 }
 
 osg::ref_ptr<Effect> parseEmitter(const std::string& emitter, const std::string& effectFields) {

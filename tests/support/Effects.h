@@ -36,7 +36,7 @@ std::string readText(const std::string& path);
 void forEachCutFile(const TemporaryFolder& folder, const std::function<void(const std::string& path)>& visit);
 
 /// A whole .osgt file, in which `body` starts on line 8.
-std::string effectFile(const std::string& body);
+std::string effectFile(const std::string& body, int formatVersion = 1);
 
 /// These throw if the effect does not load.
 osg::ref_ptr<Effect> loadEffect(const std::string& path);

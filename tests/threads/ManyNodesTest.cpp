@@ -16,8 +16,14 @@
 namespace tests {
 namespace {
 
-/// A visitor of the host's own class may do anything, so each node is updated only when it is reached.
-struct OneByOne : osgUtil::UpdateVisitor {};
+/// Asks each node for a result as soon as it has been updated, so that each is stepped by itself.
+struct OneByOne : osgUtil::UpdateVisitor {
+    void apply(osg::Group& group) override {
+        osgUtil::UpdateVisitor::apply(group);
+        if (const auto* node = dynamic_cast<ParticleNode*>(&group)) node->getSimulation().getTime();
+    }
+    using osgUtil::UpdateVisitor::apply;
+};
 
 /// Runs the host's code in the middle of the update.
 struct HostCallback : osg::Callback {
@@ -40,7 +46,7 @@ struct OwnTransform : osg::Transform {
     std::thread::id maker = std::this_thread::get_id();
 };
 
-/// A random graph with long runs of plain nodes, and every kind of thing that ends one.
+/// A random graph of small nodes, among transforms, callbacks and classes of the host's.
 class Crowd {
 public:
     explicit Crowd(unsigned int seed) : _random(seed) {
@@ -134,6 +140,52 @@ TEST(Workers, NoHostCanTellThatNodesAreSteppedTogether) {
     // No pool here is large enough to be spread by itself, so only nodes that are stepped together reach a worker.
     EXPECT_GT(parallel::threadsSeen(), 1U);
     Simulation::setMaxThreads(0);
+}
+
+TEST(Workers, CallbacksOfTheHostsBetweenNodesDoNotKeepThemApart) {
+    const osg::ref_ptr root = new osg::Group;
+    const osg::ref_ptr<Effect> effect = parseEmitter("Rate { perSecond 100 }; Turbulence { }");
+    for (int index = 0; index < 300; ++index) {
+        const osg::ref_ptr vehicle = new OwnTransform;
+        const osg::ref_ptr node = new ParticleNode(effect);
+        vehicle->addChild(node);
+        vehicle->addUpdateCallback(new HostCallback([node = node.get()](double time) { node->setSpeed(1.0 + time); }));
+        root->addChild(vehicle);
+    }
+    const auto threadsUsedBy = [&](osg::NodeVisitor& visitor, unsigned int firstFrame) {
+        Simulation::setMaxThreads(4);
+        for (unsigned int frame = firstFrame; frame < firstFrame + 100 && parallel::threadsSeen() < 2; ++frame) {
+            const osg::ref_ptr stamp = new osg::FrameStamp;
+            stamp->setFrameNumber(frame);
+            stamp->setSimulationTime(frame / 300.0);
+            visitor.setFrameStamp(stamp);
+            root->accept(visitor);
+            root->getBound();
+        }
+        return parallel::threadsSeen();
+    };
+    OneByOne own;
+    osgUtil::UpdateVisitor stock;
+    EXPECT_EQ(threadsUsedBy(own, 0), 0U);
+    EXPECT_GT(threadsUsedBy(stock, 100), 1U);
+    Simulation::setMaxThreads(0);
+}
+
+TEST(Workers, ANodeMayBeDestroyedInAnyThreadWhileItsStepsAreDue) {
+    const osg::ref_ptr root = new osg::Group;
+    const osg::ref_ptr<Effect> effect = parseEmitter("Burst { count 5 }");
+    for (int index = 0; index < 200; ++index) root->addChild(new ParticleNode(effect));
+    osgUtil::UpdateVisitor visitor;
+    visitor.setFrameStamp(new osg::FrameStamp);
+    root->accept(visitor);
+    std::vector<osg::ref_ptr<osg::Node>> expired;
+    for (unsigned int index = 0; index < 150; ++index) expired.emplace_back(root->getChild(index));
+    root->removeChildren(0, 150);
+    expired.resize(100);
+    std::thread pager([&] { expired.clear(); });
+    for (unsigned int index = 0; index < 50; ++index)
+        EXPECT_EQ(static_cast<ParticleNode*>(root->getChild(index))->getSimulation().getCount(), 5U);
+    pager.join();
 }
 
 } // namespace

@@ -1,0 +1,184 @@
+#include "counters/GlCalls.h"
+#include "counters/Heap.h"
+#include "pictures/Hosted.h"
+
+#include <osgParticleLesson/Statistics.h>
+
+#include <osg/Material>
+#include <osgDB/ReadFile>
+#include <osgDB/WriteFile>
+#include <osgUtil/Statistics>
+#include <osgViewer/ViewerEventHandlers>
+
+namespace tests {
+namespace {
+
+/// A thousand things in a grid that the camera sees whole, each below a transform that moves.
+class Crowd : public Offscreen {
+public:
+    explicit Crowd(const std::function<osg::ref_ptr<osg::Node>()>& make) : Offscreen(64, 48) {
+        for (int index = 0; index < 1000; ++index) {
+            root->addChild(movers.emplace_back(new osg::MatrixTransform));
+            movers.back()->addChild(make());
+        }
+        viewer().setSceneData(root);
+        viewer().getCamera()->setCullingMode(osg::CullSettings::VIEW_FRUSTUM_SIDES_CULLING);
+        setView({{0, -200, 100}, {0, 40, 0}});
+        play(1);
+    }
+
+    void play(int frames) {
+        for (int frame = 0; frame < frames; ++frame) {
+            for (int index = 0; index < 1000; ++index) {
+                const int row = index / 40;
+                movers[index]->setMatrix(
+                    osg::Matrixd::translate(4.0 * (index % 40 - 20) + std::sin(time), 4.0 * row, 0.0));
+            }
+            viewer().frame(time);
+            time += 1.0 / 71.0;
+        }
+    }
+
+    void advance(double seconds) {
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*root)) node->advance(seconds);
+    }
+
+    glCalls::Counts callsOfAFrame() {
+        glCalls::take();
+        play(1);
+        return glCalls::take();
+    }
+
+    std::size_t alive() {
+        std::size_t count = 0;
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*root))
+            count += node->getSimulation().getCount();
+        return count;
+    }
+
+    osg::ref_ptr<osg::Group> root = new osg::Group;
+    std::vector<osg::ref_ptr<osg::MatrixTransform>> movers;
+    double time = 0.0;
+};
+
+class Calls : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls are counted only on x86-64 Linux";
+    }
+
+    static osg::ref_ptr<osg::Node> load() { return osgDB::readRefNodeFile(dataPath("bench/" + GetParam() + ".osgt")); }
+};
+
+INSTANTIATE_TEST_SUITE_P(, Calls, testing::Values("fountain-100", "fire-1.0"),
+                         [](const auto& info) { return info.param.substr(0, 4); });
+
+TEST_P(Calls, AThousandEffectsOnVehiclesAreOneDrawAndAskGlNothing) {
+    Crowd crowd(load);
+    setCopiesSceneDepth(*crowd.root->getOrCreateStateSet(), true);
+    for (const osg::ref_ptr<osg::MatrixTransform>& vehicle : crowd.movers) {
+        osg::StateSet& own = *vehicle->getOrCreateStateSet();
+        own.setAttribute(new osg::Material);
+        own.setMode(GL_CULL_FACE, osg::StateAttribute::ON);
+        own.addUniform(new osg::Uniform("paint", 1.0F));
+    }
+    crowd.advance(5.0);
+    crowd.play(12);
+    ASSERT_GT(crowd.alive(), 85000U);
+    const glCalls::Counts calls = crowd.callsOfAFrame();
+    EXPECT_EQ(calls.draws(), 1U);
+    EXPECT_LT(calls.all(), 200U);
+
+    // OSG itself checks for errors and reads GL's clock in each frame.
+    Crowd empty([] { return new osg::Group; });
+    empty.play(2);
+    const glCalls::Counts osgAlone = empty.callsOfAFrame();
+    EXPECT_EQ(calls.startingWith("glGet"), osgAlone.startingWith("glGet"));
+    EXPECT_EQ(calls.startingWith("glIs"), 0U);
+    EXPECT_EQ(calls.startingWith("glMap") + calls.startingWith("glBuffer") + calls.startingWith("glGen"), 0U);
+}
+
+TEST_P(Calls, ASteadyFrameAllocatesNoMoreThanOsgDoesForPlainSquares) {
+    const auto fewestAllocations = [](Crowd& crowd) {
+        // Lists grow now and then for as long as counts reach new heights, so the quietest frames are compared.
+        std::uint64_t fewest = ~std::uint64_t{0};
+        for (int frame = 0; frame < 40; ++frame) {
+            const std::uint64_t before = heap::allocations();
+            crowd.play(1);
+            fewest = std::min(fewest, heap::allocations() - before);
+        }
+        return fewest;
+    };
+    const osg::ref_ptr<osg::Geometry> square = wallAt(0.0F, {1, 1, 1, 0.5F}, 1.0F);
+    Crowd squares([&] { return square; });
+    Crowd effects(load);
+    findParticleNodes(*effects.root).at(0)->setRemovesItself(true);
+    effects.advance(5.0);
+    effects.play(40);
+    EXPECT_LE(fewestAllocations(effects), fewestAllocations(squares));
+}
+
+TEST_P(Calls, OneCallPutsThemIntoTheViewersStatistics) {
+    Crowd crowd(load);
+    const osg::ref_ptr handler = new osgViewer::StatsHandler;
+    showStatistics(crowd.viewer(), *handler);
+    crowd.viewer().getCamera()->getStats()->collectStats("scene", true);
+    crowd.advance(1.0);
+    crowd.play(2);
+    const auto valueOf = [&](osg::Stats* stats, const char* name) {
+        double value = -1.0;
+        stats->getAttribute(crowd.viewer().getFrameStamp()->getFrameNumber(), name, value);
+        return value;
+    };
+    const auto alive = static_cast<double>(crowd.alive());
+    EXPECT_EQ(valueOf(crowd.viewer().getViewerStats(), "Particles alive"), alive);
+    EXPECT_EQ(valueOf(crowd.viewer().getViewerStats(), "Particle draw calls"), 1.0);
+    EXPECT_GT(valueOf(crowd.viewer().getViewerStats(), "Particle time taken"), 0.0);
+    EXPECT_EQ(valueOf(crowd.viewer().getCamera()->getStats(), "Visible number of GL_TRIANGLES"), 2.0 * alive);
+
+    osgUtil::StatsVisitor scene;
+    crowd.root->accept(scene);
+    EXPECT_EQ(scene._instancedStats.getPrimitiveCountMap()[GL_TRIANGLES], 2 * crowd.alive());
+}
+
+TEST(SharedImage, LetsDifferentEffectsShareADraw) {
+    if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls are counted only on x86-64 Linux";
+    const TemporaryFolder folder;
+    const osg::ref_ptr image = new osg::Image;
+    image->allocateImage(1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+    image->setColor({1, 1, 1, 1}, 0, 0);
+    const std::string path = folder / "puff.png";
+    ASSERT_TRUE(osgDB::writeImageFile(*image, path));
+    int count = 0;
+    Crowd crowd(
+        [&] { return nodeOf("texture \"" + path + "\"; Burst { count " + std::to_string(1 + ++count % 30) + " }"); });
+    EXPECT_EQ(crowd.callsOfAFrame().draws(), 1U);
+}
+
+/// Where buffers cannot stay mapped, each upload is one call that can be counted.
+TEST(Uploads, TheHostsTransparentObjectsCauseNoSecondOne) {
+    if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls are counted only on x86-64 Linux";
+    for (const std::string kind : {"blend translucent", "blend additive", "Points", "capacity 100; blend additive"}) {
+        const auto draw = [&](const char* disabled, glCalls::Counts& calls) {
+            osg::setGLExtensionDisableString(disabled);
+            Hosted host(nodeOf(kind + "; Burst { count 9000 }; BoxShape { size 8 8 8 }; Color { color 1 1 1 0.3 }"),
+                        Backend::Cpu);
+            for (const float y : {-2.0F, 0.0F, 2.0F}) host.root->addChild(wallAt(y, {1, 0, 0, 0.3F}));
+            for (int frame = 0; frame < 6; ++frame) host.capture(0.0);
+            glCalls::take();
+            osg::ref_ptr<osg::Image> image = host.capture(0.0);
+            calls = glCalls::take();
+            osg::setGLExtensionDisableString("");
+            return image;
+        };
+        glCalls::Counts mapping;
+        glCalls::Counts persistent;
+        EXPECT_EQ(largestDifference(*draw("GL_ARB_buffer_storage", mapping), *draw("", persistent)), 0) << kind;
+        EXPECT_EQ(mapping.startingWith("glMapBuffer"), 1U) << kind;
+        EXPECT_EQ(persistent.startingWith("glMapBuffer"), 0U) << kind;
+        EXPECT_EQ(mapping.draws(), 3U + 4U) << kind;
+    }
+}
+
+} // namespace
+} // namespace tests

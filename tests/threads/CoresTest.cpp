@@ -1,0 +1,64 @@
+#include "cpu/Cores.h"
+#include "cpu/Parallel.h"
+#include "support/Effects.h"
+
+#ifdef __linux__
+#include <mutex>
+#include <thread>
+
+namespace tests {
+namespace {
+
+cpu_set_t ownCores() {
+    cpu_set_t set;
+    sched_getaffinity(0, sizeof set, &set);
+    return set;
+}
+
+void pinToOneCore() {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+TEST(Cores, WorkersStayOnTheOneThatAProcessWasStartedWith) {
+    testing::FLAGS_gtest_death_test_style = "threadsafe";
+    const auto spreadWork = [] {
+        const int coresFound = cores::count();
+        std::atomic<int> widest{0};
+        Simulation::setMaxThreads(3);
+        for (int run = 0; run < 2000 && parallel::threadsSeen() < 2; ++run)
+            parallel::forRanges(100, 1, [&](std::size_t, std::size_t) {
+                const cpu_set_t own = ownCores();
+                if (CPU_COUNT(&own) > 1) widest = CPU_COUNT(&own);
+                std::this_thread::yield();
+            });
+        std::_Exit(coresFound == 1 && widest == 0 && parallel::threadsSeen() > 1 ? 0 : 1);
+    };
+    // The test is run again in a new process, which inherits this thread's cores, as under taskset.
+    const cpu_set_t all = ownCores();
+    pinToOneCore();
+    EXPECT_EXIT(spreadWork(), testing::ExitedWithCode(0), "");
+    sched_setaffinity(0, sizeof all, &all);
+}
+
+TEST(Cores, AThreadThatIsLentTheProcesssGetsItsOwnBack) {
+    if (cores::count() < 2) GTEST_SKIP() << "there is only one core";
+    std::thread([] {
+        pinToOneCore();
+        const cpu_set_t before = ownCores();
+        {
+            const cores::Widening widening;
+            const cpu_set_t meanwhile = ownCores();
+            EXPECT_EQ(CPU_COUNT(&meanwhile), cores::count());
+        }
+        parallel::forRanges(100, 1, [](std::size_t, std::size_t) {});
+        const cpu_set_t after = ownCores();
+        EXPECT_TRUE(CPU_EQUAL(&before, &after));
+    }).join();
+}
+
+} // namespace
+} // namespace tests
+#endif
