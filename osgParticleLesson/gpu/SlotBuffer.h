@@ -47,7 +47,7 @@ private:
     };
 
     void create(gl::FeedbackScope& scope, SharedObjects& shared);
-    void use(gl::FeedbackScope& scope, GLuint compiled, const Inputs& inputs) const;
+    void use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const;
     void run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
              const GLuint* batches = nullptr, std::size_t batchCount = 0);
     std::vector<GLuint> place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const;

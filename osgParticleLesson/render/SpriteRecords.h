@@ -16,8 +16,8 @@ class SpriteRecords {
 public:
     static constexpr std::size_t headerTexels = 10;
 
-    /// `sprite` is null for an emitter that has an image file.
-    SpriteRecords(const CompiledEffect& compiled, std::size_t emitter, const SpriteKind* sprite);
+    /// `index` is the emitter's place in the effect. `sprite` is null for an emitter that has an image file.
+    SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite);
 
     std::size_t texelsFor(std::size_t particles) const { return headerTexels + _planes * particles; }
 
