@@ -7,7 +7,8 @@
 
 namespace osgParticleLesson {
 
-/// One thing wrong with a file or an effect. The library returns these and never prints them.
+/// One thing wrong with a file or an effect. The library returns these. It prints them, through
+/// osg::notify, only for a host that reads a file with osgDB alone.
 struct OSGPARTICLELESSON_EXPORT Diagnostic {
     enum class Severity { Warning, Error };
 

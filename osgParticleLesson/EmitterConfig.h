@@ -2,6 +2,8 @@
 
 #include <osgParticleLesson/Module.h>
 
+#include <memory>
+
 namespace osgParticleLesson {
 
 /// The recipe of one particle array: its capacity, space and material as properties, and its modules.
@@ -29,7 +31,8 @@ public:
     /// uses from the effects that it has been in. Give them to setParameters() to take it to another effect.
     std::vector<Parameter> getStandaloneParameters() const;
 
-    /// The folder in which relative file names are looked for first. Loading sets it to the file's folder.
+    /// The folder in which relative file names are looked for first. Loading sets it to the file's folder, which may
+    /// lie in an archive.
     void setDirectory(std::string directory);
     const std::string& getDirectory() const { return _directory; }
 
@@ -41,13 +44,15 @@ protected:
 
 private:
     friend class Effect;
+    friend class EmitterFile;
 
     void borrow(const std::vector<Parameter>& declared);
 
     Modules _modules;
     std::vector<Parameter> _parameters;
     std::string _directory;
-    std::vector<Parameter> _borrowed; ///< As the effects that it has been in declare them.
+    std::unique_ptr<std::vector<Parameter>> _borrowed; ///< As the effects that it has been in declare them.
+    std::shared_ptr<void> _fileSource;
 };
 
 } // namespace osgParticleLesson

@@ -34,7 +34,8 @@ public:
     META_Node(osgParticleLesson, ParticleNode);
 
     /// It holds a reference, and null shows nothing. The node keeps its time, its seed and the parameters set on it.
-    /// Later edits to the effect show at the next update. Either is a seek, which forgets past actions and trails.
+    /// Later edits to the effect show at the next update. Either is a seek, which forgets trails, and the actions of
+    /// over a second ago.
     void setEffect(Effect* effect);
     Effect* getEffect();
     const Effect* getEffect() const;
@@ -64,6 +65,10 @@ public:
     bool setParameter(const std::string& name, double value);
     std::optional<double> getParameter(const std::string& name) const;
     bool trigger(const std::string& action);
+
+    /// See Simulation. On the GPU, all the emitters' capacities must fit in it. It is not saved.
+    void setMemoryLimit(std::size_t bytes);
+    std::size_t getMemoryLimit() const;
 
     /// While this is on, getSimulation().getHits() has the hits of the last update.
     void setKeepsHits(bool keeps);
@@ -114,6 +119,7 @@ public:
     void setSleepsWhileUnseen(bool sleeps);
     bool getSleepsWhileUnseen() const;
 
+    void releaseGLObjects(osg::State* state = nullptr) const override;
     void traverse(osg::NodeVisitor& visitor) override;
     osg::BoundingSphere computeBound() const override;
 

@@ -7,7 +7,8 @@ namespace osgParticleLesson {
 /// Call these while no other thread changes the graph.
 
 /// A node that shows `object`: a node as it is, and an Effect or an EmitterConfig in a new ParticleNode, with a
-/// ParticleEventHandler if it has keys. Null for anything else.
+/// ParticleEventHandler if it has keys. Null for anything else. Particle nodes that were read with osgDB's object cache
+/// on are shared, so for a graph that has any it gives a copy, which plays from the start.
 OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 
 /// The particle nodes at and below `root`, each once, in the order of a traversal that ignores masks and switches.

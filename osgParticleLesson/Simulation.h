@@ -42,7 +42,14 @@ public:
     /// depend on it. Call it while no simulation is stepping.
     static void setMaxThreads(unsigned int threads);
 
-    /// What is wrong with the effect, and with the colliders that it names.
+    /// Caps the bytes that its particles take, at 1 GiB by default. Each counts three times, trail included: once
+    /// for itself, once for the frame that is being drawn, and once for its upload. Further births are dropped, with a
+    /// warning in getDiagnostics(), as they are when memory runs out.
+    void setMemoryLimit(std::size_t bytes);
+    std::size_t getMemoryLimit() const;
+
+    /// What is wrong with the effect and with the colliders that it names, and whether births have been dropped for
+    /// lack of memory.
     Diagnostics getDiagnostics() const;
 
     /// Replaces the effect's seed, and starts again.
@@ -88,7 +95,8 @@ public:
     /// Goes to any time, replaying as little as it can with today's parameters and placement.
     void seek(double time);
 
-    /// False after a seek too far to replay, which starts from an approximation.
+    /// False after a seek too far to replay, which starts from an approximation, and while a node is catching up with a
+    /// jump of its viewer's clock.
     bool isExact() const;
 
     /// Seconds from the effect's start.

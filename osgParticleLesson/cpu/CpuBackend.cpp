@@ -21,6 +21,7 @@ CpuBackend::CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapa
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
         _emitters.push_back({Pool(compiled, index)});
         _emitters.back().pool.limitCapacity(largestCapacity);
+        _mostBytes += _emitters.back().pool.bytesPerParticle() * compiled.emitters[index].capacity;
     }
 }
 
@@ -35,14 +36,34 @@ void CpuBackend::restart() {
     }
 }
 
-void CpuBackend::takeStep(Timeline& timeline, const Step& step) {
+/// Lets the emitter have what the others leave. Emitters that are stepped earlier so come first.
+void CpuBackend::shareOutMemory(std::size_t limit, std::size_t emitter) {
+    _isLimited = true;
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        if (const Pool& other = _emitters[index].pool; index != emitter)
+            limit -= std::min(limit, other.bytesPerParticle() * other.count());
+    _emitters[emitter].pool.allow(limit / _emitters[emitter].pool.bytesPerParticle());
+}
+
+void CpuBackend::abandon() {
+    for (CpuEmitter& emitter : _emitters) {
+        emitter.pool.abandon();
+        std::vector<ChildBirth>().swap(emitter.pendingChildren);
+    }
+}
+
+void CpuBackend::takeStep(Timeline& timeline, const Step& step) try {
     const Wiring& wiring = timeline.compiled()->wiring;
     Triggers triggers(timeline, step.number, _emitters, _conditionsMet);
     for (const std::size_t index : wiring.order) {
+        if (const std::size_t limit = timeline.settings().memoryLimit; _isLimited || limit < _mostBytes)
+            shareOutMemory(limit, index);
         stepEmitter(timeline, step, index);
         if (!wiring.triggers.empty()) triggers.afterEmitter(index);
     }
     if (wiring.hasMemory) triggers.afterStep();
+} catch (const std::bad_alloc&) {
+    abandon();
 }
 
 void CpuBackend::stepEmitter(Timeline& timeline, const Step& step, std::size_t index) {
@@ -68,7 +89,7 @@ void CpuBackend::stepEmitter(Timeline& timeline, const Step& step, std::size_t i
 void CpuBackend::noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter) {
     const std::vector<Hit>& hits = _emitters[emitter].pool.hits();
     _totals.hits += hits.size();
-    if (hits.empty() || !timeline.settings().keepsHits) return;
+    if (hits.empty() || !timeline.keepsHits()) return;
     const auto first = _hits.insert(_hits.end(), hits.begin(), hits.end());
     std::sort(first, _hits.end(), [](const Hit& left, const Hit& right) { return left.id < right.id; });
     std::for_each(first, _hits.end(), [&](Hit& hit) {
@@ -77,7 +98,7 @@ void CpuBackend::noteHits(const Timeline& timeline, std::int64_t step, unsigned 
     });
 }
 
-void CpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
+void CpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) try {
     std::vector<CpuFrame::Emitter>& shown = frame.particlesAs<CpuFrame>().emitters;
     shown.resize(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
@@ -89,6 +110,10 @@ void CpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
         shown[index].count = 0;
         for (const PageView& page : shown[index].pages) shown[index].count += page.count;
     }
+} catch (const std::bad_alloc&) {
+    if (frame.particles) frame.particles->release();
+    frame.isBlank = true;
+    abandon();
 }
 
 std::size_t CpuBackend::count() const {
@@ -111,6 +136,24 @@ osg::BoundingBoxd CpuBackend::bound(const Timeline& timeline, std::size_t emitte
     if (_emitters[emitter].trailBox) box.expandBy(_emitters[emitter].trailBox->all());
     if (timeline.compiled()->emitters[emitter].world) box = transformed(box, timeline.path().inverseAtTime());
     return reach.around(box);
+}
+
+void CpuBackend::diagnose(const Timeline& timeline, Diagnostics& diagnostics) const {
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        const Pool& pool = _emitters[index].pool;
+        const std::string who = describeEmitter(*timeline.compiled(), index);
+        if (pool.hasRunOut())
+            diagnostics.push_back(
+                {Diagnostic::Severity::Warning, who + " has dropped particles, because memory ran out", {}, 0});
+        if (pool.hasReachedLimit())
+            diagnostics.push_back({Diagnostic::Severity::Warning,
+                                   who + " has dropped births at the effect's memory limit of " +
+                                       std::to_string(timeline.settings().memoryLimit) +
+                                       " bytes; each of its particles counts for " +
+                                       std::to_string(pool.bytesPerParticle()),
+                                   {},
+                                   0});
+    }
 }
 
 void CpuBackend::listMemory(WorkingSet& memory) const {

@@ -22,14 +22,19 @@ public:
     double stepOverhead() const override { return 500.0; }
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
+    void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
     void listMemory(WorkingSet& memory) const override;
     void prefetchParticles() const override;
 
 private:
+    void shareOutMemory(std::size_t limit, std::size_t emitter);
+    void abandon();
     void stepEmitter(Timeline& timeline, const Step& step, std::size_t index);
     void noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter);
 
     std::vector<CpuEmitter> _emitters;
+    std::size_t _mostBytes = 0;       ///< What the particles would count for if every emitter were full.
+    bool _isLimited = false;          ///< Whether the memory limit has ever been below that.
     std::vector<bool> _conditionsMet; ///< See Triggers.
 };
 

@@ -6,8 +6,9 @@ namespace osgParticleLesson {
 
 Page* PageStore::take() {
     if (_free.empty()) {
+        // Releasing a page must never allocate.
+        if (_free.capacity() <= _pages.size()) _free.reserve(2 * _pages.size() + 1);
         _pages.push_back(std::make_unique<Page>(Page{AlignedFloats(_floatsPerPage), 0, _pages.size()}));
-        _free.reserve(_pages.capacity());
         _free.push_back(_pages.back().get());
     }
     Page* const page = _free.back();
@@ -22,7 +23,11 @@ void PageStore::trim() {
     if (++_stepsSinceTrim < stepsBetweenTrims) return;
     // A margin stays, so that an effect whose count wavers settles at no allocations.
     const std::size_t margin = 4 + (_pages.size() - _fewestFree) / 4;
-    for (; _fewestFree > margin; --_fewestFree) {
+    freeUnused(_free.size() - (std::max(_fewestFree, margin) - margin));
+}
+
+void PageStore::freeUnused(std::size_t kept) {
+    while (_free.size() > kept) {
         const std::size_t index = _free.back()->index;
         _free.pop_back();
         std::swap(_pages[index], _pages.back());

@@ -53,7 +53,7 @@ class PageStore {
 public:
     explicit PageStore(std::size_t floatsPerPage) : _floatsPerPage(floatsPerPage) {}
 
-    /// A page with one user.
+    /// A page with one user. If it throws std::bad_alloc, nothing has changed.
     Page* take();
 
     void release(Page* page) {
@@ -62,6 +62,9 @@ public:
 
     /// Call once per step. From time to time it frees pages that have gone unused.
     void trim();
+
+    /// Frees those that are unused now, but for `kept`.
+    void freeUnused(std::size_t kept = 0);
 
 private:
     std::size_t _floatsPerPage;

@@ -18,7 +18,8 @@ lanes::Extent measure(const CompiledEmitter& emitter, const float* page, std::ui
 Pool::Pool(const CompiledEffect& compiled, std::size_t emitter)
     : _emitter(&compiled.emitters[emitter]), _code(&compiled.derived<EffectCode>().emitters[emitter]),
       _store(std::make_shared<PageStore>(std::size_t{_code->shape.stride} * _emitter->layout.columnCount)),
-      _events(compiled.wiring, emitter, _emitter->world), _capacity(_emitter->capacity) {}
+      _events(compiled.wiring, emitter, _emitter->world), _capacity(_emitter->capacity), _ceiling(_capacity),
+      _most(_capacity) {}
 
 void Pool::killAll() {
     for (const Entry& entry : _entries) {
@@ -46,9 +47,34 @@ void Pool::clear() {
     for (const Entry& entry : _entries) _store->release(entry.page);
     _entries.clear();
     _rebirths.clear();
-    _stopped = false;
+    _stopped = _hasReachedLimit = false;
     _count = 0;
+    _most = _ceiling = _capacity;
     _bound.init();
+}
+
+/// Gives the other pages back to the system, and lowers the ceiling to the particles that are left.
+void Pool::keepFirstPages(std::size_t pages) {
+    for (; _entries.size() > pages; _entries.pop_back()) _store->release(_entries.back().page);
+    _store->freeUnused();
+    _count = 0;
+    for (const Entry& entry : _entries) _count += entry.count;
+    _most = _ceiling = std::min(_count, _capacity - 1);
+}
+
+void Pool::abandon() {
+    const std::uint32_t third = _count / 3;
+    keepFirstPages(0);
+    _most = _ceiling = third;
+    _rebirths = {};
+    _events.clear();
+    _bound.init();
+}
+
+std::uint32_t Pool::roomFor(std::uint64_t births) {
+    const std::uint32_t room = _most - std::min(_most, _count);
+    _hasReachedLimit = _hasReachedLimit || (births > room && _most < _ceiling);
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(births, room));
 }
 
 /// Runs `code` on the unsettled particles of each page. A page that a frame still shows is replaced by a new one.
@@ -58,8 +84,8 @@ void Pool::runPass(std::size_t firstEntry, const Code& code, const Inputs& input
         Entry& entry = _entries[index];
         entry.source = entry.page;
         if (entry.page->users == 1) continue;
-        _store->release(entry.page);
         entry.page = _store->take();
+        _store->release(entry.source);
     }
     parallel::forRanges(_entries.size() - firstEntry, pagesPerTask, [&](std::size_t begin, std::size_t end) {
         const auto memoryOf = [&](std::size_t index) {
@@ -223,14 +249,19 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
     const std::size_t firstWithRoom = firstEntryWithRoom();
     const std::uint32_t countBefore = _count;
     const auto admit = [&](const Births& each) {
-        if (!_stopped) _count += append(_contacts.stop ? each.upTo(*_contacts.stop) : each, _capacity - _count);
+        const Births due = _contacts.stop ? each.upTo(*_contacts.stop) : each;
+        if (!_stopped) _count += append(due, roomFor(due.count));
     };
-    if (_refilling) {
-        for (const std::uint64_t id : _rebirths) admit({id, 1, -1.0F, 0.0F});
-        _rebirths.clear();
+    try {
+        for (std::size_t index = 0; _refilling && index < _rebirths.size(); ++index)
+            admit({_rebirths[index], 1, -1.0F, 0.0F});
+        for (const Births& each : births) admit(each);
+    } catch (const std::bad_alloc&) {
+        // Frames and uploads need twice as much again, and the host needs some too.
+        keepFirstPages(_entries.size() / 3);
     }
-    for (const Births& each : births) admit(each);
-    const std::uint32_t born = _count - countBefore;
+    if (_refilling) _rebirths.clear();
+    const std::uint32_t born = _count - std::min(_count, countBefore);
     if (born > 0) {
         update(firstWithRoom, leaps ? _code->leap : _code->birth, inputs);
         if (_count < countBefore + born) mergeSparsePages();
@@ -241,7 +272,7 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
 
 std::uint64_t Pool::addChildren(const std::vector<ChildBirth>& children, const Inputs& inputs) {
     const std::size_t first = firstEntryWithRoom();
-    const auto born = static_cast<std::uint32_t>(std::min<std::size_t>(children.size(), _capacity - _count));
+    const std::uint32_t born = roomFor(children.size());
     if (born == 0) return 0;
     for (std::uint32_t index = 0; index < born; ++index) {
         const ChildBirth& each = children[index];
@@ -265,23 +296,25 @@ std::uint64_t Pool::addChildren(const std::vector<ChildBirth>& children, const I
 
 void Pool::share(std::vector<PageView>& views, const std::vector<Births>& coming, const Inputs& inputs) {
     for (const Entry& entry : _entries) {
-        ++entry.page->users;
         views.push_back({entry.page, entry.count});
+        ++entry.page->users;
     }
     if (coming.empty() || _stopped) return;
 
     // A full pool makes room as its particles die, about as much as it did in the last step.
     const std::size_t first = _entries.size();
     _entries.emplace_back().page = _store->take();
-    std::uint32_t room = _capacity - _count + _recentDeaths;
+    std::uint32_t room = _most - std::min(_most, _count) + _recentDeaths;
     for (const Births& each : coming) room -= append(each, room);
     if (_entries.back().count > 0)
         runPass(first, _code->init, inputs,
                 [&](Entry& entry, Interpreter&) { settle(entry, nullptr, nullptr, inputs); });
     collect(first, inputs);
-    for (std::size_t index = first; index < _entries.size(); ++index)
+    for (std::size_t index = first; index < _entries.size(); ++index) {
         views.push_back({_entries[index].page, _entries[index].count});
-    _entries.resize(first);
+        ++_entries[index].page->users;
+    }
+    for (; _entries.size() > first; _entries.pop_back()) _store->release(_entries.back().page);
 }
 
 } // namespace osgParticleLesson

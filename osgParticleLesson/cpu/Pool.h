@@ -63,7 +63,24 @@ public:
         if (!_entries.empty()) prefetchColumns(_entries[0], _code->shape.stride, _code->shape.columns);
     }
 
-    void limitCapacity(std::uint32_t most) { _capacity = std::min(_capacity, most); }
+    void limitCapacity(std::uint32_t most) { _most = _ceiling = _capacity = std::min(_capacity, most); }
+
+    /// What one particle counts for against the memory limit.
+    std::size_t bytesPerParticle() const { return 3 * sizeof(float) * _code->shape.columns; }
+
+    /// From now on, births are dropped once it has that many particles.
+    void allow(std::size_t particles) {
+        _most = static_cast<std::uint32_t>(std::min<std::size_t>(_ceiling, particles));
+    }
+
+    /// Call after any of its functions has thrown std::bad_alloc. It drops every particle, and takes fewer from then
+    /// on.
+    void abandon();
+
+    /// Whether births have been dropped since clear() because of allow(), and because memory ran out.
+    bool hasReachedLimit() const { return _hasReachedLimit; }
+    bool hasRunOut() const { return _ceiling < _capacity; }
+
     std::uint32_t count() const { return _count; }
     bool isFull() const { return _count == _capacity; }
     std::size_t stride() const { return _code->shape.stride; }
@@ -96,6 +113,8 @@ private:
     std::size_t firstEntryWithRoom() const;
     void noteRebirth(const Entry& entry, std::uint32_t index);
     void mergeSparsePages();
+    std::uint32_t roomFor(std::uint64_t births);
+    void keepFirstPages(std::size_t pages);
 
     const CompiledEmitter* _emitter;
     const EmitterCode* _code;
@@ -106,7 +125,10 @@ private:
     EventLog _events;
     bool _stopped = false; ///< Whether a collision has ended its births.
     bool _refilling = true;
+    bool _hasReachedLimit = false;
     std::uint32_t _capacity;
+    std::uint32_t _ceiling; ///< The capacity, or less once memory has run out.
+    std::uint32_t _most;    ///< That, or less within the memory limit.
     std::uint32_t _count = 0;
     std::uint32_t _recentDeaths = 0;
     osg::BoundingBoxd _bound;

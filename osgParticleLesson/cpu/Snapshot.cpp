@@ -82,6 +82,7 @@ std::uint64_t hashParticles(const Timeline& timeline) {
             const Attributes stored{layout, first, stride};
             std::uint64_t particle = digest(0, emitter);
             for (int each = 0; each < static_cast<int>(layout.attributes.size()); ++each) {
+                if (layout.attributes[each].isForDrawing) continue;
                 const bool isId = each == attribute::IdLow || each == attribute::IdHigh;
                 particle = digest(particle, !isId && stored[each] == 0.0F ? 0U : bitsOf(stored[each]));
             }

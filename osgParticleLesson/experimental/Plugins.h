@@ -1,8 +1,9 @@
 #pragma once
 
-#include <osgParticleLesson/Export.h>
+#include <osgParticleLesson/Diagnostic.h>
 
 #include <osg/Geometry>
+#include <osgDB/Options>
 
 #include <string>
 #include <string_view>
@@ -10,8 +11,24 @@
 /// What the library shares with the readers of other formats.
 namespace osgParticleLesson::experimental {
 
-/// The osgDB plugin data under which loadFile() passes a `Diagnostics*`, to which any plugin may add while it reads.
-inline constexpr const char* diagnosticsKey = "osgParticleLesson.diagnostics";
+/// While one lives, what readers report in its thread is added to its list. loadFile() has one.
+class OSGPARTICLELESSON_EXPORT DiagnosticCollector {
+public:
+    explicit DiagnosticCollector(Diagnostics& list);
+    DiagnosticCollector(const DiagnosticCollector&) = delete;
+    DiagnosticCollector& operator=(const DiagnosticCollector&) = delete;
+    ~DiagnosticCollector();
+
+private:
+    Diagnostics* _outer;
+};
+
+/// Hands what a reader has found to the innermost collector. With none, and if the read has succeeded, it goes to
+/// osg::notify; a failure is for the reader's own result to explain.
+OSGPARTICLELESSON_EXPORT void reportRead(const Diagnostics& found, bool succeeded);
+
+/// Call it on what a reader returns. If the options let osgDB's object cache keep that, makeNode() then copies it.
+OSGPARTICLELESSON_EXPORT void noteRead(osg::Node& node, const osgDB::Options* options);
 
 /// `text` in single quotes, cut short and with control characters replaced, for a message.
 OSGPARTICLELESSON_EXPORT std::string cite(std::string_view text);

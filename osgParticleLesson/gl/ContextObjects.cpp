@@ -1,58 +1,207 @@
 #include "gl/ContextObjects.h"
 
 #include <osg/ContextData>
+#include <osg/GLExtensions>
 #include <osg/GLObjects>
+#include <osg/observer_ptr>
 
+#include <algorithm>
 #include <mutex>
-#include <utility>
 
 namespace osgParticleLesson::gl {
+
+/// Keeps every owner of GL objects, in all contexts, and decides when each one's go.
+class Lifetimes {
+public:
+    /// Never destroyed, because a viewer may close its context as the process ends.
+    static Lifetimes& instance() {
+        static auto* const lifetimes = new Lifetimes;
+        return *lifetimes;
+    }
+
+    static bool mayBeUsed(const ContextObjects& owner, bool isInUse) {
+        return !owner._isGone && (isInUse || !owner._isRetired);
+    }
+
+    static void noteUse(ContextObjects& owner) {
+        owner._idleFlushes.store(0, std::memory_order_relaxed);
+        owner._isReleased.store(false, std::memory_order_relaxed);
+        owner._thread.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    }
+
+    void add(ContextObjects& owner, const osg::State& state) {
+        const std::lock_guard lock(_mutex);
+        owner._state = &state;
+        owner._contextID = state.getContextID();
+        owner._hasWindow = state.getGraphicsContext() != nullptr;
+        _owners.emplace_back(&owner);
+    }
+
+    void addShared(osg::StateAttribute& attribute) {
+        const std::lock_guard lock(_mutex);
+        _shared.erase(std::remove_if(_shared.begin(), _shared.end(), [](const auto& each) { return !each.valid(); }),
+                      _shared.end());
+        _shared.emplace_back(&attribute);
+    }
+
+    /// Hosts release nodes for all states as they page them out, and for one state as they clean its context up.
+    void releaseNode(const osg::State* state, const void* node) {
+        const std::lock_guard lock(_mutex);
+        for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
+            if (state && owner->_state != state) continue;
+            owner->releaseNode(node);
+            owner->_isReleased = true;
+            if (state && !owner->holdsParticles() && !owner->_isRetired.exchange(true))
+                releaseShared(owner->_contextID);
+        }
+    }
+
+    /// Its state goes on with a successor, and no longer tells it of its own end.
+    void replace(ContextObjects& owner) {
+        const std::lock_guard lock(_mutex);
+        owner._state = nullptr;
+    }
+
+    void endState(ContextObjects& owner) {
+        const std::lock_guard lock(_mutex);
+        owner._state = nullptr;
+        const bool wasRetired = owner._isRetired.exchange(true);
+        if (owner._hasWindow || owner._isGone) return;
+
+        // Nothing tells whether the next context with this id is the same one, in which the names would still be ours.
+        owner._isGone = true;
+        if (!wasRetired && !isUsed(owner._contextID)) releaseShared(owner._contextID);
+        removeGone();
+    }
+
+    /// A context with that id is current. A host asks for a full flush before it ends a context, by when its particle
+    /// nodes may have left the scene, so that also takes what is idle.
+    void flush(unsigned int contextID, bool isFull) {
+        constexpr unsigned int flushesPerFrame = 3;
+        const bool isShared = isSharedId(contextID);
+        std::unique_lock lock(_mutex);
+        const osg::GLExtensions* const api = osg::GLExtensions::Get(contextID, false);
+        bool hasRetired = false;
+        for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
+            if (owner->_contextID != contextID || !api) continue;
+            // Another context that shares the id may be drawing with it.
+            if (!isFull && owner->_state && owner->_thread != std::this_thread::get_id()) continue;
+            const bool wasIdle = ++owner->_idleFlushes > flushesPerFrame && !owner->holdsParticles();
+            if (isFull && (owner->_isReleased || wasIdle)) hasRetired = !owner->_isRetired.exchange(true) || hasRetired;
+            if (owner->_isRetired) destroy(*owner, *api, isShared);
+            else owner->collect(*api);
+        }
+        removeGone();
+        if (!hasRetired || isUsed(contextID)) return;
+        releaseShared(contextID);
+        lock.unlock();
+        // That has queued deletions with managers that OSG may have been through already.
+        osg::flushAllDeletedGLObjects(contextID);
+    }
+
+    /// The last context with that id ends. True if we had anything in it.
+    bool end(unsigned int contextID, bool isCurrent) {
+        const bool isShared = isCurrent && isSharedId(contextID);
+        const std::lock_guard lock(_mutex);
+        const osg::GLExtensions* const api = isCurrent ? osg::GLExtensions::Get(contextID, false) : nullptr;
+        const std::size_t before = _owners.size();
+        for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
+            if (owner->_contextID != contextID) continue;
+            if (api) destroy(*owner, *api, isShared);
+            owner->_isGone = true;
+        }
+        removeGone();
+        return _owners.size() < before;
+    }
+
+    void releaseShared(unsigned int contextID) {
+        // A state that has no context of its own, and so leaves the context's extensions alone when it goes.
+        const osg::ref_ptr state = new osg::State;
+        state->setContextID(contextID);
+        const std::lock_guard lock(_mutex);
+        for (const osg::observer_ptr<osg::StateAttribute>& known : _shared)
+            if (osg::ref_ptr<osg::StateAttribute> attribute; known.lock(attribute)) attribute->releaseGLObjects(state);
+    }
+
+private:
+    /// OSG takes a lock for this, and may hold that when it calls us, so ours must not be held.
+    static bool isSharedId(unsigned int contextID) {
+        const osg::ContextData* const data = osg::getContextData(contextID);
+        return data && data->getNumContexts() > 1;
+    }
+
+    static void destroy(ContextObjects& owner, const osg::GLExtensions& api, bool isShared) {
+        owner.destroy(api, owner._state && !isShared);
+        owner._isGone = true;
+    }
+
+    bool isUsed(unsigned int contextID) const {
+        return std::any_of(_owners.begin(), _owners.end(), [&](const osg::ref_ptr<ContextObjects>& owner) {
+            return owner->_contextID == contextID && !owner->_isRetired;
+        });
+    }
+
+    void removeGone() {
+        const auto isGone = [](const osg::ref_ptr<ContextObjects>& owner) { return owner->_isGone.load(); };
+        _owners.erase(std::remove_if(_owners.begin(), _owners.end(), isGone), _owners.end());
+    }
+
+    std::recursive_mutex _mutex;
+    std::vector<osg::ref_ptr<ContextObjects>> _owners;
+    std::vector<osg::observer_ptr<osg::StateAttribute>> _shared;
+};
+
 namespace {
 
-/// OSG calls it in each frame, and when a context is closed or lost.
+/// OSG calls it in each frame, and when the last context with its id is closed or lost.
 class ContextListener : public osg::GraphicsObjectManager {
 public:
     explicit ContextListener(unsigned int contextID) : osg::GraphicsObjectManager("osgParticleLesson", contextID) {}
 
-    void add(ContextObjects* owner) {
-        const std::lock_guard lock(_mutex);
-        _owners.emplace_back(owner);
-    }
-
     void flushDeletedGLObjects(double /*currentTime*/, double& /*availableTime*/) override {
-        flushAllDeletedGLObjects();
+        Lifetimes::instance().flush(_contextID, false);
     }
-    void deleteAllGLObjects() override { releaseAll(true); }
-    void discardAllGLObjects() override { releaseAll(false); }
+    void flushAllDeletedGLObjects() override { Lifetimes::instance().flush(_contextID, true); }
 
-    void flushAllDeletedGLObjects() override {
-        // The lock is not held meanwhile, because an owner may be added from another context's thread.
-        for (std::size_t index = 0; const osg::ref_ptr<ContextObjects> owner = at(index); ++index) owner->collect();
-    }
-
-private:
-    osg::ref_ptr<ContextObjects> at(std::size_t index) {
-        const std::lock_guard lock(_mutex);
-        return index < _owners.size() ? _owners[index] : nullptr;
+    void deleteAllGLObjects() override {
+        if (!Lifetimes::instance().end(_contextID, true)) return;
+        Lifetimes::instance().releaseShared(_contextID);
+        osg::flushAllDeletedGLObjects(_contextID);
     }
 
-    void releaseAll(bool contextIsCurrent) {
-        std::unique_lock lock(_mutex);
-        const std::vector<osg::ref_ptr<ContextObjects>> owners = std::exchange(_owners, {});
-        lock.unlock();
-        if (owners.empty()) return;
-        for (const osg::ref_ptr<ContextObjects>& owner : owners) owner->release(contextIsCurrent);
-        // They may have queued deletions with managers that OSG has been through already.
-        if (contextIsCurrent) osg::getContextData(_contextID)->flushAllDeletedGLObjects();
-        else osg::getContextData(_contextID)->discardAllGLObjects();
+    void discardAllGLObjects() override {
+        if (!Lifetimes::instance().end(_contextID, false)) return;
+        Lifetimes::instance().releaseShared(_contextID);
+        osg::discardAllGLObjects(_contextID);
     }
 
-    std::mutex _mutex;
-    std::vector<osg::ref_ptr<ContextObjects>> _owners;
+protected:
+    /// OSG has given the id to a new context, or the process ends.
+    ~ContextListener() override { Lifetimes::instance().end(_contextID, false); }
 };
 
 } // namespace
 
-void ContextObjects::followContext(unsigned int contextID) { osg::get<ContextListener>(contextID)->add(this); }
+ContextObjects& Holder::use(osg::State& state, ContextObjects* (*create)(osg::State&)) {
+    // Another thread may retire them in the middle of a frame's drawing, which then goes on with them.
+    const unsigned int frame = state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : _frame;
+    if (!_objects || !Lifetimes::mayBeUsed(*_objects, frame == _frame)) {
+        if (_objects) Lifetimes::instance().replace(*_objects);
+        _objects = create(state);
+        osg::get<ContextListener>(state.getContextID());
+        Lifetimes::instance().add(*_objects, state);
+    }
+    _frame = frame;
+    Lifetimes::noteUse(*_objects);
+    return *_objects;
+}
+
+Holder::~Holder() {
+    if (_objects) Lifetimes::instance().endState(*_objects);
+}
+
+void releaseNode(const osg::State* state, const void* node) { Lifetimes::instance().releaseNode(state, node); }
+
+void releaseWithContexts(osg::StateAttribute& attribute) { Lifetimes::instance().addShared(attribute); }
 
 } // namespace osgParticleLesson::gl

@@ -40,8 +40,8 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
         for (const Births& each : births[index]) _totals.births += each.count;
     }
     if (!_emitters.empty())
-        _log->append({step.number, _nextStepRestarts, timeline.settings().keepsHits,
-                      timeline.schedule(0).refillsIn(step.number), timeline.inputs(), step.actions, std::move(births)});
+        _log->append({step.number, _nextStepRestarts, timeline.keepsHits(), timeline.schedule(0).refillsIn(step.number),
+                      timeline.inputs(), step.actions, std::move(births)});
     _nextStepRestarts = _hasReadBack = false;
 }
 
@@ -64,7 +64,7 @@ void GpuBackend::endUpdate(const Timeline& timeline) {
 }
 
 bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
-    GpuContext& context = *state.get<GpuContext>();
+    GpuContext& context = gl::objectsOf<GpuContext>(state);
     const Replica* const replica = context.play(state, _compiled, frame);
     if (!replica) return false;
     const std::vector<std::vector<float>> all = context.readBack(state, *replica);
@@ -104,6 +104,24 @@ double GpuBackend::timeToDieOut() const {
     return longest + _compiled->step;
 }
 
+/// The figures for software are those of Mesa's on one core. Those for a card are a guess, since none has been
+/// measured.
+double GpuBackend::deferredSeconds() const {
+    constexpr double passSeconds = 3e-5;
+    constexpr std::size_t instructionsPerTree = 1000;
+    const std::optional<GpuReport::Verdict> verdict = _report ? _report->verdict() : std::nullopt;
+    const double instructionSeconds = !verdict || verdict->isSoftware ? 3e-10 : 3e-12;
+    double seconds = 0.0;
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        const EmitterPlan& plan = _compiled->derived<GpuPlan>().emitters[index];
+        const CompiledEmitter& emitter = _compiled->emitters[index];
+        const std::size_t instructions =
+            emitter.init.code.size() + emitter.anyUpdate.code.size() + instructionsPerTree * plan.trees.size();
+        seconds += passSeconds + static_cast<double>(plan.slots * instructions) * instructionSeconds;
+    }
+    return seconds;
+}
+
 osg::BoundingBoxd GpuBackend::bound(const Timeline& timeline, std::size_t emitter) const {
     return _bound.of(timeline, emitter);
 }
@@ -114,7 +132,7 @@ void GpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& vis
         visit(&living[first], 1);
 }
 
-void GpuBackend::diagnose(Diagnostics& diagnostics) const {
+void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics) const {
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         if (_emitters[index].liveCount.hasOverflowed())
             diagnostics.push_back(

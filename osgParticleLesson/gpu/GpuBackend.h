@@ -21,6 +21,9 @@ public:
     /// False if the driver refuses.
     bool readBack(osg::State& state, const Frame& frame);
 
+    /// By which graphics contexts know its particles.
+    const StepLog* log() const { return _log.get(); }
+
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
@@ -32,9 +35,10 @@ public:
     /// The contexts' particles die only in steps that they play.
     bool skipsEmptySteps() const override { return false; }
     double stepOverhead() const override { return 30000.0; }
+    double deferredSeconds() const override;
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
-    void diagnose(Diagnostics& diagnostics) const override;
+    void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 
 private:
     struct Emitter {

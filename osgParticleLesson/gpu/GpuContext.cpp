@@ -26,7 +26,8 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
                           const Frame& frame) {
     const auto& shown = frame.particlesAs<GpuFrame>();
     GpuReport& report = *shown.report;
-    collect();
+    const osg::GLExtensions& api = *state.get<osg::GLExtensions>();
+    collect(api);
     const std::lock_guard lock(_mutex);
     const auto [entry, isNew] = _replicas.try_emplace(shown.log.get(), Entry{shown.log, nullptr});
     std::unique_ptr<Replica>& replica = entry->second.replica;
@@ -36,19 +37,14 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
         if (verdict.refusal.empty()) replica = std::make_unique<Replica>(compiled);
     }
     if (!replica || replica->shows(shown)) return replica.get();
-    if (!_api) {
-        _api = state.get<osg::GLExtensions>();
-        _api->glGenVertexArrays(1, &_vertexArray);
-        followContext(_contextID);
-    }
-    if (!_oldQueries.empty()) _api->glDeleteQueries(static_cast<GLsizei>(_oldQueries.size()), _oldQueries.data());
-    _oldQueries.clear();
+    if (_vertexArray == 0) api.glGenVertexArrays(1, &_vertexArray);
+    deleteQueries(api);
     gl::FeedbackScope scope(state, _vertexArray);
     try {
         replica->play(scope, _shared, frame);
     } catch (const GpuRefusal& refusal) {
         report.give({refusal.what(), false});
-        replica->destroy(*_api, _oldQueries);
+        replica->destroy(api, _oldQueries);
         replica.reset();
     }
     return replica.get();
@@ -59,25 +55,42 @@ std::vector<std::vector<float>> GpuContext::readBack(osg::State& state, const Re
     return replica.readBack(scope.api);
 }
 
-void GpuContext::collect() {
-    const std::lock_guard lock(_mutex);
-    for (auto entry = _replicas.begin(); entry != _replicas.end();) {
-        const bool isGone = entry->second.log.expired();
-        if (isGone && entry->second.replica) entry->second.replica->destroy(*_api, _oldQueries);
-        entry = isGone ? _replicas.erase(entry) : std::next(entry);
-    }
-    if (_api) _shared.collect(*_api);
+void GpuContext::deleteQueries(const osg::GLExtensions& api) {
+    if (!_oldQueries.empty()) api.glDeleteQueries(static_cast<GLsizei>(_oldQueries.size()), _oldQueries.data());
+    _oldQueries.clear();
 }
 
-void GpuContext::release(bool contextIsCurrent) {
+void GpuContext::collect(const osg::GLExtensions& api) {
+    const std::lock_guard lock(_mutex);
+    for (auto entry = _replicas.begin(); entry != _replicas.end();) {
+        const bool isGone = entry->second.isReleased || entry->second.log.expired();
+        if (isGone && entry->second.replica) entry->second.replica->destroy(api, _oldQueries);
+        entry = isGone ? _replicas.erase(entry) : std::next(entry);
+    }
+    _shared.collect(api);
+}
+
+void GpuContext::destroy(const osg::GLExtensions& api, bool isOwnContext) {
     const std::lock_guard lock(_mutex);
     for (const auto& [log, entry] : _replicas)
-        if (contextIsCurrent && entry.replica) entry.replica->destroy(*_api, _oldQueries);
+        if (entry.replica) entry.replica->destroy(api, _oldQueries);
     _replicas.clear();
-    if (contextIsCurrent) _shared.collect(*_api);
-    _oldQueries.clear();
-    _shared = {};
-    _api = nullptr;
+    _shared.collect(api);
+    if (!isOwnContext) return;
+    deleteQueries(api);
+    api.glDeleteVertexArrays(1, &_vertexArray);
+}
+
+void GpuContext::releaseNode(const void* node) {
+    const std::lock_guard lock(_mutex);
+    if (const auto found = _replicas.find(static_cast<const StepLog*>(node)); found != _replicas.end())
+        found->second.isReleased = true;
+}
+
+bool GpuContext::holdsParticles() const {
+    const std::lock_guard lock(_mutex);
+    return std::any_of(_replicas.begin(), _replicas.end(),
+                       [](const auto& entry) { return !entry.second.isReleased && !entry.second.log.expired(); });
 }
 
 } // namespace osgParticleLesson

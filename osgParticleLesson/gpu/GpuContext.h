@@ -10,8 +10,7 @@ namespace osgParticleLesson {
 /// All that one graphics context holds for the GPU back end. Call it with that context current.
 class GpuContext : public gl::ContextObjects {
 public:
-    /// For osg::State::get().
-    explicit GpuContext(unsigned int contextID) : _contextID(contextID) {}
+    explicit GpuContext(osg::State& /*state*/) {}
 
     /// Whether the driver can run the effect. It compiles nothing.
     static GpuReport::Verdict judge(osg::State& state, const CompiledEffect& compiled);
@@ -22,18 +21,21 @@ public:
     /// Waits for the GPU, and returns each emitter's slots.
     std::vector<std::vector<float>> readBack(osg::State& state, const Replica& replica) const;
 
-    void collect() override;
-    void release(bool contextIsCurrent) override;
+    void collect(const osg::GLExtensions& api) override;
+    void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
+    void releaseNode(const void* node) override;
+    bool holdsParticles() const override;
 
 private:
     struct Entry {
         std::weak_ptr<const StepLog> log; ///< It expires with the node's last frame.
         std::unique_ptr<Replica> replica; ///< Null if the driver has refused it.
+        bool isReleased = false;
     };
 
-    unsigned int _contextID;
-    std::mutex _mutex;
-    const osg::GLExtensions* _api = nullptr;
+    void deleteQueries(const osg::GLExtensions& api);
+
+    mutable std::mutex _mutex;
     GLuint _vertexArray = 0;
     std::vector<GLuint> _oldQueries; ///< To be deleted when this very context is current.
     SharedObjects _shared;

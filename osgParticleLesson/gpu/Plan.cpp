@@ -120,7 +120,7 @@ GpuPlan::GpuPlan(const CompiledEffect& compiled) {
     for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter);
 }
 
-std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values) {
+std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values, std::size_t memoryLimit) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
     if (!compiled.wiring.triggers.empty())
         return compiled.wiring.triggers[0].module->getType() + " with 'do " +
@@ -128,14 +128,21 @@ std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues
                "' acts beyond one particle, which only the CPU can follow";
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
         const CompiledEmitter& emitter = compiled.emitters[index];
-        const std::string name = "emitter " + (emitter.config->getName().empty() ? std::to_string(index + 1)
-                                                                                 : cite(emitter.config->getName()));
+        const std::string name = describeEmitter(compiled, index);
         if (const double needed = findDemand(compiled, index, values); needed > emitter.capacity)
             return name + " needs a capacity of " + formatNumber(needed) +
                    " there, which is its births over its longest life";
         if (compiled.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)
             return name + " has more than " + std::to_string(mostTrees) + " mesh colliders";
     }
+
+    // Each slot has four words to a texel, and there are two sets.
+    std::size_t bytes = 0;
+    for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters)
+        bytes += plan.texels * plan.slots * 2 * 4 * sizeof(float);
+    if (bytes > memoryLimit)
+        return "its capacities take " + std::to_string(bytes) + " bytes there, and its memory limit is " +
+               std::to_string(memoryLimit);
     return {};
 }
 

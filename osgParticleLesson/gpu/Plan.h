@@ -64,7 +64,7 @@ struct GpuPlan {
     std::vector<EmitterPlan> emitters;
 };
 
-/// Why no GPU can run the effect with these parameters, or nothing.
-std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values);
+/// Why no GPU can run the effect with these parameters within that many bytes, or nothing.
+std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values, std::size_t memoryLimit);
 
 } // namespace osgParticleLesson

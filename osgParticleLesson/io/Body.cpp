@@ -1,14 +1,17 @@
 #include "io/Body.h"
 
 #include "io/Format.h"
+#include "model/Archives.h"
 #include "model/Text.h"
 
+#include <osgDB/FileUtils>
 #include <osgDB/ObjectWrapper>
 #include <osgDB/Registry>
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <limits>
 #include <typeinfo>
 
 #include <osgParticleLesson/Files.h>
@@ -16,8 +19,6 @@
 
 namespace osgParticleLesson {
 namespace {
-
-constexpr unsigned int longestBody = 64U << 20U;
 
 // osgDB's tokens drop line ends, and it hangs on an unclosed quote, so text is read from the stream beneath.
 struct InputAccess : osgDB::InputStream {
@@ -49,7 +50,13 @@ int NumberedStream::currentLine() {
 
 std::string directoryOf(const osgDB::Options* options) {
     if (!options || options->getDatabasePathList().empty()) return {};
-    const std::string& path = options->getDatabasePathList().front();
+    std::string path = options->getDatabasePathList().front();
+    if (const std::optional<ArchivePath> inArchive = ArchivePath::of(path); inArchive && inArchive->member.empty()) {
+        // osgDB gives an archive's name as the host did, and not where it found it.
+        if (std::string found = osgDB::findDataFile(path, options); !found.empty()) path = std::move(found);
+        if (const std::string folder = options->getPluginStringData(archiveFolderKey); !folder.empty())
+            path += "/" + folder;
+    }
     std::error_code ignored;
     return std::filesystem::absolute(std::filesystem::u8path(path.empty() ? "." : path), ignored)
         .lexically_normal()
@@ -63,7 +70,7 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
     else readText();
     if (!_diagnostics.empty() || stream.getException()) return;
 
-    _text = withoutComments(std::move(_text));
+    _text = withoutComments(withLineFeeds(std::move(_text)));
     Diagnostics syntax;
     std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax);
     for (const Diagnostic& each : syntax) report(each.line, each);
@@ -77,7 +84,7 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
 template <typename Read> void BodyReader::readFrom(std::string_view text, int line, const Read& read) {
     osgDB::InputIterator& iterator = InputAccess::iterator(_stream);
     std::istream* const file = iterator.getStream();
-    NumberedStream substitute(std::string(text) + "\n", _firstLine > 0 ? line : 0);
+    NumberedStream substitute(withSpacedBraces(text) + "\n", _firstLine > 0 ? line : 0);
     // Some of osgDB's loops never look for the end of their input.
     substitute.exceptions(std::ios::failbit);
     iterator.setStream(&substitute);
@@ -102,7 +109,7 @@ void BodyReader::readText() {
                 return fail(_firstLine, "the file ends inside an object; a '}' or a quote is missing");
             _text += static_cast<char>(next);
         }
-        if (scanner.next(_text[index]) == Scanner::Kind::Code)
+        if (scanner.next(_text[index] == '\r' ? '\n' : _text[index]) == Scanner::Kind::Code)
             depth += _text[index] == '{' ? 1 : _text[index] == '}' ? -1 : 0;
         if (depth == 0) _text.resize(index);
     }
@@ -112,11 +119,16 @@ void BodyReader::readBinary() {
     _encoding = Encoding::Binary;
     unsigned int size = 0;
     _stream >> size;
-    if (size > longestBody)
-        return fail(0, "an object claims " + std::to_string(size) + " bytes; allowed: " + std::to_string(longestBody));
-    _text.resize(size);
-    _stream.readCharArray(_text.data(), size);
-    if (InputAccess::iterator(_stream).getStream()->fail()) fail(0, "the file ends inside an object");
+
+    // The text grows as it arrives, so a damaged size takes no more memory than the file has bytes.
+    constexpr std::size_t piece = std::size_t{1} << 20U;
+    std::istream& file = *InputAccess::iterator(_stream).getStream();
+    while (_text.size() < size && file) {
+        const std::size_t done = _text.size();
+        _text.resize(std::min<std::size_t>(size, done + piece));
+        file.read(&_text[done], static_cast<std::streamsize>(_text.size() - done));
+    }
+    if (!file) fail(0, "the file ends inside an object that claims " + std::to_string(size) + " bytes");
 }
 
 void BodyReader::readXml() {
@@ -183,7 +195,7 @@ osg::ref_ptr<osg::Object> BodyReader::readNested(const Statement& statement) {
 std::string BodyReader::directory() const { return directoryOf(_stream.getOptions()); }
 
 void BodyReader::report(int line, Diagnostic diagnostic) {
-    diagnostic.line = _firstLine > 0 ? line : 0;
+    diagnostic.line = line;
     _diagnostics.push_back(std::move(diagnostic));
 }
 
@@ -191,13 +203,11 @@ void BodyReader::finish() {
     if (_stream.getException()) return;
     // osgDB expects to find the closing brace next, so it is left as the token that it has looked at.
     if (_encoding == Encoding::Text) readFrom("}", 0, [&] { _stream.matchString(""); });
+    explainForeignComment(_text, _firstLine, _diagnostics);
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
-    const osgDB::Options* options = _stream.getOptions();
-    if (auto* sink =
-            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(experimental::diagnosticsKey)))
-                    : nullptr)
-        sink->insert(sink->end(), _diagnostics.begin(), _diagnostics.end());
+    for (Diagnostic& each : _diagnostics) each.line = _firstLine > 0 ? each.line : 0;
+    experimental::reportRead(_diagnostics, !hasErrors(_diagnostics));
     if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
 }
 
@@ -210,6 +220,9 @@ void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string
         if (!plain) body += std::string(each.keyword) + "\n";
 
     if (stream.isBinary()) {
+        if (body.size() > std::numeric_limits<unsigned int>::max())
+            throw std::runtime_error("an object has " + std::to_string(body.size()) +
+                                     " bytes; allowed in .osgb: 4 GiB");
         stream << static_cast<unsigned int>(body.size());
         stream.writeCharArray(body.data(), static_cast<unsigned int>(body.size()));
     } else {

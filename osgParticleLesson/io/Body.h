@@ -38,6 +38,8 @@ public:
     /// The folder of the file being read.
     std::string directory() const;
 
+    const osgDB::Options* options() const { return _stream.getOptions(); }
+
     int formatVersion() const { return _formatVersion; }
     int firstLine() const { return _firstLine; }
     void report(int line, Diagnostic diagnostic);
@@ -70,10 +72,14 @@ struct NestedObject {
     const osg::Object* object;
 };
 
+/// Throws std::runtime_error if the text could not be read back.
 void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
                const std::vector<NestedObject>& nested = {});
 
-/// The first of the options' database paths, where osgDB puts the folder of the file at hand.
+/// The plugin data that names the folder, within its archive, of the file at hand.
+inline constexpr const char* archiveFolderKey = "osgParticleLesson.folderInArchive";
+
+/// The first of the options' database paths, where osgDB puts the folder or the archive of the file at hand.
 std::string directoryOf(const osgDB::Options* options);
 
 } // namespace osgParticleLesson

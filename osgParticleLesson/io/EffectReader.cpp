@@ -1,6 +1,7 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "model/EmitterFile.h"
 #include "model/Properties.h"
 #include "model/Text.h"
 #include "model/Validation.h"
@@ -39,6 +40,7 @@ public:
             else readField(statement, emitter, {"parameter"});
         }
         emitter.setParameters(std::move(parameters));
+        EmitterFile::keepOptions(emitter, _body.options());
     }
 
     void report(const std::vector<Problem>& problems) {
@@ -80,19 +82,23 @@ private:
             allowed.insert(allowed.end(), keywords.begin(), keywords.end());
             return _body.fail(statement.line, describeUnknown("field", name, allowed));
         }
-        if (const int needed = format::versionOf(name); needed > _body.formatVersion())
-            return fail("it needs the line '" + std::string(format::versionField) + " " + std::to_string(needed) + "'");
+        const auto set = [&](Value value) {
+            if (const int needed = format::versionOf(name, value); needed > _body.formatVersion())
+                return fail("it needs the line '" + std::string(format::versionField) + " " + std::to_string(needed) +
+                            "'");
+            object.set(name, std::move(value));
+        };
         if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");
         if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
-        if (statement.hasBlock) return object.set(name, readMesh(_body, statement).get());
+        if (statement.hasBlock) return set(readMesh(_body, statement).get());
         if (property::holdsNumbers(*info)) {
             std::string why;
             const std::optional<Value> value = Value::parse(std::string(statement.arguments), &why);
-            return value ? object.set(name, *value) : fail(why);
+            return value ? set(*value) : fail(why);
         }
         const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
         if (!words || words->size() != 1) return fail("it takes one word, or text in double quotes");
-        object.set(name, words->front());
+        set(words->front());
     }
 
     /// Reads the words from `first` on into `numbers`, and reports the first that is not one.

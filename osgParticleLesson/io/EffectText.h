@@ -11,12 +11,11 @@ namespace osgParticleLesson {
 void readEffect(BodyReader& body, Effect& effect);
 void readEmitter(BodyReader& body, EmitterConfig& emitter);
 
-/// The lowest that holds the object's own fields, and those of its parts.
-int formatVersionOf(const Effect& effect);
-int formatVersionOf(const EmitterConfig& emitter);
+/// These throw std::runtime_error for what would not load, or lacks a file that is to be embedded.
+void writeEffect(osgDB::OutputStream& stream, const Effect& effect);
+void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter);
 
-/// `directory` is that of the file being written, to which file names are made relative. It may be empty.
-std::string writeEffect(const Effect& effect, const std::string& directory);
-std::string writeEmitter(const EmitterConfig& emitter, const std::string& directory);
+/// Why it would not load once it is saved.
+Diagnostics findErrors(const Effect& effect);
 
 } // namespace osgParticleLesson

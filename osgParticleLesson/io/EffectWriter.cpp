@@ -1,9 +1,9 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "io/SavedFiles.h"
 #include "model/Text.h"
-
-#include <filesystem>
+#include "model/Validation.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -19,40 +19,12 @@ std::string indented(const std::string& lines) {
 
 std::string asWord(const std::string& text) { return isName(text) ? text : quote(text); }
 
-/// How a file in `to` names what a file in `from` calls `name`. Names that osgDB finds along its paths stay.
-std::string rebased(const std::string& name, const std::string& from, const std::string& to) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    if (from.empty() || to.empty() || from == to || fs::u8path(name).is_absolute()) return name;
-    const fs::path target = fs::u8path(from) / fs::u8path(name);
-    if (!fs::exists(target, error)) return name;
-    return fs::proximate(target, fs::u8path(to), error).generic_u8string();
-}
-
 /// Long lists of colours and points go on one line each. The notation has two spaces between them.
 std::string wrapped(std::string notation) {
     if (notation.size() <= longestLine) return notation;
     for (std::size_t gap = notation.find("  "); gap != std::string::npos; gap = notation.find("  ", gap + 3))
         if (!isNameStart(notation[gap + 2])) notation.insert(gap, "\n");
     return notation;
-}
-
-std::vector<std::string> writeFields(const Configurable& object, const std::string& from = {},
-                                     const std::string& to = {}) {
-    std::vector<std::string> fields;
-    const auto add = [&](const std::string& name, const Value& value, bool isFile) {
-        if (value.geometry) return fields.push_back(name + " {\n" + indented(writeMesh(*value.geometry)) + "}");
-        fields.push_back(name + " " +
-                         (value.numbers.empty() ? asWord(isFile ? rebased(value.text, from, to) : value.text)
-                                                : wrapped(value.toString())));
-    };
-    for (const PropertyInfo& info : object.getProperties())
-        if (object.getValues().count(info.name) > 0)
-            add(info.name, object.get(info.name),
-                info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh);
-    for (const auto& [name, value] : object.getValues())
-        if (!object.findProperty(name)) add(name, value, false);
-    return fields;
 }
 
 std::string asLines(const std::vector<std::string>& fields) {
@@ -63,15 +35,6 @@ std::string asLines(const std::vector<std::string>& fields) {
 
 std::string writeHead(const std::string& keyword, const osg::Object& object) {
     return object.getName().empty() ? keyword : keyword + " " + quote(object.getName());
-}
-
-std::string writeModule(const Module& module, const std::string& from, const std::string& to) {
-    const std::string head = writeHead(module.getType(), module);
-    const std::vector<std::string> fields = writeFields(module, from, to);
-    if (fields.empty()) return head + " { }\n";
-    if (fields.size() == 1 && fields[0].size() <= longestLine && fields[0].find('\n') == std::string::npos)
-        return head + " { " + fields[0] + " }\n";
-    return head + " {\n" + indented(asLines(fields)) + "}\n";
 }
 
 std::string writeParameters(const std::vector<Parameter>& parameters) {
@@ -90,47 +53,78 @@ std::string writeKey(const KeyBinding& key) {
            (triggers ? "" : " " + formatNumber(key.amount)) + "\n";
 }
 
-std::string writeEmitterWith(const std::vector<Parameter>& parameters, const EmitterConfig& emitter,
-                             const std::string& directory) {
-    std::string text = writeParameters(parameters) + asLines(writeFields(emitter, emitter.getDirectory(), directory));
-    for (const osg::ref_ptr<Module>& module : emitter.getModules())
-        text += writeModule(*module, emitter.getDirectory(), directory);
-    return text;
-}
+/// Makes the text of one object, and finds the lowest format version that holds it.
+class EffectWriter {
+public:
+    explicit EffectWriter(osgDB::OutputStream& stream) : _stream(stream) {}
 
-int versionOfFields(const Configurable& object) {
-    int version = 1;
-    for (const auto& [name, value] : object.getValues()) version = std::max(version, format::versionOf(name));
-    return version;
+    std::string effectText(const Effect& effect) {
+        std::string text = asLines(fieldsOf(effect, nullptr)) + writeParameters(effect.getParameters());
+        for (const KeyBinding& key : effect.getKeyBindings()) text += writeKey(key);
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
+            text += writeHead("emitter", *emitter) + " {\n" +
+                    indented(emitterText(*emitter, emitter->getParameters())) + "}\n";
+        return text;
+    }
+
+    std::string emitterText(const EmitterConfig& emitter, const std::vector<Parameter>& parameters) {
+        std::string text = writeParameters(parameters) + asLines(fieldsOf(emitter, &emitter));
+        for (const osg::ref_ptr<Module>& module : emitter.getModules()) text += moduleText(*module, emitter);
+        return text;
+    }
+
+    void write(const std::string& text) { writeBody(_stream, _version, text); }
+
+private:
+    std::vector<std::string> fieldsOf(const Configurable& object, const EmitterConfig* emitter) {
+        std::vector<std::string> fields;
+        for (const PropertyInfo& info : object.getProperties()) {
+            if (object.getValues().count(info.name) == 0) continue;
+            const Value& own = object.get(info.name);
+            const auto kind = emitter ? EmitterFile::kindOf(info, own) : std::nullopt;
+            const Value value = kind ? savedFormOf(*emitter, own.text, *kind, _stream) : own;
+            _version = std::max(_version, format::versionOf(info.name, value));
+            fields.push_back(info.name + " " +
+                             (value.geometry          ? "{\n" + indented(writeMesh(*value.geometry)) + "}"
+                              : value.numbers.empty() ? asWord(value.text)
+                                                      : wrapped(value.toString())));
+        }
+        return fields;
+    }
+
+    std::string moduleText(const Module& module, const EmitterConfig& emitter) {
+        const std::string head = writeHead(module.getType(), module);
+        const std::vector<std::string> fields = fieldsOf(module, &emitter);
+        if (fields.empty()) return head + " { }\n";
+        if (fields.size() == 1 && fields[0].size() <= longestLine && fields[0].find('\n') == std::string::npos)
+            return head + " { " + fields[0] + " }\n";
+        return head + " {\n" + indented(asLines(fields)) + "}\n";
+    }
+
+    osgDB::OutputStream& _stream;
+    int _version = 1;
+};
+
+void refuseErrors(const Diagnostics& errors) {
+    if (!errors.empty()) throw std::runtime_error("it would not load: " + toString(errors));
 }
 
 } // namespace
 
-int formatVersionOf(const EmitterConfig& emitter) {
-    int version = versionOfFields(emitter);
-    for (const osg::ref_ptr<Module>& module : emitter.getModules())
-        version = std::max(version, versionOfFields(*module));
-    return version;
+Diagnostics findErrors(const Effect& effect) { return diagnosticsOf(findProblems(effect, Check::ErrorsOnly)); }
+
+void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
+    const osg::ref_ptr alone = new EmitterConfig(emitter);
+    alone->setParameters(emitter.getStandaloneParameters());
+    refuseErrors(diagnosticsOf(findProblems(*alone, Check::ErrorsOnly)));
+    EffectWriter writer(stream);
+    writer.write(writer.emitterText(emitter, alone->getParameters()));
 }
 
-int formatVersionOf(const Effect& effect) {
-    int version = versionOfFields(effect);
-    for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
-        version = std::max(version, formatVersionOf(*emitter));
-    return version;
-}
-
-std::string writeEmitter(const EmitterConfig& emitter, const std::string& directory) {
-    return writeEmitterWith(emitter.getStandaloneParameters(), emitter, directory);
-}
-
-std::string writeEffect(const Effect& effect, const std::string& directory) {
-    std::string text = asLines(writeFields(effect)) + writeParameters(effect.getParameters());
-    for (const KeyBinding& key : effect.getKeyBindings()) text += writeKey(key);
-    for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
-        text += writeHead("emitter", *emitter) + " {\n" +
-                indented(writeEmitterWith(emitter->getParameters(), *emitter, directory)) + "}\n";
-    return text;
+void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
+    refuseErrors(findErrors(effect));
+    EffectWriter writer(stream);
+    writer.write(writer.effectText(effect));
 }
 
 } // namespace osgParticleLesson

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "model/Images.h"
+
+#include <osgParticleLesson/Value.h>
+
 #include <array>
 #include <string_view>
 
@@ -8,8 +12,12 @@ namespace osgParticleLesson::format {
 
 inline constexpr int newestVersion = 2;
 
-/// The first version that has a field. An object is written with the lowest version that holds its content.
-constexpr int versionOf(std::string_view field) { return field == "seedFromPlace" ? 2 : 1; }
+/// The first version that has a field with that value. An object is written with the lowest version that holds its
+/// content.
+inline int versionOf(std::string_view field, const Value& value) {
+    const std::string embedded = field == "texture" ? embeddedFormatOf(value.text) : "";
+    return field == "seedFromPlace" || (!embedded.empty() && embedded != "png") ? 2 : 1;
+}
 
 inline constexpr std::string_view versionField = "FormatVersion";
 

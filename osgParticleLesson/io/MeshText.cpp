@@ -19,18 +19,19 @@ template <typename Visit> void forEachArray(Mesh& mesh, Visit visit) {
 
 /// Returns why it cannot, or nothing.
 template <typename Item> std::string readArray(std::string_view text, std::vector<Item>& items, int width) {
-    const std::vector<std::string> words = splitWords(text).value_or(std::vector<std::string>());
+    constexpr std::string_view spaces = " \t\r\n";
     if (!items.empty()) return "it is given twice";
-    if (words.empty() || words.size() % width != 0)
-        return "it needs " + std::to_string(width) + " numbers for each entry";
-    items.resize(words.size() / width);
-    for (std::size_t index = 0; index < words.size(); ++index) {
-        const char* const end = words[index].data() + words[index].size();
-        auto& number = items[index / width][static_cast<int>(index % width)];
-        const auto [stop, error] = std::from_chars(words[index].data(), end, number);
-        if (error != std::errc() || stop != end || !std::isfinite(static_cast<double>(number)))
-            return cite(words[index]) + " is not a number that it can hold";
+    int part = 0;
+    for (std::size_t start = 0; (start = text.find_first_not_of(spaces, start)) < text.size();
+         part = (part + 1) % width) {
+        const std::string_view word = text.substr(start, text.find_first_of(spaces, start) - start);
+        start += word.size();
+        auto& number = (part == 0 ? items.emplace_back() : items.back())[part];
+        const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+        if (error != std::errc() || stop != word.data() + word.size() || !std::isfinite(static_cast<double>(number)))
+            return cite(word) + " is not a number that it can hold";
     }
+    if (items.empty() || part != 0) return "it needs " + std::to_string(width) + " numbers for each entry";
     return {};
 }
 

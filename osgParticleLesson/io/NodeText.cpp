@@ -2,6 +2,7 @@
 
 #include "kernel/Compilation.h"
 #include "model/Text.h"
+#include "render/Material.h"
 #include "scene/UpdateCallback.h"
 #include "sim/Timeline.h"
 
@@ -90,7 +91,19 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
     if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
 }
 
+/// How many generations of children it has.
+int heightOf(const osg::Node& node) {
+    int height = 0;
+    for (unsigned int index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index)
+        height = std::max(height, 1 + heightOf(*node.asGroup()->getChild(index)));
+    return height;
+}
+
 } // namespace
+
+Diagnostics findUnreadableImages(const ParticleNode& node) {
+    return Materials::of(*Compilation::of(node.getEffect())->compiled(), ParticleSource::cpu()).diagnostics;
+}
 
 void readNode(BodyReader& body, ParticleNode& node) {
     std::vector<const Statement*> settings;
@@ -116,7 +129,9 @@ void readNode(BodyReader& body, ParticleNode& node) {
             body.fail(statement->line, cite(statement->name) + " is given twice");
         else readSetting(body, *statement, node);
     }
+    for (const Diagnostic& each : findUnreadableImages(node)) body.report(body.firstLine(), each);
     ensureUpdateCallback(node);
+    experimental::noteRead(node, body.options());
 }
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
@@ -142,6 +157,10 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     for (unsigned int index = 0; index < node.getNumChildren(); ++index)
         if (!dynamic_cast<const ParticleDrawable*>(node.getChild(index)))
             nested.push_back({"child", node.getChild(index)});
+    // In text, children are part of the body, and each generation takes two levels of braces.
+    if (!stream.isBinary() && 2 * heightOf(node) > deepestNesting)
+        throw std::runtime_error("a particle node has too many generations of children for text; allowed: " +
+                                 std::to_string(deepestNesting / 2));
     writeBody(stream, 1, text, nested);
 }
 

@@ -1,4 +1,6 @@
+#include "io/EffectText.h"
 #include "io/Encoding.h"
+#include "io/TextCheck.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
@@ -15,21 +17,18 @@ namespace {
 namespace fs = std::filesystem;
 
 Diagnostics findErrorsIn(const osg::Object& object) {
-    std::vector<osg::ref_ptr<const Effect>> effects;
-    if (const auto* effect = dynamic_cast<const Effect*>(&object)) effects.emplace_back(effect);
+    if (const auto* effect = dynamic_cast<const Effect*>(&object)) return findErrors(*effect);
     if (const auto* emitter = dynamic_cast<const EmitterConfig*>(&object)) {
         const osg::ref_ptr alone = new Effect;
         alone->setParameters(emitter->getStandaloneParameters());
         alone->addEmitter(new EmitterConfig(*emitter));
-        effects.emplace_back(alone);
+        return findErrors(*alone);
     }
+    Diagnostics errors;
     if (object.asNode())
         for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*const_cast<osg::Node*>(object.asNode())))
-            if (node->getEffect()) effects.emplace_back(node->getEffect());
-    Diagnostics errors;
-    for (const osg::ref_ptr<const Effect>& effect : effects)
-        for (const Diagnostic& diagnostic : effect->validate())
-            if (diagnostic.severity == Diagnostic::Severity::Error) errors.push_back(diagnostic);
+            for (const Diagnostic& error : node->getEffect() ? findErrors(*node->getEffect()) : Diagnostics())
+                errors.push_back(error);
     return errors;
 }
 
@@ -55,8 +54,9 @@ std::string replaceFile(const std::string& path, const std::string& bytes) {
 }
 
 std::string writeAnyObject(const osg::Object& object, const std::string& path, const osgDB::Options* given) {
+    if (!isNativeFile(path) || isGzipped(path))
+        return "cannot save with this extension; allowed: .osgt, .osgb or .osgx";
     const osg::ref_ptr<osgDB::Options> options = streamOptions(path, given);
-    if (!options) return "cannot save with this extension; allowed: .osgt, .osgb or .osgx";
     if (!nativePlugin()) return nativePluginMissing;
     if (dynamic_cast<const Module*>(&object)) return "a module is saved within an emitter config, not alone";
     // The rest of a scene is written by osgDB, whose default of 6 digits would move it.
@@ -70,6 +70,8 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
     const std::string written = bytes.str();
     if (hasUnreadableDefines(*options, written))
         return "osgDB cannot read a shader hook or any other define back from .osgx; allowed: .osgt or .osgb";
+    if (Diagnostics found; options->getPluginStringData("fileType") == "Ascii" && !checkText(written, found))
+        return "it would not load as .osgt, though it may as .osgb: " + toString(found);
     return replaceFile(path, written);
 }
 

@@ -9,7 +9,6 @@ namespace osgParticleLesson {
 namespace {
 
 constexpr std::string_view spaces = " \t\r\n";
-constexpr int deepestNesting = 256;
 
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
@@ -144,6 +143,44 @@ std::string withoutComments(std::string text) {
     for (char& character : text)
         if (scanner.next(character) == Scanner::Kind::Comment) character = ' ';
     return text;
+}
+
+std::string withLineFeeds(std::string text) {
+    if (text.find('\r') == std::string::npos) return text;
+    Scanner scanner;
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        if (text[index] == '\r' && !scanner.inQuotes() && text[index + 1] != '\n') text[index] = '\n';
+        scanner.next(text[index]);
+    }
+    return text;
+}
+
+std::string withSpacedBraces(std::string_view text) {
+    std::string spaced;
+    Scanner scanner;
+    for (const char character : text) {
+        if (scanner.next(character) == Scanner::Kind::Code && (character == '{' || character == '}'))
+            spaced += {' ', character, ' '};
+        else spaced += character;
+    }
+    return spaced;
+}
+
+void explainForeignComment(std::string_view text, int firstLine, Diagnostics& diagnostics) {
+    if (!hasErrors(diagnostics)) return;
+    Scanner scanner;
+    int line = firstLine;
+    for (std::size_t index = 0; index < text.size(); line += text[index++] == '\n' ? 1 : 0) {
+        const std::string_view mark = text.substr(index, 2);
+        if (scanner.next(text[index]) != Scanner::Kind::Code || (mark != "//" && mark != "/*")) continue;
+        // A path may have two slashes within it.
+        if (index > 0 && std::string_view(" \t\n;{})\"").find(text[index - 1]) == std::string_view::npos) continue;
+        const auto isOnLine = [&](const Diagnostic& each) { return each.line == line; };
+        diagnostics.erase(std::remove_if(diagnostics.begin(), diagnostics.end(), isOnLine), diagnostics.end());
+        diagnostics.insert(diagnostics.begin(),
+                           {Diagnostic::Severity::Error, cite(mark) + " does not start a comment; use '#'", {}, line});
+        return;
+    }
 }
 
 std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics) {

@@ -8,6 +8,9 @@
 /// The structure that our text shares with the rest of an .osgt file.
 namespace osgParticleLesson {
 
+/// Parsers recurse once for each level of braces, so there may be no more than this.
+inline constexpr int deepestNesting = 256;
+
 /// Follows quotes and comments through text, one character at a time.
 class Scanner {
 public:
@@ -24,6 +27,15 @@ private:
 
 /// `text` with its comments turned into spaces.
 std::string withoutComments(std::string text);
+
+/// `text` with a line feed in place of each carriage return that ends a line by itself.
+std::string withLineFeeds(std::string text);
+
+/// `text` with a space on each side of every brace, since osgDB splits words only at spaces.
+std::string withSpacedBraces(std::string_view text);
+
+/// If there are errors, and text without comments has one in the style of C++, says so in place of those on its line.
+void explainForeignComment(std::string_view text, int firstLine, Diagnostics& diagnostics);
 
 /// `name arguments { children }`. The views point into the text that was parsed.
 struct Statement {

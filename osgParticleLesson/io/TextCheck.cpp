@@ -19,6 +19,8 @@ constexpr std::string_view stockReaderFails = ", so osgDB's own reader and osgvi
 
 bool startsWith(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
 
+bool isSpace(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
+
 /// Classes whose bodies we read ourselves.
 bool hasOurBody(std::string_view name) {
     return name == "osgParticleLesson::Effect" || name == "osgParticleLesson::EmitterConfig" ||
@@ -29,6 +31,7 @@ bool hasOurBody(std::string_view name) {
 std::optional<std::size_t> measureHeader(std::string_view text, int& line, Diagnostics& diagnostics) {
     std::size_t length = 0;
     for (const std::string_view wanted : {"#Ascii Object", "#Version 161", "#Generator OpenSceneGraph 3.6.5"}) {
+        for (; length < text.size() && isSpace(text[length]); ++length) line += text[length] == '\n' ? 1 : 0;
         const std::size_t end = std::min(text.find('\n', length), text.size());
         const std::vector<std::string> words =
             splitWords(text.substr(length, end - length)).value_or(std::vector<std::string>());
@@ -83,6 +86,8 @@ private:
 
     /// A count larger than the file makes osgDB loop or allocate without end.
     void checkCount(const Statement& statement) {
+        // The control points of an animation path start with a time.
+        if (statement.name == "Time") return;
         const std::string_view last = statement.arguments.substr(statement.arguments.find_last_of(" \t") + 1);
         const std::optional<double> count = parseNumber(last);
         if (count && (*count < 0.0 || *count > static_cast<double>(_clean.size())))
@@ -104,6 +109,7 @@ private:
                 if (field.name == name && !holds) fail(field.line, std::string(name) + ": it takes " + allowed);
             };
             const bool endsLine = field.whole.data()[field.whole.size()] != ';';
+            if (!endsLine && !hasOurBody(object.name)) warnOnce(field.line, "a ';' stands outside our own objects");
             expect("Name", words.size() == 1 && (endsLine || field.arguments[0] == '"'), "text in double quotes");
             expect("CullingActive", word == "TRUE" || word == "FALSE", "TRUE or FALSE");
             expect("NodeMask",
@@ -146,7 +152,7 @@ private:
     }
 
     /// Returns the object's id.
-    std::string_view checkObject(const Statement& object) {
+    std::string_view checkObject(const Statement& object, bool inOurs) {
         osgDB::ObjectWrapper* wrapper =
             osgDB::Registry::instance()->getObjectWrapperManager()->findWrapper(std::string(object.name));
         if (!wrapper) fail(object.line, "unknown class " + cite(object.name) + "; no osgDB plugin reads it");
@@ -156,7 +162,11 @@ private:
             return {};
         }
         const Statement& id = object.children[0];
-        checkNoComment(object.whole.data(), id.arguments.data(), id.line);
+        // osgDB reads up to the first space after the number, and only then hands over to us.
+        const char* end = id.arguments.data() + id.arguments.size();
+        if (*end == ';') ++end;
+        if (!inOurs) checkNoComment(object.whole.data(), end + 1, id.line);
+        if (!isSpace(*end) && !inOurs) warnOnce(id.line, "there is no space after a UniqueID");
         const bool isNew = _ids.insert(id.arguments).second;
         if (std::find(_ancestors.begin(), _ancestors.end(), id.arguments) != _ancestors.end())
             fail(id.line, "UniqueID " + cite(id.arguments) + " is that of an object which holds this one");
@@ -168,6 +178,17 @@ private:
         return id.arguments;
     }
 
+    /// osgDB splits words only at spaces. We find the brace that ends one of our objects ourselves.
+    void checkSpacesAtBraces(const Statement& statement) {
+        const char* const opening = statement.block.data() - 1;
+        const char* const closing = statement.block.data() + statement.block.size();
+        if (!isSpace(opening[-1])) warnOnce(statement.line, "there is no space before a '{'");
+        if (!isSpace(opening[1])) warnOnce(statement.line, "there is no space after a '{'");
+        if (!hasOurBody(statement.name) && (!isSpace(closing[-1]) || !isSpace(closing[1])))
+            warnOnce(statement.blockLine + static_cast<int>(std::count(opening, closing, '\n')),
+                     "there is no space beside a '}'");
+    }
+
     /// `inOurs` tells whether the statement lies within a body that we read ourselves.
     void check(const Statement& statement, bool inOurs) {
         if (!statement.hasBlock) {
@@ -176,8 +197,8 @@ private:
             return;
         }
         checkCount(statement);
-        if (!inOurs && statement.block.data()[-2] > ' ') warnOnce(statement.line, "there is no space before a '{'");
-        if (isObject(statement)) _ancestors.push_back(checkObject(statement));
+        if (!inOurs) checkSpacesAtBraces(statement);
+        if (isObject(statement)) _ancestors.push_back(checkObject(statement, inOurs));
         inOurs = inOurs || hasOurBody(statement.name);
         const char* from = statement.block.data();
         for (const Statement& child : statement.children) {
@@ -185,6 +206,7 @@ private:
             check(child, inOurs);
             from = child.whole.data() + child.whole.size();
         }
+        if (!inOurs) checkNoComment(from, statement.block.data() + statement.block.size(), statement.line);
         if (isObject(statement)) _ancestors.pop_back();
     }
 
@@ -196,20 +218,22 @@ private:
     std::set<std::string> _warned;
 };
 
-std::string withSpacedBraces(std::string_view text) {
-    std::string spaced;
-    Scanner scanner;
-    for (const char character : text) {
-        if (scanner.next(character) == Scanner::Kind::Code && (character == '{' || character == '}'))
-            spaced += {' ', character, ' '};
-        else spaced += character;
-    }
-    return spaced;
-}
-
 } // namespace
 
+std::string findEncodingProblem(std::string_view bytes, bool isXml) {
+    // The first character is ASCII, so its wider forms have a zero byte.
+    if (bytes.substr(0, 4).find('\0') != std::string_view::npos)
+        return "it is UTF-16 or UTF-32 text, or not text at all; save it as UTF-8";
+    if (!isXml) return {};
+    if (startsWith(bytes, byteOrderMark)) return "it starts with a byte-order mark, which osgDB cannot read in .osgx";
+    if (!bytes.empty() && isSpace(bytes[0])) return "it starts with a blank line or a space; '<?xml' must come first";
+    if (startsWith(bytes, "<?xml") && bytes.find('\n') > bytes.find('<', 1))
+        return "its first line does not end with a line feed after '<?xml ... ?>'";
+    return {};
+}
+
 std::optional<std::string> checkText(std::string text, Diagnostics& diagnostics) {
+    text = withLineFeeds(std::move(text));
     if (startsWith(text, byteOrderMark)) {
         text.erase(0, byteOrderMark.size());
         diagnostics.push_back(
@@ -218,11 +242,12 @@ std::optional<std::string> checkText(std::string text, Diagnostics& diagnostics)
     int line = 1;
     const std::optional<std::size_t> headerLength = measureHeader(text, line, diagnostics);
     if (!headerLength) return std::nullopt;
-    // The leading space lets a check look at the character before any brace.
-    const std::string original = " " + text.substr(*headerLength);
+    // The spaces let a check look at the characters beside any brace.
+    const std::string original = " " + text.substr(*headerLength) + " ";
     const std::string clean = withoutComments(original);
     if (const std::optional<std::vector<Statement>> roots = parseStatements(clean, line, diagnostics))
         StructureCheck(original, clean, diagnostics).checkRoot(*roots, line);
+    explainForeignComment(clean, line, diagnostics);
     if (hasErrors(diagnostics)) return std::nullopt;
     return text.substr(0, *headerLength) + withSpacedBraces(clean);
 }

@@ -16,12 +16,8 @@ void readInto(BodyReader& body, Effect& effect) { readEffect(body, effect); }
 void readInto(BodyReader& body, EmitterConfig& emitter) { readEmitter(body, emitter); }
 void readInto(BodyReader& body, ParticleNode& node) { readNode(body, node); }
 
-void writeOut(osgDB::OutputStream& stream, const Effect& effect) {
-    writeBody(stream, formatVersionOf(effect), writeEffect(effect, directoryOf(stream.getOptions())));
-}
-void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
-    writeBody(stream, formatVersionOf(emitter), writeEmitter(emitter, directoryOf(stream.getOptions())));
-}
+void writeOut(osgDB::OutputStream& stream, const Effect& effect) { writeEffect(stream, effect); }
+void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) { writeEmitter(stream, emitter); }
 void writeOut(osgDB::OutputStream& stream, const ParticleNode& node) { writeNode(stream, node); }
 
 /// Reads and writes all of a class's own fields at once.
@@ -33,14 +29,22 @@ public:
 
     bool read(osgDB::InputStream& stream, osg::Object& object) override {
         const StandardFloatMode mode;
-        BodyReader body(stream, object);
-        readInto(body, static_cast<Class&>(object));
-        body.finish();
+        try {
+            BodyReader body(stream, object);
+            readInto(body, static_cast<Class&>(object));
+            body.finish();
+        } catch (const std::bad_alloc&) {
+            stream.throwException("there is no memory for one of its particle effects");
+        }
         return true;
     }
 
     bool write(osgDB::OutputStream& stream, const osg::Object& object) override {
-        writeOut(stream, static_cast<const Class&>(object));
+        try {
+            writeOut(stream, static_cast<const Class&>(object));
+        } catch (const std::exception& error) {
+            stream.throwException(error.what());
+        }
         return true;
     }
 

@@ -4,6 +4,7 @@
 
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
+#include "model/Text.h"
 
 #include <cmath>
 
@@ -82,6 +83,11 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.layout = context.layout;
     emitter.look = context.look;
     return emitter;
+}
+
+std::string describeEmitter(const CompiledEffect& compiled, std::size_t index) {
+    const std::string& name = compiled.emitters[index].config->getName();
+    return "emitter " + (name.empty() ? std::to_string(index + 1) : cite(name));
 }
 
 } // namespace osgParticleLesson

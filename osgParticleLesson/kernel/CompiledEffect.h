@@ -79,4 +79,7 @@ private:
     mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
 };
 
+/// For a message: "emitter" and its name, or else its number from 1.
+std::string describeEmitter(const CompiledEffect& compiled, std::size_t index);
+
 } // namespace osgParticleLesson

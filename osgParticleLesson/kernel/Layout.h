@@ -84,6 +84,7 @@ struct Layout {
         bool changesAfterBirth = false;
         std::optional<float> constant; ///< Set if all particles always have this value, which is then not stored.
         int column = 0;
+        bool isForDrawing = false; ///< Whether only the look depends on it, so that hashes leave it out.
     };
 
     std::vector<Attribute> attributes;
@@ -132,18 +133,21 @@ enum : int {
     Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
     Color = Offset + 3,
     Size = Color + 4,
-    Axis,               ///< What the particle is aligned with or turns round, in the emitter's space.
-    Aspect = Axis + 3,  ///< Its length over its width.
-    Stretch,            ///< Length added for each unit of the axis.
-    Turn,               ///< Round the axis or the line of sight, in turns.
-    Up,                 ///< Of a particle whose axis is its normal.
-    Pivot = Up + 3,     ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
-    Pixels = Pivot + 2, ///< The least and the most that its width may cover.
-    Cell = Pixels + 2,  ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
-    Glow = Cell + 3,    ///< The share of it that adds light, and covers nothing.
-    Lit,                ///< The share of it that the host's light scales.
-    Along,              ///< From 0 to 1, along its life or its trail.
-    Age,                ///< In steps; for a trail, the share of an interval since its newest point.
+    Axis,                 ///< What the particle is aligned with or turns round, in the emitter's space.
+    Aspect = Axis + 3,    ///< Its length over its width.
+    Stretch,              ///< Length added for each unit of the axis.
+    Turn,                 ///< Round the axis or the line of sight, in turns.
+    Up,                   ///< Of a particle whose axis is its normal.
+    Pivot = Up + 3,       ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
+    Pixels = Pivot + 2,   ///< The least and the most that its width may cover.
+    Cell = Pixels + 2,    ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
+    Glow = Cell + 3,      ///< The share of it that adds light, and covers nothing.
+    Lit,                  ///< The share of it that the host's light scales.
+    Along,                ///< From 0 to 1, along its life or its trail.
+    Facing,               ///< A Look::Facing.
+    Grid,                 ///< The columns and the rows of the texture's cells.
+    TrailHead = Grid + 2, ///< The position from which a trail's stored points are measured.
+    Age = TrailHead + 3,  ///< In steps; for a trail, the share of an interval since its newest point.
     Count
 };
 } // namespace drawn

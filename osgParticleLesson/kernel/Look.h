@@ -14,9 +14,8 @@ struct Look {
     enum class Facing { Screen, Eye, Velocity, Axis, Normal };
 
     /// `radius` is that of a particle one unit wide and long. The last module to call this wins.
-    void setShape(Primitive shape, Facing way = Facing::Screen, double shapeRadius = 0.7071) {
+    void setShape(Primitive shape, double shapeRadius = 0.7071) {
         primitive = shape;
-        facing = way;
         radius = shapeRadius;
     }
 
@@ -33,6 +32,9 @@ struct Look {
     int columns = 1; ///< Of the cells in the texture.
     int rows = 1;
     bool blendsCells = false;
+
+    /// Whether triggers change its facing or its cells. Only the render kernel then knows them.
+    bool isSwitched = false;
 
     double longestLink = 0.0; ///< Of a ribbon; 0 for any.
     int trailPoints = 0;

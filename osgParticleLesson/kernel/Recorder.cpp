@@ -28,11 +28,12 @@ void Recorder::enter(std::size_t moduleIndex) {
 }
 
 std::vector<Float*> Recorder::changeables() {
-    std::vector<Float*> all{&motion.drag,    &motion.quadraticDrag, &motion.hostWind,   &motion.pace,
-                            &inheritedShare, &drawing.aspect,       &drawing.stretch,   &drawing.turn,
-                            &drawing.cell,   &drawing.nextCell,     &drawing.cellBlend, &drawing.glow,
-                            &drawing.lit};
-    for (Vec3* vector : {&motion.acceleration, &motion.wind, &drawing.offset})
+    std::vector<Float*> all{&motion.drag,        &motion.quadraticDrag, &motion.hostWind,   &motion.pace,
+                            &inheritedShare,     &drawing.aspect,       &drawing.stretch,   &drawing.turn,
+                            &drawing.cell,       &drawing.nextCell,     &drawing.cellBlend, &drawing.glow,
+                            &drawing.lit,        &drawing.pivotX,       &drawing.pivotY,    &drawing.leastPixels,
+                            &drawing.mostPixels, &drawing.facing,       &drawing.columns,   &drawing.rows};
+    for (Vec3* vector : {&motion.acceleration, &motion.wind, &drawing.offset, &drawing.axis, &drawing.up})
         all.insert(all.end(), {&vector->x, &vector->y, &vector->z});
     for (Float& each : attributes) all.push_back(&each);
     return all;
@@ -125,6 +126,12 @@ Float& Recorder::ownAttribute(const std::string& name, float initial) {
     if (Float* const existing = findAttribute(name)) return *existing;
     layout.attributes.push_back({name, initial, false, {}, layout.columnCount++});
     return attributes.emplace_back(load(Op::Attribute, layout.attributes.back().column));
+}
+
+Float& Recorder::drawingAttribute(const std::string& name) {
+    Float& attribute = ownAttribute(name, 0.0F);
+    emitter.layout.attributes[indexOfName(emitter.layout.attributes, name)].isForDrawing = true;
+    return attribute;
 }
 
 Float Recorder::parameter(const std::string& name) const {

@@ -79,6 +79,10 @@ public:
         Float cell, nextCell, cellBlend;
         Float glow;
         Float lit;
+        Float facing;
+        Float columns = 1.0, rows = 1.0;
+        Vec3 unwrapped; ///< The position before any module has moved it round the eye.
+        Vec3 trailHead;
         Float along;
         Float age;
     };
@@ -92,6 +96,9 @@ public:
 
     /// Keeps what `record` does only for the particles for which the condition holds.
     void when(Bool condition, const std::function<void()>& record);
+
+    /// Whether the module is on for every particle at all times. Only then may it change the emitter's Look outright.
+    bool isAlwaysOn() const { return known(isOn).value_or(false); }
 
     const Value& value(const char* property) const;
     Float number(const char* property);
@@ -115,6 +122,9 @@ public:
     Float& moduleAttribute(const std::string& name, float initial) {
         return ownAttribute(name + std::to_string(_moduleIndex), initial);
     }
+
+    /// One that starts at 0, and on which only the look depends.
+    Float& drawingAttribute(const std::string& name);
 
     /// Null unless some module has asked for it.
     Float* findAttribute(const std::string& name);

@@ -24,6 +24,17 @@ void runRenderModules(Recorder& recorder, bool thoseThatPlace) {
     });
 }
 
+/// Tells the look how sprites face and are cut from their texture, if no trigger can change that.
+void noteLayout(const Recorder::Drawing& drawing, Look& look) {
+    const std::optional<float> facing = known(drawing.facing);
+    const std::optional<float> columns = known(drawing.columns);
+    const std::optional<float> rows = known(drawing.rows);
+    look.isSwitched = !facing || !columns || !rows;
+    look.facing = static_cast<Look::Facing>(facing.value_or(0.0F));
+    look.columns = static_cast<int>(columns.value_or(1.0F));
+    look.rows = static_cast<int>(rows.value_or(1.0F));
+}
+
 /// Leaves the particle where and how it is drawn.
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
@@ -48,8 +59,10 @@ void show(Recorder& recorder) {
     });
     recorder.setPosition(recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace));
     if (const Float* const aspect = recorder.findAttribute(aspectName)) drawing.aspect = *aspect;
+    drawing.unwrapped = recorder.position();
     runRenderModules(recorder, true);
     runRenderModules(recorder, false);
+    noteLayout(drawing, context.look);
     recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
 }
 
@@ -73,7 +86,9 @@ Kernel recordRender(EmitterContext& context, bool forBounds) {
     outputs.putVector(drawn::Up, drawing.up);
     outputs.put(drawn::Pivot, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
     outputs.put(drawn::Cell, {drawing.cell, drawing.nextCell, drawing.cellBlend});
-    outputs.put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.age});
+    outputs.put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.facing, drawing.columns, drawing.rows});
+    outputs.putVector(drawn::TrailHead, drawing.trailHead);
+    outputs.put(drawn::Age, {drawing.age});
     return builder.finish(std::move(outputs.all));
 }
 

@@ -1,5 +1,7 @@
 #include "kernel/Wiring.h"
 
+#include "model/Conflicts.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -66,6 +68,7 @@ void Wiring::addSwitches(const Effect& effect, const Part& part, std::vector<std
         const bool spawns = typeOf(module).createSpawner != nullptr;
         const bool isEnabled = module.get("enabled").toFlag();
         if (part.module ? index != *part.module : !spawns || !isEnabled) continue;
+        if (!canBeSwitched(module, config)) continue;
         if (!switchOf(part.emitter, index))
             switches.push_back({part.emitter, index, isEnabled && (!spawns || config.get("enabled").toFlag()), 0, {}});
         targets.push_back(*switchOf(part.emitter, index));

@@ -1,10 +1,7 @@
 #include "model/ContentKey.h"
 
-#include "model/EmbeddedImage.h"
 #include "model/EmitterFile.h"
 #include "model/Mesh.h"
-
-#include <filesystem>
 
 namespace osgParticleLesson {
 namespace {
@@ -42,12 +39,6 @@ private:
     }
     template <typename... Part> void add(const Part&... parts) { (addOne(parts), ...); }
 
-    template <typename Item> void addDigest(const std::vector<Item>& items) {
-        const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
-        add(bytes.size(), std::hash<std::string_view>()(bytes));
-        _key.dataSize += bytes.size();
-    }
-
     void addParameters(const std::vector<Parameter>& parameters) {
         add(parameters.size());
         for (const Parameter& each : parameters) add(each.name, each.value, each.minimum, each.maximum, each.help);
@@ -64,29 +55,19 @@ private:
             }
             if (value.geometry) addMesh(gatherMesh(*value.geometry));
             const PropertyInfo* const info = object.findProperty(name);
-            const bool namesFile =
-                info && (info->type == PropertyInfo::Type::File || info->type == PropertyInfo::Type::Mesh);
-            if (namesFile && emitter && !value.text.empty() && !isEmbeddedImage(value.text))
-                addFile(findEmitterFile(*emitter, value.text));
+            if (const auto kind = info && emitter ? EmitterFile::kindOf(*info, value) : std::nullopt)
+                addFile(EmitterFile(*emitter, value.text, *kind));
         }
     }
 
     void addMesh(const Mesh& mesh) {
-        addDigest(mesh.positions);
-        addDigest(mesh.normals);
-        addDigest(mesh.texCoords);
-        addDigest(mesh.colors);
-        addDigest(mesh.triangles);
-        add(mesh.degenerate, mesh.invalid);
+        add(mesh.digest());
+        _key.dataSize += mesh.bytes();
     }
 
-    void addFile(const std::string& name) {
-        namespace fs = std::filesystem;
-        std::error_code error;
-        const fs::path path = fs::absolute(fs::u8path(name), error);
-        const std::uintmax_t size = fs::file_size(path, error);
-        if (!error) _key.dataSize += size;
-        add(path.u8string(), size, fs::last_write_time(path, error).time_since_epoch().count());
+    void addFile(const EmitterFile& file) {
+        add(file.identity());
+        _key.dataSize += file.size();
     }
 
     ContentKey& _key;

@@ -1,8 +1,28 @@
 #include <osgParticleLesson/Diagnostic.h>
 
+#include <osgParticleLesson/experimental/Plugins.h>
+
+#include <osg/Notify>
+
 #include <algorithm>
+#include <utility>
 
 namespace osgParticleLesson {
+namespace {
+
+thread_local Diagnostics* collected = nullptr;
+
+} // namespace
+
+experimental::DiagnosticCollector::DiagnosticCollector(Diagnostics& list) : _outer(std::exchange(collected, &list)) {}
+
+experimental::DiagnosticCollector::~DiagnosticCollector() { collected = _outer; }
+
+void experimental::reportRead(const Diagnostics& found, bool succeeded) {
+    if (collected) collected->insert(collected->end(), found.begin(), found.end());
+    else if (succeeded && !found.empty())
+        osg::notify(osg::WARN) << "osgParticleLesson: " << toString(found) << '\n' << std::flush;
+}
 
 std::string Diagnostic::toString() const {
     std::string place = file;

@@ -70,11 +70,7 @@ std::vector<std::string> Effect::getActions() const {
     return actions;
 }
 
-Diagnostics Effect::validate() const {
-    Diagnostics diagnostics;
-    for (const Problem& problem : findProblems(*this)) diagnostics.push_back(problem.diagnostic);
-    return diagnostics;
-}
+Diagnostics Effect::validate() const { return diagnosticsOf(findProblems(*this)); }
 
 const std::vector<PropertyInfo>& Effect::getProperties() const {
     using namespace property;

@@ -21,12 +21,14 @@ bool usesParameter(const EmitterConfig::Modules& modules, const std::string& nam
 
 } // namespace
 
-EmitterConfig::EmitterConfig() = default;
+EmitterConfig::EmitterConfig() : _borrowed(std::make_unique<std::vector<Parameter>>()) {}
+
 EmitterConfig::~EmitterConfig() = default;
 
 EmitterConfig::EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop)
     : Configurable(other, copyop), _modules(parts::copy(other._modules, copyop)), _parameters(other._parameters),
-      _directory(other._directory), _borrowed(other._borrowed) {}
+      _directory(other._directory), _borrowed(std::make_unique<std::vector<Parameter>>(*other._borrowed)),
+      _fileSource(other._fileSource) {}
 
 void EmitterConfig::setModules(Modules modules) {
     _modules = parts::withoutNulls(std::move(modules));
@@ -46,7 +48,7 @@ void EmitterConfig::setParameters(std::vector<Parameter> parameters) {
 
 std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
     std::vector<Parameter> parameters = _parameters;
-    for (const Parameter& parameter : _borrowed) {
+    for (const Parameter& parameter : *_borrowed) {
         if (const int own = indexOfName(parameters, parameter.name); own >= 0) parameters[own] = parameter;
         else if (usesParameter(_modules, parameter.name)) parameters.push_back(parameter);
     }
@@ -54,10 +56,10 @@ std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
 }
 
 void EmitterConfig::borrow(const std::vector<Parameter>& declared) {
-    for (const Parameter& earlier : std::exchange(_borrowed, declared))
+    for (const Parameter& earlier : std::exchange(*_borrowed, declared))
         if (indexOfName(declared, earlier.name) < 0 && indexOfName(_parameters, earlier.name) < 0 &&
             usesParameter(_modules, earlier.name))
-            _borrowed.push_back(earlier);
+            _borrowed->push_back(earlier);
 }
 
 void EmitterConfig::setDirectory(std::string directory) {
@@ -78,7 +80,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
         choice("sourceFactor", namesOf(blendFactors()), "What multiplies a particle's colour, as in OpenGL."),
         choice("destinationFactor", namesOf(blendFactors()), "What multiplies the colour behind it."),
         choice("sprite", namesOf(spriteKinds()), "The computed picture on each particle."),
-        file("texture", "An image file to use in place of the sprite, or a PNG as a data URI."),
+        file("texture", "An image file to use in place of the sprite, or the image itself as a data URI."),
         fixed(number("lighting", 0.0, fraction, "The share of their colour that the host's light scales.")),
         fixed(
             number("softness", 0.0, distance,

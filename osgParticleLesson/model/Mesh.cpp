@@ -6,10 +6,9 @@
 #include <osg/Camera>
 #include <osg/ShapeDrawable>
 #include <osg/TriangleIndexFunctor>
-#include <osgDB/Registry>
 
 #include <algorithm>
-#include <utility>
+#include <string_view>
 
 namespace osgParticleLesson {
 namespace {
@@ -105,7 +104,31 @@ osg::ref_ptr<osg::Node> builtInShape(const std::string& name) {
     return nullptr;
 }
 
+template <typename Item> std::string_view bytesOf(const std::vector<Item>& items) {
+    return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
+}
+
+std::array<std::string_view, 5> arraysOf(const Mesh& mesh) {
+    return {bytesOf(mesh.positions), bytesOf(mesh.normals), bytesOf(mesh.texCoords), bytesOf(mesh.colors),
+            bytesOf(mesh.triangles)};
+}
+
 } // namespace
+
+bool isBuiltInShape(const std::string& name) { return name == "cube" || name == "sphere" || name == "cone"; }
+
+std::string Mesh::digest() const {
+    std::string text = std::to_string(degenerate) + ' ' + std::to_string(invalid);
+    for (const std::string_view array : arraysOf(*this))
+        text += ' ' + std::to_string(array.size()) + ' ' + std::to_string(std::hash<std::string_view>()(array));
+    return text;
+}
+
+std::size_t Mesh::bytes() const {
+    std::size_t total = 0;
+    for (const std::string_view array : arraysOf(*this)) total += array.size();
+    return total;
+}
 
 osg::Vec3d Mesh::areaNormal(const Triangle& triangle) const {
     const osg::Vec3d corner = positions[triangle[0]];
@@ -144,15 +167,7 @@ Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform) {
 Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws, Mesh::Need need) {
     osg::ref_ptr<const osg::Node> node = value.geometry;
     const bool isBuiltIn = !node && (node = builtInShape(value.text)).valid();
-    if (const std::string path = node || value.text.empty() ? "" : findEmitterFile(emitter, value.text);
-        !path.empty()) {
-        // A model that names itself as its own mesh must not be read without end.
-        thread_local bool reading = false;
-        if (!std::exchange(reading, true)) {
-            node = osgDB::Registry::instance()->readNode(path, nullptr, false).getNode();
-            reading = false;
-        }
-    }
+    if (!node && !value.text.empty()) node = EmitterFile(emitter, value.text, EmitterFile::Kind::Model).readModel();
     Mesh mesh = node ? gatherMesh(*node) : Mesh();
     if (need == Mesh::Need::Vertices && !mesh.positions.empty()) return mesh;
     if (flaws && !isBuiltIn)

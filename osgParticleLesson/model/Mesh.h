@@ -28,11 +28,18 @@ struct Mesh {
     std::string describeFlaws() const;
 
     osg::ref_ptr<osg::Geometry> toGeometry() const;
+
+    /// Text that is equal for two meshes only if they are.
+    std::string digest() const;
+    std::size_t bytes() const;
 };
 
 /// The triangles at and below `node`, masked or not, at their finest level of detail. `transform` is applied after
 /// the node's own, in double precision.
 Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform = {});
+
+/// Whether it is `cube`, `sphere` or `cone`.
+bool isBuiltInShape(const std::string& name);
 
 /// The mesh that a property stands for: its geometry, a built-in shape, or a model file. `flaws` says what is wrong
 /// with it; if it has none of what is needed, the cube is given instead.

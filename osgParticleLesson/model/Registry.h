@@ -20,6 +20,9 @@ struct ModuleType : ModuleInfo {
     /// What sets a trigger module off: each particle in its kernel, or the emitter as a whole.
     enum class Cause { None, Particle, Time, Count, Pool };
 
+    /// What a module may set outright.
+    enum class Quantity { None, Position, Velocity, Life, Size, Color, Primitive, Cells, Glow, Wrapping, Thinning };
+
     /// Records the kernel. It is empty for spawn modules.
     std::function<void(Recorder&)> record;
 
@@ -36,6 +39,14 @@ struct ModuleType : ModuleInfo {
     std::unique_ptr<Spawner> (*createSpawner)(const Module&, const std::vector<Parameter>&) = nullptr;
     /// Why a valid module may not do what its user expects, or nothing. It may be null.
     std::string (*doubt)(const Module&, const EmitterConfig&) = nullptr;
+    /// Whether the module changes how its emitter is compiled, so that no trigger can switch it. Null if it never does.
+    bool (*isFixed)(const Module&, const EmitterConfig&) = nullptr;
+
+    /// These tell whether a later module makes it useless. One whose `combine` is not `replace` replaces nothing.
+    Quantity sets = Quantity::None;
+    Quantity reads = Quantity::None;
+
+    bool isRegion = false; ///< Whether it acts at some place in the emitter's space, as a collider or a kill zone does.
     Phase phase = Phase::BeforeMotion;
     Cause cause = Cause::None;
     bool dependsOnView = false; ///< Of a render module that must not reach the simulation.

@@ -1,8 +1,9 @@
 #include "model/Validation.h"
 
-#include "model/EmbeddedImage.h"
+#include "model/Conflicts.h"
 #include "model/EmitterFile.h"
 #include "model/FloatMode.h"
+#include "model/Images.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -24,7 +25,8 @@ constexpr std::size_t mostParameters = 128;
 
 class Validator {
 public:
-    explicit Validator(std::vector<Parameter> parameters) : _parameters(std::move(parameters)) {}
+    Validator(std::vector<Parameter> parameters, Check check)
+        : _parameters(std::move(parameters)), _warns(check == Check::All) {}
 
     std::vector<Problem> problems;
 
@@ -34,34 +36,56 @@ public:
         checkKeys(effect);
         if (!checkLimit(effect, effect.getEmitters().size(), mostEmitters, "emitters")) return;
         for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) checkEmitter(*emitter);
-        const auto isError = [](const Problem& problem) {
-            return problem.diagnostic.severity == Diagnostic::Severity::Error;
-        };
-        if (std::any_of(problems.begin(), problems.end(), isError)) return;
+        if (_errors > 0) return;
         for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) checkTargets(effect, emitter);
+        if (_errors > 0 || !_warns) return;
+        const Switching switching = findSwitching(effect);
+        for (const auto& [trigger, why] : switching.refusals)
+            warn(*trigger, "target", trigger->getType() + ", target: " + why);
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
+            checkConflicts(*emitter, switching.switched);
     }
 
+    /// Call it only if there are no errors.
+    void checkConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched) {
+        for (const Conflict& conflict : findConflicts(emitter, switched))
+            warn(*conflict.object, conflict.field, ownerOf(emitter) + conflict.why);
+    }
+
+    bool mayCheckConflicts() const { return _errors == 0 && _warns; }
+
     void checkEmitter(const EmitterConfig& emitter) {
-        const std::string owner = emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ";
+        const std::string owner = ownerOf(emitter);
+        const std::size_t errorsBefore = _errors;
         checkValues(emitter, owner);
         checkParameters(emitter, emitter.getParameters());
         const std::string& texture = emitter.get("texture").text;
-        if (!texture.empty() && !isEmbeddedImage(texture) && findEmitterFile(emitter, texture).empty())
-            report(emitter, "texture", owner + "texture: cannot find " + cite(texture) + "; the sprite is used instead",
-                   Diagnostic::Severity::Warning);
+        if (_warns && !texture.empty() && !isEmbeddedImage(texture) &&
+            !EmitterFile(emitter, texture, EmitterFile::Kind::Image).exists())
+            warn(emitter, "texture", owner + "texture: cannot find " + cite(texture) + "; the sprite is used instead");
         if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
             if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
             else report(*module, "", owner + describeUnknown("module", module->getType(), typeNames()));
-            if (const std::string why = module->getInfo() ? findDoubt(*module, emitter) : ""; !why.empty())
-                report(*module, "", owner + module->getType() + ": " + why, Diagnostic::Severity::Warning);
         }
+        if (!_warns || _errors > errorsBefore) return;
+        for (const osg::ref_ptr<Module>& module : emitter.getModules())
+            if (const std::string why = findDoubt(*module, emitter); !why.empty())
+                warn(*module, "", owner + module->getType() + ": " + why);
     }
 
 private:
-    void report(const Configurable& object, std::string field, std::string message,
-                Diagnostic::Severity severity = Diagnostic::Severity::Error) {
-        problems.push_back({{severity, std::move(message), {}, 0}, &object, std::move(field)});
+    static std::string ownerOf(const EmitterConfig& emitter) {
+        return emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ";
+    }
+
+    void report(const Configurable& object, std::string field, std::string message) {
+        ++_errors;
+        problems.push_back({{Diagnostic::Severity::Error, std::move(message), {}, 0}, &object, std::move(field)});
+    }
+
+    void warn(const Configurable& object, std::string field, std::string message) {
+        problems.push_back({{Diagnostic::Severity::Warning, std::move(message), {}, 0}, &object, std::move(field)});
     }
 
     static std::vector<std::string> typeNames() {
@@ -142,24 +166,33 @@ private:
     }
 
     std::vector<Parameter> _parameters;
+    bool _warns;
+    std::size_t _errors = 0;
 };
 
 } // namespace
 
 std::string listField(const std::string& keyword, std::size_t index) { return keyword + " " + std::to_string(index); }
 
-std::vector<Problem> findProblems(const Effect& effect) {
+std::vector<Problem> findProblems(const Effect& effect, Check check) {
     const StandardFloatMode mode;
-    Validator validator(effect.getAllParameters());
+    Validator validator(effect.getAllParameters(), check);
     validator.checkEffect(effect);
     return std::move(validator.problems);
 }
 
-std::vector<Problem> findProblems(const EmitterConfig& emitter) {
+std::vector<Problem> findProblems(const EmitterConfig& emitter, Check check) {
     const StandardFloatMode mode;
-    Validator validator(emitter.getParameters());
+    Validator validator(emitter.getParameters(), check);
     validator.checkEmitter(emitter);
+    if (validator.mayCheckConflicts()) validator.checkConflicts(emitter, {});
     return std::move(validator.problems);
+}
+
+Diagnostics diagnosticsOf(const std::vector<Problem>& problems) {
+    Diagnostics diagnostics;
+    for (const Problem& problem : problems) diagnostics.push_back(problem.diagnostic);
+    return diagnostics;
 }
 
 } // namespace osgParticleLesson

@@ -14,9 +14,14 @@ struct Problem {
 /// Names one entry of a list, such as the third `key`.
 std::string listField(const std::string& keyword, std::size_t index);
 
-std::vector<Problem> findProblems(const Effect& effect);
+/// Warnings may take the reading of files.
+enum class Check { All, ErrorsOnly };
+
+std::vector<Problem> findProblems(const Effect& effect, Check check = Check::All);
 
 /// For a config on its own, which has no parameters but those that it brings.
-std::vector<Problem> findProblems(const EmitterConfig& emitter);
+std::vector<Problem> findProblems(const EmitterConfig& emitter, Check check = Check::All);
+
+Diagnostics diagnosticsOf(const std::vector<Problem>& problems);
 
 } // namespace osgParticleLesson

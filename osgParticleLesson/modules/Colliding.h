@@ -18,6 +18,7 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
                   flag("stopsEmitter", false, "Whether the first hit ends the emitter's births.")});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
+    type.isRegion = true;
     return type;
 }
 

@@ -3,16 +3,17 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeCylinderShape() {
-    return {"CylinderShape",
-            Stage::Init,
-            "Births spread evenly in a cylinder. Its shell is its side, without the ends.",
-            {centerProperty(), axisProperty(), number("radius", 1.0, distance, "Its radius."),
-             number("height", 1.0, distance, "Its full length along the axis."), fillProperty()},
-            [](Recorder& particle) {
-                const Float share = particle.chosen("fill", "shell") ? Float(1.0) : sqrt(particle.random());
-                const Float height = (particle.random() - 0.5) * particle.number("height");
-                particle.setPosition(pointRound(particle, particle.number("radius") * share, height));
-            }};
+    return setting(Quantity::Position,
+                   {"CylinderShape",
+                    Stage::Init,
+                    "Births spread evenly in a cylinder. Its shell is its side, without the ends.",
+                    {centerProperty(), axisProperty(), number("radius", 1.0, distance, "Its radius."),
+                     number("height", 1.0, distance, "Its full length along the axis."), fillProperty()},
+                    [](Recorder& particle) {
+                        const Float share = particle.chosen("fill", "shell") ? Float(1.0) : sqrt(particle.random());
+                        const Float height = (particle.random() - 0.5) * particle.number("height");
+                        particle.setPosition(pointRound(particle, particle.number("radius") * share, height));
+                    }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -2,6 +2,7 @@
 
 #include "kernel/Recorder.h"
 #include "kernel/Spawner.h"
+#include "model/Conflicts.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
 
@@ -13,7 +14,33 @@ namespace osgParticleLesson::modules {
 using namespace property;
 using Stage = ModuleInfo::Stage;
 
+using Quantity = ModuleType::Quantity;
+
 inline constexpr double degreesPerTurn = 360.0;
+
+/// Declares that the module sets that outright.
+inline ModuleType setting(Quantity quantity, ModuleType type) {
+    type.sets = quantity;
+    return type;
+}
+
+/// Declares that too, and that no trigger can switch the module.
+inline ModuleType fixing(Quantity quantity, ModuleType type) {
+    type.isFixed = [](const Module&, const EmitterConfig&) { return true; };
+    return setting(quantity, std::move(type));
+}
+
+/// For a module or a field that only sprites and meshes can show. `what` is that which the others lack.
+inline std::string doubtStrip(const EmitterConfig& emitter, const std::string& what) {
+    const Module* const primitive = primitiveOf(emitter);
+    if (!primitive || primitive->getType() == "Billboards" || primitive->getType() == "Meshes") return {};
+    return "particles that are drawn as " + primitive->getType() + " have no " + what;
+}
+
+/// For a module that has a `height`.
+inline std::string doubtHeight(const Module& module, const EmitterConfig& emitter) {
+    return module.getValues().count("height") > 0 ? doubtStrip(emitter, "height") : "";
+}
 
 inline PropertyInfo centerProperty() {
     return vector("center", {}, coordinate, "Where it is, in the emitter's coordinates.");

@@ -6,14 +6,17 @@ namespace {
 
 void recordFlipbook(Recorder& particle) {
     Look& look = particle.emitter.look;
-    look.columns = static_cast<int>(particle.value("columns").toNumber());
-    look.rows = static_cast<int>(particle.value("rows").toNumber());
-    look.blendsCells = particle.value("blend").toFlag();
+    const double columns = particle.value("columns").toNumber();
+    const double rows = particle.value("rows").toNumber();
+    const bool blends = particle.value("blend").toFlag();
+    particle.drawing.columns = columns;
+    particle.drawing.rows = rows;
+    look.blendsCells = look.blendsCells || blends;
     const EmitterConfig& config = particle.emitter.config;
     const double given = particle.value("count").toNumber();
     const double count = given > 0.0                          ? given
                          : config.get("texture").text.empty() ? spriteKindOf(config).cells
-                                                              : look.columns * look.rows;
+                                                              : columns * rows;
 
     const Float rate = particle.number("perSecond");
     const Float start = particle.value("randomStart").toFlag() ? particle.random() * count : Float();
@@ -30,7 +33,8 @@ void recordFlipbook(Recorder& particle) {
     };
     const Float first = floor(particle.number("first"));
     particle.drawing.cell = first + cellAt(floor(played));
-    if (!look.blendsCells) return;
+    particle.drawing.cellBlend = 0.0;
+    if (!blends) return;
     particle.drawing.nextCell = first + cellAt(floor(played) + 1.0);
     particle.drawing.cellBlend = fract(played);
 }
@@ -38,7 +42,7 @@ void recordFlipbook(Recorder& particle) {
 } // namespace
 
 ModuleType describeFlipbook() {
-    return {
+    ModuleType type{
         "Flipbook",
         Stage::Render,
         "Plays the cells of the texture, from its top left, or those of the computed sprite.",
@@ -52,6 +56,11 @@ ModuleType describeFlipbook() {
          flag("randomStart", false, "Whether each particle starts anywhere."),
          flag("blend", false, "Whether each cell fades into the next, which takes a second look-up for each pixel.")},
         recordFlipbook};
+    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+        const bool hasGrid = module.get("columns").toNumber() * module.get("rows").toNumber() > 1.0;
+        return hasGrid && emitter.get("texture").text.empty() ? "its columns and rows need a texture" : "";
+    };
+    return setting(Quantity::Cells, type);
 }
 
 } // namespace osgParticleLesson::modules

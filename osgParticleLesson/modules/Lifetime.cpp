@@ -3,11 +3,11 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeLifetime() {
-    return {"Lifetime",
-            Stage::Init,
-            "How long a particle lives. With no module to say, it is 1 s.",
-            {number("seconds", 1.0, duration, "The age at which it dies.")},
-            [](Recorder& particle) { particle.life() = particle.number("seconds"); }};
+    return setting(Quantity::Life, {"Lifetime",
+                                    Stage::Init,
+                                    "How long a particle lives. With no module to say, it is 1 s.",
+                                    {number("seconds", 1.0, duration, "The age at which it dies.")},
+                                    [](Recorder& particle) { particle.life() = particle.number("seconds"); }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -67,7 +67,7 @@ ModuleType describeMeshShape() {
                      number("speed", 0.0, velocity, "Added to the velocity so far, along the surface's normal.")},
                     recordMeshShape);
     type.doubt = doubtMesh<>;
-    return type;
+    return setting(Quantity::Position, type);
 }
 
 } // namespace osgParticleLesson::modules

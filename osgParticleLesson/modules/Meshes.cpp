@@ -1,3 +1,4 @@
+#include "modules/Heading.h"
 #include "modules/Shapes.h"
 
 namespace osgParticleLesson::modules {
@@ -5,15 +6,16 @@ namespace {
 
 void recordMeshes(Recorder& particle) {
     Look& look = particle.emitter.look;
-    look.setShape(Look::Primitive::Mesh,
-                  particle.chosen("align", "velocity") ? Look::Facing::Velocity : Look::Facing::Screen, 0.0);
+    const bool followsVelocity = particle.chosen("align", "velocity");
+    look.setShape(Look::Primitive::Mesh, 0.0);
+    particle.drawing.facing = static_cast<int>(followsVelocity ? Look::Facing::Velocity : Look::Facing::Screen);
     look.mesh = particle.mesh("mesh");
     look.shading = particle.value("shading").toNumber();
     for (const Mesh::Triangle& triangle : look.mesh->triangles)
         for (const std::uint32_t corner : triangle)
             look.radius = std::max<double>(look.radius, look.mesh->positions[corner].length());
     particle.drawing.turn = particle.drawing.turn + particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
-    if (look.facing == Look::Facing::Velocity) particle.drawing.axis = particle.velocity();
+    particle.drawing.axis = followsVelocity ? headingOf(particle) : Vec3{0.0, 0.0, 1.0};
     if (!particle.chosen("align", "random")) return;
     particle.drawing.axis = particle.randomDirection();
     particle.drawing.turn = particle.drawing.turn + particle.random();
@@ -34,7 +36,10 @@ ModuleType describeMeshes() {
                       "How much darker the faces are that look away from the viewer's light."))},
         recordMeshes);
     type.doubt = doubtMesh<>;
-    return type;
+    type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
+        if (particle.chosen("align", "velocity")) rememberHeading(particle);
+    };
+    return fixing(Quantity::Primitive, type);
 }
 
 } // namespace osgParticleLesson::modules

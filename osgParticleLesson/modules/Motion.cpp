@@ -5,8 +5,18 @@ namespace {
 
 void recordPace(Recorder& particle) {
     particle.motion.pace = particle.motion.pace * particle.number("pace");
+    if (!particle.isAlwaysOn()) return;
     particle.motion.euler = particle.chosen("method", "euler");
     particle.motion.forcesFirst = particle.chosen("method", "forcesFirst");
+}
+
+std::string doubtMethod(const Module& module, const EmitterConfig& emitter) {
+    const Module* last = nullptr;
+    for (const osg::ref_ptr<Module>& other : emitter.getModules())
+        if (other->getType() == "Motion" && other->get("enabled").toFlag()) last = other.get();
+    const bool isReplaced =
+        module.getValues().count("method") > 0 && last && last->get("method") != module.get("method");
+    return isReplaced ? "the Motion after it replaces its method" : "";
 }
 
 } // namespace
@@ -21,6 +31,8 @@ ModuleType describeMotion() {
                 "forces first, and give a whole step even to the newborn.")},
         recordPace);
     type.recordRender = recordPace;
+    type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };
+    type.doubt = doubtMethod;
     return type;
 }
 

@@ -29,15 +29,17 @@ void recordPalette(Recorder& particle) {
 } // namespace
 
 ModuleType describePalette() {
-    return {"Palette",
-            Stage::Init,
-            "A particle's colour at birth, taken from a list.",
-            {colors("colors", "The list: red, green, blue and alpha for each."),
-             choice("pick", {"random", "cycle", "bands"},
-                    "By chance, each in turn, or in equal runs of births that share out the emitter's capacity."),
-             number("first", 0.0, {0.0, 1e6}, "The entry from which picking counts, going round the list."),
-             number("vary", 1.0, fraction, "Below 0.5, nothing is picked and every particle takes the first entry.")},
-            recordPalette};
+    return setting(
+        Quantity::Color,
+        {"Palette",
+         Stage::Init,
+         "A particle's colour at birth, taken from a list.",
+         {colors("colors", "The list: red, green, blue and alpha for each."),
+          choice("pick", {"random", "cycle", "bands"},
+                 "By chance, each in turn, or in equal runs of births that share out the emitter's capacity."),
+          number("first", 0.0, {0.0, 1e6}, "The entry from which picking counts, going round the list."),
+          number("vary", 1.0, fraction, "Below 0.5, nothing is picked and every particle takes the first entry.")},
+         recordPalette});
 }
 
 } // namespace osgParticleLesson::modules

@@ -3,9 +3,10 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describePointShape() {
-    return {"PointShape", Stage::Init, "Births at one point.", {centerProperty()}, [](Recorder& particle) {
-                particle.setPosition(particle.vector("center"));
-            }};
+    return setting(Quantity::Position,
+                   {"PointShape", Stage::Init, "Births at one point.", {centerProperty()}, [](Recorder& particle) {
+                        particle.setPosition(particle.vector("center"));
+                    }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeRadialVelocity() {
-    return {
+    ModuleType type{
         "RadialVelocity",
         Stage::Init,
         "A velocity straight away from a point, or in any direction for a birth at that point. Put it after the shape.",
@@ -15,6 +15,8 @@ ModuleType describeRadialVelocity() {
                             select(dot(offset, offset) > 1e-24, normalize(offset), particle.randomDirection()) *
                                 particle.number("speed"));
         }};
+    type.reads = Quantity::Position;
+    return setting(Quantity::Velocity, type);
 }
 
 } // namespace osgParticleLesson::modules

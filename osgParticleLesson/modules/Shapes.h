@@ -43,6 +43,7 @@ inline ModuleType describeZone(const char* name, const char* help, std::vector<P
                                void (*record)(Recorder&)) {
     ModuleType type(name, Stage::Update, help, std::move(properties), record);
     type.phase = ModuleType::Phase::AfterMotion;
+    type.isRegion = true;
     return type;
 }
 

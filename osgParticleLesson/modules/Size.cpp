@@ -4,18 +4,20 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeSize() {
-    return {"Size",
-            Stage::Init,
-            "A particle's size at birth. With no module to say, it is 0.1 m.",
-            {number("width", 0.1, distance, "Its full width."),
-             number("height", 0.0, distance, "Its full height; 0 means the same as its width.")},
-            [](Recorder& particle) {
-                particle.size() = particle.number("width");
-                const Float height = particle.number("height");
-                if (known(height) != 0.0F || particle.findAttribute(aspectName))
-                    particle.ownAttribute(aspectName, 1.0F) =
-                        select(height > 0.0, height / max(particle.size(), 1e-6), 1.0);
-            }};
+    ModuleType type{"Size",
+                    Stage::Init,
+                    "A particle's size at birth. With no module to say, it is 0.1 m.",
+                    {number("width", 0.1, distance, "Its full width."),
+                     number("height", 0.0, distance, "Its full height; 0 means the same as its width.")},
+                    [](Recorder& particle) {
+                        particle.size() = particle.number("width");
+                        const Float height = particle.number("height");
+                        if (known(height) != 0.0F || particle.findAttribute(aspectName))
+                            particle.ownAttribute(aspectName, 1.0F) =
+                                select(height > 0.0, height / max(particle.size(), 1e-6), 1.0);
+                    }};
+    type.doubt = doubtHeight;
+    return setting(Quantity::Size, type);
 }
 
 } // namespace osgParticleLesson::modules

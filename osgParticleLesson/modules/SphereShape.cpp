@@ -3,15 +3,17 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeSphereShape() {
-    return {"SphereShape",
-            Stage::Init,
-            "Births spread evenly in a sphere.",
-            {centerProperty(), number("radius", 1.0, distance, "Its radius."), fillProperty()},
-            [](Recorder& particle) {
-                const Vec3 direction = particle.randomDirection();
-                const Float share = particle.chosen("fill", "shell") ? Float(1.0) : particle.randomRadius(3);
-                particle.setPosition(particle.vector("center") + direction * (particle.number("radius") * share));
-            }};
+    return setting(Quantity::Position,
+                   {"SphereShape",
+                    Stage::Init,
+                    "Births spread evenly in a sphere.",
+                    {centerProperty(), number("radius", 1.0, distance, "Its radius."), fillProperty()},
+                    [](Recorder& particle) {
+                        const Vec3 direction = particle.randomDirection();
+                        const Float share = particle.chosen("fill", "shell") ? Float(1.0) : particle.randomRadius(3);
+                        particle.setPosition(particle.vector("center") +
+                                             direction * (particle.number("radius") * share));
+                    }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -13,7 +13,7 @@ ModuleType describeThin() {
     type.configure = [](const Module& module, EmitterContext& emitter) {
         emitter.thinning = {module.get("distance").toNumber(), module.get("least").toNumber()};
     };
-    return type;
+    return fixing(Quantity::Thinning, type);
 }
 
 } // namespace osgParticleLesson::modules

@@ -52,6 +52,7 @@ void recordTrails(Recorder& particle) {
         clamp((phase + Float(load(Op::Input, input::TrailPoint)) - 1.0) * (1.0 / (look.trailPoints - 1)), 0.0, 1.0);
     particle.drawing.age = select(particle.age <= particle.life(), phase, -1.0);
     particle.drawing.along = along;
+    particle.drawing.trailHead = particle.drawing.unwrapped;
 
     const Float age = std::exchange(particle.age, along * particle.life());
     particle.size() = particle.size() * particle.number("width");
@@ -74,7 +75,7 @@ ModuleType describeTrails() {
     type.recordBirth = startTrail;
     type.recordAfterStep = extendTrail;
     type.dependsOnView = true;
-    return type;
+    return fixing(Quantity::Primitive, type);
 }
 
 } // namespace osgParticleLesson::modules

@@ -26,7 +26,7 @@ ModuleType describeVertexShape() {
                      choice("pick", {"random", "cycle"}, "By chance, or each in turn.")},
                     recordVertexShape);
     type.doubt = doubtMesh<Mesh::Need::Vertices>;
-    return type;
+    return setting(Quantity::Position, type);
 }
 
 } // namespace osgParticleLesson::modules

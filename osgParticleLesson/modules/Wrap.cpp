@@ -1,3 +1,4 @@
+#include "model/Targets.h"
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
@@ -29,6 +30,30 @@ void recordWrap(Recorder& particle) {
     tint(particle, {1.0, 1.0, 1.0, 1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))});
 }
 
+/// Whether it is a floor or a ceiling, which is the same wherever a level repeats.
+bool isLevelPlane(const Module& module) {
+    if (!module.findProperty("normal")) return false;
+    const std::vector<Scalar>& normal = module.get("normal").numbers;
+    return Value(normal[0]) == Value(0.0) && Value(normal[1]) == Value(0.0);
+}
+
+std::string doubtWrap(const Module& module, const EmitterConfig& emitter) {
+    if (emitter.get("space").text == "world") return "it makes the emitter local, in spite of 'space world'";
+    if (const Module* const primitive = primitiveOf(emitter); primitive && primitive->getType() == "Ribbon")
+        return "a Ribbon would join particles that it has moved apart";
+    const bool isLevel = module.get("fills").text == "level";
+    for (const osg::ref_ptr<Module>& other : emitter.getModules()) {
+        if (!other->get("enabled").toFlag()) continue;
+        const ModuleType& type = typeOf(*other);
+        if (type.isRegion && !(isLevel && isLevelPlane(*other)))
+            return "the " + other->getType() + " acts where particles are simulated, which is not where they are drawn";
+        if (!isLevel && type.cause == ModuleType::Cause::Particle && reactionOf(*other) == Reaction::Emit)
+            return "the " + other->getType() +
+                   " emits where particles are simulated, which is not where they are drawn";
+    }
+    return {};
+}
+
 } // namespace
 
 ModuleType describeWrap() {
@@ -47,7 +72,8 @@ ModuleType describeWrap() {
         emitter.world = false;
         emitter.isUpright = module.get("fills").text == "volume";
     };
-    return type;
+    type.doubt = doubtWrap;
+    return fixing(Quantity::Wrapping, type);
 }
 
 } // namespace osgParticleLesson::modules

@@ -19,7 +19,8 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
 
 bool isPlainBillboard(const CompiledEmitter& emitter) {
     const std::string& blend = emitter.config->get("blend").text;
-    return emitter.look.primitive == Look::Primitive::Billboard && (blend == "translucent" || blend == "additive");
+    return emitter.look.primitive == Look::Primitive::Billboard && !emitter.look.isSwitched &&
+           (blend == "translucent" || blend == "additive");
 }
 
 bool wantsSorting(const CompiledEmitter& emitter) {

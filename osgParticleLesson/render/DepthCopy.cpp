@@ -30,10 +30,7 @@ bool DepthCopy::bind(osg::RenderInfo& renderInfo) {
     const osg::Viewport* const viewport = state.getCurrentViewport();
     if (!viewport || !state.getFrameStamp()) return false;
     const bool isNew = _texture == 0;
-    if (isNew) {
-        glGenTextures(1, &_texture);
-        followContext(_contextID);
-    }
+    if (isNew) glGenTextures(1, &_texture);
     glBindTexture(GL_TEXTURE_2D, _texture);
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         if (isNew) glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
@@ -87,13 +84,6 @@ void DepthCopy::copy(const osg::Viewport& viewport) {
                      nullptr);
     glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLint>(viewport.x()), static_cast<GLint>(viewport.y()),
                         width, height);
-}
-
-void DepthCopy::release(bool contextIsCurrent) {
-    if (contextIsCurrent) glDeleteTextures(1, &_texture);
-    _texture = 0;
-    _size = {};
-    _targets.clear();
 }
 
 } // namespace osgParticleLesson

@@ -14,13 +14,12 @@ namespace osgParticleLesson {
 /// A copy of the depth buffer that is being drawn to, taken once for each view of a frame.
 class DepthCopy : public gl::ContextObjects {
 public:
-    /// For osg::State::get().
-    explicit DepthCopy(unsigned int contextID) : _contextID(contextID) {}
+    explicit DepthCopy(osg::State& /*state*/) {}
 
     /// Binds the copy to the active texture unit. False if there is no depth buffer to copy.
     bool bind(osg::RenderInfo& renderInfo);
 
-    void release(bool contextIsCurrent) override;
+    void destroy(const osg::GLExtensions& /*api*/, bool /*isOwnContext*/) override { glDeleteTextures(1, &_texture); }
 
 private:
     /// What GL has said of the frame buffer that a camera draws to. It is asked again when the camera's size or
@@ -35,7 +34,6 @@ private:
     const Target& targetOf(osg::RenderInfo& renderInfo, const osg::Viewport& viewport);
     void copy(const osg::Viewport& viewport);
 
-    unsigned int _contextID;
     std::vector<Target> _targets;
     GLuint _texture = 0;
     std::pair<GLsizei, GLsizei> _size;

@@ -21,13 +21,13 @@ public:
 
     bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                  const Frame& frame) const override {
-        return state.get<GpuContext>()->play(state, compiled, frame) != nullptr;
+        return gl::objectsOf<GpuContext>(state).play(state, compiled, frame) != nullptr;
     }
 
     Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
                const Material& material, StreamBuffer::Range& /*uploaded*/) const override {
         const SlotBuffer& slots =
-            state.get<GpuContext>()->play(state, compiled, frame)->emitter(material.members[0].index);
+            gl::objectsOf<GpuContext>(state).play(state, compiled, frame)->emitter(material.members[0].index);
         if (slots.current().texture == 0) return {};
         return {slots.current().texture, static_cast<GLint>(slots.plan().rings.back().first), slots.plan().slots,
                 static_cast<GLint>(slots.oldest())};

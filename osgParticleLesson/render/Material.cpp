@@ -2,6 +2,8 @@
 
 #include "model/BlendFactors.h"
 #include "model/Text.h"
+#include "render/ImageTexture.h"
+#include "render/MeshTexture.h"
 #include "render/ParticleState.h"
 #include "render/ShaderText.h"
 #include "render/Sprites.h"
@@ -19,7 +21,8 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
            when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
-           when(look.facing != Look::Facing::Screen, SpriteStyle::Alignment);
+           when(look.isSwitched || look.facing != Look::Facing::Screen, SpriteStyle::Alignment) |
+           when(!member.sprite && (look.isSwitched || look.columns * look.rows > 1), SpriteStyle::ImageCells);
 }
 
 osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {

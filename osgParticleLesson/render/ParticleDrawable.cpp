@@ -109,15 +109,21 @@ void DrawableSource::draw(osg::RenderInfo& renderInfo) const {
     }
 }
 
-void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const {
+void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const
+    try {
     osg::State& state = *renderInfo.getState();
     const FrameQueue::Reader reader = read(state);
     const Frame* const frame = reader.frame();
     if (!frame || frame->isBlank) return;
     if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
     if (!particles->prepare(state, compiled, *frame) || !material) return;
-    if (const Run run = particles->gather(state, compiled, *frame, *material, uploaded); run.count > 0)
-        submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice);
+    const Run run = particles->gather(state, compiled, *frame, *material, uploaded);
+    if (particles->isOnProcessor() &&
+        run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
+        frames->noteCutShort();
+    if (run.count > 0) submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice);
+} catch (const std::bad_alloc&) {
+    frames->noteCutShort();
 }
 
 } // namespace osgParticleLesson

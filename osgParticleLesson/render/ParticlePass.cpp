@@ -185,6 +185,7 @@ void ParticlePass::upload(osg::State& state) {
     std::size_t smallWork = 0;
     for (Item& item : _items) {
         if (item.count == 0 || texels + item.texels + (particles + item.count + 3) / 4 > stream.mostTexels()) {
+            if (item.count > 0) item.source->frames->noteCutShort();
             item.frame = nullptr;
             continue;
         }
@@ -193,11 +194,12 @@ void ParticlePass::upload(osg::State& state) {
         smallWork += item.count < 2 * particlesPerTask ? item.count + drawableOverhead : 0;
     }
     _orderTexel = texels;
-    if (particles > 0) _range = stream.map(state, texels + (particles + 3) / 4);
-    if (_range.data) {
+    if (particles > 0) {
         thread_local DrawOrder order;
         const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
         if (needsOrder) order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
+        _range = stream.map(state, texels + (particles + 3) / 4);
+        if (!_range.data) throw std::bad_alloc();
         const Gathering gathering{state, needsOrder ? &order : nullptr,
                                   reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
 
@@ -243,12 +245,19 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     submitSprites(renderInfo, group.sprites, own, run);
 }
 
-void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor) {
+void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor) try {
     osg::State& state = *renderInfo.getState();
     if (!_isUploaded || (!_calls.empty() && !StreamBuffer::of(state).holds(_range))) upload(state);
     auto call = std::partition_point(_calls.begin(), _calls.end(),
                                      [&](const DrawOrder::Call& each) { return each.part < part; });
     for (; call != _calls.end() && call->part == part; ++call) submitCall(renderInfo, *call, cursor);
+} catch (const std::bad_alloc&) {
+    StreamBuffer::of(*renderInfo.getState()).unmap();
+    _calls.clear();
+    for (Item& item : _items) {
+        item.reader.reset();
+        item.source->frames->noteCutShort();
+    }
 }
 
 } // namespace osgParticleLesson

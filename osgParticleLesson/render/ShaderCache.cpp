@@ -1,8 +1,8 @@
 #include "render/ShaderCache.h"
 
+#include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
-#include <osg/State>
 #include <osg/observer_ptr>
 
 #include <mutex>
@@ -36,17 +36,9 @@ osg::ref_ptr<osg::Program> sharedShader(const std::string& vertex, const std::st
     program->addShader(new osg::Shader(osg::Shader::VERTEX, vertex));
     program->addShader(new osg::Shader(osg::Shader::FRAGMENT, fragment));
     program->resizeGLObjectBuffers(gl::expectedContexts);
+    gl::releaseWithContexts(*program);
     known = program;
     return program;
-}
-
-void releaseSharedShaders(unsigned int contextID) {
-    // A state that has no context of its own, and so leaves the context's extensions alone when it goes.
-    const osg::ref_ptr state = new osg::State;
-    state->setContextID(contextID);
-    const std::lock_guard lock(shaderCache().mutex);
-    for (const auto& [source, known] : shaderCache().programs)
-        if (osg::ref_ptr<osg::Program> program; known.lock(program)) program->releaseGLObjects(state);
 }
 
 } // namespace osgParticleLesson

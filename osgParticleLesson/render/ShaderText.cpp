@@ -3,6 +3,7 @@
 #include "RenderShaders.h"
 #include "kernel/Glsl.h"
 #include "model/Text.h"
+#include "render/ImageTexture.h"
 #include "render/ShaderCache.h"
 #include "render/Sprites.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 /// The slots that follow the `drawn` ones, and are the same for all of an emitter's particles.
 namespace style {
-enum : int { InWorld = drawn::Count, Facing, Softness, Columns, Rows, FirstLayer, Layers, Relief, Count };
+enum : int { InWorld = drawn::Count, Softness, FirstLayer, Layers, Relief, Count };
 }
 
 std::size_t placeOf(const std::vector<int>& numbers, int number) {
@@ -50,14 +51,12 @@ std::string printShade(const Material& material) {
     const Look& look = emitter.look;
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
              {style::InWorld, look.inWorld},
-             {style::Facing, static_cast<int>(look.facing)},
              {style::Softness, emitter.config->get("softness").toNumber()},
-             {style::Columns, member.sprite ? 1 : look.columns},
-             {style::Rows, member.sprite ? 1 : look.rows},
              {style::FirstLayer, member.sprite ? firstLayerOf(*member.sprite) : 0},
              {style::Layers, member.sprite ? member.sprite->cells : 1},
              {style::Relief, member.sprite && member.sprite->hasRelief}})
         text += storeSlot(slot, glslFloat(value)) + "\n";
+    if (member.sprite) text += storeSlot(drawn::Grid, "1.0") + storeSlot(drawn::Grid + 1, "1.0") + "\n";
     return text + "}\n";
 }
 
@@ -82,10 +81,11 @@ std::string printSlots() {
                                                                     {"ALONG", drawn::Along},
                                                                     {"AGE", drawn::Age},
                                                                     {"IN_WORLD", style::InWorld},
-                                                                    {"FACING", style::Facing},
+                                                                    {"FACING", drawn::Facing},
+                                                                    {"TRAIL_HEAD", drawn::TrailHead},
                                                                     {"SOFTNESS", style::Softness},
-                                                                    {"COLUMNS", style::Columns},
-                                                                    {"ROWS", style::Rows},
+                                                                    {"COLUMNS", drawn::Grid},
+                                                                    {"ROWS", drawn::Grid + 1},
                                                                     {"FIRST_LAYER", style::FirstLayer},
                                                                     {"LAYER_COUNT", style::Layers},
                                                                     {"RELIEF", style::Relief}})
@@ -124,13 +124,15 @@ osg::ref_ptr<osg::Program> makeShader(const SpriteStyle& style, Defines own, con
                          {"LAYERS", has(SpriteStyle::ComputedSprites)},
                          {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
                          {"HAS_RELIEF", has(SpriteStyle::Relief)},
-                         {"ALIGNED", has(SpriteStyle::Alignment)}};
+                         {"ALIGNED", has(SpriteStyle::Alignment)},
+                         {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)
             if (holds) header += glslDefine(name, 1);
     return sharedShader(header + "#ifdef OPL_VERTEX_HOOK\nOPL_VERTEX_HOOK\n#endif\n#define PASSED out\n" +
                             shaders::passed + printSlots() + shaders::particleVertex + main,
-                        header + "#define PASSED in\n" + shaders::passed + fragmentStart + shaders::particleFragment);
+                        header + "#define PASSED in\n" + shaders::passed + shaders::imageCell + fragmentStart +
+                            shaders::particleFragment);
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
@@ -139,17 +141,19 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
     std::string text = hasLayers ? "uniform sampler2DArray opl_sprite;\n" : "";
     for (unsigned int image = 0; image < style.images; ++image)
         text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
-    text += "vec4 samplePicture(vec3 place) {\n";
+    text += "vec4 samplePicture(vec3 corner, vec2 place) {\n";
     if (!chooses)
-        return text + (hasLayers ? "return texture(opl_sprite, place);" : "return texture(opl_image0, place.xy);") +
+        return text +
+               (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z));"
+                          : "return sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
 
     // Derivatives are undefined inside a branch.
-    text += "vec2 across = dFdx(place.xy), up = dFdy(place.xy);\n";
-    if (hasLayers) text += "if (picture < 0) return textureGrad(opl_sprite, place, across, up);\n";
+    text += "vec2 across = dFdx(place), up = dFdy(place);\n";
+    if (hasLayers) text += "if (picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
     for (unsigned int image = 0; image < style.images; ++image)
         text += (image + 1 < style.images ? "if (picture == " + std::to_string(image) + ") " : "") +
-                "return textureGrad(opl_image" + std::to_string(image) + ", place.xy, across, up);\n";
+                "return sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
     return text + "}\n";
 }
 
@@ -171,9 +175,12 @@ osg::ref_ptr<osg::Program> makeArrayShader(const Material& material) {
          {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
          {"POINTS", primitive == Primitive::Point},
          {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
-         {"SORTED", material.needsSort}},
+         {"SORTED", material.needsSort},
+         {"WRAPPED", material.look().isEverywhere},
+         {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
         printShade(material) + shaders::arrayParticle + main,
-        material.image ? "uniform sampler2D opl_sprite;\n#define samplePicture(place) texture(opl_sprite, (place).xy)\n"
+        material.image ? "uniform sampler2D opl_sprite;\n#define samplePicture(corner, place) sampleImage(opl_sprite, "
+                         "(corner).xy, place)\n"
                        : printPictures(material.style, false));
 }
 
@@ -183,6 +190,7 @@ osg::ref_ptr<osg::Program> makeSpriteShader(const SpriteStyle& style) {
                       {{"PREMULTIPLIED", true},
                        {"SORTED", true},
                        {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
+                       {"PREMULTIPLIED_IMAGES", style.images > 0},
                        {"CHOOSES_PICTURE", chooses}},
                       std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
 }

@@ -23,7 +23,8 @@ struct SpriteStyle {
         BlendedCells = 2,
         Relief = 4,
         Softness = 8,
-        Alignment = 16 ///< With anything but the screen.
+        Alignment = 16, ///< With anything but the screen.
+        ImageCells = 32 ///< Which must not run into each other.
     };
 
     Depth depth;

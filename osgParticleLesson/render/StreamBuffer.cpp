@@ -1,10 +1,10 @@
 #include "render/StreamBuffer.h"
 
-#include "render/ShaderCache.h"
 #include "render/TextureUnits.h"
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -26,22 +26,14 @@ constexpr unsigned int framesToKeepIdleBlock = 600;
 
 } // namespace
 
-StreamBuffer& StreamBuffer::of(osg::State& state) {
-    StreamBuffer& stream = *state.get<StreamBuffer>();
-    if (!stream._api) stream.create(state);
-    return stream;
-}
-
-void StreamBuffer::create(osg::State& state) {
+StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions>()) {
     // A texel's place times four must fit in a shader's int.
     constexpr std::size_t mostAddressable = std::size_t{1} << 28U;
-    _api = state.get<osg::GLExtensions>();
     _api->glGenVertexArrays(1, &_vertexArray);
     _api->glGenBuffers(1, &_indices);
-    _staysMapped = _api->glBufferStorage && osg::isGLExtensionSupported(_contextID, "GL_ARB_buffer_storage");
+    _staysMapped = _api->glBufferStorage && osg::isGLExtensionSupported(state.getContextID(), "GL_ARB_buffer_storage");
     _mostTexels = std::min(static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)), mostAddressable);
     _hostVertexArray = state.getCurrentVertexArrayObject() == 0 ? gl::integer(gl::vertexArrayBinding) : 0;
-    followContext(_contextID);
 }
 
 bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capacity) {
@@ -63,9 +55,9 @@ bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capa
     return block.mapped || !_staysMapped;
 }
 
-void StreamBuffer::destroy(Block& block) {
-    if (block.fence) _api->glDeleteSync(block.fence);
-    if (block.capacity > 0) block.objects.destroy(*_api);
+void StreamBuffer::destroyBlock(const osg::GLExtensions& api, Block& block) {
+    if (block.fence) api.glDeleteSync(block.fence);
+    if (block.capacity > 0) block.objects.destroy(api);
     block = {};
 }
 
@@ -103,10 +95,10 @@ std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_
     auto place =
         std::find_if(_blocks.begin(), _blocks.end(), [&](const Block& block) { return block.capacity < texels; });
     if (place == _blocks.end()) place = _blocks.emplace(place);
-    destroy(*place);
+    destroyBlock(*_api, *place);
     if (createBlock(state, *place, std::min(std::max(texels + texels / 2, smallestBlock), _mostTexels)))
         return place - _blocks.begin();
-    destroy(*place);
+    destroyBlock(*_api, *place);
     return std::nullopt;
 }
 
@@ -130,11 +122,12 @@ StreamBuffer::Range StreamBuffer::map(osg::State& state, std::size_t texels) {
     range.data = static_cast<float*>(
         _api->glMapBufferRange(gl::textureBuffer, static_cast<GLintptr>(first * gl::texelBytes),
                                static_cast<GLsizeiptr>(texels * gl::texelBytes), mapForWriting | mapWithoutWaiting));
+    _mustUnmap = range.data != nullptr;
     return range.data ? range : Range();
 }
 
 void StreamBuffer::unmap() {
-    if (_staysMapped) return;
+    if (!std::exchange(_mustUnmap, false)) return;
     _api->glUnmapBuffer(gl::textureBuffer);
     _api->glBindBuffer(gl::textureBuffer, 0);
 }
@@ -146,23 +139,17 @@ GLuint StreamBuffer::use(const Range& range) {
     return block.objects.texture;
 }
 
-void StreamBuffer::collect() {
+void StreamBuffer::collect(const osg::GLExtensions& api) {
     // Each frame starts a block, so the few that take turns are all made within the first frames.
     _current.reset();
     for (Block& block : _blocks)
-        if (block.capacity > smallestBlock && ++block.idleFrames > framesToKeepIdleBlock) destroy(block);
+        if (block.capacity > smallestBlock && ++block.idleFrames > framesToKeepIdleBlock) destroyBlock(api, block);
 }
 
-void StreamBuffer::release(bool contextIsCurrent) {
-    if (contextIsCurrent) {
-        for (Block& block : _blocks) destroy(block);
-        _api->glDeleteBuffers(1, &_indices);
-    }
-    releaseSharedShaders(_contextID);
-    _api = nullptr;
-    _blocks.clear();
-    _current.reset();
-    _quads = 0;
+void StreamBuffer::destroy(const osg::GLExtensions& api, bool isOwnContext) {
+    for (Block& block : _blocks) destroyBlock(api, block);
+    api.glDeleteBuffers(1, &_indices);
+    if (isOwnContext) api.glDeleteVertexArrays(1, &_vertexArray);
 }
 
 StreamBuffer::Binding::Binding(osg::State& state, GLuint texture)
@@ -181,18 +168,28 @@ StreamBuffer::Binding::~Binding() {
 
 void StreamBuffer::Binding::drawQuads(std::size_t count) {
     constexpr std::array<GLuint, 6> corners{0, 1, 2, 2, 1, 3};
-    if (count > _stream._quads) {
-        _stream._quads = count + count / 2;
+    // More than this are drawn in several calls, so that the indices take 24 MB at most.
+    constexpr std::size_t mostPerCall = std::size_t{1} << 20U;
+    if (std::min(count, mostPerCall) > _stream._quads) {
+        const std::size_t quads = std::min(count + count / 2, mostPerCall);
         std::vector<GLuint> indices;
-        indices.reserve(_stream._quads * corners.size());
-        for (GLuint quad = 0; quad < _stream._quads; ++quad)
+        indices.reserve(quads * corners.size());
+        for (GLuint quad = 0; quad < quads; ++quad)
             for (const GLuint corner : corners) indices.push_back(4 * quad + corner);
+        _stream._quads = quads;
         _stream._api->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER_ARB, _stream._indices);
         _stream._api->glBufferData(GL_ELEMENT_ARRAY_BUFFER_ARB,
                                    static_cast<GLsizeiptr>(indices.size() * sizeof(GLuint)), indices.data(),
                                    GL_STATIC_DRAW_ARB);
     }
-    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count * corners.size()), GL_UNSIGNED_INT, nullptr);
+    const auto indicesFrom = [&](std::size_t first) {
+        return static_cast<GLsizei>(std::min(count - first, mostPerCall) * corners.size());
+    };
+    glDrawElements(GL_TRIANGLES, indicesFrom(0), GL_UNSIGNED_INT, nullptr);
+    for (std::size_t first = mostPerCall; first < std::min<std::size_t>(count, std::numeric_limits<GLint>::max() / 4);
+         first += mostPerCall)
+        _stream._api->glDrawElementsBaseVertex(GL_TRIANGLES, indicesFrom(first), GL_UNSIGNED_INT, nullptr,
+                                               static_cast<GLint>(4 * first));
 }
 
 } // namespace osgParticleLesson

@@ -41,17 +41,18 @@ public:
         unsigned int _hostUnit;
     };
 
-    /// For osg::State::get().
-    explicit StreamBuffer(unsigned int contextID) : _contextID(contextID) {}
+    explicit StreamBuffer(osg::State& state);
 
     /// That of the current context.
-    static StreamBuffer& of(osg::State& state);
+    static StreamBuffer& of(osg::State& state) { return gl::objectsOf<StreamBuffer>(state); }
 
     /// The most texels that one range may have.
     std::size_t mostTexels() const { return _mostTexels; }
 
     /// Room for that many texels, of four words each. There is no data if the driver has no memory.
     Range map(osg::State& state, std::size_t texels);
+
+    /// It does nothing unless a range is mapped.
     void unmap();
 
     /// Whether the range still has what was written to it.
@@ -62,8 +63,8 @@ public:
     /// The texture of a range that it holds, for a draw that is about to be made.
     GLuint use(const Range& range);
 
-    void collect() override;
-    void release(bool contextIsCurrent) override;
+    void collect(const osg::GLExtensions& api) override;
+    void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
 
 private:
     struct Block {
@@ -77,15 +78,14 @@ private:
         unsigned int idleFrames = 0;
     };
 
-    void create(osg::State& state);
     bool isFree(Block& block, GLuint64 nanoseconds);
     std::optional<std::size_t> findBlock(osg::State& state, std::size_t texels);
     bool createBlock(osg::State& state, Block& block, std::size_t capacity);
-    void destroy(Block& block);
+    static void destroyBlock(const osg::GLExtensions& api, Block& block);
 
-    unsigned int _contextID;
-    const osg::GLExtensions* _api = nullptr;
+    const osg::GLExtensions* _api; ///< Only for drawing, since it goes with the state.
     bool _staysMapped = false;
+    bool _mustUnmap = false;
     std::size_t _mostTexels = 0;
     GLuint _vertexArray = 0;
     GLuint _hostVertexArray = 0; ///< One that a host keeps bound without OSG's knowledge, as in a core profile.

@@ -45,6 +45,15 @@ public:
         _gl.glUniform4uiv(at(KernelInputs), static_cast<GLsizei>(words.size() / 4), words.data());
     }
 
+    void setUpright(const View& view, bool isAtEye) const {
+        const osg::Matrixd axes =
+            (isAtEye ? view.uprightAtEye : uprightAt(view.frame.globe.get(), view.frame.localToWorld.getTrans())) *
+            view.worldToView;
+        std::array<float, 9> numbers{};
+        for (int index = 0; index < 9; ++index) numbers[index] = static_cast<float>(axes(index / 3, index % 3));
+        _gl.glUniformMatrix3fv(at(UprightToView), 1, GL_FALSE, numbers.data());
+    }
+
     void setImageUnit(std::size_t sampler, unsigned int unit) const {
         _gl.glUniform1i(at(FirstImage + sampler), static_cast<GLint>(unit));
     }
@@ -59,6 +68,7 @@ private:
         EyeAnchor,
         WorldToView,
         NodeToView,
+        UprightToView,
         Projection,
         Viewport,
         Depths,
@@ -78,9 +88,9 @@ private:
     GLint at(std::size_t name) const {
         static const std::array<unsigned int, NameCount> ids = [] {
             const std::array<const char*, FirstImage> names{
-                "opl_eyeAnchor", "opl_worldToView", "opl_nodeToView", "opl_projection",    "opl_viewport",
-                "opl_slice",     "opl_upInView",    "opl_fogInUse",   "opl_fogColorInUse", "opl_lightInUse",
-                "opl_inputs",    "opl_run",         "opl_sceneDepth", "opl_hasSceneDepth"};
+                "opl_eyeAnchor",  "opl_worldToView", "opl_nodeToView", "opl_uprightToView", "opl_projection",
+                "opl_viewport",   "opl_slice",       "opl_upInView",   "opl_fogInUse",      "opl_fogColorInUse",
+                "opl_lightInUse", "opl_inputs",      "opl_run",        "opl_sceneDepth",    "opl_hasSceneDepth"};
             std::array<unsigned int, NameCount> found{};
             for (std::size_t index = 0; index < found.size(); ++index)
                 found[index] = osg::Uniform::getNameID(
@@ -159,7 +169,7 @@ private:
         const std::optional<int> unit = host::findDepthUnit(*renderInfo.getState());
         if (unit != host::copiesDepth) return unit;
         units.take(copiedDepthUnit);
-        if (!renderInfo.getState()->get<DepthCopy>()->bind(renderInfo)) return std::nullopt;
+        if (!gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo)) return std::nullopt;
         return copiedDepthUnit;
     }
 };
@@ -189,6 +199,8 @@ void submitArray(osg::RenderInfo& renderInfo, const Material& material, const Vi
     Submission submission(renderInfo, material.style, run);
     submission.uniforms.setArray(view, slice, material.inputs);
     const Look& look = material.look();
+    if (look.primitive == Look::Primitive::Mesh || look.primitive == Look::Primitive::Trail)
+        submission.uniforms.setUpright(view, look.isEverywhere);
     const auto count = static_cast<GLsizei>(run.count);
     if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
     else if (look.primitive == Look::Primitive::Mesh)

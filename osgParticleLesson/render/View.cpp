@@ -10,13 +10,13 @@ Inputs& inputsOfThisThread() {
 
 } // namespace
 
-View::View(const osg::Matrixd& modelView, const Frame& frame)
-    : nodeToView(modelView), worldToView(frame.worldToLocal * nodeToView), inputs(inputsOfThisThread()) {
+View::View(const osg::Matrixd& modelView, const Frame& shown)
+    : nodeToView(modelView), worldToView(shown.worldToLocal * nodeToView), frame(shown), inputs(inputsOfThisThread()) {
     const osg::Vec3d eyeInLocal = osg::Matrixd::inverse(nodeToView).getTrans();
     const osg::Vec3d eye = eyeInLocal * frame.localToWorld;
     eyeAnchor = nearestAnchor(eye);
     worldToView.preMultTranslate(eyeAnchor);
-    const osg::Matrixd upright = uprightAt(frame.globe.get(), eye);
+    const osg::Matrixd& upright = uprightAtEye = uprightAt(frame.globe.get(), eye);
     up = osg::Matrixd::transform3x3(osg::Vec3d(upright(2, 0), upright(2, 1), upright(2, 2)), worldToView);
     up.normalize();
 

@@ -18,9 +18,8 @@ void show(int particle, float point) {
     center = inWorld ? toView * ((VECTOR(ANCHOR) - opl_eyeAnchor) + VECTOR(POSITION)) + opl_worldToView[3].xyz
                      : toView * VECTOR(POSITION) + opl_nodeToView[3].xyz;
     center += mat3(opl_nodeToView) * VECTOR(OFFSET);
-    axis = toView * VECTOR(AXIS);
     upInView = opl_upInView;
     nodeScale = length(opl_nodeToView[0].xyz);
     size.x = drawn[SIZE] * nodeScale;
-    size.y = size.x * drawn[ASPECT] + length(axis) * drawn[STRETCH];
+    size.y = size.x * drawn[ASPECT];
 }

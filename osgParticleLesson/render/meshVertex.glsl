@@ -13,19 +13,25 @@ vec3 turned(vec3 vector, vec3 pole) {
 
 void main() {
     show(gl_InstanceID, 0.0);
-    mat3 axes = mat3(normalize(toView[0]), normalize(toView[1]), normalize(toView[2]));
-    vec3 pole = unitOr(axis, axes[2]);
+
+    // A local copy is posed in the node's coordinates, and a world copy along the upright axes.
+    mat3 axes = drawn[IN_WORLD] > 0.5 ? opl_uprightToView * (nodeScale / length(opl_uprightToView[0])) : toView;
+    mat3 fromView = inverse(axes);
+    mat3 pose = mat3(1.0);
+    vec3 pole = unitOr(VECTOR(AXIS), pose[2]);
     if (drawn[FACING] == facesAlongVelocity) {
-        vec3 side = normalize(cross(abs(dot(pole, axes[1])) < 0.99 ? axes[1] : axes[2], pole));
-        axes = mat3(side, cross(pole, side), pole);
+        pole = unitOr(fromView * (toView * VECTOR(AXIS)), pose[2]);
+        vec3 side = normalize(cross(abs(pole.y) < 0.99 ? pose[1] : pose[2], pole));
+        pose = mat3(side, cross(pole, side), pole);
     }
     vec4 position = meshTexel(0);
     vec4 normal = meshTexel(1);
 
     // The light comes from above and behind the viewer.
-    float light = max(dot(turned(axes * normal.xyz, pole), normalize(vec3(-0.3, 0.6, 1.0))), 0.0);
+    vec3 outwards = unitOr(turned(pose * normal.xyz, pole) * fromView, vec3(0.0));
+    float light = max(dot(outwards, normalize(vec3(-0.3, 0.6, 1.0))), 0.0);
     vec4 own = vec4(VECTOR(COLOR) * mix(1.0, light, opl_shading), drawn[COLOR + 3]) * meshTexel(2);
-    paint(own, axes[0], axes[1]);
+    paint(own, normalize(axes * pose[0]), normalize(axes * pose[1]));
     spriteCoordinate = vec2(position.w, normal.w);
-    place(center + turned(axes * (position.xyz * size.xxy), pole), size.x > 0.0 && isInSlice(center));
+    place(center + axes * turned(pose * (position.xyz * size.xxy / nodeScale), pole), size.x > 0.0 && isInSlice(center));
 }

@@ -1,9 +1,9 @@
-// ShaderText.cpp puts samplePicture() before this, which takes a place on the picture and a layer.
+// ShaderText.cpp puts samplePicture() before this, which takes a cell's corner and layer, and a place on the picture.
 
 #if defined(LAYERS) && !defined(CHOOSES_PICTURE)
-#define SAMPLE(corner) samplePicture(vec3(spriteCoordinate, corner.z))
+#define SAMPLE(corner) samplePicture(corner, spriteCoordinate)
 #else
-#define SAMPLE(corner) samplePicture(vec3(corner.xy + spriteCoordinate * cellShape.xy, corner.z))
+#define SAMPLE(corner) samplePicture(corner, corner.xy + spriteCoordinate * cellShape.xy)
 #endif
 
 layout(location = 0) out vec4 fragment;
@@ -47,6 +47,11 @@ void main() {
     vec4 texel = mix(SAMPLE(cell), SAMPLE(nextCell), cellShape.z);
 #else
     vec4 texel = SAMPLE(cell);
+#endif
+#if defined(PREMULTIPLIED_IMAGES) && defined(CHOOSES_PICTURE)
+    if (picture >= 0) texel.rgb /= max(texel.a, 1e-6);
+#elif defined(PREMULTIPLIED_IMAGES)
+    texel.rgb /= max(texel.a, 1e-6);
 #endif
 #ifdef HAS_RELIEF
     texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);

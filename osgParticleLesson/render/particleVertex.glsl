@@ -5,6 +5,7 @@ uniform ivec4 opl_run;        // A Run of ParticleSource.h.
 uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
 uniform mat4 opl_worldToView; // From there.
 uniform mat4 opl_nodeToView;
+uniform mat3 opl_uprightToView; // From the upright axes at the node, or at the eye for weather.
 uniform mat4 opl_projection;
 uniform vec4 opl_viewport;
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
@@ -21,8 +22,7 @@ const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, face
 // With `drawn`, these describe the particle that was last shown. Lengths are in view space.
 mat3 toView;
 vec3 center;
-vec3 axis;
-vec2 size;
+vec2 size; // Before any stretch.
 vec3 upInView;
 float nodeScale;
 
@@ -34,7 +34,7 @@ int orderEntry(int particle) {
 
 vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, 1.0) : normalize(-point); }
 
-vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-18 ? normalize(vector) : otherwise; }
+vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-30 ? normalize(vector) : otherwise; }
 
 // The length that covers one pixel at a point.
 float pixelAt(vec3 point) {

@@ -11,7 +11,12 @@ float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstT
 
 vec3 stored(int index) {
     int word = TRAIL_WORD + 3 * index;
-    return center + toView * (vec3(wordAt(word), wordAt(word + 1), wordAt(word + 2)) - VECTOR(POSITION));
+    vec3 behind = vec3(wordAt(word), wordAt(word + 1), wordAt(word + 2)) - VECTOR(TRAIL_HEAD);
+#ifdef WRAPPED
+    // Particles that fill a volume are simulated along upright axes.
+    if (drawn[IN_WORLD] > 0.5) return center + opl_uprightToView * behind;
+#endif
+    return center + toView * behind;
 }
 
 // The last point slides up to the one before it, so that the tail moves smoothly.
@@ -54,7 +59,7 @@ Joint findJoint(int link, int end) {
 void main() {
     Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
     center = joint.here;
-    vec3 along = unitOr(joint.after - joint.before, unitOr(axis, vec3(0.0, 1.0, 0.0)));
+    vec3 along = unitOr(joint.after - joint.before, upInView);
     vec3 right = unitOr(cross(along, towardsEye(center)), vec3(1.0, 0.0, 0.0));
     float width = max(size.x, pixelAt(center));
     vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);

@@ -40,7 +40,7 @@ void show(int particle, float point) {
     vec4 pivotAndPixels = optionalPlane(header, 1);
     STORE(PIVOT, pivotAndPixels);
     vec4 cells = floatsAt(header + 1);
-    STORE(COLUMNS, cells);
+    drawn[COLUMNS] = cells.x, drawn[ROWS] = cells.y, drawn[FIRST_LAYER] = cells.z, drawn[LAYER_COUNT] = cells.w;
     vec4 material = floatsAt(header + 2);
     drawn[SOFTNESS] = material.x;
     drawn[RELIEF] = material.y;
@@ -57,8 +57,8 @@ void show(int particle, float point) {
 #endif
 #ifdef ALIGNED
     vec4 axisAndStretch = optionalPlane(header, 2);
-    axis = toView * axisAndStretch.xyz;
-    size.y += length(axis) * axisAndStretch.w;
+    drawn[AXIS] = axisAndStretch.x, drawn[AXIS + 1] = axisAndStretch.y, drawn[AXIS + 2] = axisAndStretch.z;
+    drawn[STRETCH] = axisAndStretch.w;
     vec4 top = optionalPlane(header, 3);
     drawn[UP] = top.x, drawn[UP + 1] = top.y, drawn[UP + 2] = top.z;
 #endif

@@ -1,26 +1,51 @@
-// Finds the sprite's sides, before it is turned.
+// Holds the sprite's width within its limits on the screen, and adds its stretch.
+void resize(float pixel) {
+    float factor = 1.0;
+    if (drawn[PIXELS] > 0.0 || drawn[PIXELS + 1] < 1e9)
+        factor = min(max(size.x, drawn[PIXELS] * pixel), drawn[PIXELS + 1] * pixel) / size.x;
+#ifdef ALIGNED
+    // Sides that face() gives along an axis are stretched by the node's transform already.
+    float speed = drawn[FACING] == facesAlongVelocity ? length(toView * VECTOR(AXIS)) : length(toView[0]) * length(VECTOR(AXIS));
+    float stretch = speed * drawn[STRETCH];
+
+    // A streak that is widened keeps its length, unless that would leave it wider than it is long.
+    bool isStreak = stretch > 0.0 || drawn[FACING] == facesAlongVelocity || drawn[FACING] == facesRoundAxis;
+    if (isStreak && factor > 1.0) size = vec2(size.x * factor, max(size.y + stretch, min(size.x, size.y) * factor));
+    else size = size * factor + vec2(0.0, stretch);
+#else
+    size *= factor;
+#endif
+}
+
+// Finds the sprite's sides, before it is turned. Those that are fixed in the emitter's space are not of unit length
+// where the node's transform stretches them.
 void face(out vec3 right, out vec3 up) {
     right = vec3(1.0, 0.0, 0.0);
     up = vec3(0.0, 1.0, 0.0);
 #ifdef ALIGNED
+    mat3 shear = toView / length(toView[0]);
     if (drawn[FACING] == facesEye) {
-        // Nothing here depends on how the camera is turned, but for a sprite straight above or below it.
-        right = unitOr(cross(upInView, towardsEye(center)), unitOr(cross(up, towardsEye(center)), right));
+        // Nothing here depends on how the camera is turned.
+        right = unitOr(cross(upInView, towardsEye(center)), unitOr(shear[0], right));
         up = cross(towardsEye(center), right);
     } else if (drawn[FACING] == facesAlongVelocity) {
         // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
+        vec3 axis = unitOr(toView * VECTOR(AXIS), vec3(0.0));
         vec3 sight = towardsEye(center);
         vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);
         up = unitOr(across, up);
         right = vec3(up.y, -up.x, 0.0);
-        size.y = mix(size.x, size.y, min(length(across) / max(length(axis), 1e-9), 1.0));
-    } else if (drawn[FACING] == facesRoundAxis) {
-        up = unitOr(axis, upInView);
-        right = unitOr(cross(up, towardsEye(center)), right);
-    } else if (drawn[FACING] == facesNormal) {
-        vec3 normal = unitOr(axis, upInView);
-        right = unitOr(cross(toView * VECTOR(UP), normal), unitOr(cross(toView[0], normal), normalize(toView[1])));
-        up = cross(normal, right);
+        size.y = mix(size.x, size.y, min(length(across), 1.0));
+    } else if (drawn[FACING] >= facesRoundAxis) {
+        vec3 axis = unitOr(VECTOR(AXIS), unitOr(upInView * toView, vec3(0.0, 0.0, 1.0)));
+        if (drawn[FACING] == facesRoundAxis) {
+            up = shear * axis;
+            right = unitOr(cross(up, towardsEye(center)), right);
+        } else {
+            vec3 side = unitOr(cross(VECTOR(UP), axis), unitOr(cross(right, axis), up));
+            right = shear * side;
+            up = shear * cross(axis, side);
+        }
     }
 #endif
 }
@@ -33,6 +58,8 @@ void main() {
     show(gl_VertexID >> 2, 0.0);
 #endif
     bool shows = size.x > 0.0 && isInSlice(center);
+    float pixel = pixelAt(center);
+    resize(pixel);
     vec3 right, up;
     face(right, up);
     if (drawn[TURN] != 0.0) {
@@ -41,10 +68,6 @@ void main() {
         up = up * cos(angle) - right * sin(angle);
         right = turned;
     }
-
-    float pixel = pixelAt(center);
-    if (drawn[PIXELS] > 0.0 || drawn[PIXELS + 1] < 1e9)
-        size *= min(max(size.x, drawn[PIXELS] * pixel), drawn[PIXELS + 1] * pixel) / size.x;
 
     // A particle narrower than a pixel would flicker, so it is drawn one pixel wide and as much fainter.
     vec2 drawnSize = max(size, pixel);

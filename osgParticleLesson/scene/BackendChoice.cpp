@@ -32,8 +32,9 @@ bool hasUnforeseenBirths(const CompiledEffect& compiled, const ParameterValues& 
 
 } // namespace
 
-bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const ParameterValues& values) {
-    _refusal = findGpuRefusal(compiled, values);
+bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& settings) {
+    const ParameterValues values = settings.valuesFor(compiled);
+    _refusal = findGpuRefusal(compiled, values, settings.memoryLimit);
     if (_requested == Request::Gpu) return true;
     if (hasSortedEmitter(compiled) || hasUnforeseenBirths(compiled, values)) _refusal = "it is better on the CPU";
     return _refusal.empty() && _driverIsFit.value_or(false);
@@ -42,7 +43,7 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const ParameterValu
 std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
                                                const Timeline& current) {
     _refusal.clear();
-    const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings().valuesFor(*compiled));
+    const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
     const bool changes = compiled != current.compiled() || onGpu != (_gpu != nullptr);
     if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
     if (!changes) return nullptr;

@@ -35,7 +35,7 @@ public:
     void diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const;
 
 private:
-    bool wantsGpu(const CompiledEffect& compiled, const ParameterValues& values);
+    bool wantsGpu(const CompiledEffect& compiled, const Settings& settings);
 
     ParticleNode::Backend _requested = ParticleNode::Backend::Cpu;
     GpuBackend* _gpu = nullptr;

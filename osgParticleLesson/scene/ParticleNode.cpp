@@ -1,5 +1,6 @@
 #include <osgParticleLesson/ParticleNode.h>
 
+#include "gl/ContextObjects.h"
 #include "scene/Playback.h"
 #include "scene/UpdateCallback.h"
 
@@ -65,6 +66,10 @@ std::optional<double> ParticleNode::getParameter(const std::string& name) const 
 
 bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline()->trigger(action); }
 
+void ParticleNode::setMemoryLimit(std::size_t bytes) { _playback->setMemoryLimit(bytes); }
+
+std::size_t ParticleNode::getMemoryLimit() const { return getSimulation().getMemoryLimit(); }
+
 void ParticleNode::setKeepsHits(bool keeps) { CurrentTimeline(_playback->timeline())->setKeepsHits(keeps); }
 
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
@@ -123,6 +128,12 @@ bool ParticleNode::getRemovesItself() const { return _playback->finishActions().
 void ParticleNode::setSleepsWhileUnseen(bool sleeps) { _playback->setSleepsWhileUnseen(sleeps); }
 
 bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen(); }
+
+void ParticleNode::releaseGLObjects(osg::State* state) const {
+    osg::Group::releaseGLObjects(state);
+    const GpuBackend* const gpu = _playback->backendChoice().gpu();
+    gl::releaseNode(state, gpu ? gpu->log() : nullptr);
+}
 
 void ParticleNode::traverse(osg::NodeVisitor& visitor) {
     // Its own drawables need no update, and a finished effect's no cull.

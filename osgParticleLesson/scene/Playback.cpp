@@ -50,6 +50,11 @@ void Playback::setBackend(ParticleNode::Backend backend) {
     followEffect();
 }
 
+void Playback::setMemoryLimit(std::size_t bytes) {
+    currentTimeline()->setMemoryLimit(bytes);
+    followEffect();
+}
+
 void Playback::setSleepsWhileUnseen(bool sleeps) {
     takeDueSteps();
     if (!sleeps && _sleepsWhileUnseen) currentTimeline();
@@ -74,8 +79,10 @@ void Playback::followEffect() {
         constexpr double editEffort = 0.04;
         const double effort = compiled != timeline().compiled() ? editEffort : 1.0;
         const double time = _state == State::Asleep ? _wakeTime : timeline().time();
+        const bool wasBehind = timeline().isBehind();
         Timeline::replace(_simulation, std::move(compiled), std::move(backend));
-        if (time > 0.0) timeline().seek(time, effort);
+        WorkBudget budget;
+        if (time > 0.0) timeline().seek(time, effort, wasBehind ? &budget : nullptr);
         rebuildDrawables();
     } else if (_drawables.hasContextDrawable() != _backendChoice.needsContextDrawable()) {
         wake();
@@ -100,8 +107,8 @@ Clock& Playback::currentClock() {
 }
 
 /// Leaves the states in which it takes no steps.
-void Playback::wake() {
-    if (_state == State::Asleep) timeline().catchUp(_wakeTime);
+void Playback::wake(WorkBudget* budget) {
+    if (_state == State::Asleep) timeline().catchUp(_wakeTime, budget);
     if (_state == State::Asleep || _state == State::Finished) _state = State::Playing;
 }
 
@@ -119,7 +126,8 @@ ColliderFinder& Playback::colliders() {
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
-           !timeline().hasNewParameters() && !_hasColliders && !wouldNotice(timeline(), _pathState);
+           !timeline().isBehind() && !timeline().hasNewParameters() && !_hasColliders &&
+           !wouldNotice(timeline(), _pathState);
 }
 
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
@@ -181,7 +189,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
     _isQueued.store(true, std::memory_order_release);
     _upcoming = TraversalHints(visitor.getNodePath(), _node, this);
     _upcoming.setDrawable(_drawables.first(), _drawables.firstSource());
-    _placeInQueue = _queue->add(*this, _particleCount,
+    _placeInQueue = _queue->add(*this, *stamp, _particleCount,
                                 camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
     _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
 
@@ -201,7 +209,7 @@ void Playback::playFrame() {
         _wakeTime = due;
         return;
     }
-    wake();
+    wake(&_queue->budget());
 
     Timeline& played = timeline();
     if (_clock.isPaused || _clock.speed() == 0.0 || due < 0.0) played.teleport();
@@ -243,14 +251,14 @@ void Playback::play(double time, bool seeks, bool isBlank) {
     const std::uint64_t stepsBefore = played.stepsTaken();
     const std::optional<RealTime::time_point> start =
         time - played.time() > 1.5 * step ? std::optional(RealTime::now()) : std::nullopt;
-    if (seeks) played.seek(time);
-    else played.catchUp(time);
+    if (seeks) played.seek(time, 1.0, &_queue->budget());
+    else played.catchUp(time, &_queue->budget());
     if (start)
         _clock.noteWork(std::chrono::duration<double>(RealTime::now() - *start).count(),
                         played.stepsTaken() - stepsBefore, step);
 
-    played.fill(frame);
     frame.isBlank = isBlank;
+    played.fill(frame);
     played.endUpdate();
     if (!_backendChoice.isRefused()) frames.publish(_frame->number);
 }
@@ -283,6 +291,11 @@ Diagnostics Playback::diagnose() {
     Diagnostics diagnostics = isCurrent ? _simulation.getDiagnostics() : compiled->diagnostics;
     const Diagnostics& ofImages = Materials::of(*compiled, _backendChoice.source()).diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());
+    if (_drawables.frames().hasBeenCutShort())
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "some particles were not drawn, for lack of memory in the process or the driver",
+                               {},
+                               0});
     _backendChoice.diagnose(*compiled, diagnostics);
     return diagnostics;
 }

@@ -44,6 +44,8 @@ public:
     void setEffect(Effect* effect);
     void setBackend(ParticleNode::Backend backend);
 
+    void setMemoryLimit(std::size_t bytes);
+
     bool sleepsWhileUnseen() const { return _sleepsWhileUnseen; }
     void setSleepsWhileUnseen(bool sleeps);
 
@@ -84,6 +86,10 @@ public:
     /// A camera has reached the node. Any number of cull threads may call it.
     void seenBy(osgUtil::CullVisitor& visitor);
 
+    /// Whether osgDB's object cache may hand the node to others too.
+    bool mayBeCached() const { return _mayBeCached; }
+    void setMayBeCached() { _mayBeCached = true; }
+
     Diagnostics diagnose();
     bool readBack(osg::GraphicsContext& context);
 
@@ -101,7 +107,7 @@ private:
     void rebuildDrawables();
     bool maySleep();
     bool staysFinished(const osg::FrameStamp& stamp);
-    void wake();
+    void wake(WorkBudget* budget = nullptr);
     void playFrame();
     void play(double time, bool seeks, bool isBlank);
 
@@ -127,6 +133,7 @@ private:
 
     Clock _clock;
     bool _mustSeek = false; ///< Whether all that has been played so far was played in the wrong surroundings.
+    bool _mayBeCached = false;
     double _wakeTime = 0.0; ///< The effect's time at the last update, while it is asleep.
     Visibility _visibility;
     WorkingSet _workingSet;

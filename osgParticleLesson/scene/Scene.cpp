@@ -1,9 +1,11 @@
 #include <osgParticleLesson/Scene.h>
 
+#include "scene/Playback.h"
 #include "scene/PositionStatistics.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
+#include <osgParticleLesson/experimental/Plugins.h>
 
 #include <osg/ComputeBoundsVisitor>
 
@@ -81,8 +83,22 @@ void frameWhole(osg::Node& root, double aspect, PreferredView& view) {
 
 } // namespace
 
+void experimental::noteRead(osg::Node& node, const osgDB::Options* options) {
+    if (!options ||
+        (options->getObjectCacheHint() & (osgDB::Options::CACHE_NODES | osgDB::Options::CACHE_OBJECTS)) == 0)
+        return;
+    for (const osg::ref_ptr<ParticleNode>& each : findParticleNodes(node)) Playback::of(*each).setMayBeCached();
+}
+
 osg::ref_ptr<osg::Node> makeNode(osg::Object* object) {
-    if (object && object->asNode()) return object->asNode();
+    if (osg::Node* const graph = object ? object->asNode() : nullptr) {
+        const std::vector<osg::ref_ptr<ParticleNode>> nodes = findParticleNodes(*graph);
+        const auto mayBeCached = [](const osg::ref_ptr<ParticleNode>& each) {
+            return Playback::of(*each).mayBeCached();
+        };
+        return std::any_of(nodes.begin(), nodes.end(), mayBeCached) ? osg::clone(graph, osg::CopyOp::DEEP_COPY_NODES)
+                                                                    : graph;
+    }
     osg::ref_ptr<Effect> effect = dynamic_cast<Effect*>(object);
     if (auto* emitter = dynamic_cast<EmitterConfig*>(object)) {
         effect = new Effect;

@@ -24,9 +24,13 @@ Diagnostics Simulation::getDiagnostics() const {
     Diagnostics diagnostics = timeline->compiled()->diagnostics;
     for (Diagnostic& each : timeline->colliders().diagnose(*timeline->compiled()))
         diagnostics.push_back(std::move(each));
-    timeline->backend().diagnose(diagnostics);
+    timeline->backend().diagnose(*timeline, diagnostics);
     return diagnostics;
 }
+
+void Simulation::setMemoryLimit(std::size_t bytes) { CurrentTimeline(*_timeline)->setMemoryLimit(bytes); }
+
+std::size_t Simulation::getMemoryLimit() const { return _timeline->settings().memoryLimit; }
 
 void Simulation::setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld) {
     CurrentTimeline(*_timeline)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);

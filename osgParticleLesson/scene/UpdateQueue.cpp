@@ -18,13 +18,15 @@ const std::shared_ptr<UpdateQueue>& UpdateQueue::ofThisThread() {
     return queue;
 }
 
-std::size_t UpdateQueue::add(Playback& playback, std::size_t particles, const statistics::Sink& statistics,
-                             TraversalHints& hints) {
+std::size_t UpdateQueue::add(Playback& playback, const osg::FrameStamp& stamp, std::size_t particles,
+                             const statistics::Sink& statistics, TraversalHints& hints) {
     const std::lock_guard lock(_mutex);
     if (statistics != _statistics) {
         runLocked();
         _statistics = statistics;
     }
+    if (const std::pair frame(stamp.getFrameNumber(), stamp.getSimulationTime()); std::exchange(_frame, frame) != frame)
+        _budget.renew();
     const bool isLarge = particles >= Pool::fewestToSpread;
     _smallWork += isLarge ? 0 : particles + nodeOverhead;
     if (_count == _entries.size()) {

@@ -2,6 +2,7 @@
 
 #include "render/Statistics.h"
 #include "scene/TraversalHints.h"
+#include "sim/WorkBudget.h"
 
 #include <memory>
 #include <mutex>
@@ -21,13 +22,16 @@ public:
 
     /// Returns the node's place in the queue. `particles` is about how many it has. Its work is added to `statistics`.
     /// `hints` are the node's, and are replaced with those of the node that came shortly after it in the last frame.
-    std::size_t add(Playback& playback, std::size_t particles, const statistics::Sink& statistics,
-                    TraversalHints& hints);
+    std::size_t add(Playback& playback, const osg::FrameStamp& stamp, std::size_t particles,
+                    const statistics::Sink& statistics, TraversalHints& hints);
 
     /// For a node that is being destroyed. It does nothing if the node has been stepped meanwhile.
     void remove(const Playback& playback, std::size_t place);
 
     void run();
+
+    /// That of the frame in which a node was last added.
+    WorkBudget& budget() { return _budget; }
 
 private:
     struct Entry {
@@ -45,6 +49,8 @@ private:
     std::size_t _count = 0;
     std::size_t _smallWork = 0; ///< What the nodes that are not large will cost, in particles.
     statistics::Sink _statistics;
+    std::pair<unsigned int, double> _frame; ///< Its number and its simulation time.
+    WorkBudget _budget;
 };
 
 } // namespace osgParticleLesson

@@ -67,6 +67,9 @@ public:
     /// The fixed cost of one emitter's step, as the number of particles whose steps would cost as much.
     virtual double stepOverhead() const = 0;
 
+    /// About how many seconds of each step's work are left for the draw to do.
+    virtual double deferredSeconds() const { return 0.0; }
+
     /// Holds what the last frame draws of an emitter, in the node's coordinates. It is not valid if nothing is drawn,
     /// or if the back end cannot tell.
     virtual osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const = 0;
@@ -75,7 +78,7 @@ public:
     virtual void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const = 0;
 
     /// Appends what has gone wrong while it ran.
-    virtual void diagnose(Diagnostics& /*diagnostics*/) const {}
+    virtual void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const = 0;
 
     /// Adds the objects that a step uses, and asks the cache for the particles. Both only make a crowd of nodes faster.
     virtual void listMemory(WorkingSet& /*memory*/) const {}

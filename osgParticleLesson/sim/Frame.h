@@ -73,6 +73,10 @@ public:
     /// The calling thread runs the node's updates, though workers may fill its frames.
     void setUpdateThread() { _updateThread = std::this_thread::get_id(); }
 
+    /// Tells that a draw has had no memory for all of a frame's particles. Any thread may call these.
+    void noteCutShort() { _hasBeenCutShort = true; }
+    bool hasBeenCutShort() const { return _hasBeenCutShort; }
+
     /// From now on, the newest frame stays through the next step.
     void expectDrawThread() {
         if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
@@ -93,6 +97,7 @@ private:
     std::mutex _mutex;
     std::vector<std::unique_ptr<Slot>> _slots;
     std::atomic<std::thread::id> _updateThread{};
+    std::atomic<bool> _hasBeenCutShort{false};
     std::atomic<bool> _hasDrawThread{false};
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;

@@ -48,6 +48,7 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
     fresh->setConditions(old._conditions);
     fresh->_stopTime = old._stopTime;
     fresh->applyStop();
+    fresh->_actions.inherit(old._actions, old._compiled->actions, fresh->_compiled->actions, old._time);
     fresh->_deferredSteps = old._deferredSteps;
     simulation._timeline = std::move(fresh);
 }
@@ -94,7 +95,7 @@ void Timeline::applyParameters() {
 bool Timeline::trigger(const std::string& action) {
     const std::vector<std::string>& actions = _compiled->actions;
     const auto found = std::find(actions.begin(), actions.end(), action);
-    if (found != actions.end()) _pendingActions.push_back(found - actions.begin());
+    if (found != actions.end()) _actions.add(found - actions.begin());
     return found != actions.end();
 }
 
@@ -158,7 +159,9 @@ void Timeline::restartAfter(std::int64_t step) {
     _bornBeforeRestart = 0;
     for (std::uint32_t index = 0; index < _emitters.size(); ++index)
         _bornBeforeRestart += _emitters[index].schedule.restartAfter(step, _values, hashMix(hashMix(seed()) + index));
-    _isHalted = false;
+    _isHalted = _isBehind = false;
+    _replay.reset();
+    _actions.forgetPast();
     for (const Switch& each : _compiled->wiring.switches) _inputs.setWord(each.input, each.startsOn ? 1.0F : 0.0F);
     _backend->restart();
 }
@@ -190,24 +193,45 @@ void Timeline::takeStep(std::int64_t step) {
     _inputs.setClock(*_compiled, step, 1.0, seed());
     // Step 0 takes no time, so actions wait for the next.
     if (step == 0) return _backend->takeStep(*this, {step, previous, {}});
-    _backend->takeStep(*this, {step, previous, _pendingActions});
-    _pendingActions.clear();
+    _backend->takeStep(*this, {step, previous, _actions.take(timeOf(step - 1), timeOf(step), !_replay && !_isBehind)});
 }
 
-void Timeline::stepTo(double time) {
+/// Takes the next part of a replay, or else the next step on the way to `time`, which is in the step `target`.
+void Timeline::takeNextStep(double time, std::int64_t target) {
+    if (_replay && _step < _replay->opening) return takeStep(_step + 1);
+    if (_replay && std::exchange(_replay->opening, -1) >= 0) {
+        _step = _replay->firstBirths - 1;
+        for (Emitter& emitter : _emitters) emitter.schedule.skipTo(_step, _values);
+    }
+    if (_replay && std::exchange(_replay->firstBirths, _replay->firstStep) < _replay->firstStep)
+        return takeStep(_replay->firstStep);
+    if (_emitters.empty() || (_backend->skipsEmptySteps() && hasDiedOut())) {
+        _step = target;
+        _path.skipToEnd();
+        return;
+    }
+    prepareStep(shareOfAdvance(_step + 1, time));
+    takeStep(_step + 1);
+}
+
+void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps) {
     const std::int64_t target = stepAt(time);
     applyParameters();
     _backend->clearHits();
     _path.begin();
     if (_step < 0) _colliders.arrive(true);
-    while (_step < target) {
-        if (_emitters.empty() || (_backend->skipsEmptySteps() && isFinished())) {
-            _step = target;
-            _path.skipToEnd();
-            break;
-        }
-        prepareStep(shareOfAdvance(_step + 1, time));
-        takeStep(_step + 1);
+    // Steps that are late are taken where the emitters are now, and not as one fast move to there.
+    if (_isBehind) _path.skip(shareOfAdvance(_step, time));
+    for (std::int64_t taken = 0; _step < target && !(budget && budget->isSpent() && taken >= fewestSteps); ++taken) {
+        takeNextStep(time, target);
+        if (budget)
+            budget->charge(static_cast<double>(_backend->count()) + _backend->stepOverhead(),
+                           _backend->deferredSeconds());
+    }
+    _isBehind = _step < target;
+    if (_replay && !_isBehind) {
+        _replay.reset();
+        _actions.endReplay();
     }
     _time = time;
     _path.arrive();
@@ -216,7 +240,7 @@ void Timeline::stepTo(double time) {
 
 void Timeline::advanceTo(double time) {
     time = usableTime(time, _time);
-    if (stepAt(time) < _step) return seek(time);
+    if (stepAt(time) < dueStep()) return seek(time);
     if (_step < 0 && _compiled->prewarmSteps > 0) seek(0.0);
     stepTo(time);
 }
@@ -228,31 +252,22 @@ void Timeline::idleUntil(double time) {
     _backend->clearHits();
 }
 
-void Timeline::replay(const SeekPlan& plan, double time) {
-    const std::vector<std::size_t> actions = std::exchange(_pendingActions, {});
-    const bool keepsHits = std::exchange(_settings.keepsHits, false);
+void Timeline::beginReplay(const SeekPlan& plan) {
     _isExact = plan.isExact;
     _path.begin();
     restartAfter(plan.opening < 0 ? plan.firstBirths - 1 : -1);
+    _replay = plan;
     _path.forgetTravel();
     _inputs.setPlacement(_path.atStep(), _path.atStep(), 0.0, _conditions.globe.get());
     _colliders.prepareStep(*_compiled, 1.0, _path.atStep(), _path.atStep(), _inputs);
-    if (plan.opening >= 0) {
-        while (_step < plan.opening) takeStep(_step + 1);
-        _step = plan.firstBirths - 1;
-        for (Emitter& emitter : _emitters) emitter.schedule.skipTo(_step, _values);
-    }
-    if (plan.firstBirths < plan.firstStep) takeStep(plan.firstStep);
-    stepTo(time);
-    _settings.keepsHits = keepsHits;
-    _pendingActions = actions;
 }
 
-void Timeline::seek(double time, double effort) {
+void Timeline::seek(double time, double effort, WorkBudget* budget) {
     time = usableTime(time, _time);
     if (time < _stopTime) setStopped(false);
     _path.jump();
-    replay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort), time);
+    beginReplay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort));
+    stepTo(time, budget);
 }
 
 void Timeline::seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToWorld) {
@@ -266,17 +281,27 @@ void Timeline::seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToW
     seek(checkpoint.time);
 }
 
-void Timeline::catchUp(double time) {
+void Timeline::catchUp(double time, WorkBudget* budget) {
+    // Up to this many steps are an ordinary frame's, and no jump.
     constexpr std::int64_t fewSteps = 16;
     time = usableTime(time, _time);
-    const std::int64_t target = stepAt(time);
     // A clock that wavers by less than a step is no reason to start again.
-    if (target < _step && _time - time < _compiled->step) return advanceTo(_time);
-    if (target - _step <= fewSteps) return advanceTo(time);
+    if (stepAt(time) < dueStep() && _time - time < _compiled->step) time = _time;
+    const std::int64_t target = stepAt(time);
+    const std::int64_t gained = target - dueStep();
+    if (gained < 0) return seek(time, 1.0, budget);
+    if (!_isBehind && gained <= fewSteps) return advanceTo(time);
+
     const SeekPlan plan = planSeek(*_compiled, _values, target, _backend->stepOverhead(), 1.0);
-    if (plan.firstStep <= _step + 1) return advanceTo(time);
-    _path.skip(shareOfAdvance(plan.firstStep - 1, time));
-    replay(plan, time);
+    if (_replay && _replay->opening >= 0) {
+        _replay->firstBirths = std::max(plan.firstBirths, _replay->firstBirths);
+        _replay->firstStep = std::max(plan.firstStep, _replay->firstStep);
+    } else if (plan.firstStep > _step + 1 || (_step < 0 && _compiled->prewarmSteps > 0)) {
+        _path.skip(shareOfAdvance(plan.firstStep - 1, time));
+        beginReplay(plan);
+    }
+    // Frames that catch up are slow, and each node must still gain on its clock in them.
+    stepTo(time, budget, gained <= 2 * fewSteps ? gained + 1 : 1);
 }
 
 double Timeline::lastBirth() const {
@@ -292,7 +317,7 @@ double Timeline::lastBirth() const {
     return last;
 }
 
-bool Timeline::isFinished() const {
+bool Timeline::hasDiedOut() const {
     const double wait = _backend->timeToDieOut();
     if (_step < 0 || wait == never) return false;
     if (_emitters.empty()) return true;

@@ -3,10 +3,12 @@
 #include "collision/Colliders.h"
 #include "kernel/Analysis.h"
 #include "kernel/Schedule.h"
+#include "sim/ActionQueue.h"
 #include "sim/Backend.h"
 #include "sim/EmitterPath.h"
 #include "sim/SeekPlanner.h"
 #include "sim/Settings.h"
+#include "sim/WorkBudget.h"
 
 namespace osgParticleLesson {
 
@@ -39,7 +41,8 @@ public:
     static Timeline& of(Simulation& simulation) { return *simulation._timeline; }
     static const Timeline& of(const Simulation& simulation) { return *simulation._timeline; }
 
-    /// Starts the simulation again with another effect or back end. It keeps its settings, placement and colliders.
+    /// Starts the simulation again with another effect or back end. It keeps its settings, placement and colliders, and
+    /// the seek that follows runs its latest actions again.
     static void replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
                         std::unique_ptr<Backend> backend);
 
@@ -56,6 +59,8 @@ public:
     /// Takes all of them over, and starts again.
     void setSettings(const Settings& settings);
     void setKeepsHits(bool keeps) { _settings.keepsHits = keeps; }
+
+    void setMemoryLimit(std::size_t bytes) { _settings.memoryLimit = bytes; }
 
     std::uint32_t seed() const {
         return _settings.seed.value_or(_compiled->seed + (_compiled->seedsFromPlace ? _settings.placeHash : 0));
@@ -88,14 +93,18 @@ public:
     // Moving in time.
 
     double time() const { return _time; }
-    bool isExact() const { return _isExact; }
+    bool isExact() const { return _isExact && !_isBehind; }
+
+    /// Whether a budget has run out before the steps up to time() were taken. The next advance goes on with them.
+    bool isBehind() const { return _isBehind; }
+
     void advanceTo(double time);
 
-    /// `effort` is the share of the usual budget that it may spend on replaying.
-    void seek(double time, double effort = 1.0);
+    /// `effort` is the share of the usual number of steps that it may replay. With a `budget`, it may stay behind.
+    void seek(double time, double effort = 1.0, WorkBudget* budget = nullptr);
 
-    /// Advances, or seeks if that takes fewer steps.
-    void catchUp(double time);
+    /// Advances, or seeks if that takes fewer steps. With a `budget`, it may stay behind after a jump.
+    void catchUp(double time, WorkBudget* budget);
 
     /// Advances an effect that has finished, at no cost. Its next advance starts with a jump.
     void idleUntil(double time);
@@ -107,7 +116,7 @@ public:
 
     // Results.
 
-    bool isFinished() const;
+    bool isFinished() const { return !_isBehind && hasDiedOut(); }
 
     /// Whether its births go on for ever, as things stand.
     bool isEndless() const { return lastBirth() == never; }
@@ -140,6 +149,9 @@ public:
     const Inputs& inputs() const { return _inputs; }
     const Schedule& schedule(std::size_t emitter) const { return _emitters[emitter].schedule; }
 
+    /// A replay gives no hits.
+    bool keepsHits() const { return _settings.keepsHits && !_replay; }
+
     /// The seconds from the effect's start to the end of a step.
     double timeOf(std::int64_t step) const;
 
@@ -166,14 +178,17 @@ private:
 
     std::int64_t stepAt(double time) const;
     double shareOfAdvance(std::int64_t step, double time) const;
+    std::int64_t dueStep() const { return _isBehind ? stepAt(_time) : _step; }
     double lastBirth() const;
+    bool hasDiedOut() const;
     void applyParameters();
     void applyStop();
     void restartAfter(std::int64_t step);
     void prepareStep(double share);
     void takeStep(std::int64_t step);
-    void stepTo(double time);
-    void replay(const SeekPlan& plan, double time);
+    void takeNextStep(double time, std::int64_t target);
+    void stepTo(double time, WorkBudget* budget = nullptr, std::int64_t fewestSteps = 1);
+    void beginReplay(const SeekPlan& plan);
 
     std::shared_ptr<const CompiledEffect> _compiled;
     std::unique_ptr<Backend> _backend;
@@ -185,12 +200,14 @@ private:
     double _stopTime = never;
     bool _isHalted = false;
     bool _isExact = true;
+    bool _isBehind = false;
+    std::optional<SeekPlan> _replay; ///< What is left of the one that is under way.
     std::uint64_t _stepsTaken = 0;
     std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
 
     ParameterValues _values;
     ParameterValues _appliedValues; ///< Those that the inputs and the schedules have.
-    std::vector<std::size_t> _pendingActions;
+    ActionQueue _actions;
     Conditions _conditions;
     EmitterPath _path;
     Colliders _colliders;

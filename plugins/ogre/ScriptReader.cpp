@@ -90,11 +90,8 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
     std::stable_sort(found.begin(), found.end(), [](const Diagnostic& left, const Diagnostic& right) {
         return std::tie(left.file, left.line) < std::tie(right.file, right.line);
     });
-    if (auto* sink =
-            options ? static_cast<Diagnostics*>(const_cast<void*>(options->getPluginData(experimental::diagnosticsKey)))
-                    : nullptr)
-        sink->insert(sink->end(), found.begin(), found.end());
-    else if (node && !found.empty()) OSG_WARN << toString(found) << '\n';
+    experimental::reportRead(found, node.valid());
+    if (node) experimental::noteRead(*node, options);
     return node ? ReadResult(node) : ReadResult(toString(found));
 }
 

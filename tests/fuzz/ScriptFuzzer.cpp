@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const osgParticleLesson::OsgParticleConverter linksTheImporters;
     osgParticleLesson::Diagnostics diagnostics;
     const osg::ref_ptr options = new osgDB::Options("allSystems");
-    options->setPluginData(osgParticleLesson::experimental::diagnosticsKey, &diagnostics);
+    const osgParticleLesson::experimental::DiagnosticCollector collector(diagnostics);
     std::istringstream text({data, size});
     osgDB::ReaderWriter::ReadResult result =
         osgDB::Registry::instance()->getReaderWriterForExtension("particle")->readNode(text, options);

@@ -7,6 +7,9 @@
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>
 
+#include <osgDB/FileNameUtils>
+#include <osgDB/Registry>
+
 #include <algorithm>
 
 #include <iostream>
@@ -15,6 +18,26 @@
 namespace particleTools {
 
 using namespace osgParticleLesson;
+
+namespace {
+
+/// Whether a host that has osgDB alone gets the file's particle nodes. If not, it says so.
+bool opensInOsgDb(const std::string& file) {
+    osgDB::Registry& registry = *osgDB::Registry::instance();
+    const osg::ref_ptr<osg::Node> ours = makeNode(loadFile(file).object);
+
+    // This program links the importers, which find a script by its content. A host finds them only by its extension.
+    const osg::ref_ptr<osg::Node> plain = registry.getReaderWriterForExtension(osgDB::getLowerCaseFileExtension(file))
+                                              ? registry.readNode(file, nullptr, false).getNode()
+                                              : nullptr;
+    if (ours && plain && findParticleNodes(*plain).size() == findParticleNodes(*ours).size()) return true;
+    std::cerr << file
+              << ": warning: osgDB's own readers do not give its particle systems; 'particletool convert' writes a "
+                 "file that they read\n";
+    return false;
+}
+
+} // namespace
 
 void run(const PlayOptions& options) {
     const Input input(options.file, options.system);
@@ -37,7 +60,7 @@ bool check(const std::vector<std::string>& files, bool strict) {
                 // Each emitter of an osgParticle system becomes a node.
                 if (std::exchange(last, name) != name) std::cout << name << '\n';
             }
-            passed = passed && !input.hasBrokenSystems && !(strict && input.hasWarnings);
+            passed = !input.hasBrokenSystems && (!strict || (!input.hasWarnings && opensInOsgDb(file))) && passed;
         } catch (const Failure& failure) {
             std::cerr << failure.what() << '\n';
             passed = false;
@@ -46,7 +69,7 @@ bool check(const std::vector<std::string>& files, bool strict) {
     return passed;
 }
 
-void convert(const std::string& input, const std::string& output, const std::string& system) {
+void convert(const std::string& input, const std::string& output, const std::string& system, bool packs) {
     Input loaded(input, system);
     if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
     osg::ref_ptr<osg::Object> saved = loaded.object;
@@ -55,7 +78,8 @@ void convert(const std::string& input, const std::string& output, const std::str
         for (const osg::ref_ptr<ParticleNode>& node : loaded.systems) all->addChild(node);
         saved = all->getNumChildren() == 1 ? all->getChild(0) : all.get();
     }
-    const Diagnostics diagnostics = saveFile(*saved, output);
+    const osg::ref_ptr options = new osgDB::Options(packs ? "WriteImageHint=IncludeData" : "");
+    const Diagnostics diagnostics = saveFile(*saved, output, options);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
 }
 

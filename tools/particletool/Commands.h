@@ -23,7 +23,8 @@ void render(PlayOptions options, const RenderOptions& pictures);
 /// Returns whether all the files pass.
 bool check(const std::vector<std::string>& files, bool strict);
 
-void convert(const std::string& input, const std::string& output, const std::string& system);
+/// With `packs`, the output holds its textures and models.
+void convert(const std::string& input, const std::string& output, const std::string& system, bool packs);
 void printModules();
 
 } // namespace particleTools

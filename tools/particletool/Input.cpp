@@ -43,6 +43,7 @@ Input::Input(const std::string& file, const std::string& system, bool takesAll) 
     if (!hasBrokenSystems && hasErrors(diagnostics)) throw Failure(toString(diagnostics));
     hasWarnings = !diagnostics.empty();
     if (hasWarnings) std::cerr << toString(diagnostics) << '\n';
+    for (const Diagnostic& each : diagnostics) _printed.insert(each.message);
     if (system.empty()) return;
 
     const auto others = std::stable_partition(systems.begin(), systems.end(),
@@ -60,6 +61,13 @@ void Input::update(double time) const {
     visitor.setTraversalNumber(stamp->getFrameNumber());
     visitor.setNodeMaskOverride(~0U);
     scene->accept(visitor);
+}
+
+void Input::printNewDiagnostics(const ParticleNode& node) const {
+    for (Diagnostic diagnostic : node.getDiagnostics()) {
+        diagnostic.file = path;
+        if (_printed.insert(diagnostic.message).second) std::cerr << diagnostic.toString() << '\n';
+    }
 }
 
 double Input::previewTime() const {

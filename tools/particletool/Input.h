@@ -2,6 +2,8 @@
 
 #include <osgParticleLesson/Scene.h>
 
+#include <set>
+
 namespace particleTools {
 
 /// A loaded file, and the systems in it: its particle nodes.
@@ -16,6 +18,9 @@ struct Input {
     /// Runs the scene's update traversal at that simulation time, as a viewer would.
     void update(double time) const;
 
+    /// Prints what has gone wrong since the file was loaded, each thing once.
+    void printNewDiagnostics(const osgParticleLesson::ParticleNode& node) const;
+
     double previewTime() const;
 
     std::string path;
@@ -25,6 +30,9 @@ struct Input {
     std::vector<osg::ref_ptr<osgParticleLesson::ParticleNode>> systems;
     bool hasWarnings = false;
     bool hasBrokenSystems = false; ///< Beside those that it has.
+
+private:
+    mutable std::set<std::string> _printed;
 };
 
 } // namespace particleTools

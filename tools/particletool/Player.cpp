@@ -89,6 +89,7 @@ void finish(const Input& input, ParticleNode& node, std::optional<Offscreen>& of
         for (Diagnostic& diagnostic : diagnostics) diagnostic.file = input.path;
         throw Failure(toString(diagnostics));
     }
+    input.printNewDiagnostics(node);
     if (!node.getSimulation().isExact())
         std::cerr << input.path << ": warning: the seek is too far to replay, so '" << input.nameOf(node)
                   << "' is approximate\n";
@@ -129,7 +130,9 @@ void playOn(const Input& input, double from, double to, bool seeks, std::optiona
     }
     update(input, to, offscreen);
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        // An update leaves a costly jump to later frames, and these calls finish it.
         if (seeks) node->seek(to);
+        else if (!node->getSimulation().isExact()) node->advance(0.0);
         finish(input, *node, offscreen);
     }
 }

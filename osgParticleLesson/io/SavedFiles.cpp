@@ -1,0 +1,60 @@
+#include "io/SavedFiles.h"
+
+#include "io/Body.h"
+#include "model/Images.h"
+#include "model/Mesh.h"
+#include "model/Text.h"
+
+#include <osgDB/FileNameUtils>
+
+#include <filesystem>
+#include <fstream>
+
+namespace osgParticleLesson {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Its name holds a hash of its bytes, so that it never replaces another image.
+std::string writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {
+    std::ostringstream name;
+    name.imbue(std::locale::classic());
+    name << osgDB::getStrippedName(original) << '-' << std::hex
+         << static_cast<std::uint32_t>(std::hash<std::string>()(image.bytes)) << '.' << image.extension;
+    std::ofstream file(fs::u8path(folder) / fs::u8path(name.str()), std::ios::binary);
+    file.write(image.bytes.data(), static_cast<std::streamsize>(image.bytes.size()));
+    file.close();
+    if (!file) throw std::runtime_error("cannot write the texture " + cite(name.str()) + " beside it");
+    return name.str();
+}
+
+} // namespace
+
+Value savedFormOf(const EmitterConfig& emitter, const std::string& name, EmitterFile::Kind kind,
+                  const osgDB::OutputStream& stream) {
+    using Stream = osgDB::OutputStream;
+    const Stream::WriteImageHint hint = stream.getWriteImageHint();
+    const std::string folder = directoryOf(stream.getOptions());
+    const EmitterFile file(emitter, name, kind);
+    if (hint == Stream::WRITE_USE_IMAGE_HINT || hint == Stream::WRITE_USE_EXTERNAL) {
+        // Names that osgDB finds along its paths stay.
+        if (folder.empty() || folder == emitter.getDirectory() || file.pathBeside().empty() ||
+            fs::u8path(name).is_absolute())
+            return name;
+        std::error_code ignored;
+        return fs::proximate(fs::u8path(file.pathBeside()), fs::u8path(folder), ignored).generic_u8string();
+    }
+    if (kind == EmitterFile::Kind::Model) {
+        const osg::ref_ptr<const osg::Node> model = file.readModel();
+        if (!model) throw std::runtime_error("cannot embed the model " + cite(name) + ", because it cannot be read");
+        return gatherMesh(*model).toGeometry();
+    }
+    const osg::ref_ptr<const osg::Image> image = file.readImage();
+    const std::optional<ImageFile> encoded = image ? encodeImage(*image) : std::nullopt;
+    if (!encoded)
+        throw std::runtime_error("cannot embed the texture " + cite(name) + ", because " +
+                                 (image ? "osgDB has no writer for its format" : "it cannot be read"));
+    return hint == Stream::WRITE_EXTERNAL_FILE ? writeBeside(*encoded, name, folder) : encoded->asDataUri();
+}
+
+} // namespace osgParticleLesson

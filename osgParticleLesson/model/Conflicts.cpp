@@ -1,0 +1,100 @@
+#include "model/Conflicts.h"
+
+#include "model/Registry.h"
+#include "model/Targets.h"
+#include "model/Text.h"
+
+#include <array>
+
+namespace osgParticleLesson {
+namespace {
+
+using Quantity = ModuleType::Quantity;
+
+/// In the order of Quantity.
+constexpr std::array<const char*, 11> quantityNames{
+    "", "position", "velocity", "life", "size", "colour", "kind of shape", "cells", "glow", "wrapping", "thinning"};
+
+bool isEnabled(const Module& module) { return module.get("enabled").toFlag(); }
+
+/// Whether `later` acts on every particle that `earlier` does, and at the same moment.
+bool coincides(const Module& later, const Module& earlier) {
+    if (typeOf(later).stage != ModuleInfo::Stage::Init) return true;
+    const std::string& generation = later.get("generation").text;
+    return later.get("action") == earlier.get("action") &&
+           (generation == "all" || generation == earlier.get("generation").text);
+}
+
+/// The later module that always undoes what the one at `index` sets, before anything has read that. It may be null.
+const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t index,
+                              const std::set<const Module*>& switched) {
+    const Module& module = *modules[index];
+    const Quantity quantity = typeOf(module).sets;
+    for (std::size_t next = index + 1; quantity != Quantity::None && next < modules.size(); ++next) {
+        const Module& later = *modules[next];
+        if (!isEnabled(later)) continue;
+        if (typeOf(later).reads == quantity) break;
+        const bool adds = later.findProperty("combine") && later.get("combine").text != "replace";
+        if (typeOf(later).sets == quantity && !adds && switched.count(&later) == 0 && coincides(later, module))
+            return &later;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+const Module* primitiveOf(const EmitterConfig& emitter) {
+    const Module* last = nullptr;
+    for (const osg::ref_ptr<Module>& module : emitter.getModules())
+        if (typeOf(*module).sets == Quantity::Primitive && isEnabled(*module)) last = module.get();
+    return last;
+}
+
+bool canBeSwitched(const Module& module, const EmitterConfig& emitter) {
+    return !typeOf(module).isFixed || !typeOf(module).isFixed(module, emitter);
+}
+
+Switching findSwitching(const Effect& effect) {
+    Switching found;
+    for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
+        for (const osg::ref_ptr<Module>& trigger : effect.getEmitters()[emitter]->getModules()) {
+            if (typeOf(*trigger).cause == ModuleType::Cause::None) continue;
+            for (const Part& part : findNamed(effect, emitter, *trigger, "target")) {
+                if (!part.module) continue;
+                const EmitterConfig& owner = *effect.getEmitters()[part.emitter];
+                const Module& target = *owner.getModules()[*part.module];
+                if (canBeSwitched(target, owner)) found.switched.insert(&target);
+                else if (isEnabled(*trigger))
+                    found.refusals.emplace_back(trigger,
+                                                "this " + target.getType() + ", " + cite(target.getName()) +
+                                                    ", cannot be switched while the effect plays, so it stays " +
+                                                    (isEnabled(target) ? "on" : "off"));
+            }
+        }
+    }
+    return found;
+}
+
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched) {
+    std::vector<Conflict> conflicts;
+    const auto checkField = [&](const char* field, bool isVoid, const char* why) {
+        if (isVoid && emitter.getValues().count(field) > 0)
+            conflicts.push_back({&emitter, field, field + std::string(": ") + why});
+    };
+    const std::string& blend = emitter.get("blend").text;
+    for (const char* field : {"sourceFactor", "destinationFactor"})
+        checkField(field, blend != "factors", "it is used only with 'blend factors'");
+    checkField("softness", blend == "opaque", "opaque particles cannot fade");
+
+    const EmitterConfig::Modules& modules = emitter.getModules();
+    for (std::size_t index = 0; index < modules.size(); ++index) {
+        const Module& module = *modules[index];
+        if (const Module* const later = isEnabled(module) ? findReplacement(modules, index, switched) : nullptr)
+            conflicts.push_back({&module, "",
+                                 module.getType() + ": the " + later->getType() + " after it replaces the " +
+                                     quantityNames[static_cast<std::size_t>(typeOf(module).sets)] + " that it sets"});
+    }
+    return conflicts;
+}
+
+} // namespace osgParticleLesson

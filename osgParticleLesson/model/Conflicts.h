@@ -1,0 +1,32 @@
+#pragma once
+
+#include <osgParticleLesson/Effect.h>
+
+#include <set>
+
+/// Settings that are each valid, but cannot all be honoured. These functions take only effects that have no errors.
+namespace osgParticleLesson {
+
+/// The enabled module that says what kind of shape is drawn, or null for plain billboards.
+const Module* primitiveOf(const EmitterConfig& emitter);
+
+/// Whether a trigger can turn the module on and off. If not, it stays as its `enabled` says.
+bool canBeSwitched(const Module& module, const EmitterConfig& emitter);
+
+struct Switching {
+    std::set<const Module*> switched;                            ///< The modules that triggers turn on or off.
+    std::vector<std::pair<const Module*, std::string>> refusals; ///< Triggers that cannot have their way, and why.
+};
+
+Switching findSwitching(const Effect& effect);
+
+struct Conflict {
+    const Configurable* object;
+    std::string field; ///< Empty for the whole object.
+    std::string why;
+};
+
+/// The emitter's fields that its others make void, and the modules whose work a later one replaces.
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <osg/Image>
+#include <osgDB/Options>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Images as their authors saw them, and their place inside an effect's file.
+namespace osgParticleLesson {
+
+/// Colours that are not premultiplied, in rows from the bottom up.
+struct Texels {
+    int width = 0;
+    int height = 0;
+    std::vector<osg::Vec4> colors;
+
+    void flipRows();
+};
+
+/// Nothing for a compressed or packed format, which only a GL driver decodes.
+std::optional<Texels> decodeTexels(const osg::Image& image);
+
+/// The options with which images are read. The rows of a DDS file then stay as they are stored.
+osg::ref_ptr<osgDB::Options> imageOptions(const osgDB::Options* given);
+
+/// Whether a file of that format stores its top row first, though osgDB says nothing of it. `start` is its first bytes,
+/// if they are known.
+bool storesTopRowFirst(const std::string& extension, std::string_view start = {});
+
+/// The bytes of an image file.
+struct ImageFile {
+    std::string extension;
+    std::string bytes;
+
+    std::string asDataUri() const;
+};
+
+/// A PNG, or else a DDS or KTX file that keeps the image's own format. Nothing if osgDB can write none of them.
+std::optional<ImageFile> encodeImage(const osg::Image& image);
+
+/// The extension of the file that a `texture` holds as a data URI. It is empty if the text is a file's name.
+std::string embeddedFormatOf(const std::string& texture);
+
+inline bool isEmbeddedImage(const std::string& texture) { return !embeddedFormatOf(texture).empty(); }
+
+/// Null if it is damaged.
+osg::ref_ptr<osg::Image> decodeEmbeddedImage(const std::string& texture);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "modules/Describe.h"
+
+/// What modules share that point a particle along its velocity, and must go on doing so once it has stopped.
+namespace osgParticleLesson::modules {
+
+/// Whether its speed is over a micrometre a second.
+inline Bool isMoving(const Recorder& particle) { return dot(particle.velocity(), particle.velocity()) > 1e-12; }
+
+/// Call it at birth and after each step, to store the last velocity with which the particle moved.
+inline void rememberHeading(Recorder& particle) {
+    const Bool moves = isMoving(particle);
+    for (int axis = 0; axis < 3; ++axis) {
+        Float& stored = particle.drawingAttribute("heading" + std::to_string(axis));
+        stored = select(moves, particle.attributes[attribute::Velocity + axis], stored);
+    }
+}
+
+/// Its velocity, or else the last that it had.
+inline Vec3 headingOf(Recorder& particle) {
+    if (particle.isForBounds) return particle.velocity();
+    Vec3 last{particle.drawingAttribute("heading0"), particle.drawingAttribute("heading1"),
+              particle.drawingAttribute("heading2")};
+    if (particle.isAtEye) last = particle.uprightAxes()(last);
+    return select(isMoving(particle), particle.velocity(), last);
+}
+
+} // namespace osgParticleLesson::modules

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <osgParticleLesson/Diagnostic.h>
+#include <osgParticleLesson/EmitterConfig.h>
+
+#include <osg/Texture>
+
+namespace osgParticleLesson {
+
+/// Whether the emitter's texture holds premultiplied colours. It does unless its blend factors show those of clear
+/// texels.
+bool premultipliesImage(const EmitterConfig& config);
+
+/// The emitter's image, or null. A file that is not an image adds a warning. Effects that name equal images share one
+/// texture, and so can share a draw call.
+osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics& diagnostics);
+
+} // namespace osgParticleLesson

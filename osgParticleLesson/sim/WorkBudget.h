@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+namespace osgParticleLesson {
+
+/// The time that the nodes of one frame may spend, between them, on catching up with a clock that has jumped. Any
+/// number of threads may use it at once.
+class WorkBudget {
+public:
+    void renew() { _start = _particleSteps = _deferredNanoseconds = 0; }
+
+    /// Notes one step. `deferredSeconds` is what it will cost later in the frame, as on the GPU.
+    void charge(double particles, double deferredSeconds) {
+        _particleSteps += static_cast<std::int64_t>(particles);
+        _deferredNanoseconds += static_cast<std::int64_t>(deferredSeconds * 1e9);
+    }
+
+    /// The first call starts the clock.
+    bool isSpent() {
+        constexpr std::int64_t allowedNanoseconds = 150'000'000;
+        // A small effect is always caught up at once, however busy the machine is.
+        constexpr std::int64_t fewestParticleSteps = 1'000'000;
+        const std::int64_t now = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+        if (std::int64_t unset = 0; _start == 0) _start.compare_exchange_strong(unset, now);
+        return _particleSteps >= fewestParticleSteps && now - _start + _deferredNanoseconds >= allowedNanoseconds;
+    }
+
+private:
+    std::atomic<std::int64_t> _start{0};
+    std::atomic<std::int64_t> _particleSteps{0};
+    std::atomic<std::int64_t> _deferredNanoseconds{0};
+};
+
+} // namespace osgParticleLesson
