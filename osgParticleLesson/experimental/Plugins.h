@@ -33,6 +33,9 @@ OSGPARTICLELESSON_EXPORT void noteRead(osg::Node& node, const osgDB::Options* op
 /// `text` in single quotes, cut short and with control characters replaced, for a message.
 OSGPARTICLELESSON_EXPORT std::string cite(std::string_view text);
 
+/// The image as the data URI that a `texture` may hold. It is empty if osgDB cannot write the image.
+OSGPARTICLELESSON_EXPORT std::string asDataUri(const osg::Image& image);
+
 /// A geometry for a mesh property, from three corners for each triangle.
 inline osg::ref_ptr<osg::Geometry> trianglesOf(const std::vector<osg::Vec3>& corners) {
     osg::ref_ptr geometry = new osg::Geometry;

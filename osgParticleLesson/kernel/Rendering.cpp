@@ -35,6 +35,16 @@ void noteLayout(const Recorder::Drawing& drawing, Look& look) {
     look.rows = static_cast<int>(rows.value_or(1.0F));
 }
 
+/// The index after the last module that can ever act. Those that cannot must not change the sprite's random cell.
+std::size_t endOfModulesInUse(const EmitterContext& context) {
+    const EmitterConfig::Modules& modules = context.config.getModules();
+    std::size_t end = modules.size();
+    while (end > 0 && !modules[end - 1]->get("enabled").toFlag() && !context.wiring.switchOf(context.index, end - 1) &&
+           context.applied.count(end - 1) == 0)
+        --end;
+    return end;
+}
+
 /// Leaves the particle where and how it is drawn.
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
@@ -50,7 +60,7 @@ void show(Recorder& recorder) {
     drawing.lit = context.config.get("lighting").toNumber();
     drawing.along = recorder.age / max(recorder.life(), 1e-9);
     drawing.age = ageInSteps;
-    recorder.enter(context.config.getModules().size());
+    recorder.enter(endOfModulesInUse(context));
     if (const int cells = spriteKindOf(context.config).cells; cells > 1)
         drawing.cell = floor(recorder.random() * cells);
 

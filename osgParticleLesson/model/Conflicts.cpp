@@ -4,6 +4,7 @@
 #include "model/Targets.h"
 #include "model/Text.h"
 
+#include <algorithm>
 #include <array>
 
 namespace osgParticleLesson {
@@ -25,6 +26,19 @@ bool coincides(const Module& later, const Module& earlier) {
            (generation == "all" || generation == earlier.get("generation").text);
 }
 
+bool reads(const Module& module, Quantity quantity) {
+    const auto isVelocity = [](const auto& field) {
+        const auto isOverSpeed = [](const Scalar& number) {
+            return number.source == Scalar::Source::Curve && number.axis == Scalar::Axis::Speed;
+        };
+        return (field.first == "around" && field.second.text == "velocity") ||
+               std::any_of(field.second.numbers.begin(), field.second.numbers.end(), isOverSpeed);
+    };
+    return typeOf(module).reads == quantity ||
+           (quantity == Quantity::Velocity &&
+            std::any_of(module.getValues().begin(), module.getValues().end(), isVelocity));
+}
+
 /// The later module that always undoes what the one at `index` sets, before anything has read that. It may be null.
 const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t index,
                               const std::set<const Module*>& switched) {
@@ -33,7 +47,7 @@ const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t
     for (std::size_t next = index + 1; quantity != Quantity::None && next < modules.size(); ++next) {
         const Module& later = *modules[next];
         if (!isEnabled(later)) continue;
-        if (typeOf(later).reads == quantity) break;
+        if (reads(later, quantity)) break;
         const bool adds = later.findProperty("combine") && later.get("combine").text != "replace";
         if (typeOf(later).sets == quantity && !adds && switched.count(&later) == 0 && coincides(later, module))
             return &later;

@@ -1,5 +1,7 @@
 #include "model/Images.h"
 
+#include <osgParticleLesson/experimental/Plugins.h>
+
 #include <osg/Texture>
 #include <osgDB/ConvertBase64>
 #include <osgDB/Registry>
@@ -92,6 +94,11 @@ std::optional<ImageFile> encodeImage(const osg::Image& image) {
     if (!writer || !writer->writeImage(texels ? *asBytes(*texels) : image, bytes, options).success())
         return std::nullopt;
     return ImageFile{extension, bytes.str()};
+}
+
+std::string experimental::asDataUri(const osg::Image& image) {
+    const std::optional<ImageFile> file = encodeImage(image);
+    return file ? file->asDataUri() : "";
 }
 
 std::string embeddedFormatOf(const std::string& texture) {

@@ -13,8 +13,9 @@ constexpr double seekBudget = 3e8;
 /// However large the effect, a seek may replay this many steps.
 constexpr double shortestSeek = 600.0;
 
-/// How many times a plain fountain's work a step is, for each particle.
-double weightOf(const CompiledEffect& compiled) {
+} // namespace
+
+double findStepWeight(const CompiledEffect& compiled) {
     constexpr double plainInstructions = 60.0;
     constexpr double eventWeight = 40.0;
     double weight = 1.0;
@@ -25,14 +26,12 @@ double weightOf(const CompiledEffect& compiled) {
     return weight;
 }
 
-} // namespace
-
 SeekPlan planSeek(const CompiledEffect& compiled, const ParameterValues& values, std::int64_t target,
                   double stepOverhead, double effort) {
     const Window window = findWindow(compiled, values);
     const double overhead = stepOverhead * static_cast<double>(std::max<std::size_t>(compiled.emitters.size(), 1));
     // The window of a windowed effect bounds its cost already.
-    const double work = (window.mostAlive + overhead) * (window.isExact ? 1.0 : weightOf(compiled));
+    const double work = (window.mostAlive + overhead) * (window.isExact ? 1.0 : findStepWeight(compiled));
     const double affordable = std::max(effort * seekBudget / work, shortestSeek);
     const double life = std::ceil(window.longestLife / compiled.step) + 1.0;
     const auto whole = static_cast<double>(target);

@@ -18,6 +18,9 @@ struct SeekPlan {
     bool isExact = true;
 };
 
+/// How many times a plain fountain's work a step is, for each particle.
+double findStepWeight(const CompiledEffect& compiled);
+
 /// Replays as little as gives the exact state at the step `target`, or else as much as a budget allows. `effort` is the
 /// share of the usual budget that may be spent, and `stepOverhead` is that of the Backend.
 SeekPlan planSeek(const CompiledEffect& compiled, const ParameterValues& values, std::int64_t target,

@@ -225,7 +225,8 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
     for (std::int64_t taken = 0; _step < target && !(budget && budget->isSpent() && taken >= fewestSteps); ++taken) {
         takeNextStep(time, target);
         if (budget)
-            budget->charge(static_cast<double>(_backend->count()) + _backend->stepOverhead(),
+            budget->charge((static_cast<double>(_backend->count()) + _backend->stepOverhead()) *
+                               findStepWeight(*_compiled),
                            _backend->deferredSeconds());
     }
     _isBehind = _step < target;
@@ -282,8 +283,9 @@ void Timeline::seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToW
 }
 
 void Timeline::catchUp(double time, WorkBudget* budget) {
-    // Up to this many steps are an ordinary frame's, and no jump.
-    constexpr std::int64_t fewSteps = 16;
+    // Up to this many steps are a slow frame's, and no jump. An effect that keeps up with real time takes them in under
+    // a second.
+    constexpr std::int64_t fewSteps = 48;
     time = usableTime(time, _time);
     // A clock that wavers by less than a step is no reason to start again.
     if (stepAt(time) < dueStep() && _time - time < _compiled->step) time = _time;
@@ -301,7 +303,7 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
         beginReplay(plan);
     }
     // Frames that catch up are slow, and each node must still gain on its clock in them.
-    stepTo(time, budget, gained <= 2 * fewSteps ? gained + 1 : 1);
+    stepTo(time, budget, gained <= fewSteps ? gained + 1 : 1);
 }
 
 double Timeline::lastBirth() const {

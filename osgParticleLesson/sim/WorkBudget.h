@@ -11,7 +11,8 @@ class WorkBudget {
 public:
     void renew() { _start = _particleSteps = _deferredNanoseconds = 0; }
 
-    /// Notes one step. `deferredSeconds` is what it will cost later in the frame, as on the GPU.
+    /// Notes one step, by the plain particles that would cost as much. `deferredSeconds` is what it will cost later in
+    /// the frame, as on the GPU.
     void charge(double particles, double deferredSeconds) {
         _particleSteps += static_cast<std::int64_t>(particles);
         _deferredNanoseconds += static_cast<std::int64_t>(deferredSeconds * 1e9);
@@ -19,7 +20,7 @@ public:
 
     /// The first call starts the clock.
     bool isSpent() {
-        constexpr std::int64_t allowedNanoseconds = 150'000'000;
+        constexpr std::int64_t allowedNanoseconds = 250'000'000;
         // A small effect is always caught up at once, however busy the machine is.
         constexpr std::int64_t fewestParticleSteps = 1'000'000;
         const std::int64_t now = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

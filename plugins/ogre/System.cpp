@@ -289,6 +289,7 @@ osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& f
             for (Component& component : *list) component.fields.finish();
     }
     dropWhatIsIdle(system, *effect);
+    dropVoidSettings(*effect);
     effect->set("previewTime", choosePreviewTime(system));
     for (const Diagnostic& diagnostic : effect->validate())
         if (diagnostic.severity == Diagnostic::Severity::Error) throw Refusal(block.place, diagnostic.message);

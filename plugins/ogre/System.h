@@ -116,4 +116,7 @@ Settings sheetOf(System& system, Pool& pool);
 /// A model that osgDB can read in place of the `mesh_name`, or else a built-in shape after a warning.
 std::string findMesh(System& system, Fields& fields);
 
+/// Takes out of use what the translation has set and then replaced, so that a saved effect gets no warning for it.
+void dropVoidSettings(const Effect& effect);
+
 } // namespace osgParticleLesson::importers

@@ -1,9 +1,10 @@
 #include "osgparticle/Conversion.h"
 
+#include <osgParticleLesson/experimental/Plugins.h>
+
 #include <osg/BlendFunc>
 #include <osg/Point>
 #include <osg/Texture>
-#include <osgDB/ConvertBase64>
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/Registry>
@@ -12,8 +13,6 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include <sstream>
 
 namespace osgParticleLesson::importers {
 
@@ -41,26 +40,6 @@ std::string nameOfFactor(Conversion& conversion, GLenum factor) {
     return names.count(factor) > 0 ? names.at(factor) : "one";
 }
 
-/// Empty if it cannot be written as a PNG.
-std::string asDataUri(const osg::Image& image) {
-    osgDB::ReaderWriter* const writer = osgDB::Registry::instance()->getReaderWriterForExtension("png");
-    if (!writer || image.isCompressed()) return {};
-    const osg::ref_ptr plain = new osg::Image;
-    plain->allocateImage(image.s(), image.t(), 1, GL_RGBA, GL_UNSIGNED_BYTE);
-    for (int row = 0; row < image.t(); ++row)
-        for (int column = 0; column < image.s(); ++column)
-            for (int channel = 0; channel < 4; ++channel)
-                plain->data(column, row)[channel] = static_cast<unsigned char>(
-                    std::lround(255.0F * std::clamp(image.getColor(column, row)[channel], 0.0F, 1.0F)));
-    std::stringstream bytes;
-    std::ostringstream text;
-    if (!writer->writeImage(*plain, bytes).success()) return {};
-    osgDB::Base64encoder().encode(bytes, text);
-    std::string uri = "data:image/png;base64," + text.str();
-    uri.erase(std::remove(uri.begin(), uri.end(), '\n'), uri.end());
-    return uri;
-}
-
 void convertTexture(Conversion& conversion, const osg::StateSet& state) {
     const osg::Texture* texture = nullptr;
     for (unsigned int unit = 0; unit < state.getNumTextureAttributeLists(); ++unit) {
@@ -77,7 +56,7 @@ void convertTexture(Conversion& conversion, const osg::StateSet& state) {
         conversion.config.setDirectory(osgDB::getFilePath(osgDB::getRealPath(path)));
         return conversion.set({{"texture", osgDB::getSimpleFileName(osgDB::getRealPath(path))}});
     }
-    const std::string uri = image && image->valid() ? asDataUri(*image) : "";
+    const std::string uri = image && image->valid() ? experimental::asDataUri(*image) : "";
     if (uri.empty())
         conversion.warn("its texture " + (image ? cite(image->getFileName()) + " " : "") +
                         "is missing, so a soft sprite is drawn");

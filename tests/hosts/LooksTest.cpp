@@ -10,17 +10,6 @@ namespace tests {
 
 namespace {
 
-/// The box of the lit pixels, in metres from the middle of a FlatView.
-osg::BoundingBox litBox(const osg::Image& image) {
-    osg::BoundingBox box;
-    for (int y = 0; y < image.t(); ++y)
-        for (int x = 0; x < image.s(); ++x)
-            for (const int corner : {0, 1})
-                if (pixelAt(image, x, y).length() > 0.3)
-                    box.expandBy(osg::Vec3d(x + corner - 50, y + corner - 50, 0) * 0.1);
-    return box;
-}
-
 ON_BOTH_BACK_ENDS(Looks);
 
 TEST_P(Looks, BillboardsHaveTheirShapeAndFacing) {

@@ -23,7 +23,9 @@ TEST(Version1, OpensWholeInEveryEncoding) {
     for (const std::string name :
          {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt", "hooked.osgt", "hooked.osgb"}) {
         const LoadResult loaded = loadFile(version1 + name);
-        ASSERT_EQ(toString(loaded.diagnostics), "");
+        // They hold every module, a few to an emitter, and get warnings for those that replace one another.
+        ASSERT_FALSE(hasErrors(loaded.diagnostics)) << toString(loaded.diagnostics);
+        for (const Diagnostic& each : loaded.diagnostics) EXPECT_THAT(each.message, testing::Not(HasSubstr("unknown")));
         const TemporaryFolder folder;
         ASSERT_EQ(toString(saveFile(*loaded.object, folder / "again.osgt")), "");
         EXPECT_EQ(linesOf(readText(folder / "again.osgt")),

@@ -58,7 +58,9 @@ inline void expectToSurviveSaving(const Effect& effect) {
     const TemporaryFolder folder;
     ASSERT_EQ(toString(saveFile(effect, folder / "saved.osgt")), "");
     const LoadResult read = loadFile(folder / "saved.osgt");
-    ASSERT_EQ(toString(read.diagnostics), "");
+    // A sheet of cells is kept for a texture that the import has reported missing.
+    for (const Diagnostic& each : read.diagnostics)
+        ASSERT_THAT(each.message, HasSubstr("columns and rows need a texture"));
     EXPECT_EQ(hashAt(dynamic_cast<Effect*>(read.object.get()), 1.0), hashAt(&effect, 1.0));
 }
 

@@ -19,6 +19,16 @@ Light::Light(const osg::Image& image) {
     center /= total;
 }
 
+osg::BoundingBox litBox(const osg::Image& image) {
+    osg::BoundingBox box;
+    for (int y = 0; y < image.t(); ++y)
+        for (int x = 0; x < image.s(); ++x)
+            for (const int corner : {0, 1})
+                if (pixelAt(image, x, y).length() > 0.3)
+                    box.expandBy(osg::Vec3d(x + corner - 50, y + corner - 50, 0) * 0.1);
+    return box;
+}
+
 int largestDifference(const osg::Image& first, const osg::Image& second) {
     int largest = 0;
     for (unsigned int byte = 0; byte < first.getTotalSizeInBytes(); ++byte)

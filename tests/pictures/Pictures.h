@@ -19,6 +19,9 @@ struct Light {
 
 osg::Vec3d pixelAt(const osg::Image& image, int x, int y);
 
+/// The box of the lit pixels, in metres from the middle of a FlatView.
+osg::BoundingBox litBox(const osg::Image& image);
+
 /// In 255ths, over red, green and blue.
 int largestDifference(const osg::Image& first, const osg::Image& second);
 

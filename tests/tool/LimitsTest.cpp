@@ -45,6 +45,15 @@ TEST_F(Limits, PastThemComesAQuickRefusal) {
     }
 }
 
+TEST_F(Limits, AnEffectThatOutgrowsMemoryDropsBirthsAndSaysSo) {
+    folder.write(
+        "a.osgt",
+        effectFile("emitter { capacity 16777216; Burst { count 16777216 }; RadialVelocity; Trails { points 64 } }"));
+    const Outcome outcome = capped("run a.osgt --time 0.02");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.error, HasSubstr("has dropped births"));
+}
+
 TEST_F(Limits, ATinyStepAHugeRateAndAHugeSeekDoNotHang) {
     for (const char* emitter :
          {"Rate { perSecond 1e9 }; Lifetime { seconds 1e9 }",

@@ -29,7 +29,7 @@ EGLDisplay openDisplay() {
 
 class EglContext : public osg::GraphicsContext {
 public:
-    EglContext(int width, int height, Profile profile) {
+    EglContext(int width, int height, Profile profile, EglContext* shared) {
         _traits = new Traits;
         _traits->width = width;
         _traits->height = height;
@@ -37,7 +37,9 @@ public:
         _traits->pbuffer = true;
         setState(new osg::State);
         getState()->setGraphicsContext(this);
-        getState()->setContextID(createNewContextID());
+        _traits->sharedContext = shared;
+        getState()->setContextID(shared ? shared->getState()->getContextID() : createNewContextID());
+        if (shared) incrementContextIDUsageCount(getState()->getContextID());
         getState()->setUseModelViewAndProjectionUniforms(profile == Profile::Core);
         getState()->setUseVertexAttributeAliasing(profile == Profile::Core);
         for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
@@ -46,8 +48,8 @@ public:
         // An OSG built for compatibility makes fixed-function calls of its own, and would report each.
         if (profile == Profile::Core) getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
 
-        static EGLDisplay shared = openDisplay();
-        _display = shared;
+        static EGLDisplay display = openDisplay();
+        _display = display;
         const std::array<EGLint, 15> wanted{EGL_SURFACE_TYPE,
                                             EGL_PBUFFER_BIT,
                                             EGL_RENDERABLE_TYPE,
@@ -79,7 +81,8 @@ public:
                                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                             mask,
                                             EGL_NONE};
-        if (_surface != EGL_NO_SURFACE) _context = eglCreateContext(_display, config, EGL_NO_CONTEXT, version.data());
+        if (_surface != EGL_NO_SURFACE)
+            _context = eglCreateContext(_display, config, shared ? shared->_context : EGL_NO_CONTEXT, version.data());
     }
 
     bool valid() const override { return _context != EGL_NO_CONTEXT; }
@@ -115,8 +118,9 @@ private:
 
 } // namespace
 
-osg::ref_ptr<osg::GraphicsContext> createEglContext(int width, int height, Profile profile, std::string& error) {
-    const osg::ref_ptr context = new EglContext(width, height, profile);
+osg::ref_ptr<osg::GraphicsContext> createEglContext(int width, int height, Profile profile, std::string& error,
+                                                    osg::GraphicsContext* shared) {
+    const osg::ref_ptr context = new EglContext(width, height, profile, dynamic_cast<EglContext*>(shared));
     if (context->valid()) return context;
     std::ostringstream message;
     message << "EGL gives no OpenGL 3.3 context of " << width << "x" << height << " (error 0x" << std::hex
