@@ -3,6 +3,7 @@ opl_enable_warnings(minimal)
 add_subdirectory(frost)
 add_subdirectory(aircraft)
 add_subdirectory(ownmodule)
+add_subdirectory(osgearth)
 
 find_package(Qt5 5.15 QUIET COMPONENTS Widgets)
 if(NOT Qt5_FOUND)

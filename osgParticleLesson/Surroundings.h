@@ -2,10 +2,12 @@
 
 #include <osgParticleLesson/Export.h>
 
+#include <osg/CoordinateSystemNode>
 #include <osg/Fog>
 #include <osg/Node>
 #include <osg/Texture2D>
 
+#include <optional>
 #include <string>
 
 /// What a host tells all the effects below a node, or all that are drawn with a state set; see docs/embedding.md.
@@ -19,6 +21,31 @@ OSGPARTICLELESSON_EXPORT void setWind(osg::Node& node, const osg::Vec3d& wind);
 /// The share of births that take place, held from 0 to 1. Refills are not thinned. The settings above an effect
 /// multiply.
 OSGPARTICLELESSON_EXPORT void setQuality(osg::Node& node, double quality);
+
+/// States that the coordinates below the node are geocentric on that ellipsoid, or with null that they are flat with +Z
+/// up. This counts before any osg::CoordinateSystemNode, and before an effect's own guess.
+OSGPARTICLELESSON_EXPORT void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid);
+
+/// How a host draws, where OSG's state does not show it. Whatever is left unset is detected; see docs/hosts.md.
+struct Conventions {
+    std::optional<bool> reversedDepth;  ///< Whether the nearer of two stored depths is the greater.
+    std::optional<bool> zeroToOneDepth; ///< Whether depth in clip space starts at 0, as glClipControl() can make it.
+    std::string projectionUniform;      ///< The name of a mat4 uniform that holds the real projection.
+
+    /// Perspective views store log(1 + scale w) / log(1 + scale farthest), where w is the distance along the view. A
+    /// scale of 0 stands for ordinary depth.
+    std::optional<double> logarithmicScale;
+    double logarithmicFarthest = 0.0;    ///< Metres; 0 for the projection's far plane.
+    bool logarithmicPerFragment = false; ///< Whether the host writes gl_FragDepth.
+
+    std::optional<bool> linearColor; ///< Whether the frame buffer takes linear light, and not sRGB values.
+    std::optional<bool> panorama;    ///< Whether the view joins others that look other ways from the same eye.
+    unsigned int firstTextureUnit = 0; ///< The units below it are left alone. It may be up to 32.
+};
+
+/// Replaces all that was stated on this state set, and on those above it. If a number is out of range, nothing is set
+/// and the result is false. Changing them makes the state set DYNAMIC.
+OSGPARTICLELESSON_EXPORT bool setConventions(osg::StateSet& stateSet, const Conventions& conventions);
 
 /// The light on emitters that have `lighting`, in place of the scene's osg::Light number 0. White leaves colours as
 /// they are. Changing this or the fog makes the state set DYNAMIC.
@@ -35,8 +62,8 @@ OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool 
 /// on `unit`, which must be 3 or more; otherwise nothing is set, and the result is false.
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
 
-/// GLSL 330 to add to the particles' shaders. Each part may be empty, may declare uniforms and varyings, and may have
-/// no preprocessor lines. OSG prints the errors of a hook that does not compile, and nothing is drawn.
+/// GLSL 330 to add to the particles' shaders. Each part may be empty, and may have uniforms, varyings, outputs and
+/// preprocessor lines. If it does not compile, nothing is drawn, and each node's getDiagnostics() has the driver's message.
 struct ShaderHook {
     std::string vertex;   ///< Defines `void hookVertex(vec4 inView, inout vec4 clip)`.
     std::string fragment; ///< Defines `void hookFragment(inout vec4 color)`. The colour is as it goes to be blended.

@@ -11,6 +11,30 @@ void giveUnitBack(osg::State& state, unsigned int unit, GLenum target) {
     else glBindTexture(target, 0);
 }
 
+void VertexArray::create(const osg::GLExtensions& api) {
+    const GLint hostArray = integer(vertexArrayBinding);
+    const GLint hostBuffer = integer(GL_ARRAY_BUFFER_BINDING_ARB);
+    api.glGenVertexArrays(1, &name);
+    api.glGenBuffers(1, &buffer);
+    api.glBindVertexArray(name);
+    api.glBindBuffer(GL_ARRAY_BUFFER_ARB, buffer);
+    const osg::Vec4f zeros;
+    api.glBufferData(GL_ARRAY_BUFFER_ARB, sizeof zeros, zeros.ptr(), GL_STATIC_DRAW_ARB);
+    api.glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+    api.glEnableVertexAttribArray(0);
+
+    // With more instances to an element than any draw has, all vertices read the first.
+    api.glVertexAttribDivisor(0, 1U << 30U);
+    api.glBindBuffer(GL_ARRAY_BUFFER_ARB, hostBuffer);
+    api.glBindVertexArray(hostArray);
+}
+
+void VertexArray::destroy(const osg::GLExtensions& api, bool isOwnContext) {
+    api.glDeleteBuffers(1, &buffer);
+    if (isOwnContext) api.glDeleteVertexArrays(1, &name);
+    *this = {};
+}
+
 void Texels::create(const osg::GLExtensions& api, std::size_t count, const void* words) {
     api.glGenBuffers(1, &buffer);
     glGenTextures(1, &texture);

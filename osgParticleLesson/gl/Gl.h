@@ -20,6 +20,16 @@ inline constexpr GLenum feedbackPrimitivesWritten = 0x8C88;
 inline constexpr GLenum rasterizerDiscard = 0x8C89;
 inline constexpr GLenum geometryShader = 0x8DD9;
 inline constexpr GLenum depthClamp = 0x864F;
+inline constexpr GLenum firstClipDistance = 0x3000;
+inline constexpr GLenum sampleBuffers = 0x80A8;
+inline constexpr GLenum encodesSrgb = 0x8DB9;
+inline constexpr GLint srgbEncoding = 0x8C40;
+inline constexpr GLenum attachmentColorEncoding = 0x8210;
+inline constexpr GLenum attachmentComponentType = 0x8211;
+inline constexpr GLenum attachmentDepthBits = 0x8216;
+inline constexpr GLenum attachmentStencilBits = 0x8217;
+inline constexpr GLenum floatDepth = 0x8CAC;
+inline constexpr GLenum floatDepthWithStencil = 0x8CAD;
 
 inline constexpr std::size_t texelBytes = 16;
 
@@ -35,6 +45,19 @@ inline GLint integer(GLenum name) {
 
 /// After we have bound a texture of our own to that target of a unit, leaves it as OSG believes it to be, and active.
 void giveUnitBack(osg::State& state, unsigned int unit, GLenum target);
+
+/// For draws whose shaders fetch all that they read. Attribute 0 is enabled all the same, because without it some
+/// drivers draw nothing in the compatibility profile.
+struct VertexArray {
+    /// It leaves GL's bindings as they were.
+    void create(const osg::GLExtensions& api);
+
+    /// Unlike its buffer, the array is not shared between contexts.
+    void destroy(const osg::GLExtensions& api, bool isOwnContext);
+
+    GLuint name = 0;
+    GLuint buffer = 0;
+};
 
 /// A buffer that shaders fetch from, four words to a texel. Its owner deletes it, while the context is current.
 struct Texels {

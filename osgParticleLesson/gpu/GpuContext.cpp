@@ -37,9 +37,9 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
         if (verdict.refusal.empty()) replica = std::make_unique<Replica>(compiled);
     }
     if (!replica || replica->shows(shown)) return replica.get();
-    if (_vertexArray == 0) api.glGenVertexArrays(1, &_vertexArray);
+    if (_vertexArray.name == 0) _vertexArray.create(api);
     deleteQueries(api);
-    gl::FeedbackScope scope(state, _vertexArray);
+    gl::FeedbackScope scope(state, _vertexArray.name);
     try {
         replica->play(scope, _shared, frame);
     } catch (const GpuRefusal& refusal) {
@@ -51,7 +51,7 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
 }
 
 std::vector<std::vector<float>> GpuContext::readBack(osg::State& state, const Replica& replica) const {
-    const gl::FeedbackScope scope(state, _vertexArray);
+    const gl::FeedbackScope scope(state, _vertexArray.name);
     return replica.readBack(scope.api);
 }
 
@@ -76,9 +76,8 @@ void GpuContext::destroy(const osg::GLExtensions& api, bool isOwnContext) {
         if (entry.replica) entry.replica->destroy(api, _oldQueries);
     _replicas.clear();
     _shared.collect(api);
-    if (!isOwnContext) return;
-    deleteQueries(api);
-    api.glDeleteVertexArrays(1, &_vertexArray);
+    _vertexArray.destroy(api, isOwnContext);
+    if (isOwnContext) deleteQueries(api);
 }
 
 void GpuContext::releaseNode(const void* node) {

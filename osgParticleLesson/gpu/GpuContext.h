@@ -36,7 +36,7 @@ private:
     void deleteQueries(const osg::GLExtensions& api);
 
     mutable std::mutex _mutex;
-    GLuint _vertexArray = 0;
+    gl::VertexArray _vertexArray;
     std::vector<GLuint> _oldQueries; ///< To be deleted when this very context is current.
     SharedObjects _shared;
     std::map<const StepLog*, Entry> _replicas;

@@ -16,7 +16,7 @@ inline constexpr int newestVersion = 2;
 /// content.
 inline int versionOf(std::string_view field, const Value& value) {
     const std::string embedded = field == "texture" ? embeddedFormatOf(value.text) : "";
-    return field == "seedFromPlace" || (!embedded.empty() && embedded != "png") ? 2 : 1;
+    return field == "seedFromPlace" || field == "findsGlobe" || (!embedded.empty() && embedded != "png") ? 2 : 1;
 }
 
 inline constexpr std::string_view versionField = "FormatVersion";

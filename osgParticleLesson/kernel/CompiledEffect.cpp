@@ -17,6 +17,7 @@ CompiledEffect::CompiledEffect(const Effect& source)
     prewarmSteps = std::llround(effect->get("prewarm").toNumber() / step);
     seed = static_cast<std::uint32_t>(effect->get("seed").toNumber());
     seedsFromPlace = effect->get("seedFromPlace").toFlag();
+    findsGlobe = effect->get("findsGlobe").toFlag();
     parameters = effect->getAllParameters();
     actions = effect->getActions();
     wiring = Wiring(*effect);

@@ -62,6 +62,7 @@ public:
     std::int64_t prewarmSteps = 0; ///< Those before time 0.
     std::uint32_t seed = 0;
     bool seedsFromPlace = false;
+    bool findsGlobe = false;
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;
     std::vector<ComputedInput> computedInputs;

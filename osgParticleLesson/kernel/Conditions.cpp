@@ -2,6 +2,12 @@
 
 namespace osgParticleLesson {
 
+double Globe::heightOf(const osg::Vec3d& placeInWorld) const {
+    const osg::Vec3d place = placeInWorld * fromWorld;
+    const double onSphere = osg::Vec3d(place.x(), place.y(), place.z() / flatness).length();
+    return onSphere > 0.0 ? place.length() * (1.0 - radius / onSphere) : -radius;
+}
+
 osg::Matrixd uprightAt(const Globe* globe, const osg::Vec3d& place) {
     if (!globe) return {};
     osg::Vec3d up = place * globe->fromWorld;

@@ -148,7 +148,8 @@ enum : int {
     Grid,                 ///< The columns and the rows of the texture's cells.
     TrailHead = Grid + 2, ///< The position from which a trail's stored points are measured.
     Age = TrailHead + 3,  ///< In steps; for a trail, the share of an interval since its newest point.
-    Count
+    Velocity, ///< In the emitter's space.
+    Count = Velocity + 3
 };
 } // namespace drawn
 
@@ -163,7 +164,8 @@ enum : int {
     PivotAndPixels = Shading + 4,
     AxisAndStretch = PivotAndPixels + 4,
     Up = AxisAndStretch + 4,
-    Count = Up + 4
+    Velocity = Up + 4, ///< In the view, with that of the node.
+    Count = Velocity + 4
 };
 } // namespace seen
 

@@ -99,6 +99,7 @@ Kernel recordRender(EmitterContext& context, bool forBounds) {
     outputs.put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.facing, drawing.columns, drawing.rows});
     outputs.putVector(drawn::TrailHead, drawing.trailHead);
     outputs.put(drawn::Age, {drawing.age});
+    outputs.putVector(drawn::Velocity, forBounds ? Vec3{} : recorder.velocity() * recorder.motion.pace);
     return builder.finish(std::move(outputs.all));
 }
 
@@ -129,6 +130,8 @@ Kernel recordInView(EmitterContext& context) {
         outputs.put(seen::PivotAndPixels, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
         outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});
         outputs.putVector(seen::Up, drawing.up);
+        const Vec3 carried = context.look.inWorld ? Vec3{} : Recorder::inputVector(input::Velocity);
+        outputs.putVector(seen::Velocity, toView(recorder.velocity() * recorder.motion.pace) + Recorder::inputAxes(input::WorldToView)(carried));
     }
     return builder.finish(std::move(outputs.all));
 }

@@ -1,7 +1,8 @@
 #include "render/DepthCopy.h"
 
+#include "gl/Gl.h"
+
 #include <osg/FrameBufferObject>
-#include <osg/GraphicsContext>
 
 #include <algorithm>
 #include <utility>
@@ -9,81 +10,66 @@
 namespace osgParticleLesson {
 namespace {
 
-/// While it lives, the frame buffer that is drawn to is bound for reading too.
-struct ReadingWhatIsDrawn {
-    explicit ReadingWhatIsDrawn(const osg::State& state) : api(*state.get<osg::GLExtensions>()) {
-        api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, drawn);
-    }
-    ReadingWhatIsDrawn(const ReadingWhatIsDrawn&) = delete;
-    ReadingWhatIsDrawn& operator=(const ReadingWhatIsDrawn&) = delete;
-    ~ReadingWhatIsDrawn() { api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, read); }
-
-    const osg::GLExtensions& api;
-    const GLint drawn = gl::integer(GL_DRAW_FRAMEBUFFER_BINDING_EXT);
-    const GLint read = gl::integer(GL_READ_FRAMEBUFFER_BINDING_EXT);
-};
+void allocateDepth(GLenum format, const osg::Vec2i& size) {
+    const bool hasStencil = format == GL_DEPTH24_STENCIL8_EXT || format == gl::floatDepthWithStencil;
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x(), size.y(), 0,
+                 hasStencil ? GL_DEPTH_STENCIL_EXT : GL_DEPTH_COMPONENT,
+                 hasStencil ? GL_UNSIGNED_INT_24_8_EXT : GL_UNSIGNED_INT, nullptr);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+}
 
 } // namespace
 
-bool DepthCopy::bind(osg::RenderInfo& renderInfo) {
+std::optional<osg::Vec2i> DepthCopy::bind(osg::RenderInfo& renderInfo) {
     const osg::State& state = *renderInfo.getState();
     const osg::Viewport* const viewport = state.getCurrentViewport();
-    if (!viewport || !state.getFrameStamp()) return false;
-    const bool isNew = _texture == 0;
-    if (isNew) glGenTextures(1, &_texture);
-    glBindTexture(GL_TEXTURE_2D, _texture);
-    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-        if (isNew) glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    if (!viewport || !state.getFrameStamp()) return std::nullopt;
+    const DrawTarget target = DrawTarget::of(renderInfo);
+    if (target.depthFormat == 0) return std::nullopt;
 
+    Copy& copy = _copies[target.depthFormat];
+    if (copy.texture == 0) glGenTextures(1, &copy.texture);
+    glBindTexture(GL_TEXTURE_2D, copy.texture);
     const decltype(_view) view{state.getFrameStamp()->getFrameNumber(), renderInfo.getCurrentCamera(),
-                               state.getProjectionMatrix(),
+                               &state.getInitialViewMatrix(), state.getProjectionMatrix(),
                                osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())};
-    if (std::exchange(_view, view) == view && !isNew) return _isValid;
+    if (std::exchange(_view, view) != view) take(*state.get<osg::GLExtensions>(), target, *viewport, copy);
+    return copy.size;
+}
 
-    const Target& target = targetOf(renderInfo, *viewport);
-    _isValid = target.canBeCopied;
-    if (!_isValid) return false;
-    if (target.isAlsoRead) {
-        copy(*viewport);
-    } else {
-        const ReadingWhatIsDrawn reading(state);
-        copy(*viewport);
+void DepthCopy::take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy) {
+    const auto whole = [](double pixels) { return std::max(static_cast<GLint>(pixels), 0); };
+    const osg::Vec2i low(whole(viewport.x()), whole(viewport.y()));
+    const osg::Vec2i high(whole(viewport.x() + viewport.width()), whole(viewport.y() + viewport.height()));
+    if (high.x() > copy.size.x() || high.y() > copy.size.y()) {
+        copy.size.set(std::max(high.x(), copy.size.x()), std::max(high.y(), copy.size.y()));
+        allocateDepth(target.depthFormat, copy.size);
     }
-    return true;
+
+    // A host may have made its frame buffer again since the target was described, so its name is asked where it counts.
+    const bool resolves = target.isMultisampled && target.frameBuffer != 0;
+    const bool rebinds = resolves || target.frameBuffer != target.readFrameBuffer;
+    const GLuint drawn = rebinds ? gl::integer(GL_DRAW_FRAMEBUFFER_BINDING_EXT) : 0;
+    const GLuint read = rebinds ? gl::integer(GL_READ_FRAMEBUFFER_BINDING_EXT) : 0;
+    if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, drawn);
+    if (resolves) {
+        if (_frameBuffer == 0) api.glGenFramebuffers(1, &_frameBuffer);
+        api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, _frameBuffer);
+        api.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER_EXT, GL_DEPTH_ATTACHMENT_EXT, GL_TEXTURE_2D, copy.texture, 0);
+        glDrawBuffer(GL_NONE);
+        api.glBlitFramebuffer(low.x(), low.y(), high.x(), high.y(), low.x(), low.y(), high.x(), high.y(),
+                              GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+        api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, drawn);
+    } else {
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(), high.y() - low.y());
+    }
+    if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, read);
 }
 
-const DepthCopy::Target& DepthCopy::targetOf(osg::RenderInfo& renderInfo, const osg::Viewport& viewport) {
-    const osg::Camera* const camera = renderInfo.getCurrentCamera();
-    const osg::GraphicsContext* const context = renderInfo.getState()->getGraphicsContext();
-    const decltype(Target::setup) setup{camera ? camera->getAttachmentMapModifiedCount() : 0,
-                                        context ? context->getDefaultFboId() : 0, viewport.width(), viewport.height()};
-    const auto isThis = [&](const Target& each) { return each.camera == camera; };
-    if (const auto known = std::find_if(_targets.begin(), _targets.end(), isThis);
-        camera && known != _targets.end() && known->setup == setup)
-        return *known;
-    const auto isStale = [&](const Target& each) { return !each.camera.valid() || isThis(each); };
-    _targets.erase(std::remove_if(_targets.begin(), _targets.end(), isStale), _targets.end());
-
-    static const auto describe = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLenum, GLenum, GLint*)>(
-        osg::getGLExtensionFuncPtr("glGetFramebufferAttachmentParameteriv"));
-    const ReadingWhatIsDrawn reading(*renderInfo.getState());
-    GLint kind = GL_NONE;
-    describe(GL_READ_FRAMEBUFFER_EXT, reading.drawn == 0 ? GL_DEPTH : GL_DEPTH_ATTACHMENT_EXT,
-             GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE_EXT, &kind);
-
-    // Only a window's own samples can be copied.
-    const bool canBeCopied = kind != GL_NONE && (reading.drawn == 0 || gl::integer(GL_SAMPLE_BUFFERS_ARB) == 0);
-    return _targets.emplace_back(Target{camera, setup, canBeCopied, reading.drawn == reading.read});
-}
-
-void DepthCopy::copy(const osg::Viewport& viewport) {
-    const auto [width, height] =
-        std::pair(static_cast<GLsizei>(viewport.width()), static_cast<GLsizei>(viewport.height()));
-    if (std::exchange(_size, {width, height}) != std::pair(width, height))
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, width, height, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT,
-                     nullptr);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLint>(viewport.x()), static_cast<GLint>(viewport.y()),
-                        width, height);
+void DepthCopy::destroy(const osg::GLExtensions& api, bool isOwnContext) {
+    for (const auto& [format, copy] : _copies) glDeleteTextures(1, &copy.texture);
+    if (isOwnContext && _frameBuffer != 0) api.glDeleteFramebuffers(1, &_frameBuffer);
 }
 
 } // namespace osgParticleLesson

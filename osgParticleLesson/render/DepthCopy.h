@@ -1,46 +1,39 @@
 #pragma once
 
 #include "gl/ContextObjects.h"
-#include "gl/Gl.h"
+#include "render/DrawTarget.h"
 
-#include <osg/Camera>
-#include <osg/RenderInfo>
-#include <osg/Texture>
+#include <osg/Vec2i>
 
-#include <tuple>
+#include <map>
+#include <optional>
 
 namespace osgParticleLesson {
 
-/// A copy of the depth buffer that is being drawn to, taken once for each view of a frame.
+/// A copy of the depth buffer that is being drawn to, taken once for each view of a frame. Each texel lies where its
+/// pixel does in the window.
 class DepthCopy : public gl::ContextObjects {
 public:
     explicit DepthCopy(osg::State& /*state*/) {}
 
-    /// Binds the copy to the active texture unit. False if there is no depth buffer to copy.
-    bool bind(osg::RenderInfo& renderInfo);
+    /// Binds the copy to the active texture unit, and returns its size. It is nothing if there is no depth buffer.
+    std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
 
-    void destroy(const osg::GLExtensions& /*api*/, bool /*isOwnContext*/) override { glDeleteTextures(1, &_texture); }
+    void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
 
 private:
-    /// What GL has said of the frame buffer that a camera draws to. It is asked again when the camera's size or
-    /// attachments change, and not in every frame, since a driver with a thread of its own would wait for that.
-    struct Target {
-        osg::observer_ptr<const osg::Camera> camera;
-        std::tuple<unsigned int, GLuint, double, double> setup;
-        bool canBeCopied = false;
-        bool isAlsoRead = false; ///< Whether it is bound for reading too, as OSG leaves it.
+    struct Copy {
+        GLuint texture = 0;
+        osg::Vec2i size;
     };
 
-    const Target& targetOf(osg::RenderInfo& renderInfo, const osg::Viewport& viewport);
-    void copy(const osg::Viewport& viewport);
+    void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
 
-    std::vector<Target> _targets;
-    GLuint _texture = 0;
-    std::pair<GLsizei, GLsizei> _size;
+    std::map<GLenum, Copy> _copies; ///< By their formats, since only a buffer of the same format can resolve samples.
+    GLuint _frameBuffer = 0;
 
     /// What tells one view from the next.
-    std::tuple<unsigned int, const osg::Camera*, osg::Matrixd, osg::Vec4d> _view;
-    bool _isValid = false;
+    std::tuple<unsigned int, const osg::Camera*, const void*, osg::Matrixd, osg::Vec4d> _view;
 };
 
 } // namespace osgParticleLesson

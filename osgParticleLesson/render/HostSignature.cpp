@@ -1,6 +1,8 @@
 #include "render/HostSignature.h"
 
-#include "render/TextureUnits.h"
+#include "render/HostNames.h"
+#include "render/OsgEarthDepth.h"
+#include "render/ShaderFamily.h"
 
 #include <algorithm>
 #include <array>
@@ -27,7 +29,7 @@ bool modeCounts(const osg::StateSet::ModeList::value_type& mode) {
 
 bool attributeCounts(const osg::StateSet::AttributeList::value_type& attribute) {
     switch (attribute.first.first) {
-    case Attribute::PROGRAM:
+    case Attribute::PROGRAM: return host::mayHaveOsgEarthCurve(*attribute.second.first);
     case Attribute::MATERIAL:
     case Attribute::ALPHAFUNC:
     case Attribute::CULLFACE:
@@ -41,11 +43,8 @@ bool attributeCounts(const osg::StateSet::AttributeList::value_type& attribute) 
     }
 }
 
-bool texturesCount(const osg::StateSet::TextureAttributeList& units) {
-    const auto overrides = [](const auto& attribute) { return (attribute.second.second & Attribute::OVERRIDE) != 0; };
-    // The scene's depth may be on any unit from the copy's up.
-    return units.size() > copiedDepthUnit ||
-           (!units.empty() && std::any_of(units[0].begin(), units[0].end(), overrides));
+bool isReversedOrRanged(const osg::Depth& depth) {
+    return host::isReversed(depth).value_or(false) || depth.getZNear() != 0.0 || depth.getZFar() != 1.0;
 }
 
 bool counts(const osg::StateSet& stateSet) {
@@ -53,7 +52,7 @@ bool counts(const osg::StateSet& stateSet) {
     return std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), modeCounts) ||
            std::any_of(stateSet.getAttributeList().begin(), stateSet.getAttributeList().end(), attributeCounts) ||
            std::any_of(stateSet.getUniformList().begin(), stateSet.getUniformList().end(), isOurs) ||
-           texturesCount(stateSet.getTextureAttributeList());
+           stateSet.getTextureAttributeList().size() > host::lowestDepthUnit;
 }
 
 } // namespace
@@ -66,13 +65,21 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     sum.graph = graph;
     if (const osg::StateSet* const stateSet = graph->getStateSet()) {
         sum.ofAll = withAddress(sum.ofAll, stateSet);
-        if (counts(*stateSet)) sum.ofThoseThatCount = withAddress(sum.ofThoseThatCount, stateSet);
+        bool isCounted = counts(*stateSet);
+        if (const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet->getAttribute(Attribute::DEPTH))) {
+            sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);
+            isCounted = isCounted || sum.hasOwnDepth;
+        }
         for (const auto& [name, definition] : stateSet->getDefineList()) {
-            if (name.rfind("OPL_", 0) != 0) continue;
+            if (name == host::projectionDefine) sum.projectionUniform = &definition.first;
+            if (std::count(host::hookDefines.begin(), host::hookDefines.end(), name) == 0) continue;
             sum.hasHook = true;
+            sum.readsVelocity = sum.readsVelocity || mayReadVelocity(definition.first);
             sum.readsNodeMatrix = sum.readsNodeMatrix || definition.first.find("_ModelView") != std::string::npos ||
                                   definition.first.find("_NormalMatrix") != std::string::npos;
         }
+        if (isCounted || (sum.projectionUniform && stateSet->getUniform(*sum.projectionUniform)))
+            sum.ofThoseThatCount = withAddress(sum.ofThoseThatCount, stateSet);
     }
     _path.resize(std::max(_path.size(), depth + 1));
     return _path[depth] = sum;

@@ -14,6 +14,9 @@ public:
     /// Call before each cull's leaves, since state sets may have changed.
     void clear() { _path.clear(); }
 
+    /// Whether a hook above the leaf may read the particles' velocities.
+    bool readsVelocity(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).readsVelocity; }
+
     /// Equal for leaves that can be drawn in each other's state.
     std::uint64_t of(const osgUtil::RenderLeaf& leaf);
 
@@ -23,7 +26,10 @@ private:
         const osgUtil::StateGraph* graph = nullptr;
         std::uint64_t ofAll = 0;
         std::uint64_t ofThoseThatCount = 0;
+        const std::string* projectionUniform = nullptr; ///< The name that the host has stated, if any.
+        bool hasOwnDepth = false; ///< Whether depth has been reversed or given a range, which one below can undo.
         bool hasHook = false;
+        bool readsVelocity = false;
         bool readsNodeMatrix = false; ///< Whether a hook names a matrix that differs from node to node.
     };
 

@@ -1,5 +1,13 @@
 #include "render/HostState.h"
 
+#include "gl/Gl.h"
+#include "model/Text.h"
+#include "render/DrawTarget.h"
+#include "render/HostNames.h"
+#include "render/PositionalState.h"
+#include "render/StateStacks.h"
+
+#include <osg/ClipPlane>
 #include <osg/Light>
 #include <osg/LightModel>
 
@@ -8,14 +16,71 @@
 namespace osgParticleLesson::host {
 namespace {
 
-template <typename Value> bool readUniform(const osg::State& state, const std::string& name, Value& value) {
-    const auto found = state.getUniformMap().find(name);
-    return found != state.getUniformMap().end() && !found->second.uniformVec.empty() &&
-           found->second.uniformVec.back().first->get(value);
+std::optional<bool> answerOf(float stated) { return stated == unstated ? std::nullopt : std::optional(stated != 0.0F); }
+
+osg::Vec4f findStatements(const osg::State& state) {
+    static const std::string name = conventionsUniform;
+    osg::Vec4f stated(unstated, unstated, unstated, unstated);
+    readUniform(state, name, stated);
+    return stated;
 }
 
-template <typename Attribute> const Attribute* appliedAttribute(osg::State& state, osg::StateAttribute::Type type) {
-    return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type));
+osg::Matrixd findProjection(const osg::State& state, std::optional<Diagnostic>& fault) {
+    static const std::string define = projectionDefine;
+    static const std::string flag = statesProjectionUniform;
+    if (bool isStated = false; !readUniform(state, flag, isStated) || !isStated) return state.getProjectionMatrix();
+    const std::string name(readDefine(state, define));
+    if (osg::Matrixf own; readUniform(state, name, own)) return own;
+    fault = {Diagnostic::Severity::Warning,
+             "there is no mat4 uniform " + cite(name) + " above the node, so the camera's projection is used", {}, 0};
+    return state.getProjectionMatrix();
+}
+
+Fog findFog(const osg::State& state) {
+    Fog fog(state.getLastAppliedMode(GL_FOG) ? appliedAttribute<osg::Fog>(state, osg::StateAttribute::FOG) : nullptr);
+    if (readUniform(state, fogUniform, fog.terms)) readUniform(state, fogColorUniform, fog.color);
+    return fog;
+}
+
+Light findLight(osg::RenderInfo& renderInfo, bool isLinear) {
+    const osg::State& state = *renderInfo.getState();
+    Light light;
+    if (readUniform(state, lightUniform, light.byDay)) return {light.byDay, light.byDay};
+    const auto* const sun = appliedAttribute<osg::Light>(state, osg::StateAttribute::LIGHT);
+    if (!sun) return light;
+    const auto* const model = appliedAttribute<osg::LightModel>(state, osg::StateAttribute::LIGHTMODEL);
+    for (int channel = 0; channel < 3; ++channel) {
+        const float least = model ? model->getAmbientIntensity()[channel] : 0.0F;
+        light.byDay[channel] = std::max(sun->getAmbient()[channel] + sun->getDiffuse()[channel], least);
+        light.byNight[channel] = std::max(sun->getAmbient()[channel], least);
+    }
+
+    // OpenGL's own lighting stops at white, unless the frame buffer can hold more.
+    if (std::max({light.byDay.x(), light.byDay.y(), light.byDay.z()}) <= 1.0F || isLinear || DrawTarget::of(renderInfo).hasFloatColor)
+        return light;
+    for (osg::Vec3f* color : {&light.byDay, &light.byNight})
+        for (int channel = 0; channel < 3; ++channel) (*color)[channel] = std::min((*color)[channel], 1.0F);
+    return light;
+}
+
+/// False if all are off.
+bool findClipPlanes(const osg::State& state, std::array<osg::Vec4f, Description::clipPlaneCount>& planes) {
+    bool hasAny = false;
+    const osg::State::ModeMap& modes = state.getModeMap();
+    for (auto mode = modes.lower_bound(gl::firstClipDistance);
+         mode != modes.end() && mode->first - gl::firstClipDistance < planes.size(); ++mode) {
+        if (!mode->second.last_applied_value) continue;
+        hasAny = true;
+        const unsigned int number = mode->first - gl::firstClipDistance;
+        Positioned found = findPositioned(state, osg::StateAttribute::CLIPPLANE, number);
+
+        // One that is a plain attribute of a state set is in the coordinates of what is being drawn.
+        if (!found.attribute)
+            found = {state.getLastAppliedAttribute(osg::StateAttribute::CLIPPLANE, number), state.getModelViewMatrix()};
+        if (const auto* const plane = dynamic_cast<const osg::ClipPlane*>(found.attribute))
+            planes.at(number) = osg::Matrixd::inverse(found.toView.value_or(osg::Matrixd())) * plane->getClipPlane();
+    }
+    return hasAny;
 }
 
 } // namespace
@@ -29,28 +94,44 @@ Fog::Fog(const osg::Fog* source) {
     else terms.w() = source->getDensity() * source->getDensity();
 }
 
-Fog findFog(osg::State& state) {
-    Fog fog(state.getLastAppliedMode(GL_FOG) ? appliedAttribute<osg::Fog>(state, osg::StateAttribute::FOG) : nullptr);
-    if (readUniform(state, fogUniform, fog.terms)) readUniform(state, fogColorUniform, fog.color);
-    return fog;
+std::optional<osg::Vec3d> findSun(const osg::State& state) {
+    constexpr double nearestSun = 1e7;
+    const Positioned found = findPositioned(state, osg::StateAttribute::LIGHT, 0);
+    const auto* const light = dynamic_cast<const osg::Light*>(found.attribute);
+    if (!light || !found.toView) return std::nullopt;
+    const osg::Vec4d place = osg::Vec4d(light->getPosition()) * *found.toView;
+    osg::Vec3d direction(place.x(), place.y(), place.z());
+    return direction.normalize() > nearestSun * std::abs(place.w()) ? std::optional(direction) : std::nullopt;
 }
 
-osg::Vec3f findLight(osg::State& state) {
-    osg::Vec3f light(1.0F, 1.0F, 1.0F);
-    const auto* const sun = appliedAttribute<osg::Light>(state, osg::StateAttribute::LIGHT);
-    if (readUniform(state, lightUniform, light) || !sun) return light;
-    const auto* const model = appliedAttribute<osg::LightModel>(state, osg::StateAttribute::LIGHTMODEL);
-    for (int channel = 0; channel < 3; ++channel)
-        light[channel] = std::min(std::max(sun->getAmbient()[channel] + sun->getDiffuse()[channel],
-                                           model ? model->getAmbientIntensity()[channel] : 0.0F),
-                                  1.0F);
-    return light;
+std::array<std::string_view, 3> findHooks(const osg::State& state) {
+    static const std::array<std::string, 3> names{hookDefines[0], hookDefines[1], hookDefines[2]};
+    return {readDefine(state, names[0]), readDefine(state, names[1]), readDefine(state, names[2])};
 }
 
-std::optional<int> findDepthUnit(const osg::State& state) {
-    static const std::string name = depthUnitUniform;
-    int unit = 0;
-    return readUniform(state, name, unit) ? std::optional(unit) : std::nullopt;
+Description::Description(osg::RenderInfo& renderInfo)
+    : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), fault)),
+      depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])), fog(findFog(*renderInfo.getState())) {
+    static const std::string depthUnitName = depthUnitUniform;
+    static const std::string firstUnitName = firstUnitUniform;
+    const osg::State& state = *renderInfo.getState();
+    const osg::Camera* const camera = renderInfo.getCurrentCamera();
+    if (int unit = 0; readUniform(state, depthUnitName, unit)) depthUnit = unit;
+    readUniform(state, firstUnitName, firstTextureUnit);
+
+    const bool isLinear = answerOf(stated[2]).value_or(state.getLastAppliedMode(gl::encodesSrgb) && DrawTarget::of(renderInfo).hasSrgbColor);
+    light = findLight(renderInfo, isLinear);
+
+    variant.hooks = findHooks(state);
+    const auto hookHas = [&](std::size_t part, const char* word) { return variant.hooks.at(part).find(word) != std::string_view::npos; };
+    const auto when = [](bool holds, ShaderVariant::Feature feature) { return holds ? feature : 0U; };
+    const bool isLogarithmic = depth.curve.scale > 0.0;
+    variant.features = when(isLogarithmic, ShaderVariant::LogarithmicDepth) |
+                       when(isLogarithmic && depth.curve.isPerFragment, ShaderVariant::FragmentDepth) |
+                       when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
+                       when(isLinear, ShaderVariant::LinearColor) |
+                       when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
+                       when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
 }
 
 } // namespace osgParticleLesson::host

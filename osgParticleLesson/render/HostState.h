@@ -1,22 +1,15 @@
 #pragma once
 
+#include "render/HostDepth.h"
+#include "render/ShaderFamily.h"
+
 #include <osg/Fog>
-#include <osg/State>
+#include <osg/RenderInfo>
 
 #include <optional>
 
-/// What the host's state says about light, fog and depth, at the moment of a draw.
+/// What the host's state says at the moment of a draw.
 namespace osgParticleLesson::host {
-
-// The uniforms that Surroundings.h sets. They are read from OSG's stack, since a program would keep a value that it was
-// once given.
-inline constexpr const char* lightUniform = "opl_light";
-inline constexpr const char* fogUniform = "opl_fog";
-inline constexpr const char* fogColorUniform = "opl_fogColor";
-inline constexpr const char* depthUnitUniform = "opl_sceneDepthUnit";
-
-/// In place of a unit.
-inline constexpr int copiesDepth = -1;
 
 struct Fog {
     /// No fog if it is null.
@@ -26,8 +19,33 @@ struct Fog {
     osg::Vec3f color;
 };
 
-Fog findFog(osg::State& state);
-osg::Vec3f findLight(osg::State& state);
-std::optional<int> findDepthUnit(const osg::State& state);
+struct Light {
+    osg::Vec3f byDay{1.0F, 1.0F, 1.0F};
+    osg::Vec3f byNight{1.0F, 1.0F, 1.0F}; ///< While a globe hides the sun.
+};
+
+/// The direction of light 0 in the view, unless it is a headlight or a lamp nearby.
+std::optional<osg::Vec3d> findSun(const osg::State& state);
+
+std::array<std::string_view, 3> findHooks(const osg::State& state);
+
+/// All of the host's conventions, as OSG's state shows them or the host has stated them.
+struct Description {
+    explicit Description(osg::RenderInfo& renderInfo);
+
+    /// Every driver of OpenGL 3.3 has this many.
+    static constexpr unsigned int clipPlaneCount = 8;
+
+    osg::Vec4f stated; ///< The value of `conventionsUniform`.
+    std::optional<Diagnostic> fault; ///< A statement that cannot be honoured.
+    osg::Matrixd projection;
+    Depth depth;
+    Fog fog;
+    Light light;
+    std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< In the view. Those that are off are zero.
+    std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
+    int firstTextureUnit = 0;
+    ShaderVariant variant;
+};
 
 } // namespace osgParticleLesson::host

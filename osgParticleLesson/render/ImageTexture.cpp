@@ -2,10 +2,11 @@
 
 #include "model/EmitterFile.h"
 #include "model/Text.h"
-#include "render/KeptTexture.h"
 #include "render/Mipmaps.h"
 
-#include <osg/Texture2D>
+#include "render/UnscaledTexture.h"
+
+#include <osg/GLExtensions>
 
 #include <functional>
 #include <map>
@@ -18,7 +19,12 @@ namespace {
 Texels decodeWithDriver(const osg::Image& image, osg::State& state) {
     const osg::ref_ptr texture = new KeptTexture<osg::Texture2D>(false);
     texture->setImage(const_cast<osg::Image*>(&image));
+    
+    // OSG cannot shrink such an image to OSG_MAX_TEXTURE_SIZE. The decoded one is held to that.
+    GLint& limit = state.get<osg::GLExtensions>()->maxTextureSize;
+    const GLint hostLimit = std::exchange(limit, gl::integer(GL_MAX_TEXTURE_SIZE));
     texture->apply(state);
+    limit = hostLimit;
     Texels texels;
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &texels.width);
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &texels.height);
@@ -42,16 +48,16 @@ Texels decodeWithDriver(const osg::Image& image, osg::State& state) {
 }
 
 /// A texture whose image is made when a context first applies it.
-class DriverDecodedTexture : public KeptTexture<osg::Texture2D> {
+class DriverDecodedTexture : public UnscaledTexture {
 public:
     DriverDecodedTexture(const osg::Image& source, AlphaUse alpha)
-        : KeptTexture(true), _source(&source), _alpha(alpha) {}
+        : UnscaledTexture(nullptr, true), _source(&source), _alpha(alpha) {}
 
     void apply(osg::State& state) const override {
         std::call_once(_decoding, [&] {
             const_cast<DriverDecodedTexture*>(this)->setImage(makeMipmapped(decodeWithDriver(*_source, state), _alpha));
         });
-        KeptTexture::apply(state);
+        UnscaledTexture::apply(state);
     }
 
 private:
@@ -62,15 +68,8 @@ private:
 
 osg::ref_ptr<osg::Texture> textureOf(const osg::Image* image, AlphaUse alpha) {
     if (!image || !image->valid()) return nullptr;
-    osg::ref_ptr<osg::Texture> texture;
-    if (std::optional<Texels> texels = decodeTexels(*image)) {
-        texture = new KeptTexture<osg::Texture2D>(true);
-        texture->setImage(0, makeMipmapped(std::move(*texels), alpha));
-    } else {
-        texture = new DriverDecodedTexture(*image, alpha);
-    }
-    gl::releaseWithContexts(*texture);
-    return texture;
+    if (std::optional<Texels> texels = decodeTexels(*image)) return new UnscaledTexture(makeMipmapped(std::move(*texels), alpha), true);
+    return new DriverDecodedTexture(*image, alpha);
 }
 
 /// `read` is called only if no texture of that identity is alive.

@@ -7,7 +7,6 @@
 #include "render/ParticleState.h"
 #include "render/ShaderText.h"
 #include "render/Sprites.h"
-#include "render/TextureUnits.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -20,20 +19,15 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
-           when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
+           when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) | when(member.emitter->config->get("lighting").toNumber() > 0.0, SpriteStyle::Lighting) |
            when(look.isSwitched || look.facing != Look::Facing::Screen, SpriteStyle::Alignment) |
            when(!member.sprite && (look.isSwitched || look.columns * look.rows > 1), SpriteStyle::ImageCells);
 }
 
 osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {
-    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(
-        *material.shader, material.image ? material.image.get() : &computedSprites(), material.style.depth);
+    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(material.shaders->plain(), material.style.depth);
     const Look& look = material.look();
-    if (look.primitive == Look::Primitive::Mesh) {
-        stateSet->setTextureAttribute(meshUnit, makeMeshTexture(*look.mesh));
-        stateSet->addUniform(new osg::Uniform("opl_mesh", static_cast<int>(meshUnit)));
-        stateSet->addUniform(new osg::Uniform("opl_shading", static_cast<float>(look.shading)));
-    }
+    
     if (look.primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
     const auto factor = [&](const char* field) {
         return blendFactors()[indexOfName(blendFactors(), config.get(field).text)].factor;
@@ -86,7 +80,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         if (sprite) paintOnce(*sprite);
         const bool hasRecords = source->isOnProcessor() && isPlainBillboard(emitter);
         members.push_back({index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
-                           hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite) : nullptr});
+                           hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
         style.features |= featuresOf(members.back(), isOpaque);
     }
@@ -94,13 +88,14 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
 
     if (isAlwaysRecords()) {
         // It is a copy, so that a host that changes it reaches no other effect.
-        shader = SpriteState::of(style).shader;
+        shaders = SpriteState::of(style).shaders;
         stateSet = new osg::StateSet(*SpriteState::of(style).stateSet);
         return;
     }
     columns = storage.columns;
     inputs = findReads(first.render, Op::Input);
-    shader = makeArrayShader(*this);
+    if (look().primitive == Look::Primitive::Mesh) mesh = makeMeshTexture(*look().mesh);
+    shaders = makeArrayShaders(*this);
     stateSet = makeArrayState(*this, config);
 }
 

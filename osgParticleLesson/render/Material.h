@@ -44,7 +44,8 @@ struct Material {
     bool isOpaque = false;
     SpriteStyle style;
     osg::ref_ptr<osg::Texture> image; ///< Null with computed sprites.
-    osg::ref_ptr<osg::Program> shader;
+    osg::ref_ptr<osg::Texture> mesh;  ///< Null unless its particles are meshes.
+    std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
 
     /// Those that an array's shader reads, in the order in which it is given them.

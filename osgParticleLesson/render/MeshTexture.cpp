@@ -1,8 +1,6 @@
 #include "render/MeshTexture.h"
 
-#include "render/KeptTexture.h"
-
-#include <osg/Texture2D>
+#include "render/UnscaledTexture.h"
 
 namespace osgParticleLesson {
 
@@ -26,9 +24,7 @@ osg::ref_ptr<osg::Texture> makeMeshTexture(const Mesh& mesh) {
             *texel++ = mesh.colors.empty() ? osg::Vec4f(1, 1, 1, 1) : mesh.colors[corner];
         }
     }
-    osg::ref_ptr<osg::Texture> texture = new KeptTexture<osg::Texture2D>(false);
-    texture->setImage(0, image);
-    gl::releaseWithContexts(*texture);
+    osg::ref_ptr<osg::Texture> texture = new UnscaledTexture(image, false);
     texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
     texture->setFilter(osg::Texture::MAG_FILTER, osg::Texture::NEAREST);
     return texture;

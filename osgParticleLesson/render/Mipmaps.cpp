@@ -1,6 +1,9 @@
 #include "render/Mipmaps.h"
 
+#include <osg/Texture>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace osgParticleLesson {
@@ -24,10 +27,16 @@ Texels shrinkAndTranspose(const Texels& source, int width) {
     return result;
 }
 
-void appendBytes(const Texels& level, bool dividesByAlpha, std::vector<unsigned char>& bytes) {
+void appendBytes(const Texels& level, bool dividesByAlpha, bool asFloats, std::vector<unsigned char>& bytes) {
     for (const osg::Vec4& color : level.colors) {
         const float scale = dividesByAlpha ? 1.0F / color.a() : 1.0F;
-        for (const float channel : {color.r() * scale, color.g() * scale, color.b() * scale, color.a()})
+        const std::array channels{color.r() * scale, color.g() * scale, color.b() * scale, color.a()};
+        if (asFloats) {
+            const auto* const first = reinterpret_cast<const unsigned char*>(channels.data());
+            bytes.insert(bytes.end(), first, first + sizeof channels);
+            continue;
+        }
+        for (const float channel : channels)
             bytes.push_back(static_cast<unsigned char>(std::lround(std::clamp(channel, 0.0F, 1.0F) * 255.0F)));
     }
 }
@@ -35,6 +44,8 @@ void appendBytes(const Texels& level, bool dividesByAlpha, std::vector<unsigned 
 } // namespace
 
 osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
+    const auto isBright = [](const osg::Vec4& color) { return std::max({color.r(), color.g(), color.b()}) > 1.002F; };
+    const bool asFloats = alpha != AlphaUse::Weight && std::any_of(texels.colors.begin(), texels.colors.end(), isBright);
     if (alpha != AlphaUse::None)
         for (osg::Vec4& color : texels.colors)
             color = osg::Vec4(color.r(), color.g(), color.b(), 1.0F) * std::max(color.a(), 1e-6F);
@@ -42,7 +53,7 @@ osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
     const int fullHeight = texels.height;
     std::vector<unsigned char> bytes;
     osg::Image::MipmapDataType offsets;
-    appendBytes(texels, alpha == AlphaUse::Weight, bytes);
+    appendBytes(texels, alpha == AlphaUse::Weight, asFloats, bytes);
 
     // Only where sizes halve exactly can a level be made from the one before.
     const bool halves = (fullWidth & (fullWidth - 1)) == 0 && (fullHeight & (fullHeight - 1)) == 0;
@@ -51,13 +62,13 @@ osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
         height = std::max(height / 2, 1);
         Texels level = shrinkAndTranspose(shrinkAndTranspose(texels, width), height);
         offsets.push_back(static_cast<unsigned int>(bytes.size()));
-        appendBytes(level, alpha == AlphaUse::Weight, bytes);
+        appendBytes(level, alpha == AlphaUse::Weight, asFloats, bytes);
         if (halves) texels = std::move(level);
     }
     auto* const data = new unsigned char[bytes.size()];
     std::copy(bytes.begin(), bytes.end(), data);
     osg::ref_ptr image = new osg::Image;
-    image->setImage(fullWidth, fullHeight, 1, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
+    image->setImage(fullWidth, fullHeight, 1, asFloats ? GL_RGBA16F_ARB : GL_RGBA, GL_RGBA, asFloats ? GL_FLOAT : GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
     image->setMipmapLevels(offsets);
     return image;
 }

@@ -1,7 +1,9 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 
 #include "gpu/GpuContext.h"
+#include "render/HostState.h"
 #include "render/ParticlePass.h"
+#include "render/PositionalState.h"
 #include "render/Statistics.h"
 #include "render/TransparentBin.h"
 
@@ -21,7 +23,9 @@ struct CullWatch : osg::DrawableCullCallback {
         const osg::GraphicsContext* context =
             renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
-        if (source.material && !source.material->isOpaque && visitor->asCullVisitor())
+        if (!source.material || !visitor->asCullVisitor()) return false;
+        host::noteRenderStage(*visitor->asCullVisitor());
+        if (!source.material->isOpaque)
             takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
         return false;
     }
@@ -101,7 +105,8 @@ void DrawableSource::draw(osg::RenderInfo& renderInfo) const {
     if (material && material->needsSort) {
         thread_local ParticlePass pass;
         pass.start(1);
-        pass.add(*this, nullptr, 0);
+        const std::array<std::string_view, 3> hooks = host::findHooks(*renderInfo.getState());
+        pass.add(*this, nullptr, 0, std::any_of(hooks.begin(), hooks.end(), mayReadVelocity));
         pass.draw(renderInfo, 0, nullptr);
     } else {
         StreamBuffer::Range uploaded;
@@ -121,7 +126,8 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
     if (particles->isOnProcessor() &&
         run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
         frames->noteCutShort();
-    if (run.count > 0) submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice);
+    if (run.count == 0) return;
+    if (const auto fault = submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice)) frames->noteFault(*fault);
 } catch (const std::bad_alloc&) {
     frames->noteCutShort();
 }

@@ -2,6 +2,7 @@
 
 #include "cpu/Parallel.h"
 #include "render/ArrayPlanes.h"
+#include "render/HostState.h"
 
 #include <numeric>
 
@@ -25,6 +26,7 @@ bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) !
 /// What the threads that gather have in common.
 struct ParticlePass::Gathering {
     const osg::State& state;
+    std::optional<osg::Vec3d> sun;
     DrawOrder* order;       ///< Null if the particles are drawn as they are numbered, with one call.
     std::uint32_t* entries; ///< The order, in the range.
 };
@@ -56,8 +58,8 @@ std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint6
     }
 }
 
-void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature) {
-    Item item{&source, leaf};
+void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature, bool needsDetails) {
+    Item item{&source, leaf, needsDetails};
     if (source.material->canBeRecords()) {
         item.group = findSpriteGroup(*source.material, signature, item.image);
     } else {
@@ -102,16 +104,17 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
 void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     const Material& material = *item.source->material;
     const View view(item.leaf ? *item.leaf->_modelview : gathering.state.getModelViewMatrix(), *item.frame);
+    const float daylight = (material.style.features & SpriteStyle::Lighting) != 0 ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
     std::size_t texel = item.firstTexel;
     std::size_t particle = item.firstParticle;
     for (const Material::Member& member : material.members) {
         const CpuFrame::Emitter& emitter = item.emitters[member.index];
         if (emitter.count == 0) continue;
-        const SpriteRecords* const records = member.records.get();
+        const SpriteRecords* const records = item.recordsOf(member);
         const SpriteRecords::Target target{_range.data + 4 * texel, static_cast<std::uint32_t>(_range.first + texel),
                                            emitter.count, item.image};
         const std::uint32_t firstEntry = target.texel + (records ? SpriteRecords::headerTexels : 0);
-        if (records) records->writeHeader(target, view);
+        if (records) records->writeHeader(target, view, daylight);
         else writeArrayPlanes(emitter, material.columns, target.data);
         const Code& code =
             records ? records->code() : item.source->compiled->derived<CenterCode>().emitters[member.index];
@@ -165,7 +168,7 @@ void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::i
     for (const Material::Member& member : material.members) {
         const std::size_t count = item.emitters[member.index].count;
         if (count > 0)
-            item.texels += member.records ? member.records->texelsFor(count) : material.texelsPerParticle() * count;
+            item.texels += member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
         item.count += count;
     }
 }
@@ -200,7 +203,7 @@ void ParticlePass::upload(osg::State& state) {
         if (needsOrder) order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
         _range = stream.map(state, texels + (particles + 3) / 4);
         if (!_range.data) throw std::bad_alloc();
-        const Gathering gathering{state, needsOrder ? &order : nullptr,
+        const Gathering gathering{state, host::findSun(state), needsOrder ? &order : nullptr,
                                   reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
 
         // The small ones are spread over the threads, and each large one then spreads its own pages.
@@ -234,15 +237,18 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     const Run run{StreamBuffer::of(state).use(_range),
                   static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count, 0,
                   static_cast<GLint>(item.count)};
+    std::optional<Diagnostic> fault;
     if (group.isArray) {
         if (cursor) cursor->enter(*item.leaf, *material.stateSet);
         const FrameQueue::Reader reader = item.source->read(state);
-        submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, {});
-        return;
+        fault = submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, {});
+    } else {
+        const SpriteState& own = SpriteState::of(group.sprites.style);
+        if (cursor) cursor->enter(*item.leaf, *own.stateSet);
+        fault = submitSprites(renderInfo, group.sprites, own, run);
     }
-    const SpriteState& own = SpriteState::of(group.sprites.style);
-    if (cursor) cursor->enter(*item.leaf, *own.stateSet);
-    submitSprites(renderInfo, group.sprites, own, run);
+    for (std::size_t index = 0; fault && index < _items.size(); ++index)
+        if (_items[index].group == call.group) _items[index].source->frames->noteFault(*fault);
 }
 
 void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor) try {

@@ -19,8 +19,8 @@ public:
     void start(std::size_t mostDrawables);
 
     /// Drawables with equal signatures see the same host state. The leaf is null for a drawable that is drawn alone, in
-    /// the state that is applied already. Add them from far to near.
-    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature);
+    /// the state that is applied already. Add them from far to near. See SpriteRecords for `needsDetails`.
+    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature, bool needsDetails);
 
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }
@@ -30,8 +30,12 @@ public:
 
 private:
     struct Item {
+        /// Null for an array.
+        const SpriteRecords* recordsOf(const Material::Member& member) const { return needsDetails && member.records ? &member.records->withDetails() : member.records.get(); }
+
         const DrawableSource* source = nullptr;
         const osgUtil::RenderLeaf* leaf = nullptr;
+        bool needsDetails = false;
         std::uint32_t group = 0;
         unsigned int image = 0; ///< Among its group's.
 

@@ -1,7 +1,6 @@
 #include "render/ParticleState.h"
 
 #include "gl/Gl.h"
-#include "render/TextureUnits.h"
 
 #include <osg/BlendEquation>
 #include <osg/BlendFunc>
@@ -9,20 +8,19 @@
 
 namespace osgParticleLesson {
 
-osg::ref_ptr<osg::StateSet> makeParticleState(osg::Program& shader, osg::Texture* sprite,
+osg::ref_ptr<osg::StateSet> makeParticleState(osg::Program& shader, 
                                               const SpriteStyle::Depth& depth) {
     using Mode = osg::StateAttribute;
     osg::ref_ptr stateSet = new osg::StateSet;
 
     // No other program could find the particles, so a host's override must not replace this one.
     stateSet->setAttribute(&shader, Mode::PROTECTED);
-    if (sprite) stateSet->setTextureAttribute(spriteUnit, sprite);
-    stateSet->addUniform(new osg::Uniform("opl_sprite", static_cast<int>(spriteUnit)));
-    stateSet->addUniform(new osg::Uniform("opl_particles", static_cast<int>(particleUnit)));
+    
 
     stateSet->setAttributeAndModes(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
     stateSet->setAttribute(new osg::BlendEquation(osg::BlendEquation::FUNC_ADD));
-    stateSet->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0.0, 1.0, depth.writes));
+    // An override would have smoke hide what is behind it. Submission follows the rest of the host's depth settings.
+    stateSet->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0.0, 1.0, depth.writes), Mode::PROTECTED);
     stateSet->setMode(GL_DEPTH_TEST, depth.tests ? Mode::ON : Mode::OFF);
     if (depth.clamps) stateSet->setMode(gl::depthClamp, Mode::ON);
 

@@ -4,7 +4,6 @@
 #include "kernel/Glsl.h"
 #include "model/Text.h"
 #include "render/ImageTexture.h"
-#include "render/ShaderCache.h"
 #include "render/Sprites.h"
 
 #include <algorithm>
@@ -79,7 +78,7 @@ std::string printSlots() {
                                                                     {"GLOW", drawn::Glow},
                                                                     {"LIT", drawn::Lit},
                                                                     {"ALONG", drawn::Along},
-                                                                    {"AGE", drawn::Age},
+                                                                    {"AGE", drawn::Age}, {"VELOCITY", drawn::Velocity},
                                                                     {"IN_WORLD", style::InWorld},
                                                                     {"FACING", drawn::Facing},
                                                                     {"TRAIL_HEAD", drawn::TrailHead},
@@ -116,23 +115,23 @@ const char* blendDefine(const EmitterConfig& config) {
 using Defines = std::initializer_list<std::pair<const char*, bool>>;
 
 /// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
-osg::ref_ptr<osg::Program> makeShader(const SpriteStyle& style, Defines own, const std::string& main,
+std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Defines own, const std::string& main,
                                       const std::string& fragmentStart) {
     const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
-    std::string header = "#version 330\n#pragma import_defines(OPL_VERTEX_HOOK, OPL_FRAGMENT_HOOK, OPL_DEPTH_HOOK)\n";
+    std::string header;
     const Defines common{{"SOFT", has(SpriteStyle::Softness)},
                          {"LAYERS", has(SpriteStyle::ComputedSprites)},
                          {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
                          {"HAS_RELIEF", has(SpriteStyle::Relief)},
-                         {"ALIGNED", has(SpriteStyle::Alignment)},
+                         {"ALIGNED", has(SpriteStyle::Alignment)}, {"LIGHTING", has(SpriteStyle::Lighting)}, {"WRITES_DEPTH", style.depth.writes},
                          {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)
             if (holds) header += glslDefine(name, 1);
-    return sharedShader(header + "#ifdef OPL_VERTEX_HOOK\nOPL_VERTEX_HOOK\n#endif\n#define PASSED out\n" +
-                            shaders::passed + printSlots() + shaders::particleVertex + main,
-                        header + "#define PASSED in\n" + shaders::passed + shaders::imageCell + fragmentStart +
-                            shaders::particleFragment);
+    header += shaders::hostVariant;
+    return ShaderFamily::of({header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + main,
+                             header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
+                             shaders::imageCell + fragmentStart + shaders::softening + shaders::particleFragment});
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
@@ -145,21 +144,21 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
     if (!chooses)
         return text +
                (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z));"
-                          : "return sampleImage(opl_image0, corner.xy, place);") +
+                          : "return opl_sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
 
     // Derivatives are undefined inside a branch.
     text += "vec2 across = dFdx(place), up = dFdy(place);\n";
-    if (hasLayers) text += "if (picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
+    if (hasLayers) text += "if (opl_picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
     for (unsigned int image = 0; image < style.images; ++image)
-        text += (image + 1 < style.images ? "if (picture == " + std::to_string(image) + ") " : "") +
-                "return sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
+        text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +
+                "return opl_sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
     return text + "}\n";
 }
 
 } // namespace
 
-osg::ref_ptr<osg::Program> makeArrayShader(const Material& material) {
+std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
     using Primitive = Look::Primitive;
     const Primitive primitive = material.look().primitive;
     const bool isRibbon = primitive == Primitive::Ribbon || primitive == Primitive::Trail;
@@ -168,7 +167,7 @@ osg::ref_ptr<osg::Program> makeArrayShader(const Material& material) {
     const std::string main = primitive == Primitive::Mesh ? shaders::meshVertex
                              : isRibbon                   ? printRibbonConstants(material) + shaders::ribbonVertex
                                                           : shaders::spriteVertex;
-    return makeShader(
+    return makeShaders(
         material.style,
         {{blend, true},
          {material.source->shaderDefine(), true},
@@ -179,14 +178,12 @@ osg::ref_ptr<osg::Program> makeArrayShader(const Material& material) {
          {"WRAPPED", material.look().isEverywhere},
          {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
         printShade(material) + shaders::arrayParticle + main,
-        material.image ? "uniform sampler2D opl_sprite;\n#define samplePicture(corner, place) sampleImage(opl_sprite, "
-                         "(corner).xy, place)\n"
-                       : printPictures(material.style, false));
+        printPictures(material.style, false));
 }
 
-osg::ref_ptr<osg::Program> makeSpriteShader(const SpriteStyle& style) {
+std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) {
     const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
-    return makeShader(style,
+    return makeShaders(style,
                       {{"PREMULTIPLIED", true},
                        {"SORTED", true},
                        {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},

@@ -5,9 +5,9 @@
 namespace osgParticleLesson {
 
 /// Prints the emitter's render kernel into the shaders of its primitive.
-osg::ref_ptr<osg::Program> makeArrayShader(const Material& material);
+std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material);
 
 /// The shaders that draw sprite records.
-osg::ref_ptr<osg::Program> makeSpriteShader(const SpriteStyle& style);
+std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style);
 
 } // namespace osgParticleLesson

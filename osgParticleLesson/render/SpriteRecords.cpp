@@ -24,17 +24,19 @@ enum : std::size_t {
     Softness,
     Relief,
     Image,                  ///< -1 for a computed sprite.
-    ToView = Image + 2,     ///< Three axes, each followed by one component of the view's up.
+    Daylight,
+    ToView,     ///< Three axes, each followed by one component of the view's up.
     Constants = ToView + 12 ///< A texel in place of each optional plane.
 };
 } // namespace header
 
 } // namespace
 
-SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite)
+SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite, bool hasDetails)
     : _inWorld(compiled.emitters[index].look.inWorld),
-      _code(planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride),
-            {compiled.derived<EffectCode>().emitters[index].shape.stride}) {
+      _code(planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride, hasDetails),
+            {compiled.derived<EffectCode>().emitters[index].shape.stride}),
+ _makeDetailed([&compiled, index, sprite] { return std::make_unique<SpriteRecords>(compiled, index, sprite, true); }) {
     const CompiledEmitter& emitter = compiled.emitters[index];
     _header[header::Facing] = static_cast<float>(emitter.look.facing);
     _header[header::Columns] = static_cast<float>(sprite ? 1 : emitter.look.columns);
@@ -46,8 +48,13 @@ SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, 
     _header[header::Image] = sprite ? -1.0F : 0.0F;
 }
 
+const SpriteRecords& SpriteRecords::withDetails() const {
+    std::call_once(_detailing, [&] { _detailed = _makeDetailed(); });
+    return *_detailed;
+}
+
 /// Returns the emitter's kernel without the outputs that can be read where they are already.
-Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t stride) {
+Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t stride, bool hasDetails) {
     static_assert(seen::Count == 4 * mostPlanes);
     std::array<Instruction, seen::Count> sources{};
     std::array<int, seen::Count> instructions{};
@@ -57,7 +64,7 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t st
     }
     Kernel kernel{emitter.inView.code, {}, emitter.inView.tables};
     std::uint32_t stored = 0;
-    for (std::size_t plane = 0; plane < mostPlanes; ++plane) {
+    for (std::size_t plane = 0; plane < mostPlanes - (hasDetails ? 0 : 1); ++plane) {
         const Instruction* const own = &sources[4 * plane];
         if (plane >= firstOptionalPlane) {
             const std::size_t optional = plane - firstOptionalPlane;
@@ -88,10 +95,11 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t st
     return kernel;
 }
 
-void SpriteRecords::writeHeader(const Target& target, const View& view) const {
+void SpriteRecords::writeHeader(const Target& target, const View& view, float daylight) const {
     std::array<float, 4 * headerTexels> words = _header;
     const osg::Matrixd& toNode = view.nodeToView;
     words[header::PlaneStride] = floatOf(static_cast<std::uint32_t>(target.particles));
+    words[header::Daylight] = daylight;
     words[header::Scale] = static_cast<float>(osg::Vec3d(toNode(0, 0), toNode(0, 1), toNode(0, 2)).length());
     if (words[header::Image] == 0.0F) words[header::Image] = static_cast<float>(target.image);
     const osg::Matrixd& toView = _inWorld ? view.worldToView : view.nodeToView;

@@ -14,10 +14,14 @@ namespace osgParticleLesson {
 /// constant.
 class SpriteRecords {
 public:
-    static constexpr std::size_t headerTexels = 10;
+    static constexpr std::size_t headerTexels = 11;
 
     /// `index` is the emitter's place in the effect. `sprite` is null for an emitter that has an image file.
-    SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite);
+    /// Only with `hasDetails` is the last plane written, which few views read.
+    SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite, bool hasDetails);
+
+    /// The same records with their details, made on first use. Any thread may call it.
+    const SpriteRecords& withDetails() const;
 
     std::size_t texelsFor(std::size_t particles) const { return headerTexels + _planes * particles; }
 
@@ -29,7 +33,7 @@ public:
         unsigned int image;    ///< The number of the sampler that has its image file, if it has one.
     };
 
-    void writeHeader(const Target& target, const View& view) const;
+    void writeHeader(const Target& target, const View& view, float daylight) const;
 
     /// The code for the Interpreter that writePage() is given.
     const Code& code() const { return _code; }
@@ -39,7 +43,7 @@ public:
     void writePage(const Target& target, std::size_t first, const PageView& page, Interpreter& interpreter) const;
 
 private:
-    static constexpr std::size_t mostPlanes = 7;
+    static constexpr std::size_t mostPlanes = 8;
 
     /// Where the values of one word of a plane are found.
     struct Word {
@@ -47,7 +51,7 @@ private:
         std::uint32_t offset = 0; ///< In floats, from the first output, the page's start, or the first constant.
     };
 
-    Kernel planWords(const CompiledEmitter& emitter, std::uint32_t stride);
+    Kernel planWords(const CompiledEmitter& emitter, std::uint32_t stride, bool hasDetails);
 
     bool _inWorld;
     std::size_t _planes = 0;
@@ -55,6 +59,10 @@ private:
     std::vector<float> _constants; ///< A page's worth of each.
     std::array<float, 4 * headerTexels> _header{};
     Code _code;
+
+    std::function<std::unique_ptr<SpriteRecords>()> _makeDetailed;
+    mutable std::once_flag _detailing;
+    mutable std::unique_ptr<SpriteRecords> _detailed;
 };
 
 } // namespace osgParticleLesson

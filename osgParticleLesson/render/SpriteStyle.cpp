@@ -2,7 +2,6 @@
 
 #include "render/ParticleState.h"
 #include "render/ShaderText.h"
-#include "render/Sprites.h"
 
 #include <mutex>
 
@@ -18,10 +17,9 @@ const SpriteState& SpriteState::of(const SpriteStyle& style) {
     const std::lock_guard lock(mutex);
     SpriteState& state = (*states)[{style.depth.bits(), style.features, rounded.images}];
     if (state.stateSet) return state;
-    state.shader = makeSpriteShader(rounded);
+    state.shaders = makeSpriteShaders(rounded);
     state.samplers = rounded.images;
-    const bool hasComputed = (style.features & SpriteStyle::ComputedSprites) != 0;
-    state.stateSet = makeParticleState(*state.shader, hasComputed ? &computedSprites() : nullptr, style.depth);
+    state.stateSet = makeParticleState(state.shaders->plain(), style.depth);
     return state;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <osg/Program>
+#include "render/ShaderFamily.h"
+
 #include <osg/StateSet>
 
 #include <tuple>
@@ -24,8 +25,11 @@ struct SpriteStyle {
         Relief = 4,
         Softness = 8,
         Alignment = 16, ///< With anything but the screen.
-        ImageCells = 32 ///< Which must not run into each other.
+        ImageCells = 32, ///< Which must not run into each other.
+        Lighting = 64
     };
+
+    static constexpr unsigned int allFeatures = 2 * Lighting - 1;
 
     Depth depth;
     unsigned int features = 0;
@@ -37,7 +41,7 @@ struct SpriteState {
     /// Made once for each style, and never destroyed. Any thread may call it.
     static const SpriteState& of(const SpriteStyle& style);
 
-    osg::ref_ptr<osg::Program> shader;
+    std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
     unsigned int samplers = 0; ///< For images. There may be more than the style needs.
 };

@@ -3,7 +3,6 @@
 #include "render/KeptTexture.h"
 #include "render/Mipmaps.h"
 #include "render/SpritePainter.h"
-#include "render/TextureUnits.h"
 
 #include <osg/State>
 #include <osg/Texture2DArray>
@@ -28,7 +27,7 @@ public:
         _painted |= std::uint64_t{1} << index;
     }
 
-    bool isBehind(const osg::State& state) const { return _loaded[state.getContextID()] != _painted; }
+    
 
     void load(const osg::Texture2DArray& texture, osg::State& state) const override {
         for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2)
@@ -94,12 +93,6 @@ int firstLayerOf(const SpriteKind& kind) {
 
 void paintOnce(const SpriteKind& kind) { ComputedSprites::instance().layers->paint(kind); }
 
-void uploadNewSprites(osg::State& state) {
-    // OSG does not apply a texture again while it is the last that it applied.
-    const ComputedSprites& sprites = ComputedSprites::instance();
-    if (!sprites.layers->isBehind(state)) return;
-    state.setActiveTextureUnit(spriteUnit);
-    sprites.texture->apply(state);
-}
+
 
 } // namespace osgParticleLesson

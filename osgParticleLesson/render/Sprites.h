@@ -13,7 +13,6 @@ int firstLayerOf(const SpriteKind& kind);
 /// Call before a sprite is drawn, in any thread.
 void paintOnce(const SpriteKind& kind);
 
-/// Gives the current context the sprites that have been painted since it last applied the array.
-void uploadNewSprites(osg::State& state);
+
 
 } // namespace osgParticleLesson

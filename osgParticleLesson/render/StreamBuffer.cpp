@@ -1,6 +1,6 @@
 #include "render/StreamBuffer.h"
 
-#include "render/TextureUnits.h"
+#include "render/BorrowedUnits.h"
 
 #include <algorithm>
 #include <array>
@@ -29,7 +29,7 @@ constexpr unsigned int framesToKeepIdleBlock = 600;
 StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions>()) {
     // A texel's place times four must fit in a shader's int.
     constexpr std::size_t mostAddressable = std::size_t{1} << 28U;
-    _api->glGenVertexArrays(1, &_vertexArray);
+    _vertexArray.create(*_api);
     _api->glGenBuffers(1, &_indices);
     _staysMapped = _api->glBufferStorage && osg::isGLExtensionSupported(state.getContextID(), "GL_ARB_buffer_storage");
     _mostTexels = std::min(static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)), mostAddressable);
@@ -50,7 +50,9 @@ bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capa
     _api->glBindBuffer(gl::textureBuffer, 0);
     block.capacity = capacity;
     glGenTextures(1, &block.objects.texture);
-    const Binding binding(state, block.objects.texture);
+    BorrowedUnits units(state);
+    units.take(gl::textureBuffer);
+    glBindTexture(gl::textureBuffer, block.objects.texture);
     _api->glTexBuffer(gl::textureBuffer, gl::fourUints, block.objects.buffer);
     return block.mapped || !_staysMapped;
 }
@@ -149,21 +151,17 @@ void StreamBuffer::collect(const osg::GLExtensions& api) {
 void StreamBuffer::destroy(const osg::GLExtensions& api, bool isOwnContext) {
     for (Block& block : _blocks) destroyBlock(api, block);
     api.glDeleteBuffers(1, &_indices);
-    if (isOwnContext) api.glDeleteVertexArrays(1, &_vertexArray);
+    _vertexArray.destroy(api, isOwnContext);
 }
 
-StreamBuffer::Binding::Binding(osg::State& state, GLuint texture)
-    : _state(state), _stream(of(state)), _hostUnit(state.getActiveTextureUnit()) {
-    state.setActiveTextureUnit(particleUnit);
-    glBindTexture(gl::textureBuffer, texture);
-    _stream._api->glBindVertexArray(_stream._vertexArray);
+StreamBuffer::Binding::Binding(osg::State& state) : _state(state), _stream(of(state)) {
+    _stream._api->glBindVertexArray(_stream._vertexArray.name);
 }
 
 StreamBuffer::Binding::~Binding() {
     const GLuint known = _state.getCurrentVertexArrayObject();
     _stream._api->glBindVertexArray(known != 0 ? known : _stream._hostVertexArray);
-    gl::giveUnitBack(_state, particleUnit, gl::textureBuffer);
-    _state.setActiveTextureUnit(_hostUnit);
+    
 }
 
 void StreamBuffer::Binding::drawQuads(std::size_t count) {

@@ -23,11 +23,11 @@ public:
         std::uint64_t filling = 0; ///< Tells one use of the block from the next. It is 0 for no range.
     };
 
-    /// Binds our vertex array and a buffer texture, and puts the host's back when it ends. It asks GL for nothing, but
-    /// goes by what osg::State knows.
+    /// Binds our vertex array, and puts the host's back when it ends. It asks GL for nothing, but goes by what
+    /// osg::State knows.
     class Binding {
     public:
-        Binding(osg::State& state, GLuint texture);
+        explicit Binding(osg::State& state);
         Binding(const Binding&) = delete;
         Binding& operator=(const Binding&) = delete;
         ~Binding();
@@ -38,7 +38,6 @@ public:
     private:
         osg::State& _state;
         StreamBuffer& _stream;
-        unsigned int _hostUnit;
     };
 
     explicit StreamBuffer(osg::State& state);
@@ -87,7 +86,7 @@ private:
     bool _staysMapped = false;
     bool _mustUnmap = false;
     std::size_t _mostTexels = 0;
-    GLuint _vertexArray = 0;
+    gl::VertexArray _vertexArray;
     GLuint _hostVertexArray = 0; ///< One that a host keeps bound without OSG's knowledge, as in a core profile.
     GLuint _indices = 0;
     std::size_t _quads = 0; ///< That the indices serve.

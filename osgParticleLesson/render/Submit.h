@@ -2,11 +2,13 @@
 
 #include "render/Material.h"
 #include "render/Slice.h"
-#include "render/TextureUnits.h"
 
 #include <osg/RenderInfo>
 
 namespace osgParticleLesson {
+
+/// How many images one draw of sprites can show.
+inline constexpr std::size_t mostImagesPerDraw = 8;
 
 /// What the sprite records of one draw call have between them.
 struct SpriteBatch {
@@ -18,10 +20,9 @@ struct SpriteBatch {
     std::array<const osg::Texture*, mostImagesPerDraw> images{};
 };
 
-/// Each of these draws what has been gathered with one call, or nothing if its state set's program is not in use.
-
-void submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view, const Run& run,
-                 const Slice& slice);
-void submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch, const SpriteState& applied, const Run& run);
+/// Each of these draws what has been gathered with one call, in the state that is applied. It returns what the host's
+/// state has kept it from doing, if anything.
+std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view, const Run& run, const Slice& slice);
+std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch, const SpriteState& applied, const Run& run);
 
 } // namespace osgParticleLesson

@@ -1,5 +1,7 @@
 #include "render/View.h"
 
+#include <algorithm>
+
 namespace osgParticleLesson {
 namespace {
 
@@ -13,10 +15,10 @@ Inputs& inputsOfThisThread() {
 View::View(const osg::Matrixd& modelView, const Frame& shown)
     : nodeToView(modelView), worldToView(shown.worldToLocal * nodeToView), frame(shown), inputs(inputsOfThisThread()) {
     const osg::Vec3d eyeInLocal = osg::Matrixd::inverse(nodeToView).getTrans();
-    const osg::Vec3d eye = eyeInLocal * frame.localToWorld;
+    eye = eyeInLocal * frame.localToWorld;
     eyeAnchor = nearestAnchor(eye);
     worldToView.preMultTranslate(eyeAnchor);
-    const osg::Matrixd& upright = uprightAtEye = uprightAt(frame.globe.get(), eye);
+    const osg::Matrixd upright = uprightAt(frame.globe.get(), eye);
     up = osg::Matrixd::transform3x3(osg::Vec3d(upright(2, 0), upright(2, 1), upright(2, 2)), worldToView);
     up.normalize();
 
@@ -28,6 +30,20 @@ View::View(const osg::Matrixd& modelView, const Frame& shown)
     own.setAxes(input::WorldToView, worldToView);
     own.setAxes(input::LocalToView, nodeToView);
     own.setAxes(input::UprightAtEye, upright);
+}
+
+float View::findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun) const {
+    if (!sun || !frame.globe || !frame.globe->hidesSun) return 1.0F;
+    const osg::Vec3d place = placeOf(look);
+    osg::Vec3d zenith = osg::Matrixd::transform3x3(osg::Z_AXIS, uprightAt(frame.globe.get(), place) * worldToView);
+    zenith.normalize();
+    const double radius = frame.globe->radius;
+    const double horizonDip = std::acos(radius / (radius + std::max(frame.globe->heightOf(place), 0.0)));
+    const double elevation = osg::RadiansToDegrees(std::asin(std::clamp(zenith * *sun, -1.0, 1.0)) + horizonDip);
+
+    // Air bends the last light about a degree round the horizon.
+    const double share = std::clamp((elevation + 1.0) / 5.0, 0.0, 1.0);
+    return static_cast<float>(share * share * (3.0 - 2.0 * share));
 }
 
 } // namespace osgParticleLesson

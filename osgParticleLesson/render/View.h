@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Look.h"
 #include "sim/Frame.h"
 
 namespace osgParticleLesson {
@@ -9,11 +10,18 @@ namespace osgParticleLesson {
 struct View {
     View(const osg::Matrixd& modelView, const Frame& shown);
 
+    /// The place in the world that stands for all of an emitter's particles: the node's, or for weather the eye's.
+    osg::Vec3d placeOf(const Look& look) const { return look.isEverywhere ? eye : frame.localToWorld.getTrans(); }
+
+    /// From 1 down to 0 as a globe comes between that place and a sun, whose direction is in the view.
+    float findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun) const;
+
     osg::Matrixd nodeToView;
     osg::Matrixd worldToView; ///< From `eyeAnchor`.
+    osg::Vec3d eye; ///< In the world.
     osg::Vec3d eyeAnchor;
     osg::Vec3d up;
-    osg::Matrixd uprightAtEye; ///< In the world.
+    
     const Frame& frame;
 
     /// The frame's, with the view's own. They last until this thread makes another view.

@@ -3,7 +3,7 @@
 #ifdef IMAGE_CELLS
 
 // The filter reaches only texels that lie wholly inside the cell, at whichever mipmap level it reads.
-vec4 sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up) {
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up) {
     vec2 size = vec2(textureSize(image, 0));
     vec2 cellSize = size * cellShape.xy;
     float wanted = 0.5 * log2(max(max(dot(across * size, across * size), dot(up * size, up * size)), 1.0));
@@ -17,11 +17,11 @@ vec4 sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up)
     return textureLod(image, clamp(place * size, low, max(low, high)) / size, level);
 }
 
-vec4 sampleImage(sampler2D image, vec2 corner, vec2 place) { return sampleImage(image, corner, place, dFdx(place), dFdy(place)); }
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return opl_sampleImage(image, corner, place, dFdx(place), dFdy(place)); }
 
 #else
 
-vec4 sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up) { return textureGrad(image, place, across, up); }
-vec4 sampleImage(sampler2D image, vec2 corner, vec2 place) { return texture(image, place); }
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up) { return textureGrad(image, place, across, up); }
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return texture(image, place); }
 
 #endif

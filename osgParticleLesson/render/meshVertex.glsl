@@ -15,7 +15,7 @@ void main() {
     show(gl_InstanceID, 0.0);
 
     // A local copy is posed in the node's coordinates, and a world copy along the upright axes.
-    mat3 axes = drawn[IN_WORLD] > 0.5 ? opl_uprightToView * (nodeScale / length(opl_uprightToView[0])) : toView;
+    mat3 axes = drawn[IN_WORLD] > 0.5 ? mat3(opl_uprightToView) * (opl_nodeScale / length(opl_uprightToView[0].xyz)) : toView;
     mat3 fromView = inverse(axes);
     mat3 pose = mat3(1.0);
     vec3 pole = unitOr(VECTOR(AXIS), pose[2]);
@@ -29,9 +29,17 @@ void main() {
 
     // The light comes from above and behind the viewer.
     vec3 outwards = unitOr(turned(pose * normal.xyz, pole) * fromView, vec3(0.0));
-    float light = max(dot(outwards, normalize(vec3(-0.3, 0.6, 1.0))), 0.0);
-    vec4 own = vec4(VECTOR(COLOR) * mix(1.0, light, opl_shading), drawn[COLOR + 3]) * meshTexel(2);
+    #ifdef OPL_PANORAMA
+    vec3 across = unitOr(cross(opl_up, towardsEye(center)), vec3(1.0, 0.0, 0.0));
+    mat3 viewer = mat3(across, cross(towardsEye(center), across), towardsEye(center));
+#else
+    const mat3 viewer = mat3(1.0);
+#endif
+    float light = max(dot(outwards, viewer * normalize(vec3(-0.3, 0.6, 1.0))), 0.0);
+    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]) * meshTexel(2);
     paint(own, normalize(axes * pose[0]), normalize(axes * pose[1]));
+    color.rgb *= mix(1.0, light, opl_shading);
+    opl_surface.normal = outwards;
     spriteCoordinate = vec2(position.w, normal.w);
-    place(center + axes * turned(pose * (position.xyz * size.xxy / nodeScale), pole), size.x > 0.0 && isInSlice(center));
+    place(center + axes * turned(pose * (position.xyz * size.xxy / opl_nodeScale), pole), size.x > 0.0 && isInSlice(center));
 }

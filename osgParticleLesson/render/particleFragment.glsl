@@ -6,42 +6,12 @@
 #define SAMPLE(corner) samplePicture(corner, corner.xy + spriteCoordinate * cellShape.xy)
 #endif
 
-layout(location = 0) out vec4 fragment;
 
-#ifdef OPL_FRAGMENT_HOOK
-OPL_FRAGMENT_HOOK
-#endif
-
-#ifdef SOFT
-uniform sampler2D opl_sceneDepth;
-uniform bool opl_hasSceneDepth;
-uniform mat4 opl_projection;
-uniform vec4 opl_viewport;
-
-#ifdef OPL_DEPTH_HOOK
-OPL_DEPTH_HOOK
-#else
-float hookDistance(float stored) {
-    float depth = 2.0 * stored - 1.0;
-    return (depth * opl_projection[3][3] - opl_projection[3][2]) / (depth * opl_projection[2][3] - opl_projection[2][2]);
-}
-#endif
-
-float softening() {
-    if (!opl_hasSceneDepth || softness <= 0.0) return 1.0;
-    float stored = textureLod(opl_sceneDepth, (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw, 0.0).r;
-
-    // Where nothing was drawn the far plane may be just behind the particles, and must not fade them.
-    return stored >= 1.0 ? 1.0 : clamp((hookDistance(stored) - viewDepth) / softness, 0.0, 1.0);
-}
-#else
-float softening() { return 1.0; }
-#endif
 
 void main() {
 #ifdef POINTS
     // gl_PointCoord needs a mode in compatibility profiles that is an error in core ones.
-    vec2 spriteCoordinate = (gl_FragCoord.xy - window.xy) / window.z + 0.5;
+    vec2 spriteCoordinate = (gl_FragCoord.xy - window.xy) / window.zw + 0.5;
 #endif
 #if defined(BLENDS_CELLS)
     vec4 texel = mix(SAMPLE(cell), SAMPLE(nextCell), cellShape.z);
@@ -49,19 +19,27 @@ void main() {
     vec4 texel = SAMPLE(cell);
 #endif
 #if defined(PREMULTIPLIED_IMAGES) && defined(CHOOSES_PICTURE)
-    if (picture >= 0) texel.rgb /= max(texel.a, 1e-6);
+    if (opl_picture >= 0) texel.rgb /= max(texel.a, 1e-6);
 #elif defined(PREMULTIPLIED_IMAGES)
     texel.rgb /= max(texel.a, 1e-6);
 #endif
 #ifdef HAS_RELIEF
     texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
 #endif
+    texel.rgb = opl_toWorkingSpace(texel.rgb);
     vec3 shade = color.rgb * texel.rgb + haze.rgb;
     float alpha = color.a * texel.a;
 #ifdef ONE_TRIANGLE_IF_SMALL
     alpha *= step(max(spriteCoordinate.x, spriteCoordinate.y), 1.0);
 #endif
 
+#if defined(OPL_DEPTH_ONLY) && defined(WRITES_DEPTH) && !defined(OPAQUE)
+    // A shadow map has no alpha, so the particle covers that share of its texels.
+    if (alpha * haze.a <= fract(dot(gl_FragCoord.xy, vec2(0.75487767, 0.56984029)) + opl_ditherOffset)) discard;
+#endif
+#ifdef OPL_FRAGMENT_DEPTH
+    gl_FragDepth = mix(opl_depthRange.x, opl_depthRange.y, opl_logarithmicDepth(1.0 / gl_FragCoord.w));
+#endif
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;
     fragment = vec4(shade, 1.0);
@@ -76,6 +54,9 @@ void main() {
     fragment = vec4(shade, alpha * softening());
 #endif
 #ifdef OPL_FRAGMENT_HOOK
+    vec3 albedo = opl_albedoAndGlow.rgb * texel.rgb;
+    opl_surface = opl_Surface(opl_position, normalize(opl_normal), opl_velocity, albedo, albedo * opl_albedoAndGlow.a,
+                              min(alpha, 1.0), spriteCoordinate);
     hookFragment(fragment);
 #endif
 }

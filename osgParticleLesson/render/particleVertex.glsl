@@ -5,12 +5,13 @@ uniform ivec4 opl_run;        // A Run of ParticleSource.h.
 uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
 uniform mat4 opl_worldToView; // From there.
 uniform mat4 opl_nodeToView;
-uniform mat3 opl_uprightToView; // From the upright axes at the node, or at the eye for weather.
-uniform mat4 opl_projection;
-uniform vec4 opl_viewport;
+uniform mat4 opl_uprightToView; // From the upright axes at the node, or at the eye for weather.
+uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
+uniform vec4 opl_clipPlanes[8];
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
 uniform vec3 opl_upInView;
 uniform vec3 opl_lightInUse;
+uniform vec3 opl_lightByNight;
 uniform vec3 opl_fogColorInUse;
 uniform vec4 opl_fogInUse; // It is clear by clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
 
@@ -23,11 +24,12 @@ const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, face
 mat3 toView;
 vec3 center;
 vec2 size; // Before any stretch.
-vec3 upInView;
-float nodeScale;
+vec3 opl_up;
+float opl_nodeScale;
+float opl_dayShare;
 
 // The first texel of the particle that has this place in a sorted order.
-int orderEntry(int particle) {
+int opl_orderEntry(int particle) {
     int word = opl_run.x + particle;
     return int(texelFetch(opl_particles, word >> 2)[word & 3]);
 }
@@ -38,6 +40,9 @@ vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-30 ? 
 
 // The length that covers one pixel at a point.
 float pixelAt(vec3 point) {
+#ifdef OPL_PANORAMA
+    point.z = -length(point);
+#endif
     return 2.0 * abs((opl_projection[2][3] * point.z + opl_projection[3][3]) / opl_projection[1][1]) / opl_viewport.w;
 }
 
@@ -58,10 +63,21 @@ vec3 cellAt(float number) {
 
 // Passes on the last particle shown, in the colour `own`. `right` and `up` are the sprite's sides.
 void paint(vec4 own, vec3 right, vec3 up) {
+    #ifdef OPL_PANORAMA
+    float depth = length(center);
+#else
     float depth = abs(center.z);
+#endif
     float clear = clamp(opl_fogInUse.x + opl_fogInUse.y * depth, 0.0, 1.0) * exp(-depth * (opl_fogInUse.z + opl_fogInUse.w * depth));
     float cover = 1.0 - drawn[GLOW];
-    color = vec4(own.rgb * mix(vec3(1.0), opl_lightInUse, drawn[LIT]) * clear, own.a);
+    opl_surface.albedo = opl_toWorkingSpace(own.rgb);
+    opl_surface.emission = opl_surface.albedo * drawn[GLOW];
+    opl_surface.opacity = min(own.a, 1.0);
+    opl_surface.normal = unitOr(cross(right, up), towardsEye(center));
+    color = vec4(opl_surface.albedo * clear, own.a);
+#ifdef LIGHTING
+    color.rgb *= mix(vec3(1.0), mix(opl_lightByNight, opl_lightInUse, opl_dayShare), drawn[LIT]);
+#endif
 #if defined(FOG_TO_BLACK)
     haze = vec4(0.0);
 #elif defined(FOG_TO_WHITE)
@@ -75,10 +91,10 @@ void paint(vec4 own, vec3 right, vec3 up) {
     nextCell = cellAt(drawn[CELL + 1]);
 #endif
 #ifdef HAS_RELIEF
-    skyward = vec3(dot(upInView, right), dot(upInView, up), drawn[RELIEF]);
+    skyward = vec3(dot(opl_up, right), dot(opl_up, up), drawn[RELIEF]);
 #endif
 #ifdef SOFT
-    softness = drawn[SOFTNESS] * nodeScale;
+    opl_softness = drawn[SOFTNESS] * opl_nodeScale;
 #endif
 }
 
@@ -86,6 +102,28 @@ void place(vec3 point, bool shows) {
     vec4 clip = opl_projection * vec4(point, 1.0);
 #ifdef SOFT
     viewDepth = -point.z;
+#endif
+#ifdef OPL_LOGARITHMIC_DEPTH
+    clip.z = mix(opl_depthCurveInUse.z, 1.0, opl_logarithmicDepth(clip.w)) * clip.w;
+#endif
+#ifdef OPL_CLIP_PLANES
+#define CLIP(plane) gl_ClipDistance[plane] = dot(opl_clipPlanes[plane], vec4(point, 1.0))
+    CLIP(0), CLIP(1), CLIP(2), CLIP(3), CLIP(4), CLIP(5), CLIP(6), CLIP(7);
+#endif
+#ifdef OPL_DEPTH_ONLY
+    opl_ditherOffset = fract(0.61803399 * float((gl_VertexID >> 2) + gl_InstanceID & 4095));
+#endif
+    opl_surface.position = point;
+#ifdef POINTS
+    opl_surface.coordinate = vec2(0.5);
+#else
+    opl_surface.coordinate = spriteCoordinate;
+#endif
+#ifdef OPL_FRAGMENT_HOOK
+    opl_position = point;
+    opl_normal = opl_surface.normal;
+    opl_velocity = opl_surface.velocity;
+    opl_albedoAndGlow = vec4(opl_surface.albedo, drawn[GLOW]);
 #endif
 #ifdef OPL_VERTEX_HOOK
     hookVertex(vec4(point, 1.0), clip);

@@ -14,7 +14,7 @@ vec3 stored(int index) {
     vec3 behind = vec3(wordAt(word), wordAt(word + 1), wordAt(word + 2)) - VECTOR(TRAIL_HEAD);
 #ifdef WRAPPED
     // Particles that fill a volume are simulated along upright axes.
-    if (drawn[IN_WORLD] > 0.5) return center + opl_uprightToView * behind;
+    if (drawn[IN_WORLD] > 0.5) return center + mat3(opl_uprightToView) * behind;
 #endif
     return center + toView * behind;
 }
@@ -41,7 +41,7 @@ vec4 ribbonPoint(int point) {
 }
 
 bool links(vec4 older, vec4 newer) {
-    return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * nodeScale;
+    return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * opl_nodeScale;
 }
 
 Joint findJoint(int link, int end) {
@@ -59,7 +59,7 @@ Joint findJoint(int link, int end) {
 void main() {
     Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
     center = joint.here;
-    vec3 along = unitOr(joint.after - joint.before, upInView);
+    vec3 along = unitOr(joint.after - joint.before, opl_up);
     vec3 right = unitOr(cross(along, towardsEye(center)), vec3(1.0, 0.0, 0.0));
     float width = max(size.x, pixelAt(center));
     vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);

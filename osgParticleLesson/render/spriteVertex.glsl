@@ -1,5 +1,5 @@
 // Holds the sprite's width within its limits on the screen, and adds its stretch.
-void resize(float pixel) {
+void opl_resize(float pixel) {
     float factor = 1.0;
     if (drawn[PIXELS] > 0.0 || drawn[PIXELS + 1] < 1e9)
         factor = min(max(size.x, drawn[PIXELS] * pixel), drawn[PIXELS + 1] * pixel) / size.x;
@@ -22,22 +22,33 @@ void resize(float pixel) {
 void face(out vec3 right, out vec3 up) {
     right = vec3(1.0, 0.0, 0.0);
     up = vec3(0.0, 1.0, 0.0);
-#ifdef ALIGNED
+#ifdef OPL_PANORAMA
+    // Views that join have no screen in common.
+    if (drawn[FACING] == 0.0) drawn[FACING] = facesEye;
+#endif
+#if defined(ALIGNED) || defined(OPL_PANORAMA)
     mat3 shear = toView / length(toView[0]);
     if (drawn[FACING] == facesEye) {
         // Nothing here depends on how the camera is turned.
-        right = unitOr(cross(upInView, towardsEye(center)), unitOr(shear[0], right));
+        right = unitOr(cross(opl_up, towardsEye(center)), unitOr(shear[0], right));
         up = cross(towardsEye(center), right);
     } else if (drawn[FACING] == facesAlongVelocity) {
         // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
         vec3 axis = unitOr(toView * VECTOR(AXIS), vec3(0.0));
         vec3 sight = towardsEye(center);
+
+#ifdef OPL_PANORAMA
+        vec3 across = axis - sight * dot(axis, sight);
+        up = unitOr(across, unitOr(opl_up - sight * dot(opl_up, sight), up));
+        right = cross(up, sight);
+#else
         vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);
         up = unitOr(across, up);
         right = vec3(up.y, -up.x, 0.0);
+#endif
         size.y = mix(size.x, size.y, min(length(across), 1.0));
     } else if (drawn[FACING] >= facesRoundAxis) {
-        vec3 axis = unitOr(VECTOR(AXIS), unitOr(upInView * toView, vec3(0.0, 0.0, 1.0)));
+        vec3 axis = unitOr(VECTOR(AXIS), unitOr(opl_up * toView, vec3(0.0, 0.0, 1.0)));
         if (drawn[FACING] == facesRoundAxis) {
             up = shear * axis;
             right = unitOr(cross(up, towardsEye(center)), right);
@@ -59,7 +70,7 @@ void main() {
 #endif
     bool shows = size.x > 0.0 && isInSlice(center);
     float pixel = pixelAt(center);
-    resize(pixel);
+    opl_resize(pixel);
     vec3 right, up;
     face(right, up);
     if (drawn[TURN] != 0.0) {
@@ -86,7 +97,8 @@ void main() {
 #ifdef POINTS
     place(center, shows);
     gl_PointSize = drawnSize.x / pixel;
-    window = vec3(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 + 0.5) * opl_viewport.zw, drawnSize.x / pixel);
+    vec2 flip = vec2(1.0, opl_windowUp);
+    window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, gl_PointSize * flip);
 #else
     spriteCoordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
 #ifdef ONE_TRIANGLE_IF_SMALL

@@ -10,29 +10,19 @@
 
 namespace osgParticleLesson {
 
-void PathState::follow(const osg::NodePath& path) {
-    const std::size_t depth = path.size();
-    std::uintptr_t digest = 0;
-    for (std::size_t index = 0; index < depth; ++index)
-        digest = digest * 1000003U + reinterpret_cast<std::uintptr_t>(path[index]);
-    if (digest != _pathDigest) {
-        _pathDigest = digest;
-        _globeIndex = depth;
-        while (_globeIndex > 0 && !dynamic_cast<const osg::CoordinateSystemNode*>(path[_globeIndex - 1])) --_globeIndex;
-        if (_globeIndex == 0) conditions.globe.reset();
-    }
+void PathState::follow(const osg::NodePath& path, bool guessesGlobe) {
+    _globeFinder.start(path);
 
     placement.makeIdentity();
     conditions.wind = {};
     conditions.quality = 1.0;
-    for (std::size_t index = 0; index < depth; ++index) {
+    for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
         if (node.getUserDataContainer()) noteUserValues(node);
-        if (const auto* system =
-                index + 1 == _globeIndex ? dynamic_cast<const osg::CoordinateSystemNode*>(&node) : nullptr)
-            noteGlobe(*system);
+        _globeFinder.pass(node, index, placement);
     }
+    _globeFinder.finish(placement, guessesGlobe, conditions.globe);
 }
 
 std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string& usualName) const {
@@ -57,17 +47,7 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string&
     return hash;
 }
 
-bool PathState::knowsGlobe(const osg::Matrixd& toWorld, double flatness) const {
-    return conditions.globe && conditions.globe->toWorld == toWorld && conditions.globe->flatness == flatness;
-}
 
-void PathState::noteGlobe(const osg::CoordinateSystemNode& system) {
-    const osg::EllipsoidModel* const model = system.getEllipsoidModel();
-    const double flatness =
-        model && model->getRadiusEquator() > 0.0 ? model->getRadiusPolar() / model->getRadiusEquator() : 0.0;
-    if (knowsGlobe(placement, flatness) || !isUsablePlacement(placement)) return;
-    conditions.globe = std::make_shared<const Globe>(Globe{placement, osg::Matrixd::inverse(placement), flatness});
-}
 
 void PathState::noteUserValues(const osg::Node& node) {
     static const std::string windName = windKey;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Conditions.h"
+#include "scene/GlobeFinder.h"
 
 #include <osg/CoordinateSystemNode>
 
@@ -15,7 +15,7 @@ inline constexpr const char* qualityKey = "osgParticleLesson.quality";
 /// What the nodes above an effect say about it.
 class PathState {
 public:
-    void follow(const osg::NodePath& path);
+    void follow(const osg::NodePath& path, bool guessesGlobe);
 
     /// A digest of the names on the path that was last followed, and of the placement to a thousandth. It is the same
     /// in every process that builds the same scene. It is 0 at the origin with no names, where `usualName` counts as
@@ -26,13 +26,10 @@ public:
     Conditions conditions;
 
 private:
-    bool knowsGlobe(const osg::Matrixd& toWorld, double flatness) const;
-    void noteGlobe(const osg::CoordinateSystemNode& system);
+    
     void noteUserValues(const osg::Node& node);
 
-    /// Asking a node for its class is slow, so that is done only when the path changes.
-    std::uintptr_t _pathDigest = 0;
-    std::size_t _globeIndex = 0; ///< Counted from 1; 0 for none.
+    GlobeFinder _globeFinder;
 };
 
 } // namespace osgParticleLesson

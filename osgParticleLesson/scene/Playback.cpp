@@ -64,6 +64,7 @@ void Playback::setSleepsWhileUnseen(bool sleeps) {
 void Playback::rebuildDrawables() {
     _state = State::Starting;
     _thinsWithDistance = timeline().compiled()->thins;
+    _findsGlobe = timeline().compiled()->findsGlobe;
     _hasColliders = !timeline().compiled()->colliders.empty();
     _drawables.rebuild(_node, timeline(), _backendChoice);
 }
@@ -156,8 +157,8 @@ bool Playback::isDue(const osg::FrameStamp& stamp) {
 
 /// All that may call the host's own node classes is done here, in the update thread.
 void Playback::readGraph(const osg::NodePath& path) {
-    _pathState.follow(path);
     Timeline& played = timeline();
+    _pathState.follow(path, _findsGlobe);
     if (_state == State::Starting) _drawables.frames().setUpdateThread();
 
     // Whatever was played before the node had a place in the scene was played in the wrong one.
@@ -296,6 +297,7 @@ Diagnostics Playback::diagnose() {
                                "some particles were not drawn, for lack of memory in the process or the driver",
                                {},
                                0});
+    if (const std::optional<Diagnostic> fault = _drawables.frames().fault()) diagnostics.push_back(*fault);
     _backendChoice.diagnose(*compiled, diagnostics);
     return diagnostics;
 }

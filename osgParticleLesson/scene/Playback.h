@@ -117,6 +117,7 @@ private:
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
     bool _hasColliders = false;
+    bool _findsGlobe = false;
     Drawables _drawables;
     TraversalHints _upcoming;
     ParticleNode& _node;

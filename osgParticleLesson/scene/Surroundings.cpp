@@ -2,14 +2,13 @@
 
 #include "kernel/Glsl.h"
 #include "render/HostState.h"
-#include "render/TextureUnits.h"
+#include "render/HostNames.h"
 #include "scene/PathState.h"
 
 #include <osg/ValueObject>
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace osgParticleLesson {
 namespace {
@@ -23,14 +22,19 @@ template <typename Type> void setUniform(osg::StateSet& stateSet, const char* na
     uniform->set(value);
 }
 
-/// A define is one line.
-void setCode(osg::StateSet& stateSet, const char* name, const std::string& code) {
-    std::string joined;
-    std::istringstream lines(code);
-    for (std::string line; std::getline(lines, line);)
-        joined += line.substr(0, std::min(line.find("//"), line.find('\r'))) + " ";
-    if (code.empty()) stateSet.removeDefine(name);
-    else stateSet.setDefine(name, joined);
+void setDefine(osg::StateSet& stateSet, const char* name, const std::string& value) {
+    const osg::StateSet::DefinePair* const before = stateSet.getDefinePair(name);
+    if (before && before->first != value) stateSet.setDataVariance(osg::Object::DYNAMIC);
+    if (value.empty()) stateSet.removeDefine(name);
+    else if (!before || before->first != value) stateSet.setDefine(name, value);
+}
+
+/// GLSL has the character that stands for a line break only in comments, where a space does as well.
+void setCode(osg::StateSet& stateSet, const char* name, std::string code) {
+    std::replace(code.begin(), code.end(), host::hookLineBreak, ' ');
+    std::replace(code.begin(), code.end(), '\r', ' ');
+    std::replace(code.begin(), code.end(), '\n', host::hookLineBreak);
+    setDefine(stateSet, name, code);
 }
 
 } // namespace
@@ -41,6 +45,27 @@ void setWind(osg::Node& node, const osg::Vec3d& wind) {
 
 void setQuality(osg::Node& node, double quality) {
     if (!std::isnan(quality)) node.setUserValue(qualityKey, std::clamp(quality, 0.0, 1.0));
+}
+
+void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
+    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar()) : osg::Vec2d());
+}
+
+bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
+    constexpr unsigned int highestFirstUnit = 32;
+    const auto isUsable = [](double number) { return number >= 0.0 && number < 1e30; };
+    if (!isUsable(conventions.logarithmicScale.value_or(0.0)) || !isUsable(conventions.logarithmicFarthest) ||
+        conventions.firstTextureUnit > highestFirstUnit)
+        return false;
+    const auto answer = [](std::optional<bool> stated) { return stated ? static_cast<float>(*stated) : host::unstated; };
+    setUniform(stateSet, host::conventionsUniform,
+               osg::Vec4f(answer(conventions.reversedDepth), answer(conventions.zeroToOneDepth), answer(conventions.linearColor), answer(conventions.panorama)));
+    setUniform(stateSet, host::depthCurveUniform,
+               osg::Vec3f(osg::Vec3d(conventions.logarithmicScale.value_or(host::unstated), conventions.logarithmicFarthest, conventions.logarithmicPerFragment)));
+    setUniform(stateSet, host::firstUnitUniform, static_cast<int>(conventions.firstTextureUnit));
+    setUniform(stateSet, host::statesProjectionUniform, !conventions.projectionUniform.empty());
+    setDefine(stateSet, host::projectionDefine, conventions.projectionUniform);
+    return true;
 }
 
 void setLight(osg::StateSet& stateSet, const osg::Vec3f& light) { setUniform(stateSet, host::lightUniform, light); }
@@ -59,16 +84,16 @@ void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies) {
 }
 
 bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit) {
-    if (!depth || unit < copiedDepthUnit) return false;
+    if (!depth || unit < host::lowestDepthUnit) return false;
     stateSet.setTextureAttribute(unit, depth);
     setUniform(stateSet, host::depthUnitUniform, static_cast<int>(unit));
     return true;
 }
 
 void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook) {
-    setCode(stateSet, "OPL_VERTEX_HOOK", hook.vertex);
-    setCode(stateSet, "OPL_FRAGMENT_HOOK", hook.fragment);
-    setCode(stateSet, "OPL_DEPTH_HOOK", hook.depth);
+    setCode(stateSet, host::hookDefines[0], hook.vertex);
+    setCode(stateSet, host::hookDefines[1], hook.fragment);
+    setCode(stateSet, host::hookDefines[2], hook.depth);
 }
 
 ShaderHook logarithmicDepth(double farthest) {

@@ -26,6 +26,18 @@ Frame& FrameQueue::begin() {
     return _filling->frame;
 }
 
+void FrameQueue::noteFault(const Diagnostic& fault) {
+    const std::lock_guard lock(_mutex);
+    _fault = std::make_unique<std::pair<Diagnostic, unsigned int>>(fault, _newest ? _newest->number : 0);
+}
+
+std::optional<Diagnostic> FrameQueue::fault() {
+    constexpr unsigned int framesRemembered = 2;
+    const std::lock_guard lock(_mutex);
+    if (_fault && _newest && _newest->number - _fault->second > framesRemembered) _fault.reset();
+    return _fault ? std::optional(_fault->first) : std::nullopt;
+}
+
 void FrameQueue::listMemory(WorkingSet& memory) const {
     memory.addObject(*this);
     memory.add(_slots);

@@ -3,7 +3,10 @@
 #include "kernel/Inputs.h"
 #include "sim/WorkingSet.h"
 
+#include <osgParticleLesson/Diagnostic.h>
+
 #include <atomic>
+#include <optional>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -77,6 +80,10 @@ public:
     void noteCutShort() { _hasBeenCutShort = true; }
     bool hasBeenCutShort() const { return _hasBeenCutShort; }
 
+    /// Tells what the host's state has kept a draw from doing. It is forgotten once a few frames have not met it again.
+    void noteFault(const Diagnostic& fault);
+    std::optional<Diagnostic> fault();
+
     /// From now on, the newest frame stays through the next step.
     void expectDrawThread() {
         if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
@@ -102,6 +109,7 @@ private:
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;
     Slot* _previous = nullptr;
+    std::unique_ptr<std::pair<Diagnostic, unsigned int>> _fault; ///< With the number of the frame that was then the newest.
 };
 
 } // namespace osgParticleLesson

@@ -16,6 +16,16 @@ inline const osg::Vec3d onTheEquator(6378137.0, 0.0, 0.0);
 /// One square that lasts, for pictures.
 inline const std::string still = "capacity 1; sprite square; Burst { count 1 }; Lifetime { seconds 50 }\n";
 
+/// A row of particles from X = -2 to 2 m, one metre wide, in each form that has a shader or a state of its own.
+inline std::vector<osg::ref_ptr<Effect>> everyPrimitive(const std::string& fields = {}) {
+    std::vector<osg::ref_ptr<Effect>> effects;
+    for (const char* form : {"sorted true", "blend additive", "blend opaque", "Points { }", "Meshes { align fixed }; blend opaque",
+                             "Ribbon { }", "Trails { }"})
+        effects.push_back(parseEmitter("capacity 20; sprite square; Rate { perSecond 8 }; Lifetime { seconds 1 }; Size { width 1 }\n"
+                                       "PointShape { center -2 0 0 }; BoxVelocity { velocity 4 0 0 }\n" + fields + "\n" + form, "prewarm 2"));
+    return effects;
+}
+
 /// A node below a transform below a root, in a FlatView.
 class Hosted : public FlatView {
 public:
@@ -55,6 +65,16 @@ inline osg::ref_ptr<osg::Geometry> wallAt(float y, const osg::Vec4& color, float
     wall->getStateSet()->setMode(GL_BLEND, osg::StateAttribute::ON);
     wall->getStateSet()->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
     return wall;
+}
+
+/// Has the view draw to a frame buffer object of that format, and returns the image that each frame is read into.
+inline osg::ref_ptr<osg::Image> drawToObject(FlatView& view, GLenum format, unsigned int samples = 0) {
+    osg::ref_ptr image = new osg::Image;
+    image->allocateImage(100, 100, 1, GL_RGBA, format == GL_RGBA32F_ARB ? GL_FLOAT : GL_UNSIGNED_BYTE);
+    image->setInternalTextureFormat(static_cast<GLint>(format));
+    view.viewer().getCamera()->setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
+    view.viewer().getCamera()->attach(osg::Camera::COLOR_BUFFER, image, samples);
+    return image;
 }
 
 using OnBothBackEnds = testing::TestWithParam<Backend>;

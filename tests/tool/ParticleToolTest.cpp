@@ -50,6 +50,9 @@ TEST_F(ParticleTool, SeekAndConvertKeepTheHashAndSetChangesIt) {
     EXPECT_EQ(tool("convert effects/lesson19.osgt a.osgb").status, 0);
     EXPECT_EQ(tool("convert a.osgb a.osgx").status, 0);
     EXPECT_EQ(run("a.osgx --time 1")["hash"], hash);
+    EXPECT_EQ(tool("convert --node a.osgx node.osgt").status, 0);
+    EXPECT_THAT(readText(folder / "node.osgt"), testing::StartsWith("#Ascii Scene"));
+    EXPECT_EQ(run("node.osgt --time 1")["hash"], hash);
 }
 
 TEST_F(ParticleTool, TakesConfigsNodesAndScenes) {

@@ -69,7 +69,7 @@ bool check(const std::vector<std::string>& files, bool strict) {
     return passed;
 }
 
-void convert(const std::string& input, const std::string& output, const std::string& system, bool packs) {
+void convert(const std::string& input, const std::string& output, const std::string& system, const ConvertOptions& form) {
     Input loaded(input, system);
     if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
     osg::ref_ptr<osg::Object> saved = loaded.object;
@@ -78,7 +78,8 @@ void convert(const std::string& input, const std::string& output, const std::str
         for (const osg::ref_ptr<ParticleNode>& node : loaded.systems) all->addChild(node);
         saved = all->getNumChildren() == 1 ? all->getChild(0) : all.get();
     }
-    const osg::ref_ptr options = new osgDB::Options(packs ? "WriteImageHint=IncludeData" : "");
+    if (form.makesNode) saved = makeNode(saved);
+    const osg::ref_ptr options = new osgDB::Options(form.packs ? "WriteImageHint=IncludeData" : "");
     const Diagnostics diagnostics = saveFile(*saved, output, options);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
 }

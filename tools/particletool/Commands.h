@@ -23,8 +23,12 @@ void render(PlayOptions options, const RenderOptions& pictures);
 /// Returns whether all the files pass.
 bool check(const std::vector<std::string>& files, bool strict);
 
-/// With `packs`, the output holds its textures and models.
-void convert(const std::string& input, const std::string& output, const std::string& system, bool packs);
+struct ConvertOptions {
+    bool packs = false;     ///< Whether the output holds its textures and models.
+    bool makesNode = false; ///< Whether its root is a node, even if the input's is not.
+};
+
+void convert(const std::string& input, const std::string& output, const std::string& system, const ConvertOptions& form);
 void printModules();
 
 } // namespace particleTools

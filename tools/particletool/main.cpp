@@ -120,8 +120,9 @@ int runCommand(int argc, char** argv) {
     converting->add_option("IN", options.file, "The file to read")->required();
     converting->add_option("OUT", output, "The file to write")->required();
     converting->add_option("--system", options.system, "Only the system of this name")->type_name("NAME");
-    bool packs = false;
-    converting->add_flag("--pack", packs, "Embeds its textures and models, so that it works in any folder");
+    ConvertOptions form;
+    converting->add_flag("--pack", form.packs, "Embeds its textures and models, so that it works in any folder");
+    converting->add_flag("--node", form.makesNode, "Makes a node its root, for hosts such as FlightGear that read only those");
 
     CLI::App* listing = app.add_subcommand("modules", "Prints every module and field, as Markdown");
 
@@ -132,7 +133,7 @@ int runCommand(int argc, char** argv) {
     }
     if (*running) run(options);
     if (*rendering) render(options, pictures);
-    if (*converting) convert(options.file, output, options.system, packs);
+    if (*converting) convert(options.file, output, options.system, form);
     if (*listing) printModules();
     if (*checking && !check(files, strict)) return failed;
     if (!std::cout.flush()) throw Failure("particletool: error: cannot write to standard output");

@@ -1,0 +1,11 @@
+find_path(OSGEARTH_INCLUDE_DIR osgEarth/MapNode)
+find_library(OSGEARTH_LIBRARY osgEarth)
+if(NOT OSGEARTH_INCLUDE_DIR OR NOT OSGEARTH_LIBRARY)
+    message(STATUS "osgEarth was not found, so its example is left out")
+    return()
+endif()
+
+add_executable(osgearth main.cpp)
+opl_enable_warnings(osgearth)
+target_include_directories(osgearth SYSTEM PRIVATE ${OSGEARTH_INCLUDE_DIR})
+target_link_libraries(osgearth PRIVATE osgParticleLesson ${OSGEARTH_LIBRARY})

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+/// The names under which Surroundings.h keeps its settings in a state set. They are saved with scenes, so they never
+/// change. They are read from OSG's stacks, since a program would keep a value that it was once given.
+namespace osgParticleLesson::host {
+
+inline constexpr const char* lightUniform = "opl_light";
+inline constexpr const char* fogUniform = "opl_fog";
+inline constexpr const char* fogColorUniform = "opl_fogColor";
+
+/// The unit that has the scene's depth, or `copiesDepth`.
+inline constexpr const char* depthUnitUniform = "opl_sceneDepthUnit";
+inline constexpr int copiesDepth = -1;
+
+/// Vehicles' own textures are on the units below this, and so need not keep their particles out of a shared draw call.
+inline constexpr unsigned int lowestDepthUnit = 3;
+
+/// Four answers, each 1, 0 or `unstated`: reversed depth, depth from zero to one, linear colour, and a panorama.
+inline constexpr const char* conventionsUniform = "opl_conventions";
+inline constexpr float unstated = -1.0F;
+
+/// The logarithm's scale or `unstated`, the far distance, and whether each fragment writes its depth.
+inline constexpr const char* depthCurveUniform = "opl_depthCurve";
+inline constexpr const char* firstUnitUniform = "opl_firstTextureUnit";
+
+/// While the uniform is true, the define's value is the name of the uniform that holds the real projection.
+inline constexpr const char* statesProjectionUniform = "opl_statesProjection";
+inline constexpr const char* projectionDefine = "OPL_PROJECTION";
+
+/// The parts of a ShaderHook, in its order. A define is one line, so `hookLineBreak` stands for a line break.
+inline constexpr std::array<const char*, 3> hookDefines{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
+inline constexpr char hookLineBreak = '@';
+
+} // namespace osgParticleLesson::host

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <osgUtil/CullVisitor>
+
+#include <optional>
+
+/// Where the host's lights and clip planes are. Only the render stage knows that, and OSG does not tell a drawable
+/// which stage is drawing it. But each stage has a view matrix object of its own, which osg::State holds meanwhile.
+namespace osgParticleLesson::host {
+
+/// Call as a cull reaches a particle drawable.
+void noteRenderStage(osgUtil::CullVisitor& visitor);
+
+struct Positioned {
+    const osg::StateAttribute* attribute = nullptr;
+    std::optional<osg::Matrixd> toView; ///< Nothing for one that is fixed to the eye, as a headlight is.
+};
+
+/// The attribute that the stage now being drawn has positioned for that type and number. It is null if there is none.
+Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type type, unsigned int member);
+
+} // namespace osgParticleLesson::host

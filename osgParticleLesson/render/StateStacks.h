@@ -1,0 +1,35 @@
+#pragma once
+
+#include <osg/State>
+
+/// Reads what the state sets above a drawable say. OSG does not push the drawable's own.
+namespace osgParticleLesson::host {
+
+template <typename Value> bool readUniform(const osg::State& state, const std::string& name, Value& value) {
+    const auto found = state.getUniformMap().find(name);
+    return found != state.getUniformMap().end() && !found->second.uniformVec.empty() &&
+           found->second.uniformVec.back().first->get(value);
+}
+
+/// Empty unless it is on.
+inline std::string_view readDefine(const osg::State& state, const std::string& name) {
+    const auto found = state.getDefineMap().map.find(name);
+    if (found == state.getDefineMap().map.end() || found->second.defineVec.empty()) return {};
+    const auto& [value, mode] = found->second.defineVec.back();
+    return (mode & osg::StateAttribute::ON) != 0 ? value : std::string_view();
+}
+
+/// The attributes of a type, from the root's down.
+inline const osg::State::AttributeVec& attributesAbove(const osg::State& state, osg::StateAttribute::Type type) {
+    static const osg::State::AttributeVec empty;
+    const auto found = state.getAttributeMap().find({type, 0});
+    return found == state.getAttributeMap().end() ? empty : found->second.attributeVec;
+}
+
+/// This includes positional state, such as lights.
+template <typename Attribute>
+const Attribute* appliedAttribute(const osg::State& state, osg::StateAttribute::Type type, unsigned int member = 0) {
+    return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type, member));
+}
+
+} // namespace osgParticleLesson::host

@@ -1,0 +1,108 @@
+#include "render/Submission.h"
+
+#include "render/DepthCopy.h"
+#include "render/HostNames.h"
+#include "render/Sprites.h"
+#include "render/Statistics.h"
+
+#include <osg/Viewport>
+
+namespace osgParticleLesson {
+namespace {
+
+struct CommonNames {
+    UniformName projection{"opl_projection"};
+    UniformName viewport{"opl_viewport"};
+    UniformName windowUp{"opl_windowUp"};
+    UniformName depthCurve{"opl_depthCurveInUse"};
+    UniformName clipPlanes{"opl_clipPlanes"};
+    UniformName fog{"opl_fogInUse"};
+    UniformName fogColor{"opl_fogColorInUse"};
+    UniformName dayLight{"opl_lightInUse"};
+    UniformName nightLight{"opl_lightByNight"};
+    UniformName run{"opl_run"};
+    UniformName particles{"opl_particles"};
+    UniformName sprite{"opl_sprite"};
+    UniformName sceneDepth{"opl_sceneDepth"};
+    UniformName sceneDepthArea{"opl_sceneDepthArea"};
+    UniformName depthRange{"opl_depthRange"};
+    UniformName storedToView{"opl_storedToView"};
+};
+
+const CommonNames& commonNames() {
+    static const CommonNames names;
+    return names;
+}
+
+osg::Vec4d windowOf(const osg::State& state) {
+    const osg::Viewport* const viewport = state.getCurrentViewport();
+    return viewport ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
+                    : osg::Vec4d(0, 0, 1024, 1024);
+}
+
+/// From a pixel's place in the window and its stored depth, to view space.
+osg::Matrixd storedToView(const osg::Vec4d& window, const host::Description& host) {
+    const host::Depth& depth = host.depth;
+    const osg::Matrixd toUnitDepth = depth.zeroToOne ? osg::Matrixd() : osg::Matrixd::translate(0, 0, 1) * osg::Matrixd::scale(1, 1, 0.5);
+    const osg::Matrixd toWindow =
+        osg::Matrixd::scale(window[2] / 2.0, window[3] / (depth.upsideDown ? -2.0 : 2.0), depth.rangeEnd - depth.rangeStart) *
+        osg::Matrixd::translate(window[0] + window[2] / 2.0, window[1] + window[3] / 2.0, depth.rangeStart);
+    return osg::Matrixd::inverse(toUnitDepth * toWindow) * osg::Matrixd::inverse(host.projection);
+}
+
+} // namespace
+
+Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run)
+    : units(*renderInfo.getState(), static_cast<unsigned int>(host.firstTextureUnit)), uniforms(*renderInfo.getState()),
+      binding(*renderInfo.getState()) {
+    osg::State& state = *renderInfo.getState();
+    const CommonNames& names = commonNames();
+    if (!host.depth.isOrdinary()) {
+        glDepthFunc(host.depth.function);
+        glDepthMask(style.depth.writes && host.depth.mayWrite ? GL_TRUE : GL_FALSE);
+        glDepthRange(host.depth.rangeStart, host.depth.rangeEnd);
+        state.haveAppliedAttribute(osg::StateAttribute::DEPTH);
+    }
+    setView(state, host);
+
+    uniforms.set(names.run, osg::Vec4i(run.first, static_cast<GLint>(run.count), run.oldest, run.planeStride));
+    uniforms.set(names.particles, units.take(gl::textureBuffer));
+    glBindTexture(gl::textureBuffer, run.texture);
+    if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
+    if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host);
+    statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
+}
+
+void Submission::setView(const osg::State& state, const host::Description& host) const {
+    const CommonNames& names = commonNames();
+    const host::DepthCurve& curve = host.depth.curve;
+    uniforms.set(names.projection, host.projection);
+    uniforms.set(names.viewport, osg::Vec4f(windowOf(state)));
+    uniforms.set(names.windowUp, host.depth.upsideDown ? -1.0F : 1.0F);
+    uniforms.set(names.depthRange, osg::Vec3f(osg::Vec3d(host.depth.rangeStart, host.depth.rangeEnd, host.depth.reversed ? -1.0 : 1.0)));
+    uniforms.set(names.depthCurve, osg::Vec3f(osg::Vec3d(curve.scale, std::log2(1.0 + curve.scale * curve.farthest), host.depth.zeroToOne ? 0.0 : -1.0)));
+    uniforms.set(names.clipPlanes, host.clipPlanes.data(), host.clipPlanes.size());
+    uniforms.set(names.fog, host.fog.terms);
+    uniforms.set(names.fogColor, host.fog.color);
+    uniforms.set(names.dayLight, host.light.byDay);
+    uniforms.set(names.nightLight, host.light.byNight);
+}
+
+void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host) {
+    const CommonNames& names = commonNames();
+    const osg::Vec4d window = windowOf(*renderInfo.getState());
+    osg::Vec4f area = window;
+    GLint unit = host.depthUnit.value_or(host::copiesDepth);
+
+    // The sampler needs a unit of its own even if nothing is read from it.
+    if (unit == host::copiesDepth) {
+        unit = units.take(GL_TEXTURE_2D);
+        const osg::Vec2i size = host.depthUnit ? gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i()) : osg::Vec2i();
+        area.set(0.0F, 0.0F, static_cast<float>(size.x()), static_cast<float>(size.y()));
+    }
+    uniforms.set(names.sceneDepth, unit);
+    uniforms.set(names.sceneDepthArea, area);
+    if (area.z() > 0.0F) uniforms.set(names.storedToView, storedToView(window, host));
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,23 @@
+// What follows from a ShaderVariant, for both stages.
+
+#ifdef OPL_FRAGMENT_HOOK
+#undef ONE_TRIANGLE_IF_SMALL // A hook's own outputs would show its shape.
+#endif
+
+uniform vec3 opl_depthRange;      // Its start and end, and -1 if nearer depths are greater, or else 1.
+uniform vec3 opl_depthCurveInUse; // The logarithm's scale, its value at the far end, and where clip space's depth starts.
+
+// From 0 at the eye to 1 at the far end, or the reverse.
+float opl_logarithmicDepth(float w) {
+    float depth = log2(max(1.0 + opl_depthCurveInUse.x * w, 1e-6)) / opl_depthCurveInUse.y;
+    return opl_depthRange.z * (opl_depthRange.y - opl_depthRange.x) < 0.0 ? 1.0 - depth : depth;
+}
+
+// Colours are authored as a display shows them.
+vec3 opl_toWorkingSpace(vec3 authored) {
+#ifdef OPL_LINEAR_COLOR
+    return mix(authored / 12.92, pow((max(authored, 0.0) + 0.055) / 1.055, vec3(2.4)), step(0.04045, authored));
+#else
+    return authored;
+#endif
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "kernel/Conditions.h"
+
+#include <osg/Node>
+
+namespace osgParticleLesson {
+
+/// The user value that setGlobe() sets: the radii at the equator and the poles, or zeros for flat ground.
+inline constexpr const char* globeKey = "osgParticleLesson.globe";
+
+/// Decides whether a node stands on a globe. A call by the host counts first, then the nearest
+/// osg::CoordinateSystemNode or osgEarth map above it, and last a guess from where it is.
+class GlobeFinder {
+public:
+    /// Call once a frame, before the nodes of the path are passed.
+    void start(const osg::NodePath& path);
+
+    /// Call for each of them from the top down, with its local-to-world matrix.
+    void pass(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld) {
+        if (index + 1 == _markedIndex || node.getUserDataContainer()) read(node, index, toWorld);
+    }
+
+    /// Leaves the globe in `globe`, which keeps its pointer while nothing changes.
+    void finish(const osg::Matrixd& placement, bool guesses, std::shared_ptr<const Globe>& globe);
+
+private:
+    enum class Source { Nothing, Guess, CoordinateSystem, OsgEarth, Call };
+
+    void read(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld);
+
+    // Asking a node for its class and its defines is slow, so that is done only for a new path, and now and then.
+    std::uintptr_t _pathDigest = 0;
+    std::uint32_t _markedIndex = 0; ///< Of the nearest node that marks a globe, counted from 1; 0 for none.
+    std::uint8_t _framesUntilSearch = 0;
+    bool _hasGuessed = false;
+
+    Source _source = Source::Nothing;
+    osg::Vec2d _radii;
+    osg::Matrixd _toWorld;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,81 @@
+#include "gpu/Plan.h"
+#include "kernel/Compilation.h"
+#include "render/Material.h"
+#include "sim/Settings.h"
+#include "support/Shell.h"
+
+#include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/Surroundings.h>
+
+#include <set>
+
+namespace tests {
+namespace {
+
+/// Mesa forgives much that other drivers do not. The reference compiler forgives nothing.
+class ShaderFiles {
+public:
+    void add(const std::string& stage, const std::string& source) {
+        if (!source.empty() && _known.insert(source).second) _folder.write(std::to_string(_known.size()) + "." + stage, source);
+    }
+
+    void add(const osg::Program& program) {
+        add("vert", program.getShader(0)->getShaderSource());
+        add("frag", program.getShader(1)->getShaderSource());
+    }
+
+    std::size_t count() const { return _known.size(); }
+    Outcome compile() const { return runScript(_folder, "shopt -s nullglob; glslangValidator --quiet *.vert *.frag *.geom"); }
+
+private:
+    TemporaryFolder _folder;
+    std::set<std::string> _known;
+};
+
+/// The plain one, one feature in turn, and hooks with all that go together.
+void addVariants(ShaderFiles& files, const ShaderFamily& family, unsigned int& nextFeature) {
+    static const ShaderHook hook = logarithmicDepth(1e6);
+    files.add(family.plain());
+    files.add(family.program({1U << (nextFeature++ % ShaderVariant::featureCount), {}}));
+    files.add(family.program({(1U << ShaderVariant::featureCount) - 1 - ShaderVariant::DepthOnly, {hook.vertex, hook.fragment, hook.depth}}));
+}
+
+TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
+    std::vector<std::string> paths{SOURCE_DIR "/tests/fixtures/version1/scene.osgt"};
+    for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/data/effects"))
+        if (entry.path().extension() == ".osgt") paths.push_back(entry.path().string());
+    std::vector<osg::ref_ptr<Effect>> effects;
+    for (const std::string& path : paths)
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*makeNode(loadFile(path).object))) effects.emplace_back(node->getEffect());
+    for (const ModuleInfo* type : Module::getTypes()) {
+        effects.push_back(parseEmitter("Rate { }; softness 1; lighting 1; depthWrite true"));
+        effects.back()->getEmitters()[0]->addModule(type->name);
+    }
+
+    ShaderFiles files;
+    unsigned int nextFeature = 0;
+    std::set<std::shared_ptr<const ShaderFamily>> families;
+    for (const osg::ref_ptr<Effect>& effect : effects) {
+        const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(effect)->compiled();
+        for (const ParticleSource* source : {&ParticleSource::cpu(), &ParticleSource::gpu()})
+            for (const Material& material : Materials::of(*compiled, *source).batches)
+                if (families.insert(material.shaders).second) addVariants(files, *material.shaders, nextFeature);
+        if (!findGpuRefusal(*compiled, Settings().valuesFor(*compiled), Settings().memoryLimit).empty()) continue;
+        for (const EmitterPlan& plan : compiled->derived<GpuPlan>().emitters) {
+            files.add("vert", plan.stepShader);
+            files.add("vert", plan.filterVertexShader);
+            files.add("geom", plan.filterGeometryShader);
+        }
+    }
+    for (const unsigned int images : {0, 1, 8})
+        addVariants(files, *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::allFeatures, images}).shaders, nextFeature);
+
+    EXPECT_GT(files.count(), 300U);
+    const Outcome outcome = files.compile();
+    EXPECT_EQ(outcome.status, 0) << outcome.error << outcome.out.substr(std::min(outcome.out.find("ERROR"), outcome.out.size()), 2000);
+    
+}
+
+} // namespace
+} // namespace tests
