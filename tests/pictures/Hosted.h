@@ -74,6 +74,11 @@ inline osg::ref_ptr<osg::Image> drawToObject(FlatView& view, GLenum format, unsi
     image->setInternalTextureFormat(static_cast<GLint>(format));
     view.viewer().getCamera()->setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
     view.viewer().getCamera()->attach(osg::Camera::COLOR_BUFFER, image, samples);
+// OSG takes any address for support of this extension, and libglvnd gives one for every name.
+osg::GraphicsContext& context = *view.viewer().getCamera()->getGraphicsContext();
+context.makeCurrent();
+context.getState()->get<osg::GLExtensions>()->glRenderbufferStorageMultisampleCoverageNV = nullptr;
+context.releaseContext();
     return image;
 }
 
