@@ -38,8 +38,8 @@ struct Conventions {
     double logarithmicFarthest = 0.0;    ///< Metres; 0 for the projection's far plane.
     bool logarithmicPerFragment = false; ///< Whether the host writes gl_FragDepth.
 
-    std::optional<bool> linearColor; ///< Whether the frame buffer takes linear light, and not sRGB values.
-    std::optional<bool> panorama;    ///< Whether the view joins others that look other ways from the same eye.
+    std::optional<bool> linearColor;   ///< Whether the frame buffer takes linear light, and not sRGB values.
+    std::optional<bool> panorama;      ///< Whether the view joins others that look other ways from the same eye.
     unsigned int firstTextureUnit = 0; ///< The units below it are left alone. It may be up to 32.
 };
 
@@ -63,7 +63,8 @@ OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool 
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
 
 /// GLSL 330 to add to the particles' shaders. Each part may be empty, and may have uniforms, varyings, outputs and
-/// preprocessor lines. If it does not compile, nothing is drawn, and each node's getDiagnostics() has the driver's message.
+/// preprocessor lines. If it does not compile, nothing is drawn, and each node's getDiagnostics() has the driver's
+/// message.
 struct ShaderHook {
     std::string vertex;   ///< Defines `void hookVertex(vec4 inView, inout vec4 clip)`.
     std::string fragment; ///< Defines `void hookFragment(inout vec4 color)`. The colour is as it goes to be blended.

@@ -35,7 +35,8 @@ int main(int argc, char** argv) {
         return 1;
     }
 
-    const osgEarth::GeoPoint place(map->getMapSRS()->getGeographicSRS(), longitude, latitude, 0.0, osgEarth::ALTMODE_RELATIVE);
+    const osgEarth::GeoPoint place(map->getMapSRS()->getGeographicSRS(), longitude, latitude, 0.0,
+                                   osgEarth::ALTMODE_RELATIVE);
     const osg::ref_ptr transform = new osgEarth::GeoTransform;
     transform->setPosition(place);
     transform->addChild(effect);

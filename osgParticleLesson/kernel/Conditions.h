@@ -14,7 +14,7 @@ struct Globe {
     osg::Matrixd toWorld;
     osg::Matrixd fromWorld;
     double flatness = 1.0; ///< The polar radius over the equator's; 0 for flat ground with Z up.
-    double radius = 1.0; ///< At the equator.
+    double radius = 1.0;   ///< At the equator.
     bool hidesSun = false; ///< Whether the night darkens particles.
 };
 

@@ -148,7 +148,7 @@ enum : int {
     Grid,                 ///< The columns and the rows of the texture's cells.
     TrailHead = Grid + 2, ///< The position from which a trail's stored points are measured.
     Age = TrailHead + 3,  ///< In steps; for a trail, the share of an interval since its newest point.
-    Velocity, ///< In the emitter's space.
+    Velocity,             ///< In the emitter's space.
     Count = Velocity + 3
 };
 } // namespace drawn

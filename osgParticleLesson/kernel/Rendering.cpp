@@ -131,7 +131,8 @@ Kernel recordInView(EmitterContext& context) {
         outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});
         outputs.putVector(seen::Up, drawing.up);
         const Vec3 carried = context.look.inWorld ? Vec3{} : Recorder::inputVector(input::Velocity);
-        outputs.putVector(seen::Velocity, toView(recorder.velocity() * recorder.motion.pace) + Recorder::inputAxes(input::WorldToView)(carried));
+        outputs.putVector(seen::Velocity, toView(recorder.velocity() * recorder.motion.pace) +
+                                              Recorder::inputAxes(input::WorldToView)(carried));
     }
     return builder.finish(std::move(outputs.all));
 }

@@ -24,11 +24,18 @@ osg::ref_ptr<osg::Image> asBytes(const Texels& texels) {
     image->allocateImage(texels.width, texels.height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
     unsigned char* byte = image->data();
     for (const osg::Vec4& color : texels.colors)
-        for (const float channel : color._v) *byte++ = static_cast<unsigned char>(std::lround(channel * 255.0F));
+        for (const float channel : color._v)
+            *byte++ = static_cast<unsigned char>(std::lround(std::min(channel, 1.0F) * 255.0F));
     return image;
 }
 
 } // namespace
+
+bool Texels::isBright() const {
+    return std::any_of(colors.begin(), colors.end(), [](const osg::Vec4& color) {
+        return std::max({color.r(), color.g(), color.b()}) > 1.002F;
+    });
+}
 
 void Texels::flipRows() {
     const auto row = [&](int index) { return colors.begin() + static_cast<std::ptrdiff_t>(index) * width; };
@@ -42,6 +49,9 @@ std::optional<Texels> decodeTexels(const osg::Image& image) {
         !isOneOf(image.getDataType(), {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT, GL_FLOAT, GL_DOUBLE}))
         return std::nullopt;
 
+    // The most that a texture of half floats holds.
+    constexpr float brightest = 65504.0F;
+
     // A file may pad each texel with a byte that is no alpha.
     const bool isPadded = isOneOf(format, {GL_RGBA, GL_BGRA}) &&
                           isOneOf(static_cast<GLenum>(image.getInternalTextureFormat()), {GL_RGB, GL_RGB8});
@@ -52,7 +62,8 @@ std::optional<Texels> decodeTexels(const osg::Image& image) {
             osg::Vec4 color = image.getColor(column, row);
             if (format == GL_RED) color.g() = color.b() = color.r();
             if (isPadded) color.a() = 1.0F;
-            for (float& channel : color._v) channel = channel > 0.0F ? std::min(channel, 1.0F) : 0.0F;
+            for (float& channel : color._v) channel = channel > 0.0F ? std::min(channel, brightest) : 0.0F;
+            color.a() = std::min(color.a(), 1.0F);
             texels.colors.push_back(color);
         }
     }
@@ -86,7 +97,8 @@ std::string ImageFile::asDataUri() const {
 }
 
 std::optional<ImageFile> encodeImage(const osg::Image& image) {
-    const std::optional<Texels> texels = decodeTexels(image);
+    std::optional<Texels> texels = decodeTexels(image);
+    if (texels && texels->isBright()) texels.reset();
     const std::string extension = texels ? "png" : image.getOrigin() == osg::Image::TOP_LEFT ? "dds" : "ktx";
     const osgDB::ReaderWriter* const writer = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
     const osg::ref_ptr options = new osgDB::Options("ddsNoAutoFlipWrite");

@@ -16,6 +16,9 @@ struct Texels {
     int height = 0;
     std::vector<osg::Vec4> colors;
 
+    /// Whether any colour is above 1, which bytes cannot hold.
+    bool isBright() const;
+
     void flipRows();
 };
 

@@ -38,7 +38,8 @@ std::optional<osg::Vec2i> DepthCopy::bind(osg::RenderInfo& renderInfo) {
     return copy.size;
 }
 
-void DepthCopy::take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy) {
+void DepthCopy::take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport,
+                     Copy& copy) {
     const auto whole = [](double pixels) { return std::max(static_cast<GLint>(pixels), 0); };
     const osg::Vec2i low(whole(viewport.x()), whole(viewport.y()));
     const osg::Vec2i high(whole(viewport.x() + viewport.width()), whole(viewport.y() + viewport.height()));
@@ -62,7 +63,8 @@ void DepthCopy::take(const osg::GLExtensions& api, const DrawTarget& target, con
                               GL_DEPTH_BUFFER_BIT, GL_NEAREST);
         api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, drawn);
     } else {
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(), high.y() - low.y());
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(),
+                            high.y() - low.y());
     }
     if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, read);
 }

@@ -19,7 +19,8 @@ GLint describeAttachment(GLenum attachment, GLenum property) {
 }
 
 bool isAttached(GLenum attachment) {
-    return attachment != GL_NONE && describeAttachment(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE_EXT) != GL_NONE;
+    return attachment != GL_NONE &&
+           describeAttachment(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE_EXT) != GL_NONE;
 }
 
 GLenum findDepthFormat(GLenum attachment) {
@@ -41,7 +42,9 @@ DrawTarget askDriver() {
     target.depthFormat = findDepthFormat(isWindow ? GL_DEPTH : GL_DEPTH_ATTACHMENT_EXT);
 
     // A window's colour buffers all have one format.
-    const GLenum color = !isWindow ? gl::integer(GL_DRAW_BUFFER) : isAttached(GL_BACK_LEFT) ? GL_BACK_LEFT : GL_FRONT_LEFT;
+    const GLenum color = !isWindow                  ? gl::integer(GL_DRAW_BUFFER)
+                         : isAttached(GL_BACK_LEFT) ? GL_BACK_LEFT
+                                                    : GL_FRONT_LEFT;
     if (!isAttached(color)) return target;
     target.hasFloatColor = describeAttachment(color, gl::attachmentComponentType) == GL_FLOAT;
     target.hasSrgbColor = describeAttachment(color, gl::attachmentColorEncoding) == gl::srgbEncoding;
@@ -82,7 +85,8 @@ DrawTarget DrawTarget::of(osg::RenderInfo& renderInfo) {
 
 bool keepsOnlyDepth(const osg::Camera& camera) {
     const osg::Camera::BufferAttachmentMap& attached = camera.getBufferAttachmentMap();
-    return !attached.empty() && attached.rbegin()->first < osg::Camera::COLOR_BUFFER && camera.getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
+    return !attached.empty() && attached.rbegin()->first < osg::Camera::COLOR_BUFFER &&
+           camera.getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
 }
 
 bool drawsCubeMapFace(const osg::Camera& camera) {

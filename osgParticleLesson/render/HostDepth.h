@@ -16,7 +16,8 @@ struct DepthCurve {
 
 /// How the host stores and tests depth.
 struct Depth {
-    Depth(osg::State& state, const osg::Matrixd& projection, std::optional<bool> statedReversed, std::optional<bool> statedZeroToOne);
+    Depth(osg::State& state, const osg::Matrixd& projection, std::optional<bool> statedReversed,
+          std::optional<bool> statedZeroToOne);
 
     /// Whether a particle's own state set, with its LEQUAL and its full range, is right as it is.
     bool isOrdinary() const { return function == GL_LEQUAL && rangeStart == 0.0 && rangeEnd == 1.0 && mayWrite; }

@@ -32,7 +32,9 @@ osg::Matrixd findProjection(const osg::State& state, std::optional<Diagnostic>& 
     const std::string name(readDefine(state, define));
     if (osg::Matrixf own; readUniform(state, name, own)) return own;
     fault = {Diagnostic::Severity::Warning,
-             "there is no mat4 uniform " + cite(name) + " above the node, so the camera's projection is used", {}, 0};
+             "there is no mat4 uniform " + cite(name) + " above the node, so the camera's projection is used",
+             {},
+             0};
     return state.getProjectionMatrix();
 }
 
@@ -56,7 +58,8 @@ Light findLight(osg::RenderInfo& renderInfo, bool isLinear) {
     }
 
     // OpenGL's own lighting stops at white, unless the frame buffer can hold more.
-    if (std::max({light.byDay.x(), light.byDay.y(), light.byDay.z()}) <= 1.0F || isLinear || DrawTarget::of(renderInfo).hasFloatColor)
+    if (std::max({light.byDay.x(), light.byDay.y(), light.byDay.z()}) <= 1.0F || isLinear ||
+        DrawTarget::of(renderInfo).hasFloatColor)
         return light;
     for (osg::Vec3f* color : {&light.byDay, &light.byNight})
         for (int channel = 0; channel < 3; ++channel) (*color)[channel] = std::min((*color)[channel], 1.0F);
@@ -111,7 +114,8 @@ std::array<std::string_view, 3> findHooks(const osg::State& state) {
 
 Description::Description(osg::RenderInfo& renderInfo)
     : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), fault)),
-      depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])), fog(findFog(*renderInfo.getState())) {
+      depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])),
+      fog(findFog(*renderInfo.getState())) {
     static const std::string depthUnitName = depthUnitUniform;
     static const std::string firstUnitName = firstUnitUniform;
     const osg::State& state = *renderInfo.getState();
@@ -119,19 +123,23 @@ Description::Description(osg::RenderInfo& renderInfo)
     if (int unit = 0; readUniform(state, depthUnitName, unit)) depthUnit = unit;
     readUniform(state, firstUnitName, firstTextureUnit);
 
-    const bool isLinear = answerOf(stated[2]).value_or(state.getLastAppliedMode(gl::encodesSrgb) && DrawTarget::of(renderInfo).hasSrgbColor);
+    const bool isLinear = answerOf(stated[2]).value_or(state.getLastAppliedMode(gl::encodesSrgb) &&
+                                                       DrawTarget::of(renderInfo).hasSrgbColor);
     light = findLight(renderInfo, isLinear);
 
     variant.hooks = findHooks(state);
-    const auto hookHas = [&](std::size_t part, const char* word) { return variant.hooks.at(part).find(word) != std::string_view::npos; };
+    const auto hookHas = [&](std::size_t part, const char* word) {
+        return variant.hooks.at(part).find(word) != std::string_view::npos;
+    };
     const auto when = [](bool holds, ShaderVariant::Feature feature) { return holds ? feature : 0U; };
     const bool isLogarithmic = depth.curve.scale > 0.0;
-    variant.features = when(isLogarithmic, ShaderVariant::LogarithmicDepth) |
-                       when(isLogarithmic && depth.curve.isPerFragment, ShaderVariant::FragmentDepth) |
-                       when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
-                       when(isLinear, ShaderVariant::LinearColor) |
-                       when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
-                       when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
+    variant.features =
+        when(isLogarithmic, ShaderVariant::LogarithmicDepth) |
+        when(isLogarithmic && depth.curve.isPerFragment, ShaderVariant::FragmentDepth) |
+        when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
+        when(isLinear, ShaderVariant::LinearColor) |
+        when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
+        when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
 }
 
 } // namespace osgParticleLesson::host

@@ -36,7 +36,7 @@ struct Description {
     /// Every driver of OpenGL 3.3 has this many.
     static constexpr unsigned int clipPlaneCount = 8;
 
-    osg::Vec4f stated; ///< The value of `conventionsUniform`.
+    osg::Vec4f stated;               ///< The value of `conventionsUniform`.
     std::optional<Diagnostic> fault; ///< A statement that cannot be honoured.
     osg::Matrixd projection;
     Depth depth;

@@ -19,7 +19,7 @@ namespace {
 Texels decodeWithDriver(const osg::Image& image, osg::State& state) {
     const osg::ref_ptr texture = new KeptTexture<osg::Texture2D>(false);
     texture->setImage(const_cast<osg::Image*>(&image));
-    
+
     // OSG cannot shrink such an image to OSG_MAX_TEXTURE_SIZE. The decoded one is held to that.
     GLint& limit = state.get<osg::GLExtensions>()->maxTextureSize;
     const GLint hostLimit = std::exchange(limit, gl::integer(GL_MAX_TEXTURE_SIZE));
@@ -68,7 +68,8 @@ private:
 
 osg::ref_ptr<osg::Texture> textureOf(const osg::Image* image, AlphaUse alpha) {
     if (!image || !image->valid()) return nullptr;
-    if (std::optional<Texels> texels = decodeTexels(*image)) return new UnscaledTexture(makeMipmapped(std::move(*texels), alpha), true);
+    if (std::optional<Texels> texels = decodeTexels(*image))
+        return new UnscaledTexture(makeMipmapped(std::move(*texels), alpha), true);
     return new DriverDecodedTexture(*image, alpha);
 }
 

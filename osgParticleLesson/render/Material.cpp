@@ -19,7 +19,8 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
-           when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) | when(member.emitter->config->get("lighting").toNumber() > 0.0, SpriteStyle::Lighting) |
+           when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
+           when(member.emitter->config->get("lighting").toNumber() > 0.0, SpriteStyle::Lighting) |
            when(look.isSwitched || look.facing != Look::Facing::Screen, SpriteStyle::Alignment) |
            when(!member.sprite && (look.isSwitched || look.columns * look.rows > 1), SpriteStyle::ImageCells);
 }
@@ -27,7 +28,7 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
 osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {
     osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(material.shaders->plain(), material.style.depth);
     const Look& look = material.look();
-    
+
     if (look.primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
     const auto factor = [&](const char* field) {
         return blendFactors()[indexOfName(blendFactors(), config.get(field).text)].factor;
@@ -79,8 +80,9 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
             image ? nullptr : &spriteKinds()[indexOfName(spriteKinds(), emitter.config->get("sprite").text)];
         if (sprite) paintOnce(*sprite);
         const bool hasRecords = source->isOnProcessor() && isPlainBillboard(emitter);
-        members.push_back({index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
-                           hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
+        members.push_back(
+            {index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
+             hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
         style.features |= featuresOf(members.back(), isOpaque);
     }

@@ -44,8 +44,7 @@ void appendBytes(const Texels& level, bool dividesByAlpha, bool asFloats, std::v
 } // namespace
 
 osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
-    const auto isBright = [](const osg::Vec4& color) { return std::max({color.r(), color.g(), color.b()}) > 1.002F; };
-    const bool asFloats = alpha != AlphaUse::Weight && std::any_of(texels.colors.begin(), texels.colors.end(), isBright);
+    const bool asFloats = alpha != AlphaUse::Weight && texels.isBright();
     if (alpha != AlphaUse::None)
         for (osg::Vec4& color : texels.colors)
             color = osg::Vec4(color.r(), color.g(), color.b(), 1.0F) * std::max(color.a(), 1e-6F);
@@ -68,7 +67,8 @@ osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
     auto* const data = new unsigned char[bytes.size()];
     std::copy(bytes.begin(), bytes.end(), data);
     osg::ref_ptr image = new osg::Image;
-    image->setImage(fullWidth, fullHeight, 1, asFloats ? GL_RGBA16F_ARB : GL_RGBA, GL_RGBA, asFloats ? GL_FLOAT : GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
+    image->setImage(fullWidth, fullHeight, 1, asFloats ? GL_RGBA16F_ARB : GL_RGBA, GL_RGBA,
+                    asFloats ? GL_FLOAT : GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
     image->setMipmapLevels(offsets);
     return image;
 }

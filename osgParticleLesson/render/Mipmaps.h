@@ -11,8 +11,8 @@ enum class AlphaUse {
     None           ///< Alpha is a channel like the others.
 };
 
-/// RGBA bytes, or floats if a colour is above 1, with all their mipmaps, which OSG cannot generate in a core profile. Each texel of a level is the mean of
-/// just the area that it covers, whatever the image's size.
+/// RGBA bytes, or floats if a colour is above 1, with all their mipmaps, which OSG cannot generate in a core profile.
+/// Each texel of a level is the mean of just the area that it covers, whatever the image's size.
 osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha);
 
 } // namespace osgParticleLesson

@@ -16,8 +16,8 @@ DepthCurve readCurve(const osg::StateAttribute& program) {
     constexpr DepthCurve perFragment{0.001, 0.0, true};
     osgDB::Registry& registry = *osgDB::Registry::instance();
     const osgDB::ReaderWriter* const writer = registry.getReaderWriterForExtension("osgt");
-    if (!writer ||
-        !registry.getObjectWrapperManager()->findWrapper(std::string(program.libraryName()) + "::" + program.className()))
+    if (!writer || !registry.getObjectWrapperManager()->findWrapper(std::string(program.libraryName()) +
+                                                                    "::" + program.className()))
         return perVertex;
 
     std::ostringstream stream;

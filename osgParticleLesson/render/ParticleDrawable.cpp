@@ -25,8 +25,7 @@ struct CullWatch : osg::DrawableCullCallback {
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
         if (!source.material || !visitor->asCullVisitor()) return false;
         host::noteRenderStage(*visitor->asCullVisitor());
-        if (!source.material->isOpaque)
-            takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
+        if (!source.material->isOpaque) takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
         return false;
     }
 };
@@ -127,7 +126,8 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
         run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
         frames->noteCutShort();
     if (run.count == 0) return;
-    if (const auto fault = submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice)) frames->noteFault(*fault);
+    if (const auto fault = submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice))
+        frames->noteFault(*fault);
 } catch (const std::bad_alloc&) {
     frames->noteCutShort();
 }

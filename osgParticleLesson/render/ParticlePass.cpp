@@ -58,7 +58,8 @@ std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint6
     }
 }
 
-void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature, bool needsDetails) {
+void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature,
+                       bool needsDetails) {
     Item item{&source, leaf, needsDetails};
     if (source.material->canBeRecords()) {
         item.group = findSpriteGroup(*source.material, signature, item.image);
@@ -104,7 +105,9 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
 void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     const Material& material = *item.source->material;
     const View view(item.leaf ? *item.leaf->_modelview : gathering.state.getModelViewMatrix(), *item.frame);
-    const float daylight = (material.style.features & SpriteStyle::Lighting) != 0 ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
+    const float daylight = (material.style.features & SpriteStyle::Lighting) != 0
+                               ? view.findDaylight(material.look(), gathering.sun)
+                               : 1.0F;
     std::size_t texel = item.firstTexel;
     std::size_t particle = item.firstParticle;
     for (const Material::Member& member : material.members) {
@@ -168,7 +171,8 @@ void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::i
     for (const Material::Member& member : material.members) {
         const std::size_t count = item.emitters[member.index].count;
         if (count > 0)
-            item.texels += member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
+            item.texels +=
+                member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
         item.count += count;
     }
 }

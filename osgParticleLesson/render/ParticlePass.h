@@ -31,7 +31,9 @@ public:
 private:
     struct Item {
         /// Null for an array.
-        const SpriteRecords* recordsOf(const Material::Member& member) const { return needsDetails && member.records ? &member.records->withDetails() : member.records.get(); }
+        const SpriteRecords* recordsOf(const Material::Member& member) const {
+            return needsDetails && member.records ? &member.records->withDetails() : member.records.get();
+        }
 
         const DrawableSource* source = nullptr;
         const osgUtil::RenderLeaf* leaf = nullptr;

@@ -35,7 +35,8 @@ struct HookText {
 };
 
 std::string printVariant(const ShaderVariant& variant) {
-    constexpr std::array<const char*, ShaderVariant::featureCount> features{"LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA", "DEPTH_ONLY"};
+    constexpr std::array<const char*, ShaderVariant::featureCount> features{
+        "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA", "DEPTH_ONLY"};
     std::string text;
     for (std::size_t bit = 0; bit < features.size(); ++bit)
         if ((variant.features >> bit & 1U) != 0) text += glslDefine(std::string("OPL_") + features.at(bit), 1);
@@ -49,7 +50,8 @@ std::string findCompilerMessage(osg::State& state, const osg::Program& program) 
     for (unsigned int index = 0; index < program.getNumShaders(); ++index) {
         const osg::Shader& shader = *program.getShader(index);
         if (std::string log; shader.getPCS(state)->getInfoLog(log) && !shader.getPCS(state)->isCompiled())
-            all += (shader.getType() == osg::Shader::VERTEX ? "in the vertex shader, " : "in the fragment shader, ") + log;
+            all +=
+                (shader.getType() == osg::Shader::VERTEX ? "in the vertex shader, " : "in the fragment shader, ") + log;
     }
     if (all.empty()) program.getPCP(state)->getInfoLog(all);
     constexpr std::size_t longest = 500;
@@ -75,12 +77,14 @@ std::shared_ptr<const ShaderFamily> ShaderFamily::of(const Text& text) {
 
 osg::ref_ptr<osg::Program> ShaderFamily::makeProgram(const ShaderVariant& variant) const {
     const auto print = [&](const std::string& inputs, const HookText& hooks, const std::string& main) {
-        return "#version 330\n" + hooks.extensions + printVariant(variant) + shaders::surface + inputs + hooks.code + main;
+        return "#version 330\n" + hooks.extensions + printVariant(variant) + shaders::surface + inputs + hooks.code +
+               main;
     };
     osg::ref_ptr program = new osg::Program;
     program->setName("osgParticleLesson");
     program->addShader(new osg::Shader(osg::Shader::VERTEX, print({}, {variant.hooks[0]}, _text.vertex)));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, print(_text.fragmentInputs, {variant.hooks[1], variant.hooks[2]}, _text.fragment)));
+    program->addShader(new osg::Shader(
+        osg::Shader::FRAGMENT, print(_text.fragmentInputs, {variant.hooks[1], variant.hooks[2]}, _text.fragment)));
     program->resizeGLObjectBuffers(gl::expectedContexts);
     gl::releaseWithContexts(*program);
     return program;
@@ -101,9 +105,12 @@ std::optional<Diagnostic> useProgram(osg::State& state, const osg::Program& prog
     if (isInUse()) return std::nullopt;
     if (!state.applyAttribute(&program)) program.apply(state);
     if (!isInUse())
-        return Diagnostic{Diagnostic::Severity::Error,
-                          (hasHook ? "the shader hook does not compile: " : "the driver cannot compile the particles' shaders: ") +
-                              findCompilerMessage(state, program), {}, 0};
+        return Diagnostic{
+            Diagnostic::Severity::Error,
+            (hasHook ? "the shader hook does not compile: " : "the driver cannot compile the particles' shaders: ") +
+                findCompilerMessage(state, program),
+            {},
+            0};
     if (!hasHook) return std::nullopt;
     for (const auto& [name, stack] : state.getUniformMap())
         if (!stack.uniformVec.empty()) state.getLastAppliedProgramObject()->apply(*stack.uniformVec.back().first);

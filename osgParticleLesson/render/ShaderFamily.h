@@ -63,7 +63,8 @@ private:
     osg::ref_ptr<osg::Program> _plain;
     mutable std::mutex _mutex;
     mutable std::map<std::tuple<unsigned int, std::string, std::string, std::string>, osg::ref_ptr<osg::Program>,
-                     std::less<>> _variants;
+                     std::less<>>
+        _variants;
 };
 
 /// Puts the program in use, with the host's uniforms, whatever the state sets have applied. If the driver cannot

@@ -78,7 +78,8 @@ std::string printSlots() {
                                                                     {"GLOW", drawn::Glow},
                                                                     {"LIT", drawn::Lit},
                                                                     {"ALONG", drawn::Along},
-                                                                    {"AGE", drawn::Age}, {"VELOCITY", drawn::Velocity},
+                                                                    {"AGE", drawn::Age},
+                                                                    {"VELOCITY", drawn::Velocity},
                                                                     {"IN_WORLD", style::InWorld},
                                                                     {"FACING", drawn::Facing},
                                                                     {"TRAIL_HEAD", drawn::TrailHead},
@@ -116,22 +117,25 @@ using Defines = std::initializer_list<std::pair<const char*, bool>>;
 
 /// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
 std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Defines own, const std::string& main,
-                                      const std::string& fragmentStart) {
+                                                const std::string& fragmentStart) {
     const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
     std::string header;
     const Defines common{{"SOFT", has(SpriteStyle::Softness)},
                          {"LAYERS", has(SpriteStyle::ComputedSprites)},
                          {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
                          {"HAS_RELIEF", has(SpriteStyle::Relief)},
-                         {"ALIGNED", has(SpriteStyle::Alignment)}, {"LIGHTING", has(SpriteStyle::Lighting)}, {"WRITES_DEPTH", style.depth.writes},
+                         {"ALIGNED", has(SpriteStyle::Alignment)},
+                         {"LIGHTING", has(SpriteStyle::Lighting)},
+                         {"WRITES_DEPTH", style.depth.writes},
                          {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)
             if (holds) header += glslDefine(name, 1);
     header += shaders::hostVariant;
-    return ShaderFamily::of({header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + main,
-                             header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
-                             shaders::imageCell + fragmentStart + shaders::softening + shaders::particleFragment});
+    return ShaderFamily::of(
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + main,
+         header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
+         shaders::imageCell + fragmentStart + shaders::softening + shaders::particleFragment});
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
@@ -177,19 +181,18 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
          {"SORTED", material.needsSort},
          {"WRAPPED", material.look().isEverywhere},
          {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
-        printShade(material) + shaders::arrayParticle + main,
-        printPictures(material.style, false));
+        printShade(material) + shaders::arrayParticle + main, printPictures(material.style, false));
 }
 
 std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) {
     const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
     return makeShaders(style,
-                      {{"PREMULTIPLIED", true},
-                       {"SORTED", true},
-                       {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
-                       {"PREMULTIPLIED_IMAGES", style.images > 0},
-                       {"CHOOSES_PICTURE", chooses}},
-                      std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
+                       {{"PREMULTIPLIED", true},
+                        {"SORTED", true},
+                        {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
+                        {"PREMULTIPLIED_IMAGES", style.images > 0},
+                        {"CHOOSES_PICTURE", chooses}},
+                       std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
 }
 
 } // namespace osgParticleLesson

@@ -23,20 +23,23 @@ enum : std::size_t {
     Layers,
     Softness,
     Relief,
-    Image,                  ///< -1 for a computed sprite.
+    Image, ///< -1 for a computed sprite.
     Daylight,
-    ToView,     ///< Three axes, each followed by one component of the view's up.
+    ToView,                 ///< Three axes, each followed by one component of the view's up.
     Constants = ToView + 12 ///< A texel in place of each optional plane.
 };
 } // namespace header
 
 } // namespace
 
-SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite, bool hasDetails)
+SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite,
+                             bool hasDetails)
     : _inWorld(compiled.emitters[index].look.inWorld),
-      _code(planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride, hasDetails),
-            {compiled.derived<EffectCode>().emitters[index].shape.stride}),
- _makeDetailed([&compiled, index, sprite] { return std::make_unique<SpriteRecords>(compiled, index, sprite, true); }) {
+      _code(
+          planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride, hasDetails),
+          {compiled.derived<EffectCode>().emitters[index].shape.stride}),
+      _makeDetailed(
+          [&compiled, index, sprite] { return std::make_unique<SpriteRecords>(compiled, index, sprite, true); }) {
     const CompiledEmitter& emitter = compiled.emitters[index];
     _header[header::Facing] = static_cast<float>(emitter.look.facing);
     _header[header::Columns] = static_cast<float>(sprite ? 1 : emitter.look.columns);

@@ -24,7 +24,7 @@ struct SpriteStyle {
         BlendedCells = 2,
         Relief = 4,
         Softness = 8,
-        Alignment = 16, ///< With anything but the screen.
+        Alignment = 16,  ///< With anything but the screen.
         ImageCells = 32, ///< Which must not run into each other.
         Lighting = 64
     };

@@ -27,8 +27,6 @@ public:
         _painted |= std::uint64_t{1} << index;
     }
 
-    
-
     void load(const osg::Texture2DArray& texture, osg::State& state) const override {
         for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2)
             state.get<osg::GLExtensions>()->glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width, width,
@@ -92,7 +90,5 @@ int firstLayerOf(const SpriteKind& kind) {
 }
 
 void paintOnce(const SpriteKind& kind) { ComputedSprites::instance().layers->paint(kind); }
-
-
 
 } // namespace osgParticleLesson

@@ -13,6 +13,4 @@ int firstLayerOf(const SpriteKind& kind);
 /// Call before a sprite is drawn, in any thread.
 void paintOnce(const SpriteKind& kind);
 
-
-
 } // namespace osgParticleLesson

@@ -161,7 +161,6 @@ StreamBuffer::Binding::Binding(osg::State& state) : _state(state), _stream(of(st
 StreamBuffer::Binding::~Binding() {
     const GLuint known = _state.getCurrentVertexArrayObject();
     _stream._api->glBindVertexArray(known != 0 ? known : _stream._hostVertexArray);
-    
 }
 
 void StreamBuffer::Binding::drawQuads(std::size_t count) {

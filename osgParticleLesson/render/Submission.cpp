@@ -43,16 +43,19 @@ osg::Vec4d windowOf(const osg::State& state) {
 /// From a pixel's place in the window and its stored depth, to view space.
 osg::Matrixd storedToView(const osg::Vec4d& window, const host::Description& host) {
     const host::Depth& depth = host.depth;
-    const osg::Matrixd toUnitDepth = depth.zeroToOne ? osg::Matrixd() : osg::Matrixd::translate(0, 0, 1) * osg::Matrixd::scale(1, 1, 0.5);
+    const osg::Matrixd toUnitDepth =
+        depth.zeroToOne ? osg::Matrixd() : osg::Matrixd::translate(0, 0, 1) * osg::Matrixd::scale(1, 1, 0.5);
     const osg::Matrixd toWindow =
-        osg::Matrixd::scale(window[2] / 2.0, window[3] / (depth.upsideDown ? -2.0 : 2.0), depth.rangeEnd - depth.rangeStart) *
+        osg::Matrixd::scale(window[2] / 2.0, window[3] / (depth.upsideDown ? -2.0 : 2.0),
+                            depth.rangeEnd - depth.rangeStart) *
         osg::Matrixd::translate(window[0] + window[2] / 2.0, window[1] + window[3] / 2.0, depth.rangeStart);
     return osg::Matrixd::inverse(toUnitDepth * toWindow) * osg::Matrixd::inverse(host.projection);
 }
 
 } // namespace
 
-Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run)
+Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style,
+                       const Run& run)
     : units(*renderInfo.getState(), static_cast<unsigned int>(host.firstTextureUnit)), uniforms(*renderInfo.getState()),
       binding(*renderInfo.getState()) {
     osg::State& state = *renderInfo.getState();
@@ -79,8 +82,10 @@ void Submission::setView(const osg::State& state, const host::Description& host)
     uniforms.set(names.projection, host.projection);
     uniforms.set(names.viewport, osg::Vec4f(windowOf(state)));
     uniforms.set(names.windowUp, host.depth.upsideDown ? -1.0F : 1.0F);
-    uniforms.set(names.depthRange, osg::Vec3f(osg::Vec3d(host.depth.rangeStart, host.depth.rangeEnd, host.depth.reversed ? -1.0 : 1.0)));
-    uniforms.set(names.depthCurve, osg::Vec3f(osg::Vec3d(curve.scale, std::log2(1.0 + curve.scale * curve.farthest), host.depth.zeroToOne ? 0.0 : -1.0)));
+    uniforms.set(names.depthRange,
+                 osg::Vec3f(osg::Vec3d(host.depth.rangeStart, host.depth.rangeEnd, host.depth.reversed ? -1.0 : 1.0)));
+    uniforms.set(names.depthCurve, osg::Vec3f(osg::Vec3d(curve.scale, std::log2(1.0 + curve.scale * curve.farthest),
+                                                         host.depth.zeroToOne ? 0.0 : -1.0)));
     uniforms.set(names.clipPlanes, host.clipPlanes.data(), host.clipPlanes.size());
     uniforms.set(names.fog, host.fog.terms);
     uniforms.set(names.fogColor, host.fog.color);
@@ -97,7 +102,9 @@ void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Descript
     // The sampler needs a unit of its own even if nothing is read from it.
     if (unit == host::copiesDepth) {
         unit = units.take(GL_TEXTURE_2D);
-        const osg::Vec2i size = host.depthUnit ? gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i()) : osg::Vec2i();
+        const osg::Vec2i size =
+            host.depthUnit ? gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i())
+                           : osg::Vec2i();
         area.set(0.0F, 0.0F, static_cast<float>(size.x()), static_cast<float>(size.y()));
     }
     uniforms.set(names.sceneDepth, unit);

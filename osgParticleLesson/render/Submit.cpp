@@ -30,7 +30,8 @@ const UniformName& imageName(std::size_t sampler) {
     return names[sampler];
 }
 
-void setArrayUniforms(Submission& submission, const osg::State& state, const Material& material, const View& view, const Slice& slice) {
+void setArrayUniforms(Submission& submission, const osg::State& state, const Material& material, const View& view,
+                      const Slice& slice) {
     static const ArrayNames names;
     const Uniforms& uniforms = submission.uniforms;
     const Look& look = material.look();
@@ -40,7 +41,8 @@ void setArrayUniforms(Submission& submission, const osg::State& state, const Mat
     uniforms.set(names.slice, osg::Vec2f(slice.nearest, slice.farthest));
     uniforms.set(names.up, osg::Vec3f(view.up));
     if (uniforms.reads(names.nodeVelocity))
-        uniforms.set(names.nodeVelocity, osg::Vec3f(osg::Matrixd::transform3x3(view.inputs.vector(input::Velocity), view.worldToView)));
+        uniforms.set(names.nodeVelocity,
+                     osg::Vec3f(osg::Matrixd::transform3x3(view.inputs.vector(input::Velocity), view.worldToView)));
     if (uniforms.reads(names.uprightToView))
         uniforms.set(names.uprightToView, uprightAt(view.frame.globe.get(), view.placeOf(look)) * view.worldToView);
     if (uniforms.reads(names.daylight))
@@ -48,7 +50,8 @@ void setArrayUniforms(Submission& submission, const osg::State& state, const Mat
 
     thread_local std::vector<GLuint> words;
     words.assign((material.inputs.size() + 3) / 4 * 4, 0);
-    for (std::size_t index = 0; index < material.inputs.size(); ++index) words[index] = view.inputs.words()[material.inputs[index]];
+    for (std::size_t index = 0; index < material.inputs.size(); ++index)
+        words[index] = view.inputs.words()[material.inputs[index]];
     uniforms.set(names.inputs, words);
 
     if (material.image) uniforms.set(imageName(0), submission.units.bind(*material.image));
@@ -71,7 +74,8 @@ bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
     return true;
 }
 
-std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view, const Run& run, const Slice& slice) {
+std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view,
+                                      const Run& run, const Slice& slice) {
     osg::State& state = *renderInfo.getState();
     const host::Description host(renderInfo);
     if (auto fault = useProgram(state, material.shaders->program(host.variant), host.variant.hasHook())) return fault;
@@ -81,15 +85,16 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
     const auto count = static_cast<GLsizei>(run.count);
     if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
     else if (look.primitive == Look::Primitive::Mesh)
-        state.glDrawArraysInstanced(GL_TRIANGLES, 0,
-                                                     static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
+        state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
     else submission.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1));
     return host.fault;
 }
 
-std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch, const SpriteState& applied, const Run& run) {
+std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch,
+                                        const SpriteState& applied, const Run& run) {
     const host::Description host(renderInfo);
-    if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook())) return fault;
+    if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook()))
+        return fault;
     Submission submission(renderInfo, host, batch.style, run);
     GLint unit = 0;
     for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {

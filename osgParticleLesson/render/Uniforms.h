@@ -39,7 +39,8 @@ public:
     }
 
 private:
-    template <typename Function, typename... Values> void call(Function function, const UniformName& name, Values... values) const {
+    template <typename Function, typename... Values>
+    void call(Function function, const UniformName& name, Values... values) const {
         if (const GLint location = _program.getUniformLocation(name.id); location >= 0) function(location, values...);
     }
 

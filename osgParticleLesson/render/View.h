@@ -18,10 +18,10 @@ struct View {
 
     osg::Matrixd nodeToView;
     osg::Matrixd worldToView; ///< From `eyeAnchor`.
-    osg::Vec3d eye; ///< In the world.
+    osg::Vec3d eye;           ///< In the world.
     osg::Vec3d eyeAnchor;
     osg::Vec3d up;
-    
+
     const Frame& frame;
 
     /// The frame's, with the view's own. They last until this thread makes another view.

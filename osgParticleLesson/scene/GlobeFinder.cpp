@@ -13,7 +13,8 @@ osg::Vec2d earthRadii() { return {osg::WGS_84_RADIUS_EQUATOR, osg::WGS_84_RADIUS
 bool marksGlobe(const osg::Node& node) {
     static const std::string define = "OE_IS_GEOCENTRIC";
     const auto* const pair = node.getStateSet() ? node.getStateSet()->getDefinePair(define) : nullptr;
-    return (pair && (pair->second & osg::StateAttribute::ON) != 0) || dynamic_cast<const osg::CoordinateSystemNode*>(&node);
+    return (pair && (pair->second & osg::StateAttribute::ON) != 0) ||
+           dynamic_cast<const osg::CoordinateSystemNode*>(&node);
 }
 
 /// A flat world in UTM coordinates can be one Earth radius from the origin too, but its Z is small, and is up.
@@ -28,7 +29,8 @@ bool looksGeocentric(const osg::Matrixd& placement) {
     osg::Vec3d ownZ = osg::Matrixd::transform3x3(osg::Z_AXIS, placement);
     ownZ.normalize();
     return std::abs(place.z()) > highestFlatGround ||
-           ownZ * osg::Matrixd::transform3x3(osg::Z_AXIS, uprightAt(&earth, place)) >= std::cos(osg::DegreesToRadians(mostTilt));
+           ownZ * osg::Matrixd::transform3x3(osg::Z_AXIS, uprightAt(&earth, place)) >=
+               std::cos(osg::DegreesToRadians(mostTilt));
 }
 
 } // namespace
@@ -42,7 +44,8 @@ void GlobeFinder::start(const osg::NodePath& path) {
     if (!isNew && _framesUntilSearch-- > 0) return;
 
     // osgEarth sets its define in its first frame. After that, nodes take turns.
-    _framesUntilSearch = isNew ? 0 : static_cast<std::uint8_t>(framesBetweenSearches + digest % (framesBetweenSearches - 1));
+    _framesUntilSearch =
+        isNew ? 0 : static_cast<std::uint8_t>(framesBetweenSearches + digest % (framesBetweenSearches - 1));
     _markedIndex = static_cast<std::uint32_t>(path.size());
     while (_markedIndex > 0 && !marksGlobe(*path[_markedIndex - 1])) --_markedIndex;
 }
@@ -76,9 +79,11 @@ void GlobeFinder::finish(const osg::Matrixd& placement, bool guesses, std::share
 
     // Effects of format version 1 have always been lit all night below a CoordinateSystemNode.
     const bool hidesSun = flatness > 0.0 && (guesses || _source != Source::CoordinateSystem);
-    const bool isKnown = globe && globe->toWorld == _toWorld && globe->flatness == flatness && globe->radius == _radii.x() && globe->hidesSun == hidesSun;
+    const bool isKnown = globe && globe->toWorld == _toWorld && globe->flatness == flatness &&
+                         globe->radius == _radii.x() && globe->hidesSun == hidesSun;
     if (!isKnown && isUsablePlacement(_toWorld))
-        globe = std::make_shared<const Globe>(Globe{_toWorld, osg::Matrixd::inverse(_toWorld), flatness, _radii.x(), hidesSun});
+        globe = std::make_shared<const Globe>(
+            Globe{_toWorld, osg::Matrixd::inverse(_toWorld), flatness, _radii.x(), hidesSun});
 }
 
 } // namespace osgParticleLesson

@@ -47,8 +47,6 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string&
     return hash;
 }
 
-
-
 void PathState::noteUserValues(const osg::Node& node) {
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;

@@ -26,7 +26,6 @@ public:
     Conditions conditions;
 
 private:
-    
     void noteUserValues(const osg::Node& node);
 
     GlobeFinder _globeFinder;

@@ -1,8 +1,8 @@
 #include <osgParticleLesson/Surroundings.h>
 
 #include "kernel/Glsl.h"
-#include "render/HostState.h"
 #include "render/HostNames.h"
+#include "render/HostState.h"
 #include "scene/PathState.h"
 
 #include <osg/ValueObject>
@@ -48,7 +48,8 @@ void setQuality(osg::Node& node, double quality) {
 }
 
 void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
-    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar()) : osg::Vec2d());
+    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar())
+                                          : osg::Vec2d());
 }
 
 bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
@@ -57,11 +58,15 @@ bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
     if (!isUsable(conventions.logarithmicScale.value_or(0.0)) || !isUsable(conventions.logarithmicFarthest) ||
         conventions.firstTextureUnit > highestFirstUnit)
         return false;
-    const auto answer = [](std::optional<bool> stated) { return stated ? static_cast<float>(*stated) : host::unstated; };
+    const auto answer = [](std::optional<bool> stated) {
+        return stated ? static_cast<float>(*stated) : host::unstated;
+    };
     setUniform(stateSet, host::conventionsUniform,
-               osg::Vec4f(answer(conventions.reversedDepth), answer(conventions.zeroToOneDepth), answer(conventions.linearColor), answer(conventions.panorama)));
+               osg::Vec4f(answer(conventions.reversedDepth), answer(conventions.zeroToOneDepth),
+                          answer(conventions.linearColor), answer(conventions.panorama)));
     setUniform(stateSet, host::depthCurveUniform,
-               osg::Vec3f(osg::Vec3d(conventions.logarithmicScale.value_or(host::unstated), conventions.logarithmicFarthest, conventions.logarithmicPerFragment)));
+               osg::Vec3f(osg::Vec3d(conventions.logarithmicScale.value_or(host::unstated),
+                                     conventions.logarithmicFarthest, conventions.logarithmicPerFragment)));
     setUniform(stateSet, host::firstUnitUniform, static_cast<int>(conventions.firstTextureUnit));
     setUniform(stateSet, host::statesProjectionUniform, !conventions.projectionUniform.empty());
     setDefine(stateSet, host::projectionDefine, conventions.projectionUniform);

@@ -25,7 +25,8 @@ std::size_t UpdateQueue::add(Playback& playback, const osg::FrameStamp& stamp, s
         runLocked();
         _statistics = statistics;
     }
-    if (const std::pair frame(stamp.getFrameNumber(), stamp.getSimulationTime()); std::exchange(_frame, frame) != frame)
+    if (const std::tuple frame(stamp.getFrameNumber(), stamp.getSimulationTime(), stamp.getReferenceTime());
+        std::exchange(_frame, frame) != frame)
         _budget.renew();
     const bool isLarge = particles >= Pool::fewestToSpread;
     _smallWork += isLarge ? 0 : particles + nodeOverhead;

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 namespace osgParticleLesson {
@@ -49,7 +50,8 @@ private:
     std::size_t _count = 0;
     std::size_t _smallWork = 0; ///< What the nodes that are not large will cost, in particles.
     statistics::Sink _statistics;
-    std::pair<unsigned int, double> _frame; ///< Its number and its simulation time.
+    /// Its number and its times. The real one tells it from another viewer's frame.
+    std::tuple<unsigned int, double, double> _frame;
     WorkBudget _budget;
 };
 

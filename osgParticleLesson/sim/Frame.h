@@ -6,8 +6,8 @@
 #include <osgParticleLesson/Diagnostic.h>
 
 #include <atomic>
-#include <optional>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -109,7 +109,8 @@ private:
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;
     Slot* _previous = nullptr;
-    std::unique_ptr<std::pair<Diagnostic, unsigned int>> _fault; ///< With the number of the frame that was then the newest.
+    std::unique_ptr<std::pair<Diagnostic, unsigned int>>
+        _fault; ///< With the number of the frame that was then the newest.
 };
 
 } // namespace osgParticleLesson

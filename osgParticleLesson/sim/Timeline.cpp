@@ -357,7 +357,7 @@ void Timeline::fill(Frame& frame) {
     if (!_path.isAtRest())
         frame.inputs.setPlacement(_path.atStep(), _path.atTime(), _path.inverseAtTime(), lead * _compiled->step,
                                   frame.globe.get());
-    
+
     // A frame at the very end of a step has had no time in which to move.
     if (!_path.isAtRest() && lead <= 1e-6) frame.inputs.setVector(input::Velocity, _inputs.vector(input::Velocity));
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);

@@ -31,7 +31,9 @@ TEST_P(ColorSpaces, AFloatBufferKeepsLightAboveOneFromTheSunTheEffectAndItsImage
     bright->setInternalTextureFormat(GL_RGB32F_ARB);
     ASSERT_TRUE(osgDB::writeImageFile(*bright, folder / "bright.hdr"));
 
-    Hosted host(nodeOf(still + "Size { width 4 }; lighting 1; Color { color 1 2 0.5 1 }; texture \"" + folder / "bright.hdr" + "\""), GetParam());
+    Hosted host(nodeOf(still + "Size { width 4 }; lighting 1; Color { color 1 2 0.5 1 }; texture \"" +
+                       folder / "bright.hdr" + "\""),
+                GetParam());
     const osg::ref_ptr<osg::Image> image = drawToObject(host, GL_RGBA32F_ARB);
     host.viewer().getLight()->setAmbient({0, 0, 0, 1});
     host.viewer().getLight()->setDiffuse({4, 4, 4, 1});

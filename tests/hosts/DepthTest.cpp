@@ -14,7 +14,8 @@ ON_BOTH_BACK_ENDS(Depths);
 struct WalledScene : Hosted {
     explicit WalledScene(Backend backend) : Hosted(nodeOf(still), backend) {
         for (const osg::Vec3& corner : {osg::Vec3(0, -2, -5), osg::Vec3(0, 0.75, 0)}) {
-            const osg::ref_ptr placed = new osg::MatrixTransform(osg::Matrixd::translate(corner + osg::Vec3(2.5, 0, 2.5)));
+            const osg::ref_ptr placed =
+                new osg::MatrixTransform(osg::Matrixd::translate(corner + osg::Vec3(2.5, 0, 2.5)));
             placed->addChild(wallAt(0.0F, {0, 0, 0, 1}, 2.5F));
             walls->addChild(placed);
         }
@@ -51,7 +52,8 @@ const osg::Matrixd flipDepth = osg::Matrixd::scale(1, 1, -1);
 const osg::Matrixd flipToUnit = flipDepth * osg::Matrixd::translate(0, 0, 1) * osg::Matrixd::scale(1, 1, 0.5);
 
 osg::ref_ptr<osg::Shader> vertexShader(const std::string& name, const std::string& body) {
-    osg::ref_ptr shader = new osg::Shader(osg::Shader::VERTEX, "#version 120\nuniform mat4 real; varying float depth;\nvoid main() { " + body + " }");
+    osg::ref_ptr shader = new osg::Shader(
+        osg::Shader::VERTEX, "#version 120\nuniform mat4 real; varying float depth;\nvoid main() { " + body + " }");
     shader->setName(name);
     return shader;
 }
@@ -63,7 +65,8 @@ TEST_P(Depths, ReversedDepthOccludesAndSoftensAsOrdinaryDepthDoes) {
         osg::StateSet& state = *host.root->getOrCreateStateSet();
         const osg::Matrixd projection = host.camera.getProjectionMatrix();
         host.camera.setClearDepth(0.0);
-        state.setAttribute(way == "range" ? new osg::Depth(osg::Depth::GREATER, 1.0, 0.0) : new osg::Depth(osg::Depth::GEQUAL),
+        state.setAttribute(way == "range" ? new osg::Depth(osg::Depth::GREATER, 1.0, 0.0)
+                                          : new osg::Depth(osg::Depth::GEQUAL),
                            way == "override" ? osg::StateAttribute::OVERRIDE : osg::StateAttribute::ON);
         if (way == "matrix" || way == "override") host.camera.setProjectionMatrix(projection * flipDepth);
         if (way == "clip control") host.camera.setProjectionMatrix(projection * flipToUnit);
@@ -71,7 +74,8 @@ TEST_P(Depths, ReversedDepthOccludesAndSoftensAsOrdinaryDepthDoes) {
             state.setAttribute(new osg::ClipControl(osg::ClipControl::LOWER_LEFT, osg::ClipControl::ZERO_TO_ONE));
         if (way == "uniform") {
             const osg::ref_ptr program = new osg::Program;
-            program->addShader(vertexShader("", "gl_Position = real * gl_ModelViewMatrix * gl_Vertex; gl_FrontColor = gl_Color;"));
+            program->addShader(
+                vertexShader("", "gl_Position = real * gl_ModelViewMatrix * gl_Vertex; gl_FrontColor = gl_Color;"));
             state.setAttribute(program);
             Conventions conventions;
             conventions.projectionUniform = "real";
@@ -87,14 +91,16 @@ TEST_P(Depths, ReversedDepthOccludesAndSoftensAsOrdinaryDepthDoes) {
 /// As osgEarth's LogarithmicDepthBuffer leaves its camera's program, with the same formula and names.
 void installLogarithm(osg::Program& program, bool isPrecise) {
     while (program.getNumShaders() > 0) program.removeShader(program.getShader(0));
-    program.addShader(vertexShader("oe_logDepth_vert", std::string("const float scale = ") + (isPrecise ? "0.001;" : "1.0;") + R"(
+    program.addShader(
+        vertexShader("oe_logDepth_vert", std::string("const float scale = ") + (isPrecise ? "0.001;" : "1.0;") + R"(
         gl_Position = ftransform();
         gl_FrontColor = gl_Color;
         float far = gl_ProjectionMatrix[3][2] / (gl_ProjectionMatrix[2][2] + 1.0);
         depth = log(1.0 + scale * gl_Position.w) / log(1.0 + scale * far);
         gl_Position.z = (2.0 * depth - 1.0) * gl_Position.w;)"));
     if (!isPrecise) return;
-    const osg::ref_ptr fragment = new osg::Shader(osg::Shader::FRAGMENT, "varying float depth; void main() { gl_FragColor = gl_Color; gl_FragDepth = depth; }");
+    const osg::ref_ptr fragment = new osg::Shader(
+        osg::Shader::FRAGMENT, "varying float depth; void main() { gl_FragColor = gl_Color; gl_FragDepth = depth; }");
     fragment->setName("oe_logDepth_frag");
     program.addShader(fragment);
 }
@@ -136,12 +142,13 @@ TEST_P(Depths, ACurveThatNothingAnnouncesCanBeStated) {
 
 TEST_P(Depths, SoftParticlesFadeInAMultisampledObjectOfAnyDepthFormat) {
     const std::vector<std::pair<osg::Camera::BufferComponent, GLenum>> formats{
-        {osg::Camera::DEPTH_BUFFER, GL_DEPTH_COMPONENT24}, {osg::Camera::DEPTH_BUFFER, 0x8CAC},
+        {osg::Camera::DEPTH_BUFFER, GL_DEPTH_COMPONENT24},
+        {osg::Camera::DEPTH_BUFFER, 0x8CAC},
         {osg::Camera::PACKED_DEPTH_STENCIL_BUFFER, GL_DEPTH_STENCIL_EXT}};
     for (const auto& [component, format] : formats) {
         for (const unsigned int samples : {0, 4}) {
             const Notices notices;
-WalledScene host(GetParam());
+            WalledScene host(GetParam());
             host.node->setEffect(parseEmitter(still + "Size { width 4 }; softness 1.5"));
             host.camera.attach(component, format);
             const osg::ref_ptr<osg::Image> image = drawToObject(host, GL_RGBA8, samples);
@@ -149,7 +156,7 @@ WalledScene host(GetParam());
             host.viewer().frame(0.0);
             EXPECT_NEAR(pixelAt(*image, 60, 60).x(), 0.5, 0.01) << format << " " << samples;
             EXPECT_EQ(pixelAt(*image, 40, 60).x(), 1.0);
-EXPECT_EQ(notices.text(), "");
+            EXPECT_EQ(notices.text(), "");
         }
     }
 }

@@ -11,7 +11,8 @@ ON_BOTH_BACK_ENDS(Globes);
 
 osg::Matrixd groundAt(double latitude, double height = 0.0) {
     osg::Matrixd ground;
-    osg::ref_ptr(new osg::EllipsoidModel)->computeLocalToWorldTransformFromLatLongHeight(osg::DegreesToRadians(latitude), 0.4, height, ground);
+    osg::ref_ptr(new osg::EllipsoidModel)
+        ->computeLocalToWorldTransformFromLatLongHeight(osg::DegreesToRadians(latitude), 0.4, height, ground);
     return ground;
 }
 
@@ -19,7 +20,10 @@ osg::Vec3d zenithOf(const osg::Matrixd& ground) { return osg::Matrixd::transform
 
 /// One particle that rises for a second, at any moment.
 struct Riser : Hosted {
-    Riser(Backend backend, bool findsGlobe) : Hosted(nodeOf("space world; capacity 1; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { acceleration 0 0 2 }"), backend) {
+    Riser(Backend backend, bool findsGlobe)
+        : Hosted(nodeOf("space world; capacity 1; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { "
+                        "acceleration 0 0 2 }"),
+                 backend) {
         node->getEffect()->set("findsGlobe", findsGlobe);
     }
 
@@ -34,7 +38,9 @@ struct Riser : Hosted {
 
 TEST_P(Globes, AreGuessedByTheStatedRuleAndThenKept) {
     const auto unturned = [](const osg::Matrixd& ground) { return osg::Matrixd::translate(ground.getTrans()); };
-    const auto tilted = [](double degrees) { return osg::Matrixd::rotate(osg::DegreesToRadians(degrees), osg::X_AXIS) * groundAt(0.1); };
+    const auto tilted = [](double degrees) {
+        return osg::Matrixd::rotate(osg::DegreesToRadians(degrees), osg::X_AXIS) * groundAt(0.1);
+    };
     const std::vector<std::pair<osg::Matrixd, osg::Vec3d>> cases{
         {groundAt(45), zenithOf(groundAt(45))},
         {unturned(groundAt(-45)), zenithOf(groundAt(-45))},
@@ -46,7 +52,8 @@ TEST_P(Globes, AreGuessedByTheStatedRuleAndThenKept) {
         {groundAt(30, 101e3), osg::Z_AXIS},
         {groundAt(30, -101e3), osg::Z_AXIS},
         {osg::Matrixd::translate(500000, 6358000, 8000), osg::Z_AXIS}};
-    for (const auto& [place, up] : cases) EXPECT_TRUE(isNear(Riser(GetParam(), true).upAt(place), up, 1e-3)) << place.getTrans().z();
+    for (const auto& [place, up] : cases)
+        EXPECT_TRUE(isNear(Riser(GetParam(), true).upAt(place), up, 1e-3)) << place.getTrans().z();
 
     Riser flier(GetParam(), true);
     flier.upAt(groundAt(10));
@@ -77,9 +84,12 @@ TEST_P(Globes, HideTheSunBelowTheHorizonOfTheNodeAndNotOfTheEye) {
         const auto lightAt = [&](double elevation, double height = 0.0) {
             const osg::Matrixd ground = groundAt(-40, height);
             const double angle = osg::DegreesToRadians(elevation);
-            source->getLight()->setPosition({osg::Matrixd::transform3x3(osg::Vec3d(std::cos(angle), 0, std::sin(angle)), ground), 0.0F});
+            source->getLight()->setPosition(
+                {osg::Matrixd::transform3x3(osg::Vec3d(std::cos(angle), 0, std::sin(angle)), ground), 0.0F});
             host.mover->setMatrix(ground);
-            host.viewer().getCamera()->setViewMatrix(osg::Matrixd::inverse(ground) * osg::Matrixd::lookAt(osg::Vec3d(0, -50, -5), osg::Vec3d(), osg::Vec3d(0, 0, 1)));
+            host.viewer().getCamera()->setViewMatrix(
+                osg::Matrixd::inverse(ground) *
+                osg::Matrixd::lookAt(osg::Vec3d(0, -50, -5), osg::Vec3d(), osg::Vec3d(0, 0, 1)));
             return host.middle().x();
         };
         EXPECT_GT(lightAt(-30), 0.5) << "a headlight never sets";
@@ -90,11 +100,12 @@ TEST_P(Globes, HideTheSunBelowTheHorizonOfTheNodeAndNotOfTheEye) {
     }
 }
 
-TEST(Presets, AreInstalledAsNodesTooAndStandUprightSouthOfTheEquator) {
+TEST(PresetNodes, AreInstalledAndStandUprightSouthOfTheEquator) {
     int count = 0;
     for (const auto& entry : std::filesystem::directory_iterator(BUILD_DIR "/share/osgParticleLesson/nodes")) {
         // Some hosts ask only the first reader of an extension.
-        const osg::ref_ptr<osg::Node> loaded = osgDB::Registry::instance()->getReaderWriterForExtension("osgt")->readNode(entry.path().string()).getNode();
+        const osg::ref_ptr<osg::Node> loaded =
+            osgDB::Registry::instance()->getReaderWriterForExtension("osgt")->readNode(entry.path().string()).getNode();
         auto* const node = dynamic_cast<ParticleNode*>(loaded.get());
         ASSERT_TRUE(node) << entry.path();
         const osg::ref_ptr<Effect> preset = loadEffect(SOURCE_DIR "/data/effects/" + entry.path().filename().string());

@@ -41,15 +41,19 @@ osg::ref_ptr<osg::Program> redProgram() {
 }
 
 TEST_P(HostState, OverridesOfTexturesProgramsAndDepthChangeNothing) {
-    expectNoChange(GetParam(), [](Hosted& host) {
-        const osg::ref_ptr image = new osg::Image;
-        image->allocateImage(1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE);
-        image->setColor({0, 1, 0, 1}, 0);
-        osg::StateSet& state = *host.root->getOrCreateStateSet();
-        for (unsigned int unit = 0; unit < 8; ++unit) state.setTextureAttribute(unit, new osg::Texture2D(image), osg::StateAttribute::OVERRIDE);
-        state.setAttribute(redProgram(), osg::StateAttribute::OVERRIDE);
-        state.setAttribute(new osg::Depth(osg::Depth::LESS), osg::StateAttribute::OVERRIDE);
-    }, "Color { color 1 0.5 1 0.6 }");
+    expectNoChange(
+        GetParam(),
+        [](Hosted& host) {
+            const osg::ref_ptr image = new osg::Image;
+            image->allocateImage(1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+            image->setColor({0, 1, 0, 1}, 0);
+            osg::StateSet& state = *host.root->getOrCreateStateSet();
+            for (unsigned int unit = 0; unit < 8; ++unit)
+                state.setTextureAttribute(unit, new osg::Texture2D(image), osg::StateAttribute::OVERRIDE);
+            state.setAttribute(redProgram(), osg::StateAttribute::OVERRIDE);
+            state.setAttribute(new osg::Depth(osg::Depth::LESS), osg::StateAttribute::OVERRIDE);
+        },
+        "Color { color 1 0.5 1 0.6 }");
 }
 
 TEST_P(HostState, AProgramThatAVisitorPutsOnOurDrawablesChangesNothing) {
@@ -69,19 +73,29 @@ TEST_P(HostState, ALowLimitOnTextureSizeCorruptsNothing) {
     for (int index = 0; index < 300 * 200; ++index) image->setColor({1.0F, 0.2F, 0.6F, 1}, index % 300, index / 300);
     ASSERT_TRUE(osgDB::writeImageFile(*image, folder / "wide.png"));
     for (const std::string& picture : {std::string(), "texture \"" + folder / "wide.png" + "\""})
-        expectNoChange(GetParam(), [](Hosted& host) {
-            // This is all that OSG_MAX_TEXTURE_SIZE does.
-            host.viewer().getCamera()->getGraphicsContext()->getState()->get<osg::GLExtensions>()->maxTextureSize = 32;
-        }, picture);
+        expectNoChange(
+            GetParam(),
+            [](Hosted& host) {
+                // This is all that OSG_MAX_TEXTURE_SIZE does.
+                host.viewer().getCamera()->getGraphicsContext()->getState()->get<osg::GLExtensions>()->maxTextureSize =
+                    32;
+            },
+            picture);
 }
 
 TEST_P(HostState, EveryStockShadowTechniqueLeavesThePictureAsItIs) {
     using namespace osgShadow;
     const Notices quiet;
-    const std::vector<osg::ref_ptr<ShadowTechnique>> techniques{
-        new ShadowMap, new SoftShadowMap, new ParallelSplitShadowMap, new ShadowTexture, new StandardShadowMap,
-        new MinimalShadowMap, new LightSpacePerspectiveShadowMapCB, new LightSpacePerspectiveShadowMapDB,
-        new LightSpacePerspectiveShadowMapVB, new ViewDependentShadowMap};
+    const std::vector<osg::ref_ptr<ShadowTechnique>> techniques{new ShadowMap,
+                                                                new SoftShadowMap,
+                                                                new ParallelSplitShadowMap,
+                                                                new ShadowTexture,
+                                                                new StandardShadowMap,
+                                                                new MinimalShadowMap,
+                                                                new LightSpacePerspectiveShadowMapCB,
+                                                                new LightSpacePerspectiveShadowMapDB,
+                                                                new LightSpacePerspectiveShadowMapVB,
+                                                                new ViewDependentShadowMap};
     for (const osg::ref_ptr<ShadowTechnique>& technique : techniques) {
         SCOPED_TRACE(typeid(*technique).name());
         const osg::ref_ptr shadowed = new ShadowedScene(technique);

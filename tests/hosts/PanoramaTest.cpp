@@ -8,8 +8,10 @@ namespace {
 ON_BOTH_BACK_ENDS(Panoramas);
 
 TEST_P(Panoramas, CubeMapFacesAgreeAtTheirEdge) {
-    const std::string row = "capacity 1; Burst { count 1 }; Lifetime { seconds 9 }; Size { width 5 }; PointShape { center 4 5 1 }; BoxVelocity { velocity 1 -1 1 }\n";
-    for (const std::string form : {"sprite glow", "sprite glow; Billboards { align velocity; stretch 1 }", "Meshes { mesh sphere; align fixed }; blend opaque; sprite square"}) {
+    const std::string row = "capacity 1; Burst { count 1 }; Lifetime { seconds 9 }; Size { width 5 }; PointShape { "
+                            "center 4 5 1 }; BoxVelocity { velocity 1 -1 1 }\n";
+    for (const std::string form : {"sprite glow", "sprite glow; Billboards { align velocity; stretch 1 }",
+                                   "Meshes { mesh sphere; align fixed }; blend opaque; sprite square"}) {
         const auto face = [&](const osg::Vec3d& ahead) {
             Hosted host(nodeOf(row + form), GetParam());
             const osg::ref_ptr fog = new osg::Fog;
@@ -33,7 +35,11 @@ TEST_P(Panoramas, CubeMapFacesAgreeAtTheirEdge) {
         double difference = 0.0;
         for (int y = 0; y < 100; ++y) {
             light += pixelAt(*left, 99, y).x();
-            difference += std::abs(pixelAt(*left, 99, y).x() - pixelAt(*right, 0, y).x());
+            // The edge is half a pixel beyond each last column.
+            const auto atEdge = [&](const osg::Image& image, int last, int before) {
+                return 1.5 * pixelAt(image, last, y).x() - 0.5 * pixelAt(image, before, y).x();
+            };
+            difference += std::abs(atEdge(*left, 99, 98) - atEdge(*right, 0, 1));
         }
         EXPECT_GT(light, 3.0) << form;
         EXPECT_LT(difference, 0.05 * light) << form;
@@ -41,7 +47,8 @@ TEST_P(Panoramas, CubeMapFacesAgreeAtTheirEdge) {
 }
 
 TEST_P(Panoramas, EachEyeOfAStereoPairSeesWhatACameraThereWould) {
-    const std::string cloud = "capacity 50; sprite smoke; softness 2; Burst { count 50 }; SphereShape { radius 3 }; Size { width 2 }";
+    const std::string cloud =
+        "capacity 50; sprite smoke; softness 2; Burst { count 50 }; SphereShape { radius 3 }; Size { width 2 }";
     const auto picture = [&](std::optional<osg::DisplaySettings::StereoMode> mode, bool isLeft) {
         Hosted host(nodeOf(cloud), GetParam());
         host.root->addChild(wallAt(1.0F, {0, 0, 0.5F, 1}, 2.0F));
@@ -53,7 +60,8 @@ TEST_P(Panoramas, EachEyeOfAStereoPairSeesWhatACameraThereWould) {
         settings->setStereo(true);
         settings->setUseSceneViewForStereoHint(true);
         settings->setEyeSeparation(0.1F);
-        settings->setStereoMode(mode.value_or(isLeft ? osg::DisplaySettings::LEFT_EYE : osg::DisplaySettings::RIGHT_EYE));
+        settings->setStereoMode(
+            mode.value_or(isLeft ? osg::DisplaySettings::LEFT_EYE : osg::DisplaySettings::RIGHT_EYE));
         camera.setDisplaySettings(settings);
         return host.capture(0.0);
     };

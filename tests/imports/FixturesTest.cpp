@@ -25,7 +25,8 @@ TEST(Version1, OpensWholeInEveryEncoding) {
         const LoadResult loaded = loadFile(version1 + name);
         // They hold every module, a few to an emitter, and get warnings for those that replace one another.
         ASSERT_FALSE(hasErrors(loaded.diagnostics)) << toString(loaded.diagnostics);
-        for (const Diagnostic& each : loaded.diagnostics) EXPECT_THAT(each.message, testing::ContainsRegex("replaces|does nothing|have no|cannot"));
+        for (const Diagnostic& each : loaded.diagnostics)
+            EXPECT_THAT(each.message, testing::ContainsRegex("replaces|does nothing|have no|cannot|used only with"));
         const TemporaryFolder folder;
         ASSERT_EQ(toString(saveFile(*loaded.object, folder / "again.osgt")), "");
         EXPECT_EQ(linesOf(readText(folder / "again.osgt")),

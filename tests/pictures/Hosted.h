@@ -19,10 +19,13 @@ inline const std::string still = "capacity 1; sprite square; Burst { count 1 }; 
 /// A row of particles from X = -2 to 2 m, one metre wide, in each form that has a shader or a state of its own.
 inline std::vector<osg::ref_ptr<Effect>> everyPrimitive(const std::string& fields = {}) {
     std::vector<osg::ref_ptr<Effect>> effects;
-    for (const char* form : {"sorted true", "blend additive", "blend opaque", "Points { }", "Meshes { align fixed }; blend opaque",
-                             "Ribbon { }", "Trails { }"})
-        effects.push_back(parseEmitter("capacity 20; sprite square; Rate { perSecond 8 }; Lifetime { seconds 1 }; Size { width 1 }\n"
-                                       "PointShape { center -2 0 0 }; BoxVelocity { velocity 4 0 0 }\n" + fields + "\n" + form, "prewarm 2"));
+    for (const char* form : {"sorted true", "blend additive", "blend opaque", "Points { }",
+                             "Meshes { align fixed }; blend opaque", "Ribbon { }", "Trails { }"})
+        effects.push_back(
+            parseEmitter("capacity 20; sprite square; Rate { perSecond 8 }; Lifetime { seconds 1 }; Size { width 1 }\n"
+                         "PointShape { center -2 0 0 }; BoxVelocity { velocity 4 0 0 }\n" +
+                             fields + "\n" + form,
+                         "prewarm 2"));
     return effects;
 }
 
@@ -74,11 +77,11 @@ inline osg::ref_ptr<osg::Image> drawToObject(FlatView& view, GLenum format, unsi
     image->setInternalTextureFormat(static_cast<GLint>(format));
     view.viewer().getCamera()->setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
     view.viewer().getCamera()->attach(osg::Camera::COLOR_BUFFER, image, samples);
-// OSG takes any address for support of this extension, and libglvnd gives one for every name.
-osg::GraphicsContext& context = *view.viewer().getCamera()->getGraphicsContext();
-context.makeCurrent();
-context.getState()->get<osg::GLExtensions>()->glRenderbufferStorageMultisampleCoverageNV = nullptr;
-context.releaseContext();
+    // OSG takes any address for support of this extension, and libglvnd gives one for every name.
+    osg::GraphicsContext& context = *view.viewer().getCamera()->getGraphicsContext();
+    context.makeCurrent();
+    context.getState()->get<osg::GLExtensions>()->glRenderbufferStorageMultisampleCoverageNV = nullptr;
+    context.releaseContext();
     return image;
 }
 

@@ -17,7 +17,8 @@ namespace {
 class ShaderFiles {
 public:
     void add(const std::string& stage, const std::string& source) {
-        if (!source.empty() && _known.insert(source).second) _folder.write(std::to_string(_known.size()) + "." + stage, source);
+        if (!source.empty() && _known.insert(source).second)
+            _folder.write(std::to_string(_known.size()) + "." + stage, source);
     }
 
     void add(const osg::Program& program) {
@@ -26,7 +27,9 @@ public:
     }
 
     std::size_t count() const { return _known.size(); }
-    Outcome compile() const { return runScript(_folder, "shopt -s nullglob; glslangValidator --quiet *.vert *.frag *.geom"); }
+    Outcome compile() const {
+        return runScript(_folder, "shopt -s nullglob; glslangValidator --quiet *.vert *.frag *.geom");
+    }
 
 private:
     TemporaryFolder _folder;
@@ -38,7 +41,8 @@ void addVariants(ShaderFiles& files, const ShaderFamily& family, unsigned int& n
     static const ShaderHook hook = logarithmicDepth(1e6);
     files.add(family.plain());
     files.add(family.program({1U << (nextFeature++ % ShaderVariant::featureCount), {}}));
-    files.add(family.program({(1U << ShaderVariant::featureCount) - 1 - ShaderVariant::DepthOnly, {hook.vertex, hook.fragment, hook.depth}}));
+    files.add(family.program({(1U << ShaderVariant::featureCount) - 1 - ShaderVariant::DepthOnly,
+                              {hook.vertex, hook.fragment, hook.depth}}));
 }
 
 TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
@@ -47,7 +51,8 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
         if (entry.path().extension() == ".osgt") paths.push_back(entry.path().string());
     std::vector<osg::ref_ptr<Effect>> effects;
     for (const std::string& path : paths)
-        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*makeNode(loadFile(path).object))) effects.emplace_back(node->getEffect());
+        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*makeNode(loadFile(path).object)))
+            effects.emplace_back(node->getEffect());
     for (const ModuleInfo* type : Module::getTypes()) {
         effects.push_back(parseEmitter("Rate { }; softness 1; lighting 1; depthWrite true"));
         effects.back()->getEmitters()[0]->addModule(type->name);
@@ -69,12 +74,15 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
         }
     }
     for (const unsigned int images : {0, 1, 8})
-        addVariants(files, *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::allFeatures, images}).shaders, nextFeature);
+        addVariants(
+            files,
+            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::allFeatures, images}).shaders,
+            nextFeature);
 
     EXPECT_GT(files.count(), 300U);
     const Outcome outcome = files.compile();
-    EXPECT_EQ(outcome.status, 0) << outcome.error << outcome.out.substr(std::min(outcome.out.find("ERROR"), outcome.out.size()), 2000);
-    
+    EXPECT_EQ(outcome.status, 0) << outcome.error
+                                 << outcome.out.substr(std::min(outcome.out.find("ERROR"), outcome.out.size()), 2000);
 }
 
 } // namespace

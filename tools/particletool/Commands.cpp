@@ -69,7 +69,8 @@ bool check(const std::vector<std::string>& files, bool strict) {
     return passed;
 }
 
-void convert(const std::string& input, const std::string& output, const std::string& system, const ConvertOptions& form) {
+void convert(const std::string& input, const std::string& output, const std::string& system,
+             const ConvertOptions& form) {
     Input loaded(input, system);
     if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
     osg::ref_ptr<osg::Object> saved = loaded.object;

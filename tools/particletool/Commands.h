@@ -28,7 +28,8 @@ struct ConvertOptions {
     bool makesNode = false; ///< Whether its root is a node, even if the input's is not.
 };
 
-void convert(const std::string& input, const std::string& output, const std::string& system, const ConvertOptions& form);
+void convert(const std::string& input, const std::string& output, const std::string& system,
+             const ConvertOptions& form);
 void printModules();
 
 } // namespace particleTools

@@ -122,7 +122,8 @@ int runCommand(int argc, char** argv) {
     converting->add_option("--system", options.system, "Only the system of this name")->type_name("NAME");
     ConvertOptions form;
     converting->add_flag("--pack", form.packs, "Embeds its textures and models, so that it works in any folder");
-    converting->add_flag("--node", form.makesNode, "Makes a node its root, for hosts such as FlightGear that read only those");
+    converting->add_flag("--node", form.makesNode,
+                         "Makes a node its root, for hosts such as FlightGear that read only those");
 
     CLI::App* listing = app.add_subcommand("modules", "Prints every module and field, as Markdown");
 
