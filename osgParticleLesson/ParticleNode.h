@@ -64,7 +64,29 @@ public:
     /// These act on this node alone; see Simulation.
     bool setParameter(const std::string& name, double value);
     std::optional<double> getParameter(const std::string& name) const;
+    bool setVectorParameter(const std::string& name, const osg::Vec3d& value);
+    bool setColorParameter(const std::string& name, const osg::Vec4f& value);
     bool trigger(const std::string& action);
+    bool spawn(const SpawnPoint& point);
+    void setSpawnsOnly(bool only);
+    bool getSpawnsOnly() const;
+
+    /// How far back the clock can go exactly; see Simulation.
+    void setHistoryLength(double seconds);
+    double getHistoryLength() const;
+
+    /// The host's own record of the past, in the effect's time; see Simulation and setStartTime(). The function is
+    /// called only in the update traversal and in calls to this node. None of these is saved.
+    void setPlacementFunction(PlacementFunction function);
+    bool setParameterAt(double time, const std::string& name, double value);
+    bool triggerAt(double time, const std::string& action);
+    bool spawnAt(double time, const SpawnPoint& point);
+    void stopAt(double time);
+    void resumeAt(double time);
+
+    /// Under a budget, it counts as this many times as large on the screen. Negative and non-finite values are ignored.
+    void setPriority(double priority);
+    double getPriority() const;
 
     /// See Simulation. On the GPU, all the emitters' capacities must fit in it. It is not saved.
     void setMemoryLimit(std::size_t bytes);

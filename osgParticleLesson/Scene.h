@@ -14,6 +14,11 @@ OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 /// The particle nodes at and below `root`, each once, in the order of a traversal that ignores masks and switches.
 OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root);
 
+/// The share of light that gets through the particles between two points, from 0 to 1, as a camera at `from` would see
+/// it. The points are in the coordinates that `root` stands in. It follows masks and switches, and needs no GL. The
+/// first query of a node in each frame indexes its particles; see docs/simulators.md.
+OSGPARTICLELESSON_EXPORT double findTransmittance(osg::Node& root, const osg::Vec3d& from, const osg::Vec3d& to);
+
 /// A camera from which to see a scene, in metres in the coordinates of its root.
 struct PreferredView {
     osg::Vec3d eye;

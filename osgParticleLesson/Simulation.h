@@ -4,6 +4,10 @@
 
 #include <osg/Matrixd>
 
+namespace osg {
+class AnimationPath;
+}
+
 namespace osgParticleLesson {
 
 class Timeline;
@@ -28,6 +32,21 @@ struct Hit {
     osg::Vec3d position;  ///< In the emitter's space.
     osg::Vec3f normal;    ///< Of unit length, towards the particle.
 };
+
+/// Where and how spawn() plays an effect once.
+struct SpawnPoint {
+    osg::Vec3d position;                      ///< In the node's coordinates.
+    osg::Vec3f normal{0.0F, 0.0F, 1.0F};      ///< The effect's Z turns to it.
+    osg::Vec3f velocity{};                    ///< Added to its particles', in the node's coordinates.
+    osg::Vec4f color{1.0F, 1.0F, 1.0F, 1.0F}; ///< Multiplies theirs.
+};
+
+/// The emitters' local-to-world matrix at a time in seconds from the effect's start. It must give the same for the same
+/// time, and must not call the simulation or its node.
+using PlacementFunction = std::function<osg::Matrixd(double time)>;
+
+/// Follows the path, and holds a reference to it. `startTime` is the path's time at the effect's start.
+OSGPARTICLELESSON_EXPORT PlacementFunction followPath(const osg::AnimationPath& path, double startTime = 0.0);
 
 /// One running effect. It needs no viewer and no GL context. Use each from one thread at a time.
 class OSGPARTICLELESSON_EXPORT Simulation {
@@ -58,11 +77,38 @@ public:
 
     /// Takes effect from the next step, held within the parameter's range. False for an unknown name or NaN.
     bool setParameter(const std::string& name, double value);
-    /// Nothing for an unknown name.
+    /// These set all the components of a vector or a colour parameter.
+    bool setVectorParameter(const std::string& name, const osg::Vec3d& value);
+    bool setColorParameter(const std::string& name, const osg::Vec4f& value);
+
+    /// Nothing for an unknown name. A component is named as in `tint.r`.
     std::optional<double> getParameter(const std::string& name) const;
 
     /// Runs the modules of that action at the start of the next step. False for an unknown name.
     bool trigger(const std::string& action);
+
+    /// Plays the effect once at that point, from the start of the next step, with its own capacity and random numbers.
+    /// False if a number is not finite. The first call compiles the effect again.
+    bool spawn(const SpawnPoint& point);
+
+    /// Whether nothing plays at its own origin. It then finishes only once stopped.
+    void setSpawnsOnly(bool only);
+    bool getSpawnsOnly() const;
+
+    /// How many seconds it can go back exactly, which is 1 at least. Above 0, seek() follows the record of inputs too.
+    /// See docs/simulators.md.
+    void setHistoryLength(double seconds);
+    double getHistoryLength() const;
+
+    /// Takes the place of setPlacement() for all times, past ones too. An empty function ends that.
+    void setPlacementFunction(PlacementFunction function);
+
+    /// These act at a time in seconds from the effect's start. If that has passed, the next advance plays it again.
+    bool setParameterAt(double time, const std::string& name, double value);
+    bool triggerAt(double time, const std::string& action);
+    bool spawnAt(double time, const SpawnPoint& point);
+    void stopAt(double time);
+    void resumeAt(double time);
 
     /// Ends all births now, and lets the living die out. Going back to before the stop undoes it.
     void stop();
@@ -88,15 +134,17 @@ public:
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.
     void setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld = {});
 
-    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time seeks.
+    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time is played
+    /// again with the inputs of that time, as far as they are kept, and is otherwise a seek.
     /// Its cost grows with the time gained, so use seek() for a long way.
     void advanceTo(double time);
 
-    /// Goes to any time, replaying as little as it can with today's parameters and placement.
+    /// Goes to any time, replaying as little as it can with today's parameters and placement, unless a
+    /// history has been asked for or supplied.
     void seek(double time);
 
-    /// False after a seek too far to replay, which starts from an approximation, and while a node is catching up with a
-    /// jump of its viewer's clock.
+    /// False after a seek too far to replay, after going back or on without inputs that mattered, and while a node is
+    /// catching up with a jump of its viewer's clock.
     bool isExact() const;
 
     /// Seconds from the effect's start.

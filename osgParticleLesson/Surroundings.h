@@ -22,6 +22,19 @@ OSGPARTICLELESSON_EXPORT void setWind(osg::Node& node, const osg::Vec3d& wind);
 /// multiply.
 OSGPARTICLELESSON_EXPORT void setQuality(osg::Node& node, double quality);
 
+/// The most that the effects below a node may have between them. 0 stands for no limit.
+struct Budget {
+    double particles = 0.0; ///< Alive.
+    double pixels = 0.0;    ///< Drawn in a frame, over all views. A pixel counts once for each sprite that covers it.
+};
+
+/// The effects that are smallest on the screen are thinned first. The budget nearest above an effect counts.
+OSGPARTICLELESSON_EXPORT void setBudget(osg::Node& node, const Budget& budget);
+
+/// What weather and GroundCollider modules below `node` meet: every triangle below `scenery`, as it is in each frame.
+/// It does not keep the scenery alive, and null takes it away. A saved scene finds it again by its name.
+OSGPARTICLELESSON_EXPORT void setScenery(osg::Node& node, osg::Node* scenery);
+
 /// States that the coordinates below the node are geocentric on that ellipsoid, or with null that they are flat with +Z
 /// up. This counts before any osg::CoordinateSystemNode, and before an effect's own guess.
 OSGPARTICLELESSON_EXPORT void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid);
@@ -61,6 +74,22 @@ OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool 
 /// The same, from the host's own texture, which covers the viewport and was drawn with the same projection. It is put
 /// on `unit`, which must be 3 or more; otherwise nothing is set, and the result is false.
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
+
+/// Has large sprites drawn at 1/2 or 1/4 of the resolution where that saves time; 1 turns it off. For any other divisor
+/// nothing is set, and the result is false.
+OSGPARTICLELESSON_EXPORT bool setResolutionDivisor(osg::StateSet& stateSet, unsigned int divisor);
+
+/// A camera that sees long-wave infrared. Temperatures are in kelvin.
+struct ThermalSensor {
+    double coldest = 270.0;  ///< What is shown as black.
+    double hottest = 400.0;  ///< What is shown as white.
+    double air = 288.0;      ///< That of particles which have no temperature of their own.
+    bool isBlackHot = false; ///< Whether black and white change places.
+};
+
+/// Has particles drawn as the sensor sees them; give it a camera's state set. No value turns it off again. If the
+/// temperatures are not above 0, or not in order, nothing is set and the result is false.
+OSGPARTICLELESSON_EXPORT bool setThermalSensor(osg::StateSet& stateSet, const std::optional<ThermalSensor>& sensor);
 
 /// GLSL 330 to add to the particles' shaders. Each part may be empty, and may have uniforms, varyings, outputs and
 /// preprocessor lines. If it does not compile, nothing is drawn, and each node's getDiagnostics() has the driver's

@@ -24,9 +24,10 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
         Curve     ///< Straight lines through `points`, level beyond the first and the last.
     };
     enum class Axis {
-        Life, ///< 0 at a particle's birth and 1 at its death.
-        Time, ///< Seconds since the effect began.
-        Speed ///< The particle's speed in metres a second.
+        Life,     ///< 0 at a particle's birth and 1 at its death.
+        Time,     ///< Seconds since the effect began.
+        Speed,    ///< The particle's speed in metres a second.
+        Parameter ///< The parameter that `offset` names, which is then not added.
     };
 
     static constexpr std::size_t mostPoints = 64; ///< In a curve.
@@ -45,6 +46,7 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
     static Scalar random(double low, double high);
     static Scalar integer(int low, int high);
     static Scalar curve(Axis axis, std::vector<osg::Vec2d> points);
+    static Scalar curveOver(std::string parameter, std::vector<osg::Vec2d> points);
     static Scalar parameter(std::string name);
 
     /// True for a plain number, which no particle, time or parameter changes.
@@ -94,9 +96,10 @@ struct OSGPARTICLELESSON_EXPORT Value {
     bool operator!=(const Value& other) const { return !(*this == other); }
 };
 
-/// A number that the host can change on each node while the effect runs.
+/// A number that the host can change on each node while the effect runs. A vector is three of these, whose names end in
+/// `.x`, `.y` and `.z`, and a colour is four, with `.r`, `.g`, `.b` and `.a`.
 struct Parameter {
-    std::string name; ///< Letters, digits and underscores, not starting with a digit.
+    std::string name; ///< Letters, digits and underscores, not starting with a digit; and then any component.
     double value = 0.0;
     double minimum = 0.0; ///< `value` must lie in this range, and nodes are held within it.
     double maximum = 1.0;

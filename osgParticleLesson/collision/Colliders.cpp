@@ -8,14 +8,18 @@ namespace osgParticleLesson {
 
 void Colliders::set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld) {
     const osg::Matrixd usable = isUsablePlacement(toWorld) ? toWorld : osg::Matrixd();
+    if (const auto known = _colliders.find(name); known != _colliders.end())
+        _hasChanged = _hasChanged || known->second.tree != tree;
     if (!tree) _colliders.erase(name);
     else if (_colliders[name].tree == tree) place(name, toWorld);
     else _colliders[name] = {std::move(tree), usable, usable, usable};
 }
 
 void Colliders::place(const std::string& name, const osg::Matrixd& toWorld) {
-    if (const auto found = _colliders.find(name); found != _colliders.end() && isUsablePlacement(toWorld))
-        found->second.next = toWorld;
+    const auto found = _colliders.find(name);
+    if (found == _colliders.end() || !isUsablePlacement(toWorld)) return;
+    _hasChanged = _hasChanged || found->second.next != toWorld;
+    found->second.next = toWorld;
 }
 
 void Colliders::setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
@@ -23,6 +27,7 @@ void Colliders::setInputs(const CompiledEffect& compiled, double share, const os
     for (std::size_t index = 0; index < compiled.colliders.size(); ++index) {
         const ColliderUse& use = compiled.colliders[index];
         const auto found = _colliders.find(use.name);
+        if (use.name == sceneryName) inputs.setWord(input::HasScenery, found == _colliders.end() ? 0.0F : 1.0F);
         if (found == _colliders.end()) {
             inputs.setCollider(use, index, {}, {});
             continue;
@@ -60,7 +65,7 @@ Diagnostics Colliders::diagnose(const CompiledEffect& compiled) const {
         const auto found = _colliders.find(use.name);
         const std::string flaws =
             found == _colliders.end() ? "no node has that name, so nothing hits it" : found->second.tree->flaws();
-        if (!flaws.empty() && seen.insert(use.name).second)
+        if (!flaws.empty() && use.name != sceneryName && seen.insert(use.name).second)
             diagnostics.push_back({Diagnostic::Severity::Warning, "collider " + cite(use.name) + ": " + flaws, {}, 0});
     }
     return diagnostics;

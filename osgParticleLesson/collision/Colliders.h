@@ -3,6 +3,8 @@
 #include "collision/TriangleTree.h"
 #include "kernel/Inputs.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 
 /// The scene geometry that a simulation has been given, by name, and where it has been.
@@ -13,6 +15,11 @@ public:
 
     /// Where it is at the end of the next advance.
     void place(const std::string& name, const osg::Matrixd& toWorld);
+
+    bool has(const std::string& name) const { return _colliders.count(name) > 0; }
+
+    /// Whether any has come, gone or moved since this was last asked.
+    bool takeChange() { return std::exchange(_hasChanged, false); }
 
     /// Sets the inputs of a step that ends `share` of the way through an advance, while the emitter moves from
     /// `start` to `end`.
@@ -38,6 +45,7 @@ private:
     };
 
     std::map<std::string, Collider> _colliders;
+    bool _hasChanged = false;
 };
 
 } // namespace osgParticleLesson

@@ -3,6 +3,8 @@
 #include "kernel/Obstacle.h"
 #include "model/Mesh.h"
 
+#include <functional>
+
 #include <memory>
 
 namespace osgParticleLesson {
@@ -24,6 +26,22 @@ public:
 
     /// The mesh's positions are measured from `origin`.
     TriangleTree(const Mesh& mesh, const osg::Vec3d& origin);
+
+    /// Another tree, and the matrix from its coordinates to this one's. Neither counts from its origin.
+    struct Piece {
+        std::shared_ptr<const TriangleTree> tree;
+        osg::Matrixd placement;
+
+        bool operator==(const Piece& other) const { return tree == other.tree && placement == other.placement; }
+    };
+
+    /// One that only refers to other trees, and so is quick to make again when one of them comes, goes or moves.
+    TriangleTree(const std::vector<Piece>& pieces, const osg::Vec3d& origin);
+
+    using TriangleVisitor = std::function<void(const std::array<osg::Vec3d, 3>&)>;
+
+    /// Visits those triangles that may be within the box, once the matrix has taken them from origin() to its space.
+    void forEachTriangle(const osg::Matrixd& matrix, const osg::BoundingBoxd& box, const TriangleVisitor& visit) const;
 
     /// `from` is measured from origin(). Both sides of a triangle count.
     Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const;
@@ -50,11 +68,24 @@ private:
         std::uint32_t triangleCount;
     };
 
+    /// A piece, with matrices that count from both origins.
+    struct Placed {
+        std::shared_ptr<const TriangleTree> tree;
+        osg::Matrixd toOuter;
+        osg::Matrixd toInner;
+        osg::BoundingBoxd box;
+    };
+
     struct Built;
 
     static constexpr unsigned int deepest = 64;
 
-    void appendTexels(std::size_t index, std::vector<std::uint32_t>& words) const;
+    void appendTexels(std::size_t index, const osg::Matrixd& matrix, std::vector<std::uint32_t>& words) const;
+    void visitNode(std::size_t index, const osg::Matrixd& matrix, const osg::BoundingBoxd& box,
+                   const TriangleVisitor& visit) const;
+    void addNodes(std::size_t first, std::size_t end);
+    static void touchPiece(const Placed& piece, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
+                           Contact& nearest);
     void flatten(const Built& built, const Mesh& mesh);
     static void touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                       Contact& nearest, std::uint32_t& number);
@@ -63,6 +94,7 @@ private:
     std::string _flaws;
     std::vector<Node> _nodes;
     std::vector<Triangle> _triangles;
+    std::vector<Placed> _pieces; ///< If it has any, each leaf is one of these.
 };
 
 } // namespace osgParticleLesson

@@ -1,5 +1,6 @@
 #include "collision/TriangleTree.h"
 
+#include "kernel/Analysis.h"
 #include "kernel/Kernel.h"
 
 #if EMBREE_MAJOR >= 4
@@ -33,6 +34,10 @@ public:
     void apply(osg::Geometry& geometry) override {
         addData(geometry.getVertexArray());
         for (const osg::ref_ptr<osg::PrimitiveSet>& primitives : geometry.getPrimitiveSetList()) addData(primitives);
+    }
+
+    void apply(osg::Drawable& drawable) override {
+        for (int corner : {0, 7}) add(std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
     }
 
     std::size_t value = 0;
@@ -135,23 +140,28 @@ TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin
 std::vector<std::uint32_t> TriangleTree::asTexels() const {
     std::vector<std::uint32_t> words;
     if (_nodes.empty()) words.resize(4);
-    else appendTexels(0, words);
+    else appendTexels(0, {}, words);
     return words;
 }
 
-void TriangleTree::appendTexels(std::size_t index, std::vector<std::uint32_t>& words) const {
+void TriangleTree::appendTexels(std::size_t index, const osg::Matrixd& matrix,
+                                std::vector<std::uint32_t>& words) const {
     const auto append = [&](const osg::Vec3f& point, std::uint32_t last) {
         words.insert(words.end(), {bitsOf(point.x()), bitsOf(point.y()), bitsOf(point.z()), last});
     };
     const Node& node = _nodes[index];
+    if (node.triangleCount > 0 && !_pieces.empty())
+        return _pieces[node.index].tree->appendTexels(0, _pieces[node.index].toOuter, words);
+    const osg::BoundingBoxd box =
+        matrix.isIdentity() ? osg::BoundingBoxd(node.low, node.high) : transformed({node.low, node.high}, matrix);
     const std::size_t skip = words.size() + 3;
-    append(node.low, 0);
-    append(node.high, node.triangleCount);
+    append(box._min, 0);
+    append(box._max, node.triangleCount);
     for (std::uint32_t each = 0; each < node.triangleCount; ++each)
         for (const osg::Vec3f& corner : _triangles[node.index + each].corners)
-            append(corner, _triangles[node.index + each].number);
+            append(osg::Vec3d(corner) * matrix, _triangles[node.index + each].number);
     if (node.triangleCount == 0)
-        for (const std::size_t child : {index + 1, std::size_t{node.index}}) appendTexels(child, words);
+        for (const std::size_t child : {index + 1, std::size_t{node.index}}) appendTexels(child, matrix, words);
     words[skip] = static_cast<std::uint32_t>(words.size() / 4);
 }
 

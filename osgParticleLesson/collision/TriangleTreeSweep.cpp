@@ -79,7 +79,8 @@ TriangleTree::Contact TriangleTree::sweep(const osg::Vec3d& from, const osg::Vec
                 ++index;
                 continue;
             }
-            for (std::uint32_t each = 0; each < node.triangleCount; ++each)
+            if (!_pieces.empty()) touchPiece(_pieces[node.index], from, travel, skin, nearest);
+            for (std::uint32_t each = 0; _pieces.empty() && each < node.triangleCount; ++each)
                 touch(_triangles[node.index + each], from, travel, skin, nearest, number);
         }
         if (waitingCount == 0) return nearest;

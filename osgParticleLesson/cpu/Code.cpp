@@ -202,8 +202,9 @@ UpdateCode::UpdateCode(const Kernel& before, const Update& update, const PageSha
     : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape), full(update.full, shape),
       collides(!update.full.code.empty()) {}
 
-EmitterCode::EmitterCode(const CompiledEmitter& emitter)
-    : pageSize(std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
+EmitterCode::EmitterCode(const CompiledEmitter& emitter, bool spawns)
+    : pageSize(spawns ? largestPage
+                      : std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
       shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
       birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
       childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),

@@ -98,7 +98,8 @@ struct UpdateCode {
 
 /// The kernels of one emitter, and the shape of its pages.
 struct EmitterCode {
-    explicit EmitterCode(const CompiledEmitter& emitter);
+    /// With `spawns`, the emitter may have more particles than its capacity.
+    EmitterCode(const CompiledEmitter& emitter, bool spawns);
 
     std::uint32_t pageSize; ///< Particles.
     PageShape shape;
@@ -113,8 +114,11 @@ struct EmitterCode {
 
 /// For CompiledEffect::derived().
 struct EffectCode {
-    explicit EffectCode(const CompiledEffect& compiled)
-        : emitters(compiled.emitters.begin(), compiled.emitters.end()) {}
+    explicit EffectCode(const CompiledEffect& compiled) {
+        emitters.reserve(compiled.emitters.size());
+        for (const CompiledEmitter& emitter : compiled.emitters)
+            emitters.emplace_back(emitter, compiled.variant.spawns);
+    }
 
     std::vector<EmitterCode> emitters;
 };

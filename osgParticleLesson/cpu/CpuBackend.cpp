@@ -13,6 +13,19 @@ std::vector<Births>& emptyBirths() {
     return births;
 }
 
+void keepSome(std::vector<Births>& births, std::uint32_t spacing) {
+    for (std::size_t index = 0; index < births.size() && spacing > 1; ++index) {
+        Births& each = births[index];
+        const auto skipped = static_cast<std::uint32_t>((spacing - each.firstId % spacing) % spacing);
+        each = {each.firstId + skipped,
+                (each.count + spacing - 1 - skipped) / spacing,
+                each.firstAge + static_cast<float>(skipped) * each.ageChange,
+                each.ageChange * static_cast<float>(spacing),
+                spacing,
+                each.spawn};
+    }
+}
+
 } // namespace
 
 CpuBackend::CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity)
@@ -55,13 +68,17 @@ void CpuBackend::abandon() {
 void CpuBackend::takeStep(Timeline& timeline, const Step& step) try {
     const Wiring& wiring = timeline.compiled()->wiring;
     Triggers triggers(timeline, step.number, _emitters, _conditionsMet);
+    if (timeline.compiled()->variant.spawns) {
+        _isLimited = true;
+        for (CpuEmitter& emitter : _emitters) emitter.pool.holdCopies(timeline.copies());
+    }
     for (const std::size_t index : wiring.order) {
         if (const std::size_t limit = timeline.settings().memoryLimit; _isLimited || limit < _mostBytes)
             shareOutMemory(limit, index);
         stepEmitter(timeline, step, index);
         if (!wiring.triggers.empty()) triggers.afterEmitter(index);
     }
-    if (wiring.hasMemory) triggers.afterStep();
+    if (wiring.hasMemory && !timeline.settings().spawnsOnly) triggers.afterStep();
 } catch (const std::bad_alloc&) {
     abandon();
 }
@@ -72,12 +89,14 @@ void CpuBackend::stepEmitter(Timeline& timeline, const Step& step, std::size_t i
     for (const std::size_t action : step.actions) emitter.pool.act(action, inputs);
     std::vector<Births>& births = emptyBirths();
     timeline.takeBirths(index, step, births);
+    keepSome(births, _spacing);
     emitter.pool.setRefilling(timeline.schedule(index).refillsIn(step.number));
     std::uint64_t born = emitter.pool.step(births, inputs, step.number > step.previous + 1);
     if (!emitter.pendingChildren.empty()) born += emitter.pool.addChildren(emitter.pendingChildren, inputs);
     emitter.pendingChildren.clear();
     emitter.born += born;
     _totals.births += born;
+    if (emitter.pool.takeOverflow()) timeline.noteOverflow();
     noteHits(timeline, step.number, static_cast<unsigned int>(index));
 
     if (const Look& look = timeline.compiled()->emitters[index].look; look.primitive == Look::Primitive::Trail) {
@@ -105,6 +124,7 @@ void CpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) try {
         Pool& pool = _emitters[index].pool;
         std::vector<Births>& coming = emptyBirths();
         timeline.previewBirths(index, lead, coming);
+        keepSome(coming, _spacing);
         if (!shown[index].store) shown[index] = {pool.store(), pool.stride(), {}};
         pool.share(shown[index].pages, coming, frame.inputs);
         shown[index].count = 0;
@@ -134,7 +154,7 @@ osg::BoundingBoxd CpuBackend::bound(const Timeline& timeline, std::size_t emitte
     const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * pool.fastest());
     osg::BoundingBoxd box(pool.bound()._min - travel, pool.bound()._max + travel);
     if (_emitters[emitter].trailBox) box.expandBy(_emitters[emitter].trailBox->all());
-    if (timeline.compiled()->emitters[emitter].world) box = transformed(box, timeline.path().inverseAtTime());
+    if (timeline.compiled()->emitters[emitter].world) box = transformed(box, timeline.worldToNode());
     return reach.around(box);
 }
 

@@ -11,6 +11,9 @@ public:
     /// The effect must outlive it. No emitter gets room for more than `largestCapacity` particles.
     explicit CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity = ~0U);
 
+    /// From now on it has only the births whose ids are multiples of that.
+    void keepEvery(std::uint32_t spacing) { _spacing = spacing; }
+
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
@@ -33,8 +36,9 @@ private:
     void noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter);
 
     std::vector<CpuEmitter> _emitters;
-    std::size_t _mostBytes = 0;       ///< What the particles would count for if every emitter were full.
-    bool _isLimited = false;          ///< Whether the memory limit has ever been below that.
+    std::size_t _mostBytes = 0; ///< What the particles would count for if every emitter were full.
+    bool _isLimited = false;    ///< Whether the memory limit has ever been below that.
+    std::uint32_t _spacing = 1;
     std::vector<bool> _conditionsMet; ///< See Triggers.
 };
 

@@ -27,6 +27,12 @@ struct CpuFrame : FrameParticles {
         for (const Emitter& emitter : emitters) memory.add(emitter.pages);
     }
 
+    /// The frame's particles, or its sample of those on the GPU. Null if it has neither.
+    static const CpuFrame* of(const Frame& frame) {
+        return frame.isBlank ? nullptr
+                             : dynamic_cast<const CpuFrame*>(frame.sample ? frame.sample.get() : frame.particles.get());
+    }
+
     std::vector<Emitter> emitters;
 };
 

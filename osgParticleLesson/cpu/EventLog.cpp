@@ -23,6 +23,12 @@ void EventLog::gather(const Interpreter& interpreter, const float* columns, std:
             if (_world)
                 noted.anchor.set(stored(attribute::Anchor), stored(attribute::Anchor + 1),
                                  stored(attribute::Anchor + 2));
+            if (emits && _firstSpawnColumn) {
+                SpawnFrame& spawn = _spawns.emplace_front();
+                for (int word = 0; word < spawned::Count; ++word)
+                    spawn.words.at(word) = stored(*_firstSpawnColumn + word);
+                noted.spawn = &spawn;
+            }
             for (int slot = event::Births; emits && slot < event::Count; ++slot)
                 noted.slots[slot] = interpreter.extra(first + slot)[firing[index]];
         }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "cpu/Interpreter.h"
+#include "kernel/SpawnFrame.h"
 
 #include <osg/Vec3f>
 #include <osg/Vec4f>
 
+#include <forward_list>
 #include <mutex>
 
 namespace osgParticleLesson {
@@ -17,6 +19,7 @@ struct Event {
     std::size_t trigger = 0; ///< In the wiring.
     osg::Vec3f anchor;
     std::array<float, event::Count> slots{};
+    const SpawnFrame* spawn = nullptr; ///< The particle's, until the log is cleared.
 };
 
 /// A birth that an event asks for, in the space of the emitter that gets it.
@@ -27,13 +30,14 @@ struct ChildBirth {
     osg::Vec3f position;
     osg::Vec3f velocity;
     osg::Vec4f color;
+    std::shared_ptr<const SpawnFrame> spawn{};
 };
 
 /// The events of one emitter's step. Any number of threads may gather pages at once.
 class EventLog {
 public:
-    EventLog(const Wiring& wiring, std::size_t emitter, bool world)
-        : _wiring(&wiring), _reported(&wiring.reported[emitter]), _world(world) {}
+    EventLog(const Wiring& wiring, std::size_t emitter, bool world, std::optional<int> firstSpawnColumn)
+        : _wiring(&wiring), _reported(&wiring.reported[emitter]), _world(world), _firstSpawnColumn(firstSpawnColumn) {}
 
     bool isWanted() const { return !_reported->empty(); }
 
@@ -42,12 +46,17 @@ public:
 
     /// By particle and trigger, whatever the threads did.
     const std::vector<Event>& sorted();
-    void clear() { _events.clear(); }
+    void clear() {
+        _events.clear();
+        _spawns.clear();
+    }
 
 private:
     const Wiring* _wiring;
     const std::vector<std::size_t>* _reported;
     bool _world;
+    std::optional<int> _firstSpawnColumn;
+    std::forward_list<SpawnFrame> _spawns;
     std::vector<Event> _events;
     std::unique_ptr<std::mutex> _mutex = std::make_unique<std::mutex>();
 };

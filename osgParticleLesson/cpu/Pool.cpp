@@ -18,8 +18,15 @@ lanes::Extent measure(const CompiledEmitter& emitter, const float* page, std::ui
 Pool::Pool(const CompiledEffect& compiled, std::size_t emitter)
     : _emitter(&compiled.emitters[emitter]), _code(&compiled.derived<EffectCode>().emitters[emitter]),
       _store(std::make_shared<PageStore>(std::size_t{_code->shape.stride} * _emitter->layout.columnCount)),
-      _events(compiled.wiring, emitter, _emitter->world), _capacity(_emitter->capacity), _ceiling(_capacity),
-      _most(_capacity) {}
+      _events(compiled.wiring, emitter, _emitter->world,
+              compiled.variant.spawns ? std::optional(_emitter->layout.attributes[attribute::FirstOwn].column)
+                                      : std::nullopt),
+      _hasSpawns(compiled.variant.spawns), _capacity(_emitter->capacity), _ceiling(_capacity), _most(_capacity) {}
+
+void Pool::holdCopies(std::size_t copies) {
+    constexpr std::size_t most = std::size_t{1} << 30U;
+    if (!hasRunOut()) _ceiling = _capacity = static_cast<std::uint32_t>(std::min(copies * _emitter->capacity, most));
+}
 
 void Pool::killAll() {
     for (const Entry& entry : _entries) {
@@ -73,6 +80,7 @@ void Pool::abandon() {
 
 std::uint32_t Pool::roomFor(std::uint64_t births) {
     const std::uint32_t room = _most - std::min(_most, _count);
+    _hasOverflowed = _hasOverflowed || births > room;
     _hasReachedLimit = _hasReachedLimit || (births > room && _most < _ceiling);
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(births, room));
 }
@@ -175,6 +183,14 @@ void Pool::collect(std::size_t firstEntry, const Inputs& inputs) {
     }
 }
 
+/// Gives `count` particles the same values, for those of the attributes that are stored.
+void Pool::give(const Entry& entry, std::uint32_t first, std::uint32_t count, int firstAttribute, const float* values,
+                int width) const {
+    for (int part = 0; part < width; ++part)
+        if (const Layout::Attribute& target = _emitter->layout.attributes[firstAttribute + part]; !target.constant)
+            std::fill_n(column(entry, target.column) + first, count, values[part]);
+}
+
 /// Writes the ids and ages of the births after the last particle, and returns how many there was room for.
 std::uint32_t Pool::append(const Births& births, std::uint32_t room) {
     const auto total = static_cast<std::uint32_t>(std::min<std::uint64_t>(births.count, room));
@@ -186,10 +202,16 @@ std::uint32_t Pool::append(const Births& births, std::uint32_t room) {
         float* const highs = column(entry, attribute::IdHigh);
         const std::uint32_t end = std::min(_code->pageSize, entry.count + (total - done));
         for (std::uint32_t index = entry.count; index < end; ++index, ++done) {
-            const std::uint64_t id = births.firstId + done;
+            const std::uint64_t id = births.firstId + std::uint64_t{done} * births.idStep;
             ages[index] = births.ageOf(done);
             lows[index] = floatOf(static_cast<std::uint32_t>(id));
             highs[index] = floatOf(static_cast<std::uint32_t>(id >> 32U));
+        }
+        if (_hasSpawns) {
+            static const SpawnFrame own;
+            const SpawnFrame& spawn = births.spawn ? *births.spawn : own;
+            give(entry, entry.count, end - entry.count, attribute::Velocity, spawn.velocity.ptr(), 3);
+            give(entry, entry.count, end - entry.count, attribute::FirstOwn, spawn.words.data(), spawned::Count);
         }
         entry.count = end;
     }
@@ -276,17 +298,12 @@ std::uint64_t Pool::addChildren(const std::vector<ChildBirth>& children, const I
     if (born == 0) return 0;
     for (std::uint32_t index = 0; index < born; ++index) {
         const ChildBirth& each = children[index];
-        append({each.id, 1, each.age, 0.0F}, 1);
-        const auto give = [&](int firstAttribute, const float* values, int count) {
-            for (int part = 0; part < count; ++part)
-                if (const Layout::Attribute& target = _emitter->layout.attributes[firstAttribute + part];
-                    !target.constant)
-                    column(_entries.back(), target.column)[_entries.back().count - 1] = values[part];
-        };
-        give(attribute::Position, each.position.ptr(), 3);
-        give(attribute::Velocity, each.velocity.ptr(), 3);
-        give(attribute::Anchor, each.anchor.ptr(), 3);
-        give(attribute::Color, each.color.ptr(), 4);
+        append({each.id, 1, each.age, 0.0F, 1, each.spawn}, 1);
+        const Entry& last = _entries.back();
+        give(last, last.count - 1, 1, attribute::Position, each.position.ptr(), 3);
+        give(last, last.count - 1, 1, attribute::Velocity, each.velocity.ptr(), 3);
+        give(last, last.count - 1, 1, attribute::Anchor, each.anchor.ptr(), 3);
+        give(last, last.count - 1, 1, attribute::Color, each.color.ptr(), 4);
     }
     _count += born;
     update(first, _code->childBirth, inputs);

@@ -8,6 +8,8 @@
 
 #include <osg/BoundingBox>
 
+#include <utility>
+
 namespace osgParticleLesson {
 
 /// The living particles of one emitter, in pages, in the order of their births.
@@ -63,6 +65,13 @@ public:
         if (!_entries.empty()) prefetchColumns(_entries[0], _code->shape.stride, _code->shape.columns);
     }
 
+    /// Makes room for that many copies of the effect, as spawns need.
+    void holdCopies(std::size_t copies);
+    std::uint32_t capacity() const { return _capacity; }
+
+    /// Whether it has had no room for a birth since this was last asked.
+    bool takeOverflow() { return std::exchange(_hasOverflowed, false); }
+
     void limitCapacity(std::uint32_t most) { _most = _ceiling = _capacity = std::min(_capacity, most); }
 
     /// What one particle counts for against the memory limit.
@@ -109,6 +118,8 @@ private:
     void settle(Entry& entry, float* deaths, const lanes::Extent* known, const Inputs& inputs) const;
     void remove(Entry& entry, const float* deaths) const;
     void collect(std::size_t firstEntry, const Inputs& inputs);
+    void give(const Entry& entry, std::uint32_t first, std::uint32_t count, int firstAttribute, const float* values,
+              int width) const;
     std::uint32_t append(const Births& births, std::uint32_t room);
     std::size_t firstEntryWithRoom() const;
     void noteRebirth(const Entry& entry, std::uint32_t index);
@@ -125,6 +136,8 @@ private:
     EventLog _events;
     bool _stopped = false; ///< Whether a collision has ended its births.
     bool _refilling = true;
+    bool _hasSpawns;
+    bool _hasOverflowed = false;
     bool _hasReachedLimit = false;
     std::uint32_t _capacity;
     std::uint32_t _ceiling; ///< The capacity, or less once memory has run out.

@@ -15,6 +15,12 @@ std::uint64_t firstChildId(const Trigger& trigger, std::uint64_t parent) {
                                             << spawnerShift;
 }
 
+/// Those that are kept are spread evenly over each family's numbers.
+bool isKeptChild(std::uint64_t family, std::uint32_t number, double share) {
+    const double phase = hashMix(static_cast<std::uint32_t>(family >> spawnerShift)) / 4294967296.0;
+    return std::floor(phase + (number + 1) * share) > std::floor(phase + number * share);
+}
+
 } // namespace
 
 void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t target) {
@@ -25,27 +31,39 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     // After a stop, cycles end and the rest dies out.
     if (isLate && _timeline.hasEndedBirths()) return;
     std::vector<ChildBirth>& pendingChildren = _emitters[target].pendingChildren;
-    const float births = std::min(event.slots[event::Births],
-                                  static_cast<float>(_compiled.emitters[target].capacity - pendingChildren.size()));
+    const float births =
+        std::min(event.slots[event::Births],
+                 static_cast<float>(std::max<std::size_t>(_emitters[target].pool.capacity(), pendingChildren.size()) -
+                                    pendingChildren.size()));
     const bool fromWorld = _compiled.emitters[trigger.emitter].world;
     const bool toWorld = _compiled.emitters[target].world;
     const osg::Matrixd crossing = fromWorld == toWorld ? osg::Matrixd()
                                   : toWorld            ? _timeline.path().atStep()
                                                        : osg::Matrixd::inverse(_timeline.path().atStep());
     const std::uint64_t family = firstChildId(trigger, event.particle);
+    const double kept = _timeline.childShare(trigger, target);
+    std::shared_ptr<const SpawnFrame> spawn;
+    if (event.spawn)
+        spawn = std::make_shared<const SpawnFrame>(
+            fromWorld == toWorld ? *event.spawn
+                                 : event.spawn->transformed(crossing, toWorld, _timeline.conditions().globe.get()));
 
     for (std::uint32_t index = 0; static_cast<float>(index) < births; ++index) {
+        const std::uint32_t number =
+            (static_cast<std::uint32_t>(event.slots[event::FirstBirth]) + index) & generationMask;
+        if (kept < 1.0 && !isKeptChild(family, number, kept)) continue;
         const float share = static_cast<float>(index) / std::max(event.slots[event::Births] - 1.0F, 1.0F);
         const float moment =
             event.slots[event::Moment] + (event.slots[event::LastMoment] - event.slots[event::Moment]) * share;
         const osg::Vec3f color = event.vector(event::Color);
         ChildBirth& born = pendingChildren.emplace_back(ChildBirth{
-            family | ((static_cast<std::uint32_t>(event.slots[event::FirstBirth]) + index) & generationMask),
+            family | number,
             (isLate ? 1.0F : 0.0F) - moment,
             event.anchor,
             event.vector(event::Position) + (event.vector(event::LastPosition) - event.vector(event::Position)) * share,
             event.vector(event::Velocity),
-            {color, event.slots[event::Color + 3]}});
+            {color, event.slots[event::Color + 3]},
+            spawn});
         if (fromWorld == toWorld) continue;
         const osg::Vec3d place = (osg::Vec3d(born.anchor) + osg::Vec3d(born.position)) * crossing;
         born.anchor = toWorld ? nearestAnchor(place) : osg::Vec3d();

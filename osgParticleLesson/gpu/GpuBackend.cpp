@@ -11,7 +11,7 @@ GpuBackend::GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shar
 StepLog::Steps GpuBackend::stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
     auto backend = std::make_unique<GpuBackend>(compiled, nullptr);
     const std::shared_ptr<StepLog> log = backend->_log;
-    Timeline(compiled, std::move(backend)).seekTo(frame.particlesAs<GpuFrame>().checkpoint, frame.localToWorld);
+    Timeline(compiled, std::move(backend)).seekTo(frame.particlesAs<GpuFrame>().seekPoint, frame.localToWorld);
     return log->read(0, log->markFrame()).value_or(StepLog::Steps());
 }
 
@@ -31,17 +31,22 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
             _emitters[index].longestLife =
                 findLife(*_compiled, _compiled->emitters[index], *_lifeParameters) / _compiled->step;
     }
+    while (_copies < timeline.copies() && !_hasReachedLimit) {
+        _hasReachedLimit = 2 * _copies * _compiled->derived<GpuPlan>().bytes() > timeline.settings().memoryLimit;
+        if (!_hasReachedLimit) _copies *= 2;
+    }
+    _bound.pass(timeline, step.number);
     std::vector<std::vector<Births>> births(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
         timeline.takeBirths(index, step, births[index]);
         emitter.readBack.clear();
-        emitter.liveCount.add(_compiled->emitters[index], step.number, emitter.longestLife, births[index]);
+        emitter.liveCount.add(_compiled->emitters[index], step.number, emitter.longestLife, births[index], _copies);
         for (const Births& each : births[index]) _totals.births += each.count;
     }
     if (!_emitters.empty())
         _log->append({step.number, _nextStepRestarts, timeline.keepsHits(), timeline.schedule(0).refillsIn(step.number),
-                      timeline.inputs(), step.actions, std::move(births)});
+                      timeline.inputs(), step.actions, std::move(births), _copies});
     _nextStepRestarts = _hasReadBack = false;
 }
 
@@ -54,7 +59,7 @@ void GpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
     own.coming.assign(_emitters.size(), {});
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         timeline.previewBirths(index, lead, own.coming[index]);
-    own.checkpoint = timeline.checkpoint();
+    own.seekPoint = timeline.seekPoint();
 }
 
 void GpuBackend::endUpdate(const Timeline& timeline) {
@@ -88,7 +93,7 @@ bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
 std::size_t GpuBackend::countOf(std::size_t emitter) const {
     const CompiledEmitter& compiled = _compiled->emitters[emitter];
     return _hasReadBack ? _emitters[emitter].readBack.size() / compiled.layout.columnCount
-                        : std::min<std::uint64_t>(_emitters[emitter].liveCount.most(), compiled.capacity);
+                        : std::min<std::uint64_t>(_emitters[emitter].liveCount.most(), compiled.capacity * _copies);
 }
 
 std::size_t GpuBackend::count() const {
@@ -117,7 +122,7 @@ double GpuBackend::deferredSeconds() const {
         const CompiledEmitter& emitter = _compiled->emitters[index];
         const std::size_t instructions =
             emitter.init.code.size() + emitter.anyUpdate.code.size() + instructionsPerTree * plan.trees.size();
-        seconds += passSeconds + static_cast<double>(plan.slots * instructions) * instructionSeconds;
+        seconds += passSeconds + static_cast<double>(plan.slots * _copies * instructions) * instructionSeconds;
     }
     return seconds;
 }

@@ -27,6 +27,7 @@ public:
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
+    void fillFromProcessor(const Timeline& /*timeline*/, double /*lead*/, Frame& /*frame*/) override {}
     void endUpdate(const Timeline& timeline) override;
     std::size_t count() const override;
     std::size_t countOf(std::size_t emitter) const override;
@@ -53,6 +54,8 @@ private:
     std::vector<Emitter> _emitters;
     std::optional<ParameterValues> _lifeParameters;
     GpuBound _bound;
+    std::size_t _copies = 1; ///< The most that it has had to hold.
+    bool _hasReachedLimit = false;
     std::uint64_t _framesFilled = 0;
     bool _nextStepRestarts = true;
     bool _hasReadBack = false; ///< Whether the last step's particles have been read back.

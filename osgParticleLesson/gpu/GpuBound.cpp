@@ -4,6 +4,17 @@
 
 namespace osgParticleLesson {
 
+void GpuBound::pass(const Timeline& timeline, std::int64_t step) {
+    addPlace(timeline, timeline.path().atStep(), timeline.timeOf(step));
+}
+
+void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement, double time) {
+    double longestLife = 0.0;
+    for (const CompiledEmitter& emitter : timeline.compiled()->emitters)
+        longestLife = std::max(longestLife, findLongestLife(emitter));
+    _places.add({placement.getTrans(), placement.getTrans()}, time, longestLife);
+}
+
 void GpuBound::follow(const Timeline& timeline) {
     if (const double speed =
             std::max(timeline.conditions().wind.length(), timeline.inputs().vector(input::Velocity).length());
@@ -15,11 +26,8 @@ void GpuBound::follow(const Timeline& timeline) {
     }
 
     const osg::Matrixd& localToWorld = timeline.path().next();
-    double longestLife = 0.0;
-    for (const CompiledEmitter& emitter : timeline.compiled()->emitters)
-        longestLife = std::max(longestLife, findLongestLife(emitter));
-    _localToWorld = localToWorld;
-    _places.add({localToWorld.getTrans(), localToWorld.getTrans()}, timeline.time(), longestLife);
+    _localToWorld = timeline.nodeToWorld();
+    addPlace(timeline, localToWorld, timeline.time());
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
 }

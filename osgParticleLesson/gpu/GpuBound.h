@@ -8,6 +8,9 @@ namespace osgParticleLesson {
 /// Bounds that hold a GPU's particles without asking it: each emitter's range, round wherever it has lately been.
 class GpuBound {
 public:
+    /// Call at each step.
+    void pass(const Timeline& timeline, std::int64_t step);
+
     /// Call at each update.
     void follow(const Timeline& timeline);
 
@@ -15,6 +18,8 @@ public:
     osg::BoundingBoxd of(const Timeline& timeline, std::size_t emitter) const;
 
 private:
+    void addPlace(const Timeline& timeline, const osg::Matrixd& placement, double time);
+
     RecentBox _places;
     double _largestScale = 0.0;
     double _speed = 0.0;         ///< More than the wind or the emitter has ever had.

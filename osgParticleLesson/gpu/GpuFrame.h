@@ -19,7 +19,7 @@ struct GpuFrame : FrameParticles {
     std::vector<std::vector<Births>> coming;
 
     /// For a context that has missed more steps than the log keeps, and must seek.
-    Timeline::Checkpoint checkpoint;
+    Timeline::SeekPoint seekPoint;
 };
 
 } // namespace osgParticleLesson

@@ -11,7 +11,8 @@ namespace osgParticleLesson {
 class LiveCountBound {
 public:
     /// Call for each step. `life` is the longest that its births can have, in steps.
-    void add(const CompiledEmitter& emitter, std::int64_t step, double life, const std::vector<Births>& births) {
+    void add(const CompiledEmitter& emitter, std::int64_t step, double life, const std::vector<Births>& births,
+             std::size_t copies) {
         if (!_cohorts) _cohorts.emplace();
         for (; !_cohorts->empty() && _cohorts->front().lastStep < step; _cohorts->pop_front())
             _most -= _cohorts->front().count;
@@ -24,7 +25,7 @@ public:
         std::uint64_t doubtful = 0;
         for (std::size_t index = 0; index < std::min<std::size_t>(_cohorts->size(), 2); ++index)
             if ((*_cohorts)[index].lastStep <= step + 1) doubtful += (*_cohorts)[index].count;
-        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity;
+        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity * copies;
         if (cohort.count > 0) _cohorts->push_back(cohort);
     }
 

@@ -79,6 +79,15 @@ std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitte
     for (std::size_t action = 0; action < emitter.actions.size(); ++action)
         text += "if (action == " + std::to_string(action) + ") " + printBlock(emitter.actions[action], columns, plan);
     text += "}\n";
+    text += "uniform uvec4 spawns[" + std::to_string(EmitterPlan::spawnTexels * EmitterPlan::mostBatches) +
+            "];\nvoid takeSpawn(int batch) {\n";
+    for (int word = 0; word < 3 + spawned::Count && compiled.variant.spawns; ++word)
+        if (const Layout::Attribute& target =
+                emitter.layout.attributes[word < 3 ? attribute::Velocity + word : attribute::FirstOwn + word - 3];
+            !target.constant)
+            text += subscript("words", target.column) + " = spawns[" + std::to_string(EmitterPlan::spawnTexels) +
+                    " * batch + " + std::to_string(word / 4) + "]." + "xyzw"[word % 4] + ";\n";
+    text += "}\n";
     std::string stores;
     for (std::size_t texel = 0; texel < plan.texels; ++texel) {
         text += "flat out uvec4 texel" + std::to_string(texel) + ";\n";
@@ -120,6 +129,13 @@ GpuPlan::GpuPlan(const CompiledEffect& compiled) {
     for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter);
 }
 
+std::size_t GpuPlan::bytes() const {
+    // There are two sets of slots.
+    std::size_t texels = 0;
+    for (const EmitterPlan& plan : emitters) texels += 2 * plan.texels * plan.slots;
+    return texels * 4 * sizeof(float);
+}
+
 std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values, std::size_t memoryLimit) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
     if (!compiled.wiring.triggers.empty())
@@ -136,10 +152,7 @@ std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues
             return name + " has more than " + std::to_string(mostTrees) + " mesh colliders";
     }
 
-    // Each slot has four words to a texel, and there are two sets.
-    std::size_t bytes = 0;
-    for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters)
-        bytes += plan.texels * plan.slots * 2 * 4 * sizeof(float);
+    const std::size_t bytes = compiled.derived<GpuPlan>().bytes();
     if (bytes > memoryLimit)
         return "its capacities take " + std::to_string(bytes) + " bytes there, and its memory limit is " +
                std::to_string(memoryLimit);

@@ -41,8 +41,11 @@ struct EmitterPlan {
 
     EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
-    std::uint32_t slots = 0;
-    std::size_t texels = 0; ///< Of one slot.
+    /// Texels that give a run of births its spawn: the velocity, and then the `spawned` words.
+    static constexpr std::size_t spawnTexels = (3 + spawned::Count + 3) / 4;
+
+    std::uint32_t slots = 0; ///< For one copy of the effect.
+    std::size_t texels = 0;  ///< Of one slot.
     bool collides = false;
     std::vector<Ring> rings;         ///< One for each refill, and one for all other births.
     std::vector<std::size_t> ringOf; ///< For each spawner.
@@ -60,6 +63,9 @@ struct EmitterPlan {
 /// For CompiledEffect::derived().
 struct GpuPlan {
     explicit GpuPlan(const CompiledEffect& compiled);
+
+    /// What the slots of one copy of the effect take.
+    std::size_t bytes() const;
 
     std::vector<EmitterPlan> emitters;
 };

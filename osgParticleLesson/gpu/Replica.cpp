@@ -85,7 +85,7 @@ std::vector<std::vector<float>> Replica::readBack(const osg::GLExtensions& api) 
     std::vector<std::vector<float>> all;
     for (const SlotBuffer& emitter : _emitters) {
         std::vector<float>& words =
-            all.emplace_back(emitter.current().buffer == 0 ? 0 : 4 * emitter.plan().texels * emitter.plan().slots);
+            all.emplace_back(emitter.current().buffer == 0 ? 0 : 4 * emitter.plan().texels * emitter.slots());
         api.glBindBuffer(gl::textureBuffer, emitter.current().buffer);
         if (!words.empty())
             api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(words.size() * sizeof(float)),

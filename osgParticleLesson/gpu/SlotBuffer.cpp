@@ -6,18 +6,49 @@ namespace {
 constexpr std::size_t batchWords = 8;
 constexpr std::array<GLuint, 4 * SlotBuffer::hitTexels> noHit{};
 
+void copyBuffer(GLenum source, GLenum target, GLintptr from, GLintptr to, GLsizeiptr bytes) {
+    static const auto copy = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr)>(
+        osg::getGLExtensionFuncPtr("glCopyBufferSubData"));
+    copy(source, target, from, to, bytes);
+}
+
 } // namespace
+
+void SlotBuffer::allocate(gl::FeedbackScope& scope, gl::Texels& slots) const {
+    slots.destroy(scope.api);
+    slots.create(scope.api, this->slots() * _plan->texels, nullptr);
+    GLint size = 0;
+    scope.api.glGetBufferParameteriv(gl::textureBuffer, GL_BUFFER_SIZE_ARB, &size);
+    if (size == 0 || this->slots() * _plan->texels > static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)))
+        throw GpuRefusal("the driver has no memory for " + std::to_string(this->slots()) + " particles");
+}
+
+/// Makes the last ring hold the step's copies. Its particles move to its start, oldest first.
+void SlotBuffer::grow(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step) {
+    const EmitterPlan::Ring old = _rings.back();
+    _rings.back().size = static_cast<std::uint32_t>(_plan->rings.back().size * step.copies);
+    scope.bind(stepUnit::Slots, {});
+    allocate(scope, _slots[1]);
+    scope.api.glBindBuffer(gl::feedbackBuffer, _slots[0].buffer);
+    const auto copy = [&, bytes = static_cast<GLintptr>(_plan->texels * gl::texelBytes)](GLintptr from, GLintptr to,
+                                                                                         GLintptr count) {
+        copyBuffer(gl::feedbackBuffer, gl::textureBuffer, from * bytes, to * bytes, count * bytes);
+    };
+    const std::uint32_t head = std::exchange(_heads.back(), old.size);
+    copy(0, 0, old.first);
+    copy(old.first + head, old.first, old.size - head);
+    copy(old.first, old.first + old.size - head, head);
+    std::swap(_slots[0], _slots[1]);
+    allocate(scope, _slots[1]);
+    run(scope, shared, step.inputs, {old.first + old.size});
+}
 
 void SlotBuffer::create(gl::FeedbackScope& scope, SharedObjects& shared) {
     _stepProgram = shared.program(scope.api, _plan->stepShader, {}, _plan->texels);
     if (_plan->collides)
         _filterProgram = shared.program(scope.api, _plan->filterVertexShader, _plan->filterGeometryShader, hitTexels);
-    for (gl::Texels& slots : _slots) {
-        slots.create(scope.api, _plan->slots * _plan->texels, nullptr);
-        GLint size = 0;
-        scope.api.glGetBufferParameteriv(gl::textureBuffer, GL_BUFFER_SIZE_ARB, &size);
-        if (size == 0) throw GpuRefusal("the driver has no memory for " + std::to_string(_plan->slots) + " particles");
-    }
+    _rings = _plan->rings;
+    for (gl::Texels& slots : _slots) allocate(scope, slots);
     for (gl::Texels& stop : _stop) stop.create(scope.api, hitTexels, noHit.data());
     _tables.create(scope.api, _plan->tables.size() / 4, _plan->tables.data());
     _trees.resize(_plan->trees.size());
@@ -40,7 +71,8 @@ void SlotBuffer::use(gl::FeedbackScope& scope, GLuint program, const Inputs& inp
 }
 
 void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
-                     const GLuint* batches, std::size_t batchCount) {
+                     const Batches& batches, std::size_t first) {
+    const std::size_t batchCount = std::min(batches.count - first, EmitterPlan::mostBatches);
     const osg::GLExtensions& api = scope.api;
     const auto location = [&](const std::string& name) {
         return api.glGetUniformLocation(*_stepProgram, name.c_str());
@@ -55,29 +87,42 @@ void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inpu
                                (pose.tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr());
     }
     for (const auto& [name, value] :
-         std::initializer_list<std::pair<const char*, int>>{{"clears", pass.clears},
+         std::initializer_list<std::pair<const char*, int>>{{"kept", static_cast<int>(pass.kept)},
                                                             {"action", pass.action},
                                                             {"moves", pass.moves},
                                                             {"refills", pass.refills},
                                                             {"previews", pass.previews},
                                                             {"batchCount", static_cast<int>(batchCount)}})
         api.glUniform1i(location(name), value);
-    if (batchCount > 0) api.glUniform4uiv(location("batches"), static_cast<GLsizei>(2 * batchCount), batches);
-    scope.run(_plan->slots, _slots[1]);
+    if (batchCount > 0)
+        api.glUniform4uiv(location("batches"), static_cast<GLsizei>(2 * batchCount),
+                          &batches.places[first * batchWords]);
+    if (batchCount > 0 && !batches.spawns.empty())
+        api.glUniform4uiv(location("spawns"), static_cast<GLsizei>(EmitterPlan::spawnTexels * batchCount),
+                          &batches.spawns[4 * EmitterPlan::spawnTexels * first]);
+    scope.run(slots(), _slots[1]);
     std::swap(_slots[0], _slots[1]);
 }
 
-/// Gives each run of births the next slots of its ring, in the words that step.glsl reads.
-std::vector<GLuint> SlotBuffer::place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const {
-    std::vector<GLuint> batches;
+/// Gives each run of births the next slots of its ring.
+SlotBuffer::Batches SlotBuffer::place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const {
+    Batches batches{};
     for (const Births& each : births) {
         const auto high = static_cast<GLuint>(each.firstId >> 32U);
         const std::size_t number = _plan->ringOf[high >> spawnerShift];
-        const EmitterPlan::Ring& ring = _plan->rings[number];
+        const EmitterPlan::Ring& ring = _rings[number];
         const auto count = static_cast<GLuint>(std::min<std::uint64_t>(each.count, ring.size));
         if (count == 0) continue;
-        batches.insert(batches.end(), {ring.first, ring.size, heads[number], count, static_cast<GLuint>(each.firstId),
-                                       high, bitsOf(each.firstAge), bitsOf(each.ageChange)});
+        ++batches.count;
+        if (_compiled->variant.spawns) {
+            const SpawnFrame spawn = each.spawn ? *each.spawn : SpawnFrame();
+            std::transform(spawn.velocity.ptr(), spawn.velocity.ptr() + 3, std::back_inserter(batches.spawns), bitsOf);
+            std::transform(spawn.words.begin(), spawn.words.end(), std::back_inserter(batches.spawns), bitsOf);
+            batches.spawns.resize(4 * EmitterPlan::spawnTexels * batches.count);
+        }
+        batches.places.insert(batches.places.end(),
+                              {ring.first, ring.size, heads[number], count, static_cast<GLuint>(each.firstId), high,
+                               bitsOf(each.firstAge), bitsOf(each.ageChange)});
         heads[number] = (heads[number] + count) % ring.size;
     }
     return batches;
@@ -87,13 +132,12 @@ void SlotBuffer::filter(gl::FeedbackScope& scope, const Inputs& inputs, std::uin
                         const gl::Texels& target) const {
     use(scope, *_filterProgram, inputs);
     scope.api.glUniform1i(scope.api.glGetUniformLocation(*_filterProgram, "wanted"), static_cast<GLint>(flags));
-    scope.run(_plan->slots, target);
+    scope.run(slots(), target);
 }
 
 /// The buffer has room for one hit, and keeps what it has if there is none, which makes it a flag.
 void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const {
-    static const auto copyBuffer = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr)>(
-        osg::getGLExtensionFuncPtr("glCopyBufferSubData"));
+
     filter(scope, inputs, record::stops, _stop[1]);
     scope.api.glBindBuffer(gl::textureBuffer, _stop[0].buffer);
     copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
@@ -109,33 +153,31 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Log
             scope.api.glBindBuffer(gl::textureBuffer, stop.buffer);
             scope.api.glBufferSubData(gl::textureBuffer, 0, sizeof noHit, noHit.data());
         }
-        run(scope, shared, step.inputs, {true});
+        run(scope, shared, step.inputs, {0});
     }
-    for (const std::size_t action : step.actions) run(scope, shared, step.inputs, {false, static_cast<int>(action)});
-    const auto advance = [&](const Pass& pass, const GLuint* batches, std::size_t count) {
-        run(scope, shared, step.inputs, pass, batches, count);
+    if (_plan->rings.back().size * step.copies > _rings.back().size) grow(scope, shared, step);
+    for (const std::size_t action : step.actions) run(scope, shared, step.inputs, {slots(), static_cast<int>(action)});
+    const auto advance = [&](const Pass& pass, const Batches& batches, std::size_t first) {
+        run(scope, shared, step.inputs, pass, batches, first);
         if (_emitter->mayStop) noteStop(scope, step.inputs);
         if (_plan->collides) afterImpacts();
     };
 
     // Births must know of a stop, and a hit's id must not give way to a birth's, so collisions get a pass of their own.
     const bool movesFirst = _emitter->mayStop || (_plan->collides && step.keepsHits);
-    if (movesFirst) advance({false, -1, true}, nullptr, 0);
-    const std::vector<GLuint> batches = place(births, _heads);
-    for (std::size_t done = 0; done == 0 || done < batches.size() / batchWords; done += EmitterPlan::mostBatches)
-        advance({false, -1, done == 0 && !movesFirst, done == 0 && step.refills}, batches.data() + done * batchWords,
-                std::min(batches.size() / batchWords - done, EmitterPlan::mostBatches));
+    if (movesFirst) advance({slots(), -1, true}, {}, 0);
+    const Batches batches = place(births, _heads);
+    for (std::size_t done = 0; done == 0 || done < batches.count; done += EmitterPlan::mostBatches)
+        advance({slots(), -1, done == 0 && !movesFirst, done == 0 && step.refills}, batches, done);
 }
 
 void SlotBuffer::preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,
                          const std::vector<Births>& coming) {
     if (!_stepProgram) return;
     std::vector<std::uint32_t> heads = _heads;
-    const std::vector<GLuint> batches = place(coming, heads);
+    const Batches batches = place(coming, heads);
     _oldest = heads.back();
-    if (!batches.empty())
-        run(scope, shared, inputs, {false, -1, false, false, true}, batches.data(),
-            std::min(batches.size() / batchWords, EmitterPlan::mostBatches));
+    if (batches.count > 0) run(scope, shared, inputs, {slots(), -1, false, false, true}, batches);
 }
 
 } // namespace osgParticleLesson

@@ -33,24 +33,36 @@ public:
     /// The place in the last ring of the oldest particle that current() can hold.
     std::uint32_t oldest() const { return _oldest; }
 
+    /// How many there are now, since spawns make the last ring grow.
+    std::uint32_t slots() const { return _rings.empty() ? 0 : _rings.back().first + _rings.back().size; }
+
     const EmitterPlan& plan() const { return *_plan; }
     void destroy(const osg::GLExtensions& api);
 
 private:
     /// As the uniforms of step.glsl.
     struct Pass {
-        bool clears = false;
+        std::uint32_t kept = 0;
         int action = -1;
         bool moves = false;
         bool refills = false;
         bool previews = false;
     };
 
+    /// Runs of births, in the words that step.glsl reads.
+    struct Batches {
+        std::size_t count;
+        std::vector<GLuint> places;
+        std::vector<GLuint> spawns; ///< Empty unless the effect is compiled for them.
+    };
+
     void create(gl::FeedbackScope& scope, SharedObjects& shared);
     void use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const;
     void run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
-             const GLuint* batches = nullptr, std::size_t batchCount = 0);
-    std::vector<GLuint> place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const;
+             const Batches& batches = {}, std::size_t first = 0);
+    void allocate(gl::FeedbackScope& scope, gl::Texels& slots) const;
+    void grow(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step);
+    Batches place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const;
     void noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const;
 
     const CompiledEffect* _compiled;
@@ -62,6 +74,7 @@ private:
     std::shared_ptr<const GLuint> _stepProgram;
     std::shared_ptr<const GLuint> _filterProgram;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
+    std::vector<EmitterPlan::Ring> _rings;
     std::vector<std::uint32_t> _heads; ///< The next slot of each ring.
     std::uint32_t _oldest = 0;
 };

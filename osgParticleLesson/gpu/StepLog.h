@@ -17,6 +17,7 @@ struct LoggedStep {
     Inputs inputs;
     std::vector<std::size_t> actions;
     std::vector<std::vector<Births>> births; ///< For each emitter.
+    std::size_t copies = 1;                  ///< Of the effect, for which there must be room.
 };
 
 /// The latest steps, in order. Any thread may call it.

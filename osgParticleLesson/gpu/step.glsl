@@ -1,6 +1,6 @@
-// One vertex is one slot. Plan.cpp puts init(), update(), act() and store() before this.
+// One vertex is one slot. Plan.cpp puts init(), update(), act(), takeSpawn() and store() before this.
 
-uniform int clears;   // Whether the slots start empty.
+uniform int kept;     // The slots from this one on start empty.
 uniform int action;   // To run on the living, or -1.
 uniform int moves;    // Whether the living take a step.
 uniform int refills;  // Whether dead refills are born again.
@@ -25,6 +25,7 @@ bool findBirth() {
         uint index = (slot - place.x + place.y - place.z) % place.y;
         if (slot - place.x >= place.y || index >= place.w) continue;
         due = true;
+        takeSpawn(batch);
         id = uvec2(first.x + index, first.y + uint(first.x + index < index));
         age = max(uintBitsToFloat(first.z) + float(index) * uintBitsToFloat(first.w), -1.0);
     }
@@ -38,7 +39,7 @@ bool findBirth() {
 
 void main() {
     load();
-    if (clears != 0) {
+    if (gl_VertexID >= kept) {
         for (int word = 0; word < 4 * TEXELS; ++word) words[word] = 0u;
         words[AGE] = empty;
     }

@@ -2,6 +2,7 @@
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "model/EmitterFile.h"
+#include "model/Notation.h"
 #include "model/Properties.h"
 #include "model/Text.h"
 #include "model/Validation.h"
@@ -70,6 +71,8 @@ private:
     void readModule(const Statement& statement, Module& module) {
         readName(statement, module);
         if (!module.getInfo()) return;
+        if (const int needed = format::versionOf(module); needed > _body.formatVersion())
+            return _body.fail(statement.line, module.getType() + ": " + format::describeNeed(needed));
         for (const Statement& field : statement.children) readField(field, module, {});
     }
 
@@ -83,9 +86,8 @@ private:
             return _body.fail(statement.line, describeUnknown("field", name, allowed));
         }
         const auto set = [&](Value value) {
-            if (const int needed = format::versionOf(name, value); needed > _body.formatVersion())
-                return fail("it needs the line '" + std::string(format::versionField) + " " + std::to_string(needed) +
-                            "'");
+            if (const int needed = format::versionOf(object, name, value); needed > _body.formatVersion())
+                return fail(format::describeNeed(needed));
             object.set(name, std::move(value));
         };
         if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");
@@ -119,15 +121,25 @@ private:
 
     void readParameter(const Statement& statement, const Configurable& owner, std::vector<Parameter>& parameters) {
         const std::vector<std::string> words = splitWords(statement.arguments).value_or(std::vector<std::string>());
-        if (statement.hasBlock || words.size() < 5 || words.size() > 6 || words[2] != "range")
+        const auto range = static_cast<std::size_t>(
+            words.empty() ? 0 : std::find(words.begin() + 1, words.end(), "range") - words.begin());
+        const std::string_view components = range == 4 ? vectorComponents : range == 5 ? colorComponents : "";
+        if (statement.hasBlock || (range != 2 && components.empty()) || words.size() < range + 3 ||
+            words.size() > range + 4)
             return _body.fail(statement.line,
-                              "a parameter is written: parameter NAME DEFAULT range LOWEST HIGHEST \"optional help\"");
-        Parameter parameter{words[0], 0.0, 0.0, 0.0, words.size() == 6 ? words[5] : ""};
-        if (!readNumbers(statement, words, 1, {&parameter.value}) ||
-            !readNumbers(statement, words, 3, {&parameter.minimum, &parameter.maximum}))
-            return;
-        _lines[{&owner, listField("parameter", parameters.size())}] = statement.line;
-        parameters.push_back(parameter);
+                              "a parameter is written: parameter NAME DEFAULT range LOWEST HIGHEST \"optional help\"; "
+                              "the default of a vector has three numbers, and that of a colour four");
+        for (std::size_t part = 1; part < range; ++part) {
+            Parameter parameter{words[0], 0.0, 0.0, 0.0, words.size() == range + 4 ? words.back() : ""};
+            if (!components.empty()) parameter.name += {'.', components[part - 1]};
+            if (!readNumbers(statement, words, part, {&parameter.value}) ||
+                !readNumbers(statement, words, range + 1, {&parameter.minimum, &parameter.maximum}))
+                return;
+            if (const int needed = format::versionOf(parameter); needed > _body.formatVersion())
+                return _body.fail(statement.line, "parameter " + cite(words[0]) + ": " + format::describeNeed(needed));
+            _lines[{&owner, listField("parameter", parameters.size())}] = statement.line;
+            parameters.push_back(parameter);
+        }
     }
 
     void readKey(const Statement& statement, const Effect& owner, std::vector<KeyBinding>& keys) {

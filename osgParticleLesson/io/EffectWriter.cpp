@@ -2,6 +2,7 @@
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "io/SavedFiles.h"
+#include "model/Notation.h"
 #include "model/Text.h"
 #include "model/Validation.h"
 
@@ -37,13 +38,18 @@ std::string writeHead(const std::string& keyword, const osg::Object& object) {
     return object.getName().empty() ? keyword : keyword + " " + quote(object.getName());
 }
 
-std::string writeParameters(const std::vector<Parameter>& parameters) {
-    std::string text;
-    for (const Parameter& parameter : parameters)
-        text += "parameter " + asWord(parameter.name) + " " + formatNumber(parameter.value) + " range " +
-                formatNumber(parameter.minimum) + " " + formatNumber(parameter.maximum) +
-                (parameter.help.empty() ? "" : " " + quote(parameter.help)) + "\n";
-    return text;
+/// How many parameters, from that one on, can be declared on one line: those of a vector or a colour, or just itself.
+std::size_t countOnLine(const std::vector<Parameter>& parameters, std::size_t first) {
+    const Parameter& own = parameters[first];
+    for (const std::string_view letters : {vectorComponents, colorComponents}) {
+        const auto belongs = [&](char letter, const Parameter& other) {
+            return other.name == own.name.substr(0, own.name.find('.')) + '.' + letter &&
+                   std::tie(other.minimum, other.maximum, other.help) == std::tie(own.minimum, own.maximum, own.help);
+        };
+        if (first + letters.size() <= parameters.size() && std::equal(letters.begin(), letters.end(), &own, belongs))
+            return letters.size();
+    }
+    return 1;
 }
 
 std::string writeKey(const KeyBinding& key) {
@@ -76,6 +82,21 @@ public:
     void write(const std::string& text) { writeBody(_stream, _version, text); }
 
 private:
+    std::string writeParameters(const std::vector<Parameter>& parameters) {
+        std::string text;
+        for (std::size_t next = 0; next < parameters.size();) {
+            const Parameter& first = parameters[next];
+            const std::size_t count = countOnLine(parameters, next);
+            _version = std::max(_version, format::versionOf(first));
+            text += "parameter " + asWord(count > 1 ? first.name.substr(0, first.name.find('.')) : first.name);
+            for (const std::size_t end = next + count; next < end; ++next)
+                text += " " + formatNumber(parameters[next].value);
+            text += " range " + formatNumber(first.minimum) + " " + formatNumber(first.maximum) +
+                    (first.help.empty() ? "" : " " + quote(first.help)) + "\n";
+        }
+        return text;
+    }
+
     std::vector<std::string> fieldsOf(const Configurable& object, const EmitterConfig* emitter) {
         std::vector<std::string> fields;
         for (const PropertyInfo& info : object.getProperties()) {
@@ -83,7 +104,7 @@ private:
             const Value& own = object.get(info.name);
             const auto kind = emitter ? EmitterFile::kindOf(info, own) : std::nullopt;
             const Value value = kind ? savedFormOf(*emitter, own.text, *kind, _stream) : own;
-            _version = std::max(_version, format::versionOf(info.name, value));
+            _version = std::max(_version, format::versionOf(object, info.name, value));
             fields.push_back(info.name + " " +
                              (value.geometry          ? "{\n" + indented(writeMesh(*value.geometry)) + "}"
                               : value.numbers.empty() ? asWord(value.text)
@@ -93,6 +114,7 @@ private:
     }
 
     std::string moduleText(const Module& module, const EmitterConfig& emitter) {
+        _version = std::max(_version, format::versionOf(module));
         const std::string head = writeHead(module.getType(), module);
         const std::vector<std::string> fields = fieldsOf(module, &emitter);
         if (fields.empty()) return head + " { }\n";

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "model/Images.h"
-
-#include <osgParticleLesson/Value.h>
+#include <osgParticleLesson/Module.h>
 
 #include <array>
 #include <string_view>
@@ -12,12 +10,13 @@ namespace osgParticleLesson::format {
 
 inline constexpr int newestVersion = 2;
 
-/// The first version that has a field with that value. An object is written with the lowest version that holds its
-/// content.
-inline int versionOf(std::string_view field, const Value& value) {
-    const std::string embedded = field == "texture" ? embeddedFormatOf(value.text) : "";
-    return field == "seedFromPlace" || field == "findsGlobe" || (!embedded.empty() && embedded != "png") ? 2 : 1;
-}
+/// These give the first version that can hold something. An object is written with the lowest that holds all of it.
+int versionOf(const Configurable& owner, std::string_view field, const Value& value);
+int versionOf(const Module& module);
+int versionOf(const Parameter& parameter);
+
+/// The message for something that the file's version lacks.
+std::string describeNeed(int version);
 
 inline constexpr std::string_view versionField = "FormatVersion";
 

@@ -1,5 +1,6 @@
 #include "io/NodeText.h"
 
+#include "io/Format.h"
 #include "kernel/Compilation.h"
 #include "model/Text.h"
 #include "render/Material.h"
@@ -23,10 +24,11 @@ std::string readSeed(const std::vector<std::string>& words, ParticleNode& node) 
     return {};
 }
 
-std::string readSpeed(const std::vector<std::string>& words, ParticleNode& node) {
-    const double speed = words.size() == 1 ? parseNumber(words[0]).value_or(-1.0) : -1.0;
-    node.setSpeed(speed);
-    return speed < 0.0 ? "it takes a finite number from 0 up" : "";
+template <void (ParticleNode::*set)(double)>
+std::string readAmount(const std::vector<std::string>& words, ParticleNode& node) {
+    const double amount = words.size() == 1 ? parseNumber(words[0]).value_or(-1.0) : -1.0;
+    (node.*set)(amount);
+    return amount < 0.0 ? "it takes a finite number from 0 up" : "";
 }
 
 /// In the order of ParticleNode::Backend.
@@ -69,16 +71,20 @@ std::string readParameterValue(const std::vector<std::string>& words, ParticleNo
 struct Setting {
     std::string name;
     std::string (*read)(const std::vector<std::string>&, ParticleNode&);
+    int version = 1;
 };
 
 void readSetting(BodyReader& body, const Statement& statement, ParticleNode& node) {
     static const std::vector<Setting> settings{{"seed", readSeed},
                                                {"backend", readBackend},
-                                               {"speed", readSpeed},
+                                               {"speed", readAmount<&ParticleNode::setSpeed>},
                                                {"paused", readFlag<&ParticleNode::setPaused>},
                                                {"startTime", readStartTime},
                                                {"removesItself", readFlag<&ParticleNode::setRemovesItself>},
                                                {"sleepsWhileUnseen", readFlag<&ParticleNode::setSleepsWhileUnseen>},
+                                               {"spawnsOnly", readFlag<&ParticleNode::setSpawnsOnly>, 2},
+                                               {"historyLength", readAmount<&ParticleNode::setHistoryLength>, 2},
+                                               {"priority", readAmount<&ParticleNode::setPriority>, 2},
                                                {"set", readParameterValue}};
     const int index = indexOfName(settings, statement.name);
     if (index < 0) {
@@ -87,7 +93,9 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
         return body.fail(statement.line, describeUnknown("field", statement.name, allowed));
     }
     const std::string why =
-        settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
+        settings[index].version > body.formatVersion()
+            ? format::describeNeed(settings[index].version)
+            : settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
     if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
 }
 
@@ -147,6 +155,11 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getStartTime()) text += "startTime " + formatNumber(*node.getStartTime()) + "\n";
     if (node.getRemovesItself()) text += "removesItself true\n";
     if (node.getSleepsWhileUnseen()) text += "sleepsWhileUnseen true\n";
+    const std::size_t ofVersion1 = text.size();
+    if (node.getSpawnsOnly()) text += "spawnsOnly true\n";
+    if (node.getHistoryLength() > 0.0) text += "historyLength " + formatNumber(node.getHistoryLength()) + "\n";
+    if (node.getPriority() != 1.0) text += "priority " + formatNumber(node.getPriority()) + "\n";
+    const int version = text.size() > ofVersion1 ? 2 : 1;
     const ParameterValues values = settings.valuesFor(*compiled);
     for (std::size_t index = 0; index < values.size(); ++index)
         if (const std::string& name = compiled->parameters[index].name; settings.parameters.count(name) > 0)
@@ -161,7 +174,7 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (!stream.isBinary() && 2 * heightOf(node) > deepestNesting)
         throw std::runtime_error("a particle node has too many generations of children for text; allowed: " +
                                  std::to_string(deepestNesting / 2));
-    writeBody(stream, 1, text, nested);
+    writeBody(stream, version, text, nested);
 }
 
 } // namespace osgParticleLesson

@@ -65,7 +65,7 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
 
     constexpr double unknown = std::numeric_limits<double>::infinity();
     const double steps = std::ceil(findLongestLife(emitter) / compiled.step) + 1.0;
-    if (steps > mostSteps || !emitter.update.full.code.empty()) return unknown;
+    if (steps > mostSteps || !emitter.update.full.code.empty() || compiled.variant.spawns) return unknown;
 
     // The emitter is at the origin, and turned any way.
     std::vector<Interval> inputs = inputRanges(compiled, nullptr);

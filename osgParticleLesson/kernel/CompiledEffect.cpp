@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis.h"
 
+#include "kernel/Presence.h"
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
 #include "model/Text.h"
@@ -12,6 +13,53 @@ namespace osgParticleLesson {
 
 CompiledEffect::CompiledEffect(const Effect& source)
     : effect(new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS)), diagnostics(source.validate()) {
+    compileAll();
+}
+
+CompiledEffect::CompiledEffect(const CompiledEffect& other, const Variant& wanted)
+    : effect(other.effect), diagnostics(effect->validate()), variant(wanted) {
+    compileAll();
+    if (variant.spawns) warnOfSpawns();
+}
+
+std::shared_ptr<const CompiledEffect> CompiledEffect::variantOf(const std::shared_ptr<const CompiledEffect>& compiled,
+                                                                const Variant& wanted) {
+    struct Variants {
+        explicit Variants(const CompiledEffect& /*compiled*/) {}
+        mutable std::map<std::pair<bool, bool>, std::shared_ptr<const CompiledEffect>> made;
+    };
+    if (compiled->variant == wanted) return compiled;
+    const std::lock_guard lock(compiled->_mutex);
+    const StandardFloatMode mode;
+    std::shared_ptr<const CompiledEffect>& known = compiled->derived<Variants>().made[{wanted.spawns, wanted.budgeted}];
+    if (!known) known = std::make_shared<const CompiledEffect>(*compiled, wanted);
+    return known;
+}
+
+void CompiledEffect::warnOfSpawns() {
+    const auto warn = [&](std::size_t emitter, const std::string& why) {
+        diagnostics.push_back({Diagnostic::Severity::Warning, describeEmitter(*this, emitter) + ": " + why, {}, 0});
+    };
+    const ParameterValues ones(parameters.size(), 1.0);
+    const auto isEndless = [&](const std::unique_ptr<Spawner>& each) {
+        return each->playsInSpawns(ones) && each->lastBirth() == never;
+    };
+    for (std::size_t index = 0; index < emitters.size(); ++index) {
+        const CompiledEmitter& emitter = emitters[index];
+        if (emitter.refills) warn(index, "spawns leave its Refill out");
+        if (emitter.mayStop) warn(index, "a hit stops its births in all spawns");
+        if (emitter.look.primitive == Look::Primitive::Ribbon)
+            warn(index, "its Ribbon joins the particles of different spawns");
+        if (std::any_of(emitter.spawners.begin(), emitter.spawners.end(), isEndless))
+            warn(index, "its births have no end, so each spawn goes on until stop()");
+    }
+    for (const Trigger& trigger : wiring.triggers)
+        if (trigger.cause != ModuleType::Cause::Particle || trigger.reaction != Reaction::Emit)
+            warn(trigger.emitter,
+                 "its " + trigger.module->getType() + " acts on the node as a whole, and not on each spawn");
+}
+
+void CompiledEffect::compileAll() {
     if (hasErrors(diagnostics)) return;
     step = effect->get("step").toNumber();
     prewarmSteps = std::llround(effect->get("prewarm").toNumber() / step);
@@ -43,10 +91,15 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     CompiledEmitter emitter;
     emitter.config = &config;
     emitter.isVisible = config.get("visible").toFlag();
+    emitter.isBudgeted = variant.budgeted && isThinnedByBudgets(config);
+    emitter.isEssential = config.get("essential").toFlag();
+    for (const std::size_t trigger : wiring.reported[index])
+        emitter.feeds = emitter.feeds || wiring.triggers[trigger].reaction == Reaction::Emit;
     emitter.capacity = static_cast<std::uint32_t>(config.get("capacity").toNumber());
     EmitterContext context{*effect,    config,         wiring,
                            parameters, computedInputs, colliders,
-                           index,      step,           config.get("space").text == "world"};
+                           index,      step,           config.get("space").text == "world",
+                           variant};
     for (std::size_t number = 0; number < config.getModules().size(); ++number) {
         const Module& module = *config.getModules()[number];
         const ModuleType& type = typeOf(module);
@@ -59,6 +112,7 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (own) wiring.switches[*own].spawner = emitter.spawners.size();
         emitter.spawners.push_back(type.createSpawner(module, parameters));
         emitter.spawnerStartsOn.push_back(!own || wiring.switches[*own].startsOn);
+        birthsFollowTravel = birthsFollowTravel || module.getType() == "Distance";
         context.refills = context.refills || emitter.spawners.back()->refills();
     }
     emitter.world = context.world;

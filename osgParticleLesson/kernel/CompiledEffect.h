@@ -18,8 +18,11 @@ struct CompiledEmitter {
     bool world = false;
     bool refills = false;
     bool isVisible = true;
-    bool isFed = false;   ///< By a trigger that emits into it.
-    bool mayStop = false; ///< On a collision.
+    bool isFed = false;       ///< By a trigger that emits into it.
+    bool isEssential = false; ///< Whether quality leaves it whole.
+    bool isBudgeted = false;  ///< Whether its kernels follow a budget.
+    bool feeds = false;       ///< Whether a trigger emits from its particles.
+    bool mayStop = false;     ///< On a collision.
     Layout layout;
     Look look;
     Thinning thinning;
@@ -45,6 +48,13 @@ public:
     /// Compilation::of() finds one that has been made already. For an effect with errors it has no emitters.
     explicit CompiledEffect(const Effect& source);
 
+    /// Another variant of the same effect; see variantOf().
+    CompiledEffect(const CompiledEffect& other, const Variant& wanted);
+
+    /// The effect compiled for that, which is made once.
+    static std::shared_ptr<const CompiledEffect> variantOf(const std::shared_ptr<const CompiledEffect>& compiled,
+                                                           const Variant& wanted);
+
     std::size_t inputCount() const { return input::FirstParameter + parameters.size() + computedInputs.size(); }
 
     /// The `Part` that a later layer derives from this, built from it on first use.
@@ -56,7 +66,8 @@ public:
         return *static_cast<const Part*>(part.get());
     }
 
-    osg::ref_ptr<const Effect> effect; ///< A copy that no one edits, of the first effect that had this content.
+    osg::ref_ptr<const Effect>
+        effect; ///< A copy that no one edits, of the first effect that had this content. Variants share it.
     Diagnostics diagnostics;
     double step = 1.0;             ///< Seconds.
     std::int64_t prewarmSteps = 0; ///< Those before time 0.
@@ -71,9 +82,13 @@ public:
     std::vector<ColliderUse> colliders;
     std::vector<CompiledEmitter> emitters;
     Wiring wiring;
+    Variant variant;
+    bool birthsFollowTravel = false;
     bool thins = false; ///< With distance.
 
 private:
+    void compileAll();
+    void warnOfSpawns();
     CompiledEmitter compile(const EmitterConfig& config, std::uint32_t index);
 
     mutable std::recursive_mutex _mutex;

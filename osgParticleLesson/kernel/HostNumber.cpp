@@ -1,22 +1,32 @@
 #include "kernel/HostNumber.h"
 
+#include "model/Notation.h"
 #include "model/Text.h"
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace osgParticleLesson {
 
 HostNumber::HostNumber(const Value& value, const std::vector<Parameter>& parameters)
     : _scalar(value.numbers.at(0)), _factor(indexOfName(parameters, _scalar.factor)),
       _offset(indexOfName(parameters, _scalar.offset)) {
-    if (_scalar.source == Scalar::Source::Constant) _scalar.points = {{0.0, _scalar.low}};
+    if (isOverParameter(_scalar)) _response = std::exchange(_scalar.points, {{0.0, 1.0}});
+    else if (_scalar.source == Scalar::Source::Constant) _scalar.points = {{0.0, _scalar.low}};
     else if (_scalar.source != Scalar::Source::Curve) _scalar.points = {{0.0, _scalar.low}, {0.0, _scalar.high}};
 }
 
 double HostNumber::multiplier(const ParameterValues& values) const {
-    if (_factor < 0) return _scalar.scale;
-    return _scalar.divides ? _scalar.scale / values[_factor] : _scalar.scale * values[_factor];
+    double scale = _response.empty() ? 1.0 : _response[0].y();
+    for (std::size_t index = 1; index < _response.size(); ++index) {
+        const osg::Vec2d change = _response[index] - _response[index - 1];
+        scale += change.y() *
+                 std::clamp((values[_offset] - _response[index - 1].x()) / std::max(change.x(), 1e-6), 0.0, 1.0);
+    }
+    scale *= _scalar.scale;
+    if (_factor < 0) return scale;
+    return _scalar.divides ? scale / values[_factor] : scale * values[_factor];
 }
 
 double HostNumber::highest(const ParameterValues& values) const {

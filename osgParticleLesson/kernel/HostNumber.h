@@ -23,11 +23,15 @@ public:
     double lastNonZero() const;
 
 private:
+    /// A curve over a parameter counts as the constant 1, with the curve's value as part of this.
     double multiplier(const ParameterValues& values) const;
-    double offset(const ParameterValues& values) const { return _offset < 0 ? 0.0 : values[_offset]; }
+    double offset(const ParameterValues& values) const {
+        return _offset < 0 || !_response.empty() ? 0.0 : values[_offset];
+    }
     double areaUpTo(double time) const;
 
     Scalar _scalar;
+    std::vector<osg::Vec2d> _response; ///< The points of a curve over a parameter.
     int _factor;
     int _offset;
 };

@@ -25,6 +25,7 @@ osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
 Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), _colliders(compiled.colliders.size()) {
     setPlacement({}, {}, 0.0, nullptr);
     setAxes(input::UprightAtEye, {});
+    setWord(input::KeptShare, 1.0F);
 }
 
 /// Returns the time in the middle of the span.
@@ -64,7 +65,7 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, do
 
 void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse,
                           double seconds, const Globe* globe) {
-    const osg::Vec3d cell = nearestAnchor(end.getTrans());
+    const osg::Vec3d cell = nearestAnchor(_focus.value_or(end.getTrans()));
     setVector(input::Anchor, cell);
     setVector(input::StartOrigin, start.getTrans() - cell);
     setVector(input::EndOrigin, end.getTrans() - cell);

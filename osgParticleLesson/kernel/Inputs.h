@@ -41,6 +41,10 @@ public:
                      const osg::Matrixd& movement);
 
     const ColliderPose& collider(std::size_t number) const { return _colliders[number]; }
+    /// From the next setPlacement() on, the anchor is near this place and not near the emitter.
+    void setFocus(const std::optional<osg::Vec3d>& place) { _focus = place; }
+    const std::optional<osg::Vec3d>& focus() const { return _focus; }
+
     osg::Vec3d vector(int first) const;
     osg::Vec3d anchor() const { return vector(input::Anchor); }
     const std::uint32_t* words() const { return _words.data(); }
@@ -59,6 +63,7 @@ private:
 
     std::vector<std::uint32_t> _words;
     std::vector<ColliderPose> _colliders;
+    std::optional<osg::Vec3d> _focus;
 };
 
 /// Each element `share` of the way.

@@ -36,7 +36,12 @@ enum : int {
     WorldToView = EyeInLocal + 3, ///< The world's axes, in the view.
     LocalToView = WorldToView + 9,
     UprightAtEye = LocalToView + 9,
-    TrailPoint = UprightAtEye + 9, ///< Counted from the particle, which is 0.
+    EyeVelocity = UprightAtEye + 9, ///< In the world.
+    TrailPoint = EyeVelocity + 3,   ///< Counted from the particle, which is 0.
+
+    HasScenery, ///< 1 or 0.
+    KeptShare,  ///< The share of particles that a budget leaves.
+    RankSeed,   ///< Chooses which those are.
 
     FirstParameter ///< The named parameters follow, and then the computed inputs.
 };
@@ -69,6 +74,25 @@ enum : int {
     FirstOwn = Color + 4 ///< Those that modules declare follow.
 };
 } // namespace attribute
+
+/// Where and when a particle's spawn was. In an effect that is compiled for spawns, these are its first own attributes.
+/// Vectors are in the emitter's space.
+namespace spawned {
+enum : int {
+    Anchor,
+    Origin = Anchor + 3, ///< Measured from that anchor.
+    AxisX = Origin + 3,
+    AxisZ = AxisX + 3,
+    East = AxisZ + 3,
+    Up = East + 3,
+    Color = Up + 3,
+    Time = Color + 4, ///< Negative for particles that come from the node's own origin.
+    Count
+};
+} // namespace spawned
+
+/// The name of the scene collider that stands for the host's scenery. No file can name it.
+inline constexpr const char* sceneryName = "\nscenery";
 
 inline constexpr unsigned int spawnerShift = 24;
 inline constexpr std::uint32_t generationMask = (1U << spawnerShift) - 1;
@@ -133,23 +157,25 @@ enum : int {
     Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
     Color = Offset + 3,
     Size = Color + 4,
-    Axis,                 ///< What the particle is aligned with or turns round, in the emitter's space.
-    Aspect = Axis + 3,    ///< Its length over its width.
-    Stretch,              ///< Length added for each unit of the axis.
-    Turn,                 ///< Round the axis or the line of sight, in turns.
-    Up,                   ///< Of a particle whose axis is its normal.
-    Pivot = Up + 3,       ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
-    Pixels = Pivot + 2,   ///< The least and the most that its width may cover.
-    Cell = Pixels + 2,    ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
-    Glow = Cell + 3,      ///< The share of it that adds light, and covers nothing.
-    Lit,                  ///< The share of it that the host's light scales.
-    Along,                ///< From 0 to 1, along its life or its trail.
-    Facing,               ///< A Look::Facing.
-    Grid,                 ///< The columns and the rows of the texture's cells.
-    TrailHead = Grid + 2, ///< The position from which a trail's stored points are measured.
-    Age = TrailHead + 3,  ///< In steps; for a trail, the share of an interval since its newest point.
-    Velocity,             ///< In the emitter's space.
-    Count = Velocity + 3
+    Axis,                       ///< What the particle is aligned with or turns round, in the emitter's space.
+    Aspect = Axis + 3,          ///< Its length over its width.
+    Stretch,                    ///< Length added for each unit of the axis.
+    Turn,                       ///< Round the axis or the line of sight, in turns.
+    Up,                         ///< Of a particle whose axis is its normal.
+    Pivot = Up + 3,             ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
+    Pixels = Pivot + 2,         ///< The least and the most that its width may cover.
+    Cell = Pixels + 2,          ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
+    Glow = Cell + 3,            ///< The share of it that adds light, and covers nothing.
+    Lit,                        ///< The share of it that the host's light scales.
+    Along,                      ///< From 0 to 1, along its life or its trail.
+    Facing,                     ///< A Look::Facing.
+    Grid,                       ///< The columns and the rows of the texture's cells.
+    TrailHead = Grid + 2,       ///< The position from which a trail's stored points are measured.
+    Age = TrailHead + 3,        ///< In steps; for a trail, the share of an interval since its newest point.
+    Velocity,                   ///< In the emitter's space.
+    Temperature = Velocity + 3, ///< Kelvin; 0 if it has none.
+    Absorption,                 ///< Multiplies its opacity to a thermal sensor; negative if it has none.
+    Count
 };
 } // namespace drawn
 
@@ -163,8 +189,8 @@ enum : int {
     Shading = Shape + 4, ///< Its next cell, how much of that shows, its glow, and how far it is lit.
     PivotAndPixels = Shading + 4,
     AxisAndStretch = PivotAndPixels + 4,
-    Up = AxisAndStretch + 4,
-    Velocity = Up + 4, ///< In the view, with that of the node.
+    Up = AxisAndStretch + 4, ///< The temperature follows.
+    Velocity = Up + 4,       ///< In the view, with that of the node. The absorption follows.
     Count = Velocity + 4
 };
 } // namespace seen

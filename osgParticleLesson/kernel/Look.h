@@ -24,7 +24,9 @@ struct Look {
     double radius = 0.7071;
     bool inWorld = false;      ///< Whether drawn positions are the world's.
     bool isEverywhere = false; ///< Whether it shows wherever the eye is, and so has no bound.
-    bool keepsPixels = false;  ///< Whether it has a least size on the screen.
+    bool isLevel = false;      ///< Whether it is everywhere on a level, and not in a volume.
+    bool readsEyeVelocity = false;
+    bool keepsPixels = false; ///< Whether it has a least size on the screen.
 
     std::shared_ptr<const Mesh> mesh;
     double shading = 0.0;
@@ -36,6 +38,7 @@ struct Look {
     /// Whether triggers change its facing or its cells. Only the render kernel then knows them.
     bool isSwitched = false;
 
+    double wrapSize = 0.0;    ///< The length after which weather repeats.
     double longestLink = 0.0; ///< Of a ribbon; 0 for any.
     int trailPoints = 0;
     int firstTrailAttribute = 0;

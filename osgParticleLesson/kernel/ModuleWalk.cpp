@@ -39,10 +39,10 @@ void asAtBirth(Recorder& recorder, const std::function<void()>& record) {
     recorder.setVelocity(same(recorder.velocity(), velocityInEmitter) ? velocity : axes(recorder.velocity()));
     if (same(recorder.position(), positionInEmitter)) {
         recorder.setPosition(position);
-    } else if (recorder.emitter.world) {
-        recorder.setPosition(Recorder::inputVector(recorder.passage ? input::EndOrigin : input::StartOrigin) +
-                             axes(recorder.position()));
-        recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
+    } else if (recorder.hasPlacement()) {
+        const Placement placed = recorder.placement();
+        recorder.setPosition((recorder.passage ? placed.endOrigin : placed.startOrigin) + axes(recorder.position()));
+        if (recorder.emitter.world) recorder.setVectorAt(attribute::Anchor, placed.anchor);
     }
 }
 

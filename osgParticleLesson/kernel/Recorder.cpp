@@ -1,5 +1,6 @@
 #include "kernel/Recorder.h"
 
+#include "model/Notation.h"
 #include "model/Text.h"
 
 #include <utility>
@@ -13,6 +14,10 @@ constexpr std::uint32_t firstPropertyDraw = 0x1000;
 /// Where two points of a curve share a position, it jumps within this distance.
 constexpr double narrowestSegment = 1e-6;
 
+Axes selectAxes(Bool condition, const Axes& yes, const Axes& no) {
+    return {select(condition, yes.x, no.x), select(condition, yes.y, no.y), select(condition, yes.z, no.z)};
+}
+
 } // namespace
 
 Recorder::Recorder(EmitterContext& context)
@@ -20,6 +25,7 @@ Recorder::Recorder(EmitterContext& context)
       _idHigh(load(Op::Attribute, attribute::IdHigh, Type::Uint)) {
     for (const Layout::Attribute& each : context.layout.attributes)
         attributes.push_back(each.constant ? Float(*each.constant) : Float(load(Op::Attribute, each.column)));
+    if (context.variant.spawns) time = time - max(attributes[attribute::FirstOwn + spawned::Time], 0.0);
 }
 
 void Recorder::enter(std::size_t moduleIndex) {
@@ -28,11 +34,12 @@ void Recorder::enter(std::size_t moduleIndex) {
 }
 
 std::vector<Float*> Recorder::changeables() {
-    std::vector<Float*> all{&motion.drag,        &motion.quadraticDrag, &motion.hostWind,   &motion.pace,
-                            &inheritedShare,     &drawing.aspect,       &drawing.stretch,   &drawing.turn,
-                            &drawing.cell,       &drawing.nextCell,     &drawing.cellBlend, &drawing.glow,
-                            &drawing.lit,        &drawing.pivotX,       &drawing.pivotY,    &drawing.leastPixels,
-                            &drawing.mostPixels, &drawing.facing,       &drawing.columns,   &drawing.rows};
+    std::vector<Float*> all{&motion.drag,         &motion.quadraticDrag, &motion.hostWind,   &motion.pace,
+                            &inheritedShare,      &drawing.aspect,       &drawing.stretch,   &drawing.turn,
+                            &drawing.cell,        &drawing.nextCell,     &drawing.cellBlend, &drawing.glow,
+                            &drawing.lit,         &drawing.pivotX,       &drawing.pivotY,    &drawing.leastPixels,
+                            &drawing.mostPixels,  &drawing.facing,       &drawing.columns,   &drawing.rows,
+                            &drawing.temperature, &drawing.absorption};
     for (Vec3* vector : {&motion.acceleration, &motion.wind, &drawing.offset, &drawing.axis, &drawing.up})
         all.insert(all.end(), {&vector->x, &vector->y, &vector->z});
     for (Float& each : attributes) all.push_back(&each);
@@ -142,6 +149,7 @@ Float Recorder::curve(const Scalar& scalar) {
     Float position = time;
     if (scalar.axis == Scalar::Axis::Life) position = age * (1.0 / max(life(), 1e-9));
     if (scalar.axis == Scalar::Axis::Speed) position = length(velocity());
+    if (scalar.axis == Scalar::Axis::Parameter) position = parameter(scalar.offset);
     Float result = scalar.points[0].y();
     for (std::size_t index = 1; index < scalar.points.size(); ++index) {
         const osg::Vec2d& from = scalar.points[index - 1];
@@ -166,7 +174,7 @@ Float Recorder::component(const char* property, std::size_t index) {
     result = result * scalar.scale;
     if (!scalar.factor.empty())
         result = scalar.divides ? result / parameter(scalar.factor) : result * parameter(scalar.factor);
-    return scalar.offset.empty() ? result : result + parameter(scalar.offset);
+    return scalar.offset.empty() || isOverParameter(scalar) ? result : result + parameter(scalar.offset);
 }
 
 Uint Recorder::draw(std::uint32_t number) const {
@@ -209,23 +217,52 @@ Float Recorder::serial() const { return toFloat(_idLow & generationMask); }
 
 Float Recorder::generation() const { return emitter.refills ? toFloat(_idHigh & generationMask) : Float(0.0); }
 
-Axes Recorder::emitterAxes() const {
-    return isAtEye ? uprightAxes() : emitter.world ? inputAxes(input::EndAxes) : Axes();
+Float Recorder::rank() const {
+    // A refill keeps its rank from one generation to the next.
+    const Uint stream = hash(load(Op::Input, input::RankSeed, Type::Uint), hashMix(emitter.index + 1));
+    return unit(hash(emitter.refills ? stream : hash(stream, _idHigh), _idLow));
 }
+
+Placement Recorder::placement() const {
+    Placement own;
+    if (emitter.world)
+        own = {inputVector(input::Anchor),  inputVector(input::StartOrigin), inputVector(input::EndOrigin),
+               inputAxes(input::StartAxes), inputAxes(input::EndAxes),       inputAxes(input::InverseAxes)};
+    if (!emitter.variant.spawns) return own;
+
+    const Vec3 x = ofSpawn(spawned::AxisX);
+    const Vec3 z = ofSpawn(spawned::AxisZ);
+    const Float perArea = 1.0 / max(dot(z, z), 1e-30);
+    const Vec3 y = cross(z, x) * sqrt(perArea);
+    const Axes axes{x, y, z};
+    const Axes inverse{Vec3{x.x, y.x, z.x} * perArea, Vec3{x.y, y.y, z.y} * perArea, Vec3{x.z, y.z, z.z} * perArea};
+    const Bool isOwn = emitter.world ? !isSpawned() : Bool(false);
+    return {emitter.world ? select(isOwn, own.anchor, ofSpawn(spawned::Anchor)) : Vec3(),
+            select(isOwn, own.startOrigin, ofSpawn(spawned::Origin)),
+            select(isOwn, own.endOrigin, ofSpawn(spawned::Origin)),
+            selectAxes(isOwn, own.start, axes),
+            selectAxes(isOwn, own.end, axes),
+            selectAxes(isOwn, own.inverse, inverse)};
+}
+
+Axes Recorder::emitterAxes() const { return isAtEye ? uprightAxes() : hasPlacement() ? placement().end : Axes(); }
 
 Axes Recorder::uprightAxes() const {
     if (emitter.isUpright) return isAtEye ? inputAxes(input::UprightAtEye) : Axes();
-    return inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal);
+    const Axes own = inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal);
+    if (!emitter.world || !emitter.variant.spawns) return own;
+    const Vec3 east = ofSpawn(spawned::East);
+    const Vec3 up = ofSpawn(spawned::Up);
+    return selectAxes(isSpawned(), {east, cross(up, east), up}, own);
 }
 
-Vec3 Recorder::toEmitter(const Vec3& vector) const {
-    return emitter.world ? inputAxes(input::InverseAxes)(vector) : vector;
-}
+Vec3 Recorder::toEmitter(const Vec3& vector) const { return hasPlacement() ? placement().inverse(vector) : vector; }
 
 Vec3 Recorder::positionInEmitter() const {
-    if (!emitter.world) return position();
-    return toEmitter((vectorAt(attribute::Anchor) - inputVector(input::Anchor)) +
-                     (position() - inputVector(input::EndOrigin)));
+    if (!hasPlacement()) return position();
+    const Placement placed = placement();
+    const Vec3 fromOrigin = position() - placed.endOrigin;
+    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin);
 }
 
 Vec3 Recorder::fromEye() const {

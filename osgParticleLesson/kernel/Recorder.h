@@ -22,6 +22,22 @@ struct Thinning {
 
     double distance = 0.0;
     double least = 1.0;
+    std::optional<int> shareInput{}; ///< The input that must hold the share, if kernels read it.
+};
+
+/// What kernels can do only if they are compiled for it, so that other effects pay nothing.
+struct Variant {
+    bool spawns = false;   ///< Whether particles remember a spawn, whose frame stands in for the emitter's.
+    bool budgeted = false; ///< Whether they fade out and die when input::KeptShare leaves them out.
+
+    bool operator==(const Variant& other) const { return spawns == other.spawns && budgeted == other.budgeted; }
+};
+
+/// Where a particle's emitter, or its spawn, is in the emitter's space, at the start and the end of a step.
+struct Placement {
+    Vec3 anchor; ///< From which the origins are measured.
+    Vec3 startOrigin, endOrigin;
+    Axes start, end, inverse;
 };
 
 struct Passage;
@@ -37,6 +53,7 @@ struct EmitterContext {
     std::uint32_t index = 0;
     double step = 0.0; ///< Seconds.
     bool world = false;
+    Variant variant{};
     bool refills = false;
     bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
     Thinning thinning{};
@@ -79,6 +96,7 @@ public:
         Float cell, nextCell, cellBlend;
         Float glow;
         Float lit;
+        Float temperature, absorption = -1.0;
         Float facing;
         Float columns = 1.0, rows = 1.0;
         Vec3 unwrapped; ///< The position before any module has moved it round the eye.
@@ -152,6 +170,16 @@ public:
     /// How many times its slot has been refilled.
     Float generation() const;
 
+    /// From 0 up to 1. A budget keeps the particles whose rank is below its share.
+    Float rank() const;
+
+    /// Whether the emitter's coordinates may differ from those of its space.
+    bool hasPlacement() const { return emitter.world || emitter.variant.spawns; }
+    Placement placement() const;
+
+    /// One of the `spawned` vectors.
+    Vec3 ofSpawn(int first) const { return vectorAt(attribute::FirstOwn + first); }
+
     /// From the emitter's axes, or upright ones, to those of the emitter's space.
     Axes emitterAxes() const;
     Axes uprightAxes() const;
@@ -170,7 +198,7 @@ public:
 
     EmitterContext& emitter;
     std::deque<Float> attributes;
-    Float time; ///< Seconds since the effect began.
+    Float time; ///< Seconds since the effect began, or its spawn did.
     Float age;  ///< Seconds.
     Float dt;   ///< Seconds of this step for which the particle has lived.
     Motion motion;
@@ -185,6 +213,7 @@ public:
     Bool dies;
 
 private:
+    Bool isSpawned() const { return attributes[attribute::FirstOwn + spawned::Time] >= 0.0; }
     std::vector<Float*> changeables();
     Uint draw(std::uint32_t number) const;
     Float component(const char* property, std::size_t index);

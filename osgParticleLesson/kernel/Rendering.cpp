@@ -2,6 +2,7 @@
 
 #include "kernel/Collision.h"
 #include "kernel/ModuleWalk.h"
+#include "kernel/Presence.h"
 #include "model/SpriteKinds.h"
 
 namespace osgParticleLesson {
@@ -72,7 +73,15 @@ void show(Recorder& recorder) {
     drawing.unwrapped = recorder.position();
     runRenderModules(recorder, true);
     runRenderModules(recorder, false);
+    forEachModule(recorder, [&](const ModuleType& type) {
+        if (type.recordAfterRender) type.recordAfterRender(recorder);
+    });
     noteLayout(drawing, context.look);
+    for (int channel = 0; channel < 4 && context.variant.spawns; ++channel) {
+        Float& own = recorder.attributes[attribute::Color + channel];
+        own = own * recorder.attributes[attribute::FirstOwn + spawned::Color + channel];
+    }
+    recordPresenceAsDrawn(recorder);
     recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
 }
 
@@ -99,6 +108,7 @@ Kernel recordRender(EmitterContext& context, bool forBounds) {
     outputs.put(drawn::Glow, {drawing.glow, drawing.lit, drawing.along, drawing.facing, drawing.columns, drawing.rows});
     outputs.putVector(drawn::TrailHead, drawing.trailHead);
     outputs.put(drawn::Age, {drawing.age});
+    outputs.put(drawn::Temperature, {drawing.temperature, drawing.absorption});
     outputs.putVector(drawn::Velocity, forBounds ? Vec3{} : recorder.velocity() * recorder.motion.pace);
     return builder.finish(std::move(outputs.all));
 }
@@ -130,6 +140,8 @@ Kernel recordInView(EmitterContext& context) {
         outputs.put(seen::PivotAndPixels, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
         outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});
         outputs.putVector(seen::Up, drawing.up);
+        outputs.put(seen::Up + 3, {drawing.temperature});
+        outputs.put(seen::Velocity + 3, {drawing.absorption});
         const Vec3 carried = context.look.inWorld ? Vec3{} : Recorder::inputVector(input::Velocity);
         outputs.putVector(seen::Velocity, toView(recorder.velocity() * recorder.motion.pace) +
                                               Recorder::inputAxes(input::WorldToView)(carried));

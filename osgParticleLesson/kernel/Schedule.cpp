@@ -25,25 +25,49 @@ Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitte
 /// A little late, so that a burst at a whole number of steps falls in the step that ends then.
 double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }
 
+/// A burst keeps one parent, whose children are then thinned in its place.
+double Schedule::shareOf(const Spawner& rule, const ParameterValues& values) const {
+    const double burst = _emitter->feeds && _share > 0.0 ? rule.burstSize(values) : 0.0;
+    return rule.refills() ? 1.0 : burst > 0.0 ? std::max(_share, 1.0 / burst) : _share;
+}
+
+double Schedule::keptShare(const ParameterValues& values) const {
+    double most = _share;
+    for (const std::unique_ptr<Spawner>& spawner : _emitter->spawners) most = std::max(most, shareOf(*spawner, values));
+    return most;
+}
+
+/// Rounding would treat every copy's small burst alike, so that is left to chance.
+double Schedule::thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const {
+    const double share = shareOf(rule, values);
+    const double burst = rule.burstSize(values) * share;
+    const bool isDithered = births > 0.0 && burst > 0.0 && burst < 0.999;
+    return births * share + (isDithered ? 0.998 * (hashMix(_luck + draw) / 4294967296.0 - 0.5) : 0.0);
+}
+
 double Schedule::totalAt(std::size_t spawner, double time, const ParameterValues& values) const {
     const Spawner& rule = *_emitter->spawners[spawner];
     const Progress& progress = _progress[spawner];
     time = std::min({time, progress.end, _stop}) - progress.start;
     if (time < 0.0) return 0.0;
-    return rule.total(time, values, _seed + static_cast<std::uint32_t>(spawner)) *
-           (_share == 1.0 || rule.refills() ? 1.0 : _share);
+    const double total = rule.total(time, values, _seed + static_cast<std::uint32_t>(spawner));
+    return _share == 1.0 ? total : thinned(rule, total, values, static_cast<std::uint32_t>(spawner));
 }
 
-std::uint64_t Schedule::restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed) {
+std::uint64_t Schedule::issued() const {
+    std::uint64_t sum = 0;
+    for (const Progress& each : _progress) sum += each.issued;
+    return sum;
+}
+
+void Schedule::restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed, std::uint32_t luck) {
     _seed = seed;
-    std::uint64_t passed = 0;
+    _luck = hashMix(seed + luck);
     for (std::size_t index = 0; index < _progress.size(); ++index) {
         _progress[index] = {0.0, 0, 0.0, _emitter->spawnerStartsOn[index] ? never : -1.0};
         if (!_emitter->spawners[index]->refills())
             _progress[index].issued = wholeBirths(totalAt(index, endOf(step), values));
-        passed += _progress[index].issued;
     }
-    return passed;
 }
 
 void Schedule::skipTo(std::int64_t step, const ParameterValues& values) {
@@ -105,7 +129,9 @@ double Schedule::lastBirth() const {
 void Schedule::takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
                           std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index) {
-        const std::uint64_t count = wholeBirths(_emitter->spawners[index]->birthsOnAction(action, values) * _share);
+        const Spawner& rule = *_emitter->spawners[index];
+        const std::uint64_t count =
+            wholeBirths(thinned(rule, rule.birthsOnAction(action, values), values, static_cast<std::uint32_t>(step)));
         if (count == 0 || endOf(step - 1) >= std::min(_progress[index].end, _stop)) continue;
         births.push_back({idOf(index, _progress[index].issued), count, 0.0F, 0.0F});
         _progress[index].issued += count;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/CompiledEffect.h"
+#include "kernel/SpawnFrame.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,13 +14,17 @@ struct Births {
     std::uint64_t count = 0;
     float firstAge = 0.0F; ///< In steps, at the step's start; -1 for a birth at its end.
     float ageChange = 0.0F;
+    std::uint32_t idStep = 1;                  ///< More in a sample, which has only every so many.
+    std::shared_ptr<const SpawnFrame> spawn{}; ///< Null for births at the node's own origin.
 
     /// Those that come within the first `share` of the step.
     Births upTo(float share) const {
         const double fitting = firstAge < -share  ? 0.0
                                : ageChange < 0.0F ? std::floor((firstAge + share) / -ageChange) + 1.0
                                                   : static_cast<double>(count);
-        return {firstId, std::min(count, static_cast<std::uint64_t>(std::min(fitting, 1e18))), firstAge, ageChange};
+        return {firstId,  std::min(count, static_cast<std::uint64_t>(std::min(fitting, 1e18))),
+                firstAge, ageChange,
+                idStep,   spawn};
     }
 
     float ageOf(std::uint32_t index) const { return std::max(firstAge + static_cast<float>(index) * ageChange, -1.0F); }
@@ -28,11 +33,31 @@ struct Births {
 /// Turns an emitter's spawn modules into the births of each step. It knows nothing of where particles are kept.
 class Schedule {
 public:
+    /// How far one spawner has come.
+    struct Progress {
+        double correction = 0.0; ///< What to add to the spawner's total for changes, actions and travel.
+        std::uint64_t issued = 0;
+        double start = 0.0; ///< When the spawner's own time began.
+        double end = never;
+    };
+
     Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
+    const std::vector<Progress>& progress() const { return _progress; }
+
+    /// Takes up progress that it once had, one for each spawner.
+    void setProgress(const Progress* first) { std::copy_n(first, _progress.size(), _progress.begin()); }
+
+    /// The births that it has given or passed over.
+    std::uint64_t issued() const;
+
+    /// The share of births that was asked for, and the largest that any of its spawners keeps.
+    double share() const { return _share; }
+    double keptShare(const ParameterValues& values) const;
+
     /// Starts as if every step up to and including `step` had been taken, though with refills still to come.
-    /// Returns the births that this passes over.
-    std::uint64_t restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed);
+    /// `luck` decides whether a burst that is thinned to less than one particle has one.
+    void restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed, std::uint32_t luck);
 
     /// Passes over the births up to and including `step`, and keeps all else.
     void skipTo(std::int64_t step, const ParameterValues& values);
@@ -72,13 +97,8 @@ public:
     }
 
 private:
-    struct Progress {
-        double correction = 0.0; ///< What to add to the spawner's total for changes, actions and travel.
-        std::uint64_t issued = 0;
-        double start = 0.0; ///< When the spawner's own time began.
-        double end = never;
-    };
-
+    double shareOf(const Spawner& rule, const ParameterValues& values) const;
+    double thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const;
     double totalAt(std::size_t spawner, double time, const ParameterValues& values) const;
     template <typename Change>
     void keepPast(std::int64_t step, const ParameterValues& before, const ParameterValues& after, const Change& change);
@@ -90,6 +110,7 @@ private:
     double _share = 1.0;
     double _stop = never;
     std::uint32_t _seed = 0;
+    std::uint32_t _luck = 0;
     std::vector<Progress> _progress;
 };
 

@@ -34,6 +34,12 @@ public:
         return 0.0;
     }
 
+    /// The births in each of its bursts, if it has them.
+    virtual double burstSize(const ParameterValues& /*values*/) const { return 0.0; }
+
+    /// Whether it has births in a spawn, which has no actions, travel or refills.
+    bool playsInSpawns(const ParameterValues& values) const { return !refills() && mostWithin(1.0, values) > 0.0; }
+
     /// True if births are spread between jumps; false if they come at jumps only.
     virtual bool isContinuous() const { return false; }
 

@@ -4,6 +4,7 @@
 #include "kernel/Events.h"
 #include "kernel/ModuleWalk.h"
 #include "kernel/Motion.h"
+#include "kernel/Presence.h"
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
 
@@ -65,15 +66,31 @@ std::vector<Kernel::Output> changedColumns(const Recorder& recorder, const std::
     return outputs;
 }
 
-/// Puts a particle born `share` of the way along the emitter's path into the world.
-void placeInWorld(Recorder& recorder, Float share) {
-    const Axes start = Recorder::inputAxes(input::StartAxes);
-    const Axes end = Recorder::inputAxes(input::EndAxes);
-    const Axes axes{mix(start.x, end.x, share), mix(start.y, end.y, share), mix(start.z, end.z, share)};
-    const Vec3 origin = mix(Recorder::inputVector(input::StartOrigin), Recorder::inputVector(input::EndOrigin), share);
-    recorder.setPosition(origin + axes(recorder.position()));
-    recorder.setVelocity(axes(recorder.velocity()) + Recorder::inputVector(input::Velocity) * recorder.inheritedShare);
-    recorder.setVectorAt(attribute::Anchor, Recorder::inputVector(input::Anchor));
+/// Puts a particle born `share` of the way along the emitter's path into the emitter's space. `carried` is the velocity
+/// of its spawn.
+void placeOnPath(Recorder& recorder, Float share, const Vec3& carried) {
+    const Placement placed = recorder.placement();
+    const Axes axes{mix(placed.start.x, placed.end.x, share), mix(placed.start.y, placed.end.y, share),
+                    mix(placed.start.z, placed.end.z, share)};
+    recorder.setPosition(mix(placed.startOrigin, placed.endOrigin, share) + axes(recorder.position()));
+    recorder.setVelocity(axes(recorder.velocity()) + carried);
+    if (!recorder.emitter.world) return;
+    recorder.setVelocity(recorder.velocity() + Recorder::inputVector(input::Velocity) * recorder.inheritedShare);
+    recorder.setVectorAt(attribute::Anchor, placed.anchor);
+}
+
+bool isOfSpawn(const EmitterContext& context, int index) {
+    return context.variant.spawns && index >= attribute::FirstOwn && index < attribute::FirstOwn + spawned::Count;
+}
+
+/// Stores only those of a spawn's words that the kernels read, unless children need them.
+void dropUnreadSpawnWords(EmitterContext& context, const std::vector<Kernel>& kernels) {
+    if (!context.variant.spawns || !context.wiring.reported[context.index].empty()) return;
+    std::set<int> read;
+    for (const Kernel& kernel : kernels)
+        for (const int column : findReads(kernel, Op::Attribute)) read.insert(column);
+    for (int index = attribute::FirstOwn; isOfSpawn(context, index); ++index)
+        if (read.count(index) == 0) context.layout.attributes[index].constant = 0.0F;
 }
 
 /// `event` holds what the parent passes on.
@@ -89,9 +106,10 @@ void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
             recorder.attributes[index] = recorder.attributes[index] * event[index];
 }
 
-Layout layoutStoringEverything() {
+Layout layoutStoringEverything(bool spawns) {
     Layout layout;
     layout.attributes.resize(attribute::FirstOwn);
+    if (spawns) layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
     layout.attributes[attribute::Life].initial = defaultLife;
     layout.attributes[attribute::Size].initial = defaultSize;
     for (int channel = 0; channel < 4; ++channel) layout.attributes[attribute::Color + channel].initial = 1.0F;
@@ -130,6 +148,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
     const std::vector<Kernel::Output> events = runTriggers(recorder, flight, impact);
     runHooks(recorder, &ModuleType::recordAfterStep);
+    recordPresenceAfterStep(recorder);
     recordClearance(recorder);
     for (std::size_t index = 0; index < stored.size(); ++index)
         recorder.attributes[index] = select(touches, stored[index], recorder.attributes[index]);
@@ -156,15 +175,20 @@ Kernel recordInit(EmitterContext& context, bool fromEvent) {
     Recorder recorder(context);
     const std::deque<Float> stored = recorder.attributes;
     for (int index = 0; index < static_cast<int>(stored.size()); ++index)
-        if (index < attribute::Age || index >= attribute::Anchor)
+        if (index < attribute::Age || (index >= attribute::Anchor && !isOfSpawn(context, index)))
             recorder.attributes[index] = context.layout.attributes[index].initial;
     const Float stepsUntilBirth = -stored[attribute::Age];
     recorder.time = recorder.time + stepsUntilBirth * context.step;
+    const Vec3 carried = context.variant.spawns ? Vec3{stored[attribute::Velocity], stored[attribute::Velocity + 1],
+                                                       stored[attribute::Velocity + 2]}
+                                                : Vec3();
     recorder.isAtBirth = true;
     runInitModules(recorder, {});
     recorder.isAtBirth = false;
     if (fromEvent) placeAtEvent(recorder, stored);
-    else if (context.world) placeInWorld(recorder, stepsUntilBirth / load(Op::Input, input::Span));
+    else if (recorder.hasPlacement())
+        placeOnPath(recorder, context.world ? stepsUntilBirth / load(Op::Input, input::Span) : Float(), carried);
+    recordPresenceAtBirth(recorder);
     runHooks(recorder, &ModuleType::recordBirth);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     recordClearance(recorder);
@@ -192,7 +216,7 @@ Kernel recordAction(EmitterContext& context, const std::string& action) {
 }
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
-    context.layout = layoutStoringEverything();
+    context.layout = layoutStoringEverything(context.variant.spawns);
 
     // Modules declare their own attributes as they are first recorded.
     recordInit(context, false);
@@ -217,6 +241,8 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
     }
     for (int channel = 0; channel < 4 && context.wiring.isTinted[context.index]; ++channel)
         layout.attributes[attribute::Color + channel].constant.reset();
+    if (context.variant.spawns) later.insert(later.end(), {init, recordInit(context, true), recordRender(context)});
+    dropUnreadSpawnWords(context, later);
     layout.columnCount = 0;
     for (Layout::Attribute& each : layout.attributes)
         if (!each.constant) each.column = layout.columnCount++;

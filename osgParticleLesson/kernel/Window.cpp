@@ -9,6 +9,22 @@
 namespace osgParticleLesson {
 namespace {
 
+template <typename Life> double findLongestLineage(const CompiledEffect& compiled, const Life& lifeOf) {
+    double longest = 0.0;
+    std::vector<double> ancestry(compiled.emitters.size());
+    for (const std::size_t index : compiled.wiring.order) {
+        const CompiledEmitter& emitter = compiled.emitters[index];
+        if (emitter.spawners.empty() && !compiled.wiring.isFed[index]) continue;
+        const double reach = std::min(ancestry[index] + lifeOf(emitter), property::large);
+        for (const std::size_t reported : compiled.wiring.reported[index])
+            if (const Trigger& trigger = compiled.wiring.triggers[reported]; trigger.reaction == Reaction::Emit)
+                for (const std::size_t target : trigger.targets)
+                    ancestry[target] = std::max(ancestry[target], reach + compiled.step);
+        longest = std::max(longest, reach);
+    }
+    return longest;
+}
+
 /// Bounds births through the triggers that feed emitters.
 class Demand {
 public:
@@ -61,20 +77,20 @@ double findDemand(const CompiledEffect& compiled, std::size_t emitter, const Par
     return demand.birthsWithin(emitter, demand.lifeOf(emitter));
 }
 
+double findLongestWindow(const CompiledEffect& compiled) {
+    return findLongestLineage(compiled, [](const CompiledEmitter& emitter) { return findLongestLife(emitter); });
+}
+
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values) {
-    Window window{0.0, 0.0, !compiled.wiring.hasMemory};
-    std::vector<double> ancestry(compiled.emitters.size());
+    Window window{findLongestLineage(
+                      compiled, [&](const CompiledEmitter& emitter) { return findLife(compiled, emitter, values); }),
+                  0.0, !compiled.wiring.hasMemory};
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
         if (emitter.spawners.empty() && !compiled.wiring.isFed[index]) continue;
-        const double reach = std::min(ancestry[index] + findLife(compiled, emitter, values), property::large);
-        for (const std::size_t reported : compiled.wiring.reported[index])
-            if (const Trigger& trigger = compiled.wiring.triggers[reported]; trigger.reaction == Reaction::Emit)
-                for (const std::size_t target : trigger.targets)
-                    ancestry[target] = std::max(ancestry[target], reach + compiled.step);
 
         const double alive = findDemand(compiled, index, values);
-        window.longestLife = std::max(window.longestLife, reach);
+
         window.mostAlive += std::min<double>(alive, emitter.capacity);
         window.isExact = window.isExact && !emitter.refills && !emitter.mayStop && alive <= emitter.capacity;
     }

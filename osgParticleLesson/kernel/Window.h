@@ -11,6 +11,9 @@ struct Window {
     bool isExact = true;      ///< False if earlier births matter too, as when a pool overfills or is refilled.
 };
 
+/// The most seconds from a birth to the last death among its descendants, whatever the parameters have been.
+double findLongestWindow(const CompiledEffect& compiled);
+
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values);
 
 /// The most particles that one emitter could have alive, if it had room for any number.

@@ -13,8 +13,9 @@ namespace {
 using Quantity = ModuleType::Quantity;
 
 /// In the order of Quantity.
-constexpr std::array<const char*, 11> quantityNames{
-    "", "position", "velocity", "life", "size", "colour", "kind of shape", "cells", "glow", "wrapping", "thinning"};
+constexpr std::array<const char*, 12> quantityNames{"",     "position", "velocity",      "life",
+                                                    "size", "colour",   "kind of shape", "cells",
+                                                    "glow", "wrapping", "thinning",      "temperature"};
 
 bool isEnabled(const Module& module) { return module.get("enabled").toFlag(); }
 

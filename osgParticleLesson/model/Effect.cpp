@@ -80,10 +80,10 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
         integer("seed", 0, {0, 4294967295.0}, "Chooses the random numbers."),
         flag("seedFromPlace", false,
              "Whether each node that has no seed of its own gets one from where it first is in the scene, so that "
-             "copies differ. It needs format version 2."),
+             "copies differ."),
         flag("findsGlobe", false,
              "Whether a node that is near the Earth's surface in geocentric coordinates takes that for its ground, "
-             "with no word from the host. It needs format version 2."),
+             "with no word from the host."),
         fixed(number(
             "prewarm", 0.0, duration,
             "How long it has been running already at its start, in whole steps. Its own times count from then.")),

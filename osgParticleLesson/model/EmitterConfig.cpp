@@ -89,6 +89,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
              "Whether translucent particles are drawn from back to front, which the GPU back end cannot do."),
         flag("depthTest", true, "Whether nearer objects hide particles."),
         flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."),
+        flag("essential", false, "Whether quality and budgets leave all its particles, as for a flash or a tracer."),
         flag("visible", true, "Particles that are not visible still move, collide and set triggers off."),
         flag("enabled", true, "An emitter that is not enabled has no particles."),
     };

@@ -5,6 +5,7 @@
 
 #include <osg/Camera>
 #include <osg/ShapeDrawable>
+#include <osg/TriangleFunctor>
 #include <osg/TriangleIndexFunctor>
 
 #include <algorithm>
@@ -16,6 +17,13 @@ namespace {
 struct TriangleCollector {
     void operator()(std::uint32_t a, std::uint32_t b, std::uint32_t c) { triangles.push_back({a, b, c}); }
     std::vector<Mesh::Triangle> triangles;
+};
+
+struct CornerCollector {
+    void operator()(const osg::Vec3& a, const osg::Vec3& b, const osg::Vec3& c) {
+        corners.insert(corners.end(), {a, b, c});
+    }
+    std::vector<osg::Vec3> corners;
 };
 
 /// The array, if it has a value for each vertex, or one for all.
@@ -68,6 +76,13 @@ public:
             else if (mesh.areaNormal(triangle).length2() > 0.0) mesh.triangles.push_back(triangle);
             else if (!isJoint) ++mesh.degenerate;
         }
+    }
+
+    /// A terrain engine's own drawables give their triangles only to a functor.
+    void apply(osg::Drawable& drawable) override {
+        osg::TriangleFunctor<CornerCollector> collector;
+        drawable.accept(collector);
+        if (!collector.corners.empty()) apply(*experimental::trianglesOf(collector.corners));
     }
 
     Mesh mesh;

@@ -22,7 +22,7 @@ public:
             return fail("a comma is not allowed; write decimals with a point, and put spaces between numbers");
         while (skipSpace()) {
             std::vector<Scalar> term;
-            if (!readSource(term) || !readModifiers(term)) return false;
+            if (!readSource(term) || !readModifiers(term) || !spreadComponents(term)) return false;
             numbers.insert(numbers.end(), term.begin(), term.end());
         }
         return !numbers.empty() || fail("a number is missing");
@@ -56,6 +56,9 @@ private:
     bool readName(std::string& name) {
         if (!atName()) return expected("a name");
         name = _rest.substr(0, std::find_if_not(_rest.begin(), _rest.end(), isNamePart) - _rest.begin());
+        if (_rest.size() > name.size() + 1 && _rest[name.size()] == '.' && isNameStart(_rest[name.size() + 1]))
+            name = _rest.substr(0, std::find_if_not(_rest.begin() + name.size() + 1, _rest.end(), isNamePart) -
+                                       _rest.begin());
         _rest.remove_prefix(name.size());
         return !namesNonFiniteNumber(name) || fail(cite(name) + " is not a finite number");
     }
@@ -97,11 +100,12 @@ private:
 
     bool readCurves(std::vector<Scalar>& term, std::size_t channels) {
         std::string name;
-        if (!atName()) return expected("life, time or speed");
+        if (!atName()) return expected("life, time, speed or a parameter");
         if (!readName(name)) return false;
         const auto* const axis = std::find(axisNames.begin(), axisNames.end(), name);
-        if (axis == axisNames.end()) return fail(describeUnknown("axis", name, {axisNames.begin(), axisNames.end()}));
-        term.assign(channels, Scalar::curve(static_cast<Scalar::Axis>(axis - axisNames.begin()), {}));
+        term.assign(channels, axis == axisNames.end()
+                                  ? Scalar::curveOver(name, {})
+                                  : Scalar::curve(static_cast<Scalar::Axis>(axis - axisNames.begin()), {}));
         while (!accept(')')) {
             osg::Vec2d point;
             if (!readNumber(point.x())) return false;
@@ -127,12 +131,29 @@ private:
             first.divides = divides;
             if (!readName(first.factor)) return false;
         }
+        if (isOverParameter(first) && accept('+')) return fail("no parameter can be added to a curve over a parameter");
         if (accept('+') && !readName(first.offset)) return false;
         for (Scalar& channel : term) {
             channel.scale = first.scale;
             channel.factor = first.factor;
             channel.divides = first.divides;
             channel.offset = first.offset;
+        }
+        return true;
+    }
+
+    /// Makes a term that names several components, as `aim.xyz*2` does, into one number for each.
+    bool spreadComponents(std::vector<Scalar>& term) {
+        for (std::string Scalar::*const field : {&Scalar::factor, &Scalar::offset}) {
+            const std::string name = term[0].*field;
+            const std::size_t dot = name.find('.');
+            if (dot == std::string::npos || name.size() == dot + 2) continue;
+            const std::string letters = name.substr(dot + 1);
+            if (term.size() == 1) term.resize(letters.size(), Scalar(term[0]));
+            if (term.size() != letters.size())
+                return fail(cite(name) + " must have one component here, or " + std::to_string(term.size()));
+            for (std::size_t index = 0; index < term.size(); ++index)
+                term[index].*field = name.substr(0, dot + 1) + letters[index];
         }
         return true;
     }
@@ -146,6 +167,14 @@ private:
 bool namesNonFiniteNumber(std::string_view word) {
     const std::string lower = osgDB::convertToLowerCase(std::string(word));
     return lower == "nan" || lower == "inf" || lower == "infinity";
+}
+
+bool isParameterName(std::string_view text) {
+    const std::size_t dot = text.find('.');
+    const auto isAmong = [&](std::string_view letters) { return letters.find(text.back()) != std::string_view::npos; };
+    return isName(text.substr(0, dot)) &&
+           (dot == std::string_view::npos ||
+            (text.size() == dot + 2 && (isAmong(vectorComponents) || isAmong(colorComponents))));
 }
 
 std::optional<Value> Value::parse(const std::string& notation, std::string* error) {

@@ -12,14 +12,16 @@ std::string printModifiers(const Scalar& scalar) {
     std::string text;
     if (scalar.scale != 1.0) text += "*" + formatNumber(scalar.scale);
     if (!scalar.factor.empty()) text += (scalar.divides ? "/" : "*") + scalar.factor;
-    if (!scalar.offset.empty()) text += "+" + scalar.offset;
+    if (!scalar.offset.empty() && !isOverParameter(scalar)) text += "+" + scalar.offset;
     return text;
 }
 
 /// The channels share their positions.
 std::string printCurves(const std::string& keyword, const std::vector<Scalar>& channels) {
     const Scalar& first = channels[0];
-    std::string text = keyword + "(" + std::string(axisNames.at(static_cast<std::size_t>(first.axis)));
+    std::string text =
+        keyword + "(" +
+        (isOverParameter(first) ? first.offset : std::string(axisNames.at(static_cast<std::size_t>(first.axis))));
     for (std::size_t point = 0; point < first.points.size(); ++point) {
         text += "  " + formatNumber(first.points[point].x()) + ":";
         for (const Scalar& channel : channels) text += " " + formatNumber(channel.points[point].y());
@@ -42,7 +44,7 @@ bool formsGradient(const std::vector<Scalar>& numbers) {
     return numbers.size() == 4 && std::all_of(numbers.begin(), numbers.end(), [&](const Scalar& channel) {
                const Scalar& first = numbers[0];
                return channel.source == Scalar::Source::Curve && channel.axis == first.axis &&
-                      printModifiers(channel) == printModifiers(first) &&
+                      channel.offset == first.offset && printModifiers(channel) == printModifiers(first) &&
                       std::equal(channel.points.begin(), channel.points.end(), first.points.begin(), first.points.end(),
                                  samePosition);
            });

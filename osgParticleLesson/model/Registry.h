@@ -21,7 +21,20 @@ struct ModuleType : ModuleInfo {
     enum class Cause { None, Particle, Time, Count, Pool };
 
     /// What a module may set outright.
-    enum class Quantity { None, Position, Velocity, Life, Size, Color, Primitive, Cells, Glow, Wrapping, Thinning };
+    enum class Quantity {
+        None,
+        Position,
+        Velocity,
+        Life,
+        Size,
+        Color,
+        Primitive,
+        Cells,
+        Glow,
+        Wrapping,
+        Thinning,
+        Temperature
+    };
 
     /// Records the kernel. It is empty for spawn modules.
     std::function<void(Recorder&)> record;
@@ -35,6 +48,9 @@ struct ModuleType : ModuleInfo {
 
     /// Records what a module of another stage adds to the render kernel.
     void (*recordRender)(Recorder&) = nullptr;
+    /// Records what it adds there once the render modules have had their say.
+    void (*recordAfterRender)(Recorder&) = nullptr;
+
     /// Spawn modules only.
     std::unique_ptr<Spawner> (*createSpawner)(const Module&, const std::vector<Parameter>&) = nullptr;
     /// Why a valid module may not do what its user expects, or nothing. It may be null.

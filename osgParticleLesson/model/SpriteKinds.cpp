@@ -5,9 +5,20 @@
 namespace osgParticleLesson {
 
 const std::vector<SpriteKind>& spriteKinds() {
-    static const std::vector<SpriteKind> kinds{{"glow"},   {"disc"}, {"star"},           {"circle"},    {"square"},
-                                               {"flake"},  {"tile"}, {"smoke", 8, true}, {"flame", 16}, {"fireball", 4},
-                                               {"streak"}, {"ring"}, {"band"},           {"clump", 4}};
+    static const std::vector<SpriteKind> kinds{{"glow", 1, false, 0.6},
+                                               {"disc", 1, false, 0.6},
+                                               {"star"},
+                                               {"circle"},
+                                               {"square"},
+                                               {"flake"},
+                                               {"tile"},
+                                               {"smoke", 8, true, 0.6},
+                                               {"flame", 16},
+                                               {"fireball", 4},
+                                               {"streak"},
+                                               {"ring"},
+                                               {"band"},
+                                               {"clump", 4}};
     return kinds;
 }
 

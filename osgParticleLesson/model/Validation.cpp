@@ -125,7 +125,7 @@ private:
 
     static std::string checkParameter(const std::vector<Parameter>& parameters, std::size_t index) {
         const Parameter& parameter = parameters[index];
-        if (!isName(parameter.name) || namesNonFiniteNumber(parameter.name))
+        if (!isParameterName(parameter.name) || namesNonFiniteNumber(parameter.name))
             return "a name has letters, digits and underscores, starts with no digit, and is not nan or inf";
         if (indexOfName(parameters, parameter.name) != static_cast<int>(index)) return "it is declared twice";
         if (!(-property::large <= parameter.minimum && parameter.minimum <= parameter.maximum &&

@@ -23,6 +23,12 @@ Scalar Scalar::curve(Axis axis, std::vector<osg::Vec2d> points) {
     return scalar;
 }
 
+Scalar Scalar::curveOver(std::string parameter, std::vector<osg::Vec2d> points) {
+    Scalar scalar = curve(Axis::Parameter, std::move(points));
+    scalar.offset = std::move(parameter);
+    return scalar;
+}
+
 Scalar Scalar::parameter(std::string name) {
     Scalar scalar(1.0);
     scalar.factor = std::move(name);

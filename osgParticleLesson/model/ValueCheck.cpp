@@ -1,6 +1,7 @@
 #include "model/ValueCheck.h"
 
 #include "model/Interval.h"
+#include "model/Notation.h"
 #include "model/Properties.h"
 #include "model/Text.h"
 
@@ -17,6 +18,7 @@ std::string checkVariation(const Scalar& scalar, PropertyInfo::Variation allowed
     if (scalar.source != Scalar::Source::Constant) needed = Variation::Birth;
     if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Time) needed = Variation::Time;
     if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Life) needed = Variation::Life;
+    if (isOverParameter(scalar)) needed = Variation::Parameters;
     if (needed <= allowed) return {};
     const std::vector<std::string> kinds{"a plain number", "a parameter", "a curve over time",
                                          "a random range or a curve over speed"};
@@ -53,8 +55,15 @@ std::string checkSource(const Scalar& scalar, Interval& range) {
 }
 
 std::string applyParameters(const Scalar& scalar, const std::vector<Parameter>& parameters, Interval& range) {
+    if (isOverParameter(scalar) && indexOfName(parameters, scalar.offset) < 0) {
+        std::vector<std::string> allowed = namesOf(parameters);
+        allowed.insert(allowed.begin(), axisNames.begin(), axisNames.end());
+        return describeUnknown("axis", scalar.offset, allowed);
+    }
+    if (isOverParameter(scalar) && std::count(axisNames.begin(), axisNames.end(), scalar.offset) > 0)
+        return "a curve cannot run over a parameter that has an axis's name, such as " + cite(scalar.offset);
     for (const std::string* name : {&scalar.factor, &scalar.offset}) {
-        if (name->empty()) continue;
+        if (name->empty() || (name == &scalar.offset && isOverParameter(scalar))) continue;
         const int index = indexOfName(parameters, *name);
         if (index < 0)
             return parameters.empty() ? cite(*name) + " is neither a number nor a declared parameter"

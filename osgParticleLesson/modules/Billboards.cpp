@@ -23,15 +23,24 @@ std::string doubtBillboards(const Module& module, const EmitterConfig& /*emitter
     const Look::Facing facing = facingOf(module.get("align"));
     const bool hasAxis = facing > Look::Facing::Velocity;
     const bool follows = facing == Look::Facing::Velocity || (hasAxis && module.get("followsVelocity").toFlag());
-    for (const auto& [field, isUsed] :
-         {std::pair("direction", hasAxis && !follows), std::pair("stretch", follows),
-          std::pair("followsVelocity", follows), std::pair("up", facing == Look::Facing::Normal)})
+    for (const auto& [field, isUsed] : {std::pair("direction", hasAxis && !follows), std::pair("stretch", follows),
+                                        std::pair("followsVelocity", follows), std::pair("relativeToEye", follows),
+                                        std::pair("up", facing == Look::Facing::Normal)})
         if (!isUsed && module.getValues().count(field) > 0)
             return std::string("'") + field + "' does nothing with 'align " + module.get("align").text + "'" +
                    (!hasAxis  ? ""
                     : follows ? " along the velocity"
                               : " and a fixed direction");
     return {};
+}
+
+void leanWithEye(Recorder& particle) {
+    particle.emitter.look.readsEyeVelocity = true;
+    if (particle.isForBounds) return;
+    const Vec3 eye = Recorder::inputVector(input::EyeVelocity);
+    particle.drawing.axis =
+        particle.velocity() - (particle.emitter.look.inWorld ? eye : Recorder::inputAxes(input::InverseAxes)(eye));
+    particle.drawing.stretch = particle.number("stretch");
 }
 
 void recordBillboards(Recorder& particle) {
@@ -50,6 +59,7 @@ void recordBillboards(Recorder& particle) {
     if (followsVelocity(particle)) {
         drawing.axis = headingOf(particle);
         drawing.stretch = select(isMoving(particle), particle.number("stretch"), 0.0);
+        if (particle.value("relativeToEye").toFlag()) leanWithEye(particle);
     } else if (facing > Look::Facing::Velocity) {
         drawing.axis = axes(normalize(particle.vector("direction")));
     }
@@ -74,6 +84,9 @@ ModuleType describeBillboards() {
                 "turns round an axis to face the eye; or has a fixed normal."),
          vector("direction", {0, 0, 1}, {}, "The axis that it turns round, or its normal."),
          flag("followsVelocity", false, "Whether the velocity takes the place of the direction."),
+         flag(
+             "relativeToEye", false,
+             "Whether the camera's velocity is taken from the particle's, so that rain leans towards a moving camera."),
          vector("up", {0, 1, 0}, {}, "Where the top of a sprite with a normal points."), axesProperty(),
          number("aspect", 1.0, {0.0, 1000.0}, "Multiplies its height."),
          number("stretch", 0.0, {0.0, 1000.0, "s"},

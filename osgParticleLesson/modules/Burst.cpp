@@ -26,6 +26,8 @@ public:
         return past < _cycles ? timeOf(past) : never;
     }
 
+    double burstSize(const ParameterValues& values) const override { return countOf(values); }
+
     double lastBirth() const override { return _action.empty() ? timeOf(_cycles - 1.0) : never; }
 
     double birthsOnAction(const std::string& action, const ParameterValues& values) const override {

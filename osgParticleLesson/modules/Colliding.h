@@ -39,27 +39,34 @@ inline void addObstacle(Recorder& particle, Obstacle obstacle) {
     particle.obstacles.push_back(std::move(obstacle));
 }
 
+/// The emitter's origin, measured as an obstacle's points are.
+inline Vec3 obstacleOrigin(const Recorder& particle) {
+    const Placement placed = particle.placement();
+    if (!particle.emitter.world || !particle.emitter.variant.spawns) return placed.endOrigin;
+    return (placed.anchor - Recorder::inputVector(input::Anchor)) + placed.endOrigin;
+}
+
 /// Adds a shape that is fixed to the emitter at centerProperty(). `sweep` works along the emitter's axes, from there.
 inline void addShape(Recorder& particle,
                      const std::function<Contact(const Vec3& from, const Vec3& travel, Float skin)>& sweep) {
-    const bool world = particle.emitter.world;
+    const bool isPlaced = particle.hasPlacement();
     const Vec3 center = particle.vector("center");
-    const Axes inverse = world ? Recorder::inputAxes(input::InverseAxes) : Axes();
-    const Vec3 origin = world ? Recorder::inputVector(input::EndOrigin) : Vec3();
+    const Placement placed = particle.placement();
+    const Axes inverse = placed.inverse;
+    const Vec3 origin = obstacleOrigin(particle);
     Obstacle obstacle;
     obstacle.sweep = [=](const Vec3& from, const Vec3& travel) {
         const Vec3 inEmitter = inverse(from - origin);
         const Float scale = length(inverse.x);
         const Contact contact =
             sweep(inEmitter - center, inverse(travel), max(skinAt(from) * scale, skinAt(inEmitter)));
-        return world ? Contact{contact.share, normalize(inverse.along(contact.normal)), contact.depth / scale}
-                     : contact;
+        return isPlaced ? Contact{contact.share, normalize(inverse.along(contact.normal)), contact.depth / scale}
+                        : contact;
     };
-    obstacle.carry = [=](const Vec3& point) {
+    obstacle.carry = [=, world = particle.emitter.world](const Vec3& point) {
         if (!world) return Vec3();
         const Vec3 inEmitter = inverse(point - origin);
-        return (origin - Recorder::inputVector(input::StartOrigin)) +
-               (Recorder::inputAxes(input::EndAxes)(inEmitter) - Recorder::inputAxes(input::StartAxes)(inEmitter));
+        return (placed.endOrigin - placed.startOrigin) + (placed.end(inEmitter) - placed.start(inEmitter));
     };
     addObstacle(particle, obstacle);
 }

@@ -65,6 +65,17 @@ inline Axes chosenAxes(const Recorder& particle) {
     return particle.chosen("axes", "upright") ? particle.uprightAxes() : particle.emitterAxes();
 }
 
+inline PropertyInfo flatProperty() {
+    return flag("flat", false, "Whether the strip lies level, as a wake or a track does, in place of facing the eye.");
+}
+
+/// Applies flatProperty().
+inline void layStrip(Recorder& particle) {
+    if (!particle.value("flat").toFlag()) return;
+    particle.drawing.facing = static_cast<int>(Look::Facing::Normal);
+    particle.drawing.axis = particle.uprightAxes().z;
+}
+
 /// Adds an acceleration along the emitter's axes.
 inline void accelerate(Recorder& particle, const Vec3& acceleration) {
     particle.motion.acceleration = particle.motion.acceleration + particle.emitterAxes()(acceleration);

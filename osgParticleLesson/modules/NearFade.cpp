@@ -1,17 +1,43 @@
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+/// A particle counts by the part of it that is ahead of the eye, and is held back from the eye while any is.
+void recordVeil(Recorder& particle) {
+    const Axes toView = Recorder::inputAxes(particle.emitter.look.inWorld ? input::WorldToView : input::LocalToView);
+    const Vec3 ahead = normalize({-toView.x.z, -toView.y.z, -toView.z.z});
+    const Float depth = dot(particle.fromEye(), ahead);
+    const Float half = min(particle.size() * 0.5, particle.number("whole"));
+
+    // A sprite that faces the eye's position swings round as that passes, and never leaves the view at once.
+    const Bool swings = abs(particle.drawing.facing - static_cast<int>(Look::Facing::Eye)) < 0.5;
+    Float& alpha = particle.attributes[attribute::Color + 3];
+    alpha = alpha * select(swings, 1.0, smoothStep(-half, half, depth));
+    if (!particle.isForBounds)
+        particle.setPosition(particle.position() +
+                             ahead * select(swings, 0.0, max(min(particle.number("gone"), half) - depth, 0.0)));
+}
+
+} // namespace
 
 ModuleType describeNearFade() {
     ModuleType type(
         "NearFade", Stage::Render,
         "Fades particles near the camera, where they would fill the picture. Those that are gone cost no pixels.",
         {number("gone", 0.5, distance, "Nearer than this they are not drawn."),
-         number("whole", 2.0, distance, "From here on they are as they would be.")},
+         number("whole", 2.0, distance, "From here on they are as they would be."),
+         flag("veil", false,
+              "Whether they stay as a veil instead, and fade only as they pass the camera. Smoke then hides things "
+              "from inside too.")},
         [](Recorder& particle) {
+            if (particle.value("veil").toFlag()) return;
             Float& alpha = particle.attributes[attribute::Color + 3];
             alpha = alpha * smoothStep(particle.number("gone"), particle.number("whole"), length(particle.fromEye()));
         });
+    type.recordAfterRender = [](Recorder& particle) {
+        if (particle.value("veil").toFlag()) recordVeil(particle);
+    };
     type.dependsOnView = true;
     return type;
 }

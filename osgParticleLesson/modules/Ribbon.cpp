@@ -11,10 +11,12 @@ ModuleType describeRibbon() {
          "width and colour, and the sprite runs along their lives. On the GPU, a particle that dies out of turn "
          "leaves a gap.",
          {fixed(number("longestLink", 0.0, distance,
-                       "Particles farther apart are not joined, as after a teleport; 0 means that all are."))},
+                       "Particles farther apart are not joined, as after a teleport; 0 means that all are.")),
+          flatProperty()},
          [](Recorder& particle) {
              particle.emitter.look.setShape(Look::Primitive::Ribbon);
              particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
+             layStrip(particle);
          }});
 }
 

@@ -1,18 +1,51 @@
+#include "model/SpriteKinds.h"
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+void configureThinning(const Module& module, EmitterContext& emitter) {
+    emitter.thinning = {module.get("distance").toNumber(), module.get("least").toNumber()};
+    if (!module.get("keepsOpacity").toFlag()) return;
+    emitter.thinning.shareInput =
+        static_cast<int>(input::FirstParameter + emitter.parameters.size() + emitter.computedInputs.size());
+    emitter.computedInputs.emplace_back();
+}
+
+/// A particle stands for those that were left out when it was born: by more alpha while that helps, and then by more
+/// area.
+void standForOthers(Recorder& particle) {
+    if (!particle.value("keepsOpacity").toFlag()) return;
+    constexpr double mostGain = 50.0;
+    const double least = std::max(particle.value("least").toNumber(), 1.0 / mostGain);
+    const Float gain = 1.0 / clamp(particle.drawingAttribute("shareAtBirth"), least, 1.0);
+    const double densest = particle.emitter.config.get("blend").text == "opaque"
+                               ? 0.0
+                               : 1.0 / spriteKindOf(particle.emitter.config).usualAlpha;
+    Float& alpha = particle.attributes[attribute::Color + 3];
+    const Float denser = max(min(densest / max(alpha, 1e-6), gain), 1.0);
+    alpha = alpha * denser;
+    particle.size() = particle.size() * sqrt(gain / denser);
+}
+
+} // namespace
 
 ModuleType describeThin() {
     ModuleType type(
         "Thin", Stage::Spawn,
-        "Fewer births the farther the nearest camera is, as the effect's area on the screen falls. Refills are not "
-        "thinned.",
+        "Fewer births the smaller the effect is in the camera that shows it largest. Refills are not thinned.",
         {fixed(number("distance", 100.0, {0.001, large, "m"},
-                      "Up to here there are all of them, and at twice this a quarter. The camera's LOD scale counts.")),
-         fixed(number("least", 0.1, fraction, "The share that is left at any distance."))});
-    type.configure = [](const Module& module, EmitterContext& emitter) {
-        emitter.thinning = {module.get("distance").toNumber(), module.get("least").toNumber()};
+                      "Up to here there are all of them, and at twice this a quarter. A camera's LOD scale counts, and "
+                      "so does a zoom to less than 30 degrees.")),
+         fixed(number("least", 0.1, fraction, "The share that is left at any distance.")),
+         flag("keepsOpacity", false,
+              "Whether those that are left grow denser and larger, so that the cloud hides as much as before.")});
+    type.configure = configureThinning;
+    type.recordBirth = [](Recorder& particle) {
+        if (const std::optional<int> share = particle.emitter.thinning.shareInput)
+            particle.drawingAttribute("shareAtBirth") = load(Op::Input, *share);
     };
+    type.recordAfterRender = standForOthers;
     return fixing(Quantity::Thinning, type);
 }
 

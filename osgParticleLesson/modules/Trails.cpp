@@ -41,6 +41,7 @@ void extendTrail(Recorder& particle) {
 void recordTrails(Recorder& particle) {
     Look& look = particle.emitter.look;
     look.setShape(Look::Primitive::Trail);
+    layStrip(particle);
     look.trailPoints = pointCount(particle);
     look.trailSeconds = stepsPerPoint(particle) * look.trailPoints * particle.emitter.step;
     look.firstTrailAttribute =
@@ -70,7 +71,7 @@ ModuleType describeTrails() {
         {fixed(number("seconds", 0.3, {0.001, 1000.0, "s"}, "How far back it reaches, in whole steps for each link.")),
          integer("points", 8, {2.0, 64.0}, "How many places it remembers."),
          number("width", 1.0, {0.0, 1e6}, "Multiplies the particle's width."),
-         color("color", {1, 1, 1, 1}, "Multiplies its colour.")},
+         color("color", {1, 1, 1, 1}, "Multiplies its colour."), flatProperty()},
         recordTrails);
     type.recordBirth = startTrail;
     type.recordAfterStep = extendTrail;

@@ -8,6 +8,8 @@ void recordWrap(Recorder& particle) {
     const double size = particle.value("size").toNumber();
     const auto wrapped = [&](Float metres) { return metres - floor(metres * (1.0 / size) + 0.5) * size; };
     particle.emitter.look.isEverywhere = true;
+    particle.emitter.look.isLevel = particle.chosen("fills", "level");
+    particle.emitter.look.wrapSize = size;
     Vec3 fromEye;
     if (particle.chosen("fills", "level")) {
         const Vec3 eye = Recorder::inputVector(input::EyeInLocal);

@@ -11,7 +11,7 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
     };
     const auto agree = [&](const char* field) { return first.config->get(field) == second.config->get(field); };
     return mixes(first) && mixes(second) && agree("texture") && agree("depthTest") && agree("depthWrite") &&
-           first.look.isEverywhere == second.look.isEverywhere &&
+           first.look.isEverywhere == second.look.isEverywhere && first.look.isLevel == second.look.isLevel &&
            (first.config->get("texture").text.empty() || first.config->getDirectory() == second.config->getDirectory());
 }
 

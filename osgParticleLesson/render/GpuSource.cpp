@@ -29,7 +29,7 @@ public:
         const SlotBuffer& slots =
             gl::objectsOf<GpuContext>(state).play(state, compiled, frame)->emitter(material.members[0].index);
         if (slots.current().texture == 0) return {};
-        return {slots.current().texture, static_cast<GLint>(slots.plan().rings.back().first), slots.plan().slots,
+        return {slots.current().texture, static_cast<GLint>(slots.plan().rings.back().first), slots.slots(),
                 static_cast<GLint>(slots.oldest())};
     }
 };

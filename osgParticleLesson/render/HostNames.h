@@ -29,6 +29,11 @@ inline constexpr const char* firstUnitUniform = "opl_firstTextureUnit";
 inline constexpr const char* statesProjectionUniform = "opl_statesProjection";
 inline constexpr const char* projectionDefine = "OPL_PROJECTION";
 
+inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
+
+/// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.
+inline constexpr const char* thermalUniform = "opl_thermalSensor";
+
 /// The parts of a ShaderHook, in its order. A define is one line, so `hookLineBreak` stands for a line break.
 inline constexpr std::array<const char*, 3> hookDefines{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
 inline constexpr char hookLineBreak = '@';

@@ -1,8 +1,10 @@
 #include "render/HostSignature.h"
 
 #include "render/HostNames.h"
+#include "render/HostState.h"
 #include "render/OsgEarthDepth.h"
 #include "render/ShaderFamily.h"
+#include "render/StateStacks.h"
 
 #include <algorithm>
 #include <array>
@@ -57,6 +59,17 @@ bool counts(const osg::StateSet& stateSet) {
 
 } // namespace
 
+DrawNeeds DrawNeeds::of(const osg::State& state) {
+    static const std::string thermalName = host::thermalUniform;
+    static const std::string resolutionName = host::resolutionUniform;
+    const std::array<std::string_view, 3> hooks = host::findHooks(state);
+    osg::Vec4f thermal;
+    DrawNeeds needs{host::readUniform(state, thermalName, thermal) ||
+                    std::any_of(hooks.begin(), hooks.end(), mayReadVelocity)};
+    host::readUniform(state, resolutionName, needs.resolutionDivisor);
+    return needs;
+}
+
 HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) {
     if (!graph) return {};
     const auto depth = static_cast<std::size_t>(graph->_depth);
@@ -66,6 +79,9 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     if (const osg::StateSet* const stateSet = graph->getStateSet()) {
         sum.ofAll = withAddress(sum.ofAll, stateSet);
         bool isCounted = counts(*stateSet);
+        if (isCounted && stateSet->getUniform(host::thermalUniform)) sum.needs.details = true;
+        if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(host::resolutionUniform) : nullptr)
+            divisor->get(sum.needs.resolutionDivisor);
         if (const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet->getAttribute(Attribute::DEPTH))) {
             sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);
             isCounted = isCounted || sum.hasOwnDepth;
@@ -74,7 +90,7 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
             if (name == host::projectionDefine) sum.projectionUniform = &definition.first;
             if (std::count(host::hookDefines.begin(), host::hookDefines.end(), name) == 0) continue;
             sum.hasHook = true;
-            sum.readsVelocity = sum.readsVelocity || mayReadVelocity(definition.first);
+            sum.needs.details = sum.needs.details || mayReadVelocity(definition.first);
             sum.readsNodeMatrix = sum.readsNodeMatrix || definition.first.find("_ModelView") != std::string::npos ||
                                   definition.first.find("_NormalMatrix") != std::string::npos;
         }

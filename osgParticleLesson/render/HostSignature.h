@@ -6,6 +6,15 @@
 
 namespace osgParticleLesson {
 
+/// What must be known of the host's state before particles are gathered.
+struct DrawNeeds {
+    /// From the state that is applied.
+    static DrawNeeds of(const osg::State& state);
+
+    bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
+    int resolutionDivisor = 1;
+};
+
 /// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set
 /// usually holds only what particles replace or never read, such as its texture, material and program, and then does
 /// not count. Below a shader hook, which may read anything, every state set counts.
@@ -14,8 +23,8 @@ public:
     /// Call before each cull's leaves, since state sets may have changed.
     void clear() { _path.clear(); }
 
-    /// Whether a hook above the leaf may read the particles' velocities.
-    bool readsVelocity(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).readsVelocity; }
+    /// What the state above the leaf asks of its particles.
+    DrawNeeds needsOf(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).needs; }
 
     /// Equal for leaves that can be drawn in each other's state.
     std::uint64_t of(const osgUtil::RenderLeaf& leaf);
@@ -29,7 +38,7 @@ private:
         const std::string* projectionUniform = nullptr; ///< The name that the host has stated, if any.
         bool hasOwnDepth = false; ///< Whether depth has been reversed or given a range, which one below can undo.
         bool hasHook = false;
-        bool readsVelocity = false;
+        DrawNeeds needs;
         bool readsNodeMatrix = false; ///< Whether a hook names a matrix that differs from node to node.
     };
 

@@ -122,6 +122,8 @@ Description::Description(osg::RenderInfo& renderInfo)
     const osg::Camera* const camera = renderInfo.getCurrentCamera();
     if (int unit = 0; readUniform(state, depthUnitName, unit)) depthUnit = unit;
     readUniform(state, firstUnitName, firstTextureUnit);
+    static const std::string thermalName = thermalUniform;
+    readUniform(state, thermalName, thermal);
 
     const bool isLinear = answerOf(stated[2]).value_or(state.getLastAppliedMode(gl::encodesSrgb) &&
                                                        DrawTarget::of(renderInfo).hasSrgbColor);
@@ -137,7 +139,7 @@ Description::Description(osg::RenderInfo& renderInfo)
         when(isLogarithmic, ShaderVariant::LogarithmicDepth) |
         when(isLogarithmic && depth.curve.isPerFragment, ShaderVariant::FragmentDepth) |
         when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
-        when(isLinear, ShaderVariant::LinearColor) |
+        when(isLinear, ShaderVariant::LinearColor) | when(thermal.w() != 0.0F, ShaderVariant::Thermal) |
         when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
         when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
 }

@@ -45,6 +45,7 @@ struct Description {
     std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< In the view. Those that are off are zero.
     std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
     int firstTextureUnit = 0;
+    osg::Vec4f thermal; ///< The value of `thermalUniform`.
     ShaderVariant variant;
 };
 

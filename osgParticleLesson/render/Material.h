@@ -35,6 +35,11 @@ struct Material {
     bool canBeRecords() const { return members[0].records != nullptr; }
     bool isAlwaysRecords() const { return canBeRecords() && needsSort; }
 
+    /// Whether it looks right when drawn at a lower resolution and blended in afterwards.
+    bool canBeReduced() const {
+        return isPlainBillboard(*members[0].emitter) && style.depth.tests && !style.depth.writes;
+    }
+
     /// Of one particle of an array.
     std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 

@@ -4,6 +4,7 @@
 #include "render/HostState.h"
 #include "render/ParticlePass.h"
 #include "render/PositionalState.h"
+#include "render/Reduction.h"
 #include "render/Statistics.h"
 #include "render/TransparentBin.h"
 
@@ -104,8 +105,7 @@ void DrawableSource::draw(osg::RenderInfo& renderInfo) const {
     if (material && material->needsSort) {
         thread_local ParticlePass pass;
         pass.start(1);
-        const std::array<std::string_view, 3> hooks = host::findHooks(*renderInfo.getState());
-        pass.add(*this, nullptr, 0, std::any_of(hooks.begin(), hooks.end(), mayReadVelocity));
+        pass.add(*this, nullptr, 0, DrawNeeds::of(*renderInfo.getState()));
         pass.draw(renderInfo, 0, nullptr);
     } else {
         StreamBuffer::Range uploaded;
@@ -126,7 +126,15 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
         run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
         frames->noteCutShort();
     if (run.count == 0) return;
-    if (const auto fault = submitArray(renderInfo, *material, View(state.getModelViewMatrix(), *frame), run, slice))
+    const View view(state.getModelViewMatrix(), *frame);
+    const int divisor = material->canBeReduced() ? DrawNeeds::of(state).resolutionDivisor : 1;
+    if (divisor > 1) frames->wantSample();
+    const Footprint footprint =
+        divisor > 1 ? measureFootprint(*compiled, *material, view, screenOf(state)) : Footprint();
+
+    // An array has no order to keep, so all of it is drawn at the lower resolution.
+    const Reduction reduction(renderInfo, footprint, divisor);
+    if (const auto fault = submitArray(renderInfo, *material, view, run, {slice, {}, reduction.target()}))
         frames->noteFault(*fault);
 } catch (const std::bad_alloc&) {
     frames->noteCutShort();

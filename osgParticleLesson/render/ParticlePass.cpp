@@ -43,6 +43,7 @@ void ParticlePass::start(std::size_t mostDrawables) {
     while (tableSize < 2 * mostDrawables) tableSize *= 2;
     _groupTable.assign(tableSize, 0);
     _sorts = _isUploaded = false;
+    _resolutionDivisor = 1;
 }
 
 std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image) {
@@ -59,13 +60,21 @@ std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint6
 }
 
 void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature,
-                       bool needsDetails) {
-    Item item{&source, leaf, needsDetails};
+                       const DrawNeeds& needs) {
+    Item item{&source, leaf, needs};
+
+    // Each node's weather has its own map of the scenery.
+    if (source.material->look().isEverywhere && source.frames->hasScenery())
+        signature += reinterpret_cast<std::uintptr_t>(&source);
     if (source.material->canBeRecords()) {
         item.group = findSpriteGroup(*source.material, signature, item.image);
     } else {
         item.group = static_cast<std::uint32_t>(_groups.size());
         _groups.push_back({_items.size(), signature, true});
+    }
+    if (needs.resolutionDivisor > 1 && source.material->canBeReduced()) {
+        _groups[item.group].isReducible = true;
+        _resolutionDivisor = std::max(_resolutionDivisor, needs.resolutionDivisor);
     }
     _sorts = _sorts || source.material->needsSort;
     _items.push_back(std::move(item));
@@ -201,6 +210,7 @@ void ParticlePass::upload(osg::State& state) {
         smallWork += item.count < 2 * particlesPerTask ? item.count + drawableOverhead : 0;
     }
     _orderTexel = texels;
+    if (_resolutionDivisor > 1) measureLargeSprites(state);
     if (particles > 0) {
         thread_local DrawOrder order;
         const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
@@ -233,7 +243,8 @@ void ParticlePass::upload(osg::State& state) {
     for (Item& item : _items) item.reader.reset();
 }
 
-void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor) {
+void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
+                              const DrawOptions& options) {
     osg::State& state = *renderInfo.getState();
     const Group& group = _groups[call.group];
     const Item& item = _items[group.firstItem];
@@ -245,22 +256,75 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     if (group.isArray) {
         if (cursor) cursor->enter(*item.leaf, *material.stateSet);
         const FrameQueue::Reader reader = item.source->read(state);
-        fault = submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, {});
+        fault = submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, options);
     } else {
         const SpriteState& own = SpriteState::of(group.sprites.style);
         if (cursor) cursor->enter(*item.leaf, *own.stateSet);
-        fault = submitSprites(renderInfo, group.sprites, own, run);
+        std::optional<FrameQueue::Reader> reader;
+        std::optional<View> weather;
+        if (material.look().isEverywhere && reader.emplace(item.source->read(state)).frame())
+            weather.emplace(state.getModelViewMatrix(), *reader->frame());
+        fault =
+            submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
     }
     for (std::size_t index = 0; fault && index < _items.size(); ++index)
         if (_items[index].group == call.group) _items[index].source->frames->noteFault(*fault);
 }
 
+void ParticlePass::measureLargeSprites(const osg::State& state) {
+    _large = {};
+    for (const Item& item : _items) {
+        if (!item.frame || !_groups[item.group].isReducible) continue;
+        Screen screen = screenOf(state);
+        if (item.leaf) screen.projection = *item.leaf->_projection;
+        _large.add(measureFootprint(*item.source->compiled, *item.source->material,
+                                    View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame),
+                                    screen));
+    }
+}
+
+/// Draws what is behind the large sprites, then those and all among them at the lower resolution, and then the rest.
+/// False if that would not pay.
+bool ParticlePass::drawReduced(osg::RenderInfo& renderInfo, std::size_t part, const DrawOrder::Call* first,
+                               const DrawOrder::Call* end, StateCursor* cursor) {
+    const auto isReducible = [&](const DrawOrder::Call& call) { return _groups[call.group].isReducible; };
+    const DrawOrder::Call* const example = std::find_if(first, end, isReducible);
+    const auto nearerCut = std::lower_bound(_cuts.begin(), _cuts.end(), _large.farthestLarge, std::greater<>());
+    if (example == end || part < static_cast<std::size_t>(nearerCut - _cuts.begin())) return false;
+    Footprint share = _large;
+    share.largePixels /= static_cast<double>(_cuts.end() - nearerCut + 1);
+    if (!Reduction::pays(*renderInfo.getState(), share)) return false;
+
+    const float middle = (_large.nearestLarge + _large.farthestLarge) / 2.0F;
+    const Slice all;
+    for (const DrawOrder::Call* call = first; call != end; ++call)
+        submitCall(renderInfo, *call, cursor,
+                   {{}, Slice{isReducible(*call) ? _large.farthestLarge : middle, all.farthest}});
+    {
+        const Item& item = _items[_groups[example->group].firstItem];
+        if (cursor) cursor->enter(*item.leaf, *item.source->material->stateSet);
+        const Reduction reduction(renderInfo, share, _resolutionDivisor);
+        for (const DrawOrder::Call* call = first; call != end; ++call)
+            if (isReducible(*call))
+                submitCall(renderInfo, *call, cursor,
+                           {{}, Slice{_large.nearestLarge, _large.farthestLarge}, reduction.target()});
+    }
+    for (const DrawOrder::Call* call = first; call != end; ++call)
+        submitCall(renderInfo, *call, cursor,
+                   {{}, Slice{all.nearest, isReducible(*call) ? _large.nearestLarge : middle}});
+    return true;
+}
+
 void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor) try {
     osg::State& state = *renderInfo.getState();
     if (!_isUploaded || (!_calls.empty() && !StreamBuffer::of(state).holds(_range))) upload(state);
-    auto call = std::partition_point(_calls.begin(), _calls.end(),
-                                     [&](const DrawOrder::Call& each) { return each.part < part; });
-    for (; call != _calls.end() && call->part == part; ++call) submitCall(renderInfo, *call, cursor);
+    const auto firstOf = [&](std::size_t wanted) {
+        return std::partition_point(_calls.data(), _calls.data() + _calls.size(),
+                                    [&](const DrawOrder::Call& each) { return each.part < wanted; });
+    };
+    const DrawOrder::Call* const end = firstOf(part + 1);
+    if (_resolutionDivisor > 1 && drawReduced(renderInfo, part, firstOf(part), end, cursor)) return;
+    for (const DrawOrder::Call* call = firstOf(part); call != end; ++call) submitCall(renderInfo, *call, cursor, {});
 } catch (const std::bad_alloc&) {
     StreamBuffer::of(*renderInfo.getState()).unmap();
     _calls.clear();

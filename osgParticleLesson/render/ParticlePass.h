@@ -2,6 +2,8 @@
 
 #include "render/DrawOrder.h"
 #include "render/DrawableSource.h"
+#include "render/HostSignature.h"
+#include "render/Reduction.h"
 #include "render/StateCursor.h"
 #include "render/Submit.h"
 
@@ -19,8 +21,9 @@ public:
     void start(std::size_t mostDrawables);
 
     /// Drawables with equal signatures see the same host state. The leaf is null for a drawable that is drawn alone, in
-    /// the state that is applied already. Add them from far to near. See SpriteRecords for `needsDetails`.
-    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature, bool needsDetails);
+    /// the state that is applied already. Add them from far to near.
+    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature,
+             const DrawNeeds& needs);
 
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }
@@ -32,12 +35,12 @@ private:
     struct Item {
         /// Null for an array.
         const SpriteRecords* recordsOf(const Material::Member& member) const {
-            return needsDetails && member.records ? &member.records->withDetails() : member.records.get();
+            return needs.details && member.records ? &member.records->withDetails() : member.records.get();
         }
 
         const DrawableSource* source = nullptr;
         const osgUtil::RenderLeaf* leaf = nullptr;
-        bool needsDetails = false;
+        DrawNeeds needs;
         std::uint32_t group = 0;
         unsigned int image = 0; ///< Among its group's.
 
@@ -57,6 +60,7 @@ private:
         std::uint64_t signature = 0;
         bool isArray = false;
         SpriteBatch sprites{};
+        bool isReducible = false;
     };
 
     struct Gathering;
@@ -68,13 +72,19 @@ private:
     void gather(const Gathering& gathering, const Item& item) const;
     void addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member, const float* center,
                     std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;
-    void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor);
+    void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
+                    const DrawOptions& options);
+    void measureLargeSprites(const osg::State& state);
+    bool drawReduced(osg::RenderInfo& renderInfo, std::size_t part, const DrawOrder::Call* first,
+                     const DrawOrder::Call* end, StateCursor* cursor);
 
     std::vector<Item> _items;
     std::vector<Group> _groups;
     std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
     std::vector<float> _cuts;
     bool _sorts = false;
+    int _resolutionDivisor = 1; ///< The largest that any item asks for.
+    Footprint _large;           ///< Of those items.
 
     bool _isUploaded = false;
     StreamBuffer::Range _range;

@@ -22,9 +22,12 @@ struct ShaderVariant {
         LinearColor = 1U << 3U,
         Panorama = 1U << 4U,
         DepthOnly = 1U << 5U,
+        Thermal = 1U << 6U,
+        Scenery = 1U << 7U,
+        Ranged = 1U << 8U,
     };
 
-    static constexpr unsigned int featureCount = 6;
+    static constexpr unsigned int featureCount = 9;
 
     bool hasHook() const { return !hooks[0].empty() || !hooks[1].empty() || !hooks[2].empty(); }
 

@@ -80,6 +80,8 @@ std::string printSlots() {
                                                                     {"ALONG", drawn::Along},
                                                                     {"AGE", drawn::Age},
                                                                     {"VELOCITY", drawn::Velocity},
+                                                                    {"TEMPERATURE", drawn::Temperature},
+                                                                    {"ABSORPTION", drawn::Absorption},
                                                                     {"IN_WORLD", style::InWorld},
                                                                     {"FACING", drawn::Facing},
                                                                     {"TRAIL_HEAD", drawn::TrailHead},
@@ -133,9 +135,10 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
             if (holds) header += glslDefine(name, 1);
     header += shaders::hostVariant;
     return ShaderFamily::of(
-        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + main,
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::thermal +
+             shaders::scenery + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
-         shaders::imageCell + fragmentStart + shaders::softening + shaders::particleFragment});
+         shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::particleFragment});
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
@@ -176,6 +179,7 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
         {{blend, true},
          {material.source->shaderDefine(), true},
          {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
+         {"MESHES", primitive == Primitive::Mesh},
          {"POINTS", primitive == Primitive::Point},
          {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
          {"SORTED", material.needsSort},

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <osg/GL>
+#include <osg/Vec4d>
+
 #include <limits>
+#include <optional>
 
 namespace osgParticleLesson {
 
@@ -8,6 +12,19 @@ namespace osgParticleLesson {
 struct Slice {
     float nearest = std::numeric_limits<float>::lowest();
     float farthest = std::numeric_limits<float>::max();
+};
+
+/// A frame buffer of lower resolution, while it is bound.
+struct ReducedTarget {
+    osg::Vec4d window; ///< In place of the viewport.
+    GLuint depth = 0;  ///< A texture of the scene's stored depths, of just that size.
+};
+
+/// What sets one draw apart from others of the same particles.
+struct DrawOptions {
+    Slice depths;                     ///< For an array that is not sorted.
+    std::optional<Slice> distances{}; ///< From the eye, as the sort measures them.
+    const ReducedTarget* reduced = nullptr;
 };
 
 } // namespace osgParticleLesson

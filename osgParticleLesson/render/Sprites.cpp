@@ -27,6 +27,10 @@ public:
         _painted |= std::uint64_t{1} << index;
     }
 
+    const osg::Image& cellOf(const SpriteKind& kind, int cell) const {
+        return *_cells[&kind - spriteKinds().data()][cell];
+    }
+
     void load(const osg::Texture2DArray& texture, osg::State& state) const override {
         for (int level = 0, width = spriteWidth; width > 0; ++level, width /= 2)
             state.get<osg::GLExtensions>()->glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width, width,
@@ -87,6 +91,10 @@ int firstLayerOf(const SpriteKind& kind) {
     int layer = 0;
     for (const SpriteKind* earlier = spriteKinds().data(); earlier != &kind; ++earlier) layer += earlier->cells;
     return layer;
+}
+
+const osg::Image& cellOf(const SpriteKind& kind, int cell) {
+    return ComputedSprites::instance().layers->cellOf(kind, cell);
 }
 
 void paintOnce(const SpriteKind& kind) { ComputedSprites::instance().layers->paint(kind); }

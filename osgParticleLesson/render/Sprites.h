@@ -2,6 +2,7 @@
 
 #include "model/SpriteKinds.h"
 
+#include <osg/Image>
 #include <osg/Texture>
 
 namespace osgParticleLesson {
@@ -9,6 +10,9 @@ namespace osgParticleLesson {
 /// The cells of every computed sprite, as the layers of one array. Only those that are in use are painted and uploaded.
 osg::Texture& computedSprites();
 int firstLayerOf(const SpriteKind& kind);
+
+/// One of its cells, with all the mipmaps. It must have been painted.
+const osg::Image& cellOf(const SpriteKind& kind, int cell);
 
 /// Call before a sprite is drawn, in any thread.
 void paintOnce(const SpriteKind& kind);

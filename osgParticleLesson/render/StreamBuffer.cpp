@@ -72,7 +72,7 @@ bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
     return true;
 }
 
-std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_t texels) {
+std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_t texels, bool mayReplace) {
     std::size_t busy = 0;
     std::size_t oldestBusy = 0;
     std::optional<std::size_t> free;
@@ -94,8 +94,8 @@ std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_
     if (busy >= mostBusyBlocks && isFree(_blocks[oldestBusy], oneSecond)) return oldestBusy;
 
     // An effect that grows must not leave a trail of blocks behind it, so the new one replaces one that is too small.
-    auto place =
-        std::find_if(_blocks.begin(), _blocks.end(), [&](const Block& block) { return block.capacity < texels; });
+    auto place = std::find_if(_blocks.begin(), _blocks.end(),
+                              [&](const Block& block) { return block.capacity < (mayReplace ? texels : 1); });
     if (place == _blocks.end()) place = _blocks.emplace(place);
     destroyBlock(*_api, *place);
     if (createBlock(state, *place, std::min(std::max(texels + texels / 2, smallestBlock), _mostTexels)))
@@ -104,11 +104,11 @@ std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_
     return std::nullopt;
 }
 
-StreamBuffer::Range StreamBuffer::map(osg::State& state, std::size_t texels) {
+StreamBuffer::Range StreamBuffer::map(osg::State& state, std::size_t texels, bool mayReplace) {
     // Each range starts on a cache line.
     texels = (texels + 3) / 4 * 4;
     if (!_current || _blocks[*_current].used + texels > _blocks[*_current].capacity) {
-        _current = findBlock(state, texels);
+        _current = findBlock(state, texels, mayReplace);
         if (!_current) return {};
         _blocks[*_current].used = 0;
         _blocks[*_current].filling = ++_fillings;
@@ -141,9 +141,28 @@ GLuint StreamBuffer::use(const Range& range) {
     return block.objects.texture;
 }
 
+StreamBuffer::Shared StreamBuffer::share(osg::State& state, std::uint64_t serial, const float* data,
+                                         std::size_t texels) {
+    for (const auto& [known, range] : _shared)
+        if (known == serial && holds(range)) return {use(range), range.first};
+
+    // A new block puts a fence on the others, and the draw that is being set up has yet to read them.
+    thread_local std::vector<bool> wasAhead;
+    wasAhead.clear();
+    for (const Block& block : _blocks) wasAhead.push_back(block.isAheadOfFence);
+    const Range range = map(state, texels, false);
+    for (std::size_t index = 0; index < wasAhead.size(); ++index) _blocks[index].isAheadOfFence = wasAhead[index];
+    if (!range.data) throw std::bad_alloc();
+    std::copy_n(data, 4 * texels, range.data);
+    unmap();
+    _shared.emplace_back(serial, range);
+    return {use(range), range.first};
+}
+
 void StreamBuffer::collect(const osg::GLExtensions& api) {
     // Each frame starts a block, so the few that take turns are all made within the first frames.
     _current.reset();
+    _shared.clear();
     for (Block& block : _blocks)
         if (block.capacity > smallestBlock && ++block.idleFrames > framesToKeepIdleBlock) destroyBlock(api, block);
 }

@@ -49,7 +49,8 @@ public:
     std::size_t mostTexels() const { return _mostTexels; }
 
     /// Room for that many texels, of four words each. There is no data if the driver has no memory.
-    Range map(osg::State& state, std::size_t texels);
+    /// With `mayReplace`, a block that is too small may make way for a new one.
+    Range map(osg::State& state, std::size_t texels, bool mayReplace = true);
 
     /// It does nothing unless a range is mapped.
     void unmap();
@@ -61,6 +62,14 @@ public:
 
     /// The texture of a range that it holds, for a draw that is about to be made.
     GLuint use(const Range& range);
+
+    struct Shared {
+        GLuint texture = 0;
+        GLint first = 0; ///< The first texel.
+    };
+
+    /// Uploads data that several draws read, unless that with the same serial is still there. Throws std::bad_alloc.
+    Shared share(osg::State& state, std::uint64_t serial, const float* data, std::size_t texels);
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
@@ -78,7 +87,7 @@ private:
     };
 
     bool isFree(Block& block, GLuint64 nanoseconds);
-    std::optional<std::size_t> findBlock(osg::State& state, std::size_t texels);
+    std::optional<std::size_t> findBlock(osg::State& state, std::size_t texels, bool mayReplace);
     bool createBlock(osg::State& state, Block& block, std::size_t capacity);
     static void destroyBlock(const osg::GLExtensions& api, Block& block);
 
@@ -93,6 +102,7 @@ private:
     std::vector<Block> _blocks;
     std::optional<std::size_t> _current; ///< The block that is being filled.
     std::uint64_t _fillings = 0;
+    std::vector<std::pair<std::uint64_t, Range>> _shared;
 };
 
 } // namespace osgParticleLesson

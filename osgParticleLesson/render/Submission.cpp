@@ -20,6 +20,13 @@ struct CommonNames {
     UniformName fogColor{"opl_fogColorInUse"};
     UniformName dayLight{"opl_lightInUse"};
     UniformName nightLight{"opl_lightByNight"};
+    UniformName thermal{"opl_thermalInUse"};
+    UniformName distances{"opl_distances"};
+    UniformName heights{"opl_heights"};
+    UniformName firstHeight{"opl_firstHeight"};
+    UniformName mapShape{"opl_mapShape"};
+    UniformName viewToMap{"opl_viewToMap"};
+    UniformName level{"opl_level"};
     UniformName run{"opl_run"};
     UniformName particles{"opl_particles"};
     UniformName sprite{"opl_sprite"};
@@ -32,12 +39,6 @@ struct CommonNames {
 const CommonNames& commonNames() {
     static const CommonNames names;
     return names;
-}
-
-osg::Vec4d windowOf(const osg::State& state) {
-    const osg::Viewport* const viewport = state.getCurrentViewport();
-    return viewport ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
-                    : osg::Vec4d(0, 0, 1024, 1024);
 }
 
 /// From a pixel's place in the window and its stored depth, to view space.
@@ -54,8 +55,14 @@ osg::Matrixd storedToView(const osg::Vec4d& window, const host::Description& hos
 
 } // namespace
 
+osg::Vec4d windowOf(const osg::State& state) {
+    const osg::Viewport* const viewport = state.getCurrentViewport();
+    return viewport ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
+                    : osg::Vec4d(0, 0, 1024, 1024);
+}
+
 Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style,
-                       const Run& run)
+                       const Run& run, const DrawOptions& options)
     : units(*renderInfo.getState(), static_cast<unsigned int>(host.firstTextureUnit)), uniforms(*renderInfo.getState()),
       binding(*renderInfo.getState()) {
     osg::State& state = *renderInfo.getState();
@@ -66,21 +73,40 @@ Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& hos
         glDepthRange(host.depth.rangeStart, host.depth.rangeEnd);
         state.haveAppliedAttribute(osg::StateAttribute::DEPTH);
     }
-    setView(state, host);
+    setHostUniforms(uniforms, host, options.reduced ? options.reduced->window : windowOf(state));
+    if (options.distances)
+        uniforms.set(names.distances, osg::Vec2f(options.distances->nearest, options.distances->farthest));
 
     uniforms.set(names.run, osg::Vec4i(run.first, static_cast<GLint>(run.count), run.oldest, run.planeStride));
     uniforms.set(names.particles, units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, run.texture);
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
-    if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host);
+    if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options.reduced);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
 }
 
-void Submission::setView(const osg::State& state, const host::Description& host) const {
+void Submission::setScenery(osg::State& state, const View& view, const Look& look) {
+    const CommonNames& names = commonNames();
+    const HeightMap& map = *view.scenery;
+    const StreamBuffer::Shared heights =
+        StreamBuffer::of(state).share(state, map.serial, map.heights.data(), map.heights.size() / 4);
+    uniforms.set(names.heights, units.take(gl::textureBuffer));
+    glBindTexture(gl::textureBuffer, heights.texture);
+    uniforms.set(names.firstHeight, 4 * heights.first);
+    uniforms.set(names.mapShape,
+                 osg::Vec4f(map.cellWidths[0], map.cellWidths[1], HeightMap::side, look.isLevel ? 1.0F : 0.0F));
+    uniforms.set(names.viewToMap,
+                 osg::Matrixd::inverse(view.worldToView) * osg::Matrixd::translate(view.eyeAnchor) * map.fromWorld);
+    osg::Vec3d normal = osg::Matrixd::transform3x3(osg::Vec3d(osg::Z_AXIS), view.nodeToView);
+    normal.normalize();
+    uniforms.set(names.level, osg::Vec4f(osg::Vec4d(normal, -normal * view.nodeToView.getTrans())));
+}
+
+void setHostUniforms(const Uniforms& uniforms, const host::Description& host, const osg::Vec4d& window) {
     const CommonNames& names = commonNames();
     const host::DepthCurve& curve = host.depth.curve;
     uniforms.set(names.projection, host.projection);
-    uniforms.set(names.viewport, osg::Vec4f(windowOf(state)));
+    uniforms.set(names.viewport, osg::Vec4f(window));
     uniforms.set(names.windowUp, host.depth.upsideDown ? -1.0F : 1.0F);
     uniforms.set(names.depthRange,
                  osg::Vec3f(osg::Vec3d(host.depth.rangeStart, host.depth.rangeEnd, host.depth.reversed ? -1.0 : 1.0)));
@@ -91,16 +117,24 @@ void Submission::setView(const osg::State& state, const host::Description& host)
     uniforms.set(names.fogColor, host.fog.color);
     uniforms.set(names.dayLight, host.light.byDay);
     uniforms.set(names.nightLight, host.light.byNight);
+    uniforms.set(names.thermal, host.thermal);
+    if (uniforms.reads(names.storedToView)) uniforms.set(names.storedToView, storedToView(window, host));
 }
 
-void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host) {
+void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host,
+                               const ReducedTarget* reduced) {
     const CommonNames& names = commonNames();
-    const osg::Vec4d window = windowOf(*renderInfo.getState());
-    osg::Vec4f area = window;
+    osg::Vec4f area = windowOf(*renderInfo.getState());
     GLint unit = host.depthUnit.value_or(host::copiesDepth);
 
-    // The sampler needs a unit of its own even if nothing is read from it.
-    if (unit == host::copiesDepth) {
+    if (reduced) {
+        unit = units.take(GL_TEXTURE_2D);
+        glBindTexture(GL_TEXTURE_2D, reduced->depth);
+        area = host.depthUnit
+                   ? osg::Vec4f(osg::Vec4d(0.0, 0.0, std::ceil(reduced->window[2]), std::ceil(reduced->window[3])))
+                   : osg::Vec4f();
+    } else if (unit == host::copiesDepth) {
+        // The sampler needs a unit of its own even if nothing is read from it.
         unit = units.take(GL_TEXTURE_2D);
         const osg::Vec2i size =
             host.depthUnit ? gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i())
@@ -109,7 +143,6 @@ void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Descript
     }
     uniforms.set(names.sceneDepth, unit);
     uniforms.set(names.sceneDepthArea, area);
-    if (area.z() > 0.0F) uniforms.set(names.storedToView, storedToView(window, host));
 }
 
 } // namespace osgParticleLesson

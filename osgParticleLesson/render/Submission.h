@@ -3,25 +3,36 @@
 #include "render/BorrowedUnits.h"
 #include "render/HostState.h"
 #include "render/ParticleSource.h"
+#include "render/Slice.h"
 #include "render/SpriteStyle.h"
 #include "render/StreamBuffer.h"
 #include "render/Uniforms.h"
+#include "render/View.h"
 
 namespace osgParticleLesson {
+
+/// The viewport's corner and size, in pixels.
+osg::Vec4d windowOf(const osg::State& state);
+
+/// Sets the uniforms that tell the program in use about the host's view, depth, fog and light.
+void setHostUniforms(const Uniforms& uniforms, const host::Description& host, const osg::Vec4d& window);
 
 /// What every draw call of particles has: the host's conventions as uniforms and depth settings, the particles, and the
 /// computed sprites. The program must be in use. When it ends, the host has its bindings back.
 class Submission {
 public:
-    Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run);
+    Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run,
+               const DrawOptions& options);
+
+    /// For weather, whose view has a map of the scenery.
+    void setScenery(osg::State& state, const View& view, const Look& look);
 
     BorrowedUnits units;
     const Uniforms uniforms;
     StreamBuffer::Binding binding;
 
 private:
-    void setView(const osg::State& state, const host::Description& host) const;
-    void setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host);
+    void setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host, const ReducedTarget* reduced);
 };
 
 } // namespace osgParticleLesson

@@ -30,6 +30,13 @@ const UniformName& imageName(std::size_t sampler) {
     return names[sampler];
 }
 
+host::Description describe(osg::RenderInfo& renderInfo, const DrawOptions& options, bool meetsScenery) {
+    host::Description host(renderInfo);
+    if (meetsScenery) host.variant.features |= ShaderVariant::Scenery;
+    if (options.distances) host.variant.features |= ShaderVariant::Ranged;
+    return host;
+}
+
 void setArrayUniforms(Submission& submission, const osg::State& state, const Material& material, const View& view,
                       const Slice& slice) {
     static const ArrayNames names;
@@ -75,12 +82,14 @@ bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
 }
 
 std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view,
-                                      const Run& run, const Slice& slice) {
+                                      const Run& run, const DrawOptions& options) {
     osg::State& state = *renderInfo.getState();
-    const host::Description host(renderInfo);
+    const bool meetsScenery = view.scenery && material.look().isEverywhere;
+    const host::Description host = describe(renderInfo, options, meetsScenery);
     if (auto fault = useProgram(state, material.shaders->program(host.variant), host.variant.hasHook())) return fault;
-    Submission submission(renderInfo, host, material.style, run);
-    setArrayUniforms(submission, state, material, view, slice);
+    Submission submission(renderInfo, host, material.style, run, options);
+    if (meetsScenery) submission.setScenery(state, view, material.look());
+    setArrayUniforms(submission, state, material, view, options.depths);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
     if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
@@ -91,11 +100,14 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
 }
 
 std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch,
-                                        const SpriteState& applied, const Run& run) {
-    const host::Description host(renderInfo);
+                                        const SpriteState& applied, const Run& run, const DrawOptions& options,
+                                        const View* weather, const Look& look) {
+    const bool meetsScenery = weather && weather->scenery;
+    const host::Description host = describe(renderInfo, options, meetsScenery);
     if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook()))
         return fault;
-    Submission submission(renderInfo, host, batch.style, run);
+    Submission submission(renderInfo, host, batch.style, run, options);
+    if (meetsScenery) submission.setScenery(*renderInfo.getState(), *weather, look);
     GLint unit = 0;
     for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
         // Samplers that are left over share the last image.

@@ -23,8 +23,11 @@ struct SpriteBatch {
 /// Each of these draws what has been gathered with one call, in the state that is applied. It returns what the host's
 /// state has kept it from doing, if anything.
 std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view,
-                                      const Run& run, const Slice& slice);
+                                      const Run& run, const DrawOptions& options);
+
+/// `weather` is null unless the sprites are weather, which then has that look.
 std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const SpriteBatch& batch,
-                                        const SpriteState& applied, const Run& run);
+                                        const SpriteState& applied, const Run& run, const DrawOptions& options,
+                                        const View* weather, const Look& look);
 
 } // namespace osgParticleLesson

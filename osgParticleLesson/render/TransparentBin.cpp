@@ -136,7 +136,7 @@ private:
         for (Leaf* leaf : leaves) {
             const DrawableSource* const source = particlesOf(*leaf);
             if (source && ParticlePass::takes(*source)) {
-                _pass.add(*source, leaf, _signatures.of(*leaf), _signatures.readsVelocity(*leaf));
+                _pass.add(*source, leaf, _signatures.of(*leaf), _signatures.needsOf(*leaf));
                 _inPass.push_back(leaf);
                 continue;
             }

@@ -30,6 +30,10 @@ View::View(const osg::Matrixd& modelView, const Frame& shown)
     own.setAxes(input::WorldToView, worldToView);
     own.setAxes(input::LocalToView, nodeToView);
     own.setAxes(input::UprightAtEye, upright);
+    if (!frame.eyes) return;
+    EyeNote note = frame.eyes->find(eye);
+    own.setVector(input::EyeVelocity, note.velocity);
+    scenery = std::move(note.scenery);
 }
 
 float View::findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun) const {

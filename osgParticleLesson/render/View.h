@@ -22,6 +22,7 @@ struct View {
     osg::Vec3d eyeAnchor;
     osg::Vec3d up;
 
+    std::shared_ptr<const HeightMap> scenery; ///< Round the eye; null unless it has weather and the host has scenery.
     const Frame& frame;
 
     /// The frame's, with the view's own. They last until this thread makes another view.

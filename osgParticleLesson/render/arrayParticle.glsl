@@ -27,4 +27,5 @@ void show(int particle, float point) {
     opl_nodeScale = length(opl_nodeToView[0].xyz);
     size.x = drawn[SIZE] * opl_nodeScale;
     size.y = size.x * drawn[ASPECT];
+    opl_meetScenery();
 }

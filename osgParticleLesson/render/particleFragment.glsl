@@ -26,8 +26,13 @@ void main() {
 #ifdef HAS_RELIEF
     texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
 #endif
+#ifdef OPL_THERMAL
+    texel.a *= mix(1.0, min(max(texel.r, max(texel.g, texel.b)), 1.0), color.g);
+    vec3 shade = vec3(color.r);
+#else
     texel.rgb = opl_toWorkingSpace(texel.rgb);
     vec3 shade = color.rgb * texel.rgb + haze.rgb;
+#endif
     float alpha = color.a * texel.a;
 #ifdef ONE_TRIANGLE_IF_SMALL
     alpha *= step(max(spriteCoordinate.x, spriteCoordinate.y), 1.0);
@@ -56,7 +61,7 @@ void main() {
 #ifdef OPL_FRAGMENT_HOOK
     vec3 albedo = opl_albedoAndGlow.rgb * texel.rgb;
     opl_surface = opl_Surface(opl_position, normalize(opl_normal), opl_velocity, albedo, albedo * opl_albedoAndGlow.a,
-                              min(alpha, 1.0), spriteCoordinate);
+                              min(alpha, 1.0), spriteCoordinate, opl_temperature);
     hookFragment(fragment);
 #endif
 }

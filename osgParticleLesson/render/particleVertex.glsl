@@ -9,6 +9,7 @@ uniform mat4 opl_uprightToView; // From the upright axes at the node, or at the 
 uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
 uniform vec4 opl_clipPlanes[8];
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
+uniform vec2 opl_distances; // So are those at other distances, with OPL_RANGED.
 uniform vec3 opl_upInView;
 uniform vec3 opl_lightInUse;
 uniform vec3 opl_lightByNight;
@@ -27,6 +28,9 @@ vec2 size; // Before any stretch.
 vec3 opl_up;
 float opl_nodeScale;
 float opl_dayShare;
+mat3 opl_shear = mat3(0.0); // Adds the slope of the scenery that it lies on.
+
+vec4 opl_senseHeat(float alpha);
 
 // The first texel of the particle that has this place in a sorted order.
 int opl_orderEntry(int particle) {
@@ -47,6 +51,10 @@ float pixelAt(vec3 point) {
 }
 
 bool isInSlice(vec3 point) {
+#ifdef OPL_RANGED
+    float away = opl_projection[2][3] == 0.0 ? -point.z : length(point);
+    if (away < opl_distances.x || away >= opl_distances.y) return false;
+#endif
 #ifdef SORTED
     return true;
 #else
@@ -73,6 +81,7 @@ void paint(vec4 own, vec3 right, vec3 up) {
     opl_surface.albedo = opl_toWorkingSpace(own.rgb);
     opl_surface.emission = opl_surface.albedo * drawn[GLOW];
     opl_surface.opacity = min(own.a, 1.0);
+    opl_surface.temperature = drawn[TEMPERATURE];
     opl_surface.normal = unitOr(cross(right, up), towardsEye(center));
     color = vec4(opl_surface.albedo * clear, own.a);
 #ifdef LIGHTING
@@ -84,6 +93,10 @@ void paint(vec4 own, vec3 right, vec3 up) {
     haze = vec4(1.0 - clear);
 #else
     haze = vec4(opl_fogColorInUse * (1.0 - clear), 1.0) * cover;
+#endif
+#ifdef OPL_THERMAL
+    color = opl_senseHeat(own.a);
+    haze = vec4(0.0, 0.0, 0.0, 1.0);
 #endif
     cell = cellAt(drawn[CELL]);
     cellShape = vec3(1.0 / drawn[COLUMNS], 1.0 / drawn[ROWS], drawn[CELL + 2]);
@@ -99,6 +112,9 @@ void paint(vec4 own, vec3 right, vec3 up) {
 }
 
 void place(vec3 point, bool shows) {
+#ifdef OPL_SCENERY
+    point += opl_shear * (point - center);
+#endif
     vec4 clip = opl_projection * vec4(point, 1.0);
 #ifdef SOFT
     viewDepth = -point.z;
@@ -123,6 +139,7 @@ void place(vec3 point, bool shows) {
     opl_position = point;
     opl_normal = opl_surface.normal;
     opl_velocity = opl_surface.velocity;
+    opl_temperature = opl_surface.temperature;
     opl_albedoAndGlow = vec4(opl_surface.albedo, drawn[GLOW]);
 #endif
 #ifdef OPL_VERTEX_HOOK

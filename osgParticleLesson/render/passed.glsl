@@ -40,6 +40,7 @@ PASSED vec3 opl_position;
 SHADING PASSED vec3 opl_normal;
 SHADING PASSED vec3 opl_velocity;
 SHADING PASSED vec4 opl_albedoAndGlow;
+SHADING PASSED float opl_temperature;
 #endif
 #ifdef OPL_DEPTH_ONLY
 flat PASSED float opl_ditherOffset; // It differs between particles, so that their shadows add up.

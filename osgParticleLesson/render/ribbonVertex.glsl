@@ -60,7 +60,8 @@ void main() {
     Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
     center = joint.here;
     vec3 along = unitOr(joint.after - joint.before, opl_up);
-    vec3 right = unitOr(cross(along, towardsEye(center)), vec3(1.0, 0.0, 0.0));
+    vec3 normal = drawn[FACING] == facesNormal ? toView * VECTOR(AXIS) : towardsEye(center);
+    vec3 right = unitOr(cross(along, normal), vec3(1.0, 0.0, 0.0));
     float width = max(size.x, pixelAt(center));
     vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
 #if defined(FOG_TO_BLACK)

@@ -3,20 +3,6 @@
 #if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
 uniform sampler2D opl_sceneDepth;
 uniform vec4 opl_sceneDepthArea; // The pixels that it covers. There are none if the host gives no depth.
-uniform mat4 opl_storedToView;   // From a pixel and its stored depth.
-
-float opl_sceneDistance(float stored) {
-#if defined(OPL_DEPTH_HOOK)
-    return hookDistance(stored);
-#elif defined(OPL_LOGARITHMIC_DEPTH)
-    float depth = (stored - opl_depthRange.x) / (opl_depthRange.y - opl_depthRange.x);
-    if (opl_logarithmicDepth(0.0) > 0.5) depth = 1.0 - depth;
-    return (exp2(depth * opl_depthCurveInUse.y) - 1.0) / opl_depthCurveInUse.x;
-#else
-    vec4 point = opl_storedToView * vec4(gl_FragCoord.xy, stored, 1.0);
-    return -point.z / point.w;
-#endif
-}
 
 float softening() {
     if (opl_sceneDepthArea.z <= 0.0 || opl_softness <= 0.0) return 1.0;

@@ -51,7 +51,7 @@ void show(int particle, float point) {
 
     size.x = shape.x * opl_nodeScale;
     size.y = size.x * shape.y;
-#if defined(ALIGNED) || defined(HAS_RELIEF) || defined(OPL_PANORAMA)
+#if defined(ALIGNED) || defined(HAS_RELIEF) || defined(OPL_PANORAMA) || defined(OPL_SCENERY)
     mat3x4 axes = mat3x4(opl_floatsAt(header + 3), opl_floatsAt(header + 4), opl_floatsAt(header + 5));
     toView = mat3(axes);
     opl_up = vec3(axes[0].w, axes[1].w, axes[2].w);
@@ -61,5 +61,9 @@ void show(int particle, float point) {
     drawn[STRETCH] = axisAndStretch.w;
     vec4 top = opl_optionalPlane(header, 3);
     drawn[UP] = top.x, drawn[UP + 1] = top.y, drawn[UP + 2] = top.z;
-    opl_surface.velocity = opl_optionalPlane(header, 4).xyz;
+    drawn[TEMPERATURE] = top.w;
+    vec4 details = opl_optionalPlane(header, 4);
+    opl_surface.velocity = details.xyz;
+    drawn[ABSORPTION] = details.w;
+    opl_meetScenery();
 }

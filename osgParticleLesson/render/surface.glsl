@@ -12,6 +12,7 @@ struct opl_Surface {
     vec3 emission; // The part of it that adds light, and covers nothing.
     float opacity;
     vec2 coordinate; // On the sprite.
+    float temperature; // Kelvin; 0 if it has none.
 };
 
 opl_Surface opl_surface;

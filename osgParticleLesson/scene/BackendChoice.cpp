@@ -3,6 +3,7 @@
 #include "cpu/CpuBackend.h"
 #include "gpu/Plan.h"
 #include "render/Batches.h"
+#include "scene/SampledBackend.h"
 
 #include <algorithm>
 
@@ -44,10 +45,15 @@ std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const Compi
                                                const Timeline& current) {
     _refusal.clear();
     const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
-    const bool changes = compiled != current.compiled() || onGpu != (_gpu != nullptr);
+    const bool changes =
+        compiled != current.compiled() || onGpu != (_gpu != nullptr) || (onGpu && _wantsSample != _hasSample);
     if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
     if (!changes) return nullptr;
-    std::unique_ptr<GpuBackend> gpu = onGpu ? std::make_unique<GpuBackend>(compiled, _report) : nullptr;
+    _hasSample = _wantsSample;
+    std::unique_ptr<GpuBackend> gpu;
+    if (onGpu && _hasSample)
+        gpu = std::make_unique<SampledBackend>(compiled, _report, current.settings().valuesFor(*compiled));
+    else if (onGpu) gpu = std::make_unique<GpuBackend>(compiled, _report);
     _gpu = gpu.get();
     if (gpu) return gpu;
     return std::make_unique<CpuBackend>(*compiled);

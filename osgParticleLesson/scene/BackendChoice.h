@@ -16,6 +16,12 @@ public:
     /// Chooses again, and returns the new back end if the effect or the choice has changed. Otherwise it is null.
     std::unique_ptr<Backend> choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current);
 
+    /// Has the GPU back end keep a sample on the processor from the next choice on. True if that needs a new one.
+    bool wantSample() {
+        _wantsSample = true;
+        return _gpu && !_hasSample;
+    }
+
     /// Takes in what the contexts have said of their drivers. True if the choice must be made again.
     bool readVerdict();
 
@@ -39,6 +45,8 @@ private:
 
     ParticleNode::Backend _requested = ParticleNode::Backend::Cpu;
     GpuBackend* _gpu = nullptr;
+    bool _wantsSample = false;
+    bool _hasSample = false;
     std::shared_ptr<GpuReport> _report; ///< Null until the GPU has been asked for.
     std::optional<bool> _driverIsFit;   ///< For Auto; unset until a frame has told.
     std::string _refusal;               ///< Why the effect is not for the GPU, whatever the driver.

@@ -1,20 +1,22 @@
 #include "scene/Clock.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 namespace osgParticleLesson {
 
-double Clock::tick(double hostTime) {
+double Clock::tick(double hostTime, double history) {
+    _latestHostTime = std::max(_latestHostTime, hostTime);
     _hostTimeGained = hostTime - std::exchange(_hostTime, hostTime);
     if (!_hostTimeAtBase) _hostTimeAtBase = hostTime;
     if (isPaused) return _baseTime;
     if (startTime) return (hostTime - *startTime) * _speed;
     const double time = _baseTime + (hostTime - *_hostTimeAtBase) * _speed;
-    if (time >= 0.0) return time;
+    if (time >= 0.0 || _latestHostTime - hostTime <= history) return time;
 
     // The host's clock was put back to before the effect began, so it begins now.
-    _hostTimeAtBase = hostTime;
+    _hostTimeAtBase = _latestHostTime = hostTime;
     return _baseTime = 0.0;
 }
 

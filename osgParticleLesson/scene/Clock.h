@@ -9,7 +9,8 @@ namespace osgParticleLesson {
 class Clock {
 public:
     /// The effect's time in a new frame. It is negative before a start time.
-    double tick(double hostTime);
+    /// `history` is how far the host's clock may go back to before the effect began, without starting it again.
+    double tick(double hostTime, double history);
 
     /// Goes on from `time` at the next tick. With `unties`, a start time is forgotten.
     void holdAt(double time, bool unties);
@@ -32,6 +33,7 @@ public:
 
 private:
     double _hostTime = 0.0;
+    double _latestHostTime = -1e300;
     double _hostTimeGained = 0.0; ///< In the last tick.
     double _referenceTime = 0.0;
     std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next tick.

@@ -1,6 +1,12 @@
 #include "scene/ColliderFinder.h"
 
+#include "scene/Attachments.h"
 #include "scene/Descend.h"
+#include "scene/PathState.h"
+
+#include <osg/PagedLOD>
+#include <osg/ProxyNode>
+#include <osg/ValueObject>
 
 namespace osgParticleLesson {
 namespace {
@@ -26,6 +32,24 @@ private:
     const std::string& _name;
 };
 
+struct PagingSearch : osg::NodeVisitor {
+    explicit PagingSearch(osg::Node& root) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) {
+        setNodeMaskOverride(~0U);
+        root.accept(*this);
+    }
+
+    void apply(osg::PagedLOD& /*node*/) override { found = true; }
+    void apply(osg::ProxyNode& /*node*/) override { found = true; }
+
+    bool found = false;
+};
+
+osg::BoundingSphered seenFrom(const osg::Matrixd& toWorld, const osg::BoundingSphered& region) {
+    const osg::Vec3d scale = toWorld.getScale();
+    return {region.center() * osg::Matrixd::inverse(toWorld),
+            region.radius() / std::min({scale.x(), scale.y(), scale.z()})};
+}
+
 /// Along the first path that leads up to `root`, or to any top if that is null. It includes the node's own transform.
 std::optional<osg::Matrixd> placeOf(const osg::Node& node, const osg::Node* root) {
     std::optional<osg::Matrixd> matrix;
@@ -42,10 +66,35 @@ void ColliderFinder::choose(const std::string& name, osg::Node* node) {
     _links[name] = {node, node != nullptr, false, 0};
 }
 
-bool ColliderFinder::update(Timeline& timeline, osg::Node& root) {
+void ColliderFinder::findScenery(const osg::Node* owner, osg::Node& root) {
+    _found.scenery = owner ? Attachments<Scenery>::all().find(*owner) : nullptr;
+    osg::ref_ptr<osg::Node> node = _found.scenery ? _found.scenery->node() : nullptr;
+    if (std::string name; !node && owner && _framesUntilScenerySearch-- == 0) {
+        _framesUntilScenerySearch = framesBetweenSearches;
+        if (owner->getUserValue(sceneryKey, name) && !name.empty()) node = NameSearch(root, name).found;
+        if (node) Attachments<Scenery>::all().set(*owner, _found.scenery = std::make_shared<Scenery>(*node, false));
+    }
+    std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
+    if (node && !place) place = placeOf(*node, nullptr);
+    if (place && isUsablePlacement(*place)) _found.toWorld = *place;
+    else _found.scenery.reset();
+}
+
+bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::BoundingSphered& region,
+                            unsigned int frameNumber) {
     bool gained = false;
     for (const ColliderUse& use : timeline.compiled()->colliders) {
         Link& link = _links[use.name];
+        if (use.name == sceneryName) {
+            timeline.colliders().set(
+                use.name,
+                _found.scenery ? link.patch.update(*_found.scenery, seenFrom(_found.toWorld, region), frameNumber)
+                               : nullptr,
+                _found.toWorld);
+            gained = gained || (_found.scenery && !link.isGiven);
+            link.isGiven = _found.scenery != nullptr;
+            continue;
+        }
         osg::ref_ptr<osg::Node> node;
         if (!link.node.lock(node) && link.framesUntilSearch-- == 0) {
             node = use.name.empty() ? nullptr : NameSearch(root, use.name).found;
@@ -54,7 +103,11 @@ bool ColliderFinder::update(Timeline& timeline, osg::Node& root) {
         std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
         if (node && !place && link.isChosen) place = placeOf(*node, nullptr);
         if (!place) link.node = node = nullptr;
-        if (place && link.isGiven) timeline.colliders().place(use.name, *place);
+        if (node && !link.isGiven && PagingSearch(*node).found) link.paged = std::make_shared<Scenery>(*node, true);
+        if (place && link.paged && isUsablePlacement(*place))
+            timeline.colliders().set(use.name, link.patch.update(*link.paged, seenFrom(*place, region), frameNumber),
+                                     *place);
+        else if (place && link.isGiven) timeline.colliders().place(use.name, *place);
         else
             timeline.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr,
                                      place.value_or(osg::Matrixd()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/Scenery.h"
 #include "sim/Timeline.h"
 
 #include <osg/Node>
@@ -13,8 +14,19 @@ public:
     /// Null goes back to looking for the name.
     void choose(const std::string& name, osg::Node* node);
 
+    /// The host's scenery, and where it is in this frame.
+    struct Found {
+        std::shared_ptr<Scenery> scenery; ///< Null if there is none.
+        osg::Matrixd toWorld;
+    };
+
+    /// Call once per frame, before update(). `owner` is the node that names the scenery, or null.
+    void findScenery(const osg::Node* owner, osg::Node& root);
+    const Found& scenery() const { return _found; }
+
     /// Call once per frame. Returns whether the timeline got a collider that it lacked.
-    bool update(Timeline& timeline, osg::Node& root);
+    /// Of scenery and paged nodes it takes what is in `region`, which is in the world.
+    bool update(Timeline& timeline, osg::Node& root, const osg::BoundingSphered& region, unsigned int frameNumber);
 
 private:
     struct Link {
@@ -22,9 +34,13 @@ private:
         bool isChosen = false; ///< Whether the host gave the node, which then need not be in the scene.
         bool isGiven = false;  ///< Whether the timeline has its triangles.
         unsigned int framesUntilSearch = 0;
+        std::shared_ptr<Scenery> paged{}; ///< Null unless parts of the node come and go.
+        SceneryPatch patch{};
     };
 
     std::map<std::string, Link> _links;
+    Found _found;
+    unsigned int _framesUntilScenerySearch = 0;
 };
 
 } // namespace osgParticleLesson

@@ -40,6 +40,7 @@ bool Drawables::fit(const Timeline& timeline) {
             box.expandBy(actual);
 
             // Particles that the emitter has left far behind must not push the near plane out.
+            if (timeline.settings().spawnsOnly && (actual.valid() || timeline.inputs().focus())) continue;
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
         changed = DrawableSource::fit(*_drawables[batch], box, count) || changed;

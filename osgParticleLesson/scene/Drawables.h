@@ -35,6 +35,7 @@ public:
     const void* first() const { return _first; }
     const void* firstSource() const { return _firstSource; }
 
+    const std::vector<Material>& materials() const { return *_materials; }
     FrameQueue& frames() const { return *_frames; }
 
 private:

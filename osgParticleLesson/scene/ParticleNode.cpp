@@ -1,6 +1,8 @@
 #include <osgParticleLesson/ParticleNode.h>
 
 #include "gl/ContextObjects.h"
+#include "model/Notation.h"
+#include "scene/Components.h"
 #include "scene/Playback.h"
 #include "scene/UpdateCallback.h"
 
@@ -18,6 +20,8 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     _playback = std::make_unique<Playback>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
     CurrentTimeline(_playback->timeline())->setSettings(Timeline::of(other.getSimulation()).settings());
+    setSpawnsOnly(other.getSpawnsOnly());
+    setPriority(other.getPriority());
     setSpeed(other.getSpeed());
     setPaused(other.isPaused());
     setStartTime(other.getStartTime());
@@ -56,7 +60,8 @@ void ParticleNode::setSeed(std::uint32_t seed) {
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, which is no reason to wake.
-    if (getParameter(name) == value) return _playback->timeline().setParameter(name, value);
+    if (getParameter(name) == value && !_playback->timeline().isReplaying())
+        return _playback->timeline().setParameter(name, value);
     return _playback->currentTimeline()->setParameter(name, value);
 }
 
@@ -65,6 +70,57 @@ std::optional<double> ParticleNode::getParameter(const std::string& name) const 
 }
 
 bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline()->trigger(action); }
+
+bool ParticleNode::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
+    return setComponents(*this, name, vectorComponents, value);
+}
+
+bool ParticleNode::setColorParameter(const std::string& name, const osg::Vec4f& value) {
+    return setComponents(*this, name, colorComponents, value);
+}
+
+bool ParticleNode::spawn(const SpawnPoint& point) {
+    _playback->allowSpawns();
+    return _playback->currentTimeline()->spawn(point);
+}
+
+void ParticleNode::setSpawnsOnly(bool only) {
+    if (only) _playback->allowSpawns();
+    _playback->currentTimeline()->setSpawnsOnly(only);
+}
+
+void ParticleNode::setHistoryLength(double seconds) { _playback->currentTimeline()->setHistoryLength(seconds); }
+
+void ParticleNode::setPlacementFunction(PlacementFunction function) {
+    _playback->currentTimeline()->setPlacementFunction(std::move(function));
+}
+
+bool ParticleNode::setParameterAt(double time, const std::string& name, double value) {
+    return _playback->currentTimeline()->setParameter(name, value, time);
+}
+
+bool ParticleNode::triggerAt(double time, const std::string& action) {
+    return _playback->currentTimeline()->trigger(action, time);
+}
+
+bool ParticleNode::spawnAt(double time, const SpawnPoint& point) {
+    _playback->allowSpawns();
+    return _playback->currentTimeline()->spawn(point, time);
+}
+
+void ParticleNode::stopAt(double time) { _playback->currentTimeline()->setStopped(true, time); }
+
+void ParticleNode::resumeAt(double time) { _playback->currentTimeline()->setStopped(false, time); }
+
+bool ParticleNode::getSpawnsOnly() const { return getSimulation().getSpawnsOnly(); }
+
+double ParticleNode::getHistoryLength() const { return getSimulation().getHistoryLength(); }
+
+void ParticleNode::setPriority(double priority) {
+    if (priority >= 0.0 && std::isfinite(priority)) _playback->setPriority(priority);
+}
+
+double ParticleNode::getPriority() const { return _playback->priority(); }
 
 void ParticleNode::setMemoryLimit(std::size_t bytes) { _playback->setMemoryLimit(bytes); }
 
@@ -83,7 +139,8 @@ void ParticleNode::seek(double time) {
 
 void ParticleNode::advance(double seconds) {
     const CurrentTimeline timeline = _playback->currentTimeline();
-    timeline->advanceTo(timeline->time() + seconds);
+    if (seconds < 0.0) timeline->seek(timeline->time() + seconds);
+    else timeline->advanceTo(timeline->time() + seconds);
     _playback->followTimeline(true);
 }
 

@@ -3,6 +3,7 @@
 #include "kernel/Inputs.h"
 #include "scene/Descend.h"
 
+#include <osg/UserDataContainer>
 #include <osg/ValueObject>
 
 #include <algorithm>
@@ -16,6 +17,7 @@ void PathState::follow(const osg::NodePath& path, bool guessesGlobe) {
     placement.makeIdentity();
     conditions.wind = {};
     conditions.quality = 1.0;
+    budgetOwner = sceneryOwner = nullptr;
     for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
@@ -50,6 +52,10 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string&
 void PathState::noteUserValues(const osg::Node& node) {
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;
+    static const std::string budgetName = budgetKey;
+    static const std::string sceneryKeyName = sceneryKey;
+    if (node.getUserDataContainer()->getUserObject(budgetName)) budgetOwner = &node;
+    if (node.getUserDataContainer()->getUserObject(sceneryKeyName)) sceneryOwner = &node;
     if (osg::Vec3d wind; node.getUserValue(windName, wind) && isUsableWind(wind)) conditions.wind = wind;
     if (double quality = 1.0; node.getUserValue(qualityName, quality) && quality >= 0.0)
         conditions.quality *= std::min(quality, 1.0);

@@ -11,6 +11,8 @@ namespace osgParticleLesson {
 /// The user values that Surroundings.h sets.
 inline constexpr const char* windKey = "osgParticleLesson.wind";
 inline constexpr const char* qualityKey = "osgParticleLesson.quality";
+inline constexpr const char* budgetKey = "osgParticleLesson.budget";
+inline constexpr const char* sceneryKey = "osgParticleLesson.scenery";
 
 /// What the nodes above an effect say about it.
 class PathState {
@@ -24,6 +26,10 @@ public:
 
     osg::Matrixd placement;
     Conditions conditions;
+
+    /// The nearest nodes on the path that have these set, or null. They are valid only during the traversal.
+    const osg::Node* budgetOwner = nullptr;
+    const osg::Node* sceneryOwner = nullptr;
 
 private:
     void noteUserValues(const osg::Node& node);

@@ -61,12 +61,19 @@ void Playback::setSleepsWhileUnseen(bool sleeps) {
     _sleepsWhileUnseen = sleeps;
 }
 
+void Playback::allowSpawns() {
+    if (!std::exchange(_variant.spawns, true)) followEffect();
+}
+
 void Playback::rebuildDrawables() {
     _state = State::Starting;
     _thinsWithDistance = timeline().compiled()->thins;
     _findsGlobe = timeline().compiled()->findsGlobe;
     _hasColliders = !timeline().compiled()->colliders.empty();
     _drawables.rebuild(_node, timeline(), _backendChoice);
+    _eyes = EyeWatch::of(*timeline().compiled());
+    _watchesViews = _eyes || _budget;
+    _sight.reset();
 }
 
 /// Takes up any edit of the effect, and chooses the back end again.
@@ -74,16 +81,16 @@ void Playback::followEffect() {
     takeDueSteps();
     const StandardFloatMode mode;
     _compilation = Compilation::of(_effect);
-    std::shared_ptr<const CompiledEffect> compiled = _compilation->compiled();
+    std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(_compilation->compiled(), _variant);
     if (std::unique_ptr<Backend> backend = _backendChoice.choose(compiled, timeline())) {
         // An edit should show within a few frames, even if the past can then only be approximated.
         constexpr double editEffort = 0.04;
-        const double effort = compiled != timeline().compiled() ? editEffort : 1.0;
+        const double effort = compiled->effect != timeline().compiled()->effect ? editEffort : 1.0;
         const double time = _state == State::Asleep ? _wakeTime : timeline().time();
         const bool wasBehind = timeline().isBehind();
         Timeline::replace(_simulation, std::move(compiled), std::move(backend));
         WorkBudget budget;
-        if (time > 0.0) timeline().seek(time, effort, wasBehind ? &budget : nullptr);
+        timeline().resumeAt(time, effort, wasBehind ? &budget : nullptr);
         rebuildDrawables();
     } else if (_drawables.hasContextDrawable() != _backendChoice.needsContextDrawable()) {
         wake();
@@ -117,6 +124,7 @@ void Playback::followTimeline(bool unties) {
     const StandardFloatMode mode;
     _clock.holdAt(timeline().time(), unties);
     if (_drawables.fit(timeline())) _node.dirtyBound();
+    _sight.reset();
 }
 
 ColliderFinder& Playback::colliders() {
@@ -127,8 +135,12 @@ ColliderFinder& Playback::colliders() {
 /// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
-           !timeline().isBehind() && !timeline().hasNewParameters() && !_hasColliders &&
-           !wouldNotice(timeline(), _pathState);
+           !timeline().isBehind() && !timeline().hasNewParameters() && !_hasColliders && !timeline().isReplaying() &&
+           !timeline().asksForHistory() && !_variant.spawns && !wouldNotice(timeline(), _pathState);
+}
+
+double Playback::tickClock(double hostTime) {
+    return _clock.tick(hostTime, std::max(timeline().settings().historyLength, 1.0));
 }
 
 /// A finished effect only keeps time, until the host does something to it or turns the clock back.
@@ -136,7 +148,7 @@ bool Playback::staysFinished(const osg::FrameStamp& stamp) {
     if (_state != State::Finished) return false;
     if (stamp.getSimulationTime() >= _clock.hostTime() && !_compilation->isOutOfDate() &&
         !_finishActions.areOutstanding()) {
-        if (const double due = _clock.tick(stamp.getSimulationTime()); due >= timeline().time()) {
+        if (const double due = tickClock(stamp.getSimulationTime()); due >= timeline().time()) {
             _frame = {stamp.getFrameNumber(), stamp.getSimulationTime(), stamp.getReferenceTime()};
             timeline().idleUntil(due);
             return true;
@@ -155,10 +167,33 @@ bool Playback::isDue(const osg::FrameStamp& stamp) {
     return !staysFinished(stamp);
 }
 
+/// Where its particles may be in the coming frame, in the world.
+osg::BoundingSphered Playback::findRegion() {
+    const Timeline& played = timeline();
+    const osg::BoundingSphere typical = _drawables.typicalBound();
+    const double reach = 2.0 * (typical.center().length() + typical.radius()) + 5.0;
+    osg::BoundingBoxd box = played.spawns() ? played.spawns()->waitingBox() : osg::BoundingBoxd();
+    if (!played.settings().spawnsOnly || !box.valid())
+        box.expandBy(played.inputs().focus() ? *played.inputs().focus() * played.worldToNode() : osg::Vec3d());
+    box = transformed(box, _pathState.placement);
+    for (std::size_t emitter = 0; emitter < played.compiled()->emitters.size(); ++emitter)
+        box.expandBy(transformed(played.bound(emitter), played.nodeToWorld()));
+    return {box.center(), box.radius() + reach * _pathState.placement.getScale().x()};
+}
+
 /// All that may call the host's own node classes is done here, in the update thread.
-void Playback::readGraph(const osg::NodePath& path) {
-    Timeline& played = timeline();
+void Playback::readGraph(const osg::NodePath& path, unsigned int frameNumber) {
     _pathState.follow(path, _findsGlobe);
+    if (_pathState.budgetOwner && !_budget) {
+        _budget = std::make_unique<BudgetShare>();
+        _backendChoice.wantSample();
+        _variant.budgeted = true;
+        followEffect();
+    }
+    Timeline& played = timeline();
+    if (_budget)
+        played.setKeptShare(
+            _pathState.budgetOwner ? _budget->update(*_pathState.budgetOwner, played, _priority, frameNumber) : 1.0);
     if (_state == State::Starting) _drawables.frames().setUpdateThread();
 
     // Whatever was played before the node had a place in the scene was played in the wrong one.
@@ -166,7 +201,10 @@ void Playback::readGraph(const osg::NodePath& path) {
         const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
         _mustSeek = changesSeed || wouldNotice(played, _pathState);
     }
-    if (_hasColliders && colliders().update(played, path.empty() ? _node : *path.front()))
+    osg::Node& root = path.empty() ? _node : *path.front();
+    if (_hasColliders || _eyes) colliders().findScenery(_pathState.sceneryOwner, root);
+    if (_eyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
+    if (_hasColliders && colliders().update(played, root, findRegion(), frameNumber))
         _mustSeek = _mustSeek || _state == State::Starting;
 }
 
@@ -179,20 +217,30 @@ void Playback::update(const osg::NodeVisitor& visitor) {
 
         // A refusal may come and go with the parameters.
         if (_backendChoice.readVerdict() || _compilation->isOutOfDate() ||
-            (_backendChoice.requested() != ParticleNode::Backend::Cpu && timeline().hasNewParameters()))
+            (_backendChoice.requested() != ParticleNode::Backend::Cpu &&
+             (timeline().hasNewParameters() || (_drawables.frames().wantsSample() && _backendChoice.wantSample()))))
             followEffect();
-        readGraph(visitor.getNodePath());
+        readGraph(visitor.getNodePath(), stamp->getFrameNumber());
     }
     _frame = {stamp->getFrameNumber(), stamp->getSimulationTime(), stamp->getReferenceTime()};
 
     osg::Camera* const camera = statistics::areCollectedAnywhere() ? findViewerCamera(visitor) : nullptr;
     if (_queue != UpdateQueue::ofThisThread()) _queue = UpdateQueue::ofThisThread();
-    _isQueued.store(true, std::memory_order_release);
-    _upcoming = TraversalHints(visitor.getNodePath(), _node, this);
-    _upcoming.setDrawable(_drawables.first(), _drawables.firstSource());
-    _placeInQueue = _queue->add(*this, *stamp, _particleCount,
-                                camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
-    _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
+    if (timeline().hasPlacementFunction()) {
+        // The host's function must not be called from a worker.
+        const StandardFloatMode mode;
+        _queue->beginFrame(*stamp);
+        const auto particles = static_cast<double>(advance());
+        if (camera) statistics::Sink(camera->getView(), stamp).add(statistics::Measure::Particles, particles);
+    } else {
+        _isQueued.store(true, std::memory_order_release);
+        _upcoming = TraversalHints(visitor.getNodePath(), _node, this);
+        _upcoming.setDrawable(_drawables.first(), _drawables.firstSource());
+        _placeInQueue =
+            _queue->add(*this, *stamp, _particleCount,
+                        camera ? statistics::Sink(camera->getView(), stamp) : statistics::Sink(), _upcoming);
+        _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
+    }
 
     // osgViewer asks for the scene's bound between update and cull, which so runs the queue.
     _node.dirtyBound();
@@ -201,7 +249,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
 
 void Playback::playFrame() {
     _pathState.conditions.viewDistance = _thinsWithDistance ? _visibility.distance() : 0.0;
-    const double due = _clock.tick(_frame->simulationTime);
+    const double due = tickClock(_frame->simulationTime);
 
     const bool sleeps = maySleep() && due >= 0.0;
     _visibility.startFrame();
@@ -252,6 +300,7 @@ void Playback::play(double time, bool seeks, bool isBlank) {
     const std::uint64_t stepsBefore = played.stepsTaken();
     const std::optional<RealTime::time_point> start =
         time - played.time() > 1.5 * step ? std::optional(RealTime::now()) : std::nullopt;
+    if (seeks) played.forgetHistory();
     if (seeks) played.seek(time, 1.0, &_queue->budget());
     else played.catchUp(time, &_queue->budget());
     if (start)
@@ -259,18 +308,58 @@ void Playback::play(double time, bool seeks, bool isBlank) {
                         played.stepsTaken() - stepsBefore, step);
 
     frame.isBlank = isBlank;
+    if (_eyes) frame.eyes = _eyes->notes();
     played.fill(frame);
     played.endUpdate();
     if (!_backendChoice.isRefused()) frames.publish(_frame->number);
+}
+
+void Playback::noteView(osgUtil::CullVisitor& visitor) {
+    // A zoom to less than osgViewer's usual 30 degrees shows things as if they were nearer.
+    const osg::Matrixd& projection = *visitor.getProjectionMatrix();
+    const double zoom =
+        projection(3, 3) == 0.0 ? std::abs(projection(1, 1)) * std::tan(osg::DegreesToRadians(15.0)) : 1.0;
+    const std::optional<osg::Vec3d>& focus = timeline().inputs().focus();
+    const double distance =
+        visitor.getDistanceToViewPoint(focus ? *focus * timeline().worldToNode() : osg::Vec3d(), true);
+    _visibility.see(zoom > 1.0001 ? distance / zoom : distance);
+    if (_eyes && _colliders) _eyes->see(visitor, timeline(), _colliders->scenery());
+    if (!_budget || !visitor.getViewport()) return;
+
+    const FrameQueue::Reader reader(_drawables.frames(), ~0U);
+    if (!reader.frame()) return;
+    const View view(*visitor.getModelViewMatrix(), *reader.frame());
+    const Screen screen{projection, {visitor.getViewport()->width(), visitor.getViewport()->height()}};
+    const double width = _drawables.areBounded() || !_eyes ? 2.0 * visitor.clampedPixelSize(_node.getBound()) : never;
+    for (const Material& material : _drawables.materials())
+        _budget->see(measureFootprint(*timeline().compiled(), material, view, screen),
+                     std::min(width, screen.size.x()));
+}
+
+double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) {
+    std::unique_lock lock(_visibility.mutex());
+    if (_backendChoice.wantSample()) followEffect();
+    const CurrentTimeline played = currentTimeline();
+    if (!_sight || !_sight->shows(*played)) {
+        Frame frame;
+        played->fill(frame, true);
+        const FrameQueue::Reader shown(_drawables.frames(), ~0U);
+        frame.isBlank = shown.frame() && shown.frame()->isBlank && played->time() == 0.0;
+        _sight = std::make_shared<const SightIndex>(*played, _drawables.materials(), frame);
+        frame.release();
+    }
+    const std::shared_ptr<const SightIndex> index = _sight;
+    lock.unlock();
+    return index->findTransmittance(from, to);
 }
 
 void Playback::seenBy(osgUtil::CullVisitor& visitor) {
     // OSG visits a node on the GPU wherever it is.
     if (_backendChoice.gpu() && _drawables.areBounded() && visitor.isCulled(_node.getBound())) return;
     const StandardFloatMode mode;
-    const double distance = visitor.getDistanceToViewPoint({}, true);
+
     const std::lock_guard lock(_visibility.mutex());
-    _visibility.see(distance);
+    noteView(visitor);
 
     // Other cull threads are reading the bounds, so those wait for the next update.
     if (_state == State::Asleep) {
@@ -287,7 +376,8 @@ void Playback::seenBy(osgUtil::CullVisitor& visitor) {
 
 Diagnostics Playback::diagnose() {
     takeDueSteps();
-    const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(_effect)->compiled();
+    const std::shared_ptr<const CompiledEffect> compiled =
+        CompiledEffect::variantOf(Compilation::of(_effect)->compiled(), _variant);
     const bool isCurrent = _state != State::Starting && compiled == Timeline::of(_simulation).compiled();
     Diagnostics diagnostics = isCurrent ? _simulation.getDiagnostics() : compiled->diagnostics;
     const Diagnostics& ofImages = Materials::of(*compiled, _backendChoice.source()).diagnostics;

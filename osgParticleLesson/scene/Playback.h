@@ -1,10 +1,13 @@
 #pragma once
 
 #include "kernel/Compilation.h"
+#include "render/SightIndex.h"
+#include "scene/BudgetShare.h"
 #include "scene/Clock.h"
 #include "scene/ColliderFinder.h"
 #include "scene/CurrentTimeline.h"
 #include "scene/Drawables.h"
+#include "scene/EyeWatch.h"
 #include "scene/FinishActions.h"
 #include "scene/PathState.h"
 #include "scene/UpdateQueue.h"
@@ -46,6 +49,15 @@ public:
 
     void setMemoryLimit(std::size_t bytes);
 
+    /// Has the effect compiled for spawns from now on.
+    void allowSpawns();
+
+    double priority() const { return _priority; }
+    void setPriority(double priority) { _priority = priority; }
+
+    /// Between two points in the node's coordinates. Any number of threads may call it between frames.
+    double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to);
+
     bool sleepsWhileUnseen() const { return _sleepsWhileUnseen; }
     void setSleepsWhileUnseen(bool sleeps);
 
@@ -80,8 +92,8 @@ public:
     /// What advance() will use, apart from this object and the particles.
     const WorkingSet& workingSet() const { return _workingSet; }
 
-    /// Whether it sleeps or thins by what the cameras see, so that cull must call seenBy().
-    bool watchesCameras() const { return _sleepsWhileUnseen || _thinsWithDistance; }
+    /// Whether it depends on what the cameras see, so that cull must call seenBy().
+    bool watchesCameras() const { return _sleepsWhileUnseen || _thinsWithDistance || _watchesViews; }
 
     /// A camera has reached the node. Any number of cull threads may call it.
     void seenBy(osgUtil::CullVisitor& visitor);
@@ -102,7 +114,10 @@ private:
     };
 
     bool isDue(const osg::FrameStamp& stamp);
-    void readGraph(const osg::NodePath& path);
+    void readGraph(const osg::NodePath& path, unsigned int frameNumber);
+    osg::BoundingSphered findRegion();
+    double tickClock(double hostTime);
+    void noteView(osgUtil::CullVisitor& visitor);
     void followEffect();
     void rebuildDrawables();
     bool maySleep();
@@ -116,6 +131,7 @@ private:
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
+    bool _watchesViews = false; ///< Whether it has a budget or an EyeWatch.
     bool _hasColliders = false;
     bool _findsGlobe = false;
     Drawables _drawables;
@@ -138,7 +154,12 @@ private:
     double _wakeTime = 0.0; ///< The effect's time at the last update, while it is asleep.
     Visibility _visibility;
     WorkingSet _workingSet;
-    std::unique_ptr<ColliderFinder> _colliders; ///< Null until one is needed.
+    std::unique_ptr<ColliderFinder> _colliders; ///< This and the next three are null until they are needed.
+    std::unique_ptr<EyeWatch> _eyes;
+    std::unique_ptr<BudgetShare> _budget;
+    std::shared_ptr<const SightIndex> _sight;
+    Variant _variant;
+    double _priority = 1.0;
 };
 
 } // namespace osgParticleLesson

@@ -4,10 +4,36 @@
 #include "cpu/Parallel.h"
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
+#include "model/Notation.h"
 #include "model/Text.h"
+#include "scene/Components.h"
 #include "scene/CurrentTimeline.h"
 
+#include <osg/AnimationPath>
+
 namespace osgParticleLesson {
+
+namespace {
+
+void allowSpawns(Simulation& simulation) {
+    const StandardFloatMode mode;
+    const Timeline& old = Timeline::of(simulation);
+    if (old.compiled()->variant.spawns) return;
+    const double time = old.time();
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(old.compiled(), {true, false});
+    Timeline::replace(simulation, compiled, std::make_unique<CpuBackend>(*compiled));
+    Timeline::of(simulation).resumeAt(time, 1.0, nullptr);
+}
+
+} // namespace
+
+PlacementFunction followPath(const osg::AnimationPath& path, double startTime) {
+    return [held = osg::ref_ptr(&path), startTime](double time) {
+        osg::Matrixd placement;
+        held->getMatrix(startTime + time, placement);
+        return placement;
+    };
+}
 
 Simulation::Simulation(const Effect* effect) {
     const StandardFloatMode mode;
@@ -50,10 +76,7 @@ bool Simulation::setParameter(const std::string& name, double value) {
     return CurrentTimeline(*_timeline)->setParameter(name, value);
 }
 
-std::optional<double> Simulation::getParameter(const std::string& name) const {
-    const int index = indexOfName(_timeline->compiled()->parameters, name);
-    return index < 0 ? std::nullopt : std::optional(_timeline->parameters()[index]);
-}
+std::optional<double> Simulation::getParameter(const std::string& name) const { return _timeline->parameter(name); }
 
 bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_timeline)->trigger(action); }
 
@@ -65,10 +88,55 @@ void Simulation::teleport() { CurrentTimeline(*_timeline)->teleport(); }
 
 void Simulation::setWind(const osg::Vec3d& wind) {
     const CurrentTimeline timeline(*_timeline);
-    Conditions conditions = timeline->conditions();
+    Conditions conditions = timeline->givenConditions();
     if (isUsableWind(wind)) conditions.wind = wind;
     timeline->setConditions(conditions);
 }
+
+bool Simulation::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
+    return setComponents(*this, name, vectorComponents, value);
+}
+
+bool Simulation::setColorParameter(const std::string& name, const osg::Vec4f& value) {
+    return setComponents(*this, name, colorComponents, value);
+}
+
+bool Simulation::spawn(const SpawnPoint& point) {
+    allowSpawns(*this);
+    return CurrentTimeline(*_timeline)->spawn(point);
+}
+
+void Simulation::setSpawnsOnly(bool only) {
+    if (only) allowSpawns(*this);
+    CurrentTimeline(*_timeline)->setSpawnsOnly(only);
+}
+
+void Simulation::setHistoryLength(double seconds) { CurrentTimeline(*_timeline)->setHistoryLength(seconds); }
+
+void Simulation::setPlacementFunction(PlacementFunction function) {
+    CurrentTimeline(*_timeline)->setPlacementFunction(std::move(function));
+}
+
+bool Simulation::setParameterAt(double time, const std::string& name, double value) {
+    return CurrentTimeline(*_timeline)->setParameter(name, value, time);
+}
+
+bool Simulation::triggerAt(double time, const std::string& action) {
+    return CurrentTimeline(*_timeline)->trigger(action, time);
+}
+
+bool Simulation::spawnAt(double time, const SpawnPoint& point) {
+    allowSpawns(*this);
+    return CurrentTimeline(*_timeline)->spawn(point, time);
+}
+
+void Simulation::stopAt(double time) { CurrentTimeline(*_timeline)->setStopped(true, time); }
+
+void Simulation::resumeAt(double time) { CurrentTimeline(*_timeline)->setStopped(false, time); }
+
+bool Simulation::getSpawnsOnly() const { return _timeline->settings().spawnsOnly; }
+
+double Simulation::getHistoryLength() const { return _timeline->settings().historyLength; }
 
 void Simulation::stop() { CurrentTimeline(*_timeline)->setStopped(true); }
 

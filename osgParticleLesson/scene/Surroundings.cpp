@@ -1,8 +1,10 @@
 #include <osgParticleLesson/Surroundings.h>
 
+#include "collision/Scenery.h"
 #include "kernel/Glsl.h"
 #include "render/HostNames.h"
 #include "render/HostState.h"
+#include "scene/Attachments.h"
 #include "scene/PathState.h"
 
 #include <osg/ValueObject>
@@ -45,6 +47,34 @@ void setWind(osg::Node& node, const osg::Vec3d& wind) {
 
 void setQuality(osg::Node& node, double quality) {
     if (!std::isnan(quality)) node.setUserValue(qualityKey, std::clamp(quality, 0.0, 1.0));
+}
+
+void setBudget(osg::Node& node, const Budget& budget) {
+    const auto usable = [](double limit) { return limit > 0.0 && std::isfinite(limit) ? limit : 0.0; };
+    node.setUserValue(budgetKey, osg::Vec2d(usable(budget.particles), usable(budget.pixels)));
+}
+
+void setScenery(osg::Node& node, osg::Node* scenery) {
+    node.setUserValue(sceneryKey, scenery ? scenery->getName() : std::string());
+    Attachments<Scenery>::all().set(node, scenery ? std::make_shared<Scenery>(*scenery, false) : nullptr);
+}
+
+bool setResolutionDivisor(osg::StateSet& stateSet, unsigned int divisor) {
+    const bool isUsable = divisor == 1 || divisor == 2 || divisor == 4;
+    if (isUsable) setUniform(stateSet, host::resolutionUniform, static_cast<int>(divisor));
+    return isUsable;
+}
+
+bool setThermalSensor(osg::StateSet& stateSet, const std::optional<ThermalSensor>& sensor) {
+    const ThermalSensor own = sensor.value_or(ThermalSensor());
+    if (!(own.coldest > 0.0 && own.hottest > own.coldest && own.hottest < 1e6 && own.air > 0.0 && own.air < 1e6))
+        return false;
+    setUniform(stateSet, host::thermalUniform,
+               osg::Vec4f(osg::Vec4d(own.coldest, own.hottest, own.air,
+                                     !sensor          ? 0.0
+                                     : own.isBlackHot ? -1.0
+                                                      : 1.0)));
+    return true;
 }
 
 void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {

@@ -18,6 +18,11 @@ const std::shared_ptr<UpdateQueue>& UpdateQueue::ofThisThread() {
     return queue;
 }
 
+void UpdateQueue::beginFrame(const osg::FrameStamp& stamp) {
+    const std::tuple frame(stamp.getFrameNumber(), stamp.getSimulationTime(), stamp.getReferenceTime());
+    if (std::exchange(_frame, frame) != frame) _budget.renew();
+}
+
 std::size_t UpdateQueue::add(Playback& playback, const osg::FrameStamp& stamp, std::size_t particles,
                              const statistics::Sink& statistics, TraversalHints& hints) {
     const std::lock_guard lock(_mutex);
@@ -25,9 +30,7 @@ std::size_t UpdateQueue::add(Playback& playback, const osg::FrameStamp& stamp, s
         runLocked();
         _statistics = statistics;
     }
-    if (const std::tuple frame(stamp.getFrameNumber(), stamp.getSimulationTime(), stamp.getReferenceTime());
-        std::exchange(_frame, frame) != frame)
-        _budget.renew();
+    beginFrame(stamp);
     const bool isLarge = particles >= Pool::fewestToSpread;
     _smallWork += isLarge ? 0 : particles + nodeOverhead;
     if (_count == _entries.size()) {

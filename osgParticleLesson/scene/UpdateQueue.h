@@ -31,6 +31,9 @@ public:
 
     void run();
 
+    /// Renews the budget, if it is a new frame.
+    void beginFrame(const osg::FrameStamp& stamp);
+
     /// That of the frame in which a node was last added.
     WorkBudget& budget() { return _budget; }
 

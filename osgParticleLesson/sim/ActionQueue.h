@@ -11,6 +11,9 @@ class ActionQueue {
 public:
     void add(std::size_t action) { _waiting.push_back(action); }
 
+    /// One from a record, for the step that holds that time.
+    void addAt(std::size_t action, double time) { _inherited.push_back({action, time}); }
+
     /// Takes over those of another effect's queue that this one's effect has too.
     void inherit(const ActionQueue& old, const std::vector<std::string>& oldNames,
                  const std::vector<std::string>& names, double now);
@@ -26,6 +29,10 @@ public:
     /// Call when the particles start again, and when a replay ends.
     void forgetPast() { _past.clear(); }
     void endReplay() { _inherited.clear(); }
+    void forgetWaiting() {
+        _waiting.clear();
+        _inherited.clear();
+    }
 
 private:
     struct Timed {

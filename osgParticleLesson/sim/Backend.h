@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Schedule.h"
 #include "sim/Frame.h"
 
 #include <osgParticleLesson/Simulation.h>
@@ -20,6 +21,9 @@ struct Step {
 
     /// Those to run at the step's start, as indices into CompiledEffect::actions.
     const std::vector<std::size_t>& actions;
+
+    /// Null, or each emitter's births, if they have been taken from the timeline already.
+    const std::vector<std::vector<Births>>* births = nullptr;
 };
 
 /// Keeps and moves the particles of one simulation. The Timeline decides which steps are taken, and with what inputs.
@@ -46,12 +50,18 @@ public:
     /// already.
     virtual void fill(const Timeline& timeline, double lead, Frame& frame) = 0;
 
+    /// The same, with only those particles that are in the processor's memory.
+    virtual void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) { fill(timeline, lead, frame); }
+
     /// Called once at the end of each update of a node, after fill().
     virtual void endUpdate(const Timeline& /*timeline*/) {}
 
     /// The particles alive at the last step, or an upper bound where the back end cannot tell.
     virtual std::size_t count() const = 0;
     virtual std::size_t countOf(std::size_t emitter) const = 0;
+
+    /// The same, or the best guess in place of an upper bound.
+    virtual std::size_t estimateOf(std::size_t emitter) const { return countOf(emitter); }
 
     /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
     /// known to be, and `never` if one is known to be alive.

@@ -52,8 +52,23 @@ public:
         _inverseAtTime = _inverseOfNext;
     }
 
+    /// Puts them there at the timeline's time, from wherever the last step left them.
+    void moveTo(const osg::Matrixd& localToWorld) {
+        setNext(localToWorld);
+        arrive();
+    }
+
+    /// Forgets the way there, and any jump that was to come.
+    void jumpTo(const osg::Matrixd& localToWorld) {
+        setNext(localToWorld);
+        jump();
+        _teleports = false;
+    }
+
     /// Makes the next advance start with a jump.
     void teleport() { _teleports = true; }
+
+    bool takeTeleport() { return std::exchange(_teleports, false); }
 
     /// Call at the start of an advance.
     void begin() {

@@ -19,7 +19,7 @@ Frame& FrameQueue::begin() {
     _filling = nullptr;
     for (const std::unique_ptr<Slot>& slot : _slots) {
         if (slot.get() == _newest || slot->readers > 0) continue;
-        if (slot->frame.particles) slot->frame.particles->release();
+        slot->frame.release();
         if (!_filling) _filling = slot.get();
     }
     if (!_filling) _filling = _slots.emplace_back(std::make_unique<Slot>()).get();

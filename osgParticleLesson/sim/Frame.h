@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/Inputs.h"
+#include "sim/EyeNotes.h"
 #include "sim/WorkingSet.h"
 
 #include <osgParticleLesson/Diagnostic.h>
@@ -34,12 +35,26 @@ struct Frame {
         return static_cast<const Particles&>(*particles);
     }
 
+    void release() const {
+        if (particles) particles->release();
+        if (sample) sample->release();
+    }
+
+    /// The place in the world that stands for all its particles.
+    osg::Vec3d place() const { return inputs.focus().value_or(localToWorld.getTrans()); }
+
     Inputs inputs;
     osg::Matrixd localToWorld;
     osg::Matrixd worldToLocal;
     std::shared_ptr<const Globe> globe;
     bool isBlank = false; ///< Whether it is from before the node's start time, and so shows nothing.
     std::unique_ptr<FrameParticles> particles;
+
+    /// Null, or some of a GPU's particles as the processor has simulated them. Each stands for `sampleWeight`.
+    std::unique_ptr<FrameParticles> sample;
+    float sampleWeight = 1.0F;
+
+    std::shared_ptr<const EyeNotes> eyes; ///< Null unless the effect needs them.
 };
 
 /// Hands frames from the update thread to the draw threads, which may still be on the frame before.
@@ -80,6 +95,14 @@ public:
     void noteCutShort() { _hasBeenCutShort = true; }
     bool hasBeenCutShort() const { return _hasBeenCutShort; }
 
+    /// Whether the node's weather meets scenery.
+    void setHasScenery(bool has) { _hasScenery.store(has, std::memory_order_relaxed); }
+    bool hasScenery() const { return _hasScenery.load(std::memory_order_relaxed); }
+
+    /// Tells that a draw would use Frame::sample.
+    void wantSample() { _wantsSample.store(true, std::memory_order_relaxed); }
+    bool wantsSample() const { return _wantsSample.load(std::memory_order_relaxed); }
+
     /// Tells what the host's state has kept a draw from doing. It is forgotten once a few frames have not met it again.
     void noteFault(const Diagnostic& fault);
     std::optional<Diagnostic> fault();
@@ -106,6 +129,8 @@ private:
     std::atomic<std::thread::id> _updateThread{};
     std::atomic<bool> _hasBeenCutShort{false};
     std::atomic<bool> _hasDrawThread{false};
+    std::atomic<bool> _wantsSample{false};
+    std::atomic<bool> _hasScenery{false};
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;
     Slot* _previous = nullptr;

@@ -24,6 +24,8 @@ struct Settings {
     std::uint32_t placeHash =
         0; ///< Of where the node first was. It is added to the seed of an effect that asks for that.
     bool keepsHits = false;
+    bool spawnsOnly = false;
+    double historyLength = 0.0;                      ///< Seconds; 0 unless the host has asked for one.
     std::size_t memoryLimit = std::size_t{1} << 30U; ///< Bytes.
 };
 

@@ -1,5 +1,6 @@
 #include "sim/Timeline.h"
 
+#include "kernel/Window.h"
 #include "model/Text.h"
 
 #include <utility>
@@ -14,43 +15,79 @@ double usableTime(double time, double otherwise) {
     return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
 }
 
-/// Each emitter's reach with the default parameters. For CompiledEffect::derived().
+/// Each emitter's reach with the default parameters, and the effect's longest window in steps. For
+/// CompiledEffect::derived().
 struct DefaultReaches {
-    explicit DefaultReaches(const CompiledEffect& compiled) {
+    explicit DefaultReaches(const CompiledEffect& compiled)
+        : longestWindow(static_cast<std::int64_t>(std::ceil(findLongestWindow(compiled) / compiled.step)) + 1) {
         const ParameterValues values = Settings().valuesFor(compiled);
         for (const CompiledEmitter& emitter : compiled.emitters)
             reaches.push_back(findReach(compiled, emitter, values));
     }
 
     std::vector<Reach> reaches;
+    std::int64_t longestWindow;
 };
 
 } // namespace
 
 Timeline::Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend)
     : _compiled(std::move(compiled)), _backend(std::move(backend)), _inputs(*_compiled),
-      _values(Settings().valuesFor(*_compiled)), _appliedValues(_values) {
+      _values(Settings().valuesFor(*_compiled)), _appliedValues(_values),
+      _spawns(_compiled->variant.spawns ? std::make_unique<Spawns>() : nullptr),
+      _longestWindow(_compiled->derived<DefaultReaches>().longestWindow) {
     _inputs.setParameters(_values);
     _emitters.reserve(_compiled->emitters.size());
     for (const CompiledEmitter& emitter : _compiled->emitters)
         _emitters.push_back(
             {Schedule(*_compiled, emitter), _compiled->derived<DefaultReaches>().reaches[_emitters.size()]});
+    applyConditions({});
     restartAfter(-1);
 }
 
 void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
                        std::unique_ptr<Backend> backend) {
-    const Timeline& old = of(simulation);
+    Timeline& old = of(simulation);
+    const bool keepsHistory = old._history && old._compiled->effect == compiled->effect;
+    if (keepsHistory && old._step >= 0) {
+        old.holdRecord();
+        old._history->takeBackNewest(false);
+    } else if (!keepsHistory) {
+        old.forgetHistory();
+    }
     auto fresh = std::make_unique<Timeline>(std::move(compiled), std::move(backend));
     fresh->setSettings(old._settings);
     fresh->setPlacement(old._path.next());
     fresh->_colliders = old._colliders;
-    fresh->setConditions(old._conditions);
+    fresh->applyConditions(old._conditions);
+    fresh->setKeptShare(old._keptShare);
     fresh->_stopTime = old._stopTime;
     fresh->applyStop();
     fresh->_actions.inherit(old._actions, old._compiled->actions, fresh->_compiled->actions, old._time);
     fresh->_deferredSteps = old._deferredSteps;
+    if (fresh->_spawns && old._spawns) fresh->_spawns->takeWaiting(*old._spawns);
+    if (keepsHistory) {
+        fresh->_history = std::move(old._history);
+        fresh->_recorded = old._recorded;
+        fresh->_unrecorded = old._unrecorded;
+        fresh->_lastOverflow = old._lastOverflow;
+    } else if (old._history) {
+        // Only what was supplied is left, and it names parameters and actions by their places in the old effect.
+        fresh->setPlacementFunction(old._history->suppliedPath);
+        for (std::size_t index = 0; index < old._history->commands.size(); ++index) {
+            const Command& each = old._history->commands[index];
+            if (each.kind == Command::Kind::Parameter)
+                fresh->setParameter(old._compiled->parameters[each.index].name, each.value.x(), each.time);
+            else if (each.kind == Command::Kind::Action) fresh->trigger(old._compiled->actions[each.index], each.time);
+            else fresh->give(each, each.time);
+        }
+    }
     simulation._timeline = std::move(fresh);
+}
+
+void Timeline::resumeAt(double time, double effort, WorkBudget* budget) {
+    if (isReplaying() || asksForHistory()) replayTo(time, effort, budget);
+    else if (time > 0.0) seekAfresh(time, effort, budget);
 }
 
 void Timeline::setSettings(const Settings& settings) {
@@ -61,7 +98,9 @@ void Timeline::setSettings(const Settings& settings) {
 
 void Timeline::setSeed(std::uint32_t seed) {
     _settings.seed = seed;
-    setStopped(false);
+    forgetHistory();
+    _stopTime = never;
+    applyStop();
     restartAfter(-1);
     _path.jump();
     _time = 0.0;
@@ -74,12 +113,24 @@ bool Timeline::setPlaceHash(std::uint32_t hash) {
     return seed() != before;
 }
 
-bool Timeline::setParameter(const std::string& name, double value) {
+bool Timeline::setParameter(const std::string& name, double value, std::optional<double> time) {
     const int index = indexOfName(_compiled->parameters, name);
-    if (index < 0 || std::isnan(value)) return false;
-    _values[index] = std::clamp(value, _compiled->parameters[index].minimum, _compiled->parameters[index].maximum);
-    _settings.parameters[name] = value;
+    if (index < 0 || std::isnan(value) || std::isnan(time.value_or(0.0))) return false;
+    const double held = std::clamp(value, _compiled->parameters[index].minimum, _compiled->parameters[index].maximum);
+    if (time || isReplaying() || held != _values[index])
+        give({Command::Kind::Parameter, static_cast<std::size_t>(index), {held, 0.0, 0.0}}, time);
+    if (!time) _settings.parameters[name] = value;
     return true;
+}
+
+std::optional<double> Timeline::parameter(const std::string& name) const {
+    const int index = indexOfName(_compiled->parameters, name);
+    if (index < 0) return std::nullopt;
+    for (std::size_t place = _history ? _history->unresolved.size() : 0; place-- > 0;)
+        if (const Command& each = _history->unresolved[place];
+            each.setsSameAs({Command::Kind::Parameter, static_cast<std::size_t>(index)}))
+            return each.value.x();
+    return _values[index];
 }
 
 void Timeline::applyParameters() {
@@ -89,35 +140,92 @@ void Timeline::applyParameters() {
         _emitters[index].schedule.changeParameters(_step, _appliedValues, _values);
         _emitters[index].reach = findReach(*_compiled, _compiled->emitters[index], _values);
     }
+    if (_spawns) _spawns->changeParameters(_step, _appliedValues, _values);
     _appliedValues = _values;
 }
 
-bool Timeline::trigger(const std::string& action) {
+bool Timeline::trigger(const std::string& action, std::optional<double> time) {
     const std::vector<std::string>& actions = _compiled->actions;
     const auto found = std::find(actions.begin(), actions.end(), action);
-    if (found != actions.end()) _actions.add(found - actions.begin());
-    return found != actions.end();
+    if (found == actions.end() || std::isnan(time.value_or(0.0))) return false;
+    give({Command::Kind::Action, static_cast<std::size_t>(found - actions.begin())}, time);
+    return true;
+}
+
+bool Timeline::spawn(const SpawnPoint& point, std::optional<double> time) {
+    const auto isUsable = [](const auto& vector) { return vector.length2() < 1e30; };
+    if (!isUsable(point.position) || !isUsable(point.normal) || !isUsable(point.velocity) || !isUsable(point.color) ||
+        std::isnan(time.value_or(0.0)))
+        return false;
+    give({Command::Kind::Spawn, 0, {}, std::make_shared<const SpawnPoint>(point)}, time);
+    return true;
+}
+
+void Timeline::setStopped(bool stopped, std::optional<double> time) {
+    if (!std::isnan(time.value_or(0.0)) && (time || isReplaying() || stopped != isStopped()))
+        give({Command::Kind::Stop, 0, {stopped ? 1.0 : 0.0, 0.0, 0.0}}, time);
+}
+
+void Timeline::setSpawnsOnly(bool only) { _settings.spawnsOnly = only; }
+
+void Timeline::setKeptShare(double share) {
+    _keptShare = share;
+    _inputs.setWord(input::KeptShare, static_cast<float>(share));
 }
 
 void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
-    if (_path.setNext(localToWorld) && _step < 0) _path.jump();
+    if (!present()) {
+        if (_path.setNext(localToWorld) && _step < 0) _path.jump();
+        else if (!_path.isAtRest() && _path.next() != _path.atStep()) noteInput();
+    } else if (History::Present& given = *_history->present;
+               localToWorld != given.placement && isUsablePlacement(localToWorld)) {
+        given.placement = localToWorld;
+        given.inverse.invert(localToWorld);
+        given.hasMoved = true;
+    }
+}
+
+double Timeline::shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const {
+    return (emitter.isEssential ? 1.0 : conditions.quality) * emitter.thinning.shareAt(conditions.viewDistance);
 }
 
 void Timeline::setConditions(const Conditions& conditions) {
-    if (conditions == _conditions) return;
-    if (conditions.globe != _conditions.globe) _path.invalidate();
-    _conditions = conditions;
-    _inputs.setVector(input::Wind, conditions.wind);
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        _emitters[index].schedule.setShare(
-            _step, _conditions.quality * _compiled->emitters[index].thinning.shareAt(_conditions.viewDistance),
-            _appliedValues);
+    if (conditions == givenConditions()) return;
+    const Conditions before = givenConditions();
+    if (conditions.globe != before.globe) _path.invalidate();
+    _conditions.globe = conditions.globe;
+    if (conditions.wind != before.wind) give({Command::Kind::Wind, 0, conditions.wind}, {});
+    if (conditions.quality != before.quality) give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}}, {});
+    if (isReplaying()) {
+        _history->present->conditions = conditions;
+        return;
+    }
+
+    // A camera that moves is worth recording only where it changes the births.
+    const auto notices = [&](const CompiledEmitter& emitter) {
+        return shareOf(emitter, conditions) != shareOf(emitter, _conditions);
+    };
+    if (std::any_of(_compiled->emitters.begin(), _compiled->emitters.end(), notices))
+        give({Command::Kind::ViewDistance, 0, {conditions.viewDistance, 0.0, 0.0}}, {});
+    _conditions.viewDistance = conditions.viewDistance;
 }
 
-void Timeline::setStopped(bool stopped) {
-    if (stopped == isStopped()) return;
-    _stopTime = !stopped ? never : _step < 0 ? -never : _time;
-    applyStop();
+void Timeline::applyConditions(const Conditions& conditions) {
+    _conditions = conditions;
+    _inputs.setVector(input::Wind, conditions.wind);
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        const CompiledEmitter& emitter = _compiled->emitters[index];
+        _emitters[index].schedule.setShare(_step, shareOf(emitter, conditions), _appliedValues);
+        if (emitter.thinning.shareInput)
+            _inputs.setWord(*emitter.thinning.shareInput,
+                            static_cast<float>(emitter.thinning.shareAt(conditions.viewDistance)));
+    }
+}
+
+double Timeline::childShare(const Trigger& trigger, std::size_t target) const {
+    const double wanted = schedule(target).share();
+    if (wanted == 1.0 || wanted == 0.0 || trigger.cause != ModuleType::Cause::Particle) return wanted;
+    return std::min(wanted / std::max(schedule(trigger.emitter).keptShare(_values), 1e-9), 1.0);
 }
 
 void Timeline::applyStop() {
@@ -157,8 +265,12 @@ void Timeline::restartAfter(std::int64_t step) {
     _step = step;
     _colliders.arrive(true);
     _bornBeforeRestart = 0;
-    for (std::uint32_t index = 0; index < _emitters.size(); ++index)
-        _bornBeforeRestart += _emitters[index].schedule.restartAfter(step, _values, hashMix(hashMix(seed()) + index));
+    for (std::uint32_t index = 0; index < _emitters.size(); ++index) {
+        _emitters[index].schedule.restartAfter(step, _values, hashMix(hashMix(seed()) + index), _settings.placeHash);
+        _bornBeforeRestart += _settings.spawnsOnly ? 0 : _emitters[index].schedule.issued();
+    }
+    _inputs.setWord(input::RankSeed, floatOf(hashMix(seed() + _settings.placeHash) >> 2U));
+    if (_spawns) _spawns->restart(stepAt(_time) + 1);
     _isHalted = _isBehind = false;
     _replay.reset();
     _actions.forgetPast();
@@ -172,25 +284,50 @@ void Timeline::prepareStep(double share) {
     const osg::Matrixd start = _path.step(share);
     _inputs.setPlacement(start, _path.atStep(), _path.inverseAtStep(), _compiled->step, _conditions.globe.get());
     _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
+    if (!_history || _history->checkpoints.empty() || followsPathIn(_step + 1)) return;
+    constexpr std::int64_t mostExpected = 4096;
+    _history->path.add(
+        _step + 1, start, _path.atStep(),
+        static_cast<std::size_t>(std::min(replayedSteps() + stepAt(2.0) - _compiled->prewarmSteps, mostExpected)));
 }
 
 void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Births>& births) {
+    if (step.births)
+        return void(births.insert(births.end(), (*step.births)[emitter].begin(), (*step.births)[emitter].end()));
+    const std::size_t first = births.size();
     Schedule& schedule = _emitters[emitter].schedule;
     for (const std::size_t action : step.actions)
         schedule.takeAction(step.number, _compiled->actions[action], _values, births);
     schedule.takeSteps(step.previous, step.number, _path.travelled(), _values, births);
+    if (_settings.spawnsOnly) births.resize(first);
+    if (_spawns) _spawns->takeBirths(*this, emitter, step.previous, step.number, births);
 }
 
 void Timeline::previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const {
     if (lead <= 1e-6) return;
     const double metres = _path.isAtRest() ? 0.0 : (_path.atTime().getTrans() - _path.atStep().getTrans()).length();
-    _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
+    if (!_settings.spawnsOnly) _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
+    if (_spawns) _spawns->previewBirths(*this, emitter, _step + 1, lead, births);
+}
+
+/// Floats are finest near the anchor, so with nothing at the node's origin that follows the spawns.
+void Timeline::beginSpawns() {
+    constexpr double farFromAnchor = 200.0;
+    const std::optional<osg::Vec3d> place = _spawns->beginStep(*this, _step);
+    if (!place || !_settings.spawnsOnly || (_inputs.focus() && (*place - *_inputs.focus()).length() < farFromAnchor))
+        return;
+    _inputs.setFocus(place);
+    _inputs.setPlacement(_path.atStep(), _path.atStep(), 0.0, _conditions.globe.get());
+    _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atStep(), _inputs);
 }
 
 void Timeline::takeStep(std::int64_t step) {
     const std::int64_t previous = std::exchange(_step, step);
     ++_stepsTaken;
     _inputs.setClock(*_compiled, step, 1.0, seed());
+    if (_spawns) beginSpawns();
+    if (_keptShare < 1.0) _unrecorded.add(step);
+
     // Step 0 takes no time, so actions wait for the next.
     if (step == 0) return _backend->takeStep(*this, {step, previous, {}});
     _backend->takeStep(*this, {step, previous, _actions.take(timeOf(step - 1), timeOf(step), !_replay && !_isBehind)});
@@ -198,14 +335,21 @@ void Timeline::takeStep(std::int64_t step) {
 
 /// Takes the next part of a replay, or else the next step on the way to `time`, which is in the step `target`.
 void Timeline::takeNextStep(double time, std::int64_t target) {
-    if (_replay && _step < _replay->opening) return takeStep(_step + 1);
-    if (_replay && std::exchange(_replay->opening, -1) >= 0) {
+    if (_replay && _step >= _replay->opening && std::exchange(_replay->opening, -1) >= 0) {
         _step = _replay->firstBirths - 1;
         for (Emitter& emitter : _emitters) emitter.schedule.skipTo(_step, _values);
     }
+    if (_history) carryOutRecorded(never);
+    if (_replay && _step < _replay->opening) return takeStep(_step + 1);
     if (_replay && std::exchange(_replay->firstBirths, _replay->firstStep) < _replay->firstStep)
         return takeStep(_replay->firstStep);
-    if (_emitters.empty() || (_backend->skipsEmptySteps() && hasDiedOut())) {
+
+    if (followsPathIn(_step + 1)) {
+        followRecordedPath();
+        return takeStep(_step + 1);
+    }
+    if (isReplaying()) leaveRecord();
+    if (_emitters.empty() || (_backend->skipsEmptySteps() && hasDiedOut() && !hasCommandsToCome())) {
         _step = target;
         _path.skipToEnd();
         return;
@@ -216,12 +360,14 @@ void Timeline::takeNextStep(double time, std::int64_t target) {
 
 void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps) {
     const std::int64_t target = stepAt(time);
+    if (_history) beginAdvance(time);
     applyParameters();
     _backend->clearHits();
+    if (!_compiled->colliders.empty() && _colliders.takeChange() && _step >= 0) _unrecorded.add(_step + 1);
     _path.begin();
     if (_step < 0) _colliders.arrive(true);
     // Steps that are late are taken where the emitters are now, and not as one fast move to there.
-    if (_isBehind) _path.skip(shareOfAdvance(_step, time));
+    if (_isBehind && !followsPathIn(_step + 1)) _path.skip(shareOfAdvance(_step, time));
     for (std::int64_t taken = 0; _step < target && !(budget && budget->isSpent() && taken >= fewestSteps); ++taken) {
         takeNextStep(time, target);
         if (budget)
@@ -234,6 +380,7 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
         _replay.reset();
         _actions.endReplay();
     }
+    if (_history) endAdvance(time);
     _time = time;
     _path.arrive();
     _colliders.arrive(false);
@@ -241,7 +388,9 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
 
 void Timeline::advanceTo(double time) {
     time = usableTime(time, _time);
-    if (stepAt(time) < dueStep()) return seek(time);
+    if (stepAt(time) < dueStep()) return goBack(time, nullptr);
+    if (_history && _history->isStale) return replayTo(time, 1.0, nullptr);
+    if (_history) compareWithRecord(time);
     if (_step < 0 && _compiled->prewarmSteps > 0) seek(0.0);
     stepTo(time);
 }
@@ -265,21 +414,33 @@ void Timeline::beginReplay(const SeekPlan& plan) {
 
 void Timeline::seek(double time, double effort, WorkBudget* budget) {
     time = usableTime(time, _time);
-    if (time < _stopTime) setStopped(false);
+    if (asksForHistory()) replayTo(time, effort, budget);
+    else seekAfresh(time, effort, budget);
+}
+
+/// Seeks with today's inputs.
+void Timeline::seekAfresh(double time, double effort, WorkBudget* budget) {
+    forgetHistory();
+    if (time < _stopTime && isStopped()) {
+        _stopTime = never;
+        applyStop();
+    }
+    _time = time;
     _path.jump();
     beginReplay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort));
     stepTo(time, budget);
 }
 
-void Timeline::seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToWorld) {
-    _settings.seed = checkpoint.seed;
-    _values = checkpoint.parameters;
-    _colliders = checkpoint.colliders;
-    setConditions(checkpoint.conditions);
-    _stopTime = checkpoint.stopTime;
+void Timeline::seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld) {
+    _settings.seed = point.seed;
+    _settings.spawnsOnly = point.spawnsOnly;
+    _values = point.parameters;
+    _colliders = point.colliders;
+    applyConditions(point.conditions);
+    _stopTime = point.stopTime;
     applyStop();
     setPlacement(localToWorld);
-    seek(checkpoint.time);
+    seek(point.time);
 }
 
 void Timeline::catchUp(double time, WorkBudget* budget) {
@@ -287,27 +448,41 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
     // a second.
     constexpr std::int64_t fewSteps = 48;
     time = usableTime(time, _time);
-    // A clock that wavers by less than a step is no reason to start again.
-    if (stepAt(time) < dueStep() && _time - time < _compiled->step) time = _time;
+    // A clock that wavers by a millisecond is no reason to start again.
+    constexpr double waver = 1e-3;
+    if (stepAt(time) < dueStep() && _time - time < waver) time = _time;
     const std::int64_t target = stepAt(time);
     const std::int64_t gained = target - dueStep();
-    if (gained < 0) return seek(time, 1.0, budget);
+    if (gained < 0) return goBack(time, budget);
+    if (_history && _history->isStale) return replayTo(time, 1.0, budget);
     if (!_isBehind && gained <= fewSteps) return advanceTo(time);
 
-    const SeekPlan plan = planSeek(*_compiled, _values, target, _backend->stepOverhead(), 1.0);
+    const bool hasRecord = _history && (!_history->checkpoints.empty() || asksForHistory());
+    if (_history) compareWithRecord(time);
+    const SeekPlan plan =
+        hasRecord ? planReplay(target, 1.0) : planSeek(*_compiled, _values, target, _backend->stepOverhead(), 1.0);
     if (_replay && _replay->opening >= 0) {
         _replay->firstBirths = std::max(plan.firstBirths, _replay->firstBirths);
         _replay->firstStep = std::max(plan.firstStep, _replay->firstStep);
     } else if (plan.firstStep > _step + 1 || (_step < 0 && _compiled->prewarmSteps > 0)) {
-        _path.skip(shareOfAdvance(plan.firstStep - 1, time));
-        beginReplay(plan);
+        if (hasRecord) {
+            beginRecordedReplay(plan, time);
+        } else {
+            _path.skip(shareOfAdvance(plan.firstStep - 1, time));
+            beginReplay(plan);
+            if (_spawns) _spawns->restart(target + 1);
+        }
     }
     // Frames that catch up are slow, and each node must still gain on its clock in them.
     stepTo(time, budget, gained <= fewSteps ? gained + 1 : 1);
 }
 
 double Timeline::lastBirth() const {
-    double last = -never;
+    if (_spawns && _spawns->haveBirthsToCome()) return never;
+    if (_settings.spawnsOnly && !isStopped()) return never;
+    double last = _spawns && _spawns->lastBirthStep() >= 0
+                      ? static_cast<double>(_spawns->lastBirthStep()) * _compiled->step
+                      : -never;
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         last = std::max(last, _backend->lastBirth(index, _emitters[index].schedule.lastBirth()));
     for (const Trigger& trigger : _compiled->wiring.triggers)
@@ -344,13 +519,14 @@ void Timeline::listMemory(WorkingSet& memory) const {
         memory.add(start, bytes);
     }
     _backend->listMemory(memory);
+    if (_history) memory.addObject(*_history);
 }
 
-void Timeline::fill(Frame& frame) {
+void Timeline::fill(Frame& frame, bool onlyFromProcessor) {
     const double lead =
         std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
-    frame.localToWorld = _path.atTime();
-    frame.worldToLocal = _path.inverseAtTime();
+    frame.localToWorld = nodeToWorld();
+    frame.worldToLocal = worldToNode();
     if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
     frame.inputs = _inputs;
     frame.inputs.setFrameClock(*_compiled, _step + 1, lead, seed());
@@ -361,7 +537,8 @@ void Timeline::fill(Frame& frame) {
     // A frame at the very end of a step has had no time in which to move.
     if (!_path.isAtRest() && lead <= 1e-6) frame.inputs.setVector(input::Velocity, _inputs.vector(input::Velocity));
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
-    _backend->fill(*this, lead, frame);
+    if (onlyFromProcessor) _backend->fillFromProcessor(*this, lead, frame);
+    else _backend->fill(*this, lead, frame);
 }
 
 } // namespace osgParticleLesson

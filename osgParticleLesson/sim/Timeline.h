@@ -6,8 +6,10 @@
 #include "sim/ActionQueue.h"
 #include "sim/Backend.h"
 #include "sim/EmitterPath.h"
+#include "sim/History.h"
 #include "sim/SeekPlanner.h"
 #include "sim/Settings.h"
+#include "sim/Spawns.h"
 #include "sim/WorkBudget.h"
 
 namespace osgParticleLesson {
@@ -24,16 +26,18 @@ protected:
 
 /// The private side of a Simulation. It turns times into fixed steps, works out each step's inputs and births, and has
 /// a Backend move the particles. Simulation.h has the contracts of the functions that the two share.
+/// TimelineHistory.cpp has those that keep and follow the History.
 class Timeline {
 public:
     /// All that a seek depends on, apart from the effect and the placement.
-    struct Checkpoint {
+    struct SeekPoint {
         double time = 0.0;
         std::uint32_t seed = 0;
         ParameterValues parameters;
         Colliders colliders;
         Conditions conditions;
         double stopTime = never;
+        bool spawnsOnly = false;
     };
 
     Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend);
@@ -42,9 +46,12 @@ public:
     static const Timeline& of(const Simulation& simulation) { return *simulation._timeline; }
 
     /// Starts the simulation again with another effect or back end. It keeps its settings, placement and colliders, and
-    /// the seek that follows runs its latest actions again.
+    /// the seek that follows runs its latest actions again. With a variant of the same effect it keeps its history too.
     static void replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
                         std::unique_ptr<Backend> backend);
+
+    /// Takes a timeline that has been replaced back to `time`. See seek() for the rest.
+    void resumeAt(double time, double effort, WorkBudget* budget);
 
     const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }
     const Backend& backend() const { return *_backend; }
@@ -71,29 +78,57 @@ public:
     bool setPlaceHash(std::uint32_t hash);
 
     const ParameterValues& parameters() const { return _values; }
-    bool setParameter(const std::string& name, double value);
+    /// With a time, each of these is supplied for that moment.
+    bool setParameter(const std::string& name, double value, std::optional<double> time = {});
+    bool trigger(const std::string& action, std::optional<double> time = {});
+    bool spawn(const SpawnPoint& point, std::optional<double> time = {});
+    void setStopped(bool stopped, std::optional<double> time = {});
+
+    /// As the host last set it, or as the record has it since.
+    std::optional<double> parameter(const std::string& name) const;
+
+    void setSpawnsOnly(bool only);
+    void setHistoryLength(double seconds);
+    void setPlacementFunction(PlacementFunction function);
+    bool hasPlacementFunction() const { return _history && _history->suppliedPath; }
+
+    /// For an effect that is compiled for budgets.
+    void setKeptShare(double share);
     /// Whether a parameter has changed since the last advance.
     bool hasNewParameters() const { return _values != _appliedValues; }
-
-    bool trigger(const std::string& action);
 
     const EmitterPath& path() const { return _path; }
     void setPlacement(const osg::Matrixd& localToWorld);
     void teleport() { _path.teleport(); }
 
+    /// The host's placement at time(), and its inverse. The path differs from it while a record is followed.
+    const osg::Matrixd& nodeToWorld() const { return present() ? present()->placement : _path.atTime(); }
+    const osg::Matrixd& worldToNode() const { return present() ? present()->inverse : _path.inverseAtTime(); }
+
     const Conditions& conditions() const { return _conditions; }
     void setConditions(const Conditions& conditions);
+
+    /// Those that the host last gave.
+    const Conditions& givenConditions() const { return isReplaying() ? present()->conditions : _conditions; }
 
     Colliders& colliders() { return _colliders; }
     const Colliders& colliders() const { return _colliders; }
 
     bool isStopped() const { return _stopTime != never; }
-    void setStopped(bool stopped);
 
     // Moving in time.
 
     double time() const { return _time; }
     bool isExact() const { return _isExact && !_isBehind; }
+
+    /// Whether it is before the latest moment that it has played, and follows its record.
+    bool isReplaying() const { return _history && _history->end; }
+
+    /// Whether the host has asked for a history, or supplied one.
+    bool asksForHistory() const { return _settings.historyLength > 0.0 || (_history && _history->hasSupplied); }
+
+    /// Makes today's inputs stand for the whole past, apart from what was supplied. A seek must follow.
+    void forgetHistory();
 
     /// Whether a budget has run out before the steps up to time() were taken. The next advance goes on with them.
     bool isBehind() const { return _isBehind; }
@@ -109,14 +144,16 @@ public:
     /// Advances an effect that has finished, at no cost. Its next advance starts with a jump.
     void idleUntil(double time);
 
-    Checkpoint checkpoint() const { return {_time, seed(), _values, _colliders, _conditions, _stopTime}; }
+    SeekPoint seekPoint() const {
+        return {_time, seed(), _values, _colliders, _conditions, _stopTime, _settings.spawnsOnly};
+    }
 
     /// Makes a new timeline seek to where another was.
-    void seekTo(const Checkpoint& checkpoint, const osg::Matrixd& localToWorld);
+    void seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld);
 
     // Results.
 
-    bool isFinished() const { return !_isBehind && hasDiedOut(); }
+    bool isFinished() const { return !_isBehind && hasDiedOut() && !hasCommandsToCome(); }
 
     /// Whether its births go on for ever, as things stand.
     bool isEndless() const { return lastBirth() == never; }
@@ -136,7 +173,7 @@ public:
     Inputs inputsAtLastStep() const;
 
     /// Fills a frame whose particles have been released with those at time().
-    void fill(Frame& frame);
+    void fill(Frame& frame, bool onlyFromProcessor = false);
 
     /// Call once at the end of each update of a node.
     void endUpdate() { _backend->endUpdate(*this); }
@@ -160,6 +197,21 @@ public:
 
     /// Appends an emitter's births in the first `lead` of the next step, and changes nothing.
     void previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const;
+
+    /// How many copies of the effect may have particles: its own, and one for each spawn.
+    std::size_t copies() const {
+        return std::max<std::size_t>((_settings.spawnsOnly ? 0 : 1) + (_spawns ? _spawns->aliveCount() : 0), 1);
+    }
+    const Spawns* spawns() const { return _spawns.get(); }
+
+    /// The most steps from a birth to the last death among its descendants.
+    std::int64_t longestWindow() const { return _longestWindow; }
+
+    /// The share of a trigger's children that are born. Thinning that their parents have had counts for them too.
+    double childShare(const Trigger& trigger, std::size_t target) const;
+
+    /// Tells that the step has had no room for a birth.
+    void noteOverflow() { _lastOverflow = _step; }
 
     /// Turns one of the wiring's switches, from the next step on.
     void turn(std::size_t switchIndex, bool on);
@@ -189,6 +241,54 @@ private:
     void takeNextStep(double time, std::int64_t target);
     void stepTo(double time, WorkBudget* budget = nullptr, std::int64_t fewestSteps = 1);
     void beginReplay(const SeekPlan& plan);
+    void seekAfresh(double time, double effort, WorkBudget* budget);
+    void applyConditions(const Conditions& conditions);
+    double shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const;
+    void beginSpawns();
+
+    // These are in TimelineHistory.cpp.
+    const History::Present* present() const { return _history && _history->present ? &*_history->present : nullptr; }
+    bool hasCommandsToCome() const {
+        return _history && (_history->played < _history->commands.size() || !_history->unresolved.empty());
+    }
+    bool followsPathIn(std::int64_t step) const {
+        return _history && (_history->suppliedPath || (_history->end && step <= _history->end->step));
+    }
+    History& history();
+    void give(Command command, std::optional<double> time);
+    void carryOut(const Command& command, bool isRecorded);
+    void carryOutRecorded(double time);
+    void noteInput();
+    void addCheckpoint();
+    void keepHistory();
+    std::int64_t replayedSteps() const;
+    osg::Matrixd recordedPlacement(std::int64_t step) const;
+    osg::Matrixd recordedPlacementAt(double time) const;
+    bool isOnRecordedPath(double time) const;
+    void followRecordedPath();
+    void holdRecord();
+    void leaveRecord();
+    void compareWithRecord(double time);
+    void beginAdvance(double time);
+    void endAdvance(double time);
+    SeekPlan planReplay(std::int64_t target, double effort) const;
+    void restore(std::int64_t step);
+    void skipStepsTo(std::int64_t step);
+    void beginRecordedReplay(const SeekPlan& plan, double time);
+    void replayTo(double time, double effort, WorkBudget* budget);
+    void goBack(double time, WorkBudget* budget);
+
+    /// The first and the last step in which something happened.
+    struct Span {
+        void add(std::int64_t step) {
+            first = std::min(first, step);
+            last = std::max(last, step);
+        }
+        bool overlaps(std::int64_t after, std::int64_t upTo) const { return first <= upTo && last > after; }
+
+        std::int64_t first = std::numeric_limits<std::int64_t>::max();
+        std::int64_t last = -1;
+    };
 
     std::shared_ptr<const CompiledEffect> _compiled;
     std::unique_ptr<Backend> _backend;
@@ -213,6 +313,13 @@ private:
     Colliders _colliders;
     Settings _settings;
     DeferredSteps* _deferredSteps = nullptr;
+    std::unique_ptr<History> _history; ///< Null until an input changes.
+    std::unique_ptr<Spawns> _spawns;   ///< Null unless the effect is compiled for them.
+    std::int64_t _longestWindow = 0;
+    std::int64_t _lastOverflow = -1;
+    double _keptShare = 1.0;
+    Span _recorded;   ///< Of the inputs that went into the history.
+    Span _unrecorded; ///< Of those that no history keeps, such as a collider's movement.
 };
 
 } // namespace osgParticleLesson

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kernel/Recorder.h"
+
+/// How a particle that a budget leaves out fades and dies. These do nothing unless the effect is compiled for budgets.
+namespace osgParticleLesson {
+
+/// The seconds that the fade takes.
+inline constexpr double budgetFade = 0.12;
+
+/// Whether budgets thin the emitter. A ribbon would lose its shape.
+bool isThinnedByBudgets(const EmitterConfig& config);
+
+void recordPresenceAtBirth(Recorder& recorder);
+
+/// Call it after the triggers, since this death sets none off.
+void recordPresenceAfterStep(Recorder& recorder);
+
+void recordPresenceAsDrawn(Recorder& recorder);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernel/Conditions.h"
+#include "kernel/Layout.h"
+
+#include <osgParticleLesson/Simulation.h>
+
+#include <array>
+
+namespace osgParticleLesson {
+
+/// What one spawn gives each of its particles, in the space of one emitter.
+struct SpawnFrame {
+    /// That of particles which come from the node's own origin.
+    SpawnFrame();
+
+    /// In the node's coordinates. `time` is as input::Time counts it.
+    SpawnFrame(const SpawnPoint& point, double time);
+
+    /// The same place in another space. Only the world's has anchors.
+    SpawnFrame transformed(const osg::Matrixd& matrix, bool toWorld, const Globe* globe) const;
+
+    osg::Vec3d origin() const { return vector(spawned::Anchor) + vector(spawned::Origin); }
+
+    std::array<float, spawned::Count> words{};
+    osg::Vec3f velocity;
+
+private:
+    osg::Vec3d vector(int first) const { return {words.at(first), words.at(first + 1), words.at(first + 2)}; }
+    void setVector(int first, const osg::Vec3f& value) { std::copy_n(value.ptr(), 3, &words.at(first)); }
+    void setOrigin(const osg::Vec3d& place, bool isAnchored);
+
+    osg::Vec3d _exactOrigin; ///< Words lose precision far from the node's origin.
+};
+
+} // namespace osgParticleLesson

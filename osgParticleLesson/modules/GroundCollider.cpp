@@ -1,0 +1,27 @@
+#include "modules/Colliding.h"
+
+namespace osgParticleLesson::modules {
+namespace {
+
+void recordGround(Recorder& particle) {
+    const Bool hasScenery = Float(load(Op::Input, input::HasScenery)) > 0.5;
+    const Vec3 up = particle.uprightAxes().z;
+    const Vec3 floor = obstacleOrigin(particle) + up * particle.number("level");
+    Obstacle ground = particle.sceneCollider(sceneryName);
+    ground.sweep = [=, meetScenery = ground.sweep](const Vec3& from, const Vec3& travel) {
+        Contact flat = touchWall(up, dot(from - floor, up), -dot(travel, up), skinAt(from));
+        flat.share = select(hasScenery, noContact, flat.share);
+        return nearer(meetScenery(from, travel), flat);
+    };
+    addObstacle(particle, ground);
+}
+
+} // namespace
+
+ModuleType describeGroundCollider() {
+    return describeCollider(
+        "GroundCollider", "The terrain and buildings that the host has named with setScenery(), or else a level floor.",
+        {number("level", 0.0, coordinate, "The height of that floor above the emitter.")}, recordGround);
+}
+
+} // namespace osgParticleLesson::modules

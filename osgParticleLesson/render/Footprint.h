@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/Material.h"
+
+#include <limits>
+
+namespace osgParticleLesson {
+
+struct Screen {
+    osg::Matrixd projection;
+    osg::Vec2d size; ///< Pixels.
+};
+
+/// About how much of one view some particles cover. A pixel counts once for each that covers it.
+struct Footprint {
+    void add(const Footprint& other);
+
+    double pixels = 0.0;
+    double fixedPixels = 0.0; ///< Of those, the ones that no budget thins.
+    double largePixels = 0.0; ///< Of those, the ones of sprites that would lose nothing at a lower resolution.
+    float nearestLarge = std::numeric_limits<float>::max(); ///< The distances between which those lie.
+    float farthestLarge = 0.0F;
+};
+
+/// From a few thousand of the particles. It is empty for a frame on the GPU that has no sample.
+Footprint measureFootprint(const CompiledEffect& compiled, const Material& material, const View& view,
+                           const Screen& screen);
+
+} // namespace osgParticleLesson

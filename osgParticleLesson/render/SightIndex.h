@@ -1,0 +1,66 @@
+#pragma once
+
+#include "render/Material.h"
+#include "render/SphereTree.h"
+#include "sim/Timeline.h"
+
+namespace osgParticleLesson {
+
+/// A copy of one node's particles at one moment, for lines of sight. Any number of threads may ask it.
+class SightIndex {
+public:
+    /// The frame must be the timeline's present one.
+    SightIndex(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame);
+
+    /// Whether the timeline is still at that moment.
+    bool shows(const Timeline& timeline) const {
+        return timeline.stepsTaken() == _stepsTaken && timeline.time() == _time &&
+               timeline.nodeToWorld() == _nodeToWorld;
+    }
+
+    /// Between two points in the node's coordinates.
+    double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const;
+
+private:
+    struct Sight {
+        osg::Vec3f start, direction;
+        float length;
+        float skipped; ///< How far behind the start the eye is.
+    };
+
+    /// One emitter's particles, in its own space.
+    struct Cloud {
+        Cloud(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
+              const Frame& frame);
+
+        float at(int slot, std::uint32_t index) const {
+            return columns[slot].empty() ? constants[slot] : columns[slot][index];
+        }
+        osg::Vec3f vectorAt(int slot, std::uint32_t index) const {
+            return {at(slot, index), at(slot + 1, index), at(slot + 2, index)};
+        }
+        float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
+        float opacityOfSprite(std::uint32_t index, const Sight& sight) const;
+        float opacityOfLink(std::uint32_t index, const Sight& sight) const;
+
+        const Look* look;
+        const SpriteKind* sprite;
+        osg::ref_ptr<const osg::Image> image; ///< Null with a sprite, and for one that only a driver can decode.
+        bool isOpaque;
+        osg::Vec3d anchor; ///< From which places are measured.
+        osg::Vec3f up;
+        float scale;                                          ///< Of sizes.
+        std::array<std::vector<float>, drawn::Count> columns; ///< Empty for those that all particles share.
+        std::array<float, drawn::Count> constants{};
+        std::vector<osg::Vec4f> spheres;
+        SphereTree tree;
+    };
+
+    std::shared_ptr<const CompiledEffect> _compiled;
+    std::uint64_t _stepsTaken;
+    double _time;
+    osg::Matrixd _nodeToWorld;
+    std::vector<Cloud> _clouds;
+};
+
+} // namespace osgParticleLesson

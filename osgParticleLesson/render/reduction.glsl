@@ -1,0 +1,40 @@
+// The two passes of Reduction.cpp. opl_viewport is the host's.
+uniform sampler2D opl_fullDepth;
+uniform vec2 opl_reducedSize;
+
+#ifndef BLENDS_IN
+// Texels take the nearest and the farthest of their pixels' depths in turn, so that both sides of an edge have some.
+void main() {
+    vec2 block = opl_viewport.zw / opl_reducedSize;
+    vec2 middle = opl_viewport.xy + gl_FragCoord.xy * block;
+    vec2 reach = 0.5 * block - 0.49;
+    vec4 depths;
+    for (int corner = 0; corner < 4; ++corner)
+        depths[corner] = texelFetch(opl_fullDepth, ivec2(middle + reach * (2.0 * vec2(corner & 1, corner >> 1) - 1.0)), 0).r;
+    bool takesLeast = ((int(gl_FragCoord.x) + int(gl_FragCoord.y)) & 1) == 0;
+    vec2 pair = takesLeast ? min(depths.xy, depths.zw) : max(depths.xy, depths.zw);
+    gl_FragDepth = takesLeast ? min(pair.x, pair.y) : max(pair.x, pair.y);
+    fragment = vec4(gl_FragDepth);
+}
+#else
+uniform sampler2D opl_reducedDepth;
+uniform sampler2D opl_reducedColor;
+
+void main() {
+    float own = opl_sceneDistance(texelFetch(opl_fullDepth, ivec2(gl_FragCoord.xy), 0).r);
+    vec2 place = (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw * opl_reducedSize - 0.5;
+    vec2 share = fract(place);
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    for (int corner = 0; corner < 4; ++corner) {
+        vec2 side = vec2(corner & 1, corner >> 1);
+        ivec2 texel = ivec2(clamp(floor(place) + side, vec2(0.0), opl_reducedSize - 1.0));
+        float gap = min(abs(opl_sceneDistance(texelFetch(opl_reducedDepth, texel, 0).r) / own - 1.0), 1e3);
+        vec2 nearness = mix(1.0 - share, share, side);
+        float weight = (nearness.x * nearness.y + 1e-3) / (gap * gap * gap + 1e-7);
+        sum += texelFetch(opl_reducedColor, texel, 0) * weight;
+        total += weight;
+    }
+    fragment = sum / total;
+}
+#endif

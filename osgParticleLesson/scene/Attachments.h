@@ -1,0 +1,40 @@
+#pragma once
+
+#include <osg/Node>
+#include <osg/observer_ptr>
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace osgParticleLesson {
+
+/// Objects of ours that belong to the host's nodes. They are kept here, and not as user data, since they are not to be
+/// saved or copied with those. Any thread may use it.
+template <typename Item> class Attachments {
+public:
+    /// Never destroyed, because a node may go as the process ends.
+    static Attachments& all() {
+        static auto* const attachments = new Attachments;
+        return *attachments;
+    }
+
+    std::shared_ptr<Item> find(const osg::Node& node) {
+        const std::lock_guard lock(_mutex);
+        const auto found = _items.find(&node);
+        return found != _items.end() && found->second.first.valid() ? found->second.second : nullptr;
+    }
+
+    void set(const osg::Node& node, std::shared_ptr<Item> item) {
+        const std::lock_guard lock(_mutex);
+        for (auto entry = _items.begin(); entry != _items.end();)
+            entry = entry->second.first.valid() ? std::next(entry) : _items.erase(entry);
+        _items[&node] = {&node, std::move(item)};
+    }
+
+private:
+    std::mutex _mutex;
+    std::map<const osg::Node*, std::pair<osg::observer_ptr<const osg::Node>, std::shared_ptr<Item>>> _items;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "scene/ColliderFinder.h"
+#include "sim/EyeNotes.h"
+
+#include <osgUtil/CullVisitor>
+
+namespace osgParticleLesson {
+
+/// Follows the cameras that see one node's weather: how fast each moves, and what scenery is above and below it.
+class EyeWatch {
+public:
+    /// Null unless the effect has any use for one.
+    static std::unique_ptr<EyeWatch> of(const CompiledEffect& compiled);
+
+    /// Call as a cull reaches the node, in one thread at a time.
+    void see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery);
+
+    const std::shared_ptr<EyeNotes>& notes() const { return _notes; }
+
+private:
+    struct Eye {
+        osg::observer_ptr<const osg::Camera> camera;
+        double time = 0.0;
+        EyeNote note;
+        SceneryPatch patch{};
+        std::shared_ptr<const TriangleTree> mapped{}; ///< What the note's map was made from, and where that was.
+        osg::Matrixd mappedPlace{};
+    };
+
+    void updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,
+                   const ColliderFinder::Found& scenery) const;
+
+    double _width = 0.0; ///< Metres that a map must cover; 0 if none is needed.
+    std::vector<Eye> _eyes;
+    std::shared_ptr<EyeNotes> _notes = std::make_shared<EyeNotes>();
+};
+
+} // namespace osgParticleLesson

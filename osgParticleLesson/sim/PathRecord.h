@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/Ring.h"
+
+#include <osg/Matrixd>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace osgParticleLesson {
+
+/// Where the emitters were in each step. A step in which they did not move takes no room.
+class PathRecord {
+public:
+    /// Forgets everything, as if they had always been there.
+    void start(const osg::Matrixd& placement);
+
+    /// Steps must come in order. `expected` is how many it is likely to have to hold.
+    void add(std::int64_t step, const osg::Matrixd& start, const osg::Matrixd& end, std::size_t expected);
+
+    osg::Matrixd endOf(std::int64_t step) const;
+
+    /// Nothing unless the step began with a jump.
+    std::optional<osg::Matrixd> jumpBefore(std::int64_t step) const;
+
+    /// The first step after that one in which they moved, or else the last of all steps.
+    std::int64_t nextMoveAfter(std::int64_t step) const;
+
+    void forgetAfter(std::int64_t step);
+
+    /// Forgets what the steps from that one on do not need. Returns the step up to which it then no longer knows them.
+    std::int64_t forgetBefore(std::int64_t step);
+
+    std::size_t size() const { return _keys.size(); }
+
+private:
+    struct Key {
+        std::int64_t order = 0;           ///< Twice the step, plus 1 for its end.
+        std::array<double, 12> numbers{}; ///< The matrix without its last column.
+
+        bool has(const osg::Matrixd& placement) const;
+        void set(std::int64_t newOrder, const osg::Matrixd& placement);
+        osg::Matrixd matrix() const;
+    };
+
+    std::size_t countUpTo(std::int64_t order) const {
+        return _keys.countWhile([&](const Key& key) { return key.order <= order; });
+    }
+
+    Ring<Key> _keys; ///< The first stands for all earlier steps too.
+};
+
+} // namespace osgParticleLesson
