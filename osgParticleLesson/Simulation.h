@@ -4,6 +4,8 @@
 
 #include <osg/Matrixd>
 
+#include <functional>
+
 namespace osg {
 class AnimationPath;
 }

@@ -87,6 +87,9 @@ target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_
 # The longest are started first.
 set_tests_properties(sceneTests PROPERTIES COST 100)
 
+add_test_program(simulatorTests simulators)
+target_link_libraries(simulatorTests PRIVATE pictureSupport)
+
 add_test_program(crowdTests crowds)
 target_link_libraries(crowdTests PRIVATE pictureSupport counters)
 

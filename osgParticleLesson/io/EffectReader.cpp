@@ -87,7 +87,7 @@ private:
         }
         const auto set = [&](Value value) {
             if (const int needed = format::versionOf(object, name, value); needed > _body.formatVersion())
-                return fail(format::describeNeed(needed));
+                fail(format::describeNeed(needed));
             object.set(name, std::move(value));
         };
         if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");

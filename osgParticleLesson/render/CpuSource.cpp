@@ -41,7 +41,7 @@ public:
         }
         if (emitter->count == 0) return {};
         if (!stream.holds(uploaded)) {
-            uploaded = stream.map(state, emitter->count * material.texelsPerParticle());
+            uploaded = stream.map(emitter->count * material.texelsPerParticle());
             if (!uploaded.data) throw std::bad_alloc();
             writeArrayPlanes(*emitter, material.columns, uploaded.data);
             stream.unmap();

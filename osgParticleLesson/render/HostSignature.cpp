@@ -14,6 +14,16 @@ namespace {
 
 using Attribute = osg::StateAttribute;
 
+const std::string& thermalName() {
+    static const std::string name = host::thermalUniform;
+    return name;
+}
+
+const std::string& resolutionName() {
+    static const std::string name = host::resolutionUniform;
+    return name;
+}
+
 /// A bijection that spreads each bit of the address over the whole result.
 std::uint64_t withAddress(std::uint64_t sum, const void* address) {
     const std::uint64_t bits = (sum ^ reinterpret_cast<std::uintptr_t>(address)) * 0x9E3779B97F4A7C15ULL;
@@ -60,13 +70,12 @@ bool counts(const osg::StateSet& stateSet) {
 } // namespace
 
 DrawNeeds DrawNeeds::of(const osg::State& state) {
-    static const std::string thermalName = host::thermalUniform;
-    static const std::string resolutionName = host::resolutionUniform;
+
     const std::array<std::string_view, 3> hooks = host::findHooks(state);
     osg::Vec4f thermal;
-    DrawNeeds needs{host::readUniform(state, thermalName, thermal) ||
+    DrawNeeds needs{host::readUniform(state, thermalName(), thermal) ||
                     std::any_of(hooks.begin(), hooks.end(), mayReadVelocity)};
-    host::readUniform(state, resolutionName, needs.resolutionDivisor);
+    host::readUniform(state, resolutionName(), needs.resolutionDivisor);
     return needs;
 }
 
@@ -79,8 +88,8 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     if (const osg::StateSet* const stateSet = graph->getStateSet()) {
         sum.ofAll = withAddress(sum.ofAll, stateSet);
         bool isCounted = counts(*stateSet);
-        if (isCounted && stateSet->getUniform(host::thermalUniform)) sum.needs.details = true;
-        if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(host::resolutionUniform) : nullptr)
+        if (isCounted && stateSet->getUniform(thermalName())) sum.needs.details = true;
+        if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
             divisor->get(sum.needs.resolutionDivisor);
         if (const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet->getAttribute(Attribute::DEPTH))) {
             sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);

@@ -215,7 +215,7 @@ void ParticlePass::upload(osg::State& state) {
         thread_local DrawOrder order;
         const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
         if (needsOrder) order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
-        _range = stream.map(state, texels + (particles + 3) / 4);
+        _range = stream.map(texels + (particles + 3) / 4);
         if (!_range.data) throw std::bad_alloc();
         const Gathering gathering{state, host::findSun(state), needsOrder ? &order : nullptr,
                                   reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};

@@ -1,7 +1,5 @@
 #include "render/StreamBuffer.h"
 
-#include "render/BorrowedUnits.h"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -36,7 +34,7 @@ StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions
     _hostVertexArray = state.getCurrentVertexArrayObject() == 0 ? gl::integer(gl::vertexArrayBinding) : 0;
 }
 
-bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capacity) {
+bool StreamBuffer::createBlock(Block& block, std::size_t capacity) {
     const auto bytes = static_cast<GLsizeiptr>(capacity * gl::texelBytes);
     _api->glGenBuffers(1, &block.objects.buffer);
     _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
@@ -50,10 +48,12 @@ bool StreamBuffer::createBlock(osg::State& state, Block& block, std::size_t capa
     _api->glBindBuffer(gl::textureBuffer, 0);
     block.capacity = capacity;
     glGenTextures(1, &block.objects.texture);
-    BorrowedUnits units(state);
-    units.take(gl::textureBuffer);
+
+    // A draw that is being set up may have bound its particles to any unit.
+    const GLint bound = gl::integer(gl::textureBufferTextureBinding);
     glBindTexture(gl::textureBuffer, block.objects.texture);
     _api->glTexBuffer(gl::textureBuffer, gl::fourUints, block.objects.buffer);
+    glBindTexture(gl::textureBuffer, bound);
     return block.mapped || !_staysMapped;
 }
 
@@ -72,7 +72,7 @@ bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
     return true;
 }
 
-std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_t texels, bool mayReplace) {
+std::optional<std::size_t> StreamBuffer::findBlock(std::size_t texels, bool mayReplace) {
     std::size_t busy = 0;
     std::size_t oldestBusy = 0;
     std::optional<std::size_t> free;
@@ -98,17 +98,17 @@ std::optional<std::size_t> StreamBuffer::findBlock(osg::State& state, std::size_
                               [&](const Block& block) { return block.capacity < (mayReplace ? texels : 1); });
     if (place == _blocks.end()) place = _blocks.emplace(place);
     destroyBlock(*_api, *place);
-    if (createBlock(state, *place, std::min(std::max(texels + texels / 2, smallestBlock), _mostTexels)))
+    if (createBlock(*place, std::min(std::max(texels + texels / 2, smallestBlock), _mostTexels)))
         return place - _blocks.begin();
     destroyBlock(*_api, *place);
     return std::nullopt;
 }
 
-StreamBuffer::Range StreamBuffer::map(osg::State& state, std::size_t texels, bool mayReplace) {
+StreamBuffer::Range StreamBuffer::map(std::size_t texels, bool mayReplace) {
     // Each range starts on a cache line.
     texels = (texels + 3) / 4 * 4;
     if (!_current || _blocks[*_current].used + texels > _blocks[*_current].capacity) {
-        _current = findBlock(state, texels, mayReplace);
+        _current = findBlock(texels, mayReplace);
         if (!_current) return {};
         _blocks[*_current].used = 0;
         _blocks[*_current].filling = ++_fillings;
@@ -141,8 +141,7 @@ GLuint StreamBuffer::use(const Range& range) {
     return block.objects.texture;
 }
 
-StreamBuffer::Shared StreamBuffer::share(osg::State& state, std::uint64_t serial, const float* data,
-                                         std::size_t texels) {
+StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data, std::size_t texels) {
     for (const auto& [known, range] : _shared)
         if (known == serial && holds(range)) return {use(range), range.first};
 
@@ -150,7 +149,7 @@ StreamBuffer::Shared StreamBuffer::share(osg::State& state, std::uint64_t serial
     thread_local std::vector<bool> wasAhead;
     wasAhead.clear();
     for (const Block& block : _blocks) wasAhead.push_back(block.isAheadOfFence);
-    const Range range = map(state, texels, false);
+    const Range range = map(texels, false);
     for (std::size_t index = 0; index < wasAhead.size(); ++index) _blocks[index].isAheadOfFence = wasAhead[index];
     if (!range.data) throw std::bad_alloc();
     std::copy_n(data, 4 * texels, range.data);

@@ -50,7 +50,7 @@ public:
 
     /// Room for that many texels, of four words each. There is no data if the driver has no memory.
     /// With `mayReplace`, a block that is too small may make way for a new one.
-    Range map(osg::State& state, std::size_t texels, bool mayReplace = true);
+    Range map(std::size_t texels, bool mayReplace = true);
 
     /// It does nothing unless a range is mapped.
     void unmap();
@@ -69,7 +69,7 @@ public:
     };
 
     /// Uploads data that several draws read, unless that with the same serial is still there. Throws std::bad_alloc.
-    Shared share(osg::State& state, std::uint64_t serial, const float* data, std::size_t texels);
+    Shared share(std::uint64_t serial, const float* data, std::size_t texels);
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
@@ -87,8 +87,8 @@ private:
     };
 
     bool isFree(Block& block, GLuint64 nanoseconds);
-    std::optional<std::size_t> findBlock(osg::State& state, std::size_t texels, bool mayReplace);
-    bool createBlock(osg::State& state, Block& block, std::size_t capacity);
+    std::optional<std::size_t> findBlock(std::size_t texels, bool mayReplace);
+    bool createBlock(Block& block, std::size_t capacity);
     static void destroyBlock(const osg::GLExtensions& api, Block& block);
 
     const osg::GLExtensions* _api; ///< Only for drawing, since it goes with the state.

@@ -89,7 +89,7 @@ void Submission::setScenery(osg::State& state, const View& view, const Look& loo
     const CommonNames& names = commonNames();
     const HeightMap& map = *view.scenery;
     const StreamBuffer::Shared heights =
-        StreamBuffer::of(state).share(state, map.serial, map.heights.data(), map.heights.size() / 4);
+        StreamBuffer::of(state).share(map.serial, map.heights.data(), map.heights.size() / 4);
     uniforms.set(names.heights, units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, heights.texture);
     uniforms.set(names.firstHeight, 4 * heights.first);

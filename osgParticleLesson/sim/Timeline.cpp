@@ -449,7 +449,7 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
     constexpr std::int64_t fewSteps = 48;
     time = usableTime(time, _time);
     // A clock that wavers by a millisecond is no reason to start again.
-    constexpr double waver = 1e-3;
+    constexpr double waver = 1.5e-3;
     if (stepAt(time) < dueStep() && _time - time < waver) time = _time;
     const std::int64_t target = stepAt(time);
     const std::int64_t gained = target - dueStep();

@@ -26,7 +26,9 @@ TEST(Version1, OpensWholeInEveryEncoding) {
         // They hold every module, a few to an emitter, and get warnings for those that replace one another.
         ASSERT_FALSE(hasErrors(loaded.diagnostics)) << toString(loaded.diagnostics);
         for (const Diagnostic& each : loaded.diagnostics)
-            EXPECT_THAT(each.message, testing::ContainsRegex("replaces|does nothing|have no|cannot|used only with"));
+            EXPECT_THAT(each.message,
+                        testing::ContainsRegex(
+                            "replaces|does nothing|have no|cannot|used only with|need a texture|in spite of"));
         const TemporaryFolder folder;
         ASSERT_EQ(toString(saveFile(*loaded.object, folder / "again.osgt")), "");
         EXPECT_EQ(linesOf(readText(folder / "again.osgt")),
