@@ -13,13 +13,14 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 opl_generate_module_list(modules ${generated}/BuiltInModules.cpp)
 opl_embed_shaders(gpu ${generated}/GpuShaders.h)
 opl_embed_shaders(render ${generated}/RenderShaders.h)
+opl_embed_sheets(render/sheets ${generated}/SpriteSheets.cpp)
 
 # The unit tests link these objects, to reach what the library hides.
-add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp)
+add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
 opl_add_source_folders(osgParticleLessonObjects model kernel modules collision sim cpu)
 opl_add_source_folders(osgParticleLessonObjects gl gpu render scene io)
 # Highway includes this file once for each instruction set.
-set_source_files_properties(cpu/Lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cpu/Lanes.cpp ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.
     set_source_files_properties(cpu/Lanes.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug,None>:-O1>)

@@ -64,6 +64,21 @@ OSGPARTICLELESSON_EXPORT bool setConventions(osg::StateSet& stateSet, const Conv
 /// they are. Changing this or the fog makes the state set DYNAMIC.
 OSGPARTICLELESSON_EXPORT void setLight(osg::StateSet& stateSet, const osg::Vec3f& light);
 
+/// The light on emitters that have `shading volume`. The sun is about 1.
+struct Sunlight {
+    osg::Vec3f direction{0.0F, 0.0F, 1.0F}; ///< Towards the sun, in the world.
+    osg::Vec3f color{0.9F, 0.9F, 0.9F};
+    osg::Vec3f sky{0.25F, 0.3F, 0.4F};     ///< Ambient light from above.
+    osg::Vec3f ground{0.15F, 0.13F, 0.1F}; ///< Ambient light from below.
+};
+
+/// In place of the scene's osg::Lights, to which no value goes back. If a number is not finite, or the direction is
+/// zero, nothing is set and the result is false. Changing it makes the state set DYNAMIC.
+OSGPARTICLELESSON_EXPORT bool setSunlight(osg::StateSet& stateSet, const std::optional<Sunlight>& sunlight);
+
+/// Lets emitters that have `blend haze` bend the picture, by copying the colour buffer once for each view that has any.
+OSGPARTICLELESSON_EXPORT void setCopiesSceneColor(osg::StateSet& stateSet, bool copies);
+
 /// The fog as it is now, in place of the scene's osg::Fog, for hosts that do not use that. Null means clear air.
 OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fog);
 

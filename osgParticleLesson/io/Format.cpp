@@ -12,10 +12,15 @@ namespace {
 /// Version 2's modules, fields and choices. A module's field comes after its type and a dot, and a choice after its
 /// field and a space.
 bool isOfVersion2(const std::string& name) {
-    static const std::set<std::string> names{"seedFromPlace",  "findsGlobe",  "essential",
-                                             "GroundCollider", "Temperature", "Billboards.relativeToEye",
-                                             "NearFade.veil",  "Ribbon.flat", "Thin.keepsOpacity",
-                                             "Trails.flat"};
+    static const std::set<std::string> names{"seedFromPlace",  "findsGlobe",     "essential",
+                                             "GroundCollider", "Temperature",    "Billboards.relativeToEye",
+                                             "NearFade.veil",  "Ribbon.flat",    "Thin.keepsOpacity",
+                                             "Trails.flat",    "homeRadius",     "shading",
+                                             "normalMap",      "sixWayPositive", "sixWayNegative",
+                                             "motionMap",      "motionStrength", "distortion",
+                                             "blend haze",     "Light",          "sprite billow",
+                                             "sprite wisp",    "sprite blaze",   "sprite flamelet",
+                                             "sprite spray",   "sprite spark",   "sprite foam"};
     return names.count(name) > 0;
 }
 

@@ -137,6 +137,9 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
             emitter.mayStop = emitter.update.full.code[output.instruction].op != Op::Constant;
     emitter.layout = context.layout;
     emitter.look = context.look;
+    emitter.isVolume =
+        emitter.isVisible && config.get("shading").text == "volume" && config.get("lighting").toNumber() > 0.0;
+    takesPartInLight = takesPartInLight || emitter.isVolume || emitter.look.lightPower > 0.0;
     return emitter;
 }
 

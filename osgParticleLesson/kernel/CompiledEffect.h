@@ -20,6 +20,7 @@ struct CompiledEmitter {
     bool isVisible = true;
     bool isFed = false;       ///< By a trigger that emits into it.
     bool isEssential = false; ///< Whether quality leaves it whole.
+    bool isVolume = false;    ///< Whether it is lit from directions, and has shadows.
     bool isBudgeted = false;  ///< Whether its kernels follow a budget.
     bool feeds = false;       ///< Whether a trigger emits from its particles.
     bool mayStop = false;     ///< On a collision.
@@ -84,7 +85,8 @@ public:
     Wiring wiring;
     Variant variant;
     bool birthsFollowTravel = false;
-    bool thins = false; ///< With distance.
+    bool takesPartInLight = false; ///< Whether any emitter is a volume or gives light.
+    bool thins = false;            ///< With distance.
 
 private:
     void compileAll();

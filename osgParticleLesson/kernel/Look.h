@@ -31,7 +31,8 @@ struct Look {
     std::shared_ptr<const Mesh> mesh;
     double shading = 0.0;
 
-    int columns = 1; ///< Of the cells in the texture.
+    double lightPower = 0.0; ///< Of a Light module.
+    int columns = 1;         ///< Of the cells in the texture.
     int rows = 1;
     bool blendsCells = false;
 

@@ -101,6 +101,23 @@ std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set
         checkField(field, blend != "factors", "it is used only with 'blend factors'");
     checkField("softness", blend == "opaque", "opaque particles cannot fade");
 
+    const auto has = [&](const char* field) { return !emitter.get(field).text.empty(); };
+    const bool isVolume = emitter.get("shading").text == "volume";
+    checkField("shading", emitter.get("lighting").toNumber() == 0.0, "it does nothing while 'lighting' is 0");
+    checkField("distortion", blend != "haze", "it is used only with 'blend haze'");
+    for (const char* field : {"normalMap", "sixWayPositive", "sixWayNegative"})
+        checkField(field, !isVolume || !has("texture"), "it needs a texture and 'shading volume'");
+    for (const char* field : {"sixWayPositive", "sixWayNegative"})
+        checkField(field, has("sixWayPositive") != has("sixWayNegative"), "it needs the other six-way map too");
+    checkField("normalMap", has("sixWayPositive") && has("sixWayNegative"), "the six-way maps take its place");
+    const auto blendsCells = [](const osg::ref_ptr<Module>& module) {
+        return module->getType() == "Flipbook" && module->get("blend").toFlag();
+    };
+    checkField("motionMap",
+               !has("texture") || std::none_of(emitter.getModules().begin(), emitter.getModules().end(), blendsCells),
+               "it needs a texture, and a Flipbook with 'blend true'");
+    checkField("motionStrength", !has("motionMap"), "it is used only with a motion map");
+
     const EmitterConfig::Modules& modules = emitter.getModules();
     for (std::size_t index = 0; index < modules.size(); ++index) {
         const Module& module = *modules[index];

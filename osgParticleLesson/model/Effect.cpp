@@ -90,6 +90,8 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
         fixed(vector("eye", {}, coordinate,
                      "Where the preferred view is seen from. There is none while this equals the target.")),
         fixed(vector("target", {}, coordinate, "What the preferred view looks at.")),
+        fixed(number("homeRadius", 0.0, distance,
+                     "What a viewer frames round the target before the effect has begun; 0 means all of it.")),
         fixed(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"}, "The vertical angle of the preferred view.")),
         fixed(number("previewTime", 2.0, duration,
                      "The moment that pictures of the effect show, unless told otherwise.")),

@@ -74,13 +74,26 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                 "The most particles alive at once. Further births are dropped."),
         choice("space", {"local", "world"},
                "Local particles move with their node; world particles stay where they were born."),
-        choice("blend", {"translucent", "additive", "opaque", "factors"},
-               "Whether particles cover what is behind them by their alpha, add light to it, hide it, or use the next "
-               "two."),
+        choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
+               "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
+               "blend factors, or bend it as hot air does. Haze needs setCopiesSceneColor() from the host."),
         choice("sourceFactor", namesOf(blendFactors()), "What multiplies a particle's colour, as in OpenGL."),
         choice("destinationFactor", namesOf(blendFactors()), "What multiplies the colour behind it."),
         choice("sprite", namesOf(spriteKinds()), "The computed picture on each particle."),
         file("texture", "An image file to use in place of the sprite, or the image itself as a data URI."),
+        file("normalMap", "Normals for the texture, with X to the right and Y up. It needs 'shading volume'."),
+        file("sixWayPositive", "The texture's brightness when lit from the right, above and behind, as red, green and "
+                               "blue. It needs 'shading volume'."),
+        file("sixWayNegative", "The texture's brightness when lit from the left, below and in front."),
+        file("motionMap", "How each texel of a flipbook moves up to the next cell, in red and green, where 0.5 is "
+                          "still. A Flipbook that blends follows it."),
+        fixed(number("motionStrength", 0.1, {-1.0, 1.0},
+                     "The share of a cell's width that a full red in the motion map stands for.")),
+        fixed(
+            number("distortion", 0.03, fraction, "How far haze shifts the picture, as a share of a particle's width.")),
+        choice("shading", {"flat", "volume"},
+               "Whether the host's light is one colour, or comes from the sun, the sky and nearby flames, with "
+               "shadows. It acts on the share that 'lighting' gives."),
         fixed(number("lighting", 0.0, fraction, "The share of their colour that the host's light scales.")),
         fixed(
             number("softness", 0.0, distance,

@@ -18,7 +18,14 @@ const std::vector<SpriteKind>& spriteKinds() {
                                                {"streak"},
                                                {"ring"},
                                                {"band"},
-                                               {"clump", 4}};
+                                               {"clump", 4},
+                                               {"billow", 32, true, 0.75, true},
+                                               {"wisp", 32, true, 0.5, true},
+                                               {"blaze", 32, false, 0.8, true},
+                                               {"flamelet", 32, false, 0.6, true},
+                                               {"spray", 8, true, 0.5, true},
+                                               {"spark"},
+                                               {"foam", 4}};
     return kinds;
 }
 

@@ -10,6 +10,7 @@ struct SpriteKind {
     int cells = 1;           ///< Variants, which run as a loop.
     bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
     double usualAlpha = 1.0; ///< About that of the texels which hold most of its opacity.
+    bool isBaked = false;    ///< Whether tools/makesprites has computed it ahead of time.
 };
 
 const std::vector<SpriteKind>& spriteKinds();

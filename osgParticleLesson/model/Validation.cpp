@@ -59,10 +59,14 @@ public:
         const std::size_t errorsBefore = _errors;
         checkValues(emitter, owner);
         checkParameters(emitter, emitter.getParameters());
-        const std::string& texture = emitter.get("texture").text;
-        if (_warns && !texture.empty() && !isEmbeddedImage(texture) &&
-            !EmitterFile(emitter, texture, EmitterFile::Kind::Image).exists())
-            warn(emitter, "texture", owner + "texture: cannot find " + cite(texture) + "; the sprite is used instead");
+        for (const auto& [field, value] : emitter.getValues()) {
+            const PropertyInfo* const info = _warns ? emitter.findProperty(field) : nullptr;
+            if (info && EmitterFile::kindOf(*info, value) &&
+                !EmitterFile(emitter, value.text, EmitterFile::Kind::Image).exists())
+                warn(emitter, field,
+                     std::string(owner).append(field) + ": cannot find " + cite(value.text) +
+                         (field == "texture" ? "; the sprite is used instead" : "; it is left out"));
+        }
         if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
             if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");

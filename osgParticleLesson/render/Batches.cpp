@@ -10,8 +10,10 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
         return isPlainBillboard(emitter) && emitter.config->get("sorted").toFlag();
     };
     const auto agree = [&](const char* field) { return first.config->get(field) == second.config->get(field); };
-    return mixes(first) && mixes(second) && agree("texture") && agree("depthTest") && agree("depthWrite") &&
-           first.look.isEverywhere == second.look.isEverywhere && first.look.isLevel == second.look.isLevel &&
+    return mixes(first) && mixes(second) && agree("texture") && agree("normalMap") && agree("sixWayPositive") &&
+           agree("sixWayNegative") && agree("motionMap") && agree("motionStrength") && agree("depthTest") &&
+           agree("depthWrite") && first.look.isEverywhere == second.look.isEverywhere &&
+           first.look.isLevel == second.look.isLevel &&
            (first.config->get("texture").text.empty() || first.config->getDirectory() == second.config->getDirectory());
 }
 
@@ -26,7 +28,7 @@ bool isPlainBillboard(const CompiledEmitter& emitter) {
 bool wantsSorting(const CompiledEmitter& emitter) {
     const EmitterConfig& config = *emitter.config;
     const std::string& blend = config.get("blend").text;
-    return config.get("sorted").toFlag() && blend != "additive" && blend != "opaque" &&
+    return config.get("sorted").toFlag() && blend != "additive" && blend != "opaque" && blend != "haze" &&
            emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
 }
 

@@ -48,6 +48,10 @@ DrawTarget askDriver() {
     if (!isAttached(color)) return target;
     target.hasFloatColor = describeAttachment(color, gl::attachmentComponentType) == GL_FLOAT;
     target.hasSrgbColor = describeAttachment(color, gl::attachmentColorEncoding) == gl::srgbEncoding;
+    const bool isWide = describeAttachment(color, gl::attachmentRedBits) > 16;
+    target.colorFormat = target.hasFloatColor ? (isWide ? GL_RGBA32F_ARB : GL_RGBA16F_ARB)
+                         : target.hasSrgbColor && glIsEnabled(gl::encodesSrgb) != 0 ? gl::srgbWithAlpha
+                                                                                    : GL_RGBA8;
     return target;
 }
 

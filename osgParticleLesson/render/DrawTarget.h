@@ -12,6 +12,7 @@ struct DrawTarget {
     static DrawTarget of(osg::RenderInfo& renderInfo);
 
     GLenum depthFormat = 0; ///< A sized format, or 0 if there is no depth buffer.
+    GLenum colorFormat = 0; ///< The same for colour.
     GLuint frameBuffer = 0;
     GLuint readFrameBuffer = 0; ///< The one that OSG leaves bound for reading meanwhile.
     bool isMultisampled = false;

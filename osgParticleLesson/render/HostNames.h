@@ -29,6 +29,13 @@ inline constexpr const char* firstUnitUniform = "opl_firstTextureUnit";
 inline constexpr const char* statesProjectionUniform = "opl_statesProjection";
 inline constexpr const char* projectionDefine = "OPL_PROJECTION";
 
+/// A Sunlight's direction, colour, sky and ground, as the rows of a mat4. The first row ends in 0 if there is none.
+inline constexpr const char* sunUniform = "opl_sunlight";
+inline constexpr const char* copiesColorUniform = "opl_copiesSceneColor";
+
+/// The name of an osg::Light that stands for an effect, whose smoke has that light already.
+inline constexpr const char* effectLightName = "effect light";
+
 inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
 
 /// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.

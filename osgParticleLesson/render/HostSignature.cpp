@@ -19,6 +19,11 @@ const std::string& thermalName() {
     return name;
 }
 
+const std::string& sunName() {
+    static const std::string name = host::sunUniform;
+    return name;
+}
+
 const std::string& resolutionName() {
     static const std::string name = host::resolutionUniform;
     return name;
@@ -76,6 +81,9 @@ DrawNeeds DrawNeeds::of(const osg::State& state) {
     DrawNeeds needs{host::readUniform(state, thermalName(), thermal) ||
                     std::any_of(hooks.begin(), hooks.end(), mayReadVelocity)};
     host::readUniform(state, resolutionName(), needs.resolutionDivisor);
+    const auto sun = state.getUniformMap().find(sunName());
+    if (sun != state.getUniformMap().end() && !sun->second.uniformVec.empty())
+        needs.sun = sun->second.uniformVec.back().first;
     return needs;
 }
 
@@ -88,6 +96,7 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     if (const osg::StateSet* const stateSet = graph->getStateSet()) {
         sum.ofAll = withAddress(sum.ofAll, stateSet);
         bool isCounted = counts(*stateSet);
+        if (const osg::Uniform* const sun = isCounted ? stateSet->getUniform(sunName()) : nullptr) sum.needs.sun = sun;
         if (isCounted && stateSet->getUniform(thermalName())) sum.needs.details = true;
         if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
             divisor->get(sum.needs.resolutionDivisor);

@@ -13,6 +13,7 @@ struct DrawNeeds {
 
     bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
     int resolutionDivisor = 1;
+    const osg::Uniform* sun = nullptr; ///< As the host has stated it.
 };
 
 /// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set

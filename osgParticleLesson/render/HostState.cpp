@@ -112,6 +112,44 @@ std::array<std::string_view, 3> findHooks(const osg::State& state) {
     return {readDefine(state, names[0]), readDefine(state, names[1]), readDefine(state, names[2])};
 }
 
+bool allowsHaze(osg::RenderInfo& renderInfo) {
+    static const std::string name = copiesColorUniform;
+    static const std::string thermalName = thermalUniform;
+    bool allows = false;
+    osg::Vec4f thermal;
+    readUniform(*renderInfo.getState(), name, allows);
+    readUniform(*renderInfo.getState(), thermalName, thermal);
+    return allows && thermal.w() == 0.0F &&
+           !(renderInfo.getCurrentCamera() && keepsOnlyDepth(*renderInfo.getCurrentCamera()));
+}
+
+void Description::describeSun(osg::RenderInfo& renderInfo) {
+    static const std::string sunName = sunUniform;
+    const osg::State& state = *renderInfo.getState();
+    if ((variant.features & ShaderVariant::DepthOnly) != 0) return;
+    shadowMapCount = findShadowMaps(state, shadowMaps);
+    if (shadowMapCount > 0) variant.features |= ShaderVariant::ShadowMaps;
+
+    if (osg::Matrixf rows; readUniform(state, sunName, rows) && rows(0, 3) != 0.0F) {
+        for (int row = 1; row < 4; ++row) sunlight.at(row - 1).set(rows(row, 0), rows(row, 1), rows(row, 2), 0.0F);
+        sunlight[3] = sunlight[2];
+        return;
+    }
+    Lights lights(state, nullptr);
+    if (osg::Vec3f flat; readUniform(state, lightUniform, flat)) {
+        lights.sun = flat * 0.8F;
+        lights.ambient = flat * 0.2F;
+    }
+
+    // Fixed-function light has no sky, so some of the sun's stands in for one: bluish from above, and warm from below.
+    const auto withFill = [&](const osg::Vec3f& share) {
+        return osg::Vec4f(lights.ambient + osg::componentMultiply(lights.sun, share), 0.0F);
+    };
+    sunlight = {osg::Vec4f(lights.sun, 0.0F), withFill({0.13F, 0.16F, 0.22F}),
+                withFill({0.09F, 0.075F, 0.06F}) - osg::Vec4f(lights.ambient * 0.35F, 0.0F),
+                osg::Vec4f(lights.ambient, 0.0F)};
+}
+
 Description::Description(osg::RenderInfo& renderInfo)
     : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), fault)),
       depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])),

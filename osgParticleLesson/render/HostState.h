@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/HostDepth.h"
+#include "render/HostLights.h"
 #include "render/ShaderFamily.h"
 
 #include <osg/Fog>
@@ -29,9 +30,15 @@ std::optional<osg::Vec3d> findSun(const osg::State& state);
 
 std::array<std::string_view, 3> findHooks(const osg::State& state);
 
+/// Whether haze may copy the colour buffer.
+bool allowsHaze(osg::RenderInfo& renderInfo);
+
 /// All of the host's conventions, as OSG's state shows them or the host has stated them.
 struct Description {
     explicit Description(osg::RenderInfo& renderInfo);
+
+    /// Adds what only volumes need.
+    void describeSun(osg::RenderInfo& renderInfo);
 
     /// Every driver of OpenGL 3.3 has this many.
     static constexpr unsigned int clipPlaneCount = 8;
@@ -45,6 +52,11 @@ struct Description {
     std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< In the view. Those that are off are zero.
     std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
     int firstTextureUnit = 0;
+
+    /// The sun's colour, the sky's and the ground's; and then the light that is left by night.
+    std::array<osg::Vec4f, 4> sunlight;
+    std::array<ShadowMap, 2> shadowMaps;
+    std::size_t shadowMapCount = 0;
     osg::Vec4f thermal; ///< The value of `thermalUniform`.
     ShaderVariant variant;
 };

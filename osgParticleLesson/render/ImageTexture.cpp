@@ -101,10 +101,11 @@ bool premultipliesImage(const EmitterConfig& config) {
            (config.get("sourceFactor").text == "sourceAlpha" && (behind == "one" || behind == "oneMinusSourceAlpha"));
 }
 
-osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics& diagnostics) {
-    const std::string& name = config.get("texture").text;
+osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, const std::string& field,
+                                       Diagnostics& diagnostics) {
+    const std::string& name = config.get(field).text;
     if (name.empty()) return nullptr;
-    const AlphaUse alpha = premultipliesImage(config) ? AlphaUse::Premultiplied : AlphaUse::None;
+    const AlphaUse alpha = field == "texture" && premultipliesImage(config) ? AlphaUse::Premultiplied : AlphaUse::None;
     osg::ref_ptr<osg::Texture> texture;
     if (isEmbeddedImage(name)) {
         texture = sharedTexture(name, alpha, [&] { return decodeEmbeddedImage(name); });
@@ -115,11 +116,11 @@ osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics&
         texture = sharedTexture(file.identity(), alpha, [&] { return file.readImage(); });
     }
     if (!texture)
-        diagnostics.push_back(
-            {Diagnostic::Severity::Warning,
-             "texture: " + cite(name) + " is not an image that osgDB can read; the sprite is used instead",
-             {},
-             0});
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               field + ": " + cite(name) + " is not an image that osgDB can read; " +
+                                   (field == "texture" ? "the sprite is used instead" : "it is left out"),
+                               {},
+                               0});
     return texture;
 }
 

@@ -11,8 +11,8 @@ namespace osgParticleLesson {
 /// texels.
 bool premultipliesImage(const EmitterConfig& config);
 
-/// The emitter's image, or null. A file that is not an image adds a warning. Effects that name equal images share one
-/// texture, and so can share a draw call.
-osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, Diagnostics& diagnostics);
+/// The image that the field names, or null. A file that is not an image adds a warning. Effects that name equal images
+/// share one texture, and so can share a draw call.
+osg::ref_ptr<osg::Texture> loadTexture(const EmitterConfig& config, const std::string& field, Diagnostics& diagnostics);
 
 } // namespace osgParticleLesson

@@ -20,9 +20,28 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
            when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
+           when(member.emitter->isVolume, SpriteStyle::Volume) |
            when(member.emitter->config->get("lighting").toNumber() > 0.0, SpriteStyle::Lighting) |
            when(look.isSwitched || look.facing != Look::Facing::Screen, SpriteStyle::Alignment) |
            when(!member.sprite && (look.isSwitched || look.columns * look.rows > 1), SpriteStyle::ImageCells);
+}
+
+/// The last mipmap is the mean of all.
+float meanAlphaOf(const osg::Image& image) {
+    const unsigned char* const texel = image.getMipmapData(image.getNumMipmapLevels() - 1);
+    return image.getDataType() == GL_FLOAT ? reinterpret_cast<const float*>(texel)[3]
+                                           : static_cast<float>(texel[3]) / 255.0F;
+}
+
+/// Returns the features that the maps give.
+unsigned int loadMaps(Material& material, const CompiledEmitter& emitter, Diagnostics& diagnostics) {
+    const std::array fields{"normalMap", "sixWayPositive", "sixWayNegative", "motionMap"};
+    for (std::size_t index = 0; index < fields.size() && material.image; ++index)
+        material.maps.at(index) = loadTexture(*emitter.config, fields.at(index), diagnostics);
+    material.motionStrength = static_cast<float>(emitter.config->get("motionStrength").toNumber());
+    const auto& [normals, positive, negative, motion] = material.maps;
+    const unsigned int light = positive && negative ? SpriteStyle::SixWayMaps : normals ? SpriteStyle::NormalMap : 0U;
+    return (emitter.isVolume ? light : 0U) | (motion && emitter.look.blendsCells ? SpriteStyle::MotionMap : 0U);
 }
 
 osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {
@@ -35,6 +54,8 @@ osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const Emitt
     };
     if (config.get("blend").text == "factors")
         stateSet->setAttribute(new osg::BlendFunc(factor("sourceFactor"), factor("destinationFactor")));
+    // Haze bends what is opaque, and all that is transparent comes after it.
+    if (material.isHaze) stateSet->setRenderBinDetails(stateSet->getBinNumber() - 1, "RenderBin");
     if (material.isOpaque) {
         stateSet->setMode(GL_BLEND, osg::StateAttribute::OFF);
         stateSet->setRenderingHint(osg::StateSet::OPAQUE_BIN);
@@ -70,7 +91,10 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     const EmitterConfig& config = *first.config;
     const ParticleSource::Storage storage = source->storageOf(compiled, batch[0]);
     isOpaque = config.get("blend").text == "opaque";
-    image = loadTexture(config, diagnostics);
+    isHaze = config.get("blend").text == "haze";
+    distortion = isHaze ? static_cast<float>(config.get("distortion").toNumber()) : 0.0F;
+    image = loadTexture(config, "texture", diagnostics);
+    style.features = loadMaps(*this, first, diagnostics);
     style.images = image ? 1 : 0;
     style.depth = {config.get("depthTest").toFlag(), isOpaque || config.get("depthWrite").toFlag(),
                    first.look.isEverywhere || !storage.isBounded};
@@ -78,11 +102,18 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         const CompiledEmitter& emitter = compiled.emitters[index];
         const SpriteKind* const sprite =
             image ? nullptr : &spriteKinds()[indexOfName(spriteKinds(), emitter.config->get("sprite").text)];
-        if (sprite) paintOnce(*sprite);
+        if (sprite && !paintOnce(*sprite))
+            diagnostics.push_back(
+                {Diagnostic::Severity::Warning,
+                 "the sprite " + cite(sprite->name) + " needs osgDB's PNG plugin, so a plainer one is used",
+                 {},
+                 0});
         const bool hasRecords = source->isOnProcessor() && isPlainBillboard(emitter);
         members.push_back(
             {index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
+        if (const osg::Image* const picture = sprite ? &cellOf(*sprite, 0) : image->getImage(0))
+            members.back().meanAlpha = meanAlphaOf(*picture);
         needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
         style.features |= featuresOf(members.back(), isOpaque);
     }

@@ -24,6 +24,7 @@ struct Material {
         const SpriteKind* sprite = nullptr;           ///< Null with an image file.
         bool isSorted = false;                        ///< Whether its particles take their own places in a sort.
         std::shared_ptr<const SpriteRecords> records; ///< Null if it cannot be drawn as those.
+        float meanAlpha = 0.4F;                       ///< Of its picture.
     };
 
     Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& source,
@@ -40,6 +41,8 @@ struct Material {
         return isPlainBillboard(*members[0].emitter) && style.depth.tests && !style.depth.writes;
     }
 
+    bool has(unsigned int features) const { return (style.features & features) != 0; }
+
     /// Of one particle of an array.
     std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 
@@ -47,9 +50,15 @@ struct Material {
     std::vector<Member> members;
     bool needsSort = false;
     bool isOpaque = false;
+    bool isHaze = false;
     SpriteStyle style;
     osg::ref_ptr<osg::Texture> image; ///< Null with computed sprites.
-    osg::ref_ptr<osg::Texture> mesh;  ///< Null unless its particles are meshes.
+
+    /// Its normal map, its two six-way maps and its motion map. Those that it lacks are null.
+    std::array<osg::ref_ptr<osg::Texture>, 4> maps;
+    float motionStrength = 0.0F;
+    float distortion = 0.0F;         ///< 0 unless it is haze.
+    osg::ref_ptr<osg::Texture> mesh; ///< Null unless its particles are meshes.
     std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
 

@@ -26,7 +26,8 @@ struct CullWatch : osg::DrawableCullCallback {
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
         if (!source.material || !visitor->asCullVisitor()) return false;
         host::noteRenderStage(*visitor->asCullVisitor());
-        if (!source.material->isOpaque) takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
+        if (!source.material->isOpaque && !source.material->isHaze)
+            takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
         return false;
     }
 };
@@ -121,6 +122,7 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
     if (!frame || frame->isBlank) return;
     if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
     if (!particles->prepare(state, compiled, *frame) || !material) return;
+    if (material->isHaze && !host::allowsHaze(renderInfo)) return;
     const Run run = particles->gather(state, compiled, *frame, *material, uploaded);
     if (particles->isOnProcessor() &&
         run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)

@@ -42,7 +42,7 @@ void ParticlePass::start(std::size_t mostDrawables) {
     std::size_t tableSize = 2;
     while (tableSize < 2 * mostDrawables) tableSize *= 2;
     _groupTable.assign(tableSize, 0);
-    _sorts = _isUploaded = false;
+    _sorts = _isUploaded = _hasVolumes = false;
     _resolutionDivisor = 1;
 }
 
@@ -76,6 +76,7 @@ void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* 
         _groups[item.group].isReducible = true;
         _resolutionDivisor = std::max(_resolutionDivisor, needs.resolutionDivisor);
     }
+    _hasVolumes = _hasVolumes || source.material->has(SpriteStyle::Volume);
     _sorts = _sorts || source.material->needsSort;
     _items.push_back(std::move(item));
 }
@@ -117,14 +118,20 @@ void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     const float daylight = (material.style.features & SpriteStyle::Lighting) != 0
                                ? view.findDaylight(material.look(), gathering.sun)
                                : 1.0F;
-    std::size_t texel = item.firstTexel;
+    if (item.lightTexels > 0) {
+        const auto isOwn = [&](const auto& each) { return each.first == item.needs.sun; };
+        LightBlock(view, std::find_if(_lights.begin(), _lights.end(), isOwn)->second, item.shadows)
+            .write(_range.data + 4 * item.firstTexel);
+    }
+    std::size_t texel = item.firstTexel + item.lightTexels;
     std::size_t particle = item.firstParticle;
     for (const Material::Member& member : material.members) {
         const CpuFrame::Emitter& emitter = item.emitters[member.index];
         if (emitter.count == 0) continue;
         const SpriteRecords* const records = item.recordsOf(member);
         const SpriteRecords::Target target{_range.data + 4 * texel, static_cast<std::uint32_t>(_range.first + texel),
-                                           emitter.count, item.image};
+                                           emitter.count, static_cast<std::uint32_t>(_range.first + item.firstTexel),
+                                           item.image};
         const std::uint32_t firstEntry = target.texel + (records ? SpriteRecords::headerTexels : 0);
         if (records) records->writeHeader(target, view, daylight);
         else writeArrayPlanes(emitter, material.columns, target.data);
@@ -173,7 +180,7 @@ void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
 
 void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::id drawThread) {
     item.frame = item.reader.emplace(item.source->read(state, drawThread)).frame();
-    item.count = item.texels = 0;
+    item.count = item.texels = item.lightTexels = 0;
     if (!item.frame || item.frame->isBlank) return;
     const Material& material = *item.source->material;
     item.emitters = item.frame->particlesAs<CpuFrame>().emitters.data();
@@ -183,6 +190,26 @@ void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::i
             item.texels +=
                 member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
         item.count += count;
+    }
+}
+
+void ParticlePass::findLight(const osg::State& state) {
+    _lights.clear();
+    const Item* last = nullptr;
+    for (Item& item : _items) {
+        const Material& material = *item.source->material;
+        if (item.count == 0 || !material.canBeRecords() || !material.has(SpriteStyle::Volume)) continue;
+        auto lights = std::find_if(_lights.begin(), _lights.end(),
+                                   [&](const auto& each) { return each.first == item.needs.sun; });
+        if (lights == _lights.end())
+            lights = _lights.emplace(lights, item.needs.sun, host::Lights(state, item.needs.sun));
+        if (last && last->frame->light == item.frame->light && last->needs.sun == item.needs.sun)
+            item.shadows = last->shadows;
+        else
+            item.shadows = LightBlock::shadowsOf(
+                View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame), lights->second);
+        item.texels += item.lightTexels = LightBlock::texelsFor(*item.frame, item.shadows);
+        last = &item;
     }
 }
 
@@ -196,6 +223,8 @@ void ParticlePass::upload(osg::State& state) {
                             for (std::size_t index = begin; index < end; ++index)
                                 openFrame(_items[index], state, thread);
                         });
+    if (_hasVolumes) findLight(state);
+
     std::size_t texels = 0;
     std::size_t particles = 0;
     std::size_t smallWork = 0;

@@ -3,6 +3,7 @@
 #include "render/DrawOrder.h"
 #include "render/DrawableSource.h"
 #include "render/HostSignature.h"
+#include "render/LightBlock.h"
 #include "render/Reduction.h"
 #include "render/StateCursor.h"
 #include "render/Submit.h"
@@ -50,6 +51,8 @@ private:
         const CpuFrame::Emitter* emitters = nullptr; ///< The frame's.
         std::size_t firstTexel = 0;                  ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
+        const SceneLight::Shadows* shadows = nullptr;
+        std::size_t lightTexels = 0; ///< They come first.
         std::size_t texels = 0;
         std::size_t count = 0;
     };
@@ -74,6 +77,7 @@ private:
                     std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;
     void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
                     const DrawOptions& options);
+    void findLight(const osg::State& state);
     void measureLargeSprites(const osg::State& state);
     bool drawReduced(osg::RenderInfo& renderInfo, std::size_t part, const DrawOrder::Call* first,
                      const DrawOrder::Call* end, StateCursor* cursor);
@@ -83,6 +87,9 @@ private:
     std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
     std::vector<float> _cuts;
     bool _sorts = false;
+    bool _hasVolumes = false;
+    std::vector<std::pair<const osg::Uniform*, host::Lights>>
+        _lights;                ///< For each sun that a host has stated, or none.
     int _resolutionDivisor = 1; ///< The largest that any item asks for.
     Footprint _large;           ///< Of those items.
 

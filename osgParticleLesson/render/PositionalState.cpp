@@ -48,12 +48,18 @@ void noteRenderStage(osgUtil::CullVisitor& visitor) {
     known.entries.push_back({view, stage});
 }
 
-Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type type, unsigned int member) {
+namespace {
+
+/// `listOf` gives a container's attributes, or null.
+template <typename ListOf>
+Positioned findInStage(const osg::State& state, osg::StateAttribute::Type type, unsigned int member,
+                       const ListOf& listOf) {
     const osg::ref_ptr<osgUtil::RenderStage> stage = stageBeingDrawn(state);
     Positioned found;
     const auto search = [&](osgUtil::PositionalStateContainer* container, const osg::Matrixd& toStage) {
-        if (!container) return;
-        for (const auto& [attribute, matrix] : container->getAttrMatrixList())
+        const osgUtil::PositionalStateContainer::AttrMatrixList* const list = container ? listOf(*container) : nullptr;
+        if (!list) return;
+        for (const auto& [attribute, matrix] : *list)
             if (attribute->getType() == type && attribute->getMember() == member)
                 found = {attribute.get(), matrix ? std::optional(*matrix * toStage) : std::nullopt};
     };
@@ -63,6 +69,20 @@ Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type typ
     search(stage->getInheritedPositionalStateContainer(), stage->getInheritedPositionalStateContainerMatrix());
     search(stage->getPositionalStateContainer(), {});
     return found;
+}
+
+} // namespace
+
+Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type type, unsigned int member) {
+    return findInStage(state, type, member,
+                       [](osgUtil::PositionalStateContainer& container) { return &container.getAttrMatrixList(); });
+}
+
+Positioned findPositionedTexGen(const osg::State& state, unsigned int unit) {
+    return findInStage(state, osg::StateAttribute::TEXGEN, 0, [&](osgUtil::PositionalStateContainer& container) {
+        const auto found = container.getTexUnitAttrMatrixListMap().find(unit);
+        return found == container.getTexUnitAttrMatrixListMap().end() ? nullptr : &found->second;
+    });
 }
 
 } // namespace osgParticleLesson::host

@@ -18,5 +18,6 @@ struct Positioned {
 
 /// The attribute that the stage now being drawn has positioned for that type and number. It is null if there is none.
 Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type type, unsigned int member);
+Positioned findPositionedTexGen(const osg::State& state, unsigned int unit);
 
 } // namespace osgParticleLesson::host

@@ -25,9 +25,10 @@ struct ShaderVariant {
         Thermal = 1U << 6U,
         Scenery = 1U << 7U,
         Ranged = 1U << 8U,
+        ShadowMaps = 1U << 9U,
     };
 
-    static constexpr unsigned int featureCount = 9;
+    static constexpr unsigned int featureCount = 10;
 
     bool hasHook() const { return !hooks[0].empty() || !hooks[1].empty() || !hooks[2].empty(); }
 

@@ -108,6 +108,7 @@ std::string printRibbonConstants(const Material& material) {
 /// The colour into which fog takes a particle is the one that leaves the picture as it is.
 const char* blendDefine(const EmitterConfig& config) {
     const std::string& blend = config.get("blend").text;
+    if (blend == "haze") return "HAZE";
     if (blend != "factors") return blend == "opaque" ? "OPAQUE" : "PREMULTIPLIED";
     const std::string& behind = config.get("destinationFactor").text;
     if (behind == "one" || behind == "oneMinusSourceColor") return "FOG_TO_BLACK";
@@ -128,6 +129,10 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
                          {"HAS_RELIEF", has(SpriteStyle::Relief)},
                          {"ALIGNED", has(SpriteStyle::Alignment)},
                          {"LIGHTING", has(SpriteStyle::Lighting)},
+                         {"VOLUME", has(SpriteStyle::Volume)},
+                         {"NORMAL_MAP", has(SpriteStyle::NormalMap)},
+                         {"SIX_WAY_MAPS", has(SpriteStyle::SixWayMaps)},
+                         {"MOTION_MAP", has(SpriteStyle::MotionMap)},
                          {"WRITES_DEPTH", style.depth.writes},
                          {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
@@ -136,9 +141,10 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
     header += shaders::hostVariant;
     return ShaderFamily::of(
         {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::thermal +
-             shaders::scenery + main,
+             shaders::scenery + shaders::lighting + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
-         shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::particleFragment});
+         shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
+             shaders::particleFragment});
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
@@ -179,6 +185,8 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
         {{blend, true},
          {material.source->shaderDefine(), true},
          {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
+         {"RIBBONS", isRibbon},
+         {"ARRAY", true},
          {"MESHES", primitive == Primitive::Mesh},
          {"POINTS", primitive == Primitive::Point},
          {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},

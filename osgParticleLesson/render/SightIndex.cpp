@@ -20,7 +20,7 @@ using Needed =
 bool canHide(const CompiledEmitter& emitter) {
     const std::string& blend = emitter.config->get("blend").text;
     const bool covers = blend != "factors" || emitter.config->get("destinationFactor").text == "oneMinusSourceAlpha";
-    return covers && blend != "additive" && !emitter.look.isEverywhere &&
+    return covers && blend != "additive" && blend != "haze" && !emitter.look.isEverywhere &&
            emitter.look.primitive != Look::Primitive::Trail;
 }
 

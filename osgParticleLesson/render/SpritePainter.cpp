@@ -40,6 +40,13 @@ float spriteAlpha(const std::string& name, float x, float y) {
         const float across = std::max(1.0F - x * x / (0.55F + 0.45F * y), 0.0F);
         return across * across * noise::ease(-1.0F, 0.5F, y) * noise::ease(1.0F, 0.7F, y);
     }
+    if (name == "spark") {
+        // A thread of light, brightest towards its head, in a faint halo.
+        const float taper = noise::ease(-1.0F, 0.55F, y) * noise::ease(1.0F, 0.6F, y);
+        const float across = x / (0.3F + 0.7F * taper);
+        return taper * std::max(1.0F - x * x, 0.0F) *
+               (0.8F * std::exp(-7.0F * across * across) + 0.2F * std::exp(-2.0F * across * across));
+    }
     if (name == "disc") return inside;
     if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
     const float toRim = std::max(1.0F - radius * radius, 0.0F);
@@ -87,8 +94,20 @@ float clumpAlpha(float x, float y, std::uint32_t seed) {
     return noise::ease(0.0F, 0.45F, body) * noise::ease(1.0F, 0.85F, std::hypot(x, y));
 }
 
+/// A patch of lace, as bubbles leave on water.
+float foamAlpha(float x, float y, std::uint32_t seed) {
+    const float bentX = x + 0.12F * noise::layered(3.0F * x, 3.0F * y, seed + 5);
+    const float bentY = y + 0.12F * noise::layered(3.0F * x, 3.0F * y, seed + 9);
+    const float lace = 1.6F - noise::billows(4.0F * bentX, 4.0F * bentY, seed) -
+                       0.6F * noise::billows(11.0F * bentX, 11.0F * bentY, seed + 1);
+    const float body = 1.0F - x * x - y * y + 0.4F * noise::layered(2.0F * x, 2.0F * y, seed + 2);
+    return noise::ease(0.25F, 1.1F, lace + 0.7F * body - 0.35F) * noise::ease(0.0F, 0.5F, body) *
+           noise::ease(1.0F, 0.8F, std::hypot(x, y));
+}
+
 osg::Vec4f paintTexel(const std::string& name, int cell, float x, float y) {
     const std::uint32_t seed = 100U * static_cast<std::uint32_t>(cell + 1);
+    if (name == "foam") return {1.0F, 1.0F, 1.0F, foamAlpha(x, y, seed)};
     if (name == "flame") return flameTexel(x, y, static_cast<float>(cell) / 16.0F);
     if (name != "smoke" && name != "fireball")
         return {1.0F, 1.0F, 1.0F, name == "clump" ? clumpAlpha(x, y, seed) : spriteAlpha(name, x, y)};
@@ -123,7 +142,10 @@ std::vector<osg::Vec4f> paintSprite(const SpriteKind& kind, int cell) {
     std::vector<osg::Vec4f> texels;
     for (int row = 0; row < spriteWidth; ++row)
         for (int column = 0; column < spriteWidth; ++column)
-            texels.push_back(paintTexel(kind.name, cell, centered(column), centered(row)));
+            texels.push_back(paintTexel(!kind.isBaked    ? kind.name
+                                        : kind.hasRelief ? "smoke"
+                                                         : "fireball",
+                                        cell, centered(column), centered(row)));
     if (kind.hasRelief) addRelief(texels);
     return texels;
 }

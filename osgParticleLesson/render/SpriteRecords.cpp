@@ -22,8 +22,8 @@ enum : std::size_t {
     FirstLayer,
     Layers,
     Softness,
-    Relief,
-    Image, ///< -1 for a computed sprite.
+    Relief, ///< In the lowest bit. The others are 0, or the place of its LightBlock plus 1.
+    Image,  ///< -1 for a computed sprite.
     Daylight,
     ToView,                 ///< Three axes, each followed by one component of the view's up.
     Constants = ToView + 12 ///< A texel in place of each optional plane.
@@ -34,7 +34,7 @@ enum : std::size_t {
 
 SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite,
                              bool hasDetails)
-    : _inWorld(compiled.emitters[index].look.inWorld),
+    : _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
       _code(
           planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride, hasDetails),
           {compiled.derived<EffectCode>().emitters[index].shape.stride}),
@@ -47,7 +47,7 @@ SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, 
     _header[header::FirstLayer] = static_cast<float>(sprite ? firstLayerOf(*sprite) : 0);
     _header[header::Layers] = static_cast<float>(sprite ? sprite->cells : 1);
     _header[header::Softness] = static_cast<float>(emitter.config->get("softness").toNumber());
-    _header[header::Relief] = sprite && sprite->hasRelief ? 1.0F : 0.0F;
+    _header[header::Relief] = floatOf(sprite && sprite->hasRelief ? 1 : 0);
     _header[header::Image] = sprite ? -1.0F : 0.0F;
 }
 
@@ -103,6 +103,7 @@ void SpriteRecords::writeHeader(const Target& target, const View& view, float da
     const osg::Matrixd& toNode = view.nodeToView;
     words[header::PlaneStride] = floatOf(static_cast<std::uint32_t>(target.particles));
     words[header::Daylight] = daylight;
+    if (_isVolume) words[header::Relief] = floatOf(bitsOf(words[header::Relief]) | (target.lightBlock + 1) << 1U);
     words[header::Scale] = static_cast<float>(osg::Vec3d(toNode(0, 0), toNode(0, 1), toNode(0, 2)).length());
     if (words[header::Image] == 0.0F) words[header::Image] = static_cast<float>(target.image);
     const osg::Matrixd& toView = _inWorld ? view.worldToView : view.nodeToView;

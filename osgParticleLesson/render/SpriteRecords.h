@@ -27,10 +27,11 @@ public:
 
     /// Where one emitter's records go.
     struct Target {
-        float* data;           ///< The header's.
-        std::uint32_t texel;   ///< The header's place in its buffer.
-        std::size_t particles; ///< In each plane.
-        unsigned int image;    ///< The number of the sampler that has its image file, if it has one.
+        float* data;              ///< The header's.
+        std::uint32_t texel;      ///< The header's place in its buffer.
+        std::size_t particles;    ///< In each plane.
+        std::uint32_t lightBlock; ///< Its place in the buffer, for an emitter that is a volume.
+        unsigned int image;       ///< The number of the sampler that has its image file, if it has one.
     };
 
     void writeHeader(const Target& target, const View& view, float daylight) const;
@@ -54,6 +55,7 @@ private:
     Kernel planWords(const CompiledEmitter& emitter, std::uint32_t stride, bool hasDetails);
 
     bool _inWorld;
+    bool _isVolume;
     std::size_t _planes = 0;
     std::array<Word, 4 * mostPlanes> _words{};
     std::vector<float> _constants; ///< A page's worth of each.

@@ -26,10 +26,15 @@ struct SpriteStyle {
         Softness = 8,
         Alignment = 16,  ///< With anything but the screen.
         ImageCells = 32, ///< Which must not run into each other.
-        Lighting = 64
+        Lighting = 64,
+        Volume = 128,
+        NormalMap = 256,
+        SixWayMaps = 512,
+        MotionMap = 1024
     };
 
-    static constexpr unsigned int allFeatures = 2 * Lighting - 1;
+    static constexpr unsigned int allFeatures = 2 * Volume - 1; ///< But for the maps, which belong to one material.
+    static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;
 
     Depth depth;
     unsigned int features = 0;

@@ -1,5 +1,6 @@
 #include "render/Sprites.h"
 
+#include "render/BakedSprites.h"
 #include "render/KeptTexture.h"
 #include "render/Mipmaps.h"
 #include "render/SpritePainter.h"
@@ -17,14 +18,19 @@ namespace {
 /// Loads the layers itself, since OSG would want all of them, and raises GL errors for an array with mipmaps.
 class SpriteLayers : public osg::Texture2DArray::SubloadCallback {
 public:
-    void paint(const SpriteKind& kind) {
+    bool paint(const SpriteKind& kind) {
         const std::size_t index = &kind - spriteKinds().data();
         const std::lock_guard lock(_mutex);
+        if (kind.isBaked && _cells[index].empty()) {
+            _cells[index] = decodeBakedSprite(kind);
+            _isUndecodable = _isUndecodable || _cells[index].empty();
+        }
         while (static_cast<int>(_cells[index].size()) < kind.cells)
             _cells[index].push_back(
                 makeMipmapped({spriteWidth, spriteWidth, paintSprite(kind, static_cast<int>(_cells[index].size()))},
                               AlphaUse::Weight));
         _painted |= std::uint64_t{1} << index;
+        return !kind.isBaked || !_isUndecodable;
     }
 
     const osg::Image& cellOf(const SpriteKind& kind, int cell) const {
@@ -60,6 +66,7 @@ public:
 
 private:
     std::mutex _mutex;
+    bool _isUndecodable = false;
     std::vector<std::vector<osg::ref_ptr<osg::Image>>> _cells{spriteKinds().size()};
     std::atomic<std::uint64_t> _painted{0}; ///< One bit for each kind, whose cells then never change.
     mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
@@ -97,6 +104,6 @@ const osg::Image& cellOf(const SpriteKind& kind, int cell) {
     return ComputedSprites::instance().layers->cellOf(kind, cell);
 }
 
-void paintOnce(const SpriteKind& kind) { ComputedSprites::instance().layers->paint(kind); }
+bool paintOnce(const SpriteKind& kind) { return ComputedSprites::instance().layers->paint(kind); }
 
 } // namespace osgParticleLesson

@@ -14,7 +14,8 @@ int firstLayerOf(const SpriteKind& kind);
 /// One of its cells, with all the mipmaps. It must have been painted.
 const osg::Image& cellOf(const SpriteKind& kind, int cell);
 
-/// Call before a sprite is drawn, in any thread.
-void paintOnce(const SpriteKind& kind);
+/// Call before a sprite is drawn, in any thread. False if it is baked and cannot be decoded, and a plainer one stands
+/// in.
+bool paintOnce(const SpriteKind& kind);
 
 } // namespace osgParticleLesson

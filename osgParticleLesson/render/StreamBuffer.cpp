@@ -154,7 +154,7 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data
     if (!range.data) throw std::bad_alloc();
     std::copy_n(data, 4 * texels, range.data);
     unmap();
-    _shared.emplace_back(serial, range);
+    if (serial != 0) _shared.emplace_back(serial, range);
     return {use(range), range.first};
 }
 

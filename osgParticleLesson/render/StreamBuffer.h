@@ -68,7 +68,8 @@ public:
         GLint first = 0; ///< The first texel.
     };
 
-    /// Uploads data that several draws read, unless that with the same serial is still there. Throws std::bad_alloc.
+    /// Uploads data that several draws read, unless that with the same serial is still there; 0 is no serial. Throws
+    /// std::bad_alloc.
     Shared share(std::uint64_t serial, const float* data, std::size_t texels);
 
     void collect(const osg::GLExtensions& api) override;

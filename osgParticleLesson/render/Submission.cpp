@@ -1,6 +1,6 @@
 #include "render/Submission.h"
 
-#include "render/DepthCopy.h"
+#include "render/BufferCopy.h"
 #include "render/HostNames.h"
 #include "render/Sprites.h"
 #include "render/Statistics.h"
@@ -27,6 +27,11 @@ struct CommonNames {
     UniformName mapShape{"opl_mapShape"};
     UniformName viewToMap{"opl_viewToMap"};
     UniformName level{"opl_level"};
+    UniformName sunlight{"opl_sunlightInUse"};
+    UniformName sceneColor{"opl_sceneColor"};
+    UniformName distortion{"opl_distortion"};
+    std::array<UniformName, 2> shadowMaps{UniformName("opl_shadowMap0"), UniformName("opl_shadowMap1")};
+    std::array<UniformName, 2> toShadowMaps{UniformName("opl_toShadowMap0"), UniformName("opl_toShadowMap1")};
     UniformName run{"opl_run"};
     UniformName particles{"opl_particles"};
     UniformName sprite{"opl_sprite"};
@@ -67,9 +72,11 @@ Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& hos
       binding(*renderInfo.getState()) {
     osg::State& state = *renderInfo.getState();
     const CommonNames& names = commonNames();
-    if (!host.depth.isOrdinary()) {
+    const bool castsShadow =
+        (style.features & SpriteStyle::Volume) != 0 && (host.variant.features & ShaderVariant::DepthOnly) != 0;
+    if (!host.depth.isOrdinary() || castsShadow) {
         glDepthFunc(host.depth.function);
-        glDepthMask(style.depth.writes && host.depth.mayWrite ? GL_TRUE : GL_FALSE);
+        glDepthMask((style.depth.writes || castsShadow) && host.depth.mayWrite ? GL_TRUE : GL_FALSE);
         glDepthRange(host.depth.rangeStart, host.depth.rangeEnd);
         state.haveAppliedAttribute(osg::StateAttribute::DEPTH);
     }
@@ -83,6 +90,12 @@ Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& hos
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
     if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options.reduced);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
+}
+
+void Submission::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
+    uniforms.set(commonNames().sceneColor, units.take(GL_TEXTURE_2D));
+    gl::objectsOf<ColorCopy>(*renderInfo.getState()).bind(renderInfo);
+    uniforms.set(commonNames().distortion, distortion);
 }
 
 void Submission::setScenery(osg::State& state, const View& view, const Look& look) {
@@ -118,6 +131,13 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
     uniforms.set(names.dayLight, host.light.byDay);
     uniforms.set(names.nightLight, host.light.byNight);
     uniforms.set(names.thermal, host.thermal);
+    uniforms.set(names.sunlight, host.sunlight.data(), host.sunlight.size());
+    for (std::size_t index = 0; index < host.shadowMaps.size() && host.shadowMapCount > 0; ++index) {
+        // With one map, both samplers have it.
+        const host::ShadowMap& map = host.shadowMaps.at(std::min(index, host.shadowMapCount - 1));
+        uniforms.set(names.shadowMaps.at(index), map.unit);
+        uniforms.set(names.toShadowMaps.at(index), map.fromView);
+    }
     if (uniforms.reads(names.storedToView)) uniforms.set(names.storedToView, storedToView(window, host));
 }
 

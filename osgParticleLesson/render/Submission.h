@@ -27,6 +27,9 @@ public:
     /// For weather, whose view has a map of the scenery.
     void setScenery(osg::State& state, const View& view, const Look& look);
 
+    /// For haze.
+    void setSceneColor(osg::RenderInfo& renderInfo, float distortion);
+
     BorrowedUnits units;
     const Uniforms uniforms;
     StreamBuffer::Binding binding;

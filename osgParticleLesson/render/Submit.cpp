@@ -1,5 +1,7 @@
 #include "render/Submit.h"
 
+#include "render/HostSignature.h"
+#include "render/LightBlock.h"
 #include "render/Submission.h"
 
 #include <algorithm>
@@ -30,14 +32,41 @@ const UniformName& imageName(std::size_t sampler) {
     return names[sampler];
 }
 
-host::Description describe(osg::RenderInfo& renderInfo, const DrawOptions& options, bool meetsScenery) {
+void setMaps(Submission& submission, const Material& material) {
+    static const std::array names{UniformName("opl_normalMap"), UniformName("opl_sixWayPositive"),
+                                  UniformName("opl_sixWayNegative"), UniformName("opl_motionMap")};
+    static const UniformName strength("opl_motionStrength");
+    if (!material.has(SpriteStyle::maps)) return;
+    for (std::size_t index = 0; index < names.size(); ++index)
+        if (submission.uniforms.reads(names.at(index)))
+            submission.uniforms.set(names.at(index), submission.units.bind(*material.maps.at(index)));
+    submission.uniforms.set(strength, material.motionStrength);
+}
+
+void setLightBlock(Submission& submission, osg::State& state, const View& view) {
+    static const UniformName data("opl_lightData");
+    static const UniformName first("opl_firstLight");
+    const host::Lights lights(state, DrawNeeds::of(state).sun);
+    const SceneLight::Shadows* const shadows = LightBlock::shadowsOf(view, lights);
+    thread_local std::vector<float> words;
+    words.resize(4 * LightBlock::texelsFor(view.frame, shadows));
+    LightBlock(view, lights, shadows).write(words.data());
+    const StreamBuffer::Shared block = StreamBuffer::of(state).share(0, words.data(), words.size() / 4);
+    submission.uniforms.set(data, submission.units.take(gl::textureBuffer));
+    glBindTexture(gl::textureBuffer, block.texture);
+    submission.uniforms.set(first, block.first);
+}
+
+host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
+                           bool meetsScenery) {
     host::Description host(renderInfo);
+    if ((style.features & SpriteStyle::Volume) != 0) host.describeSun(renderInfo);
     if (meetsScenery) host.variant.features |= ShaderVariant::Scenery;
     if (options.distances) host.variant.features |= ShaderVariant::Ranged;
     return host;
 }
 
-void setArrayUniforms(Submission& submission, const osg::State& state, const Material& material, const View& view,
+void setArrayUniforms(Submission& submission, osg::State& state, const Material& material, const View& view,
                       const Slice& slice) {
     static const ArrayNames names;
     const Uniforms& uniforms = submission.uniforms;
@@ -62,6 +91,8 @@ void setArrayUniforms(Submission& submission, const osg::State& state, const Mat
     uniforms.set(names.inputs, words);
 
     if (material.image) uniforms.set(imageName(0), submission.units.bind(*material.image));
+    setMaps(submission, material);
+    if (material.has(SpriteStyle::Volume)) setLightBlock(submission, state, view);
     if (material.mesh) uniforms.set(names.mesh, submission.units.bind(*material.mesh));
     uniforms.set(names.shading, static_cast<float>(look.shading));
 }
@@ -70,6 +101,8 @@ void setArrayUniforms(Submission& submission, const osg::State& state, const Mat
 
 bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
     if (material.style.depth.bits() != style.depth.bits()) return false;
+    if (first && (first->has(SpriteStyle::maps) || material.has(SpriteStyle::maps)) && first != &material) return false;
+    if (!first) first = &material;
     if (material.image) {
         sampler = static_cast<unsigned int>(
             std::find(images.begin(), images.begin() + style.images, material.image.get()) - images.begin());
@@ -85,11 +118,12 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
                                       const Run& run, const DrawOptions& options) {
     osg::State& state = *renderInfo.getState();
     const bool meetsScenery = view.scenery && material.look().isEverywhere;
-    const host::Description host = describe(renderInfo, options, meetsScenery);
+    const host::Description host = describe(renderInfo, material.style, options, meetsScenery);
     if (auto fault = useProgram(state, material.shaders->program(host.variant), host.variant.hasHook())) return fault;
     Submission submission(renderInfo, host, material.style, run, options);
     if (meetsScenery) submission.setScenery(state, view, material.look());
     setArrayUniforms(submission, state, material, view, options.depths);
+    if (material.isHaze) submission.setSceneColor(renderInfo, material.distortion);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
     if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
@@ -103,11 +137,12 @@ std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const Sprit
                                         const SpriteState& applied, const Run& run, const DrawOptions& options,
                                         const View* weather, const Look& look) {
     const bool meetsScenery = weather && weather->scenery;
-    const host::Description host = describe(renderInfo, options, meetsScenery);
+    const host::Description host = describe(renderInfo, batch.style, options, meetsScenery);
     if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook()))
         return fault;
     Submission submission(renderInfo, host, batch.style, run, options);
     if (meetsScenery) submission.setScenery(*renderInfo.getState(), *weather, look);
+    setMaps(submission, *batch.first);
     GLint unit = 0;
     for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
         // Samplers that are left over share the last image.

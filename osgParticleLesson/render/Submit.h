@@ -13,10 +13,11 @@ inline constexpr std::size_t mostImagesPerDraw = 8;
 /// What the sprite records of one draw call have between them.
 struct SpriteBatch {
     /// Takes in a material's features and image, and gives the number of the sampler for that. False if the material
-    /// needs other depth settings, or there is no room for its image.
+    /// needs other depth settings or maps, or there is no room for its image.
     bool admit(const Material& material, unsigned int& sampler);
 
     SpriteStyle style;
+    const Material* first = nullptr; ///< Whose maps all have.
     std::array<const osg::Texture*, mostImagesPerDraw> images{};
 };
 

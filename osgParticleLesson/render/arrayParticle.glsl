@@ -2,6 +2,7 @@
 
 uniform vec3 opl_nodeVelocity; // In the view.
 uniform float opl_daylight;
+uniform int opl_firstLight;
 
 int firstTexel; // The others follow, opl_run.w apart.
 
@@ -23,6 +24,9 @@ void show(int particle, float point) {
     center += mat3(opl_nodeToView) * VECTOR(OFFSET);
     opl_up = opl_upInView;
     opl_dayShare = opl_daylight;
+#ifdef VOLUME
+    opl_lightBlock = opl_firstLight;
+#endif
     opl_surface.velocity = toView * VECTOR(VELOCITY) + (inWorld ? vec3(0.0) : opl_nodeVelocity);
     opl_nodeScale = length(opl_nodeToView[0].xyz);
     size.x = drawn[SIZE] * opl_nodeScale;

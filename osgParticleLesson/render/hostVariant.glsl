@@ -1,6 +1,6 @@
 // What follows from a ShaderVariant, for both stages.
 
-#ifdef OPL_FRAGMENT_HOOK
+#if defined(OPL_FRAGMENT_HOOK) || defined(HAZE)
 #undef ONE_TRIANGLE_IF_SMALL // A hook's own outputs would show its shape.
 #endif
 

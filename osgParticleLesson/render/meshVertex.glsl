@@ -38,7 +38,9 @@ void main() {
     float light = max(dot(outwards, viewer * normalize(vec3(-0.3, 0.6, 1.0))), 0.0);
     vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]) * meshTexel(2);
     paint(own, normalize(axes * pose[0]), normalize(axes * pose[1]));
+#ifndef VOLUME
     color.rgb *= mix(1.0, light, opl_shading);
+#endif
     opl_surface.normal = outwards;
     spriteCoordinate = vec2(position.w, normal.w);
     place(center + axes * turned(pose * (position.xyz * size.xxy / opl_nodeScale), pole), size.x > 0.0 && isInSlice(center));

@@ -1,23 +1,36 @@
 // ShaderText.cpp puts samplePicture() before this, which takes a cell's corner and layer, and a place on the picture.
 
 #if defined(LAYERS) && !defined(CHOOSES_PICTURE)
-#define SAMPLE(corner) samplePicture(corner, spriteCoordinate)
+#define SAMPLE(corner, place) samplePicture(corner, place)
 #else
-#define SAMPLE(corner) samplePicture(corner, corner.xy + spriteCoordinate * cellShape.xy)
+#define SAMPLE(corner, place) samplePicture(corner, corner.xy + place * cellShape.xy)
 #endif
 
 
+
+uniform sampler2D opl_motionMap;
+uniform float opl_motionStrength;
+uniform sampler2D opl_sceneColor;
+uniform float opl_distortion;
 
 void main() {
 #ifdef POINTS
     // gl_PointCoord needs a mode in compatibility profiles that is an error in core ones.
     vec2 spriteCoordinate = (gl_FragCoord.xy - window.xy) / window.zw + 0.5;
 #endif
-#if defined(BLENDS_CELLS)
-    vec4 texel = mix(SAMPLE(cell), SAMPLE(nextCell), cellShape.z);
-#else
-    vec4 texel = SAMPLE(cell);
+    vec2 opl_place = spriteCoordinate, opl_nextPlace = spriteCoordinate;
+#ifdef MOTION_MAP
+    // Both cells are moved to where their texels are at this moment between them.
+#define MOTION(corner) (2.0 * opl_sampleImage(opl_motionMap, corner.xy, corner.xy + spriteCoordinate * cellShape.xy).rg - 1.0) * opl_motionStrength
+    opl_place -= MOTION(cell) * cellShape.z;
+    opl_nextPlace += MOTION(nextCell) * (1.0 - cellShape.z);
 #endif
+#if defined(BLENDS_CELLS)
+    vec4 texel = mix(SAMPLE(cell, opl_place), SAMPLE(nextCell, opl_nextPlace), cellShape.z);
+#else
+    vec4 texel = SAMPLE(cell, opl_place);
+#endif
+    vec4 opl_stored = texel;
 #if defined(PREMULTIPLIED_IMAGES) && defined(CHOOSES_PICTURE)
     if (opl_picture >= 0) texel.rgb /= max(texel.a, 1e-6);
 #elif defined(PREMULTIPLIED_IMAGES)
@@ -32,13 +45,21 @@ void main() {
 #else
     texel.rgb = opl_toWorkingSpace(texel.rgb);
     vec3 shade = color.rgb * texel.rgb + haze.rgb;
+#if defined(VOLUME) && !defined(OPL_DEPTH_ONLY)
+#ifdef HAS_RELIEF
+    bool opl_hasRelief = skyward.z > 0.5;
+#else
+    const bool opl_hasRelief = false;
+#endif
+    shade += opl_direct.rgb * (opl_hasRelief ? vec3(1.0) : texel.rgb) * opl_directShare(opl_stored, opl_hasRelief, opl_place, opl_nextPlace);
+#endif
 #endif
     float alpha = color.a * texel.a;
 #ifdef ONE_TRIANGLE_IF_SMALL
     alpha *= step(max(spriteCoordinate.x, spriteCoordinate.y), 1.0);
 #endif
 
-#if defined(OPL_DEPTH_ONLY) && defined(WRITES_DEPTH) && !defined(OPAQUE)
+#if defined(OPL_DEPTH_ONLY) && (defined(WRITES_DEPTH) || defined(VOLUME)) && !defined(OPAQUE)
     // A shadow map has no alpha, so the particle covers that share of its texels.
     if (alpha * haze.a <= fract(dot(gl_FragCoord.xy, vec2(0.75487767, 0.56984029)) + opl_ditherOffset)) discard;
 #endif
@@ -48,6 +69,19 @@ void main() {
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;
     fragment = vec4(shade, 1.0);
+#elif defined(HAZE)
+    // A sprite's relief, or an image's red and green, is the slope of the air that the picture is seen through.
+    alpha = min(alpha, 1.0) * softening();
+#if defined(HAS_RELIEF)
+    vec2 slope = 2.0 * opl_stored.rg - 1.0;
+#elif !defined(LAYERS)
+    vec2 slope = 2.0 * opl_stored.rg / max(opl_stored.a, 1e-6) - 1.0;
+#else
+    vec2 slope = 2.0 * spriteCoordinate - 1.0;
+#endif
+    vec2 seen = gl_FragCoord.xy + mat2(opl_sides) * slope * (opl_distortion * alpha);
+    seen = clamp(seen, opl_viewport.xy + 0.5, opl_viewport.xy + opl_viewport.zw - 0.5);
+    fragment = vec4(texture(opl_sceneColor, seen / vec2(textureSize(opl_sceneColor, 0))).rgb, 1.0) * min(6.0 * alpha, 1.0);
 #elif defined(PREMULTIPLIED)
     alpha = (haze.a > 0.0 ? min(alpha, 1.0) : alpha) * softening();
     fragment = vec4(shade, haze.a) * alpha;

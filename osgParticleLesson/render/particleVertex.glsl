@@ -28,9 +28,12 @@ vec2 size; // Before any stretch.
 vec3 opl_up;
 float opl_nodeScale;
 float opl_dayShare;
+vec3 opl_right, opl_top;
+int opl_lightBlock = -1; // Its first texel, if it is a volume.
 mat3 opl_shear = mat3(0.0); // Adds the slope of the scenery that it lies on.
 
 vec4 opl_senseHeat(float alpha);
+void opl_lightCorner(vec3 corner);
 
 // The first texel of the particle that has this place in a sorted order.
 int opl_orderEntry(int particle) {
@@ -85,7 +88,15 @@ void paint(vec4 own, vec3 right, vec3 up) {
     opl_surface.normal = unitOr(cross(right, up), towardsEye(center));
     color = vec4(opl_surface.albedo * clear, own.a);
 #ifdef LIGHTING
-    color.rgb *= mix(vec3(1.0), mix(opl_lightByNight, opl_lightInUse, opl_dayShare), drawn[LIT]);
+    if (opl_lightBlock < 0) color.rgb *= mix(vec3(1.0), mix(opl_lightByNight, opl_lightInUse, opl_dayShare), drawn[LIT]);
+#endif
+    opl_right = right;
+    opl_top = up;
+#if defined(VOLUME) && defined(OPL_DEPTH_ONLY) && !defined(WRITES_DEPTH)
+    if (opl_lightBlock < 0) color.a = 0.0;
+#endif
+#ifdef HAZE
+    opl_sides = vec4(right.xy, up.xy) * size.x / pixelAt(center);
 #endif
 #if defined(FOG_TO_BLACK)
     haze = vec4(0.0);
@@ -105,6 +116,7 @@ void paint(vec4 own, vec3 right, vec3 up) {
 #endif
 #ifdef HAS_RELIEF
     skyward = vec3(dot(opl_up, right), dot(opl_up, up), drawn[RELIEF]);
+    if (opl_lightBlock >= 0) skyward.xy *= 0.5;
 #endif
 #ifdef SOFT
     opl_softness = drawn[SOFTNESS] * opl_nodeScale;
@@ -115,6 +127,7 @@ void place(vec3 point, bool shows) {
 #ifdef OPL_SCENERY
     point += opl_shear * (point - center);
 #endif
+    opl_lightCorner(point);
     vec4 clip = opl_projection * vec4(point, 1.0);
 #ifdef SOFT
     viewDepth = -point.z;

@@ -1,13 +1,17 @@
 // What the vertex shader passes to the fragment shader.
 
-#ifdef SHADED_SMOOTHLY
+#if defined(SHADED_SMOOTHLY) || defined(VOLUME)
 #define SHADING smooth
 #else
 #define SHADING flat
 #endif
 
 SHADING PASSED vec4 color; // Lit, and dimmed by fog.
-SHADING PASSED vec4 haze;  // What fog adds, and the share of the particle's alpha that covers.
+#ifdef SHADED_SMOOTHLY
+PASSED vec4 haze;  // What fog adds, and the share of the particle's alpha that covers.
+#else
+flat PASSED vec4 haze;
+#endif
 
 #ifdef POINTS
 flat PASSED vec4 window; // The point's centre and size, in pixels.
@@ -30,6 +34,13 @@ flat PASSED vec3 nextCell;
 flat PASSED vec3 skyward; // Up, along the sprite's sides; and 1 if it has relief.
 #endif
 
+#if defined(VOLUME) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_THERMAL)
+PASSED vec4 opl_direct;       // The light from one direction, and how much of it is thrown on towards the eye.
+PASSED vec3 opl_towardsLight; // Along the sprite's sides, and towards the eye.
+#endif
+#ifdef HAZE
+flat PASSED vec4 opl_sides; // The sprite's, in pixels.
+#endif
 #ifdef SOFT
 PASSED float viewDepth;
 flat PASSED float opl_softness; // The distance over which it fades.

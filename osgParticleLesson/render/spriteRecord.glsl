@@ -41,9 +41,13 @@ void show(int particle, float point) {
     STORE(PIVOT, pivotAndPixels);
     vec4 cells = opl_floatsAt(header + 1);
     drawn[COLUMNS] = cells.x, drawn[ROWS] = cells.y, drawn[FIRST_LAYER] = cells.z, drawn[LAYER_COUNT] = cells.w;
-    vec4 material = opl_floatsAt(header + 2);
+    uvec4 materialBits = texelFetch(opl_particles, header + 2);
+    vec4 material = uintBitsToFloat(materialBits);
     drawn[SOFTNESS] = material.x;
-    drawn[RELIEF] = material.y;
+    drawn[RELIEF] = float(materialBits.y & 1u);
+#ifdef VOLUME
+    opl_lightBlock = int(materialBits.y >> 1u) - 1;
+#endif
     opl_dayShare = material.w;
 #ifdef CHOOSES_PICTURE
     opl_picture = int(material.z);
@@ -51,7 +55,7 @@ void show(int particle, float point) {
 
     size.x = shape.x * opl_nodeScale;
     size.y = size.x * shape.y;
-#if defined(ALIGNED) || defined(HAS_RELIEF) || defined(OPL_PANORAMA) || defined(OPL_SCENERY)
+#if defined(ALIGNED) || defined(HAS_RELIEF) || defined(OPL_PANORAMA) || defined(OPL_SCENERY) || defined(VOLUME)
     mat3x4 axes = mat3x4(opl_floatsAt(header + 3), opl_floatsAt(header + 4), opl_floatsAt(header + 5));
     toView = mat3(axes);
     opl_up = vec3(axes[0].w, axes[1].w, axes[2].w);

@@ -44,6 +44,7 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
 std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
                                                const Timeline& current) {
     _refusal.clear();
+    _wantsSample = _wantsSample || compiled->takesPartInLight;
     const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
     const bool changes =
         compiled != current.compiled() || onGpu != (_gpu != nullptr) || (onGpu && _wantsSample != _hasSample);

@@ -4,6 +4,16 @@
 
 namespace osgParticleLesson {
 
+namespace {
+
+/// Viewers take their home position from the first bound.
+void showHome(const Effect& effect, osg::BoundingBoxd& box) {
+    const osg::Vec3d half = osg::Vec3d(1.0, 1.0, 1.0) * (effect.get("homeRadius").toNumber() / std::sqrt(3.0));
+    if (half.x() > 0.0) box.set(effect.get("target").toVector() - half, effect.get("target").toVector() + half);
+}
+
+} // namespace
+
 void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const BackendChoice& choice) {
     for (const osg::ref_ptr<ParticleDrawable>& drawable : _drawables) node.removeChild(drawable);
     _drawables.clear();
@@ -43,6 +53,7 @@ bool Drawables::fit(const Timeline& timeline) {
             if (timeline.settings().spawnsOnly && (actual.valid() || timeline.inputs().focus())) continue;
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
+        if (timeline.stepsTaken() == 0 && box.valid()) showHome(*timeline.compiled()->effect, box);
         changed = DrawableSource::fit(*_drawables[batch], box, count) || changed;
     }
     if (changed) findBound();

@@ -3,6 +3,7 @@
 #include "scene/ViewerCamera.h"
 
 #include <osg/GraphicsContext>
+#include <osg/Switch>
 
 #include <algorithm>
 #include <chrono>
@@ -68,6 +69,7 @@ void Playback::allowSpawns() {
 void Playback::rebuildDrawables() {
     _state = State::Starting;
     _thinsWithDistance = timeline().compiled()->thins;
+    _takesPartInLight = timeline().compiled()->takesPartInLight;
     _findsGlobe = timeline().compiled()->findsGlobe;
     _hasColliders = !timeline().compiled()->colliders.empty();
     _drawables.rebuild(_node, timeline(), _backendChoice);
@@ -167,6 +169,31 @@ bool Playback::isDue(const osg::FrameStamp& stamp) {
     return !staysFinished(stamp);
 }
 
+/// A node that a switch hides casts no shadow, and gives no light.
+void Playback::joinLight(const osg::NodePath& path, const osg::FrameStamp& stamp) {
+    _light.reset();
+    for (std::size_t index = 0; index + 1 < path.size(); ++index)
+        if (const osg::Switch* const toggle = path[index]->asSwitch();
+            toggle && !toggle->getChildValue(path[index + 1]))
+            return;
+    const osg::Node* const root = path.empty() ? &_node : path.front();
+    if (std::exchange(_lightRoot, root) != root) _lightList = LightList::of(*root);
+    _light = _lightList->forFrame(stamp);
+    _placeInLight = _light->addNode();
+    _ownLight = &_light->node(_placeInLight);
+}
+
+/// A node that a cull has woken is too late for the scene's light, and has only its own.
+void Playback::fillLight(Frame& frame) {
+    if (!_light) {
+        _light = std::make_shared<SceneLight>();
+        _ownLight = &_light->node(_placeInLight = _light->addNode());
+    }
+    _ownLight->read(*timeline().compiled(), _drawables.materials(), frame);
+    frame.light = std::move(_light);
+    frame.placeInLight = _placeInLight;
+}
+
 /// Where its particles may be in the coming frame, in the world.
 osg::BoundingSphered Playback::findRegion() {
     const Timeline& played = timeline();
@@ -182,7 +209,8 @@ osg::BoundingSphered Playback::findRegion() {
 }
 
 /// All that may call the host's own node classes is done here, in the update thread.
-void Playback::readGraph(const osg::NodePath& path, unsigned int frameNumber) {
+void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp) {
+    const unsigned int frameNumber = stamp.getFrameNumber();
     _pathState.follow(path, _findsGlobe);
     if (_pathState.budgetOwner && !_budget) {
         _budget = std::make_unique<BudgetShare>();
@@ -201,6 +229,7 @@ void Playback::readGraph(const osg::NodePath& path, unsigned int frameNumber) {
         const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
         _mustSeek = changesSeed || wouldNotice(played, _pathState);
     }
+    if (_takesPartInLight) joinLight(path, stamp);
     osg::Node& root = path.empty() ? _node : *path.front();
     if (_hasColliders || _eyes) colliders().findScenery(_pathState.sceneryOwner, root);
     if (_eyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
@@ -220,7 +249,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
             (_backendChoice.requested() != ParticleNode::Backend::Cpu &&
              (timeline().hasNewParameters() || (_drawables.frames().wantsSample() && _backendChoice.wantSample()))))
             followEffect();
-        readGraph(visitor.getNodePath(), stamp->getFrameNumber());
+        readGraph(visitor.getNodePath(), *stamp);
     }
     _frame = {stamp->getFrameNumber(), stamp->getSimulationTime(), stamp->getReferenceTime()};
 
@@ -256,6 +285,7 @@ void Playback::playFrame() {
     if (sleeps) {
         _state = State::Asleep;
         _wakeTime = due;
+        _light.reset();
         return;
     }
     wake(&_queue->budget());
@@ -310,6 +340,7 @@ void Playback::play(double time, bool seeks, bool isBlank) {
     frame.isBlank = isBlank;
     if (_eyes) frame.eyes = _eyes->notes();
     played.fill(frame);
+    if (_takesPartInLight) fillLight(frame);
     played.endUpdate();
     if (!_backendChoice.isRefused()) frames.publish(_frame->number);
 }

@@ -9,6 +9,7 @@
 #include "scene/Drawables.h"
 #include "scene/EyeWatch.h"
 #include "scene/FinishActions.h"
+#include "scene/LightList.h"
 #include "scene/PathState.h"
 #include "scene/UpdateQueue.h"
 #include "scene/Visibility.h"
@@ -114,7 +115,9 @@ private:
     };
 
     bool isDue(const osg::FrameStamp& stamp);
-    void readGraph(const osg::NodePath& path, unsigned int frameNumber);
+    void readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp);
+    void joinLight(const osg::NodePath& path, const osg::FrameStamp& stamp);
+    void fillLight(Frame& frame);
     osg::BoundingSphered findRegion();
     double tickClock(double hostTime);
     void noteView(osgUtil::CullVisitor& visitor);
@@ -132,6 +135,7 @@ private:
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
     bool _watchesViews = false; ///< Whether it has a budget or an EyeWatch.
+    bool _takesPartInLight = false;
     bool _hasColliders = false;
     bool _findsGlobe = false;
     Drawables _drawables;
@@ -159,6 +163,13 @@ private:
     std::unique_ptr<BudgetShare> _budget;
     std::shared_ptr<const SightIndex> _sight;
     Variant _variant;
+
+    // These are for an effect that takes part in light.
+    const osg::Node* _lightRoot = nullptr;
+    std::shared_ptr<LightList> _lightList;
+    std::shared_ptr<SceneLight> _light; ///< From an update until its frame is filled.
+    NodeLight* _ownLight = nullptr;
+    std::size_t _placeInLight = 0;
     double _priority = 1.0;
 };
 

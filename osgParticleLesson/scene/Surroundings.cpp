@@ -105,6 +105,24 @@ bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
 
 void setLight(osg::StateSet& stateSet, const osg::Vec3f& light) { setUniform(stateSet, host::lightUniform, light); }
 
+bool setSunlight(osg::StateSet& stateSet, const std::optional<Sunlight>& sunlight) {
+    Sunlight own = sunlight.value_or(Sunlight());
+    if (!(own.direction.normalize() > 0.0F &&
+          std::isfinite((own.direction + own.color + own.sky + own.ground).length2())))
+        return false;
+    osg::Matrixf rows;
+    int row = 0;
+    for (const osg::Vec3f& each : {own.direction, own.color, own.sky, own.ground})
+        std::copy_n(each.ptr(), 3, &rows(row++, 0));
+    rows(0, 3) = sunlight ? 1.0F : 0.0F;
+    setUniform(stateSet, host::sunUniform, rows);
+    return true;
+}
+
+void setCopiesSceneColor(osg::StateSet& stateSet, bool copies) {
+    setUniform(stateSet, host::copiesColorUniform, copies);
+}
+
 void setFog(osg::StateSet& stateSet, const osg::Fog* fog) {
     const host::Fog described(fog);
     setUniform(stateSet, host::fogUniform, described.terms);

@@ -24,6 +24,11 @@ struct FrameParticles {
     virtual void listMemory(WorkingSet& /*memory*/) const {}
 };
 
+/// The light of the scene that a frame belongs to, which the renderer defines.
+struct FrameLight {
+    virtual ~FrameLight() = default;
+};
+
 /// All that drawing needs of one update. It does not change while it is published.
 struct Frame {
     /// The back end's own part, which is made on first use. A frame is only ever filled by one back end.
@@ -35,7 +40,8 @@ struct Frame {
         return static_cast<const Particles&>(*particles);
     }
 
-    void release() const {
+    void release() {
+        light.reset();
         if (particles) particles->release();
         if (sample) sample->release();
     }
@@ -54,6 +60,8 @@ struct Frame {
     std::unique_ptr<FrameParticles> sample;
     float sampleWeight = 1.0F;
 
+    std::shared_ptr<const FrameLight> light; ///< Null unless the effect takes part in it.
+    std::size_t placeInLight = 0;
     std::shared_ptr<const EyeNotes> eyes; ///< Null unless the effect needs them.
 };
 

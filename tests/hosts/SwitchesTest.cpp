@@ -16,6 +16,7 @@ const std::map<std::string, std::string> renderSettings{{"Billboards", "pivotX 0
                                                         {"Resize", "factor 2"},
                                                         {"Ribbon", ""},
                                                         {"Spin", "angle 40"},
+                                                        {"Temperature", "kelvin 1400; glows true"},
                                                         {"Tint", "color 1 0 0 1"},
                                                         {"Trails", "width 2"},
                                                         {"Wrap", "size 120; fills level"}};
@@ -76,6 +77,8 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     std::vector<std::string> types;
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
+    // A Light shows only on other things.
+    types.erase(std::find(types.begin(), types.end(), "Light"));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {
         for (const std::string& second : types) {

@@ -37,7 +37,7 @@ TEST(Notation, NamesTheCauseOfEachMistake) {
                                                       {"", "missing"},
                                                       {"random(1", "expected a number"},
                                                       {"randm(1 2)", "did you mean 'random'"},
-                                                      {"curve(age 0:1)", "life, time or speed"},
+                                                      {"curve(7 0:1)", "life, time, speed or a parameter"},
                                                       {"curve(life 0 1)", "':'"},
                                                       {"a*b", "one parameter only"},
                                                       {"1-2", "space is missing"},

@@ -10,6 +10,12 @@ struct RenderOptions {
     std::string output;
     std::string size = "640x480";
     std::string background;
+    std::string sun; ///< These five are numbers as they were typed, or empty.
+    std::string wind;
+    std::string velocity;
+    std::string eye;
+    std::string target;
+    std::optional<double> ground; ///< Metres below the effect.
     int frames = 1;
     std::optional<double> from;
     bool makesSheet = false;

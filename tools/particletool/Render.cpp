@@ -2,6 +2,7 @@
 #include "particletool/Input.h"
 #include "particletool/Player.h"
 #include "particletool/Report.h"
+#include "particletool/Setting.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
@@ -52,22 +53,13 @@ std::string numbered(const std::string& path, int frame) {
            osgDB::getFileExtension(path);
 }
 
-std::optional<osg::Vec4d> parseBackground(const std::string& text) {
-    if (text.empty()) return std::nullopt;
-    const std::optional<Value> value = Value::parse(text);
-    if (!value || value->numbers.size() != 3 ||
-        !std::all_of(value->numbers.begin(), value->numbers.end(), std::mem_fn(&Scalar::isConstant)))
-        throw UsageError("--background takes red, green and blue, as in '0.4 0.6 0.9', not '" + text + "'");
-    return osg::Vec4d(value->toVector(), 1.0);
-}
-
 } // namespace
 
 void render(PlayOptions options, const RenderOptions& pictures) {
     const auto [width, height] = parseSize(pictures.size);
     if (osgDB::getLowerCaseFileExtension(pictures.output) != "png")
         throw UsageError("--output must end in .png, unlike '" + pictures.output + "'");
-    const std::optional<osg::Vec4d> background = parseBackground(pictures.background);
+    Setting setting(pictures);
     const int columns =
         std::min(pictures.columns > 0 ? pictures.columns : static_cast<int>(std::ceil(std::sqrt(pictures.frames))),
                  pictures.frames);
@@ -76,15 +68,26 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         throw UsageError("--sheet would be more than " + std::to_string(largestSide) +
                          " pixels wide or high; use a smaller --size");
 
-    const Input input(options.file, options.system);
+    Input input(options.file, options.system);
+    setting.surround(input);
     const double end = options.time < 0.0 ? input.previewTime() : options.time;
     const double start = pictures.frames == 1 ? end : pictures.from.value_or(end / pictures.frames);
     if (start > end) throw UsageError("--from must not be later than --time");
     std::optional<Offscreen> offscreen(std::in_place, width, height);
     options.time = start;
     play(input, options, offscreen);
-    offscreen->show(input.scene);
-    if (background) offscreen->viewer().getCamera()->setClearColor(*background);
+    offscreen->viewer().setSceneData(input.scene);
+
+    // The ground reaches the horizon, and must not push the near plane out.
+    offscreen->viewer().getCamera()->setNearFarRatio(
+        pictures.ground ? 2e-5 : offscreen->viewer().getCamera()->getNearFarRatio());
+    const double aspect = static_cast<double>(width) / height;
+
+    // Streaks lean with the camera's speed, which takes two frames to tell.
+    if (constexpr double moment = 1e-3; !pictures.velocity.empty() && start > moment) {
+        offscreen->setView(setting.viewAt(start - moment, aspect));
+        offscreen->viewer().frame(start - moment);
+    }
 
     const osg::ref_ptr sheet = new osg::Image;
     if (pictures.makesSheet) {
@@ -94,6 +97,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
     for (int frame = 0; frame < pictures.frames; ++frame) {
         const double time = start + (end - start) * frame / std::max(pictures.frames - 1, 1);
         if (frame > 0) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
+        offscreen->setView(setting.viewAt(time, aspect));
         const osg::ref_ptr<osg::Image> image = offscreen->capture(time);
         if (pictures.makesSheet)
             sheet->copySubImage(frame % columns * width, (rows - 1 - frame / columns) * height, 0, image);

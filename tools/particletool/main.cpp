@@ -90,6 +90,22 @@ int runCommand(int argc, char** argv) {
         ->type_name("WxH");
     rendering->add_option("--background", pictures.background, "In place of the effect's, from 0 to 1")
         ->type_name("'R G B'");
+    rendering
+        ->add_option("--sun", pictures.sun, "Adds a sky and a sun, in degrees clockwise from +Y and above the horizon")
+        ->type_name("'AZIMUTH ELEVATION'");
+    rendering
+        ->add_option_function<double>(
+            "--ground", [&](double depth) { pictures.ground = depth; },
+            "Adds level ground this many metres below the effect")
+        ->check(CLI::Range(0.0, 1e5))
+        ->type_name("DEPTH");
+    rendering->add_option("--wind", pictures.wind, "In metres a second")->type_name("'X Y Z'");
+    rendering
+        ->add_option("--velocity", pictures.velocity, "Moves the effect, and the camera with it, in metres a second")
+        ->type_name("'X Y Z'");
+    rendering->add_option("--eye", pictures.eye, "Where the camera is, measured from the effect")->type_name("'X Y Z'");
+    rendering->add_option("--target", pictures.target, "What it looks at, measured from the effect")
+        ->type_name("'X Y Z'");
     CLI::Option* frames = rendering
                               ->add_option("--frames", pictures.frames,
                                            "Evenly spaced pictures up to the time, written as OUT-0001.png and so on")

@@ -10,13 +10,13 @@
 
 namespace osgParticleLesson {
 
-/// A copy of the depth buffer that is being drawn to, taken once for each view of a frame. Each texel lies where its
-/// pixel does in the window.
-class DepthCopy : public gl::ContextObjects {
+/// A copy of the depth or the colour buffer that is being drawn to, taken once for each view of a frame. Each texel
+/// lies where its pixel does in the window.
+class BufferCopy : public gl::ContextObjects {
 public:
-    explicit DepthCopy(osg::State& /*state*/) {}
+    explicit BufferCopy(bool isColor) : _isColor(isColor) {}
 
-    /// Binds the copy to the active texture unit, and returns its size. It is nothing if there is no depth buffer.
+    /// Binds the copy to the active texture unit, and returns its size. It is nothing if there is no such buffer.
     std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
 
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
@@ -30,10 +30,19 @@ private:
     void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
 
     std::map<GLenum, Copy> _copies; ///< By their formats, since only a buffer of the same format can resolve samples.
+    bool _isColor;
     GLuint _frameBuffer = 0;
 
     /// What tells one view from the next.
     std::tuple<unsigned int, const osg::Camera*, const void*, osg::Matrixd, osg::Vec4d> _view;
+};
+
+struct DepthCopy : BufferCopy {
+    explicit DepthCopy(osg::State& /*state*/) : BufferCopy(false) {}
+};
+
+struct ColorCopy : BufferCopy {
+    explicit ColorCopy(osg::State& /*state*/) : BufferCopy(true) {}
 };
 
 } // namespace osgParticleLesson

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/NodeLight.h"
+
+#include <osg/Uniform>
+
+namespace osgParticleLesson::host {
+
+/// The lights that the stage being drawn has positioned, in its view.
+struct Lights {
+    /// `stated` is the value of `sunUniform`, or null.
+    Lights(const osg::State& state, const osg::Uniform* stated);
+
+    /// Where the sun is for a node. A headlight gives way to a light from above the viewer, which shows shapes.
+    osg::Vec3d towardsSun(const View& view) const;
+
+    std::optional<osg::Vec3d> sunInView;
+    std::optional<osg::Vec3d> sunInWorld; ///< As the host has stated it.
+    osg::Vec3f sun{0.8F, 0.8F, 0.8F};     ///< Its colour.
+    osg::Vec3f ambient{0.1F, 0.1F, 0.1F};
+    std::array<Lamp, 6> lamps;
+    std::size_t lampCount = 0;
+};
+
+/// A shadow map of the host's, such as osgShadow's.
+struct ShadowMap {
+    int unit = 0;
+    osg::Matrixd fromView;
+};
+
+/// Those that the state has bound, and whose eye-linear TexGen the stage has positioned. Returns how many.
+std::size_t findShadowMaps(const osg::State& state, std::array<ShadowMap, 2>& maps);
+
+} // namespace osgParticleLesson::host

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "render/Material.h"
+
+namespace osgParticleLesson {
+
+/// A particle, as something that casts a shadow.
+struct Puff {
+    osg::Vec3f place; ///< Along the world's axes, from its node's origin.
+    float radius;
+    float crossSection; ///< Its optical depth summed over its area, in square metres.
+};
+
+/// A light at a place. At a distance d it is as bright as `color` / (d² + radius²).
+struct Lamp {
+    float power() const { return std::max({color.x(), color.y(), color.z()}); }
+
+    osg::Vec3d place;
+    osg::Vec3f color;
+    float radius = 0.0F;
+};
+
+/// One node's part in a scene's light, in one frame.
+struct NodeLight {
+    /// Takes at most about a thousand particles from each emitter, which stand for the rest.
+    void read(const CompiledEffect& compiled, const std::vector<Material>& materials, const Frame& frame);
+
+    osg::Vec3d origin; ///< In the world. It is an anchor, and so stays while the node moves a little.
+    std::vector<Puff> puffs;
+    Lamp lamp; ///< In the world. It is black if the node gives no light.
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "render/ShadowGrid.h"
+
+#include <deque>
+#include <mutex>
+
+namespace osgParticleLesson {
+
+/// The shadows and the lamps of all the nodes that one update of a scene reached, seen or not. The shadows are worked
+/// out when a draw first asks, since only that knows where the sun is, and serve every view that has the same sun.
+class SceneLight : public FrameLight {
+public:
+    /// What falls on one node.
+    struct Received {
+        ShadowGrid shadow;
+        std::array<const Lamp*, 2> lamps{}; ///< The brightest there; null where there are fewer.
+    };
+
+    struct Shadows {
+        osg::Vec3d towardsSun;
+        ShadowGrid::Axes axes;
+        std::vector<Received> nodes;
+    };
+
+    /// Empties it, and keeps its memory.
+    void clear() { _count = _shadowCount = 0; }
+
+    /// Returns the number of a new node, whose place stays where it is while more are added.
+    std::size_t addNode();
+    NodeLight& node(std::size_t number) { return _nodes[number]; }
+    const NodeLight& node(std::size_t number) const { return _nodes[number]; }
+    std::size_t count() const { return _count; }
+
+    /// Every node must have been read. Any thread may call it.
+    const Shadows& shadowsFor(const osg::Vec3d& towardsSun) const;
+
+private:
+    void findLamps(Shadows& shadows) const;
+    void castShadows(Shadows& shadows) const;
+
+    std::deque<NodeLight> _nodes;
+    std::size_t _count = 0;
+    mutable std::mutex _mutex;
+    mutable std::deque<Shadows> _shadows;
+    mutable std::size_t _shadowCount = 0;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,88 @@
+#include <osgParticleLesson/Lights.h>
+
+#include "render/HostNames.h"
+#include "scene/LightList.h"
+#include "scene/UpdateQueue.h"
+
+#include <osg/LightSource>
+#include <osgUtil/CullVisitor>
+
+namespace osgParticleLesson {
+namespace {
+
+/// A new one, since a draw thread may still be reading the last.
+osg::ref_ptr<osg::Light> makeLight(int number, const EffectLight& source) {
+    osg::ref_ptr light = new osg::Light(number);
+    light->setName(host::effectLightName);
+    light->setAmbient({0.0F, 0.0F, 0.0F, 1.0F});
+    light->setSpecular({0.0F, 0.0F, 0.0F, 1.0F});
+    light->setDiffuse({source.color, 1.0F});
+    light->setPosition({0.0F, 0.0F, 0.0F, 1.0F});
+    light->setConstantAttenuation(std::max(source.radius * source.radius, 1e-4F));
+    light->setQuadraticAttenuation(1.0F);
+    return light;
+}
+
+/// It works during the cull, when every effect has been updated and the eye is known. Each camera gets its own lights.
+struct LightKeeper : osg::NodeCallback {
+    LightKeeper(unsigned int first, unsigned int lights) : firstNumber(first), count(lights) {}
+
+    void operator()(osg::Node* /*node*/, osg::NodeVisitor* visitor) override {
+        osgUtil::CullVisitor* const cull = visitor->asCullVisitor();
+        if (!cull) return;
+        osg::NodePath path = visitor->getNodePath();
+        const auto top =
+            std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
+        const osg::Matrixd worldToView =
+            osg::computeWorldToLocal(osg::NodePath(top, path.end())) * *cull->getModelViewMatrix();
+        std::vector<EffectLight> lights = findLights(**top, osg::Matrixd::inverse(worldToView).getTrans(), count);
+        lights.resize(count);
+        for (unsigned int index = 0; index < count; ++index) {
+            const osg::ref_ptr source = new osg::LightSource;
+            source->setLight(makeLight(static_cast<int>(firstNumber + index), lights[index]));
+            source->setCullingActive(false);
+
+            // The matrix keeps a place on a globe exact.
+            cull->pushModelViewMatrix(new osg::RefMatrix(osg::Matrixd::translate(lights[index].position) * worldToView),
+                                      osg::Transform::RELATIVE_RF);
+            source->accept(*cull);
+            cull->popModelViewMatrix();
+        }
+    }
+
+    unsigned int firstNumber;
+    unsigned int count;
+};
+
+} // namespace
+
+std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& place, std::size_t most) {
+    UpdateQueue::ofThisThread()->run();
+    const std::shared_ptr<LightList> list = LightList::of(root);
+    std::vector<EffectLight> lights;
+    for (std::size_t index = 0; list->newest() && index < list->newest()->count(); ++index)
+        if (const Lamp& lamp = list->newest()->node(index).lamp; lamp.power() > 0.0F)
+            lights.push_back({lamp.place, lamp.color, lamp.radius});
+    const auto brightness = [&](const EffectLight& light) {
+        return light.color.length() / ((light.position - place).length2() + light.radius * light.radius);
+    };
+    const auto end = lights.begin() + static_cast<std::ptrdiff_t>(std::min(most, lights.size()));
+    std::partial_sort(lights.begin(), end, lights.end(), [&](const EffectLight& one, const EffectLight& other) {
+        return brightness(one) > brightness(other);
+    });
+    lights.erase(end, lights.end());
+    return lights;
+}
+
+osg::ref_ptr<osg::Group> addLightSources(osg::Group& root, unsigned int firstNumber, unsigned int count) {
+    if (firstNumber > 8 || count > 8 - firstNumber) return nullptr;
+    osg::ref_ptr keeper = new osg::Group;
+    keeper->setCullingActive(false);
+    keeper->setCullCallback(new LightKeeper(firstNumber, count));
+    for (unsigned int index = 0; index < count; ++index)
+        root.getOrCreateStateSet()->setMode(GL_LIGHT0 + firstNumber + index, osg::StateAttribute::ON);
+    root.addChild(keeper);
+    return keeper;
+}
+
+} // namespace osgParticleLesson

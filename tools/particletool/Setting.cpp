@@ -1,0 +1,75 @@
+#include "particletool/Setting.h"
+
+#include <osgParticleLesson/Surroundings.h>
+
+#include <algorithm>
+
+namespace particleTools {
+namespace {
+
+using namespace osgParticleLesson;
+
+std::optional<osg::Vec3d> parseNumbers(const std::string& text, std::size_t count, const std::string& usage) {
+    if (text.empty()) return std::nullopt;
+    const std::optional<Value> value = Value::parse(text);
+    if (!value || value->numbers.size() != count ||
+        !std::all_of(value->numbers.begin(), value->numbers.end(), std::mem_fn(&Scalar::isConstant)))
+        throw UsageError(usage + ", not '" + text + "'");
+    return value->toVector();
+}
+
+struct Travel : osg::NodeCallback {
+    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
+        node->asTransform()->asMatrixTransform()->setMatrix(
+            osg::Matrixd::translate(start + velocity * visitor->getFrameStamp()->getSimulationTime()));
+        traverse(node, visitor);
+    }
+
+    osg::Vec3d start;
+    osg::Vec3d velocity;
+};
+
+} // namespace
+
+Setting::Setting(const RenderOptions& options)
+    : _background(parseNumbers(options.background, 3, "--background takes red, green and blue, as in '0.4 0.6 0.9'")),
+      _sun(parseNumbers(options.sun, 2, "--sun takes an azimuth and an elevation in degrees, as in '90 15'")),
+      _wind(parseNumbers(options.wind, 3, "--wind takes X, Y and Z, as in '5 0 0'")),
+      _velocity(parseNumbers(options.velocity, 3, "--velocity takes X, Y and Z, as in '0 200 0'")),
+      _eye(parseNumbers(options.eye, 3, "--eye takes X, Y and Z, as in '0 -20 2'")),
+      _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")), _ground(options.ground) {
+    if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
+}
+
+void Setting::surround(Input& input) {
+    _shown = input.scene;
+    if (!_sun && !_wind && !_velocity && !_ground) return;
+    const osg::ref_ptr travel = new Travel;
+    travel->start.z() = _ground.value_or(0.0);
+    travel->velocity = _velocity.value_or(osg::Vec3d());
+    const osg::ref_ptr mover = new osg::MatrixTransform(osg::Matrixd::translate(travel->start));
+    mover->addUpdateCallback(travel);
+    mover->addChild(_shown);
+    _outdoors = new Outdoors;
+    _outdoors->addChild(mover);
+    _outdoors->setHasGround(_ground.has_value());
+    if (_sun) _outdoors->setSun(_sun->x(), _sun->y());
+    if (_wind) setWind(*_outdoors, *_wind);
+    input.scene = _outdoors;
+}
+
+PreferredView Setting::viewAt(double time, double aspect) {
+    if (!_view) _view = findView(*_shown, aspect);
+    PreferredView view = *_view;
+    const osg::Vec3d place = _velocity.value_or(osg::Vec3d()) * time + osg::Vec3d(0.0, 0.0, _ground.value_or(0.0));
+    view.eye = _eye.value_or(view.eye) + place;
+    view.target = _target.value_or(view.target) + place;
+    if (view.eye == view.target) throw UsageError("--eye and --target must differ");
+    if (_eye || _target)
+        view.up = ((view.eye - view.target) ^ osg::Vec3d(osg::Z_AXIS)).length2() > 0.0 ? osg::Z_AXIS : osg::Y_AXIS;
+    if (_background) view.background = {*_background, 1.0};
+    if (_outdoors) _outdoors->follow(place);
+    return view;
+}
+
+} // namespace particleTools

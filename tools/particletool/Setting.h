@@ -1,0 +1,28 @@
+#pragma once
+
+#include "particletool/Commands.h"
+#include "support/Outdoors.h"
+
+namespace particleTools {
+
+/// The surroundings, the motion and the camera that `render` is asked for.
+class Setting {
+public:
+    /// Throws UsageError.
+    explicit Setting(const RenderOptions& options);
+
+    /// Puts the input's scene into them, before it is played.
+    void surround(Input& input);
+
+    /// The view at a time, once the input has been played up to the first picture.
+    osgParticleLesson::PreferredView viewAt(double time, double aspect);
+
+private:
+    std::optional<osg::Vec3d> _background, _sun, _wind, _velocity, _eye, _target;
+    std::optional<double> _ground;
+    osg::ref_ptr<osg::Node> _shown;
+    osg::ref_ptr<Outdoors> _outdoors;
+    std::optional<osgParticleLesson::PreferredView> _view;
+};
+
+} // namespace particleTools
