@@ -91,6 +91,10 @@ void opl_lightCorner(vec3 corner) {
         vec4 place = opl_lightAt(5 + 2 * lamp);
         vec3 way = place.xyz - mix(center, corner, 0.6);
         vec3 light = opl_lightAt(6 + 2 * lamp).rgb / (dot(way, way) + place.w);
+#ifndef OPL_LINEAR_COLOR
+        // A display has little room above the sun, so close light is pressed into it and keeps its colour.
+        light /= 1.0 + 0.5 * max(light.r, max(light.g, light.b));
+#endif
         towards += way * inversesqrt(dot(way, way) + 1e-6) * opl_brightness(light);
 #ifndef MESHES
         ambient += 0.25 * light;
