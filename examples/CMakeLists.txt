@@ -2,6 +2,7 @@ add_subdirectory(minimal)
 opl_enable_warnings(minimal)
 add_subdirectory(frost)
 add_subdirectory(aircraft)
+add_subdirectory(range)
 add_subdirectory(ownmodule)
 add_subdirectory(osgearth)
 

@@ -88,7 +88,7 @@ target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_
 set_tests_properties(sceneTests PROPERTIES COST 100)
 
 add_test_program(simulatorTests simulators)
-target_link_libraries(simulatorTests PRIVATE pictureSupport)
+target_link_libraries(simulatorTests PRIVATE pictureSupport ${OSGSHADOW_LIBRARY})
 
 add_test_program(crowdTests crowds)
 target_link_libraries(crowdTests PRIVATE pictureSupport counters)
@@ -113,7 +113,7 @@ add_test_program(toolTests tool)
 target_include_directories(toolTests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(toolTests PRIVATE osgParticleLessonImporters nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
-add_dependencies(toolTests aircraft client ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
+add_dependencies(toolTests aircraft range client ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
 
 if(TARGET particleviewer)
     find_package(Qt5 REQUIRED COMPONENTS Widgets Test)

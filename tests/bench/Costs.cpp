@@ -18,16 +18,6 @@ namespace {
 
 using osgParticleLesson::Simulation;
 
-/// The processor's whole cost of a frame of each stage, less that of the same scene with no particles, which is last.
-std::vector<double> costsOf(const std::vector<Stage*>& stages, int turns) {
-    std::vector<std::function<void()>> frames;
-    frames.reserve(stages.size());
-    for (Stage* stage : stages) frames.emplace_back([stage] { stage->frameWithoutPixels(); });
-    std::vector<double> times = race(frames, turns, 10, doOtherWork);
-    for (double& time : times) time -= times.back();
-    return times;
-}
-
 std::string describeCalls(Stage& stage, Stage& empty) {
     if (!glCalls::areCounted()) return "not counted";
     const glCalls::Counts counts = stage.countGlCalls();

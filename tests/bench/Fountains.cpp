@@ -90,6 +90,21 @@ Fountain ourFountain(int alive) {
 
 Fountain ourFire(int /*alive*/) { return load("fire-1.0.osgt"); }
 
+osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name) {
+    return dynamic_cast<osgParticleLesson::ParticleNode*>(
+        osgDB::readRefNodeFile(tests::dataPath("effects/" + name + ".osgt")).get());
+}
+
+osg::ref_ptr<osgParticleLesson::Effect> withoutLighting(const osgParticleLesson::Effect& effect) {
+    osg::ref_ptr copy = osg::clone(&effect, osg::CopyOp::DEEP_COPY_OBJECTS);
+    for (const auto& emitter : copy->getEmitters()) {
+        emitter->set("shading", "flat");
+        for (const auto& module : emitter->getModules())
+            if (module->getType() == "Light") module->set("enabled", false);
+    }
+    return copy;
+}
+
 Fountain noFountain(int /*alive*/) { return {new osg::Group, {}}; }
 
 FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&)) {

@@ -26,6 +26,11 @@ Fountain ourFountain(int alive);
 /// Loads in the same way the fire preset as release 1.0 had it, which has about 90 particles.
 Fountain ourFire(int /*alive*/);
 
+osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name);
+
+/// A copy that has no 'shading volume' and gives no light.
+osg::ref_ptr<osgParticleLesson::Effect> withoutLighting(const osgParticleLesson::Effect& effect);
+
 /// An empty group, for the same scene with no particles.
 Fountain noFountain(int /*alive*/);
 

@@ -3,6 +3,7 @@
 #include "Stage.h"
 #include "support/DataPath.h"
 #include "support/GlQuery.h"
+#include "support/Presets.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
@@ -14,10 +15,6 @@ namespace bench {
 namespace {
 
 using namespace osgParticleLesson;
-
-osg::ref_ptr<ParticleNode> loadPreset(const std::string& name) {
-    return findParticleNodes(*makeNode(loadFile(tests::dataPath("effects/" + name + ".osgt")).object)).at(0);
-}
 
 /// Counts the pixels that drawables draw, with GL's own query.
 struct PixelCount : osg::Drawable::DrawCallback {
@@ -33,8 +30,7 @@ struct PixelCount : osg::Drawable::DrawCallback {
 
 void measurePresets() {
     constexpr int frames = 9;
-    for (const char* name :
-         {"fire", "smoke", "explosion", "sparks", "fireworks", "contrail", "exhaust", "dust", "rain", "snowfall"}) {
+    for (const std::string& name : tests::presetNames) {
         const osg::ref_ptr<ParticleNode> node = loadPreset(name);
         const double shown = node->getEffect()->get("previewTime").toNumber();
         particleTools::Offscreen offscreen(640, 480);
@@ -42,14 +38,21 @@ void measurePresets() {
         node->seek(shown);
         const double update = race({[&] { node->advance(1.0 / 60.0); }}, 1, frames)[0];
         node->seek(shown);
-        const double frame = race({[&] { offscreen.viewer().frame(0.0); }}, 1, frames)[0];
+        const osg::ref_ptr flat = new ParticleNode(withoutLighting(*node->getEffect()));
+        particleTools::Offscreen other(640, 480);
+        other.show(flat);
+        flat->seek(shown);
+        const std::vector<double> drawing =
+            race({[&] { offscreen.viewer().frame(0.0); }, [&] { other.viewer().frame(0.0); }}, 5, 3);
 
         const osg::ref_ptr count = new PixelCount;
         for (unsigned int child = 0; child < node->getNumChildren(); ++child)
             node->getChild(child)->asDrawable()->setDrawCallback(count);
         offscreen.viewer().frame(0.0);
-        std::printf("| `%s`, %zu particles | step %.2g ms, drawing %.2g ms | | overdraw %.2f | |\n", name,
-                    node->getSimulation().getCount(), update, frame, count->pixels / (640.0 * 480.0));
+        std::printf("| `%s`, %zu particles, overdraw %.2f | step %.2g ms, drawing %.2g ms | with flat light: %.2g ms | "
+                    "costs %.2f× | 1.5× at most |\n",
+                    name.c_str(), node->getSimulation().getCount(), count->pixels / (640.0 * 480.0), update, drawing[0],
+                    drawing[1], drawing[0] / drawing[1]);
     }
 }
 

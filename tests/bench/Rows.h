@@ -33,6 +33,12 @@ void measureLoading();
 void measureIdling();
 void measureMemory();
 
+// Simulators.cpp
+void measureLinesOfSight();
+void measureImpacts();
+void measureReducedResolution();
+void measureLighting();
+
 // Presets.cpp
 void measurePresets();
 void measureSeeking();

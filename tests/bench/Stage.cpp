@@ -195,4 +195,13 @@ std::vector<double> race(const std::vector<std::function<void()>>& contestants, 
     return medians;
 }
 
+std::vector<double> costsOf(const std::vector<Stage*>& stages, int turns) {
+    std::vector<std::function<void()>> frames;
+    frames.reserve(stages.size());
+    for (Stage* stage : stages) frames.emplace_back([stage] { stage->frameWithoutPixels(); });
+    std::vector<double> times = race(frames, turns, 10, doOtherWork);
+    for (double& time : times) time -= times.back();
+    return times;
+}
+
 } // namespace bench

@@ -67,4 +67,7 @@ void doOtherWork();
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn,
                          void (*between)() = nullptr);
 
+/// The processor's whole cost of a frame of each stage, less that of the same scene with no particles, which is last.
+std::vector<double> costsOf(const std::vector<Stage*>& stages, int turns);
+
 } // namespace bench

@@ -56,6 +56,10 @@ int main(int argc, char** argv) try {
                                                                  {"seek", measureSeeking},
                                                                  {"gpu", measureGpuStep},
                                                                  {"memory", measureMemory},
+                                                                 {"sight", measureLinesOfSight},
+                                                                 {"impacts", measureImpacts},
+                                                                 {"resolution", measureReducedResolution},
+                                                                 {"lighting", measureLighting},
                                                                  {"presets", measurePresets}};
     const auto isWanted = [&](const auto& group) { return argc < 2 || group.first.find(argv[1]) != std::string::npos; };
     if (std::none_of(groups.begin(), groups.end(), isWanted)) {

@@ -1,3 +1,4 @@
+#include "support/Presets.h"
 #include "pictures/Pictures.h"
 
 #include <osgParticleLesson/Scene.h>
@@ -29,10 +30,7 @@ TEST_P(Presets, LoadAloneShowSomethingAndObeyIntensity) {
     EXPECT_EQ(toString(node->getDiagnostics()), "");
 }
 
-INSTANTIATE_TEST_SUITE_P(, Presets,
-                         testing::Values("fire", "smoke", "explosion", "sparks", "fireworks", "contrail", "exhaust",
-                                         "dust", "rain", "snowfall"),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(, Presets, testing::ValuesIn(presetNames), [](const auto& info) { return info.param; });
 
 TEST(Rain, SplashesWhereItLands) {
     const osg::ref_ptr<Effect> rain = loadEffect(dataPath("effects/rain.osgt"));

@@ -28,6 +28,23 @@ TEST(Examples, TheAircraftLeavesAContrail) {
     EXPECT_GT(white, 500);
 }
 
+TEST(Examples, TheRangeShowsAFireballOnlyAfterTheStrike) {
+    const TemporaryFolder folder;
+    const auto flamePixelsAt = [&](const std::string& time) {
+        const Outcome outcome = runScript(folder, "env -u DISPLAY '" BUILD_DIR "/bin/range' range.png " + time);
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_EQ(outcome.error, "");
+        const osg::ref_ptr<osg::Image> picture = osgDB::readRefImageFile(folder / "range.png");
+        int count = 0;
+        for (int y = 60; y < picture->t(); ++y)
+            for (int x = 0; x < picture->s(); ++x)
+                count += picture->getColor(x, y).r() > 0.9F && picture->getColor(x, y).b() < 0.5F ? 1 : 0;
+        return count;
+    };
+    EXPECT_LT(flamePixelsAt("0.5"), 100);
+    EXPECT_GT(flamePixelsAt("9.4"), 2000);
+}
+
 TEST(Examples, TheReadmesCodeRuns) {
     const TemporaryFolder folder;
     const std::filesystem::path before = std::filesystem::current_path();
