@@ -68,8 +68,8 @@ private:
 void addConvoy(osg::Group& scene) {
     for (int index = 0; index < 4; ++index) {
         const auto placeAt = [index](double time) {
-            const double angle = 0.16 * time - 0.42 * index - 3.0;
-            return osg::Vec3d(26.0 + 38.0 * std::cos(angle), 30.0 + 42.0 * std::sin(angle), 0.0);
+            const double angle = 0.24 * time - 0.55 * index + 1.0;
+            return osg::Vec3d(33.0 + 25.0 * std::cos(angle), 4.0 + 25.0 * std::sin(angle), 0.0);
         };
         const osg::ref_ptr lorry = new Mover(makeLorry({0.3F, 0.35F, 0.22F}), [placeAt](double time) {
             return facing(placeAt(time), placeAt(time + 0.1) - placeAt(time - 0.1));
@@ -125,11 +125,11 @@ void addStrike(osg::Group& scene) {
 
     // The missile ends below the ground.
     const osg::ref_ptr missile = new Mover(makeMissile(), [placeAt](double time) {
-        const double share = std::clamp((time - launchTime) / (strikeTime - launchTime), 0.0, 1.05);
+        const double share = std::clamp((time - launchTime) / (strikeTime - launchTime), 0.0, 1.1);
         return facing(placeAt(share), placeAt(share + 0.01) - placeAt(share));
     });
     const osg::ref_ptr<ParticleNode> motor = preset("missile", launchTime);
-    motor->stopAt(strikeTime - launchTime);
+    motor->stopAt(1.1 * (strikeTime - launchTime));
     missile->carry(motor, {});
     scene.addChild(missile);
 
@@ -150,6 +150,13 @@ osg::ref_ptr<osg::Group> makeExercise() {
     const osg::ref_ptr scene = new particleTools::Outdoors;
     scene->setSun(235.0, 17.0);
     scene->setHasGround(true);
+    const osg::ref_ptr sky = new osg::LightSource;
+    sky->getLight()->setLightNum(4);
+    sky->getLight()->setPosition({0.6F, -0.3F, 0.75F, 0.0F});
+    sky->getLight()->setDiffuse({0.25F, 0.29F, 0.36F, 1.0F});
+    sky->getLight()->setAmbient({0.05F, 0.05F, 0.05F, 1.0F});
+    sky->setStateSetModes(*scene->getOrCreateStateSet(), osg::StateAttribute::ON);
+    scene->addChild(sky);
     scene->addChild(makeTrees());
     const osg::ref_ptr hangar = placed(makeHangar(), facing({-40.0, 26.0, 0.0}, {-0.6, 1.0, 0.0}));
     hangar->addChild(placed(makeLorry({0.3F, 0.35F, 0.22F}), facing({3.0, -9.0, 0.0}, {0.2, -1.0, 0.0})));

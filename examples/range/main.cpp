@@ -54,7 +54,7 @@ int main(int argc, char** argv) try {
     }
 
     // A jump of the clock may take a few frames to catch up with.
-    show(argc > 2 ? std::stod(argv[2]) : 10.33);
+    show(argc > 2 ? std::stod(argv[2]) : 9.63);
     for (int frame = 0; frame < 4; ++frame) show(0.0);
     const osg::ref_ptr<osg::Image> picture = offscreen->capture(bar->advance(0.0));
     for (unsigned int alpha = 3; alpha < picture->getTotalSizeInBytes(); alpha += 4) picture->data()[alpha] = 255;

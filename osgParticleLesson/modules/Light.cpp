@@ -9,7 +9,13 @@ ModuleType describeLight() {
         "and flickers as they do.",
         {fixed(number("power", 1.0, {0.0, large},
                       "The brightness at 1 m, in suns, for each square metre of white, opaque particles."))},
-        [](Recorder& particle) { particle.emitter.look.lightPower += particle.value("power").toNumber(); });
+        [](Recorder& particle) {
+            // A module is recorded once for each kernel that needs it.
+            double& power = particle.emitter.look.lightPower = 0.0;
+            for (const osg::ref_ptr<Module>& module : particle.emitter.config.getModules())
+                if (module->getType() == "Light" && module->get("enabled").toFlag())
+                    power += module->get("power").toNumber();
+        });
     type.isFixed = [](const Module&, const EmitterConfig&) { return true; };
     return type;
 }

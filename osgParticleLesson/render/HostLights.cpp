@@ -59,8 +59,9 @@ Lights::Lights(const osg::State& state, const osg::Uniform* stated) {
 
 osg::Vec3d Lights::towardsSun(const View& view) const {
     if (sunInWorld) return *sunInWorld;
-    osg::Vec3d inView = sunInView.value_or(osg::Vec3d(-0.55, 0.0, 0.55) + view.up * 0.65);
-    osg::Vec3d inWorld = osg::Matrixd::transform3x3(view.worldToView, inView);
+    osg::Vec3d inWorld = sunInView ? osg::Matrixd::transform3x3(view.worldToView, *sunInView)
+                                   : osg::Matrixd::transform3x3(osg::Vec3d(-0.55, -0.55, 0.65),
+                                                                uprightAt(view.frame.globe.get(), view.eye));
     inWorld.normalize();
     return inWorld;
 }

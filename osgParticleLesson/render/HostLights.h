@@ -11,7 +11,8 @@ struct Lights {
     /// `stated` is the value of `sunUniform`, or null.
     Lights(const osg::State& state, const osg::Uniform* stated);
 
-    /// Where the sun is for a node. A headlight gives way to a light from above the viewer, which shows shapes.
+    /// Where the sun is for a node. A headlight gives way to a high sun in the south-west, which shows shapes, and on
+    /// which joined views agree.
     osg::Vec3d towardsSun(const View& view) const;
 
     std::optional<osg::Vec3d> sunInView;

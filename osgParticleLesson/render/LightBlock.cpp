@@ -19,9 +19,12 @@ enum : std::size_t {
 
 } // namespace
 
-const SceneLight::Shadows* LightBlock::shadowsOf(const View& view, const host::Lights& lights) {
-    return view.frame.light ? &static_cast<const SceneLight&>(*view.frame.light).shadowsFor(lights.towardsSun(view))
-                            : nullptr;
+const SceneLight::Shadows* LightBlock::shadowsOf(const View& view, const host::Lights& lights, const Screen& screen) {
+    constexpr double columnPixels = 8.0;
+    if (!view.frame.light) return nullptr;
+    const double pixels = 0.5 * screen.size.y() * std::abs(screen.projection(1, 1));
+    const ShadowDetail detail{view.eye, pixels > 0.0 ? columnPixels / pixels : 0.0, screen.projection(3, 3) == 0.0};
+    return &static_cast<const SceneLight&>(*view.frame.light).shadowsFor(lights.towardsSun(view), detail);
 }
 
 std::size_t LightBlock::texelsFor(const Frame& frame, const SceneLight::Shadows* shadows) {

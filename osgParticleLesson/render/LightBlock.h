@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/Footprint.h"
 #include "render/HostLights.h"
 #include "render/SceneLight.h"
 
@@ -15,7 +16,7 @@ public:
     static std::size_t texelsFor(const Frame& frame, const SceneLight::Shadows* shadows);
 
     /// Null if the frame has no part in a scene's light.
-    static const SceneLight::Shadows* shadowsOf(const View& view, const host::Lights& lights);
+    static const SceneLight::Shadows* shadowsOf(const View& view, const host::Lights& lights, const Screen& screen);
 
     void write(float* target) const;
 

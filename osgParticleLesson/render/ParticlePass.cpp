@@ -207,7 +207,8 @@ void ParticlePass::findLight(const osg::State& state) {
             item.shadows = last->shadows;
         else
             item.shadows = LightBlock::shadowsOf(
-                View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame), lights->second);
+                View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame), lights->second,
+                screenOf(state));
         item.texels += item.lightTexels = LightBlock::texelsFor(*item.frame, item.shadows);
         last = &item;
     }

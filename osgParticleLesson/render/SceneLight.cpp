@@ -19,57 +19,65 @@ std::size_t SceneLight::addNode() {
     return _count++;
 }
 
-/// Each lamp goes through the nodes within its reach, which lie together in their order along one axis.
+/// Each node looks through the lamps in their order along one axis, outwards from itself until none could be brighter.
 void SceneLight::findLamps(Shadows& shadows) const {
-    struct Receiver {
-        osg::Vec3d center;
-        double radius;
-        Received* received;
-        std::array<double, 2> brightness;
+    struct Placed {
+        osg::Vec3d place; ///< Along the shadows' axes.
+        double power;
+        const Lamp* lamp;
     };
-    thread_local std::vector<Receiver> receivers;
-    receivers.clear();
-    double widest = 0.0;
-    for (std::size_t index = 0; index < _count; ++index) {
-        Received& received = shadows.nodes[index];
-        received.lamps = {};
-        if (received.shadow.isEmpty()) continue;
-        receivers.push_back({received.shadow.box().center(),
-                             received.shadow.box().radius(),
-                             &received,
-                             {faintestLight, faintestLight}});
-        widest = std::max(widest, receivers.back().radius);
-    }
-    std::sort(receivers.begin(), receivers.end(),
-              [](const Receiver& one, const Receiver& other) { return one.center.x() < other.center.x(); });
+    thread_local std::vector<Placed> ofThisThread;
+    std::vector<Placed>& lamps = ofThisThread;
+    lamps.clear();
+    double mostPower = 0.0;
     for (std::size_t index = 0; index < _count; ++index) {
         const Lamp& lamp = _nodes[index].lamp;
         if (lamp.power() <= 0.0F) continue;
-        const osg::Vec3d place(lamp.place * osg::Vec3d(shadows.axes[0]), lamp.place * osg::Vec3d(shadows.axes[1]),
-                               lamp.place * osg::Vec3d(shadows.axes[2]));
-        const double reach = std::sqrt(lamp.power() / faintestLight) + widest;
-        auto each = std::partition_point(receivers.begin(), receivers.end(),
-                                         [&](const Receiver& one) { return one.center.x() < place.x() - reach; });
-        for (; each != receivers.end() && each->center.x() < place.x() + reach; ++each) {
-            const double squared = (each->center - place).length2();
-            if (squared > reach * reach) continue;
-            const double brightness =
-                lamp.power() /
-                (osg::square(std::max(std::sqrt(squared) - 0.7 * each->radius, 0.0)) + lamp.radius * lamp.radius);
-            if (brightness <= each->brightness[1]) continue;
-            each->brightness[1] = brightness;
-            each->received->lamps[1] = &lamp;
-            if (brightness <= each->brightness[0]) continue;
-            std::swap(each->brightness[0], each->brightness[1]);
-            std::swap(each->received->lamps[0], each->received->lamps[1]);
-        }
+        lamps.push_back({{lamp.place * osg::Vec3d(shadows.axes[0]), lamp.place * osg::Vec3d(shadows.axes[1]),
+                          lamp.place * osg::Vec3d(shadows.axes[2])},
+                         lamp.power(),
+                         &lamp});
+        mostPower = std::max(mostPower, lamps.back().power);
     }
+    std::sort(lamps.begin(), lamps.end(),
+              [](const Placed& one, const Placed& other) { return one.place.x() < other.place.x(); });
+
+    const auto choose = [&](Received& received) {
+        const osg::Vec3d center = received.shadow.box().center();
+        const double radius = 0.35 * received.shadow.box().radius();
+        std::array<double, 2> brightest{faintestLight, faintestLight};
+        const auto consider = [&](const Placed& each) {
+            if (mostPower <= brightest[1] * osg::square(std::max(std::abs(each.place.x() - center.x()) - radius, 0.0)))
+                return false;
+            const double squared = (each.place - center).length2();
+            if (each.power <= brightest[1] * (0.5 * squared - radius * radius)) return true;
+            const double brightness =
+                each.power / (osg::square(std::max(std::sqrt(squared) - radius, 0.0)) + osg::square(each.lamp->radius));
+            if (brightness <= brightest[1]) return true;
+            brightest[1] = brightness;
+            received.lamps[1] = each.lamp;
+            if (brightness <= brightest[0]) return true;
+            std::swap(brightest[0], brightest[1]);
+            std::swap(received.lamps[0], received.lamps[1]);
+            return true;
+        };
+        const auto middle = std::partition_point(lamps.begin(), lamps.end(),
+                                                 [&](const Placed& each) { return each.place.x() < center.x(); });
+        for (auto each = middle; each != lamps.end() && consider(*each);) ++each;
+        for (auto each = middle; each != lamps.begin() && consider(*std::prev(each));) --each;
+    };
+    parallel::forRanges(_count, litNodesPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            shadows.nodes[index].lamps = {};
+            if (!shadows.nodes[index].shadow.isEmpty()) choose(shadows.nodes[index]);
+        }
+    });
 }
 
 void SceneLight::castShadows(Shadows& shadows) const {
     parallel::forRanges(_count, litNodesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index)
-            shadows.nodes[index].shadow.build(_nodes[index], shadows.axes);
+            shadows.nodes[index].shadow.build(_nodes[index], shadows.axes, shadows.detail);
     });
 
     // In their order across the light, those that can shade one another lie together.
@@ -106,13 +114,15 @@ void SceneLight::castShadows(Shadows& shadows) const {
     });
 }
 
-const SceneLight::Shadows& SceneLight::shadowsFor(const osg::Vec3d& towardsSun) const {
+const SceneLight::Shadows& SceneLight::shadowsFor(const osg::Vec3d& towardsSun, const ShadowDetail& detail) const {
     const std::lock_guard lock(_mutex);
     for (std::size_t index = 0; index < _shadowCount; ++index)
-        if ((_shadows[index].towardsSun - towardsSun).length2() < 1e-6) return _shadows[index];
+        if ((_shadows[index].towardsSun - towardsSun).length2() < 1e-6 && _shadows[index].detail.serves(detail))
+            return _shadows[index];
     if (_shadowCount == _shadows.size()) _shadows.emplace_back();
     Shadows& shadows = _shadows[_shadowCount];
     shadows.towardsSun = towardsSun;
+    shadows.detail = detail;
     shadows.axes = ShadowGrid::axesFor(towardsSun);
     shadows.nodes.resize(std::max(shadows.nodes.size(), _count));
     castShadows(shadows);

@@ -8,7 +8,8 @@
 namespace osgParticleLesson {
 
 /// The shadows and the lamps of all the nodes that one update of a scene reached, seen or not. The shadows are worked
-/// out when a draw first asks, since only that knows where the sun is, and serve every view that has the same sun.
+/// out when a draw first asks, since only that knows where the sun is, and serve every view that has the same sun, eye
+/// and zoom.
 class SceneLight : public FrameLight {
 public:
     /// What falls on one node.
@@ -19,6 +20,7 @@ public:
 
     struct Shadows {
         osg::Vec3d towardsSun;
+        ShadowDetail detail;
         ShadowGrid::Axes axes;
         std::vector<Received> nodes;
     };
@@ -33,7 +35,7 @@ public:
     std::size_t count() const { return _count; }
 
     /// Every node must have been read. Any thread may call it.
-    const Shadows& shadowsFor(const osg::Vec3d& towardsSun) const;
+    const Shadows& shadowsFor(const osg::Vec3d& towardsSun, const ShadowDetail& detail) const;
 
 private:
     void findLamps(Shadows& shadows) const;

@@ -13,6 +13,11 @@ float roundedUp(float length) {
     return std::ldexp(std::ceil(8.0F * fraction) / 8.0F, exponent);
 }
 
+/// The copy tells the compiler that the two do not overlap.
+template <typename Column> void addScaled(Column& sum, const Column term, float weight) {
+    for (std::size_t slice = 0; slice < sum.size(); ++slice) sum[slice] += weight * term[slice];
+}
+
 /// A puff's weights on one axis, for the cells from `first` on. They add up to 1.
 struct Spread {
     Spread(float center, float radius, int cells)
@@ -38,7 +43,7 @@ ShadowGrid::Axes ShadowGrid::axesFor(const osg::Vec3d& towardsSun) {
     return {across, across ^ osg::Vec3f(towardsSun), -towardsSun};
 }
 
-void ShadowGrid::build(const NodeLight& node, const Axes& axes) {
+void ShadowGrid::build(const NodeLight& node, const Axes& axes, const ShadowDetail& detail) {
     _own.clear();
     _texels.clear();
     _size = {};
@@ -57,10 +62,14 @@ void ShadowGrid::build(const NodeLight& node, const Axes& axes) {
         radii += puff.radius;
     }
 
+    const auto seen = static_cast<float>(detail.widthAt(node.origin + axes[0] * extent.center().x() +
+                                                        axes[1] * extent.center().y() + axes[2] * extent.center().z()) -
+                                         (detail.isPerspective ? detail.width * extent.radius() : 0.0));
+    _isCoarse = extent.zMax() - extent.zMin() < 6.0F * seen;
     osg::Vec3f low;
     for (int axis = 0; axis < 3; ++axis) {
         const float length = extent._max[axis] - extent._min[axis];
-        const float finest = axis < 2 ? 0.55F * radii / static_cast<float>(turned.size()) : 0.0F;
+        const float finest = axis < 2 ? std::max(0.55F * radii / static_cast<float>(turned.size()), seen) : 0.0F;
         _cell[axis] =
             roundedUp(std::max({length / static_cast<float>((axis < 2 ? widestGrid : slices) - 2), finest, 1e-4F}));
         low[axis] = std::floor(extent._min[axis] / _cell[axis]) * _cell[axis];
@@ -77,8 +86,6 @@ void ShadowGrid::build(const NodeLight& node, const Axes& axes) {
 
 /// Its place is measured from the grid's corner.
 void ShadowGrid::splat(const Puff& puff) {
-    const Spread across(puff.place.x() / _cell.x(), std::max(puff.radius / _cell.x(), 1.0F), _size.x());
-    const Spread up(puff.place.y() / _cell.y(), std::max(puff.radius / _cell.y(), 1.0F), _size.y());
 
     // Depth builds up along the light's way through the puff.
     const float thickness = std::max(1.2F * puff.radius / _cell.z(), 1.0F);
@@ -87,17 +94,39 @@ void ShadowGrid::splat(const Puff& puff) {
     Column ramp;
     for (int slice = 0; slice < slices; ++slice)
         ramp[slice] = depth * std::min(std::max((static_cast<float>(slice) - entry) * (1.0F / thickness), 0.0F), 1.0F);
-    for (int row = 0; row < up.count; ++row) {
-        Column* const columns = &_own[(up.first + row) * _size.x() + across.first];
-        for (int column = 0; column < across.count; ++column)
-            for (int slice = 0; slice < slices; ++slice)
-                columns[column][slice] += up.weights[row] * across.weights[column] * ramp[slice];
+    const osg::Vec2f center(puff.place.x() / _cell.x(), puff.place.y() / _cell.y());
+    if (puff.radius <= std::min(_cell.x(), _cell.y())) {
+        // It is shared between the four columns round it.
+        const int left = std::clamp(static_cast<int>(center.x()), 0, _size.x() - 2);
+        const int bottom = std::clamp(static_cast<int>(center.y()), 0, _size.y() - 2);
+        const float right = std::min(center.x() - static_cast<float>(left), 1.0F);
+        const float top = std::min(center.y() - static_cast<float>(bottom), 1.0F);
+        Column* const below = &_own[bottom * _size.x() + left];
+        addScaled(below[0], ramp, (1.0F - right) * (1.0F - top));
+        addScaled(below[1], ramp, right * (1.0F - top));
+        addScaled(below[_size.x()], ramp, (1.0F - right) * top);
+        addScaled(below[_size.x() + 1], ramp, right * top);
+        return;
     }
+    const Spread across(center.x(), std::max(puff.radius / _cell.x(), 1.0F), _size.x());
+    const Spread up(center.y(), std::max(puff.radius / _cell.y(), 1.0F), _size.y());
+    for (int row = 0; row < up.count; ++row)
+        for (int column = 0; column < across.count; ++column)
+            addScaled(_own[(up.first + row) * _size.x() + across.first + column], ramp,
+                      up.weights[row] * across.weights[column]);
 }
 
 void ShadowGrid::addShadowOf(const ShadowGrid& caster, std::vector<Column>& total) const {
     const osg::Vec3f start = osg::componentDivide(osg::Vec3f(_box._min - caster._box._min), caster._cell);
     const osg::Vec3f step = osg::componentDivide(_cell, caster._cell);
+
+    // One depth serves a whole column that lies behind the caster, or is small on the screen.
+    const bool isEven = _isCoarse || start.z() >= slices - 1.0F;
+    const auto middle = static_cast<int>(std::clamp(start.z() + step.z() * (0.5F * slices), 0.0F, slices - 1.0F));
+    if (isEven && middle == 0) return;
+    std::array<float, slices> places{};
+    for (int slice = 0; slice < slices && !isEven; ++slice)
+        places[slice] = std::clamp(start.z() + step.z() * static_cast<float>(slice), 0.0F, slices - 1.001F);
     for (int row = 0; row < _size.y(); ++row) {
         const float y = start.y() + step.y() * static_cast<float>(row);
         for (int column = 0; y > 0.0F && y < static_cast<float>(caster._size.y() - 1) && column < _size.x(); ++column) {
@@ -111,19 +140,20 @@ void ShadowGrid::addShadowOf(const ShadowGrid& caster, std::vector<Column>& tota
                 return (below[0][slice] * (1.0F - right) + below[1][slice] * right) * (1.0F - top) +
                        (above[0][slice] * (1.0F - right) + above[1][slice] * right) * top;
             };
+            constexpr float faintest = 0.004F;
+            const float whole = depthAt(isEven ? middle : slices - 1);
+            if (whole < faintest) continue;
             Column& sum = total[row * _size.x() + column];
-            const float whole = depthAt(slices - 1);
-            if (start.z() >= slices - 1 || whole == 0.0F) {
+            if (isEven) {
                 for (float& each : sum) each += whole;
                 continue;
             }
+            Column depths; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+            for (int slice = 0; slice < slices; ++slice) depths[slice] = depthAt(slice);
             for (int slice = 0; slice < slices; ++slice) {
-                const float z = start.z() + step.z() * static_cast<float>(slice);
-                if (z > 0.0F)
-                    sum[slice] += z >= slices - 1.5F
-                                      ? whole
-                                      : depthAt(static_cast<int>(
-                                            z + 0.5F)); // NOLINT(bugprone-incorrect-roundings): it is positive
+                const auto before = static_cast<int>(places[slice]);
+                sum[slice] += depths[before] +
+                              (depths[before + 1] - depths[before]) * (places[slice] - static_cast<float>(before));
             }
         }
     }

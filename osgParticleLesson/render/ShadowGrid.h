@@ -6,6 +6,19 @@
 
 namespace osgParticleLesson {
 
+/// How fine shadows must be for one view. It does not depend on how the camera is turned, so joined views agree.
+struct ShadowDetail {
+    double widthAt(const osg::Vec3d& place) const { return isPerspective ? width * (place - eye).length() : width; }
+    bool serves(const ShadowDetail& other) const {
+        return isPerspective == other.isPerspective && std::abs(width - other.width) <= 0.01 * width &&
+               (eye - other.eye).length() < 0.25;
+    }
+
+    osg::Vec3d eye;
+    double width = 0.0; ///< Of the smallest thing that matters, in radians or else in metres.
+    bool isPerspective = false;
+};
+
 /// The optical depth towards the sun, on a grid round one node's puffs. It has columns along the sunlight, and each is
 /// one texel of 16 bytes.
 class ShadowGrid {
@@ -17,8 +30,9 @@ public:
 
     static Axes axesFor(const osg::Vec3d& towardsSun);
 
-    /// Fills it with the node's own shadow. It is empty if the node has no puffs.
-    void build(const NodeLight& node, const Axes& axes);
+    /// Fills it with the node's own shadow. It is empty if the node has no puffs. No column is narrower than the view
+    /// needs.
+    void build(const NodeLight& node, const Axes& axes, const ShadowDetail& detail);
 
     bool isEmpty() const { return _own.empty(); }
 
@@ -46,6 +60,7 @@ private:
     osg::BoundingBoxd _box;
     osg::Vec3f _cell; ///< Metres.
     osg::Vec2i _size;
+    bool _isCoarse = false; ///< Whether it is only a few columns long in the view.
     std::vector<Column> _own;
     std::vector<std::array<std::uint8_t, slices>> _texels;
 };

@@ -2,6 +2,7 @@
 
 #include "render/HostSignature.h"
 #include "render/LightBlock.h"
+#include "render/Reduction.h"
 #include "render/Submission.h"
 
 #include <algorithm>
@@ -47,7 +48,7 @@ void setLightBlock(Submission& submission, osg::State& state, const View& view) 
     static const UniformName data("opl_lightData");
     static const UniformName first("opl_firstLight");
     const host::Lights lights(state, DrawNeeds::of(state).sun);
-    const SceneLight::Shadows* const shadows = LightBlock::shadowsOf(view, lights);
+    const SceneLight::Shadows* const shadows = LightBlock::shadowsOf(view, lights, screenOf(state));
     thread_local std::vector<float> words;
     words.resize(4 * LightBlock::texelsFor(view.frame, shadows));
     LightBlock(view, lights, shadows).write(words.data());

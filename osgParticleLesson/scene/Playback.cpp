@@ -369,8 +369,10 @@ void Playback::noteView(osgUtil::CullVisitor& visitor) {
 
 double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) {
     std::unique_lock lock(_visibility.mutex());
-    if (_backendChoice.wantSample()) followEffect();
+    const bool isNew = _backendChoice.wantSample();
+    if (isNew) followEffect();
     const CurrentTimeline played = currentTimeline();
+    if (isNew && _frame) played->advanceTo(played->time());
     if (!_sight || !_sight->shows(*played)) {
         Frame frame;
         played->fill(frame, true);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/Prefetch.h"
 #include "sim/Ring.h"
 
 #include <osg/Matrixd>
@@ -33,6 +34,11 @@ public:
     std::int64_t forgetBefore(std::int64_t step);
 
     std::size_t size() const { return _keys.size(); }
+
+    /// Asks the cache for what the next add() uses.
+    void prefetchEnd() const {
+        if (!_keys.empty()) prefetch(&_keys.back(), 2 * sizeof(Key));
+    }
 
 private:
     struct Key {

@@ -180,6 +180,12 @@ public:
 
     void listMemory(WorkingSet& memory) const;
 
+    /// Asks the cache for what the next step uses and a WorkingSet cannot hold, because it moves.
+    void prefetchForStep() const {
+        _backend->prefetchParticles();
+        if (_history) _history->path.prefetchEnd();
+    }
+
     // For the back end.
 
     /// Those of the step that is being taken, or else of the last one.

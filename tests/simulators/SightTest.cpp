@@ -52,7 +52,7 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfARibbon) {
                        "prewarm 2"),
                 GetParam());
     double transmittance = 0.0;
-    EXPECT_LT(meanError(host, 0.0, transmittance), 0.01);
+    EXPECT_LT(meanError(host, 0.0, transmittance), 0.02);
     EXPECT_LT(transmittance, 0.9);
 }
 

@@ -3,6 +3,7 @@
 #include <osgParticleLesson/Lights.h>
 
 #include <osg/LightSource>
+#include <osg/ShapeDrawable>
 #include <osgShadow/ShadowMap>
 #include <osgShadow/ShadowedScene>
 #include <osgShadow/ViewDependentShadowMap>
@@ -123,7 +124,8 @@ TEST_P(Sunlit, ACloudThatIsOutOfViewShadesAnotherNodeOnAGlobe) {
     EXPECT_LT(host.middle(0.2).y(), 0.4 * sunny);
 }
 
-const std::string lantern = still + "Size { width 1 }; Color { color 1 0.5 0 1 }; Light { power 8 }";
+const std::string lantern =
+    "sprite square; Burst { count 1 }; Size { width 1 }; Color { color 1 0.5 0 1 }; Light { power 8 }";
 
 TEST_P(Sunlit, AFlameLightsTheNearSideOfOtherSmokeInItsColour) {
     Hosted host(nodeOf(smokeBall(0.5)), GetParam());
@@ -225,7 +227,7 @@ TEST_P(Sunlit, SmokeIsDarkInABuildingsShadowButNotTwiceInItsOwn) {
         const double alone = smokeIn(bare);
         Shadowed host(nodeOf(smokeBall(0.6)), GetParam(), makeTechnique(isViewDependent));
         EXPECT_NEAR(smokeIn(host), alone, 0.15 * alone) << isViewDependent;
-        host.scene->addChild(osg::createTexturedQuadGeometry({15, -10, 0}, {0, 20, 0}, {0, 0, 24}));
+        host.scene->addChild(new osg::ShapeDrawable(new osg::Box({17, 0, 12}, 2, 20, 24)));
         EXPECT_LT(smokeIn(host), 0.45 * alone) << isViewDependent;
     }
 }

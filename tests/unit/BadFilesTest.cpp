@@ -23,7 +23,7 @@ const std::vector<Mistake> mistakes{
     {"emitter { Drag { linear 1 2 } }", 8, "it needs 1 number, not 2"},
     {"emitter { Drag { linear random(3 1) } }", 8, "lower end first"},
     {"emitter { Size { width curve(life 0: 1) } }", 8, "cannot be used here; allowed: a plain number"},
-    {"emitter { blend add }", 8, "allowed: translucent, additive, opaque or factors"},
+    {"emitter { blend add }", 8, "allowed: translucent, additive, opaque, factors or haze"},
     {"emitter { depthTest yes }", 8, "allowed: true or false"},
     {"step 0.1\nstep 0.2", 9, "step: it is given twice"},
     {"parameter a 1 range -1 1\nemitter { Drag { linear a } }", 9, "it can reach -1, which is out of range"},
