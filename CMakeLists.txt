@@ -13,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 option(OSGPARTICLELESSON_TOOLS "Build the programs and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(OSGPARTICLELESSON_STATIC "Build static libraries, and no plugins" OFF)
+set(OSGPARTICLELESSON_QT 5 CACHE STRING "The major version of Qt for the widget and the editor: 5 or 6")
 option(OSGPARTICLELESSON_WERROR "Treat warnings in the source as errors" OFF)
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

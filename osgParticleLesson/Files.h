@@ -18,7 +18,8 @@ struct LoadResult {
 OSGPARTICLELESSON_EXPORT LoadResult loadFile(const std::string& path, const osgDB::Options* options = nullptr);
 
 /// Writes .osgt, .osgb or .osgx through osgDB, to a temporary file that then replaces `path`. After an error the
-/// old file is as it was. An effect with errors is refused, because it would not load.
+/// old file is as it was. An effect with errors is refused, because it would not load. If the options' plugin string
+/// data `commentsFrom` names an .osgt file, such as the one that was loaded, new text keeps its comments.
 OSGPARTICLELESSON_EXPORT Diagnostics saveFile(const osg::Object& object, const std::string& path,
                                               const osgDB::Options* options = nullptr);
 

@@ -35,6 +35,12 @@ struct Hit {
     osg::Vec3f normal;    ///< Of unit length, towards the particle.
 };
 
+/// How one emitter is doing.
+struct EmitterStatus {
+    std::size_t count = 0;    ///< Particles alive at the last step.
+    bool dropsBirths = false; ///< Whether it has had no room for a birth within the last second.
+};
+
 /// Where and how spawn() plays an effect once.
 struct SpawnPoint {
     osg::Vec3d position;                      ///< In the node's coordinates.
@@ -154,6 +160,9 @@ public:
 
     /// Particles alive at the last step.
     std::size_t getCount() const;
+    /// One for each of the effect's emitters.
+    std::vector<EmitterStatus> getEmitterStatuses() const;
+
     /// Births since the start.
     std::uint64_t getBornCount() const;
 

@@ -116,17 +116,19 @@ target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LI
 add_dependencies(toolTests aircraft range client ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
 
 if(TARGET particleviewer)
-    find_package(Qt5 REQUIRED COMPONENTS Widgets Test)
+    find_package(Qt${OSGPARTICLELESSON_QT} REQUIRED COMPONENTS Widgets Test)
     add_test_program(viewerTests viewer)
-    target_link_libraries(viewerTests PRIVATE particleEditor Qt5::Test)
+    target_link_libraries(viewerTests PRIVATE particleEditor Qt${OSGPARTICLELESSON_QT}::Test)
     add_dependencies(viewerTests particleviewer)
     set_tests_properties(viewerTests PROPERTIES COST 90)
     foreach(scale 1.5 2)
         add_xvfb_test(viewerAtScale${scale} viewerTests --gtest_filter=Widget.*Scale*)
         set_tests_properties(viewerAtScale${scale} PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=${scale})
     endforeach()
+    add_xvfb_test(viewerInCoreProfile viewerTests --gtest_filter=Widget.*:Preview.*:Placing.*)
+    set_tests_properties(viewerInCoreProfile PROPERTIES ENVIRONMENT TEST_CORE_PROFILE=1)
     # GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
-    set_property(TEST viewerTests viewerAtScale1.5 viewerAtScale2 APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    set_property(TEST viewerTests viewerAtScale1.5 viewerAtScale2 viewerInCoreProfile APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
 
 add_executable(particlebench EXCLUDE_FROM_ALL)

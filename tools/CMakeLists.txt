@@ -1,4 +1,6 @@
 find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebpmux libwebp)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
@@ -12,7 +14,7 @@ target_compile_definitions(particleToolSupport
     PRIVATE DATA_FROM_PROGRAMS="${data_from_programs}" LIBRARIES_FROM_PROGRAMS="${libraries_from_programs}"
     PUBLIC PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(particleToolSupport PUBLIC .)
-target_link_libraries(particleToolSupport PUBLIC osgParticleLessonImporters OpenGL::OpenGL PRIVATE OpenGL::EGL)
+target_link_libraries(particleToolSupport PUBLIC osgParticleLessonImporters OpenGL::OpenGL PRIVATE OpenGL::EGL PkgConfig::WEBP)
 
 add_executable(particletool)
 opl_add_source_folders(particletool particletool)

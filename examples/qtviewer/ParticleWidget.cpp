@@ -55,6 +55,21 @@ unsigned int buttonNumber(Qt::MouseButton button) {
     return button == Qt::MiddleButton ? 2 : button == Qt::RightButton ? 3 : 1;
 }
 
+/// The core profile draws only from buffers and vertex array objects. OSG's own switch for that is global.
+struct CoreStateAccess : osg::State {
+    static void forceBuffers(osg::State& state) {
+        state.*(&CoreStateAccess::_forceVertexBufferObject) = state.*(&CoreStateAccess::_forceVertexArrayObject) = true;
+    }
+};
+
+QPointF positionOf(const QMouseEvent& event) {
+#if QT_VERSION_MAJOR >= 6
+    return event.position();
+#else
+    return event.localPos();
+#endif
+}
+
 /// A translucent particle lowers the frame buffer's alpha, through which the desktop would show.
 void makeOpaque(QOpenGLFunctions& gl) {
     std::array<GLboolean, 4> mask{};
@@ -91,8 +106,10 @@ struct ParticleWidget::Clock {
 ParticleWidget::ParticleWidget(QWidget* parent) : QOpenGLWidget(parent), _viewer(new osgViewer::Viewer) {
     QSurfaceFormat wanted = format();
     wanted.setVersion(3, 3);
-    wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
-    wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
+    if (wanted.profile() != QSurfaceFormat::CoreProfile) {
+        wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
+        wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
+    }
     wanted.setDepthBufferSize(24);
     setFormat(wanted);
     setFocusPolicy(Qt::StrongFocus);
@@ -167,6 +184,18 @@ double ParticleWidget::time() const { return _clock->time; }
 // Qt replaces the context whenever the widget moves to another window, so OSG gets a new one of its own each time.
 void ParticleWidget::initializeGL() {
     _window = new osgViewer::GraphicsWindowEmbedded(0, 0, 1, 1);
+    if (context()->format().profile() == QSurfaceFormat::CoreProfile) {
+        osg::State& state = *_window->getState();
+        state.setUseModelViewAndProjectionUniforms(true);
+        state.setUseVertexAttributeAliasing(true);
+        for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0, GL_NORMALIZE})
+            state.setModeValidity(legacy, false);
+
+        // An OSG that was built for the compatibility profile makes fixed-function calls, and would report each.
+        state.setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+        state.initializeExtensionProcs();
+        CoreStateAccess::forceBuffers(state);
+    }
     _viewer->getCamera()->setGraphicsContext(_window);
     _viewer->setStartTick(_viewer->getStartTick());
     _viewer->setDone(false);
@@ -238,19 +267,19 @@ void ParticleWidget::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton)
         _leftButtonActsAs =
             buttonNumber(event->modifiers().testFlag(Qt::ShiftModifier) ? Qt::MiddleButton : Qt::LeftButton);
-    const QPointF at = event->localPos() * devicePixelRatioF();
+    const QPointF at = positionOf(*event) * devicePixelRatioF();
     queueFor(*event).mouseButtonPress(
         at.x(), at.y(), event->button() == Qt::LeftButton ? _leftButtonActsAs : buttonNumber(event->button()));
 }
 
 void ParticleWidget::mouseReleaseEvent(QMouseEvent* event) {
-    const QPointF at = event->localPos() * devicePixelRatioF();
+    const QPointF at = positionOf(*event) * devicePixelRatioF();
     queueFor(*event).mouseButtonRelease(
         at.x(), at.y(), event->button() == Qt::LeftButton ? _leftButtonActsAs : buttonNumber(event->button()));
 }
 
 void ParticleWidget::mouseMoveEvent(QMouseEvent* event) {
-    const QPointF at = event->localPos() * devicePixelRatioF();
+    const QPointF at = positionOf(*event) * devicePixelRatioF();
     queueFor(*event).mouseMotion(at.x(), at.y());
 }
 

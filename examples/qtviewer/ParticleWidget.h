@@ -10,7 +10,8 @@
 #include <functional>
 #include <memory>
 
-/// Shows an OpenSceneGraph scene in a Qt 5 program. Copy this file and ParticleWidget.cpp into your own.
+/// Shows an OpenSceneGraph scene in a Qt 5 or Qt 6 program. It asks for the compatibility profile, unless Qt's default
+/// format, or one that you set before it is shown, has the core profile.
 ///
 /// The left button orbits, the middle one or Shift with the left pans, and the right one or the wheel zooms. Keys go
 /// to the scene's event handlers first. Widgets that are given the same scene share one clock.

@@ -23,11 +23,12 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
              message.section('\n', 0, 0).toStdString()));
 }
 
-bool hasUsableGl() {
+bool hasUsableGl(QSurfaceFormat::OpenGLContextProfile profile) {
     QSurfaceFormat format;
     format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CompatibilityProfile);
-    format.setOption(QSurfaceFormat::DeprecatedFunctions);
+    format.setProfile(profile);
+    format.setOption(QSurfaceFormat::DeprecatedFunctions, profile != QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
     QOpenGLContext context;
     context.setFormat(format);
     QOffscreenSurface surface;
@@ -43,9 +44,12 @@ int main(int argc, char** argv) try {
     std::string screenshot;
     std::string system;
     double time = 2.0;
+    bool wantsCore = false;
     CLI::App options("Shows and edits osgParticleLesson effects.", "particleviewer");
     options.set_version_flag("--version", PROJECT_VERSION);
-    options.add_option("FILE", file, "An emitter config, an effect, a node, a scene or a script; lesson 19 by default");
+    options.add_option("FILE", file,
+                       "An emitter config, an effect, a model, a scene or a script; the fire preset by default");
+    options.add_flag("--core", wantsCore, "Uses OpenGL's core profile, as it does where there is no other");
     options.add_option("--system", system, "Which system of a script to open; the first by default")->type_name("NAME");
     CLI::Option* shot =
         options.add_option("--screenshot", screenshot, "Saves a picture of the whole window, and exits")
@@ -63,22 +67,24 @@ int main(int argc, char** argv) try {
     }
 
     const QString data = QString::fromStdString(particleTools::useInstallation(argv[0]));
+#if QT_VERSION_MAJOR < 6
     QApplication::setAttribute(Qt::AA_EnableHighDpiScaling);
+#endif
     QApplication::setOrganizationName("osgParticleLesson");
     QApplication::setApplicationName("particleviewer");
     const QtMessageHandler usual = qInstallMessageHandler(exitOnFatalMessage);
     int qtArguments = 1;
     const QApplication application(qtArguments, argv);
-    if (!hasUsableGl())
-        return fail("this display has no OpenGL 3.3 with the compatibility profile; install a GL driver, such as "
+    if ((wantsCore || !hasUsableGl(QSurfaceFormat::CompatibilityProfile)) && !hasUsableGl(QSurfaceFormat::CoreProfile))
+        return fail("this display has no OpenGL 3.3; install a GL driver, such as "
                     "Mesa's libgl1-mesa-dri");
     qInstallMessageHandler(usual);
 
     editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
     if (screenshot.empty()) window.showWithinScreen();
     else window.show();
-    const bool opened = window.open(file.empty() ? data + "/effects/lesson19.osgt" : QString::fromStdString(file),
-                                    QString::fromStdString(system));
+    const bool opened =
+        file.empty() ? window.welcome() : window.open(QString::fromStdString(file), QString::fromStdString(system));
     if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
     if (screenshot.empty()) return QApplication::exec();
     if (!opened) return 1;

@@ -96,7 +96,7 @@ void CpuBackend::stepEmitter(Timeline& timeline, const Step& step, std::size_t i
     emitter.pendingChildren.clear();
     emitter.born += born;
     _totals.births += born;
-    if (emitter.pool.takeOverflow()) timeline.noteOverflow();
+    if (emitter.pool.takeOverflow()) timeline.noteOverflow(index);
     noteHits(timeline, step.number, static_cast<unsigned int>(index));
 
     if (const Look& look = timeline.compiled()->emitters[index].look; look.primitive == Look::Primitive::Trail) {

@@ -1,3 +1,4 @@
+#include "io/Comments.h"
 #include "io/EffectText.h"
 #include "io/Encoding.h"
 #include "io/TextCheck.h"
@@ -67,7 +68,13 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
                                                         ? nativePlugin()->writeNode(*object.asNode(), bytes, options)
                                                         : nativePlugin()->writeObject(object, bytes, options);
     if (!result.success()) return "osgDB cannot write it: " + result.message();
-    const std::string written = bytes.str();
+    std::string written = bytes.str();
+    if (const std::string source = options->getPluginStringData("commentsFrom");
+        !source.empty() && options->getPluginStringData("fileType") == "Ascii") {
+        std::ostringstream old;
+        old << std::ifstream(fs::u8path(source), std::ios::binary).rdbuf();
+        if (old.str().find("#Ascii") < 4) written = withCommentsOf(old.str(), written);
+    }
     if (hasUnreadableDefines(*options, written))
         return "osgDB cannot read a shader hook or any other define back from .osgx; allowed: .osgt or .osgb";
     if (Diagnostics found; options->getPluginStringData("fileType") == "Ascii" && !checkText(written, found))

@@ -156,6 +156,14 @@ double Simulation::getTime() const { return CurrentTimeline(*_timeline)->time();
 
 std::size_t Simulation::getCount() const { return CurrentTimeline(*_timeline)->backend().count(); }
 
+std::vector<EmitterStatus> Simulation::getEmitterStatuses() const {
+    const CurrentTimeline timeline(*_timeline);
+    std::vector<EmitterStatus> statuses;
+    for (std::size_t emitter = 0; emitter < timeline->compiled()->emitters.size(); ++emitter)
+        statuses.push_back({timeline->backend().countOf(emitter), timeline->hasLatelyOverflowed(emitter)});
+    return statuses;
+}
+
 std::uint64_t Simulation::getBornCount() const { return CurrentTimeline(*_timeline)->born(); }
 
 std::uint64_t Simulation::getHash() const { return hashParticles(*CurrentTimeline(*_timeline)); }

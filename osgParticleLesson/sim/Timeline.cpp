@@ -267,6 +267,7 @@ void Timeline::restartAfter(std::int64_t step) {
     _bornBeforeRestart = 0;
     for (std::uint32_t index = 0; index < _emitters.size(); ++index) {
         _emitters[index].schedule.restartAfter(step, _values, hashMix(hashMix(seed()) + index), _settings.placeHash);
+        _emitters[index].lastOverflow = -1;
         _bornBeforeRestart += _settings.spawnsOnly ? 0 : _emitters[index].schedule.issued();
     }
     _inputs.setWord(input::RankSeed, floatOf(hashMix(seed() + _settings.placeHash) >> 2U));

@@ -160,6 +160,12 @@ public:
 
     std::uint64_t born() const { return _bornBeforeRestart + _backend->totals().births; }
 
+    /// Whether an emitter has dropped a birth within the last second.
+    bool hasLatelyOverflowed(std::size_t emitter) const {
+        const std::int64_t last = _emitters[emitter].lastOverflow;
+        return last >= 0 && last <= _step && timeOf(_step) - timeOf(last) <= 1.0;
+    }
+
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _stepsTaken; }
 
@@ -217,7 +223,7 @@ public:
     double childShare(const Trigger& trigger, std::size_t target) const;
 
     /// Tells that the step has had no room for a birth.
-    void noteOverflow() { _lastOverflow = _step; }
+    void noteOverflow(std::size_t emitter) { _emitters[emitter].lastOverflow = _lastOverflow = _step; }
 
     /// Turns one of the wiring's switches, from the next step on.
     void turn(std::size_t switchIndex, bool on);
@@ -232,6 +238,7 @@ private:
     struct Emitter {
         Schedule schedule;
         Reach reach;
+        std::int64_t lastOverflow = -1;
     };
 
     std::int64_t stepAt(double time) const;

@@ -15,6 +15,12 @@ public:
             qputenv(variable, (_home / "").c_str());
         std::filesystem::permissions(_home / "", std::filesystem::perms::owner_all);
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        if (qEnvironmentVariableIsSet("TEST_CORE_PROFILE")) {
+            QSurfaceFormat format;
+            format.setVersion(3, 3);
+            format.setProfile(QSurfaceFormat::CoreProfile);
+            QSurfaceFormat::setDefaultFormat(format);
+        }
         QApplication::setOrganizationName("tests");
         _application.emplace(_argumentCount, &_argument);
     }

@@ -1,5 +1,8 @@
-#include "editor/CurveView.h"
+#include "editor/fields/CurveView.h"
+#include "editor/fields/Relevance.h"
 #include "viewer/Editor.h"
+
+#include "editor/EmitterBars.h"
 
 #include <QColorDialog>
 #include <QDoubleSpinBox>
@@ -54,12 +57,16 @@ TEST_F(Editor, TheTreeAddsCopiesMovesMutesAndRemovesAndAllIsUndone) {
 }
 
 TEST_F(Editor, EveryModuleGetsAFieldWithHelpForEachProperty) {
+    select("jet");
+    QTest::mouseClick(&shownChild<QToolButton>(window, "more"), Qt::LeftButton);
     for (const ModuleInfo* type : Module::getTypes()) {
         trigger(("add " + type->name).c_str());
-        for (const PropertyInfo& info : type->properties)
-            if (info.name != "enabled")
-                EXPECT_THAT(shownChild<QWidget>(window, info.name.c_str()).toolTip().toStdString(),
-                            HasSubstr(info.help.substr(0, 12)))
+        const editor::ShownProperties shown = editor::findShownProperties(window.document().selectedPart());
+        EXPECT_GE(3 * (shown.usual.size() + shown.rare.size() + 1), type->properties.size()) << type->name;
+        for (const auto& list : {shown.usual, shown.rare})
+            for (const PropertyInfo* info : list)
+                EXPECT_THAT(shownChild<QWidget>(window, info->name.c_str()).toolTip().toStdString(),
+                            HasSubstr(info->help.substr(0, 12)))
                     << type->name;
         shortcut(Qt::Key_Z);
     }
@@ -76,6 +83,7 @@ TEST_F(Editor, AValueSwitchesBetweenItsSources) {
     choose(inField<QComboBox>("factor"), "Parameter");
     EXPECT_EQ(valueOf("factor"), "factor");
     EXPECT_EQ(running().getParameter("factor"), 3.0);
+    QTest::mouseClick(&shownChild<QToolButton>(window, "modifiers"), Qt::LeftButton);
     choose(inField<QComboBox>("factor", 2), "flow");
     EXPECT_EQ(valueOf("factor"), "flow");
     choose(inField<QComboBox>("factor"), "Constant");
@@ -139,8 +147,9 @@ TEST_F(Editor, RenamingAParameterCarriesItsUsesAndABadEditIsRefused) {
 TEST_F(Editor, TheTransportStepsScrubsRestartsAndPlays) {
     shortcut(Qt::Key_Period);
     EXPECT_NEAR(running().getTime(), 61.0 / 60.0, 1e-9);
-    auto& timeline = shownChild<QSlider>(window, "timeline");
-    drag(timeline, {20, 5}, timeline.rect().center());
+    running();
+    auto& timeline = dynamic_cast<editor::EmitterBars&>(shownChild<QWidget>(window, "timeline"));
+    drag(timeline, timeline.pixelOf(-1, 1.0), timeline.pixelOf(-1, 5.0));
     EXPECT_NEAR(running().getTime(), 5.0, 0.1);
     EXPECT_EQ(running().getHash(), hashAt(&effect(), running().getTime()));
     EXPECT_THAT(label("status"),

@@ -28,6 +28,7 @@ protected:
 
     void select(const QString& text) {
         auto& tree = shownChild<QTreeWidget>(window);
+        tree.scrollToItem(&treeItem(text));
         QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, tree.visualItemRect(&treeItem(text)).center());
     }
 
@@ -75,6 +76,18 @@ protected:
     const Simulation& running() {
         window.stage().grabFramebuffer();
         return window.document().selectedNodes()[0]->getSimulation();
+    }
+
+    /// Opens a file with that body.
+    void open(const std::string& text, const std::string& name = "other.osgt") {
+        window.document().undoStack().setClean();
+        ASSERT_TRUE(window.open(folder.write(name, effectFile(text, 2)).c_str())) << label("messages");
+    }
+
+    std::string emitterNames() {
+        std::string names;
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect().getEmitters()) names += emitter->getName() + ";";
+        return names;
     }
 
     std::string moduleTypes() {

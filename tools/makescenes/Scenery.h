@@ -19,4 +19,7 @@ osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticl
 /// For snow.particle, because a script cannot name a computed sprite.
 osg::ref_ptr<osg::Image> flakePicture();
 
+/// A model with named parts and no effects. It is 7.5 m long, and points along +Y.
+osg::ref_ptr<osg::Group> rocket();
+
 } // namespace scenes

@@ -56,6 +56,9 @@ int main(int argc, char** argv) try {
         out + "lorry.osgt",
         *scenes::lorryOnFire(*load(effects + "fire.osgt"), *load(effects + "smoke.osgt"), *load(effects + "dust.osgt")),
         {{0, 0, 7}, 19});
+    if (hasErrors(saveFile(*scenes::rocket(), argv[1] + std::string("/data/models/rocket.osgt"),
+                           osg::ref_ptr(new osgDB::Options("precision 6")))))
+        return 1;
     return osgDB::writeImageFile(*scenes::flakePicture(), effects + "flake.png") ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

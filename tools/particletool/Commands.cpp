@@ -12,6 +12,8 @@
 
 #include <algorithm>
 
+#include <osgDB/FileUtils>
+
 #include <iostream>
 #include <utility>
 
@@ -81,6 +83,7 @@ void convert(const std::string& input, const std::string& output, const std::str
     }
     if (form.makesNode) saved = makeNode(saved);
     const osg::ref_ptr options = new osgDB::Options(form.packs ? "WriteImageHint=IncludeData" : "");
+    options->setPluginStringData("commentsFrom", osgDB::findDataFile(input));
     const Diagnostics diagnostics = saveFile(*saved, output, options);
     if (hasErrors(diagnostics)) throw Failure(toString(diagnostics));
 }

@@ -3,6 +3,7 @@
 #include "particletool/Player.h"
 #include "particletool/Report.h"
 #include "particletool/Setting.h"
+#include "support/Animation.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
@@ -35,15 +36,19 @@ std::pair<int, int> parseSize(const std::string& size) {
     return {width, height};
 }
 
+void writeBytes(const std::string& bytes, const std::string& path) {
+    std::ofstream file(path, std::ios::binary);
+    file << bytes;
+    closeOrFail(file, path);
+}
+
 void writePng(osg::Image& image, const std::string& path) {
     for (unsigned int alpha = 3; alpha < image.getTotalSizeInBytes(); alpha += 4) image.data()[alpha] = 255;
     osgDB::ReaderWriter* writer = osgDB::Registry::instance()->getReaderWriterForExtension("png");
     std::ostringstream bytes;
     if (!writer || !writer->writeImage(image, bytes).success())
         throw Failure(path + ": error: OpenSceneGraph's PNG plugin is missing");
-    std::ofstream file(path, std::ios::binary);
-    file << bytes.str();
-    closeOrFail(file, path);
+    writeBytes(bytes.str(), path);
 }
 
 /// `out.png` becomes `out-0001.png` for the first.
@@ -57,8 +62,10 @@ std::string numbered(const std::string& path, int frame) {
 
 void render(PlayOptions options, const RenderOptions& pictures) {
     const auto [width, height] = parseSize(pictures.size);
-    if (osgDB::getLowerCaseFileExtension(pictures.output) != "png")
-        throw UsageError("--output must end in .png, unlike '" + pictures.output + "'");
+    const std::string extension = osgDB::getLowerCaseFileExtension(pictures.output);
+    if (extension != "png" && extension != "webp")
+        throw UsageError("--output must end in .png, or for an animation in .webp, unlike '" + pictures.output + "'");
+    if (extension == "webp" && pictures.makesSheet) throw UsageError("--sheet needs an output that ends in .png");
     Setting setting(pictures);
     const int columns =
         std::min(pictures.columns > 0 ? pictures.columns : static_cast<int>(std::ceil(std::sqrt(pictures.frames))),
@@ -89,6 +96,8 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         offscreen->viewer().frame(start - moment);
     }
 
+    std::optional<Animation> animation;
+    if (extension == "webp") animation.emplace(width, height, (end - start) / std::max(pictures.frames - 1, 1));
     const osg::ref_ptr sheet = new osg::Image;
     if (pictures.makesSheet) {
         sheet->allocateImage(columns * width, rows * height, 1, GL_RGBA, GL_UNSIGNED_BYTE);
@@ -99,11 +108,13 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         if (frame > 0) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
         offscreen->setView(setting.viewAt(time, aspect));
         const osg::ref_ptr<osg::Image> image = offscreen->capture(time);
-        if (pictures.makesSheet)
+        if (animation) animation->add(image->data(0, height - 1), -4 * width);
+        else if (pictures.makesSheet)
             sheet->copySubImage(frame % columns * width, (rows - 1 - frame / columns) * height, 0, image);
         else writePng(*image, pictures.frames == 1 ? pictures.output : numbered(pictures.output, frame));
     }
     if (pictures.makesSheet) writePng(*sheet, pictures.output);
+    if (animation) writeBytes(animation->finish(), pictures.output);
     if (!options.dump.empty()) writeDump(input, options.dump);
 }
 

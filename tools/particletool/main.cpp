@@ -84,7 +84,11 @@ int runCommand(int argc, char** argv) {
         app.add_subcommand("render", "Draws a picture from the effect's preferred view; needs no display");
     options.time = -1.0;
     addPlayOptions(*rendering, options)->description("Seconds from the effect's start; its previewTime by default");
-    rendering->add_option("-o,--output", pictures.output, "The picture to write")->required()->type_name("OUT.png");
+    rendering
+        ->add_option("-o,--output", pictures.output,
+                     "The picture to write. One that ends in .webp is an animation of all the frames")
+        ->required()
+        ->type_name("OUT.png");
     rendering->add_option("--size", pictures.size, "In pixels, of each picture")
         ->capture_default_str()
         ->type_name("WxH");

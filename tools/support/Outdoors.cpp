@@ -1,11 +1,13 @@
 #include "support/Outdoors.h"
 
+#include "support/PlainShader.h"
+
 #include <osgParticleLesson/Lights.h>
 #include <osgParticleLesson/Surroundings.h>
 
 #include <osg/Depth>
 #include <osg/LightModel>
-#include <osg/Program>
+#include <osgUtil/CullVisitor>
 
 namespace particleTools {
 namespace {
@@ -14,10 +16,10 @@ namespace {
 constexpr double groundPeriod = 64.0;
 
 /// Both shaders take the sky's colour from this. All directions are in the world.
-constexpr const char* skyFunction = R"(#version 120
+constexpr const char* skyFunction = R"(
 uniform vec3 towardsSun;
-varying vec3 place;
-varying vec3 sight;
+in vec3 sight;
+out vec4 fragment;
 vec3 skyColor(vec3 way) {
     float day = smoothstep(-0.14, 0.25, towardsSun.z);
     float low = exp(-5.0 * max(way.z, 0.0));
@@ -29,27 +31,29 @@ vec3 skyColor(vec3 way) {
 }
 )";
 
-constexpr const char* outdoorsVertex = R"(#version 120
-varying vec3 place;
-varying vec3 sight;
-varying vec3 inView;
+constexpr const char* skyVertex = R"(
+out vec3 sight;
 void main() {
-#ifdef SKY
-    vec4 corner = gl_ProjectionMatrixInverse * vec4(gl_Vertex.xy, 0.0, 1.0);
-    sight = (gl_ModelViewMatrixInverse * vec4(corner.xyz / corner.w, 0.0)).xyz;
-    gl_Position = vec4(gl_Vertex.xy, 0.0, 1.0);
-#else
-    place = gl_Vertex.xyz;
-    sight = place - gl_ModelViewMatrixInverse[3].xyz;
-    inView = (gl_ModelViewMatrix * gl_Vertex).xyz;
-    gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
-#endif
+    vec4 corner = inverse(projection) * vec4(vertex.xy, 0.0, 1.0);
+    sight = (inverse(toView) * vec4(corner.xyz / corner.w, 0.0)).xyz;
+    gl_Position = vec4(vertex.xy, 0.0, 1.0);
 })";
 
-constexpr const char* skyFragment = "void main() { gl_FragColor = vec4(skyColor(normalize(sight)), 1.0); }";
+constexpr const char* groundVertex = R"(
+out vec3 place, sight;
+void main() {
+    place = vertex.xyz;
+    sight = place - inverse(toView)[3].xyz;
+    gl_Position = projection * (toView * vertex);
+})";
+
+constexpr const char* skyFragment = "void main() { fragment = vec4(skyColor(normalize(sight)), 1.0); }";
 
 constexpr const char* groundFragment = R"(
-varying vec3 inView;
+in vec3 place;
+uniform vec3 sunOnGround;
+uniform vec4 lampPlaces[3]; // With the square of the radius.
+uniform vec3 lampColors[3];
 float chance(vec2 cell) { return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 43758.5453); }
 float patches(float perMetre) {
     vec2 cell = floor(place.xy * perMetre), share = smoothstep(0.0, 1.0, fract(place.xy * perMetre));
@@ -60,23 +64,39 @@ float patches(float perMetre) {
 void main() {
     vec3 albedo = mix(vec3(0.33, 0.33, 0.21), vec3(0.46, 0.4, 0.31), smoothstep(-0.5, 0.5, patches(0.125) + 0.6 * patches(0.75)));
     albedo *= 1.0 + 0.25 * patches(4.0) + 0.3 * patches(19.0);
-    vec3 normal = normalize(gl_NormalMatrix[2]);
-    vec3 light = gl_LightSource[0].ambient.rgb + gl_LightSource[0].diffuse.rgb * (0.15 + max(dot(normal, normalize(gl_LightSource[0].position.xyz)), 0.0));
-    for (int lamp = 1; lamp < 4; ++lamp) {
-        vec3 way = gl_LightSource[lamp].position.xyz - inView;
-        light += gl_LightSource[lamp].diffuse.rgb * (0.2 + 0.8 * max(dot(normal, normalize(way)), 0.0)) / (gl_LightSource[lamp].constantAttenuation + dot(way, way));
+    vec3 light = sunOnGround;
+    for (int lamp = 0; lamp < 3; ++lamp) {
+        vec3 way = lampPlaces[lamp].xyz - place;
+        light += lampColors[lamp] * (0.2 + 0.8 * max(normalize(way).z, 0.0)) / (lampPlaces[lamp].w + dot(way, way) + 1e-4);
     }
     vec3 air = skyColor(normalize(vec3(sight.xy, 0.0)) * 0.999);
-    gl_FragColor = vec4(mix(air, albedo * light / (1.0 + 0.15 * light), exp(-length(sight) / 900.0)), 1.0);
+    fragment = vec4(mix(air, albedo * light / (1.0 + 0.15 * light), exp(-length(sight) / 900.0)), 1.0);
 })";
 
-void setShaders(osg::Node& node, const std::string& define, const char* fragment) {
-    const osg::ref_ptr program = new osg::Program;
-    std::string vertex = outdoorsVertex;
-    program->addShader(new osg::Shader(osg::Shader::VERTEX, vertex.insert(vertex.find('\n') + 1, define)));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, std::string(skyFunction) + fragment));
-    node.getOrCreateStateSet()->setAttribute(program);
-}
+/// Gives the ground's shader the lights of the effects that are brightest at the eye.
+struct GroundLamps : osg::NodeCallback {
+    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
+        constexpr unsigned int count = 3;
+        osgUtil::CullVisitor& cull = *visitor->asCullVisitor();
+        const osg::NodePath& path = visitor->getNodePath();
+        const osg::Node& root =
+            **std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
+        const osg::Vec3d origin = node->asTransform()->asMatrixTransform()->getMatrix().getTrans();
+        const osg::ref_ptr lamps = new osg::StateSet;
+        osg::Uniform& places = *lamps->getOrCreateUniform("lampPlaces", osg::Uniform::FLOAT_VEC4, count);
+        osg::Uniform& colors = *lamps->getOrCreateUniform("lampColors", osg::Uniform::FLOAT_VEC3, count);
+        std::vector<osgParticleLesson::EffectLight> lights =
+            osgParticleLesson::findLights(root, origin + cull.getEyeLocal(), count);
+        lights.resize(count);
+        for (unsigned int index = 0; index < count; ++index) {
+            places.setElement(index, osg::Vec4f(lights[index].position - origin, osg::square(lights[index].radius)));
+            colors.setElement(index, lights[index].color);
+        }
+        cull.pushStateSet(lamps);
+        traverse(node, visitor);
+        cull.popStateSet();
+    }
+};
 
 /// Keeps a backdrop out of bounds, by which viewers frame a scene.
 struct NoBound : osg::Drawable::ComputeBoundingBoxCallback {
@@ -85,7 +105,7 @@ struct NoBound : osg::Drawable::ComputeBoundingBoxCallback {
 
 osg::ref_ptr<osg::Geometry> makeSky() {
     osg::ref_ptr sky = osg::createTexturedQuadGeometry({-1, -1, 0}, {2, 0, 0}, {0, 2, 0});
-    setShaders(*sky, "#define SKY\n", skyFragment);
+    setPlainShader(*sky, skyVertex, std::string(skyFunction) + skyFragment);
     sky->setCullingActive(false);
     sky->setComputeBoundingBoxCallback(new NoBound);
     sky->getStateSet()->setAttributeAndModes(new osg::Depth(osg::Depth::ALWAYS, 0.0, 1.0, false));
@@ -98,7 +118,10 @@ osg::ref_ptr<osg::Geometry> makeSky() {
 Outdoors::Outdoors() {
     addChild(_daylight);
     addChild(_ground);
-    getOrCreateStateSet()->addUniform(new osg::Uniform("towardsSun", osg::Vec3f(0.0F, 0.0F, 1.0F)));
+    _ground->setCullCallback(new GroundLamps);
+    getOrCreateStateSet()->addUniform(new osg::Uniform("towardsSun", osg::Vec3f()));
+    getStateSet()->addUniform(new osg::Uniform("sunOnGround", osg::Vec3f()));
+    removeSun();
     osgParticleLesson::addLightSources(*this, 1, 3);
     osgParticleLesson::setCopiesSceneDepth(*getStateSet(), true);
     osgParticleLesson::setCopiesSceneColor(*getStateSet(), true);
@@ -107,6 +130,8 @@ Outdoors::Outdoors() {
 void Outdoors::removeSun() {
     _daylight->removeChildren(0, _daylight->getNumChildren());
     getStateSet()->removeAttribute(osg::StateAttribute::LIGHTMODEL);
+    getStateSet()->getUniform("towardsSun")->set(osg::Z_AXIS);
+    getStateSet()->getUniform("sunOnGround")->set(osg::Vec3f(0.8F, 0.8F, 0.8F));
 }
 
 void Outdoors::setSun(double azimuth, double elevation) {
@@ -114,7 +139,6 @@ void Outdoors::setSun(double azimuth, double elevation) {
     const double rise = osg::DegreesToRadians(elevation);
     const osg::Vec3f towards =
         osg::Vec3d(std::sin(turn) * std::cos(rise), std::cos(turn) * std::cos(rise), std::sin(rise));
-    getStateSet()->getUniform("towardsSun")->set(towards);
 
     // Air takes blue out of a low sun first.
     const float air = 1.0F / (std::max(towards.z(), 0.0F) + 0.09F);
@@ -129,6 +153,10 @@ void Outdoors::setSun(double azimuth, double elevation) {
                                    osg::Vec4f(0.17F, 0.2F, 0.26F, 0.0F) * day);
     source->setCullingActive(false);
     removeSun();
+    const osg::Light& sun = *source->getLight();
+    const osg::Vec4f onGround = sun.getAmbient() + sun.getDiffuse() * (0.15F + std::max(sun.getPosition().z(), 0.0F));
+    getStateSet()->getUniform("towardsSun")->set(towards);
+    getStateSet()->getUniform("sunOnGround")->set(osg::Vec3f(onGround.r(), onGround.g(), onGround.b()));
     _daylight->addChild(source);
     _daylight->addChild(makeSky());
     const osg::ref_ptr model = new osg::LightModel;
@@ -142,13 +170,13 @@ void Outdoors::setHasGround(bool has) {
     osgParticleLesson::setScenery(*this, has ? _ground.get() : nullptr);
     if (!has) return;
     const osg::ref_ptr sheet = osg::createTexturedQuadGeometry({-half, -half, 0}, {2 * half, 0, 0}, {0, 2 * half, 0});
-    setShaders(*sheet, {}, groundFragment);
+    setPlainShader(*sheet, groundVertex, std::string(skyFunction) + groundFragment);
     _ground->addChild(sheet);
 }
 
-void Outdoors::follow(const osg::Vec3d& place) const {
+void Outdoors::follow(const osg::Vec3d& place, double height) const {
     _ground->setMatrix(osg::Matrixd::translate(place.x() - std::remainder(place.x(), groundPeriod),
-                                               place.y() - std::remainder(place.y(), groundPeriod), 0.0));
+                                               place.y() - std::remainder(place.y(), groundPeriod), height));
 }
 
 } // namespace particleTools

@@ -20,8 +20,8 @@ public:
     /// The ground is the scenery of its effects, which light it and fade into it.
     void setHasGround(bool has);
 
-    /// Keeps the finest part of the ground round that place.
-    void follow(const osg::Vec3d& place) const;
+    /// Keeps the finest part of the ground round that place, at that height.
+    void follow(const osg::Vec3d& place, double height = 0.0) const;
 
 protected:
     ~Outdoors() override = default;

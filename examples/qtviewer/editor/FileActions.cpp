@@ -1,6 +1,8 @@
 #include "editor/FileActions.h"
 
 #include "editor/Text.h"
+#include "editor/document/Clipboard.h"
+#include "editor/fields/Controls.h"
 
 #include <QApplication>
 #include <QFileDialog>
@@ -30,21 +32,26 @@ FileActions::FileActions(Document& document, QWidget& window, QString dataFolder
     : _document(document), _window(window), _dataFolder(std::move(dataFolder)) {}
 
 void FileActions::fill(QMenu& menu) {
-    menu.addAction(
-        "&New",
+    addCommand(
+        menu, "&New",
         [this] {
             if (mayDiscard()) _document.createNew();
         },
         QKeySequence::New);
-    menu.addAction(
-        "&Open…",
-        [this] {
-            const QString path = QFileDialog::getOpenFileName(
-                &_window, "Open", usualFolder(),
-                "Effects and scenes (*.osgt *.osgb *.osgx *.osg *.particle *.pu);;All files (*)");
-            if (!path.isEmpty()) open(path);
-        },
-        QKeySequence::Open);
+    const auto addReader = [&](const char* text, const char* name, const QKeySequence& shortcut,
+                               const std::function<void(const QString&)>& read) {
+        addCommand(
+            menu, text,
+            [=] {
+                const QString path = QFileDialog::getOpenFileName(
+                    &_window, QString(text).remove('&'), usualFolder(),
+                    "All files (*);;Effects and scenes (*.osgt *.osgb *.osgx *.osg *.particle *.pu)");
+                if (!path.isEmpty()) read(path);
+            },
+            shortcut)
+            ->setObjectName(name);
+    };
+    addReader("&Open an effect or a model…", "open", QKeySequence::Open, [this](const QString& path) { open(path); });
     QMenu* recent = menu.addMenu("Open &recent");
     recent->setObjectName("recent");
     QObject::connect(recent, &QMenu::aboutToShow, [this, recent] {
@@ -55,11 +62,18 @@ void FileActions::fill(QMenu& menu) {
     QMenu* systems = menu.addMenu("Open another s&ystem of this script");
     systems->setObjectName("systems");
     QObject::connect(systems, &QMenu::aboutToShow, [this, systems] { listSystems(*systems); });
+    addReader("Add a &model…", "add model", {}, [this](const QString& path) { _document.addModel(path); });
+    addReader("&Import emitters…", "import", {}, [this](const QString& path) { importEmitters(_document, path); });
     menu.addSeparator();
-    menu.addAction(
-        "&Save", [this] { save(); }, QKeySequence::Save);
-    menu.addAction(
-        "Save &as…", [this] { saveAs(); }, QKeySequence("Ctrl+Shift+S"));
+    addCommand(
+        menu, "&Save", [this] { save(); }, QKeySequence::Save);
+    addCommand(
+        menu, "Save &as…", [this] { saveAs(); }, QKeySequence("Ctrl+Shift+S"));
+    addCommand(menu, "Save a &packed copy…", [this] {
+        if (const QString path = askWhereToSave("Save with textures packed in", baseName() + "-packed");
+            !path.isEmpty())
+            _document.savePacked(path);
+    })->setObjectName("save packed");
     QAction* emitter = menu.addAction("Save the &emitter as…", [this] {
         if (const QString path = askWhereToSave("Save the emitter as", "emitter"); !path.isEmpty())
             _document.saveEmitterAs(path);
@@ -68,6 +82,10 @@ void FileActions::fill(QMenu& menu) {
     _document.listen([this, emitter](Document::Change) {
         emitter->setEnabled(_document.selection().emitter >= 0 || _document.selectedEffect().getEmitters().size() == 1);
     });
+}
+
+QString FileActions::baseName() const {
+    return _document.path().isEmpty() ? "effect" : QFileInfo(_document.path()).completeBaseName();
 }
 
 bool FileActions::isInstalled() const { return _document.path().startsWith(QDir(_dataFolder).absolutePath() + "/"); }
@@ -119,8 +137,7 @@ bool FileActions::save() {
 }
 
 bool FileActions::saveAs() {
-    const QString path = askWhereToSave(
-        "Save as", _document.path().isEmpty() ? "effect" : QFileInfo(_document.path()).completeBaseName());
+    const QString path = askWhereToSave("Save as", baseName());
     if (path.isEmpty() || !_document.saveAs(path)) return false;
     remember();
     return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor/Document.h"
+#include "editor/document/Document.h"
 
 #include <QMenu>
 
@@ -25,6 +25,7 @@ private:
     bool saveAs();
     QString askWhereToSave(const QString& title, const QString& name);
     QString usualFolder() const;
+    QString baseName() const;
     bool isInstalled() const;
     void remember();
     void listSystems(QMenu& menu);

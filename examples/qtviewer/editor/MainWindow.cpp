@@ -1,12 +1,17 @@
 #include "editor/MainWindow.h"
 
+#include "editor/AnimationExport.h"
 #include "editor/Gallery.h"
 #include "editor/ParameterSliders.h"
 #include "editor/PartsTree.h"
+#include "editor/PreviewPanel.h"
 #include "editor/PropertyPanel.h"
+#include "editor/ScenePanel.h"
 #include "editor/Text.h"
 #include "editor/Transport.h"
+#include "editor/document/Clipboard.h"
 
+#include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
 #include <QColorDialog>
@@ -16,13 +21,25 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
+#include <QScrollArea>
 #include <QStatusBar>
 
 namespace editor {
 
 MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
     : _files(_document, *this, dataFolder), _stage(new Stage(_document)), _transport(new Transport(_document, *_stage)),
-      _messages(plainLabel({})), _status(new QLabel) {
+      _messages(plainLabel({})), _status(new QLabel),
+      _hint(new QLabel("<b>Pick an effect in the gallery</b>, or click one of its emitters to change it. To put "
+                       "effects on your own model, open that from the File menu.")),
+      _dataFolder(dataFolder) {
+    // Banners lie over the picture, so that it keeps its size.
+    _messages->setParent(_stage);
+    _hint->setParent(_stage);
+    _hint->setObjectName("hint");
+    _hint->setWordWrap(true);
+    _hint->setStyleSheet("color: white; background: rgba(0, 0, 0, 150); padding: 8px");
+    _hint->hide();
+    qApp->installEventFilter(this);
     _messages->setObjectName("messages");
     _messages->setWordWrap(true);
     _messages->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -35,7 +52,6 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
     middle->setContentsMargins({});
     middle->setSpacing(0);
     middle->addWidget(_stage, 1);
-    middle->addWidget(_messages);
     middle->addWidget(_transport);
     addMenus();
     resize(1280, 800);
@@ -47,6 +63,7 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
     _sinceStatus.start();
     _document.listen([this](Document::Change change) {
         if (change == Document::Change::File) _stage->setFocus();
+        if (change != Document::Change::Status) _hint->hide();
         showDocumentStatus();
     });
     connect(&_document.undoStack(), &QUndoStack::cleanChanged, this, [this] { showDocumentStatus(); });
@@ -55,6 +72,8 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
 
 /// The panels refer to the document, which as a member would go before them.
 MainWindow::~MainWindow() {
+    qApp->removeEventFilter(this);
+    _stage->previewChanged = nullptr;
     _document.undoStack().disconnect();
     for (QObject* child : findChildren<QWidget*>()) child->blockSignals(true);
     delete takeCentralWidget();
@@ -66,12 +85,19 @@ void MainWindow::addMenus() {
     _files.fill(*file);
     file->addSeparator();
     file->addAction("Save a s&creenshot…", this, [this] { saveScreenshot(); })->setObjectName("screenshot");
-    file->addAction("&Quit", this, &QWidget::close, QKeySequence("Ctrl+Q"));
+    addCommand(*file, "E&xport an animation…", [this] {
+        exportAnimation(*_stage, _transport->span());
+    })->setObjectName("export");
+    addCommand(
+        *file, "&Quit", [this] { close(); }, QKeySequence("Ctrl+Q"));
 
     QMenu* edit = menuBar()->addMenu("&Edit");
     edit->addActions({_document.undoStack().createUndoAction(this), _document.undoStack().createRedoAction(this)});
     edit->actions()[0]->setShortcut(QKeySequence::Undo);
     edit->actions()[1]->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+    edit->addSeparator();
+    addCommand(*edit, "&Copy the emitter or module", [this] { copySelection(_document); })->setObjectName("copy");
+    addCommand(*edit, "&Paste", [this] { paste(_document); })->setObjectName("paste");
     edit->addSeparator();
     edit->addAction("Keep this &view with the effect", this, [this] { keepView(); })->setObjectName("keep view");
 
@@ -89,9 +115,10 @@ void MainWindow::addMenus() {
     });
 
     _viewMenu = menuBar()->addMenu("&View");
-    _viewMenu->addAction(
-        "&Home", this, [this] { _stage->goHome(); }, QKeySequence("Ctrl+H"));
-    for (const auto& [name, show] : {std::pair("&Grid", &Stage::showGrid), std::pair("&Keys", &Stage::showKeys)}) {
+    addCommand(
+        *_viewMenu, "&Home", [this] { _stage->goHome(); }, QKeySequence("Ctrl+H"));
+    for (const auto& [name, show] : {std::pair("&Grid", &Stage::showGrid), std::pair("&Keys", &Stage::showKeys),
+                                     std::pair("&Outlines and axes", &Stage::showGuides)}) {
         QAction* action = _viewMenu->addAction(name, _stage, show);
         action->setObjectName(name);
         action->setCheckable(true);
@@ -125,8 +152,20 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     QDockWidget* parts = dock("Emitters and modules", new PartsTree(_document), Qt::LeftDockWidgetArea);
     QDockWidget* properties = dock("Properties", new PropertyPanel(_document), Qt::RightDockWidgetArea);
     QDockWidget* parameters = dock("Parameters", sliderArea, Qt::RightDockWidgetArea);
-    resizeDocks({gallery, properties}, {260, 370}, Qt::Horizontal);
-    resizeDocks({gallery, parts, properties, parameters}, {330, 420, 450, 300}, Qt::Vertical);
+    QDockWidget* scene = dock("Scene", new ScenePanel(_document, *_stage, dataFolder), Qt::LeftDockWidgetArea);
+    QDockWidget* preview = dock("Preview", new PreviewPanel(*_stage), Qt::LeftDockWidgetArea);
+    preview->widget()->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    tabifyDockWidget(gallery, scene);
+    setTabPosition(Qt::LeftDockWidgetArea, QTabWidget::North);
+    gallery->raise();
+    resizeDocks({gallery, properties}, {270, 380}, Qt::Horizontal);
+    resizeDocks({gallery, parts, properties, parameters}, {280, 280, 450, 300}, Qt::Vertical);
+    _document.listen([this, scene, wasScene = false](Document::Change change) mutable {
+        const bool isNew =
+            std::exchange(wasScene, _document.isScene()) != _document.isScene() || change == Document::Change::File;
+        if (isNew && _document.isScene() && !_document.path().startsWith(QDir(_dataFolder).absolutePath() + "/scenes"))
+            scene->raise();
+    });
     _document.listen([=](Document::Change) {
         // New sliders have no size until they are shown.
         QTimer::singleShot(0, parameters, [=] { fitSliders(*properties, *parameters); });
@@ -144,6 +183,38 @@ void MainWindow::fitSliders(QDockWidget& above, QDockWidget& holder) {
     resizeDocks({&above, &holder}, {both - share, share}, Qt::Vertical);
 }
 
+bool MainWindow::welcome() {
+    if (!open(_dataFolder + "/effects/fire.osgt")) return false;
+    Preview dusk;
+    dusk.hasSky = dusk.hasGround = true;
+    dusk.hour = 17.5;
+    dusk.sunAzimuth = 325.0;
+    dusk.windSpeed = 0.5;
+    _stage->setPreview(dusk);
+    _stage->seek(4.0);
+    _hint->show();
+    placeBanners();
+    return true;
+}
+
+void MainWindow::placeBanners() {
+    const int width = _stage->width();
+    _hint->setGeometry(0, 0, width, _hint->heightForWidth(width));
+    const int height = std::min(_messages->heightForWidth(width), _stage->height() / 2);
+    _messages->setGeometry(0, _stage->height() - height, width, height);
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == _stage && event->type() == QEvent::Resize) placeBanners();
+    if (event->type() == QEvent::Show && (qobject_cast<QMenu*>(watched) || qobject_cast<QDialog*>(watched)))
+        _escapeQuits = false;
+    if (watched == _stage &&
+        (event->type() == QEvent::MouseButtonPress ||
+         (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)))
+        _escapeQuits = true;
+    return false;
+}
+
 void MainWindow::showWithinScreen() {
     constexpr QSize roomForFrame(8, 40);
     resize(size().boundedTo(screen()->availableSize() - roomForFrame));
@@ -152,7 +223,7 @@ void MainWindow::showWithinScreen() {
 
 void MainWindow::keepView() {
     const PreferredView view = _stage->view();
-    const osg::Matrixd toNode = osg::Matrixd::inverse(_document.selectedNodes()[0]->getWorldMatrices().at(0));
+    const osg::Matrixd toNode = osg::Matrixd::inverse(toScene(*_document.selectedNodes()[0], *_document.scene()));
     const auto rounded = [&](osg::Vec3d point) {
         point = point * toNode;
         for (double& coordinate : point._v) coordinate = std::round(coordinate * 1000.0) / 1000.0;
@@ -184,11 +255,13 @@ void MainWindow::showDocumentStatus() {
     _messages->setStyleSheet(QString("color: black; padding: 6px; background: ") +
                              (hasErrors(all) ? "#f6c9c4" : "#f8e7b0"));
     _messages->setVisible(!all.empty());
+    placeBanners();
 }
 
 void MainWindow::showFrameStatus(double updateTime) {
     constexpr int interval = 100;
     _sliders->follow();
+    _transport->loop();
     ++_framesSinceStatus;
     if (!_stage->isPaused() && _sinceStatus.elapsed() < interval) return;
     const double rate = 1000.0 * std::exchange(_framesSinceStatus, 0) /
@@ -219,7 +292,7 @@ QPixmap MainWindow::pictureAt(double time) {
 void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(_files.mayDiscard()); }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Escape && _stage->hasFocus()) close();
+    if (event->key() == Qt::Key_Escape && _stage->hasFocus() && _escapeQuits) close();
     else QMainWindow::keyPressEvent(event);
 }
 

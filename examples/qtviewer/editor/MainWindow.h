@@ -1,7 +1,7 @@
 #pragma once
 
 #include "editor/FileActions.h"
-#include "editor/Stage.h"
+#include "editor/stage/Stage.h"
 
 #include <QElapsedTimer>
 #include <QMainWindow>
@@ -19,6 +19,10 @@ public:
     ~MainWindow() override;
 
     bool open(const QString& path, const QString& system = {}) { return _files.open(path, system); }
+
+    /// Opens a preset at dusk, with a hint on how to start.
+    bool welcome();
+
     Document& document() { return _document; }
     Stage& stage() { return *_stage; }
 
@@ -29,6 +33,7 @@ public:
     QPixmap pictureAt(double time);
 
 protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -38,6 +43,7 @@ private:
     void addMenus();
     void addDocks(const QString& dataFolder, const QString& particleTool);
     void fitSliders(QDockWidget& above, QDockWidget& holder);
+    void placeBanners();
     void keepView();
     void saveScreenshot();
     void showDocumentStatus();
@@ -49,6 +55,9 @@ private:
     Transport* _transport;
     QLabel* _messages;
     QLabel* _status;
+    QLabel* _hint;
+    QString _dataFolder;
+    bool _escapeQuits = true; ///< Not after a menu or a dialog, until the picture has been used again.
     QMenu* _viewMenu = nullptr;
     Gallery* _gallery = nullptr;
     ParameterSliders* _sliders = nullptr;

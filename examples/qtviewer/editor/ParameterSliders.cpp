@@ -15,7 +15,9 @@ ParameterSliders::ParameterSliders(Document& document, std::function<void()> red
     layout()->setSpacing(3);
     document.listen([this](Document::Change change) {
         const bool editsDeclarations = change == Document::Change::Value && _document.selection().emitter < 0;
-        if (editsDeclarations || (change != Document::Change::Status && change != Document::Change::Value)) rebuild();
+        if (editsDeclarations || change == Document::Change::File || change == Document::Change::Structure ||
+            change == Document::Change::Selection)
+            rebuild();
     });
     rebuild();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "editor/Controls.h"
-#include "editor/Document.h"
+#include "editor/document/Document.h"
+#include "editor/fields/Controls.h"
 
 #include <QSlider>
 

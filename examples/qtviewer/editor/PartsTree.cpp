@@ -1,26 +1,28 @@
 #include "editor/PartsTree.h"
 
+#include "editor/AddMenu.h"
 #include "editor/Text.h"
+#include "editor/document/Clipboard.h"
+#include "editor/document/Links.h"
+#include "editor/fields/Controls.h"
 
-#include <QMenu>
+#include <QScrollBar>
 #include <QToolButton>
 #include <QVBoxLayout>
 
 namespace editor {
 namespace {
 
-QString titleOf(const Configurable& part, bool isEffect) {
+/// Arrows show which emitter feeds which.
+QString titleOf(const Effect& effect, const Configurable& part) {
     const QString name = qt(part.getName());
-    if (const auto* module = dynamic_cast<const Module*>(&part))
-        return qt(module->getType()) + (name.isEmpty() ? "" : ": " + name);
-    return !name.isEmpty() ? name : isEffect ? "Effect" : "Emitter";
-}
-
-/// Each stage has a colour, in the tree and in the menu.
-QIcon stageIcon(ModuleInfo::Stage stage) {
-    QPixmap pixmap(6, 14);
-    pixmap.fill(QColor::fromHsv(30 + 85 * static_cast<int>(stage), 150, 215));
-    return pixmap;
+    if (const auto* module = dynamic_cast<const Module*>(&part)) {
+        const std::string target = holdsNames(part, "target") ? part.get("target").text : "";
+        return qt(module->getType()) + (name.isEmpty() ? "" : ": " + name) + (target.empty() ? "" : " → " + qt(target));
+    }
+    const auto* emitter = dynamic_cast<const EmitterConfig*>(&part);
+    const std::string feeders = emitter ? joinNames(findFeeders(effect, *emitter)) : "";
+    return (!name.isEmpty() ? name : emitter ? "Emitter" : "Effect") + (feeders.empty() ? "" : " ← " + qt(feeders));
 }
 
 } // namespace
@@ -45,7 +47,7 @@ PartsTree::PartsTree(Document& document) : _document(document), _buttons(new QTo
         _tree->addAction(action);
         return action;
     };
-    _duplicate = addEdit("Copy", "duplicate", duplicatePart);
+    _duplicate = addEdit("Duplicate", "duplicate", duplicatePart);
     _up = addEdit("↑", "move up",
                   [](Effect& effect, const Selection& selection) { return movePart(effect, selection, -1); });
     _down = addEdit("↓", "move down",
@@ -53,41 +55,31 @@ PartsTree::PartsTree(Document& document) : _document(document), _buttons(new QTo
     _remove = addEdit("Remove", "remove", removePart);
     _remove->setShortcut(QKeySequence::Delete);
     _remove->setShortcutContext(Qt::WidgetShortcut);
+    addCommand(
+        *_tree, "Copy", [this] { copySelection(_document); }, QKeySequence::Copy)
+        ->setShortcutContext(Qt::WidgetShortcut);
+    addCommand(
+        *_tree, "Paste", [this] { paste(_document); }, QKeySequence::Paste)
+        ->setShortcutContext(Qt::WidgetShortcut);
 
     connect(_tree, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item) _document.select(selectionOf(item));
     });
     connect(_tree, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) { toggle(item); });
     document.listen([this](Document::Change change) {
-        if (change == Document::Change::File || change == Document::Change::Structure) rebuild();
+        if (change == Document::Change::File || change == Document::Change::Structure)
+            rebuild(change != Document::Change::File);
         if (change != Document::Change::Status) refresh();
     });
-    rebuild();
+    rebuild(false);
     refresh();
 }
 
 void PartsTree::addAddButton() {
-    auto* menu = new QMenu(this);
-    menu->addAction("Emitter", this, [this] { _document.edit("add an emitter", addEmitter); })
-        ->setObjectName("add Emitter");
-    menu->addSeparator();
-    const QStringList stages{"When they are born", "How they start", "How they move", "How they look"};
-    std::map<ModuleInfo::Stage, QMenu*> submenus;
-    for (const ModuleInfo* type : Module::getTypes()) {
-        QMenu*& submenu = submenus[type->stage];
-        if (!submenu) submenu = menu->addMenu(stageIcon(type->stage), stages[static_cast<int>(type->stage)]);
-        submenu->setToolTipsVisible(true);
-        QAction* action = submenu->addAction(qt(type->name), this, [this, type] {
-            _document.edit("add " + qt(type->name), [&](Effect& effect, const Selection& selection) {
-                return addModule(effect, selection, type->name);
-            });
-        });
-        action->setObjectName("add " + qt(type->name));
-        action->setToolTip(plainToolTip(type->help));
-    }
     auto* button = new QToolButton;
     button->setText("Add ");
-    button->setMenu(menu);
+    button->setObjectName("add");
+    button->setMenu(new AddMenu(_document, this));
     button->setPopupMode(QToolButton::InstantPopup);
     _buttons->addWidget(button);
 }
@@ -106,27 +98,44 @@ void PartsTree::toggle(QTreeWidgetItem* item) {
     _document.setValue("enabled", enabled);
 }
 
-void PartsTree::rebuild() {
+/// A branch is known by its name, or else by its place. A new one is open only if there is little else.
+void PartsTree::rebuild(bool keepsBranches) {
     const QSignalBlocker quiet(_tree);
+    std::map<QString, bool> wasOpen;
+    for (QTreeWidgetItemIterator each(_tree); keepsBranches && *each; ++each)
+        wasOpen[(*each)->data(0, Qt::UserRole).toString()] = (*each)->isExpanded();
+    const int scroll = keepsBranches ? _tree->verticalScrollBar()->value() : 0;
+    const auto restore = [&](QTreeWidgetItem& item, const QString& key, bool isUsuallyOpen) {
+        item.setData(0, Qt::UserRole, key);
+        item.setExpanded(wasOpen.count(key) > 0 ? wasOpen[key] : isUsuallyOpen);
+    };
     _tree->clear();
     for (const osg::ref_ptr<Effect>& effect : _document.effects()) {
         auto* top = new QTreeWidgetItem(_tree);
+        const QString key = QString::number(_tree->topLevelItemCount());
+        restore(*top, key, true);
         for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters()) {
             auto* branch = new QTreeWidgetItem(top);
             for (const osg::ref_ptr<Module>& module : emitter->getModules())
-                (new QTreeWidgetItem(branch))->setIcon(0, stageIcon(module->getInfo()->stage));
+                (new QTreeWidgetItem(branch))->setIcon(0, moduleIcon(*module->getInfo()));
+            restore(*branch,
+                    key + "/" +
+                        (emitter->getName().empty() ? QString::number(top->childCount()) : qt(emitter->getName())),
+                    effect->getEmitters().size() == 1 && _document.effects().size() == 1);
         }
     }
-    _tree->expandAll();
+    _tree->doItemsLayout();
+    _tree->verticalScrollBar()->setValue(scroll);
 }
 
 void PartsTree::refresh() {
+    setEnabled(!_document.effects().empty());
     const QSignalBlocker quiet(_tree);
     for (QTreeWidgetItemIterator each(_tree); *each; ++each) {
         QTreeWidgetItem& item = **each;
         const Selection place = selectionOf(&item);
         const Configurable& part = *partOf(*_document.effects()[place.effect], place);
-        item.setText(0, titleOf(part, place.emitter < 0));
+        item.setText(0, titleOf(*_document.effects()[place.effect], part));
         if (place.emitter >= 0) item.setCheckState(0, part.get("enabled").toFlag() ? Qt::Checked : Qt::Unchecked);
         if (!(place == _document.selection())) continue;
         _tree->setCurrentItem(&item);

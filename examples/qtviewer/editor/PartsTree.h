@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor/Document.h"
+#include "editor/document/Document.h"
 
 #include <QToolBar>
 #include <QTreeWidget>
@@ -14,7 +14,7 @@ public:
 
 private:
     void addAddButton();
-    void rebuild();
+    void rebuild(bool keepsBranches);
     void refresh();
     void toggle(QTreeWidgetItem* item);
     Selection selectionOf(const QTreeWidgetItem* item) const;

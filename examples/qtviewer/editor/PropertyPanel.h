@@ -1,26 +1,35 @@
 #pragma once
 
-#include "editor/Document.h"
+#include "editor/document/Document.h"
+#include "editor/fields/Relevance.h"
 
-#include <QScrollArea>
+#include <QLabel>
 #include <QVBoxLayout>
 
 namespace editor {
 
-/// The fields of the selected effect, emitter or module, made from its descriptions. Each has its property's name
-/// as its object name.
-class PropertyPanel : public QScrollArea {
+/// The fields of the selected part, above one line of help. Each field has its property's name as its object name.
+class PropertyPanel : public QWidget {
 public:
     explicit PropertyPanel(Document& document);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void rebuild();
     void addHeading();
     void addProperty(const PropertyInfo& info);
+    void showTexture();
     void makeParameter(const PropertyInfo& info, std::size_t component, double value);
 
     Document& _document;
-    QVBoxLayout* _layout;
+    QVBoxLayout* _layout = new QVBoxLayout;
+    QLabel* _help;
+    QLabel* _texture = nullptr;
+    ShownProperties _shown;
+    std::string _reaction;
+    bool _showsRare = false;
 };
 
 } // namespace editor

@@ -1,32 +1,22 @@
 #include "editor/Transport.h"
 
-#include <QProxyStyle>
+#include <QAction>
+#include <QScrollArea>
+#include <QStyle>
 
 namespace editor {
-namespace {
-
-constexpr int timelineSteps = 10000;
-
-/// Makes a click on a slider go to that place.
-class JumpingStyle : public QProxyStyle {
-public:
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* result) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? static_cast<int>(Qt::LeftButton)
-                                                    : QProxyStyle::styleHint(hint, option, widget, result);
-    }
-};
-
-} // namespace
 
 Transport::Transport(Document& document, Stage& stage)
-    : _stage(stage), _timeline(new QSlider(Qt::Horizontal)), _time(new QLabel), _loop(new QCheckBox("Loop at")),
+    : _document(document), _stage(stage), _bars(new EmitterBars(document, stage)), _time(new QLabel),
+      _repeats(new QCheckBox("Repeat one-shots")), _loop(new QCheckBox("Loop at")),
       _length(new NumberBox(10.0, 0.1, 86400.0, [this](double) { _stage.update(); })) {
-    const auto add = [this](const char* name, QStyle::StandardPixmap icon, const char* shortcut,
-                            const std::function<void()>& act) {
-        QAction* action = addAction(style()->standardIcon(icon), name, this, act);
+    auto* bar = new QToolBar;
+    const auto add = [this, bar](const char* name, QStyle::StandardPixmap icon, const char* shortcut,
+                                 const std::function<void()>& act) {
+        QAction* action = addCommand(*bar, name, act, QKeySequence(shortcut));
+        action->setIcon(style()->standardIcon(icon));
         action->setObjectName(name);
-        action->setShortcut(QKeySequence(shortcut));
+
         action->setToolTip(QString("%1 (%2)").arg(name, shortcut));
         return action;
     };
@@ -44,33 +34,51 @@ Transport::Transport(Document& document, Stage& stage)
     speed->setObjectName("playSpeed");
     speed->setToolTip("Speed");
 
-    auto* jumping = new JumpingStyle;
-    jumping->setParent(this);
-    _timeline->setStyle(jumping);
-    _timeline->setObjectName("timeline");
-    _timeline->setRange(0, timelineSteps);
-    _timeline->setFocusPolicy(Qt::NoFocus);
-    connect(_timeline, &QSlider::valueChanged, this, [this](int step) {
-        _stage.setPaused(true);
-        _stage.seek(_length->value() * step / timelineSteps);
-    });
+    _repeats->setChecked(true);
+    _loop->setObjectName("loop");
+    _length->setObjectName("loop length");
     _time->setMinimumWidth(fontMetrics().horizontalAdvance(" 000.00 s  "));
     _time->setAlignment(Qt::AlignCenter);
     _length->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    _length->setToolTip("The timeline's length, in seconds");
-    for (QWidget* widget : std::initializer_list<QWidget*>{speed, _timeline, _time, _loop, _length}) addWidget(widget);
+    _length->setToolTip("Seconds");
+    for (QWidget* widget : std::initializer_list<QWidget*>{speed, _time, _repeats, _loop, _length})
+        bar->addWidget(widget);
+    auto* area = new QScrollArea;
+    area->setWidget(_bars);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFixedHeight(128);
+    setLayout(new QVBoxLayout);
+    layout()->setContentsMargins({});
+    layout()->setSpacing(0);
+    layout()->addWidget(bar);
+    layout()->addWidget(area);
     document.listen([this](Document::Change change) {
-        if (change == Document::Change::File) _length->setValue(10.0);
+        if (change == Document::Change::File) _longest = 10.0;
+        if (change == Document::Change::File || change == Document::Change::Structure) _end = 0.0;
     });
 }
 
+double Transport::span() const {
+    return _loop->isChecked()                          ? _length->value()
+           : _end > 0.0 && _stage.time() <= _end + 0.5 ? std::ceil(_end + 0.5)
+                                                       : _longest;
+}
+
+void Transport::loop() {
+    if (_stage.isPaused()) return;
+    const std::vector<Placement>& all = _document.placements();
+    const bool hasEnded =
+        _repeats->isChecked() && !_loop->isChecked() && _stage.time() > 0.5 && !all.empty() &&
+        std::all_of(all.begin(), all.end(), [](const Placement& each) { return each.node->isFinished(); });
+    if (hasEnded) _end = _stage.time();
+    if (hasEnded || (_loop->isChecked() && _stage.time() > _length->value())) _stage.seek(0.0);
+}
+
 void Transport::follow() {
-    if (_stage.time() > _length->value()) {
-        if (_loop->isChecked()) _stage.seek(0.0);
-        else _length->setValue(10.0 * std::exp2(std::ceil(std::log2(_stage.time() / 10.0))));
-    }
-    const QSignalBlocker quiet(_timeline);
-    _timeline->setValue(qRound(std::min(_stage.time() / _length->value(), 1.0) * timelineSteps));
+    while (_stage.time() > _longest) _longest *= 2.0;
+    _bars->follow(span());
+
     _time->setText(QString::number(_stage.time(), 'f', 2) + " s");
     _play->setIcon(style()->standardIcon(_stage.isPaused() ? QStyle::SP_MediaPlay : QStyle::SP_MediaPause));
 }

@@ -1,0 +1,82 @@
+#include "editor/PreviewPanel.h"
+
+#include "editor/fields/Controls.h"
+
+#include <QSlider>
+#include <QSpinBox>
+#include <QTime>
+
+namespace editor {
+
+template <typename Member> void PreviewPanel::change(Member Preview::*member, Member value) {
+    if (_isFollowing) return;
+    Preview preview = _stage.preview();
+    preview.*member = value;
+
+    // Moving the sun is a wish to see it.
+    if constexpr (std::is_same_v<Member, double>)
+        preview.hasSky = preview.hasSky || member == &Preview::hour || member == &Preview::sunAzimuth;
+    _stage.setPreview(preview);
+}
+
+QWidget* PreviewPanel::flag(const char* name, const QString& text, bool Preview::*member) {
+    QCheckBox* box = checkBox(text, false, [this, member](bool isOn) { change(member, isOn); });
+    box->setObjectName(name);
+    _followers.emplace_back([this, box, member] { box->setChecked(_stage.preview().*member); });
+    return box;
+}
+
+QWidget* PreviewPanel::slider(const char* name, double Preview::*member, double most, int steps) {
+    auto* control = new QSlider(Qt::Horizontal);
+    control->setObjectName(name);
+    control->setRange(0, steps);
+    connect(control, &QSlider::valueChanged, this, [=](int step) { change(member, most * step / steps); });
+    _followers.emplace_back([=] { control->setValue(qRound(_stage.preview().*member / most * steps)); });
+    return control;
+}
+
+QWidget* PreviewPanel::number(const char* name, double Preview::*member, double most) {
+    auto* box = new NumberBox(0.0, 0.0, most, [this, member](double value) { change(member, value); });
+    box->setObjectName(name);
+    box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    _followers.emplace_back([this, box, member] { box->setValue(_stage.preview().*member); });
+    return box;
+}
+
+PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
+    QComboBox* motion = choiceBox({"Still", "Line", "Circle"}, 0,
+                                  [this](int index) { change(&Preview::motion, static_cast<Preview::Motion>(index)); });
+    motion->setObjectName("motion");
+    auto* copies = new QSpinBox;
+    copies->setObjectName("copies");
+    copies->setRange(1, 25);
+    connect(copies, qOverload<int>(&QSpinBox::valueChanged), this,
+            [this](int count) { change(&Preview::copies, count); });
+    auto* clock = new QLabel;
+    _followers.emplace_back([=] {
+        motion->setCurrentIndex(static_cast<int>(_stage.preview().motion));
+        copies->setValue(_stage.preview().copies);
+        clock->setText(QTime(0, 0).addSecs(qRound(3600.0 * _stage.preview().hour)).toString("HH:mm"));
+    });
+
+    auto* form = new QFormLayout(this);
+    form->setVerticalSpacing(3);
+    form->addRow("Motion", row({motion, number("travel speed", &Preview::speed, 1e4), new QLabel("m/s")}));
+    form->addRow("Wind", row({number("windSpeed", &Preview::windSpeed, 100.0), new QLabel("m/s to"),
+                              slider("windHeading", &Preview::windHeading, 360.0, 72)}));
+    form->addRow(flag("hasSky", "Sky", &Preview::hasSky), row({clock, slider("hour", &Preview::hour, 24.0, 96)}));
+    form->addRow("Sun from", slider("sunAzimuth", &Preview::sunAzimuth, 360.0, 72));
+    form->addRow(flag("hasGround", "Ground", &Preview::hasGround),
+                 row({number("altitude", &Preview::height, 1e4), new QLabel("m below")}));
+    form->addRow("Copies", row({copies, flag("showsOverdraw", "Overdraw", &Preview::showsOverdraw)}));
+    findChild<QWidget*>("showsOverdraw")
+        ->setToolTip("How often each pixel is drawn: red at 10 times, yellow at 30 and white at 80");
+    stage.previewChanged = [this] {
+        _isFollowing = true;
+        for (const std::function<void()>& follow : _followers) follow();
+        _isFollowing = false;
+    };
+    stage.previewChanged();
+}
+
+} // namespace editor

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <osg/Vec4d>
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QToolButton>
+
+#include <functional>
+
+/// Small widgets that report what the user does through a function.
+namespace editor {
+
+/// Shows the fewest digits, whatever the locale. Its arrows step by about a tenth, and dragging across it slides it.
+class NumberBox : public QDoubleSpinBox {
+public:
+    NumberBox(double value, double minimum, double maximum, std::function<void(double)> changed);
+
+    QString textFromValue(double value) const override;
+    double valueFromText(const QString& text) const override;
+    QValidator::State validate(QString& text, int& position) const override;
+    void stepBy(int steps) override;
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    double stepAt(double number) const;
+    void takeSteps(int steps, double finest);
+
+    int _dragFrom = 0;
+    double _finestInDrag = 0.0;
+};
+
+/// Adds an action to a menu or a tool bar, in the same way in Qt 5 and 6.
+QAction* addCommand(QWidget& owner, const QString& text, std::function<void()> act, const QKeySequence& shortcut = {});
+
+QCheckBox* checkBox(const QString& text, bool isOn, std::function<void(bool)> changed);
+
+QComboBox* choiceBox(const QStringList& choices, int current, std::function<void(int)> changed);
+
+QToolButton* toolButton(const QString& text, const QString& help, std::function<void()> clicked);
+
+/// A swatch that opens a colour dialog. It reports each colour that is tried there, and the first again on Cancel.
+QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed);
+
+QColor toQColor(const osg::Vec4d& color);
+
+/// The widgets side by side, with no margin.
+QWidget* row(std::initializer_list<QWidget*> widgets);
+
+/// Removes the layout's widgets, and deletes them once the event that one of them may be handling is over.
+void clearLayout(QLayout& layout);
+
+} // namespace editor
