@@ -6,6 +6,7 @@
 #include <QOpenGLFunctions>
 #include <QScreen>
 #include <osgGA/OrbitManipulator>
+#include <osgViewer/Renderer>
 
 #include <array>
 #include <map>
@@ -239,7 +240,10 @@ void ParticleWidget::paintGL() {
     const double updateTime = static_cast<double>(updating.nsecsElapsed()) * 1e-6;
     if (!_clock->paused)
         _nextFrame.start(static_cast<int>(1000.0 / std::max(screen()->refreshRate(), 30.0)), Qt::PreciseTimer, this);
-    _viewer->renderingTraversals();
+    // Compiling a new scene ahead would report OSG's own fixed-function calls.
+if (context()->format().profile() == QSurfaceFormat::CoreProfile)
+static_cast<osgViewer::Renderer*>(_viewer->getCamera()->getRenderer())->setCompileOnNextDraw(false);
+_viewer->renderingTraversals();
     makeOpaque(*context()->functions());
     if (afterFrame) afterFrame(updateTime);
 }

@@ -35,6 +35,7 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
         std::min(event.slots[event::Births],
                  static_cast<float>(std::max<std::size_t>(_emitters[target].pool.capacity(), pendingChildren.size()) -
                                     pendingChildren.size()));
+    if (births < event.slots[event::Births]) _timeline.noteOverflow(target);
     const bool fromWorld = _compiled.emitters[trigger.emitter].world;
     const bool toWorld = _compiled.emitters[target].world;
     const osg::Matrixd crossing = fromWorld == toWorld ? osg::Matrixd()

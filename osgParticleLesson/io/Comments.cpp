@@ -118,6 +118,7 @@ public:
                 for (const std::string_view comment : above->second)
                     text.append(code - start + (_fresh[code] == '}' ? 2 : 0), ' ').append(comment) += '\n';
             text.append(_fresh, start, end - start);
+            text.erase(text.find_last_not_of(' ') + 1);
             if (const auto after = _after.find(start); after != _after.end())
                 for (const std::string_view comment : after->second) text.append("  ").append(comment);
             text += '\n';

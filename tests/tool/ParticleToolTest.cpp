@@ -176,6 +176,9 @@ TEST_F(ParticleTool, RenderWritesASequenceAndASheetOfTheSamePictures) {
     for (int row = 0; row < 48; ++row)
         ASSERT_TRUE(std::equal(last->data(0, row), last->data(63, row), sheet->data(128, row)));
     EXPECT_NE(readText(folder / "each-0001.png"), readText(folder / "each-0002.png"));
+    ASSERT_EQ(tool(render + "-o all.webp").status, 0);
+    EXPECT_THAT(runScript(folder, "webpmux -info all.webp").out,
+                testing::AllOf(HasSubstr("Number of frames: 3"), HasSubstr(" 500 ")));
 }
 
 TEST_F(ParticleTool, EveryStepOfTheTutorialIsAnEffectWithMoreInIt) {

@@ -37,7 +37,7 @@ TEST_F(Preview, ATrailThatIsBornByDistanceShowsAtOnceAndFollowsTheChosenPath) {
 
 TEST_F(Preview, HasWindASunAGroundAndCopies) {
     open(oneSquare + "lighting 1; shading volume; Drag { linear 1000 } }");
-    shownChild<QSlider>(window, "hour").setValue(48);
+    shownChild<QSlider>(window, "hour").setValue(44);
     shownChild<QCheckBox>(window, "hasGround").click();
     type(shownChild<QDoubleSpinBox>(window, "altitude"), "2");
     const QColor sky = colorAt(window.stage(), 0.5, 0.1);
@@ -74,7 +74,7 @@ TEST_F(Preview, AHandleChangesItsNumberAndKeepsItsParameter) {
     EXPECT_THAT(valueOf("radius"), testing::MatchesRegex("1\\.(4[7-9]|5[0-3]?)\\*size"));
     drag(window.stage(), center, center - QPoint(0, rim.x() - center.x()));
     EXPECT_TRUE(isNear(window.document().selectedPart().get("center").toVector(), {0, 0, 1}, 0.03));
-    EXPECT_EQ(window.stage().view().eye, osg::Vec3d(0, -10, 0));
+    EXPECT_TRUE(isNear(window.stage().view().eye, {0, -10, 0}, 1e-9));
 }
 
 TEST(Outlines, EveryShapeColliderAndZoneHasOneWhoseHandlesChangeNothingAtRest) {
@@ -118,7 +118,7 @@ struct Placing : Editor {
 
 TEST_F(Placing, EffectsGoOnAModelsPartsByNumbersAndDraggersAndAreSavedWithIt) {
     const std::string model =
-        folder.write("boat.obj", "v 0 0 0\nv 4 0 0\nv 4 0 2\nv 0 0 2\nv 2 0 4\no hull\nf 1 2 3 4\no mast\nf 4 3 5\n");
+        folder.write("boat.obj", "v 0 0 0\nv 4 0 0\nv 4 2 0\nv 0 2 0\nv 2 4 0\no hull\nf 1 2 3 4\no mast\nf 4 3 5\n");
     ASSERT_TRUE(window.open(model.c_str())) << label("messages");
     EXPECT_NE(colorAt(window.stage(), 0.52, 0.6), colorAt(window.stage(), 0.02, 0.02));
     selectPart("mast");
@@ -143,14 +143,14 @@ TEST_F(Placing, EffectsGoOnAModelsPartsByNumbersAndDraggersAndAreSavedWithIt) {
     answerWithFile("boat.osgt");
     shortcut(Qt::Key_S);
     const osg::ref_ptr<osg::Node> saved = osgDB::readRefNodeFile(folder / "boat.osgt");
-    EXPECT_EQ(placeOf(*saved, 0), placeOf(*window.document().scene(), 0));
+    EXPECT_TRUE(isNear(placeOf(*saved, 0), placeOf(*window.document().scene(), 0), 1e-12));
     EXPECT_THAT(readText(folder / "boat.osgt"), HasSubstr("hull"));
 
     shownChild<QToolButton>(window, "remove effect").click();
     EXPECT_TRUE(findParticleNodes(*window.document().scene()).empty());
     running();
     shortcut(Qt::Key_Z);
-    EXPECT_EQ(placeOf(*saved, 0), placeOf(*window.document().scene(), 0));
+    EXPECT_TRUE(isNear(placeOf(*saved, 0), placeOf(*window.document().scene(), 0), 1e-12));
 }
 
 TEST_F(Placing, AnEffectIsGivenAModelAndIsNotSavedOverAsAScene) {

@@ -88,7 +88,7 @@ Document::Document() {
     QObject::connect(&_imageWatcher, &QFileSystemWatcher::fileChanged, [this] { _imageDelay.start(); });
     QObject::connect(&_imageDelay, &QTimer::timeout, [this] {
         // Any change has a node look at its files again.
-        for (const osg::ref_ptr<Effect>& effect : _state.effects) effect->setName(std::string(effect->getName()));
+        for (const osg::ref_ptr<Effect>& effect : _state.effects) effect->setEmitters(effect->getEmitters());
         apply(State(_state), Change::Structure);
     });
     createNew();

@@ -79,6 +79,12 @@ void Stage::initializeGL() {
 }
 
 void Stage::paintGL() {
+    // Nodes learn of the wind in a frame, and can then play their past again in it.
+    if (std::exchange(_hasNewSetting, false)) {
+        ParticleWidget::paintGL();
+        givePaths();
+        seek(time());
+    }
     _draggers->follow(0.12 * distance());
     ParticleWidget::paintGL();
     _draggers->follow(0.12 * distance());
@@ -104,7 +110,7 @@ void Stage::follow(Document::Change change) {
     if (isAnotherScene) _mover->setChild(0, _document.scene());
     if (change == Document::Change::File) {
         _preview.motion = Preview::Motion::Still;
-        _hadTrails = false;
+        _hadTrails = _hasMoved = false;
         goHome();
     }
 
@@ -120,7 +126,7 @@ void Stage::follow(Document::Change change) {
     // At its very start an effect has no particles to show.
     if (change == Document::Change::File) seek(isPaused() ? 1.0 : 0.0);
     else if (change != Document::Change::Selection && (isAnotherScene || change == Document::Change::Place ||
-                                                       _document.isScene() || _wasMoving || _preview.copies > 1))
+                                                       _document.isScene() || _hasMoved || _preview.copies > 1))
         seek(time());
     listKeys();
     update();
@@ -149,7 +155,8 @@ void Stage::moveIfTrailsNeedIt() {
 void Stage::setPreview(const Preview& preview) {
     _preview = preview;
     arrange();
-    seek(time());
+    _hasNewSetting = true;
+    update();
     if (previewChanged) previewChanged();
 }
 
@@ -177,15 +184,19 @@ void Stage::arrange() {
         _copies->addChild(place);
     }
 
-    // Knowing the whole path lets a seek or an edit show the trail.
+    givePaths();
+}
+
+/// Knowing the whole path lets a seek or an edit show the trail. A new path also makes a node forget its history.
+void Stage::givePaths() {
     const bool moves = _preview.motion != Preview::Motion::Still;
-    if (!std::exchange(_wasMoving, moves) && !moves) return;
+    _hasMoved = _hasMoved || moves;
+    if (!_hasMoved) return;
     for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*_mover)) {
         const osg::Matrixd mount = toScene(*node, *_mover) * _mover->getInverseMatrix();
-        node->setPlacementFunction(moves ? PlacementFunction([mount, preview = _preview](double time) {
-            return mount * preview.placementAt(time);
-        })
-                                         : PlacementFunction());
+        node->setPlacementFunction(
+            [mount, preview = _preview](double time) { return mount * preview.placementAt(time); });
+        if (!moves) node->setPlacementFunction({});
     }
 }
 

@@ -43,6 +43,7 @@ private:
     void follow(Document::Change change);
     void moveIfTrailsNeedIt();
     void arrange();
+    void givePaths();
     void listKeys();
     double distance() const { return (view().eye - view().target).length(); }
 
@@ -59,7 +60,8 @@ private:
     float _gridSpacing = 1.0F;
     bool _showsGrid = true;
     bool _hadTrails = false;
-    bool _wasMoving = false;
+    bool _hasMoved = false; ///< Since the file was opened.
+    bool _hasNewSetting = false;
     Guides* _guides;
     QLabel* _keys;
     bool _showsKeys = true;
