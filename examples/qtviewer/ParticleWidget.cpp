@@ -241,9 +241,9 @@ void ParticleWidget::paintGL() {
     if (!_clock->paused)
         _nextFrame.start(static_cast<int>(1000.0 / std::max(screen()->refreshRate(), 30.0)), Qt::PreciseTimer, this);
     // Compiling a new scene ahead would report OSG's own fixed-function calls.
-if (context()->format().profile() == QSurfaceFormat::CoreProfile)
-static_cast<osgViewer::Renderer*>(_viewer->getCamera()->getRenderer())->setCompileOnNextDraw(false);
-_viewer->renderingTraversals();
+    if (context()->format().profile() == QSurfaceFormat::CoreProfile)
+        static_cast<osgViewer::Renderer*>(_viewer->getCamera()->getRenderer())->setCompileOnNextDraw(false);
+    _viewer->renderingTraversals();
     makeOpaque(*context()->functions());
     if (afterFrame) afterFrame(updateTime);
 }

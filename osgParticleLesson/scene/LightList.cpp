@@ -10,9 +10,14 @@ std::shared_ptr<LightList> LightList::of(const osg::Node& root) {
     return list;
 }
 
+const SceneLight* LightList::newest() const {
+    return _stamp.valid() && _stamp->getFrameNumber() - _frame.first > 1 ? nullptr : _newest.get();
+}
+
 const std::shared_ptr<SceneLight>& LightList::forFrame(const osg::FrameStamp& stamp) {
     const std::pair frame(stamp.getFrameNumber(), stamp.getSimulationTime());
     if (std::exchange(_frame, frame) == frame && _newest) return _newest;
+    _stamp = &stamp;
     _newest.reset();
     const auto spare = std::find_if(_all.begin(), _all.end(),
                                     [](const std::shared_ptr<SceneLight>& each) { return each.use_count() == 1; });

@@ -4,6 +4,7 @@
 
 #include <osg/FrameStamp>
 #include <osg/Node>
+#include <osg/observer_ptr>
 
 namespace osgParticleLesson {
 
@@ -15,13 +16,14 @@ public:
 
     const std::shared_ptr<SceneLight>& forFrame(const osg::FrameStamp& stamp);
 
-    /// Null before the first update.
-    const SceneLight* newest() const { return _newest.get(); }
+    /// Null if no node has taken part in this frame or the last, as when the only fire has left the scene.
+    const SceneLight* newest() const;
 
 private:
     std::vector<std::shared_ptr<SceneLight>> _all;
     std::shared_ptr<SceneLight> _newest;
     std::pair<unsigned int, double> _frame;
+    osg::observer_ptr<const osg::FrameStamp> _stamp; ///< A viewer moves it on in every frame.
 };
 
 } // namespace osgParticleLesson

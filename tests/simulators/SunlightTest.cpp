@@ -173,6 +173,9 @@ TEST_P(Sunlit, TheHostGetsTheBrightestLightsAndTheyFallOnItsOwnSurfaces) {
         expected += 0.5 * 0.8 * 8.0 * 4.0 / std::sqrt(squared) / (squared + 0.25);
     }
     EXPECT_NEAR(host.middle(0.2).x() - unlit, expected, 0.25 * expected + 0.01);
+    for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*host.root)) node->getParent(0)->removeChild(node);
+    host.viewer().frame(0.3);
+    EXPECT_EQ(host.middle(0.4).x(), unlit);
 }
 
 /// A host whose effect stands on white ground below osgShadow, with the sun at 45 degrees towards +X, seen from above.

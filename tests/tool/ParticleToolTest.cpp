@@ -182,7 +182,7 @@ TEST_F(ParticleTool, RenderWritesASequenceAndASheetOfTheSamePictures) {
 }
 
 TEST_F(ParticleTool, EveryStepOfTheTutorialIsAnEffectWithMoreInIt) {
-    const std::string page = readText(SOURCE_DIR "/docs/tutorial.md");
+    const std::string page = readText(SOURCE_DIR "/docs/by-hand.md");
     std::string file;
     std::vector<int> counts;
     for (std::size_t start = 0; (start = page.find("```osgt\n", start)) != std::string::npos;) {

@@ -121,6 +121,7 @@ TEST_F(Placing, EffectsGoOnAModelsPartsByNumbersAndDraggersAndAreSavedWithIt) {
         folder.write("boat.obj", "v 0 0 0\nv 4 0 0\nv 4 2 0\nv 0 2 0\nv 2 4 0\no hull\nf 1 2 3 4\no mast\nf 4 3 5\n");
     ASSERT_TRUE(window.open(model.c_str())) << label("messages");
     EXPECT_NE(colorAt(window.stage(), 0.52, 0.6), colorAt(window.stage(), 0.02, 0.02));
+    window.stage().setView({{2, -12, 2}, {2, 0, 2}});
     selectPart("mast");
     trigger("place new");
     EXPECT_TRUE(isNear(placeOf(*window.document().scene(), 0), {2, 0, 3}, 1e-6));

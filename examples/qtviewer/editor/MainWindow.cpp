@@ -159,7 +159,7 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     setTabPosition(Qt::LeftDockWidgetArea, QTabWidget::North);
     gallery->raise();
     resizeDocks({gallery, properties}, {270, 380}, Qt::Horizontal);
-    resizeDocks({gallery, parts, properties, parameters}, {280, 280, 450, 300}, Qt::Vertical);
+    resizeDocks({gallery, parts, properties, parameters}, {340, 220, 450, 300}, Qt::Vertical);
     _document.listen([this, scene, wasScene = false](Document::Change change) mutable {
         const bool isNew =
             std::exchange(wasScene, _document.isScene()) != _document.isScene() || change == Document::Change::File;

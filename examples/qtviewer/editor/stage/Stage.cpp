@@ -9,6 +9,7 @@
 
 #include <QOpenGLContext>
 #include <osg/ApplicationUsage>
+#include <osg/ComputeBoundsVisitor>
 #include <osgGA/OrbitManipulator>
 
 namespace editor {
@@ -202,7 +203,15 @@ void Stage::givePaths() {
 
 void Stage::goHome() {
     const double aspect = static_cast<double>(width()) / height();
-    const PreferredView home = findView(*_document.scene(), aspect);
+    PreferredView home = findView(*_document.scene(), aspect);
+    if (_document.effects().empty()) {
+        // A model is best seen from a corner, standing on the ground, with room for its effects.
+        home.eye = home.target + osg::Vec3d(1.7, -0.96, 0.4) * (home.eye - home.target).length();
+        osg::ComputeBoundsVisitor bounds;
+        _document.scene()->accept(bounds);
+        if (bounds.getBoundingBox().valid())
+            _preview.height = toDigits(std::max(-bounds.getBoundingBox().zMin(), 0.0F), 3);
+    }
     setView(home);
     _background = home.background;
     _homeDistance = (home.eye - home.target).length();
