@@ -78,13 +78,14 @@ void CpuBackend::takeStep(Timeline& timeline, const Step& step) try {
         stepEmitter(timeline, step, index);
         if (!wiring.triggers.empty()) triggers.afterEmitter(index);
     }
-    if (wiring.hasMemory && !timeline.settings().spawnsOnly) triggers.afterStep();
+    if (wiring.hasMemory && !timeline.settings().spawnsOnly) triggers.afterStep(_decisions);
 } catch (const std::bad_alloc&) {
     abandon();
 }
 
 void CpuBackend::stepEmitter(Timeline& timeline, const Step& step, std::size_t index) {
     CpuEmitter& emitter = _emitters[index];
+    if (_decisions && !_keptEmitters[index]) return emitter.pendingChildren.clear();
     const Inputs& inputs = timeline.inputs();
     for (const std::size_t action : step.actions) emitter.pool.act(action, inputs);
     std::vector<Births>& births = emptyBirths();

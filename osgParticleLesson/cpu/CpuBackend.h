@@ -14,6 +14,12 @@ public:
     /// From now on it has only the births whose ids are multiples of that.
     void keepEvery(std::uint32_t spacing) { _spacing = spacing; }
 
+    /// From now on only those emitters have particles, and steps add to `decisions`, which must outlive it.
+    void decideFor(Decisions& decisions, std::vector<bool> emitters) {
+        _decisions = &decisions;
+        _keptEmitters = std::move(emitters);
+    }
+
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
@@ -39,6 +45,8 @@ private:
     std::size_t _mostBytes = 0; ///< What the particles would count for if every emitter were full.
     bool _isLimited = false;    ///< Whether the memory limit has ever been below that.
     std::uint32_t _spacing = 1;
+    Decisions* _decisions = nullptr;
+    std::vector<bool> _keptEmitters;
     std::vector<bool> _conditionsMet; ///< See Triggers.
 };
 

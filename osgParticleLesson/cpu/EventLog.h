@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/Interpreter.h"
-#include "kernel/SpawnFrame.h"
+#include "sim/Decisions.h"
 
 #include <osg/Vec3f>
 #include <osg/Vec4f>
@@ -20,17 +20,6 @@ struct Event {
     osg::Vec3f anchor;
     std::array<float, event::Count> slots{};
     const SpawnFrame* spawn = nullptr; ///< The particle's, until the log is cleared.
-};
-
-/// A birth that an event asks for, in the space of the emitter that gets it.
-struct ChildBirth {
-    std::uint64_t id = 0;
-    float age = 0.0F; ///< In steps, at the start of the step that takes it in.
-    osg::Vec3f anchor;
-    osg::Vec3f position;
-    osg::Vec3f velocity;
-    osg::Vec4f color;
-    std::shared_ptr<const SpawnFrame> spawn{};
 };
 
 /// The events of one emitter's step. Any number of threads may gather pages at once.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace osgParticleLesson {
 namespace {
@@ -75,11 +76,19 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
 
 void Triggers::carryOut(const Trigger& trigger, const Event& event) {
     for (const std::size_t target : trigger.targets) {
-        if (trigger.reaction == Reaction::Emit) emit(trigger, event, target);
-        else _timeline.turn(target, trigger.reaction == Reaction::Enable);
+        if (trigger.reaction != Reaction::Emit) {
+            _timeline.turn(target, trigger.reaction == Reaction::Enable);
+            continue;
+        }
+        const std::vector<ChildBirth>& pending = _emitters[target].pendingChildren;
+        std::size_t next = pending.size();
+        emit(trigger, event, target);
+        for (; _decisions && next < pending.size(); ++next) _decisions->children.emplace_back(target, pending[next]);
     }
-    if (trigger.reaction == Reaction::Kill)
-        for (const std::size_t emitter : trigger.watched) _emitters[emitter].pool.killAll();
+    for (std::size_t index = 0; trigger.reaction == Reaction::Kill && index < trigger.watched.size(); ++index) {
+        _emitters[trigger.watched[index]].pool.killAll();
+        if (_decisions) _decisions->emptied.push_back(trigger.watched[index]);
+    }
     if (trigger.reaction != Reaction::Stop && trigger.reaction != Reaction::End) return;
     _timeline.halt();
     _ends = _ends || trigger.reaction == Reaction::End;
@@ -130,7 +139,8 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
     return isMet && !wasMet ? std::optional(found) : std::nullopt;
 }
 
-void Triggers::afterStep() {
+void Triggers::afterStep(Decisions* decisions) {
+    _decisions = decisions;
     const Wiring& wiring = _compiled.wiring;
     for (std::size_t index = 0; index < wiring.triggers.size(); ++index) {
         const Trigger& trigger = wiring.triggers[index];
@@ -152,6 +162,11 @@ void Triggers::afterStep() {
         carryOut(trigger, *found);
     }
     if (!_ends) return;
+    if (decisions) {
+        decisions->children.clear();
+        decisions->emptied.resize(_emitters.size());
+        std::iota(decisions->emptied.begin(), decisions->emptied.end(), 0);
+    }
     for (CpuEmitter& emitter : _emitters) {
         emitter.pool.killAll();
         emitter.pendingChildren.clear();

@@ -17,8 +17,8 @@ public:
     /// Acts on the events of an emitter's particles. Call it as each emitter has had its step, in the wiring's order.
     void afterEmitter(std::size_t emitter);
 
-    /// Acts on the triggers that watch the time, or whole emitters.
-    void afterStep();
+    /// Acts on the triggers that watch the time, or whole emitters. `decisions` may be null, and is otherwise told.
+    void afterStep(Decisions* decisions);
 
 private:
     std::optional<Event> findEmitterEvent(std::size_t index);
@@ -30,6 +30,7 @@ private:
     std::int64_t _step;
     std::vector<CpuEmitter>& _emitters;
     std::vector<bool>& _conditionsMet;
+    Decisions* _decisions = nullptr;
     std::size_t _emittersStepped = 0;
     bool _ends = false; ///< Whether a trigger has asked for every particle to go after this step.
 };

@@ -1,6 +1,8 @@
 #include "gpu/GpuBackend.h"
 
 #include "gpu/GpuContext.h"
+#include "gpu/Plan.h"
+#include "kernel/Window.h"
 
 namespace osgParticleLesson {
 
@@ -9,7 +11,7 @@ GpuBackend::GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shar
       _emitters(_compiled->emitters.size()) {}
 
 StepLog::Steps GpuBackend::stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
-    auto backend = std::make_unique<GpuBackend>(compiled, nullptr);
+    std::unique_ptr<GpuBackend> backend = frame.particlesAs<GpuFrame>().makeBackend(compiled);
     const std::shared_ptr<StepLog> log = backend->_log;
     Timeline(compiled, std::move(backend)).seekTo(frame.particlesAs<GpuFrame>().seekPoint, frame.localToWorld);
     return log->read(0, log->markFrame()).value_or(StepLog::Steps());
@@ -22,31 +24,72 @@ void GpuBackend::restart() {
         emitter.readBack.clear();
     }
     _nextStepRestarts = true;
+    _lateChildren.clear();
+    _stepsSinceBirth = std::numeric_limits<int>::max();
 }
 
 void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     if (_lifeParameters != timeline.parameters()) {
         _lifeParameters = timeline.parameters();
-        for (std::size_t index = 0; index < _emitters.size(); ++index)
-            _emitters[index].longestLife =
-                findLife(*_compiled, _compiled->emitters[index], *_lifeParameters) / _compiled->step;
+        for (std::size_t index = 0; index < _emitters.size(); ++index) {
+            const CompiledEmitter& emitter = _compiled->emitters[index];
+            _emitters[index].longestLife = findLife(*_compiled, emitter, *_lifeParameters) / _compiled->step;
+
+            // Only rates and bursts give a bound on children.
+            const bool isForeseen =
+                !_compiled->wiring.hasMemory && !_compiled->birthsFollowTravel && _compiled->actions.empty();
+            const double children = !emitter.isFed ? 0.0
+                                    : isForeseen   ? findDemand(*_compiled, index, *_lifeParameters)
+                                                   : never;
+            _emitters[index].mostChildren = std::max(
+                _emitters[index].mostChildren, static_cast<std::size_t>(std::min<double>(children, emitter.capacity)));
+        }
+        _longestWindow = timeline.longestWindow();
     }
     while (_copies < timeline.copies() && !_hasReachedLimit) {
         _hasReachedLimit = 2 * _copies * _compiled->derived<GpuPlan>().bytes() > timeline.settings().memoryLimit;
         if (!_hasReachedLimit) _copies *= 2;
     }
     _bound.pass(timeline, step.number);
+    ++_stepsSinceBirth;
+    if (!_decisions.children.empty()) _stepsSinceBirth = 0;
+    if (const std::shared_ptr<const GpuReport::Survey> survey = _report ? _report->survey() : nullptr)
+        for (std::size_t index = 0; index < _emitters.size(); ++index)
+            if (std::exchange(_emitters[index].lastDropped, survey->emitters[index].dropped) <
+                survey->emitters[index].dropped)
+                timeline.noteOverflow(index);
     std::vector<std::vector<Births>> births(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
         timeline.takeBirths(index, step, births[index]);
         emitter.readBack.clear();
         emitter.liveCount.add(_compiled->emitters[index], step.number, emitter.longestLife, births[index], _copies);
-        for (const Births& each : births[index]) _totals.births += each.count;
+        for (const Births& each : births[index]) {
+            _totals.births += each.count;
+            if (each.count > 0) _stepsSinceBirth = 0;
+        }
     }
-    if (!_emitters.empty())
-        _log->append({step.number, _nextStepRestarts, timeline.keepsHits(), timeline.schedule(0).refillsIn(step.number),
-                      timeline.inputs(), step.actions, std::move(births), _copies});
+    if (_emitters.empty()) return;
+    LoggedStep logged{step.number,
+                      _nextStepRestarts,
+                      timeline.keepsHits(),
+                      timeline.schedule(0).refillsIn(step.number),
+                      _stepInputs ? *_stepInputs : timeline.inputs(),
+                      step.actions,
+                      std::move(births),
+                      _copies,
+                      step.number > step.previous + 1,
+                      timeline.hasEndedBirths()};
+    for (const Trigger& trigger : _compiled->wiring.triggers)
+        for (const std::size_t target : trigger.targets)
+            logged.childShares.push_back(
+                trigger.reaction == Reaction::Emit ? static_cast<float>(timeline.childShare(trigger, target)) : 0.0F);
+    logged.children = std::exchange(_lateChildren, std::exchange(_decisions.children, {}));
+    logged.emptied = std::exchange(_decisions.emptied, {});
+    ++_logLength;
+    if (logged.restarts || logged.leaps || !logged.actions.empty() || !logged.children.empty())
+        _bound.distrustBefore(_logLength);
+    _log->append(std::move(logged));
     _nextStepRestarts = _hasReadBack = false;
 }
 
@@ -60,10 +103,13 @@ void GpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         timeline.previewBirths(index, lead, own.coming[index]);
     own.seekPoint = timeline.seekPoint();
+    own.makeBackend = [](const std::shared_ptr<const CompiledEffect>& compiled) {
+        return std::make_unique<GpuBackend>(compiled, nullptr);
+    };
 }
 
 void GpuBackend::endUpdate(const Timeline& timeline) {
-    _bound.follow(timeline);
+    _bound.follow(timeline, _report->survey().get());
     _hits = _report->takeHits();
     _totals.hits += _hits.size();
 }
@@ -72,28 +118,23 @@ bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
     GpuContext& context = gl::objectsOf<GpuContext>(state);
     const Replica* const replica = context.play(state, _compiled, frame);
     if (!replica) return false;
-    const std::vector<std::vector<float>> all = context.readBack(state, *replica);
-    _totals = {};
-    for (std::size_t index = 0; index < all.size(); ++index) {
-        const int columns = _compiled->emitters[index].layout.columnCount;
-        std::vector<float>& living = _emitters[index].readBack;
-        living.clear();
-        for (std::size_t first = 0; first < all[index].size(); first += 4 * replica->emitter(index).plan().texels) {
-            const float* const slot = &all[index][first];
-            _totals.births += bitsOf(slot[columns + record::Births]);
-            _totals.hits += bitsOf(slot[columns + record::Hits]);
-            if (slot[attribute::Age] >= 0.0F && slot[attribute::Age] != record::empty)
-                living.insert(living.end(), slot, slot + columns);
-        }
-    }
+    Replica::Contents contents = replica->readBack(state);
+    _totals = contents.totals;
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        _emitters[index].readBack = std::move(contents.living[index]);
     _hasReadBack = true;
     return true;
 }
 
 std::size_t GpuBackend::countOf(std::size_t emitter) const {
     const CompiledEmitter& compiled = _compiled->emitters[emitter];
+    const bool mayHaveChildren =
+        _stepsSinceBirth <= _longestWindow || _compiled->wiring.hasMemory ||
+        std::any_of(_compiled->emitters.begin(), _compiled->emitters.end(), std::mem_fn(&CompiledEmitter::refills));
     return _hasReadBack ? _emitters[emitter].readBack.size() / compiled.layout.columnCount
-                        : std::min<std::uint64_t>(_emitters[emitter].liveCount.most(), compiled.capacity * _copies);
+                        : std::min<std::uint64_t>(_emitters[emitter].liveCount.most() +
+                                                      (mayHaveChildren ? _emitters[emitter].mostChildren * _copies : 0),
+                                                  compiled.capacity * _copies);
 }
 
 std::size_t GpuBackend::count() const {
@@ -104,25 +145,26 @@ std::size_t GpuBackend::count() const {
 
 double GpuBackend::timeToDieOut() const {
     if (count() == 0) return 0.0;
-    double longest = 0.0;
-    for (const CompiledEmitter& emitter : _compiled->emitters) longest = std::max(longest, findLongestLife(emitter));
-    return longest + _compiled->step;
+    return findLongestWindow(*_compiled) + _compiled->step;
 }
 
 /// The figures for software are those of Mesa's on one core. Those for a card are a guess, since none has been
 /// measured.
 double GpuBackend::deferredSeconds() const {
-    constexpr double passSeconds = 3e-5;
     constexpr std::size_t instructionsPerTree = 1000;
     const std::optional<GpuReport::Verdict> verdict = _report ? _report->verdict() : std::nullopt;
     const double instructionSeconds = !verdict || verdict->isSoftware ? 1.5e-9 : 3e-12;
+    const double passSeconds = verdict && !verdict->isSoftware ? 3e-5 : 2e-4;
     double seconds = 0.0;
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         const EmitterPlan& plan = _compiled->derived<GpuPlan>().emitters[index];
         const CompiledEmitter& emitter = _compiled->emitters[index];
         const std::size_t instructions =
             emitter.init.code.size() + emitter.anyUpdate.code.size() + instructionsPerTree * plan.trees.size();
-        seconds += passSeconds + static_cast<double>(plan.slots * _copies * instructions) * instructionSeconds;
+        seconds +=
+            passSeconds + static_cast<double>((verdict && verdict->hasCompute ? countOf(index) : plan.slots * _copies) *
+                                              instructions) *
+                              instructionSeconds;
     }
     return seconds;
 }
@@ -138,6 +180,8 @@ void GpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& vis
 }
 
 void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics) const {
+    // Compute shaders drop births only where the processor would.
+    if (const std::optional<GpuReport::Verdict> verdict = _report->verdict(); !verdict || verdict->hasCompute) return;
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         if (_emitters[index].liveCount.hasOverflowed())
             diagnostics.push_back(

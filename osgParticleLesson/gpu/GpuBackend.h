@@ -41,11 +41,18 @@ public:
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 
+protected:
+    /// For the step that comes next. Only a back end that follows the triggers on the processor has any.
+    Decisions _decisions;
+    std::optional<Inputs> _stepInputs; ///< As they were before those triggers turned any switch.
+
 private:
     struct Emitter {
         LiveCountBound liveCount;
-        double longestLife = 0.0;    ///< In steps, with `_lifeParameters`.
-        std::vector<float> readBack; ///< The columns of each particle that was read back, one particle after another.
+        double longestLife = 0.0;      ///< In steps, with `_lifeParameters`.
+        std::uint32_t lastDropped = 0; ///< As the last survey had it.
+        std::size_t mostChildren = 0;  ///< Alive at once, with any parameters so far.
+        std::vector<float> readBack;   ///< The columns of each particle that was read back, one particle after another.
     };
 
     std::shared_ptr<const CompiledEffect> _compiled;
@@ -57,6 +64,10 @@ private:
     std::size_t _copies = 1; ///< The most that it has had to hold.
     bool _hasReachedLimit = false;
     std::uint64_t _framesFilled = 0;
+    std::uint64_t _logLength = 0;
+    std::int64_t _stepsSinceBirth = 0; ///< Since the last that was not a child's.
+    std::int64_t _longestWindow = 0;   ///< In steps.
+    std::vector<std::pair<std::size_t, ChildBirth>> _lateChildren;
     bool _nextStepRestarts = true;
     bool _hasReadBack = false; ///< Whether the last step's particles have been read back.
 };

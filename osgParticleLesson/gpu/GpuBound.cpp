@@ -3,6 +3,17 @@
 #include "gpu/Plan.h"
 
 namespace osgParticleLesson {
+namespace {
+
+constexpr double oldestSurvey = 0.5; ///< Seconds.
+
+osg::BoundingBoxd padded(const osg::BoundingBoxd& box, double margin) {
+    return box.valid() ? osg::BoundingBoxd(box._min - osg::Vec3d(margin, margin, margin),
+                                           box._max + osg::Vec3d(margin, margin, margin))
+                       : box;
+}
+
+} // namespace
 
 void GpuBound::pass(const Timeline& timeline, std::int64_t step) {
     addPlace(timeline, timeline.path().atStep(), timeline.timeOf(step));
@@ -13,9 +24,10 @@ void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement,
     for (const CompiledEmitter& emitter : timeline.compiled()->emitters)
         longestLife = std::max(longestLife, findLongestLife(emitter));
     _places.add({placement.getTrans(), placement.getTrans()}, time, longestLife);
+    _latePlaces.add({placement.getTrans(), placement.getTrans()}, time, oldestSurvey);
 }
 
-void GpuBound::follow(const Timeline& timeline) {
+void GpuBound::follow(const Timeline& timeline, const GpuReport::Survey* survey) {
     if (const double speed =
             std::max(timeline.conditions().wind.length(), timeline.inputs().vector(input::Velocity).length());
         speed > _speed) {
@@ -30,9 +42,70 @@ void GpuBound::follow(const Timeline& timeline) {
     addPlace(timeline, localToWorld, timeline.time());
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
+    _surveyed.clear();
+    if (survey && survey->position >= _firstTrusted && timeline.time() - timeline.timeOf(survey->step) <= oldestSurvey)
+        padSurvey(timeline, *survey);
+}
+
+/// Surveyed particles may have flown on, and newer ones are within their early range of the emitter or of their
+/// parents.
+void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& survey) {
+    constexpr double safety = 1.5;
+    constexpr double leastAcceleration = 10.0;
+    const CompiledEffect& compiled = *timeline.compiled();
+    const double delay = std::max(timeline.time() - timeline.timeOf(survey.step), 0.0) + compiled.step;
+    const int steps = 1 << static_cast<int>(std::ceil(std::log2(std::max(delay / compiled.step, 8.0))));
+    if (const decltype(_earlyKey) key(_speed, steps, timeline.parameters()); std::exchange(_earlyKey, key) != key) {
+        _earlyRanges.clear();
+        for (const CompiledEmitter& emitter : compiled.emitters)
+            _earlyRanges.push_back(findEarlyRange(compiled, emitter, _speed, timeline.parameters(), steps));
+    }
+    if (!std::all_of(_earlyRanges.begin(), _earlyRanges.end(), [](double range) { return range < 1e4; })) return;
+
+    const osg::Matrixd& toWorld = timeline.nodeToWorld();
+    _surveyed.resize(compiled.emitters.size());
+    std::vector<osg::BoundingBoxd> sources(compiled.emitters.size());
+    for (const std::size_t index : compiled.wiring.order) {
+        const CompiledEmitter& emitter = compiled.emitters[index];
+        const GpuReport::Survey::Emitter& seen = survey.emitters[index];
+        const double speed =
+            seen.speed + timeline.conditions().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
+        if (!emitter.spawners.empty())
+            sources[index].expandBy(emitter.world ? _latePlaces.all() : osg::BoundingBoxd({}, {}));
+
+        // A bounce can turn the range along one axis towards any other.
+        const double early = _earlyRanges[index] * (emitter.world ? std::max(_largestScale, 1.0) : 1.0) *
+                             (emitter.update.full.code.empty() ? 1.0 : std::sqrt(3.0));
+        osg::BoundingBoxd& box = _surveyed[index] = padded(
+            seen.box, safety * speed * (delay + emitter.look.trailSeconds) + timeline.reach(index).travel * speed);
+        box.expandBy(padded(sources[index], early));
+        for (const std::size_t reported : compiled.wiring.reported[index]) {
+            const Trigger& trigger = compiled.wiring.triggers[reported];
+            for (std::size_t each = 0;
+                 trigger.reaction == Reaction::Emit && box.valid() && each < trigger.targets.size(); ++each) {
+                const std::size_t target = trigger.targets[each];
+                const osg::BoundingBoxd reach = padded(box, safety * speed * delay);
+                sources[target].expandBy(compiled.emitters[target].world == emitter.world
+                                             ? reach
+                                             : transformed(reach, emitter.world ? timeline.worldToNode() : toWorld));
+            }
+        }
+    }
 }
 
 osg::BoundingBoxd GpuBound::of(const Timeline& timeline, std::size_t emitter) const {
+    const osg::BoundingBoxd range = rangeOf(timeline, emitter);
+    if (_surveyed.empty()) return range;
+    const bool isInWorld = timeline.compiled()->emitters[emitter].world;
+    const Reach& reach = timeline.reach(emitter);
+    osg::BoundingBoxd box = _surveyed[emitter];
+    box = reach.around(!box.valid() ? osg::BoundingBoxd({}, {})
+                       : isInWorld  ? transformed(box, timeline.worldToNode())
+                                    : box);
+    return range.valid() && range.intersects(box) ? range.intersect(box) : box;
+}
+
+osg::BoundingBoxd GpuBound::rangeOf(const Timeline& timeline, std::size_t emitter) const {
     const double atRest = timeline.compiled()->derived<GpuPlan>().emitters[emitter].range;
     if (!std::isfinite(atRest)) return {};
     const double range = _ranges.empty() ? atRest : _ranges[emitter];

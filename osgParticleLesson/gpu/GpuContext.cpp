@@ -1,5 +1,8 @@
 #include "gpu/GpuContext.h"
 
+#include "gpu/ComputeReplica.h"
+#include "gpu/FeedbackReplica.h"
+
 namespace osgParticleLesson {
 
 GpuReport::Verdict GpuContext::judge(osg::State& state, const CompiledEffect& compiled) {
@@ -9,11 +12,19 @@ GpuReport::Verdict GpuContext::judge(osg::State& state, const CompiledEffect& co
         verdict.isSoftware = verdict.isSoftware || renderer.find(software) != std::string::npos;
     if (state.get<osg::GLExtensions>()->glVersion < 3.29F) return {renderer + " has no OpenGL 3.3", verdict.isSoftware};
 
+    verdict.hasCompute = gl::hasCompute(state);
     const auto expect = [&](std::size_t needed, GLenum limit, const char* what) {
         if (const auto most = static_cast<std::size_t>(gl::integer(limit)); needed > most)
-            verdict.refusal = "an emitter needs " + std::to_string(needed) + " " + what + ", and " + renderer +
-                              " allows " + std::to_string(most);
+            verdict.refusal = "it needs " + std::to_string(needed) + " " + what + ", and " + renderer + " allows " +
+                              std::to_string(most);
     };
+    if (verdict.hasCompute) {
+        constexpr GLenum mostComputeTextures = 0x91BC;
+        expect(ComputeLayout(compiled, 1).texels, gl::mostTextureBufferTexels, "texels in a buffer texture");
+        expect(compiled.colliders.size(), mostComputeTextures, "textures for its colliders");
+        return verdict;
+    }
+    if (!compiled.wiring.triggers.empty()) verdict.refusal = findFeedbackRefusal(compiled, {});
     for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) {
         expect(std::max(plan.slots * plan.texels, plan.tables.size() / 4), gl::mostTextureBufferTexels,
                "texels in a buffer texture");
@@ -34,25 +45,34 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
     if (isNew) {
         const GpuReport::Verdict verdict = judge(state, *compiled);
         report.give(verdict);
-        if (verdict.refusal.empty()) replica = std::make_unique<Replica>(compiled);
+        if (verdict.refusal.empty() && verdict.hasCompute) {
+            replica = std::make_unique<ComputeReplica>(compiled);
+        } else if (verdict.refusal.empty()) {
+            if (_vertexArray.name == 0) _vertexArray.create(api);
+            replica = std::make_unique<FeedbackReplica>(compiled, _vertexArray.name);
+        }
     }
     if (!replica || replica->shows(shown)) return replica.get();
-    if (_vertexArray.name == 0) _vertexArray.create(api);
+
     deleteQueries(api);
-    gl::FeedbackScope scope(state, _vertexArray.name);
     try {
-        replica->play(scope, _shared, frame);
+        replica->play(state, _shared, frame);
     } catch (const GpuRefusal& refusal) {
-        report.give({refusal.what(), false});
+        report.give({refusal.what(), false, true});
         replica->destroy(api, _oldQueries);
         replica.reset();
     }
     return replica.get();
 }
 
-std::vector<std::vector<float>> GpuContext::readBack(osg::State& state, const Replica& replica) const {
-    const gl::FeedbackScope scope(state, _vertexArray.name);
-    return replica.readBack(scope.api);
+std::optional<Replica::Drawn> GpuContext::sort(osg::State& state, Replica& replica, const Frame& frame,
+                                               const std::vector<std::size_t>& emitters, const Inputs& view,
+                                               bool isOrthographic) try {
+    const std::lock_guard lock(_mutex);
+    return replica.sort(state, _shared, emitters, view, isOrthographic);
+} catch (const GpuRefusal& refusal) {
+    frame.particlesAs<GpuFrame>().report->give({refusal.what(), false, true});
+    return Replica::Drawn();
 }
 
 void GpuContext::deleteQueries(const osg::GLExtensions& api) {

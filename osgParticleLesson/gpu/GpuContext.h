@@ -18,8 +18,10 @@ public:
     /// Brings this context's particles up to the frame, however often it is asked. Null after reporting a refusal.
     Replica* play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    /// Waits for the GPU, and returns each emitter's slots.
-    std::vector<std::vector<float>> readBack(osg::State& state, const Replica& replica) const;
+    /// Replica::sort(), for one that play() has given. After a refusal it reports that, and gives no slots.
+    std::optional<Replica::Drawn> sort(osg::State& state, Replica& replica, const Frame& frame,
+                                       const std::vector<std::size_t>& emitters, const Inputs& view,
+                                       bool isOrthographic);
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;

@@ -6,6 +6,8 @@
 
 namespace osgParticleLesson {
 
+class GpuBackend;
+
 /// What a frame of the GPU back end holds in place of particles: how far each context must play the log of steps.
 struct GpuFrame : FrameParticles {
     void release() override {}
@@ -20,6 +22,8 @@ struct GpuFrame : FrameParticles {
 
     /// For a context that has missed more steps than the log keeps, and must seek.
     Timeline::SeekPoint seekPoint;
+    std::unique_ptr<GpuBackend> (*makeBackend)(const std::shared_ptr<const CompiledEffect>&) =
+        nullptr; ///< For that seek.
 };
 
 } // namespace osgParticleLesson

@@ -1,5 +1,7 @@
 #include "gpu/GpuReport.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -9,6 +11,7 @@ void GpuReport::give(const Verdict& verdict) {
     if (!_verdict) _verdict = verdict;
     if (_verdict->refusal.empty()) _verdict->refusal = verdict.refusal;
     _verdict->isSoftware = _verdict->isSoftware || verdict.isSoftware;
+    _verdict->hasCompute = _verdict->hasCompute && verdict.hasCompute;
 }
 
 std::optional<GpuReport::Verdict> GpuReport::verdict() const {
@@ -16,7 +19,20 @@ std::optional<GpuReport::Verdict> GpuReport::verdict() const {
     return _verdict;
 }
 
-void GpuReport::deliver(std::uint64_t logPosition, const std::vector<Hit>& hits) {
+void GpuReport::deliver(Survey survey) {
+    const std::lock_guard lock(_mutex);
+    if (!_survey || survey.position > _survey->position) _survey = std::make_shared<const Survey>(std::move(survey));
+}
+
+std::shared_ptr<const GpuReport::Survey> GpuReport::survey() const {
+    const std::lock_guard lock(_mutex);
+    return _survey;
+}
+
+void GpuReport::deliver(std::uint64_t logPosition, std::vector<Hit> hits) {
+    std::sort(hits.begin(), hits.end(), [](const Hit& left, const Hit& right) {
+        return std::tie(left.emitter, left.id) < std::tie(right.emitter, right.id);
+    });
     const std::lock_guard lock(_mutex);
     if (logPosition <= _delivered) return;
     _delivered = logPosition;

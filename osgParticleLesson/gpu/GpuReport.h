@@ -2,6 +2,8 @@
 
 #include <osgParticleLesson/Simulation.h>
 
+#include <osg/BoundingBox>
+
 #include <mutex>
 
 namespace osgParticleLesson {
@@ -13,6 +15,21 @@ public:
     struct Verdict {
         std::string refusal; ///< Why a driver cannot run the effect, or empty.
         bool isSoftware = false;
+        bool hasCompute = false;
+    };
+
+    /// Where the particles were after one step.
+    struct Survey {
+        struct Emitter {
+            osg::BoundingBoxd box; ///< In the emitter's space.
+            double speed = 0.0;    ///< The largest.
+            double acceleration = 0.0;
+            std::uint32_t dropped = 0; ///< 1 more than the log's position at the last birth that had no room, or 0.
+        };
+
+        std::uint64_t position = 0; ///< In the log.
+        std::int64_t step = 0;
+        std::vector<Emitter> emitters;
     };
 
     /// The worst verdict stands.
@@ -20,13 +37,18 @@ public:
     std::optional<Verdict> verdict() const;
 
     /// Every context finds the same hits, so only the first to bring a step's counts.
-    void deliver(std::uint64_t logPosition, const std::vector<Hit>& hits);
+    void deliver(std::uint64_t logPosition, std::vector<Hit> hits);
     std::vector<Hit> takeHits();
+
+    /// The latest counts.
+    void deliver(Survey survey);
+    std::shared_ptr<const Survey> survey() const;
 
 private:
     mutable std::mutex _mutex;
     std::optional<Verdict> _verdict;
     std::vector<Hit> _hits;
+    std::shared_ptr<const Survey> _survey;
     std::uint64_t _delivered = 0;
 };
 

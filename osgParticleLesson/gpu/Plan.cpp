@@ -1,5 +1,6 @@
 #include "gpu/Plan.h"
 
+#include "gpu/KernelText.h"
 #include "kernel/Analysis.h"
 #include "kernel/Glsl.h"
 #include "kernel/Window.h"
@@ -12,56 +13,23 @@ namespace {
 
 std::string subscript(const char* array, int index) { return array + ("[" + std::to_string(index) + "]"); }
 
-/// A block that runs the kernel on the slot's words. Its tables are added to the plan's.
-std::string printBlock(const Kernel& kernel, int columns, EmitterPlan& plan) {
-    const GlslBindings bindings{
-        [](int number) { return subscript("inputs", number / 4) + "." + "xyzw"[number % 4]; },
-        [&](int column) { return column == columns ? "floatBitsToUint(stride)" : subscript("words", column); },
-        [&](int slot, const std::string& result, Type type) {
-            const std::string bits = type == Type::Float ? "floatBitsToUint(" + result + ")" : "uint(" + result + ")";
-            return (slot < columns ? subscript("words", slot) : subscript("outcome", slot - columns)) + " = " + bits +
-                   ";";
-        }};
-    std::string before;
-    std::string after;
-    for (std::size_t table = 0; table < kernel.tables.size(); ++table) {
-        const std::string name = "fetch" + std::to_string(table);
-        before += "#define " + name + "(index) fetchTable(" + std::to_string(plan.tables.size()) + "u + index)\n";
-        after += "#undef " + name + "\n";
-        plan.tables.insert(plan.tables.end(), kernel.tables[table]->begin(), kernel.tables[table]->end());
-    }
-    return "{\n" + before + printGlsl(kernel, bindings) + after + "}\n";
-}
-
 std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter& emitter, const EmitterPlan& plan) {
     const int columns = emitter.layout.columnCount;
-    std::string text = "#version 330\n";
-    for (const auto& [name, value] :
-         std::initializer_list<std::pair<const char*, std::size_t>>{{"TEXELS", plan.texels},
-                                                                    {"INPUT_TEXELS", (compiled.inputCount() + 3) / 4},
-                                                                    {"MOST_BATCHES", EmitterPlan::mostBatches},
-                                                                    {"COLLIDES", plan.collides},
-                                                                    {"REFILL_SLOTS", plan.rings.back().first},
-                                                                    {"SPAWNER_SHIFT", spawnerShift},
-                                                                    {"STEP_INPUT", input::Step},
-                                                                    {"AGE", attribute::Age},
-                                                                    {"ID_LOW", attribute::IdLow},
-                                                                    {"ID_HIGH", attribute::IdHigh},
-                                                                    {"BIRTHS", columns + record::Births},
-                                                                    {"HITS", columns + record::Hits},
-                                                                    {"FLAGS", columns + record::Flags},
-                                                                    {"MOMENT", columns + record::Moment},
-                                                                    {"STRIKES_FLAG", record::strikes},
-                                                                    {"STOPS_FLAG", record::stops},
-                                                                    {"OUTCOME_COUNT", outcome::Count},
-                                                                    {"OUTCOME_DIES", outcome::Dies},
-                                                                    {"OUTCOME_STRIKES", outcome::Strikes},
-                                                                    {"OUTCOME_STOPS", outcome::Stops},
-                                                                    {"OUTCOME_MOMENT", outcome::Moment}})
-        text += glslDefine(name, value);
-    return text + "const uint empty = " + std::to_string(bitsOf(record::empty)) +
-           "u;\nconst float skinAtOrigin = " + formatNumber(skinAtOrigin) + ";\nconst float skinGrowth = float(" +
-           formatNumber(skinGrowth) + ");\n" + shaders::slots;
+    return "#version 330\n" + printStepConstants() +
+           printDefines({{"TEXELS", plan.texels},
+                         {"INPUT_TEXELS", (compiled.inputCount() + 3) / 4},
+                         {"MOST_BATCHES", EmitterPlan::mostBatches},
+                         {"COLLIDES", plan.collides},
+                         {"REFILL_SLOTS", plan.rings.back().first},
+                         {"STEP_INPUT", input::Step},
+                         {"BIRTHS", columns + record::Births},
+                         {"HITS", columns + record::Hits},
+                         {"FLAGS", columns + record::Flags},
+                         {"MOMENT", columns + record::Moment},
+                         {"STRIKES_FLAG", record::strikes},
+                         {"STOPS_FLAG", record::stops},
+                         {"OUTCOME_COUNT", outcome::Count}}) +
+           shaders::slots;
 }
 
 std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitter& emitter, EmitterPlan& plan) {
@@ -74,10 +42,11 @@ std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitte
                 std::to_string(plan.trees[index]) + "(x, y, z, u, v, w) sweepTree(tree" + own + ", toMesh" + own +
                 ", vec3(x, y, z), vec3(u, v, w))\n";
     }
-    text += "void init() " + printBlock(emitter.init, columns, plan) + "void update(float stride) " +
-            printBlock(emitter.anyUpdate, columns, plan) + "void act(int action) {\n";
+    text += "void init() " + printKernelBlock(emitter.init, columns, plan.tables) + "void update(float stride) " +
+            printKernelBlock(emitter.anyUpdate, columns, plan.tables) + "void act(int action) {\n";
     for (std::size_t action = 0; action < emitter.actions.size(); ++action)
-        text += "if (action == " + std::to_string(action) + ") " + printBlock(emitter.actions[action], columns, plan);
+        text += "if (action == " + std::to_string(action) + ") " +
+                printKernelBlock(emitter.actions[action], columns, plan.tables);
     text += "}\n";
     text += "uniform uvec4 spawns[" + std::to_string(EmitterPlan::spawnTexels * EmitterPlan::mostBatches) +
             "];\nvoid takeSpawn(int batch) {\n";
@@ -102,6 +71,7 @@ EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& 
     : collides(!emitter.update.full.code.empty()), range(findRange(compiled, emitter, 0.0)) {
     constexpr double farthestUseful = 1e4;
     if (range > farthestUseful) range = std::numeric_limits<double>::infinity();
+    capacity = emitter.capacity;
     texels = (emitter.layout.columnCount + (collides ? record::Count : record::Flags) + 3) / 4;
     const ParameterValues unused(compiled.parameters.size());
     for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
@@ -132,30 +102,37 @@ GpuPlan::GpuPlan(const CompiledEffect& compiled) {
 std::size_t GpuPlan::bytes() const {
     // There are two sets of slots.
     std::size_t texels = 0;
-    for (const EmitterPlan& plan : emitters) texels += 2 * plan.texels * plan.slots;
+    for (const EmitterPlan& plan : emitters) texels += 2 * plan.texels * plan.capacity;
     return texels * 4 * sizeof(float);
 }
 
-std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values, std::size_t memoryLimit) {
+std::string findGpuRefusal(const CompiledEffect& compiled, std::size_t memoryLimit) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
+    const GpuPlan& plan = compiled.derived<GpuPlan>();
+    for (std::size_t index = 0; index < compiled.emitters.size(); ++index)
+        if (plan.emitters[index].trees.size() > mostTrees)
+            return describeEmitter(compiled, index) + " has more than " + std::to_string(mostTrees) + " mesh colliders";
+    for (const Trigger& trigger : compiled.wiring.triggers)
+        for (const std::size_t target : trigger.targets)
+            if (compiled.variant.spawns && trigger.reaction == Reaction::Emit &&
+                compiled.emitters[target].world != compiled.emitters[trigger.emitter].world)
+                return "it is spawned, and " + describeEmitter(compiled, target) +
+                       " is fed by an emitter that has another space";
+    if (plan.bytes() > memoryLimit)
+        return "its capacities take " + std::to_string(plan.bytes()) + " bytes there, and its memory limit is " +
+               std::to_string(memoryLimit);
+    return {};
+}
+
+std::string findFeedbackRefusal(const CompiledEffect& compiled, const ParameterValues& values) {
     if (!compiled.wiring.triggers.empty())
         return compiled.wiring.triggers[0].module->getType() + " with 'do " +
                compiled.wiring.triggers[0].module->get("do").text +
-               "' acts beyond one particle, which only the CPU can follow";
-    for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
-        const CompiledEmitter& emitter = compiled.emitters[index];
-        const std::string name = describeEmitter(compiled, index);
-        if (const double needed = findDemand(compiled, index, values); needed > emitter.capacity)
-            return name + " needs a capacity of " + formatNumber(needed) +
-                   " there, which is its births over its longest life";
-        if (compiled.derived<GpuPlan>().emitters[index].trees.size() > mostTrees)
-            return name + " has more than " + std::to_string(mostTrees) + " mesh colliders";
-    }
-
-    const std::size_t bytes = compiled.derived<GpuPlan>().bytes();
-    if (bytes > memoryLimit)
-        return "its capacities take " + std::to_string(bytes) + " bytes there, and its memory limit is " +
-               std::to_string(memoryLimit);
+               "' acts beyond one particle, which needs OpenGL 4.3";
+    for (std::size_t index = 0; index < compiled.emitters.size(); ++index)
+        if (const double needed = findDemand(compiled, index, values); needed > compiled.emitters[index].capacity)
+            return describeEmitter(compiled, index) + " needs a capacity of " + formatNumber(needed) +
+                   " without OpenGL 4.3, which is its births over its longest life";
     return {};
 }
 

@@ -44,6 +44,7 @@ struct EmitterPlan {
     /// Texels that give a run of births its spawn: the velocity, and then the `spawned` words.
     static constexpr std::size_t spawnTexels = (3 + spawned::Count + 3) / 4;
 
+    std::uint32_t capacity = 0;
     std::uint32_t slots = 0; ///< For one copy of the effect.
     std::size_t texels = 0;  ///< Of one slot.
     bool collides = false;
@@ -70,7 +71,10 @@ struct GpuPlan {
     std::vector<EmitterPlan> emitters;
 };
 
-/// Why no GPU can run the effect with these parameters within that many bytes, or nothing.
-std::string findGpuRefusal(const CompiledEffect& compiled, const ParameterValues& values, std::size_t memoryLimit);
+/// Why no GPU can run the effect within that many bytes, or nothing.
+std::string findGpuRefusal(const CompiledEffect& compiled, std::size_t memoryLimit);
+
+/// Why one that has no compute shaders cannot run it with these parameters, or nothing.
+std::string findFeedbackRefusal(const CompiledEffect& compiled, const ParameterValues& values);
 
 } // namespace osgParticleLesson

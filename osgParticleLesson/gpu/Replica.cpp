@@ -1,106 +1,23 @@
 #include "gpu/Replica.h"
 
 #include "gpu/GpuBackend.h"
+#include "gpu/Plan.h"
 
 namespace osgParticleLesson {
-namespace {
 
-constexpr std::size_t mostHitsPerPass = 4096;
-constexpr std::size_t mostHitQueries = 256;
-
-} // namespace
-
-Replica::Replica(std::shared_ptr<const CompiledEffect> compiled) : _compiled(std::move(compiled)) {
-    for (std::size_t index = 0; index < _compiled->emitters.size(); ++index) _emitters.emplace_back(*_compiled, index);
-}
-
-void Replica::play(gl::FeedbackScope& scope, SharedObjects& shared, const Frame& frame) {
+StepLog::Steps Replica::takeSteps(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
     const auto& shown = frame.particlesAs<GpuFrame>();
-    deliver(scope.api, *shown.report);
-    _shown = shown.serial;
-    if (shown.end < _position) return;
     std::optional<StepLog::Steps> steps = shown.log->read(_position, shown.end);
-    if (!steps) steps = GpuBackend::stepsOfSeek(_compiled, frame);
+    if (!steps) steps = GpuBackend::stepsOfSeek(compiled, frame);
     _position = shown.end - steps->size();
-    for (const std::shared_ptr<const LoggedStep>& step : *steps) {
-        ++_position;
-        for (unsigned int index = 0; index < _emitters.size(); ++index)
-            _emitters[index].step(scope, shared, *step, step->births[index], [&] { send(scope, *step, index); });
-    }
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        _emitters[index].preview(scope, shared, frame.inputs, shown.coming[index]);
+    return std::move(*steps);
 }
 
-void Replica::send(gl::FeedbackScope& scope, const LoggedStep& step, unsigned int emitter) {
-    if (!step.keepsHits || _sent.size() == mostHitQueries) return;
-    if (_spare.empty()) {
-        _spare.emplace_back().hits.create(scope.api, mostHitsPerPass * SlotBuffer::hitTexels, nullptr);
-        scope.api.glGenQueries(1, &_spare.back().query);
-    }
-    const HitQuery& pending =
-        _sent.emplace_back(HitQuery{_spare.back().hits, _spare.back().query, _position, step.number, emitter,
-                                    _compiled->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
-    _spare.pop_back();
-    scope.api.glBeginQuery(gl::feedbackPrimitivesWritten, pending.query);
-    _emitters[emitter].filter(scope, step.inputs, record::strikes, pending.hits);
-    scope.api.glEndQuery(gl::feedbackPrimitivesWritten);
-}
-
-void Replica::unpack(const osg::GLExtensions& api, const HitQuery& pending, std::vector<Hit>& hits) const {
-    GLuint count = 0;
-    api.glGetQueryObjectuiv(pending.query, GL_QUERY_RESULT, &count);
-    if (count == 0) return;
-    std::vector<std::array<float, 4 * SlotBuffer::hitTexels>> found(std::min<std::size_t>(count, mostHitsPerPass));
-    api.glBindBuffer(gl::textureBuffer, pending.hits.buffer);
-    api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(found.size() * sizeof found[0]), found.data());
-    for (const auto& words : found)
-        hits.push_back({pending.emitter,
-                        joinId(words[1], words[0]),
-                        (static_cast<double>(pending.step - 1 - _compiled->prewarmSteps) + words[2]) * _compiled->step,
-                        pending.anchor + osg::Vec3d(words[4], words[5], words[6]),
-                        {words[8], words[9], words[10]}});
-}
-
-/// Hands over each whole step whose hits the GPU has finished with, and waits for none.
-void Replica::deliver(const osg::GLExtensions& api, GpuReport& report) {
-    while (!_sent.empty()) {
-        const std::uint64_t position = _sent.front().position;
-        const auto end = std::find_if(_sent.begin(), _sent.end(),
-                                      [&](const HitQuery& pending) { return pending.position != position; });
-        GLuint isReady = 0;
-        api.glGetQueryObjectuiv(std::prev(end)->query, GL_QUERY_RESULT_AVAILABLE, &isReady);
-        if (isReady == 0) return;
-        std::vector<Hit> hits;
-        std::for_each(_sent.begin(), end, [&](const HitQuery& pending) { unpack(api, pending, hits); });
-        std::sort(hits.begin(), hits.end(), [](const Hit& left, const Hit& right) {
-            return std::tie(left.emitter, left.id) < std::tie(right.emitter, right.id);
-        });
-        report.deliver(position, hits);
-        _spare.insert(_spare.end(), _sent.begin(), end);
-        _sent.erase(_sent.begin(), end);
-    }
-}
-
-std::vector<std::vector<float>> Replica::readBack(const osg::GLExtensions& api) const {
-    std::vector<std::vector<float>> all;
-    for (const SlotBuffer& emitter : _emitters) {
-        std::vector<float>& words =
-            all.emplace_back(emitter.current().buffer == 0 ? 0 : 4 * emitter.plan().texels * emitter.slots());
-        api.glBindBuffer(gl::textureBuffer, emitter.current().buffer);
-        if (!words.empty())
-            api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(words.size() * sizeof(float)),
-                                   words.data());
-    }
-    return all;
-}
-
-void Replica::destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) {
-    for (SlotBuffer& emitter : _emitters) emitter.destroy(api);
-    _spare.insert(_spare.end(), _sent.begin(), _sent.end());
-    for (HitQuery& pending : _spare) {
-        pending.hits.destroy(api);
-        queries.push_back(pending.query);
-    }
+void Replica::keepLiving(const std::vector<float>& slots, std::size_t texels, int columns, std::vector<float>& living) {
+    for (std::size_t first = 0; first < slots.size(); first += 4 * texels)
+        if (const float* const slot = &slots[first];
+            slot[attribute::Age] >= 0.0F && slot[attribute::Age] != record::empty)
+            living.insert(living.end(), slot, slot + columns);
 }
 
 } // namespace osgParticleLesson

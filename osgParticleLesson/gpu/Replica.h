@@ -1,49 +1,63 @@
 #pragma once
 
+#include "gl/Compute.h"
 #include "gpu/GpuFrame.h"
-#include "gpu/SlotBuffer.h"
+#include "gpu/SharedObjects.h"
 
 namespace osgParticleLesson {
 
-/// One node's particles in one context, kept up with the node's log of steps.
+/// One node's particles in one context, kept up with the node's log of steps. Its functions may throw GpuRefusal.
 class Replica {
 public:
-    explicit Replica(std::shared_ptr<const CompiledEffect> compiled);
+    /// Slots that a vertex shader can fetch.
+    struct Drawn {
+        GLuint texture = 0;         ///< 0 if there are none.
+        std::size_t firstTexel = 0; ///< Of the slots, or of their order.
+        std::size_t slots = 0;
+        std::size_t ringStart = 0; ///< Slots from this one on are a ring.
+        std::size_t oldest = 0;    ///< In that ring.
+        gl::Commands commands{};   ///< Without them, all the slots are drawn.
+    };
+
+    /// The columns of each emitter's living particles, one particle after another.
+    struct Contents {
+        std::vector<std::vector<float>> living;
+        Backend::Totals totals;
+    };
+
+    virtual ~Replica() = default;
 
     /// Whether it has played that very frame.
     bool shows(const GpuFrame& frame) const { return _shown == frame.serial; }
 
-    /// Throws GpuRefusal.
-    void play(gl::FeedbackScope& scope, SharedObjects& shared, const Frame& frame);
+    virtual void play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
+    virtual Drawn drawn(std::size_t emitter) const = 0;
 
-    const SlotBuffer& emitter(std::size_t index) const { return _emitters[index]; }
-    std::vector<std::vector<float>> readBack(const osg::GLExtensions& api) const;
+    /// Orders those emitters' particles from far to near in a view, unless it cannot. Each entry of the order is a
+    /// texel that has the particle's first texel, and in its top 4 bits its emitter's place in the list.
+    virtual std::optional<Drawn> sort(osg::State& /*state*/, SharedObjects& /*shared*/,
+                                      const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/,
+                                      bool /*isOrthographic*/) {
+        return std::nullopt;
+    }
+
+    /// Waits for the GPU.
+    virtual Contents readBack(osg::State& state) const = 0;
 
     /// Any context that shares objects with its own may be current, so its queries, which are not shared, are handed
     /// back.
-    void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries);
+    virtual void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) = 0;
 
-private:
-    /// The hits of one pass, on their way to the host.
-    struct HitQuery {
-        gl::Texels hits;
-        GLuint query = 0;
-        std::uint64_t position = 0; ///< In the log, after its step.
-        std::int64_t step = 0;
-        unsigned int emitter = 0;
-        osg::Vec3d anchor;
-    };
+protected:
+    /// The steps that bring it to the frame. `_position` is then that of the step before them.
+    StepLog::Steps takeSteps(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    void send(gl::FeedbackScope& scope, const LoggedStep& step, unsigned int emitter);
-    void deliver(const osg::GLExtensions& api, GpuReport& report);
-    void unpack(const osg::GLExtensions& api, const HitQuery& pending, std::vector<Hit>& hits) const;
+    /// Appends the columns of those slots that have a particle.
+    static void keepLiving(const std::vector<float>& slots, std::size_t texels, int columns,
+                           std::vector<float>& living);
 
-    std::shared_ptr<const CompiledEffect> _compiled;
-    std::vector<SlotBuffer> _emitters;
     std::uint64_t _position = 0; ///< How much of the log it has played.
     std::uint64_t _shown = 0;    ///< The serial of the frame that it last played.
-    std::deque<HitQuery> _sent;
-    std::vector<HitQuery> _spare;
 };
 
 } // namespace osgParticleLesson

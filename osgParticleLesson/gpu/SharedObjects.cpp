@@ -1,16 +1,19 @@
 #include "gpu/SharedObjects.h"
 
+#include "gl/Compute.h"
 #include "gpu/Plan.h"
 
 namespace osgParticleLesson {
 namespace {
 
+/// With no texels, `vertex` is a compute shader.
 GLuint linkProgram(const osg::GLExtensions& api, const std::string& vertex, const std::string& geometry,
                    std::size_t texels) {
     const GLuint program = api.glCreateProgram();
     std::string log;
-    for (const auto& [type, source] : {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, vertex.c_str()),
-                                       std::pair(gl::geometryShader, geometry.c_str())}) {
+    for (const auto& [type, source] :
+         {std::pair<GLenum, const char*>(texels > 0 ? GL_VERTEX_SHADER : gl::computeShader, vertex.c_str()),
+          std::pair(gl::geometryShader, geometry.c_str())}) {
         if (*source == '\0') continue;
         const GLuint shader = api.glCreateShader(type);
         const char* text = source;
@@ -24,7 +27,9 @@ GLuint linkProgram(const osg::GLExtensions& api, const std::string& vertex, cons
     std::vector<const char*> pointers(texels);
     for (std::size_t texel = 0; texel < texels; ++texel)
         pointers[texel] = (names[texel] = "texel" + std::to_string(texel)).c_str();
-    api.glTransformFeedbackVaryings(program, static_cast<GLsizei>(texels), pointers.data(), gl::interleavedFeedback);
+    if (texels > 0)
+        api.glTransformFeedbackVaryings(program, static_cast<GLsizei>(texels), pointers.data(),
+                                        gl::interleavedFeedback);
     api.glLinkProgram(program);
     GLint linked = 0;
     api.glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -56,6 +61,12 @@ std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& ap
         api.glUniform1i(api.glGetUniformLocation(linked, name.c_str()), static_cast<GLint>(index));
     }
     return _programs[vertex] = std::make_shared<GLuint>(linked);
+}
+
+std::shared_ptr<const GLuint> SharedObjects::computeProgram(const osg::GLExtensions& api, const std::string& source) {
+    if (const auto known = _programs.find(source); known != _programs.end()) return known->second;
+    const GLuint linked = linkProgram(api, source, {}, 0);
+    return _programs[source] = std::make_shared<GLuint>(linked);
 }
 
 std::shared_ptr<const gl::Texels> SharedObjects::tree(const osg::GLExtensions& api,

@@ -20,6 +20,8 @@ public:
     std::shared_ptr<const GLuint> program(const osg::GLExtensions& api, const std::string& vertex,
                                           const std::string& geometry, std::size_t texels);
 
+    std::shared_ptr<const GLuint> computeProgram(const osg::GLExtensions& api, const std::string& source);
+
     std::shared_ptr<const gl::Texels> tree(const osg::GLExtensions& api,
                                            const std::shared_ptr<const TriangleTree>& source);
 

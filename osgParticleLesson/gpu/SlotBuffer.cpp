@@ -1,16 +1,12 @@
 #include "gpu/SlotBuffer.h"
 
+#include "gl/Compute.h"
+
 namespace osgParticleLesson {
 namespace {
 
 constexpr std::size_t batchWords = 8;
 constexpr std::array<GLuint, 4 * SlotBuffer::hitTexels> noHit{};
-
-void copyBuffer(GLenum source, GLenum target, GLintptr from, GLintptr to, GLsizeiptr bytes) {
-    static const auto copy = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr)>(
-        osg::getGLExtensionFuncPtr("glCopyBufferSubData"));
-    copy(source, target, from, to, bytes);
-}
 
 } // namespace
 
@@ -32,7 +28,8 @@ void SlotBuffer::grow(gl::FeedbackScope& scope, SharedObjects& shared, const Log
     scope.api.glBindBuffer(gl::feedbackBuffer, _slots[0].buffer);
     const auto copy = [&, bytes = static_cast<GLintptr>(_plan->texels * gl::texelBytes)](GLintptr from, GLintptr to,
                                                                                          GLintptr count) {
-        copyBuffer(gl::feedbackBuffer, gl::textureBuffer, from * bytes, to * bytes, count * bytes);
+        gl::ComputeApi::get().copyBuffer(gl::feedbackBuffer, gl::textureBuffer, from * bytes, to * bytes,
+                                         count * bytes);
     };
     const std::uint32_t head = std::exchange(_heads.back(), old.size);
     copy(0, 0, old.first);
@@ -140,7 +137,7 @@ void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const 
 
     filter(scope, inputs, record::stops, _stop[1]);
     scope.api.glBindBuffer(gl::textureBuffer, _stop[0].buffer);
-    copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
+    gl::ComputeApi::get().copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
 }
 
 void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,

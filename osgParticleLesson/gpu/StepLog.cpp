@@ -1,6 +1,6 @@
 #include "gpu/StepLog.h"
 
-#include "kernel/Analysis.h"
+#include "kernel/Window.h"
 
 #include <utility>
 
@@ -9,10 +9,10 @@ namespace osgParticleLesson {
 StepLog::StepLog(const CompiledEffect& compiled) {
     constexpr double fewestKept = 256.0;
     constexpr double mostKept = 10000.0;
-    double life = 0.0;
-    bool remembers = false;
+    const double life = findLongestWindow(compiled) / compiled.step;
+    bool remembers = compiled.wiring.hasMemory;
     for (const CompiledEmitter& emitter : compiled.emitters) {
-        life = std::max(life, findLongestLife(emitter) / compiled.step);
+
         remembers = remembers || emitter.refills || emitter.mayStop;
     }
     _kept = static_cast<std::size_t>(std::clamp(life + 3.0, fewestKept, mostKept));

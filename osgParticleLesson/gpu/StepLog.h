@@ -2,6 +2,7 @@
 
 #include "kernel/Inputs.h"
 #include "kernel/Schedule.h"
+#include "sim/Decisions.h"
 
 #include <deque>
 #include <mutex>
@@ -18,6 +19,11 @@ struct LoggedStep {
     std::vector<std::size_t> actions;
     std::vector<std::vector<Births>> births; ///< For each emitter.
     std::size_t copies = 1;                  ///< Of the effect, for which there must be room.
+    bool leaps = false;                      ///< Whether its births are those of many steps.
+    bool endsCycles = false;
+    std::vector<float> childShares{};                           ///< For each target of each trigger.
+    std::vector<std::pair<std::size_t, ChildBirth>> children{}; ///< That the last step decided on.
+    std::vector<std::size_t> emptied{};                         ///< At its end.
 };
 
 /// The latest steps, in order. Any thread may call it.

@@ -60,15 +60,14 @@ double findLongestLife(const CompiledEmitter& emitter) {
     return life.constant ? *life.constant : emitter.columnRanges[life.column].high;
 }
 
-double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed) {
-    constexpr double mostSteps = 4000.0;
+namespace {
 
-    constexpr double unknown = std::numeric_limits<double>::infinity();
-    const double steps = std::ceil(findLongestLife(emitter) / compiled.step) + 1.0;
-    if (steps > mostSteps || !emitter.update.full.code.empty() || compiled.variant.spawns) return unknown;
+double findRangeAfter(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
+                      const ParameterValues* values, int steps) {
+    if (compiled.variant.spawns) return std::numeric_limits<double>::infinity();
 
     // The emitter is at the origin, and turned any way.
-    std::vector<Interval> inputs = inputRanges(compiled, nullptr);
+    std::vector<Interval> inputs = inputRanges(compiled, values);
     std::fill(inputs.begin() + input::Anchor, inputs.begin() + input::StartAxes, 0.0);
     std::fill(inputs.begin() + input::StartAxes, inputs.begin() + input::Velocity, Interval(-1.0, 1.0));
     std::fill(inputs.begin() + input::Velocity, inputs.begin() + input::EyeAnchor, Interval(-speed, speed));
@@ -82,7 +81,7 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
         findOutputRanges(kernel, inputs, columns, after);
         std::transform(columns.begin(), columns.end(), after.begin(), columns.begin(), hull);
     };
-    for (int step = 0; step < static_cast<int>(steps); ++step) {
+    for (int step = 0; step < steps; ++step) {
         for (const Kernel& action : emitter.actions) widen(action);
         widen(emitter.update.quick);
     }
@@ -93,6 +92,21 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
         range = std::max(range, slots[drawn::Position + axis].magnitude() +
                                     (slots[drawn::Axis + axis] * slots[drawn::Stretch]).magnitude());
     return range;
+}
+
+} // namespace
+
+double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed) {
+    constexpr double mostSteps = 4000.0;
+    const double steps = std::ceil(findLongestLife(emitter) / compiled.step) + 1.0;
+    if (steps > mostSteps || !emitter.update.full.code.empty() || emitter.isFed)
+        return std::numeric_limits<double>::infinity();
+    return findRangeAfter(compiled, emitter, speed, nullptr, static_cast<int>(steps));
+}
+
+double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
+                      const ParameterValues& values, int steps) {
+    return findRangeAfter(compiled, emitter, speed, &values, steps);
 }
 
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {

@@ -21,6 +21,11 @@ double findLongestLife(const CompiledEmitter& emitter);
 /// `speed` is the most that any part of the wind or of the emitter's velocity has been.
 double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed);
 
+/// The same for particles that are at most that many steps old, with these parameters, and as if nothing were in their
+/// way.
+double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
+                      const ParameterValues& values, int steps);
+
 /// The box that holds `box` after an affine transform.
 osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);
 

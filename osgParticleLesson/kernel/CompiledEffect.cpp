@@ -143,6 +143,12 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     return emitter;
 }
 
+bool wantsSorting(const CompiledEmitter& emitter) {
+    const std::string& blend = emitter.config->get("blend").text;
+    return emitter.config->get("sorted").toFlag() && blend != "additive" && blend != "opaque" && blend != "haze" &&
+           emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
+}
+
 std::string describeEmitter(const CompiledEffect& compiled, std::size_t index) {
     const std::string& name = compiled.emitters[index].config->getName();
     return "emitter " + (name.empty() ? std::to_string(index + 1) : cite(name));

@@ -97,6 +97,9 @@ private:
     mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
 };
 
+/// Whether its particles must be drawn from far to near.
+bool wantsSorting(const CompiledEmitter& emitter);
+
 /// For a message: "emitter" and its name, or else its number from 1.
 std::string describeEmitter(const CompiledEffect& compiled, std::size_t index);
 

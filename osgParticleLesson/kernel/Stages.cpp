@@ -156,9 +156,8 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     std::vector<Kernel::Output> outputs = changedColumns(recorder, stored);
     const int first = context.layout.columnCount;
     addOutcomes(outputs, first + outcome::Dies, {recorder.dies.index});
-    if (stride != Stride::Given)
-        for (const Kernel::Output& event : events)
-            outputs.push_back({first + outcome::Count + event.slot, event.instruction});
+    for (const Kernel::Output& event : events)
+        outputs.push_back({first + outcome::Count + event.slot, event.instruction});
     if (probes) addOutcomes(outputs, first + outcome::Touches, {touches.index});
     if (full)
         addOutcomes(outputs, first + outcome::Strikes,

@@ -25,14 +25,7 @@ bool isPlainBillboard(const CompiledEmitter& emitter) {
            (blend == "translucent" || blend == "additive");
 }
 
-bool wantsSorting(const CompiledEmitter& emitter) {
-    const EmitterConfig& config = *emitter.config;
-    const std::string& blend = config.get("blend").text;
-    return config.get("sorted").toFlag() && blend != "additive" && blend != "opaque" && blend != "haze" &&
-           emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
-}
-
-std::vector<Batch> findBatches(const CompiledEffect& compiled, bool sorts) {
+std::vector<Batch> findBatches(const CompiledEffect& compiled) {
     const std::vector<CompiledEmitter>& emitters = compiled.emitters;
     std::vector<Batch> batches;
     for (std::size_t index = 0; index < emitters.size(); ++index) {
@@ -43,7 +36,7 @@ std::vector<Batch> findBatches(const CompiledEffect& compiled, bool sorts) {
         const auto hasRoom = [&](const Batch& batch) {
             return batch.size() < largestBatch && canShare(emitters[batch[0]], emitters[index]);
         };
-        const auto found = sorts && std::any_of(emitters.begin(), emitters.end(), isSortedKin)
+        const auto found = std::any_of(emitters.begin(), emitters.end(), isSortedKin)
                                ? std::find_if(batches.begin(), batches.end(), hasRoom)
                                : batches.end();
         (found == batches.end() ? batches.emplace_back() : *found).push_back(index);

@@ -26,8 +26,9 @@ public:
         return true;
     }
 
-    Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const Frame& frame,
-               const Material& material, StreamBuffer::Range& uploaded) const override {
+    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& view,
+                const Material& material, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
+        const Frame& frame = view.frame;
         const CpuFrame::Emitter* emitter = &frame.particlesAs<CpuFrame>().emitters[material.members[0].index];
         StreamBuffer& stream = StreamBuffer::of(state);
 
@@ -39,14 +40,14 @@ public:
                 fitting.count -= fitting.pages.back().count;
             emitter = &fitting;
         }
-        if (emitter->count == 0) return {};
+        if (emitter->count == 0) return;
         if (!stream.holds(uploaded)) {
             uploaded = stream.map(emitter->count * material.texelsPerParticle());
             if (!uploaded.data) throw std::bad_alloc();
             writeArrayPlanes(*emitter, material.columns, uploaded.data);
             stream.unmap();
         }
-        return {stream.use(uploaded), uploaded.first, emitter->count, 0, static_cast<GLint>(emitter->count)};
+        runs.push_back({stream.use(uploaded), uploaded.first, emitter->count, 0, static_cast<GLint>(emitter->count)});
     }
 };
 

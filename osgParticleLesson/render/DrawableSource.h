@@ -55,6 +55,7 @@ struct DrawableSource {
     std::shared_ptr<GpuReport>
         verdictWanted{}; ///< If not null, each draw tells it whether the driver could run the effect.
     Count particleCount{};
+    Count isCullable{}; ///< 1 while its box is known to hold particles for which there is not always a bound.
 };
 
 } // namespace osgParticleLesson

@@ -1,4 +1,5 @@
 #include "gpu/GpuContext.h"
+#include "gpu/Plan.h"
 #include "render/Material.h"
 
 #include <numeric>
@@ -24,13 +25,33 @@ public:
         return gl::objectsOf<GpuContext>(state).play(state, compiled, frame) != nullptr;
     }
 
-    Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
-               const Material& material, StreamBuffer::Range& /*uploaded*/) const override {
-        const SlotBuffer& slots =
-            gl::objectsOf<GpuContext>(state).play(state, compiled, frame)->emitter(material.members[0].index);
-        if (slots.current().texture == 0) return {};
-        return {slots.current().texture, static_cast<GLint>(slots.plan().rings.back().first), slots.slots(),
-                static_cast<GLint>(slots.oldest())};
+    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,
+                const Material& material, StreamBuffer::Range& /*uploaded*/, std::vector<Run>& runs) const override {
+        GpuContext& context = gl::objectsOf<GpuContext>(state);
+        Replica& replica = *context.play(state, compiled, view.frame);
+        const auto add = [&](const Replica::Drawn& drawn, int member) {
+            if (drawn.texture != 0)
+                runs.push_back({drawn.texture,
+                                static_cast<GLint>(drawn.ringStart),
+                                drawn.slots,
+                                static_cast<GLint>(drawn.oldest),
+                                1,
+                                {static_cast<int>(drawn.firstTexel), member},
+                                drawn.commands});
+        };
+        std::vector<std::size_t> emitters;
+        bool sorts = false;
+        for (const Material::Member& member : material.members) {
+            emitters.push_back(member.index);
+            sorts = sorts || wantsSorting(*member.emitter);
+        }
+        const std::optional<Replica::Drawn> order =
+            sorts ? context.sort(state, replica, view.frame, emitters, view.inputs,
+                                 state.getProjectionMatrix()(3, 3) != 0.0)
+                  : std::nullopt;
+        if (order) return add(*order, -1);
+        for (std::size_t member = 0; member < emitters.size(); ++member)
+            add(replica.drawn(emitters[member]), static_cast<int>(member));
     }
 };
 

@@ -79,7 +79,7 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
     const std::lock_guard lock(all.mutex);
     if (const auto known = all.made.find(&source); known != all.made.end()) return known->second;
     Materials materials;
-    for (const Batch& batch : findBatches(compiled, source.isOnProcessor()))
+    for (const Batch& batch : findBatches(compiled))
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
     return all.made[&source] = std::move(materials);
 }
@@ -89,7 +89,6 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     : source(&particleSource) {
     const CompiledEmitter& first = compiled.emitters[batch[0]];
     const EmitterConfig& config = *first.config;
-    const ParticleSource::Storage storage = source->storageOf(compiled, batch[0]);
     isOpaque = config.get("blend").text == "opaque";
     isHaze = config.get("blend").text == "haze";
     distortion = isHaze ? static_cast<float>(config.get("distortion").toNumber()) : 0.0F;
@@ -97,8 +96,9 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     style.features = loadMaps(*this, first, diagnostics);
     style.images = image ? 1 : 0;
     style.depth = {config.get("depthTest").toFlag(), isOpaque || config.get("depthWrite").toFlag(),
-                   first.look.isEverywhere || !storage.isBounded};
+                   first.look.isEverywhere};
     for (const std::size_t index : batch) {
+        style.depth.clamps = style.depth.clamps || !source->storageOf(compiled, index).isBounded;
         const CompiledEmitter& emitter = compiled.emitters[index];
         const SpriteKind* const sprite =
             image ? nullptr : &spriteKinds()[indexOfName(spriteKinds(), emitter.config->get("sprite").text)];
@@ -117,7 +117,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
         style.features |= featuresOf(members.back(), isOpaque);
     }
-    needsSort = needsSort || batch.size() > 1;
+    needsSort = needsSort || (source->isOnProcessor() && batch.size() > 1);
 
     if (isAlwaysRecords()) {
         // It is a copy, so that a host that changes it reaches no other effect.
@@ -125,8 +125,13 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         stateSet = new osg::StateSet(*SpriteState::of(style).stateSet);
         return;
     }
-    columns = storage.columns;
-    inputs = findReads(first.render, Op::Input);
+    for (const Member& member : members) {
+        if (std::vector<int> own = source->storageOf(compiled, member.index).columns; own.size() > columns.size())
+            columns = own;
+        texelsOfMembers.push_back((source->storageOf(compiled, member.index).columns.size() + 3) / 4);
+        for (const int input : findReads(member.emitter->render, Op::Input))
+            if (std::find(inputs.begin(), inputs.end(), input) == inputs.end()) inputs.push_back(input);
+    }
     if (look().primitive == Look::Primitive::Mesh) mesh = makeMeshTexture(*look().mesh);
     shaders = makeArrayShaders(*this);
     stateSet = makeArrayState(*this, config);

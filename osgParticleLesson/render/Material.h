@@ -65,6 +65,7 @@ struct Material {
     /// Those that an array's shader reads, in the order in which it is given them.
     std::vector<int> columns;
     std::vector<int> inputs;
+    std::vector<std::size_t> texelsOfMembers; ///< For one particle. Only the GPU's arrays have more than one member.
 };
 
 /// All the materials of an effect, for one back end.

@@ -16,6 +16,17 @@
 namespace osgParticleLesson {
 namespace {
 
+bool keepsPixels(const Material& material) {
+    return std::any_of(material.members.begin(), material.members.end(),
+                       [](const Material::Member& member) { return member.emitter->look.keepsPixels; });
+}
+
+/// OSG's own culling cannot be switched on and off in a worker thread, so this stands in for it.
+bool isOutOfView(const DrawableSource& source, const osg::Drawable& drawable, osgUtil::CullVisitor& visitor) {
+    return source.material->style.depth.clamps && source.isCullable.value.load(std::memory_order_relaxed) != 0 &&
+           !keepsPixels(*source.material) && visitor.isCulled(DrawableSource::boxOf(drawable));
+}
+
 /// Tells the frames if a thread of their own will draw them, and has the transparent bin draw its particles
 /// together. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
 struct CullWatch : osg::DrawableCullCallback {
@@ -25,6 +36,7 @@ struct CullWatch : osg::DrawableCullCallback {
             renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
         if (!source.material || !visitor->asCullVisitor()) return false;
+        if (isOutOfView(source, *drawable, *visitor->asCullVisitor())) return true;
         host::noteRenderStage(*visitor->asCullVisitor());
         if (!source.material->isOpaque && !source.material->isHaze)
             takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
@@ -69,9 +81,7 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource sourc
     // Draw reads only published frames, so the next update need not wait for it.
     drawable->setDataVariance(osg::Object::STATIC);
     drawable->setCullCallback(watch);
-    const auto keepsPixels = [](const Material::Member& member) { return member.emitter->look.keepsPixels; };
-    drawable->setCullingActive(material && !material->style.depth.clamps &&
-                               std::none_of(material->members.begin(), material->members.end(), keepsPixels));
+    drawable->setCullingActive(material && !material->style.depth.clamps && !keepsPixels(*material));
     if (!material) return drawable;
     drawable->setName(material->members[0].emitter->config->getName());
     drawable->setStateSet(material->stateSet);
@@ -123,21 +133,24 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
     if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
     if (!particles->prepare(state, compiled, *frame) || !material) return;
     if (material->isHaze && !host::allowsHaze(renderInfo)) return;
-    const Run run = particles->gather(state, compiled, *frame, *material, uploaded);
-    if (particles->isOnProcessor() &&
-        run.count < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
-        frames->noteCutShort();
-    if (run.count == 0) return;
     const View view(state.getModelViewMatrix(), *frame);
+    thread_local std::vector<Run> runs;
+    runs.clear();
+    particles->gather(state, compiled, view, *material, uploaded, runs);
+    if (particles->isOnProcessor() &&
+        (runs.empty() ? 0 : runs[0].count) < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
+        frames->noteCutShort();
+    if (runs.empty()) return;
     const int divisor = material->canBeReduced() ? DrawNeeds::of(state).resolutionDivisor : 1;
     if (divisor > 1) frames->wantSample();
     const Footprint footprint =
         divisor > 1 ? measureFootprint(*compiled, *material, view, screenOf(state)) : Footprint();
 
-    // An array has no order to keep, so all of it is drawn at the lower resolution.
+    // An array is not cut by distance, so all of it is drawn at the lower resolution.
     const Reduction reduction(renderInfo, footprint, divisor);
-    if (const auto fault = submitArray(renderInfo, *material, view, run, {slice, {}, reduction.target()}))
-        frames->noteFault(*fault);
+    for (const Run& run : runs)
+        if (const auto fault = submitArray(renderInfo, *material, view, run, {slice, {}, reduction.target()}))
+            frames->noteFault(*fault);
 } catch (const std::bad_alloc&) {
     frames->noteCutShort();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/Compute.h"
 #include "render/StreamBuffer.h"
 #include "render/View.h"
 
@@ -17,6 +18,11 @@ struct Run {
     std::size_t count = 0;
     GLint oldest = 0;      ///< The place of the oldest particle in that ring.
     GLint planeStride = 1; ///< From one texel of an array's particle to the next.
+
+    /// For the GPU's slots: the first texel of the slots or of their order, and their member of the batch, or -1 with
+    /// an order.
+    osg::Vec2i slots{};
+    gl::Commands commands{}; ///< If there are any, `count` is only the most that they draw.
 };
 
 /// How the particles of one back end reach a shader. It holds no state.
@@ -45,10 +51,10 @@ public:
     virtual bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                          const Frame& frame) const = 0;
 
-    /// Puts an unsorted array where its shader fetches it. `uploaded` is what an earlier call for this frame and view
-    /// left there, or empty.
-    virtual Run gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame,
-                       const Material& material, StreamBuffer::Range& uploaded) const = 0;
+    /// Puts arrays where their shader fetches them, and appends a run for each draw call. `uploaded` is what an earlier
+    /// call for this frame and view left there, or empty.
+    virtual void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,
+                        const Material& material, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const = 0;
 };
 
 } // namespace osgParticleLesson

@@ -90,8 +90,7 @@ bool Reduction::pays(const osg::State& state, const Footprint& footprint) {
     return footprint.largePixels > fewestLayers * windowOf(state)[2] * windowOf(state)[3];
 }
 
-Reduction::Reduction(osg::RenderInfo& renderInfo, const Footprint& footprint, int divisor)
-    : _renderInfo(renderInfo), _divisor(divisor) {
+Reduction::Reduction(osg::RenderInfo& renderInfo, const Footprint& footprint, int divisor) : _renderInfo(renderInfo) {
     osg::State& state = *renderInfo.getState();
     if (divisor <= 1 || !pays(state, footprint)) return;
 

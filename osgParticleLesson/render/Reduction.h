@@ -30,7 +30,6 @@ private:
     void runPass(bool blendsIn) const;
 
     osg::RenderInfo& _renderInfo;
-    int _divisor;
     std::optional<ReducedTarget> _target;
     GLuint _color = 0;
     GLuint _hostFrameBuffer = 0;

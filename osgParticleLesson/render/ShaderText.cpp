@@ -30,9 +30,9 @@ std::string storeSlot(int slot, const std::string& value) {
     return "drawn[" + std::to_string(slot) + "] = " + value + ";";
 }
 
-/// The function that runs the render kernel of an array, and fills `drawn`.
-std::string printShade(const Material& material) {
-    const Material::Member& member = material.members[0];
+/// Statements that run the render kernel of one member of an array, and fill `drawn`.
+std::string printMember(const Material& material, std::size_t index) {
+    const Material::Member& member = material.members[index];
     const CompiledEmitter& emitter = *member.emitter;
     const GlslBindings bindings{[&](int number) {
                                     return number == input::TrailPoint
@@ -41,12 +41,9 @@ std::string printShade(const Material& material) {
                                 },
                                 [&](int column) { return packedWord("texels", material.columns, column); },
                                 [](int slot, const std::string& result, Type) { return storeSlot(slot, result); }};
-    std::string text =
-        glslDefine("TEXELS", material.texelsPerParticle()) + "uniform uvec4 opl_inputs[" +
-        std::to_string((material.inputs.size() + 3) / 4) + "];\n" + glslSupport() +
-        "void shade(int first, float point) {\nuvec4 texels[TEXELS];\nfor (int index = 0; index < TEXELS; "
-        "++index) texels[index] = texelFetch(opl_particles, first + index * opl_run.w);\n" +
-        printGlsl(emitter.render, bindings);
+    std::string text = "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
+                       "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_run.w);\n" +
+                       printGlsl(emitter.render, bindings);
     const Look& look = emitter.look;
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
              {style::InWorld, look.inWorld},
@@ -56,7 +53,21 @@ std::string printShade(const Material& material) {
              {style::Relief, member.sprite && member.sprite->hasRelief}})
         text += storeSlot(slot, glslFloat(value)) + "\n";
     if (member.sprite) text += storeSlot(drawn::Grid, "1.0") + storeSlot(drawn::Grid + 1, "1.0") + "\n";
-    return text + "}\n";
+    return text + (emitter.isVolume ? "opl_lightBlock = opl_firstLight;\n" : "");
+}
+
+std::string printShade(const Material& material) {
+    std::string text = "uniform int opl_firstLight;\nuniform uvec4 opl_inputs[" +
+                       std::to_string((material.inputs.size() + 3) / 4) + "];\n" + glslSupport() +
+                       "int opl_texelsOf(int member) { return ";
+    std::string cases;
+    for (std::size_t index = 0; index < material.members.size(); ++index) {
+        const std::string test = index + 1 < material.members.size() ? "member == " + std::to_string(index) : "true";
+        text += test + " ? " + std::to_string(material.texelsOfMembers[index]) + " : ";
+        cases += "if (" + test + ") {\n" + printMember(material, index) + "} else ";
+    }
+    return text + "0; }\nvoid shade(int member, int first, float point) {\nuvec4 texels[" +
+           std::to_string(material.texelsPerParticle()) + "];\n" + cases + "{}\n}\n";
 }
 
 std::string printSlots() {

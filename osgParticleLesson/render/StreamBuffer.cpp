@@ -181,10 +181,9 @@ StreamBuffer::Binding::~Binding() {
     _stream._api->glBindVertexArray(known != 0 ? known : _stream._hostVertexArray);
 }
 
-void StreamBuffer::Binding::drawQuads(std::size_t count) {
+void StreamBuffer::Binding::drawQuads(std::size_t count, const gl::Commands& commands) {
     constexpr std::array<GLuint, 6> corners{0, 1, 2, 2, 1, 3};
-    // More than this are drawn in several calls, so that the indices take 24 MB at most.
-    constexpr std::size_t mostPerCall = std::size_t{1} << 20U;
+    constexpr std::size_t mostPerCall = gl::mostQuadsPerDraw;
     if (std::min(count, mostPerCall) > _stream._quads) {
         const std::size_t quads = std::min(count + count / 2, mostPerCall);
         std::vector<GLuint> indices;
@@ -197,6 +196,9 @@ void StreamBuffer::Binding::drawQuads(std::size_t count) {
                                    static_cast<GLsizeiptr>(indices.size() * sizeof(GLuint)), indices.data(),
                                    GL_STATIC_DRAW_ARB);
     }
+    if (commands.buffer != 0)
+        return gl::ComputeApi::get().drawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, commands.offset,
+                                                          commands.count, 0);
     const auto indicesFrom = [&](std::size_t first) {
         return static_cast<GLsizei>(std::min(count - first, mostPerCall) * corners.size());
     };

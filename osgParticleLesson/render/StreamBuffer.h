@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/Compute.h"
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
@@ -32,8 +33,8 @@ public:
         Binding& operator=(const Binding&) = delete;
         ~Binding();
 
-        /// Quad n has the vertex ids from 4n.
-        void drawQuads(std::size_t count);
+        /// Quad n has the vertex ids from 4n. Any commands must be bound, and then `count` is the most that they draw.
+        void drawQuads(std::size_t count, const gl::Commands& commands = {});
 
     private:
         osg::State& _state;

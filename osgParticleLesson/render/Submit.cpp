@@ -127,10 +127,21 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
     if (material.isHaze) submission.setSceneColor(renderInfo, material.distortion);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
-    if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
+    static const UniformName slots("opl_slots");
+    if (submission.uniforms.reads(slots)) submission.uniforms.set(slots, run.slots);
+    const osg::GLExtensions& api = *state.get<osg::GLExtensions>();
+    const bool isIndirect = run.commands.buffer != 0;
+    if (isIndirect) api.glBindBuffer(gl::drawCommandBuffer, run.commands.buffer);
+    if (isIndirect && (look.primitive == Look::Primitive::Point || look.primitive == Look::Primitive::Mesh))
+        gl::ComputeApi::get().drawArraysIndirect(look.primitive == Look::Primitive::Point ? GL_POINTS : GL_TRIANGLES,
+                                                 run.commands.offset);
+    else if (look.primitive == Look::Primitive::Point) glDrawArrays(GL_POINTS, 0, count);
     else if (look.primitive == Look::Primitive::Mesh)
         state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
-    else submission.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1));
+    else
+        submission.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1),
+                                     run.commands);
+    if (isIndirect) api.glBindBuffer(gl::drawCommandBuffer, 0);
     return host.fault;
 }
 

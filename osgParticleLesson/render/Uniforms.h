@@ -25,6 +25,7 @@ public:
     void set(const UniformName& name, const osg::Vec2f& value) const { call(_gl.glUniform2fv, name, 1, value.ptr()); }
     void set(const UniformName& name, const osg::Vec3f& value) const { call(_gl.glUniform3fv, name, 1, value.ptr()); }
     void set(const UniformName& name, const osg::Vec4f& value) const { set(name, &value, 1); }
+    void set(const UniformName& name, const osg::Vec2i& value) const { call(_gl.glUniform2iv, name, 1, value.ptr()); }
     void set(const UniformName& name, const osg::Vec4i& value) const { call(_gl.glUniform4iv, name, 1, value.ptr()); }
     void set(const UniformName& name, const osg::Vec4f* values, std::size_t count) const {
         call(_gl.glUniform4fv, name, static_cast<GLsizei>(count), values->ptr());

@@ -2,10 +2,11 @@
 
 #include "cpu/CpuBackend.h"
 #include "gpu/Plan.h"
-#include "render/Batches.h"
+#include "kernel/Window.h"
 #include "scene/SampledBackend.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -35,15 +36,24 @@ bool hasUnforeseenBirths(const CompiledEffect& compiled, const ParameterValues& 
 
 bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& settings) {
     const ParameterValues values = settings.valuesFor(compiled);
-    _refusal = findGpuRefusal(compiled, values, settings.memoryLimit);
+    _refusal = findGpuRefusal(compiled, settings.memoryLimit);
+    _feedbackRefusal = findFeedbackRefusal(compiled, values);
     if (_requested == Request::Gpu) return true;
-    if (hasSortedEmitter(compiled) || hasUnforeseenBirths(compiled, values)) _refusal = "it is better on the CPU";
-    return _refusal.empty() && _driverIsFit.value_or(false);
+
+    // Below this, an effect costs less as part of the processor's batches than its own passes and draws would.
+    constexpr double fewestForGpu = 20000.0;
+    // An effect that is there already stays until it is half that, so that a parameter cannot move it in every frame.
+    if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_gpu ? 0.5 : 1.0) * fewestForGpu)
+        _refusal = "it is better on the CPU";
+    if (hasSortedEmitter(compiled) || hasUnforeseenBirths(compiled, values))
+        _feedbackRefusal = "it is better on the CPU";
+    return refusal().empty() && _driverIsFit.value_or(false);
 }
 
 std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
                                                const Timeline& current) {
     _refusal.clear();
+    _feedbackRefusal.clear();
     _wantsSample = _wantsSample || compiled->takesPartInLight;
     const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
     const bool changes =
@@ -52,8 +62,8 @@ std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const Compi
     if (!changes) return nullptr;
     _hasSample = _wantsSample;
     std::unique_ptr<GpuBackend> gpu;
-    if (onGpu && _hasSample)
-        gpu = std::make_unique<SampledBackend>(compiled, _report, current.settings().valuesFor(*compiled));
+    if (onGpu && (_hasSample || compiled->wiring.hasMemory))
+        gpu = std::make_unique<SampledBackend>(compiled, _report, current.settings().valuesFor(*compiled), _hasSample);
     else if (onGpu) gpu = std::make_unique<GpuBackend>(compiled, _report);
     _gpu = gpu.get();
     if (gpu) return gpu;
@@ -61,10 +71,11 @@ std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const Compi
 }
 
 bool BackendChoice::readVerdict() {
-    const std::optional<bool> wasFit = _driverIsFit;
-    if (const auto verdict = _requested == Request::Auto ? _report->verdict() : std::nullopt)
-        _driverIsFit = verdict->refusal.empty() && !verdict->isSoftware;
-    return _driverIsFit != wasFit;
+    const std::optional<GpuReport::Verdict> verdict = _requested != Request::Cpu ? _report->verdict() : std::nullopt;
+    if (!verdict) return false;
+    _hasCompute = verdict->hasCompute;
+    const bool isFit = verdict->refusal.empty() && !verdict->isSoftware;
+    return _requested == Request::Auto && std::exchange(_driverIsFit, isFit) != isFit;
 }
 
 bool BackendChoice::needsContextDrawable() const {
@@ -73,15 +84,19 @@ bool BackendChoice::needsContextDrawable() const {
 
 void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {
     if (_requested != Request::Gpu) return;
-    const std::string refusal = _refusal.empty() ? _report->verdict().value_or(GpuReport::Verdict()).refusal : _refusal;
+    const GpuReport::Verdict verdict =
+        _report->verdict().value_or(GpuReport::Verdict{{}, false, _hasCompute.value_or(true)});
+    const std::string& refusal = !_refusal.empty()                                ? _refusal
+                                 : verdict.hasCompute || _feedbackRefusal.empty() ? verdict.refusal
+                                                                                  : _feedbackRefusal;
     if (!refusal.empty())
         diagnostics.push_back({Diagnostic::Severity::Error, "it cannot run on the GPU: " + refusal, {}, 0});
-    else if (hasSortedEmitter(compiled))
-        diagnostics.push_back(
-            {Diagnostic::Severity::Warning,
-             "the GPU draws translucent particles unsorted; set 'sorted false' on their emitters, or use the CPU",
-             {},
-             0});
+    else if (!verdict.hasCompute && hasSortedEmitter(compiled))
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "without OpenGL 4.3, the GPU draws translucent particles unsorted; set 'sorted false' "
+                               "on their emitters, or use the CPU",
+                               {},
+                               0});
 }
 
 } // namespace osgParticleLesson

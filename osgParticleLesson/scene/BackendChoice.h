@@ -30,7 +30,7 @@ public:
     const ParticleSource& source() const { return _gpu ? ParticleSource::gpu() : ParticleSource::cpu(); }
 
     /// Whether the host has asked for the GPU, and the effect cannot run there.
-    bool isRefused() const { return _gpu && !_refusal.empty(); }
+    bool isRefused() const { return _gpu && !refusal().empty(); }
 
     /// Whether the node needs a drawable that is never culled, to play the GPU's steps or to ask the driver.
     bool needsContextDrawable() const;
@@ -41,6 +41,9 @@ public:
     void diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const;
 
 private:
+    const std::string& refusal() const {
+        return _refusal.empty() && _hasCompute == false ? _feedbackRefusal : _refusal;
+    }
     bool wantsGpu(const CompiledEffect& compiled, const Settings& settings);
 
     ParticleNode::Backend _requested = ParticleNode::Backend::Cpu;
@@ -49,6 +52,8 @@ private:
     bool _hasSample = false;
     std::shared_ptr<GpuReport> _report; ///< Null until the GPU has been asked for.
     std::optional<bool> _driverIsFit;   ///< For Auto; unset until a frame has told.
+    std::optional<bool> _hasCompute;    ///< Unset until a frame has told.
+    std::string _feedbackRefusal;       ///< Why it is not for a driver that has no compute shaders.
     std::string _refusal;               ///< Why the effect is not for the GPU, whatever the driver.
 };
 

@@ -39,6 +39,7 @@ bool Drawables::fit(const Timeline& timeline) {
     for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
         const Material& material = (*_materials)[batch];
         std::size_t count = 0;
+        bool isKnown = true;
         osg::BoundingBoxd box;
         for (const Material::Member& member : material.members) {
             count += timeline.backend().countOf(member.index);
@@ -48,12 +49,16 @@ bool Drawables::fit(const Timeline& timeline) {
             const osg::BoundingBoxd steady(usual._min + offset._min, usual._max + offset._max);
             const osg::BoundingBoxd actual = timeline.bound(member.index);
             box.expandBy(actual);
+            isKnown = isKnown && actual.valid();
 
             // Particles that the emitter has left far behind must not push the near plane out.
             if (timeline.settings().spawnsOnly && (actual.valid() || timeline.inputs().focus())) continue;
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
         if (timeline.stepsTaken() == 0 && box.valid()) showHome(*timeline.compiled()->effect, box);
+        if (material.style.depth.clamps)
+            DrawableSource::of(*_drawables[batch])
+                ->isCullable.value.store(isKnown && !material.look().isEverywhere, std::memory_order_relaxed);
         changed = DrawableSource::fit(*_drawables[batch], box, count) || changed;
     }
     if (changed) findBound();

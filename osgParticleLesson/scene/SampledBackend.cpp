@@ -11,17 +11,27 @@ constexpr double mostSampled = 8192.0;
 } // namespace
 
 SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
-                               const ParameterValues& values)
-    : GpuBackend(compiled, std::move(report)),
-      _spacing(
-          static_cast<std::uint32_t>(std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
+                               const ParameterValues& values, bool wantsSample)
+    : GpuBackend(compiled, std::move(report)), _hasMemory(compiled->wiring.hasMemory), _isWhole(wantsSample),
+      _spacing(_hasMemory ? 1
+                          : static_cast<std::uint32_t>(
+                                std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
       _sample(*compiled), _births(compiled->emitters.size()) {
     _sample.keepEvery(_spacing);
+    if (!_hasMemory) return;
+    std::vector<bool> kept(compiled->emitters.size(), wantsSample);
+    for (const Trigger& trigger : compiled->wiring.triggers) {
+        if (trigger.cause == ModuleType::Cause::Particle) kept[trigger.emitter] = true;
+        else if (trigger.cause != ModuleType::Cause::Time)
+            for (const std::size_t watched : trigger.watched) kept[watched] = true;
+    }
+    _sample.decideFor(_decisions, std::move(kept));
 }
 
 void SampledBackend::restart() {
     GpuBackend::restart();
     _sample.restart();
+    _lastDeciding = -never;
 }
 
 void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
@@ -30,14 +40,26 @@ void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
         timeline.takeBirths(index, step, _births[index]);
     }
     const Step taken{step.number, step.previous, step.actions, &_births};
-    GpuBackend::takeStep(timeline, taken);
+    if (_hasMemory) _stepInputs = timeline.inputs();
     _sample.takeStep(timeline, taken);
     _sample.clearHits();
+    if (_hasMemory && (_sample.count() > 0 || !_decisions.children.empty()))
+        _lastDeciding = timeline.schedule(0).endOf(step.number + 1);
+    GpuBackend::takeStep(timeline, taken);
+}
+
+double SampledBackend::timeToDieOut() const {
+    return _hasMemory && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
 }
 
 void SampledBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
     GpuBackend::fill(timeline, lead, frame);
-    fillFromProcessor(timeline, lead, frame);
+    if (_isWhole) fillFromProcessor(timeline, lead, frame);
+    if (_hasMemory)
+        frame.particlesAs<GpuFrame>().makeBackend =
+            [](const std::shared_ptr<const CompiledEffect>& compiled) -> std::unique_ptr<GpuBackend> {
+            return std::make_unique<SampledBackend>(compiled, nullptr, Settings().valuesFor(*compiled), false);
+        };
 }
 
 void SampledBackend::fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) {

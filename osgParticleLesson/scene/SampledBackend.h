@@ -5,21 +5,32 @@
 
 namespace osgParticleLesson {
 
-/// The GPU back end, with a few thousand of the same particles simulated on the processor too. Lines of sight, budgets
-/// and light need to know where particles are, and this tells them with no wait for the GPU.
+/// The GPU back end, with some of the same particles simulated on the processor too. Lines of sight, budgets and light
+/// need to know where particles are, and triggers that switch or stop emitters must answer within a step. This tells
+/// both with no wait for the GPU.
 class SampledBackend : public GpuBackend {
 public:
+    /// Without `wantsSample` it has only the emitters that have triggers or that those watch.
     SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
-                   const ParameterValues& values);
+                   const ParameterValues& values, bool wantsSample);
 
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
     void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) override;
-    std::size_t estimateOf(std::size_t emitter) const override { return _sample.countOf(emitter) * _spacing; }
+    std::size_t estimateOf(std::size_t emitter) const override {
+        return _isWhole ? _sample.countOf(emitter) * _spacing : countOf(emitter);
+    }
+    double timeToDieOut() const override;
+    double lastBirth(std::size_t /*emitter*/, double scheduled) const override {
+        return _hasMemory ? std::max(scheduled, _lastDeciding) : scheduled;
+    }
 
 private:
-    std::uint32_t _spacing; ///< The sample has one birth in so many.
+    bool _hasMemory;
+    bool _isWhole;
+    double _lastDeciding = -never; ///< The last moment at which a trigger could still cause a birth.
+    std::uint32_t _spacing;        ///< The sample has one birth in so many.
     CpuBackend _sample;
     std::vector<std::vector<Births>> _births;
 };

@@ -4,15 +4,17 @@
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
 
+#include <set>
+
 namespace tests {
 namespace {
 
 using Backend = ParticleNode::Backend;
 
-class EveryModule : public testing::TestWithParam<std::tuple<const ModuleInfo*, Profile>> {};
+class EveryModule : public testing::TestWithParam<std::tuple<const ModuleInfo*, Driver>> {};
 
 TEST_P(EveryModule, AgreesWithTheCpu) {
-    const auto [type, profile] = GetParam();
+    const auto [type, driver] = GetParam();
     const auto scene = [type = type] {
         const osg::ref_ptr<ParticleNode> node = nodeOf(
             "capacity 1500; Rate { perSecond 90 }; Lifetime { seconds 1.3 }; BoxShape { center 0.1 0.2 2.5 }\n"
@@ -21,18 +23,19 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
         Module& module = *node->getEffect()->getEmitters()[0]->addModule(type->name);
         if (module.findProperty("node")) module.set("node", "ground");
         if (module.findProperty("inheritColor")) module.set("do", "freeze");
+        if (module.findProperty("of")) module.set("do", "stop");
         const osg::ref_ptr<osg::Geometry> ground = terrain(4, 9.0F, [](float x, float) { return 0.2F * x; });
         ground->setName("ground");
         ground->setNodeMask(0);
         node->addChild(ground);
         return node;
     };
-    GpuRun gpu(scene(), profile, Backend::Gpu, 64);
-    if (type->help.find("only on the CPU") != std::string::npos) {
-        EXPECT_THAT(toString(gpu.node->getDiagnostics()), HasSubstr("only the CPU"));
+    GpuRun gpu(scene(), driver, Backend::Gpu, 64);
+    if (!driver.hasCompute && std::set<std::string>{"OnCount", "OnPool", "OnTime"}.count(type->name) > 0) {
+        EXPECT_THAT(toString(gpu.node->getDiagnostics()), HasSubstr("needs OpenGL 4.3"));
         return;
     }
-    GpuRun cpu(scene(), profile, Backend::Cpu, 64);
+    GpuRun cpu(scene(), driver, Backend::Cpu, 64);
     expectTwins(gpu.at(1.5).getParticles(), cpu.at(1.5).getParticles());
     EXPECT_EQ(gpu.node->getSimulation().getBornCount(), cpu.node->getSimulation().getBornCount());
     EXPECT_EQ(gpu.node->getSimulation().getHitCount(), cpu.node->getSimulation().getHitCount());
@@ -41,13 +44,12 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
 
 INSTANTIATE_TEST_SUITE_P(Gpu, EveryModule,
                          testing::Combine(testing::ValuesIn(Module::getTypes()),
-                                          testing::Values(Profile::Compatibility, Profile::Core)),
+                                          testing::Values(withCompute, withFeedback)),
                          [](const auto& info) {
-                             return std::get<0>(info.param)->name +
-                                    (std::get<1>(info.param) == Profile::Core ? "InCore" : "");
+                             return std::get<0>(info.param)->name + testing::PrintToString(std::get<1>(info.param));
                          });
 
-class Agreement : public testing::TestWithParam<Profile> {
+class Agreement : public testing::TestWithParam<Driver> {
 protected:
     static osg::ref_ptr<osg::Node> file(const std::string& name) { return osgDB::readRefNodeFile(dataPath(name)); }
 
@@ -162,7 +164,8 @@ TEST_P(Agreement, WorldParticlesTrailAVehicleOnAGlobeInsideTheirBound) {
     expectTwins(trail(Backend::Gpu), trail(Backend::Cpu));
 }
 
-INSTANTIATE_TEST_SUITE_P(Profiles, Agreement, testing::Values(Profile::Compatibility, Profile::Core));
+INSTANTIATE_TEST_SUITE_P(Drivers, Agreement, testing::Values(withCompute, withFeedback),
+                         testing::PrintToStringParamName());
 
 } // namespace
 } // namespace tests

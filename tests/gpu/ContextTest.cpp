@@ -7,7 +7,7 @@
 namespace tests {
 namespace {
 
-class Host : public testing::TestWithParam<Profile> {
+class Host : public testing::TestWithParam<Driver> {
 protected:
     static osg::ref_ptr<ParticleNode> spray(int rate = 100) {
         return nodeOf("capacity " + std::to_string(rate) + "; Rate { perSecond " + std::to_string(rate) +
@@ -27,6 +27,7 @@ protected:
 };
 
 TEST_P(Host, AStepIsOnePassHoweverManyParticlesAndCameras) {
+    if (GetParam().hasCompute) GTEST_SKIP() << "crowdTests counts its calls";
     for (const int count : {100, 20000}) {
         const osg::ref_ptr<ParticleNode> node = spray(count);
         const osg::ref_ptr scene = new osg::Group;
@@ -47,7 +48,8 @@ TEST_P(Host, CollisionsAndStopsLeaveGlAsItWas) {
     const osg::ref_ptr watch = new GlWatch(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
     watch->attachTo(*run.node);
     run.viewer().frame(4.0);
-    EXPECT_GT(watch->written, 0U);
+    EXPECT_EQ(watch->written > 0, !GetParam().hasCompute);
+    EXPECT_GT(run.at(4.0).getHitCount(), 0U);
 }
 
 TEST_P(Host, ItKeepsTimeWhileCulled) {
@@ -56,7 +58,7 @@ TEST_P(Host, ItKeepsTimeWhileCulled) {
     const osg::ref_ptr watch = new GlWatch(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
     watch->attachTo(*run.node);
     for (int frame = 1; frame <= 30; ++frame) run.viewer().frame(frame / 30.0);
-    EXPECT_EQ(watch->written, 60U * 100U);
+    EXPECT_EQ(watch->written, GetParam().hasCompute ? 0 : 60U * 100U);
     expectTwins(run.at(1.0).getParticles(), particlesAt(run.node->getEffect(), 1.0));
 }
 
@@ -66,7 +68,8 @@ TEST_P(Host, EachContextHoldsTheSameStateAndALateOrLostOneSeeks) {
     const std::uint64_t hash = run.at(10.0).getHash();
     expectTwins(run.node->getSimulation().getParticles(), particlesAt(run.node->getEffect(), 10.0));
 
-    Offscreen late(8, 8, GetParam());
+    Offscreen late(8, 8, GetParam().profile);
+    if (!GetParam().hasCompute) withoutCompute(late);
     ASSERT_TRUE(run.node->readBack(*late.viewer().getCamera()->getGraphicsContext()));
     EXPECT_EQ(run.node->getSimulation().getHash(), hash);
 
@@ -87,7 +90,8 @@ TEST_P(Host, ANodeThatWasLongUndrawnRemembersItsActionsAndCrowdingGivesAWarning)
     EXPECT_EQ(toString(run.node->getDiagnostics()), "");
     run.node->trigger("go");
     EXPECT_EQ(run.at(20.1).getCount(), 150U);
-    EXPECT_THAT(toString(run.node->getDiagnostics()), HasSubstr("the GPU may have dropped some"));
+    EXPECT_EQ(toString(run.node->getDiagnostics()).find("the GPU may have dropped some") == std::string::npos,
+              GetParam().hasCompute);
 }
 
 TEST_P(Host, NodesShareProgramsAndTakeTheirObjectsWithThem) {
@@ -99,8 +103,10 @@ TEST_P(Host, NodesShareProgramsAndTakeTheirObjectsWithThem) {
     for (int round = 0; round < 3; ++round) {
         scene->addChild(osg::clone(run.node.get()));
         run.viewer().frame(0.5);
-        // Two sets of slots, two stop flags and the tables are each a buffer and a texture.
-        EXPECT_EQ(countObjects(run.context()), withOne + 10);
+        // Two sets of slots, two stop flags and the tables are each a buffer and a texture. Compute shaders have one
+        // such
+        // pair, and buffers for the control, the step and a report.
+        EXPECT_EQ(countObjects(run.context()), withOne + (GetParam().hasCompute ? 5 : 10));
         scene->removeChildren(1, 1);
         for (int frame = 0; frame < 4; ++frame) run.viewer().frame(0.5);
         EXPECT_EQ(countObjects(run.context()), withOne);
@@ -118,22 +124,25 @@ TEST_P(Host, SwitchingKeepsTheTimeAndADrawThreadWorks) {
     expectTwins(run.at(2.0).getParticles(), particlesAt(run.node->getEffect(), 2.0));
 }
 
-TEST_P(Host, WhatCannotRunIsAnErrorForGpuAndGoesToTheCpuForAuto) {
+TEST(Feedback, WhatCannotRunIsAnErrorForGpuAndGoesToTheCpuForAuto) {
     const std::string crowded = "capacity 100; sorted false; Rate { perSecond 100*flow }";
-    GpuRun forced(nodeOf(crowded, "parameter flow 1 range 0 9"), GetParam());
+    GpuRun forced(nodeOf(crowded, "parameter flow 1 range 0 9"), withFeedback);
     EXPECT_EQ(toString(forced.node->getDiagnostics()), "");
     forced.node->setParameter("flow", 3.0);
     EXPECT_EQ(Light(*forced.capture(0.5)).litPixels, 0);
     EXPECT_THAT(toString(forced.node->getDiagnostics()),
                 HasSubstr("error: it cannot run on the GPU: emitter 1 needs a capacity of 300"));
 
-    GpuRun automatic(nodeOf(crowded, "parameter flow 3 range 0 9"), GetParam(), ParticleNode::Backend::Auto);
+    GpuRun automatic(nodeOf(crowded, "parameter flow 3 range 0 9"), withFeedback, ParticleNode::Backend::Auto);
     EXPECT_EQ(automatic.at(0.5).getCount(), 100U);
     EXPECT_FALSE(automatic.node->isOnGpu());
     EXPECT_EQ(toString(automatic.node->getDiagnostics()), "");
 }
 
-INSTANTIATE_TEST_SUITE_P(Profiles, Host, testing::Values(Profile::Compatibility, Profile::Core));
+INSTANTIATE_TEST_SUITE_P(Drivers, Host,
+                         testing::Values(withFeedback, Driver{Profile::Compatibility, false},
+                                         Driver{Profile::Core, true}),
+                         testing::PrintToStringParamName());
 
 TEST(Backend, IsSavedWithTheNode) {
     const TemporaryFolder folder;

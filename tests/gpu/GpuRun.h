@@ -4,12 +4,26 @@
 
 namespace tests {
 
+/// A context's profile, and whether it has compute shaders.
+struct Driver {
+    Profile profile = Profile::Compatibility;
+    bool hasCompute = true;
+};
+
+inline std::ostream& operator<<(std::ostream& stream, const Driver& driver) {
+    return stream << (driver.hasCompute ? "Compute" : "Feedback") << (driver.profile == Profile::Core ? "InCore" : "");
+}
+
+inline const Driver withCompute{Profile::Compatibility, true};
+inline const Driver withFeedback{Profile::Core, false};
+
 /// A scene in a real viewer, with its first particle node on the GPU back end unless told otherwise.
 class GpuRun : public Offscreen {
 public:
-    GpuRun(const osg::ref_ptr<osg::Node>& scene, Profile profile,
+    GpuRun(const osg::ref_ptr<osg::Node>& scene, const Driver& driver,
            ParticleNode::Backend backend = ParticleNode::Backend::Gpu, int size = 8)
-        : Offscreen(size, size, profile), node(findParticleNodes(*scene).at(0)) {
+        : Offscreen(size, size, driver.profile), node(findParticleNodes(*scene).at(0)) {
+        if (!driver.hasCompute) withoutCompute(*this);
         node->setBackend(backend);
         show(scene);
         viewer().frame(0.0);

@@ -199,10 +199,16 @@ TEST(Sorting, IsBackToFrontInEachViewWithinAndAcrossEmitters) {
     }
 }
 
-TEST(Sorting, TheGpuSaysThatItDoesNotSort) {
-    EXPECT_THAT(toString(Hosted(nodeOf(puff), Backend::Gpu).node->getDiagnostics()),
-                HasSubstr("warning: the GPU draws translucent particles unsorted"));
-    EXPECT_EQ(toString(Hosted(nodeOf(puff + "sorted false"), Backend::Gpu).node->getDiagnostics()), "");
+TEST(Sorting, AGpuWithoutComputeShadersSaysThatItDoesNotSort) {
+    const auto diagnose = [](const std::string& fields, bool hasCompute) {
+        Hosted host(nodeOf(puff + fields), Backend::Gpu);
+        if (!hasCompute) withoutCompute(host);
+        host.viewer().frame(0.0);
+        return toString(host.node->getDiagnostics());
+    };
+    EXPECT_THAT(diagnose("", false), HasSubstr("the GPU draws translucent particles unsorted"));
+    EXPECT_EQ(diagnose("sorted false", false), "");
+    EXPECT_EQ(diagnose("", true), "");
 }
 
 TEST_P(Air, SoftParticlesAreHardAgainOnceDepthIsNotCopied) {

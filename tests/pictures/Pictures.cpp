@@ -1,5 +1,9 @@
 #include "pictures/Pictures.h"
 
+#include <osg/GLExtensions>
+
+#include <utility>
+
 namespace tests {
 
 osg::Vec3d pixelAt(const osg::Image& image, int x, int y) {
@@ -40,6 +44,24 @@ FlatView::FlatView(osg::Node* scene, Profile profile, const osg::Vec3d& center) 
     viewer().setSceneData(scene);
     setView({center - osg::Vec3d(0, 50, 0), center});
     viewer().getCamera()->setProjectionMatrixAsOrtho(-5, 5, -5, 5, 1, 100);
+}
+
+void withoutCompute(Offscreen& view) {
+    // OSG keeps a context's extensions for the next one that has its id.
+    struct OlderVersion : osg::Referenced {
+        explicit OlderVersion(osg::GLExtensions& given)
+            : extensions(&given), real(std::exchange(given.glVersion, 3.3F)) {}
+        OlderVersion(const OlderVersion&) = delete;
+        OlderVersion& operator=(const OlderVersion&) = delete;
+        ~OlderVersion() override { extensions->glVersion = real; }
+
+        osg::ref_ptr<osg::GLExtensions> extensions;
+        float real;
+    };
+    osg::GraphicsContext& context = *view.viewer().getCamera()->getGraphicsContext();
+    context.makeCurrent();
+    context.setUserData(new OlderVersion(*context.getState()->get<osg::GLExtensions>()));
+    context.releaseContext();
 }
 
 osg::ref_ptr<ParticleNode> nodeOf(const std::string& emitter, const std::string& effectFields) {

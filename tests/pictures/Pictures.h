@@ -31,6 +31,9 @@ public:
     explicit FlatView(osg::Node* scene, Profile profile = Profile::Compatibility, const osg::Vec3d& center = {});
 };
 
+/// From now on the library takes the context for one of OpenGL 3.3, and so steps by transform feedback.
+void withoutCompute(Offscreen& view);
+
 osg::ref_ptr<ParticleNode> nodeOf(const std::string& emitter, const std::string& effectFields = {});
 
 } // namespace tests

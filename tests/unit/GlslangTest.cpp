@@ -1,7 +1,6 @@
-#include "gpu/Plan.h"
+#include "gpu/ComputePlan.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
-#include "sim/Settings.h"
 #include "support/Shell.h"
 
 #include <osgParticleLesson/Files.h>
@@ -28,7 +27,7 @@ public:
 
     std::size_t count() const { return _known.size(); }
     Outcome compile() const {
-        return runScript(_folder, "shopt -s nullglob; glslangValidator --quiet *.vert *.frag *.geom");
+        return runScript(_folder, "shopt -s nullglob; glslangValidator --quiet *.vert *.frag *.geom *.comp");
     }
 
 private:
@@ -62,11 +61,17 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
     unsigned int nextFeature = 0;
     std::set<std::shared_ptr<const ShaderFamily>> families;
     for (const osg::ref_ptr<Effect>& effect : effects) {
-        const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(effect)->compiled();
+        Variant variant;
+        variant.spawns = effect->getName().rfind("Impact", 0) == 0 || effect->getName() == "Explosion";
+        const std::shared_ptr<const CompiledEffect> compiled =
+            CompiledEffect::variantOf(Compilation::of(effect)->compiled(), variant);
         for (const ParticleSource* source : {&ParticleSource::cpu(), &ParticleSource::gpu()})
             for (const Material& material : Materials::of(*compiled, *source).batches)
                 if (families.insert(material.shaders).second) addVariants(files, *material.shaders, nextFeature);
-        if (!findGpuRefusal(*compiled, Settings().valuesFor(*compiled), Settings().memoryLimit).empty()) continue;
+        files.add("comp", compiled->derived<ComputePlan>().shader);
+        for (const Batch& batch : findBatches(*compiled))
+            if (wantsSorting(compiled->emitters[batch[0]])) files.add("comp", printSortShader(*compiled, batch));
+        if (!compiled->wiring.triggers.empty()) continue;
         for (const EmitterPlan& plan : compiled->derived<GpuPlan>().emitters) {
             files.add("vert", plan.stepShader);
             files.add("vert", plan.filterVertexShader);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gl/Gl.h"
+
+/// What OpenSceneGraph lacks of OpenGL 4.3.
+namespace osgParticleLesson::gl {
+
+inline constexpr GLenum computeShader = 0x91B9;
+inline constexpr GLenum storageBuffer = 0x90D2;
+inline constexpr GLenum dispatchBuffer = 0x90EE;
+inline constexpr GLenum drawCommandBuffer = 0x8F3F;
+inline constexpr GLenum copySource = 0x8F36;
+inline constexpr GLenum copyTarget = 0x8F37;
+inline constexpr GLbitfield allBarriers = 0xFFFFFFFF;
+
+inline bool hasCompute(const osg::State& state) { return state.get<osg::GLExtensions>()->glVersion > 4.29F; }
+
+/// Call it with a context current. Only copyBuffer() is in OpenGL 3.3.
+struct ComputeApi {
+    static const ComputeApi& get() {
+        static const ComputeApi api = [] {
+            ComputeApi found;
+            osg::setGLExtensionFuncPtr(found.dispatchIndirect, "glDispatchComputeIndirect");
+            osg::setGLExtensionFuncPtr(found.drawArraysIndirect, "glDrawArraysIndirect");
+            osg::setGLExtensionFuncPtr(found.drawElementsIndirect, "glMultiDrawElementsIndirect");
+            osg::setGLExtensionFuncPtr(found.copyBuffer, "glCopyBufferSubData");
+            osg::setGLExtensionFuncPtr(found.fence, "glFenceSync");
+            osg::setGLExtensionFuncPtr(found.pollFence, "glClientWaitSync");
+            osg::setGLExtensionFuncPtr(found.deleteFence, "glDeleteSync");
+            return found;
+        }();
+        return api;
+    }
+
+    void(GL_APIENTRY* dispatchIndirect)(std::ptrdiff_t) = nullptr;
+    void(GL_APIENTRY* drawArraysIndirect)(GLenum, std::ptrdiff_t) = nullptr;
+    void(GL_APIENTRY* drawElementsIndirect)(GLenum, GLenum, std::ptrdiff_t, GLsizei, GLsizei) = nullptr;
+    void(GL_APIENTRY* copyBuffer)(GLenum, GLenum, std::ptrdiff_t, std::ptrdiff_t, std::ptrdiff_t) = nullptr;
+    void*(GL_APIENTRY* fence)(GLenum, GLbitfield) = nullptr;
+    GLenum(GL_APIENTRY* pollFence)(void*, GLbitfield, std::uint64_t) = nullptr;
+    void(GL_APIENTRY* deleteFence)(void*) = nullptr;
+};
+
+/// Quads are drawn at most so many at a time, so that their indices take 24 MB at most.
+inline constexpr std::size_t mostQuadsPerDraw = std::size_t{1} << 20U;
+
+/// Draw commands that the GPU has written, each of five words.
+struct Commands {
+    GLuint buffer = 0; ///< 0 if there are none.
+    std::ptrdiff_t offset = 0;
+    GLsizei count = 0;
+};
+
+} // namespace osgParticleLesson::gl

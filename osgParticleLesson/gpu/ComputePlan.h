@@ -1,0 +1,102 @@
+#pragma once
+
+#include "gpu/Plan.h"
+
+/// How an effect is run by compute shaders. compute.glsl explains the passes, and has the same structures.
+namespace osgParticleLesson {
+
+/// The threads of a work group, and so the slots of a tile.
+inline constexpr std::uint32_t tileSize = 256;
+
+/// One emitter's counters. Floats are stored so that they compare as whole numbers do.
+struct EmitterCounters {
+    std::uint32_t end;       ///< Of the slots in use, of which those that died in the last step are empty.
+    std::uint32_t kept;      ///< Those that this step has kept so far.
+    std::uint32_t shown;     ///< The end, with births that are shown ahead of their step.
+    std::uint32_t work;      ///< The slots or births that the coming pass has.
+    std::uint32_t firstTile; ///< Of that work, in the pass.
+    std::uint32_t births;
+    std::uint32_t hits;
+    std::uint32_t
+        stop; ///< 0 while it runs, 1 once it has stopped, and otherwise the inverted moment of a stop in this step.
+    std::array<std::uint32_t, 2> queued; ///< Children that wait for this step and for the next, in turn.
+    std::uint32_t dropped;               ///< 1 more than the log's position at the last birth that had no room.
+    std::uint32_t nextEnd;               ///< The slots that the next move will fill.
+
+    /// The largest speed and change of velocity, the inverted low corner, and the high corner, from the step's anchor.
+    std::array<std::uint32_t, 8> extent;
+    std::array<std::uint32_t, 8> lastExtent; ///< The same, of the last whole step.
+};
+
+/// The words of the control buffer that come before the emitters' counters.
+namespace control {
+enum : std::uint32_t { Dispatch, Phase = 3, Finished, Tiles, HitCount, SortDispatch = 8, SortCount = 11, Count };
+}
+
+/// A step's description starts with these words. Its inputs follow, and then an `emitterWord` block for each emitter.
+namespace stepWord {
+enum : std::uint32_t {
+    Kind,
+    Refills,
+    KeepsHits,
+    Leaps,
+    EndsCycles,
+    Half,
+    Position,
+    Actions = 8,
+    ActionCount,
+    Shares,
+    Trees,
+    Count = 16
+};
+enum class Kinds : std::uint32_t { Step, Preview, Emptying };
+} // namespace stepWord
+
+namespace emitterWord {
+enum : std::uint32_t {
+    Halves,
+    Queues = 2,
+    Slots = 4,
+    Capacity,
+    TileTable,
+    Commands,
+    CommandCount,
+    Batches,
+    BatchCount,
+    Scheduled,
+    Given,
+    GivenCount,
+    IsEmptied,
+    Count = 16
+};
+}
+
+/// For CompiledEffect::derived().
+struct ComputePlan {
+    static constexpr std::uint32_t hitWords = 16;
+    static constexpr std::uint32_t mostHits = 16384;
+
+    /// A run of births has its first id, its first place among the step's births, its first age and the change in age.
+    static constexpr std::uint32_t batchWords = 5;
+
+    explicit ComputePlan(const CompiledEffect& compiled);
+
+    /// For each emitter, the pass that takes its births, from 1. It comes after those of the emitters that feed it.
+    std::vector<std::uint32_t> levels;
+    std::uint32_t levelCount = 1;
+    std::uint32_t spawnWords = 0; ///< Those that follow a run of births or a child.
+    std::uint32_t childTexels = 4;
+    bool collides = false;
+    bool sorts = false;
+    std::vector<float> tables; ///< In whole texels.
+    std::string shader;
+};
+
+/// The primitive that draws an emitter, as writeCommands() of commands.glsl takes it: quads for each particle, or else
+/// 0 and the vertices of each, which is 0 for points.
+std::pair<std::uint32_t, std::uint32_t> drawShapeOf(const Look& look);
+
+/// The compute shader that sorts those emitters' particles together.
+std::string printSortShader(const CompiledEffect& compiled, const std::vector<std::size_t>& emitters);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gl/Compute.h"
+#include "gpu/ComputeLayout.h"
+#include "gpu/GpuReport.h"
+#include "gpu/StepLog.h"
+
+#include <deque>
+
+namespace osgParticleLesson {
+
+/// Brings counters and hits back from a ComputeReplica's control buffer, and waits for nothing.
+class ComputeReports {
+public:
+    /// Call after each frame's steps, of which `last` was at that position in the log. The control buffer must be bound
+    /// for dispatching. To save calls, a frame either sends a report or receives one, unless hits are wanted.
+    void exchange(const osg::GLExtensions& api, const CompiledEffect& compiled, const ComputeLayout& layout,
+                  const LoggedStep& last, std::uint64_t position, GpuReport& report);
+
+    /// Hands over those that have arrived.
+    void receive(const osg::GLExtensions& api, const CompiledEffect& compiled, GpuReport& report);
+
+    void destroy(const osg::GLExtensions& api);
+
+private:
+    struct Letter {
+        GLuint buffer = 0;
+        std::ptrdiff_t room = 0;
+        void* fence = nullptr;
+        bool hasHits = false;
+        std::uint64_t position = 0;
+        std::int64_t step = 0;
+        osg::Vec3d anchor;
+    };
+
+    static void open(const osg::GLExtensions& api, const CompiledEffect& compiled, const Letter& letter,
+                     GpuReport& report);
+
+    std::deque<Letter> _sent;
+    std::vector<Letter> _spare;
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,94 @@
+// The buffers of the compute shaders, as ComputePlan.h and ComputeLayout.h lay them out.
+layout(local_size_x = TILE) in;
+
+// All particles, the children that wait, the kernels' tables and the sorted order.
+layout(binding = 7, rgba32ui) uniform uimageBuffer store;
+
+struct Counters {
+    uint end, kept, shown, work, firstTile, births, hits, stop;
+    uint queued[2];
+    uint dropped, nextEnd;
+    uint extent[8];
+    uint lastExtent[8];
+};
+
+layout(std430, binding = 6) coherent buffer Control {
+    uint dispatch[3];
+    uint phase, finished, tiles, hitCount, padding;
+    uint sortDispatch[3];
+    uint sortCount;
+    Counters counters[EMITTERS];
+    uint table[]; // Hits, draw commands, and the counts of tiles.
+};
+
+struct Emitter {
+    uint halves[2];
+    uint queues[2];
+    uint slots, capacity, tileTable, commands, commandCount, batches, batchCount, scheduled, given, givenCount, isEmptied;
+    uint padding;
+};
+
+layout(std430, binding = 7) restrict readonly buffer Step {
+    uint kind, refills, keepsHits, leaps, endsCycles, newHalf, logPosition, spare;
+    uint actions, actionCount, shares, trees, spares[4];
+    uvec4 inputs[INPUT_TEXELS];
+    Emitter emitters[EMITTERS];
+    uint extra[];
+};
+
+uint emitter; // The one that this work group has.
+uint words[4 * MOST_TEXELS];
+
+void load(uint first, uint texels) {
+    for (uint texel = 0u; texel < MOST_TEXELS; ++texel) {
+        uvec4 four = texel < texels ? imageLoad(store, int(first + texel)) : uvec4(0u);
+        for (uint part = 0u; part < 4u; ++part) words[4u * texel + part] = four[part];
+    }
+}
+
+uint tilesFor(uint count, uint size) { return (count + size - 1u) / size; }
+
+// Writes the commands that draw so many particles: as quads, or else as instances of some vertices, or else as points.
+void writeCommands(uint first, uint commandCount, uint count, uint quadsEach, uint verticesEach) {
+    uint quads = count * quadsEach;
+    for (uint command = 0u; command < commandCount; ++command) {
+        uint done = min(command * MOST_QUADS, quads);
+        uint at = first + 5u * command;
+        table[at] = quadsEach > 0u ? 6u * min(quads - done, MOST_QUADS) : verticesEach > 0u ? verticesEach : count;
+        table[at + 1u] = verticesEach > 0u ? count : 1u;
+        table[at + 2u] = table[at + 4u] = 0u;
+        table[at + 3u] = 4u * done;
+    }
+}
+
+shared bool isLastGroup;
+
+// Whether all other work groups of this pass have finished. That group then prepares the next pass.
+bool finishesPass() {
+    memoryBarrierBuffer();
+    barrier();
+    if (gl_LocalInvocationIndex == 0u) {
+        isLastGroup = atomicAdd(finished, 1u) + 1u == gl_NumWorkGroups.x;
+        if (isLastGroup) finished = 0u;
+    }
+    barrier();
+    return isLastGroup;
+}
+
+shared uint partSums[TILE];
+
+// The sum of the values of the threads before this one. All threads must call it.
+uint sumBefore(uint value, out uint total) {
+    uint thread = gl_LocalInvocationIndex;
+    barrier();
+    partSums[thread] = value;
+    barrier();
+    for (uint reach = 1u; reach < TILE; reach *= 2u) {
+        uint earlier = thread >= reach ? partSums[thread - reach] : 0u;
+        barrier();
+        partSums[thread] += earlier;
+        barrier();
+    }
+    total = partSums[TILE - 1];
+    return partSums[thread] - value;
+}

@@ -1,0 +1,49 @@
+#include "scene/BackendChoice.h"
+#include "cpu/CpuBackend.h"
+#include "kernel/Compilation.h"
+#include "support/Effects.h"
+
+namespace tests {
+namespace {
+
+/// Chooses for `auto`, and is told what a graphics card would say, since the tests' own driver is software.
+struct Automatic {
+    explicit Automatic(const std::string& emitter)
+        : compiled(Compilation::of(parseEmitter(emitter, "parameter flow 1 range 0 9"))->compiled()),
+          timeline(compiled, std::make_unique<CpuBackend>(*compiled)) {
+        choice.request(ParticleNode::Backend::Auto);
+        choice.choose(compiled, timeline);
+    }
+
+    bool isOnGpuAfter(const GpuReport::Verdict& verdict) {
+        if (choice.verdictWanted()) choice.verdictWanted()->give(verdict);
+        choice.readVerdict();
+        if (std::unique_ptr<osgParticleLesson::Backend> made = choice.choose(compiled, timeline))
+            backend = std::move(made);
+        return choice.gpu();
+    }
+
+    std::shared_ptr<const CompiledEffect> compiled;
+    Timeline timeline;
+    BackendChoice choice;
+    std::unique_ptr<osgParticleLesson::Backend> backend;
+};
+
+TEST(BackendChoices, AutoGoesBySizeAndByWhatTheDriverCanDo) {
+    const GpuReport::Verdict card{{}, false, true};
+    const GpuReport::Verdict oldCard{{}, false, false};
+    const std::string large = "capacity 100000; Rate { perSecond 50000*flow }; ";
+    EXPECT_TRUE(Automatic(large).isOnGpuAfter(card));
+    EXPECT_FALSE(Automatic("capacity 100000; Rate { perSecond 500 }").isOnGpuAfter(card));
+    EXPECT_FALSE(Automatic(large).isOnGpuAfter({{}, true, true}));
+    EXPECT_FALSE(Automatic(large).isOnGpuAfter({"too large", false, true}));
+    EXPECT_FALSE(Automatic(large).isOnGpuAfter(oldCard));
+
+    Automatic unsorted(large + "sorted false");
+    EXPECT_TRUE(unsorted.isOnGpuAfter(oldCard));
+    unsorted.timeline.setParameter("flow", 3.0);
+    EXPECT_FALSE(unsorted.isOnGpuAfter(oldCard));
+}
+
+} // namespace
+} // namespace tests
