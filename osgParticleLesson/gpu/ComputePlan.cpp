@@ -183,6 +183,9 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
     shader = printComputeHead(compiled) +
              printDefines({{"LEVELS", levelCount},
                            {"COLLIDES", collides},
+                           {"CAN_BE_EMPTIED", wiring.hasMemory},
+                           {"HAS_REFILLS", std::any_of(compiled.emitters.begin(), compiled.emitters.end(),
+                                                       std::mem_fn(&CompiledEmitter::refills))},
                            {"HAS_CHILDREN", !wiring.triggers.empty()},
                            {"CHILD_TEXELS", childTexels},
                            {"BATCH_WORDS", batchWords + (spawnWords > 0 ? 3 + spawnWords : 0)},

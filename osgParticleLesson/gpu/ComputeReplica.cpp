@@ -171,6 +171,7 @@ void ComputeReplica::play(osg::State& state, SharedObjects& shared, const Frame&
     const std::uint32_t most = preview.addBirths(shown.coming);
     if (!std::exchange(_showsPreview, most > 0) && most == 0) return;
     bindTrees(scope, shared, frame.inputs);
+    preview.addTrees(frame.inputs);
     scope.upload(preview);
     scope.dispatch(std::min(most / tileSize + 1, mostGroups), _layout.emitters.size());
 }

@@ -55,10 +55,15 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
     const CompiledEffect& compiled = *timeline.compiled();
     const double delay = std::max(timeline.time() - timeline.timeOf(survey.step), 0.0) + compiled.step;
     const int steps = 1 << static_cast<int>(std::ceil(std::log2(std::max(delay / compiled.step, 8.0))));
+    if (timeline.parameters() != std::get<2>(_earlyKey) || _fastest.empty())
+        _fastest.assign(compiled.emitters.size(), 0.0);
     if (const decltype(_earlyKey) key(_speed, steps, timeline.parameters()); std::exchange(_earlyKey, key) != key) {
         _earlyRanges.clear();
-        for (const CompiledEmitter& emitter : compiled.emitters)
+        _birthRanges.clear();
+        for (const CompiledEmitter& emitter : compiled.emitters) {
             _earlyRanges.push_back(findEarlyRange(compiled, emitter, _speed, timeline.parameters(), steps));
+            _birthRanges.push_back(findEarlyRange(compiled, emitter, _speed, timeline.parameters(), 0));
+        }
     }
     if (!std::all_of(_earlyRanges.begin(), _earlyRanges.end(), [](double range) { return range < 1e4; })) return;
 
@@ -73,9 +78,15 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
         if (!emitter.spawners.empty())
             sources[index].expandBy(emitter.world ? _latePlaces.all() : osg::BoundingBoxd({}, {}));
 
-        // A bounce can turn the range along one axis towards any other.
-        const double early = _earlyRanges[index] * (emitter.world ? std::max(_largestScale, 1.0) : 1.0) *
-                             (emitter.update.full.code.empty() ? 1.0 : std::sqrt(3.0));
+        // A bounce can turn the range along one axis towards any other. That range is loose, so once particles have
+        // been seen,
+        // new ones are taken to be at most three times as fast as the fastest of them.
+        const double scale = emitter.world ? std::max(_largestScale, 1.0) : 1.0;
+        double early = _earlyRanges[index] * scale * (emitter.update.full.code.empty() ? 1.0 : std::sqrt(3.0));
+        if (_fastest[index] > 0.0)
+            early = std::min(early,
+                             _birthRanges[index] * scale + (3.0 * std::max(_fastest[index], speed) + _speed) * delay);
+        _fastest[index] = std::max(_fastest[index], seen.speed);
         osg::BoundingBoxd& box = _surveyed[index] = padded(
             seen.box, safety * speed * (delay + emitter.look.trailSeconds) + timeline.reach(index).travel * speed);
         box.expandBy(padded(sources[index], early));

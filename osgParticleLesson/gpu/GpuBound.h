@@ -34,6 +34,8 @@ private:
     std::vector<osg::BoundingBoxd> _surveyed;           ///< In each emitter's space. Empty without a recent survey.
     std::tuple<double, int, ParameterValues> _earlyKey; ///< The speed, steps and parameters of these.
     std::vector<double> _earlyRanges;
+    std::vector<double> _birthRanges;
+    std::vector<double> _fastest; ///< That surveys have had with those parameters.
     double _largestScale = 0.0;
     double _speed = 0.0;         ///< More than the wind or the emitter has ever had.
     std::vector<double> _ranges; ///< Each emitter's range at that speed. Empty while the speed is 0.

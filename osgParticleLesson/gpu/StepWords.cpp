@@ -16,8 +16,11 @@ StepWords::StepWords(const CompiledEffect& compiled, const ComputeLayout& layout
                                 own.capacity,  own.tileTable, own.commands,  own.commandCount};
         std::copy(places.begin(), places.end(), &wordOf(index, emitterWord::Halves));
     }
+}
+
+void StepWords::addTrees(const Inputs& inputs) {
     _words[stepWord::Trees] = nextExtra();
-    for (std::size_t index = 0; index < compiled.colliders.size(); ++index) {
+    for (std::size_t index = 0; index < _compiled.colliders.size(); ++index) {
         const ColliderPose& pose = inputs.collider(index);
         addFloats((pose.tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr(), 16);
     }
@@ -38,6 +41,7 @@ void StepWords::describe(const LoggedStep& step, std::uint64_t position) {
     _words.insert(_words.end(), step.actions.begin(), step.actions.end());
     _words[stepWord::Shares] = nextExtra();
     addFloats(step.childShares.data(), step.childShares.size());
+    addTrees(step.inputs);
     addBirths(step.births);
     if (!step.children.empty()) addChildren(step.children);
 }

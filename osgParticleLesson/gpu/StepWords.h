@@ -15,6 +15,8 @@ public:
     /// `position` is its place in the log.
     void describe(const LoggedStep& step, std::uint64_t position);
 
+    void addTrees(const Inputs& inputs);
+
     /// Returns the most that any emitter has.
     std::uint32_t addBirths(const std::vector<std::vector<Births>>& births);
     void markEmptied(std::size_t emitter) { wordOf(emitter, emitterWord::IsEmptied) = 1; }

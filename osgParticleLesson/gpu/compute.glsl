@@ -93,9 +93,8 @@ bool advance(bool isBorn, bool isChild) {
     noteWaiting(waits, isBorn);
     for (uint action = 0u; !isBorn && words[AGE] != empty && action < actionCount; ++action) act(extra[actions + action]);
 
-    // The loop has update() compiled once.
-    for (int turn = 0; turn < 2; ++turn) {
-        if (turn == 0 && (isBorn || words[AGE] == empty)) continue;
+    // The loop has update() compiled once, and its ends keep compilers from unrolling it.
+    for (int turn = isBorn || words[AGE] == empty ? 1 : 0; turn < (isBorn || HAS_REFILLS != 0 ? 2 : 1); ++turn) {
         if (turn == 1 && !isBorn) {
             if (!waits || refills == 0u || counters[emitter].stop != 0u) break;
             uint generations = (1u << SPAWNER_SHIFT) - 1u;
@@ -255,7 +254,7 @@ void emptyEmitters() {
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
-    if (kind == EMPTYING) {
+    if (CAN_BE_EMPTIED != 0 && kind == EMPTYING) {
         emptyEmitters();
         return;
     }

@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr double mostSampled = 8192.0;
+constexpr double mostSampled = 16384.0;
 
 } // namespace
 

@@ -24,7 +24,9 @@ void compareTerrains();
 
 // Frames.cpp
 void compareFrames();
-void measureGpuStep();
+
+// Gpu.cpp
+void measureGpu();
 
 // Upkeep.cpp
 void compareCreation();

@@ -54,7 +54,7 @@ int main(int argc, char** argv) try {
                                                                  {"idle", measureIdling},
                                                                  {"terrain", compareTerrains},
                                                                  {"seek", measureSeeking},
-                                                                 {"gpu", measureGpuStep},
+                                                                 {"gpu", measureGpu},
                                                                  {"memory", measureMemory},
                                                                  {"sight", measureLinesOfSight},
                                                                  {"impacts", measureImpacts},

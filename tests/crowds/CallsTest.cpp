@@ -180,5 +180,40 @@ TEST(Uploads, TheHostsTransparentObjectsCauseNoSecondOne) {
     }
 }
 
+TEST(GpuCalls, AStepTakesAtMostTwentyAndWaitsForNothing) {
+    if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls cannot be counted here";
+    for (const char* name : {"fire", "rain", "fireworks"}) {
+        const osg::ref_ptr<ParticleNode> node =
+            findParticleNodes(*osgDB::readRefNodeFile(dataPath(std::string("effects/") + name + ".osgt"))).at(0);
+        node->getEffect()->set("prewarm", 0);
+        Hosted host(node, Backend::Gpu);
+        struct Counter : osg::Drawable::DrawCallback {
+            void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
+                glCalls::take();
+                drawable->drawImplementation(info);
+                counts = glCalls::take();
+            }
+
+            mutable glCalls::Counts counts;
+        };
+        const osg::ref_ptr counter = new Counter;
+        for (unsigned int child = 0; child + 1 < node->getNumChildren(); ++child) node->getChild(child)->setNodeMask(0);
+        node->getChild(node->getNumChildren() - 1)->asDrawable()->setDrawCallback(counter);
+        std::uint64_t most = 0;
+        for (int frame = 0; frame < 12; ++frame) {
+            host.viewer().frame(frame / 60.0);
+            if (frame < 4) continue;
+            most = std::max(most, counter->counts.all());
+            EXPECT_GE(counter->counts.startingWith("glDispatch"), 2U) << name;
+            EXPECT_EQ(counter->counts.startingWith("glGetInteger") + counter->counts.startingWith("glFinish") +
+                          counter->counts.startingWith("glMap"),
+                      0U)
+                << name;
+        }
+        RecordProperty(name, static_cast<int>(most));
+        EXPECT_LE(most, 20U) << name;
+    }
+}
+
 } // namespace
 } // namespace tests

@@ -175,9 +175,8 @@ TEST(GpuBounds, HoldEveryParticleOfAMovingEffectWithCollidersAndLetItBeCulled) {
             host->viewer().frame(frame / 60.0);
         }
         for (const Particle& each : cpu->node->getSimulation().getParticles())
-            ASSERT_TRUE(
-                frame < 3 ||
-                gpu->node->getChild(each.emitter)->asDrawable()->getBoundingBox().contains(each.position - place))
+            ASSERT_TRUE(frame < 3 ||
+                        gpu->node->getChild(0)->asDrawable()->getBoundingBox().contains(each.position - place))
                 << frame;
     }
     EXPECT_LT(gpu->node->getBound().radius(), 4.0 * cpu->node->getBound().radius());
