@@ -21,7 +21,7 @@ public:
     enum class Backend {
         Cpu,
         Gpu, ///< If the effect or the driver cannot, getDiagnostics() has an error that says why.
-        Auto ///< The CPU, until a frame has shown that a real graphics card can.
+        Auto ///< The CPU, until a frame has shown that a real graphics card can, and for small effects.
     };
 
     using FinishedCallback = std::function<void(ParticleNode&)>;

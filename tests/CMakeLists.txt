@@ -84,8 +84,10 @@ set_tests_properties(importTests PROPERTIES ENVIRONMENT ASAN_OPTIONS=alloc_deall
 
 add_test_program(sceneTests scene gpu hosts)
 target_link_libraries(sceneTests PRIVATE pictureSupport frostedPane ${OSGSHADOW_LIBRARY})
-# The longest are started first.
-set_tests_properties(sceneTests PROPERTIES COST 100)
+# It is run in two halves, and the longest tests are started first.
+add_xvfb_test(sceneTestsSecondHalf sceneTests)
+set_tests_properties(sceneTests PROPERTIES COST 100 ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=0")
+set_tests_properties(sceneTestsSecondHalf PROPERTIES COST 100 ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=1")
 
 add_test_program(simulatorTests simulators)
 target_link_libraries(simulatorTests PRIVATE pictureSupport ${OSGSHADOW_LIBRARY})

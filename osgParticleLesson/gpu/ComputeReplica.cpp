@@ -26,8 +26,10 @@ public:
 
     void bindBuffers() const {
         constexpr GLenum readsAndWrites = 0x88BA;
+        constexpr GLenum uniformBuffer = 0x8A11;
         api.glBindImageTexture(7, _replica._store.texture, 0, GL_FALSE, 0, readsAndWrites, gl::fourUints);
         api.glBindBuffer(gl::dispatchBuffer, _replica._control);
+        api.glBindBufferBase(uniformBuffer, 71, _replica._description);
         api.glBindBufferBase(gl::storageBuffer, 6, _replica._control);
         api.glBindBufferBase(gl::storageBuffer, 7, _replica._description);
     }

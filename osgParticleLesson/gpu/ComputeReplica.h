@@ -7,7 +7,7 @@
 namespace osgParticleLesson {
 
 /// Steps and sorts with compute shaders. It asks GL for nothing in a steady frame, so it leaves its buffers bound: to
-/// image unit 7, to storage bindings 6 and 7, and to the targets for dispatching and copying.
+/// image unit 7, to storage bindings 6 and 7, to uniform binding 71, and to the targets for dispatching and copying.
 class ComputeReplica : public Replica {
 public:
     explicit ComputeReplica(std::shared_ptr<const CompiledEffect> compiled) : _compiled(std::move(compiled)) {}

@@ -154,7 +154,7 @@ double GpuBackend::deferredSeconds() const {
     constexpr std::size_t instructionsPerTree = 1000;
     const std::optional<GpuReport::Verdict> verdict = _report ? _report->verdict() : std::nullopt;
     const double instructionSeconds = !verdict || verdict->isSoftware ? 1.5e-9 : 3e-12;
-    const double passSeconds = verdict && !verdict->isSoftware ? 3e-5 : 2e-4;
+    constexpr double passSeconds = 3e-5;
     double seconds = 0.0;
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         const EmitterPlan& plan = _compiled->derived<GpuPlan>().emitters[index];

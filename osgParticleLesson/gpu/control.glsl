@@ -22,17 +22,22 @@ layout(std430, binding = 6) coherent buffer Control {
 };
 
 struct Emitter {
-    uint halves[2];
-    uint queues[2];
+    uvec2 halves, queues;
     uint slots, capacity, tileTable, commands, commandCount, batches, batchCount, scheduled, given, givenCount, isEmptied;
     uint padding;
 };
 
-layout(std430, binding = 7) restrict readonly buffer Step {
+// These two are one buffer.
+layout(std140, binding = 71) uniform Step {
     uint kind, refills, keepsHits, leaps, endsCycles, newHalf, logPosition, spare;
-    uint actions, actionCount, shares, trees, spares[4];
+    uint actions, actionCount, shares, trees;
+    uvec4 spares;
     uvec4 inputs[INPUT_TEXELS];
     Emitter emitters[EMITTERS];
+};
+
+layout(std430, binding = 7) restrict readonly buffer Extra {
+    uvec4 fixedPart[4 + INPUT_TEXELS + 4 * EMITTERS];
     uint extra[];
 };
 

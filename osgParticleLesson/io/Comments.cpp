@@ -110,6 +110,7 @@ public:
     }
 
     std::string result() const {
+        if (_above.empty() && _after.empty()) return _fresh;
         std::string text;
         for (std::size_t start = 0; start < _fresh.size();) {
             const std::size_t end = std::min(_fresh.find('\n', start), _fresh.size());

@@ -99,7 +99,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
             number("softness", 0.0, distance,
                    "The distance from what is behind them over which they fade, if the host gives the scene's depth.")),
         flag("sorted", true,
-             "Whether translucent particles are drawn from back to front, which the GPU back end cannot do."),
+             "Whether translucent particles are drawn from back to front. On the GPU that needs OpenGL 4.3."),
         flag("depthTest", true, "Whether nearer objects hide particles."),
         flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."),
         flag("essential", false, "Whether quality and budgets leave all its particles, as for a flash or a tracer."),

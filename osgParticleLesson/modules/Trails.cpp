@@ -67,7 +67,7 @@ ModuleType describeTrails() {
     ModuleType type(
         "Trails", Stage::Render,
         "Draws each particle as a strip along the way that it has just come. Here a curve over life runs from the head "
-        "to the tail. Each point takes 12 bytes, and a GPU may allow no more than 12.",
+        "to the tail. Each point takes 12 bytes, and a GPU without OpenGL 4.3 may allow only 12 points.",
         {fixed(number("seconds", 0.3, {0.001, 1000.0, "s"}, "How far back it reaches, in whole steps for each link.")),
          integer("points", 8, {2.0, 64.0}, "How many places it remembers."),
          number("width", 1.0, {0.0, 1e6}, "Multiplies the particle's width."),

@@ -21,9 +21,9 @@ inline PropertyInfo targetProperty() {
 /// One that each particle sets off for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
-    PropertyInfo reaction = choice(
-        "do", reactionNames(),
-        "What happens then. All but kill, freeze and apply reach beyond the particle, and so run only on the CPU.");
+    PropertyInfo reaction = choice("do", reactionNames(),
+                                   "What happens then. All but kill, freeze and apply reach beyond the particle, so on "
+                                   "the GPU they need OpenGL 4.3.");
     reaction.defaultValue = usualReaction;
     own.insert(own.end(), {reaction, targetProperty(),
                            number("count", 1.0, {0.0, 1e6, "particles"}, "Births for each firing, rounded."),
@@ -49,9 +49,7 @@ inline ModuleType describeEmitterTrigger(const char* name, const std::string& he
          choice("do", reactions, "What happens then."), targetProperty(),
          limited(number("count", 1.0, {0.0, 1e6, "particles"}, "Births at the emitter, rounded."),
                  PropertyInfo::Variation::Parameters)});
-    ModuleType type(name, Stage::Update,
-                    (help + " It runs only on the CPU, because the GPU cannot answer within a step.").c_str(),
-                    std::move(own));
+    ModuleType type(name, Stage::Update, (help + " On the GPU it needs OpenGL 4.3.").c_str(), std::move(own));
     type.cause = cause;
     type.doubt = doubtTarget;
     return type;

@@ -40,15 +40,12 @@ public:
                                 drawn.commands});
         };
         std::vector<std::size_t> emitters;
-        bool sorts = false;
-        for (const Material::Member& member : material.members) {
-            emitters.push_back(member.index);
-            sorts = sorts || wantsSorting(*member.emitter);
-        }
+        emitters.reserve(material.members.size());
+        for (const Material::Member& member : material.members) emitters.push_back(member.index);
         const std::optional<Replica::Drawn> order =
-            sorts ? context.sort(state, replica, view.frame, emitters, view.inputs,
-                                 state.getProjectionMatrix()(3, 3) != 0.0)
-                  : std::nullopt;
+            material.isSortedOnGpu() ? context.sort(state, replica, view.frame, emitters, view.inputs,
+                                                    state.getProjectionMatrix()(3, 3) != 0.0)
+                                     : std::nullopt;
         if (order) return add(*order, -1);
         for (std::size_t member = 0; member < emitters.size(); ++member)
             add(replica.drawn(emitters[member]), static_cast<int>(member));

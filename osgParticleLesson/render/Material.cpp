@@ -114,10 +114,10 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         if (const osg::Image* const picture = sprite ? &cellOf(*sprite, 0) : image->getImage(0))
             members.back().meanAlpha = meanAlphaOf(*picture);
-        needsSort = needsSort || (source->isOnProcessor() && wantsSorting(emitter));
+        _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);
     }
-    needsSort = needsSort || (source->isOnProcessor() && batch.size() > 1);
+    needsSort = source->isOnProcessor() && (_wantsSorting || batch.size() > 1);
 
     if (isAlwaysRecords()) {
         // It is a copy, so that a host that changes it reaches no other effect.

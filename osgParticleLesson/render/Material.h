@@ -41,6 +41,8 @@ struct Material {
         return isPlainBillboard(*members[0].emitter) && style.depth.tests && !style.depth.writes;
     }
 
+    bool isSortedOnGpu() const { return _wantsSorting && !source->isOnProcessor(); }
+
     bool has(unsigned int features) const { return (style.features & features) != 0; }
 
     /// Of one particle of an array.
@@ -66,6 +68,9 @@ struct Material {
     std::vector<int> columns;
     std::vector<int> inputs;
     std::vector<std::size_t> texelsOfMembers; ///< For one particle. Only the GPU's arrays have more than one member.
+
+private:
+    bool _wantsSorting = false;
 };
 
 /// All the materials of an effect, for one back end.

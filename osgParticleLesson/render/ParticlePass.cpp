@@ -208,7 +208,7 @@ void ParticlePass::findLight(const osg::State& state) {
         else
             item.shadows = LightBlock::shadowsOf(
                 View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame), lights->second,
-                screenOf(state));
+                {item.leaf ? *item.leaf->_projection : state.getProjectionMatrix(), screenOf(state).size});
         item.texels += item.lightTexels = LightBlock::texelsFor(*item.frame, item.shadows);
         last = &item;
     }

@@ -161,12 +161,27 @@ private:
         }
     }
 
+    /// The GPU's sorted particles are also cut at the unsorted arrays of their own node, as a pass would be.
+    void addOwnCuts(const DrawableSource& source, const SeenBound& own, std::size_t count) {
+        if (!source.material->isSortedOnGpu()) return;
+        for (std::size_t index = 0; index < count && _cuts.size() < mostCutsOfArray; ++index) {
+            const DrawableSource* const other = particlesOf(*_others[index].original);
+            const SeenBound& bound = _others[index].bound;
+            if (other && other->frames == source.frames && !other->material->isSortedOnGpu() &&
+                own.cells.overlaps(bound.cells))
+                _cuts.push_back(bound.depth);
+        }
+        std::sort(_cuts.begin(), _cuts.end(), std::greater<>());
+        _cuts.erase(std::unique(_cuts.begin(), _cuts.end()), _cuts.end());
+    }
+
     void sliceArrays() {
         const std::size_t count = _others.size();
-        for (std::size_t index = 0; index < count && !_hosts.empty(); ++index) {
+        for (std::size_t index = 0; index < count; ++index) {
             const Other whole = _others[index];
             if (!particlesOf(*whole.original)) continue;
             findCuts(whole.bound);
+            addOwnCuts(*particlesOf(*whole.original), whole.bound, count);
             StandInLeaf* first = nullptr;
             for (std::size_t part = 0; part <= _cuts.size() && !_cuts.empty(); ++part) {
                 const Slice slice{part < _cuts.size() ? _cuts[part] : Slice().nearest,

@@ -48,6 +48,11 @@ void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
     GpuBackend::takeStep(timeline, taken);
 }
 
+/// A sample that has every particle knows their bound with no delay.
+osg::BoundingBoxd SampledBackend::bound(const Timeline& timeline, std::size_t emitter) const {
+    return _isWhole && _spacing == 1 ? _sample.bound(timeline, emitter) : GpuBackend::bound(timeline, emitter);
+}
+
 double SampledBackend::timeToDieOut() const {
     return _hasMemory && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
 }

@@ -22,6 +22,7 @@ public:
         return _isWhole ? _sample.countOf(emitter) * _spacing : countOf(emitter);
     }
     double timeToDieOut() const override;
+    osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     double lastBirth(std::size_t /*emitter*/, double scheduled) const override {
         return _hasMemory ? std::max(scheduled, _lastDeciding) : scheduled;
     }

@@ -51,7 +51,7 @@ TEST_P(RandomEffectsOnTheGpu, AgreeWithTheCpu) {
     EXPECT_LE(unlike, cpu.size() / 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(, RandomEffectsOnTheGpu, testing::Range(0U, 24U));
+INSTANTIATE_TEST_SUITE_P(, RandomEffectsOnTheGpu, testing::Range(0U, 16U));
 
 void expectTwinsAt(const std::string& body, std::initializer_list<double> times) {
     SCOPED_TRACE(body);

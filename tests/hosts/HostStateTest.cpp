@@ -163,6 +163,7 @@ TEST_P(HostState, AMirrorCamerasClipPlaneCutsTheReflection) {
 
 TEST(VertexArrays, HaveAttributeZeroEnabled) {
     Hosted host(nodeOf(still), Backend::Gpu);
+    withoutCompute(host);
     host.viewer().frame(0.0);
     osg::GraphicsContext& context = *host.viewer().getCamera()->getGraphicsContext();
     context.makeCurrent();

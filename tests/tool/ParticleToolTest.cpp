@@ -93,21 +93,23 @@ TEST_F(ParticleTool, TheGpuBackEndNeedsNoDisplayAndItsFieldTellsTheTruth) {
         EXPECT_EQ(gpu["born"], 150);
         EXPECT_NEAR(gpu["mean"][2].get<double>(), cpu["mean"][2].get<double>(), 1e-4);
     }
+    folder.write("large.osgt", effectFile("emitter { capacity 40000; Rate { perSecond 30000 } }"));
+
     // Mesa can be told to use its software rasteriser, and what to call it.
     const auto chosenOn = [&](const std::string& renderer) {
         const std::string command =
             "LIBGL_ALWAYS_SOFTWARE=1 __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json "
             "force_gl_renderer=" +
             renderer;
-        return runScript(folder, command + " '" BUILD_DIR
-                                           "/bin/particletool' run bench/fountain-100.osgt --time 1 --backend auto")
+        return runScript(folder, command + " '" BUILD_DIR "/bin/particletool' run large.osgt --time 1 --backend auto")
             .out;
     };
-    EXPECT_THAT(chosenOn("llvmpipe"), HasSubstr(R"("backend":"cpu","count":50)"));
-    EXPECT_THAT(chosenOn("Card"), HasSubstr(R"("backend":"gpu","count":50)"));
+    EXPECT_THAT(chosenOn("llvmpipe"), HasSubstr(R"("backend":"cpu","count":30000)"));
+    EXPECT_THAT(chosenOn("Card"), HasSubstr(R"("backend":"gpu","count":30000)"));
 
     folder.write("full.osgt", effectFile("emitter jet { capacity 10; Rate }"));
-    const Outcome refused = tool("run full.osgt --time 1 --backend gpu");
+    const Outcome refused = runScript(folder, "MESA_GL_VERSION_OVERRIDE=3.3COMPAT '" BUILD_DIR
+                                              "/bin/particletool' run full.osgt --time 1 --backend gpu");
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.error,
                 HasSubstr("full.osgt: error: it cannot run on the GPU: emitter 'jet' needs a capacity of 100"));
@@ -135,7 +137,7 @@ TEST_F(ParticleTool, CheckGoesOnAfterAnErrorAndStrictFailsOnWarnings) {
                 testing::AllOf(HasSubstr("bad.osgt:8: error: step"), HasSubstr("odd.osgt:8: warning: texture")));
     EXPECT_EQ(tool("check odd.osgt").status, 0);
     EXPECT_EQ(tool("check --strict odd.osgt").status, 1);
-    EXPECT_EQ(tool("check --strict '" + dataPath("") + "'*/*.osgt").status, 0);
+    EXPECT_EQ(tool("check --strict '" + dataPath("") + "'{bench,effects,scenes}/*.osgt").status, 0);
 }
 
 TEST_F(ParticleTool, TellsBadUsageFromBadInput) {

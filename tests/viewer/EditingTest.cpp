@@ -268,7 +268,7 @@ TEST_F(Editor, SwitchesToTheGpuAndSaysWhenItCannot) {
     const QImage onGpu = window.stage().grabFramebuffer();
     EXPECT_THAT(label("status"), HasSubstr("On the GPU"));
     select("jet");
-    type(inField<QDoubleSpinBox>("capacity"), "5");
+    type(inField<QDoubleSpinBox>("capacity"), "16000000");
     EXPECT_NE(window.stage().grabFramebuffer(), onGpu);
     EXPECT_THAT(label("messages"), HasSubstr("it cannot run on the GPU"));
     for (int edit = 0; edit < 2; ++edit) shortcut(Qt::Key_Z);
