@@ -74,6 +74,9 @@ Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
         parent->addChild(_fountains.emplace_back(make(alive)).node);
     }
     osgViewer::Viewer& viewer = _offscreen.viewer();
+    // A stock viewer ties its threads to cores.
+    viewer.setUseConfigureAffinity(true);
+    viewer.setUpThreading();
     viewer.setSceneData(_root);
     viewer.setReleaseContextAtEndOfFrameHint(false);
     _offscreen.setView(copies > 1 ? osgParticleLesson::PreferredView{{0, -150, 70}, {0, 40, 0}}

@@ -15,3 +15,9 @@ endif()
 
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer PRIVATE osgParticleLesson::Importers)
+
+if(QT)
+    find_package(osgParticleLesson REQUIRED COMPONENTS ${QT})
+    add_executable(widget widget.cpp)
+    target_link_libraries(widget PRIVATE osgParticleLesson::${QT})
+endif()

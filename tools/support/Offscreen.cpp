@@ -9,6 +9,8 @@ Offscreen::Offscreen(int width, int height, Profile profile) : _viewer(new osgVi
     const osg::ref_ptr<osg::GraphicsContext> context = createEglContext(width, height, profile, error);
     if (!context) throw std::runtime_error(error);
     _viewer->setThreadingModel(osgViewer::Viewer::SingleThreaded);
+    // Otherwise OSG would tie all programs that run at once to the first core.
+    _viewer->setUseConfigureAffinity(false);
     _viewer->getCamera()->setGraphicsContext(context);
     _viewer->getCamera()->setViewport(0, 0, width, height);
     _viewer->realize();

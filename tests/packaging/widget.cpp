@@ -1,0 +1,23 @@
+// A Qt program of a user's. It succeeds if the installed widget draws the effect that it is given.
+#include <osgParticleLesson/ParticleWidget.h>
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <osgDB/ReadFile>
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    if (argc != 2) return 2;
+    ParticleWidget widget;
+    widget.resize(200, 200);
+    widget.setScene(osgDB::readRefNodeFile(argv[1]));
+    widget.show();
+    QElapsedTimer timer;
+    for (timer.start(); !timer.hasExpired(20000); QApplication::processEvents()) {
+        const QImage picture = widget.grabFramebuffer();
+        for (int y = 0; y < picture.height(); ++y)
+            if (const QColor color = picture.pixelColor(picture.width() / 2, y); color.red() > color.blue() + 100)
+                return 0;
+    }
+    return 1;
+}
