@@ -15,6 +15,8 @@ class EveryModule : public testing::TestWithParam<std::tuple<const ModuleInfo*, 
 
 TEST_P(EveryModule, AgreesWithTheCpu) {
     const auto [type, driver] = GetParam();
+    const bool needsCompute = std::set<std::string>{"OnCount", "OnPool", "OnTime"}.count(type->name) > 0;
+    SKIP_UNLESS_THOROUGH_OR(!driver.hasCompute || needsCompute);
     const auto scene = [type = type] {
         const osg::ref_ptr<ParticleNode> node = nodeOf(
             "capacity 1500; Rate { perSecond 90 }; Lifetime { seconds 1.3 }; BoxShape { center 0.1 0.2 2.5 }\n"
@@ -31,7 +33,7 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
         return node;
     };
     GpuRun gpu(scene(), driver, Backend::Gpu, 64);
-    if (!driver.hasCompute && std::set<std::string>{"OnCount", "OnPool", "OnTime"}.count(type->name) > 0) {
+    if (!driver.hasCompute && needsCompute) {
         EXPECT_THAT(toString(gpu.node->getDiagnostics()), HasSubstr("needs OpenGL 4.3"));
         return;
     }

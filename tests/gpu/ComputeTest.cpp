@@ -12,6 +12,7 @@ namespace {
 using PresetsOnTheGpu = testing::TestWithParam<std::string>;
 
 TEST_P(PresetsOnTheGpu, LookAsOnTheCpu) {
+    SKIP_UNLESS_THOROUGH_OR(GetParam() == "fire" || GetParam() == "fireworks" || GetParam() == "rain");
     std::array<osg::ref_ptr<osg::Image>, 2> pictures;
     for (const Backend backend : {Backend::Cpu, Backend::Gpu}) {
         GpuRun run(osgDB::readRefNodeFile(dataPath("effects/" + GetParam() + ".osgt")), withCompute, backend, 128);
@@ -35,6 +36,7 @@ INSTANTIATE_TEST_SUITE_P(, PresetsOnTheGpu, testing::ValuesIn(presetNames),
 using RandomEffectsOnTheGpu = testing::TestWithParam<unsigned int>;
 
 TEST_P(RandomEffectsOnTheGpu, AgreeWithTheCpu) {
+    SKIP_UNLESS_THOROUGH_OR(GetParam() < 3);
     const osg::ref_ptr<Effect> effect = EffectMaker(GetParam()).make();
     GpuRun run(new ParticleNode(effect), withCompute);
     const std::vector<Particle> cpu = particlesAt(effect, 0.5);

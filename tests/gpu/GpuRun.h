@@ -2,6 +2,8 @@
 
 #include "pictures/Pictures.h"
 
+#include <cstdlib>
+
 namespace tests {
 
 /// A context's profile, and whether it has compute shaders.
@@ -16,6 +18,12 @@ inline std::ostream& operator<<(std::ostream& stream, const Driver& driver) {
 
 inline const Driver withCompute{Profile::Compatibility, true};
 inline const Driver withFeedback{Profile::Core, false};
+
+/// Mesa takes seconds to compile an effect's compute shaders, so sweeps over many effects try a sample unless
+/// OSGPARTICLELESSON_THOROUGH is set.
+#define SKIP_UNLESS_THOROUGH_OR(isInSample)                                                                            \
+    if (!(isInSample) && !std::getenv("OSGPARTICLELESSON_THOROUGH"))                                                   \
+    GTEST_SKIP() << "set OSGPARTICLELESSON_THOROUGH=1 to run it"
 
 /// A scene in a real viewer, with its first particle node on the GPU back end unless told otherwise.
 class GpuRun : public Offscreen {
