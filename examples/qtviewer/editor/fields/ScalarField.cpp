@@ -159,11 +159,11 @@ QWidget* ScalarField::numberBox(double Scalar::*member) {
 QWidget* ScalarField::modifierRow() {
     const auto nameBox = [this](std::string Scalar::*member, const QString& none) {
         const QStringList names = QStringList{none} + _context.parameters;
-        QComboBox* box =
-            choiceBox(names, std::max(names.indexOf(qt(_scalar.*member)), 0), [this, member, names](int index) {
-                _scalar.*member = index == 0 ? "" : names[index].toStdString();
-                _changed(_scalar);
-            });
+        QComboBox* box = choiceBox(names, std::max<qsizetype>(names.indexOf(qt(_scalar.*member)), 0),
+                                   [this, member, names](int index) {
+                                       _scalar.*member = index == 0 ? "" : names[index].toStdString();
+                                       _changed(_scalar);
+                                   });
         box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         box->setMinimumWidth(40);
         return box;
