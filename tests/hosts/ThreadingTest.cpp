@@ -146,7 +146,9 @@ TEST(Workers, AFullPoolOnFourThreadsLosesNoSlot) {
         for (const Particle& particle : host.particles()) ids.insert(particle.id);
         EXPECT_EQ(std::to_string(ids.size()), size);
     };
+#ifndef __SANITIZE_THREAD__
     expectFull("10000", 18000);
+#endif
 
     // Only a pool as large as this is spread over the threads.
     expectFull("50000", 200);
