@@ -19,20 +19,21 @@ opl_embed_sheets(render/sheets ${generated}/SpriteSheets.cpp)
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
 opl_add_source_folders(osgParticleLessonObjects model kernel modules collision sim cpu)
 opl_add_source_folders(osgParticleLessonObjects gl gpu render scene io)
-# Highway includes this file once for each instruction set.
-set_source_files_properties(cpu/Lanes.cpp ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these files once for each instruction set.
+set(vector_loops cpu/Lanes.cpp render/SphereLanes.cpp)
+set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.
-    set_source_files_properties(cpu/Lanes.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug,None>:-O1>)
+    set_source_files_properties(${vector_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug,None>:-O1>)
 endif()
 # Instrumenting all of it, for every instruction set, takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
-    set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+    set_property(SOURCE ${vector_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
     set_source_files_properties(scene/TypicalBounds.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_definitions(osgParticleLessonObjects
         PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
-    set_property(SOURCE cpu/Lanes.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
+    set_property(SOURCE ${vector_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
 else()
     # It would serve only processors older than SSE4, which the portable loops do too.
     target_compile_definitions(osgParticleLessonObjects PUBLIC HWY_DISABLED_TARGETS=HWY_SSSE3)

@@ -178,8 +178,24 @@ void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
     }
 }
 
-void ParticlePass::openFrame(Item& item, const osg::State& state, std::thread::id drawThread) {
-    item.frame = item.reader.emplace(item.source->read(state, drawThread)).frame();
+/// Each pass over the items reads only what the one before it has asked the cache for.
+void ParticlePass::openFrames(Item* first, Item* end, const osg::State& state, std::thread::id drawThread) {
+    constexpr std::ptrdiff_t batch = 16;
+    while (first != end) {
+        Item* const last = first + std::min(batch, end - first);
+        for (const Item* item = first; item != last; ++item) prefetch(item->source, sizeof(DrawableSource));
+        for (const Item* item = first; item != last; ++item) prefetch(item->source->frames.get(), sizeof(FrameQueue));
+        for (Item* item = first; item != last; ++item)
+            item->frame = item->reader.emplace(item->source->read(state, drawThread)).frame();
+        for (const Item* item = first; item != last; ++item)
+            if (item->frame) prefetchLines(item->frame->particles.get());
+        for (const Item* item = first; item != last; ++item)
+            if (item->frame && !item->frame->isBlank) prefetchLines(item->frame->particlesAs<CpuFrame>().emitters.data());
+        for (; first != last; ++first) countParticles(*first);
+    }
+}
+
+void ParticlePass::countParticles(Item& item) {
     item.count = item.texels = item.lightTexels = 0;
     if (!item.frame || item.frame->isBlank) return;
     const Material& material = *item.source->material;
@@ -221,8 +237,7 @@ void ParticlePass::upload(osg::State& state) {
     StreamBuffer& stream = StreamBuffer::of(state);
     parallel::forRanges(_items.size(), drawablesPerTask,
                         [&, thread = std::this_thread::get_id()](std::size_t begin, std::size_t end) {
-                            for (std::size_t index = begin; index < end; ++index)
-                                openFrame(_items[index], state, thread);
+                            openFrames(_items.data() + begin, _items.data() + end, state, thread);
                         });
     if (_hasVolumes) findLight(state);
 

@@ -1,6 +1,5 @@
 #include "render/SightIndex.h"
 
-#include "render/ShownParticles.h"
 #include "render/Sprites.h"
 
 namespace osgParticleLesson {
@@ -46,45 +45,71 @@ float alphaAt(const osg::Image& image, const osg::Vec2f& place, float cells) {
 
 } // namespace
 
-SightIndex::Cloud::Cloud(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
-                         const Frame& frame)
-    : look(&member.emitter->look), sprite(member.sprite), image(material.image ? material.image->getImage(0) : nullptr),
-      isOpaque(material.isOpaque), anchor(look->inWorld ? frame.inputs.anchor() : osg::Vec3d()),
-      up(frame.inputs.vector((look->inWorld ? input::UprightInWorld : input::UprightInLocal) + 6)),
-      scale(static_cast<float>(look->inWorld ? frame.localToWorld.getScale().x() : 1.0) *
-            std::sqrt(frame.sampleWeight)) {
+void SightIndex::Cloud::read(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
+                         const Frame& frame) {
+    look = &member.emitter->look;
+    sprite = member.sprite;
+    image = material.image ? material.image->getImage(0) : nullptr;
+    isOpaque = material.isOpaque;
+    anchor = look->inWorld ? frame.inputs.anchor() : osg::Vec3d();
+    up = frame.inputs.vector((look->inWorld ? input::UprightInWorld : input::UprightInLocal) + 6);
+    scale = static_cast<float>(look->inWorld ? frame.localToWorld.getScale().x() : 1.0) * std::sqrt(frame.sampleWeight);
+
     const CpuFrame::Emitter& particles = CpuFrame::of(frame)->emitters[member.index];
     const std::vector<bool> varies = findVarying(member.emitter->render);
     std::array<bool, drawn::Count> isColumn{};
     for (const Kernel::Output& output : member.emitter->render.outputs)
         isColumn.at(output.slot) = varies[output.instruction];
-    for (const int slot : Needed::all) columns.at(slot).reserve(isColumn.at(slot) ? particles.count : 0);
-    spheres.reserve(particles.count);
+    for (const int slot : Needed::all) columns.at(slot).resize(isColumn.at(slot) ? particles.count : 0);
+    spheres.resize(particles.count);
+    isStretched = isColumn[drawn::Stretch] || look->facing >= Look::Facing::Velocity || look->isSwitched;
 
+    constexpr std::size_t particlesPerTask = 8192;
     const osg::Matrixd offsetAxes = look->inWorld ? frame.localToWorld : osg::Matrixd();
-    const bool isStretched = isColumn[drawn::Stretch] || look->facing >= Look::Facing::Velocity || look->isSwitched;
-    const auto reach = static_cast<float>(look->radius) * scale;
-    forEachShownPage(
-        compiled.derived<Needed::Code>().emitters[member.index], particles, inputsWithoutEye(frame),
-        particles.pages.size(), [&](const ShownPage& page, float) {
+    const Code& code = compiled.derived<Needed::Code>().emitters[member.index];
+    const Inputs& inputs = inputsWithoutEye(frame);
+    forPageRanges(particles, particlesPerTask, [&](const PageView* view, const PageView* end, std::size_t first) {
+        Interpreter interpreter(code, inputs);
+        for (; view != end; first += view++->count) {
+            if (view->count == 0) continue;
+            interpreter.run(view->page->columns.data(), nullptr, view->count);
+            const ShownPage page{interpreter, view->count};
             for (const int slot : Needed::all) {
-                constants.at(slot) = page.at(slot, 0);
-                if (isColumn.at(slot))
-                    columns.at(slot).insert(columns.at(slot).end(), page.column(slot), page.column(slot) + page.count);
+                if (isColumn.at(slot)) std::copy_n(page.column(slot), page.count, &columns.at(slot)[first]);
+                else if (first == 0) constants.at(slot) = page.at(slot, 0);
             }
-            const osg::Vec3f from =
-                osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
-            for (std::uint32_t index = 0; index < page.count; ++index) {
-                float length = page.at(drawn::Size, index) * std::max(page.at(drawn::Aspect, index), 1.0F);
-                if (isStretched && length > 0.0F)
-                    length += page.at(drawn::Stretch, index) * page.vectorAt(drawn::Axis, index).length();
-                spheres.emplace_back(page.placeAt(index, from), length * reach);
-            }
-        });
-    if (look->primitive != Look::Primitive::Ribbon) {
-        tree = SphereTree(spheres);
-        return;
+            readSpheres(page, first, offsetAxes);
+        }
+    });
+    buildTree();
+}
+
+void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes) {
+    const osg::Vec3f from = osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
+    const auto reach = static_cast<float>(look->radius) * scale;
+    const auto placeAlong = [&](int axis) {
+        return [anchors = page.column(drawn::Anchor + axis), positions = page.column(drawn::Position + axis),
+                origin = from[axis]](std::size_t index) { return (anchors[index] - origin) + positions[index]; };
+    };
+    const auto x = placeAlong(0);
+    const auto y = placeAlong(1);
+    const auto z = placeAlong(2);
+    const float* const sizes = page.column(drawn::Size);
+    const float* const aspects = page.column(drawn::Aspect);
+
+    // Knowing that this overlaps no column, the compiler makes a vector loop.
+    osg::Vec4f* HWY_RESTRICT const own = &spheres[first];
+    for (std::size_t index = 0, count = page.count; index < count; ++index) {
+        const float aspect = aspects[index];
+        own[index].set(x(index), y(index), z(index), sizes[index] * (aspect > 1.0F ? aspect : 1.0F) * reach);
     }
+    for (std::uint32_t index = 0; isStretched && index < page.count; ++index)
+        if (own[index].w() > 0.0F)
+            own[index].w() += page.at(drawn::Stretch, index) * page.vectorAt(drawn::Axis, index).length() * reach;
+}
+
+void SightIndex::Cloud::buildTree() {
+    if (look->primitive != Look::Primitive::Ribbon) return tree.build(spheres);
     std::vector<osg::Vec4f> links;
     for (std::size_t index = 1; index < spheres.size(); ++index) {
         const float length = (centerOf(spheres[index]) - centerOf(spheres[index - 1])).length();
@@ -92,7 +117,7 @@ SightIndex::Cloud::Cloud(const CompiledEffect& compiled, const Material& materia
         links.emplace_back((centerOf(spheres[index]) + centerOf(spheres[index - 1])) / 2.0F,
                            isLinked ? length / 2.0F + std::max(spheres[index].w(), spheres[index - 1].w()) : 0.0F);
     }
-    tree = SphereTree(links);
+    tree.build(links);
 }
 
 float SightIndex::Cloud::alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const {
@@ -157,14 +182,33 @@ float SightIndex::Cloud::opacityOfLink(std::uint32_t index, const Sight& sight) 
         index, {offset * right / (mixed(drawn::Size) * scale) + 0.5F, 1.0F - std::min(mixed(drawn::Along), 1.0F)});
 }
 
-SightIndex::SightIndex(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame)
-    : _compiled(timeline.compiled()), _stepsTaken(timeline.stepsTaken()), _time(timeline.time()),
-      _nodeToWorld(timeline.nodeToWorld()) {
+float SightIndex::Cloud::opacityOf(std::uint32_t index, const Sight& sight) const {
+    const float shown = look->primitive == Look::Primitive::Ribbon ? opacityOfLink(index, sight) : opacityOfSprite(index, sight);
+    const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);
+    return isOpaque ? std::round(alpha) : alpha * (1.0F - at(drawn::Glow, index));
+}
+
+void SightIndex::Cloud::prefetch(std::uint32_t index) const {
+    prefetchLines(&spheres[index]);
+    for (const int slot : {drawn::Color + 3, +drawn::Size, +drawn::Turn, +drawn::Cell})
+        if (!columns[slot].empty()) prefetchLines(&columns[slot][index]);
+}
+
+void SightIndex::build(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame) {
+    invalidate();
     const CpuFrame* const particles = CpuFrame::of(frame);
+    std::size_t used = 0;
     for (const Material& material : materials)
-        for (const Material::Member& member : material.members)
-            if (particles && particles->emitters[member.index].count > 0 && canHide(*member.emitter))
-                _clouds.emplace_back(*_compiled, material, member, frame);
+        for (const Material::Member& member : material.members) {
+            if (!particles || particles->emitters[member.index].count == 0 || !canHide(*member.emitter)) continue;
+            if (used == _clouds.size()) _clouds.emplace_back();
+            _clouds[used++].read(*timeline.compiled(), material, member, frame);
+        }
+    _clouds.resize(used);
+    _compiled = timeline.compiled();
+    _stepsTaken = timeline.stepsTaken();
+    _time = timeline.time();
+    _nodeToWorld = timeline.nodeToWorld();
 }
 
 double SightIndex::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const {
@@ -177,16 +221,15 @@ double SightIndex::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& t
 
         // Floats would be too coarse for a line that starts far off, so it starts where the particles may.
         const double skipped = std::clamp(-start * direction - cloud.tree.reach(), 0.0, length);
-        const Sight sight{start + direction * skipped, direction, static_cast<float>(length - skipped),
+        const Sight sight{{start + direction * skipped, direction, static_cast<float>(length - skipped)},
                           static_cast<float>(skipped)};
-        cloud.tree.forEachOn(sight.start, sight.direction, sight.length, [&](std::uint32_t index) {
-            const float shown = cloud.look->primitive == Look::Primitive::Ribbon ? cloud.opacityOfLink(index, sight)
-                                                                                 : cloud.opacityOfSprite(index, sight);
-            const float alpha = std::clamp(shown * cloud.at(drawn::Color + 3, index), 0.0F, 1.0F);
-            transmittance *=
-                1.0F - (cloud.isOpaque ? std::round(alpha) : alpha * (1.0F - cloud.at(drawn::Glow, index)));
+        const auto passThrough = [&](const std::uint32_t* indices, std::size_t count) {
+            for (std::size_t place = 0; place < count; ++place) cloud.prefetch(indices[place]);
+            for (std::size_t place = 0; place < count && transmittance > least; ++place)
+                transmittance *= 1.0F - cloud.opacityOf(indices[place], sight);
             return transmittance > least;
-        });
+        };
+        cloud.tree.forEachOn(sight, std::cref(passThrough));
         if (transmittance <= least) return 0.0;
     }
     return transmittance;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/Material.h"
+#include "render/ShownParticles.h"
 #include "render/SphereTree.h"
 #include "sim/Timeline.h"
 
@@ -9,12 +10,15 @@ namespace osgParticleLesson {
 /// A copy of one node's particles at one moment, for lines of sight. Any number of threads may ask it.
 class SightIndex {
 public:
-    /// The frame must be the timeline's present one.
-    SightIndex(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame);
+    /// The frame must be the timeline's present one. No thread may ask meanwhile.
+    void build(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame);
+
+    /// Has shows() say no until the next build.
+    void invalidate() { _compiled.reset(); }
 
     /// Whether the timeline is still at that moment.
     bool shows(const Timeline& timeline) const {
-        return timeline.stepsTaken() == _stepsTaken && timeline.time() == _time &&
+        return _compiled && timeline.stepsTaken() == _stepsTaken && timeline.time() == _time &&
                timeline.nodeToWorld() == _nodeToWorld;
     }
 
@@ -22,16 +26,16 @@ public:
     double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const;
 
 private:
-    struct Sight {
-        osg::Vec3f start, direction;
-        float length;
+    struct Sight : SphereTree::Segment {
         float skipped; ///< How far behind the start the eye is.
     };
 
     /// One emitter's particles, in its own space.
     struct Cloud {
-        Cloud(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
+        void read(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
               const Frame& frame);
+        void readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes);
+        void buildTree();
 
         float at(int slot, std::uint32_t index) const {
             return columns[slot].empty() ? constants[slot] : columns[slot][index];
@@ -42,14 +46,17 @@ private:
         float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
         float opacityOfSprite(std::uint32_t index, const Sight& sight) const;
         float opacityOfLink(std::uint32_t index, const Sight& sight) const;
+float opacityOf(std::uint32_t index, const Sight& sight) const;
+void prefetch(std::uint32_t index) const;
 
-        const Look* look;
-        const SpriteKind* sprite;
+        const Look* look = nullptr;
+        const SpriteKind* sprite = nullptr;
         osg::ref_ptr<const osg::Image> image; ///< Null with a sprite, and for one that only a driver can decode.
-        bool isOpaque;
+        bool isOpaque = false;
+ bool isStretched = false;
         osg::Vec3d anchor; ///< From which places are measured.
         osg::Vec3f up;
-        float scale;                                          ///< Of sizes.
+        float scale = 1.0F;                                          ///< Of sizes.
         std::array<std::vector<float>, drawn::Count> columns; ///< Empty for those that all particles share.
         std::array<float, drawn::Count> constants{};
         std::vector<osg::Vec4f> spheres;
@@ -57,8 +64,8 @@ private:
     };
 
     std::shared_ptr<const CompiledEffect> _compiled;
-    std::uint64_t _stepsTaken;
-    double _time;
+    std::uint64_t _stepsTaken = 0;
+    double _time = 0.0;
     osg::Matrixd _nodeToWorld;
     std::vector<Cloud> _clouds;
 };

@@ -1,126 +1,152 @@
 #include "render/SphereTree.h"
 
+#include "cpu/Parallel.h"
+#include "render/SphereLanes.h"
+
+#include <osg/BoundingBox>
+
 #include <algorithm>
 #include <limits>
-#include <numeric>
+#include <utility>
 
 namespace osgParticleLesson {
 namespace {
 
 constexpr unsigned int mostBitsPerAxis = 5;
 
-/// Puts two zeros after each bit.
-constexpr std::array<std::uint16_t, 1U << mostBitsPerAxis> spreadBits = [] {
-    std::array<std::uint16_t, 1U << mostBitsPerAxis> all{};
-    for (unsigned int number = 0; number < all.size(); ++number)
-        for (unsigned int bit = 0; bit < mostBitsPerAxis; ++bit) all[number] |= (number >> bit & 1U) << (3 * bit);
-    return all;
-}();
+/// The cell at that place on a Hilbert curve through a cube, as x, y and z with `bits` bits each. Neighbours on this
+/// curve always touch, so any run of them has a tight box. This is Skilling's method.
+std::uint16_t cellOnCurve(unsigned int place, unsigned int bits) {
+    std::array<unsigned int, 3> cell{};
+    const unsigned int gray = place ^ place >> 1U;
+    for (unsigned int bit = 0; bit < 3 * bits; ++bit) cell.at(2 - bit % 3) |= (gray >> bit & 1U) << bit / 3;
+    for (unsigned int bit = 2; bit < 1U << bits; bit *= 2)
+        for (int axis = 2; axis >= 0; --axis) {
+            const bool mirrors = (cell.at(axis) & bit) != 0;
+            const unsigned int flipped = (bit - 1) & (mirrors ? ~0U : cell[0] ^ cell.at(axis));
+            cell[0] ^= flipped;
+            if (!mirrors) cell.at(axis) ^= flipped;
+        }
+    return static_cast<std::uint16_t>(cell[0] | cell[1] << bits | cell[2] << 2 * bits);
+}
+
+const std::vector<std::uint16_t>& hilbertCurve(unsigned int bits) {
+    static const auto curves = [] {
+        std::array<std::vector<std::uint16_t>, mostBitsPerAxis + 1> all;
+        for (unsigned int each = 0; each < all.size(); ++each)
+            for (unsigned int place = 0; place < 1U << 3 * each; ++place) all[each].push_back(cellOnCurve(place, each));
+        return all;
+    }();
+    return curves.at(bits);
+}
+
+/// A grid over a sample of the spheres. Those outside it count for its outermost cells.
+sphereLanes::Grid gridOver(const std::vector<osg::Vec4f>& spheres) {
+    constexpr std::size_t samples = 512;
+    osg::BoundingBoxf box;
+    for (std::size_t index = 0; index < spheres.size(); index += spheres.size() / samples + 1)
+        box.expandBy(spheres[index].x(), spheres[index].y(), spheres[index].z());
+    sphereLanes::Grid grid{box._min, {}, 0};
+    while (grid.bits < mostBitsPerAxis && spheres.size() >> 3 * grid.bits > 4) ++grid.bits;
+    for (int axis = 0; axis < 3; ++axis)
+        grid.cellsPerMetre[axis] = static_cast<float>(1U << grid.bits) / std::max(box._max[axis] - box._min[axis], 1e-6F);
+    return grid;
+}
+
+/// Makes room for that many boxes. The places that are left over in the last node hold nothing.
+void resizeLevel(std::vector<SphereTree::Boxes>& level, std::size_t boxes) {
+    level.resize((boxes + SphereTree::fanOut - 1) / SphereTree::fanOut);
+    for (int axis = 0; axis < 3; ++axis) {
+        level.back().low[axis].fill(std::numeric_limits<float>::max());
+        level.back().high[axis].fill(std::numeric_limits<float>::lowest());
+    }
+}
+
+osg::BoundingBoxf unionOf(const SphereTree::Boxes& boxes) {
+    osg::BoundingBoxf box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box._min[axis] = *std::min_element(boxes.low[axis].begin(), boxes.low[axis].end());
+        box._max[axis] = *std::max_element(boxes.high[axis].begin(), boxes.high[axis].end());
+    }
+    return box;
+}
 
 } // namespace
 
-SphereTree::SphereTree(const std::vector<osg::Vec4f>& spheres) {
-    constexpr float nowhere = std::numeric_limits<float>::max();
-    osg::BoundingBoxf all;
-    for (const osg::Vec4f& sphere : spheres)
-        for (int axis = 0; axis < 3; ++axis) {
-            all._min[axis] = std::min(all._min[axis], sphere[axis]);
-            all._max[axis] = std::max(all._max[axis], sphere[axis]);
-        }
-    unsigned int bits = 0;
-    while (bits < mostBitsPerAxis && spheres.size() >> (3 * bits) > 2) ++bits;
-    const auto cells = static_cast<float>(1U << bits);
-    osg::Vec3f perMetre;
-    for (int axis = 0; axis < 3; ++axis)
-        perMetre[axis] = 0.999F * cells / std::max(all._max[axis] - all._min[axis], 1e-6F);
+/// Fills the order by a counting sort, and returns how many spheres have a radius. Those come first.
+std::size_t SphereTree::sortAlongCurve(const std::vector<osg::Vec4f>& spheres) {
+    const sphereLanes::Grid grid = gridOver(spheres);
+    _cells.resize(spheres.size() + fanOut);
+    sphereLanes::findCells(grid, spheres.data(), spheres.size(), _cells.data());
 
-    // Those that are left out get the last key.
-    const std::uint32_t absent = 1U << (3 * bits);
-    std::vector<std::uint16_t> keys(spheres.size());
-    std::vector<std::uint32_t> places(absent + 1);
-    for (std::size_t index = 0; index < spheres.size(); ++index) {
-        const osg::Vec4f& sphere = spheres[index];
-        const auto bitsAlong = [&](int axis) {
-            return spreadBits[static_cast<unsigned int>((sphere[axis] - all._min[axis]) * perMetre[axis]) %
-                              spreadBits.size()]
-                   << axis;
-        };
-        ++places[keys[index] = static_cast<std::uint16_t>(
-                     sphere.w() > 0.0F ? (bitsAlong(0) | bitsAlong(1) | bitsAlong(2)) % absent : absent)];
-    }
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    const std::size_t count = places.back();
-    if (count == 0) return;
-    std::vector<std::uint32_t> order(spheres.size());
-    for (std::uint32_t index = 0; index < spheres.size(); ++index) order[places[keys[index]]++] = index;
+    thread_local std::vector<std::uint32_t> table;
+    table.assign(grid.cellCount() + 1, 0);
+    std::uint32_t* const places = table.data();
+    for (std::size_t index = 0; index < spheres.size(); ++index) ++places[_cells[index]];
+    std::uint32_t count = 0;
+    for (const std::uint16_t cell : hilbertCurve(grid.bits)) count += std::exchange(places[cell], count);
+    table.back() = count;
 
-    Boxes empty{};
-    for (int axis = 0; axis < 3; ++axis) {
-        empty.low[axis].fill(nowhere);
-        empty.high[axis].fill(-nowhere);
-    }
-    const auto boxesFor = [&](std::size_t children) {
-        return std::vector<Boxes>((children + fanOut - 1) / fanOut, empty);
-    };
+    _order.resize(spheres.size());
+    for (std::uint32_t index = 0; index < spheres.size(); ++index) _order[places[_cells[index]]++] = index;
+    return count;
+}
+
+void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
+    const std::size_t count = sortAlongCurve(spheres);
     _leaves.resize((count + fanOut - 1) / fanOut);
-    _levels.push_back(boxesFor(_leaves.size()));
-    for (std::size_t place = 0; place < count; ++place) {
-        const osg::Vec4f& sphere = spheres[order[place]];
-        const std::size_t leaf = place / fanOut;
-        _leaves[leaf].indices[place % fanOut] = order[place];
-        for (int part = 0; part < 4; ++part) _leaves[leaf].spheres[part][place % fanOut] = sphere[part];
-        Boxes& boxes = _levels[0][leaf / fanOut];
-        for (int axis = 0; axis < 3; ++axis) {
-            boxes.low[axis][leaf % fanOut] = std::min(boxes.low[axis][leaf % fanOut], sphere[axis] - sphere.w());
-            boxes.high[axis][leaf % fanOut] = std::max(boxes.high[axis][leaf % fanOut], sphere[axis] + sphere.w());
-        }
-    }
+    _reach = 0.0;
+    if (count == 0) return _levels.clear();
+
+    constexpr std::size_t nodesPerTask = 32;
+    _levels.resize(1);
+    resizeLevel(_levels[0], _leaves.size());
+    parallel::forRanges(_levels[0].size(), nodesPerTask, [&](std::size_t begin, std::size_t end) {
+        const std::size_t first = begin * fanOut * fanOut;
+        sphereLanes::fillLeaves(spheres.data(), &_order[first], std::min(end * fanOut * fanOut, count) - first,
+                                &_leaves[begin * fanOut], &_levels[0][begin]);
+    });
     while (_levels.back().size() > 1) {
-        std::vector<Boxes> parents = boxesFor(_levels.back().size());
-        for (std::size_t child = 0; child < _levels.back().size(); ++child)
+        std::vector<Boxes> parents;
+        resizeLevel(parents, _levels.back().size());
+        for (std::size_t child = 0; child < _levels.back().size(); ++child) {
+            const osg::BoundingBoxf box = unionOf(_levels.back()[child]);
             for (int axis = 0; axis < 3; ++axis) {
-                const Boxes& own = _levels.back()[child];
-                parents[child / fanOut].low[axis][child % fanOut] =
-                    *std::min_element(own.low[axis].begin(), own.low[axis].end());
-                parents[child / fanOut].high[axis][child % fanOut] =
-                    *std::max_element(own.high[axis].begin(), own.high[axis].end());
+                parents[child / fanOut].low[axis][child % fanOut] = box._min[axis];
+                parents[child / fanOut].high[axis][child % fanOut] = box._max[axis];
             }
+        }
         _levels.push_back(std::move(parents));
     }
-    const Boxes& root = _levels.back()[0];
-    for (int axis = 0; axis < 3; ++axis)
-        _reach += std::max(-*std::min_element(root.low[axis].begin(), root.low[axis].end()),
-                           *std::max_element(root.high[axis].begin(), root.high[axis].end()));
+    const osg::BoundingBoxf all = unionOf(_levels.back()[0]);
+    for (int axis = 0; axis < 3; ++axis) _reach += std::max(-all._min[axis], all._max[axis]);
 }
 
-unsigned int SphereTree::findCrossed(const Boxes& boxes, const Ray& ray) {
-    std::array<float, fanOut> enters{};
-    std::array<float, fanOut> leaves{};
-    leaves.fill(ray.length);
-    for (int axis = 0; axis < 3; ++axis) {
-        const bool rises = ray.inverse[axis] > 0.0F;
-        const std::array<float, fanOut>& first = rises ? boxes.low[axis] : boxes.high[axis];
-        const std::array<float, fanOut>& last = rises ? boxes.high[axis] : boxes.low[axis];
-        for (std::size_t index = 0; index < fanOut; ++index) {
-            enters[index] = std::max(enters[index], (first[index] - ray.start[axis]) * ray.inverse[axis]);
-            leaves[index] = std::min(leaves[index], (last[index] - ray.start[axis]) * ray.inverse[axis]);
-        }
+void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {
+    // One level is searched after another, so that the cache fetches the nodes of the next all at once.
+    thread_local std::vector<std::uint32_t> crossed;
+    thread_local std::vector<std::uint32_t> children;
+    const auto makeRoom = [](std::size_t parents) {
+        if (children.size() < parents * fanOut) children.resize(parents * fanOut);
+    };
+    if (crossed.empty()) crossed.resize(1);
+    crossed[0] = 0;
+    std::size_t count = _levels.empty() ? 0 : 1;
+    for (auto level = _levels.rbegin(); level != _levels.rend() && count > 0; ++level) {
+        makeRoom(count);
+        count = sphereLanes::crossBoxes(segment, level->data(), crossed.data(), count, children.data());
+        crossed.swap(children);
     }
-    unsigned int crossed = 0;
-    for (std::size_t index = 0; index < fanOut; ++index) crossed |= (enters[index] <= leaves[index] ? 1U : 0U) << index;
-    return crossed;
-}
 
-unsigned int SphereTree::findCrossed(const Leaf& leaf, const Ray& ray) {
-    std::array<float, fanOut> room{};
-    for (std::size_t index = 0; index < fanOut; ++index) {
-        const osg::Vec3f offset(leaf.spheres[0][index] - ray.start.x(), leaf.spheres[1][index] - ray.start.y(),
-                                leaf.spheres[2][index] - ray.start.z());
-        room[index] = osg::square(leaf.spheres[3][index]) - (offset ^ ray.direction).length2();
+    // A dense cloud hides everything long before its last leaf.
+    constexpr std::size_t leavesPerVisit = 32;
+    makeRoom(leavesPerVisit);
+    for (std::size_t first = 0; first < count; first += leavesPerVisit) {
+        const std::size_t met = sphereLanes::crossLeaves(segment, _leaves.data(), &crossed[first],
+                                                         std::min(leavesPerVisit, count - first), children.data());
+        for (std::size_t index = 0; index < met; ++index) children[index] = _order[children[index]];
+        if (met > 0 && !visit(children.data(), met)) return;
     }
-    unsigned int crossed = 0;
-    for (std::size_t index = 0; index < fanOut; ++index) crossed |= (room[index] > 0.0F ? 1U : 0U) << index;
-    return crossed;
 }
 
 } // namespace osgParticleLesson

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <osg/BoundingBox>
+#include <osg/Vec3f>
 #include <osg/Vec4f>
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace osgParticleLesson {
@@ -13,59 +14,41 @@ namespace osgParticleLesson {
 /// the spheres are sorted along a space-filling curve, and runs of neighbours get boxes.
 class SphereTree {
 public:
-    SphereTree() = default;
+    static constexpr std::size_t fanOut = 16;
+    using Row = std::array<float, fanOut>;
 
-    /// Each is a centre and a radius. Those with no radius are left out.
-    explicit SphereTree(const std::vector<osg::Vec4f>& spheres);
+    /// The boxes of a node's children, coordinate by coordinate, so that they are tested at once.
+    struct alignas(sizeof(Row)) Boxes {
+        std::array<Row, 3> low, high;
+    };
+
+    struct alignas(sizeof(Row)) Leaf {
+        std::array<Row, 4> spheres;
+    };
+
+    /// `direction` is of unit length.
+    struct Segment {
+        osg::Vec3f start, direction;
+        float length;
+    };
+
+    /// Is given the indices of some spheres, and returns whether the search should go on.
+    using Visit = std::function<bool(const std::uint32_t* indices, std::size_t count)>;
+
+    /// Each is a centre and a radius. Those with no radius are left out. The memory of the last build is used again.
+    void build(const std::vector<osg::Vec4f>& spheres);
 
     /// No sphere reaches farther from the origin.
     double reach() const { return _reach; }
 
-    /// Calls `visit` with each one's index, until that returns false. `direction` is of unit length.
-    template <typename Visit>
-    void forEachOn(const osg::Vec3f& start, const osg::Vec3f& direction, float length, const Visit& visit) const {
-        Ray ray{start, direction, {}, length};
-        for (int axis = 0; axis < 3; ++axis)
-            ray.inverse[axis] = 1.0F / (std::abs(direction[axis]) > 1e-20F ? direction[axis] : 1e-20F);
-        if (!_levels.empty()) descend(ray, _levels.size() - 1, 0, visit);
-    }
+    void forEachOn(const Segment& segment, const Visit& visit) const;
 
 private:
-    static constexpr std::size_t fanOut = 8;
-
-    struct Ray {
-        osg::Vec3f start, direction, inverse;
-        float length;
-    };
-
-    /// Boxes side by side, coordinate by coordinate, so that the compiler tests them at once.
-    struct Boxes {
-        std::array<std::array<float, fanOut>, 3> low, high;
-    };
-
-    struct Leaf {
-        std::array<std::array<float, fanOut>, 4> spheres;
-        std::array<std::uint32_t, fanOut> indices;
-    };
-
-    /// These give one bit for each that the ray meets.
-    static unsigned int findCrossed(const Boxes& boxes, const Ray& ray);
-    static unsigned int findCrossed(const Leaf& leaf, const Ray& ray);
-
-    template <typename Visit>
-    bool descend(const Ray& ray, std::size_t level, std::size_t index, const Visit& visit) const {
-        for (unsigned int crossed = findCrossed(_levels[level][index], ray), child = index * fanOut; crossed != 0;
-             crossed >>= 1U, ++child) {
-            if ((crossed & 1U) == 0) continue;
-            if (level > 0 && !descend(ray, level - 1, child, visit)) return false;
-            for (unsigned int met = level > 0 ? 0 : findCrossed(_leaves[child], ray), place = 0; met != 0;
-                 met >>= 1U, ++place)
-                if ((met & 1U) != 0 && !visit(_leaves[child].indices[place])) return false;
-        }
-        return true;
-    }
+    std::size_t sortAlongCurve(const std::vector<osg::Vec4f>& spheres);
 
     double _reach = 0.0;
+    std::vector<std::uint16_t> _cells;
+    std::vector<std::uint32_t> _order; ///< The index of the sphere at each place of each leaf.
     std::vector<Leaf> _leaves;
     std::vector<std::vector<Boxes>> _levels; ///< From those of the leaves up to the root.
 };

@@ -30,6 +30,18 @@ const DrawableSource* particlesOf(const Leaf& leaf) {
     return isOurs && !source->material->isOpaque && leaf._modelview && leaf._projection ? source : nullptr;
 }
 
+/// Asks the cache for what particlesOf() will read of the next few leaves. Each stage reads only what the one after it
+/// has asked for.
+void prefetchAfter(const osgUtil::RenderBin::RenderLeafList& leaves, std::size_t index) {
+    if (index + 8 >= leaves.size()) return;
+    const auto* const later = reinterpret_cast<const char*>(leaves[index + 8]->getDrawable());
+    prefetchLines(later);
+    prefetch(later + sizeof(osg::Drawable) - 2 * cacheLine, 2 * cacheLine);
+    prefetchLines(later + sizeof(osg::Geometry));
+    if (const osg::Drawable& next = *leaves[index + 4]->getDrawable(); typeid(next) == typeid(ParticleDrawable))
+        prefetch(DrawableSource::of(static_cast<const ParticleDrawable&>(next)), sizeof(DrawableSource));
+}
+
 /// Stands for the leaves that have been taken out of a bin, when OSG counts its primitives.
 struct TakenLeaves : osg::Drawable {
     void accept(osg::PrimitiveFunctor& functor) const override {
@@ -133,7 +145,9 @@ private:
         _inPass.clear();
         _others.clear();
         _hosts.clear();
-        for (Leaf* leaf : leaves) {
+        for (std::size_t index = 0; index < leaves.size(); ++index) {
+            prefetchAfter(leaves, index);
+            Leaf* const leaf = leaves[index];
             const DrawableSource* const source = particlesOf(*leaf);
             if (source && ParticlePass::takes(*source)) {
                 _pass.add(*source, leaf, _signatures.of(*leaf), _signatures.needsOf(*leaf));

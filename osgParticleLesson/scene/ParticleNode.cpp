@@ -92,7 +92,7 @@ void ParticleNode::setSpawnsOnly(bool only) {
 void ParticleNode::setHistoryLength(double seconds) { _playback->currentTimeline()->setHistoryLength(seconds); }
 
 void ParticleNode::setPlacementFunction(PlacementFunction function) {
-    _playback->currentTimeline()->setPlacementFunction(std::move(function));
+    _playback->setPlacementFunction(std::move(function));
 }
 
 bool ParticleNode::setParameterAt(double time, const std::string& name, double value) {

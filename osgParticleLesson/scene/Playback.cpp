@@ -62,6 +62,11 @@ void Playback::setSleepsWhileUnseen(bool sleeps) {
     _sleepsWhileUnseen = sleeps;
 }
 
+void Playback::setPlacementFunction(PlacementFunction function) {
+    _hasPlacementFunction = function != nullptr;
+    currentTimeline()->setPlacementFunction(std::move(function));
+}
+
 void Playback::allowSpawns() {
     if (!std::exchange(_variant.spawns, true)) followEffect();
 }
@@ -126,7 +131,7 @@ void Playback::followTimeline(bool unties) {
     const StandardFloatMode mode;
     _clock.holdAt(timeline().time(), unties);
     if (_drawables.fit(timeline())) _node.dirtyBound();
-    _sight.reset();
+    if (_sight) _sight->invalidate();
 }
 
 ColliderFinder& Playback::colliders() {
@@ -219,7 +224,7 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
         followEffect();
     }
     Timeline& played = timeline();
-    if (_budget)
+    if (_watchesViews && _budget)
         played.setKeptShare(
             _pathState.budgetOwner ? _budget->update(*_pathState.budgetOwner, played, _priority, frameNumber) : 1.0);
     if (_state == State::Starting) _drawables.frames().setUpdateThread();
@@ -231,8 +236,9 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
     }
     if (_takesPartInLight) joinLight(path, stamp);
     osg::Node& root = path.empty() ? _node : *path.front();
-    if (_hasColliders || _eyes) colliders().findScenery(_pathState.sceneryOwner, root);
-    if (_eyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
+    const bool hasEyes = _watchesViews && _eyes;
+ if (_hasColliders || hasEyes) colliders().findScenery(_pathState.sceneryOwner, root);
+    if (hasEyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
     if (_hasColliders && colliders().update(played, root, findRegion(), frameNumber))
         _mustSeek = _mustSeek || _state == State::Starting;
 }
@@ -255,7 +261,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
 
     osg::Camera* const camera = statistics::areCollectedAnywhere() ? findViewerCamera(visitor) : nullptr;
     if (_queue != UpdateQueue::ofThisThread()) _queue = UpdateQueue::ofThisThread();
-    if (timeline().hasPlacementFunction()) {
+    if (_hasPlacementFunction) {
         // The host's function must not be called from a worker.
         const StandardFloatMode mode;
         _queue->beginFrame(*stamp);
@@ -338,7 +344,7 @@ void Playback::play(double time, bool seeks, bool isBlank) {
                         played.stepsTaken() - stepsBefore, step);
 
     frame.isBlank = isBlank;
-    if (_eyes) frame.eyes = _eyes->notes();
+    if (_watchesViews && _eyes) frame.eyes = _eyes->notes();
     played.fill(frame);
     if (_takesPartInLight) fillLight(frame);
     played.endUpdate();
@@ -373,17 +379,17 @@ double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to)
     if (isNew) followEffect();
     const CurrentTimeline played = currentTimeline();
     if (isNew && _frame) played->advanceTo(played->time());
-    if (!_sight || !_sight->shows(*played)) {
+    if (!_sight) _sight = std::make_unique<SightIndex>();
+ if (!_sight->shows(*played)) {
         Frame frame;
         played->fill(frame, true);
         const FrameQueue::Reader shown(_drawables.frames(), ~0U);
         frame.isBlank = shown.frame() && shown.frame()->isBlank && played->time() == 0.0;
-        _sight = std::make_shared<const SightIndex>(*played, _drawables.materials(), frame);
+        _sight->build(*played, _drawables.materials(), frame);
         frame.release();
     }
-    const std::shared_ptr<const SightIndex> index = _sight;
-    lock.unlock();
-    return index->findTransmittance(from, to);
+        lock.unlock();
+    return _sight->findTransmittance(from, to);
 }
 
 void Playback::seenBy(osgUtil::CullVisitor& visitor) {

@@ -19,7 +19,7 @@
 namespace osgParticleLesson {
 
 /// The private side of a ParticleNode: it keeps a simulation in step with the host's frames.
-class Playback final : public DeferredSteps {
+class alignas(cacheLine) Playback final : public DeferredSteps {
 public:
     /// What the node does in an update.
     enum class State {
@@ -49,6 +49,7 @@ public:
     void setBackend(ParticleNode::Backend backend);
 
     void setMemoryLimit(std::size_t bytes);
+ void setPlacementFunction(PlacementFunction function);
 
     /// Has the effect compiled for spawns from now on.
     void allowSpawns();
@@ -129,7 +130,7 @@ private:
     void playFrame();
     void play(double time, bool seeks, bool isBlank);
 
-    // What the traversals read comes first, up to the clock.
+    // What the traversals read comes first, up to the clock. The flags spare them a look at anything else.
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake the node while another reads this.
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
@@ -138,6 +139,7 @@ private:
     bool _takesPartInLight = false;
     bool _hasColliders = false;
     bool _findsGlobe = false;
+ bool _hasPlacementFunction = false;
     Drawables _drawables;
     TraversalHints _upcoming;
     ParticleNode& _node;
@@ -161,7 +163,7 @@ private:
     std::unique_ptr<ColliderFinder> _colliders; ///< This and the next three are null until they are needed.
     std::unique_ptr<EyeWatch> _eyes;
     std::unique_ptr<BudgetShare> _budget;
-    std::shared_ptr<const SightIndex> _sight;
+    std::unique_ptr<SightIndex> _sight;
     Variant _variant;
 
     // These are for an effect that takes part in light.
