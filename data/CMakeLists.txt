@@ -1,12 +1,12 @@
 # The build folder has the data where an installation has it.
 set(built_data ${PROJECT_BINARY_DIR}/${DATA_DIR})
-if(IS_SYMLINK ${built_data})
-    file(REMOVE ${built_data})
-endif()
 file(MAKE_DIRECTORY ${built_data})
 foreach(folder bench effects models scenes)
     install(DIRECTORY ${folder} DESTINATION ${DATA_DIR})
-    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${built_data}/${folder} SYMBOLIC RESULT ignored)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${built_data}/${folder} SYMBOLIC RESULT failure)
+    if(failure) # Windows lets few users make links.
+        file(COPY ${folder} DESTINATION ${built_data})
+    endif()
 endforeach()
 
 # Some hosts read only files whose root is a node, so each preset is wrapped in one. This needs no program of ours, which

@@ -1,5 +1,6 @@
 find_package(hwy 1.0 REQUIRED)
 find_package(TBB 2021 REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(embree 4 QUIET)
 if(NOT embree_FOUND)
     find_package(embree 3 REQUIRED)
@@ -49,7 +50,8 @@ endif()
 target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
 target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)
 target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
-target_link_libraries(osgParticleLessonObjects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree)
+target_link_libraries(osgParticleLessonObjects
+    PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree PRIVATE FastFloat::fast_float)
 
 opl_add_public_library(osgParticleLesson osgdb_osgparticlelesson)
 add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)
@@ -64,7 +66,6 @@ target_link_libraries(osgParticleLesson
 file(GLOB public_headers CONFIGURE_DEPENDS *.h)
 install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
 install(DIRECTORY experimental DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
-
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT OSGPARTICLELESSON_STATIC)
     # osgDB unloads plugins at exit, while worker threads may still hold code of ours.

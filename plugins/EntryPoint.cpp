@@ -1,7 +1,9 @@
 // osgDB loads this plugin when a file names one of our classes. Loading it loads the library, which registers the
 // serializers and the reader.
 
+#include "PluginExport.h"
+
 #include <osgParticleLesson/Module.h>
 
 /// Using the library keeps the linker from dropping it.
-void useLibrary() { osgParticleLesson::Module::getTypes(); }
+PLUGIN_EXPORT void osgParticleLessonUseLibrary() { osgParticleLesson::Module::getTypes(); }

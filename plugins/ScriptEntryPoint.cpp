@@ -1,6 +1,8 @@
 // osgDB loads this plugin by a script's extension. Loading it loads the importers, which register their reader.
 
+#include "PluginExport.h"
+
 #include <osgParticleLesson/Importers.h>
 
 /// Using the library keeps the linker from dropping it.
-void useImporters() { osgParticleLesson::OsgParticleConverter(); }
+PLUGIN_EXPORT void osgParticleLessonUseImporters() { osgParticleLesson::OsgParticleConverter(); }

@@ -1,20 +1,28 @@
 find_package(CLI11 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET GLOBAL libwebpmux libwebp)
+find_path(WEBP_INCLUDE_DIR webp/mux.h REQUIRED)
+find_library(WEBP_LIBRARY NAMES webp libwebp REQUIRED)
+find_library(WEBP_MUX_LIBRARY NAMES webpmux libwebpmux REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(OpenGL REQUIRED OPTIONAL_COMPONENTS EGL)
 
 # What the programs and the tests share. It is not installed.
 add_library(particleToolSupport STATIC)
 opl_add_source_folders(particleToolSupport support)
 opl_enable_warnings(particleToolSupport)
 file(RELATIVE_PATH data_from_programs /${CMAKE_INSTALL_BINDIR} /${DATA_DIR})
-file(RELATIVE_PATH libraries_from_programs /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_LIBDIR})
+file(RELATIVE_PATH plugins_from_programs /${CMAKE_INSTALL_BINDIR} /${PLUGIN_DIR})
 target_compile_definitions(particleToolSupport
-    PRIVATE DATA_FROM_PROGRAMS="${data_from_programs}" LIBRARIES_FROM_PROGRAMS="${libraries_from_programs}"
+    PRIVATE DATA_FROM_PROGRAMS="${data_from_programs}" PLUGINS_FROM_PROGRAMS="${plugins_from_programs}/.."
     PUBLIC PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(particleToolSupport PUBLIC .)
-target_link_libraries(particleToolSupport PUBLIC osgParticleLessonImporters OpenGL::OpenGL PRIVATE OpenGL::EGL PkgConfig::WEBP)
+target_include_directories(particleToolSupport SYSTEM PRIVATE ${WEBP_INCLUDE_DIR})
+target_link_libraries(particleToolSupport
+    PUBLIC osgParticleLessonImporters OpenGL::GL PRIVATE ${WEBP_MUX_LIBRARY} ${WEBP_LIBRARY})
+if(TARGET OpenGL::EGL)
+    opl_add_source_folders(particleToolSupport support/egl)
+    target_compile_definitions(particleToolSupport PRIVATE HAS_EGL)
+    target_link_libraries(particleToolSupport PUBLIC OpenGL::OpenGL PRIVATE OpenGL::EGL)
+endif()
 
 add_executable(particletool)
 opl_add_source_folders(particletool particletool)

@@ -14,6 +14,7 @@
 #include <limits>
 #include <typeinfo>
 
+#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/experimental/Plugins.h>
 
@@ -58,9 +59,8 @@ std::string directoryOf(const osgDB::Options* options) {
             path += "/" + folder;
     }
     std::error_code ignored;
-    return std::filesystem::absolute(std::filesystem::u8path(path.empty() ? "." : path), ignored)
-        .lexically_normal()
-        .u8string();
+    return experimental::fromPath(std::filesystem::absolute(experimental::toPath(path.empty() ? "." : path), ignored)
+        .lexically_normal());
 }
 
 BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _stream(stream) {

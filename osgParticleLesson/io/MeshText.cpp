@@ -3,6 +3,8 @@
 #include "model/Mesh.h"
 #include "model/Text.h"
 
+#include <fast_float/fast_float.h>
+
 #include <charconv>
 
 namespace osgParticleLesson {
@@ -17,6 +19,12 @@ template <typename Visit> void forEachArray(Mesh& mesh, Visit visit) {
     visit("triangles", mesh.triangles, 3);
 }
 
+template <typename Number> auto parseWord(std::string_view word, Number& number) {
+    const char* const end = word.data() + word.size();
+    if constexpr (std::is_floating_point_v<Number>) return fast_float::from_chars(word.data(), end, number);
+    else return std::from_chars(word.data(), end, number);
+}
+
 /// Returns why it cannot, or nothing.
 template <typename Item> std::string readArray(std::string_view text, std::vector<Item>& items, int width) {
     constexpr std::string_view spaces = " \t\r\n";
@@ -27,7 +35,7 @@ template <typename Item> std::string readArray(std::string_view text, std::vecto
         const std::string_view word = text.substr(start, text.find_first_of(spaces, start) - start);
         start += word.size();
         auto& number = (part == 0 ? items.emplace_back() : items.back())[part];
-        const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+        const auto [stop, error] = parseWord(word, number);
         if (error != std::errc() || stop != word.data() + word.size() || !std::isfinite(static_cast<double>(number)))
             return cite(word) + " is not a number that it can hold";
     }

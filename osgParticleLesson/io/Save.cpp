@@ -3,6 +3,7 @@
 #include "io/Encoding.h"
 #include "io/TextCheck.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
 
@@ -16,6 +17,7 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
+using experimental::toPath;
 
 Diagnostics findErrorsIn(const osg::Object& object) {
     if (const auto* effect = dynamic_cast<const Effect*>(&object)) return findErrors(*effect);
@@ -36,8 +38,8 @@ Diagnostics findErrorsIn(const osg::Object& object) {
 /// Returns why it cannot, or nothing.
 std::string replaceFile(const std::string& path, const std::string& bytes) {
     std::error_code error;
-    fs::path target = fs::weakly_canonical(fs::u8path(path), error); // A link keeps pointing at the saved file.
-    if (error) target = fs::u8path(path);
+    fs::path target = fs::weakly_canonical(toPath(path), error); // A link keeps pointing at the saved file.
+    if (error) target = toPath(path);
     const fs::file_status old = fs::status(target, error);
     if (fs::exists(old) && !fs::is_regular_file(old)) return "cannot write it: it is not a plain file";
     const fs::path temporary = target.parent_path() / (".saving-" + std::to_string(std::random_device()()));
@@ -72,7 +74,7 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
     if (const std::string source = options->getPluginStringData("commentsFrom");
         !source.empty() && options->getPluginStringData("fileType") == "Ascii") {
         std::ostringstream old;
-        old << std::ifstream(fs::u8path(source), std::ios::binary).rdbuf();
+        old << std::ifstream(toPath(source), std::ios::binary).rdbuf();
         if (old.str().find("#Ascii") < 4) written = withCommentsOf(old.str(), written);
     }
     if (hasUnreadableDefines(*options, written))

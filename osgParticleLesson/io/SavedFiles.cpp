@@ -5,6 +5,8 @@
 #include "model/Mesh.h"
 #include "model/Text.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
+
 #include <osgDB/FileNameUtils>
 
 #include <filesystem>
@@ -14,6 +16,8 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
+using experimental::fromPath;
+using experimental::toPath;
 
 /// Its name holds a hash of its bytes, so that it never replaces another image.
 std::string writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {
@@ -21,7 +25,7 @@ std::string writeBeside(const ImageFile& image, const std::string& original, con
     name.imbue(std::locale::classic());
     name << osgDB::getStrippedName(original) << '-' << std::hex
          << static_cast<std::uint32_t>(std::hash<std::string>()(image.bytes)) << '.' << image.extension;
-    std::ofstream file(fs::u8path(folder) / fs::u8path(name.str()), std::ios::binary);
+    std::ofstream file(toPath(folder) / toPath(name.str()), std::ios::binary);
     file.write(image.bytes.data(), static_cast<std::streamsize>(image.bytes.size()));
     file.close();
     if (!file) throw std::runtime_error("cannot write the texture " + cite(name.str()) + " beside it");
@@ -39,10 +43,10 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
     if (hint == Stream::WRITE_USE_IMAGE_HINT || hint == Stream::WRITE_USE_EXTERNAL) {
         // Names that osgDB finds along its paths stay.
         if (folder.empty() || folder == emitter.getDirectory() || file.pathBeside().empty() ||
-            fs::u8path(name).is_absolute())
+            toPath(name).is_absolute())
             return name;
         std::error_code ignored;
-        return fs::proximate(fs::u8path(file.pathBeside()), fs::u8path(folder), ignored).generic_u8string();
+        return fromPath(fs::proximate(toPath(file.pathBeside()), toPath(folder), ignored));
     }
     if (kind == EmitterFile::Kind::Model) {
         const osg::ref_ptr<const osg::Node> model = file.readModel();

@@ -4,6 +4,7 @@
 #include "model/Images.h"
 #include "model/Mesh.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/experimental/Plugins.h>
 
 #include <osgDB/FileNameUtils>
@@ -20,6 +21,8 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
+using experimental::fromPath;
+using experimental::toPath;
 
 bool namesFiles(const Configurable& object) {
     return std::any_of(object.getValues().begin(), object.getValues().end(), [&](const auto& field) {
@@ -88,9 +91,9 @@ EmitterFile::EmitterFile(const EmitterConfig& emitter, std::string name, Kind ki
     const std::string& folder = emitter.getDirectory();
     if (!folder.empty()) _options->getDatabasePathList().push_front(folder);
 
-    const fs::path joined = fs::u8path(folder) / fs::u8path(_name);
+    const fs::path joined = toPath(folder) / toPath(_name);
     const std::string beside =
-        ArchivePath::of(joined.u8string()) ? joined.lexically_normal().u8string() : joined.u8string();
+        ArchivePath::of(fromPath(joined)) ? fromPath(joined.lexically_normal()) : fromPath(joined);
     _path = osgDB::findDataFile(_name, _options);
     if (!folder.empty() && osgDB::fileExists(beside)) _pathBeside = beside;
     if (_path.empty()) _path = _pathBeside;
@@ -151,9 +154,9 @@ osg::ref_ptr<const osg::Object> EmitterFile::read(const std::string& name, const
 /// Tells one state of the file on the disk from another.
 std::string EmitterFile::stamp() const {
     std::error_code error;
-    const fs::path path = fs::canonical(fs::u8path(_path), error);
+    const fs::path path = fs::canonical(toPath(_path), error);
     if (error) return _path;
-    return path.u8string() + '\0' + std::to_string(fs::file_size(path, error)) + ' ' +
+    return fromPath(path) + '\0' + std::to_string(fs::file_size(path, error)) + ' ' +
            std::to_string(static_cast<long long>(fs::last_write_time(path, error).time_since_epoch().count()));
 }
 
@@ -173,7 +176,7 @@ std::size_t EmitterFile::size() const {
     if (_object)
         return _kind == Kind::Model ? gatherMesh(*readModel()).bytes() : _object->asImage()->getImageSizeInBytes();
     std::error_code error;
-    const std::uintmax_t bytes = fs::file_size(fs::u8path(_path), error);
+    const std::uintmax_t bytes = fs::file_size(toPath(_path), error);
     return error ? 0 : bytes;
 }
 

@@ -4,7 +4,8 @@
 
 #include <osgParticleLesson/Value.h>
 
-#include <charconv>
+#include <fast_float/fast_float.h>
+
 #include <cmath>
 #include <map>
 
@@ -103,7 +104,7 @@ std::vector<double> Fields::numbersOf(const Statement* statement, std::size_t le
         }
         double number = 0.0;
         const auto [end, error] =
-            std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), word.data() + word.size(), number);
+            fast_float::from_chars(word.data() + (word[0] == '+' ? 1 : 0), word.data() + word.size(), number);
         if (error != std::errc() || !(std::abs(number) <= 1e30)) {
             warn(statement, "is skipped, because " + cite(word) + " is not a usable number");
             return {};

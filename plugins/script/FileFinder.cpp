@@ -2,6 +2,8 @@
 
 #include "common/Text.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
+
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
 
@@ -14,14 +16,16 @@
 namespace osgParticleLesson::importers {
 
 namespace fs = std::filesystem;
+using experimental::fromPath;
+using experimental::toPath;
 
 FileFinder::FileFinder(const std::string& script, const osgDB::Options* options) {
     std::error_code ignored;
-    const fs::path folder = fs::absolute(fs::u8path(script), ignored).lexically_normal().parent_path();
-    _folders.push_back(folder.u8string());
+    const fs::path folder = fs::absolute(toPath(script), ignored).lexically_normal().parent_path();
+    _folders.push_back(fromPath(folder));
     for (const char* neighbour : {"materials", "Materials", "textures", "Textures", "models", "Models"})
         for (const fs::path& above : {folder.parent_path(), folder.parent_path().parent_path()})
-            _folders.push_back((above / neighbour).u8string());
+            _folders.push_back(fromPath(above / neighbour));
     if (options)
         _folders.insert(_folders.end(), options->getDatabasePathList().begin(), options->getDatabasePathList().end());
     const osgDB::FilePathList& shared = osgDB::Registry::instance()->getDataFilePathList();
@@ -37,7 +41,7 @@ void FileFinder::list() {
     std::error_code error;
     for (const std::string& top : _folders) {
         std::deque<std::pair<fs::path, int>> waiting{
-            {fs::absolute(fs::u8path(top.empty() ? "." : top), error).lexically_normal(), 0}};
+            {fs::absolute(toPath(top.empty() ? "." : top), error).lexically_normal(), 0}};
         for (std::size_t listed = 0; !waiting.empty() && listed < mostEntries; waiting.pop_front()) {
             const auto [folder, depth] = waiting.front();
             std::vector<fs::directory_entry> entries;
@@ -50,8 +54,8 @@ void FileFinder::list() {
             for (const fs::directory_entry& entry : entries) {
                 if (depth < deepest && entry.is_directory(error)) waiting.emplace_back(entry.path(), depth + 1);
                 if (!entry.is_regular_file(error)) continue;
-                _byName.emplace(convertToLowerCase(entry.path().filename().u8string()), _files.size());
-                _files.push_back(entry.path().u8string());
+                _byName.emplace(convertToLowerCase(fromPath(entry.path().filename())), _files.size());
+                _files.push_back(fromPath(entry.path()));
             }
         }
     }
@@ -60,8 +64,8 @@ void FileFinder::list() {
 std::string FileFinder::find(std::string name) {
     std::replace(name.begin(), name.end(), '\\', '/');
     std::error_code ignored;
-    if (const fs::path beside = fs::u8path(_folders[0]) / fs::u8path(name); fs::is_regular_file(beside, ignored))
-        return beside.lexically_normal().u8string();
+    if (const fs::path beside = toPath(_folders[0]) / toPath(name); fs::is_regular_file(beside, ignored))
+        return fromPath(beside.lexically_normal());
     list();
     const auto found = _byName.find(convertToLowerCase(osgDB::getSimpleFileName(name)));
     return found == _byName.end() ? "" : _files[found->second];

@@ -12,7 +12,7 @@ ON_BOTH_BACK_ENDS(Lifetimes);
 
 osg::ref_ptr<osg::GraphicsContext> makeContext(osg::GraphicsContext* shared = nullptr) {
     std::string error;
-    return particleTools::createEglContext(100, 100, Profile::Compatibility, error, shared);
+    return particleTools::createOffscreenContext(100, 100, Profile::Compatibility, error, shared);
 }
 
 void frameFlat(osg::Camera& camera) {

@@ -25,7 +25,7 @@ std::vector<osg::ref_ptr<osg::Image>> drawViews(ParticleNode& node, const std::v
     for (const int side : sides) {
         std::string error;
         if (!context || !shareContext)
-            context = particleTools::createEglContext(4 * size, size, Profile::Compatibility, error);
+            context = particleTools::createOffscreenContext(4 * size, size, Profile::Compatibility, error);
         const osg::ref_ptr view = new osgViewer::View;
         view->getCamera()->setGraphicsContext(context);
         view->getCamera()->setViewport(side * size, 0, size, size);

@@ -1,18 +1,37 @@
 #include "support/Installation.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
+
 #include <osgDB/Registry>
 
-#include <filesystem>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 namespace particleTools {
+namespace {
+
+namespace fs = std::filesystem;
+using osgParticleLesson::experimental::fromPath;
+
+fs::path findProgram([[maybe_unused]] const char* programPath) {
+#ifdef _WIN32
+    std::wstring path(32768, 0); // The longest path that Windows has.
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return path;
+#else
+    std::error_code error;
+    const fs::path program = fs::canonical("/proc/self/exe", error);
+    return error ? fs::weakly_canonical(programPath, error) : program;
+#endif
+}
+
+} // namespace
 
 std::string useInstallation(const char* programPath) {
-    namespace fs = std::filesystem;
-    std::error_code error;
-    fs::path program = fs::canonical("/proc/self/exe", error);
-    if (error) program = fs::weakly_canonical(programPath, error);
-    const auto beside = [&](const char* path) { return (program.parent_path() / path).lexically_normal().string(); };
-    osgDB::Registry::instance()->getLibraryFilePathList().push_front(beside(LIBRARIES_FROM_PROGRAMS));
+    const fs::path folder = findProgram(programPath).parent_path();
+    const auto beside = [&](const char* path) { return fromPath((folder / path).lexically_normal()); };
+    osgDB::Registry::instance()->getLibraryFilePathList().push_front(beside(PLUGINS_FROM_PROGRAMS));
     osgDB::Registry::instance()->getDataFilePathList().push_back(beside(DATA_FROM_PROGRAMS));
     return beside(DATA_FROM_PROGRAMS);
 }

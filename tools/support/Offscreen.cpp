@@ -6,7 +6,7 @@ namespace particleTools {
 
 Offscreen::Offscreen(int width, int height, Profile profile) : _viewer(new osgViewer::Viewer) {
     std::string error;
-    const osg::ref_ptr<osg::GraphicsContext> context = createEglContext(width, height, profile, error);
+    const osg::ref_ptr<osg::GraphicsContext> context = createOffscreenContext(width, height, profile, error);
     if (!context) throw std::runtime_error(error);
     _viewer->setThreadingModel(osgViewer::Viewer::SingleThreaded);
     // Otherwise OSG would tie all programs that run at once to the first core.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/EglContext.h"
+#include "support/OffscreenContext.h"
 
 #include <osgParticleLesson/Scene.h>
 

@@ -2,6 +2,8 @@
 
 #include "editor/document/Links.h"
 
+#include <osgParticleLesson/experimental/Paths.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -109,10 +111,10 @@ std::map<std::string, std::string> findFiles(const Configurable& part, const Emi
         const PropertyInfo::Type type = part.findProperty(name)->type;
         std::error_code ignored;
         const std::filesystem::path path =
-            std::filesystem::u8path(emitter.getDirectory()) / std::filesystem::u8path(value.text);
+            experimental::toPath(emitter.getDirectory()) / experimental::toPath(value.text);
         if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh) &&
             std::filesystem::is_regular_file(path, ignored))
-            files[name] = std::filesystem::absolute(path, ignored).lexically_normal().u8string();
+            files[name] = experimental::fromPath(std::filesystem::absolute(path, ignored).lexically_normal());
     }
     return files;
 }
@@ -122,11 +124,10 @@ void moveToFolder(EmitterConfig& emitter, const std::string& folder) {
     const auto rewrite = [&](Configurable& part) {
         std::error_code ignored;
         for (const auto& [name, path] : findFiles(part, emitter))
-            if (!std::filesystem::u8path(part.get(name).text).is_absolute())
+            if (!experimental::toPath(part.get(name).text).is_absolute())
                 part.set(name, folder.empty() ? path
-                                              : std::filesystem::proximate(std::filesystem::u8path(path),
-                                                                           std::filesystem::u8path(folder), ignored)
-                                                    .generic_u8string());
+                                              : experimental::fromPath(std::filesystem::proximate(experimental::toPath(path),
+                                                                           experimental::toPath(folder), ignored)));
     };
     rewrite(emitter);
     for (const osg::ref_ptr<Module>& module : emitter.getModules()) rewrite(*module);

@@ -1,4 +1,4 @@
-#include "support/EglContext.h"
+#include "support/OffscreenContext.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -40,13 +40,7 @@ public:
         _traits->sharedContext = shared;
         getState()->setContextID(shared ? shared->getState()->getContextID() : createNewContextID());
         if (shared) incrementContextIDUsageCount(getState()->getContextID());
-        getState()->setUseModelViewAndProjectionUniforms(profile == Profile::Core);
-        getState()->setUseVertexAttributeAliasing(profile == Profile::Core);
-        for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
-            getState()->setModeValidity(legacy, profile != Profile::Core);
-
-        // An OSG built for compatibility makes fixed-function calls of its own, and would report each.
-        if (profile == Profile::Core) getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+        adaptToProfile(*getState(), profile);
 
         static EGLDisplay display = openDisplay();
         _display = display;
@@ -118,7 +112,7 @@ private:
 
 } // namespace
 
-osg::ref_ptr<osg::GraphicsContext> createEglContext(int width, int height, Profile profile, std::string& error,
+osg::ref_ptr<osg::GraphicsContext> createOffscreenContext(int width, int height, Profile profile, std::string& error,
                                                     osg::GraphicsContext* shared) {
     const osg::ref_ptr context = new EglContext(width, height, profile, dynamic_cast<EglContext*>(shared));
     if (context->valid()) return context;

@@ -1,0 +1,42 @@
+#include "support/OffscreenContext.h"
+
+namespace particleTools {
+
+void adaptToProfile(osg::State& state, Profile profile) {
+    state.setUseModelViewAndProjectionUniforms(profile == Profile::Core);
+    state.setUseVertexAttributeAliasing(profile == Profile::Core);
+    for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
+        state.setModeValidity(legacy, profile != Profile::Core);
+    // An OSG built for compatibility makes fixed-function calls of its own, and would report each.
+    if (profile == Profile::Core) state.setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+}
+
+osg::ref_ptr<osg::GraphicsContext> createPbufferContext(int width, int height, Profile profile, std::string& error,
+                                                        osg::GraphicsContext* shared) {
+    if (profile == Profile::Core) {
+        error = "the core profile needs a build with EGL, because OpenSceneGraph's pbuffers cannot ask for it";
+        return nullptr;
+    }
+    const osg::ref_ptr traits = new osg::GraphicsContext::Traits;
+    traits->readDISPLAY();
+    traits->setUndefinedScreenDetailsToDefaultScreen();
+    traits->width = width;
+    traits->height = height;
+    traits->alpha = 8;
+    traits->pbuffer = true;
+    traits->sharedContext = shared;
+    osg::ref_ptr context = osg::GraphicsContext::createGraphicsContext(traits);
+    if (context && context->realize()) return context;
+    error = "the window system gives no OpenGL pbuffer of " + std::to_string(width) + "x" + std::to_string(height) +
+            "; it needs a display and a GL driver";
+    return nullptr;
+}
+
+#ifndef HAS_EGL
+osg::ref_ptr<osg::GraphicsContext> createOffscreenContext(int width, int height, Profile profile, std::string& error,
+                                                          osg::GraphicsContext* shared) {
+    return createPbufferContext(width, height, profile, error, shared);
+}
+#endif
+
+} // namespace particleTools
