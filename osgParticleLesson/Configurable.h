@@ -11,6 +11,7 @@ namespace osgParticleLesson {
 
 /// Describes one property. Files, validation, editors and the reference manual all work from this.
 struct PropertyInfo {
+    /// What kind of value the property takes.
     enum class Type {
         Number,  ///< One number.
         Integer, ///< One whole number.
@@ -32,27 +33,28 @@ struct PropertyInfo {
         Life        ///< Curves over life.
     };
 
-    std::string name;
-    Type type = Type::Number;
-    Value defaultValue;
-    double minimum = 0.0; ///< Of each number.
-    double maximum = 0.0;
-    std::string unit;
-    std::string help;
-    std::vector<std::string> choices;
-    Variation variation = Variation::Fixed;
+    std::string name;                       ///< As files and Configurable::set() spell it.
+    Type type = Type::Number;               ///< The kind of value.
+    Value defaultValue;                     ///< The value while none is set.
+    double minimum = 0.0;                   ///< The least that each number may be.
+    double maximum = 0.0;                   ///< The most that each number may be.
+    std::string unit;                       ///< Such as `m/s`, or empty.
+    std::string help;                       ///< What the property does, for an editor to show.
+    std::vector<std::string> choices;       ///< The words that a Choice allows.
+    Variation variation = Variation::Fixed; ///< What its numbers may depend on.
 };
 
 /// An object whose settings are named, described properties: a Module, an EmitterConfig or an Effect.
 /// Any number of threads may read one. Change it only while none does, as in the update traversal.
 class OSGPARTICLELESSON_EXPORT Configurable : public osg::Object {
 public:
+    /// Describes all the properties that the object has.
     virtual const std::vector<PropertyInfo>& getProperties() const = 0;
 
     /// Null if there is no such property. Descriptions live as long as the program.
     const PropertyInfo* findProperty(const std::string& name) const;
 
-    /// Keeps any name and value. Effect::validate() reports those that are wrong.
+    /// Sets a property. It keeps any name and value, and Effect::validate() reports those that are wrong.
     void set(const std::string& name, Value value);
 
     /// The value that was set, or else the default. It is empty for an unknown name, and valid until the next set().
@@ -61,7 +63,7 @@ public:
     /// The values that differ from their defaults.
     const std::map<std::string, Value>& getValues() const { return _values; }
 
-    /// Triggers find emitters and modules by their names, so this is a change too.
+    /// Renames the object and raises its revision, because triggers find emitters and modules by their names.
     void setName(const std::string& name) override;
     using osg::Object::setName;
 

@@ -4,14 +4,16 @@
 
 #include <osgDB/Options>
 
+/// @file
+/// Loading and saving. These functions may be called in any thread, as osgDB's own may.
+
 namespace osgParticleLesson {
 
+/// What reading a file gave.
 struct LoadResult {
     osg::ref_ptr<osg::Object> object; ///< An Effect, an EmitterConfig or a scene. Null if nothing could be read.
-    Diagnostics diagnostics;
+    Diagnostics diagnostics;          ///< Why nothing could be read, or else any warnings.
 };
-
-/// Both functions may be called in any thread, as osgDB's own may.
 
 /// Reads a file through osgDB, looking along its paths. Unlike osgDB alone, it checks the structure of .osgt text
 /// first, gives line numbers, and reports warnings.

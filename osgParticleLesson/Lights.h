@@ -6,14 +6,16 @@
 
 #include <vector>
 
+/// @file
 /// The light that effects with a Light module give to the host's own objects; see docs/light.md.
+
 namespace osgParticleLesson {
 
-/// At a distance d it is as bright as `color` / (d² + radius²), where the sun is about 1.
+/// The light of one effect. At a distance d it is as bright as `color` / (d² + radius²), where full sun is about 1.
 struct EffectLight {
     osg::Vec3d position; ///< In the world.
     osg::Vec3f color;    ///< It flickers from frame to frame.
-    float radius = 0.0F; ///< Metres.
+    float radius = 0.0F; ///< The size of the glowing part, in metres.
 };
 
 /// The lights of the last update that are brightest at `place`, brightest first. `root` is the node at which update

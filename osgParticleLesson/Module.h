@@ -6,6 +6,7 @@ namespace osgParticleLesson {
 
 /// Describes one type of module.
 struct ModuleInfo {
+    /// When a module acts.
     enum class Stage {
         Spawn,  ///< Decides when particles are born.
         Init,   ///< Sets up a particle at its birth.
@@ -13,10 +14,10 @@ struct ModuleInfo {
         Render  ///< Changes how a particle looks, never how it moves.
     };
 
-    std::string name;
-    Stage stage = Stage::Init;
-    std::string help;
-    std::vector<PropertyInfo> properties;
+    std::string name;                     ///< As files spell it, such as `Drag`.
+    Stage stage = Stage::Init;            ///< When it acts.
+    std::string help;                     ///< What it does, for an editor to show.
+    std::vector<PropertyInfo> properties; ///< Its settings.
 };
 
 /// One rule of an emitter, such as `Rate` or `Drag`. The types are listed in docs/modules.md.
@@ -24,15 +25,17 @@ class OSGPARTICLELESSON_EXPORT Module : public Configurable {
 public:
     /// An unknown type is kept, and Effect::validate() reports it.
     explicit Module(std::string type = {}, const std::map<std::string, Value>& values = {});
+    /// The copy has the same type and values.
     Module(const Module& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgParticleLesson, Module);
 
     /// Every type, by stage and then by name. The descriptions live as long as the program.
     static std::vector<const ModuleInfo*> getTypes();
 
+    /// The name of its type, such as `Drag`.
     const std::string& getType() const { return _type; }
 
-    /// Null for an unknown type.
+    /// The description of its type. Null for an unknown type.
     const ModuleInfo* getInfo() const { return _info; }
 
     const std::vector<PropertyInfo>& getProperties() const override;

@@ -17,6 +17,7 @@ class OSGPARTICLELESSON_EXPORT ParticleDrawable : public osg::Geometry {
 public:
     /// Draws nothing.
     ParticleDrawable();
+    /// @cond
     ParticleDrawable(const ParticleDrawable& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Node(osgParticleLesson, ParticleDrawable);
 
@@ -30,6 +31,7 @@ public:
     void accept(osg::PrimitiveFunctor& functor) const override;
     using osg::Geometry::accept;
     using osg::Geometry::supports;
+    /// @endcond
 
 protected:
     ~ParticleDrawable() override;

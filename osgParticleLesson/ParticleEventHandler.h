@@ -13,9 +13,11 @@ public:
     /// With no target, attach it to the node with addEventCallback(). With one, which it does not keep alive,
     /// add it to a view with addEventHandler().
     explicit ParticleEventHandler(ParticleNode* target = nullptr);
+    /// The copy has the same target.
     ParticleEventHandler(const ParticleEventHandler& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgParticleLesson, ParticleEventHandler);
 
+    /// Returns true if the event is a key that the effect binds.
     bool handle(const osgGA::GUIEventAdapter& event, osgGA::GUIActionAdapter& actions, osg::Object* object,
                 osg::NodeVisitor* visitor) override;
     using osgGA::GUIEventHandler::handle;

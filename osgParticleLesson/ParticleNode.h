@@ -11,21 +11,26 @@ namespace osgParticleLesson {
 
 class Playback;
 
-/// A running effect in a scene: add it anywhere, and it plays from the first frame in which it is updated.
-/// Call its functions between frames, or in the event or update traversal. It comes with a ParticleUpdateCallback,
-/// so attach callbacks of your own with addUpdateCallback(): setUpdateCallback() would stop it. Its first children
-/// are its drawables, whose number follows the effect. Remove only children of your own, by pointer.
+/// A running effect in a scene. Add it anywhere, and it plays from the first frame in which it is updated.
+///
+/// Call its functions between frames, or in the event or update traversal.
+///
+/// It comes with a ParticleUpdateCallback, so attach callbacks of your own with addUpdateCallback().
+/// setUpdateCallback() would stop it. Its first children are its drawables, whose number follows the effect. Remove
+/// only children of your own, by pointer.
 class OSGPARTICLELESSON_EXPORT ParticleNode : public osg::Group {
 public:
     /// Where the particles are simulated; see docs/gpu.md.
     enum class Backend {
-        Cpu,
-        Gpu, ///< If the effect or the driver cannot, getDiagnostics() has an error that says why.
-        Auto ///< The CPU, until a frame has shown that a real graphics card can, and for small effects.
+        Cpu, ///< On the processor's cores.
+        Gpu, ///< On the graphics card. If the effect or the driver cannot do that, getDiagnostics() says why.
+        Auto ///< On the GPU for a large effect, once a frame has shown a real graphics card. Otherwise on the CPU.
     };
 
+    /// See setFinishedCallback().
     using FinishedCallback = std::function<void(ParticleNode&)>;
 
+    /// Plays `effect`, as setEffect() describes.
     explicit ParticleNode(Effect* effect = nullptr);
 
     /// The copy has the same settings and starts from the beginning. It shares the effect unless `copyop` has
@@ -33,72 +38,59 @@ public:
     ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Node(osgParticleLesson, ParticleNode);
 
-    /// It holds a reference, and null shows nothing. The node keeps its time, its seed and the parameters set on it.
-    /// Later edits to the effect show at the next update. Either is a seek, which forgets trails, and the actions of
-    /// over a second ago.
+    /// @name What it plays
+    /// @{
+
+    /// The node holds a reference to the effect, and null shows nothing. It keeps its time, its seed and the parameters
+    /// set on it. Later edits to the effect show at the next update. A new or edited effect is played again up to the
+    /// present, which forgets trails, and the actions of over a second ago.
     void setEffect(Effect* effect);
-    Effect* getEffect();
-    const Effect* getEffect() const;
+    Effect* getEffect();             ///< Null if it has none.
+    const Effect* getEffect() const; ///< Null if it has none.
 
     /// What is wrong with the effect or its images and, once the node has been updated, with its colliders. With an
     /// error, the node shows nothing.
     Diagnostics getDiagnostics() const;
 
-    /// The node keeps its time, and seeks there on the other back end.
-    void setBackend(Backend backend);
-    Backend getBackend() const;
-    bool isOnGpu() const;
+    /// Replaces the effect's seed for this node, and any seed that it has from its place. The effect starts again.
+    void setSeed(std::uint32_t seed);
+    std::uint32_t getSeed() const; ///< The seed in use, wherever it came from.
 
-    /// On the GPU, waits for the last update's particles and copies them to getSimulation(), where they stay until the
-    /// next step. It is slow, and meant for tools and tests. No other thread may have the context current, and none has
-    /// afterwards. False if there is nothing to read. On the CPU it does nothing, and is true.
-    bool readBack(osg::GraphicsContext& context);
-
-    /// For counts, hashes and particles. On the GPU, counts are upper bounds and there are no particles, but for
+    /// For counts, hashes and particles. On the GPU, counts are upper bounds, and there are particles only after
     /// readBack().
     const Simulation& getSimulation() const;
 
-    /// Replaces the effect's seed for this node, and any that it has from its place, and starts it again.
-    void setSeed(std::uint32_t seed);
+    /// @}
+    /// @name Steering
+    /// These act on this node alone, and not on others that share its effect.
+    /// @{
 
-    /// These act on this node alone; see Simulation.
+    /// @copydoc Simulation::setParameter
     bool setParameter(const std::string& name, double value);
+    /// @copydoc Simulation::getParameter
     std::optional<double> getParameter(const std::string& name) const;
+    /// @copydoc Simulation::setVectorParameter
     bool setVectorParameter(const std::string& name, const osg::Vec3d& value);
+    /// @copydoc Simulation::getVectorParameter
+    std::optional<osg::Vec3d> getVectorParameter(const std::string& name) const;
+    /// @copydoc Simulation::setColorParameter
     bool setColorParameter(const std::string& name, const osg::Vec4f& value);
+    /// @copydoc Simulation::getColorParameter
+    std::optional<osg::Vec4f> getColorParameter(const std::string& name) const;
+    /// @copydoc Simulation::trigger
     bool trigger(const std::string& action);
+    /// @copydoc Simulation::spawn
     bool spawn(const SpawnPoint& point);
+    /// @copydoc Simulation::setSpawnsOnly
     void setSpawnsOnly(bool only);
-    bool getSpawnsOnly() const;
+    bool getSpawnsOnly() const; ///< False by default.
 
-    /// How far back the clock can go exactly; see Simulation.
-    void setHistoryLength(double seconds);
-    double getHistoryLength() const;
+    /// Declares that the node's next change of place is a jump. Nothing is born on the way, or inherits its speed.
+    void teleport();
 
-    /// The host's own record of the past, in the effect's time; see Simulation and setStartTime(). The function is
-    /// called only in the update traversal and in calls to this node. None of these is saved.
-    void setPlacementFunction(PlacementFunction function);
-    bool setParameterAt(double time, const std::string& name, double value);
-    bool triggerAt(double time, const std::string& action);
-    bool spawnAt(double time, const SpawnPoint& point);
-    void stopAt(double time);
-    void resumeAt(double time);
-
-    /// Under a budget, it counts as this many times as large on the screen. Negative and non-finite values are ignored.
-    void setPriority(double priority);
-    double getPriority() const;
-
-    /// See Simulation. On the GPU, all the emitters' capacities must fit in it. It is not saved.
-    void setMemoryLimit(std::size_t bytes);
-    std::size_t getMemoryLimit() const;
-
-    /// While this is on, getSimulation().getHits() has the hits of the last update.
-    void setKeepsHits(bool keeps);
-
-    /// A MeshCollider module finds the first node of its name in the scene by itself, and follows that node's
-    /// transforms. This gives it another node, without keeping that alive, or makes it read changed geometry again.
-    /// It is not saved. Null goes back to the search.
-    void setCollider(const std::string& name, osg::Node* geometry);
+    /// @}
+    /// @name Time
+    /// @{
 
     /// Goes to `time`, in seconds from the effect's start. The next frame shows that moment.
     void seek(double time);
@@ -109,41 +101,117 @@ public:
 
     /// A paused node shows the moment at which it was paused.
     void setPaused(bool paused);
-    bool isPaused() const;
+    bool isPaused() const; ///< False by default.
 
     /// Seconds of the effect for each second of simulation time. Negative and non-finite values are ignored.
     void setSpeed(double speed);
-    double getSpeed() const;
+    double getSpeed() const; ///< 1 by default.
 
     /// Ties the effect's time 0 to that simulation time, so that it shows the same in every process that has that
-    /// clock. Before then it shows nothing. seek(), advance() and no value untie it.
+    /// clock. Before then it shows nothing. To untie it, give no value, or call seek() or advance().
     void setStartTime(std::optional<double> simulationTime);
-    std::optional<double> getStartTime() const;
+    std::optional<double> getStartTime() const; ///< No value while it is not tied.
 
-    /// Declares that the node's next change of place is a jump: nothing is born on the way, or inherits its speed.
-    void teleport();
+    /// @}
+    /// @name Replay and joining late
+    /// Times are in seconds from the effect's start; see setStartTime(). What the host supplies here is not saved.
+    /// @{
 
-    /// Ends all births, and lets the living die out; see Simulation.
+    /// @copydoc Simulation::setHistoryLength
+    void setHistoryLength(double seconds);
+    /// @copydoc Simulation::getHistoryLength
+    double getHistoryLength() const;
+
+    /// Gives the node's place at all times, in place of the transforms above it. An empty function ends that. The
+    /// function is called only in the update traversal and in calls to this node.
+    void setPlacementFunction(PlacementFunction function);
+    PlacementFunction getPlacementFunction() const; ///< Empty if none is set.
+
+    /// @copydoc Simulation::setParameterAt
+    bool setParameterAt(double time, const std::string& name, double value);
+    /// @copydoc Simulation::triggerAt
+    bool triggerAt(double time, const std::string& action);
+    /// @copydoc Simulation::spawnAt
+    bool spawnAt(double time, const SpawnPoint& point);
+    /// @copydoc Simulation::stopAt
+    void stopAt(double time);
+    /// @copydoc Simulation::resumeAt
+    void resumeAt(double time);
+
+    /// @}
+    /// @name Ending
+    /// @{
+
+    /// @copydoc Simulation::stop
     void stop();
+    /// @copydoc Simulation::resume
     void resume();
+    /// @copydoc Simulation::isStopped
+    bool isStopped() const;
+    /// @copydoc Simulation::isFinished
     bool isFinished() const;
 
-    /// Called each time that the effect finishes, where it may change anything below the scene's root: in an
-    /// osgViewer just after the scene's update traversal, and elsewhere at the start of the next. It is not saved.
+    /// The callback runs each time that the effect finishes, and may change anything below the scene's root. In an
+    /// osgViewer it runs just after the scene's update traversal, and elsewhere at the start of the next. It is not
+    /// saved.
     void setFinishedCallback(FinishedCallback callback);
+    FinishedCallback getFinishedCallback() const; ///< Empty if none is set.
 
-    /// Whether it then leaves all its parents.
+    /// Whether the node leaves all its parents when the effect finishes.
     void setRemovesItself(bool removes);
-    bool getRemovesItself() const;
+    bool getRemovesItself() const; ///< False by default.
 
-    /// Whether it may take no steps while no camera sees it. It catches up when one does; until then getSimulation() is
-    /// behind.
+    /// @}
+    /// @name Collision
+    /// @{
+
+    /// Gives the MeshCollider modules of that name this geometry, without keeping it alive. Without this call, such a
+    /// module finds the first node of its name in the scene, and null goes back to that. Either way it follows the
+    /// geometry's transforms. Call it again after changing the geometry. It is not saved.
+    void setCollider(const std::string& name, osg::Node* geometry);
+
+    /// The node that was given or found for that name. Null if there is none yet, or it has gone.
+    osg::ref_ptr<osg::Node> getCollider(const std::string& name) const;
+
+    /// While this is on, getSimulation().getHits() has the hits of the last update.
+    void setKeepsHits(bool keeps);
+    bool getKeepsHits() const; ///< False by default.
+
+    /// @}
+    /// @name Cost
+    /// @{
+
+    /// The node keeps its time, and seeks there on the other back end.
+    void setBackend(Backend backend);
+    Backend getBackend() const; ///< The one that was asked for.
+    bool isOnGpu() const;       ///< Whether the GPU is the one in use.
+
+    /// Waits for the GPU's particles of the last update, and copies them to getSimulation(), where they stay until the
+    /// next step. It is slow, and meant for tools and tests. No other thread may have the context current, and none has
+    /// afterwards. Returns false if there is nothing to read. On the CPU it does nothing, and returns true.
+    bool readBack(osg::GraphicsContext& context);
+
+    /// Under a budget, the node counts as this many times as large on the screen. Negative and non-finite values are
+    /// ignored.
+    void setPriority(double priority);
+    double getPriority() const; ///< 1 by default.
+
+    /// As Simulation::setMemoryLimit(). On the GPU, all the emitters' capacities must fit in it. It is not saved.
+    void setMemoryLimit(std::size_t bytes);
+    std::size_t getMemoryLimit() const; ///< In bytes.
+
+    /// Whether the node may take no steps while no camera sees it. It catches up when one does. Until then
+    /// getSimulation() is behind.
     void setSleepsWhileUnseen(bool sleeps);
-    bool getSleepsWhileUnseen() const;
+    bool getSleepsWhileUnseen() const; ///< False by default.
 
+    /// @}
+
+    /// @cond
     void releaseGLObjects(osg::State* state = nullptr) const override;
     void traverse(osg::NodeVisitor& visitor) override;
     osg::BoundingSphere computeBound() const override;
+    /// @endcond
 
 protected:
     ~ParticleNode() override;

@@ -2,9 +2,10 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-namespace osgParticleLesson {
+/// @file
+/// Functions of whole scenes. Call them while no other thread changes the graph.
 
-/// Call these while no other thread changes the graph.
+namespace osgParticleLesson {
 
 /// A node that shows `object`: a node as it is, and an Effect or an EmitterConfig in a new ParticleNode, with a
 /// ParticleEventHandler if it has keys. Null for anything else. Particle nodes that were read with osgDB's object cache
@@ -21,9 +22,9 @@ OSGPARTICLELESSON_EXPORT double findTransmittance(osg::Node& root, const osg::Ve
 
 /// A camera from which to see a scene, in metres in the coordinates of its root.
 struct PreferredView {
-    osg::Vec3d eye;
-    osg::Vec3d target;
-    osg::Vec3d up{0.0, 0.0, 1.0};
+    osg::Vec3d eye;                            ///< Where the camera is.
+    osg::Vec3d target;                         ///< The point that it looks at.
+    osg::Vec3d up{0.0, 0.0, 1.0};              ///< The direction that is up in the picture.
     double fieldOfView = 45.0;                 ///< Vertical, in degrees.
     osg::Vec4d background{0.0, 0.0, 0.0, 1.0}; ///< The clear colour.
 };

@@ -16,7 +16,7 @@ class Timeline;
 
 /// A copy of one living particle.
 struct Particle {
-    unsigned int emitter = 0; ///< Its index in the effect.
+    unsigned int emitter = 0; ///< The index of its emitter in the effect.
     std::uint64_t id = 0;     ///< Unique within the emitter.
     osg::Vec3d position;      ///< Metres, in the emitter's space: the node's coordinates or the world's.
     osg::Vec3f velocity;      ///< Metres a second, in the same space.
@@ -28,11 +28,11 @@ struct Particle {
 
 /// A particle's impact on a collider. Lying or sliding on one is not an impact.
 struct Hit {
-    unsigned int emitter = 0;
-    std::uint64_t id = 0; ///< The particle's.
-    double time = 0.0;    ///< Seconds from the effect's start.
-    osg::Vec3d position;  ///< In the emitter's space.
-    osg::Vec3f normal;    ///< Of unit length, towards the particle.
+    unsigned int emitter = 0; ///< The index of the particle's emitter in the effect.
+    std::uint64_t id = 0;     ///< The particle's id.
+    double time = 0.0;        ///< Seconds from the effect's start.
+    osg::Vec3d position;      ///< In the emitter's space.
+    osg::Vec3f normal;        ///< Of unit length, towards the particle.
 };
 
 /// How one emitter is doing.
@@ -44,9 +44,9 @@ struct EmitterStatus {
 /// Where and how spawn() plays an effect once.
 struct SpawnPoint {
     osg::Vec3d position;                      ///< In the node's coordinates.
-    osg::Vec3f normal{0.0F, 0.0F, 1.0F};      ///< The effect's Z turns to it.
-    osg::Vec3f velocity{};                    ///< Added to its particles', in the node's coordinates.
-    osg::Vec4f color{1.0F, 1.0F, 1.0F, 1.0F}; ///< Multiplies theirs.
+    osg::Vec3f normal{0.0F, 0.0F, 1.0F};      ///< The effect's Z axis is turned to this direction.
+    osg::Vec3f velocity{};                    ///< Added to each particle's velocity. It is in the node's coordinates.
+    osg::Vec4f color{1.0F, 1.0F, 1.0F, 1.0F}; ///< Multiplies each particle's colour.
 };
 
 /// The emitters' local-to-world matrix at a time in seconds from the effect's start. It must give the same for the same
@@ -65,102 +65,130 @@ public:
     Simulation& operator=(const Simulation&) = delete;
     ~Simulation();
 
-    /// Caps the threads that all simulations use, the caller's included; 0 means one per core. Results never
-    /// depend on it. Call it while no simulation is stepping.
-    static void setMaxThreads(unsigned int threads);
-
-    /// Caps the bytes that its particles take, at 1 GiB by default. Each counts three times, trail included: once
-    /// for itself, once for the frame that is being drawn, and once for its upload. Further births are dropped, with a
-    /// warning in getDiagnostics(), as they are when memory runs out.
-    void setMemoryLimit(std::size_t bytes);
-    std::size_t getMemoryLimit() const;
-
     /// What is wrong with the effect and with the colliders that it names, and whether births have been dropped for
     /// lack of memory.
     Diagnostics getDiagnostics() const;
 
     /// Replaces the effect's seed, and starts again.
     void setSeed(std::uint32_t seed);
-    std::uint32_t getSeed() const;
+    std::uint32_t getSeed() const; ///< The seed in use.
 
-    /// Takes effect from the next step, held within the parameter's range. False for an unknown name or NaN.
+    /// @name Steering
+    /// @{
+
+    /// Sets a parameter from the next step on, held within its range. Returns false for an unknown name or NaN.
     bool setParameter(const std::string& name, double value);
-    /// These set all the components of a vector or a colour parameter.
-    bool setVectorParameter(const std::string& name, const osg::Vec3d& value);
-    bool setColorParameter(const std::string& name, const osg::Vec4f& value);
-
-    /// Nothing for an unknown name. A component is named as in `tint.r`.
+    /// Returns no value for an unknown name. One component is named as in `tint.r`.
     std::optional<double> getParameter(const std::string& name) const;
 
-    /// Runs the modules of that action at the start of the next step. False for an unknown name.
+    /// Sets all three components of a vector parameter. For an unknown name or NaN it sets none, and returns false.
+    bool setVectorParameter(const std::string& name, const osg::Vec3d& value);
+    /// Returns no value unless the effect has a vector parameter of that name.
+    std::optional<osg::Vec3d> getVectorParameter(const std::string& name) const;
+
+    /// Sets all four components of a colour parameter. For an unknown name or NaN it sets none, and returns false.
+    bool setColorParameter(const std::string& name, const osg::Vec4f& value);
+    /// Returns no value unless the effect has a colour parameter of that name.
+    std::optional<osg::Vec4f> getColorParameter(const std::string& name) const;
+
+    /// Runs the modules of that action at the start of the next step. Returns false for an unknown name.
     bool trigger(const std::string& action);
 
     /// Plays the effect once at that point, from the start of the next step, with its own capacity and random numbers.
-    /// False if a number is not finite. The first call compiles the effect again.
+    /// Returns false if a number is not finite. The first call compiles the effect again.
     bool spawn(const SpawnPoint& point);
 
-    /// Whether nothing plays at its own origin. It then finishes only once stopped.
+    /// While this is on, the effect plays only where spawn() puts it, and finishes only once it is stopped.
     void setSpawnsOnly(bool only);
-    bool getSpawnsOnly() const;
+    bool getSpawnsOnly() const; ///< False by default.
 
-    /// How many seconds it can go back exactly, which is 1 at least. Above 0, seek() follows the record of inputs too.
-    /// See docs/simulators.md.
-    void setHistoryLength(double seconds);
-    double getHistoryLength() const;
-
-    /// Takes the place of setPlacement() for all times, past ones too. An empty function ends that.
-    void setPlacementFunction(PlacementFunction function);
-
-    /// These act at a time in seconds from the effect's start. If that has passed, the next advance plays it again.
-    bool setParameterAt(double time, const std::string& name, double value);
-    bool triggerAt(double time, const std::string& action);
-    bool spawnAt(double time, const SpawnPoint& point);
-    void stopAt(double time);
-    void resumeAt(double time);
-
-    /// Ends all births now, and lets the living die out. Going back to before the stop undoes it.
+    /// Ends all births now, and lets the living particles die out. Going back to before the stop undoes it.
     void stop();
-
     /// Lets births go on after stop().
     void resume();
+    /// Whether births are stopped at the present time.
     bool isStopped() const;
 
-    /// Whether no particle is alive and none can come. An effect with a burst on an action finishes only once stopped.
+    /// Whether no particle is alive and none can come. An effect with a burst on an action finishes only once it is
+    /// stopped.
     bool isFinished() const;
+
+    /// @}
+    /// @name Surroundings
+    /// @{
 
     /// Where the emitters are in the world at the time of the next advanceTo() or seek(). On the way there they
     /// move in a straight line. A matrix that is singular or not finite is ignored.
     void setPlacement(const osg::Matrixd& localToWorld);
+    osg::Matrixd getPlacement() const; ///< The last one that was accepted.
 
     /// Makes the way to the next placement a jump, on which nothing is born.
     void teleport();
 
     /// The air's velocity in metres a second, which Drag modules feel. One that is not finite is ignored.
     void setWind(const osg::Vec3d& wind);
+    osg::Vec3d getWind() const; ///< The last one that was accepted.
 
     /// Gives the triangles below `geometry` to the MeshCollider modules of that name; null takes them away. The matrix
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.
     void setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld = {});
+    /// Whether it has triangles of that name. It keeps a copy of them, and not their node.
+    bool hasCollider(const std::string& name) const;
 
-    /// Takes every fixed step up to `time`, in seconds from the effect's start. An earlier time is played
-    /// again with the inputs of that time, as far as they are kept, and is otherwise a seek.
-    /// Its cost grows with the time gained, so use seek() for a long way.
+    /// @}
+    /// @name Time
+    /// Times are in seconds from the effect's start.
+    /// @{
+
+    /// Takes every fixed step up to `time`. Its cost grows with the time gained, so use seek() for a long way. Going
+    /// back plays the recorded inputs again if they are still kept, and is otherwise a seek.
     void advanceTo(double time);
 
-    /// Goes to any time, replaying as little as it can with today's parameters and placement, unless a
-    /// history has been asked for or supplied.
+    /// Goes to any time, and replays as little as it can. It uses the present parameters and placement for the whole
+    /// past, unless a history has been asked for or supplied.
     void seek(double time);
 
-    /// False after a seek too far to replay, after going back or on without inputs that mattered, and while a node is
-    /// catching up with a jump of its viewer's clock.
+    double getTime() const; ///< The time that was last reached.
+
+    /// Whether the particles are those that a run from the start would give. It is false after a seek too far to
+    /// replay, after going back or on without inputs that mattered, and while a node catches up with its viewer's
+    /// clock.
     bool isExact() const;
 
-    /// Seconds from the effect's start.
-    double getTime() const;
+    /// @}
+    /// @name Replay and joining late
+    /// See docs/simulators.md.
+    /// @{
+
+    /// How many seconds the time can go back exactly. It can always go back by one. With any length above 0, seek()
+    /// follows the recorded inputs too.
+    void setHistoryLength(double seconds);
+    /// The length that was set, in seconds. It is 0 by default.
+    double getHistoryLength() const;
+
+    /// Takes the place of setPlacement() for all times, past ones too. An empty function ends that.
+    void setPlacementFunction(PlacementFunction function);
+    PlacementFunction getPlacementFunction() const; ///< Empty if none is set.
+
+    /// As setParameter(), at `time`. If that time has passed, the next advance plays it again.
+    bool setParameterAt(double time, const std::string& name, double value);
+    /// As trigger(), at `time`. If that time has passed, the next advance plays it again.
+    bool triggerAt(double time, const std::string& action);
+    /// As spawn(), at `time`. If that time has passed, the next advance plays it again.
+    bool spawnAt(double time, const SpawnPoint& point);
+    /// As stop(), at `time`. If that time has passed, the next advance plays it again.
+    void stopAt(double time);
+    /// As resume(), at `time`. If that time has passed, the next advance plays it again.
+    void resumeAt(double time);
+
+    /// @}
+    /// @name Results
+    /// @{
 
     /// Particles alive at the last step.
     std::size_t getCount() const;
-    /// One for each of the effect's emitters.
+
+    /// One status for each of the effect's emitters.
     std::vector<EmitterStatus> getEmitterStatuses() const;
 
     /// Births since the start.
@@ -169,9 +197,12 @@ public:
     /// Hits since the start, or since where the last seek began to replay.
     std::uint64_t getHitCount() const;
 
-    /// Off by default. While it is on, getHits() has the first hit of each particle in each step of the last
-    /// advanceTo(), by step, emitter and id. A seek gives none. The list is valid until the next step.
+    /// Whether getHits() lists the hits.
     void setKeepsHits(bool keeps);
+    bool getKeepsHits() const; ///< False by default.
+
+    /// The first hit of each particle in each step of the last advanceTo(), by step, emitter and id. A seek gives none.
+    /// The list is valid until the next step.
     const std::vector<Hit>& getHits() const;
 
     /// A digest of the particles at the last step, the same for any thread count, processor and storage order.
@@ -179,6 +210,23 @@ public:
 
     /// Copies the particles at the last step, by emitter and then by id. It is meant for tools and tests.
     std::vector<Particle> getParticles() const;
+
+    /// @}
+    /// @name Cost
+    /// @{
+
+    /// Caps the threads that all simulations use, the caller's included; 0 means one per core. Results never
+    /// depend on it. Call it while no simulation is stepping.
+    static void setMaxThreads(unsigned int threads);
+    static unsigned int getMaxThreads(); ///< The cap in force, which is never 0.
+
+    /// Caps the bytes that the particles take. Each counts three times, trail included: once for itself, once for the
+    /// frame that is being drawn, and once for its upload. Births beyond the cap are dropped, as they are when memory
+    /// runs out, and getDiagnostics() then has a warning.
+    void setMemoryLimit(std::size_t bytes);
+    std::size_t getMemoryLimit() const; ///< 1 GiB by default.
+
+    /// @}
 
 private:
     friend class Timeline;

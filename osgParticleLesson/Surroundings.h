@@ -10,34 +10,48 @@
 #include <optional>
 #include <string>
 
+/// @file
 /// What a host tells all the effects below a node, or all that are drawn with a state set; see docs/embedding.md.
-/// Call these between frames, or in the event or update traversal. What they set is saved with the scene.
+/// Call these functions between frames, or in the event or update traversal. What they set is saved with the scene. A
+/// getter reads only the node or state set that it is given, and not those above it.
+
 namespace osgParticleLesson {
 
 /// The air's velocity in metres a second, along the upright axes: east, north and up on a globe. Drag modules feel it.
 /// The setting nearest above an effect counts. One that is not finite is ignored.
 OSGPARTICLELESSON_EXPORT void setWind(osg::Node& node, const osg::Vec3d& wind);
+/// The wind that was set on this node, if any.
+OSGPARTICLELESSON_EXPORT std::optional<osg::Vec3d> getWind(const osg::Node& node);
 
 /// The share of births that take place, held from 0 to 1. Refills are not thinned. The settings above an effect
 /// multiply.
 OSGPARTICLELESSON_EXPORT void setQuality(osg::Node& node, double quality);
+/// The quality that was set on this node, or else 1.
+OSGPARTICLELESSON_EXPORT double getQuality(const osg::Node& node);
 
 /// The most that the effects below a node may have between them. 0 stands for no limit.
 struct Budget {
-    double particles = 0.0; ///< Alive.
-    double pixels = 0.0;    ///< Drawn in a frame, over all views. A pixel counts once for each sprite that covers it.
+    double particles = 0.0; ///< Particles alive at once.
+    double pixels = 0.0;    ///< Pixels drawn in a frame, over all views, once for each sprite that covers them.
 };
 
-/// The effects that are smallest on the screen are thinned first. The budget nearest above an effect counts.
+/// Caps the effects below the node. Those that are smallest on the screen are thinned first. The budget nearest above
+/// an effect counts.
 OSGPARTICLELESSON_EXPORT void setBudget(osg::Node& node, const Budget& budget);
+/// The budget that was set on this node, if any.
+OSGPARTICLELESSON_EXPORT std::optional<Budget> getBudget(const osg::Node& node);
 
 /// What weather and GroundCollider modules below `node` meet: every triangle below `scenery`, as it is in each frame.
 /// It does not keep the scenery alive, and null takes it away. A saved scene finds it again by its name.
 OSGPARTICLELESSON_EXPORT void setScenery(osg::Node& node, osg::Node* scenery);
+/// The scenery that was set on this node, or null. A loaded scene finds it in its first update.
+OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> getScenery(const osg::Node& node);
 
 /// States that the coordinates below the node are geocentric on that ellipsoid, or with null that they are flat with +Z
 /// up. This counts before any osg::CoordinateSystemNode, and before an effect's own guess.
 OSGPARTICLELESSON_EXPORT void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid);
+/// A copy of the ellipsoid that was set on this node, which is null for flat ground. No value if nothing was set.
+OSGPARTICLELESSON_EXPORT std::optional<osg::ref_ptr<osg::EllipsoidModel>> getGlobe(const osg::Node& node);
 
 /// How a host draws, where OSG's state does not show it. Whatever is left unset is detected; see docs/hosts.md.
 struct Conventions {
@@ -56,55 +70,74 @@ struct Conventions {
     unsigned int firstTextureUnit = 0; ///< The units below it are left alone. It may be up to 32.
 };
 
-/// Replaces all that was stated on this state set, and on those above it. If a number is out of range, nothing is set
-/// and the result is false. Changing them makes the state set DYNAMIC.
+/// States how the host draws, in place of all that was stated on this state set and those above it. If a number is out
+/// of range, nothing is set and the result is false. Changing them makes the state set DYNAMIC.
 OSGPARTICLELESSON_EXPORT bool setConventions(osg::StateSet& stateSet, const Conventions& conventions);
+/// The conventions that were stated on this state set, if any.
+OSGPARTICLELESSON_EXPORT std::optional<Conventions> getConventions(const osg::StateSet& stateSet);
 
 /// The light on emitters that have `lighting`, in place of the scene's osg::Light number 0. White leaves colours as
 /// they are. Changing this or the fog makes the state set DYNAMIC.
 OSGPARTICLELESSON_EXPORT void setLight(osg::StateSet& stateSet, const osg::Vec3f& light);
+/// The light that was set on this state set, if any.
+OSGPARTICLELESSON_EXPORT std::optional<osg::Vec3f> getLight(const osg::StateSet& stateSet);
 
-/// The light on emitters that have `shading volume`. The sun is about 1.
+/// The light on emitters that have `shading volume`. Full sun has a colour of about 1.
 struct Sunlight {
     osg::Vec3f direction{0.0F, 0.0F, 1.0F}; ///< Towards the sun, in the world.
-    osg::Vec3f color{0.9F, 0.9F, 0.9F};
-    osg::Vec3f sky{0.25F, 0.3F, 0.4F};     ///< Ambient light from above.
-    osg::Vec3f ground{0.15F, 0.13F, 0.1F}; ///< Ambient light from below.
+    osg::Vec3f color{0.9F, 0.9F, 0.9F};     ///< Direct light from the sun.
+    osg::Vec3f sky{0.25F, 0.3F, 0.4F};      ///< Ambient light from above.
+    osg::Vec3f ground{0.15F, 0.13F, 0.1F};  ///< Ambient light from below.
 };
 
-/// In place of the scene's osg::Lights, to which no value goes back. If a number is not finite, or the direction is
-/// zero, nothing is set and the result is false. Changing it makes the state set DYNAMIC.
+/// Lights volumes with this in place of the scene's osg::Lights. Give no value to go back to those. If a number is not
+/// finite, or the direction is zero, nothing is set and the result is false. Changing it makes the state set DYNAMIC.
 OSGPARTICLELESSON_EXPORT bool setSunlight(osg::StateSet& stateSet, const std::optional<Sunlight>& sunlight);
+/// The sunlight that was set on this state set, if any. Its direction has unit length.
+OSGPARTICLELESSON_EXPORT std::optional<Sunlight> getSunlight(const osg::StateSet& stateSet);
 
 /// Lets emitters that have `blend haze` bend the picture, by copying the colour buffer once for each view that has any.
 OSGPARTICLELESSON_EXPORT void setCopiesSceneColor(osg::StateSet& stateSet, bool copies);
+/// Whether this state set turns the copy of the colour buffer on.
+OSGPARTICLELESSON_EXPORT bool getCopiesSceneColor(const osg::StateSet& stateSet);
 
 /// The fog as it is now, in place of the scene's osg::Fog, for hosts that do not use that. Null means clear air.
 OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fog);
+/// A fog that looks like the one set on this state set, and is null for clear air. No value if nothing was set.
+OSGPARTICLELESSON_EXPORT std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet);
 
 /// Lets emitters that have `softness` fade into what is behind them, by copying the depth buffer once for each view.
 /// False leaves it to the state sets above again, and undoes setSceneDepth() too.
 OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies);
+/// Whether this state set turns the copy of the depth buffer on.
+OSGPARTICLELESSON_EXPORT bool getCopiesSceneDepth(const osg::StateSet& stateSet);
 
-/// The same, from the host's own texture, which covers the viewport and was drawn with the same projection. It is put
-/// on `unit`, which must be 3 or more; otherwise nothing is set, and the result is false.
+/// Lets emitters that have `softness` fade by the host's own depth texture, which covers the viewport and was drawn
+/// with the same projection. It is put on `unit`, which must be 3 or more; otherwise nothing is set, and the result is
+/// false.
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
+/// The depth texture that was set on this state set, or null.
+OSGPARTICLELESSON_EXPORT const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet);
 
 /// Has large sprites drawn at 1/2 or 1/4 of the resolution where that saves time; 1 turns it off. For any other divisor
 /// nothing is set, and the result is false.
 OSGPARTICLELESSON_EXPORT bool setResolutionDivisor(osg::StateSet& stateSet, unsigned int divisor);
+/// The divisor that was set on this state set, if any.
+OSGPARTICLELESSON_EXPORT std::optional<unsigned int> getResolutionDivisor(const osg::StateSet& stateSet);
 
 /// A camera that sees long-wave infrared. Temperatures are in kelvin.
 struct ThermalSensor {
     double coldest = 270.0;  ///< What is shown as black.
     double hottest = 400.0;  ///< What is shown as white.
-    double air = 288.0;      ///< That of particles which have no temperature of their own.
+    double air = 288.0;      ///< The temperature of particles that have none of their own.
     bool isBlackHot = false; ///< Whether black and white change places.
 };
 
-/// Has particles drawn as the sensor sees them; give it a camera's state set. No value turns it off again. If the
+/// Has particles drawn as the sensor sees them; give it a camera's state set. Give no sensor to turn it off. If the
 /// temperatures are not above 0, or not in order, nothing is set and the result is false.
 OSGPARTICLELESSON_EXPORT bool setThermalSensor(osg::StateSet& stateSet, const std::optional<ThermalSensor>& sensor);
+/// The sensor that was set on this state set, if any.
+OSGPARTICLELESSON_EXPORT std::optional<ThermalSensor> getThermalSensor(const osg::StateSet& stateSet);
 
 /// GLSL 330 to add to the particles' shaders. Each part may be empty, and may have uniforms, varyings, outputs and
 /// preprocessor lines. If it does not compile, nothing is drawn, and each node's getDiagnostics() has the driver's
@@ -115,9 +148,12 @@ struct ShaderHook {
     std::string depth;    ///< Defines `float hookDistance(float depth)`, from a stored depth to metres, for softness.
 };
 
+/// Adds the hook to the shaders of all particles that are drawn with this state set.
 OSGPARTICLELESSON_EXPORT void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook);
+/// The hook that was set on this state set. Its parts are empty if there is none.
+OSGPARTICLELESSON_EXPORT ShaderHook getShaderHook(const osg::StateSet& stateSet);
 
-/// For a host whose depth buffer holds log(1 + w) / log(1 + farthest), where w is the distance along the view.
+/// The hook for a host whose depth buffer holds log(1 + w) / log(1 + farthest), where w is the distance along the view.
 /// Both are in metres.
 OSGPARTICLELESSON_EXPORT ShaderHook logarithmicDepth(double farthest);
 

@@ -175,6 +175,8 @@ bool ParticleWidget::isPaused() const { return _clock->paused; }
 
 void ParticleWidget::setSpeed(double speed) { _clock->speed = speed; }
 
+double ParticleWidget::speed() const { return _clock->speed; }
+
 void ParticleWidget::setTime(double time) {
     _clock->time = time;
     _clock->holdAndRedraw();

@@ -17,30 +17,38 @@
 /// to the scene's event handlers first. Widgets that are given the same scene share one clock.
 class ParticleWidget : public QOpenGLWidget {
 public:
+    /// It shows nothing until it has a scene.
     explicit ParticleWidget(QWidget* parent = nullptr);
     ~ParticleWidget() override;
 
-    /// Also goes to the scene's preferred view.
+    /// Shows the scene from its preferred view, and holds a reference to it.
     void setScene(osg::Node* scene);
+    osg::Node* scene() const { return _viewer->getSceneData(); } ///< Null if it has none.
+
+    /// The viewer that draws the widget, for handlers and cameras of your own.
     osgViewer::Viewer& viewer() { return *_viewer; }
 
     /// Moves the camera, and makes this its home.
     void setView(const osgParticleLesson::PreferredView& view);
-    osgParticleLesson::PreferredView view() const;
+    osgParticleLesson::PreferredView view() const; ///< Where the camera is now.
 
     /// While paused, the widget draws only after an event or a call of update().
     void setPaused(bool paused);
-    bool isPaused() const;
+    bool isPaused() const; ///< False by default.
+
+    /// Seconds of simulation time for each real second.
     void setSpeed(double speed);
+    double speed() const; ///< 1 by default.
 
     /// The simulation time, in seconds. The next frame shows exactly the time that is set.
     void setTime(double time);
-    double time() const;
+    double time() const; ///< The simulation time, in seconds.
 
     /// Called after each frame, with the milliseconds that its update traversal took.
     std::function<void(double updateTime)> afterFrame;
 
 protected:
+    /// @cond
     void initializeGL() override;
     void paintGL() override;
     void timerEvent(QTimerEvent* event) override;
@@ -51,6 +59,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void keyReleaseEvent(QKeyEvent* event) override;
     bool focusNextPrevChild(bool next) override;
+    /// @endcond
 
 private:
     struct Clock;

@@ -14,8 +14,8 @@
 #include <limits>
 #include <typeinfo>
 
-#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/Files.h>
+#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/experimental/Plugins.h>
 
 namespace osgParticleLesson {
@@ -59,8 +59,8 @@ std::string directoryOf(const osgDB::Options* options) {
             path += "/" + folder;
     }
     std::error_code ignored;
-    return experimental::fromPath(std::filesystem::absolute(experimental::toPath(path.empty() ? "." : path), ignored)
-        .lexically_normal());
+    return experimental::fromPath(
+        std::filesystem::absolute(experimental::toPath(path.empty() ? "." : path), ignored).lexically_normal());
 }
 
 BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _stream(stream) {

@@ -3,9 +3,9 @@
 #include "io/Encoding.h"
 #include "io/TextCheck.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/experimental/Paths.h>
 
 #include <cerrno>
 #include <filesystem>

@@ -97,6 +97,21 @@ Fog::Fog(const osg::Fog* source) {
     else terms.w() = source->getDensity() * source->getDensity();
 }
 
+osg::ref_ptr<osg::Fog> Fog::toOsgFog() const {
+    if (terms == Fog(nullptr).terms) return nullptr;
+    osg::ref_ptr fog = new osg::Fog;
+    fog->setColor(osg::Vec4f(color, 1.0F));
+    if (terms.y() != 0.0F) {
+        fog->setMode(osg::Fog::LINEAR);
+        fog->setStart((1.0F - terms.x()) / terms.y());
+        fog->setEnd(-terms.x() / terms.y());
+    } else {
+        fog->setMode(terms.z() != 0.0F ? osg::Fog::EXP : osg::Fog::EXP2);
+        fog->setDensity(terms.z() + std::sqrt(terms.w()));
+    }
+    return fog;
+}
+
 std::optional<osg::Vec3d> findSun(const osg::State& state) {
     constexpr double nearestSun = 1e7;
     const Positioned found = findPositioned(state, osg::StateAttribute::LIGHT, 0);

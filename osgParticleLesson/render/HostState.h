@@ -16,6 +16,9 @@ struct Fog {
     /// No fog if it is null.
     explicit Fog(const osg::Fog* source);
 
+    /// A fog with these terms, or null for none.
+    osg::ref_ptr<osg::Fog> toOsgFog() const;
+
     osg::Vec4f terms{1.0F, 0.0F, 0.0F, 0.0F}; ///< As particleVertex.glsl reads them.
     osg::Vec3f color;
 };

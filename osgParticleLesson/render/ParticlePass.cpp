@@ -190,7 +190,8 @@ void ParticlePass::openFrames(Item* first, Item* end, const osg::State& state, s
         for (const Item* item = first; item != last; ++item)
             if (item->frame) prefetchLines(item->frame->particles.get());
         for (const Item* item = first; item != last; ++item)
-            if (item->frame && !item->frame->isBlank) prefetchLines(item->frame->particlesAs<CpuFrame>().emitters.data());
+            if (item->frame && !item->frame->isBlank)
+                prefetchLines(item->frame->particlesAs<CpuFrame>().emitters.data());
         for (; first != last; ++first) countParticles(*first);
     }
 }

@@ -70,7 +70,7 @@ private:
 
     std::uint32_t findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image);
     static void openFrames(Item* first, Item* end, const osg::State& state, std::thread::id drawThread);
- static void countParticles(Item& item);
+    static void countParticles(Item& item);
     void upload(osg::State& state);
     void prefetchAfter(std::size_t index, std::size_t end) const;
     void gather(const Gathering& gathering, const Item& item) const;

@@ -46,7 +46,7 @@ float alphaAt(const osg::Image& image, const osg::Vec2f& place, float cells) {
 } // namespace
 
 void SightIndex::Cloud::read(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
-                         const Frame& frame) {
+                             const Frame& frame) {
     look = &member.emitter->look;
     sprite = member.sprite;
     image = material.image ? material.image->getImage(0) : nullptr;
@@ -85,7 +85,8 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Material& mat
 }
 
 void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes) {
-    const osg::Vec3f from = osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
+    const osg::Vec3f from =
+        osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
     const auto reach = static_cast<float>(look->radius) * scale;
     const auto placeAlong = [&](int axis) {
         return [anchors = page.column(drawn::Anchor + axis), positions = page.column(drawn::Position + axis),
@@ -183,7 +184,8 @@ float SightIndex::Cloud::opacityOfLink(std::uint32_t index, const Sight& sight) 
 }
 
 float SightIndex::Cloud::opacityOf(std::uint32_t index, const Sight& sight) const {
-    const float shown = look->primitive == Look::Primitive::Ribbon ? opacityOfLink(index, sight) : opacityOfSprite(index, sight);
+    const float shown =
+        look->primitive == Look::Primitive::Ribbon ? opacityOfLink(index, sight) : opacityOfSprite(index, sight);
     const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);
     return isOpaque ? std::round(alpha) : alpha * (1.0F - at(drawn::Glow, index));
 }

@@ -33,7 +33,7 @@ private:
     /// One emitter's particles, in its own space.
     struct Cloud {
         void read(const CompiledEffect& compiled, const Material& material, const Material::Member& member,
-              const Frame& frame);
+                  const Frame& frame);
         void readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes);
         void buildTree();
 
@@ -46,17 +46,17 @@ private:
         float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
         float opacityOfSprite(std::uint32_t index, const Sight& sight) const;
         float opacityOfLink(std::uint32_t index, const Sight& sight) const;
-float opacityOf(std::uint32_t index, const Sight& sight) const;
-void prefetch(std::uint32_t index) const;
+        float opacityOf(std::uint32_t index, const Sight& sight) const;
+        void prefetch(std::uint32_t index) const;
 
         const Look* look = nullptr;
         const SpriteKind* sprite = nullptr;
         osg::ref_ptr<const osg::Image> image; ///< Null with a sprite, and for one that only a driver can decode.
         bool isOpaque = false;
- bool isStretched = false;
+        bool isStretched = false;
         osg::Vec3d anchor; ///< From which places are measured.
         osg::Vec3f up;
-        float scale = 1.0F;                                          ///< Of sizes.
+        float scale = 1.0F;                                   ///< Of sizes.
         std::array<std::vector<float>, drawn::Count> columns; ///< Empty for those that all particles share.
         std::array<float, drawn::Count> constants{};
         std::vector<osg::Vec4f> spheres;

@@ -85,8 +85,8 @@ void fillEachLeaf(const osg::Vec4f* spheres, const std::uint32_t* indices, std::
     }
 }
 
-std::size_t crossEachNode(const SphereTree::Segment& segment, const SphereTree::Boxes* level, const std::uint32_t* nodes,
-                          std::size_t count, std::uint32_t* crossed) {
+std::size_t crossEachNode(const SphereTree::Segment& segment, const SphereTree::Boxes* level,
+                          const std::uint32_t* nodes, std::size_t count, std::uint32_t* crossed) {
     const osg::Vec3f start = segment.start;
     osg::Vec3f inverse;
     for (int axis = 0; axis < 3; ++axis)
@@ -111,8 +111,8 @@ std::size_t crossEachNode(const SphereTree::Segment& segment, const SphereTree::
     return end - crossed;
 }
 
-std::size_t crossEachLeaf(const SphereTree::Segment& segment, const SphereTree::Leaf* leaves, const std::uint32_t* nodes,
-                          std::size_t count, std::uint32_t* crossed) {
+std::size_t crossEachLeaf(const SphereTree::Segment& segment, const SphereTree::Leaf* leaves,
+                          const std::uint32_t* nodes, std::size_t count, std::uint32_t* crossed) {
     const osg::Vec3f start = segment.start;
     const osg::Vec3f direction = segment.direction;
     std::uint32_t* end = crossed;

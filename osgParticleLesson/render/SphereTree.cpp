@@ -49,7 +49,8 @@ sphereLanes::Grid gridOver(const std::vector<osg::Vec4f>& spheres) {
     sphereLanes::Grid grid{box._min, {}, 0};
     while (grid.bits < mostBitsPerAxis && spheres.size() >> 3 * grid.bits > 4) ++grid.bits;
     for (int axis = 0; axis < 3; ++axis)
-        grid.cellsPerMetre[axis] = static_cast<float>(1U << grid.bits) / std::max(box._max[axis] - box._min[axis], 1e-6F);
+        grid.cellsPerMetre[axis] =
+            static_cast<float>(1U << grid.bits) / std::max(box._max[axis] - box._min[axis], 1e-6F);
     return grid;
 }
 

@@ -66,6 +66,12 @@ void ColliderFinder::choose(const std::string& name, osg::Node* node) {
     _links[name] = {node, node != nullptr, false, 0};
 }
 
+osg::ref_ptr<osg::Node> ColliderFinder::nodeFor(const std::string& name) const {
+    osg::ref_ptr<osg::Node> node;
+    if (const auto link = _links.find(name); link != _links.end()) link->second.node.lock(node);
+    return node;
+}
+
 void ColliderFinder::findScenery(const osg::Node* owner, osg::Node& root) {
     _found.scenery = owner ? Attachments<Scenery>::all().find(*owner) : nullptr;
     osg::ref_ptr<osg::Node> node = _found.scenery ? _found.scenery->node() : nullptr;

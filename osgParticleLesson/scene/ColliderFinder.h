@@ -14,6 +14,9 @@ public:
     /// Null goes back to looking for the name.
     void choose(const std::string& name, osg::Node* node);
 
+    /// The node that was chosen or found for that name, or null.
+    osg::ref_ptr<osg::Node> nodeFor(const std::string& name) const;
+
     /// The host's scenery, and where it is in this frame.
     struct Found {
         std::shared_ptr<Scenery> scenery; ///< Null if there is none.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,18 @@ bool setComponents(Target& target, const std::string& name, std::string_view let
     for (std::size_t index = 0; index < letters.size(); ++index)
         target.setParameter(name + '.' + letters[index], value[index]);
     return true;
+}
+
+/// Reads a vector or a colour parameter of a Simulation. It has no value unless there is every component.
+template <typename Vector, typename Source>
+std::optional<Vector> getComponents(const Source& source, const std::string& name, std::string_view letters) {
+    Vector value;
+    for (std::size_t index = 0; index < letters.size(); ++index) {
+        const std::optional<double> component = source.getParameter(name + '.' + letters[index]);
+        if (!component) return std::nullopt;
+        value[index] = static_cast<typename Vector::value_type>(*component);
+    }
+    return value;
 }
 
 } // namespace osgParticleLesson

@@ -25,7 +25,7 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     setSpeed(other.getSpeed());
     setPaused(other.isPaused());
     setStartTime(other.getStartTime());
-    setFinishedCallback(other._playback->finishActions().callback);
+    setFinishedCallback(other.getFinishedCallback());
     setRemovesItself(other.getRemovesItself());
     setSleepsWhileUnseen(other.getSleepsWhileUnseen());
     setBackend(other.getBackend());
@@ -58,6 +58,8 @@ void ParticleNode::setSeed(std::uint32_t seed) {
     _playback->followTimeline(false);
 }
 
+std::uint32_t ParticleNode::getSeed() const { return getSimulation().getSeed(); }
+
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, which is no reason to wake.
     if (getParameter(name) == value && !_playback->timeline().isReplaying())
@@ -75,8 +77,16 @@ bool ParticleNode::setVectorParameter(const std::string& name, const osg::Vec3d&
     return setComponents(*this, name, vectorComponents, value);
 }
 
+std::optional<osg::Vec3d> ParticleNode::getVectorParameter(const std::string& name) const {
+    return getSimulation().getVectorParameter(name);
+}
+
 bool ParticleNode::setColorParameter(const std::string& name, const osg::Vec4f& value) {
     return setComponents(*this, name, colorComponents, value);
+}
+
+std::optional<osg::Vec4f> ParticleNode::getColorParameter(const std::string& name) const {
+    return getSimulation().getColorParameter(name);
 }
 
 bool ParticleNode::spawn(const SpawnPoint& point) {
@@ -94,6 +104,8 @@ void ParticleNode::setHistoryLength(double seconds) { _playback->currentTimeline
 void ParticleNode::setPlacementFunction(PlacementFunction function) {
     _playback->setPlacementFunction(std::move(function));
 }
+
+PlacementFunction ParticleNode::getPlacementFunction() const { return getSimulation().getPlacementFunction(); }
 
 bool ParticleNode::setParameterAt(double time, const std::string& name, double value) {
     return _playback->currentTimeline()->setParameter(name, value, time);
@@ -128,8 +140,14 @@ std::size_t ParticleNode::getMemoryLimit() const { return getSimulation().getMem
 
 void ParticleNode::setKeepsHits(bool keeps) { CurrentTimeline(_playback->timeline())->setKeepsHits(keeps); }
 
+bool ParticleNode::getKeepsHits() const { return getSimulation().getKeepsHits(); }
+
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
     _playback->colliders().choose(name, geometry);
+}
+
+osg::ref_ptr<osg::Node> ParticleNode::getCollider(const std::string& name) const {
+    return _playback->colliders().nodeFor(name);
 }
 
 void ParticleNode::seek(double time) {
@@ -172,11 +190,15 @@ void ParticleNode::stop() { _playback->currentTimeline()->setStopped(true); }
 
 void ParticleNode::resume() { _playback->currentTimeline()->setStopped(false); }
 
+bool ParticleNode::isStopped() const { return getSimulation().isStopped(); }
+
 bool ParticleNode::isFinished() const { return getSimulation().isFinished(); }
 
 void ParticleNode::setFinishedCallback(FinishedCallback callback) {
     _playback->finishActions().callback = std::move(callback);
 }
+
+ParticleNode::FinishedCallback ParticleNode::getFinishedCallback() const { return _playback->finishActions().callback; }
 
 void ParticleNode::setRemovesItself(bool removes) { _playback->finishActions().removesNode = removes; }
 

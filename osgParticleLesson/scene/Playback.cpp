@@ -237,7 +237,7 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
     if (_takesPartInLight) joinLight(path, stamp);
     osg::Node& root = path.empty() ? _node : *path.front();
     const bool hasEyes = _watchesViews && _eyes;
- if (_hasColliders || hasEyes) colliders().findScenery(_pathState.sceneryOwner, root);
+    if (_hasColliders || hasEyes) colliders().findScenery(_pathState.sceneryOwner, root);
     if (hasEyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
     if (_hasColliders && colliders().update(played, root, findRegion(), frameNumber))
         _mustSeek = _mustSeek || _state == State::Starting;
@@ -380,7 +380,7 @@ double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to)
     const CurrentTimeline played = currentTimeline();
     if (isNew && _frame) played->advanceTo(played->time());
     if (!_sight) _sight = std::make_unique<SightIndex>();
- if (!_sight->shows(*played)) {
+    if (!_sight->shows(*played)) {
         Frame frame;
         played->fill(frame, true);
         const FrameQueue::Reader shown(_drawables.frames(), ~0U);
@@ -388,7 +388,7 @@ double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to)
         _sight->build(*played, _drawables.materials(), frame);
         frame.release();
     }
-        lock.unlock();
+    lock.unlock();
     return _sight->findTransmittance(from, to);
 }
 

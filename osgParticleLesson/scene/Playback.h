@@ -49,7 +49,7 @@ public:
     void setBackend(ParticleNode::Backend backend);
 
     void setMemoryLimit(std::size_t bytes);
- void setPlacementFunction(PlacementFunction function);
+    void setPlacementFunction(PlacementFunction function);
 
     /// Has the effect compiled for spawns from now on.
     void allowSpawns();
@@ -139,7 +139,7 @@ private:
     bool _takesPartInLight = false;
     bool _hasColliders = false;
     bool _findsGlobe = false;
- bool _hasPlacementFunction = false;
+    bool _hasPlacementFunction = false;
     Drawables _drawables;
     TraversalHints _upcoming;
     ParticleNode& _node;

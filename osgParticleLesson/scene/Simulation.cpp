@@ -45,6 +45,8 @@ Simulation::~Simulation() = default;
 
 void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(threads); }
 
+unsigned int Simulation::getMaxThreads() { return static_cast<unsigned int>(parallel::threadCount()); }
+
 Diagnostics Simulation::getDiagnostics() const {
     const CurrentTimeline timeline(*_timeline);
     Diagnostics diagnostics = timeline->compiled()->diagnostics;
@@ -62,9 +64,13 @@ void Simulation::setCollider(const std::string& name, const osg::Node* geometry,
     CurrentTimeline(*_timeline)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
 }
 
+bool Simulation::hasCollider(const std::string& name) const { return _timeline->colliders().has(name); }
+
 std::uint64_t Simulation::getHitCount() const { return CurrentTimeline(*_timeline)->backend().totals().hits; }
 
 void Simulation::setKeepsHits(bool keeps) { CurrentTimeline(*_timeline)->setKeepsHits(keeps); }
+
+bool Simulation::getKeepsHits() const { return _timeline->settings().keepsHits; }
 
 const std::vector<Hit>& Simulation::getHits() const { return CurrentTimeline(*_timeline)->backend().hits(); }
 
@@ -84,6 +90,8 @@ void Simulation::setPlacement(const osg::Matrixd& localToWorld) {
     CurrentTimeline(*_timeline)->setPlacement(localToWorld);
 }
 
+osg::Matrixd Simulation::getPlacement() const { return CurrentTimeline(*_timeline)->givenPlacement(); }
+
 void Simulation::teleport() { CurrentTimeline(*_timeline)->teleport(); }
 
 void Simulation::setWind(const osg::Vec3d& wind) {
@@ -93,12 +101,22 @@ void Simulation::setWind(const osg::Vec3d& wind) {
     timeline->setConditions(conditions);
 }
 
+osg::Vec3d Simulation::getWind() const { return CurrentTimeline(*_timeline)->givenConditions().wind; }
+
 bool Simulation::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
     return setComponents(*this, name, vectorComponents, value);
 }
 
+std::optional<osg::Vec3d> Simulation::getVectorParameter(const std::string& name) const {
+    return getComponents<osg::Vec3d>(*this, name, vectorComponents);
+}
+
 bool Simulation::setColorParameter(const std::string& name, const osg::Vec4f& value) {
     return setComponents(*this, name, colorComponents, value);
+}
+
+std::optional<osg::Vec4f> Simulation::getColorParameter(const std::string& name) const {
+    return getComponents<osg::Vec4f>(*this, name, colorComponents);
 }
 
 bool Simulation::spawn(const SpawnPoint& point) {
@@ -116,6 +134,8 @@ void Simulation::setHistoryLength(double seconds) { CurrentTimeline(*_timeline)-
 void Simulation::setPlacementFunction(PlacementFunction function) {
     CurrentTimeline(*_timeline)->setPlacementFunction(std::move(function));
 }
+
+PlacementFunction Simulation::getPlacementFunction() const { return _timeline->placementFunction(); }
 
 bool Simulation::setParameterAt(double time, const std::string& name, double value) {
     return CurrentTimeline(*_timeline)->setParameter(name, value, time);

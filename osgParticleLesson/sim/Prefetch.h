@@ -19,8 +19,8 @@ template <typename... Address> void prefetchLines(const Address*... addresses) {
 
 inline void prefetch(const void* start, std::size_t bytes) {
     const std::size_t before = reinterpret_cast<std::uintptr_t>(start) % cacheLine;
- const auto* line = static_cast<const char*>(start);
- bytes += before;
+    const auto* line = static_cast<const char*>(start);
+    bytes += before;
     for (; bytes >= 4 * cacheLine; bytes -= 4 * cacheLine, line += 4 * cacheLine)
         prefetchLines(line, line + cacheLine, line + 2 * cacheLine, line + 3 * cacheLine);
     for (std::size_t offset = 0; offset < bytes; offset += cacheLine) prefetchLines(line + offset);

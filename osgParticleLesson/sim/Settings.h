@@ -21,8 +21,8 @@ struct Settings {
 
     std::optional<std::uint32_t> seed;        ///< In place of the effect's.
     std::map<std::string, double> parameters; ///< Some may be unknown to the effect as it is now.
-    std::uint32_t placeHash =
-        0; ///< Of where the node first was. It is added to the seed of an effect that asks for that.
+    /// A hash of where the node first was. It is added to the seed of an effect that asks for that.
+    std::uint32_t placeHash = 0;
     bool keepsHits = false;
     bool spawnsOnly = false;
     double historyLength = 0.0;                      ///< Seconds; 0 unless the host has asked for one.

@@ -90,6 +90,7 @@ public:
     void setSpawnsOnly(bool only);
     void setHistoryLength(double seconds);
     void setPlacementFunction(PlacementFunction function);
+    PlacementFunction placementFunction() const { return _history ? _history->suppliedPath : nullptr; }
     bool hasPlacementFunction() const { return _history && _history->suppliedPath; }
 
     /// For an effect that is compiled for budgets.
@@ -99,6 +100,7 @@ public:
 
     const EmitterPath& path() const { return _path; }
     void setPlacement(const osg::Matrixd& localToWorld);
+    const osg::Matrixd& givenPlacement() const { return present() ? present()->placement : _path.next(); }
     void teleport() { _path.teleport(); }
 
     /// The host's placement at time(), and its inverse. The path differs from it while a record is followed.

@@ -113,7 +113,7 @@ private:
 } // namespace
 
 osg::ref_ptr<osg::GraphicsContext> createOffscreenContext(int width, int height, Profile profile, std::string& error,
-                                                    osg::GraphicsContext* shared) {
+                                                          osg::GraphicsContext* shared) {
     const osg::ref_ptr context = new EglContext(width, height, profile, dynamic_cast<EglContext*>(shared));
     if (context->valid()) return context;
     std::ostringstream message;

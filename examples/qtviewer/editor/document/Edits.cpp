@@ -125,9 +125,10 @@ void moveToFolder(EmitterConfig& emitter, const std::string& folder) {
         std::error_code ignored;
         for (const auto& [name, path] : findFiles(part, emitter))
             if (!experimental::toPath(part.get(name).text).is_absolute())
-                part.set(name, folder.empty() ? path
-                                              : experimental::fromPath(std::filesystem::proximate(experimental::toPath(path),
-                                                                           experimental::toPath(folder), ignored)));
+                part.set(name, folder.empty()
+                                   ? path
+                                   : experimental::fromPath(std::filesystem::proximate(
+                                         experimental::toPath(path), experimental::toPath(folder), ignored)));
     };
     rewrite(emitter);
     for (const osg::ref_ptr<Module>& module : emitter.getModules()) rewrite(*module);

@@ -1,13 +1,10 @@
+// The functions of Surroundings.h that keep their settings in a state set, as uniforms and defines.
+
 #include <osgParticleLesson/Surroundings.h>
 
-#include "collision/Scenery.h"
 #include "kernel/Glsl.h"
 #include "render/HostNames.h"
 #include "render/HostState.h"
-#include "scene/Attachments.h"
-#include "scene/PathState.h"
-
-#include <osg/ValueObject>
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +19,17 @@ template <typename Type> void setUniform(osg::StateSet& stateSet, const char* na
     // A draw thread may be reading the old value.
     stateSet.setDataVariance(osg::Object::DYNAMIC);
     uniform->set(value);
+}
+
+template <typename Type> std::optional<Type> getUniform(const osg::StateSet& stateSet, const char* name) {
+    Type value{};
+    const osg::Uniform* const uniform = stateSet.getUniform(name);
+    return uniform && uniform->get(value) ? std::optional(value) : std::nullopt;
+}
+
+std::string getDefine(const osg::StateSet& stateSet, const char* name) {
+    const osg::StateSet::DefinePair* const define = stateSet.getDefinePair(name);
+    return define ? define->first : std::string();
 }
 
 void setDefine(osg::StateSet& stateSet, const char* name, const std::string& value) {
@@ -39,30 +47,22 @@ void setCode(osg::StateSet& stateSet, const char* name, std::string code) {
     setDefine(stateSet, name, code);
 }
 
+std::string getCode(const osg::StateSet& stateSet, const char* name) {
+    std::string code = getDefine(stateSet, name);
+    std::replace(code.begin(), code.end(), host::hookLineBreak, '\n');
+    return code;
+}
+
 } // namespace
-
-void setWind(osg::Node& node, const osg::Vec3d& wind) {
-    if (isUsableWind(wind)) node.setUserValue(windKey, wind);
-}
-
-void setQuality(osg::Node& node, double quality) {
-    if (!std::isnan(quality)) node.setUserValue(qualityKey, std::clamp(quality, 0.0, 1.0));
-}
-
-void setBudget(osg::Node& node, const Budget& budget) {
-    const auto usable = [](double limit) { return limit > 0.0 && std::isfinite(limit) ? limit : 0.0; };
-    node.setUserValue(budgetKey, osg::Vec2d(usable(budget.particles), usable(budget.pixels)));
-}
-
-void setScenery(osg::Node& node, osg::Node* scenery) {
-    node.setUserValue(sceneryKey, scenery ? scenery->getName() : std::string());
-    Attachments<Scenery>::all().set(node, scenery ? std::make_shared<Scenery>(*scenery, false) : nullptr);
-}
 
 bool setResolutionDivisor(osg::StateSet& stateSet, unsigned int divisor) {
     const bool isUsable = divisor == 1 || divisor == 2 || divisor == 4;
     if (isUsable) setUniform(stateSet, host::resolutionUniform, static_cast<int>(divisor));
     return isUsable;
+}
+
+std::optional<unsigned int> getResolutionDivisor(const osg::StateSet& stateSet) {
+    return getUniform<int>(stateSet, host::resolutionUniform);
 }
 
 bool setThermalSensor(osg::StateSet& stateSet, const std::optional<ThermalSensor>& sensor) {
@@ -77,9 +77,10 @@ bool setThermalSensor(osg::StateSet& stateSet, const std::optional<ThermalSensor
     return true;
 }
 
-void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
-    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar())
-                                          : osg::Vec2d());
+std::optional<ThermalSensor> getThermalSensor(const osg::StateSet& stateSet) {
+    const osg::Vec4f terms = getUniform<osg::Vec4f>(stateSet, host::thermalUniform).value_or(osg::Vec4f());
+    if (terms.w() == 0.0F) return std::nullopt;
+    return ThermalSensor{terms.x(), terms.y(), terms.z(), terms.w() < 0.0F};
 }
 
 bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
@@ -103,7 +104,31 @@ bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
     return true;
 }
 
+std::optional<Conventions> getConventions(const osg::StateSet& stateSet) {
+    const std::optional answers = getUniform<osg::Vec4f>(stateSet, host::conventionsUniform);
+    const std::optional curve = getUniform<osg::Vec3f>(stateSet, host::depthCurveUniform);
+    if (!answers || !curve) return std::nullopt;
+    const auto stated = [&](unsigned int index) {
+        return (*answers)[index] == host::unstated ? std::nullopt : std::optional((*answers)[index] != 0.0F);
+    };
+    Conventions conventions;
+    conventions.reversedDepth = stated(0);
+    conventions.zeroToOneDepth = stated(1);
+    conventions.linearColor = stated(2);
+    conventions.panorama = stated(3);
+    if (curve->x() != host::unstated) conventions.logarithmicScale = curve->x();
+    conventions.logarithmicFarthest = curve->y();
+    conventions.logarithmicPerFragment = curve->z() != 0.0F;
+    conventions.firstTextureUnit = getUniform<int>(stateSet, host::firstUnitUniform).value_or(0);
+    conventions.projectionUniform = getDefine(stateSet, host::projectionDefine);
+    return conventions;
+}
+
 void setLight(osg::StateSet& stateSet, const osg::Vec3f& light) { setUniform(stateSet, host::lightUniform, light); }
+
+std::optional<osg::Vec3f> getLight(const osg::StateSet& stateSet) {
+    return getUniform<osg::Vec3f>(stateSet, host::lightUniform);
+}
 
 bool setSunlight(osg::StateSet& stateSet, const std::optional<Sunlight>& sunlight) {
     Sunlight own = sunlight.value_or(Sunlight());
@@ -119,14 +144,34 @@ bool setSunlight(osg::StateSet& stateSet, const std::optional<Sunlight>& sunligh
     return true;
 }
 
+std::optional<Sunlight> getSunlight(const osg::StateSet& stateSet) {
+    const std::optional rows = getUniform<osg::Matrixf>(stateSet, host::sunUniform);
+    if (!rows || (*rows)(0, 3) == 0.0F) return std::nullopt;
+    const auto row = [&](int index) { return osg::Vec3f((*rows)(index, 0), (*rows)(index, 1), (*rows)(index, 2)); };
+    return Sunlight{row(0), row(1), row(2), row(3)};
+}
+
 void setCopiesSceneColor(osg::StateSet& stateSet, bool copies) {
     setUniform(stateSet, host::copiesColorUniform, copies);
+}
+
+bool getCopiesSceneColor(const osg::StateSet& stateSet) {
+    return getUniform<bool>(stateSet, host::copiesColorUniform).value_or(false);
 }
 
 void setFog(osg::StateSet& stateSet, const osg::Fog* fog) {
     const host::Fog described(fog);
     setUniform(stateSet, host::fogUniform, described.terms);
     setUniform(stateSet, host::fogColorUniform, described.color);
+}
+
+std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet) {
+    const std::optional terms = getUniform<osg::Vec4f>(stateSet, host::fogUniform);
+    if (!terms) return std::nullopt;
+    host::Fog described(nullptr);
+    described.terms = *terms;
+    described.color = getUniform<osg::Vec3f>(stateSet, host::fogColorUniform).value_or(osg::Vec3f());
+    return described.toOsgFog();
 }
 
 void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies) {
@@ -136,6 +181,10 @@ void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies) {
     stateSet.removeUniform(host::depthUnitUniform);
 }
 
+bool getCopiesSceneDepth(const osg::StateSet& stateSet) {
+    return getUniform<int>(stateSet, host::depthUnitUniform) == host::copiesDepth;
+}
+
 bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit) {
     if (!depth || unit < host::lowestDepthUnit) return false;
     stateSet.setTextureAttribute(unit, depth);
@@ -143,10 +192,21 @@ bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int 
     return true;
 }
 
+const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet) {
+    const int unit = getUniform<int>(stateSet, host::depthUnitUniform).value_or(host::copiesDepth);
+    if (unit < 0) return nullptr;
+    return dynamic_cast<const osg::Texture2D*>(stateSet.getTextureAttribute(unit, osg::StateAttribute::TEXTURE));
+}
+
 void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook) {
     setCode(stateSet, host::hookDefines[0], hook.vertex);
     setCode(stateSet, host::hookDefines[1], hook.fragment);
     setCode(stateSet, host::hookDefines[2], hook.depth);
+}
+
+ShaderHook getShaderHook(const osg::StateSet& stateSet) {
+    return {getCode(stateSet, host::hookDefines[0]), getCode(stateSet, host::hookDefines[1]),
+            getCode(stateSet, host::hookDefines[2])};
 }
 
 ShaderHook logarithmicDepth(double farthest) {

@@ -1,0 +1,68 @@
+// The functions of Surroundings.h that keep their settings on a node, as user values.
+
+#include <osgParticleLesson/Surroundings.h>
+
+#include "collision/Scenery.h"
+#include "scene/Attachments.h"
+#include "scene/PathState.h"
+
+#include <osg/ValueObject>
+
+#include <algorithm>
+#include <cmath>
+
+namespace osgParticleLesson {
+namespace {
+
+template <typename Type> std::optional<Type> findUserValue(const osg::Node& node, const char* key) {
+    Type value{};
+    return node.getUserValue(key, value) ? std::optional(value) : std::nullopt;
+}
+
+} // namespace
+
+void setWind(osg::Node& node, const osg::Vec3d& wind) {
+    if (isUsableWind(wind)) node.setUserValue(windKey, wind);
+}
+
+std::optional<osg::Vec3d> getWind(const osg::Node& node) { return findUserValue<osg::Vec3d>(node, windKey); }
+
+void setQuality(osg::Node& node, double quality) {
+    if (!std::isnan(quality)) node.setUserValue(qualityKey, std::clamp(quality, 0.0, 1.0));
+}
+
+double getQuality(const osg::Node& node) { return findUserValue<double>(node, qualityKey).value_or(1.0); }
+
+void setBudget(osg::Node& node, const Budget& budget) {
+    const auto usable = [](double limit) { return limit > 0.0 && std::isfinite(limit) ? limit : 0.0; };
+    node.setUserValue(budgetKey, osg::Vec2d(usable(budget.particles), usable(budget.pixels)));
+}
+
+std::optional<Budget> getBudget(const osg::Node& node) {
+    const std::optional limits = findUserValue<osg::Vec2d>(node, budgetKey);
+    if (!limits) return std::nullopt;
+    return Budget{limits->x(), limits->y()};
+}
+
+void setScenery(osg::Node& node, osg::Node* scenery) {
+    node.setUserValue(sceneryKey, scenery ? scenery->getName() : std::string());
+    Attachments<Scenery>::all().set(node, scenery ? std::make_shared<Scenery>(*scenery, false) : nullptr);
+}
+
+osg::ref_ptr<osg::Node> getScenery(const osg::Node& node) {
+    const std::shared_ptr<Scenery> scenery = Attachments<Scenery>::all().find(node);
+    return scenery ? scenery->node() : nullptr;
+}
+
+void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
+    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar())
+                                          : osg::Vec2d());
+}
+
+std::optional<osg::ref_ptr<osg::EllipsoidModel>> getGlobe(const osg::Node& node) {
+    const std::optional radii = findUserValue<osg::Vec2d>(node, globeKey);
+    if (!radii) return std::nullopt;
+    return radii->x() > 0.0 ? new osg::EllipsoidModel(radii->x(), radii->y()) : nullptr;
+}
+
+} // namespace osgParticleLesson
