@@ -1,12 +1,8 @@
 find_package(GTest QUIET)
-find_program(XVFB_RUN xvfb-run)
-if(NOT TARGET GTest::gmock OR NOT XVFB_RUN)
-    message(WARNING "The tests are left out, because they need GoogleTest, GoogleMock and xvfb-run")
+if(NOT TARGET GTest::gmock)
+    message(WARNING "The tests are left out, because they need GoogleTest and GoogleMock")
     return()
 endif()
-find_package(nlohmann_json 3 REQUIRED)
-
-find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -17,8 +13,36 @@ target_include_directories(testSupport SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DI
 target_compile_definitions(testSupport
     PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(testSupport PUBLIC GTest::gmock)
+if(WIN32) # There it is linked with the library's objects, and must not import their functions.
+    target_compile_definitions(testSupport PRIVATE OSGPARTICLELESSON_STATIC)
+endif()
 
-# Tests run under Xvfb, so that they never open a window on the user's desktop.
+function(add_test_executable target)
+    add_executable(${target})
+    opl_add_source_folders(${target} ${ARGN})
+    # Compiling the tests takes longer than running them.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
+endfunction()
+
+# These two need no display, and run on every platform.
+add_test_executable(unitTests unit property)
+add_test_executable(threadTests threads)
+foreach(target unitTests threadTests)
+    target_link_libraries(${target} PRIVATE osgParticleLessonObjects)
+    add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+    set_tests_properties(${target} PROPERTIES TIMEOUT 3600)
+endforeach()
+
+find_program(XVFB_RUN xvfb-run)
+if(NOT OSGPARTICLELESSON_TOOLS OR NOT XVFB_RUN OR CMAKE_CROSSCOMPILING)
+    message(STATUS "Only the unit tests are built, because the others need the tools, xvfb-run and a native build")
+    return()
+endif()
+find_package(nlohmann_json 3 REQUIRED)
+find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
+
+# The others run under Xvfb, so that they never open a window on the user's desktop.
 function(add_xvfb_test name target)
     # Programs that start together would race for the same free display number.
     get_directory_property(earlier TESTS)
@@ -29,19 +53,9 @@ function(add_xvfb_test name target)
 endfunction()
 
 function(add_test_program target)
-    add_executable(${target})
-    opl_add_source_folders(${target} ${ARGN})
-    # Compiling the tests takes longer than running them.
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-    target_link_libraries(${target} PRIVATE testSupport GTest::gtest_main)
+    add_test_executable(${target} ${ARGN})
     add_xvfb_test(${target} ${target})
 endfunction()
-
-add_test_program(unitTests unit property)
-target_link_libraries(unitTests PRIVATE osgParticleLessonObjects)
-
-add_test_program(threadTests threads)
-target_link_libraries(threadTests PRIVATE osgParticleLessonObjects)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)

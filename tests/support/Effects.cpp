@@ -16,13 +16,14 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 std::string TemporaryFolder::write(const std::string& name, const std::string& text) const {
-    std::filesystem::create_directories((_path / name).parent_path());
-    std::ofstream(_path / name, std::ios::binary) << text;
+    const std::filesystem::path path = _path / experimental::toPath(name);
+    std::filesystem::create_directories(path.parent_path());
+    std::ofstream(path, std::ios::binary) << text;
     return *this / name;
 }
 
 std::string readText(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(experimental::toPath(path), std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
 }
 

@@ -4,6 +4,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Simulation.h>
+#include <osgParticleLesson/experimental/Paths.h>
 
 #include <gmock/gmock.h>
 
@@ -20,7 +21,7 @@ public:
     TemporaryFolder();
     ~TemporaryFolder();
 
-    std::string operator/(const std::string& name) const { return (_path / name).string(); }
+    std::string operator/(const std::string& name) const { return experimental::fromPath(_path / experimental::toPath(name)); }
 
     /// Makes its folders too, and returns its path.
     std::string write(const std::string& name, const std::string& text) const;

@@ -3,6 +3,8 @@
 #include "support/Effects.h"
 
 #ifdef __linux__
+#include <OpenThreads/Thread>
+
 #include <mutex>
 #include <thread>
 
@@ -41,6 +43,22 @@ TEST(Cores, WorkersStayOnTheOneThatAProcessWasStartedWith) {
     pinToOneCore();
     EXPECT_EXIT(spreadWork(), testing::ExitedWithCode(0), "");
     sched_setaffinity(0, sizeof all, &all);
+}
+
+TEST(Cores, AViewerThatPinsItsThreadDoesNotPinTheWorkers) {
+    if (cores::count() < 2) GTEST_SKIP() << "there is only one core";
+    std::set<int> used;
+    std::thread([&] {
+        OpenThreads::SetProcessorAffinityOfCurrentThread(OpenThreads::Affinity(sched_getcpu()));
+        Simulation::setMaxThreads(0);
+        std::mutex mutex;
+        for (int run = 0; run < 100000 && used.size() < 2; ++run)
+            parallel::forRanges(1000, 1, [&](std::size_t, std::size_t) {
+                const std::lock_guard lock(mutex);
+                used.insert(sched_getcpu());
+            });
+    }).join();
+    EXPECT_GE(used.size(), 2U);
 }
 
 TEST(Cores, AThreadThatIsLentTheProcesssGetsItsOwnBack) {

@@ -3,11 +3,12 @@
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
 #include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/Surroundings.h>
+#include <osgParticleLesson/experimental/Pictures.h>
 
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
 #include <osgDB/WriteFile>
-#include <osgParticleLesson/Surroundings.h>
 
 namespace tests {
 namespace {
@@ -108,6 +109,19 @@ TEST_P(Files, ATextureIsStillFoundFromAnotherFolder) {
     const osg::ref_ptr<Effect> effect =
         loadEffect(folder.write("a/e.osgt", effectFile("emitter { texture \"images/dot.png\" }")));
     EXPECT_EQ(afterThreeTrips(*effect)->getEmitters()[0]->get("texture").text, "a/images/dot.png");
+}
+
+TEST_P(Files, AnAccentedPathIsSavedLoadedAndSearchedForTextures) {
+    const std::string accented = "fum\xC3\xA9"
+                                 "e \xE7\x85\x99";
+    folder.write(accented + "/" + accented + ".png", readText(dataPath("effects/flake.png")));
+    const osg::ref_ptr<Effect> effect =
+        loadEffect(folder.write(accented + "/e.osgt", effectFile("emitter { texture \"" + accented + ".png\" }")));
+    const std::string saved = folder / (accented + "." + GetParam());
+    ASSERT_EQ(toString(saveFile(*effect, saved)), "");
+    const osg::ref_ptr<Effect> read = loadEffect(saved);
+    EXPECT_EQ(read->getEmitters()[0]->get("texture").text, accented + "/" + accented + ".png");
+    EXPECT_TRUE(experimental::pictureOfFile(*read->getEmitters()[0], "texture"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Encodings, Files, testing::Values("osgt", "osgb", "osgx"));

@@ -1,3 +1,5 @@
+// It runs the reference compiler from bash, so it is left out of builds for Windows.
+#ifndef _WIN32
 #include "gpu/ComputePlan.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
@@ -92,3 +94,4 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
 
 } // namespace
 } // namespace tests
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <osgParticleLesson/Scene.h>
+
+#include <osgUtil/UpdateVisitor>
+
+#include <sstream>
+
+namespace tests {
+
+/// Plays the object in a scene for three seconds, at ten frames a second. Returns the number of births, and one
+/// digest of all the nodes' particles at every fifth frame. It uses only what release 1.0 has.
+inline std::string describePlay(osg::Object* object) {
+    using namespace osgParticleLesson;
+    const osg::ref_ptr<osg::Node> scene = makeNode(object);
+    const std::vector<osg::ref_ptr<ParticleNode>> nodes = findParticleNodes(*scene);
+    for (const osg::ref_ptr<ParticleNode>& node : nodes) {
+        node->setBackend(ParticleNode::Backend::Cpu);
+        node->setSleepsWhileUnseen(false);
+        node->setStartTime(std::nullopt);
+        node->setPaused(false);
+    }
+    osgUtil::UpdateVisitor visitor;
+    const osg::ref_ptr stamp = new osg::FrameStamp;
+    visitor.setFrameStamp(stamp);
+    std::uint64_t hash = 0;
+    std::uint64_t births = 0;
+    for (unsigned int frame = 0; frame <= 30; ++frame) {
+        stamp->setFrameNumber(frame);
+        stamp->setSimulationTime(frame / 10.0);
+        visitor.setTraversalNumber(frame);
+        scene->accept(visitor);
+        for (const osg::ref_ptr<ParticleNode>& node : nodes) {
+            if (frame % 5 == 0) hash = hash * 31 + node->getSimulation().getHash();
+            if (frame == 30) births += node->getSimulation().getBornCount();
+        }
+    }
+    std::ostringstream text;
+    text << births << " " << std::hex << hash;
+    return text.str();
+}
+
+} // namespace tests
