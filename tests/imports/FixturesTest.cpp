@@ -1,4 +1,5 @@
 #include "imports/Imports.h"
+#include "support/SceneHashes.h"
 
 #include <set>
 #include <sstream>
@@ -19,6 +20,14 @@ std::multiset<std::string> linesOf(const std::string& text) {
     return lines;
 }
 
+/// Expects the object from that file to be saved with the lines of the .osgt file beside it.
+void expectToSaveAsItsText(const osg::Object& object, const std::string& path) {
+    const TemporaryFolder folder;
+    ASSERT_EQ(toString(saveFile(object, folder / "again.osgt")), "");
+    EXPECT_EQ(linesOf(readText(folder / "again.osgt")), linesOf(readText(path.substr(0, path.size() - 1) + "t")))
+        << path;
+}
+
 TEST(Version1, OpensWholeInEveryEncoding) {
     for (const std::string name :
          {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt", "hooked.osgt", "hooked.osgb"}) {
@@ -29,13 +38,25 @@ TEST(Version1, OpensWholeInEveryEncoding) {
             EXPECT_THAT(each.message,
                         testing::ContainsRegex(
                             "replaces|does nothing|have no|cannot|used only with|need a texture|in spite of"));
-        const TemporaryFolder folder;
-        ASSERT_EQ(toString(saveFile(*loaded.object, folder / "again.osgt")), "");
-        EXPECT_EQ(linesOf(readText(folder / "again.osgt")),
-                  linesOf(readText(version1 + name.substr(0, name.size() - 1) + "t")))
-            << name;
+        expectToSaveAsItsText(*loaded.object, version1 + name);
         EXPECT_FALSE(particlesAt(findParticleNodes(*makeNode(loaded.object)).at(0)->getEffect(), 0.5).empty()) << name;
     }
+}
+
+TEST(Version2, OpensWholeInEveryEncoding) {
+    const std::string version2 = SOURCE_DIR "/tests/fixtures/version2/";
+    for (const std::string name :
+         {"scene.osgt", "scene.osgb", "scene.osgx", "effect.osgt", "emitter.osgt", "globe.osgt", "globe.osgb"}) {
+        const LoadResult loaded = loadFile(version2 + name);
+        ASSERT_EQ(toString(loaded.diagnostics), "");
+        expectToSaveAsItsText(*loaded.object, version2 + name);
+    }
+}
+
+TEST(Releases, TheScriptOfTheFirstGivesTheParticlesThatItGave) {
+    const LoadResult loaded = importFile(SOURCE_DIR "/tests/fixtures/shipped1.0/effects/snow.particle");
+    ASSERT_TRUE(loaded.object) << toString(loaded.diagnostics);
+    EXPECT_EQ(describePlay(loaded.object), "120 b0e7cd2ec647a497");
 }
 
 /// Expects an error that names the file, or an effect that runs.

@@ -21,7 +21,9 @@ public:
     TemporaryFolder();
     ~TemporaryFolder();
 
-    std::string operator/(const std::string& name) const { return experimental::fromPath(_path / experimental::toPath(name)); }
+    std::string operator/(const std::string& name) const {
+        return experimental::fromPath(_path / experimental::toPath(name));
+    }
 
     /// Makes its folders too, and returns its path.
     std::string write(const std::string& name, const std::string& text) const;

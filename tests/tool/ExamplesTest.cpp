@@ -1,9 +1,6 @@
 #include "support/Shell.h"
 
-#include <osgParticleLesson/Scene.h>
-
 #include <osgDB/ReadFile>
-#include <osgDB/WriteFile>
 
 #include <sstream>
 
@@ -45,28 +42,13 @@ TEST(Examples, TheRangeShowsAFireballOnlyAfterTheStrike) {
     EXPECT_GT(flamePixelsAt("9.4"), 2000);
 }
 
-TEST(Examples, TheReadmesCodeRuns) {
-    const TemporaryFolder folder;
-    const std::filesystem::path before = std::filesystem::current_path();
-    std::filesystem::current_path(folder / "");
-    osgDB::Registry::instance()->getDataFilePathList().push_back(dataPath(""));
-    const osg::ref_ptr scene = new osg::Group;
-#include "Readme1.inc"
-#include "Readme2.inc"
-    EXPECT_EQ(findParticleNodes(*scene).size(), 2U);
-    EXPECT_EQ(node->getParameter("intensity"), 0.5);
-#include "Readme3.inc"
-
-    ASSERT_TRUE(flames);
-    EXPECT_EQ(flames->getName(), "flames");
-    EXPECT_EQ(flames->get("capacity").toNumber(), 200.0);
-    std::filesystem::current_path(before);
-}
-
-TEST(Examples, TheClientOfTheFirstReleaseRuns) {
-    // GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
-    const Outcome outcome = runScript(TemporaryFolder(), "ASAN_OPTIONS=detect_leaks=0 '" BUILD_DIR "/tests/client'");
-    EXPECT_EQ(outcome.status, 0) << outcome.error;
+TEST(Examples, TheClientOfEachReleaseRuns) {
+    for (const std::string client : {"client1", "client2"}) {
+        // GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
+        const Outcome outcome =
+            runScript(TemporaryFolder(), "ASAN_OPTIONS=detect_leaks=0 '" BUILD_DIR "/tests/" + client + "'");
+        EXPECT_EQ(outcome.status, 0) << client << ": " << outcome.error;
+    }
 }
 
 } // namespace

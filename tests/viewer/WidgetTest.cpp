@@ -7,6 +7,7 @@
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 #include <QVBoxLayout>
+#include <osgDB/ReadFile>
 
 namespace tests {
 namespace {
@@ -48,6 +49,14 @@ protected:
     QWidget window;
     ParticleWidget* view = new ParticleWidget;
 };
+
+TEST_F(Widget, TheManualsCodeShowsAFire) {
+    osgDB::Registry::instance()->getDataFilePathList().push_back(dataPath(""));
+    QWidget* const parent = &window;
+#include "editor1.inc"
+    ASSERT_TRUE(widget->scene());
+    EXPECT_EQ(findParticleNodes(*widget->scene()).size(), 1U);
+}
 
 struct PointerLog : osgGA::GUIEventHandler {
     bool handle(const osgGA::GUIEventAdapter& event, osgGA::GUIActionAdapter& /*actions*/) override {
