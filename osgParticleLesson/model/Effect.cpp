@@ -77,24 +77,27 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
     static const std::vector<PropertyInfo> properties{
         text("description", "What the effect shows, in one line."),
         fixed(number("step", 1.0 / 60.0, {0.001, 1.0, "s"}, "The fixed time step of the simulation.")),
-        integer("seed", 0, {0, 4294967295.0}, "Chooses the random numbers."),
+        integer("seed", 0, {0, 4294967295.0},
+                "The seed of the effect's random numbers. The same seed gives the same particles."),
         flag("seedFromPlace", false,
-             "Whether each node that has no seed of its own gets one from where it first is in the scene, so that "
-             "copies differ."),
+             "Whether a node that has no seed of its own derives one from its first place in the scene, so that copies "
+             "of the effect differ."),
         flag("findsGlobe", false,
-             "Whether a node that is near the Earth's surface in geocentric coordinates takes that for its ground, "
-             "with no word from the host."),
-        fixed(number(
-            "prewarm", 0.0, duration,
-            "How long it has been running already at its start, in whole steps. Its own times count from then.")),
+             "Whether a node near the Earth's surface, in geocentric coordinates, takes its up direction from the "
+             "Earth even if the host has not set a globe."),
+        fixed(number("prewarm", 0.0, duration,
+                     "How long the effect has already run when it starts, rounded to whole steps. Its modules' times "
+                     "count from the start of the prewarming.")),
         fixed(vector("eye", {}, coordinate,
-                     "Where the preferred view is seen from. There is none while this equals the target.")),
-        fixed(vector("target", {}, coordinate, "What the preferred view looks at.")),
-        fixed(number("homeRadius", 0.0, distance,
-                     "What a viewer frames round the target before the effect has begun; 0 means all of it.")),
-        fixed(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"}, "The vertical angle of the preferred view.")),
-        fixed(number("previewTime", 2.0, duration,
-                     "The moment that pictures of the effect show, unless told otherwise.")),
+                     "The camera's position in the effect's preferred view. The effect has no preferred view while "
+                     "'eye' equals 'target'.")),
+        fixed(vector("target", {}, coordinate, "The point that the camera looks at in the effect's preferred view.")),
+        fixed(number(
+            "homeRadius", 0.0, distance,
+            "The radius round 'target' that a viewer frames before the effect has begun; 0 frames the whole effect.")),
+        fixed(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"},
+                     "The vertical field of view of the effect's preferred view.")),
+        fixed(number("previewTime", 2.0, duration, "The time at which pictures of the effect are taken by default.")),
         fixed(color("background", {0, 0, 0, 1}, "The colour that viewers put behind the effect.")),
     };
     return properties;

@@ -77,34 +77,44 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
         choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
                "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
                "blend factors, or bend it as hot air does. Haze needs setCopiesSceneColor() from the host."),
-        choice("sourceFactor", namesOf(blendFactors()), "What multiplies a particle's colour, as in OpenGL."),
-        choice("destinationFactor", namesOf(blendFactors()), "What multiplies the colour behind it."),
-        choice("sprite", namesOf(spriteKinds()), "The computed picture on each particle."),
+        choice("sourceFactor", namesOf(blendFactors()),
+               "With 'blend factors', the OpenGL blend factor that multiplies a particle's colour."),
+        choice("destinationFactor", namesOf(blendFactors()),
+               "With 'blend factors', the OpenGL blend factor that multiplies the colour behind a particle."),
+        choice("sprite", namesOf(spriteKinds()),
+               "The built-in picture on each particle, which is used if there is no texture."),
         file("texture", "An image file to use in place of the sprite, or the image itself as a data URI."),
-        file("normalMap", "Normals for the texture, with X to the right and Y up. It needs 'shading volume'."),
-        file("sixWayPositive", "The texture's brightness when lit from the right, above and behind, as red, green and "
-                               "blue. It needs 'shading volume'."),
-        file("sixWayNegative", "The texture's brightness when lit from the left, below and in front."),
-        file("motionMap", "How each texel of a flipbook moves up to the next cell, in red and green, where 0.5 is "
-                          "still. A Flipbook that blends follows it."),
+        file("normalMap",
+             "An image of the texture's normals, with X to the right and Y up. It needs 'shading volume'."),
+        file("sixWayPositive", "An image of the texture's brightness when lit from the right, above and behind, as "
+                               "red, green and blue. It needs 'sixWayNegative' and 'shading volume'."),
+        file("sixWayNegative", "An image of the texture's brightness when lit from the left, below and in front, as "
+                               "red, green and blue. It needs 'sixWayPositive' and 'shading volume'."),
+        file("motionMap", "An image of how each texel moves from one cell of the texture to the next, in red and "
+                          "green, where 0.5 is still. It needs a Flipbook with 'blend true'."),
         fixed(number("motionStrength", 0.1, {-1.0, 1.0},
-                     "The share of a cell's width that a full red in the motion map stands for.")),
+                     "The movement that full red in the motion map stands for, as a share of a cell's width.")),
         fixed(
             number("distortion", 0.03, fraction, "How far haze shifts the picture, as a share of a particle's width.")),
         choice("shading", {"flat", "volume"},
                "Whether the host's light is one colour, or comes from the sun, the sky and nearby flames, with "
                "shadows. It acts on the share that 'lighting' gives."),
-        fixed(number("lighting", 0.0, fraction, "The share of their colour that the host's light scales.")),
-        fixed(
-            number("softness", 0.0, distance,
-                   "The distance from what is behind them over which they fade, if the host gives the scene's depth.")),
+        fixed(number(
+            "lighting", 0.0, fraction,
+            "The share of a particle's colour that the host's light scales, from 0 for unlit to 1 for fully lit.")),
+        fixed(number("softness", 0.0, distance,
+                     "The distance over which particles fade as they near the surface behind them. The host must "
+                     "supply the scene's depth.")),
         flag("sorted", true,
              "Whether translucent particles are drawn from back to front. On the GPU that needs OpenGL 4.3."),
         flag("depthTest", true, "Whether nearer objects hide particles."),
         flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."),
-        flag("essential", false, "Whether quality and budgets leave all its particles, as for a flash or a tracer."),
-        flag("visible", true, "Particles that are not visible still move, collide and set triggers off."),
-        flag("enabled", true, "An emitter that is not enabled has no particles."),
+        flag("essential", false,
+             "Whether the emitter keeps all its particles in spite of quality settings and budgets, as a flash or a "
+             "tracer should."),
+        flag("visible", true,
+             "Whether the particles are drawn. Hidden particles still move, collide and fire triggers."),
+        flag("enabled", true, "Whether the emitter is on. While it is off, it has no births."),
     };
     return properties;
 }

@@ -16,12 +16,15 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
                                                   : Variation::Life;
     for (PropertyInfo& info : own) properties.push_back(property::limited(std::move(info), most));
     if (stage == Stage::Init) {
-        properties.push_back(property::choice("generation", {"all", "first", "later"},
-                                              "Which births it applies to. Only Refill makes later generations."));
-        properties.push_back(property::text(
-            "action", "If set, it applies to every living particle when this action is triggered, not at birth."));
+        properties.push_back(property::choice(
+            "generation", {"all", "first", "later"},
+            "Which births the module applies to: all, only first births, or only the later ones that a Refill makes."));
+        properties.push_back(
+            property::text("action", "The name of an action. If it is set, the module applies to every living particle "
+                                     "when that action is triggered, instead of at birth."));
     }
-    properties.push_back(property::flag("enabled", true, "A module that is not enabled does nothing."));
+    properties.push_back(
+        property::flag("enabled", true, "Whether the module is on. While it is off, it does nothing."));
 }
 
 namespace {

@@ -5,16 +5,21 @@ namespace osgParticleLesson::modules {
 ModuleType describeAttractor() {
     return {"Attractor",
             Stage::Update,
-            "Draws particles towards a point, or drives them from it.",
+            "Pulls particles towards a point, or pushes them away from it.",
             {centerProperty(),
-             number("strength", 5.0, {-large, large, "m/s^2"}, "The acceleration at 1 m, but for the softening."),
-             choice("falloff", {"none", "inverse", "inverseSquare"}, "How it weakens with distance."),
+             number("strength", 5.0, {-large, large, "m/s^2"},
+                    "The acceleration towards the centre at a distance of 1 m, before softening. A negative value "
+                    "pushes particles away."),
+             choice("falloff", {"none", "inverse", "inverseSquare"},
+                    "How the pull weakens with the distance from the centre."),
              number("softening", 0.01, {1e-9, large},
-                    "Added to the distance, or to its square, so that the pull stays finite."),
-             number("reach", large, distance, "Beyond this it does nothing."),
+                    "An amount that is added to the distance, or to its square for 'inverseSquare', so that the pull "
+                    "stays finite at the centre."),
+             number("reach", large, distance, "The distance from the centre beyond which there is no pull."),
              number("thickness", 0.0, distance,
-                    "If it is not 0, it acts in a shell only, and falls off as a Gaussian of this width."),
-             number("shell", 0.0, distance, "The radius of that shell.")},
+                    "If it is not 0, the pull is limited to a spherical shell, and fades on each side as a Gaussian "
+                    "with this standard deviation."),
+             number("shell", 0.0, distance, "The radius at which the pull is concentrated, if 'thickness' is not 0.")},
             [](Recorder& particle) {
                 const Vec3 offset = fromCenter(particle);
                 const Float away = length(offset);

@@ -79,26 +79,30 @@ ModuleType describeBillboards() {
         Stage::Render,
         "Draws each particle as a rectangle, as an emitter does by default.",
         {choice("align", facingNames(),
-                "It lies in the view's plane; faces the eye's position, upright; points along its velocity as that "
-                "is seen; "
-                "turns round an axis to face the eye; or has a fixed normal."),
-         vector("direction", {0, 0, 1}, {}, "The axis that it turns round, or its normal."),
-         flag("followsVelocity", false, "Whether the velocity takes the place of the direction."),
-         flag(
-             "relativeToEye", false,
-             "Whether the camera's velocity is taken from the particle's, so that rain leans towards a moving camera."),
-         vector("up", {0, 1, 0}, {}, "Where the top of a sprite with a normal points."), axesProperty(),
-         number("aspect", 1.0, {0.0, 1000.0}, "Multiplies its height."),
+                "How each billboard is turned: 'screen' lies in the view's plane, 'eye' stands upright and faces the "
+                "camera's position, 'velocity' points along the velocity as the camera sees it, 'axis' turns round "
+                "'direction' to face the camera, and 'normal' faces along 'direction'."),
+         vector("direction", {0, 0, 1}, {},
+                "The axis that billboards turn round with 'align axis', or their normal with 'align normal'."),
+         flag("followsVelocity", false,
+              "Whether the particle's velocity takes the place of 'direction', with 'align axis' or 'align normal'."),
+         flag("relativeToEye", false,
+              "Whether the camera's velocity is subtracted from the particle's, so that rain leans towards a moving "
+              "camera."),
+         vector("up", {0, 1, 0}, {}, "The direction in which a billboard's top points, with 'align normal'."),
+         axesProperty(),
+         number("aspect", 1.0, {0.0, 1000.0}, "The factor by which a billboard's height is multiplied."),
          number("stretch", 0.0, {0.0, 1000.0, "s"},
-                "Adds the distance that it covers in this time to its height, if it follows the velocity."),
+                "A billboard that follows its velocity is lengthened by the distance that it travels in this time."),
          fixed(number("pivotX", 0.0, {-100.0, 100.0},
-                      "The point that lies on the particle, in widths to the right of the middle.")),
+                      "The point of the billboard that lies on the particle, in widths to the right of the middle.")),
          fixed(number("pivotY", 0.0, {-100.0, 100.0},
-                      "The point that lies on the particle, in heights above the middle.")),
-         fixed(number(
-             "leastPixels", 0.0, {0.0, 1e4, "pixels"},
-             "It is enlarged to this width at least, and is then never culled. A streak grows no longer for that.")),
-         fixed(number("mostPixels", large, {0.0, large, "pixels"}, "It is shrunk to this width at most."))},
+                      "The point of the billboard that lies on the particle, in heights above the middle.")),
+         fixed(number("leastPixels", 0.0, {0.0, 1e4, "pixels"},
+                      "The least width of a billboard on the screen. Narrower ones are enlarged, and are never culled. "
+                      "The length that 'stretch' adds is not enlarged.")),
+         fixed(number("mostPixels", large, {0.0, large, "pixels"},
+                      "The greatest width of a billboard on the screen. Wider ones are shrunk."))},
         recordBillboards};
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (followsVelocity(particle)) rememberHeading(particle);

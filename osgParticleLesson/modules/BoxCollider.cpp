@@ -48,8 +48,10 @@ Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& trav
 
 ModuleType describeBoxCollider() {
     return describeCollider(
-        "BoxCollider", "A solid box, or a room, fixed to the emitter.",
-        {centerProperty(), vector("size", {1, 1, 1}, distance, "Its full lengths along X, Y and Z."), sideProperty()},
+        "BoxCollider",
+        "Makes particles collide with a solid box, or with the walls of a room, that is fixed to the emitter.",
+        {centerProperty(), vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z."),
+         sideProperty()},
         [](Recorder& particle) {
             const auto touch = particle.chosen("side", "inside") ? touchBoxFromInside : touchBoxFromOutside;
             addShape(particle,

@@ -6,8 +6,9 @@ ModuleType describeBoxVelocity() {
     return setting(Quantity::Velocity,
                    {"BoxVelocity",
                     Stage::Init,
-                    "A velocity given along each axis. Random ranges fill a box of velocities.",
-                    {vector("velocity", {0, 0, 1}, velocity, "Along the emitter's X, Y and Z."), combineProperty()},
+                    "Gives particles a velocity along each axis. Random ranges fill a box of velocities.",
+                    {vector("velocity", {0, 0, 1}, velocity, "The velocity along the emitter's X, Y and Z axes."),
+                     combineProperty()},
                     [](Recorder& particle) { combineVelocity(particle, particle.vector("velocity")); }});
 }
 

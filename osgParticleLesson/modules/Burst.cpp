@@ -55,13 +55,15 @@ private:
 
 ModuleType describeBurst() {
     return describeSpawner<BurstSpawner>(
-        "Burst", "Many births at one moment, once or repeatedly.",
-        {limited(number("count", 100.0, {0.0, large, "particles"}, "Births in each burst, rounded."),
+        "Burst", "Emits many particles at one moment, once or repeatedly.",
+        {limited(number("count", 100.0, {0.0, large, "particles"},
+                        "The number of births in each burst, rounded to a whole number."),
                  PropertyInfo::Variation::Parameters),
-         fixed(number("time", 0.0, duration, "When the first burst comes.")),
-         integer("cycles", 1, {0.0, large}, "How many bursts there are; 0 means no end."),
+         fixed(number("time", 0.0, duration, "The time of the first burst.")),
+         integer("cycles", 1, {0.0, large}, "The number of bursts; 0 means no end."),
          fixed(number("interval", 1.0, {0.001, large, "s"}, "The time from one burst to the next.")),
-         text("action", "If set, a burst comes whenever this action is triggered, and at no other time.")});
+         text("action", "The name of an action. If it is set, a burst comes whenever that action is triggered, and at "
+                        "no other time.")});
 }
 
 } // namespace osgParticleLesson::modules

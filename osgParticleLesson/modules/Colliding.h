@@ -10,12 +10,15 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
                                    void (*record)(Recorder&)) {
     for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
     shape.insert(shape.end(),
-                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits."),
-                  number("bounce", 0.5, {0.0, 100.0}, "Multiplies its speed along the normal."),
-                  number("slide", 1.0, {0.0, 100.0}, "Multiplies its speed along the surface, at every contact."),
+                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
+                  number("bounce", 0.5, {0.0, 100.0},
+                         "The factor by which a bounce multiplies a particle's speed along the surface's normal."),
+                  number("slide", 1.0, {0.0, 100.0},
+                         "The factor by which every contact multiplies a particle's speed along the surface."),
                   choice("path", {"rebound", "mirror"},
-                         "Whether the rest of the step is flown at the new velocity, or is the old path mirrored."),
-                  flag("stopsEmitter", false, "Whether the first hit ends the emitter's births.")});
+                         "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
+                         "velocity, and 'mirror' reflects the rest of its old path in the surface."),
+                  flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births.")});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
     type.isRegion = true;
@@ -23,7 +26,8 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
 }
 
 inline PropertyInfo sideProperty() {
-    return choice("side", {"outside", "inside"}, "Where particles are kept. Those on the other side are left alone.");
+    return choice("side", {"outside", "inside"},
+                  "The side of the collider on which particles are kept. Particles on the other side do not collide.");
 }
 
 /// Adds the obstacle, with the module's response.

@@ -7,13 +7,14 @@ ModuleType describeConeVelocity() {
         Quantity::Velocity,
         {"ConeVelocity",
          Stage::Init,
-         "A velocity tilted away from an axis, in any direction round it.",
-         {vector("axis", {0, 0, 1}, {}, "The middle of the cone. Its length does not matter."),
+         "Gives particles a velocity that is tilted away from an axis, in any direction round it.",
+         {vector("axis", {0, 0, 1}, {}, "The direction of the cone's axis. The vector's length does not matter."),
           choice("around", {"axis", "velocity"},
-                 "Whether that is the middle, or the direction of the velocity so far is."),
-          number("angle", 30.0, {0.0, 180.0, "degrees"}, "The tilt from the axis."),
-          choice("fill", {"volume", "shell"}, "Whether directions are spread evenly within the angle, or lie at it."),
-          number("speed", 1.0, velocity, "The speed."), combineProperty()},
+                 "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given."),
+          number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side."),
+          choice("fill", {"volume", "shell"},
+                 "Whether directions are spread evenly inside the cone, or lie on its side."),
+          number("speed", 1.0, velocity, "The speed that particles are given."), combineProperty()},
          [](Recorder& particle) {
              const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn);
              const Float turn = particle.random();

@@ -43,11 +43,12 @@ inline std::string doubtHeight(const Module& module, const EmitterConfig& emitte
 }
 
 inline PropertyInfo centerProperty() {
-    return vector("center", {}, coordinate, "Where it is, in the emitter's coordinates.");
+    return vector("center", {}, coordinate, "The position of the centre, in the emitter's coordinates.");
 }
 
 inline PropertyInfo combineProperty() {
-    return choice("combine", {"replace", "add"}, "Whether it replaces the velocity so far, or adds to it.");
+    return choice("combine", {"replace", "add"},
+                  "Whether this velocity replaces the one that earlier modules have given, or is added to it.");
 }
 
 /// Applies combineProperty().
@@ -57,7 +58,8 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 
 inline PropertyInfo axesProperty() {
     return choice("axes", {"upright", "emitter"},
-                  "Upright axes have Z up however the emitter is turned; the emitter's turn with it.");
+                  "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
+                  "turned, and 'emitter' turns with the emitter.");
 }
 
 /// Applies axesProperty().
@@ -66,7 +68,8 @@ inline Axes chosenAxes(const Recorder& particle) {
 }
 
 inline PropertyInfo flatProperty() {
-    return flag("flat", false, "Whether the strip lies level, as a wake or a track does, in place of facing the eye.");
+    return flag("flat", false,
+                "Whether the strip lies level, as a wake or a track does, instead of facing the camera.");
 }
 
 /// Applies flatProperty().

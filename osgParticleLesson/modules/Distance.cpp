@@ -23,8 +23,11 @@ private:
 
 ModuleType describeDistance() {
     return describeSpawner<DistanceSpawner>(
-        "Distance", "Births spread evenly along the path that the emitter travels. Give it capacity for its top speed.",
-        {limited(number("perMeter", 10.0, {0.0, 1e6, "1/m"}, "Births for each metre."),
+        "Distance",
+        "Emits particles evenly along the path that the emitter travels. The emitter needs enough capacity for its top "
+        "speed.",
+        {limited(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
+                        "The number of births for each metre that the emitter travels."),
                  PropertyInfo::Variation::Parameters)});
 }
 

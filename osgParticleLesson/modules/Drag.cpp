@@ -5,10 +5,14 @@ namespace osgParticleLesson::modules {
 ModuleType describeDrag() {
     return {"Drag",
             Stage::Update,
-            "Air resistance, towards the wind: the host's, and that of any Wind module.",
-            {number("linear", 0.5, {0.0, 1e6, "1/s"}, "The deceleration for each metre a second."),
-             number("quadratic", 0.0, {0.0, 1e6, "1/m"}, "The deceleration for each square of that."),
-             number("hostWind", 1.0, fraction, "The share of the host's wind that it feels.")},
+            "Applies air resistance, which brings a particle's velocity towards the wind's. The wind is the host's "
+            "plus that of any Wind module.",
+            {number("linear", 0.5, {0.0, 1e6, "1/s"},
+                    "The drag that grows with airspeed: the deceleration is this times the speed through the air."),
+             number("quadratic", 0.0, {0.0, 1e6, "1/m"},
+                    "The drag that grows with the square of airspeed: the deceleration is this times the squared speed "
+                    "through the air."),
+             number("hostWind", 1.0, fraction, "The share of the host's wind that acts on the particles.")},
             [](Recorder& particle) {
                 particle.motion.drag = particle.motion.drag + particle.number("linear");
                 particle.motion.quadraticDrag = particle.motion.quadraticDrag + particle.number("quadratic");

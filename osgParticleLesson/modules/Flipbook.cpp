@@ -45,16 +45,21 @@ ModuleType describeFlipbook() {
     ModuleType type{
         "Flipbook",
         Stage::Render,
-        "Plays the cells of the texture, from its top left, or those of the computed sprite.",
+        "Plays the cells of the texture as an animation, from its top left, or else the cells of the built-in sprite.",
         {integer("columns", 1, {1.0, 256.0}, "How many cells the texture has from side to side."),
          integer("rows", 1, {1.0, 256.0}, "How many cells the texture has from top to bottom."),
-         number("first", 0.0, {0.0, 65536.0}, "The first cell to play."),
-         integer("count", 0, {0.0, 65536.0}, "How many to play; 0 means all."),
-         number("perSecond", 0.0, {0.0, 1e4, "1/s"}, "Cells a second; 0 means that the loops count."),
-         number("loops", 1.0, {0.0, 1e4}, "How often it plays through in a life."),
-         choice("order", {"loop", "once", "bounce", "random"}, "What follows the last cell, or any."),
-         flag("randomStart", false, "Whether each particle starts anywhere."),
-         flag("blend", false, "Whether each cell fades into the next, which takes a second look-up for each pixel.")},
+         number("first", 0.0, {0.0, 65536.0}, "The first cell to play, counted from 0."),
+         integer("count", 0, {0.0, 65536.0}, "The number of cells to play; 0 means all."),
+         number("perSecond", 0.0, {0.0, 1e4, "1/s"},
+                "The number of cells played per second. If it is 0, 'loops' sets the speed."),
+         number("loops", 1.0, {0.0, 1e4},
+                "How many times the cells are played in a particle's life, if 'perSecond' is 0."),
+         choice("order", {"loop", "once", "bounce", "random"},
+                "The order of the cells: 'loop' starts again after the last, 'once' stays on the last, 'bounce' plays "
+                "forwards and backwards, and 'random' picks each cell at random."),
+         flag("randomStart", false, "Whether each particle starts at a random cell."),
+         flag("blend", false,
+              "Whether each cell fades into the next, which takes a second texture look-up for each pixel.")},
         recordFlipbook};
     type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         const bool hasGrid = module.get("columns").toNumber() * module.get("rows").toNumber() > 1.0;

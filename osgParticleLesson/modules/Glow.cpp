@@ -6,9 +6,9 @@ ModuleType describeGlow() {
     ModuleType type{
         "Glow",
         Stage::Render,
-        "Makes translucent particles shine: add light, in place of covering and being lit. A flame can so turn "
-        "into smoke.",
-        {number("share", 1.0, fraction, "From 0, which is translucent, to 1, which is additive.")},
+        "Makes translucent particles add light, instead of covering what is behind them and being lit. A curve over "
+        "life can turn a flame into smoke.",
+        {number("share", 1.0, fraction, "How much a particle glows, from 0 for translucent to 1 for additive.")},
         [](Recorder& particle) {
             particle.drawing.glow = particle.number("share");
             particle.drawing.lit = particle.drawing.lit * (1.0 - particle.drawing.glow);

@@ -20,8 +20,12 @@ void recordGround(Recorder& particle) {
 
 ModuleType describeGroundCollider() {
     return describeCollider(
-        "GroundCollider", "The terrain and buildings that the host has named with setScenery(), or else a level floor.",
-        {number("level", 0.0, coordinate, "The height of that floor above the emitter.")}, recordGround);
+        "GroundCollider",
+        "Makes particles collide with the terrain and buildings that the host has named with setScenery(), or else "
+        "with a level floor.",
+        {number("level", 0.0, coordinate,
+                "The height above the emitter of the level floor that is used when the host has named no scenery.")},
+        recordGround);
 }
 
 } // namespace osgParticleLesson::modules

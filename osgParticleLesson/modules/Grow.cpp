@@ -5,9 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeGrow() {
     return {"Grow",
             Stage::Render,
-            "Adds a rate times the age to the width and the height, down to nothing at least.",
-            {number("width", 1.0, velocity, "The rate for the width."),
-             number("height", 1.0, velocity, "The rate for the height.")},
+            "Changes a particle's width and height at a steady rate as it ages. Neither falls below 0.",
+            {number("width", 1.0, velocity, "The change in a particle's width per second."),
+             number("height", 1.0, velocity, "The change in a particle's height per second.")},
             [](Recorder& particle) {
                 const Float width = max(particle.size() + particle.number("width") * particle.age, 0.0);
                 const bool staysSquare =

@@ -5,8 +5,8 @@ namespace osgParticleLesson::modules {
 ModuleType describeLifetime() {
     return setting(Quantity::Life, {"Lifetime",
                                     Stage::Init,
-                                    "How long a particle lives. With no module to say, it is 1 s.",
-                                    {number("seconds", 1.0, duration, "The age at which it dies.")},
+                                    "Sets how long a particle lives. If no module sets it, a particle lives for 1 s.",
+                                    {number("seconds", 1.0, duration, "The age at which a particle dies.")},
                                     [](Recorder& particle) { particle.life() = particle.number("seconds"); }});
 }
 

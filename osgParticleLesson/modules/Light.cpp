@@ -5,10 +5,11 @@ namespace osgParticleLesson::modules {
 ModuleType describeLight() {
     ModuleType type(
         "Light", Stage::Render,
-        "Makes the particles a light for smoke that has 'shading volume', and for findLights(). It has their colour, "
-        "and flickers as they do.",
-        {fixed(number("power", 1.0, {0.0, large},
-                      "The brightness at 1 m, in suns, for each square metre of white, opaque particles."))},
+        "Makes the particles a light source for smoke that has 'shading volume', and for findLights(). The light has "
+        "their colour, and flickers as they do.",
+        {fixed(number(
+            "power", 1.0, {0.0, large},
+            "The light's brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
         [](Recorder& particle) {
             // A module is recorded once for each kernel that needs it.
             double& power = particle.emitter.look.lightPower = 0.0;

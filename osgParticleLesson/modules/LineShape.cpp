@@ -6,9 +6,9 @@ ModuleType describeLineShape() {
     return setting(Quantity::Position,
                    {"LineShape",
                     Stage::Init,
-                    "Births spread evenly along a line.",
-                    {vector("from", {-1, 0, 0}, coordinate, "One end, in the emitter's coordinates."),
-                     vector("to", {1, 0, 0}, coordinate, "The other end.")},
+                    "Spreads births evenly along a line.",
+                    {vector("from", {-1, 0, 0}, coordinate, "The start of the line, in the emitter's coordinates."),
+                     vector("to", {1, 0, 0}, coordinate, "The end of the line, in the emitter's coordinates.")},
                     [](Recorder& particle) {
                         particle.setPosition(mix(particle.vector("from"), particle.vector("to"), particle.random()));
                     }});

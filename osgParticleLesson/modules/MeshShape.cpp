@@ -61,10 +61,11 @@ void recordMeshShape(Recorder& particle) {
 } // namespace
 
 ModuleType describeMeshShape() {
-    ModuleType type("MeshShape", Stage::Init, "Births spread evenly over the surface of a mesh.",
-                    {mesh("mesh", "The surface."), centerProperty(),
-                     number("scale", 1.0, {0.0, 1e6}, "Multiplies the mesh's size."),
-                     number("speed", 0.0, velocity, "Added to the velocity so far, along the surface's normal.")},
+    ModuleType type("MeshShape", Stage::Init, "Spreads births evenly over the surface of a mesh.",
+                    {mesh("mesh", "The mesh on whose surface particles are born."), centerProperty(),
+                     number("scale", 1.0, {0.0, 1e6}, "The factor by which the mesh's size is multiplied."),
+                     number("speed", 0.0, velocity,
+                            "The speed along the surface's normal that is added to a particle's velocity.")},
                     recordMeshShape);
     type.doubt = doubtMesh<>;
     return setting(Quantity::Position, type);

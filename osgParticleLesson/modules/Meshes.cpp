@@ -24,17 +24,19 @@ void recordMeshes(Recorder& particle) {
 } // namespace
 
 ModuleType describeMeshes() {
-    ModuleType type(
-        "Meshes", Stage::Render,
-        "Draws each particle as a copy of a mesh, scaled by its size and covered with the emitter's sprite or texture. "
-        "It is still one draw call.",
-        {mesh("mesh", "Its triangles, normals, first texture coordinates and colours are used; its state is not."),
-         choice("align", {"random", "velocity", "fixed"},
-                "Whether each copy is turned at random, has its Z along its velocity, or stands as it was made."),
-         number("spin", 0.0, {-1e6, 1e6, "degrees/s"}, "How fast it turns round that axis."),
-         fixed(number("shading", 0.6, fraction,
-                      "How much darker the faces are that look away from the viewer's light."))},
-        recordMeshes);
+    ModuleType type("Meshes", Stage::Render,
+                    "Draws each particle as a copy of a mesh, scaled by the particle's size and covered with the "
+                    "emitter's sprite or texture. All copies are drawn in one call.",
+                    {mesh("mesh", "The mesh to draw. Its triangles, normals, first texture coordinates and colours are "
+                                  "used; its state sets are not."),
+                     choice("align", {"random", "velocity", "fixed"},
+                            "Whether each copy of the mesh is turned at random, points its Z axis along its velocity, "
+                            "or stands as it was modelled."),
+                     number("spin", 0.0, {-1e6, 1e6, "degrees/s"},
+                            "How fast each copy of the mesh turns round its axis, which 'align' chooses."),
+                     fixed(number("shading", 0.6, fraction,
+                                  "How much a face is darkened when it points away from the viewer's light."))},
+                    recordMeshes);
     type.doubt = doubtMesh<>;
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (particle.chosen("align", "velocity")) rememberHeading(particle);

@@ -22,14 +22,16 @@ std::string doubtMethod(const Module& module, const EmitterConfig& emitter) {
 } // namespace
 
 ModuleType describeMotion() {
-    ModuleType type(
-        "Motion", Stage::Update, "Changes how velocity turns into movement. Particles move without it too.",
-        {number("pace", 1.0, {0.0, 1000.0},
-                "Multiplies the distance moved, as by a curve over life. Velocity and ageing stay as they are."),
-         choice("method", {"exact", "euler", "forcesFirst"},
-                "Euler moves by the velocity at the start of each step, as many older systems do. Others apply the "
-                "forces first, and give a whole step even to the newborn.")},
-        recordPace);
+    ModuleType type("Motion", Stage::Update,
+                    "Changes how velocity turns into movement. Particles also move without this module.",
+                    {number("pace", 1.0, {0.0, 1000.0},
+                            "The factor by which the distance that a particle moves is multiplied. Its velocity and "
+                            "its ageing do not change."),
+                     choice("method", {"exact", "euler", "forcesFirst"},
+                            "How motion is integrated: 'exact' solves each step exactly, 'euler' moves by the velocity "
+                            "at the step's start, as many older systems do, and 'forcesFirst' applies the forces "
+                            "before it moves, and gives newborn particles a whole step.")},
+                    recordPace);
     type.recordRender = recordPace;
     type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };
     type.doubt = doubtMethod;

@@ -24,12 +24,12 @@ void recordVeil(Recorder& particle) {
 ModuleType describeNearFade() {
     ModuleType type(
         "NearFade", Stage::Render,
-        "Fades particles near the camera, where they would fill the picture. Those that are gone cost no pixels.",
-        {number("gone", 0.5, distance, "Nearer than this they are not drawn."),
-         number("whole", 2.0, distance, "From here on they are as they would be."),
+        "Fades particles near the camera, where they would fill the picture. Fully faded particles cost no pixels.",
+        {number("gone", 0.5, distance, "The distance from the camera within which particles are not drawn."),
+         number("whole", 2.0, distance, "The distance from the camera beyond which particles are not faded."),
          flag("veil", false,
-              "Whether they stay as a veil instead, and fade only as they pass the camera. Smoke then hides things "
-              "from inside too.")},
+              "Whether near particles stay visible, and fade only as they pass the camera. Smoke then hides the scene "
+              "from a camera inside it too.")},
         [](Recorder& particle) {
             if (particle.value("veil").toFlag()) return;
             Float& alpha = particle.attributes[attribute::Color + 3];

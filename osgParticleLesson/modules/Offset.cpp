@@ -5,9 +5,10 @@ namespace osgParticleLesson::modules {
 ModuleType describeOffset() {
     return {"Offset",
             Stage::Render,
-            "Draws particles away from where they are. The node's bound follows.",
-            {vector("direction", {0, 0, 1}, {}, "In the emitter's coordinates. Its length does not matter."),
-             number("distance", 0.0, coordinate, "How far along the direction.")},
+            "Draws particles at an offset from their simulated positions. The node's bound includes the offset.",
+            {vector("direction", {0, 0, 1}, {},
+                    "The direction of the offset, in the emitter's coordinates. The vector's length does not matter."),
+             number("distance", 0.0, coordinate, "The length of the offset.")},
             [](Recorder& particle) {
                 particle.drawing.offset =
                     particle.drawing.offset + normalize(particle.vector("direction")) * particle.number("distance");

@@ -4,9 +4,11 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnAge() {
     ModuleType type = describeTrigger(
-        "OnAge", "Goes off when a particle reaches an age, and unless it is once, again and again.",
-        {number("seconds", 0.5, duration, "The age."),
-         number("interval", 0.0, duration, "The time to each next firing, which is at least a step."), onceProperty()},
+        "OnAge", "Fires when a particle reaches an age. With 'once false', it fires again at intervals.",
+        {number("seconds", 0.5, duration, "The particle's age when the trigger first fires."),
+         number("interval", 0.0, duration,
+                "The time between firings with 'once false'. A time shorter than a step counts as one step."),
+         onceProperty()},
         [](Recorder& particle) {
             const Float first = particle.number("seconds");
             if (particle.value("once").toFlag())

@@ -4,7 +4,7 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnBirth() {
     return describeTrigger(
-        "OnBirth", "Goes off when a particle is born.", {},
+        "OnBirth", "Fires when a particle is born.", {},
         [](Recorder& particle) {
             const Float start = particle.passage->start;
             recordFiring(particle, {particle.age < particle.dt + 0.001 * particle.emitter.step, start}, true);

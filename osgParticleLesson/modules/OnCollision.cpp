@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnCollision() {
-    return describeTrigger("OnCollision", "Goes off when a particle hits a collider.", {onceProperty()},
+    return describeTrigger("OnCollision", "Fires when a particle hits a collider.", {onceProperty()},
                            [](Recorder& particle) {
                                fire(particle, {particle.passage->impact.happens, particle.passage->impact.moment});
                            });

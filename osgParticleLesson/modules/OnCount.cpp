@@ -3,9 +3,9 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnCount() {
-    return describeEmitterTrigger("OnCount", "Goes off when so many particles have been born.",
-                                  ModuleType::Cause::Count,
-                                  {integer("births", 100, {0.0, large, "particles"}, "How many.")});
+    return describeEmitterTrigger(
+        "OnCount", "Fires when a given number of particles have been born.", ModuleType::Cause::Count,
+        {integer("births", 100, {0.0, large, "particles"}, "The number of births at which the trigger fires.")});
 }
 
 } // namespace osgParticleLesson::modules

@@ -5,7 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeOnDeath() {
     ModuleType type = describeTrigger(
         "OnDeath",
-        "Goes off when a particle dies, of any cause but an emitter's trigger. A kill zone acts at the step's end.", {},
+        "Fires when a particle dies, unless a trigger that watches whole emitters killed it. A death in a kill zone "
+        "counts at the end of the step.",
+        {},
         [](Recorder& particle) {
             recordFiring(particle, {particle.passage->dies, particle.passage->death}, true);
         },

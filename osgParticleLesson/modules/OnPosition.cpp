@@ -4,8 +4,9 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnPosition() {
     return describeTrigger(
-        "OnPosition", "Goes off when a particle is beyond a plane.",
-        {centerProperty(), vector("normal", {0, 0, -1}, {}, "Points to the side on which it goes off."),
+        "OnPosition", "Fires when a particle is beyond a plane.",
+        {centerProperty(),
+         vector("normal", {0, 0, -1}, {}, "The plane's normal, which points to the side on which the trigger fires."),
          onceProperty()},
         [](Recorder& particle) {
             const Vec3 normal = particle.vector("normal");

@@ -4,9 +4,11 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnSpeed() {
     return describeTrigger(
-        "OnSpeed", "Goes off when a particle is slower or faster than a speed.",
-        {choice("when", {"below", "above"}, "On which side it goes off."),
-         number("speed", 0.1, {0.0, large, "m/s"}, "The speed."), onceProperty()},
+        "OnSpeed", "Fires when a particle is slower or faster than a given speed.",
+        {choice("when", {"below", "above"},
+                "Whether the trigger fires when a particle's speed is below 'speed', or above it."),
+         number("speed", 0.1, {0.0, large, "m/s"}, "The threshold with which a particle's speed is compared."),
+         onceProperty()},
         [](Recorder& particle) {
             const auto excess = [&](const Vec3& moving) {
                 return (length(moving) - particle.number("speed")) * (particle.chosen("when", "above") ? 1.0 : -1.0);

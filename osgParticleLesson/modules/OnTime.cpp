@@ -4,10 +4,12 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnTime() {
     return describeEmitterTrigger(
-        "OnTime", "Goes off at a time of the effect, once or repeatedly.", ModuleType::Cause::Time,
-        {fixed(number("seconds", 1.0, duration, "When it first does.")),
-         fixed(number("interval", 0.0, duration, "The time to each next, at most one in a step; 0 means never.")),
-         fixed(number("chance", 1.0, fraction, "How likely it is to go off each time."))});
+        "OnTime", "Fires at a given time of the effect, once or repeatedly.", ModuleType::Cause::Time,
+        {fixed(number("seconds", 1.0, duration, "The effect's time when the trigger first fires.")),
+         fixed(number(
+             "interval", 0.0, duration,
+             "The time between firings, of which a step has at most one; 0 means that the trigger fires only once.")),
+         fixed(number("chance", 1.0, fraction, "The probability that the trigger fires each time that it is due."))});
 }
 
 } // namespace osgParticleLesson::modules

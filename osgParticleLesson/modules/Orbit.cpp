@@ -20,9 +20,10 @@ void turnRound(Recorder& particle) {
 ModuleType describeOrbit() {
     ModuleType type(
         "Orbit", Stage::Update,
-        "Turns positions and velocities round an axis, as a turntable does. Colliders do not stop that.",
+        "Turns positions and velocities round an axis, as a turntable does. Colliders do not stop this movement.",
         {centerProperty(), axisProperty(),
-         number("speed", 90.0, {-1e6, 1e6, "degrees/s"}, "Anticlockwise, seen from where the axis points.")},
+         number("speed", 90.0, {-1e6, 1e6, "degrees/s"},
+                "The rate of turning round the axis. It is anticlockwise when the axis points at the viewer.")},
         turnRound);
     type.recordRender = [](Recorder& particle) {
         // The bound has no room for it, but a step's turn is small.

@@ -29,17 +29,20 @@ void recordPalette(Recorder& particle) {
 } // namespace
 
 ModuleType describePalette() {
-    return setting(
-        Quantity::Color,
-        {"Palette",
-         Stage::Init,
-         "A particle's colour at birth, taken from a list.",
-         {colors("colors", "The list: red, green, blue and alpha for each."),
-          choice("pick", {"random", "cycle", "bands"},
-                 "By chance, each in turn, or in equal runs of births that share out the emitter's capacity."),
-          number("first", 0.0, {0.0, 1e6}, "The entry from which picking counts, going round the list."),
-          number("vary", 1.0, fraction, "Below 0.5, nothing is picked and every particle takes the first entry.")},
-         recordPalette});
+    return setting(Quantity::Color, {"Palette",
+                                     Stage::Init,
+                                     "Sets a particle's colour at birth to one from a list.",
+                                     {colors("colors", "The colours to pick from, each as red, green, blue and alpha."),
+                                      choice("pick", {"random", "cycle", "bands"},
+                                             "How a colour is picked: at random, each in turn, or in equal bands of "
+                                             "births that together fill the emitter's capacity."),
+                                      number("first", 0.0, {0.0, 1e6},
+                                             "The index of the colour at which picking starts, counted from 0. Picking "
+                                             "wraps round at the end of the list."),
+                                      number("vary", 1.0, fraction,
+                                             "Whether colours vary. Below 0.5, a particle takes the colour at 'first'; "
+                                             "from 0.5 on, 'pick' chooses it.")},
+                                     recordPalette});
 }
 
 } // namespace osgParticleLesson::modules

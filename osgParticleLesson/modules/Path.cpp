@@ -16,10 +16,13 @@ void followPath(Recorder& particle, Float ageAfter) {
 } // namespace
 
 ModuleType describePath() {
-    ModuleType type("Path", Stage::Update,
-                    "Carries particles along a path, on top of their own motion. Colliders do not stop that.",
-                    {vector("offset", {}, coordinate, "The path, as curves over life, along the emitter's axes.")},
-                    [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
+    ModuleType type(
+        "Path", Stage::Update,
+        "Carries particles along a path, on top of their own motion. Colliders do not stop this movement.",
+        {vector(
+            "offset", {}, coordinate,
+            "A particle's offset along the emitter's axes. Give it as curves over life, which then trace the path.")},
+        [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
     type.recordRender = [](Recorder& particle) {
         // The bound has no room for it, but a step's way is short.
         if (!particle.isForBounds) followPath(particle, particle.age);

@@ -4,8 +4,11 @@ namespace osgParticleLesson::modules {
 
 ModuleType describePlaneCollider() {
     return describeCollider(
-        "PlaneCollider", "An endless floor or wall, fixed to the emitter. Particles behind it are left alone.",
-        {centerProperty(), vector("normal", {0, 0, 1}, {}, "Points to the side on which particles are kept.")},
+        "PlaneCollider",
+        "Makes particles collide with an endless floor or wall that is fixed to the emitter. Particles behind it do "
+        "not collide.",
+        {centerProperty(),
+         vector("normal", {0, 0, 1}, {}, "The plane's normal, which points to the side on which particles are kept.")},
         [](Recorder& particle) {
             addShape(particle,
                      [normal = normalize(particle.vector("normal"))](const Vec3& from, const Vec3& travel, Float skin) {

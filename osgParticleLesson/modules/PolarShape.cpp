@@ -5,25 +5,27 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describePolarShape() {
-    return setting(Quantity::Position,
-                   {"PolarShape",
-                    Stage::Init,
-                    "Births at a radius and two angles. Random ranges give arcs and sectors, and a step gives spirals.",
-                    {centerProperty(), axisProperty(), number("radius", 1.0, coordinate, "From the centre."),
-                     number("radiusSpread", 0.0, coordinate, "Adds up to this to the radius, as if filling a disc."),
-                     tiltProperty(), turnProperty(),
-                     fixed(number("step", 0.0, {-1e6, 1e6, "degrees"}, "Adds to the turn with each birth."))},
-                    [](Recorder& particle) {
-                        // In two parts, because a float could not hold the product for late births.
-                        constexpr double block = 4096.0;
-                        const double step = particle.value("step").toNumber() / degreesPerTurn;
-                        const Float blocks = floor(particle.serial() * (1.0 / block));
-                        const Float turns = (particle.serial() - blocks * block) * step +
-                                            blocks * (step * block - std::floor(step * block));
-                        const Float radius =
-                            particle.number("radius") + particle.number("radiusSpread") * sqrt(particle.random());
-                        particle.setPosition(particle.vector("center") + polarDirection(particle, turns) * radius);
-                    }});
+    return setting(
+        Quantity::Position,
+        {"PolarShape",
+         Stage::Init,
+         "Places births by a radius and two angles. Random ranges give arcs and sectors, and 'step' gives spirals.",
+         {centerProperty(), axisProperty(),
+          number("radius", 1.0, coordinate, "The distance of a birth from the centre."),
+          number("radiusSpread", 0.0, coordinate,
+                 "The most that is added to 'radius' at random, distributed so as to fill a disc evenly."),
+          tiltProperty(), turnProperty(),
+          fixed(number("step", 0.0, {-1e6, 1e6, "degrees"}, "The angle that is added to 'turn' with each birth."))},
+         [](Recorder& particle) {
+             // In two parts, because a float could not hold the product for late births.
+             constexpr double block = 4096.0;
+             const double step = particle.value("step").toNumber() / degreesPerTurn;
+             const Float blocks = floor(particle.serial() * (1.0 / block));
+             const Float turns =
+                 (particle.serial() - blocks * block) * step + blocks * (step * block - std::floor(step * block));
+             const Float radius = particle.number("radius") + particle.number("radiusSpread") * sqrt(particle.random());
+             particle.setPosition(particle.vector("center") + polarDirection(particle, turns) * radius);
+         }});
 }
 
 } // namespace osgParticleLesson::modules

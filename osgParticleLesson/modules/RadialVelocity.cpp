@@ -6,8 +6,10 @@ ModuleType describeRadialVelocity() {
     ModuleType type{
         "RadialVelocity",
         Stage::Init,
-        "A velocity straight away from a point, or in any direction for a birth at that point. Put it after the shape.",
-        {centerProperty(), number("speed", 1.0, velocity, "The speed; a negative one goes inwards."),
+        "Gives particles a velocity straight away from a point, or in a random direction if they are born at that "
+        "point. Put this module after the shape.",
+        {centerProperty(),
+         number("speed", 1.0, velocity, "The speed away from the centre. A negative speed points towards the centre."),
          combineProperty()},
         [](Recorder& particle) {
             const Vec3 offset = particle.position() - particle.vector("center");

@@ -86,15 +86,18 @@ private:
 
 ModuleType describeRate() {
     return describeSpawner<RateSpawner>(
-        "Rate", "A steady stream of births, spread evenly in time. A curve's time counts from the start of each run.",
-        {number("perSecond", 100.0, {0.0, large, "1/s"}, "Births a second."),
-         fixed(number("delay", 0.0, duration, "When it starts.")),
-         fixed(number("duration", 0.0, duration, "How long each run lasts; 0 means no end.")),
-         integer("cycles", 1, {0.0, large}, "How many runs there are; 0 means no end."),
-         fixed(number("pause", 0.0, duration, "The time between runs.")),
-         fixed(number("durationSpread", 0.0, duration, "Each run is up to this much longer, at random.")),
-         fixed(number("pauseSpread", 0.0, duration, "Each pause is up to this much longer, at random.")),
-         flag("startsPaused", false, "Whether a pause comes before the first run.")});
+        "Rate",
+        "Emits a steady stream of particles, spread evenly in time. A curve's time counts from the start of each run.",
+        {number("perSecond", 100.0, {0.0, large, "1/s"}, "The number of births per second."),
+         fixed(number("delay", 0.0, duration, "The time at which births start.")),
+         fixed(number("duration", 0.0, duration, "How long each run of births lasts; 0 means no end.")),
+         integer("cycles", 1, {0.0, large}, "The number of runs of births; 0 means no end."),
+         fixed(number("pause", 0.0, duration, "The time between runs of births.")),
+         fixed(number("durationSpread", 0.0, duration,
+                      "The most that is added at random to the duration of each run of births.")),
+         fixed(number("pauseSpread", 0.0, duration,
+                      "The most that is added at random to each pause between runs of births.")),
+         flag("startsPaused", false, "Whether a pause comes before the first run of births.")});
 }
 
 } // namespace osgParticleLesson::modules

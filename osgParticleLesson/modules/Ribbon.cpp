@@ -3,21 +3,21 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeRibbon() {
-    return fixing(
-        Quantity::Primitive,
-        {"Ribbon",
-         Stage::Render,
-         "Draws one strip through the particles, in the order of their births. Their sizes and colours give it its "
-         "width and colour, and the sprite runs along their lives. On the GPU, a particle that dies out of turn "
-         "leaves a gap.",
-         {fixed(number("longestLink", 0.0, distance,
-                       "Particles farther apart are not joined, as after a teleport; 0 means that all are.")),
-          flatProperty()},
-         [](Recorder& particle) {
-             particle.emitter.look.setShape(Look::Primitive::Ribbon);
-             particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
-             layStrip(particle);
-         }});
+    return fixing(Quantity::Primitive,
+                  {"Ribbon",
+                   Stage::Render,
+                   "Draws one strip through the particles, in the order of their births. Their sizes and colours give "
+                   "the strip its width and colour, and the sprite is stretched along it by their ages. On the GPU, a "
+                   "particle that dies before an older one leaves a gap.",
+                   {fixed(number("longestLink", 0.0, distance,
+                                 "The greatest distance across which the ribbon joins two particles, so that a "
+                                 "teleport breaks it; 0 means no limit.")),
+                    flatProperty()},
+                   [](Recorder& particle) {
+                       particle.emitter.look.setShape(Look::Primitive::Ribbon);
+                       particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
+                       layStrip(particle);
+                   }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -5,7 +5,10 @@
 /// What modules share that lay something out round an axis, or kill in a zone.
 namespace osgParticleLesson::modules {
 
-inline PropertyInfo axisProperty() { return vector("axis", {0, 0, 1}, {}, "Its axis, whose length does not matter."); }
+inline PropertyInfo axisProperty() {
+    return vector("axis", {0, 0, 1}, {},
+                  "The direction of the axis, in the emitter's coordinates. The vector's length does not matter.");
+}
 
 /// A point at any turn round axisProperty(), measured from centerProperty().
 inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
@@ -14,10 +17,13 @@ inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
            axesAround(particle.vector("axis"))({radius * cosTurns(turn), radius * sinTurns(turn), height});
 }
 
-inline PropertyInfo tiltProperty() { return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "From the axis."); }
+inline PropertyInfo tiltProperty() {
+    return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle away from the axis.");
+}
 
 inline PropertyInfo turnProperty() {
-    return number("turn", 0.0, {-1e6, 1e6, "degrees"}, "Round the axis; from +X towards +Y if that is +Z.");
+    return number("turn", 0.0, {-1e6, 1e6, "degrees"},
+                  "The angle round the axis. If the axis is +Z, the angle runs from +X towards +Y.");
 }
 
 /// The unit vector that those two and axisProperty() give, with `more` turns.
@@ -28,7 +34,9 @@ inline Vec3 polarDirection(Recorder& particle, Float more) {
         {sinTurns(tilt) * cosTurns(turn), sinTurns(tilt) * sinTurns(turn), cosTurns(tilt)});
 }
 
-inline PropertyInfo killedSideProperty() { return choice("side", {"outside", "inside"}, "Where particles die."); }
+inline PropertyInfo killedSideProperty() {
+    return choice("side", {"outside", "inside"}, "Whether particles die outside the shape or inside it.");
+}
 
 /// The particle's position from centerProperty(), along the emitter's axes.
 inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }

@@ -6,9 +6,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeSize() {
     ModuleType type{"Size",
                     Stage::Init,
-                    "A particle's size at birth. With no module to say, it is 0.1 m.",
-                    {number("width", 0.1, distance, "Its full width."),
-                     number("height", 0.0, distance, "Its full height; 0 means the same as its width.")},
+                    "Sets a particle's size at birth. If no module sets it, the size is 0.1 m.",
+                    {number("width", 0.1, distance, "The particle's full width."),
+                     number("height", 0.0, distance, "The particle's full height; 0 means the same as its width.")},
                     [](Recorder& particle) {
                         particle.size() = particle.number("width");
                         const Float height = particle.number("height");

@@ -27,8 +27,9 @@ Contact touchSphere(Float radius, bool inside, const Vec3& from, const Vec3& tra
 
 ModuleType describeSphereCollider() {
     return describeCollider(
-        "SphereCollider", "A solid ball, or a hollow one, fixed to the emitter.",
-        {centerProperty(), number("radius", 1.0, distance, "Its radius."), sideProperty()}, [](Recorder& particle) {
+        "SphereCollider", "Makes particles collide with a solid or a hollow sphere that is fixed to the emitter.",
+        {centerProperty(), number("radius", 1.0, distance, "The sphere's radius."), sideProperty()},
+        [](Recorder& particle) {
             addShape(particle, [radius = particle.number("radius"), inside = particle.chosen("side", "inside")](
                                    const Vec3& from, const Vec3& travel, Float skin) {
                 return touchSphere(radius, inside, from, travel, skin);

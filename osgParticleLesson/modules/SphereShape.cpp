@@ -6,8 +6,8 @@ ModuleType describeSphereShape() {
     return setting(Quantity::Position,
                    {"SphereShape",
                     Stage::Init,
-                    "Births spread evenly in a sphere.",
-                    {centerProperty(), number("radius", 1.0, distance, "Its radius."), fillProperty()},
+                    "Spreads births evenly in a sphere.",
+                    {centerProperty(), number("radius", 1.0, distance, "The sphere's radius."), fillProperty()},
                     [](Recorder& particle) {
                         const Vec3 direction = particle.randomDirection();
                         const Float share = particle.chosen("fill", "shell") ? Float(1.0) : particle.randomRadius(3);

@@ -23,15 +23,16 @@ ModuleType describeTemperature() {
         Quantity::Temperature,
         {"Temperature",
          Stage::Render,
-         "How hot particles are, which a thermal sensor sees, and which can give flames their colour.",
+         "Gives particles a temperature, which a thermal sensor sees and which can give flames their colour.",
          {number("kelvin", 290.0, {0.0, 1e5, "K"},
-                 "Their temperature, usually as a curve over life. 0 stands for that of the air."),
+                 "A particle's temperature, usually as a curve over life; 0 means the temperature of the air."),
           number("absorption", 1.0, {0.0, 100.0},
-                 "Multiplies their opacity for a sensor. It is about 1 for flame and dust, and 0.15 for fine smoke."),
-          flag("glows", false, "Whether their colour is multiplied by that of a black body at their temperature."),
+                 "The factor by which a particle's opacity is multiplied for a thermal sensor. It is about 1 for flame "
+                 "and dust, and 0.15 for fine smoke."),
+          flag("glows", false, "Whether a particle's colour is multiplied by that of a black body at its temperature."),
           number("exposure", 1500.0, {500.0, 1e5, "K"},
-                 "The temperature at which that glow's red is 1. Hotter particles are brighter than white, by up to "
-                 "120 times.")},
+                 "With 'glows true', the temperature at which the black body's red is 1. Hotter particles are brighter "
+                 "than white, by up to 120 times.")},
          [](Recorder& particle) {
              particle.drawing.temperature = particle.number("kelvin");
              particle.drawing.absorption = particle.number("absorption");

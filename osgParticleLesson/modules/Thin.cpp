@@ -33,13 +33,15 @@ void standForOthers(Recorder& particle) {
 ModuleType describeThin() {
     ModuleType type(
         "Thin", Stage::Spawn,
-        "Fewer births the smaller the effect is in the camera that shows it largest. Refills are not thinned.",
+        "Reduces births as the effect gets smaller in the camera that shows it largest. The births of a Refill are not "
+        "reduced.",
         {fixed(number("distance", 100.0, {0.001, large, "m"},
-                      "Up to here there are all of them, and at twice this a quarter. A camera's LOD scale counts, and "
-                      "so does a zoom to less than 30 degrees.")),
-         fixed(number("least", 0.1, fraction, "The share that is left at any distance.")),
+                      "The distance from the camera up to which all births take place. At twice this distance, a "
+                      "quarter do. A camera's LOD scale counts, and so does a zoom to less than 30 degrees.")),
+         fixed(number("least", 0.1, fraction, "The share of births that take place however far away the camera is.")),
          flag("keepsOpacity", false,
-              "Whether those that are left grow denser and larger, so that the cloud hides as much as before.")});
+              "Whether the remaining particles grow denser and larger, so that the thinned cloud hides as much as the "
+              "full one.")});
     type.configure = configureThinning;
     type.recordBirth = [](Recorder& particle) {
         if (const std::optional<int> share = particle.emitter.thinning.shareInput)

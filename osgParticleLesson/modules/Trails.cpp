@@ -66,12 +66,15 @@ void recordTrails(Recorder& particle) {
 ModuleType describeTrails() {
     ModuleType type(
         "Trails", Stage::Render,
-        "Draws each particle as a strip along the way that it has just come. Here a curve over life runs from the head "
-        "to the tail. Each point takes 12 bytes, and a GPU without OpenGL 4.3 may allow only 12 points.",
-        {fixed(number("seconds", 0.3, {0.001, 1000.0, "s"}, "How far back it reaches, in whole steps for each link.")),
-         integer("points", 8, {2.0, 64.0}, "How many places it remembers."),
-         number("width", 1.0, {0.0, 1e6}, "Multiplies the particle's width."),
-         color("color", {1, 1, 1, 1}, "Multiplies its colour."), flatProperty()},
+        "Draws each particle as a strip along its recent path. In this module, a curve over life runs from the trail's "
+        "head to its tail. Each point takes 12 bytes, and a GPU without OpenGL 4.3 may allow only 12 points.",
+        {fixed(
+             number("seconds", 0.3, {0.001, 1000.0, "s"},
+                    "How far back in time the trail reaches. The time between its points is rounded to whole steps.")),
+         integer("points", 8, {2.0, 64.0}, "The number of past positions that each trail stores."),
+         number("width", 1.0, {0.0, 1e6}, "The trail's width, as a multiple of the particle's."),
+         color("color", {1, 1, 1, 1}, "The colour by which the particle's is multiplied along the trail."),
+         flatProperty()},
         recordTrails);
     type.recordBirth = startTrail;
     type.recordAfterStep = extendTrail;

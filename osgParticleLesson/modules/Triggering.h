@@ -15,22 +15,25 @@ inline std::string doubtTarget(const Module& module, const EmitterConfig& /*emit
 inline PropertyInfo targetProperty() {
     return text(
         "target",
-        "The names of the emitters to emit into, or of the modules or emitters to act on, with commas between.");
+        "The names of the emitters to emit into, or of the modules or emitters to act on, separated by commas.");
 }
 
 /// One that each particle sets off for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
     PropertyInfo reaction = choice("do", reactionNames(),
-                                   "What happens then. All but kill, freeze and apply reach beyond the particle, so on "
-                                   "the GPU they need OpenGL 4.3.");
+                                   "What happens when the trigger fires. All but kill, freeze and apply reach beyond "
+                                   "the particle, so on the GPU they need OpenGL 4.3.");
     reaction.defaultValue = usualReaction;
-    own.insert(own.end(), {reaction, targetProperty(),
-                           number("count", 1.0, {0.0, 1e6, "particles"}, "Births for each firing, rounded."),
-                           number("inheritVelocity", 0.0, {-100.0, 100.0},
-                                  "The share of the particle's velocity that is added to theirs."),
-                           number("inheritColor", 0.0, fraction,
-                                  "How far their colour is multiplied by the particle's, as it is drawn.")});
+    own.insert(own.end(),
+               {reaction, targetProperty(),
+                number("count", 1.0, {0.0, 1e6, "particles"},
+                       "With 'do emit', the number of births for each firing, rounded to a whole number."),
+                number("inheritVelocity", 0.0, {-100.0, 100.0},
+                       "With 'do emit', the share of the parent particle's velocity that is added to its children's."),
+                number("inheritColor", 0.0, fraction,
+                       "With 'do emit', how strongly the children are tinted by the parent particle's drawn colour, "
+                       "from 0 for not at all to 1 for fully.")});
     ModuleType type(name, Stage::Update, help.c_str(), std::move(own), record);
     type.phase = ModuleType::Phase::Trigger;
     type.cause = ModuleType::Cause::Particle;
@@ -43,19 +46,22 @@ inline ModuleType describeEmitterTrigger(const char* name, const std::string& he
                                          std::vector<PropertyInfo> own) {
     const std::vector<std::string> reactions(reactionNames().begin(),
                                              reactionNames().begin() + static_cast<int>(Reaction::Freeze));
-    own.insert(
-        own.end(),
-        {text("of", "The emitters that it watches and kills in, with commas between; its own if there are none."),
-         choice("do", reactions, "What happens then."), targetProperty(),
-         limited(number("count", 1.0, {0.0, 1e6, "particles"}, "Births at the emitter, rounded."),
-                 PropertyInfo::Variation::Parameters)});
-    ModuleType type(name, Stage::Update, (help + " On the GPU it needs OpenGL 4.3.").c_str(), std::move(own));
+    own.insert(own.end(), {text("of", "The names of the emitters that the trigger watches, and that 'do kill' empties, "
+                                      "separated by commas. If there are none, the trigger's own emitter is used."),
+                           choice("do", reactions, "What happens when the trigger fires."), targetProperty(),
+                           limited(number("count", 1.0, {0.0, 1e6, "particles"},
+                                          "With 'do emit', the number of births at the emitter's origin for each "
+                                          "firing, rounded to a whole number."),
+                                   PropertyInfo::Variation::Parameters)});
+    ModuleType type(name, Stage::Update, (help + " On the GPU this trigger needs OpenGL 4.3.").c_str(), std::move(own));
     type.cause = cause;
     type.doubt = doubtTarget;
     return type;
 }
 
-inline PropertyInfo onceProperty() { return flag("once", true, "Whether it goes off only once in a particle's life."); }
+inline PropertyInfo onceProperty() {
+    return flag("once", true, "Whether the trigger fires only once in a particle's life.");
+}
 
 /// Applies onceProperty().
 inline void fire(Recorder& particle, const Firing& firing) {

@@ -21,10 +21,11 @@ void recordVertexShape(Recorder& particle) {
 } // namespace
 
 ModuleType describeVertexShape() {
-    ModuleType type("VertexShape", Stage::Init, "Births at the vertices of a mesh, which needs no triangles.",
-                    {mesh("mesh", "The vertices."), centerProperty(),
-                     choice("pick", {"random", "cycle"}, "By chance, or each in turn.")},
-                    recordVertexShape);
+    ModuleType type(
+        "VertexShape", Stage::Init, "Places births at the vertices of a mesh, which needs no triangles.",
+        {mesh("mesh", "The mesh at whose vertices particles are born."), centerProperty(),
+         choice("pick", {"random", "cycle"}, "Whether each birth takes a random vertex, or the next vertex in turn.")},
+        recordVertexShape);
     type.doubt = doubtMesh<Mesh::Need::Vertices>;
     return setting(Quantity::Position, type);
 }

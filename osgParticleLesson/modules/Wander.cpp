@@ -22,14 +22,16 @@ Float stepsDue(Recorder& particle) {
 ModuleType describeWander() {
     return {"Wander",
             Stage::Update,
-            "Random changes of velocity, which spread it the same whatever the step.",
+            "Changes velocities at random. How far they spread does not depend on the length of the step.",
             {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
-                    "The standard deviation that each axis's velocity gains in one second."),
+                    "The standard deviation that a particle's velocity gains in one second, along each axis."),
              vector("limit", {}, {0.0, large, "m/s"},
-                    "A velocity beyond this on an axis is brought back by as much; 0 means no limit."),
+                    "The speed limit along each axis. A particle that exceeds it has that much taken off its speed "
+                    "along the axis; 0 means no limit."),
              fixed(number("interval", 0.0, duration,
-                          "If it is more than a step, the changes come as kicks this far apart.")),
-             flag("keepsSpeed", false, "Whether only the direction changes."), axesProperty()},
+                          "The time between random changes of velocity. If it is a step or less, every step has one.")),
+             flag("keepsSpeed", false, "Whether a particle keeps its speed, and changes only its direction."),
+             axesProperty()},
             [](Recorder& particle) {
                 const Axes axes = chosenAxes(particle);
                 const Vec3 strength = particle.vector("strength");

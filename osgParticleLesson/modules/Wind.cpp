@@ -18,23 +18,24 @@ ComputedInput drift(double period) {
 } // namespace
 
 ModuleType describeWind() {
-    ModuleType type{
-        "Wind",
-        Stage::Update,
-        "Moving air, which Drag carries particles along with. Gusts are the same for all emitters of a node.",
-        {vector("velocity", {}, velocity, "The steady wind."),
-         number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest level gust that is added to it."),
-         fixed(number("period", 2.0, {0.01, large, "s"},
-                      "About how long a gust keeps its strength. Its direction changes more slowly.")),
-         axesProperty()},
-        [](Recorder& particle) {
-            const double period = particle.value("period").toNumber();
-            const Float strength = particle.computed(drift(period)) * particle.number("gusts");
-            const Float turn = particle.computed(drift(5.0 * period)) * 2.0;
-            particle.motion.wind = particle.motion.wind + chosenAxes(particle)(particle.vector("velocity") +
-                                                                               Vec3{strength * cosTurns(turn),
-                                                                                    strength * sinTurns(turn), 0.0});
-        }};
+    ModuleType type{"Wind",
+                    Stage::Update,
+                    "Adds a wind, which acts on particles through Drag. Gusts are the same for all emitters of a node.",
+                    {vector("velocity", {}, velocity, "The velocity of the steady wind."),
+                     number("gusts", 1.0, {0.0, large, "m/s"},
+                            "The speed of the strongest horizontal gust that is added to the steady wind."),
+                     fixed(number("period", 2.0, {0.01, large, "s"},
+                                  "About how long a gust keeps its strength. Its direction changes more slowly.")),
+                     axesProperty()},
+                    [](Recorder& particle) {
+                        const double period = particle.value("period").toNumber();
+                        const Float strength = particle.computed(drift(period)) * particle.number("gusts");
+                        const Float turn = particle.computed(drift(5.0 * period)) * 2.0;
+                        particle.motion.wind =
+                            particle.motion.wind +
+                            chosenAxes(particle)(particle.vector("velocity") +
+                                                 Vec3{strength * cosTurns(turn), strength * sinTurns(turn), 0.0});
+                    }};
     type.doubt = doubtDrag;
     return type;
 }

@@ -59,15 +59,15 @@ std::string doubtWrap(const Module& module, const EmitterConfig& emitter) {
 } // namespace
 
 ModuleType describeWrap() {
-    ModuleType type(
-        "Wrap", Stage::Render,
-        "For weather: repeats the particles through the world, and draws those round each camera, fading at the edge. "
-        "The emitter is then local, and its node should rest.",
-        {integer("size", 30, {1.0, 1e5, "m"}, "The length after which they repeat."),
-         choice("fills", {"volume", "level"},
-                "A volume scatters them through a cube by itself, and knows up anywhere on a globe. A level repeats "
-                "them as they are along the node's X and Y, so they can meet a floor; give it a shape of that size.")},
-        recordWrap);
+    ModuleType type("Wrap", Stage::Render,
+                    "Repeats the particles through the world, as weather needs, and draws those round each camera, "
+                    "fading them at the edge. The emitter becomes local, and its node should not move.",
+                    {integer("size", 30, {1.0, 1e5, "m"}, "The distance after which the particles repeat."),
+                     choice("fills", {"volume", "level"},
+                            "How particles fill the world. 'volume' scatters them through a repeating cube, and keeps "
+                            "them upright anywhere on a globe. 'level' repeats them as they are along the node's X and "
+                            "Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
+                    recordWrap);
     type.phase = ModuleType::Phase::Place;
     type.dependsOnView = true;
     type.configure = [](const Module& module, EmitterContext& emitter) {
