@@ -1,6 +1,6 @@
 #include "collision/HeightMap.h"
 
-#include "kernel/Analysis.h"
+#include "kernel/Spawner.h"
 
 #include <atomic>
 

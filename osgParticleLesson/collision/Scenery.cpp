@@ -1,6 +1,6 @@
 #include "collision/Scenery.h"
 
-#include "kernel/Inputs.h"
+#include "kernel/Transforms.h"
 
 #include <osg/Camera>
 #include <osg/LOD>

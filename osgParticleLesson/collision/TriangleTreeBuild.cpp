@@ -1,7 +1,7 @@
 #include "collision/TriangleTree.h"
 
-#include "kernel/Analysis.h"
 #include "kernel/Kernel.h"
+#include "kernel/Transforms.h"
 
 #if EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
@@ -9,63 +9,7 @@
 #include <embree3/rtcore.h>
 #endif
 
-#include <osg/Transform>
-
-#include <mutex>
-
 namespace osgParticleLesson {
-namespace {
-
-/// Sums up what would make a tree out of date: which arrays there are, how often they were changed, and where.
-class Fingerprint : public osg::NodeVisitor {
-public:
-    explicit Fingerprint(const osg::Node& root) : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _root(&root) {
-        setNodeMaskOverride(~0U);
-        const_cast<osg::Node&>(root).accept(*this);
-    }
-
-    void apply(osg::Transform& transform) override {
-        osg::Matrixd matrix;
-        if (&transform != _root) transform.computeLocalToWorldMatrix(matrix, this);
-        for (int index = 0; index < 16; ++index) add(std::hash<double>()(matrix.ptr()[index]));
-        traverse(transform);
-    }
-
-    void apply(osg::Geometry& geometry) override {
-        addData(geometry.getVertexArray());
-        for (const osg::ref_ptr<osg::PrimitiveSet>& primitives : geometry.getPrimitiveSetList()) addData(primitives);
-    }
-
-    void apply(osg::Drawable& drawable) override {
-        for (int corner : {0, 7}) add(std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
-    }
-
-    std::size_t value = 0;
-
-private:
-    void add(std::size_t part) { value = value * 1000003 + part; }
-
-    void addData(const osg::BufferData* data) {
-        if (!data) return;
-        for (const std::size_t part : {std::hash<const void*>()(data), std::size_t{data->getModifiedCount()},
-                                       std::size_t{data->getTotalDataSize()}})
-            add(part);
-    }
-
-    const osg::Node* _root;
-};
-
-std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
-    // Floats keep their precision if they are measured from the middle.
-    osg::Matrixd toOwn;
-    if (node.asTransform()) node.asTransform()->computeWorldToLocalMatrix(toOwn, nullptr);
-    const osg::Vec3d middle = osg::Vec3d(node.getBound().center()) * toOwn;
-    const osg::Vec3d origin = middle.length2() > 1e6 && middle.length2() < 1e30 ? middle : osg::Vec3d();
-    return std::make_shared<const TriangleTree>(gatherMesh(node, toOwn * osg::Matrixd::translate(-origin)), origin);
-}
-
-} // namespace
-
 /// A node as Embree hands it over, in memory that Embree owns.
 struct TriangleTree::Built {
     static constexpr unsigned int largestLeaf = 4;
@@ -78,25 +22,6 @@ struct TriangleTree::Built {
     std::array<std::uint32_t, largestLeaf> triangles{};
     std::uint32_t triangleCount = 0;
 };
-
-std::shared_ptr<const TriangleTree> TriangleTree::of(const osg::Node& node) {
-    struct Known {
-        osg::observer_ptr<const osg::Node> node;
-        std::size_t fingerprint = 0;
-        std::weak_ptr<const TriangleTree> tree;
-    };
-    static std::mutex mutex;
-    static std::map<const osg::Node*, Known> trees;
-    const std::lock_guard lock(mutex);
-    for (auto entry = trees.begin(); entry != trees.end();)
-        entry = entry->second.tree.expired() || !entry->second.node.valid() ? trees.erase(entry) : std::next(entry);
-    const std::size_t fingerprint = Fingerprint(node).value;
-    Known& known = trees[&node];
-    std::shared_ptr<const TriangleTree> tree = known.tree.lock();
-    if (!tree || known.fingerprint != fingerprint) tree = buildTree(node);
-    known = {&node, fingerprint, tree};
-    return tree;
-}
 
 TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin(origin), _flaws(mesh.describeFlaws()) {
     if (mesh.triangles.empty()) return;

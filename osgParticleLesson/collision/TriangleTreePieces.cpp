@@ -1,5 +1,5 @@
 #include "collision/TriangleTree.h"
-#include "kernel/Analysis.h"
+#include "kernel/Transforms.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/Interpreter.h"
-#include "sim/Decisions.h"
+#include "kernel/SpawnFrame.h"
 
 #include <osg/Vec3f>
 #include <osg/Vec4f>

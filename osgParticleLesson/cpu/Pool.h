@@ -4,6 +4,7 @@
 #include "cpu/EventLog.h"
 #include "cpu/PageStore.h"
 #include "kernel/Schedule.h"
+#include "sim/Decisions.h"
 #include "sim/WorkingSet.h"
 
 #include <osg/BoundingBox>

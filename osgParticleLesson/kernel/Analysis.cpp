@@ -109,16 +109,6 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
     return findRangeAfter(compiled, emitter, speed, &values, steps);
 }
 
-osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {
-    if (!box.valid()) return {};
-    const osg::Vec3d half = (box._max - box._min) / 2.0;
-    const osg::Vec3d center = box.center() * matrix;
-    osg::Vec3d reach;
-    for (int to = 0; to < 3; ++to)
-        for (int from = 0; from < 3; ++from) reach[to] += half[from] * std::abs(matrix(from, to));
-    return {center - reach, center + reach};
-}
-
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
     thread_local std::vector<Interval> slots(drawn::Count);
     thread_local std::vector<Interval> columns;

@@ -3,7 +3,6 @@
 #include "kernel/CompiledEffect.h"
 
 #include <osg/BoundingBox>
-#include <osg/Matrixd>
 
 /// What can be known of an effect without running it.
 namespace osgParticleLesson {
@@ -25,9 +24,6 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
 /// way.
 double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
                       const ParameterValues& values, int steps);
-
-/// The box that holds `box` after an affine transform.
-osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix);
 
 /// Where a particle can be drawn, measured from its position.
 struct Reach {

@@ -2,26 +2,6 @@
 
 namespace osgParticleLesson {
 
-osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share) {
-    osg::Matrixd mixed;
-    for (int index = 0; index < 16; ++index)
-        mixed.ptr()[index] = from.ptr()[index] + (to.ptr()[index] - from.ptr()[index]) * share;
-    return mixed;
-}
-
-bool isUsablePlacement(const osg::Matrixd& matrix) {
-    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
-    const double volume = std::abs((row(0) ^ row(1)) * row(2));
-    return volume > 1e-27 && volume < 1e27 && row(3).length2() < 1e30;
-}
-
-osg::Vec3d nearestAnchor(const osg::Vec3d& position) {
-    osg::Vec3d anchor;
-    for (int axis = 0; axis < 3; ++axis)
-        anchor[axis] = static_cast<float>(std::round(position[axis] / anchorCell) * anchorCell);
-    return anchor;
-}
-
 Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), _colliders(compiled.colliders.size()) {
     setPlacement({}, {}, 0.0, nullptr);
     setAxes(input::UprightAtEye, {});

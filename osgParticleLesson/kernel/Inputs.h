@@ -2,6 +2,7 @@
 
 #include "kernel/CompiledEffect.h"
 #include "kernel/Conditions.h"
+#include "kernel/Transforms.h"
 
 #include <osg/Matrixd>
 
@@ -65,14 +66,5 @@ private:
     std::vector<ColliderPose> _colliders;
     std::optional<osg::Vec3d> _focus;
 };
-
-/// Each element `share` of the way.
-osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share);
-
-/// False if the matrix is singular or not finite.
-bool isUsablePlacement(const osg::Matrixd& matrix);
-
-/// The nearest point at which world particles can be anchored.
-osg::Vec3d nearestAnchor(const osg::Vec3d& position);
 
 } // namespace osgParticleLesson

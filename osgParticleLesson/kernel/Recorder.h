@@ -1,37 +1,11 @@
 #pragma once
 
-#include "kernel/Layout.h"
-#include "kernel/Look.h"
+#include "kernel/EmitterContext.h"
 #include "kernel/Obstacle.h"
-#include "kernel/Wiring.h"
-#include "model/Mesh.h"
 
-#include <osgParticleLesson/EmitterConfig.h>
-
-#include <algorithm>
 #include <deque>
-#include <set>
 
 namespace osgParticleLesson {
-
-/// How births fall off with the distance from the nearest camera.
-struct Thinning {
-    double shareAt(double metres) const {
-        return metres <= distance ? 1.0 : std::max(distance * distance / (metres * metres), least);
-    }
-
-    double distance = 0.0;
-    double least = 1.0;
-    std::optional<int> shareInput{}; ///< The input that must hold the share, if kernels read it.
-};
-
-/// What kernels can do only if they are compiled for it, so that other effects pay nothing.
-struct Variant {
-    bool spawns = false;   ///< Whether particles remember a spawn, whose frame stands in for the emitter's.
-    bool budgeted = false; ///< Whether they fade out and die when input::KeptShare leaves them out.
-
-    bool operator==(const Variant& other) const { return spawns == other.spawns && budgeted == other.budgeted; }
-};
 
 /// Where a particle's emitter, or its spawn, is in the emitter's space, at the start and the end of a step.
 struct Placement {
@@ -41,31 +15,6 @@ struct Placement {
 };
 
 struct Passage;
-
-/// What stays the same while the kernels of one emitter are recorded.
-struct EmitterContext {
-    const Effect& effect;
-    const EmitterConfig& config;
-    const Wiring& wiring;
-    const std::vector<Parameter>& parameters;
-    std::vector<ComputedInput>& computedInputs;
-    std::vector<ColliderUse>& colliders;
-    std::uint32_t index = 0;
-    double step = 0.0; ///< Seconds.
-    bool world = false;
-    Variant variant{};
-    bool refills = false;
-    bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
-    Thinning thinning{};
-    Layout layout{};
-    Look look{};
-    std::set<std::size_t> applied{}; ///< The modules that its triggers apply.
-
-    /// What modules have asked for, by their index, so that every recording gets the same.
-    std::map<std::pair<std::size_t, std::uint32_t>, int> computedNumbers{};
-    std::map<std::size_t, std::uint32_t> colliderNumbers{};
-    std::map<std::size_t, std::shared_ptr<const Mesh>> meshes{};
-};
 
 /// One particle as a module's kernel sees it, with the module's own properties as symbolic values.
 /// Init modules work in the emitter's coordinates; the others in the emitter's space, local or world.

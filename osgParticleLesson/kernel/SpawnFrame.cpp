@@ -1,6 +1,6 @@
 #include "kernel/SpawnFrame.h"
 
-#include "kernel/Inputs.h"
+#include "kernel/Transforms.h"
 
 #include <osg/Quat>
 

@@ -1,4 +1,4 @@
-#include "modules/Shapes.h"
+#include "modules/Zones.h"
 
 namespace osgParticleLesson::modules {
 

@@ -2,7 +2,7 @@
 
 #include "modules/Describe.h"
 
-/// What modules share that lay something out round an axis, or kill in a zone.
+/// Helpers for modules that work from a centre, round an axis or on a mesh.
 namespace osgParticleLesson::modules {
 
 inline PropertyInfo axisProperty() {
@@ -34,26 +34,8 @@ inline Vec3 polarDirection(Recorder& particle, Float more) {
         {sinTurns(tilt) * cosTurns(turn), sinTurns(tilt) * sinTurns(turn), cosTurns(tilt)});
 }
 
-inline PropertyInfo killedSideProperty() {
-    return choice("side", {"outside", "inside"}, "Whether particles die outside the shape or inside it.");
-}
-
 /// The particle's position from centerProperty(), along the emitter's axes.
 inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }
-
-/// Applies killedSideProperty().
-inline void killWhere(Recorder& particle, Bool isInside) {
-    particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
-}
-
-/// A module that looks at where the step has left a particle.
-inline ModuleType describeZone(const char* name, const char* help, std::vector<PropertyInfo> properties,
-                               void (*record)(Recorder&)) {
-    ModuleType type(name, Stage::Update, help, std::move(properties), record);
-    type.phase = ModuleType::Phase::AfterMotion;
-    type.isRegion = true;
-    return type;
-}
 
 template <Mesh::Need need = Mesh::Need::Triangles>
 std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {

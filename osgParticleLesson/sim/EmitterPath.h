@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Inputs.h"
+#include "kernel/Transforms.h"
 
 #include <cstring>
 #include <utility>

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "modules/Shapes.h"
+
+/// What the modules that kill particles in a zone share.
+namespace osgParticleLesson::modules {
+
+inline PropertyInfo killedSideProperty() {
+    return choice("side", {"outside", "inside"}, "Whether particles die outside the shape or inside it.");
+}
+
+/// Applies killedSideProperty().
+inline void killWhere(Recorder& particle, Bool isInside) {
+    particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
+}
+
+/// A module that looks at where the step has left a particle.
+inline ModuleType describeZone(const char* name, const char* help, std::vector<PropertyInfo> properties,
+                               void (*record)(Recorder&)) {
+    ModuleType type(name, Stage::Update, help, std::move(properties), record);
+    type.phase = ModuleType::Phase::AfterMotion;
+    type.isRegion = true;
+    return type;
+}
+
+} // namespace osgParticleLesson::modules
