@@ -18,9 +18,9 @@ public:
     std::size_t size() const { return _lines.size() * floatsPerLine; }
 
 private:
-    static constexpr std::size_t floatsPerLine = 16;
-    struct alignas(64) Line {
-        unsigned char bytes[64]; // NOLINT(modernize-avoid-c-arrays): raw storage
+    static constexpr std::size_t floatsPerLine = cacheLine / sizeof(float);
+    struct alignas(cacheLine) Line {
+        unsigned char bytes[cacheLine]; // NOLINT(modernize-avoid-c-arrays): raw storage
     };
 
     std::vector<Line> _lines;

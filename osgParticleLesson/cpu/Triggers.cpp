@@ -12,13 +12,13 @@ std::uint64_t firstChildId(const Trigger& trigger, std::uint64_t parent) {
     const std::uint32_t family =
         hashMix(hashMix(static_cast<std::uint32_t>(trigger.emitter << 8U | trigger.moduleIndex) + 1) +
                 static_cast<std::uint32_t>(parent >> 32U));
-    return std::uint64_t{0xFF} << 56U | std::uint64_t{hashMix(family + static_cast<std::uint32_t>(parent))}
-                                            << spawnerShift;
+    return std::uint64_t{0xFF} << birthIndexBits | std::uint64_t{hashMix(family + static_cast<std::uint32_t>(parent))}
+                                                       << spawnerShift;
 }
 
 /// Those that are kept are spread evenly over each family's numbers.
 bool isKeptChild(std::uint64_t family, std::uint32_t number, double share) {
-    const double phase = hashMix(static_cast<std::uint32_t>(family >> spawnerShift)) / 4294967296.0;
+    const double phase = fractionOf(hashMix(static_cast<std::uint32_t>(family >> spawnerShift)));
     return std::floor(phase + (number + 1) * share) > std::floor(phase + number * share);
 }
 
@@ -113,9 +113,9 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
         const double due =
             first +
             (interval > 0.0 ? std::max(std::floor((clock.endOf(_step) - first) / interval), 0.0) * interval : 0.0);
-        const double chance = hashMix(hashMix(hashMix(_timeline.seed()) + static_cast<std::uint32_t>(index)) +
-                                      static_cast<std::uint32_t>(_step)) /
-                              4294967296.0;
+        const double chance =
+            fractionOf(hashMix(hashMix(hashMix(_timeline.seed()) + static_cast<std::uint32_t>(index)) +
+                               static_cast<std::uint32_t>(_step)));
         found.slots[event::Moment] = static_cast<float>((due - clock.endOf(_step - 1)) / _compiled.step);
         const bool fires =
             due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < module.get("chance").toNumber();

@@ -64,4 +64,7 @@ constexpr std::uint32_t hashMix(std::uint32_t bits) {
     return bits ^ (bits >> 16U);
 }
 
+/// Maps 32 random bits to a number from 0 up to 1.
+constexpr double fractionOf(std::uint32_t bits) { return bits / 4294967296.0; }
+
 } // namespace osgParticleLesson

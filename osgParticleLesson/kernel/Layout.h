@@ -95,6 +95,8 @@ enum : int {
 inline constexpr const char* sceneryName = "\nscenery";
 
 inline constexpr unsigned int spawnerShift = 24;
+/// The bits of a 64-bit id that lie below its spawn module.
+inline constexpr unsigned int birthIndexBits = 32 + spawnerShift;
 inline constexpr std::uint32_t generationMask = (1U << spawnerShift) - 1;
 
 /// World anchors are multiples of this many metres, which a float holds exactly to 134,000 km.

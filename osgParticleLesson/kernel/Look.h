@@ -13,15 +13,18 @@ struct Look {
     /// The shaders know these by number.
     enum class Facing { Screen, Eye, Velocity, Axis, Normal };
 
+    /// Half the diagonal of a unit square.
+    static constexpr double squareRadius = 0.7071;
+
     /// `radius` is that of a particle one unit wide and long. The last module to call this wins.
-    void setShape(Primitive shape, double shapeRadius = 0.7071) {
+    void setShape(Primitive shape, double shapeRadius = squareRadius) {
         primitive = shape;
         radius = shapeRadius;
     }
 
     Primitive primitive = Primitive::Billboard;
     Facing facing = Facing::Screen;
-    double radius = 0.7071;
+    double radius = squareRadius;
     bool inWorld = false;      ///< Whether drawn positions are the world's.
     bool isEverywhere = false; ///< Whether it shows wherever the eye is, and so has no bound.
     bool isLevel = false;      ///< Whether it is everywhere on a level, and not in a volume.

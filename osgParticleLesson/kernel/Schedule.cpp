@@ -8,13 +8,11 @@ namespace {
 /// Bursts beyond this many in one leap come together at its end.
 constexpr int mostJumps = 65536;
 
-constexpr unsigned int indexBits = 32 + spawnerShift;
-
 /// Birth n comes when the total passes n + 1/2, so that round rates never tie with the end of a step.
 std::uint64_t wholeBirths(double total) { return static_cast<std::uint64_t>(std::clamp(total + 0.5, 0.0, 9e18)); }
 
 std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
-    return (std::uint64_t{spawner} << indexBits) | (index & ((std::uint64_t{1} << indexBits) - 1));
+    return (std::uint64_t{spawner} << birthIndexBits) | (index & ((std::uint64_t{1} << birthIndexBits) - 1));
 }
 
 } // namespace
@@ -42,7 +40,7 @@ double Schedule::thinned(const Spawner& rule, double births, const ParameterValu
     const double share = shareOf(rule, values);
     const double burst = rule.burstSize(values) * share;
     const bool isDithered = births > 0.0 && burst > 0.0 && burst < 0.999;
-    return births * share + (isDithered ? 0.998 * (hashMix(_luck + draw) / 4294967296.0 - 0.5) : 0.0);
+    return births * share + (isDithered ? 0.998 * (fractionOf(hashMix(_luck + draw)) - 0.5) : 0.0);
 }
 
 double Schedule::totalAt(std::size_t spawner, double time, const ParameterValues& values) const {

@@ -77,9 +77,7 @@ double findDemand(const CompiledEffect& compiled, std::size_t emitter, const Par
     return demand.birthsWithin(emitter, demand.lifeOf(emitter));
 }
 
-double findLongestWindow(const CompiledEffect& compiled) {
-    return findLongestLineage(compiled, [](const CompiledEmitter& emitter) { return findLongestLife(emitter); });
-}
+double findLongestWindow(const CompiledEffect& compiled) { return findLongestLineage(compiled, findLongestLife); }
 
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values) {
     Window window{findLongestLineage(

@@ -51,7 +51,7 @@ private:
     /// Visits how often, and for how long, it has run up to `time`. Returns when it next starts or stops.
     template <typename Visit> double walk(double time, std::uint32_t seed, const Visit& visit) const {
         const std::uint32_t length = _durationSpread > 0.0 || _pauseSpread > 0.0 ? patternLength : 1;
-        const auto chance = [&](std::uint32_t draw) { return hashMix(hashMix(seed) + draw) / 4294967296.0; };
+        const auto chance = [&](std::uint32_t draw) { return fractionOf(hashMix(hashMix(seed) + draw)); };
         const auto runOf = [&](std::uint32_t cycle) { return _duration + _durationSpread * chance(2 * cycle); };
         const auto pauseOf = [&](std::uint32_t cycle) { return _pause + _pauseSpread * chance(2 * cycle + 1); };
         double period = 0.0;

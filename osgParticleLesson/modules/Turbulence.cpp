@@ -44,7 +44,7 @@ void recordTurbulence(Recorder& particle) {
 
         const double rate = frequency * fineness * (0.7 + 0.3 * scatter(wave, 4));
         const Float phase = particle.computed([rate](double time, std::uint32_t seed) {
-            const double turns = time * rate + seed / 4294967296.0;
+            const double turns = time * rate + fractionOf(seed);
             return turns - std::floor(turns);
         });
         sum = sum + Vec3{across.x(), across.y(), across.z()} *

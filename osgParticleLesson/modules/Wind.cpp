@@ -9,7 +9,7 @@ ComputedInput drift(double period) {
         const double whole = std::floor(time / period);
         const double share = time / period - whole;
         const auto valueAt = [&](double knot) {
-            return hashMix(seed + hashMix(static_cast<std::uint32_t>(static_cast<std::int64_t>(knot)))) / 4294967296.0;
+            return fractionOf(hashMix(seed + hashMix(static_cast<std::uint32_t>(static_cast<std::int64_t>(knot)))));
         };
         return valueAt(whole) + (valueAt(whole + 1.0) - valueAt(whole)) * share * share * (3.0 - 2.0 * share);
     };

@@ -72,7 +72,7 @@ public:
 
     /// Call at the start of an advance.
     void begin() {
-        if (std::exchange(_teleports, false)) jump();
+        if (takeTeleport()) jump();
     }
 
     /// Takes a step that ends `share` of the way through the advance, and returns where it began.

@@ -66,7 +66,7 @@ void Spawns::claim(const Playing& spawn, const CompiledEmitter& emitter, std::ui
     std::size_t kept = first;
     for (std::size_t index = first; index < births.size(); ++index) {
         Births each = births[index];
-        each.count = emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills() ? 0 : std::min(each.count, room);
+        each.count = emitter.spawners[each.firstId >> birthIndexBits]->refills() ? 0 : std::min(each.count, room);
         if (each.count == 0) continue;
         room -= each.count;
         each.firstId += std::uint64_t{spawn.number} << 32U;

@@ -8,9 +8,6 @@
 namespace osgParticleLesson {
 namespace {
 
-/// About 3,000 years. Step numbers stay exact in a double up to here.
-constexpr double latestTime = 1e11;
-
 double usableTime(double time, double otherwise) {
     return std::isnan(time) ? otherwise : std::clamp(time, 0.0, latestTime);
 }

@@ -14,6 +14,10 @@
 
 namespace osgParticleLesson {
 
+/// The latest time that a timeline reaches, in seconds: about 3,000 years. Step numbers stay exact in a double up to
+/// here.
+inline constexpr double latestTime = 1e11;
+
 /// Something that puts a timeline's steps off until their result is needed.
 class DeferredSteps {
 public:

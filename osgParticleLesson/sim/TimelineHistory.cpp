@@ -29,7 +29,7 @@ History& Timeline::history() {
 }
 
 void Timeline::setHistoryLength(double seconds) {
-    if (seconds >= 0.0) _settings.historyLength = std::min(seconds, 1e11);
+    if (seconds >= 0.0) _settings.historyLength = std::min(seconds, latestTime);
 }
 
 void Timeline::setPlacementFunction(PlacementFunction function) {
@@ -75,7 +75,7 @@ void Timeline::forgetHistory() {
 }
 
 void Timeline::give(Command command, std::optional<double> time) {
-    command.time = std::clamp(time.value_or(_time), 0.0, 1e11);
+    command.time = std::clamp(time.value_or(_time), 0.0, latestTime);
     command.step = stepAt(command.time) + 1;
     command.isSupplied = time.has_value();
     command.until = time ? command.time : -1.0;
