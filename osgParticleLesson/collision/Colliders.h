@@ -10,10 +10,10 @@ namespace osgParticleLesson {
 /// The scene geometry that a simulation has been given, by name, and where it has been.
 class Colliders {
 public:
-    /// Null forgets the name. A new tree starts at rest.
+    /// Gives the name its geometry; a null tree removes the collider. A new tree starts at rest.
     void set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld);
 
-    /// Where it is at the end of the next advance.
+    /// Sets where the collider will be at the end of the next advance.
     void place(const std::string& name, const osg::Matrixd& toWorld);
 
     bool has(const std::string& name) const { return _colliders.count(name) > 0; }
@@ -26,14 +26,14 @@ public:
     void setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start, const osg::Matrixd& end,
                    Inputs& inputs) const;
 
-    /// Does that, and takes the step as done.
+    /// Calls setInputs(), and then moves the colliders to the end of that step.
     void prepareStep(const CompiledEffect& compiled, double share, const osg::Matrixd& start, const osg::Matrixd& end,
                      Inputs& inputs);
 
-    /// After an advance; with `rests`, as if they had always been where they are now.
+    /// Call it after an advance. With `rests`, the colliders count as having always been where they are now.
     void arrive(bool rests);
 
-    /// For the names that the effect uses: those that are missing, and the flaws of the others.
+    /// Warns of colliders that the effect names but that are missing, and of flaws in the others' meshes.
     Diagnostics diagnose(const CompiledEffect& compiled) const;
 
 private:

@@ -47,7 +47,7 @@ HeightMap::HeightMap(const TriangleTree& tree, const osg::Matrixd& treeToWorld, 
     : serial(++heightMapsMade), fromWorld(osg::Matrixd::translate(-middle) * osg::Matrixd::inverse(axes)),
       cellWidths{static_cast<float>(fineWidthFor(width) / side), static_cast<float>(width / side)},
       heights(std::size_t{2} * side * side, nothing) {
-    // Whole cells keep an edge in its place from one map to the next.
+    // The grid is snapped to whole coarse cells, so that an edge stays in place from one map to the next.
     osg::Vec3d shift = osg::Matrixd::transform3x3(middle, fromWorld);
     shift.set(std::remainder(shift.x(), cellWidths[1]), std::remainder(shift.y(), cellWidths[1]), 0.0);
     fromWorld.postMultTranslate(shift);

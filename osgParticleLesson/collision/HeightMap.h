@@ -20,7 +20,7 @@ struct HeightMap {
 
     static double fineWidthFor(double width) { return std::min(width / 4.0, 16.0); }
 
-    std::uint64_t serial;            ///< No other map has it.
+    std::uint64_t serial;            ///< A number that is unique to this map.
     osg::Matrixd fromWorld;          ///< To metres from the middle, with Z up.
     std::array<float, 2> cellWidths; ///< Metres, the fine level's first.
     std::vector<float> heights;      ///< At the cells' centres, level by level and row by row.

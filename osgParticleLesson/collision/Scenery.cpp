@@ -20,7 +20,7 @@ public:
     }
 
     void apply(osg::Node& node) override {
-        // A particle node's bound would have it take its steps.
+        // Particle nodes are skipped, because asking for their bounds would make them take their steps.
         const bool isOurs = node.libraryName() == std::string_view("osgParticleLesson");
         if (!isOurs && (getNodePath().size() == 1 || isNear(node))) traverse(node);
     }
@@ -35,7 +35,7 @@ public:
         _placement = outer;
     }
 
-    /// A pager leaves the children that it has not loaded out, and keeps their ranges.
+    /// Visits the finest children that are loaded. A paged LOD has ranges for children that are not loaded yet.
     void apply(osg::LOD& lod) override {
         if (!isNear(lod)) return;
         const unsigned int loaded = std::min(lod.getNumChildren(), lod.getNumRanges());

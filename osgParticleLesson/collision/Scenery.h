@@ -16,7 +16,7 @@ public:
     /// With `ignoresMasks`, nodes whose mask is 0 count too.
     Scenery(osg::Node& node, bool ignoresMasks) : _node(&node), _ignoresMasks(ignoresMasks) {}
 
-    /// Null once it is gone.
+    /// The scenery's root, or null once that has been deleted.
     osg::ref_ptr<osg::Node> node() const;
 
     /// The drawables within the sphere, at the finest level of detail that is loaded. Their coordinates, and the

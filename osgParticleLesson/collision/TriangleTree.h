@@ -27,7 +27,7 @@ public:
     /// The mesh's positions are measured from `origin`.
     TriangleTree(const Mesh& mesh, const osg::Vec3d& origin);
 
-    /// Another tree, and the matrix from its coordinates to this one's. Neither counts from its origin.
+    /// Another tree, and the matrix from its coordinates to this tree's. The matrix includes neither tree's origin().
     struct Piece {
         std::shared_ptr<const TriangleTree> tree;
         osg::Matrixd placement;
@@ -35,7 +35,7 @@ public:
         bool operator==(const Piece& other) const { return tree == other.tree && placement == other.placement; }
     };
 
-    /// One that only refers to other trees, and so is quick to make again when one of them comes, goes or moves.
+    /// Builds a tree that only refers to other trees, and so is quick to rebuild when one of them comes, goes or moves.
     TriangleTree(const std::vector<Piece>& pieces, const osg::Vec3d& origin);
 
     using TriangleVisitor = std::function<void(const std::array<osg::Vec3d, 3>&)>;
@@ -57,7 +57,7 @@ public:
 private:
     struct Triangle {
         std::array<osg::Vec3f, 3> corners;
-        std::uint32_t number; ///< In the mesh. Of equal contacts, the lowest wins.
+        std::uint32_t number; ///< Its index in the mesh. Of equal contacts, the lowest index wins.
     };
 
     /// An inner node's first child follows it, and `index` is its second. A leaf's is its first triangle.
@@ -68,7 +68,7 @@ private:
         std::uint32_t triangleCount;
     };
 
-    /// A piece, with matrices that count from both origins.
+    /// A piece, with matrices between coordinates that are measured from each tree's origin().
     struct Placed {
         std::shared_ptr<const TriangleTree> tree;
         osg::Matrixd toOuter;

@@ -34,7 +34,7 @@ TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin
                               static_cast<unsigned int>(primitives.size())});
     }
 
-    // Never released, because a device that goes takes the limits of oneTBB's threads with it.
+    // The device is never released, because releasing it would also remove oneTBB's thread limits.
     static RTCDevice device = rtcNewDevice(nullptr);
     const std::unique_ptr<RTCBVHTy, void (*)(RTCBVH)> memory(device ? rtcNewBVH(device) : nullptr, rtcReleaseBVH);
     RTCBuildArguments arguments = rtcDefaultBuildArguments();

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 
 namespace {
 
-/// Sums up what would make a tree out of date: which arrays there are, how often they were changed, and where.
+/// Hashes all that would make a tree out of date: the arrays, their modification counts and the transforms.
 class Fingerprint : public osg::NodeVisitor {
 public:
     explicit Fingerprint(const osg::Node& root) : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _root(&root) {

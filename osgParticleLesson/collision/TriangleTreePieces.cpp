@@ -17,7 +17,7 @@ TriangleTree::TriangleTree(const std::vector<Piece>& pieces, const osg::Vec3d& o
     if (!_pieces.empty()) addNodes(0, _pieces.size());
 }
 
-/// Halves the pieces along their longest side.
+/// Adds the nodes for the pieces from `first` up to `end`, splitting them in half along their box's longest side.
 void TriangleTree::addNodes(std::size_t first, std::size_t end) {
     osg::BoundingBoxd box;
     for (std::size_t index = first; index < end; ++index) box.expandBy(_pieces[index].box);

@@ -50,7 +50,7 @@ private:
         int lastUse = none;
         int slot = none;
         Code::Operand place{};
-        std::size_t call = 0; ///< Of a sweep.
+        std::size_t call = 0; ///< For a sweep, its index in Code::calls.
     };
 
     static void append(std::vector<Code::Step>& steps, const Code::Step& step) {
@@ -86,7 +86,7 @@ private:
         return place;
     }
 
-    /// Its operands stay where they are for good, which keeps them apart from its results.
+    /// Lowers a fetch or a sweep. Its operands' scratch arrays are never reused, so they cannot overlap its results.
     void lowerCall(Item& item) {
         const Instruction& instruction = item.instruction;
         const bool fetches = instruction.op == Op::Fetch;

@@ -41,7 +41,8 @@ struct Code {
         return static_cast<std::uint16_t>(16U * static_cast<unsigned int>(op) + (isFused ? 8U : 0U) + arrays);
     }
 
-    /// It is packed, since a crowd of small effects goes through thousands of them for each node.
+    /// One loop over arrays. It is packed, because a scene of many small effects reads thousands of steps for each
+    /// node.
     struct Step {
         Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands);
 
@@ -77,18 +78,18 @@ struct Code {
     std::vector<int> steadyInputs;
     std::vector<Step> sharedSteps;
     std::vector<Call> calls;
-    std::vector<Step> steps;                  ///< After the last call.
-    std::optional<LinearMotion> linearMotion; ///< After those.
+    std::vector<Step> steps;                  ///< The steps that follow the last call.
+    std::optional<LinearMotion> linearMotion; ///< The motion, which runs after `steps`.
     std::vector<float> constants{0.0F};       ///< Unused operands point at the first.
     std::uint32_t sharedSize = 0;             ///< Floats.
     std::uint32_t scratchSize = 0;
     std::uint32_t extraSize = 0;
     std::vector<int> untouchedColumns;
-    int usedColumns = attribute::Age; ///< A step needs none from this one on, but for anchors.
+    int usedColumns = attribute::Age; ///< A step uses no column from this one on, apart from the anchors.
 };
 
 struct UpdateCode {
-    /// The quick code does `before` first.
+    /// The quick code runs the kernel `before`, and then the update.
     UpdateCode(const Kernel& before, const Update& update, const PageShape& shape);
 
     Code quick;
@@ -112,7 +113,7 @@ struct EmitterCode {
     std::vector<Code> actions;
 };
 
-/// For CompiledEffect::derived().
+/// The code of all an effect's emitters. Get it with CompiledEffect::derived().
 struct EffectCode {
     explicit EffectCode(const CompiledEffect& compiled) {
         emitters.reserve(compiled.emitters.size());

@@ -8,15 +8,15 @@
 
 namespace osgParticleLesson {
 
-/// Few particles touch anything in a step, so a quick kernel finds them, and only they are gathered and taken through
-/// the full one. This does that, and keeps the step's hits. Any number of threads may resolve pages at once.
+/// Resolves the collisions of a step, and keeps its hits. Few particles touch anything, so the quick kernel finds them,
+/// and only they are gathered and run through the full kernel. Any number of threads may resolve pages at once.
 class Contacts {
 public:
     /// `probed` has just run the probe on these particles. Its death flags and events are brought up to date.
     void resolve(const CompiledEmitter& emitter, const Code& full, const Inputs& inputs, const Interpreter& probed,
                  float* columns, std::size_t stride, std::uint32_t count);
 
-    /// In no order. A hit's time is the share of the step that had passed.
+    /// The step's hits, in no order. A hit's time is the share of the step that had passed.
     std::vector<Hit> hits;
 
     /// The share of the step after which a hit stopped the emitter.

@@ -13,7 +13,7 @@ namespace osgParticleLesson::cores {
 #ifdef __linux__
 namespace {
 
-/// 0 is the calling thread.
+/// The cores on which a thread may run. Thread 0 is the calling thread.
 cpu_set_t coresOfThread(pid_t thread) {
     cpu_set_t set;
     CPU_ZERO(&set);
@@ -21,7 +21,8 @@ cpu_set_t coresOfThread(pid_t thread) {
     return set;
 }
 
-/// A plugin may be loaded by a thread that is pinned already. A process has no mask of its own to ask for.
+/// The union of all threads' cores. A process has no mask of its own, and the thread that loads a plugin may be pinned
+/// already.
 const cpu_set_t& processCores() {
     static const cpu_set_t cores = [] {
         cpu_set_t all = coresOfThread(0);

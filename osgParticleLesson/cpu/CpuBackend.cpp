@@ -49,7 +49,7 @@ void CpuBackend::restart() {
     }
 }
 
-/// Lets the emitter have what the others leave. Emitters that are stepped earlier so come first.
+/// Limits the emitter to the memory that the others leave, which favours emitters that are stepped earlier.
 void CpuBackend::shareOutMemory(std::size_t limit, std::size_t emitter) {
     _isLimited = true;
     for (std::size_t index = 0; index < _emitters.size(); ++index)

@@ -11,10 +11,11 @@ public:
     /// The effect must outlive it. No emitter gets room for more than `largestCapacity` particles.
     explicit CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity = ~0U);
 
-    /// From now on it has only the births whose ids are multiples of that.
+    /// From now on, only births whose ids are multiples of `spacing` take place.
     void keepEvery(std::uint32_t spacing) { _spacing = spacing; }
 
-    /// From now on only those emitters have particles, and steps add to `decisions`, which must outlive it.
+    /// From now on, only the emitters that are flagged in `emitters` have particles, and steps add to `decisions`,
+    /// which must outlive the back end.
     void decideFor(Decisions& decisions, std::vector<bool> emitters) {
         _decisions = &decisions;
         _keptEmitters = std::move(emitters);
@@ -42,8 +43,8 @@ private:
     void noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter);
 
     std::vector<CpuEmitter> _emitters;
-    std::size_t _mostBytes = 0; ///< What the particles would count for if every emitter were full.
-    bool _isLimited = false;    ///< Whether the memory limit has ever been below that.
+    std::size_t _mostBytes = 0; ///< The bytes that count against the memory limit when all emitters are full.
+    bool _isLimited = false;    ///< Whether the pools' room must be worked out again at every step.
     std::uint32_t _spacing = 1;
     Decisions* _decisions = nullptr;
     std::vector<bool> _keptEmitters;

@@ -16,10 +16,10 @@ struct Event {
     osg::Vec3f vector(int slot) const { return {slots[slot], slots[slot + 1], slots[slot + 2]}; }
 
     std::uint64_t particle = 0;
-    std::size_t trigger = 0; ///< In the wiring.
+    std::size_t trigger = 0; ///< The index in Wiring::triggers.
     osg::Vec3f anchor;
     std::array<float, event::Count> slots{};
-    const SpawnFrame* spawn = nullptr; ///< The particle's, until the log is cleared.
+    const SpawnFrame* spawn = nullptr; ///< The particle's spawn, which is valid until the log is cleared.
 };
 
 /// The events of one emitter's step. Any number of threads may gather pages at once.
@@ -33,7 +33,7 @@ public:
     /// `interpreter` has just run an update on these particles.
     void gather(const Interpreter& interpreter, const float* columns, std::size_t stride, std::uint32_t count);
 
-    /// By particle and trigger, whatever the threads did.
+    /// The events, sorted by particle and trigger, so that their order does not depend on the threads.
     const std::vector<Event>& sorted();
     void clear() {
         _events.clear();

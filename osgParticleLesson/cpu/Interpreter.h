@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 /// Runs one kernel over pages of particles, in memory that belongs to the calling thread.
 class Interpreter {
 public:
-    /// A thread has one of each at a time.
+    /// Chooses one of the thread's two workspaces. A thread may have only one interpreter of each kind at a time.
     enum class Nesting { Outer, Inner };
 
     Interpreter(const Code& code, const Inputs& inputs, Nesting nesting = Nesting::Outer);
@@ -19,7 +19,7 @@ public:
     /// One of the last run's outputs that are not columns, counted from the first of them.
     float* extra(int index) const { return _banks[Code::Extra] + std::size_t{arrayStride} * index; }
 
-    /// Of all the last run's particles, if the code measures them as it goes.
+    /// The extent of all the last run's particles, or null if the code does not measure them as it goes.
     const lanes::Extent* extent() const { return _code.linearMotion ? &_extent : nullptr; }
 
 private:

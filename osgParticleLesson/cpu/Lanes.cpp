@@ -169,7 +169,7 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
         }
         // clang-format on
 
-        // The loops are too short for the processor to foresee, so each run is followed by its share of the fetching.
+        // The loops are too short for the hardware prefetcher, so each run is followed by its share of the prefetching.
         if (single || share == 0) continue;
         const std::size_t due = share * static_cast<std::size_t>(step - steps.data());
         upcoming.fetch(fetched, due - fetched);

@@ -18,7 +18,7 @@ struct Upcoming {
         return first < floats ? Upcoming{source + first, target + first, floats - first} : Upcoming();
     }
 
-    /// Asks the cache for `count` floats of it.
+    /// Prefetches `count` floats, from index `first` on.
     void fetch(std::size_t first, std::size_t count) const {
         if (first >= floats) return;
         prefetch(source + first, std::min(count, floats - first) * sizeof(float));
@@ -37,7 +37,7 @@ std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_
 /// Moves `count` particles, in every column, `distance` places towards the start of their page.
 void shiftDown(float* first, const PageShape& shape, std::size_t count, std::size_t distance);
 
-/// A particle whose position or speed reaches this has run away, and is removed.
+/// A particle whose position or speed reaches this has diverged, and is removed.
 inline constexpr float farthest = 1e18F;
 
 /// Where some particles are, measured from an anchor.
@@ -45,13 +45,15 @@ struct Extent {
     std::array<float, 3> low{};
     std::array<float, 3> high{};
     float speed = 0.0F; ///< The largest component of any velocity.
-    bool finite = true; ///< False if any particle is NaN or has run away.
+    bool finite = true; ///< False if any particle is NaN or has reached `farthest`.
 };
 
-/// `count` is at least 1. `anchor` is null for local particles.
+/// Measures the first `count` particles of a page, of which there must be at least one. `anchor` is null for local
+/// particles.
 Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor);
 
-/// Moves the particles, and measures them likewise. Meanwhile it fetches the upcoming positions and velocities.
+/// Moves the particles, and measures them as measure() does. Meanwhile it prefetches the upcoming positions and
+/// velocities.
 Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
                        const Upcoming& upcoming);
 
@@ -63,8 +65,8 @@ void interleave(const float* const* columns, std::size_t planes, std::size_t cou
 
 void copyTexels(const float* source, std::size_t count, float* target);
 
-/// Those two bypass the caches, since only the GPU reads what they write, and are fast only if nothing else writes to
-/// the same cache lines. The thread must call this before another may use the texels.
+/// interleave() and copyTexels() bypass the caches, since only the GPU reads what they write, and are fast only if
+/// nothing else writes to the same cache lines. A thread must call this after them, before another may use the texels.
 void finishInterleaving();
 
 /// The lengths of `count` vectors, rounded up to whole vectors of the processor's.

@@ -30,7 +30,7 @@ private:
 struct Page {
     AlignedFloats columns;
     std::uint32_t users = 0;
-    std::size_t index = 0; ///< In its store.
+    std::size_t index = 0; ///< Its index in its store.
 };
 
 /// The first `count` particles of a page.
@@ -63,7 +63,7 @@ public:
     /// Call once per step. From time to time it frees pages that have gone unused.
     void trim();
 
-    /// Frees those that are unused now, but for `kept`.
+    /// Frees all but `kept` of the pages that are unused now.
     void freeUnused(std::size_t kept = 0);
 
 private:

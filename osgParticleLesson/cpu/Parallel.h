@@ -17,7 +17,7 @@ template <typename Work> void forRanges(std::size_t count, std::size_t grain, co
     else if (count > 0) work(std::size_t{0}, count);
 }
 
-/// 0 means one per core. No work may be running.
+/// Sets the number of threads; 0 means one per core. No work may be running.
 void setMaxThreads(unsigned int threads);
 
 /// How many threads may do spread work at once, the caller's included.

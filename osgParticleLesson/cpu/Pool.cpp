@@ -145,7 +145,8 @@ void Pool::remove(Entry& entry, const float* deaths) const {
     entry.dead += deathCount;
 }
 
-/// `known` is null, or an extent that holds the dead too.
+/// Removes the particles that have died or diverged, and measures the rest. `known` is null, or an extent that includes
+/// the dead.
 void Pool::settle(Entry& entry, float* deaths, const lanes::Extent* known, const Inputs& inputs) const {
     const auto measureRest = [&] {
         if (entry.count > entry.settled)
@@ -279,7 +280,7 @@ std::uint64_t Pool::step(const std::vector<Births>& births, const Inputs& inputs
             admit({_rebirths[index], 1, -1.0F, 0.0F});
         for (const Births& each : births) admit(each);
     } catch (const std::bad_alloc&) {
-        // Frames and uploads need twice as much again, and the host needs some too.
+        // Only a third is kept, because frames and uploads need twice as much again, and the host needs memory too.
         keepFirstPages(_entries.size() / 3);
     }
     if (_refilling) _rebirths.clear();

@@ -16,7 +16,8 @@ namespace osgParticleLesson {
 /// The living particles of one emitter, in pages, in the order of their births.
 class Pool {
 public:
-    /// Waking a thread costs about as much as stepping half as many particles.
+    /// The fewest particles that are spread over threads. Waking a thread costs about as much as stepping half this
+    /// many.
     static constexpr std::size_t fewestToSpread = 16384;
 
     Pool(const CompiledEffect& compiled, std::size_t emitter);
@@ -61,7 +62,7 @@ public:
         if (!_entries.empty()) memory.addObject(*_entries[0].page);
     }
 
-    /// A step fetches each of the others while it works on the one before.
+    /// Prefetches the first page. A step prefetches each later page while it works on the one before.
     void prefetchFirstPage() const {
         if (!_entries.empty()) prefetchColumns(_entries[0], _code->shape.stride, _code->shape.columns);
     }
@@ -142,7 +143,7 @@ private:
     bool _hasReachedLimit = false;
     std::uint32_t _capacity;
     std::uint32_t _ceiling; ///< The capacity, or less once memory has run out.
-    std::uint32_t _most;    ///< That, or less within the memory limit.
+    std::uint32_t _most;    ///< The ceiling, or less if the memory limit requires it.
     std::uint32_t _count = 0;
     std::uint32_t _recentDeaths = 0;
     osg::BoundingBoxd _bound;

@@ -16,7 +16,7 @@ std::uint64_t firstChildId(const Trigger& trigger, std::uint64_t parent) {
                                                        << spawnerShift;
 }
 
-/// Those that are kept are spread evenly over each family's numbers.
+/// Whether a child survives thinning to `share`. The survivors are spread evenly over each family's numbers.
 bool isKeptChild(std::uint64_t family, std::uint32_t number, double share) {
     const double phase = fractionOf(hashMix(static_cast<std::uint32_t>(family >> spawnerShift)));
     return std::floor(phase + (number + 1) * share) > std::floor(phase + number * share);
@@ -29,7 +29,7 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     const bool isLate =
         static_cast<std::size_t>(std::find(order.begin(), order.end(), target) - order.begin()) < _emittersStepped;
 
-    // After a stop, cycles end and the rest dies out.
+    // After a stop, a trigger cannot emit into an emitter that has had its step, so that cycles of triggers end.
     if (isLate && _timeline.hasEndedBirths()) return;
     std::vector<ChildBirth>& pendingChildren = _emitters[target].pendingChildren;
     const float births =
@@ -100,7 +100,8 @@ void Triggers::afterEmitter(std::size_t emitter) {
         carryOut(_compiled.wiring.triggers[event.trigger], event);
 }
 
-/// Such an event has no particle, so the step's number stands in for a particle's id.
+/// The event of a trigger that watches the time or whole emitters, if it fires in this step. The event has no particle,
+/// so the step's number stands in for a particle's id.
 std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
     const Trigger& trigger = _compiled.wiring.triggers[index];
     const Module& module = *trigger.module;

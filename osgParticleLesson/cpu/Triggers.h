@@ -17,7 +17,8 @@ public:
     /// Acts on the events of an emitter's particles. Call it as each emitter has had its step, in the wiring's order.
     void afterEmitter(std::size_t emitter);
 
-    /// Acts on the triggers that watch the time, or whole emitters. `decisions` may be null, and is otherwise told.
+    /// Acts on the triggers that watch the time, or whole emitters. If `decisions` is not null, what they do is added
+    /// to it.
     void afterStep(Decisions* decisions);
 
 private:

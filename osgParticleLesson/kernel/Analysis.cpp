@@ -6,12 +6,13 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Anything for all but the parameters, which have `values` or, if that is null, their declared ranges.
+/// The ranges of a kernel's inputs. Parameters have `values` or, if that is null, their declared ranges. Most other
+/// inputs are unbounded.
 const std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const ParameterValues* values) {
     thread_local std::vector<Interval> ranges;
     ranges.assign(compiled.inputCount(), Interval::everything());
     ranges[input::Span] = Interval(0.0, 1.0);
-    // Unit axes, unlike the emitter's own.
+    // The upright axes have unit length, whereas the emitter's own may be scaled.
     std::fill(ranges.begin() + input::UprightInWorld, ranges.begin() + input::Velocity, Interval(-1.0, 1.0));
     for (std::size_t index = 0; index < compiled.parameters.size(); ++index) {
         const Parameter& declared = compiled.parameters[index];

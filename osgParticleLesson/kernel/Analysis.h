@@ -7,12 +7,13 @@
 /// What can be known of an effect without running it.
 namespace osgParticleLesson {
 
+/// The range of values that each of the emitter's columns can hold, for any setting of the parameters.
 std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
 /// The longest that a particle can live with these parameters, in seconds.
 double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
 
-/// In seconds, whatever the parameters have been.
+/// The longest that a particle can live, in seconds, for any setting of the parameters.
 double findLongestLife(const CompiledEmitter& emitter);
 
 /// The farthest that a particle can be drawn from where the emitter was at its birth, on any axis, whatever the
@@ -20,8 +21,7 @@ double findLongestLife(const CompiledEmitter& emitter);
 /// `speed` is the most that any part of the wind or of the emitter's velocity has been.
 double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed);
 
-/// The same for particles that are at most that many steps old, with these parameters, and as if nothing were in their
-/// way.
+/// Like findRange(), but for particles that are at most `steps` old, with these parameters, and ignoring obstacles.
 double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
                       const ParameterValues& values, int steps);
 

@@ -22,10 +22,10 @@ public:
     /// Returns the index of an instruction that gives this one's result.
     int add(const Instruction& instruction);
 
-    /// Returns the number by which Op::Fetch knows it.
+    /// Adds a look-up table, and returns the number by which Op::Fetch refers to it.
     std::uint32_t addTable(std::vector<float> table);
 
-    /// The bits of a result that is known already.
+    /// The bits of that instruction's result, if it is a constant.
     std::optional<std::uint32_t> constantAt(int index) const;
 
     /// The kernel, without the instructions that no output needs.

@@ -40,7 +40,7 @@ Touch findTouch(const Recorder& recorder, const Vec3& start, const Vec3& point, 
     return nearest;
 }
 
-/// Whether the obstacle with that number has a trait. It is known at once if none has.
+/// Whether the obstacle with that number has a trait. The result is a constant if no obstacle has the trait.
 template <typename Trait> Bool obstacleIs(const Recorder& recorder, Float number, Trait trait) {
     Bool result;
     for (std::size_t index = 0; index < recorder.obstacles.size(); ++index)
@@ -50,7 +50,8 @@ template <typename Trait> Bool obstacleIs(const Recorder& recorder, Float number
 
 bool sticks(const Obstacle& obstacle) { return obstacle.response == Obstacle::Response::Stick; }
 
-/// The number of the obstacle that the particle is stuck to, or 0. It is stored only if it can be anything else.
+/// The attribute that holds the number of the obstacle to which the particle is stuck, or 0. It is null if no obstacle
+/// is sticky.
 Float* stuckTo(Recorder& recorder) {
     return std::any_of(recorder.obstacles.begin(), recorder.obstacles.end(), sticks)
                ? &recorder.ownAttribute("stuckTo", 0.0F)
@@ -93,11 +94,12 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
                                (outgoing + flown) * (0.5 * seconds * motion.pace));
     const Vec3 end = select(mirrors, outgoing, flown);
 
-    // One that would be back within the step slides instead. A slight lift keeps rounding from making that a contact.
+    // A particle that would touch again within the step slides instead. A slight lift keeps rounding from making that a
+    // contact.
     const Float sinking = min(dot(travel, normal), 0.0);
     const Float lift = max(touch.contact.depth - max(dot(travel, normal), 0.0), 0.0) + 0.1 * skinAt(travel);
     const Vec3 sliding = end - normal * select(sinking < 0.0, dot(end, normal), 0.0);
-    // Its speed pays for being lifted against the forces, or that would be energy for nothing.
+    // The work of lifting the particle against the forces is taken from its speed, so that it gains no energy.
     const Float work = max(-dot(motion.acceleration, normal), 0.0) * lift;
     const Vec3 settled = sliding * sqrt(max(1.0 - 2.0 * work / max(dot(sliding, sliding), 1e-12), 0.0));
     const Float ahead = before.ahead * (1.0 - share);
@@ -174,13 +176,13 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
                 select(touches, after.endVelocity, rest.endVelocity),
                 after.seconds,
                 select(touches, after.ahead, 0.0)};
-        // One that goes no farther must still keep ahead of the surface. Only that much is done without a sweep.
+        // A particle that stops here must still move with the surface. Only this move is made without a sweep.
         const Vec3 push = touch.contact.normal * max(dot(touch.carry, touch.contact.normal), 0.0);
         rest.position =
             rest.position +
             select(sticksNow, touch.carry, select(touches & Bool(round == mostContacts), push, Vec3())) * after.ahead;
         halt(sticksNow | diesNow, touch.carry * (1.0 / step));
-        // One that gets nowhere is wedged, and must not go on gaining speed.
+        // A particle that makes no progress is wedged, and must not go on gaining speed.
         if (round == mostContacts)
             halt(touches, select(touch.contact.share < 0.01, touch.carry * (1.0 / step), after.startVelocity));
         if (stuck) *stuck = select(sticksNow, touch.obstacle, *stuck);

@@ -2,7 +2,7 @@
 
 #include "kernel/Recorder.h"
 
-/// What particles do about the recorder's obstacles.
+/// Records how particles collide with the recorder's obstacles.
 namespace osgParticleLesson {
 
 /// A step as it would go with nothing in the way.
@@ -31,10 +31,11 @@ Bool recordProbe(Recorder& recorder, const Flight& flight);
 /// Follows the flight through its contacts, and sets the position and velocity at its end.
 Impact recordCollisions(Recorder& recorder, const Flight& flight);
 
-/// Notes how far the particle may be drawn ahead of this step.
+/// Stores the share of the next step that the particle can travel before it meets an obstacle, so that it is never
+/// drawn beyond one.
 void recordClearance(Recorder& recorder);
 
-/// That share of a step, for drawing; 1 if the emitter has no obstacles.
+/// The share of a step that recordClearance() has stored, or 1 if the emitter has no obstacles.
 Float clearanceOf(Recorder& recorder);
 
 } // namespace osgParticleLesson

@@ -8,7 +8,8 @@ namespace osgParticleLesson {
 /// Ties one Effect, as it was at one moment, to its compiled form, which all effects of equal content share.
 class Compilation {
 public:
-    /// That of the effect as it is now. For null, or an effect with errors, the compiled form has no emitters.
+    /// The compilation of the effect as it is now. For null, or an effect with errors, the compiled form has no
+    /// emitters.
     static std::shared_ptr<const Compilation> of(const Effect* effect);
 
     explicit Compilation(const Effect& effect);

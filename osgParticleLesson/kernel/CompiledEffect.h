@@ -18,19 +18,19 @@ struct CompiledEmitter {
     bool world = false;
     bool refills = false;
     bool isVisible = true;
-    bool isFed = false;       ///< By a trigger that emits into it.
-    bool isEssential = false; ///< Whether quality leaves it whole.
+    bool isFed = false;       ///< Whether a trigger emits into it.
+    bool isEssential = false; ///< Whether it keeps all its births at any quality.
     bool isVolume = false;    ///< Whether it is lit from directions, and has shadows.
     bool isBudgeted = false;  ///< Whether its kernels follow a budget.
     bool feeds = false;       ///< Whether a trigger emits from its particles.
-    bool mayStop = false;     ///< On a collision.
+    bool mayStop = false;     ///< Whether a collision can end its births.
     Layout layout;
     Look look;
     Thinning thinning;
     std::vector<std::unique_ptr<Spawner>> spawners;
     std::vector<bool> spawnerStartsOn;
     Kernel init;
-    Kernel initFromEvent; ///< Empty unless it is fed.
+    Kernel initFromEvent; ///< Empty unless a trigger emits into it.
     Update firstUpdate;
     Update leap;
     Update update;
@@ -46,13 +46,14 @@ struct CompiledEmitter {
 /// read it.
 class CompiledEffect {
 public:
-    /// Compilation::of() finds one that has been made already. For an effect with errors it has no emitters.
+    /// Compiles the effect; prefer Compilation::of(), which reuses earlier results. An effect with errors gets no
+    /// emitters.
     explicit CompiledEffect(const Effect& source);
 
     /// Another variant of the same effect; see variantOf().
     CompiledEffect(const CompiledEffect& other, const Variant& wanted);
 
-    /// The effect compiled for that, which is made once.
+    /// The same effect, compiled as the `wanted` variant. Each variant is compiled only once.
     static std::shared_ptr<const CompiledEffect> variantOf(const std::shared_ptr<const CompiledEffect>& compiled,
                                                            const Variant& wanted);
 
@@ -67,26 +68,26 @@ public:
         return *static_cast<const Part*>(part.get());
     }
 
-    osg::ref_ptr<const Effect>
-        effect; ///< A copy that no one edits, of the first effect that had this content. Variants share it.
+    /// A copy, never edited, of the first effect that had this content. Variants share it.
+    osg::ref_ptr<const Effect> effect;
     Diagnostics diagnostics;
     double step = 1.0;             ///< Seconds.
-    std::int64_t prewarmSteps = 0; ///< Those before time 0.
+    std::int64_t prewarmSteps = 0; ///< The number of steps before time 0.
     std::uint32_t seed = 0;
     bool seedsFromPlace = false;
     bool findsGlobe = false;
     std::vector<Parameter> parameters;
     std::vector<std::string> actions;
     std::vector<ComputedInput> computedInputs;
-    std::vector<std::size_t>
-        computedInputsOfFrames; ///< Those that are read in drawing, or by a birth before its first step.
+    /// The indices of the computed inputs that are read in drawing, or by a birth before its first step.
+    std::vector<std::size_t> computedInputsOfFrames;
     std::vector<ColliderUse> colliders;
     std::vector<CompiledEmitter> emitters;
     Wiring wiring;
     Variant variant;
     bool birthsFollowTravel = false;
     bool takesPartInLight = false; ///< Whether any emitter is a volume or gives light.
-    bool thins = false;            ///< With distance.
+    bool thins = false;            ///< Whether any emitter thins with distance.
 
 private:
     void compileAll();

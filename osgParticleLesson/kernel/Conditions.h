@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 
 /// An ellipsoid about the origin of some coordinates, whose normal is up.
 struct Globe {
-    /// Above the surface, along the line from the centre.
+    /// The height of a place above the surface, measured along the line from the centre.
     double heightOf(const osg::Vec3d& placeInWorld) const;
 
     osg::Matrixd toWorld;
@@ -28,7 +28,7 @@ struct Conditions {
     std::shared_ptr<const Globe> globe;
     osg::Vec3d wind;           ///< Metres a second, along the upright axes.
     double quality = 1.0;      ///< The share of births that take place.
-    double viewDistance = 0.0; ///< Metres, for emitters that thin with it.
+    double viewDistance = 0.0; ///< Metres from the camera, for emitters that thin with distance.
 
     bool operator==(const Conditions& other) const {
         return globe == other.globe && wind == other.wind && quality == other.quality &&

@@ -22,7 +22,7 @@ struct Thinning {
     std::optional<int> shareInput{}; ///< The input that must hold the share, if kernels read it.
 };
 
-/// What kernels can do only if they are compiled for it, so that other effects pay nothing.
+/// Features that kernels have only if they are compiled for them, so that other effects do not pay for them.
 struct Variant {
     bool spawns = false;   ///< Whether particles remember a spawn, whose frame stands in for the emitter's.
     bool budgeted = false; ///< Whether they fade out and die when input::KeptShare leaves them out.
@@ -49,7 +49,8 @@ struct EmitterContext {
     Look look{};
     std::set<std::size_t> applied{}; ///< The modules that its triggers apply.
 
-    /// What modules have asked for, by their index, so that every recording gets the same.
+    /// The inputs, colliders and meshes that modules have asked for, by module index, so that every kernel gets the
+    /// same ones.
     std::map<std::pair<std::size_t, std::uint32_t>, int> computedNumbers{};
     std::map<std::size_t, std::uint32_t> colliderNumbers{};
     std::map<std::size_t, std::shared_ptr<const Mesh>> meshes{};

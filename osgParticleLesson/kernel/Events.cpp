@@ -19,7 +19,7 @@ Vec3 velocityAt(const Recorder& recorder, Float moment) {
                   mix(passage.flight.velocity, recorder.velocity(), shareOf(moment, passage.start, 1.0)));
 }
 
-/// It is exact for a constant acceleration, and at an impact.
+/// The particle's position at a moment of the step. It is exact for a constant acceleration, and at an impact.
 Vec3 positionAt(const Recorder& recorder, Float moment) {
     const Passage& passage = *recorder.passage;
     const Impact& impact = passage.impact;
@@ -47,6 +47,7 @@ void applyModules(Recorder& recorder, Bool fires) {
     }
 }
 
+/// Fills the trigger's `event` slots, from which the back end carries out a reaction that reaches beyond the particle.
 void report(Recorder& recorder, const Firing& firing, Bool fires, bool once) {
     const EmitterContext& context = recorder.emitter;
     const std::vector<std::size_t>& reported = context.wiring.reported[context.index];

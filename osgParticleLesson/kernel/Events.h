@@ -8,9 +8,9 @@ namespace osgParticleLesson {
 struct Passage {
     Flight flight;
     Impact impact;
-    Float start; ///< Later than 0 if it was born within the step.
-    Float death; ///< 1 if it lives on.
-    Bool dies;   ///< Known once the other triggers have had their say.
+    Float start; ///< The moment of the particle's birth, or 0 if it was born before the step.
+    Float death; ///< The moment of its death, or 1 if it survives the step.
+    Bool dies;   ///< Whether it dies in the step. Only triggers of the Death phase may read this.
     std::vector<Kernel::Output> outputs;
 };
 
@@ -27,7 +27,7 @@ inline Float momentOfAge(const Recorder& recorder, Float age) {
     return 1.0 - (recorder.age - age) * (1.0 / recorder.emitter.step);
 }
 
-/// Does what the entered trigger module says. With `once`, only the first firing in a life counts.
+/// Records the reaction of the current trigger module. With `once`, only the first firing in a life counts.
 void recordFiring(Recorder& recorder, const Firing& firing, bool once);
 
 /// Keeps a frozen particle at `before`.

@@ -44,7 +44,7 @@ double HostNumber::lastNonZero() const {
     return last == 0 ? 0.0 : points[last].x();
 }
 
-/// Measured from the first point.
+/// The area under the curve from its first point to `time`.
 double HostNumber::areaUpTo(double time) const {
     const std::vector<osg::Vec2d>& points = _scalar.points;
     double area = 0.0;

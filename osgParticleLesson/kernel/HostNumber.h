@@ -23,7 +23,8 @@ public:
     double lastNonZero() const;
 
 private:
-    /// A curve over a parameter counts as the constant 1, with the curve's value as part of this.
+    /// The factor that the scale and the parameters apply. A curve over a parameter is treated as the constant 1, and
+    /// its value is part of this factor.
     double multiplier(const ParameterValues& values) const;
     double offset(const ParameterValues& values) const {
         return _offset < 0 || !_response.empty() ? 0.0 : values[_offset];

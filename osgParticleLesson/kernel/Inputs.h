@@ -13,7 +13,7 @@ class TriangleTree;
 /// A scene collider at the end of a step.
 struct ColliderPose {
     std::shared_ptr<const TriangleTree> tree; ///< Null if it is missing.
-    osg::Matrixd toMesh;                      ///< From the points of an Obstacle.
+    osg::Matrixd toMesh;                      ///< Takes an Obstacle's points to the tree's coordinates.
 };
 
 /// The words that kernels read with Op::Input; see the `input` numbering.
@@ -22,10 +22,10 @@ public:
     Inputs() = default;
     explicit Inputs(const CompiledEffect& compiled);
 
-    /// For `span` steps from the end of step `step - 1`.
+    /// Sets the time, the seed and the computed inputs for `span` steps from the end of step `step - 1`.
     void setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
 
-    /// The same for a frame, which leaves out the computed inputs that only a step reads.
+    /// Like setClock(), but leaves out the computed inputs that only a step reads.
     void setFrameClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
 
     void setParameters(const ParameterValues& values);
@@ -33,7 +33,7 @@ public:
     /// The emitter's local-to-world matrices at the start and the end of the span, which lasts `seconds`.
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, double seconds, const Globe* globe);
 
-    /// The same, where the inverse of `end` is known.
+    /// Sets the placement when the inverse of `end` is known already.
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds,
                       const Globe* globe);
 
@@ -52,7 +52,7 @@ public:
 
     const std::vector<std::uint32_t>& allWords() const { return _words; }
 
-    /// Without the colliders.
+    /// Copies the other's words, but not its colliders.
     void copyWords(const Inputs& other) { _words = other._words; }
 
     void setWord(std::size_t number, float value) { _words[number] = bitsOf(value); }

@@ -26,8 +26,8 @@ enum : int {
     InverseAxes = EndAxes + 9,        ///< The world's axes, in the emitter's coordinates.
     UprightInWorld = InverseAxes + 9, ///< Unit axes whose Z is up.
     UprightInLocal = UprightInWorld + 9,
-    Velocity = UprightInLocal + 9, ///< The emitter's, in the world.
-    Wind = Velocity + 3,           ///< The host's, along the upright axes.
+    Velocity = UprightInLocal + 9, ///< The emitter's velocity, in the world.
+    Wind = Velocity + 3,           ///< The host's wind, along the upright axes.
 
     // These are set for each view as it is drawn.
     EyeAnchor = Wind + 3,
@@ -37,25 +37,25 @@ enum : int {
     LocalToView = WorldToView + 9,
     UprightAtEye = LocalToView + 9,
     EyeVelocity = UprightAtEye + 9, ///< In the world.
-    TrailPoint = EyeVelocity + 3,   ///< Counted from the particle, which is 0.
+    TrailPoint = EyeVelocity + 3,   ///< The trail's point that is being drawn; 0 is the particle itself.
 
-    HasScenery, ///< 1 or 0.
+    HasScenery, ///< 1 if the host has named scenery, or else 0.
     KeptShare,  ///< The share of particles that a budget leaves.
-    RankSeed,   ///< Chooses which those are.
+    RankSeed,   ///< The seed that chooses which particles a budget keeps.
 
     FirstParameter ///< The named parameters follow, and then the computed inputs.
 };
 } // namespace input
 
-/// An input that a module works out in double precision, once per step, from the time in seconds and the seed.
-/// It is null for those that a ColliderUse or a Switch reserves.
+/// An input that a module works out in double precision, once per step, from the time in seconds and the seed. It is
+/// null where the input is only reserved, as for a ColliderUse or a Switch.
 using ComputedInput = std::function<double(double time, std::uint32_t seed)>;
 
 /// A scene collider, as one emitter meets it.
 struct ColliderUse {
     std::string name;
     bool world = false;
-    int firstInput = 0; ///< Of the axes and the vector that give, for a point, how far the step carries it.
+    int firstInput = 0; ///< The first of 12 inputs: the axes and the vector that give how far the step carries a point.
 };
 
 /// What each particle has. Those before Anchor are always stored, as are a world particle's anchors, and for
@@ -131,24 +131,24 @@ enum : int {
 };
 }
 
-/// These slots follow those, once for each trigger that the emitter reports. Only one that emits has more than the
-/// first.
+/// These slots follow the `outcome` slots, once for each trigger that the emitter reports. Only a trigger that emits
+/// fills more than `Fires`.
 namespace event {
 enum : int {
     Fires,
     Births,
-    FirstBirth, ///< How many the particle has given before.
+    FirstBirth, ///< The number of children that the particle has had before.
     Moment,     ///< Of the first birth, as a share of the step. The others are spread evenly up to the last.
     LastMoment,
     Position,
     LastPosition = Position + 3,
-    Velocity = LastPosition + 3, ///< This and the colour are what is passed on.
+    Velocity = LastPosition + 3, ///< The velocity and the colour are those that the children inherit.
     Color = Velocity + 3,
     Count = Color + 4
 };
 } // namespace event
 
-/// `high` and `low` are as the id's columns hold them.
+/// Makes a particle's 64-bit id from the values in its IdHigh and IdLow columns.
 inline std::uint64_t joinId(float high, float low) { return std::uint64_t{bitsOf(high)} << 32U | bitsOf(low); }
 
 /// The output slots of a render kernel.

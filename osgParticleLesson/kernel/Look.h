@@ -16,7 +16,7 @@ struct Look {
     /// Half the diagonal of a unit square.
     static constexpr double squareRadius = 0.7071;
 
-    /// `radius` is that of a particle one unit wide and long. The last module to call this wins.
+    /// `shapeRadius` is the bounding radius of a particle one unit wide and long. The last module to call this wins.
     void setShape(Primitive shape, double shapeRadius = squareRadius) {
         primitive = shape;
         radius = shapeRadius;
@@ -34,8 +34,8 @@ struct Look {
     std::shared_ptr<const Mesh> mesh;
     double shading = 0.0;
 
-    double lightPower = 0.0; ///< Of a Light module.
-    int columns = 1;         ///< Of the cells in the texture.
+    double lightPower = 0.0; ///< The sum of its Light modules' powers.
+    int columns = 1;         ///< The columns of cells in the texture.
     int rows = 1;
     bool blendsCells = false;
 
@@ -43,7 +43,7 @@ struct Look {
     bool isSwitched = false;
 
     double wrapSize = 0.0;    ///< The length after which weather repeats.
-    double longestLink = 0.0; ///< Of a ribbon; 0 for any.
+    double longestLink = 0.0; ///< The longest gap that a ribbon joins, in metres; 0 means no limit.
     int trailPoints = 0;
     int firstTrailAttribute = 0;
     double trailSeconds = 0.0;

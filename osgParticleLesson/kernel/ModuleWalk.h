@@ -4,7 +4,8 @@
 
 namespace osgParticleLesson {
 
-/// Enters each module that takes part, in order, and visits its type under the condition that it is on.
+/// Makes each of the emitter's modules current in turn, and visits its type. What `visit` records takes effect only
+/// while that module is on.
 void forEachModule(Recorder& recorder, const std::function<void(const ModuleType&)>& visit);
 
 /// Lets init modules work on a living particle, in the emitter's coordinates.

@@ -30,7 +30,8 @@ inline Float skinAt(const Vec3& point) {
     return skinAtOrigin + skinGrowth * max(max(abs(point.x), abs(point.y)), abs(point.z));
 }
 
-/// For a flat wall that is `gap` away, which the segment closes by `closing`. What is behind it is left alone.
+/// The contact with a flat wall that is `gap` away, when the segment comes `closing` nearer to it. A segment that
+/// starts behind the wall has none.
 inline Contact touchWall(const Vec3& normal, Float gap, Float closing, Float skin) {
     const Bool touches = (gap > -skin) & (closing > 0.0) & (gap - closing < skin);
     return {select(touches, max(gap - skin, 0.0) / max(closing, 1e-30), noContact), normal, max(skin - gap, 0.0)};
@@ -40,7 +41,7 @@ inline Contact touchWall(const Vec3& normal, Float gap, Float closing, Float ski
 struct Obstacle {
     enum class Response { Bounce, Stick, Kill };
 
-    /// Against the surface as it is at the end of the step.
+    /// Finds a segment's first contact with the surface as that is at the end of the step.
     std::function<Contact(const Vec3& from, const Vec3& travel)> sweep;
     /// How far the step moves the obstacle's material at a point.
     std::function<Vec3(const Vec3& point)> carry;

@@ -13,7 +13,7 @@ bool isThinnedByBudgets(const EmitterConfig& config);
 
 void recordPresenceAtBirth(Recorder& recorder);
 
-/// Call it after the triggers, since this death sets none off.
+/// Call it after the triggers, because a death that a budget causes must not fire them.
 void recordPresenceAfterStep(Recorder& recorder);
 
 void recordPresenceAsDrawn(Recorder& recorder);

@@ -26,7 +26,7 @@ public:
         Float drag;          ///< Per second.
         Float quadraticDrag; ///< Per metre.
         Vec3 wind;
-        Float hostWind;   ///< The share of it that adds to that.
+        Float hostWind;   ///< The share of the host's wind that is added to `wind`.
         Float pace = 1.0; ///< Distance moved per unit of velocity and time.
         bool euler = false;
         bool forcesFirst = false;
@@ -76,7 +76,8 @@ public:
     /// A module may have one mesh property.
     std::shared_ptr<const Mesh> mesh(const char* property, Mesh::Need need = Mesh::Need::Triangles);
 
-    /// The function is also given a seed of this call's own. Its results are from 0 to 1.
+    /// An input that `compute` works out once per step. `compute` gets a seed that is unique to this call, and must
+    /// return a number from 0 to 1.
     Float computed(const ComputedInput& compute);
 
     /// The sweep and carry of the scene collider with that name. A module may ask for one.
@@ -85,24 +86,24 @@ public:
     /// An attribute that starts at `initial`, and is stored if a kernel changes it.
     Float& ownAttribute(const std::string& name, float initial);
 
-    /// The same, for this module alone.
+    /// Like ownAttribute(), but private to the current module.
     Float& moduleAttribute(const std::string& name, float initial) {
         return ownAttribute(name + std::to_string(_moduleIndex), initial);
     }
 
-    /// One that starts at 0, and on which only the look depends.
+    /// An attribute that starts at 0, and on which only the look depends.
     Float& drawingAttribute(const std::string& name);
 
-    /// Null unless some module has asked for it.
+    /// The attribute with that name, or null if no module has declared it.
     Float* findAttribute(const std::string& name);
 
-    /// From 0 up to 1. Each call is a new number, which stays the same throughout a particle's life.
+    /// A random number from 0 up to 1. Each call gives a new one, which stays the same throughout a particle's life.
     Float random();
     /// As random(), but new at every step.
     Float randomThisStep();
     /// The share of its radius at which a uniform point lies in a ball of so many dimensions.
     Float randomRadius(int dimensions);
-    /// Uniform over all directions.
+    /// A random unit vector, uniform over all directions.
     Vec3 randomDirection();
 
     Vec3 position() const { return vectorAt(attribute::Position); }
@@ -119,7 +120,7 @@ public:
     /// How many times its slot has been refilled.
     Float generation() const;
 
-    /// From 0 up to 1. A budget keeps the particles whose rank is below its share.
+    /// The particle's fixed random rank, from 0 up to 1. A budget keeps the particles whose rank is below its share.
     Float rank() const;
 
     /// Whether the emitter's coordinates may differ from those of its space.
@@ -152,13 +153,13 @@ public:
     Float dt;   ///< Seconds of this step for which the particle has lived.
     Motion motion;
     std::vector<Obstacle> obstacles;
-    Float inheritedShare; ///< Of the emitter's velocity.
+    Float inheritedShare; ///< The share of the emitter's velocity that a birth takes.
     Drawing drawing;
-    bool isAtBirth = false;     ///< Or in an action, where init modules work in the emitter's coordinates too.
+    bool isAtBirth = false;     ///< Whether init modules are running, at birth or in an action.
     bool isAtEye = false;       ///< Whether a render module has moved it into the world round the eye.
     bool isForBounds = false;   ///< Whether the render kernel will only be analysed.
     Bool isOn = true;           ///< The condition of when().
-    Passage* passage = nullptr; ///< For triggers.
+    Passage* passage = nullptr; ///< The step that has just been taken. It is null unless triggers are being recorded.
     Bool dies;
 
 private:

@@ -25,7 +25,7 @@ void runRenderModules(Recorder& recorder, bool thoseThatPlace) {
     });
 }
 
-/// Tells the look how sprites face and are cut from their texture, if no trigger can change that.
+/// Stores the facing and the texture's grid in the look, if they are constants that no trigger can change.
 void noteLayout(const Recorder::Drawing& drawing, Look& look) {
     const std::optional<float> facing = known(drawing.facing);
     const std::optional<float> columns = known(drawing.columns);
@@ -46,7 +46,7 @@ std::size_t endOfModulesInUse(const EmitterContext& context) {
     return end;
 }
 
-/// Leaves the particle where and how it is drawn.
+/// Runs the render modules, which leave the recorder holding the particle as it is drawn.
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
     const Float lead = load(Op::Input, input::Span);

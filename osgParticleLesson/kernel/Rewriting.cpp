@@ -6,7 +6,8 @@
 namespace osgParticleLesson {
 namespace {
 
-using Slots = std::map<int, int>; ///< The instruction that gives each.
+/// The instruction that gives each output slot.
+using Slots = std::map<int, int>;
 
 /// Adds the kernel's code, which reads the columns in `slots` from there, and then puts its outputs there too.
 /// Returns the new number of each instruction.
@@ -119,7 +120,7 @@ std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel) {
     };
     for (const Line& line : lines) {
         give(line.scale, 1.0F);
-        give(line.offset, -0.0F); // The one zero that changes no number, not even the other zero.
+        give(line.offset, -0.0F); // Adding -0 changes no number, whereas adding +0 changes -0.
     }
     return finishWith(builder, slots, kernel.tables);
 }

@@ -20,10 +20,11 @@ std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
 Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter)
     : _emitter(&emitter), _step(compiled.step), _progress(emitter.spawners.size()) {}
 
-/// A little late, so that a burst at a whole number of steps falls in the step that ends then.
+/// The result is slightly late, so that a burst at a whole number of steps falls in the step that ends then.
 double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }
 
-/// A burst keeps one parent, whose children are then thinned in its place.
+/// The share of a spawner's births that take place. A burst whose particles emit children keeps at least one particle,
+/// and the children are thinned instead.
 double Schedule::shareOf(const Spawner& rule, const ParameterValues& values) const {
     const double burst = _emitter->feeds && _share > 0.0 ? rule.burstSize(values) : 0.0;
     return rule.refills() ? 1.0 : burst > 0.0 ? std::max(_share, 1.0 / burst) : _share;
@@ -35,7 +36,8 @@ double Schedule::keptShare(const ParameterValues& values) const {
     return most;
 }
 
-/// Rounding would treat every copy's small burst alike, so that is left to chance.
+/// Thins `births` by the spawner's share. A burst that is left with less than one particle gets one at random, because
+/// rounding would give every copy of the effect the same result.
 double Schedule::thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const {
     const double share = shareOf(rule, values);
     const double burst = rule.burstSize(values) * share;

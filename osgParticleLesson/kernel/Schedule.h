@@ -14,10 +14,11 @@ struct Births {
     std::uint64_t count = 0;
     float firstAge = 0.0F; ///< In steps, at the step's start; -1 for a birth at its end.
     float ageChange = 0.0F;
-    std::uint32_t idStep = 1;                  ///< More in a sample, which has only every so many.
+    /// The difference between successive ids, which is above 1 only in a sample.
+    std::uint32_t idStep = 1;
     std::shared_ptr<const SpawnFrame> spawn{}; ///< Null for births at the node's own origin.
 
-    /// Those that come within the first `share` of the step.
+    /// The births that come within the first `share` of the step.
     Births upTo(float share) const {
         const double fitting = firstAge < -share  ? 0.0
                                : ageChange < 0.0F ? std::floor((firstAge + share) / -ageChange) + 1.0
@@ -45,10 +46,10 @@ public:
 
     const std::vector<Progress>& progress() const { return _progress; }
 
-    /// Takes up progress that it once had, one for each spawner.
+    /// Restores progress that progress() gave earlier. `first` points to one entry for each spawner.
     void setProgress(const Progress* first) { std::copy_n(first, _progress.size(), _progress.begin()); }
 
-    /// The births that it has given or passed over.
+    /// The number of births that have been issued or skipped.
     std::uint64_t issued() const;
 
     /// The share of births that was asked for, and the largest that any of its spawners keeps.
@@ -91,7 +92,7 @@ public:
     /// The seconds from the start of the prewarming to the end of `step`.
     double endOf(std::int64_t step) const;
 
-    /// The memory that it has apart from itself, as its start and its bytes.
+    /// The start and the size in bytes of its heap memory, for prefetching.
     std::pair<const void*, std::size_t> ownedMemory() const {
         return {_progress.data(), _progress.size() * sizeof(Progress)};
     }

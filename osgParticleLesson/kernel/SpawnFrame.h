@@ -11,10 +11,10 @@ namespace osgParticleLesson {
 
 /// What one spawn gives each of its particles, in the space of one emitter.
 struct SpawnFrame {
-    /// That of particles which come from the node's own origin.
+    /// The frame of particles that come from the node's own origin.
     SpawnFrame();
 
-    /// In the node's coordinates. `time` is as input::Time counts it.
+    /// The frame of a spawn, in the node's coordinates. `time` is as input::Time counts it.
     SpawnFrame(const SpawnPoint& point, double time);
 
     /// The same place in another space. Only the world's has anchors.
@@ -30,7 +30,7 @@ private:
     void setVector(int first, const osg::Vec3f& value) { std::copy_n(value.ptr(), 3, &words.at(first)); }
     void setOrigin(const osg::Vec3d& place, bool isAnchored);
 
-    osg::Vec3d _exactOrigin; ///< Words lose precision far from the node's origin.
+    osg::Vec3d _exactOrigin; ///< The origin in double precision, which `words` lose far from the node's origin.
 };
 
 } // namespace osgParticleLesson

@@ -16,7 +16,7 @@ using Stage = ModuleInfo::Stage;
 constexpr float defaultLife = 1.0F;
 constexpr float defaultSize = 0.1F;
 
-/// `action` is empty at birth.
+/// Records the init modules that belong to `action`, which is empty at birth.
 void runInitModules(Recorder& recorder, const std::string& action) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage != Stage::Init || recorder.value("action").text != action) return;

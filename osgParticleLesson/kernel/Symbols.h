@@ -13,7 +13,7 @@ inline Recorded load(Op source, int number, Type type = Type::Float) {
     return instruct(source, type, {}, static_cast<std::uint32_t>(number));
 }
 
-/// These give a value that is known already.
+/// These return the value if it is a constant, and otherwise nothing.
 inline std::optional<float> known(Float number) {
     const std::optional<std::uint32_t> bits = Builder::current().constantAt(number.index);
     return bits ? std::optional(floatOf(*bits)) : std::nullopt;

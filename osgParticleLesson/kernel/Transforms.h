@@ -5,7 +5,7 @@
 
 namespace osgParticleLesson {
 
-/// Each element `share` of the way.
+/// Interpolates each element linearly, `share` of the way from `from` to `to`.
 osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double share);
 
 /// False if the matrix is singular or not finite.

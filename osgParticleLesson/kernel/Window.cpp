@@ -67,7 +67,7 @@ private:
 
     const CompiledEffect& _compiled;
     const ParameterValues& _values;
-    int _effortLeft = 400; ///< This ends cycles.
+    int _effortLeft = 400; ///< Limits the recursion, since triggers can form cycles.
 };
 
 } // namespace

@@ -10,7 +10,7 @@ struct Switch {
     std::size_t emitter = 0;
     std::size_t module = 0;
     bool startsOn = true;
-    int input = 0; ///< Which is 1 while it is on.
+    int input = 0; ///< The input that is 1 while the module is on.
     std::optional<std::size_t> spawner;
 };
 
@@ -22,8 +22,8 @@ struct Trigger {
     ModuleType::Cause cause = ModuleType::Cause::Particle;
     Reaction reaction = Reaction::Stop;
     std::vector<std::size_t> targets; ///< Emitters to emit into, or switches.
-    std::vector<std::size_t> watched; ///< Emitters.
-    std::optional<std::size_t> gate;  ///< Its own switch.
+    std::vector<std::size_t> watched; ///< The emitters that it watches.
+    std::optional<std::size_t> gate;  ///< The switch that turns this trigger on and off, if any.
 };
 
 /// How the triggers of a valid effect connect its emitters and modules.

@@ -8,7 +8,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// It only gives revisions their order. Nodes never read it, but are told of edits by an EditWatch.
+/// This counter only orders revisions. Nodes learn of edits from an EditWatch, and never read it.
 std::atomic<std::uint64_t> revisionCounter{0};
 
 } // namespace

@@ -14,8 +14,9 @@ const Module* primitiveOf(const EmitterConfig& emitter);
 bool canBeSwitched(const Module& module, const EmitterConfig& emitter);
 
 struct Switching {
-    std::set<const Module*> switched;                            ///< The modules that triggers turn on or off.
-    std::vector<std::pair<const Module*, std::string>> refusals; ///< Triggers that cannot have their way, and why.
+    std::set<const Module*> switched; ///< The modules that triggers turn on or off.
+    /// Triggers whose target cannot be switched, each with the reason.
+    std::vector<std::pair<const Module*, std::string>> refusals;
 };
 
 Switching findSwitching(const Effect& effect);
@@ -26,7 +27,8 @@ struct Conflict {
     std::string why;
 };
 
-/// The emitter's fields that its others make void, and the modules whose work a later one replaces.
+/// The emitter's fields that have no effect because of its other fields, and the modules whose result a later module
+/// replaces.
 std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched);
 
 } // namespace osgParticleLesson

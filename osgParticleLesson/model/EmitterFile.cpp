@@ -151,7 +151,7 @@ osg::ref_ptr<const osg::Object> EmitterFile::read(const std::string& name, const
     return image;
 }
 
-/// Tells one state of the file on the disk from another.
+/// Text that changes when the file on the disk does: its path, size and time of change.
 std::string EmitterFile::stamp() const {
     std::error_code error;
     const fs::path path = fs::canonical(toPath(_path), error);

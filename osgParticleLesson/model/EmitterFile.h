@@ -22,7 +22,7 @@ public:
     /// What a property's value names, if it is a file.
     static std::optional<Kind> kindOf(const PropertyInfo& info, const Value& value);
 
-    /// Has an emitter that names files keep a copy of the options, which may be null.
+    /// Stores a copy of the options in the emitter, if it names any files. `options` may be null.
     static void keepOptions(EmitterConfig& emitter, const osgDB::Options* options);
 
     EmitterFile(const EmitterConfig& emitter, std::string name, Kind kind);
@@ -38,7 +38,7 @@ public:
     /// About how many bytes it has.
     std::size_t size() const;
 
-    /// These are null if it cannot be read. The image's origin tells which way up it is.
+    /// Both return null if the file cannot be read. The image's origin tells which way up it is.
     osg::ref_ptr<const osg::Image> readImage() const;
     osg::ref_ptr<const osg::Node> readModel() const;
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-/// Images as their authors saw them, and their place inside an effect's file.
+/// Decodes images the right way up, and embeds them in an effect's file.
 namespace osgParticleLesson {
 
 /// Colours that are not premultiplied, in rows from the bottom up.
@@ -48,7 +48,7 @@ std::string embeddedFormatOf(const std::string& texture);
 
 inline bool isEmbeddedImage(const std::string& texture) { return !embeddedFormatOf(texture).empty(); }
 
-/// Null if it is damaged.
+/// The image that a data URI holds, or null if the data is damaged.
 osg::ref_ptr<osg::Image> decodeEmbeddedImage(const std::string& texture);
 
 } // namespace osgParticleLesson

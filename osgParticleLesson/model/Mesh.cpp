@@ -109,7 +109,7 @@ private:
     osg::Matrixd _transform;
 };
 
-/// One metre across, round the origin. Null for another name.
+/// The shape with that name, one metre across and centred on the origin. It is null for any other name.
 osg::ref_ptr<osg::Node> builtInShape(const std::string& name) {
     const osg::ref_ptr hints = new osg::TessellationHints;
     hints->setDetailRatio(0.25F);

@@ -21,10 +21,10 @@ struct Mesh {
     std::size_t degenerate = 0; ///< Triangles left out for having no area.
     std::size_t invalid = 0;    ///< Triangles left out for a corner that is NaN, infinite or missing.
 
-    /// Its length is twice the triangle's area.
+    /// The triangle's normal, whose length is twice the triangle's area.
     osg::Vec3d areaNormal(const Triangle& triangle) const;
 
-    /// What was left out, or that nothing is left. Empty if all is well.
+    /// A message that says which triangles were left out, or that there are none. It is empty if the mesh has no flaws.
     std::string describeFlaws() const;
 
     osg::ref_ptr<osg::Geometry> toGeometry() const;

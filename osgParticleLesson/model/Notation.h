@@ -7,7 +7,7 @@
 
 namespace osgParticleLesson {
 
-/// In the order of Scalar::Axis. Any other word in their place names a parameter.
+/// The names of a curve's axes, in the order of Scalar::Axis. Any other word in their place names a parameter.
 inline constexpr std::array<std::string_view, 3> axisNames{"life", "time", "speed"};
 
 /// True for `nan`, `inf` and their other spellings, which are neither numbers nor names of parameters.

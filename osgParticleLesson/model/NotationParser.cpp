@@ -39,7 +39,7 @@ private:
         return fail("expected " + what + ", found " + cite(_rest.substr(0, _rest.find_first_of(" \t\r\n"))));
     }
 
-    /// False at the end.
+    /// Skips white space, and returns whether any text is left.
     bool skipSpace() {
         _rest.remove_prefix(std::min(_rest.find_first_not_of(" \t\r\n"), _rest.size()));
         return !_rest.empty();

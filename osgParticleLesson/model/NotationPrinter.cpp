@@ -16,7 +16,7 @@ std::string printModifiers(const Scalar& scalar) {
     return text;
 }
 
-/// The channels share their positions.
+/// Prints a curve or a gradient. All channels must have their points at the same positions.
 std::string printCurves(const std::string& keyword, const std::vector<Scalar>& channels) {
     const Scalar& first = channels[0];
     std::string text =

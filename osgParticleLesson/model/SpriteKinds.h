@@ -7,15 +7,15 @@ namespace osgParticleLesson {
 /// One of the computed pictures. render/SpritePainter.cpp paints them.
 struct SpriteKind {
     std::string name;
-    int cells = 1;           ///< Variants, which run as a loop.
+    int cells = 1;           ///< The number of pictures, which play as a loop.
     bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
-    double usualAlpha = 1.0; ///< About that of the texels which hold most of its opacity.
+    double usualAlpha = 1.0; ///< The typical alpha of the texels that hold most of its opacity.
     bool isBaked = false;    ///< Whether tools/makesprites has computed it ahead of time.
 };
 
 const std::vector<SpriteKind>& spriteKinds();
 
-/// A plain one for an emitter that has a texture.
+/// The emitter's sprite or, if the emitter has a texture, a kind with one cell and default settings.
 const SpriteKind& spriteKindOf(const EmitterConfig& emitter);
 
 } // namespace osgParticleLesson

@@ -38,7 +38,7 @@ void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigg
     }
 }
 
-/// A field that is some part's whole name is that one, whatever commas it has.
+/// The names in the field. If the whole field is the name of one part, it is not split at its commas.
 std::vector<std::string> wantedNames(const Effect& effect, std::size_t own, const Module& trigger,
                                      const std::string& field) {
     std::vector<std::string> names = namesIn(trigger, field);

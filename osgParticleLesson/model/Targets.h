@@ -26,7 +26,7 @@ struct Part {
 /// All that a trigger of that emitter names in `field`, which is `target` or `of`.
 std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
 
-/// Why the field is wrong, or nothing.
+/// An error message if the field names something unknown, or else empty text.
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
 
 } // namespace osgParticleLesson

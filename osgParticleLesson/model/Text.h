@@ -23,7 +23,7 @@ bool isName(std::string_view text);
 
 using experimental::cite;
 
-/// "a, b or c".
+/// Joins the names as "a, b or c".
 std::string listAlternatives(const std::vector<std::string>& names);
 
 /// "unknown `kind` 'name'", followed by the nearest allowed name and by all of them.

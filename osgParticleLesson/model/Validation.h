@@ -14,7 +14,7 @@ struct Problem {
 /// Names one entry of a list, such as the third `key`.
 std::string listField(const std::string& keyword, std::size_t index);
 
-/// Warnings may take the reading of files.
+/// What to look for. Finding warnings may read files, which ErrorsOnly avoids.
 enum class Check { All, ErrorsOnly };
 
 std::vector<Problem> findProblems(const Effect& effect, Check check = Check::All);

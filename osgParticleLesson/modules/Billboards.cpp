@@ -5,7 +5,7 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// In the order of Look::Facing.
+/// The choices of `align`, in the order of Look::Facing.
 std::vector<std::string> facingNames() { return {"screen", "eye", "velocity", "axis", "normal"}; }
 
 Look::Facing facingOf(const Value& align) {
@@ -19,6 +19,7 @@ bool followsVelocity(const Recorder& particle) {
            (facing > Look::Facing::Velocity && particle.value("followsVelocity").toFlag());
 }
 
+/// Warns of the first field that is set but has no effect with the chosen alignment.
 std::string doubtBillboards(const Module& module, const EmitterConfig& /*emitter*/) {
     const Look::Facing facing = facingOf(module.get("align"));
     const bool hasAxis = facing > Look::Facing::Velocity;
@@ -34,6 +35,7 @@ std::string doubtBillboards(const Module& module, const EmitterConfig& /*emitter
     return {};
 }
 
+/// Points the billboard along its velocity relative to the camera.
 void leanWithEye(Recorder& particle) {
     particle.emitter.look.readsEyeVelocity = true;
     if (particle.isForBounds) return;
@@ -100,7 +102,7 @@ ModuleType describeBillboards() {
                       "The point of the billboard that lies on the particle, in heights above the middle.")),
          fixed(number("leastPixels", 0.0, {0.0, 1e4, "pixels"},
                       "The least width of a billboard on the screen. Narrower ones are enlarged, and are never culled. "
-                      "The length that 'stretch' adds is not enlarged.")),
+                      "A streak keeps its length when it is widened.")),
          fixed(number("mostPixels", large, {0.0, large, "pixels"},
                       "The greatest width of a billboard on the screen. Wider ones are shrunk."))},
         recordBillboards};

@@ -28,7 +28,7 @@ Contact touchBoxFromInside(const Vec3& half, const Vec3& from, const Vec3& trave
 Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& travel, Float skin) {
     Contact last{-1.0, {}, {}};
     Float leaves = 1.0;
-    // One that starts on the surface counts as outside the nearest face.
+    // A segment that starts on the surface counts as outside the nearest face.
     const Float widestGap = max(max(abs(from.x) - half.x, abs(from.y) - half.y), abs(from.z) - half.z);
     for (const auto axis : boxAxes) {
         const Float side = select(from.*axis < 0.0, -1.0, 1.0);

@@ -38,7 +38,7 @@ private:
     double countOf(const ParameterValues& values) const { return std::round(_count.highest(values)); }
     double timeOf(double burst) const { return _start + burst * _interval; }
 
-    /// Agrees exactly with timeOf(), however the division rounds.
+    /// The number of bursts up to and including `time`. It agrees exactly with timeOf(), however the division rounds.
     double burstsUpTo(double time) const {
         const double nearest = std::round((time - _start) / _interval);
         return std::clamp(timeOf(nearest) <= time ? nearest + 1.0 : nearest, 0.0, _cycles);

@@ -5,7 +5,8 @@
 /// What the collider modules share.
 namespace osgParticleLesson::modules {
 
-/// `shape` says where the collider is. It is the same for all particles, and only parameters can change it.
+/// Describes a collider module. `shape` holds the properties that say where the collider is. They are the same for all
+/// particles, so only parameters can vary them.
 inline ModuleType describeCollider(const char* name, const char* help, std::vector<PropertyInfo> shape,
                                    void (*record)(Recorder&)) {
     for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
@@ -43,14 +44,15 @@ inline void addObstacle(Recorder& particle, Obstacle obstacle) {
     particle.obstacles.push_back(std::move(obstacle));
 }
 
-/// The emitter's origin, measured as an obstacle's points are.
+/// The emitter's origin, in the coordinates of an Obstacle's points.
 inline Vec3 obstacleOrigin(const Recorder& particle) {
     const Placement placed = particle.placement();
     if (!particle.emitter.world || !particle.emitter.variant.spawns) return placed.endOrigin;
     return (placed.anchor - Recorder::inputVector(input::Anchor)) + placed.endOrigin;
 }
 
-/// Adds a shape that is fixed to the emitter at centerProperty(). `sweep` works along the emitter's axes, from there.
+/// Adds an obstacle that is fixed to the emitter. `sweep` gets points along the emitter's axes, measured from the
+/// module's `center`.
 inline void addShape(Recorder& particle,
                      const std::function<Contact(const Vec3& from, const Vec3& travel, Float skin)>& sweep) {
     const bool isPlaced = particle.hasPlacement();

@@ -18,26 +18,27 @@ using Quantity = ModuleType::Quantity;
 
 inline constexpr double degreesPerTurn = 360.0;
 
-/// Declares that the module sets that outright.
+/// Declares that the module overwrites `quantity`, so that validation can warn of an earlier module that also sets it.
 inline ModuleType setting(Quantity quantity, ModuleType type) {
     type.sets = quantity;
     return type;
 }
 
-/// Declares that too, and that no trigger can switch the module.
+/// Declares that the module overwrites `quantity`, and that no trigger can switch the module on or off.
 inline ModuleType fixing(Quantity quantity, ModuleType type) {
     type.isFixed = [](const Module&, const EmitterConfig&) { return true; };
     return setting(quantity, std::move(type));
 }
 
-/// For a module or a field that only sprites and meshes can show. `what` is that which the others lack.
+/// A warning if the emitter draws points or strips, which lack the feature that `what` names. It is empty for
+/// billboards and meshes.
 inline std::string doubtStrip(const EmitterConfig& emitter, const std::string& what) {
     const Module* const primitive = primitiveOf(emitter);
     if (!primitive || primitive->getType() == "Billboards" || primitive->getType() == "Meshes") return {};
     return "particles that are drawn as " + primitive->getType() + " have no " + what;
 }
 
-/// For a module that has a `height`.
+/// A warning if the module's `height` is set but the emitter's particles have none.
 inline std::string doubtHeight(const Module& module, const EmitterConfig& emitter) {
     return module.getValues().count("height") > 0 ? doubtStrip(emitter, "height") : "";
 }
@@ -93,7 +94,7 @@ inline PropertyInfo fillProperty() {
     return choice("fill", {"volume", "shell"}, "Whether births are inside the shape or on its surface.");
 }
 
-/// For a module that moves the air.
+/// A warning for a module that moves the air, if the emitter has no Drag through which the air could act.
 inline std::string doubtDrag(const Module& /*module*/, const EmitterConfig& emitter) {
     const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
     return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)

@@ -17,7 +17,7 @@ ModuleType describeGrow() {
                 particle.size() = width;
                 if (staysSquare) return;
 
-                // Ranges of a width and a ratio would multiply to far more than the height.
+                // For bounds, the range of the width times that of the aspect would far exceed the true height.
                 if (particle.isForBounds) particle.size() = max(width, height);
                 particle.drawing.aspect = particle.isForBounds ? Float(1.0) : height / max(width, 1e-6);
             }};

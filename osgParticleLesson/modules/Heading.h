@@ -2,10 +2,10 @@
 
 #include "modules/Describe.h"
 
-/// What modules share that point a particle along its velocity, and must go on doing so once it has stopped.
+/// Helpers for modules that point a particle along its velocity, and keep that direction once it has stopped.
 namespace osgParticleLesson::modules {
 
-/// Whether its speed is over a micrometre a second.
+/// Whether the particle is faster than a micrometre a second.
 inline Bool isMoving(const Recorder& particle) { return dot(particle.velocity(), particle.velocity()) > 1e-12; }
 
 /// Call it at birth and after each step, to store the last velocity with which the particle moved.
@@ -17,7 +17,7 @@ inline void rememberHeading(Recorder& particle) {
     }
 }
 
-/// Its velocity, or else the last that it had.
+/// The particle's velocity or, if it is at rest, the last velocity with which it moved.
 inline Vec3 headingOf(Recorder& particle) {
     if (particle.isForBounds) return particle.velocity();
     Vec3 last{particle.drawingAttribute("heading0"), particle.drawingAttribute("heading1"),

@@ -11,7 +11,7 @@ ModuleType describeLight() {
             "power", 1.0, {0.0, large},
             "The light's brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
         [](Recorder& particle) {
-            // A module is recorded once for each kernel that needs it.
+            // A module is recorded once for each kernel that needs it, so the sum starts from 0 each time.
             double& power = particle.emitter.look.lightPower = 0.0;
             for (const osg::ref_ptr<Module>& module : particle.emitter.config.getModules())
                 if (module->getType() == "Light" && module->get("enabled").toFlag())

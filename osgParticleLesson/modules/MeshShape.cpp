@@ -5,7 +5,7 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// For each triangle: the chance of keeping it, the triangle to take otherwise, and its corners.
+/// The floats in a triangle's table entry: the chance of keeping it, the triangle to take otherwise, and its corners.
 constexpr std::size_t entrySize = 11;
 
 /// Walker's alias method, which picks a triangle by its area with two look-ups.
@@ -41,7 +41,8 @@ void recordMeshShape(Recorder& particle) {
     const std::shared_ptr<const Mesh> mesh = particle.mesh("mesh");
     const std::uint32_t table = Builder::current().addTable(makeSamplingTable(*mesh));
     const auto entryOf = [](Float triangle) {
-        // In integers, because eleven times the number can be more than a float counts exactly.
+        // The sum is taken in integers, because 11 times the triangle's index may be too large for a float to hold
+        // exactly.
         const Uint twice = toUint(triangle * 2.0);
         return toUint(triangle * 8.0) + twice + toUint(triangle);
     };

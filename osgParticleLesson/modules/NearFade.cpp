@@ -3,14 +3,15 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// A particle counts by the part of it that is ahead of the eye, and is held back from the eye while any is.
+/// Scales the alpha by the share of the particle that is in front of the eye, and draws the particle far enough ahead
+/// to stay in view while it fades.
 void recordVeil(Recorder& particle) {
     const Axes toView = Recorder::inputAxes(particle.emitter.look.inWorld ? input::WorldToView : input::LocalToView);
     const Vec3 ahead = normalize({-toView.x.z, -toView.y.z, -toView.z.z});
     const Float depth = dot(particle.fromEye(), ahead);
     const Float half = min(particle.size() * 0.5, particle.number("whole"));
 
-    // A sprite that faces the eye's position swings round as that passes, and never leaves the view at once.
+    // A sprite that faces the eye's position turns as the eye passes it, so it leaves the view gradually by itself.
     const Bool swings = abs(particle.drawing.facing - static_cast<int>(Look::Facing::Eye)) < 0.5;
     Float& alpha = particle.attributes[attribute::Color + 3];
     alpha = alpha * select(swings, 1.0, smoothStep(-half, half, depth));

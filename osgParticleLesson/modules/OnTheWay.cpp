@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// The seconds of a life up to `age` in which it is running.
+/// The seconds up to `age` for which the trigger has been running, without its delay and its pauses.
 Float runningTime(Recorder& particle, Float age) {
     const Float since = max(age - particle.number("delay"), 0.0);
     const Float running = particle.number("duration");

@@ -26,7 +26,7 @@ ModuleType describeOrbit() {
                 "The rate of turning round the axis. It is anticlockwise when the axis points at the viewer.")},
         turnRound);
     type.recordRender = [](Recorder& particle) {
-        // The bound has no room for it, but a step's turn is small.
+        // The bound leaves this rotation out, because one step's rotation is small.
         if (!particle.isForBounds) turnRound(particle);
     };
     return type;

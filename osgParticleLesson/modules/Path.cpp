@@ -24,7 +24,7 @@ ModuleType describePath() {
             "A particle's offset along the emitter's axes. Give it as curves over life, which then trace the path.")},
         [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
     type.recordRender = [](Recorder& particle) {
-        // The bound has no room for it, but a step's way is short.
+        // The bound leaves this movement out, because one step's movement is small.
         if (!particle.isForBounds) followPath(particle, particle.age);
     };
     return type;

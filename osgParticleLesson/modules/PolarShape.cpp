@@ -17,7 +17,7 @@ ModuleType describePolarShape() {
           tiltProperty(), turnProperty(),
           fixed(number("step", 0.0, {-1e6, 1e6, "degrees"}, "The angle that is added to 'turn' with each birth."))},
          [](Recorder& particle) {
-             // In two parts, because a float could not hold the product for late births.
+             // The angle is summed in two parts, because serial times step would lose its fraction in a float.
              constexpr double block = 4096.0;
              const double step = particle.value("step").toNumber() / degreesPerTurn;
              const Float blocks = floor(particle.serial() * (1.0 / block));

@@ -48,7 +48,8 @@ private:
     /// Random cycles repeat after this many, so that any time can be found at once.
     static constexpr std::uint32_t patternLength = 32;
 
-    /// Visits how often, and for how long, it has run up to `time`. Returns when it next starts or stops.
+    /// Calls `visit(times, seconds)` for the runs up to `time`, where a run of `seconds` has occurred `times` times.
+    /// Returns the time at which births next start or stop.
     template <typename Visit> double walk(double time, std::uint32_t seed, const Visit& visit) const {
         const std::uint32_t length = _durationSpread > 0.0 || _pauseSpread > 0.0 ? patternLength : 1;
         const auto chance = [&](std::uint32_t draw) { return fractionOf(hashMix(hashMix(seed) + draw)); };

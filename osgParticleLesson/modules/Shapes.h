@@ -10,7 +10,7 @@ inline PropertyInfo axisProperty() {
                   "The direction of the axis, in the emitter's coordinates. The vector's length does not matter.");
 }
 
-/// A point at any turn round axisProperty(), measured from centerProperty().
+/// A point at a random angle round axisProperty(), measured from centerProperty().
 inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
     const Float turn = particle.random();
     return particle.vector("center") +
@@ -26,7 +26,7 @@ inline PropertyInfo turnProperty() {
                   "The angle round the axis. If the axis is +Z, the angle runs from +X towards +Y.");
 }
 
-/// The unit vector that those two and axisProperty() give, with `more` turns.
+/// The unit vector that tiltProperty(), turnProperty() and axisProperty() give, turned by `more` full turns.
 inline Vec3 polarDirection(Recorder& particle, Float more) {
     const Float tilt = particle.number("tilt") * (1.0 / degreesPerTurn);
     const Float turn = particle.number("turn") * (1.0 / degreesPerTurn) + more;
@@ -37,6 +37,7 @@ inline Vec3 polarDirection(Recorder& particle, Float more) {
 /// The particle's position from centerProperty(), along the emitter's axes.
 inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }
 
+/// A warning of the flaws in the module's `mesh`. It is empty if there are none.
 template <Mesh::Need need = Mesh::Need::Triangles>
 std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
     std::string flaws;

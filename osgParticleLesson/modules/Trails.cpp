@@ -14,7 +14,8 @@ double stepsPerPoint(const Recorder& particle) {
         std::round(particle.value("seconds").toNumber() / ((pointCount(particle) - 1) * particle.emitter.step)), 1.0);
 }
 
-/// Three for each point, newest first. They are declared together, so they lie side by side.
+/// The attributes that hold the trail: three for each point, newest first. They are declared together, so their columns
+/// are consecutive.
 std::vector<Float*> history(Recorder& particle) {
     std::vector<Float*> words(3 * static_cast<std::size_t>(pointCount(particle)));
     for (std::size_t word = 0; word < words.size(); ++word)

@@ -18,7 +18,7 @@ inline PropertyInfo targetProperty() {
         "The names of the emitters to emit into, or of the modules or emitters to act on, separated by commas.");
 }
 
-/// One that each particle sets off for itself.
+/// Describes a trigger that each particle fires for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
     PropertyInfo reaction = choice("do", reactionNames(),
@@ -41,7 +41,7 @@ inline ModuleType describeTrigger(const char* name, const std::string& help, std
     return type;
 }
 
-/// One that looks at emitters as a whole, after each step.
+/// Describes a trigger that tests the time or whole emitters after each step.
 inline ModuleType describeEmitterTrigger(const char* name, const std::string& help, ModuleType::Cause cause,
                                          std::vector<PropertyInfo> own) {
     const std::vector<std::string> reactions(reactionNames().begin(),
@@ -68,7 +68,7 @@ inline void fire(Recorder& particle, const Firing& firing) {
     recordFiring(particle, firing, particle.value("once").toFlag());
 }
 
-/// Fires where a measure that changes steadily over the step is above 0.
+/// Fires if a quantity is above 0 at the end of the step. The moment is interpolated between `before` and `after`.
 inline void fireAbove(Recorder& particle, Float before, Float after) {
     fire(particle,
          {after > 0.0, mix(particle.passage->start, 1.0, clamp(-before / max(after - before, 1e-20), 0.0, 1.0))});

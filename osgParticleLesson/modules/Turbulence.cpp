@@ -7,7 +7,7 @@ namespace {
 
 constexpr int wavesPerOctave = 6;
 
-/// From -1 to 1.
+/// A fixed pseudo-random number from -1 to 1 for that wave and draw.
 double scatter(int wave, std::uint32_t draw) {
     return hashMix(hashMix(static_cast<std::uint32_t>(wave) + 1) + draw) / 2147483648.0 - 1.0;
 }
@@ -18,8 +18,8 @@ void recordTurbulence(Recorder& particle) {
     const double frequency = particle.value("frequency").toNumber();
     const int octaves = static_cast<int>(particle.value("octaves").toNumber());
 
-    // The field repeats over a power of two, of which an anchor's remainder is exact, so it is as fine on a globe as
-    // anywhere.
+    // The field's period is a power of two, so an anchor's remainder is exact, and the field keeps its precision far
+    // from the origin, as on a globe.
     double repeat = anchorCell;
     while (repeat < 32.0 * size) repeat *= 2.0;
     const Vec3 anchor = particle.vectorAt(attribute::Anchor);

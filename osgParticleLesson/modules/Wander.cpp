@@ -6,7 +6,7 @@ namespace osgParticleLesson::modules {
 
 namespace {
 
-/// How many steps' worth of change this step has.
+/// The number of steps whose random change this step applies. It is 0 between kicks.
 Float stepsDue(Recorder& particle) {
     const double step = particle.emitter.step;
     const double interval = particle.value("interval").toNumber();

@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// From 0 to 1, passing smoothly through a new random value every `period` seconds.
+/// Gives a number from 0 to 1 that passes smoothly through a new random value every `period` seconds.
 ComputedInput drift(double period) {
     return [period](double time, std::uint32_t seed) {
         const double whole = std::floor(time / period);

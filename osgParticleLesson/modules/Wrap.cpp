@@ -16,7 +16,7 @@ void recordWrap(Recorder& particle) {
         fromEye = {wrapped(particle.position().x - eye.x), wrapped(particle.position().y - eye.y), 0.0};
         particle.setPosition({eye.x + fromEye.x, eye.y + fromEye.y, particle.position().z});
     } else {
-        // Whole metres leave an exact remainder of the anchor, however far out it is.
+        // The size is in whole metres, so the anchor's remainder is exact however far it is from the origin.
         particle.isAtEye = particle.emitter.look.inWorld = true;
         const Axes upright = particle.uprightAxes();
         const Vec3 anchor = Recorder::inputVector(input::EyeAnchor);
@@ -32,7 +32,7 @@ void recordWrap(Recorder& particle) {
     tint(particle, {1.0, 1.0, 1.0, 1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))});
 }
 
-/// Whether it is a floor or a ceiling, which is the same wherever a level repeats.
+/// Whether the module is a horizontal plane, which repeating the particles along X and Y does not affect.
 bool isLevelPlane(const Module& module) {
     if (!module.findProperty("normal")) return false;
     const std::vector<Scalar>& normal = module.get("normal").numbers;

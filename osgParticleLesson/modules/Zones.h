@@ -14,7 +14,7 @@ inline void killWhere(Recorder& particle, Bool isInside) {
     particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
 }
 
-/// A module that looks at where the step has left a particle.
+/// Describes a module that tests a particle's position at the end of each step.
 inline ModuleType describeZone(const char* name, const char* help, std::vector<PropertyInfo> properties,
                                void (*record)(Recorder&)) {
     ModuleType type(name, Stage::Update, help, std::move(properties), record);

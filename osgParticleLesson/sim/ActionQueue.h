@@ -11,10 +11,10 @@ class ActionQueue {
 public:
     void add(std::size_t action) { _waiting.push_back(action); }
 
-    /// One from a record, for the step that holds that time.
+    /// Adds a recorded action, to be run in the step that holds `time`.
     void addAt(std::size_t action, double time) { _inherited.push_back({action, time}); }
 
-    /// Takes over those of another effect's queue that this one's effect has too.
+    /// Takes over the waiting and recent actions of another effect's queue, as far as `names` has them too.
     void inherit(const ActionQueue& old, const std::vector<std::string>& oldNames,
                  const std::vector<std::string>& names, double now);
 
@@ -26,7 +26,7 @@ public:
         return _taken;
     }
 
-    /// Call when the particles start again, and when a replay ends.
+    /// Call forgetPast() when the particles start again, and endReplay() when a replay ends.
     void forgetPast() { _past.clear(); }
     void endReplay() { _inherited.clear(); }
     void forgetWaiting() {

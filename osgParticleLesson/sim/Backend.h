@@ -19,7 +19,7 @@ struct Step {
     /// this step at once, which is how a seek approximates a past that is too long to replay.
     std::int64_t previous;
 
-    /// Those to run at the step's start, as indices into CompiledEffect::actions.
+    /// The actions to run at the step's start, as indices into CompiledEffect::actions.
     const std::vector<std::size_t>& actions;
 
     /// Null, or each emitter's births, if they have been taken from the timeline already.
@@ -50,7 +50,7 @@ public:
     /// already.
     virtual void fill(const Timeline& timeline, double lead, Frame& frame) = 0;
 
-    /// The same, with only those particles that are in the processor's memory.
+    /// Like fill(), but with only the particles that are in the CPU's memory.
     virtual void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) { fill(timeline, lead, frame); }
 
     /// Called once at the end of each update of a node, after fill().
@@ -60,7 +60,7 @@ public:
     virtual std::size_t count() const = 0;
     virtual std::size_t countOf(std::size_t emitter) const = 0;
 
-    /// The same, or the best guess in place of an upper bound.
+    /// Like countOf(), but gives the best guess where that gives an upper bound.
     virtual std::size_t estimateOf(std::size_t emitter) const { return countOf(emitter); }
 
     /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
@@ -90,7 +90,8 @@ public:
     /// Appends what has gone wrong while it ran.
     virtual void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const = 0;
 
-    /// Adds the objects that a step uses, and asks the cache for the particles. Both only make a crowd of nodes faster.
+    /// listMemory() adds the objects that a step uses, and prefetchParticles() prefetches the particles. Both affect
+    /// only the speed of scenes with many nodes.
     virtual void listMemory(WorkingSet& /*memory*/) const {}
     virtual void prefetchParticles() const {}
 

@@ -11,10 +11,10 @@ namespace osgParticleLesson {
 /// gives they move in a straight line, and each step on the way gets its own stretch of that line.
 class EmitterPath {
 public:
-    /// At the end of the last step.
+    /// The placement at the end of the last step.
     const osg::Matrixd& atStep() const { return _atStep; }
 
-    /// At the timeline's time, which may be up to a step later.
+    /// The placement at the timeline's time, which may be up to a step later.
     const osg::Matrixd& atTime() const { return _atTime; }
 
     /// The inverse of atTime().
@@ -23,16 +23,16 @@ public:
     /// The inverse of atStep().
     osg::Matrixd inverseAtStep() const { return _atStep == _next ? _inverseOfNext : osg::Matrixd::inverse(_atStep); }
 
-    /// At the end of the next advance.
+    /// The placement at the end of the next advance.
     const osg::Matrixd& next() const { return _next; }
 
     /// Whether the three placements are the same, and the last step began there too. A step's inputs can then stay.
     bool isAtRest() const { return _isAtRest; }
 
-    /// Metres, in the last step.
+    /// The metres travelled in the last step.
     double travelled() const { return _travelled; }
 
-    /// False if the matrix is the same as before, or cannot be used.
+    /// Sets next(). Returns false, and changes nothing, if the matrix is the same as before or cannot be used.
     bool setNext(const osg::Matrixd& localToWorld) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): quicker than ==, and a false change does no harm
         if (std::memcmp(localToWorld.ptr(), _next.ptr(), 16 * sizeof(double)) == 0 || !isUsablePlacement(localToWorld))
@@ -43,22 +43,22 @@ public:
         return true;
     }
 
-    /// Has the next step work its inputs out again, though the emitters have not moved.
+    /// Makes the next step compute its inputs again, though the emitters have not moved.
     void invalidate() { _isAtRest = false; }
 
-    /// Forgets the way to the next placement, as if the emitters had always been there.
+    /// Moves to next() with no travel, as if the emitters had always been there.
     void jump() {
         _atTime = _atStep = _next;
         _inverseAtTime = _inverseOfNext;
     }
 
-    /// Puts them there at the timeline's time, from wherever the last step left them.
+    /// Sets atTime() and next(). The next step travels there from atStep().
     void moveTo(const osg::Matrixd& localToWorld) {
         setNext(localToWorld);
         arrive();
     }
 
-    /// Forgets the way there, and any jump that was to come.
+    /// Moves to the placement with no travel, and cancels a pending teleport.
     void jumpTo(const osg::Matrixd& localToWorld) {
         setNext(localToWorld);
         jump();
@@ -90,7 +90,7 @@ public:
     /// Goes to the end of the advance with no step.
     void skipToEnd() { _atStep = _next; }
 
-    /// For steps that are replayed in one place.
+    /// Sets travelled() to 0, for steps that are replayed in one place.
     void forgetTravel() { _travelled = 0.0; }
 
     /// Call at the end of an advance.

@@ -15,7 +15,7 @@ struct EyeNote {
     unsigned int frameNumber = 0;
 };
 
-/// Those of the last two frames. Any thread may use it.
+/// The EyeNotes of the last two frames. Any thread may use it.
 class EyeNotes {
 public:
     void add(const EyeNote& note) {
@@ -25,7 +25,8 @@ public:
         _notes.push_back(note);
     }
 
-    /// The newest of the nearest, since a draw knows its camera only by where it is.
+    /// The note nearest to `eye`, and the newest of equally near ones. A draw can identify its camera only by its
+    /// position.
     EyeNote find(const osg::Vec3d& eye) const {
         const std::lock_guard lock(_mutex);
         const auto isNearer = [&](const EyeNote& one, const EyeNote& other) {

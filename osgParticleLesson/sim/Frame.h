@@ -60,7 +60,7 @@ struct Frame {
     std::unique_ptr<FrameParticles> sample;
     float sampleWeight = 1.0F;
 
-    std::shared_ptr<const FrameLight> light; ///< Null unless the effect takes part in it.
+    std::shared_ptr<const FrameLight> light; ///< Null unless the effect gives light or has volume shading.
     std::size_t placeInLight = 0;
     std::shared_ptr<const EyeNotes> eyes; ///< Null unless the effect needs them.
 };
@@ -99,7 +99,7 @@ public:
     /// The calling thread runs the node's updates, though workers may fill its frames.
     void setUpdateThread() { _updateThread = std::this_thread::get_id(); }
 
-    /// Tells that a draw has had no memory for all of a frame's particles. Any thread may call these.
+    /// Records that a draw has lacked the memory for all of a frame's particles. Any thread may call these.
     void noteCutShort() { _hasBeenCutShort = true; }
     bool hasBeenCutShort() const { return _hasBeenCutShort; }
 
@@ -107,11 +107,12 @@ public:
     void setHasScenery(bool has) { _hasScenery.store(has, std::memory_order_relaxed); }
     bool hasScenery() const { return _hasScenery.load(std::memory_order_relaxed); }
 
-    /// Tells that a draw would use Frame::sample.
+    /// Records that a draw would use Frame::sample.
     void wantSample() { _wantsSample.store(true, std::memory_order_relaxed); }
     bool wantsSample() const { return _wantsSample.load(std::memory_order_relaxed); }
 
-    /// Tells what the host's state has kept a draw from doing. It is forgotten once a few frames have not met it again.
+    /// Records that the host's state has kept a draw from working. The fault is forgotten after a few frames without
+    /// it.
     void noteFault(const Diagnostic& fault);
     std::optional<Diagnostic> fault();
 
@@ -120,7 +121,7 @@ public:
         if (!_hasDrawThread.load(std::memory_order_relaxed)) _hasDrawThread.store(true, std::memory_order_relaxed);
     }
 
-    /// Does that if the thread that draws is not the one that updates.
+    /// Calls expectDrawThread() if the thread that draws is not the one that updates.
     void noteDrawThread(std::thread::id thread) {
         if (thread != _updateThread.load(std::memory_order_relaxed)) expectDrawThread();
     }
@@ -142,8 +143,8 @@ private:
     Slot* _filling = nullptr;
     Slot* _newest = nullptr;
     Slot* _previous = nullptr;
-    std::unique_ptr<std::pair<Diagnostic, unsigned int>>
-        _fault; ///< With the number of the frame that was then the newest.
+    /// The last fault, and the number of the newest frame at that time.
+    std::unique_ptr<std::pair<Diagnostic, unsigned int>> _fault;
 };
 
 } // namespace osgParticleLesson

@@ -66,7 +66,7 @@ bool History::findRepeat(const Command& command, double from, double to, const o
         seen.expandBy(recorded.value);
     }
 
-    // Between two recorded values, a setting is the same curve at another moment.
+    // A setting that lies between two recorded values counts as the same curve, sampled at another moment.
     return !command.isEvent() && seen.contains(command.value, 1e-9);
 }
 

@@ -12,12 +12,12 @@ struct History {
     /// What the commands and travel up to the end of a step have left behind. Particles are not kept.
     struct Checkpoint {
         std::int64_t step = -1;
-        std::size_t commandsBefore = 0; ///< Counting those that have been forgotten.
+        std::size_t commandsBefore = 0; ///< The commands played so far, including forgotten ones.
         ParameterValues values;
         Conditions conditions;
         double stopTime = never;
         std::uint32_t spawnCount = 0;
-        std::vector<Schedule::Progress> progress; ///< Of every spawner in turn. It is empty at the effect's start.
+        std::vector<Schedule::Progress> progress; ///< One for each spawner. It is empty at the effect's start.
     };
 
     /// The latest moment that has been played, while the simulation is before it.
@@ -27,25 +27,26 @@ struct History {
         osg::Matrixd placement;
     };
 
-    /// What the host says now, which need not be what is being played.
+    /// The host's current inputs, which may differ from the recorded ones that are being played.
     struct Present {
         osg::Matrixd placement;
         osg::Matrixd inverse;
         Conditions conditions;
-        bool hasMoved = false;     ///< Since the clock went back.
+        bool hasMoved = false;     ///< Whether the placement has changed since the clock went back.
         bool wasElsewhere = false; ///< Whether the last advance's placement was not the record's.
     };
 
     /// Adds a command that has just been carried out, or replaces one that it makes pointless.
     void addPlayed(const Command& command);
 
-    /// Adds one at its own time. True if that has been played already, and must be played again.
+    /// Adds a command whose time the host has given. Returns true if that time has been played already, and must be
+    /// played again.
     bool addSupplied(const Command& command, std::int64_t playedStep);
 
     /// Notes where the advance that follows the newest commands ends.
     void closeCommands(double until);
 
-    /// Moves those that no advance has followed yet to `unresolved`.
+    /// Moves the commands that no advance has followed yet to `unresolved`.
     void takeBackNewest(bool onlyEvents);
 
     /// Whether a command that comes in an advance between those times is in the record. Each event there counts once.
@@ -57,7 +58,7 @@ struct History {
     /// Forgets what no replay from that step on needs.
     void forgetBefore(std::int64_t step, bool keepsTravel);
 
-    /// The last at or before the step, or else the first. There must be one.
+    /// The last checkpoint at or before the step, or else the first. There must be at least one.
     const Checkpoint& checkpointFor(std::int64_t step) const;
 
     bool changesParameters() const;
@@ -70,12 +71,13 @@ struct History {
     PathRecord path;
     PlacementFunction suppliedPath;
     bool hasSupplied = false;
-    bool isStale = false;           ///< Whether its past has changed since that was played.
-    std::int64_t lostUntil = -1;    ///< A replay that starts before this step lacks some input.
-    std::int64_t nextUpkeep = 0;    ///< The step at which old inputs are next forgotten.
-    std::optional<bool> isWindowed; ///< Unset until that is first done.
+    bool isStale = false;        ///< Whether its past has changed since that was played.
+    std::int64_t lostUntil = -1; ///< A replay that starts before this step lacks some input.
+    std::int64_t nextUpkeep = 0; ///< The step at which old inputs are next forgotten.
+    /// Whether the state depends only on the recent past. It is unset until old inputs are first forgotten.
+    std::optional<bool> isWindowed;
     std::optional<End> end;
-    std::optional<Present> present; ///< While there is an `end`, or a supplied path.
+    std::optional<Present> present; ///< Set while there is an `end`, or a supplied path.
 };
 
 } // namespace osgParticleLesson

@@ -30,7 +30,7 @@ void PathRecord::add(std::int64_t step, const osg::Matrixd& start, const osg::Ma
     if (!_keys.back().has(start)) _keys.append().set(2 * step, start);
     if (_keys.back().has(end)) return;
 
-    // One move is often all there is.
+    // Many nodes move only once, so room is reserved only when the moves go on.
     if (_keys.size() == 3) _keys.reserve(expected);
     _keys.append().set(2 * step + 1, end);
 }

@@ -17,25 +17,26 @@ public:
     /// Forgets everything, as if they had always been there.
     void start(const osg::Matrixd& placement);
 
-    /// Steps must come in order. `expected` is how many it is likely to have to hold.
+    /// Records a step's placements. Steps must come in order. `expected` is the number of keys to reserve room for.
     void add(std::int64_t step, const osg::Matrixd& start, const osg::Matrixd& end, std::size_t expected);
 
     osg::Matrixd endOf(std::int64_t step) const;
 
-    /// Nothing unless the step began with a jump.
+    /// The placement to which the emitters jumped at the start of the step, or nothing if they did not jump.
     std::optional<osg::Matrixd> jumpBefore(std::int64_t step) const;
 
-    /// The first step after that one in which they moved, or else the last of all steps.
+    /// The first step after `step` in which the emitters moved, or the largest integer if there is none.
     std::int64_t nextMoveAfter(std::int64_t step) const;
 
     void forgetAfter(std::int64_t step);
 
-    /// Forgets what the steps from that one on do not need. Returns the step up to which it then no longer knows them.
+    /// Forgets the placements that steps from `step` on do not need. Returns the step of the oldest that is left, or -1
+    /// if none was forgotten.
     std::int64_t forgetBefore(std::int64_t step);
 
     std::size_t size() const { return _keys.size(); }
 
-    /// Asks the cache for what the next add() uses.
+    /// Prefetches the memory that the next add() uses.
     void prefetchEnd() const {
         if (!_keys.empty()) prefetch(&_keys.back(), 2 * sizeof(Key));
     }

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 
 inline constexpr std::size_t cacheLine = 64;
 
-/// Asks the cache for memory that is about to be used. Many small effects spend most of their time waiting for it.
+/// Prefetches memory that is about to be used. Scenes of many small effects spend most of their time on cache misses.
 template <typename... Address> void prefetchLines(const Address*... addresses) {
     (hwy::Prefetch(addresses), ...);
     // Without this, GCC sees a loop with no effect and removes it.

@@ -23,7 +23,7 @@ public:
         _items.resize(capacity);
     }
 
-    /// The new item has whatever its place held before.
+    /// Inserts an item and returns it. It keeps the value that its storage last held, so the caller must assign it.
     Item& insertAt(std::size_t index) {
         if (_size == _items.size()) reserve(2 * _size + 1);
         for (std::size_t place = _size++; place > index; --place) std::swap((*this)[place], (*this)[place - 1]);

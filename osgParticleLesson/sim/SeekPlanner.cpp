@@ -36,7 +36,7 @@ SeekPlan planSeek(const CompiledEffect& compiled, const ParameterValues& values,
     const double life = std::ceil(window.longestLife / compiled.step) + 1.0;
     const auto whole = static_cast<double>(target);
     const double needed = window.isExact ? std::min(life, whole) : whole;
-    // After a few lives a pool has all but forgotten how it started.
+    // After a few lifetimes, a pool's state hardly depends on how it started.
     const double replayed = needed <= affordable ? needed : std::min(3.0 * life, affordable);
     const auto stepsAgo = [&](double steps) { return target - static_cast<std::int64_t>(std::min(steps, whole)); };
     SeekPlan plan{stepsAgo(std::max(replayed, life)), stepsAgo(replayed), -1, needed <= affordable};

@@ -18,7 +18,7 @@ struct SeekPlan {
     bool isExact = true;
 };
 
-/// How many times a plain fountain's work a step is, for each particle.
+/// The cost of one particle's step, as a multiple of that in a plain fountain.
 double findStepWeight(const CompiledEffect& compiled);
 
 /// Replays as little as gives the exact state at the step `target`, or else as much as a budget allows. `effort` is the

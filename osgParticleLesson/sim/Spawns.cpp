@@ -60,7 +60,7 @@ void Spawns::changeParameters(std::int64_t step, const ParameterValues& before, 
         for (Emitter& emitter : spawn.emitters) emitter.schedule.changeParameters(step - spawn.origin, before, after);
 }
 
-/// Makes the births from `first` on the spawn's own, as far as there is room.
+/// Gives the births from index `first` on the spawn's number and frame. Refills, and births beyond `room`, are dropped.
 void Spawns::claim(const Playing& spawn, const CompiledEmitter& emitter, std::uint64_t room, std::size_t first,
                    std::vector<Births>& births) {
     std::size_t kept = first;

@@ -11,24 +11,25 @@ class Timeline;
 /// own, whose time starts with it.
 class Spawns {
 public:
-    /// It starts with that step.
+    /// Adds a spawn that starts in `step`.
     void add(std::shared_ptr<const SpawnPoint> point, std::int64_t step) {
         _waiting.push_back({std::move(point), step});
     }
 
-    /// Counts one that is too old to matter, so that later ones keep their random numbers.
+    /// Counts a spawn that is too old to matter, so that later ones keep their random numbers.
     void skip() { ++count; }
     void skipWaiting() {
         count += static_cast<std::uint32_t>(_waiting.size());
         _waiting.clear();
     }
 
-    /// Forgets those that have started, and has the others wait for that step.
+    /// Forgets the spawns that have started, and makes the waiting ones start in `step`.
     void restart(std::int64_t step);
     void forgetWaiting() { _waiting.clear(); }
     void takeWaiting(const Spawns& other) { _waiting = other._waiting; }
 
-    /// Starts those that are due, and forgets those that are over. Returns where the last to start is, in the world.
+    /// Starts the spawns that are due, and forgets those that are over. Returns the world position of the last to
+    /// start.
     std::optional<osg::Vec3d> beginStep(const Timeline& timeline, std::int64_t step);
 
     void changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after);
@@ -40,19 +41,20 @@ public:
 
     bool haveBirthsToCome() const { return !_waiting.empty() || !_playing.empty(); }
 
-    /// How many may have particles.
+    /// The number of spawns that may have living particles.
     std::size_t aliveCount() const { return _playing.size() + _lastSteps.size(); }
 
     /// The step of the last birth so far.
     std::int64_t lastBirthStep() const { return _lastSteps.empty() ? -1 : _lastSteps.back(); }
 
-    /// Holds the waiting ones, in the node's coordinates.
+    /// The box that holds the waiting spawns, in the node's coordinates.
     osg::BoundingBoxd waitingBox() const;
 
     /// The seconds for which a spawn has births.
     static double findDuration(const CompiledEffect& compiled, const ParameterValues& values);
 
-    std::uint32_t count = 0; ///< Of all that have started. Each one's number is part of its particles' ids.
+    /// The number of spawns that have started. Each one's number is part of its particles' ids.
+    std::uint32_t count = 0;
 
 private:
     struct Waiting {
@@ -79,7 +81,7 @@ private:
 
     std::vector<Waiting> _waiting;
     std::vector<Playing> _playing;
-    Ring<std::int64_t> _lastSteps; ///< Of those whose births are over.
+    Ring<std::int64_t> _lastSteps; ///< The last step of each spawn whose births are over.
 };
 
 } // namespace osgParticleLesson

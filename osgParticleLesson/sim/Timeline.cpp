@@ -308,7 +308,8 @@ void Timeline::previewBirths(std::size_t emitter, double lead, std::vector<Birth
     if (_spawns) _spawns->previewBirths(*this, emitter, _step + 1, lead, births);
 }
 
-/// Floats are finest near the anchor, so with nothing at the node's origin that follows the spawns.
+/// Starts the spawns that are due. If the node has no particles of its own, the anchor follows the spawns, because
+/// floats are most precise near it.
 void Timeline::beginSpawns() {
     constexpr double farFromAnchor = 200.0;
     const std::optional<osg::Vec3d> place = _spawns->beginStep(*this, _step);
@@ -416,7 +417,7 @@ void Timeline::seek(double time, double effort, WorkBudget* budget) {
     else seekAfresh(time, effort, budget);
 }
 
-/// Seeks with today's inputs.
+/// Seeks as if the current inputs had always held.
 void Timeline::seekAfresh(double time, double effort, WorkBudget* budget) {
     forgetHistory();
     if (time < _stopTime && isStopped()) {
@@ -442,11 +443,11 @@ void Timeline::seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld) 
 }
 
 void Timeline::catchUp(double time, WorkBudget* budget) {
-    // Up to this many steps are a slow frame's, and no jump. An effect that keeps up with real time takes them in under
-    // a second.
+    // A gap of up to this many steps counts as a slow frame, and not as a jump. An effect that keeps up with real time
+    // takes them in under a second.
     constexpr std::int64_t fewSteps = 48;
     time = usableTime(time, _time);
-    // A clock that wavers by a millisecond is no reason to start again.
+    // A clock that goes back by about a millisecond is treated as standing still.
     constexpr double waver = 1.5e-3;
     if (stepAt(time) < dueStep() && _time - time < waver) time = _time;
     const std::int64_t target = stepAt(time);
@@ -471,7 +472,7 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
             if (_spawns) _spawns->restart(target + 1);
         }
     }
-    // Frames that catch up are slow, and each node must still gain on its clock in them.
+    // Frames that catch up are slow, so each node takes at least one step more than its clock has gained.
     stepTo(time, budget, gained <= fewSteps ? gained + 1 : 1);
 }
 

@@ -67,7 +67,7 @@ public:
     // What the host sets.
 
     const Settings& settings() const { return _settings; }
-    /// Takes all of them over, and starts again.
+    /// Replaces all settings, and starts again.
     void setSettings(const Settings& settings);
     void setKeepsHits(bool keeps) { _settings.keepsHits = keeps; }
 
@@ -78,17 +78,17 @@ public:
     }
     void setSeed(std::uint32_t seed);
 
-    /// True if that changes the seed, and a seek must follow.
+    /// Returns true if the hash changes the seed, in which case a seek must follow.
     bool setPlaceHash(std::uint32_t hash);
 
     const ParameterValues& parameters() const { return _values; }
-    /// With a time, each of these is supplied for that moment.
+    /// With a `time`, each of these four takes effect at that moment of the effect, and otherwise now.
     bool setParameter(const std::string& name, double value, std::optional<double> time = {});
     bool trigger(const std::string& action, std::optional<double> time = {});
     bool spawn(const SpawnPoint& point, std::optional<double> time = {});
     void setStopped(bool stopped, std::optional<double> time = {});
 
-    /// As the host last set it, or as the record has it since.
+    /// The parameter's value as the host last set it, or as a replay has set it since. Nothing for an unknown name.
     std::optional<double> parameter(const std::string& name) const;
 
     void setSpawnsOnly(bool only);
@@ -97,7 +97,7 @@ public:
     PlacementFunction placementFunction() const { return _history ? _history->suppliedPath : nullptr; }
     bool hasPlacementFunction() const { return _history && _history->suppliedPath; }
 
-    /// For an effect that is compiled for budgets.
+    /// Sets the share of particles that a budget keeps. It affects only an effect that is compiled for budgets.
     void setKeptShare(double share);
     /// Whether a parameter has changed since the last advance.
     bool hasNewParameters() const { return _values != _appliedValues; }
@@ -114,7 +114,7 @@ public:
     const Conditions& conditions() const { return _conditions; }
     void setConditions(const Conditions& conditions);
 
-    /// Those that the host last gave.
+    /// The conditions that the host last gave, which differ from conditions() during a replay.
     const Conditions& givenConditions() const { return isReplaying() ? present()->conditions : _conditions; }
 
     Colliders& colliders() { return _colliders; }
@@ -133,7 +133,7 @@ public:
     /// Whether the host has asked for a history, or supplied one.
     bool asksForHistory() const { return _settings.historyLength > 0.0 || (_history && _history->hasSupplied); }
 
-    /// Makes today's inputs stand for the whole past, apart from what was supplied. A seek must follow.
+    /// Makes the current inputs stand for the whole past, apart from those supplied with a time. A seek must follow.
     void forgetHistory();
 
     /// Whether a budget has run out before the steps up to time() were taken. The next advance goes on with them.
@@ -192,7 +192,7 @@ public:
 
     void listMemory(WorkingSet& memory) const;
 
-    /// Asks the cache for what the next step uses and a WorkingSet cannot hold, because it moves.
+    /// Prefetches the memory that the next step uses and that a WorkingSet cannot list, because its address changes.
     void prefetchForStep() const {
         _backend->prefetchParticles();
         if (_history) _history->path.prefetchEnd();
@@ -200,11 +200,11 @@ public:
 
     // For the back end.
 
-    /// Those of the step that is being taken, or else of the last one.
+    /// The inputs of the step that is being taken, or else of the last one.
     const Inputs& inputs() const { return _inputs; }
     const Schedule& schedule(std::size_t emitter) const { return _emitters[emitter].schedule; }
 
-    /// A replay gives no hits.
+    /// Whether the back end must keep this step's hits. A replay keeps none.
     bool keepsHits() const { return _settings.keepsHits && !_replay; }
 
     /// The seconds from the effect's start to the end of a step.
@@ -228,7 +228,7 @@ public:
     /// The share of a trigger's children that are born. Thinning that their parents have had counts for them too.
     double childShare(const Trigger& trigger, std::size_t target) const;
 
-    /// Tells that the step has had no room for a birth.
+    /// Records that the emitter has dropped a birth in this step for lack of room.
     void noteOverflow(std::size_t emitter) { _emitters[emitter].lastOverflow = _lastOverflow = _step; }
 
     /// Turns one of the wiring's switches, from the next step on.
@@ -320,12 +320,12 @@ private:
     bool _isHalted = false;
     bool _isExact = true;
     bool _isBehind = false;
-    std::optional<SeekPlan> _replay; ///< What is left of the one that is under way.
+    std::optional<SeekPlan> _replay; ///< What is left of the replay that is under way.
     std::uint64_t _stepsTaken = 0;
     std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
 
     ParameterValues _values;
-    ParameterValues _appliedValues; ///< Those that the inputs and the schedules have.
+    ParameterValues _appliedValues; ///< The parameter values that the inputs and the schedules have.
     ActionQueue _actions;
     Conditions _conditions;
     EmitterPath _path;
@@ -333,12 +333,12 @@ private:
     Settings _settings;
     DeferredSteps* _deferredSteps = nullptr;
     std::unique_ptr<History> _history; ///< Null until an input changes.
-    std::unique_ptr<Spawns> _spawns;   ///< Null unless the effect is compiled for them.
+    std::unique_ptr<Spawns> _spawns;   ///< Null unless the effect is compiled for spawns.
     std::int64_t _longestWindow = 0;
     std::int64_t _lastOverflow = -1;
     double _keptShare = 1.0;
-    Span _recorded;   ///< Of the inputs that went into the history.
-    Span _unrecorded; ///< Of those that no history keeps, such as a collider's movement.
+    Span _recorded;   ///< The steps whose inputs went into the history.
+    Span _unrecorded; ///< The steps with inputs that no history keeps, such as a collider's movement.
 };
 
 } // namespace osgParticleLesson

@@ -74,6 +74,8 @@ void Timeline::forgetHistory() {
     applyStop();
 }
 
+/// Takes a command from the host. One with a `time` goes into the record. One without is carried out now or, during a
+/// replay, held until it can be compared with the record.
 void Timeline::give(Command command, std::optional<double> time) {
     command.time = std::clamp(time.value_or(_time), 0.0, latestTime);
     command.step = stepAt(command.time) + 1;
@@ -84,7 +86,7 @@ void Timeline::give(Command command, std::optional<double> time) {
         History& record = history();
         record.isStale = record.addSupplied(command, _step) || record.isStale;
     } else if (isReplaying()) {
-        // Only the next advance tells at what time it comes.
+        // The command's time is not known until the next advance.
         std::vector<Command>& all = _history->unresolved;
         const auto isReplaced = [&](const Command& each) { return !each.isEvent() && each.setsSameAs(command); };
         all.erase(std::remove_if(all.begin(), all.end(), isReplaced), all.end());
@@ -99,6 +101,7 @@ void Timeline::give(Command command, std::optional<double> time) {
     }
 }
 
+/// Applies a command. `isRecorded` tells whether it comes from the record, as opposed to straight from the host.
 void Timeline::carryOut(const Command& command, bool isRecorded) {
     Conditions conditions = _conditions;
     const bool isTooOld = isRecorded && command.step <= _step;
@@ -134,7 +137,7 @@ void Timeline::carryOutRecorded(double time) {
     applyParameters();
 }
 
-/// Call before an input changes.
+/// Call it before an input changes, so that the history has a checkpoint from before the change.
 void Timeline::noteInput() {
     if (_step < 0) return;
     _recorded.add(_step + 1);
@@ -208,7 +211,8 @@ osg::Matrixd Timeline::recordedPlacementAt(double time) const {
                         : between(start, step == end.step ? end.placement : recordedPlacement(step + 1), share);
 }
 
-/// The record has straight lines where the host's path bends, so the more it bends the more they may differ.
+/// Whether the host's placement matches the record at `time`. The record joins its steps with straight lines, so the
+/// tolerance grows with the path's curvature.
 bool Timeline::isOnRecordedPath(double time) const {
     constexpr double tolerance = 0.01;
     const double reach = std::min({0.1, time, _history->end->time - time});
@@ -227,7 +231,7 @@ void Timeline::followRecordedPath() {
     prepareStep(1.0);
 }
 
-/// Notes the present as the record's end, before the timeline leaves it.
+/// Marks the current moment as the record's end, before the timeline goes to another time.
 void Timeline::holdRecord() {
     History& record = history();
     if (record.checkpoints.empty()) addCheckpoint();
@@ -239,7 +243,7 @@ void Timeline::holdRecord() {
     record.present->wasElsewhere = false;
 }
 
-/// From the record's end on, the host's inputs count again.
+/// Ends a replay at the record's end, from where the host's inputs count again.
 void Timeline::leaveRecord() {
     History& record = *_history;
     const History::End end = *std::exchange(record.end, std::nullopt);
@@ -348,7 +352,8 @@ void Timeline::restore(std::int64_t step) {
     skipStepsTo(step);
 }
 
-/// Counts the births up to the step, which number the later ones, and has none take place.
+/// Advances to `step` without creating particles. Births are still counted, because the ids of later ones depend on
+/// them.
 void Timeline::skipStepsTo(std::int64_t step) {
     History& record = *_history;
     std::vector<Births> births;
@@ -385,7 +390,7 @@ void Timeline::beginRecordedReplay(const SeekPlan& plan, double time) {
     const std::int64_t before = plan.opening < 0 ? plan.firstBirths - 1 : -1;
     restore(before);
 
-    // No one knows the way that the emitter took in steps that were never played.
+    // The emitter's path is unknown in steps that were never played.
     if (!record.suppliedPath && before >= record.end->step) {
         const bool hasMoved = record.present->placement != record.end->placement;
         if (hasMoved) _unrecorded.add(record.end->step + 1);
@@ -411,7 +416,7 @@ void Timeline::goBack(double time, WorkBudget* budget) {
     const double latest = isReplaying() ? _history->end->time : _time;
     if (asksForHistory() || (_history && latest - time <= usualHistory + 1e-6)) return replayTo(time, 1.0, budget);
 
-    // Today's inputs are right only if none has changed since the oldest of these particles was born.
+    // The current inputs are right only if none has changed since the oldest of these particles was born.
     const std::int64_t target = stepAt(time);
     const std::int64_t oldest = findWindow(*_compiled, _values).isExact ? target - replayedSteps() : -1;
     const bool losesInputs = std::max(_recorded.last, _unrecorded.last) > oldest;

@@ -11,14 +11,14 @@ class WorkBudget {
 public:
     void renew() { _start = _particleSteps = _deferredNanoseconds = 0; }
 
-    /// Notes one step, by the plain particles that would cost as much. `deferredSeconds` is what it will cost later in
-    /// the frame, as on the GPU.
+    /// Charges one step, whose cost is given as a number of plain particles. `deferredSeconds` is what it will cost
+    /// later in the frame, as on the GPU.
     void charge(double particles, double deferredSeconds) {
         _particleSteps += static_cast<std::int64_t>(particles);
         _deferredNanoseconds += static_cast<std::int64_t>(deferredSeconds * 1e9);
     }
 
-    /// The first call starts the clock.
+    /// Whether the frame's time has run out. The first call after renew() starts the clock.
     bool isSpent() {
         constexpr std::int64_t allowedNanoseconds = 250'000'000;
         // A small effect is always caught up at once, however busy the machine is.

@@ -9,14 +9,14 @@
 
 namespace osgParticleLesson {
 
-/// The addresses of the small objects that one node's update uses. They point to one another, so a cold cache meets
-/// them one at a time, and a crowd would spend most of its time waiting. With this list they are all asked for at once,
-/// while the node before is still being stepped.
+/// The addresses of the small objects that one node's update uses. They point to one another, so their cache misses
+/// would come one after another, and take most of the time in a scene of many nodes. With this list they are all
+/// prefetched at once, while the node before is still being stepped.
 class WorkingSet {
 public:
     void clear() { _count = 0; }
 
-    /// It keeps as many as it has room for.
+    /// Adds a range of memory. Once the list is full, further ranges are ignored.
     void add(const void* start, std::size_t bytes) {
         if (bytes == 0 || _count == _ranges.size()) return;
         const auto address = reinterpret_cast<std::uintptr_t>(start);
