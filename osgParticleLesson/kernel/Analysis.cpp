@@ -6,12 +6,13 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Anything for all but the parameters, which have `values` or, if that is null, their declared ranges.
+/// The ranges of a kernel's inputs. Parameters have `values` or, if that is null, their declared ranges. Most other
+/// inputs are unbounded.
 const std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const ParameterValues* values) {
     thread_local std::vector<Interval> ranges;
     ranges.assign(compiled.inputCount(), Interval::everything());
     ranges[input::Span] = Interval(0.0, 1.0);
-    // Unit axes, unlike the emitter's own.
+    // The upright axes have unit length, whereas the emitter's own may be scaled.
     std::fill(ranges.begin() + input::UprightInWorld, ranges.begin() + input::Velocity, Interval(-1.0, 1.0));
     for (std::size_t index = 0; index < compiled.parameters.size(); ++index) {
         const Parameter& declared = compiled.parameters[index];
@@ -107,16 +108,6 @@ double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter,
 double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
                       const ParameterValues& values, int steps) {
     return findRangeAfter(compiled, emitter, speed, &values, steps);
-}
-
-osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix) {
-    if (!box.valid()) return {};
-    const osg::Vec3d half = (box._max - box._min) / 2.0;
-    const osg::Vec3d center = box.center() * matrix;
-    osg::Vec3d reach;
-    for (int to = 0; to < 3; ++to)
-        for (int from = 0; from < 3; ++from) reach[to] += half[from] * std::abs(matrix(from, to));
-    return {center - reach, center + reach};
 }
 
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {

@@ -8,13 +8,11 @@ namespace {
 /// Bursts beyond this many in one leap come together at its end.
 constexpr int mostJumps = 65536;
 
-constexpr unsigned int indexBits = 32 + spawnerShift;
-
 /// Birth n comes when the total passes n + 1/2, so that round rates never tie with the end of a step.
 std::uint64_t wholeBirths(double total) { return static_cast<std::uint64_t>(std::clamp(total + 0.5, 0.0, 9e18)); }
 
 std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
-    return (std::uint64_t{spawner} << indexBits) | (index & ((std::uint64_t{1} << indexBits) - 1));
+    return (std::uint64_t{spawner} << birthIndexBits) | (index & ((std::uint64_t{1} << birthIndexBits) - 1));
 }
 
 } // namespace
@@ -22,10 +20,11 @@ std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
 Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter)
     : _emitter(&emitter), _step(compiled.step), _progress(emitter.spawners.size()) {}
 
-/// A little late, so that a burst at a whole number of steps falls in the step that ends then.
+/// The result is slightly late, so that a burst at a whole number of steps falls in the step that ends then.
 double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }
 
-/// A burst keeps one parent, whose children are then thinned in its place.
+/// The share of a spawner's births that take place. A burst whose particles emit children keeps at least one particle,
+/// and the children are thinned instead.
 double Schedule::shareOf(const Spawner& rule, const ParameterValues& values) const {
     const double burst = _emitter->feeds && _share > 0.0 ? rule.burstSize(values) : 0.0;
     return rule.refills() ? 1.0 : burst > 0.0 ? std::max(_share, 1.0 / burst) : _share;
@@ -37,12 +36,13 @@ double Schedule::keptShare(const ParameterValues& values) const {
     return most;
 }
 
-/// Rounding would treat every copy's small burst alike, so that is left to chance.
+/// Thins `births` by the spawner's share. A burst that is left with less than one particle gets one at random, because
+/// rounding would give every copy of the effect the same result.
 double Schedule::thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const {
     const double share = shareOf(rule, values);
     const double burst = rule.burstSize(values) * share;
     const bool isDithered = births > 0.0 && burst > 0.0 && burst < 0.999;
-    return births * share + (isDithered ? 0.998 * (hashMix(_luck + draw) / 4294967296.0 - 0.5) : 0.0);
+    return births * share + (isDithered ? 0.998 * (fractionOf(hashMix(_luck + draw)) - 0.5) : 0.0);
 }
 
 double Schedule::totalAt(std::size_t spawner, double time, const ParameterValues& values) const {

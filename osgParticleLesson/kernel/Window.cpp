@@ -67,7 +67,7 @@ private:
 
     const CompiledEffect& _compiled;
     const ParameterValues& _values;
-    int _effortLeft = 400; ///< This ends cycles.
+    int _effortLeft = 400; ///< Limits the recursion, since triggers can form cycles.
 };
 
 } // namespace
@@ -77,9 +77,7 @@ double findDemand(const CompiledEffect& compiled, std::size_t emitter, const Par
     return demand.birthsWithin(emitter, demand.lifeOf(emitter));
 }
 
-double findLongestWindow(const CompiledEffect& compiled) {
-    return findLongestLineage(compiled, [](const CompiledEmitter& emitter) { return findLongestLife(emitter); });
-}
+double findLongestWindow(const CompiledEffect& compiled) { return findLongestLineage(compiled, findLongestLife); }
 
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values) {
     Window window{findLongestLineage(

@@ -5,17 +5,21 @@
 /// What the collider modules share.
 namespace osgParticleLesson::modules {
 
-/// `shape` says where the collider is. It is the same for all particles, and only parameters can change it.
+/// Describes a collider module. `shape` holds the properties that say where the collider is. They are the same for all
+/// particles, so only parameters can vary them.
 inline ModuleType describeCollider(const char* name, const char* help, std::vector<PropertyInfo> shape,
                                    void (*record)(Recorder&)) {
     for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
     shape.insert(shape.end(),
-                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits."),
-                  number("bounce", 0.5, {0.0, 100.0}, "Multiplies its speed along the normal."),
-                  number("slide", 1.0, {0.0, 100.0}, "Multiplies its speed along the surface, at every contact."),
+                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
+                  number("bounce", 0.5, {0.0, 100.0},
+                         "The factor by which a bounce multiplies a particle's speed along the surface's normal."),
+                  number("slide", 1.0, {0.0, 100.0},
+                         "The factor by which every contact multiplies a particle's speed along the surface."),
                   choice("path", {"rebound", "mirror"},
-                         "Whether the rest of the step is flown at the new velocity, or is the old path mirrored."),
-                  flag("stopsEmitter", false, "Whether the first hit ends the emitter's births.")});
+                         "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
+                         "velocity, and 'mirror' reflects the rest of its old path in the surface."),
+                  flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births.")});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
     type.isRegion = true;
@@ -23,7 +27,8 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
 }
 
 inline PropertyInfo sideProperty() {
-    return choice("side", {"outside", "inside"}, "Where particles are kept. Those on the other side are left alone.");
+    return choice("side", {"outside", "inside"},
+                  "The side of the collider on which particles are kept. Particles on the other side do not collide.");
 }
 
 /// Adds the obstacle, with the module's response.
@@ -39,14 +44,15 @@ inline void addObstacle(Recorder& particle, Obstacle obstacle) {
     particle.obstacles.push_back(std::move(obstacle));
 }
 
-/// The emitter's origin, measured as an obstacle's points are.
+/// The emitter's origin, in the coordinates of an Obstacle's points.
 inline Vec3 obstacleOrigin(const Recorder& particle) {
     const Placement placed = particle.placement();
     if (!particle.emitter.world || !particle.emitter.variant.spawns) return placed.endOrigin;
     return (placed.anchor - Recorder::inputVector(input::Anchor)) + placed.endOrigin;
 }
 
-/// Adds a shape that is fixed to the emitter at centerProperty(). `sweep` works along the emitter's axes, from there.
+/// Adds an obstacle that is fixed to the emitter. `sweep` gets points along the emitter's axes, measured from the
+/// module's `center`.
 inline void addShape(Recorder& particle,
                      const std::function<Contact(const Vec3& from, const Vec3& travel, Float skin)>& sweep) {
     const bool isPlaced = particle.hasPlacement();

@@ -18,36 +18,38 @@ using Quantity = ModuleType::Quantity;
 
 inline constexpr double degreesPerTurn = 360.0;
 
-/// Declares that the module sets that outright.
+/// Declares that the module overwrites `quantity`, so that validation can warn of an earlier module that also sets it.
 inline ModuleType setting(Quantity quantity, ModuleType type) {
     type.sets = quantity;
     return type;
 }
 
-/// Declares that too, and that no trigger can switch the module.
+/// Declares that the module overwrites `quantity`, and that no trigger can switch the module on or off.
 inline ModuleType fixing(Quantity quantity, ModuleType type) {
     type.isFixed = [](const Module&, const EmitterConfig&) { return true; };
     return setting(quantity, std::move(type));
 }
 
-/// For a module or a field that only sprites and meshes can show. `what` is that which the others lack.
+/// A warning if the emitter draws points or strips, which lack the feature that `what` names. It is empty for
+/// billboards and meshes.
 inline std::string doubtStrip(const EmitterConfig& emitter, const std::string& what) {
     const Module* const primitive = primitiveOf(emitter);
     if (!primitive || primitive->getType() == "Billboards" || primitive->getType() == "Meshes") return {};
     return "particles that are drawn as " + primitive->getType() + " have no " + what;
 }
 
-/// For a module that has a `height`.
+/// A warning if the module's `height` is set but the emitter's particles have none.
 inline std::string doubtHeight(const Module& module, const EmitterConfig& emitter) {
     return module.getValues().count("height") > 0 ? doubtStrip(emitter, "height") : "";
 }
 
 inline PropertyInfo centerProperty() {
-    return vector("center", {}, coordinate, "Where it is, in the emitter's coordinates.");
+    return vector("center", {}, coordinate, "The position of the centre, in the emitter's coordinates.");
 }
 
 inline PropertyInfo combineProperty() {
-    return choice("combine", {"replace", "add"}, "Whether it replaces the velocity so far, or adds to it.");
+    return choice("combine", {"replace", "add"},
+                  "Whether this velocity replaces the one that earlier modules have given, or is added to it.");
 }
 
 /// Applies combineProperty().
@@ -57,7 +59,8 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 
 inline PropertyInfo axesProperty() {
     return choice("axes", {"upright", "emitter"},
-                  "Upright axes have Z up however the emitter is turned; the emitter's turn with it.");
+                  "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
+                  "turned, and 'emitter' turns with the emitter.");
 }
 
 /// Applies axesProperty().
@@ -66,7 +69,8 @@ inline Axes chosenAxes(const Recorder& particle) {
 }
 
 inline PropertyInfo flatProperty() {
-    return flag("flat", false, "Whether the strip lies level, as a wake or a track does, in place of facing the eye.");
+    return flag("flat", false,
+                "Whether the strip lies level, as a wake or a track does, instead of facing the camera.");
 }
 
 /// Applies flatProperty().
@@ -90,7 +94,7 @@ inline PropertyInfo fillProperty() {
     return choice("fill", {"volume", "shell"}, "Whether births are inside the shape or on its surface.");
 }
 
-/// For a module that moves the air.
+/// A warning for a module that moves the air, if the emitter has no Drag through which the air could act.
 inline std::string doubtDrag(const Module& /*module*/, const EmitterConfig& emitter) {
     const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
     return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)

@@ -2,25 +2,31 @@
 
 #include "modules/Describe.h"
 
-/// What modules share that lay something out round an axis, or kill in a zone.
+/// Helpers for modules that work from a centre, round an axis or on a mesh.
 namespace osgParticleLesson::modules {
 
-inline PropertyInfo axisProperty() { return vector("axis", {0, 0, 1}, {}, "Its axis, whose length does not matter."); }
+inline PropertyInfo axisProperty() {
+    return vector("axis", {0, 0, 1}, {},
+                  "The direction of the axis, in the emitter's coordinates. The vector's length does not matter.");
+}
 
-/// A point at any turn round axisProperty(), measured from centerProperty().
+/// A point at a random angle round axisProperty(), measured from centerProperty().
 inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
     const Float turn = particle.random();
     return particle.vector("center") +
            axesAround(particle.vector("axis"))({radius * cosTurns(turn), radius * sinTurns(turn), height});
 }
 
-inline PropertyInfo tiltProperty() { return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "From the axis."); }
-
-inline PropertyInfo turnProperty() {
-    return number("turn", 0.0, {-1e6, 1e6, "degrees"}, "Round the axis; from +X towards +Y if that is +Z.");
+inline PropertyInfo tiltProperty() {
+    return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle away from the axis.");
 }
 
-/// The unit vector that those two and axisProperty() give, with `more` turns.
+inline PropertyInfo turnProperty() {
+    return number("turn", 0.0, {-1e6, 1e6, "degrees"},
+                  "The angle round the axis. If the axis is +Z, the angle runs from +X towards +Y.");
+}
+
+/// The unit vector that tiltProperty(), turnProperty() and axisProperty() give, turned by `more` full turns.
 inline Vec3 polarDirection(Recorder& particle, Float more) {
     const Float tilt = particle.number("tilt") * (1.0 / degreesPerTurn);
     const Float turn = particle.number("turn") * (1.0 / degreesPerTurn) + more;
@@ -28,25 +34,10 @@ inline Vec3 polarDirection(Recorder& particle, Float more) {
         {sinTurns(tilt) * cosTurns(turn), sinTurns(tilt) * sinTurns(turn), cosTurns(tilt)});
 }
 
-inline PropertyInfo killedSideProperty() { return choice("side", {"outside", "inside"}, "Where particles die."); }
-
 /// The particle's position from centerProperty(), along the emitter's axes.
 inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter() - particle.vector("center"); }
 
-/// Applies killedSideProperty().
-inline void killWhere(Recorder& particle, Bool isInside) {
-    particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
-}
-
-/// A module that looks at where the step has left a particle.
-inline ModuleType describeZone(const char* name, const char* help, std::vector<PropertyInfo> properties,
-                               void (*record)(Recorder&)) {
-    ModuleType type(name, Stage::Update, help, std::move(properties), record);
-    type.phase = ModuleType::Phase::AfterMotion;
-    type.isRegion = true;
-    return type;
-}
-
+/// A warning of the flaws in the module's `mesh`. It is empty if there are none.
 template <Mesh::Need need = Mesh::Need::Triangles>
 std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
     std::string flaws;

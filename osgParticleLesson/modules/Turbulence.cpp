@@ -7,7 +7,7 @@ namespace {
 
 constexpr int wavesPerOctave = 6;
 
-/// From -1 to 1.
+/// A fixed pseudo-random number from -1 to 1 for that wave and draw.
 double scatter(int wave, std::uint32_t draw) {
     return hashMix(hashMix(static_cast<std::uint32_t>(wave) + 1) + draw) / 2147483648.0 - 1.0;
 }
@@ -18,8 +18,8 @@ void recordTurbulence(Recorder& particle) {
     const double frequency = particle.value("frequency").toNumber();
     const int octaves = static_cast<int>(particle.value("octaves").toNumber());
 
-    // The field repeats over a power of two, of which an anchor's remainder is exact, so it is as fine on a globe as
-    // anywhere.
+    // The field's period is a power of two, so an anchor's remainder is exact, and the field keeps its precision far
+    // from the origin, as on a globe.
     double repeat = anchorCell;
     while (repeat < 32.0 * size) repeat *= 2.0;
     const Vec3 anchor = particle.vectorAt(attribute::Anchor);
@@ -44,7 +44,7 @@ void recordTurbulence(Recorder& particle) {
 
         const double rate = frequency * fineness * (0.7 + 0.3 * scatter(wave, 4));
         const Float phase = particle.computed([rate](double time, std::uint32_t seed) {
-            const double turns = time * rate + seed / 4294967296.0;
+            const double turns = time * rate + fractionOf(seed);
             return turns - std::floor(turns);
         });
         sum = sum + Vec3{across.x(), across.y(), across.z()} *
@@ -57,15 +57,20 @@ void recordTurbulence(Recorder& particle) {
 } // namespace
 
 ModuleType describeTurbulence() {
-    ModuleType type("Turbulence", Stage::Update,
-                    "Eddies of curl noise, which are the same for all emitters of a node that have the same settings.",
-                    {number("strength", 1.0, {0.0, large}, "The root mean square: in m/s^2, or in m/s of air."),
-                     fixed(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies.")),
-                     fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"}, "How fast they change.")),
-                     integer("octaves", 2, {1.0, 4.0}, "How many sizes there are, each half the last."),
-                     choice("stirs", {"particles", "air"},
-                            "Whether it accelerates particles, or is a wind that Drag carries them along with.")},
-                    recordTurbulence);
+    ModuleType type(
+        "Turbulence", Stage::Update,
+        "Stirs particles with eddies of curl noise. The eddies are the same for all emitters of a node that have the "
+        "same settings.",
+        {number("strength", 1.0, {0.0, large},
+                "The root mean square of the turbulence: an acceleration in m/s^2 with 'stirs particles', or a wind "
+                "speed in m/s with 'stirs air'."),
+         fixed(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies.")),
+         fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"},
+                      "How fast the largest eddies change, in cycles per second.")),
+         integer("octaves", 2, {1.0, 4.0}, "The number of sizes of eddy, each half as wide as the one before."),
+         choice("stirs", {"particles", "air"},
+                "Whether the turbulence accelerates particles directly, or is a wind that acts on them through Drag.")},
+        recordTurbulence);
     type.doubt = [](const Module& module, const EmitterConfig& emitter) {
         return module.get("stirs").text == "air" ? doubtDrag(module, emitter) : "";
     };

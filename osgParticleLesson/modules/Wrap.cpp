@@ -16,7 +16,7 @@ void recordWrap(Recorder& particle) {
         fromEye = {wrapped(particle.position().x - eye.x), wrapped(particle.position().y - eye.y), 0.0};
         particle.setPosition({eye.x + fromEye.x, eye.y + fromEye.y, particle.position().z});
     } else {
-        // Whole metres leave an exact remainder of the anchor, however far out it is.
+        // The size is in whole metres, so the anchor's remainder is exact however far it is from the origin.
         particle.isAtEye = particle.emitter.look.inWorld = true;
         const Axes upright = particle.uprightAxes();
         const Vec3 anchor = Recorder::inputVector(input::EyeAnchor);
@@ -32,7 +32,7 @@ void recordWrap(Recorder& particle) {
     tint(particle, {1.0, 1.0, 1.0, 1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))});
 }
 
-/// Whether it is a floor or a ceiling, which is the same wherever a level repeats.
+/// Whether the module is a horizontal plane, which repeating the particles along X and Y does not affect.
 bool isLevelPlane(const Module& module) {
     if (!module.findProperty("normal")) return false;
     const std::vector<Scalar>& normal = module.get("normal").numbers;
@@ -59,15 +59,15 @@ std::string doubtWrap(const Module& module, const EmitterConfig& emitter) {
 } // namespace
 
 ModuleType describeWrap() {
-    ModuleType type(
-        "Wrap", Stage::Render,
-        "For weather: repeats the particles through the world, and draws those round each camera, fading at the edge. "
-        "The emitter is then local, and its node should rest.",
-        {integer("size", 30, {1.0, 1e5, "m"}, "The length after which they repeat."),
-         choice("fills", {"volume", "level"},
-                "A volume scatters them through a cube by itself, and knows up anywhere on a globe. A level repeats "
-                "them as they are along the node's X and Y, so they can meet a floor; give it a shape of that size.")},
-        recordWrap);
+    ModuleType type("Wrap", Stage::Render,
+                    "Repeats the particles through the world, as weather needs, and draws those round each camera, "
+                    "fading them at the edge. The emitter becomes local, and its node should not move.",
+                    {integer("size", 30, {1.0, 1e5, "m"}, "The distance after which the particles repeat."),
+                     choice("fills", {"volume", "level"},
+                            "How particles fill the world. 'volume' scatters them through a repeating cube, and keeps "
+                            "them upright anywhere on a globe. 'level' repeats them as they are along the node's X and "
+                            "Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
+                    recordWrap);
     type.phase = ModuleType::Phase::Place;
     type.dependsOnView = true;
     type.configure = [](const Module& module, EmitterContext& emitter) {
