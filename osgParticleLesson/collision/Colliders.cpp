@@ -8,8 +8,8 @@ namespace osgParticleLesson {
 
 void Colliders::set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld) {
     const osg::Matrixd usable = isUsablePlacement(toWorld) ? toWorld : osg::Matrixd();
-    if (const auto known = _colliders.find(name); known != _colliders.end())
-        _hasChanged = _hasChanged || known->second.tree != tree;
+    const auto known = _colliders.find(name);
+    _hasChanged = _hasChanged || (known == _colliders.end() ? nullptr : known->second.tree) != tree;
     if (!tree) _colliders.erase(name);
     else if (_colliders[name].tree == tree) place(name, toWorld);
     else _colliders[name] = {std::move(tree), usable, usable, usable};

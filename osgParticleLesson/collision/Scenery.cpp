@@ -79,9 +79,7 @@ osg::ref_ptr<osg::Node> Scenery::node() const {
 }
 
 const std::shared_ptr<const TriangleTree>& Scenery::treeOf(const osg::Drawable& drawable, unsigned int frameNumber) {
-    const osg::Array* const vertices = drawable.asGeometry() ? drawable.asGeometry()->getVertexArray() : nullptr;
-    const std::size_t version = std::hash<float>()(drawable.getBound().radius()) +
-                                (vertices ? std::hash<const void*>()(vertices) + vertices->getModifiedCount() : 0);
+    const std::size_t version = TriangleTree::fingerprintOf(drawable);
     Known& known = _known[&drawable];
     if (!known.drawable.valid() || known.version != version) known = {&drawable, version, TriangleTree::of(drawable)};
     known.lastUse = frameNumber;

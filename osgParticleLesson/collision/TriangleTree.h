@@ -24,6 +24,9 @@ public:
     /// long as that geometry is unchanged.
     static std::shared_ptr<const TriangleTree> of(const osg::Node& node);
 
+    /// A hash that changes when the drawable's bound changes, or its vertices or indices are replaced or dirtied.
+    static std::size_t fingerprintOf(const osg::Drawable& drawable);
+
     /// The mesh's positions are measured from `origin`.
     TriangleTree(const Mesh& mesh, const osg::Vec3d& origin);
 

@@ -10,6 +10,8 @@ namespace osgParticleLesson {
 
 namespace {
 
+std::size_t combined(std::size_t hash, std::size_t part) { return hash * 1000003 + part; }
+
 /// Hashes all that would make a tree out of date: the arrays, their modification counts and the transforms.
 class Fingerprint : public osg::NodeVisitor {
 public:
@@ -25,26 +27,12 @@ public:
         traverse(transform);
     }
 
-    void apply(osg::Geometry& geometry) override {
-        addData(geometry.getVertexArray());
-        for (const osg::ref_ptr<osg::PrimitiveSet>& primitives : geometry.getPrimitiveSetList()) addData(primitives);
-    }
-
-    void apply(osg::Drawable& drawable) override {
-        for (int corner : {0, 7}) add(std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
-    }
+    void apply(osg::Drawable& drawable) override { add(TriangleTree::fingerprintOf(drawable)); }
 
     std::size_t value = 0;
 
 private:
-    void add(std::size_t part) { value = value * 1000003 + part; }
-
-    void addData(const osg::BufferData* data) {
-        if (!data) return;
-        for (const std::size_t part : {std::hash<const void*>()(data), std::size_t{data->getModifiedCount()},
-                                       std::size_t{data->getTotalDataSize()}})
-            add(part);
-    }
+    void add(std::size_t part) { value = combined(value, part); }
 
     const osg::Node* _root;
 };
@@ -59,6 +47,23 @@ std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
 }
 
 } // namespace
+
+std::size_t TriangleTree::fingerprintOf(const osg::Drawable& drawable) {
+    std::size_t hash = 0;
+    for (const unsigned int corner : {0U, 7U})
+        hash = combined(hash, std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
+    const auto add = [&](const osg::BufferData* data) {
+        if (!data) return;
+        for (const std::size_t part : {std::hash<const void*>()(data), std::size_t{data->getModifiedCount()},
+                                       std::size_t{data->getTotalDataSize()}})
+            hash = combined(hash, part);
+    };
+    if (const osg::Geometry* const geometry = drawable.asGeometry()) {
+        add(geometry->getVertexArray());
+        for (const osg::ref_ptr<osg::PrimitiveSet>& primitives : geometry->getPrimitiveSetList()) add(primitives);
+    }
+    return hash;
+}
 
 std::shared_ptr<const TriangleTree> TriangleTree::of(const osg::Node& node) {
     struct Known {

@@ -3,6 +3,8 @@
 #include <osg/CoordinateSystemNode>
 #include <osg/PagedLOD>
 
+#include <numeric>
+
 namespace tests {
 namespace {
 
@@ -95,6 +97,27 @@ TEST_P(Sceneries, GroundAndMeshCollidersFollowTilesAsTheyComeAndGo) {
         EXPECT_NEAR(restsAt(), -1.0, 0.01) << collider;
         tile->osg::Group::removeChildren(1, 1);
         EXPECT_NEAR(restsAt(), -2.0, 0.01) << collider;
+    }
+}
+
+TEST_P(Sceneries, AGroundColliderFollowsATileThatChangesOnlyItsIndices) {
+    Hosted host(nodeOf("capacity 40; Rate { perSecond 10 }; Lifetime { seconds 2 }; Acceleration\n"
+                       "GroundCollider { level -3; bounce 0 }"),
+                GetParam());
+    const osg::ref_ptr tile = new osg::Geometry;
+    const osg::ref_ptr corners = new osg::Vec3Array;
+    for (const float z : {-1.0F, -2.0F}) corners->asVector().insert(corners->end(), {{-9, -9, z}, {9, -9, z}, {0, 9, z}});
+    tile->setVertexArray(corners);
+    tile->setInitialBound({-9, -9, -2, 9, 9, -1});
+    const osg::ref_ptr triangle = new osg::DrawElementsUShort(GL_TRIANGLES, 3);
+    tile->addPrimitiveSet(triangle);
+    setScenery(*host.root, tile);
+    double time = 0.0;
+    for (const int level : {0, 1}) {
+        std::iota(triangle->begin(), triangle->end(), 3 * level);
+        triangle->dirty();
+        for (int frame = 0; frame < 7; ++frame) host.viewer().frame(time += 0.5);
+        EXPECT_NEAR(host.particles().at(0).position.z(), -1.0 - level, 0.01);
     }
 }
 

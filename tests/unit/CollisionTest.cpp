@@ -26,6 +26,19 @@ public:
 const std::string hail = "Burst { count 10000 }; BoxShape { center 0 0 15; size 8 8 10 }; BoxVelocity { velocity "
                          "random(-9 9) random(-9 9) -300 }\n";
 
+TEST(Colliders, GoingBackToBeforeOneCameIsNotExact) {
+    for (const bool comesLate : {false, true}) {
+        const osg::ref_ptr<osg::Node> floor = terrain(1, 10.0F);
+        Simulation simulation(parseEmitter("Rate { }; Lifetime { seconds 1 }; MeshCollider { node mesh }"));
+        if (!comesLate) simulation.setCollider("mesh", floor);
+        simulation.advanceTo(2.0);
+        simulation.setCollider("mesh", floor);
+        simulation.advanceTo(2.5);
+        simulation.advanceTo(2.2);
+        EXPECT_EQ(simulation.isExact(), !comesLate);
+    }
+}
+
 TEST(Tunnelling, NothingPassesAThinBoxOrAFlatMesh) {
     // The second stream is aimed exactly at the mesh's corners and shared edges.
     const std::string aimed = "Burst { count 10000 }; PointShape { center integer(-8 8)*0.5 integer(-8 8)*0.5 random(1 "
