@@ -177,7 +177,7 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
         collides = collides || compiled.derived<GpuPlan>().emitters[emitter].collides;
         sorts = sorts || wantsSorting(compiled.emitters[emitter]);
     }
-    spawnWords = compiled.variant.spawns ? spawned::Count : 0;
+    const std::uint32_t spawnWords = compiled.variant.spawns ? spawned::Count : 0;
     childTexels = (16 + spawnWords + 3) / 4;
 
     shader = printComputeHead(compiled) +

@@ -84,7 +84,6 @@ struct ComputePlan {
     /// For each emitter, the pass that takes its births, from 1. It comes after those of the emitters that feed it.
     std::vector<std::uint32_t> levels;
     std::uint32_t levelCount = 1;
-    std::uint32_t spawnWords = 0; ///< Those that follow a run of births or a child.
     std::uint32_t childTexels = 4;
     bool collides = false;
     bool sorts = false;

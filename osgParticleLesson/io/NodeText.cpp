@@ -8,7 +8,6 @@
 #include "sim/Timeline.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
-#include <osgParticleLesson/ParticleUpdateCallback.h>
 
 #include <set>
 

@@ -1,8 +1,6 @@
 #include "render/ArrayPlanes.h"
 #include "render/Material.h"
 
-#include <algorithm>
-
 namespace osgParticleLesson {
 namespace {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
 #include <osg/Texture>

@@ -2,7 +2,7 @@
 
 #include "render/SpriteStyle.h"
 
-#include <osg/Texture>
+#include <osg/StateSet>
 
 namespace osgParticleLesson {
 

@@ -4,7 +4,6 @@
 #include "render/BufferCopy.h"
 #include "render/Submission.h"
 
-#include <osg/ColorMask>
 #include <osg/FrameBufferObject>
 
 namespace osgParticleLesson {

@@ -4,6 +4,7 @@
 #include "render/ShaderText.h"
 
 #include <mutex>
+#include <tuple>
 
 namespace osgParticleLesson {
 

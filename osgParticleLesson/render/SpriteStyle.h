@@ -4,8 +4,6 @@
 
 #include <osg/StateSet>
 
-#include <tuple>
-
 namespace osgParticleLesson {
 
 /// What one draw of sprite records needs of its shader and its state. Sprites whose depth settings agree can share a

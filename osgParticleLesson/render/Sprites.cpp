@@ -1,5 +1,6 @@
 #include "render/Sprites.h"
 
+#include "gl/ContextObjects.h"
 #include "render/BakedSprites.h"
 #include "render/KeptTexture.h"
 #include "render/Mipmaps.h"

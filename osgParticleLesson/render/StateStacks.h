@@ -28,8 +28,8 @@ inline const osg::State::AttributeVec& attributesAbove(const osg::State& state, 
 
 /// This includes positional state, such as lights.
 template <typename Attribute>
-const Attribute* appliedAttribute(const osg::State& state, osg::StateAttribute::Type type, unsigned int member = 0) {
-    return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type, member));
+const Attribute* appliedAttribute(const osg::State& state, osg::StateAttribute::Type type) {
+    return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type));
 }
 
 } // namespace osgParticleLesson::host

@@ -6,8 +6,6 @@
 #include "render/SeenBound.h"
 #include "render/Statistics.h"
 
-#include <osgUtil/RenderStage>
-
 #include <algorithm>
 #include <cmath>
 #include <mutex>

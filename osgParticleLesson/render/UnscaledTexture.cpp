@@ -1,5 +1,7 @@
 #include "render/UnscaledTexture.h"
 
+#include "gl/ContextObjects.h"
+
 #include <osg/GLExtensions>
 
 namespace osgParticleLesson {

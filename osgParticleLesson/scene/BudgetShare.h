@@ -4,7 +4,6 @@
 #include "sim/Ring.h"
 #include "sim/Timeline.h"
 
-#include <osg/FrameStamp>
 #include <osg/Node>
 
 namespace osgParticleLesson {

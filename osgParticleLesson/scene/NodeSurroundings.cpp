@@ -6,6 +6,7 @@
 #include "scene/Attachments.h"
 #include "scene/PathState.h"
 
+#include <osg/CoordinateSystemNode>
 #include <osg/ValueObject>
 
 #include <algorithm>

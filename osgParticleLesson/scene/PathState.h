@@ -2,8 +2,6 @@
 
 #include "scene/GlobeFinder.h"
 
-#include <osg/CoordinateSystemNode>
-
 #include <cstdint>
 
 namespace osgParticleLesson {

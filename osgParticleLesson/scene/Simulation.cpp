@@ -5,7 +5,6 @@
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
 #include "model/Notation.h"
-#include "model/Text.h"
 #include "scene/Components.h"
 #include "scene/CurrentTimeline.h"
 
