@@ -24,9 +24,6 @@ struct ComputeApi {
             osg::setGLExtensionFuncPtr(found.drawArraysIndirect, "glDrawArraysIndirect");
             osg::setGLExtensionFuncPtr(found.drawElementsIndirect, "glMultiDrawElementsIndirect");
             osg::setGLExtensionFuncPtr(found.copyBuffer, "glCopyBufferSubData");
-            osg::setGLExtensionFuncPtr(found.fence, "glFenceSync");
-            osg::setGLExtensionFuncPtr(found.pollFence, "glClientWaitSync");
-            osg::setGLExtensionFuncPtr(found.deleteFence, "glDeleteSync");
             return found;
         }();
         return api;
@@ -36,9 +33,6 @@ struct ComputeApi {
     void(GL_APIENTRY* drawArraysIndirect)(GLenum, std::ptrdiff_t) = nullptr;
     void(GL_APIENTRY* drawElementsIndirect)(GLenum, GLenum, std::ptrdiff_t, GLsizei, GLsizei) = nullptr;
     void(GL_APIENTRY* copyBuffer)(GLenum, GLenum, std::ptrdiff_t, std::ptrdiff_t, std::ptrdiff_t) = nullptr;
-    void*(GL_APIENTRY* fence)(GLenum, GLbitfield) = nullptr;
-    GLenum(GL_APIENTRY* pollFence)(void*, GLbitfield, std::uint64_t) = nullptr;
-    void(GL_APIENTRY* deleteFence)(void*) = nullptr;
 };
 
 /// Quads are drawn at most so many at a time, so that their indices take 24 MB at most.

@@ -1,5 +1,7 @@
 #include "gpu/ComputeReports.h"
 
+#include "gl/Fence.h"
+
 #include <cstring>
 #include <map>
 
@@ -13,7 +15,6 @@ float fromOrdered(std::uint32_t bits) { return floatOf(bits >> 31U != 0 ? bits &
 void ComputeReports::exchange(const osg::GLExtensions& api, const CompiledEffect& compiled, const ComputeLayout& layout,
                               const LoggedStep& last, std::uint64_t position, GpuReport& report) {
     constexpr std::size_t mostSent = 8;
-    constexpr GLenum commandsComplete = 0x9117;
     constexpr GLenum streamRead = 0x88E1;
     const bool hasHits = last.keepsHits && compiled.derived<ComputePlan>().collides;
     const bool wasWaiting = !_sent.empty();
@@ -29,17 +30,15 @@ void ComputeReports::exchange(const osg::GLExtensions& api, const CompiledEffect
     api.glBindBuffer(gl::copyTarget, letter.buffer);
     if (letter.room < bytes) api.glBufferData(gl::copyTarget, letter.room = bytes, nullptr, streamRead);
     gl::ComputeApi::get().copyBuffer(gl::dispatchBuffer, gl::copyTarget, 0, 0, bytes);
-    letter.fence = gl::ComputeApi::get().fence(commandsComplete, 0);
+    letter.fence = api.glFenceSync(gl::commandsComplete, 0);
     const std::uint32_t none = 0;
     if (hasHits) api.glBufferSubData(gl::dispatchBuffer, std::ptrdiff_t{4} * control::HitCount, sizeof none, &none);
 }
 
 void ComputeReports::receive(const osg::GLExtensions& api, const CompiledEffect& compiled, GpuReport& report) {
-    constexpr GLenum notYet = 0x911B;
-    constexpr GLbitfield flushes = 1;
-    for (; !_sent.empty() && gl::ComputeApi::get().pollFence(_sent.front().fence, flushes, 0) != notYet;
+    for (; !_sent.empty() && api.glClientWaitSync(_sent.front().fence, gl::flushCommands, 0) != gl::timeoutExpired;
          _sent.pop_front()) {
-        gl::ComputeApi::get().deleteFence(_sent.front().fence);
+        api.glDeleteSync(_sent.front().fence);
         open(api, compiled, _spare.emplace_back(_sent.front()), report);
     }
 }
@@ -89,7 +88,7 @@ void ComputeReports::open(const osg::GLExtensions& api, const CompiledEffect& co
 }
 
 void ComputeReports::destroy(const osg::GLExtensions& api) {
-    for (const Letter& letter : _sent) gl::ComputeApi::get().deleteFence(_spare.emplace_back(letter).fence);
+    for (const Letter& letter : _sent) api.glDeleteSync(_spare.emplace_back(letter).fence);
     for (const Letter& letter : _spare) api.glDeleteBuffers(1, &letter.buffer);
     _sent.clear();
     _spare.clear();

@@ -26,7 +26,7 @@ private:
     struct Letter {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;
-        void* fence = nullptr;
+        GLsync fence = nullptr;
         bool hasHits = false;
         std::uint64_t position = 0;
         std::int64_t step = 0;

@@ -1,5 +1,7 @@
 #include "render/StreamBuffer.h"
 
+#include "gl/Fence.h"
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -11,9 +13,6 @@ namespace {
 constexpr GLbitfield mapForWriting = 0x0002;
 constexpr GLbitfield mapWithoutWaiting = 0x0004 | 0x0020;
 constexpr GLbitfield mapPersistently = 0x0040 | 0x0080;
-constexpr GLenum commandsComplete = 0x9117;
-constexpr GLenum timeoutExpired = 0x911B;
-constexpr GLbitfield flushCommands = 0x0001;
 
 constexpr std::size_t smallestBlock = 65536;
 
@@ -66,7 +65,7 @@ void StreamBuffer::destroyBlock(const osg::GLExtensions& api, Block& block) {
 /// Whether the GPU has done with it, after waiting that long at most.
 bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
     if (!block.fence) return true;
-    if (_api->glClientWaitSync(block.fence, nanoseconds > 0 ? flushCommands : 0, nanoseconds) == timeoutExpired)
+    if (_api->glClientWaitSync(block.fence, nanoseconds > 0 ? gl::flushCommands : 0, nanoseconds) == gl::timeoutExpired)
         return false;
     _api->glDeleteSync(std::exchange(block.fence, nullptr));
     return true;
@@ -87,7 +86,7 @@ std::optional<std::size_t> StreamBuffer::findBlock(std::size_t texels, bool mayR
     for (Block& block : _blocks) {
         if (!std::exchange(block.isAheadOfFence, false)) continue;
         if (block.fence) _api->glDeleteSync(block.fence);
-        block.fence = _api->glFenceSync(commandsComplete, 0);
+        block.fence = _api->glFenceSync(gl::commandsComplete, 0);
     }
     if (free) return free;
     constexpr GLuint64 oneSecond = 1000000000;
