@@ -38,6 +38,11 @@ std::string printLookUp(const CompiledEffect& compiled, const char* name,
     return text + "0u; }\n";
 }
 
+std::string printSlotTexels(const CompiledEffect& compiled) {
+    return printLookUp(compiled, "slotTexels",
+                       [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; });
+}
+
 /// A function that does something else for each emitter.
 std::string printCases(const CompiledEffect& compiled, const char* signature,
                        const std::function<std::string(std::size_t)>& bodyOf) {
@@ -102,8 +107,7 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
         return printKernelBlock(kernel, emitters[index].layout.columnCount, plan.tables);
     };
     std::string text =
-        printLookUp(compiled, "slotTexels",
-                    [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; }) +
+        printSlotTexels(compiled) +
         printLookUp(compiled, "usedTexels",
                     [&](std::size_t index) {
                         return (emitters[index].layout.columnCount + (emitters[index].refills ? 4 : 3)) / 4;
@@ -220,8 +224,7 @@ std::string printSortShader(const CompiledEffect& compiled, const std::vector<st
         printDefines({{"MEMBERS", emitters.size()}, {"QUADS_EACH", quads}, {"VERTICES_EACH", vertices}}) +
         "uint outcome[3];\nconst uint members[] = uint[](";
     for (const std::size_t index : emitters) text += number(index) + (index == emitters.back() ? "u);\n" : "u, ");
-    text += printLookUp(compiled, "slotTexels",
-                        [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; });
+    text += printSlotTexels(compiled);
     return text +
            printCases(compiled, "void findCenter()",
                       [&](std::size_t index) {

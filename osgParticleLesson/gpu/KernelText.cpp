@@ -6,8 +6,9 @@
 
 namespace osgParticleLesson {
 
+std::string subscript(const char* array, int index) { return array + ("[" + std::to_string(index) + "]"); }
+
 std::string printKernelBlock(const Kernel& kernel, int columns, std::vector<float>& tables) {
-    const auto subscript = [](const char* array, int index) { return array + ("[" + std::to_string(index) + "]"); };
     const GlslBindings bindings{
         [&](int number) { return subscript("inputs", number / 4) + "." + "xyzw"[number % 4]; },
         [&](int column) { return column == columns ? "floatBitsToUint(stride)" : subscript("words", column); },

@@ -5,6 +5,9 @@
 /// The GLSL that steps by transform feedback and by compute shaders have in common.
 namespace osgParticleLesson {
 
+/// Returns the text `array[index]`.
+std::string subscript(const char* array, int index);
+
 /// A block that runs the kernel on the array `words`, and leaves its other results in `outcome`. It reads `inputs`,
 /// which is an array of uvec4. Its tables are appended to `tables`, for fetchTable().
 std::string printKernelBlock(const Kernel& kernel, int columns, std::vector<float>& tables);

@@ -11,8 +11,6 @@
 namespace osgParticleLesson {
 namespace {
 
-std::string subscript(const char* array, int index) { return array + ("[" + std::to_string(index) + "]"); }
-
 std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter& emitter, const EmitterPlan& plan) {
     const int columns = emitter.layout.columnCount;
     return "#version 330\n" + printStepConstants() +

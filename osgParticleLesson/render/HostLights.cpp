@@ -29,7 +29,6 @@ Lamp lampOf(const osg::Light& light, const osg::Vec3d& place) {
 } // namespace
 
 Lights::Lights(const osg::State& state, const osg::Uniform* stated) {
-    constexpr double nearestSun = 1e7;
     bool hasSun = false;
     for (unsigned int number = 0; number < 8; ++number) {
         const Positioned found = findPositioned(state, osg::StateAttribute::LIGHT, number);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 /// The names under which Surroundings.h keeps its settings in a state set. They are saved with scenes, so they never
 /// change. They are read from OSG's stacks, since a program would keep a value that it was once given.
@@ -20,6 +21,11 @@ inline constexpr unsigned int lowestDepthUnit = 3;
 /// Four answers, each 1, 0 or `unstated`: reversed depth, depth from zero to one, linear colour, and a panorama.
 inline constexpr const char* conventionsUniform = "opl_conventions";
 inline constexpr float unstated = -1.0F;
+
+/// Decodes one component of `conventionsUniform`.
+inline std::optional<bool> answerOf(float stated) {
+    return stated == unstated ? std::nullopt : std::optional(stated != 0.0F);
+}
 
 /// The logarithm's scale or `unstated`, the far distance, and whether each fragment writes its depth.
 inline constexpr const char* depthCurveUniform = "opl_depthCurve";

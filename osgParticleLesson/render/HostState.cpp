@@ -16,8 +16,6 @@
 namespace osgParticleLesson::host {
 namespace {
 
-std::optional<bool> answerOf(float stated) { return stated == unstated ? std::nullopt : std::optional(stated != 0.0F); }
-
 osg::Vec4f findStatements(const osg::State& state) {
     static const std::string name = conventionsUniform;
     osg::Vec4f stated(unstated, unstated, unstated, unstated);
@@ -113,7 +111,6 @@ osg::ref_ptr<osg::Fog> Fog::toOsgFog() const {
 }
 
 std::optional<osg::Vec3d> findSun(const osg::State& state) {
-    constexpr double nearestSun = 1e7;
     const Positioned found = findPositioned(state, osg::StateAttribute::LIGHT, 0);
     const auto* const light = dynamic_cast<const osg::Light*>(found.attribute);
     if (!light || !found.toView) return std::nullopt;

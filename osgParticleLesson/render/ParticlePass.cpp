@@ -89,8 +89,7 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
 
     // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
     const float* const z = center + 2 * arrayStride;
-    const bool inPerspective =
-        isInPerspective(item.leaf ? *item.leaf->_projection : gathering.state.getProjectionMatrix());
+    const bool inPerspective = isInPerspective(item.projection(gathering.state));
     std::array<float, largestPage> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     if (!member.isSorted && item.leaf) {
         const osg::BoundingBox& box = DrawableSource::boxOf(*item.leaf->getDrawable());
@@ -114,7 +113,7 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
 
 void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     const Material& material = *item.source->material;
-    const View view(item.leaf ? *item.leaf->_modelview : gathering.state.getModelViewMatrix(), *item.frame);
+    const View view(item.modelView(gathering.state), *item.frame);
     const float daylight = (material.style.features & SpriteStyle::Lighting) != 0
                                ? view.findDaylight(material.look(), gathering.sun)
                                : 1.0F;
@@ -223,9 +222,8 @@ void ParticlePass::findLight(const osg::State& state) {
         if (last && last->frame->light == item.frame->light && last->needs.sun == item.needs.sun)
             item.shadows = last->shadows;
         else
-            item.shadows = LightBlock::shadowsOf(
-                View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame), lights->second,
-                {item.leaf ? *item.leaf->_projection : state.getProjectionMatrix(), screenOf(state).size});
+            item.shadows = LightBlock::shadowsOf(View(item.modelView(state), *item.frame), lights->second,
+                                                 {item.projection(state), screenOf(state).size});
         item.texels += item.lightTexels = LightBlock::texelsFor(*item.frame, item.shadows);
         last = &item;
     }
@@ -321,11 +319,9 @@ void ParticlePass::measureLargeSprites(const osg::State& state) {
     _large = {};
     for (const Item& item : _items) {
         if (!item.frame || !_groups[item.group].isReducible) continue;
-        Screen screen = screenOf(state);
-        if (item.leaf) screen.projection = *item.leaf->_projection;
+        const Screen screen{item.projection(state), screenOf(state).size};
         _large.add(measureFootprint(*item.source->compiled, *item.source->material,
-                                    View(item.leaf ? *item.leaf->_modelview : state.getModelViewMatrix(), *item.frame),
-                                    screen));
+                                    View(item.modelView(state), *item.frame), screen));
     }
 }
 

@@ -39,6 +39,14 @@ private:
             return needs.details && member.records ? &member.records->withDetails() : member.records.get();
         }
 
+        /// These return the leaf's matrix, or the applied one for a drawable that is drawn alone.
+        const osg::Matrix& modelView(const osg::State& state) const {
+            return leaf ? *leaf->_modelview : state.getModelViewMatrix();
+        }
+        const osg::Matrix& projection(const osg::State& state) const {
+            return leaf ? *leaf->_projection : state.getProjectionMatrix();
+        }
+
         const DrawableSource* source = nullptr;
         const osgUtil::RenderLeaf* leaf = nullptr;
         DrawNeeds needs;

@@ -108,14 +108,12 @@ std::optional<Conventions> getConventions(const osg::StateSet& stateSet) {
     const std::optional answers = getUniform<osg::Vec4f>(stateSet, host::conventionsUniform);
     const std::optional curve = getUniform<osg::Vec3f>(stateSet, host::depthCurveUniform);
     if (!answers || !curve) return std::nullopt;
-    const auto stated = [&](unsigned int index) {
-        return (*answers)[index] == host::unstated ? std::nullopt : std::optional((*answers)[index] != 0.0F);
-    };
+
     Conventions conventions;
-    conventions.reversedDepth = stated(0);
-    conventions.zeroToOneDepth = stated(1);
-    conventions.linearColor = stated(2);
-    conventions.panorama = stated(3);
+    conventions.reversedDepth = host::answerOf((*answers)[0]);
+    conventions.zeroToOneDepth = host::answerOf((*answers)[1]);
+    conventions.linearColor = host::answerOf((*answers)[2]);
+    conventions.panorama = host::answerOf((*answers)[3]);
     if (curve->x() != host::unstated) conventions.logarithmicScale = curve->x();
     conventions.logarithmicFarthest = curve->y();
     conventions.logarithmicPerFragment = curve->z() != 0.0F;
