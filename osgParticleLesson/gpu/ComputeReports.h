@@ -23,7 +23,7 @@ public:
     void destroy(const osg::GLExtensions& api);
 
 private:
-    struct Letter {
+    struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;
         GLsync fence = nullptr;
@@ -33,11 +33,11 @@ private:
         osg::Vec3d anchor;
     };
 
-    static void open(const osg::GLExtensions& api, const CompiledEffect& compiled, const Letter& letter,
-                     GpuReport& report);
+    static void unpack(const osg::GLExtensions& api, const CompiledEffect& compiled, const Transfer& transfer,
+                       GpuReport& report);
 
-    std::deque<Letter> _sent;
-    std::vector<Letter> _spare;
+    std::deque<Transfer> _inFlight;
+    std::vector<Transfer> _spare;
 };
 
 } // namespace osgParticleLesson

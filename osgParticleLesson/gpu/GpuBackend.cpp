@@ -36,11 +36,11 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
             _emitters[index].longestLife = findLife(*_compiled, emitter, *_lifeParameters) / _compiled->step;
 
             // Only rates and bursts give a bound on children.
-            const bool isForeseen =
+            const bool isPredictable =
                 !_compiled->wiring.hasMemory && !_compiled->birthsFollowTravel && _compiled->actions.empty();
-            const double children = !emitter.isFed ? 0.0
-                                    : isForeseen   ? findDemand(*_compiled, index, *_lifeParameters)
-                                                   : never;
+            const double children = !emitter.isFed  ? 0.0
+                                    : isPredictable ? findDemand(*_compiled, index, *_lifeParameters)
+                                                    : never;
             _emitters[index].mostChildren = std::max(
                 _emitters[index].mostChildren, static_cast<std::size_t>(std::min<double>(children, emitter.capacity)));
         }
@@ -50,7 +50,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
         _hasReachedLimit = 2 * _copies * _compiled->derived<GpuPlan>().bytes() > timeline.settings().memoryLimit;
         if (!_hasReachedLimit) _copies *= 2;
     }
-    _bound.pass(timeline, step.number);
+    _bound.noteStep(timeline, step.number);
     ++_stepsSinceBirth;
     if (!_decisions.children.empty()) _stepsSinceBirth = 0;
     if (const std::shared_ptr<const GpuReport::Survey> survey = _report ? _report->survey() : nullptr)
@@ -88,7 +88,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     logged.emptied = std::exchange(_decisions.emptied, {});
     ++_logLength;
     if (logged.restarts || logged.leaps || !logged.actions.empty() || !logged.children.empty())
-        _bound.distrustBefore(_logLength);
+        _bound.ignoreSurveysBefore(_logLength);
     _log->append(std::move(logged));
     _nextStepRestarts = _hasReadBack = false;
 }
@@ -109,7 +109,7 @@ void GpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
 }
 
 void GpuBackend::endUpdate(const Timeline& timeline) {
-    _bound.follow(timeline, _report->survey().get());
+    _bound.update(timeline, _report->survey().get());
     _hits = _report->takeHits();
     _totals.hits += _hits.size();
 }

@@ -15,7 +15,7 @@ osg::BoundingBoxd padded(const osg::BoundingBoxd& box, double margin) {
 
 } // namespace
 
-void GpuBound::pass(const Timeline& timeline, std::int64_t step) {
+void GpuBound::noteStep(const Timeline& timeline, std::int64_t step) {
     addPlace(timeline, timeline.path().atStep(), timeline.timeOf(step));
 }
 
@@ -24,10 +24,10 @@ void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement,
     for (const CompiledEmitter& emitter : timeline.compiled()->emitters)
         longestLife = std::max(longestLife, findLongestLife(emitter));
     _places.add({placement.getTrans(), placement.getTrans()}, time, longestLife);
-    _latePlaces.add({placement.getTrans(), placement.getTrans()}, time, oldestSurvey);
+    _recentPlaces.add({placement.getTrans(), placement.getTrans()}, time, oldestSurvey);
 }
 
-void GpuBound::follow(const Timeline& timeline, const GpuReport::Survey* survey) {
+void GpuBound::update(const Timeline& timeline, const GpuReport::Survey* survey) {
     if (const double speed =
             std::max(timeline.conditions().wind.length(), timeline.inputs().vector(input::Velocity).length());
         speed > _speed) {
@@ -43,7 +43,8 @@ void GpuBound::follow(const Timeline& timeline, const GpuReport::Survey* survey)
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
     _surveyed.clear();
-    if (survey && survey->position >= _firstTrusted && timeline.time() - timeline.timeOf(survey->step) <= oldestSurvey)
+    if (survey && survey->position >= _firstValidPosition &&
+        timeline.time() - timeline.timeOf(survey->step) <= oldestSurvey)
         padSurvey(timeline, *survey);
 }
 
@@ -76,7 +77,7 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
         const double speed =
             seen.speed + timeline.conditions().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
         if (!emitter.spawners.empty())
-            sources[index].expandBy(emitter.world ? _latePlaces.all() : osg::BoundingBoxd({}, {}));
+            sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 
         // A bounce can turn the range along one axis towards any other. That range is loose, so once particles have
         // been seen,

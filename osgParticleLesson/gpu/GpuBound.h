@@ -11,13 +11,13 @@ namespace osgParticleLesson {
 class GpuBound {
 public:
     /// Call at each step.
-    void pass(const Timeline& timeline, std::int64_t step);
+    void noteStep(const Timeline& timeline, std::int64_t step);
 
     /// Call at each update. `survey` may be null.
-    void follow(const Timeline& timeline, const GpuReport::Survey* survey);
+    void update(const Timeline& timeline, const GpuReport::Survey* survey);
 
     /// Surveys from before that position in the log say nothing of the present, as after a seek.
-    void distrustBefore(std::uint64_t position) { _firstTrusted = position; }
+    void ignoreSurveysBefore(std::uint64_t position) { _firstValidPosition = position; }
 
     /// In the node's coordinates. It is not valid if neither tells.
     osg::BoundingBoxd of(const Timeline& timeline, std::size_t emitter) const;
@@ -29,8 +29,8 @@ private:
     osg::BoundingBoxd rangeOf(const Timeline& timeline, std::size_t emitter) const;
 
     RecentBox _places;
-    RecentBox _latePlaces; ///< Within the age of the oldest survey that counts.
-    std::uint64_t _firstTrusted = 0;
+    RecentBox _recentPlaces; ///< Within the age of the oldest survey that counts.
+    std::uint64_t _firstValidPosition = 0;
     std::vector<osg::BoundingBoxd> _surveyed;           ///< In each emitter's space. Empty without a recent survey.
     std::tuple<double, int, ParameterValues> _earlyKey; ///< The speed, steps and parameters of these.
     std::vector<double> _earlyRanges;

@@ -22,10 +22,10 @@ public:
             if (!emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills()) cohort.count += each.count;
         }
         // Only the oldest two steps' births can be dead and yet counted.
-        std::uint64_t doubtful = 0;
+        std::uint64_t maybeDead = 0;
         for (std::size_t index = 0; index < std::min<std::size_t>(_cohorts->size(), 2); ++index)
-            if ((*_cohorts)[index].lastStep <= step + 1) doubtful += (*_cohorts)[index].count;
-        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity * copies;
+            if ((*_cohorts)[index].lastStep <= step + 1) maybeDead += (*_cohorts)[index].count;
+        _hasOverflowed = _hasOverflowed || _most - maybeDead > emitter.capacity * copies;
         if (cohort.count > 0) _cohorts->push_back(cohort);
     }
 

@@ -10,13 +10,13 @@ StepLog::StepLog(const CompiledEffect& compiled) {
     constexpr double fewestKept = 256.0;
     constexpr double mostKept = 10000.0;
     const double life = findLongestWindow(compiled) / compiled.step;
-    bool remembers = compiled.wiring.hasMemory;
+    bool dependsOnOldSteps = compiled.wiring.hasMemory;
     for (const CompiledEmitter& emitter : compiled.emitters) {
 
-        remembers = remembers || emitter.refills || emitter.mayStop;
+        dependsOnOldSteps = dependsOnOldSteps || emitter.refills || emitter.mayStop;
     }
     _kept = static_cast<std::size_t>(std::clamp(life + 3.0, fewestKept, mostKept));
-    _keptAreEnough = !remembers && life + 3.0 <= mostKept;
+    _keptAreEnough = !dependsOnOldSteps && life + 3.0 <= mostKept;
 }
 
 void StepLog::append(LoggedStep step) {

@@ -24,13 +24,13 @@ void setChildVector(int first, vec3 vector) {
 void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bool toWorld) {
     if (isLate && endsCycles != 0u) return;
     uint family = hashMix(hashMix(hashMix(trigger + 1u) + words[ID_HIGH]) + words[ID_LOW]);
-    float luck = float(hashMix(family) >> 8u) / 16777216.0;
+    float jitter = float(hashMix(family) >> 8u) / 16777216.0;
     uint queue = isLate ? 1u - newHalf : newHalf;
     uint room = emitters[target].capacity;
     uint births = uint(min(event[EVENT_BIRTHS], float(room)));
     for (uint index = 0u; index < births; ++index) {
         uint number = (uint(event[EVENT_FIRST]) + index) & ((1u << SPAWNER_SHIFT) - 1u);
-        if (kept < 1.0 && floor(luck + float(number + 1u) * kept) <= floor(luck + float(number) * kept)) continue;
+        if (kept < 1.0 && floor(jitter + float(number + 1u) * kept) <= floor(jitter + float(number) * kept)) continue;
         uint place = atomicAdd(counters[target].queued[queue], 1u);
         if (place >= room) break;
         float share = float(index) / max(event[EVENT_BIRTHS] - 1.0, 1.0);

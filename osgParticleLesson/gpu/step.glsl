@@ -69,9 +69,9 @@ void main() {
             for (int part = 0; part < 7; ++part) words[MOMENT + part] = outcome[OUTCOME_MOMENT + part];
         }
 #endif
-        bool ranAway = false;
-        for (int word = 0; word < AGE; ++word) ranAway = ranAway || (words[word] & 0x7FFFFFFFu) >= floatBitsToUint(1e18);
-        if (outcome[OUTCOME_DIES] != 0u || ranAway) words[AGE] = empty;
+        bool hasDiverged = false;
+        for (int word = 0; word < AGE; ++word) hasDiverged = hasDiverged || (words[word] & 0x7FFFFFFFu) >= floatBitsToUint(1e18);
+        if (outcome[OUTCOME_DIES] != 0u || hasDiverged) words[AGE] = empty;
     }
     store();
 }

@@ -61,9 +61,9 @@ public:
                 if (_matches.count(each) > 0) continue;
                 const auto [first, last] = free.equal_range(keyOf(*each));
                 if (first == last) continue;
-                const Statement* const twin = _matches[each] = std::exchange(*first->second, nullptr);
+                const Statement* const counterpart = _matches[each] = std::exchange(*first->second, nullptr);
                 free.erase(first);
-                if (hasComments(*each)) match(childrenOf(*each), childrenOf(*twin));
+                if (hasComments(*each)) match(childrenOf(*each), childrenOf(*counterpart));
             }
         }
     }
@@ -72,11 +72,11 @@ public:
         return _old.substr(startOf(statement), statement.whole.size()) != statement.whole;
     }
 
-    /// Takes the comments within `block`. `orphanage` is the line for those that have lost
+    /// Takes the comments within `block`. `fallbackLine` is the line for those that have lost
     /// their statement.
-    void collect(const Statement& block, std::size_t orphanage) {
-        if (const auto twin = _matches.find(&block); twin != _matches.end())
-            orphanage = lineAt(endOf(*twin->second) - 1);
+    void collect(const Statement& block, std::size_t fallbackLine) {
+        if (const auto counterpart = _matches.find(&block); counterpart != _matches.end())
+            fallbackLine = lineAt(endOf(*counterpart->second) - 1);
         std::size_t position = startOf(block);
         const Statement* before = nullptr;
         const auto collectUpTo = [&](std::size_t end, const Statement* next) {
@@ -85,17 +85,19 @@ public:
                 const std::string_view rest = _old.substr(position, _old.find_first_of("\r\n", position) - position);
                 const std::size_t code = _blanked.find_last_not_of(" \t", position);
                 const bool trails = code != std::string_view::npos && _blanked[code] != '\n';
-                const auto twin = _matches.find(!trails ? next : before ? before : &block);
-                if (twin == _matches.end()) _above[orphanage].push_back(rest);
-                else if (!trails) _above[lineAt(twin->second->whole.data())].push_back(rest);
-                else _after[lineAt(before ? endOf(*twin->second) - 1 : twin->second->whole.data())].push_back(rest);
+                const auto counterpart = _matches.find(!trails ? next : before ? before : &block);
+                if (counterpart == _matches.end()) _above[fallbackLine].push_back(rest);
+                else if (!trails) _above[lineAt(counterpart->second->whole.data())].push_back(rest);
+                else
+                    _after[lineAt(before ? endOf(*counterpart->second) - 1 : counterpart->second->whole.data())]
+                        .push_back(rest);
                 position += rest.size();
             }
         };
         for (const Statement& child : block.children) {
             collectUpTo(startOf(child), &child);
             if (child.hasBlock) {
-                if (hasComments(child)) collect(child, orphanage);
+                if (hasComments(child)) collect(child, fallbackLine);
                 position = startOf(child) + child.whole.size();
             }
             before = &child;
@@ -104,9 +106,9 @@ public:
     }
 
     /// The place of the closing brace's line.
-    std::optional<std::size_t> lastLineOfTwin(const Statement& statement) const {
-        const auto twin = _matches.find(&statement);
-        return twin == _matches.end() ? std::nullopt : std::optional(lineAt(endOf(*twin->second) - 1));
+    std::optional<std::size_t> lastLineOfCounterpart(const Statement& statement) const {
+        const auto counterpart = _matches.find(&statement);
+        return counterpart == _matches.end() ? std::nullopt : std::optional(lineAt(endOf(*counterpart->second) - 1));
     }
 
     std::string result() const {
@@ -165,7 +167,7 @@ std::string withCommentsOf(std::string old, const std::string& fresh) {
     // An object within another is collected with that.
     const char* done = nullptr;
     for (const Statement* object : oldObjects) {
-        const std::optional<std::size_t> last = mover.lastLineOfTwin(*object);
+        const std::optional<std::size_t> last = mover.lastLineOfCounterpart(*object);
         if (!last || (done && object->whole.data() < done)) continue;
         mover.collect(*object, *last);
         done = object->whole.data() + object->whole.size();

@@ -6,13 +6,13 @@ namespace osgParticleLesson {
 namespace {
 
 bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
-    const auto mixes = [](const CompiledEmitter& emitter) {
+    const auto isSortedBillboard = [](const CompiledEmitter& emitter) {
         return isPlainBillboard(emitter) && emitter.config->get("sorted").toFlag();
     };
     const auto agree = [&](const char* field) { return first.config->get(field) == second.config->get(field); };
-    return mixes(first) && mixes(second) && agree("texture") && agree("normalMap") && agree("sixWayPositive") &&
-           agree("sixWayNegative") && agree("motionMap") && agree("motionStrength") && agree("depthTest") &&
-           agree("depthWrite") && first.look.isEverywhere == second.look.isEverywhere &&
+    return isSortedBillboard(first) && isSortedBillboard(second) && agree("texture") && agree("normalMap") &&
+           agree("sixWayPositive") && agree("sixWayNegative") && agree("motionMap") && agree("motionStrength") &&
+           agree("depthTest") && agree("depthWrite") && first.look.isEverywhere == second.look.isEverywhere &&
            first.look.isLevel == second.look.isLevel &&
            (first.config->get("texture").text.empty() || first.config->getDirectory() == second.config->getDirectory());
 }
@@ -30,13 +30,13 @@ std::vector<Batch> findBatches(const CompiledEffect& compiled) {
     std::vector<Batch> batches;
     for (std::size_t index = 0; index < emitters.size(); ++index) {
         if (!emitters[index].isVisible) continue;
-        const auto isSortedKin = [&](const CompiledEmitter& other) {
+        const auto isSortedAndShares = [&](const CompiledEmitter& other) {
             return wantsSorting(other) && canShare(other, emitters[index]);
         };
         const auto hasRoom = [&](const Batch& batch) {
             return batch.size() < largestBatch && canShare(emitters[batch[0]], emitters[index]);
         };
-        const auto found = std::any_of(emitters.begin(), emitters.end(), isSortedKin)
+        const auto found = std::any_of(emitters.begin(), emitters.end(), isSortedAndShares)
                                ? std::find_if(batches.begin(), batches.end(), hasRoom)
                                : batches.end();
         (found == batches.end() ? batches.emplace_back() : *found).push_back(index);

@@ -28,7 +28,7 @@ bool isOutOfView(const DrawableSource& source, const osg::Drawable& drawable, os
 
 /// Tells the frames if a thread of their own will draw them, and has the transparent bin draw its particles
 /// together. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
-struct CullWatch : osg::DrawableCullCallback {
+struct ParticleCullCallback : osg::DrawableCullCallback {
     bool cull(osg::NodeVisitor* visitor, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
         const DrawableSource& source = *DrawableSource::of(*static_cast<ParticleDrawable*>(drawable));
         const osg::GraphicsContext* context =
@@ -46,14 +46,14 @@ struct CullWatch : osg::DrawableCullCallback {
 } // namespace
 
 osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource source) {
-    static const osg::ref_ptr watch = new CullWatch;
+    static const osg::ref_ptr cullCallback = new ParticleCullCallback;
     const Material* const material = source.material;
     osg::ref_ptr drawable = new ParticleDrawable;
     drawable->_source = std::make_shared<const DrawableSource>(std::move(source));
 
     // Draw reads only published frames, so the next update need not wait for it.
     drawable->setDataVariance(osg::Object::STATIC);
-    drawable->setCullCallback(watch);
+    drawable->setCullCallback(cullCallback);
     drawable->setCullingActive(material && !material->style.depth.clamps && !keepsPixels(*material));
     if (!material) return drawable;
     drawable->setName(material->members[0].emitter->config->getName());

@@ -85,9 +85,9 @@ public:
         }
 
         // The next leaf works out its changes of state from this one's parent. A node of its own has it apply them all.
-        _left->_parent = cursor.current();
-        _left->_depth = cursor.current()->_depth + 1;
-        _parent = _left.get();
+        _graphAfterDraw->_parent = cursor.current();
+        _graphAfterDraw->_depth = cursor.current()->_depth + 1;
+        _parent = _graphAfterDraw.get();
         if (_dynamic) state.decrementDynamicObjectCount();
     }
 
@@ -101,7 +101,7 @@ public:
 
 private:
     const Leaf* _example = nullptr;
-    osg::ref_ptr<osgUtil::StateGraph> _left = new osgUtil::StateGraph(nullptr, new osg::StateSet);
+    osg::ref_ptr<osgUtil::StateGraph> _graphAfterDraw = new osgUtil::StateGraph(nullptr, new osg::StateSet);
 };
 
 /// It belongs to its bin until the next cull, and so lasts through the draw. So do the leaves that it points to.
@@ -142,7 +142,7 @@ private:
         _signatures.clear();
         _inPass.clear();
         _others.clear();
-        _hosts.clear();
+        _hostBounds.clear();
         for (std::size_t index = 0; index < leaves.size(); ++index) {
             prefetchAfter(leaves, index);
             Leaf* const leaf = leaves[index];
@@ -154,16 +154,16 @@ private:
             }
             _others.push_back({leaf, leaf, SeenBound(*leaf)});
             if (!dynamic_cast<const ParticleDrawable*>(leaf->getDrawable()) && _others.back().bound.radius > 0.0)
-                _hosts.push_back(_others.back().bound);
+                _hostBounds.push_back(_others.back().bound);
         }
     }
 
     /// Leaves the depths of the host's objects within the bound in `_cuts`, from far to near.
     void findCuts(const SeenBound& own) {
         _cuts.clear();
-        auto host = std::partition_point(_hosts.begin(), _hosts.end(),
+        auto host = std::partition_point(_hostBounds.begin(), _hostBounds.end(),
                                          [&](const SeenBound& each) { return each.depth > own.depth + own.radius; });
-        for (; host != _hosts.end() && host->depth > own.depth - own.radius; ++host)
+        for (; host != _hostBounds.end() && host->depth > own.depth - own.radius; ++host)
             if ((_cuts.empty() || host->depth < _cuts.back()) && own.cells.overlaps(host->cells))
                 _cuts.push_back(host->depth);
         if (const std::size_t all = _cuts.size(); all > mostCutsOfArray) {
@@ -244,8 +244,8 @@ private:
     ParticlePass _pass;
     HostSignatures _signatures;
     std::vector<const Leaf*> _inPass;
-    std::vector<Other> _others;    ///< From far to near.
-    std::vector<SeenBound> _hosts; ///< Of those of the others that are not particles.
+    std::vector<Other> _others;         ///< From far to near.
+    std::vector<SeenBound> _hostBounds; ///< Of those of the others that are not particles.
     std::vector<float> _cuts;
     std::vector<osg::ref_ptr<StandInLeaf>> _standIns;
     std::size_t _standInsUsed = 0;

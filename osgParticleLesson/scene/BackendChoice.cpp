@@ -18,7 +18,7 @@ bool hasSortedEmitter(const CompiledEffect& compiled) {
 }
 
 /// No one can tell how many births actions or travel will ask for, and the CPU copes best with a crowded pool.
-bool hasUnforeseenBirths(const CompiledEffect& compiled, const ParameterValues& values) {
+bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValues& values) {
     for (const CompiledEmitter& emitter : compiled.emitters) {
         for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
             const auto bursts = [&](const std::string& action) {
@@ -45,7 +45,7 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
     // An effect that is there already stays until it is half that, so that a parameter cannot move it in every frame.
     if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_gpu ? 0.5 : 1.0) * fewestForGpu)
         _refusal = "it is better on the CPU";
-    if (hasSortedEmitter(compiled) || hasUnforeseenBirths(compiled, values))
+    if (hasSortedEmitter(compiled) || hasUnpredictableBirths(compiled, values))
         _feedbackRefusal = "it is better on the CPU";
     return refusal().empty() && _driverIsFit.value_or(false);
 }

@@ -79,10 +79,10 @@ double BudgetShare::update(const osg::Node& owner, const Timeline& timeline, dou
     }
 
     // Too few particles tell little, so the estimate is then only let fall slowly.
-    constexpr double fewestTelling = 8.0;
+    constexpr double fewestReliable = 8.0;
     const osg::Vec2d measured = demand.thinnable / std::max(_population, 1e-6);
-    const bool tells = demand.thinnable.x() >= fewestTelling || _population > 0.5;
-    _demand = tells ? measured : _demand * 0.99 + measured * 0.01;
+    const bool isReliable = demand.thinnable.x() >= fewestReliable || _population > 0.5;
+    _demand = isReliable ? measured : _demand * 0.99 + measured * 0.01;
     demand.thinnable = _demand;
 
     const double share = shared->claim(demand, limits, frameNumber);

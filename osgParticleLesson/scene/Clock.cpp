@@ -20,10 +20,10 @@ double Clock::tick(double hostTime, double history) {
     return _baseTime = 0.0;
 }
 
-void Clock::holdAt(double time, bool unties) {
+void Clock::holdAt(double time, bool forgetsStartTime) {
     _baseTime = time;
     _hostTimeAtBase.reset();
-    if (unties) startTime.reset();
+    if (forgetsStartTime) startTime.reset();
 }
 
 void Clock::setSpeed(double newSpeed, double time) {

@@ -12,8 +12,8 @@ public:
     /// `history` is how far the host's clock may go back to before the effect began, without starting it again.
     double tick(double hostTime, double history);
 
-    /// Goes on from `time` at the next tick. With `unties`, a start time is forgotten.
-    void holdAt(double time, bool unties);
+    /// Goes on from `time` at the next tick. With `forgetsStartTime`, a start time is forgotten.
+    void holdAt(double time, bool forgetsStartTime);
 
     /// `time` is the effect's.
     void setSpeed(double newSpeed, double time);

@@ -7,7 +7,7 @@ namespace osgParticleLesson {
 namespace {
 
 /// Viewers take their home position from the first bound.
-void showHome(const Effect& effect, osg::BoundingBoxd& box) {
+void applyHomeRadius(const Effect& effect, osg::BoundingBoxd& box) {
     const osg::Vec3d half = osg::Vec3d(1.0, 1.0, 1.0) * (effect.get("homeRadius").toNumber() / std::sqrt(3.0));
     if (half.x() > 0.0) box.set(effect.get("target").toVector() - half, effect.get("target").toVector() + half);
 }
@@ -55,7 +55,7 @@ bool Drawables::fit(const Timeline& timeline) {
             if (timeline.settings().spawnsOnly && (actual.valid() || timeline.inputs().focus())) continue;
             if (!actual.valid() || actual.intersects(steady) || !member.emitter->world) box.expandBy(steady);
         }
-        if (timeline.stepsTaken() == 0 && box.valid()) showHome(*timeline.compiled()->effect, box);
+        if (timeline.stepsTaken() == 0 && box.valid()) applyHomeRadius(*timeline.compiled()->effect, box);
         if (material.style.depth.clamps)
             DrawableSource::of(*_drawables[batch])
                 ->isCullable.value.store(isKnown && !material.look().isEverywhere, std::memory_order_relaxed);

@@ -59,7 +59,7 @@ void FinishHook::operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) 
         stateSet->setUpdateCallback(std::exchange(_hostsCallback, nullptr));
         static const auto* const empty = new osg::ref_ptr<const osg::StateSet>(new osg::StateSet);
         if (_madeStateSet && stateSet->compare(**empty) == 0) {
-            _takenAway = stateSet;
+            _removedStateSet = stateSet;
             visitor->getNodePath().front()->setStateSet(nullptr);
         }
         act();

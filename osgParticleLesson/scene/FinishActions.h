@@ -46,8 +46,8 @@ private:
 
     std::vector<osg::observer_ptr<ParticleNode>> _nodes;
     osg::ref_ptr<osg::StateSet::Callback> _hostsCallback;
-    osg::ref_ptr<osg::StateSet> _takenAway; ///< The state set that it last removed, which OSG was still using.
-    unsigned int _frameNumber = 0;          ///< In which the nodes were added.
+    osg::ref_ptr<osg::StateSet> _removedStateSet; ///< The state set that it last removed, which OSG was still using.
+    unsigned int _frameNumber = 0;                ///< In which the nodes were added.
     bool _madeStateSet = false;
 };
 

@@ -24,8 +24,8 @@ osg::ref_ptr<osg::Light> makeLight(int number, const EffectLight& source) {
 }
 
 /// It works during the cull, when every effect has been updated and the eye is known. Each camera gets its own lights.
-struct LightKeeper : osg::NodeCallback {
-    LightKeeper(unsigned int first, unsigned int lights) : firstNumber(first), count(lights) {}
+struct LightSourceCallback : osg::NodeCallback {
+    LightSourceCallback(unsigned int first, unsigned int lights) : firstNumber(first), count(lights) {}
 
     void operator()(osg::Node* /*node*/, osg::NodeVisitor* visitor) override {
         osgUtil::CullVisitor* const cull = visitor->asCullVisitor();
@@ -76,13 +76,13 @@ std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& pla
 
 osg::ref_ptr<osg::Group> addLightSources(osg::Group& root, unsigned int firstNumber, unsigned int count) {
     if (firstNumber > 8 || count > 8 - firstNumber) return nullptr;
-    osg::ref_ptr keeper = new osg::Group;
-    keeper->setCullingActive(false);
-    keeper->setCullCallback(new LightKeeper(firstNumber, count));
+    osg::ref_ptr group = new osg::Group;
+    group->setCullingActive(false);
+    group->setCullCallback(new LightSourceCallback(firstNumber, count));
     for (unsigned int index = 0; index < count; ++index)
         root.getOrCreateStateSet()->setMode(GL_LIGHT0 + firstNumber + index, osg::StateAttribute::ON);
-    root.addChild(keeper);
-    return keeper;
+    root.addChild(group);
+    return group;
 }
 
 } // namespace osgParticleLesson

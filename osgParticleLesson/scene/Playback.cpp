@@ -19,7 +19,7 @@ bool hasWorldEmitter(const CompiledEffect& compiled) {
 }
 
 /// Whether the particles could tell that the timeline's surroundings had become these.
-bool wouldNotice(const Timeline& timeline, const PathState& place) {
+bool surroundingsDiffer(const Timeline& timeline, const PathState& place) {
     if (!(place.conditions == timeline.conditions())) return true;
     osg::Matrixd placement = place.placement;
     if (!place.conditions.globe && !hasWorldEmitter(*timeline.compiled()))
@@ -78,7 +78,7 @@ void Playback::rebuildDrawables() {
     _findsGlobe = timeline().compiled()->findsGlobe;
     _hasColliders = !timeline().compiled()->colliders.empty();
     _drawables.rebuild(_node, timeline(), _backendChoice);
-    _eyes = EyeWatch::of(*timeline().compiled());
+    _eyes = EyeTracker::of(*timeline().compiled());
     _watchesViews = _eyes || _budget;
     _sight.reset();
 }
@@ -127,9 +127,9 @@ void Playback::wake(WorkBudget* budget) {
     if (_state == State::Asleep || _state == State::Finished) _state = State::Playing;
 }
 
-void Playback::followTimeline(bool unties) {
+void Playback::followTimeline(bool forgetsStartTime) {
     const StandardFloatMode mode;
-    _clock.holdAt(timeline().time(), unties);
+    _clock.holdAt(timeline().time(), forgetsStartTime);
     if (_drawables.fit(timeline())) _node.dirtyBound();
     if (_sight) _sight->invalidate();
 }
@@ -143,7 +143,7 @@ ColliderFinder& Playback::colliders() {
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
            !timeline().isBehind() && !timeline().hasNewParameters() && !_hasColliders && !timeline().isReplaying() &&
-           !timeline().asksForHistory() && !_variant.spawns && !wouldNotice(timeline(), _pathState);
+           !timeline().asksForHistory() && !_variant.spawns && !surroundingsDiffer(timeline(), _pathState);
 }
 
 double Playback::tickClock(double hostTime) {
@@ -232,7 +232,7 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
     // Whatever was played before the node had a place in the scene was played in the wrong one.
     if (!_frame) {
         const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
-        _mustSeek = changesSeed || wouldNotice(played, _pathState);
+        _mustSeek = changesSeed || surroundingsDiffer(played, _pathState);
     }
     if (_takesPartInLight) joinLight(path, stamp);
     osg::Node& root = path.empty() ? _node : *path.front();
@@ -405,9 +405,9 @@ void Playback::seenBy(osgUtil::CullVisitor& visitor) {
         _state = State::Playing;
         timeline().setPlacement(_pathState.placement);
         play(_wakeTime, false, false);
-        _visibility.leaveBoundsBehind();
+        _visibility.markBoundsStale();
     }
-    if (!_visibility.boundsAreBehind()) return;
+    if (!_visibility.boundsAreStale()) return;
     for (std::size_t emitter = 0; emitter < timeline().compiled()->emitters.size(); ++emitter)
         if (const osg::BoundingBoxd box = timeline().bound(emitter); box.valid())
             visitor.updateCalculatedNearFar(*visitor.getModelViewMatrix(), osg::BoundingBox(box._min, box._max));

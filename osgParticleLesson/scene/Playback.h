@@ -7,7 +7,7 @@
 #include "scene/ColliderFinder.h"
 #include "scene/CurrentTimeline.h"
 #include "scene/Drawables.h"
-#include "scene/EyeWatch.h"
+#include "scene/EyeTracker.h"
 #include "scene/FinishActions.h"
 #include "scene/LightList.h"
 #include "scene/PathState.h"
@@ -72,8 +72,8 @@ public:
     /// The clock, for a change that must not reach into the last update.
     Clock& currentClock();
 
-    /// Call after the host has moved the timeline's time. With `unties`, a start time is forgotten.
-    void followTimeline(bool unties);
+    /// Call after the host has moved the timeline's time. With `forgetsStartTime`, a start time is forgotten.
+    void followTimeline(bool forgetsStartTime);
 
     /// The update traversal has reached the node. This notes what the frame and the graph say, and leaves the steps to
     /// the thread's UpdateQueue.
@@ -135,7 +135,7 @@ private:
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
     bool _sleepsWhileUnseen = false;
-    bool _watchesViews = false; ///< Whether it has a budget or an EyeWatch.
+    bool _watchesViews = false; ///< Whether it has a budget or an EyeTracker.
     bool _takesPartInLight = false;
     bool _hasColliders = false;
     bool _findsGlobe = false;
@@ -161,7 +161,7 @@ private:
     Visibility _visibility;
     WorkingSet _workingSet;
     std::unique_ptr<ColliderFinder> _colliders; ///< This and the next three are null until they are needed.
-    std::unique_ptr<EyeWatch> _eyes;
+    std::unique_ptr<EyeTracker> _eyes;
     std::unique_ptr<BudgetShare> _budget;
     std::unique_ptr<SightIndex> _sight;
     Variant _variant;

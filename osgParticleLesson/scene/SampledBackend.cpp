@@ -12,7 +12,7 @@ constexpr double mostSampled = 16384.0;
 
 SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
                                const ParameterValues& values, bool wantsSample)
-    : GpuBackend(compiled, std::move(report)), _hasMemory(compiled->wiring.hasMemory), _isWhole(wantsSample),
+    : GpuBackend(compiled, std::move(report)), _hasMemory(compiled->wiring.hasMemory), _hasAllEmitters(wantsSample),
       _spacing(_hasMemory ? 1
                           : static_cast<std::uint32_t>(
                                 std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
@@ -31,7 +31,7 @@ SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& comp
 void SampledBackend::restart() {
     GpuBackend::restart();
     _sample.restart();
-    _lastDeciding = -never;
+    _lastTriggerTime = -never;
 }
 
 void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
@@ -44,13 +44,13 @@ void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
     _sample.takeStep(timeline, taken);
     _sample.clearHits();
     if (_hasMemory && (_sample.count() > 0 || !_decisions.children.empty()))
-        _lastDeciding = timeline.schedule(0).endOf(step.number + 1);
+        _lastTriggerTime = timeline.schedule(0).endOf(step.number + 1);
     GpuBackend::takeStep(timeline, taken);
 }
 
 /// A sample that has every particle knows their bound with no delay.
 osg::BoundingBoxd SampledBackend::bound(const Timeline& timeline, std::size_t emitter) const {
-    return _isWhole && _spacing == 1 ? _sample.bound(timeline, emitter) : GpuBackend::bound(timeline, emitter);
+    return _hasAllEmitters && _spacing == 1 ? _sample.bound(timeline, emitter) : GpuBackend::bound(timeline, emitter);
 }
 
 double SampledBackend::timeToDieOut() const {
@@ -59,7 +59,7 @@ double SampledBackend::timeToDieOut() const {
 
 void SampledBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
     GpuBackend::fill(timeline, lead, frame);
-    if (_isWhole) fillFromProcessor(timeline, lead, frame);
+    if (_hasAllEmitters) fillFromProcessor(timeline, lead, frame);
     if (_hasMemory)
         frame.particlesAs<GpuFrame>().makeBackend =
             [](const std::shared_ptr<const CompiledEffect>& compiled) -> std::unique_ptr<GpuBackend> {

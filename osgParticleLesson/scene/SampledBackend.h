@@ -19,19 +19,19 @@ public:
     void fill(const Timeline& timeline, double lead, Frame& frame) override;
     void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) override;
     std::size_t estimateOf(std::size_t emitter) const override {
-        return _isWhole ? _sample.countOf(emitter) * _spacing : countOf(emitter);
+        return _hasAllEmitters ? _sample.countOf(emitter) * _spacing : countOf(emitter);
     }
     double timeToDieOut() const override;
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     double lastBirth(std::size_t /*emitter*/, double scheduled) const override {
-        return _hasMemory ? std::max(scheduled, _lastDeciding) : scheduled;
+        return _hasMemory ? std::max(scheduled, _lastTriggerTime) : scheduled;
     }
 
 private:
     bool _hasMemory;
-    bool _isWhole;
-    double _lastDeciding = -never; ///< The last moment at which a trigger could still cause a birth.
-    std::uint32_t _spacing;        ///< The sample has one birth in so many.
+    bool _hasAllEmitters;
+    double _lastTriggerTime = -never; ///< The last moment at which a trigger could still cause a birth.
+    std::uint32_t _spacing;           ///< The sample has one birth in so many.
     CpuBackend _sample;
     std::vector<std::vector<Births>> _births;
 };

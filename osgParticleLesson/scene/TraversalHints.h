@@ -35,13 +35,13 @@ public:
     void prefetchForUpdate(std::size_t bytesOfPlayback) const {
         prefetchLines(_parentsCallback, _callback, _parents);
         prefetch(_playback, bytesOfPlayback);
-        prefetchWayThere();
+        prefetchPath();
     }
 
     void prefetchForBound() const {
         prefetchLines(_children);
         prefetch(_playback, 3 * cacheLine);
-        prefetchWayThere();
+        prefetchPath();
     }
 
     void prefetchForCull() const {
@@ -57,7 +57,7 @@ private:
 
     static const void* childrenOf(const osg::Group& group) { return (group.*(&Access::_children)).data(); }
 
-    void prefetchWayThere() const {
+    void prefetchPath() const {
         prefetchLines(_siblings);
         prefetch(_parent, sizeof(osg::MatrixTransform));
         prefetch(_node, sizeof(ParticleNode));

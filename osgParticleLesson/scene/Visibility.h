@@ -16,7 +16,7 @@ public:
     }
 
     /// Call in each update, once the last frame's result has been used.
-    void startFrame() { _wasSeen = _boundsAreBehind = false; }
+    void startFrame() { _wasSeen = _boundsAreStale = false; }
 
     bool wasSeen() const { return _wasSeen; }
 
@@ -25,14 +25,14 @@ public:
 
     /// Whether the node has stepped during this frame's cull, so that its drawables' bounds are those of an earlier
     /// time.
-    bool boundsAreBehind() const { return _boundsAreBehind; }
-    void leaveBoundsBehind() { _boundsAreBehind = true; }
+    bool boundsAreStale() const { return _boundsAreStale; }
+    void markBoundsStale() { _boundsAreStale = true; }
 
     std::mutex& mutex() { return _mutex; }
 
 private:
     bool _wasSeen = true;
-    bool _boundsAreBehind = false;
+    bool _boundsAreStale = false;
     double _distance = 0.0;
     std::mutex _mutex;
 };

@@ -8,10 +8,10 @@
 namespace osgParticleLesson {
 
 /// Follows the cameras that see one node's weather: how fast each moves, and what scenery is above and below it.
-class EyeWatch {
+class EyeTracker {
 public:
     /// Null unless the effect has any use for one.
-    static std::unique_ptr<EyeWatch> of(const CompiledEffect& compiled);
+    static std::unique_ptr<EyeTracker> of(const CompiledEffect& compiled);
 
     /// Call as a cull reaches the node, in one thread at a time.
     void see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery);

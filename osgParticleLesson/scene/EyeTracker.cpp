@@ -1,20 +1,20 @@
-#include "scene/EyeWatch.h"
+#include "scene/EyeTracker.h"
 
 namespace osgParticleLesson {
 
-std::unique_ptr<EyeWatch> EyeWatch::of(const CompiledEffect& compiled) {
+std::unique_ptr<EyeTracker> EyeTracker::of(const CompiledEffect& compiled) {
     const auto needsEyes = [](const CompiledEmitter& emitter) {
         return emitter.look.isEverywhere || emitter.look.readsEyeVelocity;
     };
     if (std::none_of(compiled.emitters.begin(), compiled.emitters.end(), needsEyes)) return nullptr;
-    auto watch = std::make_unique<EyeWatch>();
+    auto tracker = std::make_unique<EyeTracker>();
     for (const CompiledEmitter& emitter : compiled.emitters)
-        watch->_width = std::max(watch->_width, 1.25 * emitter.look.wrapSize);
-    return watch;
+        tracker->_width = std::max(tracker->_width, 1.25 * emitter.look.wrapSize);
+    return tracker;
 }
 
-void EyeWatch::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,
-                         const ColliderFinder::Found& scenery) const {
+void EyeTracker::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,
+                           const ColliderFinder::Found& scenery) const {
     constexpr double highestShelter = 150.0;
     if (!scenery.scenery || _width == 0.0) return eye.note.scenery.reset();
     const osg::BoundingSphered region(place * osg::Matrixd::inverse(scenery.toWorld),
@@ -29,7 +29,7 @@ void EyeWatch::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& time
                                                          uprightAt(timeline.conditions().globe.get(), place), _width);
 }
 
-void EyeWatch::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery) {
+void EyeTracker::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery) {
     constexpr double fastest = 1000.0; // Metres a second. Beyond this the camera has jumped.
     const osg::Camera* const camera = visitor.getCurrentCamera();
     const osg::FrameStamp* const stamp = visitor.getFrameStamp();
