@@ -15,7 +15,8 @@ inline constexpr GLbitfield allBarriers = 0xFFFFFFFF;
 
 inline bool hasCompute(const osg::State& state) { return state.get<osg::GLExtensions>()->glVersion > 4.29F; }
 
-/// Call it with a context current. Only copyBuffer() is in OpenGL 3.3.
+/// The entry points that osg::GLExtensions lacks. Call get() with a context current. Only copyBuffer() is in OpenGL
+/// 3.3.
 struct ComputeApi {
     static const ComputeApi& get() {
         static const ComputeApi api = [] {
@@ -35,12 +36,12 @@ struct ComputeApi {
     void(GL_APIENTRY* copyBuffer)(GLenum, GLenum, std::ptrdiff_t, std::ptrdiff_t, std::ptrdiff_t) = nullptr;
 };
 
-/// Quads are drawn at most so many at a time, so that their indices take 24 MB at most.
+/// The most quads in one draw, which keeps their index buffer within 24 MB.
 inline constexpr std::size_t mostQuadsPerDraw = std::size_t{1} << 20U;
 
 /// Draw commands that the GPU has written, each of five words.
 struct Commands {
-    GLuint buffer = 0; ///< 0 if there are none.
+    GLuint buffer = 0; ///< It is 0 if there are no commands.
     std::ptrdiff_t offset = 0;
     GLsizei count = 0;
 };

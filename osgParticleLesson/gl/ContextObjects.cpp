@@ -10,7 +10,7 @@
 
 namespace osgParticleLesson::gl {
 
-/// Keeps every owner of GL objects, in all contexts, and decides when each one's go.
+/// Keeps every owner of GL objects, in all contexts, and decides when their objects are deleted.
 class Lifetimes {
 public:
     /// Never destroyed, because a viewer may close its context as the process ends.
@@ -56,7 +56,7 @@ public:
         }
     }
 
-    /// Its state goes on with a successor, and no longer tells it of its own end.
+    /// Detaches an owner from its state, which has a new owner from now on.
     void replace(ContextObjects& owner) {
         const std::lock_guard lock(_mutex);
         owner._state = nullptr;
@@ -74,8 +74,8 @@ public:
         removeGone();
     }
 
-    /// A context with that id is current. A host asks for a full flush before it ends a context, by when its particle
-    /// nodes may have left the scene, so that also takes what is idle.
+    /// Deletes the objects of retired owners, while a context with that id is current. A full flush also retires idle
+    /// owners: a host asks for one before it ends a context, and its particle nodes may have left the scene by then.
     void flush(unsigned int contextID, bool isFull) {
         constexpr unsigned int flushesPerFrame = 3;
         const bool isShared = isSharedId(contextID);
@@ -95,11 +95,11 @@ public:
         if (!hasRetired || isUsed(contextID)) return;
         releaseShared(contextID);
         lock.unlock();
-        // That has queued deletions with managers that OSG may have been through already.
+        // Releasing the shared objects has queued deletions with managers that OSG may have flushed already.
         osg::flushAllDeletedGLObjects(contextID);
     }
 
-    /// The last context with that id ends. True if we had anything in it.
+    /// Call when the last context with that id ends. Returns whether it had any of our objects.
     bool end(unsigned int contextID, bool isCurrent) {
         const bool isShared = isCurrent && isSharedId(contextID);
         const std::lock_guard lock(_mutex);
@@ -115,7 +115,7 @@ public:
     }
 
     void releaseShared(unsigned int contextID) {
-        // A state that has no context of its own, and so leaves the context's extensions alone when it goes.
+        // This state has no graphics context, so its destructor leaves the context's extensions alone.
         const osg::ref_ptr state = new osg::State;
         state->setContextID(contextID);
         const std::lock_guard lock(_mutex);
@@ -124,7 +124,7 @@ public:
     }
 
 private:
-    /// OSG takes a lock for this, and may hold that when it calls us, so ours must not be held.
+    /// Call it without `_mutex`: OSG takes a lock of its own here, and may hold that lock when it calls us.
     static bool isSharedId(unsigned int contextID) {
         const osg::ContextData* const data = osg::getContextData(contextID);
         return data && data->getNumContexts() > 1;
@@ -183,7 +183,7 @@ protected:
 } // namespace
 
 ContextObjects& Holder::use(osg::State& state, ContextObjects* (*create)(osg::State&)) {
-    // Another thread may retire them in the middle of a frame's drawing, which then goes on with them.
+    // Another thread may retire the objects in the middle of a frame's drawing. That frame still uses them.
     const unsigned int frame = state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : _frame;
     if (!_objects || !Lifetimes::mayBeUsed(*_objects, frame == _frame)) {
         if (_objects) Lifetimes::instance().replace(*_objects);

@@ -15,11 +15,11 @@ public:
     /// Deletes what is no longer needed. OSG calls for this once per frame.
     virtual void collect(const osg::GLExtensions& /*api*/) {}
 
-    /// Deletes all its objects, once. Vertex arrays and queries are not shared between contexts, so unless its own is
-    /// the one that is current, they are left to go with that.
+    /// Deletes all its objects, and is called once. Vertex arrays and queries are not shared between contexts, so
+    /// without `isOwnContext` they are left to be destroyed with their context.
     virtual void destroy(const osg::GLExtensions& api, bool isOwnContext) = 0;
 
-    /// Lets go of what it holds for one node, which is known by its log of steps. `node` may be null.
+    /// Releases what it holds for one particle node. `node` is that node's StepLog, or null.
     virtual void releaseNode(const void* /*node*/) {}
 
     /// Whether it holds particles, which would be lost with it.
@@ -28,22 +28,24 @@ public:
 private:
     friend class Lifetimes;
 
-    // These are guarded by the lock of Lifetimes, but for the atomic ones.
-    const osg::State* _state = nullptr; ///< Null once that is gone.
+    // The lock of Lifetimes guards the members that are not atomic.
+    const osg::State* _state = nullptr; ///< It is null once the state is destroyed or has a new owner.
     unsigned int _contextID = 0;
-    bool _hasWindow =
-        false; ///< Whether its state has an osg::GraphicsContext, by which OSG knows when the context goes.
+
+    /// Whether its state has an osg::GraphicsContext, through which OSG reports the end of the context.
+    bool _hasWindow = false;
+
     std::atomic<bool> _isRetired{false};
     std::atomic<bool> _isReleased{false};      ///< Whether the host has released some node since it was last used.
-    std::atomic<unsigned int> _idleFlushes{0}; ///< Since it was last used.
+    std::atomic<unsigned int> _idleFlushes{0}; ///< The number of flushes since it was last used.
     std::atomic<bool> _isGone{false};          ///< Whether its objects have been deleted or forgotten.
     std::atomic<std::thread::id> _thread;
 };
 
-/// What a state keeps, so that its end is noticed.
+/// An osg::State keeps one of these, whose destructor reports the end of that state.
 class Holder : public osg::Referenced {
 public:
-    /// Makes sure that it has objects that may be used, in this thread.
+    /// Returns the state's objects for use in this thread. It calls `create` if there are none, or they are retired.
     ContextObjects& use(osg::State& state, ContextObjects* (*create)(osg::State&));
 
 protected:
@@ -51,7 +53,7 @@ protected:
 
 private:
     osg::ref_ptr<ContextObjects> _objects;
-    unsigned int _frame = 0; ///< In which they were last used.
+    unsigned int _frame = 0; ///< The frame in which the objects were last used.
 };
 
 /// The state's own `Objects`, which are made from it when they are first needed. Its context must be current.
@@ -63,11 +65,12 @@ template <typename Objects> Objects& objectsOf(osg::State& state) {
         state.get<OwnHolder>()->use(state, [](osg::State& own) -> ContextObjects* { return new Objects(own); }));
 }
 
-/// For a node's releaseGLObjects(). A null state stands for all; see ContextObjects::releaseNode() for `node`.
+/// Implements a node's releaseGLObjects(). A null state stands for all states. `node` is as in
+/// ContextObjects::releaseNode().
 void releaseNode(const osg::State* state, const void* node);
 
-/// Has a program or a texture that effects share released with our other objects. A host cannot reach it through the
-/// scene, where it may be in no state set.
+/// Registers a program or a texture that effects share, so that it is released with our other objects. It may be in no
+/// state set, and a host then cannot reach it through the scene.
 void releaseWithContexts(osg::StateAttribute& attribute);
 
 } // namespace osgParticleLesson::gl

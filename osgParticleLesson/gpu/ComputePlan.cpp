@@ -16,7 +16,7 @@ std::size_t placeInOrder(const Wiring& wiring, std::size_t emitter) {
     return std::find(wiring.order.begin(), wiring.order.end(), emitter) - wiring.order.begin();
 }
 
-/// What the step's shader and the sort's share.
+/// Prints the start that the step shader and the sort shader share.
 std::string printComputeHead(const CompiledEffect& compiled) {
     std::size_t mostTexels = 1;
     for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) mostTexels = std::max(mostTexels, plan.texels);
@@ -29,7 +29,7 @@ std::string printComputeHead(const CompiledEffect& compiled) {
            glslSupport() + shaders::control;
 }
 
-/// A function of `emitter` that returns a number.
+/// Prints a GLSL function that returns `valueOf(emitter)` for the current emitter.
 std::string printLookUp(const CompiledEffect& compiled, const char* name,
                         const std::function<std::size_t(std::size_t)>& valueOf) {
     std::string text = std::string("uint ") + name + "() { return ";
@@ -43,7 +43,7 @@ std::string printSlotTexels(const CompiledEffect& compiled) {
                        [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; });
 }
 
-/// A function that does something else for each emitter.
+/// Prints a GLSL function that runs the statements `bodyOf(emitter)` for the current emitter.
 std::string printCases(const CompiledEffect& compiled, const char* signature,
                        const std::function<std::string(std::size_t)>& bodyOf) {
     std::string text = std::string(signature) + " {\n";
@@ -52,7 +52,8 @@ std::string printCases(const CompiledEffect& compiled, const char* signature,
     return text + "{}\n}\n";
 }
 
-/// Calls `statement` with the word and the number of each of those attributes that is stored.
+/// Prints one statement for each of `count` attributes from `first` that has a column. `statement` is given the
+/// column's word and the attribute's offset from `first`.
 std::string printStored(const CompiledEmitter& emitter, int first, int count,
                         const std::function<std::string(const std::string& word, int part)>& statement) {
     std::string text;
@@ -73,7 +74,8 @@ std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
            take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16);
 }
 
-/// Emitters have their shares of children in the order of their triggers, and of each one's targets.
+/// Prints an EMIT for each target of the emitter's triggers. Shares of children are numbered by trigger and then by
+/// target, as in LoggedStep::childShares.
 std::string printEvents(const CompiledEffect& compiled, std::size_t index) {
     const Wiring& wiring = compiled.wiring;
     const CompiledEmitter& emitter = compiled.emitters[index];

@@ -10,22 +10,25 @@ inline constexpr std::uint32_t tileSize = 256;
 
 /// One emitter's counters. Floats are stored so that they compare as whole numbers do.
 struct EmitterCounters {
-    std::uint32_t end;       ///< Of the slots in use, of which those that died in the last step are empty.
-    std::uint32_t kept;      ///< Those that this step has kept so far.
-    std::uint32_t shown;     ///< The end, with births that are shown ahead of their step.
-    std::uint32_t work;      ///< The slots or births that the coming pass has.
-    std::uint32_t firstTile; ///< Of that work, in the pass.
+    std::uint32_t end;       ///< The number of slots in use, including those emptied in the last step.
+    std::uint32_t kept;      ///< The particles that this step has kept so far.
+    std::uint32_t shown;     ///< `end` plus the births that are shown ahead of their step.
+    std::uint32_t work;      ///< The number of slots or births in the coming pass.
+    std::uint32_t firstTile; ///< The emitter's first tile in the coming pass.
     std::uint32_t births;
     std::uint32_t hits;
-    std::uint32_t
-        stop; ///< 0 while it runs, 1 once it has stopped, and otherwise the inverted moment of a stop in this step.
+
+    /// It is 0 while the emitter runs and 1 once it has stopped. During the step that stops it, it holds the inverted
+    /// bits of the moment of the stop.
+    std::uint32_t stop;
+
     std::array<std::uint32_t, 2> queued; ///< Children that wait for this step and for the next, in turn.
     std::uint32_t dropped;               ///< 1 more than the log's position at the last birth that had no room.
     std::uint32_t nextEnd;               ///< The slots that the next move will fill.
 
     /// The largest speed and change of velocity, the inverted low corner, and the high corner, from the step's anchor.
     std::array<std::uint32_t, 8> extent;
-    std::array<std::uint32_t, 8> lastExtent; ///< The same, of the last whole step.
+    std::array<std::uint32_t, 8> lastExtent; ///< The `extent` of the last complete step.
 };
 
 /// The words of the control buffer that come before the emitters' counters.
@@ -71,7 +74,7 @@ enum : std::uint32_t {
 };
 }
 
-/// For CompiledEffect::derived().
+/// An effect's step shader and its sizes. Get it from CompiledEffect::derived().
 struct ComputePlan {
     static constexpr std::uint32_t hitWords = 16;
     static constexpr std::uint32_t mostHits = 16384;
@@ -87,12 +90,12 @@ struct ComputePlan {
     std::uint32_t childTexels = 4;
     bool collides = false;
     bool sorts = false;
-    std::vector<float> tables; ///< In whole texels.
+    std::vector<float> tables; ///< The tables of all kernels, padded to whole texels.
     std::string shader;
 };
 
-/// The primitive that draws an emitter, as writeCommands() of commands.glsl takes it: quads for each particle, or else
-/// 0 and the vertices of each, which is 0 for points.
+/// Returns the quads and the vertices of one particle, as writeCommands() of control.glsl takes them. Only meshes give
+/// vertices, and both numbers are 0 for points.
 std::pair<std::uint32_t, std::uint32_t> drawShapeOf(const Look& look);
 
 /// The compute shader that sorts those emitters' particles together.

@@ -4,7 +4,7 @@
 
 namespace osgParticleLesson {
 
-/// Binds the replica's buffers, and when it ends gives the host its program and its textures back.
+/// Binds the replica's buffers. Its destructor restores the host's program and textures.
 class ComputeReplica::Scope {
 public:
     Scope(osg::State& hostState, const ComputeReplica& replica)
@@ -34,7 +34,7 @@ public:
         api.glBindBufferBase(gl::storageBuffer, 7, _replica._description);
     }
 
-    /// Makes the unit active.
+    /// Makes the texture unit active, and has the destructor restore it.
     void borrowUnit(unsigned int unit) {
         state.setActiveTextureUnit(unit);
         _usedUnits = std::max(_usedUnits, unit + 1);
@@ -45,7 +45,7 @@ public:
                          GL_STREAM_DRAW_ARB);
     }
 
-    /// With the number of work groups that is at that word of the control buffer.
+    /// Dispatches the number of work groups that an earlier pass wrote at that word of the control buffer.
     void dispatchAsPlanned(std::ptrdiff_t word) const {
         gl::ComputeApi::get().dispatchIndirect(4 * word);
         api.glMemoryBarrier(gl::allBarriers);
@@ -118,7 +118,7 @@ void ComputeReplica::makeRoom(Scope& scope, std::size_t copies) {
     api.glDeleteBuffers(1, &oldControl);
 }
 
-/// The hits' own words need no clearing.
+/// Clears the counters and the tile tables. The hits need no clearing, since their count is reset.
 void ComputeReplica::restart(const osg::GLExtensions& api) const {
     const std::ptrdiff_t tables = _layout.byteOf(_layout.emitters[0].tileTable);
     std::vector<std::uint32_t> words(std::max(_layout.byteOf(0), _layout.byteOf(_layout.sortCounts) - tables) / 4);

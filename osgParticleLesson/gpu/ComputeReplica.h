@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson {
 
-/// Steps and sorts with compute shaders. It asks GL for nothing in a steady frame, so it leaves its buffers bound: to
+/// Steps and sorts with compute shaders. It queries no GL state in a steady frame, so it leaves its buffers bound: to
 /// image unit 7, to storage bindings 6 and 7, to uniform binding 71, and to the targets for dispatching and copying.
 class ComputeReplica : public Replica {
 public:
@@ -32,14 +32,14 @@ private:
     gl::Texels _store;
     GLuint _control = 0;
     GLuint _description = 0;
-    std::uint32_t _half = 0; ///< That which the last step wrote.
+    std::uint32_t _half = 0; ///< The half of the slots that the last step wrote.
     bool _showsPreview = false;
     std::shared_ptr<const GLuint> _program;
     std::map<std::vector<std::size_t>, std::shared_ptr<const GLuint>> _sortPrograms;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
     ComputeReports _reports;
 
-    /// What the order was made for, so that the slices of one view share it.
+    /// The frame, emitters and view of the last sort, so that the slices of one view share its order.
     std::tuple<std::uint64_t, std::vector<std::size_t>, std::vector<std::uint32_t>, bool> _sorted;
 };
 

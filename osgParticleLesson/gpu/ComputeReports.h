@@ -17,12 +17,13 @@ public:
     void exchange(const osg::GLExtensions& api, const CompiledEffect& compiled, const ComputeLayout& layout,
                   const LoggedStep& last, std::uint64_t position, GpuReport& report);
 
-    /// Hands over those that have arrived.
+    /// Delivers to `report` every transfer that the GPU has finished.
     void receive(const osg::GLExtensions& api, const CompiledEffect& compiled, GpuReport& report);
 
     void destroy(const osg::GLExtensions& api);
 
 private:
+    /// A copy of the control buffer, which can be read without waiting once its fence is signalled.
     struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;

@@ -58,7 +58,7 @@ void FeedbackReplica::unpack(const osg::GLExtensions& api, const HitQuery& pendi
                         {words[8], words[9], words[10]}});
 }
 
-/// Hands over each whole step whose hits the GPU has finished with, and waits for none.
+/// Delivers the hits of each step that the GPU has finished. It never waits.
 void FeedbackReplica::deliver(const osg::GLExtensions& api, GpuReport& report) {
     while (!_sent.empty()) {
         const std::uint64_t position = _sent.front().position;

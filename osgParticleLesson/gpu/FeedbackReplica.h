@@ -17,11 +17,11 @@ public:
     void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) override;
 
 private:
-    /// The hits of one pass, on their way to the host.
+    /// The hits of one pass, until the processor has read them.
     struct HitQuery {
         gl::Texels hits;
         GLuint query = 0;
-        std::uint64_t position = 0; ///< In the log, after its step.
+        std::uint64_t position = 0; ///< The position in the log after the pass's step.
         std::int64_t step = 0;
         unsigned int emitter = 0;
         osg::Vec3d anchor;

@@ -29,9 +29,9 @@ private:
     GLint _activeUnit;
     GLint _buffer;
     GLint _feedback;
-    std::array<GLint64, 3> _indexedFeedback{}; ///< Its buffer, start and size.
+    std::array<GLint64, 3> _indexedFeedback{}; ///< The buffer, start and size of the host's feedback binding 0.
     bool _discards;
-    std::array<GLint, units> _textures{}; ///< -1 for a unit that is untouched.
+    std::array<GLint, units> _textures{}; ///< The host's texture on each unit, or -1 if the unit is untouched.
 };
 
 } // namespace osgParticleLesson::gl

@@ -148,8 +148,7 @@ double GpuBackend::timeToDieOut() const {
     return findLongestWindow(*_compiled) + _compiled->step;
 }
 
-/// The figures for software are those of Mesa's on one core. Those for a card are a guess, since none has been
-/// measured.
+/// The cost for software drivers is that of Mesa on one core. The cost for graphics cards is an unmeasured estimate.
 double GpuBackend::deferredSeconds() const {
     constexpr std::size_t instructionsPerTree = 1000;
     const std::optional<GpuReport::Verdict> verdict = _report ? _report->verdict() : std::nullopt;

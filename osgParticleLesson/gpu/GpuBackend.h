@@ -21,7 +21,7 @@ public:
     /// False if the driver refuses.
     bool readBack(osg::State& state, const Frame& frame);
 
-    /// By which graphics contexts know its particles.
+    /// The log's address is also the key under which graphics contexts keep these particles.
     const StepLog* log() const { return _log.get(); }
 
     void restart() override;
@@ -42,16 +42,16 @@ public:
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 
 protected:
-    /// For the step that comes next. Only a back end that follows the triggers on the processor has any.
+    /// What triggers have decided for the next step. It is empty unless a subclass runs them on the processor.
     Decisions _decisions;
-    std::optional<Inputs> _stepInputs; ///< As they were before those triggers turned any switch.
+    std::optional<Inputs> _stepInputs; ///< The step's inputs from before those triggers changed any switch.
 
 private:
     struct Emitter {
         LiveCountBound liveCount;
-        double longestLife = 0.0;      ///< In steps, with `_lifeParameters`.
-        std::uint32_t lastDropped = 0; ///< As the last survey had it.
-        std::size_t mostChildren = 0;  ///< Alive at once, with any parameters so far.
+        double longestLife = 0.0;      ///< It is in steps, and holds for `_lifeParameters`.
+        std::uint32_t lastDropped = 0; ///< The `dropped` counter of the last survey.
+        std::size_t mostChildren = 0;  ///< The most children alive at once, with any parameters so far.
         std::vector<float> readBack;   ///< The columns of each particle that was read back, one particle after another.
     };
 
@@ -61,12 +61,12 @@ private:
     std::vector<Emitter> _emitters;
     std::optional<ParameterValues> _lifeParameters;
     GpuBound _bound;
-    std::size_t _copies = 1; ///< The most that it has had to hold.
+    std::size_t _copies = 1; ///< The copies of the effect that there is room for. It never falls.
     bool _hasReachedLimit = false;
     std::uint64_t _framesFilled = 0;
     std::uint64_t _logLength = 0;
-    std::int64_t _stepsSinceBirth = 0; ///< Since the last that was not a child's.
-    std::int64_t _longestWindow = 0;   ///< In steps.
+    std::int64_t _stepsSinceBirth = 0; ///< Children that are born on the GPU do not reset it.
+    std::int64_t _longestWindow = 0;   ///< Timeline::longestWindow(), in steps.
     std::vector<std::pair<std::size_t, ChildBirth>> _lateChildren;
     bool _nextStepRestarts = true;
     bool _hasReadBack = false; ///< Whether the last step's particles have been read back.

@@ -48,8 +48,8 @@ void GpuBound::update(const Timeline& timeline, const GpuReport::Survey* survey)
         padSurvey(timeline, *survey);
 }
 
-/// Surveyed particles may have flown on, and newer ones are within their early range of the emitter or of their
-/// parents.
+/// Fills `_surveyed`. Surveyed particles may have moved since, and newer ones are within their early range of the
+/// emitter or of their parents.
 void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& survey) {
     constexpr double safety = 1.5;
     constexpr double leastAcceleration = 10.0;
@@ -79,9 +79,8 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
         if (!emitter.spawners.empty())
             sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 
-        // A bounce can turn the range along one axis towards any other. That range is loose, so once particles have
-        // been seen,
-        // new ones are taken to be at most three times as fast as the fastest of them.
+        // A bounce can turn the range along one axis towards any other. That range is an overestimate, so once
+        // particles have been seen, new ones are taken to be at most three times as fast as the fastest of them.
         const double scale = emitter.world ? std::max(_largestScale, 1.0) : 1.0;
         double early = _earlyRanges[index] * scale * (emitter.update.full.code.empty() ? 1.0 : std::sqrt(3.0));
         if (_fastest[index] > 0.0)

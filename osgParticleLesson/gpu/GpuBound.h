@@ -6,8 +6,8 @@
 
 namespace osgParticleLesson {
 
-/// Bounds that hold a GPU's particles with no wait. Each emitter's range, round wherever it has lately been, is
-/// narrowed to the GPU's last survey, padded for all that can have happened since.
+/// Bounds the GPU's particles without waiting for it. Each emitter's range around its recent positions is intersected
+/// with the GPU's last survey, which is padded for the motion since.
 class GpuBound {
 public:
     /// Call at each step.
@@ -16,10 +16,10 @@ public:
     /// Call at each update. `survey` may be null.
     void update(const Timeline& timeline, const GpuReport::Survey* survey);
 
-    /// Surveys from before that position in the log say nothing of the present, as after a seek.
+    /// Call when earlier surveys no longer describe the particles, as after a seek. `position` is in the log.
     void ignoreSurveysBefore(std::uint64_t position) { _firstValidPosition = position; }
 
-    /// In the node's coordinates. It is not valid if neither tells.
+    /// Returns an emitter's bound in the node's coordinates. It is invalid if there is neither a range nor a survey.
     osg::BoundingBoxd of(const Timeline& timeline, std::size_t emitter) const;
 
 private:
@@ -29,15 +29,20 @@ private:
     osg::BoundingBoxd rangeOf(const Timeline& timeline, std::size_t emitter) const;
 
     RecentBox _places;
-    RecentBox _recentPlaces; ///< Within the age of the oldest survey that counts.
+    RecentBox _recentPlaces; ///< The node's positions since the oldest survey that could still be used.
     std::uint64_t _firstValidPosition = 0;
-    std::vector<osg::BoundingBoxd> _surveyed;           ///< In each emitter's space. Empty without a recent survey.
-    std::tuple<double, int, ParameterValues> _earlyKey; ///< The speed, steps and parameters of these.
+
+    /// Each emitter's padded survey, in its own space. It is empty without a recent survey.
+    std::vector<osg::BoundingBoxd> _surveyed;
+
+    /// The speed, steps and parameters for which `_earlyRanges` and `_birthRanges` hold.
+    std::tuple<double, int, ParameterValues> _earlyKey;
+
     std::vector<double> _earlyRanges;
     std::vector<double> _birthRanges;
-    std::vector<double> _fastest; ///< That surveys have had with those parameters.
+    std::vector<double> _fastest; ///< Each emitter's highest surveyed speed with those parameters.
     double _largestScale = 0.0;
-    double _speed = 0.0;         ///< More than the wind or the emitter has ever had.
+    double _speed = 0.0;         ///< An upper bound on the speeds of the wind and the node so far.
     std::vector<double> _ranges; ///< Each emitter's range at that speed. Empty while the speed is 0.
     osg::Matrixd _localToWorld;
 };

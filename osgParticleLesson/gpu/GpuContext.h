@@ -15,10 +15,12 @@ public:
     /// Whether the driver can run the effect. It compiles nothing.
     static GpuReport::Verdict judge(osg::State& state, const CompiledEffect& compiled);
 
-    /// Brings this context's particles up to the frame, however often it is asked. Null after reporting a refusal.
+    /// Brings this context's particles up to the frame; further calls for that frame do nothing. Returns null after
+    /// reporting a refusal.
     Replica* play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    /// Replica::sort(), for one that play() has given. After a refusal it reports that, and gives no slots.
+    /// Calls Replica::sort() on a replica that play() returned. If the driver refuses, it reports that and returns no
+    /// slots.
     std::optional<Replica::Drawn> sort(osg::State& state, Replica& replica, const Frame& frame,
                                        const std::vector<std::size_t>& emitters, const Inputs& view,
                                        bool isOrthographic);
@@ -39,7 +41,7 @@ private:
 
     mutable std::mutex _mutex;
     gl::VertexArray _vertexArray;
-    std::vector<GLuint> _oldQueries; ///< To be deleted when this very context is current.
+    std::vector<GLuint> _oldQueries; ///< Queries are not shared, so these wait until their own context is current.
     SharedObjects _shared;
     std::map<const StepLog*, Entry> _replicas;
 };

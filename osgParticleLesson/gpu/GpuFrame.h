@@ -20,10 +20,11 @@ struct GpuFrame : FrameParticles {
     /// The births between the last step and the frame's time, for each emitter.
     std::vector<std::vector<Births>> coming;
 
-    /// For a context that has missed more steps than the log keeps, and must seek.
+    /// The point to which a context seeks if it has missed more steps than the log keeps.
     Timeline::SeekPoint seekPoint;
-    std::unique_ptr<GpuBackend> (*makeBackend)(const std::shared_ptr<const CompiledEffect>&) =
-        nullptr; ///< For that seek.
+
+    /// Makes the back end that logs the steps of that seek.
+    std::unique_ptr<GpuBackend> (*makeBackend)(const std::shared_ptr<const CompiledEffect>&) = nullptr;
 };
 
 } // namespace osgParticleLesson

@@ -11,36 +11,36 @@ namespace osgParticleLesson {
 /// What graphics contexts tell a node. Any thread may call it.
 class GpuReport {
 public:
-    /// What a driver makes of an effect.
+    /// Whether and how a driver can run an effect.
     struct Verdict {
         std::string refusal; ///< Why a driver cannot run the effect, or empty.
         bool isSoftware = false;
         bool hasCompute = false;
     };
 
-    /// Where the particles were after one step.
+    /// The bounds and speeds of the particles after one step, as the GPU measured them.
     struct Survey {
         struct Emitter {
             osg::BoundingBoxd box; ///< In the emitter's space.
-            double speed = 0.0;    ///< The largest.
+            double speed = 0.0;    ///< The highest speed of any particle.
             double acceleration = 0.0;
             std::uint32_t dropped = 0; ///< 1 more than the log's position at the last birth that had no room, or 0.
         };
 
-        std::uint64_t position = 0; ///< In the log.
+        std::uint64_t position = 0; ///< The step's position in the log.
         std::int64_t step = 0;
         std::vector<Emitter> emitters;
     };
 
-    /// The worst verdict stands.
+    /// Merges in one context's verdict. The first refusal is kept, and so is the least capable driver.
     void give(const Verdict& verdict);
     std::optional<Verdict> verdict() const;
 
-    /// Every context finds the same hits, so only the first to bring a step's counts.
+    /// Adds one step's hits. Every context finds the same hits, so all but the first delivery of a step are ignored.
     void deliver(std::uint64_t logPosition, std::vector<Hit> hits);
     std::vector<Hit> takeHits();
 
-    /// The latest counts.
+    /// Keeps the survey if it is of a later step than the one that is held.
     void deliver(Survey survey);
     std::shared_ptr<const Survey> survey() const;
 

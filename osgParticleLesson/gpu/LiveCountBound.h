@@ -31,7 +31,7 @@ public:
 
     std::uint64_t most() const { return _most; }
 
-    /// Whether births have ever come round to slots that could still be in use.
+    /// Whether births have ever wrapped around to slots that could still be in use.
     bool hasOverflowed() const { return _hasOverflowed; }
 
 private:
@@ -40,7 +40,7 @@ private:
         std::uint64_t count;
     };
 
-    std::optional<std::deque<Cohort>> _cohorts; ///< Even an empty deque allocates.
+    std::optional<std::deque<Cohort>> _cohorts; ///< It is made on first use, since even an empty deque allocates.
     std::uint64_t _most = 0;
     bool _hasOverflowed = false;
 };

@@ -8,9 +8,9 @@ namespace osgParticleLesson {
 /// Each particle has a slot of fixed size: its columns, and then these words.
 namespace record {
 enum : int {
-    Births, ///< How many particles the slot has had, and how many hits.
+    Births, ///< The number of particles that the slot has had. `Hits` counts their hits.
     Hits,
-    Flags, ///< This and the rest, which only emitters with obstacles have, give the last pass's impact.
+    Flags, ///< The words from here on give the last pass's impact. Only emitters with obstacles have them.
     Moment,
     Position,
     Normal = Position + 3,
@@ -36,7 +36,7 @@ struct EmitterPlan {
         std::uint32_t size = 0;
     };
 
-    /// Runs of births that one pass can take.
+    /// The most runs of births that one pass can take.
     static constexpr std::size_t mostBatches = 16;
 
     EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter);
@@ -45,36 +45,36 @@ struct EmitterPlan {
     static constexpr std::size_t spawnTexels = (3 + spawned::Count + 3) / 4;
 
     std::uint32_t capacity = 0;
-    std::uint32_t slots = 0; ///< For one copy of the effect.
-    std::size_t texels = 0;  ///< Of one slot.
+    std::uint32_t slots = 0; ///< The number of slots for one copy of the effect.
+    std::size_t texels = 0;  ///< The size of one slot.
     bool collides = false;
     std::vector<Ring> rings;         ///< One for each refill, and one for all other births.
-    std::vector<std::size_t> ringOf; ///< For each spawner.
-    std::vector<float> tables;       ///< Those of all kernels, in whole texels.
+    std::vector<std::size_t> ringOf; ///< The index in `rings` for each spawner.
+    std::vector<float> tables;       ///< The tables of all kernels, padded to whole texels.
     std::vector<std::size_t> trees;  ///< The scene colliders that it meets, in the order of their units.
     std::string stepShader;
     std::string filterVertexShader;
     std::string filterGeometryShader;
 
-    /// No particle gets farther than this from where the emitter was at its birth, in the emitter's units, while it
-    /// rests in still air. It is infinite if that cannot be told.
+    /// No particle gets farther than this from where the emitter was at its birth, in the emitter's units, while the
+    /// emitter rests in still air. It is infinite if no bound is known.
     double range = 0.0;
 };
 
-/// For CompiledEffect::derived().
+/// The plans of all of an effect's emitters. Get it from CompiledEffect::derived().
 struct GpuPlan {
     explicit GpuPlan(const CompiledEffect& compiled);
 
-    /// What the slots of one copy of the effect take.
+    /// The memory that the slots of one copy of the effect take.
     std::size_t bytes() const;
 
     std::vector<EmitterPlan> emitters;
 };
 
-/// Why no GPU can run the effect within that many bytes, or nothing.
+/// Returns why no GPU can run the effect within `memoryLimit` bytes, or an empty string.
 std::string findGpuRefusal(const CompiledEffect& compiled, std::size_t memoryLimit);
 
-/// Why one that has no compute shaders cannot run it with these parameters, or nothing.
+/// Returns why a GPU without compute shaders cannot run the effect with these parameters, or an empty string.
 std::string findFeedbackRefusal(const CompiledEffect& compiled, const ParameterValues& values);
 
 } // namespace osgParticleLesson

@@ -11,12 +11,12 @@ class Replica {
 public:
     /// Slots that a vertex shader can fetch.
     struct Drawn {
-        GLuint texture = 0;         ///< 0 if there are none.
-        std::size_t firstTexel = 0; ///< Of the slots, or of their order.
+        GLuint texture = 0;         ///< It is 0 if there are no slots.
+        std::size_t firstTexel = 0; ///< The start of the slots, or of their sorted order.
         std::size_t slots = 0;
         std::size_t ringStart = 0; ///< Slots from this one on are a ring.
-        std::size_t oldest = 0;    ///< In that ring.
-        gl::Commands commands{};   ///< Without them, all the slots are drawn.
+        std::size_t oldest = 0;    ///< The place of the oldest particle in that ring.
+        gl::Commands commands{};   ///< If there are no commands, all the slots are drawn.
     };
 
     /// The columns of each emitter's living particles, one particle after another.
@@ -33,23 +33,23 @@ public:
     virtual void play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
     virtual Drawn drawn(std::size_t emitter) const = 0;
 
-    /// Orders those emitters' particles from far to near in a view, unless it cannot. Each entry of the order is a
-    /// texel that has the particle's first texel, and in its top 4 bits its emitter's place in the list.
+    /// Orders those emitters' particles from far to near in a view, or returns nothing if it cannot sort. Each entry of
+    /// the order is a texel that has the particle's first texel, and in its top 4 bits its emitter's place in the list.
     virtual std::optional<Drawn> sort(osg::State& /*state*/, SharedObjects& /*shared*/,
                                       const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/,
                                       bool /*isOrthographic*/) {
         return std::nullopt;
     }
 
-    /// Waits for the GPU.
+    /// Reads the particles back, which waits for the GPU.
     virtual Contents readBack(osg::State& state) const = 0;
 
-    /// Any context that shares objects with its own may be current, so its queries, which are not shared, are handed
-    /// back.
+    /// Deletes its GL objects, in any context that shares them. Queries are not shared, so they are appended to
+    /// `queries` for the caller to delete.
     virtual void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) = 0;
 
 protected:
-    /// The steps that bring it to the frame. `_position` is then that of the step before them.
+    /// Returns the steps that bring the replica to the frame, and sets `_position` to just before the first of them.
     StepLog::Steps takeSteps(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
     /// Appends the columns of those slots that have a particle.

@@ -6,7 +6,8 @@
 namespace osgParticleLesson {
 namespace {
 
-/// With no texels, `vertex` is a compute shader.
+/// Links a program that writes `texels` outputs by transform feedback. If `texels` is 0, `vertex` is a compute shader
+/// instead. Throws GpuRefusal.
 GLuint linkProgram(const osg::GLExtensions& api, const std::string& vertex, const std::string& geometry,
                    std::size_t texels) {
     const GLuint program = api.glCreateProgram();

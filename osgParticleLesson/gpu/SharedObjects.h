@@ -8,12 +8,12 @@
 
 namespace osgParticleLesson {
 
-/// Why a driver cannot go on. It never leaves this folder.
+/// Thrown when a driver cannot run an effect. GpuContext catches it, so it never reaches a host.
 struct GpuRefusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The programs and collider trees of one context, made once for all who hold them.
+/// The programs and collider trees of one context. Each is made once and shared between replicas.
 class SharedObjects {
 public:
     /// A linked program that writes `texels` outputs by transform feedback. `geometry` may be empty.
@@ -25,7 +25,7 @@ public:
     std::shared_ptr<const gl::Texels> tree(const osg::GLExtensions& api,
                                            const std::shared_ptr<const TriangleTree>& source);
 
-    /// Deletes those that no one else holds.
+    /// Deletes the programs and trees that no replica holds.
     void collect(const osg::GLExtensions& api);
 
 private:

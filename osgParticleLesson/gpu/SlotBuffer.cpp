@@ -132,7 +132,8 @@ void SlotBuffer::filter(gl::FeedbackScope& scope, const Inputs& inputs, std::uin
     scope.run(slots(), target);
 }
 
-/// The buffer has room for one hit, and keeps what it has if there is none, which makes it a flag.
+/// Records a hit that stops the emitter. The buffer has room for one hit and is unchanged if there is none, so it
+/// serves as a flag.
 void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const {
 
     filter(scope, inputs, record::stops, _stop[1]);
@@ -160,7 +161,7 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Log
         if (_plan->collides) afterImpacts();
     };
 
-    // Births must know of a stop, and a hit's id must not give way to a birth's, so collisions get a pass of their own.
+    // Particles move in a pass of their own if births must see a stop, or if a birth could overwrite the id of a hit.
     const bool movesFirst = _emitter->mayStop || (_plan->collides && step.keepsHits);
     if (movesFirst) advance({slots(), -1, true}, {}, 0);
     const Batches batches = place(births, _heads);

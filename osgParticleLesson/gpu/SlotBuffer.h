@@ -17,7 +17,7 @@ public:
         : _compiled(&compiled), _emitter(&compiled.emitters[emitter]),
           _plan(&compiled.derived<GpuPlan>().emitters[emitter]) {}
 
-    /// `afterImpacts` is called after each pass that may have had some.
+    /// Plays one step. `afterImpacts` is called after each pass in which particles may have collided.
     void step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
               const std::vector<Births>& births, const std::function<void()>& afterImpacts);
 
@@ -33,14 +33,14 @@ public:
     /// The place in the last ring of the oldest particle that current() can hold.
     std::uint32_t oldest() const { return _oldest; }
 
-    /// How many there are now, since spawns make the last ring grow.
+    /// The present number of slots, which rises as spawns make the last ring grow.
     std::uint32_t slots() const { return _rings.empty() ? 0 : _rings.back().first + _rings.back().size; }
 
     const EmitterPlan& plan() const { return *_plan; }
     void destroy(const osg::GLExtensions& api);
 
 private:
-    /// As the uniforms of step.glsl.
+    /// The values of the uniforms of the same names in step.glsl.
     struct Pass {
         std::uint32_t kept = 0;
         int action = -1;
@@ -53,7 +53,7 @@ private:
     struct Batches {
         std::size_t count;
         std::vector<GLuint> places;
-        std::vector<GLuint> spawns; ///< Empty unless the effect is compiled for them.
+        std::vector<GLuint> spawns; ///< It is empty unless the effect is compiled for spawns.
     };
 
     void create(gl::FeedbackScope& scope, SharedObjects& shared);

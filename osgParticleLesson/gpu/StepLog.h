@@ -12,18 +12,24 @@ namespace osgParticleLesson {
 /// One step, as the GPU back end writes it down for graphics contexts to play.
 struct LoggedStep {
     std::int64_t number = 0;
-    bool restarts = false; ///< Whether all particles go first.
+    bool restarts = false; ///< Whether all particles are removed before it.
     bool keepsHits = false;
     bool refills = true; ///< Whether refills that have died are born again.
     Inputs inputs;
     std::vector<std::size_t> actions;
-    std::vector<std::vector<Births>> births; ///< For each emitter.
-    std::size_t copies = 1;                  ///< Of the effect, for which there must be room.
+    std::vector<std::vector<Births>> births; ///< The births of each emitter.
+    std::size_t copies = 1;                  ///< The copies of the effect that need room.
     bool leaps = false;                      ///< Whether its births are those of many steps.
     bool endsCycles = false;
-    std::vector<float> childShares{};                           ///< For each target of each trigger.
-    std::vector<std::pair<std::size_t, ChildBirth>> children{}; ///< That the last step decided on.
-    std::vector<std::size_t> emptied{};                         ///< At its end.
+
+    /// The share of children kept, for each target of each trigger.
+    std::vector<float> childShares{};
+
+    /// The births that the previous step's triggers asked for, each with its emitter.
+    std::vector<std::pair<std::size_t, ChildBirth>> children{};
+
+    /// The emitters that lose all their particles at the end of the step.
+    std::vector<std::size_t> emptied{};
 };
 
 /// The latest steps, in order. Any thread may call it.
@@ -35,11 +41,12 @@ public:
 
     void append(LoggedStep step);
 
-    /// Call once per frame. Forgets steps that every context which keeps up has had, and returns the log's length.
+    /// Call once per frame. Discards steps that only a context far behind would need, and returns the log's length.
     std::uint64_t markFrame();
 
-    /// The steps that bring a context from `position` to `end`, skipping what a restart makes pointless. If it is
-    /// farther behind than the longest life, that life's steps are enough. Nothing if what it needs is forgotten.
+    /// Returns the steps that bring a context from `position` to `end`, starting at the last restart among them. A
+    /// context that is more than the longest life behind gets only that life's steps. Returns nothing if a needed step
+    /// has been discarded.
     std::optional<Steps> read(std::uint64_t position, std::uint64_t end) const;
 
 private:

@@ -8,16 +8,16 @@ namespace osgParticleLesson {
 /// The description of one pass or step, as the block Step of control.glsl reads it.
 class StepWords {
 public:
-    /// `half` is that of the slots which the pass writes.
+    /// `half` is the half of the slots that the pass writes.
     StepWords(const CompiledEffect& compiled, const ComputeLayout& layout, const Inputs& inputs, stepWord::Kinds kind,
               std::uint32_t half);
 
-    /// `position` is its place in the log.
+    /// Adds all that a logged step holds. `position` is the step's place in the log.
     void describe(const LoggedStep& step, std::uint64_t position);
 
     void addTrees(const Inputs& inputs);
 
-    /// Returns the most that any emitter has.
+    /// Adds each emitter's births, and returns the largest number that any emitter has.
     std::uint32_t addBirths(const std::vector<std::vector<Births>>& births);
     void markEmptied(std::size_t emitter) { wordOf(emitter, emitterWord::IsEmptied) = 1; }
 

@@ -1,4 +1,4 @@
-// The twin of Triggers::emit(), which queues the children of a particle's event.
+// Queues the children of a particle's event. It must give the same children as Triggers::emit().
 uint outcome[OUTCOME_COUNT];
 uint child[4 * CHILD_TEXELS];
 float event[EVENT_WORDS];

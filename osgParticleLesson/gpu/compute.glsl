@@ -8,7 +8,7 @@
 #define EMPTYING 2u
 
 shared uint keptBits[TILE / 32];
-shared uint sums[12]; // Those kept in two tiles, births, hits, speed, acceleration, and the bound's two corners.
+shared uint sums[12]; // The particles kept in two tiles, births, hits, speed, acceleration, and the bound's corners.
 
 uint ordered(float number) {
     uint bits = floatBitsToUint(number);
@@ -33,7 +33,7 @@ void takeScheduled(uint index) {
     words[AGE] = floatBitsToUint(max(uintBitsToFloat(extra[batch + 3u]) + float(index) * uintBitsToFloat(extra[batch + 4u]), -1.0));
 }
 
-// Those that the host has decided on come before those that particles have queued.
+// Loads a child into `words`. Children that the processor has decided on come before those that particles have queued.
 void takeChild(uint index) {
     uint given = emitters[emitter].givenCount;
     for (uint texel = 0u; texel < CHILD_TEXELS; ++texel) {
@@ -93,7 +93,7 @@ bool advance(bool isBorn, bool isChild) {
     noteWaiting(waits, isBorn);
     for (uint action = 0u; !isBorn && words[AGE] != empty && action < actionCount; ++action) act(extra[actions + action]);
 
-    // The loop has update() compiled once, and its ends keep compilers from unrolling it.
+    // With a loop, update() is compiled only once. Its variable bounds keep compilers from unrolling it.
     for (int turn = isBorn || words[AGE] == empty ? 1 : 0; turn < (isBorn || HAS_REFILLS != 0 ? 2 : 1); ++turn) {
         if (turn == 1 && !isBorn) {
             if (!waits || refills == 0u || counters[emitter].stop != 0u) break;
@@ -193,7 +193,7 @@ void sumTiles() {
     }
 }
 
-// One thread calls it, when the phase has ended.
+// Sizes the pass that follows phase `ended`. Only one thread may call it.
 void planAfter(uint ended) {
     uint allTiles = 0u;
     for (emitter = 0u; emitter < EMITTERS; ++emitter) {

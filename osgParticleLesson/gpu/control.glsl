@@ -27,7 +27,7 @@ struct Emitter {
     uint padding;
 };
 
-// These two are one buffer.
+// The blocks Step and Extra are two views of one buffer.
 layout(std140, binding = 71) uniform Step {
     uint kind, refills, keepsHits, leaps, endsCycles, newHalf, logPosition, spare;
     uint actions, actionCount, shares, trees;
@@ -41,7 +41,7 @@ layout(std430, binding = 7) restrict readonly buffer Extra {
     uint extra[];
 };
 
-uint emitter; // The one that this work group has.
+uint emitter; // The emitter that this work group is processing.
 uint words[4 * MOST_TEXELS];
 
 void load(uint first, uint texels) {
@@ -68,7 +68,7 @@ void writeCommands(uint first, uint commandCount, uint count, uint quadsEach, ui
 
 shared bool isLastGroup;
 
-// Whether all other work groups of this pass have finished. That group then prepares the next pass.
+// Returns true in the last work group of a pass to finish, which then prepares the next pass.
 bool finishesPass() {
     memoryBarrierBuffer();
     barrier();

@@ -1,12 +1,12 @@
 // One vertex is one slot. Plan.cpp puts init(), update(), act(), takeSpawn() and store() before this.
 
 uniform int kept;     // The slots from this one on start empty.
-uniform int action;   // To run on the living, or -1.
-uniform int moves;    // Whether the living take a step.
+uniform int action;   // The action to run on living particles, or -1.
+uniform int moves;    // Whether living particles take a step.
 uniform int refills;  // Whether dead refills are born again.
 uniform int previews; // Whether births are only made ready for drawing, ahead of their step.
 
-// Two for each run of births: (first slot of its ring, the ring's size, its place in the ring, its count), and
+// Two texels for each run of births: (first slot of its ring, the ring's size, its place in the ring, its count), and
 // (its first id, low and high, its first age, the change in age).
 uniform uvec4 batches[2 * MOST_BATCHES];
 uniform int batchCount;
@@ -50,7 +50,7 @@ void main() {
     words[FLAGS] = 0u;
 #endif
 
-    // First the slot's particle moves, and then one that is born into it. The loop has update() compiled once.
+    // First the slot's particle moves, and then one that is born into it. With a loop, update() is compiled only once.
     for (int turn = 0; turn < 2; ++turn) {
         float stride = 1.0;
         if (turn == 0 && (moves == 0 || words[AGE] == empty)) continue;

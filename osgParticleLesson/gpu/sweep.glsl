@@ -1,4 +1,4 @@
-// The twin of collision/TriangleTreeSweep.cpp, over the texels of TriangleTree::asTexels().
+// Sweeps a segment through the texels of TriangleTree::asTexels(). It mirrors collision/TriangleTreeSweep.cpp.
 
 struct Nearest {
     float share;

@@ -97,7 +97,7 @@ template <typename Read> void BodyReader::readFrom(std::string_view text, int li
 }
 
 void BodyReader::readText() {
-    _stream >> _text; // A token that osgDB may have looked at already.
+    _stream >> _text; // osgDB may have read the first token already, so that one must come from it.
     std::istream& file = *InputAccess::iterator(_stream).getStream();
     if (auto* numbered = dynamic_cast<NumberedStream*>(&file)) _firstLine = numbered->currentLine();
     Scanner scanner;
@@ -201,7 +201,7 @@ void BodyReader::report(int line, Diagnostic diagnostic) {
 
 void BodyReader::finish() {
     if (_stream.getException()) return;
-    // osgDB expects to find the closing brace next, so it is left as the token that it has looked at.
+    // osgDB expects the closing brace next, so that is left as its look-ahead token.
     if (_encoding == Encoding::Text) readFrom("}", 0, [&] { _stream.matchString(""); });
     explainForeignComment(_text, _firstLine, _diagnostics);
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),

@@ -11,7 +11,7 @@
 /// .osgt holds it as it is, .osgb as one string, and .osgx as one element per line.
 namespace osgParticleLesson {
 
-/// Text that knows its line numbers. Errors have none when osgDB reads any other stream.
+/// A stream that counts its lines. When osgDB reads any other stream, errors have no line numbers.
 class NumberedStream : public std::istringstream {
 public:
     NumberedStream(const std::string& text, int firstLine);
@@ -29,7 +29,7 @@ public:
     /// version is checked.
     BodyReader(osgDB::InputStream& stream, osg::Object& object);
 
-    /// Those that are left for the object's class. There are none if the body cannot be read.
+    /// The statements that are left for the object's class to read. There are none if the body cannot be read.
     const std::vector<Statement>& statements() const { return _statements; }
 
     /// The object in a statement that writeBody() wrote from `nested`. Call it in the statements' order.
@@ -61,7 +61,7 @@ private:
     osgDB::InputStream& _stream;
     Encoding _encoding = Encoding::Text;
     std::string _text;
-    int _firstLine = 0; ///< 0 if lines are unknown.
+    int _firstLine = 0; ///< It is 0 if line numbers are unknown.
     int _formatVersion = 0;
     std::vector<Statement> _statements;
     Diagnostics _diagnostics;
@@ -72,7 +72,8 @@ struct NestedObject {
     const osg::Object* object;
 };
 
-/// Throws std::runtime_error if the text could not be read back.
+/// Writes an object's format version, text and nested objects. Throws std::runtime_error if they could not be read
+/// back.
 void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
                const std::vector<NestedObject>& nested = {});
 

@@ -48,7 +48,8 @@ public:
     CommentMover(std::string_view old, std::string_view blanked, const std::string& fresh)
         : _old(old), _blanked(blanked), _fresh(fresh) {}
 
-    /// Pairs those that are alike first, then those with one label, and then any that are left of one kind.
+    /// Pairs old statements with new ones of the same name: first those with equal text, then those with equal labels,
+    /// and then the rest in order.
     void match(const std::vector<const Statement*>& olds, std::vector<const Statement*> news) {
         for (int round = 0; round < 3; ++round) {
             const auto keyOf = [&](const Statement& each) {
@@ -72,8 +73,7 @@ public:
         return _old.substr(startOf(statement), statement.whole.size()) != statement.whole;
     }
 
-    /// Takes the comments within `block`. `fallbackLine` is the line for those that have lost
-    /// their statement.
+    /// Collects the comments within `block`. Those whose statement is gone go above `fallbackLine`.
     void collect(const Statement& block, std::size_t fallbackLine) {
         if (const auto counterpart = _matches.find(&block); counterpart != _matches.end())
             fallbackLine = lineAt(endOf(*counterpart->second) - 1);
@@ -105,7 +105,7 @@ public:
         collectUpTo(startOf(block) + block.whole.size(), nullptr);
     }
 
-    /// The place of the closing brace's line.
+    /// Returns the line of the closing brace of the statement's counterpart in the fresh text, if it has one.
     std::optional<std::size_t> lastLineOfCounterpart(const Statement& statement) const {
         const auto counterpart = _matches.find(&statement);
         return counterpart == _matches.end() ? std::nullopt : std::optional(lineAt(endOf(*counterpart->second) - 1));

@@ -7,15 +7,15 @@
 /// Effects and emitter configs to and from the text of their bodies.
 namespace osgParticleLesson {
 
-/// These report what is wrong, validation included, to `body`.
+/// Both readers report syntax and validation problems to `body`.
 void readEffect(BodyReader& body, Effect& effect);
 void readEmitter(BodyReader& body, EmitterConfig& emitter);
 
-/// These throw std::runtime_error for what would not load, or lacks a file that is to be embedded.
+/// Both writers throw std::runtime_error if the object would not load again, or a file to be embedded is missing.
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect);
 void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter);
 
-/// Why it would not load once it is saved.
+/// Returns the errors that would keep the effect from loading once it is saved.
 Diagnostics findErrors(const Effect& effect);
 
 } // namespace osgParticleLesson

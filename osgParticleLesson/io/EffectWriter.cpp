@@ -38,7 +38,7 @@ std::string writeHead(const std::string& keyword, const osg::Object& object) {
     return object.getName().empty() ? keyword : keyword + " " + quote(object.getName());
 }
 
-/// How many parameters, from that one on, can be declared on one line: those of a vector or a colour, or just itself.
+/// Returns how many parameters from `first` on share one line: all the components of a vector or a colour, or else 1.
 std::size_t countOnLine(const std::vector<Parameter>& parameters, std::size_t first) {
     const Parameter& own = parameters[first];
     for (const std::string_view letters : {vectorComponents, colorComponents}) {

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 
 inline bool isGzipped(const std::string& path) { return osgDB::getLowerCaseFileExtension(path) == "gz"; }
 
-/// In lower case. For a name that ends with .gz, it is the extension before that.
+/// Returns the file's extension in lower case. For a name that ends with .gz, it is the extension before that.
 inline std::string formatOf(const std::string& path) {
     return osgDB::getLowerCaseFileExtension(isGzipped(path) ? osgDB::getNameLessExtension(path) : path);
 }
@@ -35,7 +35,7 @@ inline osg::ref_ptr<osgDB::Options> streamOptions(const std::string& path, const
     return options;
 }
 
-/// Whether they start as an .osgb file does, in either byte order.
+/// Whether the bytes start as an .osgb file does, in either byte order.
 inline bool isBinary(std::string_view bytes) {
     return bytes.substr(0, 2) == "\xA1\x0E" || bytes.substr(0, 2) == "\x6C\x91";
 }
@@ -51,7 +51,7 @@ inline bool hasUnreadableDefines(const osgDB::Options& options, const std::strin
     return options.getPluginStringData("fileType") == "XML" && bytes.find("<DefineList ") != std::string::npos;
 }
 
-/// osgDB's own plugin for those formats, or null.
+/// Returns osgDB's own plugin for .osgt, .osgb and .osgx, or null.
 inline osgDB::ReaderWriter* nativePlugin() { return osgDB::Registry::instance()->getReaderWriterForExtension("osgt"); }
 
 inline constexpr const char* nativePluginMissing = "OpenSceneGraph's plugin osgdb_osg is not installed";

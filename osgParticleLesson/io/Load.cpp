@@ -79,7 +79,7 @@ ReadResult readOther(const std::string& path, const osgDB::Options& options) {
     return std::string("no osgDB plugin reads it as a scene; effects are kept in .osgt, .osgb and .osgx files");
 }
 
-/// Reads what is no file on the disk: a member of an archive, or what a host's callback supplies.
+/// Reads a name that is not a file on the disk: a member of an archive, or what a host's callback supplies.
 ReadResult readIndirectly(const std::string& name, osgDB::Options& options) {
     osgDB::Registry& registry = *osgDB::Registry::instance();
     if (isGzipped(name) && !registry.getReaderWriterForExtension(formatOf(name))) return std::string("no such file");

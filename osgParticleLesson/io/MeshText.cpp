@@ -25,7 +25,7 @@ template <typename Number> auto parseWord(std::string_view word, Number& number)
     else return std::from_chars(word.data(), end, number);
 }
 
-/// Returns why it cannot, or nothing.
+/// Parses `text` into `items`. Returns an error message, or an empty string.
 template <typename Item> std::string readArray(std::string_view text, std::vector<Item>& items, int width) {
     constexpr std::string_view spaces = " \t\r\n";
     if (!items.empty()) return "it is given twice";

@@ -7,10 +7,10 @@
 /// A geometry that is written out in full, as the block of a mesh property.
 namespace osgParticleLesson {
 
-/// One line or more for each array.
+/// Returns the text of the block, with one line or more for each array.
 std::string writeMesh(const osg::Geometry& geometry);
 
-/// Null after reporting an error.
+/// Returns null after reporting an error to `body`.
 osg::ref_ptr<osg::Geometry> readMesh(BodyReader& body, const Statement& block);
 
 } // namespace osgParticleLesson

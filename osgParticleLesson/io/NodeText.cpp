@@ -14,7 +14,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// The readers of settings return why they cannot, or nothing.
+/// Each reader of a setting returns an error message, or an empty string.
 std::string readSeed(const std::vector<std::string>& words, ParticleNode& node) {
     const double seed = words.size() == 1 ? parseNumber(words[0]).value_or(-1.0) : -1.0;
     if (seed < 0.0 || seed > 4294967295.0 || std::floor(seed) != seed)
@@ -98,7 +98,7 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
     if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
 }
 
-/// How many generations of children it has.
+/// Returns the depth of the graph below the node, which is 0 if it has no children.
 int heightOf(const osg::Node& node) {
     int height = 0;
     for (unsigned int index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index)

@@ -12,7 +12,7 @@ void readNode(BodyReader& body, ParticleNode& node);
 /// Throws std::runtime_error for what would not load.
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node);
 
-/// Warnings of the textures that are there but are no images, which validation does not read.
+/// Returns a warning for each texture file that exists but is not a readable image. Validation does not open them.
 Diagnostics findUnreadableImages(const ParticleNode& node);
 
 } // namespace osgParticleLesson

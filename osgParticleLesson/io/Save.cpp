@@ -35,7 +35,8 @@ Diagnostics findErrorsIn(const osg::Object& object) {
     return errors;
 }
 
-/// Returns why it cannot, or nothing.
+/// Writes a temporary file and renames it, so that a failure leaves the old file whole. Returns an error message, or an
+/// empty string.
 std::string replaceFile(const std::string& path, const std::string& bytes) {
     std::error_code error;
     fs::path target = fs::weakly_canonical(toPath(path), error); // A link keeps pointing at the saved file.

@@ -6,9 +6,9 @@
 
 namespace osgParticleLesson {
 
-/// What a file that is being written has in place of a texture's or a model's name, as the stream's WriteImageHint
-/// asks: its name as seen from the new file, its content, or the name of a copy that this writes beside the new file.
-/// It throws std::runtime_error if the content is wanted and cannot be had.
+/// Returns the value to save in place of a texture's or a model's name. By the stream's WriteImageHint, that is its
+/// path relative to the new file, its content, or the name of a copy that this writes beside the new file. Throws
+/// std::runtime_error if the content is needed and cannot be read.
 Value savedFormOf(const EmitterConfig& emitter, const std::string& name, EmitterFile::Kind kind,
                   const osgDB::OutputStream& stream);
 

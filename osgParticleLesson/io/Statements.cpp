@@ -21,7 +21,7 @@ public:
 
     Diagnostic error;
 
-    /// Stops before the brace that closes `parent`, or at the end if that is null.
+    /// Reads statements up to the brace that closes `parent`, or to the end if `parent` is null.
     bool readList(std::vector<Statement>& list, const Statement* parent, int depth) {
         for (skipSeparators(); _position < _text.size() && _text[_position] != '}'; skipSeparators())
             if (!readStatement(list.emplace_back(), depth)) return false;

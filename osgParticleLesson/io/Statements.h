@@ -34,7 +34,8 @@ std::string withLineFeeds(std::string text);
 /// `text` with a space on each side of every brace, since osgDB splits words only at spaces.
 std::string withSpacedBraces(std::string_view text);
 
-/// If there are errors, and text without comments has one in the style of C++, says so in place of those on its line.
+/// If there are errors and `text` has a C++-style comment, replaces the diagnostics on that line with one that says to
+/// use '#'. `text` must have had its own comments removed.
 void explainForeignComment(std::string_view text, int firstLine, Diagnostics& diagnostics);
 
 /// `name arguments { children }`. The views point into the text that was parsed.
@@ -56,7 +57,7 @@ std::optional<std::vector<Statement>> parseStatements(std::string_view text, int
 /// Splits arguments at spaces, and undoes the quotes of quote(). Nothing if a quoted word runs into another.
 std::optional<std::vector<std::string>> splitWords(std::string_view arguments);
 
-/// In double quotes, on one line whatever it holds.
+/// Returns `text` in double quotes, with escapes that keep it on one line.
 std::string quote(std::string_view text);
 
 } // namespace osgParticleLesson

@@ -99,7 +99,7 @@ private:
                                      std::to_string(statement.children.size()));
     }
 
-    /// The stock fields that people edit, for which osgDB takes any text.
+    /// Checks the fields of OSG's own that people edit, since osgDB accepts any text for them.
     void checkStockValues(const Statement& object) {
         for (const Statement& field : object.children) {
             const std::vector<std::string> words =
@@ -123,7 +123,7 @@ private:
         }
     }
 
-    /// osgDB takes defaults in silence for a node's fields from the first that is misspelt or out of order.
+    /// Warns of a node's field that is misspelt or out of order, since osgDB silently skips it and all later fields.
     void checkNodeFields(const Statement& object, osgDB::ObjectWrapper& wrapper) {
         std::vector<std::string> names;
         bool isNode = false;
@@ -151,7 +151,7 @@ private:
         }
     }
 
-    /// Returns the object's id.
+    /// Checks an object's class, id and fields, and returns its id.
     std::string_view checkObject(const Statement& object, bool inOurs) {
         osgDB::ObjectWrapper* wrapper =
             osgDB::Registry::instance()->getObjectWrapperManager()->findWrapper(std::string(object.name));

@@ -7,7 +7,7 @@
 
 namespace osgParticleLesson {
 
-/// Why osgDB cannot make out the start of a text or XML file, or nothing. It tells of the encoding, and not of the
+/// Returns why osgDB cannot read a text or XML file in this encoding, or an empty string. It does not check an .osgt
 /// header.
 std::string findEncodingProblem(std::string_view bytes, bool isXml);
 
