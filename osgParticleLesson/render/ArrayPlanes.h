@@ -21,7 +21,7 @@ void forPageRanges(const CpuFrame::Emitter& emitter, std::size_t particlesPerTas
 /// Writes those columns of an emitter's particles as planes. A plane has four columns, and one texel for each particle.
 void writeArrayPlanes(const CpuFrame::Emitter& emitter, const std::vector<int>& columns, float* target);
 
-/// For each emitter, code that gives only the `seen::Center` of its particles. For CompiledEffect::derived().
+/// For each emitter, code that gives only the `seen::Center` of its particles. Get it from CompiledEffect::derived().
 struct CenterCode {
     explicit CenterCode(const CompiledEffect& compiled);
 

@@ -9,7 +9,8 @@
 namespace osgParticleLesson {
 namespace {
 
-/// A sheet's clear texels have their neighbours' colours, so plain means serve, and are quick enough for a first load.
+/// Copies one cell and makes its mipmaps. A sheet's transparent texels have their neighbours' colours, so unweighted
+/// means are enough, and keep the first load quick.
 osg::ref_ptr<osg::Image> cutCell(const osg::Image& sheet, int cell) {
     constexpr int cellsPerRow = 8;
     constexpr std::size_t rowBytes = std::size_t{4} * spriteWidth;

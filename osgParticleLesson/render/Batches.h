@@ -12,8 +12,8 @@ inline constexpr std::size_t largestBatch = 16;
 /// Whether it draws rectangles with premultiplied blending, as sprite records do.
 bool isPlainBillboard(const CompiledEmitter& emitter);
 
-/// With `sorts`, billboards that could share a material are batched, if any of them is to be sorted. Every other
-/// emitter that shows is a batch of its own.
+/// Batches the billboards that could share a material, if any of them needs sorting. Every other visible emitter is a
+/// batch of its own.
 std::vector<Batch> findBatches(const CompiledEffect& compiled);
 
 } // namespace osgParticleLesson

@@ -8,10 +8,10 @@
 
 namespace osgParticleLesson {
 
-/// The texture units of one draw. They are those on which the host's state has nothing, and are given back afterwards.
+/// The texture units of one draw. It takes units that the host's state does not use, and its destructor restores them.
 class BorrowedUnits {
 public:
-    /// It takes none below `first`, while there are others.
+    /// Units below `first` are taken only if no other is free.
     explicit BorrowedUnits(osg::State& state, unsigned int first = 0)
         : _state(state), _hostUnit(state.getActiveTextureUnit()), _first(first) {}
     BorrowedUnits(const BorrowedUnits&) = delete;
@@ -21,7 +21,7 @@ public:
     /// Returns a unit for a texture of that target, and makes it the active one.
     GLint take(GLenum target);
 
-    /// The same, and applies the texture there.
+    /// Takes a unit, applies the texture there, and returns the unit.
     GLint bind(const osg::Texture& texture);
 
 private:

@@ -50,7 +50,7 @@ void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, co
         allocateCopy(_isColor ? target.colorFormat : target.depthFormat, _isColor, copy.size);
     }
 
-    // A host may have made its frame buffer again since the target was described, so its name is asked where it counts.
+    // A host may have recreated its frame buffer since the target was described, so GL is asked for the name to rebind.
     const bool resolves = target.isMultisampled && target.frameBuffer != 0;
     const bool rebinds = resolves || target.frameBuffer != target.readFrameBuffer;
     const GLuint drawn = rebinds ? gl::integer(GL_DRAW_FRAMEBUFFER_BINDING_EXT) : 0;

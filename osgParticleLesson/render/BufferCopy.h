@@ -29,11 +29,13 @@ private:
 
     void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
 
-    std::map<GLenum, Copy> _copies; ///< By their formats, since only a buffer of the same format can resolve samples.
+    /// There is one for each format, since samples can be resolved only into the same format.
+    std::map<GLenum, Copy> _copies;
+
     bool _isColor;
     GLuint _frameBuffer = 0;
 
-    /// What tells one view from the next.
+    /// Identifies the view that was last copied.
     std::tuple<unsigned int, const osg::Camera*, const void*, osg::Matrixd, osg::Vec4d> _view;
 };
 

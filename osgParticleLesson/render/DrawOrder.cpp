@@ -11,7 +11,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Fewer are sorted sooner than another thread can join in.
+/// A smaller chunk is sorted in less time than another thread takes to start on it.
 constexpr std::size_t fewestInChunk = 16384;
 
 template <typename Item> void growTo(std::vector<Item>& items, std::size_t count) {
@@ -120,7 +120,8 @@ void DrawOrder::orderDetailsByPart() {
     }
 }
 
-/// A slab also takes in those that follow it of its last group, and never reaches into the next part.
+/// Returns the end of the slab that starts at `first`. It extends over any further particles of its last group, and
+/// never into the next part.
 std::size_t DrawOrder::endOfSlab(std::size_t first, std::size_t slabSize) const {
     const std::size_t partEnd = _partEnds[_ordered[first].part];
     std::size_t end = std::min(first + slabSize, partEnd);
@@ -128,7 +129,7 @@ std::size_t DrawOrder::endOfSlab(std::size_t first, std::size_t slabSize) const 
     return end;
 }
 
-/// It stops counting once there are too many.
+/// Returns the draw calls that slabs of this size need. It stops counting once they exceed callBudget().
 std::size_t DrawOrder::countCalls(std::size_t slabSize) {
     _shares.assign(_groups, {});
     std::size_t calls = 0;

@@ -21,7 +21,7 @@ public:
         std::uint32_t count;
     };
 
-    /// Makes room for `count` particles. Without `sorts`, their distances do not count.
+    /// Makes room for `count` particles. Without `sorts`, their distances are ignored.
     void start(std::size_t count, bool sorts, std::size_t parts, std::size_t groups);
 
     /// Gives the `count` particles from the one numbered `first` their distances, which may be negative, and their
@@ -51,7 +51,7 @@ private:
 
     /// One group's particles within the slab at hand.
     struct Share {
-        std::size_t slab = 0; ///< Counted from 1. The rest is stale unless this is the slab at hand.
+        std::size_t slab = 0; ///< It counts from 1. The other members are stale unless this is the current slab.
         std::uint32_t count = 0;
         std::uint32_t next = 0;
         std::uint64_t sumOfPlaces = 0;

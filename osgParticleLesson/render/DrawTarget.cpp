@@ -55,7 +55,7 @@ DrawTarget askDriver() {
     return target;
 }
 
-/// Those of one osg::State.
+/// The targets that have been described for one osg::State.
 struct KnownTargets : osg::Referenced {
     explicit KnownTargets(unsigned int /*contextID*/) {}
 

@@ -12,9 +12,9 @@ struct DrawTarget {
     static DrawTarget of(osg::RenderInfo& renderInfo);
 
     GLenum depthFormat = 0; ///< A sized format, or 0 if there is no depth buffer.
-    GLenum colorFormat = 0; ///< The same for colour.
+    GLenum colorFormat = 0; ///< A sized format, or 0 if there is no colour buffer.
     GLuint frameBuffer = 0;
-    GLuint readFrameBuffer = 0; ///< The one that OSG leaves bound for reading meanwhile.
+    GLuint readFrameBuffer = 0; ///< The frame buffer that OSG has bound for reading during the draw.
     bool isMultisampled = false;
     bool hasFloatColor = false;
     bool hasSrgbColor = false;

@@ -61,7 +61,7 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource sourc
     return drawable;
 }
 
-/// Changing a bound makes every ancestor compute its own again, so it has slack and changes seldom.
+/// Changing a bound makes every ancestor recompute its own, so the box has slack and seldom changes.
 bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count) {
     drawable._source->particleCount.value.store(count, std::memory_order_relaxed);
     if (!box.valid()) return false;

@@ -16,7 +16,7 @@ struct DrawableSource {
     /// driver's verdict.
     static osg::ref_ptr<ParticleDrawable> makeDrawable(DrawableSource source);
 
-    /// Null for one that a host has made.
+    /// Returns null for a drawable that a host has constructed.
     static const DrawableSource* of(const ParticleDrawable& drawable) { return drawable._source.get(); }
 
     /// `drawable` must be a ParticleDrawable.
@@ -29,7 +29,7 @@ struct DrawableSource {
     /// changed.
     static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count);
 
-    /// At the last step, or an upper bound.
+    /// The number of particles at the last step, or an upper bound on it.
     std::size_t count() const { return particleCount.value.load(std::memory_order_relaxed); }
 
     /// The frame that this state is drawing, in that thread.
@@ -38,10 +38,10 @@ struct DrawableSource {
     /// Draws it by itself, in the state that is applied.
     void draw(osg::RenderInfo& renderInfo) const;
 
-    /// The same for a slice of an array that is not sorted. Slices of one view share `uploaded`.
+    /// Draws one slice of an unsorted array, in the state that is applied. Slices of one view share `uploaded`.
     void drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const;
 
-    /// A draw thread may read it for OSG's statistics while the next update runs.
+    /// A number that a draw or cull thread may read while the next update writes it. A copy starts at 0.
     struct Count {
         Count() = default;
         Count(const Count& /*other*/) {}
@@ -52,10 +52,12 @@ struct DrawableSource {
     std::shared_ptr<FrameQueue> frames;
     const ParticleSource* particles = nullptr;
     const Material* material = nullptr;
-    std::shared_ptr<GpuReport>
-        verdictWanted{}; ///< If not null, each draw tells it whether the driver could run the effect.
+
+    /// If this is not null, each draw reports to it whether the driver could run the effect.
+    std::shared_ptr<GpuReport> verdictWanted{};
+
     Count particleCount{};
-    Count isCullable{}; ///< 1 while its box is known to hold particles for which there is not always a bound.
+    Count isCullable{}; ///< For particles that do not always have a bound, it is 1 while the box is known to hold them.
 };
 
 } // namespace osgParticleLesson

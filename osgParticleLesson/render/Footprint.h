@@ -16,13 +16,16 @@ struct Footprint {
     void add(const Footprint& other);
 
     double pixels = 0.0;
-    double fixedPixels = 0.0; ///< Of those, the ones that no budget thins.
-    double largePixels = 0.0; ///< Of those, the ones of sprites that would lose nothing at a lower resolution.
-    float nearestLarge = std::numeric_limits<float>::max(); ///< The distances between which those lie.
+    double fixedPixels = 0.0; ///< The part of `pixels` that no budget can thin.
+    double largePixels = 0.0; ///< The part of `pixels` from sprites that are large enough for a lower resolution.
+
+    /// The large sprites lie between this distance and `farthestLarge`.
+    float nearestLarge = std::numeric_limits<float>::max();
+
     float farthestLarge = 0.0F;
 };
 
-/// From a few thousand of the particles. It is empty for a frame on the GPU that has no sample.
+/// Estimates the footprint from a few thousand of the particles. It is empty for a frame on the GPU that has no sample.
 Footprint measureFootprint(const CompiledEffect& compiled, const Material& material, const View& view,
                            const Screen& screen);
 

@@ -9,7 +9,7 @@ namespace osgParticleLesson::host {
 
 /// A depth buffer that holds log(1 + scale w) / log(1 + scale farthest), where w is the distance along the view.
 struct DepthCurve {
-    double scale = 0.0;    ///< For each metre. It is 0 for the projection's own depth.
+    double scale = 0.0;    ///< It is per metre, and is 0 for the projection's own depth.
     double farthest = 0.0; ///< Metres; 0 for the projection's far plane.
     bool isPerFragment = false;
 };
@@ -22,14 +22,14 @@ struct Depth {
     /// Whether a particle's own state set, with its LEQUAL and its full range, is right as it is.
     bool isOrdinary() const { return function == GL_LEQUAL && rangeStart == 0.0 && rangeEnd == 1.0 && mayWrite; }
 
-    GLenum function = GL_LEQUAL; ///< For particles.
+    GLenum function = GL_LEQUAL; ///< The depth test that particles must use.
     bool mayWrite = true;
     bool reversed = false;   ///< Whether the nearer of two stored depths is the greater.
     bool zeroToOne = false;  ///< Whether clip space's depth starts at 0, and not at -1.
     bool upsideDown = false; ///< Whether clip space's Y runs down the window.
-    double rangeStart = 0.0; ///< As glDepthRange() has them.
+    double rangeStart = 0.0; ///< The arguments of glDepthRange().
     double rangeEnd = 1.0;
-    DepthCurve curve; ///< Its far distance is known.
+    DepthCurve curve; ///< Its `farthest` is resolved to metres wherever there is a curve.
 };
 
 /// Whether the nearer of two depths is the greater, if the attribute's function tells.

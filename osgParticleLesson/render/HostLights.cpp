@@ -14,7 +14,7 @@ namespace {
 
 osg::Vec3f rgbOf(const osg::Vec4f& color) { return {color.r(), color.g(), color.b()}; }
 
-/// OpenGL's attenuation, as a lamp that is as bright at its own place and where that has fallen to a quarter.
+/// Fits a Lamp to OpenGL's attenuation. The two agree at the light's position, and where it has fallen to a quarter.
 Lamp lampOf(const osg::Light& light, const osg::Vec3d& place) {
     constexpr float unattenuated = 1e4F;
     const float constant = std::max(light.getConstantAttenuation(), 1e-3F);

@@ -14,13 +14,13 @@ struct Lights {
     /// `stated` is the value of `sunUniform`, or null.
     Lights(const osg::State& state, const osg::Uniform* stated);
 
-    /// Where the sun is for a node. A headlight gives way to a high sun in the south-west, which shows shapes, and on
-    /// which joined views agree.
+    /// Returns the sun's direction in the world. A headlight is replaced with a high sun in the south-west, which shows
+    /// shapes better and is the same in all channels of a display.
     osg::Vec3d towardsSun(const View& view) const;
 
     std::optional<osg::Vec3d> sunInView;
-    std::optional<osg::Vec3d> sunInWorld; ///< As the host has stated it.
-    osg::Vec3f sun{0.8F, 0.8F, 0.8F};     ///< Its colour.
+    std::optional<osg::Vec3d> sunInWorld; ///< The direction that the host gave to setSunlight(), if any.
+    osg::Vec3f sun{0.8F, 0.8F, 0.8F};     ///< The sun's colour.
     osg::Vec3f ambient{0.1F, 0.1F, 0.1F};
     std::array<Lamp, 6> lamps;
     std::size_t lampCount = 0;
@@ -32,7 +32,8 @@ struct ShadowMap {
     osg::Matrixd fromView;
 };
 
-/// Those that the state has bound, and whose eye-linear TexGen the stage has positioned. Returns how many.
+/// Finds the shadow maps that the state has bound and whose eye-linear TexGen the stage has positioned. Returns how
+/// many there are.
 std::size_t findShadowMaps(const osg::State& state, std::array<ShadowMap, 2>& maps);
 
 } // namespace osgParticleLesson::host

@@ -8,12 +8,12 @@ namespace osgParticleLesson {
 
 /// What must be known of the host's state before particles are gathered.
 struct DrawNeeds {
-    /// From the state that is applied.
+    /// Reads the needs from the state that is applied.
     static DrawNeeds of(const osg::State& state);
 
     bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
     int resolutionDivisor = 1;
-    const osg::Uniform* sun = nullptr; ///< As the host has stated it.
+    const osg::Uniform* sun = nullptr; ///< The `host::sunUniform` that applies, or null.
 };
 
 /// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set
@@ -27,17 +27,20 @@ public:
     /// What the state above the leaf asks of its particles.
     DrawNeeds needsOf(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).needs; }
 
-    /// Equal for leaves that can be drawn in each other's state.
+    /// Returns a signature, which is equal for leaves that can be drawn in each other's state.
     std::uint64_t of(const osgUtil::RenderLeaf& leaf);
 
 private:
-    /// Of the state sets from the root down to one node of the state graph.
+    /// The hashes and needs of the state sets from the root down to one node of the state graph.
     struct Sum {
         const osgUtil::StateGraph* graph = nullptr;
         std::uint64_t ofAll = 0;
         std::uint64_t ofThoseThatCount = 0;
         const std::string* projectionUniform = nullptr; ///< The name that the host has stated, if any.
-        bool hasOwnDepth = false; ///< Whether depth has been reversed or given a range, which one below can undo.
+
+        /// Whether depth has been reversed or given a range, which a lower state set can undo.
+        bool hasOwnDepth = false;
+
         bool hasHook = false;
         DrawNeeds needs;
         bool readsNodeMatrix = false; ///< Whether a hook names a matrix that differs from node to node.

@@ -64,7 +64,7 @@ Light findLight(osg::RenderInfo& renderInfo, bool isLinear) {
     return light;
 }
 
-/// False if all are off.
+/// Writes the enabled clip planes in view space. Returns false if all are off.
 bool findClipPlanes(const osg::State& state, std::array<osg::Vec4f, Description::clipPlaneCount>& planes) {
     bool hasAny = false;
     const osg::State::ModeMap& modes = state.getModeMap();

@@ -13,7 +13,7 @@
 namespace osgParticleLesson::host {
 
 struct Fog {
-    /// No fog if it is null.
+    /// A null `source` gives no fog.
     explicit Fog(const osg::Fog* source);
 
     /// A fog with these terms, or null for none.
@@ -25,7 +25,7 @@ struct Fog {
 
 struct Light {
     osg::Vec3f byDay{1.0F, 1.0F, 1.0F};
-    osg::Vec3f byNight{1.0F, 1.0F, 1.0F}; ///< While a globe hides the sun.
+    osg::Vec3f byNight{1.0F, 1.0F, 1.0F}; ///< It applies while a globe hides the sun.
 };
 
 /// The direction of light 0 in the view, unless it is a headlight or a lamp nearby.
@@ -40,19 +40,19 @@ bool allowsHaze(osg::RenderInfo& renderInfo);
 struct Description {
     explicit Description(osg::RenderInfo& renderInfo);
 
-    /// Adds what only volumes need.
+    /// Fills `sunlight` and `shadowMaps`, which only volumes need.
     void describeSun(osg::RenderInfo& renderInfo);
 
     /// Every driver of OpenGL 3.3 has this many.
     static constexpr unsigned int clipPlaneCount = 8;
 
     osg::Vec4f stated;               ///< The value of `conventionsUniform`.
-    std::optional<Diagnostic> fault; ///< A statement that cannot be honoured.
+    std::optional<Diagnostic> fault; ///< A warning about a stated convention that cannot be honoured.
     osg::Matrixd projection;
     Depth depth;
     Fog fog;
     Light light;
-    std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< In the view. Those that are off are zero.
+    std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< They are in view space, and those that are off are zero.
     std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
     int firstTextureUnit = 0;
 

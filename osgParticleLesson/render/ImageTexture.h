@@ -7,8 +7,8 @@
 
 namespace osgParticleLesson {
 
-/// Whether the emitter's texture holds premultiplied colours. It does unless its blend factors show those of clear
-/// texels.
+/// Whether the emitter's texture is stored with premultiplied colours. It is, unless the blend factors would show the
+/// colours of transparent texels.
 bool premultipliesImage(const EmitterConfig& config);
 
 /// The image that the field names, or null. A file that is not an image adds a warning. Effects that name equal images

@@ -19,8 +19,8 @@ public:
         KeptTexture::resizeGLObjectBuffers(0);
     }
 
-    /// OSG would shrink its record of contexts to those that exist, and a later one would then grow it while others
-    /// draw.
+    /// Keeps room for `gl::expectedContexts`. OSG would shrink its per-context array to the contexts that exist, and a
+    /// later context would then grow it while others draw.
     void resizeGLObjectBuffers(unsigned int size) override {
         Base::resizeGLObjectBuffers(std::max(size, gl::expectedContexts));
     }

@@ -9,10 +9,10 @@ namespace {
 namespace block {
 constexpr std::size_t mostLamps = 4;
 enum : std::size_t {
-    ToGrid,             ///< From the view, one texel for each of its axes.
+    ToGrid,             ///< The matrix from view space to the grid, with one texel for each axis of the grid.
     Shape = ToGrid + 3, ///< The grid's columns and rows, and the number of lamps.
-    Sun,                ///< Its direction in the view.
-    Lamps,              ///< For each, its place and its radius squared, and then its colour.
+    Sun,                ///< The sun's direction in view space.
+    Lamps,              ///< Each lamp has a texel with its place and squared radius, and one with its colour.
     Count = Lamps + 2 * mostLamps
 };
 } // namespace block
@@ -47,7 +47,7 @@ void LightBlock::write(float* target) const {
         if (const Lamp* const lamp = received->lamps.at(index))
             add((lamp->place - _view.eyeAnchor) * _view.worldToView, *lamp);
 
-    // The host's that are brightest at the node take the places that are left.
+    // The host's lamps that are brightest at the node fill the places that are left.
     std::array<std::pair<double, const Lamp*>, std::tuple_size_v<decltype(_lights.lamps)>> hosts{};
     for (std::size_t index = 0; index < _lights.lampCount; ++index) {
         const Lamp& lamp = _lights.lamps.at(index);

@@ -15,7 +15,7 @@ public:
 
     static std::size_t texelsFor(const Frame& frame, const SceneLight::Shadows* shadows);
 
-    /// Null if the frame has no part in a scene's light.
+    /// Returns the scene's shadows for this view, or null if the frame takes no part in a scene's light.
     static const SceneLight::Shadows* shadowsOf(const View& view, const host::Lights& lights, const Screen& screen);
 
     void write(float* target) const;

@@ -33,7 +33,7 @@ float meanAlphaOf(const osg::Image& image) {
                                            : static_cast<float>(texel[3]) / 255.0F;
 }
 
-/// Returns the features that the maps give.
+/// Loads the material's maps, and returns the SpriteStyle features that they turn on.
 unsigned int loadMaps(Material& material, const CompiledEmitter& emitter, Diagnostics& diagnostics) {
     const std::array fields{"normalMap", "sixWayPositive", "sixWayNegative", "motionMap"};
     for (std::size_t index = 0; index < fields.size() && material.image; ++index)
@@ -54,7 +54,7 @@ osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const Emitt
     };
     if (config.get("blend").text == "factors")
         stateSet->setAttribute(new osg::BlendFunc(factor("sourceFactor"), factor("destinationFactor")));
-    // Haze bends what is opaque, and all that is transparent comes after it.
+    // Haze distorts the opaque scene, and must be drawn before everything transparent.
     if (material.isHaze) stateSet->setRenderBinDetails(stateSet->getBinNumber() - 1, "RenderBin");
     if (material.isOpaque) {
         stateSet->setMode(GL_BLEND, osg::StateAttribute::OFF);
@@ -63,7 +63,7 @@ osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const Emitt
     return stateSet;
 }
 
-/// The materials of each source that has drawn the effect. For CompiledEffect::derived().
+/// The materials of each source that has drawn the effect. Get it from CompiledEffect::derived().
 struct MaterialsBySource {
     explicit MaterialsBySource(const CompiledEffect& /*compiled*/) {}
 

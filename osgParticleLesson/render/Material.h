@@ -23,8 +23,8 @@ struct Material {
         const CompiledEmitter* emitter = nullptr;
         const SpriteKind* sprite = nullptr;           ///< Null with an image file.
         bool isSorted = false;                        ///< Whether its particles take their own places in a sort.
-        std::shared_ptr<const SpriteRecords> records; ///< Null if it cannot be drawn as those.
-        float meanAlpha = 0.4F;                       ///< Of its picture.
+        std::shared_ptr<const SpriteRecords> records; ///< It is null if the emitter cannot be sprite records.
+        float meanAlpha = 0.4F;                       ///< The mean alpha of its sprite or image.
     };
 
     Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& source,
@@ -45,7 +45,7 @@ struct Material {
 
     bool has(unsigned int features) const { return (style.features & features) != 0; }
 
-    /// Of one particle of an array.
+    /// The size of one particle of an array.
     std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 
     const ParticleSource* source;
@@ -64,10 +64,12 @@ struct Material {
     std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
 
-    /// Those that an array's shader reads, in the order in which it is given them.
+    /// The columns and the inputs that an array's shader reads, in the order in which it is given them.
     std::vector<int> columns;
     std::vector<int> inputs;
-    std::vector<std::size_t> texelsOfMembers; ///< For one particle. Only the GPU's arrays have more than one member.
+
+    /// The size of one particle of each member. Only the GPU's arrays have more than one member.
+    std::vector<std::size_t> texelsOfMembers;
 
 private:
     bool _wantsSorting = false;

@@ -6,8 +6,8 @@ namespace osgParticleLesson {
 
 /// How a texture's colours stand to its alpha.
 enum class AlphaUse {
-    Premultiplied, ///< No filter then lets a clear texel tint its neighbours.
-    Weight,        ///< They are stored plain, and weighted by alpha only in making the mipmaps.
+    Premultiplied, ///< Colours are multiplied by alpha, so a transparent texel cannot tint its neighbours.
+    Weight,        ///< Colours are stored as they are, and are weighted by alpha only in making the mipmaps.
     None           ///< Alpha is a channel like the others.
 };
 

@@ -6,7 +6,7 @@ namespace osgParticleLesson {
 
 /// A particle, as something that casts a shadow.
 struct Puff {
-    osg::Vec3f place; ///< Along the world's axes, from its node's origin.
+    osg::Vec3f place; ///< It is measured from its node's origin, along the world's axes.
     float radius;
     float crossSection; ///< Its optical depth summed over its area, in square metres.
 };
@@ -25,9 +25,9 @@ struct NodeLight {
     /// Takes at most about a thousand particles from each emitter, which stand for the rest.
     void read(const CompiledEffect& compiled, const std::vector<Material>& materials, const Frame& frame);
 
-    osg::Vec3d origin; ///< In the world. It is an anchor, and so stays while the node moves a little.
+    osg::Vec3d origin; ///< An anchor in the world, which stays put while the node moves a little.
     std::vector<Puff> puffs;
-    Lamp lamp; ///< In the world. It is black if the node gives no light.
+    Lamp lamp; ///< The node's light, placed in the world. It is black if the node gives none.
 };
 
 } // namespace osgParticleLesson

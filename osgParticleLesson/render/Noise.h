@@ -10,7 +10,7 @@
 /// Noise for painting sprites.
 namespace osgParticleLesson::noise {
 
-/// From 0 up to 1.
+/// Returns a hash of a lattice point, from 0 up to 1.
 inline float chance(int x, int y, std::uint32_t seed) {
     return static_cast<float>(
                hashMix(hashMix(seed + static_cast<std::uint32_t>(x) * 7919U) + static_cast<std::uint32_t>(y)) >> 8U) /
@@ -22,7 +22,7 @@ inline float ease(float from, float to, float value) {
     return share * share * (3.0F - 2.0F * share);
 }
 
-/// Smooth, from -1 to 1, with features one unit wide. It repeats along Y after `period` units.
+/// Returns value noise from -1 to 1, with features one unit wide. It repeats along Y after `period` units.
 inline float smooth(float x, float y, std::uint32_t seed, int period) {
     const int column = static_cast<int>(std::floor(x));
     const int row = static_cast<int>(std::floor(y));

@@ -28,7 +28,7 @@ DepthCurve readCurve(const osg::StateAttribute& program) {
     return has("oe_logDepth_frag") ? perFragment : has("oe_logDepth_vert") ? perVertex : DepthCurve();
 }
 
-/// What a state has read in its latest frame. Nothing tells when the mode changes.
+/// Caches the curves for one frame only, since osgEarth gives no sign when its mode changes.
 struct CurvesOfFrame : osg::Referenced {
     explicit CurvesOfFrame(unsigned int /*contextID*/) {}
 

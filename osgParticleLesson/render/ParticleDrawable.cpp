@@ -22,7 +22,7 @@ void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
 }
 
 void ParticleDrawable::accept(osg::PrimitiveFunctor& functor) const {
-    // It reads no vertex, which any other functor would.
+    // Only osgUtil::Statistics is served, since any other functor would read vertices, and there are none.
     auto* const statistics = dynamic_cast<osgUtil::Statistics*>(&functor);
     if (!statistics || !_source || !_source->material) return;
     const Look& look = _source->material->look();

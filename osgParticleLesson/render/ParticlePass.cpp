@@ -12,11 +12,11 @@ namespace {
 /// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
 constexpr std::size_t mostUnsortedRecords = 2048;
 
-/// The particles whose records are worth a task for another thread, and what a drawable's fixed cost counts as.
+/// A task for another thread has about this many particles. A drawable's fixed cost counts as `drawableOverhead` more.
 constexpr std::size_t particlesPerTask = 8192;
 constexpr std::size_t drawableOverhead = 200;
 
-/// The drawables whose frames are worth opening in another thread.
+/// A task that opens frames in another thread has about this many drawables.
 constexpr std::size_t drawablesPerTask = 100;
 
 bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) != 0.0; }
@@ -28,7 +28,7 @@ struct ParticlePass::Gathering {
     const osg::State& state;
     std::optional<osg::Vec3d> sun;
     DrawOrder* order;       ///< Null if the particles are drawn as they are numbered, with one call.
-    std::uint32_t* entries; ///< The order, in the range.
+    std::uint32_t* entries; ///< Where the order is written, within the mapped range.
 };
 
 bool ParticlePass::takes(const DrawableSource& source) {
@@ -151,7 +151,7 @@ void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
     }
 }
 
-/// Asks the cache for what the next few items will need. Each stage reads only what the one after it has asked for.
+/// Prefetches what the next few items will need. Each pointer that it follows was prefetched by an earlier call.
 void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
     const auto forEachEmitter = [&](std::size_t ahead, const auto& visit) {
         if (index + ahead >= end || !_items[index + ahead].frame) return;
@@ -177,7 +177,7 @@ void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
     }
 }
 
-/// Each pass over the items reads only what the one before it has asked the cache for.
+/// Opens each item's frame and counts its particles. Each loop over a batch prefetches what the next loop reads.
 void ParticlePass::openFrames(Item* first, Item* end, const osg::State& state, std::thread::id drawThread) {
     constexpr std::ptrdiff_t batch = 16;
     while (first != end) {
@@ -264,7 +264,7 @@ void ParticlePass::upload(osg::State& state) {
         const Gathering gathering{state, host::findSun(state), needsOrder ? &order : nullptr,
                                   reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
 
-        // The small ones are spread over the threads, and each large one then spreads its own pages.
+        // Small items are spread over the threads, and each large item then spreads its own pages.
         const auto gatherSome = [&](std::size_t begin, std::size_t end, bool largeOnes) {
             for (std::size_t index = begin; index < end; ++index) {
                 if (!largeOnes) prefetchAfter(index, end);

@@ -34,7 +34,7 @@ public:
 
 private:
     struct Item {
-        /// Null for an array.
+        /// Returns null for a member that is drawn as an array.
         const SpriteRecords* recordsOf(const Material::Member& member) const {
             return needs.details && member.records ? &member.records->withDetails() : member.records.get();
         }
@@ -51,16 +51,16 @@ private:
         const osgUtil::RenderLeaf* leaf = nullptr;
         DrawNeeds needs;
         std::uint32_t group = 0;
-        unsigned int image = 0; ///< Among its group's.
+        unsigned int image = 0; ///< The index of its image among its group's images.
 
-        // These are set when it is gathered.
+        // The members below are set when the item is gathered.
         std::optional<FrameQueue::Reader> reader{};
-        const Frame* frame = nullptr;                ///< Null if it shows nothing. Valid only meanwhile.
-        const CpuFrame::Emitter* emitters = nullptr; ///< The frame's.
+        const Frame* frame = nullptr;                ///< It is null if nothing shows, and valid only while gathering.
+        const CpuFrame::Emitter* emitters = nullptr; ///< The frame's emitters.
         std::size_t firstTexel = 0;                  ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
         const SceneLight::Shadows* shadows = nullptr;
-        std::size_t lightTexels = 0; ///< They come first.
+        std::size_t lightTexels = 0; ///< The size of its LightBlock, which comes before its particles.
         std::size_t texels = 0;
         std::size_t count = 0;
     };
@@ -97,14 +97,16 @@ private:
     std::vector<float> _cuts;
     bool _sorts = false;
     bool _hasVolumes = false;
-    std::vector<std::pair<const osg::Uniform*, host::Lights>>
-        _lights;                ///< For each sun that a host has stated, or none.
-    int _resolutionDivisor = 1; ///< The largest that any item asks for.
-    Footprint _large;           ///< Of those items.
+
+    /// The host's lights for each stated sun. The key is null where none is stated.
+    std::vector<std::pair<const osg::Uniform*, host::Lights>> _lights;
+
+    int _resolutionDivisor = 1; ///< The largest divisor that any item asks for.
+    Footprint _large;           ///< The footprint of the items that can be drawn at a lower resolution.
 
     bool _isUploaded = false;
     StreamBuffer::Range _range;
-    std::size_t _orderTexel = 0; ///< From the start of the range.
+    std::size_t _orderTexel = 0; ///< Where the order starts, from the start of the range.
     std::vector<DrawOrder::Call> _calls;
 };
 

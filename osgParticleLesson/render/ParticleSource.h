@@ -17,7 +17,7 @@ struct Run {
     GLint first = 0;
     std::size_t count = 0;
     GLint oldest = 0;      ///< The place of the oldest particle in that ring.
-    GLint planeStride = 1; ///< From one texel of an array's particle to the next.
+    GLint planeStride = 1; ///< The distance between consecutive texels of one particle of an array.
 
     /// For the GPU's slots: the first texel of the slots or of their order, and their member of the batch, or -1 with
     /// an order.
@@ -47,7 +47,8 @@ public:
     /// The name that arrayParticle.glsl tests, to find a particle from its number.
     virtual const char* shaderDefine() const = 0;
 
-    /// Brings the context up to the frame, however often it is asked. False if there is nothing to draw there.
+    /// Brings the context up to the frame; further calls for that frame do nothing. Returns false if there is nothing
+    /// to draw there.
     virtual bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                          const Frame& frame) const = 0;
 

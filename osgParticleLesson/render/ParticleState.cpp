@@ -22,7 +22,7 @@ osg::ref_ptr<osg::StateSet> makeParticleState(osg::Program& shader, const Sprite
     stateSet->setMode(GL_DEPTH_TEST, depth.tests ? Mode::ON : Mode::OFF);
     if (depth.clamps) stateSet->setMode(gl::depthClamp, Mode::ON);
 
-    // Shadow cameras force front faces away, and a billboard has no other.
+    // Shadow cameras cull front faces, and a billboard has no back face.
     stateSet->setMode(GL_CULL_FACE, Mode::OFF | Mode::PROTECTED);
 #ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
     // osgViewer turns an alpha test on by default, and additive light has no alpha.

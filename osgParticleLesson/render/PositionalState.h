@@ -13,7 +13,7 @@ void noteRenderStage(osgUtil::CullVisitor& visitor);
 
 struct Positioned {
     const osg::StateAttribute* attribute = nullptr;
-    std::optional<osg::Matrixd> toView; ///< Nothing for one that is fixed to the eye, as a headlight is.
+    std::optional<osg::Matrixd> toView; ///< It is unset for an attribute that is fixed to the eye, such as a headlight.
 };
 
 /// The attribute that the stage now being drawn has positioned for that type and number. It is null if there is none.

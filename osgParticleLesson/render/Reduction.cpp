@@ -73,7 +73,7 @@ const ShaderFamily& reductionShaders(bool blendsIn) {
     return *both->at(blendsIn ? 1 : 0);
 }
 
-/// Sets a mode behind OSG's back, or with no value puts it as OSG believes it to be.
+/// Sets a mode without telling osg::State. With no value, it restores the mode that osg::State last applied.
 void forceMode(const osg::State& state, GLenum mode, std::optional<bool> isOn = {}) {
     (isOn.value_or(state.getLastAppliedMode(mode)) ? glEnable : glDisable)(mode);
 }

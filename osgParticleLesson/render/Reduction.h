@@ -22,7 +22,7 @@ public:
     Reduction& operator=(const Reduction&) = delete;
     ~Reduction();
 
-    /// Null if it does nothing.
+    /// Returns null if draws still go to the host's frame buffer.
     const ReducedTarget* target() const { return _target ? &*_target : nullptr; }
 
 private:

@@ -19,7 +19,8 @@ std::size_t SceneLight::addNode() {
     return _count++;
 }
 
-/// Each node looks through the lamps in their order along one axis, outwards from itself until none could be brighter.
+/// Finds the two brightest lamps at each node. The lamps are sorted along one axis, and searched outwards from the node
+/// until no farther one could be brighter.
 void SceneLight::findLamps(Shadows& shadows) const {
     struct Placed {
         osg::Vec3d place; ///< Along the shadows' axes.
@@ -80,7 +81,7 @@ void SceneLight::castShadows(Shadows& shadows) const {
             shadows.nodes[index].shadow.build(_nodes[index], shadows.axes, shadows.detail);
     });
 
-    // In their order across the light, those that can shade one another lie together.
+    // The grids are sorted across the light, so those that can shade one another lie together.
     struct Placed {
         osg::BoundingBoxd box;
         ShadowGrid* grid;

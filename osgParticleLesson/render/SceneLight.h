@@ -15,7 +15,7 @@ public:
     /// What falls on one node.
     struct Received {
         ShadowGrid shadow;
-        std::array<const Lamp*, 2> lamps{}; ///< The brightest there; null where there are fewer.
+        std::array<const Lamp*, 2> lamps{}; ///< The brightest lamps at the node, padded with null.
     };
 
     struct Shadows {

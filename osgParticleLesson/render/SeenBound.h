@@ -46,9 +46,9 @@ private:
 struct SeenBound {
     explicit SeenBound(const osgUtil::RenderLeaf& leaf);
 
-    float depth;               ///< Of its centre, by which OSG sorts it.
+    float depth;               ///< The depth of its centre, by which OSG sorts it.
     double radius = 0.0;       ///< 0 if it has no bound.
-    Coverage::Rectangle cells; ///< All of them if it reaches the eye, or may be drawn outside its bound.
+    Coverage::Rectangle cells; ///< It covers every cell if the leaf reaches the eye, or may be drawn outside its bound.
 };
 
 } // namespace osgParticleLesson

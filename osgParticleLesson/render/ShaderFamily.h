@@ -43,7 +43,7 @@ inline bool mayReadVelocity(std::string_view hook) { return hook.find("velocity"
 class ShaderFamily {
 public:
     /// A vertex hook stands before all of this, and a fragment hook after `fragmentInputs`, whose names it can read. A
-    /// name that is added to these shaders starts with opl_, since hooks that exist may have any other.
+    /// name that is added to these shaders starts with opl_, since a host's hooks may use any other name.
     struct Text {
         std::string vertex;
         std::string fragmentInputs;
@@ -55,7 +55,7 @@ public:
 
     explicit ShaderFamily(Text text) : _text(std::move(text)), _plain(makeProgram({})) {}
 
-    /// That of a host with no conventions of its own.
+    /// Returns the program for a host with no conventions or hooks of its own.
     osg::Program& plain() const { return *_plain; }
 
     osg::Program& program(const ShaderVariant& variant) const;

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int widestGrid = 32;
 
-/// The next of 1, 1.25, 1.5 or 1.75 times a power of two. Cells of such sizes stay in their places while a cloud
+/// Rounds up to 1, 1.25, 1.5 or 1.75 times a power of two. Cells of such sizes stay in their places while a cloud
 /// changes.
 float roundedUp(float length) {
     int exponent = 0;
@@ -13,7 +13,7 @@ float roundedUp(float length) {
     return std::ldexp(std::ceil(8.0F * fraction) / 8.0F, exponent);
 }
 
-/// The copy tells the compiler that the two do not overlap.
+/// Taking `term` by value tells the compiler that it does not overlap `sum`.
 template <typename Column> void addScaled(Column& sum, const Column term, float weight) {
     for (std::size_t slice = 0; slice < sum.size(); ++slice) sum[slice] += weight * term[slice];
 }
@@ -84,7 +84,7 @@ void ShadowGrid::build(const NodeLight& node, const Axes& axes, const ShadowDeta
     for (const Puff& puff : turned) splat({puff.place - low, puff.radius, puff.crossSection});
 }
 
-/// Its place is measured from the grid's corner.
+/// Adds one puff's optical depth. The puff's place must be measured from the grid's corner.
 void ShadowGrid::splat(const Puff& puff) {
 
     // Depth builds up along the light's way through the puff.

@@ -15,7 +15,7 @@ struct ShadowDetail {
     }
 
     osg::Vec3d eye;
-    double width = 0.0; ///< Of the smallest thing that matters, in radians or else in metres.
+    double width = 0.0; ///< The size of the finest detail: radians in perspective, and otherwise metres.
     bool isPerspective = false;
 };
 
@@ -36,15 +36,15 @@ public:
 
     bool isEmpty() const { return _own.empty(); }
 
-    /// Along the axes, from the world's origin.
+    /// The grid's box along the axes, measured from the world's origin.
     const osg::BoundingBoxd& box() const { return _box; }
 
-    /// Adds the shadows that others cast on it, and makes the texels. Those must have been built.
+    /// Adds the shadows that `casters` throw on it, and makes the texels. The casters must have been built.
     void finish(const std::vector<const ShadowGrid*>& casters);
 
     const osg::Vec2i& size() const { return _size; }
 
-    /// From the world to columns, rows and slices.
+    /// Returns the matrix from the world to columns, rows and slices.
     osg::Matrixd fromWorld(const Axes& axes) const;
 
     /// A byte b stands for the depth `halfDepth` b / (256 - b).

@@ -5,7 +5,7 @@
 
 namespace osgParticleLesson {
 
-/// Each emitter's render kernel, with only some of its `drawn` slots. For CompiledEffect::derived().
+/// Each emitter's render kernel, with only some of its `drawn` slots. Get it from CompiledEffect::derived().
 template <int... Slots> struct ShownCode {
     explicit ShownCode(const CompiledEffect& compiled) {
         for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
@@ -19,10 +19,10 @@ template <int... Slots> struct ShownCode {
         }
     }
 
-    std::vector<Code> emitters; ///< They also give the position, the anchor and the offset.
+    std::vector<Code> emitters; ///< Besides `Slots`, each gives the position, the anchor and the offset.
 };
 
-/// The results of such code for one page.
+/// The results of a ShownCode for one page.
 struct ShownPage {
     const float* column(int slot) const { return interpreter.extra(slot); }
     float at(int slot, std::uint32_t index) const { return interpreter.extra(slot)[index]; }
@@ -30,7 +30,7 @@ struct ShownPage {
         return {at(slot, index), at(slot + 1, index), at(slot + 2, index)};
     }
 
-    /// In the emitter's space, measured from an anchor, and without the offset.
+    /// Returns a particle's position in the emitter's space, measured from `anchor`, and without the offset.
     osg::Vec3f placeAt(std::uint32_t index, const osg::Vec3f& anchor) const {
         return (vectorAt(drawn::Anchor, index) - anchor) + vectorAt(drawn::Position, index);
     }

@@ -15,7 +15,8 @@ using Needed =
                drawn::Stretch, drawn::Turn, drawn::Up, drawn::Up + 1, drawn::Up + 2, drawn::Pivot, drawn::Pivot + 1,
                drawn::Cell, drawn::Glow, drawn::Along, drawn::Facing, drawn::Grid, drawn::Grid + 1>;
 
-/// Light that is added hides nothing, and weather and trails too little to count.
+/// Whether an emitter blocks a line of sight. Additive light and haze do not, and weather and trails block too little
+/// to count.
 bool canHide(const CompiledEmitter& emitter) {
     const std::string& blend = emitter.config->get("blend").text;
     const bool covers = blend != "factors" || emitter.config->get("destinationFactor").text == "oneMinusSourceAlpha";
@@ -137,7 +138,8 @@ float SightIndex::Cloud::alphaOfPicture(std::uint32_t index, const osg::Vec2f& p
                    static_cast<float>(across));
 }
 
-/// As spriteVertex.glsl places it, for an upright camera that looks along the line.
+/// Returns a sprite's alpha where the line crosses it. The sprite is placed as in spriteVertex.glsl, for an upright
+/// camera that looks along the line.
 float SightIndex::Cloud::opacityOfSprite(std::uint32_t index, const Sight& sight) const {
     const auto facing = static_cast<Look::Facing>(at(drawn::Facing, index));
     const osg::Vec3f center = centerOf(spheres[index]) - sight.start;

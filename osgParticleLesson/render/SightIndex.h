@@ -13,16 +13,16 @@ public:
     /// The frame must be the timeline's present one. No thread may ask meanwhile.
     void build(const Timeline& timeline, const std::vector<Material>& materials, const Frame& frame);
 
-    /// Has shows() say no until the next build.
+    /// Makes shows() return false until the next build.
     void invalidate() { _compiled.reset(); }
 
-    /// Whether the timeline is still at that moment.
+    /// Whether the timeline is still at the moment of the last build.
     bool shows(const Timeline& timeline) const {
         return _compiled && timeline.stepsTaken() == _stepsTaken && timeline.time() == _time &&
                timeline.nodeToWorld() == _nodeToWorld;
     }
 
-    /// Between two points in the node's coordinates.
+    /// Returns the share of light, from 0 to 1, that passes between two points in the node's coordinates.
     double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const;
 
 private:
@@ -54,10 +54,10 @@ private:
         osg::ref_ptr<const osg::Image> image; ///< Null with a sprite, and for one that only a driver can decode.
         bool isOpaque = false;
         bool isStretched = false;
-        osg::Vec3d anchor; ///< From which places are measured.
+        osg::Vec3d anchor; ///< The point from which places are measured.
         osg::Vec3f up;
-        float scale = 1.0F;                                   ///< Of sizes.
-        std::array<std::vector<float>, drawn::Count> columns; ///< Empty for those that all particles share.
+        float scale = 1.0F;                                   ///< The factor for particles' sizes.
+        std::array<std::vector<float>, drawn::Count> columns; ///< A column is empty if its value is in `constants`.
         std::array<float, drawn::Count> constants{};
         std::vector<osg::Vec4f> spheres;
         SphereTree tree;

@@ -16,14 +16,14 @@ struct Slice {
 
 /// A frame buffer of lower resolution, while it is bound.
 struct ReducedTarget {
-    osg::Vec4d window; ///< In place of the viewport.
+    osg::Vec4d window; ///< Its corner and size in pixels, which replace the viewport's.
     GLuint depth = 0;  ///< A texture of the scene's stored depths, of just that size.
 };
 
 /// What sets one draw apart from others of the same particles.
 struct DrawOptions {
-    Slice depths;                     ///< For an array that is not sorted.
-    std::optional<Slice> distances{}; ///< From the eye, as the sort measures them.
+    Slice depths;                     ///< The depths to draw of an unsorted array.
+    std::optional<Slice> distances{}; ///< The distances from the eye to draw, as the sort measures them.
     const ReducedTarget* reduced = nullptr;
 };
 

@@ -35,7 +35,8 @@ public:
     /// Is given the indices of some spheres, and returns whether the search should go on.
     using Visit = std::function<bool(const std::uint32_t* indices, std::size_t count)>;
 
-    /// Each is a centre and a radius. Those with no radius are left out. The memory of the last build is used again.
+    /// Builds the tree, reusing the last build's memory. Each sphere is a centre and a radius, and those with no radius
+    /// are left out.
     void build(const std::vector<osg::Vec4f>& spheres);
 
     /// No sphere reaches farther from the origin.
@@ -50,7 +51,7 @@ private:
     std::vector<std::uint16_t> _cells;
     std::vector<std::uint32_t> _order; ///< The index of the sphere at each place of each leaf.
     std::vector<Leaf> _leaves;
-    std::vector<std::vector<Boxes>> _levels; ///< From those of the leaves up to the root.
+    std::vector<std::vector<Boxes>> _levels; ///< The levels of boxes, from the leaves up to the root.
 };
 
 } // namespace osgParticleLesson

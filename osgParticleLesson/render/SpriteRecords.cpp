@@ -22,7 +22,7 @@ enum : std::size_t {
     FirstLayer,
     Layers,
     Softness,
-    Relief, ///< In the lowest bit. The others are 0, or the place of its LightBlock plus 1.
+    Relief, ///< Bit 0 says whether it has relief. The other bits are 0, or the place of its LightBlock plus 1.
     Image,  ///< -1 for a computed sprite.
     Daylight,
     ToView,                 ///< Three axes, each followed by one component of the view's up.

@@ -27,10 +27,10 @@ public:
 
     /// Where one emitter's records go.
     struct Target {
-        float* data;              ///< The header's.
+        float* data;              ///< Where the header is written.
         std::uint32_t texel;      ///< The header's place in its buffer.
-        std::size_t particles;    ///< In each plane.
-        std::uint32_t lightBlock; ///< Its place in the buffer, for an emitter that is a volume.
+        std::size_t particles;    ///< The number of particles in each plane.
+        std::uint32_t lightBlock; ///< The place of the LightBlock in the buffer, if the emitter is a volume.
         unsigned int image;       ///< The number of the sampler that has its image file, if it has one.
     };
 
@@ -58,7 +58,7 @@ private:
     bool _isVolume;
     std::size_t _planes = 0;
     std::array<Word, 4 * mostPlanes> _words{};
-    std::vector<float> _constants; ///< A page's worth of each.
+    std::vector<float> _constants; ///< Each constant is repeated to fill a page.
     std::array<float, 4 * headerTexels> _header{};
     Code _code;
 

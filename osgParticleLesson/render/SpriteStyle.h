@@ -12,7 +12,9 @@ struct SpriteStyle {
     struct Depth {
         bool tests = true;
         bool writes = false;
-        bool clamps = false; ///< For particles that have no bound, from which near and far planes could be worked out.
+
+        /// Depth is clamped for particles without a bound, which near and far planes may not hold.
+        bool clamps = false;
 
         unsigned int bits() const { return (tests ? 1U : 0U) | (writes ? 2U : 0U) | (clamps ? 4U : 0U); }
     };
@@ -22,8 +24,8 @@ struct SpriteStyle {
         BlendedCells = 2,
         Relief = 4,
         Softness = 8,
-        Alignment = 16,  ///< With anything but the screen.
-        ImageCells = 32, ///< Which must not run into each other.
+        Alignment = 16,  ///< Sprites face something other than the screen.
+        ImageCells = 32, ///< The image has cells, which filtering must not mix.
         Lighting = 64,
         Volume = 128,
         NormalMap = 256,
@@ -31,7 +33,9 @@ struct SpriteStyle {
         MotionMap = 1024
     };
 
-    static constexpr unsigned int allFeatures = 2 * Volume - 1; ///< But for the maps, which belong to one material.
+    /// All features except the maps, which belong to one material.
+    static constexpr unsigned int allFeatures = 2 * Volume - 1;
+
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;
 
     Depth depth;
@@ -46,7 +50,7 @@ struct SpriteState {
 
     std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
-    unsigned int samplers = 0; ///< For images. There may be more than the style needs.
+    unsigned int samplers = 0; ///< The number of image samplers, which may be more than the style needs.
 };
 
 } // namespace osgParticleLesson

@@ -11,7 +11,7 @@ namespace osgParticleLesson {
 osg::Texture& computedSprites();
 int firstLayerOf(const SpriteKind& kind);
 
-/// One of its cells, with all the mipmaps. It must have been painted.
+/// Returns one of a sprite's cells, with all its mipmaps. paintOnce() must have been called for the sprite.
 const osg::Image& cellOf(const SpriteKind& kind, int cell);
 
 /// Call before a sprite is drawn, in any thread. False if it is baked and cannot be decoded, and a plainer one stands

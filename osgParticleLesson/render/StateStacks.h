@@ -11,7 +11,7 @@ template <typename Value> bool readUniform(const osg::State& state, const std::s
            found->second.uniformVec.back().first->get(value);
 }
 
-/// Empty unless it is on.
+/// Returns the value of a define, or an empty string unless it is on.
 inline std::string_view readDefine(const osg::State& state, const std::string& name) {
     const auto found = state.getDefineMap().map.find(name);
     if (found == state.getDefineMap().map.end() || found->second.defineVec.empty()) return {};
@@ -26,7 +26,7 @@ inline const osg::State::AttributeVec& attributesAbove(const osg::State& state, 
     return found == state.getAttributeMap().end() ? empty : found->second.attributeVec;
 }
 
-/// This includes positional state, such as lights.
+/// Returns the attribute of that type that was last applied, or null. This includes positional state, such as lights.
 template <typename Attribute>
 const Attribute* appliedAttribute(const osg::State& state, osg::StateAttribute::Type type) {
     return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type));

@@ -23,7 +23,7 @@ class Sink {
 public:
     Sink() = default;
 
-    /// Nothing unless the view belongs to a viewer that collects.
+    /// The sink is inactive unless the view belongs to a viewer that collects.
     Sink(osg::View* view, const osg::FrameStamp* stamp);
 
     void add(Measure measure, double amount) const;
@@ -36,7 +36,7 @@ private:
     unsigned int _frameNumber = 0;
 };
 
-/// Adds the time for which it lives.
+/// Adds the time from its construction to its destruction to a sink.
 class Timer {
 public:
     explicit Timer(const Sink& sink) : _sink(sink), _start(sink ? RealTime::now() : RealTime::time_point()) {}

@@ -16,7 +16,7 @@ constexpr GLbitfield mapPersistently = 0x0040 | 0x0080;
 
 constexpr std::size_t smallestBlock = 65536;
 
-/// Beyond this many that are large enough and still in use, it waits for one.
+/// Once this many blocks are large enough but still in use, map() waits for the oldest instead of making another.
 constexpr std::size_t mostBusyBlocks = 16;
 
 constexpr unsigned int framesToKeepIdleBlock = 600;
@@ -62,7 +62,7 @@ void StreamBuffer::destroyBlock(const osg::GLExtensions& api, Block& block) {
     block = {};
 }
 
-/// Whether the GPU has done with it, after waiting that long at most.
+/// Whether the GPU has finished with the block, after waiting `nanoseconds` at most.
 bool StreamBuffer::isFree(Block& block, GLuint64 nanoseconds) {
     if (!block.fence) return true;
     if (_api->glClientWaitSync(block.fence, nanoseconds > 0 ? gl::flushCommands : 0, nanoseconds) == gl::timeoutExpired)
@@ -79,7 +79,7 @@ std::optional<std::size_t> StreamBuffer::findBlock(std::size_t texels, bool mayR
         Block& block = _blocks[index];
         if (block.capacity < texels) continue;
 
-        // One that was just drawn from is not asked, so that how many blocks there are does not depend on a race.
+        // A block that was just drawn from is not polled, so that the number of blocks does not depend on a race.
         if (!block.isAheadOfFence && !free && isFree(block, 0)) free = index;
         if (busy++ == 0 || block.filling < _blocks[oldestBusy].filling) oldestBusy = index;
     }
@@ -92,7 +92,7 @@ std::optional<std::size_t> StreamBuffer::findBlock(std::size_t texels, bool mayR
     constexpr GLuint64 oneSecond = 1000000000;
     if (busy >= mostBusyBlocks && isFree(_blocks[oldestBusy], oneSecond)) return oldestBusy;
 
-    // An effect that grows must not leave a trail of blocks behind it, so the new one replaces one that is too small.
+    // The new block replaces one that is too small, so that a growing effect does not accumulate blocks.
     auto place = std::find_if(_blocks.begin(), _blocks.end(),
                               [&](const Block& block) { return block.capacity < (mayReplace ? texels : 1); });
     if (place == _blocks.end()) place = _blocks.emplace(place);

@@ -24,7 +24,7 @@ public:
         std::uint64_t filling = 0; ///< Tells one use of the block from the next. It is 0 for no range.
     };
 
-    /// Binds our vertex array, and puts the host's back when it ends. It asks GL for nothing, but goes by what
+    /// Binds our vertex array, and puts the host's back when it ends. It queries no GL state, and relies on what
     /// osg::State knows.
     class Binding {
     public:
@@ -43,7 +43,7 @@ public:
 
     explicit StreamBuffer(osg::State& state);
 
-    /// That of the current context.
+    /// Returns the buffer of the current context.
     static StreamBuffer& of(osg::State& state) { return gl::objectsOf<StreamBuffer>(state); }
 
     /// The most texels that one range may have.
@@ -78,7 +78,7 @@ public:
 
 private:
     struct Block {
-        gl::Texels objects;       ///< Zero for a place that is free.
+        gl::Texels objects;       ///< The names are 0 for an unused entry.
         std::size_t capacity = 0; ///< Texels.
         std::size_t used = 0;
         float* mapped = nullptr;
@@ -93,14 +93,17 @@ private:
     bool createBlock(Block& block, std::size_t capacity);
     static void destroyBlock(const osg::GLExtensions& api, Block& block);
 
-    const osg::GLExtensions* _api; ///< Only for drawing, since it goes with the state.
+    const osg::GLExtensions* _api; ///< It is destroyed with the state, so collect() and destroy() must not use it.
     bool _staysMapped = false;
     bool _mustUnmap = false;
     std::size_t _mostTexels = 0;
     gl::VertexArray _vertexArray;
-    GLuint _hostVertexArray = 0; ///< One that a host keeps bound without OSG's knowledge, as in a core profile.
+
+    /// A vertex array that the host keeps bound without OSG's knowledge, as in a core profile.
+    GLuint _hostVertexArray = 0;
+
     GLuint _indices = 0;
-    std::size_t _quads = 0; ///< That the indices serve.
+    std::size_t _quads = 0; ///< The number of quads that the indices cover.
     std::vector<Block> _blocks;
     std::optional<std::size_t> _current; ///< The block that is being filled.
     std::uint64_t _fillings = 0;

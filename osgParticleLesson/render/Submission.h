@@ -24,10 +24,10 @@ public:
     Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run,
                const DrawOptions& options);
 
-    /// For weather, whose view has a map of the scenery.
+    /// Binds the view's height map of the scenery, which weather reads. The view must have one.
     void setScenery(osg::State& state, const View& view, const Look& look);
 
-    /// For haze.
+    /// Binds a copy of the colour buffer, which haze reads.
     void setSceneColor(osg::RenderInfo& renderInfo, float distortion);
 
     BorrowedUnits units;

@@ -10,14 +10,14 @@ namespace osgParticleLesson {
 /// How many images one draw of sprites can show.
 inline constexpr std::size_t mostImagesPerDraw = 8;
 
-/// What the sprite records of one draw call have between them.
+/// The style and the images that the sprite records of one draw call share.
 struct SpriteBatch {
     /// Takes in a material's features and image, and gives the number of the sampler for that. False if the material
     /// needs other depth settings or maps, or there is no room for its image.
     bool admit(const Material& material, unsigned int& sampler);
 
     SpriteStyle style;
-    const Material* first = nullptr; ///< Whose maps all have.
+    const Material* first = nullptr; ///< The first material admitted, whose maps all the others share.
     std::array<const osg::Texture*, mostImagesPerDraw> images{};
 };
 

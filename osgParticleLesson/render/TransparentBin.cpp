@@ -19,7 +19,8 @@ using Leaf = osgUtil::RenderLeaf;
 /// Each cut of an array sends all its particles through the vertex shader once more.
 constexpr std::size_t mostCutsOfArray = 7;
 
-/// Null unless it is a particle drawable that the host has left to us.
+/// Returns the leaf's source if it is a translucent particle drawable with its own state set and no draw callback.
+/// Otherwise it returns null.
 const DrawableSource* particlesOf(const Leaf& leaf) {
     const osg::Drawable& drawable = *leaf.getDrawable();
     if (typeid(drawable) != typeid(ParticleDrawable) || drawable.getDrawCallback()) return nullptr;
@@ -28,8 +29,8 @@ const DrawableSource* particlesOf(const Leaf& leaf) {
     return isOurs && !source->material->isOpaque && leaf._modelview && leaf._projection ? source : nullptr;
 }
 
-/// Asks the cache for what particlesOf() will read of the next few leaves. Each stage reads only what the one after it
-/// has asked for.
+/// Prefetches what particlesOf() will read of the next few leaves. Each pointer that it follows was prefetched by an
+/// earlier call.
 void prefetchAfter(const osgUtil::RenderBin::RenderLeafList& leaves, std::size_t index) {
     if (index + 8 >= leaves.size()) return;
     const auto* const later = reinterpret_cast<const char*>(leaves[index + 8]->getDrawable());
@@ -104,7 +105,8 @@ private:
     osg::ref_ptr<osgUtil::StateGraph> _graphAfterDraw = new osgUtil::StateGraph(nullptr, new osg::StateSet);
 };
 
-/// It belongs to its bin until the next cull, and so lasts through the draw. So do the leaves that it points to.
+/// Replaces a bin's particle leaves with the parts of one pass. The bin holds it until the next cull, so it lasts
+/// through the draw, as do the leaves that it points to.
 class BinSorter : public osgUtil::RenderBin::SortCallback {
 public:
     void sortImplementation(osgUtil::RenderBin* bin) override {
@@ -245,13 +247,13 @@ private:
     HostSignatures _signatures;
     std::vector<const Leaf*> _inPass;
     std::vector<Other> _others;         ///< From far to near.
-    std::vector<SeenBound> _hostBounds; ///< Of those of the others that are not particles.
+    std::vector<SeenBound> _hostBounds; ///< The bounds of the other leaves that are not particles.
     std::vector<float> _cuts;
     std::vector<osg::ref_ptr<StandInLeaf>> _standIns;
     std::size_t _standInsUsed = 0;
 };
 
-/// One that no bin holds. They are kept, so that a steady frame allocates nothing.
+/// Returns a sorter that no bin holds. Sorters are reused, so that a steady frame allocates nothing.
 osg::ref_ptr<BinSorter> spareSorter() {
     static std::mutex mutex;
     static auto* const sorters = new std::vector<osg::ref_ptr<BinSorter>>;

@@ -17,7 +17,7 @@ struct View {
     float findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun) const;
 
     osg::Matrixd nodeToView;
-    osg::Matrixd worldToView; ///< From `eyeAnchor`.
+    osg::Matrixd worldToView; ///< It takes positions that are measured from `eyeAnchor`.
     osg::Vec3d eye;           ///< In the world.
     osg::Vec3d eyeAnchor;
     osg::Vec3d up;
@@ -25,7 +25,7 @@ struct View {
     std::shared_ptr<const HeightMap> scenery; ///< Round the eye; null unless it has weather and the host has scenery.
     const Frame& frame;
 
-    /// The frame's, with the view's own. They last until this thread makes another view.
+    /// The frame's inputs, with the view's added. They are valid until this thread makes another view.
     const Inputs& inputs;
 };
 

@@ -92,7 +92,7 @@ void opl_lightCorner(vec3 corner) {
         vec3 way = place.xyz - mix(center, corner, 0.6);
         vec3 light = opl_lightAt(6 + 2 * lamp).rgb / (dot(way, way) + place.w);
 #ifndef OPL_LINEAR_COLOR
-        // A display has little room above the sun, so close light is pressed into it and keeps its colour.
+        // A display has little range above sunlight, so a near lamp is compressed in a way that keeps its hue.
         light /= 1.0 + 0.5 * max(light.r, max(light.g, light.b));
 #endif
         towards += way * inversesqrt(dot(way, way) + 1e-6) * opl_brightness(light);

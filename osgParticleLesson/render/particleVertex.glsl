@@ -3,18 +3,18 @@
 uniform usamplerBuffer opl_particles;
 uniform ivec4 opl_run;        // A Run of ParticleSource.h.
 uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
-uniform mat4 opl_worldToView; // From there.
+uniform mat4 opl_worldToView; // It takes positions that are measured from opl_eyeAnchor.
 uniform mat4 opl_nodeToView;
 uniform mat4 opl_uprightToView; // From the upright axes at the node, or at the eye for weather.
 uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
 uniform vec4 opl_clipPlanes[8];
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
-uniform vec2 opl_distances; // So are those at other distances, with OPL_RANGED.
+uniform vec2 opl_distances; // With OPL_RANGED, particles at other distances are left to other draws.
 uniform vec3 opl_upInView;
 uniform vec3 opl_lightInUse;
 uniform vec3 opl_lightByNight;
 uniform vec3 opl_fogColorInUse;
-uniform vec4 opl_fogInUse; // It is clear by clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
+uniform vec4 opl_fogInUse; // The fog factor is clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
 
 #define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])
 
@@ -29,7 +29,7 @@ vec3 opl_up;
 float opl_nodeScale;
 float opl_dayShare;
 vec3 opl_right, opl_top;
-int opl_lightBlock = -1; // Its first texel, if it is a volume.
+int opl_lightBlock = -1; // The first texel of its LightBlock, if it is a volume.
 mat3 opl_shear = mat3(0.0); // Adds the slope of the scenery that it lies on.
 
 vec4 opl_senseHeat(float alpha);

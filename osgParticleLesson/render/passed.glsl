@@ -39,7 +39,7 @@ PASSED vec4 opl_direct;       // The light from one direction, and how much of i
 PASSED vec3 opl_towardsLight; // Along the sprite's sides, and towards the eye.
 #endif
 #ifdef HAZE
-flat PASSED vec4 opl_sides; // The sprite's, in pixels.
+flat PASSED vec4 opl_sides; // The sprite's two sides, in pixels.
 #endif
 #ifdef SOFT
 PASSED float viewDepth;

@@ -5,7 +5,7 @@ uniform mat4 opl_projection;
 uniform vec4 opl_viewport;
 
 struct opl_Surface {
-    vec3 position; // This and the next two are in view space.
+    vec3 position; // The position, the normal and the velocity are in view space.
     vec3 normal;
     vec3 velocity;
     vec3 albedo;   // The colour before light and fog.

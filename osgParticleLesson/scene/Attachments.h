@@ -9,8 +9,8 @@
 
 namespace osgParticleLesson {
 
-/// Objects of ours that belong to the host's nodes. They are kept here, and not as user data, since they are not to be
-/// saved or copied with those. Any thread may use it.
+/// Associates objects of ours with the host's nodes. They are not user data, since they must not be saved or copied
+/// with the nodes. Any thread may use it.
 template <typename Item> class Attachments {
 public:
     /// Never destroyed, because a node may go as the process ends.

@@ -17,7 +17,7 @@ bool hasSortedEmitter(const CompiledEffect& compiled) {
     return std::any_of(compiled.emitters.begin(), compiled.emitters.end(), wantsSorting);
 }
 
-/// No one can tell how many births actions or travel will ask for, and the CPU copes best with a crowded pool.
+/// Whether actions or travel cause births. Their number cannot be predicted, and the CPU copes best with a full pool.
 bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValues& values) {
     for (const CompiledEmitter& emitter : compiled.emitters) {
         for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
@@ -42,7 +42,7 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
 
     // Below this, an effect costs less as part of the processor's batches than its own passes and draws would.
     constexpr double fewestForGpu = 20000.0;
-    // An effect that is there already stays until it is half that, so that a parameter cannot move it in every frame.
+    // An effect on the GPU stays there down to half that, so that a parameter cannot move it in every frame.
     if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_gpu ? 0.5 : 1.0) * fewestForGpu)
         _refusal = "it is better on the CPU";
     if (hasSortedEmitter(compiled) || hasUnpredictableBirths(compiled, values))

@@ -51,9 +51,9 @@ private:
     bool _wantsSample = false;
     bool _hasSample = false;
     std::shared_ptr<GpuReport> _report; ///< Null until the GPU has been asked for.
-    std::optional<bool> _driverIsFit;   ///< For Auto; unset until a frame has told.
-    std::optional<bool> _hasCompute;    ///< Unset until a frame has told.
-    std::string _feedbackRefusal;       ///< Why it is not for a driver that has no compute shaders.
+    std::optional<bool> _driverIsFit;   ///< Whether Auto may use this driver. It is unset until a frame has been drawn.
+    std::optional<bool> _hasCompute;    ///< It is unset until a frame has been drawn.
+    std::string _feedbackRefusal;       ///< Why the effect is not for a driver without compute shaders.
     std::string _refusal;               ///< Why the effect is not for the GPU, whatever the driver.
 };
 

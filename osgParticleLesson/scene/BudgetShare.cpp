@@ -16,7 +16,7 @@ double shareAt(double importance, double threshold) {
 } // namespace
 
 void SharedBudget::settle(const osg::Vec2d& limits) {
-    constexpr double margin = 0.93; // For the demand to rise in before the share follows.
+    constexpr double margin = 0.93; // It leaves room for the demand to rise before the share follows.
     const auto fits = [&](double threshold) {
         osg::Vec2d sum;
         for (const Demand& each : _demands) sum += each.fixed + each.thinnable * shareAt(each.importance, threshold);
@@ -49,7 +49,8 @@ void BudgetShare::see(const Footprint& footprint, double width) {
     _width = std::max(_width, width);
 }
 
-/// Particles go one fade after the share has fallen, and come back only as others are born.
+/// Updates `_population`. Particles disappear one fade after the share has fallen, and return only as new ones are
+/// born.
 void BudgetShare::followPopulation(const Timeline& timeline) {
     const double passed = std::abs(timeline.time() - std::exchange(_time, timeline.time()));
     const double life = static_cast<double>(timeline.longestWindow()) * timeline.compiled()->step;
@@ -78,7 +79,7 @@ double BudgetShare::update(const osg::Node& owner, const Timeline& timeline, dou
             static_cast<double>(timeline.backend().estimateOf(index));
     }
 
-    // Too few particles tell little, so the estimate is then only let fall slowly.
+    // A small count gives a noisy estimate, so the demand then follows it only slowly.
     constexpr double fewestReliable = 8.0;
     const osg::Vec2d measured = demand.thinnable / std::max(_population, 1e-6);
     const bool isReliable = demand.thinnable.x() >= fewestReliable || _population > 0.5;

@@ -14,7 +14,7 @@ public:
     struct Demand {
         double importance = 0.0;
         osg::Vec2d thinnable; ///< The particles and the pixels that it would have if it were not thinned.
-        osg::Vec2d fixed;     ///< Those that cannot be thinned.
+        osg::Vec2d fixed;     ///< The particles and the pixels that cannot be thinned.
     };
 
     /// Notes one effect's demand, and returns the share of its particles that it may keep.
@@ -38,7 +38,7 @@ public:
     double update(const osg::Node& owner, const Timeline& timeline, double priority, unsigned int frameNumber);
 
 private:
-    /// Shares that were given, whose particles are still fading.
+    /// A share that was granted, and is kept while particles fade in response to it.
     struct Given {
         double time;
         double share;
@@ -46,7 +46,7 @@ private:
 
     void followPopulation(const Timeline& timeline);
 
-    Footprint _seen; ///< By all cameras since the last update.
+    Footprint _seen; ///< What all cameras have seen since the last update.
     double _width = 0.0;
     Ring<Given> _given;
     double _population = 1.0; ///< About the share of its particles that are alive.

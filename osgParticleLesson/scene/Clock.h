@@ -15,14 +15,14 @@ public:
     /// Goes on from `time` at the next tick. With `forgetsStartTime`, a start time is forgotten.
     void holdAt(double time, bool forgetsStartTime);
 
-    /// `time` is the effect's.
+    /// Changes the speed from the effect's time `time` on. A negative or non-finite speed is ignored.
     void setSpeed(double newSpeed, double time);
 
     /// Notes the real seconds that an update took over some steps, each of which stands for `step` seconds.
     void noteWork(double seconds, std::uint64_t steps, double step);
 
-    /// An effect whose steps take longer than the time they stand for would fall ever farther behind a real-time clock.
-    /// It runs slow instead: this gives the time to go to from `from`, in place of `to`, and lets the rest slip.
+    /// Returns the time to advance to from `from`, which is normally `to`. An effect whose steps take longer than the
+    /// time they simulate would fall ever farther behind a real-time clock, so it gets an earlier time and runs slow.
     double limit(double from, double to, double step, double referenceTime);
 
     double hostTime() const { return _hostTime; }
@@ -34,12 +34,12 @@ public:
 private:
     double _hostTime = 0.0;
     double _latestHostTime = -1e300;
-    double _hostTimeGained = 0.0; ///< In the last tick.
+    double _hostTimeGained = 0.0; ///< How far the host's time moved in the last tick.
     double _referenceTime = 0.0;
     std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next tick.
     double _baseTime = 0.0;
     double _speed = 1.0;
-    int _slowUpdates = 0; ///< In a row.
+    int _slowUpdates = 0; ///< The number of consecutive updates that were too slow.
 };
 
 } // namespace osgParticleLesson

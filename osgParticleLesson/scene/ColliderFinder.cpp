@@ -50,7 +50,8 @@ osg::BoundingSphered seenFrom(const osg::Matrixd& toWorld, const osg::BoundingSp
             region.radius() / std::min({scale.x(), scale.y(), scale.z()})};
 }
 
-/// Along the first path that leads up to `root`, or to any top if that is null. It includes the node's own transform.
+/// Returns the node's local-to-world matrix, including its own transform. It follows the first path that leads up to
+/// `root`, or to any top if `root` is null.
 std::optional<osg::Matrixd> placeOf(const osg::Node& node, const osg::Node* root) {
     std::optional<osg::Matrixd> matrix;
     if (&node == root || (!root && node.getNumParents() == 0)) matrix.emplace();

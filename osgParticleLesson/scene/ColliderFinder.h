@@ -11,7 +11,7 @@ namespace osgParticleLesson {
 /// Keeps a timeline's colliders tied to nodes of the scene: those that the host gave, or else those of the right names.
 class ColliderFinder {
 public:
-    /// Null goes back to looking for the name.
+    /// Ties the collider of that name to a node. With null, the scene is searched for the name again.
     void choose(const std::string& name, osg::Node* node);
 
     /// The node that was chosen or found for that name, or null.

@@ -5,7 +5,7 @@
 
 namespace osgParticleLesson {
 
-/// A timeline, for the length of one call by a host. Any steps that its node has put off are taken first, and the
+/// A timeline, for the length of one call by a host. Any steps that its node has deferred are taken first, and the
 /// thread has the StandardFloatMode meanwhile.
 class CurrentTimeline {
 public:

@@ -6,7 +6,8 @@ namespace osgParticleLesson {
 
 namespace {
 
-/// Viewers take their home position from the first bound.
+/// Replaces the box with one of the effect's `homeRadius`, if it has one. Viewers take their home position from the
+/// first bound.
 void applyHomeRadius(const Effect& effect, osg::BoundingBoxd& box) {
     const osg::Vec3d half = osg::Vec3d(1.0, 1.0, 1.0) * (effect.get("homeRadius").toNumber() / std::sqrt(3.0));
     if (half.x() > 0.0) box.set(effect.get("target").toVector() - half, effect.get("target").toVector() + half);

@@ -9,7 +9,7 @@ namespace osgParticleLesson {
 /// The children of a node that show one timeline, and their bounds.
 class Drawables {
 public:
-    /// Replaces the node's, and starts with no frame.
+    /// Replaces the node's particle drawables with new ones, which have no frame yet.
     void rebuild(osg::Group& node, const Timeline& timeline, const BackendChoice& choice);
 
     std::size_t size() const { return _drawables.size(); }
@@ -17,7 +17,8 @@ public:
     /// See BackendChoice::needsContextDrawable().
     bool hasContextDrawable() const { return _drawables.size() > _materials->size(); }
 
-    /// Makes their boxes hold the particles. If that changes any it is true, and the node's bound must be dirty.
+    /// Makes the drawables' boxes hold the particles. Returns true if any changed, and the caller must then dirty the
+    /// node's bound.
     bool fit(const Timeline& timeline);
 
     /// The bound of a node that has no other children, as osg::Group would work it out from the drawables.
@@ -31,7 +32,7 @@ public:
     /// Where particles usually go, for a node whose drawables have no bound.
     osg::BoundingSphere typicalBound() const;
 
-    /// For prefetching. They are null if there is none.
+    /// The addresses of the first drawable and its source, for prefetching. They are null if there is no drawable.
     const void* first() const { return _first; }
     const void* firstSource() const { return _firstSource; }
 

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 /// Follows the cameras that see one node's weather: how fast each moves, and what scenery is above and below it.
 class EyeTracker {
 public:
-    /// Null unless the effect has any use for one.
+    /// Returns null unless the effect has weather or reads the eye's velocity.
     static std::unique_ptr<EyeTracker> of(const CompiledEffect& compiled);
 
     /// Call as a cull reaches the node, in one thread at a time.

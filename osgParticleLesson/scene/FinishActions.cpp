@@ -9,7 +9,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// One that is attached nowhere and is not running. They are kept, so that a steady frame allocates nothing.
+/// Returns a hook that is neither attached nor running. Hooks are reused, so that a steady frame allocates nothing.
 FinishHook* spareHook() {
     thread_local std::vector<osg::ref_ptr<FinishHook>> hooks;
     for (const osg::ref_ptr<FinishHook>& hook : hooks)
@@ -23,7 +23,8 @@ void FinishActions::schedule(ParticleNode& node, const osg::NodeVisitor& visitor
     osg::Node* carrier = _isScheduled ? nullptr : findViewerCamera(visitor);
     if (!carrier) carrier = visitor.getNodePath().empty() ? &node : visitor.getNodePath().front();
 
-    // The top of a host's own scene is touched only for a finish, though to tell takes the node's steps early.
+    // The root of a host's scene gets a hook only once the effect has finished, although checking that takes the node's
+    // steps early.
     if (!carrier->asCamera() && (Playback::of(node).timeline().isEndless() || !node.isFinished())) {
         _wasFinished = _isScheduled = false;
         return;
@@ -45,7 +46,7 @@ void FinishHook::add(osg::Node& carrier, ParticleNode& node, unsigned int frameN
         stateSet.setUpdateCallback(hook);
     }
 
-    // If it did not run, those nodes will notice and ask again.
+    // If the hook did not run in an earlier frame, that frame's nodes schedule themselves again.
     if (std::exchange(hook->_frameNumber, frameNumber) != frameNumber) hook->_nodes.clear();
     hook->_nodes.emplace_back(&node);
 }

@@ -14,7 +14,7 @@ public:
     /// Whether the effect's finish is yet to be acted on, if it has finished.
     bool areOutstanding() const { return areWanted() && !_wasFinished; }
 
-    /// Call when the visitor has updated the node. It has the node looked at in that moment.
+    /// Call when the visitor has updated the node. It arranges for the node to be checked at that moment.
     void schedule(ParticleNode& node, const osg::NodeVisitor& visitor);
 
     ParticleNode::FinishedCallback callback;
@@ -23,8 +23,10 @@ public:
 private:
     friend class FinishHook;
 
-    bool _wasFinished = false; ///< When the node was last looked at.
-    bool _isScheduled = false; ///< If it still is at the next update, the viewer did not run the hook.
+    bool _wasFinished = false; ///< Whether the effect was finished when the node was last checked.
+
+    /// Whether a hook is due. If it is still set at the next update, the viewer did not run the hook.
+    bool _isScheduled = false;
 };
 
 /// The update callback of a state set, through which those actions run. It is attached for one call at a time, to a
@@ -32,7 +34,7 @@ private:
 /// host's nodes are never touched.
 class FinishHook : public osg::StateSet::Callback {
 public:
-    /// Has the node looked at when `carrier` is next updated.
+    /// Has the node checked for a finish when `carrier` is next updated.
     static void add(osg::Node& carrier, ParticleNode& node, unsigned int frameNumber);
 
     void operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) override;
@@ -47,7 +49,7 @@ private:
     std::vector<osg::observer_ptr<ParticleNode>> _nodes;
     osg::ref_ptr<osg::StateSet::Callback> _hostsCallback;
     osg::ref_ptr<osg::StateSet> _removedStateSet; ///< The state set that it last removed, which OSG was still using.
-    unsigned int _frameNumber = 0;                ///< In which the nodes were added.
+    unsigned int _frameNumber = 0;                ///< The frame in which the nodes were added.
     bool _madeStateSet = false;
 };
 

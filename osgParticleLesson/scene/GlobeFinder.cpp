@@ -43,7 +43,8 @@ void GlobeFinder::start(const osg::NodePath& path) {
     const bool isNew = std::exchange(_pathDigest, digest) != digest;
     if (!isNew && _framesUntilSearch-- > 0) return;
 
-    // osgEarth sets its define in its first frame. After that, nodes take turns.
+    // osgEarth sets its define in its first frame, so a new path is searched again in the next. Later searches are
+    // staggered between nodes.
     _framesUntilSearch =
         isNew ? 0 : static_cast<std::uint8_t>(framesBetweenSearches + digest % (framesBetweenSearches - 1));
     _markedIndex = static_cast<std::uint32_t>(path.size());
@@ -77,7 +78,7 @@ void GlobeFinder::finish(const osg::Matrixd& placement, bool guesses, std::share
     }
     const double flatness = _radii.x() > 0.0 && _radii.y() > 0.0 ? _radii.y() / _radii.x() : 0.0;
 
-    // Effects of format version 1 have always been lit all night below a CoordinateSystemNode.
+    // Without `findsGlobe`, which format version 1 lacks, an effect below a CoordinateSystemNode stays lit at night.
     const bool hidesSun = flatness > 0.0 && (guesses || _source != Source::CoordinateSystem);
     const bool isKnown = globe && globe->toWorld == _toWorld && globe->flatness == flatness &&
                          globe->radius == _radii.x() && globe->hidesSun == hidesSun;

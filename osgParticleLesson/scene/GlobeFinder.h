@@ -16,7 +16,7 @@ public:
     /// Call once a frame, before the nodes of the path are passed.
     void start(const osg::NodePath& path);
 
-    /// Call for each of them from the top down, with its local-to-world matrix.
+    /// Call for each node of the path from the top down, with its local-to-world matrix.
     void pass(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld) {
         if (index + 1 == _markedIndex || node.getUserDataContainer()) read(node, index, toWorld);
     }
@@ -31,7 +31,10 @@ private:
 
     // Asking a node for its class and its defines is slow, so that is done only for a new path, and now and then.
     std::uintptr_t _pathDigest = 0;
-    std::uint32_t _markedIndex = 0; ///< Of the nearest node that marks a globe, counted from 1; 0 for none.
+
+    /// The place on the path of the nearest node that marks a globe, from 1, or 0 for none.
+    std::uint32_t _markedIndex = 0;
+
     std::uint8_t _framesUntilSearch = 0;
     bool _hasGuessed = false;
 

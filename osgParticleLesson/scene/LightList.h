@@ -8,10 +8,10 @@
 
 namespace osgParticleLesson {
 
-/// Gives each update of one scene a SceneLight, and uses those that no frame holds any more again.
+/// Gives each update of one scene a SceneLight, and reuses those that no frame holds any more.
 class LightList {
 public:
-    /// That of the scene whose update traversals start at the node.
+    /// Returns the list of the scene whose update traversals start at `root`.
     static std::shared_ptr<LightList> of(const osg::Node& root);
 
     const std::shared_ptr<SceneLight>& forFrame(const osg::FrameStamp& stamp);
@@ -23,7 +23,7 @@ private:
     std::vector<std::shared_ptr<SceneLight>> _all;
     std::shared_ptr<SceneLight> _newest;
     std::pair<unsigned int, double> _frame;
-    osg::observer_ptr<const osg::FrameStamp> _stamp; ///< A viewer moves it on in every frame.
+    osg::observer_ptr<const osg::FrameStamp> _stamp; ///< The viewer's stamp, which advances in every frame.
 };
 
 } // namespace osgParticleLesson

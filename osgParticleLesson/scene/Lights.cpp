@@ -10,7 +10,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// A new one, since a draw thread may still be reading the last.
+/// Makes a new light each time, since a draw thread may still be reading the last one.
 osg::ref_ptr<osg::Light> makeLight(int number, const EffectLight& source) {
     osg::ref_ptr light = new osg::Light(number);
     light->setName(host::effectLightName);
@@ -23,7 +23,8 @@ osg::ref_ptr<osg::Light> makeLight(int number, const EffectLight& source) {
     return light;
 }
 
-/// It works during the cull, when every effect has been updated and the eye is known. Each camera gets its own lights.
+/// Positions the brightest effects' lights during the cull, when every effect has been updated and the eye is known.
+/// Each camera gets its own lights.
 struct LightSourceCallback : osg::NodeCallback {
     LightSourceCallback(unsigned int first, unsigned int lights) : firstNumber(first), count(lights) {}
 

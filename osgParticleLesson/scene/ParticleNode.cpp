@@ -61,7 +61,7 @@ void ParticleNode::setSeed(std::uint32_t seed) {
 std::uint32_t ParticleNode::getSeed() const { return getSimulation().getSeed(); }
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
-    // Hosts set parameters in every frame, which is no reason to wake.
+    // Hosts set parameters in every frame, so an unchanged value must not wake the node.
     if (getParameter(name) == value && !_playback->timeline().isReplaying())
         return _playback->timeline().setParameter(name, value);
     return _playback->currentTimeline()->setParameter(name, value);

@@ -18,7 +18,7 @@ bool hasWorldEmitter(const CompiledEffect& compiled) {
                        [](const CompiledEmitter& emitter) { return emitter.world; });
 }
 
-/// Whether the particles could tell that the timeline's surroundings had become these.
+/// Whether the path's conditions or placement differ from the timeline's in a way that affects the particles.
 bool surroundingsDiffer(const Timeline& timeline, const PathState& place) {
     if (!(place.conditions == timeline.conditions())) return true;
     osg::Matrixd placement = place.placement;
@@ -109,7 +109,7 @@ CurrentTimeline Playback::currentTimeline() {
     takeDueSteps();
     if (_compilation->isOutOfDate()) followEffect();
     {
-        // This must end before the result's own begins, or the host would be given back ours.
+        // This mode must end before the CurrentTimeline's begins, or the host's float mode would not be restored.
         const StandardFloatMode mode;
         wake();
     }
@@ -121,7 +121,7 @@ Clock& Playback::currentClock() {
     return _clock;
 }
 
-/// Leaves the states in which it takes no steps.
+/// Makes a node that is asleep or finished play again. One that was asleep catches up first.
 void Playback::wake(WorkBudget* budget) {
     if (_state == State::Asleep) timeline().catchUp(_wakeTime, budget);
     if (_state == State::Asleep || _state == State::Finished) _state = State::Playing;
@@ -139,7 +139,7 @@ ColliderFinder& Playback::colliders() {
     return *_colliders;
 }
 
-/// Nothing may happen meanwhile that waking could not replay, or that the host is waiting to hear of.
+/// A node may sleep only if waking can replay all that it missed, and the host is not waiting for any event from it.
 bool Playback::maySleep() {
     return _sleepsWhileUnseen && !_visibility.wasSeen() && _state != State::Starting && timeline().isEndless() &&
            !timeline().isBehind() && !timeline().hasNewParameters() && !_hasColliders && !timeline().isReplaying() &&
@@ -165,7 +165,7 @@ bool Playback::staysFinished(const osg::FrameStamp& stamp) {
     return false;
 }
 
-/// Whether the frame has work for it. If that is only to keep time, this does it.
+/// Whether the node has steps to take in this frame. For a finished effect, it advances the time and returns false.
 bool Playback::isDue(const osg::FrameStamp& stamp) {
     // A node with two parents is reached twice.
     if (_frame && _frame->number == stamp.getFrameNumber() && _frame->simulationTime == stamp.getSimulationTime())
@@ -229,7 +229,8 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
             _pathState.budgetOwner ? _budget->update(*_pathState.budgetOwner, played, _priority, frameNumber) : 1.0);
     if (_state == State::Starting) _drawables.frames().setUpdateThread();
 
-    // Whatever was played before the node had a place in the scene was played in the wrong one.
+    // Steps that were taken before the node was in a scene may have had the wrong seed or placement, and are then
+    // replayed.
     if (!_frame) {
         const bool changesSeed = played.setPlaceHash(_pathState.hashPlace(path, _effect ? _effect->getName() : ""));
         _mustSeek = changesSeed || surroundingsDiffer(played, _pathState);
@@ -277,7 +278,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
         _upcoming.prefetchForUpdate(reinterpret_cast<const char*>(&_clock) - reinterpret_cast<const char*>(this));
     }
 
-    // osgViewer asks for the scene's bound between update and cull, which so runs the queue.
+    // osgViewer asks for the scene's bound between update and cull, and that runs the queue.
     _node.dirtyBound();
     if (_finishActions.areWanted()) _finishActions.schedule(_node, visitor);
 }
@@ -311,7 +312,7 @@ void Playback::playFrame() {
 }
 
 std::size_t Playback::advance() {
-    // Nodes take turns, so that no frame pays for all.
+    // Listings are staggered between nodes, so that no frame pays for all of them.
     constexpr unsigned int framesBetweenListings = 32;
     const bool listsMemory = _state == State::Starting || (_frame->number + _placeInQueue) % framesBetweenListings == 0;
     playFrame();

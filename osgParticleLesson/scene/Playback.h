@@ -57,7 +57,8 @@ public:
     double priority() const { return _priority; }
     void setPriority(double priority) { _priority = priority; }
 
-    /// Between two points in the node's coordinates. Any number of threads may call it between frames.
+    /// Returns the share of light that passes between two points in the node's coordinates. Any number of threads may
+    /// call it between frames.
     double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to);
 
     bool sleepsWhileUnseen() const { return _sleepsWhileUnseen; }
@@ -79,7 +80,7 @@ public:
     /// the thread's UpdateQueue.
     void update(const osg::NodeVisitor& visitor);
 
-    /// If the node is in a queue, runs that. Any thread may call it.
+    /// Runs the UpdateQueue that the node is waiting in, if any. Any thread may call it.
     void takeDueSteps() override {
         if (_isQueued.load(std::memory_order_acquire)) _queue->run();
     }
@@ -88,7 +89,7 @@ public:
     /// alive.
     std::size_t advance();
 
-    /// Those of a node that traversals reach soon after this one.
+    /// The prefetch hints of a node that traversals reach soon after this one.
     const TraversalHints& upcoming() const { return _upcoming; }
 
     /// What advance() will use, apart from this object and the particles.
@@ -130,7 +131,8 @@ private:
     void playFrame();
     void play(double time, bool seeks, bool isBlank);
 
-    // What the traversals read comes first, up to the clock. The flags spare them a look at anything else.
+    // The members that traversals read come first, up to `_clock`, so that they can be prefetched together. The flags
+    // save following pointers to anything else.
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake the node while another reads this.
     std::atomic<bool> _isQueued{false};
     bool _thinsWithDistance = false;
@@ -145,10 +147,10 @@ private:
     ParticleNode& _node;
     osg::ref_ptr<Effect> _effect;
     std::shared_ptr<const Compilation> _compilation;
-    std::shared_ptr<UpdateQueue> _queue; ///< The one that it is in, or last was.
+    std::shared_ptr<UpdateQueue> _queue; ///< The queue that the node is in, or was last in.
     std::size_t _placeInQueue = 0;
-    std::size_t _particleCount = 0;  ///< On the processor, after the last update.
-    std::optional<HostFrame> _frame; ///< Of the last update.
+    std::size_t _particleCount = 0;  ///< The particles on the processor after the last update.
+    std::optional<HostFrame> _frame; ///< The host's frame at the last update.
     Simulation _simulation;
     FinishActions _finishActions;
     PathState _pathState;
@@ -160,16 +162,18 @@ private:
     double _wakeTime = 0.0; ///< The effect's time at the last update, while it is asleep.
     Visibility _visibility;
     WorkingSet _workingSet;
-    std::unique_ptr<ColliderFinder> _colliders; ///< This and the next three are null until they are needed.
+
+    // Each of these four helpers is null until it is needed.
+    std::unique_ptr<ColliderFinder> _colliders;
     std::unique_ptr<EyeTracker> _eyes;
     std::unique_ptr<BudgetShare> _budget;
     std::unique_ptr<SightIndex> _sight;
     Variant _variant;
 
-    // These are for an effect that takes part in light.
+    // The light members are used only by an effect that takes part in light.
     const osg::Node* _lightRoot = nullptr;
     std::shared_ptr<LightList> _lightList;
-    std::shared_ptr<SceneLight> _light; ///< From an update until its frame is filled.
+    std::shared_ptr<SceneLight> _light; ///< It is held from an update until its frame is filled.
     NodeLight* _ownLight = nullptr;
     std::size_t _placeInLight = 0;
     double _priority = 1.0;

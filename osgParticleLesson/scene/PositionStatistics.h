@@ -17,7 +17,7 @@ public:
         _all.expandBy(position);
     }
 
-    /// Leaves out stragglers. With no particles it is the origin.
+    /// Returns a box that leaves out outliers. With no positions it is the origin.
     osg::BoundingBoxd core() const {
         constexpr double deviationsCovered = 2.5;
         osg::BoundingBoxd box(osg::Vec3d(), osg::Vec3d{});

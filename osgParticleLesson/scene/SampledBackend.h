@@ -6,8 +6,8 @@
 namespace osgParticleLesson {
 
 /// The GPU back end, with some of the same particles simulated on the processor too. Lines of sight, budgets and light
-/// need to know where particles are, and triggers that switch or stop emitters must answer within a step. This tells
-/// both with no wait for the GPU.
+/// need to know where particles are, and triggers that switch or stop emitters must answer within a step. The sample
+/// serves both without waiting for the GPU.
 class SampledBackend : public GpuBackend {
 public:
     /// Without `wantsSample` it has only the emitters that have triggers or that those watch.

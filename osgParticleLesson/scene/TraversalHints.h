@@ -8,9 +8,9 @@
 
 namespace osgParticleLesson {
 
-/// Where the objects are that OSG's traversals read on their way to one node and through it. Nodes come in much the
-/// same order in each frame, so each asks the cache for those of a node shortly after it. They may have been destroyed
-/// since, and are never read through.
+/// The addresses of the objects that OSG's traversals read on their way to one node and through it. Nodes come in much
+/// the same order in each frame, so each prefetches those of a node shortly after it. The objects may have been
+/// destroyed since, so the pointers are never dereferenced.
 class TraversalHints {
 public:
     TraversalHints() = default;

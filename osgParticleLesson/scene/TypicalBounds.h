@@ -6,8 +6,8 @@
 
 namespace osgParticleLesson {
 
-/// Where most of each emitter's particles go, from a short run of a few. It gives a node a bound, and so a viewer
-/// a home position, before any particle is born. For CompiledEffect::derived().
+/// Where most of each emitter's particles go, from a short run with a few particles. It gives a node a bound, and so a
+/// viewer a home position, before any particle is born. Get it from CompiledEffect::derived().
 struct TypicalBounds {
     explicit TypicalBounds(const CompiledEffect& compiled);
 

@@ -59,7 +59,7 @@ std::size_t UpdateQueue::advanceSmallOnes(std::size_t begin, std::size_t end) co
     };
     std::size_t particles = 0;
     for (std::size_t index = begin; index < end; ++index) {
-        // Each of these reads only what the one after it asked for, one node earlier.
+        // Each prefetch follows only pointers that the line below it prefetched one node earlier.
         if (const Playback* const next = smallAt(index + 1)) Timeline::of(next->simulation()).prefetchForStep();
         if (const Playback* const later = smallAt(index + 2)) later->workingSet().prefetch();
         if (const Playback* const latest = smallAt(index + 3)) prefetch(latest, sizeof(Playback));

@@ -34,7 +34,7 @@ public:
     /// Renews the budget, if it is a new frame.
     void beginFrame(const osg::FrameStamp& stamp);
 
-    /// That of the frame in which a node was last added.
+    /// The work budget of the frame in which a node was last added.
     WorkBudget& budget() { return _budget; }
 
 private:
@@ -43,7 +43,7 @@ private:
         bool isLarge; ///< Whether it has particles enough to keep all threads busy by itself.
     };
 
-    /// Returns the particles that they have.
+    /// Advances the entries in that range that are not large, and returns how many particles they have.
     std::size_t advanceSmallOnes(std::size_t begin, std::size_t end) const;
     void runLocked();
 
@@ -53,7 +53,7 @@ private:
     std::size_t _count = 0;
     std::size_t _smallWork = 0; ///< What the nodes that are not large will cost, in particles.
     statistics::Sink _statistics;
-    /// Its number and its times. The real one tells it from another viewer's frame.
+    /// The frame's number, simulation time and reference time. The last tells it from another viewer's frame.
     std::tuple<unsigned int, double, double> _frame;
     WorkBudget _budget;
 };

@@ -5,8 +5,8 @@
 
 namespace osgParticleLesson {
 
-/// What the cameras have made of a node since its last update. Cull threads hold the mutex while they use it; the
-/// update needs no lock, since it never runs beside a cull.
+/// Whether and from how far the cameras have seen a node since its last update. Cull threads hold the mutex while they
+/// use it. The update needs no lock, since it never runs beside a cull.
 class Visibility {
 public:
     /// A camera at that distance, in metres, has the node in view.
@@ -20,7 +20,7 @@ public:
 
     bool wasSeen() const { return _wasSeen; }
 
-    /// From the nearest camera, in the last frame in which one saw it.
+    /// The distance to the nearest camera, in the last frame in which one saw the node.
     double distance() const { return _distance; }
 
     /// Whether the node has stepped during this frame's cull, so that its drawables' bounds are those of an earlier
