@@ -11,7 +11,7 @@ namespace osgParticleLesson {
 /// The texture units of one draw. It takes units that the host's state does not use, and its destructor restores them.
 class BorrowedUnits {
 public:
-    /// Units below `first` are taken only if no other is free.
+    /// It looks for free units from `first` upwards.
     explicit BorrowedUnits(osg::State& state, unsigned int first = 0)
         : _state(state), _hostUnit(state.getActiveTextureUnit()), _first(first) {}
     BorrowedUnits(const BorrowedUnits&) = delete;

@@ -15,8 +15,8 @@ inline constexpr const char* fogColorUniform = "opl_fogColor";
 inline constexpr const char* depthUnitUniform = "opl_sceneDepthUnit";
 inline constexpr int copiesDepth = -1;
 
-/// Models keep their own textures on the units below this. Particles never read those units, so different textures
-/// there do not prevent a shared draw call.
+/// The scene's depth must be on this unit or a higher one. Models keep their own textures below it, so different
+/// textures there need not prevent a shared draw call.
 inline constexpr unsigned int lowestDepthUnit = 3;
 
 /// Four answers, each 1, 0 or `unstated`: reversed depth, depth from zero to one, linear colour, and a panorama.
