@@ -16,7 +16,7 @@ std::size_t placeInOrder(const Wiring& wiring, std::size_t emitter) {
     return std::find(wiring.order.begin(), wiring.order.end(), emitter) - wiring.order.begin();
 }
 
-/// What the step's shader and the sort's share.
+/// Prints the start that the step shader and the sort shader share.
 std::string printComputeHead(const CompiledEffect& compiled) {
     std::size_t mostTexels = 1;
     for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) mostTexels = std::max(mostTexels, plan.texels);
@@ -29,7 +29,7 @@ std::string printComputeHead(const CompiledEffect& compiled) {
            glslSupport() + shaders::control;
 }
 
-/// A function of `emitter` that returns a number.
+/// Prints a GLSL function that returns `valueOf(emitter)` for the current emitter.
 std::string printLookUp(const CompiledEffect& compiled, const char* name,
                         const std::function<std::size_t(std::size_t)>& valueOf) {
     std::string text = std::string("uint ") + name + "() { return ";
@@ -38,7 +38,12 @@ std::string printLookUp(const CompiledEffect& compiled, const char* name,
     return text + "0u; }\n";
 }
 
-/// A function that does something else for each emitter.
+std::string printSlotTexels(const CompiledEffect& compiled) {
+    return printLookUp(compiled, "slotTexels",
+                       [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; });
+}
+
+/// Prints a GLSL function that runs the statements `bodyOf(emitter)` for the current emitter.
 std::string printCases(const CompiledEffect& compiled, const char* signature,
                        const std::function<std::string(std::size_t)>& bodyOf) {
     std::string text = std::string(signature) + " {\n";
@@ -47,7 +52,8 @@ std::string printCases(const CompiledEffect& compiled, const char* signature,
     return text + "{}\n}\n";
 }
 
-/// Calls `statement` with the word and the number of each of those attributes that is stored.
+/// Prints one statement for each of `count` attributes from `first` that has a column. `statement` is given the
+/// column's word and the attribute's offset from `first`.
 std::string printStored(const CompiledEmitter& emitter, int first, int count,
                         const std::function<std::string(const std::string& word, int part)>& statement) {
     std::string text;
@@ -68,7 +74,8 @@ std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
            take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16);
 }
 
-/// Emitters have their shares of children in the order of their triggers, and of each one's targets.
+/// Prints an EMIT for each target of the emitter's triggers. Shares of children are numbered by trigger and then by
+/// target, as in LoggedStep::childShares.
 std::string printEvents(const CompiledEffect& compiled, std::size_t index) {
     const Wiring& wiring = compiled.wiring;
     const CompiledEmitter& emitter = compiled.emitters[index];
@@ -102,8 +109,7 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
         return printKernelBlock(kernel, emitters[index].layout.columnCount, plan.tables);
     };
     std::string text =
-        printLookUp(compiled, "slotTexels",
-                    [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; }) +
+        printSlotTexels(compiled) +
         printLookUp(compiled, "usedTexels",
                     [&](std::size_t index) {
                         return (emitters[index].layout.columnCount + (emitters[index].refills ? 4 : 3)) / 4;
@@ -177,7 +183,7 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
         collides = collides || compiled.derived<GpuPlan>().emitters[emitter].collides;
         sorts = sorts || wantsSorting(compiled.emitters[emitter]);
     }
-    spawnWords = compiled.variant.spawns ? spawned::Count : 0;
+    const std::uint32_t spawnWords = compiled.variant.spawns ? spawned::Count : 0;
     childTexels = (16 + spawnWords + 3) / 4;
 
     shader = printComputeHead(compiled) +
@@ -220,8 +226,7 @@ std::string printSortShader(const CompiledEffect& compiled, const std::vector<st
         printDefines({{"MEMBERS", emitters.size()}, {"QUADS_EACH", quads}, {"VERTICES_EACH", vertices}}) +
         "uint outcome[3];\nconst uint members[] = uint[](";
     for (const std::size_t index : emitters) text += number(index) + (index == emitters.back() ? "u);\n" : "u, ");
-    text += printLookUp(compiled, "slotTexels",
-                        [&](std::size_t index) { return compiled.derived<GpuPlan>().emitters[index].texels; });
+    text += printSlotTexels(compiled);
     return text +
            printCases(compiled, "void findCenter()",
                       [&](std::size_t index) {

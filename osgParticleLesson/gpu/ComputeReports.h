@@ -17,27 +17,28 @@ public:
     void exchange(const osg::GLExtensions& api, const CompiledEffect& compiled, const ComputeLayout& layout,
                   const LoggedStep& last, std::uint64_t position, GpuReport& report);
 
-    /// Hands over those that have arrived.
+    /// Delivers to `report` every transfer that the GPU has finished.
     void receive(const osg::GLExtensions& api, const CompiledEffect& compiled, GpuReport& report);
 
     void destroy(const osg::GLExtensions& api);
 
 private:
-    struct Letter {
+    /// A copy of the control buffer, which can be read without waiting once its fence is signalled.
+    struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;
-        void* fence = nullptr;
+        GLsync fence = nullptr;
         bool hasHits = false;
         std::uint64_t position = 0;
         std::int64_t step = 0;
         osg::Vec3d anchor;
     };
 
-    static void open(const osg::GLExtensions& api, const CompiledEffect& compiled, const Letter& letter,
-                     GpuReport& report);
+    static void unpack(const osg::GLExtensions& api, const CompiledEffect& compiled, const Transfer& transfer,
+                       GpuReport& report);
 
-    std::deque<Letter> _sent;
-    std::vector<Letter> _spare;
+    std::deque<Transfer> _inFlight;
+    std::vector<Transfer> _spare;
 };
 
 } // namespace osgParticleLesson

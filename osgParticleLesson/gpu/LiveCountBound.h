@@ -22,16 +22,16 @@ public:
             if (!emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills()) cohort.count += each.count;
         }
         // Only the oldest two steps' births can be dead and yet counted.
-        std::uint64_t doubtful = 0;
+        std::uint64_t maybeDead = 0;
         for (std::size_t index = 0; index < std::min<std::size_t>(_cohorts->size(), 2); ++index)
-            if ((*_cohorts)[index].lastStep <= step + 1) doubtful += (*_cohorts)[index].count;
-        _hasOverflowed = _hasOverflowed || _most - doubtful > emitter.capacity * copies;
+            if ((*_cohorts)[index].lastStep <= step + 1) maybeDead += (*_cohorts)[index].count;
+        _hasOverflowed = _hasOverflowed || _most - maybeDead > emitter.capacity * copies;
         if (cohort.count > 0) _cohorts->push_back(cohort);
     }
 
     std::uint64_t most() const { return _most; }
 
-    /// Whether births have ever come round to slots that could still be in use.
+    /// Whether births have ever wrapped around to slots that could still be in use.
     bool hasOverflowed() const { return _hasOverflowed; }
 
 private:
@@ -40,7 +40,7 @@ private:
         std::uint64_t count;
     };
 
-    std::optional<std::deque<Cohort>> _cohorts; ///< Even an empty deque allocates.
+    std::optional<std::deque<Cohort>> _cohorts; ///< It is made on first use, since even an empty deque allocates.
     std::uint64_t _most = 0;
     bool _hasOverflowed = false;
 };

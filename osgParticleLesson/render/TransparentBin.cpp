@@ -6,8 +6,6 @@
 #include "render/SeenBound.h"
 #include "render/Statistics.h"
 
-#include <osgUtil/RenderStage>
-
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -21,7 +19,8 @@ using Leaf = osgUtil::RenderLeaf;
 /// Each cut of an array sends all its particles through the vertex shader once more.
 constexpr std::size_t mostCutsOfArray = 7;
 
-/// Null unless it is a particle drawable that the host has left to us.
+/// Returns the leaf's source if it is a translucent particle drawable with its own state set and no draw callback.
+/// Otherwise it returns null.
 const DrawableSource* particlesOf(const Leaf& leaf) {
     const osg::Drawable& drawable = *leaf.getDrawable();
     if (typeid(drawable) != typeid(ParticleDrawable) || drawable.getDrawCallback()) return nullptr;
@@ -30,8 +29,8 @@ const DrawableSource* particlesOf(const Leaf& leaf) {
     return isOurs && !source->material->isOpaque && leaf._modelview && leaf._projection ? source : nullptr;
 }
 
-/// Asks the cache for what particlesOf() will read of the next few leaves. Each stage reads only what the one after it
-/// has asked for.
+/// Prefetches what particlesOf() will read of the next few leaves. Each pointer that it follows was prefetched by an
+/// earlier call.
 void prefetchAfter(const osgUtil::RenderBin::RenderLeafList& leaves, std::size_t index) {
     if (index + 8 >= leaves.size()) return;
     const auto* const later = reinterpret_cast<const char*>(leaves[index + 8]->getDrawable());
@@ -87,9 +86,9 @@ public:
         }
 
         // The next leaf works out its changes of state from this one's parent. A node of its own has it apply them all.
-        _left->_parent = cursor.current();
-        _left->_depth = cursor.current()->_depth + 1;
-        _parent = _left.get();
+        _graphAfterDraw->_parent = cursor.current();
+        _graphAfterDraw->_depth = cursor.current()->_depth + 1;
+        _parent = _graphAfterDraw.get();
         if (_dynamic) state.decrementDynamicObjectCount();
     }
 
@@ -103,10 +102,11 @@ public:
 
 private:
     const Leaf* _example = nullptr;
-    osg::ref_ptr<osgUtil::StateGraph> _left = new osgUtil::StateGraph(nullptr, new osg::StateSet);
+    osg::ref_ptr<osgUtil::StateGraph> _graphAfterDraw = new osgUtil::StateGraph(nullptr, new osg::StateSet);
 };
 
-/// It belongs to its bin until the next cull, and so lasts through the draw. So do the leaves that it points to.
+/// Replaces a bin's particle leaves with the parts of one pass. The bin holds it until the next cull, so it lasts
+/// through the draw, as do the leaves that it points to.
 class BinSorter : public osgUtil::RenderBin::SortCallback {
 public:
     void sortImplementation(osgUtil::RenderBin* bin) override {
@@ -144,7 +144,7 @@ private:
         _signatures.clear();
         _inPass.clear();
         _others.clear();
-        _hosts.clear();
+        _hostBounds.clear();
         for (std::size_t index = 0; index < leaves.size(); ++index) {
             prefetchAfter(leaves, index);
             Leaf* const leaf = leaves[index];
@@ -156,16 +156,16 @@ private:
             }
             _others.push_back({leaf, leaf, SeenBound(*leaf)});
             if (!dynamic_cast<const ParticleDrawable*>(leaf->getDrawable()) && _others.back().bound.radius > 0.0)
-                _hosts.push_back(_others.back().bound);
+                _hostBounds.push_back(_others.back().bound);
         }
     }
 
     /// Leaves the depths of the host's objects within the bound in `_cuts`, from far to near.
     void findCuts(const SeenBound& own) {
         _cuts.clear();
-        auto host = std::partition_point(_hosts.begin(), _hosts.end(),
+        auto host = std::partition_point(_hostBounds.begin(), _hostBounds.end(),
                                          [&](const SeenBound& each) { return each.depth > own.depth + own.radius; });
-        for (; host != _hosts.end() && host->depth > own.depth - own.radius; ++host)
+        for (; host != _hostBounds.end() && host->depth > own.depth - own.radius; ++host)
             if ((_cuts.empty() || host->depth < _cuts.back()) && own.cells.overlaps(host->cells))
                 _cuts.push_back(host->depth);
         if (const std::size_t all = _cuts.size(); all > mostCutsOfArray) {
@@ -246,14 +246,14 @@ private:
     ParticlePass _pass;
     HostSignatures _signatures;
     std::vector<const Leaf*> _inPass;
-    std::vector<Other> _others;    ///< From far to near.
-    std::vector<SeenBound> _hosts; ///< Of those of the others that are not particles.
+    std::vector<Other> _others;         ///< From far to near.
+    std::vector<SeenBound> _hostBounds; ///< The bounds of the other leaves that are not particles.
     std::vector<float> _cuts;
     std::vector<osg::ref_ptr<StandInLeaf>> _standIns;
     std::size_t _standInsUsed = 0;
 };
 
-/// One that no bin holds. They are kept, so that a steady frame allocates nothing.
+/// Returns a sorter that no bin holds. Sorters are reused, so that a steady frame allocates nothing.
 osg::ref_ptr<BinSorter> spareSorter() {
     static std::mutex mutex;
     static auto* const sorters = new std::vector<osg::ref_ptr<BinSorter>>;

@@ -8,9 +8,9 @@
 
 namespace osgParticleLesson {
 
-/// Where the objects are that OSG's traversals read on their way to one node and through it. Nodes come in much the
-/// same order in each frame, so each asks the cache for those of a node shortly after it. They may have been destroyed
-/// since, and are never read through.
+/// The addresses of the objects that OSG's traversals read on their way to one node and through it. Nodes come in much
+/// the same order in each frame, so each prefetches those of a node shortly after it. The objects may have been
+/// destroyed since, so the pointers are never dereferenced.
 class TraversalHints {
 public:
     TraversalHints() = default;
@@ -35,13 +35,13 @@ public:
     void prefetchForUpdate(std::size_t bytesOfPlayback) const {
         prefetchLines(_parentsCallback, _callback, _parents);
         prefetch(_playback, bytesOfPlayback);
-        prefetchWayThere();
+        prefetchPath();
     }
 
     void prefetchForBound() const {
         prefetchLines(_children);
         prefetch(_playback, 3 * cacheLine);
-        prefetchWayThere();
+        prefetchPath();
     }
 
     void prefetchForCull() const {
@@ -57,7 +57,7 @@ private:
 
     static const void* childrenOf(const osg::Group& group) { return (group.*(&Access::_children)).data(); }
 
-    void prefetchWayThere() const {
+    void prefetchPath() const {
         prefetchLines(_siblings);
         prefetch(_parent, sizeof(osg::MatrixTransform));
         prefetch(_node, sizeof(ParticleNode));
