@@ -3,6 +3,7 @@
 #include <osg/BlendFunc>
 #include <osg/Geometry>
 #include <osg/Texture2D>
+#include <osgGA/GUIEventHandler>
 
 #include <algorithm>
 #include <random>

@@ -2,7 +2,6 @@
 
 #include <osg/Camera>
 #include <osg/Image>
-#include <osgGA/GUIEventHandler>
 
 #include <vector>
 

@@ -1,7 +1,6 @@
 #include "Models.h"
 
 #include <osg/Depth>
-#include <osg/LightModel>
 #include <osg/Material>
 #include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>

@@ -1,7 +1,6 @@
 #include "ogre/System.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace osgParticleLesson::importers {
 

@@ -3,6 +3,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>
+#include <osgParticleLesson/experimental/Plugins.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <iomanip>
-#include <osgParticleLesson/experimental/Plugins.h>
 #include <sstream>
 #include <tuple>
 

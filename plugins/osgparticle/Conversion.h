@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/Building.h"
-#include "common/Text.h"
 
 #include <osgParticleLesson/ParticleNode.h>
 

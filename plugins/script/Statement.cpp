@@ -2,7 +2,6 @@
 
 #include "common/Text.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace osgParticleLesson::importers {

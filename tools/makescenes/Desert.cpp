@@ -6,8 +6,6 @@
 #include <osg/AnimationPath>
 #include <osg/MatrixTransform>
 
-#include <cmath>
-
 namespace scenes {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "Scenery.h"
+#include "makescenes/Scenery.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,6 @@
 #include "makescenes/Props.h"
 
 #include <osg/Camera>
-#include <osg/Depth>
 #include <osg/LightSource>
 #include <osg/Material>
 #include <osg/ShapeDrawable>

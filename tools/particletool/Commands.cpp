@@ -8,11 +8,10 @@
 #include <osgParticleLesson/Importers.h>
 
 #include <osgDB/FileNameUtils>
+#include <osgDB/FileUtils>
 #include <osgDB/Registry>
 
 #include <algorithm>
-
-#include <osgDB/FileUtils>
 
 #include <iostream>
 #include <utility>

@@ -9,10 +9,8 @@
 #include <osgDB/Registry>
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
 #include <fstream>
-#include <functional>
 #include <sstream>
 #include <utility>
 

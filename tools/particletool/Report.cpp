@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cerrno>
 #include <fstream>
 #include <iomanip>
 #include <sstream>

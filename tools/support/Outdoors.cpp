@@ -7,6 +7,7 @@
 
 #include <osg/Depth>
 #include <osg/LightModel>
+#include <osg/LightSource>
 #include <osgUtil/CullVisitor>
 
 namespace particleTools {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <osg/Geometry>
-#include <osg/LightSource>
 #include <osg/MatrixTransform>
 
 namespace particleTools {

@@ -2,6 +2,7 @@
 
 #include "editor/fields/Controls.h"
 
+#include <QFormLayout>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTime>

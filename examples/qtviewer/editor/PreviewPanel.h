@@ -2,8 +2,6 @@
 
 #include "editor/stage/Stage.h"
 
-#include <QFormLayout>
-
 namespace editor {
 
 /// The controls of the stage's Preview. Each has its member's name as its object name.

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QScrollArea>
 #include <QStyle>
+#include <QToolBar>
 
 namespace editor {
 

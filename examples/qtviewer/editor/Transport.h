@@ -3,8 +3,6 @@
 #include "editor/EmitterBars.h"
 #include "editor/fields/Controls.h"
 
-#include <QToolBar>
-
 namespace editor {
 
 /// Play, pause, step, restart and speed, above the emitters' bars.

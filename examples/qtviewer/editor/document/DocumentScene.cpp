@@ -1,7 +1,5 @@
-#include "editor/Text.h"
 #include "editor/document/Document.h"
 
-#include <osgParticleLesson/Importers.h>
 #include <osgParticleLesson/Scene.h>
 
 #include <QFileInfo>
