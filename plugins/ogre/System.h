@@ -105,6 +105,8 @@ bool addLookAffector(System& system, Stream& stream, Component& affector);
 void addRendererAndAffectors(System& system, Stream& stream);
 void addParticleObservers(System& system, Stream& stream);
 void addPoolObservers(System& system, Pool& pool);
+/// Reads an emitter's attribute that may be a random range or a curve. The defaults differ between the two languages.
+Scalar drawnValue(System& system, Component& emitter, const std::string& keyword, double inOgre, double inUniverse);
 /// How an affector's strength goes with age.
 std::string specialisationOf(Fields& affector);
 
