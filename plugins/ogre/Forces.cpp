@@ -1,4 +1,4 @@
-#include "ogre/System.h"
+#include "ogre/AffectorReader.h"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +10,10 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// One affector, for one stream.
-class ForceReader {
+class ForceReader : public AffectorReader {
 public:
     ForceReader(System& system, Stream& stream, Component& affector)
-        : _system(system), _stream(stream), _affector(affector), _fields(affector.fields),
+        : AffectorReader(system, stream, affector),
           _center(system.scaled(stream.pool.position + _fields.vector("position"))) {}
 
     void linearForce() {
@@ -180,10 +179,6 @@ public:
     }
 
 private:
-    void add(const std::string& type, const Settings& settings) {
-        _system.addSwitched(_stream, _affector, type, settings);
-    }
-
     Scalar specialised(double strength) {
         const std::string way = specialisationOf(_fields);
         const bool rises = way == "special_ttl_increase";
@@ -201,10 +196,6 @@ private:
         return true;
     }
 
-    System& _system;
-    Stream& _stream;
-    Component& _affector;
-    Fields& _fields;
     osg::Vec3d _center;
 };
 
@@ -226,9 +217,7 @@ bool addForce(System& system, Stream& stream, Component& affector) {
         {"boxcollider", &ForceReader::collider},
         {"pathfollower", &ForceReader::pathFollower},
         {"forcefield", &ForceReader::forceField}};
-    const auto found = readers.find(affector.type);
-    if (found != readers.end()) (ForceReader(system, stream, affector).*found->second)();
-    return found != readers.end();
+    return readAffector(readers, system, stream, affector);
 }
 
 } // namespace osgParticleLesson::importers

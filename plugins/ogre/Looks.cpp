@@ -1,4 +1,4 @@
-#include "ogre/System.h"
+#include "ogre/AffectorReader.h"
 
 #include <osgDB/Registry>
 
@@ -13,11 +13,9 @@ namespace {
 
 using Stops = std::vector<std::pair<double, osg::Vec4d>>;
 
-/// One affector, for one stream.
-class LookReader {
+class LookReader : public AffectorReader {
 public:
-    LookReader(System& system, Stream& stream, Component& affector)
-        : _system(system), _stream(stream), _affector(affector), _fields(affector.fields) {}
+    using AffectorReader::AffectorReader;
 
     void colourFader() { fade("", {}); }
 
@@ -163,10 +161,6 @@ public:
     }
 
 private:
-    void add(const std::string& type, const Settings& settings) {
-        _system.addSwitched(_stream, _affector, type, settings);
-    }
-
     void fade(const std::string& suffix, Settings settings) {
         const auto rate = [&](const char* channel) { return _fields.number(channel + suffix, 0.0); };
         settings.insert({{"color", osg::Vec3d(rate("red"), rate("green"), rate("blue"))}, {"alpha", rate("alpha")}});
@@ -196,11 +190,6 @@ private:
         add("Spin",
             {{"angle", times(angle, turnsCorners ? -1.0 : 1.0)}, {"speed", times(speed, turnsCorners ? -1.0 : 1.0)}});
     }
-
-    System& _system;
-    Stream& _stream;
-    Component& _affector;
-    Fields& _fields;
 };
 
 } // namespace
@@ -219,9 +208,7 @@ bool addLookAffector(System& system, Stream& stream, Component& affector) {
         {"geometryrotator", &LookReader::geometryRotator},
         {"textureanimator", &LookReader::textureAnimator},
         {"align", &LookReader::align}};
-    const auto found = readers.find(affector.type);
-    if (found != readers.end()) (LookReader(system, stream, affector).*found->second)();
-    return found != readers.end();
+    return readAffector(readers, system, stream, affector);
 }
 
 } // namespace osgParticleLesson::importers

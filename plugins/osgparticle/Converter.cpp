@@ -146,14 +146,18 @@ Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& loc
     return replacement;
 }
 
-/// A geode saves only drawables, so ours go beside it. An osg::Switch or an osg::LOD knows its children by number, so
-/// nothing may be added to one, or taken from it.
+/// Whether children can be inserted and removed freely. An osg::Switch or an osg::LOD refers to its children by index.
+bool ignoresChildIndices(const osg::Group& group) {
+    return exactly<osg::Group>(&group) || group.asTransform() || group.asGeode();
+}
+
+/// Makes `fresh` a sibling of `old`. A Geode saves only drawables, so `fresh` goes beside a Geode and not into it.
 void addBeside(osg::Node& old, osg::Node& fresh) {
     for (osg::Group* parent : osg::Node::ParentList(old.getParents())) {
         if (parent->asGeode() && parent->getNumParents() > 0) {
             fresh.setNodeMask(fresh.getNodeMask() & parent->getNodeMask());
             addBeside(*parent, fresh);
-        } else if (exactly<osg::Group>(parent) || parent->asTransform() || parent->asGeode()) {
+        } else if (ignoresChildIndices(*parent)) {
             parent->insertChild(parent->getChildIndex(&old), &fresh);
         } else {
             const osg::ref_ptr both = new osg::Group;
@@ -166,7 +170,7 @@ void addBeside(osg::Node& old, osg::Node& fresh) {
 
 void removeFromGraph(const osg::ref_ptr<osg::Node>& node) {
     for (const osg::ref_ptr<osg::Group> parent : osg::Node::ParentList(node->getParents())) {
-        if (exactly<osg::Group>(parent) || parent->asTransform() || parent->asGeode()) parent->removeChild(node);
+        if (ignoresChildIndices(*parent)) parent->removeChild(node);
         else parent->replaceChild(node, new osg::Group);
         if (parent->asGeode() && parent->getNumChildren() == 0) removeFromGraph(parent);
     }

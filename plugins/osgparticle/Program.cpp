@@ -26,6 +26,12 @@ using namespace osgParticle;
 using osgParticle::Program;
 using Domain = DomainOperator::Domain;
 
+bool isSurface(const Domain& domain) {
+    return domain.type == Domain::TRI_DOMAIN || domain.type == Domain::RECT_DOMAIN ||
+           domain.type == Domain::DISK_DOMAIN;
+}
+
+/// Returns the triangles of a surface, as three corners each.
 std::vector<osg::Vec3> cornersOf(const Domain& domain) {
     if (domain.type == Domain::TRI_DOMAIN) return {domain.v1, domain.v2, domain.v3};
     if (domain.type == Domain::RECT_DOMAIN)
@@ -227,8 +233,7 @@ private:
                              {"radius", lengthOf(domain.r1)},
                              {"side", (start - center).length() < lengthOf(domain.r1) ? "inside" : "outside"}});
             _conversion.add("SphereCollider", settings);
-        } else if (domain.type == Domain::TRI_DOMAIN || domain.type == Domain::RECT_DOMAIN ||
-                   domain.type == Domain::DISK_DOMAIN) {
+        } else if (isSurface(domain)) {
             addSurface(domain, settings);
         } else {
             _conversion.warn("a point, line or box of its BounceOperator is skipped, as it is in osgParticle");
@@ -252,9 +257,7 @@ private:
             osg::BoundingBoxd box;
             for (const osg::Vec3& corner : {domain.v1, domain.v2}) box.expandBy(placeOf(corner));
             _conversion.add("KillBox", {{"center", box.center()}, {"size", box._max - box._min}, {"side", where}});
-        } else if (isByPlace && killsInside &&
-                   (domain.type == Domain::TRI_DOMAIN || domain.type == Domain::RECT_DOMAIN ||
-                    domain.type == Domain::DISK_DOMAIN)) {
+        } else if (isByPlace && killsInside && isSurface(domain)) {
             addSurface(domain, {{"response", "kill"}});
         } else {
             _conversion.warn("a domain of its SinkOperator is skipped; supported: planes, spheres, boxes and surfaces "

@@ -243,7 +243,7 @@ void Document::reload() {
         partOf(*state->effects[selection.effect], selection))
         state->selection = selection;
     const bool hadEdits = !_undoStack.isClean() && _undoStack.cleanIndex() >= 0;
-    _undoStack.push(new Command(*this, "reload", *state, Change::Structure));
+    commit("reload", *state, Change::Structure);
     _undoStack.setClean();
     if (!hadEdits) return;
     _diagnostics.push_back({Diagnostic::Severity::Warning,
@@ -333,7 +333,7 @@ void Document::edit(const QString& name, const std::function<Selection(Effect&, 
         notify(Change::Structure);
         return report(diagnostics);
     }
-    _undoStack.push(new Command(*this, name, after, kind));
+    commit(name, after, kind);
     report(selectedNodes()[0]->getDiagnostics());
 }
 

@@ -25,6 +25,13 @@ template <typename Change> Selection changeList(Effect& effect, Selection select
     return selection;
 }
 
+/// Returns the selected emitter. If none is selected it selects the first, which it adds to an empty effect.
+EmitterConfig& requireEmitter(Effect& effect, Selection& selection) {
+    if (effect.getEmitters().empty()) effect.addEmitter();
+    selection.emitter = std::max(selection.emitter, 0);
+    return *effect.getEmitters()[selection.emitter];
+}
+
 template <typename Owner>
 void replaceDeclaration(Owner& owner, const std::string& name, const std::optional<Parameter>& replacement) {
     std::vector<Parameter> kept;
@@ -65,9 +72,7 @@ Selection addEmitter(Effect& effect, Selection selection) {
 }
 
 Selection addModule(Effect& effect, Selection selection, const std::string& type) {
-    if (effect.getEmitters().empty()) effect.addEmitter();
-    selection.emitter = std::max(selection.emitter, 0);
-    EmitterConfig& emitter = *effect.getEmitters()[selection.emitter];
+    EmitterConfig& emitter = requireEmitter(effect, selection);
     emitter.addModule(type);
     selection.module = static_cast<int>(emitter.getModules().size()) - 1;
     return selection;
@@ -88,9 +93,7 @@ Selection insertEmitters(Effect& effect, Selection selection, const Effect::Emit
 }
 
 Selection insertModules(Effect& effect, Selection selection, const EmitterConfig& source) {
-    if (effect.getEmitters().empty()) effect.addEmitter();
-    selection.emitter = std::max(selection.emitter, 0);
-    EmitterConfig& emitter = *effect.getEmitters()[selection.emitter];
+    EmitterConfig& emitter = requireEmitter(effect, selection);
     const osg::ref_ptr copy = osg::clone(&source, osg::CopyOp::DEEP_COPY_OBJECTS);
     moveToFolder(*copy, emitter.getDirectory());
     EmitterConfig::Modules modules = emitter.getModules();
