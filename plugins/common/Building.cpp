@@ -68,17 +68,17 @@ Value gradientOf(const std::vector<std::pair<double, osg::Vec4d>>& stops) {
 }
 
 std::string setWithinRange(Configurable& object, const Settings& settings) {
-    std::string strays;
+    std::string outOfRange;
     for (auto [name, value] : settings) {
         const PropertyInfo* const info = object.findProperty(name);
         bool fits = true;
         for (Scalar& number : value.numbers) fits = (!info || holdWithin(number, *info)) && fits;
         if (!fits)
-            strays += (strays.empty() ? "its " : ", and its ") + name + " is held within " +
-                      Value(info->minimum).toString() + " to " + Value(info->maximum).toString();
+            outOfRange += (outOfRange.empty() ? "its " : ", and its ") + name + " is held within " +
+                          Value(info->minimum).toString() + " to " + Value(info->maximum).toString();
         object.set(name, std::move(value));
     }
-    return strays;
+    return outOfRange;
 }
 
 Settings blendOf(const std::string& source, const std::string& destination) {

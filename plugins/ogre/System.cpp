@@ -54,8 +54,8 @@ void readSystem(System& system, Fields& fields, Effect& effect) {
     Settings settings{{"step", interval > 0.0 ? interval : system.step}};
     if (const std::vector<double> forward = fields.numbersOf(fields.find("fast_forward"), 1, 2); !forward.empty())
         settings["prewarm"] = forward[0];
-    if (const std::string strays = setWithinRange(effect, settings); !strays.empty())
-        fields.warn(nullptr, "is approximated: " + strays);
+    if (const std::string outOfRange = setWithinRange(effect, settings); !outOfRange.empty())
+        fields.warn(nullptr, "is approximated: " + outOfRange);
 
     fields.accept("category tight_bounding_box main_camera_name smooth_lod lod_distances");
 
@@ -109,10 +109,10 @@ void shareQuota(System& system, Pool& pool, const std::string& carries) {
     for (Stream& stream : system.streams) {
         if (!shares(stream)) continue;
         const double share = demand > quota && stream.demand > 0.0 ? stream.demand / demand : 1.0;
-        if (const std::string strays = setWithinRange(
+        if (const std::string outOfRange = setWithinRange(
                 *stream.config, {{"capacity", quota < 1.0 ? quota : std::max(std::round(quota * share), 1.0)}});
-            !strays.empty())
-            pool.own.fields.warn(nullptr, "is approximated: " + strays);
+            !outOfRange.empty())
+            pool.own.fields.warn(nullptr, "is approximated: " + outOfRange);
     }
     if (sharers > 1 && demand > quota)
         pool.own.fields.warn(nullptr, "has too small a quota for its emitters, so each gets a fixed share of it");
@@ -199,8 +199,8 @@ std::string System::uniqueName(const std::string& wanted) {
 Module* System::add(Stream& stream, const Component& component, const std::string& type,
                     const Settings& settings) const {
     const osg::ref_ptr module = new Module(type);
-    if (const std::string strays = setWithinRange(*module, settings); !strays.empty())
-        component.fields.warn(nullptr, "is approximated: " + strays);
+    if (const std::string outOfRange = setWithinRange(*module, settings); !outOfRange.empty())
+        component.fields.warn(nullptr, "is approximated: " + outOfRange);
     if (!stream.carries.empty() && module->getInfo()->stage == ModuleInfo::Stage::Render) return nullptr;
     if (stream.config->getModules().size() == mostParts)
         throw Refusal(component.fields.block().place,

@@ -6,13 +6,13 @@ namespace osgParticleLesson::importers {
 
 Module* Conversion::add(const std::string& type, const Settings& settings) {
     Module* const module = config.addModule(type);
-    if (const std::string strays = setWithinRange(*module, settings); !strays.empty())
-        warn("its " + type + " is approximated: " + strays);
+    if (const std::string outOfRange = setWithinRange(*module, settings); !outOfRange.empty())
+        warn("its " + type + " is approximated: " + outOfRange);
     return module;
 }
 
 void Conversion::set(const Settings& settings) {
-    if (const std::string strays = setWithinRange(config, settings); !strays.empty()) warn(strays);
+    if (const std::string outOfRange = setWithinRange(config, settings); !outOfRange.empty()) warn(outOfRange);
 }
 
 void Conversion::warn(const std::string& message) {

@@ -27,9 +27,9 @@ struct Parts {
     std::vector<Located<osgParticle::Program>> programs;
 };
 
-class Survey : public osg::NodeVisitor {
+class SystemFinder : public osg::NodeVisitor {
 public:
-    Survey() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) { setNodeMaskOverride(~0U); }
+    SystemFinder() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) { setNodeMaskOverride(~0U); }
 
     void apply(osg::Node& node) override {
         if (!_visited.insert(&node).second) return;
@@ -218,18 +218,18 @@ OsgParticleConverter::OsgParticleConverter() { setNodeMaskOverride(~0U); }
 void OsgParticleConverter::apply(osg::Node& root) {
     using namespace importers;
 
-    Survey survey;
-    root.accept(survey);
+    SystemFinder finder;
+    root.accept(finder);
     const auto warn = [&](const std::string& message) {
         _diagnostics.push_back({Diagnostic::Severity::Warning, message, {}, 0});
     };
-    if (survey.hasPrecipitation)
+    if (finder.hasPrecipitation)
         warn("a PrecipitationEffect is left as it is, because it has no particles; see effects/rain.osgt and "
              "effects/snowfall.osgt");
     std::uint32_t seed = 0;
     std::set<const osgParticle::ParticleSystem*> converted;
-    for (std::size_t index = 0; index < survey.systems.size(); ++index) {
-        const Parts& parts = survey.systems[index];
+    for (std::size_t index = 0; index < finder.systems.size(); ++index) {
+        const Parts& parts = finder.systems[index];
         const std::string name = nameOf(parts, index);
         std::vector<std::string> warnings;
         try {
@@ -240,14 +240,14 @@ void OsgParticleConverter::apply(osg::Node& root) {
         }
         for (const std::string& warning : warnings) warn("system " + cite(name) + ": " + warning);
     }
-    for (const osg::ref_ptr<osgParticle::ParticleSystemUpdater>& updater : survey.updaters) {
+    for (const osg::ref_ptr<osgParticle::ParticleSystemUpdater>& updater : finder.updaters) {
         const unsigned int before = updater->getNumParticleSystems();
         for (unsigned int index = before; index-- > 0;)
             if (converted.count(updater->getParticleSystem(index)) > 0) updater->removeParticleSystem(index, 1);
         if (before > 0 && updater->getNumParticleSystems() == 0) removeFromGraph(updater);
     }
     // A ParticleEffect saves no children, and builds its own again whenever it is changed.
-    for (const osg::ref_ptr<osgParticle::ParticleEffect>& effect : survey.effects) {
+    for (const osg::ref_ptr<osgParticle::ParticleEffect>& effect : finder.effects) {
         if (converted.count(effect->getParticleSystem()) == 0) continue;
         const osg::ref_ptr plain = new osg::Group(*effect);
         for (osg::Group* parent : osg::Node::ParentList(effect->getParents())) parent->replaceChild(effect, plain);

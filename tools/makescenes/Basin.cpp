@@ -82,12 +82,12 @@ osg::ref_ptr<osg::Group> basinInAGarden() {
                            {0.28F, 0.0F, 0.4F}},
                           16, 2.0F, 1.4F));
     stone->addChild(lathe({{8.6F, -0.39F, 0.85F}, {6.5F, -0.39F, 0.9F}, {5.7F, -0.39F, 0.5F}}, 48, 14.0F, 2.9F));
-    dress(*stone, 0.0F, masonry);
+    applyMaterial(*stone, 0.0F, masonry);
 
     const osg::ref_ptr<osg::Geometry> water =
         lathe({{5.25F, 0, 0.7F}, {4.4F, 0, 1.2F}, {3.3F, 0, 2.0F}, {1.6F, 0, 1.5F}, {0.3F, 0, 1.0F}}, 48, 5.0F, 2.4F);
     water->setName("water");
-    dress(*water, 0.6F, ripples);
+    applyMaterial(*water, 0.6F, ripples);
 
     const osg::ref_ptr green = new osg::Group;
     green->setName("ground");
@@ -97,7 +97,7 @@ osg::ref_ptr<osg::Group> basinInAGarden() {
         {{18.4F, -0.4F, 0.4F}, {18.3F, 2.6F, 0.6F}, {17.4F, 2.6F, 0.7F}, {17.2F, 2.3F, 0.6F}, {17.2F, -0.4F, 0.35F}},
         32, 24.0F, 4.0F));
     green->addChild(cypresses());
-    dress(*green, 0.0F, foliage);
+    applyMaterial(*green, 0.0F, foliage);
 
     for (osg::Node* part : std::initializer_list<osg::Node*>{stone, water, green}) scene->addChild(part);
     return scene;

@@ -53,7 +53,7 @@ osg::ref_ptr<osg::Node> crate() {
             return Corner{position, osg::Vec2(column, row), {shade, shade, shade, 1.0F}};
         }));
     }
-    dress(*sides, 0.0F, crateSide, 256);
+    applyMaterial(*sides, 0.0F, crateSide, 256);
     return sides;
 }
 
@@ -76,7 +76,7 @@ osg::ref_ptr<osg::Group> crateAtNight() {
                                                      {1, -4.51F, 0.1F}},
                                                     24, 0.0F, 3.0F);
     floor->setName("floor");
-    dress(*floor, 0.0F, slabs);
+    applyMaterial(*floor, 0.0F, slabs);
     floor->getStateSet()->setMode(GL_BLEND, osg::StateAttribute::ON);
     scene->addChild(floor);
     return scene;

@@ -33,7 +33,7 @@ osg::ref_ptr<osg::Node> lorry() {
             body->addChild(wheel);
         }
     }
-    dress(*body, 0.1F);
+    applyMaterial(*body, 0.1F);
     return body;
 }
 
@@ -76,7 +76,7 @@ osg::ref_ptr<osg::Group> lorryOnFire(Effect& fire, Effect& smoke, Effect& dust) 
                                                 {trackRadius - 3, 0},
                                                 {0, 0}},
                                                48, 0.0F, 22.0F);
-    dress(
+    applyMaterial(
         *sand, 0.0F,
         [](float u, float v) { return osg::Vec3(0.85F, 0.72F, 0.52F) * (0.78F + 0.3F * roughNoise(u, v, 6)); }, 64);
     const osg::ref_ptr fog = new osg::Fog;

@@ -86,7 +86,7 @@ osg::ref_ptr<osg::Group> hillsAtDusk() {
             land->addChild(standing(tree, x, y, 13.0F + 11.0F * chance(index, 5)));
     }
     land->addChild(standing(cabin(), -12.0F, 36.0F, 1.2F));
-    dress(*land, 0.0F);
+    applyMaterial(*land, 0.0F);
     const osg::ref_ptr fog = new osg::Fog;
     fog->setMode(osg::Fog::EXP2);
     fog->setDensity(0.0042F);

@@ -36,7 +36,7 @@ float roughNoise(float u, float v, int cells) {
            0.2F * noise(u, v, 9 * cells, 9 * cells);
 }
 
-void dress(osg::Node& node, float gloss, const Paint& paint, int textureSize) {
+void applyMaterial(osg::Node& node, float gloss, const Paint& paint, int textureSize) {
     const osg::ref_ptr material = new osg::Material;
     material->setColorMode(osg::Material::AMBIENT_AND_DIFFUSE);
     material->setSpecular(osg::Material::FRONT_AND_BACK, {gloss, gloss, gloss, 1.0F});

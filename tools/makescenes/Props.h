@@ -20,7 +20,7 @@ float roughNoise(float u, float v, int cells);
 using Paint = std::function<osg::Vec3(float u, float v)>;
 
 /// Gives the node a material and, if `paint` is set, a repeating texture that is saved inside the scene.
-void dress(osg::Node& node, float gloss, const Paint& paint = {}, int textureSize = 128);
+void applyMaterial(osg::Node& node, float gloss, const Paint& paint = {}, int textureSize = 128);
 
 struct Corner {
     osg::Vec3 position;

@@ -1,8 +1,8 @@
 #include "particletool/Commands.h"
+#include "particletool/Environment.h"
 #include "particletool/Input.h"
 #include "particletool/Player.h"
 #include "particletool/Report.h"
-#include "particletool/Setting.h"
 #include "support/Animation.h"
 
 #include <osgDB/FileNameUtils>
@@ -64,7 +64,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
     if (extension != "png" && extension != "webp")
         throw UsageError("--output must end in .png, or for an animation in .webp, unlike '" + pictures.output + "'");
     if (extension == "webp" && pictures.makesSheet) throw UsageError("--sheet needs an output that ends in .png");
-    Setting setting(pictures);
+    Environment environment(pictures);
     const int columns =
         std::min(pictures.columns > 0 ? pictures.columns : static_cast<int>(std::ceil(std::sqrt(pictures.frames))),
                  pictures.frames);
@@ -74,7 +74,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
                          " pixels wide or high; use a smaller --size");
 
     Input input(options.file, options.system);
-    setting.surround(input);
+    environment.surround(input);
     const double end = options.time < 0.0 ? input.previewTime() : options.time;
     const double start = pictures.frames == 1 ? end : pictures.from.value_or(end / pictures.frames);
     if (start > end) throw UsageError("--from must not be later than --time");
@@ -90,7 +90,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
 
     // Streaks lean with the camera's speed, which takes two frames to tell.
     if (constexpr double moment = 1e-3; !pictures.velocity.empty() && start > moment) {
-        offscreen->setView(setting.viewAt(start - moment, aspect));
+        offscreen->setView(environment.viewAt(start - moment, aspect));
         offscreen->viewer().frame(start - moment);
     }
 
@@ -104,7 +104,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
     for (int frame = 0; frame < pictures.frames; ++frame) {
         const double time = start + (end - start) * frame / std::max(pictures.frames - 1, 1);
         if (frame > 0) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
-        offscreen->setView(setting.viewAt(time, aspect));
+        offscreen->setView(environment.viewAt(time, aspect));
         const osg::ref_ptr<osg::Image> image = offscreen->capture(time);
         if (animation) animation->add(image->data(0, height - 1), -4 * width);
         else if (pictures.makesSheet)

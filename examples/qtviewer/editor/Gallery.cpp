@@ -26,7 +26,7 @@ Gallery::Gallery(const QString& dataFolder, QString particleTool, const std::fun
     }
     const auto choose = [chosen](const QListWidgetItem* item) { chosen(item->data(Qt::UserRole).toString()); };
     connect(this, &QListWidget::itemClicked, this, choose);
-    connect(&_painter, qOverload<int, QProcess::ExitStatus>(&QProcess::finished), this, [this] {
+    connect(&_renderProcess, qOverload<int, QProcess::ExitStatus>(&QProcess::finished), this, [this] {
         if (const QPixmap picture(thumbnailOf(_next)); !picture.isNull()) item(_next)->setIcon(picture);
         ++_next;
         loadThumbnails();
@@ -35,9 +35,9 @@ Gallery::Gallery(const QString& dataFolder, QString particleTool, const std::fun
 }
 
 Gallery::~Gallery() {
-    _painter.disconnect();
-    _painter.kill();
-    _painter.waitForFinished();
+    _renderProcess.disconnect();
+    _renderProcess.kill();
+    _renderProcess.waitForFinished();
 }
 
 QString Gallery::thumbnailOf(int index) const {
@@ -52,14 +52,14 @@ void Gallery::loadThumbnails() {
     for (; _next < count(); ++_next) {
         const QPixmap picture(thumbnailOf(_next));
         if (picture.isNull())
-            return _painter.start(_particleTool, {"render", item(_next)->data(Qt::UserRole).toString(), "--size",
-                                                  "208x156", "-o", thumbnailOf(_next)});
+            return _renderProcess.start(_particleTool, {"render", item(_next)->data(Qt::UserRole).toString(), "--size",
+                                                        "208x156", "-o", thumbnailOf(_next)});
         item(_next)->setIcon(picture);
     }
 }
 
 void Gallery::waitForThumbnails() {
-    while (_painter.waitForFinished()) {
+    while (_renderProcess.waitForFinished()) {
     }
 }
 

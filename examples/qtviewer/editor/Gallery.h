@@ -20,7 +20,7 @@ private:
     void loadThumbnails();
 
     QString _particleTool;
-    QProcess _painter;
+    QProcess _renderProcess;
     int _next = 0;
 };
 

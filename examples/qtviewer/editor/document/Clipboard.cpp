@@ -55,9 +55,9 @@ void copySelection(const Document& document) {
         copy = new EmitterConfig;
         copy->setModules({module});
         data->setData(modulesType, "1");
-        const osg::ref_ptr lender = new Effect;
-        lender->setParameters(document.selectedEffect().getAllParameters());
-        lender->addEmitter(copy);
+        const osg::ref_ptr parameterOwner = new Effect;
+        parameterOwner->setParameters(document.selectedEffect().getAllParameters());
+        parameterOwner->addEmitter(copy);
     }
     const QTemporaryDir folder;
     QFile file(folder.filePath("copy.osgt"));

@@ -81,7 +81,7 @@ void Stage::initializeGL() {
 
 void Stage::paintGL() {
     // Nodes learn of the wind in a frame, and can then play their past again in it.
-    if (std::exchange(_hasNewSetting, false)) {
+    if (std::exchange(_hasNewPreview, false)) {
         ParticleWidget::paintGL();
         givePaths();
         seek(time());
@@ -156,7 +156,7 @@ void Stage::moveIfTrailsNeedIt() {
 void Stage::setPreview(const Preview& preview) {
     _preview = preview;
     arrange();
-    _hasNewSetting = true;
+    _hasNewPreview = true;
     update();
     if (previewChanged) previewChanged();
 }

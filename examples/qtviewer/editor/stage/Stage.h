@@ -61,7 +61,7 @@ private:
     bool _showsGrid = true;
     bool _hadTrails = false;
     bool _hasMoved = false; ///< Since the file was opened.
-    bool _hasNewSetting = false;
+    bool _hasNewPreview = false;
     Guides* _guides;
     QLabel* _keys;
     bool _showsKeys = true;

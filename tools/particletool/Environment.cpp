@@ -1,4 +1,4 @@
-#include "particletool/Setting.h"
+#include "particletool/Environment.h"
 
 #include <osgParticleLesson/Surroundings.h>
 
@@ -31,7 +31,7 @@ struct Travel : osg::NodeCallback {
 
 } // namespace
 
-Setting::Setting(const RenderOptions& options)
+Environment::Environment(const RenderOptions& options)
     : _background(parseNumbers(options.background, 3, "--background takes red, green and blue, as in '0.4 0.6 0.9'")),
       _sun(parseNumbers(options.sun, 2, "--sun takes an azimuth and an elevation in degrees, as in '90 15'")),
       _wind(parseNumbers(options.wind, 3, "--wind takes X, Y and Z, as in '5 0 0'")),
@@ -41,7 +41,7 @@ Setting::Setting(const RenderOptions& options)
     if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
 }
 
-void Setting::surround(Input& input) {
+void Environment::surround(Input& input) {
     _shown = input.scene;
     if (!_sun && !_wind && !_velocity && !_ground) return;
     const osg::ref_ptr travel = new Travel;
@@ -58,7 +58,7 @@ void Setting::surround(Input& input) {
     input.scene = _outdoors;
 }
 
-PreferredView Setting::viewAt(double time, double aspect) {
+PreferredView Environment::viewAt(double time, double aspect) {
     if (!_view) _view = findView(*_shown, aspect);
     PreferredView view = *_view;
     const osg::Vec3d place = _velocity.value_or(osg::Vec3d()) * time + osg::Vec3d(0.0, 0.0, _ground.value_or(0.0));

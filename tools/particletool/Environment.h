@@ -6,10 +6,10 @@
 namespace particleTools {
 
 /// The surroundings, the motion and the camera that `render` is asked for.
-class Setting {
+class Environment {
 public:
     /// Throws UsageError.
-    explicit Setting(const RenderOptions& options);
+    explicit Environment(const RenderOptions& options);
 
     /// Puts the input's scene into them, before it is played.
     void surround(Input& input);
