@@ -48,13 +48,17 @@ int main(int argc, char** argv) try {
     CLI::App options("Shows and edits osgParticleLesson effects.", "particleviewer");
     options.set_version_flag("--version", PROJECT_VERSION);
     options.add_option("FILE", file,
-                       "An emitter config, an effect, a model, a scene or a script; the fire preset by default");
-    options.add_flag("--core", wantsCore, "Uses OpenGL's core profile, as it does where there is no other");
-    options.add_option("--system", system, "Which system of a script to open; the first by default")->type_name("NAME");
+                       "The file to open: an emitter config, an effect, a model, a scene, or an Ogre or Particle "
+                       "Universe script; the fire preset by default");
+    options.add_flag("--core", wantsCore, "Uses OpenGL's core profile even if the compatibility profile is available");
+    options
+        .add_option("--system", system,
+                    "The particle system to open from an Ogre or Particle Universe script; the first by default")
+        ->type_name("NAME");
     CLI::Option* shot =
         options.add_option("--screenshot", screenshot, "Saves a picture of the whole window, and exits")
             ->type_name("OUT.png");
-    options.add_option("--time", time, "The moment to show in it, in seconds")
+    options.add_option("--time", time, "The time that the screenshot shows, in seconds from the effect's start")
         ->check(CLI::Range(0.0, 1e9).description(""))
         ->needs(shot)
         ->capture_default_str()

@@ -36,15 +36,18 @@ std::string checkDump(const std::string& path) {
 /// Returns the option for the time.
 CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
     command
-        .add_option("FILE", options.file,
-                    "An emitter config, an effect, a node, a scene, or an Ogre or Particle Universe script")
+        .add_option(
+            "FILE", options.file,
+            "The file to play: an emitter config, an effect, a node, a scene, or an Ogre or Particle Universe script")
         ->required();
     CLI::Option* time =
-        command.add_option("--time", options.time, "Seconds from the effect's start")->check(checkTime)->type_name("T");
+        command.add_option("--time", options.time, "The time to simulate to, in seconds from the effect's start")
+            ->check(checkTime)
+            ->type_name("T");
     command
         .add_option_function<std::int64_t>(
             "--seed", [&](std::int64_t seed) { options.seed = static_cast<std::uint32_t>(seed); },
-            "Replaces the file's seed")
+            "The random seed to use in place of the file's")
         ->transform(asDecimal)
         ->check(CLI::Range(std::int64_t{0}, std::int64_t{0xFFFFFFFF}))
         ->type_name("N");
@@ -52,15 +55,20 @@ CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
         ->transform(asDecimal)
         ->check(CLI::Range(1, 256))
         ->type_name("N");
-    command.add_option("--backend", options.backend, "Where to simulate; as the file says by default")
+    command
+        .add_option("--backend", options.backend,
+                    "The back end that simulates the particles; the file's choice by default")
         ->check(CLI::IsMember({"cpu", "gpu", "auto"}));
-    command.add_option("--system", options.system, "Only the system of this name, as check prints it")
+    command
+        .add_option("--system", options.system,
+                    "Plays only the particle system of this name; 'particletool check' lists the names")
         ->type_name("NAME");
-    command.add_option("--set", options.settings, "Sets a named parameter; may be repeated")
+    command.add_option("--set", options.settings, "Sets one of the effect's parameters; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
-    command.add_flag("--seek", options.seek, "Seeks to the time, replaying as little as possible");
-    command.add_option("--dump", options.dump, "Also writes every living particle")
+    command.add_flag("--seek", options.seek,
+                     "Jumps to --time and replays as few steps as possible, instead of taking every step");
+    command.add_option("--dump", options.dump, "Also writes a CSV file with one row for each living particle")
         ->check(checkDump)
         ->type_name("FILE.csv");
     return time;
@@ -75,27 +83,34 @@ int runCommand(int argc, char** argv) {
                "Exit status: 0 done, 1 bad input or failure, 2 bad usage.");
 
     PlayOptions options;
-    CLI::App* running = app.add_subcommand("run", "Steps to a time, and prints counts, positions and a hash as JSON");
+    CLI::App* running = app.add_subcommand(
+        "run", "Simulates an effect up to a time, and prints particle counts, positions and a hash as JSON");
     addPlayOptions(*running, options)->required();
 
     std::string output;
     RenderOptions pictures;
     CLI::App* rendering =
-        app.add_subcommand("render", "Draws a picture from the effect's preferred view; needs no display");
+        app.add_subcommand("render", "Draws an effect as a picture, a sequence or an animation, without a window");
     options.time = -1.0;
-    addPlayOptions(*rendering, options)->description("Seconds from the effect's start; its previewTime by default");
+    addPlayOptions(*rendering, options)
+        ->description(
+            "The time of the last picture, in seconds from the effect's start; the effect's previewTime by default");
     rendering
         ->add_option("-o,--output", pictures.output,
-                     "The picture to write. One that ends in .webp is an animation of all the frames")
+                     "The file to write: a .png picture, or a .webp animation of all the frames")
         ->required()
         ->type_name("OUT.png");
-    rendering->add_option("--size", pictures.size, "In pixels, of each picture")
+    rendering->add_option("--size", pictures.size, "The width and height of each picture, in pixels")
         ->capture_default_str()
         ->type_name("WxH");
-    rendering->add_option("--background", pictures.background, "In place of the effect's, from 0 to 1")
+    rendering
+        ->add_option("--background", pictures.background,
+                     "The background colour, as red, green and blue from 0 to 1; the effect's own by default")
         ->type_name("'R G B'");
     rendering
-        ->add_option("--sun", pictures.sun, "Adds a sky and a sun, in degrees clockwise from +Y and above the horizon")
+        ->add_option("--sun", pictures.sun,
+                     "Adds a sky and a sun; the azimuth is in degrees clockwise from +Y, and the elevation in degrees "
+                     "above the horizon")
         ->type_name("'AZIMUTH ELEVATION'");
     rendering
         ->add_option_function<double>(
@@ -103,28 +118,40 @@ int runCommand(int argc, char** argv) {
             "Adds level ground this many metres below the effect")
         ->check(CLI::Range(0.0, 1e5))
         ->type_name("DEPTH");
-    rendering->add_option("--wind", pictures.wind, "In metres a second")->type_name("'X Y Z'");
-    rendering
-        ->add_option("--velocity", pictures.velocity, "Moves the effect, and the camera with it, in metres a second")
+    rendering->add_option("--wind", pictures.wind, "The velocity of the wind, in metres a second")
         ->type_name("'X Y Z'");
-    rendering->add_option("--eye", pictures.eye, "Where the camera is, measured from the effect")->type_name("'X Y Z'");
-    rendering->add_option("--target", pictures.target, "What it looks at, measured from the effect")
+    rendering
+        ->add_option("--velocity", pictures.velocity,
+                     "Moves the effect and the camera at this velocity, in metres a second")
+        ->type_name("'X Y Z'");
+    rendering->add_option("--eye", pictures.eye, "The camera's position, in metres from the effect's origin")
+        ->type_name("'X Y Z'");
+    rendering
+        ->add_option("--target", pictures.target,
+                     "The point that the camera looks at, in metres from the effect's origin")
         ->type_name("'X Y Z'");
     CLI::Option* frames = rendering
                               ->add_option("--frames", pictures.frames,
-                                           "Evenly spaced pictures up to the time, written as OUT-0001.png and so on")
+                                           "The number of pictures, evenly spaced from --from to --time; PNG files are "
+                                           "named OUT-0001.png and so on")
                               ->transform(asDecimal)
                               ->check(CLI::Range(1, 9999))
                               ->type_name("N");
     rendering
         ->add_option_function<double>(
-            "--from", [&](double time) { pictures.from = time; }, "The time of the first of them")
+            "--from", [&](double time) { pictures.from = time; },
+            "The time of the first picture, in seconds; --time divided by --frames by default")
         ->check(checkTime)
         ->needs(frames)
         ->type_name("T");
     CLI::Option* sheet =
-        rendering->add_flag("--sheet", pictures.makesSheet, "Writes them as one contact sheet instead")->needs(frames);
-    rendering->add_option("--columns", pictures.columns, "Of the sheet")
+        rendering
+            ->add_flag("--sheet", pictures.makesSheet, "Writes all the frames into one PNG file, as a contact sheet")
+            ->needs(frames);
+    rendering
+        ->add_option(
+            "--columns", pictures.columns,
+            "The number of columns in the contact sheet; the sheet has about as many columns as rows by default")
         ->transform(asDecimal)
         ->check(CLI::Range(1, 9999))
         ->needs(sheet)
@@ -132,20 +159,26 @@ int runCommand(int argc, char** argv) {
 
     std::vector<std::string> files;
     bool strict = false;
-    CLI::App* checking = app.add_subcommand("check", "Prints the name of each system that loads, and what is wrong");
-    checking->add_option("FILE", files, "Files to check")->required();
-    checking->add_flag("--strict", strict, "Fails on warnings too");
+    CLI::App* checking =
+        app.add_subcommand("check", "Prints the name of each particle system that loads, and any warnings and errors");
+    checking->add_option("FILE", files, "The files to check")->required();
+    checking->add_flag("--strict", strict,
+                       "Also fails on warnings, and on a file whose particle systems osgDB cannot load by itself");
 
     CLI::App* converting = app.add_subcommand("convert", "Saves a file as .osgt, .osgb or .osgx");
     converting->add_option("IN", options.file, "The file to read")->required();
     converting->add_option("OUT", output, "The file to write")->required();
-    converting->add_option("--system", options.system, "Only the system of this name")->type_name("NAME");
+    converting->add_option("--system", options.system, "Converts only the particle system of this name")
+        ->type_name("NAME");
     ConvertOptions form;
-    converting->add_flag("--pack", form.packs, "Embeds its textures and models, so that it works in any folder");
-    converting->add_flag("--node", form.makesNode,
-                         "Makes a node its root, for hosts such as FlightGear that read only those");
+    converting->add_flag("--pack", form.packs,
+                         "Embeds textures and models in the output, so that it works in any folder");
+    converting->add_flag(
+        "--node", form.makesNode,
+        "Writes a node as the root of the output, for programs such as FlightGear that read only nodes");
 
-    CLI::App* listing = app.add_subcommand("modules", "Prints every module and field, as Markdown");
+    CLI::App* listing =
+        app.add_subcommand("modules", "Prints the reference of all modules and their fields, as Markdown");
 
     try {
         app.parse(argc, argv);

@@ -25,7 +25,8 @@ int repeatsOf(const Module& module) {
 
 EmitterBars::EmitterBars(Document& document, Stage& stage) : _document(document), _stage(stage) {
     setObjectName("timeline");
-    setToolTip("Drag the ruler to go to a time, or a bar, its end or a burst to move it. S shows an emitter alone.");
+    setToolTip("Drag the ruler to go to a time. Drag an emitter's bar, the bar's end or a burst's mark to change when "
+               "it emits. Click S to show only that emitter.");
 }
 
 void EmitterBars::follow(double span) {

@@ -48,16 +48,17 @@ void ParameterSliders::rebuild() {
     QWidget* buttons = row({});
     auto& line = *static_cast<QBoxLayout*>(buttons->layout());
     for (const std::string& action : _document.selectedEffect().getActions()) {
-        line.insertWidget(line.count() - 1,
-                          toolButton(qt(action).replace("&", "&&"), "Trigger this action", [this, action] {
-                              for (const osg::ref_ptr<ParticleNode>& node : _document.selectedNodes())
-                                  node->trigger(action);
-                          }));
+        line.insertWidget(
+            line.count() - 1,
+            toolButton(qt(action).replace("&", "&&"), "Trigger this action in the running effect", [this, action] {
+                for (const osg::ref_ptr<ParticleNode>& node : _document.selectedNodes()) node->trigger(action);
+            }));
     }
     if (_rows.empty()) line.insertWidget(0, new QLabel("Set a field to Parameter to get a slider here."));
     else
-        line.addWidget(
-            toolButton("Keep as defaults", "Make the effect start with these values", [this] { keepAsDefaults(); }));
+        line.addWidget(toolButton("Keep as defaults",
+                                  "Store the sliders' values as the defaults of the effect's parameters",
+                                  [this] { keepAsDefaults(); }));
     grid.addWidget(buttons, static_cast<int>(_rows.size()), 0, 1, 3);
     follow();
 }

@@ -71,7 +71,7 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
                  row({number("altitude", &Preview::height, 1e4), new QLabel("m below")}));
     form->addRow("Copies", row({copies, flag("showsOverdraw", "Overdraw", &Preview::showsOverdraw)}));
     findChild<QWidget*>("showsOverdraw")
-        ->setToolTip("How often each pixel is drawn: red at 10 times, yellow at 30 and white at 80");
+        ->setToolTip("Show how many particles are drawn over each pixel: red for 10, yellow for 30 and white for 80");
     stage.previewChanged = [this] {
         _isFollowing = true;
         for (const std::function<void()>& follow : _followers) follow();

@@ -86,7 +86,7 @@ void PropertyPanel::rebuild() {
     for (const PropertyInfo* info : _shown.usual) addProperty(*info);
     if (!_shown.rare.empty()) {
         QToolButton* more = toolButton(_showsRare ? "▾ Fewer" : QString("▸ %1 more").arg(_shown.rare.size()),
-                                       "Fields that are seldom needed", [this] {
+                                       "Show or hide the fields that are seldom needed", [this] {
                                            _showsRare = !_showsRare;
                                            rebuild();
                                        });

@@ -33,7 +33,7 @@ Transport::Transport(Document& document, Stage& stage)
     QComboBox* speed = choiceBox({"0.1×", "0.25×", "0.5×", "1×", "2×", "4×"}, 3,
                                  [this, speeds](int index) { _stage.setSpeed(speeds[index]); });
     speed->setObjectName("playSpeed");
-    speed->setToolTip("Speed");
+    speed->setToolTip("The playback speed, as a multiple of real time");
 
     _repeats->setChecked(true);
     _loop->setObjectName("loop");
@@ -41,7 +41,7 @@ Transport::Transport(Document& document, Stage& stage)
     _time->setMinimumWidth(fontMetrics().horizontalAdvance(" 000.00 s  "));
     _time->setAlignment(Qt::AlignCenter);
     _length->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    _length->setToolTip("Seconds");
+    _length->setToolTip("The time at which the loop starts again, in seconds");
     for (QWidget* widget : std::initializer_list<QWidget*>{speed, _time, _repeats, _loop, _length})
         bar->addWidget(widget);
     auto* area = new QScrollArea;

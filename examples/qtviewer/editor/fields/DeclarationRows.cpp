@@ -139,7 +139,7 @@ void addKeyRow(Document& document, std::size_t index, QLayout& layout) {
         row({key,
              choiceBox({"add", "set", "cycle", "trigger"}, static_cast<int>(shown.operation),
                        [=](int chosen) { change(&KeyBinding::operation, static_cast<KeyBinding::Operation>(chosen)); }),
-             toolButton("−", "Remove this key", [&document, index] {
+             toolButton("−", "Remove this key binding", [&document, index] {
                  editKeys(document, "remove a key", Document::Change::Structure,
                           [&](std::vector<KeyBinding>& keys) { keys.erase(keys.begin() + static_cast<int>(index)); });
              })}));
@@ -152,11 +152,13 @@ QWidget* parameterRows(Document& document) {
     QWidget* rows = column();
     for (std::size_t index = 0; index < document.selectedEffect().getAllParameters().size(); ++index)
         addParameterRow(document, index, *rows->layout());
-    rows->layout()->addWidget(toolButton("Add a parameter", "A number that a program or a key can change", [&document] {
-        editEffect(document, "add a parameter", Document::Change::Structure, [](Effect& effect) {
-            addParameter(effect, {"intensity", 1.0, 0.0, 2.0, {}});
-        });
-    }));
+    rows->layout()->addWidget(toolButton(
+        "Add a parameter", "Add a parameter: a named number that a program or a key can change while the effect runs",
+        [&document] {
+            editEffect(document, "add a parameter", Document::Change::Structure, [](Effect& effect) {
+                addParameter(effect, {"intensity", 1.0, 0.0, 2.0, {}});
+            });
+        }));
     return rows;
 }
 
@@ -166,7 +168,7 @@ QWidget* keyRows(Document& document) {
     for (std::size_t index = 0; index < effect.getKeyBindings().size(); ++index)
         addKeyRow(document, index, *rows->layout());
     QToolButton* add = toolButton(
-        "Add a key", "A key changes a parameter or triggers an action, so one of those must exist", [&document] {
+        "Add a key", "Bind a key to a parameter or an action; the effect must have one of the two first", [&document] {
             editKeys(document, "add a key", Document::Change::Structure,
                      [&](std::vector<KeyBinding>& keys) { keys.push_back(suggestKey(document.selectedEffect())); });
         });

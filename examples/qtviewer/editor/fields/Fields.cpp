@@ -60,10 +60,11 @@ private:
         };
         QToolButton* more = nullptr;
         if (_context.info.variation != PropertyInfo::Variation::Fixed)
-            more = toolButton("…", "Make a component random, a curve or a parameter", [this] {
-                _form = Form::Channels;
-                rebuild();
-            });
+            more = toolButton("…", "Edit X, Y and Z separately, to make one of them random, a curve or a parameter",
+                              [this] {
+                                  _form = Form::Channels;
+                                  rebuild();
+                              });
         layout()->addWidget(row({box(0), box(1), box(2), more}));
     }
 
@@ -125,8 +126,9 @@ private:
             _changed(_value);
         };
         layout()->addWidget(holder);
-        layout()->addWidget(row({toolButton("Add", "Add a colour", [=] { resizeTo(count + 1); }),
-                                 toolButton("Remove", "Remove the last colour", [=] { resizeTo(count - 1); })}));
+        layout()->addWidget(
+            row({toolButton("Add", "Add a colour to the palette", [=] { resizeTo(count + 1); }),
+                 toolButton("Remove", "Remove the last colour of the palette", [=] { resizeTo(count - 1); })}));
     }
 
     Value _value;
@@ -173,7 +175,8 @@ QWidget* namesField(const Value& value, const std::vector<std::string>& candidat
 
 QWidget* fileField(const Value& value, const QString& directory, const Changed& changed) {
     if (value.text.rfind("data:", 0) == 0)
-        return row({new QLabel("Held in this file"), toolButton("Remove", "Use no image here", [=] { changed(""); })});
+        return row({new QLabel("Held in this file"),
+                    toolButton("Remove", "Remove the image that is embedded in this field", [=] { changed(""); })});
     QLineEdit* line = textField(value, changed);
     return row({line, toolButton("…", "Choose a file", [=] {
                     const QString path = QFileDialog::getOpenFileName(line->window(), "Choose a file", directory);
@@ -191,9 +194,10 @@ QWidget* createField(const Value& value, const FieldContext& context, const Chan
         return namesField(value, context.names, changed);
     if (info.type == PropertyInfo::Type::Text) return textField(value, changed);
     if (value.geometry)
-        return row({new QLabel("A mesh kept in this file"),
-                    toolButton("Replace", "Use a cube, or choose a model afterwards",
-                               [=, initial = info.defaultValue] { changed(initial); })});
+        return row(
+            {new QLabel("A mesh kept in this file"),
+             toolButton("Replace", "Replace the embedded mesh with the default shape; you can then choose a model file",
+                        [=, initial = info.defaultValue] { changed(initial); })});
     if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh)
         return fileField(value, context.directory, changed);
     if (info.type == PropertyInfo::Type::Flag) return checkBox({}, value.toFlag(), changed);

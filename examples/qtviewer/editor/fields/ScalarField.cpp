@@ -191,7 +191,7 @@ void ScalarField::rebuild() {
     QToolButton* more = nullptr;
     if (!_showsModifiers && (!modifiers.isEmpty() || (!_context.parameters.isEmpty() && kind() != Kind::Constant))) {
         more = toolButton(modifiers.isEmpty() ? "×" : fontMetrics().elidedText(modifiers, Qt::ElideRight, 70),
-                          "Multiply by a parameter, or add one", [this] {
+                          "Multiply or divide this value by a parameter, or add a parameter to it", [this] {
                               _showsModifiers = true;
                               rebuild();
                           });
