@@ -1,6 +1,6 @@
 #pragma once
 
-/// A linker drops a function that a plugin does not export, and with it the plugin's need of the library.
+/// The linker drops a function that a plugin does not export, and then the plugin's dependency on the library too.
 #ifdef _WIN32
 #define PLUGIN_EXPORT extern "C" __declspec(dllexport)
 #else

@@ -23,7 +23,7 @@ using namespace osgParticleLesson;
 constexpr double altitude = 9000.0;
 const osg::Vec4 haze(0.62F, 0.75F, 0.92F, 1.0F);
 
-/// Fields and lakes, a few kilometres across, repeated over the whole ellipsoid.
+/// Makes a texture of fields and lakes, a few kilometres across, that repeats over the whole ellipsoid.
 osg::ref_ptr<osg::Texture2D> makeLand() {
     constexpr int size = 128;
     const osg::ref_ptr image = new osg::Image;
@@ -71,7 +71,7 @@ osg::ref_ptr<osg::Node> makeGround(const osg::EllipsoidModel& earth) {
     return ground;
 }
 
-/// It flies along +Y. Each engine's contrail is simply a child of the aircraft.
+/// The aircraft points along +Y. Each engine's contrail is an ordinary child of it.
 osg::ref_ptr<osg::MatrixTransform> makeAircraft(Effect& contrail) {
     osg::ref_ptr aircraft = new osg::MatrixTransform;
     const auto add = [&](osg::Shape* shape, const osg::Matrixd& place) {

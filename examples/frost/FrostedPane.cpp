@@ -13,9 +13,9 @@ namespace {
 constexpr int paneWidth = 640;
 constexpr int paneHeight = 480;
 constexpr double secondsBetweenGrowth = 0.1;
-constexpr float fingerRadius = 0.035F; ///< Of the pane's height.
+constexpr float fingerRadius = 0.035F; ///< It is a fraction of the pane's height.
 
-/// 0 at the frame, and 1 in the middle.
+/// Returns 0 at the window's frame, rising to 1 in the middle of the pane.
 float inwardness(const osg::Vec2& texel) {
     const float across = 1.0F - std::pow(std::abs(2.0F * texel.x() / paneWidth - 1.0F), 3.0F);
     const float up = 1.0F - std::pow(std::abs(2.0F * texel.y() / paneHeight - 1.0F), 3.0F);

@@ -21,13 +21,14 @@ private:
 
     void grow(double time);
 
-    /// The ends are from 0 to 1 across the pane, and `aspect` is its width over its height.
+    /// Clears the frost along a stroke. Its ends are in coordinates from 0 to 1 across the pane, and `aspect` is the
+    /// pane's width over its height.
     void wipe(const osg::Vec2& from, const osg::Vec2& to, float aspect);
     void repaint();
 
     osg::ref_ptr<osg::Image> _image = new osg::Image;
-    std::vector<float> _thickness; ///< Of each texel's frost, when it is fully grown.
-    std::vector<float> _onset;     ///< The growth at which it starts to show.
-    std::vector<float> _growth;    ///< From 0 to 1.
+    std::vector<float> _thickness; ///< The opacity of each texel's frost when it is fully grown.
+    std::vector<float> _onset;     ///< The growth at which each texel's frost starts to show.
+    std::vector<float> _growth;    ///< How far each texel's frost has grown, from 0 to 1.
     double _grownUntil = -1.0;
 };

@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
     transform->addChild(effect);
     map->addChild(transform);
 
-    // Only soft particles need a call. Up, depth and the night are found with none.
+    // Soft particles need this call. The up direction, logarithmic depth and night are detected automatically.
     osgParticleLesson::setCopiesSceneDepth(*transform->getOrCreateStateSet(), true);
 
     const osg::ref_ptr sky = osgEarth::SkyNode::create();

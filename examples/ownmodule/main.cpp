@@ -1,4 +1,4 @@
-// Adds a module of one's own, and prints where it takes a particle.
+// Registers a custom module, and prints the position of a particle that it moves.
 
 #include <osgParticleLesson/Simulation.h>
 #include <osgParticleLesson/experimental/CustomModule.h>
@@ -10,7 +10,8 @@ namespace {
 using namespace osgParticleLesson;
 using namespace osgParticleLesson::experimental;
 
-/// The description serves files, validation and editors, and the kernel both back ends.
+/// Returns an error message, or an empty string on success. Files, validation and editors use the module's description,
+/// and both back ends run its kernel.
 std::string registerSpring() {
     PropertyInfo stiffness;
     stiffness.name = "stiffness";
@@ -44,7 +45,7 @@ int main() {
     emitter.addModule("BoxVelocity", {{"velocity", osg::Vec3d(2, 0, 0)}});
     emitter.addModule("Spring", {{"stiffness", 4}});
 
-    // It swings as sin(2 t).
+    // The particle's X follows sin(2 t).
     Simulation simulation(effect);
     for (const double time : {0.5, 1.0, 2.0}) {
         simulation.advanceTo(time);

@@ -1,4 +1,4 @@
-# It is static, so that builds for both versions of Qt can be installed side by side.
+# The widget library is static, so that builds for both versions of Qt can be installed side by side.
 set(widget osgParticleLesson${QT})
 add_library(${widget} STATIC ParticleWidget.cpp)
 add_library(osgParticleLesson::${QT} ALIAS ${widget})
@@ -25,5 +25,5 @@ find_package(CLI11 REQUIRED)
 add_executable(particleviewer main.cpp)
 opl_install_program(particleviewer)
 target_link_libraries(particleviewer PRIVATE particleEditor CLI11::CLI11)
-# It draws the gallery's thumbnails.
+# particletool draws the gallery's thumbnails.
 add_dependencies(particleviewer particletool)

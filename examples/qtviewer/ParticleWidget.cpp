@@ -27,7 +27,7 @@ int keypadSymbol(int key) {
     return symbols.count(key) > 0 ? symbols.at(key) : 0;
 }
 
-/// 0 for a key that OSG has no name for.
+/// Returns OSG's symbol for the key, or 0 if OSG has none.
 int keySymbol(const QKeyEvent& event) {
     static const std::map<int, int> symbols{{Qt::Key_Escape, OsgEvent::KEY_Escape},
                                             {Qt::Key_Tab, OsgEvent::KEY_Tab},
@@ -84,7 +84,7 @@ void makeOpaque(QOpenGLFunctions& gl) {
 } // namespace
 
 struct ParticleWidget::Clock {
-    /// Moves on by the real time since the last tick.
+    /// Advances the time by the real time since the last tick, multiplied by the speed.
     void tick() {
         if (sinceTick.isValid()) time += speed * static_cast<double>(sinceTick.nsecsElapsed()) * 1e-9;
         if (!paused) sinceTick.start();
@@ -256,7 +256,7 @@ void ParticleWidget::timerEvent(QTimerEvent* event) {
     update();
 }
 
-/// Asks for a frame, in which the event will be handled.
+/// Returns OSG's event queue with the event's modifier keys set, and requests a frame that will handle the event.
 osgGA::EventQueue& ParticleWidget::queueFor(const QInputEvent& event) {
     osgGA::EventQueue& queue = _window ? *_window->getEventQueue() : *_viewer->getEventQueue();
     const auto held = [&](Qt::KeyboardModifier modifier, int mask) {

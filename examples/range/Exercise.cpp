@@ -19,7 +19,7 @@ const osg::Vec3d targetPlace(16.0, 42.0, 0.0);
 constexpr double launchTime = 6.0;
 constexpr double strikeTime = 9.0;
 
-/// A preset whose time is the exercise's, less `startTime`.
+/// Loads a preset that starts `startTime` seconds into the exercise.
 osg::ref_ptr<ParticleNode> preset(const std::string& name, double startTime = 0.0) {
     const LoadResult loaded = loadFile("effects/" + name + ".osgt");
     auto* const effect = dynamic_cast<Effect*>(loaded.object.get());

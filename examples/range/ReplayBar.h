@@ -12,10 +12,10 @@ class ReplayBar : public osgGA::GUIEventHandler {
 public:
     explicit ReplayBar(double length);
 
-    /// Add this to the scene.
+    /// Returns the camera that draws the bar, which the caller adds to the scene.
     osg::Camera* overlay() const { return _overlay; }
 
-    /// Moves on by that much real time unless it is held, and returns the time to show.
+    /// Advances the clock by `seconds` unless it is paused or being dragged, and returns the time to show.
     double advance(double seconds);
 
     void setRemark(const std::string& remark);

@@ -53,7 +53,7 @@ int main(int argc, char** argv) try {
         return 0;
     }
 
-    // A jump of the clock may take a few frames to catch up with.
+    // The effects may take a few frames to catch up with a jump of the clock.
     show(argc > 2 ? std::stod(argv[2]) : 9.63);
     for (int frame = 0; frame < 4; ++frame) show(0.0);
     const osg::ref_ptr<osg::Image> picture = offscreen->capture(bar->advance(0.0));

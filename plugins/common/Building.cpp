@@ -7,7 +7,7 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// Returns whether it was within them.
+/// Clamps a scalar to the property's range, and returns whether it was within the range already.
 bool holdWithin(Scalar& number, const PropertyInfo& info) {
     bool fits = true;
     const auto hold = [&](double& value) {

@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson::importers {
 
-/// What all importers use to build effects.
+/// The values of an emitter's or a module's fields, by name.
 
 using Settings = std::map<std::string, Value>;
 
@@ -14,26 +14,27 @@ using Settings = std::map<std::string, Value>;
 inline constexpr double endless = 1e9;
 inline constexpr double largestCapacity = 1 << 24;
 
-/// Uniform between two numbers in either order.
+/// Returns a uniform random range between two numbers in either order, or a constant if they are equal.
 Scalar between(double one, double other);
 Scalar times(Scalar number, double factor);
-/// Of a range's ends or of a curve's points.
+/// Returns a constant's value, the middle of a range, or the mean of a curve's points.
 double meanOf(const Scalar& number);
-/// A curve, or a constant if all its values are the same.
+/// Returns a curve through the points, or a constant if all their values are the same.
 Scalar curveOf(Scalar::Axis axis, std::vector<osg::Vec2d> points);
 Value triple(const Scalar& x, const Scalar& y, const Scalar& z);
 Value colorBetween(const osg::Vec4d& one, const osg::Vec4d& other);
-/// Over life. The positions rise.
+/// Returns a colour gradient over a particle's life. The positions of the stops must rise.
 Value gradientOf(const std::vector<std::pair<double, osg::Vec4d>>& stops);
-/// The other systems have their first birth after a whole interval, and a Rate after half of one. This is the delay
-/// that makes up for it, where that is more than a frame.
+/// Returns the delay in seconds that makes a Rate start as an imported emitter does. Those have their first birth after
+/// a whole interval, and a Rate after half of one. The delay is 0 where the difference is at most a frame.
 inline double delayOfFirstBirth(double perSecond) {
     return perSecond > 0.0 && perSecond < 30.0 ? 0.5 / perSecond : 0.0;
 }
 
-/// Sets each value, held within its property's range, and says which had to be. Empty if none had.
+/// Sets each value, clamped to its property's range. Returns a phrase for a warning that names the clamped values, or
+/// an empty string if there are none.
 std::string setWithinRange(Configurable& object, const Settings& settings);
-/// The emitter's fields that blend by two factors, as EmitterConfig names them.
+/// Returns the emitter's settings for two blend factors, which are named as in EmitterConfig.
 Settings blendOf(const std::string& source, const std::string& destination);
 
 } // namespace osgParticleLesson::importers

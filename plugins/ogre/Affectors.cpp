@@ -9,14 +9,15 @@ std::string specialisationOf(Fields& affector) {
 }
 
 void addAffectors(System& system, Stream& stream) {
-    // Those that replace the colour do so at every step, and so win over those that add to it.
+    // Affectors that replace the colour do so at every step, so they go after those that add to it.
     for (const bool replacing : {false, true}) {
         for (Component& affector : stream.pool.affectors) {
             if (isAmong(affector.type, "colour colourinterpolator colourimage") != replacing) continue;
             const std::vector<const Statement*> excluded = affector.fields.all("exclude_emitter");
             const bool skips = std::any_of(excluded.begin(), excluded.end(),
                                            [&](const Statement* each) { return each->joined() == stream.source.name; });
-            // It is read all the same, for its warnings, and may change modules that are there already.
+            // An affector that excludes this emitter is still read, for its warnings. It may change existing modules,
+            // so copies of them are restored afterwards.
             EmitterConfig::Modules before = stream.config->getModules();
             for (osg::ref_ptr<Module>& module : before)
                 if (skips) module = osg::clone(module.get(), osg::CopyOp::SHALLOW_COPY);

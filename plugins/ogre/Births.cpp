@@ -28,17 +28,17 @@ struct Timing {
 
     static double highest(const Scalar& number) { return number.isConstant() ? number.low : number.high; }
 
-    /// The births in that many seconds, on average.
+    /// Returns the mean number of births in that many seconds.
     double birthsWithin(double seconds) const {
         const double running = isBurst ? 1.0 : highest(duration) > 0.0 ? meanOf(duration) : seconds;
         if (repeats) return meanOf(rate) * running * seconds / (meanOf(pause) + (isBurst ? 0.0 : running));
         return meanOf(rate) * (isBurst ? 1.0 : std::min(running, seconds));
     }
 
-    /// One that is not enabled counts its repeat_delay down, and then starts by itself.
+    /// A disabled emitter with a repeat_delay waits for that long, and then starts by itself.
     bool startsPaused(const Component& emitter) const { return !emitter.isEnabled && highest(pause) > 0.0; }
 
-    /// For a module that cannot repeat an oscillation.
+    /// Returns the rate for a module that cannot repeat one period of a wave.
     Scalar steadyRate() const { return dynamicRate.period() > 0.0 ? dynamicRate.atBirth() : rate; }
 
     Dynamic dynamicRate;
@@ -47,7 +47,7 @@ struct Timing {
     bool repeats = false;
 };
 
-/// Some shapes have only so many places, and then stop.
+/// Ends the births after the last vertex of a shape that emits from each of its vertices in turn.
 void endWithTheShape(Stream& stream, Timing& timing) {
     for (const osg::ref_ptr<Module>& module : stream.config->getModules()) {
         if (module->getType() != "VertexShape" || module->get("pick").text != "cycle" || !module->get("mesh").geometry)
@@ -94,7 +94,7 @@ void addOwnBirths(System& system, Stream& stream, const Timing& timing) {
     system.addSwitched(stream, emitter, "Rate", settings);
 }
 
-/// Whether nothing bends or speeds up its particles. A vortex round their own line does neither.
+/// Whether no module turns or accelerates the stream's particles. A vortex about their line of flight does neither.
 bool fliesStraight(const Stream& stream) {
     std::optional<osg::Vec3d> line;
     for (const osg::ref_ptr<Module>& module : stream.config->getModules()) {
@@ -125,7 +125,8 @@ void addCarriedBirths(System& system, Stream& stream, Stream& carrier, const Tim
     settings["duration"] = timing.isBurst ? system.step : timing.duration;
     if (timing.repeats) settings["pause"] = timing.pause;
     if (timing.repeats && system.isOgre()) {
-        // Ogre's copies start with a pause, and are reused with their timers running. In a full pool those never rest.
+        // Ogre's emitted emitters start with a pause, and keep their timers when they are reused. In a full pool they
+        // are reused at once, so their timers follow the effect's clock.
         settings["delay"] = settings["pause"] =
             between(timing.pause.low + system.step, Timing::highest(timing.pause) + system.step);
         if (carrier.demand >= quotaOf(system, carrier.pool, "emitter")) settings["clock"] = "effect";

@@ -15,17 +15,18 @@ public:
     bool isGiven() const { return _statement != nullptr; }
     bool isFixed() const { return _fixed.isConstant() && !_function; }
     bool isRandom() const { return !_fixed.isConstant(); }
-    /// Seconds, for a wave; otherwise 0.
+    /// Returns a wave's period in seconds, or 0 for any other attribute.
     double period() const { return _period; }
 
-    /// For a value that is drawn at each birth, or follows the effect's time.
+    /// Translates an attribute that is sampled at each birth. A curve or a wave follows the effect's time.
     Scalar atBirth() const;
-    /// For one that is drawn anew at each step, and so acts as its mean.
+    /// Translates an attribute that is sampled at each step, so a random range acts as its mean. overTime() follows the
+    /// effect's time, and overLife() the particle's life.
     Scalar overTime() const;
     Scalar overLife() const;
-    /// What gives this rate's sum since birth, when it is multiplied by the age.
+    /// Returns a rate's mean from birth to each point of life. Multiplied by the age, that is the rate's integral.
     Scalar meanSinceBirth() const;
-    /// One swing of a wave, over time.
+    /// Returns one period of a wave, as a curve over time.
     Scalar onePeriod() const { return sample(Scalar::Axis::Time, _period, _function); }
 
 private:
@@ -37,14 +38,15 @@ private:
     const Statement* _statement;
     Scalar _fixed;
     std::function<double(double)> _function;
-    std::vector<double> _corners; ///< Empty unless it is straight between them.
+    std::vector<double> _corners; ///< The positions of a linear curve's points; empty for any other attribute.
     double _span = 0.0;
     double _period = 0.0;
 };
 
-/// Straight between points in rising order, level after the last, and going on straight before the first.
+/// Interpolates linearly between points whose X rises. It is constant after the last point, and extrapolates before the
+/// first.
 double alongLine(const std::vector<osg::Vec2d>& points, double position);
-/// A Catmull-Rom curve through evenly spaced values, at a share of the way from 0 to 1.
+/// Evaluates a Catmull-Rom spline through evenly spaced values. `share` runs from 0 at the first to 1 at the last.
 double alongSpline(const std::vector<double>& values, double share);
 
 } // namespace osgParticleLesson::importers

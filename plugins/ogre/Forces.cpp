@@ -68,7 +68,7 @@ public:
             add("Orbit", {{"center", _center}, {"axis", axis}, {"speed", times(speed, 180.0 / osg::PI)}});
     }
 
-    /// A kick that is uniform within m either way has a variance of m * m / 3.
+    /// A change of velocity that is uniform from -m to m has a variance of m * m / 3.
     void randomiser() {
         const osg::Vec3d most(_fields.number("max_deviation_x", 0.0), _fields.number("max_deviation_z", 0.0),
                               _fields.number("max_deviation_y", 0.0));
@@ -103,7 +103,7 @@ public:
         if (std::abs(normal.length() - 1.0) > 0.01)
             _fields.warn(_fields.find("plane_normal"),
                          "is made a unit vector; in Ogre its length would distort the bounce");
-        // One that is born on the plane is behind it.
+        // Ogre treats a particle that is born on the plane as behind it, so the plane is moved forwards slightly.
         const osg::Vec3d point = System::upright(_fields.vector("plane_point"));
         const double margin = (1e-3 + 1e-5 * point.length()) / std::max(normal.length(), 1e-9);
         add("PlaneCollider", {{"center", point + normal * margin},
@@ -123,7 +123,7 @@ public:
             std::any_of(_stream.pool.affectors.begin(), _stream.pool.affectors.end(), spins))
             _fields.skip("friction", "is skipped: a hit does not change the spin");
         const bool isInside = _fields.flag("inner_collision", false);
-        // A particle's own box touches where its centre is half its size away.
+        // With box intersection, a particle touches the collider when its centre is half its size away.
         const bool hasBox = _fields.choice("intersection", "point box") == "box" && _stream.carries.empty();
         if (hasBox && !_stream.width.isConstant())
             _fields.warn(_fields.find("intersection"), "is approximated by the particles' mean size");
@@ -187,7 +187,8 @@ private:
                    : curveOf(Scalar::Axis::Life, {{0.0, rises ? 0.0 : strength}, {1.0, rises ? strength : 0.0}});
     }
 
-    /// Halving the gap to a velocity in each step is a drag towards it. False if the force is not applied so.
+    /// Translates `force_application average`, which halves the difference from a velocity in each step, into a drag
+    /// towards that velocity. Returns false if the affector adds its force instead.
     bool averages(const osg::Vec3d& velocity) {
         if (_fields.choice("force_application", "add average") == "add") return false;
         const double rate = std::log(2.0) / _system.step;

@@ -152,7 +152,7 @@ public:
         add("Flipbook", settings);
     }
 
-    /// Sprites that each reach to the last make a chain.
+    /// An Align affector that resizes stretches each sprite to the previous particle, so it becomes a ribbon.
     void align() {
         if (!_fields.flag("resize", false))
             return _fields.abandon("is skipped, because particles cannot turn towards one another");
@@ -182,7 +182,7 @@ private:
         return times(radians, 180.0 / osg::PI);
     }
 
-    /// Turning the corners goes the other way round from turning the picture.
+    /// Ogre's vertex rotation turns the opposite way from its rotation of texture coordinates.
     void spin(const Scalar& angle, const Scalar& speed) {
         const bool turnsCorners = _stream.pool.renderer().text("billboard_rotation_type") == "vertex";
         if (!turnsCorners && _stream.carries.empty() && meanOf(_stream.width) != meanOf(_stream.height))

@@ -42,7 +42,7 @@ Settings readBlending(Fields& pass) {
     return {};
 }
 
-/// The first block of its kind, or an empty one. Later ones are warned of.
+/// Returns the first block with that keyword, or an empty one. With `othersCount`, each later block gets a warning.
 const Statement& firstOf(Fields& outer, const char* keyword, bool othersCount) {
     static const Statement empty;
     const std::vector<const Statement*> blocks = outer.all(keyword);
@@ -51,7 +51,8 @@ const Statement& firstOf(Fields& outer, const char* keyword, bool othersCount) {
     return blocks.empty() ? empty : *blocks[0];
 }
 
-/// Our sprites fade by alpha, which the other ways of blending ignore.
+/// Replaces a missing texture with the soft sprite. That fades by its alpha, so blend modes that ignore alpha are
+/// dropped.
 void useSoftSprite(Material& material) {
     material.addsSoftSprite = material.settings.count("destinationFactor") > 0 &&
                               isAmong(material.settings["destinationFactor"].text, "one oneMinusSourceColor");

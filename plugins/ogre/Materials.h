@@ -6,13 +6,13 @@
 
 namespace osgParticleLesson::importers {
 
-/// What we take from an Ogre material.
+/// The parts of an Ogre material that an emitter can use.
 struct Material {
-    Settings settings;      ///< For an emitter.
-    std::string folder;     ///< Of its texture.
-    double pointSize = 0.0; ///< Pixels, or 0 if it shrinks with distance.
+    Settings settings;      ///< The values of the emitter's fields.
+    std::string folder;     ///< The folder of the texture.
+    double pointSize = 0.0; ///< The size of points in pixels, or 0 if they shrink with distance.
     bool isMissing = false;
-    bool addsSoftSprite = false; ///< In place of a missing texture that would be added whatever its alpha.
+    bool addsSoftSprite = false; ///< Whether the soft sprite replaces an additive texture that ignores alpha.
 };
 
 /// The materials that one script can name: its own, and those of the .material files that a FileFinder finds.
@@ -20,13 +20,14 @@ class Materials {
 public:
     Materials(Script& script, FileFinder& finder, Report& report) : _script(script), _finder(finder), _report(report) {}
 
-    /// `use` is the statement that names it, or null for the default.
+    /// Returns the material that the statement `use` names, or the default if `use` is null. A missing one gives a
+    /// warning through `user`.
     Material find(const Statement* use, Fields& user);
 
 private:
     struct File {
         Place place;
-        std::optional<std::string> text; ///< Nothing until it is first searched.
+        std::optional<std::string> text; ///< The file is read when it is first searched.
         std::unique_ptr<Script> script;
     };
 

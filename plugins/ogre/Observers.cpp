@@ -46,7 +46,8 @@ bool sees(Component& observer, const Stream& stream) {
     return kind.empty() || kind == (stream.carries.empty() ? "visual" : stream.carries) + "_particle";
 }
 
-/// The name of the triggers that act on each particle once an observer of the pool has let them.
+/// Returns the name of an observer's per-particle triggers. They start disabled, and its condition on the whole pool
+/// enables them.
 std::string gateOf(const Component& observer) { return observer.id + " then"; }
 
 std::optional<Reaction> switchReaction(System& system, Pool& pool, Fields& handler) {
@@ -107,7 +108,7 @@ std::optional<Reaction> affectorReaction(System& system, Pool& pool, Fields& han
     return std::nullopt;
 }
 
-/// A kill comes last, because it would keep the others from happening.
+/// Translates an observer's handlers. A kill comes last, because it would keep the other reactions from happening.
 std::vector<Reaction> reactionsOf(System& system, Pool& pool, Component& observer) {
     std::vector<Reaction> reactions;
     bool kills = false;
@@ -182,7 +183,7 @@ Condition poolCondition(System& system, Component& observer) {
     if (observer.type == "oncount")
         return {"OnCount",
                 {{"births", threshold.isBelow() ? 1.0 : threshold.value + (threshold.way == "equals" ? 1.0 : 2.0)}}};
-    // One that waits to be enabled must still be going off by then.
+    // An observer that starts disabled must repeat, so that it still fires once it is enabled.
     return {"OnTime",
             {{"seconds", threshold.isBelow() ? 0.0 : threshold.value},
              {"interval", observer.isEnabled || threshold.way != "greater_than" ? 0.0 : interval}}};
@@ -193,7 +194,7 @@ Settings merged(Settings settings, const Settings& more) {
     return settings;
 }
 
-/// An affector that this stream is excluded from is not there to be applied.
+/// Whether the reaction can act on the stream. It cannot apply an affector that excludes the stream's emitter.
 bool canDo(const Stream& stream, const Reaction& reaction) {
     const EmitterConfig::Modules& modules = stream.config->getModules();
     return reaction.settings.at("do").text != "apply" ||

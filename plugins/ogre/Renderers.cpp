@@ -12,7 +12,7 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// The least and the most alpha in a module's colour.
+/// Returns the lowest and the highest alpha of a module's colour.
 std::pair<double, double> alphasOf(const Module& module) {
     const Scalar& alpha = module.get("color").numbers[3];
     if (alpha.points.empty()) return {alpha.low, alpha.isConstant() ? alpha.low : alpha.high};
@@ -24,7 +24,8 @@ std::pair<double, double> alphasOf(const Module& module) {
 
 bool hasColor(const Module& module) { return module.getType() == "Color" || module.getType() == "Tint"; }
 
-/// With no material, the colours are the only hint: an alpha that is always 1, or always 0, is meant to be ignored.
+/// Guesses from the colours whether a missing material blends by alpha. An alpha that is always 1, or always 0,
+/// suggests that it does not.
 bool usesAlpha(const EmitterConfig& config) {
     double least = 1.0;
     double most = 1.0;
@@ -40,7 +41,8 @@ bool usesAlpha(const EmitterConfig& config) {
     return least < 1.0 && most > 0.0;
 }
 
-/// Our soft sprite fades by its alpha, so it cannot simply be added as a texture would be.
+/// Imitates additive blending that ignores alpha. The soft sprite fades by its alpha, so the particles' own alpha is
+/// set to 1 instead.
 void addWhateverTheAlpha(EmitterConfig& config) {
     config.set("blend", "additive");
     for (const osg::ref_ptr<Module>& module : config.getModules()) {
@@ -53,7 +55,7 @@ void addWhateverTheAlpha(EmitterConfig& config) {
     }
 }
 
-/// Where the particles' own Y points.
+/// Returns the direction of the particles' Y axis, in the script's coordinates.
 osg::Vec3d orientedUp(Fields& emitter) {
     emitter.skip("start_orientation_range end_orientation_range",
                  "is skipped: the particles all have the emitter's orientation");
@@ -141,7 +143,7 @@ void addSolids(System& system, Stream& stream, const std::string& type) {
     stream.source.fields.skip("orientation");
 }
 
-/// The cell that an emitter gives its particles, where no affector animates them.
+/// Adds a Flipbook that shows the fixed cell of the texture sheet that the emitter gives each particle.
 void addStillCells(System& system, Stream& stream) {
     Fields& fields = stream.source.fields;
     Settings settings = sheetOf(system, stream.pool);

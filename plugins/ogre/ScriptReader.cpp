@@ -35,7 +35,7 @@ bool startsAsScript(const Place& file) try {
     return false;
 }
 
-/// The value of `name=VALUE` among the options, or "true" for the name alone.
+/// Returns the value of `name=VALUE` among the options, "true" for the name alone, or an empty string if it is absent.
 std::string optionOf(const osgDB::Options* options, const std::string& name) {
     if (!options) return {};
     std::istringstream words(options->getOptionString());
@@ -95,7 +95,8 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
     return node ? ReadResult(node) : ReadResult(toString(found));
 }
 
-/// The effect alone, if that is asked for and the node adds nothing to it. osgconv crashes on anything but a node.
+/// Returns the Effect in place of its node, if `effectOnly` asks for that and the node has no settings of its own. A
+/// node is the default, because osgconv crashes on any other object.
 ReadResult asObject(ReadResult result, const osgDB::Options* options) {
     if (optionOf(options, "effectOnly").empty()) return result;
     auto* const node = dynamic_cast<ParticleNode*>(result.getNode());
@@ -143,5 +144,5 @@ const osgDB::RegisterReaderWriterProxy<ScriptReader> scriptReader;
 
 } // namespace osgParticleLesson::importers
 
-/// A static link asks for this, as USE_OSGPLUGIN(particle) does, and so takes this file in.
+/// A static link refers to this symbol, as USE_OSGPLUGIN(particle) does, so that the linker keeps the reader.
 extern "C" void osgdb_particle() {}

@@ -27,7 +27,7 @@ public:
         if (stream.origin == Stream::Origin::Own) _center = position;
     }
 
-    /// False for an unknown type.
+    /// Returns false for an unknown type of emitter.
     bool addByType(const std::string& type) {
         if (type == "point" || type == "slave") add("PointShape", {{"center", _center}});
         else if (type == "box") addBox();
@@ -47,7 +47,7 @@ private:
             _system.add(_stream, _stream.source, type, settings);
     }
 
-    /// Maps a shape round the origin onto axes of the script.
+    /// Maps a unit shape at the origin onto three axes, which are in the script's coordinates.
     void reshape(const Frame& frame) {
         add("Reshape", {{"x", _system.scaled(frame[0])},
                         {"y", _system.scaled(frame[1])},
@@ -55,7 +55,7 @@ private:
                         {"center", _center}});
     }
 
-    /// Half the width, height and depth.
+    /// Returns the shape's three axes, whose lengths are half its width, height and depth.
     Frame halfAxes() {
         const double thin = _system.dialect == Dialect::Flat ? 1.0 : 100.0;
         const osg::Vec3d half =

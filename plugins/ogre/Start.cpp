@@ -10,7 +10,7 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// An Ogre attribute whose plain form sets both ends, and whose `_min` and `_max` forms set one each.
+/// Reads an Ogre range. The plain keyword sets both ends, and its `_min` and `_max` forms set one each.
 Scalar rangeOf(Fields& fields, const std::string& keyword, double otherwise) {
     std::array<double, 2> ends{otherwise, otherwise};
     for (const Statement* statement :
@@ -24,7 +24,8 @@ Scalar rangeOf(Fields& fields, const std::string& keyword, double otherwise) {
     return ends[1] == 0.0 && isAmong(keyword, "duration repeat_delay") ? 0.0 : between(ends[0], ends[1]);
 }
 
-/// Ogre shows a particle in every frame that its life touches, which matters if that is short.
+/// Rounds a lifetime under a second up to whole frames, because Ogre shows a particle in every frame that its life
+/// overlaps.
 Scalar inWholeFrames(const Scalar& life, double step) {
     if (life.source == Scalar::Source::Curve || meanOf(life) >= 1.0) return life;
     if (life.isConstant()) return (std::floor(life.low / step + 1e-6) + 1.0) * step;
@@ -73,7 +74,7 @@ void addVelocity(System& system, Stream& stream) {
     const osg::Vec3d center = stream.origin == Stream::Origin::Own
                                   ? system.scaled(stream.pool.position + fields.vector("position"))
                                   : osg::Vec3d();
-    // A particle at rest keeps a trace of its direction, for a Jet to start it along.
+    // A particle at rest gets a tiny speed, so that a Jet has a direction to accelerate it in.
     const Scalar speed = stream.speed == Scalar() && !system.isOgre() ? Scalar(1e-7) : stream.speed;
     const Scalar tilt = angle.isFixed() && !system.isOgre() ? between(0.0, angle.atBirth().low) : angle.atBirth();
     const Scalar anyTurn = between(0.0, 360.0);

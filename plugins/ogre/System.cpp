@@ -66,7 +66,7 @@ void readSystem(System& system, Fields& fields, Effect& effect) {
     }
 }
 
-/// What an emitter emits, as a kind and a name. The kind is empty for visible particles.
+/// Returns the kind and the name of what an emitter emits. The kind is empty for visible particles.
 std::pair<std::string, std::string> cargoOf(Component& emitter) {
     if (const std::string name = emitter.fields.text("emit_emitter"); !name.empty()) return {"emitter", name};
     const Statement* const emits = emitter.fields.find("emits");
@@ -74,7 +74,7 @@ std::pair<std::string, std::string> cargoOf(Component& emitter) {
     return {emits->value(0).substr(0, emits->value(0).find('_')), emits->value(1)};
 }
 
-/// The emitters that an emitter's particles carry.
+/// Returns the emitters that move with an emitter's particles, each with its pool.
 std::vector<std::pair<Pool*, Component*>> findCarried(System& system, Pool& pool, Component& emitter) {
     const auto [kind, name] = cargoOf(emitter);
     std::vector<std::pair<Pool*, Component*>> carried;
@@ -93,7 +93,8 @@ std::vector<std::pair<Pool*, Component*>> findCarried(System& system, Pool& pool
     return carried;
 }
 
-/// Our emitters have a capacity each, so a quota that is short is shared out by their demands.
+/// Sets the capacities of a pool's streams. They cannot share a quota, so one that is too small is divided in
+/// proportion to their demands.
 void shareQuota(System& system, Pool& pool, const std::string& carries) {
     double quota = quotaOf(system, pool, carries);
     for (Stream& carrier : system.streams)
@@ -120,7 +121,7 @@ void shareQuota(System& system, Pool& pool, const std::string& carries) {
 
 void addCargo(System& system, Stream& carrier) {
     for (const auto& [pool, emitter] : findCarried(system, carrier.pool, carrier.source)) {
-        // A technique's own templates still wait for their carriers.
+        // An emitter that another emitter of the technique emits gets its births from that one instead.
         const auto carriesIt = [emitter = emitter](Component& other) {
             return cargoOf(other) == std::pair(std::string("emitter"), emitter->name);
         };
@@ -265,7 +266,7 @@ osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& f
         for (Component& emitter : pool.emitters) system.streamOf(pool, emitter, Stream::Origin::Own);
     for (std::size_t index = 0, own = system.streams.size(); index < own; ++index)
         addBirths(system, system.streams[index], nullptr);
-    // Each may add more.
+    // The loop uses an index because its body may add streams.
     for (std::size_t index = 0; index < system.streams.size(); ++index) {
         Stream& stream = system.streams[index];
         if (stream.origin == Stream::Origin::Own && stream.source.isTemplate) continue;

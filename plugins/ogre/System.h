@@ -7,25 +7,25 @@
 
 namespace osgParticleLesson::importers {
 
-/// One system of a script on its way to an effect. Ogre and Particle Universe share most of it.
+/// The language of a script's system. One translation serves all three, because they have most things in common.
 
 enum class Dialect {
     Ogre,
     Universe,
-    Flat ///< Particle Universe's words with no technique, and Ogre's affectors.
+    Flat ///< Particle Universe's keywords with no technique, and Ogre's affectors.
 };
 
 /// An emitter, an affector or an observer.
 struct Component {
     Fields fields;
-    std::string type; ///< In lower case.
-    std::string name; ///< As the script has it.
-    std::string id;   ///< The name of our modules for it, which no other has.
+    std::string type; ///< The type, in lower case.
+    std::string name; ///< The name in the script, which may be empty.
+    std::string id;   ///< The unique name that the component's modules get.
     bool isEnabled = true;
     bool isTemplate = false; ///< Whether only its emitted copies act.
 };
 
-/// Of the module that sets a Colour affector's only colour for good.
+/// Returns the name of the module that permanently applies the single colour of a Colour affector.
 inline std::string nameForOneUse(const Component& affector) { return affector.id + " once"; }
 
 /// An Ogre system or a technique: particles with one quota and one look.
@@ -38,41 +38,45 @@ struct Pool {
     Fields& renderer() { return rendererBlock ? *rendererBlock : own.fields; }
 };
 
-/// One of our emitters: the particles that one of the script's gives in one way.
+/// One emitter of the resulting effect. An emitter of the script gives one stream for each origin that its particles
+/// have.
 struct Stream {
     enum class Origin {
         Own,
-        Carried, ///< By copies of the emitter that move as particles do.
-        Placed   ///< At another particle.
+        Carried, ///< Copies of the emitter, which move as particles, emit them.
+        Placed   ///< A trigger emits them at another particle.
     };
 
     Pool& pool;
     Component& source;
     Origin origin;
     osg::ref_ptr<EmitterConfig> config;
-    std::string carries; ///< "emitter", "technique" and so on; empty for visible particles.
-    double demand = 0.0; ///< About how many would be alive with no quota.
+    std::string carries; ///< What the particles stand for, such as "emitter"; empty if they are visible.
+    double demand = 0.0; ///< About how many particles would be alive with no quota.
     Scalar life = 1.0, speed = 1.0, mass = 1.0, width = 1.0, height = 1.0, depth = 1.0;
 };
 
+/// The state of the translation of one system of a script into an effect.
 struct System {
-    /// A point or a vector of the script, with Z up.
+    /// Converts a point or a vector from the script's Y up to Z up.
     static osg::Vec3d upright(const osg::Vec3d& vector) { return {vector.x(), -vector.z(), vector.y()}; }
-    /// The same, under the system's scale.
+    /// Applies the system's scale to a point or a vector of the script, and converts it to Z up.
     osg::Vec3d scaled(const osg::Vec3d& vector) const { return upright(osg::componentMultiply(vector, scale)); }
     bool isOgre() const { return dialect == Dialect::Ogre; }
 
     Dynamic dynamic(Component& component, std::string_view keywords, double otherwise) const {
         return {component.fields, keywords, otherwise, report};
     }
-    /// Adds a module that stands for the component, and warns there of what is out of range.
+    /// Adds a module for the component, which gets a warning for any value that is out of range. Returns null, and adds
+    /// nothing, for a render module of invisible particles.
     Module* add(Stream& stream, const Component& component, const std::string& type, const Settings& settings) const;
-    /// The same, with the component's name and switch, so that observers can turn it on and off.
+    /// As add(), but the module gets the component's id and enabled state, so that observers can switch it.
     Module* addSwitched(Stream& stream, const Component& component, const std::string& type,
                         const Settings& settings) const;
-    /// Made, with all its modules but triggers for observers, when it is first asked for.
+    /// Returns the emitter's stream for that origin. The first call makes it, with all its modules except births and
+    /// observers.
     Stream& streamOf(Pool& pool, Component& emitter, Stream::Origin origin);
-    /// Looks in `nearest` first. Both are null if there is none.
+    /// Finds a component by name, looking in `nearest` first. Both pointers are null if there is none.
     std::pair<Pool*, Component*> find(std::deque<Component> Pool::*kind, const std::string& name, Pool& nearest);
     std::string uniqueName(const std::string& wanted);
 
@@ -89,17 +93,18 @@ struct System {
     std::set<std::string> names{};
 };
 
-/// `block` is resolved. Throws Refusal.
+/// Translates one system into a node. `block` comes from Script::resolve(). Throws Refusal.
 osg::ref_ptr<ParticleNode> translateSystem(const Statement& block, FileFinder& finder, Materials& materials,
                                            Report& report);
 
-/// The parts of that.
+// The following functions are the steps of translateSystem().
+
 void addStart(System& system, Stream& stream);
 void addShape(System& system, Stream& stream);
-/// Its own spawn module, or a trigger in `carrier` if that is not null.
+/// Adds the stream's spawn module or, if `carrier` is not null, a trigger in the carrier that emits into the stream.
 void addBirths(System& system, Stream& stream, Stream* carrier);
 void addAffectors(System& system, Stream& stream);
-/// These give false for a type that is not theirs.
+/// These two return false for a type of affector that they do not handle.
 bool addForce(System& system, Stream& stream, Component& affector);
 bool addLookAffector(System& system, Stream& stream, Component& affector);
 void addRendererAndAffectors(System& system, Stream& stream);
@@ -107,18 +112,20 @@ void addParticleObservers(System& system, Stream& stream);
 void addPoolObservers(System& system, Pool& pool);
 /// Reads an emitter's attribute that may be a random range or a curve. The defaults differ between the two languages.
 Scalar drawnValue(System& system, Component& emitter, const std::string& keyword, double inOgre, double inUniverse);
-/// How an affector's strength goes with age.
+/// Returns the affector's `affect_specialisation`, which says how its strength changes with a particle's age.
 std::string specialisationOf(Fields& affector);
 
-/// `carries` is as in a Stream.
+/// Returns the pool's quota for one kind of particle, which `carries` names as in a Stream.
 double quotaOf(System& system, Pool& pool, const std::string& carries);
 
-/// The size of the texture sheet, as settings of a Flipbook.
+/// Returns the rows and the columns of the texture sheet, as settings of a Flipbook.
 Settings sheetOf(System& system, Pool& pool);
-/// A model that osgDB can read in place of the `mesh_name`, or else a built-in shape after a warning.
+/// Returns the path of a model that osgDB can read in place of `mesh_name`. If there is none, it warns and returns a
+/// built-in shape.
 std::string findMesh(System& system, Fields& fields);
 
-/// Takes out of use what the translation has set and then replaced, so that a saved effect gets no warning for it.
+/// Disables the modules and the values that later ones override, so that the saved effect loads with no warnings about
+/// them.
 void dropVoidSettings(const Effect& effect);
 
 } // namespace osgParticleLesson::importers

@@ -16,7 +16,7 @@ bool isSwitched(const Effect& effect, const Module& module) {
     return false;
 }
 
-/// Switches off the modules of those types that come before the last. Taking them out would change random numbers.
+/// Disables all but the last module of those types. Removing them would change the random numbers.
 void keepLastOf(const Effect& effect, const EmitterConfig& emitter, const char* types) {
     bool isReplaced = false;
     for (auto module = emitter.getModules().rbegin(); module != emitter.getModules().rend(); ++module) {

@@ -12,7 +12,7 @@
 
 namespace osgParticleLesson::importers {
 
-/// A node, and the way to it from the root.
+/// A node, with its path from the root.
 template <typename Node> struct Located {
     osg::ref_ptr<Node> node;
     osg::NodePath path;
@@ -23,7 +23,7 @@ struct Unconvertible : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Null unless it is of exactly that class, since a subclass may do anything.
+/// Returns null unless the object has exactly that class, because a subclass may behave differently.
 template <typename Stock> const Stock* exactly(const osg::Object* object) {
     return object && typeid(*object) == typeid(Stock) ? static_cast<const Stock*>(object) : nullptr;
 }
@@ -34,13 +34,13 @@ template <typename Stock> const Stock* exactly(const osg::Object* object) {
                                : "it has no " + role);
 }
 
-/// One emitter of an osgParticle system on its way to a node.
+/// The state of the conversion of one osgParticle emitter into a node.
 struct Conversion {
     Module* add(const std::string& type, const Settings& settings);
     void set(const Settings& settings);
     void warn(const std::string& message);
 
-    /// Gives the modules from `first` on the name, and switches them by the processor's times.
+    /// Names the modules from index `first` on, and adds triggers that switch them on and off at the processor's times.
     void schedule(std::size_t first, const osgParticle::ParticleProcessor& processor, const std::string& name);
 
     const osgParticle::ParticleSystem& system;
@@ -52,19 +52,19 @@ struct Conversion {
     bool isLocal = true;
     osg::Matrixd systemToWorld{};
     osg::Matrixd nodeToWorld{};
-    osg::Matrixd worldToUpright{}; ///< Not the identity only on a globe.
+    osg::Matrixd worldToUpright{}; ///< It is the identity, except on a globe.
     osg::Vec3d start{};            ///< The middle of where particles are born, in the node's coordinates.
 };
 
-/// These throw Unconvertible.
+/// The three convert functions throw Unconvertible.
 void convertEmitter(Conversion& conversion);
-/// `state` is all that the system inherits.
+/// `state` merges all the state sets that the system inherits.
 void convertLook(Conversion& conversion, const osg::StateSet& state);
-/// `movesWithEmitter` says whether the two have the same transforms above them.
+/// `movesWithEmitter` says whether the program and the emitter have the same transforms above them.
 void convertProgram(Conversion& conversion, const osgParticle::Program& program, const osg::Matrixd& programToWorld,
                     bool movesWithEmitter);
 
-/// Three corners for each.
+/// trianglesOf() makes a geometry from three corners for each triangle.
 using experimental::trianglesOf;
 
 } // namespace osgParticleLesson::importers

@@ -16,7 +16,7 @@
 
 namespace osgParticleLesson::importers {
 
-// Finds the systems of a graph, and puts our nodes in their place.
+// Finds the osgParticle systems of a graph, and replaces them with particle nodes.
 
 namespace {
 
@@ -59,7 +59,7 @@ private:
     }
 
     std::set<osg::Node*> _visited;
-    std::vector<osg::ref_ptr<osg::Node>> _kept; ///< So that paths stay valid while the graph changes.
+    std::vector<osg::ref_ptr<osg::Node>> _kept; ///< These keep the paths valid while the graph changes.
     std::map<osgParticle::ParticleSystem*, std::size_t> _indices;
 };
 
@@ -69,7 +69,7 @@ osg::NodePath transformsOf(osg::NodePath path) {
     return path;
 }
 
-/// Those that say so, by a callback or their data variance.
+/// Returns the transforms that are marked as moving, by an update callback or as DYNAMIC.
 osg::NodePath movingOnes(osg::NodePath transforms) {
     const auto rests = [](osg::Node* node) {
         return !node->getUpdateCallback() && node->getDataVariance() != osg::Object::DYNAMIC;
@@ -92,7 +92,8 @@ struct Replacement {
     osg::Node* old;
 };
 
-/// Particles move with the system's transforms, so they are left behind only by an emitter that has others.
+/// Converts one emitter. osgParticle moves particles with the system's transforms, so they stay in the world only if
+/// the emitter has different ones.
 Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& located, const std::string& name,
                     std::vector<std::string>& warnings) {
     const osgParticle::ParticleSystem& system = *parts.system.node;
@@ -246,7 +247,7 @@ void OsgParticleConverter::apply(osg::Node& root) {
             if (converted.count(updater->getParticleSystem(index)) > 0) updater->removeParticleSystem(index, 1);
         if (before > 0 && updater->getNumParticleSystems() == 0) removeFromGraph(updater);
     }
-    // A ParticleEffect saves no children, and builds its own again whenever it is changed.
+    // A ParticleEffect saves no children and rebuilds them whenever it is changed, so a plain group replaces it.
     for (const osg::ref_ptr<osgParticle::ParticleEffect>& effect : finder.effects) {
         if (converted.count(effect->getParticleSystem()) == 0) continue;
         const osg::ref_ptr plain = new osg::Group(*effect);

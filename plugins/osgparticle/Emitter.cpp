@@ -60,7 +60,7 @@ void convertCounter(Conversion& conversion) {
     conversion.set({{"capacity", std::clamp(std::ceil(alive + rate / 30.0 + 1.0), 1.0, largestCapacity)}});
 }
 
-/// A sliver along each segment, all as wide, so that births are spread by length.
+/// Emits from a thin strip along each segment. The strips are equally wide, so births are spread by length.
 void convertPolyline(Conversion& conversion, const MultiSegmentPlacer& placer) {
     osg::BoundingBox box;
     for (int index = 0; index < placer.numVertices(); ++index) box.expandBy(placer.getVertex(index));

@@ -139,7 +139,7 @@ void convertColor(Conversion& conversion) {
     };
     tint(color.minimum, color.maximum);
     tint({1, 1, 1, alpha.minimum}, {1, 1, 1, alpha.maximum});
-    // OpenGL's fixed function holds the product within 1, as a Fade does.
+    // OpenGL's fixed-function pipeline clamps the colour to 1, and so does a Fade.
     const auto brightest = [](const osg::Vec4& each) { return *std::max_element(each._v, each._v + 4); };
     if (std::max({brightest(color.minimum), brightest(color.maximum), alpha.minimum, alpha.maximum}) > 1.0F)
         conversion.add("Fade", {{"alpha", 0.0}});

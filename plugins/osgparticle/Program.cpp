@@ -59,8 +59,8 @@ std::vector<osg::Vec3> cornersOf(const Domain& domain) {
     return corners;
 }
 
-/// osgParticle turns a program's values into what it calls the world, and then applies them in the system's
-/// coordinates.
+/// Converts a program's operators into modules. osgParticle transforms a program's values to world coordinates and then
+/// applies them in the system's coordinates, so both matrices apply here.
 class ProgramReader {
 public:
     ProgramReader(Conversion& conversion, const Program& program, const osg::Matrixd& programToWorld,
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    /// A module whose vector is given in the coordinates that `toWorld` starts from.
+    /// Adds a module whose `field` is a vector. `toWorld` leads from the vector's coordinates to the world's.
     void push(const char* type, const char* field, const osg::Vec3d& vector, const osg::Matrixd& toWorld,
               Settings settings) {
         if (vector.length2() == 0.0) return;
@@ -103,7 +103,7 @@ private:
         _conversion.add(type, settings);
     }
 
-    /// From forces for each metre a second, and for each square of that.
+    /// Adds drag towards the wind. `linear` is the force in newtons for each m/s, and `quadratic` for each (m/s)^2.
     void drag(double linear, double quadratic, const osg::Vec3d& wind) {
         _conversion.add("Drag", {{"linear", linear / _mass}, {"quadratic", quadratic / _mass}, {"hostWind", 0.0}});
         // Strong drag depends on how it is integrated.
@@ -181,7 +181,7 @@ private:
         _conversion.add("Spin", {{"speed", curveOf(Scalar::Axis::Life, {{0.0, 0.0}, {1.0, gain / 2.0}})}});
     }
 
-    /// A speed of turning is a random range or a curve, and cannot be both.
+    /// Damping becomes a slower constant spin, because a Spin's speed cannot be both a random range and a curve.
     void readAngularDamping(double rate) {
         const double decay = rate * _conversion.particle.getLifeTime();
         for (const osg::ref_ptr<Module>& module : _conversion.config.getModules())
@@ -191,12 +191,12 @@ private:
         _conversion.warn("its AngularDampingOperator is approximated by a steady, slower spin");
     }
 
-    /// A hidden child of the node has the triangles.
+    /// Adds a MeshCollider for the domain, whose triangles become a hidden child of the node.
     void addSurface(const Domain& domain, Settings settings) {
         std::vector<osg::Vec3> corners = cornersOf(domain);
         for (osg::Vec3& corner : corners) corner = placeOf(corner);
         const osg::ref_ptr<osg::Geometry> surface = trianglesOf(corners);
-        // The name is sought in the whole scene, so it tells this shape from those of other nodes.
+        // Colliders are looked up by name in the whole scene, so the name is a hash of the surface and its position.
         std::size_t digest = std::hash<std::string>()(Value(_conversion.nodeToWorld.getTrans()).toString());
         for (const osg::Vec3& corner : corners)
             digest = digest * 31 + std::hash<std::string>()(Value(osg::Vec3d(corner)).toString());
@@ -207,7 +207,7 @@ private:
         _conversion.add("MeshCollider", settings);
     }
 
-    /// A point of the plane, and its normal, in the node's coordinates.
+    /// Returns a point of the plane and its normal, in the node's coordinates.
     std::pair<osg::Vec3d, osg::Vec3d> planeOf(const Domain& domain) {
         const osg::Vec3d normal = domain.plane.getNormal();
         return {placeOf(normal * (-domain.plane[3] / std::max(normal.length2(), 1e-30))),
@@ -221,7 +221,7 @@ private:
     void readBounce(const BounceOperator& bounce, const Domain& domain) {
         if (bounce.getCutoff() > 0.0F) _conversion.warn("the cutoff of its BounceOperator is not used");
         Settings settings{{"bounce", bounce.getResilience()}, {"slide", 1.0 - bounce.getFriction()}};
-        // Our shapes have one side, which is where the particles start.
+        // Colliders are one-sided, so each faces the place where the particles start.
         const osg::Vec3d start = _conversion.start;
         if (domain.type == Domain::PLANE_DOMAIN) {
             const auto [center, normal] = planeOf(domain);

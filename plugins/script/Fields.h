@@ -9,17 +9,17 @@
 
 namespace osgParticleLesson::importers {
 
-/// Reads the statements of one block, warns of bad values, and in the end of all that nobody has read.
-/// Where it takes `keywords`, those are alternatives with spaces between them. The last statement counts.
+/// Reads the statements of one block, and warns of bad values. A `keywords` argument lists alternatives with spaces
+/// between them. If several statements match, the last one counts.
 class Fields {
 public:
     Fields(const Statement& block, Report& report);
 
     const Statement& block() const { return *_block; }
     std::vector<const Statement*> all(std::string_view keywords);
-    /// Null if there is none.
+    /// Returns the last statement that matches, or null.
     const Statement* find(std::string_view keywords);
-    /// For those that make no difference to what is seen.
+    /// Marks statements as read, so that those with no visible effect give no warning.
     void accept(std::string_view keywords) { all(keywords); }
 
     double number(std::string_view keywords, double otherwise);
@@ -27,26 +27,28 @@ public:
     osg::Vec4d color(std::string_view keywords, const osg::Vec4d& otherwise);
     bool flag(std::string_view keywords, bool otherwise);
     std::string text(std::string_view keywords);
-    /// The first of `allowed` is the default.
+    /// Returns the value in lower case if `allowed` lists it, and otherwise the first word of `allowed`.
     std::string choice(std::string_view keywords, std::string_view allowed);
 
-    /// At least `least` numbers from the value numbered `first` on, or none after a warning.
+    /// Returns from `least` to `most` numbers, starting at the value with index `first`. A null statement gives none,
+    /// and a bad one gives none and a warning.
     std::vector<double> numbersOf(const Statement* statement, std::size_t least, std::size_t most,
                                   std::size_t first = 0);
     std::optional<bool> flagOf(const Statement& statement, std::size_t index);
 
-    /// A message about a statement, or about the block if that is null.
+    /// Warns about a statement, or about the block if `statement` is null.
     void warn(const Statement* statement, const std::string& message) const;
-    /// Warns of each of these that is there.
+    /// Warns of each statement that matches, and marks it as read.
     void skip(std::string_view keywords, const std::string& why = "is not supported, and is skipped");
-    /// Warns once of the whole block.
+    /// Warns once about the whole block, and marks all of it as read.
     void abandon(const std::string& why);
+    /// Warns of each statement that has not been read.
     void finish();
 
 private:
     const Statement* _block;
     Report* _report;
-    std::vector<std::string_view> _keywords; ///< In today's spelling.
+    std::vector<std::string_view> _keywords; ///< Each child's keyword, with old aliases replaced.
     std::vector<bool> _isRead;
 };
 

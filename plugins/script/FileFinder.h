@@ -14,9 +14,10 @@ class FileFinder {
 public:
     FileFinder(const std::string& script, const osgDB::Options* options);
 
-    /// Empty if there is none. Folders in the name count only where they lead to a file.
+    /// Returns the file's path, or an empty string. The name is tried relative to the script first, and then without
+    /// its folders.
     std::string find(std::string name);
-    /// The nearest first. `extension` is in lower case, with its dot.
+    /// Returns all the files with an extension, the nearest first. `extension` is in lower case, with its dot.
     std::vector<std::string> findAll(const std::string& extension);
 
 private:

@@ -13,7 +13,7 @@ namespace osgParticleLesson::importers {
 
 namespace {
 
-/// About the bytes that resolving may copy: this many, and some times the files' own size.
+/// Resolving may copy about `leastEffort` bytes, plus `effortPerByte` for each byte of the files.
 constexpr std::size_t leastEffort = 100000000;
 constexpr std::size_t effortPerByte = 40;
 
@@ -194,7 +194,7 @@ void Script::substitute(Statement& block, std::vector<const Variables*>& scopes)
 }
 
 Statement Script::resolve(const Statement& block) {
-    // What one runaway system has used up must not be missed by the next.
+    // Each block adds to the allowance, so that one system that exhausts it does not make the next one fail.
     constexpr std::size_t effortPerBlock = 1000000;
     _effortLeft += effortPerBlock;
     std::vector<const Statement*> expanding;

@@ -12,11 +12,11 @@ class Script {
 public:
     Script(std::string_view text, const Place& file, FileFinder& finder, Report& report);
 
-    /// The file's own top level.
+    /// Returns the top-level statements of the file itself, without those of its imports.
     const std::vector<Statement>& statements() const { return _files.front(); }
-    /// Null if neither it nor its imports have that block.
+    /// Returns the block with that keyword and name from the file or its imports, or null.
     const Statement* find(const std::string& keyword, const std::string& name, const Statement* except = nullptr) const;
-    /// A block with its parents merged in, and its aliases and variables replaced.
+    /// Returns the block with its parents merged in, and its aliases and variables replaced.
     Statement resolve(const Statement& block);
 
 private:
@@ -38,7 +38,7 @@ private:
     std::map<std::string, const Statement*> _aliases;
     Variables _globals;
     bool _hasAliasFiles = false;
-    std::size_t _effortLeft = 0; ///< It ends inheritance that doubles with each level.
+    std::size_t _effortLeft = 0; ///< The bytes that may still be copied. It stops exponential inheritance.
 };
 
 } // namespace osgParticleLesson::importers

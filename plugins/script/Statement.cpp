@@ -23,7 +23,8 @@ bool isBlendFactor(std::string_view word) {
     return isAmong(word, "one zero") || isAmong(word.substr(0, 4), "one_ src_ dest");
 }
 
-/// Moves what follows a colon from a block's values to its parents. Quoted words are whole.
+/// Adds a word to a block's header: to its values before a colon, and to its parents after one. A colon in quotes does
+/// not count.
 void addToHeader(Statement& block, const Word& word, bool& isParent) {
     const std::size_t colon = word.isQuoted ? std::string_view::npos : word.text.find(':');
     if (const std::string_view before = word.text.substr(0, colon); !before.empty())
@@ -70,7 +71,7 @@ private:
         return index < _words.size() && _words[index].line == _words[first].line && !_words[index].isBrace();
     }
 
-    /// The end of the header of a known block that starts at `first`, or `first` if none does.
+    /// Returns the index after the header of a known block that starts at `first`, or `first` if none starts there.
     std::size_t endOfHeader(std::size_t first) const {
         constexpr std::size_t longest = 8;
         const bool isTyped = isAmong(_words[first].text, typedBlocks);
@@ -81,7 +82,8 @@ private:
         return opensAt(end) ? end : first;
     }
 
-    /// A line may hold several properties. A word starts the next once this one has its words, if something follows it.
+    /// Returns the index after the property that starts at `first`. A line may hold several properties: once this one
+    /// has its values, a word that starts with a letter and is not the last begins the next.
     std::size_t endOfProperty(std::size_t first) const {
         const std::size_t words = _words[first].is("enable_component")                         ? 3
                                   : isAmong(_words[first].text, "emits set set_texture_alias") ? 2
@@ -94,7 +96,8 @@ private:
         return end;
     }
 
-    /// The statement of the words up to `end`, with its block. `keyword` is for one that has none.
+    /// Parses the words up to `end` as a statement, with its block if it has one. `keyword` is used for a block that is
+    /// written without one.
     Statement take(std::size_t end, const std::string& keyword, int depth) {
         Statement statement;
         statement.place = placeOf(_next);

@@ -6,11 +6,11 @@ namespace osgParticleLesson::importers {
 
 /// A property or a block of the grammar that .particle, .pu and .material files share.
 struct Statement {
-    /// Its values, with spaces between them.
+    /// Returns the values, with spaces between them.
     std::string joined() const;
-    /// What tells a block from others with its keyword. An emitter's or an affector's type is no name.
+    /// Returns the block's name, which does not include the type of an emitter or an affector.
     std::string name() const;
-    /// Empty where there is none.
+    /// Returns an empty string if there is no value at that index.
     std::string value(std::size_t index) const { return index < values.size() ? values[index] : ""; }
 
     std::string keyword;
@@ -24,7 +24,7 @@ struct Statement {
 
 inline constexpr int deepestNesting = 64;
 
-/// The top level of a file. A block with no keyword becomes a `particle_system`. Throws Refusal.
+/// Returns the top-level statements of a file. A block with no keyword becomes a `particle_system`. Throws Refusal.
 std::vector<Statement> parseScript(std::string_view text, const Place& file, Report& report);
 
 } // namespace osgParticleLesson::importers

@@ -14,7 +14,7 @@ bool startsComment(std::string_view text, std::size_t at) {
     return text[at] == '/' && at + 1 < text.size() && (text[at + 1] == '/' || text[at + 1] == '*');
 }
 
-/// Just past the comment, space, quoted text or word that starts at `at`.
+/// Returns the index after the comment, space, quoted text or word that starts at `at`.
 std::size_t endOfPiece(std::string_view text, std::size_t at) {
     if (startsComment(text, at) && text[at + 1] == '/') return std::min(text.find_first_of("\r\n", at), text.size());
     if (startsComment(text, at)) return std::min(text.find("*/", at + 2), text.size() - 2) + 2;

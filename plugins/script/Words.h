@@ -17,7 +17,7 @@ struct Word {
     bool isQuoted = false;
 };
 
-/// Leaves out comments. Throws Refusal.
+/// Splits a script into words, which point into `text`, and leaves out comments. Throws Refusal.
 std::vector<Word> splitIntoWords(std::string_view text, const Place& file, Report& report);
 
 } // namespace osgParticleLesson::importers

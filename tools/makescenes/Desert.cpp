@@ -14,7 +14,7 @@ using osgParticleLesson::ParticleNode;
 
 constexpr float trackRadius = 17.0F;
 
-/// It drives along +Y.
+/// The lorry points along +Y.
 osg::ref_ptr<osg::Node> lorry() {
     const osg::Vec3 paint(0.33F, 0.38F, 0.22F);
     const osg::Vec3 soot(0.07F, 0.065F, 0.06F);
@@ -85,7 +85,7 @@ osg::ref_ptr<osg::Group> lorryOnFire(Effect& fire, Effect& smoke, Effect& dust) 
     scene->getOrCreateStateSet()->setAttributeAndModes(fog);
     scene->addChild(sand);
 
-    // The first effect in a scene gives its view, so that one stands still.
+    // The first effect in a scene chooses the view, so the first one here is a fire that does not move.
     fire.set("eye", osg::Vec3d(2, -50, 9));
     fire.set("target", osg::Vec3d(0, 0, 6));
     fire.set("previewTime", 13.0);

@@ -18,7 +18,7 @@ osg::ref_ptr<osg::MatrixTransform> standing(osg::Node* model, float x, float y, 
     return place;
 }
 
-/// One unit tall: tiers of dark branches with snow on top.
+/// Makes a tree one unit tall, from tiers of dark branches with snow on top.
 osg::ref_ptr<osg::Node> fir() {
     const osg::ref_ptr tree = new osg::Group;
     constexpr int tiers = 5;

@@ -8,13 +8,13 @@
 /// Textures, surfaces, light and sky for the sample scenes, all computed.
 namespace scenes {
 
-/// From 0 to 1, the same for the same arguments.
+/// Hashes the arguments to a number from 0 to 1.
 float chance(int x, int y);
 
-/// Smooth, from 0 to 1, with `cellsX` by `cellsY` features. It repeats with `u` and `v` every 1.
+/// Returns smooth noise from 0 to 1, with `cellsX` by `cellsY` features. Its period in `u` and `v` is 1.
 float noise(float u, float v, int cellsX, int cellsY);
 
-/// Noise with finer noise upon it.
+/// Returns three octaves of noise, from 0 to 1.
 float roughNoise(float u, float v, int cells);
 
 using Paint = std::function<osg::Vec3(float u, float v)>;
@@ -28,7 +28,8 @@ struct Corner {
     osg::Vec4 color{1, 1, 1, 1};
 };
 
-/// A smooth sheet through `corner(column, row)`, facing the side from which columns run to the right and rows upwards.
+/// Makes a smooth surface through `corner(column, row)`. Seen from its front, columns run to the right and rows
+/// upwards.
 osg::ref_ptr<osg::Geometry> sheet(int columns, int rows, const std::function<Corner(int column, int row)>& corner);
 
 struct ProfilePoint {
@@ -38,19 +39,19 @@ struct ProfilePoint {
     float alpha = 1.0F;
 };
 
-/// A profile turned round Z, running from the outside inwards. The texture goes `repeats` times round, or lies flat
-/// with one copy every `tile` metres if that is 0.
+/// Revolves a profile about Z. The profile runs from the outside inwards. The texture wraps `repeats` times, or if that
+/// is 0 it lies flat and repeats every `tile` metres.
 osg::ref_ptr<osg::Geometry> lathe(const std::vector<ProfilePoint>& profile, int sides, float repeats, float tile);
 
-/// A box, rolled round Y.
+/// Makes a box that is rotated about Y by `roll` radians.
 osg::ref_ptr<osg::Node> block(const osg::Vec3& center, const osg::Vec3& size, const osg::Vec3& color,
                               float roll = 0.0F);
 
-/// A position with w = 0 is a direction.
+/// Makes a light source, and turns it on for `lit`. A position with w = 0 is a direction.
 osg::ref_ptr<osg::Node> light(int number, const osg::Vec4& position, const osg::Vec3& color, const osg::Vec3& ambient,
                               osg::Group& lit);
 
-/// A backdrop that fills the view, in bands of colour from the bottom to the top.
+/// Makes a backdrop that fills the view, with the colours in bands from the bottom to the top.
 osg::ref_ptr<osg::Node> sky(const std::vector<osg::Vec3>& colors);
 
 } // namespace scenes

@@ -11,14 +11,14 @@
 /// Three-dimensional noise that comes back to where it began as `phase` goes from 0 to 1.
 namespace sprites {
 
-/// From 0 up to 1.
+/// Hashes the key to a number from 0 up to 1.
 inline float chance(std::uint32_t key) {
     key = (key ^ (key >> 16U)) * 0x7FEB352DU;
     key = (key ^ (key >> 15U)) * 0x846CA68BU;
     return static_cast<float>((key ^ (key >> 16U)) >> 8U) / 16777216.0F;
 }
 
-/// Each part is from -1 to 1.
+/// Hashes the key to a vector whose components are from -1 to 1.
 inline osg::Vec3f scatter(std::uint32_t key) {
     return osg::Vec3f(chance(3 * key), chance(3 * key + 1), chance(3 * key + 2)) * 2.0F - osg::Vec3f(1, 1, 1);
 }
@@ -42,7 +42,7 @@ public:
         }
     }
 
-    /// Smooth, mostly from -1 to 1 on each axis.
+    /// Returns smooth vector noise, mostly from -1 to 1 on each axis.
     osg::Vec3f swirl(const osg::Vec3f& place) const {
         const osg::Vec3f cell(std::floor(place.x()), std::floor(place.y()), std::floor(place.z()));
         const osg::Vec3f share(ease(0, 1, place.x() - cell.x()), ease(0, 1, place.y() - cell.y()),
@@ -59,7 +59,7 @@ public:
         return sum * 1.6F;
     }
 
-    /// Round cells with creases between them: about 0.5 on top, and -0.5 in a crease.
+    /// Returns cellular noise, which is about 0.5 in the middle of a cell and -0.5 between cells.
     float lumps(const osg::Vec3f& place) const {
         const osg::Vec3f cell(std::floor(place.x() - 0.5F), std::floor(place.y() - 0.5F), std::floor(place.z() - 0.5F));
         float nearest = 1.0F;

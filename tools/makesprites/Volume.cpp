@@ -11,7 +11,7 @@ constexpr std::array<int, 3> strides{width, width* width, 1};
 
 float placeOf(int index) { return (static_cast<float>(index % width) + 0.5F) * cellWidth - 1.0F; }
 
-/// Matter thins out to nothing before the picture's edge.
+/// Samples the field on a grid, and fades it to nothing before the picture's edge.
 std::vector<Matter> sample(const Field& field) {
     std::vector<Matter> cells(cellCount);
     for (int index = 0; index < cellCount; ++index) {
@@ -23,7 +23,7 @@ std::vector<Matter> sample(const Field& field) {
     return cells;
 }
 
-/// Two box filters of that radius along each axis.
+/// Applies two box filters of that radius along each axis.
 std::vector<float> blurred(std::vector<float> values, int radius) {
     std::array<float, width + 1> sums{};
     for (int pass = 0; pass < 6; ++pass) {
@@ -40,7 +40,8 @@ std::vector<float> blurred(std::vector<float> values, int radius) {
     return values;
 }
 
-/// Each pixel gets the mean of `shade` over what it sees. A clear one gets `clear`.
+/// Marches a ray through the grid for each pixel, and averages `shade` over the matter that it sees. An empty pixel
+/// gets `clear`.
 Picture march(const std::vector<Matter>& cells, const osg::Vec3f& clear,
               const std::function<osg::Vec3f(int cell)>& shade) {
     constexpr float trace = 0.004F;

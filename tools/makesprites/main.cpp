@@ -12,7 +12,7 @@
 namespace sprites {
 namespace {
 
-/// How far inside a few balls that circle the middle a place is.
+/// A cluster of spheres that circle the origin. depthAt() gives how far inside the cluster a point is.
 class Balls {
 public:
     Balls(std::uint32_t seed, float phase) {

@@ -22,7 +22,7 @@ using namespace osgParticleLesson;
 
 namespace {
 
-/// Whether a host that has osgDB alone gets the file's particle nodes. If not, it says so.
+/// Whether a program that uses only osgDB gets the file's particle nodes. If not, it prints a warning.
 bool opensInOsgDb(const std::string& file) {
     osgDB::Registry& registry = *osgDB::Registry::instance();
     const osg::ref_ptr<osg::Node> ours = makeNode(loadFile(file).object);
@@ -73,7 +73,8 @@ bool check(const std::vector<std::string>& files, bool strict) {
 void convert(const std::string& input, const std::string& output, const std::string& system,
              const ConvertOptions& form) {
     Input loaded(input, system);
-    if (system.empty()) loaded.object = importFile(input).object; // As it was before an update moved its animations.
+    // Input has run an update, which moves animated nodes, so the file is loaded again to save it unchanged.
+    if (system.empty()) loaded.object = importFile(input).object;
     osg::ref_ptr<osg::Object> saved = loaded.object;
     if (!system.empty() && saved->asNode()) {
         const osg::ref_ptr all = new osg::Group;

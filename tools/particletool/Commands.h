@@ -3,23 +3,25 @@
 #include "particletool/Failure.h"
 #include "particletool/Player.h"
 
-/// What each command does once its arguments are read. They throw Failure or UsageError.
+/// These functions run the commands once their arguments are parsed. They throw Failure or UsageError.
 namespace particleTools {
 
+/// The arguments of `render`. Sizes, colours and vectors are text as it was typed, and empty text stands for the
+/// default.
 struct RenderOptions {
     std::string output;
     std::string size = "640x480";
     std::string background;
-    std::string sun; ///< These five are numbers as they were typed, or empty.
+    std::string sun;
     std::string wind;
     std::string velocity;
     std::string eye;
     std::string target;
-    std::optional<double> ground; ///< Metres below the effect.
+    std::optional<double> ground; ///< The ground's depth below the effect, in metres.
     int frames = 1;
     std::optional<double> from;
     bool makesSheet = false;
-    int columns = 0; ///< 0 for a sheet that is about square.
+    int columns = 0; ///< With 0, the sheet has about as many columns as rows.
 };
 
 void run(const PlayOptions& options);

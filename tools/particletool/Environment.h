@@ -8,13 +8,13 @@ namespace particleTools {
 /// The surroundings, the motion and the camera that `render` is asked for.
 class Environment {
 public:
-    /// Throws UsageError.
+    /// Parses the options, and throws UsageError for bad ones.
     explicit Environment(const RenderOptions& options);
 
-    /// Puts the input's scene into them, before it is played.
+    /// Puts the input's scene into the environment. Call it before the input is played.
     void surround(Input& input);
 
-    /// The view at a time, once the input has been played up to the first picture.
+    /// Returns the view at a time in seconds. The input must have been played up to the first picture.
     osgParticleLesson::PreferredView viewAt(double time, double aspect);
 
 private:

@@ -8,17 +8,17 @@ namespace particleTools {
 
 /// A loaded file, and the systems in it: its particle nodes.
 struct Input {
-    /// Prints warnings, and throws Failure for errors. If `system` is not empty, only those of that name are kept. A
-    /// script gives its first system, unless it `takesAll`.
+    /// Loads a file, prints its warnings, and throws Failure for errors. If `system` is not empty, only the systems of
+    /// that name are kept. A script gives only its first system, unless `takesAll` is set.
     explicit Input(const std::string& file, const std::string& system = {}, bool takesAll = false);
 
-    /// The node's name, or its effect's, or the file's.
+    /// Returns the node's name, or else its effect's, or else the file's.
     std::string nameOf(const osgParticleLesson::ParticleNode& node) const;
 
     /// Runs the scene's update traversal at that simulation time, as a viewer would.
     void update(double time) const;
 
-    /// Prints what has gone wrong since the file was loaded, each thing once.
+    /// Prints the node's diagnostics that have not been printed yet.
     void printNewDiagnostics(const osgParticleLesson::ParticleNode& node) const;
 
     double previewTime() const;
@@ -29,7 +29,7 @@ struct Input {
     osg::ref_ptr<osg::Node> scene;
     std::vector<osg::ref_ptr<osgParticleLesson::ParticleNode>> systems;
     bool hasWarnings = false;
-    bool hasBrokenSystems = false; ///< Beside those that it has.
+    bool hasBrokenSystems = false; ///< Whether some systems of a script failed to load while others loaded.
 
 private:
     mutable std::set<std::string> _printed;

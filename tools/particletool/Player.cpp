@@ -67,7 +67,7 @@ void applySetting(const Input& input, const std::string& setting) {
         throw Failure(prefix + "no such parameter; " + (names.empty() ? "there are none" : "allowed: " + names));
 }
 
-/// Shows the scene to a camera that sees none of it, so that frames take the GPU's steps and draw next to nothing.
+/// Points the camera away from the scene, so that frames run the GPU simulation and draw almost nothing.
 void prepareForGpu(const Input& input, std::optional<Offscreen>& offscreen) {
     if (!offscreen) offscreen.emplace(1, 1);
     offscreen->viewer().setSceneData(input.scene);
@@ -113,7 +113,7 @@ void play(const Input& input, const PlayOptions& options, std::optional<Offscree
     }
     if (needsGl(input)) prepareForGpu(input, offscreen);
 
-    // The second frame lets `auto` act on what the first found out.
+    // The `auto` back end detects the GPU in the first frame, and can switch to it in the second.
     for (int frame = 0; frame < 2; ++frame) update(input, 0.0, offscreen);
     playOn(input, 0.0, options.time, options.seek, offscreen);
 }

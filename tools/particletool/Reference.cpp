@@ -38,7 +38,7 @@ void printTable(const std::vector<PropertyInfo>& properties) {
     }
 }
 
-/// The properties that every module of the stage has, or of any stage if that is not given.
+/// Returns the properties that all the modules of a stage have. With no stage, it returns those that every module has.
 std::vector<PropertyInfo> sharedProperties(std::optional<ModuleInfo::Stage> stage) {
     std::optional<std::vector<PropertyInfo>> shared;
     for (const ModuleInfo* type : Module::getTypes()) {

@@ -49,7 +49,7 @@ void writePng(osg::Image& image, const std::string& path) {
     writeBytes(bytes.str(), path);
 }
 
-/// `out.png` becomes `out-0001.png` for the first.
+/// Numbers a file name, so that `out.png` becomes `out-0001.png` for frame 0.
 std::string numbered(const std::string& path, int frame) {
     const std::string number = std::to_string(frame + 1);
     return osgDB::getNameLessExtension(path) + "-" + std::string(4 - number.size(), '0') + number + "." +
@@ -88,7 +88,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         pictures.ground ? 2e-5 : offscreen->viewer().getCamera()->getNearFarRatio());
     const double aspect = static_cast<double>(width) / height;
 
-    // Streaks lean with the camera's speed, which takes two frames to tell.
+    // Streaks depend on the camera's velocity, which is measured between two frames.
     if (constexpr double moment = 1e-3; !pictures.velocity.empty() && start > moment) {
         offscreen->setView(environment.viewAt(start - moment, aspect));
         offscreen->viewer().frame(start - moment);

@@ -28,12 +28,12 @@ std::string asDecimal(std::string text) {
     return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
 }
 
-/// So that a slip cannot overwrite an effect.
+/// Only a .csv file is accepted, so that a mistyped command cannot overwrite an effect.
 std::string checkDump(const std::string& path) {
     return osgDB::getLowerCaseFileExtension(path) == "csv" ? "" : "it takes a .csv file, not '" + path + "'";
 }
 
-/// Returns the option for the time.
+/// Adds the options that `run` and `render` share, and returns the one for the time.
 CLI::Option* addPlayOptions(CLI::App& command, PlayOptions& options) {
     command
         .add_option(

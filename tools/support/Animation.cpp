@@ -16,7 +16,7 @@ Animation::Animation(int width, int height, double interval)
                                  " pixels wide and high");
 }
 
-/// Browsers slow down frames of 10 ms or less, and none is worth more than a minute.
+/// A frame lasts from 11 ms to a minute, because browsers slow down frames of 10 ms or less.
 int Animation::millisecondsSoFar() const {
     return static_cast<int>(_frames * std::clamp(1000.0 * _interval, 11.0, 6e4));
 }

@@ -13,10 +13,10 @@ public:
     /// `interval` is the seconds for which each frame shows.
     Animation(int width, int height, double interval);
 
-    /// The rows have RGBA bytes, and alpha is ignored. `rowBytes` is negative if the top row is the last in memory.
+    /// Adds a frame of RGBA bytes, whose alpha is ignored. `rowBytes` is negative if the top row is the last in memory.
     void add(const unsigned char* topRow, int rowBytes);
 
-    /// The file's bytes.
+    /// Ends the animation, and returns the file's bytes.
     std::string finish();
 
 private:

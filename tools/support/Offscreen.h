@@ -8,7 +8,7 @@
 
 namespace particleTools {
 
-/// A real, single-threaded viewer that draws without a display.
+/// A single-threaded osgViewer that draws without a window.
 class Offscreen {
 public:
     /// Throws std::runtime_error if there is no GL.

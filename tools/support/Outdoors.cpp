@@ -13,7 +13,7 @@
 namespace particleTools {
 namespace {
 
-/// The ground's picture repeats after this many metres, so it can be moved by as many.
+/// The ground's pattern repeats after this many metres, so moving the ground by that much does not show.
 constexpr double groundPeriod = 64.0;
 
 /// Both shaders take the sky's colour from this. All directions are in the world.
@@ -99,7 +99,7 @@ struct GroundLamps : osg::NodeCallback {
     }
 };
 
-/// Keeps a backdrop out of bounds, by which viewers frame a scene.
+/// Leaves a backdrop out of the bounding volume, by which viewers frame a scene.
 struct NoBound : osg::Drawable::ComputeBoundingBoxCallback {
     osg::BoundingBox computeBound(const osg::Drawable& /*drawable*/) const override { return {}; }
 };

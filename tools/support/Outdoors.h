@@ -7,18 +7,18 @@ namespace particleTools {
 /// A sky, a sun and level ground, in which to look at effects. Add them as its children.
 class Outdoors : public osg::Group {
 public:
-    /// It starts with none of the three.
+    /// It starts with no sky, no sun and no ground.
     Outdoors();
 
-    /// Degrees clockwise from north, which is +Y, and above the horizon. Below that there is a moon. It takes the place
-    /// of light 0.
+    /// Adds the sky and the sun, which replaces light 0. `azimuth` is in degrees clockwise from +Y, and `elevation` in
+    /// degrees above the horizon. Moonlight replaces a sun that has set.
     void setSun(double azimuth, double elevation);
     void removeSun();
 
-    /// The ground is the scenery of its effects, which light it and fade into it.
+    /// Adds or removes the ground. It is the effects' scenery, so they light it and fade into it.
     void setHasGround(bool has);
 
-    /// Keeps the finest part of the ground round that place, at that height.
+    /// Keeps the ground centred near `place`, at a Z of `height` metres.
     void follow(const osg::Vec3d& place, double height = 0.0) const;
 
 protected:

@@ -7,7 +7,7 @@
 
 namespace editor {
 
-/// Each stage has a colour, and triggers have their own.
+/// Returns a coloured mark for the module's stage. Triggers have a colour of their own.
 QIcon moduleIcon(const ModuleInfo& type);
 
 /// Adds an emitter or a module. Typing in it lists the modules whose name or help has the words.

@@ -35,7 +35,7 @@ bool askForClip(QWidget& parent, Clip& clip) {
     return dialog.exec() == QDialog::Accepted;
 }
 
-/// Nothing if the user cancels it.
+/// Returns the bytes of a WebP file, or nothing if the user cancels.
 std::optional<std::string> record(Stage& stage, const Clip& clip) {
     const int frames = qRound(clip.length * framesPerSecond);
     const QSize size(qRound(clip.width), std::max(qRound(clip.width * stage.height() / stage.width()), 1));

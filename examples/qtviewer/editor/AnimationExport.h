@@ -4,8 +4,8 @@
 
 namespace editor {
 
-/// Asks for a stretch of time and a file, and writes the stage's picture there as an animation. `span` is the seconds
-/// to suggest.
+/// Asks for a time range and a file, and writes the stage's picture there as an animation. `span` is the length to
+/// suggest, in seconds.
 void exportAnimation(Stage& stage, double span);
 
 } // namespace editor

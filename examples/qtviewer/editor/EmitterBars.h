@@ -13,11 +13,11 @@ public:
     /// Shows the stage's time and counts, on a ruler of that many seconds.
     void follow(double span);
 
-    /// Row -1 is the ruler.
+    /// Returns the pixel for a time in seconds, at the middle of a row. Row -1 is the ruler.
     QPoint pixelOf(int row, double time) const;
     static QRect soloButton(int row);
 
-    /// A row's count, with a warning if births are being dropped.
+    /// Returns a row's particle count as text, with a warning if births are being dropped.
     QString caption(int row) const;
 
 protected:
@@ -27,7 +27,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
 
 private:
-    /// What a drag changes, and the number that it had when that began.
+    /// The property that a drag changes, with its value and the mouse's X when the drag began.
     struct Grip {
         std::string property;
         double number = 0.0;
@@ -43,7 +43,7 @@ private:
     Stage& _stage;
     double _span = 10.0;
     std::vector<EmitterStatus> _statuses;
-    std::optional<Grip> _grip; ///< It has no property for the ruler.
+    std::optional<Grip> _grip; ///< Its property is empty while the ruler is dragged.
 };
 
 } // namespace editor

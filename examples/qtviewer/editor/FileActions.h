@@ -6,7 +6,7 @@
 
 namespace editor {
 
-/// The File menu, and the questions that go with it.
+/// The commands of the File menu, and their dialogs.
 class FileActions {
 public:
     /// Files within `dataFolder` belong to the installation, so Save asks for another place.
@@ -14,10 +14,10 @@ public:
 
     void fill(QMenu& menu);
 
-    /// Asks first if there are unsaved changes.
+    /// Opens a file, after asking what to do with any unsaved changes. Returns whether it was opened.
     bool open(const QString& path, const QString& system = {});
 
-    /// True if there are no unsaved changes, or the user has saved them or let them go.
+    /// Returns true if there are no unsaved changes, or if the user saves or discards them.
     bool mayDiscard();
 
 private:

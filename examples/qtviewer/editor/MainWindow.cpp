@@ -70,7 +70,7 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
     showDocumentStatus();
 }
 
-/// The panels refer to the document, which as a member would go before them.
+/// The panels refer to the document, so they are deleted here, before the members are destroyed.
 MainWindow::~MainWindow() {
     qApp->removeEventFilter(this);
     _stage->previewChanged = nullptr;
@@ -172,7 +172,8 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     });
 }
 
-/// Leaves the room that the sliders do not need to the dock above. A size set by hand lasts until their number changes.
+/// Gives the dock above the height that the sliders do not need. A height that the user has set lasts until the number
+/// of sliders changes.
 void MainWindow::fitSliders(QDockWidget& above, QDockWidget& holder) {
     const int needed = _sliders->sizeHint().height();
     if (!above.isVisible() || !holder.isVisible() || above.isFloating() || holder.isFloating() ||

@@ -12,7 +12,7 @@ class Gallery;
 class ParameterSliders;
 class Transport;
 
-/// Puts the editor's panels round one document.
+/// The editor's window, whose panels all show one document.
 class MainWindow : public QMainWindow {
 public:
     MainWindow(const QString& dataFolder, const QString& particleTool);
@@ -26,10 +26,10 @@ public:
     Document& document() { return _document; }
     Stage& stage() { return *_stage; }
 
-    /// Shows it small enough for the screen to hold its frame and its status line.
+    /// Shows the window, small enough for its frame and its status bar to fit on the screen.
     void showWithinScreen();
 
-    /// The whole window, paused at that time.
+    /// Pauses at a time in seconds, and returns a picture of the whole window.
     QPixmap pictureAt(double time);
 
 protected:
@@ -57,13 +57,13 @@ private:
     QLabel* _status;
     QLabel* _hint;
     QString _dataFolder;
-    bool _escapeQuits = true; ///< Not after a menu or a dialog, until the picture has been used again.
+    bool _escapeQuits = true; ///< A menu or a dialog clears this, and input in the picture sets it again.
     QMenu* _viewMenu = nullptr;
     Gallery* _gallery = nullptr;
     ParameterSliders* _sliders = nullptr;
     QElapsedTimer _sinceStatus;
     int _framesSinceStatus = 0;
-    int _fittedHeight = 0; ///< What the sliders needed when their dock was last sized.
+    int _fittedHeight = 0; ///< The height that the sliders needed when their dock was last sized.
 };
 
 } // namespace editor

@@ -7,14 +7,14 @@
 
 namespace editor {
 
-/// Steers the running nodes of the selected effect, as a host program would. Sliders have their parameters' names
-/// as object names.
+/// Sets the parameters of the selected effect's running nodes, as a host program would. Each slider's object name is
+/// its parameter's name.
 class ParameterSliders : public QWidget {
 public:
     /// `redraw` is called when a slider has changed a parameter.
     ParameterSliders(Document& document, std::function<void()> redraw);
 
-    /// Shows the nodes' values, which keys change too.
+    /// Moves the sliders to the nodes' current values, which key bindings can also change.
     void follow();
 
 private:

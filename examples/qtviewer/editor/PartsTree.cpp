@@ -13,7 +13,7 @@
 namespace editor {
 namespace {
 
-/// Arrows show which emitter feeds which.
+/// Returns a part's text in the tree. Arrows in it show which emitter emits into which.
 QString titleOf(const Effect& effect, const Configurable& part) {
     const QString name = qt(part.getName());
     if (const auto* module = dynamic_cast<const Module*>(&part)) {
@@ -98,7 +98,8 @@ void PartsTree::toggle(QTreeWidgetItem* item) {
     _document.setValue("enabled", enabled);
 }
 
-/// A branch is known by its name, or else by its place. A new one is open only if there is little else.
+/// With `keepsBranches`, each branch stays open or closed; it is matched by its name, or else by its index. A new
+/// emitter's branch is open only if that is the document's only emitter.
 void PartsTree::rebuild(bool keepsBranches) {
     const QSignalBlocker quiet(_tree);
     std::map<QString, bool> wasOpen;

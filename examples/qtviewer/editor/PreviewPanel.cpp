@@ -14,7 +14,7 @@ template <typename Member> void PreviewPanel::change(Member Preview::*member, Me
     Preview preview = _stage.preview();
     preview.*member = value;
 
-    // Moving the sun is a wish to see it.
+    // Moving the sun also turns the sky on, so that the change can be seen.
     if constexpr (std::is_same_v<Member, double>)
         preview.hasSky = preview.hasSky || member == &Preview::hour || member == &Preview::sunAzimuth;
     _stage.setPreview(preview);

@@ -4,7 +4,7 @@
 
 namespace editor {
 
-/// The controls of the stage's Preview. Each has its member's name as its object name.
+/// The controls that edit the stage's Preview.
 class PreviewPanel : public QWidget {
 public:
     explicit PreviewPanel(Stage& stage);

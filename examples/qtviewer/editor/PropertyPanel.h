@@ -8,7 +8,7 @@
 
 namespace editor {
 
-/// The fields of the selected part, above one line of help. Each field has its property's name as its object name.
+/// The fields of the selected part, above a box of help text. Each field's object name is its property's name.
 class PropertyPanel : public QWidget {
 public:
     explicit PropertyPanel(Document& document);

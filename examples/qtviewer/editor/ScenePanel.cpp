@@ -12,7 +12,7 @@
 namespace editor {
 namespace {
 
-/// In degrees, for turns round X, then Y and then Z.
+/// Returns the matrix's rotation as angles in degrees, about X, then Y and then Z.
 osg::Vec3d anglesOf(const osg::Matrixd& matrix) {
     const osg::Matrixd turn(osg::Matrixd::orthoNormal(matrix));
     const bool isLocked = std::abs(turn(0, 2)) > 1.0 - 1e-9;
@@ -68,7 +68,7 @@ ScenePanel::ScenePanel(Document& document, Stage& stage, const QString& dataFold
 
 QToolButton* ScenePanel::makeAddButton(const QString& dataFolder) {
     const auto add = [this](const QString& path) {
-        // An effect that is selected stands for the part that it is on.
+        // If an effect is selected, the new one goes on the same part of the model.
         const QTreeWidgetItem* item = _tree->currentItem();
         while (item && _parts.count(item) == 0) item = item->parent();
         _document.addEffect(path, item ? *osg::ref_ptr(_parts[item]) : *_document.scene());

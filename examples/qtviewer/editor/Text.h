@@ -6,7 +6,7 @@ namespace editor {
 
 inline QString qt(const std::string& text) { return QString::fromStdString(text); }
 
-/// Rounded to so many significant digits.
+/// Rounds a number to that many significant digits.
 inline double toDigits(double number, int digits) { return QString::number(number, 'g', digits).toDouble(); }
 
 /// Shows text from a file as it is, never as markup.
@@ -20,7 +20,7 @@ inline QString plainToolTip(const std::string& text) {
     return text.empty() ? QString() : "<p>" + qt(text).toHtmlEscaped() + "</p>";
 }
 
-/// "perSecond" as "Per second".
+/// Turns a name such as "perSecond" into "Per second".
 inline QString spacedName(const std::string& name) {
     QString words;
     for (const QChar letter : qt(name))

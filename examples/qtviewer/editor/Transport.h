@@ -10,7 +10,7 @@ class Transport : public QWidget {
 public:
     Transport(Document& document, Stage& stage);
 
-    /// Call after each frame. It starts again when a loop or a one-shot has ended.
+    /// Restarts playback if a loop or a one-shot effect has ended. Call it after each frame.
     void loop();
 
     /// Shows the stage's time.
@@ -28,8 +28,8 @@ private:
     QCheckBox* _repeats;
     QCheckBox* _loop;
     NumberBox* _length;
-    double _end = 0.0;      ///< When a one-shot was seen to finish, or 0.
-    double _longest = 10.0; ///< More than any time that has been shown.
+    double _end = 0.0;      ///< The time in seconds at which a one-shot effect finished, or 0.
+    double _longest = 10.0; ///< The ruler's length in seconds, which covers every time shown so far.
 };
 
 } // namespace editor

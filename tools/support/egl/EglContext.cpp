@@ -10,7 +10,7 @@
 namespace particleTools {
 namespace {
 
-/// Hardware devices first, and then Mesa's platform that needs neither a device nor a display.
+/// Tries the hardware devices first, and then Mesa's platform that needs neither a device nor a display.
 EGLDisplay openDisplay() {
     std::vector<std::pair<EGLenum, void*>> candidates;
     std::array<EGLDeviceEXT, 8> devices{};

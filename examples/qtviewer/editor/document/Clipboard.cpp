@@ -12,10 +12,11 @@
 namespace editor {
 namespace {
 
-/// Its presence says that the config only carries modules.
+/// The clipboard has this MIME type when its emitter config only wraps a copied module.
 constexpr const char* modulesType = "application/x-osgparticlelesson-modules";
 
-/// The emitters of a file, each with the parameters that it needs. It reports why there are none.
+/// Returns the emitters of a file, each with the parameters that it needs. If there are none, it reports the reason to
+/// the document.
 Effect::Emitters readEmitters(Document& document, const QString& path, const std::string& nameInMessages) {
     LoadResult loaded = importFile(path.toStdString());
     Effect::Emitters emitters;

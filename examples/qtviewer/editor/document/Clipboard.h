@@ -2,7 +2,8 @@
 
 #include "editor/document/Document.h"
 
-/// Emitters and modules travel as the text of an emitter config, so they can go to another window or to a text editor.
+/// The clipboard holds emitters and modules as the text of an emitter config, so they can be pasted into another window
+/// or a text editor.
 namespace editor {
 
 void copySelection(const Document& document);

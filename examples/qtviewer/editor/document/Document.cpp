@@ -72,7 +72,7 @@ private:
     Change _kind;
     bool _merges = _kind != Change::Structure;
     QElapsedTimer _sinceLast;
-    /// All that is tried in one dialog is one edit, and none if it ends where it began.
+    /// All the changes made in one modal dialog merge into one edit, which is dropped if it changes nothing.
     QPointer<QWidget> _dialog = QApplication::activeModalWidget();
 };
 
@@ -87,7 +87,7 @@ Document::Document() {
     _imageDelay.setInterval(150);
     QObject::connect(&_imageWatcher, &QFileSystemWatcher::fileChanged, [this] { _imageDelay.start(); });
     QObject::connect(&_imageDelay, &QTimer::timeout, [this] {
-        // Any change has a node look at its files again.
+        // Any change to an effect makes its nodes check their files again.
         for (const osg::ref_ptr<Effect>& effect : _state.effects) effect->setEmitters(effect->getEmitters());
         apply(State(_state), Change::Structure);
     });
@@ -234,7 +234,7 @@ void Document::reload() {
     std::optional<State> state = load(_path, _system);
     if (!state) return _undoStack.resetClean();
     if (state->root != State::Root::Scene && _state.root != State::Root::Scene) {
-        // The same node goes on, with its parameters.
+        // The running node is kept, so that its parameters keep their values.
         state->scene = _state.scene;
         state->nodes = _state.nodes;
     }

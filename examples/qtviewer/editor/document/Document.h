@@ -18,13 +18,13 @@ namespace editor {
 class Document {
 public:
     enum class Change {
-        File,      ///< Another file, or a new one.
+        File,      ///< Another file was opened, or a new one was started.
         Structure, ///< Anything may have changed.
-        Value,     ///< One value, through the field that shows it.
-        Handle,    ///< One value, through something other than its field.
-        Place,     ///< Where the selected node stands, or which emitters are shown.
+        Value,     ///< One value was changed in its field.
+        Handle,    ///< One value was changed outside its field, as by dragging a handle.
+        Place,     ///< The selected node was moved, or the set of shown emitters changed.
         Selection,
-        Status ///< The diagnostics or the path.
+        Status ///< The diagnostics or the path changed.
     };
 
     Document();
@@ -34,8 +34,8 @@ public:
 
     void createNew();
 
-    /// When these fail, diagnostics() says why, and the document and the files are as they were.
-    /// `system` chooses among those of a script.
+    /// When opening or saving fails, diagnostics() says why, and the document and the files are unchanged. `system`
+    /// names the particle system to open from a script.
     bool open(const QString& path, const QString& system = {});
     bool saveAs(const QString& path);
     bool saveEmitterAs(const QString& path);
@@ -43,11 +43,12 @@ public:
     /// Writes a copy that holds its textures and models. The document keeps its own file.
     bool savePacked(const QString& path);
 
-    /// False if it has no file, if it was imported from its file, or if that is an emitter config and it has grown.
+    /// Whether the document can be saved over its own file. It cannot if it has no file, if it was imported or
+    /// converted, or if the file is an emitter config and the document now holds more than one emitter config can.
     bool fitsItsFile() const;
     const QString& path() const { return _path; }
 
-    /// That of its file, or empty.
+    /// Returns the folder of the document's file, or an empty string if it has no file.
     std::string folder() const;
     void report(Diagnostics diagnostics);
     const Diagnostics& diagnostics() const { return _diagnostics; }
@@ -56,7 +57,8 @@ public:
     osg::Node* scene() const { return _state.scene; }
     const std::vector<osg::ref_ptr<Effect>>& effects() const { return _state.effects; }
 
-    /// Those that play the selected effect. There is at least one. A model that has no effects yet gives a blank one.
+    /// Returns the nodes that play the selected effect. There is always one: a model with no effects gives a blank
+    /// node.
     std::vector<osg::ref_ptr<ParticleNode>> selectedNodes() const;
     const Effect& selectedEffect() const {
         return _state.effects.empty() ? *_blank->getEffect() : *_state.effects[_state.selection.effect];
@@ -67,39 +69,41 @@ public:
     const Selection& selection() const { return _state.selection; }
     void select(const Selection& selection);
 
-    /// `change` gets a copy of the selected effect, and returns what to select.
+    /// Makes an edit that can be undone. `change` gets a copy of the selected effect, and returns what to select.
     void edit(const QString& name, const std::function<Selection(Effect&, const Selection&)>& change,
               Change kind = Change::Structure);
 
-    /// For the nodes of the selected effect. It is saved only with a scene, because an effect file holds no node.
+    /// Sets the back end of the selected effect's nodes. It is saved only with a scene, because an effect file holds no
+    /// node.
     void setBackend(ParticleNode::Backend backend);
 
-    /// Shows what the selected node has found out in a frame, such as a missing collider, if that has changed.
+    /// Reports the selected node's diagnostics if they have changed. Some, such as a missing collider, arise only in a
+    /// frame.
     void refreshDiagnostics();
 
     /// Sets a property of the selected part. Quick changes to one property, as in a drag, are undone together.
     void setValue(const std::string& property, const Value& value, Change kind = Change::Value);
 
-    /// Shows only those of the selected effect's emitters, or all if there are none. It is no edit.
+    /// Shows only these emitters of the selected effect, or all of them if the set is empty. This is not an edit.
     void setSolo(std::set<int> emitters);
     const std::set<int>& solo() const { return _solo; }
 
-    // DocumentScene.cpp has these, which change the scene round the effects.
+    // The following functions place effects in a scene. DocumentScene.cpp defines them.
 
     bool isScene() const { return _state.root == State::Root::Scene; }
     const std::vector<Placement>& placements() const { return _state.nodes; }
 
-    /// One of the selected effect's, or null if there is none.
+    /// Returns the selected placement of the selected effect, or null if the effect has none.
     const Placement* selectedPlacement() const;
     void selectPlacement(std::size_t index);
 
-    /// Makes it a scene of that model and of all that it has now.
+    /// Turns the document into a scene that holds the model and all that the document had.
     void addModel(const QString& path);
 
     /// Adds the effect of a file, or a new one if the path is empty, to that part of the scene.
     void addEffect(const QString& path, osg::Node& part);
 
-    /// These need a selected placement that has a parent. Quick moves, as in a drag, are undone together.
+    /// Moving and removing need a selected placement that has a parent. Quick moves, as in a drag, are undone together.
     void place(const osg::Matrixd& matrix);
     void removePlacement();
 
@@ -111,9 +115,9 @@ private:
         osg::ref_ptr<osg::Node> scene;
         std::vector<osg::ref_ptr<Effect>> effects;
         std::vector<Placement> nodes;
-        std::size_t node = 0; ///< The one that was selected last.
+        std::size_t node = 0; ///< The index in `nodes` of the placement that was selected last.
         Selection selection;
-        bool isConverted = false; ///< From osgParticle, or from an effect to a scene.
+        bool isConverted = false; ///< Whether it came from osgParticle, or was an effect and is now a scene.
     };
 
     static State stateOf(osg::Object& object);

@@ -78,7 +78,7 @@ Selection addModule(Effect& effect, Selection selection, const std::string& type
     return selection;
 }
 
-/// They go last, because an emitter's place in the list picks its random numbers.
+/// The copies go last, because an emitter's index chooses its random numbers.
 Selection insertEmitters(Effect& effect, Selection selection, const Effect::Emitters& emitters) {
     const osg::ref_ptr incoming = new Effect;
     for (const osg::ref_ptr<EmitterConfig>& each : emitters)

@@ -2,12 +2,13 @@
 
 #include <osgParticleLesson/Effect.h>
 
-/// Changes to an effect that take more than one call. They know nothing of Qt.
+/// These functions make the changes to an effect that take more than one call. They do not use Qt.
 namespace editor {
 
 using namespace osgParticleLesson;
 
-/// A place in a document. -1 stands for the level above.
+/// The indices of an effect, an emitter or a module in a document. With a module of -1 the emitter is selected, and
+/// with an emitter of -1 the effect.
 struct Selection {
     int effect = 0;
     int emitter = -1;
@@ -18,15 +19,16 @@ struct Selection {
     }
 };
 
-/// Null if the effect has no such part.
+/// Returns the selected part, or null if the effect has no such part.
 Configurable* partOf(Effect& effect, const Selection& selection);
 
-/// Each of these returns what to select afterwards. A new emitter shows something at once.
+/// The functions that return a Selection give what to select afterwards. A new emitter gets enough modules to show
+/// particles at once.
 Selection addEmitter(Effect& effect, Selection selection);
 Selection addModule(Effect& effect, Selection selection, const std::string& type);
 Selection duplicatePart(Effect& effect, Selection selection);
 
-/// Adds copies under free names. Links among them follow those names.
+/// Adds copies of the emitters under unused names. Triggers that link them get the new names.
 Selection insertEmitters(Effect& effect, Selection selection, const Effect::Emitters& emitters);
 
 /// Adds copies of all the modules of `source` to the selected emitter, with the parameters and files that they use.
@@ -34,16 +36,18 @@ Selection insertModules(Effect& effect, Selection selection, const EmitterConfig
 Selection removePart(Effect& effect, Selection selection);
 Selection movePart(Effect& effect, Selection selection, int places);
 
-/// The files that the part's own fields name, as osgDB finds them from the emitter's folder, by field.
+/// Maps each of the part's file fields to an absolute path, starting from the emitter's folder. Files that do not exist
+/// are left out.
 std::map<std::string, std::string> findFiles(const Configurable& part, const EmitterConfig& emitter);
 
-/// Gives the emitter another folder, from which it still finds its files.
+/// Changes the emitter's folder, and rewrites its relative paths so that they name the same files.
 void moveToFolder(EmitterConfig& emitter, const std::string& folder);
 
-/// Declares a parameter, under a free name like the one it has, and returns that name.
+/// Declares a parameter and returns its name, to which a number is added if the name is taken.
 std::string addParameter(Effect& effect, Parameter parameter);
 
-/// Changes or removes the declaration of `name`, wherever it is. Whatever uses it follows a new name.
+/// Replaces or removes every declaration of the parameter `name`. If it is renamed, so are its uses in modules and key
+/// bindings.
 void replaceParameter(Effect& effect, const std::string& name, const std::optional<Parameter>& replacement);
 
 } // namespace editor

@@ -2,7 +2,7 @@
 
 #include "editor/document/Edits.h"
 
-/// The names by which triggers refer to emitters and modules.
+/// These functions handle the names by which triggers refer to emitters and modules.
 namespace editor {
 
 bool isTrigger(const ModuleInfo& type);
@@ -10,24 +10,24 @@ bool isTrigger(const ModuleInfo& type);
 /// Whether the property is a trigger's `target` or `of`.
 bool holdsNames(const Configurable& part, const std::string& property);
 
-/// The names that the property may have, each once.
+/// Returns the names that the trigger's property may hold, each once. `emitter` is the index of the trigger's emitter.
 std::vector<std::string> findCandidates(const Effect& effect, int emitter, const Module& trigger,
                                         const std::string& property);
 
-/// Those that it has.
+/// Returns the candidates that `text` lists, with commas between them.
 std::vector<std::string> findChosen(const std::vector<std::string>& candidates, const std::string& text);
 std::string joinNames(const std::vector<std::string>& names);
 
-/// The names of the emitters whose triggers emit into that one.
+/// Returns the names of the emitters whose triggers emit into `emitter`.
 std::vector<std::string> findFeeders(const Effect& effect, const EmitterConfig& emitter);
 
-/// Triggers that named the part follow it.
+/// Renames the selected part, and updates the triggers that refer to it.
 void renamePart(Effect& effect, const Selection& selection, const std::string& name);
 
-/// Takes out of every trigger the names that nothing has.
+/// Removes from every trigger the names that are not valid targets for it.
 void dropDeadLinks(Effect& effect);
 
-/// `wanted`, or that with a number, such that no emitter has it.
+/// Returns `wanted`, with a number added if an emitter has that name already.
 std::string freeEmitterName(const Effect& effect, const std::string& wanted);
 
 } // namespace editor

@@ -23,7 +23,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override { hasFocus() ? QComboBox::wheelEvent(event) : event->ignore(); }
 };
 
-/// Its left half is opaque, so that a clear colour can still be told.
+/// The swatch's left half is opaque, so that a transparent colour can still be seen.
 QIcon swatch(const osg::Vec4d& color) {
     QPixmap pixmap(24, 16);
     pixmap.fill(Qt::white);
@@ -40,7 +40,7 @@ class LiveColorDialog : public QColorDialog {
 public:
     LiveColorDialog(const osg::Vec4d& first, QWidget& button, std::function<void(const osg::Vec4d&)> changed)
         : QColorDialog(&button), _first(first), _changed(std::move(changed)) {
-        // The dialog ends at 1, so a brighter colour is shown scaled down, and keeps its brightness.
+        // The dialog's channels end at 1, so a brighter colour is scaled down for it and scaled up again afterwards.
         const double gain = std::max({first.r(), first.g(), first.b(), 1.0});
         const osg::Vec4d gains(gain, gain, gain, std::max(first.a(), 1.0));
         setOption(ShowAlphaChannel);
@@ -57,7 +57,7 @@ public:
                             color[channel] = std::round(level / 255.0 * gains[channel] * 1000.0) / 1000.0;
                     _changed(color);
                 });
-        // In the middle of the window it would hide the effect.
+        // The dialog goes below its button, because in the middle of the window it would hide the effect.
         const QRect screen = button.screen()->availableGeometry();
         const QPoint below = button.mapToGlobal(QPoint(0, button.height()));
         move(std::min(below.x(), screen.right() - sizeHint().width()),
@@ -92,7 +92,7 @@ QString NumberBox::textFromValue(double value) const {
     return QString::number(value, 'g', std::floor(value) == value ? 12 : 6);
 }
 
-/// Text that the user has not touched stands for the exact value.
+/// The text is rounded, so the exact value is kept unless the user has changed the text.
 double NumberBox::valueFromText(const QString& text) const {
     return text == textFromValue(value()) ? value() : text.toDouble();
 }
@@ -125,7 +125,7 @@ QSize NumberBox::sizeHint() const {
 
 QSize NumberBox::minimumSizeHint() const { return {fontMetrics().horizontalAdvance("000000"), sizeHint().height()}; }
 
-/// Undo and Redo are the document's, unless there is typing to take back.
+/// Undo and Redo go to the document, unless the box has typed text to undo.
 bool NumberBox::event(QEvent* event) {
     if (event->type() == QEvent::ShortcutOverride && text() == textFromValue(value())) {
         const auto* key = static_cast<QKeyEvent*>(event);

@@ -13,7 +13,8 @@
 /// Small widgets that report what the user does through a function.
 namespace editor {
 
-/// Shows the fewest digits, whatever the locale. Its arrows step by about a tenth, and dragging across it slides it.
+/// A spin box that shows no trailing zeros and ignores the locale. Its arrows step by about a tenth of the value, and
+/// dragging across it changes the value too.
 class NumberBox : public QDoubleSpinBox {
 public:
     NumberBox(double value, double minimum, double maximum, std::function<void(double)> changed);
@@ -47,12 +48,13 @@ QComboBox* choiceBox(const QStringList& choices, int current, std::function<void
 
 QToolButton* toolButton(const QString& text, const QString& help, std::function<void()> clicked);
 
-/// A swatch that opens a colour dialog. It reports each colour that is tried there, and the first again on Cancel.
+/// Returns a swatch that opens a colour dialog. It reports each colour that is tried, and the original one again on
+/// Cancel.
 QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed);
 
 QColor toQColor(const osg::Vec4d& color);
 
-/// The widgets side by side, with no margin.
+/// Puts the widgets side by side, with no margin. Null entries are skipped.
 QWidget* row(std::initializer_list<QWidget*> widgets);
 
 /// Removes the layout's widgets, and deletes them once the event that one of them may be handling is over.

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int grabRadius = 9;
 
-/// To about a hundredth of `span`, so that files get short numbers.
+/// Rounds a number to about a hundredth of `span`, so that files get short numbers.
 double tidy(double number, double span) {
     const double step = std::pow(10.0, std::floor(std::log10(span)) - 2.0);
     return toDigits(std::round(number / step) * step, 10);

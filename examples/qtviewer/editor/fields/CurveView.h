@@ -14,7 +14,7 @@ class CurveView : public QWidget {
 public:
     using Channels = std::vector<osgParticleLesson::Scalar>;
 
-    /// The channels have their points at the same positions. Values are held from `lowest` to `highest`.
+    /// The channels must have their points at the same positions. Values are clamped between `lowest` and `highest`.
     CurveView(Channels channels, double lowest, double highest);
 
     const Channels& channels() const { return _channels; }
@@ -27,7 +27,7 @@ public:
     QPoint pixelOf(std::size_t point) const;
     QSize sizeHint() const override { return {200, 100}; }
 
-    /// `edited` is false if only the selection changed.
+    /// This is called after the user's input. `edited` is false if only the selection changed.
     std::function<void(bool edited)> changed;
 
 protected:

@@ -88,7 +88,7 @@ void editKeys(Document& document, const QString& name, Document::Change kind,
     });
 }
 
-/// In the order in which new bindings take them, so opposites are neighbours.
+/// Returns the keys in the order in which new bindings take them, so opposite keys are neighbours.
 QStringList keyNames() {
     QStringList names =
         QString("Up Down Right Left PageUp PageDown Home End Space Enter Tab Backspace Insert Delete").split(' ');
@@ -97,7 +97,8 @@ QStringList keyNames() {
     return names;
 }
 
-/// On a free key. Each parameter in turn gets one that raises it by a twentieth of its range, and one that lowers it.
+/// Returns a binding on an unused key. Each parameter in turn gets a key that raises it by a twentieth of its range,
+/// and a key that lowers it.
 KeyBinding suggestKey(const Effect& effect) {
     const std::vector<KeyBinding>& keys = effect.getKeyBindings();
     QStringList free = keyNames();

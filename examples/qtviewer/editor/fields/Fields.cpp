@@ -25,7 +25,7 @@ osg::Vec4d colorAt(const std::vector<Scalar>& numbers, std::size_t first) {
     return color;
 }
 
-/// Numbers, vectors, colours and lists of colours.
+/// Edits a number, a vector, a colour or a list of colours.
 class NumbersField : public QWidget {
 public:
     NumbersField(Value value, FieldContext context, Changed changed)

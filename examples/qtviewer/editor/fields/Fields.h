@@ -4,7 +4,7 @@
 
 namespace editor {
 
-/// A widget that edits any property, chosen by its description alone.
+/// Returns a widget that edits a property. The property's description decides which kind of widget it is.
 QWidget* createField(const Value& value, const FieldContext& context, const std::function<void(const Value&)>& changed);
 
 } // namespace editor

@@ -68,7 +68,7 @@ ShownProperties findShownProperties(const Configurable& part) {
         (isRare ? shown.rare : shown.usual).push_back(&info);
     }
 
-    // What is changed most goes first.
+    // The fields that are edited most often go first.
     std::stable_partition(shown.usual.begin(), shown.usual.end(), [](const PropertyInfo* info) {
         return isAmong(info->name, {"sprite", "texture", "blend", "do", "speed", "angle", "radius", "size"}) &&
                info->type != PropertyInfo::Type::Flag;

@@ -11,14 +11,14 @@ namespace editor {
 struct FieldContext {
     const PropertyInfo& info;
     QStringList parameters;
-    QString directory;              ///< For file names.
-    std::vector<std::string> names; ///< Those that a trigger's target may have.
+    QString directory;              ///< The folder that file names are relative to.
+    std::vector<std::string> names; ///< The names that a trigger's target may hold.
 
     /// Makes one of the property's numbers a new named parameter, which starts at `value`.
     std::function<void(std::size_t component, double value)> makeParameter;
 };
 
-/// A curve or a gradient, with boxes for its axis and for the selected point.
+/// Returns an editor for a curve or a gradient, with boxes for its axis and for the selected point.
 QWidget* curveField(const std::vector<Scalar>& channels, const PropertyInfo& info,
                     const std::function<void(const std::vector<Scalar>&)>& changed);
 

@@ -10,7 +10,7 @@
 namespace editor {
 namespace {
 
-/// Fitted into a square, on a dark ground.
+/// Returns the image on a dark background, scaled to fit a square of `side` pixels.
 QPixmap onDarkGround(const osg::Image* image, int side) {
     if (!image) return {};
     const QImage scaled = QImage(image->data(), image->s(), image->t(), QImage::Format_RGBA8888)

@@ -4,7 +4,8 @@
 
 namespace editor {
 
-/// Lines on the plane Z = 0, which fade with distance and when they are seen edge on. They hide nothing.
+/// Makes a grid on the plane Z = 0, with lines `spacing` metres apart. It fades with distance and when it is seen edge
+/// on, and it writes no depth.
 osg::ref_ptr<osg::Geometry> makeGrid(float spacing);
 
 /// The core profile has no fixed-function pipeline, so this draws the models that have no shaders of their own. It

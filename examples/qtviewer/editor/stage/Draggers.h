@@ -15,8 +15,8 @@ public:
 
     void setMode(Mode mode) { _mode = mode; }
 
-    /// Call between frames. It hands a drag to the document, or else follows the selection. They are `size` metres
-    /// long.
+    /// Applies a drag to the document, or else moves the draggers to the selection. Call it between frames. `size` is
+    /// the draggers' length in metres.
     void follow(double size);
 
 protected:

@@ -7,7 +7,7 @@ namespace {
 
 QPointF pixelOf(const osg::Vec3d& projected) { return {projected.x(), projected.y()}; }
 
-/// A dark edge makes it show on any background.
+/// Draws a line with a dark edge, so that it shows on any background.
 void drawOutlined(QPainter& painter, const QPolygonF& line, const QColor& color) {
     for (const QPen& pen : {QPen(QColor(0, 0, 0, 110), 3.5), QPen(color, 1.5)}) {
         painter.setPen(pen);
@@ -92,7 +92,7 @@ void Guides::paintEvent(QPaintEvent* /*event*/) {
     paintScale(painter);
 }
 
-/// They are the selected node's.
+/// Draws the axes of the selected node.
 void Guides::paintAxes(QPainter& painter) const {
     const QPointF origin(44.0, height() - 44.0);
     const std::array<QColor, 3> colors{QColor(255, 110, 100), QColor(120, 230, 110), QColor(130, 175, 255)};
@@ -106,7 +106,7 @@ void Guides::paintAxes(QPainter& painter) const {
     }
 }
 
-/// It holds at the distance of what the camera looks at.
+/// Draws a scale bar, which is true at the distance of the camera's target.
 void Guides::paintScale(QPainter& painter) const {
     const double pixelsPerMetre = 0.5 * height() * _projection(1, 1) / _distance;
     const double longest = 150.0 / pixelsPerMetre;

@@ -12,22 +12,23 @@ class Guides : public QWidget {
 public:
     Guides(Document& document, QWidget& stage);
 
-    /// Call after each frame. `sceneToView` starts from the coordinates that the document's scene stands in.
+    /// Updates the guides; call it after each frame. `sceneToView` starts from the coordinates above the document's
+    /// scene, and `distance` is in metres from the eye to the camera's target.
     void follow(const osg::Matrixd& sceneToView, const osg::Matrixd& projection, double distance);
 
-    /// These tell whether a handle has taken the mouse.
+    /// These return true if a handle has taken the mouse event.
     bool press(const QPoint& pixel);
     bool drag(const QPoint& pixel);
     bool release();
 
-    /// Where the first handle of that property is.
+    /// Returns the pixel of the property's first handle, if it has one in front of the eye.
     std::optional<QPoint> findHandle(const std::string& property) const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    /// X and Y are in pixels, and Z is the depth. Nothing for a point behind the eye.
+    /// Returns X and Y in pixels and Z as the depth, or nothing for a point behind the eye.
     std::optional<osg::Vec3d> project(const osg::Vec3d& point) const;
     void paintAxes(QPainter& painter) const;
     void paintScale(QPainter& painter) const;
@@ -36,7 +37,7 @@ private:
     Outline _outline;
     osg::Matrixd _nodeToView;
     osg::Matrixd _projection;
-    double _distance = 1.0; ///< To what the camera looks at.
+    double _distance = 1.0; ///< The distance from the eye to the camera's target, in metres.
     std::optional<Outline::Handle> _held;
 };
 

@@ -7,7 +7,7 @@
 namespace editor {
 namespace {
 
-/// A number as it usually is: `own` * `gain` + `offset`.
+/// The typical value of a scalar that may vary, which is `own` * `gain` + `offset`.
 struct Usual {
     double value() const { return own * gain + offset; }
 
@@ -16,7 +16,8 @@ struct Usual {
     double offset;
 };
 
-/// The scalar, changed so that its usual value is `wanted`. It keeps its parameters, and a range keeps its proportions.
+/// Returns the scalar, changed so that its typical value is `wanted`. It keeps its parameters, and a range keeps its
+/// proportions.
 Scalar retuned(Scalar scalar, const Usual& usual, double wanted) {
     if (usual.gain == 0.0 || std::abs(wanted - usual.value()) < 1e-9) return scalar;
     const double own = (wanted - usual.offset) / usual.gain;
@@ -69,10 +70,10 @@ private:
         return all.size() == 3 ? osg::Vec3d(all[0].value(), all[1].value(), all[2].value()) : osg::Vec3d();
     }
 
-    /// From coordinates whose Z is the module's axis.
+    /// Converts a point to the node's coordinates from those of the module, whose Z is the module's axis.
     osg::Vec3d at(double x, double y, double z) const { return _center + _turn * osg::Vec3d(x, y, z); }
 
-    /// The handle stands at `origin` plus `scale` times the vector.
+    /// Adds a handle for a vector property, at `origin` plus `scale` times the vector.
     void addPoint(const char* property, const osg::Vec3d& origin, double scale) {
         outline.handles.push_back({property, origin + vector(property) * scale,
                                    [value = _module.get(property), all = usual(property), origin, scale,
@@ -86,7 +87,7 @@ private:
                                    }});
     }
 
-    /// `measure` gives the number for a place of the handle.
+    /// Adds a handle for one number of a property. `measure` turns the handle's position into that number.
     void addNumber(const char* property, std::size_t component, const osg::Vec3d& position,
                    const std::function<double(const osg::Vec3d&)>& measure) {
         outline.handles.push_back({property, position,
@@ -100,7 +101,7 @@ private:
                                    }});
     }
 
-    /// The handle stands at `origin` plus the number times `direction`.
+    /// Adds a handle for a length, at `origin` plus the length times `direction`.
     void addLength(const char* property, std::size_t component, const osg::Vec3d& origin, const osg::Vec3d& direction) {
         addNumber(property, component, origin + direction * usual(property).at(component).value(),
                   [=](const osg::Vec3d& moved) { return (moved - origin) * direction / direction.length2(); });
@@ -119,7 +120,7 @@ private:
             line.push_back(place(std::cos(corner * osg::PI / 24.0), std::sin(corner * osg::PI / 24.0)));
     }
 
-    /// Two circles round the axis, and four lines between them.
+    /// Adds two circles about the axis, and four lines between them.
     void addTube(double lowRadius, double low, double highRadius, double high) {
         addCircle([&](double x, double y) { return at(x * lowRadius, y * lowRadius, low); });
         addCircle([&](double x, double y) { return at(x * highRadius, y * highRadius, high); });

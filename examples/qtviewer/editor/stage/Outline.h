@@ -19,8 +19,8 @@ struct Outline {
     std::vector<Handle> handles;
 };
 
-/// `parameter` gives a parameter's value. `reach` is the length in metres of what has no size of its own, such as an
-/// axis.
+/// Returns a module's outline. `parameter` gives a parameter's current value. `reach` is the length in metres to draw
+/// things that have no size of their own, such as an axis.
 Outline outlineOf(const Module& module, const std::function<double(const std::string&)>& parameter, double reach);
 
 } // namespace editor

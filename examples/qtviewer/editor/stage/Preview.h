@@ -4,11 +4,11 @@
 
 namespace editor {
 
-/// The setting in which the stage shows the document. None of it is saved.
+/// The motion and the surroundings in which the stage shows the document. None of it is saved.
 struct Preview {
     enum class Motion { Still, Line, Circle };
 
-    /// Where the scene is at a time. It travels along its own +Y, and takes a circle in 12 s.
+    /// Returns the scene's matrix at a time in seconds. The scene travels along its own +Y, and a circle takes 12 s.
     osg::Matrixd placementAt(double time) const {
         const double radiansPerSecond = 2.0 * osg::PI / 12.0;
         const osg::Vec3d radius(speed / radiansPerSecond, 0.0, 0.0);
@@ -18,18 +18,18 @@ struct Preview {
         return osg::Matrixd::translate(0.0, motion == Motion::Line ? speed * time : 0.0, 0.0);
     }
 
-    /// The sun is up from 6 to 18 o'clock.
+    /// Returns the sun's elevation in degrees. The sun is up from 6 to 18 o'clock.
     double sunElevation() const { return 60.0 * std::sin((hour - 6.0) * osg::PI / 12.0); }
 
     Motion motion = Motion::Still;
-    double speed = 20.0; ///< Metres a second.
+    double speed = 20.0; ///< The scene's speed, in metres a second.
     double windSpeed = 0.0;
-    double windHeading = 90.0; ///< Where it blows to, in degrees clockwise from +Y.
+    double windHeading = 90.0; ///< The direction that the wind blows to, in degrees clockwise from +Y.
     bool hasSky = false;
     double hour = 12.0;
     double sunAzimuth = 130.0;
     bool hasGround = false;
-    double height = 0.0; ///< Metres above the ground.
+    double height = 0.0; ///< The scene's height above the ground, in metres.
     int copies = 1;
     bool showsOverdraw = false;
 };

@@ -31,7 +31,7 @@ private:
     osg::ref_ptr<const osg::MatrixTransform> _carrier;
 };
 
-/// Each layer adds the same, so red is full at 10 layers, green at 30 and blue at 80.
+/// Each layer adds the same colour, so red saturates at 10 layers, green at 30 and blue at 80.
 const ShaderHook overdrawHook{{}, "void hookFragment(inout vec4 color) { color = vec4(0.1, 0.033, 0.012, 0.0); }", {}};
 
 } // namespace
@@ -80,7 +80,7 @@ void Stage::initializeGL() {
 }
 
 void Stage::paintGL() {
-    // Nodes learn of the wind in a frame, and can then play their past again in it.
+    // Nodes read the wind during a frame, so one is drawn before they replay their past in the new wind.
     if (std::exchange(_hasNewPreview, false)) {
         ParticleWidget::paintGL();
         givePaths();
@@ -133,7 +133,7 @@ void Stage::follow(Document::Change change) {
     update();
 }
 
-/// Births by distance show nothing while the effect stands still.
+/// Sets the scene moving if an emitter emits by distance, because that shows nothing while it stands still.
 void Stage::moveIfTrailsNeedIt() {
     bool hasTrails = false;
     for (const osg::ref_ptr<Effect>& effect : _document.effects())
@@ -161,7 +161,7 @@ void Stage::setPreview(const Preview& preview) {
     if (previewChanged) previewChanged();
 }
 
-/// Makes the scene round the document's match the preview.
+/// Updates the sky, the ground, the wind and the copies to match the preview.
 void Stage::arrange() {
     const bool isPlain = _preview.showsOverdraw;
     if (_preview.hasSky && !isPlain) _root->setSun(_preview.sunAzimuth, _preview.sunElevation());
@@ -188,7 +188,8 @@ void Stage::arrange() {
     givePaths();
 }
 
-/// Knowing the whole path lets a seek or an edit show the trail. A new path also makes a node forget its history.
+/// Gives each node its placement as a function of time, so that a seek or an edit can show its trail. A new function
+/// also clears the path that the node has recorded.
 void Stage::givePaths() {
     const bool moves = _preview.motion != Preview::Motion::Still;
     _hasMoved = _hasMoved || moves;

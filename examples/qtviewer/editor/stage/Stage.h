@@ -10,7 +10,7 @@
 
 namespace editor {
 
-/// The widget, showing the document's scene in a preview's setting. The camera travels with the scene.
+/// The editor's 3D view, which shows the document's scene as a Preview describes. The camera travels with the scene.
 class Stage : public ParticleWidget {
 public:
     explicit Stage(Document& document);
@@ -60,7 +60,7 @@ private:
     float _gridSpacing = 1.0F;
     bool _showsGrid = true;
     bool _hadTrails = false;
-    bool _hasMoved = false; ///< Since the file was opened.
+    bool _hasMoved = false; ///< Whether the preview has moved the scene since the file was opened.
     bool _hasNewPreview = false;
     Guides* _guides;
     QLabel* _keys;
