@@ -7,6 +7,8 @@
 #include <osgParticleLesson/Scene.h>
 #include <osgParticleLesson/Surroundings.h>
 
+#include <osg/LightSource>
+
 #include <stdexcept>
 
 namespace range {
