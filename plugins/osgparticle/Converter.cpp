@@ -16,7 +16,7 @@
 
 namespace osgParticleLesson::importers {
 
-// Finds the systems of a graph, and puts our nodes in their place.
+// Finds the osgParticle systems of a graph, and replaces them with particle nodes.
 
 namespace {
 
@@ -27,9 +27,9 @@ struct Parts {
     std::vector<Located<osgParticle::Program>> programs;
 };
 
-class Survey : public osg::NodeVisitor {
+class SystemFinder : public osg::NodeVisitor {
 public:
-    Survey() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) { setNodeMaskOverride(~0U); }
+    SystemFinder() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) { setNodeMaskOverride(~0U); }
 
     void apply(osg::Node& node) override {
         if (!_visited.insert(&node).second) return;
@@ -59,7 +59,7 @@ private:
     }
 
     std::set<osg::Node*> _visited;
-    std::vector<osg::ref_ptr<osg::Node>> _kept; ///< So that paths stay valid while the graph changes.
+    std::vector<osg::ref_ptr<osg::Node>> _kept; ///< These keep the paths valid while the graph changes.
     std::map<osgParticle::ParticleSystem*, std::size_t> _indices;
 };
 
@@ -69,7 +69,7 @@ osg::NodePath transformsOf(osg::NodePath path) {
     return path;
 }
 
-/// Those that say so, by a callback or their data variance.
+/// Returns the transforms that are marked as moving, by an update callback or as DYNAMIC.
 osg::NodePath movingOnes(osg::NodePath transforms) {
     const auto rests = [](osg::Node* node) {
         return !node->getUpdateCallback() && node->getDataVariance() != osg::Object::DYNAMIC;
@@ -92,7 +92,8 @@ struct Replacement {
     osg::Node* old;
 };
 
-/// Particles move with the system's transforms, so they are left behind only by an emitter that has others.
+/// Converts one emitter. osgParticle moves particles with the system's transforms, so they stay in the world only if
+/// the emitter has different ones.
 Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& located, const std::string& name,
                     std::vector<std::string>& warnings) {
     const osgParticle::ParticleSystem& system = *parts.system.node;
@@ -146,14 +147,18 @@ Replacement convert(const Parts& parts, const Located<osgParticle::Emitter>& loc
     return replacement;
 }
 
-/// A geode saves only drawables, so ours go beside it. An osg::Switch or an osg::LOD knows its children by number, so
-/// nothing may be added to one, or taken from it.
+/// Whether children can be inserted and removed freely. An osg::Switch or an osg::LOD refers to its children by index.
+bool ignoresChildIndices(const osg::Group& group) {
+    return exactly<osg::Group>(&group) || group.asTransform() || group.asGeode();
+}
+
+/// Makes `fresh` a sibling of `old`. A Geode saves only drawables, so `fresh` goes beside a Geode and not into it.
 void addBeside(osg::Node& old, osg::Node& fresh) {
     for (osg::Group* parent : osg::Node::ParentList(old.getParents())) {
         if (parent->asGeode() && parent->getNumParents() > 0) {
             fresh.setNodeMask(fresh.getNodeMask() & parent->getNodeMask());
             addBeside(*parent, fresh);
-        } else if (exactly<osg::Group>(parent) || parent->asTransform() || parent->asGeode()) {
+        } else if (ignoresChildIndices(*parent)) {
             parent->insertChild(parent->getChildIndex(&old), &fresh);
         } else {
             const osg::ref_ptr both = new osg::Group;
@@ -166,7 +171,7 @@ void addBeside(osg::Node& old, osg::Node& fresh) {
 
 void removeFromGraph(const osg::ref_ptr<osg::Node>& node) {
     for (const osg::ref_ptr<osg::Group> parent : osg::Node::ParentList(node->getParents())) {
-        if (exactly<osg::Group>(parent) || parent->asTransform() || parent->asGeode()) parent->removeChild(node);
+        if (ignoresChildIndices(*parent)) parent->removeChild(node);
         else parent->replaceChild(node, new osg::Group);
         if (parent->asGeode() && parent->getNumChildren() == 0) removeFromGraph(parent);
     }
@@ -214,18 +219,18 @@ OsgParticleConverter::OsgParticleConverter() { setNodeMaskOverride(~0U); }
 void OsgParticleConverter::apply(osg::Node& root) {
     using namespace importers;
 
-    Survey survey;
-    root.accept(survey);
+    SystemFinder finder;
+    root.accept(finder);
     const auto warn = [&](const std::string& message) {
         _diagnostics.push_back({Diagnostic::Severity::Warning, message, {}, 0});
     };
-    if (survey.hasPrecipitation)
+    if (finder.hasPrecipitation)
         warn("a PrecipitationEffect is left as it is, because it has no particles; see effects/rain.osgt and "
              "effects/snowfall.osgt");
     std::uint32_t seed = 0;
     std::set<const osgParticle::ParticleSystem*> converted;
-    for (std::size_t index = 0; index < survey.systems.size(); ++index) {
-        const Parts& parts = survey.systems[index];
+    for (std::size_t index = 0; index < finder.systems.size(); ++index) {
+        const Parts& parts = finder.systems[index];
         const std::string name = nameOf(parts, index);
         std::vector<std::string> warnings;
         try {
@@ -236,14 +241,14 @@ void OsgParticleConverter::apply(osg::Node& root) {
         }
         for (const std::string& warning : warnings) warn("system " + cite(name) + ": " + warning);
     }
-    for (const osg::ref_ptr<osgParticle::ParticleSystemUpdater>& updater : survey.updaters) {
+    for (const osg::ref_ptr<osgParticle::ParticleSystemUpdater>& updater : finder.updaters) {
         const unsigned int before = updater->getNumParticleSystems();
         for (unsigned int index = before; index-- > 0;)
             if (converted.count(updater->getParticleSystem(index)) > 0) updater->removeParticleSystem(index, 1);
         if (before > 0 && updater->getNumParticleSystems() == 0) removeFromGraph(updater);
     }
-    // A ParticleEffect saves no children, and builds its own again whenever it is changed.
-    for (const osg::ref_ptr<osgParticle::ParticleEffect>& effect : survey.effects) {
+    // A ParticleEffect saves no children and rebuilds them whenever it is changed, so a plain group replaces it.
+    for (const osg::ref_ptr<osgParticle::ParticleEffect>& effect : finder.effects) {
         if (converted.count(effect->getParticleSystem()) == 0) continue;
         const osg::ref_ptr plain = new osg::Group(*effect);
         for (osg::Group* parent : osg::Node::ParentList(effect->getParents())) parent->replaceChild(effect, plain);

@@ -6,8 +6,6 @@
 #include <osg/AnimationPath>
 #include <osg/MatrixTransform>
 
-#include <cmath>
-
 namespace scenes {
 namespace {
 
@@ -16,7 +14,7 @@ using osgParticleLesson::ParticleNode;
 
 constexpr float trackRadius = 17.0F;
 
-/// It drives along +Y.
+/// The lorry points along +Y.
 osg::ref_ptr<osg::Node> lorry() {
     const osg::Vec3 paint(0.33F, 0.38F, 0.22F);
     const osg::Vec3 soot(0.07F, 0.065F, 0.06F);
@@ -35,7 +33,7 @@ osg::ref_ptr<osg::Node> lorry() {
             body->addChild(wheel);
         }
     }
-    dress(*body, 0.1F);
+    applyMaterial(*body, 0.1F);
     return body;
 }
 
@@ -78,7 +76,7 @@ osg::ref_ptr<osg::Group> lorryOnFire(Effect& fire, Effect& smoke, Effect& dust) 
                                                 {trackRadius - 3, 0},
                                                 {0, 0}},
                                                48, 0.0F, 22.0F);
-    dress(
+    applyMaterial(
         *sand, 0.0F,
         [](float u, float v) { return osg::Vec3(0.85F, 0.72F, 0.52F) * (0.78F + 0.3F * roughNoise(u, v, 6)); }, 64);
     const osg::ref_ptr fog = new osg::Fog;
@@ -87,7 +85,7 @@ osg::ref_ptr<osg::Group> lorryOnFire(Effect& fire, Effect& smoke, Effect& dust) 
     scene->getOrCreateStateSet()->setAttributeAndModes(fog);
     scene->addChild(sand);
 
-    // The first effect in a scene gives its view, so that one stands still.
+    // The first effect in a scene chooses the view, so the first one here is a fire that does not move.
     fire.set("eye", osg::Vec3d(2, -50, 9));
     fire.set("target", osg::Vec3d(0, 0, 6));
     fire.set("previewTime", 13.0);

@@ -2,6 +2,7 @@
 
 #include "editor/fields/Controls.h"
 
+#include <QFormLayout>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTime>
@@ -13,7 +14,7 @@ template <typename Member> void PreviewPanel::change(Member Preview::*member, Me
     Preview preview = _stage.preview();
     preview.*member = value;
 
-    // Moving the sun is a wish to see it.
+    // Moving the sun also turns the sky on, so that the change can be seen.
     if constexpr (std::is_same_v<Member, double>)
         preview.hasSky = preview.hasSky || member == &Preview::hour || member == &Preview::sunAzimuth;
     _stage.setPreview(preview);
@@ -70,7 +71,7 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
                  row({number("altitude", &Preview::height, 1e4), new QLabel("m below")}));
     form->addRow("Copies", row({copies, flag("showsOverdraw", "Overdraw", &Preview::showsOverdraw)}));
     findChild<QWidget*>("showsOverdraw")
-        ->setToolTip("How often each pixel is drawn: red at 10 times, yellow at 30 and white at 80");
+        ->setToolTip("Show how many particles are drawn over each pixel: red for 10, yellow for 30 and white for 80");
     stage.previewChanged = [this] {
         _isFollowing = true;
         for (const std::function<void()>& follow : _followers) follow();
