@@ -32,6 +32,9 @@ inline constexpr GLenum attachmentDepthBits = 0x8216;
 inline constexpr GLenum attachmentStencilBits = 0x8217;
 inline constexpr GLenum floatDepth = 0x8CAC;
 inline constexpr GLenum floatDepthWithStencil = 0x8CAD;
+inline constexpr GLenum commandsComplete = 0x9117;
+inline constexpr GLenum timeoutExpired = 0x911B;
+inline constexpr GLbitfield flushCommands = 0x0001;
 
 inline constexpr std::size_t texelBytes = 16;
 

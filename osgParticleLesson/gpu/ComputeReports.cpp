@@ -1,6 +1,6 @@
 #include "gpu/ComputeReports.h"
 
-#include "gl/Fence.h"
+#include "gl/Gl.h"
 
 #include <cstring>
 #include <map>

@@ -51,7 +51,8 @@ void LightBlock::write(float* target) const {
     std::array<std::pair<double, const Lamp*>, std::tuple_size_v<decltype(_lights.lamps)>> hosts{};
     for (std::size_t index = 0; index < _lights.lampCount; ++index) {
         const Lamp& lamp = _lights.lamps.at(index);
-        hosts.at(index) = {lamp.power() /
+        // A lamp may have a negative colour, and must still be sorted before the unused entries.
+        hosts.at(index) = {std::max(0.0, static_cast<double>(lamp.power())) /
                                (((_view.frame.place() - _view.eyeAnchor) * _view.worldToView - lamp.place).length2() +
                                 lamp.radius * lamp.radius),
                            &lamp};

@@ -33,9 +33,6 @@ struct SpriteStyle {
         MotionMap = 1024
     };
 
-    /// All features except the maps, which belong to one material.
-    static constexpr unsigned int allFeatures = 2 * Volume - 1;
-
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;
 
     Depth depth;

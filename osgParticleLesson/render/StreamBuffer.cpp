@@ -1,6 +1,6 @@
 #include "render/StreamBuffer.h"
 
-#include "gl/Fence.h"
+#include "gl/Gl.h"
 
 #include <algorithm>
 #include <array>

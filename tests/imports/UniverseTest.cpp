@@ -144,7 +144,7 @@ TEST_F(Corpus, EveryUniverseScriptRunsAndMostNeedOnlyTheirMaterials) {
                 : 0;
     }
     EXPECT_EQ(scripts, 68);
-    EXPECT_GE(clean, 37);
+    EXPECT_GE(clean, 41);
 }
 
 TEST(Universe, AnExcludedEmitterIsAsWithNoAffector) {

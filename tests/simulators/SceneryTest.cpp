@@ -106,7 +106,8 @@ TEST_P(Sceneries, AGroundColliderFollowsATileThatChangesOnlyItsIndices) {
                 GetParam());
     const osg::ref_ptr tile = new osg::Geometry;
     const osg::ref_ptr corners = new osg::Vec3Array;
-    for (const float z : {-1.0F, -2.0F}) corners->asVector().insert(corners->end(), {{-9, -9, z}, {9, -9, z}, {0, 9, z}});
+    for (const float z : {-1.0F, -2.0F})
+        corners->asVector().insert(corners->end(), {{-9, -9, z}, {9, -9, z}, {0, 9, z}});
     tile->setVertexArray(corners);
     tile->setInitialBound({-9, -9, -2, 9, 9, -1});
     const osg::ref_ptr triangle = new osg::DrawElementsUShort(GL_TRIANGLES, 3);

@@ -51,6 +51,20 @@ osg::ref_ptr<osg::MatrixTransform> placed(osg::Node* node, const osg::Vec3d& pla
     return transform;
 }
 
+TEST_P(Sunlit, AHostsLampWithANegativeColourDoesNoHarm) {
+    Hosted host(nodeOf(smokeBall(0.5)), GetParam());
+    for (const int number : {1, 2}) {
+        const osg::ref_ptr lamp = new osg::LightSource;
+        lamp->getLight()->setLightNum(number);
+        lamp->getLight()->setPosition({0.0F, -8.0F, 0.0F, 1.0F});
+        lamp->getLight()->setDiffuse(osg::Vec4(1, 1, 1, 1) * (number == 1 ? 1.0F : -0.1F));
+        lamp->setStateSetModes(*host.root->getOrCreateStateSet(), osg::StateAttribute::ON);
+        host.root->addChild(lamp);
+    }
+    host.capture(0.0);
+    EXPECT_GT(host.middle(0.1).x(), 0.1);
+}
+
 TEST_P(Sunlit, TheSmokePresetHasASunnyHalfThatFollowsTheHostsLight) {
     for (const float side : {-1.0F, 1.0F}) {
         Hosted host(new ParticleNode(loadEffect(dataPath("effects/smoke.osgt"))), GetParam());

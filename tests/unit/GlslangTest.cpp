@@ -83,7 +83,7 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
     for (const unsigned int images : {0, 1, 8})
         addVariants(
             files,
-            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::allFeatures, images}).shaders,
+            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::NormalMap - 1U, images}).shaders,
             nextFeature);
 
     EXPECT_GT(files.count(), 300U);

@@ -114,7 +114,11 @@ int runCommand(int argc, char** argv) {
         ->type_name("'AZIMUTH ELEVATION'");
     rendering
         ->add_option_function<double>(
-            "--ground", [&](double depth) { pictures.ground = depth; },
+            "--ground",
+            [&](double depth) {
+                if (std::isnan(depth)) throw CLI::ValidationError("--ground", "it is not a number");
+                pictures.ground = depth;
+            },
             "Adds level ground this many metres below the effect")
         ->check(CLI::Range(0.0, 1e5))
         ->type_name("DEPTH");

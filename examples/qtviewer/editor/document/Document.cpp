@@ -59,7 +59,7 @@ public:
             return false;
         _after = next._after;
         const Selection& place = _after.selection;
-        setObsolete(_dialog && _kind != Change::Place && !_after.effects.empty() &&
+        setObsolete(_dialog && !_after.effects.empty() &&
                     haveSameValues(*partOf(*_before.effects[place.effect], place),
                                    *partOf(*_after.effects[place.effect], place)));
         return true;
