@@ -83,8 +83,10 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
 }
 
 void Timeline::resumeAt(double time, double effort, WorkBudget* budget) {
+    // The host may still be setting the effect up, so one that has not started takes no step.
+    if (time <= 0.0 && !isReplaying()) return;
     if (isReplaying() || asksForHistory()) replayTo(time, effort, budget);
-    else if (time > 0.0) seekAfresh(time, effort, budget);
+    else seekAfresh(time, effort, budget);
 }
 
 void Timeline::setSettings(const Settings& settings) {
