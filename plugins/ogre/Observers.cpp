@@ -209,10 +209,10 @@ void addParticleObservers(System& system, Stream& stream) {
     for (Component& observer : stream.pool.observers) {
         const std::vector<Reaction> reactions = reactionsOf(system, stream.pool, observer);
         const bool isGated = watchesPool(observer);
-        const std::vector<Condition> conditions =
-            !isGated                     ? particleConditions(system, observer)
-            : observer.type == "oncount" ? std::vector<Condition>{{"OnBirth", {}}}
-                                         : std::vector<Condition>{{"OnAge", {{"seconds", 0.0}, {"once", false}}}};
+        std::vector<Condition> conditions;
+        if (!isGated) conditions = particleConditions(system, observer);
+        else if (observer.type == "oncount") conditions.push_back({"OnBirth", {}});
+        else conditions.push_back({"OnAge", {{"seconds", 0.0}, {"once", false}}});
         for (const Reaction& reaction : reactions) {
             if (isGated && reaction.needsParticle && !isAmong(observer.type, "ontime oncount")) {
                 observer.fields.warn(nullptr, "has a handler that needs a particle, which is skipped");
