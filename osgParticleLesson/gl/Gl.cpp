@@ -39,7 +39,7 @@ void Texels::create(const osg::GLExtensions& api, std::size_t count, const void*
     api.glGenBuffers(1, &buffer);
     glGenTextures(1, &texture);
     api.glBindBuffer(textureBuffer, buffer);
-    api.glBufferData(textureBuffer, static_cast<GLsizeiptr>(std::max<std::size_t>(count, 1) * texelBytes),
+    api.glBufferData(textureBuffer, static_cast<std::ptrdiff_t>(std::max<std::size_t>(count, 1) * texelBytes),
                      count > 0 ? words : nullptr, GL_DYNAMIC_COPY_ARB);
     glBindTexture(textureBuffer, texture);
     api.glTexBuffer(textureBuffer, fourUints, buffer);

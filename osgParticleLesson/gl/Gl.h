@@ -3,10 +3,13 @@
 #include <osg/GLExtensions>
 #include <osg/State>
 
+#include <utility>
+
 /// What OpenSceneGraph lacks of OpenGL 3.3.
 namespace osgParticleLesson::gl {
 
 // Not every platform's GL headers have these.
+inline constexpr GLenum activeTexture = 0x84E0;
 inline constexpr GLenum textureBuffer = 0x8C2A;
 inline constexpr GLenum textureBufferTextureBinding = 0x8C2C;
 inline constexpr GLenum mostTextureBufferTexels = 0x8C2B;
@@ -35,6 +38,9 @@ inline constexpr GLenum floatDepthWithStencil = 0x8CAD;
 inline constexpr GLenum commandsComplete = 0x9117;
 inline constexpr GLenum timeoutExpired = 0x911B;
 inline constexpr GLbitfield flushCommands = 0x0001;
+
+/// This is GLsync, which is in another namespace on Windows.
+using Fence = decltype(std::declval<osg::GLExtensions>().glFenceSync(0, 0));
 
 inline constexpr std::size_t texelBytes = 16;
 

@@ -27,7 +27,7 @@ private:
     struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;
-        GLsync fence = nullptr;
+        gl::Fence fence = nullptr;
         bool hasHits = false;
         std::uint64_t position = 0;
         std::int64_t step = 0;

@@ -49,7 +49,8 @@ void FeedbackReplica::unpack(const osg::GLExtensions& api, const HitQuery& pendi
     if (count == 0) return;
     std::vector<std::array<float, 4 * SlotBuffer::hitTexels>> found(std::min<std::size_t>(count, mostHitsPerPass));
     api.glBindBuffer(gl::textureBuffer, pending.hits.buffer);
-    api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(found.size() * sizeof found[0]), found.data());
+    api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<std::ptrdiff_t>(found.size() * sizeof found[0]),
+                           found.data());
     for (const auto& words : found)
         hits.push_back({pending.emitter,
                         joinId(words[1], words[0]),
@@ -88,8 +89,8 @@ Replica::Contents FeedbackReplica::readBack(osg::State& state) const {
         std::vector<float> words(emitter.current().buffer == 0 ? 0 : 4 * emitter.plan().texels * emitter.slots());
         scope.api.glBindBuffer(gl::textureBuffer, emitter.current().buffer);
         if (!words.empty())
-            scope.api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<GLsizeiptr>(words.size() * sizeof(float)),
-                                         words.data());
+            scope.api.glGetBufferSubData(gl::textureBuffer, 0,
+                                         static_cast<std::ptrdiff_t>(words.size() * sizeof(float)), words.data());
         keepLiving(words, emitter.plan().texels, columns, contents.living.emplace_back());
         for (std::size_t first = columns; first < words.size(); first += 4 * emitter.plan().texels) {
             contents.totals.births += bitsOf(words[first + record::Births]);

@@ -4,9 +4,8 @@ namespace osgParticleLesson::gl {
 
 FeedbackScope::FeedbackScope(osg::State& state, GLuint vertexArray)
     : api(*state.get<osg::GLExtensions>()), _program(integer(GL_CURRENT_PROGRAM)),
-      _vertexArray(integer(vertexArrayBinding)), _activeUnit(integer(GL_ACTIVE_TEXTURE)),
-      _buffer(integer(textureBuffer)), _feedback(integer(feedbackBufferBinding)),
-      _discards(glIsEnabled(rasterizerDiscard) != 0) {
+      _vertexArray(integer(vertexArrayBinding)), _activeUnit(integer(activeTexture)), _buffer(integer(textureBuffer)),
+      _feedback(integer(feedbackBufferBinding)), _discards(glIsEnabled(rasterizerDiscard) != 0) {
     static const auto getIndexed =
         reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLuint, GLint64*)>(osg::getGLExtensionFuncPtr("glGetInteger64i_v"));
     const std::array<GLenum, 3> names{feedbackBufferBinding, 0x8C84, 0x8C85};

@@ -26,8 +26,8 @@ void SlotBuffer::grow(gl::FeedbackScope& scope, SharedObjects& shared, const Log
     scope.bind(stepUnit::Slots, {});
     allocate(scope, _slots[1]);
     scope.api.glBindBuffer(gl::feedbackBuffer, _slots[0].buffer);
-    const auto copy = [&, bytes = static_cast<GLintptr>(_plan->texels * gl::texelBytes)](GLintptr from, GLintptr to,
-                                                                                         GLintptr count) {
+    const auto copy = [&, bytes = static_cast<std::ptrdiff_t>(_plan->texels * gl::texelBytes)](
+                          std::ptrdiff_t from, std::ptrdiff_t to, std::ptrdiff_t count) {
         gl::ComputeApi::get().copyBuffer(gl::feedbackBuffer, gl::textureBuffer, from * bytes, to * bytes,
                                          count * bytes);
     };

@@ -34,7 +34,7 @@ StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions
 }
 
 bool StreamBuffer::createBlock(Block& block, std::size_t capacity) {
-    const auto bytes = static_cast<GLsizeiptr>(capacity * gl::texelBytes);
+    const auto bytes = static_cast<std::ptrdiff_t>(capacity * gl::texelBytes);
     _api->glGenBuffers(1, &block.objects.buffer);
     _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
     if (_staysMapped) {
@@ -120,9 +120,9 @@ StreamBuffer::Range StreamBuffer::map(std::size_t texels, bool mayReplace) {
         return range;
     }
     _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
-    range.data = static_cast<float*>(
-        _api->glMapBufferRange(gl::textureBuffer, static_cast<GLintptr>(first * gl::texelBytes),
-                               static_cast<GLsizeiptr>(texels * gl::texelBytes), mapForWriting | mapWithoutWaiting));
+    range.data = static_cast<float*>(_api->glMapBufferRange(
+        gl::textureBuffer, static_cast<std::ptrdiff_t>(first * gl::texelBytes),
+        static_cast<std::ptrdiff_t>(texels * gl::texelBytes), mapForWriting | mapWithoutWaiting));
     _mustUnmap = range.data != nullptr;
     return range.data ? range : Range();
 }
@@ -192,7 +192,7 @@ void StreamBuffer::Binding::drawQuads(std::size_t count, const gl::Commands& com
         _stream._quads = quads;
         _stream._api->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER_ARB, _stream._indices);
         _stream._api->glBufferData(GL_ELEMENT_ARRAY_BUFFER_ARB,
-                                   static_cast<GLsizeiptr>(indices.size() * sizeof(GLuint)), indices.data(),
+                                   static_cast<std::ptrdiff_t>(indices.size() * sizeof(GLuint)), indices.data(),
                                    GL_STATIC_DRAW_ARB);
     }
     if (commands.buffer != 0)

@@ -82,7 +82,7 @@ private:
         std::size_t capacity = 0; ///< Texels.
         std::size_t used = 0;
         float* mapped = nullptr;
-        GLsync fence = nullptr;
+        gl::Fence fence = nullptr;
         bool isAheadOfFence = false; ///< Whether it has been drawn from since its fence was set.
         std::uint64_t filling = 0;
         unsigned int idleFrames = 0;

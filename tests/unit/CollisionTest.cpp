@@ -151,17 +151,17 @@ TEST(Response, SticksDiesOrSlidesWithoutFurtherHits) {
 }
 
 TEST(MovingColliders, SweepUpAndCarryParticlesInEitherSpace) {
-    const osg::Vec3d far(6378137, 0, 0);
+    const osg::Vec3d onGlobe(6378137, 0, 0);
     for (const std::string space : {"local", "world"}) {
         for (const std::string response : {"bounce", "stick"}) {
             const osg::ref_ptr<osg::Geometry> paddle = terrain(2, 4.0F);
             Rig rig("Burst { count 100 }; BoxShape { center 0 0 5 }; space " + space +
                     "; MeshCollider { node mesh; bounce 1; response " + response + " }");
-            rig.setPlacement(osg::Matrixd::translate(far));
+            rig.setPlacement(osg::Matrixd::translate(onGlobe));
             for (int frame = 0; frame <= 20; ++frame) {
                 rig.setCollider("mesh", paddle,
                                 osg::Matrixd::scale(2, 2, 2) *
-                                    osg::Matrixd::translate(far + osg::Vec3d(0, 0, 3.0 * frame)));
+                                    osg::Matrixd::translate(onGlobe + osg::Vec3d(0, 0, 3.0 * frame)));
                 rig.advanceTo(frame / 20.0);
             }
             for (const Particle& particle : rig.getParticles()) {
