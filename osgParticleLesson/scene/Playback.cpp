@@ -337,8 +337,7 @@ void Playback::play(double time, bool seeks, bool isBlank) {
     const std::uint64_t stepsBefore = played.stepsTaken();
     const std::optional<RealTime::time_point> start =
         time - played.time() > 1.5 * step ? std::optional(RealTime::now()) : std::nullopt;
-    if (seeks) played.forgetHistory();
-    if (seeks) played.seek(time, 1.0, &_queue->budget());
+    if (seeks) played.seekFromCurrentInputs(time, &_queue->budget());
     else played.catchUp(time, &_queue->budget());
     if (start)
         _clock.noteWork(std::chrono::duration<double>(RealTime::now() - *start).count(),

@@ -29,6 +29,9 @@ public:
     /// Call forgetPast() when the particles start again, and endReplay() when a replay ends.
     void forgetPast() { _past.clear(); }
     void endReplay() { _inherited.clear(); }
+
+    /// Drops the actions that add() has queued. forgetWaiting() drops the recorded ones too.
+    void forgetNew() { _waiting.clear(); }
     void forgetWaiting() {
         _waiting.clear();
         _inherited.clear();

@@ -49,9 +49,8 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
     if (keepsHistory && old._step >= 0) {
         old.holdRecord();
         old._history->takeBackNewest(false);
-    } else if (!keepsHistory) {
-        old.forgetHistory();
     }
+    const std::vector<Command> waiting = keepsHistory ? std::vector<Command>() : old.forgetHistory();
     auto fresh = std::make_unique<Timeline>(std::move(compiled), std::move(backend));
     fresh->setSettings(old._settings);
     fresh->setPlacement(old._path.next());
@@ -63,22 +62,26 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
     fresh->_actions.inherit(old._actions, old._compiled->actions, fresh->_compiled->actions, old._time);
     fresh->_deferredSteps = old._deferredSteps;
     if (fresh->_spawns && old._spawns) fresh->_spawns->takeWaiting(*old._spawns);
+
+    // A command names parameters and actions by their places in the old effect.
+    const auto handOver = [&](const Command& each, std::optional<double> time) {
+        if (each.kind == Command::Kind::Parameter)
+            fresh->setParameter(old._compiled->parameters[each.index].name, each.value.x(), time);
+        else if (each.kind == Command::Kind::Action) fresh->trigger(old._compiled->actions[each.index], time);
+        else fresh->give(each, time);
+    };
     if (keepsHistory) {
         fresh->_history = std::move(old._history);
         fresh->_recorded = old._recorded;
         fresh->_unrecorded = old._unrecorded;
         fresh->_lastOverflow = old._lastOverflow;
     } else if (old._history) {
-        // Only what was supplied is left, and it names parameters and actions by their places in the old effect.
+        // Only what was supplied is left.
         fresh->setPlacementFunction(old._history->suppliedPath);
-        for (std::size_t index = 0; index < old._history->commands.size(); ++index) {
-            const Command& each = old._history->commands[index];
-            if (each.kind == Command::Kind::Parameter)
-                fresh->setParameter(old._compiled->parameters[each.index].name, each.value.x(), each.time);
-            else if (each.kind == Command::Kind::Action) fresh->trigger(old._compiled->actions[each.index], each.time);
-            else fresh->give(each, each.time);
-        }
+        for (std::size_t index = 0; index < old._history->commands.size(); ++index)
+            handOver(old._history->commands[index], old._history->commands[index].time);
     }
+    for (const Command& each : waiting) handOver(each, {});
     simulation._timeline = std::move(fresh);
 }
 
@@ -97,13 +100,14 @@ void Timeline::setSettings(const Settings& settings) {
 
 void Timeline::setSeed(std::uint32_t seed) {
     _settings.seed = seed;
-    forgetHistory();
+    const std::vector<Command> waiting = forgetHistory();
     _stopTime = never;
     applyStop();
     restartAfter(-1);
     _path.jump();
     _time = 0.0;
     _isExact = true;
+    giveAgain(waiting);
 }
 
 bool Timeline::setPlaceHash(std::uint32_t hash) {
@@ -421,7 +425,7 @@ void Timeline::seek(double time, double effort, WorkBudget* budget) {
 
 /// Seeks as if the current inputs had always held.
 void Timeline::seekAfresh(double time, double effort, WorkBudget* budget) {
-    forgetHistory();
+    const std::vector<Command> waiting = forgetHistory();
     if (time < _stopTime && isStopped()) {
         _stopTime = never;
         applyStop();
@@ -430,6 +434,7 @@ void Timeline::seekAfresh(double time, double effort, WorkBudget* budget) {
     _path.jump();
     beginReplay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort));
     stepTo(time, budget);
+    giveAgain(waiting);
 }
 
 void Timeline::seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld) {

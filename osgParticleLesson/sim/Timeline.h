@@ -133,9 +133,6 @@ public:
     /// Whether the host has asked for a history, or supplied one.
     bool asksForHistory() const { return _settings.historyLength > 0.0 || (_history && _history->hasSupplied); }
 
-    /// Makes the current inputs stand for the whole past, apart from those supplied with a time. A seek must follow.
-    void forgetHistory();
-
     /// Whether a budget has run out before the steps up to time() were taken. The next advance goes on with them.
     bool isBehind() const { return _isBehind; }
 
@@ -143,6 +140,9 @@ public:
 
     /// `effort` is the share of the usual number of steps that it may replay. With a `budget`, it may stay behind.
     void seek(double time, double effort = 1.0, WorkBudget* budget = nullptr);
+
+    /// Seeks as if the current inputs had always held, apart from those supplied with a time.
+    void seekFromCurrentInputs(double time, WorkBudget* budget);
 
     /// Advances, or seeks if that takes fewer steps. With a `budget`, it may stay behind after a jump.
     void catchUp(double time, WorkBudget* budget);
@@ -274,7 +274,9 @@ private:
         return _history && (_history->suppliedPath || (_history->end && step <= _history->end->step));
     }
     History& history();
+    [[nodiscard]] std::vector<Command> forgetHistory();
     void give(Command command, std::optional<double> time);
+    void giveAgain(const std::vector<Command>& commands);
     void carryOut(const Command& command, bool isRecorded);
     void carryOutRecorded(double time);
     void noteInput();

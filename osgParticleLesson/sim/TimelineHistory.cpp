@@ -34,7 +34,7 @@ void Timeline::setHistoryLength(double seconds) {
 
 void Timeline::setPlacementFunction(PlacementFunction function) {
     if (!function && !hasPlacementFunction()) return;
-    forgetHistory();
+    const std::vector<Command> waiting = forgetHistory();
     History& record = history();
     if (record.present) _path.jumpTo(record.present->placement);
     record.present.reset();
@@ -42,23 +42,33 @@ void Timeline::setPlacementFunction(PlacementFunction function) {
     record.hasSupplied = true;
     record.isStale = _step >= 0;
     if (record.suppliedPath) record.present = {_path.next(), osg::Matrixd::inverse(_path.next()), _conditions};
+    giveAgain(waiting);
 }
 
-void Timeline::forgetHistory() {
+/// Makes the current inputs stand for the whole past, apart from those supplied with a time. It takes out and returns
+/// the actions and spawns that still wait for their step, which belong to the moment that the timeline goes on from.
+std::vector<Command> Timeline::forgetHistory() {
     _recorded = _unrecorded = {};
     _lastOverflow = -1;
-    if (!_history) return;
+    if (!_history) return {};
     const std::unique_ptr<History> old = std::move(_history);
     if (old->present) _path.jumpTo(old->present->placement);
     if (old->end) {
         _values = _settings.valuesFor(*_compiled);
         applyConditions(old->present->conditions);
     }
+    std::vector<Command> waiting;
+    for (std::size_t index = 0; index < old->played && !old->end; ++index)
+        if (const Command& each = old->commands[index]; each.isEvent() && !each.isSupplied && each.step > _step)
+            waiting.push_back(each);
     for (Command& each : old->unresolved) {
         each.time = _time;
-        carryOut(each, false);
+        if (each.isEvent()) waiting.push_back(each);
+        else carryOut(each, false);
     }
-    if (!old->hasSupplied) return;
+    _actions.forgetNew();
+    if (_spawns) _spawns->forgetWaiting();
+    if (!old->hasSupplied) return waiting;
 
     // Supplied commands are played again from the start, so what they have set must go.
     _values = _settings.valuesFor(*_compiled);
@@ -72,6 +82,16 @@ void Timeline::forgetHistory() {
         if (record.commands.back().kind == Command::Kind::Stop) _stopTime = never;
     }
     applyStop();
+    return waiting;
+}
+
+void Timeline::giveAgain(const std::vector<Command>& commands) {
+    for (const Command& each : commands) give(each, {});
+}
+
+void Timeline::seekFromCurrentInputs(double time, WorkBudget* budget) {
+    giveAgain(forgetHistory());
+    seek(time, 1.0, budget);
 }
 
 /// Takes a command from the host. One with a `time` goes into the record. One without is carried out now or, during a
@@ -280,7 +300,7 @@ void Timeline::compareWithRecord(double time) {
     }
     if (record.end && differs) leaveRecord();
     else if (record.end) record.present->wasElsewhere = isElsewhere;
-    for (const Command& each : news) give(each, {});
+    giveAgain(news);
 }
 
 void Timeline::beginAdvance(double time) {

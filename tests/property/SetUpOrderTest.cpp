@@ -1,5 +1,6 @@
 #include "support/Effects.h"
 
+#include <osgParticleLesson/Surroundings.h>
 #include <osgUtil/UpdateVisitor>
 
 #include <numeric>
@@ -55,6 +56,17 @@ osg::ref_ptr<Effect> spray() {
                         "parameter pace 1 range 0 5");
 }
 
+void update(osg::Node& node, unsigned int frame, double time) {
+    const osg::ref_ptr stamp = new osg::FrameStamp;
+    stamp->setFrameNumber(frame);
+    stamp->setSimulationTime(time);
+    osgUtil::UpdateVisitor visitor;
+    visitor.setFrameStamp(stamp);
+    visitor.setTraversalNumber(frame);
+    node.accept(visitor);
+    node.getBound();
+}
+
 TEST(SetUpOrder, DoesNotMatterToASimulation) {
     const osg::ref_ptr<Effect> effect = spray();
     expectTheSameInEveryOrder<Simulation>([&](const auto& setUp) {
@@ -67,21 +79,50 @@ TEST(SetUpOrder, DoesNotMatterToASimulation) {
 
 TEST(SetUpOrder, DoesNotMatterToANode) {
     const osg::ref_ptr<Effect> effect = spray();
-    expectTheSameInEveryOrder<ParticleNode>([&](const auto& setUp) {
-        const osg::ref_ptr node = new ParticleNode(effect);
-        setUp(*node);
-        osgUtil::UpdateVisitor visitor;
-        const osg::ref_ptr stamp = new osg::FrameStamp;
-        visitor.setFrameStamp(stamp);
-        for (unsigned int frame = 0; frame <= 10; ++frame) {
-            stamp->setFrameNumber(frame);
-            stamp->setSimulationTime(frame / 10.0);
-            visitor.setTraversalNumber(frame);
-            node->accept(visitor);
-            node->getBound();
+
+    // With a wind, the first frame has to seek.
+    for (const double wind : {0.0, 3.0})
+        expectTheSameInEveryOrder<ParticleNode>([&](const auto& setUp) {
+            const osg::ref_ptr node = new ParticleNode(effect);
+            setWind(*node, {wind, 0.0, 0.0});
+            setUp(*node);
+            for (unsigned int frame = 0; frame <= 10; ++frame) update(*node, frame, frame / 10.0);
+            return std::pair(node->getSimulation().getCount(), node->getSimulation().getHash());
+        });
+}
+
+TEST(SetUpOrder, AnActionOrASpawnSurvivesARestartBeforeItsStep) {
+    const osg::ref_ptr<Effect> onAction = parseEmitter("Burst { count 3; action go }; Lifetime { seconds 9 }");
+    const std::vector<std::function<void(ParticleNode&)>> restarts{
+        [](ParticleNode& node) {
+            setWind(node, {3.0, 0.0, 0.0});
+        },
+        [](ParticleNode& node) { node.setSeed(7); }, [](ParticleNode& node) { node.seek(0.0); },
+        [](ParticleNode& node) { node.setEffect(osg::clone(node.getEffect(), osg::CopyOp::DEEP_COPY_ALL)); },
+        [](ParticleNode& node) { node.setPlacementFunction([](double) { return osg::Matrixd(); }); }};
+    for (std::size_t restart = 0; restart < restarts.size(); ++restart) {
+        for (unsigned int choices = 0; choices < 8; ++choices) {
+            SCOPED_TRACE(testing::Message() << "restart " << restart << ", choices " << choices);
+            const bool spawns = choices & 1U;
+            const osg::ref_ptr node = new ParticleNode(spawns ? spray() : onAction);
+            node->setSpawnsOnly(spawns);
+            if (choices & 2U) node->setHistoryLength(60.0);
+            const unsigned int given = choices & 4U ? 3 : 0;
+            for (unsigned int frame = 0; frame <= 10; ++frame) {
+                if (frame == given) {
+                    if (spawns) node->spawn({});
+                    else node->trigger("go");
+                    restarts[restart](*node);
+                }
+                update(*node, frame, frame / 10.0);
+            }
+            EXPECT_EQ(node->getSimulation().getCount(), 3U);
+
+            // It is in the record too.
+            update(*node, 11, 0.9);
+            EXPECT_EQ(node->getSimulation().getCount(), 3U);
         }
-        return std::pair(node->getSimulation().getCount(), node->getSimulation().getHash());
-    });
+    }
 }
 
 } // namespace
