@@ -3,6 +3,7 @@
 #include "support/GlQuery.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 
 namespace bench {

@@ -6,6 +6,8 @@
 
 #include <osgDB/ReadFile>
 
+#include <array>
+
 namespace tests {
 namespace {
 

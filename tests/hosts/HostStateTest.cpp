@@ -97,7 +97,8 @@ TEST_P(HostState, EveryStockShadowTechniqueLeavesThePictureAsItIs) {
                                                                 new LightSpacePerspectiveShadowMapVB,
                                                                 new ViewDependentShadowMap};
     for (const osg::ref_ptr<ShadowTechnique>& technique : techniques) {
-        SCOPED_TRACE(typeid(*technique).name());
+        const ShadowTechnique& used = *technique;
+        SCOPED_TRACE(typeid(used).name());
         const osg::ref_ptr shadowed = new ShadowedScene(technique);
         expectNoChange(GetParam(), [&](Hosted& host) {
             if (shadowed->getNumChildren() > 0) return;

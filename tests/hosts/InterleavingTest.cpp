@@ -5,6 +5,7 @@
 #include <osgDB/WriteFile>
 #include <osgUtil/RenderBin>
 
+#include <array>
 #include <random>
 
 namespace tests {

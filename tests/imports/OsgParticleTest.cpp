@@ -31,6 +31,8 @@
 #include <osgParticle/SmokeTrailEffect>
 #include <osgUtil/SceneView>
 
+#include <array>
+
 namespace tests {
 
 namespace {

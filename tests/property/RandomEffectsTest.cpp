@@ -4,6 +4,7 @@
 
 #include <osg/ComputeBoundsVisitor>
 
+#include <array>
 #include <random>
 
 namespace tests {

@@ -4,6 +4,8 @@
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
 
+#include <array>
+
 namespace tests {
 namespace {
 

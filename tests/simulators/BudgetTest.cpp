@@ -1,5 +1,7 @@
 #include "pictures/Hosted.h"
 
+#include <array>
+
 namespace tests {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "support/Effects.h"
 
+#include <array>
+
 namespace tests {
 namespace {
 

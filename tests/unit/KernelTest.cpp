@@ -5,6 +5,8 @@
 
 #include <hwy/targets.h>
 
+#include <array>
+
 namespace tests {
 namespace {
 

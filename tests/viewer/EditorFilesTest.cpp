@@ -11,6 +11,8 @@
 #include <osgDB/ReadFile>
 #include <osgDB/WriteFile>
 
+#include <array>
+
 namespace tests {
 namespace {
 

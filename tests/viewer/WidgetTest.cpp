@@ -9,6 +9,8 @@
 #include <QVBoxLayout>
 #include <osgDB/ReadFile>
 
+#include <array>
+
 namespace tests {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "makesprites/Noise.h"
 
+#include <array>
+
 namespace sprites {
 namespace {
 

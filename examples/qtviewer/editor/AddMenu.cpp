@@ -6,6 +6,8 @@
 
 #include <QWidgetAction>
 
+#include <array>
+
 namespace editor {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <QTreeWidget>
 
+#include <array>
+
 namespace editor {
 
 /// The named parts of a model with the effects on them, and the numbers that place the selected effect.

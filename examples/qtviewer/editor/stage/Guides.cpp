@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include <array>
+
 namespace editor {
 namespace {
 

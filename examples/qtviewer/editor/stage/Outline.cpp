@@ -4,6 +4,8 @@
 
 #include <osg/Quat>
 
+#include <array>
+
 namespace editor {
 namespace {
 
