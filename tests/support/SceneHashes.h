@@ -4,6 +4,7 @@
 
 #include <osgUtil/UpdateVisitor>
 
+#include <algorithm>
 #include <sstream>
 
 namespace tests {
@@ -25,11 +26,16 @@ inline std::string describePlay(osg::Object* object) {
     visitor.setFrameStamp(stamp);
     std::uint64_t hash = 0;
     std::uint64_t births = 0;
+    const auto isExact = [](const osg::ref_ptr<ParticleNode>& node) { return node->getSimulation().isExact(); };
     for (unsigned int frame = 0; frame <= 30; ++frame) {
-        stamp->setFrameNumber(frame);
         stamp->setSimulationTime(frame / 10.0);
-        visitor.setTraversalNumber(frame);
-        scene->accept(visitor);
+        // A slow machine spreads a prewarm over several updates, so the clock waits for it.
+        for (int update = 0; update < 1000; ++update) {
+            stamp->setFrameNumber(stamp->getFrameNumber() + 1);
+            visitor.setTraversalNumber(stamp->getFrameNumber());
+            scene->accept(visitor);
+            if (std::all_of(nodes.begin(), nodes.end(), isExact)) break;
+        }
         for (const osg::ref_ptr<ParticleNode>& node : nodes) {
             if (frame % 5 == 0) hash = hash * 31 + node->getSimulation().getHash();
             if (frame == 30) births += node->getSimulation().getBornCount();
