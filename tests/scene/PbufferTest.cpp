@@ -7,7 +7,7 @@ TEST(Pbuffer, DrawsWhatEglDraws) {
     // GLX unloads the driver before the leak check, so the context lasts as long as the program.
     std::string error;
     static auto* const context = particleTools::createPbufferContext(100, 100, Profile::Compatibility, error).release();
-    ASSERT_TRUE(context) << error;
+    ASSERT_TRUE(context && context->realize()) << error;
     context->ref();
     const std::string emitter = still + "Size { width 4 }; Color { color 1 0.5 0 0.5 }";
     FlatView usual(nodeOf(emitter));

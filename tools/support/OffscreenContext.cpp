@@ -1,6 +1,14 @@
 #include "support/OffscreenContext.h"
 
 namespace particleTools {
+namespace {
+
+/// The picture is read from the back buffer, which a swap would leave undefined.
+struct FinishWithoutSwap : osg::GraphicsContext::SwapCallback {
+    void swapBuffersImplementation(osg::GraphicsContext* /*context*/) override { glFinish(); }
+};
+
+} // namespace
 
 void adaptToProfile(osg::State& state, Profile profile) {
     state.setUseModelViewAndProjectionUniforms(profile == Profile::Core);
@@ -24,9 +32,13 @@ osg::ref_ptr<osg::GraphicsContext> createPbufferContext(int width, int height, P
     traits->height = height;
     traits->alpha = 8;
     traits->pbuffer = true;
+    traits->doubleBuffer = true; // Under Wine, Mesa ends the program when it flushes a pbuffer's front buffer.
     traits->sharedContext = shared;
     osg::ref_ptr context = osg::GraphicsContext::createGraphicsContext(traits);
-    if (context && context->realize()) return context;
+    if (context) {
+        context->setSwapCallback(new FinishWithoutSwap);
+        return context;
+    }
     error = "the window system gives no OpenGL pbuffer of " + std::to_string(width) + "x" + std::to_string(height) +
             "; it needs a display and a GL driver";
     return nullptr;
