@@ -25,6 +25,9 @@ void pinToOneCore() {
 }
 
 TEST(Cores, WorkersStayOnTheOneThatAProcessWasStartedWith) {
+#ifdef EMULATED
+    GTEST_SKIP() << "qemu cannot start a second process for another processor";
+#endif
     testing::FLAGS_gtest_death_test_style = "threadsafe";
     const auto spreadWork = [] {
         const int coresFound = cores::count();
