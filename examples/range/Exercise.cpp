@@ -9,6 +9,7 @@
 
 #include <osg/LightSource>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace range {

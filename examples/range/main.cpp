@@ -13,6 +13,7 @@
 
 #include <iostream>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 
 int main(int argc, char** argv) try {

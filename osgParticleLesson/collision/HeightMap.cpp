@@ -2,6 +2,7 @@
 
 #include "kernel/Spawner.h"
 
+#include <algorithm>
 #include <atomic>
 
 namespace osgParticleLesson {

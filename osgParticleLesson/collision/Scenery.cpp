@@ -5,6 +5,9 @@
 #include <osg/Camera>
 #include <osg/LOD>
 
+#include <limits>
+#include <string_view>
+
 namespace osgParticleLesson {
 
 class Scenery::Gatherer : public osg::NodeVisitor {

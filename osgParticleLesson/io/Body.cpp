@@ -12,6 +12,7 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <stdexcept>
 #include <typeinfo>
 
 #include <osgParticleLesson/Files.h>

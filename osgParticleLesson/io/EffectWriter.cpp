@@ -6,6 +6,10 @@
 #include "model/Text.h"
 #include "model/Validation.h"
 
+#include <algorithm>
+#include <stdexcept>
+#include <tuple>
+
 namespace osgParticleLesson {
 namespace {
 

@@ -10,6 +10,7 @@
 #include <osgParticleLesson/ParticleDrawable.h>
 
 #include <set>
+#include <stdexcept>
 
 namespace osgParticleLesson {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <osgParticleLesson/Simulation.h>
 
+#include <algorithm>
 #include <array>
 
 namespace osgParticleLesson {

@@ -4,6 +4,7 @@
 
 #include <osgDB/Registry>
 
+#include <algorithm>
 #include <sstream>
 
 namespace osgParticleLesson {

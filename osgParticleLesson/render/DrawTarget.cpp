@@ -6,6 +6,7 @@
 #include <osg/GraphicsContext>
 
 #include <algorithm>
+#include <tuple>
 
 namespace osgParticleLesson {
 namespace {

@@ -5,6 +5,7 @@
 #include <osgDB/Registry>
 
 #include <sstream>
+#include <utility>
 
 namespace osgParticleLesson::host {
 namespace {

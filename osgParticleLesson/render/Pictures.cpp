@@ -5,6 +5,8 @@
 #include "model/Text.h"
 #include "render/Sprites.h"
 
+#include <algorithm>
+
 namespace osgParticleLesson::experimental {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <osg/State>
 
+#include <string_view>
+
 /// Reads what the state sets above a drawable say. OSG does not push the drawable's own.
 namespace osgParticleLesson::host {
 

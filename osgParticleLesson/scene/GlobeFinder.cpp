@@ -5,6 +5,8 @@
 #include <osg/CoordinateSystemNode>
 #include <osg/ValueObject>
 
+#include <utility>
+
 namespace osgParticleLesson {
 namespace {
 

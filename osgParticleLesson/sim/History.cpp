@@ -1,5 +1,7 @@
 #include "sim/History.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 namespace {
 

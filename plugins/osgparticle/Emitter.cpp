@@ -7,6 +7,7 @@
 #include <osgParticle/SectorPlacer>
 #include <osgParticle/SegmentPlacer>
 
+#include <algorithm>
 #include <cmath>
 
 namespace osgParticleLesson::importers {

@@ -10,6 +10,8 @@
 #include <osg/LightSource>
 #include <osgUtil/CullVisitor>
 
+#include <algorithm>
+
 namespace particleTools {
 namespace {
 

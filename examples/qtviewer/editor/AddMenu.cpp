@@ -7,6 +7,7 @@
 #include <QWidgetAction>
 
 #include <array>
+#include <utility>
 
 namespace editor {
 namespace {

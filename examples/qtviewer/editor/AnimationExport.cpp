@@ -10,6 +10,8 @@
 #include <QProgressDialog>
 #include <QSaveFile>
 
+#include <stdexcept>
+
 namespace editor {
 namespace {
 

@@ -24,6 +24,8 @@
 #include <QScrollArea>
 #include <QStatusBar>
 
+#include <utility>
+
 namespace editor {
 
 MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)

@@ -9,6 +9,8 @@
 #include <QFormLayout>
 #include <QMenu>
 
+#include <algorithm>
+
 namespace editor {
 namespace {
 

@@ -5,6 +5,8 @@
 #include <QStyle>
 #include <QToolBar>
 
+#include <algorithm>
+
 namespace editor {
 
 Transport::Transport(Document& document, Stage& stage)

@@ -15,6 +15,7 @@
 #include <osgDB/FileUtils>
 
 #include <algorithm>
+#include <utility>
 
 namespace editor {
 namespace {

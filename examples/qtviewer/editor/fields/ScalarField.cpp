@@ -4,6 +4,7 @@
 #include "editor/fields/CurveView.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace editor {
 namespace {

@@ -4,6 +4,8 @@
 #include <osgManipulator/TrackballDragger>
 #include <osgManipulator/TranslateAxisDragger>
 
+#include <utility>
+
 namespace editor {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <QPainter>
 
 #include <array>
+#include <utility>
 
 namespace editor {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <osg/Quat>
 
+#include <algorithm>
 #include <array>
 
 namespace editor {

@@ -12,6 +12,8 @@
 #include <osg/ComputeBoundsVisitor>
 #include <osgGA/OrbitManipulator>
 
+#include <utility>
+
 namespace editor {
 namespace {
 
