@@ -1,5 +1,6 @@
 #include "render/SightIndex.h"
 
+#include "render/ArrayPlanes.h"
 #include "render/Sprites.h"
 
 namespace osgParticleLesson {
