@@ -113,8 +113,10 @@ void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t m
     const std::size_t parts = std::min(most, all.size());
     std::vector<std::thread> threads;
     for (std::size_t part = 0; part < parts; ++part)
-        threads.emplace_back(
-            run, tbb::blocked_range<std::size_t>(all.size() * part / parts, all.size() * (part + 1) / parts));
+        threads.emplace_back([&, part] {
+            const cores::Widening widening;
+            run(tbb::blocked_range<std::size_t>(all.size() * part / parts, all.size() * (part + 1) / parts));
+        });
     for (std::thread& thread : threads) thread.join();
 }
 

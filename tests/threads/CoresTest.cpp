@@ -5,7 +5,7 @@
 #ifdef __linux__
 #include <OpenThreads/Thread>
 
-#include <mutex>
+#include <atomic>
 #include <thread>
 
 namespace tests {
@@ -50,18 +50,20 @@ TEST(Cores, WorkersStayOnTheOneThatAProcessWasStartedWith) {
 
 TEST(Cores, AViewerThatPinsItsThreadDoesNotPinTheWorkers) {
     if (cores::count() < 2) GTEST_SKIP() << "there is only one core";
-    std::set<int> used;
+    std::atomic<int> workersCores{0};
     std::thread([&] {
         OpenThreads::SetProcessorAffinityOfCurrentThread(OpenThreads::Affinity(sched_getcpu()));
         Simulation::setMaxThreads(0);
-        std::mutex mutex;
-        for (int run = 0; run < 100000 && used.size() < 2; ++run)
-            parallel::forRanges(1000, 1, [&](std::size_t, std::size_t) {
-                const std::lock_guard lock(mutex);
-                used.insert(sched_getcpu());
+        const std::thread::id viewer = std::this_thread::get_id();
+        // On a busy machine a worker may still be run on the viewer's core, so the test asks where it is allowed.
+        for (int run = 0; run < 2000 && workersCores == 0; ++run)
+            parallel::forRanges(100, 1, [&](std::size_t, std::size_t) {
+                const cpu_set_t own = ownCores();
+                if (std::this_thread::get_id() != viewer) workersCores = CPU_COUNT(&own);
+                std::this_thread::yield();
             });
     }).join();
-    EXPECT_GE(used.size(), 2U);
+    EXPECT_EQ(workersCores, cores::count());
 }
 
 TEST(Cores, AThreadThatIsLentTheProcesssGetsItsOwnBack) {
