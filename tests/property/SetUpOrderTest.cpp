@@ -1,5 +1,7 @@
 #include "support/Effects.h"
 
+#include <osgParticleLesson/ParticleNode.h>
+
 #include <osgParticleLesson/Surroundings.h>
 #include <osgUtil/UpdateVisitor>
 
