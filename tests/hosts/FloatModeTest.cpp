@@ -1,6 +1,5 @@
 #include "pictures/Hosted.h"
-
-#include <osgUtil/UpdateVisitor>
+#include "support/SceneHashes.h"
 
 #include <cfenv>
 
@@ -45,11 +44,9 @@ TEST(FloatMode, OfTheHostChangesNoHashAndRaisesNoSignal) {
                 simulation.advanceTo(2.875);
                 hashes.push_back(simulation.getHash() + simulation.getParticles().size());
                 const osg::ref_ptr node = new ParticleNode(effect);
-                osgUtil::UpdateVisitor visitor;
-                visitor.setFrameStamp(new osg::FrameStamp);
+                const osg::ref_ptr stamp = new osg::FrameStamp;
                 for (const double time : {0.0, 0.25, 2.875}) {
-                    const_cast<osg::FrameStamp*>(visitor.getFrameStamp())->setSimulationTime(time);
-                    node->accept(visitor);
+                    updateUntilExact(*node, *stamp, time);
                     node->getBound();
                 }
                 hashes.push_back(node->getSimulation().getHash());

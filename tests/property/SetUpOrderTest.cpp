@@ -1,7 +1,6 @@
 #include "support/Effects.h"
 
 #include <osgParticleLesson/ParticleNode.h>
-
 #include <osgParticleLesson/Surroundings.h>
 #include <osgUtil/UpdateVisitor>
 

@@ -9,6 +9,21 @@
 
 namespace tests {
 
+/// Updates the scene at that time. A slow machine spreads a prewarm or a jump over several frames, so the clock waits.
+inline void updateUntilExact(osg::Node& scene, osg::FrameStamp& stamp, double time) {
+    const auto nodes = osgParticleLesson::findParticleNodes(scene);
+    const auto isExact = [](const auto& node) { return node->getSimulation().isExact(); };
+    osgUtil::UpdateVisitor visitor;
+    visitor.setFrameStamp(&stamp);
+    stamp.setSimulationTime(time);
+    for (int update = 0; update < 1000; ++update) {
+        stamp.setFrameNumber(stamp.getFrameNumber() + 1);
+        visitor.setTraversalNumber(stamp.getFrameNumber());
+        scene.accept(visitor);
+        if (std::all_of(nodes.begin(), nodes.end(), isExact)) return;
+    }
+}
+
 /// Plays the object in a scene for three seconds, at ten frames a second. Returns the number of births, and one
 /// digest of all the nodes' particles at every fifth frame. It uses only what release 1.0 has.
 inline std::string describePlay(osg::Object* object) {
@@ -21,21 +36,11 @@ inline std::string describePlay(osg::Object* object) {
         node->setStartTime(std::nullopt);
         node->setPaused(false);
     }
-    osgUtil::UpdateVisitor visitor;
     const osg::ref_ptr stamp = new osg::FrameStamp;
-    visitor.setFrameStamp(stamp);
     std::uint64_t hash = 0;
     std::uint64_t births = 0;
-    const auto isExact = [](const osg::ref_ptr<ParticleNode>& node) { return node->getSimulation().isExact(); };
     for (unsigned int frame = 0; frame <= 30; ++frame) {
-        stamp->setSimulationTime(frame / 10.0);
-        // A slow machine spreads a prewarm over several updates, so the clock waits for it.
-        for (int update = 0; update < 1000; ++update) {
-            stamp->setFrameNumber(stamp->getFrameNumber() + 1);
-            visitor.setTraversalNumber(stamp->getFrameNumber());
-            scene->accept(visitor);
-            if (std::all_of(nodes.begin(), nodes.end(), isExact)) break;
-        }
+        updateUntilExact(*scene, *stamp, frame / 10.0);
         for (const osg::ref_ptr<ParticleNode>& node : nodes) {
             if (frame % 5 == 0) hash = hash * 31 + node->getSimulation().getHash();
             if (frame == 30) births += node->getSimulation().getBornCount();
