@@ -38,6 +38,22 @@ TEST_F(QuickWork, BarsAndBurstsAreDraggedAndEachDragIsOneEdit) {
     EXPECT_EQ(window.document().undoStack().count(), 3);
 }
 
+TEST_F(QuickWork, ADragThatPausesIsOneEditAndALaterDragIsAnother) {
+    open(shellsAndStars);
+    running();
+    editor::EmitterBars& bars = barsOf(window);
+    const auto at = [&](double time) { return bars.mapTo(&window, bars.pixelOf(0, time)); };
+    QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, at(1.0));
+    for (const double time : {2.0, 3.0}) {
+        QTest::mouseMove(window.windowHandle(), at(time));
+        QTest::qWait(700);
+    }
+    QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, at(3.0));
+    EXPECT_EQ(window.document().undoStack().count(), 1);
+    drag(bars, bars.pixelOf(0, 3.0), bars.pixelOf(0, 2.0));
+    EXPECT_EQ(window.document().undoStack().count(), 2);
+}
+
 TEST_F(QuickWork, CountsWarnOfDroppedBirthsAndSoloIsNoEdit) {
     open(shellsAndStars);
     window.stage().seek(1.25);

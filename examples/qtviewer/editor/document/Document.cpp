@@ -39,6 +39,27 @@ bool haveSameValues(const Configurable& one, const Configurable& other) {
                        [&](const PropertyInfo& info) { return one.get(info.name) == other.get(info.name); });
 }
 
+class PressCounter : public QObject {
+public:
+    explicit PressCounter(QObject* application) : QObject(application) { application->installEventFilter(this); }
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() == QEvent::MouseButtonPress && watched->isWindowType()) ++_count;
+        return false;
+    }
+    int count() const { return _count; }
+
+private:
+    int _count = 1;
+};
+
+/// A number that differs for each drag of the mouse, or 0 while no button is held.
+int currentDrag() {
+    static QPointer<PressCounter> presses;
+    if (!presses) presses = new PressCounter(QApplication::instance());
+    return QApplication::mouseButtons() == Qt::NoButton ? 0 : presses->count();
+}
+
 } // namespace
 
 class Document::Command : public QUndoCommand {
@@ -55,10 +76,12 @@ public:
     bool mergeWith(const QUndoCommand* other) override {
         constexpr int longestPause = 600;
         const auto& next = *static_cast<const Command*>(other);
+        const bool followsOn = _sinceLast.restart() <= longestPause || (_drag != 0 && next._drag == _drag);
         if (next.text() != text() || !(next._after.selection == _after.selection) || next._after.node != _after.node ||
-            next._dialog != _dialog || (!_dialog && _sinceLast.restart() > longestPause))
+            next._dialog != _dialog || (!_dialog && !followsOn))
             return false;
         _after = next._after;
+        _drag = next._drag;
         const Selection& place = _after.selection;
         setObsolete(_dialog && !_after.effects.empty() &&
                     haveSameValues(*partOf(*_before.effects[place.effect], place),
@@ -73,6 +96,7 @@ private:
     Change _kind;
     bool _merges = _kind != Change::Structure;
     QElapsedTimer _sinceLast;
+    int _drag = currentDrag(); ///< One drag is one edit, however long it pauses.
     /// All the changes made in one modal dialog merge into one edit, which is dropped if it changes nothing.
     QPointer<QWidget> _dialog = QApplication::activeModalWidget();
 };
