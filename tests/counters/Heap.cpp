@@ -33,6 +33,11 @@ void* operator new(std::size_t size) { return counted(std::malloc(std::max<std::
 void* operator new(std::size_t size, std::align_val_t alignment) {
     return counted(memalign(static_cast<std::size_t>(alignment), size));
 }
+// AddressSanitizer has its own of this form, whose memory our operator delete must not free.
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    void* memory = std::malloc(std::max<std::size_t>(size, 1));
+    return memory ? counted(memory) : nullptr;
+}
 void operator delete(void* memory) noexcept { release(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { release(memory); }
 void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { release(memory); }
