@@ -31,9 +31,7 @@ TEST(ClockJumps, ACostlyOneIsCaughtUpOverFramesAndEndsExact) {
     EXPECT_FALSE(host.node->getSimulation().isExact());
     Simulation::setMaxThreads(0);
     double time = 90.0;
-    // The clock runs for a second, and then waits, because a slow machine would never gain on it.
-    for (int frame = 0; frame < 5000 && !host.node->getSimulation().isExact(); ++frame)
-        host.viewer().frame(time += frame < 60 ? 1.0 / 60.0 : 0.0);
+    while (!host.node->getSimulation().isExact() && time < 100.0) host.viewer().frame(time += 1.0 / 60.0);
     Simulation sought(host.node->getEffect());
     sought.seek(time);
     EXPECT_TRUE(sought.isExact());
