@@ -375,10 +375,7 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
     if (_isBehind && !followsPathIn(_step + 1)) _path.skip(shareOfAdvance(_step, time));
     for (std::int64_t taken = 0; _step < target && !(budget && budget->isSpent() && taken >= fewestSteps); ++taken) {
         takeNextStep(time, target);
-        if (budget)
-            budget->charge((static_cast<double>(_backend->count()) + _backend->stepOverhead()) *
-                               findStepWeight(*_compiled),
-                           _backend->deferredSeconds());
+        if (budget) budget->charge(_backend->count(), findStepWeight(*_compiled), _backend->deferredSeconds());
     }
     _isBehind = _step < target;
     if (_replay && !_isBehind) {

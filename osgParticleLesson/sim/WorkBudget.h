@@ -11,10 +11,12 @@ class WorkBudget {
 public:
     void renew() { _start = _particleSteps = _deferredNanoseconds = 0; }
 
-    /// Charges one step, whose cost is given as a number of plain particles. `deferredSeconds` is what it will cost
-    /// later in the frame, as on the GPU.
-    void charge(double particles, double deferredSeconds) {
-        _particleSteps += static_cast<std::int64_t>(particles);
+    /// Charges one step of some particles, each of which costs as much as `weight` plain ones. `deferredSeconds` is
+    /// what the step will cost later in the frame, as on the GPU.
+    void charge(std::size_t particles, double weight, double deferredSeconds) {
+        // It is the same on both back ends, so that they agree on which effects are small.
+        constexpr double stepOverhead = 500.0;
+        _particleSteps += static_cast<std::int64_t>((static_cast<double>(particles) + stepOverhead) * weight);
         _deferredNanoseconds += static_cast<std::int64_t>(deferredSeconds * 1e9);
     }
 

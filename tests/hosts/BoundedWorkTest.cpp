@@ -1,5 +1,7 @@
 #include "pictures/Hosted.h"
 
+#include <thread>
+
 namespace tests {
 namespace {
 
@@ -20,10 +22,29 @@ TEST_P(BoundedWork, AnActionJustBeforeAnEditOrAChangeOfBackEndActsOnce) {
     }
 }
 
+TEST_P(BoundedWork, ASmallEffectIsCaughtUpAtOnceEvenAfterTheFrameHasRunOutOfTime) {
+    const std::string plume = "sorted false; Rate { perSecond 20 }; Lifetime { seconds 3 }";
+    Hosted host(nodeOf(plume), GetParam());
+    host.viewer().frame(0.0);
+    host.node->setPlacementFunction([hasSlept = false](double time) mutable {
+        if (time > 8.0 && !std::exchange(hasSlept, true)) std::this_thread::sleep_for(std::chrono::milliseconds(300));
+        return osg::Matrixd();
+    });
+    host.viewer().frame(10.0);
+    EXPECT_TRUE(host.node->getSimulation().isExact());
+    EXPECT_EQ(host.particles().size(), 60U);
+}
+
 /// One that any machine needs over a second to replay.
 TEST(ClockJumps, ACostlyOneIsCaughtUpOverFramesAndEndsExact) {
-    Hosted host(nodeOf("visible false; capacity 41000; Rate { perSecond 1000 }; Lifetime { seconds 40 }; ConeVelocity; "
-                       "Drag; Turbulence { octaves 4 }; Turbulence { size 9; octaves 4 }"),
+#ifdef __SANITIZE_ADDRESS__
+    // This build is so slow that the larger effect would not gain on the clock.
+    const std::string rate = "Rate { perSecond 50 }; ";
+#else
+    const std::string rate = "Rate { perSecond 1000 }; ";
+#endif
+    Hosted host(nodeOf(rate + "visible false; capacity 41000; Lifetime { seconds 40 }; ConeVelocity; "
+                              "Drag; Turbulence { octaves 4 }; Turbulence { size 9; octaves 4 }"),
                 Backend::Cpu);
     Simulation::setMaxThreads(1);
     host.viewer().frame(0.0);
