@@ -106,12 +106,16 @@ struct ParticleWidget::Clock {
 
 ParticleWidget::ParticleWidget(QWidget* parent) : QOpenGLWidget(parent), _viewer(new osgViewer::Viewer) {
     QSurfaceFormat wanted = format();
-    wanted.setVersion(3, 3);
     if (wanted.profile() != QSurfaceFormat::CoreProfile) {
         wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
         wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
     }
     wanted.setDepthBufferSize(24);
+    // NVIDIA's driver gives no more than the version that is asked for, and compute shaders need 4.3.
+    wanted.setVersion(4, 3);
+    QOpenGLContext trial;
+    trial.setFormat(wanted);
+    if (!trial.create() || trial.format().version() < wanted.version()) wanted.setVersion(3, 3);
     setFormat(wanted);
     setFocusPolicy(Qt::StrongFocus);
 

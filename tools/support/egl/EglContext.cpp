@@ -68,15 +68,19 @@ public:
         _surface = eglCreatePbufferSurface(_display, config, size.data());
         const EGLint mask = profile == Profile::Core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
                                                      : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-        const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
-                                            3,
-                                            EGL_CONTEXT_MINOR_VERSION,
-                                            3,
-                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                            mask,
-                                            EGL_NONE};
-        if (_surface != EGL_NO_SURFACE)
-            _context = eglCreateContext(_display, config, shared ? shared->_context : EGL_NO_CONTEXT, version.data());
+        // NVIDIA's driver gives no more than the version that is asked for, and compute shaders need 4.3.
+        for (const EGLint major : {4, 3}) {
+            const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                                major,
+                                                EGL_CONTEXT_MINOR_VERSION,
+                                                3,
+                                                EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                mask,
+                                                EGL_NONE};
+            if (_surface != EGL_NO_SURFACE && _context == EGL_NO_CONTEXT)
+                _context =
+                    eglCreateContext(_display, config, shared ? shared->_context : EGL_NO_CONTEXT, version.data());
+        }
     }
 
     bool valid() const override { return _context != EGL_NO_CONTEXT; }
