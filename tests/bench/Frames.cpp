@@ -9,24 +9,43 @@ namespace bench {
 
 namespace {
 
-void compareWholeFrames(const char* measure, int alive, const FountainMaker& makeOurs, const char* peer,
-                        const FountainMaker& makePeer, const char* target) {
-    Stage ours(makeOurs, alive);
-    Stage theirs(makePeer, alive);
-    printRatio(std::string("whole frame, ") + measure, peer,
-               race({[&] { ours.wholeFrame(); }, [&] { theirs.wholeFrame(); }}, 8, 8), target);
+void compareWholeFrames(const std::string& measure, Stage& ours, Stage& theirs, const char* peer, const char* target) {
+    printRatio("whole frame, " + measure, peer, race({[&] { ours.wholeFrame(); }, [&] { theirs.wholeFrame(); }}, 8, 8),
+               target);
+    const double light = ours.light() / theirs.light();
     ours.verify();
     theirs.verify();
-    if (const double light = ours.light() / theirs.light(); std::abs(light - 1.0) > 0.15)
+    if (std::abs(light - 1.0) > 0.15)
         throw std::runtime_error("our picture has " + std::to_string(light) + " times the light of the peer's");
+}
+
+Fountain ourFountainOnGpu(int alive) {
+    Fountain fountain = ourFountain(alive);
+    fountain.ours().setBackend(osgParticleLesson::ParticleNode::Backend::Gpu);
+    return fountain;
 }
 
 } // namespace
 
 void compareFrames() {
-    compareWholeFrames("100,000 quads", 100000, ourFountain, "osgParticle", osgParticleFountain, "1.25×");
-    compareWholeFrames("100,000 points", 100000, ourFountainWith([](auto& emitter) { emitter.addModule("Points"); }),
-                       "osgParticle's quads", osgParticleFountain, "1.7×");
+    Stage quads(ourFountain, 100000);
+    Stage points(ourFountainWith([](auto& emitter) { emitter.addModule("Points"); }), 100000);
+    Stage theirs(osgParticleFountain, 100000);
+    const bool hasCard = !isSoftware();
+    compareWholeFrames("100,000 quads", quads, theirs, "osgParticle", "1.25×");
+    compareWholeFrames("100,000 points", points, theirs, "osgParticle's quads", "1.7×");
+    if (!hasCard) return;
+
+    Stage crowd(ourFountain, 100, 1000);
+    Stage theirCrowd(osgParticleFountain, 100, 1000);
+    printRatio("whole frame, 1,000 moving fountains of 100", "osgParticle",
+               race({[&] { crowd.wholeFrame(); }, [&] { theirCrowd.wholeFrame(); }}, 8, 8), "");
+    crowd.verifyAllAreDrawn();
+    Stage million(ourFountain, 1000000);
+    Stage millionOnGpu(ourFountainOnGpu, 1000000);
+    Stage theirMillion(osgParticleFountain, 1000000);
+    compareWholeFrames("1,000,000 quads", million, theirMillion, "osgParticle", "");
+    compareWholeFrames("1,000,000 quads on the GPU back end", millionOnGpu, theirMillion, "osgParticle", "");
 }
 
 } // namespace bench

@@ -20,7 +20,9 @@ struct GpuTimes {
     double inAll; ///< Up to the end of glFinish().
 };
 
-GpuTimes timeOnGpu(osg::State& state, const std::function<void()>& work, int runs = 5) {
+int runCount() { return isSoftware() ? 5 : 101; }
+
+GpuTimes timeOnGpu(osg::State& state, const std::function<void()>& work, int runs = runCount()) {
     constexpr GLenum timeElapsed = 0x88BF;
     std::vector<GLuint> timers;
     const auto timed = [&] {
@@ -50,10 +52,6 @@ GpuTimes timeCopy(osg::State& state, std::size_t bytes) {
     return times;
 }
 
-bool isSoftware() {
-    return std::string(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).find("pipe") != std::string::npos;
-}
-
 void printGpuRow(const std::string& measure, const GpuTimes& ours, const GpuTimes& copy, const char* target) {
     // Mesa's timer leaves most of its work out.
     const bool software = isSoftware();
@@ -62,7 +60,13 @@ void printGpuRow(const std::string& measure, const GpuTimes& ours, const GpuTime
               target);
 }
 
-/// A fountain on the GPU, which has all its particles after one step.
+/// Keeps the wait for GL out of a frame.
+struct NoSwap : osg::GraphicsContext::SwapCallback {
+    void swapBuffersImplementation(osg::GraphicsContext* /*context*/) override {}
+};
+
+/// A fountain on the GPU, which has all its particles after one step. On a card it plays on to its steady state, where
+/// each step has births and deaths. That would take software too long.
 struct GpuFountain : particleTools::Offscreen {
     GpuFountain(int count, const char* blend) : Offscreen(1, 1), node(&ourFountain(1000000).ours()) {
         osgParticleLesson::EmitterConfig& emitter = *node->getEffect()->getEmitters()[0];
@@ -75,15 +79,19 @@ struct GpuFountain : particleTools::Offscreen {
         node->setBackend(ParticleNode::Backend::Gpu);
         viewer().setSceneData(node);
         viewer().setReleaseContextAtEndOfFrameHint(false);
+        viewer().getCamera()->getGraphicsContext()->setSwapCallback(new NoSwap);
         setView({{0, 0, -1e6}, {0, 0, -2e6}, {0, 1, 0}});
-        for (int frame = 0; frame < 3; ++frame) step();
+        do step();
+        while (steps < (isSoftware() ? 3 : 300));
+        glFinish();
     }
 
     void step() { viewer().frame(steps++ / 60.0); }
     osg::State& state() { return *viewer().getCamera()->getGraphicsContext()->getState(); }
 
     void verify(std::size_t count) {
-        if (!node->readBack(*viewer().getCamera()->getGraphicsContext()) || node->getSimulation().getCount() != count)
+        if (!node->readBack(*viewer().getCamera()->getGraphicsContext()) ||
+            node->getSimulation().getCount() < count - (isSoftware() ? 0 : count / 100))
             throw std::runtime_error("the GPU does not play the fountain: " + toString(node->getDiagnostics()));
     }
 
@@ -117,23 +125,11 @@ void measureGpu() {
                     timeCopy(fountain.state(), bytesPerSlot * count), "2× on a card");
         if (count == 1000000) {
             // GL is idle when each frame starts, and nothing waits for it.
-            std::vector<double> times;
-            struct Timer : osg::Camera::DrawCallback {
-                void operator()(osg::RenderInfo& /*info*/) const override { end = osg::Timer::instance()->tick(); }
-                mutable osg::Timer_t end = 0;
-            };
-            const osg::ref_ptr timer = new Timer;
-            fountain.viewer().getCamera()->setFinalDrawCallback(timer);
-            for (int frame = 0; frame < 5; ++frame) {
-                const osg::Timer_t start = osg::Timer::instance()->tick();
-                fountain.step();
-                times.push_back(osg::Timer::instance()->delta_m(start, timer->end));
-            }
-            std::sort(times.begin(), times.end());
+            const double submitting = race({[&] { fountain.step(); }}, 1, runCount(), [] { glFinish(); })[0];
             glCalls::take();
             fountain.step();
             std::printf("| the processor's cost of that frame%s | %.3g ms, %zu dispatches | | | |\n",
-                        isSoftware() ? ", in which software does the GPU's work too" : "", times[2],
+                        isSoftware() ? ", in which software does the GPU's work too" : "", submitting,
                         static_cast<std::size_t>(glCalls::take().startingWith("glDispatch")));
         }
         fountain.verify(count);
@@ -143,9 +139,9 @@ void measureGpu() {
     fountain.setView({{0, -20, 2}, {0, 0, 2}});
     const osg::ref_ptr timer = new SortTimer;
     fountain.node->getChild(0)->asDrawable()->setDrawCallback(timer);
-    for (int frame = 0; frame < 3; ++frame) fountain.step();
-    printGpuRow("GPU sort of 1 million", timer->times.at(1), timeCopy(fountain.state(), bytesPerSlot * 1000000),
-                "1 ms on a card");
+    for (int frame = 0; frame < runCount(); ++frame) fountain.step();
+    printGpuRow("GPU sort of 1 million", timer->times.at(runCount() / 2),
+                timeCopy(fountain.state(), bytesPerSlot * 1000000), "1 ms on a card");
     fountain.verify(1000000);
 }
 

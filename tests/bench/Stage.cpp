@@ -78,6 +78,7 @@ Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
     viewer.setUseConfigureAffinity(true);
     viewer.setUpThreading();
     viewer.setSceneData(_root);
+    _context = viewer.getCamera()->getGraphicsContext();
     viewer.setReleaseContextAtEndOfFrameHint(false);
     _offscreen.setView(copies > 1 ? osgParticleLesson::PreferredView{{0, -150, 70}, {0, 40, 0}}
                                   : osgParticleLesson::PreferredView{{0, -20, 2}, {0, 0, 2}});
@@ -133,6 +134,8 @@ double Stage::light() {
 }
 
 std::vector<osg::Vec3> Stage::positions() const {
+    for (const auto& node : osgParticleLesson::findParticleNodes(*_root))
+        if (node->getBackend() == osgParticleLesson::ParticleNode::Backend::Gpu) node->readBack(*_context);
     std::vector<osg::Vec3> all;
     for (const Fountain& fountain : _fountains)
         for (const osg::Vec3& position : fountain.positions()) all.push_back(position);
@@ -148,6 +151,11 @@ void Stage::verifyAllAreDrawn() {
     if (triangles != 2 * positions().size())
         throw std::runtime_error(std::to_string(positions().size()) + " particles are drawn as " +
                                  std::to_string(triangles) + " triangles");
+}
+
+bool isSoftware() {
+    static const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return renderer.find("pipe") != std::string::npos;
 }
 
 void doOtherWork() {

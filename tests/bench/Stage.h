@@ -51,9 +51,13 @@ private:
     osg::ref_ptr<osg::Group> _root = new osg::Group;
     std::shared_ptr<DrawControl> _control;
     particleTools::Offscreen _offscreen{640, 480};
+    osg::GraphicsContext* _context = nullptr;
     int _frame = 0;
     double _delay = 0.0; ///< In frames.
 };
+
+/// Whether the driver is one of Mesa's software rasterisers. The first call needs a current context.
+bool isSoftware();
 
 /// Throws unless they have the count, mean and spread that define the effect.
 void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive);
