@@ -6,6 +6,7 @@
 #include <osgParticleLesson/Value.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace osgParticleLesson {
 namespace {
@@ -125,6 +126,7 @@ private:
                 double scale = 1.0;
                 if (!readNumber(scale)) return false;
                 first.scale *= scale;
+                if (!std::isfinite(first.scale)) return fail("the product of the factors is not a finite number");
                 continue;
             }
             if (!first.factor.empty()) return fail("a number can be multiplied or divided by one parameter only");
@@ -149,6 +151,8 @@ private:
             const std::size_t dot = name.find('.');
             if (dot == std::string::npos || name.size() == dot + 2) continue;
             const std::string letters = name.substr(dot + 1);
+            if (letters.find_first_not_of(std::string(vectorComponents).append(colorComponents)) != std::string::npos)
+                return fail(cite(name) + " names an unknown component; allowed: x, y, z, r, g, b or a");
             if (term.size() == 1) term.resize(letters.size(), Scalar(term[0]));
             if (term.size() != letters.size())
                 return fail(cite(name) + " must have one component here, or " + std::to_string(term.size()));

@@ -4,11 +4,12 @@
 
 #include <osgDB/fstream>
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/ostreamwrapper.h>
 
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <sstream>
 
 namespace osgParticleLesson::importers {
 
@@ -21,11 +22,12 @@ std::string decodeText(const std::string& bytes, const Place& place) {
     rapidjson::MemoryStream memory(bytes.data(), bytes.size());
     rapidjson::AutoUTFInputStream<unsigned int, rapidjson::MemoryStream> input(memory);
     if (input.GetType() == rapidjson::kUTF8) return bytes.substr(input.HasBOM() ? 3 : 0);
-    rapidjson::StringBuffer text;
+    std::ostringstream text;
+    rapidjson::OStreamWrapper output(text);
     while (input.Peek() != 0 || memory.Tell() < bytes.size())
-        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned int>, rapidjson::UTF8<>>::Transcode(input, text))
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned int>, rapidjson::UTF8<>>::Transcode(input, output))
             throw Refusal(place, "it starts as UTF-16 or UTF-32 text does, but is not");
-    return {text.GetString(), text.GetSize()};
+    return text.str();
 }
 
 } // namespace

@@ -41,6 +41,8 @@ TEST(Notation, NamesTheCauseOfEachMistake) {
                                                       {"curve(life 0 1)", "':'"},
                                                       {"a*b", "one parameter only"},
                                                       {"1-2", "space is missing"},
+                                                      {"aim.x5", "unknown component"},
+                                                      {"1*1e300*1e300", "not a finite"},
                                                       {"1 + 2", "expected a name"}};
     for (const auto& [text, cause] : mistakes) {
         std::string error;
