@@ -42,7 +42,9 @@ void compareFrames() {
                race({[&] { crowd.wholeFrame(); }, [&] { theirCrowd.wholeFrame(); }}, 8, 8), "");
     crowd.verifyAllAreDrawn();
     Stage million(ourFountain, 1000000);
-    Stage millionOnGpu(ourFountainOnGpu, 1000000);
+    // Frames without pixels would drop its compute passes too.
+    Stage millionOnGpu(ourFountainOnGpu, 1000000, 1, 0.0);
+    for (int frame = 0; frame < 180; ++frame) millionOnGpu.wholeFrame();
     Stage theirMillion(osgParticleFountain, 1000000);
     compareWholeFrames("1,000,000 quads", million, theirMillion, "osgParticle", "");
     compareWholeFrames("1,000,000 quads on the GPU back end", millionOnGpu, theirMillion, "osgParticle", "");
