@@ -31,15 +31,13 @@ void compareFrames() {
     Stage quads(ourFountain, 100000);
     Stage points(ourFountainWith([](auto& emitter) { emitter.addModule("Points"); }), 100000);
     Stage theirs(osgParticleFountain, 100000);
-    const bool hasCard = !isSoftware();
     compareWholeFrames("100,000 quads", quads, theirs, "osgParticle", "1.25×");
     compareWholeFrames("100,000 points", points, theirs, "osgParticle's quads", "1.7×");
-    if (!hasCard) return;
+    if (isSoftware()) return;
 
     Stage crowd(ourFountain, 100, 1000);
     Stage theirCrowd(osgParticleFountain, 100, 1000);
-    printRatio("whole frame, 1,000 moving fountains of 100", "osgParticle",
-               race({[&] { crowd.wholeFrame(); }, [&] { theirCrowd.wholeFrame(); }}, 8, 8), "");
+    compareWholeFrames("1,000 moving fountains of 100", crowd, theirCrowd, "osgParticle", "");
     crowd.verifyAllAreDrawn();
     Stage million(ourFountain, 1000000);
     // Frames without pixels would drop its compute passes too.

@@ -90,8 +90,9 @@ struct GpuFountain : particleTools::Offscreen {
     osg::State& state() { return *viewer().getCamera()->getGraphicsContext()->getState(); }
 
     void verify(std::size_t count) {
-        if (!node->readBack(*viewer().getCamera()->getGraphicsContext()) ||
-            node->getSimulation().getCount() < count - (isSoftware() ? 0 : count / 100))
+        const std::size_t fewest = isSoftware() ? count : count - count / 100;
+        if (!node->readBack(*viewer().getCamera()->getGraphicsContext()) || node->getSimulation().getCount() < fewest ||
+            node->getSimulation().getCount() > count)
             throw std::runtime_error("the GPU does not play the fountain: " + toString(node->getDiagnostics()));
     }
 

@@ -78,7 +78,6 @@ Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
     viewer.setUseConfigureAffinity(true);
     viewer.setUpThreading();
     viewer.setSceneData(_root);
-    _context = viewer.getCamera()->getGraphicsContext();
     viewer.setReleaseContextAtEndOfFrameHint(false);
     _offscreen.setView(copies > 1 ? osgParticleLesson::PreferredView{{0, -150, 70}, {0, 40, 0}}
                                   : osgParticleLesson::PreferredView{{0, -20, 2}, {0, 0, 2}});
@@ -133,16 +132,17 @@ double Stage::light() {
     return sum / (0.75 * image->getTotalSizeInBytes());
 }
 
-std::vector<osg::Vec3> Stage::positions() const {
+std::vector<osg::Vec3> Stage::positions() {
     for (const auto& node : osgParticleLesson::findParticleNodes(*_root))
-        if (node->getBackend() == osgParticleLesson::ParticleNode::Backend::Gpu) node->readBack(*_context);
+        if (node->getBackend() == osgParticleLesson::ParticleNode::Backend::Gpu)
+            node->readBack(*_offscreen.viewer().getCamera()->getGraphicsContext());
     std::vector<osg::Vec3> all;
     for (const Fountain& fountain : _fountains)
         for (const osg::Vec3& position : fountain.positions()) all.push_back(position);
     return all;
 }
 
-void Stage::verify() const { verifyFountain(positions(), _alive * _fountains.size()); }
+void Stage::verify() { verifyFountain(positions(), _alive * _fountains.size()); }
 
 void Stage::verifyAllAreDrawn() {
     frameWithoutPixels();

@@ -29,12 +29,12 @@ public:
     glCalls::Counts countGlCalls();
 
     /// Throws unless they play the benchmark's fountain.
-    void verify() const;
+    void verify();
 
     /// Throws unless a whole frame gives GL two triangles for each particle.
     void verifyAllAreDrawn();
 
-    std::vector<osg::Vec3> positions() const;
+    std::vector<osg::Vec3> positions();
 
     /// Draws one more frame, and gives the mean of its colour channels, from 0 to 255.
     double light();
@@ -51,7 +51,6 @@ private:
     osg::ref_ptr<osg::Group> _root = new osg::Group;
     std::shared_ptr<DrawControl> _control;
     particleTools::Offscreen _offscreen{640, 480};
-    osg::GraphicsContext* _context = nullptr;
     int _frame = 0;
     double _delay = 0.0; ///< In frames.
 };
