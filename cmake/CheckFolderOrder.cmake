@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
-set(later model kernel modules collision sim cpu gl gpu render scene io)
+set(later base model kernel modules collision sim cpu gl gpu light sight host textures render world scene io)
 list(JOIN later "|" any_folder)
 
 function(forbid pattern)
@@ -18,13 +18,17 @@ endfunction()
 while(later)
     list(POP_FRONT later folder)
     list(JOIN later "|" later_folders)
-    file(GLOB files ${root}/osgParticleLesson/${folder}/*)
+    file(GLOB_RECURSE files ${root}/osgParticleLesson/${folder}/*.h ${root}/osgParticleLesson/${folder}/*.cpp)
     forbid("(osgParticleLesson/)?(${later_folders})/|\\.\\./|Q[A-Zt]" ${files})
 endwhile()
 
 # The order above keeps gpu/ out of cpu/, and this keeps cpu/ out of gpu/ and of what it includes.
-file(GLOB files ${root}/osgParticleLesson/gl/* ${root}/osgParticleLesson/gpu/*)
+file(GLOB_RECURSE files ${root}/osgParticleLesson/gl/* ${root}/osgParticleLesson/gpu/*)
 forbid("(osgParticleLesson/)?cpu/" ${files})
+
+# Light and lines of sight need no GL context.
+file(GLOB files ${root}/osgParticleLesson/light/* ${root}/osgParticleLesson/sight/*)
+forbid("(osgParticleLesson/)?(gl|gpu)/" ${files})
 
 file(GLOB files ${root}/osgParticleLesson/*.h ${root}/osgParticleLesson/experimental/*.h)
 forbid("(osgParticleLesson/)?(${any_folder})/|hwy/|oneapi/|tbb/|embree|Q[A-Zt]" ${files})

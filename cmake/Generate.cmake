@@ -19,9 +19,9 @@ std::vector<ModuleType> describeBuiltInModules() { return {
 ]])
 endfunction()
 
-# Defines shaders::name as the text of each name.glsl in `folder`.
+# Defines shaders::name as the text of each name.glsl in or below `folder`.
 function(opl_embed_shaders folder output)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.glsl)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)

@@ -14,14 +14,15 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 opl_generate_module_list(modules ${generated}/BuiltInModules.cpp)
 opl_embed_shaders(gpu ${generated}/GpuShaders.h)
 opl_embed_shaders(render ${generated}/RenderShaders.h)
-opl_embed_sheets(render/sheets ${generated}/SpriteSheets.cpp)
+opl_embed_sheets(textures/sheets ${generated}/SpriteSheets.cpp)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
-opl_add_source_folders(osgParticleLessonObjects model kernel modules collision sim cpu)
-opl_add_source_folders(osgParticleLessonObjects gl gpu render scene io)
+opl_add_source_folders(osgParticleLessonObjects base model kernel modules collision sim sim/replay cpu)
+opl_add_source_folders(osgParticleLessonObjects
+    gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders world scene io)
 # Highway includes these files once for each instruction set.
-set(vector_loops cpu/Lanes.cpp render/SphereLanes.cpp)
+set(vector_loops cpu/Lanes.cpp sight/SphereLanes.cpp)
 set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.
@@ -30,7 +31,7 @@ endif()
 # Instrumenting all of it, for every instruction set, takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
     set_property(SOURCE ${vector_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
-    set_source_files_properties(scene/TypicalBounds.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+    set_source_files_properties(world/TypicalBounds.cpp PROPERTIES COMPILE_DEFINITIONS FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_definitions(osgParticleLessonObjects
         PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
@@ -44,7 +45,7 @@ target_compile_definitions(osgParticleLessonObjects
     PUBLIC OSGPARTICLELESSON_LIBRARY $<$<BOOL:${OSGPARTICLELESSON_STATIC}>:OSGPARTICLELESSON_STATIC>
     PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
-    set_source_files_properties(cpu/Parallel.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_THREADS)
+    set_source_files_properties(base/Parallel.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_THREADS)
 endif()
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)

@@ -1,99 +1,26 @@
-#include "editor/MainWindow.h"
-#include "support/Installation.h"
+// Shows an effect or a scene in a Qt window: qtviewer FILE
 
-#include <CLI/CLI.hpp>
+#include "ParticleWidget.h"
+
+#include <osgParticleLesson/Files.h>
+
 #include <QApplication>
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 
 #include <iostream>
 
-namespace {
-
-int fail(const std::string& message) {
-    std::cerr << "particleviewer: error: " << message << '\n';
-    return 1;
-}
-
-/// Qt would abort, with a page of advice about plugins, when it cannot reach a display.
-void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
-    if (type != QtFatalMsg) return;
-    std::_Exit(
-        fail("cannot open a display with OpenGL. Check DISPLAY, or use 'particletool render', which needs none.\n" +
-             message.section('\n', 0, 0).toStdString()));
-}
-
-bool hasUsableGl(QSurfaceFormat::OpenGLContextProfile profile) {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(profile);
-    format.setOption(QSurfaceFormat::DeprecatedFunctions, profile != QSurfaceFormat::CoreProfile);
-    QSurfaceFormat::setDefaultFormat(format);
-    QOpenGLContext context;
-    context.setFormat(format);
-    QOffscreenSurface surface;
-    surface.create();
-    return context.create() && context.makeCurrent(&surface) && !context.isOpenGLES() &&
-           context.format().version() >= format.version();
-}
-
-} // namespace
-
-int main(int argc, char** argv) try {
-    std::string file;
-    std::string screenshot;
-    std::string system;
-    double time = 2.0;
-    bool wantsCore = false;
-    CLI::App options("Shows and edits osgParticleLesson effects.", "particleviewer");
-    options.set_version_flag("--version", PROJECT_VERSION);
-    options.add_option("FILE", file,
-                       "The file to open: an emitter config, an effect, a model, a scene, or an Ogre or Particle "
-                       "Universe script; the fire preset by default");
-    options.add_flag("--core", wantsCore, "Uses OpenGL's core profile even if the compatibility profile is available");
-    options
-        .add_option("--system", system,
-                    "The particle system to open from an Ogre or Particle Universe script; the first by default")
-        ->type_name("NAME");
-    CLI::Option* shot =
-        options.add_option("--screenshot", screenshot, "Saves a picture of the whole window, and exits")
-            ->type_name("OUT.png");
-    options.add_option("--time", time, "The time that the screenshot shows, in seconds from the effect's start")
-        ->check(CLI::Range(0.0, 1e9).description(""))
-        ->needs(shot)
-        ->capture_default_str()
-        ->type_name("T");
-    try {
-        options.parse(argc, argv);
-        if (std::isnan(time)) throw CLI::ValidationError("--time", "it is not a number");
-    } catch (const CLI::ParseError& error) {
-        return options.exit(error) == 0 ? 0 : 2;
+int main(int argc, char** argv) {
+    if (argc != 2) {
+        std::cerr << "usage: qtviewer FILE\n";
+        return 2;
     }
+    const osgParticleLesson::LoadResult loaded = osgParticleLesson::loadFile(argv[1]);
+    if (!loaded.diagnostics.empty()) std::cerr << toString(loaded.diagnostics) << '\n';
+    if (!loaded.object) return 1;
 
-    const QString data = QString::fromStdString(particleTools::useInstallation(argv[0]));
-#if QT_VERSION_MAJOR < 6
-    QApplication::setAttribute(Qt::AA_EnableHighDpiScaling);
-#endif
-    QApplication::setOrganizationName("osgParticleLesson");
-    QApplication::setApplicationName("particleviewer");
-    const QtMessageHandler usual = qInstallMessageHandler(exitOnFatalMessage);
-    int qtArguments = 1;
-    const QApplication application(qtArguments, argv);
-    if ((wantsCore || !hasUsableGl(QSurfaceFormat::CompatibilityProfile)) && !hasUsableGl(QSurfaceFormat::CoreProfile))
-        return fail("this display has no OpenGL 3.3; install a GL driver, such as "
-                    "Mesa's libgl1-mesa-dri");
-    qInstallMessageHandler(usual);
-
-    editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
-    if (screenshot.empty()) window.showWithinScreen();
-    else window.show();
-    const bool opened =
-        file.empty() ? window.welcome() : window.open(QString::fromStdString(file), QString::fromStdString(system));
-    if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
-    if (screenshot.empty()) return QApplication::exec();
-    if (!opened) return 1;
-    return window.pictureAt(time).save(QString::fromStdString(screenshot), "PNG") ? 0
-                                                                                  : fail("cannot write " + screenshot);
-} catch (const std::exception& error) {
-    return fail(error.what());
+    const QApplication application(argc, argv);
+    ParticleWidget widget;
+    widget.setScene(osgParticleLesson::makeNode(loaded.object));
+    widget.resize(800, 600);
+    widget.show();
+    return QApplication::exec();
 }

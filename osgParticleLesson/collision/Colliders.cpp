@@ -1,6 +1,6 @@
 #include "collision/Colliders.h"
 
-#include "model/Text.h"
+#include "base/Text.h"
 
 #include <set>
 

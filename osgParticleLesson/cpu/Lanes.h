@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/Prefetch.h"
 #include "cpu/Code.h"
-#include "sim/Prefetch.h"
 
 /// The loops that Highway compiles once for each instruction set, and chooses among at run time.
 namespace osgParticleLesson::lanes {

@@ -1,6 +1,6 @@
 #include "cpu/Pool.h"
 
-#include "cpu/Parallel.h"
+#include "base/Parallel.h"
 
 namespace osgParticleLesson {
 namespace {

@@ -1,7 +1,7 @@
 #include "gpu/GpuContext.h"
 
-#include "gpu/ComputeReplica.h"
-#include "gpu/FeedbackReplica.h"
+#include "gpu/compute/ComputeReplica.h"
+#include "gpu/feedback/FeedbackReplica.h"
 
 namespace osgParticleLesson {
 

@@ -1,8 +1,8 @@
 #include "gpu/KernelText.h"
 
+#include "base/Text.h"
 #include "gpu/Plan.h"
 #include "kernel/Glsl.h"
-#include "model/Text.h"
 
 namespace osgParticleLesson {
 

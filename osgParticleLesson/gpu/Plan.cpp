@@ -1,10 +1,10 @@
 #include "gpu/Plan.h"
 
+#include "base/Text.h"
 #include "gpu/KernelText.h"
 #include "kernel/Analysis.h"
 #include "kernel/Glsl.h"
 #include "kernel/Window.h"
-#include "model/Text.h"
 
 #include <GpuShaders.h>
 

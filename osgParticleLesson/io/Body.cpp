@@ -1,8 +1,8 @@
 #include "io/Body.h"
 
+#include "base/Archives.h"
+#include "base/Text.h"
 #include "io/Format.h"
-#include "model/Archives.h"
-#include "model/Text.h"
 
 #include <osgDB/FileUtils>
 #include <osgDB/ObjectWrapper>

@@ -1,6 +1,6 @@
+#include "base/Archives.h"
 #include "io/Encoding.h"
 #include "io/NodeText.h"
-#include "model/Archives.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>

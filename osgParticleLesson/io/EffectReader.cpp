@@ -1,10 +1,10 @@
+#include "base/Text.h"
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "model/EmitterFile.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
-#include "model/Text.h"
 #include "model/Validation.h"
 
 #include <algorithm>

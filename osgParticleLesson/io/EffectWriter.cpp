@@ -1,9 +1,9 @@
+#include "base/Text.h"
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "io/SavedFiles.h"
 #include "model/Notation.h"
-#include "model/Text.h"
 #include "model/Validation.h"
 
 #include <algorithm>

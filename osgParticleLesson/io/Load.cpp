@@ -1,7 +1,7 @@
+#include "base/Archives.h"
 #include "io/Body.h"
 #include "io/Encoding.h"
 #include "io/TextCheck.h"
-#include "model/Archives.h"
 
 #include <osgParticleLesson/Files.h>
 

@@ -1,7 +1,7 @@
 #include "io/MeshText.h"
 
+#include "base/Text.h"
 #include "model/Mesh.h"
-#include "model/Text.h"
 
 #include <fast_float/fast_float.h>
 

@@ -1,8 +1,8 @@
 #include "io/NodeText.h"
 
+#include "base/Text.h"
 #include "io/Format.h"
 #include "kernel/Compilation.h"
-#include "model/Text.h"
 #include "render/Material.h"
 #include "scene/UpdateCallback.h"
 #include "sim/Timeline.h"

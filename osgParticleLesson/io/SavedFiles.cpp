@@ -1,9 +1,9 @@
 #include "io/SavedFiles.h"
 
+#include "base/Text.h"
 #include "io/Body.h"
 #include "model/Images.h"
 #include "model/Mesh.h"
-#include "model/Text.h"
 
 #include <osgParticleLesson/experimental/Paths.h>
 

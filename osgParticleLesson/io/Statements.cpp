@@ -1,6 +1,6 @@
 #include "io/Statements.h"
 
-#include "model/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "io/TextCheck.h"
 
+#include "base/Text.h"
 #include "io/Statements.h"
-#include "model/Text.h"
 
 #include <osgDB/ObjectWrapper>
 #include <osgDB/Registry>

@@ -1,8 +1,8 @@
 // The serializer wrappers live in the library, so that a program that links it can never lack them.
 
+#include "base/FloatMode.h"
 #include "io/EffectText.h"
 #include "io/NodeText.h"
-#include "model/FloatMode.h"
 
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>

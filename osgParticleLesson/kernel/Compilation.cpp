@@ -1,7 +1,7 @@
 #include "kernel/Compilation.h"
 
+#include "base/FloatMode.h"
 #include "model/ContentKey.h"
-#include "model/FloatMode.h"
 
 #include <unordered_map>
 #include <utility>

@@ -2,10 +2,10 @@
 
 #include "kernel/Analysis.h"
 
+#include "base/Text.h"
 #include "kernel/Presence.h"
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
-#include "model/Text.h"
 
 #include <cmath>
 

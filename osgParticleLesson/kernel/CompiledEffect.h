@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/FloatMode.h"
+#include "base/Interval.h"
 #include "kernel/Spawner.h"
 #include "kernel/Stages.h"
-#include "model/FloatMode.h"
-#include "model/Interval.h"
 
 #include <osgParticleLesson/Effect.h>
 

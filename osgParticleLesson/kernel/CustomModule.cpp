@@ -1,8 +1,8 @@
 #include <osgParticleLesson/experimental/CustomModule.h>
 
+#include "base/Text.h"
 #include "kernel/Recorder.h"
 #include "model/Registry.h"
-#include "model/Text.h"
 #include "model/ValueCheck.h"
 
 namespace osgParticleLesson::experimental {

@@ -1,7 +1,7 @@
 #include "kernel/HostNumber.h"
 
+#include "base/Text.h"
 #include "model/Notation.h"
-#include "model/Text.h"
 
 #include <algorithm>
 #include <limits>

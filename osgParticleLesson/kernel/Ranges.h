@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/Interval.h"
 #include "kernel/Kernel.h"
-#include "model/Interval.h"
 
 namespace osgParticleLesson {
 

@@ -1,7 +1,7 @@
 #include "kernel/Recorder.h"
 
+#include "base/Text.h"
 #include "model/Notation.h"
-#include "model/Text.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include <osgParticleLesson/Configurable.h>
 
+#include "base/Text.h"
 #include "model/EditWatch.h"
-#include "model/Text.h"
 
 #include <atomic>
 

@@ -1,8 +1,8 @@
 #include "model/Conflicts.h"
 
+#include "base/Text.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
-#include "model/Text.h"
 
 #include <algorithm>
 #include <array>

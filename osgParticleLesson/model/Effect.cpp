@@ -1,8 +1,8 @@
 #include <osgParticleLesson/Effect.h>
 
+#include "base/Text.h"
 #include "model/Parts.h"
 #include "model/Properties.h"
-#include "model/Text.h"
 #include "model/Validation.h"
 
 namespace osgParticleLesson {

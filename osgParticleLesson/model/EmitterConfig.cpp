@@ -1,10 +1,10 @@
 #include <osgParticleLesson/EmitterConfig.h>
 
+#include "base/Text.h"
 #include "model/BlendFactors.h"
 #include "model/Parts.h"
 #include "model/Properties.h"
 #include "model/SpriteKinds.h"
-#include "model/Text.h"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "model/EmitterFile.h"
 
-#include "model/Archives.h"
+#include "base/Archives.h"
 #include "model/Images.h"
 #include "model/Mesh.h"
 

@@ -1,6 +1,6 @@
 #include "model/Keys.h"
 
-#include "model/Text.h"
+#include "base/Text.h"
 
 #include <osgGA/GUIEventAdapter>
 

@@ -1,7 +1,7 @@
 #include "model/Mesh.h"
 
+#include "base/Text.h"
 #include "model/EmitterFile.h"
-#include "model/Text.h"
 
 #include <osg/Camera>
 #include <osg/ShapeDrawable>

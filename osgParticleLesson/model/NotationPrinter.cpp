@@ -1,5 +1,5 @@
+#include "base/Text.h"
 #include "model/Notation.h"
-#include "model/Text.h"
 
 #include <osgParticleLesson/Value.h>
 

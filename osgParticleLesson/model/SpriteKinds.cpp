@@ -1,6 +1,6 @@
 #include "model/SpriteKinds.h"
 
-#include "model/Text.h"
+#include "base/Text.h"
 
 namespace osgParticleLesson {
 

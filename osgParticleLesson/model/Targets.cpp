@@ -1,7 +1,7 @@
 #include "model/Targets.h"
 
+#include "base/Text.h"
 #include "model/Registry.h"
-#include "model/Text.h"
 
 #include <algorithm>
 #include <sstream>

@@ -1,15 +1,15 @@
 #include "model/Validation.h"
 
+#include "base/FloatMode.h"
+#include "base/Text.h"
 #include "model/Conflicts.h"
 #include "model/EmitterFile.h"
-#include "model/FloatMode.h"
 #include "model/Images.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
-#include "model/Text.h"
 #include "model/ValueCheck.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "model/ValueCheck.h"
 
-#include "model/Interval.h"
+#include "base/Interval.h"
+#include "base/Text.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
-#include "model/Text.h"
 
 namespace osgParticleLesson {
 namespace {

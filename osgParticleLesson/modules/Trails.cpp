@@ -1,4 +1,4 @@
-#include "model/Text.h"
+#include "base/Text.h"
 #include "modules/Describe.h"
 
 #include <cmath>

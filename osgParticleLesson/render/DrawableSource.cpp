@@ -1,12 +1,12 @@
 #include "render/DrawableSource.h"
 
 #include "gpu/GpuContext.h"
-#include "render/HostState.h"
+#include "host/HostState.h"
+#include "host/PositionalState.h"
 #include "render/ParticlePass.h"
-#include "render/PositionalState.h"
 #include "render/Reduction.h"
 #include "render/Statistics.h"
-#include "render/TransparentBin.h"
+#include "render/order/TransparentBin.h"
 
 #include <osg/GraphicsContext>
 

@@ -2,7 +2,7 @@
 
 #include "gpu/GpuReport.h"
 #include "render/Material.h"
-#include "render/Slice.h"
+#include "render/order/Slice.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 

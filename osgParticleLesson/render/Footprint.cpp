@@ -1,6 +1,6 @@
 #include "render/Footprint.h"
 
-#include "render/ShownParticles.h"
+#include "cpu/ShownParticles.h"
 
 namespace osgParticleLesson {
 

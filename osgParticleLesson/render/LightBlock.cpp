@@ -24,7 +24,8 @@ const SceneLight::Shadows* LightBlock::shadowsOf(const View& view, const host::L
     if (!view.frame.light) return nullptr;
     const double pixels = 0.5 * screen.size.y() * std::abs(screen.projection(1, 1));
     const ShadowDetail detail{view.eye, pixels > 0.0 ? columnPixels / pixels : 0.0, screen.projection(3, 3) == 0.0};
-    return &static_cast<const SceneLight&>(*view.frame.light).shadowsFor(lights.towardsSun(view), detail);
+    return &static_cast<const SceneLight&>(*view.frame.light)
+                .shadowsFor(lights.towardsSun(view.worldToView, view.frame.globe.get(), view.eye), detail);
 }
 
 std::size_t LightBlock::texelsFor(const Frame& frame, const SceneLight::Shadows* shadows) {
@@ -34,7 +35,8 @@ std::size_t LightBlock::texelsFor(const Frame& frame, const SceneLight::Shadows*
 void LightBlock::write(float* target) const {
     std::array<osg::Vec4f, block::Count> head{};
     const SceneLight::Received* const received = _shadows ? &_shadows->nodes[_view.frame.placeInLight] : nullptr;
-    osg::Vec3d sun = osg::Matrixd::transform3x3(_lights.towardsSun(_view), _view.worldToView);
+    osg::Vec3d sun = osg::Matrixd::transform3x3(
+        _lights.towardsSun(_view.worldToView, _view.frame.globe.get(), _view.eye), _view.worldToView);
     sun.normalize();
     head[block::Sun] = {sun, 0.0F};
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "host/HostLights.h"
+#include "light/SceneLight.h"
 #include "render/Footprint.h"
-#include "render/HostLights.h"
-#include "render/SceneLight.h"
 
 namespace osgParticleLesson {
 

@@ -1,12 +1,12 @@
 #include "render/Material.h"
 
+#include "base/Text.h"
 #include "model/BlendFactors.h"
-#include "model/Text.h"
-#include "render/ImageTexture.h"
-#include "render/MeshTexture.h"
 #include "render/ParticleState.h"
-#include "render/ShaderText.h"
-#include "render/Sprites.h"
+#include "render/shaders/ShaderText.h"
+#include "textures/ImageTexture.h"
+#include "textures/MeshTexture.h"
+#include "textures/Sprites.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -63,6 +63,13 @@ osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const Emitt
     return stateSet;
 }
 
+Silhouette silhouetteOf(const Material& material, const Material::Member& member) {
+    Silhouette silhouette{member.index, member.emitter, member.meanAlpha, material.isOpaque, {}, material.image};
+    for (int cell = 0; member.sprite && cell < member.sprite->cells; ++cell)
+        silhouette.cells.push_back(&cellOf(*member.sprite, cell));
+    return silhouette;
+}
+
 /// The materials of each source that has drawn the effect. Get it from CompiledEffect::derived().
 struct MaterialsBySource {
     explicit MaterialsBySource(const CompiledEffect& /*compiled*/) {}
@@ -81,6 +88,9 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
     Materials materials;
     for (const Batch& batch : findBatches(compiled))
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
+    for (const Material& material : materials.batches)
+        for (const Material::Member& member : material.members)
+            materials.silhouettes.push_back(silhouetteOf(material, member));
     return all.made[&source] = std::move(materials);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "light/Silhouette.h"
 #include "model/SpriteKinds.h"
 #include "render/Batches.h"
 #include "render/ParticleSource.h"
@@ -82,6 +83,7 @@ struct Materials {
 
     Diagnostics diagnostics;
     std::vector<Material> batches;
+    std::vector<Silhouette> silhouettes; ///< One for each member of each batch.
 };
 
 } // namespace osgParticleLesson

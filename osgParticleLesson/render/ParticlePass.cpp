@@ -1,8 +1,8 @@
 #include "render/ParticlePass.h"
 
-#include "cpu/Parallel.h"
+#include "base/Parallel.h"
+#include "host/HostState.h"
 #include "render/ArrayPlanes.h"
-#include "render/HostState.h"
 
 #include <numeric>
 

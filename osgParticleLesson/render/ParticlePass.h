@@ -1,12 +1,12 @@
 #pragma once
 
-#include "render/DrawOrder.h"
+#include "host/HostSignature.h"
+#include "host/StateCursor.h"
 #include "render/DrawableSource.h"
-#include "render/HostSignature.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
-#include "render/StateCursor.h"
 #include "render/Submit.h"
+#include "render/order/DrawOrder.h"
 
 namespace osgParticleLesson {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/Compute.h"
-#include "render/StreamBuffer.h"
+#include "gl/StreamBuffer.h"
 #include "render/View.h"
 
 namespace osgParticleLesson {

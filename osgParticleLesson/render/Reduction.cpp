@@ -1,7 +1,7 @@
 #include "render/Reduction.h"
 
 #include "RenderShaders.h"
-#include "render/BufferCopy.h"
+#include "host/BufferCopy.h"
 #include "render/Submission.h"
 
 #include <osg/FrameBufferObject>

@@ -1,6 +1,6 @@
 #include "render/SpriteRecords.h"
 
-#include "render/Sprites.h"
+#include "textures/Sprites.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "render/SpriteStyle.h"
 
 #include "render/ParticleState.h"
-#include "render/ShaderText.h"
+#include "render/shaders/ShaderText.h"
 
 #include <mutex>
 #include <tuple>

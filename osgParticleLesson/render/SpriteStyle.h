@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/ShaderFamily.h"
+#include "render/shaders/ShaderFamily.h"
 
 #include <osg/StateSet>
 

@@ -1,9 +1,9 @@
 #include "render/Submission.h"
 
-#include "render/BufferCopy.h"
-#include "render/HostNames.h"
-#include "render/Sprites.h"
+#include "host/BufferCopy.h"
+#include "host/HostNames.h"
 #include "render/Statistics.h"
+#include "textures/Sprites.h"
 
 #include <osg/Viewport>
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/BorrowedUnits.h"
-#include "render/HostState.h"
+#include "gl/StreamBuffer.h"
+#include "gl/Uniforms.h"
+#include "host/BorrowedUnits.h"
+#include "host/HostState.h"
 #include "render/ParticleSource.h"
-#include "render/Slice.h"
 #include "render/SpriteStyle.h"
-#include "render/StreamBuffer.h"
-#include "render/Uniforms.h"
 #include "render/View.h"
+#include "render/order/Slice.h"
 
 namespace osgParticleLesson {
 

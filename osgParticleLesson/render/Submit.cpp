@@ -1,6 +1,6 @@
 #include "render/Submit.h"
 
-#include "render/HostSignature.h"
+#include "host/HostSignature.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
 #include "render/Submission.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/Material.h"
-#include "render/Slice.h"
+#include "render/order/Slice.h"
 
 #include <osg/RenderInfo>
 

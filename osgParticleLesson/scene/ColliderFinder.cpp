@@ -1,7 +1,7 @@
 #include "scene/ColliderFinder.h"
 
-#include "scene/Attachments.h"
-#include "scene/Descend.h"
+#include "base/Attachments.h"
+#include "base/Descend.h"
 #include "scene/PathState.h"
 
 #include <osg/PagedLOD>

@@ -21,8 +21,8 @@ void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const Backen
     const std::shared_ptr<const CompiledEffect>& compiled = timeline.compiled();
     _typical = &compiled->derived<TypicalBounds>();
     _frames = std::make_shared<FrameQueue>();
-    _materials = &Materials::of(*compiled, choice.source()).batches;
-    for (const Material& material : *_materials)
+    _materials = &Materials::of(*compiled, choice.source());
+    for (const Material& material : materials())
         _drawables.push_back(DrawableSource::makeDrawable({compiled, _frames, &choice.source(), &material}));
     if (choice.needsContextDrawable())
         _drawables.push_back(
@@ -37,8 +37,8 @@ void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const Backen
 
 bool Drawables::fit(const Timeline& timeline) {
     bool changed = false;
-    for (std::size_t batch = 0; batch < _materials->size(); ++batch) {
-        const Material& material = (*_materials)[batch];
+    for (std::size_t batch = 0; batch < materials().size(); ++batch) {
+        const Material& material = materials()[batch];
         std::size_t count = 0;
         bool isKnown = true;
         osg::BoundingBoxd box;
@@ -87,7 +87,7 @@ void Drawables::listMemory(WorkingSet& memory) const {
 }
 
 bool Drawables::areBounded() const {
-    return std::all_of(_materials->begin(), _materials->end(),
+    return std::all_of(materials().begin(), materials().end(),
                        [](const Material& material) { return !material.style.depth.clamps; });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/DrawableSource.h"
-#include "scene/BackendChoice.h"
-#include "scene/TypicalBounds.h"
+#include "world/BackendChoice.h"
+#include "world/TypicalBounds.h"
 
 namespace osgParticleLesson {
 
@@ -15,7 +15,7 @@ public:
     std::size_t size() const { return _drawables.size(); }
 
     /// See BackendChoice::needsContextDrawable().
-    bool hasContextDrawable() const { return _drawables.size() > _materials->size(); }
+    bool hasContextDrawable() const { return _drawables.size() > materials().size(); }
 
     /// Makes the drawables' boxes hold the particles. Returns true if any changed, and the caller must then dirty the
     /// node's bound.
@@ -36,7 +36,8 @@ public:
     const void* first() const { return _first; }
     const void* firstSource() const { return _firstSource; }
 
-    const std::vector<Material>& materials() const { return *_materials; }
+    const std::vector<Material>& materials() const { return _materials->batches; }
+    const std::vector<Silhouette>& silhouettes() const { return _materials->silhouettes; }
     FrameQueue& frames() const { return *_frames; }
 
 private:
@@ -47,7 +48,7 @@ private:
     const void* _firstSource = nullptr;
     std::shared_ptr<FrameQueue> _frames;
     const TypicalBounds* _typical = nullptr;
-    const std::vector<Material>* _materials = nullptr;
+    const Materials* _materials = nullptr;
     std::vector<osg::ref_ptr<ParticleDrawable>> _drawables;
 };
 

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "host/NodeKeys.h"
 #include "kernel/Conditions.h"
 
 #include <osg/Node>
 
 namespace osgParticleLesson {
-
-/// The user value that setGlobe() sets: the radii at the equator and the poles, or zeros for flat ground.
-inline constexpr const char* globeKey = "osgParticleLesson.globe";
 
 /// Decides whether a node stands on a globe. A call by the host counts first, then the nearest
 /// osg::CoordinateSystemNode or osgEarth map above it, and last a guess from where it is.

@@ -1,7 +1,7 @@
 #include <osgParticleLesson/Lights.h>
 
-#include "render/HostNames.h"
-#include "scene/LightList.h"
+#include "host/HostNames.h"
+#include "light/LightList.h"
 #include "scene/UpdateQueue.h"
 
 #include <osg/LightSource>

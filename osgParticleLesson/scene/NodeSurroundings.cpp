@@ -2,8 +2,8 @@
 
 #include <osgParticleLesson/Surroundings.h>
 
+#include "base/Attachments.h"
 #include "collision/Scenery.h"
-#include "scene/Attachments.h"
 #include "scene/PathState.h"
 
 #include <osg/CoordinateSystemNode>

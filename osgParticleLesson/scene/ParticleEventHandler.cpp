@@ -1,7 +1,7 @@
 #include <osgParticleLesson/ParticleEventHandler.h>
 
+#include "base/Text.h"
 #include "model/Keys.h"
-#include "model/Text.h"
 
 #include <osg/ApplicationUsage>
 

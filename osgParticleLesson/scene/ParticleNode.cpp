@@ -2,9 +2,9 @@
 
 #include "gl/ContextObjects.h"
 #include "model/Notation.h"
-#include "scene/Components.h"
 #include "scene/Playback.h"
 #include "scene/UpdateCallback.h"
+#include "world/Components.h"
 
 #include <cmath>
 

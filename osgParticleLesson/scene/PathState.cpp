@@ -1,7 +1,7 @@
 #include "scene/PathState.h"
 
+#include "base/Descend.h"
 #include "kernel/Inputs.h"
-#include "scene/Descend.h"
 
 #include <osg/UserDataContainer>
 #include <osg/ValueObject>

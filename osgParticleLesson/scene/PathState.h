@@ -6,12 +6,6 @@
 
 namespace osgParticleLesson {
 
-/// The user values that Surroundings.h sets.
-inline constexpr const char* windKey = "osgParticleLesson.wind";
-inline constexpr const char* qualityKey = "osgParticleLesson.quality";
-inline constexpr const char* budgetKey = "osgParticleLesson.budget";
-inline constexpr const char* sceneryKey = "osgParticleLesson.scenery";
-
 /// What the nodes above an effect say about it.
 class PathState {
 public:

@@ -194,7 +194,7 @@ void Playback::fillLight(Frame& frame) {
         _light = std::make_shared<SceneLight>();
         _ownLight = &_light->node(_placeInLight = _light->addNode());
     }
-    _ownLight->read(*timeline().compiled(), _drawables.materials(), frame);
+    _ownLight->read(*timeline().compiled(), _drawables.silhouettes(), frame);
     frame.light = std::move(_light);
     frame.placeInLight = _placeInLight;
 }
@@ -385,7 +385,7 @@ double Playback::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to)
         played->fill(frame, true);
         const FrameQueue::Reader shown(_drawables.frames(), ~0U);
         frame.isBlank = shown.frame() && shown.frame()->isBlank && played->time() == 0.0;
-        _sight->build(*played, _drawables.materials(), frame);
+        _sight->build(*played, _drawables.silhouettes(), frame);
         frame.release();
     }
     lock.unlock();

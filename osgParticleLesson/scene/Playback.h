@@ -1,18 +1,18 @@
 #pragma once
 
 #include "kernel/Compilation.h"
-#include "render/SightIndex.h"
-#include "scene/BudgetShare.h"
-#include "scene/Clock.h"
+#include "light/LightList.h"
 #include "scene/ColliderFinder.h"
-#include "scene/CurrentTimeline.h"
 #include "scene/Drawables.h"
 #include "scene/EyeTracker.h"
 #include "scene/FinishActions.h"
-#include "scene/LightList.h"
 #include "scene/PathState.h"
 #include "scene/UpdateQueue.h"
 #include "scene/Visibility.h"
+#include "sight/SightIndex.h"
+#include "world/BudgetShare.h"
+#include "world/Clock.h"
+#include "world/CurrentTimeline.h"
 
 #include <osgUtil/CullVisitor>
 

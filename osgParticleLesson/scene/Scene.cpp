@@ -1,7 +1,7 @@
 #include <osgParticleLesson/Scene.h>
 
 #include "scene/Playback.h"
-#include "scene/PositionStatistics.h"
+#include "world/PositionStatistics.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>

@@ -2,9 +2,9 @@
 
 #include <osgParticleLesson/Surroundings.h>
 
+#include "host/HostNames.h"
+#include "host/HostState.h"
 #include "kernel/Glsl.h"
-#include "render/HostNames.h"
-#include "render/HostState.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "scene/UpdateQueue.h"
 
-#include "cpu/Parallel.h"
+#include "base/FloatMode.h"
+#include "base/Parallel.h"
 #include "cpu/Pool.h"
-#include "model/FloatMode.h"
 #include "scene/Playback.h"
 
 namespace osgParticleLesson {

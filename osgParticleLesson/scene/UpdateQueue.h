@@ -2,7 +2,7 @@
 
 #include "render/Statistics.h"
 #include "scene/TraversalHints.h"
-#include "sim/WorkBudget.h"
+#include "sim/replay/WorkBudget.h"
 
 #include <memory>
 #include <mutex>

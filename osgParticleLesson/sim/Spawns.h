@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/Ring.h"
 #include "kernel/Schedule.h"
-#include "sim/Ring.h"
 
 namespace osgParticleLesson {
 

@@ -1,7 +1,7 @@
 #include "sim/Timeline.h"
 
+#include "base/Text.h"
 #include "kernel/Window.h"
-#include "model/Text.h"
 
 #include <utility>
 

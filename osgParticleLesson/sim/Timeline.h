@@ -6,11 +6,11 @@
 #include "sim/ActionQueue.h"
 #include "sim/Backend.h"
 #include "sim/EmitterPath.h"
-#include "sim/History.h"
-#include "sim/SeekPlanner.h"
 #include "sim/Settings.h"
 #include "sim/Spawns.h"
-#include "sim/WorkBudget.h"
+#include "sim/replay/History.h"
+#include "sim/replay/SeekPlanner.h"
+#include "sim/replay/WorkBudget.h"
 
 namespace osgParticleLesson {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/Prefetch.h"
+#include "base/Prefetch.h"
 
 #include <algorithm>
 #include <array>

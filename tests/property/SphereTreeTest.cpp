@@ -1,4 +1,4 @@
-#include "render/SphereTree.h"
+#include "sight/SphereTree.h"
 
 #include <gmock/gmock.h>
 #include <hwy/targets.h>

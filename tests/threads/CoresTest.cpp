@@ -1,5 +1,5 @@
-#include "cpu/Cores.h"
-#include "cpu/Parallel.h"
+#include "base/Cores.h"
+#include "base/Parallel.h"
 #include "support/Effects.h"
 
 #ifdef __linux__

@@ -1,4 +1,4 @@
-#include "cpu/Parallel.h"
+#include "base/Parallel.h"
 #include "support/Effects.h"
 
 #include <osgParticleLesson/ParticleNode.h>

@@ -1,4 +1,4 @@
-#include "scene/BackendChoice.h"
+#include "world/BackendChoice.h"
 #include "cpu/CpuBackend.h"
 #include "kernel/Compilation.h"
 #include "support/Effects.h"

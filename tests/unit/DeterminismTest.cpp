@@ -1,5 +1,5 @@
+#include "base/Parallel.h"
 #include "cpu/Lanes.h"
-#include "cpu/Parallel.h"
 #include "support/Effects.h"
 
 #include <hwy/targets.h>

@@ -1,4 +1,4 @@
-#include "render/DrawOrder.h"
+#include "render/order/DrawOrder.h"
 #include "support/Effects.h"
 
 #include <numeric>

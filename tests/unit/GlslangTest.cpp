@@ -1,6 +1,6 @@
 // It runs the reference compiler from bash, so it is left out of builds for Windows.
 #ifndef _WIN32
-#include "gpu/ComputePlan.h"
+#include "gpu/compute/ComputePlan.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
 #include "support/Shell.h"

@@ -1,4 +1,4 @@
-#include "render/SceneLight.h"
+#include "light/SceneLight.h"
 #include "support/Effects.h"
 
 #include <random>

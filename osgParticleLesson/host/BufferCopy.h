@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gl/ContextObjects.h"
+#include "host/DrawTarget.h"
+
+#include <osg/Vec2i>
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+namespace osgParticleLesson {
+
+/// A copy of the depth or the colour buffer that is being drawn to, taken once for each view of a frame. Each texel
+/// lies where its pixel does in the window.
+class BufferCopy : public gl::ContextObjects {
+public:
+    explicit BufferCopy(bool isColor) : _isColor(isColor) {}
+
+    /// Binds the copy to the active texture unit, and returns its size. It is nothing if there is no such buffer.
+    std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
+
+    void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
+
+private:
+    struct Copy {
+        GLuint texture = 0;
+        osg::Vec2i size;
+    };
+
+    void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
+
+    /// There is one for each format, since samples can be resolved only into the same format.
+    std::map<GLenum, Copy> _copies;
+
+    bool _isColor;
+    GLuint _frameBuffer = 0;
+
+    /// Identifies the view that was last copied.
+    std::tuple<unsigned int, const osg::Camera*, const void*, osg::Matrixd, osg::Vec4d> _view;
+};
+
+struct DepthCopy : BufferCopy {
+    explicit DepthCopy(osg::State& /*state*/) : BufferCopy(false) {}
+};
+
+struct ColorCopy : BufferCopy {
+    explicit ColorCopy(osg::State& /*state*/) : BufferCopy(true) {}
+};
+
+} // namespace osgParticleLesson

@@ -1,0 +1,128 @@
+#include "host/HostSignature.h"
+
+#include "host/HostNames.h"
+#include "host/HostState.h"
+#include "host/OsgEarthDepth.h"
+#include "host/ShaderVariant.h"
+#include "host/StateStacks.h"
+
+#include <algorithm>
+#include <array>
+
+namespace osgParticleLesson {
+namespace {
+
+using Attribute = osg::StateAttribute;
+
+const std::string& thermalName() {
+    static const std::string name = host::thermalUniform;
+    return name;
+}
+
+const std::string& sunName() {
+    static const std::string name = host::sunUniform;
+    return name;
+}
+
+const std::string& resolutionName() {
+    static const std::string name = host::resolutionUniform;
+    return name;
+}
+
+/// A bijection that spreads each bit of the address over the whole result.
+std::uint64_t withAddress(std::uint64_t sum, const void* address) {
+    const std::uint64_t bits = (sum ^ reinterpret_cast<std::uintptr_t>(address)) * 0x9E3779B97F4A7C15ULL;
+    return (bits ^ (bits >> 32U)) * 0xBF58476D1CE4E5B9ULL;
+}
+
+bool modeCounts(const osg::StateSet::ModeList::value_type& mode) {
+    constexpr GLenum firstLight = 0x4000;
+    constexpr std::array<GLenum, 3> replaced{GL_BLEND, GL_DEPTH_TEST, 0x0BC0 /* GL_ALPHA_TEST */};
+    constexpr std::array<GLenum, 5> unread{GL_CULL_FACE, 0x0B50 /* GL_LIGHTING */, 0x0B57 /* GL_COLOR_MATERIAL */,
+                                           0x0BA1 /* GL_NORMALIZE */, 0x803A /* GL_RESCALE_NORMAL */};
+    if (std::count(replaced.begin(), replaced.end(), mode.first) > 0) return (mode.second & Attribute::OVERRIDE) != 0;
+    return std::count(unread.begin(), unread.end(), mode.first) == 0 && mode.first - firstLight >= 8;
+}
+
+bool attributeCounts(const osg::StateSet::AttributeList::value_type& attribute) {
+    switch (attribute.first.first) {
+    case Attribute::PROGRAM: return host::mayHaveOsgEarthCurve(*attribute.second.first);
+    case Attribute::MATERIAL:
+    case Attribute::ALPHAFUNC:
+    case Attribute::CULLFACE:
+    case Attribute::FRONTFACE:
+    case Attribute::SHADEMODEL:
+    case Attribute::LINEWIDTH: return false;
+    case Attribute::BLENDFUNC:
+    case Attribute::BLENDEQUATION:
+    case Attribute::DEPTH: return (attribute.second.second & Attribute::OVERRIDE) != 0;
+    default: return true;
+    }
+}
+
+bool isReversedOrRanged(const osg::Depth& depth) {
+    return host::isReversed(depth).value_or(false) || depth.getZNear() != 0.0 || depth.getZFar() != 1.0;
+}
+
+bool counts(const osg::StateSet& stateSet) {
+    const auto isOurs = [](const auto& uniform) { return uniform.first.rfind("opl_", 0) == 0; };
+    return std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), modeCounts) ||
+           std::any_of(stateSet.getAttributeList().begin(), stateSet.getAttributeList().end(), attributeCounts) ||
+           std::any_of(stateSet.getUniformList().begin(), stateSet.getUniformList().end(), isOurs) ||
+           stateSet.getTextureAttributeList().size() > host::lowestDepthUnit;
+}
+
+} // namespace
+
+DrawNeeds DrawNeeds::of(const osg::State& state) {
+
+    const std::array<std::string_view, 3> hooks = host::findHooks(state);
+    osg::Vec4f thermal;
+    DrawNeeds needs{host::readUniform(state, thermalName(), thermal) ||
+                    std::any_of(hooks.begin(), hooks.end(), mayReadVelocity)};
+    host::readUniform(state, resolutionName(), needs.resolutionDivisor);
+    const auto sun = state.getUniformMap().find(sunName());
+    if (sun != state.getUniformMap().end() && !sun->second.uniformVec.empty())
+        needs.sun = sun->second.uniformVec.back().first;
+    return needs;
+}
+
+HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) {
+    if (!graph) return {};
+    const auto depth = static_cast<std::size_t>(graph->_depth);
+    if (depth < _path.size() && _path[depth].graph == graph) return _path[depth];
+    Sum sum = sumDownTo(graph->_parent);
+    sum.graph = graph;
+    if (const osg::StateSet* const stateSet = graph->getStateSet()) {
+        sum.ofAll = withAddress(sum.ofAll, stateSet);
+        bool isCounted = counts(*stateSet);
+        if (const osg::Uniform* const sun = isCounted ? stateSet->getUniform(sunName()) : nullptr) sum.needs.sun = sun;
+        if (isCounted && stateSet->getUniform(thermalName())) sum.needs.details = true;
+        if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
+            divisor->get(sum.needs.resolutionDivisor);
+        if (const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet->getAttribute(Attribute::DEPTH))) {
+            sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);
+            isCounted = isCounted || sum.hasOwnDepth;
+        }
+        for (const auto& [name, definition] : stateSet->getDefineList()) {
+            if (name == host::projectionDefine) sum.projectionUniform = &definition.first;
+            if (std::count(host::hookDefines.begin(), host::hookDefines.end(), name) == 0) continue;
+            sum.hasHook = true;
+            sum.needs.details = sum.needs.details || mayReadVelocity(definition.first);
+            sum.readsNodeMatrix = sum.readsNodeMatrix || definition.first.find("_ModelView") != std::string::npos ||
+                                  definition.first.find("_NormalMatrix") != std::string::npos;
+        }
+        if (isCounted || (sum.projectionUniform && stateSet->getUniform(*sum.projectionUniform)))
+            sum.ofThoseThatCount = withAddress(sum.ofThoseThatCount, stateSet);
+    }
+    _path.resize(std::max(_path.size(), depth + 1));
+    return _path[depth] = sum;
+}
+
+std::uint64_t HostSignatures::of(const osgUtil::RenderLeaf& leaf) {
+    const Sum sum = sumDownTo(leaf._parent->_parent);
+    const std::uint64_t signature = withAddress(sum.hasHook ? sum.ofAll : sum.ofThoseThatCount, leaf._projection.get());
+    return sum.readsNodeMatrix ? withAddress(signature, leaf._modelview.get()) : signature;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace osgParticleLesson {
+
+/// The user values that Surroundings.h sets on a node. They are saved with scenes, so they never change.
+inline constexpr const char* windKey = "osgParticleLesson.wind";
+inline constexpr const char* qualityKey = "osgParticleLesson.quality";
+inline constexpr const char* budgetKey = "osgParticleLesson.budget";
+inline constexpr const char* sceneryKey = "osgParticleLesson.scenery";
+
+/// The user value that setGlobe() sets: the radii at the equator and the poles, or zeros for flat ground.
+inline constexpr const char* globeKey = "osgParticleLesson.globe";
+
+} // namespace osgParticleLesson

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace osgParticleLesson {
+
+/// What a host's state adds to a shader. A host that has none of it pays for none of it.
+struct ShaderVariant {
+    /// The shaders know each by a #define.
+    enum Feature : unsigned int {
+        LogarithmicDepth = 1U << 0U,
+        FragmentDepth = 1U << 1U,
+        ClipPlanes = 1U << 2U,
+        LinearColor = 1U << 3U,
+        Panorama = 1U << 4U,
+        DepthOnly = 1U << 5U,
+        Thermal = 1U << 6U,
+        Scenery = 1U << 7U,
+        Ranged = 1U << 8U,
+        ShadowMaps = 1U << 9U,
+    };
+
+    static constexpr unsigned int featureCount = 10;
+
+    bool hasHook() const { return !hooks[0].empty() || !hooks[1].empty() || !hooks[2].empty(); }
+
+    unsigned int features = 0;
+    std::array<std::string_view, 3> hooks; ///< As host::hookDefines hold them.
+};
+
+/// Whether a hook may read a particle's velocity, which sprite records have only on request.
+inline bool mayReadVelocity(std::string_view hook) { return hook.find("velocity") != std::string_view::npos; }
+
+} // namespace osgParticleLesson

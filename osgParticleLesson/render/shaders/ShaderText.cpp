@@ -1,0 +1,221 @@
+#include "render/shaders/ShaderText.h"
+
+#include "RenderShaders.h"
+#include "base/Text.h"
+#include "kernel/Glsl.h"
+#include "textures/ImageTexture.h"
+#include "textures/Sprites.h"
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+/// The slots that follow the `drawn` ones, and are the same for all of an emitter's particles.
+namespace style {
+enum : int { InWorld = drawn::Count, Softness, FirstLayer, Layers, Relief, Count };
+}
+
+std::size_t placeOf(const std::vector<int>& numbers, int number) {
+    return static_cast<std::size_t>(std::find(numbers.begin(), numbers.end(), number) - numbers.begin());
+}
+
+/// The component of an array of uvec4 that holds the word for `number`.
+std::string packedWord(const std::string& array, const std::vector<int>& numbers, int number) {
+    const std::size_t index = placeOf(numbers, number);
+    return array + "[" + std::to_string(index / 4) + "]." + "xyzw"[index % 4];
+}
+
+std::string storeSlot(int slot, const std::string& value) {
+    return "drawn[" + std::to_string(slot) + "] = " + value + ";";
+}
+
+/// Statements that run the render kernel of one member of an array, and fill `drawn`.
+std::string printMember(const Material& material, std::size_t index) {
+    const Material::Member& member = material.members[index];
+    const CompiledEmitter& emitter = *member.emitter;
+    const GlslBindings bindings{[&](int number) {
+                                    return number == input::TrailPoint
+                                               ? "floatBitsToUint(point)"
+                                               : packedWord("opl_inputs", material.inputs, number);
+                                },
+                                [&](int column) { return packedWord("texels", material.columns, column); },
+                                [](int slot, const std::string& result, Type) { return storeSlot(slot, result); }};
+    std::string text = "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
+                       "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_run.w);\n" +
+                       printGlsl(emitter.render, bindings);
+    const Look& look = emitter.look;
+    for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
+             {style::InWorld, look.inWorld},
+             {style::Softness, emitter.config->get("softness").toNumber()},
+             {style::FirstLayer, member.sprite ? firstLayerOf(*member.sprite) : 0},
+             {style::Layers, member.sprite ? member.sprite->cells : 1},
+             {style::Relief, member.sprite && member.sprite->hasRelief}})
+        text += storeSlot(slot, glslFloat(value)) + "\n";
+    if (member.sprite) text += storeSlot(drawn::Grid, "1.0") + storeSlot(drawn::Grid + 1, "1.0") + "\n";
+    return text + (emitter.isVolume ? "opl_lightBlock = opl_firstLight;\n" : "");
+}
+
+std::string printShade(const Material& material) {
+    std::string text = "uniform int opl_firstLight;\nuniform uvec4 opl_inputs[" +
+                       std::to_string((material.inputs.size() + 3) / 4) + "];\n" + glslSupport() +
+                       "int opl_texelsOf(int member) { return ";
+    std::string cases;
+    for (std::size_t index = 0; index < material.members.size(); ++index) {
+        const std::string test = index + 1 < material.members.size() ? "member == " + std::to_string(index) : "true";
+        text += test + " ? " + std::to_string(material.texelsOfMembers[index]) + " : ";
+        cases += "if (" + test + ") {\n" + printMember(material, index) + "} else ";
+    }
+    return text + "0; }\nvoid shade(int member, int first, float point) {\nuvec4 texels[" +
+           std::to_string(material.texelsPerParticle()) + "];\n" + cases + "{}\n}\n";
+}
+
+std::string printSlots() {
+    std::string text;
+    for (const auto& [name, number] :
+         std::initializer_list<std::pair<const char*, std::size_t>>{{"POSITION", drawn::Position},
+                                                                    {"ANCHOR", drawn::Anchor},
+                                                                    {"OFFSET", drawn::Offset},
+                                                                    {"COLOR", drawn::Color},
+                                                                    {"SIZE", drawn::Size},
+                                                                    {"AXIS", drawn::Axis},
+                                                                    {"ASPECT", drawn::Aspect},
+                                                                    {"STRETCH", drawn::Stretch},
+                                                                    {"TURN", drawn::Turn},
+                                                                    {"UP", drawn::Up},
+                                                                    {"PIVOT", drawn::Pivot},
+                                                                    {"PIXELS", drawn::Pixels},
+                                                                    {"CELL", drawn::Cell},
+                                                                    {"GLOW", drawn::Glow},
+                                                                    {"LIT", drawn::Lit},
+                                                                    {"ALONG", drawn::Along},
+                                                                    {"AGE", drawn::Age},
+                                                                    {"VELOCITY", drawn::Velocity},
+                                                                    {"TEMPERATURE", drawn::Temperature},
+                                                                    {"ABSORPTION", drawn::Absorption},
+                                                                    {"IN_WORLD", style::InWorld},
+                                                                    {"FACING", drawn::Facing},
+                                                                    {"TRAIL_HEAD", drawn::TrailHead},
+                                                                    {"SOFTNESS", style::Softness},
+                                                                    {"COLUMNS", drawn::Grid},
+                                                                    {"ROWS", drawn::Grid + 1},
+                                                                    {"FIRST_LAYER", style::FirstLayer},
+                                                                    {"LAYER_COUNT", style::Layers},
+                                                                    {"RELIEF", style::Relief}})
+        text += glslDefine(name, number);
+    return text + "float drawn[" + std::to_string(style::Count) + "];\n";
+}
+
+std::string printRibbonConstants(const Material& material) {
+    const Look& look = material.look();
+    if (look.primitive == Look::Primitive::Ribbon)
+        return "const float longestLink = " + glslFloat(look.longestLink > 0.0 ? look.longestLink : 1e30) + ";\n";
+    const CompiledEmitter& emitter = *material.members[0].emitter;
+    return glslDefine("TRAIL_POINTS", look.trailPoints) +
+           glslDefine("TRAIL_WORD",
+                      placeOf(material.columns, emitter.layout.attributes[look.firstTrailAttribute].column));
+}
+
+/// The colour into which fog takes a particle is the one that leaves the picture as it is.
+const char* blendDefine(const EmitterConfig& config) {
+    const std::string& blend = config.get("blend").text;
+    if (blend == "haze") return "HAZE";
+    if (blend != "factors") return blend == "opaque" ? "OPAQUE" : "PREMULTIPLIED";
+    const std::string& behind = config.get("destinationFactor").text;
+    if (behind == "one" || behind == "oneMinusSourceColor") return "FOG_TO_BLACK";
+    return behind == "sourceColor" || config.get("sourceFactor").text == "destinationColor" ? "FOG_TO_WHITE"
+                                                                                            : "FOG_TO_FOG";
+}
+
+using Defines = std::initializer_list<std::pair<const char*, bool>>;
+
+/// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
+std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Defines own, const std::string& main,
+                                                const std::string& fragmentStart) {
+    const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
+    std::string header;
+    const Defines common{{"SOFT", has(SpriteStyle::Softness)},
+                         {"LAYERS", has(SpriteStyle::ComputedSprites)},
+                         {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
+                         {"HAS_RELIEF", has(SpriteStyle::Relief)},
+                         {"ALIGNED", has(SpriteStyle::Alignment)},
+                         {"LIGHTING", has(SpriteStyle::Lighting)},
+                         {"VOLUME", has(SpriteStyle::Volume)},
+                         {"NORMAL_MAP", has(SpriteStyle::NormalMap)},
+                         {"SIX_WAY_MAPS", has(SpriteStyle::SixWayMaps)},
+                         {"MOTION_MAP", has(SpriteStyle::MotionMap)},
+                         {"WRITES_DEPTH", style.depth.writes},
+                         {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
+    for (const Defines& defines : {own, common})
+        for (const auto& [name, holds] : defines)
+            if (holds) header += glslDefine(name, 1);
+    header += shaders::hostVariant;
+    return ShaderFamily::of(
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::thermal +
+             shaders::scenery + shaders::lighting + main,
+         header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
+         shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
+             shaders::particleFragment});
+}
+
+/// Defines samplePicture(), for records that may show the computed sprites and any of several images.
+std::string printPictures(const SpriteStyle& style, bool chooses) {
+    const bool hasLayers = (style.features & SpriteStyle::ComputedSprites) != 0;
+    std::string text = hasLayers ? "uniform sampler2DArray opl_sprite;\n" : "";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
+    text += "vec4 samplePicture(vec3 corner, vec2 place) {\n";
+    if (!chooses)
+        return text +
+               (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z));"
+                          : "return opl_sampleImage(opl_image0, corner.xy, place);") +
+               "\n}\n";
+
+    // Derivatives are undefined inside a branch.
+    text += "vec2 across = dFdx(place), up = dFdy(place);\n";
+    if (hasLayers) text += "if (opl_picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +
+                "return opl_sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
+    return text + "}\n";
+}
+
+} // namespace
+
+std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
+    using Primitive = Look::Primitive;
+    const Primitive primitive = material.look().primitive;
+    const bool isRibbon = primitive == Primitive::Ribbon || primitive == Primitive::Trail;
+    const char* const blend = blendDefine(*material.members[0].emitter->config);
+    const bool hidesClearPixels = std::string_view(blend) == "PREMULTIPLIED" && !material.style.depth.writes;
+    const std::string main = primitive == Primitive::Mesh ? shaders::meshVertex
+                             : isRibbon                   ? printRibbonConstants(material) + shaders::ribbonVertex
+                                                          : shaders::spriteVertex;
+    return makeShaders(
+        material.style,
+        {{blend, true},
+         {material.source->shaderDefine(), true},
+         {"ONE_TRIANGLE_IF_SMALL", primitive == Primitive::Billboard && hidesClearPixels},
+         {"RIBBONS", isRibbon},
+         {"ARRAY", true},
+         {"MESHES", primitive == Primitive::Mesh},
+         {"POINTS", primitive == Primitive::Point},
+         {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
+         {"SORTED", material.needsSort},
+         {"WRAPPED", material.look().isEverywhere},
+         {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
+        printShade(material) + shaders::arrayParticle + main, printPictures(material.style, false));
+}
+
+std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) {
+    const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
+    return makeShaders(style,
+                       {{"PREMULTIPLIED", true},
+                        {"SORTED", true},
+                        {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
+                        {"PREMULTIPLIED_IMAGES", style.images > 0},
+                        {"CHOOSES_PICTURE", chooses}},
+                       std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
+}
+
+} // namespace osgParticleLesson

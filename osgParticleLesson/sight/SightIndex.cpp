@@ -1,0 +1,240 @@
+#include "sight/SightIndex.h"
+
+#include "cpu/PageRanges.h"
+
+namespace osgParticleLesson {
+namespace {
+
+template <int... Slots> struct SightSlots {
+    using Code = ShownCode<Slots...>;
+    static constexpr std::array<int, sizeof...(Slots)> all{Slots...};
+};
+
+using Needed =
+    SightSlots<drawn::Color + 3, drawn::Size, drawn::Axis, drawn::Axis + 1, drawn::Axis + 2, drawn::Aspect,
+               drawn::Stretch, drawn::Turn, drawn::Up, drawn::Up + 1, drawn::Up + 2, drawn::Pivot, drawn::Pivot + 1,
+               drawn::Cell, drawn::Glow, drawn::Along, drawn::Facing, drawn::Grid, drawn::Grid + 1>;
+
+/// Whether an emitter blocks a line of sight. Additive light and haze do not, and weather and trails block too little
+/// to count.
+bool canHide(const CompiledEmitter& emitter) {
+    const std::string& blend = emitter.config->get("blend").text;
+    const bool covers = blend != "factors" || emitter.config->get("destinationFactor").text == "oneMinusSourceAlpha";
+    return covers && blend != "additive" && blend != "haze" && !emitter.look.isEverywhere &&
+           emitter.look.primitive != Look::Primitive::Trail;
+}
+
+osg::Vec3f unitOr(osg::Vec3f vector, const osg::Vec3f& otherwise) {
+    return vector.normalize() > 1e-12F ? vector : otherwise;
+}
+
+osg::Vec3f centerOf(const osg::Vec4f& sphere) { return {sphere.x(), sphere.y(), sphere.z()}; }
+
+/// The alpha of a mipmap that has about 32 texels across each of so many cells.
+float alphaAt(const osg::Image& image, const osg::Vec2f& place, float cells) {
+    unsigned int level = 0;
+    while (level + 1 < image.getNumMipmapLevels() && static_cast<float>(image.s() >> level) > 48.0F * cells) ++level;
+    const int width = std::max(image.s() >> level, 1);
+    const int height = std::max(image.t() >> level, 1);
+    const std::size_t texel =
+        std::clamp(static_cast<int>(place.y() * static_cast<float>(height)), 0, height - 1) * width +
+        std::clamp(static_cast<int>(place.x() * static_cast<float>(width)), 0, width - 1);
+    const unsigned char* const data = image.getMipmapData(level);
+    return image.getDataType() == GL_FLOAT ? reinterpret_cast<const float*>(data)[4 * texel + 3]
+                                           : static_cast<float>(data[4 * texel + 3]) / 255.0F;
+}
+
+} // namespace
+
+void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& silhouette, const Frame& frame) {
+    look = &silhouette.emitter->look;
+    cells = silhouette.cells;
+    image = silhouette.image ? silhouette.image->getImage(0) : nullptr;
+    isOpaque = silhouette.isOpaque;
+    anchor = look->inWorld ? frame.inputs.anchor() : osg::Vec3d();
+    up = frame.inputs.vector((look->inWorld ? input::UprightInWorld : input::UprightInLocal) + 6);
+    scale = static_cast<float>(look->inWorld ? frame.localToWorld.getScale().x() : 1.0) * std::sqrt(frame.sampleWeight);
+
+    const CpuFrame::Emitter& particles = CpuFrame::of(frame)->emitters[silhouette.index];
+    const std::vector<bool> varies = findVarying(silhouette.emitter->render);
+    std::array<bool, drawn::Count> isColumn{};
+    for (const Kernel::Output& output : silhouette.emitter->render.outputs)
+        isColumn.at(output.slot) = varies[output.instruction];
+    for (const int slot : Needed::all) columns.at(slot).resize(isColumn.at(slot) ? particles.count : 0);
+    spheres.resize(particles.count);
+    isStretched = isColumn[drawn::Stretch] || look->facing >= Look::Facing::Velocity || look->isSwitched;
+
+    constexpr std::size_t particlesPerTask = 8192;
+    const osg::Matrixd offsetAxes = look->inWorld ? frame.localToWorld : osg::Matrixd();
+    const Code& code = compiled.derived<Needed::Code>().emitters[silhouette.index];
+    const Inputs& inputs = inputsWithoutEye(frame);
+    forPageRanges(particles, particlesPerTask, [&](const PageView* view, const PageView* end, std::size_t first) {
+        Interpreter interpreter(code, inputs);
+        for (; view != end; first += view++->count) {
+            if (view->count == 0) continue;
+            interpreter.run(view->page->columns.data(), nullptr, view->count);
+            const ShownPage page{interpreter, view->count};
+            for (const int slot : Needed::all) {
+                if (isColumn.at(slot)) std::copy_n(page.column(slot), page.count, &columns.at(slot)[first]);
+                else if (first == 0) constants.at(slot) = page.at(slot, 0);
+            }
+            readSpheres(page, first, offsetAxes);
+        }
+    });
+    buildTree();
+}
+
+void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes) {
+    const osg::Vec3f from =
+        osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
+    const auto reach = static_cast<float>(look->radius) * scale;
+    const auto placeAlong = [&](int axis) {
+        return [anchors = page.column(drawn::Anchor + axis), positions = page.column(drawn::Position + axis),
+                origin = from[axis]](std::size_t index) { return (anchors[index] - origin) + positions[index]; };
+    };
+    const auto x = placeAlong(0);
+    const auto y = placeAlong(1);
+    const auto z = placeAlong(2);
+    const float* const sizes = page.column(drawn::Size);
+    const float* const aspects = page.column(drawn::Aspect);
+
+    // Knowing that this overlaps no column, the compiler makes a vector loop.
+    osg::Vec4f* HWY_RESTRICT const own = &spheres[first];
+    for (std::size_t index = 0, count = page.count; index < count; ++index) {
+        const float aspect = aspects[index];
+        own[index].set(x(index), y(index), z(index), sizes[index] * (aspect > 1.0F ? aspect : 1.0F) * reach);
+    }
+    for (std::uint32_t index = 0; isStretched && index < page.count; ++index)
+        if (own[index].w() > 0.0F)
+            own[index].w() += page.at(drawn::Stretch, index) * page.vectorAt(drawn::Axis, index).length() * reach;
+}
+
+void SightIndex::Cloud::buildTree() {
+    if (look->primitive != Look::Primitive::Ribbon) return tree.build(spheres);
+    std::vector<osg::Vec4f> links;
+    for (std::size_t index = 1; index < spheres.size(); ++index) {
+        const float length = (centerOf(spheres[index]) - centerOf(spheres[index - 1])).length();
+        const bool isLinked = look->longestLink == 0.0 || length <= look->longestLink * scale;
+        links.emplace_back((centerOf(spheres[index]) + centerOf(spheres[index - 1])) / 2.0F,
+                           isLinked ? length / 2.0F + std::max(spheres[index].w(), spheres[index - 1].w()) : 0.0F);
+    }
+    tree.build(links);
+}
+
+float SightIndex::Cloud::alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const {
+    if (!(place.x() >= 0.0F && place.x() <= 1.0F && place.y() >= 0.0F && place.y() <= 1.0F)) return 0.0F;
+    const auto cell = static_cast<int>(std::clamp(at(drawn::Cell, index), 0.0F, 1e6F));
+    if (!cells.empty()) return alphaAt(*cells[cell % cells.size()], place, 1.0F);
+    if (!image) return std::max(1.0F - 4.0F * (place - osg::Vec2f(0.5F, 0.5F)).length2(), 0.0F);
+
+    // Cells count from the top left.
+    const auto across = static_cast<int>(at(drawn::Grid, index));
+    const auto down = static_cast<int>(at(drawn::Grid + 1, index));
+    const int row = down - 1 - cell / across % down;
+    return alphaAt(*image,
+                   {(static_cast<float>(cell % across) + place.x()) / static_cast<float>(across),
+                    (static_cast<float>(row) + place.y()) / static_cast<float>(down)},
+                   static_cast<float>(across));
+}
+
+/// Returns a sprite's alpha where the line crosses it. The sprite is placed as in spriteVertex.glsl, for an upright
+/// camera that looks along the line.
+float SightIndex::Cloud::opacityOfSprite(std::uint32_t index, const Sight& sight) const {
+    const auto facing = static_cast<Look::Facing>(at(drawn::Facing, index));
+    const osg::Vec3f center = centerOf(spheres[index]) - sight.start;
+    const osg::Vec3f back = facing == Look::Facing::Screen
+                                ? -sight.direction
+                                : unitOr(-center - sight.direction * sight.skipped, -sight.direction);
+    osg::Vec2f size = osg::Vec2f(1.0F, at(drawn::Aspect, index)) * (at(drawn::Size, index) * scale);
+    osg::Vec3f right = unitOr(up ^ back, osg::X_AXIS);
+    osg::Vec3f top = back ^ right;
+    if (facing >= Look::Facing::Velocity) {
+        const osg::Vec3f axis = unitOr(vectorAt(drawn::Axis, index), up);
+        size.y() += vectorAt(drawn::Axis, index).length() * at(drawn::Stretch, index);
+        right = unitOr(facing == Look::Facing::Normal ? vectorAt(drawn::Up, index) ^ axis : axis ^ back, right);
+        top = facing == Look::Facing::Normal ? axis ^ right : facing == Look::Facing::Axis ? axis : back ^ right;
+        if (facing == Look::Facing::Velocity) size.y() = size.x() + (size.y() - size.x()) * (axis ^ back).length();
+    }
+    const osg::Vec3f normal = right ^ top;
+    const float distance = center * normal / (sight.direction * normal);
+    if (!(distance > 0.0F && distance < sight.length)) return 0.0F;
+
+    const osg::Vec3f offset = sight.direction * distance - center;
+    osg::Vec2f place(offset * right, offset * top);
+    if (look->primitive == Look::Primitive::Mesh) return place.length() < 0.5F * size.x() ? 1.0F : 0.0F;
+    if (const float angle = 2.0F * osg::PIf * at(drawn::Turn, index); angle != 0.0F)
+        place.set(place * osg::Vec2f(std::cos(angle), std::sin(angle)),
+                  place * osg::Vec2f(-std::sin(angle), std::cos(angle)));
+    return alphaOfPicture(index, {place.x() / size.x() + 0.5F + at(drawn::Pivot, index),
+                                  place.y() / size.y() + 0.5F + at(drawn::Pivot + 1, index)});
+}
+
+float SightIndex::Cloud::opacityOfLink(std::uint32_t index, const Sight& sight) const {
+    const osg::Vec3f first = centerOf(spheres[index]) - sight.start;
+    const osg::Vec3f along = centerOf(spheres[index + 1]) - centerOf(spheres[index]);
+    const osg::Vec3f right =
+        unitOr(along ^ (look->facing == Look::Facing::Normal ? up : -sight.direction), osg::X_AXIS);
+    const osg::Vec3f normal = right ^ along;
+    const float distance = first * normal / (sight.direction * normal);
+    const osg::Vec3f offset = sight.direction * distance - first;
+    const float share = offset * along / along.length2();
+    if (!(distance > 0.0F && distance < sight.length && share >= 0.0F && share < 1.0F)) return 0.0F;
+    const auto mixed = [&](int slot) { return at(slot, index) + (at(slot, index + 1) - at(slot, index)) * share; };
+    return alphaOfPicture(
+        index, {offset * right / (mixed(drawn::Size) * scale) + 0.5F, 1.0F - std::min(mixed(drawn::Along), 1.0F)});
+}
+
+float SightIndex::Cloud::opacityOf(std::uint32_t index, const Sight& sight) const {
+    const float shown =
+        look->primitive == Look::Primitive::Ribbon ? opacityOfLink(index, sight) : opacityOfSprite(index, sight);
+    const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);
+    return isOpaque ? std::round(alpha) : alpha * (1.0F - at(drawn::Glow, index));
+}
+
+void SightIndex::Cloud::prefetch(std::uint32_t index) const {
+    prefetchLines(&spheres[index]);
+    for (const int slot : {drawn::Color + 3, +drawn::Size, +drawn::Turn, +drawn::Cell})
+        if (!columns[slot].empty()) prefetchLines(&columns[slot][index]);
+}
+
+void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& silhouettes, const Frame& frame) {
+    invalidate();
+    const CpuFrame* const particles = CpuFrame::of(frame);
+    std::size_t used = 0;
+    for (const Silhouette& silhouette : silhouettes) {
+        if (!particles || particles->emitters[silhouette.index].count == 0 || !canHide(*silhouette.emitter)) continue;
+        if (used == _clouds.size()) _clouds.emplace_back();
+        _clouds[used++].read(*timeline.compiled(), silhouette, frame);
+    }
+    _clouds.resize(used);
+    _compiled = timeline.compiled();
+    _stepsTaken = timeline.stepsTaken();
+    _time = timeline.time();
+    _nodeToWorld = timeline.nodeToWorld();
+}
+
+double SightIndex::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const {
+    constexpr float least = 1e-3F;
+    float transmittance = 1.0F;
+    for (const Cloud& cloud : _clouds) {
+        const osg::Vec3d start = (cloud.look->inWorld ? from * _nodeToWorld : from) - cloud.anchor;
+        osg::Vec3d direction = (cloud.look->inWorld ? to * _nodeToWorld : to) - cloud.anchor - start;
+        const double length = direction.normalize();
+
+        // Floats would be too coarse for a line that starts far off, so it starts where the particles may.
+        const double skipped = std::clamp(-start * direction - cloud.tree.reach(), 0.0, length);
+        const Sight sight{{start + direction * skipped, direction, static_cast<float>(length - skipped)},
+                          static_cast<float>(skipped)};
+        const auto passThrough = [&](const std::uint32_t* indices, std::size_t count) {
+            for (std::size_t place = 0; place < count; ++place) cloud.prefetch(indices[place]);
+            for (std::size_t place = 0; place < count && transmittance > least; ++place)
+                transmittance *= 1.0F - cloud.opacityOf(indices[place], sight);
+            return transmittance > least;
+        };
+        cloud.tree.forEachOn(sight, std::cref(passThrough));
+        if (transmittance <= least) return 0.0;
+    }
+    return transmittance;
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,102 @@
+#include "world/BackendChoice.h"
+
+#include "cpu/CpuBackend.h"
+#include "gpu/Plan.h"
+#include "kernel/Window.h"
+#include "world/SampledBackend.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+using Request = ParticleNode::Backend;
+
+bool hasSortedEmitter(const CompiledEffect& compiled) {
+    return std::any_of(compiled.emitters.begin(), compiled.emitters.end(), wantsSorting);
+}
+
+/// Whether actions or travel cause births. Their number cannot be predicted, and the CPU copes best with a full pool.
+bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValues& values) {
+    for (const CompiledEmitter& emitter : compiled.emitters) {
+        for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
+            const auto bursts = [&](const std::string& action) {
+                return spawner->birthsOnAction(action, values) > 0.0;
+            };
+            if (spawner->birthsPerMeter(values) > 0.0 ||
+                std::any_of(compiled.actions.begin(), compiled.actions.end(), bursts))
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& settings) {
+    const ParameterValues values = settings.valuesFor(compiled);
+    _refusal = findGpuRefusal(compiled, settings.memoryLimit);
+    _feedbackRefusal = findFeedbackRefusal(compiled, values);
+    if (_requested == Request::Gpu) return true;
+
+    // Below this, an effect costs less as part of the processor's batches than its own passes and draws would.
+    constexpr double fewestForGpu = 20000.0;
+    // An effect on the GPU stays there down to half that, so that a parameter cannot move it in every frame.
+    if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_gpu ? 0.5 : 1.0) * fewestForGpu)
+        _refusal = "it is better on the CPU";
+    if (hasSortedEmitter(compiled) || hasUnpredictableBirths(compiled, values))
+        _feedbackRefusal = "it is better on the CPU";
+    return refusal().empty() && _driverIsFit.value_or(false);
+}
+
+std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
+                                               const Timeline& current) {
+    _refusal.clear();
+    _feedbackRefusal.clear();
+    _wantsSample = _wantsSample || compiled->takesPartInLight;
+    const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
+    const bool changes =
+        compiled != current.compiled() || onGpu != (_gpu != nullptr) || (onGpu && _wantsSample != _hasSample);
+    if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
+    if (!changes) return nullptr;
+    _hasSample = _wantsSample;
+    std::unique_ptr<GpuBackend> gpu;
+    if (onGpu && (_hasSample || compiled->wiring.hasMemory))
+        gpu = std::make_unique<SampledBackend>(compiled, _report, current.settings().valuesFor(*compiled), _hasSample);
+    else if (onGpu) gpu = std::make_unique<GpuBackend>(compiled, _report);
+    _gpu = gpu.get();
+    if (gpu) return gpu;
+    return std::make_unique<CpuBackend>(*compiled);
+}
+
+bool BackendChoice::readVerdict() {
+    const std::optional<GpuReport::Verdict> verdict = _requested != Request::Cpu ? _report->verdict() : std::nullopt;
+    if (!verdict) return false;
+    _hasCompute = verdict->hasCompute;
+    const bool isFit = verdict->refusal.empty() && !verdict->isSoftware;
+    return _requested == Request::Auto && std::exchange(_driverIsFit, isFit) != isFit;
+}
+
+bool BackendChoice::needsContextDrawable() const {
+    return _refusal.empty() && (_gpu || (_requested == Request::Auto && !_driverIsFit));
+}
+
+void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {
+    if (_requested != Request::Gpu) return;
+    const GpuReport::Verdict verdict =
+        _report->verdict().value_or(GpuReport::Verdict{{}, false, _hasCompute.value_or(true)});
+    const std::string& refusal = !_refusal.empty()                                ? _refusal
+                                 : verdict.hasCompute || _feedbackRefusal.empty() ? verdict.refusal
+                                                                                  : _feedbackRefusal;
+    if (!refusal.empty())
+        diagnostics.push_back({Diagnostic::Severity::Error, "it cannot run on the GPU: " + refusal, {}, 0});
+    else if (!verdict.hasCompute && hasSortedEmitter(compiled))
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "without OpenGL 4.3, the GPU draws translucent particles unsorted; set 'sorted false' "
+                               "on their emitters, or use the CPU",
+                               {},
+                               0});
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,77 @@
+#include "world/SampledBackend.h"
+
+#include "kernel/Window.h"
+#include "sim/Timeline.h"
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr double mostSampled = 16384.0;
+
+} // namespace
+
+SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
+                               const ParameterValues& values, bool wantsSample)
+    : GpuBackend(compiled, std::move(report)), _hasMemory(compiled->wiring.hasMemory), _hasAllEmitters(wantsSample),
+      _spacing(_hasMemory ? 1
+                          : static_cast<std::uint32_t>(
+                                std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
+      _sample(*compiled), _births(compiled->emitters.size()) {
+    _sample.keepEvery(_spacing);
+    if (!_hasMemory) return;
+    std::vector<bool> kept(compiled->emitters.size(), wantsSample);
+    for (const Trigger& trigger : compiled->wiring.triggers) {
+        if (trigger.cause == ModuleType::Cause::Particle) kept[trigger.emitter] = true;
+        else if (trigger.cause != ModuleType::Cause::Time)
+            for (const std::size_t watched : trigger.watched) kept[watched] = true;
+    }
+    _sample.decideFor(_decisions, std::move(kept));
+}
+
+void SampledBackend::restart() {
+    GpuBackend::restart();
+    _sample.restart();
+    _lastTriggerTime = -never;
+}
+
+void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
+    for (std::size_t index = 0; index < _births.size(); ++index) {
+        _births[index].clear();
+        timeline.takeBirths(index, step, _births[index]);
+    }
+    const Step taken{step.number, step.previous, step.actions, &_births};
+    if (_hasMemory) _stepInputs = timeline.inputs();
+    _sample.takeStep(timeline, taken);
+    _sample.clearHits();
+    if (_hasMemory && (_sample.count() > 0 || !_decisions.children.empty()))
+        _lastTriggerTime = timeline.schedule(0).endOf(step.number + 1);
+    GpuBackend::takeStep(timeline, taken);
+}
+
+/// A sample that has every particle knows their bound with no delay.
+osg::BoundingBoxd SampledBackend::bound(const Timeline& timeline, std::size_t emitter) const {
+    return _hasAllEmitters && _spacing == 1 ? _sample.bound(timeline, emitter) : GpuBackend::bound(timeline, emitter);
+}
+
+double SampledBackend::timeToDieOut() const {
+    return _hasMemory && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
+}
+
+void SampledBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
+    GpuBackend::fill(timeline, lead, frame);
+    if (_hasAllEmitters) fillFromProcessor(timeline, lead, frame);
+    if (_hasMemory)
+        frame.particlesAs<GpuFrame>().makeBackend =
+            [](const std::shared_ptr<const CompiledEffect>& compiled) -> std::unique_ptr<GpuBackend> {
+            return std::make_unique<SampledBackend>(compiled, nullptr, Settings().valuesFor(*compiled), false);
+        };
+}
+
+void SampledBackend::fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) {
+    frame.particles.swap(frame.sample);
+    _sample.fill(timeline, lead, frame);
+    frame.particles.swap(frame.sample);
+    frame.sampleWeight = static_cast<float>(_spacing);
+}
+
+} // namespace osgParticleLesson

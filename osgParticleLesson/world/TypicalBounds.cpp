@@ -1,0 +1,41 @@
+#include "world/TypicalBounds.h"
+
+#include "cpu/CpuBackend.h"
+#include "cpu/Snapshot.h"
+#include "kernel/Window.h"
+#include "world/PositionStatistics.h"
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr std::uint32_t sampleParticles = 128;
+constexpr int sampleMoments = 32;
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr double mostSampleSteps = 4.0;
+#else
+constexpr double mostSampleSteps = 3000.0;
+#endif
+constexpr double prewarmEffort = 0.01;
+
+} // namespace
+
+TypicalBounds::TypicalBounds(const CompiledEffect& compiled) {
+    // The compiled effect outlives this timeline, so the pointer owns nothing.
+    Timeline timeline(std::shared_ptr<const CompiledEffect>(std::shared_ptr<const CompiledEffect>(), &compiled),
+                      std::make_unique<CpuBackend>(compiled, sampleParticles));
+    if (compiled.prewarmSteps > 0) timeline.seek(0.0, prewarmEffort);
+    const double span =
+        std::min(1.5 * findWindow(compiled, timeline.parameters()).longestLife, mostSampleSteps * compiled.step);
+    std::vector<PositionStatistics> positions(compiled.emitters.size());
+    for (int moment = 1; moment <= sampleMoments; ++moment) {
+        timeline.advanceTo(span * moment / sampleMoments);
+        for (const Particle& particle : copyParticles(timeline)) positions[particle.emitter].add(particle.position);
+    }
+    for (std::size_t index = 0; index < positions.size(); ++index) {
+        const osg::BoundingBoxd core = positions[index].core();
+        const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * std::max(timeline.reach(index).radius, 1e-3);
+        bounds.emplace_back(core._min - margin, core._max + margin);
+    }
+}
+
+} // namespace osgParticleLesson
