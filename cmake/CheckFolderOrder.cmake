@@ -1,5 +1,6 @@
 # Run with `cmake -P`. Fails if a library folder includes a later one, if one back end includes the other,
-# if a public header includes anything private, or if a plugin, tool or example includes more of the library than its public headers.
+# if a public header includes anything private, or if a plugin, tool or example includes more of the library than its
+# public headers and, but for an example, internal/.
 cmake_minimum_required(VERSION 3.21)
 
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
@@ -30,8 +31,12 @@ forbid("(osgParticleLesson/)?cpu/" ${files})
 file(GLOB files ${root}/osgParticleLesson/light/* ${root}/osgParticleLesson/sight/*)
 forbid("(osgParticleLesson/)?(gl|gpu)/" ${files})
 
-file(GLOB files ${root}/osgParticleLesson/*.h ${root}/osgParticleLesson/experimental/*.h)
+file(GLOB files ${root}/osgParticleLesson/*.h ${root}/osgParticleLesson/internal/*.h)
 forbid("(osgParticleLesson/)?(${any_folder})/|hwy/|oneapi/|tbb/|embree|Q[A-Zt]" ${files})
+
+# internal/ is not installed, so only the library, its plugins and its tools can have it.
+file(GLOB files ${root}/osgParticleLesson/*.h ${root}/examples/*/*.h ${root}/examples/*/*.cpp)
+forbid("(osgParticleLesson/)?internal/" ${files})
 
 file(GLOB_RECURSE files ${root}/plugins/* ${root}/tools/* ${root}/examples/*)
 list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")

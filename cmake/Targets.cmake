@@ -66,7 +66,8 @@ function(opl_add_public_library target entry)
             "$<IF:$<CXX_COMPILER_ID:MSVC>,/INCLUDE:${entry},-Wl$<COMMA>-u$<COMMA>$<$<PLATFORM_ID:Darwin>:_>${entry}>")
     else()
         add_library(${target} SHARED)
-        set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+        set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION}
+            SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
         opl_find_library_from(${target} ${CMAKE_INSTALL_LIBDIR})
     endif()
     if(WIN32) # There a debug program cannot use a release library, so both must fit in one installation.

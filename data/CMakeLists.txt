@@ -15,7 +15,7 @@ file(GLOB effects CONFIGURE_DEPENDS effects/*.osgt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${effects})
 foreach(path IN LISTS effects)
     file(READ ${path} text)
-    if(NOT text MATCHES "findsGlobe true")
+    if(NOT text MATCHES "seedFromPlace true") # The other effects are demonstrations.
         continue()
     endif()
     string(REGEX MATCH "Name \"[^\"]*\"" name_field "${text}")
@@ -30,7 +30,7 @@ foreach(path IN LISTS effects)
 osgParticleLesson::ParticleNode {
   UniqueID 2
   @name_field@
-  FormatVersion 1
+  FormatVersion 3
   effect {
     @effect@
   }

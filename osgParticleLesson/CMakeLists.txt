@@ -66,7 +66,6 @@ target_link_libraries(osgParticleLesson
 
 file(GLOB public_headers CONFIGURE_DEPENDS *.h)
 install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
-install(DIRECTORY experimental DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT OSGPARTICLELESSON_STATIC)
     # osgDB unloads plugins at exit, while worker threads may still hold code of ours.

@@ -4,7 +4,6 @@
 
 #include <osg/Object>
 
-#include <cstdint>
 #include <map>
 
 namespace osgParticleLesson {
@@ -63,12 +62,9 @@ public:
     /// The values that differ from their defaults.
     const std::map<std::string, Value>& getValues() const { return _values; }
 
-    /// Renames the object and raises its revision, because triggers find emitters and modules by their names.
+    /// Renames the object. That counts as an edit, because triggers find emitters and modules by their names.
     void setName(const std::string& name) override;
     using osg::Object::setName;
-
-    /// Rises whenever this object, or one that it holds, changes.
-    virtual std::uint64_t getRevision() const { return _revision; }
 
 private:
     friend class Effect;
@@ -80,7 +76,6 @@ private:
     void modified();
 
     std::map<std::string, Value> _values;
-    std::uint64_t _revision = 0;
 };
 
 } // namespace osgParticleLesson

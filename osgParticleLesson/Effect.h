@@ -8,6 +8,8 @@
 
 namespace osgParticleLesson {
 
+class Compilation;
+
 /// What a key does. A key with several bindings does them all, in order.
 struct KeyBinding {
     /// What is done to the target.
@@ -61,7 +63,6 @@ public:
     Diagnostics validate() const;
 
     const std::vector<PropertyInfo>& getProperties() const override;
-    std::uint64_t getRevision() const override;
 
 protected:
     ~Effect() override;
@@ -75,7 +76,7 @@ private:
     std::vector<Parameter> _parameters;
     std::vector<KeyBinding> _keyBindings;
     mutable std::mutex _compilationMutex;
-    mutable std::shared_ptr<const void> _compilation;
+    mutable std::shared_ptr<const Compilation> _compilation;
 };
 
 } // namespace osgParticleLesson

@@ -39,7 +39,6 @@ public:
     const std::string& getDirectory() const { return _directory; } ///< Empty unless loaded or set.
 
     const std::vector<PropertyInfo>& getProperties() const override;
-    std::uint64_t getRevision() const override;
 
 protected:
     ~EmitterConfig() override;
@@ -53,7 +52,7 @@ private:
     Modules _modules;
     std::vector<Parameter> _parameters;
     std::string _directory;
-    std::unique_ptr<std::vector<Parameter>> _borrowed; ///< As the effects that it has been in declare them.
+    std::vector<Parameter> _borrowed; ///< As the effects that it has been in declare them.
     std::shared_ptr<void> _fileSource;
 };
 

@@ -125,19 +125,13 @@ add_test_program(manualTests manual)
 target_include_directories(manualTests SYSTEM PRIVATE ${manual_code})
 target_compile_definitions(manualTests PRIVATE MANUAL_BLOCKS="${manual_blocks}")
 target_link_libraries(manualTests PRIVATE pictureSupport ${OSGPARTICLE_LIBRARY})
-# The README's code must compile with no headers but those that it names.
-set_source_files_properties(manual/ReadmeTest.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-foreach(version 1 2)
-    add_executable(client${version} fixtures/version${version}/client.cpp)
-    target_compile_options(client${version} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-    target_link_libraries(client${version} PRIVATE osgParticleLesson::Importers)
-endforeach()
+# The README's code must compile with no headers but those that it names, and the foreign macros must reach no test.
+set_source_files_properties(manual/ReadmeTest.cpp manual/ForeignMacros.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLessonImporters nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
-add_dependencies(toolTests aircraft range client1 client2 ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
+add_dependencies(toolTests aircraft range ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
 
 if(TARGET particleviewer)
     find_package(Qt${OSGPARTICLELESSON_QT} REQUIRED COMPONENTS Widgets Test)

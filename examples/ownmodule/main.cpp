@@ -1,14 +1,14 @@
 // Registers a custom module, and prints the position of a particle that it moves.
 
+#include <osgParticleLesson/CustomModule.h>
 #include <osgParticleLesson/Simulation.h>
-#include <osgParticleLesson/experimental/CustomModule.h>
 
 #include <iostream>
 
 namespace {
 
 using namespace osgParticleLesson;
-using namespace osgParticleLesson::experimental;
+using namespace osgParticleLesson::symbols;
 
 /// Returns an error message, or an empty string on success. Files, validation and editors use the module's description,
 /// and both back ends run its kernel.
@@ -24,7 +24,7 @@ std::string registerSpring() {
     return registerModule({"Spring", ModuleInfo::Stage::Update, "Ties particles to the emitter.", {stiffness}},
                           [](ParticleKernel& particle) {
                               // These values are symbols: the arithmetic is recorded once, and run for all particles.
-                              const Vec3 stretch = particle.positionInEmitter();
+                              const Vec3 stretch = particle.position();
                               particle.accelerate(stretch * -particle.number("stiffness"));
                               particle.killWhere(length(stretch) > 100.0);
                           });

@@ -56,7 +56,7 @@ bool isName(std::string_view text) {
     return !text.empty() && isNameStart(text[0]) && std::all_of(text.begin(), text.end(), isNamePart);
 }
 
-std::string experimental::cite(std::string_view text) {
+std::string internal::cite(std::string_view text) {
     std::string shown(text.substr(0, longestCitation));
     std::replace_if(
         shown.begin(), shown.end(), [](unsigned char each) { return each < ' ' || each == 127; }, '?');

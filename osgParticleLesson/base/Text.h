@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <optional>
 #include <string>
@@ -21,7 +21,7 @@ bool isNamePart(char character);
 /// True for letters, digits and underscores that do not start with a digit.
 bool isName(std::string_view text);
 
-using experimental::cite;
+using internal::cite;
 
 /// Joins the names as "a, b or c".
 std::string listAlternatives(const std::vector<std::string>& names);

@@ -9,15 +9,14 @@
 #include <osgDB/Registry>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <limits>
 #include <stdexcept>
 #include <typeinfo>
 
 #include <osgParticleLesson/Files.h>
-#include <osgParticleLesson/experimental/Paths.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Paths.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 namespace osgParticleLesson {
 namespace {
@@ -60,8 +59,8 @@ std::string directoryOf(const osgDB::Options* options) {
             path += "/" + folder;
     }
     std::error_code ignored;
-    return experimental::fromPath(
-        std::filesystem::absolute(experimental::toPath(path.empty() ? "." : path), ignored).lexically_normal());
+    return internal::fromPath(
+        std::filesystem::absolute(internal::toPath(path.empty() ? "." : path), ignored).lexically_normal());
 }
 
 BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _stream(stream) {
@@ -74,11 +73,11 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
     _text = withoutComments(withLineFeeds(std::move(_text)));
     Diagnostics syntax;
     std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax);
+    if (all) format::migrate(*all, _firstLine, syntax);
     for (const Diagnostic& each : syntax) report(each.line, each);
-    if (!all || !checkVersion(*all)) return;
+    if (hasErrors(syntax)) return;
     for (Statement& statement : *all)
-        if (statement.name != format::versionField && !applyStockField(statement, object))
-            _statements.push_back(std::move(statement));
+        if (!applyStockField(statement, object)) _statements.push_back(std::move(statement));
 }
 
 /// Makes the osgDB stream read `text` in place of its file.
@@ -142,28 +141,6 @@ void BodyReader::readXml() {
     if (!_stream.matchString("End")) fail(0, "an object's text must be <Line> elements and then <End/>");
 }
 
-bool BodyReader::checkVersion(const std::vector<Statement>& all) {
-    const std::string field(format::versionField);
-    const std::string newest = std::to_string(format::newestVersion);
-    const auto isVersion = [&](const Statement& each) { return each.name == field; };
-    const auto found = std::find_if(all.begin(), all.end(), isVersion);
-    if (found == all.end()) {
-        fail(_firstLine, field + " is missing; add the line '" + field + " " + newest + "'");
-        return false;
-    }
-    if (const auto again = std::find_if(found + 1, all.end(), isVersion); again != all.end())
-        fail(again->line, field + ": it is given twice");
-    const double version = parseNumber(found->arguments).value_or(0.0);
-    if (version >= 1.0 && version <= format::newestVersion && version == std::floor(version)) {
-        _formatVersion = static_cast<int>(version);
-        return true;
-    }
-    fail(found->line, field + " " + cite(found->arguments) +
-                          (version > format::newestVersion ? " is newer than this library reads" : " does not exist") +
-                          "; allowed: 1 to " + newest);
-    return false;
-}
-
 bool BodyReader::applyStockField(const Statement& statement, osg::Object& object) {
     osgDB::ObjectWrapperManager& wrappers = *osgDB::Registry::instance()->getObjectWrapperManager();
     osgDB::BaseSerializer* serializer =
@@ -208,15 +185,14 @@ void BodyReader::finish() {
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
     for (Diagnostic& each : _diagnostics) each.line = _firstLine > 0 ? each.line : 0;
-    experimental::reportRead(_diagnostics, !hasErrors(_diagnostics));
+    internal::reportRead(_diagnostics, !hasErrors(_diagnostics));
     if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
 }
 
-void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
-               const std::vector<NestedObject>& nested) {
+void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested) {
     const bool xml = isXml(OutputAccess::iterator(stream));
     const bool plain = !xml && !stream.isBinary();
-    std::string body = std::string(format::versionField) + " " + std::to_string(formatVersion) + "\n" + text;
+    std::string body = format::versionLine() + "\n" + text;
     for (const NestedObject& each : nested)
         if (!plain) body += std::string(each.keyword) + "\n";
 

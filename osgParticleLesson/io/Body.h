@@ -25,8 +25,8 @@ private:
 
 class BodyReader {
 public:
-    /// Reads up to the end of the object. OSG's own fields are applied to it wherever they stand, and the format
-    /// version is checked.
+    /// Reads up to the end of the object. OSG's own fields are applied to it wherever they stand, and the rest is
+    /// migrated to the newest format version.
     BodyReader(osgDB::InputStream& stream, osg::Object& object);
 
     /// The statements that are left for the object's class to read. There are none if the body cannot be read.
@@ -40,7 +40,6 @@ public:
 
     const osgDB::Options* options() const { return _stream.getOptions(); }
 
-    int formatVersion() const { return _formatVersion; }
     int firstLine() const { return _firstLine; }
     void report(int line, Diagnostic diagnostic);
     void fail(int line, std::string message) { report(line, {Diagnostic::Severity::Error, std::move(message), {}, 0}); }
@@ -54,7 +53,6 @@ private:
     void readText();
     void readBinary();
     void readXml();
-    bool checkVersion(const std::vector<Statement>& all);
     bool applyStockField(const Statement& statement, osg::Object& object);
     template <typename Read> void readFrom(std::string_view text, int line, const Read& read);
 
@@ -62,7 +60,6 @@ private:
     Encoding _encoding = Encoding::Text;
     std::string _text;
     int _firstLine = 0; ///< It is 0 if line numbers are unknown.
-    int _formatVersion = 0;
     std::vector<Statement> _statements;
     Diagnostics _diagnostics;
 };
@@ -74,8 +71,7 @@ struct NestedObject {
 
 /// Writes an object's format version, text and nested objects. Throws std::runtime_error if they could not be read
 /// back.
-void writeBody(osgDB::OutputStream& stream, int formatVersion, const std::string& text,
-               const std::vector<NestedObject>& nested = {});
+void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested = {});
 
 /// The plugin data that names the folder, within its archive, of the file at hand.
 inline constexpr const char* archiveFolderKey = "osgParticleLesson.folderInArchive";

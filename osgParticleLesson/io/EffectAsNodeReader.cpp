@@ -4,7 +4,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osgDB/FileUtils>
 #include <osgDB/fstream>
@@ -81,8 +81,8 @@ private:
             each.file = name;
             loaded.diagnostics.push_back(std::move(each));
         }
-        experimental::reportRead(loaded.diagnostics, true);
-        experimental::noteRead(*node, options);
+        internal::reportRead(loaded.diagnostics, true);
+        internal::noteRead(*node, options);
         return node.get();
     }
 };

@@ -71,8 +71,6 @@ private:
     void readModule(const Statement& statement, Module& module) {
         readName(statement, module);
         if (!module.getInfo()) return;
-        if (const int needed = format::versionOf(module); needed > _body.formatVersion())
-            return _body.fail(statement.line, module.getType() + ": " + format::describeNeed(needed));
         for (const Statement& field : statement.children) readField(field, module, {});
     }
 
@@ -85,22 +83,17 @@ private:
             allowed.insert(allowed.end(), keywords.begin(), keywords.end());
             return _body.fail(statement.line, describeUnknown("field", name, allowed));
         }
-        const auto set = [&](Value value) {
-            if (const int needed = format::versionOf(object, name, value); needed > _body.formatVersion())
-                fail(format::describeNeed(needed));
-            object.set(name, std::move(value));
-        };
         if (statement.hasBlock && info->type != PropertyInfo::Type::Mesh) return fail("it takes a value, not braces");
         if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
-        if (statement.hasBlock) return set(readMesh(_body, statement).get());
+        if (statement.hasBlock) return object.set(name, readMesh(_body, statement).get());
         if (property::holdsNumbers(*info)) {
             std::string why;
             const std::optional<Value> value = Value::parse(std::string(statement.arguments), &why);
-            return value ? set(*value) : fail(why);
+            return value ? object.set(name, *value) : fail(why);
         }
         const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
         if (!words || words->size() != 1) return fail("it takes one word, or text in double quotes");
-        set(words->front());
+        object.set(name, words->front());
     }
 
     /// Reads the words from `first` on into `numbers`, and reports the first that is not one.
@@ -135,8 +128,6 @@ private:
             if (!readNumbers(statement, words, part, {&parameter.value}) ||
                 !readNumbers(statement, words, range + 1, {&parameter.minimum, &parameter.maximum}))
                 return;
-            if (const int needed = format::versionOf(parameter); needed > _body.formatVersion())
-                return _body.fail(statement.line, "parameter " + cite(words[0]) + ": " + format::describeNeed(needed));
             _lines[{&owner, listField("parameter", parameters.size())}] = statement.line;
             parameters.push_back(parameter);
         }

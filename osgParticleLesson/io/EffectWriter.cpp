@@ -56,6 +56,20 @@ std::size_t countOnLine(const std::vector<Parameter>& parameters, std::size_t fi
     return 1;
 }
 
+std::string writeParameters(const std::vector<Parameter>& parameters) {
+    std::string text;
+    for (std::size_t next = 0; next < parameters.size();) {
+        const Parameter& first = parameters[next];
+        const std::size_t count = countOnLine(parameters, next);
+        text += "parameter " + asWord(count > 1 ? first.name.substr(0, first.name.find('.')) : first.name);
+        for (const std::size_t end = next + count; next < end; ++next)
+            text += " " + formatNumber(parameters[next].value);
+        text += " range " + formatNumber(first.minimum) + " " + formatNumber(first.maximum) +
+                (first.help.empty() ? "" : " " + quote(first.help)) + "\n";
+    }
+    return text;
+}
+
 std::string writeKey(const KeyBinding& key) {
     const bool triggers = key.operation == KeyBinding::Operation::Trigger;
     return "key " + quote(key.key) + " " +
@@ -63,7 +77,7 @@ std::string writeKey(const KeyBinding& key) {
            (triggers ? "" : " " + formatNumber(key.amount)) + "\n";
 }
 
-/// Makes the text of one object, and finds the lowest format version that holds it.
+/// Makes the text of one object.
 class EffectWriter {
 public:
     explicit EffectWriter(osgDB::OutputStream& stream) : _stream(stream) {}
@@ -83,24 +97,7 @@ public:
         return text;
     }
 
-    void write(const std::string& text) { writeBody(_stream, _version, text); }
-
 private:
-    std::string writeParameters(const std::vector<Parameter>& parameters) {
-        std::string text;
-        for (std::size_t next = 0; next < parameters.size();) {
-            const Parameter& first = parameters[next];
-            const std::size_t count = countOnLine(parameters, next);
-            _version = std::max(_version, format::versionOf(first));
-            text += "parameter " + asWord(count > 1 ? first.name.substr(0, first.name.find('.')) : first.name);
-            for (const std::size_t end = next + count; next < end; ++next)
-                text += " " + formatNumber(parameters[next].value);
-            text += " range " + formatNumber(first.minimum) + " " + formatNumber(first.maximum) +
-                    (first.help.empty() ? "" : " " + quote(first.help)) + "\n";
-        }
-        return text;
-    }
-
     std::vector<std::string> fieldsOf(const Configurable& object, const EmitterConfig* emitter) {
         std::vector<std::string> fields;
         for (const PropertyInfo& info : object.getProperties()) {
@@ -108,7 +105,6 @@ private:
             const Value& own = object.get(info.name);
             const auto kind = emitter ? EmitterFile::kindOf(info, own) : std::nullopt;
             const Value value = kind ? savedFormOf(*emitter, own.text, *kind, _stream) : own;
-            _version = std::max(_version, format::versionOf(object, info.name, value));
             fields.push_back(info.name + " " +
                              (value.geometry          ? "{\n" + indented(writeMesh(*value.geometry)) + "}"
                               : value.numbers.empty() ? asWord(value.text)
@@ -118,7 +114,6 @@ private:
     }
 
     std::string moduleText(const Module& module, const EmitterConfig& emitter) {
-        _version = std::max(_version, format::versionOf(module));
         const std::string head = writeHead(module.getType(), module);
         const std::vector<std::string> fields = fieldsOf(module, &emitter);
         if (fields.empty()) return head + " { }\n";
@@ -128,7 +123,6 @@ private:
     }
 
     osgDB::OutputStream& _stream;
-    int _version = 1;
 };
 
 void refuseErrors(const Diagnostics& errors) {
@@ -143,14 +137,12 @@ void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
     const osg::ref_ptr alone = new EmitterConfig(emitter);
     alone->setParameters(emitter.getStandaloneParameters());
     refuseErrors(diagnosticsOf(findProblems(*alone, Check::ErrorsOnly)));
-    EffectWriter writer(stream);
-    writer.write(writer.emitterText(emitter, alone->getParameters()));
+    writeBody(stream, EffectWriter(stream).emitterText(emitter, alone->getParameters()));
 }
 
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
     refuseErrors(findErrors(effect));
-    EffectWriter writer(stream);
-    writer.write(writer.effectText(effect));
+    writeBody(stream, EffectWriter(stream).effectText(effect));
 }
 
 } // namespace osgParticleLesson

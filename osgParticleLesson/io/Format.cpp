@@ -1,50 +1,37 @@
 #include "io/Format.h"
 
-#include "model/Images.h"
-#include "model/Notation.h"
+#include "base/Text.h"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 namespace osgParticleLesson::format {
 namespace {
 
-/// Version 2's modules, fields and choices. A module's field comes after its type and a dot, and a choice after its
-/// field and a space.
-bool isOfVersion2(const std::string& name) {
-    static const std::set<std::string> names{"seedFromPlace",  "findsGlobe",     "essential",
-                                             "GroundCollider", "Temperature",    "Billboards.relativeToEye",
-                                             "NearFade.veil",  "Ribbon.flat",    "Thin.keepsOpacity",
-                                             "Trails.flat",    "homeRadius",     "shading",
-                                             "normalMap",      "sixWayPositive", "sixWayNegative",
-                                             "motionMap",      "motionStrength", "distortion",
-                                             "blend haze",     "Light",          "sprite billow",
-                                             "sprite wisp",    "sprite blaze",   "sprite flamelet",
-                                             "sprite spray",   "sprite spark",   "sprite foam"};
-    return names.count(name) > 0;
-}
+constexpr int newestVersion = 3;
 
 } // namespace
 
-int versionOf(const Configurable& owner, std::string_view field, const Value& value) {
-    const auto* const module = dynamic_cast<const Module*>(&owner);
-    const std::string name = (module ? module->getType() + "." : "") + std::string(field);
-    const std::string embedded = field == "texture" ? embeddedFormatOf(value.text) : "";
-    const auto isNew = [](const Scalar& number) {
-        return isOverParameter(number) || (number.factor + number.offset).find('.') != std::string::npos;
+std::string versionLine() { return "FormatVersion " + std::to_string(newestVersion); }
+
+void migrate(std::vector<Statement>& statements, int firstLine, Diagnostics& diagnostics) {
+    const auto fail = [&](int line, const std::string& why) {
+        diagnostics.push_back({Diagnostic::Severity::Error, "FormatVersion" + why, {}, line});
     };
-    const bool isNewer = isOfVersion2(name) || isOfVersion2(name + " " + value.text) ||
-                         (!embedded.empty() && embedded != "png") ||
-                         std::any_of(value.numbers.begin(), value.numbers.end(), isNew);
-    return isNewer ? 2 : 1;
-}
+    const auto isVersion = [](const Statement& each) { return each.name == "FormatVersion"; };
+    const auto found = std::find_if(statements.begin(), statements.end(), isVersion);
+    if (found == statements.end()) return fail(firstLine, " is missing; add the line '" + versionLine() + "'");
+    if (const auto again = std::find_if(found + 1, statements.end(), isVersion); again != statements.end())
+        return fail(again->line, ": it is given twice");
+    const double version = parseNumber(found->arguments).value_or(0.0);
+    if (version < 1.0 || version > newestVersion || version != std::floor(version))
+        return fail(found->line,
+                    " " + cite(found->arguments) +
+                        (version > newestVersion ? " is newer than this library reads" : " does not exist") +
+                        "; allowed: 1 to " + std::to_string(newestVersion));
 
-int versionOf(const Module& module) { return isOfVersion2(module.getType()) ? 2 : 1; }
-
-int versionOf(const Parameter& parameter) { return parameter.name.find('.') != std::string::npos ? 2 : 1; }
-
-std::string describeNeed(int version) {
-    return "it needs the line '" + std::string(versionField) + " " + std::to_string(version) + "'";
+    // Each version's syntax is a subset of the next one's, so no statement needs rewriting.
+    statements.erase(found);
 }
 
 } // namespace osgParticleLesson::format

@@ -1,24 +1,18 @@
 #pragma once
 
-#include <osgParticleLesson/Module.h>
+#include "io/Statements.h"
 
 #include <array>
-#include <string_view>
 
 /// The words of the file format that reading and writing share. docs/file-format.md describes it.
 namespace osgParticleLesson::format {
 
-inline constexpr int newestVersion = 2;
+/// The line that starts the text of each object that is written. It names the newest version.
+std::string versionLine();
 
-/// These give the first version that can hold something. An object is written with the lowest that holds all of it.
-int versionOf(const Configurable& owner, std::string_view field, const Value& value);
-int versionOf(const Module& module);
-int versionOf(const Parameter& parameter);
-
-/// The message for something that the file's version lacks.
-std::string describeNeed(int version);
-
-inline constexpr std::string_view versionField = "FormatVersion";
+/// Brings the statements of one object to the newest version, and takes out the one that names their own. No other
+/// code knows of versions. Adds an error if the version is missing, given twice or unknown.
+void migrate(std::vector<Statement>& statements, int firstLine, Diagnostics& diagnostics);
 
 /// In the order of KeyBinding::Operation.
 inline constexpr std::array<std::string_view, 4> keyOperations{"add", "set", "cycle", "trigger"};

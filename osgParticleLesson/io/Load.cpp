@@ -9,7 +9,7 @@
 #include <osgDB/fstream>
 
 #include <cerrno>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 namespace osgParticleLesson {
 namespace {
@@ -96,7 +96,7 @@ ReadResult readAnyFile(const std::string& name, const osgDB::Options* given, Dia
     const osg::ref_ptr options = copyOf(given);
     options->setObjectCacheHint(static_cast<osgDB::Options::CacheHintOptions>(
         options->getObjectCacheHint() & ~(osgDB::Options::CACHE_NODES | osgDB::Options::CACHE_OBJECTS)));
-    const experimental::DiagnosticCollector collector(diagnostics);
+    const internal::DiagnosticCollector collector(diagnostics);
 
     const std::string path = osgDB::findDataFile(name, options);
     if (path.empty())

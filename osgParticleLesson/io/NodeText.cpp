@@ -1,7 +1,6 @@
 #include "io/NodeText.h"
 
 #include "base/Text.h"
-#include "io/Format.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
 #include "scene/UpdateCallback.h"
@@ -71,7 +70,6 @@ std::string readParameterValue(const std::vector<std::string>& words, ParticleNo
 struct Setting {
     std::string name;
     std::string (*read)(const std::vector<std::string>&, ParticleNode&);
-    int version = 1;
 };
 
 void readSetting(BodyReader& body, const Statement& statement, ParticleNode& node) {
@@ -82,9 +80,9 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
                                                {"startTime", readStartTime},
                                                {"removesItself", readFlag<&ParticleNode::setRemovesItself>},
                                                {"sleepsWhileUnseen", readFlag<&ParticleNode::setSleepsWhileUnseen>},
-                                               {"spawnsOnly", readFlag<&ParticleNode::setSpawnsOnly>, 2},
-                                               {"historyLength", readAmount<&ParticleNode::setHistoryLength>, 2},
-                                               {"priority", readAmount<&ParticleNode::setPriority>, 2},
+                                               {"spawnsOnly", readFlag<&ParticleNode::setSpawnsOnly>},
+                                               {"historyLength", readAmount<&ParticleNode::setHistoryLength>},
+                                               {"priority", readAmount<&ParticleNode::setPriority>},
                                                {"set", readParameterValue}};
     const int index = indexOfName(settings, statement.name);
     if (index < 0) {
@@ -93,9 +91,7 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
         return body.fail(statement.line, describeUnknown("field", statement.name, allowed));
     }
     const std::string why =
-        settings[index].version > body.formatVersion()
-            ? format::describeNeed(settings[index].version)
-            : settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
+        settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
     if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
 }
 
@@ -139,7 +135,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
     }
     for (const Diagnostic& each : findUnreadableImages(node)) body.report(body.firstLine(), each);
     ensureUpdateCallback(node);
-    experimental::noteRead(node, body.options());
+    internal::noteRead(node, body.options());
 }
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
@@ -155,11 +151,9 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getStartTime()) text += "startTime " + formatNumber(*node.getStartTime()) + "\n";
     if (node.getRemovesItself()) text += "removesItself true\n";
     if (node.getSleepsWhileUnseen()) text += "sleepsWhileUnseen true\n";
-    const std::size_t ofVersion1 = text.size();
     if (node.getSpawnsOnly()) text += "spawnsOnly true\n";
     if (node.getHistoryLength() > 0.0) text += "historyLength " + formatNumber(node.getHistoryLength()) + "\n";
     if (node.getPriority() != 1.0) text += "priority " + formatNumber(node.getPriority()) + "\n";
-    const int version = text.size() > ofVersion1 ? 2 : 1;
     const ParameterValues values = settings.valuesFor(*compiled);
     for (std::size_t index = 0; index < values.size(); ++index)
         if (const std::string& name = compiled->parameters[index].name; settings.parameters.count(name) > 0)
@@ -174,7 +168,7 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (!stream.isBinary() && 2 * heightOf(node) > deepestNesting)
         throw std::runtime_error("a particle node has too many generations of children for text; allowed: " +
                                  std::to_string(deepestNesting / 2));
-    writeBody(stream, version, text, nested);
+    writeBody(stream, text, nested);
 }
 
 } // namespace osgParticleLesson

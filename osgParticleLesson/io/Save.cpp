@@ -5,7 +5,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -17,7 +17,7 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
-using experimental::toPath;
+using internal::toPath;
 
 Diagnostics findErrorsIn(const osg::Object& object) {
     if (const auto* effect = dynamic_cast<const Effect*>(&object)) return findErrors(*effect);

@@ -5,7 +5,7 @@
 #include "model/Images.h"
 #include "model/Mesh.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <osgDB/FileNameUtils>
 
@@ -17,8 +17,8 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
-using experimental::fromPath;
-using experimental::toPath;
+using internal::fromPath;
+using internal::toPath;
 
 /// Its name holds a hash of its bytes, so that it never replaces another image.
 std::string writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {

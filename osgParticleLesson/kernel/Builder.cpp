@@ -1,8 +1,9 @@
 #include "kernel/Builder.h"
 
-#include "kernel/Symbols.h"
+#include "kernel/Intrinsics.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace osgParticleLesson {
@@ -42,17 +43,26 @@ std::optional<std::uint32_t> fold(Op op, std::uint32_t first, std::uint32_t seco
 
 } // namespace
 
-Recorded experimental::instruct(Op op, Type type, std::initializer_list<int> arguments, std::uint32_t immediate) {
+void requireCurrent(const Symbol& symbol) {
+    if (symbol.recording != Builder::current().serial())
+        throw KernelError("it uses a symbol that was made outside this call of its kernel; keep plain numbers there");
+}
+
+Recorded instruct(Op op, Type type, std::initializer_list<Symbol> arguments, std::uint32_t immediate) {
+    if (!currentBuilder) return {};
     Instruction instruction{op, type, immediate};
-    std::copy(arguments.begin(), arguments.end(), instruction.arguments.begin());
-    return {Builder::current().add(instruction)};
+    std::transform(arguments.begin(), arguments.end(), instruction.arguments.begin(), [](const Symbol& argument) {
+        requireCurrent(argument);
+        return argument.index;
+    });
+    return {{currentBuilder->add(instruction), currentBuilder->serial()}};
 }
 
-Recorded experimental::instructNumber(double number) {
-    return instruct(Op::Constant, Type::Float, {}, bitsOf(static_cast<float>(number)));
+Builder::Builder() : _outer(currentBuilder) {
+    static std::atomic<std::uint64_t> started{0};
+    _serial = ++started;
+    currentBuilder = this;
 }
-
-Builder::Builder() : _outer(currentBuilder) { currentBuilder = this; }
 
 Builder::~Builder() { currentBuilder = _outer; }
 

@@ -19,6 +19,9 @@ public:
 
     static Builder& current();
 
+    /// Tells this recording from every other. It is never 0.
+    std::uint64_t serial() const { return _serial; }
+
     /// Returns the index of an instruction that gives this one's result.
     int add(const Instruction& instruction);
 
@@ -38,6 +41,7 @@ private:
     std::vector<Table> _tables;
     std::map<std::tuple<Op, Type, std::uint32_t, decltype(Instruction::arguments)>, int> _known;
     Builder* _outer;
+    std::uint64_t _serial = 0;
 };
 
 } // namespace osgParticleLesson

@@ -32,7 +32,7 @@ Touch findTouch(const Recorder& recorder, const Vec3& start, const Vec3& point, 
             nearest = {contact, carry, obstacle.bounce, obstacle.slide, number};
             continue;
         }
-        const Bool wins = contact.share < nearest.contact.share;
+        const Boolean wins = contact.share < nearest.contact.share;
         nearest = {nearer(nearest.contact, contact), select(wins, carry, nearest.carry),
                    select(wins, obstacle.bounce, nearest.bounce), select(wins, obstacle.slide, nearest.slide),
                    select(wins, number, nearest.obstacle)};
@@ -41,8 +41,8 @@ Touch findTouch(const Recorder& recorder, const Vec3& start, const Vec3& point, 
 }
 
 /// Whether the obstacle with that number has a trait. The result is a constant if no obstacle has the trait.
-template <typename Trait> Bool obstacleIs(const Recorder& recorder, Float number, Trait trait) {
-    Bool result;
+template <typename Trait> Boolean obstacleIs(const Recorder& recorder, Float number, Trait trait) {
+    Boolean result;
     for (std::size_t index = 0; index < recorder.obstacles.size(); ++index)
         if (trait(recorder.obstacles[index])) result = result | (abs(number - static_cast<double>(index + 1)) < 0.5);
     return result;
@@ -79,9 +79,9 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
     const Vec3 unused = relativeTravel * (1.0 - share);
     // Mirroring lifts a particle, so it is done only if the bounce takes more energy than that gives.
     const Float endClosing = dot(before.endVelocity - surfaceVelocity, normal);
-    const Bool mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; }) &
-                         ((1.0 - touch.bounce * touch.bounce) * endClosing * endClosing >=
-                          8.0 * abs(dot(motion.acceleration, normal) * dot(unused, normal)));
+    const Boolean mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; }) &
+                            ((1.0 - touch.bounce * touch.bounce) * endClosing * endClosing >=
+                             8.0 * abs(dot(motion.acceleration, normal) * dot(unused, normal)));
 
     const Vec3 incoming =
         select(mirrors, before.endVelocity, mix(before.startVelocity, before.endVelocity, share)) - surfaceVelocity;
@@ -118,11 +118,11 @@ Vec3 anchorOffset(const Recorder& recorder) {
                                   : Vec3();
 }
 
-Bool recordProbe(Recorder& recorder, const Flight& flight) {
+Boolean recordProbe(Recorder& recorder, const Flight& flight) {
     const Float* stuck = stuckTo(recorder);
     const Vec3 start = anchorOffset(recorder) + flight.position;
     const Touch touch = findTouch(recorder, start, start, flight.travel, recorder.dt * (1.0 / recorder.emitter.step));
-    return (touch.contact.share <= 1.0) | (stuck ? *stuck > 0.5 : Bool());
+    return (touch.contact.share <= 1.0) | (stuck ? *stuck > 0.5 : Boolean());
 }
 
 Impact recordCollisions(Recorder& recorder, const Flight& flight) {
@@ -130,14 +130,14 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
     const double step = recorder.emitter.step;
     Rest rest{flight.position,     flight.travel, flight.velocity,
               recorder.velocity(), recorder.dt,   recorder.dt * (1.0 / step)};
-    const auto halt = [&](Bool halts, const Vec3& velocity) {
+    const auto halt = [&](Boolean halts, const Vec3& velocity) {
         rest.travel = select(halts, Vec3(), rest.travel);
         rest.endVelocity = select(halts, velocity, rest.endVelocity);
         rest.ahead = select(halts, 0.0, rest.ahead);
     };
     Float* const stuck = stuckTo(recorder);
     for (std::size_t index = 0; stuck && index < recorder.obstacles.size(); ++index) {
-        const Bool held = abs(*stuck - static_cast<double>(index + 1)) < 0.5;
+        const Boolean held = abs(*stuck - static_cast<double>(index + 1)) < 0.5;
         const Vec3 carry = recorder.obstacles[index].carry(offset + flight.position);
         rest.position = select(held, flight.position + carry, rest.position);
         halt(held, carry * (1.0 / step));
@@ -147,22 +147,22 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
     for (int round = 1; round <= mostContacts; ++round) {
         const Touch touch =
             findTouch(recorder, offset + flight.position, offset + rest.position, rest.travel, rest.ahead);
-        const Bool touches = touch.contact.share <= 1.0;
-        const Bool sticksNow = touches & obstacleIs(recorder, touch.obstacle, sticks);
-        const Bool diesNow = touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) {
-                                 return each.response == Obstacle::Response::Kill;
-                             });
+        const Boolean touches = touch.contact.share <= 1.0;
+        const Boolean sticksNow = touches & obstacleIs(recorder, touch.obstacle, sticks);
+        const Boolean diesNow = touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) {
+                                    return each.response == Obstacle::Response::Kill;
+                                });
         Float closing;
         const Rest after = rebound(recorder, rest, touch, closing);
 
         // Lying on a surface is contact at every step, but no impact.
-        const Bool strikes =
+        const Boolean strikes =
             sticksNow | diesNow |
             (touches & (closing > abs(dot(recorder.motion.acceleration, touch.contact.normal)) * (1.5 * step) + 1e-3));
 
-        const Bool stops =
+        const Boolean stops =
             touches & obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.stopsEmitter; });
-        const Bool notes = (strikes | (stops & !impact.stopsEmitter)) & !impact.happens;
+        const Boolean notes = (strikes | (stops & !impact.stopsEmitter)) & !impact.happens;
         impact = {impact.happens | strikes,
                   impact.stopsEmitter | stops,
                   select(notes, 1.0 - after.seconds * (1.0 / step), impact.moment),
@@ -178,9 +178,9 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
                 select(touches, after.ahead, 0.0)};
         // A particle that stops here must still move with the surface. Only this move is made without a sweep.
         const Vec3 push = touch.contact.normal * max(dot(touch.carry, touch.contact.normal), 0.0);
-        rest.position =
-            rest.position +
-            select(sticksNow, touch.carry, select(touches & Bool(round == mostContacts), push, Vec3())) * after.ahead;
+        rest.position = rest.position +
+                        select(sticksNow, touch.carry, select(touches & Boolean(round == mostContacts), push, Vec3())) *
+                            after.ahead;
         halt(sticksNow | diesNow, touch.carry * (1.0 / step));
         // A particle that makes no progress is wedged, and must not go on gaining speed.
         if (round == mostContacts)

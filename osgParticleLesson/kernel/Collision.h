@@ -14,19 +14,19 @@ struct Flight {
 
 /// The first impact of a step.
 struct Impact {
-    Bool happens;
-    Bool stopsEmitter;
+    Boolean happens;
+    Boolean stopsEmitter;
     Float moment;  ///< The share of the step that had passed.
     Vec3 position; ///< Measured as an obstacle's points are.
     Vec3 normal;
-    Bool kills;
+    Boolean kills;
 };
 
 /// What to add to a particle's position to measure it as an obstacle's points are.
 Vec3 anchorOffset(const Recorder& recorder);
 
 /// Whether recordCollisions() could make any difference to the flight.
-Bool recordProbe(Recorder& recorder, const Flight& flight);
+Boolean recordProbe(Recorder& recorder, const Flight& flight);
 
 /// Follows the flight through its contacts, and sets the position and velocity at its end.
 Impact recordCollisions(Recorder& recorder, const Flight& flight);

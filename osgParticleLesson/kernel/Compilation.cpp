@@ -64,10 +64,9 @@ std::shared_ptr<const Compilation> Compilation::of(const Effect* effect) {
     static const auto* const noEffect = new osg::ref_ptr<const Effect>(new Effect);
     if (!effect) effect = noEffect->get();
     const std::lock_guard lock(effect->_compilationMutex);
-    auto compilation = std::static_pointer_cast<const Compilation>(effect->_compilation);
-    if (!compilation || compilation->isOutOfDate())
-        effect->_compilation = compilation = std::make_shared<const Compilation>(*effect);
-    return compilation;
+    if (!effect->_compilation || effect->_compilation->isOutOfDate())
+        effect->_compilation = std::make_shared<const Compilation>(*effect);
+    return effect->_compilation;
 }
 
 } // namespace osgParticleLesson

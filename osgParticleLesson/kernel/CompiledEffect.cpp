@@ -73,8 +73,16 @@ void CompiledEffect::compileAll() {
         each.input = static_cast<int>(inputCount());
         computedInputs.emplace_back();
     }
-    for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
-        emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
+    try {
+        for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
+            emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
+    } catch (const KernelError& error) {
+        diagnostics.push_back({Diagnostic::Severity::Error, error.what(), {}, 0});
+        emitters.clear();
+        colliders.clear();
+        wiring = {};
+        return;
+    }
     for (CompiledEmitter& emitter : emitters) emitter.columnRanges = findColumnRanges(*this, emitter);
 
     std::set<int> read;

@@ -15,7 +15,6 @@ struct Globe {
     osg::Matrixd fromWorld;
     double flatness = 1.0; ///< The polar radius over the equator's; 0 for flat ground with Z up.
     double radius = 1.0;   ///< At the equator.
-    bool hidesSun = false; ///< Whether the night darkens particles.
 };
 
 /// Unit axes that point east, north and up at a place in the world. With no globe they are the world's own.

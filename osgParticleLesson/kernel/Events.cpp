@@ -34,7 +34,7 @@ Vec3 positionAt(const Recorder& recorder, Float moment) {
                   mix(passage.flight.position, recorder.position(), share) - sag);
 }
 
-void applyModules(Recorder& recorder, Bool fires) {
+void applyModules(Recorder& recorder, Boolean fires) {
     const EmitterContext& context = recorder.emitter;
     const std::size_t own = recorder.moduleIndex();
     for (const Part& part : findNamed(context.effect, context.index, *context.config.getModules()[own], "target")) {
@@ -48,7 +48,7 @@ void applyModules(Recorder& recorder, Bool fires) {
 }
 
 /// Fills the trigger's `event` slots, from which the back end carries out a reaction that reaches beyond the particle.
-void report(Recorder& recorder, const Firing& firing, Bool fires, bool once) {
+void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) {
     const EmitterContext& context = recorder.emitter;
     const std::vector<std::size_t>& reported = context.wiring.reported[context.index];
     const auto own = std::find_if(reported.begin(), reported.end(), [&](std::size_t trigger) {
@@ -82,7 +82,7 @@ void report(Recorder& recorder, const Firing& firing, Bool fires, bool once) {
 void recordFiring(Recorder& recorder, const Firing& firing, bool once) {
     Passage& passage = *recorder.passage;
     const Reaction reaction = reactionOf(*recorder.emitter.config.getModules()[recorder.moduleIndex()]);
-    Bool fires = recorder.isOn & firing.happens & (firing.moment <= passage.death);
+    Boolean fires = recorder.isOn & firing.happens & (firing.moment <= passage.death);
     if (once && reaction != Reaction::Kill) {
         Float& hasFired = recorder.moduleAttribute("fired", 0.0F);
         fires = fires & (hasFired < 0.5);

@@ -8,15 +8,15 @@ namespace osgParticleLesson {
 struct Passage {
     Flight flight;
     Impact impact;
-    Float start; ///< The moment of the particle's birth, or 0 if it was born before the step.
-    Float death; ///< The moment of its death, or 1 if it survives the step.
-    Bool dies;   ///< Whether it dies in the step. Only triggers of the Death phase may read this.
+    Float start;  ///< The moment of the particle's birth, or 0 if it was born before the step.
+    Float death;  ///< The moment of its death, or 1 if it survives the step.
+    Boolean dies; ///< Whether it dies in the step. Only triggers of the Death phase may read this.
     std::vector<Kernel::Output> outputs;
 };
 
 /// When and how often a trigger goes off for a particle, within a step.
 struct Firing {
-    Bool happens;
+    Boolean happens;
     Float moment = 1.0;
     Float times = 1.0;
     Float lastMoment = moment;

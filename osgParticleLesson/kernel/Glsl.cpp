@@ -14,7 +14,7 @@ std::string fromBits(const std::string& bits, Type type) {
 }
 
 std::string literal(const Instruction& instruction) {
-    if (instruction.type == Type::Bool) return instruction.immediate != 0 ? "true" : "false";
+    if (instruction.type == Type::Boolean) return instruction.immediate != 0 ? "true" : "false";
     const float number = floatOf(instruction.immediate);
     if (instruction.type == Type::Uint || !std::isfinite(number))
         return fromBits(std::to_string(instruction.immediate) + "u", instruction.type);
@@ -24,7 +24,7 @@ std::string literal(const Instruction& instruction) {
 std::string expression(const Instruction& instruction, const GlslBindings& bindings) {
     const std::string a = variable(instruction.arguments[0]);
     const std::string b = variable(instruction.arguments[1]);
-    const bool logical = instruction.type == Type::Bool;
+    const bool logical = instruction.type == Type::Boolean;
     const int number = static_cast<int>(instruction.immediate);
     switch (instruction.op) {
     case Op::Constant: return literal(instruction);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgParticleLesson/experimental/Operations.h>
+#include "kernel/Operations.h"
 
 #include <array>
 #include <cstdint>
@@ -9,9 +9,6 @@
 #include <vector>
 
 namespace osgParticleLesson {
-
-using experimental::Op;
-using experimental::Type;
 
 struct Instruction {
     static constexpr int none = -1;

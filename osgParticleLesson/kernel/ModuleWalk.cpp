@@ -14,7 +14,7 @@ void forEachModule(Recorder& recorder, const std::function<void(const ModuleType
     const EmitterConfig::Modules& modules = context.config.getModules();
     for (std::size_t index = 0; index < modules.size(); ++index) {
         const ModuleType& type = typeOf(*modules[index]);
-        Bool isOn = modules[index]->get("enabled").toFlag();
+        Boolean isOn = modules[index]->get("enabled").toFlag();
         if (const std::optional<std::size_t> own = context.wiring.switchOf(context.index, index))
             isOn = Float(load(Op::Input, context.wiring.switches[*own].input)) > 0.5;
         if (type.stage == ModuleInfo::Stage::Update && context.applied.count(index) > 0)

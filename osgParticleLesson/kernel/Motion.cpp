@@ -20,7 +20,7 @@ Decay decayOver(Float x, bool surelySmall) {
     const Decay series{1.0 - x * first, first, second};
     if (surelySmall) return series;
 
-    const Bool small = x < seriesLimit;
+    const Boolean small = x < seriesLimit;
     const Float inverse = 1.0 / max(x, seriesLimit);
     const Float kept = exp(-x);
     const Float exactFirst = (1.0 - kept) * inverse;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/Symbols.h"
+#include "kernel/Intrinsics.h"
 
 #include <functional>
 
@@ -22,7 +22,7 @@ struct Contact {
 };
 
 inline Contact nearer(const Contact& a, const Contact& b) {
-    const Bool second = b.share < a.share;
+    const Boolean second = b.share < a.share;
     return {min(a.share, b.share), select(second, b.normal, a.normal), select(second, b.depth, a.depth)};
 }
 
@@ -33,7 +33,7 @@ inline Float skinAt(const Vec3& point) {
 /// The contact with a flat wall that is `gap` away, when the segment comes `closing` nearer to it. A segment that
 /// starts behind the wall has none.
 inline Contact touchWall(const Vec3& normal, Float gap, Float closing, Float skin) {
-    const Bool touches = (gap > -skin) & (closing > 0.0) & (gap - closing < skin);
+    const Boolean touches = (gap > -skin) & (closing > 0.0) & (gap - closing < skin);
     return {select(touches, max(gap - skin, 0.0) / max(closing, 1e-30), noContact), normal, max(skin - gap, 0.0)};
 }
 

@@ -11,7 +11,7 @@ Float* presenceOf(Recorder& recorder) {
                                                                           : nullptr;
 }
 
-Bool isKept(const Recorder& recorder) { return recorder.rank() < Float(load(Op::Input, input::KeptShare)); }
+Boolean isKept(const Recorder& recorder) { return recorder.rank() < Float(load(Op::Input, input::KeptShare)); }
 
 } // namespace
 

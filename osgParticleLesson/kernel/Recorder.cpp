@@ -14,7 +14,7 @@ constexpr std::uint32_t firstPropertyDraw = 0x1000;
 /// Where two points of a curve share a position, it jumps within this distance.
 constexpr double narrowestSegment = 1e-6;
 
-Axes selectAxes(Bool condition, const Axes& yes, const Axes& no) {
+Axes selectAxes(Boolean condition, const Axes& yes, const Axes& no) {
     return {select(condition, yes.x, no.x), select(condition, yes.y, no.y), select(condition, yes.z, no.z)};
 }
 
@@ -46,12 +46,12 @@ std::vector<Float*> Recorder::changeables() {
     return all;
 }
 
-void Recorder::when(Bool condition, const std::function<void()>& record) {
+void Recorder::when(Boolean condition, const std::function<void()>& record) {
     if (const std::optional<bool> always = known(condition)) return *always ? record() : void();
     std::vector<std::pair<Float*, Float>> before;
     for (Float* each : changeables()) before.emplace_back(each, *each);
-    const Bool died = std::exchange(dies, Bool());
-    const Bool wasOn = std::exchange(isOn, isOn & condition);
+    const Boolean died = std::exchange(dies, Boolean());
+    const Boolean wasOn = std::exchange(isOn, isOn & condition);
     const std::size_t firstObstacle = obstacles.size();
 
     record();
@@ -114,11 +114,10 @@ Obstacle Recorder::sceneCollider(const std::string& name) {
     }
     Obstacle obstacle;
     obstacle.sweep = [number = entry->second](const Vec3& from, const Vec3& travel) {
-        const Recorded sweep = instruct(
-            Op::Sweep, Type::Contact,
-            {from.x.index, from.y.index, from.z.index, travel.x.index, travel.y.index, travel.z.index}, number);
+        const Recorded sweep =
+            instruct(Op::Sweep, Type::Contact, {from.x, from.y, from.z, travel.x, travel.y, travel.z}, number);
         const auto part = [&](std::uint32_t which) {
-            return Float(instruct(Op::Part, Type::Float, {sweep.index}, which));
+            return Float(instruct(Op::Part, Type::Float, {sweep.symbol}, which));
         };
         return Contact{part(0), {part(1), part(2), part(3)}, part(4)};
     };
@@ -236,7 +235,7 @@ Placement Recorder::placement() const {
     const Vec3 y = cross(z, x) * sqrt(perArea);
     const Axes axes{x, y, z};
     const Axes inverse{Vec3{x.x, y.x, z.x} * perArea, Vec3{x.y, y.y, z.y} * perArea, Vec3{x.z, y.z, z.z} * perArea};
-    const Bool isOwn = emitter.world ? !isSpawned() : Bool(false);
+    const Boolean isOwn = emitter.world ? !isSpawned() : Boolean(false);
     return {emitter.world ? select(isOwn, own.anchor, ofSpawn(spawned::Anchor)) : Vec3(),
             select(isOwn, own.startOrigin, ofSpawn(spawned::Origin)),
             select(isOwn, own.endOrigin, ofSpawn(spawned::Origin)),
@@ -256,7 +255,9 @@ Axes Recorder::uprightAxes() const {
     return selectAxes(isSpawned(), {east, cross(up, east), up}, own);
 }
 
-Vec3 Recorder::toEmitter(const Vec3& vector) const { return hasPlacement() ? placement().inverse(vector) : vector; }
+Vec3 Recorder::toEmitter(const Vec3& vector) const {
+    return isAtEye ? uprightAxes().along(vector) : hasPlacement() ? placement().inverse(vector) : vector;
+}
 
 Vec3 Recorder::positionInEmitter() const {
     if (!hasPlacement()) return position();

@@ -62,7 +62,7 @@ public:
     std::size_t moduleIndex() const { return _moduleIndex; }
 
     /// Keeps what `record` does only for the particles for which the condition holds.
-    void when(Bool condition, const std::function<void()>& record);
+    void when(Boolean condition, const std::function<void()>& record);
 
     /// Whether the module is on for every particle at all times. Only then may it change the emitter's Look outright.
     bool isAlwaysOn() const { return known(isOn).value_or(false); }
@@ -158,12 +158,12 @@ public:
     bool isAtBirth = false;     ///< Whether init modules are running, at birth or in an action.
     bool isAtEye = false;       ///< Whether a render module has moved it into the world round the eye.
     bool isForBounds = false;   ///< Whether the render kernel will only be analysed.
-    Bool isOn = true;           ///< The condition of when().
+    Boolean isOn = true;        ///< The condition of when().
     Passage* passage = nullptr; ///< The step that has just been taken. It is null unless triggers are being recorded.
-    Bool dies;
+    Boolean dies;
 
 private:
-    Bool isSpawned() const { return attributes[attribute::FirstOwn + spawned::Time] >= 0.0; }
+    Boolean isSpawned() const { return attributes[attribute::FirstOwn + spawned::Time] >= 0.0; }
     std::vector<Float*> changeables();
     Uint draw(std::uint32_t number) const;
     Float component(const char* property, std::size_t index);

@@ -20,9 +20,9 @@ constexpr float defaultSize = 0.1F;
 void runInitModules(Recorder& recorder, const std::string& action) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage != Stage::Init || recorder.value("action").text != action) return;
-        const Bool applies = recorder.chosen("generation", "all")     ? Bool(true)
-                             : recorder.chosen("generation", "first") ? recorder.generation() < 0.5
-                                                                      : recorder.generation() > 0.5;
+        const Boolean applies = recorder.chosen("generation", "all")     ? Boolean(true)
+                                : recorder.chosen("generation", "first") ? recorder.generation() < 0.5
+                                                                         : recorder.generation() > 0.5;
         recorder.when(applies, [&] { type.record(recorder); });
     });
 }
@@ -137,7 +137,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     Flight flight{recorder.position(), recorder.velocity(), {}};
     flight.travel = recordMotion(recorder, stride == Stride::Step || stride == Stride::SinceBirth);
     const bool probes = !full && !recorder.obstacles.empty();
-    const Bool touches = probes ? recordProbe(recorder, flight) : Bool();
+    const Boolean touches = probes ? recordProbe(recorder, flight) : Boolean();
     full = full && !recorder.obstacles.empty();
     const Impact impact = full ? recordCollisions(recorder, flight) : Impact();
     recorder.time = stepEnd;

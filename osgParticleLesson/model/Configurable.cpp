@@ -3,25 +3,14 @@
 #include "base/Text.h"
 #include "model/EditWatch.h"
 
-#include <atomic>
-
 namespace osgParticleLesson {
-namespace {
 
-/// This counter only orders revisions. Nodes learn of edits from an EditWatch, and never read it.
-std::atomic<std::uint64_t> revisionCounter{0};
-
-} // namespace
-
-Configurable::Configurable() : _revision(++revisionCounter) {}
+Configurable::Configurable() = default;
 
 Configurable::Configurable(const Configurable& other, const osg::CopyOp& copyop)
-    : osg::Object(other, copyop), _values(other._values), _revision(++revisionCounter) {}
+    : osg::Object(other, copyop), _values(other._values) {}
 
-void Configurable::modified() {
-    _revision = ++revisionCounter;
-    EditWatch::notify(*this);
-}
+void Configurable::modified() { EditWatch::notify(*this); }
 
 void Configurable::setName(const std::string& name) {
     if (name == getName()) return;

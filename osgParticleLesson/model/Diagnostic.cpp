@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Diagnostic.h>
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osg/Notify>
 
@@ -14,11 +14,11 @@ thread_local Diagnostics* collected = nullptr;
 
 } // namespace
 
-experimental::DiagnosticCollector::DiagnosticCollector(Diagnostics& list) : _outer(std::exchange(collected, &list)) {}
+internal::DiagnosticCollector::DiagnosticCollector(Diagnostics& list) : _outer(std::exchange(collected, &list)) {}
 
-experimental::DiagnosticCollector::~DiagnosticCollector() { collected = _outer; }
+internal::DiagnosticCollector::~DiagnosticCollector() { collected = _outer; }
 
-void experimental::reportRead(const Diagnostics& found, bool succeeded) {
+void internal::reportRead(const Diagnostics& found, bool succeeded) {
     if (collected) collected->insert(collected->end(), found.begin(), found.end());
     else if (succeeded && !found.empty())
         osg::notify(osg::WARN) << "osgParticleLesson: " << toString(found) << '\n' << std::flush;

@@ -82,9 +82,9 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
         flag("seedFromPlace", false,
              "Whether a node that has no seed of its own derives one from its first place in the scene, so that copies "
              "of the effect differ."),
-        flag("findsGlobe", false,
+        flag("findsGlobe", true,
              "Whether a node near the Earth's surface, in geocentric coordinates, takes its up direction from the "
-             "Earth even if the host has not set a globe."),
+             "Earth where the host has set no globe."),
         fixed(number("prewarm", 0.0, duration,
                      "How long the effect has already run when it starts, rounded to whole steps. Its modules' times "
                      "count from the start of the prewarming.")),
@@ -102,7 +102,5 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
     };
     return properties;
 }
-
-std::uint64_t Effect::getRevision() const { return parts::newestRevision(_emitters, Configurable::getRevision()); }
 
 } // namespace osgParticleLesson

@@ -21,14 +21,13 @@ bool usesParameter(const EmitterConfig::Modules& modules, const std::string& nam
 
 } // namespace
 
-EmitterConfig::EmitterConfig() : _borrowed(std::make_unique<std::vector<Parameter>>()) {}
+EmitterConfig::EmitterConfig() = default;
 
 EmitterConfig::~EmitterConfig() = default;
 
 EmitterConfig::EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop)
     : Configurable(other, copyop), _modules(parts::copy(other._modules, copyop)), _parameters(other._parameters),
-      _directory(other._directory), _borrowed(std::make_unique<std::vector<Parameter>>(*other._borrowed)),
-      _fileSource(other._fileSource) {}
+      _directory(other._directory), _borrowed(other._borrowed), _fileSource(other._fileSource) {}
 
 void EmitterConfig::setModules(Modules modules) {
     _modules = parts::withoutNulls(std::move(modules));
@@ -48,7 +47,7 @@ void EmitterConfig::setParameters(std::vector<Parameter> parameters) {
 
 std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
     std::vector<Parameter> parameters = _parameters;
-    for (const Parameter& parameter : *_borrowed) {
+    for (const Parameter& parameter : _borrowed) {
         if (const int own = indexOfName(parameters, parameter.name); own >= 0) parameters[own] = parameter;
         else if (usesParameter(_modules, parameter.name)) parameters.push_back(parameter);
     }
@@ -56,10 +55,10 @@ std::vector<Parameter> EmitterConfig::getStandaloneParameters() const {
 }
 
 void EmitterConfig::borrow(const std::vector<Parameter>& declared) {
-    for (const Parameter& earlier : std::exchange(*_borrowed, declared))
+    for (const Parameter& earlier : std::exchange(_borrowed, declared))
         if (indexOfName(declared, earlier.name) < 0 && indexOfName(_parameters, earlier.name) < 0 &&
             usesParameter(_modules, earlier.name))
-            _borrowed->push_back(earlier);
+            _borrowed.push_back(earlier);
 }
 
 void EmitterConfig::setDirectory(std::string directory) {
@@ -117,10 +116,6 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
         flag("enabled", true, "Whether the emitter is on. While it is off, it has no births."),
     };
     return properties;
-}
-
-std::uint64_t EmitterConfig::getRevision() const {
-    return parts::newestRevision(_modules, Configurable::getRevision());
 }
 
 } // namespace osgParticleLesson

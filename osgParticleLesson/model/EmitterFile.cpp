@@ -4,8 +4,8 @@
 #include "model/Images.h"
 #include "model/Mesh.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Paths.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
@@ -21,8 +21,8 @@ namespace osgParticleLesson {
 namespace {
 
 namespace fs = std::filesystem;
-using experimental::fromPath;
-using experimental::toPath;
+using internal::fromPath;
+using internal::toPath;
 
 bool namesFiles(const Configurable& object) {
     return std::any_of(object.getValues().begin(), object.getValues().end(), [&](const auto& field) {
@@ -133,7 +133,7 @@ osg::ref_ptr<const osg::Object> EmitterFile::read(const std::string& name, const
         if (std::exchange(isReading, true)) return nullptr;
         const std::unique_ptr<bool, void (*)(bool*)> ending(&isReading, [](bool* flag) { *flag = false; });
         Diagnostics ofOtherEffects;
-        const experimental::DiagnosticCollector collector(ofOtherEffects);
+        const internal::DiagnosticCollector collector(ofOtherEffects);
         return (archive ? archive->readNode(name, _options) : registry.readNode(name, _options, false)).getNode();
     }
     osg::ref_ptr image = (archive ? archive->readImage(name, _options) : registry.readImage(name, _options)).getImage();

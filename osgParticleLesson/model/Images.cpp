@@ -1,6 +1,6 @@
 #include "model/Images.h"
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osg/Texture>
 #include <osgDB/ConvertBase64>
@@ -108,7 +108,7 @@ std::optional<ImageFile> encodeImage(const osg::Image& image) {
     return ImageFile{extension, bytes.str()};
 }
 
-std::string experimental::asDataUri(const osg::Image& image) {
+std::string internal::asDataUri(const osg::Image& image) {
     const std::optional<ImageFile> file = encodeImage(image);
     return file ? file->asDataUri() : "";
 }

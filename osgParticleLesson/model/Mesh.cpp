@@ -82,7 +82,7 @@ public:
     void apply(osg::Drawable& drawable) override {
         osg::TriangleFunctor<CornerCollector> collector;
         drawable.accept(collector);
-        if (!collector.corners.empty()) apply(*experimental::trianglesOf(collector.corners));
+        if (!collector.corners.empty()) apply(*internal::trianglesOf(collector.corners));
     }
 
     Mesh mesh;

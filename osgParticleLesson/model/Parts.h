@@ -20,9 +20,4 @@ template <typename Part> List<Part> copy(List<Part> list, const osg::CopyOp& cop
     return list;
 }
 
-template <typename Part> std::uint64_t newestRevision(const List<Part>& list, std::uint64_t own) {
-    for (const osg::ref_ptr<Part>& part : list) own = std::max(own, part->getRevision());
-    return own;
-}
-
 } // namespace osgParticleLesson::parts

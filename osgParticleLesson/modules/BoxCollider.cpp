@@ -13,7 +13,7 @@ Vec3 alongAxis(Float Vec3::*axis, Float length) {
 
 Contact touchBoxFromInside(const Vec3& half, const Vec3& from, const Vec3& travel, Float skin) {
     Contact nearest;
-    Bool isInside = true;
+    Boolean isInside = true;
     for (const auto axis : boxAxes) {
         const Float side = select(travel.*axis < 0.0, -1.0, 1.0);
         nearest =
@@ -34,7 +34,7 @@ Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& trav
         const Float side = select(from.*axis < 0.0, -1.0, 1.0);
         const Float gap = abs(from.*axis) - half.*axis;
         const Contact face = touchWall(alongAxis(axis, side), gap, -side * travel.*axis, skin);
-        const Bool later = ((gap > 0.0) | (gap >= widestGap)) & (face.share > last.share);
+        const Boolean later = ((gap > 0.0) | (gap >= widestGap)) & (face.share > last.share);
         last = {select(later, face.share, last.share), select(later, face.normal, last.normal),
                 select(later, face.depth, last.depth)};
         const Float room = half.*axis + 0.25 * skin - from.*axis * select(travel.*axis < 0.0, -1.0, 1.0);

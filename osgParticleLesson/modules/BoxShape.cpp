@@ -9,8 +9,8 @@ Vec3 ontoFace(Recorder& particle, const Vec3& inside, const Vec3& size) {
     const Float acrossY = size.x * size.z;
     const Float pick = particle.random() * (acrossX + acrossY + size.x * size.y);
     const Float side = select(particle.random() < 0.5, -0.5, 0.5);
-    const Bool onX = pick < acrossX;
-    const Bool onZ = pick >= acrossX + acrossY;
+    const Boolean onX = pick < acrossX;
+    const Boolean onZ = pick >= acrossX + acrossY;
     return {select(onX, side, inside.x), select(onX | onZ, inside.y, side), select(onZ, side, inside.z)};
 }
 

@@ -4,7 +4,7 @@ namespace osgParticleLesson::modules {
 namespace {
 
 void recordGround(Recorder& particle) {
-    const Bool hasScenery = Float(load(Op::Input, input::HasScenery)) > 0.5;
+    const Boolean hasScenery = Float(load(Op::Input, input::HasScenery)) > 0.5;
     const Vec3 up = particle.uprightAxes().z;
     const Vec3 floor = obstacleOrigin(particle) + up * particle.number("level");
     Obstacle ground = particle.sceneCollider(sceneryName);

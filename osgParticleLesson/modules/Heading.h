@@ -6,11 +6,11 @@
 namespace osgParticleLesson::modules {
 
 /// Whether the particle is faster than a micrometre a second.
-inline Bool isMoving(const Recorder& particle) { return dot(particle.velocity(), particle.velocity()) > 1e-12; }
+inline Boolean isMoving(const Recorder& particle) { return dot(particle.velocity(), particle.velocity()) > 1e-12; }
 
 /// Call it at birth and after each step, to store the last velocity with which the particle moved.
 inline void rememberHeading(Recorder& particle) {
-    const Bool moves = isMoving(particle);
+    const Boolean moves = isMoving(particle);
     for (int axis = 0; axis < 3; ++axis) {
         Float& stored = particle.drawingAttribute("heading" + std::to_string(axis));
         stored = select(moves, particle.attributes[attribute::Velocity + axis], stored);

@@ -47,7 +47,7 @@ void recordMeshShape(Recorder& particle) {
         return toUint(triangle * 8.0) + twice + toUint(triangle);
     };
     const Float drawn = floor(particle.random() * static_cast<double>(mesh->triangles.size()));
-    const Bool keeps = particle.random() < fetch(table, entryOf(drawn));
+    const Boolean keeps = particle.random() < fetch(table, entryOf(drawn));
     const Uint entry = entryOf(select(keeps, drawn, fetch(table, entryOf(drawn) + 1U)));
     const auto corner = [&](std::uint32_t first) {
         return Vec3{fetch(table, entry + first), fetch(table, entry + (first + 1)), fetch(table, entry + (first + 2))};

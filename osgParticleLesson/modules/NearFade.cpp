@@ -12,7 +12,7 @@ void recordVeil(Recorder& particle) {
     const Float half = min(particle.size() * 0.5, particle.number("whole"));
 
     // A sprite that faces the eye's position turns as the eye passes it, so it leaves the view gradually by itself.
-    const Bool swings = abs(particle.drawing.facing - static_cast<int>(Look::Facing::Eye)) < 0.5;
+    const Boolean swings = abs(particle.drawing.facing - static_cast<int>(Look::Facing::Eye)) < 0.5;
     Float& alpha = particle.attributes[attribute::Color + 3];
     alpha = alpha * select(swings, 1.0, smoothStep(-half, half, depth));
     if (!particle.isForBounds)

@@ -13,7 +13,7 @@ Contact touchSphere(Float radius, bool inside, const Vec3& from, const Vec3& tra
     const Float chord = reach * reach - dot(miss, miss);
     const Float share = max(closest - outwards * sqrt(max(chord, 0.0) / max(squared, 1e-30)), 0.0);
     const Float gap = (length(from) - radius) * outwards;
-    const Bool meets =
+    const Boolean meets =
         inside ? (squared > 0.0) & (length(from + travel) > max(reach, length(from))) : (chord > 0.0) & (closest > 0.0);
     const Vec3 normal = normalize(from + travel * share) * outwards;
     // A particle that slides inside must be turned inwards, or its straight path would leave again at once.

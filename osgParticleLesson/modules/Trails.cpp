@@ -32,7 +32,7 @@ void startTrail(Recorder& particle) {
 void extendTrail(Recorder& particle) {
     const std::vector<Float*> words = history(particle);
     Float& waited = particle.moduleAttribute("waited", 0.0F);
-    const Bool isDue = waited + 1.5 > stepsPerPoint(particle);
+    const Boolean isDue = waited + 1.5 > stepsPerPoint(particle);
     waited = select(isDue, 0.0, waited + 1.0);
     for (std::size_t word = words.size(); word-- > 0;)
         *words[word] =

@@ -10,7 +10,7 @@ inline PropertyInfo killedSideProperty() {
 }
 
 /// Applies killedSideProperty().
-inline void killWhere(Recorder& particle, Bool isInside) {
+inline void killWhere(Recorder& particle, Boolean isInside) {
     particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
 }
 

@@ -37,7 +37,7 @@ View::View(const osg::Matrixd& modelView, const Frame& shown)
 }
 
 float View::findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun) const {
-    if (!sun || !frame.globe || !frame.globe->hidesSun) return 1.0F;
+    if (!sun || !frame.globe || frame.globe->flatness <= 0.0) return 1.0F;
     const osg::Vec3d place = placeOf(look);
     osg::Vec3d zenith = osg::Matrixd::transform3x3(osg::Z_AXIS, uprightAt(frame.globe.get(), place) * worldToView);
     zenith.normalize();

@@ -79,14 +79,10 @@ void GlobeFinder::finish(const osg::Matrixd& placement, bool guesses, std::share
         _toWorld.makeIdentity();
     }
     const double flatness = _radii.x() > 0.0 && _radii.y() > 0.0 ? _radii.y() / _radii.x() : 0.0;
-
-    // Without `findsGlobe`, which format version 1 lacks, an effect below a CoordinateSystemNode stays lit at night.
-    const bool hidesSun = flatness > 0.0 && (guesses || _source != Source::CoordinateSystem);
-    const bool isKnown = globe && globe->toWorld == _toWorld && globe->flatness == flatness &&
-                         globe->radius == _radii.x() && globe->hidesSun == hidesSun;
+    const bool isKnown =
+        globe && globe->toWorld == _toWorld && globe->flatness == flatness && globe->radius == _radii.x();
     if (!isKnown && isUsablePlacement(_toWorld))
-        globe = std::make_shared<const Globe>(
-            Globe{_toWorld, osg::Matrixd::inverse(_toWorld), flatness, _radii.x(), hidesSun});
+        globe = std::make_shared<const Globe>(Globe{_toWorld, osg::Matrixd::inverse(_toWorld), flatness, _radii.x()});
 }
 
 } // namespace osgParticleLesson

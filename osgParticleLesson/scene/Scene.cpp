@@ -5,7 +5,7 @@
 
 #include <osgParticleLesson/ParticleDrawable.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osg/ComputeBoundsVisitor>
 
@@ -83,7 +83,7 @@ void frameWhole(osg::Node& root, double aspect, PreferredView& view) {
 
 } // namespace
 
-void experimental::noteRead(osg::Node& node, const osgDB::Options* options) {
+void internal::noteRead(osg::Node& node, const osgDB::Options* options) {
     if (!options ||
         (options->getObjectCacheHint() & (osgDB::Options::CACHE_NODES | osgDB::Options::CACHE_OBJECTS)) == 0)
         return;

@@ -1,4 +1,4 @@
-#include <osgParticleLesson/experimental/Pictures.h>
+#include <osgParticleLesson/internal/Pictures.h>
 
 #include "base/Text.h"
 #include "model/EmitterFile.h"
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace osgParticleLesson::experimental {
+namespace osgParticleLesson::internal {
 namespace {
 
 osg::ref_ptr<osg::Image> asBytes(const osg::Image* source, bool hasRelief) {
@@ -40,4 +40,4 @@ osg::ref_ptr<osg::Image> pictureOfFile(const EmitterConfig& emitter, const std::
     return asBytes(EmitterFile(emitter, name, EmitterFile::Kind::Image).readImage(), false);
 }
 
-} // namespace osgParticleLesson::experimental
+} // namespace osgParticleLesson::internal

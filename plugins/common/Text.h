@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osgDB/FileNameUtils>
 
@@ -8,7 +8,7 @@
 
 namespace osgParticleLesson::importers {
 
-using experimental::cite;
+using internal::cite;
 using osgDB::convertToLowerCase;
 
 /// Whether `word` is one of the words of `list`, which has spaces between them.

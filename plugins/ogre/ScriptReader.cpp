@@ -3,7 +3,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
@@ -90,8 +90,8 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
     std::stable_sort(found.begin(), found.end(), [](const Diagnostic& left, const Diagnostic& right) {
         return std::tie(left.file, left.line) < std::tie(right.file, right.line);
     });
-    experimental::reportRead(found, node.valid());
-    if (node) experimental::noteRead(*node, options);
+    internal::reportRead(found, node.valid());
+    if (node) internal::noteRead(*node, options);
     return node ? ReadResult(node) : ReadResult(toString(found));
 }
 

@@ -65,6 +65,6 @@ void convertProgram(Conversion& conversion, const osgParticle::Program& program,
                     bool movesWithEmitter);
 
 /// trianglesOf() makes a geometry from three corners for each triangle.
-using experimental::trianglesOf;
+using internal::trianglesOf;
 
 } // namespace osgParticleLesson::importers

@@ -1,6 +1,6 @@
 #include "osgparticle/Conversion.h"
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osg/BlendFunc>
 #include <osg/Point>
@@ -56,7 +56,7 @@ void convertTexture(Conversion& conversion, const osg::StateSet& state) {
         conversion.config.setDirectory(osgDB::getFilePath(osgDB::getRealPath(path)));
         return conversion.set({{"texture", osgDB::getSimpleFileName(osgDB::getRealPath(path))}});
     }
-    const std::string uri = image && image->valid() ? experimental::asDataUri(*image) : "";
+    const std::string uri = image && image->valid() ? internal::asDataUri(*image) : "";
     if (uri.empty())
         conversion.warn("its texture " + (image ? cite(image->getFileName()) + " " : "") +
                         "is missing, so a soft sprite is drawn");

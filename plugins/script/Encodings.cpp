@@ -1,6 +1,6 @@
 #include "script/Encodings.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <osgDB/fstream>
 #include <rapidjson/encodedstream.h>
@@ -44,7 +44,7 @@ std::string readScriptText(std::istream& stream, const Place& place, std::size_t
 
 std::string readScriptText(const Place& place, std::size_t most) {
     std::error_code ignored;
-    if (!std::filesystem::is_regular_file(experimental::toPath(*place.file), ignored))
+    if (!std::filesystem::is_regular_file(internal::toPath(*place.file), ignored))
         throw Refusal(place, "it is not a plain file");
     osgDB::ifstream file(place.file->c_str(), std::ios::binary);
     if (!file) throw Refusal(place, "cannot open it: " + std::generic_category().message(errno));

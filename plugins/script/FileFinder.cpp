@@ -2,7 +2,7 @@
 
 #include "common/Text.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
@@ -16,8 +16,8 @@
 namespace osgParticleLesson::importers {
 
 namespace fs = std::filesystem;
-using experimental::fromPath;
-using experimental::toPath;
+using internal::fromPath;
+using internal::toPath;
 
 FileFinder::FileFinder(const std::string& script, const osgDB::Options* options) {
     std::error_code ignored;

@@ -6,14 +6,14 @@
 
 #include <osgDB/Registry>
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 #include <sstream>
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const osgParticleLesson::OsgParticleConverter linksTheImporters;
     osgParticleLesson::Diagnostics diagnostics;
     const osg::ref_ptr options = new osgDB::Options("allSystems");
-    const osgParticleLesson::experimental::DiagnosticCollector collector(diagnostics);
+    const osgParticleLesson::internal::DiagnosticCollector collector(diagnostics);
     std::istringstream text({data, size});
     osgDB::ReaderWriter::ReadResult result =
         osgDB::Registry::instance()->getReaderWriterForExtension("particle")->readNode(text, options);

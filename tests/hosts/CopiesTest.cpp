@@ -73,23 +73,14 @@ TEST(Copies, OfEveryPresetDiffer) {
     }
 }
 
-TEST(Copies, TheFieldNeedsFormatVersion2AndADerivedSeedIsNotSaved) {
+TEST(Copies, ADerivedSeedIsNotSaved) {
     const TemporaryFolder folder;
-    const std::string path = folder.write("old.osgt", effectFile("seedFromPlace true", 1));
-    EXPECT_EQ(toString(loadFile(path).diagnostics),
-              path + ":8: error: seedFromPlace: it needs the line 'FormatVersion 2'");
-
     Hosted host(nodeOf(sparks, "seedFromPlace true"), Backend::Cpu);
     host.moveTo({1, 2, 3});
     host.viewer().frame(0.0);
     ASSERT_EQ(toString(saveFile(*host.node, folder / "node.osgt")), "");
-    EXPECT_THAT(readText(folder / "node.osgt"),
-                testing::AllOf(HasSubstr("FormatVersion 2"), testing::Not(HasSubstr("seed "))));
+    EXPECT_THAT(readText(folder / "node.osgt"), testing::Not(HasSubstr("seed ")));
     EXPECT_TRUE(osgDB::readRefFile<ParticleNode>(folder / "node.osgt")->getEffect()->get("seedFromPlace").toFlag());
-
-    host.node->getEffect()->set("seedFromPlace", false);
-    ASSERT_EQ(toString(saveFile(*host.node, folder / "node.osgt")), "");
-    EXPECT_THAT(readText(folder / "node.osgt"), testing::Not(HasSubstr("FormatVersion 2")));
 }
 
 } // namespace

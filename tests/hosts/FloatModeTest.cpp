@@ -1,5 +1,6 @@
 #include "pictures/Hosted.h"
-#include "support/SceneHashes.h"
+
+#include <osgUtil/UpdateVisitor>
 
 #include <cfenv>
 
@@ -45,8 +46,11 @@ TEST(FloatMode, OfTheHostChangesNoHashAndRaisesNoSignal) {
                 hashes.push_back(simulation.getHash() + simulation.getParticles().size());
                 const osg::ref_ptr node = new ParticleNode(effect);
                 const osg::ref_ptr stamp = new osg::FrameStamp;
+                osgUtil::UpdateVisitor visitor;
+                visitor.setFrameStamp(stamp);
                 for (const double time : {0.0, 0.25, 2.875}) {
-                    updateUntilExact(*node, *stamp, time);
+                    stamp->setSimulationTime(time);
+                    node->accept(visitor);
                     node->getBound();
                 }
                 hashes.push_back(node->getSimulation().getHash());

@@ -20,11 +20,11 @@ osg::Vec3d zenithOf(const osg::Matrixd& ground) { return osg::Matrixd::transform
 
 /// One particle that rises for a second, at any moment.
 struct Riser : Hosted {
-    Riser(Backend backend, bool findsGlobe)
+    Riser(Backend backend, bool findsGlobe = true)
         : Hosted(nodeOf("space world; capacity 1; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { "
                         "acceleration 0 0 2 }"),
                  backend) {
-        node->getEffect()->set("findsGlobe", findsGlobe);
+        if (!findsGlobe) node->getEffect()->set("findsGlobe", false);
     }
 
     osg::Vec3d upAt(const osg::Matrixd& place) {
@@ -53,9 +53,9 @@ TEST_P(Globes, AreGuessedByTheStatedRuleAndThenKept) {
         {groundAt(30, -101e3), osg::Z_AXIS},
         {osg::Matrixd::translate(500000, 6358000, 8000), osg::Z_AXIS}};
     for (const auto& [place, up] : cases)
-        EXPECT_TRUE(isNear(Riser(GetParam(), true).upAt(place), up, 1e-3)) << place.getTrans().z();
+        EXPECT_TRUE(isNear(Riser(GetParam()).upAt(place), up, 1e-3)) << place.getTrans().z();
 
-    Riser flier(GetParam(), true);
+    Riser flier(GetParam());
     flier.upAt(groundAt(10));
     EXPECT_TRUE(isNear(flier.upAt(unturned(groundAt(0))), zenithOf(groundAt(0)), 1e-3));
     EXPECT_TRUE(isNear(Riser(GetParam(), false).upAt(groundAt(45)), osg::Z_AXIS, 1e-3));
@@ -76,7 +76,6 @@ TEST_P(Globes, ACallOrOsgEarthsDefineDecidesForAnyEffect) {
 
 TEST_P(Globes, HideTheSunBelowTheHorizonOfTheNodeAndNotOfTheEye) {
     for (const osg::ref_ptr<Effect>& effect : everyPrimitive("lighting 1")) {
-        effect->set("findsGlobe", true);
         Hosted host(new ParticleNode(effect), GetParam());
         const osg::ref_ptr source = new osg::LightSource;
         source->getLight()->setAmbient({0.02F, 0.02F, 0.02F, 1});
@@ -98,6 +97,23 @@ TEST_P(Globes, HideTheSunBelowTheHorizonOfTheNodeAndNotOfTheEye) {
         EXPECT_LT(lightAt(-2), 0.21);
         EXPECT_GT(lightAt(-2, 50e3), 0.5);
     }
+}
+
+TEST_P(Globes, HideTheSunBelowACoordinateSystemNodeEvenWithNoGuessing) {
+    const osg::ref_ptr globe = new osg::CoordinateSystemNode;
+    globe->setEllipsoidModel(new osg::EllipsoidModel);
+    Hosted host(nodeOf(still + "Size { width 4 }; lighting 1", "findsGlobe false"), GetParam(), Profile::Compatibility,
+                globe);
+    const osg::Matrixd ground = groundAt(-40);
+    const osg::ref_ptr sun = new osg::LightSource;
+    globe->addChild(sun);
+    host.mover->setMatrix(ground);
+    host.viewer().getCamera()->setViewMatrix(osg::Matrixd::inverse(ground) *
+                                             osg::Matrixd::lookAt(osg::Y_AXIS * -50.0F, osg::Vec3f(), osg::Z_AXIS));
+    sun->getLight()->setPosition({zenithOf(ground), 0.0F});
+    EXPECT_GT(host.middle().x(), 0.5);
+    sun->getLight()->setPosition({-zenithOf(ground), 0.0F});
+    EXPECT_LT(host.middle().x(), 0.26);
 }
 
 TEST(PresetNodes, AreInstalledAndStandUprightSouthOfTheEquator) {

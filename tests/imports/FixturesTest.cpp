@@ -1,5 +1,5 @@
 #include "imports/Imports.h"
-#include "support/SceneHashes.h"
+#include "imports/ParticleFigures.h"
 
 #include <set>
 #include <sstream>
@@ -10,12 +10,12 @@ namespace {
 
 const std::string version1 = SOURCE_DIR "/tests/fixtures/version1/";
 
-/// Without their spaces, and but for those that say how the file was written.
+/// Without their spaces, and but for those that say how the file was written or state a default.
 std::multiset<std::string> linesOf(const std::string& text) {
     std::multiset<std::string> lines;
     std::istringstream stream(text);
     for (std::string line; std::getline(stream >> std::ws, line);)
-        if (line[0] != '#' && line.rfind("FormatVersion", 0) != 0)
+        if (line[0] != '#' && line.rfind("FormatVersion", 0) != 0 && line.rfind("findsGlobe true", 0) != 0)
             lines.insert(line.substr(0, line.find_last_not_of(' ') + 1));
     return lines;
 }
@@ -53,10 +53,50 @@ TEST(Version2, OpensWholeInEveryEncoding) {
     }
 }
 
-TEST(Releases, TheScriptOfTheFirstGivesTheParticlesThatItGave) {
-    const LoadResult loaded = importFile(SOURCE_DIR "/tests/fixtures/shipped1.0/effects/snow.particle");
-    ASSERT_TRUE(loaded.object) << toString(loaded.diagnostics);
-    EXPECT_EQ(describePlay(loaded.object), "120 b0e7cd2ec647a497");
+TEST(Version2, KeepsFindsGlobeTrue) {
+    EXPECT_TRUE(loadEffect(SOURCE_DIR "/tests/fixtures/version2/effect.osgt")->get("findsGlobe").toFlag());
+}
+
+/// Expects the figures that a release gave, within five standard errors of the difference and 1% of the spread.
+void expectFiguresOfRelease(std::istream& listed, const Figures& now) {
+    Figures then;
+    for (Estimate& each : then) listed >> each.mean >> each.error;
+    for (std::size_t which = 0; which < then.size(); ++which) {
+        const double scale = then[which == 0 ? 0 : 4 + (which - 1) % 3].mean;
+        EXPECT_NEAR(now[which].mean, then[which].mean, 5.0 * std::sqrt(2.0) * then[which].error + 0.01 * scale + 1e-4)
+            << "figure " << which;
+    }
+}
+
+TEST(SavedFiles, KeepTheCountMeanAndSpreadOfTheirParticles) {
+    const std::string folder = SOURCE_DIR "/tests/fixtures/";
+    std::istringstream listed(readText(folder + "figures.txt"));
+    int files = 0;
+    std::size_t emitters = 0;
+    for (std::string name; listed >> name >> emitters; ++files) {
+        const std::vector<Figures> now = measureFigures(folder + name);
+        ASSERT_EQ(now.size(), emitters) << name;
+        for (std::size_t emitter = 0; emitter < emitters; ++emitter) {
+            SCOPED_TRACE(name + ", emitter " + std::to_string(emitter));
+            expectFiguresOfRelease(listed, now[emitter]);
+        }
+    }
+    EXPECT_EQ(files, 24);
+}
+
+TEST(SavedFiles, AreWrittenInTheNewestVersionWhateverTheyUse) {
+    const TemporaryFolder folder;
+    ASSERT_EQ(toString(saveFile(*loadFile(version1 + "scene.osgt").object, folder / "again.osgt")), "");
+    EXPECT_THAT(
+        readText(folder / "again.osgt"),
+        testing::AllOf(HasSubstr("FormatVersion 3"), testing::Not(testing::ContainsRegex("FormatVersion [^3]"))));
+}
+
+TEST(SavedFiles, TakeANewerFieldUnderAnOlderVersion) {
+    const TemporaryFolder folder;
+    std::string text = effectFile("seedFromPlace true; parameter tint 1 1 1 1 range 0 1; emitter { Rate; Light }");
+    text.replace(text.find("FormatVersion 3"), 15, "FormatVersion 1");
+    EXPECT_TRUE(loadEffect(folder.write("old.osgt", text))->get("seedFromPlace").toFlag());
 }
 
 /// Expects an error that names the file, or an effect that runs.

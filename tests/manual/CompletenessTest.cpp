@@ -40,7 +40,7 @@ TEST(Pages, EachLinkLeadsToAFileAndAHeading) {
     std::vector<fs::path> pages{SOURCE_DIR "/README.md"};
     for (const fs::directory_entry& entry : fs::directory_iterator(SOURCE_DIR "/docs"))
         if (entry.path().extension() == ".md") pages.push_back(entry.path());
-    const std::regex link(R"(\]\(([^)#:]*)#?([^):]*)\))");
+    const std::regex link(R"(\]\(([^)#: ]*)#?([^): ]*)\))");
     int count = 0;
     for (const fs::path& page : pages) {
         const std::string text = readText(page.string());

@@ -1,6 +1,7 @@
 #include "manual/Host.h"
 
 #include "collisionHeaders.inc"
+#include "custom-modulesHeaders.inc"
 #include "drawingHeaders.inc"
 #include "embeddingHeaders.inc"
 #include "gpuHeaders.inc"
@@ -105,6 +106,15 @@ TEST_F(Manual, HitsAreListed) {
 #include "collision1.inc"
     ASSERT_FALSE(normals.empty());
     EXPECT_EQ(normals[0], osg::Z_AXIS);
+}
+
+TEST_F(Manual, AParachuteSinksAtItsRate) {
+#include "custom-modules1.inc"
+    EXPECT_EQ(refusal, "");
+    const osg::ref_ptr<Effect> effect =
+        parseEmitter(still + "BoxVelocity { velocity 9 0 0 }; Parachute { sinkRate 3 }");
+    EXPECT_TRUE(isNear(particlesAt(effect, 0.9).at(0).velocity, {9, 0, 0}, 1e-4));
+    EXPECT_TRUE(isNear(particlesAt(effect, 5.0).at(0).velocity, {0, 0, -3}, 1e-3));
 }
 
 TEST_F(Manual, ANodeMovesToTheGpu) {

@@ -126,11 +126,6 @@ TEST(Parameters, CanBeVectorsColoursAndTheAxesOfCurves) {
     ASSERT_EQ(node->getSimulation().getCount(), 60U);
     EXPECT_EQ(node->getSimulation().getParticles()[0].velocity, osg::Vec3f(2, 4, 6));
     EXPECT_EQ(node->getSimulation().getParticles()[0].color, osg::Vec4f(0.25, 0.5, 0.75, 0.25));
-
-    for (const std::string& body : {declarations, std::string("emitter { GroundCollider { } }"),
-                                    std::string("emitter { NearFade { veil true } }")})
-        EXPECT_THAT(toString(loadFile(folder.write("old.osgt", effectFile(body))).diagnostics),
-                    HasSubstr("needs the line 'FormatVersion 2'"));
 }
 
 } // namespace

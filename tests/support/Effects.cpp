@@ -16,14 +16,14 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 std::string TemporaryFolder::write(const std::string& name, const std::string& text) const {
-    const std::filesystem::path path = _path / experimental::toPath(name);
+    const std::filesystem::path path = _path / internal::toPath(name);
     std::filesystem::create_directories(path.parent_path());
     std::ofstream(path, std::ios::binary) << text;
     return *this / name;
 }
 
 std::string readText(const std::string& path) {
-    std::ifstream file(experimental::toPath(path), std::ios::binary);
+    std::ifstream file(internal::toPath(path), std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
@@ -43,10 +43,10 @@ void forEachCutFile(const TemporaryFolder& folder, const std::function<void(cons
     }
 }
 
-std::string effectFile(const std::string& body, int formatVersion) {
+std::string effectFile(const std::string& body) {
     return "#Ascii Object\n#Version 161\n#Generator OpenSceneGraph 3.6.5\n\nosgParticleLesson::Effect {\nUniqueID "
-           "1\nFormatVersion " +
-           std::to_string(formatVersion) + "\n" + body + "\n}\n";
+           "1\nFormatVersion 3\n" +
+           body + "\n}\n";
 }
 
 osg::ref_ptr<Effect> loadEffect(const std::string& path) {
@@ -56,7 +56,7 @@ osg::ref_ptr<Effect> loadEffect(const std::string& path) {
 }
 
 osg::ref_ptr<Effect> parseEffect(const std::string& body) {
-    return loadEffect(TemporaryFolder().write("effect.osgt", effectFile(body, 2)));
+    return loadEffect(TemporaryFolder().write("effect.osgt", effectFile(body)));
 }
 
 osg::ref_ptr<Effect> parseEmitter(const std::string& emitter, const std::string& effectFields) {

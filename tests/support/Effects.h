@@ -4,7 +4,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Simulation.h>
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <gmock/gmock.h>
 
@@ -21,9 +21,7 @@ public:
     TemporaryFolder();
     ~TemporaryFolder();
 
-    std::string operator/(const std::string& name) const {
-        return experimental::fromPath(_path / experimental::toPath(name));
-    }
+    std::string operator/(const std::string& name) const { return internal::fromPath(_path / internal::toPath(name)); }
 
     /// Makes its folders too, and returns its path.
     std::string write(const std::string& name, const std::string& text) const;
@@ -39,7 +37,7 @@ std::string readText(const std::string& path);
 void forEachCutFile(const TemporaryFolder& folder, const std::function<void(const std::string& path)>& visit);
 
 /// A whole .osgt file, in which `body` starts on line 8.
-std::string effectFile(const std::string& body, int formatVersion = 1);
+std::string effectFile(const std::string& body);
 
 /// These throw if the effect does not load.
 osg::ref_ptr<Effect> loadEffect(const std::string& path);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <functional>
 
 namespace tests {
 
-using osgParticleLesson::experimental::trianglesOf;
+using osgParticleLesson::internal::trianglesOf;
 
 /// A square round the origin, of `cells` by `cells` pairs of triangles.
 inline osg::ref_ptr<osg::Geometry> terrain(int cells, float width,

@@ -42,15 +42,6 @@ TEST(Examples, TheRangeShowsAFireballOnlyAfterTheStrike) {
     EXPECT_GT(flamePixelsAt("9.4"), 2000);
 }
 
-TEST(Examples, TheClientOfEachReleaseRuns) {
-    for (const std::string client : {"client1", "client2"}) {
-        // GLX unloads the driver before the leak check, which then cannot tell whose memory is left.
-        const Outcome outcome =
-            runScript(TemporaryFolder(), "ASAN_OPTIONS=detect_leaks=0 '" BUILD_DIR "/tests/" + client + "'");
-        EXPECT_EQ(outcome.status, 0) << client << ": " << outcome.error;
-    }
-}
-
 } // namespace
 
 } // namespace tests

@@ -73,10 +73,10 @@ TEST(BadFiles, ANewerVersionIsRefusedInEveryEncoding) {
     const TemporaryFolder folder;
     for (const char* name : {"new.osgt", "new.osgb", "new.osgx"}) {
         saveFile(*parseEmitter("Rate"), folder / name);
-        EXPECT_THAT(errorsOf(replaced(readText(folder / name), "FormatVersion 1", "FormatVersion 3"), name),
-                    HasSubstr("FormatVersion '3' is newer than this library reads; allowed: 1 to 2"));
+        EXPECT_THAT(errorsOf(replaced(readText(folder / name), "FormatVersion 3", "FormatVersion 4"), name),
+                    HasSubstr("FormatVersion '4' is newer than this library reads; allowed: 1 to 3"));
     }
-    EXPECT_THAT(errorsOf(replaced(effectFile("step 0.1"), "FormatVersion 1", "")),
+    EXPECT_THAT(errorsOf(replaced(effectFile("step 0.1"), "FormatVersion 3", "")),
                 HasSubstr("FormatVersion is missing"));
 }
 

@@ -4,7 +4,7 @@
 #include <osgParticleLesson/ParticleUpdateCallback.h>
 #include <osgParticleLesson/Scene.h>
 #include <osgParticleLesson/Surroundings.h>
-#include <osgParticleLesson/experimental/Pictures.h>
+#include <osgParticleLesson/internal/Pictures.h>
 
 #include <osg/MatrixTransform>
 #include <osgDB/ReadFile>
@@ -121,7 +121,7 @@ TEST_P(Files, AnAccentedPathIsSavedLoadedAndSearchedForTextures) {
     ASSERT_EQ(toString(saveFile(*effect, saved)), "");
     const osg::ref_ptr<Effect> read = loadEffect(saved);
     EXPECT_EQ(read->getEmitters()[0]->get("texture").text, accented + "/" + accented + ".png");
-    EXPECT_TRUE(experimental::pictureOfFile(*read->getEmitters()[0], "texture"));
+    EXPECT_TRUE(internal::pictureOfFile(*read->getEmitters()[0], "texture"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Encodings, Files, testing::Values("osgt", "osgb", "osgx"));

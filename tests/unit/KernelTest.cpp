@@ -1,6 +1,6 @@
 #include "cpu/Interpreter.h"
+#include "kernel/Intrinsics.h"
 #include "kernel/Ranges.h"
-#include "kernel/Symbols.h"
 #include "support/Effects.h"
 
 #include <hwy/targets.h>
@@ -52,7 +52,7 @@ TEST(Kernel, ConditionsAndIntegersMatchPlainCode) {
     const std::vector<float> values = pageFrom(-20.0F, 20.0F);
     const std::vector<float> results = evaluateEverywhere(
         [](Float x) {
-            const Bool odd = (toUint(abs(x)) & 1U) == 1U;
+            const Boolean odd = (toUint(abs(x)) & 1U) == 1U;
             return select(odd & !(x >= 7.0), floor(x), unit(hash(toUint(abs(x)), 5U))) +
                    max(x, 3.0) / sqrt(abs(x) + 1.0);
         },

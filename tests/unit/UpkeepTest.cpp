@@ -2,8 +2,8 @@
 #include "sim/Frame.h"
 #include "support/Effects.h"
 
-#include <osgParticleLesson/experimental/CustomModule.h>
-#include <osgParticleLesson/experimental/Plugins.h>
+#include <osgParticleLesson/CustomModule.h>
+#include <osgParticleLesson/internal/Plugins.h>
 
 #include <osgDB/ReadFile>
 
@@ -16,8 +16,7 @@ const CompiledEffect* compiledOf(const osg::ref_ptr<Effect>& effect) {
 
 TEST(Sharing, ALaterLoadCompilesNothingWhateverItsFolderOrEncoding) {
     static int recordings = 0;
-    experimental::registerModule({"Counted", ModuleInfo::Stage::Init, "Counts.", {}},
-                                 [](experimental::ParticleKernel&) { ++recordings; });
+    registerModule({"Counted", ModuleInfo::Stage::Init, "Counts.", {}}, [](ParticleKernel&) { ++recordings; });
     const TemporaryFolder folder;
     const std::string text = effectFile("emitter { Rate; Counted }");
     ASSERT_TRUE(osgDB::readRefNodeFile(folder.write("a/first.osgt", text)));
@@ -61,7 +60,7 @@ TEST(Sharing, MeshesAndFilesCountByWhatTheyHold) {
     const auto withMesh = [](float height) {
         osg::ref_ptr<Effect> effect = parseEmitter("Rate");
         effect->getEmitters()[0]->addModule("MeshShape",
-                                            {{"mesh", experimental::trianglesOf({{}, {1, 0, 0}, {0, 0, height}})}});
+                                            {{"mesh", internal::trianglesOf({{}, {1, 0, 0}, {0, 0, height}})}});
         return effect;
     };
     const osg::ref_ptr<Effect> low = withMesh(1.0F);

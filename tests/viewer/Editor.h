@@ -81,7 +81,7 @@ protected:
     /// Opens a file with that body.
     void open(const std::string& text, const std::string& name = "other.osgt") {
         window.document().undoStack().setClean();
-        ASSERT_TRUE(window.open(folder.write(name, effectFile(text, 2)).c_str())) << label("messages");
+        ASSERT_TRUE(window.open(folder.write(name, effectFile(text)).c_str())) << label("messages");
     }
 
     std::string emitterNames() {

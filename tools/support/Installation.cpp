@@ -1,6 +1,6 @@
 #include "support/Installation.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <osgDB/Registry>
 
@@ -12,7 +12,7 @@ namespace particleTools {
 namespace {
 
 namespace fs = std::filesystem;
-using osgParticleLesson::experimental::fromPath;
+using osgParticleLesson::internal::fromPath;
 
 fs::path findProgram([[maybe_unused]] const char* programPath) {
 #ifdef _WIN32

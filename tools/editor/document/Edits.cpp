@@ -2,7 +2,7 @@
 
 #include "editor/document/Links.h"
 
-#include <osgParticleLesson/experimental/Paths.h>
+#include <osgParticleLesson/internal/Paths.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -113,11 +113,10 @@ std::map<std::string, std::string> findFiles(const Configurable& part, const Emi
     for (const auto& [name, value] : part.getValues()) {
         const PropertyInfo::Type type = part.findProperty(name)->type;
         std::error_code ignored;
-        const std::filesystem::path path =
-            experimental::toPath(emitter.getDirectory()) / experimental::toPath(value.text);
+        const std::filesystem::path path = internal::toPath(emitter.getDirectory()) / internal::toPath(value.text);
         if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh) &&
             std::filesystem::is_regular_file(path, ignored))
-            files[name] = experimental::fromPath(std::filesystem::absolute(path, ignored).lexically_normal());
+            files[name] = internal::fromPath(std::filesystem::absolute(path, ignored).lexically_normal());
     }
     return files;
 }
@@ -127,11 +126,10 @@ void moveToFolder(EmitterConfig& emitter, const std::string& folder) {
     const auto rewrite = [&](Configurable& part) {
         std::error_code ignored;
         for (const auto& [name, path] : findFiles(part, emitter))
-            if (!experimental::toPath(part.get(name).text).is_absolute())
-                part.set(name, folder.empty()
-                                   ? path
-                                   : experimental::fromPath(std::filesystem::proximate(
-                                         experimental::toPath(path), experimental::toPath(folder), ignored)));
+            if (!internal::toPath(part.get(name).text).is_absolute())
+                part.set(name, folder.empty() ? path
+                                              : internal::fromPath(std::filesystem::proximate(
+                                                    internal::toPath(path), internal::toPath(folder), ignored)));
     };
     rewrite(emitter);
     for (const osg::ref_ptr<Module>& module : emitter.getModules()) rewrite(*module);

@@ -2,7 +2,7 @@
 
 #include "editor/Text.h"
 
-#include <osgParticleLesson/experimental/Pictures.h>
+#include <osgParticleLesson/internal/Pictures.h>
 
 #include <QPainter>
 #include <QPixmapCache>
@@ -27,12 +27,12 @@ QPixmap onDarkGround(const osg::Image* image, int side) {
 QPixmap spriteThumbnail(const std::string& name) {
     QPixmap pixmap;
     if (!QPixmapCache::find(qt(name), &pixmap))
-        QPixmapCache::insert(qt(name), pixmap = onDarkGround(experimental::pictureOfSprite(name), 40));
+        QPixmapCache::insert(qt(name), pixmap = onDarkGround(internal::pictureOfSprite(name), 40));
     return pixmap;
 }
 
 QPixmap texturePreview(const EmitterConfig& emitter) {
-    QPixmap pixmap = onDarkGround(experimental::pictureOfFile(emitter, "texture"), 192);
+    QPixmap pixmap = onDarkGround(internal::pictureOfFile(emitter, "texture"), 192);
     for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
         if (pixmap.isNull() || module->getType() != "Flipbook" || !module->get("enabled").toFlag()) continue;
         QPainter painter(&pixmap);

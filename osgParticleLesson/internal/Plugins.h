@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-/// What the library shares with the readers of other formats.
-namespace osgParticleLesson::experimental {
+/// What the library shares with its own plugins and tools. The folder internal/ is not installed.
+namespace osgParticleLesson::internal {
 
 /// While one lives, what readers report in its thread is added to its list. loadFile() has one.
 class OSGPARTICLELESSON_EXPORT DiagnosticCollector {
@@ -44,4 +44,4 @@ inline osg::ref_ptr<osg::Geometry> trianglesOf(const std::vector<osg::Vec3>& cor
     return geometry;
 }
 
-} // namespace osgParticleLesson::experimental
+} // namespace osgParticleLesson::internal

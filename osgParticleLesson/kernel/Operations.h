@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-/// Nothing in this namespace is promised to stay from one release to the next.
-namespace osgParticleLesson::experimental {
+namespace osgParticleLesson {
 
 /// What an instruction does to each particle's 32-bit values.
 enum class Op : std::uint8_t {
@@ -35,9 +34,9 @@ enum class Op : std::uint8_t {
     Unit,    ///< The top 24 bits of an integer, as a number from 0 up to 1.
     Fetch,   ///< The entry at an integer index of the kernel's table numbered `immediate`.
     Sweep,   ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
-    Part     ///< Of a sweep: its share, the three of its normal, or its depth, as `immediate` says.
+    Part     ///< The component of a Contact numbered `immediate`: time of impact, normal X, Y, Z, or penetration depth.
 };
 
-enum class Type : std::uint8_t { Float, Uint, Bool, Contact };
+enum class Type : std::uint8_t { Float, Uint, Boolean, Contact };
 
-} // namespace osgParticleLesson::experimental
+} // namespace osgParticleLesson

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-namespace osgParticleLesson::experimental {
+namespace osgParticleLesson::internal {
 
 /// The path that osgDB would open for `name`. On Windows, names are UTF-8 if OpenSceneGraph was built with
 /// `OSG_USE_UTF8_FILENAME`, and are otherwise in the program's code page. Elsewhere they are the system's own bytes.
@@ -31,4 +31,4 @@ inline std::string fromPath(const std::filesystem::path& path) {
 #endif
 }
 
-} // namespace osgParticleLesson::experimental
+} // namespace osgParticleLesson::internal
