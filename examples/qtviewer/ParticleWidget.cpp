@@ -1,6 +1,5 @@
 #include "ParticleWidget.h"
 
-#include <QElapsedTimer>
 #include <QKeyEvent>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
@@ -9,7 +8,9 @@
 #include <osgViewer/Renderer>
 
 #include <array>
+#include <chrono>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace {
@@ -85,14 +86,14 @@ void makeOpaque(QOpenGLFunctions& gl) {
 
 struct ParticleWidget::Clock {
     /// Advances the time by the real time since the last tick, multiplied by the speed.
-    void tick() {
-        if (sinceTick.isValid()) time += speed * static_cast<double>(sinceTick.nsecsElapsed()) * 1e-9;
-        if (!paused) sinceTick.start();
+    void tick(double now) {
+        if (lastTick) time += speed * (now - *lastTick);
+        if (!paused) lastTick = now;
         ++frameNumber;
     }
 
     void holdAndRedraw() {
-        sinceTick.invalidate();
+        lastTick.reset();
         for (QWidget* widget : widgets) widget->update();
     }
 
@@ -100,7 +101,7 @@ struct ParticleWidget::Clock {
     double speed = 1.0;
     bool paused = false;
     unsigned int frameNumber = 0;
-    QElapsedTimer sinceTick;
+    std::optional<double> lastTick;
     std::set<QWidget*> widgets;
 };
 
@@ -230,20 +231,23 @@ void ParticleWidget::fitViewport() {
     camera.setProjectionMatrixAsPerspective(_fieldOfView, camera.getViewport()->aspectRatio(), 0.1, 10000.0);
 }
 
+double ParticleWidget::realTime() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 void ParticleWidget::paintGL() {
     fitViewport();
     _window->setDefaultFboId(defaultFramebufferObject());
     // Qt binds textures of its own between frames.
     _window->getState()->dirtyAllAttributes();
 
-    _clock->tick();
+    _clock->tick(realTime());
     _viewer->advance(_clock->time);
     _viewer->getFrameStamp()->setFrameNumber(_clock->frameNumber);
     _viewer->eventTraversal();
-    QElapsedTimer updating;
-    updating.start();
+    const double updateStart = realTime();
     _viewer->updateTraversal();
-    const double updateTime = static_cast<double>(updating.nsecsElapsed()) * 1e-6;
+    const double updateTime = 1000.0 * (realTime() - updateStart);
     if (!_clock->paused)
         _nextFrame.start(static_cast<int>(1000.0 / std::max(screen()->refreshRate(), 30.0)), Qt::PreciseTimer, this);
     // Compiling a new scene ahead would report OSG's own fixed-function calls.

@@ -48,6 +48,9 @@ public:
     std::function<void(double updateTime)> afterFrame;
 
 protected:
+    /// Seconds on the clock that drives the simulation time. Override it to follow a clock of your own.
+    virtual double realTime() const;
+
     /// @cond
     void initializeGL() override;
     void paintGL() override;

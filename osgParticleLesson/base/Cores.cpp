@@ -41,18 +41,19 @@ const cpu_set_t& processCores() {
 
 int count() { return std::max(CPU_COUNT(&processCores()), 1); }
 
-Widening::Widening(Thread thread) : _thread(thread == Thread::Main ? getpid() : 0), _own(coresOfThread(_thread)) {
+ScopedAffinity::ScopedAffinity(Thread thread)
+    : _thread(thread == Thread::Main ? getpid() : 0), _own(coresOfThread(_thread)) {
     if (!CPU_EQUAL(&_own, &processCores())) sched_setaffinity(_thread, sizeof _own, &processCores());
 }
 
-Widening::~Widening() {
+ScopedAffinity::~ScopedAffinity() {
     if (!CPU_EQUAL(&_own, &processCores())) sched_setaffinity(_thread, sizeof _own, &_own);
 }
 #else
 int count() { return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1); }
 
-Widening::Widening(Thread /*thread*/) {}
-Widening::~Widening() = default;
+ScopedAffinity::ScopedAffinity(Thread /*thread*/) {}
+ScopedAffinity::~ScopedAffinity() = default;
 #endif
 
 } // namespace osgParticleLesson::cores

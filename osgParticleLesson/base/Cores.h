@@ -12,14 +12,14 @@ namespace osgParticleLesson::cores {
 int count();
 
 /// While it lives, a thread may run on all those cores. It then gets its own back.
-class Widening {
+class ScopedAffinity {
 public:
     enum class Thread { Calling, Main };
 
-    explicit Widening(Thread thread = Thread::Calling);
-    Widening(const Widening&) = delete;
-    Widening& operator=(const Widening&) = delete;
-    ~Widening(); // NOLINT(performance-trivially-destructible): it is trivial only where there are no masks
+    explicit ScopedAffinity(Thread thread = Thread::Calling);
+    ScopedAffinity(const ScopedAffinity&) = delete;
+    ScopedAffinity& operator=(const ScopedAffinity&) = delete;
+    ~ScopedAffinity(); // NOLINT(performance-trivially-destructible): it is trivial only where there are no masks
 
 #ifdef __linux__
 private:

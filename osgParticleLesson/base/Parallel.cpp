@@ -31,7 +31,7 @@ constexpr bool watchesRaces = false;
 /// worker that shares the viewer's one core must wait for it each time that it wakes. So oneTBB is first used here, as
 /// the library is loaded.
 const int coresKnownToTbb = [] {
-    const cores::Widening widening(cores::Widening::Thread::Main);
+    const cores::ScopedAffinity affinity(cores::ScopedAffinity::Thread::Main);
     return tbb::info::default_concurrency();
 }();
 
@@ -45,18 +45,19 @@ public:
     ~CoreLender() override { observe(false); }
 
     void on_scheduler_entry(bool isWorker) override {
-        if (isWorker && !widening()) widening().emplace();
+        if (isWorker && !affinity()) affinity().emplace();
     }
-    void on_scheduler_exit(bool /*isWorker*/) override { widening().reset(); }
+    void on_scheduler_exit(bool /*isWorker*/) override { affinity().reset(); }
 
 private:
-    static std::optional<cores::Widening>& widening() {
-        thread_local std::optional<cores::Widening> own;
+    static std::optional<cores::ScopedAffinity>& affinity() {
+        thread_local std::optional<cores::ScopedAffinity> own;
         return own;
     }
 };
 
-/// An arena for some number of threads. It is never destroyed, because a worker must be seen to leave.
+/// An arena for some number of threads. It is never destroyed, because its observer restores the affinity of a worker
+/// on exit from the arena, which may happen long after the work has ended.
 struct Arena {
     explicit Arena(int threads) : tasks(threads), lender(tasks) {}
 
@@ -114,7 +115,7 @@ void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t m
     std::vector<std::thread> threads;
     for (std::size_t part = 0; part < parts; ++part)
         threads.emplace_back([&, part] {
-            const cores::Widening widening;
+            const cores::ScopedAffinity affinity;
             run(tbb::blocked_range<std::size_t>(all.size() * part / parts, all.size() * (part + 1) / parts));
         });
     for (std::thread& thread : threads) thread.join();

@@ -1,6 +1,6 @@
 #include "collision/HeightMap.h"
 
-#include "kernel/Spawner.h"
+#include "kernel/BirthSource.h"
 
 #include <algorithm>
 #include <atomic>

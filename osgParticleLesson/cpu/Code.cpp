@@ -113,7 +113,7 @@ private:
             return;
         }
         if (instruction.op == Op::Fetch || instruction.op == Op::Sweep) return lowerCall(item);
-        if (instruction.op == Op::Part) {
+        if (instruction.op == Op::ContactField) {
             item.place = _code.calls[_items[instruction.arguments[0]].call].results[instruction.immediate];
             return;
         }

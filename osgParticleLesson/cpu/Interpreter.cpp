@@ -1,5 +1,6 @@
 #include "cpu/Interpreter.h"
 
+#include "base/Counters.h"
 #include "collision/TriangleTree.h"
 #include "cpu/PageStore.h"
 
@@ -54,6 +55,7 @@ Interpreter::Interpreter(const Code& code, const Inputs& inputs, Nesting nesting
 }
 
 void Interpreter::run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming) {
+    counters::add(counters::kernelLaunches, 1);
     _banks[Code::Source] = const_cast<float*>(source);
     _banks[Code::Target] = target;
     for (const Code::Call& call : _code.calls) {

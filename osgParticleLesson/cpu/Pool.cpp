@@ -39,8 +39,8 @@ void Pool::killAll() {
 
 void Pool::noteRebirth(const Entry& entry, std::uint32_t index) {
     const std::uint32_t high = bitsOf(column(entry, attribute::IdHigh)[index]);
-    if (const std::size_t spawner = high >> spawnerShift;
-        spawner >= _emitter->spawners.size() || !_emitter->spawners[spawner]->refills())
+    if (const std::size_t birthSource = high >> birthSourceShift;
+        birthSource >= _emitter->birthSources.size() || !_emitter->birthSources[birthSource]->refills())
         return;
     const std::uint32_t nextHigh = (high & ~generationMask) | std::max((high + 1) & generationMask, 1U);
     _rebirths.push_back(std::uint64_t{nextHigh} << 32U | bitsOf(column(entry, attribute::IdLow)[index]));

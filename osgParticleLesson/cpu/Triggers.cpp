@@ -7,18 +7,18 @@
 namespace osgParticleLesson {
 namespace {
 
-/// The ids of children have a spawner that no emitter has, a hash of their parent and trigger, and their number.
+/// The ids of children have a birth source that no emitter has, a hash of their parent and trigger, and their number.
 std::uint64_t firstChildId(const Trigger& trigger, std::uint64_t parent) {
     const std::uint32_t family =
         hashMix(hashMix(static_cast<std::uint32_t>(trigger.emitter << 8U | trigger.moduleIndex) + 1) +
                 static_cast<std::uint32_t>(parent >> 32U));
     return std::uint64_t{0xFF} << birthIndexBits | std::uint64_t{hashMix(family + static_cast<std::uint32_t>(parent))}
-                                                       << spawnerShift;
+                                                       << birthSourceShift;
 }
 
 /// Whether a child survives thinning to `share`. The survivors are spread evenly over each family's numbers.
 bool isKeptChild(std::uint64_t family, std::uint32_t number, double share) {
-    const double phase = fractionOf(hashMix(static_cast<std::uint32_t>(family >> spawnerShift)));
+    const double phase = fractionOf(hashMix(static_cast<std::uint32_t>(family >> birthSourceShift)));
     return std::floor(phase + (number + 1) * share) > std::floor(phase + number * share);
 }
 

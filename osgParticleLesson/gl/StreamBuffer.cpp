@@ -1,5 +1,6 @@
 #include "gl/StreamBuffer.h"
 
+#include "base/Counters.h"
 #include "gl/Gl.h"
 
 #include <algorithm>
@@ -113,6 +114,7 @@ StreamBuffer::Range StreamBuffer::map(std::size_t texels, bool mayReplace) {
         _blocks[*_current].filling = ++_fillings;
     }
     Block& block = _blocks[*_current];
+    counters::add(counters::bytesUploaded, texels * gl::texelBytes);
     const std::size_t first = std::exchange(block.used, block.used + texels);
     Range range{nullptr, static_cast<GLint>(first), *_current, block.filling};
     if (_staysMapped) {

@@ -53,10 +53,10 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     _bound.noteStep(timeline, step.number);
     ++_stepsSinceBirth;
     if (!_decisions.children.empty()) _stepsSinceBirth = 0;
-    if (const std::shared_ptr<const GpuReport::Survey> survey = _report ? _report->survey() : nullptr)
+    if (const std::shared_ptr<const GpuReport::Readback> readback = _report ? _report->readback() : nullptr)
         for (std::size_t index = 0; index < _emitters.size(); ++index)
-            if (std::exchange(_emitters[index].lastDropped, survey->emitters[index].dropped) <
-                survey->emitters[index].dropped)
+            if (std::exchange(_emitters[index].lastDropped, readback->emitters[index].dropped) <
+                readback->emitters[index].dropped)
                 timeline.noteOverflow(index);
     std::vector<std::vector<Births>> births(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
@@ -88,7 +88,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     logged.emptied = std::exchange(_decisions.emptied, {});
     ++_logLength;
     if (logged.restarts || logged.leaps || !logged.actions.empty() || !logged.children.empty())
-        _bound.ignoreSurveysBefore(_logLength);
+        _bound.ignoreReadbacksBefore(_logLength);
     _log->append(std::move(logged));
     _nextStepRestarts = _hasReadBack = false;
 }
@@ -109,7 +109,7 @@ void GpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
 }
 
 void GpuBackend::endUpdate(const Timeline& timeline) {
-    _bound.update(timeline, _report->survey().get());
+    _bound.update(timeline, _report->readback().get());
     _hits = _report->takeHits();
     _totals.hits += _hits.size();
 }
@@ -151,8 +151,8 @@ double GpuBackend::timeToDieOut() const {
 /// The cost for software drivers is that of Mesa on one core. The cost for graphics cards is an unmeasured estimate.
 double GpuBackend::deferredSeconds() const {
     constexpr std::size_t instructionsPerTree = 1000;
-    const std::optional<GpuReport::Verdict> verdict = _report ? _report->verdict() : std::nullopt;
-    const double instructionSeconds = !verdict || verdict->isSoftware ? 1.5e-9 : 3e-12;
+    const std::optional<GpuReport::DriverSupport> support = _report ? _report->support() : std::nullopt;
+    const double instructionSeconds = !support || support->isSoftware ? 1.5e-9 : 3e-12;
     constexpr double passSeconds = 3e-5;
     double seconds = 0.0;
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
@@ -161,7 +161,7 @@ double GpuBackend::deferredSeconds() const {
         const std::size_t instructions =
             emitter.init.code.size() + emitter.anyUpdate.code.size() + instructionsPerTree * plan.trees.size();
         seconds +=
-            passSeconds + static_cast<double>((verdict && verdict->hasCompute ? countOf(index) : plan.slots * _copies) *
+            passSeconds + static_cast<double>((support && support->hasCompute ? countOf(index) : plan.slots * _copies) *
                                               instructions) *
                               instructionSeconds;
     }
@@ -180,7 +180,8 @@ void GpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& vis
 
 void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics) const {
     // Compute shaders drop births only where the processor would.
-    if (const std::optional<GpuReport::Verdict> verdict = _report->verdict(); !verdict || verdict->hasCompute) return;
+    if (const std::optional<GpuReport::DriverSupport> support = _report->support(); !support || support->hasCompute)
+        return;
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         if (_emitters[index].liveCount.hasOverflowed())
             diagnostics.push_back(

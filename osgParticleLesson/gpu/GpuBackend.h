@@ -50,7 +50,7 @@ private:
     struct Emitter {
         LiveCountBound liveCount;
         double longestLife = 0.0;      ///< It is in steps, and holds for `_lifeParameters`.
-        std::uint32_t lastDropped = 0; ///< The `dropped` counter of the last survey.
+        std::uint32_t lastDropped = 0; ///< The `dropped` counter of the last readback.
         std::size_t mostChildren = 0;  ///< The most children alive at once, with any parameters so far.
         std::vector<float> readBack;   ///< The columns of each particle that was read back, one particle after another.
     };

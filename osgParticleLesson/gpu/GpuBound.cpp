@@ -5,7 +5,7 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr double oldestSurvey = 0.5; ///< Seconds.
+constexpr double oldestReadback = 0.5; ///< Seconds.
 
 osg::BoundingBoxd padded(const osg::BoundingBoxd& box, double margin) {
     return box.valid() ? osg::BoundingBoxd(box._min - osg::Vec3d(margin, margin, margin),
@@ -24,10 +24,10 @@ void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement,
     for (const CompiledEmitter& emitter : timeline.compiled()->emitters)
         longestLife = std::max(longestLife, findLongestLife(emitter));
     _places.add({placement.getTrans(), placement.getTrans()}, time, longestLife);
-    _recentPlaces.add({placement.getTrans(), placement.getTrans()}, time, oldestSurvey);
+    _recentPlaces.add({placement.getTrans(), placement.getTrans()}, time, oldestReadback);
 }
 
-void GpuBound::update(const Timeline& timeline, const GpuReport::Survey* survey) {
+void GpuBound::update(const Timeline& timeline, const GpuReport::Readback* readback) {
     if (const double speed =
             std::max(timeline.conditions().wind.length(), timeline.inputs().vector(input::Velocity).length());
         speed > _speed) {
@@ -42,19 +42,19 @@ void GpuBound::update(const Timeline& timeline, const GpuReport::Survey* survey)
     addPlace(timeline, localToWorld, timeline.time());
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
-    _surveyed.clear();
-    if (survey && survey->position >= _firstValidPosition &&
-        timeline.time() - timeline.timeOf(survey->step) <= oldestSurvey)
-        padSurvey(timeline, *survey);
+    _measured.clear();
+    if (readback && readback->position >= _firstValidPosition &&
+        timeline.time() - timeline.timeOf(readback->step) <= oldestReadback)
+        padReadback(timeline, *readback);
 }
 
-/// Fills `_surveyed`. Surveyed particles may have moved since, and newer ones are within their early range of the
+/// Fills `_measured`. Measured particles may have moved since, and newer ones are within their early range of the
 /// emitter or of their parents.
-void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& survey) {
+void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& readback) {
     constexpr double safety = 1.5;
     constexpr double leastAcceleration = 10.0;
     const CompiledEffect& compiled = *timeline.compiled();
-    const double delay = std::max(timeline.time() - timeline.timeOf(survey.step), 0.0) + compiled.step;
+    const double delay = std::max(timeline.time() - timeline.timeOf(readback.step), 0.0) + compiled.step;
     const int steps = 1 << static_cast<int>(std::ceil(std::log2(std::max(delay / compiled.step, 8.0))));
     if (timeline.parameters() != std::get<2>(_earlyKey) || _fastest.empty())
         _fastest.assign(compiled.emitters.size(), 0.0);
@@ -69,14 +69,14 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
     if (!std::all_of(_earlyRanges.begin(), _earlyRanges.end(), [](double range) { return range < 1e4; })) return;
 
     const osg::Matrixd& toWorld = timeline.nodeToWorld();
-    _surveyed.resize(compiled.emitters.size());
+    _measured.resize(compiled.emitters.size());
     std::vector<osg::BoundingBoxd> sources(compiled.emitters.size());
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
-        const GpuReport::Survey::Emitter& seen = survey.emitters[index];
+        const GpuReport::Readback::Emitter& seen = readback.emitters[index];
         const double speed =
             seen.speed + timeline.conditions().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
-        if (!emitter.spawners.empty())
+        if (!emitter.birthSources.empty())
             sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 
         // A bounce can turn the range along one axis towards any other. That range is an overestimate, so once
@@ -87,7 +87,7 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
             early = std::min(early,
                              _birthRanges[index] * scale + (3.0 * std::max(_fastest[index], speed) + _speed) * delay);
         _fastest[index] = std::max(_fastest[index], seen.speed);
-        osg::BoundingBoxd& box = _surveyed[index] = padded(
+        osg::BoundingBoxd& box = _measured[index] = padded(
             seen.box, safety * speed * (delay + emitter.look.trailSeconds) + timeline.reach(index).travel * speed);
         box.expandBy(padded(sources[index], early));
         for (const std::size_t reported : compiled.wiring.reported[index]) {
@@ -106,10 +106,10 @@ void GpuBound::padSurvey(const Timeline& timeline, const GpuReport::Survey& surv
 
 osg::BoundingBoxd GpuBound::of(const Timeline& timeline, std::size_t emitter) const {
     const osg::BoundingBoxd range = rangeOf(timeline, emitter);
-    if (_surveyed.empty()) return range;
+    if (_measured.empty()) return range;
     const bool isInWorld = timeline.compiled()->emitters[emitter].world;
     const Reach& reach = timeline.reach(emitter);
-    osg::BoundingBoxd box = _surveyed[emitter];
+    osg::BoundingBoxd box = _measured[emitter];
     box = reach.around(!box.valid() ? osg::BoundingBoxd({}, {})
                        : isInWorld  ? transformed(box, timeline.worldToNode())
                                     : box);

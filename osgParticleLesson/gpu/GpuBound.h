@@ -7,40 +7,40 @@
 namespace osgParticleLesson {
 
 /// Bounds the GPU's particles without waiting for it. Each emitter's range around its recent positions is intersected
-/// with the GPU's last survey, which is padded for the motion since.
+/// with the GPU's last readback, which is padded for the motion since.
 class GpuBound {
 public:
     /// Call at each step.
     void noteStep(const Timeline& timeline, std::int64_t step);
 
-    /// Call at each update. `survey` may be null.
-    void update(const Timeline& timeline, const GpuReport::Survey* survey);
+    /// Call at each update. `readback` may be null.
+    void update(const Timeline& timeline, const GpuReport::Readback* readback);
 
-    /// Call when earlier surveys no longer describe the particles, as after a seek. `position` is in the log.
-    void ignoreSurveysBefore(std::uint64_t position) { _firstValidPosition = position; }
+    /// Call when earlier readbacks no longer describe the particles, as after a seek. `position` is in the log.
+    void ignoreReadbacksBefore(std::uint64_t position) { _firstValidPosition = position; }
 
-    /// Returns an emitter's bound in the node's coordinates. It is invalid if there is neither a range nor a survey.
+    /// Returns an emitter's bound in the node's coordinates. It is invalid if there is neither a range nor a readback.
     osg::BoundingBoxd of(const Timeline& timeline, std::size_t emitter) const;
 
 private:
     void addPlace(const Timeline& timeline, const osg::Matrixd& placement, double time);
 
-    void padSurvey(const Timeline& timeline, const GpuReport::Survey& survey);
+    void padReadback(const Timeline& timeline, const GpuReport::Readback& readback);
     osg::BoundingBoxd rangeOf(const Timeline& timeline, std::size_t emitter) const;
 
     RecentBox _places;
-    RecentBox _recentPlaces; ///< The node's positions since the oldest survey that could still be used.
+    RecentBox _recentPlaces; ///< The node's positions since the oldest readback that could still be used.
     std::uint64_t _firstValidPosition = 0;
 
-    /// Each emitter's padded survey, in its own space. It is empty without a recent survey.
-    std::vector<osg::BoundingBoxd> _surveyed;
+    /// Each emitter's padded readback, in its own space. It is empty without a recent readback.
+    std::vector<osg::BoundingBoxd> _measured;
 
     /// The speed, steps and parameters for which `_earlyRanges` and `_birthRanges` hold.
     std::tuple<double, int, ParameterValues> _earlyKey;
 
     std::vector<double> _earlyRanges;
     std::vector<double> _birthRanges;
-    std::vector<double> _fastest; ///< Each emitter's highest surveyed speed with those parameters.
+    std::vector<double> _fastest; ///< Each emitter's highest measured speed with those parameters.
     double _largestScale = 0.0;
     double _speed = 0.0;         ///< An upper bound on the speeds of the wind and the node so far.
     std::vector<double> _ranges; ///< Each emitter's range at that speed. Empty while the speed is 0.

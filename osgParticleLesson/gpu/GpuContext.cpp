@@ -5,32 +5,32 @@
 
 namespace osgParticleLesson {
 
-GpuReport::Verdict GpuContext::judge(osg::State& state, const CompiledEffect& compiled) {
-    GpuReport::Verdict verdict;
+GpuReport::DriverSupport GpuContext::judge(osg::State& state, const CompiledEffect& compiled) {
+    GpuReport::DriverSupport support;
     const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     for (const char* software : {"llvmpipe", "softpipe", "SwiftShader", "Software", "GDI Generic", "Basic Render"})
-        verdict.isSoftware = verdict.isSoftware || renderer.find(software) != std::string::npos;
-    if (state.get<osg::GLExtensions>()->glVersion < 3.29F) return {renderer + " has no OpenGL 3.3", verdict.isSoftware};
+        support.isSoftware = support.isSoftware || renderer.find(software) != std::string::npos;
+    if (state.get<osg::GLExtensions>()->glVersion < 3.29F) return {renderer + " has no OpenGL 3.3", support.isSoftware};
 
-    verdict.hasCompute = gl::hasCompute(state);
+    support.hasCompute = gl::hasCompute(state);
     const auto expect = [&](std::size_t needed, GLenum limit, const char* what) {
         if (const auto most = static_cast<std::size_t>(gl::integer(limit)); needed > most)
-            verdict.refusal = "it needs " + std::to_string(needed) + " " + what + ", and " + renderer + " allows " +
+            support.refusal = "it needs " + std::to_string(needed) + " " + what + ", and " + renderer + " allows " +
                               std::to_string(most);
     };
-    if (verdict.hasCompute) {
+    if (support.hasCompute) {
         constexpr GLenum mostComputeTextures = 0x91BC;
         expect(ComputeLayout(compiled, 1).texels, gl::mostTextureBufferTexels, "texels in a buffer texture");
         expect(compiled.colliders.size(), mostComputeTextures, "textures for its colliders");
-        return verdict;
+        return support;
     }
-    if (!compiled.wiring.triggers.empty()) verdict.refusal = findFeedbackRefusal(compiled, {});
+    if (!compiled.wiring.triggers.empty()) support.refusal = findFeedbackRefusal(compiled, {});
     for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) {
         expect(std::max(plan.slots * plan.texels, plan.tables.size() / 4), gl::mostTextureBufferTexels,
                "texels in a buffer texture");
         expect(4 * plan.texels, gl::mostFeedbackComponents, "feedback components");
     }
-    return verdict;
+    return support;
 }
 
 Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
@@ -43,11 +43,11 @@ Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const Compile
     const auto [entry, isNew] = _replicas.try_emplace(shown.log.get(), Entry{shown.log, nullptr});
     std::unique_ptr<Replica>& replica = entry->second.replica;
     if (isNew) {
-        const GpuReport::Verdict verdict = judge(state, *compiled);
-        report.give(verdict);
-        if (verdict.refusal.empty() && verdict.hasCompute) {
+        const GpuReport::DriverSupport support = judge(state, *compiled);
+        report.give(support);
+        if (support.refusal.empty() && support.hasCompute) {
             replica = std::make_unique<ComputeReplica>(compiled);
-        } else if (verdict.refusal.empty()) {
+        } else if (support.refusal.empty()) {
             if (_vertexArray.name == 0) _vertexArray.create(api);
             replica = std::make_unique<FeedbackReplica>(compiled, _vertexArray.name);
         }

@@ -13,7 +13,7 @@ public:
     explicit GpuContext(osg::State& /*state*/) {}
 
     /// Whether the driver can run the effect. It compiles nothing.
-    static GpuReport::Verdict judge(osg::State& state, const CompiledEffect& compiled);
+    static GpuReport::DriverSupport judge(osg::State& state, const CompiledEffect& compiled);
 
     /// Brings this context's particles up to the frame; further calls for that frame do nothing. Returns null after
     /// reporting a refusal.

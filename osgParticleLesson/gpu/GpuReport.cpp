@@ -6,27 +6,28 @@
 
 namespace osgParticleLesson {
 
-void GpuReport::give(const Verdict& verdict) {
+void GpuReport::give(const DriverSupport& support) {
     const std::lock_guard lock(_mutex);
-    if (!_verdict) _verdict = verdict;
-    if (_verdict->refusal.empty()) _verdict->refusal = verdict.refusal;
-    _verdict->isSoftware = _verdict->isSoftware || verdict.isSoftware;
-    _verdict->hasCompute = _verdict->hasCompute && verdict.hasCompute;
+    if (!_support) _support = support;
+    if (_support->refusal.empty()) _support->refusal = support.refusal;
+    _support->isSoftware = _support->isSoftware || support.isSoftware;
+    _support->hasCompute = _support->hasCompute && support.hasCompute;
 }
 
-std::optional<GpuReport::Verdict> GpuReport::verdict() const {
+std::optional<GpuReport::DriverSupport> GpuReport::support() const {
     const std::lock_guard lock(_mutex);
-    return _verdict;
+    return _support;
 }
 
-void GpuReport::deliver(Survey survey) {
+void GpuReport::deliver(Readback readback) {
     const std::lock_guard lock(_mutex);
-    if (!_survey || survey.position > _survey->position) _survey = std::make_shared<const Survey>(std::move(survey));
+    if (!_readback || readback.position > _readback->position)
+        _readback = std::make_shared<const Readback>(std::move(readback));
 }
 
-std::shared_ptr<const GpuReport::Survey> GpuReport::survey() const {
+std::shared_ptr<const GpuReport::Readback> GpuReport::readback() const {
     const std::lock_guard lock(_mutex);
-    return _survey;
+    return _readback;
 }
 
 void GpuReport::deliver(std::uint64_t logPosition, std::vector<Hit> hits) {

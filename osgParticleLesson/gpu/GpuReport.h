@@ -12,14 +12,14 @@ namespace osgParticleLesson {
 class GpuReport {
 public:
     /// Whether and how a driver can run an effect.
-    struct Verdict {
+    struct DriverSupport {
         std::string refusal; ///< Why a driver cannot run the effect, or empty.
         bool isSoftware = false;
         bool hasCompute = false;
     };
 
     /// The bounds and speeds of the particles after one step, as the GPU measured them.
-    struct Survey {
+    struct Readback {
         struct Emitter {
             osg::BoundingBoxd box; ///< In the emitter's space.
             double speed = 0.0;    ///< The highest speed of any particle.
@@ -32,23 +32,23 @@ public:
         std::vector<Emitter> emitters;
     };
 
-    /// Merges in one context's verdict. The first refusal is kept, and so is the least capable driver.
-    void give(const Verdict& verdict);
-    std::optional<Verdict> verdict() const;
+    /// Merges in one context's DriverSupport. The first refusal is kept, and so is the least capable driver.
+    void give(const DriverSupport& support);
+    std::optional<DriverSupport> support() const;
 
     /// Adds one step's hits. Every context finds the same hits, so all but the first delivery of a step are ignored.
     void deliver(std::uint64_t logPosition, std::vector<Hit> hits);
     std::vector<Hit> takeHits();
 
-    /// Keeps the survey if it is of a later step than the one that is held.
-    void deliver(Survey survey);
-    std::shared_ptr<const Survey> survey() const;
+    /// Keeps the readback if it is of a later step than the one that is held.
+    void deliver(Readback readback);
+    std::shared_ptr<const Readback> readback() const;
 
 private:
     mutable std::mutex _mutex;
-    std::optional<Verdict> _verdict;
+    std::optional<DriverSupport> _support;
     std::vector<Hit> _hits;
-    std::shared_ptr<const Survey> _survey;
+    std::shared_ptr<const Readback> _readback;
     std::uint64_t _delivered = 0;
 };
 

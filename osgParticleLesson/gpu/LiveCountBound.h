@@ -19,7 +19,7 @@ public:
         Cohort cohort{step + static_cast<std::int64_t>(std::ceil(life * (1.0 - 1e-6))), 0};
         for (const Births& each : births) {
             _most += each.count;
-            if (!emitter.spawners[each.firstId >> (32 + spawnerShift)]->refills()) cohort.count += each.count;
+            if (!emitter.birthSources[each.firstId >> (32 + birthSourceShift)]->refills()) cohort.count += each.count;
         }
         // Only the oldest two steps' births can be dead and yet counted.
         std::uint64_t maybeDead = 0;

@@ -72,16 +72,16 @@ EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& 
     capacity = emitter.capacity;
     texels = (emitter.layout.columnCount + (collides ? record::Count : record::Flags) + 3) / 4;
     const ParameterValues unused(compiled.parameters.size());
-    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
-        if (!spawner->refills()) continue;
-        rings.push_back(
-            {slots, std::min(static_cast<std::uint32_t>(spawner->total(0.0, unused, 0)), emitter.capacity - slots)});
+    for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources) {
+        if (!birthSource->refills()) continue;
+        rings.push_back({slots, std::min(static_cast<std::uint32_t>(birthSource->total(0.0, unused, 0)),
+                                         emitter.capacity - slots)});
         slots += rings.back().size;
     }
     std::size_t refill = 0;
-    for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
-        ringOf.push_back(spawner->refills() ? refill++ : rings.size());
-    rings.push_back({slots, refill < emitter.spawners.size() ? emitter.capacity - slots : 0});
+    for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources)
+        ringOf.push_back(birthSource->refills() ? refill++ : rings.size());
+    rings.push_back({slots, refill < emitter.birthSources.size() ? emitter.capacity - slots : 0});
     slots += rings.back().size;
 
     for (const Kernel* kernel : {&emitter.init, &emitter.anyUpdate})

@@ -49,7 +49,7 @@ struct EmitterPlan {
     std::size_t texels = 0;  ///< The size of one slot.
     bool collides = false;
     std::vector<Ring> rings;         ///< One for each refill, and one for all other births.
-    std::vector<std::size_t> ringOf; ///< The index in `rings` for each spawner.
+    std::vector<std::size_t> ringOf; ///< The index in `rings` for each birth source.
     std::vector<float> tables;       ///< The tables of all kernels, padded to whole texels.
     std::vector<std::size_t> trees;  ///< The scene colliders that it meets, in the order of their units.
     std::string stepShader;

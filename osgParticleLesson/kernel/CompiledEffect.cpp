@@ -3,7 +3,7 @@
 #include "kernel/Analysis.h"
 
 #include "base/Text.h"
-#include "kernel/Presence.h"
+#include "kernel/BudgetFade.h"
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
 
@@ -41,7 +41,7 @@ void CompiledEffect::warnOfSpawns() {
         diagnostics.push_back({Diagnostic::Severity::Warning, describeEmitter(*this, emitter) + ": " + why, {}, 0});
     };
     const ParameterValues ones(parameters.size(), 1.0);
-    const auto isEndless = [&](const std::unique_ptr<Spawner>& each) {
+    const auto isEndless = [&](const std::unique_ptr<BirthSource>& each) {
         return each->playsInSpawns(ones) && each->lastBirth() == never;
     };
     for (std::size_t index = 0; index < emitters.size(); ++index) {
@@ -50,7 +50,7 @@ void CompiledEffect::warnOfSpawns() {
         if (emitter.mayStop) warn(index, "a hit stops its births in all spawns");
         if (emitter.look.primitive == Look::Primitive::Ribbon)
             warn(index, "its Ribbon joins the particles of different spawns");
-        if (std::any_of(emitter.spawners.begin(), emitter.spawners.end(), isEndless))
+        if (std::any_of(emitter.birthSources.begin(), emitter.birthSources.end(), isEndless))
             warn(index, "its births have no end, so each spawn goes on until stop()");
     }
     for (const Trigger& trigger : wiring.triggers)
@@ -115,13 +115,13 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (!own && !module.get("enabled").toFlag()) continue;
         if (type.configure) type.configure(module, context);
         if (type.cause == ModuleType::Cause::Particle && reactionOf(module) == Reaction::Apply)
-            for (const Part& part : findNamed(*effect, index, module, "target")) context.applied.insert(*part.module);
-        if (!type.createSpawner || !wiring.isLive[index]) continue;
-        if (own) wiring.switches[*own].spawner = emitter.spawners.size();
-        emitter.spawners.push_back(type.createSpawner(module, parameters));
-        emitter.spawnerStartsOn.push_back(!own || wiring.switches[*own].startsOn);
+            for (const Target& part : findNamed(*effect, index, module, "target")) context.applied.insert(*part.module);
+        if (!type.createBirthSource || !wiring.isLive[index]) continue;
+        if (own) wiring.switches[*own].birthSource = emitter.birthSources.size();
+        emitter.birthSources.push_back(type.createBirthSource(module, parameters));
+        emitter.sourceStartsOn.push_back(!own || wiring.switches[*own].startsOn);
         birthsFollowTravel = birthsFollowTravel || module.getType() == "Distance";
-        context.refills = context.refills || emitter.spawners.back()->refills();
+        context.refills = context.refills || emitter.birthSources.back()->refills();
     }
     emitter.world = context.world;
     emitter.refills = context.refills;

@@ -2,7 +2,7 @@
 
 #include "base/FloatMode.h"
 #include "base/Interval.h"
-#include "kernel/Spawner.h"
+#include "kernel/BirthSource.h"
 #include "kernel/Stages.h"
 
 #include <osgParticleLesson/Effect.h>
@@ -27,8 +27,8 @@ struct CompiledEmitter {
     Layout layout;
     Look look;
     Thinning thinning;
-    std::vector<std::unique_ptr<Spawner>> spawners;
-    std::vector<bool> spawnerStartsOn;
+    std::vector<std::unique_ptr<BirthSource>> birthSources;
+    std::vector<bool> sourceStartsOn;
     Kernel init;
     Kernel initFromEvent; ///< Empty unless a trigger emits into it.
     Update firstUpdate;

@@ -37,7 +37,7 @@ Vec3 positionAt(const Recorder& recorder, Float moment) {
 void applyModules(Recorder& recorder, Boolean fires) {
     const EmitterContext& context = recorder.emitter;
     const std::size_t own = recorder.moduleIndex();
-    for (const Part& part : findNamed(context.effect, context.index, *context.config.getModules()[own], "target")) {
+    for (const Target& part : findNamed(context.effect, context.index, *context.config.getModules()[own], "target")) {
         const ModuleType& type = typeOf(*context.config.getModules()[*part.module]);
         recorder.enter(*part.module);
         recorder.when(fires, [&] {

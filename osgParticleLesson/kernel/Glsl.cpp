@@ -54,7 +54,7 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::Hash: return "hashMix(" + a + " + " + b + ")";
     case Op::Unit: return "float(" + a + " >> 8u) / 16777216.0";
     case Op::Fetch: return "fetch" + std::to_string(number) + "(" + a + ")";
-    case Op::Part: return a + "[" + std::to_string(number) + "]";
+    case Op::ContactField: return a + "[" + std::to_string(number) + "]";
     case Op::Sweep: break;
     }
     std::string arguments;

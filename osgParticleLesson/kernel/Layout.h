@@ -94,10 +94,10 @@ enum : int {
 /// The name of the scene collider that stands for the host's scenery. No file can name it.
 inline constexpr const char* sceneryName = "\nscenery";
 
-inline constexpr unsigned int spawnerShift = 24;
+inline constexpr unsigned int birthSourceShift = 24;
 /// The bits of a 64-bit id that lie below its spawn module.
-inline constexpr unsigned int birthIndexBits = 32 + spawnerShift;
-inline constexpr std::uint32_t generationMask = (1U << spawnerShift) - 1;
+inline constexpr unsigned int birthIndexBits = 32 + birthSourceShift;
+inline constexpr std::uint32_t generationMask = (1U << birthSourceShift) - 1;
 
 /// World anchors are multiples of this many metres, which a float holds exactly to 134,000 km.
 inline constexpr double anchorCell = 8.0;

@@ -28,13 +28,14 @@ enum class Op : std::uint8_t {
     Select, ///< The second argument where the first holds, and else the third.
     IntAdd,
     IntEqual,
-    ToFloat, ///< Of an integer below 2^31.
-    ToInt,   ///< Truncates a number from 0 to 2^31.
-    Hash,    ///< hashMix() of the sum of two integers.
-    Unit,    ///< The top 24 bits of an integer, as a number from 0 up to 1.
-    Fetch,   ///< The entry at an integer index of the kernel's table numbered `immediate`.
-    Sweep,   ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
-    Part     ///< The component of a Contact numbered `immediate`: time of impact, normal X, Y, Z, or penetration depth.
+    ToFloat,     ///< Of an integer below 2^31.
+    ToInt,       ///< Truncates a number from 0 to 2^31.
+    Hash,        ///< hashMix() of the sum of two integers.
+    Unit,        ///< The top 24 bits of an integer, as a number from 0 up to 1.
+    Fetch,       ///< The entry at an integer index of the kernel's table numbered `immediate`.
+    Sweep,       ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
+    ContactField ///< The component of a Contact numbered `immediate`: time of impact, normal X, Y, Z, or penetration
+                 ///< depth.
 };
 
 enum class Type : std::uint8_t { Float, Uint, Boolean, Contact };

@@ -117,7 +117,7 @@ Obstacle Recorder::sceneCollider(const std::string& name) {
         const Recorded sweep =
             instruct(Op::Sweep, Type::Contact, {from.x, from.y, from.z, travel.x, travel.y, travel.z}, number);
         const auto part = [&](std::uint32_t which) {
-            return Float(instruct(Op::Part, Type::Float, {sweep.symbol}, which));
+            return Float(instruct(Op::ContactField, Type::Float, {sweep.symbol}, which));
         };
         return Contact{part(0), {part(1), part(2), part(3)}, part(4)};
     };

@@ -1,8 +1,8 @@
 #include "kernel/Rendering.h"
 
+#include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
 #include "kernel/ModuleWalk.h"
-#include "kernel/Presence.h"
 #include "model/SpriteKinds.h"
 
 namespace osgParticleLesson {
@@ -81,7 +81,7 @@ void show(Recorder& recorder) {
         Float& own = recorder.attributes[attribute::Color + channel];
         own = own * recorder.attributes[attribute::FirstOwn + spawned::Color + channel];
     }
-    recordPresenceAsDrawn(recorder);
+    recordBudgetFadeAsDrawn(recorder);
     recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
 }
 

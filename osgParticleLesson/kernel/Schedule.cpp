@@ -11,47 +11,49 @@ constexpr int mostJumps = 65536;
 /// Birth n comes when the total passes n + 1/2, so that round rates never tie with the end of a step.
 std::uint64_t wholeBirths(double total) { return static_cast<std::uint64_t>(std::clamp(total + 0.5, 0.0, 9e18)); }
 
-std::uint64_t idOf(std::size_t spawner, std::uint64_t index) {
-    return (std::uint64_t{spawner} << birthIndexBits) | (index & ((std::uint64_t{1} << birthIndexBits) - 1));
+std::uint64_t idOf(std::size_t birthSource, std::uint64_t index) {
+    return (std::uint64_t{birthSource} << birthIndexBits) | (index & ((std::uint64_t{1} << birthIndexBits) - 1));
 }
 
 } // namespace
 
 Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter)
-    : _emitter(&emitter), _step(compiled.step), _progress(emitter.spawners.size()) {}
+    : _emitter(&emitter), _step(compiled.step), _progress(emitter.birthSources.size()) {}
 
 /// The result is slightly late, so that a burst at a whole number of steps falls in the step that ends then.
 double Schedule::endOf(std::int64_t step) const { return static_cast<double>(step) * _step * (1.0 + 1e-15) + 1e-12; }
 
-/// The share of a spawner's births that take place. A burst whose particles emit children keeps at least one particle,
-/// and the children are thinned instead.
-double Schedule::shareOf(const Spawner& rule, const ParameterValues& values) const {
+/// The share of a birth source's births that take place. A burst whose particles emit children keeps at least one
+/// particle, and the children are thinned instead.
+double Schedule::shareOf(const BirthSource& rule, const ParameterValues& values) const {
     const double burst = _emitter->feeds && _share > 0.0 ? rule.burstSize(values) : 0.0;
     return rule.refills() ? 1.0 : burst > 0.0 ? std::max(_share, 1.0 / burst) : _share;
 }
 
 double Schedule::keptShare(const ParameterValues& values) const {
     double most = _share;
-    for (const std::unique_ptr<Spawner>& spawner : _emitter->spawners) most = std::max(most, shareOf(*spawner, values));
+    for (const std::unique_ptr<BirthSource>& birthSource : _emitter->birthSources)
+        most = std::max(most, shareOf(*birthSource, values));
     return most;
 }
 
-/// Thins `births` by the spawner's share. A burst that is left with less than one particle gets one at random, because
-/// rounding would give every copy of the effect the same result.
-double Schedule::thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const {
+/// Thins `births` by the birth source's share. A burst that is left with less than one particle gets one at random,
+/// because rounding would give every copy of the effect the same result.
+double Schedule::thinned(const BirthSource& rule, double births, const ParameterValues& values,
+                         std::uint32_t draw) const {
     const double share = shareOf(rule, values);
     const double burst = rule.burstSize(values) * share;
     const bool isDithered = births > 0.0 && burst > 0.0 && burst < 0.999;
     return births * share + (isDithered ? 0.998 * (fractionOf(hashMix(_luck + draw)) - 0.5) : 0.0);
 }
 
-double Schedule::totalAt(std::size_t spawner, double time, const ParameterValues& values) const {
-    const Spawner& rule = *_emitter->spawners[spawner];
-    const Progress& progress = _progress[spawner];
+double Schedule::totalAt(std::size_t birthSource, double time, const ParameterValues& values) const {
+    const BirthSource& rule = *_emitter->birthSources[birthSource];
+    const Progress& progress = _progress[birthSource];
     time = std::min({time, progress.end, _stop}) - progress.start;
     if (time < 0.0) return 0.0;
-    const double total = rule.total(time, values, _seed + static_cast<std::uint32_t>(spawner));
-    return _share == 1.0 ? total : thinned(rule, total, values, static_cast<std::uint32_t>(spawner));
+    const double total = rule.total(time, values, _seed + static_cast<std::uint32_t>(birthSource));
+    return _share == 1.0 ? total : thinned(rule, total, values, static_cast<std::uint32_t>(birthSource));
 }
 
 std::uint64_t Schedule::issued() const {
@@ -64,8 +66,8 @@ void Schedule::restartAfter(std::int64_t step, const ParameterValues& values, st
     _seed = seed;
     _luck = hashMix(seed + luck);
     for (std::size_t index = 0; index < _progress.size(); ++index) {
-        _progress[index] = {0.0, 0, 0.0, _emitter->spawnerStartsOn[index] ? never : -1.0};
-        if (!_emitter->spawners[index]->refills())
+        _progress[index] = {0.0, 0, 0.0, _emitter->sourceStartsOn[index] ? never : -1.0};
+        if (!_emitter->birthSources[index]->refills())
             _progress[index].issued = wholeBirths(totalAt(index, endOf(step), values));
     }
 }
@@ -99,10 +101,10 @@ void Schedule::stopAt(std::int64_t step, double time, const ParameterValues& val
     keepPast(step, values, values, [&] { _stop = time; });
 }
 
-void Schedule::turn(std::int64_t step, std::size_t spawner, bool on, const ParameterValues& values) {
-    Progress& progress = _progress[spawner];
+void Schedule::turn(std::int64_t step, std::size_t birthSource, bool on, const ParameterValues& values) {
+    Progress& progress = _progress[birthSource];
     // A refill has its births once, and then keeps them alive.
-    if (!on || (_emitter->spawners[spawner]->refills() && progress.issued > 0)) {
+    if (!on || (_emitter->birthSources[birthSource]->refills() && progress.issued > 0)) {
         progress.end = on ? never : std::min(progress.end, endOf(step));
         return;
     }
@@ -114,14 +116,14 @@ void Schedule::turn(std::int64_t step, std::size_t spawner, bool on, const Param
 
 bool Schedule::refillsIn(std::int64_t step) const {
     for (std::size_t index = 0; _emitter->refills && index < _progress.size(); ++index)
-        if (_emitter->spawners[index]->refills() && _progress[index].end != never) return false;
+        if (_emitter->birthSources[index]->refills() && _progress[index].end != never) return false;
     return endOf(step - 1) < _stop;
 }
 
 double Schedule::lastBirth() const {
     double last = -never;
     for (std::size_t index = 0; index < _progress.size(); ++index)
-        last = std::max(last, std::min({_progress[index].start + _emitter->spawners[index]->lastBirth(),
+        last = std::max(last, std::min({_progress[index].start + _emitter->birthSources[index]->lastBirth(),
                                         _progress[index].end, _stop}));
     return last;
 }
@@ -129,7 +131,7 @@ double Schedule::lastBirth() const {
 void Schedule::takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
                           std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index) {
-        const Spawner& rule = *_emitter->spawners[index];
+        const BirthSource& rule = *_emitter->birthSources[index];
         const std::uint64_t count =
             wholeBirths(thinned(rule, rule.birthsOnAction(action, values), values, static_cast<std::uint32_t>(step)));
         if (count == 0 || endOf(step - 1) >= std::min(_progress[index].end, _stop)) continue;
@@ -139,10 +141,10 @@ void Schedule::takeAction(std::int64_t step, const std::string& action, const Pa
     }
 }
 
-Schedule::Progress Schedule::plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share,
+Schedule::Progress Schedule::plan(std::size_t birthSource, std::int64_t after, std::int64_t step, double share,
                                   double metres, const ParameterValues& values, std::vector<Births>& births) const {
-    const Spawner& rule = *_emitter->spawners[spawner];
-    Progress progress = _progress[spawner];
+    const BirthSource& rule = *_emitter->birthSources[birthSource];
+    Progress progress = _progress[birthSource];
     const double start = endOf(step - 1);
     const double begin = endOf(after);
     const double finish = share < 1.0 ? start + share * _step : endOf(step);
@@ -151,13 +153,13 @@ Schedule::Progress Schedule::plan(std::size_t spawner, std::int64_t after, std::
 
     const double travelRate = metres > 0.0 ? metres * rule.birthsPerMeter(values) * _share / (finish - begin) : 0.0;
     const auto total = [&](double time) {
-        return totalAt(spawner, time, values) + progress.correction + travelRate * (time - begin);
+        return totalAt(birthSource, time, values) + progress.correction + travelRate * (time - begin);
     };
     int jumps = 0;
     for (double from = begin; from < end;) {
         const double jump = from < progress.start
                                 ? 0.0
-                                : rule.nextJump(from - progress.start, _seed + static_cast<std::uint32_t>(spawner));
+                                : rule.nextJump(from - progress.start, _seed + static_cast<std::uint32_t>(birthSource));
         double to = ++jumps > mostJumps ? end : std::min(progress.start + jump, end);
         if (to <= from) to = end;
         const double totalAfter = total(to);
@@ -166,7 +168,7 @@ Schedule::Progress Schedule::plan(std::size_t spawner, std::int64_t after, std::
             const double spacing = gained > 0.0 ? (to - from) / gained : 0.0;
             const double first = to - (totalAfter - (static_cast<double>(progress.issued) + 0.5)) * spacing;
             births.push_back(
-                {idOf(spawner, progress.issued), due - progress.issued,
+                {idOf(birthSource, progress.issued), due - progress.issued,
                  static_cast<float>(std::min((start - first) / _step, static_cast<double>(step - 1 - after))),
                  static_cast<float>(-std::min(spacing / _step, static_cast<double>(step - after)))});
             progress.issued = due;

@@ -34,11 +34,11 @@ struct Births {
 /// Turns an emitter's spawn modules into the births of each step. It knows nothing of where particles are kept.
 class Schedule {
 public:
-    /// How far one spawner has come.
+    /// How far one birth source has come.
     struct Progress {
-        double correction = 0.0; ///< What to add to the spawner's total for changes, actions and travel.
+        double correction = 0.0; ///< What to add to the birth source's total for changes, actions and travel.
         std::uint64_t issued = 0;
-        double start = 0.0; ///< When the spawner's own time began.
+        double start = 0.0; ///< When the birth source's own time began.
         double end = never;
     };
 
@@ -46,13 +46,13 @@ public:
 
     const std::vector<Progress>& progress() const { return _progress; }
 
-    /// Restores progress that progress() gave earlier. `first` points to one entry for each spawner.
+    /// Restores progress that progress() gave earlier. `first` points to one entry for each birth source.
     void setProgress(const Progress* first) { std::copy_n(first, _progress.size(), _progress.begin()); }
 
     /// The number of births that have been issued or skipped.
     std::uint64_t issued() const;
 
-    /// The share of births that was asked for, and the largest that any of its spawners keeps.
+    /// The share of births that was asked for, and the largest that any of its birth sources keeps.
     double share() const { return _share; }
     double keptShare(const ParameterValues& values) const;
 
@@ -68,8 +68,8 @@ public:
     void setShare(std::int64_t step, double share, const ParameterValues& values);
     void stopAt(std::int64_t step, double time, const ParameterValues& values);
 
-    /// Halts one spawner after `step`, or starts it from its beginning.
-    void turn(std::int64_t step, std::size_t spawner, bool on, const ParameterValues& values);
+    /// Halts one birth source after `step`, or starts it from its beginning.
+    void turn(std::int64_t step, std::size_t birthSource, bool on, const ParameterValues& values);
 
     /// Appends the births of an action, at the start of `step`.
     void takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
@@ -98,12 +98,12 @@ public:
     }
 
 private:
-    double shareOf(const Spawner& rule, const ParameterValues& values) const;
-    double thinned(const Spawner& rule, double births, const ParameterValues& values, std::uint32_t draw) const;
-    double totalAt(std::size_t spawner, double time, const ParameterValues& values) const;
+    double shareOf(const BirthSource& rule, const ParameterValues& values) const;
+    double thinned(const BirthSource& rule, double births, const ParameterValues& values, std::uint32_t draw) const;
+    double totalAt(std::size_t birthSource, double time, const ParameterValues& values) const;
     template <typename Change>
     void keepPast(std::int64_t step, const ParameterValues& before, const ParameterValues& after, const Change& change);
-    Progress plan(std::size_t spawner, std::int64_t after, std::int64_t step, double share, double metres,
+    Progress plan(std::size_t birthSource, std::int64_t after, std::int64_t step, double share, double metres,
                   const ParameterValues& values, std::vector<Births>& births) const;
 
     const CompiledEmitter* _emitter;

@@ -1,10 +1,10 @@
 #include "kernel/Stages.h"
 
+#include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
 #include "kernel/Events.h"
 #include "kernel/ModuleWalk.h"
 #include "kernel/Motion.h"
-#include "kernel/Presence.h"
 #include "kernel/Rendering.h"
 #include "model/Registry.h"
 
@@ -148,7 +148,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
     const std::vector<Kernel::Output> events = runTriggers(recorder, flight, impact);
     runHooks(recorder, &ModuleType::recordAfterStep);
-    recordPresenceAfterStep(recorder);
+    recordBudgetFadeAfterStep(recorder);
     recordClearance(recorder);
     for (std::size_t index = 0; index < stored.size(); ++index)
         recorder.attributes[index] = select(touches, stored[index], recorder.attributes[index]);
@@ -187,7 +187,7 @@ Kernel recordInit(EmitterContext& context, bool fromEvent) {
     if (fromEvent) placeAtEvent(recorder, stored);
     else if (recorder.hasPlacement())
         placeOnPath(recorder, context.world ? stepsUntilBirth / load(Op::Input, input::Span) : Float(), carried);
-    recordPresenceAtBirth(recorder);
+    recordBudgetFadeAtBirth(recorder);
     runHooks(recorder, &ModuleType::recordBirth);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     recordClearance(recorder);

@@ -14,7 +14,7 @@ template <typename Life> double findLongestLineage(const CompiledEffect& compile
     std::vector<double> ancestry(compiled.emitters.size());
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
-        if (emitter.spawners.empty() && !compiled.wiring.isFed[index]) continue;
+        if (emitter.birthSources.empty() && !compiled.wiring.isFed[index]) continue;
         const double reach = std::min(ancestry[index] + lifeOf(emitter), property::large);
         for (const std::size_t reported : compiled.wiring.reported[index])
             if (const Trigger& trigger = compiled.wiring.triggers[reported]; trigger.reaction == Reaction::Emit)
@@ -37,8 +37,8 @@ public:
         constexpr double rounding = 1e-6;
         if (--_effortLeft < 0) return never;
         double births = 0.0;
-        for (const std::unique_ptr<Spawner>& spawner : _compiled.emitters[emitter].spawners)
-            births += std::ceil(spawner->mostWithin(std::max(span, _compiled.step), _values) * (1.0 - rounding));
+        for (const std::unique_ptr<BirthSource>& birthSource : _compiled.emitters[emitter].birthSources)
+            births += std::ceil(birthSource->mostWithin(std::max(span, _compiled.step), _values) * (1.0 - rounding));
         for (const Trigger& trigger : _compiled.wiring.triggers)
             if (trigger.reaction == Reaction::Emit && trigger.cause == ModuleType::Cause::Particle &&
                 std::count(trigger.targets.begin(), trigger.targets.end(), emitter) > 0)
@@ -85,7 +85,7 @@ Window findWindow(const CompiledEffect& compiled, const ParameterValues& values)
                   0.0, !compiled.wiring.hasMemory};
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
-        if (emitter.spawners.empty() && !compiled.wiring.isFed[index]) continue;
+        if (emitter.birthSources.empty() && !compiled.wiring.isFed[index]) continue;
 
         const double alive = findDemand(compiled, index, values);
 

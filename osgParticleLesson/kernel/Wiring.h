@@ -11,7 +11,7 @@ struct Switch {
     std::size_t module = 0;
     bool startsOn = true;
     int input = 0; ///< The input that is 1 while the module is on.
-    std::optional<std::size_t> spawner;
+    std::optional<std::size_t> birthSource;
 };
 
 /// A trigger module that has an effect beyond the particle that sets it off.
@@ -49,7 +49,7 @@ struct Wiring {
     bool hasMemory = false;
 
 private:
-    void addSwitches(const Effect& effect, const Part& part, std::vector<std::size_t>& targets);
+    void addSwitches(const Effect& effect, const Target& part, std::vector<std::size_t>& targets);
     void orderEmitters();
 };
 

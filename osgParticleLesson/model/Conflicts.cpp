@@ -74,7 +74,7 @@ Switching findSwitching(const Effect& effect) {
     for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
         for (const osg::ref_ptr<Module>& trigger : effect.getEmitters()[emitter]->getModules()) {
             if (typeOf(*trigger).cause == ModuleType::Cause::None) continue;
-            for (const Part& part : findNamed(effect, emitter, *trigger, "target")) {
+            for (const Target& part : findNamed(effect, emitter, *trigger, "target")) {
                 if (!part.module) continue;
                 const EmitterConfig& owner = *effect.getEmitters()[part.emitter];
                 const Module& target = *owner.getModules()[*part.module];

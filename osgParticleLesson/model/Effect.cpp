@@ -1,7 +1,7 @@
 #include <osgParticleLesson/Effect.h>
 
 #include "base/Text.h"
-#include "model/Parts.h"
+#include "model/Children.h"
 #include "model/Properties.h"
 #include "model/Validation.h"
 
@@ -11,7 +11,7 @@ Effect::Effect() = default;
 Effect::~Effect() = default;
 
 Effect::Effect(const Effect& other, const osg::CopyOp& copyop)
-    : Configurable(other, copyop), _emitters(parts::copy(other._emitters, copyop)), _parameters(other._parameters),
+    : Configurable(other, copyop), _emitters(children::copy(other._emitters, copyop)), _parameters(other._parameters),
       _keyBindings(other._keyBindings) {
     if (_emitters != other._emitters) lendParameters();
 }
@@ -27,7 +27,7 @@ void Effect::lendParameters() {
 }
 
 void Effect::setEmitters(Emitters emitters) {
-    _emitters = parts::withoutNulls(std::move(emitters));
+    _emitters = children::withoutNulls(std::move(emitters));
     lendParameters();
     modified();
 }

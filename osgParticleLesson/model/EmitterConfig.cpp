@@ -2,7 +2,7 @@
 
 #include "base/Text.h"
 #include "model/BlendFactors.h"
-#include "model/Parts.h"
+#include "model/Children.h"
 #include "model/Properties.h"
 #include "model/SpriteKinds.h"
 
@@ -26,11 +26,11 @@ EmitterConfig::EmitterConfig() = default;
 EmitterConfig::~EmitterConfig() = default;
 
 EmitterConfig::EmitterConfig(const EmitterConfig& other, const osg::CopyOp& copyop)
-    : Configurable(other, copyop), _modules(parts::copy(other._modules, copyop)), _parameters(other._parameters),
+    : Configurable(other, copyop), _modules(children::copy(other._modules, copyop)), _parameters(other._parameters),
       _directory(other._directory), _borrowed(other._borrowed), _fileSource(other._fileSource) {}
 
 void EmitterConfig::setModules(Modules modules) {
-    _modules = parts::withoutNulls(std::move(modules));
+    _modules = children::withoutNulls(std::move(modules));
     modified();
 }
 

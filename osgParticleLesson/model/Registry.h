@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 
 struct EmitterContext;
 class Recorder;
-class Spawner;
+class BirthSource;
 
 /// All that is known about one type of module. Each file in modules/ makes one.
 struct ModuleType : ModuleInfo {
@@ -52,10 +52,10 @@ struct ModuleType : ModuleInfo {
     /// Records what the module adds to the render kernel after all render modules have run.
     void (*recordAfterRender)(Recorder&) = nullptr;
 
-    /// Builds the module's Spawner. It is null for all but spawn modules.
-    std::unique_ptr<Spawner> (*createSpawner)(const Module&, const std::vector<Parameter>&) = nullptr;
+    /// Builds the module's BirthSource. It is null for all but spawn modules.
+    std::unique_ptr<BirthSource> (*createBirthSource)(const Module&, const std::vector<Parameter>&) = nullptr;
     /// Returns a warning if a valid module may not do what its user expects, or else empty text. It may be null.
-    std::string (*doubt)(const Module&, const EmitterConfig&) = nullptr;
+    std::string (*findWarning)(const Module&, const EmitterConfig&) = nullptr;
     /// Whether the module changes how its emitter is compiled, so that no trigger can switch it. Null if it never does.
     bool (*isFixed)(const Module&, const EmitterConfig&) = nullptr;
 

@@ -25,7 +25,7 @@ void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigg
     const Reaction reaction = field == "of" ? Reaction::Emit : reactionOf(trigger);
     for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
         const EmitterConfig& config = *effect.getEmitters()[emitter];
-        if (reaction != Reaction::Apply && !config.getName().empty()) visit(config.getName(), Part{emitter, {}});
+        if (reaction != Reaction::Apply && !config.getName().empty()) visit(config.getName(), Target{emitter, {}});
         for (std::size_t index = 0; reaction != Reaction::Emit && index < config.getModules().size(); ++index) {
             const Module& module = *config.getModules()[index];
             const ModuleType& type = typeOf(module);
@@ -33,7 +33,7 @@ void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigg
                 emitter == own && type.cause == ModuleType::Cause::None &&
                 (type.stage == ModuleInfo::Stage::Init || type.stage == ModuleInfo::Stage::Update);
             if (!module.getName().empty() && (reaction != Reaction::Apply || canBeApplied))
-                visit(module.getName(), Part{emitter, index});
+                visit(module.getName(), Target{emitter, index});
         }
     }
 }
@@ -43,7 +43,7 @@ std::vector<std::string> wantedNames(const Effect& effect, std::size_t own, cons
                                      const std::string& field) {
     std::vector<std::string> names = namesIn(trigger, field);
     if (!names.empty())
-        forEachCandidate(effect, own, trigger, field, [&](const std::string& name, const Part&) {
+        forEachCandidate(effect, own, trigger, field, [&](const std::string& name, const Target&) {
             if (name == trigger.get(field).text) names = {name};
         });
     return names;
@@ -61,12 +61,12 @@ Reaction reactionOf(const Module& trigger) {
                                  reactionNames().begin());
 }
 
-std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
-                            const std::string& field) {
+std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
+                              const std::string& field) {
     const std::vector<std::string> names = wantedNames(effect, emitter, trigger, field);
-    std::vector<Part> parts;
+    std::vector<Target> parts;
     if (names.empty()) return parts;
-    forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Part& part) {
+    forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Target& part) {
         if (std::find(names.begin(), names.end(), name) != names.end()) parts.push_back(part);
     });
     return parts;
@@ -77,7 +77,7 @@ std::string checkNames(const Effect& effect, std::size_t emitter, const Module& 
     if (names.empty()) return {};
     std::vector<std::string> allowed;
     forEachCandidate(effect, emitter, trigger, field,
-                     [&](const std::string& name, const Part&) { allowed.push_back(name); });
+                     [&](const std::string& name, const Target&) { allowed.push_back(name); });
     for (const std::string& name : names)
         if (std::find(allowed.begin(), allowed.end(), name) == allowed.end())
             return describeUnknown("name", name, allowed);

@@ -18,13 +18,14 @@ inline bool takesTarget(Reaction reaction) {
 }
 
 /// An emitter, or one of its modules, by their indices.
-struct Part {
+struct Target {
     std::size_t emitter = 0;
     std::optional<std::size_t> module;
 };
 
 /// All that a trigger of that emitter names in `field`, which is `target` or `of`.
-std::vector<Part> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
+std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
+                              const std::string& field);
 
 /// An error message if the field names something unknown, or else empty text.
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);

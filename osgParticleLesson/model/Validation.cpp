@@ -74,7 +74,7 @@ public:
         }
         if (!_warns || _errors > errorsBefore) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules())
-            if (const std::string why = findDoubt(*module, emitter); !why.empty())
+            if (const std::string why = findModuleWarning(*module, emitter); !why.empty())
                 warn(*module, "", owner + module->getType() + ": " + why);
     }
 
@@ -107,9 +107,9 @@ private:
         }
     }
 
-    static std::string findDoubt(const Module& module, const EmitterConfig& emitter) {
-        const auto doubt = typeOf(module).doubt;
-        return doubt && module.get("enabled").toFlag() ? doubt(module, emitter) : "";
+    static std::string findModuleWarning(const Module& module, const EmitterConfig& emitter) {
+        const auto findWarning = typeOf(module).findWarning;
+        return findWarning && module.get("enabled").toFlag() ? findWarning(module, emitter) : "";
     }
 
     bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {

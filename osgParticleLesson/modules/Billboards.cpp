@@ -20,7 +20,7 @@ bool followsVelocity(const Recorder& particle) {
 }
 
 /// Warns of the first field that is set but has no effect with the chosen alignment.
-std::string doubtBillboards(const Module& module, const EmitterConfig& /*emitter*/) {
+std::string warnOfBillboards(const Module& module, const EmitterConfig& /*emitter*/) {
     const Look::Facing facing = facingOf(module.get("align"));
     const bool hasAxis = facing > Look::Facing::Velocity;
     const bool follows = facing == Look::Facing::Velocity || (hasAxis && module.get("followsVelocity").toFlag());
@@ -109,7 +109,7 @@ ModuleType describeBillboards() {
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (followsVelocity(particle)) rememberHeading(particle);
     };
-    type.doubt = doubtBillboards;
+    type.findWarning = warnOfBillboards;
     type.isFixed = [](const Module&, const EmitterConfig& emitter) {
         return std::any_of(emitter.getModules().begin(), emitter.getModules().end(),
                            [](const osg::ref_ptr<Module>& other) {

@@ -3,9 +3,9 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-class BurstSpawner : public Spawner {
+class BurstBirthSource : public BirthSource {
 public:
-    BurstSpawner(const Module& module, const std::vector<Parameter>& parameters)
+    BurstBirthSource(const Module& module, const std::vector<Parameter>& parameters)
         : _count(module.get("count"), parameters), _start(module.get("time").toNumber()),
           _interval(module.get("interval").toNumber()), _cycles(module.get("cycles").toNumber()),
           _action(module.get("action").text) {
@@ -54,7 +54,7 @@ private:
 } // namespace
 
 ModuleType describeBurst() {
-    return describeSpawner<BurstSpawner>(
+    return describeBirthSource<BurstBirthSource>(
         "Burst", "Emits many particles at one moment, once or repeatedly.",
         {limited(number("count", 100.0, {0.0, large, "particles"},
                         "The number of births in each burst, rounded to a whole number."),

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/BirthSource.h"
 #include "kernel/Recorder.h"
-#include "kernel/Spawner.h"
 #include "model/Conflicts.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
@@ -32,15 +32,15 @@ inline ModuleType fixing(Quantity quantity, ModuleType type) {
 
 /// A warning if the emitter draws points or strips, which lack the feature that `what` names. It is empty for
 /// billboards and meshes.
-inline std::string doubtStrip(const EmitterConfig& emitter, const std::string& what) {
+inline std::string warnOfStrip(const EmitterConfig& emitter, const std::string& what) {
     const Module* const primitive = primitiveOf(emitter);
     if (!primitive || primitive->getType() == "Billboards" || primitive->getType() == "Meshes") return {};
     return "particles that are drawn as " + primitive->getType() + " have no " + what;
 }
 
 /// A warning if the module's `height` is set but the emitter's particles have none.
-inline std::string doubtHeight(const Module& module, const EmitterConfig& emitter) {
-    return module.getValues().count("height") > 0 ? doubtStrip(emitter, "height") : "";
+inline std::string warnOfHeight(const Module& module, const EmitterConfig& emitter) {
+    return module.getValues().count("height") > 0 ? warnOfStrip(emitter, "height") : "";
 }
 
 inline PropertyInfo centerProperty() {
@@ -95,7 +95,7 @@ inline PropertyInfo fillProperty() {
 }
 
 /// A warning for a module that moves the air, if the emitter has no Drag through which the air could act.
-inline std::string doubtDrag(const Module& /*module*/, const EmitterConfig& emitter) {
+inline std::string warnOfDrag(const Module& /*module*/, const EmitterConfig& emitter) {
     const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
     return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)
                ? ""
@@ -104,10 +104,10 @@ inline std::string doubtDrag(const Module& /*module*/, const EmitterConfig& emit
 
 /// A spawn module whose births come from `Rule`, which is built from the module and the effect's parameters.
 template <typename Rule>
-ModuleType describeSpawner(const char* name, const char* help, std::vector<PropertyInfo> properties) {
+ModuleType describeBirthSource(const char* name, const char* help, std::vector<PropertyInfo> properties) {
     ModuleType type(name, Stage::Spawn, help, std::move(properties));
-    type.createSpawner = [](const Module& module,
-                            const std::vector<Parameter>& parameters) -> std::unique_ptr<Spawner> {
+    type.createBirthSource = [](const Module& module,
+                                const std::vector<Parameter>& parameters) -> std::unique_ptr<BirthSource> {
         return std::make_unique<Rule>(module, parameters);
     };
     return type;

@@ -3,9 +3,9 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-class DistanceSpawner : public Spawner {
+class DistanceBirthSource : public BirthSource {
 public:
-    DistanceSpawner(const Module& module, const std::vector<Parameter>& parameters)
+    DistanceBirthSource(const Module& module, const std::vector<Parameter>& parameters)
         : _density(module.get("perMeter"), parameters) {}
 
     double total(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const override {
@@ -22,7 +22,7 @@ private:
 } // namespace
 
 ModuleType describeDistance() {
-    return describeSpawner<DistanceSpawner>(
+    return describeBirthSource<DistanceBirthSource>(
         "Distance",
         "Emits particles evenly along the path that the emitter travels. The emitter needs enough capacity for its top "
         "speed.",

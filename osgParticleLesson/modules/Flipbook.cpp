@@ -61,7 +61,7 @@ ModuleType describeFlipbook() {
          flag("blend", false,
               "Whether each cell fades into the next, which takes a second texture look-up for each pixel.")},
         recordFlipbook};
-    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+    type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         const bool hasGrid = module.get("columns").toNumber() * module.get("rows").toNumber() > 1.0;
         return hasGrid && emitter.get("texture").text.empty() ? "its columns and rows need a texture" : "";
     };

@@ -13,7 +13,7 @@ ModuleType describeGlow() {
             particle.drawing.glow = particle.number("share");
             particle.drawing.lit = particle.drawing.lit * (1.0 - particle.drawing.glow);
         }};
-    type.doubt = [](const Module&, const EmitterConfig& emitter) -> std::string {
+    type.findWarning = [](const Module&, const EmitterConfig& emitter) -> std::string {
         const std::string& blend = emitter.get("blend").text;
         return blend == "opaque" || blend == "factors"
                    ? "particles with 'blend " + blend + "' cannot shine; it only keeps the host's light off them"

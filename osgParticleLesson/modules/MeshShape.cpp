@@ -68,7 +68,7 @@ ModuleType describeMeshShape() {
                      number("speed", 0.0, velocity,
                             "The speed along the surface's normal that is added to a particle's velocity.")},
                     recordMeshShape);
-    type.doubt = doubtMesh<>;
+    type.findWarning = warnOfMesh<>;
     return setting(Quantity::Position, type);
 }
 

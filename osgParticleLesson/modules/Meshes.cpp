@@ -37,7 +37,7 @@ ModuleType describeMeshes() {
                      fixed(number("shading", 0.6, fraction,
                                   "How much a face is darkened when it points away from the viewer's light."))},
                     recordMeshes);
-    type.doubt = doubtMesh<>;
+    type.findWarning = warnOfMesh<>;
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (particle.chosen("align", "velocity")) rememberHeading(particle);
     };

@@ -10,7 +10,7 @@ void recordPace(Recorder& particle) {
     particle.motion.forcesFirst = particle.chosen("method", "forcesFirst");
 }
 
-std::string doubtMethod(const Module& module, const EmitterConfig& emitter) {
+std::string warnOfMethod(const Module& module, const EmitterConfig& emitter) {
     const Module* last = nullptr;
     for (const osg::ref_ptr<Module>& other : emitter.getModules())
         if (other->getType() == "Motion" && other->get("enabled").toFlag()) last = other.get();
@@ -34,7 +34,7 @@ ModuleType describeMotion() {
                     recordPace);
     type.recordRender = recordPace;
     type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };
-    type.doubt = doubtMethod;
+    type.findWarning = warnOfMethod;
     return type;
 }
 

@@ -20,10 +20,10 @@ ModuleType describeOnAge() {
             firings = select(particle.age >= due, floor((particle.age - due) / interval) + firings + 1.0, firings);
             fire(particle, {particle.age >= due, max(momentOfAge(particle, due), particle.passage->start)});
         });
-    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+    type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         if (module.get("once").toFlag() && module.getValues().count("interval") > 0)
             return "its interval needs 'once false'";
-        return doubtTarget(module, emitter);
+        return warnOfTarget(module, emitter);
     };
     return type;
 }

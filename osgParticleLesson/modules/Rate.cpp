@@ -6,9 +6,9 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-class RateSpawner : public Spawner {
+class RateBirthSource : public BirthSource {
 public:
-    RateSpawner(const Module& module, const std::vector<Parameter>& parameters)
+    RateBirthSource(const Module& module, const std::vector<Parameter>& parameters)
         : _rate(module.get("perSecond"), parameters), _delay(module.get("delay").toNumber()),
           _duration(module.get("duration").toNumber()), _pause(module.get("pause").toNumber()),
           _durationSpread(module.get("durationSpread").toNumber()), _pauseSpread(module.get("pauseSpread").toNumber()),
@@ -86,7 +86,7 @@ private:
 } // namespace
 
 ModuleType describeRate() {
-    return describeSpawner<RateSpawner>(
+    return describeBirthSource<RateBirthSource>(
         "Rate",
         "Emits a steady stream of particles, spread evenly in time. A curve's time counts from the start of each run.",
         {number("perSecond", 100.0, {0.0, large, "1/s"}, "The number of births per second."),

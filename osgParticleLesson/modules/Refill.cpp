@@ -3,9 +3,9 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-class RefillSpawner : public Spawner {
+class RefillBirthSource : public BirthSource {
 public:
-    RefillSpawner(const Module& module, const std::vector<Parameter>& /*parameters*/)
+    RefillBirthSource(const Module& module, const std::vector<Parameter>& /*parameters*/)
         : _count(module.get("count").toNumber()) {}
 
     double total(double time, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const override {
@@ -21,12 +21,12 @@ private:
 } // namespace
 
 ModuleType describeRefill() {
-    ModuleType type = describeSpawner<RefillSpawner>(
+    ModuleType type = describeBirthSource<RefillBirthSource>(
         "Refill",
         "Keeps a fixed number of particles alive. All are born at the start, and each is born again in the step in "
         "which it dies.",
         {integer("count", 1000, {1.0, 1 << 24, "particles"}, "The number of particles that are always alive.")});
-    type.doubt = [](const Module& module, const EmitterConfig& emitter) -> std::string {
+    type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         if (module.get("count").toNumber() <= emitter.get("capacity").toNumber()) return {};
         return "its count is more than the emitter's capacity of " + emitter.get("capacity").toString();
     };

@@ -13,7 +13,7 @@ ModuleType describeResize() {
             particle.size() = particle.size() * particle.number("factor");
             particle.drawing.aspect = particle.drawing.aspect * particle.number("height");
         }};
-    type.doubt = doubtHeight;
+    type.findWarning = warnOfHeight;
     return type;
 }
 

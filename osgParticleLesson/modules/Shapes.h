@@ -39,7 +39,7 @@ inline Vec3 fromCenter(Recorder& particle) { return particle.positionInEmitter()
 
 /// A warning of the flaws in the module's `mesh`. It is empty if there are none.
 template <Mesh::Need need = Mesh::Need::Triangles>
-std::string doubtMesh(const Module& module, const EmitterConfig& emitter) {
+std::string warnOfMesh(const Module& module, const EmitterConfig& emitter) {
     std::string flaws;
     meshOf(module.get("mesh"), emitter, &flaws, need);
     return flaws.empty() ? flaws : "mesh: " + flaws;

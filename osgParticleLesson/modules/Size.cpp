@@ -16,7 +16,7 @@ ModuleType describeSize() {
                             particle.ownAttribute(aspectName, 1.0F) =
                                 select(height > 0.0, height / max(particle.size(), 1e-6), 1.0);
                     }};
-    type.doubt = doubtHeight;
+    type.findWarning = warnOfHeight;
     return setting(Quantity::Size, type);
 }
 

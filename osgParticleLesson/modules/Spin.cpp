@@ -15,7 +15,7 @@ ModuleType describeSpin() {
                 particle.drawing.turn +
                 (particle.number("angle") + particle.number("speed") * particle.age) * (1.0 / degreesPerTurn);
         }};
-    type.doubt = [](const Module&, const EmitterConfig& emitter) { return doubtStrip(emitter, "angle"); };
+    type.findWarning = [](const Module&, const EmitterConfig& emitter) { return warnOfStrip(emitter, "angle"); };
     return type;
 }
 

@@ -6,7 +6,7 @@
 /// What the trigger modules share.
 namespace osgParticleLesson::modules {
 
-inline std::string doubtTarget(const Module& module, const EmitterConfig& /*emitter*/) {
+inline std::string warnOfTarget(const Module& module, const EmitterConfig& /*emitter*/) {
     const bool hasTarget = !module.get("target").text.empty();
     if (takesTarget(reactionOf(module))) return hasTarget ? "" : "it does nothing until it has a target";
     return hasTarget ? "'do " + module.get("do").text + "' does not use its target" : "";
@@ -37,7 +37,7 @@ inline ModuleType describeTrigger(const char* name, const std::string& help, std
     ModuleType type(name, Stage::Update, help.c_str(), std::move(own), record);
     type.phase = ModuleType::Phase::Trigger;
     type.cause = ModuleType::Cause::Particle;
-    type.doubt = doubtTarget;
+    type.findWarning = warnOfTarget;
     return type;
 }
 
@@ -55,7 +55,7 @@ inline ModuleType describeEmitterTrigger(const char* name, const std::string& he
                                    PropertyInfo::Variation::Parameters)});
     ModuleType type(name, Stage::Update, (help + " On the GPU this trigger needs OpenGL 4.3.").c_str(), std::move(own));
     type.cause = cause;
-    type.doubt = doubtTarget;
+    type.findWarning = warnOfTarget;
     return type;
 }
 

@@ -71,8 +71,8 @@ ModuleType describeTurbulence() {
          choice("stirs", {"particles", "air"},
                 "Whether the turbulence accelerates particles directly, or is a wind that acts on them through Drag.")},
         recordTurbulence);
-    type.doubt = [](const Module& module, const EmitterConfig& emitter) {
-        return module.get("stirs").text == "air" ? doubtDrag(module, emitter) : "";
+    type.findWarning = [](const Module& module, const EmitterConfig& emitter) {
+        return module.get("stirs").text == "air" ? warnOfDrag(module, emitter) : "";
     };
     return type;
 }

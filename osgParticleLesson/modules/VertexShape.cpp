@@ -26,7 +26,7 @@ ModuleType describeVertexShape() {
         {mesh("mesh", "The mesh at whose vertices particles are born."), centerProperty(),
          choice("pick", {"random", "cycle"}, "Whether each birth takes a random vertex, or the next vertex in turn.")},
         recordVertexShape);
-    type.doubt = doubtMesh<Mesh::Need::Vertices>;
+    type.findWarning = warnOfMesh<Mesh::Need::Vertices>;
     return setting(Quantity::Position, type);
 }
 

@@ -36,7 +36,7 @@ ModuleType describeWind() {
                             chosenAxes(particle)(particle.vector("velocity") +
                                                  Vec3{strength * cosTurns(turn), strength * sinTurns(turn), 0.0});
                     }};
-    type.doubt = doubtDrag;
+    type.findWarning = warnOfDrag;
     return type;
 }
 

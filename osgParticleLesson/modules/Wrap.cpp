@@ -39,7 +39,7 @@ bool isLevelPlane(const Module& module) {
     return Value(normal[0]) == Value(0.0) && Value(normal[1]) == Value(0.0);
 }
 
-std::string doubtWrap(const Module& module, const EmitterConfig& emitter) {
+std::string warnOfWrap(const Module& module, const EmitterConfig& emitter) {
     if (emitter.get("space").text == "world") return "it makes the emitter local, in spite of 'space world'";
     if (const Module* const primitive = primitiveOf(emitter); primitive && primitive->getType() == "Ribbon")
         return "a Ribbon would join particles that it has moved apart";
@@ -74,7 +74,7 @@ ModuleType describeWrap() {
         emitter.world = false;
         emitter.isUpright = module.get("fills").text == "volume";
     };
-    type.doubt = doubtWrap;
+    type.findWarning = warnOfWrap;
     return fixing(Quantity::Wrapping, type);
 }
 

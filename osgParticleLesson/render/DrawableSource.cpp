@@ -103,7 +103,7 @@ void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, 
     const FrameQueue::Reader reader = read(state);
     const Frame* const frame = reader.frame();
     if (!frame || frame->isBlank) return;
-    if (verdictWanted) verdictWanted->give(GpuContext::judge(state, *compiled));
+    if (reportAwaitingSupport) reportAwaitingSupport->give(GpuContext::judge(state, *compiled));
     if (!particles->prepare(state, compiled, *frame) || !material) return;
     if (material->isHaze && !host::allowsHaze(renderInfo)) return;
     const View view(state.getModelViewMatrix(), *frame);

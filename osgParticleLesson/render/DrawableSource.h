@@ -13,7 +13,7 @@ namespace osgParticleLesson {
 /// What a ParticleDrawable draws.
 struct DrawableSource {
     /// With no material it draws nothing and is never culled: it only prepares the context for each frame, or gives the
-    /// driver's verdict.
+    /// DriverSupport.
     static osg::ref_ptr<ParticleDrawable> makeDrawable(DrawableSource source);
 
     /// Returns null for a drawable that a host has constructed.
@@ -54,7 +54,7 @@ struct DrawableSource {
     const Material* material = nullptr;
 
     /// If this is not null, each draw reports to it whether the driver could run the effect.
-    std::shared_ptr<GpuReport> verdictWanted{};
+    std::shared_ptr<GpuReport> reportAwaitingSupport{};
 
     Count particleCount{};
     Count isCullable{}; ///< For particles that do not always have a bound, it is 1 while the box is known to hold them.

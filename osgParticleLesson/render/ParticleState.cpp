@@ -17,7 +17,7 @@ osg::ref_ptr<osg::StateSet> makeParticleState(osg::Program& shader, const Sprite
 
     stateSet->setAttributeAndModes(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
     stateSet->setAttribute(new osg::BlendEquation(osg::BlendEquation::FUNC_ADD));
-    // An override would have smoke hide what is behind it. Submission follows the rest of the host's depth settings.
+    // An override would have smoke hide what is behind it. DrawBindings follows the rest of the host's depth settings.
     stateSet->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0.0, 1.0, depth.writes), Mode::PROTECTED);
     stateSet->setMode(GL_DEPTH_TEST, depth.tests ? Mode::ON : Mode::OFF);
     if (depth.clamps) stateSet->setMode(gl::depthClamp, Mode::ON);

@@ -2,7 +2,7 @@
 
 #include "RenderShaders.h"
 #include "host/BufferCopy.h"
-#include "render/Submission.h"
+#include "render/DrawBindings.h"
 
 #include <osg/FrameBufferObject>
 

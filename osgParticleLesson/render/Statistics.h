@@ -1,9 +1,9 @@
 #pragma once
 
+#include <osgParticleLesson/internal/RealTime.h>
+
 #include <osg/Stats>
 #include <osg/View>
-
-#include <chrono>
 
 /// What the library adds to a viewer's statistics, once showStatistics() has asked for that.
 namespace osgParticleLesson::statistics {
@@ -39,18 +39,16 @@ private:
 /// Adds the time from its construction to its destruction to a sink.
 class Timer {
 public:
-    explicit Timer(const Sink& sink) : _sink(sink), _start(sink ? RealTime::now() : RealTime::time_point()) {}
+    explicit Timer(const Sink& sink) : _sink(sink), _start(sink ? internal::realTime() : 0.0) {}
     Timer(const Timer&) = delete;
     Timer& operator=(const Timer&) = delete;
     ~Timer() {
-        if (_sink) _sink.add(Measure::Seconds, std::chrono::duration<double>(RealTime::now() - _start).count());
+        if (_sink) _sink.add(Measure::Seconds, internal::realTime() - _start);
     }
 
 private:
-    using RealTime = std::chrono::steady_clock;
-
     const Sink& _sink;
-    RealTime::time_point _start;
+    double _start;
 };
 
 } // namespace osgParticleLesson::statistics

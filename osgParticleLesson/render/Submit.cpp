@@ -1,9 +1,9 @@
 #include "render/Submit.h"
 
 #include "host/HostSignature.h"
+#include "render/DrawBindings.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
-#include "render/Submission.h"
 
 #include <algorithm>
 
@@ -33,18 +33,18 @@ const UniformName& imageName(std::size_t sampler) {
     return names[sampler];
 }
 
-void setMaps(Submission& submission, const Material& material) {
+void setMaps(DrawBindings& bindings, const Material& material) {
     static const std::array names{UniformName("opl_normalMap"), UniformName("opl_sixWayPositive"),
                                   UniformName("opl_sixWayNegative"), UniformName("opl_motionMap")};
     static const UniformName strength("opl_motionStrength");
     if (!material.has(SpriteStyle::maps)) return;
     for (std::size_t index = 0; index < names.size(); ++index)
-        if (submission.uniforms.reads(names.at(index)))
-            submission.uniforms.set(names.at(index), submission.units.bind(*material.maps.at(index)));
-    submission.uniforms.set(strength, material.motionStrength);
+        if (bindings.uniforms.reads(names.at(index)))
+            bindings.uniforms.set(names.at(index), bindings.units.bind(*material.maps.at(index)));
+    bindings.uniforms.set(strength, material.motionStrength);
 }
 
-void setLightBlock(Submission& submission, osg::State& state, const View& view) {
+void setLightBlock(DrawBindings& bindings, osg::State& state, const View& view) {
     static const UniformName data("opl_lightData");
     static const UniformName first("opl_firstLight");
     const host::Lights lights(state, DrawNeeds::of(state).sun);
@@ -53,9 +53,9 @@ void setLightBlock(Submission& submission, osg::State& state, const View& view) 
     words.resize(4 * LightBlock::texelsFor(view.frame, shadows));
     LightBlock(view, lights, shadows).write(words.data());
     const StreamBuffer::Shared block = StreamBuffer::of(state).share(0, words.data(), words.size() / 4);
-    submission.uniforms.set(data, submission.units.take(gl::textureBuffer));
+    bindings.uniforms.set(data, bindings.units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, block.texture);
-    submission.uniforms.set(first, block.first);
+    bindings.uniforms.set(first, block.first);
 }
 
 host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
@@ -67,10 +67,10 @@ host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style
     return host;
 }
 
-void setArrayUniforms(Submission& submission, osg::State& state, const Material& material, const View& view,
+void setArrayUniforms(DrawBindings& bindings, osg::State& state, const Material& material, const View& view,
                       const Slice& slice) {
     static const ArrayNames names;
-    const Uniforms& uniforms = submission.uniforms;
+    const Uniforms& uniforms = bindings.uniforms;
     const Look& look = material.look();
     uniforms.set(names.eyeAnchor, osg::Vec3f(view.eyeAnchor));
     uniforms.set(names.worldToView, view.worldToView);
@@ -91,10 +91,10 @@ void setArrayUniforms(Submission& submission, osg::State& state, const Material&
         words[index] = view.inputs.words()[material.inputs[index]];
     uniforms.set(names.inputs, words);
 
-    if (material.image) uniforms.set(imageName(0), submission.units.bind(*material.image));
-    setMaps(submission, material);
-    if (material.has(SpriteStyle::Volume)) setLightBlock(submission, state, view);
-    if (material.mesh) uniforms.set(names.mesh, submission.units.bind(*material.mesh));
+    if (material.image) uniforms.set(imageName(0), bindings.units.bind(*material.image));
+    setMaps(bindings, material);
+    if (material.has(SpriteStyle::Volume)) setLightBlock(bindings, state, view);
+    if (material.mesh) uniforms.set(names.mesh, bindings.units.bind(*material.mesh));
     uniforms.set(names.shading, static_cast<float>(look.shading));
 }
 
@@ -121,14 +121,14 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
     const bool meetsScenery = view.scenery && material.look().isEverywhere;
     const host::Description host = describe(renderInfo, material.style, options, meetsScenery);
     if (auto fault = useProgram(state, material.shaders->program(host.variant), host.variant.hasHook())) return fault;
-    Submission submission(renderInfo, host, material.style, run, options);
-    if (meetsScenery) submission.setScenery(state, view, material.look());
-    setArrayUniforms(submission, state, material, view, options.depths);
-    if (material.isHaze) submission.setSceneColor(renderInfo, material.distortion);
+    DrawBindings bindings(renderInfo, host, material.style, run, options);
+    if (meetsScenery) bindings.setScenery(state, view, material.look());
+    setArrayUniforms(bindings, state, material, view, options.depths);
+    if (material.isHaze) bindings.setSceneColor(renderInfo, material.distortion);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
     static const UniformName slots("opl_slots");
-    if (submission.uniforms.reads(slots)) submission.uniforms.set(slots, run.slots);
+    if (bindings.uniforms.reads(slots)) bindings.uniforms.set(slots, run.slots);
     const osg::GLExtensions& api = *state.get<osg::GLExtensions>();
     const bool isIndirect = run.commands.buffer != 0;
     if (isIndirect) api.glBindBuffer(gl::drawCommandBuffer, run.commands.buffer);
@@ -139,8 +139,8 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Materia
     else if (look.primitive == Look::Primitive::Mesh)
         state.glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(3 * look.mesh->triangles.size()), count);
     else
-        submission.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1),
-                                     run.commands);
+        bindings.binding.drawQuads(run.count * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1),
+                                   run.commands);
     if (isIndirect) api.glBindBuffer(gl::drawCommandBuffer, 0);
     return host.fault;
 }
@@ -152,16 +152,16 @@ std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const Sprit
     const host::Description host = describe(renderInfo, batch.style, options, meetsScenery);
     if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook()))
         return fault;
-    Submission submission(renderInfo, host, batch.style, run, options);
-    if (meetsScenery) submission.setScenery(*renderInfo.getState(), *weather, look);
-    setMaps(submission, *batch.first);
+    DrawBindings bindings(renderInfo, host, batch.style, run, options);
+    if (meetsScenery) bindings.setScenery(*renderInfo.getState(), *weather, look);
+    setMaps(bindings, *batch.first);
     GLint unit = 0;
     for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
         // Samplers that are left over share the last image.
-        if (sampler < batch.style.images) unit = submission.units.bind(*batch.images[sampler]);
-        submission.uniforms.set(imageName(sampler), unit);
+        if (sampler < batch.style.images) unit = bindings.units.bind(*batch.images[sampler]);
+        bindings.uniforms.set(imageName(sampler), unit);
     }
-    submission.binding.drawQuads(run.count);
+    bindings.binding.drawQuads(run.count);
     return host.fault;
 }
 

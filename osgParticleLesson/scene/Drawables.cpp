@@ -25,8 +25,8 @@ void Drawables::rebuild(osg::Group& node, const Timeline& timeline, const Backen
     for (const Material& material : materials())
         _drawables.push_back(DrawableSource::makeDrawable({compiled, _frames, &choice.source(), &material}));
     if (choice.needsContextDrawable())
-        _drawables.push_back(
-            DrawableSource::makeDrawable({compiled, _frames, &choice.source(), nullptr, choice.verdictWanted()}));
+        _drawables.push_back(DrawableSource::makeDrawable(
+            {compiled, _frames, &choice.source(), nullptr, choice.reportAwaitingSupport()}));
     for (unsigned int index = 0; index < _drawables.size(); ++index) node.insertChild(index, _drawables[index]);
     _first = _drawables.empty() ? nullptr : _drawables[0].get();
     _firstSource = _drawables.empty() ? nullptr : DrawableSource::of(*_drawables[0]);

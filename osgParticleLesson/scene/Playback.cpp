@@ -6,7 +6,6 @@
 #include <osg/Switch>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -252,7 +251,7 @@ void Playback::update(const osg::NodeVisitor& visitor) {
         if (!isDue(*stamp)) return;
 
         // A refusal may come and go with the parameters.
-        if (_backendChoice.readVerdict() || _compilation->isOutOfDate() ||
+        if (_backendChoice.readDriverSupport() || _compilation->isOutOfDate() ||
             (_backendChoice.requested() != ParticleNode::Backend::Cpu &&
              (timeline().hasNewParameters() || (_drawables.frames().wantsSample() && _backendChoice.wantSample()))))
             followEffect();
@@ -328,20 +327,17 @@ std::size_t Playback::advance() {
 
 /// Goes to `time`, and publishes the frame that shows it.
 void Playback::play(double time, bool seeks, bool isBlank) {
-    using RealTime = std::chrono::steady_clock;
     Timeline& played = timeline();
     FrameQueue& frames = _drawables.frames();
     Frame& frame = frames.begin();
 
     const double step = played.compiled()->step;
     const std::uint64_t stepsBefore = played.stepsTaken();
-    const std::optional<RealTime::time_point> start =
-        time - played.time() > 1.5 * step ? std::optional(RealTime::now()) : std::nullopt;
+    const std::optional<double> start =
+        time - played.time() > 1.5 * step ? std::optional(internal::realTime()) : std::nullopt;
     if (seeks) played.seekFromCurrentInputs(time, &_queue->budget());
     else played.catchUp(time, &_queue->budget());
-    if (start)
-        _clock.noteWork(std::chrono::duration<double>(RealTime::now() - *start).count(),
-                        played.stepsTaken() - stepsBefore, step);
+    if (start) _clock.noteWork(internal::realTime() - *start, played.stepsTaken() - stepsBefore, step);
 
     frame.isBlank = isBlank;
     if (_watchesViews && _eyes) frame.eyes = _eyes->notes();

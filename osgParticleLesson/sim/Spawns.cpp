@@ -7,8 +7,8 @@ namespace osgParticleLesson {
 double Spawns::findDuration(const CompiledEffect& compiled, const ParameterValues& values) {
     double longest = 0.0;
     for (const CompiledEmitter& emitter : compiled.emitters)
-        for (const std::unique_ptr<Spawner>& spawner : emitter.spawners)
-            if (spawner->playsInSpawns(values)) longest = std::max(longest, spawner->lastBirth());
+        for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources)
+            if (birthSource->playsInSpawns(values)) longest = std::max(longest, birthSource->lastBirth());
     return longest;
 }
 
@@ -66,7 +66,7 @@ void Spawns::claim(const Playing& spawn, const CompiledEmitter& emitter, std::ui
     std::size_t kept = first;
     for (std::size_t index = first; index < births.size(); ++index) {
         Births each = births[index];
-        each.count = emitter.spawners[each.firstId >> birthIndexBits]->refills() ? 0 : std::min(each.count, room);
+        each.count = emitter.birthSources[each.firstId >> birthIndexBits]->refills() ? 0 : std::min(each.count, room);
         if (each.count == 0) continue;
         room -= each.count;
         each.firstId += std::uint64_t{spawn.number} << 32U;

@@ -239,14 +239,15 @@ void Timeline::applyStop() {
 void Timeline::turn(std::size_t switchIndex, bool on) {
     const Switch& turned = _compiled->wiring.switches[switchIndex];
     _inputs.setWord(turned.input, on ? 1.0F : 0.0F);
-    if (turned.spawner && !_isHalted) _emitters[turned.emitter].schedule.turn(_step, *turned.spawner, on, _values);
+    if (turned.birthSource && !_isHalted)
+        _emitters[turned.emitter].schedule.turn(_step, *turned.birthSource, on, _values);
 }
 
 void Timeline::halt() {
     _isHalted = true;
     for (std::size_t emitter = 0; emitter < _emitters.size(); ++emitter)
-        for (std::size_t spawner = 0; spawner < _compiled->emitters[emitter].spawners.size(); ++spawner)
-            _emitters[emitter].schedule.turn(_step, spawner, false, _values);
+        for (std::size_t birthSource = 0; birthSource < _compiled->emitters[emitter].birthSources.size(); ++birthSource)
+            _emitters[emitter].schedule.turn(_step, birthSource, false, _values);
 }
 
 /// A time within a millionth of a step of a step's end counts as that end.

@@ -20,11 +20,11 @@ bool hasSortedEmitter(const CompiledEffect& compiled) {
 /// Whether actions or travel cause births. Their number cannot be predicted, and the CPU copes best with a full pool.
 bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValues& values) {
     for (const CompiledEmitter& emitter : compiled.emitters) {
-        for (const std::unique_ptr<Spawner>& spawner : emitter.spawners) {
+        for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources) {
             const auto bursts = [&](const std::string& action) {
-                return spawner->birthsOnAction(action, values) > 0.0;
+                return birthSource->birthsOnAction(action, values) > 0.0;
             };
-            if (spawner->birthsPerMeter(values) > 0.0 ||
+            if (birthSource->birthsPerMeter(values) > 0.0 ||
                 std::any_of(compiled.actions.begin(), compiled.actions.end(), bursts))
                 return true;
         }
@@ -70,11 +70,12 @@ std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const Compi
     return std::make_unique<CpuBackend>(*compiled);
 }
 
-bool BackendChoice::readVerdict() {
-    const std::optional<GpuReport::Verdict> verdict = _requested != Request::Cpu ? _report->verdict() : std::nullopt;
-    if (!verdict) return false;
-    _hasCompute = verdict->hasCompute;
-    const bool isFit = verdict->refusal.empty() && !verdict->isSoftware;
+bool BackendChoice::readDriverSupport() {
+    const std::optional<GpuReport::DriverSupport> support =
+        _requested != Request::Cpu ? _report->support() : std::nullopt;
+    if (!support) return false;
+    _hasCompute = support->hasCompute;
+    const bool isFit = support->refusal.empty() && !support->isSoftware;
     return _requested == Request::Auto && std::exchange(_driverIsFit, isFit) != isFit;
 }
 
@@ -84,14 +85,14 @@ bool BackendChoice::needsContextDrawable() const {
 
 void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {
     if (_requested != Request::Gpu) return;
-    const GpuReport::Verdict verdict =
-        _report->verdict().value_or(GpuReport::Verdict{{}, false, _hasCompute.value_or(true)});
+    const GpuReport::DriverSupport support =
+        _report->support().value_or(GpuReport::DriverSupport{{}, false, _hasCompute.value_or(true)});
     const std::string& refusal = !_refusal.empty()                                ? _refusal
-                                 : verdict.hasCompute || _feedbackRefusal.empty() ? verdict.refusal
+                                 : support.hasCompute || _feedbackRefusal.empty() ? support.refusal
                                                                                   : _feedbackRefusal;
     if (!refusal.empty())
         diagnostics.push_back({Diagnostic::Severity::Error, "it cannot run on the GPU: " + refusal, {}, 0});
-    else if (!verdict.hasCompute && hasSortedEmitter(compiled))
+    else if (!support.hasCompute && hasSortedEmitter(compiled))
         diagnostics.push_back({Diagnostic::Severity::Warning,
                                "without OpenGL 4.3, the GPU draws translucent particles unsorted; set 'sorted false' "
                                "on their emitters, or use the CPU",

@@ -23,7 +23,7 @@ public:
     }
 
     /// Takes in what the contexts have said of their drivers. True if the choice must be made again.
-    bool readVerdict();
+    bool readDriverSupport();
 
     /// The back end that was last made, if that is the GPU's. The node's timeline owns it.
     GpuBackend* gpu() const { return _gpu; }
@@ -35,8 +35,8 @@ public:
     /// Whether the node needs a drawable that is never culled, to play the GPU's steps or to ask the driver.
     bool needsContextDrawable() const;
 
-    /// Where that drawable must send the driver's verdict. Null unless the choice waits for one.
-    std::shared_ptr<GpuReport> verdictWanted() const { return _gpu ? nullptr : _report; }
+    /// Where that drawable must send the DriverSupport. Null unless the choice waits for one.
+    std::shared_ptr<GpuReport> reportAwaitingSupport() const { return _gpu ? nullptr : _report; }
 
     void diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const;
 

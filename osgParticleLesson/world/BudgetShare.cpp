@@ -2,7 +2,7 @@
 
 #include "base/Attachments.h"
 #include "host/NodeKeys.h"
-#include "kernel/Presence.h"
+#include "kernel/BudgetFade.h"
 
 #include <osg/ValueObject>
 
@@ -54,7 +54,7 @@ void BudgetShare::see(const Footprint& footprint, double width) {
 void BudgetShare::followPopulation(const Timeline& timeline) {
     const double passed = std::abs(timeline.time() - std::exchange(_time, timeline.time()));
     const double life = static_cast<double>(timeline.longestWindow()) * timeline.compiled()->step;
-    for (; !_given.empty() && std::abs(_time - _given[0].time) >= budgetFade; _given.popFront())
+    for (; !_given.empty() && std::abs(_time - _given[0].time) >= budgetFadeTime; _given.popFront())
         _population = std::min(_population, _given[0].share);
     if (!_given.empty() && _given[0].share > _population)
         _population += (_given[0].share - _population) * std::min(2.0 * passed / life, 1.0);

@@ -124,6 +124,7 @@ TEST_P(Calls, OneCallPutsThemIntoTheViewersStatistics) {
     showStatistics(crowd.viewer(), *handler);
     crowd.viewer().getCamera()->getStats()->collectStats("scene", true);
     crowd.advance(1.0);
+    const TestClock::Ticking machine(1e-6);
     crowd.play(2);
     const auto valueOf = [&](osg::Stats* stats, const char* name) {
         double value = -1.0;

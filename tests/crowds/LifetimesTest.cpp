@@ -52,12 +52,12 @@ TEST_P(Lifetimes, ViewsThatShareAContextComeAndGoAndLeaveNothing) {
         {
             const osg::ref_ptr<osg::GraphicsContext> second = makeContext(first);
             const osg::ref_ptr<osgViewer::View> view = addView(second);
-            for (int frame = 0; frame < 3; ++frame) viewer.frame();
+            for (int frame = 0; frame < 3; ++frame) viewer.frame(0.0);
             EXPECT_EQ(litPixelsOf(*second), 400);
             viewer.removeView(view);
             second->close();
         }
-        for (int frame = 0; frame < 3; ++frame) viewer.frame();
+        for (int frame = 0; frame < 3; ++frame) viewer.frame(0.0);
         EXPECT_EQ(litPixelsOf(*first), 400);
         bytes.push_back(heap::bytesInUse());
         first->makeCurrent();

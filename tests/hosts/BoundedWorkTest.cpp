@@ -1,7 +1,5 @@
 #include "pictures/Hosted.h"
 
-#include <thread>
-
 namespace tests {
 namespace {
 
@@ -26,37 +24,35 @@ TEST_P(BoundedWork, ASmallEffectIsCaughtUpAtOnceEvenAfterTheFrameHasRunOutOfTime
     const std::string plume = "sorted false; Rate { perSecond 20 }; Lifetime { seconds 3 }";
     Hosted host(nodeOf(plume), GetParam());
     host.viewer().frame(0.0);
-    host.node->setPlacementFunction([hasSlept = false](double time) mutable {
-        if (time > 8.0 && !std::exchange(hasSlept, true)) std::this_thread::sleep_for(std::chrono::milliseconds(300));
-        return osg::Matrixd();
-    });
+    const TestClock::Ticking verySlowMachine(1.0);
     host.viewer().frame(10.0);
     EXPECT_TRUE(host.node->getSimulation().isExact());
     EXPECT_EQ(host.particles().size(), 60U);
 }
 
-/// One that any machine needs over a second to replay.
-TEST(ClockJumps, ACostlyOneIsCaughtUpOverFramesAndEndsExact) {
-#ifdef __SANITIZE_ADDRESS__
-    // This build is so slow that the larger effect would not gain on the clock.
-    const std::string rate = "Rate { perSecond 50 }; ";
-#else
-    const std::string rate = "Rate { perSecond 1000 }; ";
-#endif
-    Hosted host(nodeOf(rate + "visible false; capacity 41000; Lifetime { seconds 40 }; ConeVelocity; "
-                              "Drag; Turbulence { octaves 4 }; Turbulence { size 9; octaves 4 }"),
-                Backend::Cpu);
-    Simulation::setMaxThreads(1);
+const std::string costlyPlume =
+    "visible false; capacity 41000; Rate { perSecond 1000 }; Lifetime { seconds 10 }; ConeVelocity; Drag";
+
+TEST(ClockJumps, ACostlyOneEndsExactAfterSeveralFrames) {
+    Hosted host(nodeOf(costlyPlume), Backend::Cpu);
     host.viewer().frame(0.0);
-    host.viewer().frame(90.0);
-    EXPECT_FALSE(host.node->getSimulation().isExact());
-    Simulation::setMaxThreads(0);
+    const TestClock::Ticking slowMachine(0.005);
     double time = 90.0;
-    while (!host.node->getSimulation().isExact() && time < 100.0) host.viewer().frame(time += 1.0 / 60.0);
+    int frames = 1;
+    for (host.viewer().frame(time); !host.node->getSimulation().isExact() && frames < 100; ++frames)
+        host.viewer().frame(time += 1.0 / 60.0);
+    EXPECT_GT(frames, 3);
+    EXPECT_LT(frames, 30);
     Simulation sought(host.node->getEffect());
     sought.seek(time);
     EXPECT_TRUE(sought.isExact());
     EXPECT_EQ(host.node->getSimulation().getHash(), sought.getHash());
+}
+
+TEST(ClockJumps, ACostlyOneTakesOneFrameOnAMachineThatIsFastEnough) {
+    Hosted host(nodeOf(costlyPlume), Backend::Cpu);
+    for (const double time : {0.0, 90.0}) host.viewer().frame(time);
+    EXPECT_TRUE(host.node->getSimulation().isExact());
 }
 
 TEST(MemoryLimit, DropsBirthsWithAWarningAndCountsTrails) {

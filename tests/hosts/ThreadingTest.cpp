@@ -4,7 +4,7 @@
 #include <osgDB/DatabasePager>
 
 #include <algorithm>
-#include <chrono>
+#include <condition_variable>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -28,10 +28,20 @@ INSTANTIATE_TEST_SUITE_P(, Threading,
                                                           Model::DrawThreadPerContext,
                                                           Model::CullThreadPerCameraDrawThreadPerContext)));
 
-/// Holds each draw up, while the next update runs, and then measures what it drew.
+/// Holds each draw up until the next frame's steps have been taken, and then measures what it drew.
 struct LateDraw : osg::Drawable::DrawCallback {
+    /// Lets the draws of all earlier simulation times go on.
+    void release(double time) {
+        const std::lock_guard lock(mutex);
+        steppedTime = time;
+        stepped.notify_all();
+    }
+
     void drawImplementation(osg::RenderInfo& info, const osg::Drawable* drawable) const override {
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        {
+            std::unique_lock lock(mutex);
+            stepped.wait(lock, [&] { return steppedTime > info.getState()->getFrameStamp()->getSimulationTime(); });
+        }
         drawable->drawImplementation(info);
         const osg::ref_ptr image = new osg::Image;
         image->readPixels(0, 0, 100, 100, GL_RGBA, GL_UNSIGNED_BYTE);
@@ -40,6 +50,8 @@ struct LateDraw : osg::Drawable::DrawCallback {
     }
 
     mutable std::mutex mutex;
+    mutable std::condition_variable stepped;
+    double steppedTime = 0.0;
     mutable std::vector<std::pair<double, Light>> seen;
 };
 
@@ -51,7 +63,16 @@ TEST_P(Threading, ALateDrawSkipsNoStepAndTearsNoFrame) {
     const osg::ref_ptr draw = new LateDraw;
     host.node->getChild(0)->asDrawable()->setDrawCallback(draw);
     start(host);
-    for (int frame = 0; frame <= 7; ++frame) host.viewer().frame(frame * 0.1);
+    const Model model = std::get<1>(GetParam());
+    const bool drawOverlapsUpdate =
+        model == Model::DrawThreadPerContext || model == Model::CullThreadPerCameraDrawThreadPerContext;
+    for (int frame = 0; frame <= 7; ++frame) {
+        host.viewer().advance(frame * 0.1);
+        host.viewer().updateTraversal();
+        draw->release(host.node->getSimulation().getTime() + (drawOverlapsUpdate ? -0.05 : 0.05));
+        host.viewer().renderingTraversals();
+    }
+    draw->release(1.0);
     host.viewer().stopThreading();
 
     const std::lock_guard lock(draw->mutex);

@@ -146,14 +146,15 @@ TEST_P(Clocks, ASleeperWakesIntoTheRightPictureAtOnce) {
     EXPECT_EQ(largestDifference(*woken, *glance(false)), 0);
 }
 
-TEST(Clock, AnEffectTooHeavyForRealTimeRunsSlowAndDoesNotSpiral) {
+TEST(Clock, AnEffectTooHeavyForRealTimeTakesFourStepsAFrame) {
     const osg::ref_ptr<ParticleNode> node =
         nodeOf("capacity 20000; Burst { count 20000 }; Lifetime { seconds 1e8 }; Wander { }", "step 0.001");
     node->setSpeed(1e4);
     Hosted host(node, Backend::Cpu);
     host.lookAt({1e6, 0, 0});
 
-    // The test sets the real time too. No machine takes these steps in the tenth of a microsecond that each stands for.
+    // Each step stands for a tenth of a microsecond of the viewer's time, so a millisecond is far too slow.
+    const TestClock::Ticking slowMachine(0.001);
     const auto frameAt = [&](double time) {
         host.viewer().advance(time);
         host.viewer().getFrameStamp()->setReferenceTime(time);

@@ -101,8 +101,11 @@ TEST_F(Manual, HitsAreListed) {
     const auto playSound = [&](const osg::Vec3d&, const osg::Vec3f& normal, std::uint64_t) {
         normals.push_back(normal);
     };
-    viewer.frame();
-    viewer.setStartTick(viewer.getStartTick() - 100000); // The next frame comes a tenth of a second later.
+    viewer.frame(0.0);
+    struct {
+        void frame() { real.frame(0.1); }
+        osgViewer::Viewer& real;
+    } viewer{Manual::viewer};
 #include "collision1.inc"
     ASSERT_FALSE(normals.empty());
     EXPECT_EQ(normals[0], osg::Z_AXIS);

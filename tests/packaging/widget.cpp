@@ -2,7 +2,6 @@
 #include <osgParticleLesson/ParticleWidget.h>
 
 #include <QApplication>
-#include <QElapsedTimer>
 #include <osgDB/ReadFile>
 
 int main(int argc, char** argv) {
@@ -11,13 +10,12 @@ int main(int argc, char** argv) {
     ParticleWidget widget;
     widget.resize(200, 200);
     widget.setScene(osgDB::readRefNodeFile(argv[1]));
+    widget.setPaused(true);
     widget.show();
-    QElapsedTimer timer;
-    for (timer.start(); !timer.hasExpired(20000); QApplication::processEvents()) {
-        const QImage picture = widget.grabFramebuffer();
-        for (int y = 0; y < picture.height(); ++y)
-            if (const QColor color = picture.pixelColor(picture.width() / 2, y); color.red() > color.blue() + 100)
-                return 0;
-    }
+    widget.grabFramebuffer();
+    widget.setTime(2.0);
+    const QImage picture = widget.grabFramebuffer();
+    for (int y = 0; y < picture.height(); ++y)
+        if (const QColor color = picture.pixelColor(picture.width() / 2, y); color.red() > color.blue() + 100) return 0;
     return 1;
 }

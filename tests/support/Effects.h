@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/DataPath.h"
+#include "support/TestClock.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Simulation.h>

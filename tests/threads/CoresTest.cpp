@@ -72,7 +72,7 @@ TEST(Cores, AThreadThatIsLentTheProcesssGetsItsOwnBack) {
         pinToOneCore();
         const cpu_set_t before = ownCores();
         {
-            const cores::Widening widening;
+            const cores::ScopedAffinity affinity;
             const cpu_set_t meanwhile = ownCores();
             EXPECT_EQ(CPU_COUNT(&meanwhile), cores::count());
         }

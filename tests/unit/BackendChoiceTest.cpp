@@ -15,9 +15,9 @@ struct Automatic {
         choice.choose(compiled, timeline);
     }
 
-    bool isOnGpuAfter(const GpuReport::Verdict& verdict) {
-        if (choice.verdictWanted()) choice.verdictWanted()->give(verdict);
-        choice.readVerdict();
+    bool isOnGpuAfter(const GpuReport::DriverSupport& support) {
+        if (choice.reportAwaitingSupport()) choice.reportAwaitingSupport()->give(support);
+        choice.readDriverSupport();
         if (std::unique_ptr<osgParticleLesson::Backend> made = choice.choose(compiled, timeline))
             backend = std::move(made);
         return choice.gpu();
@@ -30,8 +30,8 @@ struct Automatic {
 };
 
 TEST(BackendChoices, AutoGoesBySizeAndByWhatTheDriverCanDo) {
-    const GpuReport::Verdict card{{}, false, true};
-    const GpuReport::Verdict oldCard{{}, false, false};
+    const GpuReport::DriverSupport card{{}, false, true};
+    const GpuReport::DriverSupport oldCard{{}, false, false};
     const std::string large = "capacity 100000; Rate { perSecond 50000*flow }; ";
     EXPECT_TRUE(Automatic(large).isOnGpuAfter(card));
     EXPECT_FALSE(Automatic("capacity 100000; Rate { perSecond 500 }").isOnGpuAfter(card));

@@ -1,5 +1,6 @@
 #include "viewer/Desktop.h"
 
+#include <QAbstractEventDispatcher>
 #include <QApplication>
 #include <QTimer>
 #include <QWindow>
@@ -54,8 +55,35 @@ void drag(QWidget& widget, const QPoint& from, const QPoint& to, Qt::MouseButton
     QTest::mouseRelease(window, button, keys, at(1.0));
 }
 
+void settle() {
+    for (int round = 0; round < 8; ++round) {
+        QApplication::processEvents();
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+}
+
+void passTime(QWidget& widget, double seconds) {
+    TestClock::pass(seconds);
+    for (const QAbstractEventDispatcher::TimerInfo& timer :
+         QAbstractEventDispatcher::instance()->registeredTimers(&widget)) {
+        QTimerEvent timeout(timer.timerId);
+        if (timer.interval <= 1000.0 * seconds) QApplication::sendEvent(&widget, &timeout);
+    }
+    settle();
+}
+
+bool handleEventsUntil(const std::function<bool()>& condition) {
+    return QTest::qWaitFor(
+        [&] {
+            for (QTimer* delay : QApplication::instance()->findChildren<QTimer*>(QString(), Qt::FindDirectChildrenOnly))
+                if (delay->isActive() && delay->isSingleShot()) delay->start(0);
+            return condition();
+        },
+        60000);
+}
+
 void whenAsked(const std::function<void(QWidget&)>& answer) {
-    QTimer::singleShot(20, [answer] {
+    QTimer::singleShot(0, [answer] {
         if (QWidget* dialog = QApplication::activeModalWidget()) answer(*dialog);
         else whenAsked(answer);
     });

@@ -93,7 +93,7 @@ TEST_F(Editor, AValueSwitchesBetweenItsSources) {
 TEST_F(Editor, ACurveIsEditedByDraggingAndADragIsOneUndo) {
     select("Resize");
     choose(inField<QComboBox>("factor"), "Curve");
-    QTest::qWait(700);
+    passTime(window.stage(), 0.7);
     auto& curve = dynamic_cast<editor::CurveView&>(shownChild<QWidget>(window, "curve"));
     drag(curve, curve.pixelOf(1), curve.pixelOf(1) + QPoint(50, 300));
     EXPECT_EQ(valueOf("factor"), "curve(life  0: 1  1: 0)");
@@ -157,12 +157,11 @@ TEST_F(Editor, TheTransportStepsScrubsRestartsAndPlays) {
     shortcut(Qt::Key_R);
     EXPECT_EQ(running().getCount(), 0U);
     choose(shownChild<QComboBox>(window, "playSpeed"), "4");
-    QElapsedTimer playing;
-    playing.start();
     shortcut(Qt::Key_P);
-    EXPECT_TRUE(QTest::qWaitFor(
-        [&] { return window.stage().time() > 1e-3 * static_cast<double>(playing.elapsed()) + 2.0; }, 30000));
-    EXPECT_TRUE(QTest::qWaitFor([&] { return label("status").find("frames a second") != std::string::npos; }));
+    settle();
+    passTime(window.stage(), 0.6);
+    EXPECT_NEAR(window.stage().time(), 4.0 * 0.6, 1e-6);
+    EXPECT_THAT(label("status"), HasSubstr("frames a second"));
 }
 
 TEST_F(Editor, TheGridCanBeHiddenAndAScreenshotSaved) {
@@ -208,7 +207,7 @@ TEST_F(Editor, ColorsShowWhileTheyAreTriedAndAreOneEditOrNone) {
         QTest::mouseClick(&inField<QToolButton>("color"), Qt::LeftButton);
         auto& dialog = shownChild<QColorDialog>(window);
         dialog.setCurrentColor(Qt::blue);
-        QTest::qWait(700);
+        passTime(window.stage(), 0.7);
         dialog.setCurrentColor(Qt::red);
         EXPECT_EQ(valueOf("color"), "1 0 0 1");
         return dialog;
@@ -247,7 +246,7 @@ TEST_F(Editor, ANewKeyIsFreeAndUsefulAndAnyListedKeyCanBeChosen) {
 
 TEST_F(Editor, TheSlidersTakeOnlyTheRoomThatTheyNeed) {
     const auto spareRoom = [&] {
-        QTest::qWait(50);
+        settle();
         const QWidget& sliders = *shownChild<QSlider>(window, "flow").parentWidget();
         return sliders.parentWidget()->height() - sliders.sizeHint().height();
     };
@@ -277,9 +276,9 @@ TEST_F(Editor, SwitchesToTheGpuAndSaysWhenItCannot) {
 
 TEST_F(Editor, IsIdleWhilePaused) {
     window.pictureAt(1.0);
-    QTest::qWait(400);
+    passTime(window.stage(), 1.0);
     const unsigned int frame = window.stage().viewer().getFrameStamp()->getFrameNumber();
-    QTest::qWait(400);
+    passTime(window.stage(), 1.0);
     EXPECT_EQ(window.stage().viewer().getFrameStamp()->getFrameNumber(), frame);
 }
 

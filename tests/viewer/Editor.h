@@ -45,7 +45,7 @@ protected:
 
     static void choose(QComboBox& box, const QString& text) {
         QTest::mouseClick(&box, Qt::LeftButton);
-        QTest::qWait(1);
+        settle();
         QTest::keyClicks(box.view(), text);
         QTest::keyClick(box.view(), Qt::Key_Return);
     }

@@ -79,10 +79,10 @@ TEST_F(Editor, AChangedFileReloadsAndABrokenOneLeavesTheLastGoodEffect) {
     trigger("add Drag");
     std::filesystem::rename(
         folder.write("new.osgt", effectFile("emitter { Burst { count 5 }; Lifetime { seconds 9 } }")), path);
-    ASSERT_TRUE(QTest::qWaitFor([&] { return running().getCount() == 5; }));
+    ASSERT_TRUE(handleEventsUntil([&] { return running().getCount() == 5; }));
     EXPECT_THAT(label("messages"), HasSubstr("Undo brings your unsaved edits back"));
     folder.write("jet.osgt", effectFile("\nemitter { Burst { cont 5 } }"));
-    ASSERT_TRUE(QTest::qWaitFor(
+    ASSERT_TRUE(handleEventsUntil(
         [&] { return label("messages").find("jet.osgt:9: error: unknown field 'cont'") != std::string::npos; }));
     EXPECT_EQ(running().getCount(), 5U);
     shortcut(Qt::Key_Z);
@@ -104,7 +104,7 @@ TEST_F(Editor, OpensFromTheGalleryADropAndTheRecentList) {
     QDropEvent drop({5, 5}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QApplication::sendEvent(&window, &drop);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return effect().getName() == "other"; }));
+    EXPECT_TRUE(handleEventsUntil([&] { return effect().getName() == "other"; }));
 
     auto& recent = *window.findChild<QMenu*>("recent");
     recent.popup({});

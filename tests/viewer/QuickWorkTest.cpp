@@ -46,7 +46,7 @@ TEST_F(QuickWork, ADragThatPausesIsOneEditAndALaterDragIsAnother) {
     QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, at(1.0));
     for (const double time : {2.0, 3.0}) {
         QTest::mouseMove(window.windowHandle(), at(time));
-        QTest::qWait(700);
+        passTime(window.stage(), 0.7);
     }
     QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, at(3.0));
     EXPECT_EQ(window.document().undoStack().count(), 1);
@@ -77,7 +77,8 @@ TEST_F(QuickWork, AOneShotRepeatsAndATypedLoopLengthStays) {
     running();
     EXPECT_EQ(shownChild<QDoubleSpinBox>(window, "loop length").value(), 3.0);
     window.stage().setPaused(false);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return window.stage().time() < 1.0; }));
+    passTime(window.stage(), 0.1);
+    EXPECT_LT(window.stage().time(), 1.0);
 }
 
 TEST_F(QuickWork, ADuplicateHasItsOwnNameAndLeavesTheOthersParticlesAlone) {
@@ -178,7 +179,7 @@ TEST_F(QuickWork, ATextureIsPreviewedWithItsGridReloadedAndFoundAfterSaveAs) {
                 preview.pixelColor(preview.width() / 2 + 1, 50) == Qt::cyan);
     EXPECT_EQ(middle(), QColor(Qt::red));
     paint(Qt::blue);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return middle() == Qt::blue; }));
+    EXPECT_TRUE(handleEventsUntil([&] { return middle() == Qt::blue; }));
 
     folder.write("deep/keep", "");
     ASSERT_TRUE(window.document().saveAs((folder / "deep/moved.osgt").c_str()));

@@ -29,6 +29,11 @@ struct FailOnWarning : osg::NotifyHandler {
     }
 };
 
+struct WidgetOnTestClock : ParticleWidget {
+    using ParticleWidget::ParticleWidget;
+    double realTime() const override { return osgParticleLesson::internal::realTime(); }
+};
+
 class Widget : public testing::Test {
 protected:
     Widget() {
@@ -49,7 +54,7 @@ protected:
     osg::ref_ptr<ParticleNode> node =
         static_cast<ParticleNode*>(makeNode(loadEffect(dataPath("effects/lesson19.osgt"))).get());
     QWidget window;
-    ParticleWidget* view = new ParticleWidget;
+    ParticleWidget* view = new WidgetOnTestClock;
 };
 
 TEST_F(Widget, TheManualsCodeShowsAFire) {
@@ -162,12 +167,14 @@ TEST_F(Widget, SurvivesBeingFloatedAndDocked) {
 }
 
 TEST_F(Widget, TwoShowOneSceneOnOneClock) {
-    ParticleWidget second;
+    WidgetOnTestClock second;
     second.setScene(node);
     second.setFixedSize(view->size());
     showAndActivate(second);
     second.setPaused(false);
-    ASSERT_TRUE(QTest::qWaitFor([&] { return view->time() > 0.2; }));
+    settle();
+    passTime(second, 0.25);
+    ASSERT_NEAR(view->time(), 0.25, 1e-6);
     view->setPaused(true);
     EXPECT_LE(largestDifference(view->grabFramebuffer(), second.grabFramebuffer()), 2);
     EXPECT_EQ(node->getSimulation().getHash(), hashAt(node->getEffect(), 0.3 + view->time()));
@@ -175,12 +182,13 @@ TEST_F(Widget, TwoShowOneSceneOnOneClock) {
 
 TEST_F(Widget, DrawsNothingWhilePausedAndUntouched) {
     int frames = 0;
-    QTest::qWait(200);
+    passTime(*view, 1.0);
     view->afterFrame = [&](double) { ++frames; };
-    QTest::qWait(300);
+    passTime(*view, 1.0);
     EXPECT_EQ(frames, 0);
     view->setPaused(false);
-    EXPECT_TRUE(QTest::qWaitFor([&] { return frames > 3; }));
+    for (int frame = 0; frame < 4; ++frame) passTime(*view, 0.1);
+    EXPECT_GE(frames, 4);
 }
 
 TEST_F(Widget, LetsNoAlphaThrough) {

@@ -62,7 +62,6 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
 
     _stage->afterFrame = [this](double updateTime) { showFrameStatus(updateTime); };
     _stage->setFocus();
-    _sinceStatus.start();
     _document.listen([this](Document::Change change) {
         if (change == Document::Change::File) _stage->setFocus();
         if (change != Document::Change::Status) _hint->hide();
@@ -262,13 +261,13 @@ void MainWindow::showDocumentStatus() {
 }
 
 void MainWindow::showFrameStatus(double updateTime) {
-    constexpr int interval = 100;
+    constexpr double interval = 0.1;
     _sliders->follow();
     _transport->loop();
     ++_framesSinceStatus;
-    if (!_stage->isPaused() && _sinceStatus.elapsed() < interval) return;
-    const double rate = 1000.0 * std::exchange(_framesSinceStatus, 0) /
-                        static_cast<double>(std::max<qint64>(_sinceStatus.restart(), 1));
+    const double now = internal::realTime();
+    if (!_stage->isPaused() && now - _statusTime < interval) return;
+    const double rate = std::exchange(_framesSinceStatus, 0) / std::max(now - std::exchange(_statusTime, now), 1e-3);
     std::size_t count = 0;
     for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*_document.scene()))
         count += node->getSimulation().getCount();

@@ -3,7 +3,6 @@
 #include "editor/FileActions.h"
 #include "editor/stage/Stage.h"
 
-#include <QElapsedTimer>
 #include <QMainWindow>
 
 namespace editor {
@@ -61,7 +60,7 @@ private:
     QMenu* _viewMenu = nullptr;
     Gallery* _gallery = nullptr;
     ParameterSliders* _sliders = nullptr;
-    QElapsedTimer _sinceStatus;
+    double _statusTime = internal::realTime();
     int _framesSinceStatus = 0;
     int _fittedHeight = 0; ///< The height that the sliders needed when their dock was last sized.
 };

@@ -124,9 +124,9 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
     text += printCases(compiled, "void noteWaiting(inout bool waits, bool writes)", [&](std::size_t index) {
         const std::string word = "words[" + number(emitters[index].layout.columnCount) + "]";
         std::string refills = "false";
-        for (std::size_t spawner = 0; spawner < emitters[index].spawners.size(); ++spawner)
-            if (emitters[index].spawners[spawner]->refills())
-                refills += " || words[ID_HIGH] >> SPAWNER_SHIFT == " + number(spawner) + "u";
+        for (std::size_t birthSource = 0; birthSource < emitters[index].birthSources.size(); ++birthSource)
+            if (emitters[index].birthSources[birthSource]->refills())
+                refills += " || words[ID_HIGH] >> SPAWNER_SHIFT == " + number(birthSource) + "u";
         return !emitters[index].refills
                    ? "waits = false;\n"
                    : "if (writes) " + word + " = uint(waits && (" + refills + "));\nwaits = " + word + " != 0u;\n";

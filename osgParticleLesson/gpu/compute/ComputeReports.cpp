@@ -50,19 +50,19 @@ void ComputeReports::unpack(const osg::GLExtensions& api, const CompiledEffect& 
     const auto headBytes = static_cast<std::ptrdiff_t>(4 * head.size());
     api.glBindBuffer(gl::copyTarget, transfer.buffer);
     api.glGetBufferSubData(gl::copyTarget, 0, headBytes, head.data());
-    GpuReport::Survey survey{transfer.position, transfer.step, {}};
+    GpuReport::Readback readback{transfer.position, transfer.step, {}};
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
         EmitterCounters counters{};
         std::memcpy(&counters, &head[control::Count + index * sizeof counters / 4], sizeof counters);
         const std::array<std::uint32_t, 8>& extent = counters.lastExtent;
-        GpuReport::Survey::Emitter& own = survey.emitters.emplace_back();
+        GpuReport::Readback::Emitter& own = readback.emitters.emplace_back();
         own = {{}, floatOf(extent[0]), floatOf(extent[1]) / compiled.step, counters.dropped};
         const osg::Vec3d anchor = compiled.emitters[index].world ? transfer.anchor : osg::Vec3d();
         if (extent[5] != 0)
             own.box.set(anchor + osg::Vec3d(fromOrdered(~extent[2]), fromOrdered(~extent[3]), fromOrdered(~extent[4])),
                         anchor + osg::Vec3d(fromOrdered(extent[5]), fromOrdered(extent[6]), fromOrdered(extent[7])));
     }
-    report.deliver(std::move(survey));
+    report.deliver(std::move(readback));
 
     std::vector<std::array<float, ComputePlan::hitWords>> found(
         transfer.hasHits ? std::min(head[control::HitCount], ComputePlan::mostHits) : 0);

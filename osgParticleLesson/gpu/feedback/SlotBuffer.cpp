@@ -106,7 +106,7 @@ SlotBuffer::Batches SlotBuffer::place(const std::vector<Births>& births, std::ve
     Batches batches{};
     for (const Births& each : births) {
         const auto high = static_cast<GLuint>(each.firstId >> 32U);
-        const std::size_t number = _plan->ringOf[high >> spawnerShift];
+        const std::size_t number = _plan->ringOf[high >> birthSourceShift];
         const EmitterPlan::Ring& ring = _rings[number];
         const auto count = static_cast<GLuint>(std::min<std::uint64_t>(each.count, ring.size));
         if (count == 0) continue;

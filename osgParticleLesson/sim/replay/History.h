@@ -9,7 +9,7 @@ namespace osgParticleLesson {
 /// The timed record of a simulation's inputs, from which its past is played again. A simulation has none until an
 /// input changes.
 struct History {
-    /// What the commands and travel up to the end of a step have left behind. Particles are not kept.
+    /// The schedules' state at the end of a step. Particles are not kept.
     struct Checkpoint {
         std::int64_t step = -1;
         std::size_t commandsBefore = 0; ///< The commands played so far, including forgotten ones.
@@ -17,7 +17,7 @@ struct History {
         Conditions conditions;
         double stopTime = never;
         std::uint32_t spawnCount = 0;
-        std::vector<Schedule::Progress> progress; ///< One for each spawner. It is empty at the effect's start.
+        std::vector<Schedule::Progress> progress; ///< One for each birth source. It is empty at the effect's start.
     };
 
     /// The latest moment that has been played, while the simulation is before it.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <osgParticleLesson/internal/RealTime.h>
+
 #include <atomic>
-#include <chrono>
+#include <cstdint>
 
 namespace osgParticleLesson {
 
@@ -25,7 +27,7 @@ public:
         constexpr std::int64_t allowedNanoseconds = 250'000'000;
         // A small effect is always caught up at once, however busy the machine is.
         constexpr std::int64_t fewestParticleSteps = 1'000'000;
-        const std::int64_t now = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+        const std::int64_t now = static_cast<std::int64_t>(internal::realTime() * 1e9);
         if (std::int64_t unset = 0; _start == 0) _start.compare_exchange_strong(unset, now);
         return _particleSteps >= fewestParticleSteps && now - _start + _deferredNanoseconds >= allowedNanoseconds;
     }

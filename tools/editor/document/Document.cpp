@@ -7,9 +7,9 @@
 #include <osgParticleLesson/Importers.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/internal/RealTime.h>
 
 #include <QApplication>
-#include <QElapsedTimer>
 #include <QFileInfo>
 #include <QPointer>
 #include <osgDB/FileUtils>
@@ -65,23 +65,22 @@ int currentDrag() {
 class Document::Command : public QUndoCommand {
 public:
     Command(Document& document, const QString& name, State after, Change kind)
-        : QUndoCommand(name), _document(document), _before(document._state), _after(std::move(after)), _kind(kind) {
-        _sinceLast.start();
-    }
+        : QUndoCommand(name), _document(document), _before(document._state), _after(std::move(after)), _kind(kind) {}
 
     void undo() override { _document.apply(_before, Change::Structure); }
     void redo() override { _document.apply(_after, std::exchange(_kind, Change::Structure)); }
     int id() const override { return _merges ? 1 : -1; }
 
     bool mergeWith(const QUndoCommand* other) override {
-        constexpr int longestPause = 600;
+        constexpr double longestPause = 0.6;
         const auto& next = *static_cast<const Command*>(other);
-        const bool followsOn = _sinceLast.restart() <= longestPause || (_drag != 0 && next._drag == _drag);
+        const bool followsOn = next._time - _time <= longestPause || (_drag != 0 && next._drag == _drag);
         if (next.text() != text() || !(next._after.selection == _after.selection) || next._after.node != _after.node ||
             next._dialog != _dialog || (!_dialog && !followsOn))
             return false;
         _after = next._after;
         _drag = next._drag;
+        _time = next._time;
         const Selection& place = _after.selection;
         setObsolete(_dialog && !_after.effects.empty() &&
                     haveSameValues(*partOf(*_before.effects[place.effect], place),
@@ -95,8 +94,8 @@ private:
     State _after;
     Change _kind;
     bool _merges = _kind != Change::Structure;
-    QElapsedTimer _sinceLast;
-    int _drag = currentDrag(); ///< One drag is one edit, however long it pauses.
+    double _time = internal::realTime(); ///< Of the last change that was merged in.
+    int _drag = currentDrag();           ///< One drag is one edit, however long it pauses.
     /// All the changes made in one modal dialog merge into one edit, which is dropped if it changes nothing.
     QPointer<QWidget> _dialog = QApplication::activeModalWidget();
 };

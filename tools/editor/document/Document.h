@@ -4,6 +4,7 @@
 
 #include "editor/document/Placements.h"
 
+#include <QCoreApplication>
 #include <QFileSystemWatcher>
 #include <QTimer>
 #include <QUndoStack>
@@ -142,9 +143,9 @@ private:
     std::vector<std::function<void(Change)>> _listeners;
     QUndoStack _undoStack;
     QFileSystemWatcher _watcher;
-    QTimer _reloadDelay;
+    QTimer _reloadDelay{QCoreApplication::instance()};
     QFileSystemWatcher _imageWatcher;
-    QTimer _imageDelay;
+    QTimer _imageDelay{QCoreApplication::instance()};
     std::set<int> _solo;
     osg::ref_ptr<ParticleNode> _blank = new ParticleNode(new Effect);
 };

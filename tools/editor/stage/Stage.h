@@ -8,6 +8,8 @@
 
 #include <QLabel>
 
+#include <osgParticleLesson/internal/RealTime.h>
+
 namespace editor {
 
 /// The editor's 3D view, which shows the document's scene as a Preview describes. The camera travels with the scene.
@@ -31,6 +33,7 @@ public:
     void seek(double time);
 
 protected:
+    double realTime() const override { return internal::realTime(); }
     void initializeGL() override;
     void paintGL() override;
     void mousePressEvent(QMouseEvent* event) override;

@@ -1,13 +1,13 @@
-#include "kernel/Presence.h"
+#include "kernel/BudgetFade.h"
 
 #include "model/Conflicts.h"
 
 namespace osgParticleLesson {
 namespace {
 
-Float* presenceOf(Recorder& recorder) {
+Float* budgetFadeOf(Recorder& recorder) {
     const EmitterContext& context = recorder.emitter;
-    return context.variant.budgeted && isThinnedByBudgets(context.config) ? &recorder.drawingAttribute("presence")
+    return context.variant.budgeted && isThinnedByBudgets(context.config) ? &recorder.drawingAttribute("budgetFade")
                                                                           : nullptr;
 }
 
@@ -20,28 +20,28 @@ bool isThinnedByBudgets(const EmitterConfig& config) {
     return !config.get("essential").toFlag() && (!primitive || primitive->getType() != "Ribbon");
 }
 
-void recordPresenceAtBirth(Recorder& recorder) {
-    if (Float* const presence = presenceOf(recorder)) *presence = select(isKept(recorder), 1.0, 0.0);
+void recordBudgetFadeAtBirth(Recorder& recorder) {
+    if (Float* const fade = budgetFadeOf(recorder)) *fade = select(isKept(recorder), 1.0, 0.0);
 }
 
-void recordPresenceAfterStep(Recorder& recorder) {
-    Float* const presence = presenceOf(recorder);
-    if (!presence) return;
-    const double change = recorder.emitter.step / budgetFade;
-    *presence = clamp(*presence + select(isKept(recorder), change, -change), 0.0, 1.0);
+void recordBudgetFadeAfterStep(Recorder& recorder) {
+    Float* const fade = budgetFadeOf(recorder);
+    if (!fade) return;
+    const double change = recorder.emitter.step / budgetFadeTime;
+    *fade = clamp(*fade + select(isKept(recorder), change, -change), 0.0, 1.0);
 
     // A refill would be born again at once, so it is only hidden.
-    if (!recorder.emitter.refills) recorder.dies = recorder.dies | (*presence <= 0.0);
+    if (!recorder.emitter.refills) recorder.dies = recorder.dies | (*fade <= 0.0);
 }
 
-void recordPresenceAsDrawn(Recorder& recorder) {
-    const Float* const stored = presenceOf(recorder);
+void recordBudgetFadeAsDrawn(Recorder& recorder) {
+    const Float* const stored = budgetFadeOf(recorder);
     if (!stored) return;
-    const Float presence = clamp(*stored, 0.0, 1.0);
+    const Float fade = clamp(*stored, 0.0, 1.0);
     const std::string& blend = recorder.emitter.config.get("blend").text;
     Float& faded =
         blend == "opaque" || blend == "factors" ? recorder.size() : recorder.attributes[attribute::Color + 3];
-    faded = faded * presence;
+    faded = faded * fade;
 }
 
 } // namespace osgParticleLesson

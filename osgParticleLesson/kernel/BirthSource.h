@@ -10,9 +10,9 @@ namespace osgParticleLesson {
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The births that one spawn module asks for, as a function of time alone, so that any moment can be sought.
-class Spawner {
+class BirthSource {
 public:
-    virtual ~Spawner() = default;
+    virtual ~BirthSource() = default;
 
     /// Births up to and including `time`, had the parameters always had these values.
     virtual double total(double time, const ParameterValues& values, std::uint32_t seed) const = 0;

@@ -19,10 +19,10 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
 
 /// What every draw call of particles has: the host's conventions as uniforms and depth settings, the particles, and the
 /// computed sprites. The program must be in use. When it ends, the host has its bindings back.
-class Submission {
+class DrawBindings {
 public:
-    Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run,
-               const DrawOptions& options);
+    DrawBindings(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run,
+                 const DrawOptions& options);
 
     /// Binds the view's height map of the scenery, which weather reads. The view must have one.
     void setScenery(osg::State& state, const View& view, const Look& look);

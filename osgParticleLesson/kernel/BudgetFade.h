@@ -6,16 +6,16 @@
 namespace osgParticleLesson {
 
 /// The seconds that the fade takes.
-inline constexpr double budgetFade = 0.12;
+inline constexpr double budgetFadeTime = 0.12;
 
 /// Whether budgets thin the emitter. A ribbon would lose its shape.
 bool isThinnedByBudgets(const EmitterConfig& config);
 
-void recordPresenceAtBirth(Recorder& recorder);
+void recordBudgetFadeAtBirth(Recorder& recorder);
 
 /// Call it after the triggers, because a death that a budget causes must not fire them.
-void recordPresenceAfterStep(Recorder& recorder);
+void recordBudgetFadeAfterStep(Recorder& recorder);
 
-void recordPresenceAsDrawn(Recorder& recorder);
+void recordBudgetFadeAsDrawn(Recorder& recorder);
 
 } // namespace osgParticleLesson

@@ -1,4 +1,4 @@
-#include "render/Submission.h"
+#include "render/DrawBindings.h"
 
 #include "host/BufferCopy.h"
 #include "host/HostNames.h"
@@ -66,8 +66,8 @@ osg::Vec4d windowOf(const osg::State& state) {
                     : osg::Vec4d(0, 0, 1024, 1024);
 }
 
-Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style,
-                       const Run& run, const DrawOptions& options)
+DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style,
+                           const Run& run, const DrawOptions& options)
     : units(*renderInfo.getState(), static_cast<unsigned int>(host.firstTextureUnit)), uniforms(*renderInfo.getState()),
       binding(*renderInfo.getState()) {
     osg::State& state = *renderInfo.getState();
@@ -92,13 +92,13 @@ Submission::Submission(osg::RenderInfo& renderInfo, const host::Description& hos
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
 }
 
-void Submission::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
+void DrawBindings::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
     uniforms.set(commonNames().sceneColor, units.take(GL_TEXTURE_2D));
     gl::objectsOf<ColorCopy>(*renderInfo.getState()).bind(renderInfo);
     uniforms.set(commonNames().distortion, distortion);
 }
 
-void Submission::setScenery(osg::State& state, const View& view, const Look& look) {
+void DrawBindings::setScenery(osg::State& state, const View& view, const Look& look) {
     const CommonNames& names = commonNames();
     const HeightMap& map = *view.scenery;
     const StreamBuffer::Shared heights =
@@ -141,8 +141,8 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
     if (uniforms.reads(names.storedToView)) uniforms.set(names.storedToView, storedToView(window, host));
 }
 
-void Submission::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host,
-                               const ReducedTarget* reduced) {
+void DrawBindings::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host,
+                                 const ReducedTarget* reduced) {
     const CommonNames& names = commonNames();
     osg::Vec4f area = windowOf(*renderInfo.getState());
     GLint unit = host.depthUnit.value_or(host::copiesDepth);
