@@ -7,9 +7,9 @@
 
 namespace osgParticleLesson {
 
-/// A path such as `effects.osga/fire/flame.png`, in its two parts.
+/// A path such as `effects.osga/fire/flame.png`, split into the archive and the member within it.
 struct ArchivePath {
-    /// Nothing unless a part of the path has an archive's extension and is no folder.
+    /// Returns nothing unless a component of the path has an archive's extension and is not a folder.
     static std::optional<ArchivePath> of(const std::string& path);
 
     /// Opens the archive afresh. osgDB's own copy may be in the middle of reading an effect, and cannot read two files

@@ -13,7 +13,7 @@ namespace osgParticleLesson {
 /// with the nodes. Any thread may use it.
 template <typename Item> class Attachments {
 public:
-    /// Never destroyed, because a node may go as the process ends.
+    /// Never destroyed, because a node may be deleted during process exit.
     static Attachments& all() {
         static auto* const attachments = new Attachments;
         return *attachments;

@@ -13,7 +13,7 @@ namespace osgParticleLesson::cores {
 #ifdef __linux__
 namespace {
 
-/// The cores on which a thread may run. Thread 0 is the calling thread.
+/// A thread's affinity mask. Thread 0 is the calling thread.
 cpu_set_t coresOfThread(pid_t thread) {
     cpu_set_t set;
     CPU_ZERO(&set);
@@ -21,8 +21,8 @@ cpu_set_t coresOfThread(pid_t thread) {
     return set;
 }
 
-/// The union of all threads' cores. A process has no mask of its own, and the thread that loads a plugin may be pinned
-/// already.
+/// The union of all threads' affinity masks. A process has no mask of its own, and the thread that loads a plugin may
+/// be pinned already.
 const cpu_set_t& processCores() {
     static const cpu_set_t cores = [] {
         cpu_set_t all = coresOfThread(0);

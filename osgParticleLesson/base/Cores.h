@@ -4,14 +4,14 @@
 #include <sched.h>
 #endif
 
-/// osgViewer pins the thread that calls frame() to one core. oneTBB would then see a one-core machine, and its
-/// workers would inherit that core. So the library keeps its own record of the cores that the process was given: those
-/// that any of its threads could use when the library was loaded.
+/// CPU affinity. osgViewer pins the thread that calls frame() to one core. oneTBB would then see a one-core machine,
+/// and its workers would inherit that core. So the library keeps its own record of the process's cores: those that any
+/// of its threads could use when the library was loaded.
 namespace osgParticleLesson::cores {
 
 int count();
 
-/// While it lives, a thread may run on all those cores. It then gets its own back.
+/// Widens a thread's CPU affinity to all the process's cores. The destructor restores the thread's own mask.
 class ScopedAffinity {
 public:
     enum class Thread { Calling, Main };

@@ -4,8 +4,8 @@
 
 namespace osgParticleLesson {
 
-/// Takes a local-to-world matrix down through one node, as osg::computeLocalToWorld() does, but with no visitor to
-/// make.
+/// Accumulates one node's transform into a local-to-world matrix, as osg::computeLocalToWorld() does, but without
+/// constructing a visitor.
 inline void descend(const osg::Node& node, osg::Matrixd& matrix) {
     const osg::Transform* transform = node.asTransform();
     if (!transform) return;

@@ -9,9 +9,9 @@
 
 namespace osgParticleLesson {
 
-/// While it lives, this thread rounds to nearest, traps nothing and treats denormals as zero, whatever the host has
-/// chosen. So results are the same in every host, and a speed that drag takes towards zero never becomes slow to work
-/// with. The host gets its mode and its exception flags back at the end.
+/// Sets this thread's floating-point mode for a scope: round to nearest, no traps, and denormals flushed to zero. So
+/// results are the same in every host, and a speed that drag decays towards zero never becomes a slow denormal. The
+/// destructor restores the host's mode and exception flags.
 class StandardFloatMode {
 public:
     StandardFloatMode(const StandardFloatMode&) = delete;

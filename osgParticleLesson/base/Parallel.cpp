@@ -20,23 +20,23 @@
 namespace osgParticleLesson::parallel {
 namespace {
 
-// ThreadSanitizer cannot see how a oneTBB built without it hands work over, and would report races that are none.
+// ThreadSanitizer cannot see the synchronisation in an uninstrumented oneTBB, and would report false races.
 #ifdef OSGPARTICLELESSON_PLAIN_THREADS
 constexpr bool watchesRaces = true;
 #else
 constexpr bool watchesRaces = false;
 #endif
 
-/// When oneTBB is first used, it takes the main thread's cores for the process's, and starts every worker on those. A
-/// worker that shares the viewer's one core must wait for it each time that it wakes. So oneTBB is first used here, as
-/// the library is loaded.
+/// On first use, oneTBB takes the main thread's affinity mask as the process's, and gives it to every worker. A worker
+/// pinned to the viewer's one core must wait for that core at every wake-up. So oneTBB is initialised here, at library
+/// load, with the mask widened.
 const int coresKnownToTbb = [] {
     const cores::ScopedAffinity affinity(cores::ScopedAffinity::Thread::Main);
     return tbb::info::default_concurrency();
 }();
 
-/// oneTBB's workers are the whole process's, and are pinned all the same if the host used it first. Each
-/// has the process's cores while it is in our arena, and its own again when it leaves.
+/// oneTBB's workers are shared by the whole process, and are pinned anyway if the host initialised oneTBB first. This
+/// widens a worker's affinity while it is in our arena, and restores it when the worker leaves.
 class CoreLender : public tbb::task_scheduler_observer {
 public:
     explicit CoreLender(tbb::task_arena& arena) : tbb::task_scheduler_observer(arena) { observe(true); }
@@ -94,7 +94,7 @@ struct Workers {
     std::atomic<unsigned int> seen{0};
 };
 
-/// Never destroyed, because oneTBB may have shut down by then.
+/// Never destroyed, because oneTBB may have shut down before static destructors run.
 Workers& workers() {
     static auto* const instance = new Workers;
     return *instance;
@@ -124,7 +124,7 @@ void runOnPlainThreads(const tbb::blocked_range<std::size_t>& all, std::size_t m
 } // namespace
 
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
-    // A thread that waited for inner work would take up other outer work, in the middle of its own.
+    // Nested calls run serially: a thread waiting for inner tasks would steal an outer task in the middle of its own.
     if (isWorking) return work(0, count);
     Workers& state = workers();
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {

@@ -10,8 +10,8 @@ using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
 
 void spread(std::size_t count, std::size_t grain, const RangeFunction& work);
 
-/// Calls `work` on ranges that together cover 0 to `count`. Fewer than two grains run on the calling thread, as
-/// does a call from within spread work. Other threads have the StandardFloatMode meanwhile.
+/// Parallel for: calls `work(begin, end)` on ranges that together cover [0, count). It runs on the calling thread if
+/// count < 2 * grain, or if it is nested in other parallel work. Workers run under a StandardFloatMode.
 template <typename Work> void forRanges(std::size_t count, std::size_t grain, const Work& work) {
     if (count >= 2 * grain) spread(count, grain, std::cref(work));
     else if (count > 0) work(std::size_t{0}, count);
@@ -20,10 +20,10 @@ template <typename Work> void forRanges(std::size_t count, std::size_t grain, co
 /// Sets the number of threads; 0 means one per core. No work may be running.
 void setMaxThreads(unsigned int threads);
 
-/// How many threads may do spread work at once, the caller's included.
+/// The most threads that may do parallel work at once, including the caller's.
 std::size_t threadCount();
 
-/// How many threads have done spread work since setMaxThreads() was last called.
+/// How many distinct threads have done parallel work since setMaxThreads() was last called.
 unsigned int threadsSeen();
 
 } // namespace osgParticleLesson::parallel

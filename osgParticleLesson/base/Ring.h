@@ -5,8 +5,8 @@
 
 namespace osgParticleLesson {
 
-/// A queue that can be indexed. Unlike std::deque it allocates nothing once it is large enough, and its items keep
-/// their own memory from one use to the next.
+/// A growable ring buffer with random access. Unlike std::deque it allocates nothing once it is large enough, and
+/// removed items are not destroyed, so their heap memory is reused.
 template <typename Item> class Ring {
 public:
     std::size_t size() const { return _size; }
@@ -38,7 +38,8 @@ public:
         --_size;
     }
 
-    /// How many come before the first for which the condition fails. It must hold for none after that.
+    /// Binary search for the partition point: the number of leading items for which `holds` is true. It must be false
+    /// for all later items.
     template <typename Condition> std::size_t countWhile(const Condition& holds) const {
         std::size_t low = 0;
         for (std::size_t high = _size; low < high;) {

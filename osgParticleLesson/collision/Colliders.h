@@ -7,10 +7,10 @@
 
 namespace osgParticleLesson {
 
-/// The scene geometry that a simulation has been given, by name, and where it has been.
+/// A simulation's scene colliders by name, with their poses over time.
 class Colliders {
 public:
-    /// Gives the name its geometry; a null tree removes the collider. A new tree starts at rest.
+    /// Sets the named collider's geometry; a null tree removes the collider. A new tree starts at rest.
     void set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld);
 
     /// Sets where the collider will be at the end of the next advance.
@@ -18,7 +18,7 @@ public:
 
     bool has(const std::string& name) const { return _colliders.count(name) > 0; }
 
-    /// Whether any has come, gone or moved since this was last asked.
+    /// Whether any collider has been added, removed or moved since the last call.
     bool takeChange() { return std::exchange(_hasChanged, false); }
 
     /// Sets the inputs of a step that ends `share` of the way through an advance, while the emitter moves from
@@ -30,7 +30,7 @@ public:
     void prepareStep(const CompiledEffect& compiled, double share, const osg::Matrixd& start, const osg::Matrixd& end,
                      Inputs& inputs);
 
-    /// Call it after an advance. With `rests`, the colliders count as having always been where they are now.
+    /// Call it after an advance. With `rests`, the colliders are teleported, so the next step sees no motion from it.
     void arrive(bool rests);
 
     /// Warns of colliders that the effect names but that are missing, and of flaws in the others' meshes.

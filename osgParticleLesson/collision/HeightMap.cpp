@@ -10,7 +10,7 @@ namespace {
 
 std::atomic<std::uint64_t> heightMapsMade{0};
 
-/// Raises the cells whose centres are below the triangle. X and Y count cells from the first one's centre.
+/// Rasterises the triangle into `heights`, keeping the maximum. X and Y are in cells, from the first cell's centre.
 void raiseCells(const std::array<osg::Vec3d, 3>& corners, float* heights) {
     const osg::Vec3d normal = (corners[1] - corners[0]) ^ (corners[2] - corners[0]);
     if (std::abs(normal.z()) < 1e-9) return;

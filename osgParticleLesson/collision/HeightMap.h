@@ -4,13 +4,13 @@
 
 namespace osgParticleLesson {
 
-/// The top of the scenery round one place, as seen from straight above. It has a fine level and a coarse one, which
-/// have the same middle. It never changes.
+/// An immutable height map of the scenery round one place, seen from straight above. It has a fine level and a coarse
+/// one, with the same centre.
 struct HeightMap {
     /// Cells along each side of a level.
     static constexpr int side = 128;
 
-    /// The height of a cell above which there is nothing.
+    /// The height of a cell that no triangle covers.
     static constexpr float nothing = -1e9F;
 
     /// `axes` are the upright ones at `middle`. Both are in the world, into which `treeToWorld` takes the tree's

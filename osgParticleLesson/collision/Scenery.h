@@ -9,8 +9,8 @@
 
 namespace osgParticleLesson {
 
-/// A part of the host's scene whose drawables come, go and move. It keeps a tree for each drawable that has lately been
-/// asked for, so that a change costs little. Any thread may use it while the graph stays as it is.
+/// A subgraph of the host's scene whose drawables may be added, removed and moved. It caches a BVH for each recently
+/// used drawable, so that a change costs little. Any thread may use it while the graph is not being changed.
 class Scenery {
 public:
     /// With `ignoresMasks`, nodes whose mask is 0 count too.

@@ -9,9 +9,9 @@
 
 namespace osgParticleLesson {
 
-/// The triangles of a collider, in a bounding volume hierarchy. Embree builds it, but the walk and the triangle test
-/// are ours, because Embree's own may round differently from one processor to the next. Results do not depend on
-/// the tree's shape.
+/// The triangles of a collider, in a bounding volume hierarchy (BVH). Embree builds it, but the traversal and the
+/// triangle test are ours, because Embree's own may round differently from one processor to the next. Results do not
+/// depend on the tree's shape.
 class TriangleTree {
 public:
     struct Contact {
@@ -38,20 +38,22 @@ public:
         bool operator==(const Piece& other) const { return tree == other.tree && placement == other.placement; }
     };
 
-    /// Builds a tree that only refers to other trees, and so is quick to rebuild when one of them comes, goes or moves.
+    /// Builds a top-level BVH over other trees, which is quick to rebuild when one of them is added, removed or moved.
     TriangleTree(const std::vector<Piece>& pieces, const osg::Vec3d& origin);
 
     using TriangleVisitor = std::function<void(const std::array<osg::Vec3d, 3>&)>;
 
-    /// Visits those triangles that may be within the box, once the matrix has taken them from origin() to its space.
+    /// Visits the triangles that may overlap `box`. `matrix` takes points measured from origin() to the box's space, in
+    /// which the visitor gets the corners.
     void forEachTriangle(const osg::Matrixd& matrix, const osg::BoundingBoxd& box, const TriangleVisitor& visit) const;
 
-    /// `from` is measured from origin(). Both sides of a triangle count.
+    /// The first contact of the segment from `from` to `from + travel`, with a collision margin of `skin`. `from` is
+    /// measured from origin(). Triangles are two-sided.
     Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const;
 
-    /// Four words to a texel, as gpu/sweep.glsl reads them. A node is (low, the texel after all that it holds) and
-    /// (high, its triangle count), followed by its children or its triangles. A triangle is its corners, the first with
-    /// its number.
+    /// Flattens the BVH depth first into texels of four words, for gpu/sweep.glsl. A node is two texels, (low corner,
+    /// skip link to the texel after its subtree) and (high corner, triangle count), followed by its children or its
+    /// triangles. A triangle is one texel per corner, with its number in the fourth word.
     std::vector<std::uint32_t> asTexels() const;
 
     const osg::Vec3d& origin() const { return _origin; }
@@ -63,7 +65,7 @@ private:
         std::uint32_t number; ///< Its index in the mesh. Of equal contacts, the lowest index wins.
     };
 
-    /// An inner node's first child follows it, and `index` is its second. A leaf's is its first triangle.
+    /// An inner node's first child follows it, and `index` is its second. A leaf's `index` is its first triangle.
     struct Node {
         osg::Vec3f low;
         std::uint32_t index;
@@ -97,7 +99,7 @@ private:
     std::string _flaws;
     std::vector<Node> _nodes;
     std::vector<Triangle> _triangles;
-    std::vector<Placed> _pieces; ///< If it has any, each leaf is one of these.
+    std::vector<Placed> _pieces; ///< If there are any, each leaf is one piece instead of triangles.
 };
 
 } // namespace osgParticleLesson

@@ -38,7 +38,7 @@ private:
 };
 
 std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
-    // Floats keep their precision if they are measured from the middle.
+    // Vertices far from the origin are stored relative to the bound's centre, to keep float precision.
     osg::Matrixd toOwn;
     if (node.asTransform()) node.asTransform()->computeWorldToLocalMatrix(toOwn, nullptr);
     const osg::Vec3d middle = osg::Vec3d(node.getBound().center()) * toOwn;

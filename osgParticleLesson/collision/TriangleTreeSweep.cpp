@@ -4,8 +4,9 @@
 
 namespace osgParticleLesson {
 
-/// A triangle counts as a slab as thick as the skin on each side, and a little wider than itself. Neighbours so
-/// overlap, and nothing passes between them.
+/// Sweeps the segment against one triangle, and updates `nearest` and its triangle `number` if this contact is earlier.
+/// The triangle is thickened by the skin on each side and slightly widened, so that neighbours overlap and nothing
+/// slips between them.
 void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                          Contact& nearest, std::uint32_t& number) {
     const std::array<osg::Vec3d, 3> corners{triangle.corners[0], triangle.corners[1], triangle.corners[2]};
@@ -31,7 +32,7 @@ void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const
         else if (inside < 0.0) return;
     }
     if (enters > leaves || enters > nearest.share || (enters == nearest.share && triangle.number > number)) return;
-    // At a sharp tip the widened edges meet far out, beyond the box that the tree knows.
+    // At a sharp tip the widened edges meet far outside the BVH's box, so contacts out there are rejected.
     const osg::Vec3d point = from + travel * enters;
     for (int axis = 0; axis < 3; ++axis) {
         const auto [low, high] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
@@ -44,7 +45,7 @@ void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const
 TriangleTree::Contact TriangleTree::sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const {
     Contact nearest;
     if (_nodes.empty() || !(travel.length2() > 0.0)) return nearest;
-    // Segments are short beside most nodes, so the segment's own box rules nearly all of them out.
+    // Segments are short compared with most nodes, so the segment's own bounding box culls nearly all of them.
     osg::Vec3f low;
     osg::Vec3f high;
     for (int axis = 0; axis < 3; ++axis) {

@@ -2,7 +2,7 @@
 
 #include "gl/Gl.h"
 
-/// What OpenSceneGraph lacks of OpenGL 4.3.
+/// The OpenGL 4.3 constants and entry points that OpenSceneGraph lacks.
 namespace osgParticleLesson::gl {
 
 inline constexpr GLenum computeShader = 0x91B9;
@@ -39,7 +39,7 @@ struct ComputeApi {
 /// The most quads in one draw, which keeps their index buffer within 24 MB.
 inline constexpr std::size_t mostQuadsPerDraw = std::size_t{1} << 20U;
 
-/// Draw commands that the GPU has written, each of five words.
+/// Indirect draw commands that the GPU has written, each of five words.
 struct Commands {
     GLuint buffer = 0; ///< It is 0 if there are no commands.
     std::ptrdiff_t offset = 0;

@@ -44,7 +44,7 @@ public:
         _shared.emplace_back(&attribute);
     }
 
-    /// Hosts release nodes for all states as they page them out, and for one state as they clean its context up.
+    /// Hosts pass a null state when they page a node out, and one state when they clean up that state's context.
     void releaseNode(const osg::State* state, const void* node) {
         const std::lock_guard lock(_mutex);
         for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
@@ -68,7 +68,7 @@ public:
         const bool wasRetired = owner._isRetired.exchange(true);
         if (owner._hasWindow || owner._isGone) return;
 
-        // Nothing tells whether the next context with this id is the same one, in which the names would still be ours.
+        // The next context with this id may be a different one, so the GL names are forgotten, not deleted.
         owner._isGone = true;
         if (!wasRetired && !isUsed(owner._contextID)) releaseShared(owner._contextID);
         removeGone();
@@ -84,7 +84,7 @@ public:
         bool hasRetired = false;
         for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
             if (owner->_contextID != contextID || !api) continue;
-            // Another context that shares the id may be drawing with it.
+            // Another thread's context that shares the id may be drawing with this owner.
             if (!isFull && owner->_state && owner->_thread != std::this_thread::get_id()) continue;
             const bool wasIdle = ++owner->_idleFlushes > flushesPerFrame && !owner->holdsParticles();
             if (isFull && (owner->_isReleased || wasIdle)) hasRetired = !owner->_isRetired.exchange(true) || hasRetired;
@@ -176,7 +176,7 @@ public:
     }
 
 protected:
-    /// OSG has given the id to a new context, or the process ends.
+    /// OSG destroys this when it gives the id to a new context, or at process exit.
     ~ContextListener() override { Lifetimes::instance().end(_contextID, false); }
 };
 

@@ -8,8 +8,9 @@
 /// The lifetime of our GL objects, which belong to an osg::State and not to any node.
 namespace osgParticleLesson::gl {
 
-/// The base of all that owns GL objects for one osg::State. It is *retired* when the host releases the state's objects,
-/// or the state goes. Its objects are then deleted at OSG's next flush, and a state that draws again gets a new one.
+/// The base class of every owner of GL objects for one osg::State. An owner is *retired* when the host releases the
+/// state's objects, or the state is destroyed. Its objects are then deleted at OSG's next flush, and a state that draws
+/// again gets a new owner.
 class ContextObjects : public osg::Referenced {
 public:
     /// Deletes what is no longer needed. OSG calls for this once per frame.

@@ -23,7 +23,7 @@ void VertexArray::create(const osg::GLExtensions& api) {
     api.glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
     api.glEnableVertexAttribArray(0);
 
-    // With more instances to an element than any draw has, all vertices read the first.
+    // With a divisor above any instance count, every vertex reads element 0.
     api.glVertexAttribDivisor(0, 1U << 30U);
     api.glBindBuffer(GL_ARRAY_BUFFER_ARB, hostBuffer);
     api.glBindVertexArray(hostArray);

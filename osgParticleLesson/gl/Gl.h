@@ -5,7 +5,7 @@
 
 #include <utility>
 
-/// What OpenSceneGraph lacks of OpenGL 3.3.
+/// The OpenGL 3.3 constants and helpers that OpenSceneGraph lacks.
 namespace osgParticleLesson::gl {
 
 // Not every platform's GL headers have these.
@@ -44,8 +44,8 @@ using Fence = decltype(std::declval<osg::GLExtensions>().glFenceSync(0, 0));
 
 inline constexpr std::size_t texelBytes = 16;
 
-/// Objects that all scenes share keep room for this many contexts, so that no draw thread need make room while another
-/// reads.
+/// Objects that all scenes share reserve per-context storage for this many contexts, so that no draw thread resizes it
+/// while another reads.
 inline constexpr unsigned int expectedContexts = 32;
 
 inline GLint integer(GLenum name) {
@@ -54,11 +54,12 @@ inline GLint integer(GLenum name) {
     return value;
 }
 
-/// After we have bound a texture of our own to that target of a unit, leaves it as OSG believes it to be, and active.
+/// Restores the binding of `target` on `unit` to what osg::State believes it is, after we have bound a texture of our
+/// own there. The unit is left active.
 void giveUnitBack(osg::State& state, unsigned int unit, GLenum target);
 
-/// For draws whose shaders fetch all that they read. Attribute 0 is enabled all the same, because without it some
-/// drivers draw nothing in the compatibility profile.
+/// A dummy vertex array for vertex pulling, where shaders fetch all their data. Attribute 0 is enabled anyway, because
+/// without it some drivers draw nothing in the compatibility profile.
 struct VertexArray {
     /// It leaves GL's bindings as they were.
     void create(const osg::GLExtensions& api);
@@ -70,9 +71,9 @@ struct VertexArray {
     GLuint buffer = 0;
 };
 
-/// A buffer that shaders fetch from, four words to a texel. Its owner deletes it, while the context is current.
+/// A buffer texture with four words to a texel. Its owner deletes it, while the context is current.
 struct Texels {
-    /// `words` may be null. It leaves both objects bound.
+    /// Allocates `count` texels, filled from `words` unless that is null. It leaves the buffer and texture bound.
     void create(const osg::GLExtensions& api, std::size_t count, const void* words);
     void destroy(const osg::GLExtensions& api);
 

@@ -25,7 +25,7 @@ constexpr unsigned int framesToKeepIdleBlock = 600;
 } // namespace
 
 StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions>()) {
-    // A texel's place times four must fit in a shader's int.
+    // A texel's index times four must fit in a shader's int.
     constexpr std::size_t mostAddressable = std::size_t{1} << 28U;
     _vertexArray.create(*_api);
     _api->glGenBuffers(1, &_indices);
@@ -146,7 +146,8 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data
     for (const auto& [known, range] : _shared)
         if (known == serial && holds(range)) return {use(range), range.first};
 
-    // A new block puts a fence on the others, and the draw that is being set up has yet to read them.
+    // Starting a block fences the others, but the draw that is being set up has yet to read them. So their
+    // `isAheadOfFence` flags are saved and restored.
     thread_local std::vector<bool> wasAhead;
     wasAhead.clear();
     for (const Block& block : _blocks) wasAhead.push_back(block.isAheadOfFence);
@@ -160,7 +161,7 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data
 }
 
 void StreamBuffer::collect(const osg::GLExtensions& api) {
-    // Each frame starts a block, so the few that take turns are all made within the first frames.
+    // Each frame starts a new block, so the few blocks that rotate are all allocated within the first frames.
     _current.reset();
     _shared.clear();
     for (Block& block : _blocks)

@@ -9,19 +9,19 @@
 namespace osgParticleLesson {
 
 /// The GL objects through which all particles of one graphics context are drawn: blocks of texels that shaders fetch
-/// from, and the indices of quads. They go when the context does, so nodes own no GL object.
+/// from, and the index buffer for quads. They live as long as the context, so nodes own no GL object.
 ///
-/// A block is filled from its start, and used again only once a fence shows that the GPU has done with it. So writing
-/// waits only for a GPU that is many blocks behind, and never meets fresh memory, whose first touch costs more than the
-/// copy. Where the driver can, blocks stay mapped.
+/// A block is filled from its start, and reused only once a fence shows that the GPU has finished with it. So writing
+/// stalls only if the GPU is many blocks behind, and never touches fresh memory, whose page faults cost more than the
+/// copy. Blocks are persistently mapped where the driver allows.
 class StreamBuffer : public gl::ContextObjects {
 public:
     /// Some texels of one block.
     struct Range {
-        float* data = nullptr; ///< To be written and never read, by any thread, until unmap().
+        float* data = nullptr; ///< Write-only. Any thread may write it until unmap().
         GLint first = 0;       ///< The first texel's place in the block.
         std::size_t block = 0;
-        std::uint64_t filling = 0; ///< Tells one use of the block from the next. It is 0 for no range.
+        std::uint64_t filling = 0; ///< The block's generation, which changes at each reuse. It is 0 for no range.
     };
 
     /// Binds our vertex array, and puts the host's back when it ends. It queries no GL state, and relies on what
@@ -33,7 +33,8 @@ public:
         Binding& operator=(const Binding&) = delete;
         ~Binding();
 
-        /// Quad n has the vertex ids from 4n. Any commands must be bound, and then `count` is the most that they draw.
+        /// Draws `count` quads; quad n has vertex ids 4n to 4n + 3. With indirect `commands`, their buffer must be
+        /// bound, and `count` is an upper bound on what they draw.
         void drawQuads(std::size_t count, const gl::Commands& commands = {});
 
     private:
@@ -49,8 +50,8 @@ public:
     /// The most texels that one range may have.
     std::size_t mostTexels() const { return _mostTexels; }
 
-    /// Room for that many texels, of four words each. There is no data if the driver has no memory.
-    /// With `mayReplace`, a block that is too small may make way for a new one.
+    /// Maps that many texels, of four words each, for writing. `data` is null if the driver is out of memory. With
+    /// `mayReplace`, a block that is too small may be destroyed to make way for a new one.
     Range map(std::size_t texels, bool mayReplace = true);
 
     /// It does nothing unless a range is mapped.
@@ -61,7 +62,7 @@ public:
         return range.filling != 0 && range.block < _blocks.size() && _blocks[range.block].filling == range.filling;
     }
 
-    /// The texture of a range that it holds, for a draw that is about to be made.
+    /// Marks a range as read by the coming draw, and returns its block's texture. holds() must be true for the range.
     GLuint use(const Range& range);
 
     struct Shared {
@@ -69,8 +70,8 @@ public:
         GLint first = 0; ///< The first texel.
     };
 
-    /// Uploads data that several draws read, unless that with the same serial is still there; 0 is no serial. Throws
-    /// std::bad_alloc.
+    /// Uploads data that several draws read, unless the upload with the same `serial` is still in the buffer. A serial
+    /// of 0 is never cached. Throws std::bad_alloc.
     Shared share(std::uint64_t serial, const float* data, std::size_t texels);
 
     void collect(const osg::GLExtensions& api) override;

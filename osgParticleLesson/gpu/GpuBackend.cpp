@@ -35,7 +35,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
             const CompiledEmitter& emitter = _compiled->emitters[index];
             _emitters[index].longestLife = findLife(*_compiled, emitter, *_lifeParameters) / _compiled->step;
 
-            // Only rates and bursts give a bound on children.
+            // Children can be bounded only if all births come from rates and bursts.
             const bool isPredictable =
                 !_compiled->wiring.hasMemory && !_compiled->birthsFollowTravel && _compiled->actions.empty();
             const double children = !emitter.isFed  ? 0.0
@@ -179,7 +179,7 @@ void GpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& vis
 }
 
 void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics) const {
-    // Compute shaders drop births only where the processor would.
+    // Compute shaders drop births only where the CPU back end would.
     if (const std::optional<GpuReport::DriverSupport> support = _report->support(); !support || support->hasCompute)
         return;
     for (std::size_t index = 0; index < _emitters.size(); ++index)

@@ -14,11 +14,11 @@ class GpuBackend : public Backend {
 public:
     GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shared_ptr<GpuReport> report);
 
-    /// The steps that bring a context that has no particles to a frame, as a seek would.
+    /// The steps that rebuild a frame's particles from an empty state, as a seek would.
     static StepLog::Steps stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    /// Plays the frame in the current context, waits, and keeps the particles and the true totals until the next step.
-    /// False if the driver refuses.
+    /// Plays the frame in the current context, waits for the GPU, and caches the particles and exact totals until the
+    /// next step. Returns false if the driver cannot run the effect.
     bool readBack(osg::State& state, const Frame& frame);
 
     /// The log's address is also the key under which graphics contexts keep these particles.
@@ -42,14 +42,14 @@ public:
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 
 protected:
-    /// What triggers have decided for the next step. It is empty unless a subclass runs them on the processor.
+    /// What triggers have decided for the next step. It is empty unless a subclass runs them on the CPU.
     Decisions _decisions;
     std::optional<Inputs> _stepInputs; ///< The step's inputs from before those triggers changed any switch.
 
 private:
     struct Emitter {
         LiveCountBound liveCount;
-        double longestLife = 0.0;      ///< It is in steps, and holds for `_lifeParameters`.
+        double longestLife = 0.0;      ///< In steps; valid for `_lifeParameters`.
         std::uint32_t lastDropped = 0; ///< The `dropped` counter of the last readback.
         std::size_t mostChildren = 0;  ///< The most children alive at once, with any parameters so far.
         std::vector<float> readBack;   ///< The columns of each particle that was read back, one particle after another.

@@ -48,7 +48,7 @@ void GpuBound::update(const Timeline& timeline, const GpuReport::Readback* readb
         padReadback(timeline, *readback);
 }
 
-/// Fills `_measured`. Measured particles may have moved since, and newer ones are within their early range of the
+/// Fills `_measured`. Particles in the readback may have moved since, and newer ones lie within findEarlyRange() of the
 /// emitter or of their parents.
 void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& readback) {
     constexpr double safety = 1.5;
@@ -79,8 +79,9 @@ void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& 
         if (!emitter.birthSources.empty())
             sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 
-        // A bounce can turn the range along one axis towards any other. That range is an overestimate, so once
-        // particles have been seen, new ones are taken to be at most three times as fast as the fastest of them.
+        // A bounce can redirect motion along one axis towards any other, hence sqrt(3). The early range is an
+        // overestimate, so once speeds have been measured, new particles are assumed to be at most three times as fast
+        // as the fastest.
         const double scale = emitter.world ? std::max(_largestScale, 1.0) : 1.0;
         double early = _earlyRanges[index] * scale * (emitter.update.full.code.empty() ? 1.0 : std::sqrt(3.0));
         if (_fastest[index] > 0.0)

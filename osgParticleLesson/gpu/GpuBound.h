@@ -6,8 +6,8 @@
 
 namespace osgParticleLesson {
 
-/// Bounds the GPU's particles without waiting for it. Each emitter's range around its recent positions is intersected
-/// with the GPU's last readback, which is padded for the motion since.
+/// Bounds the GPU's particles without stalling for it. Each emitter's analytic range round its recent positions is
+/// intersected with the last Readback, padded for the motion since.
 class GpuBound {
 public:
     /// Call at each step.
@@ -16,7 +16,7 @@ public:
     /// Call at each update. `readback` may be null.
     void update(const Timeline& timeline, const GpuReport::Readback* readback);
 
-    /// Call when earlier readbacks no longer describe the particles, as after a seek. `position` is in the log.
+    /// Call when earlier readbacks are stale, as after a seek. `position` is a position in the StepLog.
     void ignoreReadbacksBefore(std::uint64_t position) { _firstValidPosition = position; }
 
     /// Returns an emitter's bound in the node's coordinates. It is invalid if there is neither a range nor a readback.
@@ -40,7 +40,7 @@ private:
 
     std::vector<double> _earlyRanges;
     std::vector<double> _birthRanges;
-    std::vector<double> _fastest; ///< Each emitter's highest measured speed with those parameters.
+    std::vector<double> _fastest; ///< Each emitter's highest measured speed with `_earlyKey`'s parameters.
     double _largestScale = 0.0;
     double _speed = 0.0;         ///< An upper bound on the speeds of the wind and the node so far.
     std::vector<double> _ranges; ///< Each emitter's range at that speed. Empty while the speed is 0.

@@ -12,15 +12,14 @@ class GpuContext : public gl::ContextObjects {
 public:
     explicit GpuContext(osg::State& /*state*/) {}
 
-    /// Whether the driver can run the effect. It compiles nothing.
+    /// Checks the effect against the driver's version and limits. It compiles nothing.
     static GpuReport::DriverSupport judge(osg::State& state, const CompiledEffect& compiled);
 
     /// Brings this context's particles up to the frame; further calls for that frame do nothing. Returns null after
     /// reporting a refusal.
     Replica* play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    /// Calls Replica::sort() on a replica that play() returned. If the driver refuses, it reports that and returns no
-    /// slots.
+    /// Calls Replica::sort() on a replica from play(). Reports a driver's refusal, and then returns an empty Drawn.
     std::optional<Replica::Drawn> sort(osg::State& state, Replica& replica, const Frame& frame,
                                        const std::vector<std::size_t>& emitters, const Inputs& view,
                                        bool isOrthographic);

@@ -8,7 +8,7 @@
 
 namespace osgParticleLesson {
 
-/// What graphics contexts tell a node. Any thread may call it.
+/// A mailbox from graphics contexts to a node: driver support, readbacks and hits. Any thread may call it.
 class GpuReport {
 public:
     /// Whether and how a driver can run an effect.
@@ -24,7 +24,7 @@ public:
             osg::BoundingBoxd box; ///< In the emitter's space.
             double speed = 0.0;    ///< The highest speed of any particle.
             double acceleration = 0.0;
-            std::uint32_t dropped = 0; ///< 1 more than the log's position at the last birth that had no room, or 0.
+            std::uint32_t dropped = 0; ///< 1 + the log position of the last step that dropped a birth, or 0.
         };
 
         std::uint64_t position = 0; ///< The step's position in the log.

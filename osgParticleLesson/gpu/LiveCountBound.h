@@ -6,8 +6,8 @@
 
 namespace osgParticleLesson {
 
-/// Counts, from births alone, the slots that an emitter may have in use: all refills, and every other birth since
-/// the oldest that can still be alive.
+/// An upper bound, from births alone, on the buffer slots that an emitter has in use: all refills, and all other births
+/// since the oldest that can still be alive.
 class LiveCountBound {
 public:
     /// Call for each step. `life` is the longest that its births can have, in steps.
@@ -31,7 +31,7 @@ public:
 
     std::uint64_t most() const { return _most; }
 
-    /// Whether births have ever wrapped around to slots that could still be in use.
+    /// Whether the ring buffer has ever wrapped round to buffer slots that could still be in use.
     bool hasOverflowed() const { return _hasOverflowed; }
 
 private:

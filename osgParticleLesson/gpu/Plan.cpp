@@ -98,7 +98,7 @@ GpuPlan::GpuPlan(const CompiledEffect& compiled) {
 }
 
 std::size_t GpuPlan::bytes() const {
-    // There are two sets of slots.
+    // The buffer slots are double-buffered.
     std::size_t texels = 0;
     for (const EmitterPlan& plan : emitters) texels += 2 * plan.texels * plan.capacity;
     return texels * 4 * sizeof(float);

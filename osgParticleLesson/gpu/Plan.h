@@ -5,10 +5,10 @@
 /// How an effect is laid out and run on a GPU, whatever the context.
 namespace osgParticleLesson {
 
-/// Each particle has a slot of fixed size: its columns, and then these words.
+/// Each particle has a buffer slot of fixed size: its columns, and then these words.
 namespace record {
 enum : int {
-    Births, ///< The number of particles that the slot has had. `Hits` counts their hits.
+    Births, ///< How many particles this buffer slot has held. `Hits` counts their hits.
     Hits,
     Flags, ///< The words from here on give the last pass's impact. Only emitters with obstacles have them.
     Moment,
@@ -20,7 +20,7 @@ enum : int {
 inline constexpr std::uint32_t strikes = 1;
 inline constexpr std::uint32_t stops = 2;
 
-/// The age in an empty slot. No life is as long, so it is not drawn.
+/// The age that marks an empty buffer slot. It exceeds every life, so nothing is drawn there.
 inline constexpr float empty = 1e30F;
 } // namespace record
 
@@ -30,7 +30,7 @@ enum : unsigned int { Slots, Tables, Stop, FirstTree, Count = FirstTree + 8 };
 } // namespace stepUnit
 
 struct EmitterPlan {
-    /// Consecutive slots, which births take in turn.
+    /// A ring buffer of consecutive buffer slots, which births take in turn.
     struct Ring {
         std::uint32_t first = 0;
         std::uint32_t size = 0;
@@ -41,12 +41,12 @@ struct EmitterPlan {
 
     EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
-    /// Texels that give a run of births its spawn: the velocity, and then the `spawned` words.
+    /// The texels that hold the SpawnFrame of a run of births: the velocity, and then the `spawned` words.
     static constexpr std::size_t spawnTexels = (3 + spawned::Count + 3) / 4;
 
     std::uint32_t capacity = 0;
-    std::uint32_t slots = 0; ///< The number of slots for one copy of the effect.
-    std::size_t texels = 0;  ///< The size of one slot.
+    std::uint32_t slots = 0; ///< The number of buffer slots for one copy of the effect.
+    std::size_t texels = 0;  ///< The size of one buffer slot.
     bool collides = false;
     std::vector<Ring> rings;         ///< One for each refill, and one for all other births.
     std::vector<std::size_t> ringOf; ///< The index in `rings` for each birth source.
@@ -65,7 +65,7 @@ struct EmitterPlan {
 struct GpuPlan {
     explicit GpuPlan(const CompiledEffect& compiled);
 
-    /// The memory that the slots of one copy of the effect take.
+    /// The bytes that the buffer slots of one copy of the effect take.
     std::size_t bytes() const;
 
     std::vector<EmitterPlan> emitters;

@@ -6,17 +6,17 @@
 
 namespace osgParticleLesson {
 
-/// One node's particles in one context, kept up with the node's log of steps. Its functions may throw GpuRefusal.
+/// One node's particles in one context, updated by playing the node's StepLog. Its functions may throw GpuRefusal.
 class Replica {
 public:
-    /// Slots that a vertex shader can fetch.
+    /// The buffer slots that a vertex shader draws.
     struct Drawn {
         GLuint texture = 0;         ///< It is 0 if there are no slots.
         std::size_t firstTexel = 0; ///< The start of the slots, or of their sorted order.
         std::size_t slots = 0;
-        std::size_t ringStart = 0; ///< Slots from this one on are a ring.
+        std::size_t ringStart = 0; ///< Slots from this one on form a ring buffer.
         std::size_t oldest = 0;    ///< The place of the oldest particle in that ring.
-        gl::Commands commands{};   ///< If there are no commands, all the slots are drawn.
+        gl::Commands commands{};   ///< Indirect draws. If there are none, all the slots are drawn.
     };
 
     /// The columns of each emitter's living particles, one particle after another.
@@ -27,14 +27,15 @@ public:
 
     virtual ~Replica() = default;
 
-    /// Whether it has played that very frame.
+    /// Whether this is the frame that it last played.
     bool shows(const GpuFrame& frame) const { return _shown == frame.serial; }
 
     virtual void play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
     virtual Drawn drawn(std::size_t emitter) const = 0;
 
-    /// Orders those emitters' particles from far to near in a view, or returns nothing if it cannot sort. Each entry of
-    /// the order is a texel that has the particle's first texel, and in its top 4 bits its emitter's place in the list.
+    /// Sorts those emitters' particles from back to front in a view, or returns nothing if it cannot sort. Each entry
+    /// of the order is a texel. Its first word is the index of the particle's first texel, with its emitter's index in
+    /// `emitters` in the top 4 bits.
     virtual std::optional<Drawn> sort(osg::State& /*state*/, SharedObjects& /*shared*/,
                                       const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/,
                                       bool /*isOrthographic*/) {
@@ -52,7 +53,7 @@ protected:
     /// Returns the steps that bring the replica to the frame, and sets `_position` to just before the first of them.
     StepLog::Steps takeSteps(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame);
 
-    /// Appends the columns of those slots that have a particle.
+    /// Appends to `living` the columns of each buffer slot that holds a particle.
     static void keepLiving(const std::vector<float>& slots, std::size_t texels, int columns,
                            std::vector<float>& living);
 

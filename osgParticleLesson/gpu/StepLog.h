@@ -19,7 +19,7 @@ struct LoggedStep {
     std::vector<std::size_t> actions;
     std::vector<std::vector<Births>> births; ///< The births of each emitter.
     std::size_t copies = 1;                  ///< The copies of the effect that need room.
-    bool leaps = false;                      ///< Whether its births are those of many steps.
+    bool leaps = false;                      ///< Whether it is a leap, which takes the births of many steps at once.
     bool endsCycles = false;
 
     /// The share of children kept, for each target of each trigger.
@@ -51,7 +51,7 @@ public:
 
 private:
     std::size_t _kept = 0;       ///< How many steps it keeps for a context that is behind.
-    bool _keptAreEnough = false; ///< Whether nothing older has any effect.
+    bool _keptAreEnough = false; ///< Whether older steps can have no effect on the particles.
     mutable std::mutex _mutex;
     std::deque<std::shared_ptr<const LoggedStep>> _steps;
     std::uint64_t _first = 0;                  ///< The position of the oldest step that is kept.

@@ -19,5 +19,5 @@ void load() {
 
 float fetchTable(uint index) { return uintBitsToFloat(texelFetch(tables, int(index >> 2u))[index & 3u]); }
 
-// This step, as a filtered hit names it. It is never 0.
+// The tag of this step in a filtered hit. It is never 0.
 uint stepMark() { return inputs[STEP_INPUT / 4][STEP_INPUT % 4] | 0x80000000u; }

@@ -9,7 +9,7 @@ struct Nearest {
 
 void touchTriangle(usamplerBuffer tree, int first, vec3 from, vec3 travel, float skin, inout Nearest nearest) {
     uvec4 head = texelFetch(tree, first);
-    // Measured from the segment's start, where floats are finest.
+    // Corners are relative to the segment's start, for float precision.
     vec3 corners[3] = vec3[3](uintBitsToFloat(head.xyz) - from, uintBitsToFloat(texelFetch(tree, first + 1).xyz) - from,
                               uintBitsToFloat(texelFetch(tree, first + 2).xyz) - from);
     vec3 normal = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
@@ -36,7 +36,8 @@ void touchTriangle(usamplerBuffer tree, int first, vec3 from, vec3 travel, float
     nearest = Nearest(enters, normal * side, max(skin - (gap - closing * enters), 0.0), head.w);
 }
 
-// `toMesh` is all zeros for a collider that is missing.
+// Returns the time of impact (2 for none), the normal's X, Y and Z, and the penetration depth. `toMesh` is all zeros
+// for a collider that is missing.
 float[5] sweepTree(usamplerBuffer tree, mat4 toMesh, vec3 point, vec3 segment) {
     float scale = length(toMesh[0].xyz);
     float skin = (skinAtOrigin + skinGrowth * max(max(abs(point.x), abs(point.y)), abs(point.z))) * scale;
@@ -45,7 +46,7 @@ float[5] sweepTree(usamplerBuffer tree, mat4 toMesh, vec3 point, vec3 segment) {
     vec3 perTravel = 1.0 / mix(travel, vec3(1e-30), lessThan(abs(travel), vec3(1e-30)));
     Nearest nearest = Nearest(2.0, vec3(0.0), 0.0, 0u);
 
-    // Each node names the one after all that it holds, so the walk needs no stack.
+    // Stackless BVH traversal: each node has a skip link to the node after its subtree.
     int end = dot(travel, travel) > 0.0 ? int(texelFetch(tree, 0).w) : 0;
     for (int node = 0; node < end;) {
         uvec4 low = texelFetch(tree, node);

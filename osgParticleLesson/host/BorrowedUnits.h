@@ -25,7 +25,7 @@ public:
     GLint bind(const osg::Texture& texture);
 
 private:
-    /// Every driver of OpenGL 3.3 has this many.
+    /// The minimum number of texture units that OpenGL 3.3 guarantees.
     static constexpr unsigned int unitCount = 48;
 
     unsigned int findFree() const;

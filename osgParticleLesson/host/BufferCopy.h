@@ -17,7 +17,7 @@ class BufferCopy : public gl::ContextObjects {
 public:
     explicit BufferCopy(bool isColor) : _isColor(isColor) {}
 
-    /// Binds the copy to the active texture unit, and returns its size. It is nothing if there is no such buffer.
+    /// Binds the copy to the active texture unit. Returns its size, or nothing if there is no such buffer.
     std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
 
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
@@ -30,7 +30,7 @@ private:
 
     void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
 
-    /// There is one for each format, since samples can be resolved only into the same format.
+    /// One copy for each format, since a multisample resolve needs matching formats.
     std::map<GLenum, Copy> _copies;
 
     bool _isColor;

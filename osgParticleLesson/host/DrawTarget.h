@@ -5,10 +5,9 @@
 
 namespace osgParticleLesson {
 
-/// What GL says of the frame buffer that a camera draws to.
+/// The properties of the frame buffer that a camera draws to, as queried from GL.
 struct DrawTarget {
-    /// GL is asked again only when the camera's size or attachments change, since a driver with a thread of its own
-    /// waits at each question.
+    /// Cached until the camera's size or attachments change, since each GL query stalls a threaded driver.
     static DrawTarget of(osg::RenderInfo& renderInfo);
 
     GLenum depthFormat = 0; ///< A sized format, or 0 if there is no depth buffer.
@@ -20,7 +19,7 @@ struct DrawTarget {
     bool hasSrgbColor = false;
 };
 
-/// Whether the camera keeps nothing but depth, as a shadow map's does.
+/// Whether the camera renders depth only, as a shadow map's camera does.
 bool keepsOnlyDepth(const osg::Camera& camera);
 
 bool drawsCubeMapFace(const osg::Camera& camera);

@@ -7,9 +7,9 @@
 
 namespace osgParticleLesson::host {
 
-/// A depth buffer that holds log(1 + scale w) / log(1 + scale farthest), where w is the distance along the view.
+/// A logarithmic depth buffer, which holds log(1 + scale * w) / log(1 + scale * farthest), where w is view depth.
 struct DepthCurve {
-    double scale = 0.0;    ///< It is per metre, and is 0 for the projection's own depth.
+    double scale = 0.0;    ///< Per metre; 0 for the projection's ordinary depth.
     double farthest = 0.0; ///< Metres; 0 for the projection's far plane.
     bool isPerFragment = false;
 };
@@ -19,12 +19,12 @@ struct Depth {
     Depth(osg::State& state, const osg::Matrixd& projection, std::optional<bool> statedReversed,
           std::optional<bool> statedZeroToOne);
 
-    /// Whether a particle's own state set, with its LEQUAL and its full range, is right as it is.
+    /// Whether the particles' default depth state (LEQUAL, the full range, writes allowed) needs no override.
     bool isOrdinary() const { return function == GL_LEQUAL && rangeStart == 0.0 && rangeEnd == 1.0 && mayWrite; }
 
     GLenum function = GL_LEQUAL; ///< The depth test that particles must use.
     bool mayWrite = true;
-    bool reversed = false;   ///< Whether the nearer of two stored depths is the greater.
+    bool reversed = false;   ///< Reversed Z: the nearer of two stored depths is the greater.
     bool zeroToOne = false;  ///< Whether clip space's depth starts at 0, and not at -1.
     bool upsideDown = false; ///< Whether clip space's Y runs down the window.
     double rangeStart = 0.0; ///< The arguments of glDepthRange().
@@ -32,7 +32,7 @@ struct Depth {
     DepthCurve curve; ///< Its `farthest` is resolved to metres wherever there is a curve.
 };
 
-/// Whether the nearer of two depths is the greater, if the attribute's function tells.
+/// Whether the attribute's depth function implies reversed Z, or nothing if it implies neither direction.
 std::optional<bool> isReversed(const osg::Depth& depth);
 
 } // namespace osgParticleLesson::host

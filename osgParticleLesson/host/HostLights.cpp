@@ -14,7 +14,7 @@ namespace {
 
 osg::Vec3f rgbOf(const osg::Vec4f& color) { return {color.r(), color.g(), color.b()}; }
 
-/// Fits a Lamp to OpenGL's attenuation. The two agree at the light's position, and where it has fallen to a quarter.
+/// Fits a Lamp to OpenGL's attenuation. The two agree at the light's position, and at a quarter of full intensity.
 Lamp lampOf(const osg::Light& light, const osg::Vec3d& place) {
     constexpr float unattenuated = 1e4F;
     const float constant = std::max(light.getConstantAttenuation(), 1e-3F);
@@ -45,7 +45,7 @@ Lights::Lights(const osg::State& state, const osg::Uniform* stated) {
             sun = rgbOf(light->getDiffuse());
             ambient = rgbOf(light->getAmbient());
         } else {
-            // A further sun, such as the moon or a fill light, comes from all sides.
+            // A second sun, such as the moon or a fill light, is treated as ambient light.
             ambient += rgbOf(light->getAmbient()) + rgbOf(light->getDiffuse()) * 0.3F;
         }
     }

@@ -10,7 +10,7 @@ namespace osgParticleLesson::host {
 /// A light that is farther from the eye than this many metres counts as a sun, and a nearer one as a lamp.
 inline constexpr double nearestSun = 1e7;
 
-/// The lights that the stage being drawn has positioned, in its view.
+/// The positional lights of the render stage being drawn, in view space.
 struct Lights {
     /// `stated` is the value of `sunUniform`, or null.
     Lights(const osg::State& state, const osg::Uniform* stated);

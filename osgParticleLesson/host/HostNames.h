@@ -3,8 +3,9 @@
 #include <array>
 #include <optional>
 
-/// The names under which Surroundings.h keeps its settings in a state set. They are saved with scenes, so they never
-/// change. They are read from OSG's stacks, since a program would keep a value that it was once given.
+/// The names of the uniforms and defines in which Surroundings.h keeps its settings. They are saved with scenes, so
+/// they never change. They are read from osg::State's stacks, because a GL program keeps a uniform's last value even
+/// after its state set is popped.
 namespace osgParticleLesson::host {
 
 inline constexpr const char* lightUniform = "opl_light";
@@ -19,7 +20,7 @@ inline constexpr int copiesDepth = -1;
 /// textures there need not prevent a shared draw call.
 inline constexpr unsigned int lowestDepthUnit = 3;
 
-/// Four answers, each 1, 0 or `unstated`: reversed depth, depth from zero to one, linear colour, and a panorama.
+/// A vec4 of flags, each 1, 0 or `unstated`: reversed depth, depth from zero to one, linear colour, and a panorama.
 inline constexpr const char* conventionsUniform = "opl_conventions";
 inline constexpr float unstated = -1.0F;
 
@@ -40,7 +41,7 @@ inline constexpr const char* projectionDefine = "OPL_PROJECTION";
 inline constexpr const char* sunUniform = "opl_sunlight";
 inline constexpr const char* copiesColorUniform = "opl_copiesSceneColor";
 
-/// The name of an osg::Light that stands for an effect, whose smoke has that light already.
+/// The name of an osg::Light that stands for an effect. Particles ignore it, since they have that light already.
 inline constexpr const char* effectLightName = "effect light";
 
 inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
@@ -48,7 +49,7 @@ inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
 /// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.
 inline constexpr const char* thermalUniform = "opl_thermalSensor";
 
-/// The parts of a ShaderHook, in its order. A define is one line, so `hookLineBreak` stands for a line break.
+/// The defines that hold a ShaderHook's fields, in order. A define is one line, so `hookLineBreak` replaces newlines.
 inline constexpr std::array<const char*, 3> hookDefines{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
 inline constexpr char hookLineBreak = '@';
 

@@ -29,7 +29,7 @@ const std::string& resolutionName() {
     return name;
 }
 
-/// A bijection that spreads each bit of the address over the whole result.
+/// Mixes an address into the hash `sum`, with a bijection that spreads each bit over the whole result.
 std::uint64_t withAddress(std::uint64_t sum, const void* address) {
     const std::uint64_t bits = (sum ^ reinterpret_cast<std::uintptr_t>(address)) * 0x9E3779B97F4A7C15ULL;
     return (bits ^ (bits >> 32U)) * 0xBF58476D1CE4E5B9ULL;

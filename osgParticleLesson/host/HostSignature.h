@@ -24,7 +24,7 @@ public:
     /// Call before each cull's leaves, since state sets may have changed.
     void clear() { _path.clear(); }
 
-    /// What the state above the leaf asks of its particles.
+    /// The DrawNeeds of the host's state above the leaf.
     DrawNeeds needsOf(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).needs; }
 
     /// Returns a signature, which is equal for leaves that can be drawn in each other's state.

@@ -55,7 +55,7 @@ Light findLight(osg::RenderInfo& renderInfo, bool isLinear) {
         light.byNight[channel] = std::max(sun->getAmbient()[channel], least);
     }
 
-    // OpenGL's own lighting stops at white, unless the frame buffer can hold more.
+    // Fixed-function lighting clamps to white, so this does too, unless the frame buffer is linear or floating-point.
     if (std::max({light.byDay.x(), light.byDay.y(), light.byDay.z()}) <= 1.0F || isLinear ||
         DrawTarget::of(renderInfo).hasFloatColor)
         return light;
@@ -75,7 +75,7 @@ bool findClipPlanes(const osg::State& state, std::array<osg::Vec4f, Description:
         const unsigned int number = mode->first - gl::firstClipDistance;
         Positioned found = findPositioned(state, osg::StateAttribute::CLIPPLANE, number);
 
-        // One that is a plain attribute of a state set is in the coordinates of what is being drawn.
+        // A clip plane that is a plain state attribute, and not positioned, is in the drawable's coordinates.
         if (!found.attribute)
             found = {state.getLastAppliedAttribute(osg::StateAttribute::CLIPPLANE, number), state.getModelViewMatrix()};
         if (const auto* const plane = dynamic_cast<const osg::ClipPlane*>(found.attribute))
@@ -153,7 +153,7 @@ void Description::describeSun(osg::RenderInfo& renderInfo) {
         lights.ambient = flat * 0.2F;
     }
 
-    // Fixed-function light has no sky, so some of the sun's stands in for one: bluish from above, and warm from below.
+    // Fixed-function lighting has no sky, so some sunlight stands in as fill: bluish from above, and warm from below.
     const auto withFill = [&](const osg::Vec3f& share) {
         return osg::Vec4f(lights.ambient + osg::componentMultiply(lights.sun, share), 0.0F);
     };

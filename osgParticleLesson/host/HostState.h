@@ -19,7 +19,7 @@ struct Fog {
     /// A fog with these terms, or null for none.
     osg::ref_ptr<osg::Fog> toOsgFog() const;
 
-    osg::Vec4f terms{1.0F, 0.0F, 0.0F, 0.0F}; ///< As particleVertex.glsl reads them.
+    osg::Vec4f terms{1.0F, 0.0F, 0.0F, 0.0F}; ///< Linear offset and slope, EXP density, EXP2 density squared.
     osg::Vec3f color;
 };
 
@@ -43,7 +43,7 @@ struct Description {
     /// Fills `sunlight` and `shadowMaps`, which only volumes need.
     void describeSun(osg::RenderInfo& renderInfo);
 
-    /// Every driver of OpenGL 3.3 has this many.
+    /// The minimum number of clip distances that OpenGL 3.3 guarantees.
     static constexpr unsigned int clipPlaneCount = 8;
 
     osg::Vec4f stated;               ///< The value of `conventionsUniform`.
@@ -56,7 +56,7 @@ struct Description {
     std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
     int firstTextureUnit = 0;
 
-    /// The sun's colour, the sky's and the ground's; and then the light that is left by night.
+    /// The colours of the sun, the sky and the ground, and then the light that remains at night.
     std::array<osg::Vec4f, 4> sunlight;
     std::array<ShadowMap, 2> shadowMaps;
     std::size_t shadowMapCount = 0;

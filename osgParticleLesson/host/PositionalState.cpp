@@ -67,7 +67,7 @@ Positioned findInStage(const osg::State& state, osg::StateAttribute::Type type, 
     };
     if (!stage) return found;
 
-    // The last to be applied counts.
+    // The stage's own attributes are applied after inherited ones, so they win.
     search(stage->getInheritedPositionalStateContainer(), stage->getInheritedPositionalStateContainerMatrix());
     search(stage->getPositionalStateContainer(), {});
     return found;

@@ -4,8 +4,9 @@
 
 #include <optional>
 
-/// Where the host's lights and clip planes are. Only the render stage knows that, and OSG does not tell a drawable
-/// which stage is drawing it. But each stage has a view matrix object of its own, which osg::State holds meanwhile.
+/// Finds the host's positional state, such as lights and clip planes. Only the render stage holds it, and OSG does not
+/// tell a drawable which stage is drawing it. So a stage is identified by the address of its initial view matrix, which
+/// osg::State holds while that stage draws.
 namespace osgParticleLesson::host {
 
 /// Call as a cull reaches a particle drawable.

@@ -5,7 +5,7 @@
 
 namespace osgParticleLesson {
 
-/// What a host's state adds to a shader. A host that has none of it pays for none of it.
+/// The shader permutation that a host's state needs. Features that the host does not use are compiled out.
 struct ShaderVariant {
     /// The shaders know each by a #define.
     enum Feature : unsigned int {

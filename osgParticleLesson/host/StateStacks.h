@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-/// Reads what the state sets above a drawable say. OSG does not push the drawable's own.
+/// Reads the state sets above a drawable from osg::State's stacks. OSG does not push the drawable's own state set.
 namespace osgParticleLesson::host {
 
 template <typename Value> bool readUniform(const osg::State& state, const std::string& name, Value& value) {

@@ -21,7 +21,8 @@
 namespace osgParticleLesson {
 namespace {
 
-// osgDB's tokens drop line ends, and it hangs on an unclosed quote, so text is read from the stream beneath.
+// Exposes osgDB's protected iterators. Its tokeniser drops line ends and hangs on an unclosed quote, so text is read
+// from the underlying stream.
 struct InputAccess : osgDB::InputStream {
     static osgDB::InputIterator& iterator(osgDB::InputStream& stream) { return *(stream.*(&InputAccess::_in)); }
 };
@@ -30,7 +31,7 @@ struct OutputAccess : osgDB::OutputStream {
     static osgDB::OutputIterator& iterator(osgDB::OutputStream& stream) { return *(stream.*(&OutputAccess::_out)); }
 };
 
-/// The iterators' classes are private to osgDB's plugin, and nothing but their names tells XML from text.
+/// The iterators' classes are private to osgDB's plugin, so only their RTTI names tell XML from text.
 template <typename Iterator> bool isXml(const Iterator& iterator) {
     return std::string_view(typeid(iterator).name()).find("Xml") != std::string_view::npos;
 }
@@ -85,7 +86,7 @@ template <typename Read> void BodyReader::readFrom(std::string_view text, int li
     osgDB::InputIterator& iterator = InputAccess::iterator(_stream);
     std::istream* const file = iterator.getStream();
     NumberedStream substitute(withSpacedBraces(text) + "\n", _firstLine > 0 ? line : 0);
-    // Some of osgDB's loops never look for the end of their input.
+    // Some of osgDB's loops never test for the end of input, so the stream throws there.
     substitute.exceptions(std::ios::failbit);
     iterator.setStream(&substitute);
     try {

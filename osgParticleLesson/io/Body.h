@@ -32,7 +32,7 @@ public:
     /// The statements that are left for the object's class to read. There are none if the body cannot be read.
     const std::vector<Statement>& statements() const { return _statements; }
 
-    /// The object in a statement that writeBody() wrote from `nested`. Call it in the statements' order.
+    /// Reads the object of a statement that writeBody() wrote from `nested`. Call it in the statements' order.
     osg::ref_ptr<osg::Object> readNested(const Statement& statement);
 
     /// The folder of the file being read.
@@ -73,7 +73,7 @@ struct NestedObject {
 /// back.
 void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested = {});
 
-/// The plugin data that names the folder, within its archive, of the file at hand.
+/// The key of the plugin data that holds the current file's folder within its archive.
 inline constexpr const char* archiveFolderKey = "osgParticleLesson.folderInArchive";
 
 /// The first of the options' database paths, where osgDB puts the folder or the archive of the file at hand.

@@ -35,7 +35,7 @@ std::string bare(std::string_view text) {
     return letters;
 }
 
-/// What tells a statement from its siblings of the same kind: a block's name, or a declaration's first word.
+/// The key that tells a statement from its siblings of the same kind: a block's name, or a declaration's first word.
 std::string labelOf(const Statement& statement) {
     for (const Statement& child : statement.children)
         if (child.name == "Name") return bare(child.arguments);
@@ -136,7 +136,7 @@ private:
         return statement.whole.data() + statement.whole.find_last_not_of(" \r\n") + 1;
     }
 
-    /// Lines of the fresh text are known by the places where they start.
+    /// Identifies a line of the fresh text by the offset at which it starts.
     std::size_t lineAt(const char* place) const { return _fresh.rfind('\n', place - _fresh.data()) + 1; }
 
     std::string_view _old;
@@ -164,7 +164,7 @@ std::string withCommentsOf(std::string old, const std::string& fresh) {
     CommentMover mover(old, blanked, fresh);
     mover.match(oldObjects, newObjects);
 
-    // An object within another is collected with that.
+    // A nested object is collected with its outer object, so it is skipped here.
     const char* done = nullptr;
     for (const Statement* object : oldObjects) {
         const std::optional<std::size_t> last = mover.lastLineOfCounterpart(*object);

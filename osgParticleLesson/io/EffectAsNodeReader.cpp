@@ -36,8 +36,8 @@ bool mayHoldOurRoot(const std::string& path) {
     return start.find("osgParticleLesson") < start.find('{');
 }
 
-/// osgDB's own readers give no node for a file whose root is an Effect or an EmitterConfig. This one is asked after
-/// them, or before them in a program that links the library.
+/// Reads a file whose root is an Effect or an EmitterConfig as a node, which osgDB's own readers cannot. osgDB tries
+/// this reader after its own, or before them in a program that links the library.
 class EffectAsNodeReader : public osgDB::ReaderWriter {
 public:
     const char* className() const override { return "osgParticleLesson effects as nodes"; }
@@ -50,7 +50,7 @@ public:
         const std::string path = osgDB::findDataFile(name, options);
         if (!path.empty()) return mayHoldOurRoot(path) ? load(path, options, true) : ReadResult::FILE_NOT_HANDLED;
 
-        // It may be in an archive that the name leads to, or in one that is open.
+        // The file may be in an archive that the name leads to, or in one that is already open.
         return load(name, options, inArchive.has_value());
     }
 
@@ -66,7 +66,7 @@ private:
     }
 
     static ReadResult load(const std::string& name, const Options* options, bool explainsFailure) {
-        // A host's callback may answer the read of an object with that of a node.
+        // Guards against recursion: a host's callback may implement readObject() by calling readNode().
         thread_local std::vector<std::string> loading;
         if (std::find(loading.begin(), loading.end(), name) != loading.end()) return ReadResult::FILE_NOT_HANDLED;
         loading.push_back(name);

@@ -10,7 +10,7 @@ namespace osgParticleLesson::format {
 /// The line that starts the text of each object that is written. It names the newest version.
 std::string versionLine();
 
-/// Brings the statements of one object to the newest version, and takes out the one that names their own. No other
+/// Upgrades one object's statements to the newest format version, and removes the FormatVersion statement. No other
 /// code knows of versions. Adds an error if the version is missing, given twice or unknown.
 void migrate(std::vector<Statement>& statements, int firstLine, Diagnostics& diagnostics);
 

@@ -51,7 +51,7 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
     }
     if (!nativePlugin()) return std::string(nativePluginMissing);
     NumberedStream stream(text, encoding == "Ascii" ? 1 : 0);
-    // Some of osgDB's loops never look for the end of their input.
+    // Some of osgDB's loops never test for the end of input, so the stream throws there.
     if (encoding == "Ascii") stream.exceptions(std::ios::failbit);
     ReadResult result;
     try {

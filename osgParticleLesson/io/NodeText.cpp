@@ -139,7 +139,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
 }
 
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
-    // The effect may have been edited since the node last followed it.
+    // The effect may have been edited since the node's last update, so the node's own compilation may be stale.
     const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(node.getEffect())->compiled();
     const Settings& settings = Timeline::of(node.getSimulation()).settings();
     std::string text;

@@ -4,7 +4,7 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-/// A particle node's own settings, its effect and the children that a host gave it, to and from a body.
+/// Reads and writes a particle node's body: its own settings, its effect and the children that a host gave it.
 namespace osgParticleLesson {
 
 void readNode(BodyReader& body, ParticleNode& node);

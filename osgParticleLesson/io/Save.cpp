@@ -39,7 +39,7 @@ Diagnostics findErrorsIn(const osg::Object& object) {
 /// empty string.
 std::string replaceFile(const std::string& path, const std::string& bytes) {
     std::error_code error;
-    fs::path target = fs::weakly_canonical(toPath(path), error); // A link keeps pointing at the saved file.
+    fs::path target = fs::weakly_canonical(toPath(path), error); // Follows symlinks, so that they survive.
     if (error) target = toPath(path);
     const fs::file_status old = fs::status(target, error);
     if (fs::exists(old) && !fs::is_regular_file(old)) return "cannot write it: it is not a plain file";
@@ -63,7 +63,7 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
     const osg::ref_ptr<osgDB::Options> options = streamOptions(path, given);
     if (!nativePlugin()) return nativePluginMissing;
     if (dynamic_cast<const Module*>(&object)) return "a module is saved within an emitter config, not alone";
-    // The rest of a scene is written by osgDB, whose default of 6 digits would move it.
+    // osgDB writes the rest of a scene, and its default of 6 digits would round positions.
     options->setOptionString("precision 17 " + options->getOptionString());
     std::ostringstream bytes;
     bytes.imbue(std::locale::classic());

@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 using internal::fromPath;
 using internal::toPath;
 
-/// Its name holds a hash of its bytes, so that it never replaces another image.
+/// Writes the image into `folder`, and returns its file name. The name includes a hash of the bytes, so that it never
+/// overwrites another image.
 std::string writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {
     std::ostringstream name;
     name.imbue(std::locale::classic());
@@ -42,7 +43,7 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
     const std::string folder = directoryOf(stream.getOptions());
     const EmitterFile file(emitter, name, kind);
     if (hint == Stream::WRITE_USE_IMAGE_HINT || hint == Stream::WRITE_USE_EXTERNAL) {
-        // Names that osgDB finds along its paths stay.
+        // A name that osgDB resolves along its search paths is saved unchanged.
         if (folder.empty() || folder == emitter.getDirectory() || file.pathBeside().empty() ||
             toPath(name).is_absolute())
             return name;

@@ -32,7 +32,7 @@ public:
 
 private:
     bool fail(int line, std::string message) {
-        // A quote that runs over a line's end shifts all that follows, so it is the likelier cause.
+        // A quote that spans lines inverts the quoting of all that follows, so it is the likelier cause of the error.
         if (_firstLongQuote) error = {Diagnostic::Severity::Error, "a quote is not closed", {}, *_firstLongQuote};
         else error = {Diagnostic::Severity::Error, std::move(message), {}, line};
         return false;

@@ -11,7 +11,7 @@ namespace osgParticleLesson {
 /// Parsers recurse once for each level of braces, so there may be no more than this.
 inline constexpr int deepestNesting = 256;
 
-/// Follows quotes and comments through text, one character at a time.
+/// A lexer state machine that classifies text as code, quoted or comment, one character at a time.
 class Scanner {
 public:
     enum class Kind { Code, Quoted, Comment };

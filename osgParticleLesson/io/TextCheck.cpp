@@ -99,7 +99,7 @@ private:
                                      std::to_string(statement.children.size()));
     }
 
-    /// Checks the fields of OSG's own that people edit, since osgDB accepts any text for them.
+    /// Checks the stock OSG fields that people edit, since osgDB accepts any text for them.
     void checkStockValues(const Statement& object) {
         for (const Statement& field : object.children) {
             const std::vector<std::string> words =
@@ -221,7 +221,7 @@ private:
 } // namespace
 
 std::string findEncodingProblem(std::string_view bytes, bool isXml) {
-    // The first character is ASCII, so its wider forms have a zero byte.
+    // The first character is ASCII, so in UTF-16 or UTF-32 it has a zero byte.
     if (bytes.substr(0, 4).find('\0') != std::string_view::npos)
         return "it is UTF-16 or UTF-32 text, or not text at all; save it as UTF-8";
     if (!isXml) return {};

@@ -78,7 +78,7 @@ const osgDB::RegisterWrapperProxy updaterWrapper =
 const osgDB::RegisterWrapperProxy handlerWrapper =
     wrap<ParticleEventHandler>("ParticleEventHandler", "osg::Object osg::Callback", addNothing);
 
-// A host without an osgViewer may save its scene while a FinishHook waits on the root. That loads as no callback.
+// A host without an osgViewer may save its scene while a FinishHook is attached to the root. The hook loads as null.
 const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { return nullptr; },
                                                     "osgParticleLesson::FinishHook", "osgParticleLesson::FinishHook",
                                                     addNothing);
@@ -88,5 +88,6 @@ const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { retur
 
 extern "C" void osgdb_osgparticlelesson_nodes();
 
-/// A static link asks for this, as USE_OSGPLUGIN(osgparticlelesson) does, and so takes in this file and the reader's.
+/// USE_OSGPLUGIN(osgparticlelesson) references this symbol, which makes a static link pull in this file and
+/// EffectAsNodeReader.cpp.
 extern "C" void osgdb_osgparticlelesson() { osgdb_osgparticlelesson_nodes(); }

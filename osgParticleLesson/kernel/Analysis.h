@@ -4,7 +4,7 @@
 
 #include <osg/BoundingBox>
 
-/// What can be known of an effect without running it.
+/// Static analysis of an effect, by interval arithmetic on its kernels.
 namespace osgParticleLesson {
 
 /// The range of values that each of the emitter's columns can hold, for any setting of the parameters.
@@ -16,9 +16,9 @@ double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, 
 /// The longest that a particle can live, in seconds, for any setting of the parameters.
 double findLongestLife(const CompiledEmitter& emitter);
 
-/// The farthest that a particle can be drawn from where the emitter was at its birth, on any axis, whatever the
-/// parameters have been and for an emitter that is not scaled up. It is infinite if that cannot be told.
-/// `speed` is the most that any part of the wind or of the emitter's velocity has been.
+/// An upper bound on how far, along any axis, a particle is drawn from where the emitter was at its birth. It holds for
+/// any history of the parameters, if the emitter is not scaled up, and is infinite if no bound can be found. `speed` is
+/// the largest that any component of the wind or of the emitter's velocity has been.
 double findRange(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed);
 
 /// Like findRange(), but for particles that are at most `steps` old, with these parameters, and ignoring obstacles.
@@ -28,10 +28,10 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
 /// Where a particle can be drawn, measured from its position.
 struct Reach {
     osg::BoundingBoxd offset; ///< In the emitter's coordinates.
-    double travel = 0.0;      ///< The distance drawn ahead of a step, for each unit of speed.
+    double travel = 0.0;      ///< Seconds: the extra distance drawn, per unit of speed.
     double radius = 0.0;      ///< In the emitter's units.
 
-    /// Holds what is drawn of particles whose positions are in the box.
+    /// Expands a box of particle positions to enclose what is drawn of those particles.
     osg::BoundingBoxd around(const osg::BoundingBoxd& box) const {
         const osg::Vec3d margin(radius, radius, radius);
         return {box._min + offset._min - margin, box._max + offset._max + margin};

@@ -9,18 +9,18 @@ namespace osgParticleLesson {
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
-/// The births that one spawn module asks for, as a function of time alone, so that any moment can be sought.
+/// The births that one Spawn-stage module asks for, as a pure function of time, so that a seek can go to any moment.
 class BirthSource {
 public:
     virtual ~BirthSource() = default;
 
-    /// Births up to and including `time`, had the parameters always had these values.
+    /// The cumulative births up to and including `time`, as if the parameters had always had these values.
     virtual double total(double time, const ParameterValues& values, std::uint32_t seed) const = 0;
 
     /// The most births in any `span` seconds.
     virtual double mostWithin(double span, const ParameterValues& values) const = 0;
 
-    /// The first moment after `time` at which the total jumps, or its rate does.
+    /// The first moment after `time` at which total() or its rate is discontinuous.
     virtual double nextJump(double /*time*/, std::uint32_t /*seed*/) const { return never; }
 
     /// The moment after which it has no more births.
@@ -37,7 +37,7 @@ public:
     /// The births in each of its bursts, if it has them.
     virtual double burstSize(const ParameterValues& /*values*/) const { return 0.0; }
 
-    /// Whether it has births in a spawn, which has no actions, travel or refills.
+    /// Whether it has births when played by spawn(), where there are no actions, travel or refills.
     bool playsInSpawns(const ParameterValues& values) const { return !refills() && mostWithin(1.0, values) > 0.0; }
 
     /// True if births are spread between jumps; false if they come at jumps only.

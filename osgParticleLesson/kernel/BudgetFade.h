@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 /// The seconds that the fade takes.
 inline constexpr double budgetFadeTime = 0.12;
 
-/// Whether budgets thin the emitter. A ribbon would lose its shape.
+/// Whether budgets thin the emitter. Essential emitters are exempt, as are ribbons, which would lose their shape.
 bool isThinnedByBudgets(const EmitterConfig& config);
 
 void recordBudgetFadeAtBirth(Recorder& recorder);

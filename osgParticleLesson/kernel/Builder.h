@@ -8,8 +8,8 @@
 
 namespace osgParticleLesson {
 
-/// Collects one kernel. While it lives, arithmetic on symbolic values in this thread is recorded into it.
-/// Equal instructions are shared, and those with known results are folded away.
+/// Builds one kernel. While it lives, arithmetic on symbolic values in this thread is recorded into it, with constant
+/// folding and common-subexpression elimination.
 class Builder {
 public:
     Builder();
@@ -19,10 +19,10 @@ public:
 
     static Builder& current();
 
-    /// Tells this recording from every other. It is never 0.
+    /// A unique id of this recording. It is never 0.
     std::uint64_t serial() const { return _serial; }
 
-    /// Returns the index of an instruction that gives this one's result.
+    /// Adds the instruction, unless it folds or is a duplicate. Returns the index of the one that gives its result.
     int add(const Instruction& instruction);
 
     /// Adds a look-up table, and returns the number by which Op::Fetch refers to it.
@@ -31,7 +31,7 @@ public:
     /// The bits of that instruction's result, if it is a constant.
     std::optional<std::uint32_t> constantAt(int index) const;
 
-    /// The kernel, without the instructions that no output needs.
+    /// Returns the kernel with these outputs, after dead-code elimination.
     Kernel finish(std::vector<Kernel::Output> outputs) const;
 
 private:

@@ -5,7 +5,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// After this many contacts in one step, a particle waits at the last for the next step.
+/// After this many contacts in one step, a particle stays at the last contact point until the next step.
 constexpr int mostContacts = 4;
 
 constexpr const char* clearanceName = "clearance";
@@ -19,9 +19,10 @@ struct Touch {
     Float obstacle; ///< Counted from 1.
 };
 
-/// `ahead` is the share of the obstacles' own movement that is still to come. The segment starts where that
-/// movement would take the particle, which makes it the path relative to each obstacle.
-/// That movement is taken at `start` throughout a step, so that one contact's end is exactly the next sweep's start.
+/// Sweeps the segment (`point`, `travel`) against every obstacle. `ahead` is the fraction of the obstacles' own motion
+/// still to come in this step. The segment's start is shifted by that motion, which makes it the path relative to each
+/// obstacle. The motion is sampled at `start` throughout a step, so that each sweep starts exactly where the previous
+/// contact ended.
 Touch findTouch(const Recorder& recorder, const Vec3& start, const Vec3& point, const Vec3& travel, Float ahead) {
     Touch nearest;
     double number = 0.0;
@@ -58,7 +59,7 @@ Float* stuckTo(Recorder& recorder) {
                : nullptr;
 }
 
-/// What is left of a step.
+/// The particle's state for the remainder of a step, after the contacts so far.
 struct Rest {
     Vec3 position;
     Vec3 travel;
@@ -68,7 +69,7 @@ struct Rest {
     Float ahead;
 };
 
-/// The rest of the step for a particle that touches. `closing` gets its speed towards the surface.
+/// Collision response: returns the remainder of the step after `touch`. `closing` receives the closing speed.
 Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, Float& closing) {
     const Recorder::Motion& motion = recorder.motion;
     const Vec3& normal = touch.contact.normal;
@@ -77,7 +78,7 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
     const Vec3 surfaceVelocity = touch.carry * (1.0 / max(motion.pace * recorder.emitter.step, 1e-9));
     const Float seconds = before.seconds * (1.0 - share);
     const Vec3 unused = relativeTravel * (1.0 - share);
-    // Mirroring lifts a particle, so it is done only if the bounce takes more energy than that gives.
+    // Mirroring lifts a particle against the forces, so it is done only if the bounce loses more energy than that adds.
     const Float endClosing = dot(before.endVelocity - surfaceVelocity, normal);
     const Boolean mirrors = obstacleIs(recorder, touch.obstacle, [](const Obstacle& each) { return each.mirrors; }) &
                             ((1.0 - touch.bounce * touch.bounce) * endClosing * endClosing >=
@@ -94,8 +95,8 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
                                (outgoing + flown) * (0.5 * seconds * motion.pace));
     const Vec3 end = select(mirrors, outgoing, flown);
 
-    // A particle that would touch again within the step slides instead. A slight lift keeps rounding from making that a
-    // contact.
+    // A particle that would touch again within the step slides instead. It is lifted slightly, so that rounding does
+    // not turn the slide into another contact.
     const Float sinking = min(dot(travel, normal), 0.0);
     const Float lift = max(touch.contact.depth - max(dot(travel, normal), 0.0), 0.0) + 0.1 * skinAt(travel);
     const Vec3 sliding = end - normal * select(sinking < 0.0, dot(end, normal), 0.0);
@@ -155,7 +156,7 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
         Float closing;
         const Rest after = rebound(recorder, rest, touch, closing);
 
-        // Lying on a surface is contact at every step, but no impact.
+        // Resting contact recurs at every step, and does not count as an impact.
         const Boolean strikes =
             sticksNow | diesNow |
             (touches & (closing > abs(dot(recorder.motion.acceleration, touch.contact.normal)) * (1.5 * step) + 1e-3));

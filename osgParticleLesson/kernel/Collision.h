@@ -5,9 +5,9 @@
 /// Records how particles collide with the recorder's obstacles.
 namespace osgParticleLesson {
 
-/// A step as it would go with nothing in the way.
+/// A particle's free flight over one step, ignoring obstacles.
 struct Flight {
-    Vec3 position; ///< At its start.
+    Vec3 position; ///< At the start of the step.
     Vec3 velocity;
     Vec3 travel;
 };
@@ -16,23 +16,23 @@ struct Flight {
 struct Impact {
     Boolean happens;
     Boolean stopsEmitter;
-    Float moment;  ///< The share of the step that had passed.
-    Vec3 position; ///< Measured as an obstacle's points are.
+    Float moment;  ///< Time of impact, as a fraction of the step.
+    Vec3 position; ///< In the coordinates of an Obstacle's points.
     Vec3 normal;
     Boolean kills;
 };
 
-/// What to add to a particle's position to measure it as an obstacle's points are.
+/// The offset from a particle's stored position to the coordinates of an Obstacle's points.
 Vec3 anchorOffset(const Recorder& recorder);
 
-/// Whether recordCollisions() could make any difference to the flight.
+/// A cheap test of whether the particle touches or is stuck to an obstacle, and so needs recordCollisions().
 Boolean recordProbe(Recorder& recorder, const Flight& flight);
 
 /// Follows the flight through its contacts, and sets the position and velocity at its end.
 Impact recordCollisions(Recorder& recorder, const Flight& flight);
 
-/// Stores the share of the next step that the particle can travel before it meets an obstacle, so that it is never
-/// drawn beyond one.
+/// Stores the fraction of the next step that the particle can travel before it meets an obstacle, so that extrapolation
+/// for drawing never carries it through one.
 void recordClearance(Recorder& recorder);
 
 /// The share of a step that recordClearance() has stored, or 1 if the emitter has no obstacles.

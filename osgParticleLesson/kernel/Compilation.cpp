@@ -19,7 +19,7 @@ public:
         std::unique_lock lock(_mutex);
         if (std::shared_ptr<const CompiledEffect> known = _byContent[key.bytes].lock()) return known;
 
-        // Other threads need not wait for this. If one has compiled the same meanwhile, its result is taken.
+        // Compile outside the lock. If another thread compiles the same content meanwhile, its result is used.
         lock.unlock();
         auto compiled = std::make_shared<const CompiledEffect>(effect);
         lock.lock();
@@ -45,7 +45,7 @@ private:
     std::unordered_map<std::string, std::weak_ptr<const CompiledEffect>> _byContent;
     std::size_t _sizeToSweepAt = 0;
 
-    /// The last few small ones stay when their nodes have gone, since a one-shot or a paged tile is soon loaded again.
+    /// Keeps the last few small effects alive without nodes, since a one-shot or a paged tile is soon loaded again.
     std::array<std::shared_ptr<const CompiledEffect>, 16> _recent;
     std::size_t _compiledCount = 0;
 };

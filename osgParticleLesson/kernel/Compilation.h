@@ -14,7 +14,7 @@ public:
 
     explicit Compilation(const Effect& effect);
 
-    /// Whether the effect has been edited since.
+    /// Whether the effect has been edited since it was compiled.
     bool isOutOfDate() const { return _watch.hasSeenEdit(); }
 
     const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }

@@ -37,7 +37,7 @@ struct CompiledEmitter {
     Kernel anyUpdate;
     Kernel render;
     Kernel renderForBounds;
-    Kernel inView;                      ///< Gives the `seen` slots.
+    Kernel inView;                      ///< Gives the `seen` output slots.
     std::vector<Kernel> actions;        ///< One for each of the effect's actions.
     std::vector<Interval> columnRanges; ///< What each column can hold, whatever the parameters have been.
 };
@@ -59,7 +59,8 @@ public:
 
     std::size_t inputCount() const { return input::FirstParameter + parameters.size() + computedInputs.size(); }
 
-    /// The `Part` that a later layer derives from this, built from it on first use.
+    /// Returns the data of this type that a higher layer derives from the effect. It is constructed from the effect on
+    /// first use, and cached.
     template <typename Part> const Part& derived() const {
         const std::lock_guard lock(_mutex);
         std::shared_ptr<const void>& part = _derived[typeid(Part)];
@@ -98,7 +99,7 @@ private:
     mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
 };
 
-/// Whether its particles must be drawn from far to near.
+/// Whether the emitter's particles must be drawn from back to front.
 bool wantsSorting(const CompiledEmitter& emitter);
 
 /// For a message: "emitter" and its name, or else its number from 1.

@@ -13,7 +13,7 @@ struct Globe {
 
     osg::Matrixd toWorld;
     osg::Matrixd fromWorld;
-    double flatness = 1.0; ///< The polar radius over the equator's; 0 for flat ground with Z up.
+    double flatness = 1.0; ///< Polar radius / equatorial radius; 0 for flat ground with Z up.
     double radius = 1.0;   ///< At the equator.
 };
 

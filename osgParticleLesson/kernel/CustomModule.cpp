@@ -63,7 +63,7 @@ bool ParticleKernel::isChosen(const char* property, const char* choice) const {
 
 Float ParticleKernel::random() { return _recorder.random(); }
 
-// While init modules run, the recorder's own vectors are in the emitter's coordinates.
+// While init modules run, the recorder's position and velocity are already in the emitter's coordinates.
 Vec3 ParticleKernel::position() const {
     return _recorder.isAtBirth ? _recorder.position() : _recorder.positionInEmitter();
 }

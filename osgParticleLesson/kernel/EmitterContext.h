@@ -24,8 +24,8 @@ struct Thinning {
 
 /// Features that kernels have only if they are compiled for them, so that other effects do not pay for them.
 struct Variant {
-    bool spawns = false;   ///< Whether particles remember a spawn, whose frame stands in for the emitter's.
-    bool budgeted = false; ///< Whether they fade out and die when input::KeptShare leaves them out.
+    bool spawns = false;   ///< Whether each particle stores its SpawnFrame, which replaces the emitter's frame.
+    bool budgeted = false; ///< Whether particles fade out and die when input::KeptShare leaves them out.
 
     bool operator==(const Variant& other) const { return spawns == other.spawns && budgeted == other.budgeted; }
 };

@@ -47,7 +47,7 @@ void applyModules(Recorder& recorder, Boolean fires) {
     }
 }
 
-/// Fills the trigger's `event` slots, from which the back end carries out a reaction that reaches beyond the particle.
+/// Fills the trigger's `event` output slots, for the back end to carry out a reaction beyond the particle.
 void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) {
     const EmitterContext& context = recorder.emitter;
     const std::vector<std::size_t>& reported = context.wiring.reported[context.index];

@@ -4,7 +4,7 @@
 
 namespace osgParticleLesson {
 
-/// A step that a particle has just been through, as triggers see it. Moments are shares of the step.
+/// The step that a particle has just taken, as triggers see it. A moment is a fraction of the step, from 0 to 1.
 struct Passage {
     Flight flight;
     Impact impact;
@@ -22,7 +22,7 @@ struct Firing {
     Float lastMoment = moment;
 };
 
-/// The moment at which the particle had that age, in seconds.
+/// The moment, as a fraction of the step, at which the particle was `age` seconds old.
 inline Float momentOfAge(const Recorder& recorder, Float age) {
     return 1.0 - (recorder.age - age) * (1.0 / recorder.emitter.step);
 }

@@ -24,7 +24,7 @@ inline std::string glslDefine(const std::string& name, std::size_t number) {
     return "#define " + name + " " + std::to_string(number) + "\n";
 }
 
-/// The nearest float, as GLSL writes it whatever the locale.
+/// A GLSL literal for the nearest float, whatever the locale.
 std::string glslFloat(double number);
 
 /// Definitions to put before any printed kernel.

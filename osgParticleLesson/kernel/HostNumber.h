@@ -13,7 +13,7 @@ class HostNumber {
 public:
     HostNumber(const Value& value, const std::vector<Parameter>& parameters);
 
-    /// Its greatest value at any time, which can be asked of any kind of number. For a constant, this is its value.
+    /// An upper bound over all time, valid for random ranges too. For a constant, this is its value.
     double highest(const ParameterValues& values) const;
 
     /// Its integral from 0 to `time`.

@@ -25,7 +25,7 @@ public:
     /// Sets the time, the seed and the computed inputs for `span` steps from the end of step `step - 1`.
     void setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
 
-    /// Like setClock(), but leaves out the computed inputs that only a step reads.
+    /// Like setClock(), but for drawing: it skips the computed inputs that only update kernels read.
     void setFrameClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
 
     void setParameters(const ParameterValues& values);
@@ -37,7 +37,7 @@ public:
     void setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, const osg::Matrixd& inverse, double seconds,
                       const Globe* globe);
 
-    /// `movement` takes each point of the collider to where the step leaves it.
+    /// `movement` maps each point of the collider from the start of the step to its end.
     void setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,
                      const osg::Matrixd& movement);
 

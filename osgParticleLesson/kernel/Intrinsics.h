@@ -20,7 +20,7 @@ struct KernelError : std::runtime_error {
 /// Throws a KernelError unless the symbol belongs to the kernel that this thread is recording.
 void requireCurrent(const Symbol& symbol);
 
-/// Records one instruction. If this thread is recording no kernel, the result belongs to none.
+/// Records one instruction. If this thread is recording no kernel, it returns an invalid symbol.
 Recorded instruct(Op op, Type type, std::initializer_list<Symbol> arguments, std::uint32_t immediate = 0);
 
 namespace symbols {
@@ -39,20 +39,20 @@ inline Uint hash(Uint a, Uint b) { return instruct(Op::Hash, Type::Uint, {a, b})
 inline Float unit(Uint a) { return instruct(Op::Unit, Type::Float, {a}); }
 inline Float fetch(std::uint32_t table, Uint index) { return instruct(Op::Fetch, Type::Float, {index}, table); }
 
-/// Three axes, given in an outer frame.
+/// A basis: three axes, expressed in an outer frame.
 struct Axes {
     Vec3 x{1.0, 0.0, 0.0};
     Vec3 y{0.0, 1.0, 0.0};
     Vec3 z{0.0, 0.0, 1.0};
 
-    /// A vector along these axes, in the outer frame.
+    /// Transforms a vector from this basis to the outer frame.
     Vec3 operator()(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
 
     /// The dot products of a vector with these axes.
     Vec3 along(const Vec3& a) const { return {dot(x, a), dot(y, a), dot(z, a)}; }
 };
 
-/// Right-handed unit axes whose Z lies along `direction`. For +Z they are the outer frame's.
+/// A right-handed orthonormal basis whose Z lies along `direction`. For +Z it is the identity.
 inline Axes axesAround(const Vec3& direction) {
     const Vec3 z = normalize(direction);
     const Float sign = select(z.z < 0.0, -1.0, 1.0);

@@ -24,7 +24,7 @@ using Table = std::shared_ptr<const std::vector<float>>;
 /// Straight-line code for one particle. It says nothing of how or where it runs.
 struct Kernel {
     struct Output {
-        int slot; ///< A column, or whatever else the kernel's stage defines.
+        int slot; ///< The output slot: a column, or whatever else the kernel's stage defines.
         int instruction;
     };
 
@@ -36,7 +36,7 @@ struct Kernel {
 /// The inputs, columns or scene colliders that a kernel reads with that operation, in rising order.
 std::vector<int> findReads(const Kernel& kernel, Op source);
 
-/// For each instruction, whether its result may differ among particles.
+/// Uniformity analysis: for each instruction, whether its result may differ between particles.
 std::vector<bool> findVarying(const Kernel& kernel);
 
 inline std::uint32_t bitsOf(float number) {

@@ -16,9 +16,9 @@ namespace input {
 enum : int {
     Step, ///< The low 32 bits of the step's number.
     Seed,
-    Time,   ///< Seconds, at the moment to which the stored ages refer.
-    Span,   ///< Steps from that moment to the end placement: 1 in a step, and a fraction when drawing.
-    Anchor, ///< The anchor of world particles born now.
+    Time,                     ///< Seconds: the time at which the stored ages hold.
+    Span,                     ///< Steps from `Time` to the end placement: 1 in a step, and a fraction when drawing.
+    Anchor,                   ///< The anchor of world particles born now.
     StartOrigin = Anchor + 3, ///< The emitter's origin, measured from the anchor.
     EndOrigin = StartOrigin + 3,
     StartAxes = EndOrigin + 3, ///< The emitter's axes, in the world.
@@ -31,7 +31,7 @@ enum : int {
 
     // These are set for each view as it is drawn.
     EyeAnchor = Wind + 3,
-    EyeInWorld = EyeAnchor + 3, ///< Measured from that anchor.
+    EyeInWorld = EyeAnchor + 3, ///< Measured from `EyeAnchor`.
     EyeInLocal = EyeInWorld + 3,
     WorldToView = EyeInLocal + 3, ///< The world's axes, in the view.
     LocalToView = WorldToView + 9,
@@ -55,28 +55,28 @@ using ComputedInput = std::function<double(double time, std::uint32_t seed)>;
 struct ColliderUse {
     std::string name;
     bool world = false;
-    int firstInput = 0; ///< The first of 12 inputs: the axes and the vector that give how far the step carries a point.
+    int firstInput = 0; ///< The first of 12 inputs: a 3x4 matrix from a point to its displacement in the step.
 };
 
-/// What each particle has. Those before Anchor are always stored, as are a world particle's anchors, and for
-/// all of those the attribute's number is its column's too.
+/// A particle's attributes. Those before Anchor are always stored, as is a world particle's anchor; for all of these,
+/// the attribute's number is also its column.
 namespace attribute {
 enum : int {
     Position, ///< For a world particle, measured from its anchor.
     Velocity = Position + 3,
     Age = Velocity + 3, ///< In steps, so that adding one never rounds. Negative before birth.
-    IdLow,              ///< The birth's index, or a refill's slot.
-    IdHigh,             ///< The spawn module in the top 8 bits; then more of the index, or the generation.
+    IdLow,              ///< The birth's index, or the refill index.
+    IdHigh,             ///< The birth source in the top 8 bits; then the index's high bits, or the generation.
     Anchor,
     Life = Anchor + 3, ///< Seconds.
     Size,
     Color,
-    FirstOwn = Color + 4 ///< Those that modules declare follow.
+    FirstOwn = Color + 4 ///< Attributes that modules declare start here.
 };
 } // namespace attribute
 
-/// Where and when a particle's spawn was. In an effect that is compiled for spawns, these are its first own attributes.
-/// Vectors are in the emitter's space.
+/// The frame and time of the spawn() call that a particle belongs to. In an effect that is compiled for spawns, these
+/// attributes start at attribute::FirstOwn. Vectors are in the emitter's space.
 namespace spawned {
 enum : int {
     Anchor,
@@ -95,7 +95,7 @@ enum : int {
 inline constexpr const char* sceneryName = "\nscenery";
 
 inline constexpr unsigned int birthSourceShift = 24;
-/// The bits of a 64-bit id that lie below its spawn module.
+/// The number of bits of a 64-bit id below its birth source.
 inline constexpr unsigned int birthIndexBits = 32 + birthSourceShift;
 inline constexpr std::uint32_t generationMask = (1U << birthSourceShift) - 1;
 
@@ -110,7 +110,7 @@ struct Layout {
         bool changesAfterBirth = false;
         std::optional<float> constant; ///< Set if all particles always have this value, which is then not stored.
         int column = 0;
-        bool isForDrawing = false; ///< Whether only the look depends on it, so that hashes leave it out.
+        bool isForDrawing = false; ///< Whether it affects only the look, so that hashes leave it out.
     };
 
     std::vector<Attribute> attributes;
@@ -121,7 +121,7 @@ struct Layout {
 namespace outcome {
 enum : int {
     Dies,
-    Touches, ///< From a probe, which then leaves the particle as it was.
+    Touches, ///< Set by the quick kernel's probe, which then leaves the particle unchanged.
     Strikes, ///< This and the rest give the step's first impact; see kernel/Collision.h.
     Stops,
     Moment,
@@ -131,14 +131,14 @@ enum : int {
 };
 }
 
-/// These slots follow the `outcome` slots, once for each trigger that the emitter reports. Only a trigger that emits
-/// fills more than `Fires`.
+/// These output slots follow the `outcome` ones, once for each trigger that the emitter reports. Only a trigger that
+/// emits fills more than `Fires`.
 namespace event {
 enum : int {
     Fires,
     Births,
     FirstBirth, ///< The number of children that the particle has had before.
-    Moment,     ///< Of the first birth, as a share of the step. The others are spread evenly up to the last.
+    Moment,     ///< The first birth's fraction of the step. The others are spread evenly up to `LastMoment`.
     LastMoment,
     Position,
     LastPosition = Position + 3,
@@ -162,13 +162,13 @@ enum : int {
     Axis,                       ///< What the particle is aligned with or turns round, in the emitter's space.
     Aspect = Axis + 3,          ///< Its length over its width.
     Stretch,                    ///< Length added for each unit of the axis.
-    Turn,                       ///< Round the axis or the line of sight, in turns.
-    Up,                         ///< Of a particle whose axis is its normal.
+    Turn,                       ///< Rotation round the axis or the line of sight, in turns.
+    Up,                         ///< The up vector, for a particle whose axis is its normal.
     Pivot = Up + 3,             ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
-    Pixels = Pivot + 2,         ///< The least and the most that its width may cover.
-    Cell = Pixels + 2,          ///< Of the sprite. It is followed by the next cell, and by how much of that shows.
-    Glow = Cell + 3,            ///< The share of it that adds light, and covers nothing.
-    Lit,                        ///< The share of it that the host's light scales.
+    Pixels = Pivot + 2,         ///< Its least and greatest width on the screen, in pixels.
+    Cell = Pixels + 2,          ///< The flipbook cell, the next cell, and the blend factor between them.
+    Glow = Cell + 3,            ///< From 0 for alpha blending to 1 for additive.
+    Lit,                        ///< The share of its colour that the host's light scales.
     Along,                      ///< From 0 to 1, along its life or its trail.
     Facing,                     ///< A Look::Facing.
     Grid,                       ///< The columns and the rows of the texture's cells.
@@ -181,18 +181,18 @@ enum : int {
 };
 } // namespace drawn
 
-/// The output slots of the kernel that places a particle in a view. Only billboards have more than the centre. The
-/// others are those of `drawn`, in fours, which are the texels of a sprite record.
+/// The output slots of the kernel that places a particle in a view. Only billboards have more than the centre. The rest
+/// are values of `drawn`, packed in fours as the texels of a sprite record.
 namespace seen {
 enum : int {
     Center,
     Color = Center + 4,
     Shape = Color + 4,   ///< Its size, aspect, turn and cell.
-    Shading = Shape + 4, ///< Its next cell, how much of that shows, its glow, and how far it is lit.
+    Shading = Shape + 4, ///< Its next cell, cell blend factor, glow and lit share.
     PivotAndPixels = Shading + 4,
     AxisAndStretch = PivotAndPixels + 4,
-    Up = AxisAndStretch + 4, ///< The temperature follows.
-    Velocity = Up + 4,       ///< In the view, with that of the node. The absorption follows.
+    Up = AxisAndStretch + 4, ///< The fourth word is the temperature.
+    Velocity = Up + 4,       ///< In view space, including the node's. The fourth word is the absorption.
     Count = Velocity + 4
 };
 } // namespace seen

@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson {
 
-/// How an emitter's particles are drawn, as far as that is the same for all of them.
+/// The drawing settings that all of an emitter's particles share.
 struct Look {
     enum class Primitive { Billboard, Point, Mesh, Ribbon, Trail };
 
@@ -25,11 +25,11 @@ struct Look {
     Primitive primitive = Primitive::Billboard;
     Facing facing = Facing::Screen;
     double radius = squareRadius;
-    bool inWorld = false;      ///< Whether drawn positions are the world's.
-    bool isEverywhere = false; ///< Whether it shows wherever the eye is, and so has no bound.
-    bool isLevel = false;      ///< Whether it is everywhere on a level, and not in a volume.
+    bool inWorld = false;      ///< Whether drawn positions are in world space.
+    bool isEverywhere = false; ///< Whether it repeats round the eye, as weather does, and so has no bound.
+    bool isLevel = false;      ///< Whether it repeats only horizontally, and not through a volume.
     bool readsEyeVelocity = false;
-    bool keepsPixels = false; ///< Whether it has a least size on the screen.
+    bool keepsPixels = false; ///< Whether it has a minimum size in pixels.
 
     std::shared_ptr<const Mesh> mesh;
     double shading = 0.0;

@@ -11,7 +11,7 @@ void forEachModule(Recorder& recorder, const std::function<void(const ModuleType
 /// Lets init modules work on a living particle, in the emitter's coordinates.
 void asAtBirth(Recorder& recorder, const std::function<void()>& record);
 
-/// The attribute that is 1 for a step after a trigger has applied an update module.
+/// The name of the attribute that is 1 for one step after a trigger has applied that update module.
 inline std::string appliedName(std::size_t module) { return "applied" + std::to_string(module); }
 
 } // namespace osgParticleLesson

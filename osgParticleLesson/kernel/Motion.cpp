@@ -3,7 +3,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Below this product of drag and time the closed forms cancel, and their series is exact to a float.
+/// Below this drag times time, the closed forms suffer cancellation, and their Taylor series is exact to a float.
 constexpr double seriesLimit = 0.25;
 
 /// The solution of dv/dt = a - k v over a time t, in terms of x = k t.
@@ -33,7 +33,7 @@ Vec3 recordForcesFirst(Recorder& recorder) {
     const double step = recorder.emitter.step;
     const Vec3 airspeed = recorder.velocity() - motion.wind;
     const Float lost = (motion.drag + motion.quadraticDrag * length(airspeed)) * step;
-    // Drag that would turn a particle round takes most of its speed instead.
+    // Drag strong enough to reverse the airspeed removes 80% of it instead.
     recorder.setVelocity(recorder.velocity() + motion.acceleration * step - airspeed * select(lost > 1.0, 0.8, lost));
     const Vec3 travel = recorder.velocity() * (motion.pace * step);
     recorder.setPosition(recorder.position() + travel);
@@ -47,7 +47,7 @@ Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
     const Float dt = recorder.dt;
     motion.wind = motion.wind + recorder.uprightAxes()(Recorder::inputVector(input::Wind)) * motion.hostWind;
     if (motion.forcesFirst && withinOneStep) return recordForcesFirst(recorder);
-    // Quadratic drag is linear drag at the airspeed of the step's middle.
+    // Quadratic drag is linearised at the airspeed of the step's midpoint.
     const Vec3 airspeed = recorder.velocity() - motion.wind;
     const Float slowing = 1.0 + (motion.drag + motion.quadraticDrag * length(airspeed)) * (dt * 0.5);
     motion.drag = motion.drag + motion.quadraticDrag * (length(airspeed + motion.acceleration * (dt * 0.5)) / slowing);

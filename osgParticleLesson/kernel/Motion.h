@@ -4,8 +4,8 @@
 
 namespace osgParticleLesson {
 
-/// Moves the particle through `recorder.dt`, exactly for an acceleration and a linear drag that hold over the step.
-/// Returns how far it went. The wind and the quadratic drag are left folded into the motion's acceleration and drag.
+/// Integrates the motion over `recorder.dt`, exactly for constant acceleration and linear drag. Returns the
+/// displacement. It leaves the wind and the quadratic drag folded into the acceleration and drag of `recorder.motion`.
 Vec3 recordMotion(Recorder& recorder, bool withinOneStep);
 
 } // namespace osgParticleLesson

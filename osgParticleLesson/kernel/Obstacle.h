@@ -6,19 +6,19 @@
 
 namespace osgParticleLesson {
 
-/// Particles are kept this far from surfaces, in metres, so that rounding cannot carry them through. It grows by
-/// `skinGrowth` for each metre from the origin.
+/// The skin, or collision margin: particles are kept this far from surfaces, in metres, so that rounding cannot carry
+/// them through. It grows by `skinGrowth` for each metre from the origin.
 inline constexpr double skinAtOrigin = 1e-4;
 inline constexpr double skinGrowth = 1e-6;
 
-/// Any share above 1 means that there is no contact.
+/// Any time of impact above 1 means that there is no contact.
 inline constexpr double noContact = 2.0;
 
-/// The first place at which a segment that is closing on a surface comes within the skin of it.
+/// The result of a sweep: where a segment that approaches a surface first enters its skin.
 struct Contact {
-    Float share = noContact; ///< Of the segment.
-    Vec3 normal;             ///< Of unit length, towards the particle.
-    Float depth;             ///< How far within the skin the particle already is.
+    Float share = noContact; ///< Time of impact, as a fraction of the segment.
+    Vec3 normal;             ///< Unit length, pointing to the particle's side.
+    Float depth;             ///< Penetration depth into the skin.
 };
 
 inline Contact nearer(const Contact& a, const Contact& b) {
@@ -30,20 +30,21 @@ inline Float skinAt(const Vec3& point) {
     return skinAtOrigin + skinGrowth * max(max(abs(point.x), abs(point.y)), abs(point.z));
 }
 
-/// The contact with a flat wall that is `gap` away, when the segment comes `closing` nearer to it. A segment that
-/// starts behind the wall has none.
+/// Sweeps a segment against a plane. `gap` is the signed distance at the start, and `closing` is how much the segment
+/// reduces it. A segment that starts behind the plane has no contact.
 inline Contact touchWall(const Vec3& normal, Float gap, Float closing, Float skin) {
     const Boolean touches = (gap > -skin) & (closing > 0.0) & (gap - closing < skin);
     return {select(touches, max(gap - skin, 0.0) / max(closing, 1e-30), noContact), normal, max(skin - gap, 0.0)};
 }
 
-/// What a collider module hands over. Points are in the emitter's space, measured from input::Anchor in the world.
+/// A collider, as its module describes it to the compiler. Points are in the emitter's space; in world space they are
+/// measured from input::Anchor.
 struct Obstacle {
     enum class Response { Bounce, Stick, Kill };
 
-    /// Finds a segment's first contact with the surface as that is at the end of the step.
+    /// Finds a segment's first contact with the surface, in its pose at the end of the step.
     std::function<Contact(const Vec3& from, const Vec3& travel)> sweep;
-    /// How far the step moves the obstacle's material at a point.
+    /// The displacement of the obstacle at `point` during the step.
     std::function<Vec3(const Vec3& point)> carry;
     Response response = Response::Bounce;
     Float bounce;

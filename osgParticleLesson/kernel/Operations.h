@@ -18,17 +18,17 @@ enum class Op : std::uint8_t {
     Abs,
     Sqrt,
     Floor,
-    Sine, ///< Of an angle in turns.
+    Sine, ///< The angle is in turns.
     Exp,
     Less,
     LessEqual,
     And,
     Or,
-    Xor,    ///< Of two conditions, or of the bits of two integers.
-    Select, ///< The second argument where the first holds, and else the third.
+    Xor,    ///< Logical on conditions, and bitwise on integers, as And and Or are.
+    Select, ///< first ? second : third
     IntAdd,
     IntEqual,
-    ToFloat,     ///< Of an integer below 2^31.
+    ToFloat,     ///< The integer must be below 2^31.
     ToInt,       ///< Truncates a number from 0 to 2^31.
     Hash,        ///< hashMix() of the sum of two integers.
     Unit,        ///< The top 24 bits of an integer, as a number from 0 up to 1.

@@ -5,8 +5,8 @@
 
 namespace osgParticleLesson {
 
-/// Sets `slots[s]`, for each output slot s that it has room for, to an interval that holds every value the kernel can
-/// give there while its inputs and columns stay within theirs.
+/// Interval analysis: sets `slots[s]` to a bound on output slot s, given that the inputs and columns stay within
+/// `inputs` and `columns`. Output slots beyond `slots.size()` are skipped.
 void findOutputRanges(const Kernel& kernel, const std::vector<Interval>& inputs, const std::vector<Interval>& columns,
                       std::vector<Interval>& slots);
 

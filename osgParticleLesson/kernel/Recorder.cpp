@@ -8,7 +8,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// A module's own draws are numbered from 0, and those of its properties' components from here.
+/// A module's own random draws are numbered from 0, and those of its properties' components from here.
 constexpr std::uint32_t firstPropertyDraw = 0x1000;
 
 /// Where two points of a curve share a position, it jumps within this distance.
@@ -188,7 +188,7 @@ Float Recorder::randomThisStep() {
     return unit(hash(draw(_draws++), hash(load(Op::Input, input::Step, Type::Uint), 1U)));
 }
 
-/// The largest of n uniform numbers is spread like the n-th root of one.
+/// The maximum of n uniform numbers has the same distribution as the n-th root of one.
 Float Recorder::randomRadius(int dimensions) {
     Float share = random();
     for (int more = 1; more < dimensions; ++more) share = max(share, random());

@@ -7,9 +7,9 @@
 
 namespace osgParticleLesson {
 
-/// Where a particle's emitter, or its spawn, is in the emitter's space, at the start and the end of a step.
+/// The frame of a particle's emitter, or of its spawn, at the start and the end of a step, in the emitter's space.
 struct Placement {
-    Vec3 anchor; ///< From which the origins are measured.
+    Vec3 anchor; ///< The point from which the origins are measured.
     Vec3 startOrigin, endOrigin;
     Axes start, end, inverse;
 };
@@ -32,7 +32,7 @@ public:
         bool forcesFirst = false;
     };
 
-    /// What render modules ask for; see the `drawn` slots.
+    /// What render modules ask for; see the `drawn` output slots.
     struct Drawing {
         Vec3 offset;
         Vec3 axis{0.0, 0.0, 1.0};
@@ -48,7 +48,7 @@ public:
         Float temperature, absorption = -1.0;
         Float facing;
         Float columns = 1.0, rows = 1.0;
-        Vec3 unwrapped; ///< The position before any module has moved it round the eye.
+        Vec3 unwrapped; ///< The position before a Wrap module has moved it near the eye.
         Vec3 trailHead;
         Float along;
         Float age;
@@ -57,11 +57,11 @@ public:
     /// Starts from the stored attributes.
     explicit Recorder(EmitterContext& context);
 
-    /// Makes the properties and random numbers those of the emitter's module with this index.
+    /// Makes the emitter's module with this index current, for property reads and random numbers.
     void enter(std::size_t moduleIndex);
     std::size_t moduleIndex() const { return _moduleIndex; }
 
-    /// Keeps what `record` does only for the particles for which the condition holds.
+    /// Predication: what `record` does takes effect only for the particles for which the condition holds.
     void when(Boolean condition, const std::function<void()>& record);
 
     /// Whether the module is on for every particle at all times. Only then may it change the emitter's Look outright.
@@ -76,11 +76,11 @@ public:
     /// A module may have one mesh property.
     std::shared_ptr<const Mesh> mesh(const char* property, Mesh::Need need = Mesh::Need::Triangles);
 
-    /// An input that `compute` works out once per step. `compute` gets a seed that is unique to this call, and must
-    /// return a number from 0 to 1.
+    /// An input that `compute` works out once per step. `compute` gets a seed that differs for each call within a
+    /// module, and must return a number from 0 to 1.
     Float computed(const ComputedInput& compute);
 
-    /// The sweep and carry of the scene collider with that name. A module may ask for one.
+    /// An Obstacle with the sweep and carry of the scene collider with that name. A module may have at most one.
     Obstacle sceneCollider(const std::string& name);
 
     /// An attribute that starts at `initial`, and is stored if a kernel changes it.
@@ -101,7 +101,7 @@ public:
     Float random();
     /// As random(), but new at every step.
     Float randomThisStep();
-    /// The share of its radius at which a uniform point lies in a ball of so many dimensions.
+    /// The distance from the centre of a uniformly random point in a unit ball of that many dimensions.
     Float randomRadius(int dimensions);
     /// A random unit vector, uniform over all directions.
     Vec3 randomDirection();
@@ -115,9 +115,9 @@ public:
     Float& life() { return attributes[attribute::Life]; }
     Float& size() { return attributes[attribute::Size]; }
 
-    /// The index of the particle's birth, or its slot if it is refilled, below 2^24.
+    /// The particle's birth index, or its refill index, modulo 2^24.
     Float serial() const;
-    /// How many times its slot has been refilled.
+    /// How many times a Refill has reborn this particle.
     Float generation() const;
 
     /// The particle's fixed random rank, from 0 up to 1. A budget keeps the particles whose rank is below its share.
@@ -130,7 +130,7 @@ public:
     /// One of the `spawned` vectors.
     Vec3 ofSpawn(int first) const { return vectorAt(attribute::FirstOwn + first); }
 
-    /// From the emitter's axes, or upright ones, to those of the emitter's space.
+    /// The transforms to the emitter's space from the emitter's axes, and from the upright ones.
     Axes emitterAxes() const;
     Axes uprightAxes() const;
     /// The particle's position in the emitter's coordinates.
@@ -138,7 +138,7 @@ public:
     /// From the eye to the particle as it is drawn. Only render modules have an eye.
     Vec3 fromEye() const;
 
-    /// A vector of the emitter's space in the emitter's coordinates.
+    /// Transforms a vector from the emitter's space (local or world) to the emitter's coordinates.
     Vec3 toEmitter(const Vec3& vector) const;
 
     Vec3 vectorAt(int first) const { return {attributes[first], attributes[first + 1], attributes[first + 2]}; }
@@ -157,7 +157,7 @@ public:
     Drawing drawing;
     bool isAtBirth = false;     ///< Whether init modules are running, at birth or in an action.
     bool isAtEye = false;       ///< Whether a render module has moved it into the world round the eye.
-    bool isForBounds = false;   ///< Whether the render kernel will only be analysed.
+    bool isForBounds = false;   ///< Whether the render kernel is only for interval analysis of the bound.
     Boolean isOn = true;        ///< The condition of when().
     Passage* passage = nullptr; ///< The step that has just been taken. It is null unless triggers are being recorded.
     Boolean dies;

@@ -36,7 +36,8 @@ void noteLayout(const Recorder::Drawing& drawing, Look& look) {
     look.rows = static_cast<int>(rows.value_or(1.0F));
 }
 
-/// The index after the last module that can ever act. Those that cannot must not change the sprite's random cell.
+/// The index after the last module that can ever act. It seeds the sprite's random cell, which trailing disabled
+/// modules must not change.
 std::size_t endOfModulesInUse(const EmitterContext& context) {
     const EmitterConfig::Modules& modules = context.config.getModules();
     std::size_t end = modules.size();

@@ -2,19 +2,19 @@
 
 #include "kernel/Recorder.h"
 
-/// Records the kernels that show an emitter, at input::Span steps after the last step.
+/// Records the kernels that draw an emitter, extrapolated input::Span steps past the last step.
 namespace osgParticleLesson {
 
 /// The attribute that holds a particle's height over its width.
 inline constexpr const char* aspectName = "aspect";
 
-/// Gives the `drawn` slots.
+/// Gives the `drawn` output slots.
 Kernel recordRender(EmitterContext& context, bool forBounds = false);
 
-/// The colour of a particle that has just had a step, as it is drawn in any view.
+/// The view-independent drawn colour of a particle that has just been stepped.
 Rgba recordDrawnColor(const Recorder& stepped);
 
-/// Gives the `seen` slots.
+/// Gives the `seen` output slots.
 Kernel recordInView(EmitterContext& context);
 
 } // namespace osgParticleLesson

@@ -9,8 +9,8 @@ namespace {
 /// The instruction that gives each output slot.
 using Slots = std::map<int, int>;
 
-/// Adds the kernel's code, which reads the columns in `slots` from there, and then puts its outputs there too.
-/// Returns the new number of each instruction.
+/// Inlines the kernel into `builder`. A read of a column that is in `slots` is forwarded to the instruction there, and
+/// the kernel's outputs are then added to `slots`. Returns the new index of each instruction.
 std::vector<int> replay(Builder& builder, const Kernel& kernel, std::size_t firstTable, Slots& slots) {
     std::vector<int> numbers;
     for (Instruction instruction : kernel.code) {
@@ -33,7 +33,7 @@ Kernel finishWith(const Builder& builder, const Slots& slots, std::vector<Table>
     return kernel;
 }
 
-/// Recognises the shapes that a linearMotion takes once its constants are folded.
+/// Matches the instruction patterns of a linearMotion after constant folding.
 class LinearMotionMatcher {
 public:
     /// A column times a shared scale, plus a shared offset. Either may be missing.
@@ -51,7 +51,7 @@ public:
         return reads(index, column) ? std::optional(line) : std::nullopt;
     }
 
-    /// What the instruction adds to the position, as a line in the velocity.
+    /// Matches `position + (velocity * scale + offset)` on one axis, and returns the scale and offset.
     std::optional<Line> travelIn(int index, int axis) const {
         const Instruction& sum = _code[index];
         for (int side = 0; side < 2 && sum.op == Op::Add; ++side)
@@ -65,7 +65,8 @@ private:
         return _code[index].op == Op::Attribute && static_cast<int>(_code[index].immediate) == column;
     }
 
-    /// If the instruction is `op` with a shared argument, returns that, and moves `index` to the other.
+    /// If instruction `index` is `op` with an argument that all particles share, returns that argument and moves
+    /// `index` to the other one. Otherwise returns Instruction::none.
     int takeShared(int& index, Op op) const {
         const Instruction& instruction = _code[index];
         for (int side = 0; side < 2 && instruction.op == op; ++side) {

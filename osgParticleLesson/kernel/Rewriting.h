@@ -4,10 +4,10 @@
 
 #include <optional>
 
-/// Makes kernels from other kernels, for speed. Each gives the same numbers as those that it is made from.
+/// Optimisation passes on kernels. Each result gives the same numbers as the kernels that it is made from.
 namespace osgParticleLesson {
 
-/// Does what `first` and then `second` do to the columns. Only the second may have other outputs.
+/// Fuses two kernels: runs `first` and then `second` on the columns. Only `second` may have other outputs.
 Kernel chain(const Kernel& first, const Kernel& second);
 
 /// Under gravity, wind and linear drag motion is linear: on each axis, with four terms that all particles share,
@@ -16,8 +16,8 @@ namespace linearMotion {
 enum : int { Span, Fall, Kept, Gained, TermsPerAxis, TermCount = 3 * TermsPerAxis };
 } // namespace linearMotion
 
-/// If the kernel has linear motion, the same without the position and the velocity. It gives the motion's terms
-/// instead, axis by axis, in the slots from `-linearMotion::TermCount` up to 0.
+/// If the kernel's motion is linear, returns the kernel without its position and velocity outputs. It gives the
+/// motion's terms instead, axis by axis, in output slots [-linearMotion::TermCount, 0).
 std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel);
 
 } // namespace osgParticleLesson

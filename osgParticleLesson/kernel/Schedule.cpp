@@ -5,7 +5,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Bursts beyond this many in one leap come together at its end.
+/// Bursts beyond this many in one leap are merged into one at the leap's end.
 constexpr int mostJumps = 65536;
 
 /// Birth n comes when the total passes n + 1/2, so that round rates never tie with the end of a step.
@@ -103,7 +103,7 @@ void Schedule::stopAt(std::int64_t step, double time, const ParameterValues& val
 
 void Schedule::turn(std::int64_t step, std::size_t birthSource, bool on, const ParameterValues& values) {
     Progress& progress = _progress[birthSource];
-    // A refill has its births once, and then keeps them alive.
+    // A Refill issues its births only once, so turning it on again does not restart it.
     if (!on || (_emitter->birthSources[birthSource]->refills() && progress.issued > 0)) {
         progress.end = on ? never : std::min(progress.end, endOf(step));
         return;

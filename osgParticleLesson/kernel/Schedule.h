@@ -14,7 +14,7 @@ struct Births {
     std::uint64_t count = 0;
     float firstAge = 0.0F; ///< In steps, at the step's start; -1 for a birth at its end.
     float ageChange = 0.0F;
-    /// The difference between successive ids, which is above 1 only in a sample.
+    /// The stride between successive ids. It is above 1 only when births are subsampled.
     std::uint32_t idStep = 1;
     std::shared_ptr<const SpawnFrame> spawn{}; ///< Null for births at the node's own origin.
 
@@ -31,12 +31,12 @@ struct Births {
     float ageOf(std::uint32_t index) const { return std::max(firstAge + static_cast<float>(index) * ageChange, -1.0F); }
 };
 
-/// Turns an emitter's spawn modules into the births of each step. It knows nothing of where particles are kept.
+/// Turns an emitter's birth sources into the births of each step. It knows nothing of where particles are kept.
 class Schedule {
 public:
-    /// How far one birth source has come.
+    /// The state of one birth source.
     struct Progress {
-        double correction = 0.0; ///< What to add to the birth source's total for changes, actions and travel.
+        double correction = 0.0; ///< Added to the source's total(), for changes, actions and travel.
         std::uint64_t issued = 0;
         double start = 0.0; ///< When the birth source's own time began.
         double end = never;
@@ -52,18 +52,18 @@ public:
     /// The number of births that have been issued or skipped.
     std::uint64_t issued() const;
 
-    /// The share of births that was asked for, and the largest that any of its birth sources keeps.
+    /// The requested share of births, and the largest share that any birth source really keeps.
     double share() const { return _share; }
     double keptShare(const ParameterValues& values) const;
 
-    /// Starts as if every step up to and including `step` had been taken, though with refills still to come.
-    /// `luck` decides whether a burst that is thinned to less than one particle has one.
+    /// Restarts as if every step up to and including `step` had been taken, except that refills are yet to be born.
+    /// `luck` seeds the dithering of a burst that is thinned to less than one particle.
     void restartAfter(std::int64_t step, const ParameterValues& values, std::uint32_t seed, std::uint32_t luck);
 
-    /// Passes over the births up to and including `step`, and keeps all else.
+    /// Skips the births up to and including `step`, and leaves the rest of the state unchanged.
     void skipTo(std::int64_t step, const ParameterValues& values);
 
-    /// These change the births after `step`, and keep those that are past as they were.
+    /// These change the births after `step`, and leave earlier births unchanged.
     void changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after);
     void setShare(std::int64_t step, double share, const ParameterValues& values);
     void stopAt(std::int64_t step, double time, const ParameterValues& values);
@@ -79,14 +79,14 @@ public:
     void takeSteps(std::int64_t after, std::int64_t step, double metres, const ParameterValues& values,
                    std::vector<Births>& births);
 
-    /// Appends the births in the first `share` of `step`, and stays where it is.
+    /// Appends the births in the first `share` of `step`, without advancing the schedule.
     void preview(std::int64_t step, double share, double metres, const ParameterValues& values,
                  std::vector<Births>& births) const;
 
     /// The moment after which there are no more births, as things stand.
     double lastBirth() const;
 
-    /// Whether `step` began before any stop of its refills.
+    /// Whether dead refills are born again in `step`: no Refill is switched off, and the step began before any stop.
     bool refillsIn(std::int64_t step) const;
 
     /// The seconds from the start of the prewarming to the end of `step`.

@@ -10,7 +10,7 @@
 
 namespace osgParticleLesson {
 
-/// What one spawn gives each of its particles, in the space of one emitter.
+/// The frame, colour and time that one spawn() call gives each of its particles, in the space of one emitter.
 struct SpawnFrame {
     /// The frame of particles that come from the node's own origin.
     SpawnFrame();
@@ -18,7 +18,7 @@ struct SpawnFrame {
     /// The frame of a spawn, in the node's coordinates. `time` is as input::Time counts it.
     SpawnFrame(const SpawnPoint& point, double time);
 
-    /// The same place in another space. Only the world's has anchors.
+    /// This frame in another space. The origin is split into an anchor and an offset only if `toWorld`.
     SpawnFrame transformed(const osg::Matrixd& matrix, bool toWorld, const Globe* globe) const;
 
     osg::Vec3d origin() const { return vector(spawned::Anchor) + vector(spawned::Origin); }

@@ -39,7 +39,7 @@ void runHooks(Recorder& recorder, void (*ModuleType::*hook)(Recorder&)) {
     });
 }
 
-/// Returns the triggers' `event` slots.
+/// Records the trigger modules, and returns their `event` output slots.
 std::vector<Kernel::Output> runTriggers(Recorder& recorder, const Flight& flight, const Impact& impact) {
     const Float start = 1.0 - recorder.dt * (1.0 / recorder.emitter.step);
     const Float ofAge = clamp(momentOfAge(recorder, recorder.life()), start, 1.0);
@@ -83,7 +83,7 @@ bool isOfSpawn(const EmitterContext& context, int index) {
     return context.variant.spawns && index >= attribute::FirstOwn && index < attribute::FirstOwn + spawned::Count;
 }
 
-/// Stores only those of a spawn's words that the kernels read, unless children need them.
+/// Drops from the layout the `spawned` attributes that no kernel reads, unless children may need to inherit them.
 void dropUnreadSpawnWords(EmitterContext& context, const std::vector<Kernel>& kernels) {
     if (!context.variant.spawns || !context.wiring.reported[context.index].empty()) return;
     std::set<int> read;
@@ -93,7 +93,7 @@ void dropUnreadSpawnWords(EmitterContext& context, const std::vector<Kernel>& ke
         if (read.count(index) == 0) context.layout.attributes[index].constant = 0.0F;
 }
 
-/// `event` holds what the parent passes on.
+/// Places a child at its parent's event. `event` holds the attributes that the parent passes on.
 void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
     const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
     const Axes axes = recorder.emitterAxes();
@@ -128,7 +128,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     const Float ageAfter = stored[attribute::Age] + 1.0;
     recorder.dt = stride == Stride::Step ? Float(context.step) : ageAfter * context.step;
     if (stride == Stride::Given) recorder.dt = Float(load(Op::Attribute, context.layout.columnCount)) * context.step;
-    // Forces are taken at the middle of the step, which is exact for those that change at a steady rate.
+    // Forces are sampled at the step's midpoint, which is exact for those that change at a steady rate.
     const Float stepEnd = recorder.time + context.step;
     recorder.time = stepEnd - recorder.dt * 0.5;
     recorder.age = ageAfter * context.step - recorder.dt * 0.5;

@@ -5,8 +5,8 @@
 /// Records the kernels of an emitter: its modules, within the rules that every particle obeys.
 namespace osgParticleLesson {
 
-/// From a particle's id and its negative age, gives every other column as it is at the moment of birth.
-/// With `fromEvent`, its position, velocity, anchor and colour start as those that a parent passes on.
+/// The birth kernel: from a particle's id and its negative age, gives every other column at the moment of birth. With
+/// `fromEvent`, its position, velocity, anchor and colour start as those that a parent passes on.
 Kernel recordInit(EmitterContext& context, bool fromEvent);
 
 /// How far an update kernel moves a particle.
@@ -17,15 +17,15 @@ enum class Stride {
     Given       ///< See recordAnyUpdate().
 };
 
-/// Both kernels give the columns that one step changes, followed by the `outcome` slots.
+/// Both kernels give the columns that one step changes, followed by the `outcome` output slots.
 struct Update {
-    Kernel quick; ///< Takes every particle through the step, but for those that it finds to touch an obstacle.
-    Kernel full;  ///< Takes any particle through it. It is empty if there are no obstacles.
+    Kernel quick; ///< The fast path: steps all particles except those that touch an obstacle.
+    Kernel full;  ///< Steps any particle, with collisions. It is empty if there are no obstacles.
 };
 
 Update recordUpdate(EmitterContext& context, Stride stride);
 
-/// One kernel for any particle, which reads the steps to move it from the column after the last.
+/// One full update kernel for any stride. It reads the number of steps to move from an extra column after the last.
 Kernel recordAnyUpdate(EmitterContext& context);
 
 /// Gives the columns that the action's modules change.

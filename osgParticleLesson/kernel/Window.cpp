@@ -25,7 +25,7 @@ template <typename Life> double findLongestLineage(const CompiledEffect& compile
     return longest;
 }
 
-/// Bounds births through the triggers that feed emitters.
+/// Finds upper bounds on an emitter's births, including the children that triggers emit into it.
 class Demand {
 public:
     Demand(const CompiledEffect& compiled, const ParameterValues& values) : _compiled(compiled), _values(values) {}
@@ -57,7 +57,7 @@ private:
         const Module& module = *trigger.module;
         const double life = lifeOf(trigger.emitter);
         const double parents = birthsWithin(trigger.emitter, span + life + _compiled.step);
-        // OnTheWay is the trigger that has perMeter. One that has neither that nor `once` fires once.
+        // Only OnTheWay has `perMeter`. A trigger with neither `perMeter` nor `once` fires once per particle.
         if (module.findProperty("once") ? module.get("once").toFlag() : !module.findProperty("perMeter"))
             return parents;
         if (highest(trigger, "perMeter") > 0.0) return never;

@@ -4,10 +4,10 @@
 
 namespace osgParticleLesson {
 
-/// How far back the state at any moment depends on the past.
+/// How much of the past a seek must replay to rebuild the state at any moment.
 struct Window {
     double longestLife = 0.0; ///< Seconds, from a birth to the last death among its descendants.
-    double mostAlive = 0.0;   ///< Over all emitters.
+    double mostAlive = 0.0;   ///< The most particles alive at once, over all emitters.
     bool isExact = true;      ///< False if earlier births matter too, as when a pool overfills or is refilled.
 };
 

@@ -60,8 +60,8 @@ std::optional<std::size_t> Wiring::switchOf(std::size_t emitter, std::size_t mod
     return std::nullopt;
 }
 
-/// Appends the part's switches to `targets`, and creates any that are new. A whole emitter stands for its enabled spawn
-/// modules.
+/// Appends the target's switches to `targets`, and creates any that are new. A whole emitter stands for its enabled
+/// Spawn-stage modules.
 void Wiring::addSwitches(const Effect& effect, const Target& part, std::vector<std::size_t>& targets) {
     const EmitterConfig& config = *effect.getEmitters()[part.emitter];
     for (std::size_t index = 0; index < config.getModules().size(); ++index) {

@@ -36,13 +36,14 @@ struct Wiring {
     std::vector<Switch> switches;
     std::vector<Trigger> triggers;
 
-    /// For each emitter, the triggers that its kernels report, in the order of their slots.
+    /// For each emitter, the triggers that its kernels report, in the order of their `event` output slots.
     std::vector<std::vector<std::size_t>> reported;
 
-    /// For each emitter, whether a trigger emits into it, and passes a colour on; and whether it can have particles.
+    /// For each emitter: whether a trigger emits into it, whether such a trigger passes a colour on, and whether it can
+    /// have particles.
     std::vector<bool> isFed, isTinted, isLive;
 
-    /// Emitters come after those that feed them, as far as there is no cycle.
+    /// The emitters in topological order, each after those that feed it, except within a cycle.
     std::vector<std::size_t> order;
 
     /// Whether anything may depend on a past longer than the particles' lives.

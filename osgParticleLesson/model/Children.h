@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-/// What Effect and EmitterConfig both do with the objects that they hold.
+/// Helpers for the child lists of Effect and EmitterConfig.
 namespace osgParticleLesson::children {
 
 template <typename Child> using List = std::vector<osg::ref_ptr<Child>>;

@@ -40,7 +40,7 @@ bool reads(const Module& module, Quantity quantity) {
             std::any_of(module.getValues().begin(), module.getValues().end(), isVelocity));
 }
 
-/// The later module that always undoes what the one at `index` sets, before anything has read that. It may be null.
+/// The later module that always overwrites what module `index` sets, before anything reads it; or null.
 const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t index,
                               const std::set<const Module*>& switched) {
     const Module& module = *modules[index];

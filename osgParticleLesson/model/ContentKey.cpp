@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Every list and text is written after its length, so different contents cannot run together into one key.
+/// Every list and string is length-prefixed, so different contents cannot serialise to the same key.
 class KeyWriter {
 public:
     explicit KeyWriter(ContentKey& key) : _key(key) {}

@@ -4,8 +4,8 @@
 
 namespace osgParticleLesson {
 
-/// All that an effect's compiled form depends on. Effects with equal keys play and look the same, however they were
-/// made. A file that the effect names counts by its path, size and time of change, so a changed texture is read again.
+/// A cache key of all that an effect's compiled form depends on. Effects with equal keys play and look the same,
+/// however they were made. A file is keyed by its path, size and modification time, so a changed texture is reread.
 struct ContentKey {
     explicit ContentKey(const Effect& effect);
 

@@ -31,8 +31,8 @@ bool namesFiles(const Configurable& object) {
     });
 }
 
-/// osgDB tells a reader the archive that its file is in, but not the folder there. So a name that is not found as it
-/// stands is taken for the only member that ends with it.
+/// osgDB tells a reader which archive its file is in, but not the folder within it. So if no member has exactly this
+/// name, the only member whose path ends with it is used. Returns an empty string if there is none, or several.
 std::string findMember(const osgDB::Archive& archive, const std::string& name) {
     if (archive.fileExists(name)) return name;
     osgDB::Archive::FileNameList members;
@@ -48,7 +48,7 @@ std::string findMember(const osgDB::Archive& archive, const std::string& name) {
 
 } // namespace
 
-/// What the copies of an emitter share from its load.
+/// The load options and the cache of files read, shared by all copies of a loaded emitter.
 struct EmitterFile::Source {
     struct Read {
         osg::ref_ptr<const osg::Object> object;
@@ -73,7 +73,7 @@ void EmitterFile::keepOptions(EmitterConfig& emitter, const osgDB::Options* opti
         std::none_of(emitter.getModules().begin(), emitter.getModules().end(), moduleNamesFiles))
         return;
     const osg::ref_ptr copy = options ? options->cloneOptions() : new osgDB::Options;
-    // A cache of the options' own may come to hold the emitter, and neither would then be freed.
+    // The options' object cache may come to hold the emitter, which would be a reference cycle.
     copy->setObjectCache(nullptr);
     copy->removePluginStringData("fileType");
     const auto source = std::make_shared<Source>();
@@ -128,7 +128,7 @@ osg::ref_ptr<const osg::Object> EmitterFile::readFromArchive(const std::string& 
 osg::ref_ptr<const osg::Object> EmitterFile::read(const std::string& name, const osgDB::ReaderWriter* archive) const {
     osgDB::Registry& registry = *osgDB::Registry::instance();
     if (_kind == Kind::Model) {
-        // A model that names itself as its own mesh must not be read without end.
+        // Guards against infinite recursion when a model names itself as its own mesh.
         thread_local bool isReading = false;
         if (std::exchange(isReading, true)) return nullptr;
         const std::unique_ptr<bool, void (*)(bool*)> ending(&isReading, [](bool* flag) { *flag = false; });
@@ -145,7 +145,7 @@ osg::ref_ptr<const osg::Object> EmitterFile::read(const std::string& name, const
                            start))
         return image;
 
-    // The object cache may share the image with the host.
+    // Copied before it is changed, because the object cache may share the image with the host.
     image = new osg::Image(*image);
     image->setOrigin(osg::Image::TOP_LEFT);
     return image;

@@ -10,16 +10,17 @@
 
 namespace osgParticleLesson {
 
-/// A texture or a model that an emitter names, found as osgDB finds any model's: beside the emitter's own file, in an
-/// archive too, and then along the paths of the options with which that was read, and osgDB's own.
+/// A texture or a model that an emitter names. It is searched for in osgDB's usual order: beside the emitter's own file
+/// (within an archive too), along the paths of the options that the emitter was loaded with, and along osgDB's own
+/// paths.
 ///
-/// A plain file is read only when it is asked for. One in an archive, or one that a host's callback may supply, can be
-/// known only by reading it, so that is done at once, and once for each load of the emitter.
+/// A plain file is read lazily. A file in an archive, or one that a host's callback may supply, can be identified only
+/// by its content, so it is read in the constructor, once for each load of the emitter.
 class EmitterFile {
 public:
     enum class Kind { Image, Model };
 
-    /// What a property's value names, if it is a file.
+    /// The kind of file that a property's value names, or nothing if it names no file.
     static std::optional<Kind> kindOf(const PropertyInfo& info, const Value& value);
 
     /// Stores a copy of the options in the emitter, if it names any files. `options` may be null.
@@ -29,13 +30,13 @@ public:
 
     bool exists() const { return _object || !_path.empty(); }
 
-    /// Its path, on the disk or through an archive, if it lies where the emitter's folder says. Otherwise it is empty.
+    /// The file's path, on disk or through an archive, if it was found relative to the emitter's folder; else empty.
     const std::string& pathBeside() const { return _pathBeside; }
 
-    /// Text that is equal for two files only if their contents are.
+    /// A cache key for the content: the path, size and modification time, or a hash if the file was read at once.
     std::string identity() const;
 
-    /// About how many bytes it has.
+    /// The approximate size in bytes.
     std::size_t size() const;
 
     /// Both return null if the file cannot be read. The image's origin tells which way up it is.
@@ -54,7 +55,7 @@ private:
     osg::ref_ptr<osgDB::Options> _options;
     std::string _path; ///< On the disk.
     std::string _pathBeside;
-    osg::ref_ptr<const osg::Object> _object; ///< Null unless it had to be read at once.
+    osg::ref_ptr<const osg::Object> _object; ///< Null unless the constructor had to read the file.
 };
 
 } // namespace osgParticleLesson

@@ -49,10 +49,10 @@ std::optional<Texels> decodeTexels(const osg::Image& image) {
         !isOneOf(image.getDataType(), {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT, GL_FLOAT, GL_DOUBLE}))
         return std::nullopt;
 
-    // The most that a texture of half floats holds.
+    // The largest finite half float.
     constexpr float brightest = 65504.0F;
 
-    // A file may pad each texel with a byte that is no alpha.
+    // A file may store RGB padded to four bytes, where the fourth is not alpha.
     const bool isPadded = isOneOf(format, {GL_RGBA, GL_BGRA}) &&
                           isOneOf(static_cast<GLenum>(image.getInternalTextureFormat()), {GL_RGB, GL_RGB8});
     Texels texels{image.s(), image.t(), {}};
@@ -75,7 +75,7 @@ osg::ref_ptr<osgDB::Options> imageOptions(const osgDB::Options* given) {
     osg::ref_ptr options = given ? given->cloneOptions() : new osgDB::Options;
     std::istringstream words(options->getOptionString());
 
-    // osgDB can flip only some compressed sizes, and ignores DXT1's clear texels unless it is asked.
+    // osgDB can flip compressed images of only some sizes, and ignores DXT1's 1-bit alpha unless it is asked for.
     std::string kept = "dds_dxt1_rgba";
     for (std::string word; words >> word;)
         if (word != "dds_flip") kept += " " + word;

@@ -11,7 +11,7 @@
 /// Decodes images the right way up, and embeds them in an effect's file.
 namespace osgParticleLesson {
 
-/// Colours that are not premultiplied, in rows from the bottom up.
+/// Colours with straight (not premultiplied) alpha, in rows from the bottom up.
 struct Texels {
     int width = 0;
     int height = 0;
@@ -26,11 +26,11 @@ struct Texels {
 /// Nothing for a compressed or packed format, which only a GL driver decodes.
 std::optional<Texels> decodeTexels(const osg::Image& image);
 
-/// The options with which images are read. The rows of a DDS file then stay as they are stored.
+/// A copy of `given` for reading images, with which DDS rows are not flipped and DXT1 keeps its alpha.
 osg::ref_ptr<osgDB::Options> imageOptions(const osgDB::Options* given);
 
-/// Whether a file of that format stores its top row first, though osgDB says nothing of it. `start` is its first bytes,
-/// if they are known.
+/// Whether a file of that format stores its top row first, which osgDB does not report in the image's origin. `start`
+/// holds the file's first bytes, if they are known.
 bool storesTopRowFirst(const std::string& extension, std::string_view start = {});
 
 /// The bytes of an image file.

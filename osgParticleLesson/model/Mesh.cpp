@@ -26,7 +26,7 @@ struct CornerCollector {
     std::vector<osg::Vec3> corners;
 };
 
-/// The array, if it has a value for each vertex, or one for all.
+/// Casts the array to `Array`. Returns null unless it has a value for each vertex, or is bound overall.
 template <typename Array> const Array* perVertex(const osg::Array* array, std::size_t vertices) {
     const auto* typed = dynamic_cast<const Array*>(array);
     return typed && !typed->empty() && (typed->size() >= vertices || typed->getBinding() == osg::Array::BIND_OVERALL)
@@ -70,7 +70,7 @@ public:
         };
         for (const Mesh::Triangle& own : collector.triangles) {
             const Mesh::Triangle triangle{first + own[0], first + own[1], first + own[2]};
-            // Strips are joined by triangles that name a vertex twice, which is no flaw.
+            // Degenerate triangles that repeat an index are how strips are stitched together, so they are not a flaw.
             const bool isJoint = own[0] == own[1] || own[1] == own[2] || own[0] == own[2];
             if (!std::all_of(own.begin(), own.end(), isUsable)) ++mesh.invalid;
             else if (mesh.areaNormal(triangle).length2() > 0.0) mesh.triangles.push_back(triangle);

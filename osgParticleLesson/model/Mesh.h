@@ -29,7 +29,7 @@ struct Mesh {
 
     osg::ref_ptr<osg::Geometry> toGeometry() const;
 
-    /// Text that is equal for two meshes only if they are.
+    /// A hash of the whole mesh as text, for use as a cache key.
     std::string digest() const;
     std::size_t bytes() const;
 };
@@ -41,8 +41,8 @@ Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform = {});
 /// Whether it is `cube`, `sphere` or `cone`.
 bool isBuiltInShape(const std::string& name);
 
-/// The mesh that a property stands for: its geometry, a built-in shape, or a model file. `flaws` says what is wrong
-/// with it; if it has none of what is needed, the cube is given instead.
+/// The mesh that a property stands for: its geometry, a built-in shape, or a model file. `flaws` receives a message on
+/// what is wrong with it. If it lacks the triangles or vertices that `need` asks for, a cube is returned instead.
 Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws = nullptr,
             Mesh::Need need = Mesh::Need::Triangles);
 

@@ -17,7 +17,7 @@ inline bool isOverParameter(const Scalar& scalar) {
     return scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Parameter;
 }
 
-/// The letters after the dot in the names of a vector parameter's parts, and of a colour's.
+/// The component letters that may follow the dot in the name of a vector parameter, and of a colour parameter.
 inline constexpr std::string_view vectorComponents = "xyz";
 inline constexpr std::string_view colorComponents = "rgba";
 

@@ -144,7 +144,7 @@ private:
         return true;
     }
 
-    /// Makes a term that names several components, as `aim.xyz*2` does, into one number for each.
+    /// Expands a swizzled term, such as `aim.xyz*2`, into one number for each component.
     bool spreadComponents(std::vector<Scalar>& term) {
         for (std::string Scalar::*const field : {&Scalar::factor, &Scalar::offset}) {
             const std::string name = term[0].*field;

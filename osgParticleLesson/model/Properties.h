@@ -21,12 +21,12 @@ inline constexpr Limits velocity{-large, large, "m/s"};
 inline constexpr Limits duration{0.0, large, "s"};
 inline constexpr Limits fraction{0.0, 1.0, ""};
 
-/// These may vary as much as their module's stage allows.
+/// Properties that may vary as much as their module's stage allows.
 PropertyInfo number(const char* name, double initial, const Limits& limits, const char* help);
 PropertyInfo vector(const char* name, const osg::Vec3d& initial, const Limits& limits, const char* help);
 PropertyInfo color(const char* name, const osg::Vec4d& initial, const char* help);
 
-/// These are plain values.
+/// Properties whose values cannot vary.
 PropertyInfo integer(const char* name, int initial, const Limits& limits, const char* help);
 PropertyInfo colors(const char* name, const char* help);
 PropertyInfo flag(const char* name, bool initial, const char* help);
@@ -37,7 +37,7 @@ PropertyInfo mesh(const char* name, const char* help);
 /// The first choice is the default.
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help);
 
-/// `info`, varying by no more than `most`.
+/// Returns `info` with its variation capped at `most`.
 PropertyInfo limited(PropertyInfo info, PropertyInfo::Variation most);
 PropertyInfo fixed(PropertyInfo info);
 

@@ -38,7 +38,7 @@ struct Registry {
     std::map<std::string, ModuleType, std::less<>> types;
 };
 
-/// Never destroyed, because a type's kernel may lie in a plugin that has been unloaded by then.
+/// Never destroyed, because a type's kernel may lie in a plugin that is unloaded before static destructors run.
 Registry& registry() {
     static auto* const instance = new Registry;
     return *instance;

@@ -18,7 +18,7 @@ struct ModuleType : ModuleInfo {
     /// modules.
     enum class Phase { BeforeMotion, Obstacle, AfterMotion, Trigger, Death, Place };
 
-    /// What sets a trigger module off: each particle in its kernel, or the emitter as a whole.
+    /// What fires a trigger module: each particle, in its kernel, or the emitter as a whole.
     enum class Cause { None, Particle, Time, Count, Pool };
 
     /// What a module may overwrite.
@@ -37,7 +37,7 @@ struct ModuleType : ModuleInfo {
         Temperature
     };
 
-    /// Records the kernel. It is empty for spawn modules.
+    /// Records the module's kernel code. It is empty for Spawn-stage modules.
     std::function<void(Recorder&)> record;
 
     /// Changes how the whole emitter is compiled. It may be null, as may the four recording hooks below.
@@ -52,7 +52,7 @@ struct ModuleType : ModuleInfo {
     /// Records what the module adds to the render kernel after all render modules have run.
     void (*recordAfterRender)(Recorder&) = nullptr;
 
-    /// Builds the module's BirthSource. It is null for all but spawn modules.
+    /// Builds the module's BirthSource. It is null for all but Spawn-stage modules.
     std::unique_ptr<BirthSource> (*createBirthSource)(const Module&, const std::vector<Parameter>&) = nullptr;
     /// Returns a warning if a valid module may not do what its user expects, or else empty text. It may be null.
     std::string (*findWarning)(const Module&, const EmitterConfig&) = nullptr;

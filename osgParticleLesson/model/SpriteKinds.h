@@ -4,10 +4,10 @@
 
 namespace osgParticleLesson {
 
-/// One of the computed pictures. render/SpritePainter.cpp paints them.
+/// One of the built-in procedural sprites. textures/SpritePainter.cpp paints them.
 struct SpriteKind {
     std::string name;
-    int cells = 1;           ///< The number of pictures, which play as a loop.
+    int cells = 1;           ///< The number of animation frames, which loop.
     bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
     double usualAlpha = 1.0; ///< The typical alpha of the texels that hold most of its opacity.
     bool isBaked = false;    ///< Whether tools/makesprites has computed it ahead of time.

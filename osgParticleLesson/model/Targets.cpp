@@ -18,7 +18,7 @@ std::vector<std::string> namesIn(const Module& trigger, const std::string& field
     return names;
 }
 
-/// Visits each part that the field could name, with its name.
+/// Calls `visit(name, target)` for each emitter or module that the field could name.
 template <typename Visit>
 void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigger, const std::string& field,
                       const Visit& visit) {
@@ -38,7 +38,7 @@ void forEachCandidate(const Effect& effect, std::size_t own, const Module& trigg
     }
 }
 
-/// The names in the field. If the whole field is the name of one part, it is not split at its commas.
+/// The names in the field. If the whole field is the name of one target, it is not split at its commas.
 std::vector<std::string> wantedNames(const Effect& effect, std::size_t own, const Module& trigger,
                                      const std::string& field) {
     std::vector<std::string> names = namesIn(trigger, field);

@@ -23,7 +23,7 @@ struct Target {
     std::optional<std::size_t> module;
 };
 
-/// All that a trigger of that emitter names in `field`, which is `target` or `of`.
+/// The emitters and modules named in a trigger's `field`, which is `target` or `of`. `emitter` owns the trigger.
 std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
                               const std::string& field);
 

@@ -18,7 +18,7 @@
 namespace osgParticleLesson {
 namespace {
 
-// A particle's id has 8 bits for its spawn module, and the last value is for children.
+// A particle's id has 8 bits for its birth source, and the last value is reserved for children.
 constexpr std::size_t mostModules = 255;
 constexpr std::size_t mostEmitters = 256;
 constexpr std::size_t mostParameters = 128;

@@ -11,7 +11,7 @@ struct Problem {
     std::string field; ///< A property's name, a listField(), or empty for the object itself.
 };
 
-/// Names one entry of a list, such as the third `key`.
+/// The Problem::field of one entry of a list, such as "key 2" for the third key.
 std::string listField(const std::string& keyword, std::size_t index);
 
 /// What to look for. Finding warnings may read files, which ErrorsOnly avoids.
@@ -19,7 +19,7 @@ enum class Check { All, ErrorsOnly };
 
 std::vector<Problem> findProblems(const Effect& effect, Check check = Check::All);
 
-/// For a config on its own, which has no parameters but those that it brings.
+/// Validates an emitter outside any effect, so only its own parameters are declared.
 std::vector<Problem> findProblems(const EmitterConfig& emitter, Check check = Check::All);
 
 Diagnostics diagnosticsOf(const std::vector<Problem>& problems);

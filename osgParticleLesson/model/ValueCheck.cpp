@@ -9,7 +9,7 @@ namespace osgParticleLesson {
 namespace {
 
 constexpr std::size_t mostColors = 64;
-/// Floats hold every whole number up to twice this.
+/// A float holds every integer up to 2^24 exactly, which is twice this.
 constexpr double largestRandomInteger = 1 << 23;
 
 std::string checkVariation(const Scalar& scalar, PropertyInfo::Variation allowed) {

@@ -24,7 +24,7 @@ Contact touchBoxFromInside(const Vec3& half, const Vec3& from, const Vec3& trave
     return nearest;
 }
 
-/// The segment enters the box when it has reached every face that it starts outside of.
+/// Slab test: the segment enters the box when it has crossed the plane of every face that it starts outside of.
 Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& travel, Float skin) {
     Contact last{-1.0, {}, {}};
     Float leaves = 1.0;

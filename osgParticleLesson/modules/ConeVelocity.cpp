@@ -21,7 +21,7 @@ ModuleType describeConeVelocity() {
              Float along = cosTurns(tilt);
              Float across = sinTurns(tilt);
              if (particle.chosen("fill", "volume")) {
-                 // Half-angle forms keep narrow cones exact, where 1 - cos would round to nothing.
+                 // The half-angle form keeps narrow cones precise, where 1 - cos would cancel to 0.
                  const Float half = sinTurns(tilt * 0.5);
                  const Float drop = 2.0 * half * half * particle.random();
                  along = 1.0 - drop;

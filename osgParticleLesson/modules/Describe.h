@@ -52,7 +52,7 @@ inline PropertyInfo combineProperty() {
                   "Whether this velocity replaces the one that earlier modules have given, or is added to it.");
 }
 
-/// Applies combineProperty().
+/// Sets the velocity, or adds to it, as the module's combineProperty() says.
 inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
     particle.setVelocity(particle.chosen("combine", "add") ? particle.velocity() + velocity : velocity);
 }
@@ -63,7 +63,7 @@ inline PropertyInfo axesProperty() {
                   "turned, and 'emitter' turns with the emitter.");
 }
 
-/// Applies axesProperty().
+/// The axes that the module's axesProperty() selects.
 inline Axes chosenAxes(const Recorder& particle) {
     return particle.chosen("axes", "upright") ? particle.uprightAxes() : particle.emitterAxes();
 }
@@ -73,7 +73,7 @@ inline PropertyInfo flatProperty() {
                 "Whether the strip lies level, as a wake or a track does, instead of facing the camera.");
 }
 
-/// Applies flatProperty().
+/// Lays the strip level if the module's flatProperty() is set.
 inline void layStrip(Recorder& particle) {
     if (!particle.value("flat").toFlag()) return;
     particle.drawing.facing = static_cast<int>(Look::Facing::Normal);
@@ -102,7 +102,7 @@ inline std::string warnOfDrag(const Module& /*module*/, const EmitterConfig& emi
                : "it moves nothing until the emitter has a Drag";
 }
 
-/// A spawn module whose births come from `Rule`, which is built from the module and the effect's parameters.
+/// Describes a Spawn-stage module. `Rule` is its BirthSource, built from the module and the effect's parameters.
 template <typename Rule>
 ModuleType describeBirthSource(const char* name, const char* help, std::vector<PropertyInfo> properties) {
     ModuleType type(name, Stage::Spawn, help, std::move(properties));

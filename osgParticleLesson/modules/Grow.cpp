@@ -17,7 +17,7 @@ ModuleType describeGrow() {
                 particle.size() = width;
                 if (staysSquare) return;
 
-                // For bounds, the range of the width times that of the aspect would far exceed the true height.
+                // In interval analysis, the width's range times the aspect's would far exceed the true height.
                 if (particle.isForBounds) particle.size() = max(width, height);
                 particle.drawing.aspect = particle.isForBounds ? Float(1.0) : height / max(width, 1e-6);
             }};

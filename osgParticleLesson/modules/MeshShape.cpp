@@ -5,7 +5,7 @@
 namespace osgParticleLesson::modules {
 namespace {
 
-/// The floats in a triangle's table entry: the chance of keeping it, the triangle to take otherwise, and its corners.
+/// The floats in a triangle's entry of the alias table: the probability of keeping it, its alias, and its corners.
 constexpr std::size_t entrySize = 11;
 
 /// Walker's alias method, which picks a triangle by its area with two look-ups.

@@ -45,7 +45,7 @@ public:
 private:
     static constexpr double shortestRun = 0.001;
 
-    /// Random cycles repeat after this many, so that any time can be found at once.
+    /// Random cycle lengths repeat after this many, so that a seek to any time takes constant time.
     static constexpr std::uint32_t patternLength = 32;
 
     /// Calls `visit(times, seconds)` for the runs up to `time`, where a run of `seconds` has occurred `times` times.

@@ -6,8 +6,8 @@ namespace osgParticleLesson::modules {
 
 namespace {
 
-/// Gives the phase of the current swing, from 0 to 1. Random swings repeat after 32, so that any time can be found at
-/// once.
+/// Gives the phase of the current swing, from 0 to 1. Random swing lengths repeat after 32, so that a seek to any time
+/// takes constant time.
 ComputedInput swing(double frequency, double spread) {
     return [=](double time, std::uint32_t seed) {
         constexpr std::uint32_t pattern = 32;

@@ -12,8 +12,8 @@ void configureThinning(const Module& module, EmitterContext& emitter) {
     emitter.computedInputs.emplace_back();
 }
 
-/// Makes up for the particles that were left out when this one was born. Its alpha is raised until it is opaque, and
-/// then its area.
+/// Compensates for the particles that were thinned out when this one was born. Its alpha is raised until it is opaque,
+/// and then its area is.
 void standForOthers(Recorder& particle) {
     if (!particle.value("keepsOpacity").toFlag()) return;
     constexpr double mostGain = 50.0;

@@ -63,7 +63,7 @@ inline PropertyInfo onceProperty() {
     return flag("once", true, "Whether the trigger fires only once in a particle's life.");
 }
 
-/// Applies onceProperty().
+/// Calls recordFiring() with the module's onceProperty().
 inline void fire(Recorder& particle, const Firing& firing) {
     recordFiring(particle, firing, particle.value("once").toFlag());
 }

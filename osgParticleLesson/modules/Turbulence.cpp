@@ -12,7 +12,7 @@ double scatter(int wave, std::uint32_t draw) {
     return hashMix(hashMix(static_cast<std::uint32_t>(wave) + 1) + draw) / 2147483648.0 - 1.0;
 }
 
-/// The curl of a sum of plane waves, each of which moves across its own direction, so that nothing gathers or drains.
+/// Curl noise from a sum of plane waves. Each wave is transverse, so the field is divergence-free.
 void recordTurbulence(Recorder& particle) {
     const double size = particle.value("size").toNumber();
     const double frequency = particle.value("frequency").toNumber();

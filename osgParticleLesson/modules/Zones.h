@@ -9,7 +9,7 @@ inline PropertyInfo killedSideProperty() {
     return choice("side", {"outside", "inside"}, "Whether particles die outside the shape or inside it.");
 }
 
-/// Applies killedSideProperty().
+/// Kills the particle if it is on the side that killedSideProperty() selects.
 inline void killWhere(Recorder& particle, Boolean isInside) {
     particle.dies = particle.dies | (particle.chosen("side", "inside") ? isInside : !isInside);
 }

@@ -30,7 +30,7 @@ osg::Vec3f unitOr(osg::Vec3f vector, const osg::Vec3f& otherwise) {
 
 osg::Vec3f centerOf(const osg::Vec4f& sphere) { return {sphere.x(), sphere.y(), sphere.z()}; }
 
-/// The alpha of a mipmap that has about 32 texels across each of so many cells.
+/// The alpha at `place`, from a mipmap with about 32 texels across each cell. The image is `cells` cells wide.
 float alphaAt(const osg::Image& image, const osg::Vec2f& place, float cells) {
     unsigned int level = 0;
     while (level + 1 < image.getNumMipmapLevels() && static_cast<float>(image.s() >> level) > 48.0F * cells) ++level;
@@ -98,7 +98,7 @@ void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, co
     const float* const sizes = page.column(drawn::Size);
     const float* const aspects = page.column(drawn::Aspect);
 
-    // Knowing that this overlaps no column, the compiler makes a vector loop.
+    // The restrict qualifier rules out aliasing with the columns, so the compiler vectorises the loop.
     osg::Vec4f* HWY_RESTRICT const own = &spheres[first];
     for (std::size_t index = 0, count = page.count; index < count; ++index) {
         const float aspect = aspects[index];
@@ -221,7 +221,7 @@ double SightIndex::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& t
         osg::Vec3d direction = (cloud.look->inWorld ? to * _nodeToWorld : to) - cloud.anchor - start;
         const double length = direction.normalize();
 
-        // Floats would be too coarse for a line that starts far off, so it starts where the particles may.
+        // Floats are too coarse for a line that starts far off, so the stretch before the tree's reach is skipped.
         const double skipped = std::clamp(-start * direction - cloud.tree.reach(), 0.0, length);
         const Sight sight{{start + direction * skipped, direction, static_cast<float>(length - skipped)},
                           static_cast<float>(skipped)};

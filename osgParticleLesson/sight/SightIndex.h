@@ -7,10 +7,10 @@
 
 namespace osgParticleLesson {
 
-/// A copy of one node's particles at one moment, for lines of sight. Any number of threads may ask it.
+/// A snapshot of one node's particles, for line-of-sight queries. Any number of threads may query it.
 class SightIndex {
 public:
-    /// The frame must be the timeline's present one. No thread may ask meanwhile.
+    /// The frame must be the timeline's current one. No thread may query during the build.
     void build(const Timeline& timeline, const std::vector<Silhouette>& silhouettes, const Frame& frame);
 
     /// Makes shows() return false until the next build.
@@ -27,7 +27,7 @@ public:
 
 private:
     struct Sight : SphereTree::Segment {
-        float skipped; ///< How far behind the start the eye is.
+        float skipped; ///< The distance from the eye to the segment's `start`.
     };
 
     /// One emitter's particles, in its own space.
@@ -50,7 +50,7 @@ private:
 
         const Look* look = nullptr;
         std::vector<const osg::Image*> cells; ///< Those of its built-in sprite, if it has one.
-        osg::ref_ptr<const osg::Image> image; ///< Null with a sprite, and for one that only a driver can decode.
+        osg::ref_ptr<const osg::Image> image; ///< Null for a sprite, or an image that only a driver can decode.
         bool isOpaque = false;
         bool isStretched = false;
         osg::Vec3d anchor; ///< The point from which places are measured.

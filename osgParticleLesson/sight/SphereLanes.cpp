@@ -23,7 +23,7 @@ using Batch = std::array<osg::Vec4f, fanOut>;
 HWY_INLINE V splat(float number) { return hn::Set(Floats(), number); }
 HWY_INLINE V load(const SphereTree::Row& row, std::size_t lane) { return hn::LoadU(Floats(), &row[lane]); }
 
-/// Writes the numbers from `first` on for which the condition holds, and returns the end of those.
+/// Stream compaction: writes `first + lane` for each lane set in `holds`, and returns the new end of `numbers`.
 HWY_INLINE std::uint32_t* appendWhere(hn::Mask<Floats> holds, std::size_t first, std::uint32_t* numbers) {
     const auto all = hn::Add(hn::Iota(Uints(), 0), hn::Set(Uints(), static_cast<std::uint32_t>(first)));
     hn::StoreU(hn::Compress(all, hn::RebindMask(Uints(), holds)), Uints(), numbers);
@@ -119,7 +119,7 @@ std::size_t crossEachLeaf(const SphereTree::Segment& segment, const SphereTree::
     for (std::size_t index = 0; index < count; ++index) {
         const std::array<SphereTree::Row, 4>& rows = leaves[nodes[index]].spheres;
         for (std::size_t lane = 0; lane < fanOut; lane += hn::Lanes(Floats())) {
-            // The cross product of the offset with the direction is as long as the centre is far from the line.
+            // The centre's distance from the line is |offset x direction|.
             const auto squareOfPart = [&](int one, int other) HWY_ATTR {
                 const V part =
                     hn::Sub(hn::Mul(hn::Sub(load(rows[one], lane), splat(start[one])), splat(direction[other])),

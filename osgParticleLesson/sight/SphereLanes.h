@@ -2,7 +2,7 @@
 
 #include "sight/SphereTree.h"
 
-/// The vector loops of a SphereTree.
+/// The SIMD loops of a SphereTree.
 namespace osgParticleLesson::sphereLanes {
 
 /// A cube of cells with 2 to the power of `bits` along each side.
@@ -14,19 +14,20 @@ struct Grid {
     unsigned int bits;
 };
 
-/// Writes each sphere's cell, or the number of cells if it has no radius. It rounds `count` up to a whole leaf.
+/// Writes each sphere's cell index, or cellCount() if it has no radius. `cells` needs room for `count` + fanOut.
 void findCells(const Grid& grid, const osg::Vec4f* spheres, std::size_t count, std::uint16_t* cells);
 
 /// Copies the spheres with those indices into consecutive leaves, and gives each leaf its box.
 void fillLeaves(const osg::Vec4f* spheres, const std::uint32_t* indices, std::size_t count, SphereTree::Leaf* leaves,
                 SphereTree::Boxes* boxes);
 
-/// Tests the children of the listed nodes. Writes the numbers of those that the segment crosses, and returns how many.
+/// Slab-tests the segment against the children of `nodes`. Writes the indices of the children that it crosses to
+/// `crossed`, and returns how many.
 std::size_t crossBoxes(const SphereTree::Segment& segment, const SphereTree::Boxes* level, const std::uint32_t* nodes,
                        std::size_t count, std::uint32_t* crossed);
 
-/// Tests the spheres of the listed leaves against the segment's whole line. Writes the places of those that it crosses,
-/// and returns how many.
+/// Tests the segment's infinite line against the spheres of the leaves `nodes`. Writes leaf * fanOut + lane for each
+/// sphere that it crosses to `crossed`, and returns how many.
 std::size_t crossLeaves(const SphereTree::Segment& segment, const SphereTree::Leaf* leaves, const std::uint32_t* nodes,
                         std::size_t count, std::uint32_t* crossed);
 

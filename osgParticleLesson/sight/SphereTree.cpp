@@ -40,7 +40,7 @@ const std::vector<std::uint16_t>& hilbertCurve(unsigned int bits) {
     return curves.at(bits);
 }
 
-/// A grid over a sample of the spheres. Those outside it count for its outermost cells.
+/// A grid fitted to a sample of the spheres. Spheres outside it are clamped to its outermost cells.
 sphereLanes::Grid gridOver(const std::vector<osg::Vec4f>& spheres) {
     constexpr std::size_t samples = 512;
     osg::BoundingBoxf box;
@@ -54,7 +54,7 @@ sphereLanes::Grid gridOver(const std::vector<osg::Vec4f>& spheres) {
     return grid;
 }
 
-/// Makes room for that many boxes. The places that are left over in the last node hold nothing.
+/// Makes room for that many boxes. The unused lanes of the last node get empty boxes.
 void resizeLevel(std::vector<SphereTree::Boxes>& level, std::size_t boxes) {
     level.resize((boxes + SphereTree::fanOut - 1) / SphereTree::fanOut);
     for (int axis = 0; axis < 3; ++axis) {
@@ -74,7 +74,7 @@ osg::BoundingBoxf unionOf(const SphereTree::Boxes& boxes) {
 
 } // namespace
 
-/// Fills the order by a counting sort, and returns how many spheres have a radius. Those come first.
+/// Fills `_order` by a counting sort along the Hilbert curve. Returns how many spheres have a radius; they come first.
 std::size_t SphereTree::sortAlongCurve(const std::vector<osg::Vec4f>& spheres) {
     const sphereLanes::Grid grid = gridOver(spheres);
     _cells.resize(spheres.size() + fanOut);
@@ -124,7 +124,7 @@ void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
 }
 
 void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {
-    // One level is searched after another, so that the cache fetches the nodes of the next all at once.
+    // The traversal is breadth first, so that the cache misses of one level overlap.
     thread_local std::vector<std::uint32_t> crossed;
     thread_local std::vector<std::uint32_t> children;
     const auto makeRoom = [](std::size_t parents) {
@@ -139,7 +139,7 @@ void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {
         crossed.swap(children);
     }
 
-    // A dense cloud hides everything long before its last leaf.
+    // Leaves are visited in batches for an early exit: a dense cloud is opaque long before its last leaf.
     constexpr std::size_t leavesPerVisit = 32;
     makeRoom(leavesPerVisit);
     for (std::size_t first = 0; first < count; first += leavesPerVisit) {

@@ -10,14 +10,14 @@
 
 namespace osgParticleLesson {
 
-/// Finds the spheres that a segment passes through. It is built in a few passes, since it is used for one frame only:
-/// the spheres are sorted along a space-filling curve, and runs of neighbours get boxes.
+/// A 16-wide BVH that finds the spheres that a segment passes through. It is used for one frame only, so the build is
+/// cheap: the spheres are sorted along a Hilbert curve, and runs of neighbours get boxes.
 class SphereTree {
 public:
     static constexpr std::size_t fanOut = 16;
     using Row = std::array<float, fanOut>;
 
-    /// The boxes of a node's children, coordinate by coordinate, so that they are tested at once.
+    /// The boxes of a node's children, as a structure of arrays for SIMD tests.
     struct alignas(sizeof(Row)) Boxes {
         std::array<Row, 3> low, high;
     };
@@ -32,14 +32,14 @@ public:
         float length;
     };
 
-    /// Is given the indices of some spheres, and returns whether the search should go on.
+    /// Receives the indices of a batch of crossed spheres, and returns whether the search should go on.
     using Visit = std::function<bool(const std::uint32_t* indices, std::size_t count)>;
 
     /// Builds the tree, reusing the last build's memory. Each sphere is a centre and a radius, and those with no radius
     /// are left out.
     void build(const std::vector<osg::Vec4f>& spheres);
 
-    /// No sphere reaches farther from the origin.
+    /// An upper bound on the distance of any sphere's surface from the origin.
     double reach() const { return _reach; }
 
     void forEachOn(const Segment& segment, const Visit& visit) const;
@@ -49,7 +49,7 @@ private:
 
     double _reach = 0.0;
     std::vector<std::uint16_t> _cells;
-    std::vector<std::uint32_t> _order; ///< The index of the sphere at each place of each leaf.
+    std::vector<std::uint32_t> _order; ///< The index of the sphere in each lane of each leaf.
     std::vector<Leaf> _leaves;
     std::vector<std::vector<Boxes>> _levels; ///< The levels of boxes, from the leaves up to the root.
 };

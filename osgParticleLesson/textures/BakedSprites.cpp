@@ -10,8 +10,8 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Copies one cell and makes its mipmaps. A sheet's transparent texels have their neighbours' colours, so unweighted
-/// means are enough, and keep the first load quick.
+/// Copies one cell and makes its mipmaps. A sheet's colours are dilated into its transparent texels, so a box filter
+/// without alpha weighting is enough, and keeps the first load quick.
 osg::ref_ptr<osg::Image> cutCell(const osg::Image& sheet, int cell) {
     constexpr int cellsPerRow = 8;
     constexpr std::size_t rowBytes = std::size_t{4} * spriteWidth;

@@ -20,7 +20,8 @@ Texels decodeWithDriver(const osg::Image& image, osg::State& state) {
     const osg::ref_ptr texture = new KeptTexture<osg::Texture2D>(false);
     texture->setImage(const_cast<osg::Image*>(&image));
 
-    // OSG cannot shrink such an image to OSG_MAX_TEXTURE_SIZE. The decoded one is held to that.
+    // OSG cannot shrink such an image to OSG_MAX_TEXTURE_SIZE, so that limit is lifted here. It still applies to the
+    // decoded image.
     GLint& limit = state.get<osg::GLExtensions>()->maxTextureSize;
     const GLint hostLimit = std::exchange(limit, gl::integer(GL_MAX_TEXTURE_SIZE));
     texture->apply(state);

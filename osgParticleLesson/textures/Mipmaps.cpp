@@ -9,7 +9,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Shrinks each row to `width` texels by their areas, and makes it a column of the result.
+/// Box-filters each row down to `width` texels, and transposes the result.
 Texels shrinkAndTranspose(const Texels& source, int width) {
     Texels result{source.height, width, std::vector<osg::Vec4>(static_cast<std::size_t>(source.height) * width)};
     const double span = static_cast<double>(source.width) / width;

@@ -41,7 +41,7 @@ inline float layered(float x, float y, std::uint32_t seed, int period = 1000) {
            1.5F;
 }
 
-/// Rounded cells with creases between them, from 0 in a crease to 1 on top.
+/// Inverted Worley (cellular) noise: rounded cells, from 0 in a crease to 1 on top.
 inline float billows(float x, float y, std::uint32_t seed) {
     const int column = static_cast<int>(std::floor(x));
     const int row = static_cast<int>(std::floor(y));

@@ -16,7 +16,7 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Loads the layers itself, since OSG would want all of them, and raises GL errors for an array with mipmaps.
+/// Uploads the layers itself, since OSG needs an image for every layer, and raises GL errors for an array with mipmaps.
 class SpriteLayers : public osg::Texture2DArray::SubloadCallback {
 public:
     bool paint(const SpriteKind& kind) {
@@ -69,7 +69,7 @@ private:
     std::mutex _mutex;
     bool _isUndecodable = false;
     std::vector<std::vector<osg::ref_ptr<osg::Image>>> _cells{spriteKinds().size()};
-    std::atomic<std::uint64_t> _painted{0}; ///< One bit for each kind, whose cells then never change.
+    std::atomic<std::uint64_t> _painted{0}; ///< One bit for each painted kind, whose cells are then immutable.
     mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
 };
 

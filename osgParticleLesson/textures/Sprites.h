@@ -7,15 +7,15 @@
 
 namespace osgParticleLesson {
 
-/// The cells of every computed sprite, as the layers of one array. Only those that are in use are painted and uploaded.
+/// The texture array whose layers are the cells of every built-in sprite. Only sprites in use are painted and uploaded.
 osg::Texture& computedSprites();
 int firstLayerOf(const SpriteKind& kind);
 
 /// Returns one of a sprite's cells, with all its mipmaps. paintOnce() must have been called for the sprite.
 const osg::Image& cellOf(const SpriteKind& kind, int cell);
 
-/// Call before a sprite is drawn, in any thread. False if it is baked and cannot be decoded, and a plainer one stands
-/// in.
+/// Call before a sprite is drawn, in any thread. Returns false if a baked sprite cannot be decoded, in which case a
+/// plainer one is painted in its place.
 bool paintOnce(const SpriteKind& kind);
 
 } // namespace osgParticleLesson

@@ -4,12 +4,12 @@
 
 namespace osgParticleLesson {
 
-/// Where everything lies in the two buffers of a ComputeReplica. Places in the store are texels, and those in the
-/// control buffer are words from the start of its table.
+/// The offsets within the two buffers of a ComputeReplica. Offsets in the store are in texels, and those in the control
+/// buffer are in words from the start of its table.
 struct ComputeLayout {
     struct Emitter {
         std::size_t capacity = 0;
-        std::size_t slots = 0; ///< It exceeds the capacity, since births are added before dead slots are compacted.
+        std::size_t slots = 0; ///< Buffer slots: more than the capacity, since births are added before compaction.
         std::array<std::size_t, 2> halves{};
         std::array<std::size_t, 2> queues{};
         std::size_t tileTable = 0;

@@ -63,7 +63,7 @@ std::string printStored(const CompiledEmitter& emitter, int first, int count,
     return text;
 }
 
-/// A child is its id, its age, its anchor, position, velocity and colour, and then any spawn's words.
+/// Prints the GLSL that unpacks a `child` record: id, age, anchor, position, velocity, colour, and any `spawned` words.
 std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
     const auto take = [&](int first, int count, int from) {
         return printStored(emitter, first, count, [&](const std::string& word, int part) {
@@ -120,7 +120,7 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
         printLookUp(compiled, "verticesEach",
                     [&](std::size_t index) { return drawShapeOf(emitters[index].look).second; });
 
-    // A refill that waits to be born again has a 1 after its columns.
+    // The word after a particle's columns is 1 while it is a dead refill that waits to be born again.
     text += printCases(compiled, "void noteWaiting(inout bool waits, bool writes)", [&](std::size_t index) {
         const std::string word = "words[" + number(emitters[index].layout.columnCount) + "]";
         std::string refills = "false";

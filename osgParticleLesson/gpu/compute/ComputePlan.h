@@ -5,12 +5,12 @@
 /// How an effect is run by compute shaders. compute.glsl explains the passes, and has the same structures.
 namespace osgParticleLesson {
 
-/// The threads of a work group, and so the slots of a tile.
+/// The threads of a work group, and so the buffer slots of a tile.
 inline constexpr std::uint32_t tileSize = 256;
 
-/// One emitter's counters. Floats are stored so that they compare as whole numbers do.
+/// One emitter's counters. Floats are stored as order-preserving unsigned integers, for atomicMax().
 struct EmitterCounters {
-    std::uint32_t end;       ///< The number of slots in use, including those emptied in the last step.
+    std::uint32_t end;       ///< Buffer slots in use, including those emptied in the last step.
     std::uint32_t kept;      ///< The particles that this step has kept so far.
     std::uint32_t shown;     ///< `end` plus the births that are shown ahead of their step.
     std::uint32_t work;      ///< The number of slots or births in the coming pass.
@@ -18,15 +18,16 @@ struct EmitterCounters {
     std::uint32_t births;
     std::uint32_t hits;
 
-    /// It is 0 while the emitter runs and 1 once it has stopped. During the step that stops it, it holds the inverted
-    /// bits of the moment of the stop.
+    /// 0 while the emitter runs, and 1 once it has stopped. During the step that stops it, it holds the inverted bits
+    /// of the stop's moment, so that atomicMax() keeps the earliest.
     std::uint32_t stop;
 
-    std::array<std::uint32_t, 2> queued; ///< Children that wait for this step and for the next, in turn.
-    std::uint32_t dropped;               ///< 1 more than the log's position at the last birth that had no room.
-    std::uint32_t nextEnd;               ///< The slots that the next move will fill.
+    std::array<std::uint32_t, 2> queued; ///< Queued children for this step and the next; the two alternate.
+    std::uint32_t dropped;               ///< 1 + the log position of the last step that dropped a birth, or 0.
+    std::uint32_t nextEnd;               ///< The value of `end` after the next compaction.
 
-    /// The largest speed and change of velocity, the inverted low corner, and the high corner, from the step's anchor.
+    /// The largest speed, the largest change of velocity, and the bound's low corner (bits inverted) and high corner,
+    /// measured from the step's anchor.
     std::array<std::uint32_t, 8> extent;
     std::array<std::uint32_t, 8> lastExtent; ///< The `extent` of the last complete step.
 };
@@ -79,7 +80,8 @@ struct ComputePlan {
     static constexpr std::uint32_t hitWords = 16;
     static constexpr std::uint32_t mostHits = 16384;
 
-    /// A run of births has its first id, its first place among the step's births, its first age and the change in age.
+    /// The words of a run of births: its first id (low and high), its first index among the step's births, its first
+    /// age and the age increment.
     static constexpr std::uint32_t batchWords = 5;
 
     explicit ComputePlan(const CompiledEffect& compiled);

@@ -45,7 +45,7 @@ public:
                          GL_STREAM_DRAW_ARB);
     }
 
-    /// Dispatches the number of work groups that an earlier pass wrote at that word of the control buffer.
+    /// An indirect dispatch, whose size an earlier pass wrote at that word of the control buffer.
     void dispatchAsPlanned(std::ptrdiff_t word) const {
         gl::ComputeApi::get().dispatchIndirect(4 * word);
         api.glMemoryBarrier(gl::allBarriers);
@@ -65,7 +65,7 @@ private:
     unsigned int _usedUnits = 0;
 };
 
-/// Makes the buffers, or larger ones into which it moves all that the old ones hold.
+/// Allocates the buffers for `copies` copies of the effect, and moves the contents of any old buffers into them.
 void ComputeReplica::makeRoom(Scope& scope, std::size_t copies) {
     constexpr std::size_t mostTexels = std::size_t{1} << 28U;
     const osg::GLExtensions& api = scope.api;

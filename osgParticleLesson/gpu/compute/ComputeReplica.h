@@ -32,7 +32,7 @@ private:
     gl::Texels _store;
     GLuint _control = 0;
     GLuint _description = 0;
-    std::uint32_t _half = 0; ///< The half of the slots that the last step wrote.
+    std::uint32_t _half = 0; ///< Which half of the double-buffered slots the last step wrote.
     bool _showsPreview = false;
     std::shared_ptr<const GLuint> _program;
     std::map<std::vector<std::size_t>, std::shared_ptr<const GLuint>> _sortPrograms;

@@ -71,7 +71,7 @@ void ComputeReports::unpack(const osg::GLExtensions& api, const CompiledEffect& 
                            found.data());
     std::map<std::uint64_t, std::vector<Hit>> byPosition;
     for (const auto& words : found) {
-        // A hit has only the low 32 bits of its position and its step.
+        // A hit stores only the low 32 bits of its log position and of its step number.
         const std::uint32_t positionsBack = static_cast<std::uint32_t>(transfer.position) - bitsOf(words[3]);
         const std::int64_t step =
             transfer.step - static_cast<std::int32_t>(static_cast<std::uint32_t>(transfer.step) - bitsOf(words[14]));

@@ -9,11 +9,12 @@
 
 namespace osgParticleLesson {
 
-/// Brings counters and hits back from a ComputeReplica's control buffer, and waits for nothing.
+/// Asynchronous readback of counters and hits from a ComputeReplica's control buffer. It never waits for the GPU.
 class ComputeReports {
 public:
-    /// Call after each frame's steps, of which `last` was at that position in the log. The control buffer must be bound
-    /// for dispatching. To save calls, a frame either sends a report or receives one, unless hits are wanted.
+    /// Call after each frame's steps. `last` is the last of them, and `position` is its position in the log. The
+    /// control buffer must be bound for dispatching. To save calls, a frame either starts a transfer or receives one,
+    /// unless hits are wanted.
     void exchange(const osg::GLExtensions& api, const CompiledEffect& compiled, const ComputeLayout& layout,
                   const LoggedStep& last, std::uint64_t position, GpuReport& report);
 
@@ -23,7 +24,7 @@ public:
     void destroy(const osg::GLExtensions& api);
 
 private:
-    /// A copy of the control buffer, which can be read without waiting once its fence is signalled.
+    /// A staging copy of the control buffer, which can be read without stalling once its fence is signalled.
     struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;

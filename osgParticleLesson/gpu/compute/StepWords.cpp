@@ -52,7 +52,7 @@ std::uint32_t StepWords::addBirths(const std::vector<std::vector<Births>>& birth
         wordOf(index, emitterWord::Batches) = nextExtra();
         std::uint32_t total = 0;
         for (const Births& each : births[index]) {
-            // One more than there is room for shows that some were dropped.
+            // Births are capped at the capacity + 1, so that the shader can tell that some were dropped.
             const auto count = static_cast<std::uint32_t>(
                 std::min<std::uint64_t>(each.count, _layout.emitters[index].capacity + 1 - total));
             if (count == 0) continue;

@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 /// The description of one pass or step, as the block Step of control.glsl reads it.
 class StepWords {
 public:
-    /// `half` is the half of the slots that the pass writes.
+    /// `half` is the half of the double-buffered slots that the pass writes.
     StepWords(const CompiledEffect& compiled, const ComputeLayout& layout, const Inputs& inputs, stepWord::Kinds kind,
               std::uint32_t half);
 

@@ -1,14 +1,14 @@
-// Steps all the emitters of an effect. Phase 0 moves the particles from one half of their slots to the other, and each
-// later phase adds the births of one level of emitters. The last work group of a pass sizes the next.
+// Steps all the emitters of an effect. Phase 0 moves the particles from one half of their buffer slots to the other,
+// and each later phase adds the births of one level of emitters. The last work group of a pass sizes the next.
 //
-// Particles stay in the order of their births, with no gaps but those of the last step's deaths. Each tile counts the
-// particles that it keeps, and the sums of those counts tell the next step where to put them.
+// Stream compaction keeps particles in birth order, with no gaps but the last step's deaths. Each tile counts its
+// survivors, and a prefix sum of those counts tells the next step where to put them.
 #define STEP 0u
 #define PREVIEW 1u
 #define EMPTYING 2u
 
 shared uint keptBits[TILE / 32];
-shared uint sums[12]; // The particles kept in two tiles, births, hits, speed, acceleration, and the bound's corners.
+shared uint sums[12]; // Survivors in two tiles, births, hits, speed, acceleration, and the bound's corners.
 
 uint ordered(float number) {
     uint bits = floatBitsToUint(number);
@@ -33,7 +33,7 @@ void takeScheduled(uint index) {
     words[AGE] = floatBitsToUint(max(uintBitsToFloat(extra[batch + 3u]) + float(index) * uintBitsToFloat(extra[batch + 4u]), -1.0));
 }
 
-// Loads a child into `words`. Children that the processor has decided on come before those that particles have queued.
+// Loads a child into `words`. Children decided on the CPU come before those that particles have queued.
 void takeChild(uint index) {
     uint given = emitters[emitter].givenCount;
     for (uint texel = 0u; texel < CHILD_TEXELS; ++texel) {
@@ -71,7 +71,7 @@ void noteImpact() {
 #endif
 }
 
-// Most particles are inside what earlier ones have noted, and so need no atomic operation.
+// An atomic max that tests first, since most particles lie within the extent so far.
 #define RAISE(sum, value) if (value > sum) atomicMax(sum, value)
 
 void noteExtent(vec3 velocityBefore) {
@@ -87,13 +87,13 @@ void noteExtent(vec3 velocityBefore) {
     }
 }
 
-// Gives the particle in `words` its step. A refill that has died is born again in its slot. True if the slot is kept.
+// Steps the particle in `words`. A dead refill is born again in place. Returns whether its buffer slot is kept.
 bool advance(bool isBorn, bool isChild) {
     bool waits = false;
     noteWaiting(waits, isBorn);
     for (uint action = 0u; !isBorn && words[AGE] != empty && action < actionCount; ++action) act(extra[actions + action]);
 
-    // With a loop, update() is compiled only once. Its variable bounds keep compilers from unrolling it.
+    // The loop lets update() be inlined only once. Its variable bounds keep compilers from unrolling it.
     for (int turn = isBorn || words[AGE] == empty ? 1 : 0; turn < (isBorn || HAS_REFILLS != 0 ? 2 : 1); ++turn) {
         if (turn == 1 && !isBorn) {
             if (!waits || refills == 0u || counters[emitter].stop != 0u) break;
@@ -170,14 +170,14 @@ void runTile(uint tile, uint passPhase) {
     barrier();
 }
 
-// Ribbons look one slot past the last, so that is left empty.
+// Writes the draw commands for `count` particles. Ribbons read one buffer slot past the last, so that is marked empty.
 void show(uint count) {
     counters[emitter].shown = count;
     imageStore(store, int(emitters[emitter].halves[newHalf] + count * slotTexels()) + AGE / 4, uvec4(empty));
     writeCommands(emitters[emitter].commands, emitters[emitter].commandCount, count, quadsEach(), verticesEach());
 }
 
-// Turns the counts of an emitter's tiles into the places where they start.
+// An exclusive prefix sum that turns each tile's count of survivors into its first buffer slot.
 void sumTiles() {
     uint count = tilesFor(counters[emitter].end, TILE);
     uint each = tilesFor(count, TILE);
@@ -223,7 +223,7 @@ void planAfter(uint ended) {
     phase = ended == LEVELS ? 0u : ended + 1u;
 }
 
-// A trigger has killed all of some emitters' particles. It is rare, so one work group does it.
+// Removes all particles of the emitters that a trigger has emptied. It is rare, so one work group does it.
 void emptyEmitters() {
     for (emitter = 0u; emitter < EMITTERS; ++emitter) {
         if (emitters[emitter].isEmptied == 0u) continue;

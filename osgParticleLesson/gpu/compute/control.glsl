@@ -1,7 +1,7 @@
 // The buffers of the compute shaders, as ComputePlan.h and ComputeLayout.h lay them out.
 layout(local_size_x = TILE) in;
 
-// All particles, the children that wait, the kernels' tables and the sorted order.
+// All particles, the queued children, the kernels' tables and the sorted order.
 layout(binding = 7, rgba32ui) uniform uimageBuffer store;
 
 struct Counters {
@@ -53,7 +53,7 @@ void load(uint first, uint texels) {
 
 uint tilesFor(uint count, uint size) { return (count + size - 1u) / size; }
 
-// Writes the commands that draw so many particles: as quads, or else as instances of some vertices, or else as points.
+// Writes the indirect commands that draw `count` particles: as quads, or else as mesh instances, or else as points.
 void writeCommands(uint first, uint commandCount, uint count, uint quadsEach, uint verticesEach) {
     uint quads = count * quadsEach;
     for (uint command = 0u; command < commandCount; ++command) {
@@ -82,7 +82,7 @@ bool finishesPass() {
 
 shared uint partSums[TILE];
 
-// The sum of the values of the threads before this one. All threads must call it.
+// An exclusive prefix sum of `value` over the work group; `total` gets the whole sum. All threads must call it.
 uint sumBefore(uint value, out uint total) {
     uint thread = gl_LocalInvocationIndex;
     barrier();

@@ -1,6 +1,6 @@
-// Sorts the particles of some emitters from far to near, by three bytes of their distance, least significant first.
-// Each item is a texel of the particle's place and its key. `pass` is 0 to size the sort, and then alternates between
-// counting the digits in each tile and moving the items to their places.
+// Sorts the particles of some emitters from back to front, by an LSD radix sort on three bytes of their distance. Each
+// item is a texel that holds the particle's address and its key. Pass 0 sizes the sort; later passes alternate between
+// a histogram of the digits in each tile and a scatter of the items.
 layout(location = 0) uniform uint pass;
 layout(location = 1) uniform uvec4 places; // The two halves of the items, the digits' counts, and the draw commands.
 layout(location = 2) uniform uvec2 options; // The number of those commands, and whether the view is orthographic.
@@ -38,7 +38,7 @@ void countDigits(uint digit) {
     table[places.z + (gl_WorkGroupID.x + 1u) * TILE + thread] = digitPlaces[thread];
     if (!finishesPass()) return;
 
-    // Each thread has one digit. The first row gets where each digit starts, and the others each tile's start within it.
+    // Prefix sums, one digit per thread. Row 0 gets each digit's start, and later rows each tile's offset from it.
     uint sum = 0u;
     for (uint tile = 1u; tile <= gl_NumWorkGroups.x; ++tile) {
         uint count = table[places.z + tile * TILE + thread];

@@ -17,7 +17,7 @@ public:
     void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) override;
 
 private:
-    /// The hits of one pass, until the processor has read them.
+    /// The hits of one pass, until the CPU has read them back.
     struct HitQuery {
         gl::Texels hits;
         GLuint query = 0;

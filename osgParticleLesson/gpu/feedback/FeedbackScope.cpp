@@ -13,7 +13,7 @@ FeedbackScope::FeedbackScope(osg::State& state, GLuint vertexArray)
     _textures.fill(-1);
     api.glBindVertexArray(vertexArray);
     glEnable(rasterizerDiscard);
-    // Buffers that are made meanwhile are bound to the active unit, so it must be one that is put back.
+    // Buffer textures created in this scope are bound to the active unit, so that must be a unit that is restored.
     bind(0, {});
 }
 

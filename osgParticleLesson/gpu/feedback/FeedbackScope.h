@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson::gl {
 
-/// Sets the context up for passes that draw nothing, and puts the host's state back when it ends.
+/// Sets up GL state for transform feedback passes with rasteriser discard. The destructor restores the host's state.
 class FeedbackScope {
 public:
     static constexpr unsigned int units = 11;

@@ -19,7 +19,7 @@ void SlotBuffer::allocate(gl::FeedbackScope& scope, gl::Texels& slots) const {
         throw GpuRefusal("the driver has no memory for " + std::to_string(this->slots()) + " particles");
 }
 
-/// Makes the last ring hold the step's copies. Its particles move to its start, oldest first.
+/// Grows the last ring to hold `step.copies` copies of the effect. Its particles move to its start, oldest first.
 void SlotBuffer::grow(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step) {
     const EmitterPlan::Ring old = _rings.back();
     _rings.back().size = static_cast<std::uint32_t>(_plan->rings.back().size * step.copies);
@@ -77,7 +77,7 @@ void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inpu
     use(scope, *_stepProgram, inputs);
     for (unsigned int index = 0; index < _trees.size(); ++index) {
         const ColliderPose& pose = inputs.collider(_plan->trees[index]);
-        scope.bind(stepUnit::FirstTree + index, _stop[0]); // Any texture will do for one that is missing.
+        scope.bind(stepUnit::FirstTree + index, _stop[0]); // A placeholder, in case the collider is missing.
         _trees[index] = pose.tree ? shared.tree(api, pose.tree) : nullptr;
         if (pose.tree) scope.bind(stepUnit::FirstTree + index, *_trees[index]);
         api.glUniformMatrix4fv(location("toMesh" + std::to_string(index)), 1, GL_FALSE,
@@ -101,7 +101,7 @@ void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inpu
     std::swap(_slots[0], _slots[1]);
 }
 
-/// Gives each run of births the next slots of its ring.
+/// Gives each run of births the next buffer slots of its ring, and advances `heads`.
 SlotBuffer::Batches SlotBuffer::place(const std::vector<Births>& births, std::vector<std::uint32_t>& heads) const {
     Batches batches{};
     for (const Births& each : births) {

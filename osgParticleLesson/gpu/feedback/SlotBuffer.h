@@ -7,7 +7,7 @@
 
 namespace osgParticleLesson {
 
-/// The particles of one emitter in one context: two buffers of slots, and the passes from one to the other.
+/// The particles of one emitter in one context: two ping-pong buffers, and the transform feedback passes between them.
 class SlotBuffer {
 public:
     /// Texels of one filtered hit: (id, id, moment, step), its position and its normal.
@@ -21,7 +21,7 @@ public:
     void step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
               const std::vector<Births>& births, const std::function<void()>& afterImpacts);
 
-    /// Shows births that have yet to have their step.
+    /// Initialises the births that come before the next step, for drawing only.
     void preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,
                  const std::vector<Births>& coming);
 
@@ -30,10 +30,10 @@ public:
 
     const gl::Texels& current() const { return _slots[0]; }
 
-    /// The place in the last ring of the oldest particle that current() can hold.
+    /// The index, within the last ring, of the oldest particle that current() can hold.
     std::uint32_t oldest() const { return _oldest; }
 
-    /// The present number of slots, which rises as spawns make the last ring grow.
+    /// The current number of buffer slots, which rises as spawns make the last ring grow.
     std::uint32_t slots() const { return _rings.empty() ? 0 : _rings.back().first + _rings.back().size; }
 
     const EmitterPlan& plan() const { return *_plan; }
@@ -75,7 +75,7 @@ private:
     std::shared_ptr<const GLuint> _filterProgram;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
     std::vector<EmitterPlan::Ring> _rings;
-    std::vector<std::uint32_t> _heads; ///< The next slot of each ring.
+    std::vector<std::uint32_t> _heads; ///< The next buffer slot of each ring.
     std::uint32_t _oldest = 0;
 };
 

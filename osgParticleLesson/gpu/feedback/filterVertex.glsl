@@ -1,4 +1,4 @@
-// Picks out the slots whose last pass had an impact with one of the wanted flags.
+// Picks out the buffer slots whose last pass had an impact with one of the `wanted` flags.
 
 uniform int wanted;
 

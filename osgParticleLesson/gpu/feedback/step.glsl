@@ -1,17 +1,17 @@
-// One vertex is one slot. Plan.cpp puts init(), update(), act(), takeSpawn() and store() before this.
+// One vertex is one buffer slot. Plan.cpp puts init(), update(), act(), takeSpawn() and store() before this.
 
-uniform int kept;     // The slots from this one on start empty.
+uniform int kept;     // Buffer slots from this one on start empty.
 uniform int action;   // The action to run on living particles, or -1.
 uniform int moves;    // Whether living particles take a step.
 uniform int refills;  // Whether dead refills are born again.
 uniform int previews; // Whether births are only made ready for drawing, ahead of their step.
 
-// Two texels for each run of births: (first slot of its ring, the ring's size, its place in the ring, its count), and
-// (its first id, low and high, its first age, the change in age).
+// Two texels for each run of births: (its ring's first buffer slot, the ring's size, its start in the ring, its count)
+// and (its first id's low word, that id's high word, its first age, the age increment).
 uniform uvec4 batches[2 * MOST_BATCHES];
 uniform int batchCount;
 
-// Gives the slot the id and age of a birth, if one is due here.
+// Gives this buffer slot the id and age of a birth, and returns true, if one is due here.
 bool findBirth() {
     uint slot = uint(gl_VertexID);
     uvec2 id = uvec2(words[ID_LOW], words[ID_HIGH]);
@@ -43,14 +43,14 @@ void main() {
         for (int word = 0; word < 4 * TEXELS; ++word) words[word] = 0u;
         words[AGE] = empty;
     }
-    // A preview has a negative age, and is gone by the next pass that is not one.
+    // A previewed birth has a negative age, and the next real pass removes it.
     if (previews == 0 && uintBitsToFloat(words[AGE]) < 0.0) words[AGE] = empty;
     if (words[AGE] != empty && action >= 0) act(action);
 #if COLLIDES
     words[FLAGS] = 0u;
 #endif
 
-    // First the slot's particle moves, and then one that is born into it. With a loop, update() is compiled only once.
+    // Turn 0 moves the slot's particle, and turn 1 a birth into the slot. The loop lets update() be inlined only once.
     for (int turn = 0; turn < 2; ++turn) {
         float stride = 1.0;
         if (turn == 0 && (moves == 0 || words[AGE] == empty)) continue;
