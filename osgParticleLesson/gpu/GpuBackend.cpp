@@ -59,9 +59,11 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
                 readback->emitters[index].dropped)
                 timeline.noteOverflow(index);
     std::vector<std::vector<Births>> births(_emitters.size());
+    std::vector<bool> refills(_emitters.size());
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
         timeline.takeBirths(index, step, births[index]);
+        refills[index] = timeline.schedule(index).refillsIn(step.number);
         emitter.readBack.clear();
         emitter.liveCount.add(_compiled->emitters[index], step.number, emitter.longestLife, births[index], _copies);
         for (const Births& each : births[index]) {
@@ -73,7 +75,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     LoggedStep logged{step.number,
                       _nextStepRestarts,
                       timeline.keepsHits(),
-                      timeline.schedule(0).refillsIn(step.number),
+                      std::move(refills),
                       _stepInputs ? *_stepInputs : timeline.inputs(),
                       step.actions,
                       std::move(births),

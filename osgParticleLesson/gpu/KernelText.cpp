@@ -35,7 +35,7 @@ std::string printDefines(std::initializer_list<std::pair<const char*, std::size_
 }
 
 std::string printStepConstants() {
-    return printDefines({{"SPAWNER_SHIFT", birthSourceShift},
+    return printDefines({{"BIRTH_SOURCE_SHIFT", birthSourceShift},
                          {"AGE", attribute::Age},
                          {"ID_LOW", attribute::IdLow},
                          {"ID_HIGH", attribute::IdHigh},

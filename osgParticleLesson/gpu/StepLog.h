@@ -14,7 +14,7 @@ struct LoggedStep {
     std::int64_t number = 0;
     bool restarts = false; ///< Whether all particles are removed before it.
     bool keepsHits = false;
-    bool refills = true; ///< Whether refills that have died are born again.
+    std::vector<bool> refills; ///< For each emitter, whether its refills that have died are born again.
     Inputs inputs;
     std::vector<std::size_t> actions;
     std::vector<std::vector<Births>> births; ///< The births of each emitter.

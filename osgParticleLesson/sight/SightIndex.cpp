@@ -62,6 +62,12 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& s
         isColumn.at(output.slot) = varies[output.instruction];
     for (const int slot : Needed::all) columns.at(slot).resize(isColumn.at(slot) ? particles.count : 0);
     spheres.resize(particles.count);
+    hasOffset = false;
+    for (const Kernel::Output& output : silhouette.emitter->render.outputs) {
+        const Instruction& result = silhouette.emitter->render.code[output.instruction];
+        if (output.slot >= drawn::Offset && output.slot < drawn::Offset + 3)
+            hasOffset = hasOffset || result.op != Op::Constant || floatOf(result.immediate) != 0.0F;
+    }
     isStretched = isColumn[drawn::Stretch] || look->facing >= Look::Facing::Velocity || look->isSwitched;
 
     constexpr std::size_t particlesPerTask = 8192;
@@ -85,8 +91,7 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& s
 }
 
 void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes) {
-    const osg::Vec3f from =
-        osg::Vec3f(anchor) - osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, 0), offsetAxes);
+    const osg::Vec3f from = anchor;
     const auto reach = static_cast<float>(look->radius) * scale;
     const auto placeAlong = [&](int axis) {
         return [anchors = page.column(drawn::Anchor + axis), positions = page.column(drawn::Position + axis),
@@ -104,6 +109,8 @@ void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, co
         const float aspect = aspects[index];
         own[index].set(x(index), y(index), z(index), sizes[index] * (aspect > 1.0F ? aspect : 1.0F) * reach);
     }
+    for (std::uint32_t index = 0; hasOffset && index < page.count; ++index)
+        own[index] += osg::Vec4f(osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, index), offsetAxes), 0.0F);
     for (std::uint32_t index = 0; isStretched && index < page.count; ++index)
         if (own[index].w() > 0.0F)
             own[index].w() += page.at(drawn::Stretch, index) * page.vectorAt(drawn::Axis, index).length() * reach;

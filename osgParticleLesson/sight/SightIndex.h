@@ -53,6 +53,7 @@ private:
         osg::ref_ptr<const osg::Image> image; ///< Null for a sprite, or an image that only a driver can decode.
         bool isOpaque = false;
         bool isStretched = false;
+        bool hasOffset = false;
         osg::Vec3d anchor; ///< The point from which places are measured.
         osg::Vec3f up;
         float scale = 1.0F;                                   ///< The factor for particles' sizes.

@@ -11,6 +11,22 @@ namespace {
 
 using Backend = ParticleNode::Backend;
 
+class Refills : public testing::TestWithParam<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(, Refills, testing::Values("a", "b"));
+
+TEST_P(Refills, EndOnlyInTheEmitterWhoseRefillATriggerDisables) {
+    const auto emitter = [](const std::string& name) {
+        return "emitter " + name + " { sorted false; capacity 8; Refill { count 8 }; Lifetime { seconds 0.2 }; " +
+               (name == GetParam() ? "OnTime { seconds 0.5; do disable; target " + name + " }" : "") + " }\n";
+    };
+    GpuRun gpu(new ParticleNode(parseEffect(emitter("a") + emitter("b"))), withCompute);
+    const std::vector<Particle> alive = gpu.at(1.5).getParticles();
+    EXPECT_EQ(alive.size(), 8U);
+    for (const Particle& particle : alive) EXPECT_EQ(particle.emitter, GetParam() == "a" ? 1U : 0U);
+    EXPECT_EQ(particlesAt(gpu.node->getEffect(), 1.5).size(), 8U);
+}
+
 class EveryModule : public testing::TestWithParam<std::tuple<const ModuleInfo*, Driver>> {};
 
 TEST_P(EveryModule, AgreesWithTheCpu) {

@@ -32,7 +32,8 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfEachKindOfParticleOnAGlobe) {
     for (const std::string form :
          {"sprite smoke; Spin { angle random(0 360) }", "sprite square; Billboards { align velocity; stretch 1 }",
           "sprite disc; Billboards { align normal; direction 1 1 0 }",
-          "sprite glow; Billboards { align eye; aspect 2; pivotY 0.3 }", "sprite square; Glow { share 0.5 }"}) {
+          "sprite glow; Billboards { align eye; aspect 2; pivotY 0.3 }", "sprite square; Glow { share 0.5 }",
+          "sprite square; Offset { direction 1 0 1; distance random(-3 3) }"}) {
         Hosted host(nodeOf("capacity 60; space world; Burst { count 60 }; Lifetime { seconds 9 }; SphereShape { radius "
                            "4 }; RadialVelocity { speed 1 }; Size { width 1.5 }; Color { color 0 0 0 0.6 }\n" +
                            form),

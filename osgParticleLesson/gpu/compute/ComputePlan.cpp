@@ -126,7 +126,7 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
         std::string refills = "false";
         for (std::size_t birthSource = 0; birthSource < emitters[index].birthSources.size(); ++birthSource)
             if (emitters[index].birthSources[birthSource]->refills())
-                refills += " || words[ID_HIGH] >> SPAWNER_SHIFT == " + number(birthSource) + "u";
+                refills += " || words[ID_HIGH] >> BIRTH_SOURCE_SHIFT == " + number(birthSource) + "u";
         return !emitters[index].refills
                    ? "waits = false;\n"
                    : "if (writes) " + word + " = uint(waits && (" + refills + "));\nwaits = " + word + " != 0u;\n";

@@ -41,7 +41,6 @@ enum : std::uint32_t { Dispatch, Phase = 3, Finished, Tiles, HitCount, SortDispa
 namespace stepWord {
 enum : std::uint32_t {
     Kind,
-    Refills,
     KeepsHits,
     Leaps,
     EndsCycles,
@@ -71,6 +70,7 @@ enum : std::uint32_t {
     Given,
     GivenCount,
     IsEmptied,
+    Refills,
     Count = 16
 };
 }

@@ -31,7 +31,8 @@ void StepWords::addFloats(const float* floats, std::size_t count) {
 }
 
 void StepWords::describe(const LoggedStep& step, std::uint64_t position) {
-    _words[stepWord::Refills] = step.refills ? 1 : 0;
+    for (std::size_t index = 0; index < step.refills.size(); ++index)
+        wordOf(index, emitterWord::Refills) = step.refills[index] ? 1 : 0;
     _words[stepWord::KeepsHits] = step.keepsHits ? 1 : 0;
     _words[stepWord::Leaps] = step.leaps ? 1 : 0;
     _words[stepWord::EndsCycles] = step.endsCycles ? 1 : 0;

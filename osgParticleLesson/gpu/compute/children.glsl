@@ -29,7 +29,7 @@ void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bo
     uint room = emitters[target].capacity;
     uint births = uint(min(event[EVENT_BIRTHS], float(room)));
     for (uint index = 0u; index < births; ++index) {
-        uint number = (uint(event[EVENT_FIRST]) + index) & ((1u << SPAWNER_SHIFT) - 1u);
+        uint number = (uint(event[EVENT_FIRST]) + index) & ((1u << BIRTH_SOURCE_SHIFT) - 1u);
         if (kept < 1.0 && floor(jitter + float(number + 1u) * kept) <= floor(jitter + float(number) * kept)) continue;
         uint place = atomicAdd(counters[target].queued[queue], 1u);
         if (place >= room) break;
@@ -46,8 +46,8 @@ void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bo
             velocity = inputAxes(INVERSE_INPUT) * velocity;
             anchor = vec3(0.0);
         }
-        child[0] = family << SPAWNER_SHIFT | number;
-        child[1] = 0xFFu << SPAWNER_SHIFT | family >> (32 - SPAWNER_SHIFT);
+        child[0] = family << BIRTH_SOURCE_SHIFT | number;
+        child[1] = 0xFFu << BIRTH_SOURCE_SHIFT | family >> (32 - BIRTH_SOURCE_SHIFT);
         child[2] = floatBitsToUint((isLate ? 1.0 : 0.0) - mix(event[EVENT_MOMENT], event[EVENT_MOMENT + 1], share));
         setChildVector(3, anchor);
         setChildVector(6, position);

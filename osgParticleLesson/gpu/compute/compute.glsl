@@ -96,8 +96,8 @@ bool advance(bool isBorn, bool isChild) {
     // The loop lets update() be inlined only once. Its variable bounds keep compilers from unrolling it.
     for (int turn = isBorn || words[AGE] == empty ? 1 : 0; turn < (isBorn || HAS_REFILLS != 0 ? 2 : 1); ++turn) {
         if (turn == 1 && !isBorn) {
-            if (!waits || refills == 0u || counters[emitter].stop != 0u) break;
-            uint generations = (1u << SPAWNER_SHIFT) - 1u;
+            if (!waits || emitters[emitter].refills == 0u || counters[emitter].stop != 0u) break;
+            uint generations = (1u << BIRTH_SOURCE_SHIFT) - 1u;
             words[ID_HIGH] = (words[ID_HIGH] & ~generations) | max((words[ID_HIGH] + 1u) & generations, 1u);
             words[AGE] = floatBitsToUint(-1.0);
         }

@@ -24,12 +24,12 @@ layout(std430, binding = 6) coherent buffer Control {
 struct Emitter {
     uvec2 halves, queues;
     uint slots, capacity, tileTable, commands, commandCount, batches, batchCount, scheduled, given, givenCount, isEmptied;
-    uint padding;
+    uint refills;
 };
 
 // The blocks Step and Extra are two views of one buffer.
 layout(std140, binding = 71) uniform Step {
-    uint kind, refills, keepsHits, leaps, endsCycles, newHalf, logPosition, spare;
+    uint kind, keepsHits, leaps, endsCycles, newHalf, logPosition, spare, secondSpare;
     uint actions, actionCount, shares, trees;
     uvec4 spares;
     uvec4 inputs[INPUT_TEXELS];

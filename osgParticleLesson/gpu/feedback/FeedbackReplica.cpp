@@ -22,7 +22,7 @@ void FeedbackReplica::play(osg::State& state, SharedObjects& shared, const Frame
     for (const std::shared_ptr<const LoggedStep>& step : takeSteps(_compiled, frame)) {
         ++_position;
         for (unsigned int index = 0; index < _emitters.size(); ++index)
-            _emitters[index].step(scope, shared, *step, step->births[index], [&] { send(scope, *step, index); });
+            _emitters[index].step(scope, shared, *step, index, [&] { send(scope, *step, index); });
     }
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         _emitters[index].preview(scope, shared, frame.inputs, shown.coming[index]);

@@ -17,7 +17,7 @@ bool findBirth() {
     uvec2 id = uvec2(words[ID_LOW], words[ID_HIGH]);
     float age = -1.0;
     bool due = refills != 0 && slot < uint(REFILL_SLOTS) && words[BIRTHS] > 0u;
-    uint generations = (1u << SPAWNER_SHIFT) - 1u;
+    uint generations = (1u << BIRTH_SOURCE_SHIFT) - 1u;
     id.y = (id.y & ~generations) | max((id.y + 1u) & generations, 1u);
     for (int batch = 0; batch < batchCount; ++batch) {
         uvec4 place = batches[2 * batch];
