@@ -115,7 +115,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (!own && !module.get("enabled").toFlag()) continue;
         if (type.configure) type.configure(module, context);
         if (type.cause == ModuleType::Cause::Particle && reactionOf(module) == Reaction::Apply)
-            for (const Target& part : findNamed(*effect, index, module, "target")) context.applied.insert(*part.module);
+            for (const Target& named : findNamed(*effect, index, module, "target"))
+                context.applied.insert(*named.module);
         if (!type.createBirthSource || !wiring.isLive[index]) continue;
         if (own) wiring.switches[*own].birthSource = emitter.birthSources.size();
         emitter.birthSources.push_back(type.createBirthSource(module, parameters));

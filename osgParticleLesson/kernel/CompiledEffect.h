@@ -61,12 +61,12 @@ public:
 
     /// Returns the data of this type that a higher layer derives from the effect. It is constructed from the effect on
     /// first use, and cached.
-    template <typename Part> const Part& derived() const {
+    template <typename Derived> const Derived& derived() const {
         const std::lock_guard lock(_mutex);
-        std::shared_ptr<const void>& part = _derived[typeid(Part)];
+        std::shared_ptr<const void>& made = _derived[typeid(Derived)];
         const StandardFloatMode mode;
-        if (!part) part = std::make_shared<const Part>(*this);
-        return *static_cast<const Part*>(part.get());
+        if (!made) made = std::make_shared<const Derived>(*this);
+        return *static_cast<const Derived*>(made.get());
     }
 
     /// A copy, never edited, of the first effect that had this content. Variants share it.

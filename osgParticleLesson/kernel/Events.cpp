@@ -37,12 +37,12 @@ Vec3 positionAt(const Recorder& recorder, Float moment) {
 void applyModules(Recorder& recorder, Boolean fires) {
     const EmitterContext& context = recorder.emitter;
     const std::size_t own = recorder.moduleIndex();
-    for (const Target& part : findNamed(context.effect, context.index, *context.config.getModules()[own], "target")) {
-        const ModuleType& type = typeOf(*context.config.getModules()[*part.module]);
-        recorder.enter(*part.module);
+    for (const Target& named : findNamed(context.effect, context.index, *context.config.getModules()[own], "target")) {
+        const ModuleType& type = typeOf(*context.config.getModules()[*named.module]);
+        recorder.enter(*named.module);
         recorder.when(fires, [&] {
             if (type.stage == ModuleInfo::Stage::Init) asAtBirth(recorder, [&] { type.record(recorder); });
-            else recorder.ownAttribute(appliedName(*part.module), 0.0F) = 1.0;
+            else recorder.ownAttribute(appliedName(*named.module), 0.0F) = 1.0;
         });
     }
 }

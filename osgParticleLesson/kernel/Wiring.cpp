@@ -20,12 +20,13 @@ Wiring::Wiring(const Effect& effect)
             if (trigger.cause == ModuleType::Cause::None ||
                 (isPerParticle && (trigger.reaction == Reaction::Kill || trigger.reaction >= Reaction::Freeze)))
                 continue;
-            for (const Target& part : findNamed(effect, emitter, module, "target")) {
-                if (trigger.reaction == Reaction::Emit) trigger.targets.push_back(part.emitter);
-                else addSwitches(effect, part, trigger.targets);
-                if (trigger.reaction == Reaction::Enable && !part.module) isLive[part.emitter] = true;
+            for (const Target& named : findNamed(effect, emitter, module, "target")) {
+                if (trigger.reaction == Reaction::Emit) trigger.targets.push_back(named.emitter);
+                else addSwitches(effect, named, trigger.targets);
+                if (trigger.reaction == Reaction::Enable && !named.module) isLive[named.emitter] = true;
             }
-            for (const Target& part : findNamed(effect, emitter, module, "of")) trigger.watched.push_back(part.emitter);
+            for (const Target& named : findNamed(effect, emitter, module, "of"))
+                trigger.watched.push_back(named.emitter);
             if (trigger.watched.empty()) trigger.watched.push_back(emitter);
             triggers.push_back(std::move(trigger));
         }
@@ -62,17 +63,17 @@ std::optional<std::size_t> Wiring::switchOf(std::size_t emitter, std::size_t mod
 
 /// Appends the target's switches to `targets`, and creates any that are new. A whole emitter stands for its enabled
 /// Spawn-stage modules.
-void Wiring::addSwitches(const Effect& effect, const Target& part, std::vector<std::size_t>& targets) {
-    const EmitterConfig& config = *effect.getEmitters()[part.emitter];
+void Wiring::addSwitches(const Effect& effect, const Target& named, std::vector<std::size_t>& targets) {
+    const EmitterConfig& config = *effect.getEmitters()[named.emitter];
     for (std::size_t index = 0; index < config.getModules().size(); ++index) {
         const Module& module = *config.getModules()[index];
         const bool spawns = typeOf(module).createBirthSource != nullptr;
         const bool isEnabled = module.get("enabled").toFlag();
-        if (part.module ? index != *part.module : !spawns || !isEnabled) continue;
+        if (named.module ? index != *named.module : !spawns || !isEnabled) continue;
         if (!canBeSwitched(module, config)) continue;
-        if (!switchOf(part.emitter, index))
-            switches.push_back({part.emitter, index, isEnabled && (!spawns || config.get("enabled").toFlag()), 0, {}});
-        targets.push_back(*switchOf(part.emitter, index));
+        if (!switchOf(named.emitter, index))
+            switches.push_back({named.emitter, index, isEnabled && (!spawns || config.get("enabled").toFlag()), 0, {}});
+        targets.push_back(*switchOf(named.emitter, index));
     }
 }
 

@@ -50,7 +50,7 @@ struct Wiring {
     bool hasMemory = false;
 
 private:
-    void addSwitches(const Effect& effect, const Target& part, std::vector<std::size_t>& targets);
+    void addSwitches(const Effect& effect, const Target& named, std::vector<std::size_t>& targets);
     void orderEmitters();
 };
 

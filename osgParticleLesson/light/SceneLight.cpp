@@ -2,6 +2,8 @@
 
 #include "base/Parallel.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 namespace {
 
@@ -78,7 +80,21 @@ void SceneLight::findLamps(Shadows& shadows) const {
 void SceneLight::castShadows(Shadows& shadows) const {
     parallel::forRanges(_count, litNodesPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index)
-            shadows.nodes[index].shadow.build(_nodes[index], shadows.axes, shadows.detail);
+            shadows.nodes[index].shadow.layOut(_nodes[index], shadows.axes, shadows.detail);
+    });
+    std::size_t columns = 0;
+    for (std::size_t index = 0; index < _count; ++index)
+        shadows.nodes[index].firstColumn = std::exchange(columns, columns + shadows.nodes[index].shadow.columnCount());
+    if (columns > shadows.columns.size()) {
+        shadows.columns.resize(columns + columns / 2);
+        shadows.texels.resize(shadows.columns.size());
+    }
+    parallel::forRanges(_count, litNodesPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            Received& own = shadows.nodes[index];
+            own.shadow.build(_nodes[index], shadows.axes, shadows.columns.data() + own.firstColumn,
+                             shadows.texels.data() + own.firstColumn);
+        }
     });
 
     // The grids are sorted across the light, so those that can shade one another lie together.

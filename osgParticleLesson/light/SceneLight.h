@@ -15,6 +15,7 @@ public:
     /// What falls on one node.
     struct Received {
         ShadowGrid shadow;
+        std::size_t firstColumn = 0;
         std::array<const Lamp*, 2> lamps{}; ///< The brightest lamps at the node, padded with null.
     };
 
@@ -23,6 +24,10 @@ public:
         ShadowDetail detail;
         ShadowGrid::Axes axes;
         std::vector<Received> nodes;
+
+        /// The storage of all the nodes' grids. One grid's size swings from frame to frame, but their sum is steady.
+        std::vector<ShadowGrid::Column> columns;
+        std::vector<ShadowGrid::Texel> texels;
     };
 
     /// Empties it, and keeps its memory.

@@ -13,6 +13,10 @@ float roundedUp(float length) {
     return std::ldexp(std::ceil(8.0F * fraction) / 8.0F, exponent);
 }
 
+osg::Vec3f alongAxes(const osg::Vec3f& place, const ShadowGrid::Axes& axes) {
+    return {place * axes[0], place * axes[1], place * axes[2]};
+}
+
 /// Taking `term` by value tells the compiler that it does not overlap `sum`.
 template <typename Column> void addScaled(Column& sum, const Column term, float weight) {
     for (std::size_t slice = 0; slice < sum.size(); ++slice) sum[slice] += weight * term[slice];
@@ -43,18 +47,13 @@ ShadowGrid::Axes ShadowGrid::axesFor(const osg::Vec3d& towardsSun) {
     return {across, across ^ osg::Vec3f(towardsSun), -towardsSun};
 }
 
-void ShadowGrid::build(const NodeLight& node, const Axes& axes, const ShadowDetail& detail) {
-    _own.clear();
-    _texels.clear();
+void ShadowGrid::layOut(const NodeLight& node, const Axes& axes, const ShadowDetail& detail) {
     _size = {};
     if (node.puffs.empty()) return;
-    thread_local std::vector<Puff> turned;
-    turned.clear();
     osg::BoundingBoxf extent;
     float radii = 0.0F;
     for (const Puff& puff : node.puffs) {
-        const osg::Vec3f place(puff.place * axes[0], puff.place * axes[1], puff.place * axes[2]);
-        turned.push_back({place, puff.radius, puff.crossSection});
+        const osg::Vec3f place = alongAxes(puff.place, axes);
         for (int axis = 0; axis < 3; ++axis) {
             extent._min[axis] = std::min(extent._min[axis], place[axis] - puff.radius);
             extent._max[axis] = std::max(extent._max[axis], place[axis] + puff.radius);
@@ -66,22 +65,26 @@ void ShadowGrid::build(const NodeLight& node, const Axes& axes, const ShadowDeta
                                                         axes[1] * extent.center().y() + axes[2] * extent.center().z()) -
                                          (detail.isPerspective ? detail.width * extent.radius() : 0.0));
     _isCoarse = extent.zMax() - extent.zMin() < 6.0F * seen;
-    osg::Vec3f low;
     for (int axis = 0; axis < 3; ++axis) {
         const float length = extent._max[axis] - extent._min[axis];
-        const float finest = axis < 2 ? std::max(0.55F * radii / static_cast<float>(turned.size()), seen) : 0.0F;
+        const float finest = axis < 2 ? std::max(0.55F * radii / static_cast<float>(node.puffs.size()), seen) : 0.0F;
         _cell[axis] =
             roundedUp(std::max({length / static_cast<float>((axis < 2 ? widestGrid : slices) - 2), finest, 1e-4F}));
-        low[axis] = std::floor(extent._min[axis] / _cell[axis]) * _cell[axis];
-        const int count =
-            axis < 2 ? std::clamp(static_cast<int>((extent._max[axis] - low[axis]) / _cell[axis]) + 2, 2, widestGrid)
-                     : slices;
+        _corner[axis] = std::floor(extent._min[axis] / _cell[axis]) * _cell[axis];
+        const int count = axis < 2 ? std::clamp(static_cast<int>((extent._max[axis] - _corner[axis]) / _cell[axis]) + 2,
+                                                2, widestGrid)
+                                   : slices;
         if (axis < 2) _size[axis] = count;
-        _box._min[axis] = node.origin * osg::Vec3d(axes.at(axis)) + low[axis];
+        _box._min[axis] = node.origin * osg::Vec3d(axes.at(axis)) + _corner[axis];
         _box._max[axis] = _box._min[axis] + (count - 1.0) * _cell[axis];
     }
-    _own.resize(static_cast<std::size_t>(_size.x()) * _size.y());
-    for (const Puff& puff : turned) splat({puff.place - low, puff.radius, puff.crossSection});
+}
+
+void ShadowGrid::build(const NodeLight& node, const Axes& axes, Column* columns, Texel* texels) {
+    _own = columns;
+    _texels = texels;
+    std::fill_n(_own, columnCount(), Column{});
+    for (const Puff& puff : node.puffs) splat({alongAxes(puff.place, axes) - _corner, puff.radius, puff.crossSection});
 }
 
 /// Adds one puff's optical depth. The puff's place must be measured from the grid's corner.
@@ -161,9 +164,9 @@ void ShadowGrid::addShadowOf(const ShadowGrid& caster, std::vector<Column>& tota
 
 void ShadowGrid::finish(const std::vector<const ShadowGrid*>& casters) {
     thread_local std::vector<Column> total;
-    total = _own;
+    total.reserve(std::size_t{widestGrid} * widestGrid);
+    total.assign(_own, _own + columnCount());
     for (const ShadowGrid* caster : casters) addShadowOf(*caster, total);
-    _texels.resize(total.size());
     for (std::size_t column = 0; column < total.size(); ++column) {
         std::array<int, slices> codes; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
         for (int slice = 0; slice < slices; ++slice)

@@ -30,11 +30,18 @@ public:
 
     static Axes axesFor(const osg::Vec3d& towardsSun);
 
-    /// Fills it with the node's own shadow. It is empty if the node has no puffs. No column is narrower than the view
-    /// needs.
-    void build(const NodeLight& node, const Axes& axes, const ShadowDetail& detail);
+    using Column = std::array<float, slices>;
+    using Texel = std::array<std::uint8_t, slices>;
 
-    bool isEmpty() const { return _own.empty(); }
+    /// Fits the grid round the node's puffs, with no column narrower than the view needs. It is empty if there are
+    /// none.
+    void layOut(const NodeLight& node, const Axes& axes, const ShadowDetail& detail);
+
+    std::size_t columnCount() const { return static_cast<std::size_t>(_size.x()) * _size.y(); }
+    bool isEmpty() const { return columnCount() == 0; }
+
+    /// Fills it with the node's own shadow. `columns` and `texels` are its storage, with room for columnCount() each.
+    void build(const NodeLight& node, const Axes& axes, Column* columns, Texel* texels);
 
     /// The grid's box along the axes, measured from the world's origin.
     const osg::BoundingBoxd& box() const { return _box; }
@@ -49,20 +56,19 @@ public:
 
     /// A byte b stands for the depth `halfDepth` b / (256 - b).
     static constexpr float halfDepth = 1.5F;
-    const std::vector<std::array<std::uint8_t, slices>>& texels() const { return _texels; }
+    const Texel* texels() const { return _texels; }
 
 private:
-    using Column = std::array<float, slices>;
-
     void splat(const Puff& puff);
     void addShadowOf(const ShadowGrid& caster, std::vector<Column>& total) const;
 
     osg::BoundingBoxd _box;
-    osg::Vec3f _cell; ///< Metres.
+    osg::Vec3f _corner; ///< Along the axes, measured from the node's origin.
+    osg::Vec3f _cell;   ///< Metres.
     osg::Vec2i _size;
     bool _isCoarse = false; ///< Whether it is only a few columns long in the view.
-    std::vector<Column> _own;
-    std::vector<std::array<std::uint8_t, slices>> _texels;
+    Column* _own = nullptr;
+    Texel* _texels = nullptr;
 };
 
 } // namespace osgParticleLesson

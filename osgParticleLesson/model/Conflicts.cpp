@@ -74,10 +74,10 @@ Switching findSwitching(const Effect& effect) {
     for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) {
         for (const osg::ref_ptr<Module>& trigger : effect.getEmitters()[emitter]->getModules()) {
             if (typeOf(*trigger).cause == ModuleType::Cause::None) continue;
-            for (const Target& part : findNamed(effect, emitter, *trigger, "target")) {
-                if (!part.module) continue;
-                const EmitterConfig& owner = *effect.getEmitters()[part.emitter];
-                const Module& target = *owner.getModules()[*part.module];
+            for (const Target& named : findNamed(effect, emitter, *trigger, "target")) {
+                if (!named.module) continue;
+                const EmitterConfig& owner = *effect.getEmitters()[named.emitter];
+                const Module& target = *owner.getModules()[*named.module];
                 if (canBeSwitched(target, owner)) found.switched.insert(&target);
                 else if (isEnabled(*trigger))
                     found.refusals.emplace_back(trigger,

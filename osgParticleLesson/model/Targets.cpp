@@ -64,12 +64,12 @@ Reaction reactionOf(const Module& trigger) {
 std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
                               const std::string& field) {
     const std::vector<std::string> names = wantedNames(effect, emitter, trigger, field);
-    std::vector<Target> parts;
-    if (names.empty()) return parts;
-    forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Target& part) {
-        if (std::find(names.begin(), names.end(), name) != names.end()) parts.push_back(part);
+    std::vector<Target> targets;
+    if (names.empty()) return targets;
+    forEachCandidate(effect, emitter, trigger, field, [&](const std::string& name, const Target& named) {
+        if (std::find(names.begin(), names.end(), name) != names.end()) targets.push_back(named);
     });
-    return parts;
+    return targets;
 }
 
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field) {

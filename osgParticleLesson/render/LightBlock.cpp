@@ -29,7 +29,7 @@ const SceneLight::Shadows* LightBlock::shadowsOf(const View& view, const host::L
 }
 
 std::size_t LightBlock::texelsFor(const Frame& frame, const SceneLight::Shadows* shadows) {
-    return block::Count + (shadows ? shadows->nodes[frame.placeInLight].shadow.texels().size() : 0);
+    return block::Count + (shadows ? shadows->nodes[frame.placeInLight].shadow.columnCount() : 0);
 }
 
 void LightBlock::write(float* target) const {
@@ -73,7 +73,7 @@ void LightBlock::write(float* target) const {
             head[block::ToGrid + axis] = osg::Vec4d(toGrid(0, axis), toGrid(1, axis), toGrid(2, axis), toGrid(3, axis));
         head[block::Shape].x() = static_cast<float>(grid.size().x());
         head[block::Shape].y() = static_cast<float>(grid.size().y());
-        std::memcpy(target + 4 * block::Count, grid.texels().data(), grid.texels().size() * ShadowGrid::slices);
+        std::memcpy(target + 4 * block::Count, grid.texels(), grid.columnCount() * ShadowGrid::slices);
     }
     std::memcpy(target, head.data(), sizeof head);
 }

@@ -67,11 +67,11 @@ protected:
         if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls are counted only on x86-64 Linux";
     }
 
-    static osg::ref_ptr<osg::Node> load() { return osgDB::readRefNodeFile(dataPath("bench/" + GetParam() + ".osgt")); }
+    static osg::ref_ptr<osg::Node> load() { return osgDB::readRefNodeFile(dataPath(GetParam())); }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Calls, testing::Values("fountain-100", "fire-1.0"),
-                         [](const auto& info) { return info.param.substr(0, 4); });
+INSTANTIATE_TEST_SUITE_P(, Calls, testing::Values("bench/fountain-100.osgt", "effects/fire.osgt"),
+                         [](const auto& info) { return info.index == 0 ? "Fountain" : "Fire"; });
 
 TEST_P(Calls, AThousandEffectsOnVehiclesAreOneDrawAndAskGlNothing) {
     Crowd crowd(load);
@@ -98,24 +98,28 @@ TEST_P(Calls, AThousandEffectsOnVehiclesAreOneDrawAndAskGlNothing) {
     EXPECT_EQ(calls.startingWith("glMap") + calls.startingWith("glBuffer") + calls.startingWith("glGen"), 0U);
 }
 
-TEST_P(Calls, ASteadyFrameAllocatesNoMoreThanOsgDoesForPlainSquares) {
-    const auto fewestAllocations = [](Crowd& crowd) {
-        // Lists grow now and then for as long as counts reach new heights, so the quietest frames are compared.
-        std::uint64_t fewest = ~std::uint64_t{0};
-        for (int frame = 0; frame < 40; ++frame) {
-            const std::uint64_t before = heap::allocations();
-            crowd.play(1);
-            fewest = std::min(fewest, heap::allocations() - before);
-        }
-        return fewest;
+TEST_P(Calls, NoSteadyFrameAllocatesMoreThanOsgDoesForPlainSquares) {
+    const auto allocationsOfAFrame = [](Crowd& crowd) {
+        const std::uint64_t before = heap::allocations();
+        crowd.play(1);
+        return heap::allocations() - before;
     };
-    const osg::ref_ptr<osg::Geometry> square = wallAt(0.0F, {1, 1, 1, 0.5F}, 1.0F);
-    Crowd squares([&] { return square; });
+    // OSG makes each render bin anew in every frame, so the squares are in the bins of the effect's drawables.
+    const osg::ref_ptr<osg::Node> effect = load();
+    const osg::ref_ptr standIn = new osg::Group;
+    for (unsigned int child = 0; child < effect->asGroup()->getNumChildren(); ++child) {
+        const osg::StateSet& own = *effect->asGroup()->getChild(child)->getStateSet();
+        standIn->addChild(wallAt(0.0F, {1, 1, 1, 0.5F}, 1.0F));
+        standIn->getChild(child)->getStateSet()->setRenderBinDetails(own.getBinNumber(), own.getBinName());
+    }
+    Crowd squares([&] { return standIn; });
     Crowd effects(load);
     findParticleNodes(*effects.root).at(0)->setRemovesItself(true);
     effects.advance(5.0);
     effects.play(40);
-    EXPECT_LE(fewestAllocations(effects), fewestAllocations(squares));
+    squares.play(4);
+    const std::uint64_t ofOsg = allocationsOfAFrame(squares);
+    for (int frame = 0; frame < 60; ++frame) EXPECT_LE(allocationsOfAFrame(effects), ofOsg) << "frame " << frame;
 }
 
 TEST_P(Calls, OneCallPutsThemIntoTheViewersStatistics) {

@@ -53,9 +53,8 @@ TEST(ShadowGrids, AgreeWithAMarchThroughTheParticlesOfAllNodes) {
             for (const Puff& puff : scene.node(index).puffs) {
                 osg::Vec3d cell = (scene.node(index).origin + puff.place) * toGrid;
                 cell.set(std::round(cell.x()), std::round(cell.y()), std::round(cell.z()));
-                const double code = grid.texels()
-                                        .at(static_cast<std::size_t>(cell.y() * grid.size().x() + cell.x()))
-                                        .at(static_cast<std::size_t>(cell.z()));
+                const double code = grid.texels()[static_cast<std::size_t>(cell.y() * grid.size().x() + cell.x())].at(
+                    static_cast<std::size_t>(cell.z()));
                 const double marched = std::exp(-marchToSun(scene, cell * osg::Matrixd::inverse(toGrid), towardsSun));
                 const double difference = std::abs(std::exp(-ShadowGrid::halfDepth * code / (256.0 - code)) - marched);
                 poor += difference > 0.2 ? 1 : 0;

@@ -207,10 +207,11 @@ void Timeline::keepHistory() {
         stepAt(std::max(_time - std::max(_settings.historyLength, usualHistory), 0.0)) - replayedSteps() - 2;
     const bool isCrowded = _settings.historyLength == 0.0 && record.path.size() + record.commands.size() > mostInputs;
     if (isCrowded) oldest = std::max({oldest, _step - static_cast<std::int64_t>(mostInputs) / 2});
+    // This allocates, so it is done at the first upkeep, and not in some later frame of a steady effect.
+    if (!record.isWindowed) record.isWindowed = findWindow(*_compiled, _values).isExact;
     if (oldest < 0) return;
 
     // Other effects are played again from their start, for as long as a seek could.
-    if (!record.isWindowed) record.isWindowed = findWindow(*_compiled, _values).isExact;
     const bool needsStart = (!*record.isWindowed || _lastOverflow > oldest) && record.lostUntil < 0 && !isCrowded;
     if (!needsStart || !planSeek(*_compiled, _values, _step, _backend->stepOverhead(), 1.0).isExact)
         record.forgetBefore(oldest, _compiled->birthsFollowTravel);
