@@ -43,6 +43,7 @@ if(NOT OSGPARTICLELESSON_TOOLS OR NOT XVFB_RUN OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 find_package(nlohmann_json 3 REQUIRED)
+find_package(CLI11 REQUIRED)
 find_library(OSGSHADOW_LIBRARY osgShadow REQUIRED)
 
 # The others run under Xvfb, so that they never open a window on the user's desktop.
@@ -109,8 +110,14 @@ set_tests_properties(sceneTestsSecondHalf PROPERTIES COST 100 ENVIRONMENT "GTEST
 add_test_program(simulatorTests simulators)
 target_link_libraries(simulatorTests PRIVATE pictureSupport ${OSGSHADOW_LIBRARY})
 
+add_library(workloads STATIC)
+opl_add_source_folders(workloads workloads)
+target_include_directories(workloads PUBLIC .)
+target_compile_definitions(workloads PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(workloads PUBLIC particleToolSupport)
+
 add_test_program(crowdTests crowds)
-target_link_libraries(crowdTests PRIVATE pictureSupport counters)
+target_link_libraries(crowdTests PRIVATE pictureSupport counters workloads)
 
 include(ExtractManualCode)
 set(manual_code ${CMAKE_CURRENT_BINARY_DIR}/generated/manual)
@@ -152,9 +159,7 @@ endif()
 
 add_executable(particlebench EXCLUDE_FROM_ALL)
 opl_add_source_folders(particlebench bench)
-target_include_directories(particlebench PRIVATE .)
-target_compile_definitions(particlebench PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(particlebench PRIVATE particleToolSupport counters ${OSGPARTICLE_LIBRARY})
+target_link_libraries(particlebench PRIVATE workloads counters CLI11::CLI11 ${OSGPARTICLE_LIBRARY})
 set_source_files_properties(bench/FusedLoop.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-ffast-math;-fopenmp-simd")
 

@@ -63,14 +63,7 @@ void compareVariants(const std::string& measure, const FountainMaker& makeOurs, 
 
 } // namespace
 
-void compareCrowdOfFountains() { compareFountains("1,000 moving fountains of 100", 100, 1000, "5×"); }
-
-void compareCrowdOfFires() {
-    Stage ours(ourFire, 0, 1000, 5.0);
-    Stage theirs(osgParticleFountain, 100, 1000);
-    if (ours.positions().size() < 85000) throw std::runtime_error("the fires have too few particles");
-    compareCosts("1,000 moving fires, sorted together, against 1,000 fountains", ours, theirs, 1000, "2.5×");
-}
+void compareCrowdOfFountains() { compareFountains("the yard of fountains", 100, 1000, "10×"); }
 
 void compareAt100k() { compareFountains("100,000 in one fountain", 100000, 1, "25×"); }
 

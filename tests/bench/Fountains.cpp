@@ -88,13 +88,6 @@ Fountain ourFountain(int alive) {
     return load("fountain-" + size + ".osgt");
 }
 
-Fountain ourFire(int /*alive*/) { return load("fire-1.0.osgt"); }
-
-osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name) {
-    return dynamic_cast<osgParticleLesson::ParticleNode*>(
-        osgDB::readRefNodeFile(tests::dataPath("effects/" + name + ".osgt")).get());
-}
-
 osg::ref_ptr<osgParticleLesson::Effect> withoutLighting(const osgParticleLesson::Effect& effect) {
     osg::ref_ptr copy = osg::clone(&effect, osg::CopyOp::DEEP_COPY_OBJECTS);
     for (const auto& emitter : copy->getEmitters()) {
@@ -154,6 +147,28 @@ Fountain osgParticleFountain(int alive) {
                         positions.push_back(system->getParticle(index)->getPosition());
                 return positions;
             }};
+}
+
+void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive) {
+    const auto count = static_cast<double>(positions.size());
+    osg::Vec3d sum;
+    osg::Vec3d squares;
+    for (const osg::Vec3& position : positions) {
+        sum += position;
+        squares += osg::componentMultiply(position, position);
+    }
+    const osg::Vec3d wantedMean(0.0, 0.0, 2.72);
+    const osg::Vec3d wantedSpread(2.24, 2.24, 1.95);
+    bool matches = std::abs(count / static_cast<double>(alive) - 1.0) < 0.03;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double mean = sum[axis] / count;
+        const double spread = std::sqrt(squares[axis] / count - mean * mean);
+        matches = matches && std::max(std::abs(mean - wantedMean[axis]), std::abs(spread - wantedSpread[axis])) <
+                                 0.1 * wantedSpread[axis];
+    }
+    if (!matches)
+        throw std::runtime_error("a contestant does not play the benchmark fountain; it has " +
+                                 std::to_string(positions.size()) + " particles");
 }
 
 } // namespace bench

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "workloads/Workload.h"
+
 #include <osg/Node>
 
 #include <functional>
@@ -8,6 +10,8 @@
 
 /// The benchmark fountain, played by each contestant.
 namespace bench {
+
+using workloads::loadPreset;
 
 struct Fountain {
     osgParticleLesson::ParticleNode& ours() const { return dynamic_cast<osgParticleLesson::ParticleNode&>(*node); }
@@ -23,11 +27,6 @@ std::function<std::vector<osg::Vec3>()> positionsOf(const osg::ref_ptr<osgPartic
 /// Each call loads one of data/bench/ anew, with osgDB::readRefNodeFile().
 Fountain ourFountain(int alive);
 
-/// Loads in the same way the fire preset as release 1.0 had it, which has about 90 particles.
-Fountain ourFire(int /*alive*/);
-
-osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name);
-
 /// A copy that has no 'shading volume' and gives no light.
 osg::ref_ptr<osgParticleLesson::Effect> withoutLighting(const osgParticleLesson::Effect& effect);
 
@@ -38,5 +37,8 @@ Fountain noFountain(int /*alive*/);
 FountainMaker ourFountainWith(void (*change)(osgParticleLesson::EmitterConfig&));
 
 Fountain osgParticleFountain(int alive);
+
+/// Throws unless they have the count, mean and spread that define the effect.
+void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive);
 
 } // namespace bench

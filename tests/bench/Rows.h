@@ -12,9 +12,18 @@ void printRatio(const std::string& measure, const char* peer, const std::vector<
 /// The same, where ours is expected to be the larger.
 void printCost(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target);
 
+/// Starts a Markdown table with those headings, unless it is the one that is being printed.
+void useTable(const std::vector<std::string>& headings);
+
+// Scenes.cpp
+/// The rows that follow save their pictures in that folder. It is empty for none.
+void setPictureFolder(const std::string& folder);
+void measureHeadline();
+void measureYards();
+void measureFields();
+
 // Costs.cpp
 void compareCrowdOfFountains();
-void compareCrowdOfFires();
 void compareAt100k();
 void compareAt1m();
 void compareSorting();

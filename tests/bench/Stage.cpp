@@ -1,32 +1,29 @@
 #include "bench/Stage.h"
 
+#include "bench/BufferCopies.h"
 #include "support/GlQuery.h"
+#include "workloads/Settle.h"
 
 #include <OpenThreads/Block>
-#include <osg/MatrixTransform>
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
+#include <numeric>
 
 namespace bench {
 namespace {
 
-/// Takes its transform round a circle of 1 m.
-struct Circling : osg::NodeCallback {
-    Circling(const osg::Vec3d& middle, double start) : center(middle), phase(start) {}
+workloads::Workload layOut(const FountainMaker& make, int alive, int copies, double seconds,
+                           std::vector<Fountain>& fountains) {
+    const auto makeCopy = [&] { return fountains.emplace_back(make(alive)).node; };
+    if (copies > 1) return workloads::makeYard(makeCopy, {copies, seconds});
+    workloads::Workload single;
+    single.root->addChild(makeCopy());
+    single.viewAt = [](double) { return osgParticleLesson::PreferredView{{0, -20, 2}, {0, 0, 2}}; };
+    single.settlingTime = seconds;
+    return single;
+}
 
-    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
-        const double angle = phase + visitor->getFrameStamp()->getSimulationTime();
-        static_cast<osg::MatrixTransform*>(node)->setMatrix(
-            osg::Matrixd::rotate(angle, osg::Z_AXIS) *
-            osg::Matrixd::translate(center + osg::Vec3d(std::cos(angle), std::sin(angle), 0.0)));
-        traverse(node, visitor);
-    }
-
-    osg::Vec3d center;
-    double phase;
-};
+const Stage* currentStage = nullptr; ///< The one whose GL context is current.
 
 struct CameraWork : osg::Camera::DrawCallback {
     explicit CameraWork(std::function<void(osg::State&)> given) : work(std::move(given)) {}
@@ -41,6 +38,7 @@ struct CameraWork : osg::Camera::DrawCallback {
 struct Stage::DrawControl {
     void begin(osg::State& state) {
         constexpr GLenum queryWait = 0x8E13;
+        drawStart = milliseconds();
         if (emptyQuery == 0) {
             emptyQuery = tests::runInQuery(state, GL_SAMPLES_PASSED_ARB, [] {});
             osg::setGLExtensionFuncPtr(beginCondition, "glBeginConditionalRender");
@@ -55,36 +53,42 @@ struct Stage::DrawControl {
     }
 
     bool dropsDraws = true;
+    double drawStart = 0.0;
     GLuint emptyQuery = 0;
     void (*beginCondition)(GLuint, GLenum) = nullptr;
     void (*endCondition)() = nullptr;
     OpenThreads::Block drawn;
 };
 
+Stage::Stage(const workloads::Workload& workload) : _workload(workload) { start(6.0); }
+
+// osgParticle takes one step a frame, so the fountains settle at the full frame rate.
 Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
-    : _alive(alive), _control(std::make_shared<DrawControl>()) {
-    constexpr int columns = 40;
-    constexpr double spacing = 4.0;
-    for (int copy = 0; copy < copies; ++copy) {
-        osg::ref_ptr<osg::Group> parent = _root;
-        if (const int row = copy / columns; copies > 1) {
-            _root->addChild(parent = new osg::MatrixTransform);
-            parent->setUpdateCallback(new Circling(osg::Vec3d(copy % columns - 19.5, row, 0.0) * spacing, copy));
-        }
-        parent->addChild(_fountains.emplace_back(make(alive)).node);
-    }
+    : _alive(alive), _workload(layOut(make, alive, copies, seconds, _fountains)) {
+    start(60.0);
+}
+
+void Stage::start(double settlingRate) {
+    // The last frames are drawn too, so that buffers have their sizes before anything is timed.
+    constexpr int drawnFrames = 2;
+    _control = std::make_shared<DrawControl>();
     osgViewer::Viewer& viewer = _offscreen.viewer();
     // A stock viewer ties its threads to cores.
     viewer.setUseConfigureAffinity(true);
     viewer.setUpThreading();
-    viewer.setSceneData(_root);
+    viewer.setSceneData(_workload.root);
     viewer.setReleaseContextAtEndOfFrameHint(false);
-    _offscreen.setView(copies > 1 ? osgParticleLesson::PreferredView{{0, -150, 70}, {0, 40, 0}}
-                                  : osgParticleLesson::PreferredView{{0, -20, 2}, {0, 0, 2}});
     viewer.getCamera()->setInitialDrawCallback(
         new CameraWork([control = _control](osg::State& state) { control->begin(state); }));
     viewer.getCamera()->setFinalDrawCallback(new CameraWork([control = _control](osg::State&) { control->end(); }));
-    while (_frame < 60.0 * seconds) frameWithoutPixels();
+    currentStage = nullptr;
+    const auto frames = static_cast<int>(std::lround(60.0 * _workload.settlingTime));
+    if (frames > drawnFrames) {
+        frameWithoutPixels();
+        workloads::settle(_workload, _offscreen, (frames - drawnFrames) / 60.0, settlingRate);
+        _frame = frames - drawnFrames + 1;
+    }
+    while (_frame <= frames) frameWithoutPixels();
 }
 
 void Stage::useDrawThread() {
@@ -95,25 +99,46 @@ void Stage::useDrawThread() {
     for (int count = 0; count < 10; ++count) frameWithoutPixels();
 }
 
-void Stage::frame() {
+void Stage::makeCurrent() {
     // Stages take turns in one thread, and a viewer that keeps its context does not notice that another has been
     // current.
-    static const Stage* last = nullptr;
-    if (std::exchange(last, this) != this && !_offscreen.viewer().areThreadsRunning())
+    if (std::exchange(currentStage, this) != this && !_offscreen.viewer().areThreadsRunning())
         _offscreen.viewer().getCamera()->getGraphicsContext()->makeCurrent();
+}
+
+FrameTime Stage::frame() {
+    makeCurrent();
+    const double time = (_frame++ + _delay) / 60.0;
+    _offscreen.setView(_workload.viewAt(time));
     _control->drawn.reset();
-    _offscreen.viewer().frame((++_frame + _delay) / 60.0);
+    const double copiesBefore = timeOfBufferCopies();
+    const double start = milliseconds();
+    _offscreen.viewer().frame(time);
     _control->drawn.block();
+    const double copies = timeOfBufferCopies() - copiesBefore;
+    return {milliseconds() - start - copies, _control->drawStart - start, copies};
 }
 
-void Stage::frameWithoutPixels() {
+FrameTime Stage::frameWithoutPixels() {
     _control->dropsDraws = true;
-    frame();
+    return frame();
 }
 
-void Stage::wholeFrame() {
+FrameTime Stage::wholeFrame() {
     _control->dropsDraws = false;
-    frame();
+    return frame();
+}
+
+GLuint Stage::countWithQuery(GLenum kind, const std::function<void()>& work) {
+    makeCurrent();
+    osg::State& state = *_offscreen.viewer().getCamera()->getGraphicsContext()->getState();
+    return tests::countWithQuery(state, kind, work);
+}
+
+osg::ref_ptr<osg::Image> Stage::picture() const {
+    osg::ref_ptr image = new osg::Image;
+    image->readPixels(0, 0, _workload.width, _workload.height, GL_RGB, GL_UNSIGNED_BYTE);
+    return image;
 }
 
 glCalls::Counts Stage::countGlCalls() {
@@ -124,16 +149,13 @@ glCalls::Counts Stage::countGlCalls() {
 
 double Stage::light() {
     wholeFrame();
-    const osg::ref_ptr image = new osg::Image;
-    image->readPixels(0, 0, 640, 480, GL_RGBA, GL_UNSIGNED_BYTE);
-    double sum = 0.0;
-    for (unsigned int byte = 0; byte < image->getTotalSizeInBytes(); ++byte)
-        sum += byte % 4 == 3 ? 0 : image->data()[byte];
-    return sum / (0.75 * image->getTotalSizeInBytes());
+    const osg::ref_ptr<osg::Image> image = picture();
+    return std::accumulate(image->data(), image->data() + image->getTotalSizeInBytes(), 0.0) /
+           image->getTotalSizeInBytes();
 }
 
 std::vector<osg::Vec3> Stage::positions() {
-    for (const auto& node : osgParticleLesson::findParticleNodes(*_root))
+    for (const auto& node : osgParticleLesson::findParticleNodes(*_workload.root))
         if (node->getBackend() == osgParticleLesson::ParticleNode::Backend::Gpu)
             node->readBack(*_offscreen.viewer().getCamera()->getGraphicsContext());
     std::vector<osg::Vec3> all;
@@ -145,9 +167,7 @@ std::vector<osg::Vec3> Stage::positions() {
 void Stage::verify() { verifyFountain(positions(), _alive * _fountains.size()); }
 
 void Stage::verifyAllAreDrawn() {
-    frameWithoutPixels();
-    osg::State& state = *_offscreen.viewer().getCamera()->getGraphicsContext()->getState();
-    const GLuint triangles = tests::countWithQuery(state, GL_PRIMITIVES_GENERATED, [&] { wholeFrame(); });
+    const GLuint triangles = countWithQuery(GL_PRIMITIVES_GENERATED, [&] { wholeFrame(); });
     if (triangles != 2 * positions().size())
         throw std::runtime_error(std::to_string(positions().size()) + " particles are drawn as " +
                                  std::to_string(triangles) + " triangles");
@@ -158,61 +178,24 @@ bool isSoftware() {
     return renderer.find("pipe") != std::string::npos;
 }
 
-void doOtherWork() {
-    static std::vector<std::uint64_t> memory((16U << 20U) / sizeof(std::uint64_t));
-    for (std::size_t index = 0; index < memory.size(); index += 8) ++memory[index];
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
-}
-
-void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive) {
-    const auto count = static_cast<double>(positions.size());
-    osg::Vec3d sum;
-    osg::Vec3d squares;
-    for (const osg::Vec3& position : positions) {
-        sum += position;
-        squares += osg::componentMultiply(position, position);
+std::vector<FrameTime> timeTurn(Stage& stage) {
+    std::vector<FrameTime> times;
+    for (double spent = 0.0; times.size() < 10 && spent < 2000.0; spent += times.back().all) {
+        doOtherWork();
+        times.push_back(stage.frameWithoutPixels());
     }
-    const osg::Vec3d wantedMean(0.0, 0.0, 2.72);
-    const osg::Vec3d wantedSpread(2.24, 2.24, 1.95);
-    bool matches = std::abs(count / static_cast<double>(alive) - 1.0) < 0.03;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double mean = sum[axis] / count;
-        const double spread = std::sqrt(squares[axis] / count - mean * mean);
-        matches = matches && std::max(std::abs(mean - wantedMean[axis]), std::abs(spread - wantedSpread[axis])) <
-                                 0.1 * wantedSpread[axis];
-    }
-    if (!matches) throw std::runtime_error("a contestant does not play the benchmark fountain");
-}
-
-std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn,
-                         void (*between)()) {
-    using Clock = std::chrono::steady_clock;
-    std::vector<std::vector<double>> times(contestants.size());
-    for (int turn = 0; turn < turns; ++turn) {
-        for (std::size_t index = 0; index < contestants.size(); ++index) {
-            for (int frame = 0; frame < framesPerTurn; ++frame) {
-                if (between) between();
-                const Clock::time_point start = Clock::now();
-                contestants[index]();
-                times[index].push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
-            }
-        }
-    }
-    std::vector<double> medians;
-    for (std::vector<double>& each : times) {
-        std::sort(each.begin(), each.end());
-        medians.push_back(each[each.size() / 2]);
-    }
-    return medians;
+    return times;
 }
 
 std::vector<double> costsOf(const std::vector<Stage*>& stages, int turns) {
-    std::vector<std::function<void()>> frames;
-    frames.reserve(stages.size());
-    for (Stage* stage : stages) frames.emplace_back([stage] { stage->frameWithoutPixels(); });
-    std::vector<double> times = race(frames, turns, 10, doOtherWork);
-    for (double& time : times) time -= times.back();
-    return times;
+    std::vector<std::vector<double>> frames(stages.size());
+    for (int turn = 0; turn < turns; ++turn)
+        for (std::size_t index = 0; index < stages.size(); ++index)
+            for (const FrameTime& frame : timeTurn(*stages[index])) frames[index].push_back(frame.all);
+    std::vector<double> costs;
+    costs.reserve(frames.size());
+    for (const std::vector<double>& times : frames) costs.push_back(meanOf(times) - meanOf(frames.back()));
+    return costs;
 }
 
 } // namespace bench

@@ -1,16 +1,26 @@
 #pragma once
 
 #include "bench/Fountains.h"
+#include "bench/Timing.h"
 #include "counters/GlCalls.h"
 #include "support/Offscreen.h"
 
 namespace bench {
 
-/// Some effects in a real viewer, played to their steady state at 60 frames a second. A single one is seen from close
-/// by. More stand in a grid that is seen whole, each below a moving transform that has an update callback of its own.
+/// The milliseconds of one frame.
+struct FrameTime {
+    double all = 0.0;           ///< Without `copies`.
+    double updateAndCull = 0.0; ///< The part of `all` before the draw began.
+    double copies = 0.0;        ///< Of the depth or colour buffer.
+};
+
+/// A workload in a real viewer, played to its steady state. From then on it has 60 frames a second.
 class Stage {
 public:
-    /// `alive` is what each is made with. They play for `seconds` before anything is measured.
+    explicit Stage(const workloads::Workload& workload);
+
+    /// One effect that is seen from close by, or a yard of them. `alive` is what each is made with. They play for
+    /// `seconds` before anything is measured.
     Stage(const FountainMaker& make, int alive, int copies = 1, double seconds = 3.0);
 
     /// From now on the viewer draws in a thread of its own.
@@ -20,10 +30,10 @@ public:
     void leaveStepsBehind() { _delay = 0.5; }
 
     /// A frame in which the processor does all its work, and GL drops each draw call before the first vertex.
-    void frameWithoutPixels();
+    FrameTime frameWithoutPixels();
 
     /// A frame whose picture is complete.
-    void wholeFrame();
+    FrameTime wholeFrame();
 
     /// The GL calls of one more frame.
     glCalls::Counts countGlCalls();
@@ -36,21 +46,29 @@ public:
 
     std::vector<osg::Vec3> positions();
 
+    /// What a GL query of that kind counts in its context during `work`.
+    GLuint countWithQuery(GLenum kind, const std::function<void()>& work);
+
+    /// The picture of the last whole frame, which must be the last frame of any stage.
+    osg::ref_ptr<osg::Image> picture() const;
+
     /// Draws one more frame, and gives the mean of its colour channels, from 0 to 255.
     double light();
 
-    osg::Group& root() { return *_root; }
+    osg::Group& root() { return *_workload.root; }
 
 private:
     struct DrawControl;
 
-    void frame();
+    void start(double settlingRate);
+    void makeCurrent();
+    FrameTime frame();
 
     std::vector<Fountain> _fountains;
-    int _alive;
-    osg::ref_ptr<osg::Group> _root = new osg::Group;
+    int _alive = 0;
+    workloads::Workload _workload;
     std::shared_ptr<DrawControl> _control;
-    particleTools::Offscreen _offscreen{640, 480};
+    particleTools::Offscreen _offscreen{_workload.width, _workload.height};
     int _frame = 0;
     double _delay = 0.0; ///< In frames.
 };
@@ -58,19 +76,10 @@ private:
 /// Whether the driver is one of Mesa's software rasterisers. The first call needs a current context.
 bool isSoftware();
 
-/// Throws unless they have the count, mean and spread that define the effect.
-void verifyFountain(const std::vector<osg::Vec3>& positions, std::size_t alive);
+/// Times ten frames without pixels, or as many as start within two seconds, with doOtherWork() before each.
+std::vector<FrameTime> timeTurn(Stage& stage);
 
-/// Stands for the rest of a host's frame: it rests for 3 ms, so that workers fall asleep, and touches 16 MB, so that
-/// the caches hold something else.
-void doOtherWork();
-
-/// The median milliseconds of each piece of work. They take turns, so that a busy machine slows all alike. `between`
-/// runs before each, and is not timed.
-std::vector<double> race(const std::vector<std::function<void()>>& contestants, int turns, int framesPerTurn,
-                         void (*between)() = nullptr);
-
-/// The processor's whole cost of a frame of each stage, less that of the same scene with no particles, which is last.
+/// The processor's mean cost of a frame of each stage, less that of the same scene with no particles, which is last.
 std::vector<double> costsOf(const std::vector<Stage*>& stages, int turns);
 
 } // namespace bench

@@ -32,9 +32,9 @@ void compareCreation() {
                "1×");
 }
 
-/// The peer is the same file with another seed each time, which must be compiled, as every load was in release 1.0.
+/// The peer is the same file with another seed each time, which must be compiled.
 void measureReloading() {
-    const std::string path = tests::dataPath("bench/fire-1.0.osgt");
+    const std::string path = tests::dataPath("effects/fire.osgt");
     std::ifstream original(path);
     const std::string text(std::istreambuf_iterator<char>(original), {});
     const std::string other = (std::filesystem::temp_directory_path() / "particlebench.osgt").string();
@@ -67,8 +67,8 @@ void measureLoading() {
                      << "\n{\nemitter Box\n{\nangle 9\n}\naffector Scaler\n{\nrate 1\n}\n}\n";
             else
                 file << "osgParticleLesson::ParticleNode {\nUniqueID " << 2 * part
-                     << "\nFormatVersion 1\neffect { osgParticleLesson::Effect {\nUniqueID " << 2 * part + 1
-                     << "\nFormatVersion 1\nemitter { Rate; Drag }\n} }\n}\n";
+                     << "\nFormatVersion 3\neffect { osgParticleLesson::Effect {\nUniqueID " << 2 * part + 1
+                     << "\nFormatVersion 3\nemitter { Rate; Drag }\n} }\n}\n";
         }
         file << (isScript ? "" : "}\n}\n");
         return [path] {

@@ -1,8 +1,9 @@
-// Prints the table of docs/benchmark.md. With an argument, it runs only the groups of rows whose name contains it.
-// With --card, it only names the graphics card.
+// Prints the tables of docs/benchmark.md.
 
 #include "Rows.h"
 #include "Stage.h"
+
+#include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -22,6 +23,16 @@ std::string rendererName() {
 
 } // namespace
 
+void useTable(const std::vector<std::string>& headings) {
+    static std::vector<std::string> current;
+    if (std::exchange(current, headings) == headings) return;
+    std::printf("\n|");
+    for (const std::string& heading : headings) std::printf(" %s |", heading.c_str());
+    std::printf("\n|");
+    for (std::size_t column = 0; column < headings.size(); ++column) std::printf("---|");
+    std::printf("\n");
+}
+
 void printRatio(const std::string& measure, const char* peer, const std::vector<double>& times, const char* target) {
     std::printf("| %s | %.3g ms | %s: %.3g ms | %.2f× | %s |\n", measure.c_str(), times[0], peer, times[1],
                 times[1] / times[0], target);
@@ -36,12 +47,24 @@ void printCost(const std::string& measure, const char* peer, const std::vector<d
 
 int main(int argc, char** argv) try {
     using namespace bench;
-    if (argc > 1 && std::string(argv[1]) == "--card") {
+    std::string wanted;
+    std::string pictures;
+    bool namesCard = false;
+    CLI::App options("Compares osgParticleLesson with osgParticle.", "particlebench");
+    options.add_option("GROUP", wanted, "Runs only the groups of rows whose name contains this, such as 'headline'");
+    options.add_option("--pictures", pictures, "Saves a picture of each yard, field and battle in this folder")
+        ->type_name("FOLDER");
+    options.add_flag("--card", namesCard, "Only names the graphics card");
+    CLI11_PARSE(options, argc, argv);
+    if (namesCard) {
         std::printf("Card: %s\n", rendererName().c_str());
         return 0;
     }
-    const std::vector<std::pair<std::string, void (*)()>> groups{{"crowd-fountains", compareCrowdOfFountains},
-                                                                 {"crowd-fires", compareCrowdOfFires},
+    const std::vector<std::pair<std::string, void (*)()>> groups{{"headline", measureHeadline},
+                                                                 {"yards", measureYards},
+                                                                 {"fields", measureFields},
+                                                                 {"fountains", compareCrowdOfFountains},
+
                                                                  {"large-100k", compareAt100k},
                                                                  {"large-1m", compareAt1m},
                                                                  {"sorted", compareSorting},
@@ -61,17 +84,21 @@ int main(int argc, char** argv) try {
                                                                  {"resolution", measureReducedResolution},
                                                                  {"lighting", measureLighting},
                                                                  {"presets", measurePresets}};
-    const auto isWanted = [&](const auto& group) { return argc < 2 || group.first.find(argv[1]) != std::string::npos; };
+    const auto isWanted = [&](const auto& group) { return group.first.find(wanted) != std::string::npos; };
     if (std::none_of(groups.begin(), groups.end(), isWanted)) {
-        std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", argv[1]);
+        std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", wanted.c_str());
         for (const auto& group : groups) std::fprintf(stderr, " %s", group.first.c_str());
         std::fprintf(stderr, "\n");
         return 2;
     }
-    std::printf("%u cores; %s\n\n| measure | ours | peer | ratio | target |\n|---|---|---|---|---|\n",
-                std::thread::hardware_concurrency(), rendererName().c_str());
+    setPictureFolder(pictures);
+    std::printf("%u cores; %s\n", std::thread::hardware_concurrency(), rendererName().c_str());
     for (const auto& group : groups) {
-        if (isWanted(group)) group.second();
+        if (!isWanted(group)) continue;
+        const bool hasOwnTable =
+            group.second == measureHeadline || group.second == measureYards || group.second == measureFields;
+        if (!hasOwnTable) useTable({"measure", "ours", "peer", "ratio", "target"});
+        group.second();
         std::fflush(stdout);
     }
     return 0;

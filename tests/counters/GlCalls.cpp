@@ -64,7 +64,15 @@ glCalls::Counts glCalls::take() {
         if (*entry.count > 0) counts.byName[entry.name] = std::exchange(*entry.count, 0);
     return counts;
 }
+
+void* glCalls::redirect(const std::string& name, void* replacement) {
+    for (const Entry& entry : entries)
+        if (entry.name == name) return std::exchange(*entry.real, replacement);
+    return nullptr;
+}
 #else
+void* glCalls::redirect(const std::string& /*name*/, void* /*replacement*/) { return nullptr; }
+
 bool glCalls::areCounted() { return false; }
 
 glCalls::Counts glCalls::take() { return {}; }

@@ -24,4 +24,8 @@ struct Counts {
 
 Counts take();
 
+/// Sends the calls of one GL function to `replacement` from now on, and returns the driver's function, or null where
+/// calls are not counted.
+void* redirect(const std::string& name, void* replacement);
+
 } // namespace glCalls

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <osgParticleLesson/Scene.h>
+
+#include <functional>
+
+/// The scenes that measure speed. docs/benchmark.md defines them.
+namespace workloads {
+
+struct Workload {
+    osg::ref_ptr<osg::Group> root = new osg::Group;
+    int width = 640;  ///< Pixels.
+    int height = 480; ///< Pixels.
+    std::function<osgParticleLesson::PreferredView(double time)> viewAt;
+    double settlingTime = 3.0; ///< The simulation time from which it is measured.
+};
+
+/// Makes one copy of an effect. With empty groups, a workload is the same scene without particles.
+using CopyMaker = std::function<osg::ref_ptr<osg::Node>()>;
+
+/// Loads a preset anew, with osgDB::readRefNodeFile(). Throws if it does not load.
+osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name);
+
+/// How the copies of one effect are laid out.
+struct Crowd {
+    int copies = 1000;
+    double settlingTime = 3.0; ///< Seconds until their number of particles is steady.
+    double speed = 0.0;        ///< Metres a second. In the yard it is at least 1.
+    double yardScale = 1.0;    ///< Multiplies every length of the yard.
+    double fieldHeight = 0.0;  ///< Metres above the field.
+};
+
+/// Every preset that goes on until it is stopped, with a crowd that suits it.
+const std::vector<std::pair<std::string, Crowd>>& endlessPresets();
+
+/// Copies on a grid, 1 m apart, each driving round a circle of 1 m. All are in view from 50 m.
+Workload makeYard(const CopyMaker& make, const Crowd& crowd);
+
+/// Copies at random on a square of 3 km, seen from 60 m above the middle of one edge.
+Workload makeField(const CopyMaker& make, const Crowd& crowd);
+
+enum class BattleView { Cockpit, Tower, Driver };
+
+/// A convoy, wrecks, aircraft, missiles, impacts and rain, over rolling terrain on a globe.
+Workload makeBattle(BattleView view, bool hasEffects = true);
+
+} // namespace workloads
