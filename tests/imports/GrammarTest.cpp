@@ -93,15 +93,21 @@ TEST_F(Grammar, ADecimalCommaLocaleChangesNothing) {
     std::setlocale(LC_NUMERIC, "C");
 }
 
-TEST_F(Grammar, InheritanceImportsVariablesAndAliasesGiveTheCleanResult) {
+TEST_F(Grammar, AnImportedParentWithVariablesGivesTheCleanResult) {
     folder.write(
         "my media/base.particle",
         "abstract particle_system Base { quota 5\nset $rate 1\nmaterial Soft/Spark\n"
         "emitter Box { emission_rate $rate velocity 4 angle 20 }\naffector LinearForce { force_vector $down } }");
     expectAsClean("import * from \"BASE.particle\"\nset $down \"0 -9.5 0\"\nparticle_system Jet : Base { quota "
                   "500\nset $rate 90.5\nemitter Point { velocity_min 2.5 } }");
+}
+
+TEST_F(Grammar, AnAliasGivesTheCleanResult) {
     folder.write("my media/parts.pua", "alias { affector LinearForce Fall { force_vector 0 -9.5 0 } }");
     expectAsClean(replaced(cleanScript, "affector LinearForce[^}]*\\}", "use_alias Fall"));
+}
+
+TEST_F(Grammar, AnInheritedMaterialGivesTheCleanResult) {
     folder.write("my media/spark.material", "material Plain { technique { pass Main { lighting off depth_write off "
                                             "texture_unit { texture_alias Skin } } } }\n"
                                             "material Soft/Spark:Plain { set_texture_alias Skin spark.png\ntechnique { "
@@ -136,12 +142,15 @@ TEST_F(Grammar, WhatIsSkippedOrGuessedGivesOneWarningWithItsLine) {
     EXPECT_EQ(imported.effect->getEmitters()[0]->get("sprite").text, "glow");
 }
 
-TEST_F(Grammar, CyclesAndRunawaysAreRefused) {
+TEST_F(Grammar, CyclesAreRefused) {
     folder.write("b.particle", "\nimport * from a.particle");
     EXPECT_THAT(importPath(folder.write("a.particle", "import * from b.particle\n" + cleanScript)).messages,
                 HasSubstr("b.particle:2: error: importing 'a.particle' makes a cycle"));
     EXPECT_THAT(importText("particle_system A : B { }\nparticle_system B : A { }").messages,
                 HasSubstr(":1: error: 'A' inherits from itself"));
+}
+
+TEST_F(Grammar, RunawaysAreRefused) {
     std::string doubling = "particle_system Top : S0 { }\n";
     for (int level = 0; level < 40; ++level)
         doubling += replaced("particle_system S" + std::to_string(level) + " : N N { quota 1 }\n", "N",
@@ -150,21 +159,36 @@ TEST_F(Grammar, CyclesAndRunawaysAreRefused) {
                 HasSubstr("error: inheritance, aliases or variables multiply it"));
     EXPECT_THAT(importText("system A " + std::string(100000, '{')).messages,
                 HasSubstr("error: blocks are nested too deeply; allowed: 64"));
+}
+
+TEST_F(Grammar, AFileWithNoSystemIsRefused) {
     EXPECT_THAT(importText("// nothing").messages, HasSubstr("error: it holds no particle system"));
 }
 
-TEST_F(Grammar, OsgDbChoosesAmongSystemsAndABrokenOneLosesNoOther) {
+class ThreeSystems : public Grammar {
+protected:
+    osg::ref_ptr<osg::Node> read(const char* options) const {
+        return osgDB::readRefNodeFile(path, osg::ref_ptr(new osgDB::Options(options)));
+    }
+
     const std::string path =
         folder.write("three.particle", "particle_system One { emitter Point { }\nparticle_system Broken { quota $none "
                                        "}\nparticle_system \"The Last\" { emitter Point { } }");
-    const auto read = [&](const char* options) {
-        return osgDB::readRefNodeFile(path, osg::ref_ptr(new osgDB::Options(options)));
-    };
+};
+
+TEST_F(ThreeSystems, OsgDbReadsTheOneThatItsOptionsChoose) {
     EXPECT_EQ(read("")->getName(), "One");
     EXPECT_EQ(read("system=\"The Last\"")->getName(), "The Last");
-    EXPECT_EQ(read("allSystems")->asGroup()->getNumChildren(), 2U);
     EXPECT_EQ(osgDB::readRefFile<Effect>(path, osg::ref_ptr(new osgDB::Options("effectOnly")))->getName(), "One");
+}
+
+TEST_F(ThreeSystems, ABrokenOneLosesNoOther) { EXPECT_EQ(read("allSystems")->asGroup()->getNumChildren(), 2U); }
+
+TEST_F(ThreeSystems, ChoosingTheBrokenOneGivesItsError) {
     EXPECT_THAT(importPath(path, "Broken").messages, HasSubstr(":2: error: the variable '$none' is not set"));
+}
+
+TEST_F(ThreeSystems, AnUnknownNameListsThemAll) {
     EXPECT_THAT(importPath(path, "Two").messages, HasSubstr("it has 'One', 'Broken', 'The Last'"));
 }
 
@@ -181,14 +205,21 @@ TEST(SnowDialect, HasTheSnowsFiguresWhateverItsExtension) {
         hashAt(snow.effect, 3.0));
 }
 
-TEST(MissingMaterial, TheColoursChooseTheBlendingAndNothingIsInvisible) {
-    for (const auto& [color, blend] : std::map<std::string, std::string>{
-             {"1 0.5 0 0", "additive"}, {"1 0.5 0", "additive"}, {"1 0.5 0 0.5", "translucent"}}) {
-        const osg::ref_ptr<Effect> effect =
-            importText("particle_system A { material Gone emitter Point { colour " + color + " } }").effect;
-        EXPECT_EQ(effect->getEmitters()[0]->get("blend").text, blend) << color;
-        EXPECT_GE(particlesAt(effect, 1.0).at(0).color.a(), 0.5F) << color;
-    }
+const std::map<std::string, std::string> blendOfColor{
+    {"1 0.5 0 0", "additive"}, {"1 0.5 0", "additive"}, {"1 0.5 0 0.5", "translucent"}};
+
+osg::ref_ptr<Effect> withoutMaterial(const std::string& color) {
+    return importText("particle_system A { material Gone emitter Point { colour " + color + " } }").effect;
+}
+
+TEST(MissingMaterial, TheColoursChooseTheBlending) {
+    for (const auto& [color, blend] : blendOfColor)
+        EXPECT_EQ(withoutMaterial(color)->getEmitters()[0]->get("blend").text, blend) << color;
+}
+
+TEST(MissingMaterial, NothingIsInvisible) {
+    for (const auto& [color, blend] : blendOfColor)
+        EXPECT_GE(particlesAt(withoutMaterial(color), 1.0).at(0).color.a(), 0.5F) << color;
 }
 
 } // namespace

@@ -313,7 +313,7 @@ osg::ref_ptr<osg::Image> pictureAt2(osg::Node* scene) {
     return view.capture(2.0);
 }
 
-TEST(ConvertedPicture, KeepsTheTextureBlendingAndTheRestOfTheModel) {
+TEST(ConvertedPicture, LooksLikeOsgParticles) {
     const osg::ref_ptr sprite = new osg::Image;
     sprite->allocateImage(16, 16, 1, GL_RGBA, GL_UNSIGNED_BYTE);
     for (int texel = 0; texel < 256; ++texel)
@@ -355,16 +355,29 @@ TEST(ConvertedPicture, KeepsTheTextureBlendingAndTheRestOfTheModel) {
     }
 }
 
-TEST(Converter, ATrailIsLeftBehindAndASwitchKeepsItsChildren) {
+class SwitchedJetWithTrail : public testing::Test {
+protected:
+    SwitchedJetWithTrail() {
+        chooser->addChild(jet.emitter, true);
+        chooser->addChild(new osg::Group, false);
+        jet.mount->replaceChild(jet.emitter, chooser);
+        jet.root->addChild(new op::SmokeTrailEffect(osg::Vec3()));
+        convert(*jet.root);
+    }
+
     Jet jet;
-    const osg::ref_ptr chooser = new osg::Switch;
-    chooser->addChild(jet.emitter, true);
-    chooser->addChild(new osg::Group, false);
-    jet.mount->replaceChild(jet.emitter, chooser);
-    jet.root->addChild(new op::SmokeTrailEffect(osg::Vec3()));
-    convert(*jet.root);
+    const osg::ref_ptr<osg::Switch> chooser = new osg::Switch;
+};
+
+TEST_F(SwitchedJetWithTrail, KeepsTheChildrenOfASwitch) {
     EXPECT_EQ(chooser->getValueList(), (std::vector<bool>{true, false}));
+}
+
+TEST_F(SwitchedJetWithTrail, LeavesItsParticlesBehindInTheWorld) {
     EXPECT_EQ(findParticleNodes(*chooser).at(0)->getEffect()->getEmitters()[0]->get("space").text, "world");
+}
+
+TEST_F(SwitchedJetWithTrail, DrawsItsTrailAsARibbon) {
     const EmitterConfig::Modules& modules =
         findParticleNodes(*jet.root).at(1)->getEffect()->getEmitters()[0]->getModules();
     EXPECT_TRUE(

@@ -42,21 +42,27 @@ TEST(Universe, AffectorsMoveAParticleByTheirRules) {
         2e-3);
 }
 
-TEST(Universe, ColoursAndSizesFollowTheirCurves) {
-    const Particle particle =
-        particlesAt(technique(shot +
-                              "affector Colour { time_colour 0.75 0.4 0 1 1\ntime_colour 1 0.2 0 1 1 }\n"
-                              "affector Scale { xyz_scale dyn_curved_linear { control_point 0 0 control_point 1 8 } }"),
-                    1.0)
-            .at(0);
-    EXPECT_NEAR(particle.size, 3.0, 1e-3);
+Particle colouredAndScaledShot() {
+    return particlesAt(
+               technique(shot +
+                         "affector Colour { time_colour 0.75 0.4 0 1 1\ntime_colour 1 0.2 0 1 1 }\n"
+                         "affector Scale { xyz_scale dyn_curved_linear { control_point 0 0 control_point 1 8 } }"),
+               1.0)
+        .at(0);
+}
+
+TEST(Universe, SizesFollowTheirCurves) { EXPECT_NEAR(colouredAndScaledShot().size, 3.0, 1e-3); }
+
+TEST(Universe, ColoursFollowTheirCurves) {
+    const Particle particle = colouredAndScaledShot();
     EXPECT_TRUE(isNear({particle.color.r(), particle.color.g(), particle.color.b()}, {0.6, 0, 1}, 1e-5));
 }
 
-TEST(Universe, EmittersHaveTheirShapesAndRates) {
-    const auto births = [](const std::string& emitter) {
-        return particlesAt(technique("visual_particle_quota 9000\nemitter " + emitter + " }"), 2.0);
-    };
+std::vector<Particle> birthsOf(const std::string& emitter) {
+    return particlesAt(technique("visual_particle_quota 9000\nemitter " + emitter + " }"), 2.0);
+}
+
+TEST(Universe, EmittersHaveTheirShapes) {
     const std::string many = " { emission_rate 2000 velocity 0 ";
     const std::map<std::string, osg::Vec3d> spreads{
         {"Box" + many + "box_width 12 box_height 0 box_em_depth 24", osg::Vec3d(12, 24, 0) / std::sqrt(12.0)},
@@ -65,45 +71,29 @@ TEST(Universe, EmittersHaveTheirShapesAndRates) {
         {"Line" + many + "end 0 12 0", {0, 0, std::sqrt(12.0)}},
         {"Position" + many + "add_position 1 0 0\nadd_position 7 0 0", {3, 0, 0}}};
     for (const auto& [emitter, spread] : spreads)
-        EXPECT_TRUE(isNear(momentsOf(births(emitter)).spread, spread, 0.03 * spread.length())) << emitter;
-    expectUniform(births("Point { emission_rate 2000 angle 40"), [](const Particle& each) {
+        EXPECT_TRUE(isNear(momentsOf(birthsOf(emitter)).spread, spread, 0.03 * spread.length())) << emitter;
+}
+
+TEST(Universe, EmittersSpreadEvenlyOverTheirAngle) {
+    expectUniform(birthsOf("Point { emission_rate 2000 angle 40"), [](const Particle& each) {
         return osg::RadiansToDegrees(std::acos(each.velocity.z() / 100.0)) / 40.0;
     });
+}
+
+TEST(Universe, EmittersHaveTheirRates) {
     const std::map<std::string, std::size_t> counts{
         {"Point { duration 0.5 repeat_delay 1", 10},
         {"Position { random_position false add_position 0 0 0\nadd_position 1 0 0", 2},
         {"Point { emission_rate dyn_oscillate { oscillate_base 50 oscillate_amplitude 50 }", 100},
         {"Point { emission_rate dyn_random { min 20 max 40 }", 60},
         {"Point { emission_rate dyn_curved_spline { control_point 0 0 control_point 1 40 }", 60}};
-    for (const auto& [emitter, count] : counts) EXPECT_EQ(births(emitter).size(), count) << emitter;
+    for (const auto& [emitter, count] : counts) EXPECT_EQ(birthsOf(emitter).size(), count) << emitter;
 }
 
-TEST(Universe, ObserversAndEmittedEmittersGiveTheirCounts) {
-    const std::string spray = "emitter Point Spray { emission_rate 10 time_to_live 9 ";
-    const std::string waits = spray + "enabled false }\n";
-    const std::string starts = "handler DoEnableComponent { enable_component emitter_component Spray true } }";
-    const std::string stops = "handler DoEnableComponent { enable_component emitter_component Spray false } }";
-    const std::map<std::string, std::size_t> counts{
-        {waits + "observer OnTime { since_start_system true on_time greater_than 1 " + starts, 20},
-        {shot + waits + "observer OnClear { " + starts, 10},
-        {spray + "}\nobserver OnCount { count_threshold greater_than 5 " + stops, 7},
-        {spray + "}\nobserver OnTime { on_time greater_than 1 handler DoExpire { } }", 10},
-        {spray + "}\nobserver OnTime { since_start_system true on_time greater_than 2.9 handler DoStopSystem { } }", 0},
-        {spray + "angle 0 velocity 2 }\nobserver OnPosition { position_y greater_than 1 handler DoExpire { } }", 5},
-        {shot + spray +
-             "emission_rate 0 }\nobserver OnExpire { handler DoPlacementParticle { force_emitter Spray "
-             "number_of_particles 6 } }",
-         6},
-        {spray + "enabled false duration 0.5 repeat_delay 2 }\nemitter Point { force_emission true emission_rate 1 "
-                 "time_to_live 4 emits emitter_particle Spray }",
-         5},
-        {spray +
-             "}\nemitter Point { force_emission true emission_rate 2 time_to_live 1.5 emits emitter_particle Spray }",
-         30},
-        {"emitter Point { force_emission true emission_rate 3 time_to_live 1 emits technique_particle Other } "
-         "}\ntechnique Other { renderer Billboard { }\n" +
-             spray + "}",
-         30}};
+const std::string sprayHead = "emitter Point Spray { emission_rate 10 time_to_live 9 ";
+
+/// Each technique must show that many particles, and the same again after saving.
+void expectVisibleCounts(const std::map<std::string, std::size_t>& counts) {
     for (const auto& [body, count] : counts) {
         const osg::ref_ptr<Effect> effect = technique(body);
         EXPECT_EQ(visibleAt(effect, 3.05).size(), count) << body;
@@ -111,39 +101,90 @@ TEST(Universe, ObserversAndEmittedEmittersGiveTheirCounts) {
     }
 }
 
-TEST(Universe, RibbonsAndMeshesAreMapped) {
-    const auto drawnBy = [](const std::string& renderer) {
-        const TemporaryFolder folder;
-        folder.write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-        return importPath(folder.write("s.pu", "system S { technique { renderer " + renderer + "\n" + shot + "} }"))
-            .effect->getEmitters()[0]
-            ->getModules()
-            .back();
-    };
+TEST(Universe, ObserversGiveTheirCounts) {
+    const std::string waits = sprayHead + "enabled false }\n";
+    const std::string starts = "handler DoEnableComponent { enable_component emitter_component Spray true } }";
+    const std::string stops = "handler DoEnableComponent { enable_component emitter_component Spray false } }";
+    expectVisibleCounts(
+        {{waits + "observer OnTime { since_start_system true on_time greater_than 1 " + starts, 20},
+         {shot + waits + "observer OnClear { " + starts, 10},
+         {sprayHead + "}\nobserver OnCount { count_threshold greater_than 5 " + stops, 7},
+         {sprayHead + "}\nobserver OnTime { on_time greater_than 1 handler DoExpire { } }", 10},
+         {sprayHead +
+              "}\nobserver OnTime { since_start_system true on_time greater_than 2.9 handler DoStopSystem { } }",
+          0},
+         {sprayHead + "angle 0 velocity 2 }\nobserver OnPosition { position_y greater_than 1 handler DoExpire { } }",
+          5},
+         {shot + sprayHead +
+              "emission_rate 0 }\nobserver OnExpire { handler DoPlacementParticle { force_emitter Spray "
+              "number_of_particles 6 } }",
+          6}});
+}
+
+TEST(Universe, EmittedEmittersGiveTheirCounts) {
+    expectVisibleCounts(
+        {{sprayHead +
+              "enabled false duration 0.5 repeat_delay 2 }\nemitter Point { force_emission true emission_rate 1 "
+              "time_to_live 4 emits emitter_particle Spray }",
+          5},
+         {sprayHead +
+              "}\nemitter Point { force_emission true emission_rate 2 time_to_live 1.5 emits emitter_particle Spray }",
+          30},
+         {"emitter Point { force_emission true emission_rate 3 time_to_live 1 emits technique_particle Other } "
+          "}\ntechnique Other { renderer Billboard { }\n" +
+              sprayHead + "}",
+          30}});
+}
+
+osg::ref_ptr<Module> drawnBy(const std::string& renderer) {
+    const TemporaryFolder folder;
+    folder.write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    return importPath(folder.write("s.pu", "system S { technique { renderer " + renderer + "\n" + shot + "} }"))
+        .effect->getEmitters()[0]
+        ->getModules()
+        .back();
+}
+
+TEST(Universe, RibbonsAreMapped) {
     EXPECT_EQ(drawnBy("RibbonTrail { ribbontrail_length 1.5 }")->get("seconds"), Value(0.5));
+}
+
+TEST(Universe, MeshesAreMapped) {
     EXPECT_EQ(drawnBy("Sphere { }")->get("mesh"), Value("sphere"));
     EXPECT_THAT(drawnBy("Entity { mesh_name Rock.mesh }")->get("mesh").text, testing::EndsWith("rock.obj"));
 }
 
-TEST_F(Corpus, EveryUniverseScriptRunsAndMostNeedOnlyTheirMaterials) {
+/// Returns the number of scripts.
+int forEachUniverseScript(const std::string& corpus, const std::function<void(const Import&)>& visit) {
     int scripts = 0;
-    int clean = 0;
-    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder + "/pu")) {
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(corpus + "/pu")) {
         if (entry.path().extension() != ".pu") continue;
         SCOPED_TRACE(entry.path().string());
-        const Import imported = importPath(entry.path().string());
+        visit(importPath(entry.path().string()));
+        ++scripts;
+    }
+    return scripts;
+}
+
+TEST_F(Corpus, EveryUniverseScriptRuns) {
+    const int scripts = forEachUniverseScript(folder, [](const Import& imported) {
         ASSERT_TRUE(imported.effect) << imported.messages;
         Simulation simulation(imported.effect);
         simulation.advanceTo(5.0);
         EXPECT_GT(simulation.getBornCount(), 0U);
         expectToSurviveSaving(*imported.effect);
-        ++scripts;
+    });
+    EXPECT_EQ(scripts, 68);
+}
+
+TEST_F(Corpus, MostUniverseScriptsNeedOnlyTheirMaterials) {
+    int clean = 0;
+    forEachUniverseScript(folder, [&](const Import& imported) {
         clean +=
             std::regex_replace(imported.messages, std::regex("[^\n]*cannot find the material[^\n]*\n?"), "").empty()
                 ? 1
                 : 0;
-    }
-    EXPECT_EQ(scripts, 68);
+    });
     EXPECT_GE(clean, 41);
 }
 

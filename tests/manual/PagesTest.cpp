@@ -30,35 +30,53 @@ TEST_F(Manual, AContrailStaysBehindItsAircraft) {
     EXPECT_EQ(node->getSimulation().getWind(), osg::Vec3d(8, 0, 0));
 }
 
-TEST_F(Manual, ANodeSeeksSlowsAndLeaves) {
-    const osg::ref_ptr<ParticleNode> node = add("Rate { }");
-    playTo(0.0);
+class ManualAfterASeek : public Manual {
+protected:
+    ManualAfterASeek() {
+        playTo(0.0);
 #include "embedding2.inc"
-    playTo(1.1);
-    EXPECT_NEAR(node->getSimulation().getTime(), 30.5, 1e-6);
+        playTo(1.1);
+    }
+
+    const osg::ref_ptr<ParticleNode> node = add("Rate { }");
+};
+
+TEST_F(ManualAfterASeek, ANodePlaysOnSlowly) { EXPECT_NEAR(node->getSimulation().getTime(), 30.5, 1e-6); }
+
+TEST_F(ManualAfterASeek, AStoppedNodeLeavesTheScene) {
 #include "embedding3.inc"
     playTo(4.0);
     EXPECT_EQ(vehicle->getNumChildren(), 0U);
 }
 
-TEST_F(Manual, ANodeFollowsASharedClockAndKeys) {
-    const osg::ref_ptr<ParticleNode> node = add("Rate { }", intensity + "; key \"+\" add intensity 0.5");
+TEST_F(Manual, ANodeFollowsASharedClock) {
+    const osg::ref_ptr<ParticleNode> node = add("Rate { }");
     const double sharedClock = 1012.0;
 #include "embedding4.inc"
     EXPECT_EQ(node->getSimulation().getTime(), 12.0);
+}
+
+TEST_F(Manual, ANodeHearsItsKeys) {
+    const osg::ref_ptr<ParticleNode> node = add("Rate { }", intensity + "; key \"+\" add intensity 0.5");
+    playTo(0.0);
 #include "embedding5.inc"
     viewer.getEventQueue()->keyPress('+', 0.0);
-    viewer.frame(sharedClock);
+    playTo(0.1);
     EXPECT_EQ(node->getParameter("intensity"), 1.5);
 }
 
-TEST_F(Manual, FogDimsParticlesAndStatisticsCountThem) {
+TEST_F(Manual, FogDimsParticles) {
     add(square);
     playTo(0.1);
     const double clear = middle().x();
 #include "drawing1.inc"
-#include "drawing2.inc"
     EXPECT_LT(middle().x(), 0.99 * clear);
+}
+
+TEST_F(Manual, StatisticsCountParticles) {
+    add(square);
+    playTo(0.1);
+#include "drawing2.inc"
     playTo(0.5);
     double alive = 0.0;
     viewer.getViewerStats()->getAttribute(viewer.getFrameStamp()->getFrameNumber() - 1, "Particles alive", alive);
@@ -78,18 +96,21 @@ TEST_F(Manual, TheShaderHookCompiles) {
     EXPECT_EQ(toString(node->getDiagnostics()), "");
 }
 
-TEST_F(Manual, TheSunIsStatedAndFlamesGiveLight) {
+TEST_F(Manual, TheSunIsStated) {
+    const osg::Vec3f towardsSun(1.0F, 0.0F, 0.0F);
+#include "light1.inc"
+    EXPECT_EQ(getSunlight(*root->getStateSet()).value_or(Sunlight()).direction, towardsSun);
+}
+
+TEST_F(Manual, FlamesGiveLight) {
     struct {
         void addPointLight(const osg::Vec3d& position, const osg::Vec3f&, float) { positions.push_back(position); }
         std::vector<osg::Vec3d> positions;
     } myRenderer;
-    const osg::Vec3f towardsSun(1.0F, 0.0F, 0.0F);
     const osg::Vec3d eye(0.0, -50.0, 0.0);
     add(square + "PointShape { center 2 0 0 }; Light { power 12 }");
     playTo(0.1);
-#include "light1.inc"
 #include "light2.inc"
-    EXPECT_EQ(getSunlight(*root->getStateSet()).value_or(Sunlight()).direction, towardsSun);
     ASSERT_EQ(myRenderer.positions.size(), 1U);
     EXPECT_NEAR(myRenderer.positions[0].x(), 2.0, 1e-3);
 }
@@ -168,16 +189,30 @@ TEST_F(Manual, AnImpactHidesWhatIsBehindIt) {
     EXPECT_EQ(impacts->getSimulation().getCount(), 1U);
 }
 
-TEST_F(Manual, SceneryABudgetAndASensorAreSet) {
+const std::string hotBlueSquare = square + "Temperature { kelvin 600 }; Color { color 0 0 1 1 }";
+
+TEST_F(Manual, SceneryIsSet) {
     osg::Node* const effects = vehicle;
-    const osg::ref_ptr<ParticleNode> missile = add(square + "Temperature { kelvin 600 }; Color { color 0 0 1 1 }");
+    const osg::ref_ptr<osg::Node> terrainAndBuildings = wallAt(5.0F, {1, 1, 1, 1});
+#include "simulators5.inc"
+    EXPECT_EQ(getScenery(*effects), terrainAndBuildings);
+}
+
+TEST_F(Manual, ABudgetIsSet) {
+    osg::Node* const effects = vehicle;
+    const osg::ref_ptr<ParticleNode> missile = add(hotBlueSquare);
+#include "simulators6.inc"
+    EXPECT_EQ(getBudget(*effects).value_or(Budget()).particles, 200000.0);
+}
+
+TEST_F(Manual, ASensorSeesHeatAmongSceneryUnderABudget) {
+    osg::Node* const effects = vehicle;
+    const osg::ref_ptr<ParticleNode> missile = add(hotBlueSquare);
     const osg::ref_ptr<osg::Node> terrainAndBuildings = wallAt(5.0F, {1, 1, 1, 1});
     osg::Camera* const sensorCamera = viewer.getCamera();
 #include "simulators5.inc"
 #include "simulators6.inc"
 #include "simulators7.inc"
-    EXPECT_EQ(getScenery(*effects), terrainAndBuildings);
-    EXPECT_EQ(getBudget(*effects).value_or(Budget()).particles, 200000.0);
     playTo(0.1);
     EXPECT_GT(middle().x(), 0.9) << "a blue particle is white to the sensor";
 }

@@ -19,17 +19,26 @@ osg::ref_ptr<osgParticleLesson::EmitterConfig> runTheReadme(osg::Group* scene) {
 namespace tests {
 namespace {
 
-TEST(Readme, ItsCodeLoadsSteersAndSaves) {
-    const TemporaryFolder folder;
-    const std::filesystem::path before = std::filesystem::current_path();
-    std::filesystem::current_path(folder / "");
-    osgDB::Registry::instance()->getDataFilePathList().push_back(dataPath(""));
-    const osg::ref_ptr scene = new osg::Group;
-    const osg::ref_ptr<EmitterConfig> flames = runTheReadme(scene);
-    std::filesystem::current_path(before);
+class Readme : public testing::Test {
+protected:
+    Readme() {
+        const std::filesystem::path before = std::filesystem::current_path();
+        std::filesystem::current_path(folder / "");
+        osgDB::Registry::instance()->getDataFilePathList().push_back(dataPath(""));
+        flames = runTheReadme(scene);
+        std::filesystem::current_path(before);
+    }
 
-    ASSERT_EQ(findParticleNodes(*scene).size(), 2U);
-    EXPECT_EQ(findParticleNodes(*scene)[1]->getParameter("intensity"), 0.5);
+    const TemporaryFolder folder;
+    const osg::ref_ptr<osg::Group> scene = new osg::Group;
+    osg::ref_ptr<EmitterConfig> flames;
+};
+
+TEST_F(Readme, LoadsTwoEffects) { ASSERT_EQ(findParticleNodes(*scene).size(), 2U); }
+
+TEST_F(Readme, SteersTheSecondEffect) { EXPECT_EQ(findParticleNodes(*scene).at(1)->getParameter("intensity"), 0.5); }
+
+TEST_F(Readme, SavesAnEditedEmitter) {
     ASSERT_TRUE(flames);
     EXPECT_EQ(flames->getName(), "flames");
     EXPECT_EQ(flames->get("capacity").toNumber(), 200.0);

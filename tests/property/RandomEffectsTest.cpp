@@ -33,20 +33,31 @@ TEST_P(RandomEffects, SeekToWhereTheyRun) {
     EXPECT_EQ(sought.getHash(), hashAt(effect, 6.0));
 }
 
-TEST_P(RandomEffects, StayFiniteAndInsideTheirBound) {
+void checkAtFiveMoments(Effect* effect, const std::function<void(ParticleNode&)>& check) {
     for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters())
         for (const osg::ref_ptr<Module>& module : emitter->getModules())
             if (module->getType() == "Offset" || module->getType() == "Wrap") module->set("enabled", false);
     const osg::ref_ptr node = new ParticleNode(effect);
     for (int moment = 0; moment < 5; ++moment) {
         node->advance(0.4);
-        osg::ComputeBoundsVisitor bounds;
-        node->accept(bounds);
-        for (const Particle& particle : node->getSimulation().getParticles()) {
-            ASSERT_TRUE(particle.velocity.valid() && particle.color.valid());
-            ASSERT_TRUE(bounds.getBoundingBox().contains(particle.position + osg::Vec3d(particle.size / 2.0, 0, 0)));
-        }
+        ASSERT_NO_FATAL_FAILURE(check(*node));
     }
+}
+
+TEST_P(RandomEffects, StayFinite) {
+    checkAtFiveMoments(effect, [](ParticleNode& node) {
+        for (const Particle& particle : node.getSimulation().getParticles())
+            ASSERT_TRUE(particle.velocity.valid() && particle.color.valid());
+    });
+}
+
+TEST_P(RandomEffects, StayInsideTheirBound) {
+    checkAtFiveMoments(effect, [](ParticleNode& node) {
+        osg::ComputeBoundsVisitor bounds;
+        node.accept(bounds);
+        for (const Particle& particle : node.getSimulation().getParticles())
+            ASSERT_TRUE(bounds.getBoundingBox().contains(particle.position + osg::Vec3d(particle.size / 2.0, 0, 0)));
+    });
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomEffects, testing::Range(0U, 40U));

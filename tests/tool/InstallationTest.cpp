@@ -34,7 +34,7 @@ TEST_F(Installation, TheMinimalExampleBuildsAgainstIt) {
     EXPECT_THAT(outcome.out, testing::ContainsRegex("[23][0-9]{3} particles"));
 }
 
-TEST_F(Installation, StockOsgViewerShowsTheLessonAndHearsItsKeys) {
+TEST_F(Installation, TheLessonAnswersItsKeysInStockOsgViewer) {
     folder.write(
         "session.sh",
         R"sh(

@@ -47,7 +47,7 @@ TEST_F(Limits, PastThemComesAQuickRefusal) {
     }
 }
 
-TEST_F(Limits, AnEffectThatOutgrowsMemoryDropsBirthsAndSaysSo) {
+TEST_F(Limits, AnEffectThatOutgrowsMemoryWarnsOfDroppedBirths) {
     folder.write(
         "a.osgt",
         effectFile("emitter { capacity 16777216; Burst { count 16777216 }; RadialVelocity; Trails { points 64 } }"));
@@ -56,7 +56,7 @@ TEST_F(Limits, AnEffectThatOutgrowsMemoryDropsBirthsAndSaysSo) {
     EXPECT_THAT(outcome.error, HasSubstr("has dropped births"));
 }
 
-TEST_F(Limits, ATinyStepAHugeRateAndAHugeSeekDoNotHang) {
+TEST_F(Limits, AHugeSeekAtATinyStepWithAHugeRateDoesNotHang) {
     for (const char* emitter :
          {"Rate { perSecond 1e9 }; Lifetime { seconds 1e9 }",
           "Burst { count 1e9; cycles 0; interval 0.001 }; Lifetime { seconds 1e9 }",

@@ -44,6 +44,11 @@ protected:
         expectWhole(makeNode(loaded.object), path);
     }
 
+    void expectToStandAlone(const std::vector<std::string>& written) const {
+        std::filesystem::remove_all(folder / "a");
+        for (const std::string& path : written) expectBothReaders(path);
+    }
+
     Outcome shell(const std::string& script) const {
         return runScript(folder, "PATH=" BUILD_DIR "/bin:$PATH\n" + script);
     }
@@ -80,12 +85,15 @@ TEST_F(OsgDbHabits, AnEffectLoadsFromAnArchiveWithTheFilesBesideIt) {
     EXPECT_EQ(shell("particletool check --strict all.osga/fx/effect.osgb").error, "");
 }
 
-TEST_F(OsgDbHabits, FilesAreFoundAlongThePathListAndThroughTheHostsCallbacks) {
+TEST_F(OsgDbHabits, FilesAreFoundAlongThePathList) {
     writeParts("elsewhere");
     const osg::ref_ptr listed = new osgDB::Options;
     listed->getDatabasePathList().push_back(folder / "elsewhere");
     expectBothReaders(file, listed);
+}
 
+TEST_F(OsgDbHabits, FilesAreFoundThroughTheHostsFindCallback) {
+    writeParts("elsewhere");
     struct Finder : osgDB::FindFileCallback {
         std::string findDataFile(const std::string& name, const osgDB::Options* options,
                                  osgDB::CaseSensitivity sensitivity) override {
@@ -99,7 +107,9 @@ TEST_F(OsgDbHabits, FilesAreFoundAlongThePathListAndThroughTheHostsCallbacks) {
     const osg::ref_ptr finding = new osgDB::Options;
     finding->setFindFileCallback(finder);
     expectBothReaders(file, finding);
+}
 
+TEST_F(OsgDbHabits, FilesAreSuppliedByTheHostsReadCallback) {
     struct Supplier : osgDB::ReadFileCallback {
         osgDB::ReaderWriter::ReadResult readImage(const std::string& /*name*/,
                                                   const osgDB::Options* /*options*/) override {
@@ -134,10 +144,9 @@ TEST_F(OsgDbHabits, AMissingTextureIsReportedOnceThroughNotifyToAHostThatHasOnly
     }
 }
 
-TEST_F(OsgDbHabits, WriteImageHintAndPackMakeAFileThatStandsAlone) {
+TEST_F(OsgDbHabits, WriteImageHintMakesAFileThatStandsAlone) {
     writeParts("a");
-    std::vector<std::string> written{folder / "packed.osgt"};
-    ASSERT_EQ(shell("particletool convert --pack a/effect.osgt packed.osgt").error, "");
+    std::vector<std::string> written;
     for (const std::string hint : {"IncludeData", "IncludeFile", "WriteOut"}) {
         std::filesystem::create_directory(folder / hint);
         const osg::ref_ptr options = new osgDB::Options("WriteImageHint=" + hint);
@@ -146,8 +155,13 @@ TEST_F(OsgDbHabits, WriteImageHintAndPackMakeAFileThatStandsAlone) {
         EXPECT_EQ(
             toString(saveFile(*loadEffect(file), written.emplace_back(folder / (hint + "/effect.osgx")), options)), "");
     }
-    std::filesystem::remove_all(folder / "a");
-    for (const std::string& path : written) expectBothReaders(path);
+    expectToStandAlone(written);
+}
+
+TEST_F(OsgDbHabits, PackMakesAFileThatStandsAlone) {
+    writeParts("a");
+    ASSERT_EQ(shell("particletool convert --pack a/effect.osgt packed.osgt").error, "");
+    expectToStandAlone({folder / "packed.osgt"});
 }
 
 TEST_F(OsgDbHabits, TheObjectCacheSharesANodeOnlyThroughPlainOsgDb) {

@@ -29,18 +29,33 @@ struct Automatic {
     std::unique_ptr<osgParticleLesson::Backend> backend;
 };
 
-TEST(BackendChoices, AutoGoesBySizeAndByWhatTheDriverCanDo) {
-    const GpuReport::DriverSupport card{{}, false, true};
-    const GpuReport::DriverSupport oldCard{{}, false, false};
-    const std::string large = "capacity 100000; Rate { perSecond 50000*flow }; ";
-    EXPECT_TRUE(Automatic(large).isOnGpuAfter(card));
-    EXPECT_FALSE(Automatic("capacity 100000; Rate { perSecond 500 }").isOnGpuAfter(card));
-    EXPECT_FALSE(Automatic(large).isOnGpuAfter({{}, true, true}));
-    EXPECT_FALSE(Automatic(large).isOnGpuAfter({"too large", false, true}));
-    EXPECT_FALSE(Automatic(large).isOnGpuAfter(oldCard));
+const GpuReport::DriverSupport newCard{{}, false, true};
+const GpuReport::DriverSupport oldCard{{}, false, false};
+const std::string largeEmitter = "capacity 100000; Rate { perSecond 50000*flow }; ";
+const std::string unsortedEmitter = largeEmitter + "sorted false";
 
-    Automatic unsorted(large + "sorted false");
+TEST(BackendChoices, AutoTakesTheGpuOnlyForALargeEffect) {
+    EXPECT_TRUE(Automatic(largeEmitter).isOnGpuAfter(newCard));
+    EXPECT_FALSE(Automatic("capacity 100000; Rate { perSecond 500 }").isOnGpuAfter(newCard));
+}
+
+TEST(BackendChoices, AutoAvoidsASoftwareDriver) {
+    EXPECT_FALSE(Automatic(largeEmitter).isOnGpuAfter({{}, true, true}));
+}
+
+TEST(BackendChoices, AutoAvoidsADriverThatRefusesTheEffect) {
+    EXPECT_FALSE(Automatic(largeEmitter).isOnGpuAfter({"too large", false, true}));
+}
+
+TEST(BackendChoices, AutoTakesAnOldCardOnlyWithoutSorting) {
+    EXPECT_FALSE(Automatic(largeEmitter).isOnGpuAfter(oldCard));
+    Automatic unsorted(unsortedEmitter);
     EXPECT_TRUE(unsorted.isOnGpuAfter(oldCard));
+}
+
+TEST(BackendChoices, AutoLeavesAnOldCardWhenAParameterOutgrowsTheCapacity) {
+    Automatic unsorted(unsortedEmitter);
+    ASSERT_TRUE(unsorted.isOnGpuAfter(oldCard));
     unsorted.timeline.setParameter("flow", 3.0);
     EXPECT_FALSE(unsorted.isOnGpuAfter(oldCard));
 }

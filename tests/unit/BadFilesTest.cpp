@@ -95,19 +95,25 @@ TEST(BadFiles, WhatHangsOrCrashesOsgDbIsCaughtFirst) {
     EXPECT_THAT(toString(loadFile("missing.osgt").diagnostics), HasSubstr("missing.osgt: error: no such file"));
 }
 
-TEST(BadFiles, StockFieldsAndXmlAreCheckedToo) {
+TEST(BadFiles, StockFieldsAreCheckedToo) {
     const std::string node = sceneHeader + "osgParticleLesson::ParticleNode {\nUniqueID 1\nFormatVersion 1\n";
     for (const char* field : {"NodeMask banana", "CullingActive true", "Name My Effect", "Name Foo; seed 3",
                               "Descriptions 3 { \"a\" }", "seed 1; seed 2", "InitialBound { Center 0 }"})
         EXPECT_THAT(errorsOf(node + field + "\n}"), HasSubstr(":8: error")) << field;
     EXPECT_THAT(errorsOf(sceneHeader + "osg::MatrixTransform {\nUniqueID 1\nMatrix { 1 0 0 }\n}"),
                 HasSubstr("16 finite numbers"));
+}
+
+TEST(BadFiles, XmlIsCheckedToo) {
     const TemporaryFolder folder;
     saveFile(*parseEmitter("Rate", "step 0.5"), folder / "a.osgx");
     EXPECT_THAT(
         errorsOf(replaced(readText(folder / "a.osgx"), "<Line attribute=\"&quot;step", "<Lime attribute=\"&quot;step"),
                  "a.osgx"),
         HasSubstr("<Line> elements"));
+}
+
+TEST(BadFiles, ARefillBeyondTheCapacityGivesAWarning) {
     EXPECT_THAT(toString(parseEmitter("Refill { count 50000 }")->validate()),
                 HasSubstr("warning: Refill: its count is more than"));
 }

@@ -109,25 +109,40 @@ TEST(Settling, NothingLeaksOrGainsEnergyInAMinute) {
     }
 }
 
-TEST(Response, BouncesBySeparateFactorsAndReportsTheHit) {
-    Rig rig("Burst { count 1 }; PointShape { center 0 0 1 }; BoxVelocity { velocity 2 0 -4 }; PlaneCollider { bounce "
+/// A particle that has hit a floor on its way to 1 s.
+class OneBounce : public testing::Test {
+protected:
+    OneBounce() {
+        rig.setKeepsHits(true);
+        particle = rig.at(1.0)[0];
+    }
+
+    Rig rig{"Burst { count 1 }; PointShape { center 0 0 1 }; BoxVelocity { velocity 2 0 -4 }; PlaneCollider { bounce "
             "0.25; slide 0.5 }",
-            nullptr, "0.1");
-    rig.setKeepsHits(true);
-    const Particle particle = rig.at(1.0)[0];
+            nullptr, "0.1"};
+    Particle particle;
+};
+
+TEST_F(OneBounce, HasSeparateFactorsForBounceAndSlide) {
     EXPECT_TRUE(isNear(particle.velocity, {1, 0, 1}, 1e-5));
     EXPECT_TRUE(isNear(particle.position, {1.25, 0, 0.75}, 1e-3));
+}
+
+TEST_F(OneBounce, IsReportedAsAHit) {
     ASSERT_EQ(rig.getHits().size(), 1U);
     const Hit& hit = rig.getHits()[0];
     EXPECT_EQ(hit.id, particle.id);
     EXPECT_NEAR(hit.time, 0.25, 1e-4);
     EXPECT_TRUE(isNear(hit.position, {0.5, 0, 0}, 1e-3));
     EXPECT_TRUE(isNear(hit.normal, {0, 0, 1}, 1e-6));
+}
+
+TEST_F(OneBounce, IsForgottenAtTheNextAdvance) {
     rig.advanceTo(1.1);
     EXPECT_TRUE(rig.getHits().empty());
 }
 
-TEST(Response, TheNearestOfSeveralIsHitAndOneStepHoldsSeveralBounces) {
+TEST(Response, EachBounceWithinOneStepIsOffTheNearestSurface) {
     const osg::ref_ptr layers = new osg::Group;
     for (const float height : {-3.0F, -1.0F, -2.0F, 1.0F})
         layers->addChild(terrain(1, 9.0F, [=](float, float) { return height; }));
@@ -150,7 +165,7 @@ TEST(Response, SticksDiesOrSlidesWithoutFurtherHits) {
     EXPECT_EQ(slope.getHitCount(), 1U);
 }
 
-TEST(MovingColliders, SweepUpAndCarryParticlesInEitherSpace) {
+TEST(MovingColliders, PassTheirMotionToParticlesInEitherSpace) {
     const osg::Vec3d onGlobe(6378137, 0, 0);
     for (const std::string space : {"local", "world"}) {
         for (const std::string response : {"bounce", "stick"}) {
@@ -185,7 +200,7 @@ TEST(MovingColliders, DragNothingThroughAFloor) {
         ASSERT_TRUE(particle.position.z() > 0.0 && particle.position.x() < 1.0);
 }
 
-TEST(Response, ParticlesBornOnASurfaceStayOnItAndComeToRest) {
+TEST(Response, ParticlesBornOnASurfaceComeToRestOnIt) {
     for (const std::string collider :
          {"PlaneCollider {", "BoxCollider { center 0 0 -1; size 40 40 2;", "MeshCollider { node mesh;"}) {
         Rig rig("Burst { count 50 }; DiscShape; BoxVelocity { velocity 1 0 random(0 1) }; Acceleration\n" + collider +

@@ -17,21 +17,29 @@ std::string resave(const std::string& text, const std::function<void(Effect&)>& 
     return readText(path);
 }
 
-TEST(Comments, FollowTheirStatementsAndOutliveThem) {
-    const std::string saved =
-        resave(effectFile("parameter a 1 range 0 2 # First.\nparameter b 1 range 0 2 # Second.\n"
-                          "emitter one { # Head.\n capacity 10000 # The default.\n # Slows them.\n Drag { linear 2 }\n"
-                          " Rate {\n  # Café { \"\n  perSecond 5\n }\n # Gone.\n Spin\n # Last.\n}"),
-               [](Effect& effect) {
-                   effect.setParameters({effect.getParameters()[1], effect.getParameters()[0]});
-                   EmitterConfig& emitter = *effect.getEmitters()[0];
-                   emitter.setName("renamed");
-                   emitter.setModules({emitter.getModules()[1], emitter.getModules()[0]});
-               });
-    EXPECT_THAT(saved, HasSubstr("  parameter b 1 range 0 2  # Second.\n  parameter a 1 range 0 2  # First.\n  emitter "
-                                 "\"renamed\" {  # Head.\n"
-                                 "    # Café { \"\n    Rate { perSecond 5 }\n    # Slows them.\n    Drag { linear 2 "
-                                 "}\n    # The default.\n    # Gone.\n    # Last.\n  }\n"));
+std::string resavedAfterAnEdit() {
+    return resave(
+        effectFile("parameter a 1 range 0 2 # First.\nparameter b 1 range 0 2 # Second.\n"
+                   "emitter one { # Head.\n capacity 10000 # The default.\n # Slows them.\n Drag { linear 2 }\n"
+                   " Rate {\n  # Café { \"\n  perSecond 5\n }\n # Gone.\n Spin\n # Last.\n}"),
+        [](Effect& effect) {
+            effect.setParameters({effect.getParameters()[1], effect.getParameters()[0]});
+            EmitterConfig& emitter = *effect.getEmitters()[0];
+            emitter.setName("renamed");
+            emitter.setModules({emitter.getModules()[1], emitter.getModules()[0]});
+        });
+}
+
+TEST(Comments, StayWithTheirStatementsOrTheirBlockThroughAnEdit) {
+    EXPECT_THAT(resavedAfterAnEdit(),
+                HasSubstr("  parameter b 1 range 0 2  # Second.\n  parameter a 1 range 0 2  # First.\n  emitter "
+                          "\"renamed\" {  # Head.\n"
+                          "    # Café { \"\n    Rate { perSecond 5 }\n    # Slows them.\n    Drag { linear 2 "
+                          "}\n    # The default.\n    # Gone.\n    # Last.\n  }\n"));
+}
+
+TEST(Comments, DoNotMoveOnASecondSave) {
+    const std::string saved = resavedAfterAnEdit();
     EXPECT_EQ(resave(saved, [](Effect&) {}), saved);
 }
 

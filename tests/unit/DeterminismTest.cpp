@@ -55,12 +55,19 @@ TEST(Determinism, TheFrameRateChangesNothing) {
     }
 }
 
-TEST(Determinism, SeedsAndEmittersHaveTheirOwnNumbers) {
+std::vector<Particle> bornOfTwinEmitters(std::uint32_t seed) {
     const osg::ref_ptr<Effect> effect =
         parseEffect("emitter { Burst { count 1 }; BoxShape }\nemitter { Burst { count 1 }; BoxShape }");
-    const std::vector<Particle> particles = particlesAt(effect, 0.0);
+    return particlesAt(effect, 0.0, seed);
+}
+
+TEST(Determinism, EachEmitterHasItsOwnNumbers) {
+    const std::vector<Particle> particles = bornOfTwinEmitters(0);
     EXPECT_NE(particles[0].position, particles[1].position);
-    EXPECT_NE(particles[0].position, particlesAt(effect, 0.0, 1)[0].position);
+}
+
+TEST(Determinism, EachSeedHasItsOwnNumbers) {
+    EXPECT_NE(bornOfTwinEmitters(0)[0].position, bornOfTwinEmitters(1)[0].position);
 }
 
 TEST(Seek, GivesTheStateOfAStraightRun) {

@@ -32,7 +32,7 @@ Ordered orderAtRandom(std::minstd_rand& random, std::uint32_t count, const std::
     return result;
 }
 
-TEST(DrawOrder, IsFromFarToNearOverAnyRangeAndKeepsTiesInOrder) {
+TEST(DrawOrder, IsAStableSortFromFarToNearOverAnyRange) {
     std::minstd_rand random(1);
     const auto uniform = [&](float low, float high) { return std::uniform_real_distribution(low, high)(random); };
     const std::vector<std::function<float()>> spreads{
@@ -55,7 +55,8 @@ TEST(DrawOrder, IsFromFarToNearOverAnyRangeAndKeepsTiesInOrder) {
     Simulation::setMaxThreads(0);
 }
 
-TEST(DrawOrder, CallsAreFewAndEachHasOnePartAndOneGroup) {
+void forEachMixedOrder(
+    const std::function<void(const Ordered&, std::uint32_t count, std::uint32_t parts, std::uint32_t groups)>& check) {
     std::minstd_rand random(2);
     for (int round = 0; round < 60; ++round) {
         const std::uint32_t count = 1 + random() % (round % 2 == 0 ? 60 : 5000);
@@ -63,7 +64,18 @@ TEST(DrawOrder, CallsAreFewAndEachHasOnePartAndOneGroup) {
         const std::uint32_t groups = 1 + random() % (round % 3 == 0 ? 300 : 4);
         const Ordered ordered = orderAtRandom(
             random, count, [&] { return static_cast<float>(random() % 9999); }, parts, groups);
+        ASSERT_NO_FATAL_FAILURE(check(ordered, count, parts, groups));
+    }
+}
+
+TEST(DrawOrder, CallsAreFew) {
+    forEachMixedOrder([](const Ordered& ordered, std::uint32_t, std::uint32_t parts, std::uint32_t groups) {
         EXPECT_LE(ordered.calls.size(), std::max(DrawOrder::callBudget(parts, groups), std::size_t{parts} * groups));
+    });
+}
+
+TEST(DrawOrder, EachParticleIsInOneCallOfItsPartAndGroup) {
+    forEachMixedOrder([](const Ordered& ordered, std::uint32_t count, std::uint32_t, std::uint32_t) {
         EXPECT_EQ(std::set(ordered.entries.begin(), ordered.entries.end()).size(), count);
         std::uint32_t place = 0;
         for (const DrawOrder::Call& call : ordered.calls) {
@@ -71,7 +83,17 @@ TEST(DrawOrder, CallsAreFewAndEachHasOnePartAndOneGroup) {
             for (; place < call.first + call.count; ++place) {
                 const std::uint32_t entry = ordered.entries[place];
                 ASSERT_EQ(std::pair(ordered.parts[entry], ordered.groups[entry]), std::pair(call.part, call.group));
-                if (place == 0) continue;
+            }
+        }
+        EXPECT_EQ(place, count);
+    });
+}
+
+TEST(DrawOrder, CallsGoFromFarToNearWithinEachPartInTurn) {
+    forEachMixedOrder([](const Ordered& ordered, std::uint32_t count, std::uint32_t, std::uint32_t) {
+        for (const DrawOrder::Call& call : ordered.calls) {
+            for (std::uint32_t place = std::max(call.first, 1U); place < call.first + call.count; ++place) {
+                const std::uint32_t entry = ordered.entries[place];
                 const std::uint32_t before = ordered.entries[place - 1];
                 ASSERT_LE(ordered.parts[before], ordered.parts[entry]);
 
@@ -81,8 +103,7 @@ TEST(DrawOrder, CallsAreFewAndEachHasOnePartAndOneGroup) {
                 }
             }
         }
-        EXPECT_EQ(place, count);
-    }
+    });
 }
 
 } // namespace

@@ -39,7 +39,7 @@ protected:
     osg::ref_ptr<Effect> lesson = loadEffect(dataPath("effects/lesson19.osgt"));
 };
 
-TEST_P(Files, AnEffectKeepsEverySettingAndItsHash) {
+TEST_P(Files, AnEffectComesBackUnchanged) {
     const std::string awkward = "a \"b\" \\ {c} #d; <e> & --f\n\tg \xC3\xA9";
     lesson->set("description", awkward);
     lesson->getEmitters()[0]->setName(awkward);
@@ -60,8 +60,9 @@ TEST_P(Files, AnEmitterConfigBringsTheParametersThatItUses) {
     EXPECT_EQ(hashAt(static_cast<ParticleNode&>(*node).getEffect(), 1.0), hashAt(lesson, 1.0));
 }
 
-TEST_P(Files, NodesInASceneKeepTheirSettingsAndShareTheirEffect) {
-    const osg::ref_ptr first = new ParticleNode(lesson);
+/// Its first child is a node with many settings, and its second has the same effect.
+osg::ref_ptr<osg::Group> sceneOfNodes(Effect* effect) {
+    const osg::ref_ptr first = new ParticleNode(effect);
     first->setName("first");
     first->setNodeMask(0x5);
     first->setSeed(4000000000U);
@@ -71,16 +72,19 @@ TEST_P(Files, NodesInASceneKeepTheirSettingsAndShareTheirEffect) {
     first->setUserValue("note", 7);
     first->addEventCallback(new ParticleEventHandler);
     first->addChild(new osg::Group);
-    const osg::ref_ptr<osg::Group> scene = new osg::MatrixTransform(osg::Matrixd::translate(1, 2, 3));
+    osg::ref_ptr<osg::Group> scene = new osg::MatrixTransform(osg::Matrixd::translate(1, 2, 3));
     for (osg::Node* child :
-         std::initializer_list<osg::Node*>{first, new ParticleNode(lesson), new ParticleNode, new osg::Group})
+         std::initializer_list<osg::Node*>{first, new ParticleNode(effect), new ParticleNode, new osg::Group})
         scene->addChild(child);
+    return scene;
+}
 
+TEST_P(Files, NodesInASceneKeepTheirSettings) {
+    const osg::ref_ptr<osg::Group> scene = sceneOfNodes(lesson);
     const osg::ref_ptr<osg::Group> read = afterThreeTrips(*scene);
     EXPECT_EQ(read->getNumChildren(), 4U);
     const auto nodes = findParticleNodes(*read);
     ASSERT_EQ(nodes.size(), 3U);
-    EXPECT_EQ(nodes[0]->getEffect(), nodes[1]->getEffect());
     EXPECT_EQ(nodes[0]->getNumChildren(), 2U);
     EXPECT_EQ(nodes[0]->getNodeMask(), 0x5U);
     EXPECT_TRUE(nodes[0]->isPaused());
@@ -89,9 +93,17 @@ TEST_P(Files, NodesInASceneKeepTheirSettingsAndShareTheirEffect) {
     EXPECT_TRUE(dynamic_cast<ParticleUpdateCallback*>(nodes[0]->getUpdateCallback()));
     EXPECT_FALSE(nodes[0]->getUpdateCallback()->getNestedCallback());
     EXPECT_EQ(asText(*read), asText(*scene));
+    const osg::ref_ptr<ParticleNode> first = findParticleNodes(*scene).at(0);
     first->seek(1.0);
     nodes[0]->seek(1.0);
     EXPECT_EQ(nodes[0]->getSimulation().getHash(), first->getSimulation().getHash());
+}
+
+TEST_P(Files, NodesInASceneStillShareTheirEffect) {
+    const osg::ref_ptr<osg::Group> read = afterThreeTrips(*sceneOfNodes(lesson));
+    const auto nodes = findParticleNodes(*read);
+    ASSERT_EQ(nodes.size(), 3U);
+    EXPECT_EQ(nodes[0]->getEffect(), nodes[1]->getEffect());
 }
 
 TEST_P(Files, ADecimalCommaLocaleChangesNothing) {
@@ -111,7 +123,7 @@ TEST_P(Files, ATextureIsStillFoundFromAnotherFolder) {
     EXPECT_EQ(afterThreeTrips(*effect)->getEmitters()[0]->get("texture").text, "a/images/dot.png");
 }
 
-TEST_P(Files, AnAccentedPathIsSavedLoadedAndSearchedForTextures) {
+TEST_P(Files, ATextureIsStillFoundOnAnAccentedPath) {
     const std::string accented = "fum\xC3\xA9"
                                  "e \xE7\x85\x99";
     folder.write(accented + "/" + accented + ".png", readText(dataPath("effects/flake.png")));
@@ -141,12 +153,20 @@ TEST(Text, OsgDbReadsFieldsInAnyOrderWithComments) {
     }
 }
 
-TEST(Text, IsShortAndLeavesDefaultsOut) {
+std::string savedFountainText() {
     const TemporaryFolder folder;
     saveFile(*loadEffect(dataPath("bench/fountain-100k.osgt")), folder / "saved.osgt");
-    const std::string text = readText(folder / "saved.osgt");
+    return readText(folder / "saved.osgt");
+}
+
+TEST(Text, IsShort) {
+    const std::string text = savedFountainText();
     EXPECT_LE(std::count(text.begin(), text.end(), '\n'), 50);
-    EXPECT_THAT(text, testing::AllOf(HasSubstr("Drag { linear 0.1 }"), testing::Not(HasSubstr("enabled"))));
+}
+
+TEST(Text, LeavesDefaultsOut) {
+    EXPECT_THAT(savedFountainText(),
+                testing::AllOf(HasSubstr("Drag { linear 0.1 }"), testing::Not(HasSubstr("enabled"))));
 }
 
 TEST(Files, AConfigKeepsItsParametersAfterItsEffectHasGone) {

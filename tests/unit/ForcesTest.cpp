@@ -15,12 +15,15 @@ TEST(Wander, SpreadsTheSameAtAnyStep) {
     }
 }
 
-TEST(Drag, QuadraticFollowsTheClosedFormAndBothEndAtTheWind) {
+TEST(Drag, QuadraticFollowsTheClosedForm) {
     const Particle falling = particlesAt(
         parseEmitter(lasting + "Burst { count 1 }; Acceleration; Drag { linear 0; quadratic 0.1 }"), 3.0)[0];
     const double terminal = std::sqrt(98.1);
     EXPECT_NEAR(falling.velocity.z(), -terminal * std::tanh(9.81 * 3.0 / terminal), 1e-3);
     EXPECT_NEAR(falling.position.z(), -10.0 * std::log(std::cosh(9.81 * 3.0 / terminal)), 5e-3);
+}
+
+TEST(Drag, OfEitherKindTendsToTheWind) {
     const std::string wind = lasting + "Burst { count 1 }; Drag { linear LINEAR }; Wind { velocity 4 0 0; gusts 0 }";
     EXPECT_NEAR(particlesAt(parseEmitter(wind, "parameter LINEAR 2 range 0 2"), 1.0)[0].velocity.x(),
                 4.0 * (1.0 - std::exp(-2.0)), 1e-4);
@@ -30,18 +33,33 @@ TEST(Drag, QuadraticFollowsTheClosedFormAndBothEndAtTheWind) {
         4.0 - 4.0 / 5.0, 1e-3);
 }
 
-TEST(Wind, GustsAreLevelSmoothBoundedAndFromEverySide) {
-    Simulation simulation(
-        parseEmitter(lasting + "Burst { count 1 }; Drag { linear 1e5 }; Wind { gusts 2; period 1 }", "step 0.02"));
+/// The wind at every step of 200 s.
+const std::vector<osg::Vec3>& gustsOverTime() {
+    static const std::vector<osg::Vec3> gusts = [] {
+        Simulation simulation(
+            parseEmitter(lasting + "Burst { count 1 }; Drag { linear 1e5 }; Wind { gusts 2; period 1 }", "step 0.02"));
+        std::vector<osg::Vec3> winds;
+        for (int step = 1; step < 10000; ++step) {
+            simulation.advanceTo(step * 0.02);
+            winds.push_back(simulation.getParticles()[0].velocity);
+        }
+        return winds;
+    }();
+    return gusts;
+}
+
+TEST(Wind, GustsAreBounded) {
+    for (const osg::Vec3& wind : gustsOverTime()) ASSERT_LE(wind.length(), 2.001);
+}
+
+TEST(Wind, GustsAreSmooth) {
+    const std::vector<osg::Vec3>& winds = gustsOverTime();
+    for (std::size_t step = 1; step < winds.size(); ++step) ASSERT_LT((winds[step] - winds[step - 1]).length(), 0.2);
+}
+
+TEST(Wind, GustsComeFromEveryLevelDirection) {
     osg::BoundingBox seen;
-    osg::Vec3 last;
-    for (int step = 1; step < 10000; ++step) {
-        simulation.advanceTo(step * 0.02);
-        const osg::Vec3 wind = simulation.getParticles()[0].velocity;
-        ASSERT_LE(wind.length(), 2.001);
-        ASSERT_TRUE(step == 1 || (wind - last).length() < 0.2);
-        seen.expandBy(last = wind);
-    }
+    for (const osg::Vec3& wind : gustsOverTime()) seen.expandBy(wind);
     EXPECT_TRUE(isNear(seen._max, {2, 2, 0}, 0.6));
     EXPECT_TRUE(isNear(seen._min, {-2, -2, 0}, 0.6));
 }
@@ -78,12 +96,14 @@ std::vector<Particle> pushed(const std::string& modules) {
     return particles;
 }
 
-TEST(Turbulence, HasItsStrengthAndNoDivergence) {
+TEST(Turbulence, HasItsStrength) {
     double power = 0.0;
     for (const Particle& each : pushed("Burst { count 9000 }; BoxShape { size 60 60 60 }; Turbulence { strength 3 }"))
         power += each.velocity.length2() / 9000.0;
     EXPECT_NEAR(std::sqrt(power), 3.0, 0.1);
+}
 
+TEST(Turbulence, HasNoDivergence) {
     const auto fieldAt = [](const osg::Vec3d& place) {
         return pushed("Burst { count 1 }; PointShape { center " + Value(place).toString() + " }; Turbulence")
             .at(0)
@@ -103,18 +123,23 @@ TEST(Turbulence, HasItsStrengthAndNoDivergence) {
     }
 }
 
-TEST(Forces, VortexAndAttractorFollowTheirFormulas) {
-    const std::map<std::string, osg::Vec3d> accelerations{
-        {"Vortex { radius 2; swirl 5; pull 1 }", {-1, 5, 0}},
-        {"Vortex { radius 1; swirl 5 }", {0, 4, 0}},
-        {"Attractor { strength 8 }", {-8, 0, 0}},
-        {"Attractor { strength 8; falloff inverse; softening 2 }", {-2, 0, 0}},
-        {"Attractor { strength -8; falloff inverseSquare; softening 1e-9 }", {2, 0, 0}},
-        {"Attractor { reach 1.9 }", {}}};
+void expectAccelerations(const std::map<std::string, osg::Vec3d>& accelerations) {
     for (const auto& [module, acceleration] : accelerations)
         EXPECT_TRUE(isNear(pushed("Burst { count 1 }; PointShape { center 2 0 0 }\n" + module).at(0).velocity,
                            acceleration, 1e-3))
             << module;
+}
+
+TEST(Forces, AVortexFollowsItsFormula) {
+    expectAccelerations(
+        {{"Vortex { radius 2; swirl 5; pull 1 }", {-1, 5, 0}}, {"Vortex { radius 1; swirl 5 }", {0, 4, 0}}});
+}
+
+TEST(Forces, AnAttractorFollowsItsFormula) {
+    expectAccelerations({{"Attractor { strength 8 }", {-8, 0, 0}},
+                         {"Attractor { strength 8; falloff inverse; softening 2 }", {-2, 0, 0}},
+                         {"Attractor { strength -8; falloff inverseSquare; softening 1e-9 }", {2, 0, 0}},
+                         {"Attractor { reach 1.9 }", {}}});
 }
 
 TEST(Forces, SpeedsFollowTheirClosedForms) {

@@ -37,15 +37,18 @@ std::vector<float> pageFrom(float low, float high) {
     return values;
 }
 
-TEST(Kernel, SineAndExponentialMatchTheLibrary) {
+TEST(Kernel, SineMatchesTheLibrary) {
     const std::vector<float> turns = pageFrom(-3.0F, 3.0F);
     const std::vector<float> sines = evaluateEverywhere(sinTurns, turns);
+    for (std::uint32_t index = 0; index < largestPage; ++index)
+        EXPECT_NEAR(sines[index], std::sin(2.0 * osg::PI * turns[index]), 4e-7);
+}
+
+TEST(Kernel, ExponentialMatchesTheLibrary) {
     const std::vector<float> powers = pageFrom(-80.0F, 80.0F);
     const std::vector<float> exponentials = evaluateEverywhere([](Float x) { return exp(x); }, powers);
-    for (std::uint32_t index = 0; index < largestPage; ++index) {
-        EXPECT_NEAR(sines[index], std::sin(2.0 * osg::PI * turns[index]), 4e-7);
+    for (std::uint32_t index = 0; index < largestPage; ++index)
         EXPECT_NEAR(exponentials[index] / std::exp(static_cast<double>(powers[index])), 1.0, 4e-7);
-    }
 }
 
 TEST(Kernel, ConditionsAndIntegersMatchPlainCode) {
@@ -81,7 +84,7 @@ TEST(Kernel, ColumnsCanBeExchangedInPlace) {
                 testing::ElementsAre(2, 1, 6, 9));
 }
 
-TEST(Kernel, KnownAndUnusedWorkIsLeftOut) {
+TEST(Kernel, NeedlessWorkIsLeftOut) {
     const Builder builder;
     const Float x = load(Op::Attribute, 0);
     sqrt(x);

@@ -33,6 +33,19 @@ protected:
         return reborn;
     }
 
+    std::vector<Particle> rebornAtOtherSpeeds() {
+        simulation.setParameter("speed_x", 100.0);
+        simulation.setParameter("speed_y", -7.0);
+        return rebornWithin(80);
+    }
+
+    std::vector<Particle> justAfterABurst() {
+        simulation.advanceTo(3.0);
+        simulation.trigger("burst");
+        simulation.advanceTo(3.01);
+        return simulation.getParticles();
+    }
+
     osg::ref_ptr<Effect> effect = loadEffect(dataPath("effects/lesson19.osgt"));
     Simulation simulation{effect};
 };
@@ -72,15 +85,18 @@ TEST_F(Lesson19, EachStepFollowsTheRule) {
     }
 }
 
-TEST_F(Lesson19, LaterGenerationsFollowTheSpeedsAndCycleThroughTheColors) {
-    simulation.setParameter("speed_x", 100.0);
-    simulation.setParameter("speed_y", -7.0);
-    const std::vector<Particle> reborn = rebornWithin(80);
-    EXPECT_EQ(velocitiesOf(reborn), osg::BoundingBox(68, -29, -37, 127, 30, 22));
-    std::set<osg::Vec3d> colors;
-    for (const Particle& particle : reborn) colors.insert(rgb(particle));
-    EXPECT_EQ(colors.size(), 12U);
+TEST_F(Lesson19, LaterGenerationsFollowTheSpeeds) {
+    EXPECT_EQ(velocitiesOf(rebornAtOtherSpeeds()), osg::BoundingBox(68, -29, -37, 127, 30, 22));
+}
 
+TEST_F(Lesson19, LaterGenerationsCycleThroughTheColors) {
+    std::set<osg::Vec3d> colors;
+    for (const Particle& particle : rebornAtOtherSpeeds()) colors.insert(rgb(particle));
+    EXPECT_EQ(colors.size(), 12U);
+}
+
+TEST_F(Lesson19, WithoutTheRainbowLaterGenerationsTakeTheChosenColor) {
+    rebornAtOtherSpeeds();
     simulation.setParameter("rainbow", 0.0);
     simulation.setParameter("color", 11.0);
     for (const Particle& particle : rebornWithin(5)) ASSERT_EQ(rgb(particle), hue(11));
@@ -89,14 +105,15 @@ TEST_F(Lesson19, LaterGenerationsFollowTheSpeedsAndCycleThroughTheColors) {
 TEST_F(Lesson19, ABurstKeepsLifeAndColor) {
     Simulation undisturbed(effect);
     undisturbed.advanceTo(3.01);
-    simulation.advanceTo(3.0);
-    simulation.trigger("burst");
-    simulation.advanceTo(3.01);
-    const std::vector<Particle> particles = simulation.getParticles();
+    const std::vector<Particle> particles = justAfterABurst();
     const std::vector<Particle> twins = undisturbed.getParticles();
+    for (std::size_t index = 0; index < 1000; ++index) ASSERT_EQ(particles[index].color, twins[index].color);
+}
+
+TEST_F(Lesson19, ABurstThrowsTheParticlesFromTheOriginAgain) {
+    const std::vector<Particle> particles = justAfterABurst();
     EXPECT_EQ(velocitiesOf(particles).xMin(), -260.0F);
     for (std::size_t index = 0; index < 1000; ++index) {
-        ASSERT_EQ(particles[index].color, twins[index].color);
         if (particles[index].age > 0.0F)
             ASSERT_TRUE(
                 isNear(particles[index].position, (particles[index].velocity + osg::Vec3f(0, 0, 0.8F)) / 2000.0, 1e-6));

@@ -16,19 +16,32 @@ TEST(Snow, HasItsFigures) {
     expectFigures(snow, 60.0, {{0, 5, -28.7}, {35, 0.29, 44.6}}, 5);
 }
 
-TEST(Fountain, HasItsFiguresAndStaysInItsCylinder) {
-    const osg::ref_ptr<Effect> fountain = loadEffect(dataPath("effects/fountain.osgt"));
-    Simulation stormy(fountain);
+osg::ref_ptr<Effect> loadFountain() { return loadEffect(dataPath("effects/fountain.osgt")); }
+
+void stopTheWind(Effect& fountain) {
+    std::vector<Parameter> parameters = fountain.getParameters();
+    parameters.back().value = 0.0;
+    fountain.setParameters(parameters);
+}
+
+TEST(Fountain, StaysInItsCylinder) {
+    Simulation stormy(loadFountain());
     stormy.setParameter("spread", 45.0);
     stormy.advanceTo(3.0);
     for (const Particle& drop : stormy.getParticles())
         ASSERT_TRUE(drop.position.z() >= 0.0 && std::hypot(drop.position.x(), drop.position.y()) <= 6.00001);
+}
 
-    std::vector<Parameter> parameters = fountain->getParameters();
-    parameters.back().value = 0.0;
+TEST(Fountain, FeelsItsWind) {
+    const osg::ref_ptr<Effect> fountain = loadFountain();
     const std::uint64_t windy = hashAt(fountain, 1.0);
-    fountain->setParameters(parameters);
+    stopTheWind(*fountain);
     EXPECT_NE(hashAt(fountain, 1.0), windy);
+}
+
+TEST(Fountain, HasItsFiguresInCalmAir) {
+    const osg::ref_ptr<Effect> fountain = loadFountain();
+    stopTheWind(*fountain);
     EXPECT_NEAR(particlesAt(fountain, 3.0).size(), 17800, 180);
     expectFigures(fountain, 3.5, {{0, 0, 2.71}, {1.16, 1.16, 1.18}}, 1);
 }

@@ -80,7 +80,7 @@ TEST(Enabled, MutedPartsDoNothing) {
     EXPECT_EQ(particlesAt(parseEmitter("Burst; Acceleration { enabled false }"), 0.5)[0].position, osg::Vec3d());
 }
 
-TEST(Rate, HasADelayADurationAndLoops) {
+TEST(Rate, FollowsItsScheduleOfRuns) {
     const osg::ref_ptr<Effect> effect =
         parseEmitter("Rate { delay 1; duration 0.5; pause 1.5; cycles 3 }; Lifetime { seconds 20 }");
     for (const auto& [time, count] :
@@ -88,14 +88,18 @@ TEST(Rate, HasADelayADurationAndLoops) {
         EXPECT_EQ(particlesAt(effect, time).size(), count) << time;
 }
 
-TEST(Rate, RandomRunsKeepTheirAverageAndSeekExactly) {
+class RandomRuns : public testing::Test {
+protected:
+    RandomRuns() { simulation.seek(100.0); }
+
     const osg::ref_ptr<Effect> effect =
         parseEmitter("Rate { duration 0.1; durationSpread 0.2; pause 0.2; pauseSpread 0.8; cycles 0 }");
-    Simulation simulation(effect);
-    simulation.seek(100.0);
-    EXPECT_NEAR(simulation.getBornCount(), 2500, 400);
-    EXPECT_EQ(simulation.getHash(), hashAt(effect, 100.0));
-}
+    Simulation simulation{effect};
+};
+
+TEST_F(RandomRuns, KeepTheirAverage) { EXPECT_NEAR(simulation.getBornCount(), 2500, 400); }
+
+TEST_F(RandomRuns, SeekExactly) { EXPECT_EQ(simulation.getHash(), hashAt(effect, 100.0)); }
 
 } // namespace
 } // namespace tests

@@ -49,17 +49,23 @@ TEST(SubEmitters, StartWhereAStraightFlightCrossesAPlaneOrHits) {
     }
 }
 
-TEST(SubEmitters, InheritVelocityAndTheColourAsItIsDrawn) {
-    const Particle child =
-        particlesAt(
-            parseEffect(thrown(
-                "Tint { color 1 1 0.5 1 }; OnDeath { do emit; target child; inheritVelocity 0.5; inheritColor 1 }",
-                "BoxVelocity { velocity 0 1 0 }; Color { color 0.5 1 1 1 }")),
-            3.0)
-            .at(0);
+Particle inheritingChild() {
+    return particlesAt(
+               parseEffect(thrown(
+                   "Tint { color 1 1 0.5 1 }; OnDeath { do emit; target child; inheritVelocity 0.5; inheritColor 1 }",
+                   "BoxVelocity { velocity 0 1 0 }; Color { color 0.5 1 1 1 }")),
+               3.0)
+        .at(0);
+}
+
+TEST(SubEmitters, InheritVelocity) {
+    const Particle child = inheritingChild();
     EXPECT_TRUE(isNear(child.velocity, {1.5, 1.0, -1.9}, 1e-5));
     EXPECT_TRUE(isNear(child.position, thrownAt(1.9) + osg::Vec3d(child.velocity) * 1.1, 1e-4));
-    EXPECT_EQ(child.color, osg::Vec4(0.5F, 0.5F, 0.125F, 1.0F));
+}
+
+TEST(SubEmitters, InheritTheColourAsItIsDrawn) {
+    EXPECT_EQ(inheritingChild().color, osg::Vec4(0.5F, 0.5F, 0.125F, 1.0F));
 }
 
 TEST(SubEmitters, OnTheWayLeavesThemEvenlyOnTheCurvedPath) {
@@ -73,12 +79,14 @@ TEST(SubEmitters, OnTheWayLeavesThemEvenlyOnTheCurvedPath) {
     }
 }
 
-TEST(SubEmitters, CrossBetweenSpacesAndSeekExactly) {
+TEST(SubEmitters, CrossBetweenSpaces) {
     Simulation simulation(parseEffect(thrown("OnDeath { do emit; target child }", "space world")));
     simulation.setPlacement(osg::Matrixd::translate(6378137, 0, 0));
     simulation.advanceTo(3.0);
     EXPECT_TRUE(isNear(simulation.getParticles().at(0).position, thrownAt(1.9) + osg::Vec3d(6378137, 0, 0), 1e-4));
+}
 
+TEST(SubEmitters, SeekExactly) {
     const osg::ref_ptr<Effect> fireworks = loadEffect(dataPath("effects/fireworks.osgt"));
     Simulation sought(fireworks);
     sought.seek(12.0);
@@ -86,30 +94,50 @@ TEST(SubEmitters, CrossBetweenSpacesAndSeekExactly) {
     EXPECT_EQ(sought.getHash(), hashAt(fireworks, 12.0));
 }
 
-TEST(SubEmitters, ACycleIsBoundedByCapacityAndEndsAfterAStop) {
-    Simulation simulation(
-        parseEffect("emitter cells { capacity 500; Burst { count 1 }; Lifetime { seconds 0.05 }\n"
-                    "OnBirth { do emit; target cells; count 1000000 }; OnDeath { do emit; target cells; count 9 } }"));
+osg::ref_ptr<Effect> dividingCells() {
+    return parseEffect(
+        "emitter cells { capacity 500; Burst { count 1 }; Lifetime { seconds 0.05 }\n"
+        "OnBirth { do emit; target cells; count 1000000 }; OnDeath { do emit; target cells; count 9 } }");
+}
+
+TEST(SubEmitters, ACycleIsBoundedByCapacity) {
+    Simulation simulation(dividingCells());
     std::size_t most = 0;
     for (int step = 1; step <= 60; ++step) {
         simulation.advanceTo(step / 60.0);
         most = std::max(most, simulation.getCount());
     }
     EXPECT_EQ(most, 500U);
+}
+
+TEST(SubEmitters, ACycleEndsOnlyAfterAStop) {
+    Simulation simulation(dividingCells());
+    simulation.advanceTo(1.0);
     EXPECT_FALSE(simulation.isFinished());
     simulation.stop();
     simulation.advanceTo(1.2);
     EXPECT_TRUE(simulation.isFinished());
 }
 
-TEST(Triggers, KillFreezeAndApplyActOnTheParticle) {
-    const auto at = [](const std::string& triggers) { return particlesAt(parseEffect(thrown(triggers)), 1.5); };
-    EXPECT_EQ(at("OnSpeed { when above; speed 4 }").size(), 0U);
-    EXPECT_EQ(at("OnSpeed { when above; speed 4.5 }").size(), 1U);
-    EXPECT_TRUE(isNear(at("OnAge { seconds 0.6; do freeze }").at(0).position, thrownAt(0.6), 1e-5));
-    EXPECT_EQ(at("Size big { width 7; enabled false }; OnAge { do apply; target big }").at(0).size, 7.0F);
-    // An update module acts for one step.
-    EXPECT_NEAR(at("Acceleration kick { acceleration 0 8 0; enabled false }; OnAge { do apply; target kick }")
+std::vector<Particle> inMidFlight(const std::string& triggers) {
+    return particlesAt(parseEffect(thrown(triggers)), 1.5);
+}
+
+TEST(Triggers, KillRemovesTheParticle) {
+    EXPECT_EQ(inMidFlight("OnSpeed { when above; speed 4 }").size(), 0U);
+    EXPECT_EQ(inMidFlight("OnSpeed { when above; speed 4.5 }").size(), 1U);
+}
+
+TEST(Triggers, FreezeHoldsTheParticleWhereItIs) {
+    EXPECT_TRUE(isNear(inMidFlight("OnAge { seconds 0.6; do freeze }").at(0).position, thrownAt(0.6), 1e-5));
+}
+
+TEST(Triggers, ApplyRunsABirthModuleOnTheParticle) {
+    EXPECT_EQ(inMidFlight("Size big { width 7; enabled false }; OnAge { do apply; target big }").at(0).size, 7.0F);
+}
+
+TEST(Triggers, ApplyRunsAnUpdateModuleForOneStep) {
+    EXPECT_NEAR(inMidFlight("Acceleration kick { acceleration 0 8 0; enabled false }; OnAge { do apply; target kick }")
                     .at(0)
                     .velocity.y(),
                 2.0, 1e-5);
@@ -124,23 +152,35 @@ TEST(Triggers, ChanceIsTheSameAtAnyStep) {
             10000.0 * std::exp(-1.4), 150.0);
 }
 
-TEST(Triggers, OfAnEmitterSwitchStopAndEmit) {
-    const auto countsAt2 = [](const std::string& trigger) {
-        const std::vector<Particle> all = particlesAt(
-            parseEffect("step 0.1\nemitter first { capacity 150; Rate stream { }; Lifetime { seconds 9 }\n" + trigger +
-                        "}\nemitter second { enabled false; Rate { perSecond 10 }; Lifetime { seconds 9 } }\nemitter "
-                        "third { Lifetime { seconds 9 } }"),
-            2.0);
-        return std::vector{ofEmitter(all, 0).size(), ofEmitter(all, 1).size(), ofEmitter(all, 2).size()};
-    };
-    using Counts = std::vector<std::size_t>;
-    EXPECT_EQ(countsAt2("OnTime { seconds 0.5; do enable; target second }"), (Counts{150, 15, 0}));
-    EXPECT_EQ(countsAt2("OnCount { births 30; do disable; target stream }"), (Counts{30, 0, 0}));
-    EXPECT_EQ(countsAt2("OnTime { seconds 1; do stop }"), (Counts{100, 0, 0}));
-    EXPECT_EQ(countsAt2("OnTime { seconds 1; do end }"), (Counts{0, 0, 0}));
-    EXPECT_EQ(countsAt2("OnTime { seconds 1.5; do kill }"), (Counts{50, 0, 0}));
-    EXPECT_EQ(countsAt2("OnPool { state full; do emit; target third; count 4 }"), (Counts{150, 0, 4}));
-    EXPECT_EQ(countsAt2("OnTime { seconds 0.25; interval 0.5; do emit; target third }"), (Counts{150, 0, 4}));
+using EmitterCounts = std::vector<std::size_t>;
+
+EmitterCounts countsAt2(const std::string& trigger) {
+    const std::vector<Particle> all = particlesAt(
+        parseEffect("step 0.1\nemitter first { capacity 150; Rate stream { }; Lifetime { seconds 9 }\n" + trigger +
+                    "}\nemitter second { enabled false; Rate { perSecond 10 }; Lifetime { seconds 9 } }\nemitter "
+                    "third { Lifetime { seconds 9 } }"),
+        2.0);
+    return std::vector{ofEmitter(all, 0).size(), ofEmitter(all, 1).size(), ofEmitter(all, 2).size()};
+}
+
+TEST(Triggers, OfAnEmitterSwitchTheirTarget) {
+    EXPECT_EQ(countsAt2("OnTime { seconds 0.5; do enable; target second }"), (EmitterCounts{150, 15, 0}));
+    EXPECT_EQ(countsAt2("OnCount { births 30; do disable; target stream }"), (EmitterCounts{30, 0, 0}));
+}
+
+TEST(Triggers, OfAnEmitterStopItsBirths) {
+    EXPECT_EQ(countsAt2("OnTime { seconds 1; do stop }"), (EmitterCounts{100, 0, 0}));
+}
+
+TEST(Triggers, OfAnEmitterEndIt) { EXPECT_EQ(countsAt2("OnTime { seconds 1; do end }"), (EmitterCounts{0, 0, 0})); }
+
+TEST(Triggers, OfAnEmitterKillItsParticles) {
+    EXPECT_EQ(countsAt2("OnTime { seconds 1.5; do kill }"), (EmitterCounts{50, 0, 0}));
+}
+
+TEST(Triggers, OfAnEmitterEmitFromTheirTarget) {
+    EXPECT_EQ(countsAt2("OnPool { state full; do emit; target third; count 4 }"), (EmitterCounts{150, 0, 4}));
+    EXPECT_EQ(countsAt2("OnTime { seconds 0.25; interval 0.5; do emit; target third }"), (EmitterCounts{150, 0, 4}));
 }
 
 TEST(Triggers, AnEmptyPoolStartsItsEmitterAgain) {

@@ -56,7 +56,7 @@ TEST(Sharing, AnyDifferenceOfContentGivesAnotherCompiledEffect) {
     EXPECT_EQ(distinct.size(), bodies.size());
 }
 
-TEST(Sharing, MeshesAndFilesCountByWhatTheyHold) {
+TEST(Sharing, MeshesCountByWhatTheyHold) {
     const auto withMesh = [](float height) {
         osg::ref_ptr<Effect> effect = parseEmitter("Rate");
         effect->getEmitters()[0]->addModule("MeshShape",
@@ -66,7 +66,9 @@ TEST(Sharing, MeshesAndFilesCountByWhatTheyHold) {
     const osg::ref_ptr<Effect> low = withMesh(1.0F);
     EXPECT_EQ(compiledOf(low), compiledOf(withMesh(1.0F)));
     EXPECT_NE(compiledOf(low), compiledOf(withMesh(2.0F)));
+}
 
+TEST(Sharing, FilesCountByTheirPlaceAndContent) {
     const TemporaryFolder folder;
     const auto withTexture = [&](const std::string& where, const std::string& bytes) {
         folder.write(where + "/t.png", bytes);
@@ -79,7 +81,7 @@ TEST(Sharing, MeshesAndFilesCountByWhatTheyHold) {
     EXPECT_NE(first, withTexture("a", "another"));
 }
 
-TEST(Edits, ReachEveryEffectThatHoldsThePartAndNoOther) {
+TEST(Edits, ReachExactlyTheEffectsThatHoldThePart) {
     const osg::ref_ptr<Effect> edited = parseEmitter("Rate");
     const osg::ref_ptr<Effect> twin = parseEmitter("Rate");
     const osg::ref_ptr sharer = new Effect(*edited);

@@ -61,24 +61,36 @@ TEST(Validation, AnEffectWithAnErrorRunsNothingUntilItIsMended) {
     EXPECT_EQ(particlesAt(effect, 0.5).size(), 5U);
 }
 
-TEST(Validation, EveryModuleIsDescribedAndValidByDefault) {
+TEST(Validation, EveryModuleIsValidByDefault) {
     for (const ModuleInfo* type : Module::getTypes()) {
         const osg::ref_ptr effect = new Effect;
         effect->addEmitter()->addModule(type->name);
         EXPECT_FALSE(hasErrors(effect->validate())) << toString(effect->validate());
+    }
+}
+
+TEST(Validation, EveryModuleIsDescribed) {
+    for (const ModuleInfo* type : Module::getTypes()) {
         EXPECT_FALSE(type->help.empty());
         for (const PropertyInfo& info : type->properties)
             EXPECT_FALSE(info.help.empty()) << type->name << " " << info.name;
     }
 }
 
-TEST(Copies, ADeepCopyIsIndependentAndAShallowOneShares) {
+/// Copies an effect of 10 births a second, and then doubles the rate of the original.
+osg::ref_ptr<Effect> copyBeforeAnEdit(const osg::CopyOp& depth) {
     const osg::ref_ptr<Effect> effect = parseEmitter("Rate { perSecond 10 }");
-    const osg::ref_ptr deep = osg::clone(effect.get(), osg::CopyOp::DEEP_COPY_ALL);
-    const osg::ref_ptr shallow = osg::clone(effect.get());
+    osg::ref_ptr copy = osg::clone(effect.get(), depth);
     effect->getEmitters()[0]->getModules()[0]->set("perSecond", 20);
-    EXPECT_EQ(particlesAt(deep, 0.5).size(), 5U);
-    EXPECT_EQ(particlesAt(shallow, 0.5).size(), 10U);
+    return copy;
+}
+
+TEST(Copies, ADeepCopyIsIndependent) {
+    EXPECT_EQ(particlesAt(copyBeforeAnEdit(osg::CopyOp::DEEP_COPY_ALL), 0.5).size(), 5U);
+}
+
+TEST(Copies, AShallowCopySharesItsModules) {
+    EXPECT_EQ(particlesAt(copyBeforeAnEdit(osg::CopyOp::SHALLOW_COPY), 0.5).size(), 10U);
 }
 
 } // namespace
