@@ -89,8 +89,8 @@ void measureLighting() {
     Stage lit(playing(fire), 0, 1000, 6.0);
     Stage flat(playing(withoutLighting(*fire)), 0, 1000, 6.0);
     Stage empty(noFountain, 0, 1000);
-    printCost("1,000 moving copies of the fire preset, lit and giving light", "with flat light",
-              costsOf({&lit, &flat, &empty}, 8), "1.33× at most");
+    printCost("the yard of `fire`, lit and giving light", "with flat light", costsOf({&lit, &flat, &empty}, 8),
+              "1.33× at most");
 }
 
 } // namespace bench
