@@ -150,7 +150,8 @@ void measureCrowds(const std::string& scene, Workload (*make)(const workloads::C
         if (!only.empty() && std::find(only.begin(), only.end(), preset) == only.end()) continue;
         Stage stage(make([name = preset] { return loadPreset(name); }, crowd));
         Stage empty(make([] { return new osg::Group; }, crowd));
-        const std::string speed = crowd.speed > 0.0 ? " at " + grouped(crowd.speed) + " m/s" : "";
+        const double pace = make == workloads::makeYard ? crowd.speedInYard() : crowd.speed;
+        const std::string speed = pace > 1.0 ? " at " + grouped(pace) + " m/s" : "";
         measureScene(scene + " of " + grouped(crowd.copies) + " `" + preset + "`" + speed, scene + "-" + preset, stage,
                      empty, yardstick);
     }

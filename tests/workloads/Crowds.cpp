@@ -1,7 +1,6 @@
 #include "workloads/Staging.h"
 #include "workloads/Workload.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace workloads {
@@ -17,7 +16,7 @@ Workload makeYard(const CopyMaker& make, const Crowd& crowd) {
     for (int copy = 0; copy < crowd.copies; ++copy) {
         const int row = copy / columns;
         const osg::Vec3d cell(copy % columns - (columns - 1) / 2.0, row - (rows - 1) / 2.0, 0.0);
-        const osg::ref_ptr mover = makeCircler(cell * scale, scale, std::max(crowd.speed, 1.0), copy);
+        const osg::ref_ptr mover = makeCircler(cell * scale, scale, crowd.speedInYard(), copy);
         mover->addChild(make());
         yard.root->addChild(mover);
     }

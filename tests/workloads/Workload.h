@@ -2,6 +2,7 @@
 
 #include <osgParticleLesson/Scene.h>
 
+#include <algorithm>
 #include <functional>
 
 /// The scenes that measure speed. docs/benchmark.md defines them.
@@ -23,9 +24,12 @@ osg::ref_ptr<osgParticleLesson::ParticleNode> loadPreset(const std::string& name
 
 /// How the copies of one effect are laid out.
 struct Crowd {
+    /// From 1 m/s up to what takes a copy one radian round its circle in a second.
+    double speedInYard() const { return std::clamp(speed, 1.0, yardScale); }
+
     int copies = 1000;
     double settlingTime = 3.0; ///< Seconds until their number of particles is steady.
-    double speed = 0.0;        ///< Metres a second. In the yard it is at least 1.
+    double speed = 0.0;        ///< Metres a second, in the field.
     double yardScale = 1.0;    ///< Multiplies every length of the yard.
     double fieldHeight = 0.0;  ///< Metres above the field.
 };
