@@ -124,6 +124,12 @@ std::array<std::string_view, 3> findHooks(const osg::State& state) {
     return {readDefine(state, names[0]), readDefine(state, names[1]), readDefine(state, names[2])};
 }
 
+bool mayAllowHaze(const osgUtil::StateGraph* graph) {
+    static const std::string name = copiesColorUniform;
+    while (graph && !(graph->getStateSet() && graph->getStateSet()->getUniform(name))) graph = graph->_parent;
+    return graph != nullptr;
+}
+
 bool allowsHaze(osg::RenderInfo& renderInfo) {
     static const std::string name = copiesColorUniform;
     static const std::string thermalName = thermalUniform;

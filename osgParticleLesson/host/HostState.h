@@ -6,6 +6,7 @@
 
 #include <osg/Fog>
 #include <osg/RenderInfo>
+#include <osgUtil/StateGraph>
 
 #include <optional>
 
@@ -35,6 +36,9 @@ std::array<std::string_view, 3> findHooks(const osg::State& state);
 
 /// Whether haze may copy the colour buffer.
 bool allowsHaze(osg::RenderInfo& renderInfo);
+
+/// For a cull: false unless a state set from `graph` up has a say on the copy of the colour buffer.
+bool mayAllowHaze(const osgUtil::StateGraph* graph);
 
 /// All of the host's conventions, as OSG's state shows them or the host has stated them.
 struct Description {

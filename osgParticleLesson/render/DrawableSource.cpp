@@ -35,6 +35,9 @@ struct ParticleCullCallback : osg::DrawableCullCallback {
             renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
         if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
         if (!source.material || !visitor->asCullVisitor()) return false;
+        // OSG would apply the state above each haze, only for it to draw nothing.
+        if (source.material->isHaze && !host::mayAllowHaze(visitor->asCullVisitor()->getCurrentStateGraph()))
+            return true;
         if (isOutOfView(source, *drawable, *visitor->asCullVisitor())) return true;
         host::noteRenderStage(*visitor->asCullVisitor());
         if (!source.material->isOpaque && !source.material->isHaze)

@@ -104,15 +104,8 @@ TEST_P(Calls, NoSteadyFrameAllocatesMoreThanOsgDoesForPlainSquares) {
         crowd.play(1);
         return heap::allocations() - before;
     };
-    // OSG makes each render bin anew in every frame, so the squares are in the bins of the effect's drawables.
-    const osg::ref_ptr<osg::Node> effect = load();
-    const osg::ref_ptr standIn = new osg::Group;
-    for (unsigned int child = 0; child < effect->asGroup()->getNumChildren(); ++child) {
-        const osg::StateSet& own = *effect->asGroup()->getChild(child)->getStateSet();
-        standIn->addChild(wallAt(0.0F, {1, 1, 1, 0.5F}, 1.0F));
-        standIn->getChild(child)->getStateSet()->setRenderBinDetails(own.getBinNumber(), own.getBinName());
-    }
-    Crowd squares([&] { return standIn; });
+    const osg::ref_ptr<osg::Geometry> square = wallAt(0.0F, {1, 1, 1, 0.5F}, 1.0F);
+    Crowd squares([&] { return square; });
     Crowd effects(load);
     findParticleNodes(*effects.root).at(0)->setRemovesItself(true);
     effects.advance(5.0);
@@ -136,10 +129,15 @@ TEST_P(Calls, OneCallPutsThemIntoTheViewersStatistics) {
         return value;
     };
     const auto alive = static_cast<double>(crowd.alive());
+    double haze = 0.0; // It is culled, since the host has not allowed it.
+    for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*crowd.root))
+        for (std::size_t emitter = 0; emitter < node->getEffect()->getEmitters().size(); ++emitter)
+            if (node->getEffect()->getEmitters()[emitter]->get("blend").text == "haze")
+                haze += static_cast<double>(node->getSimulation().getEmitterStatuses()[emitter].count);
     EXPECT_EQ(valueOf(crowd.viewer().getViewerStats(), "Particles alive"), alive);
     EXPECT_EQ(valueOf(crowd.viewer().getViewerStats(), "Particle draw calls"), 1.0);
     EXPECT_GT(valueOf(crowd.viewer().getViewerStats(), "Particle time taken"), 0.0);
-    EXPECT_EQ(valueOf(crowd.viewer().getCamera()->getStats(), "Visible number of GL_TRIANGLES"), 2.0 * alive);
+    EXPECT_EQ(valueOf(crowd.viewer().getCamera()->getStats(), "Visible number of GL_TRIANGLES"), 2.0 * (alive - haze));
 
     osgUtil::StatsVisitor scene;
     crowd.root->accept(scene);

@@ -41,7 +41,8 @@ TEST(Workloads, ListExactlyThePresetsThatNeverFinish) {
 
 TEST(Workloads, EachCrowdIsSteadyFromItsSettlingTime) {
     for (auto [name, crowd] : workloads::endlessPresets()) {
-        crowd.copies = std::min(crowd.copies, name == "fireworks" ? 30 : 4);
+        // The counts of these two swing widely, so they need a larger sample.
+        crowd.copies = std::min(crowd.copies, name == "fireworks" || name == "tailpipe" ? 30 : 4);
         const auto countAt = [&, name = name, crowd = crowd](double time) {
             const Workload yard = workloads::makeYard([&] { return workloads::loadPreset(name); }, crowd);
             const Settled played(yard, time);
