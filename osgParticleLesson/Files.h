@@ -12,7 +12,7 @@ namespace osgParticleLesson {
 /// What reading a file gave.
 struct LoadResult {
     osg::ref_ptr<osg::Object> object; ///< An Effect, an EmitterConfig or a scene. Null if nothing could be read.
-    Diagnostics diagnostics;          ///< Why nothing could be read, or else any warnings.
+    Diagnostics diagnostics;          ///< Why nothing could be read, or else what is wrong with what was.
 };
 
 /// Reads a file through osgDB, looking along its paths. Unlike osgDB alone, it checks the structure of .osgt text
@@ -20,8 +20,9 @@ struct LoadResult {
 OSGPARTICLELESSON_EXPORT LoadResult loadFile(const std::string& path, const osgDB::Options* options = nullptr);
 
 /// Writes .osgt, .osgb or .osgx through osgDB, to a temporary file that then replaces `path`. After an error the
-/// old file is as it was. An effect with errors is refused, because it would not load. If the options' plugin string
-/// data `commentsFrom` names an .osgt file, such as the one that was loaded, new text keeps its comments.
+/// old file is as it was. A read-only file is refused. An effect with errors is saved as it is, with warnings. If the
+/// options' plugin string data `commentsFrom` names an .osgt file, such as the one that was loaded, new text keeps its
+/// comments.
 OSGPARTICLELESSON_EXPORT Diagnostics saveFile(const osg::Object& object, const std::string& path,
                                               const osgDB::Options* options = nullptr);
 

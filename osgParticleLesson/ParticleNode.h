@@ -167,7 +167,7 @@ public:
 
     /// Gives the MeshCollider modules of that name this geometry, without keeping it alive. Without this call, such a
     /// module finds the first node of its name in the scene, and null goes back to that. Either way it follows the
-    /// geometry's transforms. Call it again after changing the geometry. It is not saved.
+    /// geometry's transforms. Call it again after changing the geometry, which it marks as setScenery() does.
     void setCollider(const std::string& name, osg::Node* geometry);
 
     /// The node that was given or found for that name. Null if there is none yet, or it has gone.
@@ -196,7 +196,7 @@ public:
     void setPriority(double priority);
     double getPriority() const; ///< 1 by default.
 
-    /// As Simulation::setMemoryLimit(). On the GPU, all the emitters' capacities must fit in it. It is not saved.
+    /// As Simulation::setMemoryLimit(). On the GPU, all the emitters' capacities must fit in it.
     void setMemoryLimit(std::size_t bytes);
     std::size_t getMemoryLimit() const; ///< In bytes.
 

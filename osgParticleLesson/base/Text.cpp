@@ -38,6 +38,18 @@ std::string formatNumber(double number) {
                                  : std::to_chars(digits.data(), end, number).ptr};
 }
 
+std::optional<std::size_t> parseCount(std::string_view text) {
+    std::size_t count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(count) : std::nullopt;
+}
+
+std::optional<double> parseAnyNumber(std::string_view text) {
+    if (text == "nan" || text == "-nan") return std::nan("");
+    if (text == "inf" || text == "-inf") return text == "inf" ? HUGE_VAL : -HUGE_VAL;
+    return parseNumber(text);
+}
+
 std::optional<double> parseNumber(std::string_view text) {
     if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
     double number = 0.0;

@@ -15,6 +15,12 @@ std::string formatNumber(double number);
 /// Nothing unless all of `text` is one finite number.
 std::optional<double> parseNumber(std::string_view text);
 
+/// As parseNumber(), but it also reads `nan` and `inf`, as formatNumber() writes them.
+std::optional<double> parseAnyNumber(std::string_view text);
+
+/// Nothing unless all of `text` is the digits of a number that fits.
+std::optional<std::size_t> parseCount(std::string_view text);
+
 bool isNameStart(char character);
 bool isNamePart(char character);
 

@@ -11,14 +11,14 @@ namespace {
 
 DepthCurve findCurve(osg::State& state, const osg::Matrixd& projection) {
     static const std::string curveName = depthCurveUniform;
-    static const std::string depthHookName = hookDefines[2];
+    static const std::string depthHookName = hookTexts[2];
     if (projection(3, 3) != 0.0) return {};
 
     // A depth hook states the curve too.
     DepthCurve curve;
     if (osg::Vec3f stated; readUniform(state, curveName, stated) && stated.x() != unstated)
         curve = {stated.x(), stated.y(), stated.z() != 0.0F};
-    else if (readDefine(state, depthHookName).empty()) curve = findOsgEarthCurve(state);
+    else if (readText(state, depthHookName).empty()) curve = findOsgEarthCurve(state);
 
     constexpr double withoutFarPlane = 1e12;
     if (curve.farthest <= 0.0) curve.farthest = projection(3, 2) / (projection(2, 2) + 1.0);

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-/// The names of the uniforms and defines in which Surroundings.h keeps its settings. They are saved with scenes, so
+/// The names of the uniforms in which Surroundings.h keeps its settings. They are saved with scenes, so
 /// they never change. They are read from osg::State's stacks, because a GL program keeps a uniform's last value even
 /// after its state set is popped.
 namespace osgParticleLesson::host {
@@ -33,9 +33,9 @@ inline std::optional<bool> answerOf(float stated) {
 inline constexpr const char* depthCurveUniform = "opl_depthCurve";
 inline constexpr const char* firstUnitUniform = "opl_firstTextureUnit";
 
-/// While the uniform is true, the define's value is the name of the uniform that holds the real projection.
+/// While the uniform is true, the text is the name of the uniform that holds the real projection.
 inline constexpr const char* statesProjectionUniform = "opl_statesProjection";
-inline constexpr const char* projectionDefine = "OPL_PROJECTION";
+inline constexpr const char* projectionText = "OPL_PROJECTION";
 
 /// A Sunlight's direction, colour, sky and ground, as the rows of a mat4. The first row ends in 0 if there is none.
 inline constexpr const char* sunUniform = "opl_sunlight";
@@ -49,8 +49,8 @@ inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
 /// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.
 inline constexpr const char* thermalUniform = "opl_thermalSensor";
 
-/// The defines that hold a ShaderHook's fields, in order. A define is one line, so `hookLineBreak` replaces newlines.
-inline constexpr std::array<const char*, 3> hookDefines{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
+/// The texts that hold a ShaderHook's fields, in order. `hookLineBreak` replaces their newlines.
+inline constexpr std::array<const char*, 3> hookTexts{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
 inline constexpr char hookLineBreak = '@';
 
 } // namespace osgParticleLesson::host

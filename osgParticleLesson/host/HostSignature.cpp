@@ -104,13 +104,16 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
             sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);
             isCounted = isCounted || sum.hasOwnDepth;
         }
-        for (const auto& [name, definition] : stateSet->getDefineList()) {
-            if (name == host::projectionDefine) sum.projectionUniform = &definition.first;
-            if (std::count(host::hookDefines.begin(), host::hookDefines.end(), name) == 0) continue;
+        static const std::string projectionName = host::projectionText;
+        static const std::array<std::string, 3> hookNames{host::hookTexts[0], host::hookTexts[1], host::hookTexts[2]};
+        if (const std::string* const name = host::findText(*stateSet, projectionName)) sum.projectionUniform = name;
+        for (const std::string& name : hookNames) {
+            const std::string* const hook = host::findText(*stateSet, name);
+            if (!hook) continue;
             sum.hasHook = true;
-            sum.needs.details = sum.needs.details || mayReadVelocity(definition.first);
-            sum.readsNodeMatrix = sum.readsNodeMatrix || definition.first.find("_ModelView") != std::string::npos ||
-                                  definition.first.find("_NormalMatrix") != std::string::npos;
+            sum.needs.details = sum.needs.details || mayReadVelocity(*hook);
+            sum.readsNodeMatrix = sum.readsNodeMatrix || hook->find("_ModelView") != std::string::npos ||
+                                  hook->find("_NormalMatrix") != std::string::npos;
         }
         if (isCounted || (sum.projectionUniform && stateSet->getUniform(*sum.projectionUniform)))
             sum.ofThoseThatCount = withAddress(sum.ofThoseThatCount, stateSet);

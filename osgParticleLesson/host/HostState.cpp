@@ -24,10 +24,10 @@ osg::Vec4f findStatements(const osg::State& state) {
 }
 
 osg::Matrixd findProjection(const osg::State& state, std::optional<Diagnostic>& fault) {
-    static const std::string define = projectionDefine;
+    static const std::string define = projectionText;
     static const std::string flag = statesProjectionUniform;
     if (bool isStated = false; !readUniform(state, flag, isStated) || !isStated) return state.getProjectionMatrix();
-    const std::string name(readDefine(state, define));
+    const std::string name(readText(state, define));
     if (osg::Matrixf own; readUniform(state, name, own)) return own;
     fault = {Diagnostic::Severity::Warning,
              "there is no mat4 uniform " + cite(name) + " above the node, so the camera's projection is used",
@@ -120,8 +120,8 @@ std::optional<osg::Vec3d> findSun(const osg::State& state) {
 }
 
 std::array<std::string_view, 3> findHooks(const osg::State& state) {
-    static const std::array<std::string, 3> names{hookDefines[0], hookDefines[1], hookDefines[2]};
-    return {readDefine(state, names[0]), readDefine(state, names[1]), readDefine(state, names[2])};
+    static const std::array<std::string, 3> names{hookTexts[0], hookTexts[1], hookTexts[2]};
+    return {readText(state, names[0]), readText(state, names[1]), readText(state, names[2])};
 }
 
 bool mayAllowHaze(const osgUtil::StateGraph* graph) {

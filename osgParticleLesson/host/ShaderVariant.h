@@ -26,7 +26,7 @@ struct ShaderVariant {
     bool hasHook() const { return !hooks[0].empty() || !hooks[1].empty() || !hooks[2].empty(); }
 
     unsigned int features = 0;
-    std::array<std::string_view, 3> hooks; ///< As host::hookDefines hold them.
+    std::array<std::string_view, 3> hooks; ///< As host::hookTexts hold them.
 };
 
 /// Whether a hook may read a particle's velocity, which sprite records have only on request.

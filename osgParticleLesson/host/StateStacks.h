@@ -1,8 +1,8 @@
 #pragma once
 
-#include <osg/State>
+#include "host/StateSetting.h"
 
-#include <string_view>
+#include <osg/State>
 
 /// Reads the state sets above a drawable from osg::State's stacks. OSG does not push the drawable's own state set.
 namespace osgParticleLesson::host {
@@ -11,14 +11,6 @@ template <typename Value> bool readUniform(const osg::State& state, const std::s
     const auto found = state.getUniformMap().find(name);
     return found != state.getUniformMap().end() && !found->second.uniformVec.empty() &&
            found->second.uniformVec.back().first->get(value);
-}
-
-/// Returns the value of a define, or an empty string unless it is on.
-inline std::string_view readDefine(const osg::State& state, const std::string& name) {
-    const auto found = state.getDefineMap().map.find(name);
-    if (found == state.getDefineMap().map.end() || found->second.defineVec.empty()) return {};
-    const auto& [value, mode] = found->second.defineVec.back();
-    return (mode & osg::StateAttribute::ON) != 0 ? value : std::string_view();
 }
 
 /// The attributes of a type, from the root's down.

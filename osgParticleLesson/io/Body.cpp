@@ -73,10 +73,11 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
 
     _text = withoutComments(withLineFeeds(std::move(_text)));
     Diagnostics syntax;
-    std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax);
+    std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax, DeepBlocks::Skipped);
     if (all) format::migrate(*all, _firstLine, syntax);
     for (const Diagnostic& each : syntax) report(each.line, each);
-    if (hasErrors(syntax)) return;
+    _hasFailed = hasErrors(syntax);
+    if (_hasFailed) return;
     for (Statement& statement : *all)
         if (!applyStockField(statement, object)) _statements.push_back(std::move(statement));
 }
@@ -178,6 +179,11 @@ void BodyReader::report(int line, Diagnostic diagnostic) {
     _diagnostics.push_back(std::move(diagnostic));
 }
 
+void BodyReader::fail(int line, std::string message) {
+    report(line, {Diagnostic::Severity::Error, std::move(message), {}, 0});
+    refuse();
+}
+
 void BodyReader::finish() {
     if (_stream.getException()) return;
     // osgDB expects the closing brace next, so that is left as its look-ahead token.
@@ -186,8 +192,8 @@ void BodyReader::finish() {
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
     for (Diagnostic& each : _diagnostics) each.line = _firstLine > 0 ? each.line : 0;
-    internal::reportRead(_diagnostics, !hasErrors(_diagnostics));
-    if (hasErrors(_diagnostics)) _stream.throwException(toString(_diagnostics));
+    internal::reportRead(_diagnostics, !_hasFailed);
+    if (_hasFailed) _stream.throwException(toString(_diagnostics));
 }
 
 void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested) {

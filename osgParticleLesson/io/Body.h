@@ -41,10 +41,17 @@ public:
     const osgDB::Options* options() const { return _stream.getOptions(); }
 
     int firstLine() const { return _firstLine; }
-    void report(int line, Diagnostic diagnostic);
-    void fail(int line, std::string message) { report(line, {Diagnostic::Severity::Error, std::move(message), {}, 0}); }
 
-    /// Passes the diagnostics on, and fails the stream if there is an error.
+    /// Notes a warning, or an error in a value that has been understood and kept. The object still loads.
+    void report(int line, Diagnostic diagnostic);
+
+    /// Notes text that cannot be understood, so that the object would lose it. The file does not load.
+    void fail(int line, std::string message);
+
+    /// As fail(), for text whose error validation will report.
+    void refuse() { _hasFailed = true; }
+
+    /// Passes the diagnostics on, and fails the stream after fail() or refuse().
     void finish();
 
 private:
@@ -62,6 +69,7 @@ private:
     int _firstLine = 0; ///< It is 0 if line numbers are unknown.
     std::vector<Statement> _statements;
     Diagnostics _diagnostics;
+    bool _hasFailed = false;
 };
 
 struct NestedObject {
@@ -69,8 +77,7 @@ struct NestedObject {
     const osg::Object* object;
 };
 
-/// Writes an object's format version, text and nested objects. Throws std::runtime_error if they could not be read
-/// back.
+/// Writes an object's format version, text and nested objects.
 void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::vector<NestedObject>& nested = {});
 
 /// The key of the plugin data that holds the current file's folder within its archive.

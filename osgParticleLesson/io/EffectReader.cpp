@@ -2,6 +2,7 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "io/RawValue.h"
 #include "model/EmitterFile.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -36,6 +37,8 @@ public:
         for (const Statement& statement : statements) {
             const bool capital = !statement.name.empty() && statement.name[0] >= 'A' && statement.name[0] <= 'Z';
             if (statement.name == "parameter") readParameter(statement, emitter, parameters);
+            else if (statement.name == "raw") readRawField(statement, emitter);
+            else if (statement.name == "unknownModule") readUnknownModule(statement, emitter);
             else if (statement.hasBlock || (capital && statement.arguments.empty()))
                 readModule(statement, *emitter.addModule(std::string(statement.name)));
             else readField(statement, emitter, {"parameter"});
@@ -70,11 +73,32 @@ private:
 
     void readModule(const Statement& statement, Module& module) {
         readName(statement, module);
-        if (!module.getInfo()) return;
+        // The types of its fields are unknown, so they could not be kept.
+        if (!module.getInfo()) return _body.refuse();
         for (const Statement& field : statement.children) readField(field, module, {});
     }
 
+    /// Reads a module whose type was unknown when it was saved.
+    void readUnknownModule(const Statement& statement, EmitterConfig& emitter) {
+        const std::vector<std::string> words = splitWords(statement.arguments).value_or(std::vector<std::string>());
+        if (words.empty() || words.size() > 2)
+            return _body.fail(statement.line, "unknownModule takes a quoted type, and a quoted name at most");
+        Module& module = *emitter.addModule(words[0]);
+        if (words.size() == 2) module.setName(words[1]);
+        _lines[{&module, ""}] = statement.line;
+        for (const Statement& field : statement.children) readField(field, module, {});
+    }
+
+    void readRawField(const Statement& statement, Configurable& object) {
+        const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
+        if (!words || words->size() != 1 || !statement.hasBlock)
+            return _body.fail(statement.line, "raw takes a field's quoted name, and then a block");
+        _lines[{&object, words->front()}] = statement.line;
+        object.set(words->front(), readRawValue(_body, statement));
+    }
+
     void readField(const Statement& statement, Configurable& object, const std::vector<std::string>& keywords) {
+        if (statement.name == "raw") return readRawField(statement, object);
         const std::string name(statement.name);
         const PropertyInfo* info = object.findProperty(name);
         const auto fail = [&](const std::string& why) { _body.fail(statement.line, name + ": " + why); };
@@ -100,7 +124,7 @@ private:
     bool readNumbers(const Statement& statement, const std::vector<std::string>& words, std::size_t first,
                      std::initializer_list<double*> numbers) {
         for (double* number : numbers) {
-            const std::optional<double> parsed = parseNumber(words[first]);
+            const std::optional<double> parsed = parseAnyNumber(words[first]);
             if (!parsed) {
                 _body.fail(statement.line, std::string(statement.name) + " " + cite(words[0]) + ": " +
                                                cite(words[first]) + " is not a finite number");

@@ -11,11 +11,11 @@ namespace osgParticleLesson {
 void readEffect(BodyReader& body, Effect& effect);
 void readEmitter(BodyReader& body, EmitterConfig& emitter);
 
-/// Both writers throw std::runtime_error if the object would not load again, or a file to be embedded is missing.
+/// Both writers save invalid values as they are, because osgDB has emptied the file by the time that they run.
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect);
 void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter);
 
-/// Returns the errors that would keep the effect from loading once it is saved.
+/// Returns the errors that keep the effect from playing.
 Diagnostics findErrors(const Effect& effect);
 
 } // namespace osgParticleLesson

@@ -2,12 +2,12 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "io/RawValue.h"
 #include "io/SavedFiles.h"
 #include "model/Notation.h"
 #include "model/Validation.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <tuple>
 
 namespace osgParticleLesson {
@@ -101,8 +101,8 @@ private:
     std::vector<std::string> fieldsOf(const Configurable& object, const EmitterConfig* emitter) {
         std::vector<std::string> fields;
         for (const PropertyInfo& info : object.getProperties()) {
-            if (object.getValues().count(info.name) == 0) continue;
             const Value& own = object.get(info.name);
+            if (object.getValues().count(info.name) == 0 || !hasNotation(own, &info)) continue;
             const auto kind = emitter ? EmitterFile::kindOf(info, own) : std::nullopt;
             const Value value = kind ? savedFormOf(*emitter, own.text, *kind, _stream) : own;
             fields.push_back(info.name + " " +
@@ -110,11 +110,15 @@ private:
                               : value.numbers.empty() ? asWord(value.text)
                                                       : wrapped(value.toString())));
         }
+        for (const auto& [name, value] : object.getValues())
+            if (!hasNotation(value, object.findProperty(name)))
+                fields.push_back("raw " + quote(name) + " {\n" + indented(writeRawValue(value)) + "}");
         return fields;
     }
 
     std::string moduleText(const Module& module, const EmitterConfig& emitter) {
-        const std::string head = writeHead(module.getType(), module);
+        const std::string head =
+            writeHead(module.getInfo() ? module.getType() : "unknownModule " + quote(module.getType()), module);
         const std::vector<std::string> fields = fieldsOf(module, &emitter);
         if (fields.empty()) return head + " { }\n";
         if (fields.size() == 1 && fields[0].size() <= longestLine && fields[0].find('\n') == std::string::npos)
@@ -125,23 +129,15 @@ private:
     osgDB::OutputStream& _stream;
 };
 
-void refuseErrors(const Diagnostics& errors) {
-    if (!errors.empty()) throw std::runtime_error("it would not load: " + toString(errors));
-}
-
 } // namespace
 
 Diagnostics findErrors(const Effect& effect) { return diagnosticsOf(findProblems(effect, Check::ErrorsOnly)); }
 
 void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
-    const osg::ref_ptr alone = new EmitterConfig(emitter);
-    alone->setParameters(emitter.getStandaloneParameters());
-    refuseErrors(diagnosticsOf(findProblems(*alone, Check::ErrorsOnly)));
-    writeBody(stream, EffectWriter(stream).emitterText(emitter, alone->getParameters()));
+    writeBody(stream, EffectWriter(stream).emitterText(emitter, emitter.getStandaloneParameters()));
 }
 
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
-    refuseErrors(findErrors(effect));
     writeBody(stream, EffectWriter(stream).effectText(effect));
 }
 

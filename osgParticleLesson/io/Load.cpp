@@ -46,7 +46,7 @@ ReadResult readNative(const std::string& path, osgDB::Options& options, Diagnost
                                0});
     if (encoding == "Ascii") {
         std::optional<std::string> checked = checkText(std::move(text), diagnostics);
-        if (!checked) return ReadResult::ERROR_IN_READING_FILE;
+        if (!checked || hasErrors(diagnostics)) return ReadResult::ERROR_IN_READING_FILE;
         text = std::move(*checked);
     }
     if (!nativePlugin()) return std::string(nativePluginMissing);
@@ -108,8 +108,7 @@ ReadResult readAnyFile(const std::string& name, const osgDB::Options* given, Dia
         return readIndirectly(path + "/" + archive->getMasterFileName(), *options);
     }
     if (!isNativeFile(path)) return readOther(path, *options);
-    const ReadResult result = readNative(path, *streamOptions(path, options), diagnostics);
-    return hasErrors(diagnostics) ? ReadResult::ERROR_IN_READING_FILE : result;
+    return readNative(path, *streamOptions(path, options), diagnostics);
 }
 
 } // namespace

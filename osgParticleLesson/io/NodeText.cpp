@@ -1,15 +1,16 @@
 #include "io/NodeText.h"
 
 #include "base/Text.h"
+#include "io/SettingText.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
+#include "scene/Playback.h"
 #include "scene/UpdateCallback.h"
 #include "sim/Timeline.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 
 #include <set>
-#include <stdexcept>
 
 namespace osgParticleLesson {
 namespace {
@@ -58,6 +59,10 @@ std::string readStartTime(const std::vector<std::string>& words, ParticleNode& n
 std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
     if (!value) return "it takes a parameter's name and a finite number";
+    if (node.getEffect() && hasErrors(Timeline::of(node.getSimulation()).compiled()->diagnostics)) {
+        Playback::of(node).timeline().keepParameter(words[0], *value);
+        return {};
+    }
     const bool isKnown = node.setParameter(words[0], *value);
     const std::vector<Parameter>& declared = Timeline::of(node.getSimulation()).compiled()->parameters;
     if (!isKnown) return describeUnknown("parameter", words[0], namesOf(declared));
@@ -65,6 +70,24 @@ std::string readParameterValue(const std::vector<std::string>& words, ParticleNo
     const Parameter& parameter = declared[indexOfName(declared, words[0])];
     return words[0] + " " + words[1] + " is out of range; allowed: " + formatNumber(parameter.minimum) + " to " +
            formatNumber(parameter.maximum);
+}
+
+std::string readStopped(const std::vector<std::string>& words, ParticleNode& node) {
+    if (words.size() != 1 || (words[0] != "true" && words[0] != "false")) return "it takes true or false";
+    if (words[0] == "true") node.stop();
+    return {};
+}
+
+std::string readMemoryLimit(const std::vector<std::string>& words, ParticleNode& node) {
+    const std::optional<std::size_t> bytes = words.size() == 1 ? parseCount(words[0]) : std::nullopt;
+    if (bytes) node.setMemoryLimit(*bytes);
+    return bytes ? "" : "it takes a whole number of bytes";
+}
+
+std::string readCollider(const std::vector<std::string>& words, ParticleNode& node) {
+    const std::optional<NodeLink> link = words.empty() ? std::nullopt : parseLink({words.begin() + 1, words.end()});
+    if (link) Playback::of(node).colliders().restoreChoice(words[0], *link);
+    return link ? "" : "it takes the collider's name, and its node's id, rank and name";
 }
 
 struct Setting {
@@ -83,6 +106,10 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
                                                {"spawnsOnly", readFlag<&ParticleNode::setSpawnsOnly>},
                                                {"historyLength", readAmount<&ParticleNode::setHistoryLength>},
                                                {"priority", readAmount<&ParticleNode::setPriority>},
+                                               {"keepsHits", readFlag<&ParticleNode::setKeepsHits>},
+                                               {"stopped", readStopped},
+                                               {"memoryLimit", readMemoryLimit},
+                                               {"collider", readCollider},
                                                {"set", readParameterValue}};
     const int index = indexOfName(settings, statement.name);
     if (index < 0) {
@@ -93,14 +120,6 @@ void readSetting(BodyReader& body, const Statement& statement, ParticleNode& nod
     const std::string why =
         settings[index].read(splitWords(statement.arguments).value_or(std::vector<std::string>()), node);
     if (!why.empty()) body.fail(statement.line, settings[index].name + ": " + why);
-}
-
-/// Returns the depth of the graph below the node, which is 0 if it has no children.
-int heightOf(const osg::Node& node) {
-    int height = 0;
-    for (unsigned int index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index)
-        height = std::max(height, 1 + heightOf(*node.asGroup()->getChild(index)));
-    return height;
 }
 
 } // namespace
@@ -126,10 +145,13 @@ void readNode(BodyReader& body, ParticleNode& node) {
             settings.push_back(&statement);
         }
     }
+    // A seed starts the effect again, which would undo a stop.
+    std::stable_partition(settings.begin(), settings.end(),
+                          [](const Statement* each) { return each->name != "stopped"; });
     std::set<std::string_view> given;
     for (const Statement* statement : settings) {
         if (statement->hasBlock) body.fail(statement->line, cite(statement->name) + " takes a value, not braces");
-        else if (statement->name != "set" && !given.insert(statement->name).second)
+        else if (statement->name != "set" && statement->name != "collider" && !given.insert(statement->name).second)
             body.fail(statement->line, cite(statement->name) + " is given twice");
         else readSetting(body, *statement, node);
     }
@@ -154,6 +176,16 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.getSpawnsOnly()) text += "spawnsOnly true\n";
     if (node.getHistoryLength() > 0.0) text += "historyLength " + formatNumber(node.getHistoryLength()) + "\n";
     if (node.getPriority() != 1.0) text += "priority " + formatNumber(node.getPriority()) + "\n";
+    if (node.getKeepsHits()) text += "keepsHits true\n";
+    if (node.isStopped()) text += "stopped true\n";
+    if (settings.memoryLimit != Settings().memoryLimit)
+        text += "memoryLimit " + std::to_string(settings.memoryLimit) + "\n";
+    for (const auto& [name, link] : Playback::of(node).chosenColliders())
+        text += "collider " + quote(name) + " " + formatLink(link) + "\n";
+    // An effect with errors has no compiled parameters, and its node's values must outlast the errors.
+    for (const auto& [name, value] : settings.parameters)
+        if (compiled->parameters.empty() && hasErrors(compiled->diagnostics))
+            text += "set " + quote(name) + " " + formatNumber(std::clamp(value, -1e300, 1e300)) + "\n";
     const ParameterValues values = settings.valuesFor(*compiled);
     for (std::size_t index = 0; index < values.size(); ++index)
         if (const std::string& name = compiled->parameters[index].name; settings.parameters.count(name) > 0)
@@ -164,10 +196,6 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     for (unsigned int index = 0; index < node.getNumChildren(); ++index)
         if (!dynamic_cast<const ParticleDrawable*>(node.getChild(index)))
             nested.push_back({"child", node.getChild(index)});
-    // In text, children are part of the body, and each generation takes two levels of braces.
-    if (!stream.isBinary() && 2 * heightOf(node) > deepestNesting)
-        throw std::runtime_error("a particle node has too many generations of children for text; allowed: " +
-                                 std::to_string(deepestNesting / 2));
     writeBody(stream, text, nested);
 }
 

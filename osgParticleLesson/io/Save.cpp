@@ -6,17 +6,15 @@
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
 #include <osgParticleLesson/internal/Paths.h>
+#include <osgParticleLesson/internal/Plugins.h>
+#include <osgParticleLesson/internal/ReplaceFile.h>
 
-#include <cerrno>
-#include <filesystem>
 #include <fstream>
-#include <random>
 #include <sstream>
 
 namespace osgParticleLesson {
 namespace {
 
-namespace fs = std::filesystem;
 using internal::toPath;
 
 Diagnostics findErrorsIn(const osg::Object& object) {
@@ -35,28 +33,6 @@ Diagnostics findErrorsIn(const osg::Object& object) {
     return errors;
 }
 
-/// Writes a temporary file and renames it, so that a failure leaves the old file whole. Returns an error message, or an
-/// empty string.
-std::string replaceFile(const std::string& path, const std::string& bytes) {
-    std::error_code error;
-    fs::path target = fs::weakly_canonical(toPath(path), error); // Follows symlinks, so that they survive.
-    if (error) target = toPath(path);
-    const fs::file_status old = fs::status(target, error);
-    if (fs::exists(old) && !fs::is_regular_file(old)) return "cannot write it: it is not a plain file";
-    const fs::path temporary = target.parent_path() / (".saving-" + std::to_string(std::random_device()()));
-
-    std::ofstream file(temporary, std::ios::binary);
-    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    file.close();
-    error = file ? std::error_code() : std::error_code(errno, std::generic_category());
-    std::error_code ignored;
-    if (file && fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
-    if (file) fs::rename(temporary, target, error);
-    if (file && !error) return {};
-    fs::remove(temporary, ignored);
-    return "cannot write it: " + error.message();
-}
-
 std::string writeAnyObject(const osg::Object& object, const std::string& path, const osgDB::Options* given) {
     if (!isNativeFile(path) || isGzipped(path))
         return "cannot save with this extension; allowed: .osgt, .osgb or .osgx";
@@ -65,12 +41,16 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
     if (dynamic_cast<const Module*>(&object)) return "a module is saved within an emitter config, not alone";
     // osgDB writes the rest of a scene, and its default of 6 digits would round positions.
     options->setOptionString("precision 17 " + options->getOptionString());
+    Diagnostics shortfalls;
+    const internal::DiagnosticCollector collector(shortfalls);
     std::ostringstream bytes;
     bytes.imbue(std::locale::classic());
     const osgDB::ReaderWriter::WriteResult result = object.asNode()
                                                         ? nativePlugin()->writeNode(*object.asNode(), bytes, options)
                                                         : nativePlugin()->writeObject(object, bytes, options);
     if (!result.success()) return "osgDB cannot write it: " + result.message();
+    for (const Diagnostic& each : shortfalls)
+        if (each.severity == Diagnostic::Severity::Error) return each.message;
     std::string written = bytes.str();
     if (const std::string source = options->getPluginStringData("commentsFrom");
         !source.empty() && options->getPluginStringData("fileType") == "Ascii") {
@@ -79,19 +59,22 @@ std::string writeAnyObject(const osg::Object& object, const std::string& path, c
         if (old.str().find("#Ascii") < 4) written = withCommentsOf(old.str(), written);
     }
     if (hasUnreadableDefines(*options, written))
-        return "osgDB cannot read a shader hook or any other define back from .osgx; allowed: .osgt or .osgb";
+        return "osgDB cannot read a state set's defines back from .osgx; allowed: .osgt or .osgb";
     if (Diagnostics found; options->getPluginStringData("fileType") == "Ascii" && !checkText(written, found))
         return "it would not load as .osgt, though it may as .osgb: " + toString(found);
-    return replaceFile(path, written);
+    return internal::replaceFile(path, written);
 }
 
 } // namespace
 
 Diagnostics saveFile(const osg::Object& object, const std::string& path, const osgDB::Options* options) {
-    Diagnostics diagnostics = findErrorsIn(object);
-    if (diagnostics.empty())
-        if (std::string why = writeAnyObject(object, path, options); !why.empty())
-            diagnostics.push_back({Diagnostic::Severity::Error, std::move(why), {}, 0});
+    Diagnostics diagnostics;
+    if (std::string why = writeAnyObject(object, path, options); !why.empty())
+        diagnostics.push_back({Diagnostic::Severity::Error, std::move(why), {}, 0});
+    else
+        for (const Diagnostic& error : findErrorsIn(object))
+            diagnostics.push_back(
+                {Diagnostic::Severity::Warning, "it is saved, but will not play: " + error.message, {}, 0});
     for (Diagnostic& diagnostic : diagnostics) diagnostic.file = path;
     return diagnostics;
 }

@@ -6,12 +6,11 @@
 #include "model/Mesh.h"
 
 #include <osgParticleLesson/internal/Paths.h>
+#include <osgParticleLesson/internal/ReplaceFile.h>
 
 #include <osgDB/FileNameUtils>
 
 #include <filesystem>
-#include <fstream>
-#include <stdexcept>
 
 namespace osgParticleLesson {
 namespace {
@@ -20,18 +19,20 @@ namespace fs = std::filesystem;
 using internal::fromPath;
 using internal::toPath;
 
-/// Writes the image into `folder`, and returns its file name. The name includes a hash of the bytes, so that it never
-/// overwrites another image.
-std::string writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {
+/// Reports what could not be done, and returns the name, which is then saved as it is.
+Value keepName(const std::string& name, const std::string& why) {
+    internal::reportRead({{Diagnostic::Severity::Error, why, {}, 0}}, true);
+    return name;
+}
+
+/// The new file's name holds a hash of its bytes, so that it never replaces another image.
+Value writeBeside(const ImageFile& image, const std::string& original, const std::string& folder) {
     std::ostringstream name;
     name.imbue(std::locale::classic());
     name << osgDB::getStrippedName(original) << '-' << std::hex
          << static_cast<std::uint32_t>(std::hash<std::string>()(image.bytes)) << '.' << image.extension;
-    std::ofstream file(toPath(folder) / toPath(name.str()), std::ios::binary);
-    file.write(image.bytes.data(), static_cast<std::streamsize>(image.bytes.size()));
-    file.close();
-    if (!file) throw std::runtime_error("cannot write the texture " + cite(name.str()) + " beside it");
-    return name.str();
+    if (internal::replaceFile(fromPath(toPath(folder) / toPath(name.str())), image.bytes).empty()) return name.str();
+    return keepName(original, "cannot write the texture " + cite(name.str()) + " beside it");
 }
 
 } // namespace
@@ -52,15 +53,15 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
     }
     if (kind == EmitterFile::Kind::Model) {
         const osg::ref_ptr<const osg::Node> model = file.readModel();
-        if (!model) throw std::runtime_error("cannot embed the model " + cite(name) + ", because it cannot be read");
+        if (!model) return keepName(name, "cannot embed the model " + cite(name) + ", because it cannot be read");
         return gatherMesh(*model).toGeometry();
     }
     const osg::ref_ptr<const osg::Image> image = file.readImage();
     const std::optional<ImageFile> encoded = image ? encodeImage(*image) : std::nullopt;
     if (!encoded)
-        throw std::runtime_error("cannot embed the texture " + cite(name) + ", because " +
-                                 (image ? "osgDB has no writer for its format" : "it cannot be read"));
-    return hint == Stream::WRITE_EXTERNAL_FILE ? writeBeside(*encoded, name, folder) : encoded->asDataUri();
+        return keepName(name, "cannot embed the texture " + cite(name) + ", because " +
+                                  (image ? "osgDB has no writer for its format" : "it cannot be read"));
+    return hint == Stream::WRITE_EXTERNAL_FILE ? writeBeside(*encoded, name, folder) : Value(encoded->asDataUri());
 }
 
 } // namespace osgParticleLesson

@@ -17,7 +17,8 @@ std::string_view trimmed(std::string_view text) {
 
 class StatementParser {
 public:
-    StatementParser(std::string_view text, int firstLine) : _text(text), _line(firstLine) {}
+    StatementParser(std::string_view text, int firstLine, DeepBlocks deepBlocks)
+        : _text(text), _line(firstLine), _deepBlocks(deepBlocks) {}
 
     Diagnostic error;
 
@@ -76,6 +77,17 @@ private:
         return !scanner.inQuotes() || fail(_line, "a quote is not closed");
     }
 
+    /// Moves to the brace that closes the block, without recursion.
+    bool skipBlock() {
+        Scanner scanner;
+        for (int open = 1; _position < _text.size(); step()) {
+            if (scanner.next(_text[_position]) != Scanner::Kind::Code) continue;
+            open += _text[_position] == '{' ? 1 : _text[_position] == '}' ? -1 : 0;
+            if (open == 0) return true;
+        }
+        return fail(_line, "a '{' is never closed");
+    }
+
     bool readStatement(Statement& statement, int depth) {
         const std::size_t start = _position;
         statement.line = _line;
@@ -85,12 +97,13 @@ private:
         statement.arguments = trimmed(head.substr(statement.name.size()));
         statement.hasBlock = _position < _text.size() && _text[_position] == '{';
         if (statement.hasBlock) {
-            if (depth == deepestNesting)
+            if (depth == deepestNesting && _deepBlocks == DeepBlocks::Refused)
                 return fail(_line,
                             "braces are nested too deeply; allowed: " + std::to_string(deepestNesting) + " levels");
             const std::size_t inside = ++_position;
             statement.blockLine = _line;
-            if (!readList(statement.children, &statement, depth + 1)) return false;
+            if (depth == deepestNesting ? !skipBlock() : !readList(statement.children, &statement, depth + 1))
+                return false;
             statement.block = _text.substr(inside, _position++ - inside);
         }
         statement.whole = _text.substr(start, _position - start);
@@ -100,6 +113,7 @@ private:
     std::string_view _text;
     std::size_t _position = 0;
     int _line;
+    DeepBlocks _deepBlocks;
     std::optional<int> _firstLongQuote;
 };
 
@@ -183,8 +197,9 @@ void explainForeignComment(std::string_view text, int firstLine, Diagnostics& di
     }
 }
 
-std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics) {
-    StatementParser parser(text, firstLine);
+std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics,
+                                                      DeepBlocks deepBlocks) {
+    StatementParser parser(text, firstLine, deepBlocks);
     std::vector<Statement> statements;
     if (parser.readList(statements, nullptr, 0)) return statements;
     diagnostics.push_back(parser.error);

@@ -50,9 +50,13 @@ struct Statement {
     std::vector<Statement> children;
 };
 
+/// What becomes of a block below `deepestNesting` levels. A skipped one has its text, but no children.
+enum class DeepBlocks { Refused, Skipped };
+
 /// Parses text that has no comments. A statement ends at a semicolon, a brace or the end of its line, but goes on
 /// inside parentheses and onto a line that starts with a number. It returns nothing after adding an error.
-std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics);
+std::optional<std::vector<Statement>> parseStatements(std::string_view text, int firstLine, Diagnostics& diagnostics,
+                                                      DeepBlocks deepBlocks = DeepBlocks::Refused);
 
 /// Splits arguments at spaces, and undoes the quotes of quote(). Nothing if a quoted word runs into another.
 std::optional<std::vector<std::string>> splitWords(std::string_view arguments);

@@ -3,6 +3,7 @@
 #include "base/FloatMode.h"
 #include "io/EffectText.h"
 #include "io/NodeText.h"
+#include "io/SettingText.h"
 
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -42,7 +43,7 @@ public:
     bool write(osgDB::OutputStream& stream, const osg::Object& object) override {
         try {
             writeOut(stream, static_cast<const Class&>(object));
-        } catch (const std::exception& error) {
+        } catch (const std::exception& error) { // Only a lack of memory, or an object of over 4 GiB, ends here.
             stream.throwException(error.what());
         }
         return true;
@@ -73,6 +74,12 @@ const osgDB::RegisterWrapperProxy nodeWrapper =
 const osgDB::RegisterWrapperProxy effectWrapper = wrap<Effect>("Effect", "osg::Object", addBody<Effect>);
 const osgDB::RegisterWrapperProxy emitterWrapper =
     wrap<EmitterConfig>("EmitterConfig", "osg::Object", addBody<EmitterConfig>);
+const osgDB::RegisterWrapperProxy nodeSettingWrapper =
+    wrap<NodeSetting>("NodeSetting", "osg::Object", addBody<NodeSetting>);
+const osgDB::RegisterWrapperProxy sceneryWrapper =
+    wrap<SceneryLink>("SceneryLink", "osg::Object", addBody<SceneryLink>);
+const osgDB::RegisterWrapperProxy stateSettingWrapper =
+    wrap<StateSetting>("StateSetting", "osg::Object", addBody<StateSetting>);
 const osgDB::RegisterWrapperProxy updaterWrapper =
     wrap<ParticleUpdateCallback>("ParticleUpdateCallback", "osg::Object osg::Callback", addNothing);
 const osgDB::RegisterWrapperProxy handlerWrapper =

@@ -1,12 +1,10 @@
 #include "scene/ColliderFinder.h"
 
-#include "base/Attachments.h"
 #include "base/Descend.h"
 #include "scene/PathState.h"
 
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
-#include <osg/ValueObject>
 
 namespace osgParticleLesson {
 namespace {
@@ -65,22 +63,35 @@ std::optional<osg::Matrixd> placeOf(const osg::Node& node, const osg::Node* root
 
 void ColliderFinder::choose(const std::string& name, osg::Node* node) {
     _links[name] = {node, node != nullptr, false, 0};
+    if (node) _choices[name] = NodeLink(_node, *node);
+    else _choices.erase(name);
 }
 
 osg::ref_ptr<osg::Node> ColliderFinder::nodeFor(const std::string& name) const {
     osg::ref_ptr<osg::Node> node;
     if (const auto link = _links.find(name); link != _links.end()) link->second.node.lock(node);
+    if (const auto choice = _choices.find(name); !node && choice != _choices.end())
+        return choice->second.resolve(_node);
     return node;
 }
 
-void ColliderFinder::findScenery(const osg::Node* owner, osg::Node& root) {
-    _found.scenery = owner ? Attachments<Scenery>::all().find(*owner) : nullptr;
-    osg::ref_ptr<osg::Node> node = _found.scenery ? _found.scenery->node() : nullptr;
-    if (std::string name; !node && owner && _framesUntilScenerySearch-- == 0) {
+void ColliderFinder::diagnose(Diagnostics& diagnostics) const {
+    if (_lacksScenery)
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "the scenery that was saved with it is not in this scene; call setScenery()",
+                               {},
+                               0});
+}
+
+void ColliderFinder::placeScenery(const osg::Node* owner, osg::Node& root) {
+    _found.scenery = owner ? findScenery(*owner, false) : nullptr;
+    if (owner && !(_found.scenery && _found.scenery->node()) && _framesUntilScenerySearch-- == 0) {
         _framesUntilScenerySearch = framesBetweenSearches;
-        if (owner->getUserValue(sceneryKey, name) && !name.empty()) node = NameSearch(root, name).found;
-        if (node) Attachments<Scenery>::all().set(*owner, _found.scenery = std::make_shared<Scenery>(*node, false));
+        _found.scenery = findScenery(*owner, true);
+        _lacksScenery = !SceneryLink::of(*owner).isEmpty();
     }
+    _lacksScenery = _lacksScenery && owner && !_found.scenery;
+    const osg::ref_ptr<osg::Node> node = _found.scenery ? _found.scenery->node() : nullptr;
     std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
     if (node && !place) place = placeOf(*node, nullptr);
     if (place && isUsablePlacement(*place)) _found.toWorld = *place;
@@ -104,8 +115,10 @@ bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::Boun
         }
         osg::ref_ptr<osg::Node> node;
         if (!link.node.lock(node) && link.framesUntilSearch-- == 0) {
-            node = use.name.empty() ? nullptr : NameSearch(root, use.name).found;
-            link = {node, false, false, node ? 0 : framesBetweenSearches};
+            node = nodeFor(use.name);
+            const bool isChosen = node.valid();
+            if (!node && !use.name.empty()) node = NameSearch(root, use.name).found;
+            link = {node, isChosen, false, node ? 0 : framesBetweenSearches};
         }
         std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
         if (node && !place && link.isChosen) place = placeOf(*node, nullptr);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/Scenery.h"
+#include "host/NodeLink.h"
 #include "sim/Timeline.h"
 
 #include <osg/Node>
@@ -8,9 +9,21 @@
 
 namespace osgParticleLesson {
 
+/// The scenery that `owner` names, or null. A loaded or cloned owner has it only after a call that `searches`.
+std::shared_ptr<Scenery> findScenery(const osg::Node& owner, bool searches);
+
 /// Keeps a timeline's colliders tied to nodes of the scene: those that the host gave, or else those of the right names.
 class ColliderFinder {
 public:
+    explicit ColliderFinder(const osg::Node& effectNode) : _node(effectNode) {}
+
+    /// The colliders that the host has chosen, for saving and cloning.
+    const std::map<std::string, NodeLink>& choices() const { return _choices; }
+    void restoreChoice(const std::string& name, const NodeLink& link) { _choices[name] = link; }
+
+    /// Warns of scenery that a saved scene names and that cannot be found.
+    void diagnose(Diagnostics& diagnostics) const;
+
     /// Ties the collider of that name to a node. With null, the scene is searched for the name again.
     void choose(const std::string& name, osg::Node* node);
 
@@ -24,7 +37,7 @@ public:
     };
 
     /// Call once per frame, before update(). `owner` is the node that names the scenery, or null.
-    void findScenery(const osg::Node* owner, osg::Node& root);
+    void placeScenery(const osg::Node* owner, osg::Node& root);
     const Found& scenery() const { return _found; }
 
     /// Call once per frame. Returns whether the timeline got a collider that it lacked.
@@ -41,7 +54,10 @@ private:
         SceneryPatch patch{};
     };
 
+    const osg::Node& _node;
+    std::map<std::string, NodeLink> _choices;
     std::map<std::string, Link> _links;
+    bool _lacksScenery = false;
     Found _found;
     unsigned int _framesUntilScenerySearch = 0;
 };

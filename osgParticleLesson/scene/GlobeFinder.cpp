@@ -1,5 +1,6 @@
 #include "scene/GlobeFinder.h"
 
+#include "host/UserObjects.h"
 #include "kernel/Inputs.h"
 
 #include <osg/CoordinateSystemNode>
@@ -55,7 +56,7 @@ void GlobeFinder::start(const osg::NodePath& path) {
 
 void GlobeFinder::read(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld) {
     static const std::string key = globeKey;
-    if (node.getUserValue(key, _radii)) {
+    if (readNodeSetting(node, key, _radii)) {
         _source = Source::Call;
     } else if (index + 1 != _markedIndex || _source == Source::Call) {
         return;

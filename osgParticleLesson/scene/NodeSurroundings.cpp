@@ -4,10 +4,11 @@
 
 #include "base/Attachments.h"
 #include "collision/Scenery.h"
+#include "host/UserObjects.h"
+#include "scene/ColliderFinder.h"
 #include "scene/PathState.h"
 
 #include <osg/CoordinateSystemNode>
-#include <osg/ValueObject>
 
 #include <algorithm>
 #include <cmath>
@@ -17,26 +18,26 @@ namespace {
 
 template <typename Type> std::optional<Type> findUserValue(const osg::Node& node, const char* key) {
     Type value{};
-    return node.getUserValue(key, value) ? std::optional(value) : std::nullopt;
+    return readNodeSetting(node, key, value) ? std::optional(value) : std::nullopt;
 }
 
 } // namespace
 
 void setWind(osg::Node& node, const osg::Vec3d& wind) {
-    if (isUsableWind(wind)) node.setUserValue(windKey, wind);
+    if (isUsableWind(wind)) writeNodeSetting(node, windKey, wind);
 }
 
 std::optional<osg::Vec3d> getWind(const osg::Node& node) { return findUserValue<osg::Vec3d>(node, windKey); }
 
 void setQuality(osg::Node& node, double quality) {
-    if (!std::isnan(quality)) node.setUserValue(qualityKey, std::clamp(quality, 0.0, 1.0));
+    if (!std::isnan(quality)) writeNodeSetting(node, qualityKey, std::clamp(quality, 0.0, 1.0));
 }
 
 double getQuality(const osg::Node& node) { return findUserValue<double>(node, qualityKey).value_or(1.0); }
 
 void setBudget(osg::Node& node, const Budget& budget) {
     const auto usable = [](double limit) { return limit > 0.0 && std::isfinite(limit) ? limit : 0.0; };
-    node.setUserValue(budgetKey, osg::Vec2d(usable(budget.particles), usable(budget.pixels)));
+    writeNodeSetting(node, budgetKey, osg::Vec2d(usable(budget.particles), usable(budget.pixels)));
 }
 
 std::optional<Budget> getBudget(const osg::Node& node) {
@@ -45,19 +46,29 @@ std::optional<Budget> getBudget(const osg::Node& node) {
     return Budget{limits->x(), limits->y()};
 }
 
+std::shared_ptr<Scenery> findScenery(const osg::Node& owner, bool searches) {
+    std::shared_ptr<Scenery> scenery = Attachments<Scenery>::all().find(owner);
+    if (!searches || (scenery && scenery->node())) return scenery;
+    if (const osg::ref_ptr<osg::Node> linked = SceneryLink::of(owner).resolve(owner))
+        Attachments<Scenery>::all().set(owner, scenery = std::make_shared<Scenery>(*linked, false));
+    return scenery;
+}
+
 void setScenery(osg::Node& node, osg::Node* scenery) {
-    node.setUserValue(sceneryKey, scenery ? scenery->getName() : std::string());
+    const osg::ref_ptr setting = new SceneryLink;
+    if (scenery) setting->link = NodeLink(node, *scenery);
+    setUserObject(node, sceneryKey, setting);
     Attachments<Scenery>::all().set(node, scenery ? std::make_shared<Scenery>(*scenery, false) : nullptr);
 }
 
 osg::ref_ptr<osg::Node> getScenery(const osg::Node& node) {
-    const std::shared_ptr<Scenery> scenery = Attachments<Scenery>::all().find(node);
+    const std::shared_ptr<Scenery> scenery = findScenery(node, true);
     return scenery ? scenery->node() : nullptr;
 }
 
 void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
-    node.setUserValue(globeKey, ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar())
-                                          : osg::Vec2d());
+    writeNodeSetting(node, globeKey,
+                     ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar()) : osg::Vec2d());
 }
 
 std::optional<osg::ref_ptr<osg::EllipsoidModel>> getGlobe(const osg::Node& node) {

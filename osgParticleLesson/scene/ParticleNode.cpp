@@ -29,6 +29,10 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     setRemovesItself(other.getRemovesItself());
     setSleepsWhileUnseen(other.getSleepsWhileUnseen());
     setBackend(other.getBackend());
+    if (other.getPlacementFunction()) setPlacementFunction(other.getPlacementFunction());
+    for (const auto& [name, link] : other._playback->chosenColliders())
+        _playback->colliders().restoreChoice(name, link);
+    if (other.isStopped()) stop();
     setEventCallback(copyop(other.getEventCallback()));
     ensureUpdateCallback(*this);
 }

@@ -1,6 +1,7 @@
 #include "scene/PathState.h"
 
 #include "base/Descend.h"
+#include "host/UserObjects.h"
 #include "kernel/Inputs.h"
 
 #include <osg/UserDataContainer>
@@ -56,8 +57,8 @@ void PathState::noteUserValues(const osg::Node& node) {
     static const std::string sceneryKeyName = sceneryKey;
     if (node.getUserDataContainer()->getUserObject(budgetName)) budgetOwner = &node;
     if (node.getUserDataContainer()->getUserObject(sceneryKeyName)) sceneryOwner = &node;
-    if (osg::Vec3d wind; node.getUserValue(windName, wind) && isUsableWind(wind)) conditions.wind = wind;
-    if (double quality = 1.0; node.getUserValue(qualityName, quality) && quality >= 0.0)
+    if (osg::Vec3d wind; readNodeSetting(node, windName, wind) && isUsableWind(wind)) conditions.wind = wind;
+    if (double quality = 1.0; readNodeSetting(node, qualityName, quality) && quality >= 0.0)
         conditions.quality *= std::min(quality, 1.0);
 }
 

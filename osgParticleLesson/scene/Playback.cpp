@@ -134,7 +134,7 @@ void Playback::followTimeline(bool forgetsStartTime) {
 }
 
 ColliderFinder& Playback::colliders() {
-    if (!_colliders) _colliders = std::make_unique<ColliderFinder>();
+    if (!_colliders) _colliders = std::make_unique<ColliderFinder>(_node);
     return *_colliders;
 }
 
@@ -237,7 +237,7 @@ void Playback::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp
     if (_takesPartInLight) joinLight(path, stamp);
     osg::Node& root = path.empty() ? _node : *path.front();
     const bool hasEyes = _watchesViews && _eyes;
-    if (_hasColliders || hasEyes) colliders().findScenery(_pathState.sceneryOwner, root);
+    if (_hasColliders || hasEyes) colliders().placeScenery(_pathState.sceneryOwner, root);
     if (hasEyes) _drawables.frames().setHasScenery(colliders().scenery().scenery != nullptr);
     if (_hasColliders && colliders().update(played, root, findRegion(), frameNumber))
         _mustSeek = _mustSeek || _state == State::Starting;
@@ -423,6 +423,7 @@ Diagnostics Playback::diagnose() {
                                {},
                                0});
     if (const std::optional<Diagnostic> fault = _drawables.frames().fault()) diagnostics.push_back(*fault);
+    if (_colliders) _colliders->diagnose(diagnostics);
     _backendChoice.diagnose(*compiled, diagnostics);
     return diagnostics;
 }

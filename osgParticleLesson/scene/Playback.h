@@ -34,7 +34,7 @@ public:
     Playback& operator=(const Playback&) = delete;
     ~Playback();
 
-    static Playback& of(ParticleNode& node) { return *node._playback; }
+    static Playback& of(const ParticleNode& node) { return *node._playback; }
 
     State state() const { return _state; }
     const Simulation& simulation() const { return _simulation; }
@@ -43,6 +43,9 @@ public:
     const Clock& clock() const { return _clock; }
     FinishActions& finishActions() { return _finishActions; }
     ColliderFinder& colliders();
+    std::map<std::string, NodeLink> chosenColliders() const {
+        return _colliders ? _colliders->choices() : std::map<std::string, NodeLink>();
+    }
 
     Effect* effect() const { return _effect.get(); }
     void setEffect(Effect* effect);

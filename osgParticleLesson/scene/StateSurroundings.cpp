@@ -1,9 +1,10 @@
-// The functions of Surroundings.h that keep their settings in a state set, as uniforms and defines.
+// The functions of Surroundings.h that keep their settings in a state set, as uniforms.
 
 #include <osgParticleLesson/Surroundings.h>
 
 #include "host/HostNames.h"
 #include "host/HostState.h"
+#include "host/StateSetting.h"
 #include "kernel/Glsl.h"
 
 #include <algorithm>
@@ -12,13 +13,23 @@
 namespace osgParticleLesson {
 namespace {
 
-template <typename Type> void setUniform(osg::StateSet& stateSet, const char* name, const Type& value) {
-    osg::Uniform* const uniform = stateSet.getUniform(name);
-    if (!uniform) return stateSet.addUniform(new osg::Uniform(name, value));
-
+/// The state set's setting of that name, to be changed. One that a clone shares, or that is not ours, is replaced.
+StateSetting& ownSetting(osg::StateSet& stateSet, const char* name) {
+    osg::Uniform* const old = stateSet.getUniform(name);
     // A draw thread may be reading the old value.
-    stateSet.setDataVariance(osg::Object::DYNAMIC);
-    uniform->set(value);
+    if (old) stateSet.setDataVariance(osg::Object::DYNAMIC);
+    if (auto* const own = dynamic_cast<StateSetting*>(old); own && own->getNumParents() == 1) return *own;
+    const osg::ref_ptr setting = new StateSetting;
+    setting->setName(name);
+    stateSet.addUniform(setting);
+    return *setting;
+}
+
+template <typename Type> void setUniform(osg::StateSet& stateSet, const char* name, const Type& value) {
+    StateSetting& setting = ownSetting(stateSet, name);
+    if (setting.getType() == osg::Uniform::UNDEFINED)
+        setting.setType(osg::ref_ptr(new osg::Uniform(name, value))->getType());
+    setting.set(value);
 }
 
 template <typename Type> std::optional<Type> getUniform(const osg::StateSet& stateSet, const char* name) {
@@ -27,16 +38,18 @@ template <typename Type> std::optional<Type> getUniform(const osg::StateSet& sta
     return uniform && uniform->get(value) ? std::optional(value) : std::nullopt;
 }
 
-std::string getDefine(const osg::StateSet& stateSet, const char* name) {
-    const osg::StateSet::DefinePair* const define = stateSet.getDefinePair(name);
-    return define ? define->first : std::string();
+std::string getText(const osg::StateSet& stateSet, const char* name) {
+    const std::string* const text = host::findText(stateSet, name);
+    return text ? *text : std::string();
 }
 
-void setDefine(osg::StateSet& stateSet, const char* name, const std::string& value) {
-    const osg::StateSet::DefinePair* const before = stateSet.getDefinePair(name);
-    if (before && before->first != value) stateSet.setDataVariance(osg::Object::DYNAMIC);
-    if (value.empty()) stateSet.removeDefine(name);
-    else if (!before || before->first != value) stateSet.setDefine(name, value);
+void setText(osg::StateSet& stateSet, const char* name, const std::string& text) {
+    const std::string before = getText(stateSet, name);
+    if (before == text) return;
+    if (!before.empty()) stateSet.setDataVariance(osg::Object::DYNAMIC);
+    stateSet.removeDefine(name);
+    if (text.empty()) stateSet.removeUniform(name);
+    else ownSetting(stateSet, name).setText(text);
 }
 
 /// GLSL has the character that stands for a line break only in comments, where a space does as well.
@@ -44,11 +57,11 @@ void setCode(osg::StateSet& stateSet, const char* name, std::string code) {
     std::replace(code.begin(), code.end(), host::hookLineBreak, ' ');
     std::replace(code.begin(), code.end(), '\r', ' ');
     std::replace(code.begin(), code.end(), '\n', host::hookLineBreak);
-    setDefine(stateSet, name, code);
+    setText(stateSet, name, code);
 }
 
 std::string getCode(const osg::StateSet& stateSet, const char* name) {
-    std::string code = getDefine(stateSet, name);
+    std::string code = getText(stateSet, name);
     std::replace(code.begin(), code.end(), host::hookLineBreak, '\n');
     return code;
 }
@@ -100,7 +113,7 @@ bool setConventions(osg::StateSet& stateSet, const Conventions& conventions) {
                                      conventions.logarithmicFarthest, conventions.logarithmicPerFragment)));
     setUniform(stateSet, host::firstUnitUniform, static_cast<int>(conventions.firstTextureUnit));
     setUniform(stateSet, host::statesProjectionUniform, !conventions.projectionUniform.empty());
-    setDefine(stateSet, host::projectionDefine, conventions.projectionUniform);
+    setText(stateSet, host::projectionText, conventions.projectionUniform);
     return true;
 }
 
@@ -118,7 +131,7 @@ std::optional<Conventions> getConventions(const osg::StateSet& stateSet) {
     conventions.logarithmicFarthest = curve->y();
     conventions.logarithmicPerFragment = curve->z() != 0.0F;
     conventions.firstTextureUnit = getUniform<int>(stateSet, host::firstUnitUniform).value_or(0);
-    conventions.projectionUniform = getDefine(stateSet, host::projectionDefine);
+    conventions.projectionUniform = getText(stateSet, host::projectionText);
     return conventions;
 }
 
@@ -197,14 +210,14 @@ const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet) {
 }
 
 void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook) {
-    setCode(stateSet, host::hookDefines[0], hook.vertex);
-    setCode(stateSet, host::hookDefines[1], hook.fragment);
-    setCode(stateSet, host::hookDefines[2], hook.depth);
+    setCode(stateSet, host::hookTexts[0], hook.vertex);
+    setCode(stateSet, host::hookTexts[1], hook.fragment);
+    setCode(stateSet, host::hookTexts[2], hook.depth);
 }
 
 ShaderHook getShaderHook(const osg::StateSet& stateSet) {
-    return {getCode(stateSet, host::hookDefines[0]), getCode(stateSet, host::hookDefines[1]),
-            getCode(stateSet, host::hookDefines[2])};
+    return {getCode(stateSet, host::hookTexts[0]), getCode(stateSet, host::hookTexts[1]),
+            getCode(stateSet, host::hookTexts[2])};
 }
 
 ShaderHook logarithmicDepth(double farthest) {

@@ -69,6 +69,9 @@ public:
     const Settings& settings() const { return _settings; }
     /// Replaces all settings, and starts again.
     void setSettings(const Settings& settings);
+
+    /// Keeps the value of a parameter that the effect cannot take while it has errors.
+    void keepParameter(const std::string& name, double value) { _settings.parameters[name] = value; }
     void setKeepsHits(bool keeps) { _settings.keepsHits = keeps; }
 
     void setMemoryLimit(std::size_t bytes) { _settings.memoryLimit = bytes; }

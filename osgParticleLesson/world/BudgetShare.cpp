@@ -2,6 +2,7 @@
 
 #include "base/Attachments.h"
 #include "host/NodeKeys.h"
+#include "host/UserObjects.h"
 #include "kernel/BudgetFade.h"
 
 #include <osg/ValueObject>
@@ -64,7 +65,7 @@ double BudgetShare::update(const osg::Node& owner, const Timeline& timeline, dou
                            unsigned int frameNumber) {
     static const std::string key = budgetKey;
     osg::Vec2d limits;
-    owner.getUserValue(key, limits);
+    readNodeSetting(owner, key, limits);
     std::shared_ptr<SharedBudget> shared = Attachments<SharedBudget>::all().find(owner);
     if (!shared) Attachments<SharedBudget>::all().set(owner, shared = std::make_shared<SharedBudget>());
     followPopulation(timeline);

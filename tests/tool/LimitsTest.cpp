@@ -84,6 +84,7 @@ TEST_F(Limits, AReadOnlyFolderKeepsItsFile) {
     const osg::ref_ptr<Effect> effect = parseEmitter("Rate");
     const std::string path = folder.write("locked/kept.osgt", "old");
     ASSERT_EQ(toString(saveFile(*effect, folder / "loads the plugin.osgt")), "");
+    std::filesystem::permissions(path, static_cast<std::filesystem::perms>(0666));
     std::filesystem::permissions(folder / "locked", static_cast<std::filesystem::perms>(0555));
     const bool wasRoot = geteuid() == 0 && seteuid(65534) == 0;
     const Diagnostics diagnostics = saveFile(*effect, path);

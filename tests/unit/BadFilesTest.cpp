@@ -1,4 +1,5 @@
 #include "support/Effects.h"
+#include "support/Notices.h"
 
 #include <osgDB/ReadFile>
 
@@ -9,31 +10,32 @@ struct Mistake {
     const char* body;
     int line;
     const char* cause;
+    bool isInvalidValue = false; ///< A host could have set it, so the object loads, with the error.
 };
 
 const std::vector<Mistake> mistakes{
     {"emitter {\n Rate { perSecnd 5 }\n}", 9,
      "unknown field 'perSecnd' (did you mean 'perSecond'?); allowed: perSecond"},
     {"emitter {\n\n Rat { }\n}", 10, "unknown module 'Rat' (did you mean 'Rate'?)"},
-    {"emitter {\n capacity 0\n}", 9, "capacity: 0 is out of range; allowed: 1 to 16777216"},
-    {"emitter { capacity 1.5 }", 8, "1.5 is not a whole number"},
+    {"emitter {\n capacity 0\n}", 9, "capacity: 0 is out of range; allowed: 1 to 16777216", true},
+    {"emitter { capacity 1.5 }", 8, "1.5 is not a whole number", true},
     {"emitter { Drag {\n linear nan } }", 9, "linear: 'nan' is not a finite number"},
-    {"emitter { Drag { linear abc } }", 8, "'abc' is neither a number nor a declared parameter"},
+    {"emitter { Drag { linear abc } }", 8, "'abc' is neither a number nor a declared parameter", true},
     {"emitter { Drag { linear 1,5 } }", 8, "write decimals with a point"},
-    {"emitter { Drag { linear 1 2 } }", 8, "it needs 1 number, not 2"},
-    {"emitter { Drag { linear random(3 1) } }", 8, "lower end first"},
-    {"emitter { Size { width curve(life 0: 1) } }", 8, "cannot be used here; allowed: a plain number"},
-    {"emitter { blend add }", 8, "allowed: translucent, additive, opaque, factors or haze"},
-    {"emitter { depthTest yes }", 8, "allowed: true or false"},
+    {"emitter { Drag { linear 1 2 } }", 8, "it needs 1 number, not 2", true},
+    {"emitter { Drag { linear random(3 1) } }", 8, "lower end first", true},
+    {"emitter { Size { width curve(life 0: 1) } }", 8, "cannot be used here; allowed: a plain number", true},
+    {"emitter { blend add }", 8, "allowed: translucent, additive, opaque, factors or haze", true},
+    {"emitter { depthTest yes }", 8, "allowed: true or false", true},
     {"step 0.1\nstep 0.2", 9, "step: it is given twice"},
-    {"parameter a 1 range -1 1\nemitter { Drag { linear a } }", 9, "it can reach -1, which is out of range"},
-    {"parameter a 1 range 0 1\nemitter { Drag { linear 1/a } }", 9, "must then exclude 0"},
-    {"\nparameter a 7 range 0 1", 9, "7 is out of range; allowed: 0 to 1"},
+    {"parameter a 1 range -1 1\nemitter { Drag { linear a } }", 9, "it can reach -1, which is out of range", true},
+    {"parameter a 1 range 0 1\nemitter { Drag { linear 1/a } }", 9, "must then exclude 0", true},
+    {"\nparameter a 7 range 0 1", 9, "7 is out of range; allowed: 0 to 1", true},
     {"parameter a 1", 8, "parameter NAME DEFAULT range"},
-    {"key Shift trigger a", 8, "unknown key 'Shift'"},
-    {"key a add b 1", 8, "unknown parameter 'b'"},
+    {"key Shift trigger a", 8, "unknown key 'Shift'", true},
+    {"key a add b 1", 8, "unknown parameter 'b'", true},
     {"emiter { }", 8, "did you mean 'emitter'"},
-    {"parameter a 1 range 0 2\nkey a set a 7", 9, "7 is out of range; allowed: 0 to 2"},
+    {"parameter a 1 range 0 2\nkey a set a 7", 9, "7 is out of range; allowed: 0 to 2", true},
     {"FormatVersion 1", 8, "it is given twice"},
 };
 
@@ -42,7 +44,7 @@ TEST(BadFiles, TheCheckedLoaderGivesFileLineAndCause) {
     for (const Mistake& mistake : mistakes) {
         const std::string path = folder.write("bad.osgt", effectFile(mistake.body));
         const LoadResult loaded = loadFile(path);
-        EXPECT_FALSE(loaded.object) << mistake.body;
+        EXPECT_EQ(loaded.object.valid(), mistake.isInvalidValue) << mistake.body;
         EXPECT_THAT(toString(loaded.diagnostics),
                     testing::AllOf(testing::StartsWith(path + ":" + std::to_string(mistake.line) + ": error: "),
                                    HasSubstr(mistake.cause)));
@@ -53,8 +55,13 @@ TEST(BadFiles, OsgDbGivesTheCause) {
     const TemporaryFolder folder;
     for (const Mistake& mistake : mistakes) {
         const std::string path = folder.write("bad.osgt", effectFile(mistake.body));
-        EXPECT_THAT(osgDB::Registry::instance()->readObject(path, nullptr).message(), HasSubstr(mistake.cause));
-        EXPECT_THAT(osgDB::Registry::instance()->readNode(path, nullptr).message(), HasSubstr(mistake.cause));
+        osgDB::Registry& registry = *osgDB::Registry::instance();
+        for (const bool asNode : {false, true}) {
+            const Notices log;
+            auto result = asNode ? registry.readNode(path, nullptr) : registry.readObject(path, nullptr);
+            EXPECT_EQ(result.validObject(), mistake.isInvalidValue) << mistake.body;
+            EXPECT_THAT(mistake.isInvalidValue ? log.text() : result.message(), HasSubstr(mistake.cause));
+        }
     }
 }
 
@@ -161,8 +168,7 @@ TEST(BadFiles, AFailedSaveLeavesTheOldFile) {
     const osg::ref_ptr<Effect> effect = parseEmitter("Rate");
     EXPECT_THAT(toString(saveFile(*effect, folder / "none/new.osgt")), HasSubstr("No such file or directory"));
     EXPECT_THAT(toString(saveFile(*effect, folder / "new.ive")), HasSubstr("allowed: .osgt, .osgb or .osgx"));
-    effect->set("step", -1);
-    EXPECT_THAT(toString(saveFile(*effect, path)), HasSubstr("out of range"));
+    EXPECT_THAT(toString(saveFile(*effect->getEmitters()[0]->getModules()[0], path)), HasSubstr("not alone"));
     EXPECT_EQ(readText(path), "precious");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / ""), {}), 1);
 }

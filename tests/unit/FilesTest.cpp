@@ -177,9 +177,9 @@ TEST(Files, AConfigKeepsItsParametersAfterItsEffectHasGone) {
     EXPECT_THAT(readText(folder / "flames.osgt"), HasSubstr("parameter intensity"));
 }
 
-TEST(Files, AShaderHookIsNotSavedWhereItWouldLoseTheScene) {
+TEST(Files, AHostsDefineIsNotSavedWhereItWouldLoseTheScene) {
     const osg::ref_ptr<osg::Node> scene = makeNode(parseEmitter("Rate"));
-    setShaderHook(*scene->getOrCreateStateSet(), logarithmicDepth(1e6));
+    scene->getOrCreateStateSet()->setDefine("HOSTS_OWN", "1");
     const TemporaryFolder folder;
     EXPECT_THAT(toString(saveFile(*scene, folder / "hooked.osgx")), HasSubstr("allowed: .osgt or .osgb"));
     EXPECT_FALSE(std::filesystem::exists(folder / "hooked.osgx"));

@@ -72,7 +72,8 @@ bool check(const std::vector<std::string>& files, bool strict) {
 
 void convert(const std::string& input, const std::string& output, const std::string& system,
              const ConvertOptions& form) {
-    Input loaded(input, system);
+    // An effect with invalid values can be converted to text, and mended there.
+    Input loaded(input, system, false, true);
     // Input has run an update, which moves animated nodes, so the file is loaded again to save it unchanged.
     if (system.empty()) loaded.object = importFile(input).object;
     osg::ref_ptr<osg::Object> saved = loaded.object;

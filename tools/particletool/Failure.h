@@ -1,6 +1,9 @@
 #pragma once
 
+#include <osgParticleLesson/internal/ReplaceFile.h>
+
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
@@ -16,9 +19,14 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-inline void closeOrFail(std::ofstream& file, const std::string& path) {
-    file.close();
-    if (!file) throw Failure(path + ": error: cannot write it: " + std::generic_category().message(errno));
+/// Replaces a file, and keeps the old one if that fails. A device or a pipe, such as /dev/stdout, is written directly.
+inline void writeOrFail(const std::string& path, const std::string& bytes) {
+    std::error_code ignored;
+    std::string why;
+    if (!std::filesystem::is_other(path, ignored)) why = osgParticleLesson::internal::replaceFile(path, bytes);
+    else if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
+        why = "cannot write it: " + std::generic_category().message(errno);
+    if (!why.empty()) throw Failure(path + ": error: " + why);
 }
 
 } // namespace particleTools

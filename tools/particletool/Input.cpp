@@ -15,7 +15,7 @@ namespace particleTools {
 
 using namespace osgParticleLesson;
 
-Input::Input(const std::string& file, const std::string& system, bool takesAll) : path(file) {
+Input::Input(const std::string& file, const std::string& system, bool takesAll, bool takesInvalid) : path(file) {
     const osg::ref_ptr options = new osgDB::Options(takesAll ? "allSystems" : "");
     options->setPluginStringData("system", system);
     LoadResult loaded = importFile(file, options);
@@ -40,7 +40,8 @@ Input::Input(const std::string& file, const std::string& system, bool takesAll) 
             if (std::none_of(diagnostics.begin(), diagnostics.end(), same)) diagnostics.push_back(diagnostic);
         }
     }
-    if (!hasBrokenSystems && hasErrors(diagnostics)) throw Failure(toString(diagnostics));
+    const auto isInvalid = [](const osg::ref_ptr<ParticleNode>& node) { return hasErrors(node->getDiagnostics()); };
+    if (!takesInvalid && std::any_of(systems.begin(), systems.end(), isInvalid)) throw Failure(toString(diagnostics));
     hasWarnings = !diagnostics.empty();
     if (hasWarnings) std::cerr << toString(diagnostics) << '\n';
     for (const Diagnostic& each : diagnostics) _printed.insert(each.message);

@@ -9,8 +9,10 @@ namespace particleTools {
 /// A loaded file, and the systems in it: its particle nodes.
 struct Input {
     /// Loads a file, prints its warnings, and throws Failure for errors. If `system` is not empty, only the systems of
-    /// that name are kept. A script gives only its first system, unless `takesAll` is set.
-    explicit Input(const std::string& file, const std::string& system = {}, bool takesAll = false);
+    /// that name are kept. A script gives only its first system, unless `takesAll` is set. With `takesInvalid`, the
+    /// errors of an effect that has loaded are only printed.
+    explicit Input(const std::string& file, const std::string& system = {}, bool takesAll = false,
+                   bool takesInvalid = false);
 
     /// Returns the node's name, or else its effect's, or else the file's.
     std::string nameOf(const osgParticleLesson::ParticleNode& node) const;

@@ -34,19 +34,13 @@ std::pair<int, int> parseSize(const std::string& size) {
     return {width, height};
 }
 
-void writeBytes(const std::string& bytes, const std::string& path) {
-    std::ofstream file(path, std::ios::binary);
-    file << bytes;
-    closeOrFail(file, path);
-}
-
 void writePng(osg::Image& image, const std::string& path) {
     for (unsigned int alpha = 3; alpha < image.getTotalSizeInBytes(); alpha += 4) image.data()[alpha] = 255;
     osgDB::ReaderWriter* writer = osgDB::Registry::instance()->getReaderWriterForExtension("png");
     std::ostringstream bytes;
     if (!writer || !writer->writeImage(image, bytes).success())
         throw Failure(path + ": error: OpenSceneGraph's PNG plugin is missing");
-    writeBytes(bytes.str(), path);
+    writeOrFail(path, bytes.str());
 }
 
 /// Numbers a file name, so that `out.png` becomes `out-0001.png` for frame 0.
@@ -112,7 +106,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         else writePng(*image, pictures.frames == 1 ? pictures.output : numbered(pictures.output, frame));
     }
     if (pictures.makesSheet) writePng(*sheet, pictures.output);
-    if (animation) writeBytes(animation->finish(), pictures.output);
+    if (animation) writeOrFail(pictures.output, animation->finish());
     if (!options.dump.empty()) writeDump(input, options.dump);
 }
 

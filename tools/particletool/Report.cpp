@@ -87,9 +87,9 @@ std::string summarize(const Input& input, double time) {
 }
 
 void writeDump(const Input& input, const std::string& path) {
-    std::ofstream file(path);
+    std::ostringstream file;
     file << "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,a\n";
-    for (const Particle& each : file ? gatherParticles(input) : std::vector<Particle>()) {
+    for (const Particle& each : gatherParticles(input)) {
         file << each.emitter << ',' << each.id << std::setprecision(15);
         for (const double coordinate : each.position._v) file << ',' << coordinate;
         file << std::setprecision(9);
@@ -98,7 +98,7 @@ void writeDump(const Input& input, const std::string& path) {
             file << ',' << number;
         file << '\n';
     }
-    closeOrFail(file, path);
+    writeOrFail(path, file.str());
 }
 
 } // namespace particleTools

@@ -42,7 +42,7 @@ std::string printVariant(const ShaderVariant& variant) {
     for (std::size_t bit = 0; bit < features.size(); ++bit)
         if ((variant.features >> bit & 1U) != 0) text += glslDefine(std::string("OPL_") + features.at(bit), 1);
     for (std::size_t part = 0; part < variant.hooks.size(); ++part)
-        if (!variant.hooks.at(part).empty()) text += glslDefine(host::hookDefines.at(part), 1);
+        if (!variant.hooks.at(part).empty()) text += glslDefine(host::hookTexts.at(part), 1);
     return text;
 }
 
