@@ -14,6 +14,8 @@ public:
     void SetUp() override {
         for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
             qputenv(variable, (_home / "").c_str());
+        // A test that starts a second process has the two share their data.
+        qputenv("XDG_DATA_HOME", qEnvironmentVariable("TEST_DATA_HOME", (_home / "").c_str()).toLocal8Bit());
         std::filesystem::permissions(_home / "", std::filesystem::perms::owner_all);
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         if (qEnvironmentVariableIsSet("TEST_CORE_PROFILE")) {

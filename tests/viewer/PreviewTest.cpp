@@ -7,6 +7,8 @@
 #include <QToolButton>
 #include <osgDB/ReadFile>
 
+#include <osg/ComputeBoundsVisitor>
+
 namespace tests {
 namespace {
 
@@ -152,6 +154,24 @@ TEST_F(Placing, EffectsGoOnAModelsPartsByNumbersAndDraggersAndAreSavedWithIt) {
     running();
     shortcut(Qt::Key_Z);
     EXPECT_TRUE(isNear(placeOf(*saved, 0), placeOf(*window.document().scene(), 0), 1e-12));
+}
+
+TEST_F(Placing, NumbersEditTheSelectedModelAndLeaveTheEffect) {
+    window.document().addModel(folder.write("wedge.obj", "v 0 0 0\nv 4 0 0\nv 0 1 0\no hull\nf 1 2 3\n").c_str());
+    const auto cornerInTheScene = [](osg::Node& scene) {
+        osg::ComputeBoundsVisitor bounds;
+        scene.asGroup()->getChild(0)->accept(bounds);
+        return osg::Vec3d(bounds.getBoundingBox()._max);
+    };
+    const osg::Vec3d before = cornerInTheScene(*window.document().scene());
+    selectPart("hull");
+    type(shownChild<QDoubleSpinBox>(window, "placement", 5), "90");
+    type(shownChild<QDoubleSpinBox>(window, "placement", 0), "7");
+    EXPECT_TRUE(window.document().selectedPlacement()->matrix.isIdentity());
+    ASSERT_TRUE(window.document().saveAs((folder / "scene.osgt").c_str()));
+    EXPECT_TRUE(isNear(cornerInTheScene(*makeNode(loadFile(folder / "scene.osgt").object)), {7, 4, before.z()}, 1e-5));
+    shortcut(Qt::Key_Z);
+    EXPECT_TRUE(isNear(cornerInTheScene(*window.document().scene()), before, 1e-5));
 }
 
 TEST_F(Placing, AnEffectIsGivenAModelAndIsNotSavedOverAsAScene) {

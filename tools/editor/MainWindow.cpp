@@ -6,6 +6,7 @@
 #include "editor/PartsTree.h"
 #include "editor/PreviewPanel.h"
 #include "editor/PropertyPanel.h"
+#include "editor/SavePng.h"
 #include "editor/ScenePanel.h"
 #include "editor/Text.h"
 #include "editor/Transport.h"
@@ -241,7 +242,7 @@ void MainWindow::keepView() {
 void MainWindow::saveScreenshot() {
     const QImage picture = _stage->grabFramebuffer();
     const QString path = QFileDialog::getSaveFileName(this, "Save a screenshot", "screenshot.png", "Pictures (*.png)");
-    if (!path.isEmpty() && !picture.save(path, "PNG"))
+    if (!path.isEmpty() && !savePng(picture, path))
         QMessageBox::warning(this, "Screenshot", "The picture could not be written there.");
 }
 
@@ -291,7 +292,10 @@ QPixmap MainWindow::pictureAt(double time) {
     return grab();
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(_files.mayDiscard()); }
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(_files.mayDiscard());
+    if (event->isAccepted()) _recovery.forget();
+}
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape && _stage->hasFocus() && _escapeQuits) close();

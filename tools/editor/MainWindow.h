@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/FileActions.h"
+#include "editor/Recovery.h"
 #include "editor/stage/Stage.h"
 
 #include <QMainWindow>
@@ -21,6 +22,9 @@ public:
 
     /// Opens a preset at dusk, with a hint on how to start.
     bool welcome();
+
+    /// Offers the unsaved work of editors that crashed or were killed. Returns whether any was opened.
+    bool offerRecovery() { return _recovery.offer(*this); }
 
     Document& document() { return _document; }
     Stage& stage() { return *_stage; }
@@ -50,6 +54,7 @@ private:
 
     Document _document;
     FileActions _files;
+    Recovery _recovery{_document};
     Stage* _stage;
     Transport* _transport;
     QLabel* _messages;

@@ -64,7 +64,7 @@ void ParameterSliders::rebuild() {
 }
 
 void ParameterSliders::steer(const std::string& name, double value) {
-    for (const osg::ref_ptr<ParticleNode>& node : _document.selectedNodes()) node->setParameter(name, value);
+    _document.setParameter(name, value);
     follow();
     _redraw();
 }

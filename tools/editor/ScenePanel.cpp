@@ -59,9 +59,11 @@ ScenePanel::ScenePanel(Document& document, Stage& stage, const QString& dataFold
     connect(_tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item && item->data(0, Qt::UserRole).isValid())
             _document.selectPlacement(item->data(0, Qt::UserRole).toUInt());
+        else showPlacement();
     });
     document.listen([this](Document::Change change) {
         if (change == Document::Change::File || change == Document::Change::Structure) rebuild();
+        if (change == Document::Change::Selection) selectEffect();
         if (change != Document::Change::Status) showPlacement();
     });
     rebuild();
@@ -124,30 +126,52 @@ void ScenePanel::rebuild() {
         *_document.scene(),
         new QTreeWidgetItem(_tree, {_add->isEnabled() ? "The whole scene" : "File → Add a model makes this a scene"}));
     _tree->expandAll();
+    selectEffect();
 }
 
-void ScenePanel::showPlacement() {
-    const Placement* const placement = _document.selectedPlacement();
-    const bool isPlaced = placement && placement->parent;
-    _numbers->setEnabled(isPlaced);
-    _remove->setEnabled(isPlaced && takesAnyChild(*placement->parent) &&
-                        findParticleNodes(*placement->node).size() == 1);
-    if (!placement) return;
-    const osg::Vec3d angles = anglesOf(placement->matrix);
-    for (int index = 0; index < 7; ++index) {
-        const QSignalBlocker quiet(_boxes.at(index));
-        _boxes.at(index)->setValue(index < 3   ? placement->matrix(3, index)
-                                   : index < 6 ? angles[index - 3]
-                                               : toDigits(placement->matrix.getScale().x(), 9));
+osg::Node* ScenePanel::selectedPart() const {
+    const auto part = _parts.find(_tree->currentItem());
+    return part == _parts.end() ? nullptr : part->second.get();
+}
+
+std::optional<osg::Matrixd> ScenePanel::selectedMatrix() const {
+    if (osg::Node* const part = selectedPart()) {
+        const osg::MatrixTransform* const transform = findTransformOf(*part);
+        return transform ? transform->getMatrix() : osg::Matrixd();
     }
+    const Placement* const placement = _document.selectedPlacement();
+    const bool isEffect = _tree->currentItem() && _tree->currentItem()->data(0, Qt::UserRole).isValid();
+    return isEffect && placement && placement->parent ? std::optional(placement->matrix) : std::nullopt;
+}
+
+void ScenePanel::selectEffect() {
+    const Placement* const placement = _document.selectedPlacement();
     const QSignalBlocker quiet(_tree);
-    for (QTreeWidgetItemIterator each(_tree); *each; ++each)
+    for (QTreeWidgetItemIterator each(_tree); placement && *each; ++each)
         if ((*each)->data(0, Qt::UserRole) == static_cast<int>(placement - _document.placements().data()))
             _tree->setCurrentItem(*each);
 }
 
+void ScenePanel::showPlacement() {
+    const std::optional<osg::Matrixd> matrix = selectedMatrix();
+    const Placement* const placement = _document.selectedPlacement();
+    _numbers->setEnabled(matrix.has_value());
+    _remove->setEnabled(matrix && !selectedPart() && takesAnyChild(*placement->parent) &&
+                        findParticleNodes(*placement->node).size() == 1);
+    const osg::Matrixd shown = matrix.value_or(osg::Matrixd());
+    const osg::Vec3d angles = anglesOf(shown);
+    for (int index = 0; index < 7; ++index) {
+        const QSignalBlocker quiet(_boxes.at(index));
+        _boxes.at(index)->setValue(index < 3   ? shown(3, index)
+                                   : index < 6 ? angles[index - 3]
+                                               : toDigits(shown.getScale().x(), 9));
+    }
+}
+
 void ScenePanel::setNumber(std::size_t index, double value) {
-    osg::Matrixd matrix = _document.selectedPlacement()->matrix;
+    const std::optional<osg::Matrixd> before = selectedMatrix();
+    if (!before) return;
+    osg::Matrixd matrix = *before;
     if (index < 3) {
         matrix(3, static_cast<int>(index)) = value;
     } else if (index == 6) {
@@ -158,7 +182,8 @@ void ScenePanel::setNumber(std::size_t index, double value) {
                  osg::Matrixd::rotate(angle(3), osg::X_AXIS, angle(4), osg::Y_AXIS, angle(5), osg::Z_AXIS) *
                  osg::Matrixd::translate(matrix.getTrans());
     }
-    _document.place(matrix);
+    if (selectedPart()) _document.placePart(*selectedPart(), matrix);
+    else _document.place(matrix);
 }
 
 } // namespace editor

@@ -9,7 +9,7 @@
 
 namespace editor {
 
-/// The named parts of a model with the effects on them, and the numbers that place the selected effect.
+/// The named parts of a model with the effects on them, and the numbers that place the selected part or effect.
 class ScenePanel : public QWidget {
 public:
     ScenePanel(Document& document, Stage& stage, const QString& dataFolder);
@@ -18,6 +18,13 @@ private:
     QToolButton* makeAddButton(const QString& dataFolder);
     void addBranch(osg::Node& node, QTreeWidgetItem* parent);
     void rebuild();
+    /// The part of the model that is selected in the tree, or null.
+    osg::Node* selectedPart() const;
+
+    /// The matrix of what is selected in the tree, if that can be moved.
+    std::optional<osg::Matrixd> selectedMatrix() const;
+
+    void selectEffect();
     void showPlacement();
     void setNumber(std::size_t index, double value);
 

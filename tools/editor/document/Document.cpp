@@ -1,6 +1,7 @@
 #include "editor/document/Document.h"
 
 #include "editor/Text.h"
+#include "editor/document/ImageNames.h"
 #include "editor/document/Links.h"
 
 #include <osgParticleLesson/Files.h>
@@ -10,6 +11,7 @@
 #include <osgParticleLesson/internal/RealTime.h>
 
 #include <QApplication>
+#include <QDir>
 #include <QFileInfo>
 #include <QPointer>
 #include <osgDB/FileUtils>
@@ -152,6 +154,12 @@ std::optional<Document::State> Document::load(const QString& path, const QString
     options->setPluginStringData("system", system.toStdString());
     LoadResult loaded = importFile(path.toStdString(), options);
     State state = loaded.object ? stateOf(*loaded.object) : State();
+    // The panels need valid effects, so such a file is left as it is, to be mended as text.
+    const auto isInvalid = [](const osg::ref_ptr<Effect>& effect) { return hasErrors(effect->validate()); };
+    if (std::any_of(state.effects.begin(), state.effects.end(), isInvalid)) {
+        report(loaded.diagnostics);
+        return std::nullopt;
+    }
     if (state.root == State::Root::Scene && isSavable(path) && !state.effects.empty()) {
         const osg::ref_ptr<osg::Node> unconverted = makeNode(loadFile(path.toStdString(), options).object);
         state.isConverted =
@@ -166,6 +174,7 @@ std::optional<Document::State> Document::load(const QString& path, const QString
         loaded.diagnostics.push_back(
             {Diagnostic::Severity::Error, "it holds no particle system and no model", path.toStdString(), 0});
     if (loaded.diagnostics.empty() && !state.nodes.empty()) loaded.diagnostics = state.nodes[0].node->getDiagnostics();
+    if (state.scene) makeImageNamesAbsolute(*state.scene, QFileInfo(path).absolutePath().toStdString());
     report(loaded.diagnostics);
     return state.scene ? std::optional(state) : std::nullopt;
 }
@@ -186,6 +195,7 @@ void Document::begin(const State& state, const QString& path) {
 
 void Document::apply(const State& state, Change kind) {
     if (state.scene == _state.scene) rearrange(_state.nodes, state.nodes);
+    moveParts(_state.partMoves, state.partMoves);
     const auto emitterCount = [this] { return selectedEffect().getEmitters().size(); };
     const std::pair before(_state.selection.effect, emitterCount());
     _state = state;
@@ -209,6 +219,7 @@ void Document::giveEffectsToNodes() {
         }
         each.node->setEffect(effect);
         each.node->setBackend(each.backend);
+        for (const auto& [name, value] : each.parameters) each.node->setParameter(name, value);
     }
 }
 
@@ -232,11 +243,14 @@ void Document::watchImages() {
     if (!paths.isEmpty()) _imageWatcher.addPaths(paths);
 }
 
-std::string Document::folder() const { return _path.isEmpty() ? std::string() : QFileInfo(_path).path().toStdString(); }
+std::string Document::folder() const {
+    return (_path.isEmpty() ? QDir::currentPath() : QFileInfo(_path).path()).toStdString();
+}
 
 void Document::createNew() {
     const osg::ref_ptr effect = new Effect;
     const Selection emitter = addEmitter(*effect, {});
+    effect->getEmitters()[0]->setDirectory(QDir::currentPath().toStdString());
     State state = stateOf(*effect);
     state.selection = emitter;
     begin(state, {});
@@ -281,19 +295,43 @@ bool Document::fitsItsFile() const {
            (_state.root != State::Root::Emitter || holdsOnlyAnEmitter(*_state.effects[0]));
 }
 
-bool Document::write(const QString& path, const std::string& osgDbOptions) {
+Diagnostics Document::writeCopy(const QString& path, const std::string& osgDbOptions) {
     osg::ref_ptr<const osg::Object> root =
         isScene() ? static_cast<osg::Object*>(_state.scene.get()) : _state.effects[0].get();
     if (_state.root == State::Root::Emitter && holdsOnlyAnEmitter(*_state.effects[0]))
         root = _state.effects[0]->getEmitters()[0];
     const osg::ref_ptr options = new osgDB::Options(osgDbOptions);
     options->setPluginStringData("commentsFrom", _path.toStdString());
-    const std::set<int> solo = std::exchange(_solo, {});
+
+    // The nodes of a scene play a copy of their effect while some emitters are hidden.
+    const std::set<int> solo = isScene() ? std::exchange(_solo, {}) : std::set<int>();
     if (!solo.empty()) giveEffectsToNodes();
-    const Diagnostics diagnostics = saveFile(*root, path.toStdString(), options);
-    if (!solo.empty()) setSolo(solo);
-    report(diagnostics);
-    return !hasErrors(diagnostics);
+    const RelativeImageNames names(*_state.scene, QFileInfo(path).absolutePath().toStdString());
+    Diagnostics diagnostics = saveFile(*root, path.toStdString(), options);
+    if (!solo.empty()) {
+        _solo = solo;
+        giveEffectsToNodes();
+    }
+    return diagnostics;
+}
+
+bool Document::write(const QString& path, const std::string& osgDbOptions) {
+    report(writeCopy(path, osgDbOptions));
+    return !hasErrors(_diagnostics);
+}
+
+bool Document::recover(const QString& snapshot, const QString& path, bool fitsFile) {
+    std::optional<State> state = load(snapshot, {});
+    if (!state) return false;
+    state->isConverted = !fitsFile;
+    _system.clear();
+    _path = path;
+    for (const osg::ref_ptr<Effect>& effect : state->effects)
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters()) moveToFolder(*emitter, folder());
+    begin(*state, path);
+    _undoStack.resetClean();
+    notify(Change::Status);
+    return true;
 }
 
 bool Document::savePacked(const QString& path) { return write(path, "WriteImageHint=IncludeData"); }

@@ -2,6 +2,7 @@
 
 #include "editor/document/Edits.h"
 
+#include "editor/document/PartMoves.h"
 #include "editor/document/Placements.h"
 
 #include <QCoreApplication>
@@ -44,12 +45,19 @@ public:
     /// Writes a copy that holds its textures and models. The document keeps its own file.
     bool savePacked(const QString& path);
 
+    /// Writes all that the document holds, and changes neither it nor its diagnostics.
+    Diagnostics saveSnapshot(const QString& path) { return writeCopy(path, {}); }
+
+    /// Opens a snapshot as unsaved work on the file at `path`, which may be empty. `fitsFile` is what fitsItsFile()
+    /// gave.
+    bool recover(const QString& snapshot, const QString& path, bool fitsFile);
+
     /// Whether the document can be saved over its own file. It cannot if it has no file, if it was imported or
     /// converted, or if the file is an emitter config and the document now holds more than one emitter config can.
     bool fitsItsFile() const;
     const QString& path() const { return _path; }
 
-    /// Returns the folder of the document's file, or an empty string if it has no file.
+    /// Returns the folder of the document's file, or the working folder if it has no file. Paths are relative to it.
     std::string folder() const;
     void report(Diagnostics diagnostics);
     const Diagnostics& diagnostics() const { return _diagnostics; }
@@ -108,6 +116,12 @@ public:
     void place(const osg::Matrixd& matrix);
     void removePlacement();
 
+    /// Gives a part of the model that matrix, in a new transform above it if it has none.
+    void placePart(osg::Node& part, const osg::Matrixd& matrix);
+
+    /// Sets a parameter of the selected effect's nodes. In a scene that is an edit, because a scene saves its nodes.
+    void setParameter(const std::string& name, double value);
+
 private:
     class Command;
 
@@ -116,6 +130,7 @@ private:
         osg::ref_ptr<osg::Node> scene;
         std::vector<osg::ref_ptr<Effect>> effects;
         std::vector<Placement> nodes;
+        std::vector<PartMove> partMoves;
         std::size_t node = 0; ///< The index in `nodes` of the placement that was selected last.
         Selection selection;
         bool isConverted = false; ///< Whether it came from osgParticle, or was an effect and is now a scene.
@@ -127,6 +142,7 @@ private:
     void apply(const State& state, Change kind);
     void commit(const QString& name, const State& state, Change kind);
     void giveEffectsToNodes();
+    Diagnostics writeCopy(const QString& path, const std::string& osgDbOptions);
     bool write(const QString& path, const std::string& osgDbOptions);
     void watchImages();
     void watch(const QString& path);

@@ -69,6 +69,37 @@ void Document::place(const osg::Matrixd& matrix) {
     commit("move the effect", after, Change::Place);
 }
 
+void Document::placePart(osg::Node& part, const osg::Matrixd& matrix) {
+    osg::MatrixTransform* const transform = findTransformOf(part);
+    if (matrix == (transform ? transform->getMatrix() : osg::Matrixd())) return;
+    const auto isIts = [&](const PartMove& each) { return each.transform == transform; };
+    // The state that undo returns to must know the matrix too.
+    if (transform && std::none_of(_state.partMoves.begin(), _state.partMoves.end(), isIts))
+        _state.partMoves.push_back({transform, nullptr, transform->getMatrix()});
+    State after = _state;
+    if (transform) std::find_if(after.partMoves.begin(), after.partMoves.end(), isIts)->matrix = matrix;
+    else after.partMoves.push_back({new osg::MatrixTransform, &part, matrix});
+    if (!transform && after.scene == &part) after.scene = after.partMoves.back().transform;
+    commit("move " + QString::fromStdString(part.getName()), after, Change::Place);
+}
+
+void Document::setParameter(const std::string& name, double value) {
+    if (!isScene()) {
+        for (const osg::ref_ptr<ParticleNode>& node : selectedNodes()) node->setParameter(name, value);
+        return;
+    }
+    State after = _state;
+    bool changes = false;
+    for (std::size_t index = 0; index < after.nodes.size(); ++index) {
+        const std::optional<double> before = after.nodes[index].node->getParameter(name);
+        if (after.nodes[index].effect != after.selection.effect || !before) continue;
+        changes = changes || *before != value;
+        _state.nodes[index].parameters[name] = *before;
+        after.nodes[index].parameters[name] = value;
+    }
+    if (changes) commit("set " + QString::fromStdString(name), after, Change::Place);
+}
+
 void Document::removePlacement() {
     State after = _state;
     const int effect = after.selection.effect;

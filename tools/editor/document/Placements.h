@@ -4,6 +4,8 @@
 
 #include <osg/MatrixTransform>
 
+#include <map>
+
 /// These functions place effects in a scene. They do not use Qt.
 namespace editor {
 
@@ -15,10 +17,11 @@ struct Placement {
     osg::ref_ptr<osgParticleLesson::ParticleNode> node;
     int effect = 0; ///< The index of the node's effect in the document.
     osgParticleLesson::ParticleNode::Backend backend = osgParticleLesson::ParticleNode::Backend::Cpu;
-    osg::ref_ptr<osg::Group> parent;           ///< Null if the node is the whole scene.
-    unsigned int place = 0;                    ///< The index among the parent's children.
-    osg::ref_ptr<osg::MatrixTransform> holder; ///< A transform that has this node alone, or null.
-    osg::Matrixd matrix;                       ///< The holder's matrix.
+    osg::ref_ptr<osg::Group> parent;            ///< Null if the node is the whole scene.
+    unsigned int place = 0;                     ///< The index among the parent's children.
+    osg::ref_ptr<osg::MatrixTransform> holder;  ///< A transform that has this node alone, or null.
+    osg::Matrixd matrix;                        ///< The holder's matrix.
+    std::map<std::string, double> parameters{}; ///< The values that edits have given the node.
 };
 
 Placement placementOf(osgParticleLesson::ParticleNode& node, int effect);

@@ -1,4 +1,5 @@
 #include "editor/MainWindow.h"
+#include "editor/SavePng.h"
 #include "support/Installation.h"
 
 #include <CLI/CLI.hpp>
@@ -87,13 +88,15 @@ int main(int argc, char** argv) try {
     editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
     if (screenshot.empty()) window.showWithinScreen();
     else window.show();
+    if (screenshot.empty() && window.offerRecovery()) return QApplication::exec();
     const bool opened =
         file.empty() ? window.welcome() : window.open(QString::fromStdString(file), QString::fromStdString(system));
     if (!opened) std::cerr << toString(window.document().diagnostics()) << '\n';
     if (screenshot.empty()) return QApplication::exec();
     if (!opened) return 1;
-    return window.pictureAt(time).save(QString::fromStdString(screenshot), "PNG") ? 0
-                                                                                  : fail("cannot write " + screenshot);
+    return editor::savePng(window.pictureAt(time).toImage(), QString::fromStdString(screenshot))
+               ? 0
+               : fail("cannot write " + screenshot);
 } catch (const std::exception& error) {
     return fail(error.what());
 }
