@@ -17,9 +17,8 @@ std::string idOf(const osg::Node& node) {
     return id;
 }
 
-/// The nodes that match: first those below `origin`, then those below its parents, and so on upwards.
-template <typename Matches> std::vector<osg::Node*> searchOutwards(const osg::Node& origin, const Matches& matches) {
-    std::vector<osg::Node*> found;
+/// The first node that matches, of those below `origin`, then those below its parents, and so on upwards.
+template <typename Matches> osg::Node* searchOutwards(const osg::Node& origin, const Matches& matches) {
     std::unordered_set<const osg::Node*> seen;
     std::vector<osg::Node*> tops{const_cast<osg::Node*>(&origin)};
     for (std::size_t top = 0; top < tops.size(); ++top) {
@@ -27,20 +26,14 @@ template <typename Matches> std::vector<osg::Node*> searchOutwards(const osg::No
             osg::Node* const node = stack.back();
             stack.pop_back();
             if (!seen.insert(node).second) continue;
-            if (matches(*node)) found.push_back(node);
+            if (matches(*node)) return node;
             for (unsigned int child = node->asGroup() ? node->asGroup()->getNumChildren() : 0; child-- > 0;)
                 stack.push_back(node->asGroup()->getChild(child));
         }
         for (osg::Group* parent : tops[top]->getParents())
             if (std::find(tops.begin(), tops.end(), parent) == tops.end()) tops.push_back(parent);
     }
-    return found;
-}
-
-std::vector<osg::Node*> findMarked(const osg::Node& origin, const std::string& id) {
-    if (id.empty()) return {};
-    return searchOutwards(origin,
-                          [&](const osg::Node& node) { return node.getUserDataContainer() && idOf(node) == id; });
+    return nullptr;
 }
 
 } // namespace
@@ -57,19 +50,21 @@ NodeLink::Saved NodeLink::saved() const {
     osg::ref_ptr<const osg::Node> origin;
     osg::ref_ptr<osg::Node> target;
     if (!_origin.lock(origin) || !_target.lock(target)) return _saved;
-    const std::vector<osg::Node*> marked = findMarked(*origin, _saved.id);
-    const auto rank = static_cast<std::size_t>(std::find(marked.begin(), marked.end(), target) - marked.begin());
+    std::size_t rank = 0;
+    searchOutwards(*origin, [&](const osg::Node& node) {
+        if (&node != target && idOf(node) == _saved.id) ++rank;
+        return &node == target;
+    });
     return {_saved.id, rank, target->getName()};
 }
 
 osg::ref_ptr<osg::Node> NodeLink::resolve(const osg::Node& origin) const {
     const Saved now = saved();
-    const std::vector<osg::Node*> marked = findMarked(origin, now.id);
-    if (now.rank < marked.size()) return marked[now.rank];
+    std::size_t rank = 0;
+    const auto isTarget = [&](const osg::Node& node) { return idOf(node) == now.id && rank++ == now.rank; };
+    if (osg::Node* const marked = now.id.empty() ? nullptr : searchOutwards(origin, isTarget)) return marked;
     if (osg::ref_ptr<osg::Node> target; _target.lock(target) || now.name.empty()) return target;
-    const std::vector<osg::Node*> named =
-        searchOutwards(origin, [&](const osg::Node& node) { return node.getName() == now.name; });
-    return named.empty() ? nullptr : named.front();
+    return searchOutwards(origin, [&](const osg::Node& node) { return node.getName() == now.name; });
 }
 
 NodeLink SceneryLink::of(const osg::Node& owner) {

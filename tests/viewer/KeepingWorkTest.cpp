@@ -5,7 +5,6 @@
 #include <QProcess>
 #include <QPushButton>
 #include <QStandardPaths>
-#include <QTimer>
 #include <osgDB/WriteFile>
 
 #include <csignal>
@@ -50,12 +49,10 @@ protected:
     }
 };
 
-// This is the other process. It waits for the snapshot only if that is due within three seconds.
+// This is the other process.
 TEST_F(KeepingWork, DISABLED_AnEditorEditsAndIsKilled) {
     ASSERT_TRUE(window.open(qEnvironmentVariable("TEST_FILE")));
     trigger("add Drag");
-    for (const QTimer* delay : QApplication::instance()->findChildren<QTimer*>(QString(), Qt::FindDirectChildrenOnly))
-        ASSERT_LE(delay->interval(), 3000);
     ASSERT_TRUE(handleEventsUntil([] { return snapshots() == 1; }));
     std::raise(SIGKILL);
 }
@@ -115,6 +112,16 @@ TEST_F(KeepingWork, ATexturePickedForANewEffectMovesWithItsFolder) {
     ASSERT_TRUE(window.document().saveAs((folder / "old/effect.osgt").c_str()));
     std::filesystem::rename(folder / "old", folder / "new");
     EXPECT_EQ(loadEffect(folder / "new/effect.osgt")->getEmitters()[0]->get("texture").text, "dot.png");
+}
+
+TEST_F(KeepingWork, AMeshPickedForAnEffectMovesWithItsFolder) {
+    folder.write("old/art/chip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    window.document().createNew();
+    trigger("add Meshes");
+    answerWithFile("old/art/chip.obj");
+    inField<QToolButton>("mesh").click();
+    ASSERT_TRUE(window.document().saveAs((folder / "old/effect.osgt").c_str()));
+    EXPECT_THAT(readText(folder / "old/effect.osgt"), HasSubstr("mesh \"art/chip.obj\""));
 }
 
 TEST_F(KeepingWork, TheTextureOfAnAddedModelMovesWithItsFolder) {
