@@ -6,6 +6,8 @@
 #include <osg/Group>
 
 #include <random>
+#include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace osgParticleLesson {
@@ -36,10 +38,54 @@ template <typename Matches> osg::Node* searchOutwards(const osg::Node& origin, c
     return nullptr;
 }
 
+using Generation = std::set<const osg::Node*>;
+
+Generation parentsOf(const Generation& nodes) {
+    Generation parents;
+    for (const osg::Node* node : nodes) parents.insert(node->getParents().begin(), node->getParents().end());
+    return parents;
+}
+
+/// A NodeLink::Saved::route, through the ancestor that is nearest to the origin.
+std::vector<std::size_t> findRoute(const osg::Node& origin, const osg::Node& target) {
+    std::unordered_map<const osg::Node*, const osg::Node*> childTowardsTarget{{&target, nullptr}};
+    for (std::vector<const osg::Node*> stack{&target}; !stack.empty();) {
+        const osg::Node* const node = stack.back();
+        stack.pop_back();
+        for (const osg::Group* parent : node->getParents())
+            if (childTowardsTarget.emplace(parent, node).second) stack.push_back(parent);
+    }
+    std::vector<std::size_t> route{0};
+    for (Generation ancestors{&origin}; !ancestors.empty(); ancestors = parentsOf(ancestors), ++route[0]) {
+        for (const osg::Node* node : ancestors) {
+            if (childTowardsTarget.count(node) == 0) continue;
+            for (; node != &target; node = childTowardsTarget[node])
+                route.push_back(node->asGroup()->getChildIndex(childTowardsTarget[node]));
+            return route;
+        }
+    }
+    return {};
+}
+
+/// Null if the route does not lead to a node with the link's id.
+osg::Node* followRoute(const osg::Node& origin, const NodeLink::Saved& link) {
+    if (link.route.empty()) return nullptr;
+    Generation ancestors{&origin};
+    for (std::size_t up = 0; up < link.route[0] && !ancestors.empty(); ++up) ancestors = parentsOf(ancestors);
+    for (const osg::Node* node : ancestors) {
+        for (auto index = link.route.begin() + 1; node && index != link.route.end(); ++index) {
+            const osg::Group* const group = node->asGroup();
+            node = group && *index < group->getNumChildren() ? group->getChild(*index) : nullptr;
+        }
+        if (node && idOf(*node) == link.id) return const_cast<osg::Node*>(node);
+    }
+    return nullptr;
+}
+
 } // namespace
 
 NodeLink::NodeLink(const osg::Node& origin, osg::Node& target)
-    : _saved{idOf(target), 0, target.getName()}, _origin(&origin), _target(&target) {
+    : _saved{idOf(target), target.getName(), findRoute(origin, target)}, _origin(&origin), _target(&target) {
     if (!_saved.id.empty()) return;
     std::random_device random;
     _saved.id = std::to_string(std::uint64_t{random()} << 32U | random());
@@ -50,19 +96,17 @@ NodeLink::Saved NodeLink::saved() const {
     osg::ref_ptr<const osg::Node> origin;
     osg::ref_ptr<osg::Node> target;
     if (!_origin.lock(origin) || !_target.lock(target)) return _saved;
-    std::size_t rank = 0;
-    searchOutwards(*origin, [&](const osg::Node& node) {
-        if (&node != target && idOf(node) == _saved.id) ++rank;
-        return &node == target;
-    });
-    return {_saved.id, rank, target->getName()};
+    return {_saved.id, target->getName(), findRoute(*origin, *target)};
 }
 
 osg::ref_ptr<osg::Node> NodeLink::resolve(const osg::Node& origin) const {
     const Saved now = saved();
-    std::size_t rank = 0;
-    const auto isTarget = [&](const osg::Node& node) { return idOf(node) == now.id && rank++ == now.rank; };
-    if (osg::Node* const marked = now.id.empty() ? nullptr : searchOutwards(origin, isTarget)) return marked;
+    if (!now.id.empty()) {
+        if (osg::Node* const reached = followRoute(origin, now)) return reached;
+        if (osg::Node* const marked =
+                searchOutwards(origin, [&](const osg::Node& node) { return idOf(node) == now.id; }))
+            return marked;
+    }
     if (osg::ref_ptr<osg::Node> target; _target.lock(target) || now.name.empty()) return target;
     return searchOutwards(origin, [&](const osg::Node& node) { return node.getName() == now.name; });
 }

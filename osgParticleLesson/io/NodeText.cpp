@@ -87,7 +87,7 @@ std::string readMemoryLimit(const std::vector<std::string>& words, ParticleNode&
 std::string readCollider(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<NodeLink> link = words.empty() ? std::nullopt : parseLink({words.begin() + 1, words.end()});
     if (link) Playback::of(node).colliders().restoreChoice(words[0], *link);
-    return link ? "" : "it takes the collider's name, and its node's id, rank and name";
+    return link ? "" : "it takes the collider's name, and its node's id, name and route";
 }
 
 struct Setting {

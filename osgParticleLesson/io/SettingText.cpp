@@ -32,12 +32,20 @@ template <typename Numbers> std::string formatNumbers(const Numbers& numbers) {
 
 std::string formatLink(const NodeLink& link) {
     const NodeLink::Saved saved = link.saved();
-    return quote(saved.id) + " " + std::to_string(saved.rank) + " " + quote(saved.name);
+    std::string text = quote(saved.id) + " " + quote(saved.name);
+    for (const std::size_t step : saved.route) text += " " + std::to_string(step);
+    return text;
 }
 
 std::optional<NodeLink> parseLink(const std::vector<std::string>& words) {
-    const std::optional<std::size_t> rank = words.size() == 3 ? parseCount(words[1]) : std::nullopt;
-    return rank ? std::optional(NodeLink({words[0], *rank, words[2]})) : std::nullopt;
+    if (words.size() < 2) return std::nullopt;
+    NodeLink::Saved saved{words[0], words[1], {}};
+    for (std::size_t index = 2; index < words.size(); ++index) {
+        const std::optional<std::size_t> step = parseCount(words[index]);
+        if (!step) return std::nullopt;
+        saved.route.push_back(*step);
+    }
+    return NodeLink(saved);
 }
 
 void readInto(BodyReader& body, NodeSetting& setting) {
@@ -51,7 +59,7 @@ void writeOut(osgDB::OutputStream& stream, const NodeSetting& setting) {
 
 void readInto(BodyReader& body, SceneryLink& scenery) {
     if (const std::optional<NodeLink> link = parseLink(wordsOf(body, "node"))) scenery.link = *link;
-    else body.fail(body.firstLine(), R"(a SceneryLink has one line: node "ID" RANK "NAME")");
+    else body.fail(body.firstLine(), R"(a SceneryLink has one line: node "ID" "NAME" ROUTE...)");
 }
 
 void writeOut(osgDB::OutputStream& stream, const SceneryLink& scenery) {

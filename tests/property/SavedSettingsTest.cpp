@@ -161,6 +161,17 @@ TEST(Clones, AreSetWithoutChangingTheirOriginal) {
     EXPECT_EQ(describeSettings(*scene.root), before);
 }
 
+TEST(LoadedScenery, IsFoundAfterItsSiblingsHaveChanged) {
+    const TemporaryFolder folder;
+    const osg::ref_ptr root = new osg::Group;
+    root->addChild(new osg::Group);
+    setScenery(*root, root->getChild(0));
+    ASSERT_EQ(toString(saveFile(*root, folder / "a.osgt")), "");
+    const osg::ref_ptr loaded = osgDB::readRefFile<osg::Group>(folder / "a.osgt");
+    loaded->insertChild(0, new osg::Group);
+    EXPECT_EQ(getScenery(*loaded), loaded->getChild(1));
+}
+
 TEST(AStoppedFire, StaysOutOnceLoaded) {
     const TemporaryFolder folder;
     const osg::ref_ptr fire = new ParticleNode(loadEffect(dataPath("effects/fire.osgt")));
