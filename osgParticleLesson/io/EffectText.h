@@ -15,7 +15,4 @@ void readEmitter(BodyReader& body, EmitterConfig& emitter);
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect);
 void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter);
 
-/// Returns the errors that keep the effect from playing.
-Diagnostics findErrors(const Effect& effect);
-
 } // namespace osgParticleLesson

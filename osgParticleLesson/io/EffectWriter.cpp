@@ -5,7 +5,6 @@
 #include "io/RawValue.h"
 #include "io/SavedFiles.h"
 #include "model/Notation.h"
-#include "model/Validation.h"
 
 #include <algorithm>
 #include <tuple>
@@ -130,8 +129,6 @@ private:
 };
 
 } // namespace
-
-Diagnostics findErrors(const Effect& effect) { return diagnosticsOf(findProblems(effect, Check::ErrorsOnly)); }
 
 void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
     writeBody(stream, EffectWriter(stream).emitterText(emitter, emitter.getStandaloneParameters()));

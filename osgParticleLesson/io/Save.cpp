@@ -1,7 +1,7 @@
 #include "io/Comments.h"
-#include "io/EffectText.h"
 #include "io/Encoding.h"
 #include "io/TextCheck.h"
+#include "model/Validation.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
@@ -10,12 +10,15 @@
 #include <osgParticleLesson/internal/ReplaceFile.h>
 
 #include <fstream>
+#include <set>
 #include <sstream>
 
 namespace osgParticleLesson {
 namespace {
 
 using internal::toPath;
+
+Diagnostics findErrors(const Effect& effect) { return diagnosticsOf(findProblems(effect, Check::ErrorsOnly)); }
 
 Diagnostics findErrorsIn(const osg::Object& object) {
     if (const auto* effect = dynamic_cast<const Effect*>(&object)) return findErrors(*effect);
@@ -25,11 +28,12 @@ Diagnostics findErrorsIn(const osg::Object& object) {
         alone->addEmitter(new EmitterConfig(*emitter));
         return findErrors(*alone);
     }
+    if (!object.asNode()) return {};
     Diagnostics errors;
-    if (object.asNode())
-        for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*const_cast<osg::Node*>(object.asNode())))
-            for (const Diagnostic& error : node->getEffect() ? findErrors(*node->getEffect()) : Diagnostics())
-                errors.push_back(error);
+    std::set<const Effect*> checked; // Nodes may share an effect.
+    for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*const_cast<osg::Node*>(object.asNode())))
+        if (const Effect* const effect = node->getEffect(); effect && checked.insert(effect).second)
+            for (const Diagnostic& error : findErrors(*effect)) errors.push_back(error);
     return errors;
 }
 

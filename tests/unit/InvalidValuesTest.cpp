@@ -87,6 +87,15 @@ TEST(InvalidValues, AreSavedBySaveFileWithAWarning) {
         std::isnan(osgDB::readRefFile<Effect>(folder / "a.osgt")->getEmitters()[0]->get("capacity").toNumber()));
 }
 
+TEST(InvalidValues, OfASharedEffectGetOneWarning) {
+    const TemporaryFolder folder;
+    const osg::ref_ptr<Effect> effect = parseEmitter("Rate");
+    effect->getEmitters()[0]->set("capacity", 0);
+    const osg::ref_ptr scene = new osg::Group;
+    for (int copy = 0; copy < 3; ++copy) scene->addChild(new ParticleNode(effect));
+    EXPECT_EQ(saveFile(*scene, folder / "a.osgt").size(), 1U);
+}
+
 TEST(PlainWrites, KeepTheNameOfATextureThatCannotBeEmbedded) {
     const TemporaryFolder folder;
     ASSERT_TRUE(osgDB::writeObjectFile(*parseEmitter("texture \"gone.png\"; Rate"), folder / "a.osgt",
