@@ -9,15 +9,16 @@
 
 namespace osgParticleLesson {
 
-class Playback;
+class NodeHandle;
 
 /// A running effect in a scene. Add it anywhere, and it plays from the first frame in which it is updated.
 ///
 /// Call its functions between frames, or in the event or update traversal.
 ///
-/// It comes with a ParticleUpdateCallback, so attach callbacks of your own with addUpdateCallback().
-/// setUpdateCallback() would stop it. Its first children are its drawables, whose number follows the effect. Remove
-/// only children of your own, by pointer.
+/// Below several parents it plays one *instance* for each path from the root, with its own place, start and seed.
+/// Commands reach all instances, and getters show the first; see docs/embedding.md.
+///
+/// Its first children are its drawables, whose number follows the effect. Remove only children of your own, by pointer.
 class OSGPARTICLELESSON_EXPORT ParticleNode : public osg::Group {
 public:
     /// Where the particles are simulated; see docs/gpu.md.
@@ -36,7 +37,11 @@ public:
     /// The copy has the same settings and starts from the beginning. It shares the effect unless `copyop` has
     /// DEEP_COPY_OBJECTS.
     ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
-    META_Node(osgParticleLesson, ParticleNode);
+
+    /// @cond
+    META_Object(osgParticleLesson, ParticleNode);
+    void accept(osg::NodeVisitor& visitor) override;
+    /// @endcond
 
     /// @name What it plays
     /// @{
@@ -53,6 +58,7 @@ public:
     Diagnostics getDiagnostics() const;
 
     /// Replaces the effect's seed for this node, and any seed that it has from its place. The effect starts again.
+    /// The first instance gets just this seed, and the others derive theirs from it.
     void setSeed(std::uint32_t seed);
     std::uint32_t getSeed() const; ///< The seed in use, wherever it came from.
 
@@ -86,6 +92,7 @@ public:
     bool getSpawnsOnly() const; ///< False by default.
 
     /// Declares that the node's next change of place is a jump. Nothing is born on the way, or inherits its speed.
+    /// A jump that no vehicle could make needs no declaring; see docs/embedding.md.
     void teleport();
 
     /// @}
@@ -123,7 +130,7 @@ public:
     double getHistoryLength() const;
 
     /// Gives the node's place at all times, in place of the transforms above it. An empty function ends that. The
-    /// function is called only in the update traversal and in calls to this node.
+    /// function is called only in the update traversal and in calls to this node, which then has one instance.
     void setPlacementFunction(PlacementFunction function);
     PlacementFunction getPlacementFunction() const; ///< Empty if none is set.
 
@@ -148,7 +155,7 @@ public:
     void resume();
     /// @copydoc Simulation::isStopped
     bool isStopped() const;
-    /// @copydoc Simulation::isFinished
+    /// Whether every instance has finished; see Simulation::isFinished().
     bool isFinished() const;
 
     /// The callback runs each time that the effect finishes, and may change anything below the scene's root. In an
@@ -217,9 +224,9 @@ protected:
     ~ParticleNode() override;
 
 private:
-    friend class Playback;
+    friend class NodeHandle;
 
-    std::unique_ptr<Playback> _playback;
+    std::unique_ptr<NodeHandle> _handle;
 };
 
 } // namespace osgParticleLesson

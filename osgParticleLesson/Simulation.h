@@ -12,7 +12,7 @@ class AnimationPath;
 
 namespace osgParticleLesson {
 
-class Timeline;
+class TimelineOwner;
 
 /// A copy of one living particle.
 struct Particle {
@@ -229,9 +229,11 @@ public:
     /// @}
 
 private:
-    friend class Timeline;
+    friend class TimelineOwner;
 
-    std::unique_ptr<Timeline> _timeline;
+    explicit Simulation(std::unique_ptr<TimelineOwner>& owner);
+
+    std::unique_ptr<TimelineOwner> _owner;
 };
 
 } // namespace osgParticleLesson

@@ -3,7 +3,6 @@
 #include "cpu/StepOrder.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -11,18 +10,12 @@ namespace {
 
 constexpr int none = Instruction::none;
 
-/// Whether an input is likely to be the same in the next step, and for the next node of the effect.
-bool isSteadyInput(std::uint32_t number) {
-    return number >= input::UprightInWorld && number < input::FirstParameter &&
-           !(number >= input::Velocity && number < input::Wind);
-}
-
 /// Chooses the loops and the storage for one kernel.
 class Lowering {
 public:
-    Lowering(const Kernel& kernel, Code& code, std::uint32_t stride, int targetSlots)
-        : _code(code), _tables(kernel.tables), _stride(stride), _targetSlots(targetSlots) {
-        OrderedKernel ordered(kernel);
+    Lowering(const Kernel& kernel, Code& code, int targetSlots)
+        : _code(code), _tables(kernel.tables), _targetSlots(targetSlots) {
+        OrderedKernel ordered(kernel, code.packing == Packing::Lanes);
         for (const Operation& operation : ordered.operations) _items.push_back({operation});
         _outputs = std::move(ordered.outputs);
         for (const Kernel::Output& output : _outputs)
@@ -35,7 +28,7 @@ public:
         for (const Kernel::Output& output : _outputs) {
             const Code::Operand from = _items[output.instruction].place;
             if (output.slot < 0) {
-                _code.linearMotion->terms.at(output.slot + linearMotion::TermCount) = from;
+                _code.linearMotion->at(output.slot + linearMotion::TermCount) = from;
                 continue;
             }
             const Code::Operand to = placeOfSlot(output.slot);
@@ -46,7 +39,6 @@ public:
 
 private:
     struct Item : Operation {
-        bool isSteady = true;
         int lastUse = none;
         int slot = none;
         Code::Operand place{};
@@ -65,7 +57,7 @@ private:
     }
 
     Code::Operand placeOfSlot(int slot) const {
-        if (slot < _targetSlots) return {slot * _stride, Code::Target};
+        if (slot < _targetSlots) return {slot * arrayStride, Code::Columns};
         return {(slot - _targetSlots) * arrayStride, Code::Extra};
     }
 
@@ -78,9 +70,12 @@ private:
         return false;
     }
 
+    Code::Operand grow(Code::Bank bank, std::uint32_t floats) {
+        return {std::exchange(_code.sizes[bank], _code.sizes[bank] + floats), bank};
+    }
+
     Code::Operand takeScratch() {
-        if (_freeScratch.empty())
-            return {std::exchange(_code.scratchSize, _code.scratchSize + arrayStride), Code::Scratch};
+        if (_freeScratch.empty()) return grow(Code::Scratch, arrayStride);
         const Code::Operand place = _freeScratch.back();
         _freeScratch.pop_back();
         return place;
@@ -118,97 +113,87 @@ private:
             return;
         }
         if (instruction.op == Op::Input) {
-            item.place = {instruction.immediate, Code::InputWords};
-            item.isSteady = isSteadyInput(instruction.immediate);
+            item.place = item.varies ? grow(Code::Scratch, arrayStride) : grow(Code::Shared, sharedStride);
+            _code.inputs.push_back({instruction.immediate, item.place.offset});
             return;
         }
         std::array<Code::Operand, 3> operands{};
         if (instruction.op == Op::Attribute) {
-            item.place = operands[0] = {instruction.immediate * _stride, Code::Source};
+            item.place = operands[0] = {instruction.immediate * arrayStride, Code::Columns};
             if (item.slot == none) return;
         }
         for (std::size_t which = 0; which < operands.size(); ++which) {
             if (instruction.arguments.at(which) == none) continue;
             Item& argument = _items[instruction.arguments.at(which)];
             operands.at(which) = argument.place;
-            item.isSteady = item.isSteady && argument.isSteady;
             if (argument.lastUse != index || argument.slot != none || argument.place.bank != Code::Scratch) continue;
             _freeScratch.push_back(argument.place);
             argument.lastUse = none;
         }
-        if (!item.varies) item.place = {_code.sharedSize++, Code::Shared};
+        if (!item.varies) item.place = grow(Code::Shared, sharedStride);
         else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
         else item.place = takeScratch();
-        if (!item.varies && item.isSteady) noteSteadyInputs(operands);
-        append(item.varies     ? _code.steps
-               : item.isSteady ? _code.steadySteps
-                               : _code.sharedSteps,
-               {instruction.op, item.isFused, item.place, operands});
-    }
-
-    void noteSteadyInputs(const std::array<Code::Operand, 3>& operands) {
-        std::vector<int>& known = _code.steadyInputs;
-        for (const Code::Operand& operand : operands)
-            if (const auto number = static_cast<int>(operand.offset);
-                operand.bank == Code::InputWords && std::find(known.begin(), known.end(), number) == known.end())
-                known.push_back(number);
+        append(item.varies ? _code.steps : _code.sharedSteps, {instruction.op, item.isFused, item.place, operands});
     }
 
     Code& _code;
     std::vector<Kernel::Output> _outputs;
     const std::vector<Table>& _tables;
-    std::uint32_t _stride;
     int _targetSlots;
     std::vector<Item> _items;
     std::vector<Code::Operand> _freeScratch;
 };
 
+unsigned int findArrays(const Code::Operand& result, const std::array<Code::Operand, 3>& operands) {
+    unsigned int arrays = 0;
+    for (std::size_t which = 0; which < operands.size(); ++which)
+        if (operands[which].isArray() || (operands[which].bank == Code::Shared && !result.isArray()))
+            arrays |= 1U << which;
+    return arrays;
+}
+
 } // namespace
 
 Code::Step::Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
-    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset}, banks{operands[0].bank,
-                                                                                                operands[1].bank,
-                                                                                                operands[2].bank,
-                                                                                                result.bank},
-      variant(variantOf(op, isFused,
-                        (operands[0].isArray() ? 1U : 0U) | (operands[1].isArray() ? 2U : 0U) |
-                            (operands[2].isArray() ? 4U : 0U))) {}
+    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset},
+      banks{operands[0].bank, operands[1].bank, operands[2].bank, result.bank},
+      variant(variantOf(op, isFused, findArrays(result, operands))) {}
 
-Code::Code(const Kernel& kernel, const PageShape& shape) {
-    static std::atomic<std::uint64_t> made{0};
-    serial = ++made;
-    const int targetSlots = shape.columns;
+Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : packing(chosen) {
     const auto movesAnchor = [&](const Kernel::Output& output) {
         return shape.world && output.slot >= attribute::Anchor && output.slot < attribute::Anchor + 3;
     };
-    const std::optional<Kernel> rest =
-        targetSlots == 0 || std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
-            ? std::nullopt
-            : splitOffLinearMotion(kernel);
-    if (rest) linearMotion = LinearMotion{shape, {}};
-    Lowering(rest ? *rest : kernel, *this, shape.stride, targetSlots).run();
-    for (const Kernel::Output& output : kernel.outputs)
-        extraSize = std::max<std::uint32_t>(extraSize, std::max(output.slot + 1 - targetSlots, 0) * arrayStride);
-    for (const int column : findReads(kernel, Op::Attribute)) usedColumns = std::max(usedColumns, column + 1);
-    for (const Kernel::Output& output : kernel.outputs)
-        if (output.slot < targetSlots) usedColumns = std::max(usedColumns, output.slot + 1);
-    for (int column = 0; column < targetSlots; ++column)
-        if (std::none_of(kernel.outputs.begin(), kernel.outputs.end(),
-                         [&](const Kernel::Output& output) { return output.slot == column; }))
-            untouchedColumns.push_back(column);
+    const std::optional<Kernel> rest = shape.columns == 0 || packing == Packing::Lanes ||
+                                               std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
+                                           ? std::nullopt
+                                           : splitOffLinearMotion(kernel);
+    if (rest) linearMotion.emplace();
+    const Kernel& lowered = rest ? *rest : kernel;
+    Lowering(lowered, *this, shape.columns).run();
+    reads = findReads(lowered, Op::Attribute);
+    sizes[Columns] = std::max(shape.columns, reads.empty() ? 0 : reads.back() + 1) * arrayStride;
+    for (const Kernel::Output& output : lowered.outputs) {
+        if (output.slot >= shape.columns)
+            sizes[Extra] = std::max<std::uint32_t>(sizes[Extra], (output.slot + 1 - shape.columns) * arrayStride);
+        else if (output.slot >= 0) writes.push_back(output.slot);
+    }
 }
 
-UpdateCode::UpdateCode(const Kernel& before, const Update& update, const PageShape& shape)
-    : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape), full(update.full, shape),
-      collides(!update.full.code.empty()) {}
+void Code::alsoRead(int column) {
+    if (std::find(reads.begin(), reads.end(), column) == reads.end()) reads.push_back(column);
+    sizes[Columns] = std::max(sizes[Columns], (column + 1) * arrayStride);
+}
 
-EmitterCode::EmitterCode(const CompiledEmitter& emitter, bool spawns)
-    : pageSize(spawns ? largestPage
-                      : std::min(largestPage, (emitter.capacity + widestVector - 1) / widestVector * widestVector)),
-      shape{pageSize + widestVector, emitter.layout.columnCount, emitter.world}, init(emitter.init, shape),
-      birth(emitter.init, emitter.firstUpdate, shape), leap(emitter.init, emitter.leap, shape),
-      childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape),
-      update({}, emitter.update, shape), render(emitter.render, {shape.stride}) {
+UpdateCode::UpdateCode(const Kernel& before, const Update& update, const BlockShape& shape, Packing packing)
+    : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape, packing),
+      full(update.full, shape, Packing::Lanes), collides(!update.full.code.empty()) {}
+
+EmitterCode::EmitterCode(const CompiledEmitter& emitter)
+    : shape{emitter.layout.columnCount, emitter.world}, init(emitter.init, shape, Packing::Lanes),
+      birth(emitter.init, emitter.firstUpdate, shape, Packing::Lanes),
+      leap(emitter.init, emitter.leap, shape, Packing::Lanes),
+      childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape, Packing::Lanes),
+      update({}, emitter.update, shape, Packing::Blocks), render(emitter.render) {
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);
 }
 

@@ -2,30 +2,36 @@
 
 #include "kernel/CompiledEffect.h"
 #include "kernel/Rewriting.h"
+#include "sim/Block.h"
 
 namespace osgParticleLesson {
 
-/// Floats in the widest vector that the interpreter uses. Arrays are padded by this much.
-inline constexpr std::uint32_t widestVector = 16;
+/// The most particles that one launch of a kernel takes, chosen so that its arrays stay in the first-level cache.
+inline constexpr std::uint32_t launchLanes = 256;
 
-/// The most particles that one pass of the interpreter takes, chosen so that its arrays stay in the first-level cache.
-inline constexpr std::uint32_t largestPage = 256;
+/// Floats from one of the interpreter's arrays to the next. The padding takes the overrun of a whole block's copy. A
+/// power of two would put all their starts into the same few sets of the cache.
+inline constexpr std::uint32_t arrayStride = launchLanes + blockLanes;
 
-/// Floats from one of the interpreter's own arrays to the next. A power of two would put all their starts into the same
-/// few sets of the cache.
-inline constexpr std::uint32_t arrayStride = largestPage + widestVector;
+/// Floats from one value of the Shared bank to the next: a word for each block of a launch, and as much padding.
+inline constexpr std::uint32_t sharedStride = 2 * launchLanes / blockLanes;
 
-/// How one emitter's particles lie in a page.
-struct PageShape {
-    std::uint32_t stride = 0; ///< Floats from one column to the next.
+/// The columns that a kernel may write.
+struct BlockShape {
     int columns = 0;
     bool world = false; ///< If so, the columns include anchors.
 };
 
+/// How the particles of many instances share a launch.
+enum class Packing {
+    Blocks, ///< Each instance takes whole blocks of lanes. What depends on inputs alone is done once for each block.
+    Lanes   ///< Each lane has inputs of its own, which suits the few births or contacts of each instance.
+};
+
 /// A kernel in the form that the vector interpreter runs: each step is one loop over whole arrays.
 struct Code {
-    /// Where an operand lies. The banks before Scratch hold one word per value, and the others one array.
-    enum Bank : std::uint8_t { Constants, InputWords, Shared, Scratch, Source, Target, Extra, BankCount };
+    /// Where an operand lies. A constant is one word, a shared value has one for each block, and the rest are arrays.
+    enum Bank : std::uint8_t { Constants, Shared, Scratch, Columns, Extra, BankCount };
 
     struct Operand {
         std::uint32_t offset = 0; ///< In floats.
@@ -41,8 +47,7 @@ struct Code {
         return static_cast<std::uint16_t>(16U * static_cast<unsigned int>(op) + (isFused ? 8U : 0U) + arrays);
     }
 
-    /// One loop over arrays. It is packed, because a scene of many small effects reads thousands of steps for each
-    /// node.
+    /// One loop over arrays. If its result is a shared value, the shared values that it reads count as arrays.
     struct Step {
         Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands);
 
@@ -61,49 +66,48 @@ struct Code {
         std::array<Operand, 5> results;
     };
 
-    /// The whole motion as one loop, which also measures the particles; see splitOffLinearMotion().
-    struct LinearMotion {
-        PageShape shape;
-        std::array<Operand, linearMotion::TermCount> terms;
+    /// The terms of a motion that runs as one loop over the blocks themselves; see splitOffLinearMotion().
+    using LinearMotion = std::array<Operand, linearMotion::TermCount>;
+
+    /// An input that the code reads, and where the interpreter puts it.
+    struct Input {
+        std::uint32_t number;
+        std::uint32_t offset;
     };
 
     /// Output slots from the shape's columns on go to the Extra bank.
-    /// The source and the target of the code may be the same memory.
-    Code(const Kernel& kernel, const PageShape& shape);
+    explicit Code(const Kernel& kernel, const BlockShape& shape = {}, Packing chosen = Packing::Blocks);
 
-    std::uint64_t serial; ///< Never 0, and the same only in a copy.
+    /// Has a column gathered for the caller, whether or not the code reads it.
+    void alsoRead(int column);
 
-    /// The work that is the same for all particles. The steady part reads only `steadyInputs`, which seldom change.
-    std::vector<Step> steadySteps;
-    std::vector<int> steadyInputs;
-    std::vector<Step> sharedSteps;
+    Packing packing;
+    std::vector<Input> inputs; ///< In the Shared bank, or with Packing::Lanes in the Scratch bank.
+    std::vector<int> reads;    ///< The columns that must be gathered before it runs.
+    std::vector<int> writes;   ///< The columns that must be scattered afterwards.
+
+    std::vector<Step> sharedSteps; ///< The work that is the same for all particles of a block.
     std::vector<Call> calls;
     std::vector<Step> steps;                  ///< The steps that follow the last call.
     std::optional<LinearMotion> linearMotion; ///< The motion, which runs after `steps`.
     std::vector<float> constants{0.0F};       ///< Unused operands point at the first.
-    std::uint32_t sharedSize = 0;             ///< Floats.
-    std::uint32_t scratchSize = 0;
-    std::uint32_t extraSize = 0;
-    std::vector<int> untouchedColumns;
-    int usedColumns = attribute::Age; ///< A step uses no column from this one on, apart from the anchors.
+    std::array<std::uint32_t, BankCount> sizes{}; ///< The floats of each bank but the constants.
 };
 
 struct UpdateCode {
     /// The quick code runs the kernel `before`, and then the update.
-    UpdateCode(const Kernel& before, const Update& update, const PageShape& shape);
+    UpdateCode(const Kernel& before, const Update& update, const BlockShape& shape, Packing packing);
 
     Code quick;
-    Code full;
+    Code full; ///< It has Packing::Lanes.
     bool collides;
 };
 
-/// The kernels of one emitter, and the shape of its pages.
+/// The kernels of one emitter.
 struct EmitterCode {
-    /// With `spawns`, the emitter may have more particles than its capacity.
-    EmitterCode(const CompiledEmitter& emitter, bool spawns);
+    explicit EmitterCode(const CompiledEmitter& emitter);
 
-    std::uint32_t pageSize; ///< Particles.
-    PageShape shape;
+    BlockShape shape;
     Code init;
     UpdateCode birth;      ///< Takes a new particle from its id and age to the end of the step.
     UpdateCode leap;       ///< Does the same for a birth that may be any time ago, in one long step.
@@ -117,8 +121,7 @@ struct EmitterCode {
 struct EffectCode {
     explicit EffectCode(const CompiledEffect& compiled) {
         emitters.reserve(compiled.emitters.size());
-        for (const CompiledEmitter& emitter : compiled.emitters)
-            emitters.emplace_back(emitter, compiled.variant.spawns);
+        for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(emitter);
     }
 
     std::vector<EmitterCode> emitters;

@@ -1,15 +1,26 @@
 #pragma once
 
-#include "cpu/CpuEmitter.h"
+#include "cpu/Population.h"
 #include "sim/Backend.h"
 
 namespace osgParticleLesson {
 
-/// Keeps each emitter's particles in a Pool, and moves them with the vector interpreter. Its frames are CpuFrames.
-class CpuBackend : public Backend {
+/// Keeps one instance's particles in pools, and moves them with the vector interpreter. cpu/Lockstep.h steps many at once.
+class CpuBackend final : public Backend {
 public:
     /// The effect must outlive it. No emitter gets room for more than `largestCapacity` particles.
     explicit CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity = ~0U);
+    CpuBackend(const CpuBackend&) = delete;
+    CpuBackend& operator=(const CpuBackend&) = delete;
+    ~CpuBackend() override;
+
+    /// Moves its particles into a world's pools. Without this call it makes pools of its own.
+    void usePools(std::shared_ptr<EffectPools> pools);
+
+    /// Call with true when a frame that it has filled is published, and with false once no draw can read that.
+    void setShown(bool isShown) {
+        for (Population& population : _populations) population.setShown(isShown);
+    }
 
     /// From now on, only births whose ids are multiples of `spacing` take place.
     void keepEvery(std::uint32_t spacing) { _spacing = spacing; }
@@ -17,15 +28,14 @@ public:
     /// From now on, only the emitters that are flagged in `emitters` have particles, and steps add to `decisions`,
     /// which must outlive the back end.
     void decideFor(Decisions& decisions, std::vector<bool> emitters) {
-        _decisions = &decisions;
-        _keptEmitters = std::move(emitters);
+        _deciding = std::make_unique<Deciding>(Deciding{decisions, std::move(emitters)});
     }
 
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
-    void fill(const Timeline& timeline, double lead, Frame& frame) override;
+    void fill(const Timeline& timeline, Frame& frame) override;
     std::size_t count() const override;
-    std::size_t countOf(std::size_t emitter) const override { return _emitters[emitter].pool.count(); }
+    std::size_t countOf(std::size_t emitter) const override { return _populations[emitter].count(); }
     double timeToDieOut() const override { return count() > 0 ? never : 0.0; }
     double lastBirth(std::size_t emitter, double scheduled) const override;
     bool skipsEmptySteps() const override { return true; }
@@ -33,21 +43,30 @@ public:
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
-    void listMemory(WorkingSet& memory) const override;
-    void prefetchParticles() const override;
 
 private:
-    void shareOutMemory(std::size_t limit, std::size_t emitter);
-    void abandon();
-    void stepEmitter(Timeline& timeline, const Step& step, std::size_t index);
-    void noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter);
+    friend class Lockstep;
 
-    std::vector<CpuEmitter> _emitters;
+    struct Deciding {
+        Decisions& decisions;
+        std::vector<bool> keptEmitters;
+    };
+
+    void usePrivatePools();
+    void shareOutMemory(std::size_t limit, std::size_t emitter);
+    void thin(Span<Births> births) const;
+    void noteHits(const Timeline& timeline, std::int64_t step, unsigned int emitter);
+    void abandon();
+
+    const CompiledEffect& _compiled;
+    const EffectCode& _code;
+    std::shared_ptr<EffectPools> _pools;
+    std::vector<Population> _populations;
     std::size_t _mostBytes = 0; ///< The bytes that count against the memory limit when all emitters are full.
-    bool _isLimited = false;    ///< Whether the pools' room must be worked out again at every step.
+    bool _isLimited = false;    ///< Whether the populations' room must be worked out again at every step.
+    bool _ownsPools = false;
     std::uint32_t _spacing = 1;
-    Decisions* _decisions = nullptr;
-    std::vector<bool> _keptEmitters;
+    std::unique_ptr<Deciding> _deciding;
     std::vector<bool> _conditionsMet; ///< See Triggers.
 };
 

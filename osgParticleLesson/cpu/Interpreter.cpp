@@ -1,78 +1,68 @@
 #include "cpu/Interpreter.h"
 
+#include "base/AlignedFloats.h"
 #include "base/Counters.h"
 #include "collision/TriangleTree.h"
-#include "cpu/PageStore.h"
 
+#include <numeric>
 #include <utility>
 
 namespace osgParticleLesson {
 
-namespace {
-
-/// The results of one code's shared steps, and the steady inputs that gave them.
-struct SharedValues {
-    std::uint64_t serial = 0;
-    std::vector<std::uint32_t> words;
-    AlignedFloats values;
-};
-
-/// One thread's memory. It keeps the shared values of a few codes, so that their steady steps seldom run.
-struct Workspace {
-    AlignedFloats arrays;
-    std::array<SharedValues, 32> recent;
-};
-
-} // namespace
-
-Interpreter::Interpreter(const Code& code, const Inputs& inputs, Nesting nesting) : _code(code), _inputs(inputs) {
-    thread_local const auto workspaces = std::make_unique<std::array<Workspace, 2>>();
-    Workspace& workspace = (*workspaces)[static_cast<std::size_t>(nesting)];
-    const std::size_t extraSize = std::max<std::size_t>(code.extraSize, widestVector);
-    if (workspace.arrays.size() < extraSize + code.scratchSize)
-        workspace.arrays = AlignedFloats(extraSize + code.scratchSize);
-    _banks[Code::Extra] = workspace.arrays.data();
-    _banks[Code::Scratch] = _banks[Code::Extra] + extraSize;
+Interpreter::Interpreter(const Code& code, Nesting nesting) : _code(code) {
+    thread_local std::array<AlignedFloats, 2> workspaces;
+    AlignedFloats& workspace = workspaces[static_cast<std::size_t>(nesting)];
+    if (const std::size_t size = std::accumulate(code.sizes.begin(), code.sizes.end(), std::size_t{arrayStride});
+        workspace.size() < size)
+        workspace = AlignedFloats(size);
+    float* next = workspace.data();
+    for (std::size_t bank = Code::Shared; bank < Code::BankCount; next += code.sizes[bank++]) _banks[bank] = next;
     _banks[Code::Constants] = const_cast<float*>(code.constants.data());
-    _banks[Code::InputWords] = reinterpret_cast<float*>(const_cast<std::uint32_t*>(inputs.words()));
-
-    SharedValues& shared = workspace.recent[code.serial % workspace.recent.size()];
-    std::uint32_t changes = shared.serial == code.serial ? 0 : 1;
-    if (changes != 0) {
-        shared.serial = code.serial;
-        shared.words.resize(code.steadyInputs.size());
-        if (shared.values.size() < code.sharedSize) shared.values = AlignedFloats(code.sharedSize);
-    }
-    const std::uint32_t* const words = inputs.words();
-    std::uint32_t* known = shared.words.data();
-    for (const int number : code.steadyInputs) {
-        const std::uint32_t word = words[number];
-        changes |= std::exchange(*known++, word) ^ word;
-    }
-    _banks[Code::Shared] = shared.values.data();
-    if (changes != 0 && !code.steadySteps.empty()) lanes::execute(code.steadySteps, _banks, 1);
-    if (!code.sharedSteps.empty()) lanes::execute(code.sharedSteps, _banks, 1);
 }
 
-void Interpreter::run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming) {
+void Interpreter::loadInputs(Span<const lanes::Segment> segments, std::uint32_t count) {
+    if (_code.packing == Packing::Lanes) {
+        for (const lanes::Segment& segment : segments) {
+            const std::uint32_t* const words = segment.inputs->words();
+            float* const lanes = _banks[Code::Scratch] + segment.lane;
+            // Each fill may overrun into the lanes of later segments.
+            if (segment.count == 1)
+                for (const Code::Input& input : _code.inputs) lanes[input.offset] = floatOf(words[input.number]);
+            else
+                for (const Code::Input& input : _code.inputs)
+                    for (std::uint32_t first = 0; first < segment.count; first += 4)
+                        std::fill_n(lanes + input.offset + first, 4, floatOf(words[input.number]));
+        }
+        return lanes::execute(_code.sharedSteps, _banks, launchLanes / blockLanes);
+    }
+
+    const Inputs* const only = segments.size() == 1 && count > launchLanes / 2 ? segments[0].inputs : nullptr;
+    if (std::exchange(_sharedInputs, only) == only && only) return;
+    for (const lanes::Segment& segment : segments) {
+        const std::uint32_t* const words = segment.inputs->words();
+        float* const blocks = _banks[Code::Shared] + segment.lane / blockLanes;
+        if (segment.count <= 4 * blockLanes)
+            for (const Code::Input& input : _code.inputs)
+                std::fill_n(blocks + input.offset, 4, floatOf(words[input.number]));
+        else
+            for (const Code::Input& input : _code.inputs)
+                std::fill_n(blocks + input.offset, launchLanes / blockLanes, floatOf(words[input.number]));
+    }
+    lanes::execute(_code.sharedSteps, _banks, (only ? launchLanes : count + blockLanes - 1) / blockLanes);
+}
+
+void Interpreter::run(Span<const lanes::Segment> segments) {
     counters::add(counters::kernelLaunches, 1);
-    _banks[Code::Source] = const_cast<float*>(source);
-    _banks[Code::Target] = target;
+    const lanes::Segment& last = segments[segments.size() - 1];
+    const std::uint32_t count = last.lane + last.count;
+    loadInputs(segments, count);
     for (const Code::Call& call : _code.calls) {
         lanes::execute(call.stepsBefore, _banks, count);
         if (call.table) lookUp(call, count);
-        else sweep(call, count);
+        else
+            for (const lanes::Segment& segment : segments) sweep(call, segment);
     }
-    if (!_code.linearMotion) return lanes::execute(_code.steps, _banks, count, upcoming);
-    const PageShape& shape = _code.linearMotion->shape;
-    lanes::execute(_code.steps, _banks, count, upcoming.from(std::size_t{shape.stride} * attribute::Age));
-    const osg::Vec3f anchor = _inputs.anchor();
-    _extent =
-        lanes::runLinearMotion(*_code.linearMotion, _banks, count, shape.world ? anchor.ptr() : nullptr, upcoming);
-}
-
-float& Interpreter::at(const Code::Operand& operand, std::uint32_t index) const {
-    return _banks[operand.bank][operand.offset + (operand.isArray() ? index : 0)];
+    lanes::execute(_code.steps, _banks, count);
 }
 
 void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {
@@ -82,11 +72,11 @@ void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {
             table[std::min<std::size_t>(bitsOf(at(call.operands[0], index)), table.size() - 1)];
 }
 
-void Interpreter::sweep(const Code::Call& call, std::uint32_t count) const {
-    const ColliderPose& pose = _inputs.collider(call.collider);
+void Interpreter::sweep(const Code::Call& call, const lanes::Segment& segment) const {
+    const ColliderPose& pose = segment.inputs->collider(call.collider);
     const double scale = osg::Vec3d(pose.toMesh(0, 0), pose.toMesh(0, 1), pose.toMesh(0, 2)).length();
     const bool isMoved = !pose.toMesh.isIdentity();
-    for (std::uint32_t index = 0; index < count; ++index) {
+    for (std::uint32_t index = segment.lane; index < segment.lane + segment.count; ++index) {
         const auto vector = [&](std::size_t first) {
             return osg::Vec3d(at(call.operands[first], index), at(call.operands[first + 1], index),
                               at(call.operands[first + 2], index));

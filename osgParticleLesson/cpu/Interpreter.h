@@ -1,36 +1,41 @@
 #pragma once
 
 #include "cpu/Lanes.h"
-#include "kernel/Inputs.h"
 
 namespace osgParticleLesson {
 
-/// Runs one kernel over pages of particles, in memory that belongs to the calling thread.
+/// Runs one kernel over arrays that belong to the calling thread.
 class Interpreter {
 public:
     /// Chooses one of the thread's two workspaces. A thread may have only one interpreter of each kind at a time.
     enum class Nesting { Outer, Inner };
 
-    Interpreter(const Code& code, const Inputs& inputs, Nesting nesting = Nesting::Outer);
+    explicit Interpreter(const Code& code, Nesting nesting = Nesting::Outer);
 
-    /// `count` is from 1 to largestPage. `target` may be `source`, or null if the code writes no column.
-    void run(const float* source, float* target, std::uint32_t count, const lanes::Upcoming& upcoming = {});
+    /// Runs the code on the columns' arrays. There must be a segment, and they must be in the order of their lanes.
+    /// Only their lanes and inputs are read, and the inputs must not change between runs.
+    void run(Span<const lanes::Segment> segments);
 
-    /// One of the last run's outputs that are not columns, counted from the first of them.
+    const Code& code() const { return _code; }
+
+    /// The array of a column, and that of an output which is not a column, counted from the first of those.
+    float* column(int index) const { return _banks[Code::Columns] + std::size_t{arrayStride} * index; }
     float* extra(int index) const { return _banks[Code::Extra] + std::size_t{arrayStride} * index; }
 
-    /// The extent of all the last run's particles, or null if the code does not measure them as it goes.
-    const lanes::Extent* extent() const { return _code.linearMotion ? &_extent : nullptr; }
+    /// An operand's value in one lane of the last run.
+    float& at(const Code::Operand& operand, std::uint32_t lane) const {
+        const std::uint32_t index = operand.isArray() ? lane : operand.bank == Code::Shared ? lane / blockLanes : 0;
+        return _banks[operand.bank][operand.offset + index];
+    }
 
 private:
-    float& at(const Code::Operand& operand, std::uint32_t index) const;
+    void loadInputs(Span<const lanes::Segment> segments, std::uint32_t count);
     void lookUp(const Code::Call& call, std::uint32_t count) const;
-    void sweep(const Code::Call& call, std::uint32_t count) const;
+    void sweep(const Code::Call& call, const lanes::Segment& segment) const;
 
     const Code& _code;
-    const Inputs& _inputs;
     lanes::Banks _banks{};
-    lanes::Extent _extent;
+    const Inputs* _sharedInputs = nullptr; ///< Those from which every block's shared values were last worked out.
 };
 
 } // namespace osgParticleLesson

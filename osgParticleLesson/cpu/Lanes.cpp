@@ -4,13 +4,14 @@
 #define HWY_TARGET_INCLUDE "cpu/Lanes.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace osgParticleLesson::lanes::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, widestVector>;
+using Floats = hn::CappedTag<float, blockLanes>;
 using Uints = hn::RebindToUnsigned<Floats>;
 using Ints = hn::RebindToSigned<Floats>;
 using V = hn::Vec<Floats>;
@@ -19,12 +20,6 @@ using U = hn::Vec<Uints>;
 // Every operation here rounds as IEEE 754 says, with no fused or approximate step, so all targets agree to the bit.
 
 HWY_INLINE V splat(float number) { return hn::Set(Floats(), number); }
-/// Inputs are kept as integers, so a shared value is read as bytes.
-HWY_INLINE float wordAt(const float* address) {
-    float word = 0.0F;
-    hwy::CopyBytes<sizeof word>(address, &word);
-    return word;
-}
 HWY_INLINE U bits(V value) { return hn::BitCast(Uints(), value); }
 template <class Vector> HWY_INLINE V asFloats(Vector value) { return hn::BitCast(Floats(), value); }
 HWY_INLINE V multiplyAdd(V a, V b, V c) { return hn::Add(hn::Mul(a, b), c); }
@@ -103,39 +98,39 @@ constexpr std::size_t operandCount(Op op, bool fused) {
 }
 
 /// Runs the steps of one run, and returns the step after them. `arrays` has a bit for each operand that is an array.
-/// The others stay in registers. With `single` there is one vector to do, as for a few births.
+/// The others are broadcast for each block. With `single` there is one vector to do, as for a few births.
 template <bool single, Op op, bool fused, unsigned int arrays>
 HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std::size_t count) {
     const std::size_t width = hn::Lanes(Floats());
     do {
         const auto addressOf = [&](std::size_t which) { return banks[step->banks[which]] + step->offsets[which]; };
-        constexpr std::size_t operands = operandCount(op, fused);
-        const float* const a = addressOf(0);
-        const float* const b = operands > 1 ? addressOf(1) : a;
-        const float* const c = operands > 2 ? addressOf(2) : a;
-        float* const result = addressOf(3);
-        const V sharedA = splat(wordAt(a));
-        const V sharedB = splat(wordAt(b));
-        const V sharedC = splat(wordAt(c));
-        const auto valueAt = [&](std::size_t index) HWY_ATTR {
-            return apply<op, fused>((arrays & 1U) != 0 ? hn::LoadU(Floats(), a + index) : sharedA,
-                                    (arrays & 2U) != 0 ? hn::LoadU(Floats(), b + index) : sharedB,
-                                    (arrays & 4U) != 0 ? hn::LoadU(Floats(), c + index) : sharedC);
+        // The floats from an operand of one block to that of the next.
+        const auto strideOf = [&](std::size_t which) -> std::size_t {
+            static_assert(Code::Constants == 0 && Code::Shared == 1);
+            return (arrays >> which & 1U) != 0 ? blockLanes : std::size_t{step->banks[which]};
         };
-        if constexpr (arrays == 0 && op != Op::Attribute) {
-            *result = hn::GetLane(valueAt(0));
-        } else if constexpr (single) {
-            hn::StoreU(valueAt(0), Floats(), result);
-        } else if constexpr (op == Op::Sine || op == Op::Exp) {
-            for (std::size_t index = 0; index < count; index += width)
-                hn::StoreU(valueAt(index), Floats(), result + index);
-        } else {
-            std::size_t first = 0;
-            do {
-                for (std::size_t part = 0; part < widestVector; part += width)
-                    hn::StoreU(valueAt(first + part), Floats(), result + first + part);
-            } while ((first += widestVector) < count);
-        }
+        constexpr std::size_t operands = operandCount(op, fused);
+        const float* a = addressOf(0);
+        const float* b = operands > 1 ? addressOf(1) : a;
+        const float* c = operands > 2 ? addressOf(2) : a;
+        const std::size_t strideA = strideOf(0);
+        const std::size_t strideB = operands > 1 ? strideOf(1) : 0;
+        const std::size_t strideC = operands > 2 ? strideOf(2) : 0;
+        float* result = addressOf(3);
+        const float* const end = result + count;
+        do {
+            const V sharedA = splat(*a);
+            const V sharedB = splat(*b);
+            const V sharedC = splat(*c);
+            for (std::size_t lane = 0; lane < (single ? width : blockLanes); lane += width)
+                hn::Store(apply<op, fused>((arrays & 1U) != 0 ? hn::Load(Floats(), a + lane) : sharedA,
+                                           (arrays & 2U) != 0 ? hn::Load(Floats(), b + lane) : sharedB,
+                                           (arrays & 4U) != 0 ? hn::Load(Floats(), c + lane) : sharedC),
+                          Floats(), result + lane);
+            a += strideA;
+            b += strideB;
+            c += strideC;
+        } while (!single && (result += blockLanes) < end);
     } while (!step++->isLastOfRun);
     return step;
 }
@@ -151,11 +146,8 @@ HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std
     OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
 
 template <bool single>
-HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count,
-                         const Upcoming& upcoming) {
+HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count) {
     const Banks banks = given;
-    const std::size_t share = upcoming.floats == 0 ? 0 : upcoming.floats / (steps.size() + 1) + 1;
-    std::size_t fetched = 0;
     for (const Code::Step *step = steps.data(), *const end = step + steps.size(); step != end;) {
         // clang-format off
         switch (step->variant) {
@@ -168,12 +160,6 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
         default: HWY_ABORT("a step has no loop");
         }
         // clang-format on
-
-        // The loops are too short for the hardware prefetcher, so each run is followed by its share of the prefetching.
-        if (single || share == 0) continue;
-        const std::size_t due = share * static_cast<std::size_t>(step - steps.data());
-        upcoming.fetch(fetched, due - fetched);
-        fetched = due;
     }
 }
 
@@ -182,10 +168,9 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
 #undef OPL_TWO
 #undef OPL_THREE
 
-void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
-                  const Upcoming& upcoming) {
-    if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count, upcoming);
-    else runAll<false>(steps, banks, count, upcoming);
+void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count) {
+    if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count);
+    else runAll<false>(steps, banks, count);
 }
 
 std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, std::uint16_t* indices) {
@@ -206,30 +191,78 @@ std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, st
     return found;
 }
 
-void shiftInPage(float* first, const PageShape& shape, std::size_t count, std::size_t distance) {
-    const std::size_t width = hn::Lanes(Floats());
-    const std::size_t stride = shape.stride;
-    for (float *from = first, *const end = first + stride * shape.columns; from != end; from += stride) {
-        float* const to = from - distance;
-        if (count < width) {
-            for (std::size_t index = 0; index < count; ++index) to[index] = from[index];
-            continue;
+/// Calls `copy(inBlock, inArray)` for each column of each block, with their first lanes in the segment. It copies one
+/// lane, or with `std::true_type` as its third argument a whole block's.
+template <typename Copy>
+HWY_INLINE void copyColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing,
+                            const Copy& copy) {
+    const int* const first = columns.data();
+    const int* const end = first + columns.size();
+    for (const Segment& segment : segments) {
+        std::size_t lane = segment.lane;
+        std::size_t skipped = segment.skipped;
+        for (const Block& block : Span(segment.blocks, segment.blockCount)) {
+            const std::size_t count = block.count - skipped;
+            float* const own = block.columns + skipped;
+            if (packing == Packing::Blocks || count == blockLanes)
+                for (const int* column = first; column != end; ++column)
+                    copy(own + std::size_t{blockLanes} * *column, std::size_t{arrayStride} * *column + lane,
+                         std::true_type());
+            else
+                for (std::size_t index = 0; index < count; ++index)
+                    for (const int* column = first; column != end; ++column)
+                        copy(own + std::size_t{blockLanes} * *column + index,
+                             std::size_t{arrayStride} * *column + lane + index, std::false_type());
+            lane += count;
+            skipped = 0;
         }
-        // The last vector overlaps the one before it, so it is read before anything is written.
-        const V last = hn::LoadU(Floats(), from + count - width);
-        for (std::size_t index = 0; index < count - width; index += width)
-            hn::StoreU(hn::LoadU(Floats(), from + index), Floats(), to + index);
-        hn::StoreU(last, Floats(), to + count - width);
     }
 }
 
-/// Gathers the extent of the particles that `visit(axis, index)` gives, as a vector of positions and one of velocities.
-template <bool world, typename Visit>
-HWY_INLINE Extent gatherExtent(const float* page, std::size_t stride, std::size_t count, const float* anchor,
-                               const Visit& visit) {
+template <bool whole> HWY_INLINE void copyLanes(const float* from, float* to) {
+    if constexpr (whole)
+        for (std::size_t lane = 0; lane < blockLanes; lane += hn::Lanes(Floats()))
+            hn::StoreU(hn::LoadU(Floats(), from + lane), Floats(), to + lane);
+    else *to = *from;
+}
+
+void gatherColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, float* arrays) {
+    copyColumns(segments, columns, packing, [arrays](const float* inBlock, std::size_t inArrays, auto whole) HWY_ATTR {
+        copyLanes<whole>(inBlock, arrays + inArrays);
+    });
+}
+
+void scatterColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing,
+                    const float* arrays) {
+    copyColumns(segments, columns, packing, [arrays](float* inBlock, std::size_t inArrays, auto whole) HWY_ATTR {
+        copyLanes<whole>(arrays + inArrays, inBlock);
+    });
+}
+
+void compactBlock(Block& block, int columns) {
     const std::size_t width = hn::Lanes(Floats());
-    const std::size_t whole = count / width * width;
-    const auto living = hn::FirstN(Floats(), count - whole);
+    const std::uint32_t living = ((1U << block.count) - 1U) & ~std::uint32_t{block.dead};
+    std::size_t kept = 0;
+    for (std::size_t lane = 0; lane < block.count; lane += width) {
+        const std::uint32_t own = living >> lane & ((1U << width) - 1U);
+        const std::size_t count = hwy::PopCount(own);
+        if (count > 0 && (kept != lane || own != (1U << count) - 1U)) {
+            const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(own), static_cast<std::uint8_t>(own >> 8U)};
+            const auto mask = hn::LoadMaskBits(Floats(), bytes.data());
+            for (float *column = block.columns, *const end = block.column(columns); column != end; column += blockLanes)
+                hn::StoreU(hn::Compress(hn::Load(Floats(), column + lane), mask), Floats(), column + kept);
+        }
+        kept += count;
+    }
+    block.count = static_cast<std::uint16_t>(kept);
+    block.dead = 0;
+}
+
+/// Gathers the extent of a segment. `visit(axis, lanes, position, velocity)` gives one vector of each, where `lanes`
+/// is its place in the first column of its block.
+template <bool world, typename Visit>
+HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, const Visit& visit) {
+    const std::size_t width = hn::Lanes(Floats());
     Extent extent;
     // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
     U fastest = hn::Zero(Uints());
@@ -237,22 +270,35 @@ HWY_INLINE Extent gatherExtent(const float* page, std::size_t stride, std::size_
     for (std::size_t axis = 0; axis < 3; ++axis) {
         V low = splat(farthest);
         V high = splat(-farthest);
-        const auto take = [&](std::size_t index, const auto& orElse) HWY_ATTR {
+        const auto take = [&](float* lanes, const auto& orElse) HWY_ATTR {
             V position = low;
             V velocity = low;
-            visit(axis, index, position, velocity);
+            visit(axis, lanes, position, velocity);
             if constexpr (world)
-                position =
-                    hn::Add(position, hn::Sub(hn::LoadU(Floats(), page + (attribute::Anchor + axis) * stride + index),
-                                              splat(anchor[axis])));
+                position = hn::Add(position, hn::Sub(hn::Load(Floats(), lanes + (attribute::Anchor + axis) * blockLanes),
+                                                     splat(anchor[axis])));
             low = hn::Min(low, orElse(position, low));
             high = hn::Max(high, orElse(position, high));
             fastest = hn::Max(fastest, bits(orElse(hn::Abs(velocity), splat(0.0F))));
             farthestOut = hn::Max(farthestOut, bits(orElse(hn::Abs(position), splat(0.0F))));
         };
-        for (std::size_t index = 0; index < whole; index += width)
-            take(index, [](V value, V) HWY_ATTR { return value; });
-        if (whole < count) take(whole, [&](V value, V other) HWY_ATTR { return hn::IfThenElse(living, value, other); });
+        std::size_t skipped = segment.skipped;
+        for (const Block& block : Span(segment.blocks, segment.blockCount)) {
+            float* const columns = block.columns;
+            const std::size_t count = block.count;
+            if (count - skipped == blockLanes) {
+                for (std::size_t lane = 0; lane < blockLanes; lane += width)
+                    take(columns + lane, [](V value, V) HWY_ATTR { return value; });
+                continue;
+            }
+            for (std::size_t lane = 0; lane < blockLanes; lane += width) {
+                const V numbers = hn::Iota(Floats(), static_cast<float>(lane));
+                const auto inUse = hn::And(hn::Ge(numbers, splat(static_cast<float>(skipped))),
+                                           hn::Lt(numbers, splat(static_cast<float>(count))));
+                take(columns + lane, [&](V value, V other) HWY_ATTR { return hn::IfThenElse(inUse, value, other); });
+            }
+            skipped = 0;
+        }
         extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
         extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
     }
@@ -261,86 +307,86 @@ HWY_INLINE Extent gatherExtent(const float* page, std::size_t stride, std::size_
     return extent;
 }
 
-Extent measurePage(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
-    const auto read = [&](std::size_t axis, std::size_t index, V& position, V& velocity) HWY_ATTR {
-        position = hn::LoadU(Floats(), page + (attribute::Position + axis) * stride + index);
-        velocity = hn::LoadU(Floats(), page + (attribute::Velocity + axis) * stride + index);
+Extent measureSegment(const Segment& segment, const float* anchor) {
+    const auto read = [](std::size_t axis, const float* lanes, V& position, V& velocity) HWY_ATTR {
+        position = hn::Load(Floats(), lanes + (attribute::Position + axis) * blockLanes);
+        velocity = hn::Load(Floats(), lanes + (attribute::Velocity + axis) * blockLanes);
     };
-    return anchor ? gatherExtent<true>(page, stride, count, anchor, read)
-                  : gatherExtent<false>(page, stride, count, anchor, read);
+    return anchor ? gatherExtent<true>(segment, anchor, read) : gatherExtent<false>(segment, anchor, read);
 }
 
-Extent moveLinearly(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                    const Upcoming& upcoming) {
-    const float* const source = banks[Code::Source];
-    float* const target = banks[Code::Target];
-    const std::size_t stride = code.shape.stride;
-    std::array<float, linearMotion::TermCount> terms{};
-    for (std::size_t term = 0; term < terms.size(); ++term)
-        terms[term] = banks[code.terms[term].bank][code.terms[term].offset];
-    const float* const nextSource = upcoming.source;
-    const float* const nextTarget = upcoming.target;
-    const auto move = [=](std::size_t axis, std::size_t index, V& position, V& velocity) HWY_ATTR {
+Extent moveLinearly(const Segment& segment, const std::array<float, linearMotion::TermCount>& given,
+                    const float* anchor) {
+    const auto move = [terms = given](std::size_t axis, float* lanes, V& position, V& velocity) HWY_ATTR {
         const auto term = [&](std::size_t which)
                               HWY_ATTR { return splat(terms[linearMotion::TermsPerAxis * axis + which]); };
-        const std::size_t positions = (attribute::Position + axis) * stride + index;
-        const std::size_t velocities = (attribute::Velocity + axis) * stride + index;
-        if (nextSource) {
-            hwy::Prefetch(nextSource + positions);
-            hwy::Prefetch(nextSource + velocities);
-        }
-        if (nextTarget != nextSource) {
-            hwy::Prefetch(nextTarget + positions);
-            hwy::Prefetch(nextTarget + velocities);
-        }
-        const V before = hn::LoadU(Floats(), source + velocities);
-        position = hn::Add(hn::LoadU(Floats(), source + positions),
+        float* const positions = lanes + (attribute::Position + axis) * blockLanes;
+        float* const velocities = lanes + (attribute::Velocity + axis) * blockLanes;
+        const V before = hn::Load(Floats(), velocities);
+        position = hn::Add(hn::Load(Floats(), positions),
                            multiplyAdd(before, term(linearMotion::Span), term(linearMotion::Fall)));
         velocity = multiplyAdd(before, term(linearMotion::Kept), term(linearMotion::Gained));
-        hn::StoreU(position, Floats(), target + positions);
-        hn::StoreU(velocity, Floats(), target + velocities);
+        hn::Store(position, Floats(), positions);
+        hn::Store(velocity, Floats(), velocities);
     };
-    return anchor ? gatherExtent<true>(source, stride, count, anchor, move)
-                  : gatherExtent<false>(source, stride, count, anchor, move);
+    return anchor ? gatherExtent<true>(segment, anchor, move) : gatherExtent<false>(segment, anchor, move);
+}
+
+HWY_INLINE void interleavePlane(const float* a, const float* b, const float* c, const float* d, std::size_t count,
+                                float* target) {
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::array<float, 4> texel{a[index], b[index], c[index], d[index]};
+        std::copy(texel.begin(), texel.end(), target + 4 * index);
+    }
+#else
+    const hn::FixedTag<float, 4> four;
+    const auto store = [&](auto texel, float* to) HWY_ATTR { hn::Stream(texel, four, to); };
+    const auto transpose = [&](std::size_t index, std::size_t texels) HWY_ATTR {
+        const auto lowAb = hn::InterleaveLower(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
+        const auto highAb = hn::InterleaveUpper(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
+        const auto lowCd = hn::InterleaveLower(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
+        const auto highCd = hn::InterleaveUpper(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
+        float* const to = target + 4 * index;
+        store(hn::ConcatLowerLower(four, lowCd, lowAb), to);
+        if (texels > 1) store(hn::ConcatUpperUpper(four, lowCd, lowAb), to + 4);
+        if (texels > 2) store(hn::ConcatLowerLower(four, highCd, highAb), to + 8);
+        if (texels > 3) store(hn::ConcatUpperUpper(four, highCd, highAb), to + 12);
+    };
+    std::size_t index = 0;
+    for (; index + 4 <= count; index += 4) transpose(index, 4);
+    if (index < count) transpose(index, count - index);
+#endif
 }
 
 void interleavePlanes(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                      std::size_t planeStride, [[maybe_unused]] std::ptrdiff_t upcoming) {
-    for (const float* const* const end = columns + 4 * planes; columns != end;
-         columns += 4, target += 4 * planeStride) {
-        const float* const a = columns[0];
-        const float* const b = columns[1];
-        const float* const c = columns[2];
-        const float* const d = columns[3];
-#if HWY_TARGET == HWY_SCALAR
-        for (std::size_t index = 0; index < count; ++index) {
-            const std::array<float, 4> texel{a[index], b[index], c[index], d[index]};
-            std::copy(texel.begin(), texel.end(), target + 4 * index);
+                      std::size_t planeStride) {
+    for (std::size_t plane = 0; plane < planes; ++plane, columns += 4)
+        interleavePlane(columns[0], columns[1], columns[2], columns[3], count, target + 4 * plane * planeStride);
+}
+
+void interleaveAllBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+                         std::size_t planeStride) {
+    // Each plane gets a long run of texels at a time, so that its cache lines are written whole.
+    constexpr std::size_t blocksAtOnce = 16;
+    for (std::size_t first = 0; first < blocks.size(); first += blocksAtOnce) {
+        const std::size_t end = std::min(first + blocksAtOnce, blocks.size());
+        std::size_t written = 0;
+        for (std::size_t word = 0; word < columns.size(); word += 4) {
+            std::array<int, 4> own{};
+            for (std::size_t part = 0; part < own.size(); ++part)
+                own[part] = columns[std::min(word + part, columns.size() - 1)];
+            written = 0;
+            for (std::size_t index = first; index < end; ++index) {
+                const Block block = blocks[index];
+                if (index + blocksAtOnce < blocks.size())
+                    for (const int column : own) hwy::Prefetch(blocks[index + blocksAtOnce].column(column));
+                interleavePlane(block.column(own[0]), block.column(own[1]), block.column(own[2]), block.column(own[3]),
+                                block.count, target + word * planeStride + 4 * written);
+                written += block.count;
+            }
         }
-#else
-        const hn::FixedTag<float, 4> four;
-        const auto store = [&](auto texel, float* to) HWY_ATTR { hn::Stream(texel, four, to); };
-        const auto transpose = [&](std::size_t index, std::size_t texels) HWY_ATTR {
-            const auto lowAb = hn::InterleaveLower(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
-            const auto highAb = hn::InterleaveUpper(four, hn::LoadU(four, a + index), hn::LoadU(four, b + index));
-            const auto lowCd = hn::InterleaveLower(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
-            const auto highCd = hn::InterleaveUpper(four, hn::LoadU(four, c + index), hn::LoadU(four, d + index));
-            float* const to = target + 4 * index;
-            store(hn::ConcatLowerLower(four, lowCd, lowAb), to);
-            if (texels > 1) store(hn::ConcatUpperUpper(four, lowCd, lowAb), to + 4);
-            if (texels > 2) store(hn::ConcatLowerLower(four, highCd, highAb), to + 8);
-            if (texels > 3) store(hn::ConcatUpperUpper(four, highCd, highAb), to + 12);
-        };
-        std::size_t index = 0;
-        constexpr std::size_t floatsInLine = cacheLine / sizeof(float);
-        for (; upcoming != 0 && index + floatsInLine <= count; index += floatsInLine) {
-            for (const float* column : {a, b, c, d})
-                hwy::Prefetch(reinterpret_cast<const char*>(column + index) + upcoming);
-            for (std::size_t part = 0; part < floatsInLine; part += 4) transpose(index + part, 4);
-        }
-        for (; index + 4 <= count; index += 4) transpose(index, 4);
-        if (index < count) transpose(index, count - index);
-#endif
+        target += 4 * written;
     }
 }
 
@@ -370,38 +416,52 @@ namespace osgParticleLesson::lanes {
 
 HWY_EXPORT(executeSteps);
 HWY_EXPORT(findSetConditions);
-HWY_EXPORT(shiftInPage);
-HWY_EXPORT(measurePage);
+HWY_EXPORT(gatherColumns);
+HWY_EXPORT(scatterColumns);
+HWY_EXPORT(compactBlock);
+HWY_EXPORT(measureSegment);
 HWY_EXPORT(moveLinearly);
 HWY_EXPORT(interleavePlanes);
+HWY_EXPORT(interleaveAllBlocks);
 HWY_EXPORT(streamTexels);
 HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, const Upcoming& upcoming) {
-    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count, upcoming);
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count) {
+    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count);
 }
 
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices) {
     return HWY_DYNAMIC_DISPATCH(findSetConditions)(conditions, count, indices);
 }
 
-void shiftDown(float* first, const PageShape& shape, std::size_t count, std::size_t distance) {
-    HWY_DYNAMIC_DISPATCH(shiftInPage)(first, shape, count, distance);
+void gather(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, float* arrays) {
+    HWY_DYNAMIC_DISPATCH(gatherColumns)(segments, columns, packing, arrays);
 }
 
-Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor) {
-    return HWY_DYNAMIC_DISPATCH(measurePage)(page, stride, count, anchor);
+void scatter(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, const float* arrays) {
+    HWY_DYNAMIC_DISPATCH(scatterColumns)(segments, columns, packing, arrays);
 }
 
-Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                       const Upcoming& upcoming) {
-    return HWY_DYNAMIC_DISPATCH(moveLinearly)(code, banks, count, anchor, upcoming);
+void compact(Block& block, int columns) { HWY_DYNAMIC_DISPATCH(compactBlock)(block, columns); }
+
+Extent measure(const Segment& segment, const float* anchor) {
+    return HWY_DYNAMIC_DISPATCH(measureSegment)(segment, anchor);
+}
+
+Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
+                       const float* anchor) {
+    return HWY_DYNAMIC_DISPATCH(moveLinearly)(segment, terms, anchor);
 }
 
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                std::size_t planeStride, std::ptrdiff_t upcoming) {
-    HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride, upcoming);
+                std::size_t planeStride) {
+    HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride);
+}
+
+void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+                      std::size_t planeStride) {
+    HWY_DYNAMIC_DISPATCH(interleaveAllBlocks)(blocks, columns, target, planeStride);
 }
 
 void copyTexels(const float* source, std::size_t count, float* target) {

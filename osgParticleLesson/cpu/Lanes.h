@@ -1,67 +1,73 @@
 #pragma once
 
-#include "base/Prefetch.h"
 #include "cpu/Code.h"
+#include "kernel/Inputs.h"
 
 /// The loops that Highway compiles once for each instruction set, and chooses among at run time.
 namespace osgParticleLesson::lanes {
 
 using Banks = std::array<float*, Code::BankCount>;
 
-/// The memory that the next run will read and write.
-struct Upcoming {
-    const float* source = nullptr;
-    const float* target = nullptr;
-    std::size_t floats = 0;
+/// Runs each step over `count` lanes, rounded up to a whole block at most.
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count);
 
-    Upcoming from(std::size_t first) const {
-        return first < floats ? Upcoming{source + first, target + first, floats - first} : Upcoming();
-    }
-
-    /// Prefetches `count` floats, from index `first` on.
-    void fetch(std::size_t first, std::size_t count) const {
-        if (first >= floats) return;
-        prefetch(source + first, std::min(count, floats - first) * sizeof(float));
-        if (target != source) prefetch(target + first, std::min(count, floats - first) * sizeof(float));
-    }
+/// Consecutive particles of one instance, and where a launch has them in its arrays.
+struct Segment {
+    const Block* blocks;
+    std::uint32_t blockCount;
+    std::uint32_t skipped; ///< The lanes of the first block that come before it.
+    std::uint32_t lane;
+    std::uint32_t count;
+    const Inputs* inputs;
+    std::size_t owner; ///< The caller's number for the instance.
+    std::size_t first; ///< The caller's number for its first particle.
 };
 
-/// Runs each step over `count` particles, rounded up to the widest vector at most, and meanwhile fetches what is
-/// upcoming.
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
-             const Upcoming& upcoming = {});
+/// Copies those columns from the segments' blocks to their lanes of the arrays, and back. With Packing::Blocks, lanes
+/// that no particle has may be overwritten.
+void gather(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, float* arrays);
+void scatter(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, const float* arrays);
 
 /// Writes the indices of the conditions that hold, and returns how many there are.
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices);
 
-/// Moves `count` particles, in every column, `distance` places towards the start of their page.
-void shiftDown(float* first, const PageShape& shape, std::size_t count, std::size_t distance);
+/// Removes the block's dead particles, and keeps the order of the others.
+void compact(Block& block, int columns);
 
 /// A particle whose position or speed reaches this has diverged, and is removed.
 inline constexpr float farthest = 1e18F;
 
 /// Where some particles are, measured from an anchor.
 struct Extent {
-    std::array<float, 3> low{};
-    std::array<float, 3> high{};
+    void add(const Extent& other) {
+        for (std::size_t axis = 0; axis < low.size(); ++axis) {
+            low[axis] = std::min(low[axis], other.low[axis]);
+            high[axis] = std::max(high[axis], other.high[axis]);
+        }
+        speed = std::max(speed, other.speed);
+    }
+
+    std::array<float, 3> low{farthest, farthest, farthest};
+    std::array<float, 3> high{-farthest, -farthest, -farthest};
     float speed = 0.0F; ///< The largest component of any velocity.
     bool finite = true; ///< False if any particle is NaN or has reached `farthest`.
 };
 
-/// Measures the first `count` particles of a page, of which there must be at least one. `anchor` is null for local
-/// particles.
-Extent measure(const float* page, std::uint32_t stride, std::uint32_t count, const float* anchor);
+/// Measures a segment's particles in their blocks. `anchor` is null for local particles.
+Extent measure(const Segment& segment, const float* anchor);
 
-/// Moves the particles, and measures them as measure() does. Meanwhile it prefetches the upcoming positions and
-/// velocities.
-Extent runLinearMotion(const Code::LinearMotion& code, const Banks& banks, std::uint32_t count, const float* anchor,
-                       const Upcoming& upcoming);
+/// Moves a segment's particles in their blocks, and measures them as measure() does. It must skip no lanes.
+Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
+                       const float* anchor);
 
 /// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
-/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one. Meanwhile it fetches the
-/// columns that lie `upcoming` bytes on from these, if that is not 0.
+/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one.
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                std::size_t planeStride, std::ptrdiff_t upcoming = 0);
+                std::size_t planeStride);
+
+/// Does the same for those columns of all the blocks. The last plane is filled up with its last column.
+void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+                      std::size_t planeStride);
 
 void copyTexels(const float* source, std::size_t count, float* target);
 

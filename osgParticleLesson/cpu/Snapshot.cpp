@@ -1,7 +1,6 @@
 #include "cpu/Snapshot.h"
 
 #include "cpu/Interpreter.h"
-#include "cpu/PageStore.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -27,19 +26,6 @@ struct Attributes {
     osg::Vec3f vector(int index) const { return {(*this)[index], (*this)[index + 1], (*this)[index + 2]}; }
 };
 
-/// Lays the particles out in pages, as the interpreter reads them, whichever way the back end keeps them.
-template <typename Visit>
-void forEachPageCopy(const Backend& backend, std::size_t emitter, const EmitterCode& code, const Visit& visit) {
-    AlignedFloats page(std::size_t{code.shape.stride} * code.shape.columns);
-    std::uint32_t count = 0;
-    backend.forEachParticle(emitter, [&](const float* first, std::size_t stride) {
-        for (int column = 0; column < code.shape.columns; ++column)
-            page.data()[code.shape.stride * column + count] = first[stride * column];
-        if (++count == code.pageSize) visit(page.data(), std::exchange(count, 0));
-    });
-    if (count > 0) visit(page.data(), count);
-}
-
 } // namespace
 
 std::vector<Particle> copyParticles(const Timeline& timeline) {
@@ -47,26 +33,35 @@ std::vector<Particle> copyParticles(const Timeline& timeline) {
     const Inputs inputs = timeline.inputsAtLastStep();
     std::vector<Particle> particles;
     for (unsigned int emitter = 0; emitter < compiled.emitters.size(); ++emitter) {
-        const EmitterCode& code = compiled.derived<EffectCode>().emitters[emitter];
+        const Layout& layout = compiled.emitters[emitter].layout;
         const auto first = static_cast<std::ptrdiff_t>(particles.size());
-        Interpreter interpreter(code.render, inputs);
-        forEachPageCopy(timeline.backend(), emitter, code, [&](const float* page, std::uint32_t count) {
-            interpreter.run(page, nullptr, count);
-            for (std::uint32_t index = 0; index < count; ++index) {
-                const Attributes stored{compiled.emitters[emitter].layout, page + index, code.shape.stride};
-                Particle& particle = particles.emplace_back();
-                particle.emitter = emitter;
-                particle.id = joinId(stored[attribute::IdHigh], stored[attribute::IdLow]);
-                particle.position =
-                    osg::Vec3d(stored.vector(attribute::Anchor)) + osg::Vec3d(stored.vector(attribute::Position));
-                particle.velocity = stored.vector(attribute::Velocity);
-                particle.age = static_cast<float>(stored[attribute::Age] * compiled.step);
-                particle.life = stored[attribute::Life];
-                particle.size = interpreter.extra(drawn::Size)[index];
+        Interpreter interpreter(compiled.derived<EffectCode>().emitters[emitter].render);
+        lanes::Segment waiting{nullptr, 0, 0, 0, 0, &inputs, 0, 0};
+        const auto addLooks = [&] {
+            interpreter.run({&waiting, 1});
+            for (std::uint32_t lane = 0; lane < waiting.count; ++lane) {
+                Particle& particle = particles[particles.size() - waiting.count + lane];
+                particle.size = interpreter.extra(drawn::Size)[lane];
                 for (int channel = 0; channel < 4; ++channel)
-                    particle.color[channel] = interpreter.extra(drawn::Color + channel)[index];
+                    particle.color[channel] = interpreter.extra(drawn::Color + channel)[lane];
             }
+            waiting.count = 0;
+        };
+        timeline.backend().forEachParticle(emitter, [&](const float* columns, std::size_t stride) {
+            const Attributes stored{layout, columns, stride};
+            Particle& particle = particles.emplace_back();
+            particle.emitter = emitter;
+            particle.id = joinId(stored[attribute::IdHigh], stored[attribute::IdLow]);
+            particle.position =
+                osg::Vec3d(stored.vector(attribute::Anchor)) + osg::Vec3d(stored.vector(attribute::Position));
+            particle.velocity = stored.vector(attribute::Velocity);
+            particle.age = static_cast<float>(stored[attribute::Age] * compiled.step);
+            particle.life = stored[attribute::Life];
+            for (const int column : interpreter.code().reads)
+                interpreter.column(column)[waiting.count] = columns[stride * column];
+            if (++waiting.count == launchLanes) addLooks();
         });
+        if (waiting.count > 0) addLooks();
         std::sort(particles.begin() + first, particles.end(),
                   [](const Particle& left, const Particle& right) { return left.id < right.id; });
     }

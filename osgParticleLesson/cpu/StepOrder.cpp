@@ -52,9 +52,9 @@ bool readsOnly(const Operation& operation) {
 
 } // namespace
 
-OrderedKernel::OrderedKernel(const Kernel& kernel) : outputs(kernel.outputs) {
+OrderedKernel::OrderedKernel(const Kernel& kernel, bool inputsVary) : outputs(kernel.outputs) {
     std::vector<Operation> given;
-    const std::vector<bool> varying = findVarying(kernel);
+    const std::vector<bool> varying = findVarying(kernel, inputsVary);
     for (const Instruction& instruction : kernel.code) given.push_back({instruction, varying[given.size()]});
     const std::vector<bool> absorbed = fuse(given, outputs);
     std::vector<unsigned int> kinds;

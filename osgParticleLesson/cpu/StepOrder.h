@@ -16,7 +16,8 @@ struct Operation {
 /// A product or a hash with one use is fused into that use. Operations of the same kind are then moved together, as far
 /// as what they read allows, because going from one kind of loop to another costs as much as a loop over 40 particles.
 struct OrderedKernel {
-    explicit OrderedKernel(const Kernel& kernel);
+    /// `inputsVary` is as in findVarying().
+    OrderedKernel(const Kernel& kernel, bool inputsVary);
 
     std::vector<Operation> operations;
     std::vector<Kernel::Output> outputs;

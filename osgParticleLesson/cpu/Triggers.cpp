@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace osgParticleLesson {
 namespace {
@@ -31,10 +32,10 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
 
     // After a stop, a trigger cannot emit into an emitter that has had its step, so that cycles of triggers end.
     if (isLate && _timeline.hasEndedBirths()) return;
-    std::vector<ChildBirth>& pendingChildren = _emitters[target].pendingChildren;
+    std::vector<ChildBirth>& pendingChildren = _emitters[target].extras()->pendingChildren;
     const float births =
         std::min(event.slots[event::Births],
-                 static_cast<float>(std::max<std::size_t>(_emitters[target].pool.capacity(), pendingChildren.size()) -
+                 static_cast<float>(std::max<std::size_t>(_emitters[target].capacity(), pendingChildren.size()) -
                                     pendingChildren.size()));
     if (births < event.slots[event::Births]) _timeline.noteOverflow(target);
     const bool fromWorld = _compiled.emitters[trigger.emitter].world;
@@ -80,13 +81,13 @@ void Triggers::carryOut(const Trigger& trigger, const Event& event) {
             _timeline.turn(target, trigger.reaction == Reaction::Enable);
             continue;
         }
-        const std::vector<ChildBirth>& pending = _emitters[target].pendingChildren;
+        const std::vector<ChildBirth>& pending = _emitters[target].extras()->pendingChildren;
         std::size_t next = pending.size();
         emit(trigger, event, target);
         for (; _decisions && next < pending.size(); ++next) _decisions->children.emplace_back(target, pending[next]);
     }
     for (std::size_t index = 0; trigger.reaction == Reaction::Kill && index < trigger.watched.size(); ++index) {
-        _emitters[trigger.watched[index]].pool.killAll();
+        _emitters[trigger.watched[index]].killAll();
         if (_decisions) _decisions->emptied.push_back(trigger.watched[index]);
     }
     if (trigger.reaction != Reaction::Stop && trigger.reaction != Reaction::End) return;
@@ -95,9 +96,16 @@ void Triggers::carryOut(const Trigger& trigger, const Event& event) {
 }
 
 void Triggers::afterEmitter(std::size_t emitter) {
-    ++_emittersStepped;
-    for (const Event& event : _emitters[emitter].pool.events())
-        carryOut(_compiled.wiring.triggers[event.trigger], event);
+    const std::vector<std::size_t>& order = _compiled.wiring.order;
+    _emittersStepped = std::find(order.begin(), order.end(), emitter) - order.begin() + 1;
+
+    // The order in which they were found depends on the threads.
+    std::vector<Event>& events = _emitters[emitter].extras()->results.events;
+    std::sort(events.begin(), events.end(), [](const Event& left, const Event& right) {
+        return std::tie(left.particle, left.trigger, left.slots[event::Moment]) <
+               std::tie(right.particle, right.trigger, right.slots[event::Moment]);
+    });
+    for (const Event& event : events) carryOut(_compiled.wiring.triggers[event.trigger], event);
 }
 
 /// The event of a trigger that watches the time or whole emitters, if it fires in this step. The event has no particle,
@@ -128,8 +136,8 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
     bool areFull = true;
     for (const std::size_t emitter : trigger.watched) {
         born += _emitters[emitter].born;
-        areEmpty = areEmpty && _emitters[emitter].pool.count() == 0 && _emitters[emitter].pendingChildren.empty();
-        areFull = areFull && _emitters[emitter].pool.isFull();
+        areEmpty = areEmpty && _emitters[emitter].count() == 0 && _emitters[emitter].extras()->pendingChildren.empty();
+        areFull = areFull && _emitters[emitter].isFull();
     }
     const bool isMet = trigger.cause == ModuleType::Cause::Count
                            ? static_cast<double>(born) >= module.get("births").toNumber()
@@ -142,6 +150,7 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
 
 void Triggers::afterStep(Decisions* decisions) {
     _decisions = decisions;
+    _emittersStepped = _emitters.size();
     const Wiring& wiring = _compiled.wiring;
     for (std::size_t index = 0; index < wiring.triggers.size(); ++index) {
         const Trigger& trigger = wiring.triggers[index];
@@ -168,9 +177,9 @@ void Triggers::afterStep(Decisions* decisions) {
         decisions->emptied.resize(_emitters.size());
         std::iota(decisions->emptied.begin(), decisions->emptied.end(), 0);
     }
-    for (CpuEmitter& emitter : _emitters) {
-        emitter.pool.killAll();
-        emitter.pendingChildren.clear();
+    for (Population& emitter : _emitters) {
+        emitter.killAll();
+        emitter.extras()->pendingChildren.clear();
     }
 }
 

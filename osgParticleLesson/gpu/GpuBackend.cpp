@@ -11,9 +11,9 @@ GpuBackend::GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shar
       _emitters(_compiled->emitters.size()) {}
 
 StepLog::Steps GpuBackend::stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
-    std::unique_ptr<GpuBackend> backend = frame.particlesAs<GpuFrame>().makeBackend(compiled);
+    std::unique_ptr<GpuBackend> backend = GpuFrame::of(frame).makeBackend(compiled);
     const std::shared_ptr<StepLog> log = backend->_log;
-    Timeline(compiled, std::move(backend)).seekTo(frame.particlesAs<GpuFrame>().seekPoint, frame.localToWorld);
+    Timeline(compiled, std::move(backend)).seekTo(GpuFrame::of(frame).seekPoint, frame.localToWorld);
     return log->read(0, log->markFrame()).value_or(StepLog::Steps());
 }
 
@@ -63,7 +63,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Emitter& emitter = _emitters[index];
         timeline.takeBirths(index, step, births[index]);
-        refills[index] = timeline.schedule(index).refillsIn(step.number);
+        refills[index] = timeline.refillsIn(index, step.number);
         emitter.readBack.clear();
         emitter.liveCount.add(_compiled->emitters[index], step.number, emitter.longestLife, births[index], _copies);
         for (const Births& each : births[index]) {
@@ -95,15 +95,18 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
     _nextStepRestarts = _hasReadBack = false;
 }
 
-void GpuBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
-    auto& own = frame.particlesAs<GpuFrame>();
+void GpuBackend::fill(const Timeline& timeline, Frame& frame) {
+    frame.emitters.clear();
+    frame.storage.reset();
+    if (!frame.onGpu) frame.onGpu = std::make_unique<GpuFrame>();
+    auto& own = static_cast<GpuFrame&>(*frame.onGpu);
     own.log = _log;
     own.report = _report;
     own.serial = ++_framesFilled;
     own.end = _log->markFrame();
     own.coming.assign(_emitters.size(), {});
     for (std::size_t index = 0; index < _emitters.size(); ++index)
-        timeline.previewBirths(index, lead, own.coming[index]);
+        timeline.previewBirths(index, own.coming[index]);
     own.seekPoint = timeline.seekPoint();
     own.makeBackend = [](const std::shared_ptr<const CompiledEffect>& compiled) {
         return std::make_unique<GpuBackend>(compiled, nullptr);

@@ -26,8 +26,8 @@ public:
 
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
-    void fill(const Timeline& timeline, double lead, Frame& frame) override;
-    void fillFromProcessor(const Timeline& /*timeline*/, double /*lead*/, Frame& /*frame*/) override {}
+    void fill(const Timeline& timeline, Frame& frame) override;
+    void fillFromProcessor(const Timeline& /*timeline*/, Frame& /*frame*/) override {}
     void endUpdate(const Timeline& timeline) override;
     std::size_t count() const override;
     std::size_t countOf(std::size_t emitter) const override;

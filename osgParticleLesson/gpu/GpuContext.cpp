@@ -35,7 +35,7 @@ GpuReport::DriverSupport GpuContext::judge(osg::State& state, const CompiledEffe
 
 Replica* GpuContext::play(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                           const Frame& frame) {
-    const auto& shown = frame.particlesAs<GpuFrame>();
+    const auto& shown = GpuFrame::of(frame);
     GpuReport& report = *shown.report;
     const osg::GLExtensions& api = *state.get<osg::GLExtensions>();
     collect(api);
@@ -71,7 +71,7 @@ std::optional<Replica::Drawn> GpuContext::sort(osg::State& state, Replica& repli
     const std::lock_guard lock(_mutex);
     return replica.sort(state, _shared, emitters, view, isOrthographic);
 } catch (const GpuRefusal& refusal) {
-    frame.particlesAs<GpuFrame>().report->give({refusal.what(), false, true});
+    GpuFrame::of(frame).report->give({refusal.what(), false, true});
     return Replica::Drawn();
 }
 

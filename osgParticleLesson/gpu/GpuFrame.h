@@ -9,8 +9,9 @@ namespace osgParticleLesson {
 class GpuBackend;
 
 /// What a frame of the GPU back end holds in place of particles: how far each context must play the log of steps.
-struct GpuFrame : FrameParticles {
-    void release() override {}
+struct GpuFrame : FrameOnGpu {
+    /// The frame must be one of the GPU back end's.
+    static const GpuFrame& of(const Frame& frame) { return static_cast<const GpuFrame&>(*frame.onGpu); }
 
     std::shared_ptr<const StepLog> log;
     std::shared_ptr<GpuReport> report; ///< Where contexts send their hits and refusals.

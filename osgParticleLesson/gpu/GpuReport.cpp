@@ -6,17 +6,23 @@
 
 namespace osgParticleLesson {
 
+std::shared_ptr<GpuReport> GpuReport::makeSibling() const {
+    auto sibling = std::make_shared<GpuReport>();
+    sibling->_driver = _driver;
+    return sibling;
+}
+
 void GpuReport::give(const DriverSupport& support) {
-    const std::lock_guard lock(_mutex);
-    if (!_support) _support = support;
-    if (_support->refusal.empty()) _support->refusal = support.refusal;
-    _support->isSoftware = _support->isSoftware || support.isSoftware;
-    _support->hasCompute = _support->hasCompute && support.hasCompute;
+    const std::lock_guard lock(_driver->mutex);
+    DriverSupport& known = _driver->support ? *_driver->support : _driver->support.emplace(support);
+    if (known.refusal.empty()) known.refusal = support.refusal;
+    known.isSoftware = known.isSoftware || support.isSoftware;
+    known.hasCompute = known.hasCompute && support.hasCompute;
 }
 
 std::optional<GpuReport::DriverSupport> GpuReport::support() const {
-    const std::lock_guard lock(_mutex);
-    return _support;
+    const std::lock_guard lock(_driver->mutex);
+    return _driver->support;
 }
 
 void GpuReport::deliver(Readback readback) {

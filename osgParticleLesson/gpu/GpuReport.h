@@ -8,7 +8,7 @@
 
 namespace osgParticleLesson {
 
-/// A mailbox from graphics contexts to a node: driver support, readbacks and hits. Any thread may call it.
+/// A mailbox from graphics contexts to an instance: driver support, readbacks and hits. Any thread may call it.
 class GpuReport {
 public:
     /// Whether and how a driver can run an effect.
@@ -32,6 +32,9 @@ public:
         std::vector<Emitter> emitters;
     };
 
+    /// A report for another instance of the node, which shares only the driver's support with this one.
+    std::shared_ptr<GpuReport> makeSibling() const;
+
     /// Merges in one context's DriverSupport. The first refusal is kept, and so is the least capable driver.
     void give(const DriverSupport& support);
     std::optional<DriverSupport> support() const;
@@ -45,8 +48,13 @@ public:
     std::shared_ptr<const Readback> readback() const;
 
 private:
+    struct Driver {
+        std::mutex mutex;
+        std::optional<DriverSupport> support;
+    };
+
+    std::shared_ptr<Driver> _driver = std::make_shared<Driver>();
     mutable std::mutex _mutex;
-    std::optional<DriverSupport> _support;
     std::vector<Hit> _hits;
     std::shared_ptr<const Readback> _readback;
     std::uint64_t _delivered = 0;

@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 
 StepLog::Steps Replica::takeSteps(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
-    const auto& shown = frame.particlesAs<GpuFrame>();
+    const auto& shown = GpuFrame::of(frame);
     std::optional<StepLog::Steps> steps = shown.log->read(_position, shown.end);
     if (!steps) steps = GpuBackend::stepsOfSeek(compiled, frame);
     _position = shown.end - steps->size();

@@ -122,10 +122,10 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     return _path[depth] = sum;
 }
 
-std::uint64_t HostSignatures::of(const osgUtil::RenderLeaf& leaf) {
-    const Sum sum = sumDownTo(leaf._parent->_parent);
-    const std::uint64_t signature = withAddress(sum.hasHook ? sum.ofAll : sum.ofThoseThatCount, leaf._projection.get());
-    return sum.readsNodeMatrix ? withAddress(signature, leaf._modelview.get()) : signature;
+std::uint64_t HostSignatures::of(const osgUtil::StateGraph* graph, const osg::Matrix* projection, const osg::Matrix* modelView) {
+    const Sum sum = sumDownTo(graph);
+    const std::uint64_t signature = withAddress(sum.hasHook ? sum.ofAll : sum.ofThoseThatCount, projection);
+    return sum.readsNodeMatrix ? withAddress(signature, modelView) : signature;
 }
 
 } // namespace osgParticleLesson

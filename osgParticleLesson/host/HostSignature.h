@@ -24,11 +24,11 @@ public:
     /// Call before each cull's leaves, since state sets may have changed.
     void clear() { _path.clear(); }
 
-    /// The DrawNeeds of the host's state above the leaf.
-    DrawNeeds needsOf(const osgUtil::RenderLeaf& leaf) { return sumDownTo(leaf._parent->_parent).needs; }
+    /// The DrawNeeds of the host's state at that node of the state graph.
+    DrawNeeds needsOf(const osgUtil::StateGraph* graph) { return sumDownTo(graph).needs; }
 
-    /// Returns a signature, which is equal for leaves that can be drawn in each other's state.
-    std::uint64_t of(const osgUtil::RenderLeaf& leaf);
+    /// Returns a signature, which is equal for particles that can be drawn in each other's state.
+    std::uint64_t of(const osgUtil::StateGraph* graph, const osg::Matrix* projection, const osg::Matrix* modelView);
 
 private:
     /// The hashes and needs of the state sets from the root down to one node of the state graph.

@@ -5,12 +5,21 @@
 #include <optional>
 
 /// Finds the host's positional state, such as lights and clip planes. Only the render stage holds it, and OSG does not
-/// tell a drawable which stage is drawing it. So a stage is identified by the address of its initial view matrix, which
-/// osg::State holds while that stage draws.
+/// tell a drawable which stage is drawing it, so our leaves do.
 namespace osgParticleLesson::host {
 
-/// Call as a cull reaches a particle drawable.
-void noteRenderStage(osgUtil::CullVisitor& visitor);
+/// Names the stage that a state is drawing, for a scope.
+class ScopedStage {
+public:
+    ScopedStage(osg::State& state, osgUtil::RenderStage* stage);
+    ScopedStage(const ScopedStage&) = delete;
+    ScopedStage& operator=(const ScopedStage&) = delete;
+    ~ScopedStage() { _current = _outer; }
+
+private:
+    osgUtil::RenderStage*& _current;
+    osgUtil::RenderStage* _outer;
+};
 
 struct Positioned {
     const osg::StateAttribute* attribute = nullptr;

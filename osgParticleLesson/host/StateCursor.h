@@ -25,11 +25,12 @@ public:
         _current = target;
     }
 
-    /// Applies the matrices and the host's state of a particle drawable's leaf, with `own` in place of its state set.
-    void enter(const osgUtil::RenderLeaf& leaf, const osg::StateSet& own) {
-        _state.applyProjectionMatrix(leaf._projection.get());
-        _state.applyModelViewMatrix(leaf._modelview.get());
-        moveTo(leaf._parent->_parent);
+    /// Applies the matrices and the host's state, and then `own`.
+    void enter(osgUtil::StateGraph* hostState, const osg::RefMatrix* projection, const osg::RefMatrix* modelView,
+               const osg::StateSet& own) {
+        _state.applyProjectionMatrix(projection);
+        _state.applyModelViewMatrix(modelView);
+        moveTo(hostState);
         _state.apply(&own);
         if (_state.getUseModelViewAndProjectionUniforms()) _state.applyModelViewAndProjectionUniformsIfRequired();
     }

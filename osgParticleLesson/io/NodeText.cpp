@@ -4,9 +4,8 @@
 #include "io/SettingText.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 #include "scene/UpdateCallback.h"
-#include "sim/Timeline.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 
@@ -59,12 +58,12 @@ std::string readStartTime(const std::vector<std::string>& words, ParticleNode& n
 std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
     if (!value) return "it takes a parameter's name and a finite number";
-    if (node.getEffect() && hasErrors(Timeline::of(node.getSimulation()).compiled()->diagnostics)) {
-        Playback::of(node).timeline().keepParameter(words[0], *value);
+    if (node.getEffect() && hasErrors(NodeHandle::of(node).first().timeline().compiled()->diagnostics)) {
+        NodeHandle::of(node).first().timeline().keepParameter(words[0], *value);
         return {};
     }
     const bool isKnown = node.setParameter(words[0], *value);
-    const std::vector<Parameter>& declared = Timeline::of(node.getSimulation()).compiled()->parameters;
+    const std::vector<Parameter>& declared = NodeHandle::of(node).first().timeline().compiled()->parameters;
     if (!isKnown) return describeUnknown("parameter", words[0], namesOf(declared));
     if (node.getParameter(words[0]) == value) return {};
     const Parameter& parameter = declared[indexOfName(declared, words[0])];
@@ -86,7 +85,7 @@ std::string readMemoryLimit(const std::vector<std::string>& words, ParticleNode&
 
 std::string readCollider(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<NodeLink> link = words.empty() ? std::nullopt : parseLink({words.begin() + 1, words.end()});
-    if (link) Playback::of(node).colliders().restoreChoice(words[0], *link);
+    if (link) NodeHandle::of(node).sites().first().colliders(node).restoreChoice(words[0], *link);
     return link ? "" : "it takes the collider's name, and its node's id, name and route";
 }
 
@@ -163,7 +162,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     // The effect may have been edited since the node's last update, so the node's own compilation may be stale.
     const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(node.getEffect())->compiled();
-    const Settings& settings = Timeline::of(node.getSimulation()).settings();
+    const Settings& settings = NodeHandle::of(node).first().timeline().settings();
     std::string text;
     if (settings.seed) text += "seed " + std::to_string(*settings.seed) + "\n";
     if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";
@@ -180,7 +179,7 @@ void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     if (node.isStopped()) text += "stopped true\n";
     if (settings.memoryLimit != Settings().memoryLimit)
         text += "memoryLimit " + std::to_string(settings.memoryLimit) + "\n";
-    for (const auto& [name, link] : Playback::of(node).chosenColliders())
+    for (const auto& [name, link] : NodeHandle::of(node).chosenColliders())
         text += "collider " + quote(name) + " " + formatLink(link) + "\n";
     // An effect with errors has no compiled parameters, and its node's values must outlast the errors.
     for (const auto& [name, value] : settings.parameters)

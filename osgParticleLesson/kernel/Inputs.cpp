@@ -4,7 +4,8 @@ namespace osgParticleLesson {
 
 Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), _colliders(compiled.colliders.size()) {
     setPlacement({}, {}, 0.0, nullptr);
-    setAxes(input::UprightAtEye, {});
+    for (const int axes : {input::WorldToView, input::LocalToView, input::UprightAtEye}) setAxes(axes, {});
+    for (const int eye : {input::EyeInWorld, input::EyeInLocal}) setVector(eye, {0.0, 0.0, 1e12});
     setWord(input::KeptShare, 1.0F);
 }
 

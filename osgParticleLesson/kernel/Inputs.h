@@ -20,6 +20,8 @@ struct ColliderPose {
 class Inputs {
 public:
     Inputs() = default;
+
+    /// Until a view sets it, the eye is so far off that no particle fades or moves for it.
     explicit Inputs(const CompiledEffect& compiled);
 
     /// Sets the time, the seed and the computed inputs for `span` steps from the end of step `step - 1`.
@@ -49,8 +51,6 @@ public:
     osg::Vec3d vector(int first) const;
     osg::Vec3d anchor() const { return vector(input::Anchor); }
     const std::uint32_t* words() const { return _words.data(); }
-
-    const std::vector<std::uint32_t>& allWords() const { return _words; }
 
     /// Copies the other's words, but not its colliders.
     void copyWords(const Inputs& other) { _words = other._words; }

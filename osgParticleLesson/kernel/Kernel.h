@@ -36,8 +36,9 @@ struct Kernel {
 /// The inputs, columns or scene colliders that a kernel reads with that operation, in rising order.
 std::vector<int> findReads(const Kernel& kernel, Op source);
 
-/// Uniformity analysis: for each instruction, whether its result may differ between particles.
-std::vector<bool> findVarying(const Kernel& kernel);
+/// Uniformity analysis: for each instruction, whether its result may differ between particles. With `inputsVary`,
+/// each particle has inputs of its own.
+std::vector<bool> findVarying(const Kernel& kernel, bool inputsVary = false);
 
 inline std::uint32_t bitsOf(float number) {
     std::uint32_t bits = 0;

@@ -128,6 +128,15 @@ double Schedule::lastBirth() const {
     return last;
 }
 
+bool Schedule::isQuietAfter(std::int64_t step, const ParameterValues& values) const {
+    for (std::size_t index = 0; index < _progress.size(); ++index) {
+        const BirthSource& rule = *_emitter->birthSources[index];
+        const double end = std::min({_progress[index].start + rule.lastBirth(), _progress[index].end, _stop});
+        if (end > endOf(step) && rule.mostWithin(1.0, values) > 0.0) return false;
+    }
+    return true;
+}
+
 void Schedule::takeAction(std::int64_t step, const std::string& action, const ParameterValues& values,
                           std::vector<Births>& births) {
     for (std::size_t index = 0; index < _progress.size(); ++index) {

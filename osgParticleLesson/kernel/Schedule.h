@@ -86,16 +86,14 @@ public:
     /// The moment after which there are no more births, as things stand.
     double lastBirth() const;
 
+    /// Whether only actions, travel, or a change of parameters, share or stop can cause a birth after `step`.
+    bool isQuietAfter(std::int64_t step, const ParameterValues& values) const;
+
     /// Whether dead refills are born again in `step`: no Refill is switched off, and the step began before any stop.
     bool refillsIn(std::int64_t step) const;
 
     /// The seconds from the start of the prewarming to the end of `step`.
     double endOf(std::int64_t step) const;
-
-    /// The start and the size in bytes of its heap memory, for prefetching.
-    std::pair<const void*, std::size_t> ownedMemory() const {
-        return {_progress.data(), _progress.size() * sizeof(Progress)};
-    }
 
 private:
     double shareOf(const BirthSource& rule, const ParameterValues& values) const;

@@ -1,14 +1,6 @@
 #include "light/LightList.h"
 
-#include "base/Attachments.h"
-
 namespace osgParticleLesson {
-
-std::shared_ptr<LightList> LightList::of(const osg::Node& root) {
-    std::shared_ptr<LightList> list = Attachments<LightList>::all().find(root);
-    if (!list) Attachments<LightList>::all().set(root, list = std::make_shared<LightList>());
-    return list;
-}
 
 const SceneLight* LightList::newest() const {
     return _stamp.valid() && _stamp->getFrameNumber() - _frame.first > 1 ? nullptr : _newest.get();

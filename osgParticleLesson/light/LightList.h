@@ -3,7 +3,6 @@
 #include "light/SceneLight.h"
 
 #include <osg/FrameStamp>
-#include <osg/Node>
 #include <osg/observer_ptr>
 
 namespace osgParticleLesson {
@@ -11,9 +10,6 @@ namespace osgParticleLesson {
 /// Gives each update of one scene a SceneLight, and reuses those that no frame holds any more.
 class LightList {
 public:
-    /// Returns the list of the scene whose update traversals start at `root`.
-    static std::shared_ptr<LightList> of(const osg::Node& root);
-
     const std::shared_ptr<SceneLight>& forFrame(const osg::FrameStamp& stamp);
 
     /// Null if no node has taken part in this frame or the last, as when the only fire has left the scene.

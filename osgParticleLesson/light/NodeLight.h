@@ -23,8 +23,14 @@ struct Lamp {
 
 /// One node's part in a scene's light, in one frame.
 struct NodeLight {
-    /// Takes at most about a thousand particles from each emitter, which stand for the rest.
-    void read(const CompiledEffect& compiled, const std::vector<Silhouette>& silhouettes, const Frame& frame);
+    struct Source {
+        NodeLight* light;
+        const Frame* frame;
+    };
+
+    /// Reads the frames of instances of one effect together. It takes at most about a thousand particles from each
+    /// emitter of each, which stand for the rest.
+    static void read(Span<const Source> sources, const std::vector<Silhouette>& silhouettes);
 
     osg::Vec3d origin; ///< An anchor in the world, which stays put while the node moves a little.
     std::vector<Puff> puffs;

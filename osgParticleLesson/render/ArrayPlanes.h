@@ -1,11 +1,11 @@
 #pragma once
 
-#include "cpu/PageRanges.h"
+#include "cpu/Launcher.h"
 
 namespace osgParticleLesson {
 
 /// Writes those columns of an emitter's particles as planes. A plane has four columns, and one texel for each particle.
-void writeArrayPlanes(const CpuFrame::Emitter& emitter, const std::vector<int>& columns, float* target);
+void writeArrayPlanes(const Particles& particles, const std::vector<int>& columns, float* target);
 
 /// For each emitter, code that gives only the `seen::Center` of its particles. Get it from CompiledEffect::derived().
 struct CenterCode {

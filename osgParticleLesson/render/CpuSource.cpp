@@ -26,26 +26,22 @@ public:
 
     void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& view,
                 const Material& material, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
-        const Frame& frame = view.frame;
-        const CpuFrame::Emitter* emitter = &frame.particlesAs<CpuFrame>().emitters[material.members[0].index];
+        Particles particles = view.frame.particlesOf(material.members[0].index);
         StreamBuffer& stream = StreamBuffer::of(state);
 
-        // As many pages are drawn as the driver allows.
-        CpuFrame::Emitter fitting;
-        if (emitter->count * material.texelsPerParticle() > stream.mostTexels()) {
-            fitting = *emitter;
-            for (; fitting.count * material.texelsPerParticle() > stream.mostTexels(); fitting.pages.pop_back())
-                fitting.count -= fitting.pages.back().count;
-            emitter = &fitting;
+        // As many blocks are drawn as the driver allows.
+        while (particles.count * material.texelsPerParticle() > stream.mostTexels()) {
+            const std::size_t last = particles.blocks.size() - 1;
+            particles = {particles.blocks.slice(0, last), particles.count - particles.blocks[last].count};
         }
-        if (emitter->count == 0) return;
+        if (particles.count == 0) return;
         if (!stream.holds(uploaded)) {
-            uploaded = stream.map(emitter->count * material.texelsPerParticle());
+            uploaded = stream.map(particles.count * material.texelsPerParticle());
             if (!uploaded.data) throw std::bad_alloc();
-            writeArrayPlanes(*emitter, material.columns, uploaded.data);
+            writeArrayPlanes(particles, material.columns, uploaded.data);
             stream.unmap();
         }
-        runs.push_back({stream.use(uploaded), uploaded.first, emitter->count, 0, static_cast<GLint>(emitter->count)});
+        runs.push_back({stream.use(uploaded), uploaded.first, particles.count, 0, static_cast<GLint>(particles.count)});
     }
 };
 

@@ -1,134 +1,101 @@
 #include "render/DrawableSource.h"
 
-#include "gpu/GpuContext.h"
-#include "host/HostState.h"
-#include "host/PositionalState.h"
+#include "render/ArrayDraw.h"
 #include "render/ParticlePass.h"
-#include "render/Reduction.h"
 #include "render/Statistics.h"
-#include "render/order/TransparentBin.h"
 
-#include <osg/GraphicsContext>
+#include <osgUtil/Statistics>
 
 #include <algorithm>
+#include <limits>
 
 namespace osgParticleLesson {
 namespace {
 
-bool keepsPixels(const Material& material) {
-    return std::any_of(material.members.begin(), material.members.end(),
-                       [](const Material::Member& member) { return member.emitter->look.keepsPixels; });
-}
+struct DrawnItem : osg::Referenced {
+    explicit DrawnItem(unsigned int /*contextID*/) {}
 
-/// OSG's own culling cannot be switched on and off in a worker thread, so this stands in for it.
-bool isOutOfView(const DrawableSource& source, const osg::Drawable& drawable, osgUtil::CullVisitor& visitor) {
-    return source.material->style.depth.clamps && source.isCullable.value.load(std::memory_order_relaxed) != 0 &&
-           !keepsPixels(*source.material) && visitor.isCulled(DrawableSource::boxOf(drawable));
-}
-
-/// Tells the frames if a thread of their own will draw them, and has the transparent bin draw its particles
-/// together. Having a callback also keeps osgUtil::Optimizer from merging sibling drawables.
-struct ParticleCullCallback : osg::DrawableCullCallback {
-    bool cull(osg::NodeVisitor* visitor, osg::Drawable* drawable, osg::RenderInfo* renderInfo) const override {
-        const DrawableSource& source = *DrawableSource::of(*static_cast<ParticleDrawable*>(drawable));
-        const osg::GraphicsContext* context =
-            renderInfo && renderInfo->getState() ? renderInfo->getState()->getGraphicsContext() : nullptr;
-        if (context && context->getGraphicsThread()) source.frames->expectDrawThread();
-        if (!source.material || !visitor->asCullVisitor()) return false;
-        // OSG would apply the state above each haze, only for it to draw nothing.
-        if (source.material->isHaze && !host::mayAllowHaze(visitor->asCullVisitor()->getCurrentStateGraph()))
-            return true;
-        if (isOutOfView(source, *drawable, *visitor->asCullVisitor())) return true;
-        host::noteRenderStage(*visitor->asCullVisitor());
-        if (!source.material->isOpaque && !source.material->isHaze)
-            takeOverTransparentBin(*visitor->asCullVisitor(), *source.material->stateSet);
-        return false;
-    }
+    const ViewItem* item = nullptr;
+    ParticlePass pass; ///< For a sorted item.
 };
+
+/// It does nothing, but osgUtil::Optimizer merges sibling drawables that have no callback.
+osg::Callback* stockCallback() {
+    static const osg::ref_ptr callback = new osg::DrawableCullCallback;
+    return callback.get();
+}
 
 } // namespace
 
-osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(DrawableSource source) {
-    static const osg::ref_ptr cullCallback = new ParticleCullCallback;
-    const Material* const material = source.material;
+DrawableSource::ScopedItem::ScopedItem(osg::State& state, const ViewItem* item)
+    : _current(state.get<DrawnItem>()->item), _outer(std::exchange(_current, item)) {}
+
+osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(const std::shared_ptr<const CompiledEffect>& compiled,
+                                                            const Material* material) {
+    const auto source = std::make_shared<DrawableSource>();
+    source->compiled = compiled;
+    source->material = material;
     osg::ref_ptr drawable = new ParticleDrawable;
-    drawable->_source = std::make_shared<const DrawableSource>(std::move(source));
+    drawable->_source = source;
 
     // Draw reads only published frames, so the next update need not wait for it.
     drawable->setDataVariance(osg::Object::STATIC);
-    drawable->setCullCallback(cullCallback);
-    drawable->setCullingActive(material && !material->style.depth.clamps && !keepsPixels(*material));
+    drawable->setCullCallback(stockCallback());
+    drawable->setCullingActive(material && !material->style.depth.clamps && !material->keepsPixels);
     if (!material) return drawable;
     drawable->setName(material->members[0].emitter->config->getName());
     drawable->setStateSet(material->stateSet);
     return drawable;
 }
 
-/// Changing a bound makes every ancestor recompute its own, so the box has slack and seldom changes.
-bool DrawableSource::fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count) {
-    drawable._source->particleCount.value.store(count, std::memory_order_relaxed);
-    if (!box.valid()) return false;
-    constexpr double slack = 0.04;
-    constexpr double loosest = 1.5;
-    osg::BoundingBox& known = drawable._box;
-    if (known.contains(box._min) && known.contains(box._max) && known.radius2() <= loosest * loosest * box.radius2())
-        return false;
-    const double rounding = 1e-6 * std::max(box._min.length(), box._max.length());
-    const osg::Vec3d margin = (box._max - box._min) * slack + osg::Vec3d(rounding, rounding, rounding);
-    known.set(box._min - margin, box._max + margin);
+bool DrawableSource::isStock(const ParticleDrawable& drawable, const Material& material) {
+    return drawable.getStateSet() == material.stateSet && drawable.getCullCallback() == stockCallback() &&
+           !drawable.getDrawCallback() && drawable.getDataVariance() != osg::Object::DYNAMIC;
+}
+
+void DrawableSource::setBox(ParticleDrawable& drawable, const osg::BoundingBox& box) {
+    drawable._box = box;
     drawable._boundingSphereComputed = false;
-    return true;
 }
 
-FrameQueue::Reader DrawableSource::read(const osg::State& state, std::thread::id thread) const {
-    frames->noteDrawThread(thread);
-    return {*frames, state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : ~0U};
-}
-
-void DrawableSource::draw(osg::RenderInfo& renderInfo) const {
+void DrawableSource::draw(osg::RenderInfo& renderInfo) {
+    DrawnItem& drawn = *renderInfo.getState()->get<DrawnItem>();
+    if (!drawn.item) return;
     const StandardFloatMode mode;
     const statistics::Sink statistics(renderInfo.getView(), renderInfo.getState()->getFrameStamp());
     const statistics::Timer timer(statistics);
-    if (material && material->needsSort) {
-        thread_local ParticlePass pass;
-        pass.start(1);
-        pass.add(*this, nullptr, 0, DrawNeeds::of(*renderInfo.getState()));
-        pass.draw(renderInfo, 0, nullptr);
+
+    // A draw callback may have applied other matrices.
+    ViewItem item = *drawn.item;
+    const auto follow = [](osg::ref_ptr<osg::RefMatrix>& own, const osg::Matrix& applied) {
+        if (own.get() != &applied) own = new osg::RefMatrix(applied);
+    };
+    follow(item.projection, renderInfo.getState()->getProjectionMatrix());
+    follow(item.modelView, renderInfo.getState()->getModelViewMatrix());
+    if (item.material && item.material->needsSort) {
+        drawn.pass.start(1);
+        drawn.pass.add(item, 0, DrawNeeds::of(*renderInfo.getState()));
+        drawn.pass.draw(renderInfo, 0, nullptr);
     } else {
         StreamBuffer::Range uploaded;
-        drawArray(renderInfo, {}, uploaded);
+        drawArray(renderInfo, item, {}, uploaded);
     }
 }
 
-void DrawableSource::drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const
-    try {
-    osg::State& state = *renderInfo.getState();
-    const FrameQueue::Reader reader = read(state);
-    const Frame* const frame = reader.frame();
-    if (!frame || frame->isBlank) return;
-    if (reportAwaitingSupport) reportAwaitingSupport->give(GpuContext::judge(state, *compiled));
-    if (!particles->prepare(state, compiled, *frame) || !material) return;
-    if (material->isHaze && !host::allowsHaze(renderInfo)) return;
-    const View view(state.getModelViewMatrix(), *frame);
-    thread_local std::vector<Run> runs;
-    runs.clear();
-    particles->gather(state, compiled, view, *material, uploaded, runs);
-    if (particles->isOnProcessor() &&
-        (runs.empty() ? 0 : runs[0].count) < frame->particlesAs<CpuFrame>().emitters[material->members[0].index].count)
-        frames->noteCutShort();
-    if (runs.empty()) return;
-    const int divisor = material->canBeReduced() ? DrawNeeds::of(state).resolutionDivisor : 1;
-    if (divisor > 1) frames->wantSample();
-    const Footprint footprint =
-        divisor > 1 ? measureFootprint(*compiled, *material, view, screenOf(state)) : Footprint();
+void VertexCounts::add(const Look& look, std::size_t particles) {
+    if (look.primitive == Look::Primitive::Point) ofPoints += particles;
+    else if (look.primitive == Look::Primitive::Mesh) ofTriangles += 3 * look.mesh->triangles.size() * particles;
+    else ofTriangles += particles * 6 * (look.primitive == Look::Primitive::Trail ? look.trailPoints : 1);
+}
 
-    // An array is not cut by distance, so all of it is drawn at the lower resolution.
-    const Reduction reduction(renderInfo, footprint, divisor);
-    for (const Run& run : runs)
-        if (const auto fault = submitArray(renderInfo, *material, view, run, {slice, {}, reduction.target()}))
-            frames->noteFault(*fault);
-} catch (const std::bad_alloc&) {
-    frames->noteCutShort();
+void VertexCounts::report(osg::PrimitiveFunctor& functor) const {
+    auto* const statistics = dynamic_cast<osgUtil::Statistics*>(&functor);
+    for (const auto& [mode, count] : {std::pair<GLenum, std::size_t>(GL_TRIANGLES, ofTriangles), {GL_POINTS, ofPoints}}) {
+        if (!statistics || count == 0) continue;
+        const auto vertices = static_cast<GLsizei>(std::min<std::size_t>(count, std::numeric_limits<GLsizei>::max()));
+        statistics->setVertexArray(vertices, static_cast<const osg::Vec3*>(nullptr));
+        statistics->drawArrays(mode, 0, vertices);
+    }
 }
 
 } // namespace osgParticleLesson

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "gpu/GpuReport.h"
-#include "render/Material.h"
-#include "render/order/Slice.h"
+#include "render/ViewItem.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 
@@ -10,54 +9,55 @@
 
 namespace osgParticleLesson {
 
-/// What a ParticleDrawable draws.
+/// The private side of a ParticleDrawable. The drawable stands for one batch of all its node's instances, and draws
+/// the one whose leaf is being drawn.
 struct DrawableSource {
-    /// With no material it draws nothing and is never culled: it only prepares the context for each frame, or gives the
-    /// DriverSupport.
-    static osg::ref_ptr<ParticleDrawable> makeDrawable(DrawableSource source);
+    /// Makes an item the one that drawables draw in that state, for a scope. With null they draw nothing.
+    class ScopedItem {
+    public:
+        ScopedItem(osg::State& state, const ViewItem* item);
+        ScopedItem(const ScopedItem&) = delete;
+        ScopedItem& operator=(const ScopedItem&) = delete;
+        ~ScopedItem() { _current = _outer; }
 
-    /// Returns null for a drawable that a host has constructed.
-    static const DrawableSource* of(const ParticleDrawable& drawable) { return drawable._source.get(); }
-
-    /// `drawable` must be a ParticleDrawable.
-    static const osg::BoundingBox& boxOf(const osg::Drawable& drawable) {
-        return static_cast<const ParticleDrawable&>(drawable)._box;
-    }
-
-    /// Notes how many particles the drawable has, and makes its box hold this one. It does not tell the drawable's
-    /// parents, so any thread may call it, and the caller must see that their bounds are dirty. True if the box has
-    /// changed.
-    static bool fit(ParticleDrawable& drawable, const osg::BoundingBoxd& box, std::size_t count);
-
-    /// The number of particles at the last step, or an upper bound on it.
-    std::size_t count() const { return particleCount.value.load(std::memory_order_relaxed); }
-
-    /// The frame that this state is drawing, in that thread.
-    FrameQueue::Reader read(const osg::State& state, std::thread::id thread = std::this_thread::get_id()) const;
-
-    /// Draws it by itself, in the state that is applied.
-    void draw(osg::RenderInfo& renderInfo) const;
-
-    /// Draws one slice of an unsorted array, in the state that is applied. Slices of one view share `uploaded`.
-    void drawArray(osg::RenderInfo& renderInfo, const Slice& slice, StreamBuffer::Range& uploaded) const;
-
-    /// A number that a draw or cull thread may read while the next update writes it. A copy starts at 0.
-    struct Count {
-        Count() = default;
-        Count(const Count& /*other*/) {}
-        mutable std::atomic<std::size_t> value{0};
+    private:
+        const ViewItem*& _current;
+        const ViewItem* _outer;
     };
 
-    std::shared_ptr<const CompiledEffect> compiled;
-    std::shared_ptr<FrameQueue> frames;
-    const ParticleSource* particles = nullptr;
+    /// With no material it draws nothing and is never culled: it only prepares the context for each frame, or gives the
+    /// DriverSupport.
+    static osg::ref_ptr<ParticleDrawable> makeDrawable(const std::shared_ptr<const CompiledEffect>& compiled,
+                                                       const Material* material);
+
+    /// Whether the host has left the state set and the callbacks of a drawable of that material alone.
+    static bool isStock(const ParticleDrawable& drawable, const Material& material);
+
+    /// It does not tell the drawable's parents, so the caller must see that their bounds are dirty.
+    static void setBox(ParticleDrawable& drawable, const osg::BoundingBox& box);
+
+    /// Sets the particles that it reports to an osgUtil::Statistics. Any thread may call it.
+    static void setCount(const ParticleDrawable& drawable, std::size_t count) {
+        drawable._source->count.store(count, std::memory_order_relaxed);
+    }
+
+    /// Draws the state's item by itself, in the state that is applied.
+    static void draw(osg::RenderInfo& renderInfo);
+
+    std::shared_ptr<const CompiledEffect> compiled; ///< It owns the material.
     const Material* material = nullptr;
+    mutable std::atomic<std::size_t> count{0};
+};
 
-    /// If this is not null, each draw reports to it whether the driver could run the effect.
-    std::shared_ptr<GpuReport> reportAwaitingSupport{};
+/// The vertices that some particles stand for in a viewer's statistics.
+struct VertexCounts {
+    void add(const Look& look, std::size_t particles);
 
-    Count particleCount{};
-    Count isCullable{}; ///< For particles that do not always have a bound, it is 1 while the box is known to hold them.
+    /// Tells the functor, if it is an osgUtil::Statistics. Any other would read vertices, and there are none.
+    void report(osg::PrimitiveFunctor& functor) const;
+
+    std::size_t ofTriangles = 0;
+    std::size_t ofPoints = 0;
 };
 
 } // namespace osgParticleLesson

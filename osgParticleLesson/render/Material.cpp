@@ -88,9 +88,11 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
     Materials materials;
     for (const Batch& batch : findBatches(compiled))
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
-    for (const Material& material : materials.batches)
+    for (const Material& material : materials.batches) {
+        materials.areBounded = materials.areBounded && !material.style.depth.clamps;
         for (const Material::Member& member : material.members)
             materials.silhouettes.push_back(silhouetteOf(material, member));
+    }
     return all.made[&source] = std::move(materials);
 }
 
@@ -101,6 +103,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     const EmitterConfig& config = *first.config;
     isOpaque = config.get("blend").text == "opaque";
     isHaze = config.get("blend").text == "haze";
+    isAdditive = batch.size() == 1 && config.get("blend").text == "additive";
     distortion = isHaze ? static_cast<float>(config.get("distortion").toNumber()) : 0.0F;
     image = loadTexture(config, "texture", diagnostics);
     style.features = loadMaps(*this, first, diagnostics);
@@ -124,6 +127,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         if (const osg::Image* const picture = sprite ? &cellOf(*sprite, 0) : image->getImage(0))
             members.back().meanAlpha = meanAlphaOf(*picture);
+        keepsPixels = keepsPixels || emitter.look.keepsPixels;
         _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);
     }

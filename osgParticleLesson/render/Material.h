@@ -54,6 +54,8 @@ struct Material {
     bool needsSort = false;
     bool isOpaque = false;
     bool isHaze = false;
+    bool isAdditive = false;  ///< Whether the order in which it is drawn cannot be seen.
+    bool keepsPixels = false; ///< Whether any member has a minimum size in pixels.
     SpriteStyle style;
     osg::ref_ptr<osg::Texture> image; ///< Null with computed sprites.
 
@@ -83,6 +85,7 @@ struct Materials {
 
     Diagnostics diagnostics;
     std::vector<Material> batches;
+    bool areBounded = true; ///< Whether the batches' boxes are sure to hold all that shows.
     std::vector<Silhouette> silhouettes; ///< One for each member of each batch.
 };
 

@@ -12,12 +12,9 @@ namespace {
 /// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
 constexpr std::size_t mostUnsortedRecords = 2048;
 
-/// A task for another thread has about this many particles. A drawable's fixed cost counts as `drawableOverhead` more.
+/// A task has about this many particles, or `itemsPerTask` items.
 constexpr std::size_t particlesPerTask = 8192;
-constexpr std::size_t drawableOverhead = 200;
-
-/// A task that opens frames in another thread has about this many drawables.
-constexpr std::size_t drawablesPerTask = 100;
+constexpr std::size_t itemsPerTask = 128;
 
 bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) != 0.0; }
 
@@ -25,24 +22,24 @@ bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) !
 
 /// What the threads that gather have in common.
 struct ParticlePass::Gathering {
-    const osg::State& state;
     std::optional<osg::Vec3d> sun;
     DrawOrder* order;       ///< Null if the particles are drawn as they are numbered, with one call.
     std::uint32_t* entries; ///< Where the order is written, within the mapped range.
 };
 
-bool ParticlePass::takes(const DrawableSource& source) {
-    return source.material->needsSort || (source.material->canBeRecords() && source.count() <= mostUnsortedRecords);
+bool ParticlePass::takes(const ViewItem& item) {
+    return item.material->needsSort || (item.material->canBeRecords() && item.count <= mostUnsortedRecords);
 }
 
-void ParticlePass::start(std::size_t mostDrawables) {
+void ParticlePass::start(std::size_t mostItems) {
     _items.clear();
     _groups.clear();
     _cuts.clear();
     std::size_t tableSize = 2;
-    while (tableSize < 2 * mostDrawables) tableSize *= 2;
+    while (tableSize < 2 * mostItems) tableSize *= 2;
     _groupTable.assign(tableSize, 0);
     _sorts = _isUploaded = _hasVolumes = false;
+    _isAdditive = true;
     _resolutionDivisor = 1;
 }
 
@@ -59,12 +56,11 @@ std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint6
     }
 }
 
-void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature,
-                       const DrawNeeds& needs) {
-    Item item{&source, leaf, needs};
+void ParticlePass::add(const ViewItem& source, std::uint64_t signature, const DrawNeeds& needs) {
+    Item item{&source, needs};
 
-    // Each node's weather has its own map of the scenery.
-    if (source.material->look().isEverywhere && source.frames->hasScenery())
+    // Each instance's weather has its own map of the scenery.
+    if (source.material->look().isEverywhere && source.frame->hasScenery)
         signature += reinterpret_cast<std::uintptr_t>(&source);
     if (source.material->canBeRecords()) {
         item.group = findSpriteGroup(*source.material, signature, item.image);
@@ -78,7 +74,8 @@ void ParticlePass::add(const DrawableSource& source, const osgUtil::RenderLeaf* 
     }
     _hasVolumes = _hasVolumes || source.material->has(SpriteStyle::Volume);
     _sorts = _sorts || source.material->needsSort;
-    _items.push_back(std::move(item));
+    _isAdditive = _isAdditive && source.material->isAdditive;
+    _items.push_back(item);
 }
 
 /// `center` is the first of three columns, arrayStride apart, with the particles' places in the view.
@@ -89,12 +86,12 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
 
     // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
     const float* const z = center + 2 * arrayStride;
-    const bool inPerspective = isInPerspective(item.projection(gathering.state));
-    std::array<float, largestPage> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    if (!member.isSorted && item.leaf) {
-        const osg::BoundingBox& box = DrawableSource::boxOf(*item.leaf->getDrawable());
-        const double whole = inPerspective && box.valid() ? (osg::Vec3d(box.center()) * *item.leaf->_modelview).length()
-                                                          : item.leaf->_depth;
+    const bool inPerspective = isInPerspective(*item.seen->projection);
+    std::array<float, launchLanes> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    if (!member.isSorted) {
+        const ViewItem& seen = *item.seen;
+        const double whole =
+            inPerspective && seen.box.valid() ? (osg::Vec3d(seen.box.center()) * *seen.modelView).length() : seen.depth;
         std::fill_n(distances.begin(), count, static_cast<float>(whole));
     } else if (inPerspective) {
         lanes::findLengths(center, center + arrayStride, z, count, distances.data());
@@ -103,7 +100,7 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
     }
 
     // OSG orders the host's objects by depth, so that decides which of them a particle is behind.
-    std::array<std::uint32_t, largestPage> parts; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    std::array<std::uint32_t, launchLanes> parts; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     for (std::uint32_t index = 0; !_cuts.empty() && index < count; ++index)
         parts[index] = static_cast<std::uint32_t>(
             std::lower_bound(_cuts.begin(), _cuts.end(), -z[index], std::greater<>()) - _cuts.begin());
@@ -111,97 +108,81 @@ void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, cons
                          item.group);
 }
 
-void ParticlePass::gather(const Gathering& gathering, const Item& item) const {
-    const Material& material = *item.source->material;
-    const View view(item.modelView(gathering.state), *item.frame);
-    const float daylight = (material.style.features & SpriteStyle::Lighting) != 0
-                               ? view.findDaylight(material.look(), gathering.sun)
-                               : 1.0F;
-    if (item.lightTexels > 0) {
+void ParticlePass::gather(const Gathering& gathering, const Task& task) const {
+    /// One item, while its members are written in turn.
+    struct Cursor {
+        Inputs inputs; ///< The view's.
+        const Item* item;
+        std::optional<View> view;
+        float daylight;
+        std::size_t texel;
+        std::size_t particle;
+        SpriteRecords::Target target;
+    };
+    thread_local std::vector<Cursor> ofThisThread(itemsPerTask);
+    const Span<Cursor> cursors(ofThisThread.data(), task.end - task.begin);
+    const Item& example = _items[_gatherOrder[task.begin].second];
+    const Material& material = *example.seen->material;
+    for (std::size_t index = 0; index < cursors.size(); ++index) {
+        Cursor& cursor = cursors[index];
+        const Item& item = *(cursor.item = &_items[_gatherOrder[task.begin + index].second]);
+        const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->frame, cursor.inputs);
+        cursor.daylight = material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
+        cursor.texel = item.firstTexel + item.lightTexels;
+        cursor.particle = item.firstParticle;
+        if (item.lightTexels == 0) continue;
         const auto isOwn = [&](const auto& each) { return each.first == item.needs.sun; };
         LightBlock(view, std::find_if(_lights.begin(), _lights.end(), isOwn)->second, item.shadows)
             .write(_range.data + 4 * item.firstTexel);
     }
-    std::size_t texel = item.firstTexel + item.lightTexels;
-    std::size_t particle = item.firstParticle;
     for (const Material::Member& member : material.members) {
-        const CpuFrame::Emitter& emitter = item.emitters[member.index];
-        if (emitter.count == 0) continue;
-        const SpriteRecords* const records = item.recordsOf(member);
-        const SpriteRecords::Target target{_range.data + 4 * texel, static_cast<std::uint32_t>(_range.first + texel),
-                                           emitter.count, static_cast<std::uint32_t>(_range.first + item.firstTexel),
-                                           item.image};
-        const std::uint32_t firstEntry = target.texel + (records ? SpriteRecords::headerTexels : 0);
-        if (records) records->writeHeader(target, view, daylight);
-        else writeArrayPlanes(emitter, material.columns, target.data);
+        const SpriteRecords* const records = example.recordsOf(member);
         const Code& code =
-            records ? records->code() : item.source->compiled->derived<CenterCode>().emitters[member.index];
-        forPageRanges(emitter, particlesPerTask, [&](const PageView* page, const PageView* end, std::size_t first) {
-            Interpreter interpreter(code, view.inputs);
-            for (; page != end; first += page++->count) {
-                if (page->count == 0) continue;
-                if (records) records->writePage(target, first, *page, interpreter);
-                else interpreter.run(page->page->columns.data(), nullptr, page->count);
-                addToOrder(gathering, item, member, interpreter.extra(seen::Center), particle + first, page->count,
-                           firstEntry + static_cast<std::uint32_t>(first));
+            records ? records->code() : example.seen->frame->compiled->derived<CenterCode>().emitters[member.index];
+        const auto write = [&](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
+            for (const lanes::Segment& segment : segments) {
+                const Cursor& cursor = cursors[segment.owner];
+                if (records) records->write(cursor.target, segment, interpreter);
+                const std::size_t firstEntry =
+                    cursor.target.texel + (records ? SpriteRecords::headerTexels : 0) + segment.first;
+                addToOrder(gathering, *cursor.item, member, interpreter.extra(seen::Center) + segment.lane,
+                           cursor.particle + segment.first, segment.count, static_cast<std::uint32_t>(firstEntry));
             }
-        });
-        texel += records ? records->texelsFor(emitter.count) : material.texelsPerParticle() * emitter.count;
-        particle += emitter.count;
+        };
+        for (Cursor& cursor : cursors) {
+            const Particles particles = cursor.view->frame.particlesOf(member.index);
+            cursor.target = {_range.data + 4 * cursor.texel, static_cast<std::uint32_t>(_range.first + cursor.texel),
+                             particles.count, static_cast<std::uint32_t>(_range.first + cursor.item->firstTexel),
+                             cursor.item->image};
+            if (particles.count == 0) continue;
+            if (records) records->writeHeader(cursor.target, *cursor.view, cursor.daylight);
+            else writeArrayPlanes(particles, material.columns, cursor.target.data);
+            cursor.texel += records ? records->texelsFor(particles.count) : material.texelsPerParticle() * particles.count;
+        }
+        if (cursors.size() == 1) {
+            forBlockRanges(cursors[0].view->frame.particlesOf(member.index), particlesPerTask,
+                           [&](Span<const Block> blocks, std::size_t first) {
+                               Launcher launcher(code, write);
+                               launcher.add(blocks, cursors[0].inputs, 0, first);
+                               launcher.finish();
+                           });
+        } else {
+            Launcher launcher(code, write);
+            for (std::size_t index = 0; index < cursors.size(); ++index)
+                launcher.add(cursors[index].view->frame.particlesOf(member.index).blocks, cursors[index].inputs, index);
+            launcher.finish();
+        }
+        for (Cursor& cursor : cursors) cursor.particle += cursor.target.particles;
     }
-}
-
-/// Prefetches what the next few items will need. Each pointer that it follows was prefetched by an earlier call.
-void ParticlePass::prefetchAfter(std::size_t index, std::size_t end) const {
-    const auto forEachEmitter = [&](std::size_t ahead, const auto& visit) {
-        if (index + ahead >= end || !_items[index + ahead].frame) return;
-        const Item& item = _items[index + ahead];
-        for (const Material::Member& member : item.source->material->members)
-            if (const CpuFrame::Emitter& emitter = item.emitters[member.index]; emitter.count > 0)
-                visit(emitter, member);
-    };
-    forEachEmitter(1, [](const CpuFrame::Emitter& emitter, const Material::Member& member) {
-        prefetchColumns(emitter.pages[0], emitter.stride, member.emitter->layout.columnCount);
-    });
-    forEachEmitter(
-        2, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages[0].page); });
-    forEachEmitter(
-        3, [](const CpuFrame::Emitter& emitter, const Material::Member&) { prefetchLines(emitter.pages.data()); });
-    if (const Item* const item = index + 2 < end ? &_items[index + 2] : nullptr; item && item->frame) {
-        prefetch(item->frame->inputs.words(), item->frame->inputs.allWords().size() * sizeof(float));
-        if (item->leaf) prefetch(item->leaf->_modelview.get(), sizeof(osg::RefMatrix));
-    }
-    if (const Item* const item = index + 4 < end ? &_items[index + 4] : nullptr; item && item->frame) {
-        prefetch(item->frame, sizeof(Frame));
-        prefetchLines(item->leaf, item->source, item->emitters);
-    }
-}
-
-/// Opens each item's frame and counts its particles. Each loop over a batch prefetches what the next loop reads.
-void ParticlePass::openFrames(Item* first, Item* end, const osg::State& state, std::thread::id drawThread) {
-    constexpr std::ptrdiff_t batch = 16;
-    while (first != end) {
-        Item* const last = first + std::min(batch, end - first);
-        for (const Item* item = first; item != last; ++item) prefetch(item->source, sizeof(DrawableSource));
-        for (const Item* item = first; item != last; ++item) prefetch(item->source->frames.get(), sizeof(FrameQueue));
-        for (Item* item = first; item != last; ++item)
-            item->frame = item->reader.emplace(item->source->read(state, drawThread)).frame();
-        for (const Item* item = first; item != last; ++item)
-            if (item->frame) prefetchLines(item->frame->particles.get());
-        for (const Item* item = first; item != last; ++item)
-            if (item->frame && !item->frame->isBlank)
-                prefetchLines(item->frame->particlesAs<CpuFrame>().emitters.data());
-        for (; first != last; ++first) countParticles(*first);
-    }
+    for (Cursor& cursor : cursors) cursor.view.reset();
+    lanes::finishInterleaving();
 }
 
 void ParticlePass::countParticles(Item& item) {
     item.count = item.texels = item.lightTexels = 0;
-    if (!item.frame || item.frame->isBlank) return;
-    const Material& material = *item.source->material;
-    item.emitters = item.frame->particlesAs<CpuFrame>().emitters.data();
+    const Material& material = *item.seen->material;
     for (const Material::Member& member : material.members) {
-        const std::size_t count = item.emitters[member.index].count;
+        const std::size_t count = item.seen->frame->particlesOf(member.index).count;
         if (count > 0)
             item.texels +=
                 member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
@@ -213,19 +194,70 @@ void ParticlePass::findLight(const osg::State& state) {
     _lights.clear();
     const Item* last = nullptr;
     for (Item& item : _items) {
-        const Material& material = *item.source->material;
+        const Material& material = *item.seen->material;
         if (item.count == 0 || !material.canBeRecords() || !material.has(SpriteStyle::Volume)) continue;
         auto lights = std::find_if(_lights.begin(), _lights.end(),
                                    [&](const auto& each) { return each.first == item.needs.sun; });
         if (lights == _lights.end())
             lights = _lights.emplace(lights, item.needs.sun, host::Lights(state, item.needs.sun));
-        if (last && last->frame->light == item.frame->light && last->needs.sun == item.needs.sun)
+        if (last && last->seen->frame->light == item.seen->frame->light && last->needs.sun == item.needs.sun)
             item.shadows = last->shadows;
         else
-            item.shadows = LightBlock::shadowsOf(View(item.modelView(state), *item.frame), lights->second,
-                                                 {item.projection(state), screenOf(state).size});
-        item.texels += item.lightTexels = LightBlock::texelsFor(*item.frame, item.shadows);
+            item.shadows = LightBlock::shadowsOf(View(*item.seen->modelView, *item.seen->frame), lights->second,
+                                                 {*item.seen->projection, screenOf(state).size});
+        item.texels += item.lightTexels = LightBlock::texelsFor(*item.seen->frame, item.shadows);
         last = &item;
+    }
+}
+
+/// Gives each item its texels and the numbers of its particles, as far as they fit. Returns the particles in all.
+std::size_t ParticlePass::placeItems(std::size_t mostTexels) {
+    std::size_t particles = 0;
+    _orderTexel = 0;
+    for (Item& item : _items) {
+        if (_orderTexel + item.texels + (particles + item.count + 3) / 4 > mostTexels) {
+            item.seen->reports->noteCutShort(item.seen->frame->instance);
+            item.count = item.texels = 0;
+        }
+        item.firstTexel = std::exchange(_orderTexel, _orderTexel + item.texels);
+        item.firstParticle = std::exchange(particles, particles + item.count);
+    }
+    if (_sorts || _isAdditive) return particles;
+
+    // With no sort, particles are drawn as they are numbered.
+    _depthOrder.clear();
+    for (std::uint32_t index = 0; index < _items.size(); ++index)
+        _depthOrder.emplace_back(-_items[index].seen->depth, index);
+    std::sort(_depthOrder.begin(), _depthOrder.end());
+    particles = 0;
+    for (const auto& [depth, index] : _depthOrder)
+        _items[index].firstParticle = std::exchange(particles, particles + _items[index].count);
+    return particles;
+}
+
+void ParticlePass::planTasks() {
+    _gatherOrder.clear();
+    for (std::uint32_t index = 0; index < _items.size(); ++index)
+        if (const Item& item = _items[index]; item.count > 0)
+            _gatherOrder.emplace_back(reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.needs.details ? 1 : 0),
+                                      index);
+    if (!std::is_sorted(_gatherOrder.begin(), _gatherOrder.end())) std::sort(_gatherOrder.begin(), _gatherOrder.end());
+    _tasks.clear();
+    _largeTasks.clear();
+    std::size_t particles = 0;
+    for (std::size_t index = 0; index < _gatherOrder.size(); ++index) {
+        const std::size_t count = _items[_gatherOrder[index].second].count;
+        if (count >= 2 * particlesPerTask) {
+            _largeTasks.push_back({index, index + 1});
+        } else if (!_tasks.empty() && _tasks.back().end == index && particles < particlesPerTask &&
+                   index - _tasks.back().begin < itemsPerTask &&
+                   _gatherOrder[index].first == _gatherOrder[index - 1].first) {
+            ++_tasks.back().end;
+            particles += count;
+        } else {
+            _tasks.push_back({index, index + 1});
+            particles = count;
+        }
     }
 }
 
@@ -234,57 +266,29 @@ void ParticlePass::upload(osg::State& state) {
     _calls.clear();
     _range = {};
     StreamBuffer& stream = StreamBuffer::of(state);
-    parallel::forRanges(_items.size(), drawablesPerTask,
-                        [&, thread = std::this_thread::get_id()](std::size_t begin, std::size_t end) {
-                            openFrames(_items.data() + begin, _items.data() + end, state, thread);
-                        });
+    for (Item& item : _items) countParticles(item);
     if (_hasVolumes) findLight(state);
-
-    std::size_t texels = 0;
-    std::size_t particles = 0;
-    std::size_t smallWork = 0;
-    for (Item& item : _items) {
-        if (item.count == 0 || texels + item.texels + (particles + item.count + 3) / 4 > stream.mostTexels()) {
-            if (item.count > 0) item.source->frames->noteCutShort();
-            item.frame = nullptr;
-            continue;
-        }
-        item.firstTexel = std::exchange(texels, texels + item.texels);
-        item.firstParticle = std::exchange(particles, particles + item.count);
-        smallWork += item.count < 2 * particlesPerTask ? item.count + drawableOverhead : 0;
-    }
-    _orderTexel = texels;
+    const std::size_t particles = placeItems(stream.mostTexels());
     if (_resolutionDivisor > 1) measureLargeSprites(state);
-    if (particles > 0) {
-        thread_local DrawOrder order;
-        const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
-        if (needsOrder) order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
-        _range = stream.map(texels + (particles + 3) / 4);
-        if (!_range.data) throw std::bad_alloc();
-        const Gathering gathering{state, host::findSun(state), needsOrder ? &order : nullptr,
-                                  reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
+    if (particles == 0) return;
 
-        // Small items are spread over the threads, and each large item then spreads its own pages.
-        const auto gatherSome = [&](std::size_t begin, std::size_t end, bool largeOnes) {
-            for (std::size_t index = begin; index < end; ++index) {
-                if (!largeOnes) prefetchAfter(index, end);
-                if (const Item& item = _items[index]; item.frame && (item.count >= 2 * particlesPerTask) == largeOnes)
-                    gather(gathering, item);
-            }
-            lanes::finishInterleaving();
-            for (std::size_t index = begin; index < end && !largeOnes; ++index)
-                if (_items[index].count < 2 * particlesPerTask) _items[index].reader.reset();
-        };
-        const std::size_t tasks = std::max<std::size_t>(smallWork / particlesPerTask, 1);
-        parallel::forRanges(_items.size(), std::max<std::size_t>(_items.size() / tasks, 1),
-                            [&](std::size_t begin, std::size_t end) { gatherSome(begin, end, false); });
-        gatherSome(0, _items.size(), true);
+    const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
+    if (needsOrder) _order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
+    _range = stream.map(_orderTexel + (particles + 3) / 4);
+    if (!_range.data) throw std::bad_alloc();
+    const Gathering gathering{host::findSun(state), needsOrder ? &_order : nullptr,
+                              reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
+    planTasks();
+    const std::size_t threadsWorthWaking = std::max<std::size_t>(particles / particlesPerTask, 1);
+    parallel::forRanges(_tasks.size(), std::max<std::size_t>(_tasks.size() / threadsWorthWaking, 1),
+                        [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t index = begin; index < end; ++index) gather(gathering, _tasks[index]);
+                        });
+    for (const Task& task : _largeTasks) gather(gathering, task);
 
-        if (needsOrder) order.finish(gathering.entries, _calls);
-        else _calls.push_back({0, 0, 0, static_cast<std::uint32_t>(particles)});
-        stream.unmap();
-    }
-    for (Item& item : _items) item.reader.reset();
+    if (needsOrder) _order.finish(gathering.entries, _calls);
+    else _calls.push_back({0, 0, 0, static_cast<std::uint32_t>(particles)});
+    stream.unmap();
 }
 
 void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
@@ -292,36 +296,34 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     osg::State& state = *renderInfo.getState();
     const Group& group = _groups[call.group];
     const Item& item = _items[group.firstItem];
-    const Material& material = *item.source->material;
+    const ViewItem& seen = *item.seen;
+    const Material& material = *seen.material;
     const Run run{StreamBuffer::of(state).use(_range),
                   static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count, 0,
                   static_cast<GLint>(item.count)};
     std::optional<Diagnostic> fault;
     if (group.isArray) {
-        if (cursor) cursor->enter(*item.leaf, *material.stateSet);
-        const FrameQueue::Reader reader = item.source->read(state);
-        fault = submitArray(renderInfo, material, View(state.getModelViewMatrix(), *reader.frame()), run, options);
+        if (cursor) seen.enter(*cursor, *material.stateSet);
+        fault = submitArray(renderInfo, material, View(*seen.modelView, *seen.frame), run, options);
     } else {
         const SpriteState& own = SpriteState::of(group.sprites.style);
-        if (cursor) cursor->enter(*item.leaf, *own.stateSet);
-        std::optional<FrameQueue::Reader> reader;
+        if (cursor) seen.enter(*cursor, *own.stateSet);
         std::optional<View> weather;
-        if (material.look().isEverywhere && reader.emplace(item.source->read(state)).frame())
-            weather.emplace(state.getModelViewMatrix(), *reader->frame());
+        if (material.look().isEverywhere) weather.emplace(*seen.modelView, *seen.frame);
         fault =
             submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
     }
     for (std::size_t index = 0; fault && index < _items.size(); ++index)
-        if (_items[index].group == call.group) _items[index].source->frames->noteFault(*fault);
+        if (const Item& each = _items[index]; each.group == call.group)
+ each.seen->reports->noteFault(each.seen->frame->instance, *fault);
 }
 
 void ParticlePass::measureLargeSprites(const osg::State& state) {
     _large = {};
     for (const Item& item : _items) {
-        if (!item.frame || !_groups[item.group].isReducible) continue;
-        const Screen screen{item.projection(state), screenOf(state).size};
-        _large.add(measureFootprint(*item.source->compiled, *item.source->material,
-                                    View(item.modelView(state), *item.frame), screen));
+        if (item.count == 0 || !_groups[item.group].isReducible) continue;
+        const Screen screen{*item.seen->projection, screenOf(state).size};
+        _large.add(measureFootprint(*item.seen->material, View(*item.seen->modelView, *item.seen->frame), screen));
     }
 }
 
@@ -344,7 +346,7 @@ bool ParticlePass::drawReduced(osg::RenderInfo& renderInfo, std::size_t part, co
                    {{}, Slice{isReducible(*call) ? _large.farthestLarge : middle, all.farthest}});
     {
         const Item& item = _items[_groups[example->group].firstItem];
-        if (cursor) cursor->enter(*item.leaf, *item.source->material->stateSet);
+        if (cursor) item.seen->enter(*cursor, *item.seen->material->stateSet);
         const Reduction reduction(renderInfo, share, _resolutionDivisor);
         for (const DrawOrder::Call* call = first; call != end; ++call)
             if (isReducible(*call))
@@ -370,10 +372,7 @@ void ParticlePass::draw(osg::RenderInfo& renderInfo, std::size_t part, StateCurs
 } catch (const std::bad_alloc&) {
     StreamBuffer::of(*renderInfo.getState()).unmap();
     _calls.clear();
-    for (Item& item : _items) {
-        item.reader.reset();
-        item.source->frames->noteCutShort();
-    }
+    for (const Item& item : _items) item.seen->reports->noteCutShort(item.seen->frame->instance);
 }
 
 } // namespace osgParticleLesson

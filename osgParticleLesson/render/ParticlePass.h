@@ -1,35 +1,32 @@
 #pragma once
 
 #include "host/HostSignature.h"
-#include "host/StateCursor.h"
-#include "render/DrawableSource.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
 #include "render/Submit.h"
+#include "render/ViewItem.h"
 #include "render/order/DrawOrder.h"
 
 namespace osgParticleLesson {
 
-/// Any number of drawables on the CPU back end, gathered, sorted and uploaded as one piece of work for one view.
+/// Any number of items on the CPU back end, gathered, sorted and uploaded as one piece of work for one view.
 /// It is filled during the cull, and does that work when its first part is drawn.
 class ParticlePass {
 public:
-    /// Whether a drawable gains from a pass: it must be sorted, or is small enough for its draw call to be its main
+    /// Whether an item gains from a pass: it must be sorted, or is small enough for its draw call to be its main
     /// cost.
-    static bool takes(const DrawableSource& source);
+    static bool takes(const ViewItem& item);
 
-    /// Empties it, for up to that many drawables.
-    void start(std::size_t mostDrawables);
+    /// Empties it, for up to that many items.
+    void start(std::size_t mostItems);
 
-    /// Drawables with equal signatures see the same host state. The leaf is null for a drawable that is drawn alone, in
-    /// the state that is applied already. Add them from far to near.
-    void add(const DrawableSource& source, const osgUtil::RenderLeaf* leaf, std::uint64_t signature,
-             const DrawNeeds& needs);
+    /// Items with equal signatures see the same host state. The item must last until the pass has been drawn.
+    void add(const ViewItem& item, std::uint64_t signature, const DrawNeeds& needs);
 
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }
 
-    /// Draws the particles between two cuts. The cursor is null if there are no leaves.
+    /// Draws the particles between two cuts. The cursor is null for an item that is drawn alone, in the state that is applied already.
     void draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor);
 
 private:
@@ -39,30 +36,18 @@ private:
             return needs.details && member.records ? &member.records->withDetails() : member.records.get();
         }
 
-        /// These return the leaf's matrix, or the applied one for a drawable that is drawn alone.
-        const osg::Matrix& modelView(const osg::State& state) const {
-            return leaf ? *leaf->_modelview : state.getModelViewMatrix();
-        }
-        const osg::Matrix& projection(const osg::State& state) const {
-            return leaf ? *leaf->_projection : state.getProjectionMatrix();
-        }
-
-        const DrawableSource* source = nullptr;
-        const osgUtil::RenderLeaf* leaf = nullptr;
+        const ViewItem* seen = nullptr;
         DrawNeeds needs;
         std::uint32_t group = 0;
         unsigned int image = 0; ///< The index of its image among its group's images.
 
         // The members below are set when the item is gathered.
-        std::optional<FrameQueue::Reader> reader{};
-        const Frame* frame = nullptr;                ///< It is null if nothing shows, and valid only while gathering.
-        const CpuFrame::Emitter* emitters = nullptr; ///< The frame's emitters.
         std::size_t firstTexel = 0;                  ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
         const SceneLight::Shadows* shadows = nullptr;
         std::size_t lightTexels = 0; ///< The size of its LightBlock, which comes before its particles.
         std::size_t texels = 0;
-        std::size_t count = 0;
+        std::size_t count = 0; ///< 0 if nothing shows.
     };
 
     /// What one call can draw: sprite records in one state, or one sorted array.
@@ -74,14 +59,20 @@ private:
         bool isReducible = false;
     };
 
+    /// Items of one material that are gathered together, as a range of `_gatherOrder`.
+    struct Task {
+        std::size_t begin;
+        std::size_t end;
+    };
+
     struct Gathering;
 
     std::uint32_t findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image);
-    static void openFrames(Item* first, Item* end, const osg::State& state, std::thread::id drawThread);
     static void countParticles(Item& item);
+    std::size_t placeItems(std::size_t mostTexels);
+    void planTasks();
     void upload(osg::State& state);
-    void prefetchAfter(std::size_t index, std::size_t end) const;
-    void gather(const Gathering& gathering, const Item& item) const;
+    void gather(const Gathering& gathering, const Task& task) const;
     void addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member, const float* center,
                     std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;
     void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
@@ -95,7 +86,13 @@ private:
     std::vector<Group> _groups;
     std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
     std::vector<float> _cuts;
+    std::vector<std::pair<std::uintptr_t, std::uint32_t>> _gatherOrder; ///< Each item's material and index.
+    std::vector<std::pair<float, std::uint32_t>> _depthOrder; ///< Each item's negated depth and index.
+    std::vector<Task> _tasks;
+    std::vector<Task> _largeTasks; ///< Each has one item, which is spread over the threads.
+    DrawOrder _order;
     bool _sorts = false;
+    bool _isAdditive = true;
     bool _hasVolumes = false;
 
     /// The host's lights for each stated sun. The key is null where none is stated.

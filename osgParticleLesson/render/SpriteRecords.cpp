@@ -35,11 +35,11 @@ enum : std::size_t {
 SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite,
                              bool hasDetails)
     : _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
-      _code(
-          planWords(compiled.emitters[index], compiled.derived<EffectCode>().emitters[index].shape.stride, hasDetails),
-          {compiled.derived<EffectCode>().emitters[index].shape.stride}),
+      _code(planWords(compiled.emitters[index], hasDetails)),
       _makeDetailed(
           [&compiled, index, sprite] { return std::make_unique<SpriteRecords>(compiled, index, sprite, true); }) {
+    for (const Word& word : _words)
+        if (word.place == Word::Place::Column) _code.alsoRead(static_cast<int>(word.offset / arrayStride));
     const CompiledEmitter& emitter = compiled.emitters[index];
     _header[header::Facing] = static_cast<float>(emitter.look.facing);
     _header[header::Columns] = static_cast<float>(sprite ? 1 : emitter.look.columns);
@@ -57,7 +57,7 @@ const SpriteRecords& SpriteRecords::withDetails() const {
 }
 
 /// Returns the emitter's kernel without the outputs that can be read where they are already.
-Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t stride, bool hasDetails) {
+Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, bool hasDetails) {
     static_assert(seen::Count == 4 * mostPlanes);
     std::array<Instruction, seen::Count> sources{};
     std::array<int, seen::Count> instructions{};
@@ -83,10 +83,10 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, std::uint32_t st
             // The centre keeps its place among the outputs, for sorting.
             if (plane == 0 && part == 3) continue;
             if (plane > 0 && own[part].op == Op::Attribute) {
-                word = {Word::Place::Column, own[part].immediate * stride};
+                word = {Word::Place::Column, own[part].immediate * arrayStride};
             } else if (plane > 0 && own[part].op == Op::Constant) {
                 word = {Word::Place::Constant, static_cast<std::uint32_t>(_constants.size())};
-                _constants.insert(_constants.end(), largestPage, floatOf(own[part].immediate));
+                _constants.insert(_constants.end(), launchLanes, floatOf(own[part].immediate));
             } else {
                 word = {Word::Place::Output, static_cast<std::uint32_t>(kernel.outputs.size()) * arrayStride};
                 kernel.outputs.push_back({static_cast<int>(kernel.outputs.size()), instructions[4 * plane + part]});
@@ -115,18 +115,17 @@ void SpriteRecords::writeHeader(const Target& target, const View& view, float da
     lanes::copyTexels(words.data(), headerTexels, target.data);
 }
 
-void SpriteRecords::writePage(const Target& target, std::size_t first, const PageView& page,
-                              Interpreter& interpreter) const {
-    const float* const columns = page.page->columns.data();
-    interpreter.run(columns, nullptr, page.count);
-    const std::array<const float*, 3> places{interpreter.extra(0), columns, _constants.data()};
+void SpriteRecords::write(const Target& target, const lanes::Segment& segment, const Interpreter& interpreter) const {
+    const std::array<const float*, 3> places{interpreter.extra(0) + segment.lane, interpreter.column(0) + segment.lane,
+                                             _constants.data()};
     std::array<const float*, 4 * mostPlanes> words; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     for (std::size_t index = 0; index < 4 * _planes; ++index)
         words[index] = places[static_cast<std::size_t>(_words[index].place)] + _words[index].offset;
-    std::array<float, largestPage> headerPlace; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    std::fill_n(headerPlace.begin(), (page.count + 3) / 4 * 4, floatOf(target.texel));
+    std::array<float, launchLanes> headerPlace; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    std::fill_n(headerPlace.begin(), (segment.count + 3) / 4 * 4, floatOf(target.texel));
     words[3] = headerPlace.data();
-    lanes::interleave(words.data(), _planes, page.count, target.data + 4 * (headerTexels + first), target.particles);
+    lanes::interleave(words.data(), _planes, segment.count, target.data + 4 * (headerTexels + segment.first),
+                      target.particles);
 }
 
 } // namespace osgParticleLesson

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cpu/CpuFrame.h"
 #include "cpu/Interpreter.h"
 #include "model/SpriteKinds.h"
 #include "render/View.h"
@@ -36,12 +35,12 @@ public:
 
     void writeHeader(const Target& target, const View& view, float daylight) const;
 
-    /// The code for the Interpreter that writePage() is given.
+    /// The code for the Interpreter that write() is given.
     const Code& code() const { return _code; }
 
-    /// Writes a page's particles, from the one numbered `first` in the planes. Their centres are left as the
+    /// Writes a segment of the interpreter's last launch, whose `first` is its place in the planes. The centres are the
     /// interpreter's `seen::Center` outputs.
-    void writePage(const Target& target, std::size_t first, const PageView& page, Interpreter& interpreter) const;
+    void write(const Target& target, const lanes::Segment& segment, const Interpreter& interpreter) const;
 
 private:
     static constexpr std::size_t mostPlanes = 8;
@@ -49,16 +48,16 @@ private:
     /// Where the values of one word of a plane are found.
     struct Word {
         enum class Place { Output, Column, Constant } place = Place::Constant;
-        std::uint32_t offset = 0; ///< In floats, from the first output, the page's start, or the first constant.
+        std::uint32_t offset = 0; ///< In floats, from the first output, the first column, or the first constant.
     };
 
-    Kernel planWords(const CompiledEmitter& emitter, std::uint32_t stride, bool hasDetails);
+    Kernel planWords(const CompiledEmitter& emitter, bool hasDetails);
 
     bool _inWorld;
     bool _isVolume;
     std::size_t _planes = 0;
     std::array<Word, 4 * mostPlanes> _words{};
-    std::vector<float> _constants; ///< Each constant is repeated to fill a page.
+    std::vector<float> _constants; ///< Each constant is repeated to fill a launch.
     std::array<float, 4 * headerTexels> _header{};
     Code _code;
 

@@ -3,17 +3,14 @@
 #include <algorithm>
 
 namespace osgParticleLesson {
-namespace {
 
-Inputs& inputsOfThisThread() {
+Inputs& View::storageOfThisThread() {
     thread_local Inputs inputs;
     return inputs;
 }
 
-} // namespace
-
-View::View(const osg::Matrixd& modelView, const Frame& shown)
-    : nodeToView(modelView), worldToView(shown.worldToLocal * nodeToView), frame(shown), inputs(inputsOfThisThread()) {
+View::View(const osg::Matrixd& modelView, const Frame& shown, Inputs& storage)
+    : nodeToView(modelView), worldToView(shown.worldToLocal * nodeToView), frame(shown), inputs(storage) {
     const osg::Vec3d eyeInLocal = osg::Matrixd::inverse(nodeToView).getTrans();
     eye = eyeInLocal * frame.localToWorld;
     eyeAnchor = nearestAnchor(eye);
@@ -22,17 +19,16 @@ View::View(const osg::Matrixd& modelView, const Frame& shown)
     up = osg::Matrixd::transform3x3(osg::Vec3d(upright(2, 0), upright(2, 1), upright(2, 2)), worldToView);
     up.normalize();
 
-    Inputs& own = inputsOfThisThread();
-    own.copyWords(frame.inputs);
-    own.setVector(input::EyeAnchor, eyeAnchor);
-    own.setVector(input::EyeInWorld, eye - eyeAnchor);
-    own.setVector(input::EyeInLocal, eyeInLocal);
-    own.setAxes(input::WorldToView, worldToView);
-    own.setAxes(input::LocalToView, nodeToView);
-    own.setAxes(input::UprightAtEye, upright);
+    storage.copyWords(frame.inputs);
+    storage.setVector(input::EyeAnchor, eyeAnchor);
+    storage.setVector(input::EyeInWorld, eye - eyeAnchor);
+    storage.setVector(input::EyeInLocal, eyeInLocal);
+    storage.setAxes(input::WorldToView, worldToView);
+    storage.setAxes(input::LocalToView, nodeToView);
+    storage.setAxes(input::UprightAtEye, upright);
     if (!frame.eyes) return;
     EyeNote note = frame.eyes->find(eye);
-    own.setVector(input::EyeVelocity, note.velocity);
+    storage.setVector(input::EyeVelocity, note.velocity);
     scenery = std::move(note.scenery);
 }
 

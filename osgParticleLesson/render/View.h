@@ -8,7 +8,10 @@ namespace osgParticleLesson {
 /// How one camera sees one frame of a node. Large translations cancel here, in doubles, so that shaders only meet
 /// positions near the eye.
 struct View {
-    View(const osg::Matrixd& modelView, const Frame& shown);
+    /// It keeps its inputs in `storage`, which by default is the thread's, and lasts until that makes another view.
+    View(const osg::Matrixd& modelView, const Frame& shown, Inputs& storage = storageOfThisThread());
+
+    static Inputs& storageOfThisThread();
 
     /// The place in the world that stands for all of an emitter's particles: the node's, or for weather the eye's.
     osg::Vec3d placeOf(const Look& look) const { return look.isEverywhere ? eye : frame.localToWorld.getTrans(); }
@@ -25,7 +28,7 @@ struct View {
     std::shared_ptr<const HeightMap> scenery; ///< Round the eye; null unless it has weather and the host has scenery.
     const Frame& frame;
 
-    /// The frame's inputs, with the view's added. They are valid until this thread makes another view.
+    /// The frame's inputs, with the view's added.
     const Inputs& inputs;
 };
 

@@ -1,53 +1,32 @@
 #pragma once
 
-#include "render/DrawableSource.h"
-#include "world/BackendChoice.h"
-#include "world/TypicalBounds.h"
+#include "scene/SiteTable.h"
+
+#include <osgParticleLesson/ParticleDrawable.h>
 
 namespace osgParticleLesson {
 
-/// The children of a node that show one timeline, and their bounds.
+/// The children of a node that stand for its batches, in all its instances.
 class Drawables {
 public:
-    /// Replaces the node's particle drawables with new ones, which have no frame yet.
-    void rebuild(osg::Group& node, const Timeline& timeline, const BackendChoice& choice);
+    /// Replaces the node's particle drawables with new ones.
+    void rebuild(osg::Group& node, const std::shared_ptr<const CompiledEffect>& compiled, const BackendChoice& choice);
 
     std::size_t size() const { return _drawables.size(); }
 
     /// See BackendChoice::needsContextDrawable().
-    bool hasContextDrawable() const { return _drawables.size() > materials().size(); }
+    bool hasContextDrawable() const { return _drawables.size() > _materials->batches.size(); }
 
-    /// Makes the drawables' boxes hold the particles. Returns true if any changed, and the caller must then dirty the
-    /// node's bound.
-    bool fit(const Timeline& timeline);
+    /// Makes each drawable's box hold its batch in all instances. The caller must see that the node's bound is dirty.
+    void fit(const SiteTable& sites);
 
-    /// The bound of a node that has no other children, as osg::Group would work it out from the drawables.
-    const osg::BoundingSphere& bound() const { return _bound; }
+    /// Tells the drawables how many particles the instance has, for a visitor that counts primitives.
+    void count(const Instance& instance) const;
 
-    void listMemory(WorkingSet& memory) const;
-
-    /// Whether their bounds hold all that shows.
-    bool areBounded() const;
-
-    /// Where particles usually go, for a node whose drawables have no bound.
-    osg::BoundingSphere typicalBound() const;
-
-    /// The addresses of the first drawable and its source, for prefetching. They are null if there is no drawable.
-    const void* first() const { return _first; }
-    const void* firstSource() const { return _firstSource; }
-
-    const std::vector<Material>& materials() const { return _materials->batches; }
-    const std::vector<Silhouette>& silhouettes() const { return _materials->silhouettes; }
-    FrameQueue& frames() const { return *_frames; }
+    /// Culls the node's children. Its own drawables show the instance, or nothing if that is null.
+    void cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Instance* instance) const;
 
 private:
-    void findBound();
-
-    osg::BoundingSphere _bound;
-    const void* _first = nullptr;
-    const void* _firstSource = nullptr;
-    std::shared_ptr<FrameQueue> _frames;
-    const TypicalBounds* _typical = nullptr;
     const Materials* _materials = nullptr;
     std::vector<osg::ref_ptr<ParticleDrawable>> _drawables;
 };

@@ -1,6 +1,6 @@
 #include "scene/FinishActions.h"
 
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 #include "scene/RemoveNodes.h"
 #include "scene/ViewerCamera.h"
 
@@ -20,12 +20,14 @@ FinishHook* spareHook() {
 } // namespace
 
 void FinishActions::schedule(ParticleNode& node, const osg::NodeVisitor& visitor) {
+    const std::pair frame(visitor.getFrameStamp()->getFrameNumber(), visitor.getFrameStamp()->getSimulationTime());
+    if (std::exchange(_frame, frame) == frame && _isScheduled) return;
     osg::Node* carrier = _isScheduled ? nullptr : findViewerCamera(visitor);
     if (!carrier) carrier = visitor.getNodePath().empty() ? &node : visitor.getNodePath().front();
 
     // The root of a host's scene gets a hook only once the effect has finished, although checking that takes the node's
     // steps early.
-    if (!carrier->asCamera() && (Playback::of(node).timeline().isEndless() || !node.isFinished())) {
+    if (!carrier->asCamera() && (NodeHandle::of(node).first().timeline().isEndless() || !node.isFinished())) {
         _wasFinished = _isScheduled = false;
         return;
     }
@@ -73,7 +75,8 @@ void FinishHook::act() {
     for (const osg::observer_ptr<ParticleNode>& weak : _nodes) {
         osg::ref_ptr<ParticleNode> node;
         if (!weak.lock(node)) continue;
-        FinishActions& actions = Playback::of(*node).finishActions();
+        FinishActions& actions = NodeHandle::of(*node).finishActions();
+        NodeHandle::of(*node).first().takeDueSteps(true);
         const bool isFinished = node->isFinished();
         actions._isScheduled = false;
         if (!std::exchange(actions._wasFinished, isFinished) && isFinished) finished.push_back(node);
@@ -83,13 +86,15 @@ void FinishHook::act() {
     // A callback may start any of them again.
     std::vector<osg::ref_ptr<osg::Node>> leaving;
     for (const osg::ref_ptr<ParticleNode>& node : finished)
-        if (const auto callback = Playback::of(*node).finishActions().callback; callback && node->isFinished())
+        if (const auto callback = NodeHandle::of(*node).finishActions().callback; callback && node->isFinished())
             callback(*node);
     for (const osg::ref_ptr<ParticleNode>& node : finished) {
-        if (!node->isFinished()) Playback::of(*node).finishActions()._wasFinished = false;
+        if (!node->isFinished()) NodeHandle::of(*node).finishActions()._wasFinished = false;
         else if (node->getRemovesItself()) leaving.emplace_back(node);
     }
     if (!leaving.empty()) removeFromParents(leaving);
+    for (const osg::ref_ptr<osg::Node>& node : leaving)
+        NodeHandle::of(static_cast<ParticleNode&>(*node)).sites().forgetPaths();
 }
 
 } // namespace osgParticleLesson

@@ -4,7 +4,7 @@
 
 namespace osgParticleLesson {
 
-/// What a host wants done each time that a node's effect finishes. Both actions may change the graph, so they wait for
+/// What a host wants done each time that the last of a node's instances finishes. Both actions may change the graph, so they wait for
 /// a moment of the update at which no group is going through its children: in an osgViewer, just after the scene's
 /// traversal, and in any other host at the start of the next one.
 class FinishActions {
@@ -27,6 +27,7 @@ private:
 
     /// Whether a hook is due. If it is still set at the next update, the viewer did not run the hook.
     bool _isScheduled = false;
+    std::pair<unsigned int, double> _frame; ///< The last in which an instance has scheduled it.
 };
 
 /// The update callback of a state set, through which those actions run. It is attached for one call at a time, to a

@@ -73,6 +73,9 @@ void GlobeFinder::read(const osg::Node& node, std::size_t index, const osg::Matr
 
 void GlobeFinder::finish(const osg::Matrixd& placement, bool guesses, std::shared_ptr<const Globe>& globe) {
     _hasGuessed = guesses && (_hasGuessed || (_source == Source::Nothing && looksGeocentric(placement)));
+    if (const std::unique_ptr<SpawnPoint> spawn = std::move(_spawn); spawn && guesses && _source == Source::Nothing)
+        _hasGuessed = _hasGuessed || looksGeocentric(osg::Matrixd::rotate(osg::Z_AXIS, spawn->normal) *
+                                                     osg::Matrixd::translate(spawn->position) * placement);
     if (_source == Source::Nothing && !_hasGuessed) return globe.reset();
     if (_source == Source::Nothing) {
         _source = Source::Guess;

@@ -3,6 +3,8 @@
 #include "host/NodeKeys.h"
 #include "kernel/Conditions.h"
 
+#include <osgParticleLesson/Simulation.h>
+
 #include <osg/Node>
 
 namespace osgParticleLesson {
@@ -17,6 +19,11 @@ public:
     /// Call for each node of the path from the top down, with its local-to-world matrix.
     void pass(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld) {
         if (index + 1 == _markedIndex || node.getUserDataContainer()) read(node, index, toWorld);
+    }
+
+    /// Has the next guess consider a spawn's place too, since a node at the origin may be given geocentric ones.
+    void noteSpawn(const SpawnPoint& point) {
+        if (!_hasGuessed) _spawn = std::make_unique<SpawnPoint>(point);
     }
 
     /// Leaves the globe in `globe`, which keeps its pointer while nothing changes.
@@ -37,6 +44,7 @@ private:
     bool _hasGuessed = false;
 
     Source _source = Source::Nothing;
+    std::unique_ptr<SpawnPoint> _spawn; ///< The last one since the last guess, or null.
     osg::Vec2d _radii;
     osg::Matrixd _toWorld;
 };

@@ -1,8 +1,7 @@
 #include <osgParticleLesson/Lights.h>
 
 #include "host/HostNames.h"
-#include "light/LightList.h"
-#include "scene/UpdateQueue.h"
+#include "world/World.h"
 
 #include <osg/LightSource>
 #include <osgUtil/CullVisitor>
@@ -58,11 +57,13 @@ struct LightSourceCallback : osg::NodeCallback {
 } // namespace
 
 std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& place, std::size_t most) {
-    UpdateQueue::ofThisThread()->run();
-    const std::shared_ptr<LightList> list = LightList::of(root);
+    const std::shared_ptr<World> world = World::find(root);
+    if (!world) return {};
+    world->run();
+    const SceneLight* const newest = world->light().newest();
     std::vector<EffectLight> lights;
-    for (std::size_t index = 0; list->newest() && index < list->newest()->count(); ++index)
-        if (const Lamp& lamp = list->newest()->node(index).lamp; lamp.power() > 0.0F)
+    for (std::size_t index = 0; newest && index < newest->count(); ++index)
+        if (const Lamp& lamp = newest->node(index).lamp; lamp.power() > 0.0F)
             lights.push_back({lamp.place, lamp.color, lamp.radius});
     const auto brightness = [&](const EffectLight& light) {
         return light.color.length() / ((light.position - place).length2() + light.radius * light.radius);

@@ -2,7 +2,7 @@
 
 #include "gl/ContextObjects.h"
 #include "model/Notation.h"
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 #include "scene/UpdateCallback.h"
 #include "world/Components.h"
 
@@ -10,16 +10,38 @@
 
 namespace osgParticleLesson {
 
-ParticleNode::ParticleNode(Effect* effect) : _playback(std::make_unique<Playback>(*this, effect)) {
+namespace {
+
+using Change = NodeHandle::Change;
+
+/// Gives each instance's timeline a command. Returns its answer, which is the same for all, or true if it has none.
+template <typename Give> bool tell(NodeHandle& handle, Change change, const Give& give) {
+    bool answer = true;
+    handle.command(change, [&](Instance& each) {
+        if constexpr (std::is_void_v<decltype(give(each.timeline()))>) give(each.timeline());
+        else answer = give(each.timeline());
+    });
+    return answer;
+}
+
+} // namespace
+
+ParticleNode::ParticleNode(Effect* effect) : _handle(std::make_unique<NodeHandle>(*this, effect)) {
     ensureUpdateCallback(*this);
+
+    // Updates must reach it even if the host removes its callbacks.
+    setNumChildrenRequiringUpdateTraversal(getNumChildrenRequiringUpdateTraversal() + 1);
 }
 
 ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop) : osg::Group(other, copyop) {
     for (unsigned int index = getNumChildren(); index-- > 0;)
         if (dynamic_cast<ParticleDrawable*>(getChild(index))) removeChildren(index, 1);
-    _playback = std::make_unique<Playback>(
+    setNumChildrenRequiringUpdateTraversal(getNumChildrenRequiringUpdateTraversal() + 1);
+    _handle = std::make_unique<NodeHandle>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
-    CurrentTimeline(_playback->timeline())->setSettings(Timeline::of(other.getSimulation()).settings());
+    Settings settings = other._handle->first().timeline().settings();
+    settings.derivesSeed = false;
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSettings(settings); });
     setSpawnsOnly(other.getSpawnsOnly());
     setPriority(other.getPriority());
     setSpeed(other.getSpeed());
@@ -30,8 +52,8 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     setSleepsWhileUnseen(other.getSleepsWhileUnseen());
     setBackend(other.getBackend());
     if (other.getPlacementFunction()) setPlacementFunction(other.getPlacementFunction());
-    for (const auto& [name, link] : other._playback->chosenColliders())
-        _playback->colliders().restoreChoice(name, link);
+    for (const auto& [name, link] : other._handle->chosenColliders())
+        _handle->sites().first().colliders(*this).restoreChoice(name, link);
     if (other.isStopped()) stop();
     setEventCallback(copyop(other.getEventCallback()));
     ensureUpdateCallback(*this);
@@ -39,43 +61,46 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
 
 ParticleNode::~ParticleNode() = default;
 
-void ParticleNode::setEffect(Effect* effect) { _playback->setEffect(effect); }
+void ParticleNode::setEffect(Effect* effect) { _handle->setEffect(effect); }
 
-Effect* ParticleNode::getEffect() { return _playback->effect(); }
+Effect* ParticleNode::getEffect() { return _handle->effect(); }
 
-const Effect* ParticleNode::getEffect() const { return _playback->effect(); }
+const Effect* ParticleNode::getEffect() const { return _handle->effect(); }
 
-Diagnostics ParticleNode::getDiagnostics() const { return _playback->diagnose(); }
+Diagnostics ParticleNode::getDiagnostics() const { return _handle->diagnose(); }
 
-void ParticleNode::setBackend(Backend backend) { _playback->setBackend(backend); }
+void ParticleNode::setBackend(Backend backend) { _handle->setBackend(backend); }
 
-ParticleNode::Backend ParticleNode::getBackend() const { return _playback->backendChoice().requested(); }
+ParticleNode::Backend ParticleNode::getBackend() const { return _handle->backendChoice().requested(); }
 
-bool ParticleNode::isOnGpu() const { return _playback->backendChoice().gpu() != nullptr; }
+bool ParticleNode::isOnGpu() const { return _handle->backendChoice().isOnGpu(); }
 
-bool ParticleNode::readBack(osg::GraphicsContext& context) { return _playback->readBack(context); }
+bool ParticleNode::readBack(osg::GraphicsContext& context) { return _handle->readBack(context); }
 
-const Simulation& ParticleNode::getSimulation() const { return _playback->simulation(); }
+const Simulation& ParticleNode::getSimulation() const { return _handle->simulation(); }
 
-void ParticleNode::setSeed(std::uint32_t seed) {
-    _playback->currentTimeline()->setSeed(seed);
-    _playback->followTimeline(false);
-}
+void ParticleNode::setSeed(std::uint32_t seed) { _handle->setSeed(seed); }
 
 std::uint32_t ParticleNode::getSeed() const { return getSimulation().getSeed(); }
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, so an unchanged value must not wake the node.
-    if (getParameter(name) == value && !_playback->timeline().isReplaying())
-        return _playback->timeline().setParameter(name, value);
-    return _playback->currentTimeline()->setParameter(name, value);
+    const std::vector<std::unique_ptr<Site>>& sites = _handle->sites().all();
+    const auto hasValue = [&](const std::unique_ptr<Site>& site) {
+        const Timeline& timeline = site->instance.timeline();
+        return timeline.parameter(name) == value && !timeline.isReplaying();
+    };
+    if (!std::all_of(sites.begin(), sites.end(), hasValue))
+        return tell(*_handle, Change::Setting, [&](Timeline& timeline) { return timeline.setParameter(name, value); });
+    for (const std::unique_ptr<Site>& site : sites) site->instance.timeline().keepParameter(name, value);
+    return true;
 }
 
 std::optional<double> ParticleNode::getParameter(const std::string& name) const {
     return getSimulation().getParameter(name);
 }
 
-bool ParticleNode::trigger(const std::string& action) { return _playback->currentTimeline()->trigger(action); }
+bool ParticleNode::trigger(const std::string& action) { return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action); }); }
 
 bool ParticleNode::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
     return setComponents(*this, name, vectorComponents, value);
@@ -93,152 +118,162 @@ std::optional<osg::Vec4f> ParticleNode::getColorParameter(const std::string& nam
     return getSimulation().getColorParameter(name);
 }
 
-bool ParticleNode::spawn(const SpawnPoint& point) {
-    _playback->allowSpawns();
-    return _playback->currentTimeline()->spawn(point);
-}
+bool ParticleNode::spawn(const SpawnPoint& point) { return _handle->spawn(point, {}); }
 
 void ParticleNode::setSpawnsOnly(bool only) {
-    if (only) _playback->allowSpawns();
-    _playback->currentTimeline()->setSpawnsOnly(only);
+    if (only) _handle->allowSpawns();
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSpawnsOnly(only); });
 }
 
-void ParticleNode::setHistoryLength(double seconds) { _playback->currentTimeline()->setHistoryLength(seconds); }
+void ParticleNode::setHistoryLength(double seconds) { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setHistoryLength(seconds); }); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public
 void ParticleNode::setPlacementFunction(PlacementFunction function) {
-    _playback->setPlacementFunction(std::move(function));
+    _handle->setPlacementFunction(function);
 }
 
 PlacementFunction ParticleNode::getPlacementFunction() const { return getSimulation().getPlacementFunction(); }
 
 bool ParticleNode::setParameterAt(double time, const std::string& name, double value) {
-    return _playback->currentTimeline()->setParameter(name, value, time);
+    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.setParameter(name, value, time); });
 }
 
 bool ParticleNode::triggerAt(double time, const std::string& action) {
-    return _playback->currentTimeline()->trigger(action, time);
+    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action, time); });
 }
 
-bool ParticleNode::spawnAt(double time, const SpawnPoint& point) {
-    _playback->allowSpawns();
-    return _playback->currentTimeline()->spawn(point, time);
-}
+bool ParticleNode::spawnAt(double time, const SpawnPoint& point) { return _handle->spawn(point, time); }
 
-void ParticleNode::stopAt(double time) { _playback->currentTimeline()->setStopped(true, time); }
+void ParticleNode::stopAt(double time) { tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(true, time); }); }
 
-void ParticleNode::resumeAt(double time) { _playback->currentTimeline()->setStopped(false, time); }
+void ParticleNode::resumeAt(double time) { tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(false, time); }); }
 
 bool ParticleNode::getSpawnsOnly() const { return getSimulation().getSpawnsOnly(); }
 
 double ParticleNode::getHistoryLength() const { return getSimulation().getHistoryLength(); }
 
 void ParticleNode::setPriority(double priority) {
-    if (priority >= 0.0 && std::isfinite(priority)) _playback->setPriority(priority);
+    if (priority >= 0.0 && std::isfinite(priority)) _handle->priority = priority;
 }
 
-double ParticleNode::getPriority() const { return _playback->priority(); }
+double ParticleNode::getPriority() const { return _handle->priority; }
 
-void ParticleNode::setMemoryLimit(std::size_t bytes) { _playback->setMemoryLimit(bytes); }
+void ParticleNode::setMemoryLimit(std::size_t bytes) { _handle->setMemoryLimit(bytes); }
 
 std::size_t ParticleNode::getMemoryLimit() const { return getSimulation().getMemoryLimit(); }
 
-void ParticleNode::setKeepsHits(bool keeps) { CurrentTimeline(_playback->timeline())->setKeepsHits(keeps); }
+void ParticleNode::setKeepsHits(bool keeps) { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setKeepsHits(keeps); }); }
 
 bool ParticleNode::getKeepsHits() const { return getSimulation().getKeepsHits(); }
 
 void ParticleNode::setCollider(const std::string& name, osg::Node* geometry) {
-    _playback->colliders().choose(name, geometry);
+    for (const std::unique_ptr<Site>& site : _handle->sites().all()) site->colliders(*this).choose(name, geometry);
 }
 
 osg::ref_ptr<osg::Node> ParticleNode::getCollider(const std::string& name) const {
-    return _playback->colliders().nodeFor(name);
+    return _handle->sites().first().colliders(*this).nodeFor(name);
 }
 
 void ParticleNode::seek(double time) {
-    _playback->currentTimeline()->seek(time);
-    _playback->followTimeline(true);
+    tell(*_handle, Change::Time, [&](Timeline& timeline) { timeline.seek(time); });
 }
 
 void ParticleNode::advance(double seconds) {
-    const CurrentTimeline timeline = _playback->currentTimeline();
-    if (seconds < 0.0) timeline->seek(timeline->time() + seconds);
-    else timeline->advanceTo(timeline->time() + seconds);
-    _playback->followTimeline(true);
+    tell(*_handle, Change::Time, [&](Timeline& timeline) {
+        if (seconds < 0.0) timeline.seek(timeline.time() + seconds);
+        else timeline.advanceTo(timeline.time() + seconds);
+    });
 }
 
 void ParticleNode::setPaused(bool paused) {
     if (paused == isPaused()) return;
-    _playback->currentClock().holdAt(_playback->currentTimeline()->time(), false);
-    _playback->currentClock().isPaused = paused;
+    _handle->command(Change::Setting, [&](Instance& each) {
+        each.clock().holdAt(each.timeline().time(), false);
+        each.clock().isPaused = paused;
+    });
 }
 
-bool ParticleNode::isPaused() const { return _playback->clock().isPaused; }
+bool ParticleNode::isPaused() const { return _handle->first().clock().isPaused; }
 
 void ParticleNode::setSpeed(double speed) {
-    if (speed != getSpeed()) _playback->currentClock().setSpeed(speed, _playback->currentTimeline()->time());
+    if (speed == getSpeed()) return;
+    _handle->command(Change::Setting, [&](Instance& each) { each.clock().setSpeed(speed, each.timeline().time()); });
 }
 
-double ParticleNode::getSpeed() const { return _playback->clock().speed(); }
+double ParticleNode::getSpeed() const { return _handle->first().clock().speed(); }
 
 void ParticleNode::setStartTime(std::optional<double> simulationTime) {
     if ((simulationTime && !std::isfinite(*simulationTime)) || simulationTime == getStartTime()) return;
-    if (!simulationTime && getStartTime()) _playback->currentClock().holdAt(_playback->currentTimeline()->time(), true);
-    _playback->currentClock().startTime = simulationTime;
+    _handle->command(Change::Setting, [&](Instance& each) {
+        if (!simulationTime) each.clock().holdAt(each.timeline().time(), true);
+        each.clock().startTime = simulationTime;
+    });
 }
 
-std::optional<double> ParticleNode::getStartTime() const { return _playback->clock().startTime; }
+std::optional<double> ParticleNode::getStartTime() const { return _handle->first().clock().startTime; }
 
-void ParticleNode::teleport() { _playback->currentTimeline()->teleport(); }
+void ParticleNode::teleport() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.teleport(); }); }
 
-void ParticleNode::stop() { _playback->currentTimeline()->setStopped(true); }
+void ParticleNode::stop() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(true); }); }
 
-void ParticleNode::resume() { _playback->currentTimeline()->setStopped(false); }
+void ParticleNode::resume() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(false); }); }
 
 bool ParticleNode::isStopped() const { return getSimulation().isStopped(); }
 
-bool ParticleNode::isFinished() const { return getSimulation().isFinished(); }
+bool ParticleNode::isFinished() const { return _handle->isFinished(); }
 
 void ParticleNode::setFinishedCallback(FinishedCallback callback) {
-    _playback->finishActions().callback = std::move(callback);
+    _handle->finishActions().callback = std::move(callback);
 }
 
-ParticleNode::FinishedCallback ParticleNode::getFinishedCallback() const { return _playback->finishActions().callback; }
+ParticleNode::FinishedCallback ParticleNode::getFinishedCallback() const { return _handle->finishActions().callback; }
 
-void ParticleNode::setRemovesItself(bool removes) { _playback->finishActions().removesNode = removes; }
+void ParticleNode::setRemovesItself(bool removes) { _handle->finishActions().removesNode = removes; }
 
-bool ParticleNode::getRemovesItself() const { return _playback->finishActions().removesNode; }
+bool ParticleNode::getRemovesItself() const { return _handle->finishActions().removesNode; }
 
-void ParticleNode::setSleepsWhileUnseen(bool sleeps) { _playback->setSleepsWhileUnseen(sleeps); }
+void ParticleNode::setSleepsWhileUnseen(bool sleeps) { _handle->setSleepsWhileUnseen(sleeps); }
 
-bool ParticleNode::getSleepsWhileUnseen() const { return _playback->sleepsWhileUnseen(); }
+bool ParticleNode::getSleepsWhileUnseen() const { return _handle->sleepsWhileUnseen(); }
 
 void ParticleNode::releaseGLObjects(osg::State* state) const {
     osg::Group::releaseGLObjects(state);
-    const GpuBackend* const gpu = _playback->backendChoice().gpu();
-    gl::releaseNode(state, gpu ? gpu->log() : nullptr);
+    if (!isOnGpu()) return gl::releaseNode(state, nullptr);
+    for (const std::unique_ptr<Site>& site : _handle->sites().all()) gl::releaseNode(state, site->instance.gpu()->log());
+}
+
+void ParticleNode::accept(osg::NodeVisitor& visitor) {
+    if (!visitor.validNodeMask(*this)) return;
+    visitor.pushOntoNodePath(this);
+    if (visitor.getVisitorType() != osg::NodeVisitor::UPDATE_VISITOR) {
+        visitor.apply(*this);
+    } else {
+        // The host may have replaced the ParticleUpdateCallback, and its own callback may remove the node.
+        const osg::ref_ptr<osg::Node> keepAlive = referenceCount() > 0 ? this : nullptr;
+        _handle->hasUpdated = false;
+        visitor.apply(*this);
+        if (!_handle->hasUpdated) _handle->update(visitor);
+    }
+    visitor.popFromNodePath();
 }
 
 void ParticleNode::traverse(osg::NodeVisitor& visitor) {
-    // Its own drawables need no update, and a finished effect's no cull.
-    if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && getNumChildrenRequiringUpdateTraversal() == 0)
-        return;
-    if (visitor.getVisitorType() != osg::NodeVisitor::UPDATE_VISITOR) _playback->takeDueSteps();
-    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && _playback->state() == Playback::State::Finished &&
-        getNumChildren() == _playback->drawables().size())
-        return;
-    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR) _playback->upcoming().prefetchForCull();
-    if (_playback->watchesCameras() && visitor.asCullVisitor()) _playback->seenBy(*visitor.asCullVisitor());
-    osg::Group::traverse(visitor);
+    if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR) {
+        // Its own drawables need no update.
+        if (getNumChildrenRequiringUpdateTraversal() > 1) osg::Group::traverse(visitor);
+    } else if (osgUtil::CullVisitor* const cull = visitor.asCullVisitor()) {
+        _handle->cull(*cull);
+    } else {
+        _handle->prepareFor(visitor);
+        osg::Group::traverse(visitor);
+    }
 }
 
 osg::BoundingSphere ParticleNode::computeBound() const {
-    if (!_playback) return osg::Group::computeBound();
-    _playback->takeDueSteps();
-    _playback->upcoming().prefetchForBound();
-    const Drawables& drawables = _playback->drawables();
-    const osg::BoundingSphere bound =
-        getNumChildren() == drawables.size() ? drawables.bound() : osg::Group::computeBound();
-    return bound.valid() ? bound : drawables.typicalBound();
+    if (!_handle) return osg::Group::computeBound();
+    const std::optional<osg::BoundingSphere> own = _handle->findBound();
+    const osg::BoundingSphere bound = own ? *own : osg::Group::computeBound();
+    return bound.valid() ? bound : _handle->first().bounds().typical();
 }
 
 } // namespace osgParticleLesson

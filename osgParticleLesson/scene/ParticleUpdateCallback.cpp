@@ -2,7 +2,7 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 #include "scene/UpdateCallback.h"
 
 namespace osgParticleLesson {
@@ -17,7 +17,7 @@ void ensureUpdateCallback(osg::Node& node) {
 }
 
 void ParticleUpdateCallback::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
-    if (auto* particles = dynamic_cast<ParticleNode*>(node)) Playback::of(*particles).update(*visitor);
+    if (auto* particles = dynamic_cast<ParticleNode*>(node)) NodeHandle::of(*particles).update(*visitor);
     traverse(node, visitor);
 }
 

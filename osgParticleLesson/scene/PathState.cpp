@@ -12,7 +12,9 @@
 
 namespace osgParticleLesson {
 
-void PathState::follow(const osg::NodePath& path, bool guessesGlobe) {
+void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::Row& row) {
+    osg::Matrixd& placement = row.placement;
+    Conditions& conditions = row.conditions;
     _globeFinder.start(path);
 
     placement.makeIdentity();
@@ -22,13 +24,14 @@ void PathState::follow(const osg::NodePath& path, bool guessesGlobe) {
     for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
-        if (node.getUserDataContainer()) noteUserValues(node);
+        if (node.getUserDataContainer()) noteUserValues(node, conditions);
         _globeFinder.pass(node, index, placement);
     }
+    conditions.isPlaced = isUsablePlacement(placement);
     _globeFinder.finish(placement, guessesGlobe, conditions.globe);
 }
 
-std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string& usualName) const {
+std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd& placement, const std::string& usualName) {
     constexpr std::uint32_t endOfName = 256;
     std::uint32_t hash = 0;
     const auto add = [&](std::uint32_t word) { hash = hashMix(hash + word); };
@@ -50,7 +53,7 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const std::string&
     return hash;
 }
 
-void PathState::noteUserValues(const osg::Node& node) {
+void PathState::noteUserValues(const osg::Node& node, Conditions& conditions) {
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;
     static const std::string budgetName = budgetKey;

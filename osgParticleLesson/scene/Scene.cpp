@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Scene.h>
 
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 #include "world/PositionStatistics.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
@@ -87,14 +87,14 @@ void internal::noteRead(osg::Node& node, const osgDB::Options* options) {
     if (!options ||
         (options->getObjectCacheHint() & (osgDB::Options::CACHE_NODES | osgDB::Options::CACHE_OBJECTS)) == 0)
         return;
-    for (const osg::ref_ptr<ParticleNode>& each : findParticleNodes(node)) Playback::of(*each).setMayBeCached();
+    for (const osg::ref_ptr<ParticleNode>& each : findParticleNodes(node)) NodeHandle::of(*each).mayBeCached = true;
 }
 
 osg::ref_ptr<osg::Node> makeNode(osg::Object* object) {
     if (osg::Node* const graph = object ? object->asNode() : nullptr) {
         const std::vector<osg::ref_ptr<ParticleNode>> nodes = findParticleNodes(*graph);
         const auto mayBeCached = [](const osg::ref_ptr<ParticleNode>& each) {
-            return Playback::of(*each).mayBeCached();
+            return NodeHandle::of(*each).mayBeCached;
         };
         return std::any_of(nodes.begin(), nodes.end(), mayBeCached) ? osg::clone(graph, osg::CopyOp::DEEP_COPY_NODES)
                                                                     : graph;

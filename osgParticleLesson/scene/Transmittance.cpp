@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Scene.h>
 
-#include "scene/Playback.h"
+#include "scene/NodeHandle.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -21,7 +21,7 @@ public:
     void apply(osg::Group& group) override {
         if (!mayCross(group)) return;
         if (auto* const node = dynamic_cast<ParticleNode*>(&group))
-            transmittance *= Playback::of(*node).findTransmittance(_from, _to);
+            transmittance *= NodeHandle::of(*node).findTransmittance(*this, _from, _to);
         traverse(group);
     }
 

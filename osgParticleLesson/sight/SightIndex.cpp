@@ -1,6 +1,7 @@
 #include "sight/SightIndex.h"
 
-#include "cpu/PageRanges.h"
+#include "base/Prefetch.h"
+
 
 namespace osgParticleLesson {
 namespace {
@@ -55,7 +56,7 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& s
     up = frame.inputs.vector((look->inWorld ? input::UprightInWorld : input::UprightInLocal) + 6);
     scale = static_cast<float>(look->inWorld ? frame.localToWorld.getScale().x() : 1.0) * std::sqrt(frame.sampleWeight);
 
-    const CpuFrame::Emitter& particles = CpuFrame::of(frame)->emitters[silhouette.index];
+    const Particles particles = frame.particlesOf(silhouette.index);
     const std::vector<bool> varies = findVarying(silhouette.emitter->render);
     std::array<bool, drawn::Count> isColumn{};
     for (const Kernel::Output& output : silhouette.emitter->render.outputs)
@@ -73,47 +74,44 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& s
     constexpr std::size_t particlesPerTask = 8192;
     const osg::Matrixd offsetAxes = look->inWorld ? frame.localToWorld : osg::Matrixd();
     const Code& code = compiled.derived<Needed::Code>().emitters[silhouette.index];
-    const Inputs& inputs = inputsWithoutEye(frame);
-    forPageRanges(particles, particlesPerTask, [&](const PageView* view, const PageView* end, std::size_t first) {
-        Interpreter interpreter(code, inputs);
-        for (; view != end; first += view++->count) {
-            if (view->count == 0) continue;
-            interpreter.run(view->page->columns.data(), nullptr, view->count);
-            const ShownPage page{interpreter, view->count};
+    forBlockRanges(particles, particlesPerTask, [&](Span<const Block> blocks, std::size_t first) {
+        auto launcher = launchShown(code, [&](const ShownSegment& shown) {
             for (const int slot : Needed::all) {
-                if (isColumn.at(slot)) std::copy_n(page.column(slot), page.count, &columns.at(slot)[first]);
-                else if (first == 0) constants.at(slot) = page.at(slot, 0);
+                if (isColumn.at(slot)) std::copy_n(shown.column(slot), shown.count, &columns.at(slot)[shown.first]);
+                else if (shown.first == 0) constants.at(slot) = shown.at(slot, 0);
             }
-            readSpheres(page, first, offsetAxes);
-        }
+            readSpheres(shown, offsetAxes);
+        });
+        launcher.add(blocks, frame.inputs, 0, first);
+        launcher.finish();
     });
     buildTree();
 }
 
-void SightIndex::Cloud::readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes) {
+void SightIndex::Cloud::readSpheres(const ShownSegment& shown, const osg::Matrixd& offsetAxes) {
     const osg::Vec3f from = anchor;
     const auto reach = static_cast<float>(look->radius) * scale;
     const auto placeAlong = [&](int axis) {
-        return [anchors = page.column(drawn::Anchor + axis), positions = page.column(drawn::Position + axis),
+        return [anchors = shown.column(drawn::Anchor + axis), positions = shown.column(drawn::Position + axis),
                 origin = from[axis]](std::size_t index) { return (anchors[index] - origin) + positions[index]; };
     };
     const auto x = placeAlong(0);
     const auto y = placeAlong(1);
     const auto z = placeAlong(2);
-    const float* const sizes = page.column(drawn::Size);
-    const float* const aspects = page.column(drawn::Aspect);
+    const float* const sizes = shown.column(drawn::Size);
+    const float* const aspects = shown.column(drawn::Aspect);
 
     // The restrict qualifier rules out aliasing with the columns, so the compiler vectorises the loop.
-    osg::Vec4f* HWY_RESTRICT const own = &spheres[first];
-    for (std::size_t index = 0, count = page.count; index < count; ++index) {
+    osg::Vec4f* HWY_RESTRICT const own = &spheres[shown.first];
+    for (std::size_t index = 0, count = shown.count; index < count; ++index) {
         const float aspect = aspects[index];
         own[index].set(x(index), y(index), z(index), sizes[index] * (aspect > 1.0F ? aspect : 1.0F) * reach);
     }
-    for (std::uint32_t index = 0; hasOffset && index < page.count; ++index)
-        own[index] += osg::Vec4f(osg::Matrixd::transform3x3(page.vectorAt(drawn::Offset, index), offsetAxes), 0.0F);
-    for (std::uint32_t index = 0; isStretched && index < page.count; ++index)
+    for (std::uint32_t index = 0; hasOffset && index < shown.count; ++index)
+        own[index] += osg::Vec4f(osg::Matrixd::transform3x3(shown.vectorAt(drawn::Offset, index), offsetAxes), 0.0F);
+    for (std::uint32_t index = 0; isStretched && index < shown.count; ++index)
         if (own[index].w() > 0.0F)
-            own[index].w() += page.at(drawn::Stretch, index) * page.vectorAt(drawn::Axis, index).length() * reach;
+            own[index].w() += shown.at(drawn::Stretch, index) * shown.vectorAt(drawn::Axis, index).length() * reach;
 }
 
 void SightIndex::Cloud::buildTree() {
@@ -206,10 +204,9 @@ void SightIndex::Cloud::prefetch(std::uint32_t index) const {
 
 void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& silhouettes, const Frame& frame) {
     invalidate();
-    const CpuFrame* const particles = CpuFrame::of(frame);
     std::size_t used = 0;
     for (const Silhouette& silhouette : silhouettes) {
-        if (!particles || particles->emitters[silhouette.index].count == 0 || !canHide(*silhouette.emitter)) continue;
+        if (frame.particlesOf(silhouette.index).count == 0 || !canHide(*silhouette.emitter)) continue;
         if (used == _clouds.size()) _clouds.emplace_back();
         _clouds[used++].read(*timeline.compiled(), silhouette, frame);
     }

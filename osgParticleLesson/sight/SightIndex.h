@@ -33,7 +33,7 @@ private:
     /// One emitter's particles, in its own space.
     struct Cloud {
         void read(const CompiledEffect& compiled, const Silhouette& silhouette, const Frame& frame);
-        void readSpheres(const ShownPage& page, std::size_t first, const osg::Matrixd& offsetAxes);
+        void readSpheres(const ShownSegment& shown, const osg::Matrixd& offsetAxes);
         void buildTree();
 
         float at(int slot, std::uint32_t index) const {

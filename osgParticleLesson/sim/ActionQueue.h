@@ -22,9 +22,11 @@ public:
     /// `isLive`, and so in the present.
     const std::vector<std::size_t>& take(double start, double end, bool isLive) {
         _taken.clear();
-        if (!_waiting.empty() || !_inherited.empty()) takeAny(start, end, isLive);
+        if (hasAny()) takeAny(start, end, isLive);
         return _taken;
     }
+
+    bool hasAny() const { return !_waiting.empty() || !_inherited.empty(); }
 
     /// Call forgetPast() when the particles start again, and endReplay() when a replay ends.
     void forgetPast() { _past.clear(); }

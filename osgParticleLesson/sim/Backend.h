@@ -46,12 +46,11 @@ public:
     /// Asks the timeline for each emitter's births, and moves the particles to the end of the step.
     virtual void takeStep(Timeline& timeline, const Step& step) = 0;
 
-    /// Gives the frame its particles, as they are `lead` of a step after the last one. The rest of it is filled
-    /// already.
-    virtual void fill(const Timeline& timeline, double lead, Frame& frame) = 0;
+    /// Gives the frame its particles, as they are at the timeline's time. Timeline::describe() has filled the rest.
+    virtual void fill(const Timeline& timeline, Frame& frame) = 0;
 
     /// Like fill(), but with only the particles that are in the CPU's memory.
-    virtual void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) { fill(timeline, lead, frame); }
+    virtual void fillFromProcessor(const Timeline& timeline, Frame& frame) { fill(timeline, frame); }
 
     /// Called once at the end of each update of a node, after fill().
     virtual void endUpdate(const Timeline& /*timeline*/) {}
@@ -89,11 +88,6 @@ public:
 
     /// Appends what has gone wrong while it ran.
     virtual void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const = 0;
-
-    /// listMemory() adds the objects that a step uses, and prefetchParticles() prefetches the particles. Both affect
-    /// only the speed of scenes with many nodes.
-    virtual void listMemory(WorkingSet& /*memory*/) const {}
-    virtual void prefetchParticles() const {}
 
     const Totals& totals() const { return _totals; }
 

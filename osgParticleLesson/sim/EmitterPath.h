@@ -68,6 +68,7 @@ public:
     /// Makes the next advance start with a jump.
     void teleport() { _teleports = true; }
 
+    bool willTeleport() const { return _teleports; }
     bool takeTeleport() { return std::exchange(_teleports, false); }
 
     /// Call at the start of an advance.

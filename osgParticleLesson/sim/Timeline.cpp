@@ -42,9 +42,8 @@ Timeline::Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_p
     restartAfter(-1);
 }
 
-void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
-                       std::unique_ptr<Backend> backend) {
-    Timeline& old = of(simulation);
+void Timeline::replace(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend) {
+    Timeline& old = *this;
     const bool keepsHistory = old._history && old._compiled->effect == compiled->effect;
     if (keepsHistory && old._step >= 0) {
         old.holdRecord();
@@ -60,7 +59,6 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
     fresh->_stopTime = old._stopTime;
     fresh->applyStop();
     fresh->_actions.inherit(old._actions, old._compiled->actions, fresh->_compiled->actions, old._time);
-    fresh->_deferredSteps = old._deferredSteps;
     if (fresh->_spawns && old._spawns) fresh->_spawns->takeWaiting(*old._spawns);
 
     // A command names parameters and actions by their places in the old effect.
@@ -82,7 +80,7 @@ void Timeline::replace(Simulation& simulation, std::shared_ptr<const CompiledEff
             handOver(old._history->commands[index], old._history->commands[index].time);
     }
     for (const Command& each : waiting) handOver(each, {});
-    simulation._timeline = std::move(fresh);
+    std::swap(old, *fresh);
 }
 
 void Timeline::resumeAt(double time, double effort, WorkBudget* budget) {
@@ -90,6 +88,7 @@ void Timeline::resumeAt(double time, double effort, WorkBudget* budget) {
     if (time <= 0.0 && !isReplaying()) return;
     if (isReplaying() || asksForHistory()) replayTo(time, effort, budget);
     else seekAfresh(time, effort, budget);
+    finishAdvance();
 }
 
 void Timeline::setSettings(const Settings& settings) {
@@ -98,7 +97,8 @@ void Timeline::setSettings(const Settings& settings) {
     _values = settings.valuesFor(*_compiled);
 }
 
-void Timeline::setSeed(std::uint32_t seed) {
+void Timeline::setSeed(std::uint32_t seed, bool isDerived) {
+    _settings.derivesSeed = isDerived;
     _settings.seed = seed;
     const std::vector<Command> waiting = forgetHistory();
     _stopTime = never;
@@ -189,6 +189,7 @@ void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
 }
 
 double Timeline::shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const {
+    if (!conditions.isPlaced) return 0.0;
     return (emitter.isEssential ? 1.0 : conditions.quality) * emitter.thinning.shareAt(conditions.viewDistance);
 }
 
@@ -199,6 +200,8 @@ void Timeline::setConditions(const Conditions& conditions) {
     _conditions.globe = conditions.globe;
     if (conditions.wind != before.wind) give({Command::Kind::Wind, 0, conditions.wind}, {});
     if (conditions.quality != before.quality) give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}}, {});
+    if (conditions.isPlaced != before.isPlaced)
+        give({Command::Kind::Placed, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}}, {});
     if (isReplaying()) {
         _history->present->conditions = conditions;
         return;
@@ -289,6 +292,11 @@ void Timeline::prepareStep(double share) {
     const osg::Matrixd start = _path.step(share);
     _inputs.setPlacement(start, _path.atStep(), _path.inverseAtStep(), _compiled->step, _conditions.globe.get());
     _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
+    recordPath(start);
+}
+
+/// Adds the next step's stretch of the path to the history, if there is one.
+void Timeline::recordPath(const osg::Matrixd& start) {
     if (!_history || _history->checkpoints.empty() || followsPathIn(_step + 1)) return;
     constexpr std::int64_t mostExpected = 4096;
     _history->path.add(
@@ -308,7 +316,8 @@ void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Bir
     if (_spawns) _spawns->takeBirths(*this, emitter, step.previous, step.number, births);
 }
 
-void Timeline::previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const {
+void Timeline::previewBirths(std::size_t emitter, std::vector<Births>& births) const {
+    const double lead = this->lead();
     if (lead <= 1e-6) return;
     const double metres = _path.isAtRest() ? 0.0 : (_path.atTime().getTrans() - _path.atStep().getTrans()).length();
     if (!_settings.spawnsOnly) _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
@@ -327,7 +336,7 @@ void Timeline::beginSpawns() {
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atStep(), _inputs);
 }
 
-void Timeline::takeStep(std::int64_t step) {
+Step Timeline::enterStep(std::int64_t step) {
     const std::int64_t previous = std::exchange(_step, step);
     ++_stepsTaken;
     _inputs.setClock(*_compiled, step, 1.0, seed());
@@ -335,37 +344,39 @@ void Timeline::takeStep(std::int64_t step) {
     if (_keptShare < 1.0) _unrecorded.add(step);
 
     // Step 0 takes no time, so actions wait for the next.
-    if (step == 0) return _backend->takeStep(*this, {step, previous, {}});
-    _backend->takeStep(*this, {step, previous, _actions.take(timeOf(step - 1), timeOf(step), !_replay && !_isBehind)});
+    static const std::vector<std::size_t> noActions;
+    return {step, previous,
+            step == 0 ? noActions : _actions.take(timeOf(step - 1), timeOf(step), !_replay && !_isBehind)};
 }
 
-/// Takes the next part of a replay, or else the next step on the way to `time`, which is in the step `target`.
-void Timeline::takeNextStep(double time, std::int64_t target) {
+/// Enters the next part of a replay, or else the next step of the advance. It skips those of an effect that has
+/// finished, and then returns nothing.
+std::optional<Step> Timeline::enterNextStep() {
     if (_replay && _step >= _replay->opening && std::exchange(_replay->opening, -1) >= 0) {
         _step = _replay->firstBirths - 1;
         for (Emitter& emitter : _emitters) emitter.schedule.skipTo(_step, _values);
     }
     if (_history) carryOutRecorded(never);
-    if (_replay && _step < _replay->opening) return takeStep(_step + 1);
+    if (_replay && _step < _replay->opening) return enterStep(_step + 1);
     if (_replay && std::exchange(_replay->firstBirths, _replay->firstStep) < _replay->firstStep)
-        return takeStep(_replay->firstStep);
+        return enterStep(_replay->firstStep);
 
     if (followsPathIn(_step + 1)) {
         followRecordedPath();
-        return takeStep(_step + 1);
+        return enterStep(_step + 1);
     }
     if (isReplaying()) leaveRecord();
     if (_emitters.empty() || (_backend->skipsEmptySteps() && hasDiedOut() && !hasCommandsToCome())) {
-        _step = target;
+        _step = _advance->target;
         _path.skipToEnd();
-        return;
+        return std::nullopt;
     }
-    prepareStep(shareOfAdvance(_step + 1, time));
-    takeStep(_step + 1);
+    prepareStep(shareOfAdvance(_step + 1, _advance->time));
+    return enterStep(_step + 1);
 }
 
-void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps) {
-    const std::int64_t target = stepAt(time);
+void Timeline::planSteps(double time, WorkBudget* budget, std::int64_t fewestSteps) {
+    _advance = {time, stepAt(time), budget, fewestSteps};
     if (_history) beginAdvance(time);
     applyParameters();
     _backend->clearHits();
@@ -374,11 +385,28 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
     if (_step < 0) _colliders.arrive(true);
     // Steps that are late are taken where the emitters are now, and not as one fast move to there.
     if (_isBehind && !followsPathIn(_step + 1)) _path.skip(shareOfAdvance(_step, time));
-    for (std::int64_t taken = 0; _step < target && !(budget && budget->isSpent() && taken >= fewestSteps); ++taken) {
-        takeNextStep(time, target);
-        if (budget) budget->charge(_backend->count(), findStepWeight(*_compiled), _backend->deferredSeconds());
+}
+
+std::optional<Step> Timeline::nextStep() {
+    while (_advance) {
+        WorkBudget* const budget = _advance->budget;
+        if (budget && _advance->taken > 0)
+            budget->charge(_backend->count(), findStepWeight(*_compiled), _backend->deferredSeconds());
+        if (_step >= _advance->target || (budget && budget->isSpent() && _advance->taken >= _advance->fewestSteps)) {
+            endSteps();
+            break;
+        }
+        ++_advance->taken;
+        if (std::optional<Step> step = enterNextStep()) return step;
     }
-    _isBehind = _step < target;
+    return std::nullopt;
+}
+
+void Timeline::endSteps() {
+    const double time = _advance->time;
+    const std::vector<Command> afterwards = std::move(_advance->afterwards);
+    _isBehind = _step < _advance->target;
+    _advance.reset();
     if (_replay && !_isBehind) {
         _replay.reset();
         _actions.endReplay();
@@ -387,15 +415,24 @@ void Timeline::stepTo(double time, WorkBudget* budget, std::int64_t fewestSteps)
     _time = time;
     _path.arrive();
     _colliders.arrive(false);
+    giveAgain(afterwards);
 }
 
-void Timeline::advanceTo(double time) {
-    time = usableTime(time, _time);
+void Timeline::finishAdvance() {
+    while (const std::optional<Step> step = nextStep()) _backend->takeStep(*this, *step);
+}
+
+void Timeline::planAdvanceTo(double time) {
     if (stepAt(time) < dueStep()) return goBack(time, nullptr);
     if (_history && _history->isStale) return replayTo(time, 1.0, nullptr);
     if (_history) compareWithRecord(time);
     if (_step < 0 && _compiled->prewarmSteps > 0) seek(0.0);
-    stepTo(time);
+    planSteps(time);
+}
+
+void Timeline::advanceTo(double time) {
+    planAdvanceTo(usableTime(time, _time));
+    finishAdvance();
 }
 
 void Timeline::idleUntil(double time) {
@@ -403,6 +440,39 @@ void Timeline::idleUntil(double time) {
     _step = stepAt(_time);
     _path.teleport();
     _backend->clearHits();
+}
+
+bool Timeline::isIdle() const {
+    if (_step < 0 || _isBehind || !_backend->skipsEmptySteps() || _backend->count() > 0 || _compiled->wiring.hasMemory ||
+        present() || hasCommandsToCome() || hasNewParameters() || _actions.hasAny() || (_history && _history->isStale) ||
+        (_spawns && (_spawns->haveBirthsToCome() || _spawns->aliveCount() > 0)) ||
+        (_compiled->birthsFollowTravel && !_path.isAtRest()))
+        return false;
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        if (_backend->lastBirth(index, -never) == never ||
+            !(_settings.spawnsOnly || schedule(index).isQuietAfter(_step, _values)))
+            return false;
+    return true;
+}
+
+void Timeline::passIdleTime(double time) {
+    time = std::min(time, latestTime);
+    const std::int64_t target = stepAt(time);
+    if (_history) beginAdvance(time);
+    _backend->clearHits();
+    _path.begin();
+    for (; _step < target && !_path.isAtRest(); ++_step) recordPath(_path.step(shareOfAdvance(_step + 1, time)));
+    _step = target;
+    if (_history) endAdvance(time);
+    _time = time;
+    _path.arrive();
+}
+
+void Timeline::endIdling() {
+    for (std::size_t index = 0; index < _emitters.size() && _settings.spawnsOnly; ++index)
+        _emitters[index].schedule.skipTo(_step, _values);
+    _colliders.arrive(true);
+    _path.invalidate();
 }
 
 void Timeline::beginReplay(const SeekPlan& plan) {
@@ -416,6 +486,11 @@ void Timeline::beginReplay(const SeekPlan& plan) {
 }
 
 void Timeline::seek(double time, double effort, WorkBudget* budget) {
+    planSeekTo(time, effort, budget);
+    finishAdvance();
+}
+
+void Timeline::planSeekTo(double time, double effort, WorkBudget* budget) {
     time = usableTime(time, _time);
     if (asksForHistory()) replayTo(time, effort, budget);
     else seekAfresh(time, effort, budget);
@@ -431,8 +506,8 @@ void Timeline::seekAfresh(double time, double effort, WorkBudget* budget) {
     _time = time;
     _path.jump();
     beginReplay(planSeek(*_compiled, _values, stepAt(time), _backend->stepOverhead(), effort));
-    stepTo(time, budget);
-    giveAgain(waiting);
+    planSteps(time, budget);
+    _advance->afterwards = waiting;
 }
 
 void Timeline::seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld) {
@@ -447,7 +522,7 @@ void Timeline::seekTo(const SeekPoint& point, const osg::Matrixd& localToWorld) 
     seek(point.time);
 }
 
-void Timeline::catchUp(double time, WorkBudget* budget) {
+void Timeline::planCatchUp(double time, WorkBudget* budget) {
     // A gap of up to this many steps counts as a slow frame, and not as a jump. An effect that keeps up with real time
     // takes them in under a second.
     constexpr std::int64_t fewSteps = 48;
@@ -459,7 +534,7 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
     const std::int64_t gained = target - dueStep();
     if (gained < 0) return goBack(time, budget);
     if (_history && _history->isStale) return replayTo(time, 1.0, budget);
-    if (!_isBehind && gained <= fewSteps) return advanceTo(time);
+    if (!_isBehind && gained <= fewSteps) return planAdvanceTo(time);
 
     const bool hasRecord = _history && (!_history->checkpoints.empty() || asksForHistory());
     if (_history) compareWithRecord(time);
@@ -478,7 +553,7 @@ void Timeline::catchUp(double time, WorkBudget* budget) {
         }
     }
     // Frames that catch up are slow, so each node takes at least one step more than its clock has gained.
-    stepTo(time, budget, gained <= fewSteps ? gained + 1 : 1);
+    planSteps(time, budget, gained <= fewSteps ? gained + 1 : 1);
 }
 
 double Timeline::lastBirth() const {
@@ -509,26 +584,17 @@ bool Timeline::hasDiedOut() const {
 Inputs Timeline::inputsAtLastStep() const {
     Inputs inputs = _inputs;
     inputs.setClock(*_compiled, _step + 1, 0.0, seed());
+    for (const int eye : {input::EyeInWorld, input::EyeInLocal}) inputs.setVector(eye, {});
     return inputs;
 }
 
-void Timeline::listMemory(WorkingSet& memory) const {
-    memory.addObject(*this);
-    memory.add(_emitters);
-    memory.add(_inputs.allWords());
-    memory.add(_values);
-    memory.add(_appliedValues);
-    for (const Emitter& emitter : _emitters) {
-        const auto [start, bytes] = emitter.schedule.ownedMemory();
-        memory.add(start, bytes);
-    }
-    _backend->listMemory(memory);
-    if (_history) memory.addObject(*_history);
+double Timeline::lead() const {
+    return std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
 }
 
-void Timeline::fill(Frame& frame, bool onlyFromProcessor) {
-    const double lead =
-        std::clamp(_time / _compiled->step - static_cast<double>(_step - _compiled->prewarmSteps), 0.0, 1.0);
+void Timeline::describe(Frame& frame) const {
+    const double lead = this->lead();
+    if (frame.compiled != _compiled) frame.compiled = _compiled;
     frame.localToWorld = nodeToWorld();
     frame.worldToLocal = worldToNode();
     if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;
@@ -541,8 +607,6 @@ void Timeline::fill(Frame& frame, bool onlyFromProcessor) {
     // A frame at the very end of a step has had no time in which to move.
     if (!_path.isAtRest() && lead <= 1e-6) frame.inputs.setVector(input::Velocity, _inputs.vector(input::Velocity));
     _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
-    if (onlyFromProcessor) _backend->fillFromProcessor(*this, lead, frame);
-    else _backend->fill(*this, lead, frame);
 }
 
 } // namespace osgParticleLesson

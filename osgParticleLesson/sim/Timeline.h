@@ -18,16 +18,6 @@ namespace osgParticleLesson {
 /// here.
 inline constexpr double latestTime = 1e11;
 
-/// Something that puts a timeline's steps off until their result is needed.
-class DeferredSteps {
-public:
-    /// Takes any that are due.
-    virtual void takeDueSteps() = 0;
-
-protected:
-    ~DeferredSteps() = default;
-};
-
 /// The private side of a Simulation. It turns times into fixed steps, works out each step's inputs and births, and has
 /// a Backend move the particles. Simulation.h has the contracts of the functions that the two share.
 /// TimelineHistory.cpp has those that keep and follow the History.
@@ -46,13 +36,9 @@ public:
 
     Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend);
 
-    static Timeline& of(Simulation& simulation) { return *simulation._timeline; }
-    static const Timeline& of(const Simulation& simulation) { return *simulation._timeline; }
-
-    /// Starts the simulation again with another effect or back end. It keeps its settings, placement and colliders, and
-    /// the seek that follows runs its latest actions again. With a variant of the same effect it keeps its history too.
-    static void replace(Simulation& simulation, std::shared_ptr<const CompiledEffect> compiled,
-                        std::unique_ptr<Backend> backend);
+    /// Starts again with another effect or back end. It keeps its settings, placement and colliders, and the seek that
+    /// follows runs its latest actions again. With a variant of the same effect it keeps its history too.
+    void replace(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend);
 
     /// Takes a timeline that has been replaced back to `time`. See seek() for the rest.
     void resumeAt(double time, double effort, WorkBudget* budget);
@@ -60,9 +46,7 @@ public:
     const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }
     const Backend& backend() const { return *_backend; }
 
-    /// Null unless it belongs to a node. The Simulation asks that to catch up before each query.
-    DeferredSteps* deferredSteps() const { return _deferredSteps; }
-    void setDeferredSteps(DeferredSteps* deferred) { _deferredSteps = deferred; }
+    Backend& backend() { return *_backend; }
 
     // What the host sets.
 
@@ -77,9 +61,12 @@ public:
     void setMemoryLimit(std::size_t bytes) { _settings.memoryLimit = bytes; }
 
     std::uint32_t seed() const {
-        return _settings.seed.value_or(_compiled->seed + (_compiled->seedsFromPlace ? _settings.placeHash : 0));
+        if (!_settings.seed && _compiled->seedsFromPlace) return _compiled->seed + _settings.placeHash;
+        return _settings.seed.value_or(_compiled->seed) + (_settings.derivesSeed ? hashMix(_settings.placeHash + 1) : 0);
     }
-    void setSeed(std::uint32_t seed);
+
+    /// `isDerived` becomes Settings::derivesSeed.
+    void setSeed(std::uint32_t seed, bool isDerived = false);
 
     /// Returns true if the hash changes the seed, in which case a seek must follow.
     bool setPlaceHash(std::uint32_t hash);
@@ -144,14 +131,31 @@ public:
     /// `effort` is the share of the usual number of steps that it may replay. With a `budget`, it may stay behind.
     void seek(double time, double effort = 1.0, WorkBudget* budget = nullptr);
 
-    /// Seeks as if the current inputs had always held, apart from those supplied with a time.
-    void seekFromCurrentInputs(double time, WorkBudget* budget);
+    /// These two plan an advance and take no step, so that many timelines can be stepped together; see nextStep().
+    /// The first seeks as if the current inputs had always held, apart from those supplied with a time. The second
+    /// advances, or seeks if that takes fewer steps. With a `budget`, they may stay behind after a jump.
+    void planSeekFromCurrentInputs(double time, WorkBudget* budget);
+    void planCatchUp(double time, WorkBudget* budget);
 
-    /// Advances, or seeks if that takes fewer steps. With a `budget`, it may stay behind after a jump.
-    void catchUp(double time, WorkBudget* budget);
+    /// Sets the inputs of the planned advance's next step, which the back end must take before the next call. Returns
+    /// nothing once the advance has ended.
+    std::optional<Step> nextStep();
+
+    /// Takes all the steps of the planned advance, alone.
+    void finishAdvance();
 
     /// Advances an effect that has finished, at no cost. Its next advance starts with a jump.
     void idleUntil(double time);
+
+    /// Whether it has no particles, and can have no births until the host gives a command or changes the conditions.
+    /// If its births follow travel, it must not move either.
+    bool isIdle() const;
+
+    /// Advances an idle timeline, and does nothing but record its path. `time` must not be before time().
+    void passIdleTime(double time);
+
+    /// Call after passIdleTime(), before any other advance.
+    void endIdling();
 
     SeekPoint seekPoint() const {
         return {_time, seed(), _values, _colliders, _conditions, _stopTime, _settings.spawnsOnly};
@@ -187,25 +191,22 @@ public:
     /// The inputs with which render kernels show the last step as it is.
     Inputs inputsAtLastStep() const;
 
-    /// Fills a frame whose particles have been released with those at time().
-    void fill(Frame& frame, bool onlyFromProcessor = false);
+    /// The share of a step by which time() is past the last one.
+    double lead() const;
 
-    /// Call once at the end of each update of a node.
-    void endUpdate() { _backend->endUpdate(*this); }
-
-    void listMemory(WorkingSet& memory) const;
-
-    /// Prefetches the memory that the next step uses and that a WorkingSet cannot list, because its address changes.
-    void prefetchForStep() const {
-        _backend->prefetchParticles();
-        if (_history) _history->path.prefetchEnd();
-    }
+    /// Fills a frame for time(), but for its particles, which the back end adds.
+    void describe(Frame& frame) const;
 
     // For the back end.
 
     /// The inputs of the step that is being taken, or else of the last one.
     const Inputs& inputs() const { return _inputs; }
     const Schedule& schedule(std::size_t emitter) const { return _emitters[emitter].schedule; }
+
+    /// Whether an emitter's dead refills are born again in that step.
+    bool refillsIn(std::size_t emitter, std::int64_t step) const {
+        return _conditions.isPlaced && schedule(emitter).refillsIn(step);
+    }
 
     /// Whether the back end must keep this step's hits. A replay keeps none.
     bool keepsHits() const { return _settings.keepsHits && !_replay; }
@@ -216,8 +217,8 @@ public:
     /// Appends an emitter's births in the step that is being taken. Call it once for each emitter.
     void takeBirths(std::size_t emitter, const Step& step, std::vector<Births>& births);
 
-    /// Appends an emitter's births in the first `lead` of the next step, and changes nothing.
-    void previewBirths(std::size_t emitter, double lead, std::vector<Births>& births) const;
+    /// Appends an emitter's births between the last step and time(), and changes nothing.
+    void previewBirths(std::size_t emitter, std::vector<Births>& births) const;
 
     /// How many copies of the effect may have particles: its own, and one for each spawn.
     std::size_t copies() const {
@@ -250,6 +251,16 @@ private:
         std::int64_t lastOverflow = -1;
     };
 
+    /// An advance that has been planned.
+    struct Advance {
+        double time = 0.0;
+        std::int64_t target = 0; ///< The step that holds `time`.
+        WorkBudget* budget = nullptr;
+        std::int64_t fewestSteps = 0; ///< Those that it takes even when the budget is spent.
+        std::int64_t taken = 0;
+        std::vector<Command> afterwards{}; ///< Commands to give once it has ended.
+    };
+
     std::int64_t stepAt(double time) const;
     double shareOfAdvance(std::int64_t step, double time) const;
     std::int64_t dueStep() const { return _isBehind ? stepAt(_time) : _step; }
@@ -259,9 +270,13 @@ private:
     void applyStop();
     void restartAfter(std::int64_t step);
     void prepareStep(double share);
-    void takeStep(std::int64_t step);
-    void takeNextStep(double time, std::int64_t target);
-    void stepTo(double time, WorkBudget* budget = nullptr, std::int64_t fewestSteps = 1);
+    void recordPath(const osg::Matrixd& start);
+    Step enterStep(std::int64_t step);
+    std::optional<Step> enterNextStep();
+    void planSteps(double time, WorkBudget* budget = nullptr, std::int64_t fewestSteps = 1);
+    void endSteps();
+    void planAdvanceTo(double time);
+    void planSeekTo(double time, double effort, WorkBudget* budget);
     void beginReplay(const SeekPlan& plan);
     void seekAfresh(double time, double effort, WorkBudget* budget);
     void applyConditions(const Conditions& conditions);
@@ -303,7 +318,7 @@ private:
     void goBack(double time, WorkBudget* budget);
 
     /// The first and the last step in which something happened.
-    struct Span {
+    struct StepRange {
         void add(std::int64_t step) {
             first = std::min(first, step);
             last = std::max(last, step);
@@ -325,6 +340,7 @@ private:
     bool _isHalted = false;
     bool _isExact = true;
     bool _isBehind = false;
+    std::optional<Advance> _advance;
     std::optional<SeekPlan> _replay; ///< What is left of the replay that is under way.
     std::uint64_t _stepsTaken = 0;
     std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
@@ -336,14 +352,13 @@ private:
     EmitterPath _path;
     Colliders _colliders;
     Settings _settings;
-    DeferredSteps* _deferredSteps = nullptr;
     std::unique_ptr<History> _history; ///< Null until an input changes.
     std::unique_ptr<Spawns> _spawns;   ///< Null unless the effect is compiled for spawns.
     std::int64_t _longestWindow = 0;
     std::int64_t _lastOverflow = -1;
     double _keptShare = 1.0;
-    Span _recorded;   ///< The steps whose inputs went into the history.
-    Span _unrecorded; ///< The steps with inputs that no history keeps, such as a collider's movement.
+    StepRange _recorded; ///< The steps whose inputs went into the history.
+    StepRange _unrecorded; ///< The steps with inputs that no history keeps, such as a collider's movement.
 };
 
 } // namespace osgParticleLesson

@@ -43,31 +43,32 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
     // Below this, an effect costs less as part of the processor's batches than its own passes and draws would.
     constexpr double fewestForGpu = 20000.0;
     // An effect on the GPU stays there down to half that, so that a parameter cannot move it in every frame.
-    if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_gpu ? 0.5 : 1.0) * fewestForGpu)
+    if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_isOnGpu ? 0.5 : 1.0) * fewestForGpu)
         _refusal = "it is better on the CPU";
     if (hasSortedEmitter(compiled) || hasUnpredictableBirths(compiled, values))
         _feedbackRefusal = "it is better on the CPU";
     return refusal().empty() && _driverIsFit.value_or(false);
 }
 
-std::unique_ptr<Backend> BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
+bool BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
                                                const Timeline& current) {
     _refusal.clear();
     _feedbackRefusal.clear();
     _wantsSample = _wantsSample || compiled->takesPartInLight;
     const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
     const bool changes =
-        compiled != current.compiled() || onGpu != (_gpu != nullptr) || (onGpu && _wantsSample != _hasSample);
+        compiled != current.compiled() || onGpu != _isOnGpu || (onGpu && _wantsSample != _hasSample);
     if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
-    if (!changes) return nullptr;
-    _hasSample = _wantsSample;
-    std::unique_ptr<GpuBackend> gpu;
-    if (onGpu && (_hasSample || compiled->wiring.hasMemory))
-        gpu = std::make_unique<SampledBackend>(compiled, _report, current.settings().valuesFor(*compiled), _hasSample);
-    else if (onGpu) gpu = std::make_unique<GpuBackend>(compiled, _report);
-    _gpu = gpu.get();
-    if (gpu) return gpu;
-    return std::make_unique<CpuBackend>(*compiled);
+    if (changes) _hasSample = _wantsSample;
+    _isOnGpu = onGpu;
+    return changes;
+}
+
+std::unique_ptr<Backend> BackendChoice::make(const std::shared_ptr<const CompiledEffect>& compiled,
+                                             const Settings& settings) const {
+    if (!_isOnGpu) return std::make_unique<CpuBackend>(*compiled);
+    if (!_hasSample && !compiled->wiring.hasMemory) return std::make_unique<GpuBackend>(compiled, _report->makeSibling());
+    return std::make_unique<SampledBackend>(compiled, _report->makeSibling(), settings.valuesFor(*compiled), _hasSample);
 }
 
 bool BackendChoice::readDriverSupport() {
@@ -80,7 +81,7 @@ bool BackendChoice::readDriverSupport() {
 }
 
 bool BackendChoice::needsContextDrawable() const {
-    return _refusal.empty() && (_gpu || (_requested == Request::Auto && !_driverIsFit));
+    return _refusal.empty() && (_isOnGpu || (_requested == Request::Auto && !_driverIsFit));
 }
 
 void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {

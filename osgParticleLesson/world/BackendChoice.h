@@ -7,36 +7,38 @@
 
 namespace osgParticleLesson {
 
-/// Decides where a node's particles are simulated, and makes that back end.
+/// Decides where a node's particles are simulated, and makes back ends of that kind.
 class BackendChoice {
 public:
     ParticleNode::Backend requested() const { return _requested; }
     void request(ParticleNode::Backend backend) { _requested = backend; }
 
-    /// Chooses again, and returns the new back end if the effect or the choice has changed. Otherwise it is null.
-    std::unique_ptr<Backend> choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current);
+    /// Chooses again. Returns true if the effect or the choice has changed, so that instances need new back ends.
+    bool choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current);
+
+    /// A back end of the chosen kind, for one instance.
+    std::unique_ptr<Backend> make(const std::shared_ptr<const CompiledEffect>& compiled, const Settings& settings) const;
 
     /// Has the GPU back end keep a sample on the processor from the next choice on. True if that needs a new one.
     bool wantSample() {
         _wantsSample = true;
-        return _gpu && !_hasSample;
+        return _isOnGpu && !_hasSample;
     }
 
     /// Takes in what the contexts have said of their drivers. True if the choice must be made again.
     bool readDriverSupport();
 
-    /// The back end that was last made, if that is the GPU's. The node's timeline owns it.
-    GpuBackend* gpu() const { return _gpu; }
-    const ParticleSource& source() const { return _gpu ? ParticleSource::gpu() : ParticleSource::cpu(); }
+    bool isOnGpu() const { return _isOnGpu; }
+    const ParticleSource& source() const { return _isOnGpu ? ParticleSource::gpu() : ParticleSource::cpu(); }
 
     /// Whether the host has asked for the GPU, and the effect cannot run there.
-    bool isRefused() const { return _gpu && !refusal().empty(); }
+    bool isRefused() const { return _isOnGpu && !refusal().empty(); }
 
     /// Whether the node needs a drawable that is never culled, to play the GPU's steps or to ask the driver.
     bool needsContextDrawable() const;
 
     /// Where that drawable must send the DriverSupport. Null unless the choice waits for one.
-    std::shared_ptr<GpuReport> reportAwaitingSupport() const { return _gpu ? nullptr : _report; }
+    std::shared_ptr<GpuReport> reportAwaitingSupport() const { return _isOnGpu ? nullptr : _report; }
 
     void diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const;
 
@@ -47,7 +49,7 @@ private:
     bool wantsGpu(const CompiledEffect& compiled, const Settings& settings);
 
     ParticleNode::Backend _requested = ParticleNode::Backend::Cpu;
-    GpuBackend* _gpu = nullptr;
+    bool _isOnGpu = false;
     bool _wantsSample = false;
     bool _hasSample = false;
     std::shared_ptr<GpuReport> _report; ///< Null until the GPU has been asked for.

@@ -1,6 +1,5 @@
 #include "world/BudgetShare.h"
 
-#include "base/Attachments.h"
 #include "host/NodeKeys.h"
 #include "host/UserObjects.h"
 #include "kernel/BudgetFade.h"
@@ -61,13 +60,11 @@ void BudgetShare::followPopulation(const Timeline& timeline) {
         _population += (_given[0].share - _population) * std::min(2.0 * passed / life, 1.0);
 }
 
-double BudgetShare::update(const osg::Node& owner, const Timeline& timeline, double priority,
+double BudgetShare::update(const osg::Node& owner, SharedBudget& shared, const Timeline& timeline, double priority,
                            unsigned int frameNumber) {
     static const std::string key = budgetKey;
     osg::Vec2d limits;
     readNodeSetting(owner, key, limits);
-    std::shared_ptr<SharedBudget> shared = Attachments<SharedBudget>::all().find(owner);
-    if (!shared) Attachments<SharedBudget>::all().set(owner, shared = std::make_shared<SharedBudget>());
     followPopulation(timeline);
 
     // An effect that no camera sees counts as one of a pixel.
@@ -87,7 +84,7 @@ double BudgetShare::update(const osg::Node& owner, const Timeline& timeline, dou
     _demand = isReliable ? measured : _demand * 0.99 + measured * 0.01;
     demand.thinnable = _demand;
 
-    const double share = shared->claim(demand, limits, frameNumber);
+    const double share = shared.claim(demand, limits, frameNumber);
     if (_given.empty() || _given.back().time != _time) _given.append();
     _given.back() = {_time, share};
     _seen = {};

@@ -28,14 +28,14 @@ private:
     double _threshold = 0.0; ///< Effects that are at least as important are left whole.
 };
 
-/// One node's part in a budget.
+/// One instance's part in a budget.
 class BudgetShare {
 public:
-    /// A camera has the node in view. `width` is that of its bound, in pixels.
+    /// A camera has the instance in view. `width` is that of its bound, in pixels.
     void see(const Footprint& footprint, double width);
 
-    /// Call in each update. Returns the share of its particles that the node may keep.
-    double update(const osg::Node& owner, const Timeline& timeline, double priority, unsigned int frameNumber);
+    /// Call in each update. Returns the share of its particles that the instance may keep.
+    double update(const osg::Node& owner, SharedBudget& shared, const Timeline& timeline, double priority, unsigned int frameNumber);
 
 private:
     /// A share that was granted, and is kept while particles fade in response to it.

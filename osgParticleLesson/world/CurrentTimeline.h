@@ -2,6 +2,7 @@
 
 #include "base/FloatMode.h"
 #include "sim/Timeline.h"
+#include "sim/TimelineOwner.h"
 
 namespace osgParticleLesson {
 
@@ -9,9 +10,7 @@ namespace osgParticleLesson {
 /// thread has the StandardFloatMode meanwhile.
 class CurrentTimeline {
 public:
-    explicit CurrentTimeline(Timeline& timeline) : _timeline(timeline) {
-        if (DeferredSteps* const deferred = timeline.deferredSteps()) deferred->takeDueSteps();
-    }
+    explicit CurrentTimeline(TimelineOwner& owner) : _timeline(owner.timeline()) { owner.takeDueSteps(); }
 
     Timeline* operator->() const { return &_timeline; }
     Timeline& operator*() const { return _timeline; }

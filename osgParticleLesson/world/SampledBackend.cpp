@@ -57,21 +57,18 @@ double SampledBackend::timeToDieOut() const {
     return _hasMemory && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
 }
 
-void SampledBackend::fill(const Timeline& timeline, double lead, Frame& frame) {
-    GpuBackend::fill(timeline, lead, frame);
-    if (_hasAllEmitters) fillFromProcessor(timeline, lead, frame);
+void SampledBackend::fill(const Timeline& timeline, Frame& frame) {
+    GpuBackend::fill(timeline, frame);
+    if (_hasAllEmitters) fillFromProcessor(timeline, frame);
     if (_hasMemory)
-        frame.particlesAs<GpuFrame>().makeBackend =
+        static_cast<GpuFrame&>(*frame.onGpu).makeBackend =
             [](const std::shared_ptr<const CompiledEffect>& compiled) -> std::unique_ptr<GpuBackend> {
             return std::make_unique<SampledBackend>(compiled, nullptr, Settings().valuesFor(*compiled), false);
         };
 }
 
-void SampledBackend::fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) {
-    frame.particles.swap(frame.sample);
-    _sample.fill(timeline, lead, frame);
-    frame.particles.swap(frame.sample);
-    frame.sampleWeight = static_cast<float>(_spacing);
+void SampledBackend::fillFromProcessor(const Timeline& timeline, Frame& frame) {
+    _sample.fill(timeline, frame);
 }
 
 } // namespace osgParticleLesson

@@ -14,10 +14,12 @@ public:
     SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
                    const ParameterValues& values, bool wantsSample);
 
+    CpuBackend& sample() { return _sample; }
+
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
-    void fill(const Timeline& timeline, double lead, Frame& frame) override;
-    void fillFromProcessor(const Timeline& timeline, double lead, Frame& frame) override;
+    void fill(const Timeline& timeline, Frame& frame) override;
+    void fillFromProcessor(const Timeline& timeline, Frame& frame) override;
     std::size_t estimateOf(std::size_t emitter) const override {
         return _hasAllEmitters ? _sample.countOf(emitter) * _spacing : countOf(emitter);
     }

@@ -14,14 +14,25 @@ namespace osgParticleLesson {
 
 namespace {
 
-void allowSpawns(Simulation& simulation) {
+/// The one instance of a Simulation that is in no scene. Its back end has pools of its own.
+class LoneInstance final : public TimelineOwner {
+public:
+    explicit LoneInstance(const std::shared_ptr<const CompiledEffect>& compiled)
+        : _timeline(compiled, std::make_unique<CpuBackend>(*compiled)) {}
+
+    Timeline& timeline() override { return _timeline; }
+
+private:
+    Timeline _timeline;
+};
+
+void allowSpawns(Timeline& timeline) {
     const StandardFloatMode mode;
-    const Timeline& old = Timeline::of(simulation);
-    if (old.compiled()->variant.spawns) return;
-    const double time = old.time();
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(old.compiled(), {true, false});
-    Timeline::replace(simulation, compiled, std::make_unique<CpuBackend>(*compiled));
-    Timeline::of(simulation).resumeAt(time, 1.0, nullptr);
+    if (timeline.compiled()->variant.spawns) return;
+    const double time = timeline.time();
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(timeline.compiled(), {true, false});
+    timeline.replace(compiled, std::make_unique<CpuBackend>(*compiled));
+    timeline.resumeAt(time, 1.0, nullptr);
 }
 
 } // namespace
@@ -36,9 +47,10 @@ PlacementFunction followPath(const osg::AnimationPath& path, double startTime) {
 
 Simulation::Simulation(const Effect* effect) {
     const StandardFloatMode mode;
-    const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(effect)->compiled();
-    _timeline = std::make_unique<Timeline>(compiled, std::make_unique<CpuBackend>(*compiled));
+    _owner = std::make_unique<LoneInstance>(Compilation::of(effect)->compiled());
 }
+
+Simulation::Simulation(std::unique_ptr<TimelineOwner>& owner) : _owner(std::move(owner)) {}
 
 Simulation::~Simulation() = default;
 
@@ -47,7 +59,7 @@ void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(t
 unsigned int Simulation::getMaxThreads() { return static_cast<unsigned int>(parallel::threadCount()); }
 
 Diagnostics Simulation::getDiagnostics() const {
-    const CurrentTimeline timeline(*_timeline);
+    const CurrentTimeline timeline(*_owner);
     Diagnostics diagnostics = timeline->compiled()->diagnostics;
     for (Diagnostic& each : timeline->colliders().diagnose(*timeline->compiled()))
         diagnostics.push_back(std::move(each));
@@ -55,52 +67,52 @@ Diagnostics Simulation::getDiagnostics() const {
     return diagnostics;
 }
 
-void Simulation::setMemoryLimit(std::size_t bytes) { CurrentTimeline(*_timeline)->setMemoryLimit(bytes); }
+void Simulation::setMemoryLimit(std::size_t bytes) { CurrentTimeline(*_owner)->setMemoryLimit(bytes); }
 
-std::size_t Simulation::getMemoryLimit() const { return _timeline->settings().memoryLimit; }
+std::size_t Simulation::getMemoryLimit() const { return _owner->timeline().settings().memoryLimit; }
 
 void Simulation::setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld) {
-    CurrentTimeline(*_timeline)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
+    CurrentTimeline(*_owner)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
 }
 
-bool Simulation::hasCollider(const std::string& name) const { return _timeline->colliders().has(name); }
+bool Simulation::hasCollider(const std::string& name) const { return _owner->timeline().colliders().has(name); }
 
-std::uint64_t Simulation::getHitCount() const { return CurrentTimeline(*_timeline)->backend().totals().hits; }
+std::uint64_t Simulation::getHitCount() const { return CurrentTimeline(*_owner)->backend().totals().hits; }
 
-void Simulation::setKeepsHits(bool keeps) { CurrentTimeline(*_timeline)->setKeepsHits(keeps); }
+void Simulation::setKeepsHits(bool keeps) { CurrentTimeline(*_owner)->setKeepsHits(keeps); }
 
-bool Simulation::getKeepsHits() const { return _timeline->settings().keepsHits; }
+bool Simulation::getKeepsHits() const { return _owner->timeline().settings().keepsHits; }
 
-const std::vector<Hit>& Simulation::getHits() const { return CurrentTimeline(*_timeline)->backend().hits(); }
+const std::vector<Hit>& Simulation::getHits() const { return CurrentTimeline(*_owner)->backend().hits(); }
 
-void Simulation::setSeed(std::uint32_t seed) { CurrentTimeline(*_timeline)->setSeed(seed); }
+void Simulation::setSeed(std::uint32_t seed) { CurrentTimeline(*_owner)->setSeed(seed); }
 
-std::uint32_t Simulation::getSeed() const { return CurrentTimeline(*_timeline)->seed(); }
+std::uint32_t Simulation::getSeed() const { return CurrentTimeline(*_owner)->seed(); }
 
 bool Simulation::setParameter(const std::string& name, double value) {
-    return CurrentTimeline(*_timeline)->setParameter(name, value);
+    return CurrentTimeline(*_owner)->setParameter(name, value);
 }
 
-std::optional<double> Simulation::getParameter(const std::string& name) const { return _timeline->parameter(name); }
+std::optional<double> Simulation::getParameter(const std::string& name) const { return _owner->timeline().parameter(name); }
 
-bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_timeline)->trigger(action); }
+bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_owner)->trigger(action); }
 
 void Simulation::setPlacement(const osg::Matrixd& localToWorld) {
-    CurrentTimeline(*_timeline)->setPlacement(localToWorld);
+    CurrentTimeline(*_owner)->setPlacement(localToWorld);
 }
 
-osg::Matrixd Simulation::getPlacement() const { return CurrentTimeline(*_timeline)->givenPlacement(); }
+osg::Matrixd Simulation::getPlacement() const { return CurrentTimeline(*_owner)->givenPlacement(); }
 
-void Simulation::teleport() { CurrentTimeline(*_timeline)->teleport(); }
+void Simulation::teleport() { CurrentTimeline(*_owner)->teleport(); }
 
 void Simulation::setWind(const osg::Vec3d& wind) {
-    const CurrentTimeline timeline(*_timeline);
+    const CurrentTimeline timeline(*_owner);
     Conditions conditions = timeline->givenConditions();
     if (isUsableWind(wind)) conditions.wind = wind;
     timeline->setConditions(conditions);
 }
 
-osg::Vec3d Simulation::getWind() const { return CurrentTimeline(*_timeline)->givenConditions().wind; }
+osg::Vec3d Simulation::getWind() const { return CurrentTimeline(*_owner)->givenConditions().wind; }
 
 bool Simulation::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
     return setComponents(*this, name, vectorComponents, value);
@@ -119,74 +131,74 @@ std::optional<osg::Vec4f> Simulation::getColorParameter(const std::string& name)
 }
 
 bool Simulation::spawn(const SpawnPoint& point) {
-    allowSpawns(*this);
-    return CurrentTimeline(*_timeline)->spawn(point);
+    allowSpawns(_owner->timeline());
+    return CurrentTimeline(*_owner)->spawn(point);
 }
 
 void Simulation::setSpawnsOnly(bool only) {
-    if (only) allowSpawns(*this);
-    CurrentTimeline(*_timeline)->setSpawnsOnly(only);
+    if (only) allowSpawns(_owner->timeline());
+    CurrentTimeline(*_owner)->setSpawnsOnly(only);
 }
 
-void Simulation::setHistoryLength(double seconds) { CurrentTimeline(*_timeline)->setHistoryLength(seconds); }
+void Simulation::setHistoryLength(double seconds) { CurrentTimeline(*_owner)->setHistoryLength(seconds); }
 
 void Simulation::setPlacementFunction(PlacementFunction function) {
-    CurrentTimeline(*_timeline)->setPlacementFunction(std::move(function));
+    CurrentTimeline(*_owner)->setPlacementFunction(std::move(function));
 }
 
-PlacementFunction Simulation::getPlacementFunction() const { return _timeline->placementFunction(); }
+PlacementFunction Simulation::getPlacementFunction() const { return _owner->timeline().placementFunction(); }
 
 bool Simulation::setParameterAt(double time, const std::string& name, double value) {
-    return CurrentTimeline(*_timeline)->setParameter(name, value, time);
+    return CurrentTimeline(*_owner)->setParameter(name, value, time);
 }
 
 bool Simulation::triggerAt(double time, const std::string& action) {
-    return CurrentTimeline(*_timeline)->trigger(action, time);
+    return CurrentTimeline(*_owner)->trigger(action, time);
 }
 
 bool Simulation::spawnAt(double time, const SpawnPoint& point) {
-    allowSpawns(*this);
-    return CurrentTimeline(*_timeline)->spawn(point, time);
+    allowSpawns(_owner->timeline());
+    return CurrentTimeline(*_owner)->spawn(point, time);
 }
 
-void Simulation::stopAt(double time) { CurrentTimeline(*_timeline)->setStopped(true, time); }
+void Simulation::stopAt(double time) { CurrentTimeline(*_owner)->setStopped(true, time); }
 
-void Simulation::resumeAt(double time) { CurrentTimeline(*_timeline)->setStopped(false, time); }
+void Simulation::resumeAt(double time) { CurrentTimeline(*_owner)->setStopped(false, time); }
 
-bool Simulation::getSpawnsOnly() const { return _timeline->settings().spawnsOnly; }
+bool Simulation::getSpawnsOnly() const { return _owner->timeline().settings().spawnsOnly; }
 
-double Simulation::getHistoryLength() const { return _timeline->settings().historyLength; }
+double Simulation::getHistoryLength() const { return _owner->timeline().settings().historyLength; }
 
-void Simulation::stop() { CurrentTimeline(*_timeline)->setStopped(true); }
+void Simulation::stop() { CurrentTimeline(*_owner)->setStopped(true); }
 
-void Simulation::resume() { CurrentTimeline(*_timeline)->setStopped(false); }
+void Simulation::resume() { CurrentTimeline(*_owner)->setStopped(false); }
 
-bool Simulation::isStopped() const { return CurrentTimeline(*_timeline)->isStopped(); }
+bool Simulation::isStopped() const { return CurrentTimeline(*_owner)->isStopped(); }
 
-bool Simulation::isFinished() const { return CurrentTimeline(*_timeline)->isFinished(); }
+bool Simulation::isFinished() const { return CurrentTimeline(*_owner)->isFinished(); }
 
-void Simulation::advanceTo(double time) { CurrentTimeline(*_timeline)->advanceTo(time); }
+void Simulation::advanceTo(double time) { CurrentTimeline(*_owner)->advanceTo(time); }
 
-void Simulation::seek(double time) { CurrentTimeline(*_timeline)->seek(time); }
+void Simulation::seek(double time) { CurrentTimeline(*_owner)->seek(time); }
 
-bool Simulation::isExact() const { return CurrentTimeline(*_timeline)->isExact(); }
+bool Simulation::isExact() const { return CurrentTimeline(*_owner)->isExact(); }
 
-double Simulation::getTime() const { return CurrentTimeline(*_timeline)->time(); }
+double Simulation::getTime() const { return CurrentTimeline(*_owner)->time(); }
 
-std::size_t Simulation::getCount() const { return CurrentTimeline(*_timeline)->backend().count(); }
+std::size_t Simulation::getCount() const { return CurrentTimeline(*_owner)->backend().count(); }
 
 std::vector<EmitterStatus> Simulation::getEmitterStatuses() const {
-    const CurrentTimeline timeline(*_timeline);
+    const CurrentTimeline timeline(*_owner);
     std::vector<EmitterStatus> statuses;
     for (std::size_t emitter = 0; emitter < timeline->compiled()->emitters.size(); ++emitter)
         statuses.push_back({timeline->backend().countOf(emitter), timeline->hasLatelyOverflowed(emitter)});
     return statuses;
 }
 
-std::uint64_t Simulation::getBornCount() const { return CurrentTimeline(*_timeline)->born(); }
+std::uint64_t Simulation::getBornCount() const { return CurrentTimeline(*_owner)->born(); }
 
-std::uint64_t Simulation::getHash() const { return hashParticles(*CurrentTimeline(*_timeline)); }
+std::uint64_t Simulation::getHash() const { return hashParticles(*CurrentTimeline(*_owner)); }
 
-std::vector<Particle> Simulation::getParticles() const { return copyParticles(*CurrentTimeline(*_timeline)); }
+std::vector<Particle> Simulation::getParticles() const { return copyParticles(*CurrentTimeline(*_owner)); }
 
 } // namespace osgParticleLesson

@@ -18,15 +18,13 @@ struct Automatic {
     bool isOnGpuAfter(const GpuReport::DriverSupport& support) {
         if (choice.reportAwaitingSupport()) choice.reportAwaitingSupport()->give(support);
         choice.readDriverSupport();
-        if (std::unique_ptr<osgParticleLesson::Backend> made = choice.choose(compiled, timeline))
-            backend = std::move(made);
-        return choice.gpu();
+        choice.choose(compiled, timeline);
+        return choice.isOnGpu();
     }
 
     std::shared_ptr<const CompiledEffect> compiled;
     Timeline timeline;
     BackendChoice choice;
-    std::unique_ptr<osgParticleLesson::Backend> backend;
 };
 
 const GpuReport::DriverSupport newCard{{}, false, true};

@@ -14,13 +14,17 @@ namespace {
 std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& function,
                                       const std::vector<float>& arguments) {
     const Builder builder;
-    const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), {largestPage, 1});
+    const Code code(builder.finish({{0, function(load(Op::Attribute, 0)).index}}), {1});
     const Inputs inputs;
     std::vector<float> first;
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         std::vector<float> results = arguments;
-        Interpreter(code, inputs).run(results.data(), results.data(), largestPage);
+        Interpreter interpreter(code);
+        std::copy(results.begin(), results.end(), interpreter.column(0));
+        const lanes::Segment all{nullptr, 0, 0, 0, launchLanes, &inputs, 0, 0};
+        interpreter.run({&all, 1});
+        std::copy_n(interpreter.column(0), launchLanes, results.begin());
         if (first.empty()) first = results;
         EXPECT_TRUE(std::equal(first.begin(), first.end(), results.begin(), [](float a, float b) {
             return bitsOf(a) == bitsOf(b);
@@ -31,23 +35,23 @@ std::vector<float> evaluateEverywhere(const std::function<Float(Float)>& functio
 }
 
 std::vector<float> pageFrom(float low, float high) {
-    std::vector<float> values(largestPage);
-    for (std::uint32_t index = 0; index < largestPage; ++index)
-        values[index] = low + (high - low) * static_cast<float>(index) / (largestPage - 1);
+    std::vector<float> values(launchLanes);
+    for (std::uint32_t index = 0; index < launchLanes; ++index)
+        values[index] = low + (high - low) * static_cast<float>(index) / (launchLanes - 1);
     return values;
 }
 
 TEST(Kernel, SineMatchesTheLibrary) {
     const std::vector<float> turns = pageFrom(-3.0F, 3.0F);
     const std::vector<float> sines = evaluateEverywhere(sinTurns, turns);
-    for (std::uint32_t index = 0; index < largestPage; ++index)
+    for (std::uint32_t index = 0; index < launchLanes; ++index)
         EXPECT_NEAR(sines[index], std::sin(2.0 * osg::PI * turns[index]), 4e-7);
 }
 
 TEST(Kernel, ExponentialMatchesTheLibrary) {
     const std::vector<float> powers = pageFrom(-80.0F, 80.0F);
     const std::vector<float> exponentials = evaluateEverywhere([](Float x) { return exp(x); }, powers);
-    for (std::uint32_t index = 0; index < largestPage; ++index)
+    for (std::uint32_t index = 0; index < launchLanes; ++index)
         EXPECT_NEAR(exponentials[index] / std::exp(static_cast<double>(powers[index])), 1.0, 4e-7);
 }
 
@@ -60,7 +64,7 @@ TEST(Kernel, ConditionsAndIntegersMatchPlainCode) {
                    max(x, 3.0) / sqrt(abs(x) + 1.0);
         },
         values);
-    for (std::uint32_t index = 0; index < largestPage; ++index) {
+    for (std::uint32_t index = 0; index < launchLanes; ++index) {
         const float x = values[index];
         const auto whole = static_cast<std::uint32_t>(std::abs(x));
         const float chosen =
@@ -76,11 +80,13 @@ TEST(Kernel, ColumnsCanBeExchangedInPlace) {
     const Float c = load(Op::Attribute, 2);
     const Float twice = c * 2.0;
     const Code code(builder.finish({{0, b.index}, {1, a.index}, {2, twice.index}, {3, (twice + c).index}}),
-                    {widestVector, 4});
-    std::vector<float> page(4 * widestVector);
-    for (int column = 0; column < 3; ++column) page[column * widestVector] = static_cast<float>(column + 1);
-    Interpreter(code, Inputs()).run(page.data(), page.data(), 1);
-    EXPECT_THAT((std::array{page[0], page[widestVector], page[2 * widestVector], page[3 * widestVector]}),
+                    {4});
+    Interpreter interpreter(code);
+    for (int column = 0; column < 3; ++column) *interpreter.column(column) = static_cast<float>(column + 1);
+    const Inputs inputs;
+    const lanes::Segment one{nullptr, 0, 0, 0, 1, &inputs, 0, 0};
+    interpreter.run({&one, 1});
+    EXPECT_THAT((std::array{*interpreter.column(0), *interpreter.column(1), *interpreter.column(2), *interpreter.column(3)}),
                 testing::ElementsAre(2, 1, 6, 9));
 }
 

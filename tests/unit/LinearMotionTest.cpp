@@ -1,4 +1,4 @@
-#include "cpu/Interpreter.h"
+#include "cpu/KernelPass.h"
 #include "kernel/Compilation.h"
 #include "support/Effects.h"
 
@@ -11,42 +11,45 @@ namespace {
 
 void expectLinearMotionMatchesSteps(const CompiledEffect& compiled, std::uint32_t count) {
     const CompiledEmitter& emitter = compiled.emitters.at(0);
-    const PageShape shape = compiled.derived<EffectCode>().emitters[0].shape;
-    const Code linearMotion(emitter.update.quick, shape);
-    const Code steps(emitter.update.quick, {shape.stride});
-    ASSERT_TRUE(linearMotion.linearMotion && !steps.linearMotion);
+    const BlockShape shape = compiled.derived<EffectCode>().emitters[0].shape;
+    const Code fused(emitter.update.quick, shape);
+    const Code plain(emitter.update.quick, shape, Packing::Lanes);
+    ASSERT_TRUE(fused.linearMotion && !plain.linearMotion);
     Inputs inputs(compiled);
     inputs.setVector(input::Wind, {1, -2, 0.5});
     inputs.setVector(input::Anchor, {8, 16, 0});
-    std::minstd_rand random(count);
-    std::vector<float> page(std::size_t{shape.stride} * shape.columns);
-    for (float& value : page) value = std::uniform_real_distribution(-9.0F, 9.0F)(random);
 
-    Interpreter plain(steps, inputs, Interpreter::Nesting::Inner);
-    plain.run(page.data(), nullptr, count);
-    Interpreter fused(linearMotion, inputs);
-    fused.run(page.data(), page.data(), count);
-    for (const Kernel::Output& output : emitter.update.quick.outputs)
-        for (std::uint32_t index = 0; index < count && output.slot < shape.columns; ++index)
-            ASSERT_EQ(bitsOf(page[shape.stride * output.slot + index]), bitsOf(plain.extra(output.slot)[index]));
+    Pool pool(shape.columns, nullptr);
+    const auto stepWith = [&](const Code& code) {
+        Population population(compiled, 0);
+        population.moveTo(pool);
+        population.add(Births{0, count});
+        std::minstd_rand random(count);
+        for (const Block& block : population.blocks())
+            std::generate(block.columns, block.column(shape.columns),
+                          [&] { return std::uniform_real_distribution(-9.0F, 9.0F)(random); });
+        KernelPass::Target all{&population, &inputs, population.blocks()};
+        KernelPass{compiled, 0, code}.run({&all, 1});
 
-    osg::BoundingBox box;
-    float speed = 0.0F;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        const auto vector = [&](int first) {
-            const auto at = [&](int column) { return page[shape.stride * column + index]; };
-            return osg::Vec3f(at(first), at(first + 1), at(first + 2));
-        };
-        box.expandBy(vector(attribute::Position) +
-                     (shape.world ? vector(attribute::Anchor) - inputs.anchor() : osg::Vec3f()));
-        for (int axis = 0; axis < 3; ++axis) speed = std::max(speed, std::abs(vector(attribute::Velocity)[axis]));
-    }
-    const lanes::Extent& extent = *fused.extent();
-    EXPECT_EQ(
-        osg::BoundingBox(extent.low[0], extent.low[1], extent.low[2], extent.high[0], extent.high[1], extent.high[2]),
-        box);
-    EXPECT_EQ(extent.speed, speed);
-    EXPECT_TRUE(extent.finite);
+        std::vector<std::uint32_t> bits;
+        osg::BoundingBoxd box;
+        float speed = 0.0F;
+        for (const Block& block : population.blocks())
+            for (std::uint32_t lane = 0; lane < block.count; ++lane) {
+                const auto at = [&](int column) { return block.column(column)[lane]; };
+                const auto vector = [&](int first) { return osg::Vec3f(at(first), at(first + 1), at(first + 2)); };
+                for (int column = 0; column < shape.columns; ++column) bits.push_back(bitsOf(at(column)));
+                const osg::Vec3d anchor = shape.world ? inputs.anchor() : osg::Vec3d();
+                box.expandBy(anchor + (vector(attribute::Position) +
+                                       (shape.world ? vector(attribute::Anchor) - anchor : osg::Vec3f())));
+                for (int axis = 0; axis < 3; ++axis) speed = std::max(speed, std::abs(at(attribute::Velocity + axis)));
+            }
+        EXPECT_EQ(bits.size(), count * shape.columns);
+        EXPECT_EQ(population.bound(), box);
+        EXPECT_EQ(population.fastest(), speed);
+        return bits;
+    };
+    EXPECT_EQ(stepWith(fused), stepWith(plain));
 }
 
 TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
@@ -57,7 +60,7 @@ TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
             hwy::SetSupportedTargetsForTest(target);
             const auto compiled =
                 Compilation::of(parseEmitter(std::string("Rate; RadialVelocity; ") + forces))->compiled();
-            for (const std::uint32_t count : {1U, 16U, 37U, largestPage})
+            for (const std::uint32_t count : {1U, 16U, 37U, launchLanes + 44})
                 expectLinearMotionMatchesSteps(*compiled, count);
         }
     hwy::SetSupportedTargetsForTest(0);

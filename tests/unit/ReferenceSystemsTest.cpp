@@ -1,4 +1,5 @@
 #include "sim/Timeline.h"
+#include "sim/TimelineOwner.h"
 #include "support/Effects.h"
 
 namespace tests {
@@ -64,7 +65,7 @@ TEST(SnowAndFountain, SeekingAnHourTakesTheStepsOfOneLife) {
         const auto stepsTo = [effect = loadEffect(dataPath(name))](double time) {
             Simulation simulation(effect);
             simulation.seek(time);
-            return Timeline::of(simulation).stepsTaken();
+            return TimelineOwner::of(simulation).timeline().stepsTaken();
         };
         EXPECT_LE(stepsTo(3600.0), stepsTo(life) + 3) << name;
     }

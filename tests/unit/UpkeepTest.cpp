@@ -1,5 +1,5 @@
 #include "kernel/Compilation.h"
-#include "sim/Frame.h"
+#include "sim/FrameStore.h"
 #include "support/Effects.h"
 
 #include <osgParticleLesson/CustomModule.h>
@@ -101,18 +101,40 @@ TEST(Edits, ReachExactlyTheEffectsThatHoldThePart) {
     EXPECT_GT(particlesAt(twin, 1.0).size(), 3U);
 }
 
-TEST(Upkeep, AFrameThatAWorkerFilledIsReusedIfThereIsNoDrawThread) {
-    FrameQueue queue;
-    queue.setUpdateThread();
-    const Frame* const first = &queue.begin();
-    queue.publish(0);
-    std::thread([&] {
-        queue.begin();
-        queue.publish(1);
-    }).join();
-    queue.noteDrawThread(std::this_thread::get_id());
-    EXPECT_EQ(FrameQueue::Reader(queue, 1).frame(), first);
-    EXPECT_EQ(&queue.begin(), first);
+TEST(Frames, AreReusedInPlaceIfThereIsNoDrawThread) {
+    FrameStore store;
+    store.beginEpoch(&store);
+    std::unique_ptr<Frame> frame = store.exchange(nullptr);
+    const Frame* const first = frame.get();
+    EXPECT_TRUE(Epochs::Reader(*store.epochs, store.epochs->noteCull()));
+    store.beginEpoch(&store);
+    EXPECT_EQ(store.exchange(std::move(frame)).get(), first);
+}
+
+TEST(Frames, StayThroughTheNextUpdateOfEachViewerThatHasADrawThread) {
+    Epochs epochs;
+    epochs.expectDrawThread();
+    const std::array<int, 2> viewers{};
+    epochs.begin(&viewers[0]);
+    const Epochs::Number drawn = epochs.noteCull();
+    epochs.begin(&viewers[1]);
+    epochs.begin(&viewers[0]);
+    EXPECT_FALSE(epochs.hasExpired(drawn));
+    epochs.begin(&viewers[1]);
+    EXPECT_TRUE(epochs.hasExpired(drawn));
+}
+
+TEST(Frames, StayWhileADrawReadsThem) {
+    Epochs epochs;
+    epochs.begin(&epochs);
+    const Epochs::Number drawn = epochs.noteCull();
+    {
+        const Epochs::Reader reader(epochs, drawn);
+        for (int frame = 0; frame < 9; ++frame) epochs.begin(&epochs);
+        EXPECT_FALSE(epochs.hasExpired(drawn));
+    }
+    epochs.begin(&epochs);
+    EXPECT_FALSE(Epochs::Reader(epochs, drawn));
 }
 
 } // namespace

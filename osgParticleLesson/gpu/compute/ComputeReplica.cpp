@@ -156,7 +156,7 @@ void ComputeReplica::step(Scope& scope, SharedObjects& shared, const LoggedStep&
 }
 
 void ComputeReplica::play(osg::State& state, SharedObjects& shared, const Frame& frame) {
-    const auto& shown = frame.particlesAs<GpuFrame>();
+    const auto& shown = GpuFrame::of(frame);
     _shown = shown.serial;
     if (shown.end < _position || _compiled->emitters.empty()) return;
     Scope scope(state, *this);

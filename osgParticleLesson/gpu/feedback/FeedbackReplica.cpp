@@ -15,7 +15,7 @@ FeedbackReplica::FeedbackReplica(std::shared_ptr<const CompiledEffect> compiled,
 
 void FeedbackReplica::play(osg::State& state, SharedObjects& shared, const Frame& frame) {
     gl::FeedbackScope scope(state, _vertexArray);
-    const auto& shown = frame.particlesAs<GpuFrame>();
+    const auto& shown = GpuFrame::of(frame);
     deliver(scope.api, *shown.report);
     _shown = shown.serial;
     if (shown.end < _position) return;

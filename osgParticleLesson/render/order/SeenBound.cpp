@@ -6,21 +6,30 @@
 namespace osgParticleLesson {
 
 SeenBound::SeenBound(const osgUtil::RenderLeaf& leaf) : depth(leaf._depth) {
-    const osg::BoundingBox& box = leaf.getDrawable()->getBoundingBox();
-    if (!leaf._modelview || !leaf._projection || !box.valid()) return;
-    const osg::Vec3d scale = leaf._modelview->getScale();
+    const osg::Drawable& drawable = *leaf.getDrawable();
+    if (leaf._modelview && leaf._projection)
+        measure(drawable.getBoundingBox(), drawable.getCullingActive(), *leaf._modelview, *leaf._projection);
+}
+
+SeenBound::SeenBound(const ViewItem& item) : depth(item.depth) {
+    measure(item.box, item.isInBox, *item.modelView, *item.projection);
+}
+
+void SeenBound::measure(const osg::BoundingBox& box, bool isInBox, const osg::Matrixd& modelView,
+                        const osg::Matrixd& projection) {
+    if (!box.valid()) return;
+    const osg::Vec3d scale = modelView.getScale();
     radius = box.radius() * std::max({scale.x(), scale.y(), scale.z()});
 
     // Dividing a cube round the sphere by its nearest and its farthest w holds all of it.
-    const osg::Matrixd& projection = *leaf._projection;
-    const osg::Vec4d center = osg::Vec4d(osg::Vec3d(box.center()) * *leaf._modelview, 1.0) * projection;
+    const osg::Vec4d center = osg::Vec4d(osg::Vec3d(box.center()) * modelView, 1.0) * projection;
     const auto reachOf = [&](int axis) {
         return radius * osg::Vec3d(projection(0, axis), projection(1, axis), projection(2, axis)).length();
     };
     const double nearest = center.w() - reachOf(3);
     const double farthest = center.w() + reachOf(3);
     if (!(nearest > 0.0) || !std::isfinite(center.x() + center.y() + farthest) ||
-        !leaf.getDrawable()->getCullingActive())
+        !isInBox)
         return;
     const auto cellAt = [](double clip) {
         return static_cast<int>(std::clamp((clip + 1.0) / 2.0 * Coverage::size, 0.0, Coverage::size - 1.0));

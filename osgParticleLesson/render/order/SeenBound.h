@@ -1,5 +1,7 @@
 #pragma once
 
+#include "render/ViewItem.h"
+
 #include <osgUtil/RenderLeaf>
 
 #include <array>
@@ -42,13 +44,17 @@ private:
     std::array<std::uint64_t, size> _rows{};
 };
 
-/// A leaf's bound, as its camera sees it.
+/// A leaf's or an item's bound, as its camera sees it.
 struct SeenBound {
     explicit SeenBound(const osgUtil::RenderLeaf& leaf);
+    explicit SeenBound(const ViewItem& item);
 
     float depth;               ///< The depth of its centre, by which OSG sorts it.
     double radius = 0.0;       ///< 0 if it has no bound.
     Coverage::Rectangle cells; ///< It covers every cell if the leaf reaches the eye, or may be drawn outside its bound.
+
+private:
+    void measure(const osg::BoundingBox& box, bool isInBox, const osg::Matrixd& modelView, const osg::Matrixd& projection);
 };
 
 } // namespace osgParticleLesson

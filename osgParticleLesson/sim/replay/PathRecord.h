@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/Prefetch.h"
 #include "base/Ring.h"
 
 #include <osg/Matrixd>
@@ -35,11 +34,6 @@ public:
     std::int64_t forgetBefore(std::int64_t step);
 
     std::size_t size() const { return _keys.size(); }
-
-    /// Prefetches the memory that the next add() uses.
-    void prefetchEnd() const {
-        if (!_keys.empty()) prefetch(&_keys.back(), 2 * sizeof(Key));
-    }
 
 private:
     struct Key {

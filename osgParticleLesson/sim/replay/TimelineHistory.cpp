@@ -89,9 +89,9 @@ void Timeline::giveAgain(const std::vector<Command>& commands) {
     for (const Command& each : commands) give(each, {});
 }
 
-void Timeline::seekFromCurrentInputs(double time, WorkBudget* budget) {
+void Timeline::planSeekFromCurrentInputs(double time, WorkBudget* budget) {
     giveAgain(forgetHistory());
-    seek(time, 1.0, budget);
+    planSeekTo(time, 1.0, budget);
 }
 
 /// Takes a command from the host. One with a `time` goes into the record. One without is carried out now or, during a
@@ -130,6 +130,7 @@ void Timeline::carryOut(const Command& command, bool isRecorded) {
     case Command::Kind::Wind: conditions.wind = command.value; break;
     case Command::Kind::Quality: conditions.quality = command.value.x(); break;
     case Command::Kind::ViewDistance: conditions.viewDistance = command.value.x(); break;
+    case Command::Kind::Placed: conditions.isPlaced = command.value.x() != 0.0; break;
     case Command::Kind::Stop:
         if (isStopped() != (command.value.x() != 0.0))
             _stopTime = isStopped() ? never : _step < 0 && !isRecorded ? -never : command.time;
@@ -286,9 +287,9 @@ void Timeline::compareWithRecord(double time) {
 
     std::vector<Command> news;
     for (const Command& each : std::exchange(record.unresolved, {})) {
-        const std::array<osg::Vec3d, 5> settings{
+        const std::array<osg::Vec3d, 6> settings{
             osg::Vec3d(each.kind == Command::Kind::Parameter ? _values[each.index] : 0.0, 0.0, 0.0), _conditions.wind,
-            osg::Vec3d(_conditions.quality, 0.0, 0.0), each.value, osg::Vec3d(isStopped() ? 1.0 : 0.0, 0.0, 0.0)};
+            osg::Vec3d(_conditions.quality, 0.0, 0.0), each.value, osg::Vec3d(_conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0), osg::Vec3d(isStopped() ? 1.0 : 0.0, 0.0, 0.0)};
         const osg::Vec3d current = each.isEvent() ? osg::Vec3d() : settings.at(static_cast<std::size_t>(each.kind));
         if (!record.end || !record.findRepeat(each, _time, time, current)) news.push_back(each);
     }
@@ -430,7 +431,7 @@ void Timeline::beginRecordedReplay(const SeekPlan& plan, double time) {
 void Timeline::replayTo(double time, double effort, WorkBudget* budget) {
     holdRecord();
     beginRecordedReplay(planReplay(stepAt(time), effort), time);
-    stepTo(time, budget);
+    planSteps(time, budget);
 }
 
 void Timeline::goBack(double time, WorkBudget* budget) {

@@ -1,0 +1,40 @@
+#include "render/ArrayDraw.h"
+
+#include "gpu/GpuContext.h"
+#include "host/HostSignature.h"
+#include "host/HostState.h"
+#include "render/Reduction.h"
+#include "render/Submit.h"
+
+namespace osgParticleLesson {
+
+void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& slice, StreamBuffer::Range& uploaded) try {
+    osg::State& state = *renderInfo.getState();
+    const Frame& frame = *item.frame;
+    if (frame.reportAwaitingSupport && !item.material)
+        frame.reportAwaitingSupport->give(GpuContext::judge(state, *frame.compiled));
+    const ParticleSource& source = frame.onGpu ? ParticleSource::gpu() : ParticleSource::cpu();
+    if (!source.prepare(state, frame.compiled, frame) || !item.material) return;
+    const Material& material = *item.material;
+    if (material.isHaze && !host::allowsHaze(renderInfo)) return;
+    const View view(*item.modelView, frame);
+    thread_local std::vector<Run> runs;
+    runs.clear();
+    source.gather(state, frame.compiled, view, material, uploaded, runs);
+    if (!frame.onGpu && (runs.empty() ? 0 : runs[0].count) < frame.particlesOf(material.members[0].index).count)
+        item.reports->noteCutShort(frame.instance);
+    if (runs.empty()) return;
+    const int divisor = material.canBeReduced() ? DrawNeeds::of(state).resolutionDivisor : 1;
+    if (divisor > 1 && frame.onGpu) item.reports->wantSample(frame.instance);
+    const Footprint footprint = divisor > 1 ? measureFootprint(material, view, screenOf(state)) : Footprint();
+
+    // An array is not cut by distance, so all of it is drawn at the lower resolution.
+    const Reduction reduction(renderInfo, footprint, divisor);
+    for (const Run& run : runs)
+        if (const auto fault = submitArray(renderInfo, material, view, run, {slice, {}, reduction.target()}))
+            item.reports->noteFault(frame.instance, *fault);
+} catch (const std::bad_alloc&) {
+    item.reports->noteCutShort(item.frame->instance);
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "render/ViewItem.h"
+#include "render/order/Slice.h"
+
+#include <osg/RenderInfo>
+
+namespace osgParticleLesson {
+
+/// Draws one slice of an item that is not in a pass, in the state that is applied. Slices of one view share `uploaded`.
+void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& slice, StreamBuffer::Range& uploaded);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "host/StateCursor.h"
+#include "render/Material.h"
+#include "sim/DrawReports.h"
+
+namespace osgParticleLesson {
+
+/// One batch of one instance, as a cull has found it. It takes the place of an osgUtil::RenderLeaf.
+struct ViewItem {
+    /// Applies its matrices and the host's state above it, and then `own`.
+    void enter(StateCursor& cursor, const osg::StateSet& own) const {
+        cursor.enter(hostState, projection.get(), modelView.get(), own);
+    }
+
+    const Frame* frame = nullptr;       ///< It may be read while the view's epochs have not expired.
+    const Material* material = nullptr; ///< Null for the item that only plays the GPU's steps, or asks the driver.
+    DrawReports* reports = nullptr;
+    std::size_t count = 0; ///< The particles at the last step, or an upper bound on them.
+    osg::BoundingBox box;
+    bool isInBox = true; ///< False if particles may be drawn outside the box.
+
+    float depth = 0.0F; ///< That of the box's centre, by which OSG would sort it.
+    osgUtil::StateGraph* hostState = nullptr;
+    osg::ref_ptr<osg::RefMatrix> projection{};
+    osg::ref_ptr<osg::RefMatrix> modelView{};
+};
+
+} // namespace osgParticleLesson

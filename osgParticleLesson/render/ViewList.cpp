@@ -1,0 +1,160 @@
+#include "render/ViewList.h"
+
+#include "host/PositionalState.h"
+#include "render/DrawableSource.h"
+
+#include <osg/GraphicsContext>
+
+#include <typeinfo>
+
+namespace osgParticleLesson {
+namespace {
+
+/// What CullVisitor keeps protected, and a subclass would use.
+struct CullAccess : osgUtil::CullVisitor {
+    static bool overridesBins(const osgUtil::CullVisitor& visitor) {
+        return visitor.*(&CullAccess::_numberOfEncloseOverrideRenderBinDetails) > 0;
+    }
+    static unsigned int takeOrderNumber(osgUtil::CullVisitor& visitor) {
+        return (visitor.*(&CullAccess::_traversalOrderNumber))++;
+    }
+};
+
+/// The child of a node of the state graph that holds the keeper. It is never destroyed, since a viewer may outlive
+/// static objects.
+osgUtil::StateGraph& keeperGraphBelow(osgUtil::StateGraph& graph) {
+    static const auto* const key = new osg::ref_ptr<const osg::StateSet>(new osg::StateSet);
+    return *graph.find_or_insert(key->get());
+}
+
+/// Runs a drawable's cull callback, and returns whether it culls the drawable.
+bool isCulledByCallback(osgUtil::CullVisitor& visitor, osg::Drawable& drawable) {
+    osg::Callback* const callback = drawable.getCullCallback();
+    if (!callback) return false;
+    visitor.pushOntoNodePath(&drawable);
+    const osg::DrawableCullCallback* const judge = callback->asDrawableCullCallback();
+    const bool isCulled = judge && judge->cull(&visitor, &drawable, &visitor.getRenderInfo());
+    if (!judge) callback->run(&drawable, &visitor);
+    visitor.popFromNodePath();
+    return isCulled;
+}
+
+} // namespace
+
+/// An ordinary leaf of a particle drawable, which also tells the drawable which instance to draw.
+class ViewList::ItemLeaf : public osgUtil::RenderLeaf {
+public:
+    ItemLeaf(ViewFrames& frames, osg::Drawable& drawable)
+        : osgUtil::RenderLeaf(&drawable, nullptr, nullptr), _frames(frames) {}
+
+    void render(osg::RenderInfo& renderInfo, osgUtil::RenderLeaf* previous) override {
+        const ViewFrames::Reader reader(_frames);
+        const host::ScopedStage scopedStage(*renderInfo.getState(), stage);
+        const DrawableSource::ScopedItem scopedItem(*renderInfo.getState(), reader ? &item : nullptr);
+        osgUtil::RenderLeaf::render(renderInfo, previous);
+    }
+
+    ViewItem item;
+    osgUtil::RenderStage* stage = nullptr;
+
+private:
+    ViewFrames& _frames;
+};
+
+ViewList::ViewList() : _keeper(new osgUtil::RenderLeaf(new osg::Drawable, nullptr, nullptr)) {}
+
+ViewList::~ViewList() = default;
+
+ViewList& ViewList::of(osgUtil::CullVisitor& visitor) {
+    osgUtil::StateGraph& graph = keeperGraphBelow(*visitor.getRootStateGraph());
+    if (!graph._userData) graph._userData = new ViewList;
+    auto& list = static_cast<ViewList&>(*graph._userData);
+
+    // OSG removes all leaves before each cull.
+    if (graph.leaves_empty()) {
+        list.clear();
+        graph.addLeaf(list._keeper);
+    }
+    return list;
+}
+
+void ViewList::clear() {
+    _frames.clear();
+    for (; _sortersUsed > 0; --_sortersUsed) _sorters[_sortersUsed - 1]->clear();
+    for (; _leavesUsed > 0; --_leavesUsed) {
+        _leaves[_leavesUsed - 1]->reset();
+        _leaves[_leavesUsed - 1]->item = {};
+    }
+    _lastKept = nullptr;
+}
+
+void ViewList::addWorld(osgUtil::CullVisitor& visitor, const std::shared_ptr<FrameStore>& store) {
+    const osg::GraphicsContext* const context = visitor.getState() ? visitor.getState()->getGraphicsContext() : nullptr;
+    _frames.add(store, context && context->getGraphicsThread());
+}
+
+/// The sorter of the bin that the state set leads to. It is null if that bin has the host's sort callback, or is not
+/// sorted from back to front.
+BinSorter* ViewList::findSorter(osgUtil::CullVisitor& visitor, const osg::StateSet& stateSet) {
+    osgUtil::RenderBin* bin = visitor.getCurrentRenderBin();
+    if (stateSet.useRenderBinDetails() && !CullAccess::overridesBins(visitor))
+        bin = (stateSet.getNestRenderBins() ? bin : bin->getStage())
+                  ->find_or_insert(stateSet.getBinNumber(), stateSet.getBinName());
+    if (!bin) return nullptr;
+    if (osgUtil::RenderBin::SortCallback* const callback = bin->getSortCallback())
+        return typeid(*callback) == typeid(BinSorter) ? static_cast<BinSorter*>(callback) : nullptr;
+    if (bin->getSortMode() != osgUtil::RenderBin::SORT_BACK_TO_FRONT) return nullptr;
+    if (_sortersUsed == _sorters.size()) _sorters.emplace_back(new BinSorter(_frames));
+    BinSorter* const sorter = _sorters[_sortersUsed++];
+    sorter->statistics = statistics::Sink(visitor.getRenderInfo().getView(), visitor.getFrameStamp());
+    bin->setSortCallback(sorter);
+    return sorter;
+}
+
+void ViewList::add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item) {
+    const Material* const material = item.material;
+    const bool isStock = material && DrawableSource::isStock(drawable, *material);
+    if (!isStock && isCulledByCallback(visitor, drawable)) return;
+    if (item.isInBox && visitor.isCulled(item.box)) return;
+    const osg::RefMatrix& modelView = *visitor.getModelViewMatrix();
+    if (item.box.valid()) {
+        if (visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR &&
+            !visitor.updateCalculatedNearFar(modelView, item.box))
+            return;
+        const osg::Vec3d center = item.box.center();
+        item.depth = static_cast<float>(-(center.x() * modelView(0, 2) + center.y() * modelView(1, 2) +
+                                          center.z() * modelView(2, 2) + modelView(3, 2)));
+        if (std::isnan(item.depth)) return;
+    }
+    item.hostState = visitor.getCurrentStateGraph();
+    item.projection = visitor.getProjectionMatrix();
+    item.modelView = visitor.getModelViewMatrix();
+
+    // The host's own cull callback may hide it, and otherwise changes nothing.
+    const bool canJoin = material && !material->isOpaque && !material->isHaze &&
+                         (isStock || (drawable.getStateSet() == material->stateSet && !drawable.getDrawCallback() &&
+                                      drawable.getDataVariance() != osg::Object::DYNAMIC));
+    BinSorter* const sorter = canJoin ? findSorter(visitor, *material->stateSet) : nullptr;
+    if (!sorter) return addLeaf(visitor, drawable, std::move(item));
+    if (std::exchange(_lastKept, item.hostState) != item.hostState)
+        if (osgUtil::StateGraph& graph = keeperGraphBelow(*item.hostState); graph.leaves_empty()) graph.addLeaf(_keeper);
+    sorter->items.push_back(std::move(item));
+}
+
+void ViewList::addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item) {
+    if (_leavesUsed == _leaves.size()) _leaves.emplace_back(new ItemLeaf(_frames, drawable));
+    ItemLeaf& leaf = *_leaves[_leavesUsed++];
+    leaf.set(&drawable, item.projection, item.modelView, item.depth, CullAccess::takeOrderNumber(visitor));
+    leaf.stage = visitor.getCurrentRenderStage();
+    DrawableSource::setCount(drawable, item.count);
+    leaf.item = std::move(item);
+
+    const osg::StateSet* const stateSet = drawable.getStateSet();
+    if (stateSet) visitor.pushStateSet(stateSet);
+    osgUtil::StateGraph& graph = *visitor.getCurrentStateGraph();
+    if (graph.leaves_empty()) visitor.getCurrentRenderBin()->addStateGraph(&graph);
+    graph.addLeaf(&leaf);
+    if (stateSet) visitor.popStateSet();
+}
+
+} // namespace osgParticleLesson

@@ -1,0 +1,146 @@
+#include "scene/Site.h"
+
+#include "scene/ViewerCamera.h"
+
+#include <osg/Switch>
+
+namespace osgParticleLesson {
+
+Site::Site(const std::shared_ptr<const CompiledEffect>& compiled, const Settings& settings, const BackendChoice& choice)
+    : instance(compiled, choice.make(compiled, settings), Materials::of(*compiled, choice.source())) {
+    followChoice(choice);
+}
+
+void Site::inherit(const Site& other, const osg::Node& node) {
+    const Clock& clock = other.instance.clock();
+    instance.clock().setSpeed(clock.speed(), 0.0);
+    instance.clock().isPaused = clock.isPaused;
+    instance.clock().startTime = clock.startTime;
+    instance.timeline().setStopped(other.instance.timeline().isStopped());
+    if (!other._colliders) return;
+    for (const auto& [name, link] : other._colliders->choices()) colliders(node).restoreChoice(name, link);
+}
+
+void Site::replace(const std::shared_ptr<const CompiledEffect>& compiled, const BackendChoice& choice, double effort) {
+    instance.replace(compiled, choice.make(compiled, instance.timeline().settings()),
+                     Materials::of(*compiled, choice.source()), effort);
+    _eyes.reset();
+    _sight.reset();
+    followChoice(choice);
+}
+
+void Site::followChoice(const BackendChoice& choice) {
+    const CompiledEffect& compiled = *instance.timeline().compiled();
+    if (!_eyes) _eyes = EyeTracker::of(compiled);
+    _findsGlobe = compiled.findsGlobe;
+    _hasColliders = !compiled.colliders.empty();
+    _watchesCameras = compiled.thins || _eyes || _budget;
+    instance.attach(
+        {_eyes ? _eyes->notes() : nullptr, choice.needsContextDrawable() ? choice.reportAwaitingSupport() : nullptr});
+}
+
+void Site::joinWorld(const osg::Node& root) {
+    _root = root.getOrCreateObserverSet();
+    instance.join(World::of(root));
+}
+
+void Site::beginFrame(const osg::NodeVisitor& visitor) {
+    osg::Camera* const camera = statistics::areCollectedAnywhere() ? findViewerCamera(visitor) : nullptr;
+    instance.world()->beginFrame(visitor, {camera ? camera->getView() : nullptr, visitor.getFrameStamp()});
+}
+
+ColliderFinder& Site::colliders(const osg::Node& node) {
+    if (!_colliders) _colliders = std::make_unique<ColliderFinder>(node);
+    return *_colliders;
+}
+
+bool Site::readPath(const osg::NodePath& path) {
+    _pathState.follow(path, _findsGlobe, instance.row);
+    if (!_pathState.budgetOwner || _budget) return false;
+    _budget = std::make_unique<BudgetShare>();
+    return _watchesCameras = true;
+}
+
+/// Where its particles may be in the coming frame, in the world.
+osg::BoundingSphered Site::findRegion() const {
+    const Timeline& played = instance.timeline();
+    const osg::Matrixd& placement = instance.row.placement;
+    const osg::BoundingSphere typical = instance.bounds().typical();
+    const double reach = 2.0 * (typical.center().length() + typical.radius()) + 5.0;
+    osg::BoundingBoxd box = played.spawns() ? played.spawns()->waitingBox() : osg::BoundingBoxd();
+    if (!played.settings().spawnsOnly || !box.valid())
+        box.expandBy(played.inputs().focus() ? *played.inputs().focus() * played.worldToNode() : osg::Vec3d());
+    box = transformed(box, placement);
+    for (std::size_t emitter = 0; emitter < played.compiled()->emitters.size(); ++emitter)
+        box.expandBy(transformed(played.bound(emitter), played.nodeToWorld()));
+    return {box.center(), box.radius() + reach * placement.getScale().x()};
+}
+
+void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared) {
+    Timeline& played = instance.timeline();
+    Instance::Row& row = instance.row;
+    row.isHidden = shared.isHidden;
+    row.maySleep = shared.sleepsWhileUnseen && !_hasColliders && !played.compiled()->variant.spawns;
+    if (const osg::Node* const owner = _pathState.budgetOwner; _budget)
+        played.setKeptShare(owner ? _budget->update(*owner, instance.world()->budgetOf(*owner), played, shared.priority,
+                                                    stamp.getFrameNumber())
+                                  : 1.0);
+
+    // Steps that were taken before the node was in a scene may have had the wrong seed or placement, and are then
+    // replayed.
+    if (!instance.hostFrame()) {
+        const std::uint32_t place = PathState::hashPlace(path, row.placement, shared.effect ? shared.effect->getName() : "");
+        const bool changesSeed = played.setPlaceHash(twin == 0 ? place : hashMix(place + twin));
+        row.mustSeek = changesSeed || surroundingsDiffer(played, row);
+    }
+    if (!_hasColliders && !_eyes) return;
+    osg::Node& root = *path.front();
+    colliders(shared.node).placeScenery(_pathState.sceneryOwner, root);
+    row.hasScenery = _colliders->scenery().scenery != nullptr;
+    if (_hasColliders && _colliders->update(played, root, findRegion(), stamp.getFrameNumber()))
+        row.mustSeek = row.mustSeek || instance.state() == Instance::State::Starting;
+}
+
+/// An instance that a switch hides casts no shadow, and gives no light.
+void Site::joinLight(const osg::NodePath& path, const osg::FrameStamp& stamp) {
+    for (std::size_t index = 0; index + 1 < path.size(); ++index)
+        if (const osg::Switch* const toggle = path[index]->asSwitch();
+            toggle && !toggle->getChildValue(path[index + 1]))
+            return;
+    instance.joinLight(stamp);
+}
+
+void Site::noteView(osgUtil::CullVisitor& visitor) {
+    // A zoom to less than osgViewer's usual 30 degrees shows things as if they were nearer.
+    const Timeline& timeline = instance.timeline();
+    const osg::Matrixd& projection = *visitor.getProjectionMatrix();
+    const double zoom =
+        projection(3, 3) == 0.0 ? std::abs(projection(1, 1)) * std::tan(osg::DegreesToRadians(15.0)) : 1.0;
+    const std::optional<osg::Vec3d>& focus = timeline.inputs().focus();
+    const double distance = visitor.getDistanceToViewPoint(focus ? *focus * timeline.worldToNode() : osg::Vec3d(), true);
+    instance.visibility.see(zoom > 1.0001 ? distance / zoom : distance);
+    if (_eyes && _colliders) _eyes->see(visitor, timeline, _colliders->scenery());
+    if (!_budget || !visitor.getViewport() || !instance.frame()) return;
+
+    const View view(*visitor.getModelViewMatrix(), *instance.frame());
+    const Screen screen{projection, {visitor.getViewport()->width(), visitor.getViewport()->height()}};
+    const Materials& materials = instance.bounds().materials();
+    const osg::BoundingSphere& sphere = instance.bounds().sphere();
+    const double width = materials.areBounded || !_eyes
+                             ? 2.0 * visitor.clampedPixelSize(sphere.valid() ? sphere : instance.bounds().typical())
+                             : never;
+    for (const Material& material : materials.batches)
+        _budget->see(measureFootprint(material, view, screen), std::min(width, screen.size.x()));
+}
+
+const SightIndex& Site::sight() {
+    if (!_sight) _sight = std::make_unique<SightIndex>();
+    instance.catchUp();
+    if (instance.state() == Instance::State::Asleep || instance.isFrameStale()) _sight->invalidate();
+    if (_sight->shows(instance.timeline())) return *_sight;
+    const Frame& frame = instance.refreshFrame();
+    _sight->build(instance.timeline(), instance.bounds().materials().silhouettes, frame);
+    return *_sight;
+}
+
+} // namespace osgParticleLesson

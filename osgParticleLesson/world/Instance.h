@@ -1,0 +1,181 @@
+#pragma once
+
+#include "cpu/CpuBackend.h"
+#include "gpu/GpuBackend.h"
+#include "world/Clock.h"
+#include "world/InstanceBounds.h"
+#include "world/JumpDetector.h"
+#include "world/Visibility.h"
+#include "world/World.h"
+
+namespace osgParticleLesson {
+
+/// One running effect in a world: a timeline that is kept in step with the host's frames, and the frame that shows it.
+class Instance {
+public:
+    /// What it does in an update.
+    enum class State : std::uint8_t {
+        Starting, ///< Its effect or back end is new, and has yet to be updated in a scene.
+        Playing,  ///< It takes the steps that are due.
+        Asleep,   ///< No camera sees it, so it only notes the time that it must catch up to.
+        Idle,     ///< It has no particles and waits for a command, so it only records its path.
+        Finished  ///< It has no particles and none can come, so it only notes the host's time.
+    };
+
+    /// The host's frame, as the last update noted it.
+    struct HostFrame {
+        unsigned int number = 0;
+        double simulationTime = 0.0;
+        double referenceTime = 0.0;
+    };
+
+    /// What the update traversal writes, for the frame's steps to read.
+    struct Row {
+        bool mustSeek = false;  ///< Whether all that has been played so far was played in the wrong surroundings.
+        bool maySleep = false;  ///< Whether the host lets it sleep, and waits for no event from it.
+        bool isHidden = false;  ///< Whether its frames must show nothing, as when the GPU has refused it.
+        bool hasScenery = false;
+        Conditions conditions;
+        osg::Matrixd placement;
+    };
+
+    /// What its frames carry for the draw, apart from particles. It seldom changes.
+    struct Attachments {
+        std::shared_ptr<const EyeNotes> eyes;
+        std::shared_ptr<GpuReport> reportAwaitingSupport;
+    };
+
+    Instance(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+             const Materials& materials);
+    Instance(const Instance&) = delete;
+    Instance& operator=(const Instance&) = delete;
+    ~Instance();
+
+    /// Plays another effect or back end up to the same time. `effort` is as in Timeline::seek().
+    void replace(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+                 const Materials& materials, double effort);
+
+    void attach(Attachments attachments);
+
+    State state() const { return _state.load(std::memory_order_acquire); }
+    GpuBackend* gpu() const { return _gpu; } ///< Null on the CPU back end.
+
+    // The update traversal.
+
+    /// Moves its particles into that world's pools.
+    void join(std::shared_ptr<World> world);
+    World* world() const { return _world.get(); } ///< Null before the first update.
+
+    const HostFrame* hostFrame() const { return _hasHostFrame ? &_hostFrame : nullptr; }
+    bool hasSeen(const osg::FrameStamp& stamp) const {
+        return _hasHostFrame && _hostFrame.number == stamp.getFrameNumber() &&
+               _hostFrame.simulationTime == stamp.getSimulationTime();
+    }
+
+    /// Notes the frame and returns true, if it has finished and the clock has not gone back.
+    bool staysFinished(const osg::FrameStamp& stamp);
+
+    /// Does the same if it is idle and `row` has not changed that, and records its path.
+    bool staysIdle(const osg::FrameStamp& stamp);
+
+    /// Has the frame's particles take part in the world's light.
+    void joinLight(const osg::FrameStamp& stamp);
+
+    /// Notes the frame, and leaves its steps to the world.
+    void schedule(const osg::FrameStamp& stamp);
+
+    /// For the world, in any thread: plays the frames that some instances of one effect have noted, all together.
+    /// Returns the particles alive.
+    static std::size_t playFrames(Span<Instance* const> instances);
+
+    // The host's calls.
+
+    /// Takes the steps that an update has put off. With `ofAll`, the world takes every instance's.
+    void takeDueSteps(bool ofAll = false) {
+        if (_isDue.load(std::memory_order_acquire)) ofAll ? _world->run() : _world->runFor(*_group, _duePlace, *this);
+    }
+
+    /// Brings the timeline's time up to the last update, for a query. A sleeper stays behind.
+    void catchUp();
+
+    /// Brings the timeline up to date for a change that must not reach into the past, and has it play again.
+    void wake();
+
+    /// The timeline as it is, which may be behind the host's clock.
+    Timeline& timeline() { return _timeline; }
+    const Timeline& timeline() const { return _timeline; }
+    Clock& clock() { return _clock; }
+    const Clock& clock() const { return _clock; }
+
+    /// Call after the host has moved the timeline's time. With `forgetsStartTime`, a start time is forgotten. Returns
+    /// true if the bounds have changed.
+    bool followTimeline(bool forgetsStartTime);
+
+    // Results. Only one thread at a time may call those that are not const.
+
+    const InstanceBounds& bounds() const { return _bounds; }
+
+    /// Whether the bounds have changed since this was last asked.
+    bool takeBoundsChange() { return _haveBoundsChanged && std::exchange(_haveBoundsChanged, false); }
+
+    /// The published frame, or null. It must not be read while isFrameStale().
+    const Frame* frame() const { return _frame.get(); }
+
+    /// Whether the timeline has moved since the frame was filled, so that its blocks may have been recycled.
+    bool isFrameStale() const { return _isFrameStale.load(std::memory_order_acquire); }
+
+    /// Makes the frame show the timeline's time, and returns it. A sleeper catches up first.
+    const Frame& refreshFrame();
+
+    DrawReports::Report drawReport() const { return _world ? _world->frames()->reports.of(id()) : DrawReports::Report(); }
+
+    Row row;
+    Visibility visibility;
+
+private:
+    std::uint64_t id() const { return reinterpret_cast<std::uintptr_t>(this); }
+    void noteBackend(const Materials& materials);
+    void withdrawFrame();
+    void noteFrame(const osg::FrameStamp& stamp);
+    double tickClock();
+    bool maySleep() const;
+    void place();
+    bool planFrame();
+    void leaveRest();
+    static void takeSteps(Span<Instance* const> instances);
+    static void publishFrames(Span<Instance* const> instances);
+    void endFrame();
+
+    std::atomic<State> _state{State::Starting}; ///< One cull thread may wake it while another reads this.
+    std::atomic<bool> _isDue{false};
+    std::atomic<bool> _isFrameStale{false};
+    bool _hasHostFrame = false;
+    bool _isClockBehind = false; ///< Whether it has noted frames since it finished, and not told the clock.
+    bool _haveBoundsChanged = true;
+    bool _isBeforeStart = false;
+    std::uint32_t _particleCount = 0; ///< Those on the processor after the last update.
+    HostFrame _hostFrame;
+    std::shared_ptr<World> _world;
+    std::shared_ptr<World::Group> _group;
+    std::size_t _duePlace = 0;
+    std::unique_ptr<Frame> _frame;
+    InstanceBounds _bounds;
+
+    std::shared_ptr<SceneLight> _light; ///< It is held from an update until its frame is filled.
+    NodeLight* _ownLight = nullptr;
+    std::size_t _placeInLight = 0;
+
+    CpuBackend* _cpu = nullptr; ///< The back end, or the GPU's sample, or null.
+    GpuBackend* _gpu = nullptr;
+    std::unique_ptr<Attachments> _attachments; ///< Null if there are none.
+    double _wakeTime = 0.0;                    ///< The effect's time at the last update, while it is asleep.
+    std::uint64_t _stepsBefore = 0;            ///< Timeline::stepsTaken() at the start of the frame.
+    Clock _clock;
+    JumpDetector _jumps;
+    Timeline _timeline;
+};
+
+/// Whether the row's conditions or placement differ from the timeline's in a way that affects the particles.
+bool surroundingsDiffer(const Timeline& timeline, const Instance::Row& row);
+
+} // namespace osgParticleLesson

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "cpu/Pool.h"
+#include "light/LightList.h"
+#include "render/Statistics.h"
+#include "sim/FrameStore.h"
+#include "sim/replay/WorkBudget.h"
+#include "world/BudgetShare.h"
+
+#include <osg/NodeVisitor>
+
+namespace osgParticleLesson {
+
+class Instance;
+
+/// What the effects of one scene share: their pools, their frames, their light and their budgets. The update traversal
+/// only notes the instances that have steps due. They are all stepped together, over all threads, when the first result
+/// is needed. That may be in another thread, and no code of the host's runs meanwhile. The instances own the world.
+class World {
+public:
+    /// The instances of one compiled effect.
+    struct Group : EffectPools {
+        Group(std::shared_ptr<const CompiledEffect> effect, const std::shared_ptr<const Epochs>& epochs)
+            : EffectPools(*effect, epochs), compiled(std::move(effect)) {}
+
+        struct Due {
+            Instance* instance; ///< Null once it has been stepped alone, or destroyed.
+            std::size_t particles;
+        };
+
+        std::shared_ptr<const CompiledEffect> compiled;
+        std::vector<Due> due;
+    };
+
+    /// The world of the scene whose update traversals start at `root`. find() gives null if it has no instance.
+    static std::shared_ptr<World> of(const osg::Node& root);
+    static std::shared_ptr<World> find(const osg::Node& root);
+
+    std::shared_ptr<Group> groupOf(const std::shared_ptr<const CompiledEffect>& compiled);
+
+    /// Whether beginFrame() has been called for the visitor's frame.
+    bool hasBegun(const osg::FrameStamp& stamp) const {
+        return _frame == std::tuple(&stamp, stamp.getFrameNumber(), stamp.getSimulationTime());
+    }
+
+    /// `statistics` gets the frame's work.
+    void beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& statistics);
+
+    /// Notes that an instance has steps due, and returns its place in its group's list.
+    std::size_t addDue(const std::shared_ptr<Group>& group, const Group::Due& due);
+
+    /// For an instance that is being destroyed. It does nothing if the instance has been stepped meanwhile.
+    void removeDue(Group& group, std::size_t place, const Instance& instance);
+
+    /// Takes all the steps that are due.
+    void run();
+
+    /// Takes those of one instance. While the update traversal is under way it steps that alone, and otherwise all.
+    void runFor(Group& group, std::size_t place, Instance& instance);
+
+    const std::shared_ptr<FrameStore>& frames() const { return _frames; }
+    LightList& light() { return _light; }
+    WorkBudget& workBudget() { return _workBudget; }
+
+    /// The demands on the budget that the host has set on that node.
+    SharedBudget& budgetOf(const osg::Node& owner) { return _budgets[owner.getOrCreateObserverSet()]; }
+
+private:
+    void runLocked();
+    void planTasks();
+
+    std::tuple<const osg::FrameStamp*, unsigned int, double> _frame{};
+    std::mutex _mutex;
+    std::vector<std::shared_ptr<Group>> _dueGroups;
+    std::shared_ptr<FrameStore> _frames = std::make_shared<FrameStore>();
+    osg::observer_ptr<const osg::NodeVisitor> _visitor; ///< The one that began the frame.
+    statistics::Sink _statistics;
+    WorkBudget _workBudget;
+    LightList _light;
+    std::map<osg::ref_ptr<osg::ObserverSet>, SharedBudget> _budgets;
+
+    std::mutex _groupsMutex;
+    std::map<const CompiledEffect*, std::weak_ptr<Group>> _groups;
+
+    // These are kept only so that a run allocates nothing.
+    std::vector<Instance*> _small;
+    std::vector<Instance*> _large;
+    std::vector<std::size_t> _taskEnds; ///< Where each task ends among the small instances.
+    std::size_t _smallWork = 0;
+};
+
+} // namespace osgParticleLesson
