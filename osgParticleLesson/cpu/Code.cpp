@@ -171,7 +171,8 @@ Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : pack
     const Kernel& lowered = rest ? *rest : kernel;
     Lowering(lowered, *this, shape.columns).run();
     reads = findReads(lowered, Op::Attribute);
-    sizes[Columns] = std::max(shape.columns, reads.empty() ? 0 : reads.back() + 1) * arrayStride;
+    usedColumns = std::max(shape.columns, reads.empty() ? 0 : reads.back() + 1);
+    sizes[Columns] = usedColumns * arrayStride;
     for (const Kernel::Output& output : lowered.outputs) {
         if (output.slot >= shape.columns)
             sizes[Extra] = std::max<std::uint32_t>(sizes[Extra], (output.slot + 1 - shape.columns) * arrayStride);
@@ -181,7 +182,8 @@ Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : pack
 
 void Code::alsoRead(int column) {
     if (std::find(reads.begin(), reads.end(), column) == reads.end()) reads.push_back(column);
-    sizes[Columns] = std::max(sizes[Columns], (column + 1) * arrayStride);
+    usedColumns = std::max(usedColumns, column + 1);
+    sizes[Columns] = usedColumns * arrayStride;
 }
 
 UpdateCode::UpdateCode(const Kernel& before, const Update& update, const BlockShape& shape, Packing packing)

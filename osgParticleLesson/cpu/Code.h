@@ -86,6 +86,8 @@ struct Code {
     std::vector<int> reads;    ///< The columns that must be gathered before it runs.
     std::vector<int> writes;   ///< The columns that must be scattered afterwards.
 
+    int usedColumns = 0;       ///< A launch touches no column from this one on.
+
     std::vector<Step> sharedSteps; ///< The work that is the same for all particles of a block.
     std::vector<Call> calls;
     std::vector<Step> steps;                  ///< The steps that follow the last call.

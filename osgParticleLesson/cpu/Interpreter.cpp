@@ -57,12 +57,12 @@ void Interpreter::run(Span<const lanes::Segment> segments) {
     const std::uint32_t count = last.lane + last.count;
     loadInputs(segments, count);
     for (const Code::Call& call : _code.calls) {
-        lanes::execute(call.stepsBefore, _banks, count);
+        lanes::execute(call.stepsBefore, _banks, count, &upcoming);
         if (call.table) lookUp(call, count);
         else
             for (const lanes::Segment& segment : segments) sweep(call, segment);
     }
-    lanes::execute(_code.steps, _banks, count);
+    lanes::execute(_code.steps, _banks, count, &upcoming);
 }
 
 void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {

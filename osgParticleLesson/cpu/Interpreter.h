@@ -16,6 +16,9 @@ public:
     /// Only their lanes and inputs are read, and the inputs must not change between runs.
     void run(Span<const lanes::Segment> segments);
 
+    /// What run() prefetches as it goes.
+    mutable lanes::Upcoming upcoming;
+
     const Code& code() const { return _code; }
 
     /// The array of a column, and that of an output which is not a column, counted from the first of those.

@@ -89,7 +89,7 @@ private:
         std::array<float, linearMotion::TermCount> terms{};
         for (std::size_t term = 0; term < terms.size(); ++term)
             terms[term] = interpreter.at((*_pass.code.linearMotion)[term], segment.lane);
-        return lanes::runLinearMotion(segment, terms, anchor);
+        return lanes::runLinearMotion(segment, terms, anchor, interpreter.upcoming);
     }
 
     /// Measures the particles one by one, and kills those that are NaN or out of range.

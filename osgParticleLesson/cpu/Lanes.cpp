@@ -146,9 +146,10 @@ HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std
     OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
 
 template <bool single>
-HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count) {
+HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count, Upcoming* upcoming) {
     const Banks banks = given;
     for (const Code::Step *step = steps.data(), *const end = step + steps.size(); step != end;) {
+        const Code::Step* const first = step;
         // clang-format off
         switch (step->variant) {
         OPL_ONE(Attribute, false) OPL_ONE(Abs, false) OPL_ONE(Sqrt, false) OPL_ONE(Floor, false) OPL_ONE(Sine, false)
@@ -160,6 +161,10 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
         default: HWY_ABORT("a step has no loop");
         }
         // clang-format on
+
+        // This is about as many lines as arrive from memory while a step runs.
+        constexpr std::ptrdiff_t linesPerStep = 3;
+        if (upcoming) upcoming->fetch(linesPerStep * (step - first));
     }
 }
 
@@ -168,9 +173,9 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
 #undef OPL_TWO
 #undef OPL_THREE
 
-void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count) {
-    if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count);
-    else runAll<false>(steps, banks, count);
+void executeSteps(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, Upcoming* upcoming) {
+    if (count <= hn::Lanes(Floats())) runAll<true>(steps, banks, count, upcoming);
+    else runAll<false>(steps, banks, count, upcoming);
 }
 
 std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, std::uint16_t* indices) {
@@ -261,7 +266,7 @@ void compactBlock(Block& block, int columns) {
 /// Gathers the extent of a segment. `visit(axis, lanes, position, velocity)` gives one vector of each, where `lanes`
 /// is its place in the first column of its block.
 template <bool world, typename Visit>
-HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, const Visit& visit) {
+HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, const Visit& visit, Upcoming* upcoming = nullptr) {
     const std::size_t width = hn::Lanes(Floats());
     Extent extent;
     // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
@@ -286,6 +291,7 @@ HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, cons
         for (const Block& block : Span(segment.blocks, segment.blockCount)) {
             float* const columns = block.columns;
             const std::size_t count = block.count;
+            if (upcoming) upcoming->fetch(3);
             if (count - skipped == blockLanes) {
                 for (std::size_t lane = 0; lane < blockLanes; lane += width)
                     take(columns + lane, [](V value, V) HWY_ATTR { return value; });
@@ -316,7 +322,7 @@ Extent measureSegment(const Segment& segment, const float* anchor) {
 }
 
 Extent moveLinearly(const Segment& segment, const std::array<float, linearMotion::TermCount>& given,
-                    const float* anchor) {
+                    const float* anchor, Upcoming& upcoming) {
     const auto move = [terms = given](std::size_t axis, float* lanes, V& position, V& velocity) HWY_ATTR {
         const auto term = [&](std::size_t which)
                               HWY_ATTR { return splat(terms[linearMotion::TermsPerAxis * axis + which]); };
@@ -329,7 +335,7 @@ Extent moveLinearly(const Segment& segment, const std::array<float, linearMotion
         hn::Store(position, Floats(), positions);
         hn::Store(velocity, Floats(), velocities);
     };
-    return anchor ? gatherExtent<true>(segment, anchor, move) : gatherExtent<false>(segment, anchor, move);
+    return anchor ? gatherExtent<true>(segment, anchor, move, &upcoming) : gatherExtent<false>(segment, anchor, move, &upcoming);
 }
 
 HWY_INLINE void interleavePlane(const float* a, const float* b, const float* c, const float* d, std::size_t count,
@@ -427,8 +433,8 @@ HWY_EXPORT(streamTexels);
 HWY_EXPORT(lengthsOf);
 HWY_EXPORT(thisTarget);
 
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count) {
-    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count);
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, Upcoming* upcoming) {
+    HWY_DYNAMIC_DISPATCH(executeSteps)(steps, banks, count, upcoming);
 }
 
 std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_t* indices) {
@@ -450,8 +456,8 @@ Extent measure(const Segment& segment, const float* anchor) {
 }
 
 Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
-                       const float* anchor) {
-    return HWY_DYNAMIC_DISPATCH(moveLinearly)(segment, terms, anchor);
+                       const float* anchor, Upcoming& upcoming) {
+    return HWY_DYNAMIC_DISPATCH(moveLinearly)(segment, terms, anchor, upcoming);
 }
 
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,

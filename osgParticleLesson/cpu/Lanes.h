@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Prefetch.h"
 #include "cpu/Code.h"
 #include "kernel/Inputs.h"
 
@@ -7,9 +8,6 @@
 namespace osgParticleLesson::lanes {
 
 using Banks = std::array<float*, Code::BankCount>;
-
-/// Runs each step over `count` lanes, rounded up to a whole block at most.
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count);
 
 /// Consecutive particles of one instance, and where a launch has them in its arrays.
 struct Segment {
@@ -22,6 +20,38 @@ struct Segment {
     std::size_t owner; ///< The caller's number for the instance.
     std::size_t first; ///< The caller's number for its first particle.
 };
+
+/// Prefetches the blocks of the next launch, a few cache lines at a time, while this one computes. Blocks lie too far
+/// apart for the hardware prefetcher.
+class Upcoming {
+public:
+    Upcoming() = default;
+
+    /// It fetches the first `columns` columns of each block.
+    Upcoming(Span<const Segment> segments, int columns) : _segments(segments), _columns(columns) {}
+
+    void fetch(std::ptrdiff_t lines) {
+        for (_credit += lines; _credit > 0 && _segment < _segments.size(); _credit -= _columns) {
+            const Segment& segment = _segments[_segment];
+            prefetch(segment.blocks[_block].columns, sizeof(float) * blockLanes * _columns);
+            if (++_block < segment.blockCount) continue;
+            _block = 0;
+            ++_segment;
+        }
+    }
+
+    void fetchRest() { fetch(std::numeric_limits<int>::max()); }
+
+private:
+    Span<const Segment> _segments;
+    std::ptrdiff_t _columns = 0;
+    std::ptrdiff_t _credit = 0;
+    std::size_t _segment = 0;
+    std::size_t _block = 0;
+};
+
+/// Runs each step over `count` lanes, rounded up to a whole block at most.
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, Upcoming* upcoming = nullptr);
 
 /// Copies those columns from the segments' blocks to their lanes of the arrays, and back. With Packing::Blocks, lanes
 /// that no particle has may be overwritten.
@@ -58,7 +88,7 @@ Extent measure(const Segment& segment, const float* anchor);
 
 /// Moves a segment's particles in their blocks, and measures them as measure() does. It must skip no lanes.
 Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
-                       const float* anchor);
+                       const float* anchor, Upcoming& upcoming);
 
 /// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
 /// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one.

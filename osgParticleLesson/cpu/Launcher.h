@@ -7,10 +7,10 @@ namespace osgParticleLesson {
 
 /// Packs the particles of any instances of one emitter into launches of one kernel. Each launch gathers their columns
 /// into the interpreter's arrays, runs the code, and calls `done(interpreter, segments)`. Nothing is written back.
+/// A launch runs once the next is full, whose blocks it prefetches.
 template <typename Done> class Launcher {
 public:
-    Launcher(const Code& code, Done done, Interpreter::Nesting nesting = Interpreter::Nesting::Outer)
-        : _interpreter(code, nesting), _done(std::move(done)) {} // NOLINT(cppcoreguidelines-pro-type-member-init)
+    Launcher(const Code& code, Done done) : _interpreter(code), _done(std::move(done)) {} // NOLINT(cppcoreguidelines-pro-type-member-init)
 
     /// Adds the particles of some blocks, which must last until finish(), as must the inputs. `owner` and `first` come
     /// back in the segments. With Packing::Lanes, the first `skipped` lanes of the first block are left out.
@@ -24,32 +24,50 @@ public:
             std::uint32_t count = 0 - skipped;
             for (; block != blocks.end() && lane + (count + block->count) <= launchLanes; ++block) count += block->count;
             if (block != start && count > 0) {
-                _segments[_segmentCount++] = {
+                _launches[_filling].segments[_launches[_filling].count++] = {
                     start, static_cast<std::uint32_t>(block - start), skipped, lane, count, &inputs, owner, first};
                 _lanes = lane + count;
                 first += count;
             }
             if (block != start) skipped = 0;
-            if (block != blocks.end()) finish();
+            if (block != blocks.end()) advance();
         }
     }
 
-    /// Launches what has been added since the last launch.
+    /// Runs what is left.
     void finish() {
-        if (_segmentCount == 0) return;
-        const Span<const lanes::Segment> segments(_segments.data(), _segmentCount);
-        lanes::gather(segments, _interpreter.code().reads, _interpreter.code().packing, _interpreter.column(0));
-        _interpreter.run(segments);
-        _done(_interpreter, segments);
-        _segmentCount = _lanes = 0;
+        advance();
+        advance();
     }
 
 private:
+    struct Launch {
+        Span<const lanes::Segment> all() const { return {segments.data(), count}; }
+
+        std::uint32_t count = 0;
+        std::array<lanes::Segment, launchLanes> segments;
+    };
+
+    /// Runs the launch that waits, and makes the one that is being filled wait in its place.
+    void advance() {
+        const Code& code = _interpreter.code();
+        _interpreter.upcoming.fetchRest();
+        _interpreter.upcoming = {_launches[_filling].all(), code.usedColumns};
+        _filling = 1 - _filling;
+        _lanes = 0;
+        Launch& waiting = _launches[_filling];
+        if (waiting.count == 0) return;
+        lanes::gather(waiting.all(), code.reads, code.packing, _interpreter.column(0));
+        _interpreter.run(waiting.all());
+        _done(_interpreter, waiting.all());
+        waiting.count = 0;
+    }
+
     Interpreter _interpreter;
     Done _done;
-    std::uint32_t _segmentCount = 0;
-    std::uint32_t _lanes = 0;
-    std::array<lanes::Segment, launchLanes> _segments;
+    std::size_t _filling = 0;
+    std::uint32_t _lanes = 0; ///< Those in use in the launch that is being filled.
+    std::array<Launch, 2> _launches;
 };
 
 /// Calls `work(blocks, firstParticle)` on ranges of the particles' blocks, over all threads if there are many.

@@ -51,7 +51,9 @@ void Lockstep::prepare() {
 
 void Lockstep::move() {
     _targets.clear();
+    const CompiledEmitter& emitter = _compiled.emitters[_emitter];
     for (const auto& [backend, timeline, step] : _instances) {
+        if (lagOf(emitter, timeline->inputs()) != emitter.stepMultiple - 1) continue;
         Population& population = backend->_populations[_emitter];
         population.forgetExtent();
         population.recentDeaths = 0;

@@ -34,6 +34,8 @@ std::vector<Particle> copyParticles(const Timeline& timeline) {
     std::vector<Particle> particles;
     for (unsigned int emitter = 0; emitter < compiled.emitters.size(); ++emitter) {
         const Layout& layout = compiled.emitters[emitter].layout;
+        const int multiple = compiled.emitters[emitter].stepMultiple;
+        const double lag = lagOf(compiled.emitters[emitter], inputs);
         const auto first = static_cast<std::ptrdiff_t>(particles.size());
         Interpreter interpreter(compiled.derived<EffectCode>().emitters[emitter].render);
         lanes::Segment waiting{nullptr, 0, 0, 0, 0, &inputs, 0, 0};
@@ -55,7 +57,9 @@ std::vector<Particle> copyParticles(const Timeline& timeline) {
             particle.position =
                 osg::Vec3d(stored.vector(attribute::Anchor)) + osg::Vec3d(stored.vector(attribute::Position));
             particle.velocity = stored.vector(attribute::Velocity);
-            particle.age = static_cast<float>(stored[attribute::Age] * compiled.step);
+            const double age = multiple == 1 ? stored[attribute::Age] : stored[attribute::Age] + lag - multiple;
+            particle.age = static_cast<float>(age * compiled.step);
+            if (lag > 0.0) particle.position += osg::Vec3d(particle.velocity) * (std::min(lag, age) * compiled.step);
             particle.life = stored[attribute::Life];
             for (const int column : interpreter.code().reads)
                 interpreter.column(column)[waiting.count] = columns[stride * column];

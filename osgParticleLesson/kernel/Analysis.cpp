@@ -39,7 +39,7 @@ std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const Com
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
     if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.changesAfterBirth)
         ranges[attribute::Age] =
-            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step + 1.0);
+            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step + 2.0 * emitter.stepMultiple - 1.0);
     for (const Kernel& action : emitter.actions) {
         std::vector<Interval> after = ranges;
         findOutputRanges(action, inputs, ranges, after);
@@ -52,13 +52,13 @@ double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, 
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
     return std::min(life.constant || life.changesAfterBirth
                         ? findLongestLife(emitter)
-                        : rangesAtBirth(emitter, inputRanges(compiled, &values))[life.column].high,
+                        : rangesAtBirth(emitter, inputRanges(compiled, &values))[life.column].high + emitter.lingering,
                     property::large);
 }
 
 double findLongestLife(const CompiledEmitter& emitter) {
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
-    return life.constant ? *life.constant : emitter.columnRanges[life.column].high;
+    return (life.constant ? *life.constant : emitter.columnRanges[life.column].high) + emitter.lingering;
 }
 
 namespace {
@@ -82,7 +82,8 @@ double findRangeAfter(const CompiledEffect& compiled, const CompiledEmitter& emi
         findOutputRanges(kernel, inputs, columns, after);
         std::transform(columns.begin(), columns.end(), after.begin(), columns.begin(), hull);
     };
-    for (int step = 0; step < steps; ++step) {
+    if (emitter.stepMultiple > 1) widen(emitter.firstUpdate.quick);
+    for (int step = 0; step < steps; step += emitter.stepMultiple) {
         for (const Kernel& action : emitter.actions) widen(action);
         widen(emitter.update.quick);
     }

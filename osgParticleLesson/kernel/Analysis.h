@@ -10,10 +10,10 @@ namespace osgParticleLesson {
 /// The range of values that each of the emitter's columns can hold, for any setting of the parameters.
 std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
-/// The longest that a particle can live with these parameters, in seconds.
+/// The longest that a particle can be stored with these parameters, in seconds: its life and its lingering.
 double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
 
-/// The longest that a particle can live, in seconds, for any setting of the parameters.
+/// The same, for any setting of the parameters.
 double findLongestLife(const CompiledEmitter& emitter);
 
 /// An upper bound on how far, along any axis, a particle is drawn from where the emitter was at its birth. It holds for

@@ -27,7 +27,7 @@ void recordBudgetFadeAtBirth(Recorder& recorder) {
 void recordBudgetFadeAfterStep(Recorder& recorder) {
     Float* const fade = budgetFadeOf(recorder);
     if (!fade) return;
-    const double change = recorder.emitter.step / budgetFadeTime;
+    const double change = recorder.emitter.step * recorder.emitter.stepMultiple / budgetFadeTime;
     *fade = clamp(*fade + select(isKept(recorder), change, -change), 0.0, 1.0);
 
     // A refill would be born again at once, so it is only hidden.

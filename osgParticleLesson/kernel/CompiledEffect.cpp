@@ -4,7 +4,9 @@
 
 #include "base/Text.h"
 #include "kernel/BudgetFade.h"
+#include "kernel/LongSteps.h"
 #include "kernel/Rendering.h"
+#include "model/EmitterStep.h"
 #include "model/Registry.h"
 
 #include <cmath>
@@ -108,6 +110,12 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
                            parameters, computedInputs, colliders,
                            index,      step,           config.get("space").text == "world",
                            variant};
+    emitter.stepMultiple = context.stepMultiple = EmitterStep(*effect, config).multiple;
+    emitter.lingering = (emitter.stepMultiple - 1) * step;
+    if (emitter.stepMultiple > 1) {
+        emitter.lagInput = context.lagInput = static_cast<int>(inputCount());
+        computedInputs.push_back(makeLagInput(emitter.stepMultiple, step, index));
+    }
     for (std::size_t number = 0; number < config.getModules().size(); ++number) {
         const Module& module = *config.getModules()[number];
         const ModuleType& type = typeOf(module);

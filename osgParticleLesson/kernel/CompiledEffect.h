@@ -24,6 +24,9 @@ struct CompiledEmitter {
     bool isBudgeted = false;  ///< Whether its kernels follow a budget.
     bool feeds = false;       ///< Whether a trigger emits from its particles.
     bool mayStop = false;     ///< Whether a collision can end its births.
+    int stepMultiple = 1;     ///< Its step over the effect's; see kernel/LongSteps.h.
+    int lagInput = 0;         ///< It has one only if that is above 1.
+    double lingering = 0.0;   ///< The most seconds by which long steps delay a death.
     Layout layout;
     Look look;
     Thinning thinning;

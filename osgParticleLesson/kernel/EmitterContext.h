@@ -42,6 +42,8 @@ struct EmitterContext {
     double step = 0.0; ///< Seconds.
     bool world = false;
     Variant variant{};
+    int stepMultiple = 1; ///< See kernel/LongSteps.h.
+    int lagInput = 0;
     bool refills = false;
     bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
     Thinning thinning{};

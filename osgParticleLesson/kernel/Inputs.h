@@ -6,6 +6,8 @@
 
 #include <osg/Matrixd>
 
+#include <cmath>
+
 namespace osgParticleLesson {
 
 class TriangleTree;
@@ -66,5 +68,11 @@ private:
     std::vector<ColliderPose> _colliders;
     std::optional<osg::Vec3d> _focus;
 };
+
+/// The steps from the emitter's last turn to input::Time; see kernel/LongSteps.h. It is 0 without long steps.
+inline int lagOf(const CompiledEmitter& emitter, const Inputs& inputs) {
+    if (emitter.stepMultiple == 1) return 0;
+    return static_cast<int>(std::lrint(floatOf(inputs.words()[emitter.lagInput]) * static_cast<float>(emitter.stepMultiple)));
+}
 
 } // namespace osgParticleLesson

@@ -2,6 +2,7 @@
 
 #include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
+#include "kernel/LongSteps.h"
 #include "kernel/ModuleWalk.h"
 #include "model/SpriteKinds.h"
 
@@ -51,10 +52,16 @@ std::size_t endOfModulesInUse(const EmitterContext& context) {
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
     const Float lead = load(Op::Input, input::Span);
-    const Float ageInSteps = recorder.attributes[attribute::Age] + lead;
+    Float ageInSteps = recorder.attributes[attribute::Age] + lead;
+    Float mostAhead = min(lead, clearanceOf(recorder));
+    if (context.stepMultiple > 1) {
+        const Float lag = recordLag(context);
+        ageInSteps = ageInSteps + select(recorder.attributes[attribute::Age] > 0.5, lag - context.stepMultiple, 0.0);
+        mostAhead = lead + lag;
+    }
     recorder.time = recorder.time + lead * context.step;
     recorder.age = ageInSteps * context.step;
-    recorder.dt = min(min(lead, ageInSteps), clearanceOf(recorder)) * context.step;
+    recorder.dt = min(mostAhead, ageInSteps) * context.step;
 
     context.look.inWorld = context.world;
     Recorder::Drawing& drawing = recorder.drawing;

@@ -3,6 +3,7 @@
 #include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
 #include "kernel/Events.h"
+#include "kernel/LongSteps.h"
 #include "kernel/ModuleWalk.h"
 #include "kernel/Motion.h"
 #include "kernel/Rendering.h"
@@ -121,7 +122,56 @@ void addOutcomes(std::vector<Kernel::Output>& outputs, int firstSlot, std::initi
     for (const int result : results) outputs.push_back({firstSlot++, result});
 }
 
+/// Records a turn of an emitter with long steps, or a birth into it; see kernel/LongSteps.h.
+Kernel recordLongStep(EmitterContext& context, Stride stride) {
+    const Builder builder;
+    Recorder recorder(context);
+    const std::deque<Float> stored = recorder.attributes;
+    const double multiple = context.stepMultiple;
+    const Float age = stored[attribute::Age];
+    const Boolean isTurn = recordLag(context) > multiple - 1.5;
+    const Boolean isNew = stride == Stride::Given ? Float(load(Op::Attribute, context.layout.columnCount)) > age + 0.5
+                                                  : Boolean(stride != Stride::Step);
+
+    // These are in steps. A birth since the last turn has a negative age there.
+    const Float ageAtTurn = select(isNew, age + select(isTurn, 1.0, -recordLag(context)), age);
+    const Float drift = select(isNew, 0.0, min(age, multiple));
+    const Float livedBeforeTurn = select(isNew, max(ageAtTurn, 0.0), 0.0);
+    const Float kick = livedBeforeTurn + (drift + min(ageAtTurn + multiple, multiple)) * 0.5;
+
+    if (stride == Stride::Step || stride == Stride::Given)
+        recorder.setPosition(recorder.position() + recorder.velocity() * (drift * context.step));
+    recorder.time = recorder.time + context.step;
+    recorder.age = max(ageAtTurn, 0.0) * context.step;
+    recorder.dt = kick * context.step;
+    runUpdateModules(recorder, ModuleType::Phase::BeforeMotion);
+    const bool isShort = stride == Stride::Step || stride == Stride::SinceBirth;
+    Vec3 position = recorder.position();
+    if (stride != Stride::Step) {
+        Recorder flown = recorder;
+        flown.dt = livedBeforeTurn * context.step;
+        recordMotion(flown, isShort);
+        position = flown.position();
+    }
+    recordMotion(recorder, isShort);
+    recorder.setPosition(position);
+    recorder.attributes[attribute::Age] = ageAtTurn + multiple;
+    runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
+    recorder.dies = recorder.dies | (ageAtTurn >= recorder.life() * (1.0 / context.step));
+    runHooks(recorder, &ModuleType::recordAfterStep);
+    recordBudgetFadeAfterStep(recorder);
+
+    // The GPU runs the kernel in every step.
+    const Boolean acts = stride == Stride::Given ? isNew | isTurn : Boolean(true);
+    for (std::size_t index = 0; index < stored.size(); ++index)
+        recorder.attributes[index] = select(acts, recorder.attributes[index], stored[index]);
+    std::vector<Kernel::Output> outputs = changedColumns(recorder, stored);
+    addOutcomes(outputs, context.layout.columnCount + outcome::Dies, {(recorder.dies & acts).index});
+    return builder.finish(std::move(outputs));
+}
+
 Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
+    if (context.stepMultiple > 1) return recordLongStep(context, stride);
     const Builder builder;
     Recorder recorder(context);
     const std::deque<Float> stored = recorder.attributes;

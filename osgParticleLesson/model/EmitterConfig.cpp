@@ -73,6 +73,9 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                 "The most particles alive at once. Further births are dropped."),
         choice("space", {"local", "world"},
                "Local particles move with their node; world particles stay where they were born."),
+        fixed(number("step", 0.0, {0.0, 1.0, "s"},
+                     "A longer time step for slow particles, as a multiple of the effect's; 0 for the effect's own. "
+                     "Births keep the effect's step, and drawing is smooth between steps.")),
         choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
                "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
                "blend factors, or bend it as hot air does. Haze needs setCopiesSceneColor() from the host."),

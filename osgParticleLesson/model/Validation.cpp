@@ -5,6 +5,7 @@
 #include "model/Conflicts.h"
 #include "model/EmitterFile.h"
 #include "model/Images.h"
+#include "model/EmitterStep.h"
 #include "model/Keys.h"
 #include "model/Notation.h"
 #include "model/Properties.h"
@@ -42,8 +43,11 @@ public:
         const Switching switching = findSwitching(effect);
         for (const auto& [trigger, why] : switching.refusals)
             warn(*trigger, "target", trigger->getType() + ", target: " + why);
-        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters())
+        for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) {
             checkConflicts(*emitter, switching.switched);
+            if (const std::string why = EmitterStep(effect, *emitter).warning; !why.empty())
+                warn(*emitter, "step", ownerOf(*emitter) + "step: " + why);
+        }
     }
 
     /// Call it only if there are no errors.

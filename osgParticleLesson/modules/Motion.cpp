@@ -35,6 +35,7 @@ ModuleType describeMotion() {
     type.recordRender = recordPace;
     type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };
     type.findWarning = warnOfMethod;
+    type.needsEveryStep = true;
     return type;
 }
 

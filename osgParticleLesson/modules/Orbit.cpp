@@ -29,6 +29,7 @@ ModuleType describeOrbit() {
         // The bound leaves this rotation out, because one step's rotation is small.
         if (!particle.isForBounds) turnRound(particle);
     };
+    type.needsEveryStep = true;
     return type;
 }
 

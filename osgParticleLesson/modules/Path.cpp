@@ -27,6 +27,7 @@ ModuleType describePath() {
         // The bound leaves this movement out, because one step's movement is small.
         if (!particle.isForBounds) followPath(particle, particle.age);
     };
+    type.needsEveryStep = true;
     return type;
 }
 

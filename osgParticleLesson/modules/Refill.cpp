@@ -30,6 +30,7 @@ ModuleType describeRefill() {
         if (module.get("count").toNumber() <= emitter.get("capacity").toNumber()) return {};
         return "its count is more than the emitter's capacity of " + emitter.get("capacity").toString();
     };
+    type.needsEveryStep = true;
     return type;
 }
 

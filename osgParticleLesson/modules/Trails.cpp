@@ -79,7 +79,7 @@ ModuleType describeTrails() {
         recordTrails);
     type.recordBirth = startTrail;
     type.recordAfterStep = extendTrail;
-    type.dependsOnView = true;
+    type.dependsOnView = type.needsEveryStep = true;
     return fixing(Quantity::Primitive, type);
 }
 

@@ -20,7 +20,7 @@ Float stepsDue(Recorder& particle) {
 } // namespace
 
 ModuleType describeWander() {
-    return {"Wander",
+    ModuleType type("Wander",
             Stage::Update,
             "Changes velocities at random. How far they spread does not depend on the length of the step.",
             {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
@@ -54,7 +54,9 @@ ModuleType describeWander() {
                             particle.velocity()) *
                            (1.0 / max(particle.dt, 1e-9));
                 particle.motion.acceleration = particle.motion.acceleration + push;
-            }};
+            });
+    type.needsEveryStep = true;
+    return type;
 }
 
 } // namespace osgParticleLesson::modules

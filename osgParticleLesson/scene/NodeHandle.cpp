@@ -35,7 +35,7 @@ NodeHandle::NodeHandle(ParticleNode& node, Effect* effect)
 std::unique_ptr<Site> NodeHandle::makeSite(bool isFirst) const {
     const Timeline& model = first().timeline();
     Settings settings = model.settings();
-    settings.derivesSeed = !isFirst;
+    settings.firstPlaceHash = isFirst ? std::nullopt : std::optional(settings.firstPlaceHash.value_or(settings.placeHash));
     auto site = std::make_unique<Site>(model.compiled(), settings, _backendChoice);
     site->instance.timeline().setSettings(settings);
     site->inherit(_sites.first(), _node);
@@ -59,7 +59,7 @@ void NodeHandle::setMemoryLimit(std::size_t bytes) {
 
 void NodeHandle::setSeed(std::uint32_t seed) {
     command(Change::Event, [&](Instance& each) {
-        each.timeline().setSeed(seed, &each != &first());
+        each.timeline().setSeed(seed, &each == &first() ? std::nullopt : std::optional(first().timeline().settings().placeHash));
         if (each.followTimeline(false)) _node.dirtyBound();
     });
 }

@@ -40,7 +40,7 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     _handle = std::make_unique<NodeHandle>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
     Settings settings = other._handle->first().timeline().settings();
-    settings.derivesSeed = false;
+    settings.firstPlaceHash.reset();
     tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSettings(settings); });
     setSpawnsOnly(other.getSpawnsOnly());
     setPriority(other.getPriority());

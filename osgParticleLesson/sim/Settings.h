@@ -23,8 +23,8 @@ struct Settings {
     std::map<std::string, double> parameters; ///< Some may be unknown to the effect as it is now.
     /// A hash of where the node first was. It is added to the seed of an effect that asks for that.
     std::uint32_t placeHash = 0;
-    /// Whether it is one of a node's later instances, which add that hash to any seed, so that they differ.
-    bool derivesSeed = false;
+    /// For a node's later instances, that hash of its first. Their seeds differ from its seed if their places do.
+    std::optional<std::uint32_t> firstPlaceHash;
     bool keepsHits = false;
     bool spawnsOnly = false;
     double historyLength = 0.0;                      ///< Seconds; 0 unless the host has asked for one.

@@ -97,8 +97,8 @@ void Timeline::setSettings(const Settings& settings) {
     _values = settings.valuesFor(*_compiled);
 }
 
-void Timeline::setSeed(std::uint32_t seed, bool isDerived) {
-    _settings.derivesSeed = isDerived;
+void Timeline::setSeed(std::uint32_t seed, std::optional<std::uint32_t> firstPlaceHash) {
+    _settings.firstPlaceHash = firstPlaceHash;
     _settings.seed = seed;
     const std::vector<Command> waiting = forgetHistory();
     _stopTime = never;
@@ -189,7 +189,6 @@ void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
 }
 
 double Timeline::shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const {
-    if (!conditions.isPlaced) return 0.0;
     return (emitter.isEssential ? 1.0 : conditions.quality) * emitter.thinning.shareAt(conditions.viewDistance);
 }
 
@@ -229,7 +228,7 @@ void Timeline::applyConditions(const Conditions& conditions) {
 }
 
 double Timeline::childShare(const Trigger& trigger, std::size_t target) const {
-    const double wanted = schedule(target).share();
+    const double wanted = _conditions.isPlaced ? schedule(target).share() : 0.0;
     if (wanted == 1.0 || wanted == 0.0 || trigger.cause != ModuleType::Cause::Particle) return wanted;
     return std::min(wanted / std::max(schedule(trigger.emitter).keptShare(_values), 1e-9), 1.0);
 }
@@ -314,11 +313,19 @@ void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Bir
     schedule.takeSteps(step.previous, step.number, _path.travelled(), _values, births);
     if (_settings.spawnsOnly) births.resize(first);
     if (_spawns) _spawns->takeBirths(*this, emitter, step.previous, step.number, births);
+    if (_conditions.isPlaced) return;
+
+    // The ids are used up, so that later particles are those of an emitter that always had a place. A Refill issues its
+    // births only once, so they are kept.
+    const auto isDropped = [&](const Births& each) {
+        return !_compiled->emitters[emitter].birthSources[each.firstId >> birthIndexBits]->refills();
+    };
+    births.erase(std::remove_if(births.begin() + static_cast<std::ptrdiff_t>(first), births.end(), isDropped), births.end());
 }
 
 void Timeline::previewBirths(std::size_t emitter, std::vector<Births>& births) const {
     const double lead = this->lead();
-    if (lead <= 1e-6) return;
+    if (lead <= 1e-6 || !_conditions.isPlaced) return;
     const double metres = _path.isAtRest() ? 0.0 : (_path.atTime().getTrans() - _path.atStep().getTrans()).length();
     if (!_settings.spawnsOnly) _emitters[emitter].schedule.preview(_step + 1, lead, metres, _values, births);
     if (_spawns) _spawns->previewBirths(*this, emitter, _step + 1, lead, births);

@@ -62,11 +62,11 @@ public:
 
     std::uint32_t seed() const {
         if (!_settings.seed && _compiled->seedsFromPlace) return _compiled->seed + _settings.placeHash;
-        return _settings.seed.value_or(_compiled->seed) + (_settings.derivesSeed ? hashMix(_settings.placeHash + 1) : 0);
+        return _settings.seed.value_or(_compiled->seed) + hashMix(_settings.placeHash - _settings.firstPlaceHash.value_or(_settings.placeHash));
     }
 
-    /// `isDerived` becomes Settings::derivesSeed.
-    void setSeed(std::uint32_t seed, bool isDerived = false);
+    /// `firstPlaceHash` is as in Settings.
+    void setSeed(std::uint32_t seed, std::optional<std::uint32_t> firstPlaceHash = {});
 
     /// Returns true if the hash changes the seed, in which case a seek must follow.
     bool setPlaceHash(std::uint32_t hash);
