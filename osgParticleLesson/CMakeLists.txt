@@ -47,6 +47,9 @@ target_compile_definitions(osgParticleLessonObjects
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
     set_source_files_properties(base/Parallel.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_THREADS)
 endif()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set_source_files_properties(base/Slabs.cpp PROPERTIES COMPILE_DEFINITIONS OSGPARTICLELESSON_PLAIN_HEAP)
+endif()
 # A fused multiply-add rounds differently, and only some processors have one.
 target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
 target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)

@@ -28,7 +28,7 @@ public:
         for (const Kernel::Output& output : _outputs) {
             const Code::Operand from = _items[output.instruction].place;
             if (output.slot < 0) {
-                _code.linearMotion->at(output.slot + linearMotion::TermCount) = from;
+                _code.linearMotion->terms.at(output.slot + linearMotion::TermCount) = from;
                 continue;
             }
             const Code::Operand to = placeOfSlot(output.slot);
@@ -163,12 +163,12 @@ Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : pack
     const auto movesAnchor = [&](const Kernel::Output& output) {
         return shape.world && output.slot >= attribute::Anchor && output.slot < attribute::Anchor + 3;
     };
-    const std::optional<Kernel> rest = shape.columns == 0 || packing == Packing::Lanes ||
+    const std::optional<LinearSplit> split = shape.columns == 0 || packing == Packing::Lanes ||
                                                std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
                                            ? std::nullopt
-                                           : splitOffLinearMotion(kernel);
-    if (rest) linearMotion.emplace();
-    const Kernel& lowered = rest ? *rest : kernel;
+                                           : splitOffLinearMotion(kernel, shape.columns);
+    if (split) linearMotion = LinearMotion{split->ages, split->lifeColumn};
+    const Kernel& lowered = split ? split->rest : kernel;
     Lowering(lowered, *this, shape.columns).run();
     reads = findReads(lowered, Op::Attribute);
     usedColumns = std::max(shape.columns, reads.empty() ? 0 : reads.back() + 1);

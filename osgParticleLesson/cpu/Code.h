@@ -66,8 +66,12 @@ struct Code {
         std::array<Operand, 5> results;
     };
 
-    /// The terms of a motion that runs as one loop over the blocks themselves; see splitOffLinearMotion().
-    using LinearMotion = std::array<Operand, linearMotion::TermCount>;
+    /// A motion that runs as one loop over the blocks themselves; see LinearSplit.
+    struct LinearMotion {
+        bool ages;
+        std::optional<int> lifeColumn;
+        std::array<Operand, linearMotion::TermCount> terms{};
+    };
 
     /// An input that the code reads, and where the interpreter puts it.
     struct Input {

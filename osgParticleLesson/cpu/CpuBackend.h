@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 
 /// Keeps one instance's particles in pools, and moves them with the vector interpreter. cpu/Lockstep.h steps many at once.
-class CpuBackend final : public Backend {
+class CpuBackend final : public Backend, public slabs::Allocated {
 public:
     /// The effect must outlive it. No emitter gets room for more than `largestCapacity` particles.
     explicit CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity = ~0U);
@@ -61,7 +61,7 @@ private:
     const CompiledEffect& _compiled;
     const EffectCode& _code;
     std::shared_ptr<EffectPools> _pools;
-    std::vector<Population> _populations;
+    slabs::Vector<Population> _populations;
     std::size_t _mostBytes = 0; ///< The bytes that count against the memory limit when all emitters are full.
     bool _isLimited = false;    ///< Whether the populations' room must be worked out again at every step.
     bool _ownsPools = false;

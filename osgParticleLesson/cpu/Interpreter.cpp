@@ -62,7 +62,7 @@ void Interpreter::run(Span<const lanes::Segment> segments) {
         else
             for (const lanes::Segment& segment : segments) sweep(call, segment);
     }
-    lanes::execute(_code.steps, _banks, count, &upcoming);
+    if (!_code.steps.empty()) lanes::execute(_code.steps, _banks, count, &upcoming);
 }
 
 void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {

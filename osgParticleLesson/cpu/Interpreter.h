@@ -20,6 +20,7 @@ public:
     mutable lanes::Upcoming upcoming;
 
     const Code& code() const { return _code; }
+    const lanes::Banks& banks() const { return _banks; }
 
     /// The array of a column, and that of an output which is not a column, counted from the first of those.
     float* column(int index) const { return _banks[Code::Columns] + std::size_t{arrayStride} * index; }

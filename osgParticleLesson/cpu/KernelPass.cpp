@@ -39,24 +39,29 @@ public:
         : _pass(pass), _emitter(pass.compiled.emitters[pass.emitter]), _targets(targets), _mutex(mutex) {}
 
     void afterLaunch(const Interpreter& interpreter, Span<const Segment> segments) {
-        lanes::scatter(segments, _pass.code.writes, _pass.code.packing, interpreter.column(0));
+        if (!_pass.code.writes.empty()) lanes::scatter(segments, _pass.code.writes, _pass.code.packing, interpreter.column(0));
         if (_pass.update && _pass.update->collides) resolveContacts(interpreter, segments);
         for (const Segment& segment : segments) {
             if (segment.owner != _owner) commit();
             _owner = segment.owner;
             const osg::Vec3f anchor = _emitter.world ? segment.inputs->anchor() : osg::Vec3d();
             const float* const from = _emitter.world ? anchor.ptr() : nullptr;
-            const lanes::Extent extent =
-                _pass.code.linearMotion ? moveLinearly(interpreter, segment, from) : lanes::measure(segment, from);
-            if (_pass.reportsEvents) gatherEvents(interpreter, segment);
             const std::uint32_t deathsBefore = _deaths;
-            if (_pass.update)
+            const std::optional<Code::LinearMotion>& motion = _pass.code.linearMotion;
+            const lanes::Extent extent =
+                motion ? lanes::runLinearMotion(segment, *motion, interpreter.banks(), from, interpreter.upcoming, _deaths)
+                       : lanes::measure(segment, from);
+            if (_pass.reportsEvents) gatherEvents(interpreter, segment);
+            if (_pass.update && !(motion && motion->ages))
                 forEachSet(interpreter.extra(outcome::Dies), segment, [&](const Located& each) { kill(each); });
             if (extent.finite) _extent.add(extent);
             else dropDiverged(segment, from);
 
+            if (_deaths == deathsBefore) continue;
+            _deathsEnd = segment.blocks + segment.blockCount;
+
             // The blocks are in the cache now. The ids of dead refills are read later, in order.
-            if (_deaths == deathsBefore || _emitter.refills) continue;
+            if (_emitter.refills) continue;
             for (Block& block : Span(const_cast<Block*>(segment.blocks), segment.blockCount))
                 if (block.dead != 0) lanes::compact(block, _emitter.layout.columnCount);
         }
@@ -66,6 +71,8 @@ public:
     void commit() {
         const std::unique_lock lock = lockTargets();
         Target& target = _targets[_owner];
+        if (_deaths > 0)
+            target.blocksWithDeaths = std::max<std::size_t>(target.blocksWithDeaths, _deathsEnd - target.blocks.begin());
         target.deaths += std::exchange(_deaths, 0);
         target.population->include(std::exchange(_extent, {}), _emitter.world ? target.inputs->anchor() : osg::Vec3d());
     }
@@ -83,13 +90,6 @@ private:
         const auto bit = static_cast<std::uint16_t>(1U << particle.index);
         _deaths += (particle.block->dead & bit) == 0 ? 1 : 0;
         particle.block->dead |= bit;
-    }
-
-    lanes::Extent moveLinearly(const Interpreter& interpreter, const Segment& segment, const float* anchor) const {
-        std::array<float, linearMotion::TermCount> terms{};
-        for (std::size_t term = 0; term < terms.size(); ++term)
-            terms[term] = interpreter.at((*_pass.code.linearMotion)[term], segment.lane);
-        return lanes::runLinearMotion(segment, terms, anchor, interpreter.upcoming);
     }
 
     /// Measures the particles one by one, and kills those that are NaN or out of range.
@@ -188,6 +188,7 @@ private:
     std::size_t _owner = 0; ///< The target that the extent and the deaths so far belong to.
     lanes::Extent _extent;
     std::uint32_t _deaths = 0;
+    const Block* _deathsEnd = nullptr; ///< No block from this one on has any of those deaths.
 };
 
 } // namespace

@@ -16,7 +16,15 @@ struct KernelPass {
         const Inputs* inputs;
         Span<Block> blocks;
         std::uint32_t skipped = 0; ///< The lanes of the first block that are left out. Only births may skip any.
-        std::uint32_t deaths = 0;  ///< A result: how many have died. The caller must have them removed.
+
+        // These are results, for removeDead().
+        std::uint32_t deaths = 0;
+        std::size_t blocksWithDeaths = 0; ///< No later one of `blocks` has any.
+
+        void removeDead() const {
+            const auto first = static_cast<std::size_t>(blocks.begin() - population->blocks().begin());
+            if (deaths > 0) population->removeDead(first, first + blocksWithDeaths, deaths);
+        }
     };
 
     /// Runs the code on all the targets, and widens their extents. A single large target is spread over all threads.

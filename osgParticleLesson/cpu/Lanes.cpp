@@ -249,13 +249,17 @@ void compactBlock(Block& block, int columns) {
     const std::uint32_t living = ((1U << block.count) - 1U) & ~std::uint32_t{block.dead};
     std::size_t kept = 0;
     for (std::size_t lane = 0; lane < block.count; lane += width) {
-        const std::uint32_t own = living >> lane & ((1U << width) - 1U);
-        const std::size_t count = hwy::PopCount(own);
-        if (count > 0 && (kept != lane || own != (1U << count) - 1U)) {
-            const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(own), static_cast<std::uint8_t>(own >> 8U)};
-            const auto mask = hn::LoadMaskBits(Floats(), bytes.data());
+        std::array<std::int32_t, blockLanes> sources{};
+        std::size_t count = 0;
+        for (std::size_t index = 0; index < width; ++index) {
+            sources[count] = static_cast<std::int32_t>(index);
+            count += living >> (lane + index) & 1U;
+        }
+        // Highway 1.0's Compress() copies its whole table for each call.
+        if (count > 0 && (kept != lane || static_cast<std::size_t>(sources[count - 1]) + 1 != count)) {
+            const auto order = hn::SetTableIndices(Floats(), sources.data());
             for (float *column = block.columns, *const end = block.column(columns); column != end; column += blockLanes)
-                hn::StoreU(hn::Compress(hn::Load(Floats(), column + lane), mask), Floats(), column + kept);
+                hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), column + lane), order), Floats(), column + kept);
         }
         kept += count;
     }
@@ -264,53 +268,62 @@ void compactBlock(Block& block, int columns) {
 }
 
 /// Gathers the extent of a segment. `visit(axis, lanes, position, velocity)` gives one vector of each, where `lanes`
-/// is its place in the first column of its block.
-template <bool world, typename Visit>
-HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, const Visit& visit, Upcoming* upcoming = nullptr) {
+/// is its place in the first column of its block. `finishBlock(block)` follows each block.
+template <bool world, typename Visit, typename Finish>
+HWY_INLINE Extent gatherExtent(const Segment& segment, const float* anchor, const Visit& visit,
+                               const Finish& finishBlock) {
     const std::size_t width = hn::Lanes(Floats());
-    Extent extent;
+    // Vectors cannot be elements of an array on every target.
+    V lowX = splat(farthest);
+    V lowY = lowX;
+    V lowZ = lowX;
+    V highX = splat(-farthest);
+    V highY = highX;
+    V highZ = highX;
     // As integers, the bits of NaN lie above those of every number, which a float maximum would lose.
     U fastest = hn::Zero(Uints());
     U farthestOut = hn::Zero(Uints());
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        V low = splat(farthest);
-        V high = splat(-farthest);
-        const auto take = [&](float* lanes, const auto& orElse) HWY_ATTR {
-            V position = low;
-            V velocity = low;
-            visit(axis, lanes, position, velocity);
-            if constexpr (world)
-                position = hn::Add(position, hn::Sub(hn::Load(Floats(), lanes + (attribute::Anchor + axis) * blockLanes),
-                                                     splat(anchor[axis])));
-            low = hn::Min(low, orElse(position, low));
-            high = hn::Max(high, orElse(position, high));
-            fastest = hn::Max(fastest, bits(orElse(hn::Abs(velocity), splat(0.0F))));
-            farthestOut = hn::Max(farthestOut, bits(orElse(hn::Abs(position), splat(0.0F))));
-        };
-        std::size_t skipped = segment.skipped;
-        for (const Block& block : Span(segment.blocks, segment.blockCount)) {
-            float* const columns = block.columns;
-            const std::size_t count = block.count;
-            if (upcoming) upcoming->fetch(3);
-            if (count - skipped == blockLanes) {
-                for (std::size_t lane = 0; lane < blockLanes; lane += width)
-                    take(columns + lane, [](V value, V) HWY_ATTR { return value; });
-                continue;
-            }
-            for (std::size_t lane = 0; lane < blockLanes; lane += width) {
+    const auto takeAxis = [&](std::size_t axis, float* lanes, V& low, V& high, const auto& orElse) HWY_ATTR {
+        V position = low;
+        V velocity = low;
+        visit(axis, lanes, position, velocity);
+        if constexpr (world)
+            position = hn::Add(position, hn::Sub(hn::Load(Floats(), lanes + (attribute::Anchor + axis) * blockLanes),
+                                                 splat(anchor[axis])));
+        low = hn::Min(low, orElse(position, low));
+        high = hn::Max(high, orElse(position, high));
+        fastest = hn::Max(fastest, bits(orElse(hn::Abs(velocity), splat(0.0F))));
+        farthestOut = hn::Max(farthestOut, bits(orElse(hn::Abs(position), splat(0.0F))));
+    };
+    const auto take = [&](float* lanes, const auto& orElse) HWY_ATTR {
+        takeAxis(0, lanes, lowX, highX, orElse);
+        takeAxis(1, lanes, lowY, highY, orElse);
+        takeAxis(2, lanes, lowZ, highZ, orElse);
+    };
+    std::size_t skipped = segment.skipped;
+    for (const Block& block : Span(segment.blocks, segment.blockCount)) {
+        float* const columns = block.columns;
+        const std::size_t count = block.count;
+        if (count - skipped == blockLanes) {
+            for (std::size_t lane = 0; lane < blockLanes; lane += width)
+                take(columns + lane, [](V value, V) HWY_ATTR { return value; });
+        } else {
+            for (std::size_t lane = skipped / width * width; lane < count; lane += width) {
                 const V numbers = hn::Iota(Floats(), static_cast<float>(lane));
                 const auto inUse = hn::And(hn::Ge(numbers, splat(static_cast<float>(skipped))),
                                            hn::Lt(numbers, splat(static_cast<float>(count))));
                 take(columns + lane, [&](V value, V other) HWY_ATTR { return hn::IfThenElse(inUse, value, other); });
             }
-            skipped = 0;
         }
-        extent.low[axis] = hn::GetLane(hn::MinOfLanes(Floats(), low));
-        extent.high[axis] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
+        finishBlock(block);
+        skipped = 0;
     }
-    extent.speed = floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest)));
-    extent.finite = hn::AllTrue(Floats(), hn::Lt(asFloats(hn::Max(fastest, farthestOut)), splat(farthest)));
-    return extent;
+    const auto least = [](V values) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Floats(), values)); };
+    const auto most = [](V values) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Floats(), values)); };
+    return {{least(lowX), least(lowY), least(lowZ)},
+            {most(highX), most(highY), most(highZ)},
+            floatOf(hn::GetLane(hn::MaxOfLanes(Uints(), fastest))),
+            hn::AllTrue(Floats(), hn::Lt(asFloats(hn::Max(fastest, farthestOut)), splat(farthest)))};
 }
 
 Extent measureSegment(const Segment& segment, const float* anchor) {
@@ -318,12 +331,38 @@ Extent measureSegment(const Segment& segment, const float* anchor) {
         position = hn::Load(Floats(), lanes + (attribute::Position + axis) * blockLanes);
         velocity = hn::Load(Floats(), lanes + (attribute::Velocity + axis) * blockLanes);
     };
-    return anchor ? gatherExtent<true>(segment, anchor, read) : gatherExtent<false>(segment, anchor, read);
+    const auto nothing = [](const Block& /*block*/) {};
+    return anchor ? gatherExtent<true>(segment, anchor, read, nothing)
+                  : gatherExtent<false>(segment, anchor, read, nothing);
 }
 
-Extent moveLinearly(const Segment& segment, const std::array<float, linearMotion::TermCount>& given,
-                    const float* anchor, Upcoming& upcoming) {
-    const auto move = [terms = given](std::size_t axis, float* lanes, V& position, V& velocity) HWY_ATTR {
+/// Adds 1 to the ages of a block, and returns a bit for each particle that has died.
+HWY_INLINE std::uint32_t ageBlock(const Block& block, float deathAge, int lifeColumn) {
+    float* const ages = block.column(attribute::Age);
+    const float* const lives = block.column(std::max(lifeColumn, 0));
+    const std::uint32_t count = block.count;
+    std::uint32_t dead = 0;
+    for (std::size_t lane = 0; lane < blockLanes; lane += hn::Lanes(Floats())) {
+        const V age = hn::Add(hn::Load(Floats(), ages + lane), splat(1.0F));
+        hn::Store(age, Floats(), ages + lane);
+        const V limit = lifeColumn < 0 ? splat(deathAge) : hn::Mul(hn::Load(Floats(), lives + lane), splat(deathAge));
+        const auto dies = hn::Le(limit, age);
+        if (hn::AllFalse(Floats(), dies)) continue;
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(Floats(), dies, bytes.data());
+        dead |= (bytes[0] | bytes[1] << 8U) << lane;
+    }
+    return dead & ((1U << count) - 1U);
+}
+
+Extent moveLinearly(const Segment& segment, const Code::LinearMotion& motion, const Banks& banks, const float* anchor,
+                    Upcoming& given, std::uint32_t& deaths) {
+    std::array<float, linearMotion::TermCount> terms{};
+    for (std::size_t term = 0; term < terms.size(); ++term) {
+        const Code::Operand& operand = motion.terms[term];
+        terms[term] = banks[operand.bank][operand.offset + (operand.bank == Code::Shared ? segment.lane / blockLanes : 0)];
+    }
+    const auto move = [&](std::size_t axis, float* lanes, V& position, V& velocity) HWY_ATTR {
         const auto term = [&](std::size_t which)
                               HWY_ATTR { return splat(terms[linearMotion::TermsPerAxis * axis + which]); };
         float* const positions = lanes + (attribute::Position + axis) * blockLanes;
@@ -335,7 +374,18 @@ Extent moveLinearly(const Segment& segment, const std::array<float, linearMotion
         hn::Store(position, Floats(), positions);
         hn::Store(velocity, Floats(), velocities);
     };
-    return anchor ? gatherExtent<true>(segment, anchor, move, &upcoming) : gatherExtent<false>(segment, anchor, move, &upcoming);
+    Upcoming upcoming = given;
+    const auto finish = [&, ages = motion.ages, lifeColumn = motion.lifeColumn.value_or(-1)](const Block& block) HWY_ATTR {
+        upcoming.fetchBlock();
+        if (const std::uint32_t dead = ages ? ageBlock(block, terms[linearMotion::DeathAge], lifeColumn) : 0; dead != 0) {
+            const_cast<Block&>(block).dead = static_cast<std::uint16_t>(dead);
+            deaths += static_cast<std::uint32_t>(hwy::PopCount(dead));
+        }
+    };
+    const Extent extent = anchor ? gatherExtent<true>(segment, anchor, move, finish)
+                                 : gatherExtent<false>(segment, anchor, move, finish);
+    given = upcoming;
+    return extent;
 }
 
 HWY_INLINE void interleavePlane(const float* a, const float* b, const float* c, const float* d, std::size_t count,
@@ -455,9 +505,9 @@ Extent measure(const Segment& segment, const float* anchor) {
     return HWY_DYNAMIC_DISPATCH(measureSegment)(segment, anchor);
 }
 
-Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
-                       const float* anchor, Upcoming& upcoming) {
-    return HWY_DYNAMIC_DISPATCH(moveLinearly)(segment, terms, anchor, upcoming);
+Extent runLinearMotion(const Segment& segment, const Code::LinearMotion& motion, const Banks& banks,
+                       const float* anchor, Upcoming& upcoming, std::uint32_t& deaths) {
+    return HWY_DYNAMIC_DISPATCH(moveLinearly)(segment, motion, banks, anchor, upcoming, deaths);
 }
 
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,

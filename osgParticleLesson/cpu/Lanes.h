@@ -30,17 +30,24 @@ public:
     /// It fetches the first `columns` columns of each block.
     Upcoming(Span<const Segment> segments, int columns) : _segments(segments), _columns(columns) {}
 
-    void fetch(std::ptrdiff_t lines) {
-        for (_credit += lines; _credit > 0 && _segment < _segments.size(); _credit -= _columns) {
-            const Segment& segment = _segments[_segment];
-            prefetch(segment.blocks[_block].columns, sizeof(float) * blockLanes * _columns);
-            if (++_block < segment.blockCount) continue;
-            _block = 0;
-            ++_segment;
-        }
+    void fetchBlock() {
+        if (_segment == _segments.size()) return;
+        const Segment& segment = _segments[_segment];
+        const float* const columns = segment.blocks[_block].columns;
+        for (std::ptrdiff_t column = 0; column < _columns; ++column) prefetchLines(columns + column * blockLanes);
+        if (++_block < segment.blockCount) return;
+        _block = 0;
+        ++_segment;
     }
 
-    void fetchRest() { fetch(std::numeric_limits<int>::max()); }
+    /// Fetches that many lines on average, in whole blocks.
+    void fetch(std::ptrdiff_t lines) {
+        for (_credit += lines; _credit > 0 && _segment < _segments.size(); _credit -= _columns) fetchBlock();
+    }
+
+    void fetchRest() {
+        while (_segment < _segments.size()) fetchBlock();
+    }
 
 private:
     Span<const Segment> _segments;
@@ -86,9 +93,10 @@ struct Extent {
 /// Measures a segment's particles in their blocks. `anchor` is null for local particles.
 Extent measure(const Segment& segment, const float* anchor);
 
-/// Moves a segment's particles in their blocks, and measures them as measure() does. It must skip no lanes.
-Extent runLinearMotion(const Segment& segment, const std::array<float, linearMotion::TermCount>& terms,
-                       const float* anchor, Upcoming& upcoming);
+/// Moves a segment's particles in their blocks, and measures them as measure() does. It must skip no lanes. If the
+/// motion ages them too, it marks those that die, and adds their number to `deaths`.
+Extent runLinearMotion(const Segment& segment, const Code::LinearMotion& motion, const Banks& banks,
+                       const float* anchor, Upcoming& upcoming, std::uint32_t& deaths);
 
 /// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
 /// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one.

@@ -57,7 +57,7 @@ private:
         _lanes = 0;
         Launch& waiting = _launches[_filling];
         if (waiting.count == 0) return;
-        lanes::gather(waiting.all(), code.reads, code.packing, _interpreter.column(0));
+        if (!code.reads.empty()) lanes::gather(waiting.all(), code.reads, code.packing, _interpreter.column(0));
         _interpreter.run(waiting.all());
         _done(_interpreter, waiting.all());
         waiting.count = 0;

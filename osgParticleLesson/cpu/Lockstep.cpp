@@ -62,7 +62,7 @@ void Lockstep::move() {
     KernelPass{_compiled, _emitter, _code.update.quick, &_code.update, !_compiled.wiring.reported[_emitter].empty()}.run(
         _targets);
     for (const KernelPass::Target& target : _targets) {
-        if (target.deaths > 0) target.population->removeDead(0, target.deaths);
+        target.removeDead();
         target.population->recentDeaths = target.deaths;
     }
 }
@@ -71,9 +71,7 @@ void Lockstep::move() {
 void Lockstep::runBirths(const UpdateCode& code) {
     const bool reports = &code != &_code.leap && !_compiled.wiring.reported[_emitter].empty();
     KernelPass{_compiled, _emitter, code.quick, &code, reports}.run(_targets);
-    for (const KernelPass::Target& target : _targets)
-        if (target.deaths > 0)
-            target.population->removeDead(target.blocks.begin() - target.population->blocks().begin(), target.deaths);
+    for (const KernelPass::Target& target : _targets) target.removeDead();
 }
 
 /// Adds the scheduled births and the refills of the instances whose steps are leaps, or of the others.
@@ -197,7 +195,7 @@ void Lockstep::fill(Span<const Filled> instances) try {
             const Span<Block> preview = population.preview(coming);
             if (!preview.empty()) targets.push_back({&population, &frame->inputs, preview});
 
-            std::vector<Block>& blocks = frame->blocks;
+            slabs::Vector<Block>& blocks = frame->blocks;
             blocks.insert(blocks.end(), population.blocks().begin(), population.blocks().end());
             std::uint32_t count = population.count();
             for (const Block& block : preview) count += blocks.emplace_back(block).count;

@@ -12,7 +12,7 @@ Population::Population(const CompiledEffect& compiled, std::size_t emitter)
 
 void Population::moveTo(Pool& pool) {
     dropPreview();
-    std::vector<Block> copies = _blocks;
+    slabs::Vector<Block> copies = _blocks;
     pool.take(copies);
     for (std::size_t index = 0; index < copies.size(); ++index)
         std::copy(_blocks[index].columns, _blocks[index].column(pool.columns()), copies[index].columns);
@@ -92,7 +92,7 @@ void Population::give(const Block& block, std::uint32_t first, int firstAttribut
 
 /// Writes the ids and ages of the first `count` births after the last particle. It adds to `_count` as it goes if the
 /// blocks are the living ones, so that the count is right if memory runs out.
-void Population::append(std::vector<Block>& blocks, const Births& births, std::uint32_t count) {
+void Population::append(slabs::Vector<Block>& blocks, const Births& births, std::uint32_t count) {
     for (std::uint32_t done = 0; done < count;) {
         if (blocks.empty() || blocks.back().count == blockLanes) {
             if (blocks.size() == blocks.capacity()) blocks.reserve(blocks.size() + blocks.size() / 2 + 1);
@@ -174,13 +174,14 @@ void Population::noteRebirths(const Block& block, std::uint32_t lanes) {
     }
 }
 
-void Population::removeDead(std::size_t firstBlock, std::uint32_t deaths) {
+void Population::removeDead(std::size_t firstBlock, std::size_t endBlock, std::uint32_t deaths) {
     const int columns = _emitter->layout.columnCount;
-    for (std::size_t index = firstBlock; _emitter->refills && index < _blocks.size(); ++index)
+    for (std::size_t index = firstBlock; _emitter->refills && index < endBlock; ++index)
         if (_blocks[index].dead != 0) noteRebirths(_blocks[index], _blocks[index].dead);
     _count -= deaths;
     std::size_t kept = firstBlock;
-    for (Block block : blocks().slice(firstBlock, _blocks.size())) {
+    const std::size_t end = std::min(endBlock + 1, _blocks.size()); // The next block may now fit into the last of them.
+    for (Block block : blocks().slice(firstBlock, end)) {
         if (block.dead != 0) lanes::compact(block, columns);
         if (block.count > 0 && (kept == firstBlock || _blocks[kept - 1].count + block.count > blockLanes)) {
             _blocks[kept++] = block;
@@ -195,7 +196,7 @@ void Population::removeDead(std::size_t firstBlock, std::uint32_t deaths) {
         }
         _pool->release({&block, 1}, false);
     }
-    _blocks.resize(kept);
+    _blocks.erase(_blocks.begin() + static_cast<std::ptrdiff_t>(kept), _blocks.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
 } // namespace osgParticleLesson

@@ -76,9 +76,9 @@ public:
     }
     void include(const lanes::Extent& extent, const osg::Vec3d& anchor);
 
-    /// Removes the `deaths` particles that have died in the blocks from `firstBlock` on, and merges sparse blocks. Some
+    /// Removes the `deaths` particles that have died in the blocks from `firstBlock` up to `endBlock`, and merges sparse blocks. Some
     /// of the blocks may have been compacted already.
-    void removeDead(std::size_t firstBlock, std::uint32_t deaths);
+    void removeDead(std::size_t firstBlock, std::size_t endBlock, std::uint32_t deaths);
 
     /// Holds the positions in the emitter's space, with those of the preview.
     osg::BoundingBoxd bound() const { return _blocks.empty() && _preview.empty() ? osg::BoundingBoxd() : _bound; }
@@ -120,7 +120,7 @@ public:
 
 private:
     std::uint32_t roomFor(std::uint64_t births);
-    void append(std::vector<Block>& blocks, const Births& births, std::uint32_t count);
+    void append(slabs::Vector<Block>& blocks, const Births& births, std::uint32_t count);
     void give(const Block& block, std::uint32_t first, int firstAttribute, const float* values, int width) const;
     void noteRebirths(const Block& block, std::uint32_t lanes);
     void keepFirstBlocks(std::size_t count);
@@ -138,8 +138,8 @@ private:
     bool _hasReachedLimit = false;
     const CompiledEmitter* _emitter;
     Pool* _pool = nullptr;
-    std::vector<Block> _blocks;
-    std::vector<Block> _preview;
+    slabs::Vector<Block> _blocks;
+    slabs::Vector<Block> _preview;
     osg::BoundingBoxd _bound;
     std::unique_ptr<Extras> _extras;
 };

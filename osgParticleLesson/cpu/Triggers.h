@@ -10,7 +10,7 @@ class Triggers {
 public:
     /// `conditionsMet` tells, for each trigger, whether its condition held after the step before. It is kept up to
     /// date.
-    Triggers(Timeline& timeline, std::int64_t step, std::vector<Population>& emitters, std::vector<bool>& conditionsMet)
+    Triggers(Timeline& timeline, std::int64_t step, Span<Population> emitters, std::vector<bool>& conditionsMet)
         : _timeline(timeline), _compiled(*timeline.compiled()), _step(step), _emitters(emitters),
           _conditionsMet(conditionsMet) {}
 
@@ -29,7 +29,7 @@ private:
     Timeline& _timeline;
     const CompiledEffect& _compiled;
     std::int64_t _step;
-    std::vector<Population>& _emitters;
+    Span<Population> _emitters;
     std::vector<bool>& _conditionsMet;
     Decisions* _decisions = nullptr;
     std::size_t _emittersStepped = 0;

@@ -65,7 +65,7 @@ std::shared_ptr<const Compilation> Compilation::of(const Effect* effect) {
     if (!effect) effect = noEffect->get();
     const std::lock_guard lock(effect->_compilationMutex);
     if (!effect->_compilation || effect->_compilation->isOutOfDate())
-        effect->_compilation = std::make_shared<const Compilation>(*effect);
+        effect->_compilation = std::allocate_shared<const Compilation>(slabs::Allocator<Compilation>(), *effect);
     return effect->_compilation;
 }
 

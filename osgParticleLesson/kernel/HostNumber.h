@@ -1,11 +1,13 @@
 #pragma once
 
+#include "base/Slabs.h"
+
 #include <osgParticleLesson/Value.h>
 
 namespace osgParticleLesson {
 
 /// The current values of an effect's parameters, in the order of their declarations.
-using ParameterValues = std::vector<double>;
+using ParameterValues = slabs::Vector<double>;
 
 /// A number that is the same for all particles, in double precision: a constant or a curve over time, with its
 /// parameters.

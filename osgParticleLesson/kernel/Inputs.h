@@ -64,7 +64,7 @@ public:
 private:
     double setTime(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed);
 
-    std::vector<std::uint32_t> _words;
+    slabs::Vector<std::uint32_t> _words;
     std::vector<ColliderPose> _colliders;
     std::optional<osg::Vec3d> _focus;
 };

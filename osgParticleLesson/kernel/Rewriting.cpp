@@ -60,6 +60,23 @@ public:
         return std::nullopt;
     }
 
+    /// Matches an age that gains 1, and a death at `scale` or at `scale` times a column. Returns the scale.
+    std::optional<int> deathIn(int age, int dies, std::optional<int>& lifeColumn) const {
+        const std::optional<Line> gain = lineIn(age, attribute::Age);
+        if (!gain || gain->scale != Instruction::none || gain->offset == Instruction::none ||
+            _code[gain->offset].op != Op::Constant || floatOf(_code[gain->offset].immediate) != 1.0F ||
+            _code[dies].op != Op::LessEqual || _code[dies].arguments[1] != age)
+            return std::nullopt;
+        int limit = _code[dies].arguments[0];
+        if (!_varies[limit]) return limit;
+        const int scale = takeShared(limit, Op::Multiply);
+        if (scale == Instruction::none || _code[limit].op != Op::Attribute ||
+            _code[limit].immediate <= attribute::Age)
+            return std::nullopt;
+        lifeColumn = _code[limit].immediate;
+        return scale;
+    }
+
 private:
     bool reads(int index, int column) const {
         return _code[index].op == Op::Attribute && static_cast<int>(_code[index].immediate) == column;
@@ -93,7 +110,7 @@ Kernel chain(const Kernel& first, const Kernel& second) {
     return finishWith(builder, slots, std::move(tables));
 }
 
-std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel) {
+std::optional<LinearSplit> splitOffLinearMotion(const Kernel& kernel, int columns) {
     using Line = LinearMotionMatcher::Line;
     Slots given;
     for (const Kernel::Output& output : kernel.outputs) given[output.slot] = output.instruction;
@@ -110,10 +127,18 @@ std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel) {
         lines.insert(lines.end(), {*travel, *change});
     }
 
+    LinearSplit split;
+    given.erase(given.begin(), given.lower_bound(attribute::Age));
+    const int dies = columns + outcome::Dies;
+    const std::optional<int> deathAge = given.size() == 2 && given.count(attribute::Age) + given.count(dies) == 2
+                                            ? matcher.deathIn(given[attribute::Age], given[dies], split.lifeColumn)
+                                            : std::nullopt;
+    split.ages = deathAge.has_value();
+
     Builder builder;
     Slots slots;
     const std::vector<int> numbers = replay(builder, kernel, 0, slots);
-    slots.erase(slots.begin(), slots.lower_bound(attribute::Age));
+    slots.erase(slots.begin(), split.ages ? slots.end() : slots.lower_bound(attribute::Age));
     int slot = -linearMotion::TermCount;
     const auto give = [&](int term, float neutral) {
         slots[slot++] =
@@ -123,7 +148,9 @@ std::optional<Kernel> splitOffLinearMotion(const Kernel& kernel) {
         give(line.scale, 1.0F);
         give(line.offset, -0.0F); // Adding -0 changes no number, whereas adding +0 changes -0.
     }
-    return finishWith(builder, slots, kernel.tables);
+    give(deathAge.value_or(Instruction::none), 0.0F);
+    split.rest = finishWith(builder, slots, kernel.tables);
+    return split;
 }
 
 } // namespace osgParticleLesson

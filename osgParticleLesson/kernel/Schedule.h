@@ -44,7 +44,7 @@ public:
 
     Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
-    const std::vector<Progress>& progress() const { return _progress; }
+    const slabs::Vector<Progress>& progress() const { return _progress; }
 
     /// Restores progress that progress() gave earlier. `first` points to one entry for each birth source.
     void setProgress(const Progress* first) { std::copy_n(first, _progress.size(), _progress.begin()); }
@@ -110,7 +110,7 @@ private:
     double _stop = never;
     std::uint32_t _seed = 0;
     std::uint32_t _luck = 0;
-    std::vector<Progress> _progress;
+    slabs::Vector<Progress> _progress;
 };
 
 } // namespace osgParticleLesson

@@ -19,6 +19,8 @@ struct DrawnItem : osg::Referenced {
     ParticlePass pass; ///< For a sorted item.
 };
 
+struct SlabDrawable final : ParticleDrawable, slabs::Allocated {};
+
 /// It does nothing, but osgUtil::Optimizer merges sibling drawables that have no callback.
 osg::Callback* stockCallback() {
     static const osg::ref_ptr callback = new osg::DrawableCullCallback;
@@ -35,7 +37,7 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(const std::shared_pt
     const auto source = std::make_shared<DrawableSource>();
     source->compiled = compiled;
     source->material = material;
-    osg::ref_ptr drawable = new ParticleDrawable;
+    osg::ref_ptr drawable = new SlabDrawable;
     drawable->_source = source;
 
     // Draw reads only published frames, so the next update need not wait for it.

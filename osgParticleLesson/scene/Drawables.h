@@ -28,7 +28,7 @@ public:
 
 private:
     const Materials* _materials = nullptr;
-    std::vector<osg::ref_ptr<ParticleDrawable>> _drawables;
+    slabs::Vector<osg::ref_ptr<ParticleDrawable>> _drawables;
 };
 
 } // namespace osgParticleLesson

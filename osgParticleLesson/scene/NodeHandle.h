@@ -9,7 +9,7 @@ namespace osgParticleLesson {
 
 /// The private side of a ParticleNode: the effect and the settings that its instances share. It hands the host's
 /// commands to all of them, and each traversal to the one that is reached.
-class NodeHandle {
+class NodeHandle : public slabs::Allocated {
 public:
     NodeHandle(ParticleNode& node, Effect* effect);
 

@@ -85,7 +85,7 @@ std::uint32_t ParticleNode::getSeed() const { return getSimulation().getSeed(); 
 
 bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, so an unchanged value must not wake the node.
-    const std::vector<std::unique_ptr<Site>>& sites = _handle->sites().all();
+    const slabs::Vector<std::unique_ptr<Site>>& sites = _handle->sites().all();
     const auto hasValue = [&](const std::unique_ptr<Site>& site) {
         const Timeline& timeline = site->instance.timeline();
         return timeline.parameter(name) == value && !timeline.isReplaying();

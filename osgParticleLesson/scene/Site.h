@@ -9,7 +9,7 @@
 namespace osgParticleLesson {
 
 /// An instance at its path in the graph, with what it learns there from the nodes above it and from cameras.
-class Site {
+class Site : public slabs::Allocated {
 public:
     /// What the node tells each of its sites in an update.
     struct Shared {

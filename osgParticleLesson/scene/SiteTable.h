@@ -15,7 +15,7 @@ public:
 
     Site& first() const { return *_first; }
     bool hasOne() const { return _hasOne; }
-    const std::vector<std::unique_ptr<Site>>& all() const { return _sites; } ///< Oldest first.
+    const slabs::Vector<std::unique_ptr<Site>>& all() const { return _sites; } ///< Oldest first.
 
     /// The quick case of visit(): the only site, if this is its only path and it has not been reached in this frame.
     Site* visitOnly(const osg::NodePath& path, const osg::FrameStamp& stamp) const {
@@ -67,7 +67,7 @@ private:
     std::uint32_t _onlyDepth = 0; ///< The nodes of that path, or 0 if there is no such path.
     std::array<const osg::ObserverSet*, 10> _onlyPath{};
 
-    std::vector<std::unique_ptr<Site>> _sites;
+    slabs::Vector<std::unique_ptr<Site>> _sites;
     std::vector<Site*> _orphans; ///< Those that no path leads to.
     Entries _entries;
 

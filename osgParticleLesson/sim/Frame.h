@@ -21,7 +21,7 @@ struct FrameLight {
 };
 
 /// All that drawing needs of one instance in one update. It does not change while it is published.
-struct Frame {
+struct Frame : slabs::Allocated {
     /// Where one emitter's blocks end among `blocks`, and how many particles they have.
     struct Emitter {
         std::uint32_t end;
@@ -42,8 +42,8 @@ struct Frame {
     bool hasScenery = false;
     float sampleWeight = 1.0F;  ///< How many particles each in `blocks` stands for.
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.
-    std::vector<Emitter> emitters;
-    std::vector<Block> blocks;
+    slabs::Vector<Emitter> emitters;
+    slabs::Vector<Block> blocks;
     std::shared_ptr<const void> storage; ///< Keeps the blocks' pools alive.
     std::shared_ptr<const CompiledEffect> compiled;
     std::unique_ptr<FrameOnGpu> onGpu;

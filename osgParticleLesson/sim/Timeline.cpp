@@ -290,7 +290,7 @@ void Timeline::prepareStep(double share) {
     if (_path.isAtRest() && _compiled->colliders.empty()) return;
     const osg::Matrixd start = _path.step(share);
     _inputs.setPlacement(start, _path.atStep(), _path.inverseAtStep(), _compiled->step, _conditions.globe.get());
-    _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
+    if (!_compiled->colliders.empty()) _colliders.prepareStep(*_compiled, share, start, _path.atStep(), _inputs);
     recordPath(start);
 }
 
@@ -613,7 +613,7 @@ void Timeline::describe(Frame& frame) const {
 
     // A frame at the very end of a step has had no time in which to move.
     if (!_path.isAtRest() && lead <= 1e-6) frame.inputs.setVector(input::Velocity, _inputs.vector(input::Velocity));
-    _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
+    if (!_compiled->colliders.empty()) _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
 }
 
 } // namespace osgParticleLesson

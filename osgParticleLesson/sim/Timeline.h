@@ -21,7 +21,7 @@ inline constexpr double latestTime = 1e11;
 /// The private side of a Simulation. It turns times into fixed steps, works out each step's inputs and births, and has
 /// a Backend move the particles. Simulation.h has the contracts of the functions that the two share.
 /// TimelineHistory.cpp has those that keep and follow the History.
-class Timeline {
+class Timeline : public slabs::Allocated {
 public:
     /// All that a seek depends on, apart from the effect and the placement.
     struct SeekPoint {
@@ -331,7 +331,7 @@ private:
 
     std::shared_ptr<const CompiledEffect> _compiled;
     std::unique_ptr<Backend> _backend;
-    std::vector<Emitter> _emitters;
+    slabs::Vector<Emitter> _emitters;
     Inputs _inputs;
 
     std::int64_t _step = -1; ///< The last one taken. Step 0 takes no time, and holds the first births.

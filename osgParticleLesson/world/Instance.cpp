@@ -15,7 +15,7 @@ bool surroundingsDiffer(const Timeline& timeline, const Instance::Row& row) {
 
 Instance::Instance(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
                    const Materials& materials)
-    : _timeline(std::move(compiled), std::move(backend)) {
+    : _ownedTimeline(std::make_unique<Timeline>(std::move(compiled), std::move(backend))) {
     noteBackend(materials);
 }
 

@@ -172,7 +172,8 @@ private:
     std::uint64_t _stepsBefore = 0;            ///< Timeline::stepsTaken() at the start of the frame.
     Clock _clock;
     JumpDetector _jumps;
-    Timeline _timeline;
+    std::unique_ptr<Timeline> _ownedTimeline; ///< It lies apart, so that what traversals read is dense.
+    Timeline& _timeline = *_ownedTimeline;
 };
 
 /// Whether the row's conditions or placement differ from the timeline's in a way that affects the particles.

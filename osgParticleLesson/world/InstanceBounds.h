@@ -35,7 +35,7 @@ public:
 
 private:
     osg::BoundingSphere _sphere;
-    std::vector<OfBatch> _batches;
+    slabs::Vector<OfBatch> _batches;
     const TypicalBounds* _typical = nullptr;
     const Materials* _materials = nullptr;
 };

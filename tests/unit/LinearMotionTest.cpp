@@ -54,7 +54,7 @@ void expectLinearMotionMatchesSteps(const CompiledEffect& compiled, std::uint32_
 
 TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
     for (const char* forces :
-         {"", "Acceleration", "Drag { linear 3 }", "space world; Acceleration; Drag { linear 40 }; KillPlane"})
+         {"", "Acceleration; Lifetime { seconds random(1 2) }", "Drag { linear 3 }", "space world; Acceleration; Drag { linear 40 }; KillPlane"})
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             SCOPED_TRACE(std::string(forces) + " on " + hwy::TargetName(target));
             hwy::SetSupportedTargetsForTest(target);

@@ -8,7 +8,7 @@ namespace osgParticleLesson {
 
 /// The timed record of a simulation's inputs, from which its past is played again. A simulation has none until an
 /// input changes.
-struct History {
+struct History : slabs::Allocated {
     /// The schedules' state at the end of a step. Particles are not kept.
     struct Checkpoint {
         std::int64_t step = -1;
