@@ -173,6 +173,7 @@ Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : pack
     reads = findReads(lowered, Op::Attribute);
     usedColumns = std::max(shape.columns, reads.empty() ? 0 : reads.back() + 1);
     sizes[Columns] = usedColumns * arrayStride;
+    if (split && split->ages && !split->lifeColumn && !shape.world) usedColumns = attribute::Age + 1;
     for (const Kernel::Output& output : lowered.outputs) {
         if (output.slot >= shape.columns)
             sizes[Extra] = std::max<std::uint32_t>(sizes[Extra], (output.slot + 1 - shape.columns) * arrayStride);

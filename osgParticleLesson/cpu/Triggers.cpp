@@ -49,7 +49,7 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     if (event.spawn)
         spawn = std::make_shared<const SpawnFrame>(
             fromWorld == toWorld ? *event.spawn
-                                 : event.spawn->transformed(crossing, toWorld, _timeline.conditions().globe.get()));
+                                 : event.spawn->transformed(crossing, toWorld));
 
     for (std::uint32_t index = 0; static_cast<float>(index) < births; ++index) {
         const std::uint32_t number =

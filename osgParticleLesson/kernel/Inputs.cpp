@@ -78,7 +78,8 @@ osg::Vec3d Inputs::vector(int first) const {
 }
 
 void Inputs::setVector(int first, const osg::Vec3d& vector) {
-    for (int axis = 0; axis < 3; ++axis) _words[first + axis] = bitsOf(static_cast<float>(vector[axis]));
+    std::uint32_t* const words = &_words[first];
+    for (int axis = 0; axis < 3; ++axis) words[axis] = bitsOf(static_cast<float>(vector[axis]));
 }
 
 void Inputs::setAxes(int first, const osg::Matrixd& matrix) {

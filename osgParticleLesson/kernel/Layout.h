@@ -83,7 +83,7 @@ enum : int {
     Origin = Anchor + 3, ///< Measured from that anchor.
     AxisX = Origin + 3,
     AxisZ = AxisX + 3,
-    East = AxisZ + 3,
+    East = AxisZ + 3, ///< This and `Up` are in the world, whatever the space.
     Up = East + 3,
     Color = Up + 3,
     Time = Color + 4, ///< Negative for particles that come from the node's own origin.

@@ -249,10 +249,13 @@ Axes Recorder::emitterAxes() const { return isAtEye ? uprightAxes() : hasPlaceme
 Axes Recorder::uprightAxes() const {
     if (emitter.isUpright) return isAtEye ? inputAxes(input::UprightAtEye) : Axes();
     const Axes own = inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal);
-    if (!emitter.world || !emitter.variant.spawns) return own;
+    if (!emitter.variant.spawns) return own;
     const Vec3 east = ofSpawn(spawned::East);
     const Vec3 up = ofSpawn(spawned::Up);
-    return selectAxes(isSpawned(), {east, cross(up, east), up}, own);
+    const auto inSpace = [&](const Vec3& axis) {
+        return emitter.world ? axis : normalize(inputAxes(input::InverseAxes)(axis));
+    };
+    return selectAxes(isSpawned(), {inSpace(east), inSpace(cross(up, east)), inSpace(up)}, own);
 }
 
 Vec3 Recorder::toEmitter(const Vec3& vector) const {

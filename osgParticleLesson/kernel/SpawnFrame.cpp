@@ -25,7 +25,7 @@ void SpawnFrame::setOrigin(const osg::Vec3d& place, bool isAnchored) {
     _exactOrigin = place;
 }
 
-SpawnFrame SpawnFrame::transformed(const osg::Matrixd& matrix, bool toWorld, const Globe* globe) const {
+SpawnFrame SpawnFrame::transformed(const osg::Matrixd& matrix, bool toWorld) const {
     if (words[spawned::Time] < 0.0F) return {};
     SpawnFrame moved = *this;
 
@@ -34,10 +34,12 @@ SpawnFrame SpawnFrame::transformed(const osg::Matrixd& matrix, bool toWorld, con
     for (const int axis : {spawned::AxisX, spawned::AxisZ})
         moved.setVector(axis, osg::Matrixd::transform3x3(vector(axis), matrix));
     moved.velocity = osg::Matrixd::transform3x3(velocity, matrix);
-    const osg::Matrixd upright = uprightAt(globe, moved.origin());
-    moved.setVector(spawned::East, osg::Matrixd::transform3x3(osg::X_AXIS, upright));
-    moved.setVector(spawned::Up, osg::Matrixd::transform3x3(osg::Z_AXIS, upright));
     return moved;
+}
+
+void SpawnFrame::setUpright(const osg::Matrixd& axes) {
+    setVector(spawned::East, osg::Matrixd::transform3x3(osg::X_AXIS, axes));
+    setVector(spawned::Up, osg::Matrixd::transform3x3(osg::Z_AXIS, axes));
 }
 
 } // namespace osgParticleLesson

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernel/Conditions.h"
 #include "kernel/Layout.h"
 
 #include <osgParticleLesson/Simulation.h>
@@ -19,7 +18,10 @@ struct SpawnFrame {
     SpawnFrame(const SpawnPoint& point, double time);
 
     /// This frame in another space. The origin is split into an anchor and an offset only if `toWorld`.
-    SpawnFrame transformed(const osg::Matrixd& matrix, bool toWorld, const Globe* globe) const;
+    SpawnFrame transformed(const osg::Matrixd& matrix, bool toWorld) const;
+
+    /// Takes its east and up from the first and the last of these axes.
+    void setUpright(const osg::Matrixd& axes);
 
     osg::Vec3d origin() const { return vector(spawned::Anchor) + vector(spawned::Origin); }
 

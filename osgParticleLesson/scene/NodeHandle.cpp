@@ -165,7 +165,6 @@ bool NodeHandle::play(Site& site, const osg::NodeVisitor& visitor) {
 }
 
 void NodeHandle::update(const osg::NodeVisitor& visitor) {
-    hasUpdated = true;
     const osg::FrameStamp* const stamp = visitor.getFrameStamp();
     if (!stamp || !std::isfinite(stamp->getSimulationTime()) || visitor.getNodePath().empty()) return;
     Site* site = _sites.visitOnly(visitor.getNodePath(), *stamp);

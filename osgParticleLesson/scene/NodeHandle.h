@@ -3,7 +3,9 @@
 #include "kernel/Compilation.h"
 #include "scene/Drawables.h"
 #include "scene/FinishActions.h"
-#include "world/CurrentTimeline.h"
+#include "sim/TimelineOwner.h"
+
+#include <osgParticleLesson/ParticleUpdateCallback.h>
 
 namespace osgParticleLesson {
 
@@ -61,6 +63,12 @@ public:
     /// Whether all its instances have finished.
     bool isFinished() const;
 
+    /// Whether the node's first update callback is one that calls update(). If the host has replaced it, the node does.
+    bool isDrivenBy(osg::Callback* callback) {
+        if (callback != _driver) _driver = dynamic_cast<ParticleUpdateCallback*>(callback);
+        return _driver.valid();
+    }
+
     /// The update traversal has reached the node. This writes the row of the path's instance.
     void update(const osg::NodeVisitor& visitor);
 
@@ -80,7 +88,6 @@ public:
     Diagnostics diagnose();
     bool readBack(osg::GraphicsContext& context);
 
-    bool hasUpdated = false;  ///< update() sets it.
     bool mayBeCached = false; ///< Whether osgDB's object cache may hand the node to others too.
     double priority = 1.0;
 
@@ -95,6 +102,7 @@ private:
     bool _hasPlacementFunction = false;
     bool _takesPartInLight = false;
     ParticleNode& _node;
+    osg::ref_ptr<osg::Callback> _driver;
     osg::ref_ptr<Effect> _effect;
     std::shared_ptr<const Compilation> _compilation;
     FinishActions _finishActions;

@@ -245,15 +245,9 @@ void ParticleNode::releaseGLObjects(osg::State* state) const {
 void ParticleNode::accept(osg::NodeVisitor& visitor) {
     if (!visitor.validNodeMask(*this)) return;
     visitor.pushOntoNodePath(this);
-    if (visitor.getVisitorType() != osg::NodeVisitor::UPDATE_VISITOR) {
-        visitor.apply(*this);
-    } else {
-        // The host may have replaced the ParticleUpdateCallback, and its own callback may remove the node.
-        const osg::ref_ptr<osg::Node> keepAlive = referenceCount() > 0 ? this : nullptr;
-        _handle->hasUpdated = false;
-        visitor.apply(*this);
-        if (!_handle->hasUpdated) _handle->update(visitor);
-    }
+    if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && !_handle->isDrivenBy(getUpdateCallback()))
+        _handle->update(visitor);
+    visitor.apply(*this);
     visitor.popFromNodePath();
 }
 

@@ -37,10 +37,10 @@ std::optional<osg::Vec3d> Spawns::beginStep(const Timeline& timeline, std::int64
         // Number 0 is the node's own.
         const std::uint32_t number = count++ % generationMask + 1;
         if (timeline.hasEndedBirths()) continue;
-        const auto inNode = std::make_shared<const SpawnFrame>(
-            *due->point, std::max(static_cast<double>(step - 1) * compiled.step, 0.0));
-        const auto inWorld = std::make_shared<const SpawnFrame>(
-            inNode->transformed(timeline.path().atStep(), true, timeline.conditions().globe.get()));
+        const auto inNode =
+            std::make_shared<SpawnFrame>(*due->point, std::max(static_cast<double>(step - 1) * compiled.step, 0.0));
+        inNode->setUpright(uprightAt(timeline.conditions().globe.get(), due->point->position * timeline.path().atStep()));
+        const auto inWorld = std::make_shared<const SpawnFrame>(inNode->transformed(timeline.path().atStep(), true));
         Playing& spawn = _playing.emplace_back(Playing{step - 1, number, inNode, inWorld, {}});
         for (std::uint32_t index = 0; index < compiled.emitters.size(); ++index) {
             Schedule& schedule =

@@ -23,16 +23,21 @@ osg::Matrixd PathRecord::Key::matrix() const {
 
 void PathRecord::start(const osg::Matrixd& placement) {
     _keys = {};
-    _keys.append().set(-1, placement);
+    _last.set(-1, placement);
+    _keys.append() = _last;
 }
 
 void PathRecord::add(std::int64_t step, const osg::Matrixd& start, const osg::Matrixd& end, std::size_t expected) {
-    if (!_keys.back().has(start)) _keys.append().set(2 * step, start);
-    if (_keys.back().has(end)) return;
+    if (!_last.has(start)) {
+        _last.set(2 * step, start);
+        _keys.append() = _last;
+    }
+    if (_last.has(end)) return;
 
     // Many nodes move only once, so room is reserved only when the moves go on.
     if (_keys.size() == 3) _keys.reserve(expected);
-    _keys.append().set(2 * step + 1, end);
+    _last.set(2 * step + 1, end);
+    _keys.append() = _last;
 }
 
 osg::Matrixd PathRecord::endOf(std::int64_t step) const {
@@ -49,15 +54,17 @@ std::int64_t PathRecord::nextMoveAfter(std::int64_t step) const {
     return next < _keys.size() ? _keys[next].order / 2 : std::numeric_limits<std::int64_t>::max();
 }
 
-void PathRecord::forgetAfter(std::int64_t step) { _keys.truncate(std::max<std::size_t>(countUpTo(2 * step + 1), 1)); }
+void PathRecord::forgetAfter(std::int64_t step) {
+    _keys.truncate(std::max<std::size_t>(countUpTo(2 * step + 1), 1));
+    if (!_keys.empty()) _last = _keys.back();
+}
 
 std::int64_t PathRecord::forgetBefore(std::int64_t step) {
     const std::size_t before = _keys.size();
     while (_keys.size() > 1 && _keys[1].order < 2 * step) _keys.popFront();
     if (_keys.size() == 1 && before > 1) {
-        const Key last = _keys[0];
         _keys = {};
-        _keys.append() = last;
+        _keys.append() = _last;
     }
     return _keys.size() < before ? _keys[0].order / 2 : -1;
 }
