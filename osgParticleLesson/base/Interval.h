@@ -18,6 +18,7 @@ struct Interval {
     }
 
     bool contains(double number) const { return low <= number && number <= high; }
+    bool operator==(const Interval& other) const { return low == other.low && high == other.high; }
     double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
 };
 

@@ -3,12 +3,14 @@
 #include "kernel/Ranges.h"
 #include "model/Properties.h"
 
+#include <utility>
+
 namespace osgParticleLesson {
 namespace {
 
 /// The ranges of a kernel's inputs. Parameters have `values` or, if that is null, their declared ranges. Most other
 /// inputs are unbounded.
-const std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const ParameterValues* values) {
+std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const ParameterValues* values) {
     thread_local std::vector<Interval> ranges;
     ranges.assign(compiled.inputCount(), Interval::everything());
     ranges[input::Span] = Interval(0.0, 1.0);
@@ -22,18 +24,22 @@ const std::vector<Interval>& inputRanges(const CompiledEffect& compiled, const P
     return ranges;
 }
 
-std::vector<Interval> rangesAtBirth(const CompiledEmitter& emitter, const std::vector<Interval>& inputs) {
-    const std::vector<Interval> unknown(emitter.layout.columnCount, Interval::everything());
-    std::vector<Interval> ranges = unknown;
+std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::vector<Interval>& inputs) {
+    thread_local std::vector<Interval> unknown;
+    thread_local std::vector<Interval> ranges;
+    unknown.assign(emitter.layout.columnCount, Interval::everything());
+    ranges = unknown;
     findOutputRanges(emitter.init, inputs, unknown, ranges);
     return ranges;
 }
 
-} // namespace
-
-std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
-    const std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
-    std::vector<Interval> ranges = rangesAtBirth(emitter, inputs);
+/// With any inputs, if `born` is null. Each result lasts until the next call, so that a frame allocates nothing.
+std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter,
+                                       const BirthInputs* born) {
+    std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
+    if (born) std::copy(born->parameters.begin(), born->parameters.end(), inputs.begin() + input::FirstParameter);
+    if (born && !born->isThinned && emitter.thinning.shareInput) inputs[*emitter.thinning.shareInput] = 1.0;
+    std::vector<Interval>& ranges = rangesAtBirth(emitter, inputs);
     for (const Kernel::Output& output :
          (emitter.update.full.code.empty() ? emitter.update.quick : emitter.update.full).outputs)
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
@@ -41,11 +47,27 @@ std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const Com
         ranges[attribute::Age] =
             Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step + 2.0 * emitter.stepMultiple - 1.0);
     for (const Kernel& action : emitter.actions) {
-        std::vector<Interval> after = ranges;
+        thread_local std::vector<Interval> after;
+        after = ranges;
         findOutputRanges(action, inputs, ranges, after);
         std::transform(ranges.begin(), ranges.end(), after.begin(), ranges.begin(), hull);
     }
     return ranges;
+}
+
+} // namespace
+
+bool BirthInputs::expandBy(const BirthInputs& other) {
+    bool hasChanged = other.isThinned && !std::exchange(isThinned, true);
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        const Interval both = hull(parameters[index], other.parameters[index]);
+        hasChanged = !(std::exchange(parameters[index], both) == both) || hasChanged;
+    }
+    return hasChanged;
+}
+
+std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
+    return columnRanges(compiled, emitter, nullptr);
 }
 
 double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
@@ -111,10 +133,10 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
     return findRangeAfter(compiled, emitter, speed, &values, steps);
 }
 
-Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const BirthInputs& born,
+                const ParameterValues& values) {
     thread_local std::vector<Interval> slots(drawn::Count);
-    thread_local std::vector<Interval> columns;
-    columns = emitter.columnRanges;
+    std::vector<Interval>& columns = columnRanges(compiled, emitter, &born);
     findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
     const auto bounded = [](double length) { return std::clamp(length, -property::large, property::large); };
     Reach reach;

@@ -7,6 +7,18 @@
 /// Static analysis of an effect, by interval arithmetic on its kernels.
 namespace osgParticleLesson {
 
+/// The ranges of the inputs with which some particles were born, and then updated.
+struct BirthInputs {
+    BirthInputs(const ParameterValues& values, bool thinned) : parameters(values.begin(), values.end()), isThinned(thinned) {}
+
+    /// Returns true if that has changed it.
+    bool expandBy(const BirthInputs& other);
+    bool operator==(const BirthInputs& other) const { return parameters == other.parameters && isThinned == other.isThinned; }
+
+    slabs::Vector<Interval> parameters;
+    bool isThinned; ///< Whether a Thin module may have left out some births.
+};
+
 /// The range of values that each of the emitter's columns can hold, for any setting of the parameters.
 std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
@@ -38,6 +50,8 @@ struct Reach {
     }
 };
 
-Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
+/// For particles that were born with those inputs, and are drawn with these parameters.
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const BirthInputs& born,
+                const ParameterValues& values);
 
 } // namespace osgParticleLesson

@@ -16,12 +16,13 @@ double usableTime(double time, double otherwise) {
 /// CompiledEffect::derived().
 struct DefaultReaches {
     explicit DefaultReaches(const CompiledEffect& compiled)
-        : longestWindow(static_cast<std::int64_t>(std::ceil(findLongestWindow(compiled) / compiled.step)) + 1) {
-        const ParameterValues values = Settings().valuesFor(compiled);
+        : values(Settings().valuesFor(compiled)),
+          longestWindow(static_cast<std::int64_t>(std::ceil(findLongestWindow(compiled) / compiled.step)) + 1) {
         for (const CompiledEmitter& emitter : compiled.emitters)
-            reaches.push_back(findReach(compiled, emitter, values));
+            reaches.push_back(findReach(compiled, emitter, {values, false}, values));
     }
 
+    ParameterValues values;
     std::vector<Reach> reaches;
     std::int64_t longestWindow;
 };
@@ -139,12 +140,29 @@ std::optional<double> Timeline::parameter(const std::string& name) const {
 void Timeline::applyParameters() {
     if (!hasNewParameters()) return;
     _inputs.setParameters(_values);
-    for (std::size_t index = 0; index < _emitters.size(); ++index) {
-        _emitters[index].schedule.changeParameters(_step, _appliedValues, _values);
-        _emitters[index].reach = findReach(*_compiled, _compiled->emitters[index], _values);
-    }
+    for (Emitter& emitter : _emitters) emitter.schedule.changeParameters(_step, _appliedValues, _values);
     if (_spawns) _spawns->changeParameters(_step, _appliedValues, _values);
+    if (_backend->count() == 0) recentInputs() = RecentBirthInputs({_values, _isThinned}, _step);
+    else recentInputs().change({_values, _isThinned}, _step);
     _appliedValues = _values;
+    _hasDefaultParameters = _values == _compiled->derived<DefaultReaches>().values;
+    findReaches();
+}
+
+/// Call it before the inputs change.
+RecentBirthInputs& Timeline::recentInputs() {
+    if (!_recentInputs) _recentInputs = std::make_unique<RecentBirthInputs>(BirthInputs(_appliedValues, _isThinned), _step);
+    return *_recentInputs;
+}
+
+void Timeline::findReaches() {
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        _emitters[index].reach = findReach(*_compiled, _compiled->emitters[index], _recentInputs->all(), _appliedValues);
+}
+
+bool Timeline::hasSettled() const {
+    constexpr std::int64_t mostSteps = 3000;
+    return !_recentInputs || _step - _recentInputs->lastChange() >= std::min(_longestWindow, mostSteps);
 }
 
 bool Timeline::trigger(const std::string& action, std::optional<double> time) {
@@ -218,13 +236,18 @@ void Timeline::setConditions(const Conditions& conditions) {
 void Timeline::applyConditions(const Conditions& conditions) {
     _conditions = conditions;
     _inputs.setVector(input::Wind, conditions.wind);
+    bool isThinned = false;
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         const CompiledEmitter& emitter = _compiled->emitters[index];
         _emitters[index].schedule.setShare(_step, shareOf(emitter, conditions), _appliedValues);
-        if (emitter.thinning.shareInput)
-            _inputs.setWord(*emitter.thinning.shareInput,
-                            static_cast<float>(emitter.thinning.shareAt(conditions.viewDistance)));
+        if (!emitter.thinning.shareInput) continue;
+        const double share = emitter.thinning.shareAt(conditions.viewDistance);
+        _inputs.setWord(*emitter.thinning.shareInput, static_cast<float>(share));
+        isThinned = isThinned || share < 1.0;
     }
+    if (isThinned == _isThinned) return;
+    if (recentInputs().change({_appliedValues, isThinned}, _step)) findReaches();
+    _isThinned = isThinned;
 }
 
 double Timeline::childShare(const Trigger& trigger, std::size_t target) const {
@@ -269,6 +292,12 @@ double Timeline::shareOfAdvance(std::int64_t step, double time) const {
 void Timeline::restartAfter(std::int64_t step) {
     applyParameters();
     _step = step;
+    if (_recentInputs) {
+        const BirthInputs present(_values, _isThinned);
+        const bool hasChanged = !(present == _recentInputs->all());
+        *_recentInputs = RecentBirthInputs(present, step);
+        if (hasChanged) findReaches();
+    }
     _colliders.arrive(true);
     _bornBeforeRestart = 0;
     for (std::uint32_t index = 0; index < _emitters.size(); ++index) {
@@ -348,6 +377,7 @@ Step Timeline::enterStep(std::int64_t step) {
     ++_stepsTaken;
     _inputs.setClock(*_compiled, step, 1.0, seed());
     if (_spawns) beginSpawns();
+    if (_recentInputs && _recentInputs->forget(step, _longestWindow)) findReaches();
     if (_keptShare < 1.0) _unrecorded.add(step);
 
     // Step 0 takes no time, so actions wait for the next.

@@ -6,6 +6,7 @@
 #include "sim/ActionQueue.h"
 #include "sim/Backend.h"
 #include "sim/EmitterPath.h"
+#include "sim/RecentBirthInputs.h"
 #include "sim/Settings.h"
 #include "sim/Spawns.h"
 #include "sim/replay/History.h"
@@ -182,8 +183,13 @@ public:
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _stepsTaken; }
 
-    /// How far from its position one of an emitter's particles can be drawn, with the parameters of the last step.
+    /// How far from its position one of an emitter's particles can be drawn, given the parameters of its life.
     const Reach& reach(std::size_t emitter) const { return _emitters[emitter].reach; }
+
+    bool hasDefaultParameters() const { return _hasDefaultParameters; }
+
+    /// Whether its parameters have held for as long as a particle lives, so that the cloud has its lasting shape.
+    bool hasSettled() const;
 
     /// Holds what the last frame draws of an emitter; see Backend::bound().
     osg::BoundingBoxd bound(std::size_t emitter) const { return _backend->bound(*this, emitter); }
@@ -267,6 +273,8 @@ private:
     double lastBirth() const;
     bool hasDiedOut() const;
     void applyParameters();
+    RecentBirthInputs& recentInputs();
+    void findReaches();
     void applyStop();
     void restartAfter(std::int64_t step);
     void prepareStep(double share);
@@ -340,6 +348,8 @@ private:
     bool _isHalted = false;
     bool _isExact = true;
     bool _isBehind = false;
+    bool _hasDefaultParameters = true;
+    bool _isThinned = false; ///< Whether a Thin module makes up for births that it leaves out.
     std::optional<Advance> _advance;
     std::optional<SeekPlan> _replay; ///< What is left of the replay that is under way.
     std::uint64_t _stepsTaken = 0;
@@ -347,6 +357,7 @@ private:
 
     ParameterValues _values;
     ParameterValues _appliedValues; ///< The parameter values that the inputs and the schedules have.
+    std::unique_ptr<RecentBirthInputs> _recentInputs; ///< Null while they have always been the default ones.
     ActionQueue _actions;
     Conditions _conditions;
     EmitterPath _path;

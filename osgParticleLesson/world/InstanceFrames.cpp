@@ -22,11 +22,11 @@ struct FrameLists {
 
 } // namespace
 
-/// It may sleep only if waking can replay all that it missed.
+/// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
     return row.maySleep && !visibility.wasSeen() && state() != State::Starting && _timeline.isEndless() &&
            !_timeline.isBehind() && !_timeline.hasNewParameters() && !_timeline.isReplaying() &&
-           !_timeline.asksForHistory() && !surroundingsDiffer(_timeline, row);
+           !_timeline.asksForHistory() && (_timeline.hasDefaultParameters() || _timeline.hasSettled()) && !surroundingsDiffer(_timeline, row);
 }
 
 /// Gives the timeline the row's placement, and decides whether the way there is a teleport.

@@ -34,7 +34,8 @@ TypicalBounds::TypicalBounds(const CompiledEffect& compiled) {
     for (std::size_t index = 0; index < positions.size(); ++index) {
         const osg::BoundingBoxd core = positions[index].core();
         const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * std::max(timeline.reach(index).radius, 1e-3);
-        bounds.emplace_back(core._min - margin, core._max + margin);
+        cores.push_back(core);
+        all.expandBy(osg::BoundingBox(core._min - margin, core._max + margin));
     }
 }
 

@@ -11,7 +11,8 @@ namespace osgParticleLesson {
 struct TypicalBounds {
     explicit TypicalBounds(const CompiledEffect& compiled);
 
-    std::vector<osg::BoundingBoxd> bounds;
+    std::vector<osg::BoundingBoxd> cores; ///< Of each emitter's positions, with the default parameters.
+    osg::BoundingBox all;                 ///< Of what they draw.
 };
 
 } // namespace osgParticleLesson

@@ -1,4 +1,5 @@
 #include "pictures/Hosted.h"
+#include "support/UpdatedScene.h"
 
 #include <osg/CoordinateSystemNode>
 #include <osg/LightSource>
@@ -35,6 +36,37 @@ struct Riser : Hosted {
         return particles().at(0).position - place.getTrans();
     }
 };
+
+TEST_P(Globes, GiveEachSpawnTheUpOfItsOwnPlace) {
+    for (const std::string space : {"world", "local"}) {
+        Hosted view(nodeOf("space " + space + "; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { acceleration 0 0 -8 }"),
+                    GetParam());
+        const std::array grounds{groundAt(45), groundAt(46), groundAt(-30)};
+        view.node->setSpawnsOnly(true);
+        view.viewer().frame(0.0);
+        for (const osg::Matrixd& ground : grounds) view.node->spawn({ground.getTrans(), zenithOf(ground)});
+        for (int frame = 1; frame <= 10; ++frame) view.viewer().frame(frame / 10.0);
+        const std::vector<Particle> particles = view.particles();
+        ASSERT_EQ(particles.size(), grounds.size());
+        for (std::size_t index = 0; index < grounds.size(); ++index)
+            EXPECT_TRUE(isNear(particles[index].velocity, zenithOf(grounds[index]) * -8.0 * particles[index].age, 0.01))
+                << space << " " << index;
+    }
+}
+
+TEST_P(Globes, LetTheClodsOfImpactsFallStraightDown) {
+    Hosted view(presetNode("impactearth"), GetParam());
+    const osg::Matrixd ground = groundAt(45);
+    view.node->setSpawnsOnly(true);
+    view.viewer().frame(0.0);
+    for (int index = 0; index < 40; ++index) view.node->spawn({ground.getTrans(), zenithOf(ground)});
+    for (int frame = 1; frame <= 8; ++frame) view.viewer().frame(frame / 10.0);
+    std::vector<Particle> clods = view.particles();
+    clods.erase(std::remove_if(clods.begin(), clods.end(), [](const Particle& each) { return each.emitter != 2; }), clods.end());
+    ASSERT_GT(clods.size(), 500U);
+    const osg::Vec3d middle = momentsOf(clods).mean * osg::Matrixd::inverse(ground);
+    EXPECT_LT(std::hypot(middle.x(), middle.y()), 0.15);
+}
 
 TEST_P(Globes, AreGuessedByTheStatedRuleAndThenKept) {
     const auto unturned = [](const osg::Matrixd& ground) { return osg::Matrixd::translate(ground.getTrans()); };

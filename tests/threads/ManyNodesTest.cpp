@@ -128,7 +128,7 @@ private:
 
 TEST(Workers, NoHostCanTellThatNodesAreSteppedTogether) {
     Simulation::setMaxThreads(4);
-    for (unsigned int seed = 1; seed <= 6; ++seed) {
+    for (unsigned int seed = 1; seed <= 6 || (seed <= 200 && parallel::threadsSeen() < 2); ++seed) {
         Crowd together(seed);
         Crowd apart(seed);
         osgUtil::UpdateVisitor stock;

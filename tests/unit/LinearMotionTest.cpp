@@ -28,6 +28,10 @@ void expectLinearMotionMatchesSteps(const CompiledEffect& compiled, std::uint32_
         for (const Block& block : population.blocks())
             std::generate(block.columns, block.column(shape.columns),
                           [&] { return std::uniform_real_distribution(-9.0F, 9.0F)(random); });
+        // None may die.
+        if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.constant)
+            for (const Block& block : population.blocks())
+                std::for_each(block.column(life.column), block.column(life.column + 1), [](float& each) { each += 10.0F; });
         KernelPass::Target all{&population, &inputs, population.blocks()};
         KernelPass{compiled, 0, code}.run({&all, 1});
 

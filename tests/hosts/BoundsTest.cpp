@@ -1,0 +1,60 @@
+#include "pictures/Hosted.h"
+#include "support/UpdatedScene.h"
+
+namespace tests {
+namespace {
+
+ON_BOTH_BACK_ENDS(Bounds);
+
+/// Expects the node's bound to hold all its sprites. Returns its radius over that of their positions' box.
+double loosenessOf(const ParticleNode& node, const std::vector<Particle>& particles) {
+    const osg::BoundingSphere bound = node.getBound();
+    osg::BoundingBoxd box;
+    for (const Particle& particle : particles) {
+        box.expandBy(particle.position);
+        EXPECT_LE((particle.position - bound.center()).length() + particle.size / 2, bound.radius());
+    }
+    return bound.radius() / box.radius();
+}
+
+TEST_P(Bounds, OfAColumnOfSmokeFollowItsSize) {
+    for (const double size : {1.0, 0.2}) {
+        Hosted view(presetNode("smoke"), GetParam());
+        view.node->setParameter("size", size);
+        view.lookAt({0, 0, 500});
+        view.node->advance(14.0);
+        for (int frame = 0; frame <= 30; ++frame) view.viewer().frame(frame / 30.0);
+
+        // The GPU's particles are known only some frames late.
+        EXPECT_LT(loosenessOf(*view.node, view.particles()), GetParam() == Backend::Cpu ? 2.0 : 3.0) << size;
+    }
+}
+
+TEST(Bound, HoldsOldParticlesAfterAParameterFallsAndShrinksOnceTheyHaveDied) {
+    UpdatedScene scene;
+    const osg::ref_ptr<ParticleNode> smoke = presetNode("smoke");
+    scene.add(smoke);
+    const auto looseness = [&](double /*time*/ = 0.0) { return loosenessOf(*smoke, smoke->getSimulation().getParticles()); };
+    for (const double size : {8.0, 0.1, 3.0, 1.0}) {
+        smoke->setParameter("size", size);
+        scene.play(26.0, looseness, 4.0);
+        EXPECT_LT(looseness(), 2.0) << size;
+    }
+}
+
+TEST(Bound, OfASleeperHoldsTheCloudThatItsParametersGive) {
+    Hosted view(nodeOf("sprite square; Rate { perSecond 30 }; Lifetime { seconds 2 }; Size { width 2 }\n"
+"BoxVelocity { velocity 0 0 speed }",
+                       "parameter speed 1 range 1 50"),
+                Backend::Cpu);
+    view.node->setSleepsWhileUnseen(true);
+    view.node->setParameter("speed", 30.0);
+    view.lookAt({500, 0, 0});
+    for (int frame = 0; frame < 50; ++frame) view.viewer().frame(frame / 10.0);
+    EXPECT_LT(view.node->getSimulation().getTime(), 3.0);
+    view.lookAt({0, 0, 50});
+    EXPECT_GT(view.middle(5.0).x(), 0.5);
+}
+
+} // namespace
+} // namespace tests
