@@ -10,8 +10,10 @@ template <typename Item> class Span {
 public:
     Span() = default;
     Span(Item* first, std::size_t size) : _first(first), _size(size) {}
-    template <typename Other, typename Allocator> Span(std::vector<Other, Allocator>& all) : Span(all.data(), all.size()) {}
-    template <typename Other, typename Allocator> Span(const std::vector<Other, Allocator>& all) : Span(all.data(), all.size()) {}
+    template <typename Other, typename Allocator>
+    Span(std::vector<Other, Allocator>& all) : Span(all.data(), all.size()) {}
+    template <typename Other, typename Allocator>
+    Span(const std::vector<Other, Allocator>& all) : Span(all.data(), all.size()) {}
 
     Item* begin() const { return _first; }
     Item* end() const { return _first + _size; }

@@ -155,18 +155,21 @@ unsigned int findArrays(const Code::Operand& result, const std::array<Code::Oper
 } // namespace
 
 Code::Step::Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
-    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset},
-      banks{operands[0].bank, operands[1].bank, operands[2].bank, result.bank},
+    : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset}, banks{operands[0].bank,
+                                                                                                operands[1].bank,
+                                                                                                operands[2].bank,
+                                                                                                result.bank},
       variant(variantOf(op, isFused, findArrays(result, operands))) {}
 
 Code::Code(const Kernel& kernel, const BlockShape& shape, Packing chosen) : packing(chosen) {
     const auto movesAnchor = [&](const Kernel::Output& output) {
         return shape.world && output.slot >= attribute::Anchor && output.slot < attribute::Anchor + 3;
     };
-    const std::optional<LinearSplit> split = shape.columns == 0 || packing == Packing::Lanes ||
-                                               std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
-                                           ? std::nullopt
-                                           : splitOffLinearMotion(kernel, shape.columns);
+    const std::optional<LinearSplit> split =
+        shape.columns == 0 || packing == Packing::Lanes ||
+                std::any_of(kernel.outputs.begin(), kernel.outputs.end(), movesAnchor)
+            ? std::nullopt
+            : splitOffLinearMotion(kernel, shape.columns);
     if (split) linearMotion = LinearMotion{split->ages, split->lifeColumn};
     const Kernel& lowered = split ? split->rest : kernel;
     Lowering(lowered, *this, shape.columns).run();

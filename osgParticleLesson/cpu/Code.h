@@ -90,13 +90,13 @@ struct Code {
     std::vector<int> reads;    ///< The columns that must be gathered before it runs.
     std::vector<int> writes;   ///< The columns that must be scattered afterwards.
 
-    int usedColumns = 0;       ///< A launch touches no column from this one on.
+    int usedColumns = 0; ///< A launch touches no column from this one on.
 
     std::vector<Step> sharedSteps; ///< The work that is the same for all particles of a block.
     std::vector<Call> calls;
-    std::vector<Step> steps;                  ///< The steps that follow the last call.
-    std::optional<LinearMotion> linearMotion; ///< The motion, which runs after `steps`.
-    std::vector<float> constants{0.0F};       ///< Unused operands point at the first.
+    std::vector<Step> steps;                      ///< The steps that follow the last call.
+    std::optional<LinearMotion> linearMotion;     ///< The motion, which runs after `steps`.
+    std::vector<float> constants{0.0F};           ///< Unused operands point at the first.
     std::array<std::uint32_t, BankCount> sizes{}; ///< The floats of each bank but the constants.
 };
 

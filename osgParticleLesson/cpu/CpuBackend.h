@@ -5,7 +5,8 @@
 
 namespace osgParticleLesson {
 
-/// Keeps one instance's particles in pools, and moves them with the vector interpreter. cpu/Lockstep.h steps many at once.
+/// Keeps one instance's particles in pools, and moves them with the vector interpreter. cpu/Lockstep.h steps many at
+/// once.
 class CpuBackend final : public Backend, public slabs::Allocated {
 public:
     /// The effect must outlive it. No emitter gets room for more than `largestCapacity` particles.

@@ -21,8 +21,9 @@ struct Located {
 /// Calls `visit(Located)` for each of the segment's particles for which the condition holds.
 template <typename Visit> void forEachSet(const float* conditions, const Segment& segment, const Visit& visit) {
     std::array<std::uint16_t, launchLanes> set; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    const std::uint32_t found = segment.count == 1 ? (set[0] = 0, bitsOf(conditions[segment.lane]) != 0 ? 1 : 0)
-                                                   : lanes::findSet(conditions + segment.lane, segment.count, set.data());
+    const std::uint32_t found = segment.count == 1
+                                    ? (set[0] = 0, bitsOf(conditions[segment.lane]) != 0 ? 1 : 0)
+                                    : lanes::findSet(conditions + segment.lane, segment.count, set.data());
     auto* block = const_cast<Block*>(segment.blocks);
     std::uint32_t before = 0;
     for (const std::uint16_t each : Span(set.data(), found)) {
@@ -39,7 +40,8 @@ public:
         : _pass(pass), _emitter(pass.compiled.emitters[pass.emitter]), _targets(targets), _mutex(mutex) {}
 
     void afterLaunch(const Interpreter& interpreter, Span<const Segment> segments) {
-        if (!_pass.code.writes.empty()) lanes::scatter(segments, _pass.code.writes, _pass.code.packing, interpreter.column(0));
+        if (!_pass.code.writes.empty())
+            lanes::scatter(segments, _pass.code.writes, _pass.code.packing, interpreter.column(0));
         if (_pass.update && _pass.update->collides) resolveContacts(interpreter, segments);
         for (const Segment& segment : segments) {
             if (segment.owner != _owner) commit();
@@ -48,9 +50,9 @@ public:
             const float* const from = _emitter.world ? anchor.ptr() : nullptr;
             const std::uint32_t deathsBefore = _deaths;
             const std::optional<Code::LinearMotion>& motion = _pass.code.linearMotion;
-            const lanes::Extent extent =
-                motion ? lanes::runLinearMotion(segment, *motion, interpreter.banks(), from, interpreter.upcoming, _deaths)
-                       : lanes::measure(segment, from);
+            const lanes::Extent extent = motion ? lanes::runLinearMotion(segment, *motion, interpreter.banks(), from,
+                                                                         interpreter.upcoming, _deaths)
+                                                : lanes::measure(segment, from);
             if (_pass.reportsEvents) gatherEvents(interpreter, segment);
             if (_pass.update && !(motion && motion->ages))
                 forEachSet(interpreter.extra(outcome::Dies), segment, [&](const Located& each) { kill(each); });
@@ -72,7 +74,8 @@ public:
         const std::unique_lock lock = lockTargets();
         Target& target = _targets[_owner];
         if (_deaths > 0)
-            target.blocksWithDeaths = std::max<std::size_t>(target.blocksWithDeaths, _deathsEnd - target.blocks.begin());
+            target.blocksWithDeaths =
+                std::max<std::size_t>(target.blocksWithDeaths, _deathsEnd - target.blocks.begin());
         target.deaths += std::exchange(_deaths, 0);
         target.population->include(std::exchange(_extent, {}), _emitter.world ? target.inputs->anchor() : osg::Vec3d());
     }
@@ -145,7 +148,8 @@ private:
         for (const Segment& segment : segments) {
             const std::uint32_t first = count;
             forEachSet(probed.extra(outcome::Touches), segment, [&](const Located& each) { touching[count++] = each; });
-            if (count > first) owners[ownerCount++] = {nullptr, 0, 0, first, count - first, segment.inputs, segment.owner, 0};
+            if (count > first)
+                owners[ownerCount++] = {nullptr, 0, 0, first, count - first, segment.inputs, segment.owner, 0};
         }
         if (count == 0) return;
 
@@ -177,8 +181,8 @@ private:
             results.stop = std::min(results.stop.value_or(1.0F), result(outcome::Moment));
         if (bitsOf(result(outcome::Strikes)) == 0) return;
         const osg::Vec3d anchor = _emitter.world ? owner.inputs->anchor() : osg::Vec3d();
-        results.hits.push_back({0, particle.id(), result(outcome::Moment), anchor + osg::Vec3d(vector(outcome::Position)),
-                                vector(outcome::Normal)});
+        results.hits.push_back({0, particle.id(), result(outcome::Moment),
+                                anchor + osg::Vec3d(vector(outcome::Position)), vector(outcome::Normal)});
     }
 
     const KernelPass& _pass;

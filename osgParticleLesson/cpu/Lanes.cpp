@@ -146,7 +146,8 @@ HWY_INLINE const Code::Step* run(const Code::Step* step, const Banks& banks, std
     OPL_TWO(op, fused) OPL_CASE(op, fused, 4) OPL_CASE(op, fused, 5) OPL_CASE(op, fused, 6) OPL_CASE(op, fused, 7)
 
 template <bool single>
-HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count, Upcoming* upcoming) {
+HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& given, std::size_t count,
+                         Upcoming* upcoming) {
     const Banks banks = given;
     for (const Code::Step *step = steps.data(), *const end = step + steps.size(); step != end;) {
         const Code::Step* const first = step;
@@ -360,7 +361,8 @@ Extent moveLinearly(const Segment& segment, const Code::LinearMotion& motion, co
     std::array<float, linearMotion::TermCount> terms{};
     for (std::size_t term = 0; term < terms.size(); ++term) {
         const Code::Operand& operand = motion.terms[term];
-        terms[term] = banks[operand.bank][operand.offset + (operand.bank == Code::Shared ? segment.lane / blockLanes : 0)];
+        terms[term] =
+            banks[operand.bank][operand.offset + (operand.bank == Code::Shared ? segment.lane / blockLanes : 0)];
     }
     const auto move = [&](std::size_t axis, float* lanes, V& position, V& velocity) HWY_ATTR {
         const auto term = [&](std::size_t which)
@@ -375,15 +377,17 @@ Extent moveLinearly(const Segment& segment, const Code::LinearMotion& motion, co
         hn::Store(velocity, Floats(), velocities);
     };
     Upcoming upcoming = given;
-    const auto finish = [&, ages = motion.ages, lifeColumn = motion.lifeColumn.value_or(-1)](const Block& block) HWY_ATTR {
+    const auto finish = [&, ages = motion.ages,
+                         lifeColumn = motion.lifeColumn.value_or(-1)](const Block& block) HWY_ATTR {
         upcoming.fetchBlock();
-        if (const std::uint32_t dead = ages ? ageBlock(block, terms[linearMotion::DeathAge], lifeColumn) : 0; dead != 0) {
+        if (const std::uint32_t dead = ages ? ageBlock(block, terms[linearMotion::DeathAge], lifeColumn) : 0;
+            dead != 0) {
             const_cast<Block&>(block).dead = static_cast<std::uint16_t>(dead);
             deaths += static_cast<std::uint32_t>(hwy::PopCount(dead));
         }
     };
-    const Extent extent = anchor ? gatherExtent<true>(segment, anchor, move, finish)
-                                 : gatherExtent<false>(segment, anchor, move, finish);
+    const Extent extent =
+        anchor ? gatherExtent<true>(segment, anchor, move, finish) : gatherExtent<false>(segment, anchor, move, finish);
     given = upcoming;
     return extent;
 }

@@ -58,7 +58,8 @@ private:
 };
 
 /// Runs each step over `count` lanes, rounded up to a whole block at most.
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count, Upcoming* upcoming = nullptr);
+void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
+             Upcoming* upcoming = nullptr);
 
 /// Copies those columns from the segments' blocks to their lanes of the arrays, and back. With Packing::Blocks, lanes
 /// that no particle has may be overwritten.

@@ -10,7 +10,8 @@ namespace osgParticleLesson {
 /// A launch runs once the next is full, whose blocks it prefetches.
 template <typename Done> class Launcher {
 public:
-    Launcher(const Code& code, Done done) : _interpreter(code), _done(std::move(done)) {} // NOLINT(cppcoreguidelines-pro-type-member-init)
+    Launcher(const Code& code, Done done)
+        : _interpreter(code), _done(std::move(done)) {} // NOLINT(cppcoreguidelines-pro-type-member-init)
 
     /// Adds the particles of some blocks, which must last until finish(), as must the inputs. `owner` and `first` come
     /// back in the segments. With Packing::Lanes, the first `skipped` lanes of the first block are left out.
@@ -22,7 +23,8 @@ public:
                 code.packing == Packing::Blocks ? (_lanes + blockLanes - 1) / blockLanes * blockLanes : _lanes;
             const Block* const start = block;
             std::uint32_t count = 0 - skipped;
-            for (; block != blocks.end() && lane + (count + block->count) <= launchLanes; ++block) count += block->count;
+            for (; block != blocks.end() && lane + (count + block->count) <= launchLanes; ++block)
+                count += block->count;
             if (block != start && count > 0) {
                 _launches[_filling].segments[_launches[_filling].count++] = {
                     start, static_cast<std::uint32_t>(block - start), skipped, lane, count, &inputs, owner, first};
@@ -71,7 +73,8 @@ private:
 };
 
 /// Calls `work(blocks, firstParticle)` on ranges of the particles' blocks, over all threads if there are many.
-template <typename Work> void forBlockRanges(const Particles& particles, std::size_t particlesPerTask, const Work& work) {
+template <typename Work>
+void forBlockRanges(const Particles& particles, std::size_t particlesPerTask, const Work& work) {
     // The ranges are fixed beforehand, since each must know how many particles come before it.
     constexpr std::size_t mostTasks = 256;
     const std::size_t blocks = particles.blocks.size();

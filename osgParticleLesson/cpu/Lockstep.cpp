@@ -59,8 +59,8 @@ void Lockstep::move() {
         population.recentDeaths = 0;
         if (population.count() > 0) _targets.push_back({&population, &timeline->inputs(), population.blocks()});
     }
-    KernelPass{_compiled, _emitter, _code.update.quick, &_code.update, !_compiled.wiring.reported[_emitter].empty()}.run(
-        _targets);
+    KernelPass{_compiled, _emitter, _code.update.quick, &_code.update, !_compiled.wiring.reported[_emitter].empty()}
+        .run(_targets);
     for (const KernelPass::Target& target : _targets) {
         target.removeDead();
         target.population->recentDeaths = target.deaths;

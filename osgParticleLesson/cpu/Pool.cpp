@@ -48,7 +48,8 @@ void Pool::release(Span<const Block> blocks, bool areShown) noexcept {
     const std::lock_guard lock(_mutex);
     if (areShown && _epochs)
         for (const Block& block : blocks) _retired.push_back({block, _epochs->lastCulled()});
-    else _free.insert(_free.end(), std::make_reverse_iterator(blocks.end()), std::make_reverse_iterator(blocks.begin()));
+    else
+        _free.insert(_free.end(), std::make_reverse_iterator(blocks.end()), std::make_reverse_iterator(blocks.begin()));
 }
 
 void Pool::copyOnWrite(Span<Block> blocks) {

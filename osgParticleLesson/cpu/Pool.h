@@ -50,7 +50,7 @@ private:
     int _columns;
     std::shared_ptr<const Epochs> _epochs;
     std::mutex _mutex;
-    std::vector<Page> _pages;              ///< Those that have been freed have no storage.
+    std::vector<Page> _pages; ///< Those that have been freed have no storage.
     std::vector<std::uint32_t> _freedPages;
     std::vector<Block> _free;
     std::vector<Retired> _retired;

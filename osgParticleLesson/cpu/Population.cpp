@@ -196,7 +196,8 @@ void Population::removeDead(std::size_t firstBlock, std::size_t endBlock, std::u
         }
         _pool->release({&block, 1}, false);
     }
-    _blocks.erase(_blocks.begin() + static_cast<std::ptrdiff_t>(kept), _blocks.begin() + static_cast<std::ptrdiff_t>(end));
+    _blocks.erase(_blocks.begin() + static_cast<std::ptrdiff_t>(kept),
+                  _blocks.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
 } // namespace osgParticleLesson

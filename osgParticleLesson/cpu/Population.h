@@ -76,8 +76,8 @@ public:
     }
     void include(const lanes::Extent& extent, const osg::Vec3d& anchor);
 
-    /// Removes the `deaths` particles that have died in the blocks from `firstBlock` up to `endBlock`, and merges sparse blocks. Some
-    /// of the blocks may have been compacted already.
+    /// Removes the `deaths` particles that have died in the blocks from `firstBlock` up to `endBlock`, and merges
+    /// sparse blocks. Some of the blocks may have been compacted already.
     void removeDead(std::size_t firstBlock, std::size_t endBlock, std::uint32_t deaths);
 
     /// Holds the positions in the emitter's space, with those of the preview.

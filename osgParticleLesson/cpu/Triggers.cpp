@@ -47,9 +47,8 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     const double kept = _timeline.childShare(trigger, target);
     std::shared_ptr<const SpawnFrame> spawn;
     if (event.spawn)
-        spawn = std::make_shared<const SpawnFrame>(
-            fromWorld == toWorld ? *event.spawn
-                                 : event.spawn->transformed(crossing, toWorld));
+        spawn = std::make_shared<const SpawnFrame>(fromWorld == toWorld ? *event.spawn
+                                                                        : event.spawn->transformed(crossing, toWorld));
 
     for (std::uint32_t index = 0; static_cast<float>(index) < births; ++index) {
         const std::uint32_t number =

@@ -105,8 +105,7 @@ void GpuBackend::fill(const Timeline& timeline, Frame& frame) {
     own.serial = ++_framesFilled;
     own.end = _log->markFrame();
     own.coming.assign(_emitters.size(), {});
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        timeline.previewBirths(index, own.coming[index]);
+    for (std::size_t index = 0; index < _emitters.size(); ++index) timeline.previewBirths(index, own.coming[index]);
     own.seekPoint = timeline.seekPoint();
     own.makeBackend = [](const std::shared_ptr<const CompiledEffect>& compiled) {
         return std::make_unique<GpuBackend>(compiled, nullptr);

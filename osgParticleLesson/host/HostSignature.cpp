@@ -122,7 +122,8 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     return _path[depth] = sum;
 }
 
-std::uint64_t HostSignatures::of(const osgUtil::StateGraph* graph, const osg::Matrix* projection, const osg::Matrix* modelView) {
+std::uint64_t HostSignatures::of(const osgUtil::StateGraph* graph, const osg::Matrix* projection,
+                                 const osg::Matrix* modelView) {
     const Sum sum = sumDownTo(graph);
     const std::uint64_t signature = withAddress(sum.hasHook ? sum.ofAll : sum.ofThoseThatCount, projection);
     return sum.readsNodeMatrix ? withAddress(signature, modelView) : signature;

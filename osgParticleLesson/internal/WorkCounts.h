@@ -9,7 +9,7 @@ namespace osgParticleLesson::internal {
 
 /// Work that cannot be seen from outside the library.
 struct WorkCounts {
-    std::uint64_t kernelLaunches = 0; ///< Runs of one kernel over one page of particles, on the CPU.
+    std::uint64_t kernelLaunches = 0; ///< Runs of one kernel over up to 256 particles, on the CPU.
     std::uint64_t bytesUploaded = 0;  ///< Bytes of the stream buffers that were handed out to be written.
 };
 

@@ -35,7 +35,7 @@ std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::
 
 /// With any inputs, if `born` is null. Each result lasts until the next call, so that a frame allocates nothing.
 std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter,
-                                       const BirthInputs* born) {
+                                    const BirthInputs* born) {
     std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
     if (born) std::copy(born->parameters.begin(), born->parameters.end(), inputs.begin() + input::FirstParameter);
     if (born && !born->isThinned && emitter.thinning.shareInput) inputs[*emitter.thinning.shareInput] = 1.0;
@@ -45,7 +45,8 @@ std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const Compil
         if (output.slot < emitter.layout.columnCount) ranges[output.slot] = Interval::everything();
     if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.changesAfterBirth)
         ranges[attribute::Age] =
-            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step + 2.0 * emitter.stepMultiple - 1.0);
+            Interval(-1.0, (life.constant ? *life.constant : ranges[life.column].high) / compiled.step +
+                               2.0 * emitter.stepMultiple - 1.0);
     for (const Kernel& action : emitter.actions) {
         thread_local std::vector<Interval> after;
         after = ranges;

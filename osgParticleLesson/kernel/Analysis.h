@@ -9,11 +9,14 @@ namespace osgParticleLesson {
 
 /// The ranges of the inputs with which some particles were born, and then updated.
 struct BirthInputs {
-    BirthInputs(const ParameterValues& values, bool thinned) : parameters(values.begin(), values.end()), isThinned(thinned) {}
+    BirthInputs(const ParameterValues& values, bool thinned)
+        : parameters(values.begin(), values.end()), isThinned(thinned) {}
 
     /// Returns true if that has changed it.
     bool expandBy(const BirthInputs& other);
-    bool operator==(const BirthInputs& other) const { return parameters == other.parameters && isThinned == other.isThinned; }
+    bool operator==(const BirthInputs& other) const {
+        return parameters == other.parameters && isThinned == other.isThinned;
+    }
 
     slabs::Vector<Interval> parameters;
     bool isThinned; ///< Whether a Thin module may have left out some births.

@@ -72,7 +72,8 @@ private:
 /// The steps from the emitter's last turn to input::Time; see kernel/LongSteps.h. It is 0 without long steps.
 inline int lagOf(const CompiledEmitter& emitter, const Inputs& inputs) {
     if (emitter.stepMultiple == 1) return 0;
-    return static_cast<int>(std::lrint(floatOf(inputs.words()[emitter.lagInput]) * static_cast<float>(emitter.stepMultiple)));
+    return static_cast<int>(
+        std::lrint(floatOf(inputs.words()[emitter.lagInput]) * static_cast<float>(emitter.stepMultiple)));
 }
 
 } // namespace osgParticleLesson

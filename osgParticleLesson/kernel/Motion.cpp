@@ -54,8 +54,9 @@ Vec3 recordMotion(Recorder& recorder, bool withinOneStep) {
     motion.acceleration = motion.acceleration + motion.wind * motion.drag;
 
     const std::optional<float> knownDrag = known(motion.drag);
-    const Decay decay =
-        decayOver(motion.drag * dt, withinOneStep && knownDrag && *knownDrag * recorder.emitter.step * recorder.emitter.stepMultiple < seriesLimit);
+    const Decay decay = decayOver(motion.drag * dt,
+                                  withinOneStep && knownDrag &&
+                                      *knownDrag * recorder.emitter.step * recorder.emitter.stepMultiple < seriesLimit);
     const Vec3 velocity = recorder.velocity();
     const Float span = dt * motion.pace;
     const Vec3 travel = motion.euler

@@ -70,8 +70,7 @@ public:
         int limit = _code[dies].arguments[0];
         if (!_varies[limit]) return limit;
         const int scale = takeShared(limit, Op::Multiply);
-        if (scale == Instruction::none || _code[limit].op != Op::Attribute ||
-            _code[limit].immediate <= attribute::Age)
+        if (scale == Instruction::none || _code[limit].op != Op::Attribute || _code[limit].immediate <= attribute::Age)
             return std::nullopt;
         lifeColumn = _code[limit].immediate;
         return scale;

@@ -79,8 +79,9 @@ void NodeLight::read(Span<const Source> sources, const std::vector<Silhouette>& 
         light->origin = frame->inputs.anchor();
         osg::Matrixd fromNode = frame->localToWorld;
         fromNode.setTrans(fromNode.getTrans() - light->origin);
-        readings.push_back({light->origin, fromNode,
-                            static_cast<float>(osg::Matrixd::transform3x3(osg::Vec3d(osg::X_AXIS), fromNode).length())});
+        readings.push_back(
+            {light->origin, fromNode,
+             static_cast<float>(osg::Matrixd::transform3x3(osg::Vec3d(osg::X_AXIS), fromNode).length())});
     }
     for (const Silhouette& silhouette : silhouettes) {
         const auto readAll = [&](const std::vector<Code>& codes, const auto& visit) {

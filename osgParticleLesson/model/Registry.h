@@ -65,7 +65,8 @@ struct ModuleType : ModuleInfo {
     Quantity reads = Quantity::None;
 
     bool isRegion = false; ///< Whether it acts at some place in the emitter's space, as a collider or a kill zone does.
-    bool needsEveryStep = false; ///< Whether it keeps its emitter from taking long steps, as regions and triggers do too.
+    bool needsEveryStep =
+        false; ///< Whether it keeps its emitter from taking long steps, as regions and triggers do too.
     Phase phase = Phase::BeforeMotion;
     Cause cause = Cause::None;
     /// Whether a render module's result differs between views, so that the simulation must not use it.

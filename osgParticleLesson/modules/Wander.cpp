@@ -20,41 +20,40 @@ Float stepsDue(Recorder& particle) {
 } // namespace
 
 ModuleType describeWander() {
-    ModuleType type("Wander",
-            Stage::Update,
-            "Changes velocities at random. How far they spread does not depend on the length of the step.",
-            {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
-                    "The standard deviation that a particle's velocity gains in one second, along each axis."),
-             vector("limit", {}, {0.0, large, "m/s"},
-                    "The speed limit along each axis. A particle that exceeds it has that much taken off its speed "
-                    "along the axis; 0 means no limit."),
-             fixed(number("interval", 0.0, duration,
-                          "The time between random changes of velocity. If it is a step or less, every step has one.")),
-             flag("keepsSpeed", false, "Whether a particle keeps its speed, and changes only its direction."),
-             axesProperty()},
-            [](Recorder& particle) {
-                const Axes axes = chosenAxes(particle);
-                const Vec3 strength = particle.vector("strength");
-                const Vec3 limit = particle.vector("limit");
-                const Vec3 velocity =
-                    Axes{normalize(axes.x), normalize(axes.y), normalize(axes.z)}.along(particle.velocity());
-                const auto excess = [](Float speed, Float most) {
-                    return select(speed > most, most, select(speed < -most, -most, 0.0));
-                };
-                particle.setVelocity(
-                    particle.velocity() -
-                    axes({excess(velocity.x, limit.x), excess(velocity.y, limit.y), excess(velocity.z, limit.z)}));
+    ModuleType type(
+        "Wander", Stage::Update,
+        "Changes velocities at random. How far they spread does not depend on the length of the step.",
+        {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
+                "The standard deviation that a particle's velocity gains in one second, along each axis."),
+         vector("limit", {}, {0.0, large, "m/s"},
+                "The speed limit along each axis. A particle that exceeds it has that much taken off its speed "
+                "along the axis; 0 means no limit."),
+         fixed(number("interval", 0.0, duration,
+                      "The time between random changes of velocity. If it is a step or less, every step has one.")),
+         flag("keepsSpeed", false, "Whether a particle keeps its speed, and changes only its direction."),
+         axesProperty()},
+        [](Recorder& particle) {
+            const Axes axes = chosenAxes(particle);
+            const Vec3 strength = particle.vector("strength");
+            const Vec3 limit = particle.vector("limit");
+            const Vec3 velocity =
+                Axes{normalize(axes.x), normalize(axes.y), normalize(axes.z)}.along(particle.velocity());
+            const auto excess = [](Float speed, Float most) {
+                return select(speed > most, most, select(speed < -most, -most, 0.0));
+            };
+            particle.setVelocity(particle.velocity() - axes({excess(velocity.x, limit.x), excess(velocity.y, limit.y),
+                                                             excess(velocity.z, limit.z)}));
 
-                // A uniform number from -1/2 to 1/2 has a variance of 1/12.
-                const Float scale = sqrt(12.0 * stepsDue(particle) / max(particle.dt, 1e-9));
-                const auto kick = [&](Float size) { return (particle.randomThisStep() - 0.5) * (size * scale); };
-                Vec3 push = axes({kick(strength.x), kick(strength.y), kick(strength.z)});
-                if (particle.value("keepsSpeed").toFlag())
-                    push = (normalize(particle.velocity() + push * particle.dt) * length(particle.velocity()) -
-                            particle.velocity()) *
-                           (1.0 / max(particle.dt, 1e-9));
-                particle.motion.acceleration = particle.motion.acceleration + push;
-            });
+            // A uniform number from -1/2 to 1/2 has a variance of 1/12.
+            const Float scale = sqrt(12.0 * stepsDue(particle) / max(particle.dt, 1e-9));
+            const auto kick = [&](Float size) { return (particle.randomThisStep() - 0.5) * (size * scale); };
+            Vec3 push = axes({kick(strength.x), kick(strength.y), kick(strength.z)});
+            if (particle.value("keepsSpeed").toFlag())
+                push = (normalize(particle.velocity() + push * particle.dt) * length(particle.velocity()) -
+                        particle.velocity()) *
+                       (1.0 / max(particle.dt, 1e-9));
+            particle.motion.acceleration = particle.motion.acceleration + push;
+        });
     type.needsEveryStep = true;
     return type;
 }

@@ -8,7 +8,8 @@
 
 namespace osgParticleLesson {
 
-void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& slice, StreamBuffer::Range& uploaded) try {
+void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& slice,
+               StreamBuffer::Range& uploaded) try {
     osg::State& state = *renderInfo.getState();
     const Frame& frame = *item.frame;
     if (frame.reportAwaitingSupport && !item.material)

@@ -92,7 +92,8 @@ void VertexCounts::add(const Look& look, std::size_t particles) {
 
 void VertexCounts::report(osg::PrimitiveFunctor& functor) const {
     auto* const statistics = dynamic_cast<osgUtil::Statistics*>(&functor);
-    for (const auto& [mode, count] : {std::pair<GLenum, std::size_t>(GL_TRIANGLES, ofTriangles), {GL_POINTS, ofPoints}}) {
+    for (const auto& [mode, count] :
+         {std::pair<GLenum, std::size_t>(GL_TRIANGLES, ofTriangles), {GL_POINTS, ofPoints}}) {
         if (!statistics || count == 0) continue;
         const auto vertices = static_cast<GLsizei>(std::min<std::size_t>(count, std::numeric_limits<GLsizei>::max()));
         statistics->setVertexArray(vertices, static_cast<const osg::Vec3*>(nullptr));

@@ -12,8 +12,7 @@ void Footprint::add(const Footprint& other) {
     farthestLarge = std::max(farthestLarge, other.farthestLarge);
 }
 
-Footprint measureFootprint(const Material& material, const View& view,
-                           const Screen& screen) {
+Footprint measureFootprint(const Material& material, const View& view, const Screen& screen) {
     using SizeCode = ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Stretch, drawn::Axis,
                                drawn::Axis + 1, drawn::Axis + 2>;
     constexpr std::size_t mostSampled = 4096;

@@ -26,7 +26,6 @@ struct Footprint {
 };
 
 /// Estimates the footprint from a few thousand of the particles. It is empty for a frame on the GPU that has no sample.
-Footprint measureFootprint(const Material& material, const View& view,
-                           const Screen& screen);
+Footprint measureFootprint(const Material& material, const View& view, const Screen& screen);
 
 } // namespace osgParticleLesson

@@ -85,7 +85,7 @@ struct Materials {
 
     Diagnostics diagnostics;
     std::vector<Material> batches;
-    bool areBounded = true; ///< Whether the batches' boxes are sure to hold all that shows.
+    bool areBounded = true;              ///< Whether the batches' boxes are sure to hold all that shows.
     std::vector<Silhouette> silhouettes; ///< One for each member of each batch.
 };
 

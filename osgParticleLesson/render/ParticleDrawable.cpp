@@ -11,9 +11,7 @@ ParticleDrawable::~ParticleDrawable() = default;
 ParticleDrawable::ParticleDrawable(const ParticleDrawable& other, const osg::CopyOp& copyop)
     : osg::Geometry(other, copyop), _source(other._source), _box(other._box) {}
 
-void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
-    DrawableSource::draw(renderInfo);
-}
+void ParticleDrawable::drawImplementation(osg::RenderInfo& renderInfo) const { DrawableSource::draw(renderInfo); }
 
 void ParticleDrawable::accept(osg::PrimitiveFunctor& functor) const {
     VertexCounts vertices;

@@ -127,7 +127,8 @@ void ParticlePass::gather(const Gathering& gathering, const Task& task) const {
         Cursor& cursor = cursors[index];
         const Item& item = *(cursor.item = &_items[_gatherOrder[task.begin + index].second]);
         const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->frame, cursor.inputs);
-        cursor.daylight = material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
+        cursor.daylight =
+            material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
         cursor.texel = item.firstTexel + item.lightTexels;
         cursor.particle = item.firstParticle;
         if (item.lightTexels == 0) continue;
@@ -157,7 +158,8 @@ void ParticlePass::gather(const Gathering& gathering, const Task& task) const {
             if (particles.count == 0) continue;
             if (records) records->writeHeader(cursor.target, *cursor.view, cursor.daylight);
             else writeArrayPlanes(particles, material.columns, cursor.target.data);
-            cursor.texel += records ? records->texelsFor(particles.count) : material.texelsPerParticle() * particles.count;
+            cursor.texel +=
+                records ? records->texelsFor(particles.count) : material.texelsPerParticle() * particles.count;
         }
         if (cursors.size() == 1) {
             forBlockRanges(cursors[0].view->frame.particlesOf(member.index), particlesPerTask,
@@ -239,8 +241,8 @@ void ParticlePass::planTasks() {
     _gatherOrder.clear();
     for (std::uint32_t index = 0; index < _items.size(); ++index)
         if (const Item& item = _items[index]; item.count > 0)
-            _gatherOrder.emplace_back(reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.needs.details ? 1 : 0),
-                                      index);
+            _gatherOrder.emplace_back(
+                reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.needs.details ? 1 : 0), index);
     if (!std::is_sorted(_gatherOrder.begin(), _gatherOrder.end())) std::sort(_gatherOrder.begin(), _gatherOrder.end());
     _tasks.clear();
     _largeTasks.clear();
@@ -315,7 +317,7 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     }
     for (std::size_t index = 0; fault && index < _items.size(); ++index)
         if (const Item& each = _items[index]; each.group == call.group)
- each.seen->reports->noteFault(each.seen->frame->instance, *fault);
+            each.seen->reports->noteFault(each.seen->frame->instance, *fault);
 }
 
 void ParticlePass::measureLargeSprites(const osg::State& state) {

@@ -26,7 +26,8 @@ public:
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }
 
-    /// Draws the particles between two cuts. The cursor is null for an item that is drawn alone, in the state that is applied already.
+    /// Draws the particles between two cuts. The cursor is null for an item that is drawn alone, in the state that is
+    /// applied already.
     void draw(osg::RenderInfo& renderInfo, std::size_t part, StateCursor* cursor);
 
 private:
@@ -42,7 +43,7 @@ private:
         unsigned int image = 0; ///< The index of its image among its group's images.
 
         // The members below are set when the item is gathered.
-        std::size_t firstTexel = 0;                  ///< From the start of the pass's range.
+        std::size_t firstTexel = 0; ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
         const SceneLight::Shadows* shadows = nullptr;
         std::size_t lightTexels = 0; ///< The size of its LightBlock, which comes before its particles.
@@ -87,7 +88,7 @@ private:
     std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
     std::vector<float> _cuts;
     std::vector<std::pair<std::uintptr_t, std::uint32_t>> _gatherOrder; ///< Each item's material and index.
-    std::vector<std::pair<float, std::uint32_t>> _depthOrder; ///< Each item's negated depth and index.
+    std::vector<std::pair<float, std::uint32_t>> _depthOrder;           ///< Each item's negated depth and index.
     std::vector<Task> _tasks;
     std::vector<Task> _largeTasks; ///< Each has one item, which is spread over the threads.
     DrawOrder _order;

@@ -35,9 +35,9 @@ enum : std::size_t {
 SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite,
                              bool hasDetails)
     : _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
-      _code(planWords(compiled.emitters[index], hasDetails)),
-      _makeDetailed(
-          [&compiled, index, sprite] { return std::make_unique<SpriteRecords>(compiled, index, sprite, true); }) {
+      _code(planWords(compiled.emitters[index], hasDetails)), _makeDetailed([&compiled, index, sprite] {
+          return std::make_unique<SpriteRecords>(compiled, index, sprite, true);
+      }) {
     for (const Word& word : _words)
         if (word.place == Word::Place::Column) _code.alsoRead(static_cast<int>(word.offset / arrayStride));
     const CompiledEmitter& emitter = compiled.emitters[index];

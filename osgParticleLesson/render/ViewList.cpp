@@ -137,7 +137,8 @@ void ViewList::add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, Vi
     BinSorter* const sorter = canJoin ? findSorter(visitor, *material->stateSet) : nullptr;
     if (!sorter) return addLeaf(visitor, drawable, std::move(item));
     if (std::exchange(_lastKept, item.hostState) != item.hostState)
-        if (osgUtil::StateGraph& graph = keeperGraphBelow(*item.hostState); graph.leaves_empty()) graph.addLeaf(_keeper);
+        if (osgUtil::StateGraph& graph = keeperGraphBelow(*item.hostState); graph.leaves_empty())
+            graph.addLeaf(_keeper);
     sorter->items.push_back(std::move(item));
 }
 

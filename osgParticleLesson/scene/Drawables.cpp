@@ -50,7 +50,8 @@ void Drawables::cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Inst
             item.material = &material;
             item.count = bounds.count;
             item.box = bounds.box;
-            item.isInBox = material.style.depth.clamps ? bounds.isKnown && !material.keepsPixels : each.getCullingActive();
+            item.isInBox =
+                material.style.depth.clamps ? bounds.isKnown && !material.keepsPixels : each.getCullingActive();
         }
         if (!visitor.validNodeMask(each)) continue;
         if (!list) (list = &ViewList::of(visitor))->addWorld(visitor, instance->world()->frames());

@@ -4,9 +4,9 @@
 
 namespace osgParticleLesson {
 
-/// What a host wants done each time that the last of a node's instances finishes. Both actions may change the graph, so they wait for
-/// a moment of the update at which no group is going through its children: in an osgViewer, just after the scene's
-/// traversal, and in any other host at the start of the next one.
+/// What a host wants done each time that the last of a node's instances finishes. Both actions may change the graph, so
+/// they wait for a moment of the update at which no group is going through its children: in an osgViewer, just after
+/// the scene's traversal, and in any other host at the start of the next one.
 class FinishActions {
 public:
     bool areWanted() const { return callback || removesNode; }

@@ -35,7 +35,8 @@ NodeHandle::NodeHandle(ParticleNode& node, Effect* effect)
 std::unique_ptr<Site> NodeHandle::makeSite(bool isFirst) const {
     const Timeline& model = first().timeline();
     Settings settings = model.settings();
-    settings.firstPlaceHash = isFirst ? std::nullopt : std::optional(settings.firstPlaceHash.value_or(settings.placeHash));
+    settings.firstPlaceHash =
+        isFirst ? std::nullopt : std::optional(settings.firstPlaceHash.value_or(settings.placeHash));
     auto site = std::make_unique<Site>(model.compiled(), settings, _backendChoice);
     site->instance.timeline().setSettings(settings);
     site->inherit(_sites.first(), _node);
@@ -59,7 +60,8 @@ void NodeHandle::setMemoryLimit(std::size_t bytes) {
 
 void NodeHandle::setSeed(std::uint32_t seed) {
     command(Change::Event, [&](Instance& each) {
-        each.timeline().setSeed(seed, &each == &first() ? std::nullopt : std::optional(first().timeline().settings().placeHash));
+        each.timeline().setSeed(seed, &each == &first() ? std::nullopt
+                                                        : std::optional(first().timeline().settings().placeHash));
         if (each.followTimeline(false)) _node.dirtyBound();
     });
 }
@@ -97,7 +99,8 @@ void NodeHandle::followEffect() {
     const StandardFloatMode mode;
     for (const std::unique_ptr<Site>& site : _sites.all()) site->instance.takeDueSteps();
     _compilation = Compilation::of(_effect);
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(_compilation->compiled(), _variant);
+    const std::shared_ptr<const CompiledEffect> compiled =
+        CompiledEffect::variantOf(_compilation->compiled(), _variant);
     if (_backendChoice.choose(compiled, first().timeline())) {
         // An edit should show within a few frames, even if the past can then only be approximated.
         constexpr double editEffort = 0.04;
@@ -182,7 +185,8 @@ void NodeHandle::update(const osg::NodeVisitor& visitor) {
     // osgViewer asks for the scene's bound between update and cull, and that runs the world.
     const bool plays = play(*site, visitor);
     if (plays) _node.dirtyBound();
-    if (_finishActions.areWanted() && (plays || _finishActions.areOutstanding())) _finishActions.schedule(_node, visitor);
+    if (_finishActions.areWanted() && (plays || _finishActions.areOutstanding()))
+        _finishActions.schedule(_node, visitor);
 }
 
 void NodeHandle::cull(osgUtil::CullVisitor& visitor) {

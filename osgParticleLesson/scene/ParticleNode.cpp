@@ -100,7 +100,9 @@ std::optional<double> ParticleNode::getParameter(const std::string& name) const 
     return getSimulation().getParameter(name);
 }
 
-bool ParticleNode::trigger(const std::string& action) { return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action); }); }
+bool ParticleNode::trigger(const std::string& action) {
+    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action); });
+}
 
 bool ParticleNode::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
     return setComponents(*this, name, vectorComponents, value);
@@ -125,12 +127,12 @@ void ParticleNode::setSpawnsOnly(bool only) {
     tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSpawnsOnly(only); });
 }
 
-void ParticleNode::setHistoryLength(double seconds) { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setHistoryLength(seconds); }); }
+void ParticleNode::setHistoryLength(double seconds) {
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setHistoryLength(seconds); });
+}
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public
-void ParticleNode::setPlacementFunction(PlacementFunction function) {
-    _handle->setPlacementFunction(function);
-}
+void ParticleNode::setPlacementFunction(PlacementFunction function) { _handle->setPlacementFunction(function); }
 
 PlacementFunction ParticleNode::getPlacementFunction() const { return getSimulation().getPlacementFunction(); }
 
@@ -144,9 +146,13 @@ bool ParticleNode::triggerAt(double time, const std::string& action) {
 
 bool ParticleNode::spawnAt(double time, const SpawnPoint& point) { return _handle->spawn(point, time); }
 
-void ParticleNode::stopAt(double time) { tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(true, time); }); }
+void ParticleNode::stopAt(double time) {
+    tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(true, time); });
+}
 
-void ParticleNode::resumeAt(double time) { tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(false, time); }); }
+void ParticleNode::resumeAt(double time) {
+    tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(false, time); });
+}
 
 bool ParticleNode::getSpawnsOnly() const { return getSimulation().getSpawnsOnly(); }
 
@@ -162,7 +168,9 @@ void ParticleNode::setMemoryLimit(std::size_t bytes) { _handle->setMemoryLimit(b
 
 std::size_t ParticleNode::getMemoryLimit() const { return getSimulation().getMemoryLimit(); }
 
-void ParticleNode::setKeepsHits(bool keeps) { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setKeepsHits(keeps); }); }
+void ParticleNode::setKeepsHits(bool keeps) {
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setKeepsHits(keeps); });
+}
 
 bool ParticleNode::getKeepsHits() const { return getSimulation().getKeepsHits(); }
 
@@ -212,11 +220,17 @@ void ParticleNode::setStartTime(std::optional<double> simulationTime) {
 
 std::optional<double> ParticleNode::getStartTime() const { return _handle->first().clock().startTime; }
 
-void ParticleNode::teleport() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.teleport(); }); }
+void ParticleNode::teleport() {
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.teleport(); });
+}
 
-void ParticleNode::stop() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(true); }); }
+void ParticleNode::stop() {
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(true); });
+}
 
-void ParticleNode::resume() { tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(false); }); }
+void ParticleNode::resume() {
+    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(false); });
+}
 
 bool ParticleNode::isStopped() const { return getSimulation().isStopped(); }
 
@@ -239,7 +253,8 @@ bool ParticleNode::getSleepsWhileUnseen() const { return _handle->sleepsWhileUns
 void ParticleNode::releaseGLObjects(osg::State* state) const {
     osg::Group::releaseGLObjects(state);
     if (!isOnGpu()) return gl::releaseNode(state, nullptr);
-    for (const std::unique_ptr<Site>& site : _handle->sites().all()) gl::releaseNode(state, site->instance.gpu()->log());
+    for (const std::unique_ptr<Site>& site : _handle->sites().all())
+        gl::releaseNode(state, site->instance.gpu()->log());
 }
 
 void ParticleNode::accept(osg::NodeVisitor& visitor) {

@@ -23,8 +23,9 @@ void ensureUpdateCallback(osg::Node& node) {
 
 void ParticleUpdateCallback::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
     // Comparing types is much quicker than a cast.
-    if (auto* const particles =
-            typeid(*node) == typeid(ParticleNode) ? static_cast<ParticleNode*>(node) : dynamic_cast<ParticleNode*>(node)) NodeHandle::of(*particles).update(*visitor);
+    if (auto* const particles = typeid(*node) == typeid(ParticleNode) ? static_cast<ParticleNode*>(node)
+                                                                      : dynamic_cast<ParticleNode*>(node))
+        NodeHandle::of(*particles).update(*visitor);
     traverse(node, visitor);
 }
 

@@ -31,7 +31,8 @@ void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::R
     _globeFinder.finish(placement, guessesGlobe, conditions.globe);
 }
 
-std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd& placement, const std::string& usualName) {
+std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd& placement,
+                                   const std::string& usualName) {
     constexpr std::uint32_t endOfName = 256;
     std::uint32_t hash = 0;
     const auto add = [&](std::uint32_t word) { hash = hashMix(hash + word); };

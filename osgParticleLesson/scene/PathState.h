@@ -19,7 +19,8 @@ public:
     /// A digest of the names on the path, and of the placement to a thousandth. It is the same
     /// in every process that builds the same scene. It is 0 at the origin with no names, where `usualName` counts as
     /// none.
-    static std::uint32_t hashPlace(const osg::NodePath& path, const osg::Matrixd& placement, const std::string& usualName);
+    static std::uint32_t hashPlace(const osg::NodePath& path, const osg::Matrixd& placement,
+                                   const std::string& usualName);
 
     /// The nearest nodes on the path that have these set, or null. They are valid only during the traversal.
     const osg::Node* budgetOwner = nullptr;

@@ -89,7 +89,8 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
     // Steps that were taken before the node was in a scene may have had the wrong seed or placement, and are then
     // replayed.
     if (!instance.hostFrame()) {
-        const std::uint32_t place = PathState::hashPlace(path, row.placement, shared.effect ? shared.effect->getName() : "");
+        const std::uint32_t place =
+            PathState::hashPlace(path, row.placement, shared.effect ? shared.effect->getName() : "");
         const bool changesSeed = played.setPlaceHash(twin == 0 ? place : hashMix(place + twin));
         row.mustSeek = changesSeed || surroundingsDiffer(played, row);
     }
@@ -117,7 +118,8 @@ void Site::noteView(osgUtil::CullVisitor& visitor) {
     const double zoom =
         projection(3, 3) == 0.0 ? std::abs(projection(1, 1)) * std::tan(osg::DegreesToRadians(15.0)) : 1.0;
     const std::optional<osg::Vec3d>& focus = timeline.inputs().focus();
-    const double distance = visitor.getDistanceToViewPoint(focus ? *focus * timeline.worldToNode() : osg::Vec3d(), true);
+    const double distance =
+        visitor.getDistanceToViewPoint(focus ? *focus * timeline.worldToNode() : osg::Vec3d(), true);
     instance.visibility.see(zoom > 1.0001 ? distance / zoom : distance);
     if (_eyes && _colliders) _eyes->see(visitor, timeline, _colliders->scenery());
     if (!_budget || !visitor.getViewport() || !instance.frame()) return;

@@ -163,7 +163,8 @@ SiteTable::Entry& SiteTable::addPath(const osg::NodeVisitor& visitor, const Make
     Site* site = _first->instance.timeline().hasPlacementFunction() ? _first : findAtOtherDetail(path);
 
     // A traversal that starts higher or lower than an earlier one follows the same path.
-    if (const auto neighbour = _entries.empty() ? _entries.end() : findNeighbour(path); !site && neighbour != _entries.end()) {
+    if (const auto neighbour = _entries.empty() ? _entries.end() : findNeighbour(path);
+        !site && neighbour != _entries.end()) {
         if (neighbour->first.sharedWith(path) + 1 == path.size()) return _entries.find(neighbour->first)->second;
         if (neighbour->first.sharedWith(path) == neighbour->first.nodes.size()) {
             site = neighbour->second.sites.front();
@@ -199,8 +200,9 @@ Site* SiteTable::visit(const osg::NodeVisitor& visitor, const Maker& make) {
         ++_entriesVisited;
         // A group removes the first of its equal children, so the oldest sites go.
         if (std::exchange(entry.visits, 0) < entry.sites.size() && entry.sites.size() > 1) {
-            const auto gone = entry.sites.end() - static_cast<std::ptrdiff_t>(
-                                                      std::clamp<std::size_t>(countRoutes(path), 1, entry.sites.size()));
+            const auto gone =
+                entry.sites.end() -
+                static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(countRoutes(path), 1, entry.sites.size()));
             std::for_each(entry.sites.begin(), gone, [&](Site* site) { release(*site); });
             entry.sites.erase(entry.sites.begin(), gone);
         }

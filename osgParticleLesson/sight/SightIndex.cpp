@@ -2,7 +2,6 @@
 
 #include "base/Prefetch.h"
 
-
 namespace osgParticleLesson {
 namespace {
 

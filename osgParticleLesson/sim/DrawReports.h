@@ -13,8 +13,8 @@ namespace osgParticleLesson {
 class DrawReports {
 public:
     struct Report {
-        bool isCutShort = false;  ///< Whether a draw has lacked the memory for all its particles.
-        bool wantsSample = false; ///< Whether a draw would use a sample of its particles on the GPU.
+        bool isCutShort = false;         ///< Whether a draw has lacked the memory for all its particles.
+        bool wantsSample = false;        ///< Whether a draw would use a sample of its particles on the GPU.
         std::optional<Diagnostic> fault; ///< How the host's state has lately kept a draw from working.
         unsigned int faultAge = 0;       ///< In frames.
     };

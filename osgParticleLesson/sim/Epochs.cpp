@@ -22,7 +22,8 @@ void Epochs::begin(const void* viewer) {
     _updateThread = std::this_thread::get_id();
     Number oldest = ++_current;
     for (auto each = _viewers.begin(); each != _viewers.end() && _hasDrawThread; ++each)
-        if (*each && std::find(_viewers.begin(), each, *each) == each) oldest = _current - 1 - (each - _viewers.begin());
+        if (*each && std::find(_viewers.begin(), each, *each) == each)
+            oldest = _current - 1 - (each - _viewers.begin());
     for (const Number epoch : _beingRead) oldest = std::min(oldest, epoch);
     _oldest = std::max(_oldest.load(), oldest);
     std::rotate(_viewers.rbegin(), _viewers.rbegin() + 1, _viewers.rend());

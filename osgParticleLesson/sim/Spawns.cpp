@@ -39,7 +39,8 @@ std::optional<osg::Vec3d> Spawns::beginStep(const Timeline& timeline, std::int64
         if (timeline.hasEndedBirths()) continue;
         const auto inNode =
             std::make_shared<SpawnFrame>(*due->point, std::max(static_cast<double>(step - 1) * compiled.step, 0.0));
-        inNode->setUpright(uprightAt(timeline.conditions().globe.get(), due->point->position * timeline.path().atStep()));
+        inNode->setUpright(
+            uprightAt(timeline.conditions().globe.get(), due->point->position * timeline.path().atStep()));
         const auto inWorld = std::make_shared<const SpawnFrame>(inNode->transformed(timeline.path().atStep(), true));
         Playing& spawn = _playing.emplace_back(Playing{step - 1, number, inNode, inWorld, {}});
         for (std::uint32_t index = 0; index < compiled.emitters.size(); ++index) {

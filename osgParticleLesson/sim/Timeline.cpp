@@ -36,9 +36,8 @@ Timeline::Timeline(std::shared_ptr<const CompiledEffect> compiled, std::unique_p
       _longestWindow(_compiled->derived<DefaultReaches>().longestWindow) {
     _inputs.setParameters(_values);
     _emitters.reserve(_compiled->emitters.size());
-    for (const CompiledEmitter& emitter : _compiled->emitters)
-        _emitters.push_back(
-            {Schedule(*_compiled, emitter), _compiled->derived<DefaultReaches>().reaches[_emitters.size()]});
+    for (const CompiledEmitter& emitter : _compiled->emitters) _emitters.push_back({Schedule(*_compiled, emitter)});
+    _reaches = _compiled->derived<DefaultReaches>().reaches.data();
     applyConditions({});
     restartAfter(-1);
 }
@@ -151,13 +150,17 @@ void Timeline::applyParameters() {
 
 /// Call it before the inputs change.
 RecentBirthInputs& Timeline::recentInputs() {
-    if (!_recentInputs) _recentInputs = std::make_unique<RecentBirthInputs>(BirthInputs(_appliedValues, _isThinned), _step);
+    if (!_recentInputs)
+        _recentInputs = std::make_unique<RecentBirthInputs>(BirthInputs(_appliedValues, _isThinned), _step);
     return *_recentInputs;
 }
 
 void Timeline::findReaches() {
-    for (std::size_t index = 0; index < _emitters.size(); ++index)
-        _emitters[index].reach = findReach(*_compiled, _compiled->emitters[index], _recentInputs->all(), _appliedValues);
+    _ownReaches.clear();
+    _ownReaches.reserve(_emitters.size());
+    for (const CompiledEmitter& emitter : _compiled->emitters)
+        _ownReaches.push_back(findReach(*_compiled, emitter, _recentInputs->all(), _appliedValues));
+    _reaches = _ownReaches.data();
 }
 
 bool Timeline::hasSettled() const {
@@ -349,7 +352,8 @@ void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Bir
     const auto isDropped = [&](const Births& each) {
         return !_compiled->emitters[emitter].birthSources[each.firstId >> birthIndexBits]->refills();
     };
-    births.erase(std::remove_if(births.begin() + static_cast<std::ptrdiff_t>(first), births.end(), isDropped), births.end());
+    births.erase(std::remove_if(births.begin() + static_cast<std::ptrdiff_t>(first), births.end(), isDropped),
+                 births.end());
 }
 
 void Timeline::previewBirths(std::size_t emitter, std::vector<Births>& births) const {
@@ -480,9 +484,9 @@ void Timeline::idleUntil(double time) {
 }
 
 bool Timeline::isIdle() const {
-    if (_step < 0 || _isBehind || !_backend->skipsEmptySteps() || _backend->count() > 0 || _compiled->wiring.hasMemory ||
-        present() || hasCommandsToCome() || hasNewParameters() || _actions.hasAny() || (_history && _history->isStale) ||
-        (_spawns && (_spawns->haveBirthsToCome() || _spawns->aliveCount() > 0)) ||
+    if (_step < 0 || _isBehind || !_backend->skipsEmptySteps() || _backend->count() > 0 ||
+        _compiled->wiring.hasMemory || present() || hasCommandsToCome() || hasNewParameters() || _actions.hasAny() ||
+        (_history && _history->isStale) || (_spawns && (_spawns->haveBirthsToCome() || _spawns->aliveCount() > 0)) ||
         (_compiled->birthsFollowTravel && !_path.isAtRest()))
         return false;
     for (std::size_t index = 0; index < _emitters.size(); ++index)
@@ -643,7 +647,8 @@ void Timeline::describe(Frame& frame) const {
 
     // A frame at the very end of a step has had no time in which to move.
     if (!_path.isAtRest() && lead <= 1e-6) frame.inputs.setVector(input::Velocity, _inputs.vector(input::Velocity));
-    if (!_compiled->colliders.empty()) _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
+    if (!_compiled->colliders.empty())
+        _colliders.setInputs(*_compiled, 1.0, _path.atStep(), _path.atTime(), frame.inputs);
 }
 
 } // namespace osgParticleLesson

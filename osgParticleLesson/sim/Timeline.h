@@ -63,7 +63,8 @@ public:
 
     std::uint32_t seed() const {
         if (!_settings.seed && _compiled->seedsFromPlace) return _compiled->seed + _settings.placeHash;
-        return _settings.seed.value_or(_compiled->seed) + hashMix(_settings.placeHash - _settings.firstPlaceHash.value_or(_settings.placeHash));
+        return _settings.seed.value_or(_compiled->seed) +
+               hashMix(_settings.placeHash - _settings.firstPlaceHash.value_or(_settings.placeHash));
     }
 
     /// `firstPlaceHash` is as in Settings.
@@ -184,7 +185,7 @@ public:
     std::uint64_t stepsTaken() const { return _stepsTaken; }
 
     /// How far from its position one of an emitter's particles can be drawn, given the parameters of its life.
-    const Reach& reach(std::size_t emitter) const { return _emitters[emitter].reach; }
+    const Reach& reach(std::size_t emitter) const { return _reaches[emitter]; }
 
     bool hasDefaultParameters() const { return _hasDefaultParameters; }
 
@@ -253,7 +254,6 @@ public:
 private:
     struct Emitter {
         Schedule schedule;
-        Reach reach;
         std::int64_t lastOverflow = -1;
     };
 
@@ -356,8 +356,10 @@ private:
     std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
 
     ParameterValues _values;
-    ParameterValues _appliedValues; ///< The parameter values that the inputs and the schedules have.
+    ParameterValues _appliedValues;                   ///< The parameter values that the inputs and the schedules have.
     std::unique_ptr<RecentBirthInputs> _recentInputs; ///< Null while they have always been the default ones.
+    slabs::Vector<Reach> _ownReaches;
+    const Reach* _reaches = nullptr; ///< Its own, or the effect's for the default inputs.
     ActionQueue _actions;
     Conditions _conditions;
     EmitterPath _path;
@@ -368,7 +370,7 @@ private:
     std::int64_t _longestWindow = 0;
     std::int64_t _lastOverflow = -1;
     double _keptShare = 1.0;
-    StepRange _recorded; ///< The steps whose inputs went into the history.
+    StepRange _recorded;   ///< The steps whose inputs went into the history.
     StepRange _unrecorded; ///< The steps with inputs that no history keeps, such as a collider's movement.
 };
 

@@ -50,14 +50,12 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
     return refusal().empty() && _driverIsFit.value_or(false);
 }
 
-bool BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled,
-                                               const Timeline& current) {
+bool BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current) {
     _refusal.clear();
     _feedbackRefusal.clear();
     _wantsSample = _wantsSample || compiled->takesPartInLight;
     const bool onGpu = _requested != Request::Cpu && wantsGpu(*compiled, current.settings());
-    const bool changes =
-        compiled != current.compiled() || onGpu != _isOnGpu || (onGpu && _wantsSample != _hasSample);
+    const bool changes = compiled != current.compiled() || onGpu != _isOnGpu || (onGpu && _wantsSample != _hasSample);
     if (_requested != Request::Cpu && (changes || !_report)) _report = std::make_shared<GpuReport>();
     if (changes) _hasSample = _wantsSample;
     _isOnGpu = onGpu;
@@ -67,8 +65,10 @@ bool BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled
 std::unique_ptr<Backend> BackendChoice::make(const std::shared_ptr<const CompiledEffect>& compiled,
                                              const Settings& settings) const {
     if (!_isOnGpu) return std::make_unique<CpuBackend>(*compiled);
-    if (!_hasSample && !compiled->wiring.hasMemory) return std::make_unique<GpuBackend>(compiled, _report->makeSibling());
-    return std::make_unique<SampledBackend>(compiled, _report->makeSibling(), settings.valuesFor(*compiled), _hasSample);
+    if (!_hasSample && !compiled->wiring.hasMemory)
+        return std::make_unique<GpuBackend>(compiled, _report->makeSibling());
+    return std::make_unique<SampledBackend>(compiled, _report->makeSibling(), settings.valuesFor(*compiled),
+                                            _hasSample);
 }
 
 bool BackendChoice::readDriverSupport() {

@@ -17,7 +17,8 @@ public:
     bool choose(const std::shared_ptr<const CompiledEffect>& compiled, const Timeline& current);
 
     /// A back end of the chosen kind, for one instance.
-    std::unique_ptr<Backend> make(const std::shared_ptr<const CompiledEffect>& compiled, const Settings& settings) const;
+    std::unique_ptr<Backend> make(const std::shared_ptr<const CompiledEffect>& compiled,
+                                  const Settings& settings) const;
 
     /// Has the GPU back end keep a sample on the processor from the next choice on. True if that needs a new one.
     bool wantSample() {

@@ -35,7 +35,8 @@ public:
     void see(const Footprint& footprint, double width);
 
     /// Call in each update. Returns the share of its particles that the instance may keep.
-    double update(const osg::Node& owner, SharedBudget& shared, const Timeline& timeline, double priority, unsigned int frameNumber);
+    double update(const osg::Node& owner, SharedBudget& shared, const Timeline& timeline, double priority,
+                  unsigned int frameNumber);
 
 private:
     /// A share that was granted, and is kept while particles fade in response to it.

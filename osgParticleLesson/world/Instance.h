@@ -31,9 +31,9 @@ public:
 
     /// What the update traversal writes, for the frame's steps to read.
     struct Row {
-        bool mustSeek = false;  ///< Whether all that has been played so far was played in the wrong surroundings.
-        bool maySleep = false;  ///< Whether the host lets it sleep, and waits for no event from it.
-        bool isHidden = false;  ///< Whether its frames must show nothing, as when the GPU has refused it.
+        bool mustSeek = false; ///< Whether all that has been played so far was played in the wrong surroundings.
+        bool maySleep = false; ///< Whether the host lets it sleep, and waits for no event from it.
+        bool isHidden = false; ///< Whether its frames must show nothing, as when the GPU has refused it.
         bool hasScenery = false;
         Conditions conditions;
         osg::Matrixd placement;
@@ -127,7 +127,9 @@ public:
     /// Makes the frame show the timeline's time, and returns it. A sleeper catches up first.
     const Frame& refreshFrame();
 
-    DrawReports::Report drawReport() const { return _world ? _world->frames()->reports.of(id()) : DrawReports::Report(); }
+    DrawReports::Report drawReport() const {
+        return _world ? _world->frames()->reports.of(id()) : DrawReports::Report();
+    }
 
     Row row;
     Visibility visibility;

@@ -13,7 +13,8 @@ bool applyHomeRadius(const Effect& effect, osg::BoundingBoxd& box) {
 
 osg::BoundingSphere sphereOf(const InstanceBounds::OfBatch& batch) {
     if (!batch.box.valid()) return {};
-    const osg::Vec3f core = (batch.box._max - batch.box._min) / 2.0F - osg::Vec3f(1.0F, 1.0F, 1.0F) * batch.cornerRadius;
+    const osg::Vec3f core =
+        (batch.box._max - batch.box._min) / 2.0F - osg::Vec3f(1.0F, 1.0F, 1.0F) * batch.cornerRadius;
     return {batch.box.center(), core.length() + batch.cornerRadius};
 }
 
@@ -41,7 +42,8 @@ void InstanceBounds::reset(const Timeline& timeline, const Materials& materials)
 }
 
 bool InstanceBounds::fit(const Timeline& timeline) {
-    // The typical bounds are those of the default parameters. With others they only stand in until the cloud has formed.
+    // The typical bounds are those of the default parameters. With others they only stand in until the cloud has
+    // formed.
     const bool isTypical = timeline.hasDefaultParameters() || !timeline.hasSettled();
     bool hasChanged = false;
     for (std::size_t index = 0; index < _batches.size(); ++index) {
@@ -63,7 +65,8 @@ bool InstanceBounds::fit(const Timeline& timeline) {
 
             // Particles that the emitter has left far behind must not push the near plane out.
             if (timeline.settings().spawnsOnly && (actual.valid() || timeline.inputs().focus())) continue;
-            if (!actual.valid() || (isTypical && (actual.intersects(steady) || !member.emitter->world))) box.expandBy(steady);
+            if (!actual.valid() || (isTypical && (actual.intersects(steady) || !member.emitter->world)))
+                box.expandBy(steady);
         }
         if (!box.valid()) continue;
         if (timeline.stepsTaken() == 0 && applyHomeRadius(*timeline.compiled()->effect, box)) cornerRadius = 0.0;
@@ -82,8 +85,6 @@ bool InstanceBounds::fit(const Timeline& timeline) {
     return true;
 }
 
-osg::BoundingSphere InstanceBounds::typical() const {
-    return _typical->all;
-}
+osg::BoundingSphere InstanceBounds::typical() const { return _typical->all; }
 
 } // namespace osgParticleLesson

@@ -14,8 +14,8 @@ public:
     struct OfBatch {
         osg::BoundingBox box;
         float cornerRadius = 0.0F; ///< Nothing is drawn in the box's corners and edges, rounded off by this much.
-        bool isKnown = false;  ///< Whether the back end could tell where all its particles are.
-        std::size_t count = 0; ///< The particles at the last step, or an upper bound on them.
+        bool isKnown = false;      ///< Whether the back end could tell where all its particles are.
+        std::size_t count = 0;     ///< The particles at the last step, or an upper bound on them.
     };
 
     /// Starts again, for a timeline that is drawn with these materials.

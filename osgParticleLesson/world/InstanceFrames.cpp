@@ -26,7 +26,8 @@ struct FrameLists {
 bool Instance::maySleep() const {
     return row.maySleep && !visibility.wasSeen() && state() != State::Starting && _timeline.isEndless() &&
            !_timeline.isBehind() && !_timeline.hasNewParameters() && !_timeline.isReplaying() &&
-           !_timeline.asksForHistory() && (_timeline.hasDefaultParameters() || _timeline.hasSettled()) && !surroundingsDiffer(_timeline, row);
+           !_timeline.asksForHistory() && (_timeline.hasDefaultParameters() || _timeline.hasSettled()) &&
+           !surroundingsDiffer(_timeline, row);
 }
 
 /// Gives the timeline the row's placement, and decides whether the way there is a teleport.

@@ -67,8 +67,6 @@ void SampledBackend::fill(const Timeline& timeline, Frame& frame) {
         };
 }
 
-void SampledBackend::fillFromProcessor(const Timeline& timeline, Frame& frame) {
-    _sample.fill(timeline, frame);
-}
+void SampledBackend::fillFromProcessor(const Timeline& timeline, Frame& frame) { _sample.fill(timeline, frame); }
 
 } // namespace osgParticleLesson

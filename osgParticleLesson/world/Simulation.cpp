@@ -1,12 +1,14 @@
 #include <osgParticleLesson/Simulation.h>
 
+#include "base/FloatMode.h"
 #include "base/Parallel.h"
 #include "cpu/CpuBackend.h"
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
 #include "model/Notation.h"
+#include "sim/Timeline.h"
+#include "sim/TimelineOwner.h"
 #include "world/Components.h"
-#include "world/CurrentTimeline.h"
 
 #include <osg/AnimationPath>
 
@@ -26,11 +28,26 @@ private:
     Timeline _timeline;
 };
 
+/// A timeline, for the length of one call by a host. Any steps that its node has deferred are taken first, and the
+/// thread has the StandardFloatMode meanwhile.
+class CurrentTimeline {
+public:
+    explicit CurrentTimeline(TimelineOwner& owner) : _timeline(owner.timeline()) { owner.takeDueSteps(); }
+
+    Timeline* operator->() const { return &_timeline; }
+    Timeline& operator*() const { return _timeline; }
+
+private:
+    StandardFloatMode _mode;
+    Timeline& _timeline;
+};
+
 void allowSpawns(Timeline& timeline) {
     const StandardFloatMode mode;
     if (timeline.compiled()->variant.spawns) return;
     const double time = timeline.time();
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(timeline.compiled(), {true, false});
+    const std::shared_ptr<const CompiledEffect> compiled =
+        CompiledEffect::variantOf(timeline.compiled(), {true, false});
     timeline.replace(compiled, std::make_unique<CpuBackend>(*compiled));
     timeline.resumeAt(time, 1.0, nullptr);
 }
@@ -93,7 +110,9 @@ bool Simulation::setParameter(const std::string& name, double value) {
     return CurrentTimeline(*_owner)->setParameter(name, value);
 }
 
-std::optional<double> Simulation::getParameter(const std::string& name) const { return _owner->timeline().parameter(name); }
+std::optional<double> Simulation::getParameter(const std::string& name) const {
+    return _owner->timeline().parameter(name);
+}
 
 bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_owner)->trigger(action); }
 

@@ -42,6 +42,7 @@ void compareCreation();
 void measureReloading();
 void measureLoading();
 void measureIdling();
+void measureScaling();
 void measureMemory();
 
 // Simulators.cpp

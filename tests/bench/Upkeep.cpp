@@ -84,21 +84,47 @@ void measureLoading() {
     }
 }
 
+namespace {
+
+Fountain finishedFountain(int alive) {
+    Fountain fountain = ourFountain(alive);
+    fountain.ours().stop();
+    return fountain;
+}
+
+/// A gun that waits for a spawn.
+Fountain idleEffect(int /*alive*/) {
+    const osg::ref_ptr<osgParticleLesson::ParticleNode> gun = workloads::loadPreset("muzzleflash");
+    gun->setSpawnsOnly(true);
+    return {gun, {}};
+}
+
+} // namespace
+
 void measureIdling() {
-    const auto stopped = [](int alive) {
-        Fountain fountain = ourFountain(alive);
-        fountain.ours().stop();
-        return fountain;
-    };
     const auto bare = [](int) {
         const osg::ref_ptr group = new osg::Group;
         group->addUpdateCallback(new osg::NodeCallback);
         return Fountain{group, {}};
     };
-    Stage ours(stopped, 100000, 1000);
     Stage theirs(bare, 0, 1000);
-    printCost("a frame of 1,000 finished effects, transforms included", "empty groups with a callback",
-              race({[&] { ours.frameWithoutPixels(); }, [&] { theirs.frameWithoutPixels(); }}, 8, 10, doOtherWork), "");
+    for (const auto& [name, make] : {std::pair("finished", &finishedFountain), std::pair("idle", &idleEffect)}) {
+        Stage ours(make, 100, 1000);
+        printCost(std::string("a frame of 1,000 ") + name + " effects on moving transforms",
+                  "empty groups with a callback",
+                  race({[&] { ours.frameWithoutPixels(); }, [&] { theirs.frameWithoutPixels(); }}, 16, 10, doOtherWork),
+                  "1.5× at most");
+    }
+}
+
+void measureScaling() {
+    Stage many(ourFountain, 100, 10000);
+    Stage few(ourFountain, 100, 1000);
+    Stage manyEmpty(noFountain, 0, 10000);
+    Stage fewEmpty(noFountain, 0, 1000);
+    printCost("a yard of 10,000 fountains", "ours for 1,000",
+              {costsOf({&many, &manyEmpty}, 4)[0], costsOf({&few, &fewEmpty}, 8)[0]}, "12× at most");
+    many.verifyAllAreDrawn();
 }
 
 void measureMemory() {
@@ -110,6 +136,25 @@ void measureMemory() {
     for (int frame = 0; frame < 4; ++frame) stage.frameWithoutPixels();
     std::printf("| memory per particle, with a draw thread's frames | %.0f bytes | | | 128 at most |\n",
                 static_cast<double>(playing - heap::bytesInUse()) / alive);
+
+    // The difference between two crowds leaves out what their nodes share, and the rounding up to slabs.
+    const auto bytesOf = [](const FountainMaker& make, int copies, bool isOneNode) {
+        const std::int64_t before = heap::bytesInUse();
+        const osg::ref_ptr<osg::Node> model = make(100).node;
+        const Stage crowd(workloads::makeField(
+            [&] { return isOneNode ? model.get() : osg::clone(model.get(), osg::CopyOp::SHALLOW_COPY); }, {copies}));
+        return static_cast<double>(heap::bytesInUse() - before);
+    };
+    const auto kilobytesOfEach = [&](const FountainMaker& make, bool isOneNode) {
+        bytesOf(make, 1000, isOneNode);
+        return (bytesOf(make, 3000, isOneNode) - bytesOf(make, 1000, isOneNode)) / 2e6;
+    };
+    const double ofTheHost = kilobytesOfEach(noFountain, true);
+    for (const auto& [name, make] :
+         {std::pair("a finished fountain", &finishedFountain), std::pair("an idle `muzzleflash`", &idleEffect)})
+        std::printf(
+            "| memory of a resting instance of %s | %.1f kB | with a node of its own: %.1f kB | | 4 kB at most |\n",
+            name, kilobytesOfEach(make, true) - ofTheHost, kilobytesOfEach(make, false) - ofTheHost);
 
     const Fountain roomy = ourFountain(100);
     const osg::ref_ptr effect = osg::clone(roomy.ours().getEffect(), osg::CopyOp::DEEP_COPY_OBJECTS);

@@ -109,7 +109,9 @@ TEST_P(Calls, NoSteadyFrameAllocatesMoreThanOsgDoesForPlainSquares) {
     Crowd effects(load);
     findParticleNodes(*effects.root).at(0)->setRemovesItself(true);
     effects.advance(5.0);
-    effects.play(40);
+
+    // The frames and the steps are in phase once a second, by when the pools have met their peaks.
+    effects.play(75);
     squares.play(4);
     const std::uint64_t ofOsg = allocationsOfAFrame(squares);
     for (int frame = 0; frame < 60; ++frame) EXPECT_LE(allocationsOfAFrame(effects), ofOsg) << "frame " << frame;

@@ -34,7 +34,9 @@ TEST(Bound, HoldsOldParticlesAfterAParameterFallsAndShrinksOnceTheyHaveDied) {
     UpdatedScene scene;
     const osg::ref_ptr<ParticleNode> smoke = presetNode("smoke");
     scene.add(smoke);
-    const auto looseness = [&](double /*time*/ = 0.0) { return loosenessOf(*smoke, smoke->getSimulation().getParticles()); };
+    const auto looseness = [&](double /*time*/ = 0.0) {
+        return loosenessOf(*smoke, smoke->getSimulation().getParticles());
+    };
     for (const double size : {8.0, 0.1, 3.0, 1.0}) {
         smoke->setParameter("size", size);
         scene.play(26.0, looseness, 4.0);
@@ -44,7 +46,7 @@ TEST(Bound, HoldsOldParticlesAfterAParameterFallsAndShrinksOnceTheyHaveDied) {
 
 TEST(Bound, OfASleeperHoldsTheCloudThatItsParametersGive) {
     Hosted view(nodeOf("sprite square; Rate { perSecond 30 }; Lifetime { seconds 2 }; Size { width 2 }\n"
-"BoxVelocity { velocity 0 0 speed }",
+                       "BoxVelocity { velocity 0 0 speed }",
                        "parameter speed 1 range 1 50"),
                 Backend::Cpu);
     view.node->setSleepsWhileUnseen(true);

@@ -39,7 +39,8 @@ struct Riser : Hosted {
 
 TEST_P(Globes, GiveEachSpawnTheUpOfItsOwnPlace) {
     for (const std::string space : {"world", "local"}) {
-        Hosted view(nodeOf("space " + space + "; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { acceleration 0 0 -8 }"),
+        Hosted view(nodeOf("space " + space +
+                           "; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { acceleration 0 0 -8 }"),
                     GetParam());
         const std::array grounds{groundAt(45), groundAt(46), groundAt(-30)};
         view.node->setSpawnsOnly(true);
@@ -62,7 +63,8 @@ TEST_P(Globes, LetTheClodsOfImpactsFallStraightDown) {
     for (int index = 0; index < 40; ++index) view.node->spawn({ground.getTrans(), zenithOf(ground)});
     for (int frame = 1; frame <= 8; ++frame) view.viewer().frame(frame / 10.0);
     std::vector<Particle> clods = view.particles();
-    clods.erase(std::remove_if(clods.begin(), clods.end(), [](const Particle& each) { return each.emitter != 2; }), clods.end());
+    clods.erase(std::remove_if(clods.begin(), clods.end(), [](const Particle& each) { return each.emitter != 2; }),
+                clods.end());
     ASSERT_GT(clods.size(), 500U);
     const osg::Vec3d middle = momentsOf(clods).mean * osg::Matrixd::inverse(ground);
     EXPECT_LT(std::hypot(middle.x(), middle.y()), 0.15);

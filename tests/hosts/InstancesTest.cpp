@@ -15,7 +15,8 @@ namespace {
 
 ON_BOTH_BACK_ENDS(SharedNodes);
 
-const std::string trail = "space world; sprite square; Rate { perSecond 60 }; Lifetime { seconds 5 }; Size { width 0.5 }";
+const std::string trail =
+    "space world; sprite square; Rate { perSecond 60 }; Lifetime { seconds 5 }; Size { width 0.5 }";
 const std::string oneShot = "space world; sprite square; Burst { count 1 }; Lifetime { seconds 1 }; Size { width 0.5 }";
 
 /// Whether the particles block a line of sight along Y through that point.
@@ -184,9 +185,9 @@ TEST(SharedNode, HasOneInstanceBelowAnLodOrAMirror) {
 
 TEST(SharedNode, HandsCommandsToAllAndALaterInstanceOnlyTheSettings) {
     UpdatedScene scene;
-    const osg::ref_ptr<ParticleNode> node = nodeOf(
-        "sprite square; Burst { action go; count 1 }; Lifetime { seconds 9 }; PointShape { center 0 0 height }",
-        "parameter height 0 range 0 9");
+    const osg::ref_ptr<ParticleNode> node =
+        nodeOf("sprite square; Burst { action go; count 1 }; Lifetime { seconds 9 }; PointShape { center 0 0 height }",
+               "parameter height 0 range 0 9");
     scene.add(node, {0, 0, 0});
     scene.add(node, {10, 0, 0});
     scene.play(0.1);

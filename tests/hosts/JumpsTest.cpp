@@ -45,7 +45,8 @@ double longestGap(double seconds, double speed, const std::function<osg::Vec3d(d
         nodeOf("space world; capacity 30000; Distance { perMeter 0.01 }; Lifetime { seconds 1000 }");
     osg::MatrixTransform* const mover = scene.add(node, placeAt(0.0));
     scene.update(0.0);
-    scene.play(seconds * speed, [&](double time) { moveTo(*mover, placeAt(time)); }, 60.0 / speed);
+    scene.play(
+        seconds * speed, [&](double time) { moveTo(*mover, placeAt(time)); }, 60.0 / speed);
     const std::vector<Particle> particles = node->getSimulation().getParticles();
     double gap = (particles.at(0).position - placeAt(0.0)).length() - 600.0;
     for (std::size_t index = 1; index < particles.size(); ++index)
@@ -60,7 +61,8 @@ TEST(Jump, IsNotSeenInAFastOrbitOrInPositionsThatComeOnceASecond) {
     // Only the first leap has nothing before it, and cannot be told from a teleport.
     EXPECT_LT(longestGap(6.5, 1.0, [](double time) { return osg::Vec3d(600 * std::floor(time), 0, 0); }), 101.0);
     EXPECT_LT(longestGap(1.0, 1.0, [](double time) { return osg::Vec3d(time < 0.5 ? 300 * time : 470, 0, 0); }), 101.0);
-    EXPECT_GT(longestGap(1.0, 1.0, [](double time) { return osg::Vec3d(300 * time + (time < 0.5 ? 0 : 400), 0, 0); }), 400.0);
+    EXPECT_GT(longestGap(1.0, 1.0, [](double time) { return osg::Vec3d(300 * time + (time < 0.5 ? 0 : 400), 0, 0); }),
+              400.0);
 }
 
 } // namespace

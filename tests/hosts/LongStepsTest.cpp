@@ -13,8 +13,9 @@ const std::string drifting = "space world; Rate { perSecond 50 }; Lifetime { sec
                              "ConeVelocity { angle 30; speed 5 }; Acceleration { }; Turbulence { }\n";
 
 TEST(LongStep, StaysCloseToTheClosedForm) {
-    const osg::ref_ptr<Effect> effect = parseEmitter("step 0.2; Rate { perSecond 37 }; Lifetime { seconds 9 }\n"
-                                                     "BoxVelocity { velocity 4 0 10 }; Acceleration { acceleration 0 0 -2 }");
+    const osg::ref_ptr<Effect> effect =
+        parseEmitter("step 0.2; Rate { perSecond 37 }; Lifetime { seconds 9 }\n"
+                     "BoxVelocity { velocity 4 0 10 }; Acceleration { acceleration 0 0 -2 }");
     const std::vector<Particle> particles = particlesAt(effect, 5.05);
     ASSERT_NEAR(particles.size(), 37 * 5.05, 1.5);
 
@@ -71,7 +72,8 @@ TEST(LongStep, IsTakenByALikeShareOfACrowdInEachFrame) {
             launches.push_back(static_cast<double>(internal::countWork([&] { scene.play(1 / 60.0); }).kernelLaunches));
         return launches;
     };
-    EXPECT_THAT(launchesOf("0.1"), testing::Each(testing::AllOf(testing::Gt(0.0), testing::Lt(launchesOf("0")[0] / 3))));
+    EXPECT_THAT(launchesOf("0.1"),
+                testing::Each(testing::AllOf(testing::Gt(0.0), testing::Lt(launchesOf("0")[0] / 3))));
 }
 
 TEST_P(LongSteps, DrawAParticleWithNoJumpAtAnyFrameRate) {
@@ -83,7 +85,8 @@ TEST_P(LongSteps, DrawAParticleWithNoJumpAtAnyFrameRate) {
         for (int frame = 1; frame < 0.7 * rate; ++frame) {
             const double x = Light(*view.capture(frame / rate)).center.x();
             const double pixelsOfTheFrame = 100.0 * (std::exp(-(frame - 1) / rate) - std::exp(-frame / rate));
-            EXPECT_NEAR(x - std::exchange(before, x), pixelsOfTheFrame, 0.15 * pixelsOfTheFrame + 0.05) << rate << " " << frame;
+            EXPECT_NEAR(x - std::exchange(before, x), pixelsOfTheFrame, 0.15 * pixelsOfTheFrame + 0.05)
+                << rate << " " << frame;
         }
     }
 }
@@ -94,12 +97,12 @@ public:
     TurningMissile(Backend backend, bool takesLongSteps) : Hosted(presetNode("missile"), backend) {
         for (const osg::ref_ptr<EmitterConfig>& emitter : node->getEffect()->getEmitters())
             if (!takesLongSteps) emitter->set("step", 0.0);
-        viewer().getCamera()->setProjectionMatrixAsOrtho(-30, 30, -30, 30, 1, 200);
+        viewer().getCamera()->setProjectionMatrixAsOrtho(-7, 7, -7, 7, 1, 200);
     }
 
     osg::ref_ptr<osg::Image> at(double time) {
         mover->setMatrix(osg::Matrixd::translate(300, 0, 0) * osg::Matrixd::rotate(time, osg::Z_AXIS));
-        const osg::Vec3d behind = osg::Vec3d(0, -24, 0) * mover->getMatrix();
+        const osg::Vec3d behind = osg::Vec3d(0, -6, 0) * mover->getMatrix();
         viewer().getCamera()->setViewMatrixAsLookAt(behind + osg::Vec3d(0, 0, 100), behind, osg::Y_AXIS);
         return capture(time);
     }
@@ -120,8 +123,10 @@ TEST_P(LongSteps, ShowATurningMissileAsShortOnesDo) {
             const Light expected(*fine[frame]);
             const Light actual(*coarse[frame]);
             EXPECT_NEAR(actual.total, expected.total, 0.03 * expected.total) << rate << " " << frame;
-            EXPECT_LT((actual.center - expected.center).length(), 0.5) << rate << " " << frame;
-            EXPECT_LT(largestDifference(*coarse[frame], *fine[frame]), 40) << rate << " " << frame;
+            EXPECT_LT((actual.center - expected.center).length(), 1.0) << rate << " " << frame;
+
+            // A puff is 4 pixels wide, and is at most 0.4 pixels off its curve.
+            EXPECT_LT(summedDifference(*coarse[frame], *fine[frame]), 0.2 * expected.total) << rate << " " << frame;
         }
     }
 }

@@ -56,10 +56,19 @@ TEST_F(Manual, ANodeFollowsASharedClock) {
     EXPECT_EQ(node->getSimulation().getTime(), 12.0);
 }
 
+TEST_F(Manual, OneNodeSmokesBelowEachParent) {
+    osg::MatrixTransform* const aircraft = vehicle;
+    aircraft->setMatrix(osg::Matrixd::translate(100.0, 0.0, 0.0));
+#include "embedding5.inc"
+    playTo(3.0);
+    for (const double x : {0.0, 50.0, 100.0})
+        EXPECT_EQ(findTransmittance(*root, {x, -20.0, 2.0}, {x, 20.0, 2.0}) < 0.5, x != 50.0) << x;
+}
+
 TEST_F(Manual, ANodeHearsItsKeys) {
     const osg::ref_ptr<ParticleNode> node = add("Rate { }", intensity + "; key \"+\" add intensity 0.5");
     playTo(0.0);
-#include "embedding5.inc"
+#include "embedding6.inc"
     viewer.getEventQueue()->keyPress('+', 0.0);
     playTo(0.1);
     EXPECT_EQ(node->getParameter("intensity"), 1.5);

@@ -40,6 +40,15 @@ int largestDifference(const osg::Image& first, const osg::Image& second) {
     return largest;
 }
 
+double summedDifference(const osg::Image& first, const osg::Image& second) {
+    double sum = 0.0;
+    for (int y = 0; y < first.t(); ++y)
+        for (int x = 0; x < first.s(); ++x)
+            for (int channel = 0; channel < 3; ++channel)
+                sum += std::abs(pixelAt(first, x, y)[channel] - pixelAt(second, x, y)[channel]);
+    return sum;
+}
+
 FlatView::FlatView(osg::Node* scene, Profile profile, const osg::Vec3d& center) : Offscreen(100, 100, profile) {
     viewer().setSceneData(scene);
     setView({center - osg::Vec3d(0, 50, 0), center});

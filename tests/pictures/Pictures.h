@@ -25,6 +25,9 @@ osg::BoundingBox litBox(const osg::Image& image);
 /// In 255ths, over red, green and blue.
 int largestDifference(const osg::Image& first, const osg::Image& second);
 
+/// The light of their absolute difference.
+double summedDifference(const osg::Image& first, const osg::Image& second);
+
 /// A 100 by 100 picture that looks along +Y at `center`, in which one metre is ten pixels.
 class FlatView : public Offscreen {
 public:

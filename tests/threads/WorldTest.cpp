@@ -39,7 +39,8 @@ public:
     /// Does what its host does before that frame.
     void act(UpdatedScene& scene, double time) {
         if (!_node || oneIn(60)) return replaceNode(scene);
-        if (_isMoving) _mover->setMatrix(osg::Matrixd::rotate(time, osg::X_AXIS) * osg::Matrixd::translate(5 * time, 0, 0));
+        if (_isMoving)
+            _mover->setMatrix(osg::Matrixd::rotate(time, osg::X_AXIS) * osg::Matrixd::translate(5 * time, 0, 0));
         if (oneIn(20)) _isMoving = !_isMoving;
         if (oneIn(25)) _node->setPaused(!_node->isPaused());
         if (oneIn(30)) _node->seek(between(0.0, 2.0));
@@ -62,7 +63,9 @@ public:
 
 private:
     bool oneIn(unsigned int times) { return _random() % times == 0; }
-    double between(double low, double high) { return low + (high - low) * static_cast<double>(_random() % 1000) / 1000; }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(_random() % 1000) / 1000;
+    }
     Effect* anyEffect() { return _effects[_random() % _effects.size()]; }
 
     void replaceNode(UpdatedScene& scene) {
@@ -85,7 +88,8 @@ private:
 std::vector<Actor> playTogether(unsigned int round, const std::vector<unsigned int>& seeds, unsigned int threads) {
     const std::vector<osg::ref_ptr<Effect>> effects{
         EffectMaker(2 * round).make(), EffectMaker(2 * round + 1).make(),
-        parseEmitter("space world; step 0.05; Rate { perSecond 90 }; Lifetime { seconds random(0.1 0.6) }; Turbulence { }"),
+        parseEmitter(
+            "space world; step 0.05; Rate { perSecond 90 }; Lifetime { seconds random(0.1 0.6) }; Turbulence { }"),
         parseEmitter("space world; Burst { action go; count 20 }; Lifetime { seconds 0.1 }; RadialVelocity { }")};
     Simulation::setMaxThreads(threads);
     UpdatedScene scene;

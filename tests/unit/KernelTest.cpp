@@ -79,15 +79,15 @@ TEST(Kernel, ColumnsCanBeExchangedInPlace) {
     const Float b = load(Op::Attribute, 1);
     const Float c = load(Op::Attribute, 2);
     const Float twice = c * 2.0;
-    const Code code(builder.finish({{0, b.index}, {1, a.index}, {2, twice.index}, {3, (twice + c).index}}),
-                    {4});
+    const Code code(builder.finish({{0, b.index}, {1, a.index}, {2, twice.index}, {3, (twice + c).index}}), {4});
     Interpreter interpreter(code);
     for (int column = 0; column < 3; ++column) *interpreter.column(column) = static_cast<float>(column + 1);
     const Inputs inputs;
     const lanes::Segment one{nullptr, 0, 0, 0, 1, &inputs, 0, 0};
     interpreter.run({&one, 1});
-    EXPECT_THAT((std::array{*interpreter.column(0), *interpreter.column(1), *interpreter.column(2), *interpreter.column(3)}),
-                testing::ElementsAre(2, 1, 6, 9));
+    EXPECT_THAT(
+        (std::array{*interpreter.column(0), *interpreter.column(1), *interpreter.column(2), *interpreter.column(3)}),
+        testing::ElementsAre(2, 1, 6, 9));
 }
 
 TEST(Kernel, NeedlessWorkIsLeftOut) {

@@ -31,7 +31,8 @@ void expectLinearMotionMatchesSteps(const CompiledEffect& compiled, std::uint32_
         // None may die.
         if (const Layout::Attribute& life = emitter.layout.attributes[attribute::Life]; !life.constant)
             for (const Block& block : population.blocks())
-                std::for_each(block.column(life.column), block.column(life.column + 1), [](float& each) { each += 10.0F; });
+                std::for_each(block.column(life.column), block.column(life.column + 1),
+                              [](float& each) { each += 10.0F; });
         KernelPass::Target all{&population, &inputs, population.blocks()};
         KernelPass{compiled, 0, code}.run({&all, 1});
 
@@ -57,8 +58,8 @@ void expectLinearMotionMatchesSteps(const CompiledEffect& compiled, std::uint32_
 }
 
 TEST(LinearMotion, GivesTheBitsAndTheBoundOfItsStepsOnEveryInstructionSet) {
-    for (const char* forces :
-         {"", "Acceleration; Lifetime { seconds random(1 2) }", "Drag { linear 3 }", "space world; Acceleration; Drag { linear 40 }; KillPlane"})
+    for (const char* forces : {"", "Acceleration; Lifetime { seconds random(1 2) }", "Drag { linear 3 }",
+                               "space world; Acceleration; Drag { linear 40 }; KillPlane"})
         for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
             SCOPED_TRACE(std::string(forces) + " on " + hwy::TargetName(target));
             hwy::SetSupportedTargetsForTest(target);

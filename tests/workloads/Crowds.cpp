@@ -20,7 +20,8 @@ Workload makeYard(const CopyMaker& make, const Crowd& crowd) {
         mover->addChild(make());
         yard.root->addChild(mover);
     }
-    yard.viewAt = [scale](double) { return PreferredView{osg::Vec3d(0.0, -48.0, 14.0) * scale, {}}; };
+    const osg::Vec3d eye = osg::Vec3d(0.0, -48.0, 14.0) * scale * std::max(columns / 40.0, 1.0);
+    yard.viewAt = [eye](double) { return PreferredView{eye, {}}; };
     return yard;
 }
 

@@ -37,7 +37,8 @@ struct Crowd {
 /// Every preset that goes on until it is stopped, with a crowd that suits it.
 const std::vector<std::pair<std::string, Crowd>>& endlessPresets();
 
-/// Copies on a grid, 1 m apart, each driving round a circle of 1 m. All are in view from 50 m.
+/// Copies on a grid, 1 m apart, each driving round a circle of 1 m. All are in view: from 50 m, or
+/// from farther if there are over 1,000.
 Workload makeYard(const CopyMaker& make, const Crowd& crowd);
 
 /// Copies at random on a square of 3 km, seen from 60 m above the middle of one edge.

@@ -28,9 +28,7 @@ void SeenBound::measure(const osg::BoundingBox& box, bool isInBox, const osg::Ma
     };
     const double nearest = center.w() - reachOf(3);
     const double farthest = center.w() + reachOf(3);
-    if (!(nearest > 0.0) || !std::isfinite(center.x() + center.y() + farthest) ||
-        !isInBox)
-        return;
+    if (!(nearest > 0.0) || !std::isfinite(center.x() + center.y() + farthest) || !isInBox) return;
     const auto cellAt = [](double clip) {
         return static_cast<int>(std::clamp((clip + 1.0) / 2.0 * Coverage::size, 0.0, Coverage::size - 1.0));
     };

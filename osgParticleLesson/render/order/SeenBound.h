@@ -54,7 +54,8 @@ struct SeenBound {
     Coverage::Rectangle cells; ///< It covers every cell if the leaf reaches the eye, or may be drawn outside its bound.
 
 private:
-    void measure(const osg::BoundingBox& box, bool isInBox, const osg::Matrixd& modelView, const osg::Matrixd& projection);
+    void measure(const osg::BoundingBox& box, bool isInBox, const osg::Matrixd& modelView,
+                 const osg::Matrixd& projection);
 };
 
 } // namespace osgParticleLesson

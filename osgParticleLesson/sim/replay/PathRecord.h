@@ -49,7 +49,7 @@ private:
         return _keys.countWhile([&](const Key& key) { return key.order <= order; });
     }
 
-    Key _last; ///< A copy of the newest, so that adding a key reads nothing that is far off in memory.
+    Key _last;       ///< A copy of the newest, so that adding a key reads nothing that is far off in memory.
     Ring<Key> _keys; ///< The first stands for all earlier steps too.
 };
 
