@@ -38,12 +38,18 @@ private:
 };
 
 std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
-    // Vertices far from the origin are stored relative to the bound's centre, to keep float precision.
     osg::Matrixd toOwn;
     if (node.asTransform()) node.asTransform()->computeWorldToLocalMatrix(toOwn, nullptr);
-    const osg::Vec3d middle = osg::Vec3d(node.getBound().center()) * toOwn;
-    const osg::Vec3d origin = middle.length2() > 1e6 && middle.length2() < 1e30 ? middle : osg::Vec3d();
-    return std::make_shared<const TriangleTree>(gatherMesh(node, toOwn * osg::Matrixd::translate(-origin)), origin);
+    Mesh mesh = gatherMesh(node, toOwn);
+
+    // Vertices far from the origin are stored relative to their centre, to keep float precision. The node's bound is no
+    // guide, since OSG makes it from flawed vertices too.
+    osg::BoundingBoxd box;
+    for (const osg::Vec3f& position : mesh.positions)
+        if (position.length2() < 1e30F) box.expandBy(position);
+    const osg::Vec3d origin = box.valid() && box.center().length2() > 1e6 ? box.center() : osg::Vec3d();
+    if (origin != osg::Vec3d()) mesh = gatherMesh(node, toOwn * osg::Matrixd::translate(-origin));
+    return std::make_shared<const TriangleTree>(mesh, origin);
 }
 
 } // namespace

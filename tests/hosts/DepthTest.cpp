@@ -12,7 +12,7 @@ ON_BOTH_BACK_ENDS(Depths);
 
 /// Leaves the left half of the view open, hides the lower right quarter, and stands just behind the upper right one.
 struct WalledScene : Hosted {
-    explicit WalledScene(Backend backend) : Hosted(nodeOf(still), backend) {
+    explicit WalledScene(Backend backend) : Hosted(nodeOf(still + "Size { width 1 }"), backend) {
         for (const osg::Vec3& corner : {osg::Vec3(0, -2, -5), osg::Vec3(0, 0.75, 0)}) {
             const osg::ref_ptr placed =
                 new osg::MatrixTransform(osg::Matrixd::translate(corner + osg::Vec3(2.5, 0, 2.5)));

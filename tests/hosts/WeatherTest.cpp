@@ -87,7 +87,9 @@ TEST_P(Weather, EachViewHasItsOwnDrops) {
 
 TEST_P(Weather, BirthsThinWithDistanceAndQuality) {
     const auto countOf = [&](double distance, double quality) {
-        Hosted view(nodeOf("capacity 1100; Rate { perSecond 1000 }; Thin { distance 20; least 0.05 }"), GetParam());
+        Hosted view(
+            nodeOf("capacity 1100; Rate { perSecond 1000 }; Size { width 1 }; Thin { distance 20; least 0.05 }"),
+            GetParam());
         setQuality(*view.root, quality);
         view.lookAt({}, distance);
         view.viewer().getCamera()->setProjectionMatrixAsOrtho(-5, 5, -5, 5, 1, 1000);
