@@ -6,7 +6,6 @@ namespace osgParticleLesson {
 namespace {
 
 using lanes::Segment;
-using Target = KernelPass::Target;
 
 /// One particle of a launch.
 struct Located {
@@ -35,6 +34,8 @@ template <typename Visit> void forEachSet(const float* conditions, const Segment
 /// One thread's share of a pass.
 class PassWorker {
 public:
+    using Target = KernelPass::Target;
+
     /// `mutex` guards the targets, and is null if no other thread has any of them.
     PassWorker(const KernelPass& pass, Span<Target> targets, std::mutex* mutex)
         : _pass(pass), _emitter(pass.compiled.emitters[pass.emitter]), _targets(targets), _mutex(mutex) {}

@@ -21,7 +21,7 @@ public:
     void start(std::size_t mostItems);
 
     /// Items with equal signatures see the same host state. The item must last until the pass has been drawn.
-    void add(const ViewItem& item, std::uint64_t signature, const DrawNeeds& needs);
+    void add(const ViewItem& source, std::uint64_t signature, const DrawNeeds& needs);
 
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }

@@ -8,7 +8,7 @@ ON_BOTH_BACK_ENDS(Bounds);
 
 /// Expects the node's bound to hold all its sprites. Returns its radius over that of their positions' box.
 double loosenessOf(const ParticleNode& node, const std::vector<Particle>& particles) {
-    const osg::BoundingSphere bound = node.getBound();
+    const osg::BoundingSphere& bound = node.getBound();
     osg::BoundingBoxd box;
     for (const Particle& particle : particles) {
         box.expandBy(particle.position);

@@ -67,9 +67,9 @@ TEST(LongStep, IsTakenByALikeShareOfACrowdInEachFrame) {
             scene.add(node);
         }
         scene.play(0.2);
-        std::vector<double> launches;
-        for (int frame = 0; frame < 6; ++frame)
-            launches.push_back(static_cast<double>(internal::countWork([&] { scene.play(1 / 60.0); }).kernelLaunches));
+        std::vector<double> launches(6);
+        for (double& each : launches)
+            each = static_cast<double>(internal::countWork([&] { scene.play(1 / 60.0); }).kernelLaunches);
         return launches;
     };
     EXPECT_THAT(launchesOf("0.1"),
@@ -112,8 +112,9 @@ TEST_P(LongSteps, ShowATurningMissileAsShortOnesDo) {
     for (const double rate : {20.0, 60.0, 144.0}) {
         const auto film = [&](bool takesLongSteps) {
             TurningMissile missile(GetParam(), takesLongSteps);
-            std::vector<osg::ref_ptr<osg::Image>> pictures;
-            for (int frame = 0; frame < 0.35 * rate; ++frame) pictures.push_back(missile.at(frame / rate));
+            std::vector<osg::ref_ptr<osg::Image>> pictures(std::lround(0.35 * rate));
+            std::generate(pictures.begin(), pictures.end(),
+                          [&, frame = 0]() mutable { return missile.at(frame++ / rate); });
             return pictures;
         };
         const auto fine = film(false);

@@ -15,8 +15,8 @@ double launchesOf(int nodes) {
     const osg::ref_ptr<Effect> effect = parseEmitter("space world; capacity " + each + "; Rate { perSecond " + each +
                                                      " }; Lifetime { seconds 0.99 }; Turbulence { }");
     UpdatedScene scene;
-    std::vector<osg::MatrixTransform*> movers;
-    for (int index = 0; index < nodes; ++index) movers.push_back(scene.add(new ParticleNode(effect)));
+    std::vector<osg::MatrixTransform*> movers(nodes);
+    for (osg::MatrixTransform*& mover : movers) mover = scene.add(new ParticleNode(effect));
     const auto drive = [&](double time) {
         for (osg::MatrixTransform* const mover : movers) moveTo(*mover, {time, 0, 0});
     };
