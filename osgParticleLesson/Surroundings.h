@@ -29,14 +29,14 @@ OSGPARTICLELESSON_EXPORT void setQuality(osg::Node& node, double quality);
 /// The quality that was set on this node, or else 1.
 OSGPARTICLELESSON_EXPORT double getQuality(const osg::Node& node);
 
-/// The most that the effects below a node may have between them. 0 stands for no limit.
+/// The most that one view draws of the effects below a node, between them. 0 stands for no limit.
 struct Budget {
-    double particles = 0.0; ///< Particles alive at once.
-    double pixels = 0.0;    ///< Pixels drawn in a frame, over all views, once for each sprite that covers them.
+    double particles = 0.0; ///< Particles, and points of ribbons.
+    double pixels = 0.0;    ///< Pixels, once for each sprite that covers them.
 };
 
-/// Caps the effects below the node. Those that are smallest on the screen are thinned first. The budget nearest above
-/// an effect counts.
+/// Caps what each view draws of the effects below the node, and changes nothing that is simulated. The particles that
+/// are smallest on the screen are thinned first. The budget nearest above an effect counts.
 OSGPARTICLELESSON_EXPORT void setBudget(osg::Node& node, const Budget& budget);
 /// The budget that was set on this node, if any.
 OSGPARTICLELESSON_EXPORT std::optional<Budget> getBudget(const osg::Node& node);
@@ -119,6 +119,12 @@ OSGPARTICLELESSON_EXPORT bool getCopiesSceneDepth(const osg::StateSet& stateSet)
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
 /// The depth texture that was set on this state set, or null.
 OSGPARTICLELESSON_EXPORT const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet);
+
+/// Scales the detail that views draw. At 1, the default, a view leaves out only what its pixels could hardly show. 2 draws
+/// what twice the resolution would need, and infinity draws every particle. A value that is not above 0 is ignored.
+OSGPARTICLELESSON_EXPORT void setDetail(osg::StateSet& stateSet, double detail);
+/// The detail that was set on this state set, if any.
+OSGPARTICLELESSON_EXPORT std::optional<double> getDetail(const osg::StateSet& stateSet);
 
 /// Has large sprites drawn at 1/2 or 1/4 of the resolution where that saves time; 1 turns it off. For any other divisor
 /// nothing is set, and the result is false.

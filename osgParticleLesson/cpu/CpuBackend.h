@@ -37,6 +37,7 @@ public:
     void fill(const Timeline& timeline, Frame& frame) override;
     std::size_t count() const override;
     std::size_t countOf(std::size_t emitter) const override { return _populations[emitter].count(); }
+    float fastestOf(std::size_t emitter) const override { return _populations[emitter].fastest(); }
     double timeToDieOut() const override { return count() > 0 ? never : 0.0; }
     double lastBirth(std::size_t emitter, double scheduled) const override;
     bool skipsEmptySteps() const override { return true; }

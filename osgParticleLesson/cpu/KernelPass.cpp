@@ -31,6 +31,20 @@ template <typename Visit> void forEachSet(const float* conditions, const Segment
     }
 }
 
+/// Gives the segment's blocks the sphere of its extent. If a particle has diverged, that holds everything.
+void boundBlocks(const Segment& segment, const lanes::Extent& extent, const osg::Vec3f& anchor) {
+    const osg::Vec3f low(extent.low[0], extent.low[1], extent.low[2]);
+    const osg::Vec3f half = (osg::Vec3f(extent.high[0], extent.high[1], extent.high[2]) - low) * 0.5F;
+    const osg::Vec3f center = anchor + (low + half);
+    constexpr float rounding = 1e-7F;
+    const osg::BoundingSpheref sphere =
+        extent.finite ? osg::BoundingSpheref(center, half.length() + rounding * center.length())
+                      : osg::BoundingSpheref({}, lanes::farthest);
+    const Span blocks(const_cast<Block*>(segment.blocks), segment.blockCount);
+    if (segment.skipped > 0) blocks[0].include(sphere);
+    for (Block& block : blocks.slice(segment.skipped > 0 ? 1 : 0, blocks.size())) block.sphere = sphere;
+}
+
 /// One thread's share of a pass.
 class PassWorker {
 public:
@@ -59,6 +73,7 @@ public:
                 forEachSet(interpreter.extra(outcome::Dies), segment, [&](const Located& each) { kill(each); });
             if (extent.finite) _extent.add(extent);
             else dropDiverged(segment, from);
+            if (_emitter.hasPieces) boundBlocks(segment, extent, anchor);
 
             if (_deaths == deathsBefore) continue;
             _deathsEnd = segment.blocks + segment.blockCount;

@@ -197,11 +197,37 @@ std::uint32_t findSetConditions(const float* conditions, std::uint32_t count, st
     return found;
 }
 
+/// Calls `move(lane, kept, order)` for each vector of a block that has any of those lanes. `order` takes them to the
+/// vector's start, and `kept` counts those of earlier vectors. Highway 1.0's Compress() copies a table for each call.
+template <typename Move> HWY_INLINE void forEachCompression(std::uint32_t lanes, const Move& move) {
+    const std::size_t width = hn::Lanes(Floats());
+    for (std::size_t lane = 0, kept = 0; lanes >> lane != 0; lane += width) {
+        std::array<std::int32_t, blockLanes> sources{};
+        std::size_t count = 0;
+        for (std::size_t index = 0; index < width; ++index) {
+            sources[count] = static_cast<std::int32_t>(index);
+            count += lanes >> (lane + index) & 1U;
+        }
+        if (count > 0) move(lane, kept, hn::SetTableIndices(Floats(), sources.data()));
+        kept += count;
+    }
+}
+
+/// Copies the selected lanes of some columns of a block to `target(n)`, which may be overrun by a block's lanes.
+template <typename Target>
+HWY_INLINE void copySelected(const Block& block, Span<const int> columns, const Target& target) {
+    forEachCompression(static_cast<std::uint16_t>(~block.dead), [&](std::size_t lane, std::size_t kept, const auto& order) HWY_ATTR {
+        for (std::size_t index = 0; index < columns.size(); ++index)
+            hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), block.column(columns[index]) + lane), order), Floats(),
+                       target(index) + kept);
+    });
+}
+
 /// Calls `copy(inBlock, inArray)` for each column of each block, with their first lanes in the segment. It copies one
-/// lane, or with `std::true_type` as its third argument a whole block's.
+/// lane, or with `std::true_type` as its third argument a whole block's. The blocks of a selection go to `selectedTo`.
 template <typename Copy>
 HWY_INLINE void copyColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing,
-                            const Copy& copy) {
+                            const Copy& copy, float* selectedTo = nullptr) {
     const int* const first = columns.data();
     const int* const end = first + columns.size();
     for (const Segment& segment : segments) {
@@ -210,7 +236,9 @@ HWY_INLINE void copyColumns(Span<const Segment> segments, const std::vector<int>
         for (const Block& block : Span(segment.blocks, segment.blockCount)) {
             const std::size_t count = block.count - skipped;
             float* const own = block.columns + skipped;
-            if (packing == Packing::Blocks || count == blockLanes)
+            if (selectedTo && block.dead != 0)
+                copySelected(block, columns, [&](std::size_t index) { return selectedTo + std::size_t{arrayStride} * first[index] + lane; });
+            else if (packing == Packing::Blocks || count == blockLanes)
                 for (const int* column = first; column != end; ++column)
                     copy(own + std::size_t{blockLanes} * *column, std::size_t{arrayStride} * *column + lane,
                          std::true_type());
@@ -235,7 +263,7 @@ template <bool whole> HWY_INLINE void copyLanes(const float* from, float* to) {
 void gatherColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, float* arrays) {
     copyColumns(segments, columns, packing, [arrays](const float* inBlock, std::size_t inArrays, auto whole) HWY_ATTR {
         copyLanes<whole>(inBlock, arrays + inArrays);
-    });
+    }, arrays);
 }
 
 void scatterColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing,
@@ -246,26 +274,28 @@ void scatterColumns(Span<const Segment> segments, const std::vector<int>& column
 }
 
 void compactBlock(Block& block, int columns) {
-    const std::size_t width = hn::Lanes(Floats());
     const std::uint32_t living = ((1U << block.count) - 1U) & ~std::uint32_t{block.dead};
-    std::size_t kept = 0;
-    for (std::size_t lane = 0; lane < block.count; lane += width) {
-        std::array<std::int32_t, blockLanes> sources{};
-        std::size_t count = 0;
-        for (std::size_t index = 0; index < width; ++index) {
-            sources[count] = static_cast<std::int32_t>(index);
-            count += living >> (lane + index) & 1U;
-        }
-        // Highway 1.0's Compress() copies its whole table for each call.
-        if (count > 0 && (kept != lane || static_cast<std::size_t>(sources[count - 1]) + 1 != count)) {
-            const auto order = hn::SetTableIndices(Floats(), sources.data());
-            for (float *column = block.columns, *const end = block.column(columns); column != end; column += blockLanes)
-                hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), column + lane), order), Floats(), column + kept);
-        }
-        kept += count;
-    }
-    block.count = static_cast<std::uint16_t>(kept);
+    forEachCompression(living, [&](std::size_t lane, std::size_t kept, const auto& order) HWY_ATTR {
+        for (float *column = block.columns, *const end = block.column(columns); column != end; column += blockLanes)
+            hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), column + lane), order), Floats(), column + kept);
+    });
+    block.count = static_cast<std::uint16_t>(hwy::PopCount(living));
     block.dead = 0;
+}
+
+std::uint32_t findRanksBelow(const Block& block, std::uint32_t offset, std::uint32_t limit) {
+    const Ints ints;
+    std::uint32_t found = 0;
+    for (std::size_t lane = 0; lane < blockLanes; lane += hn::Lanes(ints)) {
+        const auto ids = hn::BitCast(ints, hn::Load(Floats(), block.column(attribute::IdLow) + lane));
+        const auto ranks = hn::And(hn::Add(hn::Mul(hn::And(ids, hn::Set(ints, rankCount - 1)), hn::Set(ints, rankStride)),
+                                           hn::Set(ints, static_cast<int>(offset))),
+                                   hn::Set(ints, rankCount - 1));
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(ints, hn::Lt(ranks, hn::Set(ints, static_cast<int>(limit))), bytes.data());
+        found |= (bytes[0] | bytes[1] << 8U) << lane;
+    }
+    return found & ((1U << block.count) - 1U);
 }
 
 /// Gathers the extent of a segment. `visit(axis, lanes, position, velocity)` gives one vector of each, where `lanes`
@@ -425,10 +455,12 @@ void interleavePlanes(const float* const* columns, std::size_t planes, std::size
         interleavePlane(columns[0], columns[1], columns[2], columns[3], count, target + 4 * plane * planeStride);
 }
 
-void interleaveAllBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+void interleaveAllBlocks(Span<const Block> blocks, const std::vector<int>& columns, const Tag& tag, float* target,
                          std::size_t planeStride) {
     // Each plane gets a long run of texels at a time, so that its cache lines are written whole.
     constexpr std::size_t blocksAtOnce = 16;
+    constexpr std::size_t stagedLanes = 2 * std::size_t{blockLanes};
+    std::array<float, 4 * stagedLanes> staged{};
     for (std::size_t first = 0; first < blocks.size(); first += blocksAtOnce) {
         const std::size_t end = std::min(first + blocksAtOnce, blocks.size());
         std::size_t written = 0;
@@ -436,13 +468,23 @@ void interleaveAllBlocks(Span<const Block> blocks, const std::vector<int>& colum
             std::array<int, 4> own{};
             for (std::size_t part = 0; part < own.size(); ++part)
                 own[part] = columns[std::min(word + part, columns.size() - 1)];
+            if (word == 0) own[0] = tag.hasSerial ? attribute::IdLow : own[1];
             written = 0;
             for (std::size_t index = first; index < end; ++index) {
-                const Block block = blocks[index];
+                const Block& block = blocks[index];
                 if (index + blocksAtOnce < blocks.size())
                     for (const int column : own) hwy::Prefetch(blocks[index + blocksAtOnce].column(column));
-                interleavePlane(block.column(own[0]), block.column(own[1]), block.column(own[2]), block.column(own[3]),
-                                block.count, target + word * planeStride + 4 * written);
+                std::array<const float*, 4> from{};
+                for (std::size_t part = 0; part < from.size(); ++part)
+                    from[part] = block.dead != 0 ? &staged[part * stagedLanes] : block.column(own[part]);
+                if (block.dead != 0)
+                    copySelected(block, {own.data(), own.size()}, [&](std::size_t part) { return &staged[part * stagedLanes]; });
+                for (std::size_t lane = 0; word == 0 && lane < blockLanes; lane += hn::Lanes(Floats()))
+                    hn::StoreU(asFloats(hn::Or(hn::And(bits(hn::LoadU(Floats(), from[0] + lane)), hn::Set(Uints(), rankCount - 1)),
+                                               hn::Set(Uints(), tag.instance * rankCount))),
+                               Floats(), &staged[lane]);
+                interleavePlane(word == 0 ? staged.data() : from[0], from[1], from[2], from[3], block.count,
+                                target + word * planeStride + 4 * written);
                 written += block.count;
             }
         }
@@ -479,6 +521,7 @@ HWY_EXPORT(findSetConditions);
 HWY_EXPORT(gatherColumns);
 HWY_EXPORT(scatterColumns);
 HWY_EXPORT(compactBlock);
+HWY_EXPORT(findRanksBelow);
 HWY_EXPORT(measureSegment);
 HWY_EXPORT(moveLinearly);
 HWY_EXPORT(interleavePlanes);
@@ -505,6 +548,10 @@ void scatter(Span<const Segment> segments, const std::vector<int>& columns, Pack
 
 void compact(Block& block, int columns) { HWY_DYNAMIC_DISPATCH(compactBlock)(block, columns); }
 
+std::uint32_t ranksBelow(const Block& block, std::uint32_t offset, std::uint32_t limit) {
+    return HWY_DYNAMIC_DISPATCH(findRanksBelow)(block, offset, limit);
+}
+
 Extent measure(const Segment& segment, const float* anchor) {
     return HWY_DYNAMIC_DISPATCH(measureSegment)(segment, anchor);
 }
@@ -519,9 +566,9 @@ void interleave(const float* const* columns, std::size_t planes, std::size_t cou
     HWY_DYNAMIC_DISPATCH(interleavePlanes)(columns, planes, count, target, planeStride);
 }
 
-void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, const Tag& tag, float* target,
                       std::size_t planeStride) {
-    HWY_DYNAMIC_DISPATCH(interleaveAllBlocks)(blocks, columns, target, planeStride);
+    HWY_DYNAMIC_DISPATCH(interleaveAllBlocks)(blocks, columns, tag, target, planeStride);
 }
 
 void copyTexels(const float* source, std::size_t count, float* target) {

@@ -72,6 +72,14 @@ std::uint32_t findSet(const float* conditions, std::uint32_t count, std::uint16_
 /// Removes the block's dead particles, and keeps the order of the others.
 void compact(Block& block, int columns);
 
+/// A particle's *rank* is the low word of its id times `rankStride`, plus an offset, modulo `rankCount`. Their ratio is
+/// the golden one, so those below any limit are spread evenly through the births.
+inline constexpr std::uint32_t rankCount = 4096;
+inline constexpr std::uint32_t rankStride = 2531;
+
+/// Returns a bit for each of the block's particles whose rank is below the limit.
+std::uint32_t ranksBelow(const Block& block, std::uint32_t offset, std::uint32_t limit);
+
 /// A particle whose position or speed reaches this has diverged, and is removed.
 inline constexpr float farthest = 1e18F;
 
@@ -104,8 +112,15 @@ Extent runLinearMotion(const Segment& segment, const Code::LinearMotion& motion,
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
                 std::size_t planeStride);
 
-/// Does the same for those columns of all the blocks. The last plane is filled up with its last column.
-void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, float* target,
+/// The first word of a particle of an array: `instance` times `rankCount`, plus its *serial*, which is its id modulo that.
+struct Tag {
+    std::uint32_t instance = 0;
+    bool hasSerial = false; ///< If not, any number stands in for it, and the ids are not read.
+};
+
+/// Does the same for those columns of all the blocks, with the tag in place of the first. The last plane is filled up
+/// with its last column.
+void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, const Tag& tag, float* target,
                       std::size_t planeStride);
 
 void copyTexels(const float* source, std::size_t count, float* target);

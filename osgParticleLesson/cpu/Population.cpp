@@ -193,6 +193,7 @@ void Population::removeDead(std::size_t firstBlock, std::size_t endBlock, std::u
                 for (int column = 0; column < columns; ++column)
                     earlier.column(column)[earlier.count + lane] = block.column(column)[lane];
             earlier.count += block.count;
+            if (_emitter->hasPieces) earlier.include(block.sphere);
         }
         _pool->release({&block, 1}, false);
     }

@@ -4,6 +4,8 @@
 #include "gl/Gl.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstring>
 #include <array>
 #include <limits>
 #include <utility>
@@ -142,7 +144,7 @@ GLuint StreamBuffer::use(const Range& range) {
     return block.objects.texture;
 }
 
-StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data, std::size_t texels) {
+StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const void* data, std::size_t texels) {
     for (const auto& [known, range] : _shared)
         if (known == serial && holds(range)) return {use(range), range.first};
 
@@ -154,10 +156,15 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const float* data
     const Range range = map(texels, false);
     for (std::size_t index = 0; index < wasAhead.size(); ++index) _blocks[index].isAheadOfFence = wasAhead[index];
     if (!range.data) throw std::bad_alloc();
-    std::copy_n(data, 4 * texels, range.data);
+    std::memcpy(range.data, data, 4 * sizeof(float) * texels);
     unmap();
     if (serial != 0) _shared.emplace_back(serial, range);
     return {use(range), range.first};
+}
+
+std::uint64_t StreamBuffer::makeSerial() {
+    static std::atomic<std::uint64_t> last{~std::uint64_t{0}};
+    return last--;
 }
 
 void StreamBuffer::collect(const osg::GLExtensions& api) {

@@ -72,7 +72,10 @@ public:
 
     /// Uploads data that several draws read, unless the upload with the same `serial` is still in the buffer. A serial
     /// of 0 is never cached. Throws std::bad_alloc.
-    Shared share(std::uint64_t serial, const float* data, std::size_t texels);
+    Shared share(std::uint64_t serial, const void* data, std::size_t texels);
+
+    /// A serial that no other data has, HeightMaps included.
+    static std::uint64_t makeSerial();
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "light/NodeLight.h"
+#include "kernel/Conditions.h"
+#include "light/Lamp.h"
 
 #include <osg/State>
 #include <osg/Uniform>
+
+#include <array>
+#include <optional>
 
 namespace osgParticleLesson::host {
 

@@ -44,6 +44,10 @@ inline constexpr const char* copiesColorUniform = "opl_copiesSceneColor";
 /// The name of an osg::Light that stands for an effect. Particles ignore it, since they have that light already.
 inline constexpr const char* effectLightName = "effect light";
 
+/// What setDetail() has set. Files cannot hold infinity, so `allDetail` stands for it.
+inline constexpr const char* detailUniform = "opl_detailFactor";
+inline constexpr float allDetail = 1e6F;
+
 inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
 
 /// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.

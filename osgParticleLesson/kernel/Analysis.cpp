@@ -3,7 +3,6 @@
 #include "kernel/Ranges.h"
 #include "model/Properties.h"
 
-#include <utility>
 
 namespace osgParticleLesson {
 namespace {
@@ -33,12 +32,11 @@ std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::
     return ranges;
 }
 
-/// With any inputs, if `born` is null. Each result lasts until the next call, so that a frame allocates nothing.
+/// With any parameters, if `born` is null. Each result lasts until the next call, so that a frame allocates nothing.
 std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter,
-                                    const BirthInputs* born) {
+                                    const ParameterRanges* born) {
     std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
-    if (born) std::copy(born->parameters.begin(), born->parameters.end(), inputs.begin() + input::FirstParameter);
-    if (born && !born->isThinned && emitter.thinning.shareInput) inputs[*emitter.thinning.shareInput] = 1.0;
+    if (born) std::copy(born->begin(), born->end(), inputs.begin() + input::FirstParameter);
     std::vector<Interval>& ranges = rangesAtBirth(emitter, inputs);
     for (const Kernel::Output& output :
          (emitter.update.full.code.empty() ? emitter.update.quick : emitter.update.full).outputs)
@@ -57,15 +55,6 @@ std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const Compil
 }
 
 } // namespace
-
-bool BirthInputs::expandBy(const BirthInputs& other) {
-    bool hasChanged = other.isThinned && !std::exchange(isThinned, true);
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        const Interval both = hull(parameters[index], other.parameters[index]);
-        hasChanged = !(std::exchange(parameters[index], both) == both) || hasChanged;
-    }
-    return hasChanged;
-}
 
 std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
     return columnRanges(compiled, emitter, nullptr);
@@ -134,7 +123,7 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
     return findRangeAfter(compiled, emitter, speed, &values, steps);
 }
 
-Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const BirthInputs& born,
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
                 const ParameterValues& values) {
     thread_local std::vector<Interval> slots(drawn::Count);
     std::vector<Interval>& columns = columnRanges(compiled, emitter, &born);
@@ -148,6 +137,8 @@ Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, 
     reach.radius =
         bounded(slots[drawn::Size].magnitude() * std::max(slots[drawn::Aspect].magnitude(), 1.0)) * emitter.look.radius;
     const double stretch = bounded(slots[drawn::Stretch].magnitude());
+    reach.aspect = static_cast<float>(bounded(slots[drawn::Aspect].magnitude()));
+    reach.stretch = static_cast<float>(stretch);
 
     columns[attribute::Position] = 0.0;
     for (int index = attribute::FirstOwn; index < static_cast<int>(emitter.layout.attributes.size()); ++index)

@@ -7,20 +7,7 @@
 /// Static analysis of an effect, by interval arithmetic on its kernels.
 namespace osgParticleLesson {
 
-/// The ranges of the inputs with which some particles were born, and then updated.
-struct BirthInputs {
-    BirthInputs(const ParameterValues& values, bool thinned)
-        : parameters(values.begin(), values.end()), isThinned(thinned) {}
-
-    /// Returns true if that has changed it.
-    bool expandBy(const BirthInputs& other);
-    bool operator==(const BirthInputs& other) const {
-        return parameters == other.parameters && isThinned == other.isThinned;
-    }
-
-    slabs::Vector<Interval> parameters;
-    bool isThinned; ///< Whether a Thin module may have left out some births.
-};
+using ParameterRanges = slabs::Vector<Interval>;
 
 /// The range of values that each of the emitter's columns can hold, for any setting of the parameters.
 std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter);
@@ -45,6 +32,8 @@ struct Reach {
     osg::BoundingBoxd offset; ///< In the emitter's coordinates.
     double travel = 0.0;      ///< Seconds: the extra distance drawn, per unit of speed.
     double radius = 0.0;      ///< In the emitter's units.
+    float aspect = 1.0F;      ///< The most of drawn::Aspect.
+    float stretch = 0.0F;     ///< The most of drawn::Stretch.
 
     /// Expands a box of particle positions to enclose what is drawn of those particles.
     osg::BoundingBoxd around(const osg::BoundingBoxd& box) const {
@@ -53,8 +42,8 @@ struct Reach {
     }
 };
 
-/// For particles that were born with those inputs, and are drawn with these parameters.
-Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const BirthInputs& born,
+/// For particles that were born with parameters in those ranges, and are drawn with these values.
+Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
                 const ParameterValues& values);
 
 } // namespace osgParticleLesson

@@ -3,7 +3,6 @@
 #include "kernel/Analysis.h"
 
 #include "base/Text.h"
-#include "kernel/BudgetFade.h"
 #include "kernel/LongSteps.h"
 #include "kernel/Rendering.h"
 #include "model/EmitterStep.h"
@@ -28,12 +27,12 @@ std::shared_ptr<const CompiledEffect> CompiledEffect::variantOf(const std::share
                                                                 const Variant& wanted) {
     struct Variants {
         explicit Variants(const CompiledEffect& /*compiled*/) {}
-        mutable std::map<std::pair<bool, bool>, std::shared_ptr<const CompiledEffect>> made;
+        mutable std::map<bool, std::shared_ptr<const CompiledEffect>> made;
     };
     if (compiled->variant == wanted) return compiled;
     const std::lock_guard lock(compiled->_mutex);
     const StandardFloatMode mode;
-    std::shared_ptr<const CompiledEffect>& known = compiled->derived<Variants>().made[{wanted.spawns, wanted.budgeted}];
+    std::shared_ptr<const CompiledEffect>& known = compiled->derived<Variants>().made[wanted.spawns];
     if (!known) known = std::make_shared<const CompiledEffect>(*compiled, wanted);
     return known;
 }
@@ -101,7 +100,6 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     CompiledEmitter emitter;
     emitter.config = &config;
     emitter.isVisible = config.get("visible").toFlag();
-    emitter.isBudgeted = variant.budgeted && isThinnedByBudgets(config);
     emitter.isEssential = config.get("essential").toFlag();
     for (const std::size_t trigger : wiring.reported[index])
         emitter.feeds = emitter.feeds || wiring.triggers[trigger].reaction == Reaction::Emit;
@@ -135,7 +133,6 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.world = context.world;
     emitter.refills = context.refills;
     emitter.thinning = context.thinning;
-    thins = thins || context.thinning.least < 1.0;
 
     planLayout(context, actions);
     emitter.init = recordInit(context, false);
@@ -148,6 +145,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.render = recordRender(context);
     emitter.renderForBounds = recordRender(context, true);
     emitter.inView = recordInView(context);
+    constexpr std::uint32_t mostInOnePiece = 256;
+    emitter.hasPieces = emitter.capacity > mostInOnePiece && !context.look.isEverywhere && context.look.primitive != Look::Primitive::Trail;
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)
         if (output.slot == context.layout.columnCount + outcome::Stops)

@@ -19,9 +19,9 @@ struct CompiledEmitter {
     bool refills = false;
     bool isVisible = true;
     bool isFed = false;       ///< Whether a trigger emits into it.
-    bool isEssential = false; ///< Whether it keeps all its births at any quality.
+    bool isEssential = false; ///< Whether quality and budgets leave it whole.
     bool isVolume = false;    ///< Whether it is lit from directions, and has shadows.
-    bool isBudgeted = false;  ///< Whether its kernels follow a budget.
+    bool hasPieces = false;   ///< Whether it has enough particles for a view to cull and thin it piece by piece.
     bool feeds = false;       ///< Whether a trigger emits from its particles.
     bool mayStop = false;     ///< Whether a collision can end its births.
     int stepMultiple = 1;     ///< Its step over the effect's; see kernel/LongSteps.h.
@@ -29,7 +29,7 @@ struct CompiledEmitter {
     double lingering = 0.0;   ///< The most seconds by which long steps delay a death.
     Layout layout;
     Look look;
-    Thinning thinning;
+    std::optional<Thinning> thinning;
     std::vector<std::unique_ptr<BirthSource>> birthSources;
     std::vector<bool> sourceStartsOn;
     Kernel init;
@@ -91,7 +91,6 @@ public:
     Variant variant;
     bool birthsFollowTravel = false;
     bool takesPartInLight = false; ///< Whether any emitter is a volume or gives light.
-    bool thins = false;            ///< Whether any emitter thins with distance.
 
 private:
     void compileAll();

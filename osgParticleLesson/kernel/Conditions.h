@@ -27,12 +27,11 @@ struct Conditions {
     std::shared_ptr<const Globe> globe;
     osg::Vec3d wind;           ///< Metres a second, along the upright axes.
     double quality = 1.0;      ///< The share of births that take place.
-    double viewDistance = 0.0; ///< Metres from the camera, for emitters that thin with distance.
     bool isPlaced = true;      ///< False while the placement is singular, when nothing is born.
 
     bool operator==(const Conditions& other) const {
         return globe == other.globe && wind == other.wind && quality == other.quality &&
-               viewDistance == other.viewDistance && isPlaced == other.isPlaced;
+               isPlaced == other.isPlaced;
     }
 };
 

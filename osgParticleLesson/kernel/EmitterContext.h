@@ -11,23 +11,18 @@
 
 namespace osgParticleLesson {
 
-/// How births fall off with the distance from the nearest camera.
+/// What a Thin module says.
 struct Thinning {
-    double shareAt(double metres) const {
-        return metres <= distance ? 1.0 : std::max(distance * distance / (metres * metres), least);
-    }
-
     double distance = 0.0;
     double least = 1.0;
-    std::optional<int> shareInput{}; ///< The input that must hold the share, if kernels read it.
+    bool keepsOpacity = false;
 };
 
 /// Features that kernels have only if they are compiled for them, so that other effects do not pay for them.
 struct Variant {
-    bool spawns = false;   ///< Whether each particle stores its SpawnFrame, which replaces the emitter's frame.
-    bool budgeted = false; ///< Whether particles fade out and die when input::KeptShare leaves them out.
+    bool spawns = false; ///< Whether each particle stores its SpawnFrame, which replaces the emitter's frame.
 
-    bool operator==(const Variant& other) const { return spawns == other.spawns && budgeted == other.budgeted; }
+    bool operator==(const Variant& other) const { return spawns == other.spawns; }
 };
 
 /// What stays the same while the kernels of one emitter are recorded.
@@ -46,7 +41,7 @@ struct EmitterContext {
     int lagInput = 0;
     bool refills = false;
     bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
-    Thinning thinning{};
+    std::optional<Thinning> thinning{};
     Layout layout{};
     Look look{};
     std::set<std::size_t> applied{}; ///< The modules that its triggers apply.

@@ -6,7 +6,6 @@ Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), 
     setPlacement({}, {}, 0.0, nullptr);
     for (const int axes : {input::WorldToView, input::LocalToView, input::UprightAtEye}) setAxes(axes, {});
     for (const int eye : {input::EyeInWorld, input::EyeInLocal}) setVector(eye, {0.0, 0.0, 1e12});
-    setWord(input::KeptShare, 1.0F);
 }
 
 /// Returns the time in the middle of the span.

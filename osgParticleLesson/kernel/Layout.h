@@ -40,8 +40,6 @@ enum : int {
     TrailPoint = EyeVelocity + 3,   ///< The trail's point that is being drawn; 0 is the particle itself.
 
     HasScenery, ///< 1 if the host has named scenery, or else 0.
-    KeptShare,  ///< The share of particles that a budget leaves.
-    RankSeed,   ///< The seed that chooses which particles a budget keeps.
 
     FirstParameter ///< The named parameters follow, and then the computed inputs.
 };
@@ -181,13 +179,13 @@ enum : int {
 };
 } // namespace drawn
 
-/// The output slots of the kernel that places a particle in a view. Only billboards have more than the centre. The rest
+/// The output slots of the kernel that places a particle in a view. Only billboards and ribbons have more than the centre. The rest
 /// are values of `drawn`, packed in fours as the texels of a sprite record.
 namespace seen {
 enum : int {
     Center,
     Color = Center + 4,
-    Shape = Color + 4,   ///< Its size, aspect, turn and cell.
+    Shape = Color + 4,   ///< Its size, aspect, turn and cell. A ribbon has drawn::Along for its turn.
     Shading = Shape + 4, ///< Its next cell, cell blend factor, glow and lit share.
     PivotAndPixels = Shading + 4,
     AxisAndStretch = PivotAndPixels + 4,

@@ -216,12 +216,6 @@ Float Recorder::serial() const { return toFloat(_idLow & generationMask); }
 
 Float Recorder::generation() const { return emitter.refills ? toFloat(_idHigh & generationMask) : Float(0.0); }
 
-Float Recorder::rank() const {
-    // A refill keeps its rank from one generation to the next.
-    const Uint stream = hash(load(Op::Input, input::RankSeed, Type::Uint), hashMix(emitter.index + 1));
-    return unit(hash(emitter.refills ? stream : hash(stream, _idHigh), _idLow));
-}
-
 Placement Recorder::placement() const {
     Placement own;
     if (emitter.world)

@@ -120,9 +120,6 @@ public:
     /// How many times a Refill has reborn this particle.
     Float generation() const;
 
-    /// The particle's fixed random rank, from 0 up to 1. A budget keeps the particles whose rank is below its share.
-    Float rank() const;
-
     /// Whether the emitter's coordinates may differ from those of its space.
     bool hasPlacement() const { return emitter.world || emitter.variant.spawns; }
     Placement placement() const;

@@ -1,6 +1,5 @@
 #include "kernel/Rendering.h"
 
-#include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
 #include "kernel/LongSteps.h"
 #include "kernel/ModuleWalk.h"
@@ -89,7 +88,6 @@ void show(Recorder& recorder) {
         Float& own = recorder.attributes[attribute::Color + channel];
         own = own * recorder.attributes[attribute::FirstOwn + spawned::Color + channel];
     }
-    recordBudgetFadeAsDrawn(recorder);
     recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
 }
 
@@ -140,10 +138,10 @@ Kernel recordInView(EmitterContext& context) {
 
     Outputs outputs;
     outputs.putVector(seen::Center, center);
-    if (context.look.primitive == Look::Primitive::Billboard) {
+    if (const bool isRibbon = context.look.primitive == Look::Primitive::Ribbon; isRibbon || context.look.primitive == Look::Primitive::Billboard) {
         const Rgba color = recorder.particleColor();
         outputs.put(seen::Color, {color.r, color.g, color.b, color.a});
-        outputs.put(seen::Shape, {recorder.size(), drawing.aspect, drawing.turn, drawing.cell});
+        outputs.put(seen::Shape, {recorder.size(), drawing.aspect, isRibbon ? drawing.along : drawing.turn, drawing.cell});
         outputs.put(seen::Shading, {drawing.nextCell, drawing.cellBlend, drawing.glow, drawing.lit});
         outputs.put(seen::PivotAndPixels, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
         outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});

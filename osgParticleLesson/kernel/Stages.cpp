@@ -1,6 +1,5 @@
 #include "kernel/Stages.h"
 
-#include "kernel/BudgetFade.h"
 #include "kernel/Collision.h"
 #include "kernel/Events.h"
 #include "kernel/LongSteps.h"
@@ -159,7 +158,6 @@ Kernel recordLongStep(EmitterContext& context, Stride stride) {
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
     recorder.dies = recorder.dies | (ageAtTurn >= recorder.life() * (1.0 / context.step));
     runHooks(recorder, &ModuleType::recordAfterStep);
-    recordBudgetFadeAfterStep(recorder);
 
     // The GPU runs the kernel in every step.
     const Boolean acts = stride == Stride::Given ? isNew | isTurn : Boolean(true);
@@ -198,7 +196,6 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
     runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
     const std::vector<Kernel::Output> events = runTriggers(recorder, flight, impact);
     runHooks(recorder, &ModuleType::recordAfterStep);
-    recordBudgetFadeAfterStep(recorder);
     recordClearance(recorder);
     for (std::size_t index = 0; index < stored.size(); ++index)
         recorder.attributes[index] = select(touches, stored[index], recorder.attributes[index]);
@@ -237,7 +234,6 @@ Kernel recordInit(EmitterContext& context, bool fromEvent) {
     if (fromEvent) placeAtEvent(recorder, stored);
     else if (recorder.hasPlacement())
         placeOnPath(recorder, context.world ? stepsUntilBirth / load(Op::Input, input::Span) : Float(), carried);
-    recordBudgetFadeAtBirth(recorder);
     runHooks(recorder, &ModuleType::recordBirth);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     recordClearance(recorder);

@@ -15,6 +15,9 @@ public:
     /// Null if no node has taken part in this frame or the last, as when the only fire has left the scene.
     const SceneLight* newest() const;
 
+    /// The last that forFrame() gave. The frames of earlier ones may have been reused.
+    const SceneLight* current() const { return _newest.get(); }
+
 private:
     std::vector<std::shared_ptr<SceneLight>> _all;
     std::shared_ptr<SceneLight> _newest;

@@ -1,111 +1,118 @@
 #include "light/NodeLight.h"
 
-#include "cpu/ShownParticles.h"
+#include "light/WorldPlaces.h"
 
 namespace osgParticleLesson {
 namespace {
 
-using PuffCode = ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Glow>;
 using LampCode =
     ShownCode<drawn::Color, drawn::Color + 1, drawn::Color + 2, drawn::Color + 3, drawn::Size, drawn::Aspect>;
-constexpr std::size_t mostLitParticles = 1024;
 
-/// The centre and the spread of some light.
-struct LightSum {
-    void add(const osg::Vec3f& place, float size, const osg::Vec3f& light) {
-        const float weight = light.x() + light.y() + light.z();
-        color += light;
-        places += osg::Vec3d(place) * weight;
-        squares += (place.length2() + 0.25 * size * size) * weight;
-    }
-
-    Lamp lampFrom(const osg::Vec3d& origin) const {
-        const double total = color.x() + color.y() + color.z();
-        if (!(total > 0.0)) return {};
-        return {origin + places / total, color,
-                static_cast<float>(std::sqrt(std::max(squares / total - (places / total).length2(), 1e-4)))};
-    }
-
-    osg::Vec3f color;
-    osg::Vec3d places;
-    double squares = 0.0;
+struct Flame {
+    osg::Vec3f place;
+    float radius;
+    osg::Vec3f light;
 };
 
-/// One instance, while its particles are read.
+/// One instance, while its flames are read.
 struct Reading {
-    osg::Vec3f placeAt(const Look& look, const ShownSegment& shown, std::uint32_t index) const {
-        return look.inWorld ? shown.placeAt(index, anchor) : shown.vectorAt(drawn::Position, index) * fromNode;
-    }
-
-    float areaAt(const ShownSegment& shown, std::uint32_t index) const {
-        return osg::square(shown.at(drawn::Size, index) * scale) * shown.at(drawn::Aspect, index) * weight;
-    }
-
-    osg::Vec3f anchor;
-    osg::Matrixf fromNode;
-    float scale;
-    float weight = 0.0F; ///< The sprite's mean alpha, times the particles that each stands for.
+    WorldPlaces places;
+    float weight = 0.0F; ///< The emitter's power, times its sprite's mean alpha and the particles that each stands for.
     LightSum sum{};
 };
 
-void readPuffs(const Look& look, const ShownSegment& shown, const Reading& reading, std::vector<Puff>& puffs) {
-    for (std::uint32_t index = 0; index < shown.count; ++index) {
-        // Optical depth rises faster than alpha does.
-        const float alpha = std::min(shown.at(drawn::Color + 3, index), 2.0F) * (1.0F - shown.at(drawn::Glow, index));
-        const float crossSection = reading.areaAt(shown, index) * alpha * (1.0F + 0.45F * alpha);
-        if (crossSection > 0.0F && crossSection < 1e15F)
-            puffs.push_back({reading.placeAt(look, shown, index), 0.5F * shown.at(drawn::Size, index) * reading.scale,
-                             crossSection});
+/// Whether one lamp can stand for those flames: they lie within a few of their own radii, or within the distance at which
+/// they are as bright as the sun.
+bool isCompact(const LightSum& sum) {
+    constexpr double squaredSpreadOfAnyLamp = 4.0;
+    return !(sum.squaredSpread() > std::max({16.0 * sum.squaredRadii / sum.weight(), sum.weight() / 3.0, squaredSpreadOfAnyLamp}));
+}
+
+/// Appends the lamps of some flames, which it halves along their longest axis until they are compact.
+void cluster(Span<Flame> flames, const osg::Vec3d& origin, int splitsLeft, slabs::Vector<Lamp>& lamps) {
+    LightSum sum;
+    osg::BoundingBoxf box;
+    for (const Flame& flame : flames) {
+        sum.add(flame.place, flame.radius, flame.light);
+        box.expandBy(flame.place);
+    }
+    if (!(sum.weight() > 0.0)) return;
+    if (splitsLeft == 0 || isCompact(sum)) return lamps.push_back(sum.lampFrom(origin));
+    const osg::Vec3f size = box._max - box._min;
+    const auto axis = static_cast<int>(std::max_element(size.ptr(), size.ptr() + 3) - size.ptr());
+    const auto middle = static_cast<std::size_t>(
+        std::partition(flames.begin(), flames.end(), [&](const Flame& each) { return each.place[axis] < box.center()[axis]; }) - flames.begin());
+    cluster(flames.slice(0, middle), origin, splitsLeft - 1, lamps);
+    cluster(flames.slice(middle, flames.size()), origin, splitsLeft - 1, lamps);
+}
+
+/// Calls `visit(reading, look, segment)` for the flames of all the sources.
+template <typename Visit>
+void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> readings, const std::vector<Silhouette>& silhouettes, const Visit& visit) {
+    constexpr std::size_t mostFlames = 4096;
+    for (const Silhouette& silhouette : silhouettes) {
+        const Look& look = silhouette.emitter->look;
+        if (!(look.lightPower > 0.0) || look.isEverywhere) continue;
+        auto launcher = launchShown(sources[0].frame->compiled->derived<LampCode>().emitters[silhouette.index],
+                                    [&](const ShownSegment& shown) { visit(readings[shown.owner], look, shown); });
+        for (std::size_t index = 0; index < sources.size(); ++index) {
+            const Frame& frame = *sources[index].frame;
+            const BlockSample sample(frame.particlesOf(silhouette.index), mostFlames);
+            readings[index].weight = static_cast<float>(look.lightPower) * silhouette.meanAlpha * frame.sampleWeight * sample.weight();
+            sample.forEachRange([&](Span<const Block> blocks) { launcher.add(blocks, frame.inputs, index); });
+        }
+        launcher.finish();
     }
 }
 
-void readFlames(const Look& look, const ShownSegment& shown, Reading& reading) {
-    const auto power = static_cast<float>(look.lightPower);
-    LightSum sum = reading.sum;
-    for (std::uint32_t index = 0; index < shown.count; ++index)
-        sum.add(reading.placeAt(look, shown, index), shown.at(drawn::Size, index) * reading.scale,
-                shown.vectorAt(drawn::Color, index) *
-                    (reading.areaAt(shown, index) * shown.at(drawn::Color + 3, index) * power));
-    reading.sum = sum;
+Flame flameAt(const Reading& reading, const Look& look, const ShownSegment& shown, std::uint32_t index) {
+    return {reading.places.placeAt(look, shown, index), reading.places.radiusAt(shown, index),
+            shown.vectorAt(drawn::Color, index) * (reading.places.areaAt(shown, index) * shown.at(drawn::Color + 3, index) * reading.weight)};
 }
 
 } // namespace
 
 void NodeLight::read(Span<const Source> sources, const std::vector<Silhouette>& silhouettes) {
-    thread_local std::vector<Reading> readings;
-    readings.clear();
     for (const auto& [light, frame] : sources) {
-        light->puffs.clear();
-        light->origin = frame->inputs.anchor();
-        osg::Matrixd fromNode = frame->localToWorld;
-        fromNode.setTrans(fromNode.getTrans() - light->origin);
-        readings.push_back(
-            {light->origin, fromNode,
-             static_cast<float>(osg::Matrixd::transform3x3(osg::Vec3d(osg::X_AXIS), fromNode).length())});
+        light->frame.store(frame, std::memory_order_relaxed);
+        light->silhouettes = &silhouettes;
     }
-    for (const Silhouette& silhouette : silhouettes) {
-        const auto readAll = [&](const std::vector<Code>& codes, const auto& visit) {
-            auto launcher = launchShown(codes[silhouette.index], visit);
-            for (std::size_t index = 0; index < sources.size(); ++index) {
-                const Frame& frame = *sources[index].frame;
-                const BlockSample sample(frame.particlesOf(silhouette.index), mostLitParticles);
-                readings[index].weight = silhouette.meanAlpha * frame.sampleWeight * sample.weight();
-                sample.forEachRange([&](Span<const Block> blocks) { launcher.add(blocks, frame.inputs, index); });
-            }
-            launcher.finish();
-        };
-        const CompiledEffect& compiled = *sources[0].frame->compiled;
-        const Look& look = silhouette.emitter->look;
-        if (silhouette.emitter->isVolume && !look.isEverywhere)
-            readAll(compiled.derived<PuffCode>().emitters, [&](const ShownSegment& shown) {
-                readPuffs(look, shown, readings[shown.owner], sources[shown.owner].light->puffs);
-            });
-        if (look.lightPower > 0.0 && !look.isEverywhere)
-            readAll(compiled.derived<LampCode>().emitters,
-                    [&](const ShownSegment& shown) { readFlames(look, shown, readings[shown.owner]); });
+    const auto givesLight = [](const Silhouette& each) { return each.emitter->look.lightPower > 0.0; };
+    if (std::none_of(silhouettes.begin(), silhouettes.end(), givesLight)) return;
+
+    thread_local std::vector<Reading> ofThisThread;
+    ofThisThread.clear();
+    for (const Source& source : sources) ofThisThread.push_back({{*source.frame, source.frame->inputs.anchor()}});
+    const Span<Reading> readings = ofThisThread;
+    forEachFlameSegment(sources, readings, silhouettes, [](Reading& reading, const Look& look, const ShownSegment& shown) {
+        LightSum sum = reading.sum;
+        for (std::uint32_t index = 0; index < shown.count; ++index) {
+            const Flame flame = flameAt(reading, look, shown, index);
+            sum.add(flame.place, flame.radius, flame.light);
+        }
+        reading.sum = sum;
+    });
+
+    // Few instances have flames that are far apart. Theirs are read again, and kept.
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        const LightSum& sum = readings[index].sum;
+        const osg::Vec3d origin = readings[index].places.anchor;
+        if (!(sum.weight() > 0.0)) continue;
+        if (isCompact(sum)) {
+            sources[index].light->lamps.push_back(sum.lampFrom(origin));
+            continue;
+        }
+        thread_local std::vector<Flame> flames;
+        flames.clear();
+        forEachFlameSegment(sources.slice(index, index + 1), readings.slice(index, index + 1), silhouettes,
+                            [](const Reading& reading, const Look& look, const ShownSegment& shown) {
+                                for (std::uint32_t each = 0; each < shown.count; ++each)
+                                    if (const Flame flame = flameAt(reading, look, shown, each); flame.light.length2() > 0.0F)
+                                        flames.push_back(flame);
+                            });
+        constexpr int mostSplits = 8;
+        cluster(flames, origin, mostSplits, sources[index].light->lamps);
     }
-    for (std::size_t index = 0; index < sources.size(); ++index)
-        sources[index].light->lamp = readings[index].sum.lampFrom(sources[index].light->origin);
 }
 
 } // namespace osgParticleLesson

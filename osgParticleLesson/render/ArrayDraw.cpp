@@ -21,18 +21,18 @@ void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& s
     const View view(*item.modelView, frame);
     thread_local std::vector<Run> runs;
     runs.clear();
-    source.gather(state, frame.compiled, view, material, uploaded, runs);
-    if (!frame.onGpu && (runs.empty() ? 0 : runs[0].count) < frame.particlesOf(material.members[0].index).count)
+    source.gather(state, frame.compiled, view, material, *item.shown(), uploaded, runs);
+    if (!frame.onGpu && (runs.empty() ? 0 : runs[0].count) < item.shown()->particles.count)
         item.reports->noteCutShort(frame.instance);
     if (runs.empty()) return;
     const int divisor = material.canBeReduced() ? DrawNeeds::of(state).resolutionDivisor : 1;
     if (divisor > 1 && frame.onGpu) item.reports->wantSample(frame.instance);
-    const Footprint footprint = divisor > 1 ? measureFootprint(material, view, screenOf(state)) : Footprint();
+    const Footprint footprint = divisor > 1 ? measureFootprint(material.members, view, screenOf(state)) : Footprint();
 
     // An array is not cut by distance, so all of it is drawn at the lower resolution.
     const Reduction reduction(renderInfo, footprint, divisor);
     for (const Run& run : runs)
-        if (const auto fault = submitArray(renderInfo, material, view, run, {slice, {}, reduction.target()}))
+        if (const auto fault = submitArray(renderInfo, item, view, run, {slice, {}, reduction.target()}))
             item.reports->noteFault(frame.instance, *fault);
 } catch (const std::bad_alloc&) {
     item.reports->noteCutShort(item.frame->instance);

@@ -17,13 +17,16 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
            (first.config->get("texture").text.empty() || first.config->getDirectory() == second.config->getDirectory());
 }
 
+bool isPlain(const CompiledEmitter& emitter, Look::Primitive primitive) {
+    const std::string& blend = emitter.config->get("blend").text;
+    return emitter.look.primitive == primitive && !emitter.look.isSwitched && (blend == "translucent" || blend == "additive");
+}
+
 } // namespace
 
-bool isPlainBillboard(const CompiledEmitter& emitter) {
-    const std::string& blend = emitter.config->get("blend").text;
-    return emitter.look.primitive == Look::Primitive::Billboard && !emitter.look.isSwitched &&
-           (blend == "translucent" || blend == "additive");
-}
+bool isPlainBillboard(const CompiledEmitter& emitter) { return isPlain(emitter, Look::Primitive::Billboard); }
+
+bool isPlainRibbon(const CompiledEmitter& emitter) { return isPlain(emitter, Look::Primitive::Ribbon); }
 
 std::vector<Batch> findBatches(const CompiledEffect& compiled) {
     const std::vector<CompiledEmitter>& emitters = compiled.emitters;

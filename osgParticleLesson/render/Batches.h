@@ -11,6 +11,7 @@ inline constexpr std::size_t largestBatch = 16;
 
 /// Whether it draws rectangles with premultiplied blending, as sprite records do.
 bool isPlainBillboard(const CompiledEmitter& emitter);
+bool isPlainRibbon(const CompiledEmitter& emitter);
 
 /// Batches the billboards that could share a material, if any of them needs sorting. Every other visible emitter is a
 /// batch of its own.

@@ -13,6 +13,7 @@ public:
     Storage storageOf(const CompiledEffect& compiled, std::size_t index) const override {
         const CompiledEmitter& emitter = compiled.emitters[index];
         Storage storage{findReads(emitter.render, Op::Attribute)};
+        storage.columns.insert(storage.columns.begin(), Material::tagColumn);
         if (emitter.look.primitive == Look::Primitive::Trail)
             for (int word = 0; word < 3 * emitter.look.trailPoints; ++word)
                 storage.columns.push_back(emitter.layout.attributes[emitter.look.firstTrailAttribute + word].column);
@@ -24,9 +25,9 @@ public:
         return true;
     }
 
-    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& view,
-                const Material& material, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
-        Particles particles = view.frame.particlesOf(material.members[0].index);
+    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& /*view*/,
+                const Material& material, const Shown& shown, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
+        Particles particles = shown.particles;
         StreamBuffer& stream = StreamBuffer::of(state);
 
         // As many blocks are drawn as the driver allows.
@@ -38,7 +39,8 @@ public:
         if (!stream.holds(uploaded)) {
             uploaded = stream.map(particles.count * material.texelsPerParticle());
             if (!uploaded.data) throw std::bad_alloc();
-            writeArrayPlanes(particles, material.columns, uploaded.data);
+            writeArrayPlanes(particles, material.columns, {0, shown.detail.mayThin()}, uploaded.data);
+            lanes::finishInterleaving();
             stream.unmap();
         }
         runs.push_back({stream.use(uploaded), uploaded.first, particles.count, 0, static_cast<GLint>(particles.count)});

@@ -1,5 +1,6 @@
 #include "render/DrawableSource.h"
 
+#include "host/HostState.h"
 #include "render/ArrayDraw.h"
 #include "render/ParticlePass.h"
 #include "render/Statistics.h"
@@ -12,11 +13,12 @@
 namespace osgParticleLesson {
 namespace {
 
-struct DrawnItem : osg::Referenced {
-    explicit DrawnItem(unsigned int /*contextID*/) {}
+struct DrawnItems : osg::Referenced {
+    explicit DrawnItems(unsigned int /*contextID*/) {}
 
-    const ViewItem* item = nullptr;
-    ParticlePass pass; ///< For a sorted item.
+    Span<const ViewItem> items;
+    std::vector<const ViewItem*> inPass;
+    ParticlePass pass;
 };
 
 struct SlabDrawable final : ParticleDrawable, slabs::Allocated {};
@@ -29,8 +31,8 @@ osg::Callback* stockCallback() {
 
 } // namespace
 
-DrawableSource::ScopedItem::ScopedItem(osg::State& state, const ViewItem* item)
-    : _current(state.get<DrawnItem>()->item), _outer(std::exchange(_current, item)) {}
+DrawableSource::ScopedItems::ScopedItems(osg::State& state, Span<const ViewItem> items)
+    : _current(state.get<DrawnItems>()->items), _outer(std::exchange(_current, items)) {}
 
 osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(const std::shared_ptr<const CompiledEffect>& compiled,
                                                             const Material* material) {
@@ -61,22 +63,25 @@ void DrawableSource::setBox(ParticleDrawable& drawable, const osg::BoundingBox& 
 }
 
 void DrawableSource::draw(osg::RenderInfo& renderInfo) {
-    DrawnItem& drawn = *renderInfo.getState()->get<DrawnItem>();
-    if (!drawn.item) return;
+    DrawnItems& drawn = *renderInfo.getState()->get<DrawnItems>();
+    if (drawn.items.empty()) return;
     const StandardFloatMode mode;
     const statistics::Sink statistics(renderInfo.getView(), renderInfo.getState()->getFrameStamp());
     const statistics::Timer timer(statistics);
 
     // A draw callback may have applied other matrices.
-    ViewItem item = *drawn.item;
+    ViewItem item = drawn.items[0];
     const auto follow = [](osg::ref_ptr<osg::RefMatrix>& own, const osg::Matrix& applied) {
         if (own.get() != &applied) own = new osg::RefMatrix(applied);
     };
     follow(item.projection, renderInfo.getState()->getProjectionMatrix());
     follow(item.modelView, renderInfo.getState()->getModelViewMatrix());
-    if (item.material && item.material->needsSort) {
-        drawn.pass.start(1);
-        drawn.pass.add(item, 0, DrawNeeds::of(*renderInfo.getState()));
+    if (item.material && (item.material->isAlwaysInPass() || drawn.items.size() > 1)) {
+        if (item.material->isHaze && !host::allowsHaze(renderInfo)) return;
+        if (drawn.items.size() == 1) item.needs = DrawNeeds::of(*renderInfo.getState());
+        drawn.inPass.assign(1, &item);
+        for (const ViewItem& other : drawn.items.slice(1, drawn.items.size())) drawn.inPass.push_back(&other);
+        drawn.pass.start(drawn.inPass);
         drawn.pass.draw(renderInfo, 0, nullptr);
     } else {
         StreamBuffer::Range uploaded;

@@ -10,19 +10,19 @@
 namespace osgParticleLesson {
 
 /// The private side of a ParticleDrawable. The drawable stands for one batch of all its node's instances, and draws
-/// the one whose leaf is being drawn.
+/// those whose leaf is being drawn.
 struct DrawableSource {
-    /// Makes an item the one that drawables draw in that state, for a scope. With null they draw nothing.
-    class ScopedItem {
+    /// Makes some items of one material those that drawables draw in that state, for a scope.
+    class ScopedItems {
     public:
-        ScopedItem(osg::State& state, const ViewItem* item);
-        ScopedItem(const ScopedItem&) = delete;
-        ScopedItem& operator=(const ScopedItem&) = delete;
-        ~ScopedItem() { _current = _outer; }
+        ScopedItems(osg::State& state, Span<const ViewItem> items);
+        ScopedItems(const ScopedItems&) = delete;
+        ScopedItems& operator=(const ScopedItems&) = delete;
+        ~ScopedItems() { _current = _outer; }
 
     private:
-        const ViewItem*& _current;
-        const ViewItem* _outer;
+        Span<const ViewItem>& _current;
+        Span<const ViewItem> _outer;
     };
 
     /// With no material it draws nothing and is never culled: it only prepares the context for each frame, or gives the
@@ -41,7 +41,7 @@ struct DrawableSource {
         drawable._source->count.store(count, std::memory_order_relaxed);
     }
 
-    /// Draws the state's item by itself, in the state that is applied.
+    /// Draws the state's items, in the state that is applied.
     static void draw(osg::RenderInfo& renderInfo);
 
     std::shared_ptr<const CompiledEffect> compiled; ///< It owns the material.

@@ -6,13 +6,12 @@ namespace osgParticleLesson {
 
 void Footprint::add(const Footprint& other) {
     pixels += other.pixels;
-    fixedPixels += other.fixedPixels;
     largePixels += other.largePixels;
     nearestLarge = std::min(nearestLarge, other.nearestLarge);
     farthestLarge = std::max(farthestLarge, other.farthestLarge);
 }
 
-Footprint measureFootprint(const Material& material, const View& view, const Screen& screen) {
+Footprint measureFootprint(Span<const Material::Member> members, const View& view, const Screen& screen) {
     using SizeCode = ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Stretch, drawn::Axis,
                                drawn::Axis + 1, drawn::Axis + 2>;
     constexpr std::size_t mostSampled = 4096;
@@ -21,7 +20,7 @@ Footprint measureFootprint(const Material& material, const View& view, const Scr
     const double scale = view.nodeToView.getScale().x() * std::abs(screen.projection(1, 1)) * screen.size.y() / 2.0;
     const bool inPerspective = screen.projection(3, 3) == 0.0;
     Footprint all;
-    for (const Material::Member& member : material.members) {
+    for (const Material::Member& member : members) {
         const std::size_t index = member.index;
         const bool inWorld = compiled.emitters[index].look.inWorld;
         const osg::Matrixd& toView = inWorld ? view.worldToView : view.nodeToView;
@@ -45,9 +44,9 @@ Footprint measureFootprint(const Material& material, const View& view, const Scr
                     const double pixels = within(0, width) * within(1, std::max(length * scale / clip.w(), 1.0)) *
                                           weight * view.frame.sampleWeight;
                     const auto distance = static_cast<float>(inPerspective ? center.length() : -center.z());
-                    Footprint own{pixels, compiled.emitters[index].isBudgeted ? 0.0 : pixels};
+                    Footprint own{pixels};
                     if (pixels > 0.0 && width >= narrowestLarge)
-                        own = {pixels, own.fixedPixels, pixels, 0.99F * distance, 1.01F * distance};
+                        own = {pixels, pixels, 0.99F * distance, 1.01F * distance};
                     all.add(own);
                 }
             });

@@ -16,7 +16,6 @@ struct Footprint {
     void add(const Footprint& other);
 
     double pixels = 0.0;
-    double fixedPixels = 0.0; ///< The part of `pixels` that no budget can thin.
     double largePixels = 0.0; ///< The part of `pixels` from sprites that are large enough for a lower resolution.
 
     /// The large sprites lie between this distance and `farthestLarge`.
@@ -26,6 +25,6 @@ struct Footprint {
 };
 
 /// Estimates the footprint from a few thousand of the particles. It is empty for a frame on the GPU that has no sample.
-Footprint measureFootprint(const Material& material, const View& view, const Screen& screen);
+Footprint measureFootprint(Span<const Material::Member> members, const View& view, const Screen& screen);
 
 } // namespace osgParticleLesson

@@ -44,8 +44,8 @@ unsigned int loadMaps(Material& material, const CompiledEmitter& emitter, Diagno
     return (emitter.isVolume ? light : 0U) | (motion && emitter.look.blendsCells ? SpriteStyle::MotionMap : 0U);
 }
 
-osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const EmitterConfig& config) {
-    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(material.shaders->plain(), material.style.depth);
+osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const ShaderFamily& shaders, const EmitterConfig& config) {
+    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(shaders.plain(), material.style.depth);
     const Look& look = material.look();
 
     if (look.primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
@@ -103,6 +103,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     const EmitterConfig& config = *first.config;
     isOpaque = config.get("blend").text == "opaque";
     isHaze = config.get("blend").text == "haze";
+    isPremultiplied = !isOpaque && !isHaze && config.get("blend").text != "factors";
     isAdditive = batch.size() == 1 && config.get("blend").text == "additive";
     distortion = isHaze ? static_cast<float>(config.get("distortion").toNumber()) : 0.0F;
     image = loadTexture(config, "texture", diagnostics);
@@ -121,7 +122,8 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
                  "the sprite " + cite(sprite->name) + " needs osgDB's PNG plugin, so a plainer one is used",
                  {},
                  0});
-        const bool hasRecords = source->isOnProcessor() && isPlainBillboard(emitter);
+        const bool hasRecords = source->isOnProcessor() && (isPlainBillboard(emitter) || isPlainRibbon(emitter));
+        if (hasRecords && isPlainRibbon(emitter)) style.features |= SpriteStyle::Ribbons;
         members.push_back(
             {index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
@@ -147,8 +149,13 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
             if (std::find(inputs.begin(), inputs.end(), input) == inputs.end()) inputs.push_back(input);
     }
     if (look().primitive == Look::Primitive::Mesh) mesh = makeMeshTexture(*look().mesh);
-    shaders = makeArrayShaders(*this);
-    stateSet = makeArrayState(*this, config);
+    if (canBeInPass()) {
+        shaders = tableShaders = makeArrayShaders(*this, true);
+        stateSet = tableStateSet = makeArrayState(*this, *tableShaders, config);
+    }
+    if (isAlwaysInPass()) return;
+    shaders = makeArrayShaders(*this, false);
+    stateSet = makeArrayState(*this, *shaders, config);
 }
 
 } // namespace osgParticleLesson

@@ -14,9 +14,9 @@ namespace osgParticleLesson {
 /// How one batch is drawn, shared by all nodes of its effect. There are two ways.
 ///
 /// As an *array*, the shader runs one emitter's render kernel on its stored columns. Any primitive can be drawn so, and
-/// it costs the processor least, but each array is a draw call of its own.
+/// it costs the processor least. The arrays of one material share a draw call through a table of their instances.
 ///
-/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards of any effects in
+/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards and ribbons of any effects in
 /// any order.
 struct Material {
     struct Member {
@@ -35,7 +35,15 @@ struct Material {
 
     /// Whether it can be drawn as sprite records, and whether that is the only way, for which its state set is made.
     bool canBeRecords() const { return members[0].records != nullptr; }
-    bool isAlwaysRecords() const { return canBeRecords() && needsSort; }
+    bool isAlwaysRecords() const { return canBeRecords() && (needsSort || isRibbon()); }
+
+    bool isRibbon() const { return look().primitive == Look::Primitive::Ribbon; }
+
+    /// Whether a ParticlePass can draw it, and whether nothing else can.
+    bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
+    bool isAlwaysInPass() const {
+        return canBeInPass() && (needsSort || (look().primitive != Look::Primitive::Billboard && look().primitive != Look::Primitive::Point));
+    }
 
     /// Whether it looks right when drawn at a lower resolution and blended in afterwards.
     bool canBeReduced() const {
@@ -49,11 +57,18 @@ struct Material {
     /// The size of one particle of an array.
     std::size_t texelsPerParticle() const { return (columns.size() + 3) / 4; }
 
+    /// The size of an array's inputs, with at least one word to spare.
+    std::size_t inputTexels() const { return inputs.size() / 4 + 1; }
+
+    /// Stands for a lanes::Tag, as the first of the processor's `columns`.
+    static constexpr int tagColumn = -1;
+
     const ParticleSource* source;
     std::vector<Member> members;
     bool needsSort = false;
     bool isOpaque = false;
     bool isHaze = false;
+    bool isPremultiplied = false; ///< Whether it is translucent or additive.
     bool isAdditive = false;  ///< Whether the order in which it is drawn cannot be seen.
     bool keepsPixels = false; ///< Whether any member has a minimum size in pixels.
     SpriteStyle style;
@@ -66,6 +81,10 @@ struct Material {
     osg::ref_ptr<osg::Texture> mesh; ///< Null unless its particles are meshes.
     std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
+
+    /// The same for arrays in a pass. They are null if it is never drawn so.
+    std::shared_ptr<const ShaderFamily> tableShaders;
+    osg::ref_ptr<osg::StateSet> tableStateSet;
 
     /// The columns and the inputs that an array's shader reads, in the order in which it is given them.
     std::vector<int> columns;

@@ -1,8 +1,6 @@
 #include "render/ParticlePass.h"
 
-#include "base/Parallel.h"
-#include "host/HostState.h"
-#include "render/ArrayPlanes.h"
+#include "render/InstanceTable.h"
 
 #include <numeric>
 
@@ -12,229 +10,152 @@ namespace {
 /// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
 constexpr std::size_t mostUnsortedRecords = 2048;
 
-/// A task has about this many particles, or `itemsPerTask` items.
-constexpr std::size_t particlesPerTask = 8192;
-constexpr std::size_t itemsPerTask = 128;
-
-bool isInPerspective(const osg::Matrixd& projection) { return projection(2, 3) != 0.0; }
-
 } // namespace
 
-/// What the threads that gather have in common.
-struct ParticlePass::Gathering {
-    std::optional<osg::Vec3d> sun;
-    DrawOrder* order;       ///< Null if the particles are drawn as they are numbered, with one call.
-    std::uint32_t* entries; ///< Where the order is written, within the mapped range.
-};
-
 bool ParticlePass::takes(const ViewItem& item) {
-    return item.material->needsSort || (item.material->canBeRecords() && item.count <= mostUnsortedRecords);
+    return item.material->isAlwaysInPass() || (item.material->canBeInPass() && item.count <= mostUnsortedRecords);
 }
 
-void ParticlePass::start(std::size_t mostItems) {
+void ParticlePass::start(Span<const ViewItem* const> items) {
     _items.clear();
     _groups.clear();
     _cuts.clear();
     std::size_t tableSize = 2;
-    while (tableSize < 2 * mostItems) tableSize *= 2;
+    while (tableSize < 2 * items.size()) tableSize *= 2;
     _groupTable.assign(tableSize, 0);
     _sorts = _isUploaded = _hasVolumes = false;
     _isAdditive = true;
     _resolutionDivisor = 1;
+    _light = nullptr;
+
+    // Additive sprites are arrays once their material has enough of them in the view. Others stay records, which can
+    // take any place in the order with no further call.
+    const auto mayBeEither = [](const Material& material) { return material.canBeRecords() && material.isAdditive && !material.isAlwaysRecords(); };
+    _unsortedCounts.assign(tableSize, {});
+    const auto countOf = [&](const Material* material) -> std::size_t& {
+        std::size_t place = reinterpret_cast<std::uintptr_t>(material) / sizeof(Material);
+        while (_unsortedCounts[place % tableSize].first && _unsortedCounts[place % tableSize].first != material) ++place;
+        _unsortedCounts[place % tableSize].first = material;
+        return _unsortedCounts[place % tableSize].second;
+    };
+    for (const ViewItem* const item : items)
+        if (mayBeEither(*item->material)) countOf(item->material) += item->count;
+    for (const ViewItem* const item : items)
+        add(*item, !item->material->canBeRecords() || (mayBeEither(*item->material) && countOf(item->material) > mostUnsortedRecords));
 }
 
-std::uint32_t ParticlePass::findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image) {
-    for (std::size_t place = signature >> 32U;; ++place) {
+std::uint32_t ParticlePass::findGroup(const Material& material, std::uint64_t signature, Item& item) {
+    const Material* const ofArrays = item.isArray ? &material : nullptr;
+    for (std::size_t place = (signature >> 32U) + reinterpret_cast<std::uintptr_t>(ofArrays) / sizeof(Material);; ++place) {
         std::uint32_t& slot = _groupTable[place % _groupTable.size()];
         if (slot == 0) {
-            _groups.push_back({_items.size(), signature});
+            _groups.push_back({_items.size(), signature, ofArrays});
             _groups.back().sprites.style.depth = material.style.depth;
             slot = static_cast<std::uint32_t>(_groups.size());
         }
         Group& group = _groups[slot - 1];
-        if (group.signature == signature && group.sprites.admit(material, image)) return slot - 1;
+        constexpr std::uint32_t mostRows = ~0U / lanes::rankCount;
+        if (group.signature != signature || group.ofArrays != ofArrays) continue;
+        if (item.isArray ? group.rows < mostRows : group.sprites.admit(material, item.image)) return slot - 1;
     }
 }
 
-void ParticlePass::add(const ViewItem& source, std::uint64_t signature, const DrawNeeds& needs) {
-    Item item{&source, needs};
+void ParticlePass::add(const ViewItem& source, bool isArray) {
+    const Material& material = *source.material;
+    Item item{&source, isArray};
 
-    // Each instance's weather has its own map of the scenery.
-    if (source.material->look().isEverywhere && source.frame->hasScenery)
-        signature += reinterpret_cast<std::uintptr_t>(&source);
-    if (source.material->canBeRecords()) {
-        item.group = findSpriteGroup(*source.material, signature, item.image);
-    } else {
-        item.group = static_cast<std::uint32_t>(_groups.size());
-        _groups.push_back({_items.size(), signature, true});
+    // Each instance's weather has its own map of the scenery, and each light its own shadow map.
+    std::uint64_t signature = source.signature;
+    if (material.look().isEverywhere && source.frame->hasScenery) signature += reinterpret_cast<std::uintptr_t>(&source) << 32U;
+    if (material.has(SpriteStyle::Volume)) {
+        if (!_light && source.isLightCurrent) _light = source.frame->light.get();
+        if (!source.isLightCurrent) signature += reinterpret_cast<std::uintptr_t>(source.frame) << 28U;
+        else if (source.frame->light.get() != _light) signature += reinterpret_cast<std::uintptr_t>(source.frame->light.get()) << 28U;
+        _hasVolumes = true;
     }
-    if (needs.resolutionDivisor > 1 && source.material->canBeReduced()) {
-        _groups[item.group].isReducible = true;
-        _resolutionDivisor = std::max(_resolutionDivisor, needs.resolutionDivisor);
+    Group& group = _groups[item.group = findGroup(material, signature, item)];
+    if (isArray) item.row = group.rows++;
+    if (source.needs.resolutionDivisor > 1 && material.canBeReduced()) {
+        group.isReducible = true;
+        _resolutionDivisor = std::max(_resolutionDivisor, source.needs.resolutionDivisor);
     }
-    _hasVolumes = _hasVolumes || source.material->has(SpriteStyle::Volume);
-    _sorts = _sorts || source.material->needsSort;
-    _isAdditive = _isAdditive && source.material->isAdditive;
+    _sorts = _sorts || material.needsSort || material.isRibbon();
+    _isAdditive = _isAdditive && (material.isAdditive || material.isOpaque);
     _items.push_back(item);
 }
 
-/// `center` is the first of three columns, arrayStride apart, with the particles' places in the view.
-void ParticlePass::addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member,
-                              const float* center, std::size_t first, std::uint32_t count,
-                              std::uint32_t firstEntry) const {
-    if (!gathering.order) return std::iota(gathering.entries + first, gathering.entries + first + count, firstEntry);
-
-    // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
-    const float* const z = center + 2 * arrayStride;
-    const bool inPerspective = isInPerspective(*item.seen->projection);
-    std::array<float, launchLanes> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    if (!member.isSorted) {
-        const ViewItem& seen = *item.seen;
-        const double whole =
-            inPerspective && seen.box.valid() ? (osg::Vec3d(seen.box.center()) * *seen.modelView).length() : seen.depth;
-        std::fill_n(distances.begin(), count, static_cast<float>(whole));
-    } else if (inPerspective) {
-        lanes::findLengths(center, center + arrayStride, z, count, distances.data());
-    } else {
-        std::transform(z, z + count, distances.begin(), std::negate<>());
-    }
-
-    // OSG orders the host's objects by depth, so that decides which of them a particle is behind.
-    std::array<std::uint32_t, launchLanes> parts; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    for (std::uint32_t index = 0; !_cuts.empty() && index < count; ++index)
-        parts[index] = static_cast<std::uint32_t>(
-            std::lower_bound(_cuts.begin(), _cuts.end(), -z[index], std::greater<>()) - _cuts.begin());
-    gathering.order->set(first, count, distances.data(), firstEntry, _cuts.empty() ? nullptr : parts.data(),
-                         item.group);
-}
-
-void ParticlePass::gather(const Gathering& gathering, const Task& task) const {
-    /// One item, while its members are written in turn.
-    struct Cursor {
-        Inputs inputs; ///< The view's.
-        const Item* item;
-        std::optional<View> view;
-        float daylight;
-        std::size_t texel;
-        std::size_t particle;
-        SpriteRecords::Target target;
-    };
-    thread_local std::vector<Cursor> ofThisThread(itemsPerTask);
-    const Span<Cursor> cursors(ofThisThread.data(), task.end - task.begin);
-    const Item& example = _items[_gatherOrder[task.begin].second];
-    const Material& material = *example.seen->material;
-    for (std::size_t index = 0; index < cursors.size(); ++index) {
-        Cursor& cursor = cursors[index];
-        const Item& item = *(cursor.item = &_items[_gatherOrder[task.begin + index].second]);
-        const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->frame, cursor.inputs);
-        cursor.daylight =
-            material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), gathering.sun) : 1.0F;
-        cursor.texel = item.firstTexel + item.lightTexels;
-        cursor.particle = item.firstParticle;
-        if (item.lightTexels == 0) continue;
-        const auto isOwn = [&](const auto& each) { return each.first == item.needs.sun; };
-        LightBlock(view, std::find_if(_lights.begin(), _lights.end(), isOwn)->second, item.shadows)
-            .write(_range.data + 4 * item.firstTexel);
-    }
-    for (const Material::Member& member : material.members) {
-        const SpriteRecords* const records = example.recordsOf(member);
-        const Code& code =
-            records ? records->code() : example.seen->frame->compiled->derived<CenterCode>().emitters[member.index];
-        const auto write = [&](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
-            for (const lanes::Segment& segment : segments) {
-                const Cursor& cursor = cursors[segment.owner];
-                if (records) records->write(cursor.target, segment, interpreter);
-                const std::size_t firstEntry =
-                    cursor.target.texel + (records ? SpriteRecords::headerTexels : 0) + segment.first;
-                addToOrder(gathering, *cursor.item, member, interpreter.extra(seen::Center) + segment.lane,
-                           cursor.particle + segment.first, segment.count, static_cast<std::uint32_t>(firstEntry));
-            }
-        };
-        for (Cursor& cursor : cursors) {
-            const Particles particles = cursor.view->frame.particlesOf(member.index);
-            cursor.target = {_range.data + 4 * cursor.texel, static_cast<std::uint32_t>(_range.first + cursor.texel),
-                             particles.count, static_cast<std::uint32_t>(_range.first + cursor.item->firstTexel),
-                             cursor.item->image};
-            if (particles.count == 0) continue;
-            if (records) records->writeHeader(cursor.target, *cursor.view, cursor.daylight);
-            else writeArrayPlanes(particles, material.columns, cursor.target.data);
-            cursor.texel +=
-                records ? records->texelsFor(particles.count) : material.texelsPerParticle() * particles.count;
-        }
-        if (cursors.size() == 1) {
-            forBlockRanges(cursors[0].view->frame.particlesOf(member.index), particlesPerTask,
-                           [&](Span<const Block> blocks, std::size_t first) {
-                               Launcher launcher(code, write);
-                               launcher.add(blocks, cursors[0].inputs, 0, first);
-                               launcher.finish();
-                           });
-        } else {
-            Launcher launcher(code, write);
-            for (std::size_t index = 0; index < cursors.size(); ++index)
-                launcher.add(cursors[index].view->frame.particlesOf(member.index).blocks, cursors[index].inputs, index);
-            launcher.finish();
-        }
-        for (Cursor& cursor : cursors) cursor.particle += cursor.target.particles;
-    }
-    for (Cursor& cursor : cursors) cursor.view.reset();
-    lanes::finishInterleaving();
-}
-
 void ParticlePass::countParticles(Item& item) {
+    const ViewItem& seen = *item.seen;
+    const Material& material = *seen.material;
     item.count = item.texels = item.lightTexels = 0;
-    const Material& material = *item.seen->material;
-    for (const Material::Member& member : material.members) {
-        const std::size_t count = item.seen->frame->particlesOf(member.index).count;
+    item.shown = seen.shown();
+    for (std::size_t member = 0; member < material.members.size(); ++member) {
+        const Shown& shown = item.shown[member];
+        const bool isSummed = shown.isSummed && !item.isArray;
+        const std::size_t count = isSummed ? 1 : shown.particles.count;
         if (count > 0)
-            item.texels +=
-                member.records ? item.recordsOf(member)->texelsFor(count) : material.texelsPerParticle() * count;
+            item.texels += item.isArray ? material.texelsPerParticle() * count
+                           : isSummed   ? SpriteRecords::texelsOfOne
+                                        : item.recordsOf(material.members[member])->texelsFor(count);
         item.count += count;
     }
+
+    // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
+    item.distance = (*seen.projection)(2, 3) != 0.0 && seen.box.valid() ? static_cast<float>((osg::Vec3d(seen.box.center()) * *seen.modelView).length()) : seen.depth;
 }
 
 void ParticlePass::findLight(const osg::State& state) {
-    _lights.clear();
-    const Item* last = nullptr;
+    _lightsUsed = 0;
+    for (Group& group : _groups) group.shadows = nullptr;
     for (Item& item : _items) {
-        const Material& material = *item.seen->material;
-        if (item.count == 0 || !material.canBeRecords() || !material.has(SpriteStyle::Volume)) continue;
-        auto lights = std::find_if(_lights.begin(), _lights.end(),
-                                   [&](const auto& each) { return each.first == item.needs.sun; });
-        if (lights == _lights.end())
-            lights = _lights.emplace(lights, item.needs.sun, host::Lights(state, item.needs.sun));
-        if (last && last->seen->frame->light == item.seen->frame->light && last->needs.sun == item.needs.sun)
-            item.shadows = last->shadows;
-        else
-            item.shadows = LightBlock::shadowsOf(View(*item.seen->modelView, *item.seen->frame), lights->second,
-                                                 {*item.seen->projection, screenOf(state).size});
-        item.texels += item.lightTexels = LightBlock::texelsFor(*item.seen->frame, item.shadows);
-        last = &item;
+        const ViewItem& seen = *item.seen;
+        if (item.count == 0 || !seen.material->has(SpriteStyle::Volume)) continue;
+        Group& group = _groups[item.group];
+        if (!group.shadows) {
+            std::size_t index = 0;
+            while (index < _lightsUsed && _lights[index].first != seen.needs.sun) ++index;
+            if (index == _lights.size()) _lights.emplace_back(seen.needs.sun, host::Lights(state, seen.needs.sun));
+            else if (index == _lightsUsed) _lights[index] = {seen.needs.sun, host::Lights(state, seen.needs.sun)};
+            _lightsUsed = std::max(_lightsUsed, index + 1);
+            group.lights = &_lights[index].second;
+            group.shadows = &seen.shadows->mapFor(seen, View(*seen.modelView, *seen.frame), *group.lights, {*seen.projection, screenOf(state).size});
+        }
+        item.texels += item.lightTexels = LightBlock::texelsFor(seen, *group.lights);
     }
 }
 
-/// Gives each item its texels and the numbers of its particles, as far as they fit. Returns the particles in all.
+/// Gives each table and each item its texels, as far as they fit. Returns the particles in all.
 std::size_t ParticlePass::placeItems(std::size_t mostTexels) {
-    std::size_t particles = 0;
     _orderTexel = 0;
+    for (Group& group : _groups)
+        if (group.ofArrays) group.firstRow = std::exchange(_orderTexel, _orderTexel + group.rows * InstanceRow::texelsFor(*group.ofArrays));
+    std::size_t particles = 0;
     for (Item& item : _items) {
         if (_orderTexel + item.texels + (particles + item.count + 3) / 4 > mostTexels) {
             item.seen->reports->noteCutShort(item.seen->frame->instance);
             item.count = item.texels = 0;
         }
         item.firstTexel = std::exchange(_orderTexel, _orderTexel + item.texels);
-        item.firstParticle = std::exchange(particles, particles + item.count);
+        particles += item.count;
     }
-    if (_sorts || _isAdditive) return particles;
-
-    // With no sort, particles are drawn as they are numbered.
-    _depthOrder.clear();
-    for (std::uint32_t index = 0; index < _items.size(); ++index)
-        _depthOrder.emplace_back(-_items[index].seen->depth, index);
-    std::sort(_depthOrder.begin(), _depthOrder.end());
-    particles = 0;
-    for (const auto& [depth, index] : _depthOrder)
-        _items[index].firstParticle = std::exchange(particles, particles + _items[index].count);
     return particles;
+}
+
+/// Numbers the particles group by group. Whole items go from far to near, which is all the order that unsorted ones need.
+void ParticlePass::numberParticles() {
+    _numbering.resize(_items.size());
+    std::iota(_numbering.begin(), _numbering.end(), 0U);
+    if (_groups.size() > 1 || !(_sorts || _isAdditive))
+        std::sort(_numbering.begin(), _numbering.end(), [&](std::uint32_t one, std::uint32_t other) {
+            return std::tuple(_items[one].group, -_items[one].distance, one) < std::tuple(_items[other].group, -_items[other].distance, other);
+        });
+    _groupEnds.resize(_groups.size());
+    std::size_t particles = 0;
+    for (const std::uint32_t index : _numbering) {
+        Item& item = _items[index];
+        item.firstParticle = std::exchange(particles, particles + item.count);
+        _groupEnds[item.group] = static_cast<std::uint32_t>(particles);
+    }
 }
 
 void ParticlePass::planTasks() {
@@ -242,14 +163,14 @@ void ParticlePass::planTasks() {
     for (std::uint32_t index = 0; index < _items.size(); ++index)
         if (const Item& item = _items[index]; item.count > 0)
             _gatherOrder.emplace_back(
-                reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.needs.details ? 1 : 0), index);
+                reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.seen->needs.details ? 1 : 0), index);
     if (!std::is_sorted(_gatherOrder.begin(), _gatherOrder.end())) std::sort(_gatherOrder.begin(), _gatherOrder.end());
     _tasks.clear();
     _largeTasks.clear();
     std::size_t particles = 0;
     for (std::size_t index = 0; index < _gatherOrder.size(); ++index) {
         const std::size_t count = _items[_gatherOrder[index].second].count;
-        if (count >= 2 * particlesPerTask) {
+        if (count >= 4 * particlesPerTask) {
             _largeTasks.push_back({index, index + 1});
         } else if (!_tasks.empty() && _tasks.back().end == index && particles < particlesPerTask &&
                    index - _tasks.back().begin < itemsPerTask &&
@@ -274,50 +195,40 @@ void ParticlePass::upload(osg::State& state) {
     if (_resolutionDivisor > 1) measureLargeSprites(state);
     if (particles == 0) return;
 
-    const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
-    if (needsOrder) _order.start(particles, _sorts, _cuts.size() + 1, _groups.size());
+    numberParticles();
     _range = stream.map(_orderTexel + (particles + 3) / 4);
     if (!_range.data) throw std::bad_alloc();
-    const Gathering gathering{host::findSun(state), needsOrder ? &_order : nullptr,
-                              reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel)};
+    const bool needsOrder = _sorts || !_cuts.empty() || _groups.size() > 1;
+    if (needsOrder) _order.start(_groupEnds, _cuts.size() + 1, _range.first + _orderTexel);
     planTasks();
-    const std::size_t threadsWorthWaking = std::max<std::size_t>(particles / particlesPerTask, 1);
-    parallel::forRanges(_tasks.size(), std::max<std::size_t>(_tasks.size() / threadsWorthWaking, 1),
-                        [&](std::size_t begin, std::size_t end) {
-                            for (std::size_t index = begin; index < end; ++index) gather(gathering, _tasks[index]);
-                        });
-    for (const Task& task : _largeTasks) gather(gathering, task);
-
-    if (needsOrder) _order.finish(gathering.entries, _calls);
+    gatherAll(state, particles, needsOrder);
+    if (needsOrder) _order.finish(reinterpret_cast<std::uint32_t*>(_range.data + 4 * _orderTexel), _calls);
     else _calls.push_back({0, 0, 0, static_cast<std::uint32_t>(particles)});
     stream.unmap();
 }
 
-void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
-                              const DrawOptions& options) {
+void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor, DrawOptions options) {
     osg::State& state = *renderInfo.getState();
     const Group& group = _groups[call.group];
-    const Item& item = _items[group.firstItem];
-    const ViewItem& seen = *item.seen;
+    const ViewItem& seen = *_items[group.firstItem].seen;
     const Material& material = *seen.material;
-    const Run run{StreamBuffer::of(state).use(_range),
-                  static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count, 0,
-                  static_cast<GLint>(item.count)};
+    const Run run{StreamBuffer::of(state).use(_range), static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count,
+                  static_cast<GLint>(_range.first + group.firstRow)};
+    options.isInPass = true;
+    options.shadows = group.shadows;
     std::optional<Diagnostic> fault;
-    if (group.isArray) {
-        if (cursor) seen.enter(*cursor, *material.stateSet);
-        fault = submitArray(renderInfo, material, View(*seen.modelView, *seen.frame), run, options);
+    if (group.ofArrays) {
+        if (cursor) seen.enter(*cursor, *material.tableStateSet);
+        fault = submitArray(renderInfo, seen, View(*seen.modelView, *seen.frame), run, options);
     } else {
         const SpriteState& own = SpriteState::of(group.sprites.style);
         if (cursor) seen.enter(*cursor, *own.stateSet);
         std::optional<View> weather;
         if (material.look().isEverywhere) weather.emplace(*seen.modelView, *seen.frame);
-        fault =
-            submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
+        fault = submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
     }
     for (std::size_t index = 0; fault && index < _items.size(); ++index)
-        if (const Item& each = _items[index]; each.group == call.group)
-            each.seen->reports->noteFault(each.seen->frame->instance, *fault);
+        if (const Item& each = _items[index]; each.group == call.group) each.seen->reports->noteFault(each.seen->frame->instance, *fault);
 }
 
 void ParticlePass::measureLargeSprites(const osg::State& state) {
@@ -325,7 +236,7 @@ void ParticlePass::measureLargeSprites(const osg::State& state) {
     for (const Item& item : _items) {
         if (item.count == 0 || !_groups[item.group].isReducible) continue;
         const Screen screen{*item.seen->projection, screenOf(state).size};
-        _large.add(measureFootprint(*item.seen->material, View(*item.seen->modelView, *item.seen->frame), screen));
+        _large.add(measureFootprint(item.seen->material->members, View(*item.seen->modelView, *item.seen->frame), screen));
     }
 }
 

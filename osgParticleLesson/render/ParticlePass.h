@@ -1,6 +1,5 @@
 #pragma once
 
-#include "host/HostSignature.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
 #include "render/Submit.h"
@@ -13,15 +12,11 @@ namespace osgParticleLesson {
 /// It is filled during the cull, and does that work when its first part is drawn.
 class ParticlePass {
 public:
-    /// Whether an item gains from a pass: it must be sorted, or is small enough for its draw call to be its main
-    /// cost.
+    /// Whether an item is drawn by a pass: it always is, or is small enough for a draw call of its own to be its main cost.
     static bool takes(const ViewItem& item);
 
-    /// Empties it, for up to that many items.
-    void start(std::size_t mostItems);
-
-    /// Items with equal signatures see the same host state. The item must last until the pass has been drawn.
-    void add(const ViewItem& source, std::uint64_t signature, const DrawNeeds& needs);
+    /// Starts again with those items, which must last until the pass has been drawn.
+    void start(Span<const ViewItem* const> items);
 
     /// Ends a part at this depth in the view, so that something else can be drawn there. Call it from far to near.
     void cutAt(float depth) { _cuts.push_back(depth); }
@@ -34,30 +29,36 @@ private:
     struct Item {
         /// Returns null for a member that is drawn as an array.
         const SpriteRecords* recordsOf(const Material::Member& member) const {
-            return needs.details && member.records ? &member.records->withDetails() : member.records.get();
+            return isArray ? nullptr : seen->needs.details ? &member.records->withDetails() : member.records.get();
         }
 
         const ViewItem* seen = nullptr;
-        DrawNeeds needs;
+        bool isArray = false;
         std::uint32_t group = 0;
         unsigned int image = 0; ///< The index of its image among its group's images.
+        std::uint32_t row = 0;  ///< Its place in its group's table of instances, if it is an array.
 
         // The members below are set when the item is gathered.
+        const Shown* shown = nullptr;
+        float distance = 0.0F;      ///< That of its box's centre.
         std::size_t firstTexel = 0; ///< From the start of the pass's range.
         std::size_t firstParticle = 0;
-        const SceneLight::Shadows* shadows = nullptr;
         std::size_t lightTexels = 0; ///< The size of its LightBlock, which comes before its particles.
         std::size_t texels = 0;
         std::size_t count = 0; ///< 0 if nothing shows.
     };
 
-    /// What one call can draw: sprite records in one state, or one sorted array.
+    /// What one call can draw: sprite records in one state, or the arrays of one material in one state.
     struct Group {
         std::size_t firstItem = 0;
         std::uint64_t signature = 0;
-        bool isArray = false;
+        const Material* ofArrays = nullptr; ///< Null for records.
         SpriteBatch sprites{};
         bool isReducible = false;
+        std::uint32_t rows = 0;
+        std::size_t firstRow = 0; ///< In texels, from the start of the pass's range.
+        ViewShadows::Map* shadows = nullptr;
+        const host::Lights* lights = nullptr;
     };
 
     /// Items of one material that are gathered together, as a range of `_gatherOrder`.
@@ -66,29 +67,35 @@ private:
         std::size_t end;
     };
 
-    struct Gathering;
+    class Gatherer;
 
-    std::uint32_t findSpriteGroup(const Material& material, std::uint64_t signature, unsigned int& image);
+    void add(const ViewItem& source, bool isArray);
+    std::uint32_t findGroup(const Material& material, std::uint64_t signature, Item& item);
     static void countParticles(Item& item);
     std::size_t placeItems(std::size_t mostTexels);
+    void numberParticles();
     void planTasks();
     void upload(osg::State& state);
-    void gather(const Gathering& gathering, const Task& task) const;
-    void addToOrder(const Gathering& gathering, const Item& item, const Material::Member& member, const float* center,
-                    std::size_t first, std::uint32_t count, std::uint32_t firstEntry) const;
-    void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
-                    const DrawOptions& options);
+    void gatherAll(const osg::State& state, std::size_t particles, bool needsOrder);
+    void submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor, DrawOptions options);
     void findLight(const osg::State& state);
     void measureLargeSprites(const osg::State& state);
     bool drawReduced(osg::RenderInfo& renderInfo, std::size_t part, const DrawOrder::Call* first,
                      const DrawOrder::Call* end, StateCursor* cursor);
 
+    /// A task has about this many particles, or `itemsPerTask` items.
+    static constexpr std::size_t particlesPerTask = 4096;
+    static constexpr std::size_t itemsPerTask = 128;
+
     std::vector<Item> _items;
     std::vector<Group> _groups;
-    std::vector<std::uint32_t> _groupTable; ///< A hash table of the sprite groups' indices plus one, by signature.
+    std::vector<std::uint32_t> _groupTable; ///< A hash table of the groups' indices plus one, by signature.
     std::vector<float> _cuts;
     std::vector<std::pair<std::uintptr_t, std::uint32_t>> _gatherOrder; ///< Each item's material and index.
-    std::vector<std::pair<float, std::uint32_t>> _depthOrder;           ///< Each item's negated depth and index.
+    std::vector<std::uint32_t> _numbering; ///< The items, in the order in which their particles are numbered.
+    std::vector<std::uint32_t> _groupEnds;
+    std::vector<std::pair<const Material*, std::size_t>> _unsortedCounts;
+    const FrameLight* _light = nullptr; ///< That of the first volume.
     std::vector<Task> _tasks;
     std::vector<Task> _largeTasks; ///< Each has one item, which is spread over the threads.
     DrawOrder _order;
@@ -97,7 +104,8 @@ private:
     bool _hasVolumes = false;
 
     /// The host's lights for each stated sun. The key is null where none is stated.
-    std::vector<std::pair<const osg::Uniform*, host::Lights>> _lights;
+    std::deque<std::pair<const osg::Uniform*, host::Lights>> _lights;
+    std::size_t _lightsUsed = 0;
 
     int _resolutionDivisor = 1; ///< The largest divisor that any item asks for.
     Footprint _large;           ///< The footprint of the items that can be drawn at a lower resolution.

@@ -1,5 +1,6 @@
 #include "render/SpriteRecords.h"
 
+#include "render/ViewDetail.h"
 #include "textures/Sprites.h"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ constexpr std::size_t firstOptionalPlane = 3;
 namespace header {
 enum : std::size_t {
     PlaneStride,
-    StoredPlanes, ///< One bit for each optional plane.
+    StoredPlanes, ///< One bit for each optional plane, and bit 8 for a ribbon.
     Facing,
     Scale,
     Columns,
@@ -26,7 +27,8 @@ enum : std::size_t {
     Image,  ///< -1 for a computed sprite.
     Daylight,
     ToView,                 ///< Three axes, each followed by one component of the view's up.
-    Constants = ToView + 12 ///< A texel in place of each optional plane.
+    Detail = ToView + 12,   ///< Detail::texel(); or a ribbon's longest link, in metres and in pixels, of which the longer counts.
+    Constants = Detail + 4 ///< A texel in place of each optional plane.
 };
 } // namespace header
 
@@ -34,13 +36,16 @@ enum : std::size_t {
 
 SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, const SpriteKind* sprite,
                              bool hasDetails)
-    : _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
+    : _emitter(index), _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
+      _isRibbon(compiled.emitters[index].look.primitive == Look::Primitive::Ribbon),
+      _longestLink(static_cast<float>(compiled.emitters[index].look.longestLink)),
       _code(planWords(compiled.emitters[index], hasDetails)), _makeDetailed([&compiled, index, sprite] {
           return std::make_unique<SpriteRecords>(compiled, index, sprite, true);
       }) {
     for (const Word& word : _words)
         if (word.place == Word::Place::Column) _code.alsoRead(static_cast<int>(word.offset / arrayStride));
     const CompiledEmitter& emitter = compiled.emitters[index];
+    if (!_isRibbon) _code.alsoRead(attribute::IdLow);
     _header[header::Facing] = static_cast<float>(emitter.look.facing);
     _header[header::Columns] = static_cast<float>(sprite ? 1 : emitter.look.columns);
     _header[header::Rows] = static_cast<float>(sprite ? 1 : emitter.look.rows);
@@ -94,12 +99,12 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, bool hasDetails)
         }
         ++_planes;
     }
-    _header[header::StoredPlanes] = floatOf(stored);
+    _header[header::StoredPlanes] = floatOf(stored | (_isRibbon ? 256U : 0U));
     return kernel;
 }
 
-void SpriteRecords::writeHeader(const Target& target, const View& view, float daylight) const {
-    std::array<float, 4 * headerTexels> words = _header;
+SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View& view, float daylight) const {
+    Header words = _header;
     const osg::Matrixd& toNode = view.nodeToView;
     words[header::PlaneStride] = floatOf(static_cast<std::uint32_t>(target.particles));
     words[header::Daylight] = daylight;
@@ -112,7 +117,30 @@ void SpriteRecords::writeHeader(const Target& target, const View& view, float da
             words[header::ToView + 4 * axis + part] = static_cast<float>(toView(axis, part));
         words[header::ToView + 4 * axis + 3] = static_cast<float>(view.up[axis]);
     }
+
+    // The gaps between the ranks that a ribbon keeps are up to about twice their mean.
+    const Detail& detail = target.shown->detail;
+    const float stretch = detail.scale < 1.0F ? 2.5F / std::max(detail.scale, 1e-6F) : 1.0F;
+    const bool isDecimated = target.shown->particles.count < view.frame.particlesOf(_emitter).count;
+    const osg::Vec4f own = _isRibbon ? osg::Vec4f(_longestLink > 0.0F ? _longestLink * stretch : 1e30F, isDecimated ? 3.0F * ViewDetail::linkPixels : 0.0F, 0.0F, 0.0F)
+                                     : detail.texel();
+    std::copy_n(own.ptr(), 4, &words[header::Detail]);
+    return words;
+}
+
+void SpriteRecords::writeHeader(const Target& target, const View& view, float daylight) const {
+    lanes::copyTexels(headerFor(target, view, daylight).data(), headerTexels, target.data);
+}
+
+void SpriteRecords::writeOne(const Target& target, const View& view, float daylight, std::array<float, seen::Count> slots) const {
+    Header words = headerFor(target, view, daylight);
+    words[header::StoredPlanes] = 0.0F;
+    words[header::Facing] = static_cast<float>(Look::Facing::Screen);
+    std::copy_n(Detail().texel().ptr(), 4, &words[header::Detail]);
+    std::copy(slots.begin() + 4 * firstOptionalPlane, slots.end(), &words[header::Constants]);
+    slots[seen::Center + 3] = floatOf(target.texel);
     lanes::copyTexels(words.data(), headerTexels, target.data);
+    lanes::copyTexels(slots.data(), firstOptionalPlane, target.data + 4 * headerTexels);
 }
 
 void SpriteRecords::write(const Target& target, const lanes::Segment& segment, const Interpreter& interpreter) const {
@@ -124,6 +152,15 @@ void SpriteRecords::write(const Target& target, const lanes::Segment& segment, c
     std::array<float, launchLanes> headerPlace; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     std::fill_n(headerPlace.begin(), (segment.count + 3) / 4 * 4, floatOf(target.texel));
     words[3] = headerPlace.data();
+
+    // The shader needs the serial only to thin, and finds it in the last bits of the aspect.
+    std::array<float, launchLanes> aspects; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+    if (!_isRibbon && target.shown->detail.mayThin()) {
+        const float* const ids = interpreter.column(attribute::IdLow) + segment.lane;
+        const float* const given = std::exchange(words[seen::Shape + 1], aspects.data());
+        for (std::uint32_t index = 0; index < (segment.count + 3) / 4 * 4; ++index)
+            aspects[index] = floatOf((bitsOf(given[index]) & ~(lanes::rankCount - 1)) | (bitsOf(ids[index]) & (lanes::rankCount - 1)));
+    }
     lanes::interleave(words.data(), _planes, segment.count, target.data + 4 * (headerTexels + segment.first),
                       target.particles);
 }

@@ -2,18 +2,18 @@
 
 #include "cpu/Interpreter.h"
 #include "model/SpriteKinds.h"
-#include "render/View.h"
+#include "render/ParticleSource.h"
 
 namespace osgParticleLesson {
 
-/// Writes one emitter's particles in the form that all billboards share, which spriteRecord.glsl reads.
+/// Writes one emitter's particles in the form that all billboards and ribbons share, which spriteRecord.glsl reads.
 ///
 /// A header holds what is the same for all of them. Planes follow, each with one texel for every particle: its centre
 /// in the view and the header's place, its colour, its shape, and then those of the optional parts that are not
 /// constant.
 class SpriteRecords {
 public:
-    static constexpr std::size_t headerTexels = 11;
+    static constexpr std::size_t headerTexels = 12;
 
     /// `index` is the emitter's place in the effect. `sprite` is null for an emitter that has an image file.
     /// Only with `hasDetails` is the last plane written, which few views read.
@@ -31,6 +31,7 @@ public:
         std::size_t particles;    ///< The number of particles in each plane.
         std::uint32_t lightBlock; ///< The place of the LightBlock in the buffer, if the emitter is a volume.
         unsigned int image;       ///< The number of the sampler that has its image file, if it has one.
+        const Shown* shown;
     };
 
     void writeHeader(const Target& target, const View& view, float daylight) const;
@@ -42,7 +43,17 @@ public:
     /// interpreter's `seen::Center` outputs.
     void write(const Target& target, const lanes::Segment& segment, const Interpreter& interpreter) const;
 
+    /// The size of one record that has no optional plane, with its header.
+    static constexpr std::size_t texelsOfOne = headerTexels + 3;
+
+    /// Writes a header and one record, from the values of the `seen` slots.
+    void writeOne(const Target& target, const View& view, float daylight, std::array<float, seen::Count> slots) const;
+
 private:
+    using Header = std::array<float, 4 * headerTexels>;
+
+    Header headerFor(const Target& target, const View& view, float daylight) const;
+
     static constexpr std::size_t mostPlanes = 8;
 
     /// Where the values of one word of a plane are found.
@@ -53,12 +64,15 @@ private:
 
     Kernel planWords(const CompiledEmitter& emitter, bool hasDetails);
 
+    std::size_t _emitter;
     bool _inWorld;
     bool _isVolume;
+    bool _isRibbon;
+    float _longestLink;
     std::size_t _planes = 0;
     std::array<Word, 4 * mostPlanes> _words{};
     std::vector<float> _constants; ///< Each constant is repeated to fill a launch.
-    std::array<float, 4 * headerTexels> _header{};
+    Header _header{};
     Code _code;
 
     std::function<std::unique_ptr<SpriteRecords>()> _makeDetailed;

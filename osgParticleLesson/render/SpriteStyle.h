@@ -30,7 +30,8 @@ struct SpriteStyle {
         Volume = 128,
         NormalMap = 256,
         SixWayMaps = 512,
-        MotionMap = 1024
+        MotionMap = 1024,
+        Ribbons = 2048
     };
 
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;

@@ -1,7 +1,8 @@
 #include "render/Submit.h"
 
-#include "host/HostSignature.h"
+#include "base/AlignedFloats.h"
 #include "render/DrawBindings.h"
+#include "render/InstanceTable.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
 
@@ -20,6 +21,7 @@ struct ArrayNames {
     UniformName nodeVelocity{"opl_nodeVelocity"};
     UniformName daylight{"opl_daylight"};
     UniformName inputs{"opl_inputs"};
+    UniformName details{"opl_details"};
     UniformName mesh{"opl_mesh"};
     UniformName shading{"opl_shading"};
 };
@@ -44,18 +46,30 @@ void setMaps(DrawBindings& bindings, const Material& material) {
     bindings.uniforms.set(strength, material.motionStrength);
 }
 
-void setLightBlock(DrawBindings& bindings, osg::State& state, const View& view) {
+void setShadows(DrawBindings& bindings, osg::State& state, ViewShadows::Map* shadows) {
+    static const UniformName data("opl_shadowData");
+    static const UniformName first("opl_firstShadow");
+    if (!shadows || !bindings.uniforms.reads(data)) return;
+    const StreamBuffer::Shared map = shadows->upload(state);
+    bindings.uniforms.set(data, bindings.units.take(gl::textureBuffer));
+    glBindTexture(gl::textureBuffer, map.texture);
+    bindings.uniforms.set(first, map.first);
+}
+
+void setLightOfLoneArray(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view) {
     static const UniformName data("opl_lightData");
     static const UniformName first("opl_firstLight");
     const host::Lights lights(state, DrawNeeds::of(state).sun);
-    const SceneLight::Shadows* const shadows = LightBlock::shadowsOf(view, lights, screenOf(state));
-    thread_local std::vector<float> words;
-    words.resize(4 * LightBlock::texelsFor(view.frame, shadows));
-    LightBlock(view, lights, shadows).write(words.data());
-    const StreamBuffer::Shared block = StreamBuffer::of(state).share(0, words.data(), words.size() / 4);
+    ViewShadows::Map& shadows = item.shadows->mapFor(item, view, lights, screenOf(state));
+    thread_local AlignedFloats words;
+    const std::size_t texels = LightBlock::texelsFor(item, lights);
+    if (words.size() < 4 * texels) words = AlignedFloats(8 * texels);
+    LightBlock::write(item, view, lights, shadows, words.data());
+    const StreamBuffer::Shared block = StreamBuffer::of(state).share(0, words.data(), texels);
     bindings.uniforms.set(data, bindings.units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, block.texture);
     bindings.uniforms.set(first, block.first);
+    setShadows(bindings, state, &shadows);
 }
 
 host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
@@ -67,35 +81,35 @@ host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style
     return host;
 }
 
-void setArrayUniforms(DrawBindings& bindings, osg::State& state, const Material& material, const View& view,
-                      const Slice& slice) {
+const ArrayNames& arrayNames() {
     static const ArrayNames names;
+    return names;
+}
+
+/// Sets what a pass has in its InstanceRows.
+void setInstanceUniforms(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view) {
+    const ArrayNames& names = arrayNames();
+    const Material& material = *item.material;
     const Uniforms& uniforms = bindings.uniforms;
     const Look& look = material.look();
     uniforms.set(names.eyeAnchor, osg::Vec3f(view.eyeAnchor));
     uniforms.set(names.worldToView, view.worldToView);
     uniforms.set(names.nodeToView, view.nodeToView);
-    uniforms.set(names.slice, osg::Vec2f(slice.nearest, slice.farthest));
+    std::array<osg::Vec4f, largestBatch> details;
+    for (std::size_t member = 0; member < material.members.size(); ++member) details.at(member) = item.shown()[member].detail.texel();
+    uniforms.set(names.details, details.data(), material.members.size());
     uniforms.set(names.up, osg::Vec3f(view.up));
-    if (uniforms.reads(names.nodeVelocity))
-        uniforms.set(names.nodeVelocity,
-                     osg::Vec3f(osg::Matrixd::transform3x3(view.inputs.vector(input::Velocity), view.worldToView)));
-    if (uniforms.reads(names.uprightToView))
-        uniforms.set(names.uprightToView, uprightAt(view.frame.globe.get(), view.placeOf(look)) * view.worldToView);
+    uniforms.set(names.nodeVelocity, nodeVelocityIn(view));
+    if (uniforms.reads(names.uprightToView)) uniforms.set(names.uprightToView, uprightToView(view, look));
     if (uniforms.reads(names.daylight))
         uniforms.set(names.daylight, view.findDaylight(look, view.frame.globe ? host::findSun(state) : std::nullopt));
 
     thread_local std::vector<GLuint> words;
-    words.assign((material.inputs.size() + 3) / 4 * 4, 0);
+    words.assign(4 * material.inputTexels(), 0);
     for (std::size_t index = 0; index < material.inputs.size(); ++index)
         words[index] = view.inputs.words()[material.inputs[index]];
     uniforms.set(names.inputs, words);
-
-    if (material.image) uniforms.set(imageName(0), bindings.units.bind(*material.image));
-    setMaps(bindings, material);
-    if (material.has(SpriteStyle::Volume)) setLightBlock(bindings, state, view);
-    if (material.mesh) uniforms.set(names.mesh, bindings.units.bind(*material.mesh));
-    uniforms.set(names.shading, static_cast<float>(look.shading));
+    if (material.has(SpriteStyle::Volume)) setLightOfLoneArray(bindings, state, item, view);
 }
 
 } // namespace
@@ -115,15 +129,21 @@ bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
     return true;
 }
 
-std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view,
-                                      const Run& run, const DrawOptions& options) {
+std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewItem& item, const View& view, const Run& run, const DrawOptions& options) {
     osg::State& state = *renderInfo.getState();
+    const Material& material = *item.material;
     const bool meetsScenery = view.scenery && material.look().isEverywhere;
     const host::Description host = describe(renderInfo, material.style, options, meetsScenery);
-    if (auto fault = useProgram(state, material.shaders->program(host.variant), host.variant.hasHook())) return fault;
+    if (auto fault = useProgram(state, (options.isInPass ? material.tableShaders : material.shaders)->program(host.variant), host.variant.hasHook())) return fault;
     DrawBindings bindings(renderInfo, host, material.style, run, options);
     if (meetsScenery) bindings.setScenery(state, view, material.look());
-    setArrayUniforms(bindings, state, material, view, options.depths);
+    if (options.isInPass) setShadows(bindings, state, options.shadows);
+    else setInstanceUniforms(bindings, state, item, view);
+    bindings.uniforms.set(arrayNames().slice, osg::Vec2f(options.depths.nearest, options.depths.farthest));
+    if (material.image) bindings.uniforms.set(imageName(0), bindings.units.bind(*material.image));
+    setMaps(bindings, material);
+    if (material.mesh) bindings.uniforms.set(arrayNames().mesh, bindings.units.bind(*material.mesh));
+    bindings.uniforms.set(arrayNames().shading, static_cast<float>(material.look().shading));
     if (material.isHaze) bindings.setSceneColor(renderInfo, material.distortion);
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
@@ -155,6 +175,7 @@ std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const Sprit
     DrawBindings bindings(renderInfo, host, batch.style, run, options);
     if (meetsScenery) bindings.setScenery(*renderInfo.getState(), *weather, look);
     setMaps(bindings, *batch.first);
+    setShadows(bindings, *renderInfo.getState(), options.shadows);
     GLint unit = 0;
     for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
         // Samplers that are left over share the last image.

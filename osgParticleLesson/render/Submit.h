@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/Material.h"
+#include "render/ViewItem.h"
 #include "render/order/Slice.h"
 
 #include <osg/RenderInfo>
@@ -23,7 +23,7 @@ struct SpriteBatch {
 
 /// Each of these draws what has been gathered with one call, in the state that is applied. It returns what the host's
 /// state has kept it from doing, if anything.
-std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const Material& material, const View& view,
+std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewItem& item, const View& view,
                                       const Run& run, const DrawOptions& options);
 
 /// `weather` is null unless the sprites are weather, which then has that look.

@@ -1,5 +1,6 @@
 #include "render/ViewList.h"
 
+#include "host/HostNames.h"
 #include "host/PositionalState.h"
 #include "render/DrawableSource.h"
 
@@ -41,7 +42,7 @@ bool isCulledByCallback(osgUtil::CullVisitor& visitor, osg::Drawable& drawable) 
 
 } // namespace
 
-/// An ordinary leaf of a particle drawable, which also tells the drawable which instance to draw.
+/// An ordinary leaf of a particle drawable, which also tells the drawable which instances to draw.
 class ViewList::ItemLeaf : public osgUtil::RenderLeaf {
 public:
     ItemLeaf(ViewFrames& frames, osg::Drawable& drawable)
@@ -50,12 +51,14 @@ public:
     void render(osg::RenderInfo& renderInfo, osgUtil::RenderLeaf* previous) override {
         const ViewFrames::Reader reader(_frames);
         const host::ScopedStage scopedStage(*renderInfo.getState(), stage);
-        const DrawableSource::ScopedItem scopedItem(*renderInfo.getState(), reader ? &item : nullptr);
+        const DrawableSource::ScopedItems scopedItems(*renderInfo.getState(), reader ? Span<const ViewItem>(items) : Span<const ViewItem>());
         osgUtil::RenderLeaf::render(renderInfo, previous);
     }
 
-    ViewItem item;
+    std::vector<ViewItem> items;
+    std::size_t count = 0; ///< Their particles.
     osgUtil::RenderStage* stage = nullptr;
+    const osgUtil::RenderBin* bin = nullptr; ///< The bin in which it was culled, if more items may join it.
 
 private:
     ViewFrames& _frames;
@@ -80,10 +83,13 @@ ViewList& ViewList::of(osgUtil::CullVisitor& visitor) {
 
 void ViewList::clear() {
     _frames.clear();
+    _detail.clear();
+    _shadows.clear();
+    _signatures.clear();
     for (; _sortersUsed > 0; --_sortersUsed) _sorters[_sortersUsed - 1]->clear();
     for (; _leavesUsed > 0; --_leavesUsed) {
         _leaves[_leavesUsed - 1]->reset();
-        _leaves[_leavesUsed - 1]->item = {};
+        _leaves[_leavesUsed - 1]->items.clear();
     }
     _lastKept = nullptr;
 }
@@ -129,26 +135,52 @@ void ViewList::add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, Vi
     item.hostState = visitor.getCurrentStateGraph();
     item.projection = visitor.getProjectionMatrix();
     item.modelView = visitor.getModelViewMatrix();
+    if (material) requestDetail(visitor, isStock, item);
 
     // The host's own cull callback may hide it, and otherwise changes nothing.
     const bool canJoin = material && !material->isOpaque && !material->isHaze &&
                          (isStock || (drawable.getStateSet() == material->stateSet && !drawable.getDrawCallback() &&
                                       drawable.getDataVariance() != osg::Object::DYNAMIC));
     BinSorter* const sorter = canJoin ? findSorter(visitor, *material->stateSet) : nullptr;
-    if (!sorter) return addLeaf(visitor, drawable, std::move(item));
+    if (!sorter) {
+        const bool mayShare = isStock && (material->isOpaque || material->isHaze) && ParticlePass::takes(item);
+        return addLeaf(visitor, drawable, std::move(item), mayShare);
+    }
     if (std::exchange(_lastKept, item.hostState) != item.hostState)
         if (osgUtil::StateGraph& graph = keeperGraphBelow(*item.hostState); graph.leaves_empty())
             graph.addLeaf(_keeper);
     sorter->items.push_back(std::move(item));
 }
 
-void ViewList::addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item) {
+void ViewList::requestDetail(osgUtil::CullVisitor& visitor, bool isStock, ViewItem& item) {
+    item.signature = _signatures.of(item.hostState, item.projection, item.modelView);
+    item.needs = _signatures.needsOf(item.hostState);
+    item.cullsPieces = isStock && (visitor.getCullingMode() & osg::CullSettings::VIEW_FRUSTUM_SIDES_CULLING) != 0;
+    item.detail = &_detail;
+    item.shadows = &_shadows;
+    const osg::Viewport* const viewport = visitor.getViewport();
+    const bool drawsAll = !viewport || item.needs.detail >= host::allDetail || !(visitor.getLODScale() > 0.0F);
+    item.request = _detail.add({item.frame, item.material, item.reports, item.modelView, item.projection,
+                                viewport ? osg::Vec2d(viewport->width(), viewport->height()) : osg::Vec2d(1.0, 1.0),
+                                drawsAll ? host::allDetail : item.needs.detail / visitor.getLODScale(), item.cullsPieces && item.isInBox});
+}
+
+/// With `mayShare`, the item joins a recent leaf of its material, if the host's state is the same for both.
+void ViewList::addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item, bool mayShare) {
+    constexpr std::size_t mostSearched = 64;
+    for (std::size_t back = 1; mayShare && back <= std::min(_leavesUsed, mostSearched); ++back) {
+        ItemLeaf& leaf = *_leaves[_leavesUsed - back];
+        if (leaf.bin != visitor.getCurrentRenderBin() || leaf.items[0].material != item.material || leaf.items[0].signature != item.signature) continue;
+        DrawableSource::setCount(static_cast<const ParticleDrawable&>(*leaf.getDrawable()), leaf.count += item.count);
+        return leaf.items.push_back(std::move(item));
+    }
     if (_leavesUsed == _leaves.size()) _leaves.emplace_back(new ItemLeaf(_frames, drawable));
     ItemLeaf& leaf = *_leaves[_leavesUsed++];
     leaf.set(&drawable, item.projection, item.modelView, item.depth, CullAccess::takeOrderNumber(visitor));
     leaf.stage = visitor.getCurrentRenderStage();
-    DrawableSource::setCount(drawable, item.count);
-    leaf.item = std::move(item);
+    leaf.bin = mayShare ? visitor.getCurrentRenderBin() : nullptr;
+    DrawableSource::setCount(drawable, leaf.count = item.count);
+    leaf.items.push_back(std::move(item));
 
     const osg::StateSet* const stateSet = drawable.getStateSet();
     if (stateSet) visitor.pushStateSet(stateSet);

@@ -30,9 +30,13 @@ private:
 
     void clear();
     BinSorter* findSorter(osgUtil::CullVisitor& visitor, const osg::StateSet& stateSet);
-    void addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item);
+    void requestDetail(osgUtil::CullVisitor& visitor, bool isStock, ViewItem& item);
+    void addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item, bool mayShare);
 
     ViewFrames _frames;
+    ViewDetail _detail;
+    ViewShadows _shadows;
+    HostSignatures _signatures;
     std::vector<osg::ref_ptr<BinSorter>> _sorters;
     std::size_t _sortersUsed = 0;
     std::vector<osg::ref_ptr<ItemLeaf>> _leaves;

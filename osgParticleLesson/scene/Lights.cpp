@@ -61,10 +61,10 @@ std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& pla
     if (!world) return {};
     world->run();
     const SceneLight* const newest = world->light().newest();
+    if (!newest) return {};
     std::vector<EffectLight> lights;
-    for (std::size_t index = 0; newest && index < newest->count(); ++index)
-        if (const Lamp& lamp = newest->node(index).lamp; lamp.power() > 0.0F)
-            lights.push_back({lamp.place, lamp.color, lamp.radius});
+    lights.reserve(newest->lamps().lamps().size());
+    for (const Lamp& lamp : newest->lamps().lamps()) lights.push_back({lamp.place, lamp.color, lamp.radius});
     const auto brightness = [&](const EffectLight& light) {
         return light.color.length() / ((light.position - place).length2() + light.radius * light.radius);
     };

@@ -149,10 +149,7 @@ bool NodeHandle::play(Site& site, const osg::NodeVisitor& visitor) {
     const StandardFloatMode mode;
     instance.takeDueSteps();
     if (needsNewChoice(site) || isEdited) followEffect();
-    if (site.readPath(path) && !std::exchange(_variant.budgeted, true)) {
-        _backendChoice.wantSample();
-        followEffect();
-    }
+    site.readPath(path);
     instance.row.conditions.isPlaced = instance.row.conditions.isPlaced || _hasPlacementFunction;
 
     // An effect starts when it first has a place.

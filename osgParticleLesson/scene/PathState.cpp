@@ -20,11 +20,11 @@ void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::R
     placement.makeIdentity();
     conditions.wind = {};
     conditions.quality = 1.0;
-    budgetOwner = sceneryOwner = nullptr;
+    row.budget.owner = sceneryOwner = nullptr;
     for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
-        if (node.getUserDataContainer()) noteUserValues(node, conditions);
+        if (node.getUserDataContainer()) noteUserValues(node, row);
         _globeFinder.pass(node, index, placement);
     }
     conditions.isPlaced = isUsablePlacement(placement);
@@ -54,12 +54,13 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd
     return hash;
 }
 
-void PathState::noteUserValues(const osg::Node& node, Conditions& conditions) {
+void PathState::noteUserValues(const osg::Node& node, Instance::Row& row) {
+    Conditions& conditions = row.conditions;
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;
     static const std::string budgetName = budgetKey;
     static const std::string sceneryKeyName = sceneryKey;
-    if (node.getUserDataContainer()->getUserObject(budgetName)) budgetOwner = &node;
+    if (osg::Vec2d limits; readNodeSetting(node, budgetName, limits)) row.budget = {&node, limits};
     if (node.getUserDataContainer()->getUserObject(sceneryKeyName)) sceneryOwner = &node;
     if (osg::Vec3d wind; readNodeSetting(node, windName, wind) && isUsableWind(wind)) conditions.wind = wind;
     if (double quality = 1.0; readNodeSetting(node, qualityName, quality) && quality >= 0.0)

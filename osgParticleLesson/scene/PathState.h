@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 /// What the nodes above an effect say about it.
 class PathState {
 public:
-    /// Writes the row's placement and conditions.
+    /// Writes the row's placement, conditions and budget.
     void follow(const osg::NodePath& path, bool guessesGlobe, Instance::Row& row);
 
     /// See GlobeFinder::noteSpawn().
@@ -22,12 +22,11 @@ public:
     static std::uint32_t hashPlace(const osg::NodePath& path, const osg::Matrixd& placement,
                                    const std::string& usualName);
 
-    /// The nearest nodes on the path that have these set, or null. They are valid only during the traversal.
-    const osg::Node* budgetOwner = nullptr;
+    /// The nearest node on the path that names scenery, or null. It is valid only during the traversal.
     const osg::Node* sceneryOwner = nullptr;
 
 private:
-    void noteUserValues(const osg::Node& node, Conditions& conditions);
+    void noteUserValues(const osg::Node& node, Instance::Row& row);
 
     GlobeFinder _globeFinder;
 };

@@ -34,7 +34,7 @@ void Site::followChoice(const BackendChoice& choice) {
     if (!_eyes) _eyes = EyeTracker::of(compiled);
     _findsGlobe = compiled.findsGlobe;
     _hasColliders = !compiled.colliders.empty();
-    _watchesCameras = compiled.thins || _eyes || _budget;
+    _watchesCameras = _eyes != nullptr;
     instance.attach(
         {_eyes ? _eyes->notes() : nullptr, choice.needsContextDrawable() ? choice.reportAwaitingSupport() : nullptr});
 }
@@ -52,13 +52,6 @@ void Site::beginFrame(const osg::NodeVisitor& visitor) {
 ColliderFinder& Site::colliders(const osg::Node& node) {
     if (!_colliders) _colliders = std::make_unique<ColliderFinder>(node);
     return *_colliders;
-}
-
-bool Site::readPath(const osg::NodePath& path) {
-    _pathState.follow(path, _findsGlobe, instance.row);
-    if (!_pathState.budgetOwner || _budget) return false;
-    _budget = std::make_unique<BudgetShare>();
-    return _watchesCameras = true;
 }
 
 /// Where its particles may be in the coming frame, in the world.
@@ -81,10 +74,7 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
     Instance::Row& row = instance.row;
     row.isHidden = shared.isHidden;
     row.maySleep = shared.sleepsWhileUnseen && !_hasColliders && !played.compiled()->variant.spawns;
-    if (const osg::Node* const owner = _pathState.budgetOwner; _budget)
-        played.setKeptShare(owner ? _budget->update(*owner, instance.world()->budgetOf(*owner), played, shared.priority,
-                                                    stamp.getFrameNumber())
-                                  : 1.0);
+    row.budget.priority = static_cast<float>(shared.priority);
 
     // Steps that were taken before the node was in a scene may have had the wrong seed or placement, and are then
     // replayed.
@@ -112,27 +102,8 @@ void Site::joinLight(const osg::NodePath& path, const osg::FrameStamp& stamp) {
 }
 
 void Site::noteView(osgUtil::CullVisitor& visitor) {
-    // A zoom to less than osgViewer's usual 30 degrees shows things as if they were nearer.
-    const Timeline& timeline = instance.timeline();
-    const osg::Matrixd& projection = *visitor.getProjectionMatrix();
-    const double zoom =
-        projection(3, 3) == 0.0 ? std::abs(projection(1, 1)) * std::tan(osg::DegreesToRadians(15.0)) : 1.0;
-    const std::optional<osg::Vec3d>& focus = timeline.inputs().focus();
-    const double distance =
-        visitor.getDistanceToViewPoint(focus ? *focus * timeline.worldToNode() : osg::Vec3d(), true);
-    instance.visibility.see(zoom > 1.0001 ? distance / zoom : distance);
-    if (_eyes && _colliders) _eyes->see(visitor, timeline, _colliders->scenery());
-    if (!_budget || !visitor.getViewport() || !instance.frame()) return;
-
-    const View view(*visitor.getModelViewMatrix(), *instance.frame());
-    const Screen screen{projection, {visitor.getViewport()->width(), visitor.getViewport()->height()}};
-    const Materials& materials = instance.bounds().materials();
-    const osg::BoundingSphere& sphere = instance.bounds().sphere();
-    const double width = materials.areBounded || !_eyes
-                             ? 2.0 * visitor.clampedPixelSize(sphere.valid() ? sphere : instance.bounds().typical())
-                             : never;
-    for (const Material& material : materials.batches)
-        _budget->see(measureFootprint(material, view, screen), std::min(width, screen.size.x()));
+    instance.wasSeen = true;
+    if (_eyes && _colliders) _eyes->see(visitor, instance.timeline(), _colliders->scenery());
 }
 
 const SightIndex& Site::sight() {

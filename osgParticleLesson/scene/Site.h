@@ -38,8 +38,8 @@ public:
         if (!instance.world()->hasBegun(*visitor.getFrameStamp())) beginFrame(visitor);
     }
 
-    /// Reads the path into the instance's row. Returns true if it has come below a budget for the first time.
-    bool readPath(const osg::NodePath& path);
+    /// Reads the path into the instance's row.
+    void readPath(const osg::NodePath& path) { _pathState.follow(path, _findsGlobe, instance.row); }
 
     /// Reads the rest of what the graph says. All that may call the host's own node classes is done in these two.
     void readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared);
@@ -51,7 +51,7 @@ public:
     ColliderFinder& colliders(const osg::Node& node);
     const ColliderFinder* colliders() const { return _colliders.get(); } ///< Null if it has never needed any.
 
-    /// Whether it depends on what the cameras see, so that cull must call noteView().
+    /// Whether its picture depends on where the cameras have been, so that cull must call noteView().
     bool watchesCameras() const { return _watchesCameras; }
 
     /// A camera has the instance in view. Only one thread at a time may call it.
@@ -76,10 +76,9 @@ private:
     bool _watchesCameras = false;
     osg::ref_ptr<osg::ObserverSet> _root;
 
-    // Each of these four helpers is null until it is needed.
+    // Each of these three helpers is null until it is needed.
     std::unique_ptr<ColliderFinder> _colliders;
     std::unique_ptr<EyeTracker> _eyes;
-    std::unique_ptr<BudgetShare> _budget;
     std::unique_ptr<SightIndex> _sight;
 
 public:

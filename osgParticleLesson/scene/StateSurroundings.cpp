@@ -68,6 +68,16 @@ std::string getCode(const osg::StateSet& stateSet, const char* name) {
 
 } // namespace
 
+void setDetail(osg::StateSet& stateSet, double detail) {
+    if (detail > 0.0) setUniform(stateSet, host::detailUniform, static_cast<float>(std::clamp<double>(detail, 1e-6, host::allDetail)));
+}
+
+std::optional<double> getDetail(const osg::StateSet& stateSet) {
+    const std::optional<float> detail = getUniform<float>(stateSet, host::detailUniform);
+    if (!detail) return std::nullopt;
+    return *detail < host::allDetail ? *detail : std::numeric_limits<double>::infinity();
+}
+
 bool setResolutionDivisor(osg::StateSet& stateSet, unsigned int divisor) {
     const bool isUsable = divisor == 1 || divisor == 2 || divisor == 4;
     if (isUsable) setUniform(stateSet, host::resolutionUniform, static_cast<int>(divisor));

@@ -62,6 +62,9 @@ public:
     /// Like countOf(), but gives the best guess where that gives an upper bound.
     virtual std::size_t estimateOf(std::size_t emitter) const { return countOf(emitter); }
 
+    /// The largest component of any velocity in the blocks that it gives to frames.
+    virtual float fastestOf(std::size_t /*emitter*/) const { return 0.0F; }
+
     /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
     /// known to be, and `never` if one is known to be alive.
     virtual double timeToDieOut() const = 0;

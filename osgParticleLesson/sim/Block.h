@@ -2,6 +2,9 @@
 
 #include "base/Span.h"
 
+#include <osg/BoundingSphere>
+
+#include <algorithm>
 #include <cstdint>
 
 namespace osgParticleLesson {
@@ -13,13 +16,22 @@ inline constexpr std::uint32_t blockLanes = 16;
 struct Block {
     float* column(int index) const { return columns + std::size_t{blockLanes} * index; }
 
+    /// Widens its sphere to hold another. It keeps its centre, which on a globe a float could not move exactly.
+    void include(const osg::BoundingSpheref& other) {
+        sphere.radius() = std::max(sphere.radius(), (other.center() - sphere.center()).length() + other.radius());
+    }
+
     float* columns = nullptr;
     std::uint32_t page = 0;  ///< The page of its pool that holds it.
     std::uint16_t count = 0; ///< The lanes in use, from the first.
     std::uint16_t dead = 0;  ///< One bit for each lane whose particle has died and is yet to be removed.
+
+    /// Holds the particles' stored positions, in the emitter's space. It is valid only if the emitter `hasPieces`.
+    osg::BoundingSpheref sphere{};
 };
 
-/// One emitter's particles, as a frame shows them.
+/// One emitter's particles, as a frame shows them or a view selects them. In a selection, a block whose `dead` is not 0
+/// stands for just its other lanes, and `count` is their number.
 struct Particles {
     Span<const Block> blocks;
     std::size_t count = 0;

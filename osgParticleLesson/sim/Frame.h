@@ -4,6 +4,8 @@
 #include "sim/Block.h"
 #include "sim/EyeNotes.h"
 
+#include <osg/BoundingSphere>
+
 #include <optional>
 
 namespace osgParticleLesson {
@@ -28,6 +30,21 @@ struct Frame : slabs::Allocated {
         std::uint32_t count;
     };
 
+    /// What a view needs to know of one emitter to choose its detail. Lengths are in the node's coordinates.
+    struct Extent {
+        osg::BoundingSphere sphere; ///< Holds all that it draws. It is not valid for weather, or with no particles.
+        float margin = 0.0F;        ///< How far beyond a block's sphere it may draw.
+        float coverage = 0.0F;      ///< The alpha times the area of a typical particle.
+        std::uint32_t count = 0;    ///< Its particles, which on the GPU is an estimate.
+    };
+
+    /// The budget that it is drawn under.
+    struct Budget {
+        const void* owner = nullptr; ///< Tells one budget from another. It is null for none.
+        osg::Vec2f limits{};         ///< Particles and pixels; 0 stands for no limit.
+        float priority = 1.0F;
+    };
+
     /// The emitter's particles, or its sample of those on the GPU. It is empty if the frame has neither.
     Particles particlesOf(std::size_t emitter) const {
         if (isBlank || emitters.empty()) return {};
@@ -42,6 +59,9 @@ struct Frame : slabs::Allocated {
     bool hasScenery = false;
     float sampleWeight = 1.0F;  ///< How many particles each in `blocks` stands for.
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.
+    std::uint32_t rankSeed = 0; ///< Chooses the particles that thinning keeps.
+    Budget budget;
+    slabs::Vector<Extent> extents;
     slabs::Vector<Emitter> emitters;
     slabs::Vector<Block> blocks;
     std::shared_ptr<const void> storage; ///< Keeps the blocks' pools alive.
@@ -57,7 +77,6 @@ struct Frame : slabs::Allocated {
     std::shared_ptr<const Globe> globe;
 
     std::shared_ptr<const FrameLight> light; ///< Null unless the effect gives light or has volume shading.
-    std::size_t placeInLight = 0;
     std::shared_ptr<const EyeNotes> eyes; ///< Null unless the effect needs them.
 };
 

@@ -19,7 +19,7 @@ struct DefaultReaches {
         : values(Settings().valuesFor(compiled)),
           longestWindow(static_cast<std::int64_t>(std::ceil(findLongestWindow(compiled) / compiled.step)) + 1) {
         for (const CompiledEmitter& emitter : compiled.emitters)
-            reaches.push_back(findReach(compiled, emitter, {values, false}, values));
+            reaches.push_back(findReach(compiled, emitter, {values.begin(), values.end()}, values));
     }
 
     ParameterValues values;
@@ -55,7 +55,6 @@ void Timeline::replace(std::shared_ptr<const CompiledEffect> compiled, std::uniq
     fresh->setPlacement(old._path.next());
     fresh->_colliders = old._colliders;
     fresh->applyConditions(old._conditions);
-    fresh->setKeptShare(old._keptShare);
     fresh->_stopTime = old._stopTime;
     fresh->applyStop();
     fresh->_actions.inherit(old._actions, old._compiled->actions, fresh->_compiled->actions, old._time);
@@ -141,31 +140,25 @@ void Timeline::applyParameters() {
     _inputs.setParameters(_values);
     for (Emitter& emitter : _emitters) emitter.schedule.changeParameters(_step, _appliedValues, _values);
     if (_spawns) _spawns->changeParameters(_step, _appliedValues, _values);
-    if (_backend->count() == 0) recentInputs() = RecentBirthInputs({_values, _isThinned}, _step);
-    else recentInputs().change({_values, _isThinned}, _step);
+    if (!_recentParameters) _recentParameters = std::make_unique<RecentParameters>(_appliedValues, _step);
+    if (_backend->count() == 0) _recentParameters->reset(_values, _step);
+    else _recentParameters->change(_values, _step);
     _appliedValues = _values;
     _hasDefaultParameters = _values == _compiled->derived<DefaultReaches>().values;
     findReaches();
-}
-
-/// Call it before the inputs change.
-RecentBirthInputs& Timeline::recentInputs() {
-    if (!_recentInputs)
-        _recentInputs = std::make_unique<RecentBirthInputs>(BirthInputs(_appliedValues, _isThinned), _step);
-    return *_recentInputs;
 }
 
 void Timeline::findReaches() {
     _ownReaches.clear();
     _ownReaches.reserve(_emitters.size());
     for (const CompiledEmitter& emitter : _compiled->emitters)
-        _ownReaches.push_back(findReach(*_compiled, emitter, _recentInputs->all(), _appliedValues));
+        _ownReaches.push_back(findReach(*_compiled, emitter, _recentParameters->all(), _appliedValues));
     _reaches = _ownReaches.data();
 }
 
 bool Timeline::hasSettled() const {
     constexpr std::int64_t mostSteps = 3000;
-    return !_recentInputs || _step - _recentInputs->lastChange() >= std::min(_longestWindow, mostSteps);
+    return !_recentParameters || _step - _recentParameters->lastChange() >= std::min(_longestWindow, mostSteps);
 }
 
 bool Timeline::trigger(const std::string& action, std::optional<double> time) {
@@ -192,11 +185,6 @@ void Timeline::setStopped(bool stopped, std::optional<double> time) {
 
 void Timeline::setSpawnsOnly(bool only) { _settings.spawnsOnly = only; }
 
-void Timeline::setKeptShare(double share) {
-    _keptShare = share;
-    _inputs.setWord(input::KeptShare, static_cast<float>(share));
-}
-
 void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
     if (!present()) {
         if (_path.setNext(localToWorld) && _step < 0) _path.jump();
@@ -209,10 +197,6 @@ void Timeline::setPlacement(const osg::Matrixd& localToWorld) {
     }
 }
 
-double Timeline::shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const {
-    return (emitter.isEssential ? 1.0 : conditions.quality) * emitter.thinning.shareAt(conditions.viewDistance);
-}
-
 void Timeline::setConditions(const Conditions& conditions) {
     if (conditions == givenConditions()) return;
     const Conditions before = givenConditions();
@@ -222,35 +206,15 @@ void Timeline::setConditions(const Conditions& conditions) {
     if (conditions.quality != before.quality) give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}}, {});
     if (conditions.isPlaced != before.isPlaced)
         give({Command::Kind::Placed, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}}, {});
-    if (isReplaying()) {
-        _history->present->conditions = conditions;
-        return;
-    }
-
-    // A camera that moves is worth recording only where it changes the births.
-    const auto notices = [&](const CompiledEmitter& emitter) {
-        return shareOf(emitter, conditions) != shareOf(emitter, _conditions);
-    };
-    if (std::any_of(_compiled->emitters.begin(), _compiled->emitters.end(), notices))
-        give({Command::Kind::ViewDistance, 0, {conditions.viewDistance, 0.0, 0.0}}, {});
-    _conditions.viewDistance = conditions.viewDistance;
+    if (isReplaying()) _history->present->conditions = conditions;
 }
 
 void Timeline::applyConditions(const Conditions& conditions) {
     _conditions = conditions;
     _inputs.setVector(input::Wind, conditions.wind);
-    bool isThinned = false;
-    for (std::size_t index = 0; index < _emitters.size(); ++index) {
-        const CompiledEmitter& emitter = _compiled->emitters[index];
-        _emitters[index].schedule.setShare(_step, shareOf(emitter, conditions), _appliedValues);
-        if (!emitter.thinning.shareInput) continue;
-        const double share = emitter.thinning.shareAt(conditions.viewDistance);
-        _inputs.setWord(*emitter.thinning.shareInput, static_cast<float>(share));
-        isThinned = isThinned || share < 1.0;
-    }
-    if (isThinned == _isThinned) return;
-    if (recentInputs().change({_appliedValues, isThinned}, _step)) findReaches();
-    _isThinned = isThinned;
+    for (std::size_t index = 0; index < _emitters.size(); ++index)
+        _emitters[index].schedule.setShare(_step, _compiled->emitters[index].isEssential ? 1.0 : conditions.quality,
+                                           _appliedValues);
 }
 
 double Timeline::childShare(const Trigger& trigger, std::size_t target) const {
@@ -295,12 +259,7 @@ double Timeline::shareOfAdvance(std::int64_t step, double time) const {
 void Timeline::restartAfter(std::int64_t step) {
     applyParameters();
     _step = step;
-    if (_recentInputs) {
-        const BirthInputs present(_values, _isThinned);
-        const bool hasChanged = !(present == _recentInputs->all());
-        *_recentInputs = RecentBirthInputs(present, step);
-        if (hasChanged) findReaches();
-    }
+    if (_recentParameters && _recentParameters->reset(_values, step)) findReaches();
     _colliders.arrive(true);
     _bornBeforeRestart = 0;
     for (std::uint32_t index = 0; index < _emitters.size(); ++index) {
@@ -308,7 +267,6 @@ void Timeline::restartAfter(std::int64_t step) {
         _emitters[index].lastOverflow = -1;
         _bornBeforeRestart += _settings.spawnsOnly ? 0 : _emitters[index].schedule.issued();
     }
-    _inputs.setWord(input::RankSeed, floatOf(hashMix(seed() + _settings.placeHash) >> 2U));
     if (_spawns) _spawns->restart(stepAt(_time) + 1);
     _isHalted = _isBehind = false;
     _replay.reset();
@@ -381,8 +339,7 @@ Step Timeline::enterStep(std::int64_t step) {
     ++_stepsTaken;
     _inputs.setClock(*_compiled, step, 1.0, seed());
     if (_spawns) beginSpawns();
-    if (_recentInputs && _recentInputs->forget(step, _longestWindow)) findReaches();
-    if (_keptShare < 1.0) _unrecorded.add(step);
+    if (_recentParameters && _recentParameters->forget(_appliedValues, step, _longestWindow)) findReaches();
 
     // Step 0 takes no time, so actions wait for the next.
     static const std::vector<std::size_t> noActions;

@@ -6,7 +6,7 @@
 #include "sim/ActionQueue.h"
 #include "sim/Backend.h"
 #include "sim/EmitterPath.h"
-#include "sim/RecentBirthInputs.h"
+#include "sim/RecentParameters.h"
 #include "sim/Settings.h"
 #include "sim/Spawns.h"
 #include "sim/replay/History.h"
@@ -89,8 +89,6 @@ public:
     PlacementFunction placementFunction() const { return _history ? _history->suppliedPath : nullptr; }
     bool hasPlacementFunction() const { return _history && _history->suppliedPath; }
 
-    /// Sets the share of particles that a budget keeps. It affects only an effect that is compiled for budgets.
-    void setKeptShare(double share);
     /// Whether a parameter has changed since the last advance.
     bool hasNewParameters() const { return _values != _appliedValues; }
 
@@ -273,7 +271,6 @@ private:
     double lastBirth() const;
     bool hasDiedOut() const;
     void applyParameters();
-    RecentBirthInputs& recentInputs();
     void findReaches();
     void applyStop();
     void restartAfter(std::int64_t step);
@@ -288,7 +285,6 @@ private:
     void beginReplay(const SeekPlan& plan);
     void seekAfresh(double time, double effort, WorkBudget* budget);
     void applyConditions(const Conditions& conditions);
-    double shareOf(const CompiledEmitter& emitter, const Conditions& conditions) const;
     void beginSpawns();
 
     // These are in TimelineHistory.cpp.
@@ -349,7 +345,6 @@ private:
     bool _isExact = true;
     bool _isBehind = false;
     bool _hasDefaultParameters = true;
-    bool _isThinned = false; ///< Whether a Thin module makes up for births that it leaves out.
     std::optional<Advance> _advance;
     std::optional<SeekPlan> _replay; ///< What is left of the replay that is under way.
     std::uint64_t _stepsTaken = 0;
@@ -357,9 +352,9 @@ private:
 
     ParameterValues _values;
     ParameterValues _appliedValues;                   ///< The parameter values that the inputs and the schedules have.
-    std::unique_ptr<RecentBirthInputs> _recentInputs; ///< Null while they have always been the default ones.
+    std::unique_ptr<RecentParameters> _recentParameters; ///< Null while they have always been the default ones.
     slabs::Vector<Reach> _ownReaches;
-    const Reach* _reaches = nullptr; ///< Its own, or the effect's for the default inputs.
+    const Reach* _reaches = nullptr; ///< Its own, or the effect's for the default parameters.
     ActionQueue _actions;
     Conditions _conditions;
     EmitterPath _path;
@@ -369,7 +364,6 @@ private:
     std::unique_ptr<Spawns> _spawns;   ///< Null unless the effect is compiled for spawns.
     std::int64_t _longestWindow = 0;
     std::int64_t _lastOverflow = -1;
-    double _keptShare = 1.0;
     StepRange _recorded;   ///< The steps whose inputs went into the history.
     StepRange _unrecorded; ///< The steps with inputs that no history keeps, such as a collider's movement.
 };

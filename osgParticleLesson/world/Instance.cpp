@@ -36,7 +36,13 @@ void Instance::noteBackend(const Materials& materials) {
     _state = State::Starting;
 }
 
+/// Call when the frame's particles may no longer be read, unless a cull has found them already.
+void Instance::leaveLight() {
+    if (_frame && _frame->light) _ownLight->frame.store(nullptr, std::memory_order_relaxed);
+}
+
 void Instance::withdrawFrame() {
+    leaveLight();
     if (!_world) return _frame.reset();
     _world->frames()->retire(std::move(_frame));
     _world->frames()->reports.forget(id());
@@ -110,8 +116,7 @@ bool Instance::staysIdle(const osg::FrameStamp& stamp) {
 
 void Instance::joinLight(const osg::FrameStamp& stamp) {
     _light = _world->light().forFrame(stamp);
-    _placeInLight = _light->addNode();
-    _ownLight = &_light->node(_placeInLight);
+    _nextLight = &_light->addNode();
 }
 
 void Instance::schedule(const osg::FrameStamp& stamp) {
@@ -140,12 +145,14 @@ void Instance::wake() {
     _timeline.planCatchUp(_wakeTime, nullptr);
     _timeline.finishAdvance();
     _isFrameStale = true;
+    leaveLight();
     _state = State::Playing;
 }
 
 bool Instance::followTimeline(bool forgetsStartTime) {
     _clock.holdAt(_timeline.time(), forgetsStartTime);
     _isFrameStale = true;
+    leaveLight();
     _isBeforeStart = _isBeforeStart && _timeline.time() == 0.0;
     const bool hasChanged = _bounds.fit(_timeline);
     _haveBoundsChanged = _haveBoundsChanged || hasChanged;

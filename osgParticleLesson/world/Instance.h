@@ -5,7 +5,6 @@
 #include "world/Clock.h"
 #include "world/InstanceBounds.h"
 #include "world/JumpDetector.h"
-#include "world/Visibility.h"
 #include "world/World.h"
 
 namespace osgParticleLesson {
@@ -35,6 +34,7 @@ public:
         bool maySleep = false; ///< Whether the host lets it sleep, and waits for no event from it.
         bool isHidden = false; ///< Whether its frames must show nothing, as when the GPU has refused it.
         bool hasScenery = false;
+        Frame::Budget budget;
         Conditions conditions;
         osg::Matrixd placement;
     };
@@ -132,11 +132,14 @@ public:
     }
 
     Row row;
-    Visibility visibility;
+
+    /// Whether a camera has seen it since its last update. Cull threads hold their node's mutex while they set it.
+    bool wasSeen = true;
 
 private:
     std::uint64_t id() const { return reinterpret_cast<std::uintptr_t>(this); }
     void noteBackend(const Materials& materials);
+    void leaveLight();
     void withdrawFrame();
     void noteFrame(const osg::FrameStamp& stamp);
     double tickClock();
@@ -145,7 +148,7 @@ private:
     bool planFrame();
     void leaveRest();
     static void takeSteps(Span<Instance* const> instances);
-    static void publishFrames(Span<Instance* const> instances);
+    static void publishFrames(Span<Instance* const> instances, bool endsUpdate);
     void endFrame();
 
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake it while another reads this.
@@ -164,8 +167,8 @@ private:
     InstanceBounds _bounds;
 
     std::shared_ptr<SceneLight> _light; ///< It is held from an update until its frame is filled.
-    NodeLight* _ownLight = nullptr;
-    std::size_t _placeInLight = 0;
+    NodeLight* _nextLight = nullptr;    ///< Its place in that.
+    NodeLight* _ownLight = nullptr;     ///< Its place in its frame's light.
 
     CpuBackend* _cpu = nullptr; ///< The back end, or the GPU's sample, or null.
     GpuBackend* _gpu = nullptr;

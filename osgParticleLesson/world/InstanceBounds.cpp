@@ -11,6 +11,20 @@ bool applyHomeRadius(const Effect& effect, osg::BoundingBoxd& box) {
     return half.x() > 0.0;
 }
 
+Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg::BoundingBoxd& box, const TypicalBounds& typical) {
+    const Reach& reach = timeline.reach(emitter);
+    Frame::Extent extent;
+    extent.count = static_cast<std::uint32_t>(timeline.backend().estimateOf(emitter));
+    extent.coverage = static_cast<float>(typical.coverages[emitter] * reach.radius * reach.radius);
+    if (!box.valid()) return extent;
+    const osg::Vec3d core = (box._max - box._min) / 2.0 - osg::Vec3d(1.0, 1.0, 1.0) * reach.radius;
+    extent.sphere.set(box.center(), static_cast<float>(core.length() + reach.radius + 1e-7 * box.center().length()));
+    if (timeline.compiled()->emitters[emitter].hasPieces)
+        extent.margin = static_cast<float>(reach.radius + reach.offset.center().length() + reach.offset.radius() +
+                                           std::sqrt(3.0) * reach.travel * timeline.backend().fastestOf(emitter));
+    return extent;
+}
+
 osg::BoundingSphere sphereOf(const InstanceBounds::OfBatch& batch) {
     if (!batch.box.valid()) return {};
     const osg::Vec3f core =
@@ -41,7 +55,8 @@ void InstanceBounds::reset(const Timeline& timeline, const Materials& materials)
     fit(timeline);
 }
 
-bool InstanceBounds::fit(const Timeline& timeline) {
+bool InstanceBounds::fit(const Timeline& timeline, Frame* frame) {
+    if (frame) frame->extents.resize(timeline.compiled()->emitters.size());
     // The typical bounds are those of the default parameters. With others they only stand in until the cloud has
     // formed.
     const bool isTypical = timeline.hasDefaultParameters() || !timeline.hasSettled();
@@ -55,11 +70,12 @@ bool InstanceBounds::fit(const Timeline& timeline) {
         double cornerRadius = std::numeric_limits<double>::infinity();
         for (const Material::Member& member : material.members) {
             batch.count += timeline.backend().countOf(member.index);
-            if (material.look().isEverywhere) continue;
             const Reach& reach = timeline.reach(member.index);
+            const osg::BoundingBoxd actual = material.look().isEverywhere ? osg::BoundingBoxd() : timeline.bound(member.index);
+            if (frame) frame->extents[member.index] = extentOf(timeline, member.index, actual, *_typical);
+            if (material.look().isEverywhere) continue;
             const osg::BoundingBoxd steady = reach.around(_typical->cores[member.index]);
             cornerRadius = std::min(cornerRadius, reach.radius);
-            const osg::BoundingBoxd actual = timeline.bound(member.index);
             box.expandBy(actual);
             batch.isKnown = batch.isKnown && actual.valid();
 

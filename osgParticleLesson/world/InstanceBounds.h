@@ -21,8 +21,8 @@ public:
     /// Starts again, for a timeline that is drawn with these materials.
     void reset(const Timeline& timeline, const Materials& materials);
 
-    /// Makes the boxes hold the particles. Returns true if any changed.
-    bool fit(const Timeline& timeline);
+    /// Makes the boxes hold the particles, and gives the frame its extents. Returns true if any box changed.
+    bool fit(const Timeline& timeline, Frame* frame = nullptr);
 
     const OfBatch& operator[](std::size_t batch) const { return _batches[batch]; }
 

@@ -24,7 +24,7 @@ struct FrameLists {
 
 /// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
-    return row.maySleep && !visibility.wasSeen() && state() != State::Starting && _timeline.isEndless() &&
+    return row.maySleep && !wasSeen && state() != State::Starting && _timeline.isEndless() &&
            !_timeline.isBehind() && !_timeline.hasNewParameters() && !_timeline.isReplaying() &&
            !_timeline.asksForHistory() && (_timeline.hasDefaultParameters() || _timeline.hasSettled()) &&
            !surroundingsDiffer(_timeline, row);
@@ -43,10 +43,9 @@ void Instance::place() {
 
 /// Plans the frame's advance. Returns false if it sleeps instead.
 bool Instance::planFrame() {
-    row.conditions.viewDistance = _timeline.compiled()->thins ? visibility.distance() : 0.0;
     const double due = tickClock();
     const bool sleeps = due >= 0.0 && maySleep();
-    visibility.startFrame();
+    wasSeen = false;
     if (sleeps) {
         _state.store(State::Asleep, std::memory_order_relaxed);
         _wakeTime = due;
@@ -101,17 +100,21 @@ void Instance::takeSteps(Span<Instance* const> instances) {
 }
 
 /// Replaces each instance's frame with one that shows its timeline's time.
-void Instance::publishFrames(Span<Instance* const> instances) {
+void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
     FrameLists& lists = FrameLists::ofThisThread();
     lists.filled.clear();
     lists.lit.clear();
     for (Instance* const instance : instances) {
+        if (instance->_frame && instance->_world && instance->_frame->light.get() == instance->_world->light().current())
+            instance->leaveLight();
         if (instance->_world) instance->_frame = instance->_world->frames()->exchange(std::move(instance->_frame));
         else if (!instance->_frame) instance->_frame = std::make_unique<Frame>();
         Frame& frame = *instance->_frame;
         frame.isBlank = instance->_isBeforeStart || instance->row.isHidden;
         frame.hasScenery = instance->row.hasScenery;
         frame.instance = instance->id();
+        frame.budget = instance->row.budget;
+        frame.rankSeed = hashMix(instance->_timeline.seed() + instance->_timeline.settings().placeHash);
         const Attachments* const attachments = instance->_attachments.get();
         if (attachments || frame.eyes || frame.reportAwaitingSupport) {
             frame.eyes = attachments ? attachments->eyes : nullptr;
@@ -128,31 +131,32 @@ void Instance::publishFrames(Span<Instance* const> instances) {
         // One that a switch hides, or that has stepped since the update, has only its own light.
         if (frame.compiled->takesPartInLight && !instance->_light) {
             instance->_light = std::make_shared<SceneLight>();
-            instance->_ownLight = &instance->_light->node(instance->_placeInLight = instance->_light->addNode());
+            instance->_nextLight = &instance->_light->addNode();
         }
-        if (instance->_light) lists.lit.push_back({instance->_ownLight, &frame});
+        if (instance->_light) lists.lit.push_back({instance->_ownLight = instance->_nextLight, &frame});
         frame.light = std::move(instance->_light);
-        frame.placeInLight = instance->_placeInLight;
     }
     if (!lists.filled.empty()) Lockstep::fill(lists.filled);
     if (!lists.lit.empty()) NodeLight::read(lists.lit, instances[0]->_bounds.materials().silhouettes);
     for (Instance* const instance : instances) {
+        if (instance->_gpu && endsUpdate) instance->_gpu->endUpdate(instance->_timeline);
+        instance->_haveBoundsChanged = instance->_bounds.fit(instance->_timeline, instance->_frame.get()) || instance->_haveBoundsChanged;
         if (instance->_cpu && instance->_world) instance->_cpu->setShown(true);
         instance->_isFrameStale.store(false, std::memory_order_release);
     }
 }
 
 void Instance::endFrame() {
-    if (_gpu) _gpu->endUpdate(_timeline);
     _particleCount = _gpu ? 0 : static_cast<std::uint32_t>(std::min<std::size_t>(_cpu->count(), ~0U));
     State state = State::Playing;
     if (_particleCount == 0 && !_gpu && !_isBeforeStart)
         state = _timeline.isFinished() ? State::Finished : _timeline.isIdle() ? State::Idle : State::Playing;
     _state.store(state, std::memory_order_relaxed);
-    _haveBoundsChanged = _bounds.fit(_timeline) || _haveBoundsChanged;
 
     // A resting instance needs no frame. The one that asks the driver is drawn all the same.
-    if (state != State::Playing && !_frame->reportAwaitingSupport) _world->frames()->retire(std::move(_frame));
+    if (state == State::Playing || _frame->reportAwaitingSupport) return;
+    leaveLight();
+    _world->frames()->retire(std::move(_frame));
 }
 
 std::size_t Instance::playFrames(Span<Instance* const> instances) {
@@ -161,7 +165,7 @@ std::size_t Instance::playFrames(Span<Instance* const> instances) {
     for (Instance* const instance : instances)
         if (instance->planFrame()) awake.push_back(instance);
     takeSteps(awake);
-    publishFrames(awake);
+    publishFrames(awake, true);
     for (Instance* const instance : awake) instance->endFrame();
     std::size_t particles = 0;
     for (Instance* const instance : instances) {
@@ -177,12 +181,10 @@ const Frame& Instance::refreshFrame() {
         _timeline.setPlacement(row.placement);
         _timeline.planCatchUp(_wakeTime, &_world->workBudget());
         _timeline.finishAdvance();
-        publishFrames({&self, 1});
-        if (_gpu) _gpu->endUpdate(_timeline);
-        _haveBoundsChanged = _bounds.fit(_timeline) || _haveBoundsChanged;
+        publishFrames({&self, 1}, true);
         _state = State::Playing;
     } else if (!_frame || isFrameStale()) {
-        publishFrames({&self, 1});
+        publishFrames({&self, 1}, false);
     }
     return *_frame;
 }

@@ -23,6 +23,7 @@ public:
     std::size_t estimateOf(std::size_t emitter) const override {
         return _hasAllEmitters ? _sample.countOf(emitter) * _spacing : countOf(emitter);
     }
+    float fastestOf(std::size_t emitter) const override { return _sample.fastestOf(emitter); }
     double timeToDieOut() const override;
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     double lastBirth(std::size_t /*emitter*/, double scheduled) const override {

@@ -47,7 +47,7 @@ void allowSpawns(Timeline& timeline) {
     if (timeline.compiled()->variant.spawns) return;
     const double time = timeline.time();
     const std::shared_ptr<const CompiledEffect> compiled =
-        CompiledEffect::variantOf(timeline.compiled(), {true, false});
+        CompiledEffect::variantOf(timeline.compiled(), {true});
     timeline.replace(compiled, std::make_unique<CpuBackend>(*compiled));
     timeline.resumeAt(time, 1.0, nullptr);
 }

@@ -27,14 +27,25 @@ TypicalBounds::TypicalBounds(const CompiledEffect& compiled) {
     const double span =
         std::min(1.5 * findWindow(compiled, timeline.parameters()).longestLife, mostSampleSteps * compiled.step);
     std::vector<PositionStatistics> positions(compiled.emitters.size());
+    std::vector<osg::Vec2d> sums(compiled.emitters.size());
     for (int moment = 1; moment <= sampleMoments; ++moment) {
         timeline.advanceTo(span * moment / sampleMoments);
-        for (const Particle& particle : copyParticles(timeline)) positions[particle.emitter].add(particle.position);
+        for (const Particle& particle : copyParticles(timeline)) {
+            positions[particle.emitter].add(particle.position);
+            const double streak = timeline.reach(particle.emitter).stretch + compiled.emitters[particle.emitter].look.trailSeconds;
+            const double coverage = std::max(particle.color.a(), 0.0F) * particle.size *
+                                    (particle.size * timeline.reach(particle.emitter).aspect + streak * particle.velocity.length());
+            sums[particle.emitter] += osg::Vec2d(coverage, coverage * coverage);
+        }
     }
     for (std::size_t index = 0; index < positions.size(); ++index) {
         const osg::BoundingBoxd core = positions[index].core();
         const osg::Vec3d margin = osg::Vec3d(1.0, 1.0, 1.0) * std::max(timeline.reach(index).radius, 1e-3);
         cores.push_back(core);
+
+        // With no particles to go by, it takes the most that the reach allows.
+        const double coverage = sums[index].y() / sums[index].x() / osg::square(timeline.reach(index).radius);
+        coverages.push_back(coverage > 0.0 && coverage < 1e12 ? coverage : 2.0);
         all.expandBy(osg::BoundingBox(core._min - margin, core._max + margin));
     }
 }

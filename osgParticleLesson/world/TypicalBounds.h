@@ -12,6 +12,10 @@ struct TypicalBounds {
     explicit TypicalBounds(const CompiledEffect& compiled);
 
     std::vector<osg::BoundingBoxd> cores; ///< Of each emitter's positions, with the default parameters.
+    /// For each emitter, the alpha times the area of a typical particle, over the square of its Reach::radius. Each
+    /// particle counts by that product itself, as it does towards the noise of leaving some out.
+    std::vector<double> coverages;
+
     osg::BoundingBox all;                 ///< Of what they draw.
 };
 

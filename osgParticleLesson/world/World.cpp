@@ -52,7 +52,6 @@ void World::beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& 
     _statistics = statistics;
     _workBudget.renew();
     _frames->beginEpoch(&stamp);
-    eraseIf(_budgets, [](const auto& each) { return !each.first->getObserverdObject(); });
 
     const std::lock_guard groupsLock(_groupsMutex);
     eraseIf(_groups, [](const auto& each) {

@@ -5,15 +5,16 @@
 #include "render/Statistics.h"
 #include "sim/FrameStore.h"
 #include "sim/replay/WorkBudget.h"
-#include "world/BudgetShare.h"
 
 #include <osg/NodeVisitor>
+
+#include <map>
 
 namespace osgParticleLesson {
 
 class Instance;
 
-/// What the effects of one scene share: their pools, their frames, their light and their budgets. The update traversal
+/// What the effects of one scene share: their pools, their frames and their light. The update traversal
 /// only notes the instances that have steps due. They are all stepped together, over all threads, when the first result
 /// is needed. That may be in another thread, and no code of the host's runs meanwhile. The instances own the world.
 class World {
@@ -62,9 +63,6 @@ public:
     LightList& light() { return _light; }
     WorkBudget& workBudget() { return _workBudget; }
 
-    /// The demands on the budget that the host has set on that node.
-    SharedBudget& budgetOf(const osg::Node& owner) { return _budgets[owner.getOrCreateObserverSet()]; }
-
 private:
     void runLocked();
     void planTasks();
@@ -77,7 +75,6 @@ private:
     statistics::Sink _statistics;
     WorkBudget _workBudget;
     LightList _light;
-    std::map<osg::ref_ptr<osg::ObserverSet>, SharedBudget> _budgets;
 
     std::mutex _groupsMutex;
     std::map<const CompiledEffect*, std::weak_ptr<Group>> _groups;

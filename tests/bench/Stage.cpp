@@ -4,6 +4,8 @@
 #include "support/GlQuery.h"
 #include "workloads/Settle.h"
 
+#include <osgParticleLesson/Surroundings.h>
+
 #include <OpenThreads/Block>
 
 #include <algorithm>
@@ -62,9 +64,10 @@ struct Stage::DrawControl {
 
 Stage::Stage(const workloads::Workload& workload) : _workload(workload) { start(6.0); }
 
-// osgParticle takes one step a frame, so the fountains settle at the full frame rate.
+// osgParticle takes one step a frame, so the fountains settle at the full frame rate. It draws every particle, and so do we.
 Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
     : _alive(alive), _workload(layOut(make, alive, copies, seconds, _fountains)) {
+    osgParticleLesson::setDetail(*_workload.root->getOrCreateStateSet(), std::numeric_limits<double>::infinity());
     start(60.0);
 }
 

@@ -97,15 +97,16 @@ TEST(Workloads, TheBattlePlaysAllItsEffectsOverItsScenery) {
     EXPECT_EQ(getScenery(*battle.root)->asGeometry()->getPrimitiveSet(0)->getNumPrimitives(), 80000U);
 }
 
-TEST(WorkCounts, FollowThePagesThatAreSteppedAndTheBytesThatAreDrawn) {
+TEST(WorkCounts, FollowTheParticlesThatAreSteppedAndTheBytesThatAreDrawn) {
     const auto countsOf = [](int particles) {
         Hosted host(nodeOf("capacity 100000; blend additive; Lifetime { seconds 9 }; RadialVelocity; Burst { count " +
                            std::to_string(particles) + " }"),
                     Backend::Cpu);
+        setDetail(*host.root->getOrCreateStateSet(), INFINITY);
         for (const double time : {0.0, 1.0 / 60.0, 2.0 / 60.0}) host.viewer().frame(time);
         return internal::countWork([&] { host.viewer().frame(3.0 / 60.0); });
     };
-    // A page has 256 particles, and this array's shader reads two texels of each.
+    // A launch has 256 particles, and this array's shader reads two texels of each.
     const internal::WorkCounts few = countsOf(20 * 256);
     const internal::WorkCounts many = countsOf(50 * 256);
     EXPECT_EQ(many.kernelLaunches - few.kernelLaunches, 30U);

@@ -77,8 +77,8 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     std::vector<std::string> types;
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
-    // A Light shows only on other things.
-    types.erase(std::find(types.begin(), types.end(), "Light"));
+    // A Light shows only on other things, and Thin only from afar.
+    for (const char* const unseen : {"Light", "Thin"}) types.erase(std::find(types.begin(), types.end(), unseen));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {
         for (const std::string& second : types) {

@@ -85,23 +85,6 @@ TEST_P(Weather, EachViewHasItsOwnDrops) {
     EXPECT_LE(largestDifference(*both.capture(0.0), *expected), 2);
 }
 
-TEST_P(Weather, BirthsThinWithDistanceAndQuality) {
-    const auto countOf = [&](double distance, double quality) {
-        Hosted view(
-            nodeOf("capacity 1100; Rate { perSecond 1000 }; Size { width 1 }; Thin { distance 20; least 0.05 }"),
-            GetParam());
-        setQuality(*view.root, quality);
-        view.lookAt({}, distance);
-        view.viewer().getCamera()->setProjectionMatrixAsOrtho(-5, 5, -5, 5, 1, 1000);
-        for (int frame = 0; frame <= 15; ++frame) view.viewer().frame(frame * 0.1);
-        return view.simulation().getCount();
-    };
-    EXPECT_NEAR(countOf(15.0, 1.0), 1000, 2);
-    EXPECT_NEAR(countOf(40.0, 1.0), 250, 2);
-    EXPECT_NEAR(countOf(40.0, 0.5), 125, 2);
-    EXPECT_NEAR(countOf(900.0, 1.0), 50, 2);
-}
-
 } // namespace
 
 } // namespace tests

@@ -65,6 +65,7 @@ TEST_P(Drawing, TheShaderAgreesWithTheDump) {
 TEST_P(Drawing, OneGeometryDrawsAWholeEmitterAndLeavesGlAsItWas) {
     const osg::ref_ptr<ParticleNode> node = nodeOf("capacity 50000; Burst { count 50000 }; SphereShape");
     ASSERT_EQ(node->getNumChildren(), 1U);
+    setDetail(*node->getOrCreateStateSet(), INFINITY);
     const osg::ref_ptr watch = new GlWatch(GL_PRIMITIVES_GENERATED);
     node->getChild(0)->asGeometry()->setDrawCallback(watch);
     FlatView view(node, GetParam());
@@ -95,6 +96,7 @@ TEST_P(Drawing, MeshesAreInstancesOfAnyGeometry) {
     emitter.addModule("Meshes", {{"mesh", arrow.get()}, {"align", "velocity"}, {"shading", 0}});
     emitter.addModule("BoxVelocity", {{"velocity", osg::Vec3d(1, 0, 0)}});
     node->seek(0.0);
+    setDetail(*node->getOrCreateStateSet(), INFINITY);
     const osg::ref_ptr watch = new GlWatch(GL_PRIMITIVES_GENERATED);
     node->getChild(0)->asGeometry()->setDrawCallback(watch);
     const osg::ref_ptr<osg::Image> image = FlatView(node, GetParam()).capture(0.0);

@@ -91,33 +91,6 @@ TEST_P(LinesOfSight, AVeilHidesFromInsideWhereAFadeReveals) {
     }
 }
 
-/// The count of particles, and the opacity that they have between them, from so far and with that field of view.
-std::pair<double, double> measureSmoke(double distance, double fieldOfView) {
-    double count = 0.0;
-    double opacity = 0.0;
-    for (std::uint32_t seed = 0; seed < 4; ++seed) {
-        Hosted host(dynamic_cast<ParticleNode*>(osgDB::readRefNodeFile(dataPath("effects/smoke.osgt")).get()),
-                    Backend::Cpu);
-        host.node->setSeed(seed);
-        host.lookAt({0, 0, 12}, distance);
-        host.viewer().getCamera()->setProjectionMatrixAsPerspective(fieldOfView, 1.0, 1.0, 1e4);
-        for (const double time : {0.0, 0.1, 20.0}) host.viewer().frame(time);
-        count += static_cast<double>(host.node->getSimulation().getCount());
-        for (int z = -5; z < 45; ++z)
-            for (int x = -15; x < 15; ++x)
-                opacity += 1.0 - findTransmittance(*host.root, osg::Vec3d(x, -99, z), osg::Vec3d(x, 99, z));
-    }
-    return {count, opacity};
-}
-
-TEST(Thinning, RespectsAZoomAndKeepsTheCloudsOpacity) {
-    const auto [count, opacity] = measureSmoke(50.0, 40.0);
-    const auto [farCount, farOpacity] = measureSmoke(2000.0, 40.0);
-    EXPECT_LT(farCount, 0.4 * count);
-    EXPECT_NEAR(farOpacity / opacity, 1.0, 0.1);
-    EXPECT_NEAR(measureSmoke(2000.0, 2.0).first / count, 1.0, 0.02);
-}
-
 TEST_P(LinesOfSight, AThermalCameraSeesFlameBrightAndColdSmokeDimAndClearWhileOthersDoNot) {
     const osg::ref_ptr node = new ParticleNode(parseEffect(
         "emitter { " + still +

@@ -20,12 +20,16 @@ Ordered orderAtRandom(std::minstd_rand& random, std::uint32_t count, const std::
                       std::uint32_t parts, std::uint32_t groups) {
     static DrawOrder order;
     Ordered result;
-    order.start(count, true, parts, groups);
+    std::vector<std::uint32_t> groupEnds(groups);
+    for (std::uint32_t& end : groupEnds) end = random() % (count + 1);
+    groupEnds.back() = count;
+    std::sort(groupEnds.begin(), groupEnds.end());
+    order.start(groupEnds, parts, count);
     for (std::uint32_t index = 0; index < count; ++index) {
         result.distances.push_back(distance());
         result.parts.push_back(random() % parts);
-        result.groups.push_back(random() % groups);
-        order.set(index, 1, &result.distances.back(), index, &result.parts.back(), result.groups.back());
+        result.groups.push_back(std::upper_bound(groupEnds.begin(), groupEnds.end(), index) - groupEnds.begin());
+        order.set(index, 1, &result.distances.back(), index, &result.parts.back());
     }
     result.entries.resize(count);
     order.finish(result.entries.data(), result.calls);
@@ -59,7 +63,7 @@ void forEachMixedOrder(
     const std::function<void(const Ordered&, std::uint32_t count, std::uint32_t parts, std::uint32_t groups)>& check) {
     std::minstd_rand random(2);
     for (int round = 0; round < 60; ++round) {
-        const std::uint32_t count = 1 + random() % (round % 2 == 0 ? 60 : 5000);
+        const std::uint32_t count = 1 + random() % (round % 2 == 0 ? 20 : 5000);
         const std::uint32_t parts = 1 + random() % 5;
         const std::uint32_t groups = 1 + random() % (round % 3 == 0 ? 300 : 4);
         const Ordered ordered = orderAtRandom(
@@ -77,32 +81,30 @@ TEST(DrawOrder, CallsAreFew) {
 TEST(DrawOrder, EachParticleIsInOneCallOfItsPartAndGroup) {
     forEachMixedOrder([](const Ordered& ordered, std::uint32_t count, std::uint32_t, std::uint32_t) {
         EXPECT_EQ(std::set(ordered.entries.begin(), ordered.entries.end()).size(), count);
-        std::uint32_t place = 0;
-        for (const DrawOrder::Call& call : ordered.calls) {
-            ASSERT_EQ(call.first, place);
-            for (; place < call.first + call.count; ++place) {
-                const std::uint32_t entry = ordered.entries[place];
+        std::vector<int> draws(count);
+        for (const DrawOrder::Call& call : ordered.calls)
+            for (const std::uint32_t entry : Span(&ordered.entries[call.first], call.count)) {
+                ++draws[entry];
                 ASSERT_EQ(std::pair(ordered.parts[entry], ordered.groups[entry]), std::pair(call.part, call.group));
             }
-        }
-        EXPECT_EQ(place, count);
+        EXPECT_THAT(draws, testing::Each(1));
     });
 }
 
 TEST(DrawOrder, CallsGoFromFarToNearWithinEachPartInTurn) {
-    forEachMixedOrder([](const Ordered& ordered, std::uint32_t count, std::uint32_t, std::uint32_t) {
-        for (const DrawOrder::Call& call : ordered.calls) {
-            for (std::uint32_t place = std::max(call.first, 1U); place < call.first + call.count; ++place) {
+    forEachMixedOrder([](const Ordered& ordered, std::uint32_t count, std::uint32_t parts, std::uint32_t groups) {
+        std::optional<std::uint32_t> before;
+        for (const DrawOrder::Call& call : ordered.calls)
+            for (std::uint32_t place = call.first; place < call.first + call.count; before = ordered.entries[place++]) {
                 const std::uint32_t entry = ordered.entries[place];
-                const std::uint32_t before = ordered.entries[place - 1];
-                ASSERT_LE(ordered.parts[before], ordered.parts[entry]);
+                if (!before) continue;
+                ASSERT_LE(ordered.parts[*before], ordered.parts[entry]);
 
                 // The order is exact within a call, and everywhere while the calls are few enough.
-                if (ordered.parts[before] == ordered.parts[entry] && (place > call.first || count <= 60)) {
-                    ASSERT_GE(ordered.distances[before], ordered.distances[entry]);
+                if (ordered.parts[*before] == ordered.parts[entry] && (place > call.first || count <= DrawOrder::callBudget(parts, groups))) {
+                    ASSERT_GE(ordered.distances[*before], ordered.distances[entry]);
                 }
             }
-        }
     });
 }
 

@@ -69,7 +69,8 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
             CompiledEffect::variantOf(Compilation::of(effect)->compiled(), variant);
         for (const ParticleSource* source : {&ParticleSource::cpu(), &ParticleSource::gpu()})
             for (const Material& material : Materials::of(*compiled, *source).batches)
-                if (families.insert(material.shaders).second) addVariants(files, *material.shaders, nextFeature);
+                for (const std::shared_ptr<const ShaderFamily>& family : {material.shaders, material.tableShaders})
+                    if (family && families.insert(family).second) addVariants(files, *family, nextFeature);
         files.add("comp", compiled->derived<ComputePlan>().shader);
         for (const Batch& batch : findBatches(*compiled))
             if (wantsSorting(compiled->emitters[batch[0]])) files.add("comp", printSortShader(*compiled, batch));
@@ -83,7 +84,7 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
     for (const unsigned int images : {0, 1, 8})
         addVariants(
             files,
-            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : SpriteStyle::NormalMap - 1U, images}).shaders,
+            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons, images}).shaders,
             nextFeature);
 
     EXPECT_GT(files.count(), 300U);

@@ -110,19 +110,13 @@ BinSorter::StandInLeaf& BinSorter::makeStandIn(const ViewItem& example, float de
 }
 
 void BinSorter::separate(const osgUtil::RenderBin::RenderLeafList& leaves) {
-    _pass.start(items.size());
-    _signatures.clear();
     _inPass.clear();
     _arrays.clear();
     for (const ViewItem& item : items) {
-        if (ParticlePass::takes(item)) {
-            _pass.add(item, _signatures.of(item.hostState, item.projection, item.modelView),
-                      _signatures.needsOf(item.hostState));
-            _inPass.push_back(&item);
-        } else {
-            _arrays.push_back({&item, SeenBound(item)});
-        }
+        if (ParticlePass::takes(item)) _inPass.push_back(&item);
+        else _arrays.push_back({&item, SeenBound(item)});
     }
+    _pass.start(_inPass);
     _others.clear();
     _hostBounds.clear();
     for (Leaf* const leaf : leaves) {

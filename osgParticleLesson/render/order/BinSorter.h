@@ -52,7 +52,6 @@ private:
     ViewFrames& _frames;
     osgUtil::RenderStage* _stage = nullptr;
     ParticlePass _pass;
-    HostSignatures _signatures;
     std::vector<const ViewItem*> _inPass;
     std::vector<Array> _arrays;
     std::vector<Other> _others;         ///< From far to near.

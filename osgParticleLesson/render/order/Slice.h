@@ -1,5 +1,7 @@
 #pragma once
 
+#include "render/ViewShadows.h"
+
 #include <osg/GL>
 #include <osg/Vec4d>
 
@@ -25,6 +27,8 @@ struct DrawOptions {
     Slice depths;                     ///< The depths to draw of an unsorted array.
     std::optional<Slice> distances{}; ///< The distances from the eye to draw, as the sort measures them.
     const ReducedTarget* reduced = nullptr;
+    bool isInPass = false;
+    ViewShadows::Map* shadows = nullptr; ///< For a pass that has volumes.
 };
 
 } // namespace osgParticleLesson

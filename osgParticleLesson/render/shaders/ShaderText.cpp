@@ -42,7 +42,8 @@ std::string printMember(const Material& material, std::size_t index) {
                                 [&](int column) { return packedWord("texels", material.columns, column); },
                                 [](int slot, const std::string& result, Type) { return storeSlot(slot, result); }};
     std::string text = "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
-                       "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_run.w);\n" +
+                       "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_planeStride);\nopl_serial = float(" +
+ packedWord("texels", material.columns, material.source->isOnProcessor() ? Material::tagColumn : attribute::IdLow) + " & 4095u);\n" +
                        printGlsl(emitter.render, bindings);
     const Look& look = emitter.look;
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
@@ -57,8 +58,7 @@ std::string printMember(const Material& material, std::size_t index) {
 }
 
 std::string printShade(const Material& material) {
-    std::string text = "uniform int opl_firstLight;\nuniform uvec4 opl_inputs[" +
-                       std::to_string((material.inputs.size() + 3) / 4) + "];\n" + glslSupport() +
+    std::string text = glslDefine("OPL_MEMBERS", material.members.size()) + glslDefine("OPL_INPUT_TEXELS", material.inputTexels()) + shaders::arrayInstance + glslSupport() +
                        "int opl_texelsOf(int member) { return ";
     std::string cases;
     for (std::size_t index = 0; index < material.members.size(); ++index) {
@@ -151,8 +151,8 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
             if (holds) header += glslDefine(name, 1);
     header += shaders::hostVariant;
     return ShaderFamily::of(
-        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::thermal +
-             shaders::scenery + shaders::lighting + main,
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::detail + shaders::thermal +
+             shaders::scenery + shaders::shadows + shaders::lighting + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
          shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
              shaders::particleFragment});
@@ -182,7 +182,7 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
 
 } // namespace
 
-std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
+std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, bool hasTable) {
     using Primitive = Look::Primitive;
     const Primitive primitive = material.look().primitive;
     const bool isRibbon = primitive == Primitive::Ribbon || primitive == Primitive::Trail;
@@ -201,17 +201,21 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material) {
          {"MESHES", primitive == Primitive::Mesh},
          {"POINTS", primitive == Primitive::Point},
          {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
-         {"SORTED", material.needsSort},
+         {"SORTED", hasTable},
+{"OPL_INSTANCE_TABLE", hasTable},
          {"WRAPPED", material.look().isEverywhere},
          {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
         printShade(material) + shaders::arrayParticle + main, printPictures(material.style, false));
 }
 
 std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) {
+    const bool hasRibbons = (style.features & SpriteStyle::Ribbons) != 0;
     const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
     return makeShaders(style,
                        {{"PREMULTIPLIED", true},
                         {"SORTED", true},
+{"OPL_RIBBON_RECORDS", hasRibbons},
+{"SHADED_SMOOTHLY", hasRibbons},
                         {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
                         {"PREMULTIPLIED_IMAGES", style.images > 0},
                         {"CHOOSES_PICTURE", chooses}},

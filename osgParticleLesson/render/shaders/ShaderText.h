@@ -4,8 +4,9 @@
 
 namespace osgParticleLesson {
 
-/// Prints the emitter's render kernel into the shaders of its primitive.
-std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material);
+/// Prints the emitter's render kernel into the shaders of its primitive. With `hasTable` they draw the order of a pass,
+/// and read each particle's instance from a table.
+std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, bool hasTable);
 
 /// The shaders that draw sprite records.
 std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style);

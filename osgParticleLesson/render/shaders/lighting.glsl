@@ -1,35 +1,13 @@
 // Lights a volume's corners from the node's LightBlock.
 #if defined(VOLUME) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_THERMAL)
 uniform vec4 opl_sunlightInUse[4]; // The sun, the sky, the ground, and what is left by night.
-#ifdef ARRAY
+#if defined(ARRAY) && !defined(OPL_INSTANCE_TABLE)
 uniform usamplerBuffer opl_lightData;
 #else
 #define opl_lightData opl_particles
 #endif
 
 vec4 opl_lightAt(int texel) { return uintBitsToFloat(texelFetch(opl_lightData, opl_lightBlock + texel)); }
-
-// Two neighbouring slices of one column of the shadow grid.
-vec2 opl_slicesAt(int column, int slice) {
-    uvec4 words = texelFetch(opl_lightData, opl_lightBlock + 13 + column);
-    uvec2 places = uvec2(slice, slice + 1);
-    return vec2(uvec2(words[slice >> 2], words[(slice + 1) >> 2]) >> (8u * (places & 3u)) & 255u);
-}
-
-// The optical depth from a point to the sun.
-float opl_depthToSun(vec3 point, vec2 shape) {
-    if (shape.x == 0.0) return 0.0;
-    vec3 cell = vec4(point, 1.0) * mat3x4(opl_lightAt(0), opl_lightAt(1), opl_lightAt(2));
-    cell = clamp(cell, vec3(0.0), vec3(shape, 16.0) - 1.001);
-    ivec3 low = ivec3(cell);
-    vec3 share = cell - vec3(low);
-    int first = low.y * int(shape.x) + low.x;
-    vec2 below = mix(opl_slicesAt(first, low.z), opl_slicesAt(first + 1, low.z), share.x);
-    vec2 above = mix(opl_slicesAt(first + int(shape.x), low.z), opl_slicesAt(first + int(shape.x) + 1, low.z), share.x);
-    vec2 slices = mix(below, above, share.y);
-    float code = mix(slices.x, slices.y, share.z);
-    return 1.5 * code / (256.0 - code);
-}
 
 #ifdef OPL_SHADOW_MAPS
 uniform sampler2DShadow opl_shadowMap0, opl_shadowMap1;
@@ -41,7 +19,7 @@ float opl_mapLight(sampler2DShadow map, vec4 place) {
     return isInside ? textureLod(map, vec3(inMap.xy, min(inMap.z, 0.99999)), 0.0) : 1.0;
 }
 
-// The map has the smoke's own shadow too, which the grid has counted. So only what is darker than that counts here.
+// The map has the smoke's own shadow too, which our own map has counted. So only what is darker than that counts here.
 float opl_hostShadow(vec3 point, vec3 towardsSun, float reach, float expected) {
     vec3 across = unitOr(cross(towardsSun, opl_up), vec3(1.0, 0.0, 0.0));
     vec3 up = cross(across, towardsSun);
@@ -62,14 +40,14 @@ void opl_lightCorner(vec3 corner) {
     opl_direct = vec4(0.0);
     opl_towardsLight = vec3(0.0, 0.0, 1.0);
     if (opl_lightBlock < 0) return;
-    vec3 shape = opl_lightAt(3).xyz;
-    vec3 towardsSun = opl_lightAt(4).xyz;
+    vec4 sunAndLamps = opl_lightAt(3);
+    vec3 towardsSun = sunAndLamps.xyz;
     vec3 toEye = towardsEye(center);
 
     // A sprite's corners are clear, so light is taken half way to them, and on the puff's sunny side.
     vec3 outwards = (corner - center) / max(size.x, 1e-9);
     vec3 point = mix(center, corner, 0.7) + (towardsSun * 0.3 + toEye * 0.15) * size.x;
-    float depth = opl_depthToSun(point, shape.xy);
+    float depth = opl_depthToSun(vec4(point, 1.0) * mat3x4(opl_lightAt(0), opl_lightAt(1), opl_lightAt(2)));
     vec3 sun = opl_sunlightInUse[0].rgb * opl_dayShare;
 #ifdef OPL_SHADOW_MAPS
     sun *= opl_hostShadow(point + towardsSun * (0.25 * size.x), towardsSun, 0.3 * size.x, exp(-depth));
@@ -87,10 +65,10 @@ void opl_lightCorner(vec3 corner) {
     vec3 ambient = mix(opl_sunlightInUse[3].rgb, byDay, opl_dayShare) + scattered;
 
     vec3 towards = towardsSun * (opl_brightness(direct) + 1e-5);
-    for (int lamp = 0; lamp < int(shape.z); ++lamp) {
-        vec4 place = opl_lightAt(5 + 2 * lamp);
+    for (int lamp = 0; lamp < int(sunAndLamps.w); ++lamp) {
+        vec4 place = opl_lightAt(4 + 2 * lamp);
         vec3 way = place.xyz - mix(center, corner, 0.6);
-        vec3 light = opl_lightAt(6 + 2 * lamp).rgb / (dot(way, way) + place.w);
+        vec3 light = opl_lightAt(5 + 2 * lamp).rgb / (dot(way, way) + place.w);
 #ifndef OPL_LINEAR_COLOR
         // A display has little range above sunlight, so a near lamp is compressed in a way that keeps its hue.
         light /= 1.0 + 0.5 * max(light.r, max(light.g, light.b));

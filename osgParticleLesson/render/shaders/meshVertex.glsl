@@ -13,6 +13,9 @@ vec3 turned(vec3 vector, vec3 pole) {
 
 void main() {
     show(gl_InstanceID, 0.0);
+    vec2 gains = opl_thin(drawn[COLOR + 3] * (1.0 - drawn[GLOW]), opl_thinsBySize);
+    drawn[COLOR + 3] *= gains.x;
+    size *= sqrt(gains.y) * sign(gains.x);
 
     // A local copy is posed in the node's coordinates, and a world copy along the upright axes.
     mat3 axes = drawn[IN_WORLD] > 0.5 ? mat3(opl_uprightToView) * (opl_nodeScale / length(opl_uprightToView[0].xyz)) : toView;

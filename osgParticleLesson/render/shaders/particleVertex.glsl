@@ -2,15 +2,10 @@
 
 uniform usamplerBuffer opl_particles;
 uniform ivec4 opl_run;        // A Run of ParticleSource.h.
-uniform vec3 opl_eyeAnchor;   // A cell near the eye, from which world positions are measured.
-uniform mat4 opl_worldToView; // It takes positions that are measured from opl_eyeAnchor.
-uniform mat4 opl_nodeToView;
-uniform mat4 opl_uprightToView; // From the upright axes at the node, or at the eye for weather.
 uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
 uniform vec4 opl_clipPlanes[8];
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
 uniform vec2 opl_distances; // With OPL_RANGED, particles at other distances are left to other draws.
-uniform vec3 opl_upInView;
 uniform vec3 opl_lightInUse;
 uniform vec3 opl_lightByNight;
 uniform vec3 opl_fogColorInUse;
@@ -45,6 +40,13 @@ vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0
 
 vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-30 ? normalize(vector) : otherwise; }
 
+// The direction of a ribbon at a point, and that across it.
+void opl_faceRibbon(vec3 before, vec3 after, out vec3 right, out vec3 along) {
+    along = unitOr(after - before, opl_up);
+    vec3 normal = drawn[FACING] == facesNormal ? toView * VECTOR(AXIS) : towardsEye(center);
+    right = unitOr(cross(along, normal), vec3(1.0, 0.0, 0.0));
+}
+
 // The length that covers one pixel at a point.
 float pixelAt(vec3 point) {
 #ifdef OPL_PANORAMA
@@ -63,6 +65,17 @@ bool isInSlice(vec3 point) {
 #else
     return -point.z >= opl_slice.x && -point.z < opl_slice.y;
 #endif
+}
+
+// Dims what is drawn larger than it is, so that it keeps its light.
+vec4 opl_colorOver(float faintness) {
+    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
+#if defined(FOG_TO_BLACK)
+    own.rgb *= faintness;
+#elif !defined(OPAQUE)
+    own.a *= faintness;
+#endif
+    return own;
 }
 
 // Cells count from the top left of a texture.

@@ -26,6 +26,10 @@ flat PASSED vec3 cellShape; // Its width and height, and how much of the next sh
 flat PASSED int opl_picture; // The number of its image, or -1 for a computed sprite.
 #endif
 
+#ifdef OPL_RIBBON_RECORDS
+flat PASSED int opl_isRibbon;
+#endif
+
 #ifdef BLENDS_CELLS
 flat PASSED vec3 nextCell;
 #endif

@@ -7,7 +7,7 @@ struct Joint {
 
 #ifdef TRAIL_POINTS
 
-float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2) * opl_run.w)[word & 3]); }
+float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2) * opl_planeStride)[word & 3]); }
 
 vec3 stored(int index) {
     int word = TRAIL_WORD + 3 * index;
@@ -58,16 +58,19 @@ Joint findJoint(int link, int end) {
 
 void main() {
     Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
+    vec3 head = center;
     center = joint.here;
-    vec3 along = unitOr(joint.after - joint.before, opl_up);
-    vec3 normal = drawn[FACING] == facesNormal ? toView * VECTOR(AXIS) : towardsEye(center);
-    vec3 right = unitOr(cross(along, normal), vec3(1.0, 0.0, 0.0));
+    vec3 right, along;
+    opl_faceRibbon(joint.before, joint.after, right, along);
     float width = max(size.x, pixelAt(center));
-    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
-#if defined(FOG_TO_BLACK)
-    own.rgb *= size.x / width;
-#elif !defined(OPAQUE)
-    own.a *= size.x / width;
+    vec4 own = opl_colorOver(size.x / width);
+#ifdef TRAIL_POINTS
+    center = head;
+    vec2 gains = opl_thin(own.a * (1.0 - drawn[GLOW]), opl_thinsBySize);
+    center = joint.here;
+    own.a *= gains.x;
+    width *= gains.y;
+    joint.isLinked = joint.isLinked && gains.x > 0.0;
 #endif
     paint(own, right, along);
     spriteCoordinate = vec2(gl_VertexID & 1, 1.0 - min(drawn[ALONG], 1.0));

@@ -1,17 +1,25 @@
 // Reads a particle as SpriteRecords.cpp writes it.
 
 int opl_nextPlane;
-uvec4 opl_layoutOfPlanes; // Their stride, and which of the optional ones are stored.
+uvec4 opl_layoutOfPlanes; // Their stride; and which of the optional ones are stored, plus 256 for a ribbon.
 
 vec4 opl_floatsAt(int texel) { return uintBitsToFloat(texelFetch(opl_particles, texel)); }
 
 // Call it for each optional plane in turn.
 vec4 opl_optionalPlane(int header, int number) {
     bool isStored = (opl_layoutOfPlanes.y >> uint(number) & 1u) != 0u;
-    int texel = isStored ? opl_nextPlane : header + 6 + number;
+    int texel = isStored ? opl_nextPlane : header + 7 + number;
     opl_nextPlane += isStored ? int(opl_layoutOfPlanes.x) : 0;
     return opl_floatsAt(texel);
 }
+
+#ifdef OPL_RIBBON_RECORDS
+int opl_record;
+ivec2 opl_pointsLeft; // Of its ribbon, before it and after it.
+bool opl_isLink;      // False for the quad of a ribbon's last point.
+
+vec3 opl_neighbour(int way) { return opl_floatsAt(opl_record + clamp(way, -opl_pointsLeft.x, opl_pointsLeft.y)).xyz; }
+#endif
 
 #define STORE(slot, four) drawn[slot] = four.x, drawn[slot + 1] = four.y, drawn[slot + 2] = four.z, drawn[slot + 3] = four.w
 
@@ -19,15 +27,24 @@ void show(int particle, float point) {
     int first = opl_orderEntry(particle);
     uvec4 place = texelFetch(opl_particles, first);
     int header = int(place.w);
-    center = uintBitsToFloat(place.xyz);
     opl_layoutOfPlanes = texelFetch(opl_particles, header);
     int stride = int(opl_layoutOfPlanes.x);
+#ifdef OPL_RIBBON_RECORDS
+    opl_isRibbon = int(opl_layoutOfPlanes.y >> 8u);
+    opl_isLink = first + 1 - (header + 12) < stride;
+    if (opl_isRibbon != 0 && opl_isLink && (gl_VertexID & 2) != 0) place = texelFetch(opl_particles, ++first);
+    opl_record = first;
+    opl_pointsLeft = ivec2(first - (header + 12), header + 11 + stride - first);
+#endif
+    center = uintBitsToFloat(place.xyz);
+    opl_detail = opl_floatsAt(header + 6);
     drawn[FACING] = uintBitsToFloat(opl_layoutOfPlanes.z);
     opl_nodeScale = uintBitsToFloat(opl_layoutOfPlanes.w);
 
     vec4 own = opl_floatsAt(first + stride);
     STORE(COLOR, own);
     vec4 shape = opl_floatsAt(first + 2 * stride); // Its size, aspect, turn and cell.
+    opl_serial = float(floatBitsToUint(shape.y) & 4095u);
     drawn[TURN] = shape.z;
     drawn[CELL] = shape.w;
 
@@ -55,7 +72,7 @@ void show(int particle, float point) {
 
     size.x = shape.x * opl_nodeScale;
     size.y = size.x * shape.y;
-#if defined(ALIGNED) || defined(HAS_RELIEF) || defined(OPL_PANORAMA) || defined(OPL_SCENERY) || defined(VOLUME)
+#if defined(ALIGNED) || defined(OPL_RIBBON_RECORDS) || defined(HAS_RELIEF) || defined(OPL_PANORAMA) || defined(OPL_SCENERY) || defined(VOLUME)
     mat3x4 axes = mat3x4(opl_floatsAt(header + 3), opl_floatsAt(header + 4), opl_floatsAt(header + 5));
     toView = mat3(axes);
     opl_up = vec3(axes[0].w, axes[1].w, axes[2].w);

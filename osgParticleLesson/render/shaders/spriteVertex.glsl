@@ -61,6 +61,84 @@ void face(out vec3 right, out vec3 up) {
 #endif
 }
 
+// What is left to do for a vertex, once its primitive has been laid out.
+struct opl_Corner {
+    vec4 color;
+    vec3 right, up;
+    vec2 size;
+    vec2 coordinate; // On the sprite.
+    vec2 offset;     // From the centre, in sizes.
+    bool shows;
+};
+
+opl_Corner opl_spriteCorner(float pixel) {
+    opl_Corner corner;
+    corner.shows = size.x > 0.0 && isInSlice(center);
+    opl_resize(pixel);
+    face(corner.right, corner.up);
+    if (drawn[TURN] != 0.0) {
+        float angle = 6.28318531 * fract(drawn[TURN]);
+        vec3 turned = corner.right * cos(angle) + corner.up * sin(angle);
+        corner.up = corner.up * cos(angle) - corner.right * sin(angle);
+        corner.right = turned;
+    }
+
+    // A particle narrower than a pixel would flicker, so it is drawn one pixel wide and as much fainter.
+    corner.size = max(size, pixel);
+    float faintness = (size.x / corner.size.x) * (size.y / corner.size.y);
+#if defined(PREMULTIPLIED) && !defined(OPL_PANORAMA)
+    // Only a square along the screen's axes covers just one pixel wherever it is.
+    if (corner.size == vec2(pixel)) {
+        if (drawn[FACING] >= facesRoundAxis) faintness *= abs(dot(cross(corner.right, corner.up), towardsEye(center)));
+        center -= corner.right * (drawn[PIVOT] * size.x) + corner.up * (drawn[PIVOT + 1] * size.y);
+        drawn[PIVOT] = drawn[PIVOT + 1] = 0.0;
+        corner.right = vec3(1.0, 0.0, 0.0);
+        corner.up = vec3(0.0, 1.0, 0.0);
+    }
+#endif
+    corner.color = opl_colorOver(faintness);
+    vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]), opl_thinsBySize);
+    corner.color.a *= gains.x;
+    corner.size *= sqrt(gains.y);
+#ifdef PREMULTIPLIED
+    corner.shows = corner.shows && corner.color.a > 0.0;
+#else
+    corner.shows = corner.shows && gains.x > 0.0;
+#endif
+
+    corner.coordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
+#ifdef ONE_TRIANGLE_IF_SMALL
+    // Setting a triangle up costs more than a few pixels do, so one covers the sprite and the other has no area.
+    if (corner.size.x * corner.size.y < 16.0 * pixel * pixel)
+        corner.coordinate = 2.0 * vec2(corner.coordinate.x, corner.coordinate.y * (1.0 - corner.coordinate.x));
+#endif
+    corner.offset = corner.coordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1]);
+    return corner;
+}
+
+#ifdef OPL_RIBBON_RECORDS
+// A quad is the link from its record's point to the next. The two that meet at a point work its corners out alike.
+opl_Corner opl_ribbonCorner(float pixel) {
+    opl_Corner corner;
+    float longest = max(opl_detail.x * opl_nodeScale, opl_detail.y * pixel);
+    vec3 before = opl_neighbour(-1), after = opl_neighbour(1);
+    bool fromBefore = opl_pointsLeft.x > 0 && distance(before, center) <= longest;
+    bool toAfter = opl_pointsLeft.y > 0 && distance(center, after) <= longest;
+    opl_faceRibbon(fromBefore ? before : center, toAfter ? after : center, corner.right, corner.up);
+
+    // Both ends must come to the same answer.
+    bool isEnd = (gl_VertexID & 2) != 0;
+    vec3 from = isEnd ? before : center, to = isEnd ? center : after;
+    corner.shows = opl_isLink && isInSlice(from) &&
+                   distance(from, to) <= max(opl_detail.x * opl_nodeScale, opl_detail.y * pixelAt(from));
+    corner.size = vec2(max(size.x, pixel), 0.0);
+    corner.color = opl_colorOver(size.x / corner.size.x);
+    corner.coordinate = vec2(gl_VertexID & 1, 1.0 - clamp(drawn[TURN], 1e-5, 1.0));
+    corner.offset = corner.coordinate - 0.5;
+    return corner;
+}
+#endif
+
 void main() {
 #ifdef POINTS
     show(gl_VertexID, 0.0);
@@ -68,45 +146,24 @@ void main() {
 #else
     show(gl_VertexID >> 2, 0.0);
 #endif
-    bool shows = size.x > 0.0 && isInSlice(center);
     float pixel = pixelAt(center);
-    opl_resize(pixel);
-    vec3 right, up;
-    face(right, up);
-    if (drawn[TURN] != 0.0) {
-        float angle = 6.28318531 * fract(drawn[TURN]);
-        vec3 turned = right * cos(angle) + up * sin(angle);
-        up = up * cos(angle) - right * sin(angle);
-        right = turned;
-    }
-
-    // A particle narrower than a pixel would flicker, so it is drawn one pixel wide and as much fainter.
-    vec2 drawnSize = max(size, pixel);
-    vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]);
-    float faintness = (size.x / drawnSize.x) * (size.y / drawnSize.y);
-#if defined(FOG_TO_BLACK)
-    own.rgb *= faintness;
-#elif !defined(OPAQUE)
-    own.a *= faintness;
+#ifdef OPL_RIBBON_RECORDS
+    opl_Corner corner;
+    if (opl_isRibbon != 0) corner = opl_ribbonCorner(pixel);
+    else corner = opl_spriteCorner(pixel);
+#else
+    opl_Corner corner = opl_spriteCorner(pixel);
 #endif
-#ifdef PREMULTIPLIED
-    shows = shows && own.a > 0.0;
-#endif
-    paint(own, right, up);
+    paint(corner.color, corner.right, corner.up);
 
 #ifdef POINTS
-    place(center, shows);
-    gl_PointSize = drawnSize.x / pixel;
+    place(center, corner.shows);
+    gl_PointSize = corner.size.x / pixel;
     vec2 flip = vec2(1.0, opl_windowUp);
     window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, gl_PointSize * flip);
 #else
-    spriteCoordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
-#ifdef ONE_TRIANGLE_IF_SMALL
-    // Setting a triangle up costs more than a few pixels do, so one covers the sprite and the other has no area.
-    if (drawnSize.x * drawnSize.y < 16.0 * pixel * pixel)
-        spriteCoordinate = 2.0 * vec2(spriteCoordinate.x, spriteCoordinate.y * (1.0 - spriteCoordinate.x));
-#endif
-    vec2 corner = (spriteCoordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1])) * drawnSize;
-    place(center + right * corner.x + up * corner.y, shows);
+    spriteCoordinate = corner.coordinate;
+    vec2 offset = corner.offset * corner.size;
+    place(center + corner.right * offset.x + corner.up * offset.y, corner.shows);
 #endif
 }

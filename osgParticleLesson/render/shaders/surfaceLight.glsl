@@ -25,6 +25,9 @@ float opl_directShare(vec4 relief, bool hasRelief, vec2 place, vec2 nextPlace) {
     vec2 slope = vec2(1.7 * (place.x - 0.5), 0.0);
 #else
     vec2 slope = hasRelief ? 2.0 * relief.rg - 1.0 : 1.4 * (place - 0.5);
+#ifdef OPL_RIBBON_RECORDS
+    if (opl_isRibbon != 0) slope = vec2(1.7 * (place.x - 0.5), 0.0);
+#endif
 #endif
     float facing = dot(vec3(slope, sqrt(max(1.0 - dot(slope, slope), 0.0))), light);
     float thinness = 1.0 - relief.a * min(color.a, 1.0);

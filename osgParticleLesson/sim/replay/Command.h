@@ -6,7 +6,7 @@ namespace osgParticleLesson {
 
 /// One thing that a host has told a simulation, apart from its placement.
 struct Command {
-    enum class Kind { Parameter, Wind, Quality, ViewDistance, Placed, Stop, Action, Spawn };
+    enum class Kind { Parameter, Wind, Quality, Placed, Stop, Action, Spawn };
 
     /// Whether the command is a single event, as opposed to a setting that stays in force.
     bool isEvent() const { return kind >= Kind::Action; }

@@ -129,7 +129,6 @@ void Timeline::carryOut(const Command& command, bool isRecorded) {
     case Command::Kind::Parameter: _values[command.index] = command.value.x(); return;
     case Command::Kind::Wind: conditions.wind = command.value; break;
     case Command::Kind::Quality: conditions.quality = command.value.x(); break;
-    case Command::Kind::ViewDistance: conditions.viewDistance = command.value.x(); break;
     case Command::Kind::Placed: conditions.isPlaced = command.value.x() != 0.0; break;
     case Command::Kind::Stop:
         if (isStopped() != (command.value.x() != 0.0))
@@ -287,11 +286,10 @@ void Timeline::compareWithRecord(double time) {
 
     std::vector<Command> news;
     for (const Command& each : std::exchange(record.unresolved, {})) {
-        const std::array<osg::Vec3d, 6> settings{
+        const std::array<osg::Vec3d, 5> settings{
             osg::Vec3d(each.kind == Command::Kind::Parameter ? _values[each.index] : 0.0, 0.0, 0.0),
             _conditions.wind,
             osg::Vec3d(_conditions.quality, 0.0, 0.0),
-            each.value,
             osg::Vec3d(_conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0),
             osg::Vec3d(isStopped() ? 1.0 : 0.0, 0.0, 0.0)};
         const osg::Vec3d current = each.isEvent() ? osg::Vec3d() : settings.at(static_cast<std::size_t>(each.kind));

@@ -1,0 +1,202 @@
+#include "cpu/Selection.h"
+
+#include <hwy/base.h>
+
+#include <numeric>
+
+namespace osgParticleLesson {
+namespace {
+
+float largestScaleOf(const osg::Matrixd& matrix) {
+    double most = 0.0;
+    for (int row = 0; row < 3; ++row) most = std::max(most, osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)).length2());
+    return static_cast<float>(std::sqrt(most));
+}
+
+osg::Vec4f normalized(const osg::Vec4d& plane) {
+    const double length = osg::Vec3d(plane.x(), plane.y(), plane.z()).length();
+    return length > 1e-12 ? plane / length : osg::Vec4d(0.0, 0.0, 0.0, 1e30);
+}
+
+std::uint32_t allLanesOf(const Block& block) { return (1U << block.count) - 1U; }
+
+std::uint32_t lanesDrawnAt(const Block& block, const Detail& detail, float drawnShare) {
+    if (drawnShare >= 1.0F) return allLanesOf(block);
+    return lanes::ranksBelow(block, detail.rankOffset, static_cast<std::uint32_t>(drawnShare * lanes::rankCount + 0.5F));
+}
+
+/// Appends blocks to a selection.
+class Selector {
+public:
+    explicit Selector(Block* storage) : _first(storage), _next(storage) {}
+
+    void take(const Block& block, std::uint32_t chosen) {
+        if (chosen == 0) return;
+        Block& taken = *_next++ = block;
+        if (chosen != allLanesOf(block)) {
+            taken.count = static_cast<std::uint16_t>(hwy::PopCount(chosen));
+            taken.dead = static_cast<std::uint16_t>(~chosen);
+        }
+        _count += taken.count;
+    }
+
+    Particles particles() const { return {{_first, static_cast<std::size_t>(_next - _first)}, _count}; }
+
+private:
+    Block* _first;
+    Block* _next;
+    std::size_t _count = 0;
+};
+
+/// Sees the pieces of an emitter. A piece is a run of blocks that have the same sphere.
+class Pieces {
+public:
+    Pieces(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Vantage::Seen& whole)
+        : _vantage(vantage), _margin(frame.extents[emitter].margin * vantage.scale), _whole(whole), _seen(whole),
+          _hasPieces(frame.compiled->emitters[emitter].hasPieces),
+          toView(frame.compiled->emitters[emitter].world ? frame.worldToLocal * vantage.nodeToView : vantage.nodeToView),
+          scale(largestScaleOf(toView)) {}
+
+    /// Goes to the block's piece, and returns whether that is another one.
+    bool enter(const Block& block) {
+        if (!_hasPieces || std::exchange(_sphere, block.sphere) == block.sphere) return false;
+
+        // Births that a frame shows ahead of their step have none.
+        _seen = _sphere.valid() ? _vantage.see(osg::Vec3d(_sphere.center()) * toView, _sphere.radius() * scale + _margin) : _whole;
+        return true;
+    }
+
+    const Vantage::Seen& seen() const { return _seen; }
+
+private:
+    const Vantage& _vantage;
+    float _margin;
+    osg::BoundingSpheref _sphere;
+    Vantage::Seen _whole;
+    Vantage::Seen _seen;
+    bool _hasPieces;
+
+public:
+    const osg::Matrixd toView; ///< From the emitter's space.
+    const float scale;
+};
+
+/// The part of a ribbon that is in one block, in the emitter's space.
+struct Stretch {
+    Stretch(const Block& block, bool isInWorld) {
+        std::array<float, blockLanes - 1> squares{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const float* const places = block.column(attribute::Position + axis);
+            static constexpr std::array<float, blockLanes> zeros{};
+            const float* const anchors = isInWorld ? block.column(attribute::Anchor + axis) : zeros.data();
+            first[axis] = static_cast<double>(anchors[0]) + places[0];
+            last[axis] = static_cast<double>(anchors[block.count - 1]) + places[block.count - 1];
+            for (std::size_t link = 0; link < squares.size(); ++link)
+                squares[link] += osg::square((anchors[link + 1] - anchors[link]) + (places[link + 1] - places[link]));
+        }
+        squaredLinks = std::accumulate(squares.begin(), squares.begin() + (block.count - 1), 0.0F);
+    }
+
+    osg::Vec3d first;
+    osg::Vec3d last;
+    float squaredLinks; ///< The sum of its links' squared lengths.
+};
+
+constexpr std::ptrdiff_t blocksAhead = 6;
+
+} // namespace
+
+Frustum::Frustum(const osg::Matrixd& projection) : count(4) {
+    const auto column = [&](int index) {
+        return osg::Vec4d(projection(0, index), projection(1, index), projection(2, index), projection(3, index));
+    };
+    for (int side = 0; side < 4; ++side) planes.at(side) = normalized(column(3) + column(side % 2) * (side < 2 ? 1.0 : -1.0));
+}
+
+Frustum Frustum::extrudedTowards(const osg::Vec3d& sun) const {
+    const osg::Vec4f towards(sun, 0.0F);
+    Frustum extruded;
+    for (std::size_t side = 0; side < 4; ++side) {
+        const osg::Vec4f& own = planes.at(side);
+        const osg::Vec4f& next = planes.at((side + 1) % 4);
+        if (own * towards >= 0.0F) extruded.planes.at(extruded.count++) = own;
+
+        // An edge of the frustum's silhouette sweeps out a plane along the light.
+        if ((own * towards >= 0.0F) != (next * towards >= 0.0F))
+            extruded.planes.at(extruded.count++) = normalized(own * std::abs(next * towards) + next * std::abs(own * towards));
+    }
+    return extruded;
+}
+
+Vantage::Vantage(const osg::Matrixd& toView, const Frustum& sides, bool inPerspective, float pixels)
+    : nodeToView(toView), frustum(sides), isPerspective(inPerspective), pixelsPerUnit(pixels), scale(largestScaleOf(toView)) {}
+
+Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, Block* storage) {
+    const Particles all = frame.particlesOf(emitter);
+    const osg::BoundingSphere& sphere = frame.extents[emitter].sphere;
+    const Vantage::Seen whole = sphere.valid() ? vantage.see(sphere) : Vantage::Seen{0.0F, 0.0F, 1.0F};
+    if (all.count == 0 || whole.isOutside()) return {};
+    const auto drawnShareAt = [&](float distance) { return Detail::drawnShare(detail.shareAt(distance * distance)); };
+    const bool hasPieces = frame.compiled->emitters[emitter].hasPieces;
+    if ((whole.isInside() || !hasPieces) && drawnShareAt(hasPieces ? vantage.farthestOf(whole) : vantage.nearestOf(whole)) >= 1.0F)
+        return all;
+
+    Pieces pieces(frame, emitter, vantage, whole);
+    Selector selector(storage);
+    float share = drawnShareAt(vantage.nearestOf(whole));
+    for (const Block& block : all.blocks) {
+        if (pieces.enter(block)) share = pieces.seen().isOutside() ? 0.0F : drawnShareAt(vantage.nearestOf(pieces.seen()));
+        if (share * lanes::rankCount < 0.5F) continue;
+        if (share < 1.0F && all.blocks.end() - &block > blocksAhead) prefetchLines((&block)[blocksAhead].column(attribute::IdLow));
+        selector.take(block, lanesDrawnAt(block, detail, share));
+    }
+    return selector.particles();
+}
+
+Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, float linkPixels, Block* storage) {
+    const Particles all = frame.particlesOf(emitter);
+    const osg::BoundingSphere& sphere = frame.extents[emitter].sphere;
+    if (!sphere.valid() || all.count < 2 * blockLanes) return all;
+    const Vantage::Seen whole = vantage.see(sphere);
+    if (whole.isOutside()) return {};
+
+    const bool isInWorld = frame.compiled->emitters[emitter].world;
+    Pieces pieces(frame, emitter, vantage, whole);
+    Selector selector(storage);
+    std::uint32_t waiting = 0; // The lanes of the block before, whose last depends on this one.
+    osg::Vec3d lastPlace;
+    bool wasInView = false;
+    for (const Block& block : all.blocks) {
+        const bool startsPiece = pieces.enter(block);
+        const bool isFirst = &block == all.blocks.begin();
+        std::uint32_t chosen = 0;
+        bool isApart = isFirst;
+        if (pieces.seen().isOutside()) {
+            isApart = isApart || startsPiece;
+        } else {
+            for (int axis = 0; axis < 3 && all.blocks.end() - &block > blocksAhead; ++axis)
+                prefetchLines((&block)[blocksAhead].column(attribute::Position + axis),
+                              (&block)[blocksAhead].column(isInWorld ? attribute::Anchor + axis : attribute::IdLow));
+            const auto [first, last, squaredLinks] = Stretch(block, isInWorld);
+            const double length = std::sqrt((block.count - 1.0) * squaredLinks);
+            const double distance = vantage.isPerspective ? std::max((first * pieces.toView).length() - length * pieces.scale, 1e-9) : 1.0;
+            const double linksPerUnit = detail.scale * pieces.scale * vantage.pixelsPerUnit / (distance * linkPixels);
+
+            // A ribbon that folds back on itself shows all its layers, however short its links are.
+            constexpr double mostSlack = 1.3;
+            const bool isStraight = block.count > 1 && length <= mostSlack * (last - first).length();
+            const double share = isStraight ? length * linksPerUnit / (block.count - 1) : 1.0;
+            chosen = lanesDrawnAt(block, detail, share < detail.scale ? static_cast<float>(share) : detail.scale);
+            isApart = !wasInView || (first - lastPlace).length() * linksPerUnit > std::max(2.0 * share, 1.0);
+            lastPlace = last;
+        }
+        wasInView = !pieces.seen().isOutside();
+        if (!isFirst) selector.take((&block)[-1], waiting | (isApart ? 1U << ((&block)[-1].count - 1U) : 0U));
+        waiting = chosen | (isApart ? 1U : 0U);
+    }
+    const Block& last = all.blocks.end()[-1];
+    selector.take(last, waiting | 1U << (last.count - 1U));
+    return selector.particles();
+}
+
+} // namespace osgParticleLesson

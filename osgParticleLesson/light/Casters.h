@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/WaterFilling.h"
+#include "cpu/Selection.h"
+#include "light/ShadowMap.h"
+#include "light/Silhouette.h"
+
+namespace osgParticleLesson {
+
+/// Finds the puffs that can shade one view, at the detail that it needs. That depends on the eye's place and the angular
+/// resolution alone, so views that join agree.
+class Casters {
+public:
+    struct Viewpoint {
+        osg::Matrixd worldToView;
+        osg::Vec3d eye;
+        osg::Vec3d anchor; ///< Puffs are measured from it.
+        Frustum frustum;   ///< It must hold all that can shade what is seen.
+        bool isPerspective = true;
+        float pixelsPerUnit = 0.0F; ///< As in Vantage.
+    };
+
+    void clear() { _casters.clear(); }
+
+    /// Takes the frame's volumes. It must last until findPuffs() has returned.
+    void add(const Frame& frame, const std::vector<Silhouette>& silhouettes);
+
+    /// The result lasts until the next call.
+    Span<const Puff> findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
+
+private:
+    /// One emitter of one instance.
+    struct Caster {
+        const Frame* frame;
+        const Silhouette* silhouette;
+        float importance = 0.0F; ///< The pixels that one of its particles covers, at a distance of 1.
+        bool isOutside = false;
+        std::size_t firstBlock = 0;
+        Detail detail{};
+        Particles selected{};
+        std::size_t firstPuff = 0;
+    };
+
+    void measure(std::size_t index, const Viewpoint& viewpoint);
+    void read(Span<const Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
+
+    std::vector<Caster> _casters;
+    std::vector<Claim> _claims;
+    std::vector<Block> _blocks;
+    std::vector<Puff> _puffs;
+    std::vector<std::size_t> _taskEnds;
+};
+
+} // namespace osgParticleLesson
