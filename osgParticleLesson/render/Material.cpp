@@ -129,6 +129,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         if (const osg::Image* const picture = sprite ? &cellOf(*sprite, 0) : image->getImage(0))
             members.back().meanAlpha = meanAlphaOf(*picture);
+        for (int cell = 0; sprite && cell < sprite->cells; ++cell) members.back().cellAlphas.push_back(meanAlphaOf(cellOf(*sprite, cell)));
         keepsPixels = keepsPixels || emitter.look.keepsPixels;
         _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);

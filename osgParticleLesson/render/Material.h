@@ -25,6 +25,7 @@ struct Material {
         const SpriteKind* sprite = nullptr;           ///< Null with an image file.
         bool isSorted = false;                        ///< Whether its particles take their own places in a sort.
         std::shared_ptr<const SpriteRecords> records; ///< It is null if the emitter cannot be sprite records.
+        std::vector<float> cellAlphas{}; ///< The mean alpha of each cell of its sprite.
         float meanAlpha = 0.4F;                       ///< The mean alpha of its sprite or image.
     };
 

@@ -113,7 +113,7 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
         osg::Vec3d sight = osg::Matrixd::transform3x3(own.emitter->look.inWorld ? view.worldToView : view.nodeToView,
                                                       (*cursor.item->seen->projection)(2, 3) != 0.0 ? center : osg::Vec3d(osg::Z_AXIS));
         sight.normalize();
-        ofThisThread.emplace_back(own.emitter->look.facing, sight);
+        ofThisThread.emplace_back(own, sight);
     }
     Launcher launcher(example.frame->compiled->derived<SeenCode>().emitters[own.index], [](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
         for (const lanes::Segment& segment : segments) ofThisThread[segment.owner].add(segment, interpreter);
@@ -132,7 +132,7 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
         const double pixel = std::abs((*seen.projection)(2, 3) * center.z() + (*seen.projection)(3, 3)) /
                              (ViewDetail::pixelsPerUnit({*seen.projection, _screenSize}) * osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
         const float weight = shown.detail.keepsOpacity ? static_cast<float>(seen.frame->particlesOf(own.index).count) / static_cast<float>(shown.particles.count) : 1.0F;
-        own.records->writeOne(cursor.target, *cursor.view, cursor.daylight, ofThisThread[index].slots(static_cast<float>(pixel), own.meanAlpha, weight));
+        own.records->writeOne(cursor.target, *cursor.view, cursor.daylight, ofThisThread[index].slots(static_cast<float>(pixel), weight));
         std::array<float, 3 * arrayStride> centers{};
         for (int axis = 0; axis < 3; ++axis) centers.at(axis * arrayStride) = static_cast<float>(center[axis]);
         addToOrder(cursor, true, centers.data(), 0, 1);

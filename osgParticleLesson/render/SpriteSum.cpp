@@ -4,6 +4,13 @@
 
 namespace osgParticleLesson {
 
+float SpriteSum::meanAlphaOf(float cell, float nextCell, float blend) const {
+    const std::vector<float>& alphas = _member->cellAlphas;
+    if (alphas.size() < 2) return _member->meanAlpha;
+    const auto alphaOf = [&](float number) { return alphas[number > 0.0F && number < 1e9F ? static_cast<std::uint32_t>(number + 0.5F) % alphas.size() : 0]; };
+    return alphaOf(cell) + (alphaOf(nextCell) - alphaOf(cell)) * blend;
+}
+
 /// As spriteVertex.glsl stretches and foreshortens it.
 float SpriteSum::areaOf(float size, float aspect, float stretch, osg::Vec3f axis) const {
     if (_facing < Look::Facing::Velocity && stretch == 0.0F) return size * size * aspect;
@@ -22,7 +29,7 @@ void SpriteSum::add(const lanes::Segment& segment, const Interpreter& interprete
     for (std::uint32_t lane = segment.lane; lane < segment.lane + segment.count; ++lane) {
         const auto at = [&](int slot) { return interpreter.extra(slot)[lane]; };
         const auto vectorAt = [&](int slot) { return osg::Vec3f(at(slot), at(slot + 1), at(slot + 2)); };
-        const float coverage = at(seen::Color + 3) * areaOf(at(seen::Shape), at(seen::Shape + 1), at(seen::AxisAndStretch + 3), vectorAt(seen::AxisAndStretch));
+        const float coverage = at(seen::Color + 3) * meanAlphaOf(at(seen::Shape + 3), at(seen::Shading), at(seen::Shading + 1)) * areaOf(at(seen::Shape), at(seen::Shape + 1), at(seen::AxisAndStretch + 3), vectorAt(seen::AxisAndStretch));
         if (!(coverage > 0.0F && at(seen::Shape) > 0.0F)) continue;
         _coverage += coverage;
         _glow += at(seen::Shading + 2) * coverage;
@@ -34,13 +41,13 @@ void SpriteSum::add(const lanes::Segment& segment, const Interpreter& interprete
     }
 }
 
-std::array<float, seen::Count> SpriteSum::slots(float pixel, float meanAlpha, float weight) const {
+std::array<float, seen::Count> SpriteSum::slots(float pixel, float weight) const {
     std::array<float, seen::Count> slots = _largest;
     if (!(_coverage > 0.0F)) return slots;
     const float glow = _glow / _coverage;
 
     // The sprites hide one another, as layers of a medium do.
-    const float depth = weight * _coverage * meanAlpha / (pixel * pixel);
+    const float depth = weight * _coverage / (pixel * pixel);
     const float hidden = std::max(depth * (1.0F - glow), 1e-6F);
     const float shown = depth * -std::expm1(-hidden) / hidden;
 
@@ -51,7 +58,7 @@ std::array<float, seen::Count> SpriteSum::slots(float pixel, float meanAlpha, fl
         slots[seen::Center + axis] = static_cast<float>(_center[axis] / _coverage);
         slots[seen::Color + axis] = _color[axis] / _coverage * excess;
     }
-    slots[seen::Color + 3] = 4.0F * shown / (excess * meanAlpha);
+    slots[seen::Color + 3] = 4.0F * shown / (excess * meanAlphaOf(slots[seen::Shape + 3], slots[seen::Shading], slots[seen::Shading + 1]));
     slots[seen::Shape] = 0.5F * pixel;
     slots[seen::Shape + 1] = 1.0F;
     slots[seen::Shape + 2] = slots[seen::PivotAndPixels] = slots[seen::PivotAndPixels + 1] = slots[seen::AxisAndStretch + 3] = 0.0F;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/Interpreter.h"
+#include "render/Material.h"
 
 #include <osg/Vec3f>
 
@@ -20,24 +20,26 @@ struct SeenCode {
 class SpriteSum {
 public:
     /// `sight` is the unit direction from the eye, in the emitter's space.
-    SpriteSum(Look::Facing facing, const osg::Vec3f& sight) : _facing(facing), _sight(sight) {}
+    SpriteSum(const Material::Member& member, const osg::Vec3f& sight) : _member(&member), _facing(member.emitter->look.facing), _sight(sight) {}
 
     /// Adds a segment of the interpreter's last launch of a SeenCode.
     void add(const lanes::Segment& segment, const Interpreter& interpreter);
 
     /// The `seen` slots of the sum. `pixel` is the size of one there, in the node's units, and each sprite that was added
     /// stands for `weight`.
-    std::array<float, seen::Count> slots(float pixel, float meanAlpha, float weight) const;
+    std::array<float, seen::Count> slots(float pixel, float weight) const;
 
 private:
+    float meanAlphaOf(float cell, float nextCell, float blend) const;
     float areaOf(float size, float aspect, float stretch, osg::Vec3f axis) const;
 
+    const Material::Member* _member;
     Look::Facing _facing;
     osg::Vec3f _sight;
     std::array<float, seen::Count> _largest{}; ///< The slots of the one that covers most.
     float _largestCoverage = -1.0F;
 
-    // Each sprite counts by its coverage, which is its alpha times its area.
+    // Each sprite counts by its coverage, which is its alpha times its picture's, times its area.
     float _coverage = 0.0F;
     float _glow = 0.0F;
     osg::Vec3f _color;

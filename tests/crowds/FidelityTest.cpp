@@ -23,8 +23,8 @@ public:
     std::vector<osg::Vec3d> blocksAt(double time, double detail) {
         setDetail(*_root.getOrCreateStateSet(), detail);
         viewer().frame(time);
-        const int columns = _image->s() / 8;
-        std::vector<osg::Vec3d> blocks(static_cast<std::size_t>(columns) * (_image->t() / 8));
+        const int columns = (_image->s() + 7) / 8;
+        std::vector<osg::Vec3d> blocks(static_cast<std::size_t>(columns) * ((_image->t() + 7) / 8));
         const auto* pixel = reinterpret_cast<const float*>(_image->data());
         for (int y = 0; y < _image->t(); ++y)
             for (int x = 0; x < _image->s(); ++x, pixel += 4)
@@ -85,7 +85,8 @@ TEST_P(PresetAtAnyDistance, LooksAsItDoesWithEveryParticleAgainstTheSkyAndAgains
     node->advance(time);
     node->setPaused(true);
 
-    FloatView picture(*root, 256, 144);
+    // With odd sides, the effect's origin is not on the corner between four pixels.
+    FloatView picture(*root, 257, 145);
     const osg::Vec3d away = view.eye - view.target;
     int touched = 0;
     for (const double distance : {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 100.0})
