@@ -139,6 +139,8 @@ void spread(std::size_t count, std::size_t grain, const RangeFunction& work) {
     else state.arena->execute([&] { tbb::parallel_for(all, run); });
 }
 
+void isolate(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
 void setMaxThreads(unsigned int threads) { workers().resize(threads); }
 
 std::size_t threadCount() { return workers().count; }

@@ -17,6 +17,10 @@ template <typename Work> void forRanges(std::size_t count, std::size_t grain, co
     else if (count > 0) work(std::size_t{0}, count);
 }
 
+/// Calls `work`, which may use oneTBB itself. While this thread waits in there, it takes on no task from outside, so
+/// the caller may hold a mutex.
+void isolate(const std::function<void()>& work);
+
 /// Sets the number of threads; 0 means one per core. No work may be running.
 void setMaxThreads(unsigned int threads);
 

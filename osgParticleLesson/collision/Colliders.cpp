@@ -6,13 +6,13 @@
 
 namespace osgParticleLesson {
 
-void Colliders::set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld) {
+void Colliders::set(const std::string& name, const std::shared_ptr<const Collidable>& geometry, const osg::Matrixd& toWorld) {
     const osg::Matrixd usable = isUsablePlacement(toWorld) ? toWorld : osg::Matrixd();
     const auto known = _colliders.find(name);
-    _hasChanged = _hasChanged || (known == _colliders.end() ? nullptr : known->second.tree) != tree;
-    if (!tree) _colliders.erase(name);
-    else if (_colliders[name].tree == tree) place(name, toWorld);
-    else _colliders[name] = {std::move(tree), usable, usable, usable};
+    _hasChanged = _hasChanged || (known == _colliders.end() ? nullptr : known->second.geometry) != geometry;
+    if (!geometry) _colliders.erase(name);
+    else if (_colliders[name].geometry == geometry) place(name, toWorld);
+    else _colliders[name] = {geometry, usable, usable, usable, geometry->revision()};
 }
 
 void Colliders::place(const std::string& name, const osg::Matrixd& toWorld) {
@@ -20,6 +20,12 @@ void Colliders::place(const std::string& name, const osg::Matrixd& toWorld) {
     if (found == _colliders.end() || !isUsablePlacement(toWorld)) return;
     _hasChanged = _hasChanged || found->second.next != toWorld;
     found->second.next = toWorld;
+}
+
+bool Colliders::takeChange() {
+    for (auto& [name, collider] : _colliders)
+        if (const std::uint64_t revision = collider.geometry->revision(); std::exchange(collider.revision, revision) != revision) _hasChanged = true;
+    return std::exchange(_hasChanged, false);
 }
 
 void Colliders::setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
@@ -33,14 +39,14 @@ void Colliders::setInputs(const CompiledEffect& compiled, double share, const os
             continue;
         }
         const Collider& collider = found->second;
-        const osg::Matrixd fromMesh = osg::Matrixd::translate(collider.tree->origin());
+        const osg::Matrixd fromMesh = osg::Matrixd::translate(collider.geometry->origin());
         const auto toParticles = [&](const osg::Matrixd& toWorld, const osg::Matrixd& emitter) {
             return fromMesh * toWorld *
                    (use.world ? osg::Matrixd::translate(-inputs.anchor()) : osg::Matrixd::inverse(emitter));
         };
         const osg::Matrixd before = toParticles(collider.atStep, start);
         const osg::Matrixd after = toParticles(between(collider.atTime, collider.next, share), end);
-        inputs.setCollider(use, index, {collider.tree, osg::Matrixd::inverse(after)},
+        inputs.setCollider(use, index, {collider.geometry, osg::Matrixd::inverse(after)},
                            before == after ? osg::Matrixd() : osg::Matrixd::inverse(before) * after);
     }
 }
@@ -64,7 +70,7 @@ Diagnostics Colliders::diagnose(const CompiledEffect& compiled) const {
     for (const ColliderUse& use : compiled.colliders) {
         const auto found = _colliders.find(use.name);
         const std::string flaws =
-            found == _colliders.end() ? "no node has that name, so nothing hits it" : found->second.tree->flaws();
+            found == _colliders.end() ? "no node has that name, so nothing hits it" : found->second.geometry->flaws();
         if (!flaws.empty() && use.name != sceneryName && seen.insert(use.name).second)
             diagnostics.push_back({Diagnostic::Severity::Warning, "collider " + cite(use.name) + ": " + flaws, {}, 0});
     }

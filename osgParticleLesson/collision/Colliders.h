@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collision/TriangleTree.h"
+#include "collision/Collidable.h"
 #include "kernel/Inputs.h"
 
 #include <utility>
@@ -10,16 +10,16 @@ namespace osgParticleLesson {
 /// A simulation's scene colliders by name, with their poses over time.
 class Colliders {
 public:
-    /// Sets the named collider's geometry; a null tree removes the collider. A new tree starts at rest.
-    void set(const std::string& name, std::shared_ptr<const TriangleTree> tree, const osg::Matrixd& toWorld);
+    /// Sets the named collider's geometry; null removes the collider. New geometry starts at rest.
+    void set(const std::string& name, const std::shared_ptr<const Collidable>& geometry, const osg::Matrixd& toWorld);
 
     /// Sets where the collider will be at the end of the next advance.
     void place(const std::string& name, const osg::Matrixd& toWorld);
 
     bool has(const std::string& name) const { return _colliders.count(name) > 0; }
 
-    /// Whether any collider has been added, removed or moved since the last call.
-    bool takeChange() { return std::exchange(_hasChanged, false); }
+    /// Whether any collider has been added, removed, moved or changed since the last call.
+    bool takeChange();
 
     /// Sets the inputs of a step that ends `share` of the way through an advance, while the emitter moves from
     /// `start` to `end`.
@@ -38,10 +38,11 @@ public:
 
 private:
     struct Collider {
-        std::shared_ptr<const TriangleTree> tree;
+        std::shared_ptr<const Collidable> geometry;
         osg::Matrixd next;
         osg::Matrixd atTime;
         osg::Matrixd atStep;
+        std::uint64_t revision;
     };
 
     std::map<std::string, Collider> _colliders;

@@ -1,58 +1,59 @@
 #pragma once
 
-#include "collision/TriangleTree.h"
+#include "collision/SceneryNode.h"
 
-#include <osg/observer_ptr>
+#include <osg/FrameStamp>
 
 #include <map>
-#include <mutex>
+#include <unordered_map>
 
 namespace osgParticleLesson {
 
-/// A subgraph of the host's scene whose drawables may be added, removed and moved. It caches a BVH for each recently
-/// used drawable, so that a change costs little. Any thread may use it while the graph is not being changed.
-class Scenery {
+/// The index of a subgraph of the host's whose drawables may be added, removed and moved, at the finest level of detail
+/// that is loaded. It is lazy: a query reads the nodes that it passes, each at most once a frame, and nothing else is
+/// read. Coordinates are those below the root's own transform. Any thread may query it while the graph is not being
+/// changed, and only one at a time reads the graph.
+class Scenery final : public Collidable {
 public:
-    /// With `ignoresMasks`, nodes whose mask is 0 count too.
-    Scenery(osg::Node& node, bool ignoresMasks) : _node(&node), _ignoresMasks(ignoresMasks) {}
+    /// The one index of that subgraph. With `ignoresMasks`, nodes whose mask is 0 count too.
+    static std::shared_ptr<Scenery> of(osg::Node& root, bool ignoresMasks);
+
+    Scenery(osg::Node& root, bool ignoresMasks);
+    ~Scenery() override;
 
     /// The scenery's root, or null once that has been deleted.
     osg::ref_ptr<osg::Node> node() const;
 
-    /// The drawables within the sphere, at the finest level of detail that is loaded. Their coordinates, and the
-    /// sphere's, are those below the node's own transform.
-    std::vector<TriangleTree::Piece> findPieces(const osg::BoundingSphered& region, unsigned int frameNumber);
+    /// From a new frame on, queries look for changes again. No query may be running.
+    void beginFrame(const osg::FrameStamp& stamp);
+
+    Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const override;
+    std::uint64_t revision() const override;
+
+    /// Appends the clusters of triangles that the probe may touch.
+    void findPieces(const Probe& probe, std::vector<TriangleTree::Piece>& pieces) const;
+
+    /// An immutable tree of at least what is in the region, for the GPU. Regions that are alike share one, and it stays
+    /// the same object while nothing in it changes. Call it from the update traversal.
+    std::shared_ptr<const TriangleTree> patchAround(const osg::BoundingSphered& region);
 
 private:
-    class Gatherer;
+    class Entries;
 
-    struct Known {
-        osg::observer_ptr<const osg::Drawable> drawable;
-        std::size_t version = 0;
+    struct Patch {
+        std::uint64_t frame = 0;
+        std::vector<TriangleTree::Piece> pieces;
         std::shared_ptr<const TriangleTree> tree;
-        unsigned int lastUse = 0;
     };
 
-    const std::shared_ptr<const TriangleTree>& treeOf(const osg::Drawable& drawable, unsigned int frameNumber);
+    Contact sweepNode(SceneryNode& entry, const Probe& outer, double skin, double share) const;
+    void findPiecesOf(SceneryNode& entry, const Probe& outer, const osg::Matrixd& outerToRoot,
+                      std::vector<TriangleTree::Piece>& pieces) const;
 
-    osg::observer_ptr<osg::Node> _node;
-    bool _ignoresMasks;
-    std::mutex _mutex;
-    std::map<const osg::Drawable*, Known> _known;
-    unsigned int _lastSweep = 0;
-};
-
-/// The scenery round some place, as one tree that stays the same object while nothing there changes.
-class SceneryPatch {
-public:
-    /// The tree holds at least what is in the region; see Scenery::findPieces().
-    const std::shared_ptr<const TriangleTree>& update(Scenery& scenery, const osg::BoundingSphered& region,
-                                                      unsigned int frameNumber);
-
-private:
-    osg::BoundingSphered _region;
-    std::vector<TriangleTree::Piece> _pieces;
-    std::shared_ptr<const TriangleTree> _tree;
+    osg::observer_ptr<osg::Node> _root;
+    std::unique_ptr<Entries> _entries;
+    std::tuple<const osg::FrameStamp*, unsigned int, double> _stamp;
+    std::map<osg::Vec4d, Patch> _patches; ///< By their centres and half widths.
 };
 
 } // namespace osgParticleLesson

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernel/Obstacle.h"
+#include "collision/BoxTree.h"
+#include "collision/Collidable.h"
 #include "model/Mesh.h"
 
 #include <functional>
@@ -12,14 +13,8 @@ namespace osgParticleLesson {
 /// The triangles of a collider, in a bounding volume hierarchy (BVH). Embree builds it, but the traversal and the
 /// triangle test are ours, because Embree's own may round differently from one processor to the next. Results do not
 /// depend on the tree's shape.
-class TriangleTree {
+class TriangleTree final : public Collidable {
 public:
-    struct Contact {
-        double share = noContact;
-        osg::Vec3d normal;
-        double depth = 0.0;
-    };
-
     /// The tree of what is below `node`, not counting the node's own transform. It is shared by all who ask, for as
     /// long as that geometry is unchanged.
     static std::shared_ptr<const TriangleTree> of(const osg::Node& node);
@@ -27,8 +22,12 @@ public:
     /// A hash that changes when the drawable's bound changes, or its vertices or indices are replaced or dirtied.
     static std::size_t fingerprintOf(const osg::Drawable& drawable);
 
-    /// The mesh's positions are measured from `origin`.
-    TriangleTree(const Mesh& mesh, const osg::Vec3d& origin);
+    /// The triangles below `node`, not counting its own transform, measured from an `origin` that keeps floats precise.
+    static Mesh gather(const osg::Node& node, osg::Vec3d& origin);
+
+    /// The positions are measured from `origin`.
+    TriangleTree(const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles,
+                 const osg::Vec3d& origin, std::string flaws = {});
 
     /// Another tree, and the matrix from its coordinates to this tree's. The matrix includes neither tree's origin().
     struct Piece {
@@ -47,17 +46,15 @@ public:
     /// which the visitor gets the corners.
     void forEachTriangle(const osg::Matrixd& matrix, const osg::BoundingBoxd& box, const TriangleVisitor& visit) const;
 
-    /// The first contact of the segment from `from` to `from + travel`, with a collision margin of `skin`. `from` is
-    /// measured from origin(). Triangles are two-sided.
-    Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const;
+    Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const override;
 
     /// Flattens the BVH depth first into texels of four words, for gpu/sweep.glsl. A node is two texels, (low corner,
     /// skip link to the texel after its subtree) and (high corner, triangle count), followed by its children or its
     /// triangles. A triangle is one texel per corner, with its number in the fourth word.
     std::vector<std::uint32_t> asTexels() const;
 
-    const osg::Vec3d& origin() const { return _origin; }
-    const std::string& flaws() const { return _flaws; }
+    osg::Vec3d origin() const override { return _origin; }
+    std::string flaws() const override { return _flaws; }
 
 private:
     struct Triangle {
@@ -78,7 +75,6 @@ private:
         std::shared_ptr<const TriangleTree> tree;
         osg::Matrixd toOuter;
         osg::Matrixd toInner;
-        osg::BoundingBoxd box;
     };
 
     struct Built;
@@ -88,10 +84,9 @@ private:
     void appendTexels(std::size_t index, const osg::Matrixd& matrix, std::vector<std::uint32_t>& words) const;
     void visitNode(std::size_t index, const osg::Matrixd& matrix, const osg::BoundingBoxd& box,
                    const TriangleVisitor& visit) const;
-    void addNodes(std::size_t first, std::size_t end);
     static void touchPiece(const Placed& piece, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                            Contact& nearest);
-    void flatten(const Built& built, const Mesh& mesh);
+    void flatten(const Built& built, const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles);
     static void touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                       Contact& nearest, std::uint32_t& number);
 

@@ -1,5 +1,6 @@
 #include "collision/TriangleTree.h"
 
+#include "base/Parallel.h"
 #include "kernel/Kernel.h"
 #include "kernel/Transforms.h"
 
@@ -23,13 +24,13 @@ struct TriangleTree::Built {
     std::uint32_t triangleCount = 0;
 };
 
-TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin(origin), _flaws(mesh.describeFlaws()) {
-    if (mesh.triangles.empty()) return;
+TriangleTree::TriangleTree(const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles, const osg::Vec3d& origin, std::string flaws) : _origin(origin), _flaws(std::move(flaws)) {
+    if (triangles.empty()) return;
     std::vector<RTCBuildPrimitive> primitives;
-    primitives.reserve(mesh.triangles.size());
-    for (const Mesh::Triangle& triangle : mesh.triangles) {
+    primitives.reserve(triangles.size());
+    for (const Mesh::Triangle& triangle : triangles) {
         osg::BoundingBoxf box;
-        for (const std::uint32_t corner : triangle) box.expandBy(mesh.positions[corner]);
+        for (const std::uint32_t corner : triangle) box.expandBy(positions[corner]);
         primitives.push_back({box.xMin(), box.yMin(), box.zMin(), 0, box.xMax(), box.yMax(), box.zMax(),
                               static_cast<unsigned int>(primitives.size())});
     }
@@ -58,7 +59,10 @@ TriangleTree::TriangleTree(const Mesh& mesh, const osg::Vec3d& origin) : _origin
             leaf->triangles[leaf->triangleCount] = first[leaf->triangleCount].primID;
         return leaf;
     };
-    if (const void* root = memory ? rtcBuildBVH(&arguments) : nullptr) flatten(*static_cast<const Built*>(root), mesh);
+    const void* root = nullptr;
+    if (memory) parallel::isolate([&] { root = rtcBuildBVH(&arguments); });
+    _triangles.reserve(triangles.size());
+    if (root) flatten(*static_cast<const Built*>(root), positions, triangles);
     else _flaws = "Embree could not build its hierarchy";
 }
 
@@ -90,21 +94,21 @@ void TriangleTree::appendTexels(std::size_t index, const osg::Matrixd& matrix,
     words[skip] = static_cast<std::uint32_t>(words.size() / 4);
 }
 
-void TriangleTree::flatten(const Built& built, const Mesh& mesh) {
+void TriangleTree::flatten(const Built& built, const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles) {
     const std::size_t own = _nodes.size();
     _nodes.emplace_back();
     osg::BoundingBoxf box;
     auto index = static_cast<std::uint32_t>(_triangles.size());
     for (std::uint32_t each = 0; each < built.triangleCount; ++each) {
-        const Mesh::Triangle& corners = mesh.triangles[built.triangles[each]];
-        _triangles.push_back({{mesh.positions[corners[0]], mesh.positions[corners[1]], mesh.positions[corners[2]]},
+        const Mesh::Triangle& corners = triangles[built.triangles[each]];
+        _triangles.push_back({{positions[corners[0]], positions[corners[1]], positions[corners[2]]},
                               built.triangles[each]});
         for (const osg::Vec3f& corner : _triangles.back().corners) box.expandBy(corner);
     }
     for (const Built* child : built.children) {
         if (!child) continue;
         index = static_cast<std::uint32_t>(_nodes.size());
-        flatten(*child, mesh);
+        flatten(*child, positions, triangles);
         box.expandBy(osg::BoundingBoxf(_nodes[index].low, _nodes[index].high));
     }
     _nodes[own] = {box._min, index, box._max, built.triangleCount};

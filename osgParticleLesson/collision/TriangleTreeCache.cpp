@@ -37,7 +37,9 @@ private:
     const osg::Node* _root;
 };
 
-std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
+} // namespace
+
+Mesh TriangleTree::gather(const osg::Node& node, osg::Vec3d& origin) {
     osg::Matrixd toOwn;
     if (node.asTransform()) node.asTransform()->computeWorldToLocalMatrix(toOwn, nullptr);
     Mesh mesh = gatherMesh(node, toOwn);
@@ -47,12 +49,10 @@ std::shared_ptr<const TriangleTree> buildTree(const osg::Node& node) {
     osg::BoundingBoxd box;
     for (const osg::Vec3f& position : mesh.positions)
         if (position.length2() < 1e30F) box.expandBy(position);
-    const osg::Vec3d origin = box.valid() && box.center().length2() > 1e6 ? box.center() : osg::Vec3d();
+    origin = box.valid() && box.center().length2() > 1e6 ? box.center() : osg::Vec3d();
     if (origin != osg::Vec3d()) mesh = gatherMesh(node, toOwn * osg::Matrixd::translate(-origin));
-    return std::make_shared<const TriangleTree>(mesh, origin);
+    return mesh;
 }
-
-} // namespace
 
 std::size_t TriangleTree::fingerprintOf(const osg::Drawable& drawable) {
     std::size_t hash = 0;
@@ -85,7 +85,11 @@ std::shared_ptr<const TriangleTree> TriangleTree::of(const osg::Node& node) {
     const std::size_t fingerprint = Fingerprint(node).value;
     Known& known = trees[&node];
     std::shared_ptr<const TriangleTree> tree = known.tree.lock();
-    if (!tree || known.fingerprint != fingerprint) tree = buildTree(node);
+    if (!tree || known.fingerprint != fingerprint) {
+        osg::Vec3d origin;
+        const Mesh mesh = gather(node, origin);
+        tree = std::make_shared<const TriangleTree>(mesh.positions, mesh.triangles, origin, mesh.describeFlaws());
+    }
     known = {&node, fingerprint, tree};
     return tree;
 }

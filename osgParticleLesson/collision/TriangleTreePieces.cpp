@@ -1,42 +1,24 @@
 #include "collision/TriangleTree.h"
 #include "kernel/Transforms.h"
 
-#include <algorithm>
-
 namespace osgParticleLesson {
 
 TriangleTree::TriangleTree(const std::vector<Piece>& pieces, const osg::Vec3d& origin) : _origin(origin) {
+    std::vector<osg::BoundingBox> boxes;
     for (const Piece& piece : pieces) {
         if (piece.tree->_nodes.empty()) continue;
         const osg::Matrixd toOuter =
             osg::Matrixd::translate(piece.tree->_origin) * piece.placement * osg::Matrixd::translate(-origin);
         const Node& root = piece.tree->_nodes[0];
-        _pieces.push_back(
-            {piece.tree, toOuter, osg::Matrixd::inverse(toOuter), transformed({root.low, root.high}, toOuter)});
+        _pieces.push_back({piece.tree, toOuter, osg::Matrixd::inverse(toOuter)});
+        boxes.push_back(roundedOut(transformed({root.low, root.high}, toOuter)));
     }
-    if (!_pieces.empty()) addNodes(0, _pieces.size());
-}
-
-/// Adds the nodes for the pieces from `first` up to `end`, splitting them in half along their box's longest side.
-void TriangleTree::addNodes(std::size_t first, std::size_t end) {
-    osg::BoundingBoxd box;
-    for (std::size_t index = first; index < end; ++index) box.expandBy(_pieces[index].box);
-    const osg::Vec3d rounding = osg::Vec3d(1.0, 1.0, 1.0) * (2e-7 * std::max(box._min.length(), box._max.length()));
-    const std::size_t own = _nodes.size();
-    _nodes.push_back(
-        {box._min - rounding, static_cast<std::uint32_t>(first), box._max + rounding, end - first == 1 ? 1U : 0U});
-    if (end - first == 1) return;
-
-    const osg::Vec3d size = box._max - box._min;
-    const auto axis = static_cast<int>(std::max_element(size.ptr(), size.ptr() + 3) - size.ptr());
-    const auto at = [&](std::size_t index) { return _pieces.begin() + static_cast<std::ptrdiff_t>(index); };
-    const std::size_t middle = (first + end) / 2;
-    std::stable_sort(at(first), at(end), [&](const Placed& one, const Placed& other) {
-        return one.box.center()[axis] < other.box.center()[axis];
-    });
-    addNodes(first, middle);
-    _nodes[own].index = static_cast<std::uint32_t>(_nodes.size());
-    addNodes(middle, end);
+    BoxTree tree;
+    tree.fit(boxes);
+    for (const BoxTree::Node& node : tree.nodes()) {
+        const bool isLeaf = node.box != BoxTree::inner;
+        _nodes.push_back({node.low, isLeaf ? node.box : (&node)[1].skip, node.high, isLeaf ? 1U : 0U});
+    }
 }
 
 void TriangleTree::touchPiece(const Placed& piece, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,

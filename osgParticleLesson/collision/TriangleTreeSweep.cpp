@@ -45,36 +45,13 @@ void TriangleTree::touch(const Triangle& triangle, const osg::Vec3d& from, const
 TriangleTree::Contact TriangleTree::sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const {
     Contact nearest;
     if (_nodes.empty() || !(travel.length2() > 0.0)) return nearest;
-    // Segments are short compared with most nodes, so the segment's own bounding box culls nearly all of them.
-    osg::Vec3f low;
-    osg::Vec3f high;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double margin = 2.0 * skin + 2e-7 * (std::abs(from[axis]) + std::abs(travel[axis]));
-        low[axis] = static_cast<float>(from[axis] + std::min(travel[axis], 0.0) - margin);
-        high[axis] = static_cast<float>(from[axis] + std::max(travel[axis], 0.0) + margin);
-    }
-    const auto isCrossed = [&](const Node& node) {
-        double enters = 0.0;
-        double leaves = std::min(nearest.share, 1.0);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (travel[axis] == 0.0) continue;
-            const double first = (node.low[axis] - 2.0 * skin - from[axis]) / travel[axis];
-            const double second = (node.high[axis] + 2.0 * skin - from[axis]) / travel[axis];
-            enters = std::max(enters, std::min(first, second));
-            leaves = std::min(leaves, std::max(first, second));
-        }
-        return enters <= leaves;
-    };
-    const float reach = (high - low).length2();
-
+    const Probe probe(from, travel, 2.0 * skin);
     std::uint32_t number = 0;
     std::array<std::uint32_t, deepest> waiting; // NOLINT(cppcoreguidelines-pro-type-member-init): a stack
     std::size_t waitingCount = 0;
     for (std::uint32_t index = 0;;) {
         const Node& node = _nodes[index];
-        const bool overlaps = node.low.z() <= high.z() && node.high.z() >= low.z() && node.low.x() <= high.x() &&
-                              node.high.x() >= low.x() && node.low.y() <= high.y() && node.high.y() >= low.y();
-        if (overlaps && ((node.high - node.low).length2() > 4.0F * reach || isCrossed(node))) {
+        if (probe.meets(node.low, node.high, nearest.share)) {
             if (node.triangleCount == 0) {
                 waiting[waitingCount++] = node.index;
                 ++index;

@@ -2,7 +2,7 @@
 
 #include "base/AlignedFloats.h"
 #include "base/Counters.h"
-#include "collision/TriangleTree.h"
+#include "collision/Collidable.h"
 
 #include <numeric>
 #include <utility>
@@ -85,11 +85,11 @@ void Interpreter::sweep(const Code::Call& call, const lanes::Segment& segment) c
         const double skin =
             (skinAtOrigin + skinGrowth * std::max({std::abs(from.x()), std::abs(from.y()), std::abs(from.z())})) *
             scale;
-        TriangleTree::Contact contact;
-        if (pose.tree && isMoved)
-            contact = pose.tree->sweep(osg::Matrixd::transform3x3(from, pose.toMesh) + pose.toMesh.getTrans(),
+        Collidable::Contact contact;
+        if (pose.geometry && isMoved)
+            contact = pose.geometry->sweep(osg::Matrixd::transform3x3(from, pose.toMesh) + pose.toMesh.getTrans(),
                                        osg::Matrixd::transform3x3(vector(3), pose.toMesh), skin);
-        else if (pose.tree) contact = pose.tree->sweep(from, vector(3), skin);
+        else if (pose.geometry) contact = pose.geometry->sweep(from, vector(3), skin);
         if (contact.share <= 1.0) {
             contact.normal = osg::Matrixd::transform3x3(pose.toMesh, contact.normal);
             contact.normal.normalize();

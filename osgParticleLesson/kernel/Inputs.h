@@ -10,12 +10,12 @@
 
 namespace osgParticleLesson {
 
-class TriangleTree;
+class Collidable;
 
 /// A scene collider at the end of a step.
 struct ColliderPose {
-    std::shared_ptr<const TriangleTree> tree; ///< Null if it is missing.
-    osg::Matrixd toMesh;                      ///< Takes an Obstacle's points to the tree's coordinates.
+    std::shared_ptr<const Collidable> geometry; ///< Null if it is missing.
+    osg::Matrixd toMesh;                      ///< Takes an Obstacle's points to the geometry's coordinates.
 };
 
 /// The words that kernels read with Op::Input; see the `input` numbering.

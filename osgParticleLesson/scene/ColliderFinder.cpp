@@ -42,10 +42,14 @@ struct PagingSearch : osg::NodeVisitor {
     bool found = false;
 };
 
-osg::BoundingSphered seenFrom(const osg::Matrixd& toWorld, const osg::BoundingSphered& region) {
+void giveScenery(Timeline& timeline, const std::string& name, const std::shared_ptr<Scenery>& scenery,
+                 const osg::Matrixd& toWorld, const ColliderFinder::Region& region) {
+    if (!scenery || !region) return timeline.colliders().set(name, scenery, toWorld);
     const osg::Vec3d scale = toWorld.getScale();
-    return {region.center() * osg::Matrixd::inverse(toWorld),
-            region.radius() / std::min({scale.x(), scale.y(), scale.z()})};
+    timeline.colliders().set(name,
+                             scenery->patchAround({region->center() * osg::Matrixd::inverse(toWorld),
+                                                   region->radius() / std::min({scale.x(), scale.y(), scale.z()})}),
+                             toWorld);
 }
 
 /// Returns the node's local-to-world matrix, including its own transform. It follows the first path that leads up to
@@ -83,7 +87,7 @@ void ColliderFinder::diagnose(Diagnostics& diagnostics) const {
                                0});
 }
 
-void ColliderFinder::placeScenery(const osg::Node* owner, osg::Node& root) {
+void ColliderFinder::placeScenery(const osg::Node* owner, osg::Node& root, const osg::FrameStamp& stamp) {
     _found.scenery = owner ? findScenery(*owner, false) : nullptr;
     if (owner && !(_found.scenery && _found.scenery->node()) && _framesUntilScenerySearch-- == 0) {
         _framesUntilScenerySearch = framesBetweenSearches;
@@ -96,19 +100,21 @@ void ColliderFinder::placeScenery(const osg::Node* owner, osg::Node& root) {
     if (node && !place) place = placeOf(*node, nullptr);
     if (place && isUsablePlacement(*place)) _found.toWorld = *place;
     else _found.scenery.reset();
+    if (_found.scenery) _found.scenery->beginFrame(stamp);
 }
 
-bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::BoundingSphered& region,
-                            unsigned int frameNumber) {
+void ColliderFinder::giveAgain(Timeline& timeline, const Region& region) const {
+    for (const auto& [name, link] : _links)
+        if (link.isGiven && name == sceneryName) giveScenery(timeline, name, _found.scenery, _found.toWorld, region);
+        else if (link.isGiven && link.paged) giveScenery(timeline, name, link.paged, link.toWorld, region);
+}
+
+bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::FrameStamp& stamp, const Region& region) {
     bool gained = false;
     for (const ColliderUse& use : timeline.compiled()->colliders) {
         Link& link = _links[use.name];
         if (use.name == sceneryName) {
-            timeline.colliders().set(
-                use.name,
-                _found.scenery ? link.patch.update(*_found.scenery, seenFrom(_found.toWorld, region), frameNumber)
-                               : nullptr,
-                _found.toWorld);
+            giveScenery(timeline, use.name, _found.scenery, _found.toWorld, region);
             gained = gained || (_found.scenery && !link.isGiven);
             link.isGiven = _found.scenery != nullptr;
             continue;
@@ -123,10 +129,10 @@ bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::Boun
         std::optional<osg::Matrixd> place = node ? placeOf(*node, &root) : std::nullopt;
         if (node && !place && link.isChosen) place = placeOf(*node, nullptr);
         if (!place) link.node = node = nullptr;
-        if (node && !link.isGiven && PagingSearch(*node).found) link.paged = std::make_shared<Scenery>(*node, true);
+        if (node && !link.isGiven && PagingSearch(*node).found) link.paged = Scenery::of(*node, true);
+        if (link.paged) link.paged->beginFrame(stamp);
         if (place && link.paged && isUsablePlacement(*place))
-            timeline.colliders().set(use.name, link.patch.update(*link.paged, seenFrom(*place, region), frameNumber),
-                                     *place);
+            giveScenery(timeline, use.name, link.paged, link.toWorld = *place, region);
         else if (place && link.isGiven) timeline.colliders().place(use.name, *place);
         else
             timeline.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr,

@@ -37,12 +37,17 @@ public:
     };
 
     /// Call once per frame, before update(). `owner` is the node that names the scenery, or null.
-    void placeScenery(const osg::Node* owner, osg::Node& root);
+    void placeScenery(const osg::Node* owner, osg::Node& root, const osg::FrameStamp& stamp);
     const Found& scenery() const { return _found; }
 
+    /// The GPU cannot read a Scenery as it goes, so it is given what is in a sphere of the world. It is empty for the CPU.
+    using Region = std::optional<osg::BoundingSphered>;
+
     /// Call once per frame. Returns whether the timeline got a collider that it lacked.
-    /// Of scenery and paged nodes it takes what is in `region`, which is in the world.
-    bool update(Timeline& timeline, osg::Node& root, const osg::BoundingSphered& region, unsigned int frameNumber);
+    bool update(Timeline& timeline, osg::Node& root, const osg::FrameStamp& stamp, const Region& region);
+
+    /// Gives the timeline its scenery and paged nodes again, for a back end that is about to take over.
+    void giveAgain(Timeline& timeline, const Region& region) const;
 
 private:
     struct Link {
@@ -51,7 +56,7 @@ private:
         bool isGiven = false;  ///< Whether the timeline has its triangles.
         unsigned int framesUntilSearch = 0;
         std::shared_ptr<Scenery> paged{}; ///< Null unless parts of the node come and go.
-        SceneryPatch patch{};
+        osg::Matrixd toWorld{};
     };
 
     const osg::Node& _node;

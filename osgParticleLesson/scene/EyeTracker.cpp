@@ -15,18 +15,28 @@ std::unique_ptr<EyeTracker> EyeTracker::of(const CompiledEffect& compiled) {
 
 void EyeTracker::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,
                            const ColliderFinder::Found& scenery) const {
-    constexpr double highestShelter = 150.0;
+    constexpr double highestShelter = 250.0;
     if (!scenery.scenery || _width == 0.0) return eye.note.scenery.reset();
-    const osg::BoundingSphered region(place * osg::Matrixd::inverse(scenery.toWorld),
-                                      (_width / 2.0 + highestShelter) / scenery.toWorld.getScale().x());
-    const std::shared_ptr<const TriangleTree>& tree = eye.patch.update(*scenery.scenery, region, eye.note.frameNumber);
-    if (eye.note.scenery && tree == eye.mapped && scenery.toWorld == eye.mappedPlace &&
-        (place * eye.note.scenery->fromWorld).length() < HeightMap::fineWidthFor(_width) / 8.0)
-        return;
-    eye.mapped = tree;
+    const bool hasMoved = !eye.note.scenery || scenery.toWorld != eye.mappedPlace ||
+                          (place - eye.mappedFrom).length() >= HeightMap::fineWidthFor(_width) / 8.0;
+    const osg::Matrixd toScenery = osg::Matrixd::inverse(scenery.toWorld);
+    const osg::Vec3d scale = scenery.toWorld.getScale();
+    const auto findPiecesRound = [&](const osg::Vec3d& middle) {
+        const osg::Vec3d up = osg::Vec3d(osg::Z_AXIS) * uprightAt(timeline.conditions().globe.get(), middle) * (highestShelter + _width / 2.0);
+        eye.found.clear();
+        scenery.scenery->findPieces({(middle - up) * toScenery, osg::Matrixd::transform3x3(up * 2.0, toScenery),
+                                     0.75 * _width / std::min({scale.x(), scale.y(), scale.z()})},
+                                    eye.found);
+    };
+    if (!hasMoved) findPiecesRound(eye.mappedFrom);
+    if (!hasMoved && eye.found == eye.mapped) return;
+    findPiecesRound(place);
+    std::swap(eye.mapped, eye.found);
+    eye.mappedFrom = place;
     eye.mappedPlace = scenery.toWorld;
-    eye.note.scenery = std::make_shared<const HeightMap>(*tree, scenery.toWorld, place,
-                                                         uprightAt(timeline.conditions().globe.get(), place), _width);
+    eye.note.scenery =
+        std::make_shared<const HeightMap>(TriangleTree(eye.mapped, place * toScenery), scenery.toWorld, place,
+                                          uprightAt(timeline.conditions().globe.get(), place), _width);
 }
 
 void EyeTracker::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery) {

@@ -23,9 +23,10 @@ private:
         osg::observer_ptr<const osg::Camera> camera;
         double time = 0.0;
         EyeNote note;
-        SceneryPatch patch{};
-        std::shared_ptr<const TriangleTree> mapped{}; ///< What the note's map was made from, and where that was.
-        osg::Matrixd mappedPlace{};
+        std::vector<TriangleTree::Piece> mapped{}; ///< What the note's map was made from.
+        std::vector<TriangleTree::Piece> found{};
+        osg::Vec3d mappedFrom{}; ///< The eye's place then, in the world.
+        osg::Matrixd mappedPlace{}; ///< The scenery's placement then.
     };
 
     void updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,

@@ -50,7 +50,7 @@ std::shared_ptr<Scenery> findScenery(const osg::Node& owner, bool searches) {
     std::shared_ptr<Scenery> scenery = Attachments<Scenery>::all().find(owner);
     if (!searches || (scenery && scenery->node())) return scenery;
     if (const osg::ref_ptr<osg::Node> linked = SceneryLink::of(owner).resolve(owner))
-        Attachments<Scenery>::all().set(owner, scenery = std::make_shared<Scenery>(*linked, false));
+        Attachments<Scenery>::all().set(owner, scenery = Scenery::of(*linked, false));
     return scenery;
 }
 
@@ -58,7 +58,7 @@ void setScenery(osg::Node& node, osg::Node* scenery) {
     const osg::ref_ptr setting = new SceneryLink;
     if (scenery) setting->link = NodeLink(node, *scenery);
     setUserObject(node, sceneryKey, setting);
-    Attachments<Scenery>::all().set(node, scenery ? std::make_shared<Scenery>(*scenery, false) : nullptr);
+    Attachments<Scenery>::all().set(node, scenery ? Scenery::of(*scenery, false) : nullptr);
 }
 
 osg::ref_ptr<osg::Node> getScenery(const osg::Node& node) {

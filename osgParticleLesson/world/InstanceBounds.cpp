@@ -35,7 +35,7 @@ osg::BoundingSphere sphereOf(const InstanceBounds::OfBatch& batch) {
 /// Makes `known` hold the box, with some slack so that it seldom changes. Returns true if it has.
 bool follow(osg::BoundingBox& known, const osg::BoundingBoxd& box) {
     constexpr double slack = 0.03;
-    constexpr double loosest = 1.2;
+    constexpr double loosest = 1.12;
     if (!box.valid() ||
         (known.contains(box._min) && known.contains(box._max) && known.radius2() <= loosest * loosest * box.radius2()))
         return false;

@@ -1,5 +1,6 @@
 #include <osgParticleLesson/Simulation.h>
 
+#include "collision/TriangleTree.h"
 #include "base/FloatMode.h"
 #include "base/Parallel.h"
 #include "cpu/CpuBackend.h"

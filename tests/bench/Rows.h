@@ -22,6 +22,13 @@ void measureHeadline();
 void measureYards();
 void measureFields();
 
+// Growth.cpp
+void measureGrowth();
+void compareWholeYards();
+
+// Sceneries.cpp
+void measureScenery();
+
 // Costs.cpp
 void compareCrowdOfFountains();
 void compareAt100k();

@@ -83,7 +83,16 @@ void Stage::start(double settlingRate) {
     viewer.setReleaseContextAtEndOfFrameHint(false);
     viewer.getCamera()->setInitialDrawCallback(
         new CameraWork([control = _control](osg::State& state) { control->begin(state); }));
-    viewer.getCamera()->setFinalDrawCallback(new CameraWork([control = _control](osg::State&) { control->end(); }));
+    osg::Camera* last = viewer.getCamera();
+    for (int view = 1; view < _workload.views; ++view) {
+        last = new osg::Camera;
+        last->setGraphicsContext(viewer.getCamera()->getGraphicsContext());
+        last->setViewport(viewer.getCamera()->getViewport());
+        last->setRenderOrder(osg::Camera::POST_RENDER, view);
+        const int turns = (view + 1) / 2;
+        viewer.addSlave(last, {}, osg::Matrixd::rotate(osg::DegreesToRadians(view % 2 ? 10.0 : -10.0) * turns, osg::Y_AXIS));
+    }
+    last->setFinalDrawCallback(new CameraWork([control = _control](osg::State&) { control->end(); }));
     currentStage = nullptr;
     const auto frames = static_cast<int>(std::lround(60.0 * _workload.settlingTime));
     if (frames > drawnFrames) {

@@ -62,7 +62,7 @@ int main(int argc, char** argv) try {
     }
     const std::vector<std::pair<std::string, void (*)()>> groups{
         {"headline", measureHeadline}, {"yards", measureYards},
-        {"fields", measureFields},     {"fountains", compareCrowdOfFountains},
+        {"fields", measureFields},     {"growth", measureGrowth}, {"every-particle", compareWholeYards}, {"scenery", measureScenery}, {"fountains", compareCrowdOfFountains},
         {"large-100k", compareAt100k}, {"large-1m", compareAt1m},
         {"sorted", compareSorting},    {"converted", compareConverted},
         {"frames", compareFrames},     {"fused", compareWithFusedLoop},

@@ -38,4 +38,15 @@ struct GlWatch : osg::Drawable::DrawCallback {
     mutable std::uint64_t written = 0;
 };
 
+/// What a query of that kind counts in the view's frame at `time`.
+inline double countInFrame(Offscreen& view, GLenum kind, double time) {
+    osg::GraphicsContext& context = *view.viewer().getCamera()->getGraphicsContext();
+    view.viewer().setReleaseContextAtEndOfFrameHint(false);
+    context.makeCurrent();
+    const GLuint counted = countWithQuery(*context.getState(), kind, [&] { view.viewer().frame(time); });
+    context.releaseContext();
+    view.viewer().setReleaseContextAtEndOfFrameHint(true);
+    return counted;
+}
+
 } // namespace tests

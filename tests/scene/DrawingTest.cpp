@@ -2,6 +2,8 @@
 #include "pictures/Pictures.h"
 #include "support/Meshes.h"
 
+#include <osgParticleLesson/Surroundings.h>
+
 #include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
 #include <osgDB/WriteFile>

@@ -1,4 +1,6 @@
+#include "pictures/GlWatch.h"
 #include "pictures/Hosted.h"
+#include "support/UpdatedScene.h"
 
 #include <array>
 
@@ -10,11 +12,12 @@ ON_BOTH_BACK_ENDS(Budgets);
 const std::string plume = "capacity 1100; sprite square; blend additive; Rate { perSecond 200 }; Lifetime { seconds 5 "
                           "}; SphereShape { radius 1 }; Size { width 0.3 }; Color { color 1 1 1 0.004 }\n";
 
-TEST_P(Budgets, HoldWithinFramesByThinningTheLeastImportantFirstAndGiveBack) {
+TEST_P(Budgets, HoldAtOnceByThinningTheLeastImportantFirstAndChangeNoParticle) {
     const osg::ref_ptr<Effect> effect = parseEmitter(plume, "prewarm 6");
     const osg::ref_ptr root = new osg::Group;
     FlatView view(root);
     std::vector<osg::ref_ptr<ParticleNode>> nodes;
+    std::vector<osg::ref_ptr<GlWatch>> watches;
     for (const double scale : {2.0, 0.5, 0.5, 0.5}) {
         const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::scale(scale, scale, scale));
         place->addChild(nodes.emplace_back(
@@ -24,46 +27,90 @@ TEST_P(Budgets, HoldWithinFramesByThinningTheLeastImportantFirstAndGiveBack) {
     }
     nodes[2]->setPriority(10.0);
     int frame = 0;
-    const auto countsAfter = [&](int frames) {
-        for (const int end = frame + frames; frame < end; ++frame) view.viewer().frame(frame / 60.0);
-        std::vector<double> counts;
-        for (const osg::ref_ptr<ParticleNode>& node : nodes) {
-            node->readBack(*view.viewer().getCamera()->getGraphicsContext());
-            counts.push_back(static_cast<double>(node->getSimulation().getCount()));
-        }
-        return counts;
+    for (; frame < 6; ++frame) view.viewer().frame(frame / 60.0);
+
+    // Sprites that are thinned away are not rasterised, on either back end. Each of the others covers like pixels.
+    const auto pixelsOfEach = [&] {
+        view.viewer().frame(frame++ / 60.0);
+        std::vector<double> pixels;
+        for (const osg::ref_ptr<GlWatch>& watch : watches) pixels.push_back(watch->last);
+        return pixels;
     };
-    countsAfter(3);
+    for (const osg::ref_ptr<ParticleNode>& node : nodes) watches.emplace_back(new GlWatch(GL_SAMPLES_PASSED))->attachTo(*node);
+    const std::vector<double> whole = pixelsOfEach();
+    const auto sharesAre = [&](double ofTheSmall, double tolerance) {
+        const std::vector<double> pixels = pixelsOfEach();
+        for (std::size_t index = 0; index < 4; ++index)
+            EXPECT_NEAR(pixels[index] / whole[index], index == 1 ? ofTheSmall : 1.0, index == 1 ? tolerance : 0.05) << index;
+    };
     setBudget(*root, {3500.0, 0.0});
-    for (const int frames : {12, 40, 120}) {
-        const std::vector<double> counts = countsAfter(frames);
-        EXPECT_THAT(counts, testing::ElementsAre(1000, testing::AllOf(testing::Gt(120), testing::Le(500)), 1000, 1000))
-            << frames;
+    for (int each = 0; each < 3; ++each) sharesAre(0.3, 0.2);
+    for (const osg::ref_ptr<ParticleNode>& node : nodes) {
+        node->readBack(*view.viewer().getCamera()->getGraphicsContext());
+        EXPECT_EQ(node->getSimulation().getCount(), 1000U);
     }
     setBudget(*root, {});
-    EXPECT_THAT(countsAfter(310), testing::Each(1000));
+    sharesAre(1.0, 0.05);
 }
 
-TEST_P(Budgets, OfPixelsHoldWithNoPopping) {
+TEST_P(Budgets, OfPixelsHoldAndKeepTheLight) {
     Hosted host(nodeOf(plume + "Resize { factor 5 }", "prewarm 6"), GetParam());
     const osg::ref_ptr<osg::Image> image = drawToObject(host, GL_RGBA32F_ARB);
-    const auto pixelsAt = [&](int frame) {
-        host.viewer().frame(frame / 60.0);
+    const auto light = [&] {
         double sum = 0.0;
-        for (int index = 0; index < 10000; ++index)
-            sum += reinterpret_cast<const osg::Vec4f*>(image->data())[index].r() / 0.004;
+        for (int index = 0; index < 10000; ++index) sum += reinterpret_cast<const osg::Vec4f*>(image->data())[index].r();
         return sum;
     };
-    const double whole = pixelsAt(0);
-    ASSERT_NEAR(whole, 1000 * 15 * 15, 9000);
+    host.viewer().frame(0.0);
+    ASSERT_NEAR(countInFrame(host, GL_SAMPLES_PASSED, 0.0), 1000 * 15 * 15, 9000);
+    const double whole = light();
     setBudget(*host.root, {0.0, 60000.0});
-    double last = whole;
-    for (int frame = 1; frame < 60; ++frame) {
-        const double now = pixelsAt(frame);
-        EXPECT_LT(std::abs(now - last), 0.15 * whole) << frame;
-        if (frame > 12) EXPECT_THAT(now, testing::AllOf(testing::Gt(40000), testing::Le(60000))) << frame;
-        last = now;
+    for (int frame = 1; frame < 30; ++frame) {
+        const double pixels = countInFrame(host, GL_SAMPLES_PASSED, frame / 60.0);
+
+        // The GPU's particles are measured from a sample, which the first frames lack.
+        if (frame > (GetParam() == Backend::Gpu ? 3 : 0)) EXPECT_THAT(pixels, testing::AllOf(testing::Gt(40000), testing::Le(60000))) << frame;
+        EXPECT_NEAR(light(), whole, 0.05 * whole) << frame;
     }
+}
+
+/// Presets in a perspective view along +Y, from 2 m up.
+class PresetsUnderABudget : public testing::Test, public Offscreen {
+protected:
+    PresetsUnderABudget() : Offscreen(320, 180) {
+        viewer().setSceneData(root);
+        setView({{0, 0, 2}, {0, 100, 10}, osg::Z_AXIS, 36.0, {0.5, 0.63, 0.8, 1.0}});
+    }
+
+    void add(const std::string& preset, const osg::Vec3d& place, double speed) {
+        const osg::ref_ptr<ParticleNode> node = presetNode(preset);
+        node->setPlacementFunction([=](double time) { return osg::Matrixd::translate(place + osg::Vec3d(0, speed * (time - 14.0), 0)); });
+        node->advance(14.0);
+        node->setPaused(true);
+        root->addChild(node);
+    }
+
+    osg::ref_ptr<osg::Group> root = new osg::Group;
+};
+
+TEST_F(PresetsUnderABudget, TakeNoneOfItWhileNoCameraSeesThem) {
+    for (int index = 0; index < 30; ++index) add("smoke", {3.0 * index, index == 0 ? 60.0 : -200.0, 0.0}, 0.0);
+    const osg::ref_ptr<osg::Image> whole = capture(0.0);
+    setBudget(*root, {400.0, 0.0});
+    EXPECT_EQ(largestDifference(*capture(0.0), *whole), 0);
+}
+
+TEST_F(PresetsUnderABudget, KeepWhatIsNearAndCountTheirTracksToo) {
+    setDetail(*root->getOrCreateStateSet(), INFINITY);
+    const osg::ref_ptr<osg::Image> empty = capture(0.0);
+    for (int index = 0; index < 60; ++index) add("wheeldust", {4.0, 30.0 + 30.0 * index, 0.0}, 12.0);
+    for (int index = 0; index < 12; ++index) add("smoke", {-10.0 - 20.0 * index, 60.0 + 200.0 * index, 0.0}, 0.0);
+    const double all = countInFrame(*this, GL_PRIMITIVES_GENERATED, 0.0) / 2.0;
+    const osg::ref_ptr<osg::Image> whole = capture(0.0);
+    const double allowed = std::round(all / 5.0);
+    setBudget(*root, {allowed, 0.0});
+    EXPECT_THAT(countInFrame(*this, GL_PRIMITIVES_GENERATED, 0.0) / 2.0, testing::AllOf(testing::Gt(0.7 * allowed), testing::Le(allowed)));
+    EXPECT_LT(summedDifference(*capture(0.0), *whole), 0.05 * summedDifference(*empty, *whole));
 }
 
 TEST(Quality, ReachesSubEmittersOnceAndSparesSomeCopiesOfASingleParticle) {

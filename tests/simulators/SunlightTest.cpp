@@ -1,4 +1,5 @@
 #include "pictures/Hosted.h"
+#include "support/UpdatedScene.h"
 
 #include <osgParticleLesson/Lights.h>
 
@@ -190,6 +191,55 @@ TEST_P(Sunlit, TheHostGetsTheBrightestLightsAndTheyFallOnItsOwnSurfaces) {
     for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*host.root)) node->getParent(0)->removeChild(node);
     host.viewer().frame(0.3);
     EXPECT_EQ(host.middle(0.4).x(), unlit);
+}
+
+TEST(Lamps, OfTwoExplosionsFromOneNodeAreEachAtItsOwn) {
+    UpdatedScene scene;
+    const osg::ref_ptr<ParticleNode> node = presetNode("explosion");
+    node->setSpawnsOnly(true);
+    scene.add(node);
+    scene.update(0.0);
+    for (const double east : {-1000.0, 1000.0}) node->spawn({{east, 0.0, 0.0}});
+    scene.play(0.3);
+    const std::vector<EffectLight> lights = findLights(*scene.root, {-100, 0, 0}, 8);
+    ASSERT_EQ(lights.size(), 2U);
+    EXPECT_TRUE(isNear(lights[0].position, {-1000, 0, 0}, 10.0));
+    EXPECT_TRUE(isNear(lights[1].position, {1000, 0, 0}, 10.0));
+}
+
+TEST(Lamps, OfAFireFrontGlowAlongItsWholeLength) {
+    const osg::ref_ptr<ParticleNode> front =
+        nodeOf("capacity 2000; space world; Burst { count 2000 }; LineShape { from -1000 0 -12; to 1000 0 -12 }\n"
+               "Lifetime { seconds 9 }; Size { width 2 }; Color { color 1 0.5 0 1 }; Light { power 8000 }");
+    Hosted host(nodeOf(smokeBall(0.5)), Backend::Cpu);
+    host.root->addChild(front);
+    setSun(*host.root, osg::Z_AXIS, {}, {}, 0.0F);
+    std::vector<double> glows;
+    for (const double east : {-900.0, -630.0, -255.0, 0.0, 410.0, 777.0}) {
+        host.mover->replaceChild(host.mover->getChild(0), nodeOf(smokeBall(0.5)));
+        host.moveTo({east, 0, 0});
+        host.lookAt({east, 0, 0});
+        glows.push_back(meanIn(*host.capture(0.0), {40, 30}, {60, 50}).x());
+        EXPECT_NEAR(findLights(*host.root, {east, 0, 0}, 1).at(0).position.x(), east, 30.0);
+    }
+    const auto [dimmest, brightest] = std::minmax_element(glows.begin(), glows.end());
+    EXPECT_GT(*dimmest, 0.02);
+    EXPECT_LT(*brightest, 2.0 * *dimmest);
+}
+
+TEST(Shadows, OfASpawnAreItsOwnHoweverFarOffTheOthersAre) {
+    const auto pictureWith = [](bool hasAnother) {
+        Hosted host(nodeOf(smokeBall(0.5)), Backend::Cpu);
+        setSun(*host.root, osg::X_AXIS);
+        host.node->setSpawnsOnly(true);
+        host.node->spawn({});
+        if (hasAnother) host.node->spawn({{0.0, 2000.0, 2000.0}});
+        host.viewer().frame(0.0);
+        return host.capture(0.1);
+    };
+    const osg::ref_ptr<osg::Image> alone = pictureWith(false);
+    EXPECT_GT(meanIn(*alone, {62, 40}, {72, 60}).y(), 2.0 * meanIn(*alone, {28, 40}, {38, 60}).y());
+    EXPECT_LE(largestDifference(*pictureWith(true), *alone), 2);
 }
 
 /// A host whose effect stands on white ground below osgShadow, with the sun at 45 degrees towards +X, seen from above.

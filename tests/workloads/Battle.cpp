@@ -26,10 +26,12 @@ osg::Matrixd heading(const osg::Vec3d& place, const osg::Vec3d& ahead) {
            osg::Matrixd::rotate(std::atan2(-ahead.x(), ahead.y()), osg::Z_AXIS) * osg::Matrixd::translate(place);
 }
 
-/// The convoy drives north through the middle.
+/// The first convoy drives north through the middle, and any others beside it.
 osg::Matrixd lorryAt(const Terrain& terrain, int lorry, double time) {
-    const double north = 30.0 * (lorry - lorries / 2.0) + 12.0 * (time - battleTime);
-    return heading(terrain.at({0.0, north}), terrain.at({0.0, north + 3.0}) - terrain.at({0.0, north - 3.0}));
+    const int convoy = lorry / lorries;
+    const double east = 100.0 * convoy;
+    const double north = 30.0 * (lorry % lorries - lorries / 2.0) + 12.0 * (time - battleTime);
+    return heading(terrain.at({east, north}), terrain.at({east, north + 3.0}) - terrain.at({east, north - 3.0}));
 }
 
 /// Spawns its node's effect on the terrain at a steady rate.
@@ -52,16 +54,16 @@ struct Shelling : osg::NodeCallback {
 /// Fills a group whose axes are east, north and up.
 class BattleBuilder {
 public:
-    BattleBuilder(osg::Group& site, const Terrain& terrain, bool hasEffects)
-        : _site(site), _terrain(terrain), _hasEffects(hasEffects) {}
+    BattleBuilder(osg::Group& site, const Terrain& terrain, bool hasEffects, int scale)
+        : _site(site), _terrain(terrain), _hasEffects(hasEffects), _scale(scale) {}
 
     void addAll() {
         addConvoy();
         addWrecks();
         addAircraft();
         addMissiles();
-        addShelling("impactearth", 50.0);
-        addShelling("explosion", 2.0);
+        addShelling("impactearth", 50.0 * _scale);
+        addShelling("explosion", 2.0 * _scale);
         _site.addChild(effect("rain"));
     }
 
@@ -92,7 +94,7 @@ private:
     }
 
     void addConvoy() {
-        for (int index = 0; index < lorries; ++index) {
+        for (int index = 0; index < lorries * _scale; ++index) {
             osg::Group& lorry =
                 addMover([terrain = _terrain, index](double time) { return lorryAt(terrain, index, time); });
             for (const double side : {-1.05, 1.05}) place(lorry, {side, -2.6, 0.0}, effect("wheeldust"));
@@ -101,7 +103,7 @@ private:
     }
 
     void addWrecks() {
-        for (int index = 0; index < 60; ++index) {
+        for (int index = 0; index < 60 * _scale; ++index) {
             const osg::ref_ptr wreck = new osg::Group;
             wreck->addChild(effect("fire", [](ParticleNode& node) { node.setParameter("size", 3.0); }));
             wreck->addChild(effect("smoke", [](ParticleNode& node) { node.setParameter("size", 4.0); }));
@@ -111,7 +113,7 @@ private:
 
     /// Each flies level, and is over a square of 10 km when the battle is measured.
     void addAircraft() {
-        for (int index = 0; index < 40; ++index) {
+        for (int index = 0; index < 40 * _scale; ++index) {
             const osg::Vec2d over = _dice.onSquare(10000.0);
             const osg::Vec3d then(over, _dice.between(2500.0, 5000.0));
             const osg::Vec3d velocity = anyDirection(0.0) * 250.0;
@@ -123,7 +125,7 @@ private:
 
     void addMissiles() {
         constexpr double launchTime = battleTime - 10.0;
-        for (int index = 0; index < 20; ++index) {
+        for (int index = 0; index < 20 * _scale; ++index) {
             const osg::Vec3d launcher = _terrain.at(_dice.onSquare(battleWidth));
             const osg::Vec3d velocity = anyDirection(_dice.between(0.2, 0.7)) * 600.0;
             addMover([=](double time) {
@@ -143,6 +145,7 @@ private:
     osg::Group& _site;
     const Terrain& _terrain;
     bool _hasEffects;
+    int _scale;
     Dice _dice;
 };
 
@@ -161,7 +164,7 @@ PreferredView battleViewAt(BattleView view, const Terrain& terrain, double time)
 
 } // namespace
 
-Workload makeBattle(BattleView view, bool hasEffects) {
+Workload makeBattle(BattleView view, bool hasEffects, int scale) {
     const osg::ref_ptr globe = new osg::CoordinateSystemNode;
     globe->setEllipsoidModel(new osg::EllipsoidModel);
     osg::Matrixd toWorld;
@@ -175,7 +178,7 @@ Workload makeBattle(BattleView view, bool hasEffects) {
     site->addChild(terrain.geometry());
     setScenery(*globe, terrain.geometry());
     setWind(*globe, {0.5, -5.0, 0.0}); // Nearly along the road, so that the convoy drives in its own dust.
-    BattleBuilder(*site, terrain, hasEffects).addAll();
+    BattleBuilder(*site, terrain, hasEffects, scale).addAll();
 
     const auto viewAt = [=](double time) {
         PreferredView seen = battleViewAt(view, terrain, time);

@@ -10,6 +10,7 @@ using osgParticleLesson::PreferredView;
 Workload makeYard(const CopyMaker& make, const Crowd& crowd) {
     Workload yard;
     yard.settlingTime = crowd.settlingTime;
+    if (crowd.sunHeight > 0.0) yard.root->addChild(makeSun(crowd.sunHeight));
     const double scale = crowd.yardScale;
     const int columns = static_cast<int>(std::lround(std::sqrt(1.6 * crowd.copies))); // 1,000 are 40 by 25.
     const int rows = (crowd.copies + columns - 1) / columns;
@@ -29,7 +30,7 @@ Workload makeField(const CopyMaker& make, const Crowd& crowd) {
     constexpr double width = 3000.0;
     constexpr double secondsPerRadian = 4.0;
     Workload field{new osg::Group, 1920, 1080, {}, crowd.settlingTime};
-    field.root->addChild(makeSun());
+    field.root->addChild(crowd.sunHeight > 0.0 ? makeSun(crowd.sunHeight) : makeSun());
     field.root->addChild(Terrain(1, width, [](double, double) { return 0.0; }).geometry());
     Dice dice;
     for (int copy = 0; copy < crowd.copies; ++copy) {

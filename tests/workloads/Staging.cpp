@@ -36,8 +36,8 @@ osg::ref_ptr<osg::MatrixTransform> makeCircler(const osg::Vec3d& center, double 
     });
 }
 
-osg::ref_ptr<osg::Node> makeSun() {
-    const float elevation = osg::DegreesToRadians(20.0F);
+osg::ref_ptr<osg::Node> makeSun(double height) {
+    const float elevation = osg::DegreesToRadians(static_cast<float>(height));
     const float level = std::cos(elevation) * std::sqrt(0.5F);
     const osg::ref_ptr sun = new osg::LightSource;
     sun->getLight()->setPosition({-level, -level, std::sin(elevation), 0.0F});

@@ -31,8 +31,8 @@ osg::ref_ptr<osg::MatrixTransform> makeMover(std::function<osg::Matrixd(double t
 /// Drives anticlockwise round a circle, with +Y ahead. `phase` is its angle at time 0, in radians.
 osg::ref_ptr<osg::MatrixTransform> makeCircler(const osg::Vec3d& center, double radius, double speed, double phase);
 
-/// Light 0, as a sun 20 degrees above the horizon in the south-west.
-osg::ref_ptr<osg::Node> makeSun();
+/// Light 0, as a sun that many degrees above the horizon in the south-west.
+osg::ref_ptr<osg::Node> makeSun(double height = 20.0);
 
 /// A square of lit ground round the origin, of two triangles for each cell.
 class Terrain {

@@ -14,6 +14,7 @@ struct Workload {
     int height = 480; ///< Pixels.
     std::function<osgParticleLesson::PreferredView(double time)> viewAt;
     double settlingTime = 3.0; ///< The simulation time from which it is measured.
+    int views = 1;             ///< Any beyond the first are slave cameras, turned aside by 10 degrees each.
 };
 
 /// Makes one copy of an effect. With empty groups, a workload is the same scene without particles.
@@ -32,6 +33,7 @@ struct Crowd {
     double speed = 0.0;        ///< Metres a second, in the field.
     double yardScale = 1.0;    ///< Multiplies every length of the yard.
     double fieldHeight = 0.0;  ///< Metres above the field.
+    double sunHeight = 0.0;    ///< Degrees. With 0, the yard has the viewer's headlight and the field its usual sun.
 };
 
 /// Every preset that goes on until it is stopped, with a crowd that suits it.
@@ -47,6 +49,21 @@ Workload makeField(const CopyMaker& make, const Crowd& crowd);
 enum class BattleView { Cockpit, Tower, Driver };
 
 /// A convoy, wrecks, aircraft, missiles, impacts and rain, over rolling terrain on a globe.
-Workload makeBattle(BattleView view, bool hasEffects = true);
+/// `scale` multiplies the number of each, but for the rain, on the same ground.
+Workload makeBattle(BattleView view, bool hasEffects = true, int scale = 1);
+
+/// What the guns of a town fire at.
+enum class TownFire { None, AtLevelFloor, AtScenery, Idle };
+
+/// Houses 30 m apart, each a geometry of its own below a transform, all in one group. 100 guns among the middle 10,000
+/// each fire ten rounds of `tracer` a second. The houses are not drawn.
+Workload makeTown(int houses, TownFire fire);
+
+/// A cockpit 60 m up at 250 m/s in `rain`, over two million triangles in `tiles` by `tiles` geometries. The ground is
+/// not drawn.
+Workload makeRainFlight(int tiles, bool hasScenery);
+
+/// The town's guns over 256 paged tiles of 8,192 triangles, of which one is replaced in every frame.
+Workload makePagedGround(TownFire fire);
 
 } // namespace workloads

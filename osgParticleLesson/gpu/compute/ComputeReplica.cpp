@@ -130,7 +130,7 @@ void ComputeReplica::restart(const osg::GLExtensions& api) const {
 void ComputeReplica::bindTrees(Scope& scope, SharedObjects& shared, const Inputs& inputs) {
     _trees.resize(_compiled->colliders.size());
     for (unsigned int index = 0; index < _trees.size(); ++index) {
-        const std::shared_ptr<const TriangleTree>& tree = inputs.collider(index).tree;
+        const auto tree = std::dynamic_pointer_cast<const TriangleTree>(inputs.collider(index).geometry);
         if (tree) scope.borrowUnit(index);
         _trees[index] = tree ? shared.tree(scope.api, tree) : nullptr;
         if (tree) glBindTexture(gl::textureBuffer, _trees[index]->texture);

@@ -22,7 +22,7 @@ void StepWords::addTrees(const Inputs& inputs) {
     _words[stepWord::Trees] = nextExtra();
     for (std::size_t index = 0; index < _compiled.colliders.size(); ++index) {
         const ColliderPose& pose = inputs.collider(index);
-        addFloats((pose.tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr(), 16);
+        addFloats((pose.geometry ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr(), 16);
     }
 }
 

@@ -78,10 +78,11 @@ void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inpu
     for (unsigned int index = 0; index < _trees.size(); ++index) {
         const ColliderPose& pose = inputs.collider(_plan->trees[index]);
         scope.bind(stepUnit::FirstTree + index, _stop[0]); // A placeholder, in case the collider is missing.
-        _trees[index] = pose.tree ? shared.tree(api, pose.tree) : nullptr;
-        if (pose.tree) scope.bind(stepUnit::FirstTree + index, *_trees[index]);
+        const auto tree = std::dynamic_pointer_cast<const TriangleTree>(pose.geometry);
+        _trees[index] = tree ? shared.tree(api, tree) : nullptr;
+        if (tree) scope.bind(stepUnit::FirstTree + index, *_trees[index]);
         api.glUniformMatrix4fv(location("toMesh" + std::to_string(index)), 1, GL_FALSE,
-                               (pose.tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr());
+                               (tree ? osg::Matrixf(pose.toMesh) : osg::Matrixf::scale(0, 0, 0)).ptr());
     }
     for (const auto& [name, value] :
          std::initializer_list<std::pair<const char*, int>>{{"kept", static_cast<int>(pass.kept)},
