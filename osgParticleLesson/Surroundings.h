@@ -120,8 +120,9 @@ OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Textur
 /// The depth texture that was set on this state set, or null.
 OSGPARTICLELESSON_EXPORT const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet);
 
-/// Scales the detail that views draw. At 1, the default, a view leaves out only what its pixels could hardly show. 2 draws
-/// what twice the resolution would need, and infinity draws every particle. A value that is not above 0 is ignored.
+/// Scales the detail that views draw. At 1, the default, a view leaves out only what its pixels could hardly show. 2
+/// draws what twice the resolution would need, and infinity draws every particle. A value that is not above 0 is
+/// ignored.
 OSGPARTICLELESSON_EXPORT void setDetail(osg::StateSet& stateSet, double detail);
 /// The detail that was set on this state set, if any.
 OSGPARTICLELESSON_EXPORT std::optional<double> getDetail(const osg::StateSet& stateSet);

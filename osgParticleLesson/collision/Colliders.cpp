@@ -6,7 +6,8 @@
 
 namespace osgParticleLesson {
 
-void Colliders::set(const std::string& name, const std::shared_ptr<const Collidable>& geometry, const osg::Matrixd& toWorld) {
+void Colliders::set(const std::string& name, const std::shared_ptr<const Collidable>& geometry,
+                    const osg::Matrixd& toWorld) {
     const osg::Matrixd usable = isUsablePlacement(toWorld) ? toWorld : osg::Matrixd();
     const auto known = _colliders.find(name);
     _hasChanged = _hasChanged || (known == _colliders.end() ? nullptr : known->second.geometry) != geometry;
@@ -24,7 +25,9 @@ void Colliders::place(const std::string& name, const osg::Matrixd& toWorld) {
 
 bool Colliders::takeChange() {
     for (auto& [name, collider] : _colliders)
-        if (const std::uint64_t revision = collider.geometry->revision(); std::exchange(collider.revision, revision) != revision) _hasChanged = true;
+        if (const std::uint64_t revision = collider.geometry->revision();
+            std::exchange(collider.revision, revision) != revision)
+            _hasChanged = true;
     return std::exchange(_hasChanged, false);
 }
 

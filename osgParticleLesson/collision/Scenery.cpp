@@ -8,9 +8,7 @@ namespace {
 /// An entry that no query has passed for this many frames is dropped.
 constexpr std::uint64_t framesKept = 600;
 
-template <bool ignoresMasks> struct SharedIndex {
-    std::weak_ptr<Scenery> scenery;
-};
+template <bool ignoresMasks> struct SharedIndex { std::weak_ptr<Scenery> scenery; };
 
 template <typename Shared> std::shared_ptr<Scenery> findOrMake(osg::Node& root, bool ignoresMasks) {
     const std::shared_ptr<Shared> known = Attachments<Shared>::all().find(root);
@@ -63,7 +61,8 @@ public:
         const std::size_t before = _byNode.size() + _replaced.size();
         _replaced.clear();
         for (auto each = _byNode.begin(); each != _byNode.end();)
-            each = frame - each->second.lastUse() < framesKept && each->second.entry->hasNode() ? std::next(each) : _byNode.erase(each);
+            each = frame - each->second.lastUse() < framesKept && each->second.entry->hasNode() ? std::next(each)
+                                                                                                : _byNode.erase(each);
         if (_byNode.size() == before) return;
         _root.forgetLinks();
         for (auto& [node, known] : _byNode) known.entry->forgetLinks();
@@ -177,7 +176,9 @@ void Scenery::findPiecesOf(SceneryNode& entry, const Probe& outer, const osg::Ma
     const osg::Matrixd toRoot = placement ? placement->toOuter * outerToRoot : outerToRoot;
     if (LazyMesh* const mesh = _entries->meshOf(entry, probe, 1.0))
         mesh->visit({probe.from - mesh->origin(), probe.travel, probe.margin}, 1.0,
-                    [&](const std::shared_ptr<const TriangleTree>& tree) { pieces.push_back({tree, toRoot}); });
+                    [&](const std::shared_ptr<const TriangleTree>& tree) {
+                        pieces.push_back({tree, toRoot});
+                    });
     entry.children().visit(probe, 1.0, [&](std::uint32_t number) {
         if (SceneryNode* const child = _entries->childOf(entry, number)) findPiecesOf(*child, probe, toRoot, pieces);
     });

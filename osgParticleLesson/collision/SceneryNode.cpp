@@ -144,12 +144,15 @@ bool SceneryNode::read(Reader& reader) {
     _node.lock(node);
     const bool isRootTransform = _isRoot && node && node->asTransform();
     bool counts = node && (node->getNodeMask() != 0 || reader.ignoresMasks() || isRootTransform) &&
-                  (isRootTransform || !node->asCamera()) && node->libraryName() != std::string_view("osgParticleLesson");
+                  (isRootTransform || !node->asCamera()) &&
+                  node->libraryName() != std::string_view("osgParticleLesson");
     bool hasChanged = counts && !_isRoot && node->asTransform() && readPlacement(*node->asTransform(), counts);
     hasChanged = readDrawable(counts ? node->asDrawable() : nullptr) || hasChanged;
 
     if (osg::Group* const group = counts ? asPlainGroup(*node) : nullptr; group || !counts || node->asDrawable()) {
-        const auto childAt = [&](std::size_t index) -> osg::Node& { return *group->getChild(static_cast<unsigned int>(index)); };
+        const auto childAt = [&](std::size_t index) -> osg::Node& {
+            return *group->getChild(static_cast<unsigned int>(index));
+        };
         return readChildren(group ? group->getNumChildren() : 0, childAt, reader) || hasChanged;
     }
 

@@ -86,7 +86,8 @@ private:
                    const TriangleVisitor& visit) const;
     static void touchPiece(const Placed& piece, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                            Contact& nearest);
-    void flatten(const Built& built, const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles);
+    void flatten(const Built& built, const std::vector<osg::Vec3f>& positions,
+                 const std::vector<Mesh::Triangle>& triangles);
     static void touch(const Triangle& triangle, const osg::Vec3d& from, const osg::Vec3d& travel, double skin,
                       Contact& nearest, std::uint32_t& number);
 

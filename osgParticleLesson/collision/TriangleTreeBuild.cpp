@@ -24,7 +24,9 @@ struct TriangleTree::Built {
     std::uint32_t triangleCount = 0;
 };
 
-TriangleTree::TriangleTree(const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles, const osg::Vec3d& origin, std::string flaws) : _origin(origin), _flaws(std::move(flaws)) {
+TriangleTree::TriangleTree(const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles,
+                           const osg::Vec3d& origin, std::string flaws)
+    : _origin(origin), _flaws(std::move(flaws)) {
     if (triangles.empty()) return;
     std::vector<RTCBuildPrimitive> primitives;
     primitives.reserve(triangles.size());
@@ -94,15 +96,16 @@ void TriangleTree::appendTexels(std::size_t index, const osg::Matrixd& matrix,
     words[skip] = static_cast<std::uint32_t>(words.size() / 4);
 }
 
-void TriangleTree::flatten(const Built& built, const std::vector<osg::Vec3f>& positions, const std::vector<Mesh::Triangle>& triangles) {
+void TriangleTree::flatten(const Built& built, const std::vector<osg::Vec3f>& positions,
+                           const std::vector<Mesh::Triangle>& triangles) {
     const std::size_t own = _nodes.size();
     _nodes.emplace_back();
     osg::BoundingBoxf box;
     auto index = static_cast<std::uint32_t>(_triangles.size());
     for (std::uint32_t each = 0; each < built.triangleCount; ++each) {
         const Mesh::Triangle& corners = triangles[built.triangles[each]];
-        _triangles.push_back({{positions[corners[0]], positions[corners[1]], positions[corners[2]]},
-                              built.triangles[each]});
+        _triangles.push_back(
+            {{positions[corners[0]], positions[corners[1]], positions[corners[2]]}, built.triangles[each]});
         for (const osg::Vec3f& corner : _triangles.back().corners) box.expandBy(corner);
     }
     for (const Built* child : built.children) {

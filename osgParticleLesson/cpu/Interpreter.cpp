@@ -88,7 +88,7 @@ void Interpreter::sweep(const Code::Call& call, const lanes::Segment& segment) c
         Collidable::Contact contact;
         if (pose.geometry && isMoved)
             contact = pose.geometry->sweep(osg::Matrixd::transform3x3(from, pose.toMesh) + pose.toMesh.getTrans(),
-                                       osg::Matrixd::transform3x3(vector(3), pose.toMesh), skin);
+                                           osg::Matrixd::transform3x3(vector(3), pose.toMesh), skin);
         else if (pose.geometry) contact = pose.geometry->sweep(from, vector(3), skin);
         if (contact.share <= 1.0) {
             contact.normal = osg::Matrixd::transform3x3(pose.toMesh, contact.normal);

@@ -37,9 +37,9 @@ void boundBlocks(const Segment& segment, const lanes::Extent& extent, const osg:
     const osg::Vec3f half = (osg::Vec3f(extent.high[0], extent.high[1], extent.high[2]) - low) * 0.5F;
     const osg::Vec3f center = anchor + (low + half);
     constexpr float rounding = 1e-7F;
-    const osg::BoundingSpheref sphere =
-        extent.finite ? osg::BoundingSpheref(center, half.length() + rounding * center.length())
-                      : osg::BoundingSpheref({}, lanes::farthest);
+    const osg::BoundingSpheref sphere = extent.finite
+                                            ? osg::BoundingSpheref(center, half.length() + rounding * center.length())
+                                            : osg::BoundingSpheref({}, lanes::farthest);
     const Span blocks(const_cast<Block*>(segment.blocks), segment.blockCount);
     if (segment.skipped > 0) blocks[0].include(sphere);
     for (Block& block : blocks.slice(segment.skipped > 0 ? 1 : 0, blocks.size())) block.sphere = sphere;

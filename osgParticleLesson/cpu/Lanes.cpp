@@ -216,11 +216,12 @@ template <typename Move> HWY_INLINE void forEachCompression(std::uint32_t lanes,
 /// Copies the selected lanes of some columns of a block to `target(n)`, which may be overrun by a block's lanes.
 template <typename Target>
 HWY_INLINE void copySelected(const Block& block, Span<const int> columns, const Target& target) {
-    forEachCompression(static_cast<std::uint16_t>(~block.dead), [&](std::size_t lane, std::size_t kept, const auto& order) HWY_ATTR {
-        for (std::size_t index = 0; index < columns.size(); ++index)
-            hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), block.column(columns[index]) + lane), order), Floats(),
-                       target(index) + kept);
-    });
+    forEachCompression(
+        static_cast<std::uint16_t>(~block.dead), [&](std::size_t lane, std::size_t kept, const auto& order) HWY_ATTR {
+            for (std::size_t index = 0; index < columns.size(); ++index)
+                hn::StoreU(hn::TableLookupLanes(hn::Load(Floats(), block.column(columns[index]) + lane), order),
+                           Floats(), target(index) + kept);
+        });
 }
 
 /// Calls `copy(inBlock, inArray)` for each column of each block, with their first lanes in the segment. It copies one
@@ -237,7 +238,9 @@ HWY_INLINE void copyColumns(Span<const Segment> segments, const std::vector<int>
             const std::size_t count = block.count - skipped;
             float* const own = block.columns + skipped;
             if (selectedTo && block.dead != 0)
-                copySelected(block, columns, [&](std::size_t index) { return selectedTo + std::size_t{arrayStride} * first[index] + lane; });
+                copySelected(block, columns, [&](std::size_t index) {
+                    return selectedTo + std::size_t{arrayStride} * first[index] + lane;
+                });
             else if (packing == Packing::Blocks || count == blockLanes)
                 for (const int* column = first; column != end; ++column)
                     copy(own + std::size_t{blockLanes} * *column, std::size_t{arrayStride} * *column + lane,
@@ -261,9 +264,11 @@ template <bool whole> HWY_INLINE void copyLanes(const float* from, float* to) {
 }
 
 void gatherColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing, float* arrays) {
-    copyColumns(segments, columns, packing, [arrays](const float* inBlock, std::size_t inArrays, auto whole) HWY_ATTR {
-        copyLanes<whole>(inBlock, arrays + inArrays);
-    }, arrays);
+    copyColumns(
+        segments, columns, packing,
+        [arrays](const float* inBlock, std::size_t inArrays, auto whole)
+            HWY_ATTR { copyLanes<whole>(inBlock, arrays + inArrays); },
+        arrays);
 }
 
 void scatterColumns(Span<const Segment> segments, const std::vector<int>& columns, Packing packing,
@@ -288,9 +293,10 @@ std::uint32_t findRanksBelow(const Block& block, std::uint32_t offset, std::uint
     std::uint32_t found = 0;
     for (std::size_t lane = 0; lane < blockLanes; lane += hn::Lanes(ints)) {
         const auto ids = hn::BitCast(ints, hn::Load(Floats(), block.column(attribute::IdLow) + lane));
-        const auto ranks = hn::And(hn::Add(hn::Mul(hn::And(ids, hn::Set(ints, rankCount - 1)), hn::Set(ints, rankStride)),
-                                           hn::Set(ints, static_cast<int>(offset))),
-                                   hn::Set(ints, rankCount - 1));
+        const auto ranks =
+            hn::And(hn::Add(hn::Mul(hn::And(ids, hn::Set(ints, rankCount - 1)), hn::Set(ints, rankStride)),
+                            hn::Set(ints, static_cast<int>(offset))),
+                    hn::Set(ints, rankCount - 1));
         std::array<std::uint8_t, 8> bytes{};
         hn::StoreMaskBits(ints, hn::Lt(ranks, hn::Set(ints, static_cast<int>(limit))), bytes.data());
         found |= (bytes[0] | bytes[1] << 8U) << lane;
@@ -478,10 +484,12 @@ void interleaveAllBlocks(Span<const Block> blocks, const std::vector<int>& colum
                 for (std::size_t part = 0; part < from.size(); ++part)
                     from[part] = block.dead != 0 ? &staged[part * stagedLanes] : block.column(own[part]);
                 if (block.dead != 0)
-                    copySelected(block, {own.data(), own.size()}, [&](std::size_t part) { return &staged[part * stagedLanes]; });
+                    copySelected(block, {own.data(), own.size()},
+                                 [&](std::size_t part) { return &staged[part * stagedLanes]; });
                 for (std::size_t lane = 0; word == 0 && lane < blockLanes; lane += hn::Lanes(Floats()))
-                    hn::StoreU(asFloats(hn::Or(hn::And(bits(hn::LoadU(Floats(), from[0] + lane)), hn::Set(Uints(), rankCount - 1)),
-                                               hn::Set(Uints(), tag.instance * rankCount))),
+                    hn::StoreU(asFloats(hn::Or(
+                                   hn::And(bits(hn::LoadU(Floats(), from[0] + lane)), hn::Set(Uints(), rankCount - 1)),
+                                   hn::Set(Uints(), tag.instance * rankCount))),
                                Floats(), &staged[lane]);
                 interleavePlane(word == 0 ? staged.data() : from[0], from[1], from[2], from[3], block.count,
                                 target + word * planeStride + 4 * written);

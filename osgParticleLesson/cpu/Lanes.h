@@ -112,7 +112,8 @@ Extent runLinearMotion(const Segment& segment, const Code::LinearMotion& motion,
 void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
                 std::size_t planeStride);
 
-/// The first word of a particle of an array: `instance` times `rankCount`, plus its *serial*, which is its id modulo that.
+/// The first word of a particle of an array: `instance` times `rankCount`, plus its *serial*, which is its id modulo
+/// that.
 struct Tag {
     std::uint32_t instance = 0;
     bool hasSerial = false; ///< If not, any number stands in for it, and the ids are not read.

@@ -9,7 +9,8 @@ namespace {
 
 float largestScaleOf(const osg::Matrixd& matrix) {
     double most = 0.0;
-    for (int row = 0; row < 3; ++row) most = std::max(most, osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)).length2());
+    for (int row = 0; row < 3; ++row)
+        most = std::max(most, osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)).length2());
     return static_cast<float>(std::sqrt(most));
 }
 
@@ -22,7 +23,8 @@ std::uint32_t allLanesOf(const Block& block) { return (1U << block.count) - 1U; 
 
 std::uint32_t lanesDrawnAt(const Block& block, const Detail& detail, float drawnShare) {
     if (drawnShare >= 1.0F) return allLanesOf(block);
-    return lanes::ranksBelow(block, detail.rankOffset, static_cast<std::uint32_t>(drawnShare * lanes::rankCount + 0.5F));
+    return lanes::ranksBelow(block, detail.rankOffset,
+                             static_cast<std::uint32_t>(drawnShare * lanes::rankCount + 0.5F));
 }
 
 /// Appends blocks to a selection.
@@ -54,7 +56,8 @@ public:
     Pieces(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Vantage::Seen& whole)
         : _vantage(vantage), _margin(frame.extents[emitter].margin * vantage.scale), _whole(whole), _seen(whole),
           _hasPieces(frame.compiled->emitters[emitter].hasPieces),
-          toView(frame.compiled->emitters[emitter].world ? frame.worldToLocal * vantage.nodeToView : vantage.nodeToView),
+          toView(frame.compiled->emitters[emitter].world ? frame.worldToLocal * vantage.nodeToView
+                                                         : vantage.nodeToView),
           scale(largestScaleOf(toView)) {}
 
     /// Goes to the block's piece, and returns whether that is another one.
@@ -62,7 +65,9 @@ public:
         if (!_hasPieces || std::exchange(_sphere, block.sphere) == block.sphere) return false;
 
         // Births that a frame shows ahead of their step have none.
-        _seen = _sphere.valid() ? _vantage.see(osg::Vec3d(_sphere.center()) * toView, _sphere.radius() * scale + _margin) : _whole;
+        _seen = _sphere.valid()
+                    ? _vantage.see(osg::Vec3d(_sphere.center()) * toView, _sphere.radius() * scale + _margin)
+                    : _whole;
         return true;
     }
 
@@ -110,7 +115,8 @@ Frustum::Frustum(const osg::Matrixd& projection) : count(4) {
     const auto column = [&](int index) {
         return osg::Vec4d(projection(0, index), projection(1, index), projection(2, index), projection(3, index));
     };
-    for (int side = 0; side < 4; ++side) planes.at(side) = normalized(column(3) + column(side % 2) * (side < 2 ? 1.0 : -1.0));
+    for (int side = 0; side < 4; ++side)
+        planes.at(side) = normalized(column(3) + column(side % 2) * (side < 2 ? 1.0 : -1.0));
 }
 
 Frustum Frustum::extrudedTowards(const osg::Vec3d& sun) const {
@@ -123,37 +129,44 @@ Frustum Frustum::extrudedTowards(const osg::Vec3d& sun) const {
 
         // An edge of the frustum's silhouette sweeps out a plane along the light.
         if ((own * towards >= 0.0F) != (next * towards >= 0.0F))
-            extruded.planes.at(extruded.count++) = normalized(own * std::abs(next * towards) + next * std::abs(own * towards));
+            extruded.planes.at(extruded.count++) =
+                normalized(own * std::abs(next * towards) + next * std::abs(own * towards));
     }
     return extruded;
 }
 
 Vantage::Vantage(const osg::Matrixd& toView, const Frustum& sides, bool inPerspective, float pixels)
-    : nodeToView(toView), frustum(sides), isPerspective(inPerspective), pixelsPerUnit(pixels), scale(largestScaleOf(toView)) {}
+    : nodeToView(toView), frustum(sides), isPerspective(inPerspective), pixelsPerUnit(pixels),
+      scale(largestScaleOf(toView)) {}
 
-Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, Block* storage) {
+Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail,
+                          Block* storage) {
     const Particles all = frame.particlesOf(emitter);
     const osg::BoundingSphere& sphere = frame.extents[emitter].sphere;
     const Vantage::Seen whole = sphere.valid() ? vantage.see(sphere) : Vantage::Seen{0.0F, 0.0F, 1.0F};
     if (all.count == 0 || whole.isOutside()) return {};
     const auto drawnShareAt = [&](float distance) { return Detail::drawnShare(detail.shareAt(distance * distance)); };
     const bool hasPieces = frame.compiled->emitters[emitter].hasPieces;
-    if ((whole.isInside() || !hasPieces) && drawnShareAt(hasPieces ? vantage.farthestOf(whole) : vantage.nearestOf(whole)) >= 1.0F)
+    if ((whole.isInside() || !hasPieces) &&
+        drawnShareAt(hasPieces ? vantage.farthestOf(whole) : vantage.nearestOf(whole)) >= 1.0F)
         return all;
 
     Pieces pieces(frame, emitter, vantage, whole);
     Selector selector(storage);
     float share = drawnShareAt(vantage.nearestOf(whole));
     for (const Block& block : all.blocks) {
-        if (pieces.enter(block)) share = pieces.seen().isOutside() ? 0.0F : drawnShareAt(vantage.nearestOf(pieces.seen()));
+        if (pieces.enter(block))
+            share = pieces.seen().isOutside() ? 0.0F : drawnShareAt(vantage.nearestOf(pieces.seen()));
         if (share * lanes::rankCount < 0.5F) continue;
-        if (share < 1.0F && all.blocks.end() - &block > blocksAhead) prefetchLines((&block)[blocksAhead].column(attribute::IdLow));
+        if (share < 1.0F && all.blocks.end() - &block > blocksAhead)
+            prefetchLines((&block)[blocksAhead].column(attribute::IdLow));
         selector.take(block, lanesDrawnAt(block, detail, share));
     }
     return selector.particles();
 }
 
-Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, float linkPixels, Block* storage) {
+Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail,
+                       float linkPixels, Block* storage) {
     const Particles all = frame.particlesOf(emitter);
     const osg::BoundingSphere& sphere = frame.extents[emitter].sphere;
     if (!sphere.valid() || all.count < 2 * blockLanes) return all;
@@ -179,7 +192,8 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
                               (&block)[blocksAhead].column(isInWorld ? attribute::Anchor + axis : attribute::IdLow));
             const auto [first, last, squaredLinks] = Stretch(block, isInWorld);
             const double length = std::sqrt((block.count - 1.0) * squaredLinks);
-            const double distance = vantage.isPerspective ? std::max((first * pieces.toView).length() - length * pieces.scale, 1e-9) : 1.0;
+            const double distance =
+                vantage.isPerspective ? std::max((first * pieces.toView).length() - length * pieces.scale, 1e-9) : 1.0;
             const double linksPerUnit = detail.scale * pieces.scale * vantage.pixelsPerUnit / (distance * linkPixels);
 
             // A ribbon that folds back on itself shows all its layers, however short its links are.

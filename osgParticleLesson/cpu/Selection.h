@@ -22,7 +22,8 @@ struct Detail {
     float weightOf(std::uint32_t id, float share) const {
         const auto rank = static_cast<float>((id * lanes::rankStride + rankOffset) % lanes::rankCount) + 0.5F;
         const float reach = share * (1.0F + fadeBand);
-        const float mean = share * (1.0F + fadeBand / 2.0F) - osg::square(std::max(reach - 1.0F, 0.0F)) / (2.0F * fadeBand * share);
+        const float mean =
+            share * (1.0F + fadeBand / 2.0F) - osg::square(std::max(reach - 1.0F, 0.0F)) / (2.0F * fadeBand * share);
         return std::clamp((reach - rank / lanes::rankCount) / (fadeBand * share), 0.0F, 1.0F) / mean;
     }
 
@@ -30,7 +31,8 @@ struct Detail {
 
     /// As the shaders have it.
     osg::Vec4f texel() const {
-        return {squaredFullDistance, least, scale, (static_cast<float>(rankOffset) + 0.5F) * (keepsOpacity ? 1.0F : -1.0F)};
+        return {squaredFullDistance, least, scale,
+                (static_cast<float>(rankOffset) + 0.5F) * (keepsOpacity ? 1.0F : -1.0F)};
     }
 
     float squaredFullDistance = 0.0F; ///< Of the distance up to which all are drawn.
@@ -77,14 +79,21 @@ struct Vantage {
     Vantage(const osg::Matrixd& toView, const Frustum& sides, bool inPerspective, float pixels);
 
     Seen see(const osg::Vec3d& centerInView, float radius) const {
-        return {isPerspective ? static_cast<float>(centerInView.length()) : 1.0F, radius, frustum.clearanceOf(centerInView)};
+        return {isPerspective ? static_cast<float>(centerInView.length()) : 1.0F, radius,
+                frustum.clearanceOf(centerInView)};
     }
-    Seen see(const osg::BoundingSphere& inNode) const { return see(osg::Vec3d(inNode.center()) * nodeToView, inNode.radius() * scale); }
+    Seen see(const osg::BoundingSphere& inNode) const {
+        return see(osg::Vec3d(inNode.center()) * nodeToView, inNode.radius() * scale);
+    }
 
     /// The least and the greatest distance of a sphere's points, and one that stands for them all.
-    float nearestOf(const Seen& seen) const { return isPerspective ? std::max(seen.distance - seen.radius, 0.0F) : 1.0F; }
+    float nearestOf(const Seen& seen) const {
+        return isPerspective ? std::max(seen.distance - seen.radius, 0.0F) : 1.0F;
+    }
     float farthestOf(const Seen& seen) const { return isPerspective ? seen.distance + seen.radius : 1.0F; }
-    float typicalOf(const Seen& seen) const { return isPerspective ? std::max(seen.distance, 0.5F * seen.radius) : 1.0F; }
+    float typicalOf(const Seen& seen) const {
+        return isPerspective ? std::max(seen.distance, 0.5F * seen.radius) : 1.0F;
+    }
 
     const osg::Matrixd& nodeToView;
     const Frustum& frustum;
@@ -94,11 +103,14 @@ struct Vantage {
 };
 
 /// Returns the emitter's particles that may show: those whose pieces reach the frustum, and whose ranks are drawn at
-/// those pieces' distances. Unless that is all of them, it writes their blocks to `storage`, which must have room for all.
-Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, Block* storage);
+/// those pieces' distances. Unless that is all of them, it writes their blocks to `storage`, which must have room for
+/// all.
+Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail,
+                          Block* storage);
 
-/// Does the same for the points of a ribbon, of which it keeps about one in each `linkPixels`, and then the detail's share.
-/// It keeps the ribbon's ends, both sides of each longer link, and the ends of each piece that is out of view.
-Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail, float linkPixels, Block* storage);
+/// Does the same for the points of a ribbon, of which it keeps about one in each `linkPixels`, and then the detail's
+/// share. It keeps the ribbon's ends, both sides of each longer link, and the ends of each piece that is out of view.
+Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail,
+                       float linkPixels, Block* storage);
 
 } // namespace osgParticleLesson

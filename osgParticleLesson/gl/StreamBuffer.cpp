@@ -4,9 +4,9 @@
 #include "gl/Gl.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
-#include <array>
 #include <limits>
 #include <utility>
 

@@ -101,7 +101,8 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
         if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
             divisor->get(sum.needs.resolutionDivisor);
         static const std::string detailName = host::detailUniform;
-        if (const osg::Uniform* const detail = isCounted ? stateSet->getUniform(detailName) : nullptr) detail->get(sum.needs.detail);
+        if (const osg::Uniform* const detail = isCounted ? stateSet->getUniform(detailName) : nullptr)
+            detail->get(sum.needs.detail);
         if (const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet->getAttribute(Attribute::DEPTH))) {
             sum.hasOwnDepth = sum.hasOwnDepth || isReversedOrRanged(*depth);
             isCounted = isCounted || sum.hasOwnDepth;

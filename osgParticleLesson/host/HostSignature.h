@@ -13,7 +13,7 @@ struct DrawNeeds {
 
     bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
     int resolutionDivisor = 1;
-    float detail = 1.0F; ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
+    float detail = 1.0F;               ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
     const osg::Uniform* sun = nullptr; ///< The `host::sunUniform` that applies, or null.
 };
 

@@ -3,7 +3,6 @@
 #include "kernel/Ranges.h"
 #include "model/Properties.h"
 
-
 namespace osgParticleLesson {
 namespace {
 

@@ -146,7 +146,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.renderForBounds = recordRender(context, true);
     emitter.inView = recordInView(context);
     constexpr std::uint32_t mostInOnePiece = 256;
-    emitter.hasPieces = emitter.capacity > mostInOnePiece && !context.look.isEverywhere && context.look.primitive != Look::Primitive::Trail;
+    emitter.hasPieces = emitter.capacity > mostInOnePiece && !context.look.isEverywhere &&
+                        context.look.primitive != Look::Primitive::Trail;
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)
         if (output.slot == context.layout.columnCount + outcome::Stops)

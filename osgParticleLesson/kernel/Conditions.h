@@ -25,13 +25,12 @@ inline bool isUsableWind(const osg::Vec3d& wind) { return wind.length2() < 1e18;
 /// What a host tells an effect about the world round it.
 struct Conditions {
     std::shared_ptr<const Globe> globe;
-    osg::Vec3d wind;           ///< Metres a second, along the upright axes.
-    double quality = 1.0;      ///< The share of births that take place.
-    bool isPlaced = true;      ///< False while the placement is singular, when nothing is born.
+    osg::Vec3d wind;      ///< Metres a second, along the upright axes.
+    double quality = 1.0; ///< The share of births that take place.
+    bool isPlaced = true; ///< False while the placement is singular, when nothing is born.
 
     bool operator==(const Conditions& other) const {
-        return globe == other.globe && wind == other.wind && quality == other.quality &&
-               isPlaced == other.isPlaced;
+        return globe == other.globe && wind == other.wind && quality == other.quality && isPlaced == other.isPlaced;
     }
 };
 

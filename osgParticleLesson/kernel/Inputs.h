@@ -15,7 +15,7 @@ class Collidable;
 /// A scene collider at the end of a step.
 struct ColliderPose {
     std::shared_ptr<const Collidable> geometry; ///< Null if it is missing.
-    osg::Matrixd toMesh;                      ///< Takes an Obstacle's points to the geometry's coordinates.
+    osg::Matrixd toMesh;                        ///< Takes an Obstacle's points to the geometry's coordinates.
 };
 
 /// The words that kernels read with Op::Input; see the `input` numbering.

@@ -179,8 +179,8 @@ enum : int {
 };
 } // namespace drawn
 
-/// The output slots of the kernel that places a particle in a view. Only billboards and ribbons have more than the centre. The rest
-/// are values of `drawn`, packed in fours as the texels of a sprite record.
+/// The output slots of the kernel that places a particle in a view. Only billboards and ribbons have more than the
+/// centre. The rest are values of `drawn`, packed in fours as the texels of a sprite record.
 namespace seen {
 enum : int {
     Center,

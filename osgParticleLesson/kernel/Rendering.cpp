@@ -138,10 +138,12 @@ Kernel recordInView(EmitterContext& context) {
 
     Outputs outputs;
     outputs.putVector(seen::Center, center);
-    if (const bool isRibbon = context.look.primitive == Look::Primitive::Ribbon; isRibbon || context.look.primitive == Look::Primitive::Billboard) {
+    if (const bool isRibbon = context.look.primitive == Look::Primitive::Ribbon;
+        isRibbon || context.look.primitive == Look::Primitive::Billboard) {
         const Rgba color = recorder.particleColor();
         outputs.put(seen::Color, {color.r, color.g, color.b, color.a});
-        outputs.put(seen::Shape, {recorder.size(), drawing.aspect, isRibbon ? drawing.along : drawing.turn, drawing.cell});
+        outputs.put(seen::Shape,
+                    {recorder.size(), drawing.aspect, isRibbon ? drawing.along : drawing.turn, drawing.cell});
         outputs.put(seen::Shading, {drawing.nextCell, drawing.cellBlend, drawing.glow, drawing.lit});
         outputs.put(seen::PivotAndPixels, {drawing.pivotX, drawing.pivotY, drawing.leastPixels, drawing.mostPixels});
         outputs.put(seen::AxisAndStretch, {drawing.axis.x, drawing.axis.y, drawing.axis.z, drawing.stretch});

@@ -26,8 +26,8 @@ struct Splat {
 
     osg::Vec3f place;
     float radius;
-    float depth;                ///< Its cross-section over a cell's area.
-    std::array<int, 3> first;   ///< The first node that it reaches.
+    float depth;              ///< Its cross-section over a cell's area.
+    std::array<int, 3> first; ///< The first node that it reaches.
 };
 
 /// The rows and the slices that are stored, from the first to the last. No depth has built up at the first slice.
@@ -46,8 +46,9 @@ struct Shade {
     std::array<Texel, nodes> texels{};
 };
 
-/// Writes the brick's texels, row by row and within a row by slice, and adds its depth to the shade. `corner` is its first
-/// node, and `order` picks its splats.
-void fill(const Splat* splats, Span<const std::uint32_t> order, const std::array<int, 3>& corner, const Crop& crop, Texel* texels, Shade& shade);
+/// Writes the brick's texels, row by row and within a row by slice, and adds its depth to the shade. `corner` is its
+/// first node, and `order` picks its splats.
+void fill(const Splat* splats, Span<const std::uint32_t> order, const std::array<int, 3>& corner, const Crop& crop,
+          Texel* texels, Shade& shade);
 
 } // namespace osgParticleLesson::brick

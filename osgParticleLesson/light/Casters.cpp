@@ -12,7 +12,8 @@ constexpr float leastPixels = 12.0F;
 /// A puff stands for others until it covers this many pixels, by when its shadow is still faint.
 constexpr float pixelsOfAPuff = 40.0F;
 
-/// About the most puffs that a whole world has for one eye, in all directions. Those that cover least are thinned first.
+/// About the most puffs that a whole world has for one eye, in all directions. Those that cover least are thinned
+/// first.
 constexpr double mostPuffs = 12000.0;
 
 /// A far cloud keeps this many, and so its mean darkness.
@@ -31,7 +32,8 @@ struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn:
 
 void Casters::add(const Frame& frame, const std::vector<Silhouette>& silhouettes) {
     for (const Silhouette& silhouette : silhouettes)
-        if (silhouette.emitter->isVolume && !silhouette.emitter->look.isEverywhere && frame.particlesOf(silhouette.index).count > 0)
+        if (silhouette.emitter->isVolume && !silhouette.emitter->look.isEverywhere &&
+            frame.particlesOf(silhouette.index).count > 0)
             _casters.push_back({&frame, &silhouette});
 }
 
@@ -43,9 +45,11 @@ void Casters::measure(std::size_t index, const Viewpoint& viewpoint) {
     const Vantage vantage(nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit);
     const Vantage::Seen seen = vantage.see(extent.sphere);
     const auto count = static_cast<float>(frame.particlesOf(caster.silhouette->index).count);
-    caster.importance = std::min(extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
+    caster.importance =
+        std::min(extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
     caster.isOutside = extent.sphere.valid() && seen.isOutside();
-    _claims[index] = {count, std::min(caster.importance / std::max(osg::square(vantage.typicalOf(seen)), 1e-6F), 1e18F), std::min(fewestOfACloud / count, 1.0F)};
+    _claims[index] = {count, std::min(caster.importance / std::max(osg::square(vantage.typicalOf(seen)), 1e-6F), 1e18F),
+                      std::min(fewestOfACloud / count, 1.0F)};
 }
 
 /// Reads the selected particles of some casters of one emitter.
@@ -56,25 +60,29 @@ void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const
     const osg::Matrixd& toView = viewpoint.worldToView;
     const auto unitsPerMetre = static_cast<float>(osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
     const float leastRadius = leastPixels / (viewpoint.pixelsPerUnit * unitsPerMetre);
-    auto launcher = launchShown(casters[0].frame->compiled->derived<PuffCode>().emitters[silhouette.index], [&](const ShownSegment& shown) {
-        const Caster& caster = casters[shown.owner];
-        const WorldPlaces places(*caster.frame, viewpoint.anchor);
-        const float* const ids = shown.interpreter.column(attribute::IdLow) + shown.lane;
-        const float weight = silhouette.meanAlpha * caster.frame->sampleWeight;
-        for (std::uint32_t index = 0; index < shown.count; ++index) {
-            const osg::Vec3f place = places.placeAt(silhouette.emitter->look, shown, index);
-            const float distance = viewpoint.isPerspective ? (place - eye).length() * unitsPerMetre : 1.0F;
-            const float share = caster.detail.shareAt(distance * distance);
+    auto launcher = launchShown(
+        casters[0].frame->compiled->derived<PuffCode>().emitters[silhouette.index], [&](const ShownSegment& shown) {
+            const Caster& caster = casters[shown.owner];
+            const WorldPlaces places(*caster.frame, viewpoint.anchor);
+            const float* const ids = shown.interpreter.column(attribute::IdLow) + shown.lane;
+            const float weight = silhouette.meanAlpha * caster.frame->sampleWeight;
+            for (std::uint32_t index = 0; index < shown.count; ++index) {
+                const osg::Vec3f place = places.placeAt(silhouette.emitter->look, shown, index);
+                const float distance = viewpoint.isPerspective ? (place - eye).length() * unitsPerMetre : 1.0F;
+                const float share = caster.detail.shareAt(distance * distance);
 
-            // Optical depth rises faster than alpha does.
-            const float alpha = std::min(shown.at(drawn::Color + 3, index), 2.0F) * (1.0F - shown.at(drawn::Glow, index));
-            _puffs[caster.firstPuff + shown.first + index] = {
-                {place * across[0], place * across[1], place * across[2]},
-                std::max(places.radiusAt(shown, index), leastRadius * distance),
-                places.areaAt(shown, index) * alpha * (1.0F + 0.45F * alpha) * weight * (share < 1.0F ? caster.detail.weightOf(bitsOf(ids[index]), share) : 1.0F)};
-        }
-    });
-    for (std::size_t index = 0; index < casters.size(); ++index) launcher.add(casters[index].selected.blocks, casters[index].frame->inputs, index);
+                // Optical depth rises faster than alpha does.
+                const float alpha =
+                    std::min(shown.at(drawn::Color + 3, index), 2.0F) * (1.0F - shown.at(drawn::Glow, index));
+                _puffs[caster.firstPuff + shown.first + index] = {
+                    {place * across[0], place * across[1], place * across[2]},
+                    std::max(places.radiusAt(shown, index), leastRadius * distance),
+                    places.areaAt(shown, index) * alpha * (1.0F + 0.45F * alpha) * weight *
+                        (share < 1.0F ? caster.detail.weightOf(bitsOf(ids[index]), share) : 1.0F)};
+            }
+        });
+    for (std::size_t index = 0; index < casters.size(); ++index)
+        launcher.add(casters[index].selected.blocks, casters[index].frame->inputs, index);
     launcher.finish();
 }
 
@@ -93,8 +101,10 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     for (std::size_t index = 0; index < _casters.size(); ++index) {
         if (_casters[index].isOutside) continue;
         Caster& caster = _casters[kept++] = _casters[index];
-        caster.detail = {level * caster.importance, _claims[index].least, 1.0F, caster.frame->rankSeed % lanes::rankCount};
-        caster.firstBlock = std::exchange(blocks, blocks + caster.frame->particlesOf(caster.silhouette->index).blocks.size());
+        caster.detail = {level * caster.importance, _claims[index].least, 1.0F,
+                         caster.frame->rankSeed % lanes::rankCount};
+        caster.firstBlock =
+            std::exchange(blocks, blocks + caster.frame->particlesOf(caster.silhouette->index).blocks.size());
     }
     _casters.resize(kept);
     growTo(_blocks, blocks);
@@ -104,8 +114,10 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     forEachCaster([&](std::size_t index) {
         Caster& caster = _casters[index];
         const osg::Matrixd nodeToView = caster.frame->localToWorld * viewpoint.worldToView;
-        caster.selected = selectParticles(*caster.frame, caster.silhouette->index, {nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit},
-                                          caster.detail, &_blocks[caster.firstBlock]);
+        caster.selected =
+            selectParticles(*caster.frame, caster.silhouette->index,
+                            {nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit},
+                            caster.detail, &_blocks[caster.firstBlock]);
     });
 
     constexpr std::size_t puffsPerTask = 2048;
@@ -113,7 +125,8 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     std::size_t taskStart = 0;
     _taskEnds.clear();
     for (std::size_t index = 0; index < _casters.size(); ++index) {
-        if (index == 0 || _casters[index].silhouette != _casters[index - 1].silhouette || puffs - taskStart >= puffsPerTask) {
+        if (index == 0 || _casters[index].silhouette != _casters[index - 1].silhouette ||
+            puffs - taskStart >= puffsPerTask) {
             _taskEnds.emplace_back();
             taskStart = puffs;
         }
@@ -121,10 +134,12 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
         _casters[index].firstPuff = std::exchange(puffs, puffs + _casters[index].selected.count);
     }
     growTo(_puffs, puffs);
-    parallel::forRanges(_taskEnds.size(), puffs < 2 * puffsPerTask ? _taskEnds.size() + 1 : 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t task = begin; task < end; ++task)
-            read(Span<const Caster>(_casters).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]), viewpoint, axes);
-    });
+    parallel::forRanges(
+        _taskEnds.size(), puffs < 2 * puffsPerTask ? _taskEnds.size() + 1 : 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t task = begin; task < end; ++task)
+                read(Span<const Caster>(_casters).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]),
+                     viewpoint, axes);
+        });
     return {_puffs.data(), puffs};
 }
 

@@ -7,8 +7,8 @@
 
 namespace osgParticleLesson {
 
-/// Finds the puffs that can shade one view, at the detail that it needs. That depends on the eye's place and the angular
-/// resolution alone, so views that join agree.
+/// Finds the puffs that can shade one view, at the detail that it needs. That depends on the eye's place and the
+/// angular resolution alone, so views that join agree.
 class Casters {
 public:
     struct Viewpoint {

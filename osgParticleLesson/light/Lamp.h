@@ -35,7 +35,8 @@ struct LightSum {
     double squaredSpread() const { return squaredPlaces / weight() - (places / weight()).length2(); }
 
     Lamp lampFrom(const osg::Vec3d& origin) const {
-        return {origin + places / weight(), color, static_cast<float>(std::sqrt(std::max(squaredSpread() + squaredRadii / weight(), 1e-4)))};
+        return {origin + places / weight(), color,
+                static_cast<float>(std::sqrt(std::max(squaredSpread() + squaredRadii / weight(), 1e-4)))};
     }
 
     osg::Vec3f color;

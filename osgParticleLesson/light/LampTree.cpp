@@ -7,7 +7,8 @@ namespace {
 
 template <typename Box> double squaredDistanceTo(const Box& box, const osg::Vec3d& point) {
     double sum = 0.0;
-    for (int axis = 0; axis < 3; ++axis) sum += osg::square(std::max({box._min[axis] - point[axis], point[axis] - box._max[axis], 0.0}));
+    for (int axis = 0; axis < 3; ++axis)
+        sum += osg::square(std::max({box._min[axis] - point[axis], point[axis] - box._max[axis], 0.0}));
     return sum;
 }
 
@@ -45,7 +46,8 @@ void LampTree::addNodes(Span<Lamp> some, int depth) {
         // The middle of the box seldom parts lamps that belong together. The median bounds the tree's depth.
         constexpr int deepestMiddle = 40;
         const auto axis = static_cast<int>(std::max_element(size.ptr(), size.ptr() + 3) - size.ptr());
-        const Lamp* const split = std::partition(some.begin(), some.end(), [&](const Lamp& each) { return each.place[axis] < node.box.center()[axis]; });
+        const Lamp* const split = std::partition(
+            some.begin(), some.end(), [&](const Lamp& each) { return each.place[axis] < node.box.center()[axis]; });
         const bool isUsable = depth < deepestMiddle && split != some.begin() && split != some.end();
         const std::size_t middle = isUsable ? static_cast<std::size_t>(split - some.begin()) : some.size() / 2;
         addNodes(some.slice(0, middle), depth + 1);
@@ -59,16 +61,20 @@ void LampTree::addNodes(Span<Lamp> some, int depth) {
 void LampTree::build() {
     _lamps.clear();
     _nodes.clear();
-    const auto isUnusable = [](const Lamp& each) { return !(each.power() > 0.0F && each.power() < 1e30F && each.place.length2() < 1e30 && each.radius < 1e30F); };
+    const auto isUnusable = [](const Lamp& each) {
+        return !(each.power() > 0.0F && each.power() < 1e30F && each.place.length2() < 1e30 && each.radius < 1e30F);
+    };
     unsorted.erase(std::remove_if(unsorted.begin(), unsorted.end(), isUnusable), unsorted.end());
     if (!unsorted.empty()) addNodes(unsorted, 0);
     _meanReach = 0.0;
-    for (const Lamp& lamp : _lamps) _meanReach += std::sqrt(lamp.power() / Lamp::faintest) / static_cast<double>(_lamps.size());
+    for (const Lamp& lamp : _lamps)
+        _meanReach += std::sqrt(lamp.power() / Lamp::faintest) / static_cast<double>(_lamps.size());
 }
 
 std::size_t LampTree::countFor(double radius) const {
     if (_lamps.empty()) return 0;
-    return std::min(static_cast<std::size_t>(std::min(2.0 + 2.0 * radius / _meanReach, double{mostForACloud})), _lamps.size());
+    return std::min(static_cast<std::size_t>(std::min(2.0 + 2.0 * radius / _meanReach, double{mostForACloud})),
+                    _lamps.size());
 }
 
 void LampTree::search(std::size_t index, Search& state) const {
@@ -76,13 +82,15 @@ void LampTree::search(std::size_t index, Search& state) const {
     const double gap = std::max(std::sqrt(squaredDistanceTo(node.box, state.center)) - state.radius, 0.0);
     if (node.mostPower <= state.faintestFound() * gap * gap) return;
     if (node.second != 0) {
-        const bool isSecondNearer = squaredDistanceTo(_nodes[node.second].box, state.center) < squaredDistanceTo(_nodes[index + 1].box, state.center);
+        const bool isSecondNearer = squaredDistanceTo(_nodes[node.second].box, state.center) <
+                                    squaredDistanceTo(_nodes[index + 1].box, state.center);
         search(isSecondNearer ? node.second : index + 1, state);
         return search(isSecondNearer ? index + 1 : node.second, state);
     }
     const Lamp& lamp = _lamps[node.lamp];
     const double brightness =
-        lamp.power() / (squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale + lamp.radius * lamp.radius);
+        lamp.power() / (squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale +
+                        lamp.radius * lamp.radius);
     if (brightness <= state.faintestFound()) return;
     std::size_t place = std::min(state.count, state.found.size() - 1);
     state.count = place + 1;
@@ -94,14 +102,20 @@ void LampTree::search(std::size_t index, Search& state) const {
     state.found[place] = &lamp;
 }
 
-std::size_t LampTree::findBrightest(const osg::BoundingBox& box, const osg::Matrixd& boxToWorld, const osg::Matrixd& worldToBox, Span<const Lamp*> found) const {
+std::size_t LampTree::findBrightest(const osg::BoundingBox& box, const osg::Matrixd& boxToWorld,
+                                    const osg::Matrixd& worldToBox, Span<const Lamp*> found) const {
     if (found.empty() || _nodes.empty() || !box.valid()) return 0;
 
     // A cloud's box is mostly empty towards its sides, but one that has many lamps needs them up to its ends.
     const float kept = std::min(0.2F * static_cast<float>(found.size()), 1.0F);
     const osg::Vec3f half = (box._max - box._min) * (0.5F * kept);
     const double scale = osg::Vec3d(boxToWorld(0, 0), boxToWorld(0, 1), boxToWorld(0, 2)).length();
-    Search state{{box.center() - half, box.center() + half}, worldToBox, scale, osg::Vec3d(box.center()) * boxToWorld, half.length() * scale, found};
+    Search state{{box.center() - half, box.center() + half},
+                 worldToBox,
+                 scale,
+                 osg::Vec3d(box.center()) * boxToWorld,
+                 half.length() * scale,
+                 found};
     search(0, state);
     return state.count;
 }

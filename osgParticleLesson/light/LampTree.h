@@ -20,7 +20,8 @@ public:
     std::size_t countFor(double radius) const;
 
     /// Fills `found` with the lamps that are brightest at the middle part of a box, and returns how many there are.
-    std::size_t findBrightest(const osg::BoundingBox& box, const osg::Matrixd& boxToWorld, const osg::Matrixd& worldToBox, Span<const Lamp*> found) const;
+    std::size_t findBrightest(const osg::BoundingBox& box, const osg::Matrixd& boxToWorld,
+                              const osg::Matrixd& worldToBox, Span<const Lamp*> found) const;
 
     static constexpr std::size_t mostForACloud = 64;
 

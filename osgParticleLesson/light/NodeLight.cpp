@@ -21,11 +21,12 @@ struct Reading {
     LightSum sum{};
 };
 
-/// Whether one lamp can stand for those flames: they lie within a few of their own radii, or within the distance at which
-/// they are as bright as the sun.
+/// Whether one lamp can stand for those flames: they lie within a few of their own radii, or within the distance at
+/// which they are as bright as the sun.
 bool isCompact(const LightSum& sum) {
     constexpr double squaredSpreadOfAnyLamp = 4.0;
-    return !(sum.squaredSpread() > std::max({16.0 * sum.squaredRadii / sum.weight(), sum.weight() / 3.0, squaredSpreadOfAnyLamp}));
+    return !(sum.squaredSpread() >
+             std::max({16.0 * sum.squaredRadii / sum.weight(), sum.weight() / 3.0, squaredSpreadOfAnyLamp}));
 }
 
 /// Appends the lamps of some flames, which it halves along their longest axis until they are compact.
@@ -41,14 +42,17 @@ void cluster(Span<Flame> flames, const osg::Vec3d& origin, int splitsLeft, slabs
     const osg::Vec3f size = box._max - box._min;
     const auto axis = static_cast<int>(std::max_element(size.ptr(), size.ptr() + 3) - size.ptr());
     const auto middle = static_cast<std::size_t>(
-        std::partition(flames.begin(), flames.end(), [&](const Flame& each) { return each.place[axis] < box.center()[axis]; }) - flames.begin());
+        std::partition(flames.begin(), flames.end(),
+                       [&](const Flame& each) { return each.place[axis] < box.center()[axis]; }) -
+        flames.begin());
     cluster(flames.slice(0, middle), origin, splitsLeft - 1, lamps);
     cluster(flames.slice(middle, flames.size()), origin, splitsLeft - 1, lamps);
 }
 
 /// Calls `visit(reading, look, segment)` for the flames of all the sources.
 template <typename Visit>
-void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> readings, const std::vector<Silhouette>& silhouettes, const Visit& visit) {
+void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> readings,
+                         const std::vector<Silhouette>& silhouettes, const Visit& visit) {
     constexpr std::size_t mostFlames = 4096;
     for (const Silhouette& silhouette : silhouettes) {
         const Look& look = silhouette.emitter->look;
@@ -58,7 +62,8 @@ void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> re
         for (std::size_t index = 0; index < sources.size(); ++index) {
             const Frame& frame = *sources[index].frame;
             const BlockSample sample(frame.particlesOf(silhouette.index), mostFlames);
-            readings[index].weight = static_cast<float>(look.lightPower) * silhouette.meanAlpha * frame.sampleWeight * sample.weight();
+            readings[index].weight =
+                static_cast<float>(look.lightPower) * silhouette.meanAlpha * frame.sampleWeight * sample.weight();
             sample.forEachRange([&](Span<const Block> blocks) { launcher.add(blocks, frame.inputs, index); });
         }
         launcher.finish();
@@ -67,7 +72,8 @@ void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> re
 
 Flame flameAt(const Reading& reading, const Look& look, const ShownSegment& shown, std::uint32_t index) {
     return {reading.places.placeAt(look, shown, index), reading.places.radiusAt(shown, index),
-            shown.vectorAt(drawn::Color, index) * (reading.places.areaAt(shown, index) * shown.at(drawn::Color + 3, index) * reading.weight)};
+            shown.vectorAt(drawn::Color, index) *
+                (reading.places.areaAt(shown, index) * shown.at(drawn::Color + 3, index) * reading.weight)};
 }
 
 } // namespace
@@ -84,14 +90,15 @@ void NodeLight::read(Span<const Source> sources, const std::vector<Silhouette>& 
     ofThisThread.clear();
     for (const Source& source : sources) ofThisThread.push_back({{*source.frame, source.frame->inputs.anchor()}});
     const Span<Reading> readings = ofThisThread;
-    forEachFlameSegment(sources, readings, silhouettes, [](Reading& reading, const Look& look, const ShownSegment& shown) {
-        LightSum sum = reading.sum;
-        for (std::uint32_t index = 0; index < shown.count; ++index) {
-            const Flame flame = flameAt(reading, look, shown, index);
-            sum.add(flame.place, flame.radius, flame.light);
-        }
-        reading.sum = sum;
-    });
+    forEachFlameSegment(sources, readings, silhouettes,
+                        [](Reading& reading, const Look& look, const ShownSegment& shown) {
+                            LightSum sum = reading.sum;
+                            for (std::uint32_t index = 0; index < shown.count; ++index) {
+                                const Flame flame = flameAt(reading, look, shown, index);
+                                sum.add(flame.place, flame.radius, flame.light);
+                            }
+                            reading.sum = sum;
+                        });
 
     // Few instances have flames that are far apart. Theirs are read again, and kept.
     for (std::size_t index = 0; index < sources.size(); ++index) {
@@ -107,7 +114,8 @@ void NodeLight::read(Span<const Source> sources, const std::vector<Silhouette>& 
         forEachFlameSegment(sources.slice(index, index + 1), readings.slice(index, index + 1), silhouettes,
                             [](const Reading& reading, const Look& look, const ShownSegment& shown) {
                                 for (std::uint32_t each = 0; each < shown.count; ++each)
-                                    if (const Flame flame = flameAt(reading, look, shown, each); flame.light.length2() > 0.0F)
+                                    if (const Flame flame = flameAt(reading, look, shown, each);
+                                        flame.light.length2() > 0.0F)
                                         flames.push_back(flame);
                             });
         constexpr int mostSplits = 8;

@@ -23,7 +23,9 @@ constexpr float levelBlend = 0.2F;
 /// Level 0 has cells of two to this power.
 constexpr int finestExponent = -16;
 
-float cellsPerMetre(std::uint32_t level) { return floatOf(static_cast<std::uint32_t>(127 - finestExponent - static_cast<int>(level)) << 23U); }
+float cellsPerMetre(std::uint32_t level) {
+    return floatOf(static_cast<std::uint32_t>(127 - finestExponent - static_cast<int>(level)) << 23U);
+}
 
 /// The number must be within the range of an integer.
 int floorOf(float number) {
@@ -35,7 +37,8 @@ int brickOf(int cell) { return (cell >= 0 ? cell : cell - brick::cells + 1) / br
 
 /// The first node that a splat reaches on each axis.
 std::array<int, 3> firstNodeOf(const osg::Vec3f& place) {
-    return {floorOf(place.x() + 0.5F) - Splat::width / 2, floorOf(place.y() + 0.5F) - Splat::width / 2, floorOf(place.z() + 0.5F) - 1};
+    return {floorOf(place.x() + 0.5F) - Splat::width / 2, floorOf(place.y() + 0.5F) - Splat::width / 2,
+            floorOf(place.z() + 0.5F) - 1};
 }
 
 } // namespace
@@ -52,16 +55,19 @@ ShadowMap::Axes ShadowMap::axesFor(const osg::Vec3d& towardsSun) {
 
 std::uint32_t ShadowMap::Shard::brickAt(std::uint32_t level, const std::array<std::int32_t, 3>& place) {
     const auto find = [&](std::uint32_t wanted, const std::array<std::int32_t, 3>& at) -> std::uint32_t& {
-        for (std::size_t slot = hashOf(at[0], at[1], wanted + levelCount * static_cast<std::uint32_t>(at[2]));; ++slot) {
+        for (std::size_t slot = hashOf(at[0], at[1], wanted + levelCount * static_cast<std::uint32_t>(at[2]));;
+             ++slot) {
             std::uint32_t& entry = table[slot & (table.size() - 1)];
             if (entry == 0) return entry;
             const Brick& brick = bricks[entry - 1];
-            if (brick.level == wanted && brick.place[0] == at[0] && brick.place[1] == at[1] && brick.place[2] == at[2]) return entry;
+            if (brick.level == wanted && brick.place[0] == at[0] && brick.place[1] == at[1] && brick.place[2] == at[2])
+                return entry;
         }
     };
     if (2 * bricks.size() >= table.size()) {
         table.assign(std::max<std::size_t>(4 * table.size(), 256), 0);
-        for (std::uint32_t index = 0; index < bricks.size(); ++index) find(bricks[index].level, bricks[index].place) = index + 1;
+        for (std::uint32_t index = 0; index < bricks.size(); ++index)
+            find(bricks[index].level, bricks[index].place) = index + 1;
     }
     std::uint32_t& entry = find(level, place);
     if (entry == 0) {
@@ -101,7 +107,8 @@ void ShadowMap::Shard::add(const Splat& splat, std::uint32_t level, std::size_t 
 void ShadowMap::Shard::writeStack(Span<const Brick> stack) {
     const std::size_t first = texelCount;
     stacks.push_back({static_cast<std::uint32_t>(stack[0].place[0]), static_cast<std::uint32_t>(stack[0].place[1]),
-                      static_cast<std::uint32_t>(stack.size()) << 8U | stack[0].level, static_cast<std::uint32_t>(first)});
+                      static_cast<std::uint32_t>(stack.size()) << 8U | stack[0].level,
+                      static_cast<std::uint32_t>(first)});
     std::size_t next = first + stack.size();
     std::size_t end = next + brick::nodes * (stack.size() - 1);
     for (const Brick& each : stack) end += each.crop.texels();
@@ -112,9 +119,11 @@ void ShadowMap::Shard::writeStack(Span<const Brick> stack) {
         const std::size_t own = first + index;
         const std::size_t shadeTexel = index > 0 ? std::exchange(next, next + brick::nodes) : own;
         if (index > 0) std::copy(shade.texels.begin(), shade.texels.end(), &texels[shadeTexel]);
-        texels[own] = {static_cast<std::uint32_t>(each.place[2]), 0, static_cast<std::uint32_t>(next - own), static_cast<std::uint32_t>(shadeTexel - own)};
+        texels[own] = {static_cast<std::uint32_t>(each.place[2]), 0, static_cast<std::uint32_t>(next - own),
+                       static_cast<std::uint32_t>(shadeTexel - own)};
         std::memcpy(&texels[own][1], &each.crop, sizeof each.crop);
-        brick::fill(splats.data(), {&order[each.first], each.count}, {each.place[0] * brick::cells, each.place[1] * brick::cells, each.place[2] * brick::cells},
+        brick::fill(splats.data(), {&order[each.first], each.count},
+                    {each.place[0] * brick::cells, each.place[1] * brick::cells, each.place[2] * brick::cells},
                     each.crop, &texels[next], shade);
         next += each.crop.texels();
     }
@@ -162,11 +171,14 @@ void ShadowMap::join() {
     for (const Shard& shard : _shards) {
         for (const Texel& stack : shard.stacks) {
             const std::uint32_t level = texelOfLevel.at(stack[2] & 255U);
-            std::uint32_t slot = hashOf(static_cast<std::int32_t>(stack[0]), static_cast<std::int32_t>(stack[1]), level);
+            std::uint32_t slot =
+                hashOf(static_cast<std::int32_t>(stack[0]), static_cast<std::int32_t>(stack[1]), level);
             while (_texels[table + (slot & (slots - 1))][2] != 0) ++slot;
-            _texels[table + (slot & (slots - 1))] = {stack[0], stack[1], (stack[2] & ~255U) | level, stack[3] + static_cast<std::uint32_t>(_texels.size())};
+            _texels[table + (slot & (slots - 1))] = {stack[0], stack[1], (stack[2] & ~255U) | level,
+                                                     stack[3] + static_cast<std::uint32_t>(_texels.size())};
         }
-        _texels.insert(_texels.end(), shard.texels.begin(), shard.texels.begin() + static_cast<std::ptrdiff_t>(shard.texelCount));
+        _texels.insert(_texels.end(), shard.texels.begin(),
+                       shard.texels.begin() + static_cast<std::ptrdiff_t>(shard.texelCount));
     }
 }
 
@@ -180,7 +192,8 @@ void ShadowMap::build(Span<const Puff> puffs, const osg::Vec3d& origin) {
     // Each shard reads all the puffs, so more than a few would gain little.
     constexpr std::size_t puffsForEachShard = 1500;
     constexpr std::size_t mostShards = 8;
-    const std::size_t shards = std::clamp<std::size_t>(puffs.size() / puffsForEachShard, 1, std::min(parallel::threadCount(), mostShards));
+    const std::size_t shards =
+        std::clamp<std::size_t>(puffs.size() / puffsForEachShard, 1, std::min(parallel::threadCount(), mostShards));
     _shards.resize(std::max(_shards.size(), shards));
     for (Shard& shard : _shards) {
         shard.splats.clear();
@@ -198,14 +211,17 @@ void ShadowMap::build(Span<const Puff> puffs, const osg::Vec3d& origin) {
             constexpr float farthestCell = 4e6F;
             constexpr float deepest = 1e6F;
             if (place.length2() < farthestCell * farthestCell)
-                shard.add({place, puff.radius * cells, std::min(share * puff.crossSection * cells * cells, deepest), firstNodeOf(place)}, level, number, shards);
+                shard.add({place, puff.radius * cells, std::min(share * puff.crossSection * cells * cells, deepest),
+                           firstNodeOf(place)},
+                          level, number, shards);
         };
         for (const Puff& puff : puffs) {
             // The exponent of a float is its level, and the mantissa tells how far it is towards the next.
             const std::uint32_t bits = bitsOf(puff.radius * (1.0F / leastRadius));
             const std::uint32_t level = (bits >> 23U) - static_cast<std::uint32_t>(127 + finestExponent);
             if (level >= levelCount - 1 || !(puff.crossSection > 0.0F)) continue;
-            const float upper = (static_cast<float>(bits & 0x7FFFFFU) * 0x1p-23F - (1.0F - levelBlend)) * (1.0F / levelBlend);
+            const float upper =
+                (static_cast<float>(bits & 0x7FFFFFU) * 0x1p-23F - (1.0F - levelBlend)) * (1.0F / levelBlend);
             add(puff, level, std::min(1.0F - upper, 1.0F));
             if (upper > 0.0F) add(puff, level + 1, upper);
         }

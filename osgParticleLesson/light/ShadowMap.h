@@ -19,9 +19,10 @@ struct Puff {
 /// The optical depth towards the sun, anywhere in a world: a sparse deep shadow map of several levels. Its cost follows
 /// the puffs, however they overlap. shadows.glsl reads it.
 ///
-/// A puff goes into the level whose cells suit its radius, and the depth at a place is the sum over all levels. Each level
-/// is a lattice that is fixed in the world, with its Z along the light. It is cut into *bricks* of 15 cells a side, and the
-/// bricks that lie behind one another are a *stack*, which a hash table finds. Only the rows and slices that puffs reach are stored.
+/// A puff goes into the level whose cells suit its radius, and the depth at a place is the sum over all levels. Each
+/// level is a lattice that is fixed in the world, with its Z along the light. It is cut into *bricks* of 15 cells a
+/// side, and the bricks that lie behind one another are a *stack*, which a hash table finds. Only the rows and slices
+/// that puffs reach are stored.
 class ShadowMap {
 public:
     /// Unit axes in the world. The third runs with the light.
@@ -38,16 +39,18 @@ public:
     /// |---|---|
     /// | the first | the number of levels, the hash table's size less 1, and its first texel |
     /// | one for each level | as floats: the cells to a metre, and the origin's place in cells |
-    /// | the hash table | a stack's X and Y, its bricks times 256 plus its level's texel, and its first brick; or zeros |
-    /// | one for each brick | its Z; its brick::Crop; then its nodes and its shade, measured from this texel |
+    /// | the hash table | a stack's X and Y, its bricks times 256 plus its level's texel, and its first brick; or zeros
+    /// | | one for each brick | its Z; its brick::Crop; then its nodes and its shade, measured from this texel |
     ///
-    /// The nodes have the brick's own depth, as brick::fill() writes it. The *shade* is the depth of all the bricks before it
-    /// in the stack, with one texel for each row. The first brick has none.
+    /// The nodes have the brick's own depth, as brick::fill() writes it. The *shade* is the depth of all the bricks
+    /// before it in the stack, with one texel for each row. The first brick has none.
     const std::vector<Texel>& texels() const { return _texels; }
 
     /// The place in the hash table at which the search for a stack starts.
     static std::uint32_t hashOf(std::int32_t x, std::int32_t y, std::uint32_t level) {
-        return (static_cast<std::uint32_t>(x) * 0x9E3779B1U + static_cast<std::uint32_t>(y) * 0x85EBCA77U + level * 0xC2B2AE3DU) >> 12U;
+        return (static_cast<std::uint32_t>(x) * 0x9E3779B1U + static_cast<std::uint32_t>(y) * 0x85EBCA77U +
+                level * 0xC2B2AE3DU) >>
+               12U;
     }
 
 private:
@@ -55,7 +58,7 @@ private:
         std::uint32_t level;
         std::array<std::int32_t, 3> place;
         brick::Crop crop;
-        std::uint32_t first;              ///< Its splats are a range of the shard's `order`.
+        std::uint32_t first; ///< Its splats are a range of the shard's `order`.
         std::uint32_t count;
     };
 
@@ -68,7 +71,7 @@ private:
 
         std::vector<brick::Splat> splats;
         std::vector<Brick> bricks;
-        std::vector<std::uint32_t> table; ///< A hash table of the bricks' indices plus one.
+        std::vector<std::uint32_t> table;                             ///< A hash table of the bricks' indices plus one.
         std::vector<std::pair<std::uint32_t, std::uint32_t>> touches; ///< A brick, and a splat that reaches it.
         std::vector<std::uint32_t> order;
         std::vector<Texel> stacks; ///< As in the hash table, but with levels by number, and measured within `texels`.

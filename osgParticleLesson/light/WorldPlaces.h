@@ -18,7 +18,9 @@ struct WorldPlaces {
         return look.inWorld ? shown.placeAt(index, anchor) : shown.vectorAt(drawn::Position, index) * fromNode;
     }
 
-    float radiusAt(const ShownSegment& shown, std::uint32_t index) const { return 0.5F * shown.at(drawn::Size, index) * scale; }
+    float radiusAt(const ShownSegment& shown, std::uint32_t index) const {
+        return 0.5F * shown.at(drawn::Size, index) * scale;
+    }
 
     float areaAt(const ShownSegment& shown, std::uint32_t index) const {
         return osg::square(shown.at(drawn::Size, index) * scale) * shown.at(drawn::Aspect, index);

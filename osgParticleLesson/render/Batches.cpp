@@ -19,7 +19,8 @@ bool canShare(const CompiledEmitter& first, const CompiledEmitter& second) {
 
 bool isPlain(const CompiledEmitter& emitter, Look::Primitive primitive) {
     const std::string& blend = emitter.config->get("blend").text;
-    return emitter.look.primitive == primitive && !emitter.look.isSwitched && (blend == "translucent" || blend == "additive");
+    return emitter.look.primitive == primitive && !emitter.look.isSwitched &&
+           (blend == "translucent" || blend == "additive");
 }
 
 } // namespace

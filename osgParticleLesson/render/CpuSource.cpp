@@ -26,7 +26,8 @@ public:
     }
 
     void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& /*view*/,
-                const Material& material, const Shown& shown, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
+                const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
+                std::vector<Run>& runs) const override {
         Particles particles = shown.particles;
         StreamBuffer& stream = StreamBuffer::of(state);
 

@@ -10,7 +10,8 @@ public:
     /// The item's frame must have a light.
     static std::size_t texelsFor(const ViewItem& item, const host::Lights& lights);
 
-    static void write(const ViewItem& item, const View& view, const host::Lights& lights, const ViewShadows::Map& shadows, float* target);
+    static void write(const ViewItem& item, const View& view, const host::Lights& lights,
+                      const ViewShadows::Map& shadows, float* target);
 };
 
 } // namespace osgParticleLesson

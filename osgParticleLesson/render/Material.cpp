@@ -44,7 +44,8 @@ unsigned int loadMaps(Material& material, const CompiledEmitter& emitter, Diagno
     return (emitter.isVolume ? light : 0U) | (motion && emitter.look.blendsCells ? SpriteStyle::MotionMap : 0U);
 }
 
-osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const ShaderFamily& shaders, const EmitterConfig& config) {
+osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const ShaderFamily& shaders,
+                                           const EmitterConfig& config) {
     osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(shaders.plain(), material.style.depth);
     const Look& look = material.look();
 
@@ -129,7 +130,8 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
              hasRecords ? std::make_shared<const SpriteRecords>(compiled, index, sprite, false) : nullptr});
         if (const osg::Image* const picture = sprite ? &cellOf(*sprite, 0) : image->getImage(0))
             members.back().meanAlpha = meanAlphaOf(*picture);
-        for (int cell = 0; sprite && cell < sprite->cells; ++cell) members.back().cellAlphas.push_back(meanAlphaOf(cellOf(*sprite, cell)));
+        for (int cell = 0; sprite && cell < sprite->cells; ++cell)
+            members.back().cellAlphas.push_back(meanAlphaOf(cellOf(*sprite, cell)));
         keepsPixels = keepsPixels || emitter.look.keepsPixels;
         _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);

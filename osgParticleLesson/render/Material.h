@@ -16,8 +16,8 @@ namespace osgParticleLesson {
 /// As an *array*, the shader runs one emitter's render kernel on its stored columns. Any primitive can be drawn so, and
 /// it costs the processor least. The arrays of one material share a draw call through a table of their instances.
 ///
-/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards and ribbons of any effects in
-/// any order.
+/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards and ribbons of any
+/// effects in any order.
 struct Material {
     struct Member {
         std::size_t index = 0;
@@ -25,7 +25,7 @@ struct Material {
         const SpriteKind* sprite = nullptr;           ///< Null with an image file.
         bool isSorted = false;                        ///< Whether its particles take their own places in a sort.
         std::shared_ptr<const SpriteRecords> records; ///< It is null if the emitter cannot be sprite records.
-        std::vector<float> cellAlphas{}; ///< The mean alpha of each cell of its sprite.
+        std::vector<float> cellAlphas{};              ///< The mean alpha of each cell of its sprite.
         float meanAlpha = 0.4F;                       ///< The mean alpha of its sprite or image.
     };
 
@@ -43,7 +43,8 @@ struct Material {
     /// Whether a ParticlePass can draw it, and whether nothing else can.
     bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
     bool isAlwaysInPass() const {
-        return canBeInPass() && (needsSort || (look().primitive != Look::Primitive::Billboard && look().primitive != Look::Primitive::Point));
+        return canBeInPass() && (needsSort || (look().primitive != Look::Primitive::Billboard &&
+                                               look().primitive != Look::Primitive::Point));
     }
 
     /// Whether it looks right when drawn at a lower resolution and blended in afterwards.
@@ -70,8 +71,8 @@ struct Material {
     bool isOpaque = false;
     bool isHaze = false;
     bool isPremultiplied = false; ///< Whether it is translucent or additive.
-    bool isAdditive = false;  ///< Whether the order in which it is drawn cannot be seen.
-    bool keepsPixels = false; ///< Whether any member has a minimum size in pixels.
+    bool isAdditive = false;      ///< Whether the order in which it is drawn cannot be seen.
+    bool keepsPixels = false;     ///< Whether any member has a minimum size in pixels.
     SpriteStyle style;
     osg::ref_ptr<osg::Texture> image; ///< Null with computed sprites.
 

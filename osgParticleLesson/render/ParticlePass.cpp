@@ -30,23 +30,28 @@ void ParticlePass::start(Span<const ViewItem* const> items) {
 
     // Additive sprites are arrays once their material has enough of them in the view. Others stay records, which can
     // take any place in the order with no further call.
-    const auto mayBeEither = [](const Material& material) { return material.canBeRecords() && material.isAdditive && !material.isAlwaysRecords(); };
+    const auto mayBeEither = [](const Material& material) {
+        return material.canBeRecords() && material.isAdditive && !material.isAlwaysRecords();
+    };
     _unsortedCounts.assign(tableSize, {});
     const auto countOf = [&](const Material* material) -> std::size_t& {
         std::size_t place = reinterpret_cast<std::uintptr_t>(material) / sizeof(Material);
-        while (_unsortedCounts[place % tableSize].first && _unsortedCounts[place % tableSize].first != material) ++place;
+        while (_unsortedCounts[place % tableSize].first && _unsortedCounts[place % tableSize].first != material)
+            ++place;
         _unsortedCounts[place % tableSize].first = material;
         return _unsortedCounts[place % tableSize].second;
     };
     for (const ViewItem* const item : items)
         if (mayBeEither(*item->material)) countOf(item->material) += item->count;
     for (const ViewItem* const item : items)
-        add(*item, !item->material->canBeRecords() || (mayBeEither(*item->material) && countOf(item->material) > mostUnsortedRecords));
+        add(*item, !item->material->canBeRecords() ||
+                       (mayBeEither(*item->material) && countOf(item->material) > mostUnsortedRecords));
 }
 
 std::uint32_t ParticlePass::findGroup(const Material& material, std::uint64_t signature, Item& item) {
     const Material* const ofArrays = item.isArray ? &material : nullptr;
-    for (std::size_t place = (signature >> 32U) + reinterpret_cast<std::uintptr_t>(ofArrays) / sizeof(Material);; ++place) {
+    for (std::size_t place = (signature >> 32U) + reinterpret_cast<std::uintptr_t>(ofArrays) / sizeof(Material);;
+         ++place) {
         std::uint32_t& slot = _groupTable[place % _groupTable.size()];
         if (slot == 0) {
             _groups.push_back({_items.size(), signature, ofArrays});
@@ -66,11 +71,13 @@ void ParticlePass::add(const ViewItem& source, bool isArray) {
 
     // Each instance's weather has its own map of the scenery, and each light its own shadow map.
     std::uint64_t signature = source.signature;
-    if (material.look().isEverywhere && source.frame->hasScenery) signature += reinterpret_cast<std::uintptr_t>(&source) << 32U;
+    if (material.look().isEverywhere && source.frame->hasScenery)
+        signature += reinterpret_cast<std::uintptr_t>(&source) << 32U;
     if (material.has(SpriteStyle::Volume)) {
         if (!_light && source.isLightCurrent) _light = source.frame->light.get();
         if (!source.isLightCurrent) signature += reinterpret_cast<std::uintptr_t>(source.frame) << 28U;
-        else if (source.frame->light.get() != _light) signature += reinterpret_cast<std::uintptr_t>(source.frame->light.get()) << 28U;
+        else if (source.frame->light.get() != _light)
+            signature += reinterpret_cast<std::uintptr_t>(source.frame->light.get()) << 28U;
         _hasVolumes = true;
     }
     Group& group = _groups[item.group = findGroup(material, signature, item)];
@@ -101,7 +108,9 @@ void ParticlePass::countParticles(Item& item) {
     }
 
     // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
-    item.distance = (*seen.projection)(2, 3) != 0.0 && seen.box.valid() ? static_cast<float>((osg::Vec3d(seen.box.center()) * *seen.modelView).length()) : seen.depth;
+    item.distance = (*seen.projection)(2, 3) != 0.0 && seen.box.valid()
+                        ? static_cast<float>((osg::Vec3d(seen.box.center()) * *seen.modelView).length())
+                        : seen.depth;
 }
 
 void ParticlePass::findLight(const osg::State& state) {
@@ -118,7 +127,8 @@ void ParticlePass::findLight(const osg::State& state) {
             else if (index == _lightsUsed) _lights[index] = {seen.needs.sun, host::Lights(state, seen.needs.sun)};
             _lightsUsed = std::max(_lightsUsed, index + 1);
             group.lights = &_lights[index].second;
-            group.shadows = &seen.shadows->mapFor(seen, View(*seen.modelView, *seen.frame), *group.lights, {*seen.projection, screenOf(state).size});
+            group.shadows = &seen.shadows->mapFor(seen, View(*seen.modelView, *seen.frame), *group.lights,
+                                                  {*seen.projection, screenOf(state).size});
         }
         item.texels += item.lightTexels = LightBlock::texelsFor(seen, *group.lights);
     }
@@ -128,7 +138,9 @@ void ParticlePass::findLight(const osg::State& state) {
 std::size_t ParticlePass::placeItems(std::size_t mostTexels) {
     _orderTexel = 0;
     for (Group& group : _groups)
-        if (group.ofArrays) group.firstRow = std::exchange(_orderTexel, _orderTexel + group.rows * InstanceRow::texelsFor(*group.ofArrays));
+        if (group.ofArrays)
+            group.firstRow =
+                std::exchange(_orderTexel, _orderTexel + group.rows * InstanceRow::texelsFor(*group.ofArrays));
     std::size_t particles = 0;
     for (Item& item : _items) {
         if (_orderTexel + item.texels + (particles + item.count + 3) / 4 > mostTexels) {
@@ -141,13 +153,15 @@ std::size_t ParticlePass::placeItems(std::size_t mostTexels) {
     return particles;
 }
 
-/// Numbers the particles group by group. Whole items go from far to near, which is all the order that unsorted ones need.
+/// Numbers the particles group by group. Whole items go from far to near, which is all the order that unsorted ones
+/// need.
 void ParticlePass::numberParticles() {
     _numbering.resize(_items.size());
     std::iota(_numbering.begin(), _numbering.end(), 0U);
     if (_groups.size() > 1 || !(_sorts || _isAdditive))
         std::sort(_numbering.begin(), _numbering.end(), [&](std::uint32_t one, std::uint32_t other) {
-            return std::tuple(_items[one].group, -_items[one].distance, one) < std::tuple(_items[other].group, -_items[other].distance, other);
+            return std::tuple(_items[one].group, -_items[one].distance, one) <
+                   std::tuple(_items[other].group, -_items[other].distance, other);
         });
     _groupEnds.resize(_groups.size());
     std::size_t particles = 0;
@@ -207,12 +221,14 @@ void ParticlePass::upload(osg::State& state) {
     stream.unmap();
 }
 
-void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor, DrawOptions options) {
+void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call& call, StateCursor* cursor,
+                              DrawOptions options) {
     osg::State& state = *renderInfo.getState();
     const Group& group = _groups[call.group];
     const ViewItem& seen = *_items[group.firstItem].seen;
     const Material& material = *seen.material;
-    const Run run{StreamBuffer::of(state).use(_range), static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count,
+    const Run run{StreamBuffer::of(state).use(_range),
+                  static_cast<GLint>(4 * (_range.first + _orderTexel) + call.first), call.count,
                   static_cast<GLint>(_range.first + group.firstRow)};
     options.isInPass = true;
     options.shadows = group.shadows;
@@ -225,10 +241,12 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
         if (cursor) seen.enter(*cursor, *own.stateSet);
         std::optional<View> weather;
         if (material.look().isEverywhere) weather.emplace(*seen.modelView, *seen.frame);
-        fault = submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
+        fault =
+            submitSprites(renderInfo, group.sprites, own, run, options, weather ? &*weather : nullptr, material.look());
     }
     for (std::size_t index = 0; fault && index < _items.size(); ++index)
-        if (const Item& each = _items[index]; each.group == call.group) each.seen->reports->noteFault(each.seen->frame->instance, *fault);
+        if (const Item& each = _items[index]; each.group == call.group)
+            each.seen->reports->noteFault(each.seen->frame->instance, *fault);
 }
 
 void ParticlePass::measureLargeSprites(const osg::State& state) {
@@ -236,7 +254,8 @@ void ParticlePass::measureLargeSprites(const osg::State& state) {
     for (const Item& item : _items) {
         if (item.count == 0 || !_groups[item.group].isReducible) continue;
         const Screen screen{*item.seen->projection, screenOf(state).size};
-        _large.add(measureFootprint(item.seen->material->members, View(*item.seen->modelView, *item.seen->frame), screen));
+        _large.add(
+            measureFootprint(item.seen->material->members, View(*item.seen->modelView, *item.seen->frame), screen));
     }
 }
 

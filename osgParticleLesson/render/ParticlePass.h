@@ -12,7 +12,8 @@ namespace osgParticleLesson {
 /// It is filled during the cull, and does that work when its first part is drawn.
 class ParticlePass {
 public:
-    /// Whether an item is drawn by a pass: it always is, or is small enough for a draw call of its own to be its main cost.
+    /// Whether an item is drawn by a pass: it always is, or is small enough for a draw call of its own to be its main
+    /// cost.
     static bool takes(const ViewItem& item);
 
     /// Starts again with those items, which must last until the pass has been drawn.

@@ -14,7 +14,8 @@ namespace osgParticleLesson {
 class ParticlePass::Gatherer {
 public:
     Gatherer(ParticlePass& pass, const osg::State& state, bool needsOrder)
-        : _pass(pass), _range(pass._range), _sun(host::findSun(state)), _screenSize(screenOf(state).size), _order(needsOrder ? &pass._order : nullptr) {}
+        : _pass(pass), _range(pass._range), _sun(host::findSun(state)), _screenSize(screenOf(state).size),
+          _order(needsOrder ? &pass._order : nullptr) {}
 
     void gather(const Task& task) const;
 
@@ -32,7 +33,8 @@ private:
 
     void begin(Cursor& cursor, const Item& item) const;
     void aim(Cursor& cursor, std::size_t member) const;
-    void addToOrder(const Cursor& cursor, bool isSorted, const float* centers, std::size_t first, std::uint32_t count) const;
+    void addToOrder(const Cursor& cursor, bool isSorted, const float* centers, std::size_t first,
+                    std::uint32_t count) const;
     void gatherMember(Span<Cursor> cursors, std::size_t member) const;
     void gatherSums(Span<Cursor> cursors, std::size_t member) const;
 
@@ -51,10 +53,12 @@ void ParticlePass::Gatherer::begin(Cursor& cursor, const Item& item) const {
     cursor.daylight = material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), _sun) : 1.0F;
     cursor.texel = item.firstTexel + item.lightTexels;
     cursor.particle = item.firstParticle;
-    if (item.lightTexels > 0) LightBlock::write(*item.seen, view, *group.lights, *group.shadows, _range.data + 4 * item.firstTexel);
+    if (item.lightTexels > 0)
+        LightBlock::write(*item.seen, view, *group.lights, *group.shadows, _range.data + 4 * item.firstTexel);
     if (item.isArray)
-        InstanceRow{item.count, item.shown->detail, cursor.daylight, static_cast<std::uint32_t>(_range.first + item.firstTexel)}.write(
-            material, view, _range.data + 4 * (group.firstRow + item.row * InstanceRow::texelsFor(material)));
+        InstanceRow{item.count, item.shown->detail, cursor.daylight,
+                    static_cast<std::uint32_t>(_range.first + item.firstTexel)}
+            .write(material, view, _range.data + 4 * (group.firstRow + item.row * InstanceRow::texelsFor(material)));
 }
 
 /// Sets the cursor's target for a member, and moves its texel past that.
@@ -62,29 +66,40 @@ void ParticlePass::Gatherer::aim(Cursor& cursor, std::size_t member) const {
     const Item& item = *cursor.item;
     const Shown& shown = item.shown[member];
     const bool isSummed = shown.isSummed && !item.isArray;
-    cursor.target = {_range.data + 4 * cursor.texel, static_cast<std::uint32_t>(_range.first + cursor.texel), isSummed ? 1 : shown.particles.count,
-                     static_cast<std::uint32_t>(_range.first + item.firstTexel), item.image, &shown};
+    cursor.target = {_range.data + 4 * cursor.texel,
+                     static_cast<std::uint32_t>(_range.first + cursor.texel),
+                     isSummed ? 1 : shown.particles.count,
+                     static_cast<std::uint32_t>(_range.first + item.firstTexel),
+                     item.image,
+                     &shown};
     if (isSummed) cursor.texel += SpriteRecords::texelsOfOne;
-    else if (!item.isArray && shown.particles.count > 0) cursor.texel += item.recordsOf(item.seen->material->members[member])->texelsFor(shown.particles.count);
+    else if (!item.isArray && shown.particles.count > 0)
+        cursor.texel += item.recordsOf(item.seen->material->members[member])->texelsFor(shown.particles.count);
 }
 
-/// `centers` is the first of three columns, arrayStride apart, with the particles' places in the view. It may be null if
-/// they are not sorted and the pass has no cuts. `first` counts within the member.
-void ParticlePass::Gatherer::addToOrder(const Cursor& cursor, bool isSorted, const float* centers, std::size_t first, std::uint32_t count) const {
+/// `centers` is the first of three columns, arrayStride apart, with the particles' places in the view. It may be null
+/// if they are not sorted and the pass has no cuts. `first` counts within the member.
+void ParticlePass::Gatherer::addToOrder(const Cursor& cursor, bool isSorted, const float* centers, std::size_t first,
+                                        std::uint32_t count) const {
     const Item& item = *cursor.item;
-    const auto firstEntry = static_cast<std::uint32_t>(cursor.target.texel + (item.isArray ? 0 : SpriteRecords::headerTexels) + first);
+    const auto firstEntry =
+        static_cast<std::uint32_t>(cursor.target.texel + (item.isArray ? 0 : SpriteRecords::headerTexels) + first);
     if (!_order) {
-        auto* const entries = reinterpret_cast<std::uint32_t*>(_range.data + 4 * _pass._orderTexel) + cursor.particle + first;
+        auto* const entries =
+            reinterpret_cast<std::uint32_t*>(_range.data + 4 * _pass._orderTexel) + cursor.particle + first;
         return std::iota(entries, entries + count, firstEntry);
     }
     const float* const z = centers ? centers + 2 * arrayStride : nullptr;
     std::array<float, launchLanes> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     if (!isSorted || !centers) std::fill_n(distances.begin(), count, item.distance);
-    else if ((*item.seen->projection)(2, 3) != 0.0) lanes::findLengths(centers, centers + arrayStride, z, count, distances.data());
+    else if ((*item.seen->projection)(2, 3) != 0.0)
+        lanes::findLengths(centers, centers + arrayStride, z, count, distances.data());
     else std::transform(z, z + count, distances.begin(), std::negate<>());
 
-    // A flat ribbon lies on the ground, so it goes behind a puff that stands on it, though that has its centre farther off.
-    if (const Material& material = *item.seen->material; material.isRibbon() && material.look().facing == Look::Facing::Normal) {
+    // A flat ribbon lies on the ground, so it goes behind a puff that stands on it, though that has its centre farther
+    // off.
+    if (const Material& material = *item.seen->material;
+        material.isRibbon() && material.look().facing == Look::Facing::Normal) {
         constexpr float metresBehind = 10.0F;
         for (std::uint32_t index = 0; index < count; ++index) distances[index] += metresBehind;
     }
@@ -92,17 +107,22 @@ void ParticlePass::Gatherer::addToOrder(const Cursor& cursor, bool isSorted, con
     // OSG orders the host's objects by depth, so that decides which of them a particle is behind.
     const std::vector<float>& cuts = _pass._cuts;
     std::array<std::uint32_t, launchLanes> parts; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
-    const auto partAt = [&](float depth) { return static_cast<std::uint32_t>(std::lower_bound(cuts.begin(), cuts.end(), depth, std::greater<>()) - cuts.begin()); };
+    const auto partAt = [&](float depth) {
+        return static_cast<std::uint32_t>(std::lower_bound(cuts.begin(), cuts.end(), depth, std::greater<>()) -
+                                          cuts.begin());
+    };
     if (z && !cuts.empty()) {
         const auto [farthest, nearest] = std::minmax_element(z, z + count);
-        if (const std::uint32_t part = partAt(-*farthest); part == partAt(-*nearest)) std::fill_n(parts.begin(), count, part);
+        if (const std::uint32_t part = partAt(-*farthest); part == partAt(-*nearest))
+            std::fill_n(parts.begin(), count, part);
         else std::transform(z, z + count, parts.begin(), [&](float each) { return partAt(-each); });
     }
     _order->set(cursor.particle + first, count, distances.data(), firstEntry, cuts.empty() ? nullptr : parts.data());
 }
 
 void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member) const {
-    if (std::none_of(cursors.begin(), cursors.end(), [](const Cursor& each) { return each.target.shown->isSummed; })) return;
+    if (std::none_of(cursors.begin(), cursors.end(), [](const Cursor& each) { return each.target.shown->isSummed; }))
+        return;
     const ViewItem& example = *cursors[0].item->seen;
     const Material::Member& own = example.material->members[member];
     thread_local std::vector<SpriteSum> ofThisThread;
@@ -110,16 +130,20 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
     for (const Cursor& cursor : cursors) {
         const View& view = *cursor.view;
         const osg::Vec3d center = osg::Vec3d(view.frame.extents[own.index].sphere.center()) * view.nodeToView;
-        osg::Vec3d sight = osg::Matrixd::transform3x3(own.emitter->look.inWorld ? view.worldToView : view.nodeToView,
-                                                      (*cursor.item->seen->projection)(2, 3) != 0.0 ? center : osg::Vec3d(osg::Z_AXIS));
+        osg::Vec3d sight = osg::Matrixd::transform3x3(
+            own.emitter->look.inWorld ? view.worldToView : view.nodeToView,
+            (*cursor.item->seen->projection)(2, 3) != 0.0 ? center : osg::Vec3d(osg::Z_AXIS));
         sight.normalize();
         ofThisThread.emplace_back(own, sight);
     }
-    Launcher launcher(example.frame->compiled->derived<SeenCode>().emitters[own.index], [](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
-        for (const lanes::Segment& segment : segments) ofThisThread[segment.owner].add(segment, interpreter);
-    });
+    Launcher launcher(example.frame->compiled->derived<SeenCode>().emitters[own.index],
+                      [](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
+                          for (const lanes::Segment& segment : segments)
+                              ofThisThread[segment.owner].add(segment, interpreter);
+                      });
     for (std::size_t index = 0; index < cursors.size(); ++index)
-        if (const Shown& shown = *cursors[index].target.shown; shown.isSummed) launcher.add(shown.particles.blocks, cursors[index].inputs, index);
+        if (const Shown& shown = *cursors[index].target.shown; shown.isSummed)
+            launcher.add(shown.particles.blocks, cursors[index].inputs, index);
     launcher.finish();
 
     for (std::size_t index = 0; index < cursors.size(); ++index) {
@@ -130,9 +154,13 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
         const osg::Matrixd& toView = *seen.modelView;
         const osg::Vec3d center = osg::Vec3d(seen.frame->extents[own.index].sphere.center()) * toView;
         const double pixel = std::abs((*seen.projection)(2, 3) * center.z() + (*seen.projection)(3, 3)) /
-                             (ViewDetail::pixelsPerUnit({*seen.projection, _screenSize}) * osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
-        const float weight = shown.detail.keepsOpacity ? static_cast<float>(seen.frame->particlesOf(own.index).count) / static_cast<float>(shown.particles.count) : 1.0F;
-        own.records->writeOne(cursor.target, *cursor.view, cursor.daylight, ofThisThread[index].slots(static_cast<float>(pixel), weight));
+                             (ViewDetail::pixelsPerUnit({*seen.projection, _screenSize}) *
+                              osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
+        const float weight = shown.detail.keepsOpacity ? static_cast<float>(seen.frame->particlesOf(own.index).count) /
+                                                             static_cast<float>(shown.particles.count)
+                                                       : 1.0F;
+        own.records->writeOne(cursor.target, *cursor.view, cursor.daylight,
+                              ofThisThread[index].slots(static_cast<float>(pixel), weight));
         std::array<float, 3 * arrayStride> centers{};
         for (int axis = 0; axis < 3; ++axis) centers.at(axis * arrayStride) = static_cast<float>(center[axis]);
         addToOrder(cursor, true, centers.data(), 0, 1);
@@ -145,26 +173,34 @@ void ParticlePass::Gatherer::gatherMember(Span<Cursor> cursors, std::size_t memb
     const Material::Member& own = material.members[member];
     const SpriteRecords* const records = example.recordsOf(own);
     const bool isSorted = own.isSorted && (records || material.needsSort);
-    const auto particlesOf = [&](const Cursor& cursor) { return records && cursor.target.shown->isSummed ? Particles() : cursor.target.shown->particles; };
+    const auto particlesOf = [&](const Cursor& cursor) {
+        return records && cursor.target.shown->isSummed ? Particles() : cursor.target.shown->particles;
+    };
     for (Cursor& cursor : cursors) {
         aim(cursor, member);
         const Particles particles = particlesOf(cursor);
         if (particles.count == 0) continue;
         if (records) records->writeHeader(cursor.target, *cursor.view, cursor.daylight);
-        else writeArrayPlanes(particles, material.columns, {cursor.item->row, cursor.target.shown->detail.mayThin()}, cursor.target.data);
+        else
+            writeArrayPlanes(particles, material.columns, {cursor.item->row, cursor.target.shown->detail.mayThin()},
+                             cursor.target.data);
     }
     if (!records && !isSorted && _pass._cuts.empty()) {
         for (const Cursor& cursor : cursors)
             for (std::size_t first = 0; first < cursor.target.particles; first += launchLanes)
-                addToOrder(cursor, false, nullptr, first, static_cast<std::uint32_t>(std::min<std::size_t>(cursor.target.particles - first, launchLanes)));
+                addToOrder(
+                    cursor, false, nullptr, first,
+                    static_cast<std::uint32_t>(std::min<std::size_t>(cursor.target.particles - first, launchLanes)));
         return;
     }
 
-    const Code& code = records ? records->code() : example.seen->frame->compiled->derived<CenterCode>().emitters[own.index];
+    const Code& code =
+        records ? records->code() : example.seen->frame->compiled->derived<CenterCode>().emitters[own.index];
     const auto write = [&](const Interpreter& interpreter, Span<const lanes::Segment> segments) {
         for (const lanes::Segment& segment : segments) {
             if (records) records->write(cursors[segment.owner].target, segment, interpreter);
-            addToOrder(cursors[segment.owner], isSorted, interpreter.extra(seen::Center) + segment.lane, segment.first, segment.count);
+            addToOrder(cursors[segment.owner], isSorted, interpreter.extra(seen::Center) + segment.lane, segment.first,
+                       segment.count);
         }
     };
     if (cursors.size() == 1) {
@@ -175,7 +211,8 @@ void ParticlePass::Gatherer::gatherMember(Span<Cursor> cursors, std::size_t memb
         });
     } else {
         Launcher launcher(code, write);
-        for (std::size_t index = 0; index < cursors.size(); ++index) launcher.add(particlesOf(cursors[index]).blocks, cursors[index].inputs, index);
+        for (std::size_t index = 0; index < cursors.size(); ++index)
+            launcher.add(particlesOf(cursors[index]).blocks, cursors[index].inputs, index);
         launcher.finish();
     }
     if (records) gatherSums(cursors, member);
@@ -184,7 +221,8 @@ void ParticlePass::Gatherer::gatherMember(Span<Cursor> cursors, std::size_t memb
 void ParticlePass::Gatherer::gather(const Task& task) const {
     thread_local std::vector<Cursor> ofThisThread(itemsPerTask);
     const Span<Cursor> cursors(ofThisThread.data(), task.end - task.begin);
-    for (std::size_t index = 0; index < cursors.size(); ++index) begin(cursors[index], _pass._items[_pass._gatherOrder[task.begin + index].second]);
+    for (std::size_t index = 0; index < cursors.size(); ++index)
+        begin(cursors[index], _pass._items[_pass._gatherOrder[task.begin + index].second]);
     for (std::size_t member = 0; member < cursors[0].item->seen->material->members.size(); ++member) {
         gatherMember(cursors, member);
         for (Cursor& cursor : cursors) cursor.particle += cursor.target.particles;
@@ -196,9 +234,10 @@ void ParticlePass::Gatherer::gather(const Task& task) const {
 void ParticlePass::gatherAll(const osg::State& state, std::size_t particles, bool needsOrder) {
     const Gatherer gatherer(*this, state, needsOrder);
     const std::size_t threadsWorthWaking = std::max<std::size_t>(particles / (2 * particlesPerTask), 1);
-    parallel::forRanges(_tasks.size(), std::max<std::size_t>(_tasks.size() / threadsWorthWaking, 1), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) gatherer.gather(_tasks[index]);
-    });
+    parallel::forRanges(_tasks.size(), std::max<std::size_t>(_tasks.size() / threadsWorthWaking, 1),
+                        [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t index = begin; index < end; ++index) gatherer.gather(_tasks[index]);
+                        });
     for (const Task& task : _largeTasks) gatherer.gather(task);
 }
 

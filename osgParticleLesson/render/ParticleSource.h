@@ -24,7 +24,8 @@ struct Run {
     /// slots the slot where their ring starts.
     GLint first = 0;
     std::size_t count = 0;
-    GLint oldest = 0;      ///< The place of the oldest particle in that ring; or for arrays in a pass, their table's first texel.
+    GLint oldest =
+        0; ///< The place of the oldest particle in that ring; or for arrays in a pass, their table's first texel.
     GLint planeStride = 1; ///< The distance between consecutive texels of one particle of an array.
 
     /// For the GPU's slots: the first texel of the slots or of their order, and their member of the batch, or -1 with
@@ -60,10 +61,11 @@ public:
     virtual bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                          const Frame& frame) const = 0;
 
-    /// Puts arrays where their shader fetches them, and appends a run for each draw call. `shown` is of the first member. `uploaded` is what an earlier
-    /// call for this frame and view left there, or empty.
+    /// Puts arrays where their shader fetches them, and appends a run for each draw call. `shown` is of the first
+    /// member. `uploaded` is what an earlier call for this frame and view left there, or empty.
     virtual void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,
-                        const Material& material, const Shown& shown, StreamBuffer::Range& uploaded, std::vector<Run>& runs) const = 0;
+                        const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
+                        std::vector<Run>& runs) const = 0;
 };
 
 } // namespace osgParticleLesson

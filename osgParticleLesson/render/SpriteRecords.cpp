@@ -26,8 +26,9 @@ enum : std::size_t {
     Relief, ///< Bit 0 says whether it has relief. The other bits are 0, or the place of its LightBlock plus 1.
     Image,  ///< -1 for a computed sprite.
     Daylight,
-    ToView,                 ///< Three axes, each followed by one component of the view's up.
-    Detail = ToView + 12,   ///< Detail::texel(); or a ribbon's longest link, in metres and in pixels, of which the longer counts.
+    ToView, ///< Three axes, each followed by one component of the view's up.
+    Detail = ToView +
+             12, ///< Detail::texel(); or a ribbon's longest link, in metres and in pixels, of which the longer counts.
     Constants = Detail + 4 ///< A texel in place of each optional plane.
 };
 } // namespace header
@@ -122,7 +123,8 @@ SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View&
     const Detail& detail = target.shown->detail;
     const float stretch = detail.scale < 1.0F ? 2.5F / std::max(detail.scale, 1e-6F) : 1.0F;
     const bool isDecimated = target.shown->particles.count < view.frame.particlesOf(_emitter).count;
-    const osg::Vec4f own = _isRibbon ? osg::Vec4f(_longestLink > 0.0F ? _longestLink * stretch : 1e30F, isDecimated ? 3.0F * ViewDetail::linkPixels : 0.0F, 0.0F, 0.0F)
+    const osg::Vec4f own = _isRibbon ? osg::Vec4f(_longestLink > 0.0F ? _longestLink * stretch : 1e30F,
+                                                  isDecimated ? 3.0F * ViewDetail::linkPixels : 0.0F, 0.0F, 0.0F)
                                      : detail.texel();
     std::copy_n(own.ptr(), 4, &words[header::Detail]);
     return words;
@@ -132,7 +134,8 @@ void SpriteRecords::writeHeader(const Target& target, const View& view, float da
     lanes::copyTexels(headerFor(target, view, daylight).data(), headerTexels, target.data);
 }
 
-void SpriteRecords::writeOne(const Target& target, const View& view, float daylight, std::array<float, seen::Count> slots) const {
+void SpriteRecords::writeOne(const Target& target, const View& view, float daylight,
+                             std::array<float, seen::Count> slots) const {
     Header words = headerFor(target, view, daylight);
     words[header::StoredPlanes] = 0.0F;
     words[header::Facing] = static_cast<float>(Look::Facing::Screen);
@@ -159,7 +162,8 @@ void SpriteRecords::write(const Target& target, const lanes::Segment& segment, c
         const float* const ids = interpreter.column(attribute::IdLow) + segment.lane;
         const float* const given = std::exchange(words[seen::Shape + 1], aspects.data());
         for (std::uint32_t index = 0; index < (segment.count + 3) / 4 * 4; ++index)
-            aspects[index] = floatOf((bitsOf(given[index]) & ~(lanes::rankCount - 1)) | (bitsOf(ids[index]) & (lanes::rankCount - 1)));
+            aspects[index] = floatOf((bitsOf(given[index]) & ~(lanes::rankCount - 1)) |
+                                     (bitsOf(ids[index]) & (lanes::rankCount - 1)));
     }
     lanes::interleave(words.data(), _planes, segment.count, target.data + 4 * (headerTexels + segment.first),
                       target.particles);

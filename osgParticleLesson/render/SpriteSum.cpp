@@ -7,7 +7,9 @@ namespace osgParticleLesson {
 float SpriteSum::meanAlphaOf(float cell, float nextCell, float blend) const {
     const std::vector<float>& alphas = _member->cellAlphas;
     if (alphas.size() < 2) return _member->meanAlpha;
-    const auto alphaOf = [&](float number) { return alphas[number > 0.0F && number < 1e9F ? static_cast<std::uint32_t>(number + 0.5F) % alphas.size() : 0]; };
+    const auto alphaOf = [&](float number) {
+        return alphas[number > 0.0F && number < 1e9F ? static_cast<std::uint32_t>(number + 0.5F) % alphas.size() : 0];
+    };
     return alphaOf(cell) + (alphaOf(nextCell) - alphaOf(cell)) * blend;
 }
 
@@ -29,7 +31,9 @@ void SpriteSum::add(const lanes::Segment& segment, const Interpreter& interprete
     for (std::uint32_t lane = segment.lane; lane < segment.lane + segment.count; ++lane) {
         const auto at = [&](int slot) { return interpreter.extra(slot)[lane]; };
         const auto vectorAt = [&](int slot) { return osg::Vec3f(at(slot), at(slot + 1), at(slot + 2)); };
-        const float coverage = at(seen::Color + 3) * meanAlphaOf(at(seen::Shape + 3), at(seen::Shading), at(seen::Shading + 1)) * areaOf(at(seen::Shape), at(seen::Shape + 1), at(seen::AxisAndStretch + 3), vectorAt(seen::AxisAndStretch));
+        const float coverage =
+            at(seen::Color + 3) * meanAlphaOf(at(seen::Shape + 3), at(seen::Shading), at(seen::Shading + 1)) *
+            areaOf(at(seen::Shape), at(seen::Shape + 1), at(seen::AxisAndStretch + 3), vectorAt(seen::AxisAndStretch));
         if (!(coverage > 0.0F && at(seen::Shape) > 0.0F)) continue;
         _coverage += coverage;
         _glow += at(seen::Shading + 2) * coverage;
@@ -58,10 +62,12 @@ std::array<float, seen::Count> SpriteSum::slots(float pixel, float weight) const
         slots[seen::Center + axis] = static_cast<float>(_center[axis] / _coverage);
         slots[seen::Color + axis] = _color[axis] / _coverage * excess;
     }
-    slots[seen::Color + 3] = 4.0F * shown / (excess * meanAlphaOf(slots[seen::Shape + 3], slots[seen::Shading], slots[seen::Shading + 1]));
+    slots[seen::Color + 3] =
+        4.0F * shown / (excess * meanAlphaOf(slots[seen::Shape + 3], slots[seen::Shading], slots[seen::Shading + 1]));
     slots[seen::Shape] = 0.5F * pixel;
     slots[seen::Shape + 1] = 1.0F;
-    slots[seen::Shape + 2] = slots[seen::PivotAndPixels] = slots[seen::PivotAndPixels + 1] = slots[seen::AxisAndStretch + 3] = 0.0F;
+    slots[seen::Shape + 2] = slots[seen::PivotAndPixels] = slots[seen::PivotAndPixels + 1] =
+        slots[seen::AxisAndStretch + 3] = 0.0F;
     slots[seen::Shading + 2] = std::max(1.0F - (1.0F - glow) * excess, 0.0F);
     return slots;
 }

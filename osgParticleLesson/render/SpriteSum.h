@@ -15,18 +15,19 @@ struct SeenCode {
     std::vector<Code> emitters;
 };
 
-/// Sums billboards that lie within about a pixel into one that has their light and their opacity. Drawn one by one, each
-/// might be too faint for a frame buffer of bytes.
+/// Sums billboards that lie within about a pixel into one that has their light and their opacity. Drawn one by one,
+/// each might be too faint for a frame buffer of bytes.
 class SpriteSum {
 public:
     /// `sight` is the unit direction from the eye, in the emitter's space.
-    SpriteSum(const Material::Member& member, const osg::Vec3f& sight) : _member(&member), _facing(member.emitter->look.facing), _sight(sight) {}
+    SpriteSum(const Material::Member& member, const osg::Vec3f& sight)
+        : _member(&member), _facing(member.emitter->look.facing), _sight(sight) {}
 
     /// Adds a segment of the interpreter's last launch of a SeenCode.
     void add(const lanes::Segment& segment, const Interpreter& interpreter);
 
-    /// The `seen` slots of the sum. `pixel` is the size of one there, in the node's units, and each sprite that was added
-    /// stands for `weight`.
+    /// The `seen` slots of the sum. `pixel` is the size of one there, in the node's units, and each sprite that was
+    /// added stands for `weight`.
     std::array<float, seen::Count> slots(float pixel, float weight) const;
 
 private:

@@ -96,7 +96,8 @@ void setInstanceUniforms(DrawBindings& bindings, osg::State& state, const ViewIt
     uniforms.set(names.worldToView, view.worldToView);
     uniforms.set(names.nodeToView, view.nodeToView);
     std::array<osg::Vec4f, largestBatch> details;
-    for (std::size_t member = 0; member < material.members.size(); ++member) details.at(member) = item.shown()[member].detail.texel();
+    for (std::size_t member = 0; member < material.members.size(); ++member)
+        details.at(member) = item.shown()[member].detail.texel();
     uniforms.set(names.details, details.data(), material.members.size());
     uniforms.set(names.up, osg::Vec3f(view.up));
     uniforms.set(names.nodeVelocity, nodeVelocityIn(view));
@@ -129,12 +130,16 @@ bool SpriteBatch::admit(const Material& material, unsigned int& sampler) {
     return true;
 }
 
-std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewItem& item, const View& view, const Run& run, const DrawOptions& options) {
+std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewItem& item, const View& view,
+                                      const Run& run, const DrawOptions& options) {
     osg::State& state = *renderInfo.getState();
     const Material& material = *item.material;
     const bool meetsScenery = view.scenery && material.look().isEverywhere;
     const host::Description host = describe(renderInfo, material.style, options, meetsScenery);
-    if (auto fault = useProgram(state, (options.isInPass ? material.tableShaders : material.shaders)->program(host.variant), host.variant.hasHook())) return fault;
+    if (auto fault =
+            useProgram(state, (options.isInPass ? material.tableShaders : material.shaders)->program(host.variant),
+                       host.variant.hasHook()))
+        return fault;
     DrawBindings bindings(renderInfo, host, material.style, run, options);
     if (meetsScenery) bindings.setScenery(state, view, material.look());
     if (options.isInPass) setShadows(bindings, state, options.shadows);

@@ -33,7 +33,8 @@ Detail detailOf(const Frame& frame, const Material& material, const Material::Me
     detail.rankOffset = hashMix(frame.rankSeed + static_cast<std::uint32_t>(member.index)) % lanes::rankCount;
     if (material.isRibbon()) return detail;
     if (const std::optional<Thinning>& hint = member.emitter->thinning) {
-        detail.squaredFullDistance = std::min(osg::square(static_cast<float>(hint->distance) * pixels / pixelsOfThin), farthest);
+        detail.squaredFullDistance =
+            std::min(osg::square(static_cast<float>(hint->distance) * pixels / pixelsOfThin), farthest);
         detail.least = static_cast<float>(hint->least);
         detail.keepsOpacity = hint->keepsOpacity;
     } else if (static_cast<float>(extent.count) > fewestKept && canBeThinned(material, member.emitter->look)) {
@@ -54,8 +55,10 @@ void ViewDetail::clear() {
 }
 
 std::uint32_t ViewDetail::add(const Request& request) {
-    if (request.cullsPieces && std::exchange(_lastProjection, request.projection) != request.projection) _frustums.emplace_back(*request.projection);
-    _entries.push_back({request, _shownCount, 0, request.cullsPieces ? static_cast<std::uint32_t>(_frustums.size() - 1) : 0});
+    if (request.cullsPieces && std::exchange(_lastProjection, request.projection) != request.projection)
+        _frustums.emplace_back(*request.projection);
+    _entries.push_back(
+        {request, _shownCount, 0, request.cullsPieces ? static_cast<std::uint32_t>(_frustums.size() - 1) : 0});
     _shownCount += static_cast<std::uint32_t>(request.material->members.size());
     _isChosen = false;
     return static_cast<std::uint32_t>(_entries.size() - 1);
@@ -63,7 +66,8 @@ std::uint32_t ViewDetail::add(const Request& request) {
 
 Vantage ViewDetail::vantageOf(const Entry& entry) const {
     const double pixels = 0.5 * entry.screenSize.y() * std::abs((*entry.projection)(1, 1));
-    return {*entry.modelView, _frustums[entry.frustum], (*entry.projection)(2, 3) != 0.0, static_cast<float>(pixels * entry.detail)};
+    return {*entry.modelView, _frustums[entry.frustum], (*entry.projection)(2, 3) != 0.0,
+            static_cast<float>(pixels * entry.detail)};
 }
 
 void ViewDetail::select(const Entry& entry, std::size_t member, const Vantage& vantage, Block* storage) {
@@ -71,7 +75,8 @@ void ViewDetail::select(const Entry& entry, std::size_t member, const Vantage& v
     const std::size_t emitter = material.members[member].index;
     Shown& shown = _shown[entry.firstShown + member];
     if (!material.source->isOnProcessor()) shown.particles = {};
-    else if (!material.isRibbon()) shown.particles = selectParticles(*entry.frame, emitter, vantage, shown.detail, storage);
+    else if (!material.isRibbon())
+        shown.particles = selectParticles(*entry.frame, emitter, vantage, shown.detail, storage);
     else if (material.canBeRecords() && (entry.detail < host::allDetail || shown.detail.scale < 1.0F))
         shown.particles = selectRibbon(*entry.frame, emitter, vantage, shown.detail, linkPixels, storage);
     else shown.particles = entry.frame->particlesOf(emitter);
@@ -90,15 +95,18 @@ void ViewDetail::chooseFor(const Entry& entry) {
         storage += entry.frame->particlesOf(member.index).blocks.size();
 
         const osg::BoundingSphere& sphere = entry.frame->extents[member.index].sphere;
-        shown.isSummed = shown.particles.count > 1 && sphere.valid() && member.records && !material.isRibbon() && !member.emitter->look.keepsPixels &&
-                         2.0F * sphere.radius() * vantage.scale * vantage.pixelsPerUnit < summedPixels * vantage.nearestOf(vantage.see(sphere));
+        shown.isSummed = shown.particles.count > 1 && sphere.valid() && member.records && !material.isRibbon() &&
+                         !member.emitter->look.keepsPixels &&
+                         2.0F * sphere.radius() * vantage.scale * vantage.pixelsPerUnit <
+                             summedPixels * vantage.nearestOf(vantage.see(sphere));
     }
 }
 
 double ViewDetail::drawnCountOf(const Demand& demand) const {
     const Entry& entry = _entries[demand.entry];
     const Shown& shown = _shown[entry.firstShown + demand.member];
-    if (entry.material->source->isOnProcessor()) return shown.isSummed ? 1.0 : static_cast<double>(shown.particles.count);
+    if (entry.material->source->isOnProcessor())
+        return shown.isSummed ? 1.0 : static_cast<double>(shown.particles.count);
     const Frame::Extent& extent = entry.frame->extents[entry.material->members[demand.member].index];
     const Vantage vantage = vantageOf(entry);
     const float nearest = extent.sphere.valid() ? vantage.nearestOf(vantage.see(extent.sphere)) : 0.0F;
@@ -118,17 +126,22 @@ void ViewDetail::listClaims(Span<const Demand> demands, bool ofPixels) {
             const Frame::Extent& extent = entry.frame->extents[member.index];
             const Vantage vantage = vantageOf(entry);
             const auto wrapSize = static_cast<float>(member.emitter->look.wrapSize);
-            const Vantage::Seen seen = extent.sphere.valid() ? vantage.see(extent.sphere) : Vantage::Seen{wrapSize / 3.0F, wrapSize / 2.0F, 0.0F};
-            const float pixels = entry.frame->budget.priority * vantage.pixelsPerUnit / (entry.detail * std::max(vantage.typicalOf(seen), 1e-3F));
-            const bool isFixed = member.emitter->isEssential || _shown[entry.firstShown + demands[index].member].isSummed ||
+            const Vantage::Seen seen = extent.sphere.valid() ? vantage.see(extent.sphere)
+                                                             : Vantage::Seen{wrapSize / 3.0F, wrapSize / 2.0F, 0.0F};
+            const float pixels = entry.frame->budget.priority * vantage.pixelsPerUnit /
+                                 (entry.detail * std::max(vantage.typicalOf(seen), 1e-3F));
+            const bool isFixed = member.emitter->isEssential ||
+                                 _shown[entry.firstShown + demands[index].member].isSummed ||
                                  (material.isRibbon() && !material.canBeRecords());
             const auto claimOf = [&](double amount, float importance) {
                 return Claim{static_cast<float>(amount), std::clamp(importance, 1e-12F, 1e15F), isFixed ? 1.0F : 0.0F};
             };
-            _particleClaims[index] = claimOf(drawnCountOf(demands[index]), extent.coverage * osg::square(vantage.scale * pixels));
+            _particleClaims[index] =
+                claimOf(drawnCountOf(demands[index]), extent.coverage * osg::square(vantage.scale * pixels));
             if (!ofPixels) continue;
             if (entry.frame->onGpu) entry.reports->wantSample(entry.frame->instance);
-            const Footprint footprint = measureFootprint({&member, 1}, View(*entry.modelView, *entry.frame), {*entry.projection, entry.screenSize});
+            const Footprint footprint = measureFootprint({&member, 1}, View(*entry.modelView, *entry.frame),
+                                                         {*entry.projection, entry.screenSize});
             _pixelClaims[index] = claimOf(footprint.pixels, osg::square(seen.radius * pixels));
 
             // A ribbon with fewer points covers as much.
@@ -147,14 +160,18 @@ void ViewDetail::applyBudget(Span<const Demand> demands) {
     double allowed = limits.x() > 0.0F ? limits.x() : std::numeric_limits<double>::infinity();
     constexpr int mostTries = 5;
     for (int tries = 0; tries < mostTries; ++tries) {
-        const float level = findLevel(_particleClaims, tries == 0 && findLevel(_particleClaims, allowed) == 1e18F ? allowed : margin * allowed);
+        const float level = findLevel(
+            _particleClaims, tries == 0 && findLevel(_particleClaims, allowed) == 1e18F ? allowed : margin * allowed);
         double drawn = 0.0;
         for (std::size_t index = 0; index < demands.size(); ++index) {
             const Entry& entry = _entries[demands[index].entry];
             const auto scaleOf = [](const Claim& claim, float at) {
-                return claim.least == 1.0F || claim.amount == 0.0F ? 1.0F : std::min(at * claim.importance / (1.0F + Detail::fadeBand), 1.0F);
+                return claim.least == 1.0F || claim.amount == 0.0F
+                           ? 1.0F
+                           : std::min(at * claim.importance / (1.0F + Detail::fadeBand), 1.0F);
             };
-            const float scale = std::min(scaleOf(_particleClaims[index], level), scaleOf(_pixelClaims[index], pixelLevel));
+            const float scale =
+                std::min(scaleOf(_particleClaims[index], level), scaleOf(_pixelClaims[index], pixelLevel));
             if (std::exchange(_shown[entry.firstShown + demands[index].member].detail.scale, scale) != scale) {
                 Block* storage = _blocks.data() + entry.firstBlock;
                 for (std::size_t earlier = 0; earlier < demands[index].member; ++earlier)
@@ -175,21 +192,27 @@ void ViewDetail::choose() {
         Entry& entry = _entries[index];
         entry.firstBlock = blocks;
         for (std::uint32_t member = 0; member < entry.material->members.size(); ++member) {
-            blocks += static_cast<std::uint32_t>(entry.frame->particlesOf(entry.material->members[member].index).blocks.size());
-            if (entry.frame->budget.owner && entry.frame->budget.limits != osg::Vec2f()) _demands.push_back({index, member});
+            blocks += static_cast<std::uint32_t>(
+                entry.frame->particlesOf(entry.material->members[member].index).blocks.size());
+            if (entry.frame->budget.owner && entry.frame->budget.limits != osg::Vec2f())
+                _demands.push_back({index, member});
         }
     }
     growTo(_shown, _shownCount);
     growTo(_blocks, blocks);
     constexpr std::size_t blocksWorthSpreading = 4096;
     constexpr std::size_t entriesPerTask = 8;
-    parallel::forRanges(_entries.size(), blocks < blocksWorthSpreading || _entries.size() < 2 * entriesPerTask ? _entries.size() + 1 : entriesPerTask, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) chooseFor(_entries[index]);
-    });
+    parallel::forRanges(_entries.size(),
+                        blocks < blocksWorthSpreading || _entries.size() < 2 * entriesPerTask ? _entries.size() + 1
+                                                                                              : entriesPerTask,
+                        [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t index = begin; index < end; ++index) chooseFor(_entries[index]);
+                        });
 
     const auto ownerOf = [&](const Demand& demand) { return _entries[demand.entry].frame->budget.owner; };
     for (auto first = _demands.begin(); first != _demands.end();) {
-        const auto end = std::partition(first, _demands.end(), [&, owner = ownerOf(*first)](const Demand& each) { return ownerOf(each) == owner; });
+        const auto end = std::partition(
+            first, _demands.end(), [&, owner = ownerOf(*first)](const Demand& each) { return ownerOf(each) == owner; });
         applyBudget({&*first, static_cast<std::size_t>(end - first)});
         first = end;
     }

@@ -6,8 +6,8 @@
 
 namespace osgParticleLesson {
 
-/// Chooses what one view draws of each emitter that its cull has found, from sizes in pixels and from budgets. Without a
-/// budget, the choice depends only on distances from the eye and on the angular resolution.
+/// Chooses what one view draws of each emitter that its cull has found, from sizes in pixels and from budgets. Without
+/// a budget, the choice depends only on distances from the eye and on the angular resolution.
 class ViewDetail {
 public:
     /// A decimated ribbon has a point about every so many pixels.
@@ -37,7 +37,9 @@ public:
     }
 
     /// The pixels that a unit of the view covers at a distance of 1, or anywhere in a parallel projection.
-    static double pixelsPerUnit(const Screen& screen) { return 0.5 * screen.size.y() * std::abs(screen.projection(1, 1)); }
+    static double pixelsPerUnit(const Screen& screen) {
+        return 0.5 * screen.size.y() * std::abs(screen.projection(1, 1));
+    }
 
 private:
     struct Entry : Request {

@@ -51,7 +51,8 @@ public:
     void render(osg::RenderInfo& renderInfo, osgUtil::RenderLeaf* previous) override {
         const ViewFrames::Reader reader(_frames);
         const host::ScopedStage scopedStage(*renderInfo.getState(), stage);
-        const DrawableSource::ScopedItems scopedItems(*renderInfo.getState(), reader ? Span<const ViewItem>(items) : Span<const ViewItem>());
+        const DrawableSource::ScopedItems scopedItems(*renderInfo.getState(),
+                                                      reader ? Span<const ViewItem>(items) : Span<const ViewItem>());
         osgUtil::RenderLeaf::render(renderInfo, previous);
     }
 
@@ -162,7 +163,8 @@ void ViewList::requestDetail(osgUtil::CullVisitor& visitor, bool isStock, ViewIt
     const bool drawsAll = !viewport || item.needs.detail >= host::allDetail || !(visitor.getLODScale() > 0.0F);
     item.request = _detail.add({item.frame, item.material, item.reports, item.modelView, item.projection,
                                 viewport ? osg::Vec2d(viewport->width(), viewport->height()) : osg::Vec2d(1.0, 1.0),
-                                drawsAll ? host::allDetail : item.needs.detail / visitor.getLODScale(), item.cullsPieces && item.isInBox});
+                                drawsAll ? host::allDetail : item.needs.detail / visitor.getLODScale(),
+                                item.cullsPieces && item.isInBox});
 }
 
 /// With `mayShare`, the item joins a recent leaf of its material, if the host's state is the same for both.
@@ -170,7 +172,9 @@ void ViewList::addLeaf(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable
     constexpr std::size_t mostSearched = 64;
     for (std::size_t back = 1; mayShare && back <= std::min(_leavesUsed, mostSearched); ++back) {
         ItemLeaf& leaf = *_leaves[_leavesUsed - back];
-        if (leaf.bin != visitor.getCurrentRenderBin() || leaf.items[0].material != item.material || leaf.items[0].signature != item.signature) continue;
+        if (leaf.bin != visitor.getCurrentRenderBin() || leaf.items[0].material != item.material ||
+            leaf.items[0].signature != item.signature)
+            continue;
         DrawableSource::setCount(static_cast<const ParticleDrawable&>(*leaf.getDrawable()), leaf.count += item.count);
         return leaf.items.push_back(std::move(item));
     }

@@ -25,8 +25,8 @@ public:
     private:
         friend class ViewShadows;
 
-        const Frame* _frame = nullptr;    ///< One of those that it shades.
-        bool _hasScene = false;           ///< Whether all the frames of that one's light cast shadows, or only itself.
+        const Frame* _frame = nullptr; ///< One of those that it shades.
+        bool _hasScene = false;        ///< Whether all the frames of that one's light cast shadows, or only itself.
         const std::vector<Silhouette>* _silhouettes = nullptr;
         ShadowMap::Axes _axes;
         Casters::Viewpoint _viewpoint;

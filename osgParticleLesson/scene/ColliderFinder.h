@@ -40,7 +40,8 @@ public:
     void placeScenery(const osg::Node* owner, osg::Node& root, const osg::FrameStamp& stamp);
     const Found& scenery() const { return _found; }
 
-    /// The GPU cannot read a Scenery as it goes, so it is given what is in a sphere of the world. It is empty for the CPU.
+    /// The GPU cannot read a Scenery as it goes, so it is given what is in a sphere of the world. It is empty for the
+    /// CPU.
     using Region = std::optional<osg::BoundingSphered>;
 
     /// Call once per frame. Returns whether the timeline got a collider that it lacked.

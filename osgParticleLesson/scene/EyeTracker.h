@@ -25,7 +25,7 @@ private:
         EyeNote note;
         std::vector<TriangleTree::Piece> mapped{}; ///< What the note's map was made from.
         std::vector<TriangleTree::Piece> found{};
-        osg::Vec3d mappedFrom{}; ///< The eye's place then, in the world.
+        osg::Vec3d mappedFrom{};    ///< The eye's place then, in the world.
         osg::Matrixd mappedPlace{}; ///< The scenery's placement then.
     };
 

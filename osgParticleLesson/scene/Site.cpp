@@ -23,7 +23,8 @@ void Site::inherit(const Site& other, const osg::Node& node) {
 
 void Site::replace(const std::shared_ptr<const CompiledEffect>& compiled, const BackendChoice& choice, double effort) {
     instance.takeDueSteps();
-    if (_colliders) _colliders->giveAgain(instance.timeline(), choice.isOnGpu() ? std::optional(findRegion()) : std::nullopt);
+    if (_colliders)
+        _colliders->giveAgain(instance.timeline(), choice.isOnGpu() ? std::optional(findRegion()) : std::nullopt);
     instance.replace(compiled, choice.make(compiled, instance.timeline().settings()),
                      Materials::of(*compiled, choice.source()), effort);
     _eyes.reset();
@@ -90,7 +91,8 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
     osg::Node& root = *path.front();
     colliders(shared.node).placeScenery(_pathState.sceneryOwner, root, stamp);
     row.hasScenery = _colliders->scenery().scenery != nullptr;
-    if (_hasColliders && _colliders->update(played, root, stamp, instance.gpu() ? std::optional(findRegion()) : std::nullopt))
+    if (_hasColliders &&
+        _colliders->update(played, root, stamp, instance.gpu() ? std::optional(findRegion()) : std::nullopt))
         row.mustSeek = row.mustSeek || instance.state() == Instance::State::Starting;
 }
 

@@ -69,7 +69,9 @@ std::string getCode(const osg::StateSet& stateSet, const char* name) {
 } // namespace
 
 void setDetail(osg::StateSet& stateSet, double detail) {
-    if (detail > 0.0) setUniform(stateSet, host::detailUniform, static_cast<float>(std::clamp<double>(detail, 1e-6, host::allDetail)));
+    if (detail > 0.0)
+        setUniform(stateSet, host::detailUniform,
+                   static_cast<float>(std::clamp<double>(detail, 1e-6, host::allDetail)));
 }
 
 std::optional<double> getDetail(const osg::StateSet& stateSet) {

@@ -77,7 +77,7 @@ struct Frame : slabs::Allocated {
     std::shared_ptr<const Globe> globe;
 
     std::shared_ptr<const FrameLight> light; ///< Null unless the effect gives light or has volume shading.
-    std::shared_ptr<const EyeNotes> eyes; ///< Null unless the effect needs them.
+    std::shared_ptr<const EyeNotes> eyes;    ///< Null unless the effect needs them.
 };
 
 } // namespace osgParticleLesson

@@ -351,7 +351,7 @@ private:
     std::uint64_t _bornBeforeRestart = 0; ///< The births that the last seek passed over.
 
     ParameterValues _values;
-    ParameterValues _appliedValues;                   ///< The parameter values that the inputs and the schedules have.
+    ParameterValues _appliedValues; ///< The parameter values that the inputs and the schedules have.
     std::unique_ptr<RecentParameters> _recentParameters; ///< Null while they have always been the default ones.
     slabs::Vector<Reach> _ownReaches;
     const Reach* _reaches = nullptr; ///< Its own, or the effect's for the default parameters.

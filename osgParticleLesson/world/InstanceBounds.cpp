@@ -11,7 +11,8 @@ bool applyHomeRadius(const Effect& effect, osg::BoundingBoxd& box) {
     return half.x() > 0.0;
 }
 
-Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg::BoundingBoxd& box, const TypicalBounds& typical) {
+Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg::BoundingBoxd& box,
+                       const TypicalBounds& typical) {
     const Reach& reach = timeline.reach(emitter);
     Frame::Extent extent;
     extent.count = static_cast<std::uint32_t>(timeline.backend().estimateOf(emitter));
@@ -71,7 +72,8 @@ bool InstanceBounds::fit(const Timeline& timeline, Frame* frame) {
         for (const Material::Member& member : material.members) {
             batch.count += timeline.backend().countOf(member.index);
             const Reach& reach = timeline.reach(member.index);
-            const osg::BoundingBoxd actual = material.look().isEverywhere ? osg::BoundingBoxd() : timeline.bound(member.index);
+            const osg::BoundingBoxd actual =
+                material.look().isEverywhere ? osg::BoundingBoxd() : timeline.bound(member.index);
             if (frame) frame->extents[member.index] = extentOf(timeline, member.index, actual, *_typical);
             if (material.look().isEverywhere) continue;
             const osg::BoundingBoxd steady = reach.around(_typical->cores[member.index]);

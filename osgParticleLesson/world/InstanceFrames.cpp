@@ -24,10 +24,9 @@ struct FrameLists {
 
 /// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
-    return row.maySleep && !wasSeen && state() != State::Starting && _timeline.isEndless() &&
-           !_timeline.isBehind() && !_timeline.hasNewParameters() && !_timeline.isReplaying() &&
-           !_timeline.asksForHistory() && (_timeline.hasDefaultParameters() || _timeline.hasSettled()) &&
-           !surroundingsDiffer(_timeline, row);
+    return row.maySleep && !wasSeen && state() != State::Starting && _timeline.isEndless() && !_timeline.isBehind() &&
+           !_timeline.hasNewParameters() && !_timeline.isReplaying() && !_timeline.asksForHistory() &&
+           (_timeline.hasDefaultParameters() || _timeline.hasSettled()) && !surroundingsDiffer(_timeline, row);
 }
 
 /// Gives the timeline the row's placement, and decides whether the way there is a teleport.
@@ -105,7 +104,8 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
     lists.filled.clear();
     lists.lit.clear();
     for (Instance* const instance : instances) {
-        if (instance->_frame && instance->_world && instance->_frame->light.get() == instance->_world->light().current())
+        if (instance->_frame && instance->_world &&
+            instance->_frame->light.get() == instance->_world->light().current())
             instance->leaveLight();
         if (instance->_world) instance->_frame = instance->_world->frames()->exchange(std::move(instance->_frame));
         else if (!instance->_frame) instance->_frame = std::make_unique<Frame>();
@@ -140,7 +140,8 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
     if (!lists.lit.empty()) NodeLight::read(lists.lit, instances[0]->_bounds.materials().silhouettes);
     for (Instance* const instance : instances) {
         if (instance->_gpu && endsUpdate) instance->_gpu->endUpdate(instance->_timeline);
-        instance->_haveBoundsChanged = instance->_bounds.fit(instance->_timeline, instance->_frame.get()) || instance->_haveBoundsChanged;
+        instance->_haveBoundsChanged =
+            instance->_bounds.fit(instance->_timeline, instance->_frame.get()) || instance->_haveBoundsChanged;
         if (instance->_cpu && instance->_world) instance->_cpu->setShown(true);
         instance->_isFrameStale.store(false, std::memory_order_release);
     }

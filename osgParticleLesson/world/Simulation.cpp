@@ -1,8 +1,8 @@
 #include <osgParticleLesson/Simulation.h>
 
-#include "collision/TriangleTree.h"
 #include "base/FloatMode.h"
 #include "base/Parallel.h"
+#include "collision/TriangleTree.h"
 #include "cpu/CpuBackend.h"
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
@@ -47,8 +47,7 @@ void allowSpawns(Timeline& timeline) {
     const StandardFloatMode mode;
     if (timeline.compiled()->variant.spawns) return;
     const double time = timeline.time();
-    const std::shared_ptr<const CompiledEffect> compiled =
-        CompiledEffect::variantOf(timeline.compiled(), {true});
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(timeline.compiled(), {true});
     timeline.replace(compiled, std::make_unique<CpuBackend>(*compiled));
     timeline.resumeAt(time, 1.0, nullptr);
 }

@@ -32,9 +32,11 @@ TypicalBounds::TypicalBounds(const CompiledEffect& compiled) {
         timeline.advanceTo(span * moment / sampleMoments);
         for (const Particle& particle : copyParticles(timeline)) {
             positions[particle.emitter].add(particle.position);
-            const double streak = timeline.reach(particle.emitter).stretch + compiled.emitters[particle.emitter].look.trailSeconds;
-            const double coverage = std::max(particle.color.a(), 0.0F) * particle.size *
-                                    (particle.size * timeline.reach(particle.emitter).aspect + streak * particle.velocity.length());
+            const double streak =
+                timeline.reach(particle.emitter).stretch + compiled.emitters[particle.emitter].look.trailSeconds;
+            const double coverage =
+                std::max(particle.color.a(), 0.0F) * particle.size *
+                (particle.size * timeline.reach(particle.emitter).aspect + streak * particle.velocity.length());
             sums[particle.emitter] += osg::Vec2d(coverage, coverage * coverage);
         }
     }

@@ -16,7 +16,7 @@ struct TypicalBounds {
     /// particle counts by that product itself, as it does towards the noise of leaving some out.
     std::vector<double> coverages;
 
-    osg::BoundingBox all;                 ///< Of what they draw.
+    osg::BoundingBox all; ///< Of what they draw.
 };
 
 } // namespace osgParticleLesson

@@ -38,7 +38,8 @@ void measureGrowth() {
                 const Crowd crowd{copies, 15.0, 0.0, 1.0, 0.0, static_cast<double>(sun)};
                 return costOf(make([] { return loadPreset("smoke"); }, crowd), make(noEffect, crowd), 6);
             };
-            printCost(std::string(make == workloads::makeYard ? "a yard" : "a field") + " of 3,000 `smoke`, with the sun " + std::to_string(sun) + "° high",
+            printCost(std::string(make == workloads::makeYard ? "a yard" : "a field") +
+                          " of 3,000 `smoke`, with the sun " + std::to_string(sun) + "° high",
                       "300", {smokeCost(3000), smokeCost(300)}, "12× at most");
         }
     }
@@ -50,11 +51,12 @@ void compareWholeYards() {
         osgParticleLesson::setDetail(*yard.root->getOrCreateStateSet(), std::numeric_limits<double>::infinity());
         Stage ours(yard);
         std::size_t alive = 0;
-        for (const auto& node : osgParticleLesson::findParticleNodes(*yard.root)) alive += node->getSimulation().getCount();
+        for (const auto& node : osgParticleLesson::findParticleNodes(*yard.root))
+            alive += node->getSimulation().getCount();
         Stage theirs(osgParticleFountain, static_cast<int>(alive / crowd.copies), crowd.copies);
         Stage empty(workloads::makeYard(noEffect, crowd));
-        printRatio("the yard of `" + preset + "`, all " + std::to_string((alive + 500) / 1000) + ",000 particles drawn", "osgParticle",
-                   costsOf({&ours, &theirs, &empty}, 3), "1×");
+        printRatio("the yard of `" + preset + "`, all " + std::to_string((alive + 500) / 1000) + ",000 particles drawn",
+                   "osgParticle", costsOf({&ours, &theirs, &empty}, 3), "1×");
     }
 }
 

@@ -44,7 +44,8 @@ void measureScenery() {
         Stage idle(workloads::makeTown(10000, TownFire::Idle));
         Stage empty(workloads::makeTown(10000, TownFire::None));
         const std::vector<double> costs = costsOf({&firing, &inLargeTown, &idle, &empty}, 12);
-        printCost("100 guns firing among 10,000 houses, all of their cost", "the yardstick", {costs[0], yardstick}, "0.1× at most");
+        printCost("100 guns firing among 10,000 houses, all of their cost", "the yardstick", {costs[0], yardstick},
+                  "0.1× at most");
         printCost("the same among 100,000", "among 10,000", {costs[1], costs[0]}, "2× at most");
         printCost("100 idle guns among 10,000", "the yardstick", {costs[2], yardstick}, "next to nothing");
     }
@@ -55,12 +56,14 @@ void measureScenery() {
     {
         Stage paged(workloads::makePagedGround(TownFire::AtScenery));
         Stage floor(workloads::makePagedGround(TownFire::AtLevelFloor));
-        printCost("the guns over tiles that page, slowest frame", "the yardstick", {slowestOf(paged, floor), yardstick}, "0.5× at most");
+        printCost("the guns over tiles that page, slowest frame", "the yardstick", {slowestOf(paged, floor), yardstick},
+                  "0.5× at most");
     }
     for (const int tiles : {12, 1}) {
         Stage sheltered(workloads::makeRainFlight(tiles, true));
         Stage open(workloads::makeRainFlight(tiles, false));
-        printCost(std::string("`rain` at 250 m/s over two million triangles in ") + (tiles == 1 ? "one geometry" : "144 tiles") + ", slowest frame",
+        printCost(std::string("`rain` at 250 m/s over two million triangles in ") +
+                      (tiles == 1 ? "one geometry" : "144 tiles") + ", slowest frame",
                   "the yardstick", {slowestOf(sheltered, open), yardstick}, "0.5× at most");
     }
 }

@@ -64,7 +64,8 @@ struct Stage::DrawControl {
 
 Stage::Stage(const workloads::Workload& workload) : _workload(workload) { start(6.0); }
 
-// osgParticle takes one step a frame, so the fountains settle at the full frame rate. It draws every particle, and so do we.
+// osgParticle takes one step a frame, so the fountains settle at the full frame rate. It draws every particle, and so
+// do we.
 Stage::Stage(const FountainMaker& make, int alive, int copies, double seconds)
     : _alive(alive), _workload(layOut(make, alive, copies, seconds, _fountains)) {
     osgParticleLesson::setDetail(*_workload.root->getOrCreateStateSet(), std::numeric_limits<double>::infinity());
@@ -90,7 +91,8 @@ void Stage::start(double settlingRate) {
         last->setViewport(viewer.getCamera()->getViewport());
         last->setRenderOrder(osg::Camera::POST_RENDER, view);
         const int turns = (view + 1) / 2;
-        viewer.addSlave(last, {}, osg::Matrixd::rotate(osg::DegreesToRadians(view % 2 ? 10.0 : -10.0) * turns, osg::Y_AXIS));
+        viewer.addSlave(last, {},
+                        osg::Matrixd::rotate(osg::DegreesToRadians(view % 2 ? 10.0 : -10.0) * turns, osg::Y_AXIS));
     }
     last->setFinalDrawCallback(new CameraWork([control = _control](osg::State&) { control->end(); }));
     currentStage = nullptr;

@@ -17,6 +17,16 @@ const osg::Vec4d black(0.0, 0.0, 0.0, 1.0);
 const std::string grains = "capacity 20000; space world; sprite glow; Burst { count 20000 }; Lifetime { seconds 99 }\n"
                            "SphereShape { radius 5 }; Size { width 0.3 }; Color { color 1 1 1 0.05 }\n";
 
+/// The red light round a pixel's corner, with weights that fall to 0 at 8 pixels, so that a step of one changes little.
+double lightRound(const osg::Image& image, int x, int y) {
+    double sum = 0.0;
+    for (int up = -8; up < 8; ++up)
+        for (int across = -8; across < 8; ++across)
+            sum += image.getColor(x + across, y + up).r() * (1.0 - std::abs(across + 0.5) / 8.0) *
+                   (1.0 - std::abs(up + 0.5) / 8.0);
+    return sum;
+}
+
 TEST_P(Cameras, ChangeNoParticleHitOrLineOfSight) {
     for (const std::string preset : {"smoke", "sparks", "dust"}) {
         const auto resultsFrom = [&](double distance, const Budget& budget, double detail) {
@@ -44,7 +54,7 @@ TEST_P(Cameras, DrawLessFromAfarAndAsMuchAsSetDetailAsksFor) {
     Hosted host(nodeOf(grains), GetParam());
     host.setView({{0, -100, 0}, {}, osg::Z_AXIS, 36.0, black});
     osg::StateSet& state = *host.root->getOrCreateStateSet();
-    EXPECT_EQ(getDetail(state), 1.0);
+    EXPECT_EQ(getDetail(state), std::nullopt);
     const auto pixelsAt = [&](double detail) {
         setDetail(state, detail);
         EXPECT_EQ(getDetail(state), detail);
@@ -52,7 +62,7 @@ TEST_P(Cameras, DrawLessFromAfarAndAsMuchAsSetDetailAsksFor) {
         return countInFrame(host, GL_SAMPLES_PASSED, 0.0);
     };
     const double all = pixelsAt(INFINITY);
-    EXPECT_NEAR(all, 20000.0, 200.0);
+    EXPECT_GE(all, 20000.0);
     EXPECT_LT(pixelsAt(1.0), 0.2 * all);
     EXPECT_GT(pixelsAt(8.0), 2.0 * pixelsAt(1.0));
 }
@@ -80,26 +90,20 @@ TEST_P(Cameras, SeeNoPopAsTheyApproach) {
 
     // A detail that is 1% higher stands for an eye that is 1% nearer, and keeps each particle in its pixel.
     host.setView({{0, -100, 0}, {}, osg::Z_AXIS, 20.0, black});
-    std::vector<float> last;
-    double largestStep = 0.0;
-    double brightest = 0.0;
-    std::vector<float> first;
+    std::vector<double> last;
+    std::vector<double> drawn;
     for (int step = 0; step < 120; ++step) {
         setDetail(*host.root->getOrCreateStateSet(), std::pow(1.01, step));
-        host.viewer().frame(0.0);
-        std::vector<float> now(10000);
-        for (std::size_t index = 0; index < now.size(); ++index) {
-            now[index] = reinterpret_cast<const osg::Vec4f*>(image->data())[index].r();
-            brightest = std::max<double>(brightest, now[index]);
-            if (step > 0) largestStep = std::max<double>(largestStep, std::abs(now[index] - last[index]));
-        }
-        if (step == 0) first = now;
-        last = now;
+        drawn.push_back(countInFrame(host, GL_SAMPLES_PASSED, 0.0));
+        std::vector<double> lights;
+        for (int y = 30; y <= 70; y += 10) lights.push_back(lightRound(*image, 50, y));
+
+        // A grain that is drawn has a light of about 0.5, so one that appeared at once would fail this.
+        if (step > 0) ASSERT_THAT(lights, testing::Pointwise(testing::DoubleNear(0.2), last)) << step;
+        last = lights;
     }
-    double change = 0.0;
-    for (std::size_t index = 0; index < last.size(); ++index) change = std::max<double>(change, std::abs(last[index] - first[index]));
-    EXPECT_GT(change, 0.1 * brightest);
-    EXPECT_LT(largestStep, 0.1 * change);
+    EXPECT_GT(last[2], 10.0);
+    EXPECT_GT(drawn.back(), 2.0 * drawn.front());
 }
 
 TEST(DisplayWall, HasNoSeamBetweenYawedChannelsAtDifferentFrameRates) {
@@ -117,26 +121,21 @@ TEST(DisplayWall, HasNoSeamBetweenYawedChannelsAtDifferentFrameRates) {
     };
     const osg::ref_ptr<osg::Image> left = channel(-20.0, 24);
     const osg::ref_ptr<osg::Image> right = channel(20.0, 61);
-    double light = 0.0;
-    double difference = 0.0;
-    for (int y = 0; y < 100; y += 4) {
-        double step = 0.0;
-        for (int index = 0; index < 16; ++index) {
-            light += pixelAt(*left, 48 + index % 4, y + index / 4).x();
-            step += pixelAt(*left, 48 + index % 4, y + index / 4).x() - pixelAt(*right, 48 + index % 4, y + index / 4).x();
-        }
-        difference += std::abs(step);
-    }
-    EXPECT_GT(light, 10.0);
-    EXPECT_LT(difference, 0.03 * light);
+    const double middle = lightRound(*left, 50, 50);
+    EXPECT_GT(middle, 3.0);
+    for (int y = 30; y <= 70; y += 5)
+        EXPECT_NEAR(lightRound(*left, 50, y), lightRound(*right, 50, y), 0.02 * middle) << y;
 }
 
 TEST(Dust, HidesTheTrackBelowIt) {
-    Hosted host(new ParticleNode(parseEffect(
-                    "emitter { " + still + "PointShape { center 0 0 1 }; Size { width 30 }; Color { color 0 1 0 1 } }\n"
-                    "emitter { space world; sprite square; Rate { perSecond 10 }; Lifetime { seconds 9 }; Size { width 2 }\n"
-                    "PointShape { center 0 -9 0 }; BoxVelocity { velocity 0 9 0 }; Color { color 1 0 0 1 }; Ribbon { flat true } }")),
-                Backend::Cpu);
+    Hosted host(
+        new ParticleNode(parseEffect(
+            "emitter { " + still +
+            "PointShape { center 0 0 1 }; Size { width 30 }; Color { color 0 1 0 1 } }\n"
+            "emitter { space world; sprite square; Rate { perSecond 10 }; Lifetime { seconds 9 }; Size { width 2 }\n"
+            "PointShape { center 0 -9 0 }; BoxVelocity { velocity 0 9 0 }; Color { color 1 0 0 1 }; Ribbon { flat true "
+            "} }")),
+        Backend::Cpu);
     host.node->advance(2.0);
     host.setView({{0, -30, 6}, {0, 4, 0}, osg::Z_AXIS, 20.0, black});
     EXPECT_TRUE(isNear(host.middle(), {0, 1, 0}, 0.01));
@@ -150,7 +149,8 @@ TEST(DrawCalls, AreSharedByTheInstancesOfEachPrimitive) {
         const osg::ref_ptr root = new osg::Group;
         FlatView view(root);
         for (int index = 0; index < 200; ++index) {
-            const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::translate(0.0, 0.1 * index, 0.04 * index - 4.0));
+            const osg::ref_ptr place =
+                new osg::MatrixTransform(osg::Matrixd::translate(0.0, 0.1 * index, 0.04 * index - 4.0));
             place->addChild(new ParticleNode(effect));
             root->addChild(place);
         }

@@ -46,9 +46,11 @@ double distanceOf(const osg::Vec3d& one, const osg::Vec3d& other) {
 
 /// Over the blocks that effects touch in either picture.
 struct Comparison {
-    Comparison(const std::vector<osg::Vec3d>& usual, const std::vector<osg::Vec3d>& whole, const std::vector<osg::Vec3d>& empty) {
+    Comparison(const std::vector<osg::Vec3d>& usual, const std::vector<osg::Vec3d>& whole,
+               const std::vector<osg::Vec3d>& empty) {
         for (std::size_t index = 0; index < whole.size(); ++index) {
-            if (std::max(distanceOf(usual[index], empty[index]), distanceOf(whole[index], empty[index])) < 0.25 / 255.0) continue;
+            if (std::max(distanceOf(usual[index], empty[index]), distanceOf(whole[index], empty[index])) < 0.25 / 255.0)
+                continue;
             ++touched;
             meanError += 255.0 * distanceOf(usual[index], whole[index]);
             light += osg::Vec2d(sumOf(usual[index]), sumOf(whole[index]));
@@ -57,7 +59,9 @@ struct Comparison {
     }
 
     void expectFaithful(const std::string& what) const {
-        if (std::getenv("FID")) std::printf("%s: %d blocks, error %.2f, light %.3f\n", what.c_str(), touched, meanError, light.x() / light.y()); //TMP
+        if (std::getenv("FID"))
+            std::printf("%s: %d blocks, error %.2f, light %.3f\n", what.c_str(), touched, meanError,
+                        light.x() / light.y()); // TMP
         EXPECT_LT(meanError, 4.0) << what;
         EXPECT_NEAR(light.x(), light.y(), 0.05 * light.y()) << what;
     }
@@ -69,7 +73,8 @@ struct Comparison {
 
 class PresetAtAnyDistance : public testing::TestWithParam<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(, PresetAtAnyDistance, testing::ValuesIn(presetNames), [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(, PresetAtAnyDistance, testing::ValuesIn(presetNames),
+                         [](const auto& info) { return info.param; });
 
 TEST_P(PresetAtAnyDistance, LooksAsItDoesWithEveryParticleAgainstTheSkyAndAgainstBlack) {
     const osg::ref_ptr<ParticleNode> node = workloads::loadPreset(GetParam());
@@ -95,8 +100,10 @@ TEST_P(PresetAtAnyDistance, LooksAsItDoesWithEveryParticleAgainstTheSkyAndAgains
             view.background = background;
             picture.setView(view);
             const std::vector<osg::Vec3d> whole = picture.blocksAt(0.0, INFINITY);
-            const Comparison comparison(picture.blocksAt(0.0, 1.0), whole, {whole.size(), {background.r(), background.g(), background.b()}});
-            comparison.expectFaithful(GetParam() + " at " + std::to_string(away.length() * distance) + " m on " + std::to_string(background.b()));
+            const Comparison comparison(picture.blocksAt(0.0, 1.0), whole,
+                                        {whole.size(), {background.r(), background.g(), background.b()}});
+            comparison.expectFaithful(GetParam() + " at " + std::to_string(away.length() * distance) + " m on " +
+                                      std::to_string(background.b()));
             touched += comparison.touched;
         }
     EXPECT_GT(touched, 20);

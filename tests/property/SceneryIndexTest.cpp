@@ -17,7 +17,8 @@ using namespace osgParticleLesson;
 class RandomTown {
 public:
     explicit RandomTown(unsigned int seed) : _random(seed) {
-        _models = {new osg::ShapeDrawable(new osg::Box({}, 3.0F)), terrain(24, 30.0F, [](float x, float y) { return std::sin(x) + std::cos(y); }), terrain(2, 8.0F)};
+        _models = {new osg::ShapeDrawable(new osg::Box({}, 3.0F)),
+                   terrain(24, 30.0F, [](float x, float y) { return std::sin(x) + std::cos(y); }), terrain(2, 8.0F)};
         for (int count = 0; count < 60; ++count) add();
     }
 
@@ -31,7 +32,8 @@ public:
         const unsigned int kind = _random() % 5;
         if (kind == 0) add();
         else if (kind == 1 && group.getNumChildren() > 0) group.removeChild(_random() % group.getNumChildren());
-        else if (osg::Switch* const toggle = group.asSwitch(); toggle && group.getNumChildren() > 0) toggle->setValue(0, !toggle->getValue(0));
+        else if (osg::Switch* const toggle = group.asSwitch(); toggle && group.getNumChildren() > 0)
+            toggle->setValue(0, !toggle->getValue(0));
         else if (auto* const moved = dynamic_cast<osg::MatrixTransform*>(&group)) moved->setMatrix(anyPlacement());
         if (kind != 4) return;
         auto& vertices = *dynamic_cast<osg::Vec3Array*>(_models[1]->asGeometry()->getVertexArray());
@@ -43,7 +45,9 @@ public:
     osg::ref_ptr<osg::Group> root = new osg::Group;
 
 private:
-    osg::Matrixd anyPlacement() { return osg::Matrixd::rotate(anyPoint(3.0).x(), anyPoint(1.0)) * osg::Matrixd::translate(anyPoint(20.0)); }
+    osg::Matrixd anyPlacement() {
+        return osg::Matrixd::rotate(anyPoint(3.0).x(), anyPoint(1.0)) * osg::Matrixd::translate(anyPoint(20.0));
+    }
 
     void add() {
         osg::Group& parent = _random() % 3 == 0 ? *_groups[_random() % _groups.size()] : *root;
@@ -81,7 +85,8 @@ TEST(SceneryIndex, MeetsWhatOneTreeOfAllTheTrianglesMeetsWhileTheGraphIsEdited) 
                 const osg::Vec3d travel = town.anyPoint(6.0);
                 const Collidable::Contact expected = whole->sweep(from - whole->origin(), travel, 1e-4);
                 hits += expected.share <= 1.0 ? 1 : 0;
-                for (const Collidable::Contact& found : {scenery->sweep(from, travel, 1e-4), patch->sweep(from - patch->origin(), travel, 1e-4)}) {
+                for (const Collidable::Contact& found :
+                     {scenery->sweep(from, travel, 1e-4), patch->sweep(from - patch->origin(), travel, 1e-4)}) {
                     ASSERT_NEAR(found.share, expected.share, 1e-3) << "seed " << seed << ", round " << round;
                     ASSERT_LT((found.normal - expected.normal).length(), 1e-3);
                 }

@@ -26,6 +26,7 @@ TEST_P(Budgets, HoldAtOnceByThinningTheLeastImportantFirstAndChangeNoParticle) {
         root->addChild(place);
     }
     nodes[2]->setPriority(10.0);
+    setDetail(*root->getOrCreateStateSet(), INFINITY);
     int frame = 0;
     for (; frame < 6; ++frame) view.viewer().frame(frame / 60.0);
 
@@ -36,12 +37,14 @@ TEST_P(Budgets, HoldAtOnceByThinningTheLeastImportantFirstAndChangeNoParticle) {
         for (const osg::ref_ptr<GlWatch>& watch : watches) pixels.push_back(watch->last);
         return pixels;
     };
-    for (const osg::ref_ptr<ParticleNode>& node : nodes) watches.emplace_back(new GlWatch(GL_SAMPLES_PASSED))->attachTo(*node);
+    for (const osg::ref_ptr<ParticleNode>& node : nodes)
+        watches.emplace_back(new GlWatch(GL_SAMPLES_PASSED))->attachTo(*node);
     const std::vector<double> whole = pixelsOfEach();
     const auto sharesAre = [&](double ofTheSmall, double tolerance) {
         const std::vector<double> pixels = pixelsOfEach();
         for (std::size_t index = 0; index < 4; ++index)
-            EXPECT_NEAR(pixels[index] / whole[index], index == 1 ? ofTheSmall : 1.0, index == 1 ? tolerance : 0.05) << index;
+            EXPECT_NEAR(pixels[index] / whole[index], index == 1 ? ofTheSmall : 1.0, index == 1 ? tolerance : 0.05)
+                << index;
     };
     setBudget(*root, {3500.0, 0.0});
     for (int each = 0; each < 3; ++each) sharesAre(0.3, 0.2);
@@ -58,9 +61,11 @@ TEST_P(Budgets, OfPixelsHoldAndKeepTheLight) {
     const osg::ref_ptr<osg::Image> image = drawToObject(host, GL_RGBA32F_ARB);
     const auto light = [&] {
         double sum = 0.0;
-        for (int index = 0; index < 10000; ++index) sum += reinterpret_cast<const osg::Vec4f*>(image->data())[index].r();
+        for (int index = 0; index < 10000; ++index)
+            sum += reinterpret_cast<const osg::Vec4f*>(image->data())[index].r();
         return sum;
     };
+    setDetail(*host.root->getOrCreateStateSet(), INFINITY);
     host.viewer().frame(0.0);
     ASSERT_NEAR(countInFrame(host, GL_SAMPLES_PASSED, 0.0), 1000 * 15 * 15, 9000);
     const double whole = light();
@@ -69,7 +74,8 @@ TEST_P(Budgets, OfPixelsHoldAndKeepTheLight) {
         const double pixels = countInFrame(host, GL_SAMPLES_PASSED, frame / 60.0);
 
         // The GPU's particles are measured from a sample, which the first frames lack.
-        if (frame > (GetParam() == Backend::Gpu ? 3 : 0)) EXPECT_THAT(pixels, testing::AllOf(testing::Gt(40000), testing::Le(60000))) << frame;
+        if (frame > (GetParam() == Backend::Gpu ? 3 : 0))
+            EXPECT_THAT(pixels, testing::AllOf(testing::Gt(40000), testing::Le(60000))) << frame;
         EXPECT_NEAR(light(), whole, 0.05 * whole) << frame;
     }
 }
@@ -84,7 +90,8 @@ protected:
 
     void add(const std::string& preset, const osg::Vec3d& place, double speed) {
         const osg::ref_ptr<ParticleNode> node = presetNode(preset);
-        node->setPlacementFunction([=](double time) { return osg::Matrixd::translate(place + osg::Vec3d(0, speed * (time - 14.0), 0)); });
+        node->setPlacementFunction(
+            [=](double time) { return osg::Matrixd::translate(place + osg::Vec3d(0, speed * (time - 14.0), 0)); });
         node->advance(14.0);
         node->setPaused(true);
         root->addChild(node);
@@ -109,7 +116,8 @@ TEST_F(PresetsUnderABudget, KeepWhatIsNearAndCountTheirTracksToo) {
     const osg::ref_ptr<osg::Image> whole = capture(0.0);
     const double allowed = std::round(all / 5.0);
     setBudget(*root, {allowed, 0.0});
-    EXPECT_THAT(countInFrame(*this, GL_PRIMITIVES_GENERATED, 0.0) / 2.0, testing::AllOf(testing::Gt(0.7 * allowed), testing::Le(allowed)));
+    EXPECT_THAT(countInFrame(*this, GL_PRIMITIVES_GENERATED, 0.0) / 2.0,
+                testing::AllOf(testing::Gt(0.7 * allowed), testing::Le(allowed)));
     EXPECT_LT(summedDifference(*capture(0.0), *whole), 0.05 * summedDifference(*empty, *whole));
 }
 

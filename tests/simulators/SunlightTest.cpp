@@ -210,7 +210,7 @@ TEST(Lamps, OfTwoExplosionsFromOneNodeAreEachAtItsOwn) {
 TEST(Lamps, OfAFireFrontGlowAlongItsWholeLength) {
     const osg::ref_ptr<ParticleNode> front =
         nodeOf("capacity 2000; space world; Burst { count 2000 }; LineShape { from -1000 0 -12; to 1000 0 -12 }\n"
-               "Lifetime { seconds 9 }; Size { width 2 }; Color { color 1 0.5 0 1 }; Light { power 8000 }");
+               "Lifetime { seconds 9 }; Size { width 2 }; Color { color 1 0.5 0 1 }; Light { power 2 }");
     Hosted host(nodeOf(smokeBall(0.5)), Backend::Cpu);
     host.root->addChild(front);
     setSun(*host.root, osg::Z_AXIS, {}, {}, 0.0F);

@@ -33,7 +33,8 @@ protected:
     void layTiles(bool sharesOne) {
         for (int index = 0; index < 10000; ++index) {
             const int row = index / 100;
-            const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::translate(10.0 * (index % 100), 10.0 * row, 0.0));
+            const osg::ref_ptr place =
+                new osg::MatrixTransform(osg::Matrixd::translate(10.0 * (index % 100), 10.0 * row, 0.0));
             place->addChild(sharesOne && index > 0 ? tiles[0] : tiles.emplace_back(new CountedTile));
             ground->addChild(place);
         }
@@ -48,7 +49,8 @@ protected:
     }
 
     int reads() const {
-        return std::accumulate(tiles.begin(), tiles.end(), 0, [](int sum, const auto& tile) { return sum + tile->reads; });
+        return std::accumulate(tiles.begin(), tiles.end(), 0,
+                               [](int sum, const auto& tile) { return sum + tile->reads; });
     }
 
     static void expectAllAt(ParticleNode& node, double height, std::size_t count) {
@@ -57,8 +59,9 @@ protected:
         for (const Particle& each : particles) ASSERT_NEAR(each.position.z(), height, 0.01);
     }
 
-    osg::ref_ptr<Effect> stones = parseEmitter("space world; capacity 200; Burst { count 200 }; SphereShape { radius 0.5 }\n"
-                                               "Lifetime { seconds 20 }; Acceleration; GroundCollider { level -50; bounce 0 }");
+    osg::ref_ptr<Effect> stones =
+        parseEmitter("space world; capacity 200; Burst { count 200 }; SphereShape { radius 0.5 }\n"
+                     "Lifetime { seconds 20 }; Acceleration; GroundCollider { level -50; bounce 0 }");
     osg::ref_ptr<osg::Group> ground = new osg::Group;
     std::vector<osg::ref_ptr<CountedTile>> tiles;
 };

@@ -101,7 +101,8 @@ TEST(DrawOrder, CallsGoFromFarToNearWithinEachPartInTurn) {
                 ASSERT_LE(ordered.parts[*before], ordered.parts[entry]);
 
                 // The order is exact within a call, and everywhere while the calls are few enough.
-                if (ordered.parts[*before] == ordered.parts[entry] && (place > call.first || count <= DrawOrder::callBudget(parts, groups))) {
+                if (ordered.parts[*before] == ordered.parts[entry] &&
+                    (place > call.first || count <= DrawOrder::callBudget(parts, groups))) {
                     ASSERT_GE(ordered.distances[*before], ordered.distances[entry]);
                 }
             }

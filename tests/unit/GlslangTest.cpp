@@ -82,10 +82,13 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
         }
     }
     for (const unsigned int images : {0, 1, 8})
-        addVariants(
-            files,
-            *SpriteState::of({{}, images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons, images}).shaders,
-            nextFeature);
+        addVariants(files,
+                    *SpriteState::of(
+                         {{},
+                          images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons,
+                          images})
+                         .shaders,
+                    nextFeature);
 
     EXPECT_GT(files.count(), 300U);
     const Outcome outcome = files.compile();

@@ -1,5 +1,5 @@
-#include "kernel/Kernel.h"
 #include "light/ShadowMap.h"
+#include "kernel/Kernel.h"
 #include "support/Effects.h"
 
 #include <cstring>
@@ -36,12 +36,16 @@ public:
             const ShadowMap::Texel& stack = _texels[_texels[0][2] + slot];
             if (stack[2] == 0) continue;
             const ShadowMap::Texel& level = _texels[stack[2] & 255U];
-            const osg::Vec3d cell = point * floatOf(level[0]) + osg::Vec3d(floatOf(level[1]), floatOf(level[2]), floatOf(level[3])) -
+            const osg::Vec3d cell = point * floatOf(level[0]) +
+                                    osg::Vec3d(floatOf(level[1]), floatOf(level[2]), floatOf(level[3])) -
                                     osg::Vec3d(static_cast<int>(stack[0]), static_cast<int>(stack[1]), 0) * 15.0;
             if (std::min(cell.x(), cell.y()) < 0.0 || std::max(cell.x(), cell.y()) >= 15.0) continue;
             std::size_t brick = stack[3];
-            while (brick + 1 < stack[3] + (stack[2] >> 8U) && static_cast<int>(_texels[brick + 1][0]) * 15 <= cell.z()) ++brick;
-            depth += depthInBrick(brick, {cell.x(), cell.y(), std::clamp(cell.z() - static_cast<int>(_texels[brick][0]) * 15.0, 0.0, 14.999)});
+            while (brick + 1 < stack[3] + (stack[2] >> 8U) && static_cast<int>(_texels[brick + 1][0]) * 15 <= cell.z())
+                ++brick;
+            depth +=
+                depthInBrick(brick, {cell.x(), cell.y(),
+                                     std::clamp(cell.z() - static_cast<int>(_texels[brick][0]) * 15.0, 0.0, 14.999)});
         }
         return depth;
     }
@@ -57,9 +61,11 @@ private:
         std::memcpy(crop.data(), &_texels[brick][1], crop.size());
         double depth = 0.0;
         for (int corner = 0; corner < 8; ++corner) {
-            const osg::Vec3i node(static_cast<int>(cell.x()) + corner % 2, static_cast<int>(cell.y()) + corner / 2 % 2, static_cast<int>(cell.z()) + corner / 4);
+            const osg::Vec3i node(static_cast<int>(cell.x()) + corner % 2, static_cast<int>(cell.y()) + corner / 2 % 2,
+                                  static_cast<int>(cell.z()) + corner / 4);
             double own = _texels[brick][3] == 0 ? 0.0 : depthOf(brick + _texels[brick][3] + node.y(), node.x());
-            const int texel = (node.y() - crop[0]) * (crop[3] - crop[1] + 1) + std::clamp<int>(node.z(), crop[1], crop[3]) - crop[1];
+            const int texel =
+                (node.y() - crop[0]) * (crop[3] - crop[1] + 1) + std::clamp<int>(node.z(), crop[1], crop[3]) - crop[1];
             if (node.y() >= crop[0] && node.y() <= crop[2]) own += depthOf(brick + _texels[brick][2] + texel, node.x());
             for (int axis = 0; axis < 3; ++axis) own *= 1.0 - std::abs(cell[axis] - node[axis]);
             depth += own;
@@ -79,12 +85,14 @@ std::vector<Puff> makePlumes(unsigned int seed, int plumes, float spacing) {
     const ShadowMap::Axes axes = ShadowMap::axesFor(towardsSun);
     std::vector<Puff> puffs;
     for (int plume = 0; plume < plumes; ++plume) {
-        const osg::Vec3d foot = towardsSun * (static_cast<double>(spacing) * plume) + osg::Vec3f{any(), any(), any()} * 3.0F;
+        const osg::Vec3d foot =
+            towardsSun * (static_cast<double>(spacing) * plume) + osg::Vec3f{any(), any(), any()} * 3.0F;
         for (int count = 0; count < 120; ++count) {
             const float height = 10.0F + 10.0F * any();
             const float radius = 1.0F + 0.1F * height;
             const osg::Vec3d place = foot + osg::Vec3f{radius * any(), radius * any(), height};
-            puffs.push_back({osg::Vec3d(place * axes[0], place * axes[1], place * axes[2]), radius, 0.3F * radius * radius});
+            puffs.push_back(
+                {osg::Vec3d(place * axes[0], place * axes[1], place * axes[2]), radius, 0.3F * radius * radius});
         }
     }
     return puffs;
@@ -125,8 +133,10 @@ TEST(ShadowMaps, DoNotFlickerAsACloudGrowsAndCrossesTheLattice) {
         for (Puff& puff : puffs) puff = {puff.place * scale, puff.radius * scale, puff.crossSection * scale * scale};
         map.build(puffs, osg::Vec3d(0.05, 0.03, 0.04) * frame);
         std::vector<double> light(puffs.size());
-        std::transform(puffs.begin(), puffs.end(), light.begin(), [&](const Puff& puff) { return std::exp(-MapReader(map).depthAt(puff.place)); });
-        for (std::size_t index = 0; index < before.size(); ++index) ASSERT_NEAR(light[index], before[index], 0.025) << frame;
+        std::transform(puffs.begin(), puffs.end(), light.begin(),
+                       [&](const Puff& puff) { return std::exp(-MapReader(map).depthAt(puff.place)); });
+        for (std::size_t index = 0; index < before.size(); ++index)
+            ASSERT_NEAR(light[index], before[index], 0.025) << frame;
         before = light;
     }
 }
@@ -140,7 +150,8 @@ TEST(ShadowMaps, GiveTheSameDepthsOnAnyNumberOfThreads) {
     }
     Simulation::setMaxThreads(0);
     for (std::size_t index = 0; index < puffs.size(); index += 37)
-        ASSERT_NEAR(MapReader(maps[0]).depthAt(puffs[index].place), MapReader(maps[1]).depthAt(puffs[index].place), 1e-9);
+        ASSERT_NEAR(MapReader(maps[0]).depthAt(puffs[index].place), MapReader(maps[1]).depthAt(puffs[index].place),
+                    1e-9);
 }
 
 } // namespace

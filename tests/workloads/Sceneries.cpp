@@ -52,11 +52,16 @@ Workload makeGunfire(osg::Group& root, osg::Node& scenery, TownFire fire, double
         // Guns stand at the crossings of the streets.
         const osg::Vec2d place = dice.onSquare(townWidth / 30.0);
         if (fire != TownFire::Idle)
-            node->addUpdateCallback(new Gun({30.0 * std::round(place.x()), 30.0 * std::round(place.y()), height}, dice.between(0.0, 1.0)));
+            node->addUpdateCallback(
+                new Gun({30.0 * std::round(place.x()), 30.0 * std::round(place.y()), height}, dice.between(0.0, 1.0)));
         root.addChild(node);
     }
     if (fire != TownFire::AtLevelFloor) setScenery(root, &scenery);
-    return {&root, 1920, 1080, [](double) { return PreferredView{{0.0, -townWidth, 800.0}, {}, osg::Z_AXIS, 36.0, skyColor}; }, 4.0};
+    return {&root, 1920, 1080,
+            [](double) {
+                return PreferredView{{0.0, -townWidth, 800.0}, {}, osg::Z_AXIS, 36.0, skyColor};
+            },
+            4.0};
 }
 
 double hillAt(double x, double y) { return 6.0 * std::sin(x / 110.0) * std::cos(y / 140.0); }
@@ -70,7 +75,8 @@ void addTiles(osg::Group& ground, int tiles, int cells, double width,
               const std::function<osg::ref_ptr<osg::Node>(osg::Geometry*)>& wrap) {
     for (int row = 0; row < tiles; ++row) {
         for (int column = 0; column < tiles; ++column) {
-            const osg::Vec3d center = osg::Vec3d(column + 0.5 - tiles / 2.0, row + 0.5 - tiles / 2.0, 0.0) * (width / tiles);
+            const osg::Vec3d center =
+                osg::Vec3d(column + 0.5 - tiles / 2.0, row + 0.5 - tiles / 2.0, 0.0) * (width / tiles);
             const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::translate(center));
             place->addChild(wrap(makeTile(cells, width / tiles, center)));
             ground.addChild(place);

@@ -22,7 +22,8 @@ std::uint32_t fallingKey(float distance) {
 /// Appends a call, or joins it to the last.
 void append(std::vector<DrawOrder::Call>& calls, const DrawOrder::Call& call) {
     if (call.count == 0) return;
-    if (!calls.empty() && calls.back().part == call.part && calls.back().group == call.group) calls.back().count += call.count;
+    if (!calls.empty() && calls.back().part == call.part && calls.back().group == call.group)
+        calls.back().count += call.count;
     else calls.push_back(call);
 }
 
@@ -39,18 +40,21 @@ void DrawOrder::start(Span<const std::uint32_t> groupEnds, std::size_t parts, st
     _parts = parts;
     for (_entryBits = 1; entries >> _entryBits != 0;) ++_entryBits;
     for (_partShift = 0; (parts - 1) >> _partShift >> (63 - leastKeyBits - _entryBits) != 0;) ++_partShift;
-    for (_keyBits = 32; _keyBits + _entryBits > 63 || (parts - 1) >> _partShift >> (63 - _keyBits - _entryBits) != 0;) --_keyBits;
+    for (_keyBits = 32; _keyBits + _entryBits > 63 || (parts - 1) >> _partShift >> (63 - _keyBits - _entryBits) != 0;)
+        --_keyBits;
     growTo(_items, _groupEnds.back());
     growTo(_spareItems, _groupEnds.back());
 }
 
-void DrawOrder::set(std::size_t first, std::uint32_t count, const float* distances, std::uint32_t firstEntry, const std::uint32_t* parts) {
+void DrawOrder::set(std::size_t first, std::uint32_t count, const float* distances, std::uint32_t firstEntry,
+                    const std::uint32_t* parts) {
     Item* const items = &_items[first];
     const unsigned int entryBits = _entryBits;
     const unsigned int keyBits = _keyBits;
     for (std::uint32_t index = 0; index < count; ++index)
         items[index] = Item{fallingKey(distances[index]) >> (32 - keyBits)} << entryBits | (firstEntry + index);
-    for (std::uint32_t index = 0; parts && index < count; ++index) items[index] |= Item{parts[index] >> _partShift} << (keyBits + entryBits);
+    for (std::uint32_t index = 0; parts && index < count; ++index)
+        items[index] |= Item{parts[index] >> _partShift} << (keyBits + entryBits);
 }
 
 /// Calls `work(items, histogram)` for each chunk, over all threads.
@@ -69,7 +73,9 @@ void DrawOrder::sort(Span<Item> items) {
     constexpr std::size_t fewItems = 200;
     const unsigned int entryBits = _entryBits;
     const unsigned int keyBits = _keyBits;
-    if (std::is_sorted(items.begin(), items.end(), [=](Item left, Item right) { return left >> entryBits < right >> entryBits; })) return;
+    if (std::is_sorted(items.begin(), items.end(),
+                       [=](Item left, Item right) { return left >> entryBits < right >> entryBits; }))
+        return;
     if (items.size() <= fewItems) return std::sort(items.begin(), items.end());
 
     Span<const Item> from(items.begin(), items.size());
@@ -89,7 +95,9 @@ void DrawOrder::sort(Span<Item> items) {
         to = to == items.begin() ? _spareItems.data() : items.begin();
     };
 
-    const auto keyOf = [=](Item item) { return static_cast<std::uint32_t>(item >> entryBits) & (~0U >> (32 - keyBits)); };
+    const auto keyOf = [=](Item item) {
+        return static_cast<std::uint32_t>(item >> entryBits) & (~0U >> (32 - keyBits));
+    };
     forEachChunk(from, [=](Span<const Item> some, Histogram& range) {
         std::uint32_t low = ~0U;
         std::uint32_t high = 0;
@@ -122,7 +130,10 @@ void DrawOrder::sort(Span<Item> items) {
 /// How many of the run's particles are not nearer than that one.
 std::uint32_t DrawOrder::countUpTo(const Call& run, Item last) const {
     const Item* const first = &_items[run.first];
-    return static_cast<std::uint32_t>(std::partition_point(first, first + run.count, [&](Item each) { return each >> _entryBits <= last >> _entryBits; }) - first);
+    return static_cast<std::uint32_t>(
+        std::partition_point(first, first + run.count,
+                             [&](Item each) { return each >> _entryBits <= last >> _entryBits; }) -
+        first);
 }
 
 void DrawOrder::findRuns() {
@@ -134,7 +145,9 @@ void DrawOrder::findRuns() {
             rest.part = static_cast<std::uint32_t>(part << _partShift);
             _runs.push_back(takeFrom(rest, countUpTo(rest, ((part + 1) << partPlace) - 1)));
         }
-    std::sort(_runs.begin(), _runs.end(), [](const Call& one, const Call& other) { return std::pair(one.part, one.group) < std::pair(other.part, other.group); });
+    std::sort(_runs.begin(), _runs.end(), [](const Call& one, const Call& other) {
+        return std::pair(one.part, one.group) < std::pair(other.part, other.group);
+    });
 }
 
 /// Merges the runs of one part. Returns false once there are more calls than the most.
@@ -154,17 +167,20 @@ bool DrawOrder::mergeExactly(Span<const Call> runs, std::vector<Call>& calls, st
 
 /// With 0 for `slabsOfEach`, the largest run is one slab too.
 void DrawOrder::mergeSlabs(Span<const Call> runs, std::uint32_t slabsOfEach, std::vector<Call>& calls) {
-    const Call* const largest = std::max_element(runs.begin(), runs.end(), [](const Call& one, const Call& other) { return one.count < other.count; });
+    const Call* const largest = std::max_element(
+        runs.begin(), runs.end(), [](const Call& one, const Call& other) { return one.count < other.count; });
     _slabs.clear();
     for (const Call& run : runs) {
         Call rest = run;
-        for (std::uint32_t left = std::clamp(slabsOfEach, 1U, run.count); left > 0 && (&run != largest || slabsOfEach == 0); --left) {
+        for (std::uint32_t left = std::clamp(slabsOfEach, 1U, run.count);
+             left > 0 && (&run != largest || slabsOfEach == 0); --left) {
             const Call slab = takeFrom(rest, rest.count / left);
             _slabs.push_back({_items[slab.first + slab.count / 2], slab});
         }
     }
     std::sort(_slabs.begin(), _slabs.end(), [&](const Slab& one, const Slab& other) {
-        return std::pair(one.middle >> _entryBits, one.call.first) < std::pair(other.middle >> _entryBits, other.call.first);
+        return std::pair(one.middle >> _entryBits, one.call.first) <
+               std::pair(other.middle >> _entryBits, other.call.first);
     });
     Call rest = slabsOfEach == 0 ? Call{0, 0, 0, 0} : *largest;
     for (const Slab& slab : _slabs) {
@@ -175,7 +191,8 @@ void DrawOrder::mergeSlabs(Span<const Call> runs, std::uint32_t slabsOfEach, std
 }
 
 void DrawOrder::finish(std::uint32_t* target, std::vector<Call>& calls) {
-    for (std::uint32_t group = 0, first = 0; group < _groupEnds.size(); first = _groupEnds[group++]) sort(Span<Item>(_items).slice(first, _groupEnds[group]));
+    for (std::uint32_t group = 0, first = 0; group < _groupEnds.size(); first = _groupEnds[group++])
+        sort(Span<Item>(_items).slice(first, _groupEnds[group]));
     findRuns();
     const std::size_t budget = callBudget(_parts, _groupEnds.size());
     calls.reserve(2 * budget);
@@ -197,7 +214,8 @@ void DrawOrder::finish(std::uint32_t* target, std::vector<Call>& calls) {
     // Mapped memory is often write-combined, and must be filled in order.
     const Item entryMask = (Item{1} << _entryBits) - 1;
     forEachChunk({_items.data(), _groupEnds.back()}, [&](Span<const Item> some, Histogram& /*unused*/) {
-        std::transform(some.begin(), some.end(), target + (some.begin() - _items.data()), [=](Item item) { return static_cast<std::uint32_t>(item & entryMask); });
+        std::transform(some.begin(), some.end(), target + (some.begin() - _items.data()),
+                       [=](Item item) { return static_cast<std::uint32_t>(item & entryMask); });
     });
 }
 

@@ -10,8 +10,8 @@ namespace osgParticleLesson {
 /// Puts the particles of a pass in the order in which they are drawn, and cuts that into draw calls.
 ///
 /// Each particle has a *part*, which says between which of the host's transparent objects it lies, and a *group*, whose
-/// members can share a call. Each group is sorted by itself, by part and then from far to near, and the calls interleave
-/// the groups. Particles at much the same distance keep the order in which they were numbered.
+/// members can share a call. Each group is sorted by itself, by part and then from far to near, and the calls
+/// interleave the groups. Particles at much the same distance keep the order in which they were numbered.
 class DrawOrder {
 public:
     /// Consecutive entries of the order that are drawn with one call.
@@ -28,11 +28,12 @@ public:
     /// Gives the `count` particles from the one numbered `first` their distances, which may be negative, and their
     /// entries, which rise by one from `firstEntry`. `parts` is null if there is only one. Any number of threads may
     /// call it.
-    void set(std::size_t first, std::uint32_t count, const float* distances, std::uint32_t firstEntry, const std::uint32_t* parts);
+    void set(std::size_t first, std::uint32_t count, const float* distances, std::uint32_t firstEntry,
+             const std::uint32_t* parts);
 
-    /// Writes every entry to `target`, and replaces the calls. Where groups alternate so often that they would take more
-    /// than callBudget(), all but the largest are cut into a few *slabs* of neighbours, and each slab is drawn at once, at
-    /// the place of its middle. A part still takes at least one call for each group in it.
+    /// Writes every entry to `target`, and replaces the calls. Where groups alternate so often that they would take
+    /// more than callBudget(), all but the largest are cut into a few *slabs* of neighbours, and each slab is drawn at
+    /// once, at the place of its middle. A part still takes at least one call for each group in it.
     void finish(std::uint32_t* target, std::vector<Call>& calls);
 
     static std::size_t callBudget(std::size_t parts, std::size_t groups) { return 12 + parts + groups; }

@@ -41,10 +41,12 @@ std::string printMember(const Material& material, std::size_t index) {
                                 },
                                 [&](int column) { return packedWord("texels", material.columns, column); },
                                 [](int slot, const std::string& result, Type) { return storeSlot(slot, result); }};
-    std::string text = "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
-                       "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_planeStride);\nopl_serial = float(" +
- packedWord("texels", material.columns, material.source->isOnProcessor() ? Material::tagColumn : attribute::IdLow) + " & 4095u);\n" +
-                       printGlsl(emitter.render, bindings);
+    std::string text =
+        "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
+        "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_planeStride);\nopl_serial = float(" +
+        packedWord("texels", material.columns,
+                   material.source->isOnProcessor() ? Material::tagColumn : attribute::IdLow) +
+        " & 4095u);\n" + printGlsl(emitter.render, bindings);
     const Look& look = emitter.look;
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
              {style::InWorld, look.inWorld},
@@ -58,7 +60,8 @@ std::string printMember(const Material& material, std::size_t index) {
 }
 
 std::string printShade(const Material& material) {
-    std::string text = glslDefine("OPL_MEMBERS", material.members.size()) + glslDefine("OPL_INPUT_TEXELS", material.inputTexels()) + shaders::arrayInstance + glslSupport() +
+    std::string text = glslDefine("OPL_MEMBERS", material.members.size()) +
+                       glslDefine("OPL_INPUT_TEXELS", material.inputTexels()) + shaders::arrayInstance + glslSupport() +
                        "int opl_texelsOf(int member) { return ";
     std::string cases;
     for (std::size_t index = 0; index < material.members.size(); ++index) {
@@ -151,8 +154,8 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
             if (holds) header += glslDefine(name, 1);
     header += shaders::hostVariant;
     return ShaderFamily::of(
-        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::detail + shaders::thermal +
-             shaders::scenery + shaders::shadows + shaders::lighting + main,
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::detail +
+             shaders::thermal + shaders::scenery + shaders::shadows + shaders::lighting + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
          shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
              shaders::particleFragment});
@@ -202,7 +205,7 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, b
          {"POINTS", primitive == Primitive::Point},
          {"SHADED_SMOOTHLY", primitive == Primitive::Mesh || isRibbon},
          {"SORTED", hasTable},
-{"OPL_INSTANCE_TABLE", hasTable},
+         {"OPL_INSTANCE_TABLE", hasTable},
          {"WRAPPED", material.look().isEverywhere},
          {"PREMULTIPLIED_IMAGES", material.image && premultipliesImage(*material.members[0].emitter->config)}},
         printShade(material) + shaders::arrayParticle + main, printPictures(material.style, false));
@@ -214,8 +217,8 @@ std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) 
     return makeShaders(style,
                        {{"PREMULTIPLIED", true},
                         {"SORTED", true},
-{"OPL_RIBBON_RECORDS", hasRibbons},
-{"SHADED_SMOOTHLY", hasRibbons},
+                        {"OPL_RIBBON_RECORDS", hasRibbons},
+                        {"SHADED_SMOOTHLY", hasRibbons},
                         {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
                         {"PREMULTIPLIED_IMAGES", style.images > 0},
                         {"CHOOSES_PICTURE", chooses}},

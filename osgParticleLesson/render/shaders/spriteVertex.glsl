@@ -98,8 +98,14 @@ opl_Corner opl_spriteCorner(float pixel) {
 #endif
     corner.color = opl_colorOver(faintness);
     vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]), opl_thinsBySize);
+    float growth = sqrt(gains.y);
+#ifdef PREMULTIPLIED
+    // For the same reason, a square of one pixel grows by whole pixels.
+    if (corner.size == vec2(pixel)) growth = ceil(growth - 0.01);
+    gains.x *= gains.y / (growth * growth);
+#endif
     corner.color.a *= gains.x;
-    corner.size *= sqrt(gains.y);
+    corner.size *= growth;
 #ifdef PREMULTIPLIED
     corner.shows = corner.shows && corner.color.a > 0.0;
 #else

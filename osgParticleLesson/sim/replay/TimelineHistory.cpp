@@ -287,10 +287,8 @@ void Timeline::compareWithRecord(double time) {
     std::vector<Command> news;
     for (const Command& each : std::exchange(record.unresolved, {})) {
         const std::array<osg::Vec3d, 5> settings{
-            osg::Vec3d(each.kind == Command::Kind::Parameter ? _values[each.index] : 0.0, 0.0, 0.0),
-            _conditions.wind,
-            osg::Vec3d(_conditions.quality, 0.0, 0.0),
-            osg::Vec3d(_conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0),
+            osg::Vec3d(each.kind == Command::Kind::Parameter ? _values[each.index] : 0.0, 0.0, 0.0), _conditions.wind,
+            osg::Vec3d(_conditions.quality, 0.0, 0.0), osg::Vec3d(_conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0),
             osg::Vec3d(isStopped() ? 1.0 : 0.0, 0.0, 0.0)};
         const osg::Vec3d current = each.isEvent() ? osg::Vec3d() : settings.at(static_cast<std::size_t>(each.kind));
         if (!record.end || !record.findRepeat(each, _time, time, current)) news.push_back(each);
