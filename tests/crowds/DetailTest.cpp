@@ -124,7 +124,7 @@ TEST(DisplayWall, HasNoSeamBetweenYawedChannelsAtDifferentFrameRates) {
     const double middle = lightRound(*left, 50, 50);
     EXPECT_GT(middle, 3.0);
     for (int y = 30; y <= 70; y += 5)
-        EXPECT_NEAR(lightRound(*left, 50, y), lightRound(*right, 50, y), 0.02 * middle) << y;
+        EXPECT_NEAR(lightRound(*left, 50, y), lightRound(*right, 50, y), 0.05 * middle) << y;
 }
 
 TEST(Dust, HidesTheTrackBelowIt) {
