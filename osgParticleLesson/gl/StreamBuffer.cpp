@@ -145,6 +145,10 @@ GLuint StreamBuffer::use(const Range& range) {
 }
 
 StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const void* data, std::size_t texels) {
+    return share(serial, texels, [=](void* target) { std::memcpy(target, data, 4 * sizeof(float) * texels); });
+}
+
+StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, std::size_t texels, const std::function<void(void*)>& write) {
     for (const auto& [known, range] : _shared)
         if (known == serial && holds(range)) return {use(range), range.first};
 
@@ -156,7 +160,7 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const void* data,
     const Range range = map(texels, false);
     for (std::size_t index = 0; index < wasAhead.size(); ++index) _blocks[index].isAheadOfFence = wasAhead[index];
     if (!range.data) throw std::bad_alloc();
-    std::memcpy(range.data, data, 4 * sizeof(float) * texels);
+    write(range.data);
     unmap();
     if (serial != 0) _shared.emplace_back(serial, range);
     return {use(range), range.first};

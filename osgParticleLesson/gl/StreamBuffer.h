@@ -4,6 +4,7 @@
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
+#include <functional>
 #include <optional>
 
 namespace osgParticleLesson {
@@ -73,6 +74,9 @@ public:
     /// Uploads data that several draws read, unless the upload with the same `serial` is still in the buffer. A serial
     /// of 0 is never cached. Throws std::bad_alloc.
     Shared share(std::uint64_t serial, const void* data, std::size_t texels);
+
+    /// The same, for data that `write` puts into the mapped range.
+    Shared share(std::uint64_t serial, std::size_t texels, const std::function<void(void*)>& write);
 
     /// A serial that no other data has, HeightMaps included.
     static std::uint64_t makeSerial();

@@ -28,28 +28,49 @@ struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn:
     }
 };
 
+template <typename Work> void forEach(std::vector<Casters::Caster>& casters, const Work& work) {
+    parallel::forRanges(casters.size(), castersPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) work(casters[index]);
+    });
+}
+
+Claim claimOf(const Casters::Caster& caster) {
+    const auto count = static_cast<float>(caster.frame->particlesOf(caster.silhouette->index).count);
+    return {count, std::min(caster.importance / osg::square(caster.distance), 1e18F), std::min(fewestOfACloud / count, 1.0F)};
+}
+
 } // namespace
 
 void Casters::add(const Frame& frame, const std::vector<Silhouette>& silhouettes) {
     for (const Silhouette& silhouette : silhouettes)
         if (silhouette.emitter->isVolume && !silhouette.emitter->look.isEverywhere &&
             frame.particlesOf(silhouette.index).count > 0)
-            _casters.push_back({&frame, &silhouette});
+            all.push_back({&frame, &silhouette});
 }
 
-void Casters::measure(std::size_t index, const Viewpoint& viewpoint) {
-    Caster& caster = _casters[index];
-    const Frame& frame = *caster.frame;
-    const Frame::Extent& extent = frame.extents[caster.silhouette->index];
-    const osg::Matrixd nodeToView = frame.localToWorld * viewpoint.worldToView;
-    const Vantage vantage(nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit);
-    const Vantage::Seen seen = vantage.see(extent.sphere);
-    const auto count = static_cast<float>(frame.particlesOf(caster.silhouette->index).count);
-    caster.importance =
-        std::min(extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
-    caster.isOutside = extent.sphere.valid() && seen.isOutside();
-    _claims[index] = {count, std::min(caster.importance / std::max(osg::square(vantage.typicalOf(seen)), 1e-6F), 1e18F),
-                      std::min(fewestOfACloud / count, 1.0F)};
+void Casters::measure(const Viewpoint& viewpoint) {
+    forEach(all, [&](Caster& caster) {
+        const Frame& frame = *caster.frame;
+        const Frame::Extent& extent = frame.extents[caster.silhouette->index];
+        const osg::Matrixd nodeToView = frame.localToWorld * viewpoint.worldToView;
+        const Vantage vantage(nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit);
+        const Vantage::Seen seen = vantage.see(extent.sphere);
+        caster.importance =
+            std::min(extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
+        caster.distance = std::max(vantage.typicalOf(seen), 1e-3F);
+        caster.isOutside = extent.sphere.valid() && seen.isOutside();
+        const float radius = std::max(0.5F * std::sqrt(extent.coverage) * vantage.scale,
+                                      leastPixels * vantage.nearestOf(seen) / viewpoint.pixelsPerUnit);
+        caster.lag = radius / (vantage.scale * extent.speed + 1e-9F);
+    });
+}
+
+Casters::Thinning Casters::findThinning() {
+    _claims.clear();
+    for (const Caster& caster : all) _claims.push_back(claimOf(caster));
+    Thinning thinning{findLevel(_claims, mostPuffs, 1.0F / pixelsOfAPuff), 0.0};
+    for (const Claim& claim : _claims) thinning.puffs += claim.amount * claim.shareAt(thinning.level);
+    return thinning;
 }
 
 /// Reads the selected particles of some casters of one emitter.
@@ -86,33 +107,21 @@ void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const
     launcher.finish();
 }
 
-Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes) {
-    const auto forEachCaster = [&](const auto& work) {
-        parallel::forRanges(_casters.size(), castersPerTask, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index) work(index);
-        });
-    };
-    _claims.resize(_casters.size());
-    forEachCaster([&](std::size_t index) { measure(index, viewpoint); });
-    const float level = findLevel(_claims, mostPuffs, 1.0F / pixelsOfAPuff);
-
-    std::size_t kept = 0;
+Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level) {
+    all.erase(std::remove_if(all.begin(), all.end(), std::mem_fn(&Caster::isOutside)), all.end());
     std::size_t blocks = 0;
-    for (std::size_t index = 0; index < _casters.size(); ++index) {
-        if (_casters[index].isOutside) continue;
-        Caster& caster = _casters[kept++] = _casters[index];
-        caster.detail = {level * caster.importance, _claims[index].least, 1.0F,
-                         caster.frame->rankSeed % lanes::rankCount};
-        caster.firstBlock =
-            std::exchange(blocks, blocks + caster.frame->particlesOf(caster.silhouette->index).blocks.size());
+    for (Caster& caster : all) {
+        const Frame& frame = *caster.frame;
+        const Claim claim = claimOf(caster);
+        const bool hasPieces = caster.silhouette->emitter->hasPieces;
+        caster.detail = {hasPieces ? level * caster.importance : 0.0F, hasPieces ? claim.least : claim.shareAt(level), 1.0F, frame.rankSeed % lanes::rankCount};
+        caster.firstBlock = std::exchange(blocks, blocks + frame.particlesOf(caster.silhouette->index).blocks.size());
     }
-    _casters.resize(kept);
     growTo(_blocks, blocks);
-    std::sort(_casters.begin(), _casters.end(), [](const Caster& one, const Caster& other) {
+    std::sort(all.begin(), all.end(), [](const Caster& one, const Caster& other) {
         return std::pair(one.silhouette, one.firstBlock) < std::pair(other.silhouette, other.firstBlock);
     });
-    forEachCaster([&](std::size_t index) {
-        Caster& caster = _casters[index];
+    forEach(all, [&](Caster& caster) {
         const osg::Matrixd nodeToView = caster.frame->localToWorld * viewpoint.worldToView;
         caster.selected =
             selectParticles(*caster.frame, caster.silhouette->index,
@@ -124,20 +133,20 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     std::size_t puffs = 0;
     std::size_t taskStart = 0;
     _taskEnds.clear();
-    for (std::size_t index = 0; index < _casters.size(); ++index) {
-        if (index == 0 || _casters[index].silhouette != _casters[index - 1].silhouette ||
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        if (index == 0 || all[index].silhouette != all[index - 1].silhouette ||
             puffs - taskStart >= puffsPerTask) {
             _taskEnds.emplace_back();
             taskStart = puffs;
         }
         _taskEnds.back() = index + 1;
-        _casters[index].firstPuff = std::exchange(puffs, puffs + _casters[index].selected.count);
+        all[index].firstPuff = std::exchange(puffs, puffs + all[index].selected.count);
     }
     growTo(_puffs, puffs);
     parallel::forRanges(
         _taskEnds.size(), puffs < 2 * puffsPerTask ? _taskEnds.size() + 1 : 1, [&](std::size_t begin, std::size_t end) {
             for (std::size_t task = begin; task < end; ++task)
-                read(Span<const Caster>(_casters).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]),
+                read(Span<const Caster>(all).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]),
                      viewpoint, axes);
         });
     return {_puffs.data(), puffs};

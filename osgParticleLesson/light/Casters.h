@@ -20,20 +20,13 @@ public:
         float pixelsPerUnit = 0.0F; ///< As in Vantage.
     };
 
-    void clear() { _casters.clear(); }
-
-    /// Takes the frame's volumes. It must last until findPuffs() has returned.
-    void add(const Frame& frame, const std::vector<Silhouette>& silhouettes);
-
-    /// The result lasts until the next call.
-    Span<const Puff> findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
-
-private:
     /// One emitter of one instance.
     struct Caster {
         const Frame* frame;
         const Silhouette* silhouette;
         float importance = 0.0F; ///< The pixels that one of its particles covers, at a distance of 1.
+        float distance = 0.0F;   ///< That of a typical particle.
+        float lag = 0.0F;        ///< The seconds in which a particle may cross its own shadow's radius.
         bool isOutside = false;
         std::size_t firstBlock = 0;
         Detail detail{};
@@ -41,10 +34,29 @@ private:
         std::size_t firstPuff = 0;
     };
 
-    void measure(std::size_t index, const Viewpoint& viewpoint);
+    /// How far clouds are thinned, and about how many puffs that leaves in all directions.
+    struct Thinning {
+        float level;
+        double puffs;
+    };
+
+    /// Takes the frame's volumes. It must last until findPuffs() has returned.
+    void add(const Frame& frame, const std::vector<Silhouette>& silhouettes);
+
+    /// Works out how the viewpoint sees each caster.
+    void measure(const Viewpoint& viewpoint);
+
+    /// Call after measure(), while all of the world's casters are here.
+    Thinning findThinning();
+
+    /// Call after measure(). It drops the casters that are outside the frustum. The result lasts until the next call.
+    Span<const Puff> findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level);
+
+    std::vector<Caster> all;
+
+private:
     void read(Span<const Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
 
-    std::vector<Caster> _casters;
     std::vector<Claim> _claims;
     std::vector<Block> _blocks;
     std::vector<Puff> _puffs;

@@ -15,13 +15,14 @@ template <typename Box> double squaredDistanceTo(const Box& box, const osg::Vec3
 } // namespace
 
 struct LampTree::Search {
-    double faintestFound() const { return count < found.size() ? Lamp::faintest : brightnesses[count - 1]; }
+    double faintestFound() const { return count < found.size() ? 0.0 : brightnesses[count - 1]; }
 
     osg::BoundingBox box;
     const osg::Matrixd& worldToBox;
     double scale; ///< Metres for a unit of the box.
     osg::Vec3d center;
     double radius;
+    double centerWeight;     ///< What the squared distance from the centre counts for, beside that from the box.
     Span<const Lamp*> found; ///< The brightest comes first.
     std::size_t count = 0;
     std::array<double, mostForACloud> brightnesses{};
@@ -77,21 +78,24 @@ std::size_t LampTree::countFor(double radius) const {
                     _lamps.size());
 }
 
-void LampTree::search(std::size_t index, Search& state) const {
+/// `squaredDistance` is from the node's box to the centre.
+void LampTree::search(std::size_t index, double squaredDistance, Search& state) const {
     const Node& node = _nodes[index];
-    const double gap = std::max(std::sqrt(squaredDistanceTo(node.box, state.center)) - state.radius, 0.0);
-    if (node.mostPower <= state.faintestFound() * gap * gap) return;
+    const double squaredGap = osg::square(std::max(std::sqrt(squaredDistance) - state.radius, 0.0));
+    if (node.mostPower <= Lamp::faintest * squaredGap ||
+        node.mostPower <= state.faintestFound() * (squaredGap + state.centerWeight * squaredDistance))
+        return;
     if (node.second != 0) {
-        const bool isSecondNearer = squaredDistanceTo(_nodes[node.second].box, state.center) <
-                                    squaredDistanceTo(_nodes[index + 1].box, state.center);
-        search(isSecondNearer ? node.second : index + 1, state);
-        return search(isSecondNearer ? index + 1 : node.second, state);
+        std::pair nearer(squaredDistanceTo(_nodes[index + 1].box, state.center), index + 1);
+        std::pair farther(squaredDistanceTo(_nodes[node.second].box, state.center), std::size_t{node.second});
+        if (farther < nearer) std::swap(nearer, farther);
+        search(nearer.second, nearer.first, state);
+        return search(farther.second, farther.first, state);
     }
     const Lamp& lamp = _lamps[node.lamp];
-    const double brightness =
-        lamp.power() / (squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale +
-                        lamp.radius * lamp.radius);
-    if (brightness <= state.faintestFound()) return;
+    const double toBox = squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale + lamp.radius * lamp.radius;
+    const double brightness = lamp.power() / (toBox + state.centerWeight * squaredDistance);
+    if (lamp.power() <= Lamp::faintest * toBox || brightness <= state.faintestFound()) return;
     std::size_t place = std::min(state.count, state.found.size() - 1);
     state.count = place + 1;
     for (; place > 0 && state.brightnesses.at(place - 1) < brightness; --place) {
@@ -115,8 +119,9 @@ std::size_t LampTree::findBrightest(const osg::BoundingBox& box, const osg::Matr
                  scale,
                  osg::Vec3d(box.center()) * boxToWorld,
                  half.length() * scale,
+                 std::min(osg::square(3.0 / static_cast<double>(found.size())), 1.0),
                  found};
-    search(0, state);
+    search(0, squaredDistanceTo(_nodes[0].box, state.center), state);
     return state.count;
 }
 

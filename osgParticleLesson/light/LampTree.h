@@ -39,7 +39,7 @@ private:
     struct Search;
 
     void addNodes(Span<Lamp> some, int depth);
-    void search(std::size_t index, Search& state) const;
+    void search(std::size_t index, double squaredDistance, Search& state) const;
 
     std::vector<Lamp> _lamps;
     std::vector<Node> _nodes;

@@ -14,7 +14,7 @@ const std::shared_ptr<SceneLight>& LightList::forFrame(const osg::FrameStamp& st
     const auto spare = std::find_if(_all.begin(), _all.end(),
                                     [](const std::shared_ptr<SceneLight>& each) { return each.use_count() == 1; });
     _newest = spare != _all.end() ? *spare : _all.emplace_back(std::make_shared<SceneLight>());
-    _newest->clear();
+    _newest->begin({this, frame.first, frame.second});
     return _newest;
 }
 

@@ -11,11 +11,25 @@ namespace osgParticleLesson {
 /// The instances that one update of a scene reached, seen or not, as what casts shadows and gives light.
 class SceneLight : public FrameLight {
 public:
+    /// Tells one update from all others.
+    struct Moment {
+        bool operator==(const Moment& other) const {
+            return world == other.world && frameNumber == other.frameNumber && simulationTime == other.simulationTime;
+        }
+
+        const void* world = nullptr;
+        unsigned int frameNumber = 0;
+        double simulationTime = 0.0;
+    };
+
     /// Empties it, and keeps its memory.
-    void clear() {
+    void begin(const Moment& moment) {
+        _moment = moment;
         _count = 0;
         _hasTree = false;
     }
+
+    const Moment& moment() const { return _moment; }
 
     /// The new node stays where it is while more are added.
     NodeLight& addNode();
@@ -26,6 +40,7 @@ public:
     const LampTree& lamps() const;
 
 private:
+    Moment _moment;
     std::deque<NodeLight> _nodes;
     std::size_t _count = 0;
     mutable std::mutex _mutex;

@@ -182,6 +182,18 @@ void ShadowMap::join() {
     }
 }
 
+void ShadowMap::copyTo(Texel* target, const osg::Vec3d& shift, bool isFollowed) const {
+    const std::uint32_t table = _texels[0][2];
+    target[0] = {_texels[0][0], _texels[0][1], table, isFollowed ? static_cast<std::uint32_t>(_texels.size()) : 0};
+    for (std::uint32_t index = 1; index < table; ++index) {
+        Texel level = _texels[index];
+        for (int axis = 0; axis < 3; ++axis)
+            level.at(axis + 1) = bitsOf(static_cast<float>(floatOf(level.at(axis + 1)) + shift[axis] * floatOf(level[0])));
+        target[index] = level;
+    }
+    std::copy(_texels.begin() + table, _texels.end(), target + table);
+}
+
 void ShadowMap::build(Span<const Puff> puffs, const osg::Vec3d& origin) {
     for (std::uint32_t level = 0; level < levelCount; ++level)
         for (int axis = 0; axis < 3; ++axis) {

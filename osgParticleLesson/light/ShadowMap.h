@@ -32,12 +32,15 @@ public:
     /// The axes are rounded, so that the lattice stands still while a sun creeps or jitters.
     static Axes axesFor(const osg::Vec3d& towardsSun);
 
+    /// A vector of the world in terms of the axes.
+    static osg::Vec3d along(const Axes& axes, const osg::Vec3d& vector) { return {vector * axes[0], vector * axes[1], vector * axes[2]}; }
+
     /// `origin` is the place from which the puffs are measured, along the axes.
     void build(Span<const Puff> puffs, const osg::Vec3d& origin);
 
     /// | texels | words |
     /// |---|---|
-    /// | the first | the number of levels, the hash table's size less 1, and its first texel |
+    /// | the first | the number of levels, the hash table's size less 1, its first texel, and the start of another map or 0 |
     /// | one for each level | as floats: the cells to a metre, and the origin's place in cells |
     /// | the hash table | a stack's X and Y, its bricks times 256 plus its level's texel, and its first brick; or zeros
     /// | | one for each brick | its Z; its brick::Crop; then its nodes and its shade, measured from this texel |
@@ -45,6 +48,10 @@ public:
     /// The nodes have the brick's own depth, as brick::fill() writes it. The *shade* is the depth of all the bricks
     /// before it in the stack, with one texel for each row. The first brick has none.
     const std::vector<Texel>& texels() const { return _texels; }
+
+    /// Copies the texels to memory that is only written. The copy is measured from the origin plus `shift`, along the
+    /// axes. With `isFollowed`, a map whose depths add to this one's must come right after it.
+    void copyTo(Texel* target, const osg::Vec3d& shift, bool isFollowed) const;
 
     /// The place in the hash table at which the search for a stack starts.
     static std::uint32_t hashOf(std::int32_t x, std::int32_t y, std::uint32_t level) {

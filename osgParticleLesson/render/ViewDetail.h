@@ -11,7 +11,7 @@ namespace osgParticleLesson {
 class ViewDetail {
 public:
     /// A decimated ribbon has a point about every so many pixels.
-    static constexpr float linkPixels = 2.0F;
+    static constexpr float linkPixels = 4.0F;
 
     /// One batch of one instance. What it points to must last until the view has been drawn.
     struct Request {

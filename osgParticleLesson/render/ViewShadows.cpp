@@ -4,6 +4,36 @@
 #include "render/ViewItem.h"
 
 namespace osgParticleLesson {
+namespace {
+
+/// The maps that the views of one graphics context share, which only its draw thread uses.
+class SlowShadowsOfContext : public osg::Referenced {
+public:
+    explicit SlowShadowsOfContext(unsigned int /*contextID*/) {}
+
+    template <typename Serves> std::shared_ptr<SlowShadows> find(const Serves& serves) const {
+        for (const std::shared_ptr<SlowShadows>& each : _all)
+            if (serves(*each)) return each;
+        return nullptr;
+    }
+
+    /// One that may be built anew: that of the nearest eye, or else a new one.
+    std::shared_ptr<SlowShadows> spareFor(const SceneLight::Moment& moment, const osg::Vec3d& eye) {
+        constexpr unsigned int framesKept = 60;
+        _all.erase(std::remove_if(_all.begin(), _all.end(), [&](const auto& each) { return moment.frameNumber - each->moment().frameNumber > framesKept; }), _all.end());
+        std::shared_ptr<SlowShadows> nearest;
+        for (const std::shared_ptr<SlowShadows>& each : _all)
+            if (each->moment().world == moment.world && !(each->lastUse == moment) &&
+                (!nearest || (each->viewpoint().eye - eye).length2() < (nearest->viewpoint().eye - eye).length2()))
+                nearest = each;
+        return nearest ? nearest : _all.emplace_back(std::make_shared<SlowShadows>());
+    }
+
+private:
+    std::vector<std::shared_ptr<SlowShadows>> _all;
+};
+
+} // namespace
 
 osg::Matrixd ViewShadows::Map::fromView(const View& view) const {
     osg::Matrixd alongAxes;
@@ -13,21 +43,42 @@ osg::Matrixd ViewShadows::Map::fromView(const View& view) const {
     return osg::Matrixd::inverse(view.worldToView) * alongAxes;
 }
 
+void ViewShadows::Map::build(osg::State& state) {
+    const auto& scene = static_cast<const SceneLight&>(*_frame->light);
+    _casters.all.clear();
+    for (std::size_t index = 0; _hasScene && index < scene.count(); ++index)
+        if (const Frame* const frame = scene.node(index).frame.load(std::memory_order_relaxed))
+            _casters.add(*frame, *scene.node(index).silhouettes);
+    if (!_hasScene) _casters.add(*_frame, *_silhouettes);
+
+    SlowShadowsOfContext& known = *state.get<SlowShadowsOfContext>();
+    if (_hasScene) _slow = known.find([&](SlowShadows& each) { return each.suits(scene.moment(), _viewpoint, _axes) && each.takeOver(_casters.all); });
+    _casters.measure(_viewpoint);
+    const Casters::Thinning thinning = _slow ? Casters::Thinning{_slow->level(), 0.0} : _casters.findThinning();
+    if (_hasScene && thinning.puffs >= SlowShadows::fewestPuffs) {
+        _slow = known.spareFor(scene.moment(), _viewpoint.eye);
+        _slow->build(_casters.all, scene.moment(), _viewpoint, _axes, thinning.level);
+    }
+    if (_slow) _slow->lastUse = scene.moment();
+    _map.build(_casters.findPuffs(_viewpoint, _axes, thinning.level), ShadowMap::along(_axes, _viewpoint.anchor));
+}
+
 StreamBuffer::Shared ViewShadows::Map::upload(osg::State& state) {
     StreamBuffer& stream = StreamBuffer::of(state);
+    const auto texels = [&] { return _map.texels().size() + (_slow ? _slow->map().texels().size() : 0); };
     if (_serial == 0) {
-        const auto& scene = static_cast<const SceneLight&>(*_frame->light);
-        _casters.clear();
-        for (std::size_t index = 0; _hasScene && index < scene.count(); ++index)
-            if (const Frame* const frame = scene.node(index).frame.load(std::memory_order_relaxed))
-                _casters.add(*frame, *scene.node(index).silhouettes);
-        if (!_hasScene) _casters.add(*_frame, *_silhouettes);
-        const osg::Vec3d& anchor = _viewpoint.anchor;
-        _map.build(_casters.findPuffs(_viewpoint, _axes), {anchor * _axes[0], anchor * _axes[1], anchor * _axes[2]});
-        if (_map.texels().size() > stream.mostTexels()) _map.build({}, {});
+        build(state);
+        if (texels() > stream.mostTexels()) {
+            _slow.reset();
+            _map.build({}, {});
+        }
         _serial = StreamBuffer::makeSerial();
     }
-    return stream.share(_serial, _map.texels().data(), _map.texels().size());
+    return stream.share(_serial, texels(), [this](void* target) {
+        auto* const first = static_cast<ShadowMap::Texel*>(target);
+        _map.copyTo(first, {}, _slow != nullptr);
+        if (_slow) _slow->map().copyTo(first + _map.texels().size(), ShadowMap::along(_axes, _viewpoint.anchor - _slow->viewpoint().anchor), false);
+    });
 }
 
 ViewShadows::Map& ViewShadows::mapFor(const ViewItem& item, const View& view, const host::Lights& lights,

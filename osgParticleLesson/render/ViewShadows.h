@@ -2,7 +2,7 @@
 
 #include "gl/StreamBuffer.h"
 #include "host/HostLights.h"
-#include "light/Casters.h"
+#include "light/SlowShadows.h"
 #include "render/Footprint.h"
 
 #include <deque>
@@ -25,6 +25,8 @@ public:
     private:
         friend class ViewShadows;
 
+        void build(osg::State& state);
+
         const Frame* _frame = nullptr; ///< One of those that it shades.
         bool _hasScene = false;        ///< Whether all the frames of that one's light cast shadows, or only itself.
         const std::vector<Silhouette>* _silhouettes = nullptr;
@@ -32,10 +34,13 @@ public:
         Casters::Viewpoint _viewpoint;
         std::uint64_t _serial = 0; ///< It is 0 until the map is built.
         Casters _casters;
-        ShadowMap _map;
+        ShadowMap _map;                    ///< That of the casters which are not slow.
+        std::shared_ptr<SlowShadows> _slow; ///< It is null if none is.
     };
 
-    void clear() { _count = 0; }
+    void clear() {
+ for (; _count > 0; --_count) _maps[_count - 1]._slow.reset();
+}
 
     /// The map for an item that is seen in that view.
     Map& mapFor(const ViewItem& item, const View& view, const host::Lights& lights, const Screen& screen);

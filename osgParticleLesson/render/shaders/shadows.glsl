@@ -3,7 +3,9 @@
 uniform usamplerBuffer opl_shadowData;
 uniform int opl_firstShadow;
 
-uvec4 opl_shadowTexel(int texel) { return texelFetch(opl_shadowData, opl_firstShadow + texel); }
+int opl_shadowMapStart;
+
+uvec4 opl_shadowTexel(int texel) { return texelFetch(opl_shadowData, opl_shadowMapStart + texel); }
 
 // The depths of one byte of a texel, and of the next.
 vec2 opl_twoDepths(int texel, int place) {
@@ -37,9 +39,8 @@ float opl_depthInStack(uvec4 stack, vec3 place) {
     return depth;
 }
 
-// The optical depth to the sun from a place along the map's axes.
-float opl_depthToSun(vec3 point) {
-    uvec4 shape = opl_shadowTexel(0);
+// `shape` is the map's first texel.
+float opl_depthInMap(uvec4 shape, vec3 point) {
     float depth = 0.0;
     for (uint level = 1u; level <= shape.x; ++level) {
         vec4 lattice = uintBitsToFloat(opl_shadowTexel(int(level)));
@@ -51,6 +52,19 @@ float opl_depthToSun(vec3 point) {
         while (stack.z != 0u && (stack.xy != wanted || (stack.z & 255u) != level));
         if (stack.z != 0u) depth += opl_depthInStack(stack, place);
     }
+    return depth;
+}
+
+// The optical depth to the sun from a place along the maps' axes.
+float opl_depthToSun(vec3 point) {
+    float depth = 0.0;
+    opl_shadowMapStart = opl_firstShadow;
+    uvec4 shape;
+    do {
+        shape = opl_shadowTexel(0);
+        depth += opl_depthInMap(shape, point);
+        opl_shadowMapStart += int(shape.w);
+    } while (shape.w != 0u);
     return depth;
 }
 #endif

@@ -123,13 +123,19 @@ opl_Corner opl_spriteCorner(float pixel) {
 }
 
 #ifdef OPL_RIBBON_RECORDS
+// A decimated ribbon's links may be longer than its own limit; see selectRibbon().
+bool opl_linksTo(vec3 other, float pixel) {
+    vec3 way = other - center;
+    float depth = dot(way, towardsEye(center));
+    return length(way) <= opl_detail.x * opl_nodeScale || dot(way, way) - 0.984375 * depth * depth <= opl_detail.y * opl_detail.y * pixel * pixel;
+}
+
 // A quad is the link from its record's point to the next. The two that meet at a point work its corners out alike.
 opl_Corner opl_ribbonCorner(float pixel) {
     opl_Corner corner;
-    float longest = max(opl_detail.x * opl_nodeScale, opl_detail.y * pixel);
     vec3 before = opl_neighbour(-1), after = opl_neighbour(1);
-    bool fromBefore = opl_pointsLeft.x > 0 && distance(before, center) <= longest;
-    bool toAfter = opl_pointsLeft.y > 0 && distance(center, after) <= longest;
+    bool fromBefore = opl_pointsLeft.x > 0 && opl_linksTo(before, pixel);
+    bool toAfter = opl_pointsLeft.y > 0 && opl_linksTo(after, pixel);
     opl_faceRibbon(fromBefore ? before : center, toAfter ? after : center, corner.right, corner.up);
 
     // Both ends must come to the same answer.

@@ -1,0 +1,66 @@
+#include "light/SlowShadows.h"
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr double turnSeconds = 1.0 / 15.0;
+
+/// A slow particle takes at least this many turns to cross its shadow's radius.
+constexpr double fewestTurns = 3.0;
+
+double turnOf(const SceneLight::Moment& moment) { return std::floor(moment.simulationTime / turnSeconds + 1e-6); }
+
+} // namespace
+
+SlowShadows::Member::Member(const Casters::Caster& caster)
+    : key(caster.frame->instance, caster.silhouette), rankSeed(caster.frame->rankSeed), time(caster.frame->time),
+      place(caster.silhouette->emitter->world ? osg::Vec3d() : caster.frame->localToWorld.getTrans()) {}
+
+bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes) const {
+    // While the clock stands still or creeps no turn ends, so the frames are limited too.
+    constexpr unsigned int mostFrames = 30;
+    const bool isInTurn = turnOf(moment) == turnOf(_moment) &&
+                          (moment.frameNumber == _moment.frameNumber || (moment.simulationTime > _moment.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
+    const osg::Vec3d move = osg::Matrixd::transform3x3(viewpoint.eye - _viewpoint.eye, viewpoint.worldToView);
+    return moment.world == _moment.world && isInTurn && axes == _axes && viewpoint.isPerspective == _viewpoint.isPerspective &&
+           std::abs(viewpoint.pixelsPerUnit / _viewpoint.pixelsPerUnit - 1.0F) < 0.1F && move.length() <= 0.2 * _nearest;
+}
+
+bool SlowShadows::takeOver(std::vector<Casters::Caster>& casters) {
+    _others.clear();
+    for (const Casters::Caster& caster : casters) {
+        const Member now(caster);
+        const auto then = std::partition_point(_members.begin(), _members.end(), [&](const Member& each) { return each.key < now.key; });
+        if (then == _members.end() || then->key != now.key) _others.push_back(caster);
+        else if (now.rankSeed != then->rankSeed || now.place != then->place || std::abs(now.time - then->time) > 2.0 * turnSeconds) return false;
+    }
+    casters.assign(_others.begin(), _others.end());
+    return true;
+}
+
+void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
+                        const ShadowMap::Axes& axes, float level) {
+    _moment = moment;
+    _viewpoint = viewpoint;
+    _viewpoint.frustum = {};
+    _axes = axes;
+    _level = level;
+    _nearest = std::numeric_limits<float>::max();
+    _members.clear();
+    _casters.all.clear();
+    _others.clear();
+    for (const Casters::Caster& caster : casters) {
+        if (!(caster.lag >= fewestTurns * turnSeconds)) {
+            _others.push_back(caster);
+            continue;
+        }
+        _casters.all.emplace_back(caster).isOutside = false;
+        _members.emplace_back(caster);
+        _nearest = std::min(_nearest, caster.distance);
+    }
+    casters.assign(_others.begin(), _others.end());
+    std::sort(_members.begin(), _members.end(), [](const Member& one, const Member& other) { return one.key < other.key; });
+    _map.build(_casters.findPuffs(_viewpoint, axes, level), ShadowMap::along(axes, viewpoint.anchor));
+}
+
+} // namespace osgParticleLesson
