@@ -196,19 +196,25 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
             const auto [first, last, squaredLinks] = Stretch(block, isInWorld);
             const double length = std::sqrt((block.count - 1.0) * squaredLinks);
             const osg::Vec3d inView = first * pieces.toView;
-            const double distance = vantage.isPerspective ? std::max(inView.length() - length * pieces.scale, 1e-9) : 1.0;
-            const osg::Vec3d sight = vantage.isPerspective ? inView / std::max(inView.length(), 1e-9) : osg::Vec3d(osg::Z_AXIS);
+            const double distance =
+                vantage.isPerspective ? std::max(inView.length() - length * pieces.scale, 1e-9) : 1.0;
+            const osg::Vec3d sight =
+                vantage.isPerspective ? inView / std::max(inView.length(), 1e-9) : osg::Vec3d(osg::Z_AXIS);
             const double linksPerUnit = detail.scale * vantage.pixelsPerUnit / (distance * linkPixels);
             const auto linksFor = [&](const osg::Vec3d& way, double swerve) {
                 const osg::Vec3d seen = osg::Matrixd::transform3x3(way, pieces.toView);
-                return std::sqrt(seen.length2() - (1.0 - osg::square(linkDepthWeight)) * osg::square(seen * sight) + swerve * osg::square(pieces.scale)) * linksPerUnit;
+                return std::sqrt(seen.length2() - (1.0 - osg::square(linkDepthWeight)) * osg::square(seen * sight) +
+                                 swerve * osg::square(pieces.scale)) *
+                       linksPerUnit;
             };
 
             // A ribbon that folds back on itself shows all its layers, however short its links are.
             constexpr double mostSlack = 1.3;
             const double chord = (last - first).length();
             const bool isStraight = block.count > 1 && length <= mostSlack * chord;
-            const double share = isStraight ? linksFor(last - first, std::max(length * length - chord * chord, 0.0)) / (block.count - 1) : 1.0;
+            const double share =
+                isStraight ? linksFor(last - first, std::max(length * length - chord * chord, 0.0)) / (block.count - 1)
+                           : 1.0;
             chosen = lanesDrawnAt(block, detail, share < detail.scale ? static_cast<float>(share) : detail.scale);
             isApart = !wasInView || linksFor(first - lastPlace, 0.0) > std::max(2.0 * share, 1.0);
             lastPlace = last;

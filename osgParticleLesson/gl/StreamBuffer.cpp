@@ -148,7 +148,8 @@ StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, const void* data,
     return share(serial, texels, [=](void* target) { std::memcpy(target, data, 4 * sizeof(float) * texels); });
 }
 
-StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, std::size_t texels, const std::function<void(void*)>& write) {
+StreamBuffer::Shared StreamBuffer::share(std::uint64_t serial, std::size_t texels,
+                                         const std::function<void(void*)>& write) {
     for (const auto& [known, range] : _shared)
         if (known == serial && holds(range)) return {use(range), range.first};
 

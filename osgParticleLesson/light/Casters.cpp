@@ -22,7 +22,7 @@ constexpr float fewestOfACloud = 2.0F;
 constexpr std::size_t castersPerTask = 128;
 
 /// The code that reads puffs, with their ids. Get it from CompiledEffect::derived().
-struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Glow> {
+struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Glow, drawn::Velocity, drawn::Velocity + 1, drawn::Velocity + 2> {
     explicit PuffCode(const CompiledEffect& compiled) : ShownCode(compiled) {
         for (Code& code : emitters) code.alsoRead(attribute::IdLow);
     }
@@ -36,7 +36,8 @@ template <typename Work> void forEach(std::vector<Casters::Caster>& casters, con
 
 Claim claimOf(const Casters::Caster& caster) {
     const auto count = static_cast<float>(caster.frame->particlesOf(caster.silhouette->index).count);
-    return {count, std::min(caster.importance / osg::square(caster.distance), 1e18F), std::min(fewestOfACloud / count, 1.0F)};
+    return {count, std::min(caster.importance / osg::square(caster.distance), 1e18F),
+            std::min(fewestOfACloud / count, 1.0F)};
 }
 
 } // namespace
@@ -55,13 +56,10 @@ void Casters::measure(const Viewpoint& viewpoint) {
         const osg::Matrixd nodeToView = frame.localToWorld * viewpoint.worldToView;
         const Vantage vantage(nodeToView, viewpoint.frustum, viewpoint.isPerspective, viewpoint.pixelsPerUnit);
         const Vantage::Seen seen = vantage.see(extent.sphere);
-        caster.importance =
-            std::min(extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
+        caster.importance = std::min(
+            extent.coverage * frame.sampleWeight * osg::square(vantage.scale * viewpoint.pixelsPerUnit), 1e30F);
         caster.distance = std::max(vantage.typicalOf(seen), 1e-3F);
         caster.isOutside = extent.sphere.valid() && seen.isOutside();
-        const float radius = std::max(0.5F * std::sqrt(extent.coverage) * vantage.scale,
-                                      leastPixels * vantage.nearestOf(seen) / viewpoint.pixelsPerUnit);
-        caster.lag = radius / (vantage.scale * extent.speed + 1e-9F);
     });
 }
 
@@ -74,7 +72,7 @@ Casters::Thinning Casters::findThinning() {
 }
 
 /// Reads the selected particles of some casters of one emitter.
-void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes) {
+void Casters::read(Span<Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes) {
     const Silhouette& silhouette = *casters[0].silhouette;
     const std::array<osg::Vec3f, 3> across{axes[0], axes[1], axes[2]};
     const osg::Vec3f eye = viewpoint.eye - viewpoint.anchor;
@@ -83,7 +81,7 @@ void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const
     const float leastRadius = leastPixels / (viewpoint.pixelsPerUnit * unitsPerMetre);
     auto launcher = launchShown(
         casters[0].frame->compiled->derived<PuffCode>().emitters[silhouette.index], [&](const ShownSegment& shown) {
-            const Caster& caster = casters[shown.owner];
+            Caster& caster = casters[shown.owner];
             const WorldPlaces places(*caster.frame, viewpoint.anchor);
             const float* const ids = shown.interpreter.column(attribute::IdLow) + shown.lane;
             const float weight = silhouette.meanAlpha * caster.frame->sampleWeight;
@@ -95,11 +93,13 @@ void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const
                 // Optical depth rises faster than alpha does.
                 const float alpha =
                     std::min(shown.at(drawn::Color + 3, index), 2.0F) * (1.0F - shown.at(drawn::Glow, index));
-                _puffs[caster.firstPuff + shown.first + index] = {
+                const Puff& puff = _puffs[caster.firstPuff + shown.first + index] = {
                     {place * across[0], place * across[1], place * across[2]},
                     std::max(places.radiusAt(shown, index), leastRadius * distance),
                     places.areaAt(shown, index) * alpha * (1.0F + 0.45F * alpha) * weight *
                         (share < 1.0F ? caster.detail.weightOf(bitsOf(ids[index]), share) : 1.0F)};
+const bool isQuick = shown.vectorAt(drawn::Velocity, index).length2() * osg::square(quickSeconds * (silhouette.emitter->world ? 1.0F : places.scale)) > osg::square(puff.radius);
+caster.covered += osg::Vec2f(1.0F, isQuick ? 1.0F : 0.0F) * (puff.crossSection / std::max(distance * distance, 1e-6F));
             }
         });
     for (std::size_t index = 0; index < casters.size(); ++index)
@@ -107,14 +107,19 @@ void Casters::read(Span<const Caster> casters, const Viewpoint& viewpoint, const
     launcher.finish();
 }
 
-Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level) {
+Span<Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level) {
     all.erase(std::remove_if(all.begin(), all.end(), std::mem_fn(&Caster::isOutside)), all.end());
     std::size_t blocks = 0;
     for (Caster& caster : all) {
         const Frame& frame = *caster.frame;
         const Claim claim = claimOf(caster);
-        const bool hasPieces = caster.silhouette->emitter->hasPieces;
-        caster.detail = {hasPieces ? level * caster.importance : 0.0F, hasPieces ? claim.least : claim.shareAt(level), 1.0F, frame.rankSeed % lanes::rankCount};
+        
+// A small cloud is thinned evenly, so that no particle is read in vain.
+constexpr std::uint32_t mostInSmallCloud = 512;
+const bool isSpread = frame.compiled->variant.spawns || caster.silhouette->emitter->capacity > mostInSmallCloud;
+caster.covered = {};
+        caster.detail = {isSpread ? level * caster.importance : 0.0F, isSpread ? claim.least : claim.shareAt(level),
+                         1.0F, frame.rankSeed % lanes::rankCount};
         caster.firstBlock = std::exchange(blocks, blocks + frame.particlesOf(caster.silhouette->index).blocks.size());
     }
     growTo(_blocks, blocks);
@@ -134,8 +139,7 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     std::size_t taskStart = 0;
     _taskEnds.clear();
     for (std::size_t index = 0; index < all.size(); ++index) {
-        if (index == 0 || all[index].silhouette != all[index - 1].silhouette ||
-            puffs - taskStart >= puffsPerTask) {
+        if (index == 0 || all[index].silhouette != all[index - 1].silhouette || puffs - taskStart >= puffsPerTask) {
             _taskEnds.emplace_back();
             taskStart = puffs;
         }
@@ -146,8 +150,8 @@ Span<const Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap:
     parallel::forRanges(
         _taskEnds.size(), puffs < 2 * puffsPerTask ? _taskEnds.size() + 1 : 1, [&](std::size_t begin, std::size_t end) {
             for (std::size_t task = begin; task < end; ++task)
-                read(Span<const Caster>(all).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]),
-                     viewpoint, axes);
+                read(Span<Caster>(all).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]), viewpoint,
+                     axes);
         });
     return {_puffs.data(), puffs};
 }

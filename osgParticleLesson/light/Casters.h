@@ -20,18 +20,22 @@ public:
         float pixelsPerUnit = 0.0F; ///< As in Vantage.
     };
 
+    static constexpr float quickSeconds = 0.2F;
+
     /// One emitter of one instance.
     struct Caster {
         const Frame* frame;
         const Silhouette* silhouette;
         float importance = 0.0F; ///< The pixels that one of its particles covers, at a distance of 1.
         float distance = 0.0F;   ///< That of a typical particle.
-        float lag = 0.0F;        ///< The seconds in which a particle may cross its own shadow's radius.
         bool isOutside = false;
         std::size_t firstBlock = 0;
         Detail detail{};
         Particles selected{};
         std::size_t firstPuff = 0;
+
+        /// What its puffs cover of the picture, and what those cover that cross their radius within `quickSeconds`.
+        osg::Vec2f covered{};
     };
 
     /// How far clouds are thinned, and about how many puffs that leaves in all directions.
@@ -50,12 +54,12 @@ public:
     Thinning findThinning();
 
     /// Call after measure(). It drops the casters that are outside the frustum. The result lasts until the next call.
-    Span<const Puff> findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level);
+    Span<Puff> findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level);
 
     std::vector<Caster> all;
 
 private:
-    void read(Span<const Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
+    void read(Span<Caster> casters, const Viewpoint& viewpoint, const ShadowMap::Axes& axes);
 
     std::vector<Claim> _claims;
     std::vector<Block> _blocks;

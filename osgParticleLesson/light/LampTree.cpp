@@ -93,7 +93,8 @@ void LampTree::search(std::size_t index, double squaredDistance, Search& state) 
         return search(farther.second, farther.first, state);
     }
     const Lamp& lamp = _lamps[node.lamp];
-    const double toBox = squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale + lamp.radius * lamp.radius;
+    const double toBox = squaredDistanceTo(state.box, lamp.place * state.worldToBox) * state.scale * state.scale +
+                         lamp.radius * lamp.radius;
     const double brightness = lamp.power() / (toBox + state.centerWeight * squaredDistance);
     if (lamp.power() <= Lamp::faintest * toBox || brightness <= state.faintestFound()) return;
     std::size_t place = std::min(state.count, state.found.size() - 1);

@@ -188,7 +188,8 @@ void ShadowMap::copyTo(Texel* target, const osg::Vec3d& shift, bool isFollowed) 
     for (std::uint32_t index = 1; index < table; ++index) {
         Texel level = _texels[index];
         for (int axis = 0; axis < 3; ++axis)
-            level.at(axis + 1) = bitsOf(static_cast<float>(floatOf(level.at(axis + 1)) + shift[axis] * floatOf(level[0])));
+            level.at(axis + 1) =
+                bitsOf(static_cast<float>(floatOf(level.at(axis + 1)) + shift[axis] * floatOf(level[0])));
         target[index] = level;
     }
     std::copy(_texels.begin() + table, _texels.end(), target + table);

@@ -5,8 +5,8 @@ namespace {
 
 constexpr double turnSeconds = 1.0 / 15.0;
 
-/// A slow particle takes at least this many turns to cross its shadow's radius.
-constexpr double fewestTurns = 3.0;
+/// A caster is slow if its quick puffs make up no more than this of its picture.
+constexpr float mostQuickShare = 0.15F;
 
 double turnOf(const SceneLight::Moment& moment) { return std::floor(moment.simulationTime / turnSeconds + 1e-6); }
 
@@ -16,30 +16,38 @@ SlowShadows::Member::Member(const Casters::Caster& caster)
     : key(caster.frame->instance, caster.silhouette), rankSeed(caster.frame->rankSeed), time(caster.frame->time),
       place(caster.silhouette->emitter->world ? osg::Vec3d() : caster.frame->localToWorld.getTrans()) {}
 
-bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes) const {
+bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
+                        const ShadowMap::Axes& axes) const {
     // While the clock stands still or creeps no turn ends, so the frames are limited too.
     constexpr unsigned int mostFrames = 30;
-    const bool isInTurn = turnOf(moment) == turnOf(_moment) &&
-                          (moment.frameNumber == _moment.frameNumber || (moment.simulationTime > _moment.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
+    const bool isInTurn =
+        turnOf(moment) == turnOf(_moment) &&
+        (moment.frameNumber == _moment.frameNumber ||
+         (moment.simulationTime > _moment.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
     const osg::Vec3d move = osg::Matrixd::transform3x3(viewpoint.eye - _viewpoint.eye, viewpoint.worldToView);
-    return moment.world == _moment.world && isInTurn && axes == _axes && viewpoint.isPerspective == _viewpoint.isPerspective &&
-           std::abs(viewpoint.pixelsPerUnit / _viewpoint.pixelsPerUnit - 1.0F) < 0.1F && move.length() <= 0.2 * _nearest;
+    return moment.world == _moment.world && isInTurn && axes == _axes &&
+           viewpoint.isPerspective == _viewpoint.isPerspective &&
+           std::abs(viewpoint.pixelsPerUnit / _viewpoint.pixelsPerUnit - 1.0F) < 0.1F &&
+           move.length() <= 0.2 * _nearest;
 }
 
 bool SlowShadows::takeOver(std::vector<Casters::Caster>& casters) {
     _others.clear();
     for (const Casters::Caster& caster : casters) {
         const Member now(caster);
-        const auto then = std::partition_point(_members.begin(), _members.end(), [&](const Member& each) { return each.key < now.key; });
+        const auto then = std::partition_point(_members.begin(), _members.end(),
+                                               [&](const Member& each) { return each.key < now.key; });
         if (then == _members.end() || then->key != now.key) _others.push_back(caster);
-        else if (now.rankSeed != then->rankSeed || now.place != then->place || std::abs(now.time - then->time) > 2.0 * turnSeconds) return false;
+        else if (now.rankSeed != then->rankSeed || now.place != then->place ||
+                 std::abs(now.time - then->time) > 2.0 * turnSeconds)
+            return false;
     }
     casters.assign(_others.begin(), _others.end());
     return true;
 }
 
-void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
-                        const ShadowMap::Axes& axes, float level) {
+void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight::Moment& moment,
+                        const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level) {
     _moment = moment;
     _viewpoint = viewpoint;
     _viewpoint.frustum = {};
@@ -50,17 +58,24 @@ void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight:
     _casters.all.clear();
     _others.clear();
     for (const Casters::Caster& caster : casters) {
-        if (!(caster.lag >= fewestTurns * turnSeconds)) {
-            _others.push_back(caster);
+        const bool isCarried = caster.frame->isMoving && !caster.silhouette->emitter->world;
+        (isCarried ? _others : _casters.all).push_back(caster);
+    }
+    for (Casters::Caster& caster : _casters.all) caster.isOutside = false;
+    const Span<Puff> puffs = _casters.findPuffs(_viewpoint, axes, level);
+    for (const Casters::Caster& caster : _casters.all) {
+        if (caster.covered.y() <= mostQuickShare * caster.covered.x()) {
+            _members.emplace_back(caster);
+            _nearest = std::min(_nearest, caster.distance);
             continue;
         }
-        _casters.all.emplace_back(caster).isOutside = false;
-        _members.emplace_back(caster);
-        _nearest = std::min(_nearest, caster.distance);
+        _others.push_back(caster);
+        for (Puff& puff : puffs.slice(caster.firstPuff, caster.firstPuff + caster.selected.count)) puff.crossSection = 0.0F;
     }
     casters.assign(_others.begin(), _others.end());
-    std::sort(_members.begin(), _members.end(), [](const Member& one, const Member& other) { return one.key < other.key; });
-    _map.build(_casters.findPuffs(_viewpoint, axes, level), ShadowMap::along(axes, viewpoint.anchor));
+    std::sort(_members.begin(), _members.end(),
+              [](const Member& one, const Member& other) { return one.key < other.key; });
+    _map.build({puffs.begin(), puffs.size()}, ShadowMap::along(axes, viewpoint.anchor));
 }
 
 } // namespace osgParticleLesson

@@ -6,7 +6,7 @@
 namespace osgParticleLesson {
 
 /// The shadow map of a large scene's slow casters, in all directions from one eye. It is built once in each *turn* of
-/// simulation time, and serves every view from near that eye until the next. A caster is slow if its particles move by
+/// simulation time, and serves every view from near that eye until the next. A caster is slow if most of its puffs move by
 /// a small part of their shadows' radius in a turn.
 class SlowShadows {
 public:
@@ -14,14 +14,16 @@ public:
     static constexpr double fewestPuffs = 2000.0;
 
     /// Whether it was built in that turn, for a viewpoint like that one.
-    bool suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes) const;
+    bool suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
+               const ShadowMap::Axes& axes) const;
 
-    /// Removes the casters that it holds from the list. If one of them has jumped, it changes nothing and returns false.
+    /// Removes the casters that it holds from the list. If one of them has jumped, it changes nothing and returns
+    /// false.
     bool takeOver(std::vector<Casters::Caster>& casters);
 
     /// Moves the slow ones of some measured casters into the map.
-    void build(std::vector<Casters::Caster>& casters, const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
-               const ShadowMap::Axes& axes, float level);
+    void build(std::vector<Casters::Caster>& casters, const SceneLight::Moment& moment,
+               const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level);
 
     const ShadowMap& map() const { return _map; }
     const Casters::Viewpoint& viewpoint() const { return _viewpoint; }
@@ -45,7 +47,7 @@ private:
     Casters::Viewpoint _viewpoint;
     ShadowMap::Axes _axes;
     float _level = 0.0F;
-    float _nearest = 0.0F; ///< The least of its casters' distances.
+    float _nearest = 0.0F;        ///< The least of its casters' distances.
     std::vector<Member> _members; ///< Sorted by key.
     std::vector<Casters::Caster> _others;
     Casters _casters;

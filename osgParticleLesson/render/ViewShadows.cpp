@@ -20,7 +20,10 @@ public:
     /// One that may be built anew: that of the nearest eye, or else a new one.
     std::shared_ptr<SlowShadows> spareFor(const SceneLight::Moment& moment, const osg::Vec3d& eye) {
         constexpr unsigned int framesKept = 60;
-        _all.erase(std::remove_if(_all.begin(), _all.end(), [&](const auto& each) { return moment.frameNumber - each->moment().frameNumber > framesKept; }), _all.end());
+        _all.erase(std::remove_if(
+                       _all.begin(), _all.end(),
+                       [&](const auto& each) { return moment.frameNumber - each->moment().frameNumber > framesKept; }),
+                   _all.end());
         std::shared_ptr<SlowShadows> nearest;
         for (const std::shared_ptr<SlowShadows>& each : _all)
             if (each->moment().world == moment.world && !(each->lastUse == moment) &&
@@ -52,7 +55,10 @@ void ViewShadows::Map::build(osg::State& state) {
     if (!_hasScene) _casters.add(*_frame, *_silhouettes);
 
     SlowShadowsOfContext& known = *state.get<SlowShadowsOfContext>();
-    if (_hasScene) _slow = known.find([&](SlowShadows& each) { return each.suits(scene.moment(), _viewpoint, _axes) && each.takeOver(_casters.all); });
+    if (_hasScene)
+        _slow = known.find([&](SlowShadows& each) {
+            return each.suits(scene.moment(), _viewpoint, _axes) && each.takeOver(_casters.all);
+        });
     _casters.measure(_viewpoint);
     const Casters::Thinning thinning = _slow ? Casters::Thinning{_slow->level(), 0.0} : _casters.findThinning();
     if (_hasScene && thinning.puffs >= SlowShadows::fewestPuffs) {
@@ -60,7 +66,8 @@ void ViewShadows::Map::build(osg::State& state) {
         _slow->build(_casters.all, scene.moment(), _viewpoint, _axes, thinning.level);
     }
     if (_slow) _slow->lastUse = scene.moment();
-    _map.build(_casters.findPuffs(_viewpoint, _axes, thinning.level), ShadowMap::along(_axes, _viewpoint.anchor));
+    const Span<Puff> puffs = _casters.findPuffs(_viewpoint, _axes, thinning.level);
+_map.build({puffs.begin(), puffs.size()}, ShadowMap::along(_axes, _viewpoint.anchor));
 }
 
 StreamBuffer::Shared ViewShadows::Map::upload(osg::State& state) {
@@ -77,7 +84,9 @@ StreamBuffer::Shared ViewShadows::Map::upload(osg::State& state) {
     return stream.share(_serial, texels(), [this](void* target) {
         auto* const first = static_cast<ShadowMap::Texel*>(target);
         _map.copyTo(first, {}, _slow != nullptr);
-        if (_slow) _slow->map().copyTo(first + _map.texels().size(), ShadowMap::along(_axes, _viewpoint.anchor - _slow->viewpoint().anchor), false);
+        if (_slow)
+            _slow->map().copyTo(first + _map.texels().size(),
+                                ShadowMap::along(_axes, _viewpoint.anchor - _slow->viewpoint().anchor), false);
     });
 }
 

@@ -34,13 +34,13 @@ public:
         Casters::Viewpoint _viewpoint;
         std::uint64_t _serial = 0; ///< It is 0 until the map is built.
         Casters _casters;
-        ShadowMap _map;                    ///< That of the casters which are not slow.
+        ShadowMap _map;                     ///< That of the casters which are not slow.
         std::shared_ptr<SlowShadows> _slow; ///< It is null if none is.
     };
 
     void clear() {
- for (; _count > 0; --_count) _maps[_count - 1]._slow.reset();
-}
+        for (; _count > 0; --_count) _maps[_count - 1]._slow.reset();
+    }
 
     /// The map for an item that is seen in that view.
     Map& mapFor(const ViewItem& item, const View& view, const host::Lights& lights, const Screen& screen);

@@ -35,7 +35,6 @@ struct Frame : slabs::Allocated {
         osg::BoundingSphere sphere; ///< Holds all that it draws. It is not valid for weather, or with no particles.
         float margin = 0.0F;        ///< How far beyond a block's sphere it may draw.
         float coverage = 0.0F;      ///< The alpha times the area of a typical particle.
-        float speed = 0.0F;         ///< About the most at which its particles move through the world.
         std::uint32_t count = 0;    ///< Its particles, which on the GPU is an estimate.
     };
 
@@ -58,6 +57,7 @@ struct Frame : slabs::Allocated {
 
     bool isBlank = false; ///< Whether it is from before the node's start time, and so shows nothing.
     bool hasScenery = false;
+    bool isMoving = false; ///< Whether its node is.
     float sampleWeight = 1.0F;  ///< How many particles each in `blocks` stands for.
     double time = 0.0;          ///< The effect's.
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.

@@ -594,6 +594,7 @@ void Timeline::describe(Frame& frame) const {
     const double lead = this->lead();
     if (frame.compiled != _compiled) frame.compiled = _compiled;
     frame.time = _time;
+    frame.isMoving = !_path.isAtRest();
     frame.localToWorld = nodeToWorld();
     frame.worldToLocal = worldToNode();
     if (frame.globe != _conditions.globe) frame.globe = _conditions.globe;

@@ -17,8 +17,6 @@ Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg:
     Frame::Extent extent;
     extent.count = static_cast<std::uint32_t>(timeline.backend().estimateOf(emitter));
     extent.coverage = static_cast<float>(typical.coverages[emitter] * reach.radius * reach.radius);
-    const bool isCarried = !timeline.compiled()->emitters[emitter].world && !timeline.path().isAtRest();
-    extent.speed = isCarried ? std::numeric_limits<float>::infinity() : timeline.backend().fastestOf(emitter);
     if (!box.valid()) return extent;
     const osg::Vec3d core = (box._max - box._min) / 2.0 - osg::Vec3d(1.0, 1.0, 1.0) * reach.radius;
     extent.sphere.set(box.center(), static_cast<float>(core.length() + reach.radius + 1e-7 * box.center().length()));
