@@ -10,6 +10,11 @@ constexpr float mostQuickShare = 0.15F;
 
 double turnOf(const SceneLight::Moment& moment) { return std::floor(moment.simulationTime / turnSeconds + 1e-6); }
 
+osg::Vec3d aheadOf(const Casters::Viewpoint& viewpoint) {
+    const osg::Vec3d ahead = osg::Matrixd::transform3x3(viewpoint.worldToView, -osg::Vec3d(osg::Z_AXIS));
+    return ahead / ahead.length();
+}
+
 } // namespace
 
 SlowShadows::Member::Member(const Casters::Caster& caster)
@@ -25,7 +30,8 @@ bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoi
         (moment.frameNumber == _moment.frameNumber ||
          (moment.simulationTime > _moment.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
     const osg::Vec3d move = osg::Matrixd::transform3x3(viewpoint.eye - _viewpoint.eye, viewpoint.worldToView);
-    return moment.world == _moment.world && isInTurn && axes == _axes &&
+    const double cosineOfYaw = aheadOf(viewpoint) * aheadOf(_viewpoint);
+    return moment.world == _moment.world && isInTurn && cosineOfYaw > 0.95 && axes == _axes &&
            viewpoint.isPerspective == _viewpoint.isPerspective &&
            std::abs(viewpoint.pixelsPerUnit / _viewpoint.pixelsPerUnit - 1.0F) < 0.1F &&
            move.length() <= 0.2 * _nearest;
@@ -50,7 +56,7 @@ void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight:
                         const Casters::Viewpoint& viewpoint, const ShadowMap::Axes& axes, float level) {
     _moment = moment;
     _viewpoint = viewpoint;
-    _viewpoint.frustum = {};
+    _viewpoint.frustum = {}; // A caster is held whole, since the view may turn.
     _axes = axes;
     _level = level;
     _nearest = std::numeric_limits<float>::max();
@@ -59,9 +65,8 @@ void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight:
     _others.clear();
     for (const Casters::Caster& caster : casters) {
         const bool isCarried = caster.frame->isMoving && !caster.silhouette->emitter->world;
-        (isCarried ? _others : _casters.all).push_back(caster);
+        (isCarried || caster.isOutside ? _others : _casters.all).push_back(caster);
     }
-    for (Casters::Caster& caster : _casters.all) caster.isOutside = false;
     const Span<Puff> puffs = _casters.findPuffs(_viewpoint, axes, level);
     for (const Casters::Caster& caster : _casters.all) {
         if (caster.covered.y() <= mostQuickShare * caster.covered.x()) {
