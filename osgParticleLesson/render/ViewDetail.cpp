@@ -10,8 +10,9 @@ namespace {
 /// Particles are thinned until each, with those that it stands for, would cover this many pixels if it were opaque.
 constexpr float thinnedCoverage = 1.5F;
 
-/// An emitter keeps this many, so that their sum of light is that of all within a few per cent.
-constexpr float fewestKept = 512.0F;
+/// The instances of an emitter keep this many between them, so that their light is that of all within a few per cent.
+constexpr float fewestOfAll = 512.0F;
+constexpr float fewestOfEach = 16.0F;
 
 /// An emitter whose bounding sphere is narrower than this is one point.
 constexpr float summedPixels = 1.5F;
@@ -29,6 +30,7 @@ Detail detailOf(const Frame& frame, const Material& material, const Material::Me
     constexpr float farthest = 1e30F;
     const Frame::Extent& extent = frame.extents[member.index];
     const float pixels = vantage.scale * vantage.pixelsPerUnit;
+    const float fewestKept = std::max(fewestOfAll / static_cast<float>(frame.crowd), fewestOfEach);
     Detail detail;
     detail.rankOffset = hashMix(frame.rankSeed + static_cast<std::uint32_t>(member.index)) % lanes::rankCount;
     if (material.isRibbon()) return detail;

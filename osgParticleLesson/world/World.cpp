@@ -113,6 +113,7 @@ void World::planTasks() {
             particles += due.particles;
             _smallWork += due.particles + instanceOverhead;
         }
+        group->crowd = static_cast<std::uint32_t>(group->due.size());
         group->due.clear();
     }
     _dueGroups.clear();

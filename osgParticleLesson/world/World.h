@@ -31,6 +31,7 @@ public:
 
         std::shared_ptr<const CompiledEffect> compiled;
         std::vector<Due> due;
+        std::uint32_t crowd = 1; ///< How many were due when the world last ran them.
     };
 
     /// The world of the scene whose update traversals start at `root`. find() gives null if it has no instance.
