@@ -32,13 +32,15 @@ struct Detail {
     /// As the shaders have it.
     osg::Vec4f texel() const {
         return {squaredFullDistance, least, scale,
-                (static_cast<float>(rankOffset) + 0.5F) * (keepsOpacity ? 1.0F : -1.0F)};
+                (static_cast<float>(rankOffset) + std::clamp(meanAlpha, 0.02F, 0.999F)) *
+                    (keepsOpacity ? 1.0F : -1.0F)};
     }
 
     float squaredFullDistance = 0.0F; ///< Of the distance up to which all are drawn.
     float least = 1.0F;
     float scale = 1.0F; ///< A budget's factor.
     std::uint32_t rankOffset = 0;
+    float meanAlpha = 1.0F;   ///< That of its sprite, which is all that a particle of one pixel shows of it.
     bool keepsOpacity = true; ///< Whether those that are drawn make up for the rest.
 };
 

@@ -22,7 +22,8 @@ constexpr float fewestOfACloud = 2.0F;
 constexpr std::size_t castersPerTask = 128;
 
 /// The code that reads puffs, with their ids. Get it from CompiledEffect::derived().
-struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Glow, drawn::Velocity, drawn::Velocity + 1, drawn::Velocity + 2> {
+struct PuffCode : ShownCode<drawn::Color + 3, drawn::Size, drawn::Aspect, drawn::Glow, drawn::Velocity,
+                            drawn::Velocity + 1, drawn::Velocity + 2> {
     explicit PuffCode(const CompiledEffect& compiled) : ShownCode(compiled) {
         for (Code& code : emitters) code.alsoRead(attribute::IdLow);
     }
@@ -98,8 +99,11 @@ void Casters::read(Span<Caster> casters, const Viewpoint& viewpoint, const Shado
                     std::max(places.radiusAt(shown, index), leastRadius * distance),
                     places.areaAt(shown, index) * alpha * (1.0F + 0.45F * alpha) * weight *
                         (share < 1.0F ? caster.detail.weightOf(bitsOf(ids[index]), share) : 1.0F)};
-const bool isQuick = shown.vectorAt(drawn::Velocity, index).length2() * osg::square(quickSeconds * (silhouette.emitter->world ? 1.0F : places.scale)) > osg::square(puff.radius);
-caster.covered += osg::Vec2f(1.0F, isQuick ? 1.0F : 0.0F) * (puff.crossSection / std::max(distance * distance, 1e-6F));
+                const bool isQuick = shown.vectorAt(drawn::Velocity, index).length2() *
+                                         osg::square(quickSeconds * (silhouette.emitter->world ? 1.0F : places.scale)) >
+                                     osg::square(puff.radius);
+                caster.covered += osg::Vec2f(1.0F, isQuick ? 1.0F : 0.0F) *
+                                  (puff.crossSection / std::max(distance * distance, 1e-6F));
             }
         });
     for (std::size_t index = 0; index < casters.size(); ++index)
@@ -113,11 +117,11 @@ Span<Puff> Casters::findPuffs(const Viewpoint& viewpoint, const ShadowMap::Axes&
     for (Caster& caster : all) {
         const Frame& frame = *caster.frame;
         const Claim claim = claimOf(caster);
-        
-// A small cloud is thinned evenly, so that no particle is read in vain.
-constexpr std::uint32_t mostInSmallCloud = 512;
-const bool isSpread = frame.compiled->variant.spawns || caster.silhouette->emitter->capacity > mostInSmallCloud;
-caster.covered = {};
+
+        // A small cloud is thinned evenly, so that no particle is read in vain.
+        constexpr std::uint32_t mostInSmallCloud = 512;
+        const bool isSpread = frame.compiled->variant.spawns || caster.silhouette->emitter->capacity > mostInSmallCloud;
+        caster.covered = {};
         caster.detail = {isSpread ? level * caster.importance : 0.0F, isSpread ? claim.least : claim.shareAt(level),
                          1.0F, frame.rankSeed % lanes::rankCount};
         caster.firstBlock = std::exchange(blocks, blocks + frame.particlesOf(caster.silhouette->index).blocks.size());
@@ -150,8 +154,7 @@ caster.covered = {};
     parallel::forRanges(
         _taskEnds.size(), puffs < 2 * puffsPerTask ? _taskEnds.size() + 1 : 1, [&](std::size_t begin, std::size_t end) {
             for (std::size_t task = begin; task < end; ++task)
-                read(Span<Caster>(all).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]), viewpoint,
-                     axes);
+                read(Span<Caster>(all).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]), viewpoint, axes);
         });
     return {_puffs.data(), puffs};
 }

@@ -75,7 +75,8 @@ void SlowShadows::build(std::vector<Casters::Caster>& casters, const SceneLight:
             continue;
         }
         _others.push_back(caster);
-        for (Puff& puff : puffs.slice(caster.firstPuff, caster.firstPuff + caster.selected.count)) puff.crossSection = 0.0F;
+        for (Puff& puff : puffs.slice(caster.firstPuff, caster.firstPuff + caster.selected.count))
+            puff.crossSection = 0.0F;
     }
     casters.assign(_others.begin(), _others.end());
     std::sort(_members.begin(), _members.end(),

@@ -5,9 +5,9 @@
 
 namespace osgParticleLesson {
 
-/// The shadow map of a large scene's slow casters. It is built once in each *turn* of simulation time, and until the next
-/// it serves every view that is much like the first. A caster is slow if most of its puffs move by a small part of their
-/// radius in a turn. Each view adds the casters that it lacks, in each frame.
+/// The shadow map of a large scene's slow casters. It is built once in each *turn* of simulation time, and until the
+/// next it serves every view that is much like the first. A caster is slow if most of its puffs move by a small part of
+/// their radius in a turn. Each view adds the casters that it lacks, in each frame.
 class SlowShadows {
 public:
     /// A scene with fewer puffs than this has no slow casters, so that its picture never depends on earlier frames.

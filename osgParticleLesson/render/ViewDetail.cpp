@@ -34,6 +34,7 @@ Detail detailOf(const Frame& frame, const Material& material, const Material::Me
     Detail detail;
     detail.rankOffset = hashMix(frame.rankSeed + static_cast<std::uint32_t>(member.index)) % lanes::rankCount;
     if (material.isRibbon()) return detail;
+    detail.meanAlpha = member.meanAlpha;
     if (const std::optional<Thinning>& hint = member.emitter->thinning) {
         detail.squaredFullDistance =
             std::min(osg::square(static_cast<float>(hint->distance) * pixels / pixelsOfThin), farthest);

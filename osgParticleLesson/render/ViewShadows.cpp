@@ -67,7 +67,7 @@ void ViewShadows::Map::build(osg::State& state) {
     }
     if (_slow) _slow->lastUse = scene.moment();
     const Span<Puff> puffs = _casters.findPuffs(_viewpoint, _axes, thinning.level);
-_map.build({puffs.begin(), puffs.size()}, ShadowMap::along(_axes, _viewpoint.anchor));
+    _map.build({puffs.begin(), puffs.size()}, ShadowMap::along(_axes, _viewpoint.anchor));
 }
 
 StreamBuffer::Shared ViewShadows::Map::upload(osg::State& state) {

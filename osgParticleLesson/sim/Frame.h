@@ -57,7 +57,7 @@ struct Frame : slabs::Allocated {
 
     bool isBlank = false; ///< Whether it is from before the node's start time, and so shows nothing.
     bool hasScenery = false;
-    bool isMoving = false; ///< Whether its node is.
+    bool isMoving = false;      ///< Whether its node is.
     float sampleWeight = 1.0F;  ///< How many particles each in `blocks` stands for.
     double time = 0.0;          ///< The effect's.
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.

@@ -59,9 +59,6 @@ struct Comparison {
     }
 
     void expectFaithful(const std::string& what) const {
-        if (std::getenv("FID"))
-            std::printf("%s: %d blocks, error %.2f, light %.3f\n", what.c_str(), touched, meanError,
-                        light.x() / light.y()); // TMP
         EXPECT_LT(meanError, 4.0) << what;
         EXPECT_NEAR(light.x(), light.y(), 0.05 * light.y()) << what;
     }
@@ -129,6 +126,31 @@ TEST(TheField, LooksAsItDoesWithEveryParticle) {
     for (const auto& [name, crowd] : workloads::endlessPresets())
         if (name == "fire" || name == "smoke")
             expectFaithful(workloads::makeField([name = name] { return workloads::loadPreset(name); }, crowd), name);
+}
+
+/// A second frame at the same time builds all its shadows anew.
+TEST(ShadowsInTurns, HardlyDifferFromFreshOnesAndFollowASeekOrACutAtOnce) {
+    for (const char* const preset : {"smoke", "fire"}) {
+        const workloads::Workload yard =
+            workloads::makeYard([&] { return workloads::loadPreset(preset); }, {160, 12.0, 0.0, 4.0, 0.0, 20.0});
+        FloatView picture(*yard.root, 320, 240);
+        PreferredView view = yard.viewAt(0.0);
+        view.eye *= 0.4;
+        picture.setView(view);
+        const std::vector<osg::Vec3d> empty = picture.blocksAt(0.0, 1.0);
+        workloads::settle(yard, picture, 12.0, 4.0);
+        double time = 12.0;
+        const auto errorAfter = [&](const std::function<void()>& change) {
+            picture.blocksAt(time += 1.0, 1.0);
+            change();
+            const std::vector<osg::Vec3d> late = picture.blocksAt(time + 0.05, 1.0);
+            return Comparison(late, picture.blocksAt(time + 0.05, 1.0), empty).meanError;
+        };
+        EXPECT_THAT(errorAfter([] {}), testing::AllOf(testing::Gt(0.0), testing::Lt(0.5))) << preset;
+        EXPECT_EQ(errorAfter([&] { findParticleNodes(*yard.root).at(7)->seek(3.0); }), 0.0) << preset;
+        view.eye *= 0.5;
+        EXPECT_EQ(errorAfter([&] { picture.setView(view); }), 0.0) << preset;
+    }
 }
 
 TEST(TheBattle, LooksAsItDoesWithEveryParticle) {

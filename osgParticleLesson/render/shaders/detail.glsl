@@ -3,6 +3,10 @@
 vec4 opl_detail;  // Detail::texel() of the particle that was last shown.
 float opl_serial; // The low word of its id, modulo 4096.
 
+float opl_alphaGain = 1.0; // The factor by which thinning has raised its alpha.
+
+float opl_meanAlpha() { return fract(abs(opl_detail.w)); }
+
 // Returns the factors for its alpha and its area. `alpha` is what it has on the screen, or 0 if nothing limits that.
 // Scaling the alpha of those that are left gives the whole cloud's opacity, on average, as long as they stay translucent.
 // Beyond that they grow, but not for a budget, which may be one of pixels. With `bySize`, alpha is of no use.
@@ -16,6 +20,7 @@ vec2 opl_thin(float alpha, bool bySize) {
     float excess = max(1.25 * share - 1.0, 0.0);
     float gain = opl_detail.w < 0.0 ? 1.0 : 1.0 / (1.125 * share - 2.0 * excess * excess / share);
     float denser = bySize ? 1.0 : clamp(1.0 / max(alpha, 1e-9), 1.0, gain);
+    opl_alphaGain = denser;
     float larger = min(gain / denser, 1.0 / ofDistance);
     return bySize ? vec2(sign(fade), larger * fade) : vec2(denser * fade, larger);
 }

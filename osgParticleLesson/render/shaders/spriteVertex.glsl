@@ -97,7 +97,7 @@ opl_Corner opl_spriteCorner(float pixel) {
     }
 #endif
     corner.color = opl_colorOver(faintness);
-    vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]), opl_thinsBySize);
+    vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]) * (corner.size == vec2(pixel) ? opl_meanAlpha() : 1.0), opl_thinsBySize);
     float growth = sqrt(gains.y);
 #ifdef PREMULTIPLIED
     // For the same reason, a square of one pixel grows by whole pixels.
