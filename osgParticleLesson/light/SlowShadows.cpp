@@ -23,12 +23,12 @@ SlowShadows::Member::Member(const Casters::Caster& caster)
 
 bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoint& viewpoint,
                         const ShadowMap::Axes& axes) const {
-    // While the clock stands still or creeps no turn ends, so the frames are limited too.
+    // No turn ends while the clock stands still or creeps, so it must have moved, and the frames are limited too.
     constexpr unsigned int mostFrames = 30;
     const bool isInTurn =
         turnOf(moment) == turnOf(_moment) &&
-        (moment.frameNumber == _moment.frameNumber ||
-         (moment.simulationTime > _moment.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
+        (moment.frameNumber == lastUse.frameNumber ||
+         (moment.simulationTime > lastUse.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
     const osg::Vec3d move = osg::Matrixd::transform3x3(viewpoint.eye - _viewpoint.eye, viewpoint.worldToView);
     const double cosineOfYaw = aheadOf(viewpoint) * aheadOf(_viewpoint);
     return moment.world == _moment.world && isInTurn && cosineOfYaw > 0.95 && axes == _axes &&

@@ -26,11 +26,13 @@ bool canBeThinned(const Material& material, const Look& look) {
     return isPremultiplied && !look.keepsPixels && !look.isEverywhere;
 }
 
-Detail detailOf(const Frame& frame, const Material& material, const Material::Member& member, const Vantage& vantage) {
+Detail detailOf(const ViewDetail::Request& request, const Material::Member& member, const Vantage& vantage) {
+    const Frame& frame = *request.frame;
+    const Material& material = *request.material;
     constexpr float farthest = 1e30F;
     const Frame::Extent& extent = frame.extents[member.index];
     const float pixels = vantage.scale * vantage.pixelsPerUnit;
-    const float fewestKept = std::max(fewestOfAll / static_cast<float>(frame.crowd), fewestOfEach);
+    const float fewestKept = std::max(fewestOfAll / static_cast<float>(request.crowd), fewestOfEach);
     Detail detail;
     detail.rankOffset = hashMix(frame.rankSeed + static_cast<std::uint32_t>(member.index)) % lanes::rankCount;
     if (material.isRibbon()) return detail;
@@ -92,7 +94,7 @@ void ViewDetail::chooseFor(const Entry& entry) {
     for (std::size_t index = 0; index < material.members.size(); ++index) {
         const Material::Member& member = material.members[index];
         Shown& shown = _shown[entry.firstShown + index];
-        shown.detail = detailOf(*entry.frame, material, member, vantage);
+        shown.detail = detailOf(entry, member, vantage);
         if (entry.detail >= host::allDetail) shown.detail.least = 1.0F;
         select(entry, index, vantage, storage);
         storage += entry.frame->particlesOf(member.index).blocks.size();

@@ -21,7 +21,8 @@ public:
         const osg::Matrixd* modelView;
         const osg::Matrixd* projection;
         osg::Vec2f screenSize;
-        float detail; ///< As setDetail() gives it.
+        float detail;        ///< As setDetail() gives it.
+        std::uint32_t crowd; ///< The instances of its effect that play.
         bool cullsPieces;
     };
 

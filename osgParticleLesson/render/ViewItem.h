@@ -24,6 +24,7 @@ struct ViewItem {
     osg::BoundingBox box;
     bool isInBox = true; ///< False if particles may be drawn outside the box.
 
+    std::uint32_t crowd = 1;     ///< As Instance::crowd() gives it.
     bool isLightCurrent = false; ///< Whether the other frames of its frame's light may be read.
     const std::vector<Silhouette>* silhouettes = nullptr; ///< Those of its whole effect.
 

@@ -163,7 +163,7 @@ void ViewList::requestDetail(osgUtil::CullVisitor& visitor, bool isStock, ViewIt
     const bool drawsAll = !viewport || item.needs.detail >= host::allDetail || !(visitor.getLODScale() > 0.0F);
     item.request = _detail.add({item.frame, item.material, item.reports, item.modelView, item.projection,
                                 viewport ? osg::Vec2d(viewport->width(), viewport->height()) : osg::Vec2d(1.0, 1.0),
-                                drawsAll ? host::allDetail : item.needs.detail / visitor.getLODScale(),
+                                drawsAll ? host::allDetail : item.needs.detail / visitor.getLODScale(), item.crowd,
                                 item.cullsPieces && item.isInBox});
 }
 

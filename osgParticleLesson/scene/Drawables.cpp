@@ -49,6 +49,7 @@ void Drawables::cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Inst
             const InstanceBounds::OfBatch& bounds = instance->bounds()[batch];
             item.material = &material;
             item.count = bounds.count;
+            item.crowd = instance->crowd();
             item.silhouettes = &_materials->silhouettes;
             const auto* const light = static_cast<const SceneLight*>(item.frame->light.get());
             item.isLightCurrent = light == instance->world()->light().current();

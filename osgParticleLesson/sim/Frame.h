@@ -62,7 +62,6 @@ struct Frame : slabs::Allocated {
     double time = 0.0;          ///< The effect's.
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.
     std::uint32_t rankSeed = 0; ///< Chooses the particles that thinning keeps.
-    std::uint32_t crowd = 1;    ///< The instances of its effect that were updated with it.
     Budget budget;
     slabs::Vector<Extent> extents;
     slabs::Vector<Emitter> emitters;

@@ -127,6 +127,9 @@ public:
     /// Makes the frame show the timeline's time, and returns it. A sleeper catches up first.
     const Frame& refreshFrame();
 
+    /// How many instances of its effect play in this frame. Call after the update traversal.
+    std::uint32_t crowd() const { return std::max(_group->crowd, 1U); }
+
     DrawReports::Report drawReport() const {
         return _world ? _world->frames()->reports.of(id()) : DrawReports::Report();
     }

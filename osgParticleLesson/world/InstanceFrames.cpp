@@ -114,7 +114,6 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
         frame.hasScenery = instance->row.hasScenery;
         frame.instance = instance->id();
         frame.budget = instance->row.budget;
-        frame.crowd = instance->_group ? instance->_group->crowd : 1;
         frame.rankSeed = hashMix(instance->_timeline.seed() + instance->_timeline.settings().placeHash);
         const Attachments* const attachments = instance->_attachments.get();
         if (attachments || frame.eyes || frame.reportAwaitingSupport) {

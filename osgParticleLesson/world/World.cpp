@@ -56,8 +56,10 @@ void World::beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& 
     const std::lock_guard groupsLock(_groupsMutex);
     eraseIf(_groups, [](const auto& each) {
         const std::shared_ptr<Group> group = each.second.lock();
-        for (std::size_t index = 0; group && index < group->pools.size(); ++index) group->pools[index].collect();
-        return !group;
+        if (!group) return true;
+        group->crowd = 0;
+        for (std::size_t index = 0; index < group->pools.size(); ++index) group->pools[index].collect();
+        return false;
     });
 }
 
@@ -65,6 +67,7 @@ std::size_t World::addDue(const std::shared_ptr<Group>& group, const Group::Due&
     const std::lock_guard lock(_mutex);
     if (group->due.empty()) _dueGroups.push_back(group);
     group->due.push_back(due);
+    ++group->crowd;
     return group->due.size() - 1;
 }
 
@@ -113,7 +116,6 @@ void World::planTasks() {
             particles += due.particles;
             _smallWork += due.particles + instanceOverhead;
         }
-        group->crowd = static_cast<std::uint32_t>(group->due.size());
         group->due.clear();
     }
     _dueGroups.clear();

@@ -31,7 +31,7 @@ public:
 
         std::shared_ptr<const CompiledEffect> compiled;
         std::vector<Due> due;
-        std::uint32_t crowd = 1; ///< How many were due when the world last ran them.
+        std::uint32_t crowd = 0; ///< How many have been due in this frame.
     };
 
     /// The world of the scene whose update traversals start at `root`. find() gives null if it has no instance.
