@@ -42,8 +42,9 @@ OSGPARTICLELESSON_EXPORT void setBudget(osg::Node& node, const Budget& budget);
 OSGPARTICLELESSON_EXPORT std::optional<Budget> getBudget(const osg::Node& node);
 
 /// What weather and GroundCollider modules below `node` meet: every triangle below `scenery`, as it is in each frame.
-/// It does not keep the scenery alive, and null takes it away. It marks the scenery with a user value, by
-/// which a saved or cloned scene finds it again.
+/// Its nodes are read after the update traversal, by one thread at a time, which may be a worker. It does not keep the
+/// scenery alive, and null takes it away. It marks the scenery with a user value, by which a saved or cloned scene
+/// finds it again.
 OSGPARTICLELESSON_EXPORT void setScenery(osg::Node& node, osg::Node* scenery);
 /// The scenery that was set on this node, or null.
 OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> getScenery(const osg::Node& node);

@@ -40,12 +40,11 @@ public:
     /// `origin` is the place from which the puffs are measured, along the axes.
     void build(Span<const Puff> puffs, const osg::Vec3d& origin);
 
-    /// | texels | words |
-    /// |---|---|
-    /// | the first | the number of levels, the hash table's size less 1, its first texel, and the start of another map
-    /// or 0 | | one for each level | as floats: the cells to a metre, and the origin's place in cells | | the hash
-    /// table | a stack's X and Y, its bricks times 256 plus its level's texel, and its first brick; or zeros | | one
-    /// for each brick | its Z; its brick::Crop; then its nodes and its shade, measured from this texel |
+    /// The words of the texels, in order:
+    /// - the first: the number of levels, the hash table's size less 1, its first texel, and another map's start or 0
+    /// - one for each level, as floats: the cells to a metre, and the origin's place in cells
+    /// - the hash table: a stack's X and Y, its bricks times 256 plus its level's texel, and its first brick; or zeros
+    /// - one for each brick: its Z; its brick::Crop; then its nodes and its shade, measured from this texel
     ///
     /// The nodes have the brick's own depth, as brick::fill() writes it. The *shade* is the depth of all the bricks
     /// before it in the stack, with one texel for each row. The first brick has none.
