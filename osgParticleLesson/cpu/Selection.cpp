@@ -24,7 +24,7 @@ std::uint32_t allLanesOf(const Block& block) { return (1U << block.count) - 1U; 
 std::uint32_t lanesDrawnAt(const Block& block, const Detail& detail, float drawnShare) {
     if (drawnShare >= 1.0F) return allLanesOf(block);
     return lanes::ranksBelow(block, detail.rankOffset,
-                             static_cast<std::uint32_t>(drawnShare * lanes::rankCount + 0.5F));
+                             static_cast<std::uint32_t>(std::lrint(drawnShare * lanes::rankCount)));
 }
 
 /// Appends blocks to a selection.

@@ -29,7 +29,24 @@ bool isCompact(const LightSum& sum) {
              std::max({16.0 * sum.squaredRadii / sum.weight(), sum.weight() / 3.0, squaredSpreadOfAnyLamp}));
 }
 
-/// Appends the lamps of some flames, which it halves along their longest axis until they are compact.
+/// Whether the flames form a ball of moderate size, as a shell burst does, which is one light however sparse it is.
+bool isBall(Span<Flame> flames, const LightSum& sum) {
+    constexpr double widestSpread = 100.0;
+    if (sum.squaredSpread() > widestSpread * widestSpread) return false;
+    const osg::Vec3f center = sum.places / sum.weight();
+    std::array<osg::Vec3f, 3> covariance;
+    for (const Flame& flame : flames) {
+        const osg::Vec3f offset = flame.place - center;
+        const osg::Vec3f weighted = offset * (flame.light.x() + flame.light.y() + flame.light.z());
+        for (int axis = 0; axis < 3; ++axis) covariance.at(axis) += weighted * offset[axis];
+    }
+    for (osg::Vec3f& row : covariance) row *= static_cast<float>(3.0 / (sum.weight() * sum.squaredSpread()));
+
+    // The determinant is 1 for a ball, and 0 for a line or a sheet.
+    return (covariance[0] ^ covariance[1]) * covariance[2] > 0.3F;
+}
+
+/// Appends the lamps of some flames, which it halves along their longest axis until they are compact, or a ball.
 void cluster(Span<Flame> flames, const osg::Vec3d& origin, int splitsLeft, slabs::Vector<Lamp>& lamps) {
     LightSum sum;
     osg::BoundingBoxf box;
@@ -38,7 +55,7 @@ void cluster(Span<Flame> flames, const osg::Vec3d& origin, int splitsLeft, slabs
         box.expandBy(flame.place);
     }
     if (!(sum.weight() > 0.0)) return;
-    if (splitsLeft == 0 || isCompact(sum)) return lamps.push_back(sum.lampFrom(origin));
+    if (splitsLeft == 0 || isCompact(sum) || isBall(flames, sum)) return lamps.push_back(sum.lampFrom(origin));
     const osg::Vec3f size = box._max - box._min;
     const auto axis = static_cast<int>(std::max_element(size.ptr(), size.ptr() + 3) - size.ptr());
     const auto middle = static_cast<std::size_t>(

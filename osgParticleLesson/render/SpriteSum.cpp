@@ -8,7 +8,8 @@ float SpriteSum::meanAlphaOf(float cell, float nextCell, float blend) const {
     const std::vector<float>& alphas = _member->cellAlphas;
     if (alphas.size() < 2) return _member->meanAlpha;
     const auto alphaOf = [&](float number) {
-        return alphas[number > 0.0F && number < 1e9F ? static_cast<std::uint32_t>(number + 0.5F) % alphas.size() : 0];
+        return alphas[number > 0.0F && number < 1e9F ? static_cast<std::size_t>(std::lrint(number)) % alphas.size()
+                                                     : 0];
     };
     return alphaOf(cell) + (alphaOf(nextCell) - alphaOf(cell)) * blend;
 }

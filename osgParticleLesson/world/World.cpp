@@ -58,7 +58,7 @@ void World::beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& 
         const std::shared_ptr<Group> group = each.second.lock();
         if (!group) return true;
         group->crowd = 0;
-        for (std::size_t index = 0; index < group->pools.size(); ++index) group->pools[index].collect();
+        for (Pool& pool : group->pools) pool.collect();
         return false;
     });
 }

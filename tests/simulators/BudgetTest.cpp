@@ -34,6 +34,7 @@ TEST_P(Budgets, HoldAtOnceByThinningTheLeastImportantFirstAndChangeNoParticle) {
     const auto pixelsOfEach = [&] {
         view.viewer().frame(frame++ / 60.0);
         std::vector<double> pixels;
+        pixels.reserve(watches.size());
         for (const osg::ref_ptr<GlWatch>& watch : watches) pixels.push_back(watch->last);
         return pixels;
     };

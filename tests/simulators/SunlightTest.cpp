@@ -207,6 +207,19 @@ TEST(Lamps, OfTwoExplosionsFromOneNodeAreEachAtItsOwn) {
     EXPECT_TRUE(isNear(lights[1].position, {1000, 0, 0}, 10.0));
 }
 
+TEST(Lamps, OfASparseShellBurstAreOneWithAllItsLight) {
+    const auto lightsOf = [](const std::string& radius) {
+        UpdatedScene scene;
+        scene.add(nodeOf("capacity 400; Burst { count 400 }; SphereShape { radius " + radius +
+                         " }; Lifetime { seconds 9 }; Size { width 0.2 }; Light { power 2 }"));
+        scene.play(0.1);
+        return findLights(*scene.root, {}, 8);
+    };
+    const std::vector<EffectLight> wide = lightsOf("40");
+    ASSERT_EQ(wide.size(), 1U);
+    EXPECT_NEAR(wide[0].color.x(), lightsOf("0.1").at(0).color.x(), 1e-3 * wide[0].color.x());
+}
+
 TEST(Lamps, OfAFireFrontGlowAlongItsWholeLength) {
     const osg::ref_ptr<ParticleNode> front =
         nodeOf("capacity 2000; space world; Burst { count 2000 }; LineShape { from -1000 0 -12; to 1000 0 -12 }\n"

@@ -34,7 +34,7 @@ struct Gun : osg::NodeCallback {
         for (; shots < 10.0 * visitor->getFrameStamp()->getSimulationTime(); shots += 1.0) {
             const double azimuth = 2.4 * shots + muzzle.x();
             static_cast<ParticleNode*>(node)->spawn(
-                {muzzle, {std::cos(azimuth), std::sin(azimuth), 0.035 * std::sin(1.7 * shots + muzzle.y())}});
+                {muzzle, osg::Vec3d(std::cos(azimuth), std::sin(azimuth), 0.035 * std::sin(1.7 * shots + muzzle.y()))});
         }
         traverse(node, visitor);
     }
