@@ -140,6 +140,8 @@ public:
     bool triggerAt(double time, const std::string& action);
     /// @copydoc Simulation::spawnAt
     bool spawnAt(double time, const SpawnPoint& point);
+    /// @copydoc Simulation::setWindAt
+    void setWindAt(double time, const osg::Vec3d& wind);
     /// @copydoc Simulation::stopAt
     void stopAt(double time);
     /// @copydoc Simulation::resumeAt
@@ -164,7 +166,8 @@ public:
     void setFinishedCallback(FinishedCallback callback);
     FinishedCallback getFinishedCallback() const; ///< Empty if none is set.
 
-    /// Whether the node leaves all its parents when the effect finishes.
+    /// Whether the node leaves all its parents when the effect finishes. With a history, it stays until that has
+    /// run out too.
     void setRemovesItself(bool removes);
     bool getRemovesItself() const; ///< False by default.
 

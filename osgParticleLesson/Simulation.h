@@ -12,7 +12,7 @@ class AnimationPath;
 
 namespace osgParticleLesson {
 
-class TimelineOwner;
+class PlayerOwner;
 
 /// A copy of one living particle.
 struct Particle {
@@ -160,7 +160,7 @@ public:
     /// See docs/simulators.md.
     /// @{
 
-    /// How many seconds the time can go back exactly. It can always go back by one. With any length above 0, seek()
+    /// How many seconds the time can go back exactly. It can always go back by 60. With any length above 0, seek()
     /// follows the recorded inputs too.
     void setHistoryLength(double seconds);
     /// The length that was set, in seconds. It is 0 by default.
@@ -176,6 +176,8 @@ public:
     bool triggerAt(double time, const std::string& action);
     /// As spawn(), at `time`. If that time has passed, the next advance plays it again.
     bool spawnAt(double time, const SpawnPoint& point);
+    /// As setWind(), at `time`. It holds until the wind is next changed, here or in the scene.
+    void setWindAt(double time, const osg::Vec3d& wind);
     /// As stop(), at `time`. If that time has passed, the next advance plays it again.
     void stopAt(double time);
     /// As resume(), at `time`. If that time has passed, the next advance plays it again.
@@ -229,11 +231,11 @@ public:
     /// @}
 
 private:
-    friend class TimelineOwner;
+    friend class PlayerOwner;
 
-    explicit Simulation(std::unique_ptr<TimelineOwner>& owner);
+    explicit Simulation(std::unique_ptr<PlayerOwner>& owner);
 
-    std::unique_ptr<TimelineOwner> _owner;
+    std::unique_ptr<PlayerOwner> _owner;
 };
 
 } // namespace osgParticleLesson

@@ -10,6 +10,7 @@ namespace osgParticleLesson {
 template <typename Item> class Ring {
 public:
     std::size_t size() const { return _size; }
+    std::size_t capacity() const { return _items.size(); }
     bool empty() const { return _size == 0; }
     Item& operator[](std::size_t index) { return _items[placeOf(index)]; }
     const Item& operator[](std::size_t index) const { return _items[placeOf(index)]; }
@@ -20,17 +21,16 @@ public:
         if (capacity <= _items.size()) return;
         std::rotate(_items.begin(), _items.begin() + static_cast<std::ptrdiff_t>(_first), _items.end());
         _first = 0;
+        _items.reserve(capacity);
         _items.resize(capacity);
     }
 
-    /// Inserts an item and returns it. It keeps the value that its storage last held, so the caller must assign it.
-    Item& insertAt(std::size_t index) {
-        if (_size == _items.size()) reserve(2 * _size + 1);
-        for (std::size_t place = _size++; place > index; --place) std::swap((*this)[place], (*this)[place - 1]);
-        return (*this)[index];
+    /// Adds an item and returns it. It keeps the value that its storage last held, so the caller must assign it.
+    Item& append() {
+        if (_size == _items.size()) reserve(_size < 256 ? 2 * _size + 1 : _size / 4 * 5);
+        return (*this)[_size++];
     }
 
-    Item& append() { return insertAt(_size); }
     void truncate(std::size_t size) { _size = std::min(_size, size); }
 
     void popFront() {

@@ -31,7 +31,7 @@ bool Colliders::takeChange() {
     return std::exchange(_hasChanged, false);
 }
 
-void Colliders::setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
+void Colliders::setInputs(const CompiledEffect& compiled, std::optional<double> share, const osg::Matrixd& start,
                           const osg::Matrixd& end, Inputs& inputs) const {
     for (std::size_t index = 0; index < compiled.colliders.size(); ++index) {
         const ColliderUse& use = compiled.colliders[index];
@@ -47,16 +47,15 @@ void Colliders::setInputs(const CompiledEffect& compiled, double share, const os
             return fromMesh * toWorld *
                    (use.world ? osg::Matrixd::translate(-inputs.anchor()) : osg::Matrixd::inverse(emitter));
         };
-        const osg::Matrixd before = toParticles(collider.atStep, start);
-        const osg::Matrixd after = toParticles(between(collider.atTime, collider.next, share), end);
+        const osg::Matrixd before = toParticles(share ? collider.atStep : collider.next, start);
+        const osg::Matrixd after =
+            toParticles(share ? between(collider.atTime, collider.next, *share) : collider.next, end);
         inputs.setCollider(use, index, {collider.geometry, osg::Matrixd::inverse(after)},
                            before == after ? osg::Matrixd() : osg::Matrixd::inverse(before) * after);
     }
 }
 
-void Colliders::prepareStep(const CompiledEffect& compiled, double share, const osg::Matrixd& start,
-                            const osg::Matrixd& end, Inputs& inputs) {
-    setInputs(compiled, share, start, end, inputs);
+void Colliders::passStep(double share) {
     for (auto& [name, collider] : _colliders) collider.atStep = between(collider.atTime, collider.next, share);
 }
 

@@ -22,13 +22,12 @@ public:
     bool takeChange();
 
     /// Sets the inputs of a step that ends `share` of the way through an advance, while the emitter moves from
-    /// `start` to `end`.
-    void setInputs(const CompiledEffect& compiled, double share, const osg::Matrixd& start, const osg::Matrixd& end,
-                   Inputs& inputs) const;
+    /// `start` to `end`. With no share, the colliders stand still at the advance's end.
+    void setInputs(const CompiledEffect& compiled, std::optional<double> share, const osg::Matrixd& start,
+                   const osg::Matrixd& end, Inputs& inputs) const;
 
-    /// Calls setInputs(), and then moves the colliders to the end of that step.
-    void prepareStep(const CompiledEffect& compiled, double share, const osg::Matrixd& start, const osg::Matrixd& end,
-                     Inputs& inputs);
+    /// Moves the colliders to the end of that step.
+    void passStep(double share);
 
     /// Call it after an advance. With `rests`, the colliders are teleported, so the next step sees no motion from it.
     void arrive(bool rests);

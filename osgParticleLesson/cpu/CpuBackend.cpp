@@ -5,7 +5,8 @@
 namespace osgParticleLesson {
 
 CpuBackend::CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity)
-    : _compiled(compiled), _code(compiled.derived<EffectCode>()), _conditionsMet(compiled.wiring.triggers.size()) {
+    : _compiled(compiled), _code(compiled.derived<EffectCode>()), _largestCapacity(largestCapacity),
+      _conditionsMet(compiled.wiring.triggers.size()) {
     _populations.reserve(compiled.emitters.size());
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
         Population& population = _populations.emplace_back(compiled, index);
@@ -33,6 +34,46 @@ void CpuBackend::usePools(std::shared_ptr<EffectPools> pools) {
 void CpuBackend::usePrivatePools() {
     usePools(std::make_shared<EffectPools>(_compiled));
     _ownsPools = true;
+}
+
+void CpuBackend::sharePoolsOf(CpuBackend& other) {
+    if (!other._pools) other.usePrivatePools();
+    usePools(other._pools);
+    _ownsPools = other._ownsPools;
+}
+
+std::unique_ptr<Backend> CpuBackend::makeEmpty() {
+    auto empty = std::make_unique<CpuBackend>(_compiled, _largestCapacity);
+    empty->sharePoolsOf(*this);
+    return empty;
+}
+
+std::unique_ptr<Backend> CpuBackend::copy() const {
+    auto copy = std::make_unique<CpuBackend>(_compiled, _largestCapacity);
+    copy->_pools = _pools;
+    copy->_ownsPools = _ownsPools;
+    copy->_isLimited = _isLimited;
+    copy->_totals = _totals;
+    copy->_conditionsMet = _conditionsMet;
+    for (std::size_t index = 0; index < _populations.size(); ++index)
+        copy->_populations[index].copy(_populations[index]);
+    return copy;
+}
+
+std::size_t CpuBackend::bytesOfCopy() const {
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index < _populations.size(); ++index)
+        bytes += _populations[index].blocks().size() *
+                 (sizeof(Block) + sizeof(float) * blockLanes * _compiled.emitters[index].layout.columnCount);
+    return bytes;
+}
+
+void CpuBackend::absorb(Backend& other, const Timeline& timeline) {
+    auto& from = static_cast<CpuBackend&>(other);
+    _totals.births += from._totals.births;
+    _totals.hits += from._totals.hits;
+    for (std::size_t index = 0; index < _populations.size(); ++index)
+        _populations[index].absorb(from._populations[index], timeline.timeOf(timeline.step()));
 }
 
 void CpuBackend::restart() {

@@ -23,6 +23,9 @@ public:
         for (Population& population : _populations) population.setShown(isShown);
     }
 
+    /// Has it use the same pools as another back end of the effect.
+    void sharePoolsOf(CpuBackend& other);
+
     /// From now on, only births whose ids are multiples of `spacing` take place.
     void keepEvery(std::uint32_t spacing) { _spacing = spacing; }
 
@@ -32,6 +35,11 @@ public:
         _deciding = std::make_unique<Deciding>(Deciding{decisions, std::move(emitters)});
     }
 
+    std::unique_ptr<Backend> makeEmpty() override;
+    bool canCopy() const override { return true; }
+    std::unique_ptr<Backend> copy() const override;
+    std::size_t bytesOfCopy() const override;
+    void absorb(Backend& other, const Timeline& timeline) override;
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, Frame& frame) override;
@@ -67,6 +75,7 @@ private:
     std::size_t _mostBytes = 0; ///< The bytes that count against the memory limit when all emitters are full.
     bool _isLimited = false;    ///< Whether the populations' room must be worked out again at every step.
     bool _ownsPools = false;
+    std::uint32_t _largestCapacity;
     std::uint32_t _spacing = 1;
     std::unique_ptr<Deciding> _deciding;
     std::vector<bool> _conditionsMet; ///< See Triggers.

@@ -197,6 +197,12 @@ void Lockstep::fill(Span<const Filled> instances) try {
 
             slabs::Vector<Block>& blocks = frame->blocks;
             blocks.insert(blocks.end(), population.blocks().begin(), population.blocks().end());
+            if (compiled.emitters[emitter].hasPieces && compiled.emitters[emitter].world && timeline->isStandIn()) {
+                const osg::Vec3f shift = frame->inputs.vector(input::Shift);
+                for (auto block = blocks.end() - static_cast<std::ptrdiff_t>(population.blocks().size());
+                     block != blocks.end(); ++block)
+                    block->sphere.center() += shift;
+            }
             std::uint32_t count = population.count();
             for (const Block& block : preview) count += blocks.emplace_back(block).count;
             frame->emitters[emitter] = {static_cast<std::uint32_t>(blocks.size()), count};

@@ -22,6 +22,37 @@ void Population::moveTo(Pool& pool) {
     _isShown = false;
 }
 
+void Population::copy(const Population& other) {
+    _pool = other._pool;
+    slabs::Vector<Block> blocks = other._blocks;
+    if (!blocks.empty()) _pool->take(blocks);
+    for (std::size_t index = 0; index < blocks.size(); ++index)
+        std::copy(other._blocks[index].columns, other._blocks[index].column(_pool->columns()), blocks[index].columns);
+    _blocks = std::move(blocks);
+    std::tie(_count, _most, _ceiling, _capacity, _fastest, _hasReachedLimit, _bound) =
+        std::tie(other._count, other._most, other._ceiling, other._capacity, other._fastest, other._hasReachedLimit,
+                 other._bound);
+    std::tie(isStopped, recentDeaths, born) = std::tie(other.isStopped, other.recentDeaths, other.born);
+    if (!_extras) return;
+    _extras->pendingChildren = other._extras->pendingChildren;
+    _extras->rebirths = other._extras->rebirths;
+    _extras->trailBox = other._extras->trailBox;
+}
+
+void Population::absorb(Population& other, double time) {
+    _blocks.insert(_blocks.end(), other._blocks.begin(), other._blocks.end());
+    other._blocks.clear();
+    _count += std::exchange(other._count, 0);
+    born += other.born;
+    _bound.expandBy(other._bound);
+    _fastest = std::max(_fastest, other._fastest);
+    if (!_extras) return;
+    const std::vector<ChildBirth>& children = other._extras->pendingChildren;
+    _extras->pendingChildren.insert(_extras->pendingChildren.end(), children.begin(), children.end());
+    if (const osg::BoundingBoxd trails = other._extras->trailBox.all(); trails.valid())
+        _extras->trailBox.add(trails, time, _emitter->look.trailSeconds);
+}
+
 void Population::dropPreview() {
     if (!_preview.empty()) _pool->release(_preview, _isPreviewShown);
     _preview.clear();

@@ -33,6 +33,12 @@ public:
     /// cleared before the pool goes.
     void moveTo(Pool& pool);
 
+    /// Makes an empty population a copy of another of its emitter, in the same pool. It may throw std::bad_alloc.
+    void copy(const Population& other);
+
+    /// Takes the particles of another in the same pool, which no frame shows. `time` is that of their last step.
+    void absorb(Population& other, double time);
+
     /// Removes every particle, and forgets all that has happened.
     void clear();
 

@@ -41,8 +41,8 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     const bool fromWorld = _compiled.emitters[trigger.emitter].world;
     const bool toWorld = _compiled.emitters[target].world;
     const osg::Matrixd crossing = fromWorld == toWorld ? osg::Matrixd()
-                                  : toWorld            ? _timeline.path().atStep()
-                                                       : osg::Matrixd::inverse(_timeline.path().atStep());
+                                  : toWorld            ? _timeline.placement()
+                                                       : osg::Matrixd::inverse(_timeline.placement());
     const std::uint64_t family = firstChildId(trigger, event.particle);
     const double kept = _timeline.childShare(trigger, target);
     std::shared_ptr<const SpawnFrame> spawn;

@@ -3,6 +3,7 @@
 #include "gpu/GpuContext.h"
 #include "gpu/Plan.h"
 #include "kernel/Window.h"
+#include "sim/replay/Player.h"
 
 namespace osgParticleLesson {
 
@@ -13,9 +14,19 @@ GpuBackend::GpuBackend(std::shared_ptr<const CompiledEffect> compiled, std::shar
 StepLog::Steps GpuBackend::stepsOfSeek(const std::shared_ptr<const CompiledEffect>& compiled, const Frame& frame) {
     std::unique_ptr<GpuBackend> backend = GpuFrame::of(frame).makeBackend(compiled);
     const std::shared_ptr<StepLog> log = backend->_log;
-    Timeline(compiled, std::move(backend)).seekTo(GpuFrame::of(frame).seekPoint, frame.localToWorld);
+    Player(compiled, std::move(backend)).seekTo(GpuFrame::of(frame).seekPoint, frame.localToWorld);
     return log->read(0, log->markFrame()).value_or(StepLog::Steps());
 }
+
+void GpuBackend::addRebuild(Timeline* rebuilt, Frame& frame) {
+    std::unique_ptr<Frame>& own = static_cast<GpuFrame&>(*frame.onGpu).rebuild;
+    if (!rebuilt) return own.reset();
+    if (!own) own = std::make_unique<Frame>();
+    rebuilt->describe(*own);
+    static_cast<GpuBackend&>(rebuilt->backend()).GpuBackend::fill(*rebuilt, *own);
+}
+
+std::unique_ptr<Backend> GpuBackend::makeEmpty() { return std::make_unique<GpuBackend>(_compiled, makeReport()); }
 
 void GpuBackend::restart() {
     _totals = {};

@@ -21,9 +21,13 @@ public:
     /// next step. Returns false if the driver cannot run the effect.
     bool readBack(osg::State& state, const Frame& frame);
 
+    /// Call after fill(). It has contexts play the steps that a rebuild has taken so far too, without drawing them.
+    static void addRebuild(Timeline* rebuilt, Frame& frame);
+
     /// The log's address is also the key under which graphics contexts keep these particles.
     const StepLog* log() const { return _log.get(); }
 
+    std::unique_ptr<Backend> makeEmpty() override;
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, Frame& frame) override;
@@ -42,6 +46,9 @@ public:
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 
 protected:
+    const std::shared_ptr<const CompiledEffect>& compiled() const { return _compiled; }
+    std::shared_ptr<GpuReport> makeReport() const { return _report ? _report->makeSibling() : nullptr; }
+
     /// What triggers have decided for the next step. It is empty unless a subclass runs them on the CPU.
     Decisions _decisions;
     std::optional<Inputs> _stepInputs; ///< The step's inputs from before those triggers changed any switch.

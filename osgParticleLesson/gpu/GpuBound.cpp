@@ -16,7 +16,7 @@ osg::BoundingBoxd padded(const osg::BoundingBoxd& box, double margin) {
 } // namespace
 
 void GpuBound::noteStep(const Timeline& timeline, std::int64_t step) {
-    addPlace(timeline, timeline.path().atStep(), timeline.timeOf(step));
+    addPlace(timeline, timeline.placement(), timeline.timeOf(step));
 }
 
 void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement, double time) {
@@ -29,7 +29,7 @@ void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement,
 
 void GpuBound::update(const Timeline& timeline, const GpuReport::Readback* readback) {
     if (const double speed =
-            std::max(timeline.conditions().wind.length(), timeline.inputs().vector(input::Velocity).length());
+            std::max(timeline.controls().wind.length(), timeline.inputs().vector(input::Velocity).length());
         speed > _speed) {
         _speed = std::max(1.5 * speed, 1.0);
         _ranges.clear();
@@ -37,14 +37,14 @@ void GpuBound::update(const Timeline& timeline, const GpuReport::Readback* readb
             _ranges.push_back(std::min(findRange(*timeline.compiled(), emitter, _speed), 1e9));
     }
 
-    const osg::Matrixd& localToWorld = timeline.path().next();
+    const osg::Matrixd& localToWorld = timeline.present().emitters().toWorld;
     _localToWorld = timeline.nodeToWorld();
     addPlace(timeline, localToWorld, timeline.time());
     const osg::Vec3d scale = localToWorld.getScale();
     _largestScale = std::max({_largestScale, scale.x(), scale.y(), scale.z()});
     _measured.clear();
     if (readback && readback->position >= _firstValidPosition &&
-        timeline.time() - timeline.timeOf(readback->step) <= oldestReadback)
+        std::abs(timeline.time() - timeline.timeOf(readback->step)) <= oldestReadback)
         padReadback(timeline, *readback);
 }
 
@@ -54,7 +54,7 @@ void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& 
     constexpr double safety = 1.5;
     constexpr double leastAcceleration = 10.0;
     const CompiledEffect& compiled = *timeline.compiled();
-    const double delay = std::max(timeline.time() - timeline.timeOf(readback.step), 0.0) + compiled.step;
+    const double delay = std::abs(timeline.time() - timeline.timeOf(readback.step)) + compiled.step;
     const int steps = 1 << static_cast<int>(std::ceil(std::log2(std::max(delay / compiled.step, 8.0))));
     if (timeline.parameters() != std::get<2>(_earlyKey) || _fastest.empty())
         _fastest.assign(compiled.emitters.size(), 0.0);
@@ -75,7 +75,7 @@ void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& 
         const CompiledEmitter& emitter = compiled.emitters[index];
         const GpuReport::Readback::Emitter& seen = readback.emitters[index];
         const double speed =
-            seen.speed + timeline.conditions().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
+            seen.speed + timeline.controls().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
         if (!emitter.birthSources.empty())
             sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 

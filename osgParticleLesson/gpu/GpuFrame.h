@@ -21,6 +21,9 @@ struct GpuFrame : FrameOnGpu {
     /// The births between the last step and the frame's time, for each emitter.
     std::vector<std::vector<Births>> coming;
 
+    /// The frame of a log that is being rebuilt, and will take this one's place. It is usually null.
+    std::unique_ptr<Frame> rebuild;
+
     /// The point to which a context seeks if it has missed more steps than the log keeps.
     Timeline::SeekPoint seekPoint;
 

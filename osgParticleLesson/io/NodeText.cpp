@@ -58,12 +58,12 @@ std::string readStartTime(const std::vector<std::string>& words, ParticleNode& n
 std::string readParameterValue(const std::vector<std::string>& words, ParticleNode& node) {
     const std::optional<double> value = words.size() == 2 ? parseNumber(words[1]) : std::nullopt;
     if (!value) return "it takes a parameter's name and a finite number";
-    if (node.getEffect() && hasErrors(NodeHandle::of(node).first().timeline().compiled()->diagnostics)) {
-        NodeHandle::of(node).first().timeline().keepParameter(words[0], *value);
+    if (node.getEffect() && hasErrors(NodeHandle::of(node).first().player().compiled()->diagnostics)) {
+        NodeHandle::of(node).first().player().keepParameter(words[0], *value);
         return {};
     }
     const bool isKnown = node.setParameter(words[0], *value);
-    const std::vector<Parameter>& declared = NodeHandle::of(node).first().timeline().compiled()->parameters;
+    const std::vector<Parameter>& declared = NodeHandle::of(node).first().player().compiled()->parameters;
     if (!isKnown) return describeUnknown("parameter", words[0], namesOf(declared));
     if (node.getParameter(words[0]) == value) return {};
     const Parameter& parameter = declared[indexOfName(declared, words[0])];
@@ -162,7 +162,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
 void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
     // The effect may have been edited since the node's last update, so the node's own compilation may be stale.
     const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(node.getEffect())->compiled();
-    const Settings& settings = NodeHandle::of(node).first().timeline().settings();
+    const Settings& settings = NodeHandle::of(node).first().player().settings();
     std::string text;
     if (settings.seed) text += "seed " + std::to_string(*settings.seed) + "\n";
     if (node.getSpeed() != 1.0) text += "speed " + formatNumber(node.getSpeed()) + "\n";

@@ -8,14 +8,14 @@ Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), 
     for (const int eye : {input::EyeInWorld, input::EyeInLocal}) setVector(eye, {0.0, 0.0, 1e12});
 }
 
-/// Returns the time in the middle of the span.
+/// Returns the time in the middle of the span, of which no more than one step forwards counts.
 double Inputs::setTime(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {
     const double time = static_cast<double>(step - 1) * compiled.step;
     _words[input::Step] = static_cast<std::uint32_t>(step);
     _words[input::Seed] = hashMix(seed);
     _words[input::Time] = bitsOf(static_cast<float>(time));
     _words[input::Span] = bitsOf(static_cast<float>(span));
-    return time + span * compiled.step / 2.0;
+    return time + std::clamp(span, 0.0, 1.0) * compiled.step / 2.0;
 }
 
 void Inputs::setClock(const CompiledEffect& compiled, std::int64_t step, double span, std::uint32_t seed) {

@@ -30,7 +30,8 @@ enum : int {
     Wind = Velocity + 3,           ///< The host's wind, along the upright axes.
 
     // These are set for each view as it is drawn.
-    EyeAnchor = Wind + 3,
+    Shift = Wind + 3, ///< How far world particles are drawn from where they are; see Timeline::shift().
+    EyeAnchor = Shift + 3,
     EyeInWorld = EyeAnchor + 3, ///< Measured from `EyeAnchor`.
     EyeInLocal = EyeInWorld + 3,
     WorldToView = EyeInLocal + 3, ///< The world's axes, in the view.

@@ -76,6 +76,9 @@ void show(Recorder& recorder) {
         if (type.recordRender) type.recordRender(recorder);
     });
     recorder.setPosition(recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace));
+    if (context.world && !recorder.isForBounds)
+        recorder.setVectorAt(attribute::Anchor,
+                             recorder.vectorAt(attribute::Anchor) + Recorder::inputVector(input::Shift));
     if (const Float* const aspect = recorder.findAttribute(aspectName)) drawing.aspect = *aspect;
     drawing.unwrapped = recorder.position();
     runRenderModules(recorder, true);
@@ -88,7 +91,11 @@ void show(Recorder& recorder) {
         Float& own = recorder.attributes[attribute::Color + channel];
         own = own * recorder.attributes[attribute::FirstOwn + spawned::Color + channel];
     }
-    recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0, recorder.size());
+
+    // A stand-in is also shown at times before some of its particles were born.
+    constexpr double rounding = 0.01;
+    recorder.size() = select(ageInSteps > recorder.life() * (1.0 / context.step), 0.0,
+                             select(ageInSteps < -rounding, 0.0, recorder.size()));
 }
 
 } // namespace

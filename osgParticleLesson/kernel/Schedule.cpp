@@ -77,6 +77,11 @@ void Schedule::skipTo(std::int64_t step, const ParameterValues& values) {
         _progress[index].issued = wholeBirths(totalAt(index, endOf(step), values) + _progress[index].correction);
 }
 
+void Schedule::forgetRefills() {
+    for (std::size_t index = 0; _emitter->refills && index < _progress.size(); ++index)
+        if (_emitter->birthSources[index]->refills()) _progress[index].issued = 0;
+}
+
 template <typename Change>
 void Schedule::keepPast(std::int64_t step, const ParameterValues& before, const ParameterValues& after,
                         const Change& change) {

@@ -63,6 +63,9 @@ public:
     /// Skips the births up to and including `step`, and leaves the rest of the state unchanged.
     void skipTo(std::int64_t step, const ParameterValues& values);
 
+    /// Makes the refills ones that are yet to be born.
+    void forgetRefills();
+
     /// These change the births after `step`, and leave earlier births unchanged.
     void changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after);
     void setShare(std::int64_t step, double share, const ParameterValues& values);

@@ -22,7 +22,9 @@ public:
 
     bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
                  const Frame& frame) const override {
-        return gl::objectsOf<GpuContext>(state).play(state, compiled, frame) != nullptr;
+        auto& context = gl::objectsOf<GpuContext>(state);
+        if (const Frame* const rebuild = GpuFrame::of(frame).rebuild.get()) context.play(state, compiled, *rebuild);
+        return context.play(state, compiled, frame) != nullptr;
     }
 
     void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,

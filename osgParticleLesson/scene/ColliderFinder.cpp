@@ -42,14 +42,14 @@ struct PagingSearch : osg::NodeVisitor {
     bool found = false;
 };
 
-void giveScenery(Timeline& timeline, const std::string& name, const std::shared_ptr<Scenery>& scenery,
+void giveScenery(Player& player, const std::string& name, const std::shared_ptr<Scenery>& scenery,
                  const osg::Matrixd& toWorld, const ColliderFinder::Region& region) {
-    if (!scenery || !region) return timeline.colliders().set(name, scenery, toWorld);
+    if (!scenery || !region) return player.colliders().set(name, scenery, toWorld);
     const osg::Vec3d scale = toWorld.getScale();
-    timeline.colliders().set(name,
-                             scenery->patchAround({region->center() * osg::Matrixd::inverse(toWorld),
-                                                   region->radius() / std::min({scale.x(), scale.y(), scale.z()})}),
-                             toWorld);
+    player.colliders().set(name,
+                           scenery->patchAround({region->center() * osg::Matrixd::inverse(toWorld),
+                                                 region->radius() / std::min({scale.x(), scale.y(), scale.z()})}),
+                           toWorld);
 }
 
 /// Returns the node's local-to-world matrix, including its own transform. It follows the first path that leads up to
@@ -103,18 +103,18 @@ void ColliderFinder::placeScenery(const osg::Node* owner, osg::Node& root, const
     if (_found.scenery) _found.scenery->beginFrame(stamp);
 }
 
-void ColliderFinder::giveAgain(Timeline& timeline, const Region& region) const {
+void ColliderFinder::giveAgain(Player& player, const Region& region) const {
     for (const auto& [name, link] : _links)
-        if (link.isGiven && name == sceneryName) giveScenery(timeline, name, _found.scenery, _found.toWorld, region);
-        else if (link.isGiven && link.paged) giveScenery(timeline, name, link.paged, link.toWorld, region);
+        if (link.isGiven && name == sceneryName) giveScenery(player, name, _found.scenery, _found.toWorld, region);
+        else if (link.isGiven && link.paged) giveScenery(player, name, link.paged, link.toWorld, region);
 }
 
-bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::FrameStamp& stamp, const Region& region) {
+bool ColliderFinder::update(Player& player, osg::Node& root, const osg::FrameStamp& stamp, const Region& region) {
     bool gained = false;
-    for (const ColliderUse& use : timeline.compiled()->colliders) {
+    for (const ColliderUse& use : player.compiled()->colliders) {
         Link& link = _links[use.name];
         if (use.name == sceneryName) {
-            giveScenery(timeline, use.name, _found.scenery, _found.toWorld, region);
+            giveScenery(player, use.name, _found.scenery, _found.toWorld, region);
             gained = gained || (_found.scenery && !link.isGiven);
             link.isGiven = _found.scenery != nullptr;
             continue;
@@ -132,11 +132,9 @@ bool ColliderFinder::update(Timeline& timeline, osg::Node& root, const osg::Fram
         if (node && !link.isGiven && PagingSearch(*node).found) link.paged = Scenery::of(*node, true);
         if (link.paged) link.paged->beginFrame(stamp);
         if (place && link.paged && isUsablePlacement(*place))
-            giveScenery(timeline, use.name, link.paged, link.toWorld = *place, region);
-        else if (place && link.isGiven) timeline.colliders().place(use.name, *place);
-        else
-            timeline.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr,
-                                     place.value_or(osg::Matrixd()));
+            giveScenery(player, use.name, link.paged, link.toWorld = *place, region);
+        else if (place && link.isGiven) player.colliders().place(use.name, *place);
+        else player.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr, place.value_or(osg::Matrixd()));
         gained = gained || (node && !link.isGiven);
         link.isGiven = node.valid();
     }

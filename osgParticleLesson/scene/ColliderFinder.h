@@ -2,7 +2,7 @@
 
 #include "collision/Scenery.h"
 #include "host/NodeLink.h"
-#include "sim/Timeline.h"
+#include "sim/replay/Player.h"
 
 #include <osg/Node>
 #include <osg/observer_ptr>
@@ -12,7 +12,7 @@ namespace osgParticleLesson {
 /// The scenery that `owner` names, or null. A loaded or cloned owner has it only after a call that `searches`.
 std::shared_ptr<Scenery> findScenery(const osg::Node& owner, bool searches);
 
-/// Keeps a timeline's colliders tied to nodes of the scene: those that the host gave, or else those of the right names.
+/// Keeps a player's colliders tied to nodes of the scene: those that the host gave, or else those of the right names.
 class ColliderFinder {
 public:
     explicit ColliderFinder(const osg::Node& effectNode) : _node(effectNode) {}
@@ -44,17 +44,17 @@ public:
     /// CPU.
     using Region = std::optional<osg::BoundingSphered>;
 
-    /// Call once per frame. Returns whether the timeline got a collider that it lacked.
-    bool update(Timeline& timeline, osg::Node& root, const osg::FrameStamp& stamp, const Region& region);
+    /// Call once per frame. Returns whether the player got a collider that it lacked.
+    bool update(Player& player, osg::Node& root, const osg::FrameStamp& stamp, const Region& region);
 
-    /// Gives the timeline its scenery and paged nodes again, for a back end that is about to take over.
-    void giveAgain(Timeline& timeline, const Region& region) const;
+    /// Gives the player its scenery and paged nodes again, for a back end that is about to take over.
+    void giveAgain(Player& player, const Region& region) const;
 
 private:
     struct Link {
         osg::observer_ptr<osg::Node> node;
         bool isChosen = false; ///< Whether the host gave the node, which then need not be in the scene.
-        bool isGiven = false;  ///< Whether the timeline has its triangles.
+        bool isGiven = false;  ///< Whether the player has its triangles.
         unsigned int framesUntilSearch = 0;
         std::shared_ptr<Scenery> paged{}; ///< Null unless parts of the node come and go.
         osg::Matrixd toWorld{};

@@ -22,8 +22,8 @@ void EyeTracker::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& ti
     const osg::Matrixd toScenery = osg::Matrixd::inverse(scenery.toWorld);
     const osg::Vec3d scale = scenery.toWorld.getScale();
     const auto findPiecesRound = [&](const osg::Vec3d& middle) {
-        const osg::Vec3d up = osg::Vec3d(osg::Z_AXIS) * uprightAt(timeline.conditions().globe.get(), middle) *
-                              (highestShelter + _width / 2.0);
+        const osg::Vec3d up =
+            osg::Vec3d(osg::Z_AXIS) * uprightAt(timeline.globe(), middle) * (highestShelter + _width / 2.0);
         eye.found.clear();
         scenery.scenery->findPieces({(middle - up) * toScenery, osg::Matrixd::transform3x3(up * 2.0, toScenery),
                                      0.75 * _width / std::min({scale.x(), scale.y(), scale.z()})},
@@ -35,9 +35,8 @@ void EyeTracker::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& ti
     std::swap(eye.mapped, eye.found);
     eye.mappedFrom = place;
     eye.mappedPlace = scenery.toWorld;
-    eye.note.scenery =
-        std::make_shared<const HeightMap>(TriangleTree(eye.mapped, place * toScenery), scenery.toWorld, place,
-                                          uprightAt(timeline.conditions().globe.get(), place), _width);
+    eye.note.scenery = std::make_shared<const HeightMap>(TriangleTree(eye.mapped, place * toScenery), scenery.toWorld,
+                                                         place, uprightAt(timeline.globe(), place), _width);
 }
 
 void EyeTracker::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery) {

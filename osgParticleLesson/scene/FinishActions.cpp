@@ -31,7 +31,7 @@ void FinishActions::schedule(ParticleNode& node, const osg::NodeVisitor& visitor
         _wasFinished = _isScheduled = false;
         return;
     }
-    if (!carrier->asCamera() && _wasFinished) return;
+    if (!carrier->asCamera() && !areOutstanding(frame.second)) return;
     _isScheduled = true;
     FinishHook::add(*carrier, node, visitor.getFrameStamp()->getFrameNumber());
 }
@@ -72,6 +72,7 @@ void FinishHook::operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) 
 
 void FinishHook::act() {
     std::vector<osg::ref_ptr<ParticleNode>> finished;
+    std::vector<osg::ref_ptr<ParticleNode>> mayLeave;
     for (const osg::observer_ptr<ParticleNode>& weak : _nodes) {
         osg::ref_ptr<ParticleNode> node;
         if (!weak.lock(node)) continue;
@@ -79,7 +80,11 @@ void FinishHook::act() {
         NodeHandle::of(*node).first().takeDueSteps(true);
         const bool isFinished = node->isFinished();
         actions._isScheduled = false;
-        if (!std::exchange(actions._wasFinished, isFinished) && isFinished) finished.push_back(node);
+        if (!std::exchange(actions._wasFinished, isFinished) && isFinished) {
+            actions._leavesAt = actions._frame.second + node->getHistoryLength();
+            finished.push_back(node);
+        }
+        if (isFinished && actions._frame.second >= actions._leavesAt) mayLeave.push_back(node);
     }
     _nodes.clear();
 
@@ -88,9 +93,11 @@ void FinishHook::act() {
     for (const osg::ref_ptr<ParticleNode>& node : finished)
         if (const auto callback = NodeHandle::of(*node).finishActions().callback; callback && node->isFinished())
             callback(*node);
-    for (const osg::ref_ptr<ParticleNode>& node : finished) {
+    for (const osg::ref_ptr<ParticleNode>& node : finished)
         if (!node->isFinished()) NodeHandle::of(*node).finishActions()._wasFinished = false;
-        else if (node->getRemovesItself()) leaving.emplace_back(node);
+    for (const osg::ref_ptr<ParticleNode>& node : mayLeave) {
+        NodeHandle::of(*node).finishActions()._leavesAt = std::numeric_limits<double>::infinity();
+        if (node->isFinished() && node->getRemovesItself()) leaving.emplace_back(node);
     }
     if (!leaving.empty()) removeFromParents(leaving);
     for (const osg::ref_ptr<osg::Node>& node : leaving)

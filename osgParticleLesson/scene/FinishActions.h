@@ -11,8 +11,10 @@ class FinishActions {
 public:
     bool areWanted() const { return callback || removesNode; }
 
-    /// Whether the effect's finish is yet to be acted on, if it has finished.
-    bool areOutstanding() const { return areWanted() && !_wasFinished; }
+    /// Whether the effect's finish is yet to be acted on at that simulation time, if it has finished.
+    bool areOutstanding(double time) const {
+        return areWanted() && (!_wasFinished || (removesNode && time >= _leavesAt));
+    }
 
     /// Call when the visitor has updated the node. It arranges for the node to be checked at that moment.
     void schedule(ParticleNode& node, const osg::NodeVisitor& visitor);
@@ -24,6 +26,9 @@ private:
     friend class FinishHook;
 
     bool _wasFinished = false; ///< Whether the effect was finished when the node was last checked.
+
+    /// The simulation time at which the history of a node that has finished runs out, and it may leave.
+    double _leavesAt = std::numeric_limits<double>::infinity();
 
     /// Whether a hook is due. If it is still set at the next update, the viewer did not run the hook.
     bool _isScheduled = false;

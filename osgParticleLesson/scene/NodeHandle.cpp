@@ -5,11 +5,11 @@
 namespace osgParticleLesson {
 namespace {
 
-class FirstInstance final : public TimelineOwner {
+class FirstInstance final : public PlayerOwner {
 public:
     explicit FirstInstance(const NodeHandle& handle) : _handle(handle) {}
 
-    Timeline& timeline() override { return _handle.first().timeline(); }
+    Player& player() override { return _handle.first().player(); }
     void takeDueSteps() override { _handle.first().catchUp(); }
 
 private:
@@ -26,19 +26,19 @@ std::unique_ptr<Site> makeFirstSite(const Compilation& compilation, const Backen
 NodeHandle::NodeHandle(ParticleNode& node, Effect* effect)
     : _node(node), _effect(effect), _compilation(Compilation::of(effect)),
       _sites(makeFirstSite(*_compilation, _backendChoice)),
-      _simulation(TimelineOwner::show(std::make_unique<FirstInstance>(*this))) {
+      _simulation(PlayerOwner::show(std::make_unique<FirstInstance>(*this))) {
     _takesPartInLight = _compilation->compiled()->takesPartInLight;
     _drawables.rebuild(_node, _compilation->compiled(), _backendChoice);
     fitDrawables();
 }
 
 std::unique_ptr<Site> NodeHandle::makeSite(bool isFirst) const {
-    const Timeline& model = first().timeline();
+    const Player& model = first().player();
     Settings settings = model.settings();
     settings.firstPlaceHash =
         isFirst ? std::nullopt : std::optional(settings.firstPlaceHash.value_or(settings.placeHash));
     auto site = std::make_unique<Site>(model.compiled(), settings, _backendChoice);
-    site->instance.timeline().setSettings(settings);
+    site->instance.player().setSettings(settings);
     site->inherit(_sites.first(), _node);
     return site;
 }
@@ -54,28 +54,28 @@ void NodeHandle::setBackend(ParticleNode::Backend backend) {
 }
 
 void NodeHandle::setMemoryLimit(std::size_t bytes) {
-    command(Change::Setting, [&](Instance& each) { each.timeline().setMemoryLimit(bytes); });
+    command(Change::Setting, [&](Instance& each) { each.player().setMemoryLimit(bytes); });
     followEffect();
 }
 
 void NodeHandle::setSeed(std::uint32_t seed) {
     command(Change::Event, [&](Instance& each) {
-        each.timeline().setSeed(seed, &each == &first() ? std::nullopt
-                                                        : std::optional(first().timeline().settings().placeHash));
-        if (each.followTimeline(false)) _node.dirtyBound();
+        each.player().setSeed(seed,
+                              &each == &first() ? std::nullopt : std::optional(first().player().settings().placeHash));
+        if (each.followPlayer(false)) _node.dirtyBound();
     });
 }
 
 void NodeHandle::setPlacementFunction(const PlacementFunction& function) {
     if (function) _sites.keepFirst();
     _hasPlacementFunction = function != nullptr;
-    command(Change::Event, [&](Instance& each) { each.timeline().setPlacementFunction(function); });
+    command(Change::Event, [&](Instance& each) { each.player().setPlacementFunction(function); });
 }
 
 bool NodeHandle::spawn(const SpawnPoint& point, std::optional<double> time) {
     allowSpawns();
     bool isTaken = false;
-    command(Change::Event, [&](Instance& each) { isTaken = each.timeline().spawn(point, time); });
+    command(Change::Event, [&](Instance& each) { isTaken = each.player().spawn(point, time); });
     for (std::size_t index = 0; isTaken && index < _sites.all().size(); ++index) _sites.all()[index]->noteSpawn(point);
     return isTaken;
 }
@@ -101,10 +101,10 @@ void NodeHandle::followEffect() {
     _compilation = Compilation::of(_effect);
     const std::shared_ptr<const CompiledEffect> compiled =
         CompiledEffect::variantOf(_compilation->compiled(), _variant);
-    if (_backendChoice.choose(compiled, first().timeline())) {
+    if (_backendChoice.choose(compiled, first().player().timeline())) {
         // An edit should show within a few frames, even if the past can then only be approximated.
         constexpr double editEffort = 0.04;
-        const double effort = compiled->effect != first().timeline().compiled()->effect
+        const double effort = compiled->effect != first().player().compiled()->effect
                                   ? editEffort / static_cast<double>(_sites.all().size())
                                   : 1.0;
         for (const std::unique_ptr<Site>& site : _sites.all()) site->replace(compiled, _backendChoice, effort);
@@ -125,14 +125,14 @@ bool NodeHandle::isFinished() const {
     const StandardFloatMode mode;
     return std::all_of(_sites.all().begin(), _sites.all().end(), [](const std::unique_ptr<Site>& site) {
         site->instance.catchUp();
-        return site->instance.timeline().isFinished();
+        return site->instance.player().isFinished();
     });
 }
 
 /// Whether the driver, the parameters or a draw may have changed where the effect should run.
 bool NodeHandle::needsNewChoice(const Site& site) {
     if (_backendChoice.requested() == ParticleNode::Backend::Cpu) return false;
-    return _backendChoice.readDriverSupport() || site.instance.timeline().hasNewParameters() ||
+    return _backendChoice.readDriverSupport() || site.instance.player().hasNewParameters() ||
            (site.instance.drawReport().wantsSample && _backendChoice.wantSample());
 }
 
@@ -182,7 +182,7 @@ void NodeHandle::update(const osg::NodeVisitor& visitor) {
     // osgViewer asks for the scene's bound between update and cull, and that runs the world.
     const bool plays = play(*site, visitor);
     if (plays) _node.dirtyBound();
-    if (_finishActions.areWanted() && (plays || _finishActions.areOutstanding()))
+    if (_finishActions.areWanted() && (plays || _finishActions.areOutstanding(stamp->getSimulationTime())))
         _finishActions.schedule(_node, visitor);
 }
 
@@ -204,6 +204,7 @@ void NodeHandle::cull(osgUtil::CullVisitor& visitor) {
         if (isSeen) site.noteView(visitor);
         shows = instance.state() != Instance::State::Asleep;
     }
+    if (shows) instance.noteSize(visitor);
     const Frame* const frame = shows ? instance.frame() : nullptr;
     if (frame && !frame->isBlank) _drawables.cull(_node, visitor, &instance);
     else if (_node.getNumChildren() != _drawables.size()) _drawables.cull(_node, visitor, nullptr);
@@ -243,7 +244,7 @@ double NodeHandle::findTransmittance(const osg::NodeVisitor& visitor, const osg:
     if (needsSample || _compilation->isOutOfDate()) followEffect();
     for (std::size_t index = 0; needsSample && index < _sites.all().size(); ++index)
         if (Instance& each = _sites.all()[index]->instance; each.hostFrame())
-            each.timeline().advanceTo(each.timeline().time());
+            each.player().advanceTo(each.player().time());
     Site& site = _sites.findNearest(visitor);
     if (const Instance::State state = (site.instance.takeDueSteps(), site.instance.state());
         state == Instance::State::Idle || state == Instance::State::Finished)
@@ -257,7 +258,7 @@ Diagnostics NodeHandle::diagnose() {
     first().takeDueSteps();
     const std::shared_ptr<const CompiledEffect> compiled =
         CompiledEffect::variantOf(Compilation::of(_effect)->compiled(), _variant);
-    const bool isCurrent = first().state() != Instance::State::Starting && compiled == first().timeline().compiled();
+    const bool isCurrent = first().state() != Instance::State::Starting && compiled == first().player().compiled();
     Diagnostics diagnostics = isCurrent ? _simulation.getDiagnostics() : compiled->diagnostics;
     const Diagnostics& ofImages = Materials::of(*compiled, _backendChoice.source()).diagnostics;
     diagnostics.insert(diagnostics.end(), ofImages.begin(), ofImages.end());

@@ -3,7 +3,7 @@
 #include "kernel/Compilation.h"
 #include "scene/Drawables.h"
 #include "scene/FinishActions.h"
-#include "sim/TimelineOwner.h"
+#include "sim/replay/PlayerOwner.h"
 
 #include <osgParticleLesson/ParticleUpdateCallback.h>
 
@@ -45,7 +45,7 @@ public:
     enum class Change {
         Setting, ///< It holds from now on.
         Event,   ///< It belongs to the instance's own past, so the instance goes on when the node is put elsewhere.
-        Time     ///< It is an event that moves the timeline's time, and unties it from a start time.
+        Time     ///< It is an event that moves the player's time, and unties it from a start time.
     };
 
     /// Calls `give(instance)` for each instance, once that is up to date, so that nothing reaches into the past.
@@ -56,7 +56,7 @@ public:
             site->instance.wake();
             give(site->instance);
             site->isTouched = site->isTouched || change != Change::Setting;
-            if (change == Change::Time && site->instance.followTimeline(true)) _node.dirtyBound();
+            if (change == Change::Time && site->instance.followPlayer(true)) _node.dirtyBound();
         }
     }
 

@@ -14,12 +14,12 @@ namespace {
 
 using Change = NodeHandle::Change;
 
-/// Gives each instance's timeline a command. Returns its answer, which is the same for all, or true if it has none.
+/// Gives each instance's player a command. Returns its answer, which is the same for all, or true if it has none.
 template <typename Give> bool tell(NodeHandle& handle, Change change, const Give& give) {
     bool answer = true;
     handle.command(change, [&](Instance& each) {
-        if constexpr (std::is_void_v<decltype(give(each.timeline()))>) give(each.timeline());
-        else answer = give(each.timeline());
+        if constexpr (std::is_void_v<decltype(give(each.player()))>) give(each.player());
+        else answer = give(each.player());
     });
     return answer;
 }
@@ -39,9 +39,9 @@ ParticleNode::ParticleNode(const ParticleNode& other, const osg::CopyOp& copyop)
     setNumChildrenRequiringUpdateTraversal(getNumChildrenRequiringUpdateTraversal() + 1);
     _handle = std::make_unique<NodeHandle>(
         *this, static_cast<Effect*>(copyop(static_cast<const osg::Object*>(other.getEffect()))));
-    Settings settings = other._handle->first().timeline().settings();
+    Settings settings = other._handle->first().player().settings();
     settings.firstPlaceHash.reset();
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSettings(settings); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setSettings(settings); });
     setSpawnsOnly(other.getSpawnsOnly());
     setPriority(other.getPriority());
     setSpeed(other.getSpeed());
@@ -87,12 +87,12 @@ bool ParticleNode::setParameter(const std::string& name, double value) {
     // Hosts set parameters in every frame, so an unchanged value must not wake the node.
     const slabs::Vector<std::unique_ptr<Site>>& sites = _handle->sites().all();
     const auto hasValue = [&](const std::unique_ptr<Site>& site) {
-        const Timeline& timeline = site->instance.timeline();
-        return timeline.parameter(name) == value && !timeline.isReplaying();
+        const Player& player = site->instance.player();
+        return player.parameter(name) == value;
     };
     if (!std::all_of(sites.begin(), sites.end(), hasValue))
-        return tell(*_handle, Change::Setting, [&](Timeline& timeline) { return timeline.setParameter(name, value); });
-    for (const std::unique_ptr<Site>& site : sites) site->instance.timeline().keepParameter(name, value);
+        return tell(*_handle, Change::Setting, [&](Player& player) { return player.setParameter(name, value); });
+    for (const std::unique_ptr<Site>& site : sites) site->instance.player().keepParameter(name, value);
     return true;
 }
 
@@ -101,7 +101,7 @@ std::optional<double> ParticleNode::getParameter(const std::string& name) const 
 }
 
 bool ParticleNode::trigger(const std::string& action) {
-    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action); });
+    return tell(*_handle, Change::Event, [&](Player& player) { return player.trigger(action); });
 }
 
 bool ParticleNode::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
@@ -124,11 +124,11 @@ bool ParticleNode::spawn(const SpawnPoint& point) { return _handle->spawn(point,
 
 void ParticleNode::setSpawnsOnly(bool only) {
     if (only) _handle->allowSpawns();
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setSpawnsOnly(only); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setSpawnsOnly(only); });
 }
 
 void ParticleNode::setHistoryLength(double seconds) {
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setHistoryLength(seconds); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setHistoryLength(seconds); });
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public
@@ -137,21 +137,25 @@ void ParticleNode::setPlacementFunction(PlacementFunction function) { _handle->s
 PlacementFunction ParticleNode::getPlacementFunction() const { return getSimulation().getPlacementFunction(); }
 
 bool ParticleNode::setParameterAt(double time, const std::string& name, double value) {
-    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.setParameter(name, value, time); });
+    return tell(*_handle, Change::Event, [&](Player& player) { return player.setParameter(name, value, time); });
 }
 
 bool ParticleNode::triggerAt(double time, const std::string& action) {
-    return tell(*_handle, Change::Event, [&](Timeline& timeline) { return timeline.trigger(action, time); });
+    return tell(*_handle, Change::Event, [&](Player& player) { return player.trigger(action, time); });
 }
 
 bool ParticleNode::spawnAt(double time, const SpawnPoint& point) { return _handle->spawn(point, time); }
 
+void ParticleNode::setWindAt(double time, const osg::Vec3d& wind) {
+    tell(*_handle, Change::Event, [&](Player& player) { player.setWindAt(time, wind); });
+}
+
 void ParticleNode::stopAt(double time) {
-    tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(true, time); });
+    tell(*_handle, Change::Event, [&](Player& player) { player.setStopped(true, time); });
 }
 
 void ParticleNode::resumeAt(double time) {
-    tell(*_handle, Change::Event, [&](Timeline& timeline) { timeline.setStopped(false, time); });
+    tell(*_handle, Change::Event, [&](Player& player) { player.setStopped(false, time); });
 }
 
 bool ParticleNode::getSpawnsOnly() const { return getSimulation().getSpawnsOnly(); }
@@ -169,7 +173,7 @@ void ParticleNode::setMemoryLimit(std::size_t bytes) { _handle->setMemoryLimit(b
 std::size_t ParticleNode::getMemoryLimit() const { return getSimulation().getMemoryLimit(); }
 
 void ParticleNode::setKeepsHits(bool keeps) {
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setKeepsHits(keeps); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setKeepsHits(keeps); });
 }
 
 bool ParticleNode::getKeepsHits() const { return getSimulation().getKeepsHits(); }
@@ -183,29 +187,26 @@ osg::ref_ptr<osg::Node> ParticleNode::getCollider(const std::string& name) const
 }
 
 void ParticleNode::seek(double time) {
-    tell(*_handle, Change::Time, [&](Timeline& timeline) { timeline.seek(time); });
+    tell(*_handle, Change::Time, [&](Player& player) { player.seek(time); });
 }
 
 void ParticleNode::advance(double seconds) {
-    tell(*_handle, Change::Time, [&](Timeline& timeline) {
-        if (seconds < 0.0) timeline.seek(timeline.time() + seconds);
-        else timeline.advanceTo(timeline.time() + seconds);
+    tell(*_handle, Change::Time, [&](Player& player) {
+        if (seconds < 0.0) player.seek(player.time() + seconds);
+        else player.advanceTo(player.time() + seconds);
     });
 }
 
 void ParticleNode::setPaused(bool paused) {
     if (paused == isPaused()) return;
-    _handle->command(Change::Setting, [&](Instance& each) {
-        each.clock().holdAt(each.timeline().time(), false);
-        each.clock().isPaused = paused;
-    });
+    _handle->command(Change::Setting, [&](Instance& each) { each.clock().setPaused(paused, each.player().time()); });
 }
 
-bool ParticleNode::isPaused() const { return _handle->first().clock().isPaused; }
+bool ParticleNode::isPaused() const { return _handle->first().clock().isPaused(); }
 
 void ParticleNode::setSpeed(double speed) {
     if (speed == getSpeed()) return;
-    _handle->command(Change::Setting, [&](Instance& each) { each.clock().setSpeed(speed, each.timeline().time()); });
+    _handle->command(Change::Setting, [&](Instance& each) { each.clock().setSpeed(speed, each.player().time()); });
 }
 
 double ParticleNode::getSpeed() const { return _handle->first().clock().speed(); }
@@ -213,7 +214,7 @@ double ParticleNode::getSpeed() const { return _handle->first().clock().speed();
 void ParticleNode::setStartTime(std::optional<double> simulationTime) {
     if ((simulationTime && !std::isfinite(*simulationTime)) || simulationTime == getStartTime()) return;
     _handle->command(Change::Setting, [&](Instance& each) {
-        if (!simulationTime) each.clock().holdAt(each.timeline().time(), true);
+        if (!simulationTime) each.clock().holdAt(each.player().time(), true);
         each.clock().startTime = simulationTime;
     });
 }
@@ -221,15 +222,15 @@ void ParticleNode::setStartTime(std::optional<double> simulationTime) {
 std::optional<double> ParticleNode::getStartTime() const { return _handle->first().clock().startTime; }
 
 void ParticleNode::teleport() {
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.teleport(); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.teleport(); });
 }
 
 void ParticleNode::stop() {
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(true); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setStopped(true); });
 }
 
 void ParticleNode::resume() {
-    tell(*_handle, Change::Setting, [&](Timeline& timeline) { timeline.setStopped(false); });
+    tell(*_handle, Change::Setting, [&](Player& player) { player.setStopped(false); });
 }
 
 bool ParticleNode::isStopped() const { return getSimulation().isStopped(); }

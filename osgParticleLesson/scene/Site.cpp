@@ -14,9 +14,9 @@ Site::Site(const std::shared_ptr<const CompiledEffect>& compiled, const Settings
 void Site::inherit(const Site& other, const osg::Node& node) {
     const Clock& clock = other.instance.clock();
     instance.clock().setSpeed(clock.speed(), 0.0);
-    instance.clock().isPaused = clock.isPaused;
+    instance.clock().setPaused(clock.isPaused(), 0.0);
     instance.clock().startTime = clock.startTime;
-    instance.timeline().setStopped(other.instance.timeline().isStopped());
+    instance.player().setStopped(other.instance.player().isStopped());
     if (!other._colliders) return;
     for (const auto& [name, link] : other._colliders->choices()) colliders(node).restoreChoice(name, link);
 }
@@ -24,7 +24,7 @@ void Site::inherit(const Site& other, const osg::Node& node) {
 void Site::replace(const std::shared_ptr<const CompiledEffect>& compiled, const BackendChoice& choice, double effort) {
     instance.takeDueSteps();
     if (_colliders)
-        _colliders->giveAgain(instance.timeline(), choice.isOnGpu() ? std::optional(findRegion()) : std::nullopt);
+        _colliders->giveAgain(instance.player(), choice.isOnGpu() ? std::optional(findRegion()) : std::nullopt);
     instance.replace(compiled, choice.make(compiled, instance.timeline().settings()),
                      Materials::of(*compiled, choice.source()), effort);
     _eyes.reset();
@@ -63,17 +63,17 @@ osg::BoundingSphered Site::findRegion() const {
     const osg::Matrixd& placement = instance.row.placement;
     const osg::BoundingSphere typical = instance.bounds().typical();
     const double reach = 2.0 * (typical.center().length() + typical.radius()) + 5.0;
-    osg::BoundingBoxd box = played.spawns() ? played.spawns()->waitingBox() : osg::BoundingBoxd();
-    if (!played.settings().spawnsOnly || !box.valid())
-        box.expandBy(played.inputs().focus() ? *played.inputs().focus() * played.worldToNode() : osg::Vec3d());
+    osg::BoundingBoxd box = instance.player().comingSpawns();
+    if (!played.settings().spawnsOnly) box.expandBy(osg::Vec3d());
     box = transformed(box, placement);
     for (std::size_t emitter = 0; emitter < played.compiled()->emitters.size(); ++emitter)
         box.expandBy(transformed(played.bound(emitter), played.nodeToWorld()));
+    if (!box.valid()) box.expandBy(played.inputs().focus().value_or(placement.getTrans()));
     return {box.center(), box.radius() + reach * placement.getScale().x()};
 }
 
 void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared) {
-    Timeline& played = instance.timeline();
+    Player& played = instance.player();
     Instance::Row& row = instance.row;
     row.isHidden = shared.isHidden;
     row.maySleep = shared.sleepsWhileUnseen && !_hasColliders && !played.compiled()->variant.spawns;

@@ -145,7 +145,7 @@ Site* SiteTable::findAtOtherDetail(const osg::NodePath& path) const {
 Site& SiteTable::adoptOrMake(const osg::FrameStamp& stamp, const Maker& make) {
     const auto goesOn = [&](const Site* site) {
         const Instance::HostFrame* const last = site->instance.hostFrame();
-        return !last || site->isTouched || site->instance.clock().isPaused ||
+        return !last || site->isTouched || site->instance.clock().isPaused() ||
                (!_isAbandoned && stamp.getFrameNumber() - last->number <= 1);
     };
     if (_orphans.empty() && _first->paths == 0) _orphans.push_back(_first);
@@ -160,7 +160,7 @@ Site& SiteTable::adoptOrMake(const osg::FrameStamp& stamp, const Maker& make) {
 SiteTable::Entry& SiteTable::addPath(const osg::NodeVisitor& visitor, const Maker& make) {
     const osg::NodePath& path = visitor.getNodePath();
     if (std::exchange(_searchedFrame, _frame) != _frame) dropLostPaths(visitor, _frame);
-    Site* site = _first->instance.timeline().hasPlacementFunction() ? _first : findAtOtherDetail(path);
+    Site* site = _first->instance.player().placementFunction() ? _first : findAtOtherDetail(path);
 
     // A traversal that starts higher or lower than an earlier one follows the same path.
     if (const auto neighbour = _entries.empty() ? _entries.end() : findNeighbour(path);
@@ -209,7 +209,7 @@ Site* SiteTable::visit(const osg::NodeVisitor& visitor, const Maker& make) {
     }
     for (; entry.visits < entry.sites.size(); ++entry.visits)
         if (!entry.sites[entry.visits]->instance.hasSeen(stamp)) return entry.sites[entry.visits++];
-    if (_first->instance.timeline().hasPlacementFunction() || countRoutes(path) <= entry.sites.size()) return nullptr;
+    if (_first->instance.player().placementFunction() || countRoutes(path) <= entry.sites.size()) return nullptr;
 
     Site& twin = *_sites.emplace_back(make(false));
     twin.twin = entry.sites.back()->twin + 1;

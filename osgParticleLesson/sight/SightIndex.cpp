@@ -211,7 +211,7 @@ void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& 
     }
     _clouds.resize(used);
     _compiled = timeline.compiled();
-    _stepsTaken = timeline.stepsTaken();
+    _stepsTaken = timeline.present().stepsTaken;
     _time = timeline.time();
     _nodeToWorld = timeline.nodeToWorld();
 }

@@ -18,7 +18,7 @@ public:
 
     /// Whether the timeline is still at the moment of the last build.
     bool shows(const Timeline& timeline) const {
-        return _compiled && timeline.stepsTaken() == _stepsTaken && timeline.time() == _time &&
+        return _compiled && timeline.present().stepsTaken == _stepsTaken && timeline.time() == _time &&
                timeline.nodeToWorld() == _nodeToWorld;
     }
 

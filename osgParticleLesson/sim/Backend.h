@@ -26,7 +26,7 @@ struct Step {
     const std::vector<std::vector<Births>>* births = nullptr;
 };
 
-/// Keeps and moves the particles of one simulation. The Timeline decides which steps are taken, and with what inputs.
+/// Keeps and moves the particles of one simulation. The Timeline gives each step its inputs and births.
 class Backend {
 public:
     /// What has happened since the last restart.
@@ -39,6 +39,19 @@ public:
     using ParticleVisitor = std::function<void(const float* first, std::size_t stride)>;
 
     virtual ~Backend() = default;
+
+    /// A back end of the same kind, with no particles.
+    virtual std::unique_ptr<Backend> makeEmpty() = 0;
+
+    /// Whether its particles can be copied, and can join another's. If not, the next three must not be called.
+    virtual bool canCopy() const { return false; }
+
+    /// It throws std::bad_alloc if memory runs out.
+    virtual std::unique_ptr<Backend> copy() const { return nullptr; }
+    virtual std::size_t bytesOfCopy() const { return 0; }
+
+    /// Takes all the particles of one that makeEmpty() has made, which is at the timeline's step too.
+    virtual void absorb(Backend& /*other*/, const Timeline& /*timeline*/) {}
 
     /// Removes every particle, and forgets all that has happened.
     virtual void restart() = 0;

@@ -19,6 +19,11 @@ struct Settings {
         return values;
     }
 
+    std::uint32_t seedFor(const CompiledEffect& compiled) const {
+        if (!seed && compiled.seedsFromPlace) return compiled.seed + placeHash;
+        return seed.value_or(compiled.seed) + hashMix(placeHash - firstPlaceHash.value_or(placeHash));
+    }
+
     std::optional<std::uint32_t> seed;        ///< In place of the effect's.
     std::map<std::string, double> parameters; ///< Some may be unknown to the effect as it is now.
     /// A hash of where the node first was. It is added to the seed of an effect that asks for that.

@@ -12,14 +12,42 @@ double Spawns::findDuration(const CompiledEffect& compiled, const ParameterValue
     return longest;
 }
 
-void Spawns::restart(std::int64_t step) {
-    _playing.clear();
-    _lastSteps.truncate(0);
-    for (Waiting& each : _waiting) each.step = step;
-    count = 0;
+void Spawns::add(const SpawnPoint& point, bool isPlayed) {
+    std::uint32_t hash = 0;
+    const auto mix = [&](const auto& vector) {
+        for (int index = 0; index < vector.num_components; ++index) {
+            const auto high = static_cast<float>(vector[index]);
+            hash = hashMix(hashMix(hash + bitsOf(high)) + bitsOf(static_cast<float>(vector[index] - high)));
+        }
+    };
+    for (const osg::Vec3d& vector : {osg::Vec3d(point.position), osg::Vec3d(point.normal), osg::Vec3d(point.velocity)})
+        mix(vector);
+    mix(point.color);
+    _waiting.push_back({point, hash, isPlayed});
 }
 
-std::optional<osg::Vec3d> Spawns::beginStep(const Timeline& timeline, std::int64_t step) {
+std::optional<osg::Vec3d> Spawns::findWaitingBeyond(const osg::Matrixd& placement,
+                                                    const std::optional<osg::Vec3d>& focus, double metres) const {
+    std::optional<osg::Vec3d> found;
+    for (const Waiting& each : _waiting)
+        if (const osg::Vec3d place = each.point.position * placement;
+            (!focus || (place - *focus).length2() > metres * metres) && (!found || *found < place))
+            found = place;
+    return found;
+}
+
+void Spawns::absorb(Spawns& other) {
+    std::move(other._playing.begin(), other._playing.end(), std::back_inserter(_playing));
+    std::size_t own = _lastSteps.size();
+    std::size_t others = other._lastSteps.size();
+    for (std::size_t count = 0; count < others; ++count) _lastSteps.append();
+    for (std::size_t place = _lastSteps.size(); others > 0;)
+        _lastSteps[--place] = own > 0 && _lastSteps[own - 1] > other._lastSteps[others - 1]
+                                  ? _lastSteps[--own]
+                                  : other._lastSteps[--others];
+}
+
+void Spawns::beginStep(const Timeline& timeline, std::int64_t step) {
     const CompiledEffect& compiled = *timeline.compiled();
     const ParameterValues& values = timeline.parameters();
     const double duration = _playing.empty() ? 0.0 : findDuration(compiled, values) / compiled.step;
@@ -31,17 +59,22 @@ std::optional<osg::Vec3d> Spawns::beginStep(const Timeline& timeline, std::int64
     _playing.erase(std::remove_if(_playing.begin(), _playing.end(), isOver), _playing.end());
     while (!_lastSteps.empty() && step - _lastSteps[0] > timeline.longestWindow()) _lastSteps.popFront();
 
-    std::optional<osg::Vec3d> place;
-    auto due = _waiting.begin();
-    for (; due != _waiting.end() && due->step <= step; ++due) {
+    // Equal spawns take consecutive numbers, and one that has come late takes the last.
+    std::sort(_waiting.begin(), _waiting.end(), [](const Waiting& one, const Waiting& other) {
+        return std::pair(one.hash, one.isPlayed) < std::pair(other.hash, other.isPlayed);
+    });
+    std::uint32_t twins = 0;
+    for (auto due = _waiting.begin(); due != _waiting.end(); ++due) {
+        twins = due != _waiting.begin() && due->hash == (due - 1)->hash ? twins + 1 : 0;
+        if (timeline.hasEndedBirths() || !due->isPlayed) continue;
+
         // Number 0 is the node's own.
-        const std::uint32_t number = count++ % generationMask + 1;
-        if (timeline.hasEndedBirths()) continue;
+        const std::uint32_t number =
+            (hashMix(due->hash + static_cast<std::uint32_t>(step)) + twins) % generationMask + 1;
         const auto inNode =
-            std::make_shared<SpawnFrame>(*due->point, std::max(static_cast<double>(step - 1) * compiled.step, 0.0));
-        inNode->setUpright(
-            uprightAt(timeline.conditions().globe.get(), due->point->position * timeline.path().atStep()));
-        const auto inWorld = std::make_shared<const SpawnFrame>(inNode->transformed(timeline.path().atStep(), true));
+            std::make_shared<SpawnFrame>(due->point, std::max(static_cast<double>(step - 1) * compiled.step, 0.0));
+        inNode->setUpright(uprightAt(timeline.globe(), due->point.position * timeline.placement()));
+        const auto inWorld = std::make_shared<const SpawnFrame>(inNode->transformed(timeline.placement(), true));
         Playing& spawn = _playing.emplace_back(Playing{step - 1, number, inNode, inWorld, {}});
         for (std::uint32_t index = 0; index < compiled.emitters.size(); ++index) {
             Schedule& schedule =
@@ -50,10 +83,8 @@ std::optional<osg::Vec3d> Spawns::beginStep(const Timeline& timeline, std::int64
             schedule.restartAfter(-1, values, hashMix(hashMix(hashMix(timeline.seed()) + number) + index),
                                   timeline.settings().placeHash);
         }
-        place = inWorld->origin();
     }
-    _waiting.erase(_waiting.begin(), due);
-    return place;
+    _waiting.clear();
 }
 
 void Spawns::changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after) {
@@ -107,12 +138,6 @@ void Spawns::previewBirths(const Timeline& timeline, std::size_t emitter, std::i
         spawn.emitters[emitter].schedule.preview(step - spawn.origin, lead, 0.0, timeline.parameters(), births);
         claim(spawn, compiled, compiled.capacity, first, births);
     }
-}
-
-osg::BoundingBoxd Spawns::waitingBox() const {
-    osg::BoundingBoxd box;
-    for (const Waiting& each : _waiting) box.expandBy(each.point->position);
-    return box;
 }
 
 } // namespace osgParticleLesson

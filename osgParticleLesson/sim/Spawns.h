@@ -8,29 +8,23 @@ namespace osgParticleLesson {
 class Timeline;
 
 /// The spawns of one simulation that are waiting, giving births, or may still have particles. Each has schedules of its
-/// own, whose time starts with it.
+/// own, whose time starts with it. Its number, and so its ids and random numbers, follow from its step and its point
+/// alone, so one that comes late changes no other.
 class Spawns {
 public:
-    /// Adds a spawn that starts in `step`.
-    void add(std::shared_ptr<const SpawnPoint> point, std::int64_t step) {
-        _waiting.push_back({std::move(point), step});
-    }
-
-    /// Counts a spawn that is too old to matter, so that later ones keep their random numbers.
-    void skip() { ++count; }
-    void skipWaiting() {
-        count += static_cast<std::uint32_t>(_waiting.size());
-        _waiting.clear();
-    }
-
-    /// Forgets the spawns that have started, and makes the waiting ones start in `step`.
-    void restart(std::int64_t step);
+    /// Adds a spawn that starts in the next step; see Timeline::addSpawn().
+    void add(const SpawnPoint& point, bool isPlayed);
     void forgetWaiting() { _waiting.clear(); }
-    void takeWaiting(const Spawns& other) { _waiting = other._waiting; }
 
-    /// Starts the spawns that are due, and forgets those that are over. Returns the world position of the last to
-    /// start.
-    std::optional<osg::Vec3d> beginStep(const Timeline& timeline, std::int64_t step);
+    /// The place in the world of a waiting spawn that is over that far from `focus`, whatever their order.
+    std::optional<osg::Vec3d> findWaitingBeyond(const osg::Matrixd& placement, const std::optional<osg::Vec3d>& focus,
+                                                double metres) const;
+
+    /// Starts the spawns that wait, and forgets those that are over.
+    void beginStep(const Timeline& timeline, std::int64_t step);
+
+    /// Takes the spawns that have started in another timeline, which is at the same step.
+    void absorb(Spawns& other);
 
     void changeParameters(std::int64_t step, const ParameterValues& before, const ParameterValues& after);
 
@@ -47,19 +41,14 @@ public:
     /// The step of the last birth so far.
     std::int64_t lastBirthStep() const { return _lastSteps.empty() ? -1 : _lastSteps.back(); }
 
-    /// The box that holds the waiting spawns, in the node's coordinates.
-    osg::BoundingBoxd waitingBox() const;
-
     /// The seconds for which a spawn has births.
     static double findDuration(const CompiledEffect& compiled, const ParameterValues& values);
 
-    /// The number of spawns that have started. Each one's number is part of its particles' ids.
-    std::uint32_t count = 0;
-
 private:
     struct Waiting {
-        std::shared_ptr<const SpawnPoint> point;
-        std::int64_t step;
+        SpawnPoint point;
+        std::uint32_t hash; ///< Of the point.
+        bool isPlayed;
     };
 
     struct Emitter {

@@ -2,21 +2,34 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace osgParticleLesson {
 
-/// Turns the host's simulation time into an effect's own.
+/// Turns the host's simulation time into an effect's own. It records changes of speed and pauses, so the same host time
+/// always gives the same result.
 class Clock {
 public:
-    /// The effect's time in a new frame. It is negative before a start time.
-    /// `history` is how far the host's clock may go back to before the effect began, without starting it again.
+    /// The effect's time in a new frame, which is negative before its start. `history` is how far back, in seconds, the
+    /// record must reach.
     double tick(double hostTime, double history);
 
-    /// Goes on from `time` at the next tick. With `forgetsStartTime`, a start time is forgotten.
+    /// Whether the host's clock has gone back by more than a correction would, and no start time ties the effect to it.
+    bool mayHaveBeenReset() const { return !startTime && _latestHostTime - _hostTime > 1.0; }
+
+    /// Makes the last tick the effect's start.
+    void restart();
+
+    /// Forgets the record, and goes on from `time` at the next tick. With `forgetsStartTime`, a start time goes too.
     void holdAt(double time, bool forgetsStartTime);
 
-    /// Changes the speed from the effect's time `time` on. A negative or non-finite speed is ignored.
-    void setSpeed(double newSpeed, double time);
+    /// These act from the effect's time `time` on. Unless the record has the change already, its future is dropped.
+    /// A negative or non-finite speed is ignored.
+    void setSpeed(double speed, double time);
+    void setPaused(bool paused, double time);
+
+    /// Forgets the changes that come after the last tick.
+    void dropFuture() { _later.resize(_current); }
 
     /// Notes the real seconds that an update took over some steps, each of which stands for `step` seconds.
     void noteWork(double seconds, std::uint64_t steps, double step);
@@ -25,21 +38,37 @@ public:
     /// time they simulate would fall ever farther behind a real-time clock, so it gets an earlier time and runs slow.
     double limit(double from, double to, double step, double referenceTime);
 
-    double hostTime() const { return _hostTime; }
-    double speed() const { return _speed; }
+    double speed() const { return stretch().speed; }
+    bool isPaused() const { return stretch().isPaused; }
 
-    bool isPaused = false;
+    /// Whether the last tick was before changes that have been forgotten.
+    bool isGuessing() const { return _hasForgotten && _hostTime < _first.hostTime; }
+
     std::optional<double> startTime;
 
 private:
+    /// It lasts until the next begins.
+    struct Stretch {
+        double hostTime = 0.0;
+        double time = 0.0; ///< The effect's, at that host time.
+        double speed = 1.0;
+        bool isPaused = false;
+    };
+
+    const Stretch& stretch() const { return _current == 0 ? _first : _later[_current - 1]; }
+    Stretch& stretch() { return _current == 0 ? _first : _later[_current - 1]; }
+    void change(const Stretch& next);
+
     double _hostTime = 0.0;
     double _latestHostTime = -1e300;
     double _hostTimeGained = 0.0; ///< How far the host's time moved in the last tick.
     double _referenceTime = 0.0;
-    std::optional<double> _hostTimeAtBase; ///< When the effect was at `_baseTime`; unset until the next tick.
-    double _baseTime = 0.0;
-    double _speed = 1.0;
-    int _slowUpdates = 0; ///< The number of consecutive updates that were too slow.
+    Stretch _first;
+    std::vector<Stretch> _later;
+    std::uint32_t _current = 0;    ///< The stretch of the last tick: 0 for the first.
+    std::uint8_t _slowUpdates = 0; ///< The number of consecutive updates that were too slow, up to 2.
+    bool _beginsAtNextTick = true; ///< Whether the current stretch does.
+    bool _hasForgotten = false;
 };
 
 } // namespace osgParticleLesson

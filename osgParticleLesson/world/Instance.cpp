@@ -4,18 +4,18 @@
 
 namespace osgParticleLesson {
 
-bool surroundingsDiffer(const Timeline& timeline, const Instance::Row& row) {
-    if (!(row.conditions == timeline.conditions())) return true;
-    const std::vector<CompiledEmitter>& emitters = timeline.compiled()->emitters;
+bool surroundingsDiffer(const Player& player, const Instance::Row& row) {
+    if (!(row.conditions == player.givenConditions())) return true;
+    const std::vector<CompiledEmitter>& emitters = player.compiled()->emitters;
     osg::Matrixd placement = row.placement;
     if (!row.conditions.globe && std::none_of(emitters.begin(), emitters.end(), std::mem_fn(&CompiledEmitter::world)))
-        placement.setTrans(timeline.path().next().getTrans());
-    return placement != timeline.path().next();
+        placement.setTrans(player.givenPlacement().getTrans());
+    return placement != player.givenPlacement();
 }
 
-Instance::Instance(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+Instance::Instance(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend,
                    const Materials& materials)
-    : _ownedTimeline(std::make_unique<Timeline>(std::move(compiled), std::move(backend))) {
+    : _ownedPlayer(std::make_unique<Player>(compiled, std::move(backend))) {
     noteBackend(materials);
 }
 
@@ -24,14 +24,19 @@ Instance::~Instance() {
     withdrawFrame();
 }
 
+CpuBackend* Instance::cpuOf(Timeline& timeline) const {
+    if (_kind == Kind::Cpu) return static_cast<CpuBackend*>(&timeline.backend());
+    return _kind == Kind::Gpu ? nullptr : &static_cast<SampledBackend&>(timeline.backend()).sample();
+}
+
 void Instance::noteBackend(const Materials& materials) {
-    Backend* const backend = &_timeline.backend();
-    auto* const sampled = dynamic_cast<SampledBackend*>(backend);
-    _gpu = dynamic_cast<GpuBackend*>(backend);
-    _cpu = sampled ? &sampled->sample() : dynamic_cast<CpuBackend*>(backend);
-    if (_world) _group = _world->groupOf(_timeline.compiled());
-    if (_world && _cpu) _cpu->usePools(_group);
-    _bounds.reset(_timeline, materials);
+    const Backend* const backend = &timeline().backend();
+    _kind = dynamic_cast<const SampledBackend*>(backend) ? Kind::SampledGpu
+            : dynamic_cast<const GpuBackend*>(backend)   ? Kind::Gpu
+                                                         : Kind::Cpu;
+    if (_world) _group = _world->groupOf(_player.compiled());
+    if (CpuBackend* const cpu = cpuOf(_player.timeline()); cpu && _world) cpu->usePools(_group);
+    _bounds.reset(timeline(), materials);
     _haveBoundsChanged = true;
     _state = State::Starting;
 }
@@ -48,18 +53,18 @@ void Instance::withdrawFrame() {
     _world->frames()->reports.forget(id());
 }
 
-void Instance::replace(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+void Instance::replace(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend,
                        const Materials& materials, double effort) {
     catchUp();
     leaveRest();
     withdrawFrame();
-    const double time = state() == State::Asleep ? _wakeTime : _timeline.time();
-    const bool wasBehind = _timeline.isBehind();
-    _timeline.replace(std::move(compiled), std::move(backend));
+    const double time = state() == State::Asleep ? _wakeTime : _player.time();
+    const bool wasBehind = _player.isBehind();
+    _player.replace(compiled, std::move(backend));
     noteBackend(materials);
     WorkBudget budget;
-    _timeline.resumeAt(time, effort, wasBehind ? &budget : nullptr);
-    _bounds.reset(_timeline, materials);
+    _player.resumeAt(time, effort, wasBehind ? &budget : nullptr);
+    _bounds.reset(timeline(), materials);
 }
 
 void Instance::attach(Attachments attachments) {
@@ -71,9 +76,10 @@ void Instance::join(std::shared_ptr<World> world) {
     if (world == _world) return;
     wake();
     withdrawFrame();
+    _player.replayer().setWorldBytes(&world->checkpointBytes());
     _world = std::move(world);
-    _group = _world->groupOf(_timeline.compiled());
-    if (_cpu) _cpu->usePools(_group);
+    _group = _world->groupOf(_player.compiled());
+    if (CpuBackend* const cpu = cpuOf(_player.timeline())) cpu->usePools(_group);
 }
 
 void Instance::noteFrame(const osg::FrameStamp& stamp) {
@@ -81,8 +87,31 @@ void Instance::noteFrame(const osg::FrameStamp& stamp) {
     _hasHostFrame = true;
 }
 
+/// An endless effect with no history starts again if the host has put its clock back to before it began. Any other
+/// waits for its own moment.
 double Instance::tickClock() {
-    return _clock.tick(_hostFrame.simulationTime, std::max(_timeline.settings().historyLength, 1.0));
+    const double time =
+        _clock.tick(_hostFrame.simulationTime, std::max(_player.settings().historyLength, Player::usualHistory));
+    _player.isTimeGuessed = _clock.isGuessing();
+    if (time >= 0.0 || !_clock.mayHaveBeenReset() || _player.settings().historyLength > 0.0 || !timeline().isEndless())
+        return time;
+    _clock.restart();
+    row.mustSeek = true;
+    return 0.0;
+}
+
+std::size_t Instance::expectedParticles() const {
+    if (const std::size_t count = timeline().backend().count(); count > 0) return count;
+    std::size_t capacity = 0;
+    for (const CompiledEmitter& emitter : _player.compiled()->emitters) capacity += emitter.capacity;
+    return capacity;
+}
+
+void Instance::noteSize(const osg::CullStack& view) {
+    const osg::BoundingSphere& sphere = _bounds.sphere();
+    const float size = sphere.valid() && _bounds.materials().areBounded ? view.clampedPixelSize(sphere)
+                                                                        : std::numeric_limits<float>::max();
+    if (size > _size.load(std::memory_order_relaxed)) _size.store(size, std::memory_order_relaxed);
 }
 
 bool Instance::staysFinished(const osg::FrameStamp& stamp) {
@@ -101,16 +130,16 @@ bool Instance::staysIdle(const osg::FrameStamp& stamp) {
     // The steps of a long move are left to the catching up of a playing instance.
     constexpr double mostSteps = 48.0;
     const double gained = (stamp.getSimulationTime() - _hostFrame.simulationTime) * _clock.speed();
-    const CompiledEffect& compiled = *_timeline.compiled();
-    if (!(gained >= 0.0 && gained <= mostSteps * compiled.step) || !(row.conditions == _timeline.conditions()) ||
-        (compiled.birthsFollowTravel && row.placement != _timeline.path().next())) {
+    const CompiledEffect& compiled = *_player.compiled();
+    if (!(gained >= 0.0 && gained <= mostSteps * compiled.step) || !(row.conditions == _player.givenConditions()) ||
+        (compiled.birthsFollowTravel && row.placement != _player.givenPlacement())) {
         leaveRest();
         return false;
     }
     noteFrame(stamp);
     const double due = tickClock();
     place();
-    _timeline.passIdleTime(std::max(due, _timeline.time()));
+    _player.passIdleTime(std::max(due, _player.time()));
     return true;
 }
 
@@ -129,12 +158,11 @@ void Instance::catchUp() {
     takeDueSteps();
     if (!_isClockBehind) return;
     _isClockBehind = false;
-    _timeline.idleUntil(std::max(tickClock(), _timeline.time()));
+    _player.passFinishedTime(std::max(tickClock(), _player.time()));
 }
 
 /// Makes an idle or finished instance play again.
 void Instance::leaveRest() {
-    if (state() == State::Idle) _timeline.endIdling();
     if (state() == State::Idle || state() == State::Finished) _state = State::Playing;
 }
 
@@ -142,19 +170,19 @@ void Instance::wake() {
     catchUp();
     leaveRest();
     if (state() != State::Asleep) return;
-    _timeline.planCatchUp(_wakeTime, nullptr);
-    _timeline.finishAdvance();
+    _player.planCatchUp(_wakeTime, nullptr);
+    _player.finishAdvance();
     _isFrameStale = true;
     leaveLight();
     _state = State::Playing;
 }
 
-bool Instance::followTimeline(bool forgetsStartTime) {
-    _clock.holdAt(_timeline.time(), forgetsStartTime);
+bool Instance::followPlayer(bool forgetsStartTime) {
+    _clock.holdAt(_player.time(), forgetsStartTime);
     _isFrameStale = true;
     leaveLight();
-    _isBeforeStart = _isBeforeStart && _timeline.time() == 0.0;
-    const bool hasChanged = _bounds.fit(_timeline);
+    _isBeforeStart = _isBeforeStart && _player.time() == 0.0;
+    const bool hasChanged = _bounds.fit(timeline());
     _haveBoundsChanged = _haveBoundsChanged || hasChanged;
     return hasChanged;
 }

@@ -2,14 +2,17 @@
 
 #include "cpu/CpuBackend.h"
 #include "gpu/GpuBackend.h"
+#include "sim/replay/Player.h"
 #include "world/Clock.h"
 #include "world/InstanceBounds.h"
 #include "world/JumpDetector.h"
 #include "world/World.h"
 
+#include <osg/CullStack>
+
 namespace osgParticleLesson {
 
-/// One running effect in a world: a timeline that is kept in step with the host's frames, and the frame that shows it.
+/// One running effect in a world: a player that is kept in step with the host's frames, and the frame that shows it.
 class Instance {
 public:
     /// What it does in an update.
@@ -45,20 +48,24 @@ public:
         std::shared_ptr<GpuReport> reportAwaitingSupport;
     };
 
-    Instance(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+    Instance(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend,
              const Materials& materials);
     Instance(const Instance&) = delete;
     Instance& operator=(const Instance&) = delete;
     ~Instance();
 
-    /// Plays another effect or back end up to the same time. `effort` is as in Timeline::seek().
-    void replace(std::shared_ptr<const CompiledEffect> compiled, std::unique_ptr<Backend> backend,
+    /// Plays another effect or back end up to the same time. `effort` is as in Player::seek().
+    void replace(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend,
                  const Materials& materials, double effort);
 
     void attach(Attachments attachments);
 
     State state() const { return _state.load(std::memory_order_acquire); }
-    GpuBackend* gpu() const { return _gpu; } ///< Null on the CPU back end.
+
+    /// That of the shown timeline. Null on the CPU back end.
+    GpuBackend* gpu() const {
+        return _kind == Kind::Cpu ? nullptr : static_cast<GpuBackend*>(&_player.timeline().backend());
+    }
 
     // The update traversal.
 
@@ -85,8 +92,21 @@ public:
     void schedule(const osg::FrameStamp& stamp);
 
     /// For the world, in any thread: plays the frames that some instances of one effect have noted, all together.
-    /// Returns the particles alive.
-    static std::size_t playFrames(Span<Instance* const> instances);
+    /// Returns the particles alive. With `leavesRebuilds`, an instance that needs one stays due, for playRebuilds().
+    static std::size_t playFrames(Span<Instance* const> instances, bool leavesRebuilds = false);
+    static std::size_t playRebuilds(Span<Instance* const> instances);
+
+    bool isDue() const { return _isDue.load(std::memory_order_acquire); }
+    World::Group* group() const { return _group.get(); }
+
+    /// About how many particles a rebuild will have.
+    std::size_t expectedParticles() const;
+
+    /// The pixels across it in the view that last showed it largest, or 0 if none saw it in the last frame.
+    float sizeOnScreen() const { return _lastSize; }
+
+    /// Any number of cull threads may call it.
+    void noteSize(const osg::CullStack& view);
 
     // The host's calls.
 
@@ -95,21 +115,22 @@ public:
         if (_isDue.load(std::memory_order_acquire)) ofAll ? _world->run() : _world->runFor(*_group, _duePlace, *this);
     }
 
-    /// Brings the timeline's time up to the last update, for a query. A sleeper stays behind.
+    /// Brings the player's time up to the last update, for a query. A sleeper stays behind.
     void catchUp();
 
-    /// Brings the timeline up to date for a change that must not reach into the past, and has it play again.
+    /// Brings the player up to date for a change that must not reach into the past, and has it play again.
     void wake();
 
-    /// The timeline as it is, which may be behind the host's clock.
-    Timeline& timeline() { return _timeline; }
-    const Timeline& timeline() const { return _timeline; }
+    /// The player as it is, which may be behind the host's clock.
+    Player& player() { return _player; }
+    const Player& player() const { return _player; }
+    const Timeline& timeline() const { return _player.timeline(); }
     Clock& clock() { return _clock; }
     const Clock& clock() const { return _clock; }
 
-    /// Call after the host has moved the timeline's time. With `forgetsStartTime`, a start time is forgotten. Returns
+    /// Call after the host has moved the player's time. With `forgetsStartTime`, a start time is forgotten. Returns
     /// true if the bounds have changed.
-    bool followTimeline(bool forgetsStartTime);
+    bool followPlayer(bool forgetsStartTime);
 
     // Results. Only one thread at a time may call those that are not const.
 
@@ -140,6 +161,11 @@ public:
     bool wasSeen = true;
 
 private:
+    enum class Kind : std::uint8_t { Cpu, Gpu, SampledGpu };
+
+    /// The timeline's back end, or the GPU's sample, or null.
+    CpuBackend* cpuOf(Timeline& timeline) const;
+
     std::uint64_t id() const { return reinterpret_cast<std::uintptr_t>(this); }
     void noteBackend(const Materials& materials);
     void leaveLight();
@@ -153,6 +179,7 @@ private:
     static void takeSteps(Span<Instance* const> instances);
     static void publishFrames(Span<Instance* const> instances, bool endsUpdate);
     void endFrame();
+    static std::size_t endFrames(Span<Instance* const> instances);
 
     std::atomic<State> _state{State::Starting}; ///< One cull thread may wake it while another reads this.
     std::atomic<bool> _isDue{false};
@@ -161,6 +188,9 @@ private:
     bool _isClockBehind = false; ///< Whether it has noted frames since it finished, and not told the clock.
     bool _haveBoundsChanged = true;
     bool _isBeforeStart = false;
+    Kind _kind = Kind::Cpu;
+    std::atomic<float> _size{0.0F}; ///< On the screen, in the culls since the last update.
+    float _lastSize = 0.0F;
     std::uint32_t _particleCount = 0; ///< Those on the processor after the last update.
     HostFrame _hostFrame;
     std::shared_ptr<World> _world;
@@ -173,18 +203,16 @@ private:
     NodeLight* _nextLight = nullptr;    ///< Its place in that.
     NodeLight* _ownLight = nullptr;     ///< Its place in its frame's light.
 
-    CpuBackend* _cpu = nullptr; ///< The back end, or the GPU's sample, or null.
-    GpuBackend* _gpu = nullptr;
     std::unique_ptr<Attachments> _attachments; ///< Null if there are none.
     double _wakeTime = 0.0;                    ///< The effect's time at the last update, while it is asleep.
-    std::uint64_t _stepsBefore = 0;            ///< Timeline::stepsTaken() at the start of the frame.
+    std::uint64_t _stepsBefore = 0;            ///< Player::stepsTaken() at the start of the frame.
     Clock _clock;
     JumpDetector _jumps;
-    std::unique_ptr<Timeline> _ownedTimeline; ///< It lies apart, so that what traversals read is dense.
-    Timeline& _timeline = *_ownedTimeline;
+    std::unique_ptr<Player> _ownedPlayer; ///< It lies apart, so that what traversals read is dense.
+    Player& _player = *_ownedPlayer;
 };
 
-/// Whether the row's conditions or placement differ from the timeline's in a way that affects the particles.
-bool surroundingsDiffer(const Timeline& timeline, const Instance::Row& row);
+/// Whether the row's conditions or placement differ from the player's in a way that affects the particles.
+bool surroundingsDiffer(const Player& player, const Instance::Row& row);
 
 } // namespace osgParticleLesson

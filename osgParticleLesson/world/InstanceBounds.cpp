@@ -21,8 +21,9 @@ Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg:
     const osg::Vec3d core = (box._max - box._min) / 2.0 - osg::Vec3d(1.0, 1.0, 1.0) * reach.radius;
     extent.sphere.set(box.center(), static_cast<float>(core.length() + reach.radius + 1e-7 * box.center().length()));
     if (timeline.compiled()->emitters[emitter].hasPieces)
-        extent.margin = static_cast<float>(reach.radius + reach.offset.center().length() + reach.offset.radius() +
-                                           std::sqrt(3.0) * reach.travel * timeline.backend().fastestOf(emitter));
+        extent.margin = static_cast<float>(
+            reach.radius + reach.offset.center().length() + reach.offset.radius() +
+            std::sqrt(3.0) * (reach.travel * timeline.backend().fastestOf(emitter) + timeline.extraTravel(emitter)));
     return extent;
 }
 
@@ -87,7 +88,8 @@ bool InstanceBounds::fit(const Timeline& timeline, Frame* frame) {
                 box.expandBy(steady);
         }
         if (!box.valid()) continue;
-        if (timeline.stepsTaken() == 0 && applyHomeRadius(*timeline.compiled()->effect, box)) cornerRadius = 0.0;
+        if (timeline.present().stepsTaken == 0 && applyHomeRadius(*timeline.compiled()->effect, box))
+            cornerRadius = 0.0;
         if (follow(batch.box, box) || static_cast<float>(cornerRadius) < batch.cornerRadius) {
             batch.cornerRadius = static_cast<float>(cornerRadius);
             hasChanged = true;

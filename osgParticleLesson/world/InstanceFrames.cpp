@@ -24,20 +24,20 @@ struct FrameLists {
 
 /// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
-    return row.maySleep && !wasSeen && state() != State::Starting && _timeline.isEndless() && !_timeline.isBehind() &&
-           !_timeline.hasNewParameters() && !_timeline.isReplaying() && !_timeline.asksForHistory() &&
-           (_timeline.hasDefaultParameters() || _timeline.hasSettled()) && !surroundingsDiffer(_timeline, row);
+    return row.maySleep && !wasSeen && !row.mustSeek && state() != State::Starting && timeline().isEndless() &&
+           !_player.isBehind() && !_player.hasNewParameters() && !_player.isReplaying() && !_player.asksForHistory() &&
+           (timeline().hasDefaultParameters() || timeline().hasSettled()) && !surroundingsDiffer(_player, row);
 }
 
-/// Gives the timeline the row's placement, and decides whether the way there is a teleport.
+/// Gives the player the row's placement, and decides whether the way there is a teleport.
 void Instance::place() {
-    const double metres = (row.placement.getTrans() - _timeline.givenPlacement().getTrans()).length();
-    const bool isDeclared = _timeline.path().willTeleport() || _timeline.stepsTaken() == 0 ||
-                            !row.conditions.isPlaced || !_timeline.givenConditions().isPlaced;
-    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.isPaused ||
-        _clock.speed() == 0.0 || _isBeforeStart || (row.conditions.isPlaced && !_timeline.givenConditions().isPlaced))
-        _timeline.teleport();
-    _timeline.setPlacement(row.placement);
+    const double metres = (row.placement.getTrans() - _player.givenPlacement().getTrans()).length();
+    const bool wasPlaced = _player.givenConditions().isPlaced;
+    const bool isDeclared = _player.willTeleport() || !row.conditions.isPlaced || !wasPlaced;
+    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.isPaused() ||
+        _clock.speed() == 0.0 || _isBeforeStart || (row.conditions.isPlaced && !wasPlaced))
+        _player.teleport();
+    _player.setPlacement(row.placement);
 }
 
 /// Plans the frame's advance. Returns false if it sleeps instead.
@@ -45,27 +45,30 @@ bool Instance::planFrame() {
     const double due = tickClock();
     const bool sleeps = due >= 0.0 && maySleep();
     wasSeen = false;
+    _lastSize = _size.load(std::memory_order_relaxed);
+    _size.store(0.0F, std::memory_order_relaxed);
     if (sleeps) {
         _state.store(State::Asleep, std::memory_order_relaxed);
         _wakeTime = due;
         _light.reset();
         return false;
     }
-    if (_cpu && _world->frames()->isUnread()) _cpu->setShown(false);
+    if (CpuBackend* const cpu = cpuOf(_player.timeline()); cpu && _world->frames()->isUnread()) cpu->setShown(false);
     WorkBudget& budget = _world->workBudget();
     if (state() == State::Asleep) {
-        _timeline.planCatchUp(_wakeTime, &budget);
-        _timeline.finishAdvance();
+        _player.planCatchUp(_wakeTime, &budget);
+        _player.finishAdvance();
     }
 
     _isBeforeStart = due < 0.0;
     place();
-    _timeline.setConditions(row.conditions);
+    _player.setConditions(row.conditions);
     const double time =
-        _clock.limit(_timeline.time(), std::max(due, 0.0), _timeline.compiled()->step, _hostFrame.referenceTime);
-    _stepsBefore = _timeline.stepsTaken();
-    if (std::exchange(row.mustSeek, false)) _timeline.planSeekFromCurrentInputs(time, &budget);
-    else _timeline.planCatchUp(time, &budget);
+        _clock.limit(_player.time(), std::max(due, 0.0), _player.compiled()->step, _hostFrame.referenceTime);
+    _stepsBefore = _player.stepsTaken();
+    if (std::exchange(row.mustSeek, false)) _player.planSeekFromCurrentInputs(time, &budget);
+    else _player.planCatchUp(time, &budget);
+    if (_player.takeDroppedFuture()) _clock.dropFuture();
     return true;
 }
 
@@ -79,12 +82,14 @@ void Instance::takeSteps(Span<Instance* const> instances) {
         lists.stepped.clear();
         std::size_t kept = 0;
         for (Instance* const instance : lists.stepping) {
-            const std::optional<Step> step = instance->_timeline.nextStep();
+            Replayer& replayer = instance->_player.replayer();
+            const std::optional<Step> step = replayer.nextStep();
             if (!step) continue;
             if (rounds == 1 && !start) start = internal::realTime();
             lists.stepping[kept++] = instance;
-            if (instance->_gpu) instance->_gpu->takeStep(instance->_timeline, *step);
-            else lists.stepped.push_back({instance->_cpu, &instance->_timeline, *step});
+            Timeline& timeline = replayer.stepped();
+            if (instance->_kind != Kind::Cpu) timeline.backend().takeStep(timeline, *step);
+            else lists.stepped.push_back({instance->cpuOf(timeline), &timeline, *step});
         }
         lists.stepping.resize(kept);
         if (!lists.stepped.empty()) Lockstep::takeSteps(lists.stepped);
@@ -94,8 +99,8 @@ void Instance::takeSteps(Span<Instance* const> instances) {
     // Only a frame of several steps can fall behind, so the clock is read from the second on.
     const double secondsEach = (internal::realTime() - *start) / static_cast<double>(instances.size());
     for (Instance* const instance : instances)
-        if (const std::uint64_t steps = instance->_timeline.stepsTaken() - instance->_stepsBefore; steps > 1)
-            instance->_clock.noteWork(secondsEach, steps - 1, instance->_timeline.compiled()->step);
+        if (const std::uint64_t steps = instance->_player.stepsTaken() - instance->_stepsBefore; steps > 1)
+            instance->_clock.noteWork(secondsEach, steps - 1, instance->_player.compiled()->step);
 }
 
 /// Replaces each instance's frame with one that shows its timeline's time.
@@ -114,18 +119,20 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
         frame.hasScenery = instance->row.hasScenery;
         frame.instance = instance->id();
         frame.budget = instance->row.budget;
-        frame.rankSeed = hashMix(instance->_timeline.seed() + instance->_timeline.settings().placeHash);
+        Timeline& timeline = instance->_player.timeline();
+        frame.rankSeed = hashMix(timeline.seed() + timeline.settings().placeHash);
         const Attachments* const attachments = instance->_attachments.get();
         if (attachments || frame.eyes || frame.reportAwaitingSupport) {
             frame.eyes = attachments ? attachments->eyes : nullptr;
             frame.reportAwaitingSupport = attachments ? attachments->reportAwaitingSupport : nullptr;
         }
-        instance->_timeline.describe(frame);
-        if (instance->_gpu) {
-            instance->_gpu->fill(instance->_timeline, frame);
+        timeline.describe(frame);
+        if (GpuBackend* const gpu = instance->gpu()) {
+            gpu->fill(timeline, frame);
+            GpuBackend::addRebuild(instance->_player.replayer().rebuilt(), frame);
         } else {
             frame.onGpu.reset();
-            lists.filled.push_back({instance->_cpu, &instance->_timeline, &frame});
+            lists.filled.push_back({instance->cpuOf(timeline), &timeline, &frame});
         }
 
         // One that a switch hides, or that has stepped since the update, has only its own light.
@@ -139,19 +146,21 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
     if (!lists.filled.empty()) Lockstep::fill(lists.filled);
     if (!lists.lit.empty()) NodeLight::read(lists.lit, instances[0]->_bounds.materials().silhouettes);
     for (Instance* const instance : instances) {
-        if (instance->_gpu && endsUpdate) instance->_gpu->endUpdate(instance->_timeline);
+        Timeline& timeline = instance->_player.timeline();
+        if (instance->gpu() && endsUpdate) instance->gpu()->endUpdate(timeline);
         instance->_haveBoundsChanged =
-            instance->_bounds.fit(instance->_timeline, instance->_frame.get()) || instance->_haveBoundsChanged;
-        if (instance->_cpu && instance->_world) instance->_cpu->setShown(true);
+            instance->_bounds.fit(timeline, instance->_frame.get()) || instance->_haveBoundsChanged;
+        if (CpuBackend* const cpu = instance->cpuOf(timeline); cpu && instance->_world) cpu->setShown(true);
         instance->_isFrameStale.store(false, std::memory_order_release);
     }
 }
 
 void Instance::endFrame() {
-    _particleCount = _gpu ? 0 : static_cast<std::uint32_t>(std::min<std::size_t>(_cpu->count(), ~0U));
+    const bool isOnCpu = _kind == Kind::Cpu;
+    _particleCount = isOnCpu ? static_cast<std::uint32_t>(std::min<std::size_t>(timeline().backend().count(), ~0U)) : 0;
     State state = State::Playing;
-    if (_particleCount == 0 && !_gpu && !_isBeforeStart)
-        state = _timeline.isFinished() ? State::Finished : _timeline.isIdle() ? State::Idle : State::Playing;
+    if (_particleCount == 0 && isOnCpu && !_isBeforeStart)
+        state = _player.isFinished() ? State::Finished : _player.isIdle() ? State::Idle : State::Playing;
     _state.store(state, std::memory_order_relaxed);
 
     // A resting instance needs no frame. The one that asks the driver is drawn all the same.
@@ -160,28 +169,52 @@ void Instance::endFrame() {
     _world->frames()->retire(std::move(_frame));
 }
 
-std::size_t Instance::playFrames(Span<Instance* const> instances) {
-    std::vector<Instance*>& awake = FrameLists::ofThisThread().awake;
-    awake.clear();
-    for (Instance* const instance : instances)
-        if (instance->planFrame()) awake.push_back(instance);
-    takeSteps(awake);
-    publishFrames(awake, true);
-    for (Instance* const instance : awake) instance->endFrame();
+/// Publishes the frames of instances that have taken their steps, and returns their particles.
+std::size_t Instance::endFrames(Span<Instance* const> instances) {
+    publishFrames(instances, true);
     std::size_t particles = 0;
     for (Instance* const instance : instances) {
-        particles += instance->_gpu ? instance->_gpu->count() : instance->_particleCount;
+        instance->endFrame();
+        particles += instance->gpu() ? instance->gpu()->count() : instance->_particleCount;
         instance->_isDue.store(false, std::memory_order_release);
     }
     return particles;
 }
 
+std::size_t Instance::playFrames(Span<Instance* const> instances, bool leavesRebuilds) {
+    std::vector<Instance*>& awake = FrameLists::ofThisThread().awake;
+    awake.clear();
+    std::size_t particles = 0;
+    for (Instance* const instance : instances) {
+        if (instance->planFrame()) {
+            awake.push_back(instance);
+            continue;
+        }
+        particles += instance->timeline().backend().count();
+        instance->_isDue.store(false, std::memory_order_release);
+    }
+    takeSteps(awake);
+    if (!leavesRebuilds) return particles + playRebuilds(awake);
+    const auto behind = std::remove_if(awake.begin(), awake.end(),
+                                       [](Instance* instance) { return instance->_player.replayer().needsRebuild(); });
+    if (behind != awake.end()) instances[0]->_world->noteRebuild();
+    awake.erase(behind, awake.end());
+    return particles + endFrames(awake);
+}
+
+std::size_t Instance::playRebuilds(Span<Instance* const> instances) {
+    for (Instance* const instance : instances)
+        if (Replayer& replayer = instance->_player.replayer(); replayer.needsRebuild()) replayer.planRebuild();
+    takeSteps(instances);
+    return endFrames(instances);
+}
+
 const Frame& Instance::refreshFrame() {
     Instance* const self = this;
     if (state() == State::Asleep) {
-        _timeline.setPlacement(row.placement);
-        _timeline.planCatchUp(_wakeTime, &_world->workBudget());
-        _timeline.finishAdvance();
+        _player.setPlacement(row.placement);
+        _player.planCatchUp(_wakeTime, &_world->workBudget());
+        _player.finishAdvance();
         publishFrames({&self, 1}, true);
         _state = State::Playing;
     } else if (!_frame || isFrameStale()) {

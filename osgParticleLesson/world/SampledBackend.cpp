@@ -28,6 +28,14 @@ SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& comp
     _sample.decideFor(_decisions, std::move(kept));
 }
 
+std::unique_ptr<Backend> SampledBackend::makeEmpty() {
+    auto empty =
+        std::make_unique<SampledBackend>(compiled(), makeReport(), Settings().valuesFor(*compiled()), _hasAllEmitters);
+    empty->_sample.keepEvery(empty->_spacing = _spacing);
+    empty->_sample.sharePoolsOf(_sample);
+    return empty;
+}
+
 void SampledBackend::restart() {
     GpuBackend::restart();
     _sample.restart();

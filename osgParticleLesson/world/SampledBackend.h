@@ -16,6 +16,7 @@ public:
 
     CpuBackend& sample() { return _sample; }
 
+    std::unique_ptr<Backend> makeEmpty() override;
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, Frame& frame) override;

@@ -7,8 +7,8 @@
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
 #include "model/Notation.h"
-#include "sim/Timeline.h"
-#include "sim/TimelineOwner.h"
+#include "sim/replay/Player.h"
+#include "sim/replay/PlayerOwner.h"
 #include "world/Components.h"
 
 #include <osg/AnimationPath>
@@ -18,38 +18,37 @@ namespace osgParticleLesson {
 namespace {
 
 /// The one instance of a Simulation that is in no scene. Its back end has pools of its own.
-class LoneInstance final : public TimelineOwner {
+class LoneInstance final : public PlayerOwner {
 public:
     explicit LoneInstance(const std::shared_ptr<const CompiledEffect>& compiled)
-        : _timeline(compiled, std::make_unique<CpuBackend>(*compiled)) {}
+        : _player(compiled, std::make_unique<CpuBackend>(*compiled)) {}
 
-    Timeline& timeline() override { return _timeline; }
+    Player& player() override { return _player; }
 
 private:
-    Timeline _timeline;
+    Player _player;
 };
 
-/// A timeline, for the length of one call by a host. Any steps that its node has deferred are taken first, and the
+/// A player, for the length of one call by a host. Any steps that its node has deferred are taken first, and the
 /// thread has the StandardFloatMode meanwhile.
-class CurrentTimeline {
+class CurrentPlayer {
 public:
-    explicit CurrentTimeline(TimelineOwner& owner) : _timeline(owner.timeline()) { owner.takeDueSteps(); }
+    explicit CurrentPlayer(PlayerOwner& owner) : _player(owner.player()) { owner.takeDueSteps(); }
 
-    Timeline* operator->() const { return &_timeline; }
-    Timeline& operator*() const { return _timeline; }
+    Player* operator->() const { return &_player; }
 
 private:
     StandardFloatMode _mode;
-    Timeline& _timeline;
+    Player& _player;
 };
 
-void allowSpawns(Timeline& timeline) {
+void allowSpawns(Player& player) {
     const StandardFloatMode mode;
-    if (timeline.compiled()->variant.spawns) return;
-    const double time = timeline.time();
-    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(timeline.compiled(), {true});
-    timeline.replace(compiled, std::make_unique<CpuBackend>(*compiled));
-    timeline.resumeAt(time, 1.0, nullptr);
+    if (player.compiled()->variant.spawns) return;
+    const double time = player.time();
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(player.compiled(), {true});
+    player.replace(compiled, std::make_unique<CpuBackend>(*compiled));
+    player.resumeAt(time, 1.0, nullptr);
 }
 
 } // namespace
@@ -67,7 +66,7 @@ Simulation::Simulation(const Effect* effect) {
     _owner = std::make_unique<LoneInstance>(Compilation::of(effect)->compiled());
 }
 
-Simulation::Simulation(std::unique_ptr<TimelineOwner>& owner) : _owner(std::move(owner)) {}
+Simulation::Simulation(std::unique_ptr<PlayerOwner>& owner) : _owner(std::move(owner)) {}
 
 Simulation::~Simulation() = default;
 
@@ -76,62 +75,59 @@ void Simulation::setMaxThreads(unsigned int threads) { parallel::setMaxThreads(t
 unsigned int Simulation::getMaxThreads() { return static_cast<unsigned int>(parallel::threadCount()); }
 
 Diagnostics Simulation::getDiagnostics() const {
-    const CurrentTimeline timeline(*_owner);
-    Diagnostics diagnostics = timeline->compiled()->diagnostics;
-    for (Diagnostic& each : timeline->colliders().diagnose(*timeline->compiled()))
-        diagnostics.push_back(std::move(each));
-    timeline->backend().diagnose(*timeline, diagnostics);
+    const CurrentPlayer player(*_owner);
+    Diagnostics diagnostics = player->compiled()->diagnostics;
+    for (Diagnostic& each : player->colliders().diagnose(*player->compiled())) diagnostics.push_back(std::move(each));
+    player->timeline().backend().diagnose(player->timeline(), diagnostics);
     return diagnostics;
 }
 
-void Simulation::setMemoryLimit(std::size_t bytes) { CurrentTimeline(*_owner)->setMemoryLimit(bytes); }
+void Simulation::setMemoryLimit(std::size_t bytes) { CurrentPlayer(*_owner)->setMemoryLimit(bytes); }
 
-std::size_t Simulation::getMemoryLimit() const { return _owner->timeline().settings().memoryLimit; }
+std::size_t Simulation::getMemoryLimit() const { return _owner->player().settings().memoryLimit; }
 
 void Simulation::setCollider(const std::string& name, const osg::Node* geometry, const osg::Matrixd& localToWorld) {
-    CurrentTimeline(*_owner)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
+    CurrentPlayer(*_owner)->colliders().set(name, geometry ? TriangleTree::of(*geometry) : nullptr, localToWorld);
 }
 
-bool Simulation::hasCollider(const std::string& name) const { return _owner->timeline().colliders().has(name); }
+bool Simulation::hasCollider(const std::string& name) const { return _owner->player().colliders().has(name); }
 
-std::uint64_t Simulation::getHitCount() const { return CurrentTimeline(*_owner)->backend().totals().hits; }
+std::uint64_t Simulation::getHitCount() const { return CurrentPlayer(*_owner)->timeline().backend().totals().hits; }
 
-void Simulation::setKeepsHits(bool keeps) { CurrentTimeline(*_owner)->setKeepsHits(keeps); }
+void Simulation::setKeepsHits(bool keeps) { CurrentPlayer(*_owner)->setKeepsHits(keeps); }
 
-bool Simulation::getKeepsHits() const { return _owner->timeline().settings().keepsHits; }
+bool Simulation::getKeepsHits() const { return _owner->player().settings().keepsHits; }
 
-const std::vector<Hit>& Simulation::getHits() const { return CurrentTimeline(*_owner)->backend().hits(); }
+const std::vector<Hit>& Simulation::getHits() const { return CurrentPlayer(*_owner)->timeline().backend().hits(); }
 
-void Simulation::setSeed(std::uint32_t seed) { CurrentTimeline(*_owner)->setSeed(seed); }
+void Simulation::setSeed(std::uint32_t seed) { CurrentPlayer(*_owner)->setSeed(seed); }
 
-std::uint32_t Simulation::getSeed() const { return CurrentTimeline(*_owner)->seed(); }
+std::uint32_t Simulation::getSeed() const { return CurrentPlayer(*_owner)->seed(); }
 
 bool Simulation::setParameter(const std::string& name, double value) {
-    return CurrentTimeline(*_owner)->setParameter(name, value);
+    return CurrentPlayer(*_owner)->setParameter(name, value);
 }
 
 std::optional<double> Simulation::getParameter(const std::string& name) const {
-    return _owner->timeline().parameter(name);
+    return _owner->player().parameter(name);
 }
 
-bool Simulation::trigger(const std::string& action) { return CurrentTimeline(*_owner)->trigger(action); }
+bool Simulation::trigger(const std::string& action) { return CurrentPlayer(*_owner)->trigger(action); }
 
-void Simulation::setPlacement(const osg::Matrixd& localToWorld) {
-    CurrentTimeline(*_owner)->setPlacement(localToWorld);
-}
+void Simulation::setPlacement(const osg::Matrixd& localToWorld) { CurrentPlayer(*_owner)->setPlacement(localToWorld); }
 
-osg::Matrixd Simulation::getPlacement() const { return CurrentTimeline(*_owner)->givenPlacement(); }
+osg::Matrixd Simulation::getPlacement() const { return CurrentPlayer(*_owner)->givenPlacement(); }
 
-void Simulation::teleport() { CurrentTimeline(*_owner)->teleport(); }
+void Simulation::teleport() { CurrentPlayer(*_owner)->teleport(); }
 
 void Simulation::setWind(const osg::Vec3d& wind) {
-    const CurrentTimeline timeline(*_owner);
-    Conditions conditions = timeline->givenConditions();
+    const CurrentPlayer player(*_owner);
+    Conditions conditions = player->givenConditions();
     if (isUsableWind(wind)) conditions.wind = wind;
-    timeline->setConditions(conditions);
+    player->setConditions(conditions);
 }
 
-osg::Vec3d Simulation::getWind() const { return CurrentTimeline(*_owner)->givenConditions().wind; }
+osg::Vec3d Simulation::getWind() const { return CurrentPlayer(*_owner)->givenConditions().wind; }
 
 bool Simulation::setVectorParameter(const std::string& name, const osg::Vec3d& value) {
     return setComponents(*this, name, vectorComponents, value);
@@ -150,74 +146,77 @@ std::optional<osg::Vec4f> Simulation::getColorParameter(const std::string& name)
 }
 
 bool Simulation::spawn(const SpawnPoint& point) {
-    allowSpawns(_owner->timeline());
-    return CurrentTimeline(*_owner)->spawn(point);
+    allowSpawns(_owner->player());
+    return CurrentPlayer(*_owner)->spawn(point);
 }
 
 void Simulation::setSpawnsOnly(bool only) {
-    if (only) allowSpawns(_owner->timeline());
-    CurrentTimeline(*_owner)->setSpawnsOnly(only);
+    if (only) allowSpawns(_owner->player());
+    CurrentPlayer(*_owner)->setSpawnsOnly(only);
 }
 
-void Simulation::setHistoryLength(double seconds) { CurrentTimeline(*_owner)->setHistoryLength(seconds); }
+void Simulation::setHistoryLength(double seconds) { CurrentPlayer(*_owner)->setHistoryLength(seconds); }
 
 void Simulation::setPlacementFunction(PlacementFunction function) {
-    CurrentTimeline(*_owner)->setPlacementFunction(std::move(function));
+    CurrentPlayer(*_owner)->setPlacementFunction(std::move(function));
 }
 
-PlacementFunction Simulation::getPlacementFunction() const { return _owner->timeline().placementFunction(); }
+PlacementFunction Simulation::getPlacementFunction() const { return _owner->player().placementFunction(); }
 
 bool Simulation::setParameterAt(double time, const std::string& name, double value) {
-    return CurrentTimeline(*_owner)->setParameter(name, value, time);
+    return CurrentPlayer(*_owner)->setParameter(name, value, time);
 }
 
 bool Simulation::triggerAt(double time, const std::string& action) {
-    return CurrentTimeline(*_owner)->trigger(action, time);
+    return CurrentPlayer(*_owner)->trigger(action, time);
 }
 
 bool Simulation::spawnAt(double time, const SpawnPoint& point) {
-    allowSpawns(_owner->timeline());
-    return CurrentTimeline(*_owner)->spawn(point, time);
+    allowSpawns(_owner->player());
+    return CurrentPlayer(*_owner)->spawn(point, time);
 }
 
-void Simulation::stopAt(double time) { CurrentTimeline(*_owner)->setStopped(true, time); }
+void Simulation::setWindAt(double time, const osg::Vec3d& wind) { CurrentPlayer(*_owner)->setWindAt(time, wind); }
 
-void Simulation::resumeAt(double time) { CurrentTimeline(*_owner)->setStopped(false, time); }
+void Simulation::stopAt(double time) { CurrentPlayer(*_owner)->setStopped(true, time); }
 
-bool Simulation::getSpawnsOnly() const { return _owner->timeline().settings().spawnsOnly; }
+void Simulation::resumeAt(double time) { CurrentPlayer(*_owner)->setStopped(false, time); }
 
-double Simulation::getHistoryLength() const { return _owner->timeline().settings().historyLength; }
+bool Simulation::getSpawnsOnly() const { return _owner->player().settings().spawnsOnly; }
 
-void Simulation::stop() { CurrentTimeline(*_owner)->setStopped(true); }
+double Simulation::getHistoryLength() const { return _owner->player().settings().historyLength; }
 
-void Simulation::resume() { CurrentTimeline(*_owner)->setStopped(false); }
+void Simulation::stop() { CurrentPlayer(*_owner)->setStopped(true); }
 
-bool Simulation::isStopped() const { return CurrentTimeline(*_owner)->isStopped(); }
+void Simulation::resume() { CurrentPlayer(*_owner)->setStopped(false); }
 
-bool Simulation::isFinished() const { return CurrentTimeline(*_owner)->isFinished(); }
+bool Simulation::isStopped() const { return CurrentPlayer(*_owner)->isStopped(); }
 
-void Simulation::advanceTo(double time) { CurrentTimeline(*_owner)->advanceTo(time); }
+bool Simulation::isFinished() const { return CurrentPlayer(*_owner)->isFinished(); }
 
-void Simulation::seek(double time) { CurrentTimeline(*_owner)->seek(time); }
+void Simulation::advanceTo(double time) { CurrentPlayer(*_owner)->advanceTo(time); }
 
-bool Simulation::isExact() const { return CurrentTimeline(*_owner)->isExact(); }
+void Simulation::seek(double time) { CurrentPlayer(*_owner)->seek(time); }
 
-double Simulation::getTime() const { return CurrentTimeline(*_owner)->time(); }
+bool Simulation::isExact() const { return CurrentPlayer(*_owner)->isExact(); }
 
-std::size_t Simulation::getCount() const { return CurrentTimeline(*_owner)->backend().count(); }
+double Simulation::getTime() const { return CurrentPlayer(*_owner)->time(); }
+
+std::size_t Simulation::getCount() const { return CurrentPlayer(*_owner)->timeline().backend().count(); }
 
 std::vector<EmitterStatus> Simulation::getEmitterStatuses() const {
-    const CurrentTimeline timeline(*_owner);
+    const CurrentPlayer player(*_owner);
     std::vector<EmitterStatus> statuses;
-    for (std::size_t emitter = 0; emitter < timeline->compiled()->emitters.size(); ++emitter)
-        statuses.push_back({timeline->backend().countOf(emitter), timeline->hasLatelyOverflowed(emitter)});
+    for (std::size_t emitter = 0; emitter < player->compiled()->emitters.size(); ++emitter)
+        statuses.push_back(
+            {player->timeline().backend().countOf(emitter), player->timeline().hasLatelyOverflowed(emitter)});
     return statuses;
 }
 
-std::uint64_t Simulation::getBornCount() const { return CurrentTimeline(*_owner)->born(); }
+std::uint64_t Simulation::getBornCount() const { return CurrentPlayer(*_owner)->timeline().born(); }
 
-std::uint64_t Simulation::getHash() const { return hashParticles(*CurrentTimeline(*_owner)); }
+std::uint64_t Simulation::getHash() const { return hashParticles(CurrentPlayer(*_owner)->timeline()); }
 
-std::vector<Particle> Simulation::getParticles() const { return copyParticles(*CurrentTimeline(*_owner)); }
+std::vector<Particle> Simulation::getParticles() const { return copyParticles(CurrentPlayer(*_owner)->timeline()); }
 
 } // namespace osgParticleLesson

@@ -121,6 +121,49 @@ void World::planTasks() {
     _dueGroups.clear();
 }
 
+/// Spends the frame's budget on the instances that are behind, the largest on the screen first. Smaller ones of the
+/// same effect fill up each task. Returns their particles.
+std::size_t World::runRebuilds() {
+    _behind.clear();
+    for (const std::vector<Instance*>* const list : {&_small, &_large})
+        std::copy_if(list->begin(), list->end(), std::back_inserter(_behind), std::mem_fn(&Instance::isDue));
+    std::stable_sort(_behind.begin(), _behind.end(), [](const Instance* one, const Instance* other) {
+        return one->sizeOnScreen() > other->sizeOnScreen();
+    });
+
+    struct Task {
+        std::vector<Instance*> instances;
+        std::size_t particles = 0;
+    };
+    constexpr std::size_t mostInRebuild = 16;
+    std::vector<Task> tasks;
+    std::map<const Group*, std::size_t> openTasks;
+    for (Instance* const instance : _behind) {
+        const std::size_t particles = instance->expectedParticles();
+        const auto [open, isNew] = openTasks.try_emplace(instance->group(), tasks.size());
+        if (isNew || tasks[open->second].instances.size() == mostInRebuild ||
+            tasks[open->second].particles + particles > particlesInLockstep) {
+            open->second = tasks.size();
+            tasks.emplace_back();
+        }
+        tasks[open->second].instances.push_back(instance);
+        tasks[open->second].particles += particles;
+    }
+
+    // Threads take the tasks in order, but a large instance spreads its own particles.
+    std::atomic<std::size_t> particles{0};
+    for (std::size_t first = 0, end = 0; first < tasks.size(); first = end) {
+        while (end < tasks.size() && tasks[end].particles < fewestToSpread) ++end;
+        std::atomic<std::size_t> next{first};
+        parallel::forRanges(std::min(end - first, parallel::threadCount()), 1, [&](std::size_t, std::size_t) {
+            for (std::size_t task = next++; task < end; task = next++)
+                particles += Instance::playRebuilds(tasks[task].instances);
+        });
+        if (end < tasks.size()) particles += Instance::playRebuilds(tasks[end++].instances);
+    }
+    return particles;
+}
+
 void World::runLocked() {
     if (_dueGroups.empty()) return;
     const StandardFloatMode mode;
@@ -128,13 +171,15 @@ void World::runLocked() {
     planTasks();
     std::atomic<std::size_t> particles{0};
     const std::size_t threadsWorthWaking = std::max<std::size_t>(2 * _smallWork / fewestToSpread, 1);
-    parallel::forRanges(_taskEnds.size(), std::max<std::size_t>(_taskEnds.size() / threadsWorthWaking, 1),
-                        [&](std::size_t begin, std::size_t end) {
-                            for (std::size_t task = begin; task < end; ++task)
-                                particles += Instance::playFrames(Span<Instance* const>(_small).slice(
-                                    task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]));
-                        });
-    for (Instance* const& instance : _large) particles += Instance::playFrames({&instance, 1});
+    parallel::forRanges(
+        _taskEnds.size(), std::max<std::size_t>(_taskEnds.size() / threadsWorthWaking, 1),
+        [&](std::size_t begin, std::size_t end) {
+            for (std::size_t task = begin; task < end; ++task)
+                particles += Instance::playFrames(
+                    Span<Instance* const>(_small).slice(task == 0 ? 0 : _taskEnds[task - 1], _taskEnds[task]), true);
+        });
+    for (Instance* const& instance : _large) particles += Instance::playFrames({&instance, 1}, true);
+    if (_hasRebuilds.exchange(false)) particles += runRebuilds();
     _statistics.add(statistics::Measure::Particles, static_cast<double>(particles));
 }
 

@@ -62,11 +62,18 @@ public:
 
     const std::shared_ptr<FrameStore>& frames() const { return _frames; }
     LightList& light() { return _light; }
+    /// An instance has been left due, for its rebuild. Any thread may call it.
+    void noteRebuild() { _hasRebuilds.store(true, std::memory_order_relaxed); }
+
     WorkBudget& workBudget() { return _workBudget; }
+
+    /// What its instances' checkpoints hold between them; see Checkpoints.
+    std::atomic<std::size_t>& checkpointBytes() { return _checkpointBytes; }
 
 private:
     void runLocked();
     void planTasks();
+    std::size_t runRebuilds();
 
     std::tuple<const osg::FrameStamp*, unsigned int, double> _frame{};
     std::mutex _mutex;
@@ -75,6 +82,8 @@ private:
     osg::observer_ptr<const osg::NodeVisitor> _visitor; ///< The one that began the frame.
     statistics::Sink _statistics;
     WorkBudget _workBudget;
+    std::atomic<std::size_t> _checkpointBytes{0};
+    std::atomic<bool> _hasRebuilds{false};
     LightList _light;
 
     std::mutex _groupsMutex;
@@ -85,6 +94,7 @@ private:
     std::vector<Instance*> _large;
     std::vector<std::size_t> _taskEnds; ///< Where each task ends among the small instances.
     std::size_t _smallWork = 0;
+    std::vector<Instance*> _behind;
 };
 
 } // namespace osgParticleLesson

@@ -1,6 +1,7 @@
 #include "world/BackendChoice.h"
 #include "cpu/CpuBackend.h"
 #include "kernel/Compilation.h"
+#include "sim/replay/Player.h"
 #include "support/Effects.h"
 
 namespace tests {
@@ -10,20 +11,20 @@ namespace {
 struct Automatic {
     explicit Automatic(const std::string& emitter)
         : compiled(Compilation::of(parseEmitter(emitter, "parameter flow 1 range 0 9"))->compiled()),
-          timeline(compiled, std::make_unique<CpuBackend>(*compiled)) {
+          player(compiled, std::make_unique<CpuBackend>(*compiled)) {
         choice.request(ParticleNode::Backend::Auto);
-        choice.choose(compiled, timeline);
+        choice.choose(compiled, player.timeline());
     }
 
     bool isOnGpuAfter(const GpuReport::DriverSupport& support) {
         if (choice.reportAwaitingSupport()) choice.reportAwaitingSupport()->give(support);
         choice.readDriverSupport();
-        choice.choose(compiled, timeline);
+        choice.choose(compiled, player.timeline());
         return choice.isOnGpu();
     }
 
     std::shared_ptr<const CompiledEffect> compiled;
-    Timeline timeline;
+    Player player;
     BackendChoice choice;
 };
 
@@ -54,7 +55,7 @@ TEST(BackendChoices, AutoTakesAnOldCardOnlyWithoutSorting) {
 TEST(BackendChoices, AutoLeavesAnOldCardWhenAParameterOutgrowsTheCapacity) {
     Automatic unsorted(unsortedEmitter);
     ASSERT_TRUE(unsorted.isOnGpuAfter(oldCard));
-    unsorted.timeline.setParameter("flow", 3.0);
+    unsorted.player.setParameter("flow", 3.0);
     EXPECT_FALSE(unsorted.isOnGpuAfter(oldCard));
 }
 

@@ -1,5 +1,5 @@
-#include "sim/Timeline.h"
-#include "sim/TimelineOwner.h"
+#include "sim/replay/Player.h"
+#include "sim/replay/PlayerOwner.h"
 #include "support/Effects.h"
 
 namespace tests {
@@ -65,7 +65,7 @@ TEST(SnowAndFountain, SeekingAnHourTakesTheStepsOfOneLife) {
         const auto stepsTo = [effect = loadEffect(dataPath(name))](double time) {
             Simulation simulation(effect);
             simulation.seek(time);
-            return TimelineOwner::of(simulation).timeline().stepsTaken();
+            return PlayerOwner::of(simulation).player().stepsTaken();
         };
         EXPECT_LE(stepsTo(3600.0), stepsTo(life) + 3) << name;
     }

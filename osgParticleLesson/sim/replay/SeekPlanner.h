@@ -18,6 +18,10 @@ struct SeekPlan {
     bool isExact = true;
 };
 
+/// An effect that must be replayed from its start keeps its record for no more steps than this, unless the host has
+/// asked for a history.
+inline constexpr std::int64_t longestWholeReplay = 36000;
+
 /// The cost of one particle's step, as a multiple of that in a plain fountain.
 double findStepWeight(const CompiledEffect& compiled);
 

@@ -1,0 +1,312 @@
+#include "sim/replay/InputRecorder.h"
+
+#include "base/Text.h"
+#include "sim/replay/Repeats.h"
+
+#include <cstring>
+
+namespace osgParticleLesson {
+namespace {
+
+/// A host's placement is on the recorded path if it is within this many metres of it, at a time that is within
+/// `leastSlack` seconds, or a frame and a half.
+constexpr double pathTolerance = 0.5;
+constexpr double leastSlack = 0.1;
+
+/// Whether two placements are the same but for rounding, as to floats, and for `more` metres.
+bool areNear(const osg::Matrixd& one, const osg::Matrixd& other, double more = 0.0) {
+    constexpr double mostTurn = 0.2;
+    constexpr double floatRounding = 1.5e-7;
+    for (int row = 0; row < 3; ++row) {
+        const osg::Vec3d axis(one(row, 0), one(row, 1), one(row, 2));
+        if ((axis - osg::Vec3d(other(row, 0), other(row, 1), other(row, 2))).length2() >
+            mostTurn * mostTurn * axis.length2())
+            return false;
+    }
+    return (one.getTrans() - other.getTrans()).length() <=
+           pathTolerance + more + floatRounding * one.getTrans().length();
+}
+
+/// Gives the command its index in another effect. Returns false if that has no such name.
+bool translate(Command& command, const CompiledEffect& from, const CompiledEffect& to) {
+    if (command.kind == Command::Kind::Action) {
+        command.index = static_cast<std::uint32_t>(
+            std::find(to.actions.begin(), to.actions.end(), from.actions[command.index]) - to.actions.begin());
+        return command.index < to.actions.size();
+    }
+    if (command.kind != Command::Kind::Parameter) return true;
+    const int index = indexOfName(to.parameters, from.parameters[command.index].name);
+    if (index < 0) return false;
+    command.index = static_cast<std::uint32_t>(index);
+    command.value.x() = std::clamp(command.value.x(), to.parameters[index].minimum, to.parameters[index].maximum);
+    return true;
+}
+
+void sortByTime(std::vector<Command>& commands) {
+    const auto isEarlier = [](const Command& one, const Command& other) { return one.time < other.time; };
+    if (!std::is_sorted(commands.begin(), commands.end(), isEarlier))
+        std::stable_sort(commands.begin(), commands.end(), isEarlier);
+}
+
+} // namespace
+
+InputRecorder::InputRecorder(Record& record, Present& present)
+    : _record(record), _present(present), _controls{present.settings.valuesFor(record.compiled())} {
+    _record.firstControls() = _controls;
+}
+
+void InputRecorder::give(Command command, std::optional<double> time) {
+    command.time = std::clamp(time.value_or(_present.time), 0.0, latestTime);
+    command.isSupplied = time.has_value();
+    if (time) {
+        _record.hasSupplied = true;
+        _hasSuppliedWind = _hasSuppliedWind || command.kind == Command::Kind::Wind;
+        _hasLateWaiting = _hasLateWaiting || _record.stepOf(command) <= stepAt(_record.compiled(), _present.time);
+        return _supplied.push_back(std::move(command));
+    }
+    if (!_hasStarted && !command.isEvent()) {
+        command.time = -never;
+        command.applyTo(_record.firstControls());
+        return command.applyTo(_controls);
+    }
+    command.applyTo(_controls);
+    if (command.isEvent()) return _waiting.push_back(std::move(command));
+
+    // Settings come first, so that finding the one which this replaces does not take longer for many events.
+    const auto place = std::find_if(_waiting.begin(), _waiting.end(),
+                                    [&](const Command& each) { return each.isEvent() || each.setsSameAs(command); });
+    if (place != _waiting.end() && !place->isEvent()) *place = std::move(command);
+    else _waiting.insert(place, std::move(command));
+}
+
+void InputRecorder::setConditions(const Conditions& conditions) {
+    if (conditions == _conditions) return;
+    if (conditions.wind != _conditions.wind) give({Command::Kind::Wind, false, 0, conditions.wind});
+    if (conditions.quality != _conditions.quality)
+        give({Command::Kind::Quality, false, 0, {conditions.quality, 0.0, 0.0}});
+    if (conditions.isPlaced != _conditions.isPlaced)
+        give({Command::Kind::Placed, false, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}});
+    _conditions = conditions;
+    _present.globe = conditions.globe;
+}
+
+void InputRecorder::setPlacement(const osg::Matrixd& localToWorld) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): quicker than ==, and a false change does no harm
+    if (std::memcmp(localToWorld.ptr(), _placement.ptr(), 16 * sizeof(double)) == 0 || !isUsablePlacement(localToWorld))
+        return;
+    _placement = localToWorld;
+    _isPlacementNew = _hasStarted;
+    if (_hasStarted) return;
+    _present.node.set(localToWorld);
+    _record.path.start(localToWorld);
+}
+
+/// Call it during a replay.
+osg::Matrixd InputRecorder::recordedPlacementAt(double time) const {
+    const CompiledEffect& compiled = _record.compiled();
+    time = std::clamp(time, 0.0, _end->time);
+    const std::int64_t step = stepAt(compiled, time);
+    const bool isLast = step == stepAt(compiled, _end->time);
+    const double share =
+        (time - timeOf(compiled, step)) / (isLast ? _end->time - timeOf(compiled, step) : compiled.step);
+    if (!(share > 1e-6) || (!isLast && _record.path.nextMoveAfter(step) > step + 1)) return _record.path.endOf(step);
+    const std::optional<osg::Matrixd> jump = _record.path.jumpBefore(step + 1);
+    const osg::Matrixd start = jump ? *jump : _record.path.endOf(step);
+    return between(start, isLast ? _end->placement : _record.path.endOf(step + 1), std::min(share, 1.0));
+}
+
+bool InputRecorder::isOnRecordedPath(double time, double slack) const {
+    const osg::Matrixd recorded = recordedPlacementAt(time);
+    if (areNear(recorded, _placement)) return true;
+
+    // The record joins frames by straight lines, so the tolerance grows with the path's curvature.
+    const double reach = std::min({leastSlack, time, _end->time - time});
+    const osg::Vec3d before = recordedPlacementAt(time - reach).getTrans();
+    const double bend = (recorded.getTrans() - (before + recordedPlacementAt(time + reach).getTrans()) / 2.0).length();
+    constexpr int pieces = 12;
+    osg::Matrixd start = recordedPlacementAt(time - slack);
+    for (int piece = 1; piece <= pieces; ++piece) {
+        const osg::Matrixd end = recordedPlacementAt(time + slack * (2.0 * piece / pieces - 1.0));
+        const osg::Vec3d way = end.getTrans() - start.getTrans();
+        const double share = (_placement.getTrans() - start.getTrans()) * way / std::max(way.length2(), 1e-12);
+        if (areNear(between(start, end, std::clamp(share, 0.0, 1.0)), _placement, bend)) return true;
+        start = end;
+    }
+    return false;
+}
+
+/// Drops the commands that repeat the record, and then the record's future if anything that is left differs from it.
+void InputRecorder::compareWithRecord(double time, Move move) {
+    const CompiledEffect& compiled = _record.compiled();
+    const double from = _present.time;
+    const bool isOrdinary = move == Move::Steady && time >= from;
+
+    // After a jump, a host may give the commands of any time that it has passed.
+    if (!_waiting.empty()) dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
+    _end->hasHostMoved = time >= from && (_end->hasHostMoved || _isPlacementNew);
+    const bool readsPath = move != Move::Rest && !_record.suppliedPath && time <= _end->time;
+    bool isElsewhere =
+        readsPath && !isOnRecordedPath(time, std::max(leastSlack, isOrdinary ? 1.5 * (time - from) : 0.0));
+    if (isElsewhere && stepAt(compiled, time) < _record.path.knownFrom()) {
+        _record.path.leadThrough(time / compiled.step + static_cast<double>(compiled.prewarmSteps), _placement);
+        _record.noteChange(-1);
+        isElsewhere = false;
+    }
+    const double cut = isOrdinary ? from : time;
+    const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from;
+    if (cut < _end->time && (leavesPath || !_waiting.empty())) {
+        _end->placement = recordedPlacementAt(cut);
+        _end->time = cut;
+        _isPathBehind = _record.path.nextMoveAfter(stepAt(compiled, cut)) == stepAt(compiled, cut) + 1;
+        _record.forgetAfter(cut);
+        _hasDroppedFuture = true;
+    }
+    if (readsPath && time <= _end->time) _end->isHostElsewhere = isElsewhere;
+}
+
+/// Ends a replay at the record's end, from where the host's inputs count again.
+void InputRecorder::leaveRecord(double time, Move move, std::size_t expectedSteps) {
+    const std::unique_ptr<End> end = std::move(_end);
+    _teleports = end->isHostElsewhere;
+    _isPlacementNew = end->placement != _placement;
+    recordPath(end->time, end->placement, time, move, expectedSteps);
+
+    // The host's conditions are given again if they differ from the record's last ones.
+    const Controls recorded = _record.controlsAt(time);
+    if (!_hasSuppliedWind && std::none_of(_waiting.begin(), _waiting.end(),
+                                          [](const Command& each) { return each.kind == Command::Kind::Wind; }))
+        _conditions.wind = recorded.wind;
+    _conditions.quality = recorded.quality;
+    _conditions.isPlaced = recorded.isPlaced;
+}
+
+void InputRecorder::recordCommands(double from, double time, Move move) {
+    for (Command& each : _waiting) {
+        each.time = each.isEvent() && move == Move::Leap ? time : from;
+        each.span = static_cast<float>(time - each.time);
+        each.pass = _pass;
+    }
+    if (!_waiting.empty()) _record.add(_waiting);
+    if (_supplied.empty()) return;
+    sortByTime(_supplied);
+    if (_pass > 0) dropSuppliedRepeats(_supplied, _record, _pass);
+    for (Command& each : _supplied) each.pass = _pass;
+    _record.add(_supplied);
+}
+
+/// Between two placements the emitters move in a straight line, and each step on the way gets its stretch of it.
+void InputRecorder::recordPath(double from, const osg::Matrixd& start, double time, Move move,
+                               std::size_t expectedSteps) {
+    _present.isMoving = false;
+    if (_record.suppliedPath || !(_isPlacementNew || _isPathBehind)) return;
+    const CompiledEffect& compiled = _record.compiled();
+    const std::int64_t first = stepAt(compiled, from) + 1;
+    if (_teleports) {
+        _record.path.addJump(_record.lastMove = first, _placement);
+        _isPathBehind = false;
+        return;
+    }
+    const std::int64_t last = _isPlacementNew ? stepAt(compiled, time) : std::min(stepAt(compiled, time), first);
+    const auto endOf = [&](std::int64_t step) {
+        const double share = shareOfAdvance(compiled, step, from, time);
+        _isPathBehind = _isPlacementNew && share < 1.0;
+        return _isPathBehind ? between(start, _placement, share) : _placement;
+    };
+    _isPathBehind = true;
+    constexpr std::int64_t mostStepsOneByOne = 64;
+    const bool isLong = last - first > mostStepsOneByOne;
+    for (std::int64_t step = first; step <= (isLong ? first : last); ++step)
+        _record.path.addMove(_record.lastMove = step, endOf(step), compiled.variant.spawns, expectedSteps);
+    if (isLong) {
+        const osg::Matrixd lineStart = endOf(first);
+        _record.path.addLine(first + 1, (_record.lastMove = last) - first, lineStart, endOf(last));
+    }
+    if (_isPlacementNew && move != Move::Steady && last >= first) {
+        _record.guessed.add(first);
+        _record.guessed.add(last);
+    }
+    _present.isMoving = _isPathBehind;
+}
+
+void InputRecorder::showRecordedPlacement() {
+    if (!_end && !_record.suppliedPath) return _present.onRecord.reset();
+    const osg::Matrixd placement =
+        _record.suppliedPath ? _record.suppliedPath(_present.time) : recordedPlacementAt(_present.time);
+    if (!_present.onRecord) _present.onRecord = std::make_unique<Pose>(_present.node);
+    if (placement != _present.onRecord->toWorld && isUsablePlacement(placement)) _present.onRecord->set(placement);
+    const std::int64_t step = stepAt(_record.compiled(), _present.time);
+    _present.isMoving = _record.nextMoveAfter(step) == step + 1;
+}
+
+void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
+    double from = _present.time;
+    _hasStarted = true;
+    if (time < from) {
+        ++_pass;
+        if (!_end) _end = std::make_unique<End>(End{from, _present.node.toWorld});
+    }
+    const bool readsControls = _end || !_supplied.empty() ||
+                               (_record.hasSupplied && _record.hasCommandsAfter(stepAt(_record.compiled(), from)));
+    const bool isPlacementNew = _isPlacementNew;
+    if (_end) {
+        compareWithRecord(time, move);
+        if (move != Move::Steady || time < from) from = time;
+    } else {
+        // A host that is a frame late repeats the record's last events after its end.
+        if (_pass > 0 && !_waiting.empty() && _waiting.back().isEvent())
+            dropRepeatedEvents(_waiting, _record, from, _pass);
+        recordPath(from, _present.node.toWorld, time, move, expectedSteps);
+    }
+    if (_end && time >= _end->time) leaveRecord(time, move, expectedSteps);
+    if (!_waiting.empty() || !_supplied.empty()) recordCommands(from, time, move);
+    if (readsControls) _controls = _record.controlsAt(time);
+    if (isPlacementNew) _present.node.set(_placement);
+    _hasLateWaiting = _teleports = _isPlacementNew = false;
+    _present.time = time;
+    if (_end || _record.suppliedPath || _present.onRecord) showRecordedPlacement();
+}
+
+void InputRecorder::restart(double time, const CompiledEffect* next) {
+    const CompiledEffect& compiled = _record.compiled();
+    const double before = _present.time;
+    const bool wasReplaying = isReplaying();
+    Controls controls{_present.settings.valuesFor(next ? *next : compiled), _conditions.wind, _conditions.quality,
+                      _controls.stopTime, _conditions.isPlaced};
+    if (time < controls.stopTime) controls.stopTime = never;
+
+    std::vector<Command> kept;
+    std::vector<Command> waiting;
+    std::vector<Command> all = _record.clear({}, _placement);
+    for (std::vector<Command>* const list : {&all, &_supplied, &_waiting}) {
+        for (Command& each : *list) {
+            if (next && !translate(each, compiled, *next)) continue;
+            const bool isToCome =
+                list == &_waiting || (!wasReplaying && _record.stepOf(each) > stepAt(compiled, before));
+            if (each.isSupplied && each.kind == Command::Kind::Stop) controls.stopTime = never;
+            if (each.isSupplied) kept.push_back(std::move(each));
+            else if (each.isEvent() && isToCome) waiting.push_back(std::move(each));
+            else if (next && each.kind == Command::Kind::Action && each.time >= before - 1.0 && each.time < before)
+                kept.push_back(std::move(each));
+        }
+    }
+    if (next) _record.setCompiled(*next);
+    _record.firstControls() = controls;
+    sortByTime(kept);
+    _record.add(kept);
+    _supplied.clear();
+    _waiting = std::move(waiting);
+    _controls = _record.controlsAt(time);
+    _end.reset();
+    _hasLateWaiting = _teleports = _isPlacementNew = _isPathBehind = _present.isMoving = false;
+    _present.time = time;
+    _present.node.set(_placement);
+    _present.onRecord.reset();
+    _present.colliders.takeChange();
+}
+
+void InputRecorder::unstart(double stopTime) {
+    _hasStarted = false;
+    _record.firstControls().stopTime = _controls.stopTime = stopTime;
+}
+
+} // namespace osgParticleLesson
