@@ -29,6 +29,9 @@ void compareWholeYards();
 // Sceneries.cpp
 void measureScenery();
 
+// Replays.cpp
+void measureReplays();
+
 // Costs.cpp
 void compareCrowdOfFountains();
 void compareAt100k();

@@ -29,6 +29,9 @@ public:
     /// From now on, frames fall between the steps, so that each also shows the births since the last step.
     void leaveStepsBehind() { _delay = 0.5; }
 
+    /// Moves the clock by that many frames, either way.
+    void moveClock(int frames) { _frame += frames; }
+
     /// A frame in which the processor does all its work, and GL drops each draw call before the first vertex.
     FrameTime frameWithoutPixels();
 

@@ -42,13 +42,16 @@ TEST_P(Globes, GiveEachSpawnTheUpOfItsOwnPlace) {
         Hosted view(nodeOf("space " + space +
                            "; Burst { count 1 }; Lifetime { seconds 9 }; Acceleration { acceleration 0 0 -8 }"),
                     GetParam());
-        const std::array grounds{groundAt(45), groundAt(46), groundAt(-30)};
+        const std::array grounds{groundAt(-30), groundAt(45), groundAt(46)};
         view.node->setSpawnsOnly(true);
         view.viewer().frame(0.0);
         for (const osg::Matrixd& ground : grounds) view.node->spawn({ground.getTrans(), zenithOf(ground)});
         for (int frame = 1; frame <= 10; ++frame) view.viewer().frame(frame / 10.0);
-        const std::vector<Particle> particles = view.particles();
+        std::vector<Particle> particles = view.particles();
         ASSERT_EQ(particles.size(), grounds.size());
+        std::sort(particles.begin(), particles.end(), [](const Particle& one, const Particle& other) {
+            return one.position.z() < other.position.z();
+        });
         for (std::size_t index = 0; index < grounds.size(); ++index)
             EXPECT_TRUE(isNear(particles[index].velocity, zenithOf(grounds[index]) * -8.0 * particles[index].age, 0.01))
                 << space << " " << index;

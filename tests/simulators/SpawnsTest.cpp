@@ -70,7 +70,9 @@ TEST_P(Spawning, OnAGlobeEachFallsItsOwnWayOntoItsOwnPlane) {
         host.node->spawn({place.getTrans(), osg::Matrixd::transform3x3(osg::Z_AXIS, place)});
         host.viewer().frame(latitude == -0.8 ? 0.0 : 1.1);
         host.viewer().frame(latitude == -0.8 ? 1.0 : 2.0);
-        EXPECT_TRUE(isNear(host.particles().back().position, place.getTrans(), 0.005));
+        const std::vector<Particle> particles = host.particles();
+        const auto isYounger = [](const Particle& one, const Particle& other) { return one.age < other.age; };
+        EXPECT_TRUE(isNear(std::min_element(particles.begin(), particles.end(), isYounger)->position, place.getTrans(), 0.005));
     }
 }
 

@@ -44,16 +44,17 @@ void PathRecord::addMove(std::int64_t step, const osg::Matrixd& end, bool hasFin
     if (follows && step - all.last.first < longestRun) {
         for (; all.last.end() < step; ++all.last.count) all.writer.write(all.writer.placement(), all.bits);
     } else {
-        // Many nodes move only once, so room is reserved only when the moves go on.
-        if (follows && all.runs.capacity() < expected / longestRun) {
-            all.bits.reserve((all.bits.end() - all.last.position) * expected / longestRun * 5 / 4);
-            all.runs.reserve(expected / longestRun + 4);
-        }
         addRun({step, 0, 0, grid, Run::Kind::Moves});
         all.writer.start(grid);
     }
+    const std::uint64_t position = all.bits.end();
     all.writer.write(end, all.bits);
-    ++all.last.count;
+
+    // Many nodes move only once, so room is reserved only when the moves go on.
+    constexpr std::int64_t lastingMoves = 12;
+    if (++all.last.count != lastingMoves || all.runs.capacity() >= expected / longestRun) return;
+    all.bits.reserve(((all.bits.end() - position) * 5 / 4 + (position - all.last.position) / longestRun) * expected);
+    all.runs.reserve(expected / longestRun + 4);
 }
 
 void PathRecord::addLine(std::int64_t first, std::int64_t count, const osg::Matrixd& start, const osg::Matrixd& end) {

@@ -151,11 +151,10 @@ void Replayer::plan(const Request& request) {
         if (std::exchange(_mustReadAgain, false)) shown.readAgain(_record);
         return start(shown, true, nullptr);
     }
-    _present.colliders.arrive(true);
     if (request.isInRecord) past().isBrief = true;
     if (const Playhead* const nearest = _past ? _past->checkpoints.find(_target) : nullptr;
         nearest && _target - nearest->step() <= leastSpacing)
-        start(chooseStart(), false, nullptr);
+        startRebuild(nullptr);
 }
 
 SeekPlan Replayer::planReplay(std::int64_t goal) const {
@@ -266,9 +265,19 @@ Playhead& Replayer::chooseStart() {
 void Replayer::planRebuild() {
     _allowedSeconds = allowedSeconds();
     const bool mustKeepUp = _isUnderWay && _gain >= 0 && _gain <= fewSteps;
-    if (_request.budget && !mustKeepUp && _request.budget->hasSpent(_allowedSeconds)) return void(_isUnderWay = false);
-    start(chooseStart(), false, _request.budget);
-    _isUnderWay = true;
+    const bool mustWait = _request.budget && !mustKeepUp && _request.budget->hasSpent(_allowedSeconds);
+    if (mustWait) _present.colliders.arrive(true);
+    else startRebuild(_request.budget);
+    _isUnderWay = !mustWait;
+}
+
+/// If the shown playhead only has to go on from the last frame, its steps are live, and meet the colliders on their way.
+void Replayer::startRebuild(WorkBudget* budget) {
+    const std::int64_t last = _shown->isValid && _gain > 0 && !_request.isInRecord ? _target - _gain : noStep;
+    Playhead& playhead = chooseStart();
+    const bool isLive = &playhead == _shown.get() && playhead.step() == last;
+    if (!isLive) _present.colliders.arrive(true);
+    start(playhead, isLive, budget);
 }
 
 void Replayer::start(Playhead& playhead, bool isLive, WorkBudget* budget) {
@@ -299,7 +308,8 @@ std::optional<Step> Replayer::nextStep() {
         }
         ++_present.stepsTaken;
         std::optional<double> share;
-        if (_isLive) share = shareOfAdvance(_record.compiled(), playhead.step() + 1, _request.from, _present.time);
+        if (_isLive && playhead.step() >= _target - _gain)
+            share = shareOfAdvance(_record.compiled(), playhead.step() + 1, _request.from, _present.time);
         const Step step = playhead.enterNextStep(_record, share, _request.keepsHits && &playhead == _shown.get());
         if (share && !_record.compiled().colliders.empty()) _present.colliders.passStep(*share);
         return step;

@@ -103,6 +103,7 @@ private:
     std::int64_t findGoal() const;
     double allowedSeconds() const;
     Playhead& chooseStart();
+    void startRebuild(WorkBudget* budget);
     void start(Playhead& playhead, bool isLive, WorkBudget* budget);
     void offerCheckpoint(const Playhead& playhead);
     void endSteps();
