@@ -37,20 +37,21 @@ ReplayBar::ReplayBar(double length) : _length(length) {
 }
 
 double ReplayBar::advance(double seconds) {
-    if (!_isPaused && !_isDragged) _time = std::fmod(_time + seconds, _length);
+    if (!_isPaused && !_isDragged) _time = std::fmod(_time + _direction * std::fmod(seconds, _length) + _length, _length);
     _played->setMatrix(osg::Matrixd::scale(std::max(_time / _length, 1e-4), 1.0, 1.0));
     return _time;
 }
 
 void ReplayBar::setRemark(const std::string& remark) {
     _label->setText(std::to_string(static_cast<int>(_time)) + " s    " + remark +
-                    "    Drag this bar or press the arrows to replay. P pauses, and S shows the statistics.");
+                    "    Drag this bar or press the arrows. B plays backwards, P pauses and S shows statistics.");
 }
 
 bool ReplayBar::handle(const osgGA::GUIEventAdapter& event, osgGA::GUIActionAdapter& /*actions*/) {
     using Event = osgGA::GUIEventAdapter;
     if (event.getEventType() == Event::KEYDOWN) {
         if (event.getKey() == 'p') _isPaused = !_isPaused;
+        if (event.getKey() == 'b') _direction = -_direction;
         if (event.getKey() == Event::KEY_Left) _time = std::max(_time - 0.5, 0.0);
         if (event.getKey() == Event::KEY_Right) _time = std::min(_time + 0.5, _length);
         return false;

@@ -15,7 +15,7 @@ public:
     /// Returns the camera that draws the bar, which the caller adds to the scene.
     osg::Camera* overlay() const { return _overlay; }
 
-    /// Advances the clock by `seconds` unless it is paused or being dragged, and returns the time to show.
+    /// Moves the clock on by `seconds` unless it is paused or being dragged, and returns the time to show.
     double advance(double seconds);
 
     void setRemark(const std::string& remark);
@@ -26,6 +26,7 @@ public:
 private:
     double _length;
     double _time = 0.0;
+    double _direction = 1.0; ///< -1 while it plays backwards.
     bool _isPaused = false;
     bool _isDragged = false;
     osg::ref_ptr<osg::Camera> _overlay = new osg::Camera;

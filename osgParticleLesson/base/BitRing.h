@@ -17,7 +17,7 @@ public:
         if (width == 0) return;
         const std::uint64_t word = _end / 64;
         if (word + 2 - _firstWord > _capacity)
-            reserve(64 * (_capacity < 1024 ? 2 * _capacity + 16 : _capacity / 4 * 5));
+            reserve(64 * (_capacity < 1024 ? 2 * _capacity + 16 : _capacity / 8 * 9));
         const unsigned int used = _end % 64;
         at(word) = used == 0 ? value : (at(word) & maskOf(used)) | value << used;
         if (used + width > 64) at(word + 1) = value >> (64 - used);

@@ -28,7 +28,7 @@ bool SlowShadows::suits(const SceneLight::Moment& moment, const Casters::Viewpoi
     const bool isInTurn =
         turnOf(moment) == turnOf(_moment) &&
         (moment.frameNumber == lastUse.frameNumber ||
-         (moment.simulationTime > lastUse.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
+         (moment.simulationTime != lastUse.simulationTime && moment.frameNumber - _moment.frameNumber < mostFrames));
     const osg::Vec3d move = osg::Matrixd::transform3x3(viewpoint.eye - _viewpoint.eye, viewpoint.worldToView);
     const double cosineOfYaw = aheadOf(viewpoint) * aheadOf(_viewpoint);
     return moment.world == _moment.world && isInTurn && cosineOfYaw > 0.95 && axes == _axes &&

@@ -169,12 +169,15 @@ void Instance::leaveRest() {
 void Instance::wake() {
     catchUp();
     leaveRest();
-    if (state() != State::Asleep) return;
-    _player.planCatchUp(_wakeTime, nullptr);
-    _player.finishAdvance();
-    _isFrameStale = true;
-    leaveLight();
-    _state = State::Playing;
+    if (state() == State::Asleep) {
+        _player.planCatchUp(_wakeTime, nullptr);
+        _player.finishAdvance();
+        _isFrameStale = true;
+        leaveLight();
+        _state = State::Playing;
+    }
+    const osg::FrameStamp* const stamp = _world ? _world->stampOfTraversal() : nullptr;
+    _player.setPastUpdate(stamp && hasSeen(*stamp));
 }
 
 bool Instance::followPlayer(bool forgetsStartTime) {

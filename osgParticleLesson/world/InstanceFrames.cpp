@@ -160,7 +160,7 @@ void Instance::endFrame() {
     _particleCount = isOnCpu ? static_cast<std::uint32_t>(std::min<std::size_t>(timeline().backend().count(), ~0U)) : 0;
     State state = State::Playing;
     if (_particleCount == 0 && isOnCpu && !_isBeforeStart)
-        state = _player.isFinished() ? State::Finished : _player.isIdle() ? State::Idle : State::Playing;
+        state = _player.isDone() ? State::Finished : _player.isIdle() ? State::Idle : State::Playing;
     _state.store(state, std::memory_order_relaxed);
 
     // A resting instance needs no frame. The one that asks the driver is drawn all the same.

@@ -83,7 +83,7 @@ void World::run() {
 
 void World::runFor(Group& group, std::size_t place, Instance& instance) {
     const std::lock_guard lock(_mutex);
-    if (!_visitor.valid() || _visitor->getNodePath().empty()) return runLocked();
+    if (!stampOfTraversal()) return runLocked();
     if (place >= group.due.size() || group.due[place].instance != &instance) return;
     const StandardFloatMode mode;
     const statistics::Timer timer(_statistics);

@@ -48,6 +48,11 @@ public:
     /// `statistics` gets the frame's work.
     void beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& statistics);
 
+    /// The stamp of the update traversal that is under way, or null.
+    const osg::FrameStamp* stampOfTraversal() const {
+        return _visitor.valid() && !_visitor->getNodePath().empty() ? _visitor->getFrameStamp() : nullptr;
+    }
+
     /// Notes that an instance has steps due, and returns its place in its group's list.
     std::size_t addDue(const std::shared_ptr<Group>& group, const Group::Due& due);
 

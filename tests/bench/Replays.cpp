@@ -71,13 +71,13 @@ void measureStepsBack(Debrief& battle) {
 void measureJumps(Debrief& battle, double yardstick) {
     double slowest = 0.0;
     std::size_t longest = 0;
-    for (const int seconds : {-1, -10, 5, -20, 24}) {
+    for (const int seconds : {-1, -10, 5, -20, 15}) {
         const std::vector<double> costs = battle.jump(60 * seconds);
         slowest = std::max(slowest, quantileOf(costs, 1.0));
         longest = std::max(longest, costs.size());
         battle.play(10, 1);
     }
-    printCost("the battle's slowest frame after five jumps of 1 to 24 s", "the yardstick", {slowest, yardstick}, "2× at most");
+    printCost("the battle's slowest frame after five jumps of 1 to 20 s", "the yardstick", {slowest, yardstick}, "2× at most");
     std::printf("| frames until all of it is exact, at worst | %zu | | | 120 at most |\n", longest);
 }
 

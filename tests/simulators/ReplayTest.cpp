@@ -100,12 +100,12 @@ TEST(History, OfAWholeExerciseCanBeScrubbedToTheBit) {
     }
 }
 
-TEST(History, ByDefaultCoversOneSecondAndOwnsUpToTheRest) {
+TEST(History, ByDefaultCoversOneMinuteAndOwnsUpToTheRest) {
     for (const std::string more : {"", "Refill { count 20 }"}) {
         std::mt19937 random(7);
         Simulation simulation(missile(more));
-        const std::map<double, std::uint64_t> hashes = playAtRandom(simulation, random, 18.5);
-        const auto [time, hash] = *hashes.upper_bound(hashes.rbegin()->first - 1.0);
+        const std::map<double, std::uint64_t> hashes = playAtRandom(simulation, random, 88.5);
+        const auto [time, hash] = *hashes.upper_bound(hashes.rbegin()->first - 60.0);
         simulation.advanceTo(time);
         EXPECT_EQ(simulation.getHash(), hash) << more;
         EXPECT_TRUE(simulation.isExact());
@@ -113,7 +113,7 @@ TEST(History, ByDefaultCoversOneSecondAndOwnsUpToTheRest) {
         EXPECT_FALSE(simulation.isExact());
     }
     Simulation resting(missile());
-    resting.advanceTo(20.0);
+    resting.advanceTo(90.0);
     resting.advanceTo(5.0);
     EXPECT_TRUE(resting.isExact());
 }

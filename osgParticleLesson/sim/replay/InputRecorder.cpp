@@ -4,6 +4,7 @@
 #include "sim/replay/Repeats.h"
 
 #include <cstring>
+#include <functional>
 
 namespace osgParticleLesson {
 namespace {
@@ -58,6 +59,11 @@ InputRecorder::InputRecorder(Record& record, Present& present)
 void InputRecorder::give(Command command, std::optional<double> time) {
     command.time = std::clamp(time.value_or(_present.time), 0.0, latestTime);
     command.isSupplied = time.has_value();
+
+    // Beyond this many units from the node, the usual rounding of its axes would move a spawn by a millimetre.
+    constexpr double distant = 250.0;
+    if (command.spawn && command.spawn->position.length2() > distant * distant && !std::exchange(_needsFineAxes, true))
+        _isPlacementNew = _isPlacementNew || _record.lastMove >= 0;
     if (time) {
         _record.hasSupplied = true;
         _hasSuppliedWind = _hasSuppliedWind || command.kind == Command::Kind::Wind;
@@ -70,6 +76,7 @@ void InputRecorder::give(Command command, std::optional<double> time) {
         return command.applyTo(_controls);
     }
     command.applyTo(_controls);
+    command.followsUpdate = isPastUpdate;
     if (command.isEvent()) return _waiting.push_back(std::move(command));
 
     // Settings come first, so that finding the one which this replaces does not take longer for many events.
@@ -81,11 +88,11 @@ void InputRecorder::give(Command command, std::optional<double> time) {
 
 void InputRecorder::setConditions(const Conditions& conditions) {
     if (conditions == _conditions) return;
-    if (conditions.wind != _conditions.wind) give({Command::Kind::Wind, false, 0, conditions.wind});
+    if (conditions.wind != _conditions.wind) give({Command::Kind::Wind, 0, conditions.wind});
     if (conditions.quality != _conditions.quality)
-        give({Command::Kind::Quality, false, 0, {conditions.quality, 0.0, 0.0}});
+        give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}});
     if (conditions.isPlaced != _conditions.isPlaced)
-        give({Command::Kind::Placed, false, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}});
+        give({Command::Kind::Placed, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}});
     _conditions = conditions;
     _present.globe = conditions.globe;
 }
@@ -135,6 +142,37 @@ bool InputRecorder::isOnRecordedPath(double time, double slack) const {
     return false;
 }
 
+void InputRecorder::dropFuture(double time) {
+    if (!_end || time >= _end->time) return;
+    const std::int64_t step = stepAt(_record.compiled(), time);
+    _end->placement = recordedPlacementAt(time);
+    _end->time = time;
+    _isPathBehind = _record.path.nextMoveAfter(step) == step + 1;
+    _record.forgetAfter(time);
+    _hasDroppedFuture = true;
+}
+
+/// Records new commands at the time from which the clock is going back, and empties the list.
+void InputRecorder::leaveBehind(std::vector<Command>& commands) {
+    if (commands.empty()) return;
+    dropFuture(_present.time);
+    for (Command& each : commands) {
+        each.span = static_cast<float>(_record.compiled().step);
+        each.pass = _pass - 1;
+    }
+    _record.add(commands);
+}
+
+void InputRecorder::turnBack() {
+    const auto others = std::stable_partition(_waiting.begin(), _waiting.end(), std::mem_fn(&Command::followsUpdate));
+    std::vector<Command> ofLastFrame(std::move_iterator(_waiting.begin()), std::move_iterator(others));
+    _waiting.erase(_waiting.begin(), others);
+    if (_end && !ofLastFrame.empty()) dropRepeats(ofLastFrame, _record, _present.time, _present.time, _pass);
+    ++_pass;
+    leaveBehind(ofLastFrame);
+    if (!_end) _end = std::make_unique<End>(End{_present.time, _present.node.toWorld});
+}
+
 /// Drops the commands that repeat the record, and then the record's future if anything that is left differs from it.
 void InputRecorder::compareWithRecord(double time, Move move) {
     const CompiledEffect& compiled = _record.compiled();
@@ -142,7 +180,13 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     const bool isOrdinary = move == Move::Steady && time >= from;
 
     // After a jump, a host may give the commands of any time that it has passed.
-    if (!_waiting.empty()) dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
+    const std::optional<double> repeated =
+        _waiting.empty() ? std::nullopt : dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
+    if (repeated) _repeatsLate = isOrdinary && *repeated < from - 0.5 * (time - from);
+
+    // Only a jump that looks like the reset of an exercise takes new commands back with it.
+    constexpr double longestCorrection = 1.0;
+    if (time < from && (asksForHistory() || from - time <= longestCorrection)) leaveBehind(_waiting);
     _end->hasHostMoved = time >= from && (_end->hasHostMoved || _isPlacementNew);
     const bool readsPath = move != Move::Rest && !_record.suppliedPath && time <= _end->time;
     bool isElsewhere =
@@ -154,13 +198,7 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     }
     const double cut = isOrdinary ? from : time;
     const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from;
-    if (cut < _end->time && (leavesPath || !_waiting.empty())) {
-        _end->placement = recordedPlacementAt(cut);
-        _end->time = cut;
-        _isPathBehind = _record.path.nextMoveAfter(stepAt(compiled, cut)) == stepAt(compiled, cut) + 1;
-        _record.forgetAfter(cut);
-        _hasDroppedFuture = true;
-    }
+    if (leavesPath || !_waiting.empty()) dropFuture(cut);
     if (readsPath && time <= _end->time) _end->isHostElsewhere = isElsewhere;
 }
 
@@ -202,6 +240,7 @@ void InputRecorder::recordPath(double from, const osg::Matrixd& start, double ti
     const CompiledEffect& compiled = _record.compiled();
     const std::int64_t first = stepAt(compiled, from) + 1;
     if (_teleports) {
+        if (_restsFrom != noStep) _record.unread.add({std::min(_restsFrom, first), first});
         _record.path.addJump(_record.lastMove = first, _placement);
         _isPathBehind = false;
         return;
@@ -216,15 +255,12 @@ void InputRecorder::recordPath(double from, const osg::Matrixd& start, double ti
     constexpr std::int64_t mostStepsOneByOne = 64;
     const bool isLong = last - first > mostStepsOneByOne;
     for (std::int64_t step = first; step <= (isLong ? first : last); ++step)
-        _record.path.addMove(_record.lastMove = step, endOf(step), compiled.variant.spawns, expectedSteps);
+        _record.path.addMove(_record.lastMove = step, endOf(step), _needsFineAxes, expectedSteps);
     if (isLong) {
         const osg::Matrixd lineStart = endOf(first);
         _record.path.addLine(first + 1, (_record.lastMove = last) - first, lineStart, endOf(last));
     }
-    if (_isPlacementNew && move != Move::Steady && last >= first) {
-        _record.guessed.add(first);
-        _record.guessed.add(last);
-    }
+    if (_isPlacementNew && move != Move::Steady && last >= first) _record.guessed.add({first, last});
     _present.isMoving = _isPathBehind;
 }
 
@@ -241,10 +277,7 @@ void InputRecorder::showRecordedPlacement() {
 void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
     double from = _present.time;
     _hasStarted = true;
-    if (time < from) {
-        ++_pass;
-        if (!_end) _end = std::make_unique<End>(End{from, _present.node.toWorld});
-    }
+    if (time < from) turnBack();
     const bool readsControls = _end || !_supplied.empty() ||
                                (_record.hasSupplied && _record.hasCommandsAfter(stepAt(_record.compiled(), from)));
     const bool isPlacementNew = _isPlacementNew;
@@ -253,7 +286,7 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
         if (move != Move::Steady || time < from) from = time;
     } else {
         // A host that is a frame late repeats the record's last events after its end.
-        if (_pass > 0 && !_waiting.empty() && _waiting.back().isEvent())
+        if (std::exchange(_repeatsLate, false) && !_waiting.empty())
             dropRepeatedEvents(_waiting, _record, from, _pass);
         recordPath(from, _present.node.toWorld, time, move, expectedSteps);
     }
@@ -261,7 +294,8 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
     if (!_waiting.empty() || !_supplied.empty()) recordCommands(from, time, move);
     if (readsControls) _controls = _record.controlsAt(time);
     if (isPlacementNew) _present.node.set(_placement);
-    _hasLateWaiting = _teleports = _isPlacementNew = false;
+    _restsFrom = move == Move::Rest ? std::min(_restsFrom, stepAt(_record.compiled(), from) + 1) : noStep;
+    isPastUpdate = _hasLateWaiting = _teleports = _isPlacementNew = false;
     _present.time = time;
     if (_end || _record.suppliedPath || _present.onRecord) showRecordedPlacement();
 }

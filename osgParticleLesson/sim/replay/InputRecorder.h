@@ -45,6 +45,9 @@ public:
     void teleport() { _teleports = true; }
     bool willTeleport() const { return _teleports; }
 
+    /// Whether the host has asked for a history, or supplied one.
+    bool asksForHistory() const { return _present.settings.historyLength > 0.0 || _record.hasSupplied; }
+
     /// Whether it has advanced since the effect's start.
     bool hasStarted() const { return _hasStarted; }
 
@@ -66,6 +69,10 @@ public:
     /// Call after restart(). What is given until the next advance is then how the effect starts.
     void unstart(double stopTime);
 
+    /// Set it before a command that comes from the same update traversal as the last advance. Such a command stays at
+    /// that time, wherever the clock goes next.
+    bool isPastUpdate = false;
+
 private:
     /// The latest moment that has been recorded, while the present is before it.
     struct End {
@@ -77,6 +84,9 @@ private:
 
     osg::Matrixd recordedPlacementAt(double time) const;
     bool isOnRecordedPath(double time, double slack) const;
+    void dropFuture(double time);
+    void leaveBehind(std::vector<Command>& commands);
+    void turnBack();
     void compareWithRecord(double time, Move move);
     void leaveRecord(double time, Move move, std::size_t expectedSteps);
     void recordCommands(double from, double time, Move move);
@@ -92,6 +102,9 @@ private:
     bool _hasDroppedFuture = false;
     bool _hasSuppliedWind = false;
     bool _hasLateWaiting = false;
+    bool _repeatsLate = false; ///< Whether the last repeated event came in a later frame than it was recorded in.
+    bool _needsFineAxes = false;
+    std::int64_t _restsFrom = noStep; ///< The first step of the latest moves, if they have all been rests.
     std::uint32_t _pass = 0; ///< How often the clock has gone back.
     std::unique_ptr<End> _end;
     std::vector<Command> _waiting;

@@ -27,7 +27,7 @@ void Player::replace(const std::shared_ptr<const CompiledEffect>& compiled, std:
 
 void Player::resumeAt(double time, double effort, WorkBudget* budget) {
     // The host may still be setting the effect up, so one that has not started takes no step.
-    if (time <= 0.0 && !isReplaying()) {
+    if (time <= 0.0 && !_recorder.hasStarted()) {
         restart(0.0, false);
         _recorder.unstart(_recorder.controls().stopTime);
         return;
@@ -79,7 +79,7 @@ bool Player::setParameter(const std::string& name, double value, std::optional<d
     if (index < 0 || std::isnan(value) || std::isnan(time.value_or(0.0))) return false;
     const double held = std::clamp(value, declared[index].minimum, declared[index].maximum);
     if (time || held != parameters()[index])
-        _recorder.give({Command::Kind::Parameter, false, static_cast<std::uint32_t>(index), {held, 0.0, 0.0}}, time);
+        _recorder.give({Command::Kind::Parameter, static_cast<std::uint32_t>(index), {held, 0.0, 0.0}}, time);
     if (!time) keepParameter(name, value);
     return true;
 }
@@ -93,7 +93,7 @@ bool Player::trigger(const std::string& action, std::optional<double> time) {
     const std::vector<std::string>& actions = compiled()->actions;
     const auto found = std::find(actions.begin(), actions.end(), action);
     if (found == actions.end() || std::isnan(time.value_or(0.0))) return false;
-    _recorder.give({Command::Kind::Action, false, static_cast<std::uint32_t>(found - actions.begin())}, time);
+    _recorder.give({Command::Kind::Action, static_cast<std::uint32_t>(found - actions.begin())}, time);
     return true;
 }
 
@@ -102,18 +102,18 @@ bool Player::spawn(const SpawnPoint& point, std::optional<double> time) {
     if (!isUsable(point.position) || !isUsable(point.normal) || !isUsable(point.velocity) || !isUsable(point.color) ||
         std::isnan(time.value_or(0.0)))
         return false;
-    _recorder.give({Command::Kind::Spawn, false, 0, {}, std::make_unique<const SpawnPoint>(point)}, time);
+    _recorder.give({Command::Kind::Spawn, 0, {}, std::make_unique<const SpawnPoint>(point)}, time);
     return true;
 }
 
 void Player::setStopped(bool stopped, std::optional<double> time) {
     if (std::isnan(time.value_or(0.0)) || (!time && stopped == isStopped())) return;
-    _recorder.give({Command::Kind::Stop, false, 0, {stopped ? 1.0 : 0.0, 0.0, 0.0}}, time);
+    _recorder.give({Command::Kind::Stop, 0, {stopped ? 1.0 : 0.0, 0.0, 0.0}}, time);
     if (!time) _replayer.showStop(_recorder.controls().stopTime);
 }
 
 void Player::setWindAt(double time, const osg::Vec3d& wind) {
-    if (!std::isnan(time) && isUsableWind(wind)) _recorder.give({Command::Kind::Wind, false, 0, wind}, time);
+    if (!std::isnan(time) && isUsableWind(wind)) _recorder.give({Command::Kind::Wind, 0, wind}, time);
 }
 
 void Player::setPlacementFunction(PlacementFunction function) {
@@ -169,10 +169,12 @@ void Player::forgetOldInputs() {
     if (oldest < 0) return;
 
     // Other effects are played again from their start, for as long as a seek could.
-    const bool needsStart = (!isWindowed || _record.overflows.last > oldest) && _record.isWhole() && !isCrowded &&
-                            (hasHistory || step < longestWholeReplay);
-    if (!needsStart || !planSeek(effect, parameters(), step, timeline().backend().stepOverhead(), 1.0).isExact)
-        _record.forgetBefore(oldest);
+    const bool hasOverflowed = _record.overflows.last > oldest;
+    if ((!isWindowed || hasOverflowed) && _record.isWhole() && !isCrowded && (hasHistory || step < longestWholeReplay)) {
+        const SeekPlan plan = planSeek(effect, parameters(), oldest, timeline().backend().stepOverhead(), 1.0);
+        if (plan.isExact && (plan.firstStep == 0 || hasOverflowed)) return;
+    }
+    _record.forgetBefore(oldest);
 }
 
 void Player::record(double time, Move move) {
@@ -260,7 +262,7 @@ void Player::seekTo(const Timeline::SeekPoint& point, const osg::Matrixd& localT
 }
 
 bool Player::isIdle() const {
-    return !isBehind() && !isReplaying() && !_record.suppliedPath && timeline().isIdle() && !_recorder.hasWaiting() &&
+    return !isBehind() && !isReplaying() && !_record.suppliedPath && (timeline().isIdle() || (timeline().backend().skipsEmptySteps() && timeline().hasDiedOut())) && !_recorder.hasWaiting() &&
            !_record.hasCommandsAfter(timeline().step()) && !(compiled()->birthsFollowTravel && _present.isMoving);
 }
 

@@ -90,8 +90,10 @@ public:
     bool isReplaying() const { return _recorder.isReplaying(); }
     bool takeDroppedFuture() { return _recorder.takeDroppedFuture(); }
 
-    /// Whether the host has asked for a history, or supplied one.
-    bool asksForHistory() const { return settings().historyLength > 0.0 || _record.hasSupplied; }
+    bool asksForHistory() const { return _recorder.asksForHistory(); }
+
+    /// As InputRecorder::isPastUpdate.
+    void setPastUpdate(bool isPast) { _recorder.isPastUpdate = isPast; }
 
     void advanceTo(double time);
 
@@ -114,10 +116,13 @@ public:
     /// If its births follow travel, it must not move either.
     bool isIdle() const;
 
+    /// Whether it has finished, and need not record its path for commands that may yet be supplied.
+    bool isDone() const { return isFinished() && (!asksForHistory() || _record.suppliedPath); }
+
     /// Advances an idle player, and does nothing but record its path. `time` must not be before time().
     void passIdleTime(double time);
 
-    /// Advances one that has finished, and records nothing. Its next advance starts with a jump.
+    /// Advances one that is done, and records nothing. Its next advance starts with a jump.
     void passFinishedTime(double time);
 
     // Results.

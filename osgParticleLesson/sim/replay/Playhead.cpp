@@ -107,7 +107,7 @@ Step Playhead::enterNextStep(Record& record, std::optional<double> colliderShare
     const std::int64_t next = _plan.opening < 0 ? std::max(step() + 1, _plan.firstStep) : step() + 1;
     if (record.hasCommandsAfter(step())) giveCommands(record, next, true);
     givePath(record, next, colliderShare);
-    if (record.guessed.overlaps(step(), next) || (!colliderShare && next <= record.lastColliderChange))
+    if (record.guessed.find(step(), next) || (!colliderShare && next <= record.lastColliderChange))
         _lastWrongStep = next;
     _restsSince = noStep;
     return timeline.enterStep(next, mayKeepHits && next > _goal);

@@ -41,6 +41,7 @@ void Record::add(std::vector<Command>& commands) {
         const std::int64_t step = stepOf(each);
         _lastCommandStep = std::max(_lastCommandStep, step);
         _changesParameters = _changesParameters || each.kind == Command::Kind::Parameter;
+        if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr) guessed.add({step, rest->last});
         const std::int64_t stepOfOthers = _change.stepOfOthers;
         noteChange(step);
         forgetMilestonesFrom(step - 1);
@@ -139,8 +140,8 @@ void Record::forgetAfter(double time) {
     _commands.truncate(kept);
     _lastCommandStep = std::min(_lastCommandStep, _commands.empty() ? _first.step : stepOf(_commands.back()));
     path.forgetAfter(step);
-    if (guessed.first > step) guessed = {};
-    guessed.last = std::min(guessed.last, step);
+    guessed.forgetAfter(step);
+    unread.forgetAfter(step);
     if (changed != noStep) {
         noteChange(changed);
         forgetMilestonesFrom(changed - 1);
@@ -168,6 +169,8 @@ void Record::forgetBefore(std::int64_t step) {
         _commands[0].spawn.reset();
     }
     if (_commands.empty()) _commands = {};
+    guessed.forgetBefore(step);
+    unread.forgetBefore(step);
     if (_compiled->birthsFollowTravel && suppliedPath) loseUpTo(_first.step);
     path.forgetBefore(_compiled->birthsFollowTravel ? std::min(step, milestoneFor(step).step) : step);
 }

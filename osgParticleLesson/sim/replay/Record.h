@@ -2,6 +2,7 @@
 
 #include "sim/replay/Command.h"
 #include "sim/replay/PathRecord.h"
+#include "sim/replay/StepRanges.h"
 
 namespace osgParticleLesson {
 
@@ -112,7 +113,8 @@ public:
     bool hasSupplied = false;       ///< Whether the host has ever given a command's time, or a placement function.
     std::int64_t lastMove = -1;
     std::int64_t lastColliderChange = -1; ///< Colliders are not recorded, so no replay up to this step is exact.
-    StepRange guessed;                    ///< Where the path joins two placements across a jump of the clock.
+    StepRanges unread; ///< Where the emitters moved while the effect was finished, and nothing read their placement.
+    StepRanges guessed;                    ///< Where the path joins two placements across a jump of the clock.
     StepRange overflows;                  ///< Where births were dropped for lack of room.
 
 private:

@@ -84,7 +84,7 @@ void Replayer::showStop(double stopTime) {
 void Replayer::followClock(std::int64_t target) {
     _gain = target - std::exchange(_target, target);
     if (_gain < 0) {
-        ++past().reversals;
+        if (++past().reversals == 1) _past->turningStep = target - _gain;
         _past->forwardFrames = 0;
         _past->checkpoints.forgetFrom(target + 1);
     }
@@ -92,7 +92,7 @@ void Replayer::followClock(std::int64_t target) {
     constexpr int framesToEndReversing = 8;
     const int framesKept = _past->lateness > 0 ? 3600 : 600;
     ++_past->framesSinceLate;
-    if (++_past->forwardFrames > framesToEndReversing) _past->reversals = 0;
+    if (++_past->forwardFrames > framesToEndReversing || target >= _past->turningStep) _past->reversals = 0;
     if (_past->forwardFrames > framesKept && !_past->builder) _past.reset();
 }
 
@@ -152,6 +152,12 @@ void Replayer::plan(const Request& request) {
         return start(shown, true, nullptr);
     }
     if (request.isInRecord) past().isBrief = true;
+
+    // After a small step back, the clock reaches the shown particles again sooner than a rebuild would end.
+    constexpr double mostFramesAwaited = 16.0;
+    const double lead = timeline().timeOf(shown.step()) - _present.time;
+    _isPutOff = _isPutOff || (request.budget && shown.isValid && due < 0 && lead <= nearSeconds &&
+                              lead <= mostFramesAwaited * (_present.time - request.from));
     if (const Playhead* const nearest = _past ? _past->checkpoints.find(_target) : nullptr;
         nearest && _target - nearest->step() <= leastSpacing)
         startRebuild(nullptr);

@@ -80,6 +80,7 @@ private:
         std::unique_ptr<Playhead> builder;
         Checkpoints checkpoints;
         int reversals = 0;         ///< Moves back, since the clock last went forwards for a while.
+        std::int64_t turningStep = 0; ///< Where the first of those began.
         int forwardFrames = 0;     ///< Since it last went back, or a command was late.
         int framesSinceLate = 0;   ///< Since a late command last caused a rebuild.
         std::int64_t lateness = 0; ///< The most steps by which a command has lately been late.
