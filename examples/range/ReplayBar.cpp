@@ -37,7 +37,8 @@ ReplayBar::ReplayBar(double length) : _length(length) {
 }
 
 double ReplayBar::advance(double seconds) {
-    if (!_isPaused && !_isDragged) _time = std::fmod(_time + _direction * std::fmod(seconds, _length) + _length, _length);
+    if (!_isPaused && !_isDragged)
+        _time = std::fmod(_time + _direction * std::fmod(seconds, _length) + _length, _length);
     _played->setMatrix(osg::Matrixd::scale(std::max(_time / _length, 1e-4), 1.0, 1.0));
     return _time;
 }

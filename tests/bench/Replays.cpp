@@ -2,6 +2,7 @@
 
 #include "Rows.h"
 #include "Stage.h"
+#include "counters/Heap.h"
 #include "workloads/Staging.h"
 
 #include <cstdio>
@@ -38,14 +39,13 @@ public:
     /// Moves the clock, and plays forwards until every effect is exact.
     std::vector<double> jump(int frames) {
         std::vector<double> costs{costOfFrame(frames)};
-        while (!std::all_of(_nodes.begin(), _nodes.end(), [](const auto& node) { return node->getSimulation().isExact(); })) {
+        while (!std::all_of(_nodes.begin(), _nodes.end(),
+                            [](const auto& node) { return node->getSimulation().isExact(); })) {
             if (costs.size() > 1000) throw std::runtime_error("the battle stays inexact after a jump");
             costs.push_back(costOfFrame(1));
         }
         return costs;
     }
-
-    osg::Node& root() { return _stage.root(); }
 
 private:
     Stage _stage{workloads::makeBattle(workloads::BattleView::Cockpit)};
@@ -60,10 +60,11 @@ void measureStepsBack(Debrief& battle) {
         for (int turn = 0; turn < 9; ++turn) {
             ordinary.push_back(meanOf(battle.play(20, 1)));
             const std::vector<double> after = battle.jump(-frames);
-            costs.push_back(std::accumulate(after.begin(), after.end(), 0.0) -
-                            ordinary.back() * static_cast<double>(after.size() - 1));
+            const double added = std::accumulate(after.begin() + 1, after.end(), 0.0) -
+                                 ordinary.back() * static_cast<double>(after.size() - 1);
+            costs.push_back(after[0] + std::max(added, 0.0));
         }
-        printCost("the battle, " + std::to_string((frames * 1000 + 30) / 60) + " ms back, with all that later frames add",
+        printCost("the battle, " + std::to_string((frames * 1000 + 30) / 60) + " ms back, with what later frames add",
                   "an ordinary frame", {quantileOf(costs, 0.5), meanOf(ordinary)}, "2× at most");
     }
 }
@@ -77,15 +78,18 @@ void measureJumps(Debrief& battle, double yardstick) {
         longest = std::max(longest, costs.size());
         battle.play(10, 1);
     }
-    printCost("the battle's slowest frame after five jumps of 1 to 20 s", "the yardstick", {slowest, yardstick}, "2× at most");
+    printCost("the battle's slowest frame after five jumps of 1 to 20 s", "the yardstick", {slowest, yardstick},
+              "2× at most");
     std::printf("| frames until all of it is exact, at worst | %zu | | | 120 at most |\n", longest);
 }
 
 void measureBackwards(Debrief& battle) {
     const double forwards = meanOf(battle.play(60, 1));
+    const std::int64_t bytesBefore = heap::bytesInUse();
     const double backwards = meanOf(battle.play(600, -1));
     printCost("the battle, played backwards for 10 s", "forwards", {backwards, forwards}, "4× at most");
-    std::printf("| frames until it is exact, once it goes forwards again | %zu | | | |\n", battle.jump(1).size());
+    std::printf("| memory that its checkpoints and rebuilds have added by then | %.0f MB | | | |\n",
+                1e-6 * static_cast<double>(heap::bytesInUse() - bytesBefore));
 }
 
 /// Gives its node a command in each frame, with the effect's time.
@@ -143,10 +147,25 @@ void measureManyCommands() {
         Simulation simulation(effect);
         simulation.setSpawnsOnly(true);
         workloads::Dice dice;
-        for (int index = 0; index < count; ++index) simulation.spawnAt(dice.between(10.0, 3600.0), {{dice.onSquare(3000.0), 0.0}});
+        for (int index = 0; index < count; ++index)
+            simulation.spawnAt(dice.between(10.0, 3600.0), {{dice.onSquare(3000.0), 0.0}});
         simulation.advanceTo(0.1);
     };
-    printCost("supplying 50,000 spawns out of order", "5,000", race({[&] { supply(50000); }, [&] { supply(5000); }}, 5, 1), "about 10×");
+    printCost("supplying 50,000 spawns out of order", "5,000",
+              race({[&] { supply(50000); }, [&] { supply(5000); }}, 5, 1), "about 10×");
+
+    const auto repeat = [&](int count) {
+        Simulation simulation(effect);
+        simulation.setSpawnsOnly(true);
+        simulation.setParameter("intensity", 0.0);
+        for (const int stride : {1, 7919}) {
+            simulation.advanceTo(0.5);
+            for (int turn = 0; turn < count; ++turn) simulation.spawn({{3.0 * (turn * stride % count), 0.0, 0.0}});
+            simulation.advanceTo(0.52);
+        }
+    };
+    printCost("20,000 spawns in a frame, and again in a replay in another order", "2,000",
+              race({[&] { repeat(20000); }, [&] { repeat(2000); }}, 5, 1), "about 10×");
 }
 
 } // namespace

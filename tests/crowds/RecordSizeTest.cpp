@@ -1,5 +1,5 @@
 #include "counters/Heap.h"
-#include "support/Effects.h"
+#include "support/UpdatedScene.h"
 
 namespace tests {
 namespace {
@@ -46,6 +46,35 @@ TEST(RecordSize, ByDefaultStopsGrowingAfterAMinute) {
     };
     const double early = bytesAfter(3);
     EXPECT_LT(bytesAfter(20) - early, 30e3);
+}
+
+TEST(Checkpoints, StayWithinTheirLimit) {
+    Simulation simulation(
+        parseEmitter("capacity 2500000; Burst { count 2500000 }; Lifetime { seconds 9 }; RadialVelocity"));
+    const std::int64_t before = heap::bytesInUse();
+    simulation.advanceTo(1.0);
+    const std::int64_t oneCopy = heap::bytesInUse() - before;
+    ASSERT_GT(oneCopy, 80e6);
+    std::int64_t most = 0;
+    for (int frame = 59; frame > 35; --frame) {
+        simulation.advanceTo(frame / 60.0);
+        most = std::max(most, heap::bytesInUse() - before);
+    }
+    EXPECT_GT(most, 2 * oneCopy);
+    EXPECT_LT(most, 2 * oneCopy + (270 << 20));
+}
+
+TEST(Checkpoints, GoOnceTheClockHasLongGoneForwards) {
+    UpdatedScene scene;
+    scene.add(new ParticleNode(
+        parseEmitter("capacity 51000; Rate { perSecond 10000 }; Lifetime { seconds 5 }; RadialVelocity")));
+    const std::int64_t empty = heap::bytesInUse();
+    scene.play(10.0);
+    const std::int64_t steady = heap::bytesInUse() - empty;
+    for (int frame = 599; frame > 500; --frame) scene.update(frame / 60.0);
+    EXPECT_GT(heap::bytesInUse() - empty, 2 * steady);
+    scene.play(30.0);
+    EXPECT_LT(heap::bytesInUse() - empty, 3 * steady / 2);
 }
 
 } // namespace

@@ -49,9 +49,8 @@ TEST_P(Globes, GiveEachSpawnTheUpOfItsOwnPlace) {
         for (int frame = 1; frame <= 10; ++frame) view.viewer().frame(frame / 10.0);
         std::vector<Particle> particles = view.particles();
         ASSERT_EQ(particles.size(), grounds.size());
-        std::sort(particles.begin(), particles.end(), [](const Particle& one, const Particle& other) {
-            return one.position.z() < other.position.z();
-        });
+        std::sort(particles.begin(), particles.end(),
+                  [](const Particle& one, const Particle& other) { return one.position.z() < other.position.z(); });
         for (std::size_t index = 0; index < grounds.size(); ++index)
             EXPECT_TRUE(isNear(particles[index].velocity, zenithOf(grounds[index]) * -8.0 * particles[index].age, 0.01))
                 << space << " " << index;

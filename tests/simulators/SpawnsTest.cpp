@@ -72,7 +72,8 @@ TEST_P(Spawning, OnAGlobeEachFallsItsOwnWayOntoItsOwnPlane) {
         host.viewer().frame(latitude == -0.8 ? 1.0 : 2.0);
         const std::vector<Particle> particles = host.particles();
         const auto isYounger = [](const Particle& one, const Particle& other) { return one.age < other.age; };
-        EXPECT_TRUE(isNear(std::min_element(particles.begin(), particles.end(), isYounger)->position, place.getTrans(), 0.005));
+        EXPECT_TRUE(
+            isNear(std::min_element(particles.begin(), particles.end(), isYounger)->position, place.getTrans(), 0.005));
     }
 }
 

@@ -45,8 +45,9 @@ TEST(StandIn, AfterASmallStepBackIsThePictureOfThatMoment) {
     const osg::ref_ptr crowd = new osg::Group;
     const osg::ref_ptr<Effect> smoke = presetNode("smoke")->getEffect();
     for (int index = 0; index < 100; ++index) {
-        const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::scale(0.05, 0.05, 0.05) *
-                                                            osg::Matrixd::translate(index % 10 - 4.5, 0.0, std::floor(index / 10.0) - 5.0));
+        const osg::ref_ptr place =
+            new osg::MatrixTransform(osg::Matrixd::scale(0.05, 0.05, 0.05) *
+                                     osg::Matrixd::translate(index % 10 - 4.5, 0.0, std::floor(index / 10.0) - 5.0));
         place->addChild(new ParticleNode(smoke));
         crowd->addChild(place);
     }
@@ -57,7 +58,9 @@ TEST(StandIn, AfterASmallStepBackIsThePictureOfThatMoment) {
     const TestClock::Ticking slowMachine(1.0);
     const osg::ref_ptr<osg::Image> again = view.capture(20.0);
     const std::vector<osg::ref_ptr<ParticleNode>> nodes = findParticleNodes(*crowd);
-    EXPECT_GT(std::count_if(nodes.begin(), nodes.end(), [](const auto& node) { return !node->getSimulation().isExact(); }), 50);
+    EXPECT_GT(
+        std::count_if(nodes.begin(), nodes.end(), [](const auto& node) { return !node->getSimulation().isExact(); }),
+        50);
     EXPECT_LT(summedDifference(*before, *again), 0.03 * Light(*before).total);
 }
 

@@ -29,7 +29,8 @@ public:
         update(frame / 60.0);
         if (!simulation().isExact()) return testing::AssertionFailure() << "frame " << frame << " is not exact";
         if (simulation().getHash() == _hashes.at(frame)) return testing::AssertionSuccess();
-        return testing::AssertionFailure() << "frame " << frame << " differs, with " << simulation().getCount() << " particles";
+        return testing::AssertionFailure()
+               << "frame " << frame << " differs, with " << simulation().getCount() << " particles";
     }
 
     osg::ref_ptr<ParticleNode> node;
@@ -107,7 +108,8 @@ TEST(OneShots, WaitForTheirOwnMoment) {
     Recorded scene(presetNode("explosion"), 0.0);
     scene.record(6000, 6030);
     scene.update(50.0);
-    scene.play(49.0, [&](double) { ASSERT_EQ(scene.simulation().getTime(), 0.0); }, 5.0);
+    scene.play(
+        49.0, [&](double) { ASSERT_EQ(scene.simulation().getTime(), 0.0); }, 5.0);
     EXPECT_TRUE(scene.showsAgain(6030));
     EXPECT_GT(scene.simulation().getCount(), 50U);
 }
@@ -152,8 +154,11 @@ osg::Vec3d turnAt(double frame) { return {900.0 * std::cos(frame / 200.0), 900.0
 
 TEST(Replaying, ErasesNothingForPositionsThatAreRoundedOrAFrameLate) {
     const std::vector<std::function<osg::Vec3d(int)>> paths{
-        [](int frame) { return turnAt(frame) + osg::Vec3d(0.02, 0.0, 0.0); }, [](int frame) { return turnAt(frame - 1); },
-        [](int frame) { return osg::Vec3d(osg::Vec3f(turnAt(frame) + osg::Vec3d(4e6, 0, 0))) - osg::Vec3d(4e6, 0, 0); }};
+        [](int frame) { return turnAt(frame) + osg::Vec3d(0.02, 0.0, 0.0); },
+        [](int frame) { return turnAt(frame - 1); },
+        [](int frame) {
+            return osg::Vec3d(osg::Vec3f(turnAt(frame) + osg::Vec3d(4e6, 0, 0))) - osg::Vec3d(4e6, 0, 0);
+        }};
     for (const auto& path : paths) {
         Recorded scene(presetNode("impactearth"), 100.0);
         scene.node->setSpawnsOnly(true);
@@ -236,7 +241,9 @@ TEST(LateSpawns, ArePlayedAloneAndGiveThePunctualResult) {
 
 TEST(ManyCommands, AreSuppliedAndRepeatedInAnyOrder) {
     constexpr int count = 20000;
-    const auto pointOf = [](int index) { return SpawnPoint{{3.0 * (index % 150), 3.0 * std::floor(index / 150.0), 0.0}}; };
+    const auto pointOf = [](int index) {
+        return SpawnPoint{{3.0 * (index % 150), 3.0 * std::floor(index / 150.0), 0.0}};
+    };
     const osg::ref_ptr<Effect> effect = parseEmitter("capacity 1; Burst { count 1 }; Lifetime { seconds 9 }");
     for (const bool areTimed : {false, true}) {
         std::vector<std::uint64_t> hashes;

@@ -46,10 +46,10 @@ struct Command {
     std::uint32_t index = 0; ///< Of the parameter or the action.
     osg::Vec3d value{};      ///< The wind, or else one number in X. For a Stop, 1 stops births and 0 resumes them.
     std::unique_ptr<const SpawnPoint> spawn{};
-    double time = 0.0;      ///< The effect's. The command acts from the first step that ends after it.
-    float span = 0.0F;      ///< The seconds of the advance that followed it.
-    std::uint32_t pass = 0; ///< How often the clock had gone back when the host last gave it.
-    bool isSupplied = false; ///< Whether the host gave its time, so that nothing discards it.
+    double time = 0.0;          ///< The effect's. The command acts from the first step that ends after it.
+    float span = 0.0F;          ///< The seconds of the advance that followed it.
+    std::uint32_t pass = 0;     ///< How often the clock had gone back when the host last gave it.
+    bool isSupplied = false;    ///< Whether the host gave its time, so that nothing discards it.
     bool followsUpdate = false; ///< As InputRecorder::isPastUpdate.
 };
 

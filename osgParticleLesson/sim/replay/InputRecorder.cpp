@@ -61,7 +61,7 @@ void InputRecorder::give(Command command, std::optional<double> time) {
     command.isSupplied = time.has_value();
 
     // Beyond this many units from the node, the usual rounding of its axes would move a spawn by a millimetre.
-    constexpr double distant = 250.0;
+    constexpr double distant = 125.0;
     if (command.spawn && command.spawn->position.length2() > distant * distant && !std::exchange(_needsFineAxes, true))
         _isPlacementNew = _isPlacementNew || _record.lastMove >= 0;
     if (time) {
@@ -89,8 +89,7 @@ void InputRecorder::give(Command command, std::optional<double> time) {
 void InputRecorder::setConditions(const Conditions& conditions) {
     if (conditions == _conditions) return;
     if (conditions.wind != _conditions.wind) give({Command::Kind::Wind, 0, conditions.wind});
-    if (conditions.quality != _conditions.quality)
-        give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}});
+    if (conditions.quality != _conditions.quality) give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}});
     if (conditions.isPlaced != _conditions.isPlaced)
         give({Command::Kind::Placed, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}});
     _conditions = conditions;
@@ -181,7 +180,8 @@ void InputRecorder::compareWithRecord(double time, Move move) {
 
     // After a jump, a host may give the commands of any time that it has passed.
     const std::optional<double> repeated =
-        _waiting.empty() ? std::nullopt : dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
+        _waiting.empty() ? std::nullopt
+                         : dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
     if (repeated) _repeatsLate = isOrdinary && *repeated < from - 0.5 * (time - from);
 
     // Only a jump that looks like the reset of an exercise takes new commands back with it.
@@ -286,8 +286,7 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
         if (move != Move::Steady || time < from) from = time;
     } else {
         // A host that is a frame late repeats the record's last events after its end.
-        if (std::exchange(_repeatsLate, false) && !_waiting.empty())
-            dropRepeatedEvents(_waiting, _record, from, _pass);
+        if (std::exchange(_repeatsLate, false) && !_waiting.empty()) dropRepeatedEvents(_waiting, _record, from, _pass);
         recordPath(from, _present.node.toWorld, time, move, expectedSteps);
     }
     if (_end && time >= _end->time) leaveRecord(time, move, expectedSteps);

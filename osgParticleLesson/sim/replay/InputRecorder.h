@@ -105,7 +105,7 @@ private:
     bool _repeatsLate = false; ///< Whether the last repeated event came in a later frame than it was recorded in.
     bool _needsFineAxes = false;
     std::int64_t _restsFrom = noStep; ///< The first step of the latest moves, if they have all been rests.
-    std::uint32_t _pass = 0; ///< How often the clock has gone back.
+    std::uint32_t _pass = 0;          ///< How often the clock has gone back.
     std::unique_ptr<End> _end;
     std::vector<Command> _waiting;
     std::vector<Command> _supplied;

@@ -62,7 +62,7 @@ PlacementCoder::Grid PlacementCoder::Grid::suiting(const osg::Matrixd& placement
     const auto coarsestOf = [](int exponent, double squaredSize) {
         return static_cast<std::int16_t>(std::max(exponent, exponentOf(squaredSize) / 2 - mostBits));
     };
-    return {coarsestOf(scale - (hasFineAxes ? 34 : 18), longest), coarsestOf(std::min(scale, 2) - 16, squared(3))};
+    return {coarsestOf(scale - (hasFineAxes ? 34 : 17), longest), coarsestOf(std::min(scale, 2) - 16, squared(3))};
 }
 
 void PlacementCoder::start(const Grid& grid) {

@@ -13,7 +13,7 @@ class PlacementCoder {
 public:
     /// The binary exponents of the quanta.
     struct Grid {
-        /// It depends on that placement alone. At a scale of 1, the origin is kept to 0.015 mm and the axes to four
+        /// It depends on that placement alone. At a scale of 1, the origin is kept to 0.015 mm and the axes to eight
         /// millionths. With `hasFineAxes`, those keep a millimetre across a globe.
         static Grid suiting(const osg::Matrixd& placement, bool hasFineAxes);
 

@@ -170,7 +170,8 @@ void Player::forgetOldInputs() {
 
     // Other effects are played again from their start, for as long as a seek could.
     const bool hasOverflowed = _record.overflows.last > oldest;
-    if ((!isWindowed || hasOverflowed) && _record.isWhole() && !isCrowded && (hasHistory || step < longestWholeReplay)) {
+    if ((!isWindowed || hasOverflowed) && _record.isWhole() && !isCrowded &&
+        (hasHistory || step < longestWholeReplay)) {
         const SeekPlan plan = planSeek(effect, parameters(), oldest, timeline().backend().stepOverhead(), 1.0);
         if (plan.isExact && (plan.firstStep == 0 || hasOverflowed)) return;
     }
@@ -262,8 +263,10 @@ void Player::seekTo(const Timeline::SeekPoint& point, const osg::Matrixd& localT
 }
 
 bool Player::isIdle() const {
-    return !isBehind() && !isReplaying() && !_record.suppliedPath && (timeline().isIdle() || (timeline().backend().skipsEmptySteps() && timeline().hasDiedOut())) && !_recorder.hasWaiting() &&
-           !_record.hasCommandsAfter(timeline().step()) && !(compiled()->birthsFollowTravel && _present.isMoving);
+    return !isBehind() && !isReplaying() && !_record.suppliedPath &&
+           (timeline().isIdle() || (timeline().backend().skipsEmptySteps() && timeline().hasDiedOut())) &&
+           !_recorder.hasWaiting() && !_record.hasCommandsAfter(timeline().step()) &&
+           !(compiled()->birthsFollowTravel && _present.isMoving);
 }
 
 void Player::passIdleTime(double time) {

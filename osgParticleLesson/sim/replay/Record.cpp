@@ -41,7 +41,8 @@ void Record::add(std::vector<Command>& commands) {
         const std::int64_t step = stepOf(each);
         _lastCommandStep = std::max(_lastCommandStep, step);
         _changesParameters = _changesParameters || each.kind == Command::Kind::Parameter;
-        if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr) guessed.add({step, rest->last});
+        if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr)
+            guessed.add({step, rest->last});
         const std::int64_t stepOfOthers = _change.stepOfOthers;
         noteChange(step);
         forgetMilestonesFrom(step - 1);

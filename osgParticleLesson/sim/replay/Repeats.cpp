@@ -44,7 +44,9 @@ public:
     }
 
     /// The time of the recorded event that was matched last.
-    std::optional<double> lastTime() const { return _next > 0 ? std::optional(_recorded[_next - 1]->time) : std::nullopt; }
+    std::optional<double> lastTime() const {
+        return _next > 0 ? std::optional(_recorded[_next - 1]->time) : std::nullopt;
+    }
 
 private:
     /// Neighbour 0 is the event's own cell. A cell's diagonal is the tolerance, so all its events match.
@@ -92,7 +94,8 @@ bool isRecordedSetting(const Command& setting, const Record& record, const Contr
 
 } // namespace
 
-std::optional<double> dropRepeats(std::vector<Command>& given, Record& record, double from, double to, std::uint32_t pass) {
+std::optional<double> dropRepeats(std::vector<Command>& given, Record& record, double from, double to,
+                                  std::uint32_t pass) {
     const double slack = std::min(to - from, 0.1) * 1.5 + 0.02;
     from = std::max(from - slack, 0.0);
     to += slack;

@@ -9,7 +9,7 @@ namespace {
 /// The seconds of a frame that rebuilds may take: while the stand-in is nearly right; during a replay; and when the
 /// clock has jumped beyond the record, or there is nothing to show.
 constexpr double gentleSeconds = 0.004;
-constexpr double briefSeconds = 0.016;
+constexpr double briefSeconds = 0.013;
 constexpr double longSeconds = 0.25;
 
 /// A stand-in is nearly right if it is within this many seconds of the present.
@@ -277,7 +277,8 @@ void Replayer::planRebuild() {
     _isUnderWay = !mustWait;
 }
 
-/// If the shown playhead only has to go on from the last frame, its steps are live, and meet the colliders on their way.
+/// If the shown playhead only has to go on from the last frame, its steps are live, and meet the colliders on their
+/// way.
 void Replayer::startRebuild(WorkBudget* budget) {
     const std::int64_t last = _shown->isValid && _gain > 0 && !_request.isInRecord ? _target - _gain : noStep;
     Playhead& playhead = chooseStart();

@@ -79,13 +79,13 @@ private:
 
         std::unique_ptr<Playhead> builder;
         Checkpoints checkpoints;
-        int reversals = 0;         ///< Moves back, since the clock last went forwards for a while.
+        int reversals = 0;            ///< Moves back, since the clock last went forwards for a while.
         std::int64_t turningStep = 0; ///< Where the first of those began.
-        int forwardFrames = 0;     ///< Since it last went back, or a command was late.
-        int framesSinceLate = 0;   ///< Since a late command last caused a rebuild.
-        std::int64_t lateness = 0; ///< The most steps by which a command has lately been late.
-        std::int64_t margin = 0;   ///< How far beyond the present a rebuild aims, while the clock runs backwards.
-        bool isBrief = false;      ///< Whether the frames of the rebuild must be short.
+        int forwardFrames = 0;        ///< Since it last went back, or a command was late.
+        int framesSinceLate = 0;      ///< Since a late command last caused a rebuild.
+        std::int64_t lateness = 0;    ///< The most steps by which a command has lately been late.
+        std::int64_t margin = 0;      ///< How far beyond the present a rebuild aims, while the clock runs backwards.
+        bool isBrief = false;         ///< Whether the frames of the rebuild must be short.
     };
 
     Past& past();

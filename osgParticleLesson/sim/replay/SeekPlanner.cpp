@@ -44,7 +44,8 @@ SeekPlan planSeek(const CompiledEffect& compiled, const ParameterValues& values,
     // The window of a windowed effect bounds its cost already.
     const double work = (window.mostAlive + overhead) * (window.isExact ? 1.0 : findStepWeight(compiled));
     const double end = findEnd(compiled);
-    const double affordable = std::max({effort * seekBudget / work, shortestSeek, end <= effort * longestOneShot ? end : 0.0});
+    const double affordable =
+        std::max({effort * seekBudget / work, shortestSeek, end <= effort * longestOneShot ? end : 0.0});
     const double life = std::ceil(window.longestLife / compiled.step) + 1.0;
     const auto whole = static_cast<double>(target);
     if (!window.isExact && whole > end) return {target, target};

@@ -31,7 +31,8 @@ public:
 
 private:
     std::vector<StepRange>::const_iterator firstAfter(std::int64_t step) const {
-        return std::partition_point(_ranges.begin(), _ranges.end(), [&](const StepRange& each) { return each.last <= step; });
+        return std::partition_point(_ranges.begin(), _ranges.end(),
+                                    [&](const StepRange& each) { return each.last <= step; });
     }
 
     std::vector<StepRange> _ranges;
