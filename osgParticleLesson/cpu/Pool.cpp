@@ -12,13 +12,23 @@ template <typename Item> void reserveAtLeast(std::vector<Item>& items, std::size
     if (items.capacity() < size) items.reserve(2 * size);
 }
 
+template <typename Item> void shrinkTowards(std::vector<Item>& items, std::size_t size) {
+    if (items.capacity() <= 3 * size) return;
+    std::vector<Item> smaller;
+    smaller.reserve(size + size / 2);
+    smaller.assign(items.begin(), items.end());
+    items.swap(smaller);
+}
+
 } // namespace
+
+std::size_t Pool::blockCount() const { return (_pages.size() - _freedPages.size()) * blocksPerPage; }
 
 void Pool::addPage() {
     // Releasing a block must never allocate.
-    reserveAtLeast(_free, (_pages.size() + 1) * blocksPerPage);
+    reserveAtLeast(_free, blockCount() + blocksPerPage);
     reserveAtLeast(_freedPages, _pages.size() + 1);
-    if (_epochs) reserveAtLeast(_retired, (_pages.size() + 1) * blocksPerPage);
+    if (_epochs) reserveAtLeast(_retired, blockCount() + blocksPerPage);
     const std::size_t floats = std::size_t{blockLanes} * _columns;
     AlignedFloats storage(blocksPerPage * floats);
     if (_freedPages.empty()) {
@@ -74,9 +84,11 @@ void Pool::collect() {
     constexpr unsigned int collectionsBetweenTrims = 512;
     if (++_collections < collectionsBetweenTrims) return;
     // A margin stays, so that a count which wavers settles at no allocations.
-    const std::size_t inUse = (_pages.size() - _freedPages.size()) * blocksPerPage - _fewestFree;
+    const std::size_t inUse = blockCount() - _fewestFree;
     const std::size_t margin = 2 * blocksPerPage + inUse / 4;
     freePagesLocked(_free.size() - (std::max(_fewestFree, margin) - margin));
+    shrinkTowards(_free, blockCount());
+    shrinkTowards(_retired, blockCount());
 }
 
 void Pool::freePages(std::size_t kept) noexcept {

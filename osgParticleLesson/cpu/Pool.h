@@ -44,6 +44,7 @@ private:
         Epochs::Number epoch;
     };
 
+    std::size_t blockCount() const; ///< Free or not.
     void addPage();
     void freePagesLocked(std::size_t kept) noexcept;
 
