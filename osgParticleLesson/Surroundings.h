@@ -98,9 +98,10 @@ OSGPARTICLELESSON_EXPORT bool setSunlight(osg::StateSet& stateSet, const std::op
 /// The sunlight that was set on this state set, if any. Its direction has unit length.
 OSGPARTICLELESSON_EXPORT std::optional<Sunlight> getSunlight(const osg::StateSet& stateSet);
 
-/// Lets emitters that have `blend haze` bend the picture, by copying the colour buffer once for each view that has any.
+/// By default, a view that shows an emitter with `blend haze` copies the colour buffer once, to bend it. Without the
+/// copy, haze is not drawn.
 OSGPARTICLELESSON_EXPORT void setCopiesSceneColor(osg::StateSet& stateSet, bool copies);
-/// Whether this state set turns the copy of the colour buffer on.
+/// False if this state set turns the copy of the colour buffer off.
 OSGPARTICLELESSON_EXPORT bool getCopiesSceneColor(const osg::StateSet& stateSet);
 
 /// The fog as it is now, in place of the scene's osg::Fog, for hosts that do not use that. Null means clear air.
@@ -108,10 +109,10 @@ OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fo
 /// A fog that looks like the one set on this state set, and is null for clear air. No value if nothing was set.
 OSGPARTICLELESSON_EXPORT std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet);
 
-/// Lets emitters that have `softness` fade into what is behind them, by copying the depth buffer once for each view.
-/// False leaves it to the state sets above again, and undoes setSceneDepth() too.
+/// By default, a view that shows an emitter with `softness` or haze copies the depth buffer once. Without the copy,
+/// edges are hard, and haze bends what is in front of it too. Either value undoes setSceneDepth().
 OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies);
-/// Whether this state set turns the copy of the depth buffer on.
+/// False if this state set turns the copy of the depth buffer off, or gives a depth texture.
 OSGPARTICLELESSON_EXPORT bool getCopiesSceneDepth(const osg::StateSet& stateSet);
 
 /// Lets emitters that have `softness` fade by the host's own depth texture, which covers the viewport and was drawn

@@ -43,7 +43,6 @@ int main(int argc, char** argv) {
     map->addChild(transform);
 
     // Soft particles need this call. The up direction, logarithmic depth and night are detected automatically.
-    osgParticleLesson::setCopiesSceneDepth(*transform->getOrCreateStateSet(), true);
 
     const osg::ref_ptr sky = osgEarth::SkyNode::create();
     sky->setDateTime(osgEarth::DateTime(2026, 3, 21, hour));

@@ -3,6 +3,7 @@
 #include "gl/Gl.h"
 
 #include <osg/FrameBufferObject>
+#include <osg/Notify>
 
 #include <algorithm>
 #include <utility>
@@ -29,7 +30,10 @@ std::optional<osg::Vec2i> BufferCopy::bind(osg::RenderInfo& renderInfo) {
     if (!viewport || !state.getFrameStamp()) return std::nullopt;
     const DrawTarget target = DrawTarget::of(renderInfo);
     const GLenum format = _isColor ? target.colorFormat : target.depthFormat;
-    if (format == 0) return std::nullopt;
+    if (format == 0) return refuse("the camera's frame buffer has none");
+    const auto [trial, isFirst] = _trials.try_emplace({target.frameBuffer, format}, true);
+    if (isFirst) state.checkGLErrors("before osgParticleLesson copies a buffer");
+    if (!trial->second) return std::nullopt;
     Copy& copy = _copies[format];
     if (copy.texture == 0) glGenTextures(1, &copy.texture);
     glBindTexture(GL_TEXTURE_2D, copy.texture);
@@ -37,7 +41,17 @@ std::optional<osg::Vec2i> BufferCopy::bind(osg::RenderInfo& renderInfo) {
                                &state.getInitialViewMatrix(), state.getProjectionMatrix(),
                                osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())};
     if (std::exchange(_view, view) != view) take(*state.get<osg::GLExtensions>(), target, *viewport, copy);
-    return copy.size;
+    if (!isFirst || glGetError() == GL_NO_ERROR) return copy.size;
+    trial->second = false;
+    return refuse("the driver refuses its format");
+}
+
+std::nullopt_t BufferCopy::refuse(const char* cause) {
+    if (!std::exchange(_hasWarned, true))
+        OSG_WARN << "osgParticleLesson: warning: cannot copy the " << (_isColor ? "colour" : "depth")
+                 << " buffer, because " << cause
+                 << (_isColor ? ", so heat haze is not drawn" : ", so particles have no soft edges") << std::endl;
+    return std::nullopt;
 }
 
 void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport,

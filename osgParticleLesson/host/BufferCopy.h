@@ -17,7 +17,8 @@ class BufferCopy : public gl::ContextObjects {
 public:
     explicit BufferCopy(bool isColor) : _isColor(isColor) {}
 
-    /// Binds the copy to the active texture unit. Returns its size, or nothing if there is no such buffer.
+    /// Binds the copy to the active texture unit, and returns its size. If there is no such buffer, or the driver will
+    /// not copy it, this returns nothing, and gives a warning the first time.
     std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
 
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
@@ -29,11 +30,16 @@ private:
     };
 
     void take(const osg::GLExtensions& api, const DrawTarget& target, const osg::Viewport& viewport, Copy& copy);
+    std::nullopt_t refuse(const char* cause);
 
     /// One copy for each format, since a multisample resolve needs matching formats.
     std::map<GLenum, Copy> _copies;
 
+    /// Whether the driver has made the first copy from each frame buffer in each format. Asking for errors stalls it.
+    std::map<std::pair<GLuint, GLenum>, bool> _trials;
+
     bool _isColor;
+    bool _hasWarned = false;
     GLuint _frameBuffer = 0;
 
     /// Identifies the view that was last copied.

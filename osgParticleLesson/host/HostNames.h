@@ -8,13 +8,17 @@
 /// after its state set is popped.
 namespace osgParticleLesson::host {
 
+/// GL_LIGHT0, which a core profile's headers lack.
+inline constexpr unsigned int firstLightMode = 0x4000;
+
 inline constexpr const char* lightUniform = "opl_light";
 inline constexpr const char* fogUniform = "opl_fog";
 inline constexpr const char* fogColorUniform = "opl_fogColor";
 
-/// The unit that has the scene's depth, or `copiesDepth`.
+/// The unit that has the scene's depth, or one of the two below. Without it, the depth is copied.
 inline constexpr const char* depthUnitUniform = "opl_sceneDepthUnit";
 inline constexpr int copiesDepth = -1;
+inline constexpr int noDepth = -2;
 
 /// The scene's depth must be on this unit or a higher one. Models keep their own textures below it, so different
 /// textures there need not prevent a shared draw call.

@@ -19,11 +19,6 @@ const std::string& thermalName() {
     return name;
 }
 
-const std::string& sunName() {
-    static const std::string name = host::sunUniform;
-    return name;
-}
-
 const std::string& resolutionName() {
     static const std::string name = host::resolutionUniform;
     return name;
@@ -36,12 +31,12 @@ std::uint64_t withAddress(std::uint64_t sum, const void* address) {
 }
 
 bool modeCounts(const osg::StateSet::ModeList::value_type& mode) {
-    constexpr GLenum firstLight = 0x4000;
     constexpr std::array<GLenum, 3> replaced{GL_BLEND, GL_DEPTH_TEST, 0x0BC0 /* GL_ALPHA_TEST */};
     constexpr std::array<GLenum, 5> unread{GL_CULL_FACE, 0x0B50 /* GL_LIGHTING */, 0x0B57 /* GL_COLOR_MATERIAL */,
                                            0x0BA1 /* GL_NORMALIZE */, 0x803A /* GL_RESCALE_NORMAL */};
     if (std::count(replaced.begin(), replaced.end(), mode.first) > 0) return (mode.second & Attribute::OVERRIDE) != 0;
-    return std::count(unread.begin(), unread.end(), mode.first) == 0 && mode.first - firstLight >= 8;
+    return std::count(unread.begin(), unread.end(), mode.first) == 0 &&
+           mode.first - host::firstLightMode >= host::Lights::mostLights;
 }
 
 bool attributeCounts(const osg::StateSet::AttributeList::value_type& attribute) {
@@ -75,15 +70,11 @@ bool counts(const osg::StateSet& stateSet) {
 } // namespace
 
 DrawNeeds DrawNeeds::of(const osg::State& state) {
-
     const std::array<std::string_view, 3> hooks = host::findHooks(state);
     osg::Vec4f thermal;
     DrawNeeds needs{host::readUniform(state, thermalName(), thermal) ||
                     std::any_of(hooks.begin(), hooks.end(), mayReadVelocity)};
     host::readUniform(state, resolutionName(), needs.resolutionDivisor);
-    const auto sun = state.getUniformMap().find(sunName());
-    if (sun != state.getUniformMap().end() && !sun->second.uniformVec.empty())
-        needs.sun = sun->second.uniformVec.back().first;
     return needs;
 }
 
@@ -96,7 +87,12 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
     if (const osg::StateSet* const stateSet = graph->getStateSet()) {
         sum.ofAll = withAddress(sum.ofAll, stateSet);
         bool isCounted = counts(*stateSet);
-        if (const osg::Uniform* const sun = isCounted ? stateSet->getUniform(sunName()) : nullptr) sum.needs.sun = sun;
+        for (const auto& [mode, flags] : stateSet->getModeList()) {
+            // A light's switch matters only once one has been turned off.
+            if (mode - host::firstLightMode >= host::Lights::mostLights) continue;
+            sum.hasLightOff = sum.hasLightOff || (flags & Attribute::ON) == 0;
+            isCounted = isCounted || sum.hasLightOff;
+        }
         if (isCounted && stateSet->getUniform(thermalName())) sum.needs.details = true;
         if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
             divisor->get(sum.needs.resolutionDivisor);

@@ -13,8 +13,7 @@ struct DrawNeeds {
 
     bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
     int resolutionDivisor = 1;
-    float detail = 1.0F;               ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
-    const osg::Uniform* sun = nullptr; ///< The `host::sunUniform` that applies, or null.
+    float detail = 1.0F; ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
 };
 
 /// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set
@@ -42,6 +41,7 @@ private:
         /// Whether depth has been reversed or given a range, which a lower state set can undo.
         bool hasOwnDepth = false;
 
+        bool hasLightOff = false;
         bool hasHook = false;
         DrawNeeds needs;
         bool readsNodeMatrix = false; ///< Whether a hook names a matrix that differs from node to node.

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "host/DrawTarget.h"
 #include "host/HostDepth.h"
 #include "host/HostLights.h"
+#include "host/HostNames.h"
 #include "host/ShaderVariant.h"
+#include "host/ShadowMaps.h"
 
 #include <osg/Fog>
 #include <osg/RenderInfo>
@@ -24,28 +27,17 @@ struct Fog {
     osg::Vec3f color;
 };
 
-struct Light {
-    osg::Vec3f byDay{1.0F, 1.0F, 1.0F};
-    osg::Vec3f byNight{1.0F, 1.0F, 1.0F}; ///< It applies while a globe hides the sun.
-};
-
-/// The direction of light 0 in the view, unless it is a headlight or a lamp nearby.
-std::optional<osg::Vec3d> findSun(const osg::State& state);
-
 std::array<std::string_view, 3> findHooks(const osg::State& state);
 
 /// Whether haze may copy the colour buffer.
 bool allowsHaze(osg::RenderInfo& renderInfo);
 
-/// For a cull: false unless a state set from `graph` up has a say on the copy of the colour buffer.
-bool mayAllowHaze(const osgUtil::StateGraph* graph);
-
 /// All of the host's conventions, as OSG's state shows them or the host has stated them.
 struct Description {
     explicit Description(osg::RenderInfo& renderInfo);
 
-    /// Fills `sunlight` and `shadowMaps`, which only volumes need.
-    void describeSun(osg::RenderInfo& renderInfo);
+    /// Fills `lights`, which only lit particles need. With `hasVolumes` it fills `shadowMaps` too.
+    void describeLight(osg::RenderInfo& renderInfo, bool hasVolumes);
 
     /// The minimum number of clip distances that OpenGL 3.3 guarantees.
     static constexpr unsigned int clipPlaneCount = 8;
@@ -55,13 +47,12 @@ struct Description {
     osg::Matrixd projection;
     Depth depth;
     Fog fog;
-    Light light;
+    std::optional<Lights> lights;
+    DrawTarget target;
     std::array<osg::Vec4f, clipPlaneCount> clipPlanes; ///< They are in view space, and those that are off are zero.
-    std::optional<int> depthUnit;                      ///< The value of `depthUnitUniform`.
+    int depthUnit = copiesDepth;                       ///< The value of `depthUnitUniform`.
     int firstTextureUnit = 0;
 
-    /// The colours of the sun, the sky and the ground, and then the light that remains at night.
-    std::array<osg::Vec4f, 4> sunlight;
     std::array<ShadowMap, 2> shadowMaps;
     std::size_t shadowMapCount = 0;
     osg::Vec4f thermal; ///< The value of `thermalUniform`.

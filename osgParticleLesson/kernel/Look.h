@@ -16,6 +16,9 @@ struct Look {
     /// Half the diagonal of a unit square.
     static constexpr double squareRadius = 0.7071;
 
+    /// How far the corner of a ribbon can lie from its point, in widths.
+    static constexpr double mitreRadius = 1.0;
+
     /// `shapeRadius` is the bounding radius of a particle one unit wide and long. The last module to call this wins.
     void setShape(Primitive shape, double shapeRadius = squareRadius) {
         primitive = shape;

@@ -78,7 +78,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                      "Births keep the effect's step, and drawing is smooth between steps.")),
         choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
                "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
-               "blend factors, or bend it as hot air does. Haze needs setCopiesSceneColor() from the host."),
+               "blend factors, or bend it as hot air does."),
         choice("sourceFactor", namesOf(blendFactors()),
                "With 'blend factors', the OpenGL blend factor that multiplies a particle's colour."),
         choice("destinationFactor", namesOf(blendFactors()),

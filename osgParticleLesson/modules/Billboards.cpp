@@ -43,6 +43,13 @@ void leanWithEye(Recorder& particle) {
     particle.drawing.axis =
         particle.velocity() - (particle.emitter.look.inWorld ? eye : Recorder::inputAxes(input::InverseAxes)(eye));
     particle.drawing.stretch = particle.number("stretch");
+
+    // The same light is spread along the longer streak.
+    const Vec3 sight = normalize(particle.fromEye());
+    const auto lengthAt = [&](const Vec3& velocity) {
+        return particle.size() + particle.drawing.stretch * length(cross(velocity, sight)) + 1e-9;
+    };
+    tint(particle, {1.0, 1.0, 1.0, min(lengthAt(particle.velocity()) / lengthAt(particle.drawing.axis), 1.0)});
 }
 
 void recordBillboards(Recorder& particle) {
@@ -90,7 +97,7 @@ ModuleType describeBillboards() {
               "Whether the particle's velocity takes the place of 'direction', with 'align axis' or 'align normal'."),
          flag("relativeToEye", false,
               "Whether the camera's velocity is subtracted from the particle's, so that rain leans towards a moving "
-              "camera."),
+              "camera. A streak that this lengthens is as much fainter."),
          vector("up", {0, 1, 0}, {}, "The direction in which a billboard's top points, with 'align normal'."),
          axesProperty(),
          number("aspect", 1.0, {0.0, 1000.0}, "The factor by which a billboard's height is multiplied."),

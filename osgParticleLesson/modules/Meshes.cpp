@@ -4,6 +4,22 @@
 namespace osgParticleLesson::modules {
 namespace {
 
+Float& storedSide(Recorder& particle, int axis) { return particle.drawingAttribute("side" + std::to_string(axis)); }
+
+Vec3 sideOf(Recorder& particle) { return {storedSide(particle, 0), storedSide(particle, 1), storedSide(particle, 2)}; }
+
+/// Carries the mesh's X axis along its path by parallel transport. Any rule that went by the heading alone would make
+/// it flip at some heading.
+void carrySide(Recorder& particle) {
+    const Vec3 pole = normalize(headingOf(particle));
+    const Axes upright =
+        particle.emitter.world ? particle.uprightAxes() : Axes{{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}};
+    const Vec3 first = cross(select(abs(dot(pole, upright.y)) < 0.99, upright.y, upright.z), pole);
+    const Vec3 carried = sideOf(particle) - pole * dot(sideOf(particle), pole);
+    const Vec3 side = normalize(select(dot(carried, carried) > 0.01, carried, first));
+    for (const auto& [axis, part] : {std::pair(0, side.x), {1, side.y}, {2, side.z}}) storedSide(particle, axis) = part;
+}
+
 void recordMeshes(Recorder& particle) {
     Look& look = particle.emitter.look;
     const bool followsVelocity = particle.chosen("align", "velocity");
@@ -16,6 +32,8 @@ void recordMeshes(Recorder& particle) {
             look.radius = std::max<double>(look.radius, look.mesh->positions[corner].length());
     particle.drawing.turn = particle.drawing.turn + particle.number("spin") * (1.0 / degreesPerTurn) * particle.age;
     particle.drawing.axis = followsVelocity ? headingOf(particle) : Vec3{0.0, 0.0, 1.0};
+    if (followsVelocity && !particle.isForBounds)
+        particle.drawing.up = particle.isAtEye ? particle.uprightAxes()(sideOf(particle)) : sideOf(particle);
     if (!particle.chosen("align", "random")) return;
     particle.drawing.axis = particle.randomDirection();
     particle.drawing.turn = particle.drawing.turn + particle.random();
@@ -35,11 +53,14 @@ ModuleType describeMeshes() {
                      number("spin", 0.0, {-1e6, 1e6, "degrees/s"},
                             "How fast each copy of the mesh turns round its axis, which 'align' chooses."),
                      fixed(number("shading", 0.6, fraction,
-                                  "How much a face is darkened when it points away from the viewer's light."))},
+                                  "How much a face is darkened when it points away from the viewer. With 'lighting', "
+                                  "the host's lights shade it instead."))},
                     recordMeshes);
     type.findWarning = warnOfMesh<>;
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
-        if (particle.chosen("align", "velocity")) rememberHeading(particle);
+        if (!particle.chosen("align", "velocity")) return;
+        rememberHeading(particle);
+        carrySide(particle);
     };
     return fixing(Quantity::Primitive, type);
 }

@@ -14,7 +14,7 @@ ModuleType describeRibbon() {
                                  "teleport breaks it; 0 means no limit.")),
                     flatProperty()},
                    [](Recorder& particle) {
-                       particle.emitter.look.setShape(Look::Primitive::Ribbon);
+                       particle.emitter.look.setShape(Look::Primitive::Ribbon, Look::mitreRadius);
                        particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
                        layStrip(particle);
                    }});

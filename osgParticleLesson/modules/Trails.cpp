@@ -41,7 +41,7 @@ void extendTrail(Recorder& particle) {
 
 void recordTrails(Recorder& particle) {
     Look& look = particle.emitter.look;
-    look.setShape(Look::Primitive::Trail);
+    look.setShape(Look::Primitive::Trail, Look::mitreRadius);
     layStrip(particle);
     look.trailPoints = pointCount(particle);
     look.trailSeconds = stepsPerPoint(particle) * look.trailPoints * particle.emitter.step;

@@ -28,6 +28,10 @@ struct CommonNames {
     UniformName viewToMap{"opl_viewToMap"};
     UniformName level{"opl_level"};
     UniformName sunlight{"opl_sunlightInUse"};
+    UniformName surfaceLight{"opl_surfaceLight"};
+    UniformName lamps{"opl_hostLamps"};
+    UniformName lampCount{"opl_hostLampCount"};
+    UniformName ceilings{"opl_ceilings"};
     UniformName sceneColor{"opl_sceneColor"};
     UniformName distortion{"opl_distortion"};
     std::array<UniformName, 2> shadowMaps{UniformName("opl_shadowMap0"), UniformName("opl_shadowMap1")};
@@ -56,6 +60,24 @@ osg::Matrixd storedToView(const osg::Vec4d& window, const host::Description& hos
                             depth.rangeEnd - depth.rangeStart) *
         osg::Matrixd::translate(window[0] + window[2] / 2.0, window[1] + window[3] / 2.0, depth.rangeStart);
     return osg::Matrixd::inverse(toUnitDepth * toWindow) * osg::Matrixd::inverse(host.projection);
+}
+
+void setLightUniforms(const Uniforms& uniforms, const host::Description& host) {
+    const CommonNames& names = commonNames();
+
+    // Fixed-function lighting clamps to white, so this does too, unless the frame buffer is linear or floating-point.
+    constexpr float none = 1e30F;
+    const float mostLight =
+        host.target.hasFloatColor || (host.variant.features & ShaderVariant::LinearColor) != 0 ? none : 1.0F;
+    uniforms.set(names.ceilings, osg::Vec2f(mostLight, host.target.hasFloatColor ? none : 1.0F));
+    if (!host.lights) return;
+    const host::Lights& lights = *host.lights;
+    uniforms.set(names.dayLight, lights.flat(true, mostLight));
+    uniforms.set(names.nightLight, lights.flat(false, mostLight));
+    uniforms.set(names.sunlight, lights.forVolumes().data(), 4);
+    uniforms.set(names.surfaceLight, lights.forSurfaces().data(), 3);
+    uniforms.set(names.lamps, lights.lamps.data(), lights.lampCount * host::Lights::lampTexels);
+    uniforms.set(names.lampCount, static_cast<GLint>(lights.lampCount));
 }
 
 } // namespace
@@ -88,14 +110,14 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
     uniforms.set(names.particles, units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, run.texture);
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
-    if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options.reduced);
+    if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
 }
 
-void DrawBindings::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
+bool DrawBindings::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
     uniforms.set(commonNames().sceneColor, units.take(GL_TEXTURE_2D));
-    gl::objectsOf<ColorCopy>(*renderInfo.getState()).bind(renderInfo);
     uniforms.set(commonNames().distortion, distortion);
+    return gl::objectsOf<ColorCopy>(*renderInfo.getState()).bind(renderInfo).has_value();
 }
 
 void DrawBindings::setScenery(osg::State& state, const View& view, const Look& look) {
@@ -128,10 +150,8 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
     uniforms.set(names.clipPlanes, host.clipPlanes.data(), host.clipPlanes.size());
     uniforms.set(names.fog, host.fog.terms);
     uniforms.set(names.fogColor, host.fog.color);
-    uniforms.set(names.dayLight, host.light.byDay);
-    uniforms.set(names.nightLight, host.light.byNight);
+    setLightUniforms(uniforms, host);
     uniforms.set(names.thermal, host.thermal);
-    uniforms.set(names.sunlight, host.sunlight.data(), host.sunlight.size());
     for (std::size_t index = 0; index < host.shadowMaps.size() && host.shadowMapCount > 0; ++index) {
         // With one map, both samplers have it.
         const host::ShadowMap& map = host.shadowMaps.at(std::min(index, host.shadowMapCount - 1));
@@ -142,24 +162,22 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
 }
 
 void DrawBindings::setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host,
-                                 const ReducedTarget* reduced) {
+                                 const DrawOptions& options) {
     const CommonNames& names = commonNames();
-    osg::Vec4f area = windowOf(*renderInfo.getState());
-    GLint unit = host.depthUnit.value_or(host::copiesDepth);
+    const bool reads = options.readsDepth && host.depthUnit != host::noDepth;
+    osg::Vec4f area;
 
-    if (reduced) {
-        unit = units.take(GL_TEXTURE_2D);
+    // The sampler needs a unit of its own even if nothing is read from it.
+    const GLint unit = options.reduced || host.depthUnit < 0 ? units.take(GL_TEXTURE_2D) : host.depthUnit;
+    if (const ReducedTarget* const reduced = options.reduced) {
         glBindTexture(GL_TEXTURE_2D, reduced->depth);
-        area = host.depthUnit
-                   ? osg::Vec4f(osg::Vec4d(0.0, 0.0, std::ceil(reduced->window[2]), std::ceil(reduced->window[3])))
-                   : osg::Vec4f();
-    } else if (unit == host::copiesDepth) {
-        // The sampler needs a unit of its own even if nothing is read from it.
-        unit = units.take(GL_TEXTURE_2D);
+        if (reads) area = osg::Vec4d(0.0, 0.0, std::ceil(reduced->window[2]), std::ceil(reduced->window[3]));
+    } else if (reads && host.depthUnit == host::copiesDepth) {
         const osg::Vec2i size =
-            host.depthUnit ? gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i())
-                           : osg::Vec2i();
+            gl::objectsOf<DepthCopy>(*renderInfo.getState()).bind(renderInfo).value_or(osg::Vec2i());
         area.set(0.0F, 0.0F, static_cast<float>(size.x()), static_cast<float>(size.y()));
+    } else if (reads) {
+        area = windowOf(*renderInfo.getState());
     }
     uniforms.set(names.sceneDepth, unit);
     uniforms.set(names.sceneDepthArea, area);

@@ -27,15 +27,15 @@ public:
     /// Binds the view's height map of the scenery, which weather reads. The view must have one.
     void setScenery(osg::State& state, const View& view, const Look& look);
 
-    /// Binds a copy of the colour buffer, which haze reads.
-    void setSceneColor(osg::RenderInfo& renderInfo, float distortion);
+    /// Binds a copy of the colour buffer, which haze reads. Returns false if there can be none.
+    bool setSceneColor(osg::RenderInfo& renderInfo, float distortion);
 
     BorrowedUnits units;
     const Uniforms uniforms;
     StreamBuffer::Binding binding;
 
 private:
-    void setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host, const ReducedTarget* reduced);
+    void setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host, const DrawOptions& options);
 };
 
 } // namespace osgParticleLesson

@@ -14,8 +14,6 @@ enum : std::size_t {
 };
 } // namespace block
 
-constexpr std::size_t mostHostLamps = 4;
-
 const LampTree& lampsOf(const ViewItem& item) { return static_cast<const SceneLight&>(*item.frame->light).lamps(); }
 
 std::size_t effectLampsFor(const ViewItem& item) {
@@ -26,9 +24,7 @@ std::size_t effectLampsFor(const ViewItem& item) {
 
 } // namespace
 
-std::size_t LightBlock::texelsFor(const ViewItem& item, const host::Lights& lights) {
-    return block::Lamps + 2 * (effectLampsFor(item) + std::min(lights.lampCount, mostHostLamps));
-}
+std::size_t LightBlock::texelsFor(const ViewItem& item) { return block::Lamps + 2 * effectLampsFor(item); }
 
 void LightBlock::write(const ViewItem& item, const View& view, const host::Lights& lights,
                        const ViewShadows::Map& shadows, float* target) {
@@ -36,30 +32,15 @@ void LightBlock::write(const ViewItem& item, const View& view, const host::Light
     const auto put = [&](std::size_t texel, const osg::Vec4f& words) {
         lanes::copyTexels(words.ptr(), 1, target + 4 * texel);
     };
-    std::size_t count = 0;
-    const auto add = [&](const osg::Vec3d& inView, const Lamp& lamp) {
-        put(block::Lamps + 2 * count, {inView, lamp.radius * lamp.radius});
-        put(block::Lamps + 2 * count++ + 1, {lamp.color, 0.0F});
-    };
     std::array<const Lamp*, LampTree::mostForACloud>
         brightest; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     const std::size_t found = lampsOf(item).findBrightest(item.box, frame.localToWorld, frame.worldToLocal,
                                                           {brightest.data(), effectLampsFor(item)});
-    for (const Lamp* const lamp : Span(brightest.data(), found))
-        add((lamp->place - view.eyeAnchor) * view.worldToView, *lamp);
-
-    std::array<std::pair<double, const Lamp*>, std::tuple_size_v<decltype(lights.lamps)>> hosts{};
-    for (std::size_t index = 0; index < lights.lampCount; ++index) {
-        const Lamp& lamp = lights.lamps.at(index);
-        // A lamp may have a negative colour, and must still be sorted before the unused entries.
-        hosts.at(index) = {std::max(0.0, static_cast<double>(lamp.power())) /
-                               (((frame.place() - view.eyeAnchor) * view.worldToView - lamp.place).length2() +
-                                lamp.radius * lamp.radius),
-                           &lamp};
+    for (std::size_t index = 0; index < found; ++index) {
+        const Lamp& lamp = *brightest.at(index);
+        put(block::Lamps + 2 * index, {(lamp.place - view.eyeAnchor) * view.worldToView, lamp.radius * lamp.radius});
+        put(block::Lamps + 2 * index + 1, {lamp.color, 0.0F});
     }
-    if (lights.lampCount > 1) std::sort(hosts.begin(), hosts.end(), std::greater<>());
-    for (std::size_t index = 0; index < std::min(lights.lampCount, mostHostLamps); ++index)
-        add(hosts.at(index).second->place, *hosts.at(index).second);
 
     const osg::Matrixd toMap = shadows.fromView(view);
     for (int axis = 0; axis < 3; ++axis)
@@ -67,7 +48,7 @@ void LightBlock::write(const ViewItem& item, const View& view, const host::Light
     osg::Vec3d sun =
         osg::Matrixd::transform3x3(lights.towardsSun(view.worldToView, frame.globe.get(), view.eye), view.worldToView);
     sun.normalize();
-    put(block::Sun, {sun, static_cast<float>(count)});
+    put(block::Sun, {sun, static_cast<float>(found)});
 }
 
 } // namespace osgParticleLesson

@@ -15,7 +15,8 @@ constexpr GLenum programPointSize = 0x8642;
 
 unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     const Look& look = member.emitter->look;
-    const bool isSoft = !isOpaque && member.emitter->config->get("softness").toNumber() > 0.0;
+    const bool isSoft = !isOpaque && (member.emitter->config->get("softness").toNumber() > 0.0 ||
+                                      member.emitter->config->get("blend").text == "haze");
     const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
@@ -56,7 +57,10 @@ osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const Shade
     if (config.get("blend").text == "factors")
         stateSet->setAttribute(new osg::BlendFunc(factor("sourceFactor"), factor("destinationFactor")));
     // Haze distorts the opaque scene, and must be drawn before everything transparent.
-    if (material.isHaze) stateSet->setRenderBinDetails(stateSet->getBinNumber() - 1, "RenderBin");
+    if (material.isHaze) {
+        stateSet->setRenderBinDetails(stateSet->getBinNumber() - 1, "RenderBin");
+        stateSet->setAttribute(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE));
+    }
     if (material.isOpaque) {
         stateSet->setMode(GL_BLEND, osg::StateAttribute::OFF);
         stateSet->setRenderingHint(osg::StateSet::OPAQUE_BIN);

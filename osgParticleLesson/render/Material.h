@@ -40,6 +40,13 @@ struct Material {
 
     bool isRibbon() const { return look().primitive == Look::Primitive::Ribbon; }
 
+    /// A flat strip lies on the ground, so it is drawn as if it were this many metres farther off. It then goes behind
+    /// a puff that stands on it, though that has its centre beyond it.
+    static constexpr float flatStripBias = 10.0F;
+    bool isFlatStrip() const {
+        return (isRibbon() || look().primitive == Look::Primitive::Trail) && look().facing == Look::Facing::Normal;
+    }
+
     /// Whether a ParticlePass can draw it, and whether nothing else can.
     bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
     bool isAlwaysInPass() const {

@@ -23,7 +23,7 @@ void ParticlePass::start(Span<const ViewItem* const> items) {
     std::size_t tableSize = 2;
     while (tableSize < 2 * items.size()) tableSize *= 2;
     _groupTable.assign(tableSize, 0);
-    _sorts = _isUploaded = _hasVolumes = false;
+    _sorts = _isUploaded = false;
     _isAdditive = true;
     _resolutionDivisor = 1;
     _light = nullptr;
@@ -78,7 +78,6 @@ void ParticlePass::add(const ViewItem& source, bool isArray) {
         if (!source.isLightCurrent) signature += reinterpret_cast<std::uintptr_t>(source.frame) << 28U;
         else if (source.frame->light.get() != _light)
             signature += reinterpret_cast<std::uintptr_t>(source.frame->light.get()) << 28U;
-        _hasVolumes = true;
     }
     Group& group = _groups[item.group = findGroup(material, signature, item)];
     if (isArray) item.row = group.rows++;
@@ -114,23 +113,20 @@ void ParticlePass::countParticles(Item& item) {
 }
 
 void ParticlePass::findLight(const osg::State& state) {
-    _lightsUsed = 0;
-    for (Group& group : _groups) group.shadows = nullptr;
+    for (Group& group : _groups) {
+        group.shadows = nullptr;
+        group.lights.reset();
+    }
     for (Item& item : _items) {
         const ViewItem& seen = *item.seen;
-        if (item.count == 0 || !seen.material->has(SpriteStyle::Volume)) continue;
+        if (item.count == 0 || !seen.material->has(SpriteStyle::Lighting | SpriteStyle::Volume)) continue;
         Group& group = _groups[item.group];
-        if (!group.shadows) {
-            std::size_t index = 0;
-            while (index < _lightsUsed && _lights[index].first != seen.needs.sun) ++index;
-            if (index == _lights.size()) _lights.emplace_back(seen.needs.sun, host::Lights(state, seen.needs.sun));
-            else if (index == _lightsUsed) _lights[index] = {seen.needs.sun, host::Lights(state, seen.needs.sun)};
-            _lightsUsed = std::max(_lightsUsed, index + 1);
-            group.lights = &_lights[index].second;
+        if (!group.lights) group.lights.emplace(state, seen.hostState);
+        if (!seen.material->has(SpriteStyle::Volume)) continue;
+        if (!group.shadows)
             group.shadows = &seen.shadows->mapFor(seen, View(*seen.modelView, *seen.frame), *group.lights,
                                                   {*seen.projection, screenOf(state).size});
-        }
-        item.texels += item.lightTexels = LightBlock::texelsFor(seen, *group.lights);
+        item.texels += item.lightTexels = LightBlock::texelsFor(seen);
     }
 }
 
@@ -203,8 +199,11 @@ void ParticlePass::upload(osg::State& state) {
     _calls.clear();
     _range = {};
     StreamBuffer& stream = StreamBuffer::of(state);
-    for (Item& item : _items) countParticles(item);
-    if (_hasVolumes) findLight(state);
+    for (Item& item : _items) {
+        countParticles(item);
+        if (item.count > 0 && item.seen->material->has(SpriteStyle::Softness)) _groups[item.group].isSoft = true;
+    }
+    findLight(state);
     const std::size_t particles = placeItems(stream.mostTexels());
     if (_resolutionDivisor > 1) measureLargeSprites(state);
     if (particles == 0) return;
@@ -232,6 +231,7 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
                   static_cast<GLint>(_range.first + group.firstRow)};
     options.isInPass = true;
     options.shadows = group.shadows;
+    options.readsDepth = group.isSoft;
     std::optional<Diagnostic> fault;
     if (group.ofArrays) {
         if (cursor) seen.enter(*cursor, *material.tableStateSet);

@@ -59,7 +59,8 @@ private:
         std::uint32_t rows = 0;
         std::size_t firstRow = 0; ///< In texels, from the start of the pass's range.
         ViewShadows::Map* shadows = nullptr;
-        const host::Lights* lights = nullptr;
+        std::optional<host::Lights> lights{}; ///< Unset unless it is lit.
+        bool isSoft = false;                  ///< Whether any of the particles that it shows is.
     };
 
     /// Items of one material that are gathered together, as a range of `_gatherOrder`.
@@ -102,11 +103,6 @@ private:
     DrawOrder _order;
     bool _sorts = false;
     bool _isAdditive = true;
-    bool _hasVolumes = false;
-
-    /// The host's lights for each stated sun. The key is null where none is stated.
-    std::deque<std::pair<const osg::Uniform*, host::Lights>> _lights;
-    std::size_t _lightsUsed = 0;
 
     int _resolutionDivisor = 1; ///< The largest divisor that any item asks for.
     Footprint _large;           ///< The footprint of the items that can be drawn at a lower resolution.

@@ -1,6 +1,5 @@
 // The part of ParticlePass that writes its items into the stream buffer, and gives the order their distances.
 
-#include "host/HostState.h"
 #include "render/ArrayPlanes.h"
 #include "render/InstanceTable.h"
 #include "render/ParticlePass.h"
@@ -14,7 +13,7 @@ namespace osgParticleLesson {
 class ParticlePass::Gatherer {
 public:
     Gatherer(ParticlePass& pass, const osg::State& state, bool needsOrder)
-        : _pass(pass), _range(pass._range), _sun(host::findSun(state)), _screenSize(screenOf(state).size),
+        : _pass(pass), _range(pass._range), _screenSize(screenOf(state).size),
           _order(needsOrder ? &pass._order : nullptr) {}
 
     void gather(const Task& task) const;
@@ -40,7 +39,6 @@ private:
 
     const ParticlePass& _pass;
     const StreamBuffer::Range& _range;
-    std::optional<osg::Vec3d> _sun;
     osg::Vec2d _screenSize;
     DrawOrder* _order; ///< Null if the particles are drawn as they are numbered, with one call.
 };
@@ -50,7 +48,8 @@ void ParticlePass::Gatherer::begin(Cursor& cursor, const Item& item) const {
     const Group& group = _pass._groups[item.group];
     const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->frame, cursor.inputs);
     cursor.item = &item;
-    cursor.daylight = material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), _sun) : 1.0F;
+    cursor.daylight =
+        material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), group.lights->sunInView) : 1.0F;
     cursor.texel = item.firstTexel + item.lightTexels;
     cursor.particle = item.firstParticle;
     if (item.lightTexels > 0)
@@ -95,14 +94,8 @@ void ParticlePass::Gatherer::addToOrder(const Cursor& cursor, bool isSorted, con
     else if ((*item.seen->projection)(2, 3) != 0.0)
         lanes::findLengths(centers, centers + arrayStride, z, count, distances.data());
     else std::transform(z, z + count, distances.begin(), std::negate<>());
-
-    // A flat ribbon lies on the ground, so it goes behind a puff that stands on it, though that has its centre farther
-    // off.
-    if (const Material& material = *item.seen->material;
-        material.isRibbon() && material.look().facing == Look::Facing::Normal) {
-        constexpr float metresBehind = 10.0F;
-        for (std::uint32_t index = 0; index < count; ++index) distances[index] += metresBehind;
-    }
+    if (item.seen->material->isFlatStrip())
+        for (std::uint32_t index = 0; index < count; ++index) distances[index] += Material::flatStripBias;
 
     // OSG orders the host's objects by depth, so that decides which of them a particle is behind.
     const std::vector<float>& cuts = _pass._cuts;

@@ -95,7 +95,7 @@ Reduction::Reduction(osg::RenderInfo& renderInfo, const Footprint& footprint, in
 
     // A hook's further outputs have no place there, and a shadow map has no colour.
     const host::Description host(renderInfo);
-    const DrawTarget drawn = DrawTarget::of(renderInfo);
+    const DrawTarget& drawn = host.target;
     if (drawn.depthFormat == 0 || host.variant.hooks[1].find("location") != std::string_view::npos ||
         (host.variant.features & ShaderVariant::DepthOnly) != 0)
         return;
@@ -141,6 +141,8 @@ void Reduction::runPass(bool blendsIn) const {
     osg::State& state = *_renderInfo.getState();
     host::Description host(_renderInfo);
     host.variant.hooks[0] = host.variant.hooks[1] = {};
+    const bool partsSamples = blendsIn && host.target.isMultisampled;
+    if (partsSamples) host.variant.features |= ShaderVariant::Multisampled;
     if (useProgram(state, reductionShaders(blendsIn).program(host.variant), host.variant.hasHook())) return;
 
     const Uniforms uniforms(state);
@@ -156,7 +158,16 @@ void Reduction::runPass(bool blendsIn) const {
         glBindTexture(GL_TEXTURE_2D, texture);
     }
     const StreamBuffer::Binding binding(state);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (!partsSamples) return glDrawArrays(GL_TRIANGLES, 0, 3);
+    static const UniformName takesGreater("opl_takesGreater");
+    glEnable(GL_DEPTH_TEST);
+    for (const GLint greater : {0, 1}) {
+        uniforms.set(takesGreater, greater);
+        glDepthFunc(greater != 0 ? GL_LESS : GL_GEQUAL);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    state.haveAppliedAttribute(osg::StateAttribute::DEPTH);
+    glDepthFunc(GL_LEQUAL);
 }
 
 Reduction::~Reduction() {

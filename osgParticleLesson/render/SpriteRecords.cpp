@@ -15,7 +15,7 @@ constexpr std::size_t firstOptionalPlane = 3;
 namespace header {
 enum : std::size_t {
     PlaneStride,
-    StoredPlanes, ///< One bit for each optional plane, and bit 8 for a ribbon.
+    StoredPlanes, ///< One bit for each optional plane, bit 8 for a ribbon, and bits 9 and 10 for a mirrored X or Y.
     Facing,
     Scale,
     Columns,
@@ -118,6 +118,9 @@ SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View&
             words[header::ToView + 4 * axis + part] = static_cast<float>(toView(axis, part));
         words[header::ToView + 4 * axis + 3] = static_cast<float>(view.up[axis]);
     }
+    const auto axisOf = [&](int row) { return osg::Vec3d(toView(row, 0), toView(row, 1), toView(row, 2)); };
+    if ((axisOf(0) ^ axisOf(1)) * axisOf(2) < 0.0)
+        words[header::StoredPlanes] = floatOf(bitsOf(words[header::StoredPlanes]) | (view.up.y() < 0.0 ? 1024U : 512U));
 
     // The gaps between the ranks that a ribbon keeps are up to about twice their mean.
     const Detail& detail = target.shown->detail;

@@ -23,7 +23,7 @@ struct SpriteStyle {
         ComputedSprites = 1,
         BlendedCells = 2,
         Relief = 4,
-        Softness = 8,
+        Softness = 8,    ///< It reads the scene's depth, as haze does too.
         Alignment = 16,  ///< Sprites face something other than the screen.
         ImageCells = 32, ///< The image has cells, which filtering must not mix.
         Lighting = 64,

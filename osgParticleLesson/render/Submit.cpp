@@ -56,13 +56,13 @@ void setShadows(DrawBindings& bindings, osg::State& state, ViewShadows::Map* sha
     bindings.uniforms.set(first, map.first);
 }
 
-void setLightOfLoneArray(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view) {
+void setLightOfLoneArray(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view,
+                         const host::Lights& lights) {
     static const UniformName data("opl_lightData");
     static const UniformName first("opl_firstLight");
-    const host::Lights lights(state, DrawNeeds::of(state).sun);
     ViewShadows::Map& shadows = item.shadows->mapFor(item, view, lights, screenOf(state));
     thread_local AlignedFloats words;
-    const std::size_t texels = LightBlock::texelsFor(item, lights);
+    const std::size_t texels = LightBlock::texelsFor(item);
     if (words.size() < 4 * texels) words = AlignedFloats(8 * texels);
     LightBlock::write(item, view, lights, shadows, words.data());
     const StreamBuffer::Shared block = StreamBuffer::of(state).share(0, words.data(), texels);
@@ -75,7 +75,11 @@ void setLightOfLoneArray(DrawBindings& bindings, osg::State& state, const ViewIt
 host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
                            bool meetsScenery) {
     host::Description host(renderInfo);
-    if ((style.features & SpriteStyle::Volume) != 0) host.describeSun(renderInfo);
+    if ((style.features & (SpriteStyle::Lighting | SpriteStyle::Volume)) != 0)
+        host.describeLight(renderInfo, (style.features & SpriteStyle::Volume) != 0);
+    if ((style.features & SpriteStyle::Softness) != 0 && style.depth.tests && host.target.isMultisampled &&
+        !options.reduced)
+        host.variant.features |= ShaderVariant::Multisampled;
     if (meetsScenery) host.variant.features |= ShaderVariant::Scenery;
     if (options.distances) host.variant.features |= ShaderVariant::Ranged;
     return host;
@@ -87,7 +91,8 @@ const ArrayNames& arrayNames() {
 }
 
 /// Sets what a pass has in its InstanceRows.
-void setInstanceUniforms(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view) {
+void setInstanceUniforms(DrawBindings& bindings, osg::State& state, const ViewItem& item, const View& view,
+                         const std::optional<host::Lights>& lights) {
     const ArrayNames& names = arrayNames();
     const Material& material = *item.material;
     const Uniforms& uniforms = bindings.uniforms;
@@ -103,14 +108,14 @@ void setInstanceUniforms(DrawBindings& bindings, osg::State& state, const ViewIt
     uniforms.set(names.nodeVelocity, nodeVelocityIn(view));
     if (uniforms.reads(names.uprightToView)) uniforms.set(names.uprightToView, uprightToView(view, look));
     if (uniforms.reads(names.daylight))
-        uniforms.set(names.daylight, view.findDaylight(look, view.frame.globe ? host::findSun(state) : std::nullopt));
+        uniforms.set(names.daylight, view.findDaylight(look, lights ? lights->sunInView : std::nullopt));
 
     thread_local std::vector<GLuint> words;
     words.assign(4 * material.inputTexels(), 0);
     for (std::size_t index = 0; index < material.inputs.size(); ++index)
         words[index] = view.inputs.words()[material.inputs[index]];
     uniforms.set(names.inputs, words);
-    if (material.has(SpriteStyle::Volume)) setLightOfLoneArray(bindings, state, item, view);
+    if (lights && material.has(SpriteStyle::Volume)) setLightOfLoneArray(bindings, state, item, view, *lights);
 }
 
 } // namespace
@@ -143,13 +148,13 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewIte
     DrawBindings bindings(renderInfo, host, material.style, run, options);
     if (meetsScenery) bindings.setScenery(state, view, material.look());
     if (options.isInPass) setShadows(bindings, state, options.shadows);
-    else setInstanceUniforms(bindings, state, item, view);
+    else setInstanceUniforms(bindings, state, item, view, host.lights);
     bindings.uniforms.set(arrayNames().slice, osg::Vec2f(options.depths.nearest, options.depths.farthest));
     if (material.image) bindings.uniforms.set(imageName(0), bindings.units.bind(*material.image));
     setMaps(bindings, material);
     if (material.mesh) bindings.uniforms.set(arrayNames().mesh, bindings.units.bind(*material.mesh));
     bindings.uniforms.set(arrayNames().shading, static_cast<float>(material.look().shading));
-    if (material.isHaze) bindings.setSceneColor(renderInfo, material.distortion);
+    if (material.isHaze && !bindings.setSceneColor(renderInfo, material.distortion)) return host.fault;
     const Look& look = material.look();
     const auto count = static_cast<GLsizei>(run.count);
     static const UniformName slots("opl_slots");

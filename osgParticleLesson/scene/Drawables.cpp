@@ -44,9 +44,13 @@ void Drawables::cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Inst
         ViewItem item{instance->frame(), nullptr, &instance->world()->frames()->reports, 0, {}, false};
         if (const auto batch = static_cast<std::size_t>(own - _drawables.begin()); batch < _materials->batches.size()) {
             const Material& material = _materials->batches[batch];
-            // OSG would apply the state above each haze, only for it to draw nothing.
-            if (material.isHaze && !host::mayAllowHaze(visitor.getCurrentStateGraph())) continue;
             const InstanceBounds::OfBatch& bounds = instance->bounds()[batch];
+
+            // Haze that moves nothing by a pixel is not worth a copy of the picture.
+            if (material.isHaze && bounds.isKnown && bounds.box.valid() &&
+                std::abs(material.distortion) * visitor.clampedPixelSize(bounds.box.center(), bounds.box.radius()) <
+                    2.0F)
+                continue;
             item.material = &material;
             item.count = bounds.count;
             item.crowd = instance->crowd();

@@ -39,8 +39,20 @@ void EyeTracker::updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& ti
                                                          place, uprightAt(timeline.globe(), place), _width);
 }
 
+/// A cut looks like one frame at another velocity, so a velocity counts only if a vehicle could reach it from the last.
+void EyeTracker::measure(Eye& eye, const osg::Vec3d& velocity, double seconds) {
+    constexpr double fastest = 1000.0;
+    constexpr double mostAcceleration = 200.0;
+    const auto follows = [&](const osg::Vec3d& last) {
+        return (velocity - last).length() <= mostAcceleration * std::min(seconds, 0.1) + 0.3 * last.length();
+    };
+    if (velocity.length() < fastest && (!eye.measured || follows(*eye.measured) || follows(eye.note.velocity)))
+        eye.note.velocity = velocity;
+    else if (velocity.length() >= fastest && eye.measured && follows(*eye.measured)) eye.note.velocity = {};
+    eye.measured = velocity;
+}
+
 void EyeTracker::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, const ColliderFinder::Found& scenery) {
-    constexpr double fastest = 1000.0; // Metres a second. Beyond this the camera has jumped.
     const osg::Camera* const camera = visitor.getCurrentCamera();
     const osg::FrameStamp* const stamp = visitor.getFrameStamp();
     if (!camera || !stamp) return;
@@ -56,8 +68,7 @@ void EyeTracker::see(osgUtil::CullVisitor& visitor, const Timeline& timeline, co
     if (std::exchange(eye.note.frameNumber, stamp->getFrameNumber()) != stamp->getFrameNumber()) {
         const osg::Vec3d travel = place - std::exchange(eye.note.place, place);
         const double seconds = stamp->getSimulationTime() - std::exchange(eye.time, stamp->getSimulationTime());
-        if (seconds != 0.0)
-            eye.note.velocity = travel.length() < fastest * std::abs(seconds) ? travel / seconds : osg::Vec3d();
+        if (seconds != 0.0) measure(eye, travel / seconds, std::abs(seconds));
     }
     updateMap(eye, place, timeline, scenery);
     _notes->add({place, eye.note.velocity, eye.note.scenery, eye.note.frameNumber});

@@ -23,12 +23,14 @@ private:
         osg::observer_ptr<const osg::Camera> camera;
         double time = 0.0;
         EyeNote note;
+        std::optional<osg::Vec3d> measured{};      ///< The velocity of its last move, which may have been a cut.
         std::vector<TriangleTree::Piece> mapped{}; ///< What the note's map was made from.
         std::vector<TriangleTree::Piece> found{};
         osg::Vec3d mappedFrom{};    ///< The eye's place then, in the world.
         osg::Matrixd mappedPlace{}; ///< The scenery's placement then.
     };
 
+    static void measure(Eye& eye, const osg::Vec3d& velocity, double seconds);
     void updateMap(Eye& eye, const osg::Vec3d& place, const Timeline& timeline,
                    const ColliderFinder::Found& scenery) const;
 

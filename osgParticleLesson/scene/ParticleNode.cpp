@@ -214,12 +214,12 @@ double ParticleNode::getSpeed() const { return _handle->first().clock().speed();
 void ParticleNode::setStartTime(std::optional<double> simulationTime) {
     if ((simulationTime && !std::isfinite(*simulationTime)) || simulationTime == getStartTime()) return;
     _handle->command(Change::Setting, [&](Instance& each) {
-        if (!simulationTime) each.clock().holdAt(each.player().time(), true);
-        each.clock().startTime = simulationTime;
+        if (simulationTime) each.clock().setStartTime(*simulationTime);
+        else each.clock().holdAt(each.player().time(), true);
     });
 }
 
-std::optional<double> ParticleNode::getStartTime() const { return _handle->first().clock().startTime; }
+std::optional<double> ParticleNode::getStartTime() const { return _handle->first().clock().startTime(); }
 
 void ParticleNode::teleport() {
     tell(*_handle, Change::Setting, [&](Player& player) { player.teleport(); });

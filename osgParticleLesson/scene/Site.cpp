@@ -15,7 +15,7 @@ void Site::inherit(const Site& other, const osg::Node& node) {
     const Clock& clock = other.instance.clock();
     instance.clock().setSpeed(clock.speed(), 0.0);
     instance.clock().setPaused(clock.isPaused(), 0.0);
-    instance.clock().startTime = clock.startTime;
+    if (clock.startTime()) instance.clock().setStartTime(*clock.startTime());
     instance.player().setStopped(other.instance.player().isStopped());
     if (!other._colliders) return;
     for (const auto& [name, link] : other._colliders->choices()) colliders(node).restoreChoice(name, link);

@@ -179,7 +179,7 @@ void setCopiesSceneColor(osg::StateSet& stateSet, bool copies) {
 }
 
 bool getCopiesSceneColor(const osg::StateSet& stateSet) {
-    return getUniform<bool>(stateSet, host::copiesColorUniform).value_or(false);
+    return getUniform<bool>(stateSet, host::copiesColorUniform).value_or(true);
 }
 
 void setFog(osg::StateSet& stateSet, const osg::Fog* fog) {
@@ -198,14 +198,11 @@ std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet) {
 }
 
 void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies) {
-    if (copies) return setUniform(stateSet, host::depthUnitUniform, host::copiesDepth);
-    if (!stateSet.getUniform(host::depthUnitUniform)) return;
-    stateSet.setDataVariance(osg::Object::DYNAMIC);
-    stateSet.removeUniform(host::depthUnitUniform);
+    setUniform(stateSet, host::depthUnitUniform, copies ? host::copiesDepth : host::noDepth);
 }
 
 bool getCopiesSceneDepth(const osg::StateSet& stateSet) {
-    return getUniform<int>(stateSet, host::depthUnitUniform) == host::copiesDepth;
+    return getUniform<int>(stateSet, host::depthUnitUniform).value_or(host::copiesDepth) == host::copiesDepth;
 }
 
 bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit) {

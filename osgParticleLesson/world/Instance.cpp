@@ -177,6 +177,7 @@ void Instance::wake() {
         _state = State::Playing;
     }
     const osg::FrameStamp* const stamp = _world ? _world->stampOfTraversal() : nullptr;
+    _player.setWaiting(false);
     _player.setPastUpdate(stamp && hasSeen(*stamp));
 }
 

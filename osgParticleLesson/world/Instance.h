@@ -102,8 +102,11 @@ public:
     /// About how many particles a rebuild will have.
     std::size_t expectedParticles() const;
 
-    /// The pixels across it in the view that last showed it largest, or 0 if none saw it in the last frame.
-    float sizeOnScreen() const { return _lastSize; }
+    /// The pixels across it in the view that last showed it largest, or 0 if none saw it in the last frame. One that
+    /// has no particles to stand in counts as the largest.
+    float sizeOnScreen() const {
+        return timeline().backend().count() == 0 ? std::numeric_limits<float>::infinity() : _lastSize;
+    }
 
     /// Any number of cull threads may call it.
     void noteSize(const osg::CullStack& view);

@@ -75,7 +75,6 @@ INSTANTIATE_TEST_SUITE_P(, Calls, testing::Values("bench/fountain-100.osgt", "ef
 
 TEST_P(Calls, AThousandEffectsOnVehiclesAreOneDrawAndAskGlNothing) {
     Crowd crowd(load);
-    setCopiesSceneDepth(*crowd.root->getOrCreateStateSet(), true);
     for (const osg::ref_ptr<osg::MatrixTransform>& vehicle : crowd.movers) {
         osg::StateSet& own = *vehicle->getOrCreateStateSet();
         own.setAttribute(new osg::Material);

@@ -34,7 +34,6 @@ int litPixelsOf(osg::GraphicsContext& context) {
 TEST_P(Lifetimes, ViewsThatShareAContextComeAndGoAndLeaveNothing) {
     const osg::ref_ptr<ParticleNode> node = nodeOf(still + "Size { width 2 }; softness 1");
     node->setBackend(GetParam());
-    setCopiesSceneDepth(*node->getOrCreateStateSet(), true);
     osgViewer::CompositeViewer viewer;
     viewer.setThreadingModel(osgViewer::ViewerBase::SingleThreaded);
     const auto addView = [&](osg::GraphicsContext* context) {

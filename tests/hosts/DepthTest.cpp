@@ -22,7 +22,6 @@ struct WalledScene : Hosted {
         root->addChild(walls);
         camera.setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
         camera.setProjectionMatrixAsPerspective(10.0, 1.0, 1.0, 200.0);
-        setCopiesSceneDepth(*mover->getOrCreateStateSet(), true);
     }
 
     std::vector<osg::ref_ptr<osg::Image>> pictures() {

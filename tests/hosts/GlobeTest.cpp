@@ -120,7 +120,7 @@ TEST_P(Globes, HideTheSunBelowTheHorizonOfTheNodeAndNotOfTheEye) {
             const osg::Matrixd ground = groundAt(-40, height);
             const double angle = osg::DegreesToRadians(elevation);
             source->getLight()->setPosition(
-                {osg::Matrixd::transform3x3(osg::Vec3d(std::cos(angle), 0, std::sin(angle)), ground), 0.0F});
+                {osg::Matrixd::transform3x3(osg::Vec3d(0, -std::cos(angle), std::sin(angle)), ground), 0.0F});
             host.mover->setMatrix(ground);
             host.viewer().getCamera()->setViewMatrix(
                 osg::Matrixd::inverse(ground) *

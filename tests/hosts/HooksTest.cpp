@@ -61,7 +61,6 @@ TEST_P(Hooks, KeepTheirOwnNamesAndTheHostsTextureOnAnyUnit) {
         state.setTextureAttribute(0, new osg::Texture2D(green));
         state.setTextureAttribute(1, new osg::Texture2D(green));
         state.addUniform(new osg::Uniform("surface", 1));
-        setCopiesSceneDepth(state, true);
         setShaderHook(
             state,
             {"out float nodeScale, light; void hookVertex(vec4 inView, inout vec4 clip) { nodeScale = light = 1.0; }",

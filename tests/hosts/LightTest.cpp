@@ -20,7 +20,6 @@ TEST_P(Air, ACoreContextGivesTheSamePicture) {
         const osg::ref_ptr fog = new osg::Fog;
         fog->setDensity(0.01F);
         setFog(*host.root->getOrCreateStateSet(), fog);
-        setCopiesSceneDepth(*host.root->getStateSet(), true);
         return host.capture(0.0);
     };
     const osg::ref_ptr<osg::Image> core = picture(Profile::Core);
@@ -125,8 +124,7 @@ TEST_P(Air, SoftParticlesFadeIntoAWall) {
         host.root->addChild(wall);
         osg::StateSet& stateSet = *host.mover->getOrCreateStateSet();
         host.moveTo({0, -0.5, 0});
-        EXPECT_EQ(host.middle().x(), 1.0);
-        setCopiesSceneDepth(stateSet, true);
+        EXPECT_NEAR(host.middle().x(), 0.5, 0.01);
         if (source == "logarithmic") {
             drawWithLogarithmicDepth(*wall);
             setShaderHook(stateSet, logarithmicDepth(1e8));
@@ -211,13 +209,12 @@ TEST(Sorting, AGpuWithoutComputeShadersSaysThatItDoesNotSort) {
     EXPECT_EQ(diagnose("", true), "");
 }
 
-TEST_P(Air, SoftParticlesAreHardAgainOnceDepthIsNotCopied) {
+TEST_P(Air, SoftParticlesAreHardOnceDepthIsNotCopied) {
     Hosted host(nodeOf(puff + "softness 1"), GetParam());
     host.root->addChild(wallAt(0.0F, {0, 0, 0, 1}));
     host.moveTo({0, -0.5, 0});
-    setCopiesSceneDepth(*host.mover->getOrCreateStateSet(), true);
     EXPECT_LT(host.middle().x(), 0.9);
-    setCopiesSceneDepth(*host.mover->getStateSet(), false);
+    setCopiesSceneDepth(*host.mover->getOrCreateStateSet(), false);
     EXPECT_EQ(host.middle().x(), 1.0);
 }
 

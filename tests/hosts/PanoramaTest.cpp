@@ -52,7 +52,6 @@ TEST_P(Panoramas, EachEyeOfAStereoPairSeesWhatACameraThereWould) {
     const auto picture = [&](std::optional<osg::DisplaySettings::StereoMode> mode, bool isLeft) {
         Hosted host(nodeOf(cloud), GetParam());
         host.root->addChild(wallAt(1.0F, {0, 0, 0.5F, 1}, 2.0F));
-        setCopiesSceneDepth(*host.root->getOrCreateStateSet(), true);
         osg::Camera& camera = *host.viewer().getCamera();
         camera.setProjectionMatrixAsPerspective(40.0, 1.0, 1.0, 100.0);
         host.lookAt({}, 12.0);

@@ -158,9 +158,8 @@ TEST_P(Budgets, ALowerResolutionLooksTheSameAndHasNoHaloAtAWallsEdge) {
             const osg::ref_ptr wall = new osg::MatrixTransform(osg::Matrixd::rotate(0.3, osg::Y_AXIS));
             wall->addChild(wallAt(-10.0F, {0, 0, 1, 1}, 1.73F));
             host.root->addChild(wall);
-            setCopiesSceneDepth(*host.root->getOrCreateStateSet(), true);
             const osg::ref_ptr<osg::Image> full = host.capture(0.0);
-            ASSERT_TRUE(setResolutionDivisor(*host.root->getStateSet(), divisor));
+            ASSERT_TRUE(setResolutionDivisor(*host.root->getOrCreateStateSet(), divisor));
             host.capture(0.0);
             const osg::ref_ptr<osg::Image> reduced = host.capture(0.0);
             EXPECT_GT(largestDifference(*full, *reduced), 0) << form;

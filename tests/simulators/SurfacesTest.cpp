@@ -108,12 +108,13 @@ TEST_P(Surfaces, AGlowHasABlackBodysColourAndBrightnessInBothRanges) {
     }
 }
 
-TEST_P(Surfaces, HazeShiftsWhatIsBehindItOnlyWhereTheHostAllowsACopy) {
+TEST_P(Surfaces, HazeShiftsWhatIsBehindItUnlessTheHostForbidsACopy) {
     const TemporaryFolder folder;
     Hosted host(nodeOf("blend haze; distortion 0.1; Burst { count 1 }; Size { width 6 }; texture" +
                        paint(folder, "slope.png", {1, 0.5, 0, 1})),
                 GetParam());
     host.root->addChild(wallAt(5.0F, {1, 1, 1, 1}, 1.0F));
+    setCopiesSceneColor(*host.root->getOrCreateStateSet(), false);
     const osg::BoundingBox plain = litBox(*host.capture(0.0));
     EXPECT_TRUE(isNear(plain._max, {1, 1, 0}, 0.01));
     setCopiesSceneColor(*host.root->getOrCreateStateSet(), true);

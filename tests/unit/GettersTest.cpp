@@ -84,7 +84,7 @@ TEST(Getters, OfANodesSurroundingsTellUnsetFromSet) {
 TEST(Getters, OfAnEmptyStateSetGiveNothing) {
     const osg::ref_ptr state = new osg::StateSet;
     EXPECT_FALSE(getConventions(*state) || getLight(*state) || getSunlight(*state) || getFog(*state));
-    EXPECT_FALSE(getCopiesSceneColor(*state) || getCopiesSceneDepth(*state) || getSceneDepth(*state));
+    EXPECT_TRUE(getCopiesSceneColor(*state) && getCopiesSceneDepth(*state) && !getSceneDepth(*state));
     EXPECT_FALSE(getResolutionDivisor(*state) || getThermalSensor(*state));
     EXPECT_EQ(getShaderHook(*state).vertex, "");
 }
@@ -94,7 +94,7 @@ TEST(Getters, OfAStateSetGiveWhatRecreatesIt) {
     setConventions(*state, {true, std::nullopt, "realProjection", 2.0, 1e6, true, false, std::nullopt, 4});
     setLight(*state, {0.1F, 0.2F, 0.3F});
     setSunlight(*state, Sunlight{{0, 2, 0}, {1, 2, 3}, {4, 5, 6}, {7, 8, 9}});
-    setCopiesSceneColor(*state, true);
+    setCopiesSceneColor(*state, false);
     setSceneDepth(*state, new osg::Texture2D);
     setResolutionDivisor(*state, 4);
     setThermalSensor(*state, ThermalSensor{250.0, 500.0, 280.0, true});

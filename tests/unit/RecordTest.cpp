@@ -3,6 +3,8 @@
 #include <osgParticleLesson/Surroundings.h>
 #include <osgParticleLesson/internal/WorkCounts.h>
 
+#include <osg/Geometry>
+
 #include <map>
 
 namespace tests {
@@ -65,6 +67,69 @@ TEST(Records, HoldSpeedsAndPauses) {
     }
 }
 
+TEST(Records, OfSpeedsAndPausesOutlastAHostThatRestoresThemAsItScrubs) {
+    for (const std::optional<double> start : {std::optional<double>(), std::optional(1.0)}) {
+        Recorded scene(presetNode("smoke"), 100.0);
+        scene.node->setStartTime(start);
+        double last = 0.0;
+        const auto restore = [&](int frame) {
+            scene.node->setSpeed(frame >= 100 && frame < 200 ? 0.5 : 1.0);
+            scene.node->setPaused(frame >= 240 && frame < 420);
+            scene.node->setParameter("intensity", 1.0 + 0.1 * std::floor(frame / 50.0));
+        };
+        scene.record(0, 600, [&](int frame) {
+            EXPECT_GE(scene.simulation().getTime(), std::exchange(last, scene.simulation().getTime()));
+            restore(frame);
+        });
+        std::vector<int> frames{70, 360, 540, 150};
+        for (int frame = 599; frame > 60; --frame) frames.push_back(frame);
+        for (int frame = 60; frame <= 600; ++frame) frames.push_back(frame);
+        for (const int frame : frames) {
+            restore(frame);
+            ASSERT_TRUE(scene.showsAgain(frame));
+        }
+    }
+}
+
+TEST(Records, OutlastWhatChangedWhileTheEffectWasFinishedOrHadYetToStart) {
+    Recorded scene(presetNode("tailpipe"), 0.0);
+    scene.node->setStartTime(2.0);
+    const auto drive = [&](int frame) {
+        moveTo(*scene.mover, {0.1 * frame, 0.0, 0.0});
+        setWind(*scene.root, {std::floor(frame / 45.0), 0.0, 0.0});
+    };
+    scene.record(0, 1800, [&](int frame) {
+        drive(frame);
+        if (frame == 200 || frame == 1100) scene.node->stop();
+        if (frame == 900) scene.node->resume();
+    });
+    ASSERT_TRUE(scene.node->isFinished());
+    ASSERT_TRUE(scene.showsAgain(1000));
+    for (int frame = 10; frame < 1150; ++frame) {
+        drive(frame);
+        ASSERT_TRUE(scene.showsAgain(frame));
+    }
+    EXPECT_GT(scene.simulation().getCount(), 10U);
+}
+
+TEST(Records, ThatLackSomethingAreNotCalledExact) {
+    const std::vector<std::function<void(Recorded&)>> changes{
+        [](Recorded& scene) { scene.node->getEffect()->set("description", "edited"); },
+        [](Recorded& scene) { scene.node->setSpawnsOnly(true); },
+        [](Recorded& scene) { static_cast<osg::MatrixTransform&>(*scene.root->getChild(1)).setMatrix({}); }};
+    for (const auto& change : changes) {
+        Recorded scene(presetNode("sparks"), 100.0);
+        setScenery(*scene.mover,
+                   scene.add(osg::createTexturedQuadGeometry({-50, -50, 0}, {100, 0, 0}, {0, 100, 0}), {0, 0, -1}));
+        scene.record(0, 600, [&](int frame) {
+            moveTo(*scene.mover, {0.01 * frame, 0.0, 0.0});
+            if (frame == 500) change(scene);
+        });
+        scene.update(1.0);
+        scene.play(6.0, [&](double) { ASSERT_FALSE(scene.simulation().isExact()); });
+    }
+}
+
 TEST(Records, HoldAStop) {
     for (const double history : {0.0, 100.0}) {
         Recorded scene(presetNode("fire"), history);
@@ -95,7 +160,7 @@ TEST(Records, OfAnEffectThatHasFinishedKeepItsInputs) {
         scene.record(0, 1500, [&](int frame) {
             moveTo(*scene.mover, {std::min(0.5 * frame, 100.0), 0.0, frame > 1400 ? 70.0 : 0.0});
             scene.node->setParameter("size", frame < 30 ? 1.0 : frame < 1450 ? 1.5 : 0.5);
-            setWind(*scene.root, {0.0, frame / 100 * 1.0, 0.0});
+            setWind(*scene.root, {0.0, std::floor(frame / 100.0), 0.0});
             if (frame == 200) scene.node->stop();
         });
         ASSERT_TRUE(scene.node->isFinished()) << name;

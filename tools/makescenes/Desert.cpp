@@ -101,7 +101,6 @@ osg::ref_ptr<osg::Group> lorryOnFire(Effect& fire, Effect& smoke, Effect& dust) 
     vehicle->addChild(mounted(&dust, {0, -2.8, 0}, 5, {{"intensity", 0.8}, {"size", 0.7}}));
     scene->addChild(vehicle);
     osgParticleLesson::setWind(*scene, {-2.0, 3.5, 0.0});
-    osgParticleLesson::setCopiesSceneDepth(*scene->getOrCreateStateSet(), true);
     return scene;
 }
 

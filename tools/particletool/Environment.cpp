@@ -18,14 +18,17 @@ std::optional<osg::Vec3d> parseNumbers(const std::string& text, std::size_t coun
     return value->toVector();
 }
 
+/// Moves the scene as the editor's preview does: it starts at the origin, and the ground stays below it.
 struct Travel : osg::NodeCallback {
     void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
-        node->asTransform()->asMatrixTransform()->setMatrix(
-            osg::Matrixd::translate(start + velocity * visitor->getFrameStamp()->getSimulationTime()));
+        const osg::Vec3d place = velocity * visitor->getFrameStamp()->getSimulationTime();
+        mover->setMatrix(osg::Matrixd::translate(place));
+        static_cast<Outdoors*>(node)->follow(place, groundHeight);
         traverse(node, visitor);
     }
 
-    osg::Vec3d start;
+    osg::ref_ptr<osg::MatrixTransform> mover = new osg::MatrixTransform;
+    double groundHeight = 0.0;
     osg::Vec3d velocity;
 };
 
@@ -41,34 +44,41 @@ Environment::Environment(const RenderOptions& options)
     if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
 }
 
-void Environment::surround(Input& input) {
+void Environment::surround(Input& input, bool seeks) {
     _shown = input.scene;
     if (!_sun && !_wind && !_velocity && !_ground) return;
     const osg::ref_ptr travel = new Travel;
-    travel->start.z() = _ground.value_or(0.0);
+    travel->groundHeight = -_ground.value_or(0.0);
     travel->velocity = _velocity.value_or(osg::Vec3d());
-    const osg::ref_ptr mover = new osg::MatrixTransform(osg::Matrixd::translate(travel->start));
-    mover->addUpdateCallback(travel);
-    mover->addChild(_shown);
-    _outdoors = new Outdoors;
-    _outdoors->addChild(mover);
-    _outdoors->setHasGround(_ground.has_value());
-    if (_sun) _outdoors->setSun(_sun->x(), _sun->y());
-    if (_wind) setWind(*_outdoors, *_wind);
-    input.scene = _outdoors;
+    travel->mover->addChild(_shown);
+
+    // A seek needs the path, to show a trail.
+    for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
+        const osg::MatrixList mounts = node->getWorldMatrices(travel->mover);
+        if (seeks && _velocity && mounts.size() == 1)
+            node->setPlacementFunction([mount = mounts[0], velocity = *_velocity](double time) {
+                return mount * osg::Matrixd::translate(velocity * time);
+            });
+    }
+    const osg::ref_ptr outdoors = new Outdoors;
+    outdoors->addUpdateCallback(travel);
+    outdoors->addChild(travel->mover);
+    outdoors->setHasGround(_ground.has_value());
+    if (_sun) outdoors->setSun(_sun->x(), _sun->y());
+    if (_wind) setWind(*outdoors, *_wind);
+    input.scene = outdoors;
 }
 
 PreferredView Environment::viewAt(double time, double aspect) {
     if (!_view) _view = findView(*_shown, aspect);
     PreferredView view = *_view;
-    const osg::Vec3d place = _velocity.value_or(osg::Vec3d()) * time + osg::Vec3d(0.0, 0.0, _ground.value_or(0.0));
+    const osg::Vec3d place = _velocity.value_or(osg::Vec3d()) * time;
     view.eye = _eye.value_or(view.eye) + place;
     view.target = _target.value_or(view.target) + place;
     if (view.eye == view.target) throw UsageError("--eye and --target must differ");
     if (_eye || _target)
         view.up = ((view.eye - view.target) ^ osg::Vec3d(osg::Z_AXIS)).length2() > 0.0 ? osg::Z_AXIS : osg::Y_AXIS;
     if (_background) view.background = {*_background, 1.0};
-    if (_outdoors) _outdoors->follow(place);
     return view;
 }
 

@@ -12,7 +12,7 @@ public:
     explicit Environment(const RenderOptions& options);
 
     /// Puts the input's scene into the environment. Call it before the input is played.
-    void surround(Input& input);
+    void surround(Input& input, bool seeks);
 
     /// Returns the view at a time in seconds. The input must have been played up to the first picture.
     osgParticleLesson::PreferredView viewAt(double time, double aspect);
@@ -21,7 +21,6 @@ private:
     std::optional<osg::Vec3d> _background, _sun, _wind, _velocity, _eye, _target;
     std::optional<double> _ground;
     osg::ref_ptr<osg::Node> _shown;
-    osg::ref_ptr<Outdoors> _outdoors;
     std::optional<osgParticleLesson::PreferredView> _view;
 };
 

@@ -68,12 +68,14 @@ void render(PlayOptions options, const RenderOptions& pictures) {
                          " pixels wide or high; use a smaller --size");
 
     Input input(options.file, options.system);
-    environment.surround(input);
+    environment.surround(input, options.seek);
     const double end = options.time < 0.0 ? input.previewTime() : options.time;
     const double start = pictures.frames == 1 ? end : pictures.from.value_or(end / pictures.frames);
     if (start > end) throw UsageError("--from must not be later than --time");
     std::optional<Offscreen> offscreen(std::in_place, width, height);
-    options.time = start;
+
+    // Streaks depend on the camera's velocity, which is measured between two frames.
+    options.time = pictures.velocity.empty() ? start : std::max(start - 1e-3, 0.0);
     play(input, options, offscreen);
     offscreen->viewer().setSceneData(input.scene);
 
@@ -82,10 +84,9 @@ void render(PlayOptions options, const RenderOptions& pictures) {
         pictures.ground ? 2e-5 : offscreen->viewer().getCamera()->getNearFarRatio());
     const double aspect = static_cast<double>(width) / height;
 
-    // Streaks depend on the camera's velocity, which is measured between two frames.
-    if (constexpr double moment = 1e-3; !pictures.velocity.empty() && start > moment) {
-        offscreen->setView(environment.viewAt(start - moment, aspect));
-        offscreen->viewer().frame(start - moment);
+    if (options.time < start) {
+        offscreen->setView(environment.viewAt(options.time, aspect));
+        offscreen->viewer().frame(options.time);
     }
 
     std::optional<Animation> animation;
@@ -97,7 +98,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
     }
     for (int frame = 0; frame < pictures.frames; ++frame) {
         const double time = start + (end - start) * frame / std::max(pictures.frames - 1, 1);
-        if (frame > 0) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
+        if (time > options.time) playOn(input, std::exchange(options.time, time), time, options.seek, offscreen);
         offscreen->setView(environment.viewAt(time, aspect));
         const osg::ref_ptr<osg::Image> image = offscreen->capture(time);
         if (animation) animation->add(image->data(0, height - 1), -4 * width);

@@ -126,8 +126,6 @@ Outdoors::Outdoors() {
     getStateSet()->addUniform(new osg::Uniform("sunOnGround", osg::Vec3f()));
     removeSun();
     osgParticleLesson::addLightSources(*this, 1, 3);
-    osgParticleLesson::setCopiesSceneDepth(*getStateSet(), true);
-    osgParticleLesson::setCopiesSceneColor(*getStateSet(), true);
 }
 
 void Outdoors::removeSun() {

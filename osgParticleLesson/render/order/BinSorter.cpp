@@ -148,7 +148,7 @@ void BinSorter::findCuts(const Array& array) {
     while (other != _arrays.data() && other[-1].item->frame == array.item->frame) --other;
     for (; other != _arrays.data() + _arrays.size() && other->item->frame == array.item->frame; ++other)
         if (_cuts.size() < mostCutsOfArray && !other->item->material->isSortedOnGpu() &&
-            own.cells.overlaps(other->bound.cells))
+            !other->item->material->isFlatStrip() && own.cells.overlaps(other->bound.cells))
             _cuts.push_back(other->bound.depth);
     std::sort(_cuts.begin(), _cuts.end(), std::greater<>());
     _cuts.erase(std::unique(_cuts.begin(), _cuts.end()), _cuts.end());
@@ -158,13 +158,16 @@ void BinSorter::sliceArrays() {
     for (const Array& array : _arrays) {
         const ViewItem& item = *array.item;
         findCuts(array);
+        const float whole =
+            item.depth +
+            (item.material->isFlatStrip() ? static_cast<float>(array.bound.radius) + Material::flatStripBias : 0.0F);
         StandInLeaf* first = nullptr;
         for (std::size_t part = 0; part <= _cuts.size(); ++part) {
             const Slice slice{part < _cuts.size() ? _cuts[part] : Slice().nearest,
                               part > 0 ? _cuts[part - 1] : Slice().farthest};
             const float lowest = std::nextafter(slice.nearest, slice.farthest);
             const float depth =
-                std::clamp(item.depth, lowest, std::max(std::nextafter(slice.farthest, slice.nearest), lowest));
+                std::clamp(whole, lowest, std::max(std::nextafter(slice.farthest, slice.nearest), lowest));
             StandInLeaf& leaf = makeStandIn(item, depth, item.hostState->_dynamic);
             if (!first) (first = &leaf)->vertices().add(item.material->look(), item.count);
             leaf.slice = slice;

@@ -28,6 +28,7 @@ struct DrawOptions {
     std::optional<Slice> distances{}; ///< The distances from the eye to draw, as the sort measures them.
     const ReducedTarget* reduced = nullptr;
     bool isInPass = false;
+    bool readsDepth = true;              ///< False if none of its particles is soft, whatever its shader can do.
     ViewShadows::Map* shadows = nullptr; ///< For a pass that has volumes.
 };
 

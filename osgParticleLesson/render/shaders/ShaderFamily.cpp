@@ -36,8 +36,8 @@ struct HookText {
 
 std::string printVariant(const ShaderVariant& variant) {
     constexpr std::array<const char*, ShaderVariant::featureCount> features{
-        "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA",
-        "DEPTH_ONLY",        "THERMAL",        "SCENERY",     "RANGED",       "SHADOW_MAPS"};
+        "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA",   "DEPTH_ONLY",
+        "THERMAL",           "SCENERY",        "RANGED",      "SHADOW_MAPS",  "HOST_LAMPS", "MULTISAMPLED"};
     std::string text;
     for (std::size_t bit = 0; bit < features.size(); ++bit)
         if ((variant.features >> bit & 1U) != 0) text += glslDefine(std::string("OPL_") + features.at(bit), 1);

@@ -155,7 +155,7 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
     header += shaders::hostVariant;
     return ShaderFamily::of(
         {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::detail +
-             shaders::thermal + shaders::scenery + shaders::shadows + shaders::lighting + main,
+             shaders::thermal + shaders::scenery + shaders::shadows + shaders::hostLamps + shaders::lighting + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
          shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
              shaders::particleFragment});
@@ -192,8 +192,8 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, b
     const char* const blend = blendDefine(*material.members[0].emitter->config);
     const bool hidesClearPixels = std::string_view(blend) == "PREMULTIPLIED" && !material.style.depth.writes;
     const std::string main = primitive == Primitive::Mesh ? shaders::meshVertex
-                             : isRibbon                   ? printRibbonConstants(material) + shaders::ribbonVertex
-                                                          : shaders::spriteVertex;
+                             : isRibbon ? printRibbonConstants(material) + shaders::ribbonJoint + shaders::ribbonVertex
+                                        : shaders::spriteVertex;
     return makeShaders(
         material.style,
         {{blend, true},
@@ -222,7 +222,9 @@ std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) 
                         {"ONE_TRIANGLE_IF_SMALL", !style.depth.writes},
                         {"PREMULTIPLIED_IMAGES", style.images > 0},
                         {"CHOOSES_PICTURE", chooses}},
-                       std::string(shaders::spriteRecord) + shaders::spriteVertex, printPictures(style, chooses));
+                       std::string(shaders::spriteRecord) + (hasRibbons ? shaders::ribbonJoint : "") +
+                           shaders::spriteVertex,
+                       printPictures(style, chooses));
 }
 
 } // namespace osgParticleLesson

@@ -57,6 +57,7 @@ void show(int particle, float point) {
                      : toView * VECTOR(POSITION) + opl_nodeToView[3].xyz;
     center += mat3(opl_nodeToView) * VECTOR(OFFSET);
     opl_up = opl_upInView;
+    opl_mirror = dot(cross(toView[0], toView[1]), toView[2]) > 0.0 ? vec2(1.0) : opl_up.y < 0.0 ? vec2(1.0, -1.0) : vec2(-1.0, 1.0);
     opl_dayShare = opl_daylight;
     opl_surface.velocity = toView * VECTOR(VELOCITY) + (inWorld ? vec3(0.0) : opl_nodeVelocity);
     opl_nodeScale = length(opl_nodeToView[0].xyz);

@@ -1,9 +1,12 @@
 // What follows from a ShaderVariant, for both stages.
 
-#if defined(OPL_FRAGMENT_HOOK) || defined(HAZE)
-#undef ONE_TRIANGLE_IF_SMALL // A hook's own outputs would show its shape.
+#if !defined(OPAQUE) && !defined(HAZE) && !defined(MESHES) && !defined(WRITES_DEPTH) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_FRAGMENT_HOOK)
+#define FILTERS_EDGES
+#else
+#undef ONE_TRIANGLE_IF_SMALL // Only the filter cuts the triangle to shape.
 #endif
 
+uniform vec2 opl_ceilings; // The most that a flat light, and a colour, can be in the frame buffer.
 uniform vec3 opl_depthRange;      // Its start and end, and -1 if nearer depths are greater, or else 1.
 uniform vec3 opl_depthCurveInUse; // The logarithm's scale, its value at the far end, and where clip space's depth starts.
 

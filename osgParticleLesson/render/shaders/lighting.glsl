@@ -1,4 +1,4 @@
-// Lights a volume's corners from the node's LightBlock.
+// Lights a volume's corners from the node's LightBlock and the host's lamps.
 #if defined(VOLUME) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_THERMAL)
 uniform vec4 opl_sunlightInUse[4]; // The sun, the sky, the ground, and what is left by night.
 #if defined(ARRAY) && !defined(OPL_INSTANCE_TABLE)
@@ -65,10 +65,15 @@ void opl_lightCorner(vec3 corner) {
     vec3 ambient = mix(opl_sunlightInUse[3].rgb, byDay, opl_dayShare) + scattered;
 
     vec3 towards = towardsSun * (opl_brightness(direct) + 1e-5);
-    for (int lamp = 0; lamp < int(sunAndLamps.w); ++lamp) {
-        vec4 place = opl_lightAt(4 + 2 * lamp);
-        vec3 way = place.xyz - mix(center, corner, 0.6);
-        vec3 light = opl_lightAt(5 + 2 * lamp).rgb / (dot(way, way) + place.w);
+    for (int lamp = -opl_hostLampCount; lamp < int(sunAndLamps.w); ++lamp) {
+        vec3 way, light;
+        if (lamp < 0) {
+            light = opl_hostLamp(-1 - lamp, mix(center, corner, 0.6), 0.25 * size.x, way, ambient);
+        } else {
+            vec4 place = opl_lightAt(4 + 2 * lamp);
+            way = place.xyz - mix(center, corner, 0.6);
+            light = opl_lightAt(5 + 2 * lamp).rgb / (dot(way, way) + place.w);
+        }
 #ifndef OPL_LINEAR_COLOR
         // A display has little range above sunlight, so a near lamp is compressed in a way that keeps its hue.
         light /= 1.0 + 0.5 * max(light.r, max(light.g, light.b));

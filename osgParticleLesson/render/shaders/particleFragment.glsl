@@ -6,18 +6,48 @@
 #define SAMPLE(corner, place) samplePicture(corner, corner.xy + place * cellShape.xy)
 #endif
 
-
-
 uniform sampler2D opl_motionMap;
 uniform float opl_motionStrength;
 uniform sampler2D opl_sceneColor;
 uniform float opl_distortion;
 
+// The share of the pixel that lies on the sprite. With this box filter, a small sprite's light is the same wherever it is.
+float opl_edgeCoverage(vec2 coordinate) {
+#ifdef FILTERS_EDGES
+    vec2 across = dFdx(coordinate), up = dFdy(coordinate);
+    vec2 pixels = inversesqrt(max(across * across + up * up, 1e-12));
+    vec2 shares = clamp(min(min(coordinate, 1.0 - coordinate) * pixels + 0.5, pixels), 0.0, 1.0);
+#if defined(RIBBONS)
+    return shares.x;
+#elif defined(OPL_RIBBON_RECORDS)
+    return opl_isRibbon != 0 ? shares.x : mix(1.0, shares.x * shares.y, opl_isSmall);
+#else
+    return mix(1.0, shares.x * shares.y, opl_isSmall);
+#endif
+#else
+    return 1.0;
+#endif
+}
+
+// A display would clip each channel by itself, which turns flame a flat yellow, and olive behind smoke. This keeps the
+// order of the channels instead, and goes through yellow towards white.
+vec3 opl_fitColor(vec3 light) {
+    float excess = max(max(light.r, max(light.g, light.b)) / opl_ceilings.y, 1.0);
+    vec3 hue = max(light, 0.0) / excess;
+    vec3 raised = (hue * (0.6 + 0.4 * hue) + 0.004 * (excess - 1.0)) * (2.0 * (excess - 1.0));
+    return (light / excess + raised) / (1.0 + raised);
+}
+
 void main() {
 #ifdef POINTS
     // gl_PointCoord needs a mode in compatibility profiles that is an error in core ones.
     vec2 spriteCoordinate = (gl_FragCoord.xy - window.xy) / window.zw + 0.5;
+#elif defined(RIBBONS) || defined(OPL_RIBBON_RECORDS)
+    vec2 spriteCoordinate = vec2(opl_passedCoordinate.x / opl_passedCoordinate.z + 0.5, opl_passedCoordinate.y);
+#else
+    vec2 spriteCoordinate = opl_passedCoordinate;
 #endif
+    float opl_coverage = opl_edgeCoverage(spriteCoordinate);
     vec2 opl_place = spriteCoordinate, opl_nextPlace = spriteCoordinate;
 #ifdef MOTION_MAP
     // Both cells are moved to where their texels are at this moment between them.
@@ -55,9 +85,6 @@ void main() {
 #endif
 #endif
     float alpha = color.a * texel.a;
-#ifdef ONE_TRIANGLE_IF_SMALL
-    alpha *= step(max(spriteCoordinate.x, spriteCoordinate.y), 1.0);
-#endif
 
 #if defined(OPL_DEPTH_ONLY) && (defined(WRITES_DEPTH) || defined(VOLUME)) && !defined(OPAQUE)
     // A shadow map has no alpha, so the particle covers that share of its texels.
@@ -68,7 +95,7 @@ void main() {
 #endif
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;
-    fragment = vec4(shade, 1.0);
+    fragment = vec4(opl_fitColor(shade), 1.0);
 #elif defined(HAZE)
     // A sprite's relief, or an image's red and green, is the slope of the air that the picture is seen through.
     alpha = min(alpha, 1.0) * softening();
@@ -81,16 +108,23 @@ void main() {
 #endif
     vec2 seen = gl_FragCoord.xy + mat2(opl_sides) * slope * (opl_distortion * alpha);
     seen = clamp(seen, opl_viewport.xy + 0.5, opl_viewport.xy + opl_viewport.zw - 0.5);
+    if (!opl_isClearAt(seen)) discard;
     fragment = vec4(texture(opl_sceneColor, seen / vec2(textureSize(opl_sceneColor, 0))).rgb, 1.0) * min(6.0 * alpha, 1.0);
 #elif defined(PREMULTIPLIED)
     alpha = (haze.a > 0.0 ? min(alpha, 1.0) : alpha) * softening();
-    fragment = vec4(shade, haze.a) * alpha;
+    fragment = vec4(opl_fitColor(shade * alpha), haze.a * alpha);
+
+    // On a display, what outshines white hides enough of what is behind it that its layers never clip a second channel.
+    float opl_most = max(fragment.r, max(fragment.g, fragment.b));
+    float opl_middle = dot(fragment.rgb, vec3(1.0)) - opl_most - min(fragment.r, min(fragment.g, fragment.b));
+    if (opl_ceilings.y == 1.0) fragment.a += max(min(1.15 * opl_middle, opl_most) - alpha, 0.0) * min(4.0 * haze.a, 1.0);
+    fragment *= opl_coverage;
 #elif defined(FOG_TO_BLACK)
-    fragment = vec4(shade * softening(), alpha);
+    fragment = vec4(shade * (softening() * opl_coverage), alpha);
 #elif defined(FOG_TO_WHITE)
-    fragment = vec4(mix(vec3(1.0), shade, softening()), alpha);
+    fragment = vec4(mix(vec3(1.0), shade, softening() * opl_coverage), alpha);
 #else
-    fragment = vec4(shade, alpha * softening());
+    fragment = vec4(shade, alpha * softening() * opl_coverage);
 #endif
 #ifdef OPL_FRAGMENT_HOOK
     vec3 albedo = opl_albedoAndGlow.rgb * texel.rgb;

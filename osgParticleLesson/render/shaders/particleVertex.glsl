@@ -24,10 +24,12 @@ vec3 opl_up;
 float opl_nodeScale;
 float opl_dayShare;
 vec3 opl_right, opl_top;
+vec2 opl_mirror; // One is -1 if the view is mirrored: Y if that has put it upside down, and otherwise X.
 int opl_lightBlock = -1; // The first texel of its LightBlock, if it is a volume.
 mat3 opl_shear = mat3(0.0); // Adds the slope of the scenery that it lies on.
 
 vec4 opl_senseHeat(float alpha);
+vec3 opl_flatLight();
 void opl_lightCorner(vec3 corner);
 
 // The first texel of the particle that has this place in a sorted order.
@@ -40,19 +42,27 @@ vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0
 
 vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-30 ? normalize(vector) : otherwise; }
 
-// The direction of a ribbon at a point, and that across it.
-void opl_faceRibbon(vec3 before, vec3 after, out vec3 right, out vec3 along) {
-    along = unitOr(after - before, opl_up);
-    vec3 normal = drawn[FACING] == facesNormal ? toView * VECTOR(AXIS) : towardsEye(center);
-    right = unitOr(cross(along, normal), vec3(1.0, 0.0, 0.0));
-}
-
 // The length that covers one pixel at a point.
 float pixelAt(vec3 point) {
 #ifdef OPL_PANORAMA
     point.z = -length(point);
 #endif
     return 2.0 * abs((opl_projection[2][3] * point.z + opl_projection[3][3]) / opl_projection[1][1]) / opl_viewport.w;
+}
+
+// The share of a side's length that shows across the other side.
+float opl_foreshortening(vec3 side, vec3 other) {
+    vec3 across = cross(other, towardsEye(center));
+    return abs(dot(side, across)) / max(length(across), 1e-6);
+}
+
+// Half a pixel, as a share of a width of that many pixels. A quad is that much larger, for opl_edgeCoverage().
+float opl_marginFor(float pixels) {
+#ifdef FILTERS_EDGES
+    return 0.5 / max(pixels, 0.05);
+#else
+    return 0.0;
+#endif
 }
 
 bool isInSlice(vec3 point) {
@@ -87,7 +97,7 @@ vec3 cellAt(float number) {
 
 // Passes on the last particle shown, in the colour `own`. `right` and `up` are the sprite's sides.
 void paint(vec4 own, vec3 right, vec3 up) {
-    #ifdef OPL_PANORAMA
+#ifdef OPL_PANORAMA
     float depth = length(center);
 #else
     float depth = abs(center.z);
@@ -98,10 +108,10 @@ void paint(vec4 own, vec3 right, vec3 up) {
     opl_surface.emission = opl_surface.albedo * drawn[GLOW];
     opl_surface.opacity = min(own.a, 1.0);
     opl_surface.temperature = drawn[TEMPERATURE];
-    opl_surface.normal = unitOr(cross(right, up), towardsEye(center));
+    opl_surface.normal = unitOr(cross(right, up) * (opl_mirror.x * opl_mirror.y), towardsEye(center));
     color = vec4(opl_surface.albedo * clear, own.a);
-#ifdef LIGHTING
-    if (opl_lightBlock < 0) color.rgb *= mix(vec3(1.0), mix(opl_lightByNight, opl_lightInUse, opl_dayShare), drawn[LIT]);
+#if defined(LIGHTING) && !defined(MESHES)
+    if (opl_lightBlock < 0) color.rgb *= mix(vec3(1.0), opl_flatLight(), drawn[LIT]);
 #endif
     opl_right = right;
     opl_top = up;
@@ -136,7 +146,13 @@ void paint(vec4 own, vec3 right, vec3 up) {
 #endif
 }
 
-void place(vec3 point, bool shows) {
+// `coordinate` is on the sprite. `width` is a ribbon's at this end of the link, and otherwise 1.
+void place(vec3 point, vec2 coordinate, float width, bool shows) {
+#if defined(RIBBONS) || defined(OPL_RIBBON_RECORDS)
+    opl_passedCoordinate = vec3((coordinate.x - 0.5) * width, coordinate.y, width);
+#elif !defined(POINTS)
+    opl_passedCoordinate = coordinate;
+#endif
 #ifdef OPL_SCENERY
     point += opl_shear * (point - center);
 #endif
@@ -156,11 +172,7 @@ void place(vec3 point, bool shows) {
     opl_ditherOffset = fract(0.61803399 * float((gl_VertexID >> 2) + gl_InstanceID & 4095));
 #endif
     opl_surface.position = point;
-#ifdef POINTS
-    opl_surface.coordinate = vec2(0.5);
-#else
-    opl_surface.coordinate = spriteCoordinate;
-#endif
+    opl_surface.coordinate = coordinate;
 #ifdef OPL_FRAGMENT_HOOK
     opl_position = point;
     opl_normal = opl_surface.normal;

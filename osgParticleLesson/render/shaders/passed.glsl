@@ -15,8 +15,16 @@ flat PASSED vec4 haze;
 
 #ifdef POINTS
 flat PASSED vec4 window; // The point's centre and size, in pixels.
+#elif defined(RIBBONS) || defined(OPL_RIBBON_RECORDS)
+// The distance from the middle line, the place along it, and the width. Only the quotient of the first and the last is
+// free of a kink at the diagonal of a link that tapers.
+PASSED vec3 opl_passedCoordinate;
 #else
-PASSED vec2 spriteCoordinate;
+PASSED vec2 opl_passedCoordinate; // On the sprite.
+#endif
+
+#if defined(FILTERS_EDGES) && !defined(RIBBONS)
+flat PASSED float opl_isSmall; // 1 for a sprite whose edges are filtered.
 #endif
 
 flat PASSED vec3 cell;      // Its lower left corner and its layer.

@@ -20,8 +20,28 @@ void main() {
 uniform sampler2D opl_reducedDepth;
 uniform sampler2D opl_reducedColor;
 
+#ifdef OPL_MULTISAMPLED
+uniform bool opl_takesGreater;
+
+// At an edge, a pixel's samples lie on two surfaces. The depth test parts them half way, and each side has a pass.
+float opl_findStored() {
+    float own = texelFetch(opl_fullDepth, ivec2(gl_FragCoord.xy), 0).r, least = own, greatest = own;
+    for (int neighbour = 0; neighbour < 9; ++neighbour) {
+        vec2 pixel = clamp(gl_FragCoord.xy + vec2(neighbour % 3, neighbour / 3) - 1.0, opl_viewport.xy, opl_viewport.xy + opl_viewport.zw - 0.5);
+        float other = texelFetch(opl_fullDepth, ivec2(pixel), 0).r;
+        least = min(least, other);
+        greatest = max(greatest, other);
+    }
+    float middle = 0.5 * (least + greatest);
+    gl_FragDepth = middle;
+    return opl_takesGreater == (own > middle) ? own : opl_takesGreater ? greatest : least;
+}
+#else
+float opl_findStored() { return texelFetch(opl_fullDepth, ivec2(gl_FragCoord.xy), 0).r; }
+#endif
+
 void main() {
-    float own = opl_sceneDistance(texelFetch(opl_fullDepth, ivec2(gl_FragCoord.xy), 0).r);
+    float own = opl_sceneDistance(opl_findStored());
     vec2 place = (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw * opl_reducedSize - 0.5;
     vec2 share = fract(place);
     vec4 sum = vec4(0.0);

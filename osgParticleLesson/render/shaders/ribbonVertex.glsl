@@ -1,11 +1,13 @@
 // Each quad is one link. The two that meet at a point work its corners out alike, so there is no gap between them.
 
-struct Joint {
+struct Points {
     vec3 before, here, after; // A neighbour that is missing lies at the point itself.
     bool isLinked;            // On this quad's side.
 };
 
 #ifdef TRAIL_POINTS
+
+const bool runsForwards = false; // Whether a link's second point is the newer.
 
 float wordAt(int word) { return uintBitsToFloat(texelFetch(opl_particles, firstTexel + (word >> 2) * opl_planeStride)[word & 3]); }
 
@@ -26,13 +28,15 @@ vec3 trailPoint(int point) {
     return mix(stored(TRAIL_POINTS - 1), stored(TRAIL_POINTS - 2), min(drawn[AGE], 1.0));
 }
 
-Joint findJoint(int link, int end) {
+Points findPoints(int link, int end) {
     int point = link % TRAIL_POINTS + end;
     show(link / TRAIL_POINTS, float(point));
-    return Joint(trailPoint(point + 1), trailPoint(point), trailPoint(point - 1), drawn[AGE] >= 0.0 && isInSlice(center));
+    return Points(trailPoint(point + 1), trailPoint(point), trailPoint(point - 1), drawn[AGE] >= 0.0 && isInSlice(center));
 }
 
 #else
+
+const bool runsForwards = true;
 
 // Its centre and its age, which is negative if there is no such particle.
 vec4 ribbonPoint(int point) {
@@ -44,35 +48,34 @@ bool links(vec4 older, vec4 newer) {
     return min(older.w, newer.w) >= 0.0 && distance(older.xyz, newer.xyz) <= longestLink * opl_nodeScale;
 }
 
-Joint findJoint(int link, int end) {
+Points findPoints(int link, int end) {
     vec4 before = ribbonPoint(link + end - 1);
     vec4 after = ribbonPoint(link + end + 1);
     vec4 here = ribbonPoint(link + end);
     bool fromBefore = links(before, here);
     bool toAfter = links(here, after);
-    return Joint(fromBefore ? before.xyz : here.xyz, here.xyz, toAfter ? after.xyz : here.xyz,
+    return Points(fromBefore ? before.xyz : here.xyz, here.xyz, toAfter ? after.xyz : here.xyz,
                  end == 0 ? toAfter && isInSlice(here.xyz) : fromBefore && isInSlice(before.xyz));
 }
 
 #endif
 
 void main() {
-    Joint joint = findJoint(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
+    Points points = findPoints(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
     vec3 head = center;
-    center = joint.here;
-    vec3 right, along;
-    opl_faceRibbon(joint.before, joint.after, right, along);
+    center = points.here;
     float width = max(size.x, pixelAt(center));
     vec4 own = opl_colorOver(size.x / width);
 #ifdef TRAIL_POINTS
     center = head;
     vec2 gains = opl_thin(own.a * (1.0 - drawn[GLOW]), opl_thinsBySize);
-    center = joint.here;
+    center = points.here;
     own.a *= gains.x;
     width *= gains.y;
-    joint.isLinked = joint.isLinked && gains.x > 0.0;
+    points.isLinked = points.isLinked && gains.x > 0.0;
 #endif
-    paint(own, right, along);
-    spriteCoordinate = vec2(gl_VertexID & 1, 1.0 - min(drawn[ALONG], 1.0));
-    place(center + right * ((spriteCoordinate.x - 0.5) * width), joint.isLinked);
+    opl_Joint sides = opl_findJoint(points.before, points.after, ((gl_VertexID & 2) != 0) == runsForwards, width);
+    paint(own, sides.right, sides.along);
+    vec2 coordinate = vec2((gl_VertexID & 1) == 0 ? -sides.margin : 1.0 + sides.margin, 1.0 - min(drawn[ALONG], 1.0));
+    place(center + sides.right * ((coordinate.x - 0.5) * width * sides.gain), coordinate, width, points.isLinked);
 }

@@ -1,17 +1,46 @@
-// Fades a particle where it nears what is behind it.
+// What a particle reads of the scene's depth.
 
 #if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
 uniform sampler2D opl_sceneDepth;
-uniform vec4 opl_sceneDepthArea; // The pixels that it covers. There are none if the host gives no depth.
+uniform vec4 opl_sceneDepthArea; // The pixels that it covers. There are none if there is no depth.
 
-float softening() {
-    if (opl_sceneDepthArea.z <= 0.0 || opl_softness <= 0.0) return 1.0;
-    float stored = textureLod(opl_sceneDepth, (gl_FragCoord.xy - opl_sceneDepthArea.xy) / opl_sceneDepthArea.zw, 0.0).r;
+// The metres from the particle to what is behind it at a pixel. It is negative where that is in front.
+float opl_gapAt(vec2 pixel) {
+    vec2 inArea = clamp(pixel, opl_viewport.xy + 0.5, opl_viewport.xy + opl_viewport.zw - 0.5) - opl_sceneDepthArea.xy;
+    float stored = textureLod(opl_sceneDepth, inArea / opl_sceneDepthArea.zw, 0.0).r;
 
     // Where nothing was drawn the far plane may be just behind the particles, and must not fade them.
     bool isEmpty = opl_depthRange.z > 0.0 ? stored >= 1.0 : stored <= 0.0;
-    return isEmpty ? 1.0 : clamp((opl_sceneDistance(stored) - viewDepth) / opl_softness, 0.0, 1.0);
+    return isEmpty ? 1e30 : opl_sceneDistance(stored) - viewDepth;
+}
+
+// Fades a particle where it nears what is behind it.
+float softening() {
+    if (opl_sceneDepthArea.z <= 0.0 || opl_softness <= 0.0) return 1.0;
+    float gap = opl_gapAt(gl_FragCoord.xy);
+#ifdef OPL_MULTISAMPLED
+    // That sample is hidden, so those that show are on another surface, which a neighbour has.
+    if (gap < 0.0) {
+        gap = max(max(opl_gapAt(gl_FragCoord.xy + 1.0), opl_gapAt(gl_FragCoord.xy - 1.0)),
+                  max(opl_gapAt(gl_FragCoord.xy + vec2(1.0, -1.0)), opl_gapAt(gl_FragCoord.xy + vec2(-1.0, 1.0))));
+        gap = abs(gap);
+    }
+#endif
+    return clamp(gap / opl_softness, 0.0, 1.0);
+}
+
+// Whether all that a filter reads round a place in the window is behind the particle.
+bool opl_isClearAt(vec2 pixel) {
+    if (opl_sceneDepthArea.z <= 0.0) return true;
+#ifdef OPL_MULTISAMPLED
+    const float reach = 1.5;
+#else
+    const float reach = 0.499;
+#endif
+    return min(min(opl_gapAt(pixel + reach), opl_gapAt(pixel - reach)),
+               min(opl_gapAt(pixel + vec2(reach, -reach)), opl_gapAt(pixel + vec2(-reach, reach)))) > 0.0;
 }
 #else
 float softening() { return 1.0; }
+bool opl_isClearAt(vec2 pixel) { return true; }
 #endif

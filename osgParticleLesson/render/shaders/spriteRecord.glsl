@@ -1,7 +1,7 @@
 // Reads a particle as SpriteRecords.cpp writes it.
 
 int opl_nextPlane;
-uvec4 opl_layoutOfPlanes; // Their stride; and which of the optional ones are stored, plus 256 for a ribbon.
+uvec4 opl_layoutOfPlanes; // Their stride; and which of the optional ones are stored, with flags above them.
 
 vec4 opl_floatsAt(int texel) { return uintBitsToFloat(texelFetch(opl_particles, texel)); }
 
@@ -30,13 +30,14 @@ void show(int particle, float point) {
     opl_layoutOfPlanes = texelFetch(opl_particles, header);
     int stride = int(opl_layoutOfPlanes.x);
 #ifdef OPL_RIBBON_RECORDS
-    opl_isRibbon = int(opl_layoutOfPlanes.y >> 8u);
+    opl_isRibbon = int(opl_layoutOfPlanes.y >> 8u & 1u);
     opl_isLink = first + 1 - (header + 12) < stride;
     if (opl_isRibbon != 0 && opl_isLink && (gl_VertexID & 2) != 0) place = texelFetch(opl_particles, ++first);
     opl_record = first;
     opl_pointsLeft = ivec2(first - (header + 12), header + 11 + stride - first);
 #endif
     center = uintBitsToFloat(place.xyz);
+    opl_mirror = 1.0 - 2.0 * vec2(opl_layoutOfPlanes.yy >> uvec2(9u, 10u) & 1u);
     opl_detail = opl_floatsAt(header + 6);
     drawn[FACING] = uintBitsToFloat(opl_layoutOfPlanes.z);
     opl_nodeScale = uintBitsToFloat(opl_layoutOfPlanes.w);

@@ -20,18 +20,19 @@ void opl_resize(float pixel) {
 // Finds the sprite's sides, before it is turned. Those that are fixed in the emitter's space are not of unit length
 // where the node's transform stretches them.
 void face(out vec3 right, out vec3 up) {
-    right = vec3(1.0, 0.0, 0.0);
-    up = vec3(0.0, 1.0, 0.0);
+    right = vec3(opl_mirror.x, 0.0, 0.0);
+    up = vec3(0.0, opl_mirror.y, 0.0);
 #ifdef OPL_PANORAMA
     // Views that join have no screen in common.
     if (drawn[FACING] == 0.0) drawn[FACING] = facesEye;
 #endif
 #if defined(ALIGNED) || defined(OPL_PANORAMA)
     mat3 shear = toView / length(toView[0]);
+    float handedness = opl_mirror.x * opl_mirror.y;
     if (drawn[FACING] == facesEye) {
         // Nothing here depends on how the camera is turned.
-        right = unitOr(cross(opl_up, towardsEye(center)), unitOr(shear[0], right));
-        up = cross(towardsEye(center), right);
+        right = unitOr(cross(opl_up, towardsEye(center)) * handedness, unitOr(shear[0], right));
+        up = cross(towardsEye(center), right) * handedness;
     } else if (drawn[FACING] == facesAlongVelocity) {
         // The axis as the eye sees it. Seen end on, the particle is as long as it is wide.
         vec3 axis = unitOr(toView * VECTOR(AXIS), vec3(0.0));
@@ -40,18 +41,18 @@ void face(out vec3 right, out vec3 up) {
 #ifdef OPL_PANORAMA
         vec3 across = axis - sight * dot(axis, sight);
         up = unitOr(across, unitOr(opl_up - sight * dot(opl_up, sight), up));
-        right = cross(up, sight);
+        right = cross(up, sight) * handedness;
 #else
         vec3 across = vec3(axis.xy - sight.xy / sight.z * axis.z, 0.0);
         up = unitOr(across, up);
-        right = vec3(up.y, -up.x, 0.0);
+        right = vec3(up.y, -up.x, 0.0) * handedness;
 #endif
         size.y = mix(size.x, size.y, min(length(across), 1.0));
     } else if (drawn[FACING] >= facesRoundAxis) {
         vec3 axis = unitOr(VECTOR(AXIS), unitOr(opl_up * toView, vec3(0.0, 0.0, 1.0)));
         if (drawn[FACING] == facesRoundAxis) {
             up = shear * axis;
-            right = unitOr(cross(up, towardsEye(center)), right);
+            right = unitOr(cross(up, towardsEye(center)) * handedness, right);
         } else {
             vec3 side = unitOr(cross(VECTOR(UP), axis), unitOr(cross(right, axis), up));
             right = shear * side;
@@ -68,11 +69,13 @@ struct opl_Corner {
     vec2 size;
     vec2 coordinate; // On the sprite.
     vec2 offset;     // From the centre, in sizes.
+    float width;     // As place() takes it.
     bool shows;
 };
 
 opl_Corner opl_spriteCorner(float pixel) {
     opl_Corner corner;
+    corner.width = 1.0;
     corner.shows = size.x > 0.0 && isInSlice(center);
     opl_resize(pixel);
     face(corner.right, corner.up);
@@ -87,7 +90,7 @@ opl_Corner opl_spriteCorner(float pixel) {
     corner.size = max(size, pixel);
     float faintness = (size.x / corner.size.x) * (size.y / corner.size.y);
 #if defined(PREMULTIPLIED) && !defined(OPL_PANORAMA)
-    // Only a square along the screen's axes covers just one pixel wherever it is.
+    // The filter of its edges is exact for a square along the screen's axes.
     if (corner.size == vec2(pixel)) {
         if (drawn[FACING] >= facesRoundAxis) faintness *= abs(dot(cross(corner.right, corner.up), towardsEye(center)));
         center -= corner.right * (drawn[PIVOT] * size.x) + corner.up * (drawn[PIVOT + 1] * size.y);
@@ -98,14 +101,8 @@ opl_Corner opl_spriteCorner(float pixel) {
 #endif
     corner.color = opl_colorOver(faintness);
     vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]) * (corner.size == vec2(pixel) ? opl_meanAlpha() : 1.0), opl_thinsBySize);
-    float growth = sqrt(gains.y);
-#ifdef PREMULTIPLIED
-    // For the same reason, a square of one pixel grows by whole pixels.
-    if (corner.size == vec2(pixel)) growth = ceil(growth - 0.01);
-    gains.x *= gains.y / (growth * growth);
-#endif
     corner.color.a *= gains.x;
-    corner.size *= growth;
+    corner.size *= sqrt(gains.y);
 #ifdef PREMULTIPLIED
     corner.shows = corner.shows && corner.color.a > 0.0;
 #else
@@ -117,6 +114,14 @@ opl_Corner opl_spriteCorner(float pixel) {
     // Setting a triangle up costs more than a few pixels do, so one covers the sprite and the other has no area.
     if (corner.size.x * corner.size.y < 16.0 * pixel * pixel)
         corner.coordinate = 2.0 * vec2(corner.coordinate.x, corner.coordinate.y * (1.0 - corner.coordinate.x));
+#endif
+    vec2 pixels = corner.size / pixel;
+#ifdef ALIGNED
+    if (drawn[FACING] >= facesRoundAxis) pixels *= vec2(opl_foreshortening(corner.right, corner.up), opl_foreshortening(corner.up, corner.right));
+#endif
+#ifdef FILTERS_EDGES
+    opl_isSmall = step(min(pixels.x, pixels.y), 9.0);
+    corner.coordinate += (2.0 * corner.coordinate - 1.0) * vec2(opl_marginFor(pixels.x), opl_marginFor(pixels.y)) * opl_isSmall;
 #endif
     corner.offset = corner.coordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1]);
     return corner;
@@ -136,16 +141,19 @@ opl_Corner opl_ribbonCorner(float pixel) {
     vec3 before = opl_neighbour(-1), after = opl_neighbour(1);
     bool fromBefore = opl_pointsLeft.x > 0 && opl_linksTo(before, pixel);
     bool toAfter = opl_pointsLeft.y > 0 && opl_linksTo(after, pixel);
-    opl_faceRibbon(fromBefore ? before : center, toAfter ? after : center, corner.right, corner.up);
+    bool isEnd = (gl_VertexID & 2) != 0;
+    corner.width = max(size.x, pixel);
+    opl_Joint joint = opl_findJoint(fromBefore ? before : center, toAfter ? after : center, isEnd, corner.width);
+    corner.right = joint.right;
+    corner.up = joint.along;
 
     // Both ends must come to the same answer.
-    bool isEnd = (gl_VertexID & 2) != 0;
     vec3 from = isEnd ? before : center, to = isEnd ? center : after;
     corner.shows = opl_isLink && isInSlice(from) &&
                    distance(from, to) <= max(opl_detail.x * opl_nodeScale, opl_detail.y * pixelAt(from));
-    corner.size = vec2(max(size.x, pixel), 0.0);
-    corner.color = opl_colorOver(size.x / corner.size.x);
-    corner.coordinate = vec2(gl_VertexID & 1, 1.0 - clamp(drawn[TURN], 1e-5, 1.0));
+    corner.size = vec2(corner.width * joint.gain, 0.0);
+    corner.color = opl_colorOver(size.x / corner.width);
+    corner.coordinate = vec2((gl_VertexID & 1) == 0 ? -joint.margin : 1.0 + joint.margin, 1.0 - clamp(drawn[TURN], 1e-5, 1.0));
     corner.offset = corner.coordinate - 0.5;
     return corner;
 }
@@ -169,13 +177,16 @@ void main() {
     paint(corner.color, corner.right, corner.up);
 
 #ifdef POINTS
-    place(center, corner.shows);
-    gl_PointSize = corner.size.x / pixel;
+    place(center, vec2(0.5), 1.0, corner.shows);
+    float pixels = corner.size.x / pixel;
+    gl_PointSize = pixels;
+#ifdef FILTERS_EDGES
+    if (opl_isSmall > 0.0) gl_PointSize = ceil(pixels) + 1.0;
+#endif
     vec2 flip = vec2(1.0, opl_windowUp);
-    window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, gl_PointSize * flip);
+    window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, pixels * flip * opl_mirror);
 #else
-    spriteCoordinate = corner.coordinate;
     vec2 offset = corner.offset * corner.size;
-    place(center + corner.right * offset.x + corner.up * offset.y, corner.shows);
+    place(center + corner.right * offset.x + corner.up * offset.y, corner.coordinate, corner.width, corner.shows);
 #endif
 }

@@ -13,6 +13,9 @@ struct Command {
     /// Whether the command is a single event, as opposed to a setting that stays in force.
     bool isEvent() const { return kind >= Kind::Action; }
 
+    /// Whether it is read from the scene, as Conditions.
+    bool isCondition() const { return kind == Kind::Wind || kind == Kind::Quality || kind == Kind::Placed; }
+
     bool setsSameAs(const Command& other) const { return kind == other.kind && index == other.index; }
 
     /// Whether a frame at that time shows it. The frame after which the host gave it did not.

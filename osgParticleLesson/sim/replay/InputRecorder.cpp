@@ -184,6 +184,16 @@ void InputRecorder::compareWithRecord(double time, Move move) {
                          : dropRepeats(_waiting, _record, std::min(from, time), std::max(from, time), _pass);
     if (repeated) _repeatsLate = isOrdinary && *repeated < from - 0.5 * (time - from);
 
+    // Where the host's inputs were not read, the record has its conditions only from the end on.
+    const std::int64_t step = stepAt(compiled, time);
+    const StepRange* const gap = _record.unread.find(step - 1, step);
+    const auto conditions = std::stable_partition(_waiting.begin(), _waiting.end(), std::not_fn(&Command::isCondition));
+    std::vector<Command> ofScene(std::make_move_iterator(conditions), std::make_move_iterator(_waiting.end()));
+    _waiting.erase(conditions, _waiting.end());
+    if (gap) ofScene.clear();
+    else if (time < from) leaveBehind(ofScene);
+    _waiting.insert(_waiting.begin(), std::move_iterator(ofScene.begin()), std::move_iterator(ofScene.end()));
+
     // Only a jump that looks like the reset of an exercise takes new commands back with it.
     constexpr double longestCorrection = 1.0;
     if (time < from && (asksForHistory() || from - time <= longestCorrection)) leaveBehind(_waiting);
@@ -197,7 +207,11 @@ void InputRecorder::compareWithRecord(double time, Move move) {
         isElsewhere = false;
     }
     const double cut = isOrdinary ? from : time;
-    const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from;
+
+    // A guessed path gives way to the host's, unless more would be lost beyond it than is left of it.
+    const bool keepsGap =
+        gap && (!_record.guessed.find(step - 1, step) || stepAt(compiled, _end->time) - gap->last > gap->last - step);
+    const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from && !keepsGap;
     if (leavesPath || !_waiting.empty()) dropFuture(cut);
     if (readsPath && time <= _end->time) _end->isHostElsewhere = isElsewhere;
 }
@@ -240,7 +254,6 @@ void InputRecorder::recordPath(double from, const osg::Matrixd& start, double ti
     const CompiledEffect& compiled = _record.compiled();
     const std::int64_t first = stepAt(compiled, from) + 1;
     if (_teleports) {
-        if (_restsFrom != noStep) _record.unread.add({std::min(_restsFrom, first), first});
         _record.path.addJump(_record.lastMove = first, _placement);
         _isPathBehind = false;
         return;
@@ -278,6 +291,12 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
     double from = _present.time;
     _hasStarted = true;
     if (time < from) turnBack();
+    if (move != Move::Steady && time > latest())
+        _record.unread.add({stepAt(_record.compiled(), latest()) + 1, stepAt(_record.compiled(), time) + 1});
+
+    // All that came during a wait is recorded at one time, so a replay can only compare where it has led.
+    std::vector<Command> held;
+    if (_end && isWaiting) held.swap(_waiting);
     const bool readsControls = _end || !_supplied.empty() ||
                                (_record.hasSupplied && _record.hasCommandsAfter(stepAt(_record.compiled(), from)));
     const bool isPlacementNew = _isPlacementNew;
@@ -292,8 +311,8 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
     if (_end && time >= _end->time) leaveRecord(time, move, expectedSteps);
     if (!_waiting.empty() || !_supplied.empty()) recordCommands(from, time, move);
     if (readsControls) _controls = _record.controlsAt(time);
+    for (Command& each : held) _waiting.emplace_back(std::move(each)).applyTo(_controls);
     if (isPlacementNew) _present.node.set(_placement);
-    _restsFrom = move == Move::Rest ? std::min(_restsFrom, stepAt(_record.compiled(), from) + 1) : noStep;
     isPastUpdate = _hasLateWaiting = _teleports = _isPlacementNew = false;
     _present.time = time;
     if (_end || _record.suppliedPath || _present.onRecord) showRecordedPlacement();
@@ -316,10 +335,10 @@ void InputRecorder::restart(double time, const CompiledEffect* next) {
             const bool isToCome =
                 list == &_waiting || (!wasReplaying && _record.stepOf(each) > stepAt(compiled, before));
             if (each.isSupplied && each.kind == Command::Kind::Stop) controls.stopTime = never;
-            if (each.isSupplied) kept.push_back(std::move(each));
-            else if (each.isEvent() && isToCome) waiting.push_back(std::move(each));
-            else if (next && each.kind == Command::Kind::Action && each.time >= before - 1.0 && each.time < before)
-                kept.push_back(std::move(each));
+            const bool isRecentAction =
+                next && each.kind == Command::Kind::Action && each.time >= before - 1.0 && each.time < before;
+            if (!each.isSupplied && each.isEvent() && isToCome) waiting.push_back(std::move(each));
+            else if (each.isSupplied || isRecentAction) kept.push_back(std::move(each));
         }
     }
     if (next) _record.setCompiled(*next);

@@ -73,6 +73,9 @@ public:
     /// that time, wherever the clock goes next.
     bool isPastUpdate = false;
 
+    /// Whether the present waits for the host's clock: before the effect's start, or in a recorded pause.
+    bool isWaiting = false;
+
 private:
     /// The latest moment that has been recorded, while the present is before it.
     struct End {
@@ -104,8 +107,7 @@ private:
     bool _hasLateWaiting = false;
     bool _repeatsLate = false; ///< Whether the last repeated event came in a later frame than it was recorded in.
     bool _needsFineAxes = false;
-    std::int64_t _restsFrom = noStep; ///< The first step of the latest moves, if they have all been rests.
-    std::uint32_t _pass = 0;          ///< How often the clock has gone back.
+    std::uint32_t _pass = 0; ///< How often the clock has gone back.
     std::unique_ptr<End> _end;
     std::vector<Command> _waiting;
     std::vector<Command> _supplied;

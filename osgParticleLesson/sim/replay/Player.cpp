@@ -18,8 +18,14 @@ Player::Player(const std::shared_ptr<const CompiledEffect>& compiled, std::uniqu
       _replayer(std::make_unique<Playhead>(compiled, std::move(backend), _present), _record, _present) {}
 
 void Player::replace(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend) {
-    if (this->compiled()->effect == compiled->effect) _record.setCompiled(*compiled);
-    else _recorder.restart(time(), compiled.get());
+    const std::int64_t lastChange = _record.lastChange();
+    if (this->compiled()->effect == compiled->effect) {
+        _record.setCompiled(*compiled);
+    } else {
+        const double until = timeOf(*this->compiled(), lastChange);
+        _recorder.restart(time(), compiled.get());
+        if (lastChange > 0) _record.guessed.add({0, stepAt(*compiled, std::clamp(until, 0.0, time()))});
+    }
     _replayer.reset(std::make_unique<Playhead>(compiled, std::move(backend), _present));
     _replayer.showStop(_recorder.controls().stopTime);
     _nextUpkeep = 0;
@@ -50,6 +56,7 @@ void Player::setSettings(const Settings& settings) {
 
 void Player::setSpawnsOnly(bool only) {
     // The node's own births were not counted while it was idle.
+    if (only != settings().spawnsOnly && timeline().step() > 0) _record.guessed.add({0, timeline().step()});
     if (settings().spawnsOnly && !only && timeline().step() >= 0) timeline().skipTo(timeline().step());
     _present.settings.spawnsOnly = only;
 }
@@ -120,7 +127,11 @@ void Player::setPlacementFunction(PlacementFunction function) {
     if (!function && !_record.suppliedPath) return;
     _record.suppliedPath = std::move(function);
     _record.hasSupplied = true;
+    std::int64_t lastLost = -1;
+    for (std::size_t index = 0; index < _record.commands().size(); ++index)
+        if (const Command& each = _record.commands()[index]; !each.isSupplied) lastLost = _record.stepOf(each);
     restart(time(), true);
+    if (lastLost > 0 && settings().historyLength > 0.0) _record.guessed.add({0, lastLost});
 }
 
 osg::BoundingBoxd Player::comingSpawns() const {

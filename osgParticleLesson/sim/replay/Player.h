@@ -134,6 +134,9 @@ public:
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _present.stepsTaken; }
 
+    /// As InputRecorder::isWaiting.
+    void setWaiting(bool waits) { _recorder.isWaiting = waits; }
+
     /// Whether the clock that drives it has forgotten the speeds or pauses which led to time().
     bool isTimeGuessed = false;
 

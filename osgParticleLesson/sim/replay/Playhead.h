@@ -28,6 +28,9 @@ public:
     /// its `colliderShare`. Any other meets the colliders where they are now.
     Step enterNextStep(Record& record, std::optional<double> colliderShare, bool mayKeepHits);
 
+    /// Notes that the last step lacked an input.
+    void noteWrongStep() { _lastWrongStep = step(); }
+
     /// Gives the timeline those inputs of the next step that a frame at that time shows.
     void lookAhead(const Record& record, double time);
 
@@ -68,7 +71,7 @@ private:
 
     void giveCommands(const Record& record, std::int64_t step, bool withEvents);
     void givePath(const Record& record, std::int64_t step, std::optional<double> colliderShare);
-    void skipTo(Record& record, std::int64_t step);
+    void skipTo(Record& record, std::int64_t last);
     void offerMilestone(Record& record) const;
 
     bool _isExact = true;

@@ -41,7 +41,8 @@ void Record::add(std::vector<Command>& commands) {
         const std::int64_t step = stepOf(each);
         _lastCommandStep = std::max(_lastCommandStep, step);
         _changesParameters = _changesParameters || each.kind == Command::Kind::Parameter;
-        if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr)
+        if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr;
+            rest && path.jumpBefore(rest->last))
             guessed.add({step, rest->last});
         const std::int64_t stepOfOthers = _change.stepOfOthers;
         noteChange(step);

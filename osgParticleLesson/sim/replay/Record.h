@@ -113,7 +113,7 @@ public:
     bool hasSupplied = false;       ///< Whether the host has ever given a command's time, or a placement function.
     std::int64_t lastMove = -1;
     std::int64_t lastColliderChange = -1; ///< Colliders are not recorded, so no replay up to this step is exact.
-    StepRanges unread;   ///< Where the emitters moved while the effect was finished, and nothing read their placement.
+    StepRanges unread;   ///< Where the effect was finished or the clock jumped, so the host's inputs were not read.
     StepRanges guessed;  ///< Where the path joins two placements across a jump of the clock.
     StepRange overflows; ///< Where births were dropped for lack of room.
 

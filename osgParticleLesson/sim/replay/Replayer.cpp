@@ -318,6 +318,7 @@ std::optional<Step> Replayer::nextStep() {
         if (_isLive && playhead.step() >= _target - _gain)
             share = shareOfAdvance(_record.compiled(), playhead.step() + 1, _request.from, _present.time);
         const Step step = playhead.enterNextStep(_record, share, _request.keepsHits && &playhead == _shown.get());
+        if (_request.isInRecord && step.number <= _record.lastColliderChange) playhead.noteWrongStep();
         if (share && !_record.compiled().colliders.empty()) _present.colliders.passStep(*share);
         return step;
     }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <osg/State>
+
+#include <array>
+
+namespace osgParticleLesson::host {
+
+/// A shadow map of the host's, such as osgShadow's.
+struct ShadowMap {
+    int unit = 0;
+    osg::Matrixd fromView;
+};
+
+/// Finds the shadow maps that the state has bound and whose eye-linear TexGen the stage has positioned. Returns how
+/// many there are.
+std::size_t findShadowMaps(const osg::State& state, std::array<ShadowMap, 2>& maps);
+
+} // namespace osgParticleLesson::host

@@ -1,0 +1,33 @@
+// The host's point and spot lights, as host::Lights lays them out, with OpenGL's attenuation and cones.
+#ifdef OPL_HOST_LAMPS
+uniform vec4 opl_hostLamps[40];
+uniform int opl_hostLampCount;
+#else
+const vec4 opl_hostLamps[5] = vec4[5](vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+const int opl_hostLampCount = 0;
+#endif
+
+// Returns its diffuse light at a point, and adds its ambient light. Over `radius`, the edge of a cone is blurred.
+vec3 opl_hostLamp(int lamp, vec3 point, float radius, out vec3 towards, inout vec3 ambient) {
+    vec3 way = opl_hostLamps[5 * lamp].xyz - point;
+    vec4 ambientAndExponent = opl_hostLamps[5 * lamp + 2];
+    vec4 cone = opl_hostLamps[5 * lamp + 3];
+    float range = sqrt(dot(way, way) + radius * radius + 1e-12);
+    towards = unitOr(way, -cone.xyz);
+    float cosine = clamp(-dot(towards, cone.xyz), -1.0, 1.0);
+    float share = clamp(0.5 + (cone.w - acos(cosine)) / max(2.0 * radius / range, 1e-4), 0.0, 1.0) *
+                  pow(max(cosine, 1e-6), ambientAndExponent.w) / max(dot(opl_hostLamps[5 * lamp + 4].xyz, vec3(1.0, range, range * range)), 1e-6);
+    ambient += ambientAndExponent.rgb * share;
+    return opl_hostLamps[5 * lamp + 1].rgb * share;
+}
+
+// The one colour that lights a particle which is no volume.
+vec3 opl_flatLight() {
+    vec3 light = mix(opl_lightByNight, opl_lightInUse, opl_dayShare), towards;
+    float ceiling = max(opl_ceilings.x, max(light.r, max(light.g, light.b)));
+    for (int lamp = 0; lamp < opl_hostLampCount; ++lamp) {
+        vec3 diffuse = opl_hostLamp(lamp, center, 0.25 * size.x, towards, light);
+        light += diffuse;
+    }
+    return min(light, ceiling);
+}
