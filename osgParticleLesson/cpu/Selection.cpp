@@ -216,6 +216,11 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
                 isStraight ? linksFor(last - first, std::max(length * length - chord * chord, 0.0)) / (block.count - 1)
                            : 1.0;
             chosen = lanesDrawnAt(block, detail, share < detail.scale ? static_cast<float>(share) : detail.scale);
+
+            // A ribbon often fades in over its newest points, which one long link would draw out.
+            constexpr std::uint32_t everyFourth = 0x1111;
+            if (all.blocks.end() - &block <= 2 && detail.scale >= 1.0F)
+                chosen |= everyFourth & ((1U << block.count) - 1U);
             isApart = !wasInView || linksFor(first - lastPlace, 0.0) > std::max(2.0 * share, 1.0);
             lastPlace = last;
         }

@@ -51,21 +51,22 @@ std::array<float, seen::Count> SpriteSum::slots(float pixel, float weight) const
     if (!(_coverage > 0.0F)) return slots;
     const float glow = _glow / _coverage;
 
-    // The sprites hide one another, as layers of a medium do, over the width to which the edges' filter spreads them.
-    const float width = 1.5F * pixel;
-    const float depth = weight * _coverage / (width * width);
-    const float hidden = std::max(depth * (1.0F - glow), 1e-6F);
+    // The sprites hide one another, as layers of a medium do. The filter of their edges spreads them a little.
+    constexpr float spreadPixels = 1.5F;
+    const float depth = weight * _coverage / (pixel * pixel);
+    const float hidden = std::max(depth * (1.0F - glow) / spreadPixels, 1e-6F);
     const float shown = depth * -std::expm1(-hidden) / hidden;
 
-    // An alpha above 1 would be cut off, so the colour takes the excess.
+    // The shader widens a sprite to a pixel and dims it to match, so this one's size only has to be less than that. An
+    // alpha above 1 would be cut off, so the colour takes the excess.
     const float excess = std::max(shown, 1.0F);
     for (int axis = 0; axis < 3; ++axis) {
         slots[seen::Center + axis] = static_cast<float>(_center[axis] / _coverage);
         slots[seen::Color + axis] = _color[axis] / _coverage * excess;
     }
     slots[seen::Color + 3] =
-        shown / (excess * meanAlphaOf(slots[seen::Shape + 3], slots[seen::Shading], slots[seen::Shading + 1]));
-    slots[seen::Shape] = width;
+        4.0F * shown / (excess * meanAlphaOf(slots[seen::Shape + 3], slots[seen::Shading], slots[seen::Shading + 1]));
+    slots[seen::Shape] = 0.5F * pixel;
     slots[seen::Shape + 1] = 1.0F;
     slots[seen::Shape + 2] = slots[seen::PivotAndPixels] = slots[seen::PivotAndPixels + 1] =
         slots[seen::AxisAndStretch + 3] = 0.0F;

@@ -123,7 +123,7 @@ TEST_P(Defaults, ARibbonKeepsItsWidthRoundACornerAndAHairpin) {
 TEST_P(Defaults, SmallSpritesAndThinStripsKeepTheirLightAsTheyMove) {
     for (const std::string form : {"", "sprite square", "sprite disc; Spin { angle 30 }", "Points",
                                    "Billboards { aspect 9 }", "sprite band; Trails { seconds 1 }"}) {
-        for (const double pixels : {0.7, 1.5, 2.3, 4.4}) {
+        for (const double pixels : {0.7, 1.5, 3.0, 5.8}) {
             Hosted host(nodeOf(lasting + "blend additive; BoxVelocity { velocity 2 0 0 }; Size { width " +
                                std::to_string(pixels / 10.0) + " }; " + form),
                         GetParam());
@@ -138,8 +138,20 @@ TEST_P(Defaults, SmallSpritesAndThinStripsKeepTheirLightAsTheyMove) {
                     light += reinterpret_cast<const osg::Vec4f*>(image->data())[index].r();
             }
             const auto [least, most] = std::minmax_element(lights.begin(), lights.end());
-            EXPECT_LT(*most / *least, 1.2) << form << ", " << pixels << " pixels";
+            EXPECT_LT(*most / *least, 1.15) << form << ", " << pixels << " pixels";
         }
+    }
+}
+
+TEST_P(Defaults, ASpriteKeepsItsLightForItsAreaFromAfar) {
+    for (const std::string sprite : {"flamelet", "billow", "glow"}) {
+        const auto lightAt = [&](double pixels) {
+            Hosted host(nodeOf(lasting + "blend additive; sprite " + sprite + "; Size { width " +
+                               std::to_string(pixels / 10.0) + " }"),
+                        GetParam());
+            return Light(*host.capture(0.0)).total / (pixels * pixels);
+        };
+        EXPECT_NEAR(lightAt(2.0) / lightAt(64.0), 1.0, 0.08) << sprite;
     }
 }
 

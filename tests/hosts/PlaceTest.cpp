@@ -53,7 +53,7 @@ TEST_P(Place, ABurstLooksTheSameAnywhereAndScales) {
         const Light away = picture(onTheEquator, 1.0);
         EXPECT_LT((away.center - home.center).length(), 1.0);
         EXPECT_NEAR(away.litPixels, home.litPixels, 0.02 * home.litPixels);
-        EXPECT_NEAR(std::sqrt(picture(onTheEquator, 2.0).litPixels / static_cast<double>(home.litPixels)), 2.0, 0.04);
+        EXPECT_NEAR(std::sqrt(picture(onTheEquator, 2.0).total / home.total), 2.0, 0.04);
     }
 }
 

@@ -245,6 +245,25 @@ TEST_F(ParticleTool, RenderPutsThePicturesOfASequenceOnASheet) {
     EXPECT_NE(readText(folder / "each-0001.png"), readText(folder / "each-0002.png"));
 }
 
+TEST_F(ParticleTool, RenderMovesTheEffectOverTheGroundAsTheEditorDoesEvenInASeek) {
+    folder.write("trail.osgt", effectFile("emitter a { space world; Distance { perMeter 1 }; Lifetime { seconds 9 }; "
+                                          "Acceleration; GroundCollider { response stick }; Size { width 1 } }"));
+    const std::string render =
+        "render trail.osgt --size 64x48 --time 3 --ground 5 --velocity '0 10 0' --eye '60 0 5' --target '0 -15 0' ";
+    ASSERT_EQ(tool(render + "-o played.png").status, 0);
+    ASSERT_EQ(tool(render + "--seek -o sought.png").error, "");
+    const osg::ref_ptr<osg::Image> played = osgDB::readRefImageFile(folder / "played.png");
+    const osg::ref_ptr<osg::Image> sought = osgDB::readRefImageFile(folder / "sought.png");
+    int white = 0;
+    for (int y = 0; y < 48; ++y) {
+        for (int x = 0; x < 64; ++x) {
+            white += played->getColor(x, y).b() > 0.4F && y < 24 ? 1 : 0;
+            ASSERT_LT((played->getColor(x, y) - sought->getColor(x, y)).length(), 0.02F) << x << ", " << y;
+        }
+    }
+    EXPECT_GT(white, 5);
+}
+
 TEST_F(ParticleTool, RenderWritesAnAnimation) {
     ASSERT_EQ(tool(renderThreeFrames + "-o all.webp").status, 0);
     EXPECT_THAT(runScript(folder, "webpmux -info all.webp").out,

@@ -170,12 +170,12 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
     text += "vec4 samplePicture(vec3 corner, vec2 place) {\n";
     if (!chooses)
         return text +
-               (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z));"
+               (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z), LEVEL_BIAS);"
                           : "return opl_sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
 
     // Derivatives are undefined inside a branch.
-    text += "vec2 across = dFdx(place), up = dFdy(place);\n";
+    text += "mat2 gradients = mat2(GRADIENTS(place));\nvec2 across = gradients[0], up = gradients[1];\n";
     if (hasLayers) text += "if (opl_picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
     for (unsigned int image = 0; image < style.images; ++image)
         text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +

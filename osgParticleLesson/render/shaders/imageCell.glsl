@@ -1,5 +1,13 @@
 // Samples an image at a place within the cell that has that corner.
 
+// A small sprite takes a mipmap whose texels are at least as large as its pixels, or some would fall between them.
+#ifdef FILTERS_EDGES
+#define LEVEL_BIAS (0.45 * opl_isSmall)
+#else
+#define LEVEL_BIAS 0.0
+#endif
+#define GRADIENTS(place) dFdx(place) * (1.0 + 0.81 * LEVEL_BIAS), dFdy(place) * (1.0 + 0.81 * LEVEL_BIAS)
+
 #ifdef IMAGE_CELLS
 
 // The filter reaches only texels that lie wholly inside the cell, at whichever mipmap level it reads.
@@ -17,11 +25,11 @@ vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2
     return textureLod(image, clamp(place * size, low, max(low, high)) / size, level);
 }
 
-vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return opl_sampleImage(image, corner, place, dFdx(place), dFdy(place)); }
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return opl_sampleImage(image, corner, place, GRADIENTS(place)); }
 
 #else
 
 vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place, vec2 across, vec2 up) { return textureGrad(image, place, across, up); }
-vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return texture(image, place); }
+vec4 opl_sampleImage(sampler2D image, vec2 corner, vec2 place) { return texture(image, place, LEVEL_BIAS); }
 
 #endif

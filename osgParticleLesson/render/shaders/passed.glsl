@@ -23,8 +23,8 @@ PASSED vec3 opl_passedCoordinate;
 PASSED vec2 opl_passedCoordinate; // On the sprite.
 #endif
 
-#if defined(FILTERS_EDGES) && !defined(RIBBONS)
-flat PASSED float opl_isSmall; // 1 for a sprite whose edges are filtered.
+#ifdef FILTERS_EDGES
+flat PASSED float opl_isSmall; // 1 if it is only a few pixels wide. A larger sprite has hard edges.
 #endif
 
 flat PASSED vec3 cell;      // Its lower left corner and its layer.

@@ -75,6 +75,9 @@ void main() {
     points.isLinked = points.isLinked && gains.x > 0.0;
 #endif
     opl_Joint sides = opl_findJoint(points.before, points.after, ((gl_VertexID & 2) != 0) == runsForwards, width);
+#ifdef FILTERS_EDGES
+    opl_isSmall = step(width, 9.0 * pixelAt(center));
+#endif
     paint(own, sides.right, sides.along);
     vec2 coordinate = vec2((gl_VertexID & 1) == 0 ? -sides.margin : 1.0 + sides.margin, 1.0 - min(drawn[ALONG], 1.0));
     place(center + sides.right * ((coordinate.x - 0.5) * width * sides.gain), coordinate, width, points.isLinked);

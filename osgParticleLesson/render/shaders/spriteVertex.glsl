@@ -146,6 +146,9 @@ opl_Corner opl_ribbonCorner(float pixel) {
     opl_Joint joint = opl_findJoint(fromBefore ? before : center, toAfter ? after : center, isEnd, corner.width);
     corner.right = joint.right;
     corner.up = joint.along;
+#ifdef FILTERS_EDGES
+    opl_isSmall = step(corner.width, 9.0 * pixel);
+#endif
 
     // Both ends must come to the same answer.
     vec3 from = isEnd ? before : center, to = isEnd ? center : after;
