@@ -246,8 +246,9 @@ TEST_F(ParticleTool, RenderPutsThePicturesOfASequenceOnASheet) {
 }
 
 TEST_F(ParticleTool, RenderMovesTheEffectOverTheGroundAsTheEditorDoesEvenInASeek) {
-    folder.write("trail.osgt", effectFile("emitter a { space world; Distance { perMeter 1 }; Lifetime { seconds 9 }; "
-                                          "Acceleration; GroundCollider { response stick }; Size { width 1 } }"));
+    folder.write("trail.osgt",
+                 effectFile("emitter a { space world; Distance { perMeter 1 }; Lifetime { seconds 9 }; "
+                            "Acceleration; GroundCollider { response stick }; Size { width 4 }; sprite square }"));
     const std::string render =
         "render trail.osgt --size 64x48 --time 3 --ground 5 --velocity '0 10 0' --eye '60 0 5' --target '0 -15 0' ";
     ASSERT_EQ(tool(render + "-o played.png").status, 0);
@@ -257,7 +258,7 @@ TEST_F(ParticleTool, RenderMovesTheEffectOverTheGroundAsTheEditorDoesEvenInASeek
     int white = 0;
     for (int y = 0; y < 48; ++y) {
         for (int x = 0; x < 64; ++x) {
-            white += played->getColor(x, y).b() > 0.4F && y < 24 ? 1 : 0;
+            white += played->getColor(x, y).b() > 0.95F && y < 24 ? 1 : 0;
             ASSERT_LT((played->getColor(x, y) - sought->getColor(x, y)).length(), 0.02F) << x << ", " << y;
         }
     }
