@@ -97,6 +97,27 @@ TEST_P(Calls, AThousandEffectsOnVehiclesAreOneDrawAndAskGlNothing) {
     EXPECT_EQ(calls.startingWith("glMap") + calls.startingWith("glBuffer") + calls.startingWith("glGen"), 0U);
 }
 
+TEST(BufferCopies, AreTakenOnceAndOnlyInAViewThatShowsWhatReadsThem) {
+    if (!glCalls::areCounted()) GTEST_SKIP() << "GL calls are counted only on x86-64 Linux";
+    const auto copiesWith = [](const std::string& fields, const osg::Vec3d& place) {
+        Hosted host(nodeOf(still + "Size { width 3 }"), Backend::Cpu);
+        for (int copy = 0; copy < 3; ++copy) {
+            const osg::ref_ptr mover = new osg::MatrixTransform(osg::Matrixd::translate(place));
+            mover->addChild(nodeOf(still + "Size { width 6 }; " + fields));
+            host.root->addChild(mover);
+        }
+        host.viewer().frame(0.0);
+        glCalls::take();
+        host.viewer().frame(0.1);
+        return glCalls::take().startingWith("glCopyTex");
+    };
+    EXPECT_EQ(copiesWith("", {}), 0U);
+    EXPECT_EQ(copiesWith("softness 1", {}), 1U);
+    EXPECT_EQ(copiesWith("blend haze; distortion 0.1", {}), 2U);
+    EXPECT_EQ(copiesWith("softness 1", {100, 0, 0}), 0U);
+    EXPECT_EQ(copiesWith("blend haze; distortion 0.1", {100, 0, 0}), 0U);
+}
+
 TEST_P(Calls, NoSteadyFrameAllocatesMoreThanOsgDoesForPlainSquares) {
     const auto allocationsOfAFrame = [](Crowd& crowd) {
         const std::uint64_t before = heap::allocations();

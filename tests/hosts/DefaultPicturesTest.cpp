@@ -77,7 +77,7 @@ TEST_P(Defaults, WithNoDepthBufferSoftParticlesAreHardAndSaySoOnce) {
     const Notices notices;
     for (int frame = 0; frame < 3; ++frame) host.viewer().frame(0.0);
     EXPECT_EQ(pixelAt(*image, 50, 50).x(), 1.0);
-    const std::string said = notices.text();
+    const std::string& said = notices.text();
     EXPECT_THAT(said, HasSubstr("cannot copy the depth buffer"));
     EXPECT_EQ(said.find("cannot copy"), said.rfind("cannot copy"));
 }
