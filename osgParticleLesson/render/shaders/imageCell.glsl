@@ -1,8 +1,8 @@
 // Samples an image at a place within the cell that has that corner.
 
-// A small sprite takes a mipmap whose texels are at least as large as its pixels, or some would fall between them.
+// A sprite of under four pixels takes a mipmap whose texels are at least as large as its pixels, or some would fall between them.
 #ifdef FILTERS_EDGES
-#define LEVEL_BIAS (0.45 * opl_isSmall)
+#define LEVEL_BIAS (0.45 * step(opl_pixelsAcross, 3.9))
 #else
 #define LEVEL_BIAS 0.0
 #endif

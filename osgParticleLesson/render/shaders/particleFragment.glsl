@@ -20,9 +20,9 @@ float opl_edgeCoverage(vec2 coordinate) {
 #if defined(RIBBONS)
     return shares.x;
 #elif defined(OPL_RIBBON_RECORDS)
-    return opl_isRibbon != 0 ? shares.x : mix(1.0, shares.x * shares.y, opl_isSmall);
+    return opl_isRibbon != 0 ? shares.x : mix(1.0, shares.x * shares.y, IS_SMALL);
 #else
-    return mix(1.0, shares.x * shares.y, opl_isSmall);
+    return mix(1.0, shares.x * shares.y, IS_SMALL);
 #endif
 #else
     return 1.0;

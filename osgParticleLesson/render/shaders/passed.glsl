@@ -24,7 +24,8 @@ PASSED vec2 opl_passedCoordinate; // On the sprite.
 #endif
 
 #ifdef FILTERS_EDGES
-flat PASSED float opl_isSmall; // 1 if it is only a few pixels wide. A larger sprite has hard edges.
+flat PASSED float opl_pixelsAcross; // A sprite's narrower side.
+#define IS_SMALL step(opl_pixelsAcross, 9.0) // A larger sprite has hard edges.
 #endif
 
 flat PASSED vec3 cell;      // Its lower left corner and its layer.

@@ -76,7 +76,7 @@ void main() {
 #endif
     opl_Joint sides = opl_findJoint(points.before, points.after, ((gl_VertexID & 2) != 0) == runsForwards, width);
 #ifdef FILTERS_EDGES
-    opl_isSmall = step(width, 9.0 * pixelAt(center));
+    opl_pixelsAcross = 1e6; // A coarser mipmap would only blur a ribbon.
 #endif
     paint(own, sides.right, sides.along);
     vec2 coordinate = vec2((gl_VertexID & 1) == 0 ? -sides.margin : 1.0 + sides.margin, 1.0 - min(drawn[ALONG], 1.0));

@@ -120,8 +120,8 @@ opl_Corner opl_spriteCorner(float pixel) {
     if (drawn[FACING] >= facesRoundAxis) pixels *= vec2(opl_foreshortening(corner.right, corner.up), opl_foreshortening(corner.up, corner.right));
 #endif
 #ifdef FILTERS_EDGES
-    opl_isSmall = step(min(pixels.x, pixels.y), 9.0);
-    corner.coordinate += (2.0 * corner.coordinate - 1.0) * vec2(opl_marginFor(pixels.x), opl_marginFor(pixels.y)) * opl_isSmall;
+    opl_pixelsAcross = min(pixels.x, pixels.y);
+    corner.coordinate += (2.0 * corner.coordinate - 1.0) * vec2(opl_marginFor(pixels.x), opl_marginFor(pixels.y)) * IS_SMALL;
 #endif
     corner.offset = corner.coordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1]);
     return corner;
@@ -147,7 +147,7 @@ opl_Corner opl_ribbonCorner(float pixel) {
     corner.right = joint.right;
     corner.up = joint.along;
 #ifdef FILTERS_EDGES
-    opl_isSmall = step(corner.width, 9.0 * pixel);
+    opl_pixelsAcross = 1e6; // A coarser mipmap would only blur a ribbon.
 #endif
 
     // Both ends must come to the same answer.
@@ -184,7 +184,7 @@ void main() {
     float pixels = corner.size.x / pixel;
     gl_PointSize = pixels;
 #ifdef FILTERS_EDGES
-    if (opl_isSmall > 0.0) gl_PointSize = ceil(pixels) + 1.0;
+    if (IS_SMALL > 0.0) gl_PointSize = ceil(pixels) + 1.0;
 #endif
     vec2 flip = vec2(1.0, opl_windowUp);
     window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, pixels * flip * opl_mirror);
