@@ -44,6 +44,8 @@ public:
 
     bool isInRecordedPause() const { return _current < _later.size() && (isPaused() || speed() == 0.0); }
 
+    bool hasGoneBack() const { return _hostTimeGained < 0.0; } ///< In the last tick.
+
     /// Ties the effect's time 0 to a time of the host's.
     void setStartTime(double hostTime);
     const std::optional<double>& startTime() const { return _startTime; }

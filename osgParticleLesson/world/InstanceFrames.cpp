@@ -61,6 +61,7 @@ bool Instance::planFrame() {
     }
 
     _isBeforeStart = due < 0.0;
+    if (_clock.hasGoneBack()) _player.forgetHeldEvents();
     _player.setWaiting(_isBeforeStart || _clock.isInRecordedPause());
     place();
     _player.setConditions(row.conditions);

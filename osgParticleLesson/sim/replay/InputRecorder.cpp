@@ -297,6 +297,7 @@ void InputRecorder::advance(double time, Move move, std::size_t expectedSteps) {
     // All that came during a wait is recorded at one time, so a replay can only compare where it has led.
     std::vector<Command> held;
     if (_end && isWaiting) held.swap(_waiting);
+    _heldEvents = static_cast<std::size_t>(std::count_if(held.begin(), held.end(), std::mem_fn(&Command::isEvent)));
     const bool readsControls = _end || !_supplied.empty() ||
                                (_record.hasSupplied && _record.hasCommandsAfter(stepAt(_record.compiled(), from)));
     const bool isPlacementNew = _isPlacementNew;
@@ -354,6 +355,12 @@ void InputRecorder::restart(double time, const CompiledEffect* next) {
     _present.node.set(_placement);
     _present.onRecord.reset();
     _present.colliders.takeChange();
+}
+
+void InputRecorder::forgetHeldEvents() {
+    const auto first = std::find_if(_waiting.begin(), _waiting.end(), std::mem_fn(&Command::isEvent));
+    const auto count = static_cast<std::ptrdiff_t>(std::exchange(_heldEvents, 0));
+    _waiting.erase(first, first + std::min(count, _waiting.end() - first));
 }
 
 void InputRecorder::unstart(double stopTime) {

@@ -76,6 +76,9 @@ public:
     /// Whether the present waits for the host's clock: before the effect's start, or in a recorded pause.
     bool isWaiting = false;
 
+    /// Call when the host's clock goes back. The events that it repeated during a wait may then come once more.
+    void forgetHeldEvents();
+
 private:
     /// The latest moment that has been recorded, while the present is before it.
     struct End {
@@ -105,7 +108,8 @@ private:
     bool _hasDroppedFuture = false;
     bool _hasSuppliedWind = false;
     bool _hasLateWaiting = false;
-    bool _repeatsLate = false; ///< Whether the last repeated event came in a later frame than it was recorded in.
+    bool _repeatsLate = false;   ///< Whether the last repeated event came in a later frame than it was recorded in.
+    std::size_t _heldEvents = 0; ///< How many of the waiting events the last advance has held back.
     bool _needsFineAxes = false;
     std::uint32_t _pass = 0; ///< How often the clock has gone back.
     std::unique_ptr<End> _end;

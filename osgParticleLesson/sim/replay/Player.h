@@ -134,6 +134,8 @@ public:
     /// How many steps it has ever worked through.
     std::uint64_t stepsTaken() const { return _present.stepsTaken; }
 
+    void forgetHeldEvents() { _recorder.forgetHeldEvents(); }
+
     /// As InputRecorder::isWaiting.
     void setWaiting(bool waits) { _recorder.isWaiting = waits; }
 
