@@ -42,7 +42,8 @@ public:
     double speed() const { return _waiting ? _waiting->speed : stretch().speed; }
     bool isPaused() const { return _waiting ? _waiting->isPaused : stretch().isPaused; }
 
-    bool isInRecordedPause() const { return _current < _later.size() && (isPaused() || speed() == 0.0); }
+    bool standsStill() const { return isPaused() || speed() == 0.0; }
+    bool isInRecordedPause() const { return _current < _later.size() && standsStill(); }
 
     bool hasGoneBack() const { return _hostTimeGained < 0.0; } ///< In the last tick.
 

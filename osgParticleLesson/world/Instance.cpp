@@ -178,6 +178,7 @@ void Instance::wake() {
     }
     const osg::FrameStamp* const stamp = _world ? _world->stampOfTraversal() : nullptr;
     _player.setWaiting(false);
+    _player.setPaused(false);
     _player.setPastUpdate(stamp && hasSeen(*stamp));
 }
 

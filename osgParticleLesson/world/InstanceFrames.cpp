@@ -34,8 +34,8 @@ void Instance::place() {
     const double metres = (row.placement.getTrans() - _player.givenPlacement().getTrans()).length();
     const bool wasPlaced = _player.givenConditions().isPlaced;
     const bool isDeclared = _player.willTeleport() || !row.conditions.isPlaced || !wasPlaced;
-    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.isPaused() ||
-        _clock.speed() == 0.0 || _isBeforeStart || (row.conditions.isPlaced && !wasPlaced))
+    _player.setPaused(_clock.standsStill());
+    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.standsStill() || _isBeforeStart || (row.conditions.isPlaced && !wasPlaced))
         _player.teleport();
     _player.setPlacement(row.placement);
 }

@@ -133,5 +133,47 @@ TEST_P(ClockWalks, WithLateAndRepeatedCommandsEndInTheHashOfTheStraightRun) {
     EXPECT_GT(compared, 500);
 }
 
+TEST_P(ClockWalks, ThroughPausesAndChangesOfSpeedShowTheStraightRun) {
+    const unsigned int seed = GetParam();
+    std::mt19937 random(seed);
+    const auto upTo = [&](int most) { return static_cast<int>(random() % (most + 1)); };
+    UpdatedScene scene;
+    const osg::ref_ptr node = new ParticleNode(effectOf(seed % 5));
+    if (seed % 3 == 0) node->setHistoryLength(100.0);
+    osg::MatrixTransform* const mover = scene.add(node);
+
+    // The host's vehicle drives on while the effect is paused.
+    const auto show = [&](int frame) {
+        const double time = frame / 60.0;
+        mover->setMatrix(osg::Matrixd::rotate(0.3 * time, osg::Z_AXIS) *
+                         osg::Matrixd::translate(20.0 * time, 10.0 * std::sin(time), 0.0));
+        scene.update(time);
+    };
+    std::vector<std::uint64_t> hashes;
+    for (int frame = 0, nextChange = 20; frame <= lastFrame; ++frame) {
+        if (frame == nextChange) {
+            node->setPaused(!node->isPaused());
+            if (seed % 2 == 0) node->setSpeed(0.5 * (1 + upTo(2)));
+            nextChange += 10 + upTo(50);
+        }
+        if (frame % 47 == 30) node->trigger("flare");
+        show(frame);
+        hashes.push_back(node->getSimulation().getHash());
+    }
+    int compared = 0;
+    for (int move = 0, frame = lastFrame; move < 60; ++move) {
+        frame = move % 4 == 0 ? upTo(lastFrame) : std::clamp(frame + upTo(100) - 30, 0, lastFrame);
+        for (const int last = std::min(frame + upTo(8), lastFrame);; ++frame) {
+            show(frame);
+            if (node->getSimulation().isExact()) {
+                ASSERT_EQ(node->getSimulation().getHash(), hashes[frame]) << "move " << move << ", frame " << frame;
+                ++compared;
+            }
+            if (frame == last) break;
+        }
+    }
+    EXPECT_GT(compared, 150);
+}
+
 } // namespace
 } // namespace tests

@@ -9,25 +9,6 @@
 namespace osgParticleLesson {
 namespace {
 
-/// A host's placement is on the recorded path if it is within this many metres of it, at a time that is within
-/// `leastSlack` seconds, or a frame and a half.
-constexpr double pathTolerance = 0.5;
-constexpr double leastSlack = 0.1;
-
-/// Whether two placements are the same but for rounding, as to floats, and for `more` metres.
-bool areNear(const osg::Matrixd& one, const osg::Matrixd& other, double more = 0.0) {
-    constexpr double mostTurn = 0.2;
-    constexpr double floatRounding = 1.5e-7;
-    for (int row = 0; row < 3; ++row) {
-        const osg::Vec3d axis(one(row, 0), one(row, 1), one(row, 2));
-        if ((axis - osg::Vec3d(other(row, 0), other(row, 1), other(row, 2))).length2() >
-            mostTurn * mostTurn * axis.length2())
-            return false;
-    }
-    return (one.getTrans() - other.getTrans()).length() <=
-           pathTolerance + more + floatRounding * one.getTrans().length();
-}
-
 /// Gives the command its index in another effect. Returns false if that has no such name.
 bool translate(Command& command, const CompiledEffect& from, const CompiledEffect& to) {
     if (command.kind == Command::Kind::Action) {
@@ -107,44 +88,10 @@ void InputRecorder::setPlacement(const osg::Matrixd& localToWorld) {
     _record.path.start(localToWorld);
 }
 
-/// Call it during a replay.
-osg::Matrixd InputRecorder::recordedPlacementAt(double time) const {
-    const CompiledEffect& compiled = _record.compiled();
-    time = std::clamp(time, 0.0, _end->time);
-    const std::int64_t step = stepAt(compiled, time);
-    const bool isLast = step == stepAt(compiled, _end->time);
-    const double share =
-        (time - timeOf(compiled, step)) / (isLast ? _end->time - timeOf(compiled, step) : compiled.step);
-    if (!(share > 1e-6) || (!isLast && _record.path.nextMoveAfter(step) > step + 1)) return _record.path.endOf(step);
-    const std::optional<osg::Matrixd> jump = _record.path.jumpBefore(step + 1);
-    const osg::Matrixd start = jump ? *jump : _record.path.endOf(step);
-    return between(start, isLast ? _end->placement : _record.path.endOf(step + 1), std::min(share, 1.0));
-}
-
-bool InputRecorder::isOnRecordedPath(double time, double slack) const {
-    const osg::Matrixd recorded = recordedPlacementAt(time);
-    if (areNear(recorded, _placement)) return true;
-
-    // The record joins frames by straight lines, so the tolerance grows with the path's curvature.
-    const double reach = std::min({leastSlack, time, _end->time - time});
-    const osg::Vec3d before = recordedPlacementAt(time - reach).getTrans();
-    const double bend = (recorded.getTrans() - (before + recordedPlacementAt(time + reach).getTrans()) / 2.0).length();
-    constexpr int pieces = 12;
-    osg::Matrixd start = recordedPlacementAt(time - slack);
-    for (int piece = 1; piece <= pieces; ++piece) {
-        const osg::Matrixd end = recordedPlacementAt(time + slack * (2.0 * piece / pieces - 1.0));
-        const osg::Vec3d way = end.getTrans() - start.getTrans();
-        const double share = (_placement.getTrans() - start.getTrans()) * way / std::max(way.length2(), 1e-12);
-        if (areNear(between(start, end, std::clamp(share, 0.0, 1.0)), _placement, bend)) return true;
-        start = end;
-    }
-    return false;
-}
-
 void InputRecorder::dropFuture(double time) {
     if (!_end || time >= _end->time) return;
     const std::int64_t step = stepAt(_record.compiled(), time);
-    _end->placement = recordedPlacementAt(time);
+    _end->placement = _end->placementAt(_record, time);
     _end->time = time;
     _isPathBehind = _record.path.nextMoveAfter(step) == step + 1;
     _record.forgetAfter(time);
@@ -169,7 +116,7 @@ void InputRecorder::turnBack() {
     if (_end && !ofLastFrame.empty()) dropRepeats(ofLastFrame, _record, _present.time, _present.time, _pass);
     ++_pass;
     leaveBehind(ofLastFrame);
-    if (!_end) _end = std::make_unique<End>(End{_present.time, _present.node.toWorld});
+    if (!_end) _end = std::make_unique<RecordEnd>(RecordEnd{_present.time, _present.node.toWorld});
 }
 
 /// Drops the commands that repeat the record, and then the record's future if anything that is left differs from it.
@@ -200,7 +147,7 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     _end->hasHostMoved = time >= from && (_end->hasHostMoved || _isPlacementNew);
     const bool readsPath = move != Move::Rest && !_record.suppliedPath && time <= _end->time;
     bool isElsewhere =
-        readsPath && !isOnRecordedPath(time, std::max(leastSlack, isOrdinary ? 1.5 * (time - from) : 0.0));
+        readsPath && !_end->isOnPath(_record, _placement, time, isOrdinary ? time - from : 0.0);
     if (isElsewhere && stepAt(compiled, time) < _record.path.knownFrom()) {
         _record.path.leadThrough(time / compiled.step + static_cast<double>(compiled.prewarmSteps), _placement);
         _record.noteChange(-1);
@@ -211,14 +158,14 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     // A guessed path gives way to the host's, unless more would be lost beyond it than is left of it.
     const bool keepsGap =
         gap && (!_record.guessed.find(step - 1, step) || stepAt(compiled, _end->time) - gap->last > gap->last - step);
-    const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from && !keepsGap;
+    const bool leavesPath = isElsewhere && _end->hasHostMoved && isOrdinary && time > from && !keepsGap && !isPaused;
     if (leavesPath || !_waiting.empty()) dropFuture(cut);
     if (readsPath && time <= _end->time) _end->isHostElsewhere = isElsewhere;
 }
 
 /// Ends a replay at the record's end, from where the host's inputs count again.
 void InputRecorder::leaveRecord(double time, Move move, std::size_t expectedSteps) {
-    const std::unique_ptr<End> end = std::move(_end);
+    const std::unique_ptr<RecordEnd> end = std::move(_end);
     _teleports = end->isHostElsewhere;
     _isPlacementNew = end->placement != _placement;
     recordPath(end->time, end->placement, time, move, expectedSteps);
@@ -280,7 +227,7 @@ void InputRecorder::recordPath(double from, const osg::Matrixd& start, double ti
 void InputRecorder::showRecordedPlacement() {
     if (!_end && !_record.suppliedPath) return _present.onRecord.reset();
     const osg::Matrixd placement =
-        _record.suppliedPath ? _record.suppliedPath(_present.time) : recordedPlacementAt(_present.time);
+        _record.suppliedPath ? _record.suppliedPath(_present.time) : _end->placementAt(_record, _present.time);
     if (!_present.onRecord) _present.onRecord = std::make_unique<Pose>(_present.node);
     if (placement != _present.onRecord->toWorld && isUsablePlacement(placement)) _present.onRecord->set(placement);
     const std::int64_t step = stepAt(_record.compiled(), _present.time);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/Present.h"
-#include "sim/replay/Record.h"
+#include "sim/replay/RecordEnd.h"
 
 namespace osgParticleLesson {
 
@@ -76,20 +76,13 @@ public:
     /// Whether the present waits for the host's clock: before the effect's start, or in a recorded pause.
     bool isWaiting = false;
 
+    /// Whether the effect's clock stands still. The host's placement then belongs to no time of the recorded path.
+    bool isPaused = false;
+
     /// Call when the host's clock goes back. The events that it repeated during a wait may then come once more.
     void forgetHeldEvents();
 
 private:
-    /// The latest moment that has been recorded, while the present is before it.
-    struct End {
-        double time = 0.0;
-        osg::Matrixd placement;
-        bool hasHostMoved = false;    ///< Whether the placement has changed since the clock last went back.
-        bool isHostElsewhere = false; ///< Whether the last advance's placement was off the recorded path.
-    };
-
-    osg::Matrixd recordedPlacementAt(double time) const;
-    bool isOnRecordedPath(double time, double slack) const;
     void dropFuture(double time);
     void leaveBehind(std::vector<Command>& commands);
     void turnBack();
@@ -112,7 +105,7 @@ private:
     std::size_t _heldEvents = 0; ///< How many of the waiting events the last advance has held back.
     bool _needsFineAxes = false;
     std::uint32_t _pass = 0; ///< How often the clock has gone back.
-    std::unique_ptr<End> _end;
+    std::unique_ptr<RecordEnd> _end;
     std::vector<Command> _waiting;
     std::vector<Command> _supplied;
     osg::Matrixd _placement;

@@ -136,8 +136,9 @@ public:
 
     void forgetHeldEvents() { _recorder.forgetHeldEvents(); }
 
-    /// As InputRecorder::isWaiting.
+    /// As InputRecorder::isWaiting and isPaused.
     void setWaiting(bool waits) { _recorder.isWaiting = waits; }
+    void setPaused(bool isPaused) { _recorder.isPaused = isPaused; }
 
     /// Whether the clock that drives it has forgotten the speeds or pauses which led to time().
     bool isTimeGuessed = false;
