@@ -20,7 +20,8 @@ opl_embed_sheets(textures/sheets ${generated}/SpriteSheets.cpp)
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
 opl_add_source_folders(osgParticleLessonObjects base model kernel modules collision sim sim/replay cpu)
 opl_add_source_folders(osgParticleLessonObjects
-    gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders world scene io)
+    gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders)
+opl_add_source_folders(osgParticleLessonObjects marks render/marks world scene io)
 # Highway includes these files once for each instruction set.
 set(vector_loops cpu/Lanes.cpp light/Brick.cpp sight/SphereLanes.cpp)
 set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

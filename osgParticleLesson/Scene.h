@@ -20,6 +20,15 @@ OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNod
 /// first query of a node in each frame indexes its particles; see docs/simulators.md.
 OSGPARTICLELESSON_EXPORT double findTransmittance(osg::Node& root, const osg::Vec3d& from, const osg::Vec3d& to);
 
+/// Copies the marks that the scene shows at that simulation time, emitter by emitter and oldest first. Positions are in
+/// the world, and ids and velocities are 0. `root` is where the scene's update traversal starts, as a view's scene data
+/// is.
+OSGPARTICLELESSON_EXPORT std::vector<Particle> getMarks(const osg::Node& root, double simulationTime);
+
+/// Removes all the marks of the scene, those of its past and of a replay's future too. Call it when an exercise starts
+/// anew. A node's seek() finds its own again.
+OSGPARTICLELESSON_EXPORT void clearMarks(osg::Node& root);
+
 /// A camera from which to see a scene, in metres in the coordinates of its root.
 struct PreferredView {
     osg::Vec3d eye;                            ///< Where the camera is.

@@ -3,7 +3,10 @@
 #include <osgParticleLesson/Effect.h>
 
 #include <osg/Matrixd>
+#include <osg/Node>
+#include <osg/observer_ptr>
 
+#include <algorithm>
 #include <functional>
 
 namespace osg {
@@ -33,11 +36,22 @@ struct Hit {
     double time = 0.0;        ///< Seconds from the effect's start.
     osg::Vec3d position;      ///< In the emitter's space.
     osg::Vec3f normal;        ///< Of unit length, towards the particle.
+    unsigned int module = 0;  ///< The index of the collider among the emitter's modules.
+    std::string collider{};   ///< That module's name. For a MeshCollider that has none, it is the name of its node.
+
+    /// The nodes from the scenery's root, or from a MeshCollider's node, down to the drawable that was struck. It is
+    /// empty for other colliders, and for a Simulation that is in no scene.
+    std::vector<osg::observer_ptr<osg::Node>> path{};
+
+    /// Whether that node, or anything below it, was struck.
+    bool struck(const osg::Node& node) const {
+        return std::any_of(path.begin(), path.end(), [&](const auto& each) { return each.get() == &node; });
+    }
 };
 
 /// How one emitter is doing.
 struct EmitterStatus {
-    std::size_t count = 0;    ///< Particles alive at the last step.
+    std::size_t count = 0;    ///< Particles alive at the last step, or a node's marks that show.
     bool dropsBirths = false; ///< Whether it has had no room for a birth within the last second.
 };
 

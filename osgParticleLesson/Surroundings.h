@@ -109,18 +109,27 @@ OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fo
 /// A fog that looks like the one set on this state set, and is null for clear air. No value if nothing was set.
 OSGPARTICLELESSON_EXPORT std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet);
 
-/// By default, a view that shows an emitter with `softness` or haze copies the depth buffer once. Without the copy,
-/// edges are hard, and haze bends what is in front of it too. Either value undoes setSceneDepth().
+/// By default, a view that shows marks, haze or an emitter with `softness` copies the depth buffer once. Without the
+/// copy, marks are flat, edges are hard, and haze bends what is in front of it too. Either value undoes
+/// setSceneDepth().
 OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies);
 /// False if this state set turns the copy of the depth buffer off, or gives a depth texture.
 OSGPARTICLELESSON_EXPORT bool getCopiesSceneDepth(const osg::StateSet& stateSet);
 
-/// Lets emitters that have `softness` fade by the host's own depth texture, which covers the viewport and was drawn
-/// with the same projection. It is put on `unit`, which must be 3 or more; otherwise nothing is set, and the result is
-/// false.
+/// Lets marks, and emitters that have `softness`, read the host's own depth texture, which covers the viewport and was
+/// drawn with the same projection. It is put on `unit`, which must be 3 or more; otherwise nothing is set, and the
+/// result is false.
 OSGPARTICLELESSON_EXPORT bool setSceneDepth(osg::StateSet& stateSet, osg::Texture2D* depth, unsigned int unit = 7);
 /// The depth texture that was set on this state set, or null.
 OSGPARTICLELESSON_EXPORT const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet);
+
+/// Whether marks lie on what is drawn with this state set. By default they lie on all that is drawn in the render bins
+/// below 9, which is all that is opaque. Give false for a vehicle, and true for a transparent sea that writes depth.
+/// The setting nearest above a drawable counts. In a view that shows marks, such drawables are drawn just after them,
+/// or just before them.
+OSGPARTICLELESSON_EXPORT void setTakesMarks(osg::StateSet& stateSet, bool takes);
+/// What was set on this state set, if anything.
+OSGPARTICLELESSON_EXPORT std::optional<bool> getTakesMarks(const osg::StateSet& stateSet);
 
 /// Scales the detail that views draw. At 1, the default, a view leaves out only what its pixels could hardly show. 2
 /// draws what twice the resolution would need, and infinity draws every particle. A value that is not above 0 is

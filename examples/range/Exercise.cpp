@@ -152,7 +152,7 @@ void addStrike(osg::Group& scene) {
 osg::ref_ptr<osg::Group> makeExercise() {
     const osg::ref_ptr scene = new particleTools::Outdoors;
     scene->setSun(235.0, 17.0);
-    scene->setHasGround(true);
+    scene->setSurface(particleTools::Outdoors::Surface::Ground);
     const osg::ref_ptr sky = new osg::LightSource;
     sky->getLight()->setLightNum(4);
     sky->getLight()->setPosition({0.6F, -0.3F, 0.75F, 0.0F});

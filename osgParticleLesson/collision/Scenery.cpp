@@ -61,8 +61,9 @@ public:
         const std::size_t before = _byNode.size() + _replaced.size();
         _replaced.clear();
         for (auto each = _byNode.begin(); each != _byNode.end();)
-            each = frame - each->second.lastUse() < framesKept && each->second.entry->hasNode() ? std::next(each)
-                                                                                                : _byNode.erase(each);
+            each = frame - each->second.lastUse() < framesKept && each->second.entry->node().valid()
+                       ? std::next(each)
+                       : _byNode.erase(each);
         if (_byNode.size() == before) return;
         _root.forgetLinks();
         for (auto& [node, known] : _byNode) known.entry->forgetLinks();
@@ -133,8 +134,10 @@ void Scenery::beginFrame(const osg::FrameStamp& stamp) {
     _entries->beginFrame();
 }
 
-/// The probe is in the coordinates of the entry's parent. No contact later than `share` is needed.
-Collidable::Contact Scenery::sweepNode(SceneryNode& entry, const Probe& outer, double skin, double share) const {
+/// The probe is in the coordinates of the entry's parent. No contact later than `share` is needed. If there is one, and
+/// `upwards` is not null, that gets the nodes from its drawable up to the entry.
+Collidable::Contact Scenery::sweepNode(SceneryNode& entry, const Probe& outer, double skin, double share,
+                                       Path* upwards) const {
     const SceneryNode::Placement* const placement = entry.placement();
     const Probe probe = placement ? inside(*placement, outer) : outer;
     if (placement) skin *= placement->skinScale;
@@ -151,12 +154,15 @@ Collidable::Contact Scenery::sweepNode(SceneryNode& entry, const Probe& outer, d
     std::uint32_t winner = 0;
     entry.children().visit(probe, share, [&](std::uint32_t number) {
         SceneryNode* const child = _entries->childOf(entry, number);
-        const Contact contact = child ? sweepNode(*child, probe, skin, share) : Contact();
+        Path below;
+        const Contact contact = child ? sweepNode(*child, probe, skin, share, upwards ? &below : nullptr) : Contact();
         if (std::pair(contact.share, number) >= std::pair(nearest.share, winner)) return;
         nearest = contact;
         winner = number;
+        if (upwards) upwards->swap(below);
         share = std::min(share, contact.share);
     });
+    if (upwards && nearest.share <= 1.0) upwards->push_back(entry.node());
     if (!placement || nearest.share > 1.0) return nearest;
     nearest.normal = osg::Matrixd::transform3x3(placement->toInner, nearest.normal);
     nearest.normal.normalize();
@@ -166,7 +172,13 @@ Collidable::Contact Scenery::sweepNode(SceneryNode& entry, const Probe& outer, d
 
 Collidable::Contact Scenery::sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const {
     if (!(travel.length2() > 0.0)) return {};
-    return sweepNode(_entries->root(), {from, travel, 2.0 * skin}, skin, 1.0);
+    return sweepNode(_entries->root(), {from, travel, 2.0 * skin}, skin, 1.0, nullptr);
+}
+
+Scenery::Path Scenery::trace(const osg::Vec3d& from, const osg::Vec3d& travel) const {
+    Path upwards;
+    sweepNode(_entries->root(), {from, travel, 2.0 * skinAtOrigin}, skinAtOrigin, 1.0, &upwards);
+    return {upwards.rbegin(), upwards.rend()};
 }
 
 void Scenery::findPiecesOf(SceneryNode& entry, const Probe& outer, const osg::Matrixd& outerToRoot,

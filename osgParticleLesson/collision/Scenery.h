@@ -15,6 +15,8 @@ namespace osgParticleLesson {
 /// changed, and only one at a time reads the graph.
 class Scenery final : public Collidable {
 public:
+    using Path = std::vector<osg::observer_ptr<osg::Node>>;
+
     /// The one index of that subgraph. With `ignoresMasks`, nodes whose mask is 0 count too.
     static std::shared_ptr<Scenery> of(osg::Node& root, bool ignoresMasks);
 
@@ -29,6 +31,9 @@ public:
 
     Contact sweep(const osg::Vec3d& from, const osg::Vec3d& travel, double skin) const override;
     std::uint64_t revision() const override;
+
+    /// The nodes from the root down to the first drawable that the segment meets. It is empty if that meets none.
+    Path trace(const osg::Vec3d& from, const osg::Vec3d& travel) const;
 
     /// Appends the clusters of triangles that the probe may touch.
     void findPieces(const Probe& probe, std::vector<TriangleTree::Piece>& pieces) const;
@@ -46,7 +51,7 @@ private:
         std::shared_ptr<const TriangleTree> tree;
     };
 
-    Contact sweepNode(SceneryNode& entry, const Probe& outer, double skin, double share) const;
+    Contact sweepNode(SceneryNode& entry, const Probe& outer, double skin, double share, Path* upwards) const;
     void findPiecesOf(SceneryNode& entry, const Probe& outer, const osg::Matrixd& outerToRoot,
                       std::vector<TriangleTree::Piece>& pieces) const;
 

@@ -38,7 +38,7 @@ public:
     SceneryNode(osg::Node& node, bool isRoot) : _node(&node), _isRoot(isRoot) {}
 
     bool standsFor(const osg::Node& node) const { return _node.get() == &node; }
-    bool hasNode() const { return _node.valid(); }
+    const osg::observer_ptr<osg::Node>& node() const { return _node; }
 
     /// Brings it up to date, and returns whether something that it had read before has changed.
     bool read(Reader& reader);

@@ -198,7 +198,8 @@ private:
         if (bitsOf(result(outcome::Strikes)) == 0) return;
         const osg::Vec3d anchor = _emitter.world ? owner.inputs->anchor() : osg::Vec3d();
         results.hits.push_back({0, particle.id(), result(outcome::Moment),
-                                anchor + osg::Vec3d(vector(outcome::Position)), vector(outcome::Normal)});
+                                anchor + osg::Vec3d(vector(outcome::Position)), vector(outcome::Normal),
+                                static_cast<unsigned int>(result(outcome::Module))});
     }
 
     const KernelPass& _pass;

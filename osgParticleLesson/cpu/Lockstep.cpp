@@ -113,7 +113,10 @@ void Lockstep::addChildren() {
     for (const Stepped& instance : _instances) {
         Population& population = instance.backend->_populations[_emitter];
         std::vector<ChildBirth>& children = population.extras()->pendingChildren;
-        if (!children.empty() && hasEmitter(instance, _emitter)) {
+        if (_compiled.emitters[_emitter].marking) {
+            if (MarkSink* const marks = instance.timeline->marks(); marks && !children.empty())
+                marks->add(*instance.timeline, _emitter, Span<const ChildBirth>(children));
+        } else if (!children.empty() && hasEmitter(instance, _emitter)) {
             const Population::End start = population.prepareBirths();
             const std::uint32_t born = population.add(children);
             population.born += born;

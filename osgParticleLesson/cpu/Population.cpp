@@ -165,6 +165,8 @@ std::uint32_t Population::add(const std::vector<ChildBirth>& children) {
         give(last, last.count - 1, attribute::Velocity, each.velocity.ptr(), 3);
         give(last, last.count - 1, attribute::Anchor, each.anchor.ptr(), 3);
         give(last, last.count - 1, attribute::Color, each.color.ptr(), 4);
+        if (const std::optional<int> normal = _emitter->layout.surfaceNormal)
+            give(last, last.count - 1, *normal, each.normal.ptr(), 3);
     }
     return count;
 }

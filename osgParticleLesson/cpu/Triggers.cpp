@@ -33,11 +33,11 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
     // After a stop, a trigger cannot emit into an emitter that has had its step, so that cycles of triggers end.
     if (isLate && _timeline.hasEndedBirths()) return;
     std::vector<ChildBirth>& pendingChildren = _emitters[target].extras()->pendingChildren;
-    const float births =
-        std::min(event.slots[event::Births],
-                 static_cast<float>(std::max<std::size_t>(_emitters[target].capacity(), pendingChildren.size()) -
-                                    pendingChildren.size()));
-    if (births < event.slots[event::Births]) _timeline.noteOverflow(target);
+    const std::optional<Marking>& marking = _compiled.emitters[target].marking;
+    const std::size_t room = marking ? marking->room : _emitters[target].capacity();
+    const float births = std::min(event.slots[event::Births],
+                                  static_cast<float>(std::max(room, pendingChildren.size()) - pendingChildren.size()));
+    if (births < event.slots[event::Births] && !marking) _timeline.noteOverflow(target);
     const bool fromWorld = _compiled.emitters[trigger.emitter].world;
     const bool toWorld = _compiled.emitters[target].world;
     const osg::Matrixd crossing = fromWorld == toWorld ? osg::Matrixd()
@@ -65,12 +65,14 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
             event.vector(event::Position) + (event.vector(event::LastPosition) - event.vector(event::Position)) * share,
             event.vector(event::Velocity),
             {color, event.slots[event::Color + 3]},
-            spawn});
+            spawn,
+            event.vector(event::Normal)});
         if (fromWorld == toWorld) continue;
         const osg::Vec3d place = (osg::Vec3d(born.anchor) + osg::Vec3d(born.position)) * crossing;
         born.anchor = toWorld ? nearestAnchor(place) : osg::Vec3d();
         born.position = place - osg::Vec3d(born.anchor);
         born.velocity = osg::Matrixd::transform3x3(born.velocity, crossing);
+        born.normal = osg::Matrixd::transform3x3(born.normal, crossing);
     }
 }
 

@@ -125,6 +125,7 @@ void GpuBackend::fill(const Timeline& timeline, Frame& frame) {
 
 void GpuBackend::endUpdate(const Timeline& timeline) {
     _bound.update(timeline, _report->readback().get());
+    clearHits();
     _hits = _report->takeHits();
     _totals.hits += _hits.size();
 }

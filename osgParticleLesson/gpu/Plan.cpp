@@ -106,6 +106,7 @@ std::size_t GpuPlan::bytes() const {
 
 std::string findGpuRefusal(const CompiledEffect& compiled, std::size_t memoryLimit) {
     constexpr std::size_t mostTrees = stepUnit::Count - stepUnit::FirstTree;
+    if (compiled.marksNeedParticles) return "its triggers decide where it leaves marks, which the CPU keeps";
     const GpuPlan& plan = compiled.derived<GpuPlan>();
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index)
         if (plan.emitters[index].trees.size() > mostTrees)

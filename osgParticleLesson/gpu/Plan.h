@@ -14,7 +14,8 @@ enum : int {
     Moment,
     Position,
     Normal = Position + 3,
-    Count = Normal + 3
+    Module = Normal + 3,
+    Count
 };
 
 inline constexpr std::uint32_t strikes = 1;

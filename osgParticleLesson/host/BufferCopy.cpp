@@ -50,7 +50,8 @@ std::nullopt_t BufferCopy::refuse(const char* cause) {
     if (!std::exchange(_hasWarned, true))
         OSG_WARN << "osgParticleLesson: warning: cannot copy the " << (_isColor ? "colour" : "depth")
                  << " buffer, because " << cause
-                 << (_isColor ? ", so heat haze is not drawn" : ", so particles have no soft edges") << std::endl;
+                 << (_isColor ? ", so heat haze is not drawn" : ", so particles have no soft edges, and marks are flat")
+                 << std::endl;
     return std::nullopt;
 }
 

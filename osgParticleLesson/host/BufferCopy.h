@@ -21,6 +21,9 @@ public:
     /// not copy it, this returns nothing, and gives a warning the first time.
     std::optional<osg::Vec2i> bind(osg::RenderInfo& renderInfo);
 
+    /// Has the next bind() take the copy again.
+    void expire() { _view = {}; }
+
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
 
 private:

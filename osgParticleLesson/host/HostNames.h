@@ -44,6 +44,7 @@ inline constexpr const char* projectionText = "OPL_PROJECTION";
 /// A Sunlight's direction, colour, sky and ground, as the rows of a mat4. The first row ends in 0 if there is none.
 inline constexpr const char* sunUniform = "opl_sunlight";
 inline constexpr const char* copiesColorUniform = "opl_copiesSceneColor";
+inline constexpr const char* takesMarksUniform = "opl_takesMarks";
 
 /// The name of an osg::Light that stands for an effect. Particles ignore it, since they have that light already.
 inline constexpr const char* effectLightName = "effect light";

@@ -60,7 +60,9 @@ bool isReversedOrRanged(const osg::Depth& depth) {
 }
 
 bool counts(const osg::StateSet& stateSet) {
-    const auto isOurs = [](const auto& uniform) { return uniform.first.rfind("opl_", 0) == 0; };
+    const auto isOurs = [](const auto& uniform) {
+        return uniform.first.rfind("opl_", 0) == 0 && uniform.first != host::takesMarksUniform;
+    };
     return std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), modeCounts) ||
            std::any_of(stateSet.getAttributeList().begin(), stateSet.getAttributeList().end(), attributeCounts) ||
            std::any_of(stateSet.getUniformList().begin(), stateSet.getUniformList().end(), isOurs) ||
@@ -68,6 +70,13 @@ bool counts(const osg::StateSet& stateSet) {
 }
 
 } // namespace
+
+bool affectsParticles(const osg::StateSet& stateSet) {
+    const auto* const depth = dynamic_cast<const osg::Depth*>(stateSet.getAttribute(Attribute::DEPTH));
+    const auto isLight = [](const auto& mode) { return mode.first - host::firstLightMode < host::Lights::mostLights; };
+    return counts(stateSet) || (depth && isReversedOrRanged(*depth)) || !stateSet.getDefineList().empty() ||
+           std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), isLight);
+}
 
 DrawNeeds DrawNeeds::of(const osg::State& state) {
     const std::array<std::string_view, 3> hooks = host::findHooks(state);

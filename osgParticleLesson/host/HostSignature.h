@@ -16,6 +16,9 @@ struct DrawNeeds {
     float detail = 1.0F; ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
 };
 
+/// Whether the state set may change how particles look, unless through a hook's own uniforms.
+bool affectsParticles(const osg::StateSet& stateSet);
+
 /// Tells which particle drawables see the same state from the host, and so can share a draw call. A vehicle's state set
 /// usually holds only what particles replace or never read, such as its texture, material and program, and then does
 /// not count. Below a shader hook, which may read anything, every state set counts.

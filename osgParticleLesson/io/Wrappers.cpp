@@ -90,6 +90,11 @@ const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { retur
                                                     "osgParticleLesson::FinishHook", "osgParticleLesson::FinishHook",
                                                     addNothing);
 
+// So does the callback that draws a scene's marks.
+const osgDB::RegisterWrapperProxy markCallbackWrapper([]() -> osg::Object* { return nullptr; },
+                                                      "osgParticleLesson::MarkCallback",
+                                                      "osgParticleLesson::MarkCallback", addNothing);
+
 } // namespace
 } // namespace osgParticleLesson
 

@@ -49,6 +49,14 @@ template <typename Trait> Boolean obstacleIs(const Recorder& recorder, Float num
     return result;
 }
 
+Float moduleOf(const Recorder& recorder, Float number) {
+    Float module;
+    for (std::size_t index = 0; index < recorder.obstacles.size(); ++index)
+        module = select(number > static_cast<double>(index) + 0.5,
+                        static_cast<double>(recorder.obstacles[index].module), module);
+    return module;
+}
+
 bool sticks(const Obstacle& obstacle) { return obstacle.response == Obstacle::Response::Stick; }
 
 /// The attribute that holds the number of the obstacle to which the particle is stuck, or 0. It is null if no obstacle
@@ -169,7 +177,8 @@ Impact recordCollisions(Recorder& recorder, const Flight& flight) {
                   select(notes, 1.0 - after.seconds * (1.0 / step), impact.moment),
                   select(notes, offset + after.position, impact.position),
                   select(notes, touch.contact.normal, impact.normal),
-                  impact.kills | diesNow};
+                  impact.kills | diesNow,
+                  select(notes, moduleOf(recorder, touch.obstacle), impact.module)};
 
         rest = {select(touches, after.position, rest.position + rest.travel),
                 select(touches, after.travel, Vec3()),

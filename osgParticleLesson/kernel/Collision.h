@@ -20,6 +20,7 @@ struct Impact {
     Vec3 position; ///< In the coordinates of an Obstacle's points.
     Vec3 normal;
     Boolean kills;
+    Float module; ///< As outcome::Module.
 };
 
 /// The offset from a particle's stored position to the coordinates of an Obstacle's points.

@@ -9,6 +9,7 @@
 #include "model/Registry.h"
 
 #include <cmath>
+#include <utility>
 
 namespace osgParticleLesson {
 
@@ -154,6 +155,14 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
             emitter.mayStop = emitter.update.full.code[output.instruction].op != Op::Constant;
     emitter.layout = context.layout;
     emitter.look = context.look;
+    if (context.isMark) {
+        // Back ends plan for one particle, which never comes.
+        emitter.marking = {std::exchange(emitter.capacity, 1), recordMark(context), recordMarkExtent(context)};
+        emitter.isVisible = false;
+        emitter.look.lightPower = 0.0;
+        hasMarks = true;
+        marksNeedParticles = marksNeedParticles || emitter.isFed || wiring.hasMemory;
+    }
     emitter.isVolume =
         emitter.isVisible && config.get("shading").text == "volume" && config.get("lighting").toNumber() > 0.0;
     takesPartInLight = takesPartInLight || emitter.isVolume || emitter.look.lightPower > 0.0;

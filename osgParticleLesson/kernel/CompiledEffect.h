@@ -11,6 +11,14 @@
 
 namespace osgParticleLesson {
 
+/// What an emitter of marks has in place of steps. The world keeps each mark as it was born, and a kernel works out
+/// what it is like at any age. Back ends get none of its births.
+struct Marking {
+    std::uint32_t room = 0; ///< The most that all copies of the effect in a world have between them.
+    Kernel inView;          ///< Gives the `marked` output slots.
+    Kernel extent;          ///< Gives its centre, measured from its anchor, and a radius that holds it.
+};
+
 /// The compiled form of one emitter. kernel/Stages.h says what each kernel does.
 struct CompiledEmitter {
     const EmitterConfig* config = nullptr; ///< Within the compiled effect's own copy of the effect.
@@ -30,6 +38,7 @@ struct CompiledEmitter {
     Layout layout;
     Look look;
     std::optional<Thinning> thinning;
+    std::optional<Marking> marking;
     std::vector<std::unique_ptr<BirthSource>> birthSources;
     std::vector<bool> sourceStartsOn;
     Kernel init;
@@ -90,7 +99,9 @@ public:
     Wiring wiring;
     Variant variant;
     bool birthsFollowTravel = false;
-    bool takesPartInLight = false; ///< Whether any emitter is a volume or gives light.
+    bool hasMarks = false;
+    bool marksNeedParticles = false; ///< Whether triggers can cause or prevent a mark.
+    bool takesPartInLight = false;   ///< Whether any emitter is a volume or gives light.
 
 private:
     void compileAll();

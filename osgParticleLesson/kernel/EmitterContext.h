@@ -40,6 +40,7 @@ struct EmitterContext {
     int stepMultiple = 1; ///< See kernel/LongSteps.h.
     int lagInput = 0;
     bool refills = false;
+    bool isMark = false;    ///< Whether it has a Mark module.
     bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
     std::optional<Thinning> thinning{};
     Layout layout{};

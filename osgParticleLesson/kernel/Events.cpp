@@ -71,9 +71,27 @@ void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) 
     const Vec3 velocity = velocityAt(recorder, firing.moment) * recorder.number("inheritVelocity");
     const Float tint = recorder.number("inheritColor");
     const Rgba color = known(tint) == 0.0F ? Rgba{1.0, 1.0, 1.0, 1.0} : recordDrawnColor(recorder);
-    for (const Float result : {births, earlier, firing.moment, firing.lastMoment, first.x, first.y, first.z, last.x,
-                               last.y, last.z, velocity.x, velocity.y, velocity.z, mix(1.0, color.r, tint),
-                               mix(1.0, color.g, tint), mix(1.0, color.b, tint), mix(1.0, color.a, tint)})
+    const Vec3 normal = turnsChildren(*context.wiring.triggers[*own].module) ? recorder.passage->impact.normal : Vec3();
+    for (const Float result : {births,
+                               earlier,
+                               firing.moment,
+                               firing.lastMoment,
+                               first.x,
+                               first.y,
+                               first.z,
+                               last.x,
+                               last.y,
+                               last.z,
+                               velocity.x,
+                               velocity.y,
+                               velocity.z,
+                               mix(1.0, color.r, tint),
+                               mix(1.0, color.g, tint),
+                               mix(1.0, color.b, tint),
+                               mix(1.0, color.a, tint),
+                               normal.x,
+                               normal.y,
+                               normal.z})
         recorder.passage->outputs.push_back({slot++, result.index});
 }
 

@@ -114,6 +114,7 @@ struct Layout {
 
     std::vector<Attribute> attributes;
     int columnCount = 0;
+    std::optional<int> surfaceNormal; ///< The first of the three attributes that hold event::Normal, if it has them.
 };
 
 /// The output slots of an update kernel that follow its columns.
@@ -126,7 +127,8 @@ enum : int {
     Moment,
     Position,
     Normal = Position + 3,
-    Count = Normal + 3
+    Module = Normal + 3, ///< The collider's index among the emitter's modules.
+    Count
 };
 }
 
@@ -143,7 +145,8 @@ enum : int {
     LastPosition = Position + 3,
     Velocity = LastPosition + 3, ///< The velocity and the colour are those that the children inherit.
     Color = Velocity + 3,
-    Count = Color + 4
+    Normal = Color + 4, ///< What the children's Z axis is turned to, or zero.
+    Count = Normal + 3
 };
 } // namespace event
 
@@ -195,5 +198,20 @@ enum : int {
     Count = Velocity + 4
 };
 } // namespace seen
+
+/// The output slots of the kernel that places a mark in a view, packed in fours as the texels of its record. Vectors
+/// and lengths are in view space.
+namespace marked {
+enum : int {
+    Center,
+    Color = Center + 4,
+    Normal = Color + 4, ///< The fourth word is the width.
+    Top = Normal + 4,   ///< The fourth word is the length, or for a ribbon drawn::Along.
+    Limits = Top + 4,   ///< Its thickness, its steepest slope in radians, its glow and its lit share.
+    Cell = Limits + 4,  ///< As drawn::Cell. The fourth word is the temperature.
+    Zenith = Cell + 4,  ///< The fourth word is the absorption.
+    Count = Zenith + 4
+};
+} // namespace marked
 
 } // namespace osgParticleLesson

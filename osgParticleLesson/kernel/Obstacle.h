@@ -51,6 +51,7 @@ struct Obstacle {
     Float slide;
     bool mirrors = false;
     bool stopsEmitter = false;
+    std::size_t module = 0;
 };
 
 } // namespace osgParticleLesson

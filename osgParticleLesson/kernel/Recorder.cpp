@@ -240,6 +240,19 @@ Placement Recorder::placement() const {
 
 Axes Recorder::emitterAxes() const { return isAtEye ? uprightAxes() : hasPlacement() ? placement().end : Axes(); }
 
+Axes Recorder::turnedAxes() const {
+    const Axes own = emitterAxes();
+    if (!emitter.layout.surfaceNormal) return own;
+    const Vec3 given = vectorAt(*emitter.layout.surfaceNormal);
+    const Vec3 z = normalize(own.along(given));
+
+    // Straight down, any half turn would do.
+    const Boolean isOpposite = z.z < -0.9999;
+    const Float factor = 1.0 / max(1.0 + z.z, 1e-6);
+    const Vec3 x = select(isOpposite, Vec3{1.0, 0.0, 0.0}, Vec3{1.0 - z.x * z.x * factor, -z.x * z.y * factor, -z.x});
+    return selectAxes(dot(given, given) > 0.0, {own(x), own(cross(z, x)), own(z)}, own);
+}
+
 Axes Recorder::uprightAxes() const {
     if (emitter.isUpright) return isAtEye ? inputAxes(input::UprightAtEye) : Axes();
     const Axes own = inputAxes(emitter.world ? input::UprightInWorld : input::UprightInLocal);

@@ -46,6 +46,7 @@ public:
         Float glow;
         Float lit;
         Float temperature, absorption = -1.0;
+        Float thickness, steepest; ///< Of a mark. The second is in radians.
         Float facing;
         Float columns = 1.0, rows = 1.0;
         Vec3 unwrapped; ///< The position before a Wrap module has moved it near the eye.
@@ -130,6 +131,8 @@ public:
     /// The transforms to the emitter's space from the emitter's axes, and from the upright ones.
     Axes emitterAxes() const;
     Axes uprightAxes() const;
+    /// The emitter's axes, turned by the least angle that puts Z along the normal that a collision has passed on.
+    Axes turnedAxes() const;
     /// The particle's position in the emitter's coordinates.
     Vec3 positionInEmitter() const;
     /// From the eye to the particle as it is drawn. Only render modules have an eye.

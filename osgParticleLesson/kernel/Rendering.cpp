@@ -3,6 +3,7 @@
 #include "kernel/Collision.h"
 #include "kernel/LongSteps.h"
 #include "kernel/ModuleWalk.h"
+#include "kernel/Stages.h"
 #include "model/SpriteKinds.h"
 
 namespace osgParticleLesson {
@@ -98,6 +99,34 @@ void show(Recorder& recorder) {
                              select(ageInSteps < -rounding, 0.0, recorder.size()));
 }
 
+/// A mark's box, in the world.
+struct MarkShape {
+    Vec3 offset; ///< From the particle to the box's centre.
+    Vec3 normal, top;
+    Float width, length, thickness;
+};
+
+/// The Mark module leaves the node's axes at the birth, with their scale, as the drawing's axis and up.
+MarkShape showMark(Recorder& recorder) {
+    recordFlight(recorder);
+    show(recorder);
+    const Recorder::Drawing& drawing = recorder.drawing;
+    const Float scale = length(drawing.axis);
+    const Vec3 normal = normalize(drawing.axis);
+    const Vec3 side = normalize(cross(drawing.up, normal));
+    const Axes axes{side, cross(normal, side), normal};
+    const Vec3 top = axes({-sinTurns(drawing.turn), cosTurns(drawing.turn), 0.0});
+    const Float width = recorder.size() * scale;
+    const Float height = width * drawing.aspect;
+    return {axes(drawing.offset) * scale - cross(top, normal) * (drawing.pivotX * width) -
+                top * (drawing.pivotY * height),
+            normal,
+            top,
+            width,
+            height,
+            drawing.thickness * scale};
+}
+
 } // namespace
 
 Kernel recordRender(EmitterContext& context, bool forBounds) {
@@ -161,6 +190,40 @@ Kernel recordInView(EmitterContext& context) {
         outputs.putVector(seen::Velocity, toView(recorder.velocity() * recorder.motion.pace) +
                                               Recorder::inputAxes(input::WorldToView)(carried));
     }
+    return builder.finish(std::move(outputs.all));
+}
+
+Kernel recordMark(EmitterContext& context) {
+    const Builder builder;
+    Recorder recorder(context);
+    const MarkShape shape = showMark(recorder);
+    const Recorder::Drawing& drawing = recorder.drawing;
+    const Axes toView = Recorder::inputAxes(input::WorldToView);
+    const Float viewScale = length(toView.x);
+    const Rgba color = recorder.particleColor();
+    const bool isRibbon = context.look.primitive == Look::Primitive::Ribbon;
+
+    Outputs outputs;
+    outputs.putVector(marked::Center, toView(recorder.fromEye() + shape.offset));
+    outputs.put(marked::Color, {color.r, color.g, color.b, color.a});
+    outputs.putVector(marked::Normal, toView(shape.normal) * (1.0 / viewScale));
+    outputs.put(marked::Normal + 3, {shape.width * viewScale});
+    outputs.putVector(marked::Top, isRibbon ? Vec3() : toView(shape.top) * (1.0 / viewScale));
+    outputs.put(marked::Top + 3, {isRibbon ? drawing.along : shape.length * viewScale});
+    outputs.put(marked::Limits, {shape.thickness * viewScale, drawing.steepest, drawing.glow, drawing.lit});
+    outputs.put(marked::Cell, {drawing.cell, drawing.nextCell, drawing.cellBlend, drawing.temperature});
+    outputs.putVector(marked::Zenith, toView(recorder.uprightAxes().z) * (1.0 / viewScale));
+    outputs.put(marked::Zenith + 3, {drawing.absorption});
+    return builder.finish(std::move(outputs.all));
+}
+
+Kernel recordMarkExtent(EmitterContext& context) {
+    const Builder builder;
+    Recorder recorder(context);
+    const MarkShape shape = showMark(recorder);
+    Outputs outputs;
+    outputs.putVector(0, recorder.position() + shape.offset);
+    outputs.put(3, {length(Vec3{shape.width * 0.5, shape.length * 0.5, shape.thickness})});
     return builder.finish(std::move(outputs.all));
 }
 

@@ -17,4 +17,8 @@ Rgba recordDrawnColor(const Recorder& stepped);
 /// Gives the `seen` output slots.
 Kernel recordInView(EmitterContext& context);
 
+/// The two kernels of a Marking. They read the columns that a mark was born with, but for its age.
+Kernel recordMark(EmitterContext& context);
+Kernel recordMarkExtent(EmitterContext& context);
+
 } // namespace osgParticleLesson

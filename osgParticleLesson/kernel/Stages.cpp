@@ -96,7 +96,9 @@ void dropUnreadSpawnWords(EmitterContext& context, const std::vector<Kernel>& ke
 /// Places a child at its parent's event. `event` holds the attributes that the parent passes on.
 void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
     const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
-    const Axes axes = recorder.emitterAxes();
+    if (const std::optional<int> normal = recorder.emitter.layout.surfaceNormal)
+        recorder.setVectorAt(*normal, given(*normal));
+    const Axes axes = recorder.turnedAxes();
     recorder.setPosition(given(attribute::Position) + axes(recorder.position()));
     recorder.setVelocity(given(attribute::Velocity) + axes(recorder.velocity()));
     if (recorder.emitter.world) recorder.setVectorAt(attribute::Anchor, given(attribute::Anchor));
@@ -106,10 +108,14 @@ void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
             recorder.attributes[index] = recorder.attributes[index] * event[index];
 }
 
-Layout layoutStoringEverything(bool spawns) {
+Layout layoutStoringEverything(bool spawns, bool isTurned) {
     Layout layout;
     layout.attributes.resize(attribute::FirstOwn);
     if (spawns) layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
+    if (isTurned) {
+        layout.surfaceNormal = static_cast<int>(layout.attributes.size());
+        layout.attributes.resize(layout.attributes.size() + 3, {{}, 0.0F, true, {}});
+    }
     layout.attributes[attribute::Life].initial = defaultLife;
     layout.attributes[attribute::Size].initial = defaultSize;
     for (int channel = 0; channel < 4; ++channel) layout.attributes[attribute::Color + channel].initial = 1.0F;
@@ -210,7 +216,7 @@ Kernel recordStep(EmitterContext& context, Stride stride, bool full) {
         addOutcomes(outputs, first + outcome::Strikes,
                     {impact.happens.index, impact.stopsEmitter.index, impact.moment.index, impact.position.x.index,
                      impact.position.y.index, impact.position.z.index, impact.normal.x.index, impact.normal.y.index,
-                     impact.normal.z.index});
+                     impact.normal.z.index, impact.module.index});
     return builder.finish(std::move(outputs));
 }
 
@@ -252,6 +258,18 @@ Update recordUpdate(EmitterContext& context, Stride stride) {
 
 Kernel recordAnyUpdate(EmitterContext& context) { return recordStep(context, Stride::Given, true); }
 
+void recordFlight(Recorder& recorder) {
+    const Float born = recorder.time;
+    recorder.dt = recorder.attributes[attribute::Age] * recorder.emitter.step;
+    recorder.age = recorder.dt * 0.5;
+    recorder.time = born + recorder.age;
+    runUpdateModules(recorder, ModuleType::Phase::BeforeMotion);
+    recordMotion(recorder, false);
+    recorder.age = recorder.dt;
+    recorder.time = born + recorder.age;
+    runUpdateModules(recorder, ModuleType::Phase::AfterMotion);
+}
+
 Kernel recordAction(EmitterContext& context, const std::string& action) {
     const Builder builder;
     Recorder recorder(context);
@@ -261,7 +279,7 @@ Kernel recordAction(EmitterContext& context, const std::string& action) {
 }
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
-    context.layout = layoutStoringEverything(context.variant.spawns);
+    context.layout = layoutStoringEverything(context.variant.spawns, context.wiring.isTurned[context.index]);
 
     // Modules declare their own attributes as they are first recorded.
     recordInit(context, false);
@@ -287,6 +305,7 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
     for (int channel = 0; channel < 4 && context.wiring.isTinted[context.index]; ++channel)
         layout.attributes[attribute::Color + channel].constant.reset();
     if (context.variant.spawns) later.insert(later.end(), {init, recordInit(context, true), recordRender(context)});
+    if (context.isMark) later.push_back(recordMark(context));
     dropUnreadSpawnWords(context, later);
     layout.columnCount = 0;
     for (Layout::Attribute& each : layout.attributes)

@@ -28,6 +28,9 @@ Update recordUpdate(EmitterContext& context, Stride stride);
 /// One full update kernel for any stride. It reads the number of steps to move from an extra column after the last.
 Kernel recordAnyUpdate(EmitterContext& context);
 
+/// Moves a particle from its birth, at input::Time, to its stored age in one go. It meets no obstacle.
+void recordFlight(Recorder& recorder);
+
 /// Gives the columns that the action's modules change.
 Kernel recordAction(EmitterContext& context, const std::string& action);
 

@@ -15,6 +15,7 @@ template <typename Life> double findLongestLineage(const CompiledEffect& compile
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
         if (emitter.birthSources.empty() && !compiled.wiring.isFed[index]) continue;
+        if (emitter.marking) continue;
         const double reach = std::min(ancestry[index] + lifeOf(emitter), property::large);
         for (const std::size_t reported : compiled.wiring.reported[index])
             if (const Trigger& trigger = compiled.wiring.triggers[reported]; trigger.reaction == Reaction::Emit)
@@ -73,6 +74,7 @@ private:
 } // namespace
 
 double findDemand(const CompiledEffect& compiled, std::size_t emitter, const ParameterValues& values) {
+    if (compiled.emitters[emitter].marking) return 0.0;
     Demand demand(compiled, values);
     return demand.birthsWithin(emitter, demand.lifeOf(emitter));
 }

@@ -8,7 +8,8 @@
 namespace osgParticleLesson {
 
 Wiring::Wiring(const Effect& effect)
-    : reported(effect.getEmitters().size()), isFed(reported.size()), isTinted(reported.size()) {
+    : reported(effect.getEmitters().size()), isFed(reported.size()), isTinted(reported.size()),
+      isTurned(reported.size()) {
     for (const osg::ref_ptr<EmitterConfig>& config : effect.getEmitters())
         isLive.push_back(config->get("enabled").toFlag());
     for (std::size_t emitter = 0; emitter < reported.size(); ++emitter) {
@@ -49,6 +50,7 @@ Wiring::Wiring(const Effect& effect)
             targets.end());
         for (const std::size_t target : targets) {
             isFed[target] = true;
+            isTurned[target] = isTurned[target] || turnsChildren(*trigger.module);
             isTinted[target] = isTinted[target] || trigger.module->getValues().count("inheritColor") > 0;
         }
     }

@@ -26,6 +26,10 @@ struct Trigger {
     std::optional<std::size_t> gate;  ///< The switch that turns this trigger on and off, if any.
 };
 
+inline bool turnsChildren(const Module& trigger) {
+    return trigger.findProperty("turnsChildren") && trigger.get("turnsChildren").toFlag();
+}
+
 /// How the triggers of a valid effect connect its emitters and modules.
 struct Wiring {
     Wiring() = default;
@@ -39,9 +43,9 @@ struct Wiring {
     /// For each emitter, the triggers that its kernels report, in the order of their `event` output slots.
     std::vector<std::vector<std::size_t>> reported;
 
-    /// For each emitter: whether a trigger emits into it, whether such a trigger passes a colour on, and whether it can
-    /// have particles.
-    std::vector<bool> isFed, isTinted, isLive;
+    /// For each emitter: whether a trigger emits into it, whether such a trigger passes a colour on, whether one passes
+    /// a surface's normal on, and whether it can have particles.
+    std::vector<bool> isFed, isTinted, isTurned, isLive;
 
     /// The emitters in topological order, each after those that feed it, except within a cycle.
     std::vector<std::size_t> order;

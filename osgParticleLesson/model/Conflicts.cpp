@@ -65,6 +65,12 @@ const Module* primitiveOf(const EmitterConfig& emitter) {
     return last;
 }
 
+bool leavesMarks(const EmitterConfig& emitter) {
+    return std::any_of(
+        emitter.getModules().begin(), emitter.getModules().end(),
+        [](const osg::ref_ptr<Module>& module) { return module->getType() == "Mark" && isEnabled(*module); });
+}
+
 bool canBeSwitched(const Module& module, const EmitterConfig& emitter) {
     return !typeOf(module).isFixed || !typeOf(module).isFixed(module, emitter);
 }
@@ -100,6 +106,11 @@ std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set
     for (const char* field : {"sourceFactor", "destinationFactor"})
         checkField(field, blend != "factors", "it is used only with 'blend factors'");
     checkField("softness", blend == "opaque", "opaque particles cannot fade");
+
+    for (const char* field : {"step", "softness", "shading", "sorted", "depthTest", "depthWrite", "normalMap",
+                              "sixWayPositive", "sixWayNegative", "motionMap"})
+        checkField(field, leavesMarks(emitter), "marks do not use it");
+    checkField("space", leavesMarks(emitter) && emitter.get("space").text == "local", "marks are always in the world");
 
     const auto has = [&](const char* field) { return !emitter.get(field).text.empty(); };
     const bool isVolume = emitter.get("shading").text == "volume";

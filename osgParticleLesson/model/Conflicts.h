@@ -10,6 +10,9 @@ namespace osgParticleLesson {
 /// The enabled module that says what kind of shape is drawn, or null for plain billboards.
 const Module* primitiveOf(const EmitterConfig& emitter);
 
+/// Whether it has a Mark module that is on.
+bool leavesMarks(const EmitterConfig& emitter);
+
 /// Whether a trigger can turn the module on and off. If not, it stays as its `enabled` says.
 bool canBeSwitched(const Module& module, const EmitterConfig& emitter);
 

@@ -1,6 +1,7 @@
 #include "model/EmitterStep.h"
 
 #include "base/Text.h"
+#include "model/Conflicts.h"
 #include "model/Registry.h"
 
 #include <algorithm>
@@ -27,7 +28,7 @@ bool needsEveryStep(const Module& module) {
 EmitterStep::EmitterStep(const Effect& effect, const EmitterConfig& emitter) {
     const double own = effect.get("step").toNumber();
     const double wanted = emitter.get("step").toNumber() / own;
-    if (wanted == 0.0) return;
+    if (wanted == 0.0 || leavesMarks(emitter)) return;
     multiple = std::max(static_cast<int>(std::lround(wanted)), 1);
 
     // Files give a step such as 1/15 s to a few digits.

@@ -56,6 +56,8 @@ struct ModuleType : ModuleInfo {
     std::unique_ptr<BirthSource> (*createBirthSource)(const Module&, const std::vector<Parameter>&) = nullptr;
     /// Returns a warning if a valid module may not do what its user expects, or else empty text. It may be null.
     std::string (*findWarning)(const Module&, const EmitterConfig&) = nullptr;
+    /// Like findWarning(), for what the emitter cannot do with the module.
+    std::string (*findError)(const Module&, const EmitterConfig&) = nullptr;
     /// Whether the module changes how its emitter is compiled, so that no trigger can switch it. Null if it never does.
     bool (*isFixed)(const Module&, const EmitterConfig&) = nullptr;
 

@@ -25,7 +25,9 @@ const std::vector<SpriteKind>& spriteKinds() {
                                                {"flamelet", 32, false, 0.6, true},
                                                {"spray", 8, true, 0.5, true},
                                                {"spark"},
-                                               {"foam", 4}};
+                                               {"foam", 4},
+                                               {"scorch", 4},
+                                               {"crater", 4}};
     return kinds;
 }
 

@@ -76,9 +76,13 @@ public:
             if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
             else report(*module, "", owner + describeUnknown("module", module->getType(), typeNames()));
         }
+        for (const osg::ref_ptr<Module>& module : emitter.getModules())
+            if (const std::string why = _errors > errorsBefore ? "" : ask(typeOf(*module).findError, *module, emitter);
+                !why.empty())
+                report(*module, "", owner + module->getType() + ": " + why);
         if (!_warns || _errors > errorsBefore) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules())
-            if (const std::string why = findModuleWarning(*module, emitter); !why.empty())
+            if (const std::string why = ask(typeOf(*module).findWarning, *module, emitter); !why.empty())
                 warn(*module, "", owner + module->getType() + ": " + why);
     }
 
@@ -108,12 +112,15 @@ private:
             for (const char* field : {"target", "of"})
                 if (const std::string why = checkNames(effect, emitter, *module, field); !why.empty())
                     report(*module, field, module->getType() + ", " + field + ": " + why);
+            for (const Target& named : _errors > 0 ? std::vector<Target>() : findNamed(effect, emitter, *module, "of"))
+                if (leavesMarks(*effect.getEmitters()[named.emitter]))
+                    report(*module, "of",
+                           module->getType() + ", of: marks belong to the world, so no trigger can watch them");
         }
     }
 
-    static std::string findModuleWarning(const Module& module, const EmitterConfig& emitter) {
-        const auto findWarning = typeOf(module).findWarning;
-        return findWarning && module.get("enabled").toFlag() ? findWarning(module, emitter) : "";
+    static std::string ask(decltype(ModuleType::findWarning) find, const Module& module, const EmitterConfig& emitter) {
+        return find && module.get("enabled").toFlag() ? find(module, emitter) : "";
     }
 
     bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {

@@ -41,6 +41,7 @@ inline void addObstacle(Recorder& particle, Obstacle obstacle) {
     obstacle.slide = particle.number("slide");
     obstacle.mirrors = particle.chosen("path", "mirror");
     obstacle.stopsEmitter = particle.value("stopsEmitter").toFlag();
+    obstacle.module = particle.moduleIndex();
     particle.obstacles.push_back(std::move(obstacle));
 }
 

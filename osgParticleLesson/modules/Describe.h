@@ -65,7 +65,9 @@ inline PropertyInfo axesProperty() {
 
 /// The axes that the module's axesProperty() selects.
 inline Axes chosenAxes(const Recorder& particle) {
-    return particle.chosen("axes", "upright") ? particle.uprightAxes() : particle.emitterAxes();
+    return particle.chosen("axes", "upright") ? particle.uprightAxes()
+           : particle.isAtBirth               ? particle.emitterAxes()
+                                              : particle.turnedAxes();
 }
 
 inline PropertyInfo flatProperty() {

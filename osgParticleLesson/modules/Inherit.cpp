@@ -9,7 +9,7 @@ ModuleType describeInherit() {
         [](Recorder& particle) { particle.inheritedShare = particle.inheritedShare + particle.number("share"); });
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         if (!module.get("action").text.empty()) return "it acts only at birth, and not on an action";
-        return emitter.get("space").text == "world"
+        return emitter.get("space").text == "world" || leavesMarks(emitter)
                    ? ""
                    : "local particles move with the emitter already; it needs 'space world'";
     };

@@ -3,10 +3,15 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnCollision() {
-    return describeTrigger("OnCollision", "Fires when a particle hits a collider.", {onceProperty()},
-                           [](Recorder& particle) {
-                               fire(particle, {particle.passage->impact.happens, particle.passage->impact.moment});
-                           });
+    return describeTrigger(
+        "OnCollision", "Fires when a particle hits a collider.",
+        {onceProperty(),
+         flag(
+             "turnsChildren", false,
+             "With 'do emit', whether the children's Z axis is turned to the normal of the surface, as a spawn's is.")},
+        [](Recorder& particle) {
+            fire(particle, {particle.passage->impact.happens, particle.passage->impact.moment});
+        });
 }
 
 } // namespace osgParticleLesson::modules

@@ -50,6 +50,15 @@ const CommonNames& commonNames() {
     return names;
 }
 
+const UniformName& imageName(std::size_t sampler) {
+    static const std::vector<UniformName> names = [] {
+        std::vector<UniformName> all;
+        while (all.size() < mostImagesPerDraw) all.emplace_back("opl_image" + std::to_string(all.size()));
+        return all;
+    }();
+    return names[sampler];
+}
+
 /// From a pixel's place in the window and its stored depth, to view space.
 osg::Matrixd storedToView(const osg::Vec4d& window, const host::Description& host) {
     const host::Depth& depth = host.depth;
@@ -112,6 +121,14 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
     if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
+}
+
+void DrawBindings::setImages(Span<const osg::Texture* const> images, std::size_t samplers) {
+    GLint unit = 0;
+    for (std::size_t sampler = 0; sampler < samplers; ++sampler) {
+        if (sampler < images.size()) unit = units.bind(*images[sampler]);
+        uniforms.set(imageName(sampler), unit);
+    }
 }
 
 bool DrawBindings::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {
@@ -181,6 +198,7 @@ void DrawBindings::setSceneDepth(osg::RenderInfo& renderInfo, const host::Descri
     }
     uniforms.set(names.sceneDepth, unit);
     uniforms.set(names.sceneDepthArea, area);
+    hasSceneDepth = area.z() > 0.0F;
 }
 
 } // namespace osgParticleLesson

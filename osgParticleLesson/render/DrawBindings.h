@@ -24,6 +24,9 @@ public:
     DrawBindings(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style, const Run& run,
                  const DrawOptions& options);
 
+    /// Samplers that are left over share the last image.
+    void setImages(Span<const osg::Texture* const> images, std::size_t samplers);
+
     /// Binds the view's height map of the scenery, which weather reads. The view must have one.
     void setScenery(osg::State& state, const View& view, const Look& look);
 
@@ -33,6 +36,7 @@ public:
     BorrowedUnits units;
     const Uniforms uniforms;
     StreamBuffer::Binding binding;
+    bool hasSceneDepth = false;
 
 private:
     void setSceneDepth(osg::RenderInfo& renderInfo, const host::Description& host, const DrawOptions& options);

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "model/BlendFactors.h"
 #include "render/ParticleState.h"
+#include "render/marks/MarkMaterial.h"
 #include "render/shaders/ShaderText.h"
 #include "textures/ImageTexture.h"
 #include "textures/MeshTexture.h"
@@ -91,6 +92,7 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
     const std::lock_guard lock(all.mutex);
     if (const auto known = all.made.find(&source); known != all.made.end()) return known->second;
     Materials materials;
+    if (compiled.hasMarks) materials.diagnostics = compiled.derived<MarkMaterials>().diagnostics;
     for (const Batch& batch : findBatches(compiled))
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
     for (const Material& material : materials.batches) {
@@ -119,14 +121,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     for (const std::size_t index : batch) {
         style.depth.clamps = style.depth.clamps || !source->storageOf(compiled, index).isBounded;
         const CompiledEmitter& emitter = compiled.emitters[index];
-        const SpriteKind* const sprite =
-            image ? nullptr : &spriteKinds()[indexOfName(spriteKinds(), emitter.config->get("sprite").text)];
-        if (sprite && !paintOnce(*sprite))
-            diagnostics.push_back(
-                {Diagnostic::Severity::Warning,
-                 "the sprite " + cite(sprite->name) + " needs osgDB's PNG plugin, so a plainer one is used",
-                 {},
-                 0});
+        const SpriteKind* const sprite = image ? nullptr : &loadSprite(*emitter.config, diagnostics);
         const bool hasRecords = source->isOnProcessor() && (isPlainBillboard(emitter) || isPlainRibbon(emitter));
         if (hasRecords && isPlainRibbon(emitter)) style.features |= SpriteStyle::Ribbons;
         members.push_back(

@@ -6,6 +6,9 @@
 
 namespace osgParticleLesson {
 
+/// How many images one draw of records can show.
+inline constexpr std::size_t mostImagesPerDraw = 8;
+
 /// What one draw of sprite records needs of its shader and its state. Sprites whose depth settings agree can share a
 /// draw, whose shader then has the features of all of them.
 struct SpriteStyle {
@@ -31,7 +34,8 @@ struct SpriteStyle {
         NormalMap = 256,
         SixWayMaps = 512,
         MotionMap = 1024,
-        Ribbons = 2048
+        Ribbons = 2048,
+        Marks = 4096 ///< Its records are those of marks, and no others.
     };
 
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;

@@ -26,15 +26,6 @@ struct ArrayNames {
     UniformName shading{"opl_shading"};
 };
 
-const UniformName& imageName(std::size_t sampler) {
-    static const std::vector<UniformName> names = [] {
-        std::vector<UniformName> all;
-        while (all.size() < mostImagesPerDraw) all.emplace_back("opl_image" + std::to_string(all.size()));
-        return all;
-    }();
-    return names[sampler];
-}
-
 void setMaps(DrawBindings& bindings, const Material& material) {
     static const std::array names{UniformName("opl_normalMap"), UniformName("opl_sixWayPositive"),
                                   UniformName("opl_sixWayNegative"), UniformName("opl_motionMap")};
@@ -150,7 +141,7 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewIte
     if (options.isInPass) setShadows(bindings, state, options.shadows);
     else setInstanceUniforms(bindings, state, item, view, host.lights);
     bindings.uniforms.set(arrayNames().slice, osg::Vec2f(options.depths.nearest, options.depths.farthest));
-    if (material.image) bindings.uniforms.set(imageName(0), bindings.units.bind(*material.image));
+    if (const osg::Texture* const image = material.image.get()) bindings.setImages({&image, 1}, 1);
     setMaps(bindings, material);
     if (material.mesh) bindings.uniforms.set(arrayNames().mesh, bindings.units.bind(*material.mesh));
     bindings.uniforms.set(arrayNames().shading, static_cast<float>(material.look().shading));
@@ -186,12 +177,7 @@ std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const Sprit
     if (meetsScenery) bindings.setScenery(*renderInfo.getState(), *weather, look);
     setMaps(bindings, *batch.first);
     setShadows(bindings, *renderInfo.getState(), options.shadows);
-    GLint unit = 0;
-    for (std::size_t sampler = 0; sampler < applied.samplers; ++sampler) {
-        // Samplers that are left over share the last image.
-        if (sampler < batch.style.images) unit = bindings.units.bind(*batch.images[sampler]);
-        bindings.uniforms.set(imageName(sampler), unit);
-    }
+    bindings.setImages({batch.images.data(), batch.style.images}, applied.samplers);
     bindings.binding.drawQuads(run.count);
     return host.fault;
 }

@@ -7,9 +7,6 @@
 
 namespace osgParticleLesson {
 
-/// How many images one draw of sprites can show.
-inline constexpr std::size_t mostImagesPerDraw = 8;
-
 /// The style and the images that the sprite records of one draw call share.
 struct SpriteBatch {
     /// Takes in a material's features and image, and gives the number of the sampler for that. False if the material

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/marks/ViewMarks.h"
 #include "render/order/BinSorter.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
@@ -22,6 +23,8 @@ public:
     /// The item gets a leaf only if it is opaque or haze, or if the host has changed its drawable or its bin.
     void add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item);
 
+    ViewMarks& marks() { return _marks; }
+
 private:
     class ItemLeaf;
 
@@ -37,6 +40,7 @@ private:
     ViewDetail _detail;
     ViewShadows _shadows;
     HostSignatures _signatures;
+    ViewMarks _marks{_signatures};
     std::vector<osg::ref_ptr<BinSorter>> _sorters;
     std::size_t _sortersUsed = 0;
     std::vector<osg::ref_ptr<ItemLeaf>> _leaves;

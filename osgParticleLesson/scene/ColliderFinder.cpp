@@ -131,14 +131,33 @@ bool ColliderFinder::update(Player& player, osg::Node& root, const osg::FrameSta
         if (!place) link.node = node = nullptr;
         if (node && !link.isGiven && PagingSearch(*node).found) link.paged = Scenery::of(*node, true);
         if (link.paged) link.paged->beginFrame(stamp);
-        if (place && link.paged && isUsablePlacement(*place))
-            giveScenery(player, use.name, link.paged, link.toWorld = *place, region);
+        if (link.traced) link.traced->beginFrame(stamp);
+        if (place && isUsablePlacement(*place)) link.toWorld = *place;
+        if (place && link.paged && isUsablePlacement(*place)) giveScenery(player, use.name, link.paged, *place, region);
         else if (place && link.isGiven) player.colliders().place(use.name, *place);
         else player.colliders().set(use.name, node ? TriangleTree::of(*node) : nullptr, place.value_or(osg::Matrixd()));
         gained = gained || (node && !link.isGiven);
         link.isGiven = node.valid();
     }
     return gained;
+}
+
+Scenery::Path ColliderFinder::trace(const std::string& name, const osg::Vec3d& point, const osg::Vec3d& normal) {
+    Found index = _found;
+    if (name != sceneryName) {
+        Link& link = _links[name];
+        if (osg::ref_ptr<osg::Node> node; !link.traced && link.node.lock(node)) link.traced = Scenery::of(*node, true);
+        index = {link.traced, link.toWorld};
+    }
+    if (!index.scenery) return {};
+
+    // What was struck may have moved since, so the search widens.
+    const osg::Matrixd fromWorld = osg::Matrixd::inverse(index.toWorld);
+    for (const double metres : {0.01, 0.1, 1.0, 5.0}) {
+        const osg::Vec3d out = osg::Matrixd::transform3x3(normal * (metres / normal.length()), fromWorld);
+        if (Scenery::Path path = index.scenery->trace(point * fromWorld + out, out * -2.0); !path.empty()) return path;
+    }
+    return {index.scenery->node()};
 }
 
 } // namespace osgParticleLesson

@@ -50,13 +50,18 @@ public:
     /// Gives the player its scenery and paged nodes again, for a back end that is about to take over.
     void giveAgain(Player& player, const Region& region) const;
 
+    /// The path to the drawable of that collider which has a point of the world on its surface. `normal` points out of
+    /// it.
+    Scenery::Path trace(const std::string& name, const osg::Vec3d& point, const osg::Vec3d& normal);
+
 private:
     struct Link {
         osg::observer_ptr<osg::Node> node;
         bool isChosen = false; ///< Whether the host gave the node, which then need not be in the scene.
         bool isGiven = false;  ///< Whether the player has its triangles.
         unsigned int framesUntilSearch = 0;
-        std::shared_ptr<Scenery> paged{}; ///< Null unless parts of the node come and go.
+        std::shared_ptr<Scenery> paged{};  ///< Null unless parts of the node come and go.
+        std::shared_ptr<Scenery> traced{}; ///< The index of any other node, once a hit on it has been traced.
         osg::Matrixd toWorld{};
     };
 

@@ -7,13 +7,14 @@ namespace {
 
 class FirstInstance final : public PlayerOwner {
 public:
-    explicit FirstInstance(const NodeHandle& handle) : _handle(handle) {}
+    explicit FirstInstance(NodeHandle& handle) : _handle(handle) {}
 
     Player& player() override { return _handle.first().player(); }
     void takeDueSteps() override { _handle.first().catchUp(); }
+    void trace(Hit& hit, const std::string& collider) override { _handle.sites().first().trace(hit, collider); }
 
 private:
-    const NodeHandle& _handle;
+    NodeHandle& _handle;
 };
 
 std::unique_ptr<Site> makeFirstSite(const Compilation& compilation, const BackendChoice& choice) {

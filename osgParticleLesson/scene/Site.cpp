@@ -1,5 +1,6 @@
 #include "scene/Site.h"
 
+#include "scene/MarkCallback.h"
 #include "scene/ViewerCamera.h"
 
 #include <osg/Switch>
@@ -57,6 +58,13 @@ ColliderFinder& Site::colliders(const osg::Node& node) {
     return *_colliders;
 }
 
+void Site::trace(Hit& hit, const std::string& collider) {
+    if (!_colliders) return;
+    const Timeline& played = instance.timeline();
+    const osg::Matrixd toWorld = played.compiled()->emitters[hit.emitter].world ? osg::Matrixd() : played.placement();
+    hit.path = _colliders->trace(collider, hit.position * toWorld, osg::Matrixd::transform3x3(hit.normal, toWorld));
+}
+
 /// Where its particles may be in the coming frame, in the world.
 osg::BoundingSphered Site::findRegion() const {
     const Timeline& played = instance.timeline();
@@ -70,6 +78,22 @@ osg::BoundingSphered Site::findRegion() const {
         box.expandBy(transformed(played.bound(emitter), played.nodeToWorld()));
     if (!box.valid()) box.expandBy(played.inputs().focus().value_or(placement.getTrans()));
     return {box.center(), box.radius() + reach * placement.getScale().x()};
+}
+
+void Site::placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp) {
+    MarkLog& marks = *instance.marks();
+    const std::shared_ptr<MarkStore>& store = instance.world()->marks(*path.front());
+    const bool isNew = marks.store() != store;
+    if (isNew) marks.join(store);
+
+    // The fingerprint misses edits within state sets and callbacks, so sites take turns to look again.
+    constexpr unsigned int framesBetweenLooks = 64;
+    const bool isTurn = (stamp.getFrameNumber() + instance.player().settings().placeHash) % framesBetweenLooks == 0;
+    if (!isNew && !isTurn && MarkLayer::fingerprint(path) == _markPath) return;
+    const std::shared_ptr<MarkLayer> layer = store->layerFor(path);
+    for (const MarkLayer::Route& route : layer->routes()) MarkCallback::attach(*route.carrier, *path.front(), store);
+    marks.setLayer(layer);
+    _markPath = MarkLayer::fingerprint(path);
 }
 
 void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared) {
@@ -87,6 +111,7 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
         const bool changesSeed = played.setPlaceHash(twin == 0 ? place : hashMix(place + twin));
         row.mustSeek = changesSeed || surroundingsDiffer(played, row);
     }
+    if (instance.marks()) placeMarks(path, stamp);
     if (!_hasColliders && !_eyes) return;
     osg::Node& root = *path.front();
     colliders(shared.node).placeScenery(_pathState.sceneryOwner, root, stamp);

@@ -51,6 +51,9 @@ public:
     ColliderFinder& colliders(const osg::Node& node);
     const ColliderFinder* colliders() const { return _colliders.get(); } ///< Null if it has never needed any.
 
+    /// As PlayerOwner::trace().
+    void trace(Hit& hit, const std::string& collider);
+
     /// Whether its picture depends on where the cameras have been, so that cull must call noteView().
     bool watchesCameras() const { return _watchesCameras; }
 
@@ -70,11 +73,13 @@ private:
     void joinWorld(const osg::Node& root);
     void beginFrame(const osg::NodeVisitor& visitor);
     osg::BoundingSphered findRegion() const;
+    void placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp);
 
     bool _findsGlobe = false;
     bool _hasColliders = false;
     bool _watchesCameras = false;
     osg::ref_ptr<osg::ObserverSet> _root;
+    std::uintptr_t _markPath = 0; ///< MarkLayer::fingerprint(), when its marks last got their layer.
 
     // Each of these three helpers is null until it is needed.
     std::unique_ptr<ColliderFinder> _colliders;

@@ -182,6 +182,12 @@ bool getCopiesSceneColor(const osg::StateSet& stateSet) {
     return getUniform<bool>(stateSet, host::copiesColorUniform).value_or(true);
 }
 
+void setTakesMarks(osg::StateSet& stateSet, bool takes) { setUniform(stateSet, host::takesMarksUniform, takes); }
+
+std::optional<bool> getTakesMarks(const osg::StateSet& stateSet) {
+    return getUniform<bool>(stateSet, host::takesMarksUniform);
+}
+
 void setFog(osg::StateSet& stateSet, const osg::Fog* fog) {
     const host::Fog described(fog);
     setUniform(stateSet, host::fogUniform, described.terms);

@@ -108,8 +108,13 @@ public:
     const Totals& totals() const { return _totals; }
 
     /// The hits that were kept since clearHits().
-    const std::vector<Hit>& hits() const { return _hits; }
-    void clearHits() { _hits.clear(); }
+    std::vector<Hit>& hits() { return _hits; }
+    void clearHits() {
+        _hits.clear();
+        describedHits = 0;
+    }
+
+    std::uint32_t describedHits = 0; ///< How many of them have their collider's name and their path.
 
 protected:
     Totals _totals;

@@ -18,6 +18,7 @@ struct ChildBirth {
     osg::Vec3f velocity;
     osg::Vec4f color;
     std::shared_ptr<const SpawnFrame> spawn{};
+    osg::Vec3f normal{}; ///< As event::Normal.
 };
 
 /// What the triggers that act on whole emitters have done to particles at the end of a step.

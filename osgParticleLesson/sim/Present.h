@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/Colliders.h"
+#include "sim/MarkSink.h"
 #include "sim/Settings.h"
 
 namespace osgParticleLesson {
@@ -28,6 +29,7 @@ struct Present {
     Pose node;                      ///< As the host has placed it.
     std::unique_ptr<Pose> onRecord; ///< It is set during a replay, and while a function gives the placement.
     std::shared_ptr<const Globe> globe;
+    MarkKeeper* marks = nullptr; ///< Null unless the effect leaves marks, and is a node's.
     Settings settings;
     Colliders colliders;
 };

@@ -120,6 +120,10 @@ void Spawns::takeBirths(const Timeline& timeline, std::size_t emitter, std::int6
                            timeline.parameters(), births);
         if (births.size() == first) continue;
 
+        if (compiled.marking) {
+            claim(spawn, compiled, compiled.marking->room, first, births);
+            continue;
+        }
         living.erase(living.begin(),
                      std::find_if(living.begin(), living.end(), [&](const auto& run) { return run.first > step; }));
         std::uint64_t room = compiled.capacity;

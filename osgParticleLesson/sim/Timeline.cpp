@@ -89,6 +89,7 @@ void Timeline::skipTo(std::int64_t step) {
 }
 
 void Timeline::skipStep() {
+    _marks = nullptr;
     skipSpawns(_placement);
     ++_step;
     thread_local std::vector<Births> births;
@@ -106,9 +107,9 @@ void Timeline::skipSpawns(const osg::Matrixd& placement) {
 }
 
 void Timeline::beginParticles() {
-    for (Emitter& emitter : _emitters) {
-        emitter.schedule.forgetRefills();
-        _bornBeforeRestart += hasOwnBirths() ? emitter.schedule.issued() : 0;
+    for (std::size_t index = 0; index < _emitters.size(); ++index) {
+        _emitters[index].schedule.forgetRefills();
+        _bornBeforeRestart += hasOwnBirths() && !_compiled->emitters[index].marking ? schedule(index).issued() : 0;
     }
     _lastFocusMove = -1;
     if (_recentParameters && _recentParameters->reset(parameters(), _step)) findReaches();
@@ -203,7 +204,8 @@ bool Timeline::followSpawns(const osg::Matrixd& placement) {
     return true;
 }
 
-Step Timeline::enterStep(std::int64_t step, bool mayKeepHits) {
+Step Timeline::enterStep(std::int64_t step, bool mayKeepHits, MarkSink* marks) {
+    _marks = marks;
     const std::int64_t previous = std::exchange(_step, step);
     _keepsHits = mayKeepHits && settings().keepsHits;
     _inputs.setClock(*_compiled, step, 1.0, seed());
@@ -229,6 +231,11 @@ void Timeline::takeBirths(std::size_t emitter, const Step& step, std::vector<Bir
     schedule.takeSteps(step.previous, step.number, _travelled, parameters(), births);
     if (!hasOwnBirths()) births.resize(first);
     if (_spawns) _spawns->takeBirths(*this, emitter, step.previous, step.number, births);
+    if (_compiled->emitters[emitter].marking) {
+        if (_marks && _controls.isPlaced && births.size() > first)
+            _marks->add(*this, emitter, Span<const Births>(&births[first], births.size() - first));
+        return births.resize(first);
+    }
     if (_controls.isPlaced) return;
 
     // The ids are used up, so that later particles are those of an emitter that always had a place. A Refill issues its

@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis.h"
 #include "sim/Backend.h"
+#include "sim/MarkSink.h"
 #include "sim/Milestone.h"
 #include "sim/Present.h"
 #include "sim/RecentParameters.h"
@@ -93,8 +94,8 @@ public:
             moveTo(_placement, colliderShare);
     }
 
-    /// The back end must take the step before any other call.
-    Step enterStep(std::int64_t step, bool mayKeepHits);
+    /// The back end must take the step before any other call. With no `marks`, the step's marks are dropped.
+    Step enterStep(std::int64_t step, bool mayKeepHits, MarkSink* marks);
 
     // Late spawns are played by a timeline of their own, which then joins the main one.
 
@@ -180,8 +181,10 @@ public:
     /// Whether the back end must keep this step's hits.
     bool keepsHits() const { return _keepsHits; }
 
-    /// Appends an emitter's births in the step that is being taken. Call it once for each emitter.
+    /// Appends an emitter's births in the step that is being taken. Call it once for each emitter. Those of marks go to
+    /// marks() instead.
     void takeBirths(std::size_t emitter, const Step& step, std::vector<Births>& births);
+    MarkSink* marks() const { return _marks; }
 
     /// How many copies of the effect may have particles: its own, and one for each spawn.
     std::size_t copies() const {
@@ -226,6 +229,7 @@ private:
     slabs::Vector<Emitter> _emitters;
     Inputs _inputs;
     const Globe* _inputsGlobe = nullptr; ///< The one for which the inputs were worked out. It is only compared.
+    MarkSink* _marks = nullptr;
     Controls _controls;
 
     std::int64_t _step = -1;

@@ -11,7 +11,8 @@ struct MostLead {
     explicit MostLead(const CompiledEffect& compiled) {
         double seconds = 0.125;
         for (const CompiledEmitter& emitter : compiled.emitters)
-            if (!emitter.birthSources.empty()) seconds = std::min(seconds, findLongestLife(emitter) / 3.0);
+            if (!emitter.birthSources.empty() && !emitter.marking)
+                seconds = std::min(seconds, findLongestLife(emitter) / 3.0);
         steps = std::max(seconds / compiled.step, 1.0);
     }
 
@@ -54,7 +55,7 @@ osg::BoundingBoxd Timeline::bound(std::size_t emitter) const {
 
 void Timeline::previewBirths(std::size_t emitter, std::vector<Births>& births) const {
     const double lead = this->lead();
-    if (lead <= 1e-6 || !_controls.isPlaced || isStandIn()) return;
+    if (lead <= 1e-6 || !_controls.isPlaced || isStandIn() || _compiled->emitters[emitter].marking) return;
     const double metres =
         _present.isMoving ? (_present.emitters().toWorld.getTrans() - _placement.getTrans()).length() : 0.0;
     if (hasOwnBirths()) _emitters[emitter].schedule.preview(_step + 1, lead, metres, parameters(), births);

@@ -105,9 +105,38 @@ float foamAlpha(float x, float y, std::uint32_t seed) {
            noise::ease(1.0F, 0.8F, std::hypot(x, y));
 }
 
+/// Noise that runs outwards in rays, from -1 to 1.
+float rayNoise(float x, float y, float rays, std::uint32_t seed) {
+    const float radius = std::max(std::hypot(x, y), 1e-3F);
+    return noise::layered((rays + radius) * x / radius, (rays + radius) * y / radius, seed);
+}
+
+/// Soot that a blast has thrown outwards.
+float scorchAlpha(float x, float y, std::uint32_t seed) {
+    const float radius = std::hypot(x, y);
+    const float body = 0.95F - 1.15F * radius +
+                       radius * (0.25F * rayNoise(x, y, 1.3F, seed) + 0.3F * rayNoise(x, y, 5.0F, seed + 1)) +
+                       0.14F * noise::layered(9.0F * x, 9.0F * y, seed + 2);
+    return noise::ease(-0.05F, 0.85F, body) * noise::ease(1.0F, 0.8F, radius);
+}
+
+/// A dark pit in a pale rim, with rays and specks of what was thrown out.
+osg::Vec4f craterTexel(float x, float y, std::uint32_t seed) {
+    const float radius = std::hypot(x, y);
+    const float rough = radius * (1.0F + 0.25F * rayNoise(x, y, 1.2F, seed));
+    const float grain = noise::layered(14.0F * x, 14.0F * y, seed + 1);
+    const float shade = std::clamp(0.2F + 0.8F * noise::ease(0.1F, 0.36F, rough) -
+                                       0.3F * noise::ease(0.36F, 0.55F, rough) + 0.2F * grain,
+                                   0.0F, 1.0F);
+    const float thrown = 1.15F - 1.4F * radius + radius * (0.45F * rayNoise(x, y, 4.0F, seed + 2) + 0.6F * grain);
+    return {shade, shade, shade, noise::ease(0.05F, 0.75F, thrown) * noise::ease(1.0F, 0.85F, radius)};
+}
+
 osg::Vec4f paintTexel(const std::string& name, int cell, float x, float y) {
     const std::uint32_t seed = 100U * static_cast<std::uint32_t>(cell + 1);
     if (name == "foam") return {1.0F, 1.0F, 1.0F, foamAlpha(x, y, seed)};
+    if (name == "scorch") return {1.0F, 1.0F, 1.0F, scorchAlpha(x, y, seed)};
+    if (name == "crater") return craterTexel(x, y, seed);
     if (name == "flame") return flameTexel(x, y, static_cast<float>(cell) / 16.0F);
     if (name != "smoke" && name != "fireball")
         return {1.0F, 1.0F, 1.0F, name == "clump" ? clumpAlpha(x, y, seed) : spriteAlpha(name, x, y)};

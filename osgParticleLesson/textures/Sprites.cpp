@@ -1,5 +1,6 @@
 #include "textures/Sprites.h"
 
+#include "base/Text.h"
 #include "gl/ContextObjects.h"
 #include "textures/BakedSprites.h"
 #include "textures/KeptTexture.h"
@@ -106,5 +107,16 @@ const osg::Image& cellOf(const SpriteKind& kind, int cell) {
 }
 
 bool paintOnce(const SpriteKind& kind) { return ComputedSprites::instance().layers->paint(kind); }
+
+const SpriteKind& loadSprite(const EmitterConfig& config, Diagnostics& diagnostics) {
+    const SpriteKind& sprite = spriteKinds()[indexOfName(spriteKinds(), config.get("sprite").text)];
+    if (!paintOnce(sprite))
+        diagnostics.push_back(
+            {Diagnostic::Severity::Warning,
+             "the sprite " + cite(sprite.name) + " needs osgDB's PNG plugin, so a plainer one is used",
+             {},
+             0});
+    return sprite;
+}
 
 } // namespace osgParticleLesson

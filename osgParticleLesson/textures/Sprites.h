@@ -18,4 +18,7 @@ const osg::Image& cellOf(const SpriteKind& kind, int cell);
 /// plainer one is painted in its place.
 bool paintOnce(const SpriteKind& kind);
 
+/// The emitter's sprite, painted. If a plainer one has taken its place, that adds a warning.
+const SpriteKind& loadSprite(const EmitterConfig& config, Diagnostics& diagnostics);
+
 } // namespace osgParticleLesson

@@ -20,6 +20,7 @@ bool hasSortedEmitter(const CompiledEffect& compiled) {
 /// Whether actions or travel cause births. Their number cannot be predicted, and the CPU copes best with a full pool.
 bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValues& values) {
     for (const CompiledEmitter& emitter : compiled.emitters) {
+        if (emitter.marking) continue;
         for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources) {
             const auto bursts = [&](const std::string& action) {
                 return birthSource->birthsOnAction(action, values) > 0.0;

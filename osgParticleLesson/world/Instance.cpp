@@ -36,6 +36,8 @@ void Instance::noteBackend(const Materials& materials) {
                                                          : Kind::Cpu;
     if (_world) _group = _world->groupOf(_player.compiled());
     if (CpuBackend* const cpu = cpuOf(_player.timeline()); cpu && _world) cpu->usePools(_group);
+    if (!_player.compiled()->hasMarks) _marks.reset();
+    else if (!_marks) _marks = std::make_unique<MarkLog>(_player);
     _bounds.reset(timeline(), materials);
     _haveBoundsChanged = true;
     _state = State::Starting;
@@ -87,12 +89,17 @@ void Instance::noteFrame(const osg::FrameStamp& stamp) {
     _hasHostFrame = true;
 }
 
+void Instance::timeMarks(double time) {
+    if (_marks) _marks->followClock(_hostFrame.simulationTime, time, _clock.standsStill() ? 0.0 : _clock.speed());
+}
+
 /// An endless effect with no history starts again if the host has put its clock back to before it began. Any other
 /// waits for its own moment.
 double Instance::tickClock() {
     const double time =
         _clock.tick(_hostFrame.simulationTime, std::max(_player.settings().historyLength, Player::usualHistory));
     _player.isTimeGuessed = _clock.isGuessing();
+    timeMarks(time);
     if (time >= 0.0 || !_clock.mayHaveBeenReset() || _player.settings().historyLength > 0.0 || !timeline().isEndless())
         return time;
     _clock.restart();
@@ -184,6 +191,8 @@ void Instance::wake() {
 
 bool Instance::followPlayer(bool forgetsStartTime) {
     _clock.holdAt(_player.time(), forgetsStartTime);
+    timeMarks(_player.time());
+    if (_marks) _marks->followSeek();
     _isFrameStale = true;
     leaveLight();
     _isBeforeStart = _isBeforeStart && _player.time() == 0.0;

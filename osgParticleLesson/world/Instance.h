@@ -2,7 +2,7 @@
 
 #include "cpu/CpuBackend.h"
 #include "gpu/GpuBackend.h"
-#include "sim/replay/Player.h"
+#include "marks/MarkLog.h"
 #include "world/Clock.h"
 #include "world/InstanceBounds.h"
 #include "world/JumpDetector.h"
@@ -128,6 +128,7 @@ public:
     Player& player() { return _player; }
     const Player& player() const { return _player; }
     const Timeline& timeline() const { return _player.timeline(); }
+    MarkLog* marks() const { return _marks.get(); }
     Clock& clock() { return _clock; }
     const Clock& clock() const { return _clock; }
 
@@ -175,6 +176,7 @@ private:
     void withdrawFrame();
     void noteFrame(const osg::FrameStamp& stamp);
     double tickClock();
+    void timeMarks(double time);
     bool maySleep() const;
     void place();
     bool planFrame();
@@ -213,6 +215,7 @@ private:
     JumpDetector _jumps;
     std::unique_ptr<Player> _ownedPlayer; ///< It lies apart, so that what traversals read is dense.
     Player& _player = *_ownedPlayer;
+    std::unique_ptr<MarkLog> _marks; ///< Null unless its effect leaves marks.
 };
 
 /// Whether the row's conditions or placement differ from the player's in a way that affects the particles.

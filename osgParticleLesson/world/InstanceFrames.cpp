@@ -24,9 +24,10 @@ struct FrameLists {
 
 /// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
-    return row.maySleep && !wasSeen && !row.mustSeek && state() != State::Starting && timeline().isEndless() &&
-           !_player.isBehind() && !_player.hasNewParameters() && !_player.isReplaying() && !_player.asksForHistory() &&
-           (timeline().hasDefaultParameters() || timeline().hasSettled()) && !surroundingsDiffer(_player, row);
+    return row.maySleep && !_marks && !wasSeen && !row.mustSeek && state() != State::Starting &&
+           timeline().isEndless() && !_player.isBehind() && !_player.hasNewParameters() && !_player.isReplaying() &&
+           !_player.asksForHistory() && (timeline().hasDefaultParameters() || timeline().hasSettled()) &&
+           !surroundingsDiffer(_player, row);
 }
 
 /// Gives the player the row's placement, and decides whether the way there is a teleport.
@@ -35,7 +36,8 @@ void Instance::place() {
     const bool wasPlaced = _player.givenConditions().isPlaced;
     const bool isDeclared = _player.willTeleport() || !row.conditions.isPlaced || !wasPlaced;
     _player.setPaused(_clock.standsStill());
-    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.standsStill() || _isBeforeStart || (row.conditions.isPlaced && !wasPlaced))
+    if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.standsStill() || _isBeforeStart ||
+        (row.conditions.isPlaced && !wasPlaced))
         _player.teleport();
     _player.setPlacement(row.placement);
 }
@@ -71,6 +73,7 @@ bool Instance::planFrame() {
     if (std::exchange(row.mustSeek, false)) _player.planSeekFromCurrentInputs(time, &budget);
     else _player.planCatchUp(time, &budget);
     if (_player.takeDroppedFuture()) _clock.dropFuture();
+    if (!_isBeforeStart) timeMarks(_player.time());
     return true;
 }
 
@@ -160,8 +163,9 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
 void Instance::endFrame() {
     const bool isOnCpu = _kind == Kind::Cpu;
     _particleCount = isOnCpu ? static_cast<std::uint32_t>(std::min<std::size_t>(timeline().backend().count(), ~0U)) : 0;
+    if (_marks) _marks->catchUp(&_world->workBudget());
     State state = State::Playing;
-    if (_particleCount == 0 && isOnCpu && !_isBeforeStart)
+    if (_particleCount == 0 && isOnCpu && !_isBeforeStart && !(_marks && _marks->isBehind()))
         state = _player.isDone() ? State::Finished : _player.isIdle() ? State::Idle : State::Playing;
     _state.store(state, std::memory_order_relaxed);
 

@@ -98,7 +98,21 @@ void Simulation::setKeepsHits(bool keeps) { CurrentPlayer(*_owner)->setKeepsHits
 
 bool Simulation::getKeepsHits() const { return _owner->player().settings().keepsHits; }
 
-const std::vector<Hit>& Simulation::getHits() const { return CurrentPlayer(*_owner)->timeline().backend().hits(); }
+/// Only a host that reads the hits pays for finding what they struck.
+const std::vector<Hit>& Simulation::getHits() const {
+    const CurrentPlayer player(*_owner);
+    Backend& backend = player->timeline().backend();
+    std::vector<Hit>& hits = backend.hits();
+    for (; backend.describedHits < hits.size(); ++backend.describedHits) {
+        Hit& hit = hits[backend.describedHits];
+        const Module& module = *player->compiled()->emitters[hit.emitter].config->getModules()[hit.module];
+        const bool isMesh = module.getType() == "MeshCollider";
+        hit.collider = isMesh && module.getName().empty() ? module.get("node").text : module.getName();
+        if (isMesh || module.getType() == "GroundCollider")
+            _owner->trace(hit, isMesh ? module.get("node").text : sceneryName);
+    }
+    return hits;
+}
 
 void Simulation::setSeed(std::uint32_t seed) { CurrentPlayer(*_owner)->setSeed(seed); }
 
@@ -207,9 +221,11 @@ std::size_t Simulation::getCount() const { return CurrentPlayer(*_owner)->timeli
 std::vector<EmitterStatus> Simulation::getEmitterStatuses() const {
     const CurrentPlayer player(*_owner);
     std::vector<EmitterStatus> statuses;
+    const Timeline& timeline = player->timeline();
+    const MarkKeeper* const marks = timeline.present().marks;
     for (std::size_t emitter = 0; emitter < player->compiled()->emitters.size(); ++emitter)
-        statuses.push_back(
-            {player->timeline().backend().countOf(emitter), player->timeline().hasLatelyOverflowed(emitter)});
+        statuses.push_back({timeline.backend().countOf(emitter) + (marks ? marks->countOf(emitter) : 0),
+                            timeline.hasLatelyOverflowed(emitter)});
     return statuses;
 }
 

@@ -47,6 +47,10 @@ void World::beginFrame(const osg::NodeVisitor& visitor, const statistics::Sink& 
     const osg::FrameStamp& stamp = *visitor.getFrameStamp();
     const std::lock_guard lock(_mutex);
     runLocked();
+    if (_marks) {
+        _marks->tidy();
+        _marks->setHostTime(stamp.getSimulationTime());
+    }
     _frame = {&stamp, stamp.getFrameNumber(), stamp.getSimulationTime()};
     if (_visitor != &visitor || !_visitor.valid()) _visitor = &visitor;
     _statistics = statistics;

@@ -2,6 +2,7 @@
 
 #include "cpu/Pool.h"
 #include "light/LightList.h"
+#include "marks/MarkStore.h"
 #include "render/Statistics.h"
 #include "sim/FrameStore.h"
 #include "sim/replay/WorkBudget.h"
@@ -14,7 +15,7 @@ namespace osgParticleLesson {
 
 class Instance;
 
-/// What the effects of one scene share: their pools, their frames and their light. The update traversal
+/// What the effects of one scene share: their pools, their frames, their light and their marks. The update traversal
 /// only notes the instances that have steps due. They are all stepped together, over all threads, when the first result
 /// is needed. That may be in another thread, and no code of the host's runs meanwhile. The instances own the world.
 class World {
@@ -67,6 +68,13 @@ public:
 
     const std::shared_ptr<FrameStore>& frames() const { return _frames; }
     LightList& light() { return _light; }
+
+    /// The store of its marks, which is made or found at the first call. `root` is the world's own.
+    const std::shared_ptr<MarkStore>& marks(const osg::Node& root) {
+        if (!_marks) (_marks = MarkStore::of(root))->setHostTime(std::get<2>(_frame));
+        return _marks;
+    }
+
     /// An instance has been left due, for its rebuild. Any thread may call it.
     void noteRebuild() { _hasRebuilds.store(true, std::memory_order_relaxed); }
 
@@ -90,6 +98,7 @@ private:
     std::atomic<std::size_t> _checkpointBytes{0};
     std::atomic<bool> _hasRebuilds{false};
     LightList _light;
+    std::shared_ptr<MarkStore> _marks;
 
     std::mutex _groupsMutex;
     std::map<const CompiledEffect*, std::weak_ptr<Group>> _groups;

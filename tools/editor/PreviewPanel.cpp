@@ -17,6 +17,10 @@ template <typename Member> void PreviewPanel::change(Member Preview::*member, Me
     // Moving the sun also turns the sky on, so that the change can be seen.
     if constexpr (std::is_same_v<Member, double>)
         preview.hasSky = preview.hasSky || member == &Preview::hour || member == &Preview::sunAzimuth;
+    if constexpr (std::is_same_v<Member, bool>) {
+        preview.hasGround = preview.hasGround && !(member == &Preview::hasSea && value);
+        preview.hasSea = preview.hasSea && !(member == &Preview::hasGround && value);
+    }
     _stage.setPreview(preview);
 }
 
@@ -69,6 +73,8 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     form->addRow("Sun from", slider("sunAzimuth", &Preview::sunAzimuth, 360.0, 72));
     form->addRow(flag("hasGround", "Ground", &Preview::hasGround),
                  row({number("altitude", &Preview::height, 1e4), new QLabel("m below")}));
+    form->addRow(flag("hasSea", "Sea", &Preview::hasSea),
+                 row({number("waveHeight", &Preview::waveHeight, 10.0), new QLabel("m waves")}));
     form->addRow("Copies", row({copies, flag("showsOverdraw", "Overdraw", &Preview::showsOverdraw)}));
     findChild<QWidget*>("showsOverdraw")
         ->setToolTip("Show how many particles are drawn over each pixel: red for 10, yellow for 30 and white for 80");

@@ -18,6 +18,7 @@ struct RenderOptions {
     std::string eye;
     std::string target;
     std::optional<double> ground; ///< The ground's depth below the effect, in metres.
+    std::optional<double> sea;    ///< The height of its waves, in metres.
     int frames = 1;
     std::optional<double> from;
     bool makesSheet = false;

@@ -40,13 +40,14 @@ Environment::Environment(const RenderOptions& options)
       _wind(parseNumbers(options.wind, 3, "--wind takes X, Y and Z, as in '5 0 0'")),
       _velocity(parseNumbers(options.velocity, 3, "--velocity takes X, Y and Z, as in '0 200 0'")),
       _eye(parseNumbers(options.eye, 3, "--eye takes X, Y and Z, as in '0 -20 2'")),
-      _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")), _ground(options.ground) {
+      _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")), _ground(options.ground),
+      _sea(options.sea) {
     if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
 }
 
 void Environment::surround(Input& input, bool seeks) {
     _shown = input.scene;
-    if (!_sun && !_wind && !_velocity && !_ground) return;
+    if (!_sun && !_wind && !_velocity && !_ground && !_sea) return;
     const osg::ref_ptr travel = new Travel;
     travel->groundHeight = -_ground.value_or(0.0);
     travel->velocity = _velocity.value_or(osg::Vec3d());
@@ -63,7 +64,8 @@ void Environment::surround(Input& input, bool seeks) {
     const osg::ref_ptr outdoors = new Outdoors;
     outdoors->addUpdateCallback(travel);
     outdoors->addChild(travel->mover);
-    outdoors->setHasGround(_ground.has_value());
+    if (_sea || _ground)
+        outdoors->setSurface(_sea ? Outdoors::Surface::Sea : Outdoors::Surface::Ground, _sea.value_or(0.0));
     if (_sun) outdoors->setSun(_sun->x(), _sun->y());
     if (_wind) setWind(*outdoors, *_wind);
     input.scene = outdoors;

@@ -81,7 +81,7 @@ void render(PlayOptions options, const RenderOptions& pictures) {
 
     // The ground reaches the horizon, and must not push the near plane out.
     offscreen->viewer().getCamera()->setNearFarRatio(
-        pictures.ground ? 2e-5 : offscreen->viewer().getCamera()->getNearFarRatio());
+        pictures.ground || pictures.sea ? 2e-5 : offscreen->viewer().getCamera()->getNearFarRatio());
     const double aspect = static_cast<double>(width) / height;
 
     if (options.time < start) {

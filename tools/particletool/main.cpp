@@ -112,16 +112,18 @@ int runCommand(int argc, char** argv) {
                      "Adds a sky and a sun; the azimuth is in degrees clockwise from +Y, and the elevation in degrees "
                      "above the horizon")
         ->type_name("'AZIMUTH ELEVATION'");
-    rendering
-        ->add_option_function<double>(
-            "--ground",
-            [&](double depth) {
-                if (std::isnan(depth)) throw CLI::ValidationError("--ground", "it is not a number");
-                pictures.ground = depth;
-            },
-            "Adds level ground this many metres below the effect")
-        ->check(CLI::Range(0.0, 1e5))
+    const auto addLength = [&](const char* name, std::optional<double>& length, double most, const char* help) {
+        const auto take = [name, &length](double metres) {
+            if (std::isnan(metres)) throw CLI::ValidationError(name, "it is not a number");
+            length = metres;
+        };
+        return rendering->add_option_function<double>(name, take, help)->check(CLI::Range(0.0, most));
+    };
+    addLength("--ground", pictures.ground, 1e5, "Adds level ground this many metres below the effect")
         ->type_name("DEPTH");
+    addLength("--sea", pictures.sea, 10.0,
+              "Adds a sea with waves this many metres high, at the effect's level or in the ground's place")
+        ->type_name("HEIGHT");
     rendering->add_option("--wind", pictures.wind, "The velocity of the wind, in metres a second")
         ->type_name("'X Y Z'");
     rendering

@@ -1,6 +1,8 @@
 #include "support/Outdoors.h"
 
 #include "support/PlainShader.h"
+#include "support/Sea.h"
+#include "support/SkyShader.h"
 
 #include <osgParticleLesson/Lights.h>
 #include <osgParticleLesson/Surroundings.h>
@@ -11,28 +13,10 @@
 #include <osgUtil/CullVisitor>
 
 #include <algorithm>
+#include <utility>
 
 namespace particleTools {
 namespace {
-
-/// The ground's pattern repeats after this many metres, so moving the ground by that much does not show.
-constexpr double groundPeriod = 64.0;
-
-/// Both shaders take the sky's colour from this. All directions are in the world.
-constexpr const char* skyFunction = R"(
-uniform vec3 towardsSun;
-in vec3 sight;
-out vec4 fragment;
-vec3 skyColor(vec3 way) {
-    float day = smoothstep(-0.14, 0.25, towardsSun.z);
-    float low = exp(-5.0 * max(way.z, 0.0));
-    float sunward = max(dot(way, towardsSun), 0.0);
-    vec3 sky = mix(vec3(0.012, 0.016, 0.035) + 0.018 * low, mix(vec3(0.2, 0.4, 0.75), vec3(0.68, 0.77, 0.86), low), day);
-    float dusk = smoothstep(-0.16, 0.0, towardsSun.z) * smoothstep(0.35, 0.02, towardsSun.z);
-    sky += dusk * low * (0.25 + 0.75 * pow(sunward, 4.0)) * vec3(0.75, 0.24, -0.08);
-    return sky + smoothstep(-0.03, 0.02, towardsSun.z) * (0.3 * pow(sunward, 90.0) + smoothstep(0.9998, 0.9999, sunward)) * vec3(1.0, 0.8, 0.5);
-}
-)";
 
 constexpr const char* skyVertex = R"(
 out vec3 sight;
@@ -124,6 +108,9 @@ Outdoors::Outdoors() {
     _ground->setCullCallback(new GroundLamps);
     getOrCreateStateSet()->addUniform(new osg::Uniform("towardsSun", osg::Vec3f()));
     getStateSet()->addUniform(new osg::Uniform("sunOnGround", osg::Vec3f()));
+    _ground->getOrCreateStateSet()->addUniform(new osg::Uniform("seaCenter", osg::Vec3f()));
+    _ground->getStateSet()->addUniform(new osg::Uniform("waveHeight", 0.0F));
+    _ground->getStateSet()->setDataVariance(osg::Object::DYNAMIC);
     removeSun();
     osgParticleLesson::addLightSources(*this, 1, 3);
 }
@@ -165,19 +152,25 @@ void Outdoors::setSun(double azimuth, double elevation) {
     getStateSet()->setAttribute(model);
 }
 
-void Outdoors::setHasGround(bool has) {
+void Outdoors::setSurface(Surface surface, double waveHeight) {
+    _ground->getStateSet()->getUniform("waveHeight")->set(static_cast<float>(waveHeight));
+    if (std::exchange(_surface, surface) == surface) return;
     constexpr float half = 4000.0F;
     _ground->removeChildren(0, _ground->getNumChildren());
-    osgParticleLesson::setScenery(*this, has ? _ground.get() : nullptr);
-    if (!has) return;
+    osgParticleLesson::setScenery(*this, surface == Surface::Nothing ? nullptr : _ground.get());
+    if (surface == Surface::Sea) _ground->addChild(makeSea(half));
+    if (surface != Surface::Ground) return;
     const osg::ref_ptr sheet = osg::createTexturedQuadGeometry({-half, -half, 0}, {2 * half, 0, 0}, {0, 2 * half, 0});
     setPlainShader(*sheet, groundVertex, std::string(skyFunction) + groundFragment);
     _ground->addChild(sheet);
 }
 
-void Outdoors::follow(const osg::Vec3d& place, double height) const {
-    _ground->setMatrix(osg::Matrixd::translate(place.x() - std::remainder(place.x(), groundPeriod),
-                                               place.y() - std::remainder(place.y(), groundPeriod), height));
+/// The sea's mesh is finest at its centre, so that stays at the place itself.
+void Outdoors::follow(const osg::Vec3d& place, double height) {
+    const osg::Vec3d inPattern(std::remainder(place.x(), patternPeriod), std::remainder(place.y(), patternPeriod), 0.0);
+    const osg::Vec3d center(place.x(), place.y(), height);
+    _ground->setMatrix(osg::Matrixd::translate(_surface == Surface::Sea ? center : center - inPattern));
+    _ground->getStateSet()->getUniform("seaCenter")->set(osg::Vec3f(inPattern));
 }
 
 } // namespace particleTools

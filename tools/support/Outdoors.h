@@ -4,9 +4,11 @@
 
 namespace particleTools {
 
-/// A sky, a sun and level ground, in which to look at effects. Add them as its children.
+/// A sky, a sun and level ground or a sea, in which to look at effects. Add them as its children.
 class Outdoors : public osg::Group {
 public:
+    enum class Surface { Nothing, Ground, Sea };
+
     /// It starts with no sky, no sun and no ground.
     Outdoors();
 
@@ -15,16 +17,18 @@ public:
     void setSun(double azimuth, double elevation);
     void removeSun();
 
-    /// Adds or removes the ground. It is the effects' scenery, so they light it and fade into it.
-    void setHasGround(bool has);
+    /// The surface is the effects' scenery, so they light it, fade into it and mark it. `waveHeight` is the sea's, in
+    /// metres from trough to crest. Only its shader has the waves.
+    void setSurface(Surface surface, double waveHeight = 0.0);
 
-    /// Keeps the ground centred near `place`, at a Z of `height` metres.
-    void follow(const osg::Vec3d& place, double height = 0.0) const;
+    /// Keeps the surface centred near `place`, at a Z of `height` metres.
+    void follow(const osg::Vec3d& place, double height);
 
 protected:
     ~Outdoors() override = default;
 
 private:
+    Surface _surface = Surface::Nothing;
     osg::ref_ptr<osg::Group> _daylight = new osg::Group;
     osg::ref_ptr<osg::MatrixTransform> _ground = new osg::MatrixTransform;
 };

@@ -27,7 +27,8 @@ void setPlainShader(osg::Geometry& drawable, const std::string& vertex, const st
     program->addShader(new osg::Shader(osg::Shader::VERTEX, head + "layout(location = 0) in vec4 vertex;\n" + vertex));
     program->addShader(new osg::Shader(osg::Shader::FRAGMENT, head + fragment));
     drawable.getOrCreateStateSet()->setAttribute(program);
-    drawable.setPrimitiveSet(0, new osg::DrawArrays(GL_TRIANGLE_FAN, 0, 4));
+    if (drawable.getVertexArray()->getNumElements() == 4)
+        drawable.setPrimitiveSet(0, new osg::DrawArrays(GL_TRIANGLE_FAN, 0, 4));
     drawable.setUseDisplayList(false);
     drawable.setUseVertexBufferObjects(true);
     drawable.setDrawCallback(new MatrixUniforms);

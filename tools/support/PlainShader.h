@@ -4,8 +4,8 @@
 
 namespace particleTools {
 
-/// Draws a quad with GLSL 330, in either profile. Both stages get the matrices `toView` and `projection`, and the
-/// vertex stage gets `vertex`.
+/// Draws a quad, or a mesh of triangles, with GLSL 330, in either profile. Both stages get the matrices `toView` and
+/// `projection`, and the vertex stage gets `vertex`.
 void setPlainShader(osg::Geometry& drawable, const std::string& vertex, const std::string& fragment);
 
 } // namespace particleTools

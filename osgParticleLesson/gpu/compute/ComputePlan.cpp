@@ -63,7 +63,8 @@ std::string printStored(const CompiledEmitter& emitter, int first, int count,
     return text;
 }
 
-/// Prints the GLSL that unpacks a `child` record: id, age, anchor, position, velocity, colour, and any `spawned` words.
+/// Prints the GLSL that unpacks a `child` record: id, age, anchor, position, velocity, colour, any `spawned` words, and
+/// any normal.
 std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
     const auto take = [&](int first, int count, int from) {
         return printStored(emitter, first, count, [&](const std::string& word, int part) {
@@ -71,7 +72,9 @@ std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
         });
     };
     return take(attribute::Anchor, 3, 3) + take(attribute::Position, 3, 6) + take(attribute::Velocity, 3, 9) +
-           take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16);
+           take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16) +
+           take(emitter.layout.surfaceNormal.value_or(0), emitter.layout.surfaceNormal ? 3 : 0,
+                spawns ? 16 + spawned::Count : 16);
 }
 
 /// Prints an EMIT for each target of the emitter's triggers. Shares of children are numbered by trigger and then by
@@ -184,7 +187,8 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
         sorts = sorts || wantsSorting(compiled.emitters[emitter]);
     }
     const std::uint32_t spawnWords = compiled.variant.spawns ? spawned::Count : 0;
-    childTexels = (16 + spawnWords + 3) / 4;
+    const bool hasNormals = std::count(wiring.isTurned.begin(), wiring.isTurned.end(), true) > 0;
+    childTexels = (16 + spawnWords + (hasNormals ? 3 : 0) + 3) / 4;
 
     shader = printComputeHead(compiled) +
              printDefines({{"LEVELS", levelCount},
@@ -194,6 +198,8 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
                                                        std::mem_fn(&CompiledEmitter::refills))},
                            {"HAS_CHILDREN", !wiring.triggers.empty()},
                            {"CHILD_TEXELS", childTexels},
+                           {"CHILD_NORMAL", hasNormals ? 16 + spawnWords : 0},
+                           {"EVENT_NORMAL", event::Normal},
                            {"BATCH_WORDS", batchWords + (spawnWords > 0 ? 3 + spawnWords : 0)},
                            {"OUTCOME_COUNT", outcome::Count + mostEvents * event::Count},
                            {"MOST_HITS", mostHits},

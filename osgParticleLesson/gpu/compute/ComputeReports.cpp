@@ -83,7 +83,8 @@ void ComputeReports::unpack(const osg::GLExtensions& api, const CompiledEffect& 
              joinId(words[1], words[0]),
              (static_cast<double>(step - 1 - compiled.prewarmSteps) + words[4]) * compiled.step,
              anchor + osg::Vec3d(words[5], words[6], words[7]),
-             {words[8], words[9], words[10]}});
+             {words[8], words[9], words[10]},
+             static_cast<unsigned int>(words[15])});
     }
     for (auto& [position, hits] : byPosition) report.deliver(position, std::move(hits));
 }

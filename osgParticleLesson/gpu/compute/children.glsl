@@ -37,13 +37,16 @@ void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bo
         vec3 anchor = fromWorld ? WORDS_OF(ANCHOR) : vec3(0.0);
         vec3 position = mix(VECTOR_OF(event, EVENT_POSITION), VECTOR_OF(event, EVENT_POSITION + 3), share);
         vec3 velocity = VECTOR_OF(event, EVENT_VELOCITY);
+        vec3 normal = VECTOR_OF(event, EVENT_NORMAL);
         if (toWorld && !fromWorld) {
             anchor = inputVector(ANCHOR_INPUT);
             position = inputVector(ORIGIN_INPUT) + inputAxes(AXES_INPUT) * position;
             velocity = inputAxes(AXES_INPUT) * velocity;
+            normal = inputAxes(AXES_INPUT) * normal;
         } else if (fromWorld && !toWorld) {
             position = inputAxes(INVERSE_INPUT) * (anchor - inputVector(ANCHOR_INPUT) + position - inputVector(ORIGIN_INPUT));
             velocity = inputAxes(INVERSE_INPUT) * velocity;
+            normal = inputAxes(INVERSE_INPUT) * normal;
             anchor = vec3(0.0);
         }
         child[0] = family << BIRTH_SOURCE_SHIFT | number;
@@ -52,6 +55,7 @@ void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bo
         setChildVector(3, anchor);
         setChildVector(6, position);
         setChildVector(9, velocity);
+        if (CHILD_NORMAL > 0) setChildVector(CHILD_NORMAL, normal);
         for (int channel = 0; channel < 4; ++channel) child[12 + channel] = floatBitsToUint(event[EVENT_COLOR + channel]);
         for (int texel = 0; texel < CHILD_TEXELS; ++texel)
             imageStore(store, int(emitters[target].queues[queue] + place * CHILD_TEXELS) + texel,

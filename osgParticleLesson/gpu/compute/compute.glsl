@@ -68,6 +68,7 @@ void noteImpact() {
     for (uint word = 0u; word < 7u; ++word) table[first + 4u + word] = outcome[OUTCOME_MOMENT + word];
     for (int axis = 0; axis < 3; ++axis) table[first + 11u + uint(axis)] = floatBitsToUint(inputAt(ANCHOR_INPUT + axis));
     table[first + 14u] = inputs[STEP_INPUT / 4][STEP_INPUT % 4];
+    table[first + 15u] = outcome[OUTCOME_MOMENT + 7];
 #endif
 }
 

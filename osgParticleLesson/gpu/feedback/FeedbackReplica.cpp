@@ -56,7 +56,8 @@ void FeedbackReplica::unpack(const osg::GLExtensions& api, const HitQuery& pendi
                         joinId(words[1], words[0]),
                         (static_cast<double>(pending.step - 1 - _compiled->prewarmSteps) + words[2]) * _compiled->step,
                         pending.anchor + osg::Vec3d(words[4], words[5], words[6]),
-                        {words[8], words[9], words[10]}});
+                        {words[8], words[9], words[10]},
+                        static_cast<unsigned int>(words[11])});
 }
 
 /// Delivers the hits of each step that the GPU has finished. It never waits.

@@ -10,7 +10,7 @@ namespace osgParticleLesson {
 /// The particles of one emitter in one context: two ping-pong buffers, and the transform feedback passes between them.
 class SlotBuffer {
 public:
-    /// Texels of one filtered hit: (id, id, moment, step), its position and its normal.
+    /// Texels of one filtered hit: (id, id, moment, step), its position, and its normal and module.
     static constexpr std::size_t hitTexels = 3;
 
     SlotBuffer(const CompiledEffect& compiled, std::size_t emitter)

@@ -14,6 +14,6 @@ void main() {
     matches = int((words[FLAGS] & uint(wanted)) != 0u && !isLate);
     found0 = uvec4(words[ID_LOW], words[ID_HIGH], words[MOMENT], stepMark());
     found1 = uvec4(words[MOMENT + 1], words[MOMENT + 2], words[MOMENT + 3], 0u);
-    found2 = uvec4(words[MOMENT + 4], words[MOMENT + 5], words[MOMENT + 6], 0u);
+    found2 = uvec4(words[MOMENT + 4], words[MOMENT + 5], words[MOMENT + 6], words[MOMENT + 7]);
 #endif
 }

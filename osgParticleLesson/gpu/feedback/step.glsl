@@ -66,7 +66,7 @@ void main() {
         if (outcome[OUTCOME_STRIKES] + outcome[OUTCOME_STOPS] != 0u) {
             words[HITS] += outcome[OUTCOME_STRIKES];
             words[FLAGS] = outcome[OUTCOME_STRIKES] * uint(STRIKES_FLAG) | outcome[OUTCOME_STOPS] * uint(STOPS_FLAG);
-            for (int part = 0; part < 7; ++part) words[MOMENT + part] = outcome[OUTCOME_MOMENT + part];
+            for (int part = 0; part < 8; ++part) words[MOMENT + part] = outcome[OUTCOME_MOMENT + part];
         }
 #endif
         bool hasDiverged = false;

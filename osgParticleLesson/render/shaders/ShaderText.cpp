@@ -132,9 +132,8 @@ const char* blendDefine(const EmitterConfig& config) {
 
 using Defines = std::initializer_list<std::pair<const char*, bool>>;
 
-/// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
-std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Defines own, const std::string& main,
-                                                const std::string& fragmentStart) {
+/// What both stages start with.
+std::string printHeader(const SpriteStyle& style, Defines own) {
     const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
     std::string header;
     const Defines common{{"SOFT", has(SpriteStyle::Softness)},
@@ -152,35 +151,55 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)
             if (holds) header += glslDefine(name, 1);
-    header += shaders::hostVariant;
+    return header + shaders::hostVariant;
+}
+
+/// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.
+std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Defines own, const std::string& main,
+                                                const std::string& fragmentStart) {
+    const std::string header = printHeader(style, own);
     return ShaderFamily::of(
-        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::particleVertex + shaders::detail +
-             shaders::thermal + shaders::scenery + shaders::shadows + shaders::hostLamps + shaders::lighting + main,
+        {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::view + shaders::particleVertex +
+             shaders::detail + shaders::thermal + shaders::scenery + shaders::shadows + shaders::hostLamps +
+             shaders::lighting + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
-         shaders::imageCell + fragmentStart + shaders::sceneDistance + shaders::softening + shaders::surfaceLight +
-             shaders::particleFragment});
+         shaders::imageCell + fragmentStart + shaders::sceneDepth + shaders::sceneDistance + shaders::softening +
+             shaders::surfaceLight + shaders::particleFragment});
+}
+
+std::string printSamplers(const SpriteStyle& style) {
+    std::string text =
+        (style.features & SpriteStyle::ComputedSprites) != 0 ? "uniform sampler2DArray opl_sprite;\n" : "";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
+    return text;
+}
+
+/// Statements that return the texel of the picture `opl_picture` at `place`, by the gradients `across` and `up`.
+std::string printChoice(const SpriteStyle& style) {
+    std::string text;
+    if ((style.features & SpriteStyle::ComputedSprites) != 0)
+        text = std::string(style.images > 0 ? "if (opl_picture < 0) " : "") +
+               "return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
+    for (unsigned int image = 0; image < style.images; ++image)
+        text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +
+                "return opl_sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
+    return text;
 }
 
 /// Defines samplePicture(), for records that may show the computed sprites and any of several images.
 std::string printPictures(const SpriteStyle& style, bool chooses) {
-    const bool hasLayers = (style.features & SpriteStyle::ComputedSprites) != 0;
-    std::string text = hasLayers ? "uniform sampler2DArray opl_sprite;\n" : "";
-    for (unsigned int image = 0; image < style.images; ++image)
-        text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
-    text += "vec4 samplePicture(vec3 corner, vec2 place) {\n";
+    const std::string text = printSamplers(style) + "vec4 samplePicture(vec3 corner, vec2 place) {\n";
     if (!chooses)
         return text +
-               (hasLayers ? "return texture(opl_sprite, vec3(place, corner.z), LEVEL_BIAS);"
-                          : "return opl_sampleImage(opl_image0, corner.xy, place);") +
+               ((style.features & SpriteStyle::ComputedSprites) != 0
+                    ? "return texture(opl_sprite, vec3(place, corner.z), LEVEL_BIAS);"
+                    : "return opl_sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
 
     // Derivatives are undefined inside a branch.
-    text += "mat2 gradients = mat2(GRADIENTS(place));\nvec2 across = gradients[0], up = gradients[1];\n";
-    if (hasLayers) text += "if (opl_picture < 0) return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
-    for (unsigned int image = 0; image < style.images; ++image)
-        text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +
-                "return opl_sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
-    return text + "}\n";
+    return text + "mat2 gradients = mat2(GRADIENTS(place));\nvec2 across = gradients[0], up = gradients[1];\n" +
+           printChoice(style) + "}\n";
 }
 
 } // namespace
@@ -225,6 +244,18 @@ std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) 
                        std::string(shaders::spriteRecord) + (hasRibbons ? shaders::ribbonJoint : "") +
                            shaders::spriteVertex,
                        printPictures(style, chooses));
+}
+
+std::shared_ptr<const ShaderFamily> makeMarkShaders(const SpriteStyle& style) {
+    const std::string header = printHeader(style, {{"MARKS", true}});
+    return ShaderFamily::of(
+        {header + "#define PASSED out\n" + shaders::markPassed + printSlots() + shaders::view + shaders::thermal +
+             shaders::markVertex,
+         header + "#define PASSED in\n" + shaders::markPassed + "layout(location = 0) out vec4 fragment;\n",
+         shaders::imageCell + printSamplers(style) +
+             "vec4 samplePicture(vec3 corner, vec2 place, vec2 across, vec2 up) {\n" + printChoice(style) + "}\n" +
+             shaders::view + shaders::hostLamps + shaders::sceneDepth + shaders::sceneDistance +
+             shaders::markFragment});
 }
 
 } // namespace osgParticleLesson

@@ -11,4 +11,7 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, b
 /// The shaders that draw sprite records.
 std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style);
 
+/// The shaders that draw the records of marks.
+std::shared_ptr<const ShaderFamily> makeMarkShaders(const SpriteStyle& style);
+
 } // namespace osgParticleLesson

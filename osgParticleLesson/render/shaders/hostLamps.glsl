@@ -1,4 +1,6 @@
 // The host's point and spot lights, as host::Lights lays them out, with OpenGL's attenuation and cones.
+uniform vec3 opl_lightByNight;
+uniform vec4 opl_surfaceLight[3]; // As host::Lights::forSurfaces().
 #ifdef OPL_HOST_LAMPS
 uniform vec4 opl_hostLamps[40];
 uniform int opl_hostLampCount;
@@ -21,13 +23,12 @@ vec3 opl_hostLamp(int lamp, vec3 point, float radius, out vec3 towards, inout ve
     return opl_hostLamps[5 * lamp + 1].rgb * share;
 }
 
-// The one colour that lights a particle which is no volume.
-vec3 opl_flatLight() {
-    vec3 light = mix(opl_lightByNight, opl_lightInUse, opl_dayShare), towards;
-    float ceiling = max(opl_ceilings.x, max(light.r, max(light.g, light.b)));
+// The light on a surface, as fixed-function lighting gives it.
+vec3 opl_lightOn(vec3 point, vec3 normal, float dayShare) {
+    vec3 light = mix(opl_lightByNight, opl_surfaceLight[2].rgb + opl_surfaceLight[1].rgb * max(dot(normal, opl_surfaceLight[0].xyz), 0.0), dayShare);
     for (int lamp = 0; lamp < opl_hostLampCount; ++lamp) {
-        vec3 diffuse = opl_hostLamp(lamp, center, 0.25 * size.x, towards, light);
-        light += diffuse;
+        vec3 towards, diffuse = opl_hostLamp(lamp, point, 0.0, towards, light);
+        light += diffuse * max(dot(normal, towards), 0.0);
     }
-    return min(light, ceiling);
+    return light;
 }

@@ -1,6 +1,6 @@
 // What follows from a ShaderVariant, for both stages.
 
-#if !defined(OPAQUE) && !defined(HAZE) && !defined(MESHES) && !defined(WRITES_DEPTH) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_FRAGMENT_HOOK)
+#if !defined(OPAQUE) && !defined(HAZE) && !defined(MESHES) && !defined(MARKS) && !defined(WRITES_DEPTH) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_FRAGMENT_HOOK)
 #define FILTERS_EDGES
 #else
 #undef ONE_TRIANGLE_IF_SMALL // Only the filter cuts the triangle to shape.

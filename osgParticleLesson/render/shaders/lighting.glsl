@@ -1,3 +1,16 @@
+uniform vec3 opl_lightInUse;
+
+// The one colour that lights a particle which is no volume.
+vec3 opl_flatLight() {
+    vec3 light = mix(opl_lightByNight, opl_lightInUse, opl_dayShare), towards;
+    float ceiling = max(opl_ceilings.x, max(light.r, max(light.g, light.b)));
+    for (int lamp = 0; lamp < opl_hostLampCount; ++lamp) {
+        vec3 diffuse = opl_hostLamp(lamp, center, 0.25 * size.x, towards, light);
+        light += diffuse;
+    }
+    return min(light, ceiling);
+}
+
 // Lights a volume's corners from the node's LightBlock and the host's lamps.
 #if defined(VOLUME) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_THERMAL)
 uniform vec4 opl_sunlightInUse[4]; // The sun, the sky, the ground, and what is left by night.

@@ -1,6 +1,5 @@
 uniform sampler2D opl_mesh;
 uniform float opl_shading;
-uniform vec4 opl_surfaceLight[3]; // As host::Lights::forSurfaces().
 
 vec4 meshTexel(int part) {
     int cornersPerRow = textureSize(opl_mesh, 0).x / 3;
@@ -10,16 +9,6 @@ vec4 meshTexel(int part) {
 vec3 turned(vec3 vector, vec3 pole) {
     float angle = 6.28318531 * fract(drawn[TURN]);
     return vector * cos(angle) + cross(pole, vector) * sin(angle) + pole * dot(pole, vector) * (1.0 - cos(angle));
-}
-
-// As fixed-function lighting gives it.
-vec3 opl_lightOn(vec3 point, vec3 normal) {
-    vec3 light = mix(opl_lightByNight, opl_surfaceLight[2].rgb + opl_surfaceLight[1].rgb * max(dot(normal, opl_surfaceLight[0].xyz), 0.0), opl_dayShare);
-    for (int lamp = 0; lamp < opl_hostLampCount; ++lamp) {
-        vec3 towards, diffuse = opl_hostLamp(lamp, point, 0.0, towards, light);
-        light += diffuse * max(dot(normal, towards), 0.0);
-    }
-    return light;
 }
 
 void main() {
@@ -55,7 +44,7 @@ void main() {
     vec4 own = vec4(VECTOR(COLOR), drawn[COLOR + 3]) * meshTexel(2);
     paint(own, normalize(axes * pose[0]), normalize(axes * pose[1]));
 #if defined(LIGHTING) && !defined(VOLUME) && !defined(OPL_THERMAL)
-    color.rgb *= mix(vec3(mix(1.0, light, opl_shading)), min(opl_lightOn(point, outwards), opl_ceilings.x / max(own.rgb, 1e-3)), drawn[LIT]);
+    color.rgb *= mix(vec3(mix(1.0, light, opl_shading)), min(opl_lightOn(point, outwards, opl_dayShare), opl_ceilings.x / max(own.rgb, 1e-3)), drawn[LIT]);
 #elif !defined(VOLUME)
     color.rgb *= mix(1.0, light, opl_shading);
 #endif

@@ -3,17 +3,11 @@
 uniform usamplerBuffer opl_particles;
 uniform ivec4 opl_run;        // A Run of ParticleSource.h.
 uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
-uniform vec4 opl_clipPlanes[8];
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
 uniform vec2 opl_distances; // With OPL_RANGED, particles at other distances are left to other draws.
-uniform vec3 opl_lightInUse;
-uniform vec3 opl_lightByNight;
-uniform vec3 opl_fogColorInUse;
-uniform vec4 opl_fogInUse; // The fog factor is clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
 
 #define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])
 
-const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
 const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, facesNormal = 4.0;
 
 // With `drawn`, these describe the particle that was last shown. Lengths are in view space.
@@ -36,18 +30,6 @@ void opl_lightCorner(vec3 corner);
 int opl_orderEntry(int particle) {
     int word = opl_run.x + particle;
     return int(texelFetch(opl_particles, word >> 2)[word & 3]);
-}
-
-vec3 towardsEye(vec3 point) { return opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, 1.0) : normalize(-point); }
-
-vec3 unitOr(vec3 vector, vec3 otherwise) { return dot(vector, vector) > 1e-30 ? normalize(vector) : otherwise; }
-
-// The length that covers one pixel at a point.
-float pixelAt(vec3 point) {
-#ifdef OPL_PANORAMA
-    point.z = -length(point);
-#endif
-    return 2.0 * abs((opl_projection[2][3] * point.z + opl_projection[3][3]) / opl_projection[1][1]) / opl_viewport.w;
 }
 
 // The share of a side's length that shows across the other side.
@@ -97,12 +79,7 @@ vec3 cellAt(float number) {
 
 // Passes on the last particle shown, in the colour `own`. `right` and `up` are the sprite's sides.
 void paint(vec4 own, vec3 right, vec3 up) {
-#ifdef OPL_PANORAMA
-    float depth = length(center);
-#else
-    float depth = abs(center.z);
-#endif
-    float clear = clamp(opl_fogInUse.x + opl_fogInUse.y * depth, 0.0, 1.0) * exp(-depth * (opl_fogInUse.z + opl_fogInUse.w * depth));
+    float clear = opl_clearness(center);
     float cover = 1.0 - drawn[GLOW];
     opl_surface.albedo = opl_toWorkingSpace(own.rgb);
     opl_surface.emission = opl_surface.albedo * drawn[GLOW];
@@ -157,16 +134,10 @@ void place(vec3 point, vec2 coordinate, float width, bool shows) {
     point += opl_shear * (point - center);
 #endif
     opl_lightCorner(point);
-    vec4 clip = opl_projection * vec4(point, 1.0);
+    vec4 clip = opl_project(point);
+    CLIP_AT(point);
 #ifdef SOFT
     viewDepth = -point.z;
-#endif
-#ifdef OPL_LOGARITHMIC_DEPTH
-    clip.z = mix(opl_depthCurveInUse.z, 1.0, opl_logarithmicDepth(clip.w)) * clip.w;
-#endif
-#ifdef OPL_CLIP_PLANES
-#define CLIP(plane) gl_ClipDistance[plane] = dot(opl_clipPlanes[plane], vec4(point, 1.0))
-    CLIP(0), CLIP(1), CLIP(2), CLIP(3), CLIP(4), CLIP(5), CLIP(6), CLIP(7);
 #endif
 #ifdef OPL_DEPTH_ONLY
     opl_ditherOffset = fract(0.61803399 * float((gl_VertexID >> 2) + gl_InstanceID & 4095));

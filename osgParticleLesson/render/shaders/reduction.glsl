@@ -41,7 +41,7 @@ float opl_findStored() { return texelFetch(opl_fullDepth, ivec2(gl_FragCoord.xy)
 #endif
 
 void main() {
-    float own = opl_sceneDistance(opl_findStored());
+    float own = opl_sceneDistance(opl_findStored(), gl_FragCoord.xy);
     vec2 place = (gl_FragCoord.xy - opl_viewport.xy) / opl_viewport.zw * opl_reducedSize - 0.5;
     vec2 share = fract(place);
     vec4 sum = vec4(0.0);
@@ -49,7 +49,7 @@ void main() {
     for (int corner = 0; corner < 4; ++corner) {
         vec2 side = vec2(corner & 1, corner >> 1);
         ivec2 texel = ivec2(clamp(floor(place) + side, vec2(0.0), opl_reducedSize - 1.0));
-        float gap = min(abs(opl_sceneDistance(texelFetch(opl_reducedDepth, texel, 0).r) / own - 1.0), 1e3);
+        float gap = min(abs(opl_sceneDistance(texelFetch(opl_reducedDepth, texel, 0).r, gl_FragCoord.xy) / own - 1.0), 1e3);
         vec2 nearness = mix(1.0 - share, share, side);
         float weight = (nearness.x * nearness.y + 1e-3) / (gap * gap * gap + 1e-7);
         sum += texelFetch(opl_reducedColor, texel, 0) * weight;

@@ -1,8 +1,8 @@
-// Turns a depth that the host has stored for this pixel into metres along the view.
+// Turns a depth that the host has stored for a pixel into metres along the view.
 #if defined(SOFT)
 uniform mat4 opl_storedToView; // From a pixel and its stored depth.
 
-float opl_sceneDistance(float stored) {
+float opl_sceneDistance(float stored, vec2 pixel) {
 #if defined(OPL_DEPTH_HOOK)
     return hookDistance(stored);
 #elif defined(OPL_LOGARITHMIC_DEPTH)
@@ -10,7 +10,7 @@ float opl_sceneDistance(float stored) {
     if (opl_logarithmicDepth(0.0) > 0.5) depth = 1.0 - depth;
     return (exp2(depth * opl_depthCurveInUse.y) - 1.0) / opl_depthCurveInUse.x;
 #else
-    vec4 point = opl_storedToView * vec4(gl_FragCoord.xy, stored, 1.0);
+    vec4 point = opl_storedToView * vec4(pixel, stored, 1.0);
     return -point.z / point.w;
 #endif
 }

@@ -1,17 +1,12 @@
 // What a particle reads of the scene's depth.
 
 #if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
-uniform sampler2D opl_sceneDepth;
-uniform vec4 opl_sceneDepthArea; // The pixels that it covers. There are none if there is no depth.
-
 // The metres from the particle to what is behind it at a pixel. It is negative where that is in front.
 float opl_gapAt(vec2 pixel) {
-    vec2 inArea = clamp(pixel, opl_viewport.xy + 0.5, opl_viewport.xy + opl_viewport.zw - 0.5) - opl_sceneDepthArea.xy;
-    float stored = textureLod(opl_sceneDepth, inArea / opl_sceneDepthArea.zw, 0.0).r;
+    float stored = opl_storedDepthAt(pixel);
 
     // Where nothing was drawn the far plane may be just behind the particles, and must not fade them.
-    bool isEmpty = opl_depthRange.z > 0.0 ? stored >= 1.0 : stored <= 0.0;
-    return isEmpty ? 1e30 : opl_sceneDistance(stored) - viewDepth;
+    return opl_isEmpty(stored) ? 1e30 : opl_sceneDistance(stored, pixel) - viewDepth;
 }
 
 // Fades a particle where it nears what is behind it.

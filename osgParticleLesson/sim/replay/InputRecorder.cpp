@@ -146,8 +146,7 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     if (time < from && (asksForHistory() || from - time <= longestCorrection)) leaveBehind(_waiting);
     _end->hasHostMoved = time >= from && (_end->hasHostMoved || _isPlacementNew);
     const bool readsPath = move != Move::Rest && !_record.suppliedPath && time <= _end->time;
-    bool isElsewhere =
-        readsPath && !_end->isOnPath(_record, _placement, time, isOrdinary ? time - from : 0.0);
+    bool isElsewhere = readsPath && !_end->isOnPath(_record, _placement, time, isOrdinary ? time - from : 0.0);
     if (isElsewhere && stepAt(compiled, time) < _record.path.knownFrom()) {
         _record.path.leadThrough(time / compiled.step + static_cast<double>(compiled.prewarmSteps), _placement);
         _record.noteChange(-1);

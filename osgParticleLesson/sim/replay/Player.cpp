@@ -22,6 +22,7 @@ void Player::replace(const std::shared_ptr<const CompiledEffect>& compiled, std:
     if (this->compiled()->effect == compiled->effect) {
         _record.setCompiled(*compiled);
     } else {
+        restartMarks();
         const double until = timeOf(*this->compiled(), lastChange);
         _recorder.restart(time(), compiled.get());
         if (lastChange > 0) _record.guessed.add({0, stepAt(*compiled, std::clamp(until, 0.0, time()))});
@@ -42,7 +43,19 @@ void Player::resumeAt(double time, double effort, WorkBudget* budget) {
     finishAdvance();
 }
 
+/// Call before the record is cleared.
+void Player::restartMarks() {
+    const bool repeats = (_record.suppliedPath || _record.lastMove < 0) && !compiled()->variant.spawns;
+    if (_present.marks)
+        _present.marks->noteRestart(repeats ? MarkKeeper::Restart::Repeats : MarkKeeper::Restart::Replaces, -1);
+}
+
 void Player::restart(double time, bool keepsPicture) {
+    restartMarks();
+    clearRecord(time, keepsPicture);
+}
+
+void Player::clearRecord(double time, bool keepsPicture) {
     _recorder.restart(time);
     _replayer.forgetRecord(keepsPicture);
     _nextUpkeep = 0;
@@ -68,6 +81,7 @@ void Player::setHistoryLength(double seconds) {
 void Player::setSeed(std::uint32_t seed, std::optional<std::uint32_t> firstPlaceHash) {
     _present.settings.firstPlaceHash = firstPlaceHash;
     _present.settings.seed = seed;
+    restartMarks();
     _recorder.restart(0.0);
     _recorder.unstart(never);
     _replayer.forgetRecord(false);
@@ -125,12 +139,15 @@ void Player::setWindAt(double time, const osg::Vec3d& wind) {
 
 void Player::setPlacementFunction(PlacementFunction function) {
     if (!function && !_record.suppliedPath) return;
+    if (_present.marks)
+        _present.marks->noteRestart(
+            function && !compiled()->variant.spawns ? MarkKeeper::Restart::Repeats : MarkKeeper::Restart::Replaces, -1);
     _record.suppliedPath = std::move(function);
     _record.hasSupplied = true;
     std::int64_t lastLost = -1;
     for (std::size_t index = 0; index < _record.commands().size(); ++index)
         if (const Command& each = _record.commands()[index]; !each.isSupplied) lastLost = _record.stepOf(each);
-    restart(time(), true);
+    clearRecord(time(), true);
     if (lastLost > 0 && settings().historyLength > 0.0) _record.guessed.add({0, lastLost});
 }
 
@@ -189,7 +206,7 @@ void Player::forgetOldInputs() {
     _record.forgetBefore(oldest);
 }
 
-void Player::record(double time, Move move) {
+void Player::recordInputs(double time, Move move) {
     forgetOldInputs();
     const CompiledEffect& effect = *compiled();
     if (!effect.colliders.empty() && colliders().takeChange() && timeline().step() >= 0)
@@ -205,7 +222,8 @@ void Player::goBeyondRecord(double time) {
     const bool losesInputs = _record.lastChange() > (_replayer.isWindowed() ? step - _replayer.window() : -1);
     const bool hasMoved = _record.lastMove >= 0;
     const osg::Vec3d velocity = _record.path.oldestVelocity();
-    restart(time, true);
+    if (_present.marks) _present.marks->noteRestart(MarkKeeper::Restart::Continues, step);
+    clearRecord(time, true);
     if (losesInputs) _record.loseUpTo(noStep);
     if (hasMoved) _record.path.startAt(step, velocity);
 }
@@ -215,7 +233,7 @@ void Player::planAdvance(double time, Move move, Replayer::Request request) {
     request.isInRecord = isReplaying() || time < request.from;
     if (time < request.from && !asksForHistory() && _recorder.latest() - time > usualHistory + 1e-6)
         goBeyondRecord(time);
-    record(time, move);
+    recordInputs(time, move);
     _replayer.plan(request);
 }
 
@@ -281,12 +299,12 @@ bool Player::isIdle() const {
 }
 
 void Player::passIdleTime(double time) {
-    record(std::min(time, latestTime), Move::Steady);
+    recordInputs(std::min(time, latestTime), Move::Steady);
     _replayer.rest();
 }
 
 void Player::passFinishedTime(double time) {
-    record(std::min(time, latestTime), Move::Rest);
+    recordInputs(std::min(time, latestTime), Move::Rest);
     _replayer.rest();
     teleport();
 }

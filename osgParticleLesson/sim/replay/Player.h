@@ -29,6 +29,10 @@ public:
     const std::shared_ptr<const CompiledEffect>& compiled() const { return timeline().compiled(); }
 
     Replayer& replayer() { return _replayer; }
+    Record& record() { return _record; }
+
+    /// The keeper must last until another takes its place. With null, marks are dropped.
+    void setMarkKeeper(MarkKeeper* keeper) { _present.marks = keeper; }
 
     // What the host sets.
 
@@ -128,7 +132,10 @@ public:
     // Results.
 
     bool isBehind() const { return _replayer.isBehind(); }
-    bool isExact() const { return _replayer.isExact() && !_recorder.hasLateWaiting() && !isTimeGuessed; }
+    bool isExact() const {
+        return _replayer.isExact() && !_recorder.hasLateWaiting() && !isTimeGuessed &&
+               !(_present.marks && _present.marks->isBehind());
+    }
     bool isFinished() const { return !isBehind() && timeline().hasDiedOut() && !hasCommandsToCome(); }
 
     /// How many steps it has ever worked through.
@@ -146,9 +153,11 @@ public:
 private:
     bool hasCommandsToCome() const;
     void restart(double time, bool keepsPicture);
+    void restartMarks();
+    void clearRecord(double time, bool keepsPicture);
     void goBeyondRecord(double time);
     void planAdvance(double time, InputRecorder::Move move, Replayer::Request request);
-    void record(double time, InputRecorder::Move move);
+    void recordInputs(double time, InputRecorder::Move move);
     void forgetOldInputs();
 
     Present _present;

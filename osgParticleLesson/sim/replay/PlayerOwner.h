@@ -19,6 +19,9 @@ public:
 
     /// Takes the steps that an update has put off.
     virtual void takeDueSteps() {}
+
+    /// Fills the path of a hit on the scene collider of that name.
+    virtual void trace(Hit& /*hit*/, const std::string& /*collider*/) {}
 };
 
 } // namespace osgParticleLesson

@@ -96,7 +96,7 @@ void Playhead::skipTo(Record& record, std::int64_t last) {
     }
 }
 
-Step Playhead::enterNextStep(Record& record, std::optional<double> colliderShare, bool mayKeepHits) {
+Step Playhead::enterNextStep(Record& record, std::optional<double> colliderShare, bool mayKeepHits, MarkSink* marks) {
     if (_plan.opening >= 0 && step() >= _plan.opening) {
         _plan.opening = -1;
         giveCommands(record, _plan.firstBirths - 1, false);
@@ -110,7 +110,7 @@ Step Playhead::enterNextStep(Record& record, std::optional<double> colliderShare
     if (record.guessed.find(step(), next) || (!colliderShare && next <= record.lastColliderChange))
         _lastWrongStep = next;
     _restsSince = noStep;
-    return timeline.enterStep(next, mayKeepHits && next > _goal);
+    return timeline.enterStep(next, mayKeepHits && next > _goal, marks);
 }
 
 void Playhead::lookAhead(const Record& record, double time) {

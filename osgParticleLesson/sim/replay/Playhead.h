@@ -26,7 +26,8 @@ public:
 
     /// Gives the timeline the next step's inputs, and enters that. A *live* step is one of the present advance, and has
     /// its `colliderShare`. Any other meets the colliders where they are now.
-    Step enterNextStep(Record& record, std::optional<double> colliderShare, bool mayKeepHits);
+    Step enterNextStep(Record& record, std::optional<double> colliderShare, bool mayKeepHits,
+                       MarkSink* marks = nullptr);
 
     /// Notes that the last step lacked an input.
     void noteWrongStep() { _lastWrongStep = step(); }

@@ -29,8 +29,7 @@ osg::Matrixd RecordEnd::placementAt(const Record& record, double when) const {
     when = std::clamp(when, 0.0, time);
     const std::int64_t step = stepAt(compiled, when);
     const bool isLast = step == stepAt(compiled, time);
-    const double share =
-        (when - timeOf(compiled, step)) / (isLast ? time - timeOf(compiled, step) : compiled.step);
+    const double share = (when - timeOf(compiled, step)) / (isLast ? time - timeOf(compiled, step) : compiled.step);
     if (!(share > 1e-6) || (!isLast && record.path.nextMoveAfter(step) > step + 1)) return record.path.endOf(step);
     const std::optional<osg::Matrixd> jump = record.path.jumpBefore(step + 1);
     const osg::Matrixd start = jump ? *jump : record.path.endOf(step);

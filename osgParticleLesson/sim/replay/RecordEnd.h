@@ -10,8 +10,8 @@ struct RecordEnd {
     /// Where the node was at a time up to the end.
     osg::Matrixd placementAt(const Record& record, double when) const;
 
-    /// Whether the host's placement at `when` repeats the recorded path, but for rounding or a late frame. `frame` is the
-    /// seconds that a frame takes.
+    /// Whether the host's placement at `when` repeats the recorded path, but for rounding or a late frame. `frame` is
+    /// the seconds that a frame takes.
     bool isOnPath(const Record& record, const osg::Matrixd& given, double when, double frame) const;
 
     double time = 0.0;

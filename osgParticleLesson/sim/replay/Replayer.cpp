@@ -117,6 +117,11 @@ void Replayer::takeLateCommands(const Record::Change& change) {
 void Replayer::takeChange() {
     thread_local Record::Change change;
     _record.takeChange(change);
+
+    // Marks that the record can no longer give are kept as they are.
+    if (_present.marks)
+        _present.marks->noteChange(
+            _record.isWholeAfter(change.step - 1) ? change.step : std::max(change.step, _target + 1), _target);
     if (_past) _past->checkpoints.forgetFrom(change.step);
     if (_past && _past->builder && _past->builder->step() >= change.step) _past->builder.reset();
     if (_shown->step() < change.step) return;
@@ -294,6 +299,16 @@ void Replayer::start(Playhead& playhead, bool isLive, WorkBudget* budget) {
     _taken = 0;
 }
 
+/// Before its goal, a playhead lacks particles that may cause marks.
+bool Replayer::leavesMarks(const Playhead& playhead) const {
+    return _present.marks && &playhead == _shown.get() && playhead.hasReachedGoal();
+}
+
+void Replayer::restUntilPresent(Playhead& playhead) {
+    if (leavesMarks(playhead) && playhead.isValid) _present.marks->noteRest(playhead.step(), _target);
+    playhead.restAt(_target);
+}
+
 std::optional<Step> Replayer::nextStep() {
     while (_stepped) {
         Playhead& playhead = *_stepped;
@@ -310,14 +325,17 @@ std::optional<Step> Replayer::nextStep() {
         if (_past) offerCheckpoint(playhead);
         if (_record.compiled().emitters.empty() || (backend.skipsEmptySteps() && playhead.timeline.hasDiedOut() &&
                                                     !_record.hasCommandsAfter(playhead.step()))) {
-            playhead.restAt(_target);
+            restUntilPresent(playhead);
             continue;
         }
         ++_present.stepsTaken;
         std::optional<double> share;
         if (_isLive && playhead.step() >= _target - _gain)
             share = shareOfAdvance(_record.compiled(), playhead.step() + 1, _request.from, _present.time);
-        const Step step = playhead.enterNextStep(_record, share, _request.keepsHits && &playhead == _shown.get());
+        MarkSink* const marks =
+            leavesMarks(playhead) ? _present.marks->enterStep(playhead.step() + 1, playhead.isValid) : nullptr;
+        const Step step =
+            playhead.enterNextStep(_record, share, _request.keepsHits && &playhead == _shown.get(), marks);
         if (_request.isInRecord && step.number <= _record.lastColliderChange) playhead.noteWrongStep();
         if (share && !_record.compiled().colliders.empty()) _present.colliders.passStep(*share);
         return step;
@@ -344,7 +362,7 @@ void Replayer::rest() {
     _gain = 0;
     _target = stepAt(_record.compiled(), _present.time);
     _past.reset();
-    _shown->restAt(_target);
+    restUntilPresent(*_shown);
     if (!_record.compiled().colliders.empty()) _present.colliders.arrive(true);
     timeline().backend().clearHits();
 }

@@ -69,6 +69,9 @@ public:
     /// Whether the particles depend on no earlier steps than those.
     bool isWindowed() const;
 
+    /// The steps by which a playhead with no particles gets those of the step `goal`.
+    SeekPlan planReplay(std::int64_t goal) const;
+
     /// Shows a stop or a resume before it is recorded.
     void showStop(double stopTime);
 
@@ -94,7 +97,6 @@ private:
     void followClock(std::int64_t target);
     void takeChange();
     void takeLateCommands(const Record::Change& change);
-    SeekPlan planReplay(std::int64_t goal) const;
     std::int64_t checkpointSpan() const;
     std::int64_t lateSpacing() const;
 
@@ -107,6 +109,8 @@ private:
     void startRebuild(WorkBudget* budget);
     void start(Playhead& playhead, bool isLive, WorkBudget* budget);
     void offerCheckpoint(const Playhead& playhead);
+    bool leavesMarks(const Playhead& playhead) const;
+    void restUntilPresent(Playhead& playhead);
     void endSteps();
 
     Record& _record;

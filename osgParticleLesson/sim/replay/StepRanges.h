@@ -8,9 +8,11 @@ namespace osgParticleLesson {
 class StepRanges {
 public:
     void add(StepRange range) {
-        const auto first = firstAfter(range.first - 1);
+        if (!_ranges.empty() && range.first >= _ranges.back().first && range.first <= _ranges.back().last + 1)
+            return void(_ranges.back().last = std::max(_ranges.back().last, range.last));
+        const auto first = firstAfter(range.first - 2);
         auto end = first;
-        for (; end != _ranges.end() && end->first <= range.last; ++end)
+        for (; end != _ranges.end() && end->first <= range.last + 1; ++end)
             range = {std::min(range.first, end->first), std::max(range.last, end->last)};
         _ranges.insert(_ranges.erase(first, end), range);
     }
@@ -19,6 +21,14 @@ public:
     const StepRange* find(std::int64_t after, std::int64_t upTo) const {
         const auto found = firstAfter(after);
         return found != _ranges.end() && found->first <= upTo ? &*found : nullptr;
+    }
+
+    /// The first run of steps from `first` to `last` that no range has.
+    std::optional<StepRange> findGap(std::int64_t first, std::int64_t last) const {
+        auto next = firstAfter(first - 1);
+        for (; next != _ranges.end() && next->first <= first; ++next) first = next->last + 1;
+        if (first > last) return std::nullopt;
+        return StepRange{first, next == _ranges.end() ? last : std::min(last, next->first - 1)};
     }
 
     void forgetAfter(std::int64_t step) {

@@ -29,7 +29,9 @@ struct Preview {
     double hour = 12.0;
     double sunAzimuth = 130.0;
     bool hasGround = false;
-    double height = 0.0; ///< The scene's height above the ground, in metres.
+    bool hasSea = false;     ///< It takes the ground's place.
+    double waveHeight = 1.0; ///< Metres.
+    double height = 0.0;     ///< The scene's height above the ground, in metres.
     int copies = 1;
     bool showsOverdraw = false;
 };

@@ -163,13 +163,15 @@ void Stage::setPreview(const Preview& preview) {
     if (previewChanged) previewChanged();
 }
 
-/// Updates the sky, the ground, the wind and the copies to match the preview.
+/// Updates the sky, the surface, the wind and the copies to match the preview.
 void Stage::arrange() {
     const bool isPlain = _preview.showsOverdraw;
     if (_preview.hasSky && !isPlain) _root->setSun(_preview.sunAzimuth, _preview.sunElevation());
     else _root->removeSun();
-    _root->setHasGround(_preview.hasGround && !isPlain);
-    _grid->setNodeMask(_showsGrid && !_preview.hasGround && !isPlain ? ~0U : 0U);
+    using Surface = particleTools::Outdoors::Surface;
+    const Surface surface = _preview.hasSea ? Surface::Sea : _preview.hasGround ? Surface::Ground : Surface::Nothing;
+    _root->setSurface(isPlain ? Surface::Nothing : surface, _preview.waveHeight);
+    _grid->setNodeMask(_showsGrid && surface == Surface::Nothing && !isPlain ? ~0U : 0U);
     const double heading = osg::DegreesToRadians(_preview.windHeading);
     setWind(*_root, osg::Vec3d(std::sin(heading), std::cos(heading), 0.0) * _preview.windSpeed);
     _mover->setStateSet(nullptr);
@@ -225,6 +227,9 @@ void Stage::goHome() {
 
 void Stage::seek(double time) {
     setTime(time);
+
+    // Marks outlive the nodes that an edit has replaced.
+    clearMarks(*_root);
     for (const osg::ref_ptr<ParticleNode>& node : findParticleNodes(*_root)) node->seek(time);
 }
 

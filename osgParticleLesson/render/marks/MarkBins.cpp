@@ -1,0 +1,88 @@
+#include "render/marks/MarkBins.h"
+
+#include "host/HostNames.h"
+
+#include <osg/Depth>
+#include <osgUtil/RenderStage>
+
+#include <algorithm>
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr int markBinNumber = 9;
+
+/// Nested bins with negative numbers are drawn before their parent's own leaves.
+enum NestedBin : int { Receivers = -3, MarksThemselves, KeptClear };
+
+osgUtil::RenderBin& nestedBin(osgUtil::RenderBin& parent, int number, bool isDepthSorted = false) {
+    static const std::string byDepth = "DepthSortedBin";
+    static const std::string inOrder = "TraversalOrderBin";
+    static const std::string plain = "RenderBin";
+    return *parent.find_or_insert(number, isDepthSorted ? byDepth : number == MarksThemselves ? inOrder : plain);
+}
+
+std::optional<bool> takesMarks(const osgUtil::StateGraph* graph) {
+    static const std::string name = host::takesMarksUniform;
+    for (; graph; graph = graph->_parent) {
+        const osg::StateSet* const stateSet = graph->getStateSet();
+        const osg::Uniform* const uniform =
+            stateSet && !stateSet->getUniformList().empty() ? stateSet->getUniform(name) : nullptr;
+        if (bool takes = false; uniform && uniform->get(takes)) return takes;
+    }
+    return std::nullopt;
+}
+
+bool writesDepth(const osgUtil::StateGraph* graph) {
+    for (; graph; graph = graph->_parent)
+        if (const osg::StateSet* const stateSet = graph->getStateSet())
+            if (const auto* const depth =
+                    dynamic_cast<const osg::Depth*>(stateSet->getAttribute(osg::StateAttribute::DEPTH)))
+                return depth->getWriteMask();
+    return true;
+}
+
+bool writesDepth(const osgUtil::RenderBin& bin) {
+    const osgUtil::RenderBin::StateGraphList& graphs = bin.getStateGraphList();
+    const osgUtil::RenderBin::RenderBinList& nested = bin.getRenderBinList();
+    return std::any_of(graphs.begin(), graphs.end(),
+                       [](const osgUtil::StateGraph* graph) { return writesDepth(graph); }) ||
+           std::any_of(nested.begin(), nested.end(), [](const auto& each) { return writesDepth(*each.second); });
+}
+
+} // namespace
+
+MarkBins::MarkBins(osgUtil::RenderBin& above) : _own(nestedBin(above, markBinNumber)) {}
+
+osgUtil::RenderBin& MarkBins::ofMarks() const { return nestedBin(_own, MarksThemselves); }
+
+void MarkBins::moveFrom(osgUtil::RenderBin& bin, bool isAfterMarks) const {
+    const auto moveNested = [&](bool areBefore) {
+        for (const auto& [number, nested] : bin.getRenderBinList())
+            if ((number < 0) == areBefore && !(&bin == &_own && number >= Receivers && number <= KeptClear))
+                moveFrom(*nested, isAfterMarks || number >= markBinNumber);
+    };
+    moveNested(true);
+    osgUtil::RenderBin::StateGraphList& graphs = bin.getStateGraphList();
+    graphs.erase(
+        std::remove_if(graphs.begin(), graphs.end(),
+                       [&](osgUtil::StateGraph* graph) {
+                           if (takesMarks(graph) != isAfterMarks) return false;
+                           nestedBin(_own, isAfterMarks ? Receivers : KeptClear, isAfterMarks).addStateGraph(graph);
+                           return true;
+                       }),
+        graphs.end());
+    moveNested(false);
+}
+
+bool MarkBins::sortReceivers() const {
+    moveFrom(*_own.getStage(), false);
+    return _own.getRenderBinList().count(KeptClear) > 0;
+}
+
+bool MarkBins::isDepthEmpty() const {
+    const osgUtil::RenderStage& stage = *_own.getStage();
+    return (stage.getClearMask() & GL_DEPTH_BUFFER_BIT) != 0 && !writesDepth(stage);
+}
+
+} // namespace osgParticleLesson

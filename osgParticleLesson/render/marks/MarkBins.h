@@ -1,0 +1,29 @@
+#pragma once
+
+#include <osgUtil/RenderBin>
+
+namespace osgParticleLesson {
+
+/// The render bins round those of marks. They lie at the start of bin 9, after all that is opaque, and before haze and
+/// all that is transparent.
+class MarkBins {
+public:
+    /// `above` is the bin in which the marks' state was culled.
+    explicit MarkBins(osgUtil::RenderBin& above);
+
+    osgUtil::RenderBin& ofMarks() const;
+
+    /// Call once the scene has been culled. It moves what setTakesMarks() has named, and would be drawn on the wrong
+    /// side of the marks, to the other. Returns true if anything is now drawn after them.
+    bool sortReceivers() const;
+
+    /// Whether the depth buffer is sure to be empty, as it is when an effect is shown by itself.
+    bool isDepthEmpty() const;
+
+private:
+    void moveFrom(osgUtil::RenderBin& bin, bool isAfterMarks) const;
+
+    osgUtil::RenderBin& _own;
+};
+
+} // namespace osgParticleLesson

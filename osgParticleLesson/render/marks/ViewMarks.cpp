@@ -1,0 +1,131 @@
+#include "render/marks/ViewMarks.h"
+
+#include "host/DrawTarget.h"
+#include "host/HostNames.h"
+#include "render/marks/MarkBins.h"
+
+namespace osgParticleLesson {
+namespace {
+
+bool isMirrored(const osg::Matrixd& matrix) {
+    const auto axis = [&](int row) { return osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)); };
+    return (axis(0) ^ axis(1)) * axis(2) < 0.0;
+}
+
+} // namespace
+
+void ViewMarks::clear() {
+    for (; _leavesUsed > 0; --_leavesUsed) _leaves[_leavesUsed - 1]->clear();
+}
+
+/// Returns nothing if the view does not show the layer through that carrier.
+std::optional<std::size_t> ViewMarks::findGroup(osgUtil::CullVisitor& visitor, const osg::Node& carrier,
+                                                const MarkLayer& layer) {
+    const auto route = std::find_if(layer.routes().begin(), layer.routes().end(),
+                                    [&](const MarkLayer::Route& each) { return each.carrier.get() == &carrier; });
+    if (route == layer.routes().end() || !layer.isReached(*route, visitor)) return std::nullopt;
+    std::size_t pushed = 0;
+    layer.forEachStateSet(*route, [&](const osg::StateSet& each) {
+        visitor.pushStateSet(&each);
+        ++pushed;
+    });
+    osgUtil::StateGraph* const hostState = visitor.getCurrentStateGraph();
+    osgUtil::RenderBin* const bin = visitor.getCurrentRenderBin();
+    for (; pushed > 0; --pushed) visitor.popStateSet();
+
+    const std::uint64_t signature =
+        _signatures.of(hostState, visitor.getProjectionMatrix(), visitor.getModelViewMatrix());
+    const osg::Matrixd worldToView = layer.worldToCarrier(*route) * *visitor.getModelViewMatrix();
+    for (std::size_t index = 0; index < _groups.size(); ++index)
+        if (const Group& each = _groups[index];
+            each.signature == signature && each.bin == bin && each.vantage.worldToView == worldToView)
+            return index;
+    const double detail =
+        visitor.getLODScale() > 0.0F ? _signatures.needsOf(hostState).detail / visitor.getLODScale() : host::allDetail;
+    _groups.push_back({signature,
+                       bin,
+                       hostState,
+                       {worldToView, *visitor.getProjectionMatrix(), visitor.getViewport()->height() * detail,
+                        (visitor.getCullingMode() & osg::CullSettings::VIEW_FRUSTUM_SIDES_CULLING) != 0}});
+    return _groups.size() - 1;
+}
+
+ViewMarks::Batch& ViewMarks::batchFor(std::size_t group, const MarkList& list, bool isOnGlobe) {
+    for (std::size_t index = _batchesUsed; index-- > 0;)
+        if (Batch& each = _batches[index];
+            &each.first->code() == &list.code() && each.group == group && each.isOnGlobe == isOnGlobe)
+            return each;
+    if (_batchesUsed == _batches.size()) _batches.emplace_back();
+    Batch& batch = _batches[_batchesUsed++];
+    batch.group = group;
+    batch.first = &list;
+    batch.isOnGlobe = isOnGlobe;
+    batch.selection.clear();
+    return batch;
+}
+
+MarkLeaf& ViewMarks::startLeaf() {
+    if (_leavesUsed == _leaves.size()) _leaves.emplace_back(new MarkLeaf)->clear();
+    return *_leaves[_leavesUsed++];
+}
+
+void ViewMarks::addLeaves(osgUtil::CullVisitor& visitor, std::size_t group) {
+    const auto& [signature, bin, hostState, vantage] = _groups[group];
+    const std::size_t firstLeaf = _leavesUsed;
+    MarkLeaf* leaf = nullptr;
+    for (std::size_t index = 0; index < _batchesUsed; ++index) {
+        const Batch& batch = _batches[index];
+        if (batch.group != group || batch.selection.marks.empty()) continue;
+        const std::map<std::size_t, MarkMaterial>& materials =
+            batch.first->compiled()->derived<MarkMaterials>().byEmitter;
+        const auto material = materials.find(batch.first->emitter());
+        if (material == materials.end()) continue;
+        if (!_inputs) _inputs.emplace(*batch.first->compiled());
+        setMarkView(*_inputs, vantage.eye, vantage.worldToView);
+        if (!leaf || !leaf->admits(material->second)) leaf = &startLeaf();
+        leaf->add(batch.first->code(), material->second,
+                  (batch.isOnGlobe ? MarkMaterial::OnGlobe : 0U) |
+                      (isMirrored(vantage.worldToView) ? MarkMaterial::Mirrored : 0U),
+                  batch.selection, *_inputs);
+    }
+    if (!leaf) return;
+
+    const MarkBins bins(*bin);
+    _leaves[firstLeaf]->takesDepthAgain = group == 0;
+    leaf->outdatesDepth = bins.sortReceivers();
+    for (std::size_t index = firstLeaf; index < _leavesUsed; ++index) {
+        MarkLeaf& each = *_leaves[index];
+        each.finish();
+        each.isDepthEmpty = bins.isDepthEmpty();
+        each.stage = visitor.getCurrentRenderStage();
+        each._projection = visitor.getProjectionMatrix();
+        each._modelview = visitor.getModelViewMatrix();
+        each._traversalOrderNumber = static_cast<unsigned int>(index);
+        osgUtil::StateGraph& graph = *hostState->find_or_insert(&each.stateSet());
+        if (graph.leaves_empty()) bins.ofMarks().addStateGraph(&graph);
+        graph.addLeaf(&each);
+    }
+}
+
+void ViewMarks::add(osgUtil::CullVisitor& visitor, const osg::Node& carrier,
+                    const std::vector<std::shared_ptr<MarkSource>>& sources) {
+    const osg::Camera* const camera = visitor.getCurrentCamera();
+    if (!visitor.getViewport() || (camera && keepsOnlyDepth(*camera))) return;
+    const double hostTime = visitor.getFrameStamp()->getSimulationTime();
+    _groups.clear();
+    _batchesUsed = 0;
+    const MarkLayer* layer = nullptr;
+    std::optional<std::size_t> group;
+    for (const std::shared_ptr<MarkSource>& source : sources) {
+        if (std::exchange(layer, source->layer.get()) != source->layer.get())
+            group = findGroup(visitor, carrier, *layer);
+        for (std::size_t index = 0; group && index < source->lists.size(); ++index) {
+            const MarkList& list = source->lists[index];
+            batchFor(*group, list, source->isOnGlobe)
+                .selection.add(list, source->timeAt(hostTime), hostTime, _groups[*group].vantage);
+        }
+    }
+    for (std::size_t index = 0; index < _groups.size(); ++index) addLeaves(visitor, index);
+}
+
+} // namespace osgParticleLesson

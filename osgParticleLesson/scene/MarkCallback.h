@@ -1,0 +1,28 @@
+#pragma once
+
+#include "marks/MarkStore.h"
+
+#include <osg/Callback>
+
+namespace osgParticleLesson {
+
+/// The cull callback that draws a world's marks, since their own nodes may be out of view or gone. It is nested last on
+/// the scene's root, or on a nested camera, and the host's callbacks there go on as they were.
+class MarkCallback : public osg::Callback {
+public:
+    /// It does nothing if the carrier has the callback already. `root` is the world's.
+    static void attach(osg::Node& carrier, const osg::Node& root, const std::shared_ptr<MarkStore>& store);
+
+    bool run(osg::Object* object, osg::Object* data) override;
+
+    // A saved scene names this class, whose wrapper loads it as nothing, and a copy of it draws nothing.
+    const char* libraryName() const override { return "osgParticleLesson"; }
+    const char* className() const override { return "MarkCallback"; }
+    osg::Object* clone(const osg::CopyOp& copyop) const override { return new osg::Callback(*this, copyop); }
+
+private:
+    osg::observer_ptr<const osg::Node> _root;
+    std::shared_ptr<MarkStore> _store;
+};
+
+} // namespace osgParticleLesson
