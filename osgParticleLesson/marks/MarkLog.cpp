@@ -65,9 +65,8 @@ void MarkLog::openSource() {
     _births.lists = &_source->lists;
     _births.origin = _source->origin = ++origins;
     if (!last) return;
-    _source->layer = last->layer;
+    static_cast<MarkSetting&>(*_source) = *last;
     _source->predecessor = _isPublished ? last->origin : last->predecessor;
-    followClock(last->hostTime, last->time, last->speed);
     if (std::exchange(_isPublished, false)) _store->close(*last);
 }
 
@@ -132,6 +131,11 @@ void MarkLog::noteChange(std::int64_t step, std::int64_t present) {
 }
 
 void MarkLog::noteRestart(Restart restart, std::int64_t present) {
+    if (restart == Restart::Repeats && _isPublished && !_repeated) {
+        _repeated = std::make_shared<MarkSource>();
+        static_cast<MarkSetting&>(*_repeated) = *_source;
+        _repeated->lists.swap(_source->lists);
+    }
     if (restart == Restart::Repeats) _source->lists.clear();
     else openSource();
     _replay.reset();
@@ -199,6 +203,13 @@ void MarkLog::followSeek() {
     if (!_store) return;
     if (std::exchange(_clearings, _store->clearings()) != _store->clearings()) noteRestart(Restart::Repeats, -1);
     catchUp(nullptr);
+}
+
+void MarkLog::confirmSeek(bool isElsewhere) {
+    const std::shared_ptr<MarkSource> repeated = std::move(_repeated);
+    if (!repeated || !isElsewhere) return;
+    _store->add(repeated);
+    _store->close(*repeated);
 }
 
 void MarkLog::catchUp(WorkBudget* budget) {

@@ -9,20 +9,24 @@
 
 namespace osgParticleLesson {
 
-/// The marks that one instance has left since it last started. While it is open they age by that instance's clock, and
-/// only that instance changes its lists. Once it is closed they age by the host's.
-struct MarkSource {
+/// Where and when the marks of a source are.
+struct MarkSetting {
     double timeAt(double host) const { return time + (host - hostTime) * speed; }
 
-    std::vector<MarkList> lists;
     std::shared_ptr<const MarkLayer> layer;
     double hostTime = 0.0;
-    double time = 0.0; ///< Its own, at that time of the host's.
+    double time = 0.0; ///< The source's own, at that time of the host's.
     double speed = 1.0;
     double history = 0.0; ///< The seconds for which a mark is kept once it has gone, for replays.
-    std::uint32_t origin = 0;
-    std::uint32_t predecessor = 0; ///< The origin of its instance's last source that had marks, or 0.
     bool isOnGlobe = false;
+};
+
+/// The marks that one instance has left since it last started. While it is open they age by that instance's clock, and
+/// only that instance changes its lists. Once it is closed they age by the host's.
+struct MarkSource : MarkSetting {
+    std::vector<MarkList> lists;
+    std::uint32_t origin = 0;      ///< It is 0 if its marks were born in others.
+    std::uint32_t predecessor = 0; ///< The origin of its instance's last source that had marks, or 0.
     std::atomic<bool> isClosed{false};
     bool isOnHostClock = false; ///< Whether the store has seen that it is closed.
 };

@@ -145,7 +145,10 @@ bool NodeHandle::play(Site& site, const osg::NodeVisitor& visitor) {
     site.enterWorld(visitor);
     site.isTouched = false;
     const bool isEdited = _compilation->isOutOfDate();
-    if (!isEdited && instance.staysFinished(stamp)) return false;
+    if (!isEdited && instance.staysFinished(stamp)) {
+        if (instance.marks()) site.placeMarks(path, stamp);
+        return false;
+    }
 
     const StandardFloatMode mode;
     instance.takeDueSteps();

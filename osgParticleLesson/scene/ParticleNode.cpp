@@ -187,11 +187,16 @@ osg::ref_ptr<osg::Node> ParticleNode::getCollider(const std::string& name) const
 }
 
 void ParticleNode::seek(double time) {
-    tell(*_handle, Change::Time, [&](Player& player) { player.seek(time); });
+    _handle->command(Change::Time, [&](Instance& each) {
+        each.player().seek(time);
+        each.row.wasSought = !each.player().asksForHistory();
+    });
 }
 
 void ParticleNode::advance(double seconds) {
-    tell(*_handle, Change::Time, [&](Player& player) {
+    _handle->command(Change::Time, [&](Instance& each) {
+        Player& player = each.player();
+        each.row.wasSought = false;
         if (seconds < 0.0) player.seek(player.time() + seconds);
         else player.advanceTo(player.time() + seconds);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osg/NodeVisitor>
+#include <osg/ObserverNodePath>
 
 namespace osgParticleLesson {
 

@@ -111,7 +111,14 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
         const bool changesSeed = played.setPlaceHash(twin == 0 ? place : hashMix(place + twin));
         row.mustSeek = changesSeed || surroundingsDiffer(played, row);
     }
-    if (instance.marks()) placeMarks(path, stamp);
+
+    // A host that plays an effect again may have moved it just before the seek, or just after.
+    const bool isElsewhere = std::exchange(row.wasSought, false) && row.placement != played.givenPlacement();
+    row.mustSeek = row.mustSeek || (isElsewhere && surroundingsDiffer(played, row));
+    if (instance.marks()) {
+        instance.marks()->confirmSeek(isElsewhere);
+        placeMarks(path, stamp);
+    }
     if (!_hasColliders && !_eyes) return;
     osg::Node& root = *path.front();
     colliders(shared.node).placeScenery(_pathState.sceneryOwner, root, stamp);

@@ -44,6 +44,9 @@ public:
     /// Reads the rest of what the graph says. All that may call the host's own node classes is done in these two.
     void readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared);
 
+    /// Gives its marks the layer of that path, and sees that the scene draws them. Its effect must leave marks.
+    void placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp);
+
     void joinLight(const osg::NodePath& path, const osg::FrameStamp& stamp);
 
     void noteSpawn(const SpawnPoint& point) { _pathState.noteSpawn(point); }
@@ -73,7 +76,6 @@ private:
     void joinWorld(const osg::Node& root);
     void beginFrame(const osg::NodeVisitor& visitor);
     osg::BoundingSphered findRegion() const;
-    void placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp);
 
     bool _findsGlobe = false;
     bool _hasColliders = false;

@@ -32,6 +32,9 @@ void measureScenery();
 // Replays.cpp
 void measureReplays();
 
+// Marks.cpp
+void measureMarks();
+
 // Costs.cpp
 void compareCrowdOfFountains();
 void compareAt100k();

@@ -66,7 +66,7 @@ int main(int argc, char** argv) try {
                                                                  {"growth", measureGrowth},
                                                                  {"every-particle", compareWholeYards},
                                                                  {"scenery", measureScenery},
-                                                                 {"replay", measureReplays},
+                                                                 {"replay", measureReplays}, {"marks", measureMarks},
                                                                  {"fountains", compareCrowdOfFountains},
                                                                  {"large-100k", compareAt100k},
                                                                  {"large-1m", compareAt1m},

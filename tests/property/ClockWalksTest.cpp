@@ -1,5 +1,6 @@
 #include "support/UpdatedScene.h"
 
+#include <osgParticleLesson/Scene.h>
 #include <osgParticleLesson/Surroundings.h>
 
 #include <random>
@@ -10,7 +11,7 @@ namespace {
 constexpr int lastFrame = 420;
 
 /// Trails, spawns, children, long steps and an effect that must be replayed from its start.
-osg::ref_ptr<Effect> effectOf(unsigned int kind) {
+osg::ref_ptr<Effect> effectOf(unsigned int kind, bool hasMarks = false) {
     const std::string common = "capacity 9000; space world; Lifetime { seconds random(0.5 1.5) }; Inherit { share 0.2 "
                                "}; RadialVelocity { speed 3 }; Drag { linear 1 }; Burst { count 5; action flare }; ";
     const std::array<std::string, 5> forms{
@@ -18,7 +19,17 @@ osg::ref_ptr<Effect> effectOf(unsigned int kind) {
         "Refill { count 50 }; Rate { perSecond 10*pace } }", "Burst { count 20*pace } }",
         "Burst { count 9 }; OnDeath { do emit; target b; count 2 } }\n"
         "emitter b { capacity 999; space world; Lifetime { seconds 0.4 }; RadialVelocity { speed 2*pace } }"};
-    return parseEffect("parameter pace 1 range 0 2\nemitter a { " + common + forms[kind]);
+    const std::string marks = std::string("\nemitter m { Burst { count 1 }; Burst { count 1; action flare }; Distance { perMeter 0.1*pace }\n"
+        "Lifetime { seconds 4 }; Size { width 1*pace }; DiscShape { radius 3 }; Mark { } }") +
+        (kind == 4 ? "\nemitter c { Burst { count 2 }; Lifetime { seconds 0.3 }; OnDeath { do emit; target m } }" : "");
+    return parseEffect("parameter pace 1 range 0 2\nemitter a { " + common + forms[kind] + (hasMarks ? marks : ""));
+}
+
+/// A sum that changes with any mark of the scene.
+double sumOfMarks(const UpdatedScene& scene) {
+    double sum = 0.0;
+    for (const Particle& mark : getMarks(*scene.root, scene.time())) sum += 100.0 + mark.position.length() + mark.age + mark.size;
+    return sum;
 }
 
 /// What a host does at each frame. It is the same each time that the frame is shown.
@@ -79,7 +90,7 @@ INSTANTIATE_TEST_SUITE_P(, ClockWalks, testing::Range(0U, 20U));
 TEST_P(ClockWalks, WithLateAndRepeatedCommandsEndInTheHashOfTheStraightRun) {
     const unsigned int seed = GetParam();
     const bool hasSpawns = seed % 5 >= 3;
-    const osg::ref_ptr<Effect> effect = effectOf(seed % 5);
+    const osg::ref_ptr<Effect> effect = effectOf(seed % 5, seed >= 10);
     const Exercise exercise(seed, hasSpawns);
     const auto fill = [&](UpdatedScene& scene) {
         std::vector<osg::ref_ptr<ParticleNode>> nodes;
@@ -93,10 +104,12 @@ TEST_P(ClockWalks, WithLateAndRepeatedCommandsEndInTheHashOfTheStraightRun) {
     UpdatedScene straight;
     const std::vector<osg::ref_ptr<ParticleNode>> punctual = fill(straight);
     std::vector<std::vector<std::uint64_t>> hashes(lastFrame + 1);
+    std::vector<double> marks;
     for (int frame = 0; frame <= lastFrame; ++frame) {
         exercise.command(straight, frame, false);
         straight.update(frame / 60.0);
         for (const auto& node : punctual) hashes[frame].push_back(node->getSimulation().getHash());
+        marks.push_back(sumOfMarks(straight));
     }
 
     // On every other machine, rebuilds run out of time.
@@ -110,11 +123,15 @@ TEST_P(ClockWalks, WithLateAndRepeatedCommandsEndInTheHashOfTheStraightRun) {
         if (next != frame) exercise.command(walked, next, true);
         latest = std::max(latest, frame = next);
         walked.update(frame / 60.0);
+        const int comparedBefore = compared;
         for (unsigned int index = 0; index < nodes.size(); ++index) {
             const Simulation& simulation = nodes[index]->getSimulation();
             if (!simulation.isExact() || !exercise.hasAllArrived(index, frame, latest)) continue;
             ASSERT_EQ(simulation.getHash(), hashes[frame][index]) << "node " << index << ", frame " << frame;
             ++compared;
+        }
+        if (compared - comparedBefore == 8) {
+            ASSERT_NEAR(sumOfMarks(walked), marks[frame], 0.05) << "frame " << frame;
         }
     };
     std::mt19937 random(seed);
@@ -130,6 +147,7 @@ TEST_P(ClockWalks, WithLateAndRepeatedCommandsEndInTheHashOfTheStraightRun) {
     }
     for (int wait = 0; wait < 30 && !HasFailure(); ++wait) show(lastFrame);
     for (const auto& node : nodes) EXPECT_TRUE(node->getSimulation().isExact());
+    EXPECT_NEAR(sumOfMarks(walked), marks.back(), 0.05);
     EXPECT_GT(compared, 500);
 }
 
