@@ -23,6 +23,10 @@ public:
     void join(std::shared_ptr<MarkStore> store);
     void setLayer(std::shared_ptr<const MarkLayer> layer) { _source->layer = std::move(layer); }
 
+    void setBudgetOwner(const osg::Node* owner) {
+        if (_source->budgetOwner.get() != owner) _source->budgetOwner = owner;
+    }
+
     /// The effect has that time at that time of the host's, and goes on at that speed.
     void followClock(double hostTime, double time, double speed);
 

@@ -14,6 +14,7 @@ struct MarkSetting {
     double timeAt(double host) const { return time + (host - hostTime) * speed; }
 
     std::shared_ptr<const MarkLayer> layer;
+    osg::observer_ptr<const osg::Node> budgetOwner; ///< The node whose budget they are drawn under, if any.
     double hostTime = 0.0;
     double time = 0.0; ///< The source's own, at that time of the host's.
     double speed = 1.0;
@@ -80,7 +81,7 @@ private:
     std::vector<std::shared_ptr<MarkSource>> _added;
 
     /// Closed sources that gather the few marks of many others.
-    std::map<std::pair<const MarkLayer*, bool>, std::weak_ptr<MarkSource>> _archives;
+    std::map<std::tuple<const MarkLayer*, const osg::Node*, bool>, std::weak_ptr<MarkSource>> _archives;
 
     std::map<MarkLayer::Key, std::weak_ptr<MarkLayer>> _layers;
     std::atomic<bool> _hasNews{false};

@@ -53,6 +53,7 @@ Detail detailOf(const ViewDetail::Request& request, const Material::Member& memb
 
 void ViewDetail::clear() {
     _entries.clear();
+    _reserved.clear();
     _frustums.assign(1, {});
     _lastProjection = nullptr;
     _shownCount = 0;
@@ -156,7 +157,10 @@ void ViewDetail::listClaims(Span<const Demand> demands, bool ofPixels) {
 }
 
 void ViewDetail::applyBudget(Span<const Demand> demands) {
-    const osg::Vec2f limits = _entries[demands[0].entry].frame->budget.limits;
+    const Frame::Budget& budget = _entries[demands[0].entry].frame->budget;
+    osg::Vec2f limits = budget.limits;
+    for (const auto& [owner, particles] : _reserved)
+        if (owner == budget.owner && limits.x() > 0.0F) limits.x() = std::max(limits.x() - static_cast<float>(particles), 1.0F);
     listClaims(demands, limits.y() > 0.0F);
 
     // A thinned cloud's particles vary in size, and its count is rounded.

@@ -31,6 +31,9 @@ public:
     /// Returns the number by which shownOf() knows it.
     std::uint32_t add(const Request& request);
 
+    /// Takes that many particles from a budget, for what the view draws of marks.
+    void reserve(const void* budgetOwner, std::size_t particles) { _reserved.emplace_back(budgetOwner, particles); }
+
     /// One for each member of the material. The first call makes the choice for all, so the frames must be readable.
     const Shown* shownOf(std::uint32_t request) {
         if (!_isChosen) choose();
@@ -71,6 +74,7 @@ private:
     std::uint32_t _shownCount = 0;
     bool _isChosen = false;
 
+    std::vector<std::pair<const void*, std::size_t>> _reserved;
     std::vector<Demand> _demands;
     std::vector<Claim> _particleClaims;
     std::vector<Claim> _pixelClaims;

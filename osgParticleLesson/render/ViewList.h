@@ -40,7 +40,7 @@ private:
     ViewDetail _detail;
     ViewShadows _shadows;
     HostSignatures _signatures;
-    ViewMarks _marks{_signatures};
+    ViewMarks _marks{_signatures, _detail};
     std::vector<osg::ref_ptr<BinSorter>> _sorters;
     std::size_t _sortersUsed = 0;
     std::vector<osg::ref_ptr<ItemLeaf>> _leaves;

@@ -117,6 +117,7 @@ void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, co
     row.mustSeek = row.mustSeek || (isElsewhere && surroundingsDiffer(played, row));
     if (instance.marks()) {
         instance.marks()->confirmSeek(isElsewhere);
+        instance.marks()->setBudgetOwner(static_cast<const osg::Node*>(row.budget.owner));
         placeMarks(path, stamp);
     }
     if (!_hasColliders && !_eyes) return;

@@ -54,7 +54,11 @@ TEST_P(EveryModule, AgreesWithTheCpu) {
         return;
     }
     GpuRun cpu(scene(), driver, Backend::Cpu, 64);
-    expectTwins(gpu.at(1.5).getParticles(), cpu.at(1.5).getParticles());
+    const auto resultOf = [&](GpuRun& run) {
+        const std::vector<Particle> particles = run.at(1.5).getParticles();
+        return particles.empty() ? getMarks(*run.viewer().getSceneData(), 1.5) : particles;
+    };
+    expectTwins(resultOf(gpu), resultOf(cpu));
     EXPECT_EQ(gpu.node->getSimulation().getBornCount(), cpu.node->getSimulation().getBornCount());
     EXPECT_EQ(gpu.node->getSimulation().getHitCount(), cpu.node->getSimulation().getHitCount());
     EXPECT_NEAR(Light(*gpu.capture(1.5)).total / Light(*cpu.capture(1.5)).total, 1.0, 0.02);

@@ -301,6 +301,16 @@ TEST(MarkPicture, EachCameraOfASharedSceneShowsThemUnlessItsMaskLeavesTheirNodeO
     EXPECT_EQ(shownAt(75), 0.0);
 }
 
+TEST(MarkPicture, UnderABudgetTheSmallestOnTheScreenAreLeftOut) {
+    MarkedWall host("sprite square; Burst { count 300 }; BoxShape { center 0 3 0; size 8 2 0 }; Lifetime { seconds 9 }; Size { width 0.1 }; Mark { thickness 0.1 }");
+    host.mover->addChild(nodeOf(whiteMark + "Mark { }"));
+    host.addWall({});
+    setBudget(*host.root, {4000.0, 0.0});
+    EXPECT_GT(host.area(), 18.0);
+    setBudget(*host.root, {400.0, 0.0});
+    EXPECT_NEAR(host.area(), 16.0, 0.05);
+}
+
 TEST(MarkPicture, AHookAndAThermalSensorSeeIt) {
     MarkedWall host(whiteMark + "Mark { }; Temperature { kelvin 400; absorption 1 }; Color { color 1 0 0 1 }");
     host.addWall({});

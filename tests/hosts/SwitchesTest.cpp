@@ -77,8 +77,8 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     std::vector<std::string> types;
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
-    // A Light shows only on other things, and Thin only from afar.
-    for (const char* const unseen : {"Light", "Thin"}) types.erase(std::find(types.begin(), types.end(), unseen));
+    // A Light shows only on other things, and Thin only from afar. Marks would be edge on, and have the next test.
+    for (const char* const unseen : {"Light", "Thin", "Mark"}) types.erase(std::find(types.begin(), types.end(), unseen));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {
         for (const std::string& second : types) {
@@ -96,6 +96,16 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
                     << first << " and " << second << " without " << index;
             }
         }
+    }
+}
+
+TEST_F(Switches, EachRenderModuleShowsOnMarksOrIsReported) {
+    host.mover->setMatrix(osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS));
+    const osg::ref_ptr<osg::Image> plain = pictureOf(parseEmitter(someSmoke + "Mark"));
+    for (const auto& [type, settings] : renderSettings) {
+        const osg::ref_ptr<Effect> effect = parseEmitter(someSmoke + withSettings(type));
+        effect->getEmitters()[0]->addModule("Mark");
+        EXPECT_TRUE(!effect->validate().empty() || largestDifference(*pictureOf(effect), *plain) > 0) << type;
     }
 }
 

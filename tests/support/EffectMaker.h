@@ -24,6 +24,10 @@ public:
             const std::vector<const ModuleInfo*> types = Module::getTypes();
             for (std::size_t modules = below(9); modules > 0; --modules)
                 fill(*emitter.addModule(types[below(types.size())]->name));
+
+            // Few emitters are fit to leave marks.
+            for (const osg::ref_ptr<Module>& module : emitter.getModules())
+                if (module->getType() == "Mark" && hasErrors(effect->validate())) module->set("enabled", false);
         }
         return effect;
     }

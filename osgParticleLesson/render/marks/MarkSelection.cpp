@@ -22,8 +22,8 @@ std::size_t findStride(const MarkList::Piece& piece, double pixel) {
 
 } // namespace
 
-MarkVantage::MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& projection, double rows, bool culls)
-    : worldToView(toView), eye(osg::Matrixd::inverse(toView).getTrans()) {
+MarkVantage::MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& projection, double rows, double detail, bool culls)
+    : worldToView(toView), eye(osg::Matrixd::inverse(toView).getTrans()), _detail(detail) {
     const osg::Matrixd toClip = toView * projection;
     const auto column = [&](int index) {
         return osg::Vec4d(toClip(0, index), toClip(1, index), toClip(2, index), toClip(3, index));

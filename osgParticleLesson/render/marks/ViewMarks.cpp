@@ -2,6 +2,8 @@
 
 #include "host/DrawTarget.h"
 #include "host/HostNames.h"
+#include "host/NodeKeys.h"
+#include "host/UserObjects.h"
 #include "render/marks/MarkBins.h"
 
 namespace osgParticleLesson {
@@ -45,7 +47,7 @@ std::optional<std::size_t> ViewMarks::findGroup(osgUtil::CullVisitor& visitor, c
     _groups.push_back({signature,
                        bin,
                        hostState,
-                       {worldToView, *visitor.getProjectionMatrix(), visitor.getViewport()->height() * detail,
+                       {worldToView, *visitor.getProjectionMatrix(), visitor.getViewport()->height(), detail,
                         (visitor.getCullingMode() & osg::CullSettings::VIEW_FRUSTUM_SIDES_CULLING) != 0}});
     return _groups.size() - 1;
 }
@@ -60,8 +62,42 @@ ViewMarks::Batch& ViewMarks::batchFor(std::size_t group, const MarkList& list, b
     batch.group = group;
     batch.first = &list;
     batch.isOnGlobe = isOnGlobe;
-    batch.selection.clear();
+    batch.selection.keepFirst(0);
     return batch;
+}
+
+/// Returns how many marks it has added to the batches.
+std::size_t ViewMarks::select(Span<const Found> sources, double hostTime, double coarseness) {
+    std::size_t count = 0;
+    for (const auto& [source, group] : sources) {
+        MarkVantage& vantage = _groups[group].vantage;
+        vantage.coarseness = coarseness;
+        for (const MarkList& list : source->lists) {
+            MarkSelection& selection = batchFor(group, list, source->isOnGlobe).selection;
+            count -= selection.marks.size();
+            selection.add(list, source->timeAt(hostTime), hostTime, vantage);
+            count += selection.marks.size();
+        }
+    }
+    return count;
+}
+
+/// The sources have one budget, of which marks may take a share. They are chosen as for ever larger pixels until they fit.
+void ViewMarks::selectUnderBudget(Span<const Found> sources, double hostTime) {
+    constexpr double shareOfMarks = 0.25;
+    constexpr double mostCoarseness = 1e7;
+    static const std::string key = budgetKey;
+    const osg::Node* const owner = sources[0].first->budgetOwner.get();
+    osg::Vec2d limits;
+    readNodeSetting(*owner, key, limits);
+    _batchSizes.clear();
+    for (std::size_t index = 0; index < _batchesUsed; ++index) _batchSizes.push_back(_batches[index].selection.marks.size());
+    std::size_t count = select(sources, hostTime, 0.0);
+    for (double coarseness = 2.0; limits.x() > 0.0 && static_cast<double>(count) > shareOfMarks * limits.x(); coarseness *= 2.0) {
+        for (std::size_t index = 0; index < _batchesUsed; ++index) _batches[index].selection.keepFirst(index < _batchSizes.size() ? _batchSizes[index] : 0);
+        count = coarseness < mostCoarseness ? select(sources, hostTime, coarseness) : 0;
+    }
+    _detail.reserve(owner, count);
 }
 
 MarkLeaf& ViewMarks::startLeaf() {
@@ -113,17 +149,23 @@ void ViewMarks::add(osgUtil::CullVisitor& visitor, const osg::Node& carrier,
     if (!visitor.getViewport() || (camera && keepsOnlyDepth(*camera))) return;
     const double hostTime = visitor.getFrameStamp()->getSimulationTime();
     _groups.clear();
+    _unlimited.clear();
+    _budgeted.clear();
     _batchesUsed = 0;
     const MarkLayer* layer = nullptr;
     std::optional<std::size_t> group;
     for (const std::shared_ptr<MarkSource>& source : sources) {
         if (std::exchange(layer, source->layer.get()) != source->layer.get())
             group = findGroup(visitor, carrier, *layer);
-        for (std::size_t index = 0; group && index < source->lists.size(); ++index) {
-            const MarkList& list = source->lists[index];
-            batchFor(*group, list, source->isOnGlobe)
-                .selection.add(list, source->timeAt(hostTime), hostTime, _groups[*group].vantage);
-        }
+        if (group) (source->budgetOwner.valid() ? _budgeted : _unlimited).emplace_back(source.get(), *group);
+    }
+    select(_unlimited, hostTime, 0.0);
+    const auto isBefore = [](const Found& one, const Found& other) { return one.first->budgetOwner.get() < other.first->budgetOwner.get(); };
+    if (!std::is_sorted(_budgeted.begin(), _budgeted.end(), isBefore)) std::stable_sort(_budgeted.begin(), _budgeted.end(), isBefore);
+    for (auto first = _budgeted.begin(); first != _budgeted.end();) {
+        const auto end = std::upper_bound(first, _budgeted.end(), *first, isBefore);
+        selectUnderBudget({&*first, static_cast<std::size_t>(end - first)}, hostTime);
+        first = end;
     }
     for (std::size_t index = 0; index < _groups.size(); ++index) addLeaves(visitor, index);
 }

@@ -2,6 +2,7 @@
 
 #include "host/HostSignature.h"
 #include "marks/MarkStore.h"
+#include "render/ViewDetail.h"
 #include "render/marks/MarkLeaf.h"
 
 #include <osgUtil/CullVisitor>
@@ -13,7 +14,7 @@ namespace osgParticleLesson {
 /// The marks that one camera's cull has found. Those that see the same state from the host share a leaf.
 class ViewMarks {
 public:
-    explicit ViewMarks(HostSignatures& signatures) : _signatures(signatures) {}
+    ViewMarks(HostSignatures& signatures, ViewDetail& detail) : _signatures(signatures), _detail(detail) {}
 
     /// Call before each cull.
     void clear();
@@ -39,6 +40,11 @@ private:
         MarkSelection selection;
     };
 
+    /// A source that the view shows, and its group.
+    using Found = std::pair<const MarkSource*, std::size_t>;
+
+    std::size_t select(Span<const Found> sources, double hostTime, double coarseness);
+    void selectUnderBudget(Span<const Found> sources, double hostTime);
     std::optional<std::size_t> findGroup(osgUtil::CullVisitor& visitor, const osg::Node& carrier,
                                          const MarkLayer& layer);
     Batch& batchFor(std::size_t group, const MarkList& list, bool isOnGlobe);
@@ -46,11 +52,14 @@ private:
     void addLeaves(osgUtil::CullVisitor& visitor, std::size_t group);
 
     HostSignatures& _signatures;
+    ViewDetail& _detail;
     std::vector<osg::ref_ptr<MarkLeaf>> _leaves;
     std::size_t _leavesUsed = 0;
 
     // These last for one add(), and are kept only so that a cull allocates nothing.
     std::vector<Group> _groups;
+    std::vector<Found> _unlimited, _budgeted;
+    std::vector<std::size_t> _batchSizes;
     std::deque<Batch> _batches;
     std::size_t _batchesUsed = 0;
     std::optional<Inputs> _inputs;
