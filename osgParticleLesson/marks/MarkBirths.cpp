@@ -101,8 +101,8 @@ void BirthBatch::run() {
 
         // One that is born at the step's very start must not show in a replay of the frame before.
         const double sinceStart = std::max(-attributeOf(attribute::Age, lane) * step(), 4.0 * Mark::rounding);
-        Mark mark{_timeline.timeOf(_timeline.step() - 1) + sinceStart, _timeline.step(),
-                  anchor + osg::Vec3d(first), margin * radius, attributeOf(attribute::Life, lane)};
+        Mark mark{_timeline.timeOf(_timeline.step() - 1) + sinceStart, _timeline.step(), anchor + osg::Vec3d(first),
+                  margin * radius, attributeOf(attribute::Life, lane)};
         mark.origin = _origin;
         if (!(mark.position.length2() + radius < 1e30 && mark.life > 0.0F)) continue;
         float* const row = _list.add(mark);

@@ -36,8 +36,8 @@ public:
     /// Call when the host has moved the player's time. Marks that the store has cleared are then found again.
     void followSeek();
 
-    /// Call at the first update after a seek. If the node has been put elsewhere meanwhile, the seek has not repeated its
-    /// marks, and they stay in the world.
+    /// Call at the first update after a seek. If the node has been put elsewhere meanwhile, the seek has not repeated
+    /// its marks, and they stay in the world.
     void confirmSeek(bool isElsewhere);
 
     MarkSink* enterStep(std::int64_t step, bool isValid) override;
@@ -61,8 +61,8 @@ private:
     std::shared_ptr<MarkStore> _store;
     std::shared_ptr<MarkSource> _source;
     std::shared_ptr<MarkSource> _repeated; ///< What a seek has taken from the source, until confirmSeek().
-    bool _isPublished = false;    ///< Whether the store has the source.
-    std::uint32_t _clearings = 0; ///< The store's, at the last seek.
+    bool _isPublished = false;             ///< Whether the store has the source.
+    std::uint32_t _clearings = 0;          ///< The store's, at the last seek.
     MarkBirths _births;
     StepRanges _known;           ///< The steps whose marks it has.
     std::int64_t _lastStep = -1; ///< No later step has given a mark.

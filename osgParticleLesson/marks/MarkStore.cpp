@@ -112,7 +112,8 @@ void MarkStore::archiveClosed(double hostTime) {
             list.settle();
             if (list.size() > 0) _latestClosedBirth = std::max(_latestClosedBirth, list[list.size() - 1].birth);
             if (list.isRibbon() || list.size() >= MarkList::pieceSize) continue;
-            std::weak_ptr<MarkSource>& known = _archives[{source->layer.get(), source->budgetOwner.get(), source->isOnGlobe}];
+            std::weak_ptr<MarkSource>& known =
+                _archives[{source->layer.get(), source->budgetOwner.get(), source->isOnGlobe}];
             std::shared_ptr<MarkSource> archive = known.lock();
             if (!archive) {
                 known = archive = grown.emplace_back(std::make_shared<MarkSource>());

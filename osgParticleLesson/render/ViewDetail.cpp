@@ -160,7 +160,8 @@ void ViewDetail::applyBudget(Span<const Demand> demands) {
     const Frame::Budget& budget = _entries[demands[0].entry].frame->budget;
     osg::Vec2f limits = budget.limits;
     for (const auto& [owner, particles] : _reserved)
-        if (owner == budget.owner && limits.x() > 0.0F) limits.x() = std::max(limits.x() - static_cast<float>(particles), 1.0F);
+        if (owner == budget.owner && limits.x() > 0.0F)
+            limits.x() = std::max(limits.x() - static_cast<float>(particles), 1.0F);
     listClaims(demands, limits.y() > 0.0F);
 
     // A thinned cloud's particles vary in size, and its count is rounded.

@@ -33,10 +33,10 @@ public:
 
     /// What the update traversal writes, for the frame's steps to read.
     struct Row {
-        bool mustSeek = false; ///< Whether all that has been played so far was played in the wrong surroundings.
+        bool mustSeek = false;  ///< Whether all that has been played so far was played in the wrong surroundings.
         bool wasSought = false; ///< Whether a seek since the last update has taken its placement for the whole past.
-        bool maySleep = false; ///< Whether the host lets it sleep, and waits for no event from it.
-        bool isHidden = false; ///< Whether its frames must show nothing, as when the GPU has refused it.
+        bool maySleep = false;  ///< Whether the host lets it sleep, and waits for no event from it.
+        bool isHidden = false;  ///< Whether its frames must show nothing, as when the GPU has refused it.
         bool hasScenery = false;
         Frame::Budget budget;
         Conditions conditions;

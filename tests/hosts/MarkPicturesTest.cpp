@@ -21,7 +21,8 @@ const std::string whiteMark = "sprite square; Burst { count 1 }; Lifetime { seco
 
 /// The marks' normal faces the camera, so the host's walls are their ground.
 struct MarkedWall : Hosted {
-    explicit MarkedWall(const std::string& emitter, Backend backend = Backend::Cpu, Profile profile = Profile::Compatibility)
+    explicit MarkedWall(const std::string& emitter, Backend backend = Backend::Cpu,
+                        Profile profile = Profile::Compatibility)
         : Hosted(nodeOf(emitter), backend, profile) {
         mover->setMatrix(osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS));
     }
@@ -44,9 +45,10 @@ osg::ref_ptr<osg::Geometry> blackGround(int cells, float width, const std::strin
     ground->getOrCreateStateSet()->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
     if (heightInShader.empty()) return ground;
     const osg::ref_ptr program = new osg::Program;
-    program->addShader(new osg::Shader(osg::Shader::VERTEX,
-                                       "uniform float osg_SimulationTime; void main() { vec4 at = gl_Vertex; at.z = " + heightInShader +
-                                           "; gl_Position = gl_ModelViewProjectionMatrix * at; gl_FrontColor = gl_Color; }"));
+    program->addShader(new osg::Shader(
+        osg::Shader::VERTEX,
+        "uniform float osg_SimulationTime; void main() { vec4 at = gl_Vertex; at.z = " + heightInShader +
+            "; gl_Position = gl_ModelViewProjectionMatrix * at; gl_FrontColor = gl_Color; }"));
     ground->getStateSet()->setAttribute(program);
     ground->setInitialBound({{0, 0, -5}, {0, 0, 5}});
     return ground;
@@ -80,7 +82,8 @@ TEST(MarkPicture, ItsPictureIsTurnedAndStretchedAsABillboardsIs) {
     for (int texel = 0; texel < 32 * 32; ++texel)
         image->setColor(osg::Vec4d(texel % 32 / 31.0, (texel >> 5) / 31.0, 0.5, 1.0), texel % 32, texel / 32);
     ASSERT_TRUE(osgDB::writeImageFile(*image, folder / "image.png"));
-    const std::string shape = whiteMark + "texture \"" + folder / "image.png" + "\"; Spin { angle 30 }; Billboards { aspect 1.5; pivotX 0.2 }; ";
+    const std::string shape = whiteMark + "texture \"" + folder / "image.png" +
+                              "\"; Spin { angle 30 }; Billboards { aspect 1.5; pivotX 0.2 }; ";
     const auto pictureOf = [&](const std::string& more, double mirror) {
         MarkedWall host(shape + more);
         host.addWall(osg::Matrixd::translate(0, 0.2, 0));
@@ -89,7 +92,8 @@ TEST(MarkPicture, ItsPictureIsTurnedAndStretchedAsABillboardsIs) {
     };
     for (const double mirror : {1.0, -1.0}) {
         const osg::ref_ptr<osg::Image> billboard = pictureOf("", mirror);
-        EXPECT_LT(summedDifference(*pictureOf("Mark { }", mirror), *billboard), 0.04 * Light(*billboard).total) << mirror;
+        EXPECT_LT(summedDifference(*pictureOf("Mark { }", mirror), *billboard), 0.04 * Light(*billboard).total)
+            << mirror;
     }
 }
 
@@ -136,7 +140,8 @@ TEST(MarkPicture, ATransparentSeaTakesMarksIfTheHostSaysSo) {
 TEST(MarkPicture, TheYoungerLiesOnTopWhicheverEffectItIsOf) {
     for (const bool isRedYounger : {false, true}) {
         const auto markAt = [](bool isLate, const std::string& color) {
-            return "sprite square; Burst { count 1; time " + std::string(isLate ? "0.5" : "0") + " }; Lifetime { seconds 9 }; Size { width 4 }; Mark { }; Color { color " + color + " }";
+            return "sprite square; Burst { count 1; time " + std::string(isLate ? "0.5" : "0") +
+                   " }; Lifetime { seconds 9 }; Size { width 4 }; Mark { }; Color { color " + color + " }";
         };
         MarkedWall host(markAt(isRedYounger, "1 0 0 1"));
         host.mover->addChild(nodeOf(markAt(!isRedYounger, "0 0 1 1")));
@@ -178,7 +183,8 @@ TEST(MarkPicture, ItIsTheSameUnderEveryDepthConventionAndOnAGlobe) {
         osg::Camera& camera = *host.viewer().getCamera();
         osg::StateSet& state = *host.root->getOrCreateStateSet();
         osg::Matrixd site;
-        if (way == "globe") osg::ref_ptr(new osg::EllipsoidModel)->computeLocalToWorldTransformFromLatLongHeight(0.8, 2.0, 0.0, site);
+        if (way == "globe")
+            osg::ref_ptr(new osg::EllipsoidModel)->computeLocalToWorldTransformFromLatLongHeight(0.8, 2.0, 0.0, site);
         host.addWall(osg::Matrixd::rotate(0.6, osg::Z_AXIS) * site);
         host.mover->postMult(site);
         camera.setViewMatrix(osg::Matrixd::inverse(site) * camera.getViewMatrix());
@@ -186,7 +192,8 @@ TEST(MarkPicture, ItIsTheSameUnderEveryDepthConventionAndOnAGlobe) {
         camera.setProjectionMatrixAsPerspective(10.0, 1.0, 1.0, 200.0);
         if (way == "reversed" || way == "range" || way == "clip control") {
             camera.setClearDepth(0.0);
-            state.setAttribute(way == "range" ? new osg::Depth(osg::Depth::GREATER, 1.0, 0.0) : new osg::Depth(osg::Depth::GEQUAL));
+            state.setAttribute(way == "range" ? new osg::Depth(osg::Depth::GREATER, 1.0, 0.0)
+                                              : new osg::Depth(osg::Depth::GEQUAL));
             if (way != "range") camera.getProjectionMatrix().postMultScale(osg::Vec3d(1, 1, -1));
         }
         if (way == "clip control") {
@@ -195,8 +202,12 @@ TEST(MarkPicture, ItIsTheSameUnderEveryDepthConventionAndOnAGlobe) {
         }
         if (way == "stated logarithm" || way == "hooked logarithm") {
             const osg::ref_ptr program = new osg::Program;
-            program->addShader(new osg::Shader(osg::Shader::VERTEX, "varying float w; void main() { gl_Position = ftransform(); w = gl_Position.w; }"));
-            program->addShader(new osg::Shader(osg::Shader::FRAGMENT, "varying float w; void main() { gl_FragColor = vec4(0, 0, 0, 1); gl_FragDepth = log(1.0 + w) / log(201.0); }"));
+            program->addShader(
+                new osg::Shader(osg::Shader::VERTEX,
+                                "varying float w; void main() { gl_Position = ftransform(); w = gl_Position.w; }"));
+            program->addShader(
+                new osg::Shader(osg::Shader::FRAGMENT, "varying float w; void main() { gl_FragColor = vec4(0, 0, 0, "
+                                                       "1); gl_FragDepth = log(1.0 + w) / log(201.0); }"));
             state.setAttribute(program);
             Conventions conventions;
             conventions.logarithmicScale = 1.0;
@@ -212,14 +223,17 @@ TEST(MarkPicture, ItIsTheSameUnderEveryDepthConventionAndOnAGlobe) {
     const osg::ref_ptr<osg::Image> ordinary = pictureOf("");
     EXPECT_GT(pixelAt(*ordinary, 50, 50).x(), 0.99);
     EXPECT_EQ(pixelAt(*ordinary, 70, 50).x(), 0.0);
-    for (const char* way : {"globe", "reversed", "range", "clip control", "stated logarithm", "hooked logarithm", "multisampled"})
+    for (const char* way :
+         {"globe", "reversed", "range", "clip control", "stated logarithm", "hooked logarithm", "multisampled"})
         EXPECT_LT(summedDifference(*pictureOf(way), *ordinary), 0.015 * Light(*ordinary).total) << way;
 }
 
 TEST(MarkPicture, FromAfarItKeepsItsLightInEveryFrame) {
     for (const bool hasDepth : {true, false}) {
         for (const double distance : {300.0, 3000.0, 12000.0}) {
-            Hosted host(nodeOf(whiteMark + "Resize { factor " + std::to_string(distance / 300.0) + " }; Mark { thickness 0.3 }"), Backend::Cpu);
+            Hosted host(nodeOf(whiteMark + "Resize { factor " + std::to_string(distance / 300.0) +
+                               " }; Mark { thickness 0.3 }"),
+                        Backend::Cpu);
             host.root->addChild(blackGround(8, 40000.0F));
             setCopiesSceneDepth(*host.root->getOrCreateStateSet(), hasDepth);
             osg::Camera& camera = *host.viewer().getCamera();
@@ -230,17 +244,21 @@ TEST(MarkPicture, FromAfarItKeepsItsLightInEveryFrame) {
             const double sine = 0.1;
             const double expected = 3.0 * std::pow(500.0 * 4.0 / 300.0, 2.0) * sine;
             for (int frame = 0; frame < 12; ++frame) {
-                const osg::Vec3d eye = osg::Vec3d(0.0, -std::sqrt(1.0 - sine * sine), sine) * distance * (1.0 + 3e-4 * frame);
+                const osg::Vec3d eye =
+                    osg::Vec3d(0.0, -std::sqrt(1.0 - sine * sine), sine) * distance * (1.0 + 3e-4 * frame);
                 camera.setViewMatrixAsLookAt(eye, osg::Vec3d(3e-4, 0.0, 3.7e-4) * distance * frame, osg::Z_AXIS);
-                ASSERT_NEAR(Light(*host.capture(0.0)).total, expected, 0.08 * expected) << distance << " m, frame " << frame << ", depth " << hasDepth;
+                ASSERT_NEAR(Light(*host.capture(0.0)).total, expected, 0.08 * expected)
+                    << distance << " m, frame " << frame << ", depth " << hasDepth;
             }
         }
     }
 }
 
 TEST_P(MarkPictures, ARibbonLiesWholeAndEvenOnWavesThatAShaderMakes) {
-    Hosted host(nodeOf("sprite square; Distance { perMeter 2 }; Lifetime { seconds 100 }; Size { width 1.2 }; Color { color 1 1 1 0.5 }\n"
-                       "Ribbon { }; Mark { thickness 2 }"), GetParam());
+    Hosted host(nodeOf("sprite square; Distance { perMeter 2 }; Lifetime { seconds 100 }; Size { width 1.2 }; Color { "
+                       "color 1 1 1 0.5 }\n"
+                       "Ribbon { }; Mark { thickness 2 }"),
+                GetParam());
     host.root->addChild(blackGround(60, 12.0F, "sin(at.x + osg_SimulationTime) * cos(0.7 * at.y)"));
     host.viewer().getCamera()->setViewMatrixAsLookAt({0, 0, 50}, {}, osg::Y_AXIS);
     for (int frame = 0; frame <= 25; ++frame) {
@@ -254,14 +272,17 @@ TEST_P(MarkPictures, ARibbonLiesWholeAndEvenOnWavesThatAShaderMakes) {
             const double angle = std::atan2(-place.y(), -place.x()) + osg::PI;
             const double offset = std::abs(place.length() - 35.0);
             if (angle < 0.3 || angle > 4.7 || std::abs(offset - 6.0) < 1.2) continue;
-            ASSERT_NEAR(pixelAt(*image, pixel % 100, pixel / 100).x(), offset < 6.0 ? 0.5 : 0.0, 0.03) << place.x() << " " << place.y();
+            ASSERT_NEAR(pixelAt(*image, pixel % 100, pixel / 100).x(), offset < 6.0 ? 0.5 : 0.0, 0.03)
+                << place.x() << " " << place.y();
         }
     }
 }
 
 TEST(MarkPicture, ATrackThatPassesUnderTheEyeHasNoGapAtAnyDistance) {
-    Hosted host(nodeOf("sprite square; Distance { perMeter 0.5 }; Lifetime { seconds 100 }; Size { width 40 }; Color { color 1 1 1 0.5 }\n"
-                       "Ribbon { }; Mark { }"), Backend::Cpu);
+    Hosted host(nodeOf("sprite square; Distance { perMeter 0.5 }; Lifetime { seconds 100 }; Size { width 40 }; Color { "
+                       "color 1 1 1 0.5 }\n"
+                       "Ribbon { }; Mark { }"),
+                Backend::Cpu);
     host.root->addChild(blackGround(20, 4000.0F));
     host.node->setPlacementFunction([](double time) { return osg::Matrixd::translate(0.0, 100.0 * time - 50.0, 0.0); });
     osg::Camera& camera = *host.viewer().getCamera();
@@ -302,7 +323,8 @@ TEST(MarkPicture, EachCameraOfASharedSceneShowsThemUnlessItsMaskLeavesTheirNodeO
 }
 
 TEST(MarkPicture, UnderABudgetTheSmallestOnTheScreenAreLeftOut) {
-    MarkedWall host("sprite square; Burst { count 300 }; BoxShape { center 0 3 0; size 8 2 0 }; Lifetime { seconds 9 }; Size { width 0.1 }; Mark { thickness 0.1 }");
+    MarkedWall host("sprite square; Burst { count 300 }; BoxShape { center 0 3 0; size 8 2 0 }; Lifetime { seconds 9 "
+                    "}; Size { width 0.1 }; Mark { thickness 0.1 }");
     host.mover->addChild(nodeOf(whiteMark + "Mark { }"));
     host.addWall({});
     setBudget(*host.root, {4000.0, 0.0});
@@ -314,7 +336,10 @@ TEST(MarkPicture, UnderABudgetTheSmallestOnTheScreenAreLeftOut) {
 TEST(MarkPicture, AHookAndAThermalSensorSeeIt) {
     MarkedWall host(whiteMark + "Mark { }; Temperature { kelvin 400; absorption 1 }; Color { color 1 0 0 1 }");
     host.addWall({});
-    setShaderHook(*host.root->getOrCreateStateSet(), {{}, "void hookFragment(inout vec4 color) { color.gb = vec2(opl_surface.normal.z, -opl_surface.position.z / 100.0); }", {}});
+    setShaderHook(*host.root->getOrCreateStateSet(), {{},
+                                                      "void hookFragment(inout vec4 color) { color.gb = "
+                                                      "vec2(opl_surface.normal.z, -opl_surface.position.z / 100.0); }",
+                                                      {}});
     EXPECT_TRUE(isNear(host.middle(), {1.0, 1.0, 0.5}, 0.01));
     setShaderHook(*host.root->getStateSet(), {});
     setThermalSensor(*host.root->getStateSet(), ThermalSensor());
@@ -322,7 +347,8 @@ TEST(MarkPicture, AHookAndAThermalSensorSeeIt) {
 }
 
 TEST(MarkPicture, TheExplosionAndTheImpactsLeaveMarksOnASlopeOnceTheirNodesHaveRemovedThemselves) {
-    for (const auto& [name, metres] : {std::pair("explosion", 20.0), std::pair("impactearth", 1.5), std::pair("impactmetal", 0.3)}) {
+    for (const auto& [name, metres] :
+         {std::pair("explosion", 20.0), std::pair("impactearth", 1.5), std::pair("impactmetal", 0.3)}) {
         const osg::ref_ptr top = new osg::Group;
         FlatView view(top);
         const osg::ref_ptr slope = new osg::MatrixTransform(osg::Matrixd::rotate(0.35, osg::X_AXIS));

@@ -78,7 +78,8 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
     // A Light shows only on other things, and Thin only from afar. Marks would be edge on, and have the next test.
-    for (const char* const unseen : {"Light", "Thin", "Mark"}) types.erase(std::find(types.begin(), types.end(), unseen));
+    for (const char* const unseen : {"Light", "Thin", "Mark"})
+        types.erase(std::find(types.begin(), types.end(), unseen));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {
         for (const std::string& second : types) {

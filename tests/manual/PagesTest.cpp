@@ -7,6 +7,7 @@
 #include "gpuHeaders.inc"
 #include "hostsHeaders.inc"
 #include "lightHeaders.inc"
+#include "marksHeaders.inc"
 #include "simulatorsHeaders.inc"
 
 #include <osg/AnimationPath>
@@ -131,6 +132,8 @@ TEST_F(Manual, HitsAreListed) {
     const auto playSound = [&](const osg::Vec3d&, const osg::Vec3f& normal, std::uint64_t) {
         normals.push_back(normal);
     };
+    const osg::ref_ptr fire = new osg::Group;
+    const auto putOut = [](const osg::Node&) { ADD_FAILURE() << "a plane is no node"; };
     viewer.frame(0.0);
     struct {
         void frame() { real.frame(0.1); }
@@ -139,6 +142,21 @@ TEST_F(Manual, HitsAreListed) {
 #include "collision1.inc"
     ASSERT_FALSE(normals.empty());
     EXPECT_EQ(normals[0], osg::Z_AXIS);
+}
+
+TEST_F(Manual, MarksLieOnASeaButNotOnALorryUntilTheyAreCleared) {
+    add("sprite square; Burst { count 1 }; Lifetime { seconds 9 }; Size { width 4 }; Mark { thickness 2 }");
+    vehicle->setMatrix(osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS));
+    const osg::ref_ptr<osg::Node> sea = wallAt(0.0F, {0, 0, 1, 0.5});
+    const osg::ref_ptr<osg::Node> lorry = wallAt(-1.0F, {0, 0, 0, 1}, 1.0F);
+    root->addChild(sea);
+    root->addChild(lorry);
+#include "marks1.inc"
+    EXPECT_EQ(middle(), osg::Vec3d());
+    EXPECT_EQ(pixelAt(*view.capture(0.0), 65, 50), osg::Vec3d(1, 1, 1));
+#include "marks2.inc"
+    EXPECT_EQ(marks.size(), 1U);
+    EXPECT_EQ(pixelAt(*view.capture(0.0), 65, 50).x(), 0.0);
 }
 
 TEST_F(Manual, AParachuteSinksAtItsRate) {

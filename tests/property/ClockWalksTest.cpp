@@ -19,8 +19,9 @@ osg::ref_ptr<Effect> effectOf(unsigned int kind, bool hasMarks = false) {
         "Refill { count 50 }; Rate { perSecond 10*pace } }", "Burst { count 20*pace } }",
         "Burst { count 9 }; OnDeath { do emit; target b; count 2 } }\n"
         "emitter b { capacity 999; space world; Lifetime { seconds 0.4 }; RadialVelocity { speed 2*pace } }"};
-    const std::string marks = std::string("\nemitter m { Burst { count 1 }; Burst { count 1; action flare }; Distance { perMeter 0.1*pace }\n"
-        "Lifetime { seconds 4 }; Size { width 1*pace }; DiscShape { radius 3 }; Mark { } }") +
+    const std::string marks =
+        std::string("\nemitter m { Burst { count 1 }; Burst { count 1; action flare }; Distance { perMeter 0.1*pace }\n"
+                    "Lifetime { seconds 4 }; Size { width 1*pace }; DiscShape { radius 3 }; Mark { } }") +
         (kind == 4 ? "\nemitter c { Burst { count 2 }; Lifetime { seconds 0.3 }; OnDeath { do emit; target m } }" : "");
     return parseEffect("parameter pace 1 range 0 2\nemitter a { " + common + forms[kind] + (hasMarks ? marks : ""));
 }
@@ -28,7 +29,8 @@ osg::ref_ptr<Effect> effectOf(unsigned int kind, bool hasMarks = false) {
 /// A sum that changes with any mark of the scene.
 double sumOfMarks(const UpdatedScene& scene) {
     double sum = 0.0;
-    for (const Particle& mark : getMarks(*scene.root, scene.time())) sum += 100.0 + mark.position.length() + mark.age + mark.size;
+    for (const Particle& mark : getMarks(*scene.root, scene.time()))
+        sum += 100.0 + mark.position.length() + mark.age + mark.size;
     return sum;
 }
 

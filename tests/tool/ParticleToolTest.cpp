@@ -214,6 +214,7 @@ TEST_F(ParticleTool, TellsBadUsageFromBadInput) {
                                               {lesson + "1 --set zoom", 2},
                                               {"render a.osgt -o a.png --size 5", 2},
                                               {"render a.osgt -o a.png --ground nan", 2},
+                                              {"render a.osgt -o a.png --sea 11", 2},
                                               {"run a.osgt --time 1", 1},
                                               {lesson + "1 --set zoom=5", 1},
                                               {lesson + "1 --set zom=5", 1},

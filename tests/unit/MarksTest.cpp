@@ -22,9 +22,11 @@ struct MarkedScene : UpdatedScene {
 };
 
 testing::AssertionResult areSameMarks(const std::vector<Particle>& actual, const std::vector<Particle>& expected) {
-    if (actual.size() != expected.size()) return testing::AssertionFailure() << actual.size() << " marks, not " << expected.size();
+    if (actual.size() != expected.size())
+        return testing::AssertionFailure() << actual.size() << " marks, not " << expected.size();
     for (std::size_t index = 0; index < actual.size(); ++index)
-        if (!isNear(actual[index].position, expected[index].position, 1e-3) || std::abs(actual[index].age - expected[index].age) > 1e-3)
+        if (!isNear(actual[index].position, expected[index].position, 1e-3) ||
+            std::abs(actual[index].age - expected[index].age) > 1e-3)
             return testing::AssertionFailure() << "mark " << index << " differs";
     return testing::AssertionSuccess();
 }
@@ -66,7 +68,8 @@ TEST(Marks, AreNotParticlesAndMoveByTheClosedForm) {
 
 TEST(Marks, KeepTheParametersAndTheScaleOfTheirBirth) {
     MarkedScene scene;
-    const osg::ref_ptr<ParticleNode> node = scene.start(parseEmitter(drips + "; Resize { factor 10*size }", "parameter size 1 range 0 9"));
+    const osg::ref_ptr<ParticleNode> node =
+        scene.start(parseEmitter(drips + "; Resize { factor 10*size }", "parameter size 1 range 0 9"));
     scene.update(0.0);
     scene.play(1.0);
     node->setParameter("size", 2.0);
@@ -80,10 +83,11 @@ TEST(Marks, KeepTheParametersAndTheScaleOfTheirBirth) {
 }
 
 TEST(Marks, OfAJumpAheadOrOfALateJoinerAreThoseOfTheStraightRun) {
-    for (const std::string& text : {"emitter a { " + drips + " }", blast,
-                                    std::string("emitter a { Rate { perSecond 9 }; BoxVelocity { velocity random(-4 4) 0 3 }; Acceleration { }\n"
-                                                "PlaneCollider { response kill }; OnCollision { do emit; target b } }\n"
-                                                "emitter b { Lifetime { seconds 600 }; Mark { } }")}) {
+    for (const std::string& text :
+         {"emitter a { " + drips + " }", blast,
+          std::string("emitter a { Rate { perSecond 9 }; BoxVelocity { velocity random(-4 4) 0 3 }; Acceleration { }\n"
+                      "PlaneCollider { response kill }; OnCollision { do emit; target b } }\n"
+                      "emitter b { Lifetime { seconds 600 }; Mark { } }")}) {
         const osg::ref_ptr<Effect> effect = parseEffect(text);
         MarkedScene straight;
         straight.start(effect);
@@ -154,7 +158,12 @@ TEST(Marks, OfTheFutureGoWhenAHostDrivesElsewhereAfterAnyStepBack) {
         MarkedScene scene;
         scene.start(parseEmitter("Distance { perMeter 1 }; Lifetime { seconds 600 }; Ribbon { }; Mark { }"));
         scene.update(0.0);
-        scene.play(driven, [&](double time) { moveTo(*scene.mover, {time, 0.0, 0.0}); }, 5.0);
+        scene.play(
+            driven,
+            [&](double time) {
+                moveTo(*scene.mover, {time, 0.0, 0.0});
+            },
+            5.0);
         moveTo(*scene.mover, {2.5, 0.0, 0.0});
         scene.update(2.5);
         EXPECT_NEAR(scene.marks().size(), 2.5, 0.5);
@@ -174,7 +183,8 @@ TEST(Marks, OfAllCopiesShareTheirRoomAndTheOldestFade) {
     scene.play(20.0);
     const std::vector<Particle> marks = scene.marks();
     ASSERT_NEAR(marks.size(), 280, 12);
-    for (const Particle& mark : marks) EXPECT_NEAR(mark.color.a(), std::clamp((7.0 - mark.age) / 2.0, 0.0, 1.0), 0.15) << mark.age;
+    for (const Particle& mark : marks)
+        EXPECT_NEAR(mark.color.a(), std::clamp((7.0 - mark.age) / 2.0, 0.0, 1.0), 0.15) << mark.age;
     EXPECT_NEAR(getMarks(*scene.root, 500.0).size(), 200, 12);
 }
 
@@ -186,7 +196,11 @@ TEST(Marks, RefuseWhatNeedsStepsAndWarnOfWhatTheyIgnore) {
         return toString(effect->validate());
     };
     for (const char* module : {"PlaneCollider", "OnDeath", "Trails", "Meshes", "Refill", "Wrap", "KillBox"})
-        EXPECT_THAT(diagnose({}, {}, module), HasSubstr("error: Mark: marks lie where they are born and take no steps, so their emitter cannot have this " + std::string(module)));
+        EXPECT_THAT(
+            diagnose({}, {}, module),
+            HasSubstr(
+                "error: Mark: marks lie where they are born and take no steps, so their emitter cannot have this " +
+                std::string(module)));
     EXPECT_THAT(diagnose("blend", "opaque", nullptr), HasSubstr("cannot have 'blend opaque'"));
     EXPECT_THAT(diagnose("softness", 1.0, nullptr), HasSubstr("warning: softness: marks do not use it"));
     EXPECT_THAT(diagnose({}, {}, "Light"), HasSubstr("warning: Mark: marks ignore Light"));

@@ -57,6 +57,22 @@ TEST_F(Preview, HasWindASunAGroundAndCopies) {
     EXPECT_EQ(findParticleNodes(*window.document().scene()).size(), 1U);
 }
 
+TEST_F(Preview, HasASeaOnWhichOnlyTheMarksOfTheEffectAsItIsNowLie) {
+    open("eye 0 -9 9\nemitter a { sprite square; Burst { count 1 }; Lifetime { seconds 99 }; Size { width 3 }; Mark { "
+         "thickness 3 } }");
+    shownChild<QCheckBox>(window, "hasGround").click();
+    shownChild<QCheckBox>(window, "hasSea").click();
+    EXPECT_FALSE(shownChild<QCheckBox>(window, "hasGround").isChecked());
+    const QColor sea = colorAt(window.stage(), 0.1, 0.9);
+    EXPECT_GT(sea.blue(), sea.red() + 20);
+    EXPECT_EQ(colorAt(window.stage(), 0.5, 0.5), QColor(Qt::white));
+    for (const int copies : {3, 2}) {
+        shownChild<QSpinBox>(window, "copies").setValue(copies);
+        colorAt(window.stage(), 0.5, 0.5);
+        EXPECT_EQ(getMarks(*window.stage().viewer().getSceneData(), window.stage().time()).size(), copies);
+    }
+}
+
 TEST_F(Preview, OverdrawCountsLayersAndTheGridDoesNotShowEdgeOn) {
     open(oneSquare + "Burst { count 3 } }");
     for (int y = -2; y <= 2; ++y) EXPECT_EQ(colorAt(window.stage(), 0.25, 0.5 + 0.002 * y), QColor(Qt::black));

@@ -9,9 +9,11 @@ Workload makeCraters(int count, bool hasOwnNodes) {
     using namespace osgParticleLesson;
     constexpr double width = 200.0;
     constexpr double roundsPerSecond = 2000.0;
-    Workload workload{new osg::Group, 1920, 1080,
-                      [](double /*time*/) { return PreferredView{{0.0, -260.0, 200.0}, {}, osg::Z_AXIS, 36.0, skyColor}; }};
-    const Terrain terrain(50, 2.0 * width, [](double x, double y) { return 4.0 * std::sin(x / 25.0) * std::cos(y / 31.0); });
+    Workload workload{new osg::Group, 1920, 1080, [](double /*time*/) {
+                          return PreferredView{{0.0, -260.0, 200.0}, {}, osg::Z_AXIS, 36.0, skyColor};
+                      }};
+    const Terrain terrain(50, 2.0 * width,
+                          [](double x, double y) { return 4.0 * std::sin(x / 25.0) * std::cos(y / 31.0); });
     workload.root->addChild(makeSun());
     workload.root->addChild(terrain.geometry());
     const osg::ref_ptr<ParticleNode> gun = loadPreset("impactearth");
@@ -26,7 +28,8 @@ Workload makeCraters(int count, bool hasOwnNodes) {
             continue;
         }
         const osg::ref_ptr node = new ParticleNode(gun->getEffect());
-        node->setFinishedCallback([root = workload.root.get()](ParticleNode& finished) { root->removeChild(finished.getParent(0)); });
+        node->setFinishedCallback(
+            [root = workload.root.get()](ParticleNode& finished) { root->removeChild(finished.getParent(0)); });
         const osg::ref_ptr holder = new osg::MatrixTransform(osg::Matrixd::translate(place));
         holder->addChild(node);
         workload.root->addChild(holder);

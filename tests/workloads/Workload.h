@@ -52,8 +52,8 @@ enum class BattleView { Cockpit, Tower, Driver };
 /// `scale` multiplies the number of each, but for the rain, on the same ground.
 Workload makeBattle(BattleView view, bool hasEffects = true, int scale = 1);
 
-/// That many craters of `impactearth`, on rolling ground 200 m wide that is all in view, once their dust has settled. They
-/// come from spawns, or from as many nodes that have removed themselves.
+/// That many craters of `impactearth`, on rolling ground 200 m wide that is all in view, once their dust has settled.
+/// They come from spawns, or from as many nodes that have removed themselves.
 Workload makeCraters(int count, bool hasOwnNodes);
 
 /// What the guns of a town fire at.

@@ -37,7 +37,9 @@ std::optional<bool> takesMarks(const osgUtil::StateGraph* graph) {
 
 /// Particles are no ground, and a node on the GPU has a leaf that draws nothing.
 bool writesDepth(const osgUtil::StateGraph* graph) {
-    const auto isOurs = [](const auto& leaf) { return dynamic_cast<const ParticleDrawable*>(leaf->getDrawable()) != nullptr; };
+    const auto isOurs = [](const auto& leaf) {
+        return dynamic_cast<const ParticleDrawable*>(leaf->getDrawable()) != nullptr;
+    };
     if (std::all_of(graph->_leaves.begin(), graph->_leaves.end(), isOurs)) return false;
     for (; graph; graph = graph->_parent)
         if (const osg::StateSet* const stateSet = graph->getStateSet())

@@ -22,7 +22,8 @@ std::size_t findStride(const MarkList::Piece& piece, double pixel) {
 
 } // namespace
 
-MarkVantage::MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& projection, double rows, double detail, bool culls)
+MarkVantage::MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& projection, double rows, double detail,
+                         bool culls)
     : worldToView(toView), eye(osg::Matrixd::inverse(toView).getTrans()), _detail(detail) {
     const osg::Matrixd toClip = toView * projection;
     const auto column = [&](int index) {

@@ -11,7 +11,8 @@ class MarkVantage {
 public:
     MarkVantage() = default;
 
-    /// `rows` is the viewport's height in pixels, and `detail` is as setDetail() gives it. Without `culls`, all is in view.
+    /// `rows` is the viewport's height in pixels, and `detail` is as setDetail() gives it. Without `culls`, all is in
+    /// view.
     MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& projection, double rows, double detail, bool culls);
 
     bool sees(const osg::Vec3d& center, double radius) const {
@@ -20,7 +21,9 @@ public:
     }
 
     /// The metres that one pixel covers at that distance from the eye.
-    double pixelAt(double distance) const { return (_pixelAtEye + _pixelGrowth * std::max(distance, 0.0)) * std::max(coarseness, 1.0 / _detail); }
+    double pixelAt(double distance) const {
+        return (_pixelAtEye + _pixelGrowth * std::max(distance, 0.0)) * std::max(coarseness, 1.0 / _detail);
+    }
 
     osg::Matrixd worldToView;
     osg::Vec3d eye;

@@ -82,7 +82,8 @@ std::size_t ViewMarks::select(Span<const Found> sources, double hostTime, double
     return count;
 }
 
-/// The sources have one budget, of which marks may take a share. They are chosen as for ever larger pixels until they fit.
+/// The sources have one budget, of which marks may take a share. They are chosen as for ever larger pixels until they
+/// fit.
 void ViewMarks::selectUnderBudget(Span<const Found> sources, double hostTime) {
     constexpr double shareOfMarks = 0.25;
     constexpr double mostCoarseness = 1e7;
@@ -91,10 +92,13 @@ void ViewMarks::selectUnderBudget(Span<const Found> sources, double hostTime) {
     osg::Vec2d limits;
     readNodeSetting(*owner, key, limits);
     _batchSizes.clear();
-    for (std::size_t index = 0; index < _batchesUsed; ++index) _batchSizes.push_back(_batches[index].selection.marks.size());
+    for (std::size_t index = 0; index < _batchesUsed; ++index)
+        _batchSizes.push_back(_batches[index].selection.marks.size());
     std::size_t count = select(sources, hostTime, 0.0);
-    for (double coarseness = 2.0; limits.x() > 0.0 && static_cast<double>(count) > shareOfMarks * limits.x(); coarseness *= 2.0) {
-        for (std::size_t index = 0; index < _batchesUsed; ++index) _batches[index].selection.keepFirst(index < _batchSizes.size() ? _batchSizes[index] : 0);
+    for (double coarseness = 2.0; limits.x() > 0.0 && static_cast<double>(count) > shareOfMarks * limits.x();
+         coarseness *= 2.0) {
+        for (std::size_t index = 0; index < _batchesUsed; ++index)
+            _batches[index].selection.keepFirst(index < _batchSizes.size() ? _batchSizes[index] : 0);
         count = coarseness < mostCoarseness ? select(sources, hostTime, coarseness) : 0;
     }
     _detail.reserve(owner, count);
@@ -160,8 +164,11 @@ void ViewMarks::add(osgUtil::CullVisitor& visitor, const osg::Node& carrier,
         if (group) (source->budgetOwner.valid() ? _budgeted : _unlimited).emplace_back(source.get(), *group);
     }
     select(_unlimited, hostTime, 0.0);
-    const auto isBefore = [](const Found& one, const Found& other) { return one.first->budgetOwner.get() < other.first->budgetOwner.get(); };
-    if (!std::is_sorted(_budgeted.begin(), _budgeted.end(), isBefore)) std::stable_sort(_budgeted.begin(), _budgeted.end(), isBefore);
+    const auto isBefore = [](const Found& one, const Found& other) {
+        return one.first->budgetOwner.get() < other.first->budgetOwner.get();
+    };
+    if (!std::is_sorted(_budgeted.begin(), _budgeted.end(), isBefore))
+        std::stable_sort(_budgeted.begin(), _budgeted.end(), isBefore);
     for (auto first = _budgeted.begin(); first != _budgeted.end();) {
         const auto end = std::upper_bound(first, _budgeted.end(), *first, isBefore);
         selectUnderBudget({&*first, static_cast<std::size_t>(end - first)}, hostTime);
