@@ -25,6 +25,13 @@ public:
         return found != _items.end() && found->second.first.valid() ? found->second.second : nullptr;
     }
 
+    /// Calls `visit(node, item)` for each, which must not use the attachments.
+    template <typename Visit> void forEach(const Visit& visit) {
+        const std::lock_guard lock(_mutex);
+        for (const auto& [address, entry] : _items)
+            if (entry.first.valid()) visit(*address, *entry.second);
+    }
+
     void set(const osg::Node& node, std::shared_ptr<Item> item) {
         const std::lock_guard lock(_mutex);
         for (auto entry = _items.begin(); entry != _items.end();)

@@ -15,4 +15,11 @@ inline void descend(const osg::Node& node, osg::Matrixd& matrix) {
     else transform->computeLocalToWorldMatrix(matrix, nullptr);
 }
 
+/// Whether the node is `root`, or below it.
+inline bool isWithin(const osg::Node& node, const osg::Node& root) {
+    for (unsigned int index = 0; &node != &root && index < node.getNumParents(); ++index)
+        if (isWithin(*node.getParent(index), root)) return true;
+    return &node == &root;
+}
+
 } // namespace osgParticleLesson

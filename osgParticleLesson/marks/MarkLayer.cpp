@@ -95,15 +95,18 @@ void MarkLayer::addRoute(osg::Node& carrier, const osg::NodePath& between, std::
         _routes.push_back({&carrier, {between.begin(), between.end()}, first});
 }
 
-void MarkLayer::findRoutes(const osg::NodePath& path) {
+void MarkLayer::findRoutes() {
     _routes.erase(
         std::remove_if(_routes.begin(), _routes.end(), [](const Route& each) { return !each.carrier.valid(); }),
         _routes.end());
-    const std::size_t shared = countShared(path);
-    std::size_t top = shared - 1;
+    thread_local osg::NodePath path;
+    path.clear();
+    while (path.size() < _links.size() && _links[path.size()].node.valid()) path.push_back(_links[path.size()].node.get());
+    if (path.empty()) return;
+    std::size_t top = path.size() - 1;
     while (top > 0 && !isCamera(path[top])) --top;
     addRoute(*path[top], {}, top + 1);
-    for (std::size_t index = top + 1; index < shared; ++index)
+    for (std::size_t index = top + 1; index < path.size(); ++index)
         forEachOtherWay(path, index,
                         [&](osg::Node& carrier, const osg::NodePath& between) { addRoute(carrier, between, index); });
 }

@@ -36,8 +36,8 @@ public:
 
     explicit MarkLayer(const osg::NodePath& path);
 
-    /// Adds the routes that are new. The path must have the layer's key.
-    void findRoutes(const osg::NodePath& path);
+    /// Adds the routes that are new.
+    void findRoutes();
 
     const std::vector<Link>& links() const { return _links; }
     const std::vector<Route>& routes() const { return _routes; }

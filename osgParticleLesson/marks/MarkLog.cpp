@@ -14,6 +14,8 @@ constexpr std::int64_t mostStepsOfParticles = 3'600;
 constexpr double replaySeconds = 0.013;
 constexpr int fewestReplaySteps = 8;
 
+constexpr double longestFrame = 0.25; ///< Seconds.
+
 /// For CompiledEffect::derived().
 struct MarkHorizon {
     explicit MarkHorizon(const CompiledEffect& compiled) {
@@ -81,6 +83,7 @@ void MarkLog::join(std::shared_ptr<MarkStore> store) {
     _source->predecessor = 0;
     _store = std::move(store);
     _clearings = _store->clearings();
+    _clearedUpTo.reset();
 }
 
 void MarkLog::followClock(double hostTime, double time, double speed) {
@@ -139,6 +142,7 @@ void MarkLog::noteRestart(Restart restart, std::int64_t present) {
     if (restart == Restart::Repeats) _source->lists.clear();
     else openSource();
     _replay.reset();
+    _clearedUpTo.reset();
     _known = {};
     _lastStep = restart == Restart::Continues ? present : -1;
     if (_lastStep >= 0) _known.add({0, _lastStep});
@@ -201,8 +205,25 @@ bool MarkLog::playReplay(WorkBudget* budget) {
 
 void MarkLog::followSeek() {
     if (!_store) return;
-    if (std::exchange(_clearings, _store->clearings()) != _store->clearings()) noteRestart(Restart::Repeats, -1);
+    if (std::exchange(_clearings, _store->clearings()) != _store->clearings() || _clearedUpTo)
+        noteRestart(Restart::Repeats, -1);
     catchUp(nullptr);
+}
+
+/// Cleared steps give their marks again when they are next played forwards.
+void MarkLog::followClearing() {
+    const std::int64_t before = std::exchange(_present, stepAt(*_player.compiled(), _player.time()));
+    if (_store && std::exchange(_clearings, _store->clearings()) != _store->clearings()) {
+        const bool hasJustBeenReset = before == 0 && _known.findGap(0, _present + 1) == std::nullopt;
+        _clearedUpTo = hasJustBeenReset ? -1 : before;
+        forgetAfter(*_clearedUpTo);
+    }
+    if (!_clearedUpTo || _present >= *_clearedUpTo) return;
+
+    // A clock that has been reset may have run for a frame already.
+    const auto frameSteps = static_cast<std::int64_t>(std::ceil(longestFrame / _player.compiled()->step));
+    _clearedUpTo = std::max<std::int64_t>(before - _present > frameSteps ? _present - frameSteps : _present, -1);
+    forgetAfter(*_clearedUpTo);
 }
 
 void MarkLog::confirmSeek(bool isElsewhere) {
@@ -213,6 +234,7 @@ void MarkLog::confirmSeek(bool isElsewhere) {
 }
 
 void MarkLog::catchUp(WorkBudget* budget) {
+    followClearing();
     const std::int64_t present = _player.timeline().step();
 
     // New steps only add to the lists' ends, so marks that lie beyond a gap at the present are found again later.

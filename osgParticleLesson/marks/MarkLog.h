@@ -52,6 +52,7 @@ private:
 
     void openSource();
     void publish();
+    void followClearing();
     void forgetAfter(std::int64_t step);
     std::optional<StepRange> findGap() const;
     void startReplay(const StepRange& gap);
@@ -62,7 +63,9 @@ private:
     std::shared_ptr<MarkSource> _source;
     std::shared_ptr<MarkSource> _repeated; ///< What a seek has taken from the source, until confirmSeek().
     bool _isPublished = false;             ///< Whether the store has the source.
-    std::uint32_t _clearings = 0;          ///< The store's, at the last seek.
+    std::uint32_t _clearings = 0;          ///< The store's, as last seen.
+    std::optional<std::int64_t> _clearedUpTo; ///< The last step whose marks the store has cleared, and stay away.
+    std::int64_t _present = -1;               ///< The step of the player's time, at the last catchUp().
     MarkBirths _births;
     StepRanges _known;           ///< The steps whose marks it has.
     std::int64_t _lastStep = -1; ///< No later step has given a mark.

@@ -42,6 +42,16 @@ std::shared_ptr<MarkStore> MarkStore::of(const osg::Node& root) {
     return store;
 }
 
+std::vector<std::pair<osg::ref_ptr<const osg::Node>, std::shared_ptr<MarkStore>>> MarkStore::findAll() {
+    std::vector<std::pair<osg::ref_ptr<const osg::Node>, std::shared_ptr<MarkStore>>> found;
+    Attachments<std::weak_ptr<MarkStore>>::all().forEach(
+        [&](const osg::Node& root, const std::weak_ptr<MarkStore>& known) {
+            if (std::shared_ptr<MarkStore> store = known.lock(); store && root.referenceCount() > 0)
+                found.emplace_back(&root, std::move(store));
+        });
+    return found;
+}
+
 std::shared_ptr<MarkLayer> MarkStore::layerFor(const osg::NodePath& path) {
     thread_local MarkLayer::Key key;
     MarkLayer::findKey(path, key);
@@ -49,7 +59,7 @@ std::shared_ptr<MarkLayer> MarkStore::layerFor(const osg::NodePath& path) {
     std::weak_ptr<MarkLayer>& known = _layers[key];
     std::shared_ptr<MarkLayer> layer = known.lock();
     if (!layer) known = layer = std::make_shared<MarkLayer>(path);
-    layer->findRoutes(path);
+    layer->findRoutes();
     return layer;
 }
 

@@ -50,6 +50,16 @@ public:
     static std::shared_ptr<MarkStore> of(const osg::Node& root);
     static std::shared_ptr<MarkStore> find(const osg::Node& root);
 
+    /// Every store, with its root.
+    static std::vector<std::pair<osg::ref_ptr<const osg::Node>, std::shared_ptr<MarkStore>>> findAll();
+
+    /// Calls `visit(layer)` for each that is in use. Call it from the update traversal, or between frames.
+    template <typename Visit> void forEachLayer(const Visit& visit) const {
+        const std::shared_lock lock(_mutex);
+        for (const auto& [key, known] : _layers)
+            if (const std::shared_ptr<MarkLayer> layer = known.lock()) visit(*layer);
+    }
+
     /// The layer of a node's path, with its routes up to date. Call it from the update traversal.
     std::shared_ptr<MarkLayer> layerFor(const osg::NodePath& path);
 

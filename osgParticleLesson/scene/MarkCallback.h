@@ -7,11 +7,12 @@
 namespace osgParticleLesson {
 
 /// The cull callback that draws a world's marks, since their own nodes may be out of view or gone. It is nested last on
-/// the scene's root, or on a nested camera, and the host's callbacks there go on as they were.
+/// the scene's root, or on a nested camera, and the host's callbacks there go on as they were. It is also an update
+/// callback of the root, to find the cameras that come later.
 class MarkCallback : public osg::Callback {
 public:
-    /// It does nothing if the carrier has the callback already. `root` is the world's.
-    static void attach(osg::Node& carrier, const osg::Node& root, const std::shared_ptr<MarkStore>& store);
+    /// Gives it to the carriers of the layer's routes that lack it. `root` is the world's.
+    static void attach(const MarkLayer& layer, osg::Node& root, const std::shared_ptr<MarkStore>& store);
 
     bool run(osg::Object* object, osg::Object* data) override;
 
@@ -21,7 +22,9 @@ public:
     osg::Object* clone(const osg::CopyOp& copyop) const override { return new osg::Callback(*this, copyop); }
 
 private:
-    osg::observer_ptr<const osg::Node> _root;
+    bool isOfAnotherView(const osg::Camera* camera) const;
+
+    osg::observer_ptr<osg::Node> _root;
     std::shared_ptr<MarkStore> _store;
 };
 

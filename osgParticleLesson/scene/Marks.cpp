@@ -1,14 +1,29 @@
 #include <osgParticleLesson/Scene.h>
 
+#include "base/Descend.h"
 #include "marks/MarkLaunch.h"
 #include "world/World.h"
 
 namespace osgParticleLesson {
 namespace {
 
-std::shared_ptr<MarkStore> findCurrentStore(const osg::Node& root) {
+bool passesThrough(const MarkLayer& layer, const osg::Node& node) {
+    return std::any_of(layer.links().begin(), layer.links().end(),
+                       [&](const MarkLayer::Link& link) { return link.node.get() == &node; });
+}
+
+/// Whether the store has marks of nodes below that root, though it may be that of a view with another.
+bool reaches(const MarkStore& store, const osg::Node& root) {
+    bool isFound = false;
+    store.forEachLayer([&](const MarkLayer& layer) {
+        for (const MarkLayer::Link& link : layer.links())
+            isFound = isFound || (link.node.valid() && isWithin(*link.node, root));
+    });
+    return isFound;
+}
+
+void runWorld(const osg::Node& root) {
     if (const std::shared_ptr<World> world = World::find(root)) world->run();
-    return MarkStore::find(root);
 }
 
 void copyMarks(const MarkList& list, double time, std::vector<Particle>& copies) {
@@ -39,13 +54,19 @@ void copyMarks(const MarkList& list, double time, std::vector<Particle>& copies)
 
 std::vector<Particle> getMarks(const osg::Node& root, double simulationTime) {
     std::vector<Particle> marks;
-    const std::shared_ptr<MarkStore> store = findCurrentStore(root);
-    if (!store) return marks;
     const StandardFloatMode mode;
-    store->tidy();
-    const MarkStore::Reader reader(*store);
-    for (const std::shared_ptr<MarkSource>& source : reader.sources)
-        for (const MarkList& list : source->lists) copyMarks(list, source->timeAt(simulationTime), marks);
+    for (const auto& [top, store] : MarkStore::findAll()) {
+        // Where one root is below another, a node's marks are with the one that updated it first.
+        const bool isBelow = isWithin(*top, root);
+        if (!isBelow && !isWithin(root, *top)) continue;
+        runWorld(*top);
+        store->tidy();
+        const MarkStore::Reader reader(*store);
+        for (const std::shared_ptr<MarkSource>& source : reader.sources)
+            for (const MarkList& list : source->lists)
+                if (isBelow || passesThrough(*source->layer, root))
+                    copyMarks(list, source->timeAt(simulationTime), marks);
+    }
     std::stable_sort(marks.begin(), marks.end(), [](const Particle& one, const Particle& other) {
         return std::pair(one.emitter, other.age) < std::pair(other.emitter, one.age);
     });
@@ -53,7 +74,11 @@ std::vector<Particle> getMarks(const osg::Node& root, double simulationTime) {
 }
 
 void clearMarks(osg::Node& root) {
-    if (const std::shared_ptr<MarkStore> store = findCurrentStore(root)) store->clear();
+    for (const auto& [top, store] : MarkStore::findAll()) {
+        if (!isWithin(*top, root) && !reaches(*store, root)) continue;
+        runWorld(*top);
+        store->clear();
+    }
 }
 
 } // namespace osgParticleLesson

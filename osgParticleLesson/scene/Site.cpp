@@ -91,7 +91,7 @@ void Site::placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp) {
     const bool isTurn = (stamp.getFrameNumber() + instance.player().settings().placeHash) % framesBetweenLooks == 0;
     if (!isNew && !isTurn && MarkLayer::fingerprint(path) == _markPath) return;
     const std::shared_ptr<MarkLayer> layer = store->layerFor(path);
-    for (const MarkLayer::Route& route : layer->routes()) MarkCallback::attach(*route.carrier, *path.front(), store);
+    MarkCallback::attach(*layer, *path.front(), store);
     marks.setLayer(layer);
     _markPath = MarkLayer::fingerprint(path);
 }

@@ -120,7 +120,7 @@ void Timeline::setControls(const Controls& controls) {
     _inputs.setVector(input::Wind, controls.wind);
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Schedule& own = _emitters[index].schedule;
-        own.setShare(_step, _compiled->emitters[index].isEssential ? 1.0 : controls.quality, controls.values);
+        own.setShare(_step, _compiled->emitters[index].keepsAllBirths() ? 1.0 : controls.quality, controls.values);
         if (controls.stopTime != _controls.stopTime) own.stopAt(_step, controls.stopTime - timeOf(0), controls.values);
     }
     _controls = controls;

@@ -320,6 +320,64 @@ TEST(MarkPicture, EachCameraOfASharedSceneShowsThemUnlessItsMaskLeavesTheirNodeO
     cameras[1]->setCullMask(1);
     EXPECT_EQ(shownAt(25), 1.0);
     EXPECT_EQ(shownAt(75), 0.0);
+
+    const osg::ref_ptr late = new osg::Camera;
+    late->setRenderOrder(osg::Camera::POST_RENDER);
+    late->setViewport(50, 0, 50, 100);
+    late->addChild(scene);
+    top->replaceChild(cameras[1], late);
+    for (int frame = 0; frame < 8; ++frame) view.capture(1.0);
+    EXPECT_EQ(shownAt(75), 1.0) << "in a camera that came after the node had gone";
+}
+
+TEST(MarkPicture, ViewsWithRootsOfTheirOwnDrawASharedMarkOnce) {
+    const osg::ref_ptr scene = new osg::Group;
+    const osg::ref_ptr turned = new osg::MatrixTransform(osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS));
+    turned->addChild(nodeOf(whiteMark + "Color { color 1 1 1 0.5 }; Mark { }"));
+    scene->addChild(turned);
+    scene->addChild(wallAt(0.0F, soot));
+    const osg::ref_ptr top = new osg::Group;
+    top->addChild(scene);
+    const osg::ref_ptr other = new osg::Group;
+    other->addChild(scene);
+    FlatView outer(top);
+    FlatView beside(other);
+    const auto shownIn = [](FlatView& view) { return pixelAt(*view.capture(1.0), 50, 50).x(); };
+    for (int frame = 0; frame < 3; ++frame)
+        for (FlatView* const view : {&outer, &beside}) view->capture(0.1 * frame);
+    EXPECT_NEAR(shownIn(outer), 0.5, 0.01);
+    EXPECT_NEAR(shownIn(beside), 0.5, 0.01);
+    FlatView inner(scene);
+    for (int frame = 0; frame < 8; ++frame) shownIn(outer);
+    EXPECT_NEAR(shownIn(inner), 0.5, 0.01) << "in a view of the shared part alone";
+    EXPECT_EQ(getMarks(*top, 1.0).size(), 1U);
+    clearMarks(*top);
+    EXPECT_EQ(shownIn(outer) + shownIn(beside) + shownIn(inner), 0.0);
+}
+
+TEST(MarkPicture, ItLiesOnGroundInALaterBinThanItsNodes) {
+    MarkedWall host(whiteMark + "Mark { }");
+    host.mover->getOrCreateStateSet()->setRenderBinDetails(1, "RenderBin");
+    const osg::ref_ptr vehicles = new osg::Group;
+    vehicles->getOrCreateStateSet()->setRenderBinDetails(1, "RenderBin");
+    vehicles->addChild(host.mover);
+    vehicles->addChild(new osg::Group);
+    host.root->replaceChild(host.mover, vehicles);
+    host.addWall({})->getOrCreateStateSet()->setRenderBinDetails(2, "RenderBin");
+    EXPECT_NEAR(host.area(), 16.0, 0.05);
+}
+
+TEST(MarkPicture, ItCoversItsGroundRightUpToACrease) {
+    MarkedWall host(whiteMark + "Mark { thickness 20; slope 50 }");
+    const auto turn = [](double degrees) {
+        return osg::Matrixd::rotate(osg::DegreesToRadians(degrees), osg::Z_AXIS) *
+               osg::Matrixd::rotate(0.3, osg::Y_AXIS);
+    };
+
+    // The two cross in the middle, so each is in front over half of the mark, and only one is level enough.
+    host.addWall(turn(40.0));
+    host.addWall(turn(-70.0));
+    EXPECT_NEAR(host.area(), 8.0, 0.03);
 }
 
 TEST(MarkPicture, UnderABudgetTheSmallestOnTheScreenAreLeftOut) {

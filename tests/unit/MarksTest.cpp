@@ -188,6 +188,54 @@ TEST(Marks, OfAllCopiesShareTheirRoomAndTheOldestFade) {
     EXPECT_NEAR(getMarks(*scene.root, 500.0).size(), 200, 12);
 }
 
+TEST(Marks, OfAnExerciseComeAgainWhenItIsRepeatedAfterAClearing) {
+    for (const bool clearsFirst : {true, false}) {
+        SCOPED_TRACE(clearsFirst);
+        MarkedScene scene;
+        scene.start(parseEffect(blast));
+        scene.start(presetNode("wheeldust")->getEffect());
+        const auto drive = [&](double time) { moveTo(*scene.mover, {0.0, 10.0 * time, 0.0}); };
+        scene.update(0.0);
+        scene.play(3.0, drive);
+        const std::vector<Particle> first = scene.marks();
+        scene.play(3.0, drive);
+        if (clearsFirst) {
+            clearMarks(*scene.root);
+            scene.play(0.1, drive);
+            scene.update(scene.time() - 0.02);
+            EXPECT_LE(scene.marks().size(), 1U) << "a correction of the clock brings none back";
+        }
+        drive(0.0);
+        scene.update(0.0);
+        if (!clearsFirst) clearMarks(*scene.root);
+        scene.play(3.0, drive);
+        EXPECT_GT(first.size(), 20U);
+        EXPECT_TRUE(areSameMarks(scene.marks(), first));
+    }
+}
+
+TEST(Marks, AreFoundAndClearedFromARootThatWasPutAboveTheirOwn) {
+    MarkedScene scene;
+    scene.start(parseEffect(blast));
+    scene.update(0.0);
+    scene.play(1.0);
+    const osg::ref_ptr<osg::Group> old = std::exchange(scene.root, new osg::Group);
+    scene.root->addChild(old);
+    scene.play(1.0);
+    EXPECT_EQ(scene.marks().size(), 1U);
+    clearMarks(*scene.root);
+    EXPECT_EQ(getMarks(*old, scene.time()).size(), 0U);
+}
+
+TEST(Marks, OfARibbonThatLongLinksWouldBreakAreNotThinnedByQuality) {
+    MarkedScene scene;
+    const osg::ref_ptr<ParticleNode> node = scene.start(presetNode("wheeldust")->getEffect());
+    setQuality(*scene.root, 0.1);
+    scene.update(0.0);
+    scene.play(3.0, [&](double time) { moveTo(*scene.mover, {0.0, 10.0 * time, 0.0}); });
+    EXPECT_NEAR(scene.marks().size(), 21, 1);
+}
+
 TEST(Marks, RefuseWhatNeedsStepsAndWarnOfWhatTheyIgnore) {
     const auto diagnose = [](const std::string& field, const Value& value, const char* module) {
         const osg::ref_ptr<Effect> effect = parseEmitter(drips);

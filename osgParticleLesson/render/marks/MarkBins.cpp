@@ -59,6 +59,12 @@ bool writesDepth(const osgUtil::RenderBin& bin) {
 
 } // namespace
 
+osgUtil::RenderBin& MarkBins::findParent(osgUtil::RenderBin& ofNode, const osgUtil::RenderBin* top) {
+    osgUtil::RenderBin* bin = &ofNode;
+    while (bin != top && bin->getParent() && bin->getBinNum() < markBinNumber) bin = bin->getParent();
+    return *bin;
+}
+
 MarkBins::MarkBins(osgUtil::RenderBin& above) : _own(nestedBin(above, markBinNumber)) {}
 
 osgUtil::RenderBin& MarkBins::ofMarks() const { return nestedBin(_own, MarksThemselves); }

@@ -8,7 +8,11 @@ namespace osgParticleLesson {
 /// all that is transparent.
 class MarkBins {
 public:
-    /// `above` is the bin in which the marks' state was culled.
+    /// The bin that holds the marks of a node in that one. They leave an early bin, since the ground may be in a later
+    /// one, but go no higher than `top`.
+    static osgUtil::RenderBin& findParent(osgUtil::RenderBin& ofNode, const osgUtil::RenderBin* top);
+
+    /// `above` is from findParent().
     explicit MarkBins(osgUtil::RenderBin& above);
 
     osgUtil::RenderBin& ofMarks() const;

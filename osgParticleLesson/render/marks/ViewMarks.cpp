@@ -26,13 +26,14 @@ std::optional<std::size_t> ViewMarks::findGroup(osgUtil::CullVisitor& visitor, c
     const auto route = std::find_if(layer.routes().begin(), layer.routes().end(),
                                     [&](const MarkLayer::Route& each) { return each.carrier.get() == &carrier; });
     if (route == layer.routes().end() || !layer.isReached(*route, visitor)) return std::nullopt;
+    const osgUtil::RenderBin* const ofCarrier = visitor.getCurrentRenderBin();
     std::size_t pushed = 0;
     layer.forEachStateSet(*route, [&](const osg::StateSet& each) {
         visitor.pushStateSet(&each);
         ++pushed;
     });
     osgUtil::StateGraph* const hostState = visitor.getCurrentStateGraph();
-    osgUtil::RenderBin* const bin = visitor.getCurrentRenderBin();
+    osgUtil::RenderBin* const bin = &MarkBins::findParent(*visitor.getCurrentRenderBin(), ofCarrier);
     for (; pushed > 0; --pushed) visitor.popStateSet();
 
     const std::uint64_t signature =

@@ -21,14 +21,21 @@ vec3 opl_surfaceAt(vec3 onLine, vec2 pixel, float error) {
     return opl_pointAt(onLine, clamp(opl_planeDistance(onLine), depth - error, depth + error));
 }
 
-// How the surface goes on from pixel to pixel. At a silhouette, the neighbour that is nearer in depth is on the same surface.
+// How the surface goes on from pixel to pixel. At a crease or a silhouette, it is the side whose next two pixels line up with this one.
 vec3 opl_tangent(vec3 point, vec3 lineChange, vec2 pixels, float error) {
     float count = pixels.x + pixels.y;
     vec3 after = opl_surfaceAt(opl_onQuad + lineChange * count, gl_FragCoord.xy + pixels, error) - point;
     vec3 before = point - opl_surfaceAt(opl_onQuad - lineChange * count, gl_FragCoord.xy - pixels, error);
     bool hasAfter = all(lessThan(gl_FragCoord.xy + pixels, opl_viewport.xy + opl_viewport.zw));
     bool hasBefore = all(greaterThan(gl_FragCoord.xy - pixels, opl_viewport.xy));
-    return (hasAfter && (abs(after.z) < abs(before.z) || !hasBefore) ? after : before) / count;
+    bool takesAfter = abs(after.z) < abs(before.z);
+    if (dot(unitOr(after, before), unitOr(before, after)) < 0.98) {
+        vec3 beyond = opl_surfaceAt(opl_onQuad + lineChange * 2.0 * count, gl_FragCoord.xy + 2.0 * pixels, error) - point - after;
+        vec3 behind = point - before - opl_surfaceAt(opl_onQuad - lineChange * 2.0 * count, gl_FragCoord.xy - 2.0 * pixels, error);
+        float lead = dot(unitOr(after, beyond), unitOr(beyond, after)) - dot(unitOr(before, behind), unitOr(behind, before));
+        if (abs(lead) > 1e-3) takesAfter = lead > 0.0;
+    }
+    return (hasAfter && (takesAfter || !hasBefore) ? after : before) / count;
 }
 
 // The part of 0 to 1 that a box filter of that width covers, as its start and its end.
