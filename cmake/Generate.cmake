@@ -19,20 +19,25 @@ std::vector<ModuleType> describeBuiltInModules() { return {
 ]])
 endfunction()
 
-# Defines shaders::name as the text of each name.glsl in or below `folder`.
-function(opl_embed_shaders folder output)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.glsl)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-    foreach(source IN LISTS sources)
+# Defines `space`::name as the text of each of the other arguments, which are files that have that name and an extension.
+function(opl_embed_texts space output)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    foreach(source IN LISTS ARGN)
         get_filename_component(name ${source} NAME_WE)
         file(READ ${source} text)
-        string(APPEND definitions "inline constexpr const char* ${name} = R\"glsl(${text})glsl\";\n")
+        string(APPEND definitions "inline constexpr const char* ${name} = R\"text(${text})text\";\n")
     endforeach()
     file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 #pragma once
-namespace osgParticleLesson::shaders {
+namespace osgParticleLesson::@space@ {
 @definitions@}
 ]])
+endfunction()
+
+# Defines shaders::name as the text of each name.glsl in or below `folder`.
+function(opl_embed_shaders folder output)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.glsl)
+    opl_embed_texts(shaders ${output} ${sources})
 endfunction()
 
 # Defines findSpriteSheet(), which gives the bytes of name.png in `folder`.

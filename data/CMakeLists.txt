@@ -1,7 +1,7 @@
 # The build folder has the data where an installation has it.
 set(built_data ${PROJECT_BINARY_DIR}/${DATA_DIR})
 file(MAKE_DIRECTORY ${built_data})
-foreach(folder bench effects models scenes)
+foreach(folder bench effects models scenes winds)
     install(DIRECTORY ${folder} DESTINATION ${DATA_DIR})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${built_data}/${folder} SYMBOLIC RESULT failure)
     if(failure) # Windows lets few users make links.

@@ -3,6 +3,7 @@ opl_enable_warnings(minimal)
 add_subdirectory(frost)
 add_subdirectory(aircraft)
 add_subdirectory(range)
+add_subdirectory(volcano)
 add_subdirectory(ownmodule)
 add_subdirectory(osgearth)
 

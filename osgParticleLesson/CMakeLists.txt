@@ -18,10 +18,10 @@ opl_embed_sheets(textures/sheets ${generated}/SpriteSheets.cpp)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
-opl_add_source_folders(osgParticleLessonObjects base model kernel modules collision sim sim/replay cpu)
+opl_add_source_folders(osgParticleLessonObjects base model kernel wind modules collision sim sim/replay cpu)
 opl_add_source_folders(osgParticleLessonObjects
     gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders)
-opl_add_source_folders(osgParticleLessonObjects marks render/marks world scene io)
+opl_add_source_folders(osgParticleLessonObjects marks render/marks render/weather world scene io)
 # Highway includes these files once for each instruction set.
 set(vector_loops cpu/Lanes.cpp light/Brick.cpp sight/SphereLanes.cpp)
 set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

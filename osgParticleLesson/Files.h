@@ -11,13 +11,18 @@ namespace osgParticleLesson {
 
 /// What reading a file gave.
 struct LoadResult {
-    osg::ref_ptr<osg::Object> object; ///< An Effect, an EmitterConfig or a scene. Null if nothing could be read.
-    Diagnostics diagnostics;          ///< Why nothing could be read, or else what is wrong with what was.
+    osg::ref_ptr<osg::Object>
+        object;              ///< An Effect, an EmitterConfig, a WindField or a scene. Null if nothing could be read.
+    Diagnostics diagnostics; ///< Why nothing could be read, or else what is wrong with what was.
 };
 
 /// Reads a file through osgDB, looking along its paths. Unlike osgDB alone, it checks the structure of .osgt text
 /// first, gives line numbers, and reports warnings.
 OSGPARTICLELESSON_EXPORT LoadResult loadFile(const std::string& path, const osgDB::Options* options = nullptr);
+
+/// Reads a WindField from a file of GRIB 1, GRIB 2 or CF NetCDF, whatever its name, or from one that saveFile() wrote.
+/// The result's object is a WindField, or null. See docs/wind.md.
+OSGPARTICLELESSON_EXPORT LoadResult loadWindField(const std::string& path, const osgDB::Options* options = nullptr);
 
 /// Writes .osgt, .osgb or .osgx through osgDB, to a temporary file that then replaces `path`. After an error the
 /// old file is as it was. A read-only file is refused. An effect with errors is saved as it is, with warnings. If the

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osgParticleLesson/Simulation.h>
+#include <osgParticleLesson/SuppliedParticle.h>
 
 #include <osg/GraphicsContext>
 #include <osg/Group>
@@ -90,6 +91,18 @@ public:
     /// @copydoc Simulation::setSpawnsOnly
     void setSpawnsOnly(bool only);
     bool getSpawnsOnly() const; ///< False by default.
+
+    /// Gives the first emitter of that name these particles, in place of its own from now on. They stay until they are
+    /// replaced, move with the node, and are drawn by the emitter's render modules; see docs/supplied-particles.md. The
+    /// first call for an emitter compiles the effect again.
+    ///
+    /// It returns false and changes nothing for an unknown name, for an emitter that has Mark or Wrap or is fed by a
+    /// trigger, for a number that is not finite or a negative size, and for more than the memory limit allows.
+    bool setParticles(const std::string& emitter, const std::vector<SuppliedParticle>& particles);
+
+    /// The same, for that time of the effect. The node keeps the two sets that were given last, and between their times
+    /// interpolates the particles that share an id. Outside them it shows the nearer, and is not exact.
+    bool setParticlesAt(double time, const std::string& emitter, const std::vector<SuppliedParticle>& particles);
 
     /// Declares that the node's next change of place is a jump. Nothing is born on the way, or inherits its speed.
     /// A jump that no vehicle could make needs no declaring; see docs/embedding.md.

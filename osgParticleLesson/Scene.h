@@ -15,10 +15,29 @@ OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 /// The particle nodes at and below `root`, each once, in the order of a traversal that ignores masks and switches.
 OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root);
 
-/// The share of light that gets through the particles between two points, from 0 to 1, as a camera at `from` would see
-/// it. The points are in the coordinates that `root` stands in. It follows masks and switches, and needs no GL. The
-/// first query of a node in each frame indexes its particles; see docs/simulators.md.
+/// The share of light that gets through particles and weather between two points, from 0 to 1, as a camera at `from`
+/// would see it. The points are in the coordinates that `root` stands in. It follows masks and switches, and needs no
+/// GL. The first query of a node in each frame indexes its particles; see docs/simulators.md.
 OSGPARTICLELESSON_EXPORT double findTransmittance(osg::Node& root, const osg::Vec3d& from, const osg::Vec3d& to);
+
+/// One question for findTransmittances().
+struct LineOfSight {
+    osg::Vec3d from; ///< The sensor, in the coordinates that the root stands in.
+    osg::Vec3d to;   ///< The far end.
+
+    /// The transmittance whose range is wanted, up to 1. With 0, none is.
+    double threshold = 0.0;
+};
+
+/// What lies on a LineOfSight.
+struct Sighting {
+    double transmittance = 1.0;    ///< Over the whole line.
+    std::optional<double> range{}; ///< The distance at which that falls below the threshold, if it does.
+};
+
+/// As findTransmittance(), for many lines at once and over all cores. Each line has the result at its own index.
+OSGPARTICLELESSON_EXPORT std::vector<Sighting> findTransmittances(osg::Node& root,
+                                                                  const std::vector<LineOfSight>& lines);
 
 /// Copies the marks that the scene shows at that simulation time, emitter by emitter and oldest first. Positions are in
 /// the world, and ids and velocities are 0. `root` is where the scene's update traversal starts, as a view's scene data

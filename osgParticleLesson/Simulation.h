@@ -15,6 +15,7 @@ class AnimationPath;
 
 namespace osgParticleLesson {
 
+class WindField;
 class PlayerOwner;
 
 /// A copy of one living particle.
@@ -142,6 +143,10 @@ public:
     /// The air's velocity in metres a second, which Drag modules feel. One that is not finite is ignored.
     void setWind(const osg::Vec3d& wind);
     osg::Vec3d getWind() const; ///< The last one that was accepted.
+
+    /// Adds the field's wind, as the field is now, on flat ground. Its times count from the effect's start. Null takes
+    /// it away.
+    void setWindField(const WindField* field);
 
     /// Gives the triangles below `geometry` to the MeshCollider modules of that name; null takes them away. The matrix
     /// stands in for the node's own transform too. Call it again to move them, or after dirtying their arrays.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgParticleLesson/Export.h>
+#include <osgParticleLesson/WindField.h>
 
 #include <osg/CoordinateSystemNode>
 #include <osg/Fog>
@@ -22,6 +22,13 @@ namespace osgParticleLesson {
 OSGPARTICLELESSON_EXPORT void setWind(osg::Node& node, const osg::Vec3d& wind);
 /// The wind that was set on this node, if any.
 OSGPARTICLELESSON_EXPORT std::optional<osg::Vec3d> getWind(const osg::Node& node);
+
+/// Wind that varies; see docs/wind.md. It takes the place of any wind on this node, as setWind() takes that of a field,
+/// and the wind or the field nearest above an effect counts. The node holds a reference, and effects follow later
+/// changes to the field. Null takes a field away.
+OSGPARTICLELESSON_EXPORT void setWindField(osg::Node& node, const WindField* field);
+/// The field that was set on this node, or null.
+OSGPARTICLELESSON_EXPORT const WindField* getWindField(const osg::Node& node);
 
 /// The share of births that take place, held from 0 to 1. Refills are not thinned. The settings above an effect
 /// multiply.
@@ -109,9 +116,9 @@ OSGPARTICLELESSON_EXPORT void setFog(osg::StateSet& stateSet, const osg::Fog* fo
 /// A fog that looks like the one set on this state set, and is null for clear air. No value if nothing was set.
 OSGPARTICLELESSON_EXPORT std::optional<osg::ref_ptr<osg::Fog>> getFog(const osg::StateSet& stateSet);
 
-/// By default, a view that shows marks, haze or an emitter with `softness` copies the depth buffer once. Without the
-/// copy, marks are flat, edges are hard, and haze bends what is in front of it too. Either value undoes
-/// setSceneDepth().
+/// By default, a view that shows marks, weather, haze or an emitter with `softness` copies the depth buffer once.
+/// Without the copy, marks are flat, weather does not dim the distance, edges are hard, and haze bends what is in front
+/// of it too. Either value undoes setSceneDepth().
 OSGPARTICLELESSON_EXPORT void setCopiesSceneDepth(osg::StateSet& stateSet, bool copies);
 /// False if this state set turns the copy of the depth buffer off, or gives a depth texture.
 OSGPARTICLELESSON_EXPORT bool getCopiesSceneDepth(const osg::StateSet& stateSet);

@@ -138,7 +138,12 @@ set_source_files_properties(manual/ReadmeTest.cpp manual/ForeignMacros.cpp PROPE
 add_test_program(toolTests tool)
 target_link_libraries(toolTests PRIVATE osgParticleLessonImporters nlohmann_json::nlohmann_json)
 target_compile_definitions(toolTests PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")
-add_dependencies(toolTests aircraft range ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
+add_dependencies(toolTests aircraft range volcano ownmodule particletool osgdb_osgparticlelesson osgdb_particle osgdb_pu)
+if(TARGET osgdb_wind)
+    opl_add_source_folders(toolTests winds)
+    target_link_libraries(toolTests PRIVATE forecastLibraries)
+    add_dependencies(toolTests osgdb_wind)
+endif()
 
 if(TARGET particleviewer)
     find_package(Qt${OSGPARTICLELESSON_QT} REQUIRED COMPONENTS Widgets Test)

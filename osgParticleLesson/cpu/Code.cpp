@@ -42,7 +42,7 @@ private:
         int lastUse = none;
         int slot = none;
         Code::Operand place{};
-        std::size_t call = 0; ///< For a sweep, its index in Code::calls.
+        std::size_t call = 0; ///< For a sweep or a sample, its index in Code::calls.
     };
 
     static void append(std::vector<Code::Step>& steps, const Code::Step& step) {
@@ -81,16 +81,17 @@ private:
         return place;
     }
 
-    /// Lowers a fetch or a sweep. Its operands' scratch arrays are never reused, so they cannot overlap its results.
+    /// Lowers a Code::Call. Its operands' scratch arrays are never reused, so they cannot overlap its results.
     void lowerCall(Item& item) {
         const Instruction& instruction = item.instruction;
         const bool fetches = instruction.op == Op::Fetch;
         Code::Call call{std::exchange(_code.steps, {}),
+                        instruction.op,
                         fetches ? _tables[instruction.immediate] : nullptr,
                         instruction.immediate,
                         {},
                         {}};
-        for (std::size_t which = 0; which < (fetches ? 1 : call.operands.size()); ++which)
+        for (std::size_t which = 0; which < call.operands.size() && instruction.arguments[which] != none; ++which)
             call.operands[which] = _items[instruction.arguments[which]].place;
         for (std::size_t which = 0; which < (fetches ? 1 : call.results.size()); ++which)
             call.results[which] = takeScratch();
@@ -107,7 +108,8 @@ private:
             _code.constants.push_back(floatOf(instruction.immediate));
             return;
         }
-        if (instruction.op == Op::Fetch || instruction.op == Op::Sweep) return lowerCall(item);
+        if (instruction.op == Op::Fetch || instruction.op == Op::Sweep || instruction.op == Op::Sample)
+            return lowerCall(item);
         if (instruction.op == Op::ContactField) {
             item.place = _code.calls[_items[instruction.arguments[0]].call].results[instruction.immediate];
             return;
@@ -194,12 +196,13 @@ UpdateCode::UpdateCode(const Kernel& before, const Update& update, const BlockSh
     : quick(before.outputs.empty() ? update.quick : chain(before, update.quick), shape, packing),
       full(update.full, shape, Packing::Lanes), collides(!update.full.code.empty()) {}
 
-EmitterCode::EmitterCode(const CompiledEmitter& emitter)
+EmitterCode::EmitterCode(const CompiledEffect& compiled, const CompiledEmitter& emitter, WindKind wind)
     : shape{emitter.layout.columnCount, emitter.world}, init(emitter.init, shape, Packing::Lanes),
-      birth(emitter.init, emitter.firstUpdate, shape, Packing::Lanes),
-      leap(emitter.init, emitter.leap, shape, Packing::Lanes),
-      childBirth(emitter.initFromEvent, emitter.isFed ? emitter.firstUpdate : Update(), shape, Packing::Lanes),
-      update({}, emitter.update, shape, Packing::Blocks), render(emitter.render) {
+      birth(emitter.init, inWind(compiled, emitter, emitter.firstUpdate, wind), shape, Packing::Lanes),
+      leap(emitter.init, inWind(compiled, emitter, emitter.leap, wind), shape, Packing::Lanes),
+      childBirth(emitter.initFromEvent, emitter.isFed ? inWind(compiled, emitter, emitter.firstUpdate, wind) : Update(),
+                 shape, Packing::Lanes),
+      update({}, inWind(compiled, emitter, emitter.update, wind), shape, Packing::Blocks), render(emitter.render) {
     for (const Kernel& action : emitter.actions) actions.emplace_back(action, shape);
 }
 

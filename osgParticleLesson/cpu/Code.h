@@ -3,6 +3,7 @@
 #include "kernel/CompiledEffect.h"
 #include "kernel/Rewriting.h"
 #include "sim/Block.h"
+#include "wind/WindSampling.h"
 
 namespace osgParticleLesson {
 
@@ -57,10 +58,11 @@ struct Code {
         bool isLastOfRun = true; ///< Whether the next step has another variant, or there is none.
     };
 
-    /// An Op::Fetch or an Op::Sweep, which go through the particles one by one.
+    /// An Op::Fetch, Op::Sweep or Op::Sample, which go through the particles one by one.
     struct Call {
         std::vector<Step> stepsBefore;
-        Table table; ///< Null for a sweep.
+        Op op;
+        Table table; ///< Null but for a fetch.
         std::uint32_t collider = 0;
         std::array<Operand, 6> operands;
         std::array<Operand, 5> results;
@@ -111,7 +113,7 @@ struct UpdateCode {
 
 /// The kernels of one emitter.
 struct EmitterCode {
-    explicit EmitterCode(const CompiledEmitter& emitter);
+    EmitterCode(const CompiledEffect& compiled, const CompiledEmitter& emitter, WindKind wind);
 
     BlockShape shape;
     Code init;
@@ -123,11 +125,11 @@ struct EmitterCode {
     std::vector<Code> actions;
 };
 
-/// The code of all an effect's emitters. Get it with CompiledEffect::derived().
+/// The code of all an effect's emitters. Get it with CompiledEffect::derived() or derivedFor().
 struct EffectCode {
-    explicit EffectCode(const CompiledEffect& compiled) {
+    explicit EffectCode(const CompiledEffect& compiled, WindKind wind = WindKind::Uniform) {
         emitters.reserve(compiled.emitters.size());
-        for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(emitter);
+        for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter, wind);
     }
 
     std::vector<EmitterCode> emitters;

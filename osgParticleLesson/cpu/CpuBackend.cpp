@@ -6,6 +6,7 @@ namespace osgParticleLesson {
 
 CpuBackend::CpuBackend(const CompiledEffect& compiled, std::uint32_t largestCapacity)
     : _compiled(compiled), _code(compiled.derived<EffectCode>()), _largestCapacity(largestCapacity),
+      _supply(compiled.hasSupplied ? std::make_shared<Supply>(compiled) : nullptr),
       _conditionsMet(compiled.wiring.triggers.size()) {
     _populations.reserve(compiled.emitters.size());
     for (std::size_t index = 0; index < compiled.emitters.size(); ++index) {
@@ -45,12 +46,14 @@ void CpuBackend::sharePoolsOf(CpuBackend& other) {
 std::unique_ptr<Backend> CpuBackend::makeEmpty() {
     auto empty = std::make_unique<CpuBackend>(_compiled, _largestCapacity);
     empty->sharePoolsOf(*this);
+    empty->_supply = _supply;
     return empty;
 }
 
 std::unique_ptr<Backend> CpuBackend::copy() const {
     auto copy = std::make_unique<CpuBackend>(_compiled, _largestCapacity);
     copy->_pools = _pools;
+    copy->_supply = _supply;
     copy->_ownsPools = _ownsPools;
     copy->_isLimited = _isLimited;
     copy->_totals = _totals;
@@ -110,7 +113,7 @@ void CpuBackend::abandon() {
 }
 
 void CpuBackend::takeStep(Timeline& timeline, const Step& step) {
-    const Lockstep::Stepped alone{this, &timeline, step};
+    Lockstep::Stepped alone{this, &timeline, step};
     Lockstep::takeSteps({&alone, 1});
 }
 
@@ -133,7 +136,7 @@ void CpuBackend::noteHits(const Timeline& timeline, std::int64_t step, unsigned 
 
 std::size_t CpuBackend::count() const {
     std::size_t count = 0;
-    for (const Population& population : _populations) count += population.count();
+    for (std::size_t index = 0; index < _populations.size(); ++index) count += countOf(index);
     return count;
 }
 
@@ -146,9 +149,9 @@ double CpuBackend::lastBirth(std::size_t emitter, double scheduled) const {
 osg::BoundingBoxd CpuBackend::bound(const Timeline& timeline, std::size_t emitter) const {
     const Population& population = _populations[emitter];
     const Reach& reach = timeline.reach(emitter);
-    osg::BoundingBoxd box = population.bound();
+    osg::BoundingBoxd box = suppliedTo(emitter) ? suppliedTo(emitter)->box : population.bound();
     if (!box.valid()) return {};
-    const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * population.fastest());
+    const osg::Vec3d travel = osg::Vec3d(1.0, 1.0, 1.0) * (reach.travel * fastestOf(emitter));
     box.set(box._min - travel, box._max + travel);
     if (population.extras()) box.expandBy(population.extras()->trailBox.all());
     if (_compiled.emitters[emitter].world) box = transformed(box, timeline.worldToNode());
@@ -174,7 +177,8 @@ void CpuBackend::diagnose(const Timeline& timeline, Diagnostics& diagnostics) co
 }
 
 void CpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const {
-    for (const Block& block : _populations[emitter].blocks())
+    for (const Block& block :
+         suppliedTo(emitter) ? Span<const Block>(suppliedTo(emitter)->blocks) : _populations[emitter].blocks())
         for (std::uint32_t lane = 0; lane < block.count; ++lane) visit(block.columns + lane, blockLanes);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/Population.h"
-#include "sim/Backend.h"
+#include "cpu/Supply.h"
 
 namespace osgParticleLesson {
 
@@ -35,6 +35,9 @@ public:
         _deciding = std::make_unique<Deciding>(Deciding{decisions, std::move(emitters)});
     }
 
+    /// Null unless the effect is compiled for particles from the host.
+    Supply* supply() const { return _supply.get(); }
+
     std::unique_ptr<Backend> makeEmpty() override;
     bool canCopy() const override { return true; }
     std::unique_ptr<Backend> copy() const override;
@@ -44,8 +47,16 @@ public:
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, Frame& frame) override;
     std::size_t count() const override;
-    std::size_t countOf(std::size_t emitter) const override { return _populations[emitter].count(); }
-    float fastestOf(std::size_t emitter) const override { return _populations[emitter].fastest(); }
+    std::size_t countOf(std::size_t emitter) const override {
+        return suppliedTo(emitter) ? suppliedTo(emitter)->count : _populations[emitter].count();
+    }
+    float fastestOf(std::size_t emitter) const override {
+        return suppliedTo(emitter) ? suppliedTo(emitter)->fastest : _populations[emitter].fastest();
+    }
+    const Reach* reachOfSupplied(std::size_t emitter) const override {
+        return _supply ? _supply->reachOf(emitter) : nullptr;
+    }
+    bool lacksSupplyAt(double time) const override { return _supply && _supply->lacks(time); }
     double timeToDieOut() const override { return count() > 0 ? never : 0.0; }
     double lastBirth(std::size_t emitter, double scheduled) const override;
     bool skipsEmptySteps() const override { return true; }
@@ -62,6 +73,7 @@ private:
         std::vector<bool> keptEmitters;
     };
 
+    const SuppliedSet* suppliedTo(std::size_t emitter) const { return _supply ? _supply->setOf(emitter) : nullptr; }
     void usePrivatePools();
     void shareOutMemory(std::size_t limit, std::size_t emitter);
     void thin(Span<Births> births) const;
@@ -78,6 +90,7 @@ private:
     std::uint32_t _largestCapacity;
     std::uint32_t _spacing = 1;
     std::unique_ptr<Deciding> _deciding;
+    std::shared_ptr<Supply> _supply;
     std::vector<bool> _conditionsMet; ///< See Triggers.
 };
 

@@ -3,6 +3,7 @@
 #include "base/AlignedFloats.h"
 #include "base/Counters.h"
 #include "collision/Collidable.h"
+#include "wind/PlacedWind.h"
 
 #include <numeric>
 #include <utility>
@@ -58,9 +59,10 @@ void Interpreter::run(Span<const lanes::Segment> segments) {
     loadInputs(segments, count);
     for (const Code::Call& call : _code.calls) {
         lanes::execute(call.stepsBefore, _banks, count, &upcoming);
-        if (call.table) lookUp(call, count);
+        if (call.op == Op::Fetch) lookUp(call, count);
         else
-            for (const lanes::Segment& segment : segments) sweep(call, segment);
+            for (const lanes::Segment& segment : segments)
+                call.op == Op::Sweep ? sweep(call, segment) : sampleWind(call, segment);
     }
     if (!_code.steps.empty()) lanes::execute(_code.steps, _banks, count, &upcoming);
 }
@@ -70,6 +72,14 @@ void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {
     for (std::uint32_t index = 0; index < count; ++index)
         at(call.results[0], index) =
             table[std::min<std::size_t>(bitsOf(at(call.operands[0], index)), table.size() - 1)];
+}
+
+/// The place depends on the particle, so its three operands are arrays.
+void Interpreter::sampleWind(const Code::Call& call, const lanes::Segment& segment) const {
+    const auto operand = [&](std::size_t which) { return &at(call.operands[which], segment.lane); };
+    const auto result = [&](std::size_t which) { return &at(call.results[which], segment.lane); };
+    segment.inputs->windField()->table->sample({operand(0), operand(1), operand(2)}, *operand(3),
+                                               {result(0), result(1), result(2)}, segment.count);
 }
 
 void Interpreter::sweep(const Code::Call& call, const lanes::Segment& segment) const {

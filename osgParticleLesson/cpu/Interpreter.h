@@ -35,6 +35,7 @@ public:
 private:
     void loadInputs(Span<const lanes::Segment> segments, std::uint32_t count);
     void lookUp(const Code::Call& call, std::uint32_t count) const;
+    void sampleWind(const Code::Call& call, const lanes::Segment& segment) const;
     void sweep(const Code::Call& call, const lanes::Segment& segment) const;
 
     const Code& _code;

@@ -24,9 +24,9 @@ KernelPass::Target targetFrom(const Population::End& start, Population& populati
 
 } // namespace
 
-Lockstep::Lockstep(Span<const Stepped> instances, std::size_t emitter)
+Lockstep::Lockstep(Span<const Stepped> instances, const EffectCode& code, std::size_t emitter)
     : _instances(instances), _emitter(emitter), _compiled(instances[0].backend->_compiled),
-      _code(instances[0].backend->_code.emitters[emitter]), _targets(Workspace::ofThisThread().targets),
+      _code(code.emitters[emitter]), _targets(Workspace::ofThisThread().targets),
       _births(Workspace::ofThisThread().births) {}
 
 bool Lockstep::hasEmitter(const Stepped& instance, std::size_t emitter) {
@@ -145,8 +145,22 @@ void Lockstep::finish() {
     }
 }
 
-void Lockstep::takeSteps(Span<const Stepped> instances) try {
+void Lockstep::takeSteps(Span<Stepped> instances) {
+    const auto windOf = [](const Stepped& each) { return each.timeline->inputs().windKind(); };
+    for (Stepped* first = instances.begin(); first != instances.end();) {
+        const WindKind wind = windOf(*first);
+        Stepped* const end =
+            std::partition(first, instances.end(), [&](const Stepped& each) { return windOf(each) == wind; });
+        takeStepsInOneWind({first, static_cast<std::size_t>(end - first)});
+        first = end;
+    }
+}
+
+void Lockstep::takeStepsInOneWind(Span<const Stepped> instances) try {
     const CompiledEffect& compiled = instances[0].backend->_compiled;
+    const WindKind wind = instances[0].timeline->inputs().windKind();
+    const EffectCode& code =
+        wind == WindKind::Uniform ? instances[0].backend->_code : derivedFor<EffectCode>(compiled, wind);
     bool anyLeaps = false;
     for (const auto& [backend, timeline, step] : instances) {
         if (!backend->_pools) backend->usePrivatePools();
@@ -158,7 +172,7 @@ void Lockstep::takeSteps(Span<const Stepped> instances) try {
         for (Population& population : backend->_populations) population.holdCopies(timeline->copies());
     }
     for (const std::size_t emitter : compiled.wiring.order) {
-        Lockstep all(instances, emitter);
+        Lockstep all(instances, code, emitter);
         all.prepare();
         all.move();
         all.addBirths(false);
@@ -180,7 +194,8 @@ void Lockstep::fill(Span<const Filled> instances) try {
     auto& [targets, coming] = Workspace::ofThisThread();
     for (const auto& [backend, timeline, frame] : instances) {
         if (!backend->_pools) backend->usePrivatePools();
-        if (frame->storage != backend->_pools) frame->storage = backend->_pools;
+        if (backend->_supply) backend->_supply->attach(*timeline, backend->_pools, *frame);
+        else if (frame->storage != backend->_pools) frame->storage = backend->_pools;
         frame->sampleWeight = static_cast<float>(backend->_spacing);
         frame->emitters.resize(compiled.emitters.size());
         frame->blocks.clear();
@@ -191,6 +206,11 @@ void Lockstep::fill(Span<const Filled> instances) try {
     for (std::size_t emitter = 0; emitter < compiled.emitters.size(); ++emitter) {
         targets.clear();
         for (const auto& [backend, timeline, frame] : instances) {
+            if (const SuppliedSet* const set = backend->suppliedTo(emitter)) {
+                frame->blocks.insert(frame->blocks.end(), set->blocks.begin(), set->blocks.end());
+                frame->emitters[emitter] = {static_cast<std::uint32_t>(frame->blocks.size()), set->count};
+                continue;
+            }
             Population& population = backend->_populations[emitter];
             coming.clear();
             timeline->previewBirths(emitter, coming);

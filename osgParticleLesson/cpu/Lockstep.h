@@ -22,13 +22,15 @@ public:
         Frame* frame;
     };
 
-    /// Backend::takeStep() and Backend::fill() for each of at least one instance. Their steps' numbers may differ.
-    static void takeSteps(Span<const Stepped> instances);
+    /// Backend::takeStep() and Backend::fill() for each of at least one instance. Their steps' numbers may differ, and
+    /// their order may be changed.
+    static void takeSteps(Span<Stepped> instances);
     static void fill(Span<const Filled> instances);
 
 private:
-    Lockstep(Span<const Stepped> instances, std::size_t emitter);
+    Lockstep(Span<const Stepped> instances, const EffectCode& code, std::size_t emitter);
 
+    static void takeStepsInOneWind(Span<const Stepped> instances);
     static bool hasEmitter(const Stepped& instance, std::size_t emitter);
     void prepare();
     void move();

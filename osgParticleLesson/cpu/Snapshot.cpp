@@ -61,6 +61,7 @@ std::vector<Particle> copyParticles(const Timeline& timeline) {
             particle.age = static_cast<float>(age * compiled.step);
             if (lag > 0.0) particle.position += osg::Vec3d(particle.velocity) * (std::min(lag, age) * compiled.step);
             particle.life = stored[attribute::Life];
+            if (compiled.emitters[emitter].isSupplied) particle.age = stored[attribute::Age] * particle.life;
             for (const int column : interpreter.code().reads)
                 interpreter.column(column)[waiting.count] = columns[stride * column];
             if (++waiting.count == launchLanes) addLooks();

@@ -88,7 +88,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
                       timeline.keepsHits(),
                       std::move(refills),
                       _stepInputs ? *_stepInputs : timeline.inputs(),
-                      step.actions,
+                      {step.actions.begin(), step.actions.end()},
                       std::move(births),
                       _copies,
                       step.number > step.previous + 1,

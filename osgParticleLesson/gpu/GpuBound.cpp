@@ -1,6 +1,7 @@
 #include "gpu/GpuBound.h"
 
 #include "gpu/Plan.h"
+#include "wind/PlacedWind.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -11,6 +12,11 @@ osg::BoundingBoxd padded(const osg::BoundingBoxd& box, double margin) {
     return box.valid() ? osg::BoundingBoxd(box._min - osg::Vec3d(margin, margin, margin),
                                            box._max + osg::Vec3d(margin, margin, margin))
                        : box;
+}
+
+double fastestWindOf(const Timeline& timeline) {
+    const Controls& controls = timeline.controls();
+    return controls.wind.length() + (controls.windField ? controls.windField->table->fastest : 0.0);
 }
 
 } // namespace
@@ -28,8 +34,7 @@ void GpuBound::addPlace(const Timeline& timeline, const osg::Matrixd& placement,
 }
 
 void GpuBound::update(const Timeline& timeline, const GpuReport::Readback* readback) {
-    if (const double speed =
-            std::max(timeline.controls().wind.length(), timeline.inputs().vector(input::Velocity).length());
+    if (const double speed = std::max(fastestWindOf(timeline), timeline.inputs().vector(input::Velocity).length());
         speed > _speed) {
         _speed = std::max(1.5 * speed, 1.0);
         _ranges.clear();
@@ -75,7 +80,7 @@ void GpuBound::padReadback(const Timeline& timeline, const GpuReport::Readback& 
         const CompiledEmitter& emitter = compiled.emitters[index];
         const GpuReport::Readback::Emitter& seen = readback.emitters[index];
         const double speed =
-            seen.speed + timeline.controls().wind.length() + std::max(seen.acceleration, leastAcceleration) * delay;
+            seen.speed + fastestWindOf(timeline) + std::max(seen.acceleration, leastAcceleration) * delay;
         if (!emitter.birthSources.empty())
             sources[index].expandBy(emitter.world ? _recentPlaces.all() : osg::BoundingBoxd({}, {}));
 

@@ -11,11 +11,12 @@
 namespace osgParticleLesson {
 namespace {
 
-std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter& emitter, const EmitterPlan& plan) {
+std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter& emitter, const EmitterPlan& plan,
+                           WindKind wind) {
     const int columns = emitter.layout.columnCount;
     return "#version 330\n" + printStepConstants() +
            printDefines({{"TEXELS", plan.texels},
-                         {"INPUT_TEXELS", (compiled.inputCount() + 3) / 4},
+                         {"INPUT_TEXELS", (inputCountFor(compiled, wind) + 3) / 4},
                          {"MOST_BATCHES", EmitterPlan::mostBatches},
                          {"COLLIDES", plan.collides},
                          {"REFILL_SLOTS", plan.rings.back().first},
@@ -30,10 +31,12 @@ std::string printConstants(const CompiledEffect& compiled, const CompiledEmitter
            shaders::slots;
 }
 
-std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitter& emitter, EmitterPlan& plan) {
+std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitter& emitter, EmitterPlan& plan,
+                            WindKind wind) {
     const int columns = emitter.layout.columnCount;
     std::string text =
-        printConstants(compiled, emitter, plan) + glslSupport() + (plan.trees.empty() ? "" : shaders::sweep);
+        printConstants(compiled, emitter, plan, wind) + glslSupport() + (plan.trees.empty() ? "" : shaders::sweep);
+    if (wind != WindKind::Uniform) text += std::string("uniform usamplerBuffer windTable;\n") + shaders::wind;
     for (std::size_t index = 0; index < plan.trees.size(); ++index) {
         const std::string own = std::to_string(index);
         text += "uniform usamplerBuffer tree" + own + ";\nuniform mat4 toMesh" + own + ";\n#define sweep" +
@@ -41,7 +44,8 @@ std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitte
                 ", vec3(x, y, z), vec3(u, v, w))\n";
     }
     text += "void init() " + printKernelBlock(emitter.init, columns, plan.tables) + "void update(float stride) " +
-            printKernelBlock(emitter.anyUpdate, columns, plan.tables) + "void act(int action) {\n";
+            printKernelBlock(inWind(compiled, emitter, emitter.anyUpdate, wind), columns, plan.tables) +
+            "void act(int action) {\n";
     for (std::size_t action = 0; action < emitter.actions.size(); ++action)
         text += "if (action == " + std::to_string(action) + ") " +
                 printKernelBlock(emitter.actions[action], columns, plan.tables);
@@ -65,7 +69,7 @@ std::string printStepShader(const CompiledEffect& compiled, const CompiledEmitte
 
 } // namespace
 
-EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter)
+EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter, WindKind wind)
     : collides(!emitter.update.full.code.empty()), range(findRange(compiled, emitter, 0.0)) {
     constexpr double farthestUseful = 1e4;
     if (range > farthestUseful) range = std::numeric_limits<double>::infinity();
@@ -87,14 +91,14 @@ EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& 
     for (const Kernel* kernel : {&emitter.init, &emitter.anyUpdate})
         for (const int collider : findReads(*kernel, Op::Sweep))
             if (std::find(trees.begin(), trees.end(), collider) == trees.end()) trees.push_back(collider);
-    stepShader = printStepShader(compiled, emitter, *this);
+    stepShader = printStepShader(compiled, emitter, *this, wind);
     tables.resize((tables.size() + 3) / 4 * 4);
-    filterVertexShader = printConstants(compiled, emitter, *this) + shaders::filterVertex;
+    filterVertexShader = printConstants(compiled, emitter, *this, WindKind::Uniform) + shaders::filterVertex;
     filterGeometryShader = std::string("#version 330\n") + shaders::filterGeometry;
 }
 
-GpuPlan::GpuPlan(const CompiledEffect& compiled) {
-    for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter);
+GpuPlan::GpuPlan(const CompiledEffect& compiled, WindKind wind) {
+    for (const CompiledEmitter& emitter : compiled.emitters) emitters.emplace_back(compiled, emitter, wind);
 }
 
 std::size_t GpuPlan::bytes() const {

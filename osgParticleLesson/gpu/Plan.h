@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/CompiledEffect.h"
+#include "wind/WindSampling.h"
 
 /// How an effect is laid out and run on a GPU, whatever the context.
 namespace osgParticleLesson {
@@ -27,7 +27,7 @@ inline constexpr float empty = 1e30F;
 
 /// The texture units of the step shader.
 namespace stepUnit {
-enum : unsigned int { Slots, Tables, Stop, FirstTree, Count = FirstTree + 8 };
+enum : unsigned int { Slots, Tables, Stop, Wind, FirstTree, Count = FirstTree + 8 };
 } // namespace stepUnit
 
 struct EmitterPlan {
@@ -40,7 +40,7 @@ struct EmitterPlan {
     /// The most runs of births that one pass can take.
     static constexpr std::size_t mostBatches = 16;
 
-    EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter);
+    EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& emitter, WindKind wind);
 
     /// The texels that hold the SpawnFrame of a run of births: the velocity, and then the `spawned` words.
     static constexpr std::size_t spawnTexels = (3 + spawned::Count + 3) / 4;
@@ -62,9 +62,10 @@ struct EmitterPlan {
     double range = 0.0;
 };
 
-/// The plans of all of an effect's emitters. Get it from CompiledEffect::derived().
+/// The plans of all of an effect's emitters. Get it from CompiledEffect::derived(). Only the step shaders depend on
+/// the kind of wind.
 struct GpuPlan {
-    explicit GpuPlan(const CompiledEffect& compiled);
+    explicit GpuPlan(const CompiledEffect& compiled, WindKind wind = WindKind::Uniform);
 
     /// The bytes that the buffer slots of one copy of the effect take.
     std::size_t bytes() const;

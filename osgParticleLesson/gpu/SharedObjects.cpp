@@ -48,6 +48,16 @@ template <typename Map, typename Destroy> void dropUnheld(Map& map, Destroy dest
     }
 }
 
+std::shared_ptr<gl::Texels> uploadTexels(const osg::GLExtensions& api, const std::string& what, std::size_t count,
+                                         const void* words) {
+    if (const auto most = static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)); count > most)
+        throw GpuRefusal(what + " needs " + std::to_string(count) +
+                         " texels in a buffer texture, and the driver allows " + std::to_string(most));
+    auto texels = std::make_shared<gl::Texels>();
+    texels->create(api, count, words);
+    return texels;
+}
+
 } // namespace
 
 std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& api, const std::string& vertex,
@@ -55,7 +65,7 @@ std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& ap
     if (const auto known = _programs.find(vertex); known != _programs.end()) return known->second;
     const GLuint linked = linkProgram(api, vertex, geometry, texels);
     api.glUseProgram(linked);
-    const std::array<const char*, stepUnit::FirstTree> samplers{"slots", "tables", "stop"};
+    const std::array<const char*, stepUnit::FirstTree> samplers{"slots", "tables", "stop", "windTable"};
     for (unsigned int index = 0; index < stepUnit::Count; ++index) {
         const std::string name =
             index < stepUnit::FirstTree ? samplers.at(index) : "tree" + std::to_string(index - stepUnit::FirstTree);
@@ -74,16 +84,18 @@ std::shared_ptr<const gl::Texels> SharedObjects::tree(const osg::GLExtensions& a
                                                       const std::shared_ptr<const TriangleTree>& source) {
     if (const auto known = _trees.find(source); known != _trees.end()) return known->second;
     const std::vector<std::uint32_t> words = source->asTexels();
-    if (const auto most = static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)); words.size() / 4 > most)
-        throw GpuRefusal("a collider needs " + std::to_string(words.size() / 4) +
-                         " texels in a buffer texture, and the driver allows " + std::to_string(most));
-    const auto texels = std::make_shared<gl::Texels>();
-    texels->create(api, words.size() / 4, words.data());
-    return _trees[source] = texels;
+    return _trees[source] = uploadTexels(api, "a collider", words.size() / 4, words.data());
+}
+
+std::shared_ptr<const gl::Texels> SharedObjects::wind(const osg::GLExtensions& api,
+                                                      const std::shared_ptr<const WindTable>& source) {
+    if (const auto known = _winds.find(source); known != _winds.end()) return known->second;
+    return _winds[source] = uploadTexels(api, "the wind field", source->texels().size(), source->texels().data());
 }
 
 void SharedObjects::collect(const osg::GLExtensions& api) {
     dropUnheld(_programs, [&](GLuint program) { api.glDeleteProgram(program); });
+    dropUnheld(_winds, [&](gl::Texels& texels) { texels.destroy(api); });
     dropUnheld(_trees, [&](gl::Texels& texels) { texels.destroy(api); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "collision/TriangleTree.h"
 #include "gl/Gl.h"
+#include "wind/PlacedWind.h"
 
 #include <map>
 #include <stdexcept>
@@ -13,7 +14,7 @@ struct GpuRefusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The programs and collider trees of one context. Each is made once and shared between replicas.
+/// The programs, collider trees and wind tables of one context. Each is made once and shared between replicas.
 class SharedObjects {
 public:
     /// A linked program that writes `texels` outputs by transform feedback. `geometry` may be empty.
@@ -25,12 +26,16 @@ public:
     std::shared_ptr<const gl::Texels> tree(const osg::GLExtensions& api,
                                            const std::shared_ptr<const TriangleTree>& source);
 
-    /// Deletes the programs and trees that no replica holds.
+    std::shared_ptr<const gl::Texels> wind(const osg::GLExtensions& api,
+                                           const std::shared_ptr<const WindTable>& source);
+
+    /// Deletes the programs, trees and winds that no replica holds.
     void collect(const osg::GLExtensions& api);
 
 private:
     std::map<std::string, std::shared_ptr<GLuint>> _programs;
     std::map<std::shared_ptr<const TriangleTree>, std::shared_ptr<gl::Texels>> _trees;
+    std::map<std::shared_ptr<const WindTable>, std::shared_ptr<gl::Texels>> _winds;
 };
 
 } // namespace osgParticleLesson

@@ -72,7 +72,7 @@ Fog::Fog(const osg::Fog* source) {
 }
 
 osg::ref_ptr<osg::Fog> Fog::toOsgFog() const {
-    if (terms == Fog(nullptr).terms) return nullptr;
+    if (isClear()) return nullptr;
     osg::ref_ptr fog = new osg::Fog;
     fog->setColor(osg::Vec4f(color, 1.0F));
     if (terms.y() != 0.0F) {

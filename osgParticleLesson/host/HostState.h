@@ -20,6 +20,8 @@ struct Fog {
     /// A null `source` gives no fog.
     explicit Fog(const osg::Fog* source);
 
+    bool isClear() const { return terms == osg::Vec4f(1.0F, 0.0F, 0.0F, 0.0F); }
+
     /// A fog with these terms, or null for none.
     osg::ref_ptr<osg::Fog> toOsgFog() const;
 

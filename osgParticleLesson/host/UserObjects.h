@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgParticleLesson/WindField.h>
+
 #include <osg/Node>
 #include <osg/UserDataContainer>
 #include <osg/ValueObject>
@@ -19,6 +21,16 @@ public:
     META_Object(osgParticleLesson, NodeSetting);
 
     std::vector<double> numbers;
+};
+
+/// Holds a node's WindField, whose own name is its user's.
+class WindSetting : public osg::Object {
+public:
+    WindSetting() = default;
+    WindSetting(const WindSetting& other, const osg::CopyOp& copyop) : osg::Object(other, copyop), field(other.field) {}
+    META_Object(osgParticleLesson, WindSetting);
+
+    osg::ref_ptr<const WindField> field;
 };
 
 inline const osg::Object* findUserObject(const osg::Node& node, const std::string& key) {

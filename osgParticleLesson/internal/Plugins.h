@@ -5,6 +5,7 @@
 #include <osg/Geometry>
 #include <osgDB/Options>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,10 @@ OSGPARTICLELESSON_EXPORT void reportRead(const Diagnostics& found, bool succeede
 
 /// Call it on what a reader returns. If the options let osgDB's object cache keep that, makeNode() then copies it.
 OSGPARTICLELESSON_EXPORT void noteRead(osg::Node& node, const osgDB::Options* options);
+
+/// Those of the files that the plugin osgdb_wind reads. It also reads any other, by its name with ".wind" added.
+inline constexpr std::array<const char*, 8> forecastExtensions{"grib", "grib1", "grib2", "grb",
+                                                               "grb1", "grb2",  "nc",    "nc4"};
 
 /// `text` in single quotes, cut short and with control characters replaced, for a message.
 OSGPARTICLELESSON_EXPORT std::string cite(std::string_view text);

@@ -107,6 +107,11 @@ ReadResult readAnyFile(const std::string& name, const osgDB::Options* given, Dia
         if (!archive) return std::string("it is not an archive that osgDB can open");
         return readIndirectly(path + "/" + archive->getMasterFileName(), *options);
     }
+    if (std::count(internal::forecastExtensions.begin(), internal::forecastExtensions.end(), formatOf(path)) > 0) {
+        LoadResult forecast = loadWindField(path, options);
+        diagnostics = std::move(forecast.diagnostics);
+        return forecast.object.get();
+    }
     if (!isNativeFile(path)) return readOther(path, *options);
     return readNative(path, *streamOptions(path, options), diagnostics);
 }

@@ -4,6 +4,7 @@
 #include "io/EffectText.h"
 #include "io/NodeText.h"
 #include "io/SettingText.h"
+#include "io/WindText.h"
 
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -76,6 +77,9 @@ const osgDB::RegisterWrapperProxy emitterWrapper =
     wrap<EmitterConfig>("EmitterConfig", "osg::Object", addBody<EmitterConfig>);
 const osgDB::RegisterWrapperProxy nodeSettingWrapper =
     wrap<NodeSetting>("NodeSetting", "osg::Object", addBody<NodeSetting>);
+const osgDB::RegisterWrapperProxy windFieldWrapper = wrap<WindField>("WindField", "osg::Object", addBody<WindField>);
+const osgDB::RegisterWrapperProxy windSettingWrapper =
+    wrap<WindSetting>("WindSetting", "osg::Object", addBody<WindSetting>);
 const osgDB::RegisterWrapperProxy sceneryWrapper =
     wrap<SceneryLink>("SceneryLink", "osg::Object", addBody<SceneryLink>);
 const osgDB::RegisterWrapperProxy stateSettingWrapper =

@@ -76,7 +76,7 @@ namespace {
 
 double findRangeAfter(const CompiledEffect& compiled, const CompiledEmitter& emitter, double speed,
                       const ParameterValues* values, int steps) {
-    if (compiled.variant.spawns) return std::numeric_limits<double>::infinity();
+    if (compiled.variant.spawns || compiled.firstGeodesyInput > 0) return std::numeric_limits<double>::infinity();
 
     // The emitter is at the origin, and turned any way.
     std::vector<Interval> inputs = inputRanges(compiled, values);
@@ -123,9 +123,13 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
 }
 
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
-                const ParameterValues& values) {
+                const ParameterValues& values, double suppliedSize) {
     thread_local std::vector<Interval> slots(drawn::Count);
     std::vector<Interval>& columns = columnRanges(compiled, emitter, &born);
+    if (emitter.isSupplied) {
+        columns[emitter.layout.attributes[attribute::Size].column] = Interval(0.0, suppliedSize);
+        columns[attribute::Age] = Interval(0.0, 1.0);
+    }
     findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
     const auto bounded = [](double length) { return std::clamp(length, -property::large, property::large); };
     Reach reach;

@@ -42,8 +42,9 @@ struct Reach {
     }
 };
 
-/// For particles that were born with parameters in those ranges, and are drawn with these values.
+/// For particles that were born with parameters in those ranges, and are drawn with these values. `suppliedSize` is the
+/// largest that a host has given them.
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
-                const ParameterValues& values);
+                const ParameterValues& values, double suppliedSize = 1.0);
 
 } // namespace osgParticleLesson

@@ -20,6 +20,12 @@ CompiledEffect::CompiledEffect(const Effect& source)
 
 CompiledEffect::CompiledEffect(const CompiledEffect& other, const Variant& wanted)
     : effect(other.effect), diagnostics(effect->validate()), variant(wanted) {
+    // Of emitters that share a name, the first is meant.
+    for (const std::string& name : variant.supplied)
+        if (const std::optional<std::size_t> index = findEmitter(other, name);
+            index && canBeSupplied(other.emitters[*index]))
+            _suppliedEmitters.insert(*index);
+    hasSupplied = !_suppliedEmitters.empty();
     compileAll();
     if (variant.spawns) warnOfSpawns();
 }
@@ -28,12 +34,12 @@ std::shared_ptr<const CompiledEffect> CompiledEffect::variantOf(const std::share
                                                                 const Variant& wanted) {
     struct Variants {
         explicit Variants(const CompiledEffect& /*compiled*/) {}
-        mutable std::map<bool, std::shared_ptr<const CompiledEffect>> made;
+        mutable std::map<std::pair<bool, std::vector<std::string>>, std::shared_ptr<const CompiledEffect>> made;
     };
     if (compiled->variant == wanted) return compiled;
     const std::lock_guard lock(compiled->_mutex);
     const StandardFloatMode mode;
-    std::shared_ptr<const CompiledEffect>& known = compiled->derived<Variants>().made[wanted.spawns];
+    std::shared_ptr<const CompiledEffect>& known = compiled->derived<Variants>().made[{wanted.spawns, wanted.supplied}];
     if (!known) known = std::make_shared<const CompiledEffect>(*compiled, wanted);
     return known;
 }
@@ -81,6 +87,7 @@ void CompiledEffect::compileAll() {
     } catch (const KernelError& error) {
         diagnostics.push_back({Diagnostic::Severity::Error, error.what(), {}, 0});
         emitters.clear();
+        precipitation.reset();
         colliders.clear();
         wiring = {};
         return;
@@ -109,7 +116,9 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
                            parameters, computedInputs, colliders,
                            index,      step,           config.get("space").text == "world",
                            variant};
-    emitter.stepMultiple = context.stepMultiple = EmitterStep(*effect, config).multiple;
+    emitter.isSupplied = context.isSupplied = _suppliedEmitters.count(index) > 0;
+    context.firstGeodesyInput = firstGeodesyInput;
+    emitter.stepMultiple = context.stepMultiple = emitter.isSupplied ? 1 : EmitterStep(*effect, config).multiple;
     emitter.lingering = (emitter.stepMultiple - 1) * step;
     if (emitter.stepMultiple > 1) {
         emitter.lagInput = context.lagInput = static_cast<int>(inputCount());
@@ -124,13 +133,19 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (type.cause == ModuleType::Cause::Particle && reactionOf(module) == Reaction::Apply)
             for (const Target& named : findNamed(*effect, index, module, "target"))
                 context.applied.insert(*named.module);
-        if (!type.createBirthSource || !wiring.isLive[index]) continue;
+        if (!type.createBirthSource || !wiring.isLive[index] || emitter.isSupplied) continue;
         if (own) wiring.switches[*own].birthSource = emitter.birthSources.size();
         emitter.birthSources.push_back(type.createBirthSource(module, parameters));
         emitter.sourceStartsOn.push_back(!own || wiring.switches[*own].startsOn);
         birthsFollowTravel = birthsFollowTravel || module.getType() == "Distance";
         context.refills = context.refills || emitter.birthSources.back()->refills();
     }
+    if (emitter.isSupplied) {
+        context.world = true;
+        context.variant.spawns = false;
+    }
+    if (context.precipitation && !precipitation) precipitation.emplace(*context.precipitation, parameters);
+    firstGeodesyInput = context.firstGeodesyInput;
     emitter.world = context.world;
     emitter.refills = context.refills;
     emitter.thinning = context.thinning;
@@ -147,7 +162,7 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
     emitter.renderForBounds = recordRender(context, true);
     emitter.inView = recordInView(context);
     constexpr std::uint32_t mostInOnePiece = 256;
-    emitter.hasPieces = emitter.capacity > mostInOnePiece && !context.look.isEverywhere &&
+    emitter.hasPieces = (emitter.capacity > mostInOnePiece || emitter.isSupplied) && !context.look.isEverywhere &&
                         context.look.primitive != Look::Primitive::Trail;
     for (const std::string& action : actions) emitter.actions.push_back(recordAction(context, action));
     for (const Kernel::Output& output : emitter.update.full.outputs)
@@ -173,6 +188,12 @@ bool wantsSorting(const CompiledEmitter& emitter) {
     const std::string& blend = emitter.config->get("blend").text;
     return emitter.config->get("sorted").toFlag() && blend != "additive" && blend != "opaque" && blend != "haze" &&
            emitter.look.primitive != Look::Primitive::Ribbon && emitter.isVisible;
+}
+
+std::optional<std::size_t> findEmitter(const CompiledEffect& compiled, const std::string& name) {
+    for (std::size_t index = 0; index < compiled.emitters.size(); ++index)
+        if (compiled.emitters[index].config->getName() == name) return index;
+    return std::nullopt;
 }
 
 std::string describeEmitter(const CompiledEffect& compiled, std::size_t index) {

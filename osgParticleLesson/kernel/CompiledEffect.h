@@ -4,6 +4,7 @@
 #include "base/Interval.h"
 #include "kernel/BirthSource.h"
 #include "kernel/Stages.h"
+#include "kernel/Weather.h"
 
 #include <osgParticleLesson/Effect.h>
 
@@ -30,6 +31,7 @@ struct CompiledEmitter {
     bool refills = false;
     bool isVisible = true;
     bool isFed = false;       ///< Whether a trigger emits into it.
+    bool isSupplied = false;  ///< Whether the host gives its particles. Their age column is then a share of their life.
     bool isEssential = false; ///< Whether quality and budgets leave it whole.
     bool isVolume = false;    ///< Whether it is lit from directions, and has shadows.
     bool hasPieces = false;   ///< Whether it has enough particles for a view to cull and thin it piece by piece.
@@ -101,6 +103,9 @@ public:
     std::vector<CompiledEmitter> emitters;
     Wiring wiring;
     Variant variant;
+    std::optional<Precipitation> precipitation; ///< That of its first such module.
+    int firstGeodesyInput = 0;                  ///< 0 unless it reads the `geodesy` inputs.
+    bool hasSupplied = false;
     bool birthsFollowTravel = false;
     bool hasMarks = false;
     bool marksNeedParticles = false; ///< Whether triggers can cause or prevent a mark.
@@ -111,12 +116,21 @@ private:
     void warnOfSpawns();
     CompiledEmitter compile(const EmitterConfig& config, std::uint32_t index);
 
+    std::set<std::size_t> _suppliedEmitters;
     mutable std::recursive_mutex _mutex;
     mutable std::map<std::type_index, std::shared_ptr<const void>> _derived;
 };
 
 /// Whether the emitter's particles must be drawn from back to front.
 bool wantsSorting(const CompiledEmitter& emitter);
+
+/// Whether a host can give the emitter its particles. Those of marks, of weather and of triggers come no other way.
+inline bool canBeSupplied(const CompiledEmitter& emitter) {
+    return !emitter.marking && !emitter.look.isEverywhere && !emitter.isFed;
+}
+
+/// The first emitter of that name.
+std::optional<std::size_t> findEmitter(const CompiledEffect& compiled, const std::string& name);
 
 /// For a message: "emitter" and its name, or else its number from 1.
 std::string describeEmitter(const CompiledEffect& compiled, std::size_t index);

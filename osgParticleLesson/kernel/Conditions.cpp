@@ -8,6 +8,14 @@ double Globe::heightOf(const osg::Vec3d& placeInWorld) const {
     return onSphere > 0.0 ? place.length() * (1.0 - radius / onSphere) : -radius;
 }
 
+osg::Vec3d locate(const Globe* globe, const osg::Vec3d& place) {
+    const osg::Vec3d own = globe ? place * globe->fromWorld : place;
+    if (!isRound(globe)) return own;
+    const double latitude = std::atan2(own.z(), std::hypot(own.x(), own.y()) * globe->flatness * globe->flatness);
+    return {osg::RadiansToDegrees(std::atan2(own.y(), own.x())), osg::RadiansToDegrees(latitude),
+            globe->heightOf(place)};
+}
+
 osg::Matrixd uprightAt(const Globe* globe, const osg::Vec3d& place) {
     if (!globe) return {};
     osg::Vec3d up = place * globe->fromWorld;

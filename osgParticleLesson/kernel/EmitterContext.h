@@ -21,8 +21,9 @@ struct Thinning {
 /// Features that kernels have only if they are compiled for them, so that other effects do not pay for them.
 struct Variant {
     bool spawns = false; ///< Whether each particle stores its SpawnFrame, which replaces the emitter's frame.
+    std::vector<std::string> supplied{}; ///< The names of the emitters whose particles the host gives, sorted.
 
-    bool operator==(const Variant& other) const { return spawns == other.spawns; }
+    bool operator==(const Variant& other) const { return spawns == other.spawns && supplied == other.supplied; }
 };
 
 /// What stays the same while the kernels of one emitter are recorded.
@@ -40,8 +41,11 @@ struct EmitterContext {
     int stepMultiple = 1; ///< See kernel/LongSteps.h.
     int lagInput = 0;
     bool refills = false;
-    bool isMark = false;    ///< Whether it has a Mark module.
-    bool isUpright = false; ///< Whether its own Z is up, however its node is turned.
+    bool isMark = false;       ///< Whether it has a Mark module.
+    bool isUpright = false;    ///< Whether its own Z is up, however its node is turned.
+    bool isSupplied = false;   ///< Whether the host gives its particles.
+    int firstGeodesyInput = 0; ///< 0 unless a module of the effect has reserved the `geodesy` inputs.
+    const Module* precipitation = nullptr;
     std::optional<Thinning> thinning{};
     Layout layout{};
     Look look{};

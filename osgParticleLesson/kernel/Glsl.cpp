@@ -55,11 +55,14 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::Unit: return "float(" + a + " >> 8u) / 16777216.0";
     case Op::Fetch: return "fetch" + std::to_string(number) + "(" + a + ")";
     case Op::ContactField: return a + "[" + std::to_string(number) + "]";
+    case Op::Sample:
     case Op::Sweep: break;
     }
     std::string arguments;
-    for (const int argument : instruction.arguments) arguments += ", " + variable(argument);
-    return "sweep" + std::to_string(number) + "(" + arguments.substr(2) + ")";
+    for (const int argument : instruction.arguments)
+        if (argument != Instruction::none) arguments += ", " + variable(argument);
+    return (instruction.op == Op::Sample ? "sampleWind" : "sweep" + std::to_string(number)) + "(" +
+           arguments.substr(2) + ")";
 }
 
 } // namespace

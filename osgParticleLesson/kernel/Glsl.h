@@ -16,8 +16,9 @@ struct GlslBindings {
     std::function<std::string(int slot, const std::string& result, Type type)> store;
 };
 
-/// GLSL 330 statements that run the kernel. They call the functions of glslSupport(). For a kernel with tables or scene
-/// colliders, the shader must also define `fetchN(index)` and `sweepN(x, y, z, dx, dy, dz)`.
+/// GLSL 330 statements that run the kernel. They call the functions of glslSupport(). For a kernel with tables, scene
+/// colliders or a wind field, the shader must also define `fetchN(index)`, `sweepN(x, y, z, dx, dy, dz)` and
+/// `sampleWind(column, row, height, slice)`.
 std::string printGlsl(const Kernel& kernel, const GlslBindings& bindings);
 
 inline std::string glslDefine(const std::string& name, std::size_t number) {

@@ -6,6 +6,7 @@ Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), 
     setPlacement({}, {}, 0.0, nullptr);
     for (const int axes : {input::WorldToView, input::LocalToView, input::UprightAtEye}) setAxes(axes, {});
     for (const int eye : {input::EyeInWorld, input::EyeInLocal}) setVector(eye, {0.0, 0.0, 1e12});
+    setWord(input::Headroom, 1e30F);
 }
 
 /// Returns the time in the middle of the span, of which no more than one step forwards counts.
@@ -61,6 +62,13 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, co
         axis.normalize();
         setVector(input::UprightInLocal + 3 * row, axis);
     }
+}
+
+void Inputs::moveAnchorNear(const osg::Vec3d& place) {
+    const osg::Vec3d move = nearestAnchor(place) - anchor();
+    for (const int origin : {input::StartOrigin, input::EndOrigin}) setVector(origin, vector(origin) - move);
+    setVector(input::Anchor, nearestAnchor(place));
+    _focus = place;
 }
 
 void Inputs::setCollider(const ColliderUse& use, std::size_t number, const ColliderPose& pose,

@@ -18,6 +18,9 @@ struct ColliderPose {
     osg::Matrixd toMesh;                        ///< Takes an Obstacle's points to the geometry's coordinates.
 };
 
+/// Which kernels a step needs for its wind; see wind/WindSampling.h.
+enum class WindKind : std::uint8_t { Uniform, Flat, GlobeProfile, GlobeGrid };
+
 /// The words that kernels read with Op::Input; see the `input` numbering.
 class Inputs {
 public:
@@ -46,6 +49,19 @@ public:
                      const osg::Matrixd& movement);
 
     const ColliderPose& collider(std::size_t number) const { return _colliders[number]; }
+
+    /// `wordCount` includes the inputs of the field, which may be null.
+    void setWindField(const std::shared_ptr<const PlacedWind>& field, WindKind kind, std::size_t wordCount) {
+        if (field != _windField) _windField = field;
+        _windKind = kind;
+        _words.resize(wordCount);
+    }
+    const PlacedWind* windField() const { return _windField.get(); }
+    WindKind windKind() const { return _windKind; }
+
+    /// Makes that place the focus at once.
+    void moveAnchorNear(const osg::Vec3d& place);
+
     /// From the next setPlacement() on, the anchor is near this place and not near the emitter.
     void setFocus(const std::optional<osg::Vec3d>& place) { _focus = place; }
     const std::optional<osg::Vec3d>& focus() const { return _focus; }
@@ -67,6 +83,8 @@ private:
     slabs::Vector<std::uint32_t> _words;
     std::vector<ColliderPose> _colliders;
     std::optional<osg::Vec3d> _focus;
+    std::shared_ptr<const PlacedWind> _windField;
+    WindKind _windKind = WindKind::Uniform;
 };
 
 /// The steps from the emitter's last turn to input::Time; see kernel/LongSteps.h. It is 0 without long steps.

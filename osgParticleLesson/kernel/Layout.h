@@ -38,7 +38,9 @@ enum : int {
     LocalToView = WorldToView + 9,
     UprightAtEye = LocalToView + 9,
     EyeVelocity = UprightAtEye + 9, ///< In the world.
-    TrailPoint = EyeVelocity + 3,   ///< The trail's point that is being drawn; 0 is the particle itself.
+    EyeWind = EyeVelocity + 3,      ///< The wind at the eye, less `Wind`.
+    Headroom = EyeWind + 3,         ///< How far the ceiling of the weather is above the eye.
+    TrailPoint,                     ///< The trail's point that is being drawn; 0 is the particle itself.
 
     HasScenery, ///< 1 if the host has named scenery, or else 0.
 

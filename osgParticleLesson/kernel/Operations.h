@@ -34,6 +34,7 @@ enum class Op : std::uint8_t {
     Unit,        ///< The top 24 bits of an integer, as a number from 0 up to 1.
     Fetch,       ///< The entry at an integer index of the kernel's table numbered `immediate`.
     Sweep,       ///< A Contact of a segment (start, travel) with the scene collider numbered `immediate`.
+    Sample,      ///< The wind field at a column, a row, a height and a slice, as a Contact's first three components.
     ContactField ///< The component of a Contact numbered `immediate`: time of impact, normal X, Y, Z, or penetration
                  ///< depth.
 };

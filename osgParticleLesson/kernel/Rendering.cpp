@@ -51,8 +51,9 @@ std::size_t endOfModulesInUse(const EmitterContext& context) {
 /// Runs the render modules, which leave the recorder holding the particle as it is drawn.
 void show(Recorder& recorder) {
     EmitterContext& context = recorder.emitter;
-    const Float lead = load(Op::Input, input::Span);
+    const Float lead = context.isSupplied ? Float(0.0) : Float(load(Op::Input, input::Span));
     Float ageInSteps = recorder.attributes[attribute::Age] + lead;
+    if (context.isSupplied) ageInSteps = ageInSteps * (recorder.life() * (1.0 / context.step));
     Float mostAhead = min(lead, clearanceOf(recorder));
     if (context.stepMultiple > 1) {
         const Float lag = recordLag(context);
@@ -61,7 +62,7 @@ void show(Recorder& recorder) {
     }
     recorder.time = recorder.time + lead * context.step;
     recorder.age = ageInSteps * context.step;
-    recorder.dt = min(mostAhead, ageInSteps) * context.step;
+    recorder.dt = context.isSupplied ? Float(0.0) : min(mostAhead, ageInSteps) * context.step;
 
     context.look.inWorld = context.world;
     Recorder::Drawing& drawing = recorder.drawing;
@@ -77,7 +78,7 @@ void show(Recorder& recorder) {
         if (type.recordRender) type.recordRender(recorder);
     });
     recorder.setPosition(recorder.position() + recorder.velocity() * (recorder.dt * recorder.motion.pace));
-    if (context.world && !recorder.isForBounds)
+    if (context.world && !recorder.isForBounds && !context.isSupplied)
         recorder.setVectorAt(attribute::Anchor,
                              recorder.vectorAt(attribute::Anchor) + Recorder::inputVector(input::Shift));
     if (const Float* const aspect = recorder.findAttribute(aspectName)) drawing.aspect = *aspect;

@@ -9,17 +9,20 @@ namespace {
 /// The instruction that gives each output slot.
 using Slots = std::map<int, int>;
 
-/// Inlines the kernel into `builder`. A read of a column that is in `slots` is forwarded to the instruction there, and
-/// the kernel's outputs are then added to `slots`. Returns the new index of each instruction.
-std::vector<int> replay(Builder& builder, const Kernel& kernel, std::size_t firstTable, Slots& slots) {
+/// Inlines the kernel into `builder`. A read of a column that is in `slots` is forwarded to the instruction there, as
+/// is one of an input that is in `inputs`. The kernel's outputs are then added to `slots`. Returns the new index of
+/// each instruction.
+std::vector<int> replay(Builder& builder, const Kernel& kernel, std::size_t firstTable, Slots& slots,
+                        const Slots& inputs = {}) {
     std::vector<int> numbers;
     for (Instruction instruction : kernel.code) {
         for (int& argument : instruction.arguments)
             if (argument != Instruction::none) argument = numbers[argument];
         if (instruction.op == Op::Fetch) instruction.immediate += static_cast<std::uint32_t>(firstTable);
-        const auto written =
-            instruction.op == Op::Attribute ? slots.find(static_cast<int>(instruction.immediate)) : slots.end();
-        numbers.push_back(written != slots.end() ? written->second : builder.add(instruction));
+        const Slots& given = instruction.op == Op::Input ? inputs : slots;
+        const bool reads = instruction.op == Op::Attribute || instruction.op == Op::Input;
+        const auto found = reads ? given.find(static_cast<int>(instruction.immediate)) : given.end();
+        numbers.push_back(found != given.end() ? found->second : builder.add(instruction));
     }
     for (const Kernel::Output& output : kernel.outputs) slots[output.slot] = numbers[output.instruction];
     return numbers;
@@ -107,6 +110,15 @@ Kernel chain(const Kernel& first, const Kernel& second) {
     std::vector<Table> tables = first.tables;
     tables.insert(tables.end(), second.tables.begin(), second.tables.end());
     return finishWith(builder, slots, std::move(tables));
+}
+
+Kernel replaceInputs(const Kernel& kernel, int first, const std::function<std::vector<int>()>& record) {
+    Builder builder;
+    Slots inputs;
+    for (const int instruction : record()) inputs[first++] = instruction;
+    Slots slots;
+    replay(builder, kernel, 0, slots, inputs);
+    return finishWith(builder, slots, kernel.tables);
 }
 
 std::optional<LinearSplit> splitOffLinearMotion(const Kernel& kernel, int columns) {

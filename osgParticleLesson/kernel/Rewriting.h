@@ -2,13 +2,18 @@
 
 #include "kernel/Kernel.h"
 
+#include <functional>
 #include <optional>
 
-/// Optimisation passes on kernels. Each result gives the same numbers as the kernels that it is made from.
+/// Passes that make kernels from others.
 namespace osgParticleLesson {
 
 /// Fuses two kernels: runs `first` and then `second` on the columns. Only `second` may have other outputs.
 Kernel chain(const Kernel& first, const Kernel& second);
+
+/// Has the kernel read other values in place of its inputs from `first` on. `record` adds them to the current Builder,
+/// and returns their instructions.
+Kernel replaceInputs(const Kernel& kernel, int first, const std::function<std::vector<int>()>& record);
 
 /// Under gravity, wind and linear drag motion is linear: on each axis, with four terms that all particles share,
 /// the position gains `velocity * Span + Fall`, and the velocity becomes `velocity * Kept + Gained`. For

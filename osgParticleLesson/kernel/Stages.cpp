@@ -30,6 +30,7 @@ void runInitModules(Recorder& recorder, const std::string& action) {
 void runUpdateModules(Recorder& recorder, ModuleType::Phase phase) {
     forEachModule(recorder, [&](const ModuleType& type) {
         if (type.stage == Stage::Update && type.phase == phase && type.record) type.record(recorder);
+        if (phase == ModuleType::Phase::BeforeMotion && type.recordForces) type.recordForces(recorder);
     });
 }
 
@@ -106,6 +107,12 @@ void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
          index < attribute::Color + 4 && recorder.emitter.wiring.isTinted[recorder.emitter.index]; ++index)
         if (!recorder.emitter.layout.attributes[index].constant)
             recorder.attributes[index] = recorder.attributes[index] * event[index];
+}
+
+/// Puts back what the host has said of a supplied particle.
+void keepSupplied(Recorder& recorder, const std::deque<Float>& stored) {
+    for (int index = 0; recorder.emitter.isSupplied && index < attribute::FirstOwn; ++index)
+        if (index != attribute::Life) recorder.attributes[index] = stored[index];
 }
 
 Layout layoutStoringEverything(bool spawns, bool isTurned) {
@@ -240,7 +247,9 @@ Kernel recordInit(EmitterContext& context, bool fromEvent) {
     if (fromEvent) placeAtEvent(recorder, stored);
     else if (recorder.hasPlacement())
         placeOnPath(recorder, context.world ? stepsUntilBirth / load(Op::Input, input::Span) : Float(), carried);
+    keepSupplied(recorder, stored);
     runHooks(recorder, &ModuleType::recordBirth);
+    keepSupplied(recorder, stored);
     runUpdateModules(recorder, ModuleType::Phase::Obstacle);
     recordClearance(recorder);
     return builder.finish(changedColumns(recorder, stored));

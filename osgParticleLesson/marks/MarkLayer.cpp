@@ -101,7 +101,8 @@ void MarkLayer::findRoutes() {
         _routes.end());
     thread_local osg::NodePath path;
     path.clear();
-    while (path.size() < _links.size() && _links[path.size()].node.valid()) path.push_back(_links[path.size()].node.get());
+    while (path.size() < _links.size() && _links[path.size()].node.valid())
+        path.push_back(_links[path.size()].node.get());
     if (path.empty()) return;
     std::size_t top = path.size() - 1;
     while (top > 0 && !isCamera(path[top])) --top;

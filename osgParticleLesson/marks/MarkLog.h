@@ -61,9 +61,9 @@ private:
     Player& _player;
     std::shared_ptr<MarkStore> _store;
     std::shared_ptr<MarkSource> _source;
-    std::shared_ptr<MarkSource> _repeated; ///< What a seek has taken from the source, until confirmSeek().
-    bool _isPublished = false;             ///< Whether the store has the source.
-    std::uint32_t _clearings = 0;          ///< The store's, as last seen.
+    std::shared_ptr<MarkSource> _repeated;    ///< What a seek has taken from the source, until confirmSeek().
+    bool _isPublished = false;                ///< Whether the store has the source.
+    std::uint32_t _clearings = 0;             ///< The store's, as last seen.
     std::optional<std::int64_t> _clearedUpTo; ///< The last step whose marks the store has cleared, and stay away.
     std::int64_t _present = -1;               ///< The step of the player's time, at the last catchUp().
     MarkBirths _births;

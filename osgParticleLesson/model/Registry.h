@@ -40,14 +40,15 @@ struct ModuleType : ModuleInfo {
     /// Records the module's kernel code. It is empty for Spawn-stage modules.
     std::function<void(Recorder&)> record;
 
-    /// Changes how the whole emitter is compiled. It may be null, as may the four recording hooks below.
+    /// Changes how the whole emitter is compiled. It may be null, as may the recording hooks below.
     void (*configure)(const Module&, EmitterContext&) = nullptr;
 
     /// These record the module's work after a particle has been placed at birth, and after each step.
     void (*recordBirth)(Recorder&) = nullptr;
     void (*recordAfterStep)(Recorder&) = nullptr;
 
-    /// Records what a module of another stage adds to the render kernel.
+    /// Record what a module of another stage adds to a step's forces, and to the render kernel.
+    void (*recordForces)(Recorder&) = nullptr;
     void (*recordRender)(Recorder&) = nullptr;
     /// Records what the module adds to the render kernel after all render modules have run.
     void (*recordAfterRender)(Recorder&) = nullptr;

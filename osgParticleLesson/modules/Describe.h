@@ -98,7 +98,9 @@ inline PropertyInfo fillProperty() {
 
 /// A warning for a module that moves the air, if the emitter has no Drag through which the air could act.
 inline std::string warnOfDrag(const Module& /*module*/, const EmitterConfig& emitter) {
-    const auto isDrag = [](const osg::ref_ptr<Module>& other) { return other->getType() == "Drag"; };
+    const auto isDrag = [](const osg::ref_ptr<Module>& other) {
+        return other->getType() == "Drag" || other->getType() == "Precipitation";
+    };
     return std::any_of(emitter.getModules().begin(), emitter.getModules().end(), isDrag)
                ? ""
                : "it moves nothing until the emitter has a Drag";

@@ -24,7 +24,7 @@ std::string warnOfMethod(const Module& module, const EmitterConfig& emitter) {
 ModuleType describeMotion() {
     ModuleType type("Motion", Stage::Update,
                     "Changes how velocity turns into movement. Particles also move without this module.",
-                    {number("pace", 1.0, {0.0, 1000.0},
+                    {number("pace", 1.0, {0.0, 1e6},
                             "The factor by which the distance that a particle moves is multiplied. Its velocity and "
                             "its ageing do not change."),
                      choice("method", {"exact", "euler", "forcesFirst"},

@@ -3,21 +3,22 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeRibbon() {
-    return fixing(Quantity::Primitive,
-                  {"Ribbon",
-                   Stage::Render,
-                   "Draws one strip through the particles, in the order of their births. Their sizes and colours give "
-                   "the strip its width and colour, and the sprite is stretched along it by their ages. On the GPU, a "
-                   "particle that dies before an older one leaves a gap.",
-                   {fixed(number("longestLink", 0.0, distance,
-                                 "The greatest distance across which the ribbon joins two particles, so that a "
-                                 "teleport breaks it; 0 means no limit. With a limit, quality leaves the ribbon whole.")),
-                    flatProperty()},
-                   [](Recorder& particle) {
-                       particle.emitter.look.setShape(Look::Primitive::Ribbon, Look::mitreRadius);
-                       particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
-                       layStrip(particle);
-                   }});
+    return fixing(
+        Quantity::Primitive,
+        {"Ribbon",
+         Stage::Render,
+         "Draws one strip through the particles, in the order of their births. Their sizes and colours give "
+         "the strip its width and colour, and the sprite is stretched along it by their ages. On the GPU, a "
+         "particle that dies before an older one leaves a gap.",
+         {fixed(number("longestLink", 0.0, distance,
+                       "The greatest distance across which the ribbon joins two particles, so that a "
+                       "teleport breaks it; 0 means no limit. With a limit, quality leaves the ribbon whole.")),
+          flatProperty()},
+         [](Recorder& particle) {
+             particle.emitter.look.setShape(Look::Primitive::Ribbon, Look::mitreRadius);
+             particle.emitter.look.longestLink = particle.value("longestLink").toNumber();
+             layStrip(particle);
+         }});
 }
 
 } // namespace osgParticleLesson::modules

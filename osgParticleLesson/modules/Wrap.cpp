@@ -11,6 +11,7 @@ void recordWrap(Recorder& particle) {
     particle.emitter.look.isLevel = particle.chosen("fills", "level");
     particle.emitter.look.wrapSize = size;
     Vec3 fromEye;
+    Float headroom = load(Op::Input, input::Headroom);
     if (particle.chosen("fills", "level")) {
         const Vec3 eye = Recorder::inputVector(input::EyeInLocal);
         fromEye = {wrapped(particle.position().x - eye.x), wrapped(particle.position().y - eye.y), 0.0};
@@ -21,6 +22,11 @@ void recordWrap(Recorder& particle) {
         const Axes upright = particle.uprightAxes();
         const Vec3 anchor = Recorder::inputVector(input::EyeAnchor);
         const Vec3 eye = Recorder::inputVector(input::EyeInWorld);
+
+        // In a wind field, they are simulated in the wind at their node, and each view carries them on by its own.
+        const Vec3 drift = Recorder::inputVector(input::EyeWind) * particle.motion.hostWind;
+        particle.setPosition(particle.position() + drift * particle.age);
+        particle.setVelocity(particle.velocity() + drift);
         const Vec3 offset = Vec3{particle.random(), particle.random(), particle.random()} * size +
                             upright(particle.position()) -
                             (Vec3{wrapped(anchor.x), wrapped(anchor.y), wrapped(anchor.z)} + eye);
@@ -28,8 +34,10 @@ void recordWrap(Recorder& particle) {
         particle.setVectorAt(attribute::Anchor, anchor);
         particle.setPosition(eye + fromEye);
         particle.setVelocity(upright(particle.velocity()));
+        headroom = headroom - dot(fromEye, upright.z);
     }
-    tint(particle, {1.0, 1.0, 1.0, 1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))});
+    tint(particle,
+         {1.0, 1.0, 1.0, (1.0 - smoothStep(0.4 * size, 0.5 * size, length(fromEye))) * clamp(headroom, 0.0, 1.0)});
 }
 
 /// Whether the module is a horizontal plane, which repeating the particles along X and Y does not affect.

@@ -3,6 +3,7 @@
 #include "host/BufferCopy.h"
 #include "host/HostNames.h"
 #include "render/Statistics.h"
+#include "render/weather/DrawnWeather.h"
 #include "textures/Sprites.h"
 
 #include <osg/Viewport>
@@ -112,6 +113,7 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
         state.haveAppliedAttribute(osg::StateAttribute::DEPTH);
     }
     setHostUniforms(uniforms, host, options.reduced ? options.reduced->window : windowOf(state));
+    state.get<DrawnWeather>()->apply(renderInfo, uniforms, host.fog);
     if (options.distances)
         uniforms.set(names.distances, osg::Vec2f(options.distances->nearest, options.distances->farthest));
 

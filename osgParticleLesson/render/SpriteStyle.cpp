@@ -18,7 +18,9 @@ const SpriteState& SpriteState::of(const SpriteStyle& style) {
     const std::lock_guard lock(mutex);
     SpriteState& state = (*states)[{style.depth.bits(), style.features, rounded.images}];
     if (state.stateSet) return state;
-    state.shaders = (style.features & SpriteStyle::Marks) != 0 ? makeMarkShaders(rounded) : makeSpriteShaders(rounded);
+    state.shaders = (style.features & SpriteStyle::Veil) != 0    ? makeVeilShaders(rounded)
+                    : (style.features & SpriteStyle::Marks) != 0 ? makeMarkShaders(rounded)
+                                                                 : makeSpriteShaders(rounded);
     state.samplers = rounded.images;
     state.stateSet = makeParticleState(state.shaders->plain(), style.depth);
     return state;

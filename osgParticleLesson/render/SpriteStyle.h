@@ -35,7 +35,8 @@ struct SpriteStyle {
         SixWayMaps = 512,
         MotionMap = 1024,
         Ribbons = 2048,
-        Marks = 4096 ///< Its records are those of marks, and no others.
+        Marks = 4096, ///< Its records are those of marks, and no others.
+        Veil = 8192   ///< It has no records, and is the pass that dims the view by its weather.
     };
 
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;

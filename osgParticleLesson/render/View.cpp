@@ -1,5 +1,7 @@
 #include "render/View.h"
 
+#include "wind/WindSampling.h"
+
 #include <algorithm>
 
 namespace osgParticleLesson {
@@ -27,6 +29,10 @@ View::View(const osg::Matrixd& modelView, const Frame& shown, Inputs& storage)
     storage.setAxes(input::LocalToView, nodeToView);
     storage.setAxes(input::UprightAtEye, upright);
     if (!frame.eyes) return;
+    storage.setVector(input::EyeWind, findWindChange(frame.inputs, *frame.compiled, frame.globe.get(), eye));
+    if (frame.compiled->precipitation)
+        storage.setWord(input::Headroom,
+                        static_cast<float>(frame.weather.ceiling - locate(frame.globe.get(), eye).z()));
     EyeNote note = frame.eyes->find(eye);
     storage.setVector(input::EyeVelocity, note.velocity);
     scenery = std::move(note.scenery);
@@ -37,9 +43,12 @@ float View::findDaylight(const Look& look, const std::optional<osg::Vec3d>& sun)
     const osg::Vec3d place = placeOf(look);
     osg::Vec3d zenith = osg::Matrixd::transform3x3(osg::Z_AXIS, uprightAt(frame.globe.get(), place) * worldToView);
     zenith.normalize();
-    const double radius = frame.globe->radius;
-    const double horizonDip = std::acos(radius / (radius + std::max(frame.globe->heightOf(place), 0.0)));
-    const double elevation = osg::RadiansToDegrees(std::asin(std::clamp(zenith * *sun, -1.0, 1.0)) + horizonDip);
+    return findDaylightAt(zenith * *sun, frame.globe->heightOf(place) / frame.globe->radius);
+}
+
+float findDaylightAt(double sineOfSun, double heightInRadii) {
+    const double horizonDip = std::acos(1.0 / (1.0 + std::max(heightInRadii, 0.0)));
+    const double elevation = osg::RadiansToDegrees(std::asin(std::clamp(sineOfSun, -1.0, 1.0)) + horizonDip);
 
     // Air bends the last light about a degree round the horizon.
     const double share = std::clamp((elevation + 1.0) / 5.0, 0.0, 1.0);

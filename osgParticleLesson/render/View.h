@@ -32,4 +32,7 @@ struct View {
     const Inputs& inputs;
 };
 
+/// The share of the sun's light at a height over a globe, from the sine of the sun's elevation.
+float findDaylightAt(double sineOfSun, double heightInRadii);
+
 } // namespace osgParticleLesson

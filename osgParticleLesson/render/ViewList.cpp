@@ -88,6 +88,7 @@ void ViewList::clear() {
     _shadows.clear();
     _signatures.clear();
     _marks.clear();
+    _weather.clear();
     for (; _sortersUsed > 0; --_sortersUsed) _sorters[_sortersUsed - 1]->clear();
     for (; _leavesUsed > 0; --_leavesUsed) {
         _leaves[_leavesUsed - 1]->reset();

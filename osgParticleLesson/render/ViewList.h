@@ -2,6 +2,7 @@
 
 #include "render/marks/ViewMarks.h"
 #include "render/order/BinSorter.h"
+#include "render/weather/ViewWeather.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 
@@ -24,6 +25,7 @@ public:
     void add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, ViewItem item);
 
     ViewMarks& marks() { return _marks; }
+    ViewWeather& weather() { return _weather; }
 
 private:
     class ItemLeaf;
@@ -41,6 +43,7 @@ private:
     ViewShadows _shadows;
     HostSignatures _signatures;
     ViewMarks _marks{_signatures, _detail};
+    ViewWeather _weather;
     std::vector<osg::ref_ptr<BinSorter>> _sorters;
     std::size_t _sortersUsed = 0;
     std::vector<osg::ref_ptr<ItemLeaf>> _leaves;

@@ -32,6 +32,8 @@ void Drawables::count(const Instance& instance) const {
 }
 
 void Drawables::cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Instance* instance) const {
+    if (instance && instance->frame()->weather.extinction > 0.0F)
+        ViewList::of(visitor).weather().add(visitor, *instance->frame());
     ViewList* list = nullptr;
     for (unsigned int child = 0; child < node.getNumChildren(); ++child) {
         osg::Node& each = *node.getChild(child);

@@ -41,6 +41,7 @@ std::unique_ptr<Site> NodeHandle::makeSite(bool isFirst) const {
     auto site = std::make_unique<Site>(model.compiled(), settings, _backendChoice);
     site->instance.player().setSettings(settings);
     site->inherit(_sites.first(), _node);
+    if (_supplies) site->supply(*_supplies);
     return site;
 }
 
@@ -81,6 +82,44 @@ bool NodeHandle::spawn(const SpawnPoint& point, std::optional<double> time) {
     return isTaken;
 }
 
+bool NodeHandle::supply(const std::string& emitter, const std::vector<SuppliedParticle>& particles,
+                        std::optional<double> time) {
+    const StandardFloatMode mode;
+    if (_compilation->isOutOfDate()) followEffect();
+    const std::optional<std::size_t> index = findEmitter(*_compilation->compiled(), emitter);
+    if (!index || !canBeSupplied(_compilation->compiled()->emitters[*index])) return false;
+    Variant wanted = _variant;
+    if (const auto place = std::lower_bound(wanted.supplied.begin(), wanted.supplied.end(), emitter);
+        place == wanted.supplied.end() || *place != emitter)
+        wanted.supplied.insert(place, emitter);
+    const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(_compilation->compiled(), wanted);
+
+    first().takeDueSteps();
+    const Player& player = first().player();
+    if (particles.size() > player.settings().memoryLimit / Population(*compiled, *index).bytesPerParticle())
+        return false;
+    Inputs inputs(*compiled);
+    inputs.setParameters(player.parameters());
+    inputs.setClock(*compiled, 0, 1.0, player.seed());
+    const SuppliedSeries* const last =
+        _supplies && _supplies->count(emitter) > 0 ? _supplies->at(emitter).get() : nullptr;
+    const std::shared_ptr<SuppliedSet::Recycler> recycler = last ? last->recycler : SuppliedSet::makeRecycler();
+    const std::shared_ptr<const SuppliedSet> set =
+        SuppliedSet::of({compiled, *index, player.timeline().nodeToWorld(), inputs, recycler}, particles);
+    if (!set) return false;
+
+    if (!_supplies) _supplies = std::make_unique<Supplies>();
+    (*_supplies)[emitter] = std::make_shared<const SuppliedSeries>(last, SuppliedSeries::Entry{set, time}, recycler);
+    if (!(std::exchange(_variant, wanted) == wanted)) followEffect();
+    for (const std::unique_ptr<Site>& site : _sites.all()) {
+        site->instance.wake();
+        site->supply(*_supplies);
+        if (!particles.empty()) site->noteSpawn({particles[0].position});
+    }
+    _node.dirtyBound();
+    return true;
+}
+
 void NodeHandle::allowSpawns() {
     if (!std::exchange(_variant.spawns, true)) followEffect();
 }
@@ -108,7 +147,10 @@ void NodeHandle::followEffect() {
         const double effort = compiled->effect != first().player().compiled()->effect
                                   ? editEffort / static_cast<double>(_sites.all().size())
                                   : 1.0;
-        for (const std::unique_ptr<Site>& site : _sites.all()) site->replace(compiled, _backendChoice, effort);
+        for (const std::unique_ptr<Site>& site : _sites.all()) {
+            site->replace(compiled, _backendChoice, effort);
+            if (_supplies) site->supply(*_supplies);
+        }
     } else if (_drawables.hasContextDrawable() != _backendChoice.needsContextDrawable()) {
         for (const std::unique_ptr<Site>& site : _sites.all()) {
             site->instance.wake();
@@ -239,23 +281,6 @@ std::optional<osg::BoundingSphere> NodeHandle::findBound() {
     for (std::size_t index = 1; !_sites.hasOne() && index < _sites.all().size(); ++index)
         bound.expandBy(_sites.all()[index]->instance.bounds().sphere());
     return bound;
-}
-
-double NodeHandle::findTransmittance(const osg::NodeVisitor& visitor, const osg::Vec3d& from, const osg::Vec3d& to) {
-    const StandardFloatMode mode;
-    std::unique_lock lock(_mutex);
-    const bool needsSample = _backendChoice.wantSample();
-    if (needsSample || _compilation->isOutOfDate()) followEffect();
-    for (std::size_t index = 0; needsSample && index < _sites.all().size(); ++index)
-        if (Instance& each = _sites.all()[index]->instance; each.hostFrame())
-            each.player().advanceTo(each.player().time());
-    Site& site = _sites.findNearest(visitor);
-    if (const Instance::State state = (site.instance.takeDueSteps(), site.instance.state());
-        state == Instance::State::Idle || state == Instance::State::Finished)
-        return 1.0;
-    const SightIndex& sight = site.sight();
-    lock.unlock();
-    return sight.findTransmittance(from, to);
 }
 
 Diagnostics NodeHandle::diagnose() {

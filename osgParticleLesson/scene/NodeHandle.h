@@ -32,6 +32,9 @@ public:
     void setPlacementFunction(const PlacementFunction& function);
     bool spawn(const SpawnPoint& point, std::optional<double> time);
 
+    /// As ParticleNode::setParticlesAt(), or with no time as setParticles().
+    bool supply(const std::string& emitter, const std::vector<SuppliedParticle>& particles, std::optional<double> time);
+
     /// Has the effect compiled for spawns from now on.
     void allowSpawns();
 
@@ -81,9 +84,23 @@ public:
     /// The bound of all instances, or nothing if the node has other children, and osg::Group must work it out.
     std::optional<osg::BoundingSphere> findBound();
 
-    /// Returns the share of light that passes between two points in the node's coordinates, for the instance that the
-    /// visitor has reached. Any number of threads may call it between frames.
-    double findTransmittance(const osg::NodeVisitor& visitor, const osg::Vec3d& from, const osg::Vec3d& to);
+    // Lines of sight take these three steps for one of its sites. Any number of threads may do so between frames.
+
+    /// What is known without reading any particle.
+    struct Outlook {
+        Weather weather;
+        std::shared_ptr<const Globe> globe; ///< It is set only with weather.
+        bool isBounded = true;              ///< Whether the pieces hold all the particles that can hide.
+    };
+
+    /// With `pieces`, it appends spheres in the node's coordinates.
+    Outlook findOutlook(Site& site, std::vector<osg::BoundingSphered>* pieces);
+
+    /// It may call the host's code. Returns false if the site has no particles.
+    bool prepareSight(Site& site);
+
+    /// A worker may call it.
+    const SightIndex& indexSight(Site& site);
 
     Diagnostics diagnose();
     bool readBack(osg::GraphicsContext& context);
@@ -110,7 +127,8 @@ private:
     Drawables _drawables;
     SiteTable _sites;
     Variant _variant;
-    std::mutex _mutex; ///< For what culls and lines of sight change.
+    std::unique_ptr<Supplies> _supplies; ///< Null until the host has given any particles.
+    std::mutex _mutex;                   ///< For what culls and lines of sight change.
     Simulation _simulation;
 };
 

@@ -29,6 +29,19 @@ void setWind(osg::Node& node, const osg::Vec3d& wind) {
 
 std::optional<osg::Vec3d> getWind(const osg::Node& node) { return findUserValue<osg::Vec3d>(node, windKey); }
 
+void setWindField(osg::Node& node, const WindField* field) {
+    if (field == getWindField(node)) return;
+    const osg::ref_ptr setting = new WindSetting;
+    setting->field = field;
+    setUserObject(node, windKey, setting);
+}
+
+const WindField* getWindField(const osg::Node& node) {
+    static const std::string key = windKey;
+    const auto* const setting = dynamic_cast<const WindSetting*>(findUserObject(node, key));
+    return setting ? setting->field.get() : nullptr;
+}
+
 void setQuality(osg::Node& node, double quality) {
     if (!std::isnan(quality)) writeNodeSetting(node, qualityKey, std::clamp(quality, 0.0, 1.0));
 }

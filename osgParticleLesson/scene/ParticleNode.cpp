@@ -122,6 +122,15 @@ std::optional<osg::Vec4f> ParticleNode::getColorParameter(const std::string& nam
 
 bool ParticleNode::spawn(const SpawnPoint& point) { return _handle->spawn(point, {}); }
 
+bool ParticleNode::setParticles(const std::string& emitter, const std::vector<SuppliedParticle>& particles) {
+    return _handle->supply(emitter, particles, {});
+}
+
+bool ParticleNode::setParticlesAt(double time, const std::string& emitter,
+                                  const std::vector<SuppliedParticle>& particles) {
+    return std::isfinite(time) && _handle->supply(emitter, particles, time);
+}
+
 void ParticleNode::setSpawnsOnly(bool only) {
     if (only) _handle->allowSpawns();
     tell(*_handle, Change::Setting, [&](Player& player) { player.setSpawnsOnly(only); });

@@ -4,6 +4,8 @@
 #include "host/UserObjects.h"
 #include "kernel/Inputs.h"
 
+#include <osgParticleLesson/Surroundings.h>
+
 #include <osg/UserDataContainer>
 #include <osg/ValueObject>
 
@@ -21,12 +23,15 @@ void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::R
     conditions.wind = {};
     conditions.quality = 1.0;
     row.budget.owner = sceneryOwner = nullptr;
+    const WindField* windField = nullptr;
     for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
-        if (node.getUserDataContainer()) noteUserValues(node, row);
+        if (node.getUserDataContainer()) noteUserValues(node, row, windField);
         _globeFinder.pass(node, index, placement);
     }
+    if (!windField) conditions.windField.reset();
+    else if (conditions.windField != PlacedWind::of(*windField)) conditions.windField = PlacedWind::of(*windField);
     conditions.isPlaced = isUsablePlacement(placement);
     _globeFinder.finish(placement, guessesGlobe, conditions.globe);
 }
@@ -54,7 +59,7 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd
     return hash;
 }
 
-void PathState::noteUserValues(const osg::Node& node, Instance::Row& row) {
+void PathState::noteUserValues(const osg::Node& node, Instance::Row& row, const WindField*& windField) {
     Conditions& conditions = row.conditions;
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;
@@ -62,7 +67,13 @@ void PathState::noteUserValues(const osg::Node& node, Instance::Row& row) {
     static const std::string sceneryKeyName = sceneryKey;
     if (osg::Vec2d limits; readNodeSetting(node, budgetName, limits)) row.budget = {&node, limits};
     if (node.getUserDataContainer()->getUserObject(sceneryKeyName)) sceneryOwner = &node;
-    if (osg::Vec3d wind; readNodeSetting(node, windName, wind) && isUsableWind(wind)) conditions.wind = wind;
+    if (osg::Vec3d wind; readNodeSetting(node, windName, wind) && isUsableWind(wind)) {
+        conditions.wind = wind;
+        windField = nullptr;
+    } else if (const WindField* const field = getWindField(node)) {
+        conditions.wind = {};
+        windField = field;
+    }
     if (double quality = 1.0; readNodeSetting(node, qualityName, quality) && quality >= 0.0)
         conditions.quality *= std::min(quality, 1.0);
 }

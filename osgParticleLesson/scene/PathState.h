@@ -26,7 +26,7 @@ public:
     const osg::Node* sceneryOwner = nullptr;
 
 private:
-    void noteUserValues(const osg::Node& node, Instance::Row& row);
+    void noteUserValues(const osg::Node& node, Instance::Row& row, const WindField*& windField);
 
     GlobeFinder _globeFinder;
 };

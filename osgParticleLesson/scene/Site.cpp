@@ -143,13 +143,21 @@ void Site::noteView(osgUtil::CullVisitor& visitor) {
     if (_eyes && _colliders) _eyes->see(visitor, instance.timeline(), _colliders->scenery());
 }
 
-const SightIndex& Site::sight() {
+void Site::supply(const Supplies& supplies) {
+    instance.supply(supplies);
+    if (_sight) _sight->invalidate();
+}
+
+void Site::prepareSight() {
     if (!_sight) _sight = std::make_unique<SightIndex>();
     instance.catchUp();
     if (instance.state() == Instance::State::Asleep || instance.isFrameStale()) _sight->invalidate();
-    if (_sight->shows(instance.timeline())) return *_sight;
-    const Frame& frame = instance.refreshFrame();
-    _sight->build(instance.timeline(), instance.bounds().materials().silhouettes, frame);
+    if (!_sight->shows(instance.timeline())) instance.refreshFrame();
+}
+
+const SightIndex& Site::sight() {
+    if (!_sight->shows(instance.timeline()))
+        _sight->build(instance.timeline(), instance.bounds().materials().silhouettes, *instance.frame());
     return *_sight;
 }
 

@@ -63,7 +63,11 @@ public:
     /// A camera has the instance in view. Only one thread at a time may call it.
     void noteView(osgUtil::CullVisitor& visitor);
 
-    /// The index of its particles as they are now, which any number of threads may query. Only one may call this.
+    void supply(const Supplies& supplies);
+
+    /// Brings its frame up to date. Then sight() gives the index of its particles, which any number of threads may
+    /// query. Only one at a time may call these two.
+    void prepareSight();
     const SightIndex& sight();
 
     std::uint32_t paths = 0; ///< How many of its node's paths lead to it.

@@ -1,6 +1,7 @@
 #include "sight/SightIndex.h"
 
 #include "base/Prefetch.h"
+#include "sight/SightPieces.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -15,14 +16,29 @@ using Needed =
                drawn::Stretch, drawn::Turn, drawn::Up, drawn::Up + 1, drawn::Up + 2, drawn::Pivot, drawn::Pivot + 1,
                drawn::Cell, drawn::Glow, drawn::Along, drawn::Facing, drawn::Grid, drawn::Grid + 1>;
 
-/// Whether an emitter blocks a line of sight. Additive light and haze do not, and weather and trails block too little
-/// to count.
-bool canHide(const CompiledEmitter& emitter) {
-    const std::string& blend = emitter.config->get("blend").text;
-    const bool covers = blend != "factors" || emitter.config->get("destinationFactor").text == "oneMinusSourceAlpha";
-    return covers && blend != "additive" && blend != "haze" && !emitter.look.isEverywhere &&
-           emitter.look.primitive != Look::Primitive::Trail;
-}
+/// What each emitter's render kernel says of all its particles. For CompiledEffect::derived().
+struct SightPlan {
+    struct Emitter {
+        bool hides = false;
+        bool hasOffset = false;
+        std::array<bool, drawn::Count> isColumn{}; ///< Whether the slot differs between particles.
+    };
+
+    explicit SightPlan(const CompiledEffect& compiled) {
+        for (const CompiledEmitter& emitter : compiled.emitters) {
+            Emitter& own = emitters.emplace_back(Emitter{canHide(emitter)});
+            const std::vector<bool> varies = findVarying(emitter.render);
+            for (const Kernel::Output& output : emitter.render.outputs) {
+                own.isColumn.at(output.slot) = varies[output.instruction];
+                const Instruction& result = emitter.render.code[output.instruction];
+                if (output.slot >= drawn::Offset && output.slot < drawn::Offset + 3)
+                    own.hasOffset = own.hasOffset || result.op != Op::Constant || floatOf(result.immediate) != 0.0F;
+            }
+        }
+    }
+
+    std::vector<Emitter> emitters;
+};
 
 osg::Vec3f unitOr(osg::Vec3f vector, const osg::Vec3f& otherwise) {
     return vector.normalize() > 1e-12F ? vector : otherwise;
@@ -56,18 +72,11 @@ void SightIndex::Cloud::read(const CompiledEffect& compiled, const Silhouette& s
     scale = static_cast<float>(look->inWorld ? frame.localToWorld.getScale().x() : 1.0) * std::sqrt(frame.sampleWeight);
 
     const Particles particles = frame.particlesOf(silhouette.index);
-    const std::vector<bool> varies = findVarying(silhouette.emitter->render);
-    std::array<bool, drawn::Count> isColumn{};
-    for (const Kernel::Output& output : silhouette.emitter->render.outputs)
-        isColumn.at(output.slot) = varies[output.instruction];
+    const SightPlan::Emitter& plan = compiled.derived<SightPlan>().emitters[silhouette.index];
+    const std::array<bool, drawn::Count>& isColumn = plan.isColumn;
     for (const int slot : Needed::all) columns.at(slot).resize(isColumn.at(slot) ? particles.count : 0);
     spheres.resize(particles.count);
-    hasOffset = false;
-    for (const Kernel::Output& output : silhouette.emitter->render.outputs) {
-        const Instruction& result = silhouette.emitter->render.code[output.instruction];
-        if (output.slot >= drawn::Offset && output.slot < drawn::Offset + 3)
-            hasOffset = hasOffset || result.op != Op::Constant || floatOf(result.immediate) != 0.0F;
-    }
+    hasOffset = plan.hasOffset;
     isStretched = isColumn[drawn::Stretch] || look->facing >= Look::Facing::Velocity || look->isSwitched;
 
     constexpr std::size_t particlesPerTask = 8192;
@@ -143,7 +152,7 @@ float SightIndex::Cloud::alphaOfPicture(std::uint32_t index, const osg::Vec2f& p
 
 /// Returns a sprite's alpha where the line crosses it. The sprite is placed as in spriteVertex.glsl, for an upright
 /// camera that looks along the line.
-float SightIndex::Cloud::opacityOfSprite(std::uint32_t index, const Sight& sight) const {
+SightIndex::Crossing SightIndex::Cloud::crossSprite(std::uint32_t index, const Sight& sight) const {
     const auto facing = static_cast<Look::Facing>(at(drawn::Facing, index));
     const osg::Vec3f center = centerOf(spheres[index]) - sight.start;
     const osg::Vec3f back = facing == Look::Facing::Screen
@@ -161,19 +170,19 @@ float SightIndex::Cloud::opacityOfSprite(std::uint32_t index, const Sight& sight
     }
     const osg::Vec3f normal = right ^ top;
     const float distance = center * normal / (sight.direction * normal);
-    if (!(distance > 0.0F && distance < sight.length)) return 0.0F;
+    if (!(distance > 0.0F && distance < sight.length)) return {};
 
     const osg::Vec3f offset = sight.direction * distance - center;
     osg::Vec2f place(offset * right, offset * top);
-    if (look->primitive == Look::Primitive::Mesh) return place.length() < 0.5F * size.x() ? 1.0F : 0.0F;
+    if (look->primitive == Look::Primitive::Mesh) return {distance, place.length() < 0.5F * size.x() ? 1.0F : 0.0F};
     if (const float angle = 2.0F * osg::PIf * at(drawn::Turn, index); angle != 0.0F)
         place.set(place * osg::Vec2f(std::cos(angle), std::sin(angle)),
                   place * osg::Vec2f(-std::sin(angle), std::cos(angle)));
-    return alphaOfPicture(index, {place.x() / size.x() + 0.5F + at(drawn::Pivot, index),
-                                  place.y() / size.y() + 0.5F + at(drawn::Pivot + 1, index)});
+    return {distance, alphaOfPicture(index, {place.x() / size.x() + 0.5F + at(drawn::Pivot, index),
+                                             place.y() / size.y() + 0.5F + at(drawn::Pivot + 1, index)})};
 }
 
-float SightIndex::Cloud::opacityOfLink(std::uint32_t index, const Sight& sight) const {
+SightIndex::Crossing SightIndex::Cloud::crossLink(std::uint32_t index, const Sight& sight) const {
     const osg::Vec3f first = centerOf(spheres[index]) - sight.start;
     const osg::Vec3f along = centerOf(spheres[index + 1]) - centerOf(spheres[index]);
     const osg::Vec3f right =
@@ -182,17 +191,17 @@ float SightIndex::Cloud::opacityOfLink(std::uint32_t index, const Sight& sight) 
     const float distance = first * normal / (sight.direction * normal);
     const osg::Vec3f offset = sight.direction * distance - first;
     const float share = offset * along / along.length2();
-    if (!(distance > 0.0F && distance < sight.length && share >= 0.0F && share < 1.0F)) return 0.0F;
+    if (!(distance > 0.0F && distance < sight.length && share >= 0.0F && share < 1.0F)) return {};
     const auto mixed = [&](int slot) { return at(slot, index) + (at(slot, index + 1) - at(slot, index)) * share; };
-    return alphaOfPicture(
-        index, {offset * right / (mixed(drawn::Size) * scale) + 0.5F, 1.0F - std::min(mixed(drawn::Along), 1.0F)});
+    return {distance, alphaOfPicture(index, {offset * right / (mixed(drawn::Size) * scale) + 0.5F,
+                                             1.0F - std::min(mixed(drawn::Along), 1.0F)})};
 }
 
-float SightIndex::Cloud::opacityOf(std::uint32_t index, const Sight& sight) const {
-    const float shown =
-        look->primitive == Look::Primitive::Ribbon ? opacityOfLink(index, sight) : opacityOfSprite(index, sight);
+SightIndex::Crossing SightIndex::Cloud::cross(std::uint32_t index, const Sight& sight) const {
+    const auto [distance, shown] =
+        look->primitive == Look::Primitive::Ribbon ? crossLink(index, sight) : crossSprite(index, sight);
     const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);
-    return isOpaque ? std::round(alpha) : alpha * (1.0F - at(drawn::Glow, index));
+    return {distance, isOpaque ? std::round(alpha) : alpha * (1.0F - at(drawn::Glow, index))};
 }
 
 void SightIndex::Cloud::prefetch(std::uint32_t index) const {
@@ -203,9 +212,10 @@ void SightIndex::Cloud::prefetch(std::uint32_t index) const {
 
 void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& silhouettes, const Frame& frame) {
     invalidate();
+    const auto& plan = timeline.compiled()->derived<SightPlan>();
     std::size_t used = 0;
     for (const Silhouette& silhouette : silhouettes) {
-        if (frame.particlesOf(silhouette.index).count == 0 || !canHide(*silhouette.emitter)) continue;
+        if (frame.particlesOf(silhouette.index).count == 0 || !plan.emitters[silhouette.index].hides) continue;
         if (used == _clouds.size()) _clouds.emplace_back();
         _clouds[used++].read(*timeline.compiled(), silhouette, frame);
     }
@@ -216,28 +226,33 @@ void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& 
     _nodeToWorld = timeline.nodeToWorld();
 }
 
-double SightIndex::findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const {
-    constexpr float least = 1e-3F;
-    float transmittance = 1.0F;
+void SightIndex::cross(const osg::Vec3d& from, const osg::Vec3d& to, Obscuration& obscuration) const {
+    const osg::Vec3d fromInWorld = from * _nodeToWorld;
+    const osg::Vec3d toInWorld = to * _nodeToWorld;
+    double reach = obscuration.findReach();
     for (const Cloud& cloud : _clouds) {
-        const osg::Vec3d start = (cloud.look->inWorld ? from * _nodeToWorld : from) - cloud.anchor;
-        osg::Vec3d direction = (cloud.look->inWorld ? to * _nodeToWorld : to) - cloud.anchor - start;
-        const double length = direction.normalize();
-
-        // Floats are too coarse for a line that starts far off, so the stretch before the tree's reach is skipped.
-        const double skipped = std::clamp(-start * direction - cloud.tree.reach(), 0.0, length);
-        const Sight sight{{start + direction * skipped, direction, static_cast<float>(length - skipped)},
-                          static_cast<float>(skipped)};
-        const auto passThrough = [&](const std::uint32_t* indices, std::size_t count) {
-            for (std::size_t place = 0; place < count; ++place) cloud.prefetch(indices[place]);
-            for (std::size_t place = 0; place < count && transmittance > least; ++place)
-                transmittance *= 1.0F - cloud.opacityOf(indices[place], sight);
-            return transmittance > least;
+        Sight sight = cloud.tree.segmentOf((cloud.look->inWorld ? fromInWorld : from) - cloud.anchor,
+                                           (cloud.look->inWorld ? toInWorld : to) - cloud.anchor);
+        const float whole = sight.skipped + sight.length;
+        const auto goesOn = [&] {
+            if (reach < 1.0) sight.length = static_cast<float>(reach * whole - sight.skipped);
+            return sight.length > 0.0F;
         };
-        cloud.tree.forEachOn(sight, std::cref(passThrough));
-        if (transmittance <= least) return 0.0;
+        const auto passThrough = [&](const std::uint32_t* indices, std::size_t count) {
+            // The line may go dark long before the last of them.
+            constexpr std::size_t particlesPerLook = 16;
+            for (std::size_t place = 0; place < count; ++place) cloud.prefetch(indices[place]);
+            for (std::size_t place = 0; place < count;) {
+                for (const std::size_t end = std::min(place + particlesPerLook, count); place < end; ++place)
+                    if (const Crossing found = cloud.cross(indices[place], sight); found.opacity > 0.0F)
+                        obscuration.addParticle((sight.skipped + found.distance) / whole, found.opacity);
+                reach = obscuration.findReach();
+                if (!goesOn()) return false;
+            }
+            return true;
+        };
+        if (goesOn()) cloud.tree.forEachOn(sight, std::cref(passThrough));
     }
-    return transmittance;
 }
 
 } // namespace osgParticleLesson

@@ -2,6 +2,7 @@
 
 #include "cpu/ShownParticles.h"
 #include "light/Silhouette.h"
+#include "sight/Obscuration.h"
 #include "sight/SphereTree.h"
 #include "sim/Timeline.h"
 
@@ -22,12 +23,16 @@ public:
                timeline.nodeToWorld() == _nodeToWorld;
     }
 
-    /// Returns the share of light, from 0 to 1, that passes between two points in the node's coordinates.
-    double findTransmittance(const osg::Vec3d& from, const osg::Vec3d& to) const;
+    /// Adds the particles that lie between two points in the node's coordinates.
+    void cross(const osg::Vec3d& from, const osg::Vec3d& to, Obscuration& obscuration) const;
 
 private:
-    struct Sight : SphereTree::Segment {
-        float skipped; ///< The distance from the eye to the segment's `start`.
+    using Sight = SphereTree::Segment;
+
+    /// Where a line meets a particle, measured from the segment's start.
+    struct Crossing {
+        float distance = 0.0F;
+        float opacity = 0.0F;
     };
 
     /// One emitter's particles, in its own space.
@@ -43,9 +48,9 @@ private:
             return {at(slot, index), at(slot + 1, index), at(slot + 2, index)};
         }
         float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
-        float opacityOfSprite(std::uint32_t index, const Sight& sight) const;
-        float opacityOfLink(std::uint32_t index, const Sight& sight) const;
-        float opacityOf(std::uint32_t index, const Sight& sight) const;
+        Crossing crossSprite(std::uint32_t index, const Sight& sight) const;
+        Crossing crossLink(std::uint32_t index, const Sight& sight) const;
+        Crossing cross(std::uint32_t index, const Sight& sight) const;
         void prefetch(std::uint32_t index) const;
 
         const Look* look = nullptr;

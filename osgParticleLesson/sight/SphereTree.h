@@ -1,8 +1,9 @@
 #pragma once
 
-#include <osg/Vec3f>
+#include <osg/Vec3d>
 #include <osg/Vec4f>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -30,6 +31,7 @@ public:
     struct Segment {
         osg::Vec3f start, direction;
         float length;
+        float skipped = 0.0F; ///< How much of the line before `start` has been left out.
     };
 
     /// Receives the indices of a batch of crossed spheres, and returns whether the search should go on.
@@ -39,15 +41,21 @@ public:
     /// are left out.
     void build(const std::vector<osg::Vec4f>& spheres);
 
-    /// An upper bound on the distance of any sphere's surface from the origin.
-    double reach() const { return _reach; }
+    /// Floats are too coarse for a line that starts far off, so this leaves out the stretch before the tree's reach.
+    Segment segmentOf(const osg::Vec3d& from, const osg::Vec3d& to) const {
+        osg::Vec3d direction = to - from;
+        const double length = direction.normalize();
+        const double skipped = std::clamp(-from * direction - _reach, 0.0, length);
+        return {from + direction * skipped, direction, static_cast<float>(length - skipped),
+                static_cast<float>(skipped)};
+    }
 
     void forEachOn(const Segment& segment, const Visit& visit) const;
 
 private:
     std::size_t sortAlongCurve(const std::vector<osg::Vec4f>& spheres);
 
-    double _reach = 0.0;
+    double _reach = 0.0; ///< No sphere's surface is farther from the origin.
     std::vector<std::uint16_t> _cells;
     std::vector<std::uint32_t> _order; ///< The index of the sphere in each lane of each leaf.
     std::vector<Leaf> _leaves;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Analysis.h"
 #include "kernel/Schedule.h"
 #include "sim/Frame.h"
 
@@ -20,7 +21,7 @@ struct Step {
     std::int64_t previous;
 
     /// The actions to run at the step's start, as indices into CompiledEffect::actions.
-    const std::vector<std::size_t>& actions;
+    Span<const std::size_t> actions;
 
     /// Null, or each emitter's births, if they have been taken from the timeline already.
     const std::vector<std::vector<Births>>* births = nullptr;
@@ -74,6 +75,12 @@ public:
 
     /// Like countOf(), but gives the best guess where that gives an upper bound.
     virtual std::size_t estimateOf(std::size_t emitter) const { return countOf(emitter); }
+
+    /// That of the particles which the host has given an emitter, or null.
+    virtual const Reach* reachOfSupplied(std::size_t /*emitter*/) const { return nullptr; }
+
+    /// Whether the host has given particles for other times, and not for that one.
+    virtual bool lacksSupplyAt(double /*time*/) const { return false; }
 
     /// The largest component of any velocity in the blocks that it gives to frames.
     virtual float fastestOf(std::size_t /*emitter*/) const { return 0.0F; }

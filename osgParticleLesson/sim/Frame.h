@@ -63,6 +63,7 @@ struct Frame : slabs::Allocated {
     std::uint64_t instance = 0; ///< The number under which draws report on its instance.
     std::uint32_t rankSeed = 0; ///< Chooses the particles that thinning keeps.
     Budget budget;
+    Weather weather;
     slabs::Vector<Extent> extents;
     slabs::Vector<Emitter> emitters;
     slabs::Vector<Block> blocks;

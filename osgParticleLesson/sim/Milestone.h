@@ -6,6 +6,8 @@
 
 namespace osgParticleLesson {
 
+struct PlacedWind;
+
 /// The recorded inputs that stay in force until they are changed.
 struct Controls {
     ParameterValues values;
@@ -13,6 +15,8 @@ struct Controls {
     double quality = 1.0;
     double stopTime = never; ///< When births end.
     bool isPlaced = true;
+    std::shared_ptr<const PlacedWind> windField{};
+    double hostLead = 0.0; ///< As in Conditions.
 };
 
 /// A timeline's state at the end of a step, without its particles. A replay starts from one.

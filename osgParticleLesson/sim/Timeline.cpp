@@ -1,6 +1,8 @@
 #include "sim/Timeline.h"
 
+#include "kernel/Geodesy.h"
 #include "kernel/Window.h"
+#include "wind/WindSampling.h"
 
 #include <utility>
 
@@ -117,13 +119,21 @@ void Timeline::beginParticles() {
 
 void Timeline::setControls(const Controls& controls) {
     if (controls.values != parameters()) changeParameters(controls.values);
-    _inputs.setVector(input::Wind, controls.wind);
     for (std::size_t index = 0; index < _emitters.size(); ++index) {
         Schedule& own = _emitters[index].schedule;
         own.setShare(_step, _compiled->emitters[index].keepsAllBirths() ? 1.0 : controls.quality, controls.values);
         if (controls.stopTime != _controls.stopTime) own.stopAt(_step, controls.stopTime - timeOf(0), controls.values);
     }
     _controls = controls;
+    setGroundInputs();
+}
+
+/// Sets the inputs that depend on where the emitters are on the ground, which include the wind.
+void Timeline::setGroundInputs() {
+    const osg::Vec3d place = _inputs.focus().value_or(_placement.getTrans());
+    if (_compiled->firstGeodesyInput > 0) setGeodesyInputs(_inputs, _compiled->firstGeodesyInput, globe(), place);
+    setWindInputs(_inputs, *_compiled, _controls.wind, _controls.windField, globe(), place,
+                  timeOf(_step) + _controls.hostLead);
 }
 
 void Timeline::changeParameters(const ParameterValues& values) {
@@ -209,6 +219,7 @@ Step Timeline::enterStep(std::int64_t step, bool mayKeepHits, MarkSink* marks) {
     const std::int64_t previous = std::exchange(_step, step);
     _keepsHits = mayKeepHits && settings().keepsHits;
     _inputs.setClock(*_compiled, step, 1.0, seed());
+    if (_controls.windField || _compiled->firstGeodesyInput > 0) setGroundInputs();
     if (_spawns) _spawns->beginStep(*this, step);
     if (_recentParameters && _recentParameters->forget(parameters(), step, _longestWindow)) findReaches();
     if (!_actions.empty() || !_takenActions.empty()) {

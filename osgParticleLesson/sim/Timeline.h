@@ -131,7 +131,10 @@ public:
     }
 
     /// How far from its position one of an emitter's particles can be drawn, given the parameters of its life.
-    const Reach& reach(std::size_t emitter) const { return _reaches[emitter]; }
+    const Reach& reach(std::size_t emitter) const {
+        const Reach* const ofSupplied = _compiled->hasSupplied ? _backend->reachOfSupplied(emitter) : nullptr;
+        return ofSupplied ? *ofSupplied : _reaches[emitter];
+    }
 
     bool hasDefaultParameters() const { return _hasDefaultParameters; }
 
@@ -160,6 +163,9 @@ public:
 
     /// Holds what the last frame draws of an emitter; see Backend::bound().
     osg::BoundingBoxd bound(std::size_t emitter) const;
+
+    /// After a stop it clears as the last drops fall.
+    Weather weather() const;
 
     /// Fills a frame, but for its particles, which the back end adds.
     void describe(Frame& frame) const;
@@ -220,6 +226,7 @@ private:
     double lastBirth() const;
     void changeParameters(const ParameterValues& values);
     void findReaches();
+    void setGroundInputs();
     bool followSpawns(const osg::Matrixd& placement);
     void setPlacementInputs(const osg::Matrixd& start);
 

@@ -62,10 +62,20 @@ void Timeline::previewBirths(std::size_t emitter, std::vector<Births>& births) c
     if (_spawns) _spawns->previewBirths(*this, emitter, _step + 1, lead, births);
 }
 
+Weather Timeline::weather() const {
+    if (!_compiled->precipitation) return {};
+    Weather weather = _compiled->precipitation->weatherFor(parameters());
+    const double clearingSeconds = 0.75 * static_cast<double>(_longestWindow) * _compiled->step;
+    const double left = _controls.stopTime == never ? 1.0 : 1.0 - (time() - _controls.stopTime) / clearingSeconds;
+    weather.extinction *= static_cast<float>(_controls.isPlaced ? std::clamp(left, 0.0, 1.0) : 0.0);
+    return weather;
+}
+
 void Timeline::describe(Frame& frame) const {
     const double lead = this->lead();
     if (frame.compiled != _compiled) frame.compiled = _compiled;
     frame.time = time();
+    frame.weather = weather();
     frame.isMoving = _present.isMoving || !_isAtRest;
     frame.localToWorld = nodeToWorld();
     frame.worldToLocal = worldToNode();

@@ -36,6 +36,10 @@ bool hasUnpredictableBirths(const CompiledEffect& compiled, const ParameterValue
 } // namespace
 
 bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& settings) {
+    if (compiled.hasSupplied) {
+        _refusal = "it stays on the CPU, since the host supplies particles to it";
+        return false;
+    }
     const ParameterValues values = settings.valuesFor(compiled);
     _refusal = findGpuRefusal(compiled, settings.memoryLimit);
     _feedbackRefusal = findFeedbackRefusal(compiled, values);
@@ -87,6 +91,7 @@ bool BackendChoice::needsContextDrawable() const {
 
 void BackendChoice::diagnose(const CompiledEffect& compiled, Diagnostics& diagnostics) const {
     if (_requested != Request::Gpu) return;
+    if (compiled.hasSupplied) return diagnostics.push_back({Diagnostic::Severity::Warning, _refusal, {}, 0});
     const GpuReport::DriverSupport support =
         _report->support().value_or(GpuReport::DriverSupport{{}, false, _hasCompute.value_or(true)});
     const std::string& refusal = !_refusal.empty()                                ? _refusal

@@ -193,9 +193,21 @@ bool Instance::followPlayer(bool forgetsStartTime) {
     _clock.holdAt(_player.time(), forgetsStartTime);
     timeMarks(_player.time());
     if (_marks) _marks->followSeek();
+    _isBeforeStart = _isBeforeStart && _player.time() == 0.0;
+    return showAgain();
+}
+
+void Instance::supply(const Supplies& supplies) {
+    if (!_player.compiled()->hasSupplied) return;
+    cpuOf(_player.timeline())->supply()->give(*_player.compiled(), supplies);
+    showAgain();
+}
+
+/// Call when what it shows has changed between two updates. Returns true if the bounds have.
+bool Instance::showAgain() {
     _isFrameStale = true;
     leaveLight();
-    _isBeforeStart = _isBeforeStart && _player.time() == 0.0;
+    if (_player.compiled()->hasSupplied) cpuOf(_player.timeline())->supply()->show(timeline());
     const bool hasChanged = _bounds.fit(timeline());
     _haveBoundsChanged = _haveBoundsChanged || hasChanged;
     return hasChanged;

@@ -137,6 +137,9 @@ public:
     /// true if the bounds have changed.
     bool followPlayer(bool forgetsStartTime);
 
+    /// Shows those particles from the host, in the emitters that are compiled for them.
+    void supply(const Supplies& supplies);
+
     // Results. Only one thread at a time may call those that are not const.
 
     const InstanceBounds& bounds() const { return _bounds; }
@@ -174,6 +177,7 @@ private:
     std::uint64_t id() const { return reinterpret_cast<std::uintptr_t>(this); }
     void noteBackend(const Materials& materials);
     void leaveLight();
+    bool showAgain();
     void withdrawFrame();
     void noteFrame(const osg::FrameStamp& stamp);
     double tickClock();

@@ -66,7 +66,9 @@ bool Instance::planFrame() {
     if (_clock.hasGoneBack()) _player.forgetHeldEvents();
     _player.setWaiting(_isBeforeStart || _clock.isInRecordedPause());
     place();
-    _player.setConditions(row.conditions);
+    Conditions& conditions = row.conditions;
+    conditions.hostLead = conditions.windField ? conditions.windField->roundLead(_hostFrame.simulationTime - due) : 0.0;
+    _player.setConditions(conditions);
     const double time =
         _clock.limit(_player.time(), std::max(due, 0.0), _player.compiled()->step, _hostFrame.referenceTime);
     _stepsBefore = _player.stepsTaken();

@@ -141,6 +141,13 @@ void Simulation::setWind(const osg::Vec3d& wind) {
     player->setConditions(conditions);
 }
 
+void Simulation::setWindField(const WindField* field) {
+    const CurrentPlayer player(*_owner);
+    Conditions conditions = player->givenConditions();
+    conditions.windField = field ? PlacedWind::of(*field) : nullptr;
+    player->setConditions(conditions);
+}
+
 osg::Vec3d Simulation::getWind() const { return CurrentPlayer(*_owner)->givenConditions().wind; }
 
 bool Simulation::setVectorParameter(const std::string& name, const osg::Vec3d& value) {

@@ -5,6 +5,7 @@
 #include <osgParticleLesson/ParticleNode.h>
 
 #include <osgParticle/ModularEmitter>
+#include <osgParticle/PrecipitationEffect>
 #include <osgParticle/Program>
 
 #include <stdexcept>
@@ -63,6 +64,9 @@ void convertLook(Conversion& conversion, const osg::StateSet& state);
 /// `movesWithEmitter` says whether the program and the emitter have the same transforms above them.
 void convertProgram(Conversion& conversion, const osgParticle::Program& program, const osg::Matrixd& programToWorld,
                     bool movesWithEmitter);
+
+/// A node of the preset `rain` or `snowfall`. It throws Unconvertible.
+osg::ref_ptr<ParticleNode> convertPrecipitation(const osgParticle::PrecipitationEffect& old);
 
 /// trianglesOf() makes a geometry from three corners for each triangle.
 using internal::trianglesOf;

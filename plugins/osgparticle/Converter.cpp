@@ -9,7 +9,6 @@
 #include <osgParticle/ConnectedParticleSystem>
 #include <osgParticle/ParticleEffect>
 #include <osgParticle/ParticleSystemUpdater>
-#include <osgParticle/PrecipitationEffect>
 
 #include <algorithm>
 #include <set>
@@ -41,7 +40,8 @@ public:
             partsOf(program->getParticleSystem()).programs.push_back({program, getNodePath()});
         if (auto* updater = dynamic_cast<osgParticle::ParticleSystemUpdater*>(&node)) updaters.emplace_back(updater);
         if (auto* effect = dynamic_cast<osgParticle::ParticleEffect*>(&node)) effects.emplace_back(effect);
-        hasPrecipitation = hasPrecipitation || dynamic_cast<osgParticle::PrecipitationEffect*>(&node);
+        if (auto* weather = dynamic_cast<osgParticle::PrecipitationEffect*>(&node); weather && getNodePath().size() > 1)
+            weathers.emplace_back(weather);
         if (getNodePath().size() > 1) _kept.emplace_back(&node);
         traverse(node);
     }
@@ -49,7 +49,7 @@ public:
     std::vector<Parts> systems;
     std::vector<osg::ref_ptr<osgParticle::ParticleSystemUpdater>> updaters;
     std::vector<osg::ref_ptr<osgParticle::ParticleEffect>> effects;
-    bool hasPrecipitation = false;
+    std::vector<osg::ref_ptr<osgParticle::PrecipitationEffect>> weathers;
 
 private:
     Parts& partsOf(osgParticle::ParticleSystem* system) {
@@ -224,9 +224,14 @@ void OsgParticleConverter::apply(osg::Node& root) {
     const auto warn = [&](const std::string& message) {
         _diagnostics.push_back({Diagnostic::Severity::Warning, message, {}, 0});
     };
-    if (finder.hasPrecipitation)
-        warn("a PrecipitationEffect is left as it is, because it has no particles; see effects/rain.osgt and "
-             "effects/snowfall.osgt");
+    if (dynamic_cast<osgParticle::PrecipitationEffect*>(&root))
+        warn("a PrecipitationEffect is left as it is, because it is the root of the graph");
+    for (const osg::ref_ptr<osgParticle::PrecipitationEffect>& old : finder.weathers) try {
+            const osg::ref_ptr<ParticleNode> node = convertPrecipitation(*old);
+            for (osg::Group* parent : osg::Node::ParentList(old->getParents())) parent->replaceChild(old, node);
+        } catch (const Unconvertible& why) {
+            warn(std::string("a PrecipitationEffect is left as it is, because ") + why.what());
+        }
     std::uint32_t seed = 0;
     std::set<const osgParticle::ParticleSystem*> converted;
     for (std::size_t index = 0; index < finder.systems.size(); ++index) {

@@ -35,6 +35,11 @@ void measureReplays();
 // Marks.cpp
 void measureMarks();
 
+// Air.cpp
+void measureWinds();
+void measureSupply();
+void measureSightings();
+
 // Costs.cpp
 void compareCrowdOfFountains();
 void compareAt100k();

@@ -205,9 +205,9 @@ TEST(MarkPicture, ItIsTheSameUnderEveryDepthConventionAndOnAGlobe) {
             program->addShader(
                 new osg::Shader(osg::Shader::VERTEX,
                                 "varying float w; void main() { gl_Position = ftransform(); w = gl_Position.w; }"));
-            program->addShader(
-                new osg::Shader(osg::Shader::FRAGMENT, "varying float w; void main() { gl_FragColor = vec4(0, 0, 0, "
-                                                       "1); gl_FragDepth = log(1.0 + w) / log(201.0); }"));
+            program->addShader(new osg::Shader(osg::Shader::FRAGMENT,
+                                               "varying float w; void main() { gl_FragColor = vec4(0, 0, 0, "
+                                               "1); gl_FragDepth = log(1.0 + w) / log(201.0); }"));
             state.setAttribute(program);
             Conventions conventions;
             conventions.logarithmicScale = 1.0;

@@ -1,6 +1,8 @@
 #include "imports/Imports.h"
 #include "pictures/Pictures.h"
 
+#include <osgParticleLesson/Surroundings.h>
+
 #include <osg/Geode>
 #include <osg/MatrixTransform>
 #include <osg/Switch>
@@ -24,6 +26,7 @@
 #include <osgParticle/MultiSegmentPlacer>
 #include <osgParticle/OrbitOperator>
 #include <osgParticle/ParticleSystemUpdater>
+#include <osgParticle/PrecipitationEffect>
 #include <osgParticle/SectorPlacer>
 #include <osgParticle/SegmentPlacer>
 #include <osgParticle/SinkOperator>
@@ -400,6 +403,22 @@ TEST(Converter, SaysWhatItCannotKeepOfATurn) {
     jet.add<op::AngularAccelOperator>().setAngularAcceleration({1, 0, 1});
     jet.add<op::AngularDampingOperator>().setDamping(0.5F);
     EXPECT_THAT(convert(*jet.root), testing::AllOf(HasSubstr("not round X or Y"), HasSubstr("slower spin")));
+}
+
+TEST(Converter, PrecipitationBecomesThePresetOfItsKindRateAndWind) {
+    for (const auto& [isSnow, intensity, rate] :
+         {std::tuple(false, 0.5F, 4.0), {false, 1.0F, 16.0}, {true, 0.5F, 1.0}}) {
+        const osg::ref_ptr old = new op::PrecipitationEffect;
+        isSnow ? old->snow(intensity) : old->rain(intensity);
+        old->setWind({3, 1, 0});
+        const osg::ref_ptr root = new osg::Group;
+        root->addChild(old);
+        EXPECT_EQ(convert(*root), "");
+        const ParticleNode& node = dynamic_cast<ParticleNode&>(*root->getChild(0));
+        EXPECT_EQ(node.getEffect()->getName(), isSnow ? "Snowfall" : "Rain");
+        EXPECT_NEAR(node.getParameter("rate").value(), rate, 1e-4);
+        EXPECT_EQ(getWind(node), osg::Vec3d(3, 1, 0));
+    }
 }
 
 TEST(Converter, BirthsOnTheWayKeepTheEmittersTimes) {

@@ -9,6 +9,9 @@
 #include "lightHeaders.inc"
 #include "marksHeaders.inc"
 #include "simulatorsHeaders.inc"
+#include "supplied-particlesHeaders.inc"
+#include "weatherHeaders.inc"
+#include "windHeaders.inc"
 
 #include <osg/AnimationPath>
 
@@ -157,6 +160,41 @@ TEST_F(Manual, MarksLieOnASeaButNotOnALorryUntilTheyAreCleared) {
 #include "marks2.inc"
     EXPECT_EQ(marks.size(), 1U);
     EXPECT_EQ(pixelAt(*view.capture(0.0), 65, 50).x(), 0.0);
+}
+
+TEST_F(Manual, SmokeTakesTheWindOfItsHeight) {
+    const auto smoke = add(still + "PointShape { center 0 0 50 }; Drag { linear 50 }");
+#include "wind1.inc"
+    playTo(1.0);
+    EXPECT_TRUE(isNear(smoke->getSimulation().getParticles().at(0).velocity, {4, 4, 0}, 1e-3));
+}
+
+TEST_F(Manual, AWindFieldIsReadThroughOsgDb) {
+    const std::string forecastFile = "winds/eddies.osgt";
+    const auto smoke = add(still + "Drag { linear 50 }");
+#include "wind2.inc"
+    playTo(1.0);
+    const Particle puff = smoke->getSimulation().getParticles().at(0);
+    EXPECT_GT(puff.velocity.length(), 1.0);
+    EXPECT_TRUE(isNear(puff.velocity, forecast->sample(puff.position), 0.1));
+}
+
+TEST_F(Manual, SuppliedPuffsAreShownAndInterpolated) {
+    const osg::ref_ptr<ParticleNode> node = add("sprite square");
+    node->getEffect()->getEmitters()[0]->setName("plume");
+    const std::vector<osg::Vec3d> positions{{0, 0, 0}};
+#include "supplied-particles1.inc"
+    EXPECT_TRUE(isNear(middle(), {1.0, 0.8, 0.2}, 0.01));
+#include "supplied-particles2.inc"
+    playTo(0.5);
+    EXPECT_NEAR(node->getSimulation().getParticles().at(0).position.x(), 10.0, 0.4);
+}
+
+TEST_F(Manual, ADownpourHidesWhatIsFarBelowItsCeiling) {
+#include "weather1.inc"
+    playTo(0.1);
+    EXPECT_NEAR(findTransmittance(*root, {0, 0, 2}, {700, 0, 2}), 0.05, 0.002);
+    EXPECT_EQ(findTransmittance(*root, {0, 0, 1600}, {700, 0, 1600}), 1.0);
 }
 
 TEST_F(Manual, AParachuteSinksAtItsRate) {

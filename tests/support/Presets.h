@@ -9,6 +9,6 @@ namespace tests {
 inline const std::vector<std::string> presetNames{
     "fire",      "smoke",    "explosion",   "sparks",      "fireworks", "contrail",    "exhaust",     "dust",
     "rain",      "snowfall", "missile",     "muzzleflash", "tracer",    "impactearth", "impactmetal", "impactwater",
-    "rotorwash", "bowspray", "signalsmoke", "flares",      "tailpipe",  "wheeldust"};
+    "rotorwash", "bowspray", "signalsmoke", "flares",      "tailpipe",  "wheeldust",   "windstreaks"};
 
 } // namespace tests

@@ -25,6 +25,22 @@ TEST(Examples, TheAircraftLeavesAContrail) {
     EXPECT_GT(white, 500);
 }
 
+TEST(Examples, TheVolcanoHasAPlumeOfAshAmongColouredStreaks) {
+    const TemporaryFolder folder;
+    EXPECT_EQ(runScript(folder, "env -u DISPLAY '" BUILD_DIR "/bin/volcano' --picture volcano.png").error, "");
+    const osg::ref_ptr<osg::Image> picture = osgDB::readRefImageFile(folder / "volcano.png");
+    int ash = 0;
+    int green = 0;
+    for (int y = 0; y < picture->t(); ++y)
+        for (int x = 0; x < picture->s(); ++x) {
+            const osg::Vec4 color = picture->getColor(x, y);
+            ash += color.b() > 0.3F && color.r() > color.g() && color.g() > color.b() ? 1 : 0;
+            green += color.g() > color.r() + 0.2F ? 1 : 0;
+        }
+    EXPECT_GT(ash, 2000);
+    EXPECT_GT(green, 2000);
+}
+
 TEST(Examples, TheRangeShowsAFireballOnlyAfterTheStrike) {
     const TemporaryFolder folder;
     const auto flamePixelsAt = [&](const std::string& time) {

@@ -4,6 +4,7 @@
 #include "kernel/Compilation.h"
 #include "render/Material.h"
 #include "support/Shell.h"
+#include "wind/WindSampling.h"
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Scene.h>
@@ -89,6 +90,14 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
                           images})
                          .shaders,
                     nextFeature);
+
+    for (const unsigned int features : {SpriteStyle::Marks, SpriteStyle::Veil})
+        addVariants(files, *SpriteState::of({{}, features, 1}).shaders, nextFeature);
+    const auto dragged = Compilation::of(parseEmitter("Rate { }; Drag { }"))->compiled();
+    for (const WindKind kind : {WindKind::Flat, WindKind::GlobeProfile, WindKind::GlobeGrid}) {
+        files.add("comp", derivedFor<ComputePlan>(*dragged, kind).shader);
+        files.add("vert", derivedFor<GpuPlan>(*dragged, kind).emitters.at(0).stepShader);
+    }
 
     EXPECT_GT(files.count(), 300U);
     const Outcome outcome = files.compile();

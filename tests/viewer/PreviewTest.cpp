@@ -1,3 +1,4 @@
+#include "editor/PreviewPanel.h"
 #include "support/Shell.h"
 #include "viewer/Editor.h"
 
@@ -5,6 +6,7 @@
 #include <QSlider>
 #include <QSpinBox>
 #include <QToolButton>
+#include <osgDB/FileUtils>
 #include <osgDB/ReadFile>
 
 #include <osg/ComputeBoundsVisitor>
@@ -55,6 +57,24 @@ TEST_F(Preview, HasWindASunAGroundAndCopies) {
     shownChild<QSpinBox>(window, "copies").setValue(3);
     EXPECT_EQ(findParticleNodes(*window.stage().viewer().getSceneData()).size(), 3U);
     EXPECT_EQ(findParticleNodes(*window.document().scene()).size(), 1U);
+}
+
+TEST_F(Preview, TakesItsWindFromAFileAndKeepsItWhenTheNextIsBad) {
+    open(oneSquare + "Drag { linear 1000 } }");
+    osgDB::getLibraryFilePathList().push_front(BUILD_DIR "/lib");
+    const TemporaryFolder folder;
+    const osg::ref_ptr field = new WindField(WindGrid{true, {10, 1, 2}, {50, 1, 1}, {0}, {}, {{2, 0, 0}, {6, 0, 0}}});
+    ASSERT_TRUE(saveFile(*field, folder / "wind.osgt").empty());
+    auto& panel = dynamic_cast<editor::PreviewPanel&>(*shownChild<QSlider>(window, "hour").parentWidget());
+    panel.useWindFile(QString::fromStdString(folder / "wind.osgt"));
+    type(shownChild<QDoubleSpinBox>(window, "longitude"), "10.25");
+    EXPECT_TRUE(isNear(running().getParticles().at(0).velocity, {3, 0, 0}, 0.01));
+
+    panel.useWindFile(QString::fromStdString(folder.write("notes.grib", "no forecast")));
+    EXPECT_THAT(shownChild<QLabel>(window, "wind note").text().toStdString(), HasSubstr("neither GRIB nor NetCDF"));
+    EXPECT_TRUE(isNear(running().getParticles().at(0).velocity, {3, 0, 0}, 0.01));
+    shownChild<QToolButton>(window, "close wind").click();
+    EXPECT_EQ(running().getParticles().at(0).velocity, osg::Vec3f());
 }
 
 TEST_F(Preview, HasASeaOnWhichOnlyTheMarksOfTheEffectAsItIsNowLie) {

@@ -1,8 +1,11 @@
 #include "editor/PreviewPanel.h"
 
+#include "editor/Text.h"
 #include "editor/fields/Controls.h"
 
-#include <QFormLayout>
+#include <osgParticleLesson/Files.h>
+
+#include <QFileDialog>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTime>
@@ -40,12 +43,59 @@ QWidget* PreviewPanel::slider(const char* name, double Preview::*member, double 
     return control;
 }
 
-QWidget* PreviewPanel::number(const char* name, double Preview::*member, double most) {
-    auto* box = new NumberBox(0.0, 0.0, most, [this, member](double value) { change(member, value); });
+QWidget* PreviewPanel::number(const char* name, double Preview::*member, double most, double least) {
+    auto* box = new NumberBox(0.0, least, most, [this, member](double value) { change(member, value); });
     box->setObjectName(name);
     box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     _followers.emplace_back([this, box, member] { box->setValue(_stage.preview().*member); });
     return box;
+}
+
+void PreviewPanel::useWindFile(const QString& path) {
+    using namespace osgParticleLesson;
+    const LoadResult loaded = path.isEmpty() ? LoadResult() : loadWindField(path.toStdString());
+    _windNote->setText(qt(toString(loaded.diagnostics)));
+    _windNote->setVisible(!loaded.diagnostics.empty());
+    if (hasErrors(loaded.diagnostics)) return;
+    Preview preview = _stage.preview();
+    preview.windField = dynamic_cast<WindField*>(loaded.object.get());
+    if (preview.windField && !preview.windField->covers({preview.longitude, preview.latitude, 0.0}) &&
+        preview.windField->isGeographic()) {
+        const WindGrid grid = preview.windField->getGrid();
+        preview.longitude = std::remainder(grid.x.first + 0.5 * grid.x.step * (grid.x.count - 1), 360.0);
+        preview.latitude = grid.y.first + 0.5 * grid.y.step * (grid.y.count - 1);
+    }
+    _stage.setPreview(preview);
+}
+
+void PreviewPanel::addWindFileRows(QFormLayout& form) {
+    QToolButton* open = toolButton("Open…", "Take the wind from a GRIB or NetCDF file, or from a saved field", [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open a wind field"); !path.isEmpty())
+            useWindFile(path);
+    });
+    QToolButton* close = toolButton("Close", "Go back to a uniform wind", [this] { useWindFile({}); });
+    close->setObjectName("close wind");
+    QWidget* place = row({number("latitude", &Preview::latitude, 90.0, -90.0), new QLabel("°N"),
+                          number("longitude", &Preview::longitude, 360.0, -180.0), new QLabel("°E")});
+    QWidget* elevation = row({number("elevation", &Preview::elevation, 1e5, -1e3), new QLabel("m above the sea")});
+    _windNote->setObjectName("wind note");
+    _windNote->setTextFormat(Qt::PlainText);
+    _windNote->setWordWrap(true);
+    _windNote->hide();
+    auto* details = new QWidget;
+    auto* column = new QVBoxLayout(details);
+    column->setContentsMargins({});
+    column->setSpacing(3);
+    for (QWidget* const each : std::initializer_list<QWidget*>{row({open, close}), place, elevation, _windNote})
+        column->addWidget(each);
+    form.addRow("Wind file", details);
+    _followers.emplace_back([=] {
+        const osgParticleLesson::WindField* const field = _stage.preview().windField;
+        close->setEnabled(field != nullptr);
+        place->setVisible(field && field->isGeographic());
+        elevation->setVisible(field != nullptr);
+        for (const char* name : {"windSpeed", "windHeading"}) findChild<QWidget*>(name)->setEnabled(field == nullptr);
+    });
 }
 
 PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
@@ -69,6 +119,7 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     form->addRow("Motion", row({motion, number("travel speed", &Preview::speed, 1e4), new QLabel("m/s")}));
     form->addRow("Wind", row({number("windSpeed", &Preview::windSpeed, 100.0), new QLabel("m/s to"),
                               slider("windHeading", &Preview::windHeading, 360.0, 72)}));
+    addWindFileRows(*form);
     form->addRow(flag("hasSky", "Sky", &Preview::hasSky), row({clock, slider("hour", &Preview::hour, 24.0, 96)}));
     form->addRow("Sun from", slider("sunAzimuth", &Preview::sunAzimuth, 360.0, 72));
     form->addRow(flag("hasGround", "Ground", &Preview::hasGround),

@@ -14,6 +14,8 @@ struct RenderOptions {
     std::string background;
     std::string sun;
     std::string wind;
+    std::string windFile;
+    std::string place; ///< The effect's, in that file.
     std::string velocity;
     std::string eye;
     std::string target;

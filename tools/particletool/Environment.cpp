@@ -1,22 +1,14 @@
 #include "particletool/Environment.h"
 
-#include <osgParticleLesson/Surroundings.h>
+#include "particletool/Numbers.h"
+#include "particletool/Wind.h"
 
-#include <algorithm>
+#include <osgParticleLesson/Surroundings.h>
 
 namespace particleTools {
 namespace {
 
 using namespace osgParticleLesson;
-
-std::optional<osg::Vec3d> parseNumbers(const std::string& text, std::size_t count, const std::string& usage) {
-    if (text.empty()) return std::nullopt;
-    const std::optional<Value> value = Value::parse(text);
-    if (!value || value->numbers.size() != count ||
-        !std::all_of(value->numbers.begin(), value->numbers.end(), std::mem_fn(&Scalar::isConstant)))
-        throw UsageError(usage + ", not '" + text + "'");
-    return value->toVector();
-}
 
 /// Moves the scene as the editor's preview does: it starts at the origin, and the ground stays below it.
 struct Travel : osg::NodeCallback {
@@ -43,11 +35,12 @@ Environment::Environment(const RenderOptions& options)
       _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")), _ground(options.ground),
       _sea(options.sea) {
     if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
+    if (!options.windFile.empty()) _windField = loadWindAt(options.windFile, options.place);
 }
 
 void Environment::surround(Input& input, bool seeks) {
     _shown = input.scene;
-    if (!_sun && !_wind && !_velocity && !_ground && !_sea) return;
+    if (!_sun && !_wind && !_windField && !_velocity && !_ground && !_sea) return;
     const osg::ref_ptr travel = new Travel;
     travel->groundHeight = -_ground.value_or(0.0);
     travel->velocity = _velocity.value_or(osg::Vec3d());
@@ -68,6 +61,7 @@ void Environment::surround(Input& input, bool seeks) {
         outdoors->setSurface(_sea ? Outdoors::Surface::Sea : Outdoors::Surface::Ground, _sea.value_or(0.0));
     if (_sun) outdoors->setSun(_sun->x(), _sun->y());
     if (_wind) setWind(*outdoors, *_wind);
+    if (_windField) setWindField(*outdoors, _windField);
     input.scene = outdoors;
 }
 

@@ -3,6 +3,8 @@
 #include "particletool/Commands.h"
 #include "support/Outdoors.h"
 
+#include <osgParticleLesson/WindField.h>
+
 namespace particleTools {
 
 /// The surroundings, the motion and the camera that `render` is asked for.
@@ -20,6 +22,7 @@ public:
 private:
     std::optional<osg::Vec3d> _background, _sun, _wind, _velocity, _eye, _target;
     std::optional<double> _ground, _sea;
+    osg::ref_ptr<osgParticleLesson::WindField> _windField;
     osg::ref_ptr<osg::Node> _shown;
     std::optional<osgParticleLesson::PreferredView> _view;
 };

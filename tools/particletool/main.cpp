@@ -1,4 +1,5 @@
 #include "particletool/Commands.h"
+#include "particletool/Wind.h"
 #include "support/Installation.h"
 
 #include <CLI/CLI.hpp>
@@ -126,6 +127,14 @@ int runCommand(int argc, char** argv) {
         ->type_name("HEIGHT");
     rendering->add_option("--wind", pictures.wind, "The velocity of the wind, in metres a second")
         ->type_name("'X Y Z'");
+    CLI::Option* windFile =
+        rendering->add_option("--wind-file", pictures.windFile, "A wind field: GRIB, NetCDF or a saved one")
+            ->excludes("--wind")
+            ->type_name("FILE");
+    rendering
+        ->add_option("--at", pictures.place, "Where the effect is in that field: degrees, and metres above the sea")
+        ->needs(windFile)
+        ->type_name("'LATITUDE LONGITUDE HEIGHT'");
     rendering
         ->add_option("--velocity", pictures.velocity,
                      "Moves the effect and the camera at this velocity, in metres a second")
@@ -183,6 +192,16 @@ int runCommand(int argc, char** argv) {
         "--node", form.makesNode,
         "Writes a node as the root of the output, for programs such as FlightGear that read only nodes");
 
+    std::string place;
+    double windTime = 0.0;
+    CLI::App* sampling =
+        app.add_subcommand("wind", "Prints the wind at one place of a field, in metres a second, as JSON");
+    sampling->add_option("FILE", options.file, "The wind field: GRIB, NetCDF or a saved one")->required();
+    sampling->add_option("--at", place, "Degrees, and metres above the sea; in a local grid, X, Y and the height")
+        ->required()
+        ->type_name("'LATITUDE LONGITUDE HEIGHT'");
+    sampling->add_option("--time", windTime, "Seconds from the file's first time")->check(checkTime)->type_name("T");
+
     CLI::App* listing =
         app.add_subcommand("modules", "Prints the reference of all modules and their fields, as Markdown");
 
@@ -194,6 +213,7 @@ int runCommand(int argc, char** argv) {
     if (*running) run(options);
     if (*rendering) render(options, pictures);
     if (*converting) convert(options.file, output, options.system, form);
+    if (*sampling) printWind(options.file, place, windTime);
     if (*listing) printModules();
     if (*checking && !check(files, strict)) return failed;
     if (!std::cout.flush()) throw Failure("particletool: error: cannot write to standard output");

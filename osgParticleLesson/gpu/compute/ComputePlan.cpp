@@ -17,14 +17,14 @@ std::size_t placeInOrder(const Wiring& wiring, std::size_t emitter) {
 }
 
 /// Prints the start that the step shader and the sort shader share.
-std::string printComputeHead(const CompiledEffect& compiled) {
+std::string printComputeHead(const CompiledEffect& compiled, WindKind wind) {
     std::size_t mostTexels = 1;
     for (const EmitterPlan& plan : compiled.derived<GpuPlan>().emitters) mostTexels = std::max(mostTexels, plan.texels);
     return "#version 430\n" + printStepConstants() +
            printDefines({{"TILE", tileSize},
                          {"EMITTERS", compiled.emitters.size()},
                          {"MOST_TEXELS", mostTexels},
-                         {"INPUT_TEXELS", (compiled.inputCount() + 3) / 4},
+                         {"INPUT_TEXELS", (inputCountFor(compiled, wind) + 3) / 4},
                          {"MOST_QUADS", gl::mostQuadsPerDraw}}) +
            glslSupport() + shaders::control;
 }
@@ -106,7 +106,7 @@ std::string printEvents(const CompiledEffect& compiled, std::size_t index) {
     return text;
 }
 
-std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
+std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan, WindKind wind) {
     const std::vector<CompiledEmitter>& emitters = compiled.emitters;
     const auto block = [&](std::size_t index, const Kernel& kernel) {
         return printKernelBlock(kernel, emitters[index].layout.columnCount, plan.tables);
@@ -149,8 +149,9 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan) {
         return compiled.variant.spawns ? take(attribute::Velocity, 3, 0) + take(attribute::FirstOwn, spawned::Count, 3)
                                        : "";
     });
-    text += printCases(compiled, "void update(float stride)",
-                       [&](std::size_t index) { return block(index, emitters[index].anyUpdate); });
+    text += printCases(compiled, "void update(float stride)", [&](std::size_t index) {
+        return block(index, inWind(compiled, emitters[index], emitters[index].anyUpdate, wind));
+    });
     text += printCases(compiled, "void act(uint action)", [&](std::size_t index) {
         std::string cases;
         for (std::size_t action = 0; action < emitters[index].actions.size(); ++action)
@@ -172,7 +173,7 @@ std::pair<std::uint32_t, std::uint32_t> drawShapeOf(const Look& look) {
             0};
 }
 
-ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitters.size(), 1) {
+ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels(compiled.emitters.size(), 1) {
     const Wiring& wiring = compiled.wiring;
     std::size_t mostEvents = 0;
     for (const std::size_t emitter : wiring.order) {
@@ -190,7 +191,7 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
     const bool hasNormals = std::count(wiring.isTurned.begin(), wiring.isTurned.end(), true) > 0;
     childTexels = (16 + spawnWords + (hasNormals ? 3 : 0) + 3) / 4;
 
-    shader = printComputeHead(compiled) +
+    shader = printComputeHead(compiled, wind) +
              printDefines({{"LEVELS", levelCount},
                            {"COLLIDES", collides},
                            {"CAN_BE_EMPTIED", wiring.hasMemory},
@@ -221,14 +222,17 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled) : levels(compiled.emitt
         shader += "layout(binding = " + number(index) + ") uniform usamplerBuffer tree" + number(index) +
                   ";\n#define sweep" + number(index) + "(x, y, z, u, v, w) sweepTree(tree" + number(index) +
                   ", treeMatrix(" + number(index) + "u), vec3(x, y, z), vec3(u, v, w))\n";
-    shader += printEmitters(compiled, *this) + shaders::compute;
+    if (wind != WindKind::Uniform)
+        shader += "layout(binding = " + number(compiled.colliders.size()) + ") uniform usamplerBuffer windTable;\n" +
+                  shaders::wind;
+    shader += printEmitters(compiled, *this, wind) + shaders::compute;
     tables.resize((tables.size() + 3) / 4 * 4);
 }
 
 std::string printSortShader(const CompiledEffect& compiled, const std::vector<std::size_t>& emitters) {
     const auto [quads, vertices] = drawShapeOf(compiled.emitters[emitters[0]].look);
     std::string text =
-        printComputeHead(compiled) +
+        printComputeHead(compiled, WindKind::Uniform) +
         printDefines({{"MEMBERS", emitters.size()}, {"QUADS_EACH", quads}, {"VERTICES_EACH", vertices}}) +
         "uint outcome[3];\nconst uint members[] = uint[](";
     for (const std::size_t index : emitters) text += number(index) + (index == emitters.back() ? "u);\n" : "u, ");

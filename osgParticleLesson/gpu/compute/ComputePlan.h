@@ -84,7 +84,7 @@ struct ComputePlan {
     /// age and the age increment.
     static constexpr std::uint32_t batchWords = 5;
 
-    explicit ComputePlan(const CompiledEffect& compiled);
+    explicit ComputePlan(const CompiledEffect& compiled, WindKind wind = WindKind::Uniform);
 
     /// For each emitter, the pass that takes its births, from 1. It comes after those of the emitters that feed it.
     std::vector<std::uint32_t> levels;

@@ -40,6 +40,10 @@ public:
         _usedUnits = std::max(_usedUnits, unit + 1);
     }
 
+    void useProgram(GLuint program) {
+        if (std::exchange(_program, program) != program) api.glUseProgram(program);
+    }
+
     void upload(const StepWords& words) const {
         api.glBufferData(gl::storageBuffer, static_cast<std::ptrdiff_t>(4 * words.words().size()), words.words().data(),
                          GL_STREAM_DRAW_ARB);
@@ -63,6 +67,7 @@ private:
     const ComputeReplica& _replica;
     unsigned int _activeUnit;
     unsigned int _usedUnits = 0;
+    GLuint _program = 0;
 };
 
 /// Allocates the buffers for `copies` copies of the effect, and moves the contents of any old buffers into them.
@@ -127,7 +132,15 @@ void ComputeReplica::restart(const osg::GLExtensions& api) const {
     api.glBufferSubData(gl::dispatchBuffer, 0, _layout.byteOf(0), words.data());
 }
 
-void ComputeReplica::bindTrees(Scope& scope, SharedObjects& shared, const Inputs& inputs) {
+/// Binds the program, the colliders and the wind for a pass with those inputs.
+void ComputeReplica::use(Scope& scope, SharedObjects& shared, const Inputs& inputs) {
+    std::shared_ptr<const GLuint>& program = _programs[inputs.windKind()];
+    if (!program)
+        program = shared.computeProgram(scope.api, derivedFor<ComputePlan>(*_compiled, inputs.windKind()).shader);
+    scope.useProgram(*program);
+    if (inputs.windField()) scope.borrowUnit(static_cast<unsigned int>(_compiled->colliders.size()));
+    _wind = inputs.windField() ? shared.wind(scope.api, inputs.windField()->table) : nullptr;
+    if (_wind) glBindTexture(gl::textureBuffer, _wind->texture);
     _trees.resize(_compiled->colliders.size());
     for (unsigned int index = 0; index < _trees.size(); ++index) {
         const auto tree = std::dynamic_pointer_cast<const TriangleTree>(inputs.collider(index).geometry);
@@ -140,16 +153,16 @@ void ComputeReplica::bindTrees(Scope& scope, SharedObjects& shared, const Inputs
 void ComputeReplica::step(Scope& scope, SharedObjects& shared, const LoggedStep& step) {
     if (step.copies > _layout.copies) makeRoom(scope, step.copies);
     if (step.restarts) restart(scope.api);
-    bindTrees(scope, shared, step.inputs);
+    use(scope, shared, step.inputs);
     _half = 1 - _half;
-    StepWords words(*_compiled, _layout, step.inputs, stepWord::Kinds::Step, _half);
+    StepWords words(*_compiled, _layout, step.inputs, stepWord::Kinds::Step, _half, step.inputs.windKind());
     words.describe(step, ++_position);
     scope.upload(words);
     for (std::uint32_t phase = 0; phase <= _compiled->derived<ComputePlan>().levelCount; ++phase)
         scope.dispatchAsPlanned(control::Dispatch);
     _showsPreview = false;
     if (step.emptied.empty()) return;
-    StepWords emptying(*_compiled, _layout, step.inputs, stepWord::Kinds::Emptying, _half);
+    StepWords emptying(*_compiled, _layout, step.inputs, stepWord::Kinds::Emptying, _half, step.inputs.windKind());
     for (const std::size_t emitter : step.emptied) emptying.markEmptied(emitter);
     scope.upload(emptying);
     scope.dispatch(1, 1);
@@ -160,19 +173,17 @@ void ComputeReplica::play(osg::State& state, SharedObjects& shared, const Frame&
     _shown = shown.serial;
     if (shown.end < _position || _compiled->emitters.empty()) return;
     Scope scope(state, *this);
-    if (!_program) _program = shared.computeProgram(scope.api, _compiled->derived<ComputePlan>().shader);
-    scope.api.glUseProgram(*_program);
     const StepLog::Steps steps = takeSteps(_compiled, frame);
     for (const std::shared_ptr<const LoggedStep>& each : steps) step(scope, shared, *each);
     if (steps.empty()) _reports.receive(scope.api, *_compiled, *shown.report);
     else _reports.exchange(scope.api, *_compiled, _layout, *steps.back(), _position, *shown.report);
     if (_control == 0) return;
 
-    StepWords preview(*_compiled, _layout, frame.inputs, stepWord::Kinds::Preview, _half);
+    StepWords preview(*_compiled, _layout, frame.inputs, stepWord::Kinds::Preview, _half, frame.inputs.windKind());
     constexpr std::uint32_t mostGroups = 65535;
     const std::uint32_t most = preview.addBirths(shown.coming);
     if (!std::exchange(_showsPreview, most > 0) && most == 0) return;
-    bindTrees(scope, shared, frame.inputs);
+    use(scope, shared, frame.inputs);
     preview.addTrees(frame.inputs);
     scope.upload(preview);
     scope.dispatch(std::min(most / tileSize + 1, mostGroups), _layout.emitters.size());
@@ -203,7 +214,7 @@ std::optional<Replica::Drawn> ComputeReplica::sort(osg::State& state, SharedObje
                       0,
                       0,
                       {_control, _layout.byteOf(_layout.sortCommands), commandCount}};
-    const StepWords words(*_compiled, _layout, view, stepWord::Kinds::Preview, _half);
+    const StepWords words(*_compiled, _layout, view, stepWord::Kinds::Preview, _half, WindKind::Uniform);
     if (const decltype(_sorted) wanted(_shown, emitters, words.words(), isOrthographic);
         std::exchange(_sorted, wanted) == wanted)
         return order;

@@ -25,7 +25,7 @@ private:
     void makeRoom(Scope& scope, std::size_t copies);
     void restart(const osg::GLExtensions& api) const;
     void step(Scope& scope, SharedObjects& shared, const LoggedStep& step);
-    void bindTrees(Scope& scope, SharedObjects& shared, const Inputs& inputs);
+    void use(Scope& scope, SharedObjects& shared, const Inputs& inputs);
 
     std::shared_ptr<const CompiledEffect> _compiled;
     ComputeLayout _layout;
@@ -34,7 +34,8 @@ private:
     GLuint _description = 0;
     std::uint32_t _half = 0; ///< Which half of the double-buffered slots the last step wrote.
     bool _showsPreview = false;
-    std::shared_ptr<const GLuint> _program;
+    std::map<WindKind, std::shared_ptr<const GLuint>> _programs;
+    std::shared_ptr<const gl::Texels> _wind;
     std::map<std::vector<std::size_t>, std::shared_ptr<const GLuint>> _sortPrograms;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
     ComputeReports _reports;

@@ -3,13 +3,14 @@
 namespace osgParticleLesson {
 
 StepWords::StepWords(const CompiledEffect& compiled, const ComputeLayout& layout, const Inputs& inputs,
-                     stepWord::Kinds kind, std::uint32_t half)
-    : _compiled(compiled), _layout(layout), _firstEmitter(stepWord::Count + (compiled.inputCount() + 3) / 4 * 4),
+                     stepWord::Kinds kind, std::uint32_t half, WindKind wind)
+    : _compiled(compiled), _layout(layout),
+      _firstEmitter(stepWord::Count + (inputCountFor(compiled, wind) + 3) / 4 * 4),
       _firstExtra(_firstEmitter + layout.emitters.size() * emitterWord::Count) {
     _words.resize(_firstExtra + 1);
     _words[stepWord::Kind] = static_cast<std::uint32_t>(kind);
     _words[stepWord::Half] = half;
-    std::copy_n(inputs.words(), compiled.inputCount(), &_words[stepWord::Count]);
+    std::copy_n(inputs.words(), inputCountFor(compiled, wind), &_words[stepWord::Count]);
     for (std::size_t index = 0; index < layout.emitters.size(); ++index) {
         const ComputeLayout::Emitter& own = layout.emitters[index];
         const std::array places{own.halves[0], own.halves[1], own.queues[0], own.queues[1],   own.slots,

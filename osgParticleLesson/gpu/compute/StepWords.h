@@ -8,9 +8,9 @@ namespace osgParticleLesson {
 /// The description of one pass or step, as the block Step of control.glsl reads it.
 class StepWords {
 public:
-    /// `half` is the half of the double-buffered slots that the pass writes.
+    /// `half` is the half of the double-buffered slots that the pass writes, and `wind` is the program's kind.
     StepWords(const CompiledEffect& compiled, const ComputeLayout& layout, const Inputs& inputs, stepWord::Kinds kind,
-              std::uint32_t half);
+              std::uint32_t half, WindKind wind);
 
     /// Adds all that a logged step holds. `position` is the step's place in the log.
     void describe(const LoggedStep& step, std::uint64_t position);

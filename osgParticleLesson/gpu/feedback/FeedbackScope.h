@@ -9,7 +9,7 @@ namespace osgParticleLesson::gl {
 /// Sets up GL state for transform feedback passes with rasteriser discard. The destructor restores the host's state.
 class FeedbackScope {
 public:
-    static constexpr unsigned int units = 11;
+    static constexpr unsigned int units = 12;
 
     FeedbackScope(osg::State& state, GLuint vertexArray);
     FeedbackScope(const FeedbackScope&) = delete;

@@ -40,8 +40,15 @@ void SlotBuffer::grow(gl::FeedbackScope& scope, SharedObjects& shared, const Log
     run(scope, shared, step.inputs, {old.first + old.size});
 }
 
+GLuint SlotBuffer::stepProgramFor(const osg::GLExtensions& api, SharedObjects& shared, WindKind wind) {
+    std::shared_ptr<const GLuint>& program = _stepPrograms[wind];
+    if (!program)
+        program =
+            shared.program(api, derivedFor<GpuPlan>(*_compiled, wind).emitters[_index].stepShader, {}, _plan->texels);
+    return *program;
+}
+
 void SlotBuffer::create(gl::FeedbackScope& scope, SharedObjects& shared) {
-    _stepProgram = shared.program(scope.api, _plan->stepShader, {}, _plan->texels);
     if (_plan->collides)
         _filterProgram = shared.program(scope.api, _plan->filterVertexShader, _plan->filterGeometryShader, hitTexels);
     _rings = _plan->rings;
@@ -57,7 +64,7 @@ void SlotBuffer::destroy(const osg::GLExtensions& api) {
 }
 
 void SlotBuffer::use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const {
-    std::vector<GLuint> words(inputs.words(), inputs.words() + _compiled->inputCount());
+    std::vector<GLuint> words(inputs.words(), inputs.words() + inputCountFor(*_compiled, inputs.windKind()));
     words.resize((words.size() + 3) / 4 * 4);
     scope.api.glUseProgram(program);
     scope.api.glUniform4uiv(scope.api.glGetUniformLocation(program, "inputs"), static_cast<GLsizei>(words.size() / 4),
@@ -71,10 +78,12 @@ void SlotBuffer::run(gl::FeedbackScope& scope, SharedObjects& shared, const Inpu
                      const Batches& batches, std::size_t first) {
     const std::size_t batchCount = std::min(batches.count - first, EmitterPlan::mostBatches);
     const osg::GLExtensions& api = scope.api;
-    const auto location = [&](const std::string& name) {
-        return api.glGetUniformLocation(*_stepProgram, name.c_str());
-    };
-    use(scope, *_stepProgram, inputs);
+    const GLuint program = stepProgramFor(api, shared, inputs.windKind());
+    const auto location = [&](const std::string& name) { return api.glGetUniformLocation(program, name.c_str()); };
+    use(scope, program, inputs);
+    if (inputs.windField()) scope.bind(stepUnit::Wind, _stop[0]); // An upload binds the table to the active unit.
+    _wind = inputs.windField() ? shared.wind(api, inputs.windField()->table) : nullptr;
+    if (_wind) scope.bind(stepUnit::Wind, *_wind);
     for (unsigned int index = 0; index < _trees.size(); ++index) {
         const ColliderPose& pose = inputs.collider(_plan->trees[index]);
         scope.bind(stepUnit::FirstTree + index, _stop[0]); // A placeholder, in case the collider is missing.
@@ -145,7 +154,10 @@ void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const 
 void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step, std::size_t emitter,
                       const std::function<void()>& afterImpacts) {
     if (_plan->slots == 0) return;
-    if (!_stepProgram) create(scope, shared);
+    if (_rings.empty()) {
+        stepProgramFor(scope.api, shared, step.inputs.windKind());
+        create(scope, shared);
+    }
     if (step.restarts) {
         _heads.assign(_plan->rings.size(), 0);
         for (const gl::Texels& stop : _stop) {
@@ -172,7 +184,7 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Log
 
 void SlotBuffer::preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,
                          const std::vector<Births>& coming) {
-    if (!_stepProgram) return;
+    if (_rings.empty()) return;
     std::vector<std::uint32_t> heads = _heads;
     const Batches batches = place(coming, heads);
     _oldest = heads.back();

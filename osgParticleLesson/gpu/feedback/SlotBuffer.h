@@ -14,7 +14,7 @@ public:
     static constexpr std::size_t hitTexels = 3;
 
     SlotBuffer(const CompiledEffect& compiled, std::size_t emitter)
-        : _compiled(&compiled), _emitter(&compiled.emitters[emitter]),
+        : _compiled(&compiled), _index(emitter), _emitter(&compiled.emitters[emitter]),
           _plan(&compiled.derived<GpuPlan>().emitters[emitter]) {}
 
     /// Plays one step. `afterImpacts` is called after each pass in which particles may have collided.
@@ -57,6 +57,7 @@ private:
     };
 
     void create(gl::FeedbackScope& scope, SharedObjects& shared);
+    GLuint stepProgramFor(const osg::GLExtensions& api, SharedObjects& shared, WindKind wind);
     void use(gl::FeedbackScope& scope, GLuint program, const Inputs& inputs) const;
     void run(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs, const Pass& pass,
              const Batches& batches = {}, std::size_t first = 0);
@@ -66,12 +67,14 @@ private:
     void noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const;
 
     const CompiledEffect* _compiled;
+    std::size_t _index;
     const CompiledEmitter* _emitter;
     const EmitterPlan* _plan;
     std::array<gl::Texels, 2> _slots;
     gl::Texels _tables;
     std::array<gl::Texels, 2> _stop; ///< Shaders read the first, which is copied from the second after each filter.
-    std::shared_ptr<const GLuint> _stepProgram;
+    std::map<WindKind, std::shared_ptr<const GLuint>> _stepPrograms;
+    std::shared_ptr<const gl::Texels> _wind;
     std::shared_ptr<const GLuint> _filterProgram;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
     std::vector<EmitterPlan::Ring> _rings;

@@ -15,13 +15,15 @@ namespace {
 constexpr int markBinNumber = 9;
 
 /// Nested bins with negative numbers are drawn before their parent's own leaves.
-enum NestedBin : int { Receivers = -3, MarksThemselves, KeptClear };
+enum NestedBin : int { Receivers = -4, MarksThemselves, KeptClear, Veils };
 
 osgUtil::RenderBin& nestedBin(osgUtil::RenderBin& parent, int number, bool isDepthSorted = false) {
     static const std::string byDepth = "DepthSortedBin";
     static const std::string inOrder = "TraversalOrderBin";
     static const std::string plain = "RenderBin";
-    return *parent.find_or_insert(number, isDepthSorted ? byDepth : number == MarksThemselves ? inOrder : plain);
+    return *parent.find_or_insert(number, isDepthSorted                                  ? byDepth
+                                          : number == MarksThemselves || number == Veils ? inOrder
+                                                                                         : plain);
 }
 
 std::optional<bool> takesMarks(const osgUtil::StateGraph* graph) {
@@ -69,10 +71,12 @@ MarkBins::MarkBins(osgUtil::RenderBin& above) : _own(nestedBin(above, markBinNum
 
 osgUtil::RenderBin& MarkBins::ofMarks() const { return nestedBin(_own, MarksThemselves); }
 
+osgUtil::RenderBin& MarkBins::ofVeils() const { return nestedBin(_own, Veils); }
+
 void MarkBins::moveFrom(osgUtil::RenderBin& bin, bool isAfterMarks) const {
     const auto moveNested = [&](bool areBefore) {
         for (const auto& [number, nested] : bin.getRenderBinList())
-            if ((number < 0) == areBefore && !(&bin == &_own && number >= Receivers && number <= KeptClear))
+            if ((number < 0) == areBefore && !(&bin == &_own && number >= Receivers && number <= Veils))
                 moveFrom(*nested, isAfterMarks || number >= markBinNumber);
     };
     moveNested(true);

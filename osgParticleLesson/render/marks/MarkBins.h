@@ -17,6 +17,9 @@ public:
 
     osgUtil::RenderBin& ofMarks() const;
 
+    /// For the weather, which dims the marks and all that is drawn next to them.
+    osgUtil::RenderBin& ofVeils() const;
+
     /// Call once the scene has been culled. It moves what setTakesMarks() has named, and would be drawn on the wrong
     /// side of the marks, to the other. Returns true if anything is now drawn after them.
     bool sortReceivers() const;

@@ -246,6 +246,13 @@ std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) 
                        printPictures(style, chooses));
 }
 
+std::shared_ptr<const ShaderFamily> makeVeilShaders(const SpriteStyle& style) {
+    const std::string header = printHeader(style, {});
+    return ShaderFamily::of(
+        {header + shaders::veilVertex, header + "layout(location = 0) out vec4 fragment;\n",
+         std::string(shaders::view) + shaders::sceneDepth + shaders::sceneDistance + shaders::veilFragment});
+}
+
 std::shared_ptr<const ShaderFamily> makeMarkShaders(const SpriteStyle& style) {
     const std::string header = printHeader(style, {{"MARKS", true}});
     return ShaderFamily::of(

@@ -14,4 +14,6 @@ std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style);
 /// The shaders that draw the records of marks.
 std::shared_ptr<const ShaderFamily> makeMarkShaders(const SpriteStyle& style);
 
+std::shared_ptr<const ShaderFamily> makeVeilShaders(const SpriteStyle& style);
+
 } // namespace osgParticleLesson

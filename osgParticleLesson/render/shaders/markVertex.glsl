@@ -139,7 +139,8 @@ void main() {
         clip.xyz = vec3(onScreen, 0.5) * clip.w;
         opl_onQuad = vec3(inverse(mat2(opl_projection)) * (clip.xy - opl_projection[2].xy * depth - opl_projection[3].xy), depth);
 #ifdef OPL_CLIP_PLANES
-        for (int plane = 0; plane < 8; ++plane) gl_ClipDistance[plane] = 1.0;
+#define KEEP(plane) gl_ClipDistance[plane] = 1.0
+        KEEP(0), KEEP(1), KEEP(2), KEEP(3), KEEP(4), KEEP(5), KEEP(6), KEEP(7);
 #endif
     } else {
         // The margin is for the filter of its edges. It is drawn nearer than it is, by more than the depth's error.

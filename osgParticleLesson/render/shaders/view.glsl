@@ -1,4 +1,4 @@
-// The host's projection, fog and clip planes. Points are in view space.
+// The host's projection, fog and clip planes, and the weather. Points are in view space.
 
 uniform vec4 opl_clipPlanes[8];
 uniform vec3 opl_fogColorInUse;
@@ -18,14 +18,29 @@ float pixelAt(vec3 point) {
     return 2.0 * abs((opl_projection[2][3] * point.z + opl_projection[3][3]) / opl_projection[1][1]) / opl_viewport.w;
 }
 
-// The share of a point's light that the fog lets through.
+uniform vec3 opl_weather; // Its extinction; the constant term of the ceiling's equation; and the ground's curvature.
+uniform vec3 opl_zenithAtEye;
+
+// The share of a point's light that gets through the rain or snow. The line is below the ceiling between the roots of
+// curvature t^2 / 2 + climb t = headroom.
+float opl_throughWeather(vec3 point) {
+    float reach = opl_projection[2][3] == 0.0 ? max(-point.z, 0.0) : length(point);
+    float climb = opl_projection[2][3] == 0.0 ? -opl_zenithAtEye.z : dot(point, opl_zenithAtEye) / max(reach, 1e-9);
+    float discriminant = climb * climb + 2.0 * opl_weather.z * opl_weather.y;
+    if (opl_weather.x == 0.0 || discriminant <= 0.0) return 1.0;
+    float sum = -climb - (climb < 0.0 ? -1.0 : 1.0) * sqrt(discriminant);
+    vec2 roots = clamp(vec2(sum / opl_weather.z, -2.0 * opl_weather.y / sum), 0.0, reach);
+    return exp(-opl_weather.x * abs(roots.x - roots.y));
+}
+
+// The share of a point's light that the fog and the weather let through.
 float opl_clearness(vec3 point) {
 #ifdef OPL_PANORAMA
     float depth = length(point);
 #else
     float depth = abs(point.z);
 #endif
-    return clamp(opl_fogInUse.x + opl_fogInUse.y * depth, 0.0, 1.0) * exp(-depth * (opl_fogInUse.z + opl_fogInUse.w * depth));
+    return clamp(opl_fogInUse.x + opl_fogInUse.y * depth, 0.0, 1.0) * exp(-depth * (opl_fogInUse.z + opl_fogInUse.w * depth)) * opl_throughWeather(point);
 }
 
 vec4 opl_project(vec3 point) {

@@ -70,6 +70,9 @@ void InputRecorder::give(Command command, std::optional<double> time) {
 void InputRecorder::setConditions(const Conditions& conditions) {
     if (conditions == _conditions) return;
     if (conditions.wind != _conditions.wind) give({Command::Kind::Wind, 0, conditions.wind});
+    if (conditions.windField != _conditions.windField || conditions.hostLead != _conditions.hostLead)
+        give({Command::Kind::WindField, 0, Command::valueOf(conditions.windField.get(), conditions.hostLead), nullptr,
+              conditions.windField});
     if (conditions.quality != _conditions.quality) give({Command::Kind::Quality, 0, {conditions.quality, 0.0, 0.0}});
     if (conditions.isPlaced != _conditions.isPlaced)
         give({Command::Kind::Placed, 0, {conditions.isPlaced ? 1.0 : 0.0, 0.0, 0.0}});
@@ -174,6 +177,8 @@ void InputRecorder::leaveRecord(double time, Move move, std::size_t expectedStep
     if (!_hasSuppliedWind && std::none_of(_waiting.begin(), _waiting.end(),
                                           [](const Command& each) { return each.kind == Command::Kind::Wind; }))
         _conditions.wind = recorded.wind;
+    _conditions.windField = recorded.windField;
+    _conditions.hostLead = recorded.hostLead;
     _conditions.quality = recorded.quality;
     _conditions.isPlaced = recorded.isPlaced;
 }
@@ -269,8 +274,13 @@ void InputRecorder::restart(double time, const CompiledEffect* next) {
     const CompiledEffect& compiled = _record.compiled();
     const double before = _present.time;
     const bool wasReplaying = isReplaying();
-    Controls controls{_present.settings.valuesFor(next ? *next : compiled), _conditions.wind, _conditions.quality,
-                      _controls.stopTime, _conditions.isPlaced};
+    Controls controls{_present.settings.valuesFor(next ? *next : compiled),
+                      _conditions.wind,
+                      _conditions.quality,
+                      _controls.stopTime,
+                      _conditions.isPlaced,
+                      _conditions.windField,
+                      _conditions.hostLead};
     if (time < controls.stopTime) controls.stopTime = never;
 
     std::vector<Command> kept;

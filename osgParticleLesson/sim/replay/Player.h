@@ -134,7 +134,7 @@ public:
     bool isBehind() const { return _replayer.isBehind(); }
     bool isExact() const {
         return _replayer.isExact() && !_recorder.hasLateWaiting() && !isTimeGuessed &&
-               !(_present.marks && _present.marks->isBehind());
+               !timeline().backend().lacksSupplyAt(time()) && !(_present.marks && _present.marks->isBehind());
     }
     bool isFinished() const { return !isBehind() && timeline().hasDiedOut() && !hasCommandsToCome(); }
 

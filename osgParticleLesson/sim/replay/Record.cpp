@@ -24,6 +24,7 @@ bool Record::replacesLast(const Command& command) {
         if (last.time != command.time || last.span != command.span || last.isSupplied != command.isSupplied) break;
         if (!last.setsSameAs(command) || last.kind == Command::Kind::Stop) continue;
         last.value = command.value;
+        last.windField = command.windField;
         return true;
     }
     return false;
@@ -138,7 +139,7 @@ void Record::forgetAfter(double time) {
         if (!each.isSupplied && !each.isInForceAt(time)) changed = std::min(changed, stepOf(each));
         else if (kept++ != index) _commands[kept - 1] = std::move(each);
     }
-    for (std::size_t index = kept; index < _commands.size(); ++index) _commands[index].spawn.reset();
+    for (std::size_t index = kept; index < _commands.size(); ++index) _commands[index].release();
     _commands.truncate(kept);
     _lastCommandStep = std::min(_lastCommandStep, _commands.empty() ? _first.step : stepOf(_commands.back()));
     path.forgetAfter(step);
@@ -168,7 +169,7 @@ void Record::forgetBefore(std::int64_t step) {
         if (!keepsCommands) std::swap(_first, _milestones[0]);
     for (; !_commands.empty() && stepOf(_commands[0]) <= _first.step; _commands.popFront()) {
         loseUpTo(stepOf(_commands[0]) - (_commands[0].isEvent() ? 0 : 1));
-        _commands[0].spawn.reset();
+        _commands[0].release();
     }
     if (_commands.empty()) _commands = {};
     guessed.forgetBefore(step);

@@ -81,11 +81,14 @@ private:
 bool isRecordedSetting(const Command& setting, const Record& record, const Controls& atFirst, double from, double to) {
     osg::BoundingBoxd seen(setting.valueIn(atFirst), setting.valueIn(atFirst));
     int changes = 0;
+    bool isAmongThem = setting.value == setting.valueIn(atFirst);
     for (auto [index, end] = rangeOf(record.commands(), from, to); index < end; ++index) {
         if (!record.commands()[index].setsSameAs(setting)) continue;
         seen.expandBy(record.commands()[index].value);
         ++changes;
+        isAmongThem = isAmongThem || setting.value == record.commands()[index].value;
     }
+    if (setting.kind == Command::Kind::WindField) return isAmongThem;
 
     // Between its samples, a curve may turn a little beyond them.
     const double beyond = changes > 1 ? 0.5 * seen.radius() : 0.0;

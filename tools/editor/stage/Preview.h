@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgParticleLesson/WindField.h>
+
 #include <osg/Matrixd>
 
 namespace editor {
@@ -25,6 +27,10 @@ struct Preview {
     double speed = 20.0; ///< The scene's speed, in metres a second.
     double windSpeed = 0.0;
     double windHeading = 90.0; ///< The direction that the wind blows to, in degrees clockwise from +Y.
+    osg::ref_ptr<osgParticleLesson::WindField> windField; ///< It takes the place of that wind.
+    double latitude = 0.0; ///< Where the scene's origin is in the field, in degrees and metres above the sea.
+    double longitude = 0.0;
+    double elevation = 0.0;
     bool hasSky = false;
     double hour = 12.0;
     double sunAzimuth = 130.0;

@@ -174,6 +174,8 @@ void Stage::arrange() {
     _grid->setNodeMask(_showsGrid && surface == Surface::Nothing && !isPlain ? ~0U : 0U);
     const double heading = osg::DegreesToRadians(_preview.windHeading);
     setWind(*_root, osg::Vec3d(std::sin(heading), std::cos(heading), 0.0) * _preview.windSpeed);
+    if (_preview.windField) _preview.windField->setOrigin({_preview.longitude, _preview.latitude, _preview.elevation});
+    setWindField(*_root, _preview.windField);
     _mover->setStateSet(nullptr);
     if (isPlain) setShaderHook(*_mover->getOrCreateStateSet(), overdrawHook);
     viewer().getCamera()->setClearColor(isPlain ? osg::Vec4d(0.0, 0.0, 0.0, 1.0) : _background);

@@ -1,0 +1,271 @@
+#include "wind/WindTable.h"
+
+#include "base/Text.h"
+#include "kernel/Kernel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace osgParticleLesson {
+namespace {
+
+constexpr std::size_t mostWindLevels = 4096;
+
+/// No wind or height is this large, but the fill values of files are.
+constexpr float mostWindSpeed = 1e5F;
+constexpr float mostWindHeight = 1e8F;
+
+std::size_t slicesOf(const WindGrid& grid) { return std::max<std::size_t>(grid.times.size(), 1); }
+
+std::size_t levelsOf(const WindGrid& grid) {
+    return grid.velocities.size() / slicesOf(grid) / grid.x.count / grid.y.count;
+}
+
+/// Whether one more step would lead back to the first longitude.
+bool goesRound(const WindGrid& grid) {
+    return grid.isGeographic && grid.x.count > 1 &&
+           std::abs(grid.x.count * std::abs(grid.x.step) - 360.0) < 0.05 * std::abs(grid.x.step);
+}
+
+/// A velocity and its height. It has a NaN if it is missing.
+osg::Vec4f pointOf(const WindGrid& grid, std::size_t index, std::size_t level) {
+    return {grid.velocities[index], grid.heights[grid.heights.size() == grid.velocities.size() ? index : level]};
+}
+
+std::string findAxisError(const WindGrid::Axis& axis, const std::string& name) {
+    if (axis.count == 0) return "its " + name + " axis has no points";
+    if (!(std::abs(axis.first) < 1e12 && std::abs(axis.step) < 1e12 && std::abs(axis.step) > 1e-12))
+        return "its " + name + " axis needs a finite start, and a finite step other than 0";
+    return {};
+}
+
+std::string findShapeError(const WindGrid& grid) {
+    for (const std::string& why : {findAxisError(grid.x, "X"), findAxisError(grid.y, "Y")})
+        if (!why.empty()) return why;
+    if (grid.isGeographic &&
+        std::max(std::abs(grid.y.first), std::abs(grid.y.first + grid.y.step * (grid.y.count - 1))) > 90.001)
+        return "its latitudes, which are on its Y axis, go beyond the poles";
+    const std::string given = std::to_string(grid.velocities.size());
+    if (grid.velocities.size() > WindField::mostPoints)
+        return "it has " + given + " velocities, and the most is " + std::to_string(WindField::mostPoints);
+    const std::size_t levels = levelsOf(grid);
+    if (levels == 0 || levels * slicesOf(grid) * grid.x.count * grid.y.count != grid.velocities.size())
+        return "it has " + given + " velocities, which are no whole number of levels of " +
+               std::to_string(grid.x.count) + " by " + std::to_string(grid.y.count) + " points at " +
+               std::to_string(slicesOf(grid)) + " times";
+    if (levels > mostWindLevels)
+        return "it has " + std::to_string(levels) + " levels, and the most is " + std::to_string(mostWindLevels);
+    if (grid.heights.size() != levels && grid.heights.size() != grid.velocities.size())
+        return "it has " + std::to_string(grid.heights.size()) + " heights, and needs one for each of its " +
+               std::to_string(levels) + " levels, or for each velocity";
+    for (std::size_t index = 0; index < grid.times.size(); ++index)
+        if (!std::isfinite(grid.times[index]) || (index > 0 && grid.times[index] <= grid.times[index - 1]))
+            return "its times must be finite, and in rising order";
+    return {};
+}
+
+} // namespace
+
+/// Two neighbours on one axis, as an offset and a stride in texels, and the share of the second.
+struct WindTable::Neighbours {
+    Neighbours(float place, std::uint32_t count, std::size_t texelsEach) : stride(count > 1 ? texelsEach : 0) {
+        const float held = place > 0.0F ? std::min(place, static_cast<float>(count - 1)) : 0.0F;
+        const int index = std::min(static_cast<int>(held), std::max(static_cast<int>(count) - 2, 0));
+        offset = index * texelsEach;
+        share = held - static_cast<float>(index);
+    }
+
+    std::size_t offset = 0;
+    std::size_t stride;
+    float share = 0.0F;
+};
+
+std::string WindTable::findError(const WindGrid& grid) {
+    if (std::string why = findShapeError(grid); !why.empty()) return why;
+    const std::size_t columns = std::size_t{grid.x.count} * grid.y.count;
+    const std::size_t levels = levelsOf(grid);
+    for (std::size_t slice = 0, index = 0; slice < slicesOf(grid); ++slice) {
+        bool hasAny = false;
+        for (std::size_t level = 0; level < levels; ++level)
+            for (const std::size_t end = index + columns; index < end; ++index) {
+                const osg::Vec4f point = pointOf(grid, index, level);
+                if (grid.velocities[index].length2() > mostWindSpeed * mostWindSpeed)
+                    return "velocity " + std::to_string(index) + " is over " + formatNumber(mostWindSpeed) + " m/s";
+                if (std::abs(point.w()) > mostWindHeight)
+                    return "it has a height of " + formatNumber(point.w()) + " m, which is out of range";
+                hasAny = hasAny || point.valid();
+            }
+        if (!hasAny) return "all its values are missing" + (slice > 0 ? " at time " + std::to_string(slice) : "");
+    }
+    return {};
+}
+
+WindTable::WindTable(const WindGrid& grid)
+    : isGeographic(grid.isGeographic), x(grid.x), y(grid.y), times(grid.times),
+      _columns(x.count + (goesRound(grid) ? 1 : 0)), _rows(y.count),
+      _levels(static_cast<std::uint32_t>(std::max<std::size_t>(levelsOf(grid), 2))),
+      _slices(static_cast<std::uint32_t>(slicesOf(grid))),
+      _texels(1 + std::size_t{_columns} * _rows * _levels * _slices) {
+    if (_columns > x.count) x.step = std::copysign(360.0 / x.count, x.step);
+    _texels[0] = osg::Vec4d(_columns, _rows, _levels, _slices);
+    for (std::size_t slice = 0; slice < _slices; ++slice) readSlice(grid, slice);
+    planGuesses();
+
+    const auto mix = [this](float number) { digest = (digest ^ bitsOf(number)) * 0x100000001B3U + (digest >> 47U); };
+    for (const double number : {x.first, x.step, y.first, y.step, isGeographic ? 1.0 : 0.0})
+        mix(static_cast<float>(number));
+    for (const double time : times) mix(static_cast<float>(time));
+    for (const osg::Vec4f& texel : _texels) std::for_each(texel.ptr(), texel.ptr() + 4, mix);
+    for (std::size_t index = 1; index < _texels.size(); ++index)
+        fastest = std::max(fastest, osg::Vec3f(_texels[index].x(), _texels[index].y(), _texels[index].z()).length2());
+    fastest = std::sqrt(fastest);
+}
+
+/// Levels that a column lacks are mostly below the ground, so its lowest is repeated in their place.
+void WindTable::readSlice(const WindGrid& grid, std::size_t slice) {
+    const std::size_t levels = levelsOf(grid);
+    const std::size_t columns = std::size_t{x.count} * y.count;
+    const auto isLower = [](const osg::Vec4f& one, const osg::Vec4f& other) { return one.w() < other.w(); };
+    std::vector<bool> isFilled(std::size_t{_columns} * _rows);
+    for (std::size_t index = 0; index < columns; ++index) {
+        const std::size_t own = index / x.count * _columns + index % x.count;
+        osg::Vec4f* const column = columnAt(slice, own);
+        osg::Vec4f* const end = column + _levels;
+        osg::Vec4f* lowest = end;
+        for (std::size_t level = levels; level-- > 0;)
+            if (const osg::Vec4f point = pointOf(grid, (slice * levels + level) * columns + index, level);
+                point.valid())
+                *--lowest = point;
+        _isMissing.push_back(lowest == end);
+        if (lowest == end) continue;
+        if (!std::is_sorted(lowest, end, isLower)) std::stable_sort(lowest, end, isLower);
+        std::fill(column, lowest, *lowest);
+        isFilled[own] = true;
+    }
+    fillGaps(slice, std::move(isFilled));
+    for (std::size_t row = 0; _columns > x.count && row < _rows; ++row)
+        std::copy_n(columnAt(slice, row * _columns), _levels, columnAt(slice, row * _columns + x.count));
+}
+
+/// Gives each empty column the values of the nearest other, by a breadth-first search.
+void WindTable::fillGaps(std::size_t slice, std::vector<bool> isFilled) {
+    std::vector<std::size_t> reached;
+    for (std::size_t index = 0; index < isFilled.size(); ++index)
+        if (isFilled[index]) reached.push_back(index);
+    for (std::size_t next = 0; next < reached.size() && reached.size() < isFilled.size(); ++next) {
+        const std::size_t from = reached[next];
+        const std::size_t column = from % _columns;
+        for (const std::size_t to : {column > 0 ? from - 1 : from, column + 1 < _columns ? from + 1 : from,
+                                     from - _columns, from + _columns}) {
+            if (to >= isFilled.size() || isFilled[to]) continue;
+            std::copy_n(columnAt(slice, from), _levels, columnAt(slice, to));
+            isFilled[to] = true;
+            reached.push_back(to);
+        }
+    }
+}
+
+void WindTable::planGuesses() {
+    const std::size_t columns = std::size_t{_columns} * _rows;
+    constexpr std::size_t mostSamples = 255;
+    std::vector<float> medians;
+    std::vector<float> heights;
+    for (std::size_t level = 0; level < _levels; ++level) {
+        heights.clear();
+        for (std::size_t index = 0; index < columns; index += columns / mostSamples + 1)
+            heights.push_back(columnAt(0, index)[level].w());
+        std::sort(heights.begin(), heights.end());
+        medians.push_back(heights[heights.size() / 2]);
+    }
+    _lowest = medians.front();
+    _guessScale = static_cast<float>(guessCount - 1) / std::sqrt(std::max(medians.back() - _lowest, 1e-3F));
+    for (std::size_t index = 0; index < guessCount; ++index) {
+        const float height = _lowest + osg::square((static_cast<float>(index) + 0.5F) / _guessScale);
+        _guesses.at(index) = static_cast<std::uint16_t>(
+            std::upper_bound(medians.begin() + 1, medians.end() - 1, height) - (medians.begin() + 1));
+    }
+}
+
+WindGrid WindTable::toGrid() const {
+    WindGrid grid{isGeographic, x, y, {}, times, {}};
+    const std::size_t columns = std::size_t{x.count} * y.count;
+    for (std::size_t slice = 0; slice < _slices; ++slice)
+        for (std::size_t level = 0; level < _levels; ++level)
+            for (std::size_t index = 0; index < columns; ++index) {
+                const osg::Vec4f& point =
+                    _texels[1 + ((slice * _rows + index / x.count) * _columns + index % x.count) * _levels + level];
+                grid.heights.push_back(point.w());
+                grid.velocities.emplace_back(_isMissing[slice * columns + index] ? std::nanf("") : point.x(), point.y(),
+                                             point.z());
+            }
+    return grid;
+}
+
+float WindTable::sliceAt(double time) const {
+    if (times.size() < 2) return 0.0F;
+    const auto later = std::upper_bound(times.begin() + 1, times.end() - 1, time);
+    const double share = std::clamp((time - later[-1]) / (*later - later[-1]), 0.0, 1.0);
+    return static_cast<float>(static_cast<double>(later - 1 - times.begin()) + share);
+}
+
+/// A global grid often stops up to a row short of the poles.
+bool WindTable::covers(const osg::Vec2d& cell) const {
+    if (isProfile()) return true;
+    const double slack = _columns > x.count ? 1.0 : 0.5;
+    if (!(cell.x() >= -0.5 && cell.x() <= _columns - 0.5 && cell.y() >= -slack && cell.y() <= _rows - 1 + slack))
+        return false;
+    const auto nearest = [](double place, std::uint32_t count) {
+        return static_cast<std::size_t>(std::clamp(std::round(place), 0.0, count - 1.0));
+    };
+    return !_isMissing[nearest(cell.y(), _rows) * x.count + nearest(cell.x(), _columns) % x.count];
+}
+
+template <bool blendsSlices>
+void WindTable::sampleAll(const std::array<const float*, 3>& places, float slice, const std::array<float*, 3>& winds,
+                          std::size_t count) const {
+    const std::size_t levels = _levels;
+    const Neighbours when(slice, _slices, levels * _columns * _rows);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Neighbours east(places[0][index], _columns, levels);
+        const Neighbours north(places[1][index], _rows, levels * _columns);
+        const float height = places[2][index];
+        const osg::Vec4f* const first = _texels.data() + 1 + when.offset + north.offset + east.offset;
+        const float west = 1.0F - east.share;
+        const float south = 1.0F - north.share;
+        const auto across = [&](const osg::Vec4f* corner) {
+            return corner[0] * (west * south) + corner[east.stride] * (east.share * south) +
+                   (corner[north.stride] * (west * north.share) +
+                    corner[north.stride + east.stride] * (east.share * north.share));
+        };
+        const auto levelAt = [&](std::size_t level) {
+            if constexpr (!blendsSlices) return across(first + level);
+            else return across(first + level) * (1.0F - when.share) + across(first + when.stride + level) * when.share;
+        };
+
+        const float above = height - _lowest;
+        const float guess = std::min(std::sqrt(above > 0.0F ? above : 0.0F) * _guessScale, guessCount - 1.0F);
+        std::size_t level = _guesses[static_cast<int>(guess)];
+        osg::Vec4f low = levelAt(level);
+        osg::Vec4f high = levelAt(level + 1);
+        while (height < low.w() && level > 0) high = std::exchange(low, levelAt(--level));
+        while (height >= high.w() && level + 2 < levels) low = std::exchange(high, levelAt(++level + 1));
+        const float share = (height - low.w()) / std::max(high.w() - low.w(), 1e-6F);
+        const osg::Vec4f wind = low + (high - low) * (share > 0.0F ? std::min(share, 1.0F) : 0.0F);
+        for (int axis = 0; axis < 3; ++axis) winds[axis][index] = wind[axis];
+    }
+}
+
+void WindTable::sample(const std::array<const float*, 3>& places, float slice, const std::array<float*, 3>& winds,
+                       std::size_t count) const {
+    if (_slices > 1) sampleAll<true>(places, slice, winds, count);
+    else sampleAll<false>(places, slice, winds, count);
+}
+
+osg::Vec3f WindTable::sample(const osg::Vec2f& cell, float height, float slice) const {
+    osg::Vec3f wind;
+    sample({cell.ptr(), cell.ptr() + 1, &height}, slice, {&wind.x(), &wind.y(), &wind.z()}, 1);
+    return wind;
+}
+
+} // namespace osgParticleLesson
