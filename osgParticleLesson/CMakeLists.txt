@@ -23,7 +23,7 @@ opl_add_source_folders(osgParticleLessonObjects
     gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders)
 opl_add_source_folders(osgParticleLessonObjects marks render/marks render/weather world scene io)
 # Highway includes these files once for each instruction set.
-set(vector_loops cpu/Lanes.cpp light/Brick.cpp sight/SphereLanes.cpp)
+set(vector_loops cpu/Lanes.cpp light/Brick.cpp sight/SphereLanes.cpp wind/WindLanes.cpp)
 set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.

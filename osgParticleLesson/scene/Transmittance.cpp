@@ -96,7 +96,9 @@ private:
                 for (const std::uint32_t piece : Span(pieces, count)) add(_owners[piece]);
                 return true;
             };
-            _tree.forEachOn(_tree.segmentOf(line.from - _origin, line.to - _origin), std::cref(addOwners));
+            osg::Vec3d direction = line.to - line.from;
+            const double length = direction.normalize();
+            _tree.forEachOn(_tree.segmentOf(line.from - _origin, direction, length), std::cref(addOwners));
         }
         std::sort(found.begin() + first, found.end());
         found.erase(std::unique(found.begin() + first, found.end()), found.end());

@@ -227,12 +227,20 @@ void SightIndex::build(const Timeline& timeline, const std::vector<Silhouette>& 
 }
 
 void SightIndex::cross(const osg::Vec3d& from, const osg::Vec3d& to, Obscuration& obscuration) const {
-    const osg::Vec3d fromInWorld = from * _nodeToWorld;
-    const osg::Vec3d toInWorld = to * _nodeToWorld;
+    // The line is found once in each space that a cloud is in.
+    std::optional<bool> isInWorld;
+    osg::Vec3d start;
+    osg::Vec3d direction;
+    double length = 0.0;
     double reach = obscuration.findReach();
     for (const Cloud& cloud : _clouds) {
-        Sight sight = cloud.tree.segmentOf((cloud.look->inWorld ? fromInWorld : from) - cloud.anchor,
-                                           (cloud.look->inWorld ? toInWorld : to) - cloud.anchor);
+        if (std::exchange(isInWorld, cloud.look->inWorld) != cloud.look->inWorld) {
+            start = cloud.look->inWorld ? from * _nodeToWorld : from;
+            direction = cloud.look->inWorld ? osg::Matrixd::transform3x3(to - from, _nodeToWorld) : to - from;
+            length = direction.normalize();
+        }
+        if (!cloud.tree.mayCross(start - cloud.anchor, direction)) continue;
+        Sight sight = cloud.tree.segmentOf(start - cloud.anchor, direction, length);
         const float whole = sight.skipped + sight.length;
         const auto goesOn = [&] {
             if (reach < 1.0) sight.length = static_cast<float>(reach * whole - sight.skipped);

@@ -16,7 +16,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t fanOut = SphereTree::fanOut;
 using Floats = hn::CappedTag<float, fanOut>;
 using Ints = hn::RebindToSigned<Floats>;
-using Uints = hn::RebindToUnsigned<Floats>;
 using V = hn::Vec<Floats>;
 using Batch = std::array<osg::Vec4f, fanOut>;
 
@@ -25,9 +24,12 @@ HWY_INLINE V load(const SphereTree::Row& row, std::size_t lane) { return hn::Loa
 
 /// Stream compaction: writes `first + lane` for each lane set in `holds`, and returns the new end of `numbers`.
 HWY_INLINE std::uint32_t* appendWhere(hn::Mask<Floats> holds, std::size_t first, std::uint32_t* numbers) {
-    const auto all = hn::Add(hn::Iota(Uints(), 0), hn::Set(Uints(), static_cast<std::uint32_t>(first)));
-    hn::StoreU(hn::Compress(all, hn::RebindMask(Uints(), holds)), Uints(), numbers);
-    return numbers + hn::CountTrue(Floats(), holds);
+    // Few lanes are set, and GCC copies the table of Highway's Compress() in each call.
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(Floats(), holds, bytes.data());
+    for (std::uint32_t bits = bytes[0] | bytes[1] << 8U; bits != 0; bits &= bits - 1)
+        *numbers++ = static_cast<std::uint32_t>(first + hwy::Num0BitsBelowLS1Bit_Nonzero32(bits));
+    return numbers;
 }
 
 void findCellsOfBatch(const Grid& grid, const osg::Vec4f* spheres, std::uint16_t* cells) {

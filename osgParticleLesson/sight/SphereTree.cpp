@@ -96,7 +96,7 @@ std::size_t SphereTree::sortAlongCurve(const std::vector<osg::Vec4f>& spheres) {
 void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
     const std::size_t count = sortAlongCurve(spheres);
     _leaves.resize((count + fanOut - 1) / fanOut);
-    _reach = 0.0;
+    _bound.set({}, 0.0);
     if (count == 0) return _levels.clear();
 
     constexpr std::size_t nodesPerTask = 32;
@@ -120,7 +120,8 @@ void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
         _levels.push_back(std::move(parents));
     }
     const osg::BoundingBoxf all = unionOf(_levels.back()[0]);
-    for (int axis = 0; axis < 3; ++axis) _reach += std::max(-all._min[axis], all._max[axis]);
+    const osg::BoundingBoxd exact(all._min, all._max);
+    _bound.set(exact.center(), exact.radius());
 }
 
 void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {

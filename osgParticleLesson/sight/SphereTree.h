@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osg/BoundingSphere>
 #include <osg/Vec3d>
 #include <osg/Vec4f>
 
@@ -41,11 +42,14 @@ public:
     /// are left out.
     void build(const std::vector<osg::Vec4f>& spheres);
 
-    /// Floats are too coarse for a line that starts far off, so this leaves out the stretch before the tree's reach.
-    Segment segmentOf(const osg::Vec3d& from, const osg::Vec3d& to) const {
-        osg::Vec3d direction = to - from;
-        const double length = direction.normalize();
-        const double skipped = std::clamp(-from * direction - _reach, 0.0, length);
+    /// Whether the line passes through the sphere that holds the tree. `direction` is of unit length.
+    bool mayCross(const osg::Vec3d& from, const osg::Vec3d& direction) const {
+        return ((_bound.center() - from) ^ direction).length2() < _bound.radius2();
+    }
+
+    /// Floats are too coarse for a line that starts far off, so this leaves out the stretch before the tree's bound.
+    Segment segmentOf(const osg::Vec3d& from, const osg::Vec3d& direction, double length) const {
+        const double skipped = std::clamp((_bound.center() - from) * direction - _bound.radius(), 0.0, length);
         return {from + direction * skipped, direction, static_cast<float>(length - skipped),
                 static_cast<float>(skipped)};
     }
@@ -55,7 +59,7 @@ public:
 private:
     std::size_t sortAlongCurve(const std::vector<osg::Vec4f>& spheres);
 
-    double _reach = 0.0; ///< No sphere's surface is farther from the origin.
+    osg::BoundingSphered _bound{{}, 0.0};
     std::vector<std::uint16_t> _cells;
     std::vector<std::uint32_t> _order; ///< The index of the sphere in each lane of each leaf.
     std::vector<Leaf> _leaves;

@@ -67,20 +67,6 @@ std::string findShapeError(const WindGrid& grid) {
 
 } // namespace
 
-/// Two neighbours on one axis, as an offset and a stride in texels, and the share of the second.
-struct WindTable::Neighbours {
-    Neighbours(float place, std::uint32_t count, std::size_t texelsEach) : stride(count > 1 ? texelsEach : 0) {
-        const float held = place > 0.0F ? std::min(place, static_cast<float>(count - 1)) : 0.0F;
-        const int index = std::min(static_cast<int>(held), std::max(static_cast<int>(count) - 2, 0));
-        offset = index * texelsEach;
-        share = held - static_cast<float>(index);
-    }
-
-    std::size_t offset = 0;
-    std::size_t stride;
-    float share = 0.0F;
-};
-
 std::string WindTable::findError(const WindGrid& grid) {
     if (std::string why = findShapeError(grid); !why.empty()) return why;
     const std::size_t columns = std::size_t{grid.x.count} * grid.y.count;
@@ -221,45 +207,15 @@ bool WindTable::covers(const osg::Vec2d& cell) const {
     return !_isMissing[nearest(cell.y(), _rows) * x.count + nearest(cell.x(), _columns) % x.count];
 }
 
-template <bool blendsSlices>
-void WindTable::sampleAll(const std::array<const float*, 3>& places, float slice, const std::array<float*, 3>& winds,
-                          std::size_t count) const {
-    const std::size_t levels = _levels;
-    const Neighbours when(slice, _slices, levels * _columns * _rows);
-    for (std::size_t index = 0; index < count; ++index) {
-        const Neighbours east(places[0][index], _columns, levels);
-        const Neighbours north(places[1][index], _rows, levels * _columns);
-        const float height = places[2][index];
-        const osg::Vec4f* const first = _texels.data() + 1 + when.offset + north.offset + east.offset;
-        const float west = 1.0F - east.share;
-        const float south = 1.0F - north.share;
-        const auto across = [&](const osg::Vec4f* corner) {
-            return corner[0] * (west * south) + corner[east.stride] * (east.share * south) +
-                   (corner[north.stride] * (west * north.share) +
-                    corner[north.stride + east.stride] * (east.share * north.share));
-        };
-        const auto levelAt = [&](std::size_t level) {
-            if constexpr (!blendsSlices) return across(first + level);
-            else return across(first + level) * (1.0F - when.share) + across(first + when.stride + level) * when.share;
-        };
-
-        const float above = height - _lowest;
-        const float guess = std::min(std::sqrt(above > 0.0F ? above : 0.0F) * _guessScale, guessCount - 1.0F);
-        std::size_t level = _guesses[static_cast<int>(guess)];
-        osg::Vec4f low = levelAt(level);
-        osg::Vec4f high = levelAt(level + 1);
-        while (height < low.w() && level > 0) high = std::exchange(low, levelAt(--level));
-        while (height >= high.w() && level + 2 < levels) low = std::exchange(high, levelAt(++level + 1));
-        const float share = (height - low.w()) / std::max(high.w() - low.w(), 1e-6F);
-        const osg::Vec4f wind = low + (high - low) * (share > 0.0F ? std::min(share, 1.0F) : 0.0F);
-        for (int axis = 0; axis < 3; ++axis) winds[axis][index] = wind[axis];
-    }
-}
-
 void WindTable::sample(const std::array<const float*, 3>& places, float slice, const std::array<float*, 3>& winds,
                        std::size_t count) const {
-    if (_slices > 1) sampleAll<true>(places, slice, winds, count);
-    else sampleAll<false>(places, slice, winds, count);
+    const float held = slice > 0.0F ? std::min(slice, static_cast<float>(_slices - 1)) : 0.0F;
+    const auto earlier = static_cast<std::uint32_t>(held);
+    const auto texelsOf = [&](std::size_t index) { return &_texels[1 + index * _rows * _columns * _levels]; };
+    windLanes::sample({texelsOf(earlier), texelsOf(std::min(earlier + 1, _slices - 1)),
+                       held - static_cast<float>(earlier), _columns, _rows, _levels, _guesses.data(), _lowest,
+                       _guessScale},
+                      places, winds, count);
 }
 
 osg::Vec3f WindTable::sample(const osg::Vec2f& cell, float height, float slice) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "wind/WindLanes.h"
+
 #include <osgParticleLesson/WindField.h>
 
 #include <osg/Vec2d>
@@ -54,9 +56,7 @@ public:
     std::uint64_t digest = 0; ///< Of all its content.
 
 private:
-    struct Neighbours;
-
-    static constexpr std::size_t guessCount = 1024;
+    static constexpr std::size_t guessCount = windLanes::Moment::guessCount;
 
     osg::Vec4f* columnAt(std::size_t slice, std::size_t index) {
         return &_texels[1 + (slice * _rows * _columns + index) * _levels];
@@ -65,9 +65,6 @@ private:
     void readSlice(const WindGrid& grid, std::size_t slice);
     void fillGaps(std::size_t slice, std::vector<bool> isFilled);
     void planGuesses();
-    template <bool blendsSlices>
-    void sampleAll(const std::array<const float*, 3>& places, float slice, const std::array<float*, 3>& winds,
-                   std::size_t count) const;
 
     std::uint32_t _columns; ///< A grid that goes round the globe has its first column again at its end.
     std::uint32_t _rows;
@@ -76,7 +73,7 @@ private:
     std::vector<osg::Vec4f> _texels;
     std::vector<bool> _isMissing; ///< For each of the grid's own columns in each slice.
 
-    /// The level at which a search starts, by the square root of the height above `_lowest`.
+    /// These three are as in windLanes::Moment.
     std::array<std::uint16_t, guessCount> _guesses{};
     float _lowest = 0.0F;
     float _guessScale = 0.0F;

@@ -171,7 +171,7 @@ TEST_F(Manual, SmokeTakesTheWindOfItsHeight) {
 
 TEST_F(Manual, AWindFieldIsReadThroughOsgDb) {
     const std::string forecastFile = "winds/eddies.osgt";
-    const auto smoke = add(still + "Drag { linear 50 }");
+    const auto smoke = add(still + "Drag { linear 1000 }");
 #include "wind2.inc"
     playTo(1.0);
     const Particle puff = smoke->getSimulation().getParticles().at(0);

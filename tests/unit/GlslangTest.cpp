@@ -92,7 +92,7 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
                     nextFeature);
 
     for (const unsigned int features : {SpriteStyle::Marks, SpriteStyle::Veil})
-        addVariants(files, *SpriteState::of({{}, features, 1}).shaders, nextFeature);
+        addVariants(files, *SpriteState::of({{}, features | SpriteStyle::Softness, 1}).shaders, nextFeature);
     const auto dragged = Compilation::of(parseEmitter("Rate { }; Drag { }"))->compiled();
     for (const WindKind kind : {WindKind::Flat, WindKind::GlobeProfile, WindKind::GlobeGrid}) {
         files.add("comp", derivedFor<ComputePlan>(*dragged, kind).shader);

@@ -155,9 +155,10 @@ TEST(Wind, OnAGlobeEachParticleFeelsItsOwnEastNorthAndUp) {
             earth->convertXYZToLatLongHeight(each.position.x(), each.position.y(), each.position.z(), place.y(),
                                              place.x(), place.z());
             earth->computeLocalToWorldTransformFromLatLongHeight(place.y(), place.x(), 0.0, site);
-            ASSERT_TRUE(isNear(osg::Matrixd::transform3x3(site, each.velocity),
-                               {osg::RadiansToDegrees(place.x()), osg::RadiansToDegrees(place.y()), std::max(place.z(), 0.0) / 1000.0},
-                               0.01));
+            ASSERT_TRUE(isNear(
+                osg::Matrixd::transform3x3(site, each.velocity),
+                {osg::RadiansToDegrees(place.x()), osg::RadiansToDegrees(place.y()), std::max(place.z(), 0.0) / 1000.0},
+                0.01));
             ASSERT_TRUE(spawns || std::abs(place.z() - 3000.0) < 2.0) << place.z();
         }
     }

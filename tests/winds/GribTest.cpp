@@ -185,19 +185,31 @@ TEST_F(Grib, WindsThatFollowAProjectedGridAreTurnedToEastAndNorth) {
         }
 }
 
-/// The grid's equator is a great circle that reaches 50 degrees north at 10 east, so it crosses the true one at 50 degrees.
+/// The grid's equator is a great circle that reaches 50 degrees north at 10 east, so it crosses the true one at 50
+/// degrees.
 TEST_F(Grib, ARotatedGridLiesWhereItsPoleSaysInBothEditions) {
-    const Keys grid{{"gridType", "rotated_ll"}, {"latitudeOfSouthernPoleInDegrees", -40.0}, {"longitudeOfSouthernPoleInDegrees", 10.0},
-                    {"Ni", 101L}, {"Nj", 11L}, {"iDirectionIncrementInDegrees", 1.0}, {"jDirectionIncrementInDegrees", 1.0},
-                    {"latitudeOfFirstGridPointInDegrees", 5.0}, {"latitudeOfLastGridPointInDegrees", -5.0},
-                    {"longitudeOfFirstGridPointInDegrees", 0.0}, {"longitudeOfLastGridPointInDegrees", 100.0},
-                    {"resolutionAndComponentFlags", 0L}, {"ijDirectionIncrementGiven", 1L}, {"uvRelativeToGrid", 1L}};
+    const Keys grid{{"gridType", "rotated_ll"},
+                    {"latitudeOfSouthernPoleInDegrees", -40.0},
+                    {"longitudeOfSouthernPoleInDegrees", 10.0},
+                    {"Ni", 101L},
+                    {"Nj", 11L},
+                    {"iDirectionIncrementInDegrees", 1.0},
+                    {"jDirectionIncrementInDegrees", 1.0},
+                    {"latitudeOfFirstGridPointInDegrees", 5.0},
+                    {"latitudeOfLastGridPointInDegrees", -5.0},
+                    {"longitudeOfFirstGridPointInDegrees", 0.0},
+                    {"longitudeOfLastGridPointInDegrees", 100.0},
+                    {"resolutionAndComponentFlags", 0L},
+                    {"ijDirectionIncrementGiven", 1L},
+                    {"uvRelativeToGrid", 1L}};
     for (const char* edition : {"GRIB1", "GRIB2"}) {
-        const osg::ref_ptr<WindField> field = load(messageOf(edition, grid, onPressure("u", 500), [](double, double) { return 10.0; }) +
-                                                   messageOf(edition, grid, onPressure("v", 500), [](double, double) { return 0.0; }));
+        const osg::ref_ptr<WindField> field =
+            load(messageOf(edition, grid, onPressure("u", 500), [](double, double) { return 10.0; }) +
+                 messageOf(edition, grid, onPressure("v", 500), [](double, double) { return 0.0; }));
         ASSERT_EQ(said, "");
         const double angle = osg::DegreesToRadians(50.0);
-        EXPECT_TRUE(isNear(field->sample({100, 0, 0}), {10.0 * std::cos(angle), -10.0 * std::sin(angle), 0}, 0.1)) << edition;
+        EXPECT_TRUE(isNear(field->sample({100, 0, 0}), {10.0 * std::cos(angle), -10.0 * std::sin(angle), 0}, 0.1))
+            << edition;
         EXPECT_TRUE(field->covers({12, 50, 0}) && !field->covers({12, 0, 0})) << edition;
     }
 }

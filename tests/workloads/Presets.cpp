@@ -30,6 +30,7 @@ const std::vector<std::pair<std::string, Crowd>>& endlessPresets() {
                                                                     {"exhaust", {100, 8.0, 250.0, 3.0, 300.0}},
                                                                     {"contrail", {40, 21.0, 250.0, 250.0, 500.0}},
                                                                     {"missile", {20, 13.0, 600.0, 100.0, 300.0}},
+                                                                    {"windstreaks", {1, 3.0}},
                                                                     {"rain", {1, 2.0}},
                                                                     {"snowfall", {1, 2.0}}};
     return presets;
