@@ -22,8 +22,8 @@ struct Marking {
 
 /// The compiled form of one emitter. kernel/Stages.h says what each kernel does.
 struct CompiledEmitter {
-    /// Whether quality leaves its births whole. Fewer points would break a ribbon that has a longest link.
-    bool keepsAllBirths() const { return isEssential || look.longestLink > 0.0; }
+    /// Whether quality leaves its births whole. Fewer points would break a track that has a longest link.
+    bool keepsAllBirths() const { return isEssential || (marking && look.longestLink > 0.0); }
 
     const EmitterConfig* config = nullptr; ///< Within the compiled effect's own copy of the effect.
     std::uint32_t capacity = 0;

@@ -12,7 +12,7 @@ ModuleType describeRibbon() {
          "particle that dies before an older one leaves a gap.",
          {fixed(number("longestLink", 0.0, distance,
                        "The greatest distance across which the ribbon joins two particles, so that a "
-                       "teleport breaks it; 0 means no limit. With a limit, quality leaves the ribbon whole.")),
+                       "teleport breaks it; 0 means no limit. With a limit, quality leaves a ribbon of marks whole.")),
           flatProperty()},
          [](Recorder& particle) {
              particle.emitter.look.setShape(Look::Primitive::Ribbon, Look::mitreRadius);

@@ -176,7 +176,8 @@ TEST_F(Manual, AWindFieldIsReadThroughOsgDb) {
     playTo(1.0);
     const Particle puff = smoke->getSimulation().getParticles().at(0);
     EXPECT_GT(puff.velocity.length(), 1.0);
-    EXPECT_TRUE(isNear(puff.velocity, forecast->sample(puff.position), 0.1));
+    const osg::Vec3d inMidStep = puff.position - puff.velocity / 120.0;
+    EXPECT_TRUE(isNear(puff.velocity, forecast->sample(inMidStep), 0.1));
 }
 
 TEST_F(Manual, SuppliedPuffsAreShownAndInterpolated) {

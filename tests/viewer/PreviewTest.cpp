@@ -65,7 +65,9 @@ TEST_F(Preview, TakesItsWindFromAFileAndKeepsItWhenTheNextIsBad) {
     const TemporaryFolder folder;
     const osg::ref_ptr field = new WindField(WindGrid{true, {10, 1, 2}, {50, 1, 1}, {0}, {}, {{2, 0, 0}, {6, 0, 0}}});
     ASSERT_TRUE(saveFile(*field, folder / "wind.osgt").empty());
-    auto& panel = dynamic_cast<editor::PreviewPanel&>(*shownChild<QSlider>(window, "hour").parentWidget());
+    QWidget* above = &shownChild<QSlider>(window, "hour");
+    while (!dynamic_cast<editor::PreviewPanel*>(above)) above = above->parentWidget();
+    auto& panel = dynamic_cast<editor::PreviewPanel&>(*above);
     panel.useWindFile(QString::fromStdString(folder / "wind.osgt"));
     type(shownChild<QDoubleSpinBox>(window, "longitude"), "10.25");
     EXPECT_TRUE(isNear(running().getParticles().at(0).velocity, {3, 0, 0}, 0.01));

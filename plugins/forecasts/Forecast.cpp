@@ -1,6 +1,6 @@
-#include "wind/Forecast.h"
+#include "forecasts/Forecast.h"
 
-#include "wind/Regridding.h"
+#include "forecasts/Regridding.h"
 
 #include <osgParticleLesson/internal/Plugins.h>
 

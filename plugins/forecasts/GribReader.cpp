@@ -1,4 +1,4 @@
-#include "wind/Forecast.h"
+#include "forecasts/Forecast.h"
 
 #include <osgParticleLesson/internal/Plugins.h>
 

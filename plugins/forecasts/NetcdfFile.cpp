@@ -1,4 +1,4 @@
-#include "wind/NetcdfFile.h"
+#include "forecasts/NetcdfFile.h"
 
 #include <osgParticleLesson/internal/Paths.h>
 

@@ -1,4 +1,4 @@
-#include "wind/Regridding.h"
+#include "forecasts/Regridding.h"
 
 #include <osg/BoundingBox>
 

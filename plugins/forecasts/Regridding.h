@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wind/Forecast.h"
+#include "forecasts/Forecast.h"
 
 #include <osg/Vec2f>
 #include <osg/Vec4f>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wind/Forecast.h"
+#include "forecasts/Forecast.h"
 
 namespace osgParticleLesson::forecasts {
 

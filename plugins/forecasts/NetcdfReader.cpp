@@ -1,6 +1,6 @@
 // Finds the winds of a NetCDF file, and their coordinates, by the CF conventions.
 
-#include "wind/NetcdfFile.h"
+#include "forecasts/NetcdfFile.h"
 
 #include <osgParticleLesson/internal/Plugins.h>
 
@@ -99,7 +99,7 @@ std::optional<Role> roleOf(const Variable& variable) {
 /// The coordinates of one variable.
 class Frame {
 public:
-    Frame(const NetcdfFile& file, const Variable& variable) : _file(file), _variable(variable) {
+    Frame(const NetcdfFile& file, const Variable& variable) : _variable(variable) {
         for (const int dimension : variable.dimensions) note(file.find(file.nameOfDimension(dimension)));
         std::istringstream names(variable.text("coordinates"));
         for (std::string name; names >> name;) note(file.find(name));
@@ -249,7 +249,6 @@ private:
             throw Refusal(who + " has no grid of longitudes and latitudes, or of X and Y");
     }
 
-    const NetcdfFile& _file;
     const Variable& _variable;
     const Variable* _longitude = nullptr;
     const Variable* _latitude = nullptr;
