@@ -24,7 +24,7 @@ bool isSpace(char character) { return character == ' ' || (character >= '\t' && 
 /// Classes whose bodies we read ourselves.
 bool hasOurBody(std::string_view name) {
     return name == "osgParticleLesson::Effect" || name == "osgParticleLesson::EmitterConfig" ||
-           name == "osgParticleLesson::ParticleNode";
+           name == "osgParticleLesson::ParticleNode" || name == "osgParticleLesson::WindField";
 }
 
 /// Returns the header's length, and counts its lines in `line`.

@@ -171,6 +171,7 @@ TEST_F(Manual, SmokeTakesTheWindOfItsHeight) {
 
 TEST_F(Manual, AWindFieldIsReadThroughOsgDb) {
     const std::string forecastFile = "winds/eddies.osgt";
+    EXPECT_EQ(toString(loadWindField(forecastFile).diagnostics), "");
     const auto smoke = add(still + "Drag { linear 1000 }");
 #include "wind2.inc"
     playTo(1.0);
