@@ -50,17 +50,30 @@ void writeSupplied(const Block& block, int sizeColumn, std::size_t first, const 
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): filled next
     std::array<std::array<double, blockLanes>, 3> places;
     float* const columns = block.columns;
+
+    // These are locals, one for each axis, so that no store may alias them and no sum waits for another.
     osg::Vec4f sum;
+    osg::Vec3d totals;
+    osg::Vec3d low = extent.box._min;
+    osg::Vec3d high = extent.box._max;
+    osg::Vec3f fastest;
     float least = 0.0F;
+    float largest = extent.largest;
     for (std::uint32_t lane = 0; lane < blockLanes; ++lane) {
         const std::size_t index = first + std::min<std::uint32_t>(lane, block.count - 1);
         const PlacedParticle particle = source(index);
         const auto store = [&](int column, float value) { columns[std::size_t{blockLanes} * column + lane] = value; };
-        for (int axis = 0; axis < 3; ++axis) {
-            places[axis][lane] = particle.position[axis];
+        const auto along = [&](int axis) {
+            const double place = places[axis][lane] = particle.position[axis];
+            low[axis] = std::min(low[axis], place);
+            high[axis] = std::max(high[axis], place);
+            totals[axis] += std::abs(place);
             store(attribute::Velocity + axis, particle.velocity[axis]);
-            extent.fastest = std::max(extent.fastest, std::abs(particle.velocity[axis]));
-        }
+            fastest[axis] = std::max(fastest[axis], std::abs(particle.velocity[axis]));
+        };
+        along(0);
+        along(1);
+        along(2);
 
         // At the very end of its life a particle is not drawn.
         constexpr float lastProgress = 0.9999F;
@@ -72,9 +85,8 @@ void writeSupplied(const Block& block, int sizeColumn, std::size_t first, const 
         for (int channel = 0; channel < 4; ++channel) store(sizeColumn + 1 + channel, particle.color[channel]);
         sum += particle.color + osg::Vec4f(particle.size, particle.progress, 0.0F, 0.0F);
         least = std::min(least, particle.size);
-        extent.largest = std::max(extent.largest, particle.size);
+        largest = std::max(largest, particle.size);
     }
-    double total = sum.x() + sum.y() + sum.z() + sum.w();
     for (int axis = 0; axis < 3; ++axis) {
         // Adding this rounds a double to a whole number of cells.
         constexpr double rounder = 0x1.8p52 * anchorCell;
@@ -83,16 +95,11 @@ void writeSupplied(const Block& block, int sizeColumn, std::size_t first, const 
             block.column(attribute::Anchor + axis)[lane] = anchor;
             block.column(attribute::Position + axis)[lane] = static_cast<float>(places[axis][lane] - anchor);
         }
-        double low = extent.box._min[axis];
-        double high = extent.box._max[axis];
-        for (const double place : places[axis]) {
-            low = std::min(low, place);
-            high = std::max(high, place);
-            total += std::abs(place);
-        }
-        extent.box._min[axis] = low;
-        extent.box._max[axis] = high;
     }
+    const double total = sum.x() + sum.y() + sum.z() + sum.w() + totals.x() + totals.y() + totals.z();
+    extent.box.set(low, high);
+    extent.fastest = std::max({extent.fastest, fastest.x(), fastest.y(), fastest.z()});
+    extent.largest = largest;
     extent.isUsable = extent.isUsable && least == 0.0F && std::abs(total) < lanes::farthest;
 }
 
