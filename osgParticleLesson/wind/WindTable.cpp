@@ -65,6 +65,31 @@ std::string findShapeError(const WindGrid& grid) {
     return {};
 }
 
+/// For each point of a grid, the nearest that is given, by a breadth-first search. With none, it is the point itself.
+template <typename IsGiven>
+std::vector<std::uint32_t> findNearest(std::uint32_t columns, std::uint32_t rows, const IsGiven& isGiven) {
+    std::vector<std::uint32_t> nearest(std::size_t{columns} * rows);
+    std::vector<bool> isReached(nearest.size());
+    std::vector<std::uint32_t> reached;
+    for (std::uint32_t index = 0; index < nearest.size(); ++index) {
+        nearest[index] = index;
+        isReached[index] = isGiven(index);
+        if (isReached[index]) reached.push_back(index);
+    }
+    for (std::size_t next = 0; next < reached.size() && reached.size() < nearest.size(); ++next) {
+        const std::uint32_t from = reached[next];
+        const std::uint32_t column = from % columns;
+        for (const std::uint32_t to :
+             {column > 0 ? from - 1 : from, column + 1 < columns ? from + 1 : from, from - columns, from + columns}) {
+            if (to >= nearest.size() || isReached[to]) continue;
+            nearest[to] = nearest[from];
+            isReached[to] = true;
+            reached.push_back(to);
+        }
+    }
+    return nearest;
+}
+
 } // namespace
 
 std::string WindTable::findError(const WindGrid& grid) {
@@ -82,7 +107,8 @@ std::string WindTable::findError(const WindGrid& grid) {
                     return "it has a height of " + formatNumber(point.w()) + " m, which is out of range";
                 hasAny = hasAny || point.valid();
             }
-        if (!hasAny) return "all its values are missing" + (slice > 0 ? " at time " + std::to_string(slice) : "");
+        if (!hasAny)
+            return "all its values are missing" + (slicesOf(grid) > 1 ? " at time " + std::to_string(slice) : "");
     }
     return {};
 }
@@ -108,48 +134,50 @@ WindTable::WindTable(const WindGrid& grid)
     fastest = std::sqrt(fastest);
 }
 
-/// Levels that a column lacks are mostly below the ground, so its lowest is repeated in their place.
+/// Levels that a column lacks are mostly below the ground, so its lowest is repeated in their place. But a hole above
+/// its highest point takes the nearest value of the hole's own level.
 void WindTable::readSlice(const WindGrid& grid, std::size_t slice) {
     const std::size_t levels = levelsOf(grid);
     const std::size_t columns = std::size_t{x.count} * y.count;
     const auto isLower = [](const osg::Vec4f& one, const osg::Vec4f& other) { return one.w() < other.w(); };
+    const auto pointAt = [&](std::size_t level, std::size_t index) {
+        return pointOf(grid, (slice * levels + level) * columns + index, level);
+    };
+    std::vector<std::vector<std::uint32_t>> nearest(levels); // Each is found when it is first needed.
+    const auto pointNear = [&](std::size_t level, std::size_t index) {
+        if (nearest[level].empty())
+            nearest[level] =
+                findNearest(x.count, y.count, [&](std::size_t each) { return pointAt(level, each).valid(); });
+        return pointAt(level, nearest[level][index]);
+    };
     std::vector<bool> isFilled(std::size_t{_columns} * _rows);
     for (std::size_t index = 0; index < columns; ++index) {
         const std::size_t own = index / x.count * _columns + index % x.count;
         osg::Vec4f* const column = columnAt(slice, own);
         osg::Vec4f* const end = column + _levels;
         osg::Vec4f* lowest = end;
+        float highest = -std::numeric_limits<float>::infinity();
         for (std::size_t level = levels; level-- > 0;)
-            if (const osg::Vec4f point = pointOf(grid, (slice * levels + level) * columns + index, level);
-                point.valid())
+            if (const osg::Vec4f point = pointAt(level, index); point.valid()) {
                 *--lowest = point;
+                highest = std::max(highest, point.w());
+            }
         _isMissing.push_back(lowest == end);
         if (lowest == end) continue;
+        for (std::size_t level = 0; level < levels && lowest != column; ++level)
+            if (!pointAt(level, index).valid())
+                if (const osg::Vec4f point = pointNear(level, index); point.valid() && point.w() > highest)
+                    *--lowest = point;
         if (!std::is_sorted(lowest, end, isLower)) std::stable_sort(lowest, end, isLower);
         std::fill(column, lowest, *lowest);
         isFilled[own] = true;
     }
-    fillGaps(slice, std::move(isFilled));
+    const std::vector<std::uint32_t> sources =
+        findNearest(_columns, _rows, [&](std::size_t each) { return isFilled[each]; });
+    for (std::size_t index = 0; index < sources.size(); ++index)
+        if (sources[index] != index) std::copy_n(columnAt(slice, sources[index]), _levels, columnAt(slice, index));
     for (std::size_t row = 0; _columns > x.count && row < _rows; ++row)
         std::copy_n(columnAt(slice, row * _columns), _levels, columnAt(slice, row * _columns + x.count));
-}
-
-/// Gives each empty column the values of the nearest other, by a breadth-first search.
-void WindTable::fillGaps(std::size_t slice, std::vector<bool> isFilled) {
-    std::vector<std::size_t> reached;
-    for (std::size_t index = 0; index < isFilled.size(); ++index)
-        if (isFilled[index]) reached.push_back(index);
-    for (std::size_t next = 0; next < reached.size() && reached.size() < isFilled.size(); ++next) {
-        const std::size_t from = reached[next];
-        const std::size_t column = from % _columns;
-        for (const std::size_t to : {column > 0 ? from - 1 : from, column + 1 < _columns ? from + 1 : from,
-                                     from - _columns, from + _columns}) {
-            if (to >= isFilled.size() || isFilled[to]) continue;
-            std::copy_n(columnAt(slice, from), _levels, columnAt(slice, to));
-            isFilled[to] = true;
-            reached.push_back(to);
-        }
-    }
 }
 
 void WindTable::planGuesses() {

@@ -63,7 +63,6 @@ private:
     }
 
     void readSlice(const WindGrid& grid, std::size_t slice);
-    void fillGaps(std::size_t slice, std::vector<bool> isFilled);
     void planGuesses();
 
     std::uint32_t _columns; ///< A grid that goes round the globe has its first column again at its end.

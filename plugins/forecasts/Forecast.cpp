@@ -62,6 +62,29 @@ void keepWinds(Forecast& forecast) {
     if (forecast.slices.empty()) refuseWindless(forecast);
 }
 
+/// Services give some levels more often than others. Each absent plane of a level is interpolated between the level's
+/// own times, and beyond them the nearest holds.
+void fillAbsentTimes(Forecast& forecast) {
+    std::map<std::pair<Forecast::Level, int>, std::map<double, const Plane*>> series;
+    for (const auto& [time, levels] : forecast.slices)
+        for (const auto& [level, planes] : levels)
+            for (int quantity = 0; quantity < Forecast::QuantityCount; ++quantity)
+                if (!planes.at(quantity).empty()) series[{level, quantity}][time] = &planes.at(quantity);
+    for (const auto& [key, given] : series)
+        for (const auto& slice : forecast.slices) {
+            const double time = slice.first;
+            if (given.count(time) > 0) continue;
+            const auto after = given.upper_bound(time);
+            const auto& [from, earlier] = *(after == given.begin() ? after : std::prev(after));
+            const auto& [to, later] = *(after == given.end() ? std::prev(after) : after);
+            const auto share = static_cast<float>(to > from ? (time - from) / (to - from) : 0.0);
+            Plane plane(earlier->size());
+            std::transform(earlier->begin(), earlier->end(), later->begin(), plane.begin(),
+                           [&](float one, float other) { return one + (other - one) * share; });
+            forecast.add(time, key.first, static_cast<Forecast::Quantity>(key.second), std::move(plane));
+        }
+}
+
 /// The levels that can be given heights, which are about from the lowest up. It warns of what it has to assume.
 std::vector<Forecast::Level> chooseLevels(Forecast& forecast) {
     std::map<Forecast::Level, bool> hasHeights;
@@ -72,6 +95,16 @@ std::vector<Forecast::Level> chooseLevels(Forecast& forecast) {
     const bool anyPressureHas = std::any_of(hasHeights.begin(), hasHeights.end(), [](const auto& each) {
         return each.first.first == Vertical::Pressure && each.second;
     });
+
+    // ECMWF files the geopotential of the ground under model level 1, and gives no other level's.
+    const auto countModelLevels = [&](bool withHeights) {
+        return std::count_if(hasHeights.begin(), hasHeights.end(), [&](const auto& each) {
+            return each.first.first == Vertical::Model && each.second == withHeights;
+        });
+    };
+    if (countModelLevels(true) == 1 && countModelLevels(false) > 0)
+        for (auto& [level, has] : hasHeights) has = has && level.first != Vertical::Model;
+
     std::vector<Forecast::Level> chosen;
     std::vector<Forecast::Level> dropped;
     for (const auto& [level, has] : hasHeights)
@@ -123,6 +156,12 @@ std::vector<osg::Vec4f> readLevel(const Forecast& forecast, const Forecast::Leve
 
 } // namespace
 
+void checkPointCount(double points) {
+    if (!(points <= WindField::mostPoints))
+        throw Refusal("it takes over " + std::to_string(WindField::mostPoints) +
+                      " points; keep fewer times or levels, or a smaller area");
+}
+
 bool Lattice::matches(const Lattice& other) const {
     const auto isSame = [](const osg::Vec2d& one, const osg::Vec2d& another) {
         return (one - another).length2() < 1e-8;
@@ -139,9 +178,7 @@ void Forecast::add(double time, const Level& level, Quantity quantity, Plane pla
         throw Refusal("it has different values for one time at " + describeLevel(level) +
                       ", as the members of an ensemble or several runs do; keep one of them");
     _points += own.empty() ? plane.size() : 0;
-    if (_points > QuantityCount * WindField::mostPoints)
-        throw Refusal("it has over " + std::to_string(WindField::mostPoints) +
-                      " points; keep fewer times or levels, or a smaller area");
+    checkPointCount(static_cast<double>(_points) / static_cast<int>(QuantityCount));
     own = std::move(plane);
 }
 
@@ -152,6 +189,7 @@ void Forecast::noteWindAxes(bool followGrid) {
 
 WindGrid assemble(Forecast& forecast) {
     keepWinds(forecast);
+    fillAbsentTimes(forecast);
     const std::vector<Forecast::Level> levels = chooseLevels(forecast);
     const Regridding regridding(forecast.lattice, levels.size() * forecast.slices.size());
     const std::vector<osg::Vec2f> xAxes =
@@ -166,11 +204,8 @@ WindGrid assemble(Forecast& forecast) {
     grid.heights.reserve(count);
     for (auto& [time, planesByLevel] : forecast.slices) {
         if (forecast.slices.size() > 1) grid.times.push_back(time - forecast.slices.begin()->first);
-        const bool hasLowest = planesByLevel.count(levels[0]) > 0;
         for (const Forecast::Level& level : levels)
-            regridding.append(readLevel(forecast, level, std::exchange(planesByLevel[level], {}), xAxes,
-                                        hasLowest ? floor : std::nullopt),
-                              grid);
+            regridding.append(readLevel(forecast, level, std::exchange(planesByLevel[level], {}), xAxes, floor), grid);
     }
     return grid;
 }

@@ -16,6 +16,9 @@ struct Refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Throws if a field would have more points than a WindField takes.
+void checkPointCount(double points);
+
 inline constexpr double standardGravity = 9.80665;
 
 /// Where a file's points are, row by row.

@@ -72,21 +72,28 @@ std::vector<double> NetcdfFile::Variable::read(const std::vector<std::size_t>& s
     if (fills.empty()) fills = defaultFillOf(type);
     for (const double each : numbers("missing_value")) fills.push_back(each);
 
-    // Some files state a range of unpacked values, in another type than the variable's.
-    nc_type rangeType = NC_NAT;
-    const bool isRangePacked = nc_inq_atttype(file, id, "valid_range", &rangeType) == NC_NOERR && rangeType == type;
     const double wrap =
         text("_Unsigned") == "true" ? std::ldexp(1.0, 8 * static_cast<int>(bytesOfType(file, type))) : 0.0;
-    const std::vector<double> range = isRangePacked && wrap == 0.0 ? numbers("valid_range") : std::vector<double>();
     const double scale = firstOf("scale_factor", 1.0);
     const double offset = firstOf("add_offset", 0.0);
+
+    // Some files state the limits of unpacked values, in another type than the variable's.
+    const auto unpack = [&](double value) { return (value < 0.0 ? value + wrap : value) * scale + offset; };
+    const auto limitOf = [&](const char* attribute, std::size_t index) {
+        const std::vector<double> given = numbers(attribute);
+        nc_type own = NC_NAT;
+        if (index >= given.size() || nc_inq_atttype(file, id, attribute, &own) != NC_NOERR) return std::nan("");
+        return own != type && (own == NC_FLOAT || own == NC_DOUBLE) ? given[index] : unpack(given[index]);
+    };
+    double least = std::fmax(limitOf("valid_range", 0), limitOf("valid_min", 0));
+    double most = std::fmin(limitOf("valid_range", 1), limitOf("valid_max", 0));
+    if (scale < 0.0 && !(least <= most)) std::swap(least, most);
     for (double& value : values) {
         const auto isFill = [&](double fill) {
             return value == fill || (type == NC_FLOAT && value == static_cast<float>(fill));
         };
-        const bool isMissing = std::any_of(fills.begin(), fills.end(), isFill) ||
-                               (range.size() == 2 && (value < range[0] || value > range[1]));
-        value = isMissing ? std::nan("") : (value < 0.0 ? value + wrap : value) * scale + offset;
+        value = std::any_of(fills.begin(), fills.end(), isFill) ? std::nan("") : unpack(value);
+        if (value < least || value > most) value = std::nan("");
     }
     return values;
 }

@@ -4,6 +4,8 @@
 
 #include <osgParticleLesson/internal/Plugins.h>
 
+#include <osgDB/FileNameUtils>
+
 #include <algorithm>
 #include <sstream>
 
@@ -24,10 +26,11 @@ std::optional<double> scaleIn(const Units& known, const std::string& units) {
 }
 
 constexpr double knot = 1852.0 / 3600.0;
-const Units speedUnits{{"ms-1", 1.0},          {"m/s", 1.0},    {"m/sec", 1.0}, {"meters/second", 1.0},
-                       {"metersecond-1", 1.0}, {"cms-1", 0.01}, {"cm/s", 0.01}, {"kmh-1", 1.0 / 3.6},
-                       {"km/h", 1.0 / 3.6},    {"knots", knot}, {"knot", knot}, {"kt", knot},
-                       {"kts", knot}};
+const Units speedUnits{{"ms-1", 1.0},          {"m/s", 1.0},          {"m/sec", 1.0},        {"meters/second", 1.0},
+                       {"metersecond-1", 1.0}, {"cms-1", 0.01},       {"cm/s", 0.01},        {"kmh-1", 1.0 / 3.6},
+                       {"km/h", 1.0 / 3.6},    {"knots", knot},       {"knot", knot},        {"kt", knot},
+                       {"kts", knot},          {"meter/second", 1.0}, {"metre/second", 1.0}, {"meterspersecond", 1.0},
+                       {"msec-1", 1.0}};
 const Units omegaUnits{{"pas-1", 1.0}, {"pa/s", 1.0}, {"pascal/s", 1.0}};
 const Units lengthUnits{{"m", 1.0},
                         {"meter", 1.0},
@@ -60,7 +63,7 @@ struct Role {
     double aboveGround = 10.0; ///< For one that has no vertical coordinate.
 };
 
-/// Reanalyses leave the standard name out of some variables, whose own names are then the usual ones.
+/// Reanalyses and THREDDS leave the standard name out of some variables, whose own names are then the usual ones.
 std::optional<Role> roleOf(const Variable& variable) {
     static const std::map<std::string, Role> standard{{"eastward_wind", {Forecast::U, false}},
                                                       {"northward_wind", {Forecast::V, false}},
@@ -83,7 +86,13 @@ std::optional<Role> roleOf(const Variable& variable) {
                                                    {"v10", {Forecast::V}},
                                                    {"u100", {Forecast::U, {}, false, 100.0}},
                                                    {"v100", {Forecast::V, {}, false, 100.0}},
-                                                   {"hgt", {Forecast::Height}}};
+                                                   {"hgt", {Forecast::Height}},
+                                                   {"u-component_of_wind_isobaric", {Forecast::U}},
+                                                   {"v-component_of_wind_isobaric", {Forecast::V}},
+                                                   {"u-component_of_wind_height_above_ground", {Forecast::U}},
+                                                   {"v-component_of_wind_height_above_ground", {Forecast::V}},
+                                                   {"Geopotential_height_isobaric", {Forecast::Height}},
+                                                   {"Geopotential_height_surface", {Forecast::Height, {}, true}}};
     const std::string name = variable.text("standard_name");
     const auto byStandard = standard.find(name);
     const auto byName = usual.find(variable.name);
@@ -155,6 +164,13 @@ public:
         return times;
     }
 
+    /// The date from which its times count, as the file writes it. It is empty if there are none.
+    std::string epoch() const {
+        const std::string units = hasTimes() ? _time->text("units") : "";
+        const std::size_t since = units.find(" since ");
+        return since == std::string::npos ? "" : units.substr(since + 7);
+    }
+
     bool hasTimes() const { return placeOf(_time) != nowhere; }
 
     std::vector<Forecast::Level> levels(const Role& role) const {
@@ -163,8 +179,13 @@ public:
         const std::string name = _vertical->text("standard_name");
         const std::optional<double> pressure = scaleIn(pressureUnits, _vertical->text("units"));
         const std::optional<double> length = scaleIn(lengthUnits, _vertical->text("units"));
+        const std::string title = osgDB::convertToLowerCase(_vertical->text("long_name"));
+        const auto mentions = [&](const char* word) { return title.find(word) != std::string::npos; };
+        const bool seemsAltitude =
+            !mentions("ground") &&
+            (_vertical->name.rfind("alt", 0) == 0 || mentions("altitude") || mentions("sea level") || mentions("msl"));
         const bool isAltitude = name == "altitude" || name == "height_above_mean_sea_level" ||
-                                name == "geopotential_height" || (name.empty() && _vertical->name.rfind("alt", 0) == 0);
+                                name == "geopotential_height" || (name.empty() && seemsAltitude);
         const bool isHeight = name == "height" || (name.empty() && _vertical->text("positive") != "down");
         const Vertical kind = pressure               ? Vertical::Pressure
                               : length && isAltitude ? Vertical::AboveSea
@@ -212,8 +233,9 @@ private:
         const std::string name = coordinate->text("standard_name");
         const std::string axis = coordinate->text("axis");
         const Variable** kind = nullptr;
-        if (scaleIn(eastUnits, units) || name == "longitude") kind = &_longitude;
-        else if (scaleIn(northUnits, units) || name == "latitude") kind = &_latitude;
+        const bool isRotated = name == "grid_longitude" || name == "grid_latitude";
+        if ((scaleIn(eastUnits, units) && !isRotated) || name == "longitude") kind = &_longitude;
+        else if ((scaleIn(northUnits, units) && !isRotated) || name == "latitude") kind = &_latitude;
         else if (coordinate->shape.size() > 1) return;
         else if (axis == "X" || name == "projection_x_coordinate" || name == "grid_longitude" ||
                  coordinate->name == "x")
@@ -260,7 +282,9 @@ private:
     std::size_t _y = nowhere;
 };
 
-void readVariable(const NetcdfFile& file, const Variable& variable, const Role& role, Forecast& forecast) {
+/// `epoch` is that of the variables before it.
+void readVariable(const NetcdfFile& file, const Variable& variable, const Role& role, Forecast& forecast,
+                  std::string& epoch) {
     const Frame frame(file, variable);
     const bool isWind = role.quantity <= Forecast::V;
     if (forecast.lattice.places.empty()) forecast.lattice = frame.lattice();
@@ -275,8 +299,18 @@ void readVariable(const NetcdfFile& file, const Variable& variable, const Role& 
     const double scale = scaleOf(variable, role.quantity == Forecast::Height  ? lengthUnits
                                            : role.quantity == Forecast::Omega ? omegaUnits
                                                                               : speedUnits);
-    if (role.isGround || (role.quantity == Forecast::Height && !frame.hasLevels()))
+    if (role.isGround) return void(forecast.ground = frame.plane(0, 0, scale));
+
+    // Reanalyses give the ground as a height with no level, but so may a file give one pressure level's, such as z500.
+    if (role.quantity == Forecast::Height && !frame.hasLevels()) {
+        if (!forecast.ground.empty() || variable.name.find_first_of("0123456789") != std::string::npos) return;
+        forecast.warnings.push_back("its " + internal::cite(variable.name) +
+                                    " has no level, so it is taken as the height of the ground");
         return void(forecast.ground = frame.plane(0, 0, scale));
+    }
+    if (const std::string own = frame.epoch(); !own.empty() && own != (epoch = epoch.empty() ? own : epoch))
+        throw Refusal("its " + internal::cite(variable.name) + " counts time from " + internal::cite(own) +
+                      ", and the winds before it from " + internal::cite(epoch) + "; give them one time axis");
 
     // Heights that do not change hold at every time of the winds.
     std::vector<double> times = frame.times();
@@ -285,10 +319,8 @@ void readVariable(const NetcdfFile& file, const Variable& variable, const Role& 
         for (const auto& [time, planes] : forecast.slices) times.push_back(time);
     }
     const std::vector<Forecast::Level> levels = frame.levels(role);
-    if (static_cast<double>(times.size() * levels.size()) * static_cast<double>(forecast.lattice.places.size()) >
-        WindField::mostPoints)
-        throw Refusal("it has over " + std::to_string(WindField::mostPoints) +
-                      " points; keep fewer times or levels, or a smaller area");
+    checkPointCount(static_cast<double>(times.size() * levels.size()) *
+                    static_cast<double>(forecast.lattice.places.size()));
     for (std::size_t time = 0; time < times.size(); ++time)
         for (std::size_t level = 0; level < levels.size(); ++level)
             forecast.add(times[time], levels[level], role.quantity, frame.plane(time, level, scale));
@@ -304,10 +336,13 @@ Forecast readNetcdf(const std::string& path) {
         if (variable.shape.size() > 1) forecast.contents.push_back(variable.name);
         if (const std::optional<Role> role = roleOf(variable)) found.emplace_back(&variable, *role);
     }
-    std::stable_sort(found.begin(), found.end(),
-                     [](const auto& one, const auto& other) { return one.second.quantity < other.second.quantity; });
+    std::stable_sort(found.begin(), found.end(), [](const auto& one, const auto& other) {
+        return std::pair(one.second.quantity, !one.second.isGround) <
+               std::pair(other.second.quantity, !other.second.isGround);
+    });
+    std::string epoch;
     for (std::size_t index = 0; index < found.size() && found[0].second.quantity <= Forecast::V; ++index)
-        readVariable(file, *found[index].first, found[index].second, forecast);
+        readVariable(file, *found[index].first, found[index].second, forecast, epoch);
     return forecast;
 }
 

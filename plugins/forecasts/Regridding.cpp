@@ -137,16 +137,10 @@ Regridding::Regridding(const Lattice& lattice, std::size_t planes) : _columns(la
     else planCurvilinear(lattice, planes);
 }
 
-void Regridding::checkSize(double points) const {
-    if (!(points <= WindField::mostPoints))
-        throw Refusal("its grid of " + std::to_string(_columns) + " by " + std::to_string(_rows) + " takes over " +
-                      std::to_string(WindField::mostPoints) + " points; keep fewer times or levels, or a smaller area");
-}
-
 void Regridding::planRectilinear(const std::vector<double>& xs, const std::vector<double>& ys, std::size_t planes) {
     _grid.x = fitAxis(xs);
     _grid.y = fitAxis(ys);
-    checkSize(static_cast<double>(planes) * _grid.x.count * _grid.y.count);
+    checkPointCount(static_cast<double>(planes) * _grid.x.count * _grid.y.count);
     if (_grid.x.count == _columns && _grid.y.count == _rows) return;
     const std::vector<float> columns = findSources(xs, _grid.x);
     for (const float row : findSources(ys, _grid.y))
@@ -171,7 +165,7 @@ void Regridding::planCurvilinear(const Lattice& lattice, std::size_t planes) {
     const double widest = std::cos(osg::DegreesToRadians(std::clamp(0.0, box.yMin(), box.yMax())));
     const osg::Vec2d cells = osg::Vec2d(size.x() * widest, size.y()) / walker.spacing();
     const double points = (cells.x() + 2.0) * (cells.y() + 2.0) * static_cast<double>(planes);
-    checkSize(points);
+    checkPointCount(points);
     const double refinement = std::clamp(std::sqrt(mostRefinedPoints / points), 1.0, mostRefinement);
     const auto axisOf = [&](double first, int axis, bool joins) {
         const double steps = std::max(std::ceil(cells[axis] * refinement), 1.0);

@@ -22,7 +22,6 @@ public:
 private:
     void planRectilinear(const std::vector<double>& xs, const std::vector<double>& ys, std::size_t planes);
     void planCurvilinear(const Lattice& lattice, std::size_t planes);
-    void checkSize(double points) const;
 
     std::size_t _columns, _rows;
     WindGrid _grid;

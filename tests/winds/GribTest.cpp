@@ -117,6 +117,28 @@ TEST_F(Grib, BothEditionsGiveTheSameWindsFromEitherMeridianAndEitherPole) {
         }
 }
 
+TEST_F(Grib, LevelsThatComeLessOftenAreInterpolatedInTime) {
+    std::string bytes;
+    for (const long hours : {0L, 1L, 2L, 3L, 4L}) {
+        bytes +=
+            plain({{"shortName", "10u"}, {"step", hours}}, 2.0) + plain({{"shortName", "10v"}, {"step", hours}}, 0.0);
+        if (hours % 3 == 0)
+            bytes += plain(onPressure("u", 250, hours), 30.0 + static_cast<double>(hours)) +
+                     plain(onPressure("v", 250, hours), 0.0);
+    }
+    const osg::ref_ptr<WindField> field = load(bytes);
+    EXPECT_NEAR(field->sample({10, 45, 11000}, 3600.0).x(), 31.0, 1e-3);
+    EXPECT_NEAR(field->sample({10, 45, 11000}, 4 * 3600.0).x(), 33.0, 1e-3);
+}
+
+TEST_F(Grib, TheGroundsGeopotentialIsNotTakenForTheTopModelLevels) {
+    const auto onModel = [](const char* name, long level) {
+        return plain({{"typeOfLevel", "hybrid"}, {"level", level}, {"shortName", name}}, 5.0);
+    };
+    EXPECT_FALSE(load(onModel("u", 1) + onModel("v", 1) + onModel("z", 1) + onModel("u", 137) + onModel("v", 137)));
+    EXPECT_THAT(said, HasSubstr("does not give their heights"));
+}
+
 TEST_F(Grib, TheWindNearTheGroundTakesThePlaceOfLevelsThatAreMissingOrBelowIt) {
     const Keys grid = regularGrid(0.0, true);
     const auto make = [&](const Keys& field, const ValueAt& value) {

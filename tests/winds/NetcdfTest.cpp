@@ -68,6 +68,52 @@ TEST_F(Netcdf, SurfaceWindsNeedNoStandardNamesAndAxesMayBeSwappedOrUneven) {
     EXPECT_NEAR(field->sample({2500, 0, 7}).x(), 5.0, 1e-3);
 }
 
+TEST_F(Netcdf, ValuesOutsideTheValidLimitsAreMissing) {
+    for (const std::string limits : {"u:valid_min = -200s; u:valid_max = 200s;", "u:valid_range = -100.f, 100.f;"}) {
+        const osg::ref_ptr<WindField> field = load(square(
+            "",
+            R"(short u(lat, lon); u:scale_factor = 0.5f; u:units = "meter/second"; float v(lat, lon); v:units = "m/s";)" +
+                limits,
+            "u = -999, 180, 180, 202; v = 0, 0, 0, 0;"));
+        ASSERT_EQ(said, "");
+        EXPECT_EQ(field->sample({-10, 40, 0}).x(), 90.0);
+        EXPECT_EQ(field->sample({10, 50, 0}).x(), 90.0);
+    }
+}
+
+TEST_F(Netcdf, HeightsAreMeasuredFromWhatTheFileMeans) {
+    const auto eastAt2000 = [&](const std::string& variables, const std::string& data) {
+        const osg::ref_ptr<WindField> field = load(square(
+            "lev = 2;",
+            R"(float lev(lev); lev:units = "m"; float u(lev, lat, lon); u:units = "m/s"; float v(lev, lat, lon); v:units = "m/s";)" +
+                variables,
+            "lev = 1000, 2000; u = 5, 5, 5, 5, 30, 30, 30, 30; v = 0, 0, 0, 0, 0, 0, 0, 0;" + data));
+        return field->sample({0, 45, 2000}).x();
+    };
+    const auto height = [](const std::string& name, const std::string& standard) {
+        return "float " + name + "(lat, lon); " + name + ":units = \"m\"; " + name + ":standard_name = \"" + standard +
+               "\";";
+    };
+    const std::string ground = height("orog", "surface_altitude");
+    const std::string groundData = "orog = 1000, 1000, 1000, 1000;";
+    EXPECT_EQ(eastAt2000(ground + height("z", "geopotential_height"), groundData + "z = 9, 9, 9, 9;"), 5.0);
+    EXPECT_EQ(eastAt2000(ground + R"(lev:long_name = "Height above mean sea level";)", groundData), 30.0);
+    EXPECT_EQ(eastAt2000(height("z500", "geopotential_height"), "z500 = 5600, 5600, 5600, 5600;"), 30.0);
+    EXPECT_EQ(eastAt2000(height("z", "geopotential_height"), "z = 1000, 1000, 1000, 1000;"), 5.0);
+    EXPECT_THAT(said, HasSubstr("'z' has no level, so it is taken as the height of the ground"));
+}
+
+TEST_F(Netcdf, AHoleInTheTopLevelTakesItsNeighboursWind) {
+    const osg::ref_ptr<WindField> field = load(square(
+        "isobaric = 2;",
+        R"(float isobaric(isobaric); isobaric:units = "Pa"; float u-component_of_wind_isobaric(isobaric, lat, lon); u-component_of_wind_isobaric:units = "m/s";
+            float v-component_of_wind_isobaric(isobaric, lat, lon); v-component_of_wind_isobaric:units = "m/s";)",
+        "isobaric = 25000, 85000; u-component_of_wind_isobaric = _, 50, 50, 50, 5, 5, 5, 5; "
+        "v-component_of_wind_isobaric = 0, 0, 0, 0, 0, 0, 0, 0;"));
+    ASSERT_TRUE(field) << said;
+    EXPECT_EQ(field->sample({-10, 40, 11000}).x(), 50.0);
+}
+
 /// The grid's X axis points north-east on the equator.
 TEST_F(Netcdf, WindsAlongACurvilinearGridAreTurned) {
     const auto cdlOf = [](const char* u, const char* v) {
@@ -86,17 +132,28 @@ TEST_F(Netcdf, WindsAlongACurvilinearGridAreTurned) {
 
 TEST_F(Netcdf, WhatCannotGiveTheRightWindIsRefusedWithItsCause) {
     const std::string v = R"(float v(lat, lon); v:units = "m/s";)";
-    for (const auto& [cdl, cause] : std::vector<std::pair<std::string, std::string>>{
-             {square("", "float t2m(lat, lon); float msl(lat, lon);", ""), "it holds 'msl', 't2m'"},
-             {square("", R"(float u(lat, lon); u:units = "beaufort";)" + v, ""), "'beaufort'"},
-             {square("number = 3;", R"(float u(number, lat, lon); u:units = "m/s";)" + v, ""),
-              "3 values along 'number'"},
-             {square("", R"(float u(lat, lon); u:units = "m/s";)" + v, ""), "all its values are missing"},
-             {R"(dimensions: x = 2; y = 2; variables: float x(x); float y(y); float u(y, x); u:grid_mapping = "crs";)",
-              "projected grid"},
-             {"dimensions: a = 90000; b = 90000; variables: float a(a); a:units = \"degrees_east\"; float b(b); "
-              "b:units = \"degrees_north\"; float u(b, a);",
-              "more than 67108864"}}) {
+    for (
+        const auto& [cdl, cause] : std::vector<std::pair<std::string, std::string>>{
+            {square("", "float t2m(lat, lon); float msl(lat, lon);", ""), "it holds 'msl', 't2m'"},
+            {square("", R"(float u(lat, lon); u:units = "beaufort";)" + v, ""), "'beaufort'"},
+            {square("number = 3;", R"(float u(number, lat, lon); u:units = "m/s";)" + v, ""),
+             "3 values along 'number'"},
+            {square("", R"(float u(lat, lon); u:units = "m/s";)" + v, ""), "all its values are missing"},
+            {square("a = 1; b = 1;",
+                    R"(int a(a); a:units = "hours since 2020-01-01"; int b(b); b:units = "hours since 1900-01-01";
+                  float u(a, lat, lon); u:units = "m/s"; float v(b, lat, lon); v:units = "m/s";)",
+                    "a = 0; b = 0;"),
+             "counts time from '1900-01-01'"},
+            {square(
+                 "",
+                 R"(lon:standard_name = "grid_longitude"; lat:standard_name = "grid_latitude"; float u(lat, lon); u:grid_mapping = "pole";)",
+                 ""),
+             "projected grid"},
+            {R"(dimensions: x = 2; y = 2; variables: float x(x); float y(y); float u(y, x); u:grid_mapping = "crs";)",
+             "projected grid"},
+            {"dimensions: a = 90000; b = 90000; variables: float a(a); a:units = \"degrees_east\"; float b(b); "
+             "b:units = \"degrees_north\"; float u(b, a);",
+             "more than 67108864"}}) {
         EXPECT_FALSE(load(cdl)) << cause;
         EXPECT_THAT(said, HasSubstr(cause));
     }
