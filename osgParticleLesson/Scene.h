@@ -17,7 +17,8 @@ OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNod
 
 /// The share of light that gets through particles and weather between two points, from 0 to 1, as a camera at `from`
 /// would see it. The points are in the coordinates that `root` stands in. It follows masks and switches, and needs no
-/// GL. The first query of a node in each frame indexes its particles; see docs/simulators.md.
+/// GL. The first query of a node in each frame indexes its particles; see docs/simulators.md. The points must be
+/// finite and under 1e30 m apart, or nothing is found between them.
 OSGPARTICLELESSON_EXPORT double findTransmittance(osg::Node& root, const osg::Vec3d& from, const osg::Vec3d& to);
 
 /// One question for findTransmittances().

@@ -1,18 +1,13 @@
 #include "cpu/Selection.h"
 
+#include "base/Affine.h"
+
 #include <hwy/base.h>
 
 #include <numeric>
 
 namespace osgParticleLesson {
 namespace {
-
-float largestScaleOf(const osg::Matrixd& matrix) {
-    double most = 0.0;
-    for (int row = 0; row < 3; ++row)
-        most = std::max(most, osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)).length2());
-    return static_cast<float>(std::sqrt(most));
-}
 
 osg::Vec4f normalized(const osg::Vec4d& plane) {
     const double length = osg::Vec3d(plane.x(), plane.y(), plane.z()).length();
@@ -58,7 +53,7 @@ public:
           _hasPieces(frame.compiled->emitters[emitter].hasPieces),
           toView(frame.compiled->emitters[emitter].world ? frame.worldToLocal * vantage.nodeToView
                                                          : vantage.nodeToView),
-          scale(largestScaleOf(toView)) {}
+          scale(static_cast<float>(largestScaleOf(toView))) {}
 
     /// Goes to the block's piece, and returns whether that is another one.
     bool enter(const Block& block) {
@@ -140,7 +135,7 @@ Frustum Frustum::extrudedTowards(const osg::Vec3d& sun) const {
 
 Vantage::Vantage(const osg::Matrixd& toView, const Frustum& sides, bool inPerspective, float pixels)
     : nodeToView(toView), frustum(sides), isPerspective(inPerspective), pixelsPerUnit(pixels),
-      scale(largestScaleOf(toView)) {}
+      scale(static_cast<float>(largestScaleOf(toView))) {}
 
 Particles selectParticles(const Frame& frame, std::size_t emitter, const Vantage& vantage, const Detail& detail,
                           Block* storage) {

@@ -1,5 +1,6 @@
 #include "cpu/SuppliedSet.h"
 
+#include "base/Affine.h"
 #include "cpu/Launcher.h"
 
 namespace osgParticleLesson {
@@ -38,11 +39,6 @@ struct SuppliedCode {
 
     std::vector<Code> emitters;
 };
-
-/// For a matrix that is affine, with no division.
-osg::Vec3d placedBy(const osg::Matrixd& matrix, const osg::Vec3d& point) {
-    return osg::Matrixd::transform3x3(point, matrix) + matrix.getTrans();
-}
 
 /// Fills a block with `source(index)` from `first` on. The compiler vectorises the loops over its lanes.
 template <typename Source>
@@ -227,9 +223,11 @@ std::shared_ptr<const SuppliedSet> SuppliedSet::of(const Target& target,
     return make(target, particles.size(),
                 [given = particles.data(), moves = !target.placement.isIdentity(),
                  toWorld = target.placement](std::size_t index) {
-                    PlacedParticle particle{given[index], {}};
-                    if (moves) particle.position = placedBy(toWorld, particle.position);
-                    return particle;
+                    // Copied whole, it would go through the stack.
+                    const SuppliedParticle& own = given[index];
+                    return PlacedParticle{{moves ? placedBy(toWorld, own.position) : own.position, own.size, own.color,
+                                           own.progress, own.id},
+                                          {}};
                 });
 }
 

@@ -6,17 +6,16 @@ namespace {
 /// Keeps the poles and the centre from dividing by 0.
 constexpr double leastDistance = 1e-6;
 
-/// atan2() in degrees. The polynomial is 4.4.49 of Abramowitz and Stegun, which is exact to a float.
-Float degreesOf(Float y, Float x) {
-    const Float ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), leastDistance);
-    Float sum = osg::RadiansToDegrees(0.0028662257);
+/// atan2() in degrees, from the tangent of the half angle. `length` is that of the vector. The polynomial is 4.4.49 of
+/// Abramowitz and Stegun, which is exact to a float.
+Float degreesOf(Float y, Float x, Float length) {
+    const Float tangent = y / (length + abs(x));
+    Float sum = 2.0 * osg::RadiansToDegrees(0.0028662257);
     for (const double factor :
          {-0.0161657367, 0.0429096138, -0.0752896400, 0.1065626393, -0.1420889944, 0.1999355085, -0.3333314528, 1.0})
-        sum = sum * (ratio * ratio) + osg::RadiansToDegrees(factor);
-    const Float inOctant = sum * ratio;
-    const Float inQuadrant = select(abs(y) > abs(x), 90.0 - inOctant, inOctant);
-    const Float inHalf = select(x < 0.0, 180.0 - inQuadrant, inQuadrant);
-    return select(y < 0.0, -inHalf, inHalf);
+        sum = sum * (tangent * tangent) + 2.0 * osg::RadiansToDegrees(factor);
+    const Float angle = sum * tangent;
+    return select(x < 0.0, select(y < 0.0, Float(-180.0), Float(180.0)) - angle, angle);
 }
 
 } // namespace
@@ -61,14 +60,15 @@ Float GroundPlace::heightOverGlobe() const {
     return (squares / sum + input(geodesy::Excess)) * input(geodesy::HeightScale);
 }
 
-Float GroundPlace::longitudeChange() const { return degreesOf(_offset.y, _x); }
+Float GroundPlace::longitudeChange() const { return degreesOf(_offset.y, _x, _fromAxis); }
 
 Float GroundPlace::latitudeChange() const {
     const Float cosine = input(geodesy::Cosine);
     const Float sine = input(geodesy::Sine);
     const Float perFlatness = input(geodesy::PerFlatness);
+    const Float polewards = _stretched * perFlatness;
     return degreesOf(_northward * (cosine * perFlatness) - _fromAxisChange * sine,
-                     _fromAxis * cosine + _stretched * (sine * perFlatness));
+                     _fromAxis * cosine + polewards * sine, sqrt(_fromAxis * _fromAxis + polewards * polewards));
 }
 
 Axes GroundPlace::upright() const {

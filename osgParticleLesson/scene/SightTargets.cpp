@@ -1,5 +1,7 @@
 #include "scene/SightTargets.h"
 
+#include "base/Affine.h"
+
 #include <osg/LOD>
 
 namespace osgParticleLesson {
@@ -59,9 +61,7 @@ private:
         const osg::BoundingSphere& bound = node.getBound();
         if (_only.empty() || !node.isCullingActive()) return true;
         const osg::Vec3d center = osg::Vec3d(bound.center()) * _toRoot;
-        const osg::Vec3d scale = _toRoot.getScale();
-        const double radius =
-            (bound.radius() + 2e-7 * bound.center().length()) * std::max({scale.x(), scale.y(), scale.z()});
+        const double radius = (bound.radius() + 2e-7 * bound.center().length()) * largestScaleOf(_toRoot);
         return std::any_of(_only.begin(), _only.end(), [&](const LineOfSight& line) {
             const osg::Vec3d along = line.to - line.from;
             const double share = std::clamp((center - line.from) * along / std::max(along.length2(), 1e-300), 0.0, 1.0);

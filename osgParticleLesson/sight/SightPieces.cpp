@@ -1,5 +1,7 @@
 #include "sight/SightPieces.h"
 
+#include "base/Affine.h"
+
 namespace osgParticleLesson {
 namespace {
 
@@ -32,8 +34,7 @@ void findSightPieces(const Frame& frame, std::vector<osg::BoundingSphered>& piec
         if (blocks.empty() || !extent.sphere.valid()) continue;
         const osg::BoundingSphered whole(extent.sphere.center(), extent.sphere.radius());
         const std::size_t count = emitter.hasPieces ? std::min(blocks.size() / fewestBlocks, mostPieces) : 0;
-        const osg::Vec3d scales =
-            emitter.world && count > 1 ? frame.worldToLocal.getScale() : osg::Vec3d(1.0, 1.0, 1.0);
+        const double scale = emitter.world && count > 1 ? largestScaleOf(frame.worldToLocal) : 1.0;
         const std::size_t first = pieces.size();
         double squaredRadii = 0.0;
         for (std::size_t piece = 0; count > 1 && piece < count; ++piece) {
@@ -48,7 +49,7 @@ void findSightPieces(const Frame& frame, std::vector<osg::BoundingSphered>& piec
                     sphere.expandBy(osg::BoundingSphered(last->center(), last->radius()));
                 }
             pieces.emplace_back(emitter.world ? sphere.center() * frame.worldToLocal : sphere.center(),
-                                sphere.radius() * std::max({scales.x(), scales.y(), scales.z()}) + extent.margin);
+                                sphere.radius() * scale + extent.margin);
             squaredRadii += pieces.back().radius2();
         }
 

@@ -60,9 +60,9 @@ void findAllCells(const Grid& grid, const osg::Vec4f* spheres, std::size_t count
 void fillEachLeaf(const osg::Vec4f* spheres, const std::uint32_t* indices, std::size_t count, SphereTree::Leaf* leaves,
                   SphereTree::Boxes* boxes) {
     Batch batch;
-    for (std::size_t leaf = 0; leaf * fanOut < count; ++leaf, indices += fanOut) {
-        const std::size_t used = std::min(count - leaf * fanOut, fanOut);
-        for (std::size_t place = 0; place < used; ++place) batch[place] = spheres[indices[place]];
+    for (std::size_t leaf = 0; leaf < count; ++leaf, indices += fanOut) {
+        std::size_t used = 0;
+        for (; used < fanOut && indices[used] != SphereTree::unused; ++used) batch[used] = spheres[indices[used]];
         for (std::size_t place = used; place < fanOut; ++place) (batch[place] = batch[0]).w() = 0.0F;
 
         std::array<SphereTree::Row, 4>& rows = leaves[leaf].spheres;
@@ -85,6 +85,19 @@ void fillEachLeaf(const osg::Vec4f* spheres, const std::uint32_t* indices, std::
             boxes[leaf / fanOut].high[axis][leaf % fanOut] = hn::GetLane(hn::MaxOfLanes(Floats(), high));
         }
     }
+}
+
+float findReachOfLeaf(const SphereTree::Leaf& leaf, const osg::Vec3f& center) {
+    V reach = splat(0.0F);
+    for (std::size_t lane = 0; lane < fanOut; lane += hn::Lanes(Floats())) {
+        V squared = splat(0.0F);
+        for (int axis = 0; axis < 3; ++axis) {
+            const V offset = hn::Sub(load(leaf.spheres[axis], lane), splat(center[axis]));
+            squared = hn::Add(squared, hn::Mul(offset, offset));
+        }
+        reach = hn::Max(reach, hn::Add(hn::Sqrt(squared), load(leaf.spheres[3], lane)));
+    }
+    return hn::GetLane(hn::MaxOfLanes(Floats(), reach));
 }
 
 std::size_t crossEachNode(const SphereTree::Segment& segment, const SphereTree::Boxes* level,
@@ -144,6 +157,7 @@ namespace osgParticleLesson::sphereLanes {
 
 HWY_EXPORT(findAllCells);
 HWY_EXPORT(fillEachLeaf);
+HWY_EXPORT(findReachOfLeaf);
 HWY_EXPORT(crossEachNode);
 HWY_EXPORT(crossEachLeaf);
 
@@ -154,6 +168,10 @@ void findCells(const Grid& grid, const osg::Vec4f* spheres, std::size_t count, s
 void fillLeaves(const osg::Vec4f* spheres, const std::uint32_t* indices, std::size_t count, SphereTree::Leaf* leaves,
                 SphereTree::Boxes* boxes) {
     HWY_DYNAMIC_DISPATCH(fillEachLeaf)(spheres, indices, count, leaves, boxes);
+}
+
+float findReach(const SphereTree::Leaf& leaf, const osg::Vec3f& center) {
+    return HWY_DYNAMIC_DISPATCH(findReachOfLeaf)(leaf, center);
 }
 
 std::size_t crossBoxes(const SphereTree::Segment& segment, const SphereTree::Boxes* level, const std::uint32_t* nodes,

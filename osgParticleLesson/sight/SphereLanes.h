@@ -17,9 +17,12 @@ struct Grid {
 /// Writes each sphere's cell index, or cellCount() if it has no radius. `cells` needs room for `count` + fanOut.
 void findCells(const Grid& grid, const osg::Vec4f* spheres, std::size_t count, std::uint16_t* cells);
 
-/// Copies the spheres with those indices into consecutive leaves, and gives each leaf its box.
+/// Copies the spheres with those indices into `count` consecutive leaves, and gives each leaf its box.
 void fillLeaves(const osg::Vec4f* spheres, const std::uint32_t* indices, std::size_t count, SphereTree::Leaf* leaves,
                 SphereTree::Boxes* boxes);
+
+/// The radius of the least sphere round `center` that holds the leaf's.
+float findReach(const SphereTree::Leaf& leaf, const osg::Vec3f& center);
 
 /// Slab-tests the segment against the children of `nodes`. Writes the indices of the children that it crosses to
 /// `crossed`, and returns how many.

@@ -1,5 +1,6 @@
 #include "sight/SphereTree.h"
 
+#include "base/GrowTo.h"
 #include "base/Parallel.h"
 #include "sight/SphereLanes.h"
 
@@ -72,40 +73,112 @@ osg::BoundingBoxf unionOf(const SphereTree::Boxes& boxes) {
     return box;
 }
 
+struct NumberedSphere {
+    osg::Vec4f sphere;
+    std::uint32_t index;
+};
+
+/// Splits along the widest of four axes. The fourth is the radius, which keeps large spheres from small ones' boxes.
+void splitAtMedians(NumberedSphere* first, std::size_t count) {
+    if (count <= SphereTree::fanOut) return;
+    osg::Vec4f low = first->sphere;
+    osg::Vec4f high = low;
+    constexpr std::size_t samples = 64;
+    for (std::size_t index = 0; index < count; index += count / samples + 1)
+        for (int axis = 0; axis < 4; ++axis) {
+            low[axis] = std::min(low[axis], first[index].sphere[axis]);
+            high[axis] = std::max(high[axis], first[index].sphere[axis]);
+        }
+    const osg::Vec4f extent = high - low;
+    const auto widest = static_cast<unsigned int>(std::max_element(extent.ptr(), extent.ptr() + 4) - extent.ptr());
+
+    // The split lies between two subtrees.
+    std::size_t subtree = SphereTree::fanOut;
+    while (subtree * SphereTree::fanOut < count) subtree *= SphereTree::fanOut;
+    const std::size_t middle = (count + subtree - 1) / subtree / 2 * subtree;
+    std::nth_element(first, first + middle, first + count, [&](const NumberedSphere& one, const NumberedSphere& other) {
+        return one.sphere[widest] < other.sphere[widest];
+    });
+    constexpr std::size_t fewestInParallel = 2048;
+    parallel::forRanges(2, count < fewestInParallel ? 2 : 1, [&](std::size_t begin, std::size_t end) {
+        if (begin == 0) splitAtMedians(first, middle);
+        if (end == 2) splitAtMedians(first + middle, count - middle);
+    });
+}
+
 } // namespace
 
-/// Fills `_order` by a counting sort along the Hilbert curve. Returns how many spheres have a radius; they come first.
-std::size_t SphereTree::sortAlongCurve(const std::vector<osg::Vec4f>& spheres) {
+/// A counting sort by the cells.
+void SphereTree::sortAlongCurve(const std::vector<osg::Vec4f>& spheres) {
     const sphereLanes::Grid grid = gridOver(spheres);
-    _cells.resize(spheres.size() + fanOut);
-    sphereLanes::findCells(grid, spheres.data(), spheres.size(), _cells.data());
+    thread_local std::vector<std::uint16_t> cellStore;
+    growTo(cellStore, spheres.size() + fanOut);
+    std::uint16_t* const cells = cellStore.data();
+    sphereLanes::findCells(grid, spheres.data(), spheres.size(), cells);
 
     thread_local std::vector<std::uint32_t> table;
     table.assign(grid.cellCount() + 1, 0);
     std::uint32_t* const places = table.data();
-    for (std::size_t index = 0; index < spheres.size(); ++index) ++places[_cells[index]];
+    for (std::size_t index = 0; index < spheres.size(); ++index) ++places[cells[index]];
     std::uint32_t count = 0;
     for (const std::uint16_t cell : hilbertCurve(grid.bits)) count += std::exchange(places[cell], count);
     table.back() = count;
 
-    _order.resize(spheres.size());
-    for (std::uint32_t index = 0; index < spheres.size(); ++index) _order[places[_cells[index]]++] = index;
-    return count;
+    thread_local std::vector<std::uint32_t> sortedStore;
+    growTo(sortedStore, spheres.size());
+    std::uint32_t* const sorted = sortedStore.data();
+    for (std::uint32_t index = 0; index < spheres.size(); ++index) sorted[places[cells[index]]++] = index;
+    breakAtGaps(spheres, {sorted, count});
 }
 
-void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
-    const std::size_t count = sortAlongCurve(spheres);
-    _leaves.resize((count + fanOut - 1) / fanOut);
+/// Ends a leaf early where the next sphere is far off, as between two spawns. Its box would be huge and nearly empty.
+void SphereTree::breakAtGaps(const std::vector<osg::Vec4f>& spheres, Span<const std::uint32_t> sorted) {
+    const auto squaredGapBefore = [&](std::size_t place) {
+        const osg::Vec4f step = spheres[sorted[place]] - spheres[sorted[place - 1]];
+        return osg::Vec3f(step.x(), step.y(), step.z()).length2();
+    };
+    _order.clear();
+    if (sorted.size() < 2) return _order.assign(sorted.begin(), sorted.end());
+    std::array<float, 15> samples{};
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        const std::size_t place = 1 + (sorted.size() - 1) * index / samples.size();
+        samples[index] = std::max(osg::square(spheres[sorted[place]].w()), squaredGapBefore(place));
+    }
+    std::nth_element(samples.begin(), samples.begin() + samples.size() / 2, samples.end());
+    constexpr float widestGap = 8.0F; // In typical gaps.
+    const float limit = osg::square(widestGap) * samples[samples.size() / 2];
+    for (std::size_t first = 0, end = 1; first < sorted.size(); first = end++) {
+        while (end < sorted.size() && !(squaredGapBefore(end) > limit)) ++end;
+        padLeaf();
+        _order.insert(_order.end(), sorted.begin() + first, sorted.begin() + end);
+    }
+}
+
+void SphereTree::sortByMedians(const std::vector<osg::Vec4f>& spheres) {
+    std::vector<NumberedSphere> sorted;
+    sorted.reserve(spheres.size());
+    for (std::uint32_t index = 0; index < spheres.size(); ++index)
+        if (spheres[index].w() > 0.0F && spheres[index].valid()) sorted.push_back({spheres[index], index});
+    splitAtMedians(sorted.data(), sorted.size());
+    _order.resize(sorted.size());
+    std::transform(sorted.begin(), sorted.end(), _order.begin(), [](const NumberedSphere& each) { return each.index; });
+}
+
+void SphereTree::build(const std::vector<osg::Vec4f>& spheres, Order order) {
+    if (order == Order::Hilbert) sortAlongCurve(spheres);
+    else sortByMedians(spheres);
+    padLeaf();
+    _leaves.resize(_order.size() / fanOut);
     _bound.set({}, 0.0);
-    if (count == 0) return _levels.clear();
+    if (_leaves.empty()) return _levels.clear();
 
     constexpr std::size_t nodesPerTask = 32;
     _levels.resize(1);
     resizeLevel(_levels[0], _leaves.size());
     parallel::forRanges(_levels[0].size(), nodesPerTask, [&](std::size_t begin, std::size_t end) {
-        const std::size_t first = begin * fanOut * fanOut;
-        sphereLanes::fillLeaves(spheres.data(), &_order[first], std::min(end * fanOut * fanOut, count) - first,
-                                &_leaves[begin * fanOut], &_levels[0][begin]);
+        const std::size_t first = begin * fanOut;
+        sphereLanes::fillLeaves(spheres.data(), &_order[first * fanOut], std::min(end * fanOut, _leaves.size()) - first,
+                                &_leaves[first], &_levels[0][begin]);
     });
     while (_levels.back().size() > 1) {
         std::vector<Boxes> parents;
@@ -124,7 +197,22 @@ void SphereTree::build(const std::vector<osg::Vec4f>& spheres) {
     _bound.set(exact.center(), exact.radius());
 }
 
-void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {
+osg::BoundingSphered SphereTree::boundOf(Branch branch) const {
+    if (branch.height >= _levels.size()) return _bound;
+    const Boxes& boxes = _levels[branch.height][branch.index / fanOut];
+    osg::BoundingBoxd box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box._min[axis] = boxes.low[axis][branch.index % fanOut];
+        box._max[axis] = boxes.high[axis][branch.index % fanOut];
+    }
+    if (branch.height > 0) return {box.center(), box.radius()};
+
+    // Round a few large spheres, a box's corners reach far further than they do.
+    const osg::Vec3f center = box.center();
+    return {center, sphereLanes::findReach(_leaves[branch.index], center)};
+}
+
+void SphereTree::forEachOn(const Segment& segment, Branch branch, const Visit& visit) const {
     // The traversal is breadth first, so that the cache misses of one level overlap.
     thread_local std::vector<std::uint32_t> crossed;
     thread_local std::vector<std::uint32_t> children;
@@ -132,11 +220,11 @@ void SphereTree::forEachOn(const Segment& segment, const Visit& visit) const {
         if (children.size() < parents * fanOut) children.resize(parents * fanOut);
     };
     if (crossed.empty()) crossed.resize(1);
-    crossed[0] = 0;
+    crossed[0] = branch.index;
     std::size_t count = _levels.empty() ? 0 : 1;
-    for (auto level = _levels.rbegin(); level != _levels.rend() && count > 0; ++level) {
+    for (std::size_t height = std::min<std::size_t>(branch.height, _levels.size()); height > 0 && count > 0; --height) {
         makeRoom(count);
-        count = sphereLanes::crossBoxes(segment, level->data(), crossed.data(), count, children.data());
+        count = sphereLanes::crossBoxes(segment, _levels[height - 1].data(), crossed.data(), count, children.data());
         crossed.swap(children);
     }
 

@@ -30,21 +30,30 @@ TEST(SphereTree, FindsWhatTestingEverySphereFinds) {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         for (const std::size_t count : {9000, 0, 1, 15, 16, 17, 256, 257, 4097}) {
-            // Every other cloud is flat, and every seventh sphere has no radius.
+            // Every other cloud is flat, one is in clumps, and every seventh sphere has no radius.
             std::vector<osg::Vec4f> spheres(count);
             for (std::size_t index = 0; index < count; ++index) {
                 spheres[index] = {within(20.0F), index % 7 == 6 ? 0.0F : between(0.1F, count < 20 ? 15.0F : 3.0F)};
                 if (count % 2 == 0) spheres[index].z() = 2.0F;
+                if (count == 257)
+                    spheres[index] = spheres[index] * 0.05F + osg::Vec4f(10.0F * (index % 5) - 20.0F, 0, 0, 0);
             }
-            tree.build(spheres);
-            for (int query = 0; query < 12; ++query) {
-                SphereTree::Segment segment{within(15.0F), query < 2 ? osg::X_AXIS : within(1.0F), between(0, 60)};
+            for (int query = 0; query < 24; ++query) {
+                if (query % 12 == 0)
+                    tree.build(spheres, query == 0 ? SphereTree::Order::Hilbert : SphereTree::Order::Medians);
+                SphereTree::Segment segment{within(15.0F), query % 12 < 2 ? osg::X_AXIS : within(1.0F), between(0, 60)};
                 segment.direction.normalize();
                 std::multiset<std::uint32_t> found;
-                tree.forEachOn(segment, [&](const std::uint32_t* indices, std::size_t met) {
-                    found.insert(indices, indices + met);
-                    return true;
-                });
+                // The branches of any height together hold each sphere once.
+                const std::uint32_t height = query % 5;
+                for (std::uint32_t branch = 0; branch < tree.branchCount(height); ++branch) {
+                    const osg::BoundingSphered bound = tree.boundOf({height, branch});
+                    if (clearance(segment, {bound.center(), static_cast<float>(bound.radius())}) > 0.0) continue;
+                    tree.forEachOn(segment, {height, branch}, [&](const std::uint32_t* indices, std::size_t met) {
+                        found.insert(indices, indices + met);
+                        return true;
+                    });
+                }
                 // It may also find those on the line beyond the segment's ends.
                 const SphereTree::Segment line{segment.start - segment.direction * 100.0F, segment.direction, 200.0F};
                 for (std::uint32_t index = 0; index < count; ++index) {
