@@ -18,7 +18,7 @@ opl_embed_sheets(textures/sheets ${generated}/SpriteSheets.cpp)
 
 # The unit tests link these objects, to reach what the library hides.
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
-opl_add_source_folders(osgParticleLessonObjects base model kernel wind modules collision sim sim/replay cpu)
+opl_add_source_folders(osgParticleLessonObjects base formula model kernel wind modules collision sim sim/replay cpu)
 opl_add_source_folders(osgParticleLessonObjects
     gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders)
 opl_add_source_folders(osgParticleLessonObjects marks render/marks render/weather world scene io)

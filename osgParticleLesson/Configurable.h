@@ -8,6 +8,8 @@
 
 namespace osgParticleLesson {
 
+class Configurable;
+
 /// Describes one property. Files, validation, editors and the reference manual all work from this.
 struct PropertyInfo {
     /// What kind of value the property takes.
@@ -21,15 +23,25 @@ struct PropertyInfo {
         Choice,  ///< One of `choices`.
         Text,    ///< Any text.
         File,    ///< A path, relative to the file that holds it.
-        Mesh     ///< A geometry, the path of a model, or `cube`, `sphere` or `cone`.
+        Mesh,    ///< A geometry, the path of a model, or `cube`, `sphere` or `cone`.
+        Effect,  ///< The path of an effect's file, relative to the file that holds it.
+        Numbers  ///< One to four numbers.
     };
     /// What a number may depend on. Each level allows those before it.
     enum class Variation {
         Fixed,      ///< Plain numbers only.
         Parameters, ///< Named parameters.
-        Time,       ///< Curves over time.
-        Birth,      ///< Random ranges, and curves over speed.
-        Life        ///< Curves over life.
+        Time,       ///< The time.
+        Birth,      ///< Random numbers, the emitter's motion, and all of a particle but its age.
+        Life,       ///< A particle's age and life.
+        View        ///< Its distance from the eye, and its size in pixels.
+    };
+
+    /// Where an editor puts the property.
+    enum class Prominence {
+        Leading, ///< First, since it is edited most often.
+        Usual,   ///< In its order.
+        Rare     ///< Out of sight until it is asked for.
     };
 
     std::string name;                       ///< As files and Configurable::set() spell it.
@@ -41,6 +53,10 @@ struct PropertyInfo {
     std::string help;                       ///< What the property does, for an editor to show.
     std::vector<std::string> choices;       ///< The words that a Choice allows.
     Variation variation = Variation::Fixed; ///< What its numbers may depend on.
+    Prominence prominence = Prominence::Usual; ///< Where an editor puts it.
+
+    /// Whether it does anything, given the object's other properties. Null if it always does.
+    bool (*isRelevant)(const Configurable& object) = nullptr;
 };
 
 /// An object whose settings are named, described properties: a Module, an EmitterConfig or an Effect.

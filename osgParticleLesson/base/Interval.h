@@ -25,6 +25,15 @@ struct Interval {
 inline Interval hull(const Interval& a, const Interval& b) {
     return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
+inline Interval absolute(const Interval& a) {
+    return {a.contains(0.0) ? 0.0 : std::min(std::abs(a.low), std::abs(a.high)), a.magnitude()};
+}
+
+/// What `a` becomes if each of its numbers is clamped to `limits`.
+inline Interval heldWithin(const Interval& a, const Interval& limits) {
+    return {std::clamp(a.low, limits.low, limits.high), std::clamp(a.high, limits.low, limits.high)};
+}
+
 inline Interval operator+(const Interval& a, const Interval& b) { return {a.low + b.low, a.high + b.high}; }
 inline Interval operator-(const Interval& a, const Interval& b) { return {a.low - b.high, a.high - b.low}; }
 

@@ -145,10 +145,10 @@ private:
                             particle.stored(_emitter.layout.attributes[attribute::FirstOwn].column + word);
                     noted.spawn = &spawn;
                 }
-                for (int slot = event::Births; emits && slot < event::Count; ++slot)
+                for (int slot = event::Births; emits && slot < wiring.eventSlots(); ++slot)
                     noted.slots[slot] = interpreter.extra(first + slot)[particle.lane];
             });
-            first += event::Count;
+            first += wiring.eventSlots();
         }
     }
 

@@ -60,6 +60,17 @@ HWY_INLINE V expOf(V power) {
     return hn::Mul(sum, asFloats(hn::ShiftLeft<23>(hn::ConvertTo(Ints(), hn::Add(twos, splat(127.0F))))));
 }
 
+/// Splits off the power of two that leaves a number near 1, and sums the series of the inverse hyperbolic tangent.
+HWY_INLINE V logOf(V number) {
+    const auto bitsOfRootOfHalf = hn::Set(Ints(), 0x3F3504F3);
+    const auto twos = hn::ShiftRight<23>(hn::Sub(hn::BitCast(Ints(), number), bitsOfRootOfHalf));
+    const V rest = asFloats(hn::Sub(hn::BitCast(Ints(), number), hn::ShiftLeft<23>(twos)));
+    const V ratio = hn::Div(hn::Sub(rest, splat(1.0F)), hn::Add(rest, splat(1.0F)));
+    V sum = splat(2.0F / 9.0F);
+    for (const float order : {7.0F, 5.0F, 3.0F, 1.0F}) sum = multiplyAdd(sum, hn::Mul(ratio, ratio), splat(2.0F / order));
+    return multiplyAdd(hn::ConvertTo(Floats(), twos), splat(0.693147181F), hn::Mul(sum, ratio));
+}
+
 template <Op op, bool fused> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
     if constexpr (fused && op == Op::Add) return multiplyAdd(a, b, c);
     else if constexpr (fused && op == Op::Subtract) return hn::Sub(c, hn::Mul(a, b));
@@ -75,6 +86,7 @@ template <Op op, bool fused> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[may
     else if constexpr (op == Op::Floor) return floorOf(a);
     else if constexpr (op == Op::Sine) return sineOf(a);
     else if constexpr (op == Op::Exp) return expOf(a);
+    else if constexpr (op == Op::Log) return logOf(a);
     else if constexpr (op == Op::Less) return hn::VecFromMask(Floats(), hn::Lt(a, b));
     else if constexpr (op == Op::LessEqual) return hn::VecFromMask(Floats(), hn::Le(a, b));
     else if constexpr (op == Op::And) return hn::And(a, b);
@@ -93,7 +105,7 @@ template <Op op, bool fused> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[may
 constexpr std::size_t operandCount(Op op, bool fused) {
     if (op == Op::Select || (fused && op != Op::Unit)) return 3;
     const bool single = op == Op::Attribute || op == Op::Abs || op == Op::Sqrt || op == Op::Floor || op == Op::Sine ||
-                        op == Op::Exp || op == Op::ToFloat || op == Op::ToInt || (op == Op::Unit && !fused);
+                        op == Op::Exp || op == Op::Log || op == Op::ToFloat || op == Op::ToInt || (op == Op::Unit && !fused);
     return single ? 1 : 2;
 }
 
@@ -154,7 +166,7 @@ HWY_NOINLINE void runAll(const std::vector<Code::Step>& steps, const Banks& give
         // clang-format off
         switch (step->variant) {
         OPL_ONE(Attribute, false) OPL_ONE(Abs, false) OPL_ONE(Sqrt, false) OPL_ONE(Floor, false) OPL_ONE(Sine, false)
-        OPL_ONE(Exp, false) OPL_ONE(ToFloat, false) OPL_ONE(ToInt, false) OPL_ONE(Unit, false)
+        OPL_ONE(Exp, false) OPL_ONE(Log, false) OPL_ONE(ToFloat, false) OPL_ONE(ToInt, false) OPL_ONE(Unit, false)
         OPL_TWO(Add, false) OPL_TWO(Subtract, false) OPL_TWO(Multiply, false) OPL_TWO(Divide, false) OPL_TWO(Min, false)
         OPL_TWO(Max, false) OPL_TWO(Less, false) OPL_TWO(LessEqual, false) OPL_TWO(And, false) OPL_TWO(Or, false)
         OPL_TWO(Xor, false) OPL_TWO(IntAdd, false) OPL_TWO(IntEqual, false) OPL_TWO(Hash, false) OPL_TWO(Unit, true)

@@ -15,7 +15,7 @@ struct Event {
     std::uint64_t particle = 0;
     std::size_t trigger = 0; ///< The index in Wiring::triggers.
     osg::Vec3f anchor;
-    std::array<float, event::Count> slots{};
+    std::array<float, event::Most> slots{};
     const SpawnFrame* spawn = nullptr; ///< The particle's spawn, among StepResults::spawns.
 };
 

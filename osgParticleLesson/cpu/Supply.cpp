@@ -67,7 +67,7 @@ void Supply::show(const Timeline& timeline) {
         const ParameterValues& values = timeline.parameters();
         if (shown.set)
             shown.reach = findReach(compiled, compiled.emitters[index], {values.begin(), values.end()}, values,
-                                    shown.set->largest);
+                                    {never, never, shown.set->largest});
     }
 }
 

@@ -67,6 +67,7 @@ void Triggers::emit(const Trigger& trigger, const Event& event, std::size_t targ
             {color, event.slots[event::Color + 3]},
             spawn,
             event.vector(event::Normal)});
+        std::copy_n(&event.slots[event::Inherited], mostInherited, born.inherited.begin());
         if (fromWorld == toWorld) continue;
         const osg::Vec3d place = (osg::Vec3d(born.anchor) + osg::Vec3d(born.position)) * crossing;
         born.anchor = toWorld ? nearestAnchor(place) : osg::Vec3d();
@@ -118,8 +119,9 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
     found.slots[event::Moment] = 1.0F;
     if (trigger.cause == ModuleType::Cause::Time) {
         const Schedule& clock = _timeline.schedule(0);
-        const double first = module.get("seconds").toNumber();
-        const double interval = module.get("interval").toNumber();
+        const auto numberOf = [&](const char* field) { return trigger.numbers.at(field).at(_timeline.parameters()); };
+        const double first = _compiled.emitters[trigger.emitter].start + numberOf("seconds");
+        const double interval = numberOf("interval");
         const double due =
             first +
             (interval > 0.0 ? std::max(std::floor((clock.endOf(_step) - first) / interval), 0.0) * interval : 0.0);
@@ -128,7 +130,7 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
                                static_cast<std::uint32_t>(_step)));
         found.slots[event::Moment] = static_cast<float>((due - clock.endOf(_step - 1)) / _compiled.step);
         const bool fires =
-            due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < module.get("chance").toNumber();
+            due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < numberOf("chance");
         return fires ? std::optional(found) : std::nullopt;
     }
 
@@ -161,15 +163,19 @@ void Triggers::afterStep(Decisions* decisions) {
         std::optional<Event> found = findEmitterEvent(index);
         if (!found) continue;
         found->slots[event::Births] = static_cast<float>(
-            std::round(HostNumber(trigger.module->get("count"), _compiled.parameters).highest(_timeline.parameters())));
+            std::round(trigger.numbers.at("count").at(_timeline.parameters())));
         found->slots[event::LastMoment] = found->slots[event::Moment];
         std::fill_n(found->slots.begin() + event::Color, 4, 1.0F);
-        if (_compiled.emitters[trigger.emitter].world) {
+        const CompiledEmitter& own = _compiled.emitters[trigger.emitter];
+        osg::Vec3d origin;
+        for (int axis = 0; axis < 3; ++axis)
+            origin[axis] = formulaOf(*own.config, "origin", own.scope, axis).evaluate(_timeline.parameters());
+        if (own.world) {
             found->anchor = _timeline.inputs().anchor();
-            for (int axis = 0; axis < 3; ++axis)
-                found->slots[event::Position + axis] = found->slots[event::LastPosition + axis] =
-                    floatOf(_timeline.inputs().words()[input::EndOrigin + axis]);
+            origin = _timeline.inputs().vector(input::EndOrigin) + osg::Matrixd::transform3x3(origin, _timeline.placement());
         }
+        for (int axis = 0; axis < 3; ++axis)
+            found->slots[event::Position + axis] = found->slots[event::LastPosition + axis] = static_cast<float>(origin[axis]);
         carryOut(trigger, *found);
     }
     if (!_ends) return;

@@ -42,6 +42,7 @@ public:
     double stepOverhead() const override { return 30000.0; }
     double deferredSeconds() const override;
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
+    double knownSpeedOf(std::size_t emitter) const override { return _bound.fastestOf(emitter); }
     void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const override;
     void diagnose(const Timeline& timeline, Diagnostics& diagnostics) const override;
 

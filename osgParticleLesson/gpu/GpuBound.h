@@ -22,6 +22,9 @@ public:
     /// Returns an emitter's bound in the node's coordinates. It is invalid if there is neither a range nor a readback.
     osg::BoundingBoxd of(const Timeline& timeline, std::size_t emitter) const;
 
+    /// The highest speed that has been read back; infinite before the first.
+    double fastestOf(std::size_t emitter) const { return emitter < _fastest.size() ? _fastest[emitter] : never; }
+
 private:
     void addPlace(const Timeline& timeline, const osg::Matrixd& placement, double time);
 

@@ -78,7 +78,7 @@ EmitterPlan::EmitterPlan(const CompiledEffect& compiled, const CompiledEmitter& 
     const ParameterValues unused(compiled.parameters.size());
     for (const std::unique_ptr<BirthSource>& birthSource : emitter.birthSources) {
         if (!birthSource->refills()) continue;
-        rings.push_back({slots, std::min(static_cast<std::uint32_t>(birthSource->total(0.0, unused, 0)),
+        rings.push_back({slots, std::min(static_cast<std::uint32_t>(birthSource->mostWithin(0.0, unused)),
                                          emitter.capacity - slots)});
         slots += rings.back().size;
     }

@@ -71,6 +71,7 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
     else readText();
     if (!_diagnostics.empty() || stream.getException()) return;
 
+    if (_encoding == Encoding::Text) _text.erase(std::remove(_text.begin(), _text.end(), bracePadding), _text.end());
     _text = withoutComments(withLineFeeds(std::move(_text)));
     Diagnostics syntax;
     std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax, DeepBlocks::Skipped);
@@ -173,6 +174,11 @@ osg::ref_ptr<osg::Object> BodyReader::readNested(const Statement& statement) {
 }
 
 std::string BodyReader::directory() const { return directoryOf(_stream.getOptions()); }
+
+std::size_t BodyReader::columnOf(const char* character) const {
+    const auto offset = static_cast<std::size_t>(character - _text.data());
+    return offset == 0 ? 1 : offset - _text.rfind('\n', offset - 1);
+}
 
 void BodyReader::report(int line, Diagnostic diagnostic) {
     diagnostic.line = line;

@@ -42,6 +42,9 @@ public:
 
     int firstLine() const { return _firstLine; }
 
+    /// Counted from 1, for a character of a statement.
+    std::size_t columnOf(const char* character) const;
+
     /// Notes a warning, or an error in a value that has been understood and kept. The object still loads.
     void report(int line, Diagnostic diagnostic);
 

@@ -4,7 +4,7 @@
 #include "io/MeshText.h"
 #include "io/RawValue.h"
 #include "model/EmitterFile.h"
-#include "model/Notation.h"
+#include "formula/Notation.h"
 #include "model/Properties.h"
 #include "model/Validation.h"
 
@@ -50,11 +50,23 @@ public:
     void report(const std::vector<Problem>& problems) {
         for (const Problem& problem : problems) {
             const auto found = _lines.find({problem.object, problem.field});
-            _body.report(found == _lines.end() ? _body.firstLine() : found->second, problem.diagnostic);
+            int line = found == _lines.end() ? _body.firstLine() : found->second;
+            Diagnostic diagnostic = problem.diagnostic;
+            if (const auto formula = _formulas.find({problem.object, problem.field}); formula != _formulas.end())
+                line = locate(*formula->second, findWord(formula->second->arguments, problem.culprit), diagnostic.message);
+            _body.report(line, diagnostic);
         }
     }
 
 private:
+    /// Adds the column of a place in a statement's arguments to the message, and returns its line.
+    int locate(const Statement& statement, std::size_t offset, std::string& message) const {
+        if (statement.arguments.empty()) return statement.line;
+        const char* const place = statement.arguments.data() + offset;
+        if (_body.firstLine() > 0) message += " (column " + std::to_string(_body.columnOf(place)) + ")";
+        return statement.line + static_cast<int>(std::count(statement.whole.data(), place, '\n'));
+    }
+
     void readName(const Statement& statement, Configurable& object) {
         _lines[{&object, ""}] = statement.line;
         const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
@@ -111,9 +123,12 @@ private:
         if (!_lines.emplace(std::pair(&object, name), statement.line).second) return fail("it is given twice");
         if (statement.hasBlock) return object.set(name, readMesh(_body, statement).get());
         if (property::holdsNumbers(*info)) {
-            std::string why;
-            const std::optional<Value> value = Value::parse(std::string(statement.arguments), &why);
-            return value ? object.set(name, *value) : fail(why);
+            NotationError error;
+            const std::optional<Value> value = parseNotation(statement.arguments, error);
+            _formulas[{&object, name}] = &statement;
+            if (value) return object.set(name, *value);
+            const int line = locate(statement, error.offset, error.why);
+            return _body.fail(line, name + ": " + error.why);
         }
         const std::optional<std::vector<std::string>> words = splitWords(statement.arguments);
         if (!words || words->size() != 1) return fail("it takes one word, or text in double quotes");
@@ -173,6 +188,7 @@ private:
 
     BodyReader& _body;
     std::map<std::pair<const Configurable*, std::string>, int> _lines;
+    std::map<std::pair<const Configurable*, std::string>, const Statement*> _formulas;
 };
 
 } // namespace

@@ -4,7 +4,8 @@
 #include "io/MeshText.h"
 #include "io/RawValue.h"
 #include "io/SavedFiles.h"
-#include "model/Notation.h"
+#include "formula/Notation.h"
+#include "model/Links.h"
 
 #include <algorithm>
 #include <tuple>
@@ -135,7 +136,8 @@ void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
 }
 
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
-    writeBody(stream, EffectWriter(stream).effectText(effect));
+    const osg::ref_ptr<Effect> expanded = embedsFiles(stream) && hasLinks(effect) ? Expansion(effect, Check::ErrorsOnly).effect : nullptr;
+    writeBody(stream, EffectWriter(stream).effectText(expanded ? *expanded : effect));
 }
 
 } // namespace osgParticleLesson

@@ -7,36 +7,49 @@
 namespace osgParticleLesson {
 namespace {
 
+/// A formula is written in postfix order, a node to a line: each takes its arguments from the numbers before it.
 std::string writeRawScalar(const Scalar& scalar) {
-    std::string text = "number " + quote(scalar.factor) + " " + quote(scalar.offset);
+    std::string text;
+    for (const Scalar& argument : scalar.arguments) text += writeRawScalar(argument);
+    text += "number " + quote(scalar.name);
     for (const double member : {static_cast<double>(scalar.source), static_cast<double>(scalar.axis),
-                                scalar.divides ? 1.0 : 0.0, scalar.low, scalar.high, scalar.scale})
+                                scalar.isSmooth ? 1.0 : 0.0, scalar.low, scalar.high, static_cast<double>(scalar.arguments.size())})
         text += " " + formatNumber(member);
     for (const osg::Vec2d& point : scalar.points) text += " " + formatNumber(point.x()) + " " + formatNumber(point.y());
     return text + "\n";
 }
 
-std::optional<Scalar> readRawScalar(const std::vector<std::string>& words) {
+/// `heights` has that of each tree in `numbers`. Returns false if the line is damaged.
+bool readRawScalar(const std::vector<std::string>& words, std::vector<Scalar>& numbers, std::vector<std::size_t>& heights) {
     std::vector<double> members;
-    for (std::size_t index = 2; index < words.size(); ++index) {
+    for (std::size_t index = 1; index < words.size(); ++index) {
         const std::optional<double> member = parseAnyNumber(words[index]);
-        if (!member) return std::nullopt;
+        if (!member) return false;
         members.push_back(*member);
     }
-    const auto isEnumerator = [](double number) { return number >= 0.0 && number <= 3.0; };
-    if (members.size() < 6 || members.size() % 2 != 0 || !isEnumerator(members[0]) || !isEnumerator(members[1]))
-        return std::nullopt;
+    const auto isUpTo = [](double number, auto last) { return number >= 0.0 && number <= static_cast<double>(last); };
+    if (members.size() < 6 || members.size() % 2 != 0 || !isUpTo(members[0], Scalar::Source::Function) ||
+        !isUpTo(members[1], Scalar::Axis::Formula) || !isUpTo(members[5], numbers.size()))
+        return false;
     Scalar scalar(members[3]);
-    scalar.factor = words[0];
-    scalar.offset = words[1];
+    scalar.name = words[0];
     scalar.source = static_cast<Scalar::Source>(static_cast<int>(members[0]));
     scalar.axis = static_cast<Scalar::Axis>(static_cast<int>(members[1]));
-    scalar.divides = members[2] != 0.0;
+    scalar.isSmooth = members[2] != 0.0;
     scalar.high = members[4];
-    scalar.scale = members[5];
     for (std::size_t index = 6; index < members.size(); index += 2)
         scalar.points.emplace_back(members[index], members[index + 1]);
-    return scalar;
+    const std::size_t first = numbers.size() - static_cast<std::size_t>(members[5]);
+    std::size_t height = 1;
+    for (std::size_t index = first; index < numbers.size(); ++index) {
+        scalar.arguments.push_back(std::move(numbers[index]));
+        height = std::max(height, heights[index] + 1);
+    }
+    numbers.resize(first);
+    heights.resize(first);
+    numbers.push_back(std::move(scalar));
+    heights.push_back(height);
+    return height <= 2 * Scalar::mostTerms;
 }
 
 } // namespace
@@ -55,13 +68,16 @@ std::string writeRawValue(const Value& value) {
 
 Value readRawValue(BodyReader& body, const Statement& block) {
     Value value;
+    std::vector<std::size_t> heights;
     for (const Statement& member : block.children) {
         const std::vector<std::string> words = splitWords(member.arguments).value_or(std::vector<std::string>());
-        const std::optional<Scalar> scalar = member.name == "number" ? readRawScalar(words) : std::nullopt;
-        if (scalar) value.numbers.push_back(*scalar);
-        else if (member.name == "text" && words.size() == 1) value.text = words[0];
+        if (member.name == "number" && readRawScalar(words, value.numbers, heights)) continue;
+        if (member.name == "text" && words.size() == 1) value.text = words[0];
         else if (member.name == "mesh" && member.hasBlock) value.geometry = readMesh(body, member);
-        else body.fail(member.line, "raw: this line is damaged; replace the block with the field and a valid value");
+        else {
+            body.fail(member.line, "raw: this line is damaged; replace the block with the field and a valid value");
+            return {};
+        }
     }
     return value;
 }

@@ -37,13 +37,18 @@ Value writeBeside(const ImageFile& image, const std::string& original, const std
 
 } // namespace
 
+bool embedsFiles(const osgDB::OutputStream& stream) {
+    const osgDB::OutputStream::WriteImageHint hint = stream.getWriteImageHint();
+    return hint != osgDB::OutputStream::WRITE_USE_IMAGE_HINT && hint != osgDB::OutputStream::WRITE_USE_EXTERNAL;
+}
+
 Value savedFormOf(const EmitterConfig& emitter, const std::string& name, EmitterFile::Kind kind,
                   const osgDB::OutputStream& stream) {
     using Stream = osgDB::OutputStream;
     const Stream::WriteImageHint hint = stream.getWriteImageHint();
     const std::string folder = directoryOf(stream.getOptions());
     const EmitterFile file(emitter, name, kind);
-    if (hint == Stream::WRITE_USE_IMAGE_HINT || hint == Stream::WRITE_USE_EXTERNAL) {
+    if (!embedsFiles(stream)) {
         // A name that osgDB resolves along its search paths is saved unchanged.
         if (folder.empty() || folder == emitter.getDirectory() || file.pathBeside().empty() ||
             toPath(name).is_absolute())
@@ -51,6 +56,8 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
         std::error_code ignored;
         return fromPath(fs::proximate(toPath(file.pathBeside()), toPath(folder), ignored));
     }
+    if (kind == EmitterFile::Kind::Effect)
+        return keepName(name, "cannot embed the link to " + cite(name) + ", because it is off, has an error or is outside an effect");
     if (kind == EmitterFile::Kind::Model) {
         const osg::ref_ptr<const osg::Node> model = file.readModel();
         if (!model) return keepName(name, "cannot embed the model " + cite(name) + ", because it cannot be read");

@@ -6,6 +6,9 @@
 
 namespace osgParticleLesson {
 
+/// Whether the stream's WriteImageHint asks for a file that needs no others.
+bool embedsFiles(const osgDB::OutputStream& stream);
+
 /// Returns the value to save in place of a texture's or a model's name. By the stream's WriteImageHint, that is its
 /// path relative to the new file, its content, or the name of a copy that this writes beside the new file. If that
 /// cannot be done, it reports an error with reportRead(), and returns the name.

@@ -59,18 +59,18 @@ private:
 
     bool skipHead() {
         Scanner scanner;
-        bool inParentheses = false;
+        int parentheses = 0;
         while (_position < _text.size()) {
             const char next = _text[_position];
             if (scanner.next(next) == Scanner::Kind::Quoted) {
                 if (next == '\n' && !_firstLongQuote) _firstLongQuote = _line;
             } else if (next == '\n') {
-                if (goesOn(inParentheses)) continue;
+                if (goesOn(parentheses > 0)) continue;
                 break;
             } else if (next == ';' || next == '{' || next == '}') {
                 break;
             } else if (next == '(' || next == ')') {
-                inParentheses = next == '(';
+                parentheses += next == '(' ? 1 : -1;
             }
             step();
         }
@@ -172,10 +172,15 @@ std::string withLineFeeds(std::string text) {
 std::string withSpacedBraces(std::string_view text) {
     std::string spaced;
     Scanner scanner;
-    for (const char character : text) {
-        if (scanner.next(character) == Scanner::Kind::Code && (character == '{' || character == '}'))
-            spaced += {' ', character, ' '};
-        else spaced += character;
+    const auto pad = [&](std::size_t index) {
+        if (index >= text.size() || spaces.find(text[index]) == std::string_view::npos)
+            spaced += index >= text.size() || text[index] != '"' ? bracePadding : ' ';
+    };
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        const bool isBrace = scanner.next(text[index]) == Scanner::Kind::Code && (text[index] == '{' || text[index] == '}');
+        if (isBrace) pad(index - 1);
+        spaced += text[index];
+        if (isBrace) pad(index + 1);
     }
     return spaced;
 }

@@ -31,7 +31,10 @@ std::string withoutComments(std::string text);
 /// `text` with a line feed in place of each carriage return that ends a line by itself.
 std::string withLineFeeds(std::string text);
 
-/// `text` with a space on each side of every brace, since osgDB splits words only at spaces.
+/// White space to osgDB, which our reader takes out again, so that columns are those of the file.
+inline constexpr char bracePadding = '\f';
+
+/// `text` with white space on each side of every brace, since osgDB splits words only there.
 std::string withSpacedBraces(std::string_view text);
 
 /// If there are errors and `text` has a C++-style comment, replaces the diagnostics on that line with one that says to

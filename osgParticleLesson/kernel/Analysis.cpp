@@ -28,6 +28,10 @@ std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::
     unknown.assign(emitter.layout.columnCount, Interval::everything());
     ranges = unknown;
     findOutputRanges(emitter.init, inputs, unknown, ranges);
+    if (emitter.layout.inheritedCount == 0) return ranges;
+    std::vector<Interval> ofChild = unknown;
+    findOutputRanges(emitter.initFromEvent, inputs, unknown, ofChild);
+    std::transform(ranges.begin(), ranges.end(), ofChild.begin(), ranges.begin(), hull);
     return ranges;
 }
 
@@ -123,14 +127,17 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
 }
 
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
-                const ParameterValues& values, double suppliedSize) {
+                const ParameterValues& values, const Extremes& extremes) {
     thread_local std::vector<Interval> slots(drawn::Count);
     std::vector<Interval>& columns = columnRanges(compiled, emitter, &born);
     if (emitter.isSupplied) {
-        columns[emitter.layout.attributes[attribute::Size].column] = Interval(0.0, suppliedSize);
+        columns[emitter.layout.attributes[attribute::Size].column] = Interval(0.0, extremes.suppliedSize);
         columns[attribute::Age] = Interval(0.0, 1.0);
     }
-    findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
+    std::fill_n(&columns[attribute::Velocity], 3, Interval(-extremes.fastest, extremes.fastest));
+    std::vector<Interval>& inputs = inputRanges(compiled, &values);
+    inputs[input::Time] = {0.0, extremes.latest};
+    findOutputRanges(emitter.renderForBounds, inputs, columns, slots);
     const auto bounded = [](double length) { return std::clamp(length, -property::large, property::large); };
     Reach reach;
     for (int axis = 0; axis < 3; ++axis) {
@@ -145,14 +152,30 @@ Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, 
 
     columns[attribute::Position] = 0.0;
     for (int index = attribute::FirstOwn; index < static_cast<int>(emitter.layout.attributes.size()); ++index)
-        if (const Layout::Attribute& own = emitter.layout.attributes[index]; !own.constant)
+        if (const Layout::Attribute& own = emitter.layout.attributes[index]; !own.constant && !own.isValue)
             columns[own.column] = own.initial;
     columns[attribute::Velocity] = 1.0;
     columns[attribute::Age] = Interval(0.0, property::large);
-    findOutputRanges(emitter.renderForBounds, inputRanges(compiled, &values), columns, slots);
+    findOutputRanges(emitter.renderForBounds, inputs, columns, slots);
     reach.travel = bounded(slots[drawn::Position].magnitude() +
                            stretch * slots[drawn::Axis].magnitude() * 2.0 * emitter.look.radius);
     return reach;
+}
+
+std::string warnOfEndlessRange(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
+    const auto isEndless = [&](const std::string& name) {
+        const std::optional<FormulaInput> input = emitter.scope.inputOf(name);
+        return input && infoOf(*input).range.high > 1.0;
+    };
+    const EmitterConfig::Modules& modules = emitter.config->getModules();
+    if (std::none_of(modules.begin(), modules.end(), [&](const Module* each) { return anyName(*each, isEndless); })) return {};
+    if (findLongestLife(emitter) >= property::large && !emitter.marking)
+        return "its life has no upper limit, which makes seeks slow; give it one with min() or a curve";
+    ParameterValues values;
+    for (const Parameter& each : compiled.parameters) values.push_back(each.value);
+    const Reach reach = findReach(compiled, emitter, {values.begin(), values.end()}, values, {1.0, 1.0});
+    if (emitter.marking || !reach.isVast()) return {};
+    return "its size or offset has no upper limit, so its bound is vast; give it one with min() or a curve";
 }
 
 } // namespace osgParticleLesson

@@ -35,6 +35,9 @@ struct Reach {
     float aspect = 1.0F;      ///< The most of drawn::Aspect.
     float stretch = 0.0F;     ///< The most of drawn::Stretch.
 
+    /// Whether a formula has most likely left it with no limit but its field's.
+    bool isVast() const { return radius > 1e3 || offset.radius2() > 1e8; }
+
     /// Expands a box of particle positions to enclose what is drawn of those particles.
     osg::BoundingBoxd around(const osg::BoundingBoxd& box) const {
         const osg::Vec3d margin(radius, radius, radius);
@@ -42,9 +45,18 @@ struct Reach {
     }
 };
 
-/// For particles that were born with parameters in those ranges, and are drawn with these values. `suppliedSize` is the
-/// largest that a host has given them.
+/// What is known of the particles that are alive.
+struct Extremes {
+    double fastest = never; ///< As Backend::fastestOf().
+    double latest = never;  ///< The most that input::Time is.
+    double suppliedSize = 1.0; ///< The largest that a host has given them.
+};
+
+/// For particles that were born with parameters in those ranges, and are drawn with these values.
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
-                const ParameterValues& values, double suppliedSize = 1.0);
+                const ParameterValues& values, const Extremes& extremes = {});
+
+/// A warning if a formula leaves the emitter's life or reach with no useful bound, or else empty text.
+std::string warnOfEndlessRange(const CompiledEffect& compiled, const CompiledEmitter& emitter);
 
 } // namespace osgParticleLesson

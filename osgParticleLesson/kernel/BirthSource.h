@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/HostNumber.h"
+#include "formula/HostNumber.h"
 
 #include <cstdint>
 #include <limits>
@@ -21,9 +21,12 @@ public:
     virtual double mostWithin(double span, const ParameterValues& values) const = 0;
 
     /// The first moment after `time` at which total() or its rate is discontinuous.
-    virtual double nextJump(double /*time*/, std::uint32_t /*seed*/) const { return never; }
+    virtual double nextJump(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const { return never; }
 
-    /// The moment after which it has no more births.
+    /// The moment before which travel gives no births.
+    virtual double firstBirth() const { return 0.0; }
+
+    /// The moment after which it has no more births, whatever the parameters.
     virtual double lastBirth() const { return never; }
 
     /// Births for each metre that the emitter travels.

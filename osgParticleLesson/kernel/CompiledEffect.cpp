@@ -3,9 +3,11 @@
 #include "kernel/Analysis.h"
 
 #include "base/Text.h"
+#include "kernel/DelayedBirths.h"
 #include "kernel/LongSteps.h"
 #include "kernel/Rendering.h"
 #include "model/EmitterStep.h"
+#include "model/Links.h"
 #include "model/Registry.h"
 
 #include <cmath>
@@ -14,7 +16,10 @@
 namespace osgParticleLesson {
 
 CompiledEffect::CompiledEffect(const Effect& source)
-    : effect(new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS)), diagnostics(source.validate()) {
+{
+    const Expansion expansion(source, Check::All);
+    effect = expansion.effect ? expansion.effect.get() : new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS);
+    diagnostics = diagnosticsOf(expansion.problems);
     compileAll();
 }
 
@@ -81,9 +86,10 @@ void CompiledEffect::compileAll() {
         each.input = static_cast<int>(inputCount());
         computedInputs.emplace_back();
     }
+    const EffectScopes scopes(*effect);
     try {
         for (const osg::ref_ptr<EmitterConfig>& config : effect->getEmitters())
-            emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size())));
+            emitters.push_back(compile(*config, static_cast<std::uint32_t>(emitters.size()), scopes));
     } catch (const KernelError& error) {
         diagnostics.push_back({Diagnostic::Severity::Error, error.what(), {}, 0});
         emitters.clear();
@@ -93,6 +99,9 @@ void CompiledEffect::compileAll() {
         return;
     }
     for (CompiledEmitter& emitter : emitters) emitter.columnRanges = findColumnRanges(*this, emitter);
+    for (std::size_t index = 0; index < emitters.size(); ++index)
+        if (const std::string why = warnOfEndlessRange(*this, emitters[index]); !why.empty())
+            diagnostics.push_back({Diagnostic::Severity::Warning, describeEmitter(*this, index) + ": " + why, {}, 0});
 
     std::set<int> read;
     for (const CompiledEmitter& emitter : emitters)
@@ -104,7 +113,7 @@ void CompiledEffect::compileAll() {
             computedInputsOfFrames.push_back(index);
 }
 
-CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32_t index) {
+CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32_t index, const EffectScopes& scopes) {
     CompiledEmitter emitter;
     emitter.config = &config;
     emitter.isVisible = config.get("visible").toFlag();
@@ -118,6 +127,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
                            variant};
     emitter.isSupplied = context.isSupplied = _suppliedEmitters.count(index) > 0;
     context.firstGeodesyInput = firstGeodesyInput;
+    emitter.scope = context.scope = scopes.scopeOf(&config);
+    emitter.start = config.get("start").toNumber();
     emitter.stepMultiple = context.stepMultiple = emitter.isSupplied ? 1 : EmitterStep(*effect, config).multiple;
     emitter.lingering = (emitter.stepMultiple - 1) * step;
     if (emitter.stepMultiple > 1) {
@@ -136,6 +147,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (!type.createBirthSource || !wiring.isLive[index] || emitter.isSupplied) continue;
         if (own) wiring.switches[*own].birthSource = emitter.birthSources.size();
         emitter.birthSources.push_back(type.createBirthSource(module, parameters));
+        if (emitter.start > 0.0)
+            emitter.birthSources.back() = std::make_unique<DelayedBirths>(std::move(emitter.birthSources.back()), emitter.start);
         emitter.sourceStartsOn.push_back(!own || wiring.switches[*own].startsOn);
         birthsFollowTravel = birthsFollowTravel || module.getType() == "Distance";
         context.refills = context.refills || emitter.birthSources.back()->refills();
@@ -145,7 +158,6 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         context.variant.spawns = false;
     }
     if (context.precipitation && !precipitation) precipitation.emplace(*context.precipitation, parameters);
-    firstGeodesyInput = context.firstGeodesyInput;
     emitter.world = context.world;
     emitter.refills = context.refills;
     emitter.thinning = context.thinning;
@@ -178,6 +190,7 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         hasMarks = true;
         marksNeedParticles = marksNeedParticles || emitter.isFed || wiring.hasMemory;
     }
+    firstGeodesyInput = context.firstGeodesyInput;
     emitter.isVolume =
         emitter.isVisible && config.get("shading").text == "volume" && config.get("lighting").toNumber() > 0.0;
     takesPartInLight = takesPartInLight || emitter.isVolume || emitter.look.lightPower > 0.0;

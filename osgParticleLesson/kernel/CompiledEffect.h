@@ -40,6 +40,8 @@ struct CompiledEmitter {
     int stepMultiple = 1;     ///< Its step over the effect's; see kernel/LongSteps.h.
     int lagInput = 0;         ///< It has one only if that is above 1.
     double lingering = 0.0;   ///< The most seconds by which long steps delay a death.
+    double start = 0.0; ///< Seconds.
+    FormulaScope scope;
     Layout layout;
     Look look;
     std::optional<Thinning> thinning;
@@ -114,7 +116,7 @@ public:
 private:
     void compileAll();
     void warnOfSpawns();
-    CompiledEmitter compile(const EmitterConfig& config, std::uint32_t index);
+    CompiledEmitter compile(const EmitterConfig& config, std::uint32_t index, const EffectScopes& scopes);
 
     std::set<std::size_t> _suppliedEmitters;
     mutable std::recursive_mutex _mutex;

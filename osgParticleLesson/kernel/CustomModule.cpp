@@ -131,7 +131,7 @@ std::string registerModule(const ModuleInfo& info, std::function<void(ParticleKe
         const PropertyInfo& property = type.properties[index];
         if (!isName(property.name) || indexOfName(type.properties, property.name) != static_cast<int>(index))
             return cite(property.name) + " is no name for a property, or is taken";
-        if (const std::string why = checkValue(property.defaultValue, property, {}); !why.empty())
+        if (const std::string why = checkValue(property.defaultValue, property, {}).why; !why.empty())
             return "the default of " + property.name + ": " + why;
     }
     return addModuleType(std::move(type)) ? "" : "there is a module named " + cite(info.name) + " already";

@@ -28,6 +28,9 @@ struct Variant {
 
 /// What stays the same while the kernels of one emitter are recorded.
 struct EmitterContext {
+    /// The first of the `geodesy` inputs, which it reserves if no module of the effect has.
+    int reserveGeodesy();
+
     const Effect& effect;
     const EmitterConfig& config;
     const Wiring& wiring;
@@ -47,6 +50,7 @@ struct EmitterContext {
     int firstGeodesyInput = 0; ///< 0 unless a module of the effect has reserved the `geodesy` inputs.
     const Module* precipitation = nullptr;
     std::optional<Thinning> thinning{};
+    FormulaScope scope{};
     Layout layout{};
     Look look{};
     std::set<std::size_t> applied{}; ///< The modules that its triggers apply.

@@ -55,7 +55,7 @@ void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) 
         return context.wiring.triggers[trigger].moduleIndex == recorder.moduleIndex();
     });
     if (own == reported.end()) return;
-    int slot = static_cast<int>(own - reported.begin()) * event::Count;
+    int slot = static_cast<int>(own - reported.begin()) * context.wiring.eventSlots();
     recorder.passage->outputs.push_back({slot++, fires.index});
     if (context.wiring.triggers[*own].reaction != Reaction::Emit) return;
 
@@ -93,6 +93,8 @@ void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) 
                                normal.y,
                                normal.z})
         recorder.passage->outputs.push_back({slot++, result.index});
+    for (const std::string& name : context.wiring.inherited)
+        recorder.passage->outputs.push_back({slot++, (context.scope.values.count(name) > 0 ? recorder.ownValue(name) : Float()).index});
 }
 
 } // namespace

@@ -44,6 +44,13 @@ osg::Vec3d setGeodesyInputs(Inputs& inputs, int first, const Globe* globe, const
     return located;
 }
 
+int EmitterContext::reserveGeodesy() {
+    if (firstGeodesyInput > 0) return firstGeodesyInput;
+    firstGeodesyInput = input::FirstParameter + static_cast<int>(parameters.size() + computedInputs.size());
+    computedInputs.resize(computedInputs.size() + geodesy::Count);
+    return firstGeodesyInput;
+}
+
 GroundPlace::GroundPlace(int firstInput, const Vec3& anchor, const Vec3& position)
     : _first(firstInput), _offset(axes()((anchor - inputVector(geodesy::Reference)) + position)),
       _x(input(geodesy::FromAxis) + _offset.x), _fromAxis(max(sqrt(_x * _x + _offset.y * _offset.y), leastDistance)),

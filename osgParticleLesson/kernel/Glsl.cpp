@@ -42,6 +42,7 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::Floor: return "floor(" + a + ")";
     case Op::Sine: return "sin(6.28318531 * (" + a + " - floor(" + a + " + 0.5)))";
     case Op::Exp: return "exp(" + a + ")";
+    case Op::Log: return "log(" + a + ")";
     case Op::Less: return a + " < " + b;
     case Op::LessEqual: return a + " <= " + b;
     case Op::And: return a + (logical ? " && " : " & ") + b;

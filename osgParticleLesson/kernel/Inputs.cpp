@@ -64,6 +64,13 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, co
     }
 }
 
+void Inputs::setPixelSize(const osg::Matrixd& worldToView, const osg::Matrixd& projection, double rows) {
+    const double pixel = 2.0 / std::max(std::abs(projection(1, 1)) * rows, 1e-12);
+    const bool isParallel = projection(2, 3) == 0.0;
+    setWord(input::PixelSize, isParallel ? static_cast<float>(pixel / worldToView.getScale().x()) : 0.0F);
+    setWord(input::PixelSize + 1, isParallel ? 0.0F : static_cast<float>(pixel));
+}
+
 void Inputs::moveAnchorNear(const osg::Vec3d& place) {
     const osg::Vec3d move = nearestAnchor(place) - anchor();
     for (const int origin : {input::StartOrigin, input::EndOrigin}) setVector(origin, vector(origin) - move);

@@ -59,6 +59,9 @@ public:
     const PlacedWind* windField() const { return _windField.get(); }
     WindKind windKind() const { return _windKind; }
 
+    /// `rows` is the height of the view in pixels.
+    void setPixelSize(const osg::Matrixd& worldToView, const osg::Matrixd& projection, double rows);
+
     /// Makes that place the focus at once.
     void moveAnchorNear(const osg::Vec3d& place);
 

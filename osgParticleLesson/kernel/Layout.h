@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/Kernel.h"
+#include "model/OwnValues.h"
 
 #include <cstdint>
 #include <functional>
@@ -40,7 +41,8 @@ enum : int {
     EyeVelocity = UprightAtEye + 9, ///< In the world.
     EyeWind = EyeVelocity + 3,      ///< The wind at the eye, less `Wind`.
     Headroom = EyeWind + 3,         ///< How far the ceiling of the weather is above the eye.
-    TrailPoint,                     ///< The trail's point that is being drawn; 0 is the particle itself.
+    PixelSize,                      ///< A pixel's width in the world at the eye, and its growth with distance; 0 with no view.
+    TrailPoint = PixelSize + 2,                     ///< The trail's point that is being drawn; 0 is the particle itself.
 
     HasScenery, ///< 1 if the host has named scenery, or else 0.
 
@@ -112,11 +114,14 @@ struct Layout {
         std::optional<float> constant; ///< Set if all particles always have this value, which is then not stored.
         int column = 0;
         bool isForDrawing = false; ///< Whether it affects only the look, so that hashes leave it out.
+        bool isValue = false; ///< Whether formulas read it by a name.
     };
 
     std::vector<Attribute> attributes;
     int columnCount = 0;
     std::optional<int> surfaceNormal; ///< The first of the three attributes that hold event::Normal, if it has them.
+    int firstInherited = 0; ///< The attributes that hold event::Inherited, in an emitter that reads any of them.
+    int inheritedCount = 0;
 };
 
 /// The output slots of an update kernel that follow its columns.
@@ -148,7 +153,8 @@ enum : int {
     Velocity = LastPosition + 3, ///< The velocity and the colour are those that the children inherit.
     Color = Velocity + 3,
     Normal = Color + 4, ///< What the children's Z axis is turned to, or zero.
-    Count = Normal + 3
+    Inherited = Normal + 3, ///< The values of Wiring::inherited. 
+    Most = Inherited + static_cast<int>(mostInherited) ///< Wiring::eventSlots() tells how many an effect has.
 };
 } // namespace event
 

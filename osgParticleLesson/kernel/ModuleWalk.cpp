@@ -39,9 +39,11 @@ void asAtBirth(Recorder& recorder, const std::function<void()>& record) {
     recorder.setVelocity(same(recorder.velocity(), velocityInEmitter) ? velocity : axes(recorder.velocity()));
     if (same(recorder.position(), positionInEmitter)) {
         recorder.setPosition(position);
-    } else if (recorder.hasPlacement()) {
+    } else if (!recorder.hasPlacement()) {
+        recorder.setPosition(recorder.position() + recorder.origin());
+    } else {
         const Placement placed = recorder.placement();
-        recorder.setPosition((recorder.passage ? placed.endOrigin : placed.startOrigin) + axes(recorder.position()));
+        recorder.setPosition((recorder.passage ? placed.endOrigin : placed.startOrigin) + axes(recorder.position() + recorder.origin()));
         if (recorder.emitter.world) recorder.setVectorAt(attribute::Anchor, placed.anchor);
     }
 }

@@ -20,6 +20,7 @@ enum class Op : std::uint8_t {
     Floor,
     Sine, ///< The angle is in turns.
     Exp,
+    Log, ///< The number must be positive, and not denormal.
     Less,
     LessEqual,
     And,

@@ -1,7 +1,8 @@
 #include "kernel/Recorder.h"
 
 #include "base/Text.h"
-#include "model/Notation.h"
+#include "kernel/FormulaRecording.h"
+#include "formula/HostNumber.h"
 
 #include <utility>
 
@@ -10,9 +11,6 @@ namespace {
 
 /// A module's own random draws are numbered from 0, and those of its properties' components from here.
 constexpr std::uint32_t firstPropertyDraw = 0x1000;
-
-/// Where two points of a curve share a position, it jumps within this distance.
-constexpr double narrowestSegment = 1e-6;
 
 Axes selectAxes(Boolean condition, const Axes& yes, const Axes& no) {
     return {select(condition, yes.x, no.x), select(condition, yes.y, no.y), select(condition, yes.z, no.z)};
@@ -26,6 +24,7 @@ Recorder::Recorder(EmitterContext& context)
     for (const Layout::Attribute& each : context.layout.attributes)
         attributes.push_back(each.constant ? Float(*each.constant) : Float(load(Op::Attribute, each.column)));
     if (context.variant.spawns) time = time - max(attributes[attribute::FirstOwn + spawned::Time], 0.0);
+    time = time - context.config.get("start").toNumber();
 }
 
 void Recorder::enter(std::size_t moduleIndex) {
@@ -73,17 +72,17 @@ Float* Recorder::findAttribute(const std::string& name) {
 }
 
 const Value& Recorder::value(const char* property) const {
-    return emitter.config.getModules()[_moduleIndex]->get(property);
+    return module().get(property);
 }
 
-Float Recorder::number(const char* property) { return component(property, 0); }
+Float Recorder::number(const char* property) { return component(module(), property, 0); }
 
 Vec3 Recorder::vector(const char* property) {
-    return {component(property, 0), component(property, 1), component(property, 2)};
+    return {component(module(), property, 0), component(module(), property, 1), component(module(), property, 2)};
 }
 
 Rgba Recorder::color(const char* property) {
-    return {component(property, 0), component(property, 1), component(property, 2), component(property, 3)};
+    return {component(module(), property, 0), component(module(), property, 1), component(module(), property, 2), component(module(), property, 3)};
 }
 
 std::shared_ptr<const Mesh> Recorder::mesh(const char* property, Mesh::Need need) {
@@ -140,40 +139,30 @@ Float& Recorder::drawingAttribute(const std::string& name) {
     return attribute;
 }
 
-Float Recorder::parameter(const std::string& name) const {
-    return load(Op::Input, input::FirstParameter + indexOfName(emitter.parameters, name));
-}
-
-Float Recorder::curve(const Scalar& scalar) {
-    Float position = time;
-    if (scalar.axis == Scalar::Axis::Life) position = age * (1.0 / max(life(), 1e-9));
-    if (scalar.axis == Scalar::Axis::Speed) position = length(velocity());
-    if (scalar.axis == Scalar::Axis::Parameter) position = parameter(scalar.offset);
-    Float result = scalar.points[0].y();
-    for (std::size_t index = 1; index < scalar.points.size(); ++index) {
-        const osg::Vec2d& from = scalar.points[index - 1];
-        const osg::Vec2d change = scalar.points[index] - from;
-        const Float share = clamp((position - from.x()) * (1.0 / std::max(change.x(), narrowestSegment)), 0.0, 1.0);
-        result = result + share * change.y();
+Float& Recorder::ownValue(const std::string& name) {
+    if (name.rfind(parentPrefix, 0) == 0) {
+        const std::vector<std::string>& all = emitter.wiring.inherited;
+        return attributes[emitter.layout.firstInherited + (std::find(all.begin(), all.end(), name.substr(parentPrefix.size())) - all.begin())];
     }
-    return result;
+    return *findAttribute(valueAttribute(name));
 }
 
-Float Recorder::component(const char* property, std::size_t index) {
-    const Scalar& scalar = value(property).numbers[index];
+Float Recorder::component(const Configurable& object, const char* property, std::size_t index) {
+    if (const Scalar& scalar = object.get(property).numbers[index]; scalar.isConstant()) return scalar.low;
+
     // Numbering the draw by the property's name keeps results the same when a module gains properties.
     std::uint32_t number = firstPropertyDraw + static_cast<std::uint32_t>(index);
     for (const char letter : std::string_view(property)) number = hashMix(number) + static_cast<std::uint8_t>(letter);
-    const Float chance = unit(draw(number));
+    return recordFormula(*this, formulaOf(object, property, emitter.scope, index),
+                         [&](std::uint32_t chance) { return unit(draw(number + hashMix(chance))); });
+}
 
-    Float result = scalar.low;
-    if (scalar.source == Scalar::Source::Random) result = result + chance * (scalar.high - scalar.low);
-    if (scalar.source == Scalar::Source::Integer) result = result + floor(chance * (scalar.high - scalar.low + 1.0));
-    if (scalar.source == Scalar::Source::Curve) result = curve(scalar);
-    result = result * scalar.scale;
-    if (!scalar.factor.empty())
-        result = scalar.divides ? result / parameter(scalar.factor) : result * parameter(scalar.factor);
-    return scalar.offset.empty() || isOverParameter(scalar) ? result : result + parameter(scalar.offset);
+Vec3 Recorder::origin() {
+    // Every module must get the same random numbers for it, so they are drawn as for one that no emitter has.
+    const std::size_t current = std::exchange(_moduleIndex, 255);
+    const Vec3 place{component(emitter.config, "origin", 0), component(emitter.config, "origin", 1), component(emitter.config, "origin", 2)};
+    _moduleIndex = current;
+    return place;
 }
 
 Uint Recorder::draw(std::uint32_t number) const {
@@ -269,11 +258,11 @@ Vec3 Recorder::toEmitter(const Vec3& vector) const {
     return isAtEye ? uprightAxes().along(vector) : hasPlacement() ? placement().inverse(vector) : vector;
 }
 
-Vec3 Recorder::positionInEmitter() const {
-    if (!hasPlacement()) return position();
+Vec3 Recorder::positionInEmitter() {
+    if (!hasPlacement()) return position() - origin();
     const Placement placed = placement();
     const Vec3 fromOrigin = position() - placed.endOrigin;
-    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin);
+    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin) - origin();
 }
 
 Vec3 Recorder::fromEye() const {

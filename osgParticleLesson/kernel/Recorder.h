@@ -16,6 +16,9 @@ struct Placement {
 
 struct Passage;
 
+/// The name of the attribute that holds one of a particle's own values.
+inline std::string valueAttribute(const std::string& name) { return "value " + name; }
+
 /// One particle as a module's kernel sees it, with the module's own properties as symbolic values.
 /// Init modules work in the emitter's coordinates; the others in the emitter's space, local or world.
 class Recorder {
@@ -95,6 +98,9 @@ public:
     /// An attribute that starts at 0, and on which only the look depends.
     Float& drawingAttribute(const std::string& name);
 
+    /// One of the values that the emitter's scope has.
+    Float& ownValue(const std::string& name);
+
     /// The attribute with that name, or null if no module has declared it.
     Float* findAttribute(const std::string& name);
 
@@ -133,8 +139,10 @@ public:
     Axes uprightAxes() const;
     /// The emitter's axes, turned by the least angle that puts Z along the normal that a collision has passed on.
     Axes turnedAxes() const;
+    /// The emitter's field `origin`, from which modules measure positions.
+    Vec3 origin();
     /// The particle's position in the emitter's coordinates.
-    Vec3 positionInEmitter() const;
+    Vec3 positionInEmitter();
     /// From the eye to the particle as it is drawn. Only render modules have an eye.
     Vec3 fromEye() const;
 
@@ -162,13 +170,15 @@ public:
     Passage* passage = nullptr; ///< The step that has just been taken. It is null unless triggers are being recorded.
     Boolean dies;
 
+    /// While a child's init modules run, the anchor and the position of its parent's event.
+    std::optional<std::pair<Vec3, Vec3>> birthplace;
+
 private:
     Boolean isSpawned() const { return attributes[attribute::FirstOwn + spawned::Time] >= 0.0; }
     std::vector<Float*> changeables();
     Uint draw(std::uint32_t number) const;
-    Float component(const char* property, std::size_t index);
-    Float parameter(const std::string& name) const;
-    Float curve(const Scalar& scalar);
+    const Module& module() const { return *emitter.config.getModules()[_moduleIndex]; }
+    Float component(const Configurable& object, const char* property, std::size_t index);
 
     Uint _idLow;
     Uint _idHigh;

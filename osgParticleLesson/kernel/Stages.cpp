@@ -94,6 +94,14 @@ void dropUnreadSpawnWords(EmitterContext& context, const std::vector<Kernel>& ke
         if (read.count(index) == 0) context.layout.attributes[index].constant = 0.0F;
 }
 
+/// Gives a child's init modules what they may read of its parent's event.
+void takeFromParent(Recorder& recorder, const std::deque<Float>& event) {
+    const Layout& layout = recorder.emitter.layout;
+    const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
+    recorder.birthplace.emplace(given(attribute::Anchor), given(attribute::Position));
+    std::copy_n(event.begin() + layout.firstInherited, layout.inheritedCount, recorder.attributes.begin() + layout.firstInherited);
+}
+
 /// Places a child at its parent's event. `event` holds the attributes that the parent passes on.
 void placeAtEvent(Recorder& recorder, const std::deque<Float>& event) {
     const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
@@ -115,13 +123,18 @@ void keepSupplied(Recorder& recorder, const std::deque<Float>& stored) {
         if (index != attribute::Life) recorder.attributes[index] = stored[index];
 }
 
-Layout layoutStoringEverything(bool spawns, bool isTurned) {
+Layout layoutStoringEverything(const EmitterContext& context) {
     Layout layout;
     layout.attributes.resize(attribute::FirstOwn);
-    if (spawns) layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
-    if (isTurned) {
+    if (context.variant.spawns) layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
+    if (context.wiring.isTurned[context.index]) {
         layout.surfaceNormal = static_cast<int>(layout.attributes.size());
         layout.attributes.resize(layout.attributes.size() + 3, {{}, 0.0F, true, {}});
+    }
+    if (!findInherited(context.config).empty()) {
+        layout.firstInherited = static_cast<int>(layout.attributes.size());
+        layout.inheritedCount = static_cast<int>(context.wiring.inherited.size());
+        layout.attributes.resize(layout.attributes.size() + layout.inheritedCount, {{}, 0.0F, true, {}, 0, false, true});
     }
     layout.attributes[attribute::Life].initial = defaultLife;
     layout.attributes[attribute::Size].initial = defaultSize;
@@ -241,9 +254,11 @@ Kernel recordInit(EmitterContext& context, bool fromEvent) {
     const Vec3 carried = context.variant.spawns ? Vec3{stored[attribute::Velocity], stored[attribute::Velocity + 1],
                                                        stored[attribute::Velocity + 2]}
                                                 : Vec3();
+    if (fromEvent) takeFromParent(recorder, stored);
     recorder.isAtBirth = true;
     runInitModules(recorder, {});
     recorder.isAtBirth = false;
+    if (!fromEvent) recorder.setPosition(recorder.position() + recorder.origin());
     if (fromEvent) placeAtEvent(recorder, stored);
     else if (recorder.hasPlacement())
         placeOnPath(recorder, context.world ? stepsUntilBirth / load(Op::Input, input::Span) : Float(), carried);
@@ -283,12 +298,18 @@ Kernel recordAction(EmitterContext& context, const std::string& action) {
     const Builder builder;
     Recorder recorder(context);
     const std::deque<Float> stored = recorder.attributes;
+    recorder.age = stored[attribute::Age] * context.step;
     asAtBirth(recorder, [&] { runInitModules(recorder, action); });
     return builder.finish(changedColumns(recorder, stored));
 }
 
 void planLayout(EmitterContext& context, const std::vector<std::string>& actions) {
-    context.layout = layoutStoringEverything(context.variant.spawns, context.wiring.isTurned[context.index]);
+    context.layout = layoutStoringEverything(context);
+
+    // A module that a trigger switches must find the values there before it runs.
+    for (const auto& [name, range] : context.scope.values)
+        if (name.rfind(parentPrefix, 0) != 0)
+            context.layout.attributes.push_back({valueAttribute(name), 0.0F, false, {}, context.layout.columnCount++, false, true});
 
     // Modules declare their own attributes as they are first recorded.
     recordInit(context, false);
@@ -300,6 +321,7 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
     std::vector<Kernel> later{update.quick, update.full};
     for (const std::string& action : actions) later.push_back(recordAction(context, action));
     const Kernel init = recordInit(context, false);
+    const Kernel ofChild = context.layout.inheritedCount > 0 ? recordInit(context, true) : Kernel();
 
     Layout& layout = context.layout;
     for (const Kernel& kernel : later)
@@ -311,6 +333,9 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
         if (output.slot >= attribute::Anchor && result.op == Op::Constant && !each.changesAfterBirth)
             each.constant = floatOf(result.immediate);
     }
+    // What is constant for the emitter's own births may differ for children.
+    for (const Kernel::Output& output : ofChild.outputs)
+        if (output.slot >= attribute::Life && ofChild.code[output.instruction].op != Op::Constant) layout.attributes[output.slot].constant.reset();
     for (int channel = 0; channel < 4 && context.wiring.isTinted[context.index]; ++channel)
         layout.attributes[attribute::Color + channel].constant.reset();
     if (context.variant.spawns) later.insert(later.end(), {init, recordInit(context, true), recordRender(context)});

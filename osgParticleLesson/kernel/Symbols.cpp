@@ -20,6 +20,7 @@ Float sqrt(Float a) { return instruct(Op::Sqrt, Type::Float, {a}); }
 Float floor(Float a) { return instruct(Op::Floor, Type::Float, {a}); }
 Float fract(Float a) { return a - floor(a); }
 Float exp(Float a) { return instruct(Op::Exp, Type::Float, {a}); }
+Float log(Float a) { return instruct(Op::Log, Type::Float, {a}); }
 Float sinTurns(Float turns) { return instruct(Op::Sine, Type::Float, {turns}); }
 Float cosTurns(Float turns) { return sinTurns(turns + 0.25); }
 Float clamp(Float a, Float low, Float high) { return min(max(a, low), high); }

@@ -7,8 +7,8 @@
 namespace osgParticleLesson {
 
 Precipitation::Precipitation(const Module& module, const std::vector<Parameter>& parameters)
-    : _isSnow(module.get("kind").text == "snow"), _rate(module.get("rate"), parameters),
-      _intensity(module.get("intensity"), parameters), _ceiling(module.get("ceiling"), parameters),
+    : _isSnow(module.get("kind").text == "snow"), _rate(module, "rate", parameters),
+      _intensity(module, "intensity", parameters), _ceiling(module, "ceiling", parameters),
       _color(module.get("haze").toVector()) {}
 
 /// docs/weather.md cites these relations.
@@ -25,7 +25,7 @@ double Precipitation::extinctionAt(double rate) const {
 }
 
 Weather Precipitation::weatherFor(const ParameterValues& values) const {
-    return {static_cast<float>(extinctionAt(rateFor(values))), static_cast<float>(_ceiling.highest(values)), _color};
+    return {static_cast<float>(extinctionAt(rateFor(values))), static_cast<float>(_ceiling.at(values)), _color};
 }
 
 } // namespace osgParticleLesson

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/HostNumber.h"
+#include "formula/HostNumber.h"
 
 #include <osgParticleLesson/Module.h>
 
@@ -23,7 +23,7 @@ public:
     /// Per metre, at a rate in millimetres of water an hour.
     double extinctionAt(double rate) const;
 
-    double rateFor(const ParameterValues& values) const { return _rate.highest(values) * _intensity.highest(values); }
+    double rateFor(const ParameterValues& values) const { return _rate.at(values) * _intensity.at(values); }
     Weather weatherFor(const ParameterValues& values) const;
 
     bool isSnow() const { return _isSnow; }

@@ -50,7 +50,7 @@ public:
 private:
     double highest(const Trigger& trigger, const char* field) const {
         return trigger.module->findProperty(field)
-                   ? HostNumber(trigger.module->get(field), _compiled.parameters).highest(_values)
+                   ? formulaOf(*trigger.module, field, _compiled.emitters[trigger.emitter].scope).rangeFor(_values).high
                    : 0.0;
     }
 

@@ -1,6 +1,7 @@
 #include "kernel/Wiring.h"
 
 #include "model/Conflicts.h"
+#include "model/OwnValues.h"
 
 #include <algorithm>
 #include <numeric>
@@ -12,6 +13,9 @@ Wiring::Wiring(const Effect& effect)
       isTurned(reported.size()) {
     for (const osg::ref_ptr<EmitterConfig>& config : effect.getEmitters())
         isLive.push_back(config->get("enabled").toFlag());
+    std::set<std::string> read;
+    for (const osg::ref_ptr<EmitterConfig>& config : effect.getEmitters()) read.merge(findInherited(*config));
+    inherited.assign(read.begin(), read.end());
     for (std::size_t emitter = 0; emitter < reported.size(); ++emitter) {
         const EmitterConfig::Modules& modules = effect.getEmitters()[emitter]->getModules();
         for (std::size_t index = 0; index < modules.size(); ++index) {
@@ -29,6 +33,9 @@ Wiring::Wiring(const Effect& effect)
             for (const Target& named : findNamed(effect, emitter, module, "of"))
                 trigger.watched.push_back(named.emitter);
             if (trigger.watched.empty()) trigger.watched.push_back(emitter);
+            for (const PropertyInfo& info : module.getProperties())
+                if (!isPerParticle && info.type == PropertyInfo::Type::Number)
+                    trigger.numbers.try_emplace(info.name, module, info.name.c_str(), effect.getAllParameters());
             triggers.push_back(std::move(trigger));
         }
     }

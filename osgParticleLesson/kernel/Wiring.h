@@ -1,5 +1,7 @@
 #pragma once
 
+#include "formula/HostNumber.h"
+#include "kernel/Layout.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
 
@@ -24,6 +26,7 @@ struct Trigger {
     std::vector<std::size_t> targets; ///< Emitters to emit into, or switches.
     std::vector<std::size_t> watched; ///< The emitters that it watches.
     std::optional<std::size_t> gate;  ///< The switch that turns this trigger on and off, if any.
+    std::map<std::string, HostNumber> numbers{}; ///< The fields of a trigger that no particle fires.
 };
 
 inline bool turnsChildren(const Module& trigger) {
@@ -37,6 +40,9 @@ struct Wiring {
 
     std::optional<std::size_t> switchOf(std::size_t emitter, std::size_t module) const;
 
+    /// The `event` output slots of each trigger.
+    int eventSlots() const { return event::Inherited + static_cast<int>(inherited.size()); }
+
     std::vector<Switch> switches;
     std::vector<Trigger> triggers;
 
@@ -46,6 +52,9 @@ struct Wiring {
     /// For each emitter: whether a trigger emits into it, whether such a trigger passes a colour on, whether one passes
     /// a surface's normal on, and whether it can have particles.
     std::vector<bool> isFed, isTinted, isTurned, isLive;
+
+    /// The names of the values that any child reads of its parent, which every event that emits passes on.
+    std::vector<std::string> inherited;
 
     /// The emitters in topological order, each after those that feed it, except within a cycle.
     std::vector<std::size_t> order;

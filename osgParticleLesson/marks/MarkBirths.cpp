@@ -140,8 +140,9 @@ void MarkBirths::add(const Timeline& timeline, std::size_t emitter, Span<const C
         batch.give(attribute::Velocity, each.velocity.ptr(), 3);
         batch.give(attribute::Anchor, each.anchor.ptr(), 3);
         batch.give(attribute::Color, each.color.ptr(), 4);
-        if (const std::optional<int> normal = list.code().emitter.layout.surfaceNormal)
-            batch.give(*normal, each.normal.ptr(), 3);
+        const Layout& layout = list.code().emitter.layout;
+        if (layout.surfaceNormal) batch.give(*layout.surfaceNormal, each.normal.ptr(), 3);
+        batch.give(layout.firstInherited, each.inherited.data(), layout.inheritedCount);
     }
     batch.finish();
     hasAdded = true;

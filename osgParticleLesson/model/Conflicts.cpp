@@ -27,28 +27,30 @@ bool coincides(const Module& later, const Module& earlier) {
            (generation == "all" || generation == earlier.get("generation").text);
 }
 
-bool reads(const Module& module, Quantity quantity) {
-    const auto isVelocity = [](const auto& field) {
-        const auto isOverSpeed = [](const Scalar& number) {
-            return number.source == Scalar::Source::Curve && number.axis == Scalar::Axis::Speed;
-        };
-        return (field.first == "around" && field.second.text == "velocity") ||
-               std::any_of(field.second.numbers.begin(), field.second.numbers.end(), isOverSpeed);
+Quantity quantityOf(FormulaInput input) {
+    if (input == FormulaInput::Speed || (input >= FormulaInput::Velocity && input < FormulaInput::Distance)) return Quantity::Velocity;
+    if (input >= FormulaInput::Height && input < FormulaInput::Velocity) return Quantity::Position;
+    return input == FormulaInput::Size ? Quantity::Size : input == FormulaInput::Lifetime ? Quantity::Life : Quantity::None;
+}
+
+bool reads(const Module& module, Quantity quantity, const FormulaScope& scope) {
+    const auto isQuantity = [&](const std::string& name) {
+        const std::optional<FormulaInput> input = scope.inputOf(name);
+        return input && quantityOf(*input) == quantity;
     };
-    return typeOf(module).reads == quantity ||
-           (quantity == Quantity::Velocity &&
-            std::any_of(module.getValues().begin(), module.getValues().end(), isVelocity));
+    return typeOf(module).reads == quantity || anyName(module, isQuantity) ||
+           (quantity == Quantity::Velocity && module.get("around").text == "velocity");
 }
 
 /// The later module that always overwrites what module `index` sets, before anything reads it; or null.
 const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t index,
-                              const std::set<const Module*>& switched) {
+                              const std::set<const Module*>& switched, const FormulaScope& scope) {
     const Module& module = *modules[index];
     const Quantity quantity = typeOf(module).sets;
     for (std::size_t next = index + 1; quantity != Quantity::None && next < modules.size(); ++next) {
         const Module& later = *modules[next];
         if (!isEnabled(later)) continue;
-        if (reads(later, quantity)) break;
+        if (reads(later, quantity, scope)) break;
         const bool adds = later.findProperty("combine") && later.get("combine").text != "replace";
         if (typeOf(later).sets == quantity && !adds && switched.count(&later) == 0 && coincides(later, module))
             return &later;
@@ -96,7 +98,7 @@ Switching findSwitching(const Effect& effect) {
     return found;
 }
 
-std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched) {
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched, const FormulaScope& scope) {
     std::vector<Conflict> conflicts;
     const auto checkField = [&](const char* field, bool isVoid, const char* why) {
         if (isVoid && emitter.getValues().count(field) > 0)
@@ -132,7 +134,7 @@ std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set
     const EmitterConfig::Modules& modules = emitter.getModules();
     for (std::size_t index = 0; index < modules.size(); ++index) {
         const Module& module = *modules[index];
-        if (const Module* const later = isEnabled(module) ? findReplacement(modules, index, switched) : nullptr)
+        if (const Module* const later = isEnabled(module) ? findReplacement(modules, index, switched, scope) : nullptr)
             conflicts.push_back({&module, "",
                                  module.getType() + ": the " + later->getType() + " after it replaces the " +
                                      quantityNames[static_cast<std::size_t>(typeOf(module).sets)] + " that it sets"});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "formula/Names.h"
+
 #include <osgParticleLesson/Effect.h>
 
 #include <set>
@@ -32,6 +34,6 @@ struct Conflict {
 
 /// The emitter's fields that have no effect because of its other fields, and the modules whose result a later module
 /// replaces.
-std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched);
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched, const FormulaScope& scope);
 
 } // namespace osgParticleLesson

@@ -1,6 +1,7 @@
 #include "model/ContentKey.h"
 
 #include "model/EmitterFile.h"
+#include "model/Links.h"
 #include "model/Mesh.h"
 
 namespace osgParticleLesson {
@@ -48,16 +49,18 @@ private:
         add(object.getValues().size());
         for (const auto& [name, value] : object.getValues()) {
             add(name, value.text, value.numbers.size(), value.geometry.valid());
-            for (const Scalar& number : value.numbers) {
-                add(number.source, number.low, number.high, number.axis, number.scale, number.factor, number.divides,
-                    number.offset, number.points.size());
-                for (const osg::Vec2d& point : number.points) add(point);
-            }
+            for (const Scalar& number : value.numbers) addNumber(number);
             if (value.geometry) addMesh(gatherMesh(*value.geometry));
             const PropertyInfo* const info = object.findProperty(name);
             if (const auto kind = info && emitter ? EmitterFile::kindOf(*info, value) : std::nullopt)
                 addFile(EmitterFile(*emitter, value.text, *kind));
         }
+    }
+
+    void addNumber(const Scalar& number) {
+        add(number.source, number.low, number.high, number.axis, number.isSmooth, number.name, number.points.size(), number.arguments.size());
+        for (const osg::Vec2d& point : number.points) add(point);
+        for (const Scalar& argument : number.arguments) addNumber(argument);
     }
 
     void addMesh(const Mesh& mesh) {
@@ -75,6 +78,14 @@ private:
 
 } // namespace
 
-ContentKey::ContentKey(const Effect& effect) { KeyWriter(*this).addEffect(effect); }
+ContentKey::ContentKey(const Effect& effect) {
+    if (!hasLinks(effect)) {
+        KeyWriter(*this).addEffect(effect);
+        return;
+    }
+    const Expansion expansion(effect, Check::ErrorsOnly);
+    KeyWriter(*this).addEffect(expansion.effect ? *expansion.effect : effect);
+    bytes += toString(diagnosticsOf(expansion.problems));
+}
 
 } // namespace osgParticleLesson

@@ -58,12 +58,14 @@ struct EmitterFile::Source {
     osg::ref_ptr<const osgDB::Options> options;
     std::mutex mutex;
     std::map<std::string, Read> reads;
+    std::map<std::string, std::pair<std::string, LoadResult>> effects; ///< By name, each with its stamp.
 };
 
 std::optional<EmitterFile::Kind> EmitterFile::kindOf(const PropertyInfo& info, const Value& value) {
     if (value.text.empty() || value.geometry) return std::nullopt;
     if (info.type == PropertyInfo::Type::File && !isEmbeddedImage(value.text)) return Kind::Image;
     if (info.type == PropertyInfo::Type::Mesh && !isBuiltInShape(value.text)) return Kind::Model;
+    if (info.type == PropertyInfo::Type::Effect) return Kind::Effect;
     return std::nullopt;
 }
 
@@ -82,7 +84,7 @@ void EmitterFile::keepOptions(EmitterConfig& emitter, const osgDB::Options* opti
 }
 
 EmitterFile::EmitterFile(const EmitterConfig& emitter, std::string name, Kind kind)
-    : _name(std::move(name)), _kind(kind) {
+    : _name(std::move(name)), _kind(kind), _source(emitter._fileSource) {
     osgDB::Registry& registry = *osgDB::Registry::instance();
     auto* const source = static_cast<Source*>(emitter._fileSource.get());
     const osgDB::Options* const given = source ? source->options.get() : registry.getOptions();
@@ -97,6 +99,10 @@ EmitterFile::EmitterFile(const EmitterConfig& emitter, std::string name, Kind ki
     _path = osgDB::findDataFile(_name, _options);
     if (!folder.empty() && osgDB::fileExists(beside)) _pathBeside = beside;
     if (_path.empty()) _path = _pathBeside;
+    if (kind == Kind::Effect) {
+        if (ArchivePath::of(beside) && _path.empty()) _inArchive = _pathBeside = beside;
+        return;
+    }
     const bool hasCallback = _options->getReadFileCallback() || registry.getReadFileCallback();
     if (!hasCallback && !ArchivePath::of(beside)) return;
 
@@ -183,6 +189,21 @@ std::size_t EmitterFile::size() const {
 osg::ref_ptr<const osg::Image> EmitterFile::readImage() const {
     const osg::ref_ptr<const osg::Object> object = _object || _path.empty() ? _object : read(_path);
     return object ? object->asImage() : nullptr;
+}
+
+LoadResult EmitterFile::readEffect() const {
+    auto* const source = static_cast<Source*>(_source.get());
+    const std::string key = _name + '\0' + stamp();
+    if (source) {
+        const std::lock_guard lock(source->mutex);
+        if (const auto known = source->effects.find(_name); known != source->effects.end() && known->second.first == key)
+            return known->second.second;
+    }
+    LoadResult loaded = loadFile(!_path.empty() ? _path : !_inArchive.empty() ? _inArchive : _name, _options);
+    if (!source || !loaded.object) return loaded;
+    const std::lock_guard lock(source->mutex);
+    source->effects[_name] = {key, loaded};
+    return loaded;
 }
 
 osg::ref_ptr<const osg::Node> EmitterFile::readModel() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osgParticleLesson/EmitterConfig.h>
+#include <osgParticleLesson/Files.h>
 
 #include <osg/Image>
 #include <osg/Node>
@@ -10,7 +11,7 @@
 
 namespace osgParticleLesson {
 
-/// A texture or a model that an emitter names. It is searched for in osgDB's usual order: beside the emitter's own file
+/// A texture, a model or an effect that an emitter names. It is searched for in osgDB's usual order: beside the emitter's own file
 /// (within an archive too), along the paths of the options that the emitter was loaded with, and along osgDB's own
 /// paths.
 ///
@@ -18,7 +19,7 @@ namespace osgParticleLesson {
 /// by its content, so it is read in the constructor, once for each load of the emitter.
 class EmitterFile {
 public:
-    enum class Kind { Image, Model };
+    enum class Kind { Image, Model, Effect };
 
     /// The kind of file that a property's value names, or nothing if it names no file.
     static std::optional<Kind> kindOf(const PropertyInfo& info, const Value& value);
@@ -43,6 +44,12 @@ public:
     osg::ref_ptr<const osg::Image> readImage() const;
     osg::ref_ptr<const osg::Node> readModel() const;
 
+    /// The object is null if it cannot be read. One that can is read once for each load of the emitter, until it changes.
+    LoadResult readEffect() const;
+
+    /// On the disk. It is empty for a file that is not there.
+    const std::string& path() const { return _path; }
+
 private:
     struct Source;
 
@@ -55,6 +62,8 @@ private:
     osg::ref_ptr<osgDB::Options> _options;
     std::string _path; ///< On the disk.
     std::string _pathBeside;
+    std::string _inArchive; ///< Where an effect would be, if the emitter came from an archive.
+    std::shared_ptr<void> _source;
     osg::ref_ptr<const osg::Object> _object; ///< Null unless the constructor had to read the file.
 };
 

@@ -19,15 +19,15 @@ PropertyInfo describe(const char* name, Type type, Value initial, const Limits& 
 } // namespace
 
 PropertyInfo number(const char* name, double initial, const Limits& limits, const char* help) {
-    return describe(name, Type::Number, initial, limits, help, Variation::Life);
+    return describe(name, Type::Number, initial, limits, help, Variation::View);
 }
 
 PropertyInfo vector(const char* name, const osg::Vec3d& initial, const Limits& limits, const char* help) {
-    return describe(name, Type::Vector, initial, limits, help, Variation::Life);
+    return describe(name, Type::Vector, initial, limits, help, Variation::View);
 }
 
 PropertyInfo color(const char* name, const osg::Vec4d& initial, const char* help) {
-    return describe(name, Type::Color, initial, channel, help, Variation::Life);
+    return describe(name, Type::Color, initial, channel, help, Variation::View);
 }
 
 PropertyInfo integer(const char* name, int initial, const Limits& limits, const char* help) {
@@ -48,6 +48,10 @@ PropertyInfo file(const char* name, const char* help) { return describe(name, Ty
 
 PropertyInfo mesh(const char* name, const char* help) { return describe(name, Type::Mesh, "cube", {}, help); }
 
+PropertyInfo effectFile(const char* name, const char* help) { return describe(name, Type::Effect, {}, {}, help); }
+
+PropertyInfo numbers(const char* name, const char* help) { return describe(name, Type::Numbers, 0.0, {}, help, Variation::Parameters); }
+
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help) {
     PropertyInfo info = describe(name, Type::Choice, choices.at(0), {}, help);
     info.choices = std::move(choices);
@@ -60,6 +64,23 @@ PropertyInfo limited(PropertyInfo info, Variation most) {
 }
 
 PropertyInfo fixed(PropertyInfo info) { return limited(std::move(info), Variation::Fixed); }
+
+PropertyInfo byParameters(PropertyInfo info) { return limited(std::move(info), Variation::Parameters); }
+
+PropertyInfo leading(PropertyInfo info) {
+    info.prominence = PropertyInfo::Prominence::Leading;
+    return info;
+}
+
+PropertyInfo rare(PropertyInfo info) {
+    info.prominence = PropertyInfo::Prominence::Rare;
+    return info;
+}
+
+PropertyInfo onlyIf(bool (*isRelevant)(const Configurable&), PropertyInfo info) {
+    info.isRelevant = isRelevant;
+    return info;
+}
 
 bool holdsNumbers(const PropertyInfo& info) { return !info.defaultValue.numbers.empty(); }
 

@@ -34,12 +34,22 @@ PropertyInfo text(const char* name, const char* help);
 PropertyInfo file(const char* name, const char* help);
 PropertyInfo mesh(const char* name, const char* help);
 
+/// These are for a link, and for what it passes on.
+PropertyInfo effectFile(const char* name, const char* help);
+PropertyInfo numbers(const char* name, const char* help);
+
 /// The first choice is the default.
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help);
 
 /// Returns `info` with its variation capped at `most`.
 PropertyInfo limited(PropertyInfo info, PropertyInfo::Variation most);
 PropertyInfo fixed(PropertyInfo info);
+PropertyInfo byParameters(PropertyInfo info);
+
+/// These tell an editor where, and when, to show the property.
+PropertyInfo leading(PropertyInfo info);
+PropertyInfo rare(PropertyInfo info);
+PropertyInfo onlyIf(bool (*isRelevant)(const Configurable&), PropertyInfo info);
 
 bool holdsNumbers(const PropertyInfo& info);
 

@@ -13,15 +13,15 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
     using Variation = PropertyInfo::Variation;
     const Variation most = stage == Stage::Spawn  ? Variation::Time
                            : stage == Stage::Init ? Variation::Birth
-                                                  : Variation::Life;
+: stage == Stage::Update ? Variation::Life : Variation::View;
     for (PropertyInfo& info : own) properties.push_back(property::limited(std::move(info), most));
     if (stage == Stage::Init) {
-        properties.push_back(property::choice(
+        properties.push_back(property::rare(property::choice(
             "generation", {"all", "first", "later"},
-            "Which births the module applies to: all, only first births, or only the later ones that a Refill makes."));
+            "Which births the module applies to: all, only first births, or only the later ones that a Refill makes.")));
         properties.push_back(
-            property::text("action", "The name of an action. If it is set, the module applies to every living particle "
-                                     "when that action is triggered, instead of at birth."));
+            property::rare(property::text("action", "The name of an action. If it is set, the module applies to every living particle "
+                                     "when that action is triggered, instead of at birth.")));
     }
     properties.push_back(
         property::flag("enabled", true, "Whether the module is on. While it is off, it does nothing."));

@@ -9,6 +9,7 @@
 namespace osgParticleLesson {
 
 struct EmitterContext;
+class Outliner;
 class Recorder;
 class BirthSource;
 
@@ -62,11 +63,15 @@ struct ModuleType : ModuleInfo {
     /// Whether the module changes how its emitter is compiled, so that no trigger can switch it. Null if it never does.
     bool (*isFixed)(const Module&, const EmitterConfig&) = nullptr;
 
+    /// Draws what an editor shows of it besides its centre and its axis. It may be null.
+    void (*outline)(Outliner&) = nullptr;
+
     /// What the module overwrites, and what it reads. Validation uses them to find a module whose result a later one
     /// replaces. A module whose `combine` is not `replace` overwrites nothing.
     Quantity sets = Quantity::None;
     Quantity reads = Quantity::None;
 
+    bool setsValue = false; ///< Whether its field `to` becomes the particle's own value that its field `value` names.
     bool isRegion = false; ///< Whether it acts at some place in the emitter's space, as a collider or a kill zone does.
     bool needsEveryStep =
         false; ///< Whether it keeps its emitter from taking long steps, as regions and triggers do too.

@@ -72,6 +72,16 @@ std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const M
     return targets;
 }
 
+std::vector<const EmitterConfig*> findParents(const Effect& effect, std::size_t child) {
+    std::vector<const EmitterConfig*> parents;
+    for (std::size_t index = 0; index < effect.getEmitters().size(); ++index)
+        for (const osg::ref_ptr<Module>& module : effect.getEmitters()[index]->getModules())
+            if (typeOf(*module).cause != ModuleType::Cause::None && reactionOf(*module) == Reaction::Emit)
+                for (const Target& named : findNamed(effect, index, *module, "target"))
+                    if (named.emitter == child) parents.push_back(effect.getEmitters()[index]);
+    return parents;
+}
+
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field) {
     const std::vector<std::string> names = wantedNames(effect, emitter, trigger, field);
     if (names.empty()) return {};

@@ -27,6 +27,9 @@ struct Target {
 std::vector<Target> findNamed(const Effect& effect, std::size_t emitter, const Module& trigger,
                               const std::string& field);
 
+/// The emitters that have a trigger that emits into that one.
+std::vector<const EmitterConfig*> findParents(const Effect& effect, std::size_t child);
+
 /// An error message if the field names something unknown, or else empty text.
 std::string checkNames(const Effect& effect, std::size_t emitter, const Module& trigger, const std::string& field);
 

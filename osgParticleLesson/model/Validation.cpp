@@ -7,7 +7,9 @@
 #include "model/EmitterStep.h"
 #include "model/Images.h"
 #include "model/Keys.h"
-#include "model/Notation.h"
+#include "formula/Notation.h"
+#include "model/Links.h"
+#include "model/OwnValues.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
@@ -21,24 +23,25 @@ namespace {
 
 // A particle's id has 8 bits for its birth source, and the last value is reserved for children.
 constexpr std::size_t mostModules = 255;
-constexpr std::size_t mostEmitters = 256;
 constexpr std::size_t mostParameters = 128;
 
 class Validator {
 public:
-    Validator(std::vector<Parameter> parameters, Check check)
-        : _parameters(std::move(parameters)), _warns(check == Check::All) {}
+    Validator(EffectScopes scopes, Check check)
+        : _scopes(std::move(scopes)), _parameters(_scopes.scopeOf(nullptr).parameters), _warns(check == Check::All) {}
 
     std::vector<Problem> problems;
 
+    /// What may name a linked effect's emitters or actions is checked once the links are expanded.
     void checkEffect(const Effect& effect) {
-        checkValues(effect, "");
+        checkValues(effect, "", {_parameters});
         checkParameters(effect, effect.getParameters());
-        checkKeys(effect);
+        if (!hasLinks(effect)) checkKeys(effect);
         if (!checkLimit(effect, effect.getEmitters().size(), mostEmitters, "emitters")) return;
         for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) checkEmitter(*emitter);
-        if (_errors > 0) return;
+        if (_errors > 0 || hasLinks(effect)) return;
         for (std::size_t emitter = 0; emitter < effect.getEmitters().size(); ++emitter) checkTargets(effect, emitter);
+        if (_errors == 0) checkInheritance(effect);
         if (_errors > 0 || !_warns) return;
         const Switching switching = findSwitching(effect);
         for (const auto& [trigger, why] : switching.refusals)
@@ -52,7 +55,7 @@ public:
 
     /// Call it only if there are no errors.
     void checkConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched) {
-        for (const Conflict& conflict : findConflicts(emitter, switched))
+        for (const Conflict& conflict : findConflicts(emitter, switched, _scopes.scopeOf(&emitter)))
             warn(*conflict.object, conflict.field, ownerOf(emitter) + conflict.why);
     }
 
@@ -61,7 +64,8 @@ public:
     void checkEmitter(const EmitterConfig& emitter) {
         const std::string owner = ownerOf(emitter);
         const std::size_t errorsBefore = _errors;
-        checkValues(emitter, owner);
+        const FormulaScope scope = _scopes.scopeOf(&emitter);
+        checkValues(emitter, owner, scope);
         checkParameters(emitter, emitter.getParameters());
         for (const auto& [field, value] : emitter.getValues()) {
             const PropertyInfo* const info = _warns ? emitter.findProperty(field) : nullptr;
@@ -73,13 +77,19 @@ public:
         }
         if (!checkLimit(emitter, emitter.getModules().size(), mostModules, "modules")) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
-            if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ");
+            if (module->getInfo()) checkValues(*module, owner + module->getType() + ", ", scope);
             else report(*module, "", owner + describeUnknown("module", module->getType(), typeNames()));
         }
         for (const osg::ref_ptr<Module>& module : emitter.getModules())
             if (const std::string why = _errors > errorsBefore ? "" : ask(typeOf(*module).findError, *module, emitter);
                 !why.empty())
                 report(*module, "", owner + module->getType() + ": " + why);
+        for (const Scalar& number : emitter.get("origin").numbers)
+            if (anyName(number, [&](const std::string& name) { return scope.inputOf(name).has_value(); }))
+                report(emitter, "origin", owner + "origin: positions are measured from it, so it can read only parameters and values");
+        for (const Parameter& parameter : _parameters)
+            if (scope.values.count(parameter.name) > 0 && isName(parameter.name))
+                report(emitter, "", owner + "the value " + cite(parameter.name) + " has the name of a parameter");
         if (!_warns || _errors > errorsBefore) return;
         for (const osg::ref_ptr<Module>& module : emitter.getModules())
             if (const std::string why = ask(typeOf(*module).findWarning, *module, emitter); !why.empty())
@@ -91,9 +101,9 @@ private:
         return emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ";
     }
 
-    void report(const Configurable& object, std::string field, std::string message) {
+    void report(const Configurable& object, std::string field, std::string message, std::string culprit = {}) {
         ++_errors;
-        problems.push_back({{Diagnostic::Severity::Error, std::move(message), {}, 0}, &object, std::move(field)});
+        problems.push_back({{Diagnostic::Severity::Error, std::move(message), {}, 0}, &object, std::move(field), std::move(culprit)});
     }
 
     void warn(const Configurable& object, std::string field, std::string message) {
@@ -119,6 +129,20 @@ private:
         }
     }
 
+    void checkInheritance(const Effect& effect) {
+        std::set<std::string> all;
+        for (std::size_t child = 0; child < effect.getEmitters().size(); ++child) {
+            const EmitterConfig& emitter = *effect.getEmitters()[child];
+            for (const std::string& name : findInherited(emitter)) {
+                const std::vector<const EmitterConfig*> parents = findParents(effect, child);
+                if (std::none_of(parents.begin(), parents.end(), [&](const EmitterConfig* each) { return declaresValue(*each, name); }))
+                    report(emitter, "", ownerOf(emitter) + "it reads " + cite(std::string(parentPrefix) + name) + ", but no emitter that has that value emits into it");
+                all.insert(name);
+            }
+        }
+        checkLimit(effect, all.size(), mostInherited, "inherited values");
+    }
+
     static std::string ask(decltype(ModuleType::findWarning) find, const Module& module, const EmitterConfig& emitter) {
         return find && module.get("enabled").toFlag() ? find(module, emitter) : "";
     }
@@ -129,12 +153,12 @@ private:
         return count <= most;
     }
 
-    void checkValues(const Configurable& object, const std::string& owner) {
+    void checkValues(const Configurable& object, const std::string& owner, const FormulaScope& scope) {
         for (const auto& [name, value] : object.getValues()) {
             const PropertyInfo* info = object.findProperty(name);
-            const std::string why = info ? checkValue(value, *info, _parameters)
-                                         : describeUnknown("field", name, namesOf(object.getProperties()));
-            if (!why.empty()) report(object, name, std::string(owner).append(info ? name + ": " : "").append(why));
+            const auto [why, culprit] = info ? checkValue(value, *info, scope)
+                                         : FormulaError{describeUnknown("field", name, namesOf(object.getProperties()))};
+            if (!why.empty()) report(object, name, std::string(owner).append(info ? name + ": " : "").append(why), culprit);
         }
     }
 
@@ -180,6 +204,7 @@ private:
                 report(effect, listField("key", index), "key " + cite(bindings[index].key) + ": " + why);
     }
 
+    EffectScopes _scopes;
     std::vector<Parameter> _parameters;
     bool _warns;
     std::size_t _errors = 0;
@@ -191,14 +216,18 @@ std::string listField(const std::string& keyword, std::size_t index) { return ke
 
 std::vector<Problem> findProblems(const Effect& effect, Check check) {
     const StandardFloatMode mode;
-    Validator validator(effect.getAllParameters(), check);
+    return hasLinks(effect) && !isLoadingLink() ? Expansion(effect, check).problems : findOwnProblems(effect, check);
+}
+
+std::vector<Problem> findOwnProblems(const Effect& effect, Check check) {
+    Validator validator{EffectScopes(effect), check};
     validator.checkEffect(effect);
     return std::move(validator.problems);
 }
 
 std::vector<Problem> findProblems(const EmitterConfig& emitter, Check check) {
     const StandardFloatMode mode;
-    Validator validator(emitter.getParameters(), check);
+    Validator validator{EffectScopes(emitter), check};
     validator.checkEmitter(emitter);
     if (validator.mayCheckConflicts()) validator.checkConflicts(emitter, {});
     return std::move(validator.problems);

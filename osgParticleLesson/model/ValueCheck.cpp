@@ -1,97 +1,46 @@
 #include "model/ValueCheck.h"
 
-#include "base/Interval.h"
 #include "base/Text.h"
-#include "model/Notation.h"
 #include "model/Properties.h"
 
 namespace osgParticleLesson {
 namespace {
 
 constexpr std::size_t mostColors = 64;
-/// A float holds every integer up to 2^24 exactly, which is twice this.
-constexpr double largestRandomInteger = 1 << 23;
 
-std::string checkVariation(const Scalar& scalar, PropertyInfo::Variation allowed) {
-    using Variation = PropertyInfo::Variation;
-    Variation needed = scalar.isConstant() ? Variation::Fixed : Variation::Parameters;
-    if (scalar.source != Scalar::Source::Constant) needed = Variation::Birth;
-    if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Time) needed = Variation::Time;
-    if (scalar.source == Scalar::Source::Curve && scalar.axis == Scalar::Axis::Life) needed = Variation::Life;
-    if (isOverParameter(scalar)) needed = Variation::Parameters;
-    if (needed <= allowed) return {};
-    const std::vector<std::string> kinds{"a plain number", "a parameter", "a curve over time",
-                                         "a random range or a curve over speed"};
-    return cite(Value(scalar).toString()) + " cannot be used here; allowed: " +
-           listAlternatives({kinds.begin(), kinds.begin() + static_cast<int>(allowed) + 1});
+/// Why a field that varies by so much at most cannot vary by more.
+std::string explainLimit(PropertyInfo::Variation allowed) {
+    constexpr std::array<const char*, 5> reasons{
+        "this field is fixed when the effect is compiled, so it takes plain numbers only",
+        "this field is the same for all particles at all times, so it can read only parameters",
+        "births are planned before there is a particle or a path, so this field can read only parameters and the time",
+        "this field is worked out at birth, when a particle has no age and no camera sees it",
+        "cameras never change the simulation, so only render modules can read it"};
+    return reasons.at(static_cast<std::size_t>(allowed));
 }
 
-bool isBounded(double number) { return std::abs(number) <= 1e12; }
-
-std::string checkCurve(const std::vector<osg::Vec2d>& points, Interval& range) {
-    if (points.empty() || points.size() > Scalar::mostPoints)
-        return "a curve needs 1 to " + std::to_string(Scalar::mostPoints) + " points";
-    range = points[0].y();
-    for (std::size_t index = 0; index < points.size(); ++index) {
-        if (!isBounded(points[index].x()) || !isBounded(points[index].y()))
-            return "a curve's points must be finite numbers within 1e12";
-        if (index > 0 && points[index].x() < points[index - 1].x()) return "a curve's positions must rise";
-        range = hull(range, points[index].y());
-    }
-    return {};
-}
-
-std::string checkSource(const Scalar& scalar, Interval& range) {
-    if (scalar.source == Scalar::Source::Curve) return checkCurve(scalar.points, range);
-    range = {scalar.low, scalar.source == Scalar::Source::Constant ? scalar.low : scalar.high};
-    if (scalar.isConstant() && std::isfinite(scalar.low)) return {};
-    if (!isBounded(range.low) || !isBounded(range.high))
-        return cite(Value(scalar).toString()) + " is not a finite number within 1e12";
-    if (range.low > range.high) return "a range must give its lower end first";
-    const bool whole = std::floor(range.low) == range.low && std::floor(range.high) == range.high;
-    if (scalar.source == Scalar::Source::Integer && (!whole || range.magnitude() > largestRandomInteger))
-        return "integer() needs whole numbers within " + formatNumber(largestRandomInteger);
-    return {};
-}
-
-std::string applyParameters(const Scalar& scalar, const std::vector<Parameter>& parameters, Interval& range) {
-    if (isOverParameter(scalar) && indexOfName(parameters, scalar.offset) < 0) {
-        std::vector<std::string> allowed = namesOf(parameters);
-        allowed.insert(allowed.begin(), axisNames.begin(), axisNames.end());
-        return describeUnknown("axis", scalar.offset, allowed);
-    }
-    if (isOverParameter(scalar) && std::count(axisNames.begin(), axisNames.end(), scalar.offset) > 0)
-        return "a curve cannot run over a parameter that has an axis's name, such as " + cite(scalar.offset);
-    for (const std::string* name : {&scalar.factor, &scalar.offset}) {
-        if (name->empty() || (name == &scalar.offset && isOverParameter(scalar))) continue;
-        const int index = indexOfName(parameters, *name);
-        if (index < 0)
-            return parameters.empty() ? cite(*name) + " is neither a number nor a declared parameter"
-                                      : describeUnknown("parameter", *name, namesOf(parameters));
-        const Interval limits(parameters[index].minimum, parameters[index].maximum);
-        if (name == &scalar.offset) range = range + limits;
-        else if (!scalar.divides) range = range * limits;
-        else if (limits.contains(0.0)) return "it is divided by " + cite(*name) + ", whose range must then exclude 0";
-        else range = range / limits;
-    }
-    return {};
-}
-
-std::string checkScalar(const Scalar& scalar, const PropertyInfo& info, const std::vector<Parameter>& parameters) {
-    Interval range;
-    if (std::string why = checkVariation(scalar, info.variation); !why.empty()) return why;
-    if (std::string why = checkSource(scalar, range); !why.empty()) return why;
-    if (!isBounded(scalar.scale)) return "its scale must be a finite number within 1e12";
-    range = range * scalar.scale;
-    if (std::string why = applyParameters(scalar, parameters, range); !why.empty()) return why;
-    if (range.low < info.minimum || range.high > info.maximum) {
-        const std::string extreme = formatNumber(range.low < info.minimum ? range.low : range.high);
-        return (scalar.isConstant() ? extreme + " is" : "it can reach " + extreme + ", which is") +
+/// What may only perhaps leave the field's range is held within it as the effect runs.
+FormulaError checkScalar(const Scalar& scalar, const PropertyInfo& info, const FormulaScope& scope) {
+    const Formula formula(scalar, scope);
+    if (formula.error() && !(scalar.isConstant() && std::isfinite(scalar.low))) return *formula.error();
+    if (formula.variation() > info.variation)
+        return {cite(formula.mostVarying()) + " cannot be used here: " + explainLimit(info.variation), formula.mostVarying()};
+    const Interval range = scalar.isConstant() ? scalar.low : formula.freeRange();
+    const bool isSummed = info.variation == PropertyInfo::Variation::Time && formula.variation() == info.variation;
+    const std::optional<TimeSplit> split = isSummed ? splitOffTime(scalar, scope) : std::nullopt;
+    if (isSummed && !split)
+        return {"births are summed over time for seeking, so the time and parameters can meet only as a * f(time) + b", "time"};
+    const bool isLow = range.low < info.minimum;
+    const bool mayBeHeld = !formula.isRangeTight() && range.high >= info.minimum && range.low <= info.maximum &&
+                           !(isLow && split && *split->ofTime != scalar);
+    if ((isLow || range.high > info.maximum) && !mayBeHeld) {
+        const std::string extreme = formatNumber(isLow ? range.low : range.high);
+        return {(scalar.isConstant() ? extreme + " is" : "it can reach " + extreme + ", which is") +
                " out of range; allowed: " + formatNumber(info.minimum) + " to " + formatNumber(info.maximum) +
-               (info.unit.empty() ? "" : " " + info.unit);
+               (info.unit.empty() ? "" : " " + info.unit)};
     }
     if (info.type == PropertyInfo::Type::Integer && std::floor(range.low) != range.low)
-        return formatNumber(range.low) + " is not a whole number";
+        return {formatNumber(range.low) + " is not a whole number"};
     return {};
 }
 
@@ -101,6 +50,7 @@ std::string checkCount(std::size_t count, const PropertyInfo& info) {
         if (count > 0 && count % 4 == 0 && count <= 4 * mostColors) return {};
         return "it needs 4 numbers for each of 1 to " + std::to_string(mostColors) + " colours" + found;
     }
+    if (info.type == PropertyInfo::Type::Numbers) return count >= 1 && count <= 4 ? "" : "it needs 1 to 4 numbers" + found;
     const std::size_t needed = info.defaultValue.numbers.size();
     if (count == needed) return {};
     return "it needs " + std::to_string(needed) + (needed == 1 ? " number" : " numbers") + found;
@@ -116,13 +66,13 @@ std::string checkText(const Value& value, const PropertyInfo& info) {
 
 } // namespace
 
-std::string checkValue(const Value& value, const PropertyInfo& info, const std::vector<Parameter>& parameters) {
-    if (value.geometry && info.type != PropertyInfo::Type::Mesh) return "it does not take a geometry";
-    if (!property::holdsNumbers(info)) return checkText(value, info);
-    if (!value.text.empty()) return "it needs numbers, not the text " + cite(value.text);
-    if (std::string why = checkCount(value.numbers.size(), info); !why.empty()) return why;
+FormulaError checkValue(const Value& value, const PropertyInfo& info, const FormulaScope& scope) {
+    if (value.geometry && info.type != PropertyInfo::Type::Mesh) return {"it does not take a geometry"};
+    if (!property::holdsNumbers(info)) return {checkText(value, info)};
+    if (!value.text.empty()) return {"it needs numbers, not the text " + cite(value.text)};
+    if (std::string why = checkCount(value.numbers.size(), info); !why.empty()) return {why};
     for (const Scalar& scalar : value.numbers)
-        if (std::string why = checkScalar(scalar, info, parameters); !why.empty()) return why;
+        if (FormulaError error = checkScalar(scalar, info, scope); !error.why.empty()) return error;
     return {};
 }
 

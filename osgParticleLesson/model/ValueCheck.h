@@ -1,10 +1,10 @@
 #pragma once
 
-#include <osgParticleLesson/Configurable.h>
+#include "formula/Formula.h"
 
 namespace osgParticleLesson {
 
-/// Why `value` does not suit the property for some setting of the parameters, or nothing if it always does.
-std::string checkValue(const Value& value, const PropertyInfo& info, const std::vector<Parameter>& parameters);
+/// Why `value` does not suit the property for some setting of the parameters. The text is empty if it always does.
+FormulaError checkValue(const Value& value, const PropertyInfo& info, const FormulaScope& scope);
 
 } // namespace osgParticleLesson

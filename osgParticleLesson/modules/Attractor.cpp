@@ -1,9 +1,18 @@
 #include "modules/Shapes.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+void outlineAttractor(Outliner& pen) {
+    const bool hasReach = pen.number("reach") < 1e6;
+    pen.addSphere(hasReach ? pen.number("reach") : 0.2 * pen.reach);
+    if (hasReach) pen.addLength("reach", 0, pen.center, pen.side());
+}
+
+} // namespace
 
 ModuleType describeAttractor() {
-    return {"Attractor",
+    return outlined(outlineAttractor, {"Attractor",
             Stage::Update,
             "Pulls particles towards a point, or pushes them away from it.",
             {centerProperty(),
@@ -33,7 +42,7 @@ ModuleType describeAttractor() {
                     particle.number("strength") * select(thickness > 0.0, exp(-0.5 * outside * outside), 1.0);
                 accelerate(particle, offset * select(away <= particle.number("reach"),
                                                      -strength / (weakening * max(away, 1e-9)), 0.0));
-            }};
+            }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -17,11 +17,11 @@ Vec3 ontoFace(Recorder& particle, const Vec3& inside, const Vec3& size) {
 } // namespace
 
 ModuleType describeBoxShape() {
-    return setting(Quantity::Position,
+    return outlined(outlineBox, setting(Quantity::Position,
                    {"BoxShape",
                     Stage::Init,
                     "Spreads births evenly in a box.",
-                    {centerProperty(), vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z."),
+                    {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z.")),
                      fillProperty()},
                     [](Recorder& particle) {
                         const Vec3 size = particle.vector("size");
@@ -29,7 +29,7 @@ ModuleType describeBoxShape() {
                         if (particle.chosen("fill", "shell")) point = ontoFace(particle, point, size);
                         particle.setPosition(particle.vector("center") +
                                              Vec3{point.x * size.x, point.y * size.y, point.z * size.z});
-                    }});
+                    }}));
 }
 
 } // namespace osgParticleLesson::modules

@@ -5,21 +5,23 @@
 /// What the collider modules share.
 namespace osgParticleLesson::modules {
 
+inline bool bounces(const Configurable& collider) { return collider.get("response").text == "bounce"; }
+
 /// Describes a collider module. `shape` holds the properties that say where the collider is. They are the same for all
 /// particles, so only parameters can vary them.
 inline ModuleType describeCollider(const char* name, const char* help, std::vector<PropertyInfo> shape,
                                    void (*record)(Recorder&)) {
-    for (PropertyInfo& info : shape) info = limited(info, PropertyInfo::Variation::Parameters);
+    for (PropertyInfo& info : shape) info = byParameters(info);
     shape.insert(shape.end(),
                  {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
-                  number("bounce", 0.5, {0.0, 100.0},
-                         "The factor by which a bounce multiplies a particle's speed along the surface's normal."),
-                  number("slide", 1.0, {0.0, 100.0},
-                         "The factor by which every contact multiplies a particle's speed along the surface."),
-                  choice("path", {"rebound", "mirror"},
+                  onlyIf(bounces, number("bounce", 0.5, {0.0, 100.0},
+                         "The factor by which a bounce multiplies a particle's speed along the surface's normal.")),
+                  onlyIf(bounces, number("slide", 1.0, {0.0, 100.0},
+                         "The factor by which every contact multiplies a particle's speed along the surface.")),
+                  rare(onlyIf(bounces, choice("path", {"rebound", "mirror"},
                          "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
-                         "velocity, and 'mirror' reflects the rest of its old path in the surface."),
-                  flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births.")});
+                         "velocity, and 'mirror' reflects the rest of its old path in the surface."))),
+                  rare(flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births."))});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
     type.isRegion = true;
@@ -57,7 +59,7 @@ inline Vec3 obstacleOrigin(const Recorder& particle) {
 inline void addShape(Recorder& particle,
                      const std::function<Contact(const Vec3& from, const Vec3& travel, Float skin)>& sweep) {
     const bool isPlaced = particle.hasPlacement();
-    const Vec3 center = particle.vector("center");
+    const Vec3 center = particle.vector("center") + particle.origin();
     const Placement placed = particle.placement();
     const Axes inverse = placed.inverse;
     const Vec3 origin = obstacleOrigin(particle);

@@ -1,14 +1,23 @@
 #include "modules/Shapes.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+void outlineConeShape(Outliner& pen) {
+    pen.addLength("radius", 0, pen.at(0.0, 0.0, pen.number("height")), pen.side());
+    pen.addTube(0.0, 0.0, pen.number("radius"), pen.number("height"));
+    pen.addLength("height", 0, pen.center, pen.axis());
+}
+
+} // namespace
 
 ModuleType describeConeShape() {
-    return setting(
+    return outlined(outlineConeShape, setting(
         Quantity::Position,
         {"ConeShape",
          Stage::Init,
          "Spreads births evenly in a cone whose tip is at the centre. With 'fill shell', they lie on its side.",
-         {centerProperty(), axisProperty(), number("radius", 1.0, distance, "The radius of the cone's base."),
+         {centerProperty(), axisProperty(), leading(number("radius", 1.0, distance, "The radius of the cone's base.")),
           number("height", 1.0, distance, "The distance from the cone's tip to its base, along the axis."),
           fillProperty()},
          [](Recorder& particle) {
@@ -17,7 +26,7 @@ ModuleType describeConeShape() {
              const Float across = shell ? Float(1.0) : sqrt(particle.random());
              particle.setPosition(
                  pointRound(particle, particle.number("radius") * along * across, particle.number("height") * along));
-         }});
+         }}));
 }
 
 } // namespace osgParticleLesson::modules

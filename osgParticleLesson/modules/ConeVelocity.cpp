@@ -1,20 +1,32 @@
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+void outlineConeVelocity(Outliner& pen) {
+    const double angle = osg::DegreesToRadians(pen.number("angle"));
+    pen.addTube(0.0, 0.0, pen.reach * std::sin(angle), pen.reach * std::cos(angle));
+    pen.addNumber("angle", 0, pen.at(pen.reach * std::sin(angle), 0.0, pen.reach * std::cos(angle)),
+                  [side = pen.side(), axis = pen.axis()](const osg::Vec3d& moved) {
+                      return osg::RadiansToDegrees(std::atan2(std::abs(moved * side), moved * axis));
+                  });
+}
+
+} // namespace
 
 ModuleType describeConeVelocity() {
-    return setting(
+    return outlined(outlineConeVelocity, setting(
         Quantity::Velocity,
         {"ConeVelocity",
          Stage::Init,
          "Gives particles a velocity that is tilted away from an axis, in any direction round it.",
          {vector("axis", {0, 0, 1}, {}, "The direction of the cone's axis. The vector's length does not matter."),
-          choice("around", {"axis", "velocity"},
-                 "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given."),
-          number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side."),
+          rare(choice("around", {"axis", "velocity"},
+                 "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given.")),
+          leading(number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side.")),
           choice("fill", {"volume", "shell"},
                  "Whether directions are spread evenly inside the cone, or lie on its side."),
-          number("speed", 1.0, velocity, "The speed that particles are given."), combineProperty()},
+          leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
          [](Recorder& particle) {
              const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn);
              const Float turn = particle.random();
@@ -31,7 +43,7 @@ ModuleType describeConeVelocity() {
                  axesAround(particle.chosen("around", "axis") ? particle.vector("axis") : particle.velocity())(
                      {across * cosTurns(turn), across * sinTurns(turn), along});
              combineVelocity(particle, direction * particle.number("speed"));
-         }});
+         }}));
 }
 
 } // namespace osgParticleLesson::modules

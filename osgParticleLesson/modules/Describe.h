@@ -5,6 +5,7 @@
 #include "model/Conflicts.h"
 #include "model/Properties.h"
 #include "model/Registry.h"
+#include "modules/Outlines.h"
 
 #include <algorithm>
 
@@ -48,8 +49,8 @@ inline PropertyInfo centerProperty() {
 }
 
 inline PropertyInfo combineProperty() {
-    return choice("combine", {"replace", "add"},
-                  "Whether this velocity replaces the one that earlier modules have given, or is added to it.");
+    return rare(choice("combine", {"replace", "add"},
+                  "Whether this velocity replaces the one that earlier modules have given, or is added to it."));
 }
 
 /// Sets the velocity, or adds to it, as the module's combineProperty() says.
@@ -58,9 +59,9 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 }
 
 inline PropertyInfo axesProperty() {
-    return choice("axes", {"upright", "emitter"},
+    return rare(choice("axes", {"upright", "emitter"},
                   "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
-                  "turned, and 'emitter' turns with the emitter.");
+                  "turned, and 'emitter' turns with the emitter."));
 }
 
 /// The axes that the module's axesProperty() selects.

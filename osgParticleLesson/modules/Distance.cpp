@@ -6,13 +6,13 @@ namespace {
 class DistanceBirthSource : public BirthSource {
 public:
     DistanceBirthSource(const Module& module, const std::vector<Parameter>& parameters)
-        : _density(module.get("perMeter"), parameters) {}
+        : _density(module, "perMeter", parameters) {}
 
     double total(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const override {
         return 0.0;
     }
     double mostWithin(double /*span*/, const ParameterValues& /*values*/) const override { return 0.0; }
-    double birthsPerMeter(const ParameterValues& values) const override { return _density.highest(values); }
+    double birthsPerMeter(const ParameterValues& values) const override { return _density.at(values); }
     bool isContinuous() const override { return true; }
 
 private:
@@ -26,9 +26,8 @@ ModuleType describeDistance() {
         "Distance",
         "Emits particles evenly along the path that the emitter travels. The emitter needs enough capacity for its top "
         "speed.",
-        {limited(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
-                        "The number of births for each metre that the emitter travels."),
-                 PropertyInfo::Variation::Parameters)});
+        {byParameters(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
+                        "The number of births for each metre that the emitter travels."))});
 }
 
 } // namespace osgParticleLesson::modules

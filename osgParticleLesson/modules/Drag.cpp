@@ -20,7 +20,7 @@ ModuleType describeDrag() {
          number("quadratic", 0.0, {0.0, 1e6, "1/m"},
                 "The drag that grows with the square of airspeed: the deceleration is this times the squared speed "
                 "through the air."),
-         number("hostWind", 1.0, fraction, "The share of the host's wind that acts on the particles.")},
+         rare(number("hostWind", 1.0, fraction, "The share of the host's wind that acts on the particles."))},
         [](Recorder& particle) {
             particle.motion.drag = particle.motion.drag + particle.number("linear");
             particle.motion.quadraticDrag = particle.motion.quadraticDrag + particle.number("quadratic");

@@ -3,17 +3,17 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeFanVelocity() {
-    return setting(Quantity::Velocity,
+    return outlined(outlineDisc, setting(Quantity::Velocity,
                    {"FanVelocity",
                     Stage::Init,
                     "Gives particles a velocity along an axis, with an outward tilt that grows with their distance "
                     "from the axis at birth. Put this module after the shape.",
                     {centerProperty(), axisProperty(),
-                     number("radius", 1.0, {1e-6, large, "m"},
-                            "The distance from the axis at which the velocity is tilted by 'angle'."),
-                     number("angle", 15.0, {-180.0, 180.0, "degrees"},
-                            "The outward tilt of the velocity for a particle that is born at 'radius' from the axis."),
-                     number("speed", 1.0, velocity, "The speed that particles are given."), combineProperty()},
+                     leading(number("radius", 1.0, {1e-6, large, "m"},
+                            "The distance from the axis at which the velocity is tilted by 'angle'.")),
+                     leading(number("angle", 15.0, {-180.0, 180.0, "degrees"},
+                            "The outward tilt of the velocity for a particle that is born at 'radius' from the axis.")),
+                     leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
                     [](Recorder& particle) {
                         const Vec3 axis = normalize(particle.vector("axis"));
                         const Vec3 offset = particle.position() - particle.vector("center");
@@ -22,7 +22,7 @@ ModuleType describeFanVelocity() {
                                            particle.number("radius");
                         combineVelocity(particle, (axis * cosTurns(tilt) + normalize(outwards) * sinTurns(tilt)) *
                                                       particle.number("speed"));
-                    }});
+                    }}));
 }
 
 } // namespace osgParticleLesson::modules

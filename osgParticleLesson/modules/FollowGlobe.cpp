@@ -52,10 +52,7 @@ ModuleType describeFollowGlobe() {
     type.needsEveryStep = true;
     type.configure = [](const Module& /*module*/, EmitterContext& emitter) {
         emitter.world = true;
-        if (emitter.firstGeodesyInput > 0) return;
-        emitter.firstGeodesyInput =
-            input::FirstParameter + static_cast<int>(emitter.parameters.size() + emitter.computedInputs.size());
-        emitter.computedInputs.resize(emitter.computedInputs.size() + geodesy::Count);
+        emitter.reserveGeodesy();
     };
     return fixing(Quantity::None, type);
 }

@@ -16,16 +16,22 @@ void recordGround(Recorder& particle) {
     addObstacle(particle, ground);
 }
 
+void outlineGroundCollider(Outliner& pen) {
+    pen.center.z() += pen.number("level");
+    outlinePlane(pen);
+    pen.addLength("level", 0, {}, pen.axis());
+}
+
 } // namespace
 
 ModuleType describeGroundCollider() {
-    return describeCollider(
+    return outlined(outlineGroundCollider, describeCollider(
         "GroundCollider",
         "Makes particles collide with the terrain and buildings that the host has named with setScenery(), or else "
         "with a level floor.",
         {number("level", 0.0, coordinate,
                 "The height above the emitter of the level floor that is used when the host has named no scenery.")},
-        recordGround);
+        recordGround));
 }
 
 } // namespace osgParticleLesson::modules

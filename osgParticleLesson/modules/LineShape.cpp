@@ -1,9 +1,17 @@
 #include "modules/Describe.h"
 
 namespace osgParticleLesson::modules {
+namespace {
+
+void outlineLineShape(Outliner& pen) {
+    pen.outline.lines.push_back({pen.vector("from"), pen.vector("to")});
+    for (const char* property : {"from", "to"}) pen.addPoint(property, {}, 1.0);
+}
+
+} // namespace
 
 ModuleType describeLineShape() {
-    return setting(Quantity::Position,
+    return outlined(outlineLineShape, setting(Quantity::Position,
                    {"LineShape",
                     Stage::Init,
                     "Spreads births evenly along a line.",
@@ -11,7 +19,7 @@ ModuleType describeLineShape() {
                      vector("to", {1, 0, 0}, coordinate, "The end of the line, in the emitter's coordinates.")},
                     [](Recorder& particle) {
                         particle.setPosition(mix(particle.vector("from"), particle.vector("to"), particle.random()));
-                    }});
+                    }}));
 }
 
 } // namespace osgParticleLesson::modules

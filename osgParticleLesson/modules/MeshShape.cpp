@@ -65,8 +65,8 @@ ModuleType describeMeshShape() {
     ModuleType type("MeshShape", Stage::Init, "Spreads births evenly over the surface of a mesh.",
                     {mesh("mesh", "The mesh on whose surface particles are born."), centerProperty(),
                      number("scale", 1.0, {0.0, 1e6}, "The factor by which the mesh's size is multiplied."),
-                     number("speed", 0.0, velocity,
-                            "The speed along the surface's normal that is added to a particle's velocity.")},
+                     leading(number("speed", 0.0, velocity,
+                            "The speed along the surface's normal that is added to a particle's velocity."))},
                     recordMeshShape);
     type.findWarning = warnOfMesh<>;
     return setting(Quantity::Position, type);

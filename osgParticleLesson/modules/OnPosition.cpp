@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnPosition() {
-    return describeTrigger(
+    return outlined(outlinePlane, describeTrigger(
         "OnPosition", "Fires when a particle is beyond a plane.",
         {centerProperty(),
          vector("normal", {0, 0, -1}, {}, "The plane's normal, which points to the side on which the trigger fires."),
@@ -14,7 +14,7 @@ ModuleType describeOnPosition() {
             fireAbove(particle,
                       after - dot(particle.toEmitter(particle.position() - particle.passage->flight.position), normal),
                       after);
-        });
+        }));
 }
 
 } // namespace osgParticleLesson::modules

@@ -7,7 +7,7 @@ ModuleType describeOnSpeed() {
         "OnSpeed", "Fires when a particle is slower or faster than a given speed.",
         {choice("when", {"below", "above"},
                 "Whether the trigger fires when a particle's speed is below 'speed', or above it."),
-         number("speed", 0.1, {0.0, large, "m/s"}, "The threshold with which a particle's speed is compared."),
+         leading(number("speed", 0.1, {0.0, large, "m/s"}, "The threshold with which a particle's speed is compared.")),
          onceProperty()},
         [](Recorder& particle) {
             const auto excess = [&](const Vec3& moving) {

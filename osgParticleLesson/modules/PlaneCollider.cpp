@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describePlaneCollider() {
-    return describeCollider(
+    return outlined(outlinePlane, describeCollider(
         "PlaneCollider",
         "Makes particles collide with an endless floor or wall that is fixed to the emitter. Particles behind it do "
         "not collide.",
@@ -14,7 +14,7 @@ ModuleType describePlaneCollider() {
                      [normal = normalize(particle.vector("normal"))](const Vec3& from, const Vec3& travel, Float skin) {
                          return touchWall(normal, dot(from, normal), -dot(travel, normal), skin);
                      });
-        });
+        }));
 }
 
 } // namespace osgParticleLesson::modules

@@ -7,7 +7,7 @@ ModuleType describePolarVelocity() {
                    {"PolarVelocity",
                     Stage::Init,
                     "Gives particles a velocity by a speed and two angles.",
-                    {axisProperty(), number("speed", 1.0, velocity, "The speed that particles are given."),
+                    {axisProperty(), leading(number("speed", 1.0, velocity, "The speed that particles are given.")),
                      tiltProperty(), turnProperty(), combineProperty()},
                     [](Recorder& particle) {
                         combineVelocity(particle, polarDirection(particle, 0.0) * particle.number("speed"));

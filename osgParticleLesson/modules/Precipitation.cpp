@@ -9,7 +9,7 @@ constexpr double standardGravity = 9.81;
 class PrecipitationBirthSource : public BirthSource {
 public:
     PrecipitationBirthSource(const Module& module, const std::vector<Parameter>& parameters)
-        : _precipitation(module, parameters), _perSecond(module.get("perSecond"), parameters) {}
+        : _precipitation(module, parameters), _perSecond(module, "perSecond", parameters) {}
 
     double total(double time, const ParameterValues& values, std::uint32_t /*seed*/) const override {
         return mostWithin(std::max(time, 0.0), values);
@@ -19,7 +19,7 @@ public:
         constexpr double mostGain = 3.0;
         const double gain = _precipitation.extinctionAt(_precipitation.rateFor(values)) /
                             _precipitation.extinctionAt(_precipitation.isSnow() ? 1.0 : 4.0);
-        return gain > 0.0 ? span * _perSecond.highest(values) * std::min(gain, mostGain) : 0.0;
+        return gain > 0.0 ? span * _perSecond.at(values) * std::min(gain, mostGain) : 0.0;
     }
 
     bool isContinuous() const override { return true; }
@@ -29,15 +29,7 @@ private:
     HostNumber _perSecond;
 };
 
-/// For an exponent from 0 to 1, which is taken to eight binary places. Kernels have no logarithm.
-Float raisedTo(Float base, double exponent) {
-    Float power = 1.0;
-    for (long bits = std::lround(exponent * 256.0), place = 128; place > 0; place /= 2) {
-        base = sqrt(base);
-        if ((bits & place) != 0) power = power * base;
-    }
-    return power;
-}
+Float raisedTo(Float base, double exponent) { return exp(log(base) * exponent); }
 
 /// Particles are drawn by their share of the water, so an exponential spectrum gives a gamma distribution of shape 4.
 /// This is the Wilson-Hilferty approximation of it, with a scale of 1.
@@ -70,9 +62,6 @@ void keepFalling(Recorder& particle) {
 } // namespace
 
 ModuleType describePrecipitation() {
-    const auto byParameters = [](PropertyInfo info) {
-        return limited(std::move(info), PropertyInfo::Variation::Parameters);
-    };
     ModuleType type = describeBirthSource<PrecipitationBirthSource>(
         "Precipitation",
         "Emits raindrops or snowflakes with the real sizes for a rate of fall, and has them fall through the wind at "

@@ -27,7 +27,7 @@ ComputedInput swing(double frequency, double spread) {
 } // namespace
 
 ModuleType describeSway() {
-    return {"Sway",
+    return outlined([](Outliner& pen) { pen.addArrow("acceleration"); }, {"Sway",
             Stage::Update,
             "Accelerates particles to and fro, as a sine of time.",
             {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"},
@@ -44,7 +44,7 @@ ModuleType describeSway() {
                 particle.motion.acceleration = particle.motion.acceleration +
                                                chosenAxes(particle)(particle.vector("acceleration")) *
                                                    sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
-            }};
+            }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeThrust() {
-    return {"Thrust",
+    return outlined([](Outliner& pen) { pen.addArrow("acceleration"); }, {"Thrust",
             Stage::Update,
             "Speeds particles up along their own direction of travel, or slows them to rest.",
             {number("acceleration", 1.0, {-large, large, "m/s^2"},
@@ -21,7 +21,7 @@ ModuleType describeThrust() {
                 particle.motion.acceleration =
                     particle.motion.acceleration +
                     particle.velocity() * ((max(gained, 0.0) - speed) / (speed * max(particle.dt, 1e-9)));
-            }};
+            }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -7,8 +7,8 @@ ModuleType describeTint() {
             Stage::Render,
             "Multiplies a particle's colour, usually by a gradient over life.",
             {color("color", {1, 1, 1, 1}, "The tint, as red, green, blue and alpha."),
-             choice("combine", {"multiply", "replace"},
-                    "Whether the tint multiplies the colour that earlier modules have given, or replaces it.")},
+             rare(choice("combine", {"multiply", "replace"},
+                    "Whether the tint multiplies the colour that earlier modules have given, or replaces it."))},
             [](Recorder& particle) {
                 if (particle.chosen("combine", "replace")) particle.setParticleColor(particle.color("color"));
                 else tint(particle, particle.color("color"));

@@ -13,8 +13,10 @@ double scatter(int wave, std::uint32_t draw) {
 }
 
 /// Curl noise from a sum of plane waves. Each wave is transverse, so the field is divergence-free.
+/// The waves are planned for the largest size that parameters allow, and then shortened.
 void recordTurbulence(Recorder& particle) {
-    const double size = particle.value("size").toNumber();
+    const double size = HostNumber(*particle.emitter.config.getModules()[particle.moduleIndex()], "size", particle.emitter.parameters).range().high;
+    const Float tightening = size / particle.number("size");
     const double frequency = particle.value("frequency").toNumber();
     const int octaves = static_cast<int>(particle.value("octaves").toNumber());
 
@@ -47,8 +49,9 @@ void recordTurbulence(Recorder& particle) {
             const double turns = time * rate + fractionOf(seed);
             return turns - std::floor(turns);
         });
+        const auto turnsAlong = [&](int axis) { return floor(direction[axis] * repeat * tightening + 0.5) * (1.0 / repeat); };
         sum = sum + Vec3{across.x(), across.y(), across.z()} *
-                        sinTurns(dot(point, {direction.x(), direction.y(), direction.z()}) + phase);
+                        sinTurns(dot(point, {turnsAlong(0), turnsAlong(1), turnsAlong(2)}) + phase);
     }
     Vec3& stirred = particle.chosen("stirs", "air") ? particle.motion.wind : particle.motion.acceleration;
     stirred = stirred + sum * (particle.number("strength") * (1.0 / std::sqrt(power)));
@@ -64,10 +67,10 @@ ModuleType describeTurbulence() {
         {number("strength", 1.0, {0.0, large},
                 "The root mean square of the turbulence: an acceleration in m/s^2 with 'stirs particles', or a wind "
                 "speed in m/s with 'stirs air'."),
-         fixed(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies.")),
+         byParameters(leading(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies."))),
          fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"},
                       "How fast the largest eddies change, in cycles per second.")),
-         integer("octaves", 2, {1.0, 4.0}, "The number of sizes of eddy, each half as wide as the one before."),
+         rare(integer("octaves", 2, {1.0, 4.0}, "The number of sizes of eddy, each half as wide as the one before.")),
          choice("stirs", {"particles", "air"},
                 "Whether the turbulence accelerates particles directly, or is a wind that acts on them through Drag.")},
         recordTurbulence);

@@ -3,7 +3,7 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeVortex() {
-    return {
+    return outlined(outlineDisc, {
         "Vortex",
         Stage::Update,
         "Drives particles round an axis, and pulls them towards it. The force is strongest at 'radius' from the axis.",
@@ -11,7 +11,7 @@ ModuleType describeVortex() {
          number("swirl", 5.0, {-large, large, "m/s^2"},
                 "The peak acceleration round the axis. It is anticlockwise when the axis points at the viewer."),
          number("pull", 0.0, {-large, large, "m/s^2"}, "The peak acceleration towards the axis."),
-         number("radius", 1.0, {1e-6, large, "m"}, "The distance from the axis at which the vortex is strongest.")},
+         leading(number("radius", 1.0, {1e-6, large, "m"}, "The distance from the axis at which the vortex is strongest."))},
         [](Recorder& particle) {
             const Vec3 axis = normalize(particle.vector("axis"));
             const Vec3 offset = fromCenter(particle);
@@ -19,7 +19,7 @@ ModuleType describeVortex() {
             accelerate(particle,
                        (cross(axis, outwards) * particle.number("swirl") - outwards * particle.number("pull")) *
                            (2.0 / (1.0 + dot(outwards, outwards))));
-        }};
+        }});
 }
 
 } // namespace osgParticleLesson::modules

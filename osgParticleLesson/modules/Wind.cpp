@@ -37,7 +37,7 @@ ModuleType describeWind() {
                                                  Vec3{strength * cosTurns(turn), strength * sinTurns(turn), 0.0});
                     }};
     type.findWarning = warnOfDrag;
-    return type;
+    return outlined([](Outliner& pen) { pen.addArrow("velocity"); }, type);
 }
 
 } // namespace osgParticleLesson::modules

@@ -18,7 +18,7 @@ void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& s
     if (!source.prepare(state, frame.compiled, frame) || !item.material) return;
     const Material& material = *item.material;
     if (material.isHaze && !host::allowsHaze(renderInfo)) return;
-    const View view(*item.modelView, frame);
+    const View view(*item.modelView, screenOf(state).projection, screenOf(state).size.y(), frame);
     thread_local std::vector<Run> runs;
     runs.clear();
     source.gather(state, frame.compiled, view, material, *item.shown(), uploaded, runs);

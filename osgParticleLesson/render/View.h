@@ -11,6 +11,12 @@ struct View {
     /// It keeps its inputs in `storage`, which by default is the thread's, and lasts until that makes another view.
     View(const osg::Matrixd& modelView, const Frame& shown, Inputs& storage = storageOfThisThread());
 
+    /// The same, for drawing: its inputs have the size of a pixel too. `rows` is the view's height in pixels.
+    View(const osg::Matrixd& modelView, const osg::Matrixd& projection, double rows, const Frame& shown, Inputs& storage = storageOfThisThread())
+        : View(modelView, shown, storage) {
+        storage.setPixelSize(worldToView, projection, rows);
+    }
+
     static Inputs& storageOfThisThread();
 
     /// The place in the world that stands for all of an emitter's particles: the node's, or for weather the eye's.

@@ -42,8 +42,8 @@ private:
 
 /// Where most visible particles are on the way to the preview, which may be a small part of where they can go.
 osg::BoundingBox previewBox(const ParticleNode& node) {
-
-    const Effect& effect = *node.getEffect();
+    const osg::ref_ptr<const Effect> expanded = node.getEffect()->expandLinks();
+    const Effect& effect = *expanded;
     Simulation simulation(&effect);
     osg::BoundingBox box;
     for (const double share : {0.1, 0.5, 1.0}) {

@@ -85,6 +85,9 @@ public:
     /// The largest component of any velocity in the blocks that it gives to frames.
     virtual float fastestOf(std::size_t /*emitter*/) const { return 0.0F; }
 
+    /// The same wherever the particles are kept, as far as it is known yet.
+    virtual double knownSpeedOf(std::size_t emitter) const { return fastestOf(emitter); }
+
     /// How many seconds must have passed since the last birth for every particle to be surely dead. It is 0 if they are
     /// known to be, and `never` if one is known to be alive.
     virtual double timeToDieOut() const = 0;

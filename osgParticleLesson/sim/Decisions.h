@@ -19,6 +19,7 @@ struct ChildBirth {
     osg::Vec4f color;
     std::shared_ptr<const SpawnFrame> spawn{};
     osg::Vec3f normal{}; ///< As event::Normal.
+    std::array<float, mostInherited> inherited{};
 };
 
 /// What the triggers that act on whole emitters have done to particles at the end of a step.

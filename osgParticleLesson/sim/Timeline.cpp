@@ -154,6 +154,20 @@ void Timeline::findReaches() {
     for (const CompiledEmitter& emitter : _compiled->emitters)
         _ownReaches.push_back(findReach(*_compiled, emitter, _recentParameters->all(), parameters()));
     _reaches = _ownReaches.data();
+    _presentReaches.reset();
+}
+
+/// For a size that grows without limit with the speed or the time. Those are rounded up, so that it is seldom found anew.
+const Reach& Timeline::findPresentReach(std::size_t emitter) const {
+    const auto roundUp = [](double number) { return std::exp2(std::ceil(std::log2(std::max(number, 1.0)))); };
+    const Extremes now{roundUp(1.5 * _backend->knownSpeedOf(emitter)), roundUp(static_cast<double>(_step + 2) * _compiled->step)};
+    if (!_presentReaches) _presentReaches = std::make_unique<std::vector<std::pair<Extremes, Reach>>>(_emitters.size());
+    auto& [assumed, reach] = (*_presentReaches)[emitter];
+    if (assumed.fastest != now.fastest || assumed.latest != now.latest) {
+        const ParameterRanges born = _recentParameters ? _recentParameters->all() : ParameterRanges(parameters().begin(), parameters().end());
+        reach = findReach(*_compiled, _compiled->emitters[emitter], born, parameters(), assumed = now);
+    }
+    return reach;
 }
 
 bool Timeline::hasSettled() const {
@@ -286,9 +300,9 @@ double Timeline::lastBirth() const {
     for (const Trigger& trigger : _compiled->wiring.triggers)
         if (trigger.cause == ModuleType::Cause::Time &&
             (trigger.reaction == Reaction::Emit || trigger.reaction == Reaction::Enable) && !isStopped && !_isHalted)
-            last = std::max(last, trigger.module->get("interval").toNumber() > 0.0
+            last = std::max(last, trigger.numbers.at("interval").at(parameters()) > 0.0
                                       ? never
-                                      : trigger.module->get("seconds").toNumber());
+                                      : _compiled->emitters[trigger.emitter].start + trigger.numbers.at("seconds").at(parameters()));
     return last;
 }
 

@@ -133,7 +133,7 @@ public:
     /// How far from its position one of an emitter's particles can be drawn, given the parameters of its life.
     const Reach& reach(std::size_t emitter) const {
         const Reach* const ofSupplied = _compiled->hasSupplied ? _backend->reachOfSupplied(emitter) : nullptr;
-        return ofSupplied ? *ofSupplied : _reaches[emitter];
+        return ofSupplied ? *ofSupplied : _reaches[emitter].isVast() ? findPresentReach(emitter) : _reaches[emitter];
     }
 
     bool hasDefaultParameters() const { return _hasDefaultParameters; }
@@ -226,6 +226,7 @@ private:
     double lastBirth() const;
     void changeParameters(const ParameterValues& values);
     void findReaches();
+    const Reach& findPresentReach(std::size_t emitter) const;
     void setGroundInputs();
     bool followSpawns(const osg::Matrixd& placement);
     void setPlacementInputs(const osg::Matrixd& start);
@@ -255,6 +256,7 @@ private:
     std::unique_ptr<RecentParameters> _recentParameters; ///< Null while they have always been the default ones.
     slabs::Vector<Reach> _ownReaches;
     const Reach* _reaches = nullptr; ///< Its own, or the effect's for the default parameters.
+    mutable std::unique_ptr<std::vector<std::pair<Extremes, Reach>>> _presentReaches; ///< See findPresentReach().
     std::vector<std::size_t> _actions;
     std::vector<std::size_t> _takenActions; ///< Those of the last step.
     std::unique_ptr<Spawns> _spawns;        ///< Null unless the effect is compiled for spawns.

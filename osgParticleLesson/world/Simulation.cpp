@@ -6,7 +6,7 @@
 #include "cpu/CpuBackend.h"
 #include "cpu/Snapshot.h"
 #include "kernel/Compilation.h"
-#include "model/Notation.h"
+#include "formula/Notation.h"
 #include "sim/replay/Player.h"
 #include "sim/replay/PlayerOwner.h"
 #include "world/Components.h"

@@ -3,54 +3,6 @@
 namespace tests {
 namespace {
 
-TEST(Notation, ReadsEverySource) {
-    const Value value =
-        *Value::parse("-1.5e2 random(8 12)*speed integer(-32 27) + shift 0.1/slow gain curve(time 0:1 2: -3)*2");
-    ASSERT_EQ(value.numbers.size(), 6U);
-    EXPECT_EQ(value.numbers[0], Scalar(-150.0));
-    EXPECT_EQ(value.numbers[1].high, 12.0);
-    EXPECT_EQ(value.numbers[1].factor, "speed");
-    EXPECT_EQ(value.numbers[2].source, Scalar::Source::Integer);
-    EXPECT_EQ(value.numbers[2].offset, "shift");
-    EXPECT_TRUE(value.numbers[3].divides);
-    EXPECT_EQ(value.numbers[4], Scalar::parameter("gain"));
-    EXPECT_EQ(value.numbers[5].points, (std::vector<osg::Vec2d>{{0, 1}, {2, -3}}));
-    EXPECT_EQ(value.numbers[5].scale, 2.0);
-    EXPECT_EQ(Value::parse(value.toString()), value);
-}
-
-TEST(Notation, AGradientIsFourCurves) {
-    const std::string text = "gradient(life  0: 1 0.8 0.3 1  1: 0.2 0.4 1 0)*glow";
-    const Value value = *Value::parse(text);
-    ASSERT_EQ(value.numbers.size(), 4U);
-    EXPECT_EQ(value.numbers[1].points, (std::vector<osg::Vec2d>{{0, 0.8}, {1, 0.4}}));
-    EXPECT_EQ(value.numbers[3].factor, "glow");
-    EXPECT_EQ(value.toString(), text);
-}
-
-TEST(Notation, NamesTheCauseOfEachMistake) {
-    const std::map<std::string, std::string> mistakes{{"1,5", "comma"},
-                                                      {"nan", "not a finite"},
-                                                      {"-inf", "not a finite"},
-                                                      {"1e999", "not a finite"},
-                                                      {"3m", "'3m'"},
-                                                      {"", "missing"},
-                                                      {"random(1", "expected a number"},
-                                                      {"randm(1 2)", "did you mean 'random'"},
-                                                      {"curve(7 0:1)", "life, time, speed or a parameter"},
-                                                      {"curve(life 0 1)", "':'"},
-                                                      {"a*b", "one parameter only"},
-                                                      {"1-2", "space is missing"},
-                                                      {"aim.x5", "unknown component"},
-                                                      {"1*1e300*1e300", "not a finite"},
-                                                      {"1 + 2", "expected a name"}};
-    for (const auto& [text, cause] : mistakes) {
-        std::string error;
-        EXPECT_FALSE(Value::parse(text, &error)) << text;
-        EXPECT_THAT(error, HasSubstr(cause)) << text;
-    }
-}
-
 TEST(Validation, AnEffectWithAnErrorRunsNothingUntilItIsMended) {
     const osg::ref_ptr effect = new Effect;
     Module* rate = effect->addEmitter()->addModule("Rate", {{"perSecond", std::nan("")}});

@@ -83,10 +83,12 @@ TEST_F(Editor, AValueSwitchesBetweenItsSources) {
     choose(inField<QComboBox>("factor"), "Parameter");
     EXPECT_EQ(valueOf("factor"), "factor");
     EXPECT_EQ(running().getParameter("factor"), 3.0);
-    QTest::mouseClick(&shownChild<QToolButton>(window, "modifiers"), Qt::LeftButton);
-    choose(inField<QComboBox>("factor", 2), "flow");
+    type(shownChild<QLineEdit>(window, "formula"), "1*flow");
+    settle();
+    QTest::mouseClick(&inField<QToolButton>("factor"), Qt::LeftButton);
+    type(shownChild<QLineEdit>(window, "formula"), "flow");
     EXPECT_EQ(valueOf("factor"), "flow");
-    choose(inField<QComboBox>("factor"), "Constant");
+    type(shownChild<QLineEdit>(window, "formula"), "1");
     EXPECT_EQ(valueOf("factor"), "1");
 }
 

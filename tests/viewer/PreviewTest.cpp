@@ -120,7 +120,7 @@ TEST_F(Preview, AHandleChangesItsNumberAndKeepsItsParameter) {
 TEST(Outlines, EveryShapeColliderAndZoneHasOneWhoseHandlesChangeNothingAtRest) {
     for (const ModuleInfo* type : Module::getTypes()) {
         const osg::ref_ptr module = new Module(type->name);
-        const editor::Outline outline = editor::outlineOf(
+        const editor::Outline outline = internal::outlineOf(
             *module, [](const std::string&) { return 1.0; }, 2.0);
         if (QString(type->name.c_str())
                 .contains(QRegularExpression("Shape|Collider|Kill|Vortex|Attractor|Acceleration")) &&

@@ -2,6 +2,8 @@
 
 #include "editor/Text.h"
 
+#include <osgParticleLesson/internal/Editing.h>
+
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -36,6 +38,17 @@ void EmitterBars::follow(double span) {
     _statuses = _document.selectedNodes()[0]->getSimulation().getEmitterStatuses();
     setMinimumHeight(rowHeight * static_cast<int>(_document.selectedEffect().getEmitters().size() + 1));
     update();
+}
+
+osg::ref_ptr<Module> EmitterBars::asPlayed(const Module& module, const EmitterConfig& emitter) const {
+    const osg::ref_ptr<ParticleNode> node = _document.selectedNodes()[0];
+    osg::ref_ptr played = new Module(module);
+    for (const PropertyInfo& info : module.getProperties()) {
+        if (info.unit != "s" || module.getInfo()->stage != ModuleInfo::Stage::Spawn) continue;
+        const double own = internal::typicalValueOf(module.get(info.name).numbers[0], [&](const std::string& name) { return node->getParameter(name); });
+        played->set(info.name, own + (info.name == "time" || info.name == "delay" ? emitter.get("start").toNumber() : 0.0));
+    }
+    return played;
 }
 
 double EmitterBars::secondsPerPixel() const { return _span / std::max(width() - captionWidth - 10, 1); }
@@ -111,7 +124,7 @@ void EmitterBars::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(QColor(20, 22, 26));
         for (const osg::ref_ptr<Module>& module : emitters[row]->getModules())
             if (module->get("enabled").toFlag() && emitters[row]->get("enabled").toFlag())
-                paintBirths(painter, row, *module);
+                paintBirths(painter, row, *asPlayed(*module, *emitters[row]));
     }
     painter.fillRect(pixelOf(-1, _stage.time()).x(), 0, 2, height(), QColor(255, 90, 80));
 }
@@ -147,9 +160,10 @@ void EmitterBars::mousePressEvent(QMouseEvent* event) {
     // A burst's mark lies over any bar.
     Selection chosen{_document.selection().effect, row, -1};
     for (int index = 0; index < static_cast<int>(emitters[row]->getModules().size()); ++index) {
-        const std::optional<Grip> grip = findGrip(*emitters[row]->getModules()[index], event->pos().x());
+        const std::optional<Grip> grip = findGrip(*asPlayed(*emitters[row]->getModules()[index], *emitters[row]), event->pos().x());
         if (!grip || (_grip && grip->property != "time")) continue;
         _grip = grip;
+        _grip->number = numberOf(*emitters[row]->getModules()[index], grip->property.c_str());
         chosen.module = index;
     }
     _document.select(chosen);
@@ -165,7 +179,8 @@ void EmitterBars::mouseMoveEvent(QMouseEvent* event) {
     const double grain = std::pow(10.0, std::floor(std::log10(2.0 * secondsPerPixel())));
     const double moved =
         std::round((_grip->number + (event->pos().x() - _grip->x) * secondsPerPixel()) / grain) * grain;
-    if (_document.selectedPart().findProperty(_grip->property))
+    const std::vector<Scalar>& numbers = _document.selectedPart().get(_grip->property).numbers;
+    if (!numbers.empty() && numbers[0].isConstant())
         _document.setValue(_grip->property,
                            event->pos().x() == _grip->x
                                ? _grip->number

@@ -34,6 +34,9 @@ private:
         int x = 0;
     };
 
+    /// A copy whose times are plain numbers, for the node's parameters, and count from the effect's start.
+    osg::ref_ptr<Module> asPlayed(const Module& module, const EmitterConfig& emitter) const;
+
     double secondsPerPixel() const;
     void paintRuler(QPainter& painter) const;
     void paintBirths(QPainter& painter, int row, const Module& module) const;

@@ -23,11 +23,17 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
+#include <QSettings>
 #include <QStatusBar>
 
 #include <utility>
 
 namespace editor {
+namespace {
+
+constexpr const char* closedPanelsKey = "closedPanels";
+
+} // namespace
 
 MainWindow::MainWindow(const QString& dataFolder, const QString& particleTool)
     : _files(_document, *this, dataFolder), _stage(new Stage(_document)), _transport(new Transport(_document, *_stage)),
@@ -135,6 +141,7 @@ void MainWindow::addMenus() {
 void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool) {
     const auto dock = [this](const char* title, QWidget* panel, Qt::DockWidgetArea area) {
         auto* holder = new QDockWidget(title);
+        holder->setObjectName(title);
         holder->setWidget(panel);
         addDockWidget(area, holder);
         _viewMenu->addAction(holder->toggleViewAction());
@@ -151,7 +158,7 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     sliderArea->setFrameShape(QFrame::NoFrame);
     _sliders->layout()->setAlignment(Qt::AlignTop);
     QDockWidget* gallery = dock("Gallery", _gallery, Qt::LeftDockWidgetArea);
-    QDockWidget* parts = dock("Emitters and modules", new PartsTree(_document), Qt::LeftDockWidgetArea);
+    QDockWidget* parts = dock("Emitters and modules", new PartsTree(_document, [this](const QString& path) { open(path); }), Qt::LeftDockWidgetArea);
     QDockWidget* properties = dock("Properties", new PropertyPanel(_document), Qt::RightDockWidgetArea);
     QDockWidget* parameters = dock("Parameters", sliderArea, Qt::RightDockWidgetArea);
     QDockWidget* scene = dock("Scene", new ScenePanel(_document, *_stage, dataFolder), Qt::LeftDockWidgetArea);
@@ -162,6 +169,9 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     gallery->raise();
     resizeDocks({gallery, properties}, {270, 380}, Qt::Horizontal);
     resizeDocks({gallery, parts, properties, parameters}, {340, 220, 450, 300}, Qt::Vertical);
+    const QStringList closed = QSettings().value(closedPanelsKey).toStringList();
+    for (QDockWidget* const each : findChildren<QDockWidget*>())
+        if (closed.contains(each->objectName())) each->hide();
     _document.listen([this, scene, wasScene = false](Document::Change change) mutable {
         const bool isNew =
             std::exchange(wasScene, _document.isScene()) != _document.isScene() || change == Document::Change::File;
@@ -294,7 +304,12 @@ QPixmap MainWindow::pictureAt(double time) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(_files.mayDiscard());
-    if (event->isAccepted()) _recovery.forget();
+    if (!event->isAccepted()) return;
+    _recovery.forget();
+    QStringList closed;
+    for (const QDockWidget* const each : findChildren<QDockWidget*>())
+        if (each->isHidden()) closed << each->objectName();
+    if (isVisible()) QSettings().setValue(closedPanelsKey, closed);
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {

@@ -47,7 +47,7 @@ void ParameterSliders::rebuild() {
     }
     QWidget* buttons = row({});
     auto& line = *static_cast<QBoxLayout*>(buttons->layout());
-    for (const std::string& action : _document.selectedEffect().getActions()) {
+    for (const std::string& action : _document.selectedEffect().expandLinks()->getActions()) {
         line.insertWidget(
             line.count() - 1,
             toolButton(qt(action).replace("&", "&&"), "Trigger this action in the running effect", [this, action] {

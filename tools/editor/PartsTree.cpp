@@ -6,6 +6,8 @@
 #include "editor/document/Links.h"
 #include "editor/fields/Controls.h"
 
+#include <osgParticleLesson/internal/Editing.h>
+
 #include <QScrollBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -17,7 +19,7 @@ namespace {
 QString titleOf(const Effect& effect, const Configurable& part) {
     const QString name = qt(part.getName());
     if (const auto* module = dynamic_cast<const Module*>(&part)) {
-        const std::string target = holdsNames(part, "target") ? part.get("target").text : "";
+        const std::string target = holdsNames(part, "target") ? part.get("target").text : part.get("file").text;
         return qt(module->getType()) + (name.isEmpty() ? "" : ": " + name) + (target.empty() ? "" : " → " + qt(target));
     }
     const auto* emitter = dynamic_cast<const EmitterConfig*>(&part);
@@ -25,9 +27,34 @@ QString titleOf(const Effect& effect, const Configurable& part) {
     return (!name.isEmpty() ? name : emitter ? "Emitter" : "Effect") + (feeders.empty() ? "" : " ← " + qt(feeders));
 }
 
+/// Tells a branch from the others, whatever is added, removed or moved.
+QString keyOf(const Document& document, const Selection& place) {
+    if (place.emitter < 0) return QString::number(place.effect);
+    const Effect::Emitters& all = document.effects()[place.effect]->getEmitters();
+    const std::string& name = all[place.emitter]->getName();
+    const auto namesakes = std::count_if(all.begin(), all.begin() + place.emitter, [&](const EmitterConfig* each) { return each->getName() == name; });
+    return QString("%1/%2/").arg(place.effect).arg(namesakes) + qt(name);
+}
+
+constexpr int linkedEmitterItem = QTreeWidgetItem::UserType;
+
+/// Shows the linked effect's emitters below a Link module's item.
+void listLinked(QTreeWidgetItem& link, const EmitterConfig& holder) {
+    const osg::ref_ptr<const Effect> linked = internal::findLinkedFile(holder).effect;
+    const int count = linked ? static_cast<int>(linked->getEmitters().size()) : 0;
+    while (link.childCount() > count) delete link.takeChild(count);
+    for (int index = 0; index < count; ++index) {
+        QTreeWidgetItem* const item = index < link.childCount() ? link.child(index) : new QTreeWidgetItem(&link, linkedEmitterItem);
+        item->setText(0, titleOf(*linked, *linked->getEmitters()[index]));
+        item->setForeground(0, Qt::gray);
+        item->setToolTip(0, "Double-click to open the linked file");
+    }
+    link.setExpanded(true);
+}
+
 } // namespace
 
-PartsTree::PartsTree(Document& document) : _document(document), _buttons(new QToolBar), _tree(new QTreeWidget) {
+PartsTree::PartsTree(Document& document, const std::function<void(const QString&)>& open) : _document(document), _buttons(new QToolBar), _tree(new QTreeWidget) {
     setLayout(new QVBoxLayout);
     layout()->setContentsMargins({});
     layout()->setSpacing(0);
@@ -62,6 +89,13 @@ PartsTree::PartsTree(Document& document) : _document(document), _buttons(new QTo
         *_tree, "Paste", [this] { paste(_document); }, QKeySequence::Paste)
         ->setShortcutContext(Qt::WidgetShortcut);
 
+    _openLink = addCommand(*_tree, "Open the linked file", [this, open] { open(qt(internal::findLinkedFile(*_document.selectedEmitter()).path)); });
+    _openLink->setObjectName("open link");
+
+    // Opening rebuilds the tree, so it waits until the click is over.
+    connect(_tree, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem*) {
+        if (_document.selectedPart().findProperty("file")) QTimer::singleShot(0, _openLink, &QAction::trigger);
+    });
     connect(_tree, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item) _document.select(selectionOf(item));
     });
@@ -98,7 +132,7 @@ void PartsTree::toggle(QTreeWidgetItem* item) {
     _document.setValue("enabled", enabled);
 }
 
-/// With `keepsBranches`, each branch stays open or closed; it is matched by its name, or else by its index. A new
+/// With `keepsBranches`, each branch stays open or closed; it is matched by its key. A new
 /// emitter's branch is open only if that is the document's only emitter.
 void PartsTree::rebuild(bool keepsBranches) {
     const QSignalBlocker quiet(_tree);
@@ -113,15 +147,13 @@ void PartsTree::rebuild(bool keepsBranches) {
     _tree->clear();
     for (const osg::ref_ptr<Effect>& effect : _document.effects()) {
         auto* top = new QTreeWidgetItem(_tree);
-        const QString key = QString::number(_tree->topLevelItemCount());
-        restore(*top, key, true);
+        const int index = _tree->topLevelItemCount() - 1;
+        restore(*top, keyOf(_document, {index}), true);
         for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters()) {
             auto* branch = new QTreeWidgetItem(top);
             for (const osg::ref_ptr<Module>& module : emitter->getModules())
                 (new QTreeWidgetItem(branch))->setIcon(0, moduleIcon(*module->getInfo()));
-            restore(*branch,
-                    key + "/" +
-                        (emitter->getName().empty() ? QString::number(top->childCount()) : qt(emitter->getName())),
+            restore(*branch, keyOf(_document, {index, top->childCount() - 1}),
                     effect->getEmitters().size() == 1 && _document.effects().size() == 1);
         }
     }
@@ -134,13 +166,17 @@ void PartsTree::refresh() {
     const QSignalBlocker quiet(_tree);
     for (QTreeWidgetItemIterator each(_tree); *each; ++each) {
         QTreeWidgetItem& item = **each;
+        if (item.type() == linkedEmitterItem) continue;
         const Selection place = selectionOf(&item);
         const Configurable& part = *partOf(*_document.effects()[place.effect], place);
+        if (place.module < 0) item.setData(0, Qt::UserRole, keyOf(_document, place));
         item.setText(0, titleOf(*_document.effects()[place.effect], part));
+        if (part.findProperty("file")) listLinked(item, *_document.effects()[place.effect]->getEmitters()[place.emitter]);
         if (place.emitter >= 0) item.setCheckState(0, part.get("enabled").toFlag() ? Qt::Checked : Qt::Unchecked);
         if (!(place == _document.selection())) continue;
         _tree->setCurrentItem(&item);
         const QTreeWidgetItem* parent = item.parent();
+        _openLink->setEnabled(parent && !internal::findLinkedFile(*_document.selectedEmitter()).path.empty());
         _duplicate->setEnabled(parent);
         _remove->setEnabled(parent);
         _up->setEnabled(parent && parent->indexOfChild(&item) > 0);

@@ -10,7 +10,8 @@ namespace editor {
 /// The document's effects, emitters and modules, with the buttons that add, copy, move and remove them.
 class PartsTree : public QWidget {
 public:
-    explicit PartsTree(Document& document);
+    /// `open` opens a file in place of the document.
+    PartsTree(Document& document, const std::function<void(const QString&)>& open);
 
 private:
     void addAddButton();
@@ -25,6 +26,7 @@ private:
     QAction* _duplicate = nullptr;
     QAction* _up = nullptr;
     QAction* _down = nullptr;
+    QAction* _openLink = nullptr;
     QAction* _remove = nullptr;
 };
 

@@ -102,6 +102,9 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     QComboBox* motion = choiceBox({"Still", "Line", "Circle"}, 0,
                                   [this](int index) { change(&Preview::motion, static_cast<Preview::Motion>(index)); });
     motion->setObjectName("motion");
+    QComboBox* heading = choiceBox({"+Y", "+X", "-Y", "-X"}, 0, [this](int index) { change(&Preview::heading, 90.0 * index); });
+    heading->setObjectName("heading");
+    heading->setToolTip("The axis along which the model's nose points, and so travels");
     auto* copies = new QSpinBox;
     copies->setObjectName("copies");
     copies->setRange(1, 25);
@@ -110,6 +113,7 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     auto* clock = new QLabel;
     _followers.emplace_back([=] {
         motion->setCurrentIndex(static_cast<int>(_stage.preview().motion));
+        heading->setCurrentIndex(qRound(_stage.preview().heading / 90.0) % 4);
         copies->setValue(_stage.preview().copies);
         clock->setText(QTime(0, 0).addSecs(qRound(3600.0 * _stage.preview().hour)).toString("HH:mm"));
     });
@@ -117,6 +121,7 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     auto* form = new QFormLayout(this);
     form->setVerticalSpacing(3);
     form->addRow("Motion", row({motion, number("travel speed", &Preview::speed, 1e4), new QLabel("m/s")}));
+    form->addRow("Heading", row({heading}));
     form->addRow("Wind", row({number("windSpeed", &Preview::windSpeed, 100.0), new QLabel("m/s to"),
                               slider("windHeading", &Preview::windHeading, 360.0, 72)}));
     addWindFileRows(*form);

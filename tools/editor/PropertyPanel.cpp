@@ -2,6 +2,7 @@
 
 #include "editor/Text.h"
 #include "editor/document/Links.h"
+#include "editor/fields/Controls.h"
 #include "editor/fields/DeclarationRows.h"
 #include "editor/fields/Fields.h"
 #include "editor/fields/Thumbnails.h"
@@ -131,11 +132,16 @@ void PropertyPanel::addHeading() {
 
 void PropertyPanel::addProperty(const PropertyInfo& info) {
     const Configurable& part = _document.selectedPart();
-    FieldContext context{info, {}, {}, {}, [this, &info](std::size_t component, double value) {
-                             makeParameter(info, component, value);
-                         }};
-    for (const Parameter& parameter : _document.selectedEffect().getAllParameters())
-        context.parameters << qt(parameter.name);
+    FieldContext context{info};
+    context.makeParameter = [this, &info](std::size_t component, double value) { makeParameter(info, component, value); };
+    context.words = [this, &info] {
+        QStringList words;
+        for (const std::string& word : internal::findFormulaWords(_document.selectedEffect(), _document.selectedEmitter(), info)) words << qt(word);
+        return words;
+    };
+    context.read = [this, &info](const std::string& text) {
+        return internal::readTyped(text, _document.selectedEffect(), _document.selectedEmitter(), info);
+    };
     const int emitter = _document.selection().emitter;
     if (emitter >= 0) context.directory = qt(_document.selectedEffect().getEmitters()[emitter]->getDirectory());
     if (holdsNames(part, info.name))

@@ -15,7 +15,7 @@ std::string describeAllowed(const PropertyInfo& info) {
     using Type = PropertyInfo::Type;
     if (info.type == Type::Flag) return "`true`, `false`";
     if (info.type == Type::Text) return "text";
-    if (info.type == Type::File) return "a path";
+    if (info.type == Type::File || info.type == Type::Effect) return "a path";
     if (info.type == Type::Mesh) return "`cube`, `sphere`, `cone`, the path of a model, or a block";
     std::string allowed;
     for (const std::string& choice : info.choices) allowed += (allowed.empty() ? "`" : ", `") + choice + "`";
@@ -28,7 +28,7 @@ std::string describeAllowed(const PropertyInfo& info) {
 }
 
 void printTable(const std::vector<PropertyInfo>& properties) {
-    const std::array<const char*, 5> variations{"", "parameters", "time", "birth", "life"};
+    const std::array<const char*, 6> variations{"", "parameters", "time", "birth", "life", "view"};
     std::cout << "\n| field | default | allowed | varies by | meaning |\n|---|---|---|---|---|\n";
     for (const PropertyInfo& info : properties) {
         const std::string initial = info.defaultValue.toString();

@@ -19,7 +19,7 @@ std::vector<Particle> gatherParticles(const Input& input) {
     unsigned int firstEmitter = 0;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (!node->getEffect()) continue;
-        const Effect::Emitters& emitters = node->getEffect()->getEmitters();
+        const Effect::Emitters emitters = node->getEffect()->expandLinks()->getEmitters();
         const osg::Matrixd toScene = node->getWorldMatrices().at(0);
         const bool moved = !toScene.isIdentity();
         for (Particle particle : node->getSimulation().getParticles()) {

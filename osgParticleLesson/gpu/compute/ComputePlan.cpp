@@ -65,7 +65,9 @@ std::string printStored(const CompiledEmitter& emitter, int first, int count,
 
 /// Prints the GLSL that unpacks a `child` record: id, age, anchor, position, velocity, colour, any `spawned` words, and
 /// any normal.
-std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
+std::string printTakeChild(const CompiledEffect& compiled, const CompiledEmitter& emitter) {
+    const bool spawns = compiled.variant.spawns;
+    const int firstInherited = 16 + (spawns ? spawned::Count : 0);
     const auto take = [&](int first, int count, int from) {
         return printStored(emitter, first, count, [&](const std::string& word, int part) {
             return word + " = child[" + number(from + part) + "]";
@@ -74,7 +76,8 @@ std::string printTakeChild(const CompiledEmitter& emitter, bool spawns) {
     return take(attribute::Anchor, 3, 3) + take(attribute::Position, 3, 6) + take(attribute::Velocity, 3, 9) +
            take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16) +
            take(emitter.layout.surfaceNormal.value_or(0), emitter.layout.surfaceNormal ? 3 : 0,
-                spawns ? 16 + spawned::Count : 16);
+firstInherited + static_cast<int>(compiled.wiring.inherited.size())) +
+           take(emitter.layout.firstInherited, emitter.layout.inheritedCount, firstInherited);
 }
 
 /// Prints an EMIT for each target of the emitter's triggers. Shares of children are numbered by trigger and then by
@@ -95,7 +98,7 @@ std::string printEvents(const CompiledEffect& compiled, std::size_t index) {
                                  wiring.reported[index].begin();
         for (const std::size_t target : trigger.targets) {
             if (trigger.reaction == Reaction::Emit && slot < wiring.reported[index].size())
-                text += "EMIT(" + number(outcome::Count + slot * event::Count) + ", " +
+                text += "EMIT(" + number(outcome::Count + slot * wiring.eventSlots()) + ", " +
                         number(index << 8U | trigger.moduleIndex) + "u, " + number(target) + "u, " + number(share) +
                         "u, " + (placeInOrder(wiring, target) <= placeInOrder(wiring, index) ? "true, " : "false, ") +
                         (emitter.world ? "true, " : "false, ") + (compiled.emitters[target].world ? "true" : "false") +
@@ -135,7 +138,7 @@ std::string printEmitters(const CompiledEffect& compiled, ComputePlan& plan, Win
                    : "if (writes) " + word + " = uint(waits && (" + refills + "));\nwaits = " + word + " != 0u;\n";
     });
     text += printCases(compiled, "void init(bool isChild)", [&](std::size_t index) {
-        return (emitters[index].isFed ? "if (isChild) {\n" + printTakeChild(emitters[index], compiled.variant.spawns) +
+        return (emitters[index].isFed ? "if (isChild) {\n" + printTakeChild(compiled, emitters[index]) +
                                             block(index, emitters[index].initFromEvent) + "} else "
                                       : "") +
                block(index, emitters[index].init);
@@ -189,7 +192,8 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels
     }
     const std::uint32_t spawnWords = compiled.variant.spawns ? spawned::Count : 0;
     const bool hasNormals = std::count(wiring.isTurned.begin(), wiring.isTurned.end(), true) > 0;
-    childTexels = (16 + spawnWords + (hasNormals ? 3 : 0) + 3) / 4;
+    const auto inherited = static_cast<int>(wiring.inherited.size());
+    childTexels = (16 + spawnWords + inherited + (hasNormals ? 3 : 0) + 3) / 4;
 
     shader = printComputeHead(compiled, wind) +
              printDefines({{"LEVELS", levelCount},
@@ -199,10 +203,13 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels
                                                        std::mem_fn(&CompiledEmitter::refills))},
                            {"HAS_CHILDREN", !wiring.triggers.empty()},
                            {"CHILD_TEXELS", childTexels},
-                           {"CHILD_NORMAL", hasNormals ? 16 + spawnWords : 0},
+                           {"CHILD_NORMAL", hasNormals ? 16 + spawnWords + inherited : 0},
+{"CHILD_INHERITED", 16 + spawnWords},
+{"INHERITED_WORDS", inherited},
+{"EVENT_INHERITED", event::Inherited},
                            {"EVENT_NORMAL", event::Normal},
                            {"BATCH_WORDS", batchWords + (spawnWords > 0 ? 3 + spawnWords : 0)},
-                           {"OUTCOME_COUNT", outcome::Count + mostEvents * event::Count},
+                           {"OUTCOME_COUNT", outcome::Count + mostEvents * wiring.eventSlots()},
                            {"MOST_HITS", mostHits},
                            {"ANCHOR", attribute::Anchor},
                            {"STEP_INPUT", input::Step},
@@ -210,7 +217,7 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels
                            {"ORIGIN_INPUT", input::EndOrigin},
                            {"AXES_INPUT", input::EndAxes},
                            {"INVERSE_INPUT", input::InverseAxes},
-                           {"EVENT_WORDS", event::Count},
+                           {"EVENT_WORDS", wiring.eventSlots()},
                            {"EVENT_BIRTHS", event::Births},
                            {"EVENT_FIRST", event::FirstBirth},
                            {"EVENT_MOMENT", event::Moment},

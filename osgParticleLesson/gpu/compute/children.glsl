@@ -56,6 +56,7 @@ void emit(uint trigger, uint target, float kept, bool isLate, bool fromWorld, bo
         setChildVector(6, position);
         setChildVector(9, velocity);
         if (CHILD_NORMAL > 0) setChildVector(CHILD_NORMAL, normal);
+        for (int word = 0; word < INHERITED_WORDS; ++word) child[CHILD_INHERITED + word] = floatBitsToUint(event[EVENT_INHERITED + word]);
         for (int channel = 0; channel < 4; ++channel) child[12 + channel] = floatBitsToUint(event[EVENT_COLOR + channel]);
         for (int texel = 0; texel < CHILD_TEXELS; ++texel)
             imageStore(store, int(emitters[target].queues[queue] + place * CHILD_TEXELS) + texel,

@@ -25,6 +25,11 @@ public:
         return (_pixelAtEye + _pixelGrowth * std::max(distance, 0.0)) * std::max(coarseness, 1.0 / _detail);
     }
 
+    void setPixelSize(Inputs& inputs) const {
+        inputs.setWord(input::PixelSize, static_cast<float>(_pixelAtEye));
+        inputs.setWord(input::PixelSize + 1, static_cast<float>(_pixelGrowth));
+    }
+
     osg::Matrixd worldToView;
     osg::Vec3d eye;
     double coarseness = 0.0; ///< A budget has pixels count as at least this many times as large.

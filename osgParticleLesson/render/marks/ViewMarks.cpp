@@ -123,6 +123,7 @@ void ViewMarks::addLeaves(osgUtil::CullVisitor& visitor, std::size_t group) {
         if (material == materials.end()) continue;
         if (!_inputs) _inputs.emplace(*batch.first->compiled());
         setMarkView(*_inputs, vantage.eye, vantage.worldToView);
+        vantage.setPixelSize(*_inputs);
         if (!leaf || !leaf->admits(material->second)) leaf = &startLeaf();
         leaf->add(batch.first->code(), material->second,
                   (batch.isOnGlobe ? MarkMaterial::OnGlobe : 0U) |

@@ -8,6 +8,7 @@
 #include <osgParticleLesson/Importers.h>
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/internal/Editing.h>
 #include <osgParticleLesson/internal/RealTime.h>
 
 #include <QApplication>
@@ -109,13 +110,14 @@ Document::Document() {
     QObject::connect(&_watcher, &QFileSystemWatcher::fileChanged, [this] { _reloadDelay.start(); });
     QObject::connect(&_watcher, &QFileSystemWatcher::directoryChanged, [this] { _reloadDelay.start(); });
     QObject::connect(&_reloadDelay, &QTimer::timeout, [this] { reload(); });
-    _imageDelay.setSingleShot(true);
-    _imageDelay.setInterval(150);
-    QObject::connect(&_imageWatcher, &QFileSystemWatcher::fileChanged, [this] { _imageDelay.start(); });
-    QObject::connect(&_imageDelay, &QTimer::timeout, [this] {
+    _usedFileDelay.setSingleShot(true);
+    _usedFileDelay.setInterval(150);
+    QObject::connect(&_usedFileWatcher, &QFileSystemWatcher::fileChanged, [this] { _usedFileDelay.start(); });
+    QObject::connect(&_usedFileDelay, &QTimer::timeout, [this] {
         // Any change to an effect makes its nodes check their files again.
         for (const osg::ref_ptr<Effect>& effect : _state.effects) effect->setEmitters(effect->getEmitters());
         apply(State(_state), Change::Structure);
+        report(selectedNodes()[0]->getDiagnostics());
     });
     createNew();
 }
@@ -201,7 +203,7 @@ void Document::apply(const State& state, Change kind) {
     _state = state;
     if (kind == Change::File || before != std::pair(_state.selection.effect, emitterCount())) _solo.clear();
     giveEffectsToNodes();
-    watchImages();
+    watchUsedFiles();
     notify(kind);
 }
 
@@ -229,18 +231,20 @@ void Document::setSolo(std::set<int> emitters) {
     notify(Change::Place);
 }
 
-void Document::watchImages() {
+void Document::watchUsedFiles() {
     QStringList paths;
     for (const osg::ref_ptr<Effect>& effect : _state.effects) {
-        for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters()) {
+        for (const std::string& path : internal::findLinkedFiles(*effect)) paths << qt(path);
+        const osg::ref_ptr<const Effect> expanded = effect->expandLinks();
+        for (const osg::ref_ptr<EmitterConfig>& emitter : expanded->getEmitters()) {
             for (const auto& [field, path] : findFiles(*emitter, *emitter)) paths << qt(path);
             for (const osg::ref_ptr<Module>& module : emitter->getModules())
                 for (const auto& [field, path] : findFiles(*module, *emitter)) paths << qt(path);
         }
     }
     paths.removeDuplicates();
-    if (!_imageWatcher.files().isEmpty()) _imageWatcher.removePaths(_imageWatcher.files());
-    if (!paths.isEmpty()) _imageWatcher.addPaths(paths);
+    if (!_usedFileWatcher.files().isEmpty()) _usedFileWatcher.removePaths(_usedFileWatcher.files());
+    if (!paths.isEmpty()) _usedFileWatcher.addPaths(paths);
 }
 
 std::string Document::folder() const {

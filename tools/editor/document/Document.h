@@ -75,6 +75,10 @@ public:
     const Configurable& selectedPart() const {
         return *partOf(const_cast<Effect&>(selectedEffect()), _state.selection);
     }
+    /// Null if the effect itself is selected.
+    const EmitterConfig* selectedEmitter() const {
+        return _state.selection.emitter < 0 ? nullptr : selectedEffect().getEmitters()[_state.selection.emitter].get();
+    }
     const Selection& selection() const { return _state.selection; }
     void select(const Selection& selection);
 
@@ -144,7 +148,7 @@ private:
     void giveEffectsToNodes();
     Diagnostics writeCopy(const QString& path, const std::string& osgDbOptions);
     bool write(const QString& path, const std::string& osgDbOptions);
-    void watchImages();
+    void watchUsedFiles();
     void watch(const QString& path);
     void reload();
     void notify(Change change);
@@ -160,8 +164,8 @@ private:
     QUndoStack _undoStack;
     QFileSystemWatcher _watcher;
     QTimer _reloadDelay{QCoreApplication::instance()};
-    QFileSystemWatcher _imageWatcher;
-    QTimer _imageDelay{QCoreApplication::instance()};
+    QFileSystemWatcher _usedFileWatcher;
+    QTimer _usedFileDelay{QCoreApplication::instance()};
     std::set<int> _solo;
     osg::ref_ptr<ParticleNode> _blank = new ParticleNode(new Effect);
 };

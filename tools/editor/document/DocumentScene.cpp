@@ -50,6 +50,9 @@ void Document::addEffect(const QString& path, osg::Node& part) {
         if (loaded->effects.empty())
             return report({{Diagnostic::Severity::Error, "it holds no effect", path.toStdString(), 0}});
         effect = loaded->effects[0];
+
+        // Its preferred view is of the effect alone, and would hide the rest of the scene.
+        for (const char* field : {"eye", "target", "homeRadius"}) effect->set(field, effect->findProperty(field)->defaultValue);
     }
     State after = _state;
     after.selection = {static_cast<int>(after.effects.size()), -1, -1};

@@ -2,6 +2,7 @@
 
 #include "editor/document/Links.h"
 
+#include <osgParticleLesson/internal/Editing.h>
 #include <osgParticleLesson/internal/Paths.h>
 
 #include <algorithm>
@@ -38,15 +39,6 @@ void replaceDeclaration(Owner& owner, const std::string& name, const std::option
     for (const Parameter& parameter : owner.getParameters())
         if (parameter.name != name || replacement) kept.push_back(parameter.name == name ? *replacement : parameter);
     owner.setParameters(kept);
-}
-
-void renameUses(Module& module, const std::string& from, const std::string& to) {
-    for (auto [property, value] : std::map(module.getValues())) {
-        for (Scalar& number : value.numbers)
-            for (std::string* name : {&number.factor, &number.offset})
-                if (*name == from) *name = to;
-        module.set(property, value);
-    }
 }
 
 } // namespace
@@ -114,7 +106,7 @@ std::map<std::string, std::string> findFiles(const Configurable& part, const Emi
         const PropertyInfo::Type type = part.findProperty(name)->type;
         std::error_code ignored;
         const std::filesystem::path path = internal::toPath(emitter.getDirectory()) / internal::toPath(value.text);
-        if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh) &&
+        if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh || type == PropertyInfo::Type::Effect) &&
             std::filesystem::is_regular_file(path, ignored))
             files[name] = internal::fromPath(std::filesystem::absolute(path, ignored).lexically_normal());
     }
@@ -178,8 +170,9 @@ void replaceParameter(Effect& effect, const std::string& name, const std::option
     replaceDeclaration(effect, name, replacement);
     for (const osg::ref_ptr<EmitterConfig>& emitter : effect.getEmitters()) {
         replaceDeclaration(*emitter, name, replacement);
-        for (const osg::ref_ptr<Module>& module : emitter->getModules())
-            if (replacement) renameUses(*module, name, replacement->name);
+        if (!replacement) continue;
+        internal::renameParameter(*emitter, name, replacement->name);
+        for (const osg::ref_ptr<Module>& module : emitter->getModules()) internal::renameParameter(*module, name, replacement->name);
     }
     std::vector<KeyBinding> keys = effect.getKeyBindings();
     for (KeyBinding& key : keys)

@@ -48,6 +48,12 @@ std::vector<std::string> findCandidates(const Effect& effect, int emitter, const
             if (reaction == "apply" ? canBeApplied : reaction != "emit") add(*module);
         }
     }
+
+    // Linked emitters are not offered, but those that a file names are kept.
+    std::istringstream list(trigger.get(property).text);
+    for (std::string name; std::getline(list >> std::ws, name, ',');)
+        for (const osg::ref_ptr<EmitterConfig>& each : effect.getEmitters())
+            if (reaction != "apply" && name.rfind(each->getName() + "/", 0) == 0 && !contains(names, name)) names.push_back(name);
     return names;
 }
 

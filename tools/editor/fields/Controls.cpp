@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScreen>
 
 #include <algorithm>
@@ -42,7 +43,7 @@ public:
     LiveColorDialog(const osg::Vec4d& first, QWidget& button, std::function<void(const osg::Vec4d&)> changed)
         : QColorDialog(&button), _first(first), _changed(std::move(changed)) {
         // The dialog's channels end at 1, so a brighter colour is scaled down for it and scaled up again afterwards.
-        const double gain = std::max({first.r(), first.g(), first.b(), 1.0});
+        const double gain = gainOf(first);
         const osg::Vec4d gains(gain, gain, gain, std::max(first.a(), 1.0));
         setOption(ShowAlphaChannel);
         setCurrentColor(toQColor({first.r() / gain, first.g() / gain, first.b() / gain, first.a() / gains.a()}));
@@ -75,6 +76,22 @@ private:
     std::function<void(const osg::Vec4d&)> _changed;
 };
 
+QToolButton* swatchButton(const std::shared_ptr<osg::Vec4d>& current, std::function<void(const osg::Vec4d&)> changed) {
+    auto* button = new QToolButton;
+    button->setToolTip("Choose a colour");
+    button->setIcon(swatch(*current));
+    button->setIconSize({24, 16});
+    QObject::connect(button, &QToolButton::clicked, button, [button, current, changed = std::move(changed)] {
+        auto* dialog = new LiveColorDialog(*current, *button, [=](const osg::Vec4d& tried) {
+            if (tried == std::exchange(*current, tried)) return;
+            button->setIcon(swatch(tried));
+            changed(tried);
+        });
+        dialog->open();
+    });
+    return button;
+}
+
 } // namespace
 
 NumberBox::NumberBox(double value, double minimum, double maximum, std::function<void(double)> changed) {
@@ -87,6 +104,13 @@ NumberBox::NumberBox(double value, double minimum, double maximum, std::function
     lineEdit()->installEventFilter(this);
     lineEdit()->setCursor(Qt::SizeHorCursor);
     connect(this, qOverload<double>(&QDoubleSpinBox::valueChanged), this, std::move(changed));
+    connect(lineEdit(), &QLineEdit::textEdited, this, [this](const QString& text) {
+        static const QRegularExpression startOfNumber(R"(^\s*[-+]?([\d.,]+([eE][-+]?\d*)?)?\s*$)");
+        if (!formulaTyped || startOfNumber.match(text).hasMatch()) return;
+        const QString typed = text.mid(text.startsWith('=') ? 1 : 0);
+        lineEdit()->setText(textFromValue(this->value()));
+        formulaTyped(typed);
+    });
 }
 
 QString NumberBox::textFromValue(double value) const {
@@ -185,26 +209,39 @@ QToolButton* toolButton(const QString& text, const QString& help, std::function<
     return button;
 }
 
+QToolButton* formulaButton(const QString& text, std::function<void()> clicked) {
+    QToolButton* button = toolButton(text.isEmpty() ? "ƒ" : text, "Type a formula", std::move(clicked));
+    button->setObjectName("to formula");
+    return button;
+}
+
+double gainOf(const osg::Vec4d& color) { return std::max({color.r(), color.g(), color.b(), 1.0}); }
+
 QColor toQColor(const osg::Vec4d& color) {
-    const auto held = [&](int channel) { return qRound(255.0 * std::clamp(color[channel], 0.0, 1.0)); };
-    return {held(0), held(1), held(2), held(3)};
+    const auto held = [&](int channel, double gain) { return qRound(255.0 * std::clamp(color[channel] / gain, 0.0, 1.0)); };
+    return {held(0, gainOf(color)), held(1, gainOf(color)), held(2, gainOf(color)), held(3, 1.0)};
 }
 
 QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed) {
-    auto* button = new QToolButton;
-    button->setToolTip("Choose a colour");
-    button->setIcon(swatch(color));
-    button->setIconSize({24, 16});
-    QObject::connect(
-        button, &QToolButton::clicked, button, [button, current = color, changed = std::move(changed)]() mutable {
-            auto* dialog = new LiveColorDialog(current, *button, [button, &current, &changed](const osg::Vec4d& tried) {
-                if (tried == std::exchange(current, tried)) return;
-                button->setIcon(swatch(tried));
-                changed(tried);
-            });
-            dialog->open();
-        });
-    return button;
+    return swatchButton(std::make_shared<osg::Vec4d>(color), std::move(changed));
+}
+
+QWidget* colorField(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed) {
+    const auto current = std::make_shared<osg::Vec4d>(color);
+    auto* gain = new NumberBox(gainOf(color), 1.0, 100.0, [=](double wanted) {
+        const double brightest = std::max({current->r(), current->g(), current->b()});
+        for (int channel = 0; channel < 3 && brightest > 0.0; ++channel)
+            (*current)[channel] = toDigits((*current)[channel] * wanted / brightest, 4);
+        changed(*current);
+    });
+    gain->setObjectName("brightness");
+    gain->setToolTip("The brightest channel, if it is above 1");
+    QToolButton* button = swatchButton(current, [gain, changed = std::move(changed)](const osg::Vec4d& tried) {
+        const QSignalBlocker quiet(gain);
+        gain->setValue(gainOf(tried));
+        changed(tried);
+    });
+    return row({button, new QLabel("×"), gain});
 }
 
 QWidget* row(std::initializer_list<QWidget*> widgets) {

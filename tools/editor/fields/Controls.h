@@ -19,6 +19,9 @@ class NumberBox : public QDoubleSpinBox {
 public:
     NumberBox(double value, double minimum, double maximum, std::function<void(double)> changed);
 
+    /// If this is set, it gets the text as soon as that is more than a number. The box then goes back to its value.
+    std::function<void(const QString&)> formulaTyped;
+
     QString textFromValue(double value) const override;
     double valueFromText(const QString& text) const override;
     QValidator::State validate(QString& text, int& position) const override;
@@ -48,10 +51,20 @@ QComboBox* choiceBox(const QStringList& choices, int current, std::function<void
 
 QToolButton* toolButton(const QString& text, const QString& help, std::function<void()> clicked);
 
+/// Returns the button that shows a field as a formula. With no text it has the usual sign.
+QToolButton* formulaButton(const QString& text, std::function<void()> clicked);
+
 /// Returns a swatch that opens a colour dialog. It reports each colour that is tried, and the original one again on
 /// Cancel.
 QToolButton* colorButton(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed);
 
+/// Returns that swatch, and a box for the colour's brightness, which is above 1 for flames and other bright light.
+QWidget* colorField(const osg::Vec4d& color, std::function<void(const osg::Vec4d&)> changed);
+
+/// The factor by which a colour is above full, or else 1.
+double gainOf(const osg::Vec4d& color);
+
+/// A colour above 1 keeps its hue.
 QColor toQColor(const osg::Vec4d& color);
 
 /// Puts the widgets side by side, with no margin. Null entries are skipped.

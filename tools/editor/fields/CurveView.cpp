@@ -47,8 +47,7 @@ void CurveView::fitRange() {
     update();
 }
 
-QPoint CurveView::pixelOf(std::size_t point) const {
-    const osg::Vec2d& at = points()[point];
+QPoint CurveView::pixelAt(const osg::Vec2d& at) const {
     return {plot().left() + qRound((at.x() - _shown.left()) / _shown.width() * plot().width()),
             plot().bottom() - qRound(std::min((at.y() - _shown.top()) / _shown.height(), 1.0) * plot().height())};
 }
@@ -60,23 +59,41 @@ QPointF CurveView::valueAt(const QPoint& pixel) const {
             std::clamp(tidy(y, _shown.height()), _lowest, isGradient() ? _shown.bottom() : _highest)};
 }
 
-QColor CurveView::colorOf(std::size_t point) const {
-    return toQColor(
-        {_channels[0].points[point].y(), _channels[1].points[point].y(), _channels[2].points[point].y(), 1.0});
+osg::Vec4d CurveView::channelsAt(std::size_t point) const {
+    return {_channels[0].points[point].y(), _channels[1].points[point].y(), _channels[2].points[point].y(), 1.0};
+}
+
+QColor CurveView::colorOf(std::size_t point) const { return toQColor(channelsAt(point)); }
+
+QPolygon CurveView::outline() const {
+    constexpr int pixelsPerLine = 4;
+    osgParticleLesson::Scalar probe = _channels.back();
+    probe.axis = osgParticleLesson::Scalar::Axis::Formula;
+    QPolygon line;
+    line << QPoint(plot().left(), pixelOf(0).y()) << pixelOf(0);
+    for (std::size_t point = 1; point < points().size(); ++point) {
+        for (int x = pixelOf(point - 1).x(); probe.isSmooth && x < pixelOf(point).x(); x += pixelsPerLine) {
+            probe.arguments = {_shown.left() + _shown.width() * (x - plot().left()) / plot().width()};
+            line << pixelAt({probe.arguments[0].low, osgParticleLesson::Value(probe).toNumber()});
+        }
+        line << pixelOf(point);
+    }
+    return line << QPoint(plot().right(), line.last().y());
+}
+
+void CurveView::setSmooth(bool isSmooth) {
+    for (osgParticleLesson::Scalar& channel : _channels) channel.isSmooth = isSmooth;
+    update();
 }
 
 void CurveView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(plot(), QColor(34, 37, 42));
-    QPolygon line;
-    line << QPoint(plot().left(), pixelOf(0).y());
+    const QPolygon line = outline();
     QLinearGradient colors(plot().topLeft(), plot().topRight());
-    for (std::size_t point = 0; point < points().size(); ++point) {
-        line << pixelOf(point);
-        if (isGradient()) colors.setColorAt((points()[point].x() - _shown.left()) / _shown.width(), colorOf(point));
-    }
-    line << QPoint(plot().right(), line.last().y());
+    for (std::size_t point = 0; isGradient() && point < points().size(); ++point)
+        colors.setColorAt((points()[point].x() - _shown.left()) / _shown.width(), colorOf(point));
     if (isGradient()) painter.fillRect(plot().adjusted(0, plot().height() - 10, 0, 0), colors);
     painter.setPen(Qt::NoPen);
     painter.setBrush(isGradient() ? QBrush(colors) : QBrush(QColor(70, 130, 200, 110)));
@@ -93,6 +110,11 @@ void CurveView::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(QPen(point == _selected ? QColor(255, 150, 30) : QColor(90, 95, 105), 2.0));
         painter.setBrush(isGradient() ? colorOf(point) : QColor(Qt::white));
         painter.drawEllipse(pixelOf(point), 5, 5);
+        if (!isGradient() || gainOf(channelsAt(point)) <= 1.0) continue;
+        painter.setPen(Qt::white);
+        const QRect above(std::clamp(pixelOf(point).x() - 16, 0, width() - 32), plot().bottom() - 26, 32, 14);
+        painter.fillRect(above, QColor(0, 0, 0, 140));
+        painter.drawText(above, Qt::AlignCenter, "×" + QString::number(gainOf(channelsAt(point)), 'g', 3));
     }
 }
 

@@ -24,7 +24,9 @@ public:
     void setPosition(double position);
     void setValue(std::size_t channel, double value);
 
-    QPoint pixelOf(std::size_t point) const;
+    void setSmooth(bool isSmooth);
+
+    QPoint pixelOf(std::size_t point) const { return pixelAt(points()[point]); }
     QSize sizeHint() const override { return {200, 100}; }
 
     /// This is called after the user's input. `edited` is false if only the selection changed.
@@ -39,6 +41,9 @@ protected:
 private:
     const std::vector<osg::Vec2d>& points() const { return _channels.back().points; }
     bool isGradient() const { return _channels.size() == 4; }
+    QPoint pixelAt(const osg::Vec2d& at) const;
+    QPolygon outline() const;
+    osg::Vec4d channelsAt(std::size_t point) const;
     QColor colorOf(std::size_t point) const;
     QRect plot() const { return rect().adjusted(7, 7, -7, -7); }
     QPointF valueAt(const QPoint& pixel) const;

@@ -70,7 +70,7 @@ void addParameterRow(Document& document, std::size_t index, QLayout& layout) {
 QStringList targetsOf(const Effect& effect, KeyBinding::Operation operation) {
     QStringList names;
     if (operation == KeyBinding::Operation::Trigger)
-        for (const std::string& action : effect.getActions()) names << qt(action);
+        for (const std::string& action : effect.expandLinks()->getActions()) names << qt(action);
     else
         for (const Parameter& parameter : effect.getAllParameters()) names << qt(parameter.name);
     return names;
@@ -174,7 +174,7 @@ QWidget* keyRows(Document& document) {
                      [&](std::vector<KeyBinding>& keys) { keys.push_back(suggestKey(document.selectedEffect())); });
         });
     add->setObjectName("add key");
-    add->setEnabled(!effect.getAllParameters().empty() || !effect.getActions().empty());
+    add->setEnabled(!effect.getAllParameters().empty() || !effect.expandLinks()->getActions().empty());
     rows->layout()->addWidget(add);
     return rows;
 }

@@ -2,6 +2,9 @@
 
 #include "editor/Text.h"
 #include "editor/document/Links.h"
+#include "editor/fields/CurveField.h"
+#include "editor/fields/FormulaBox.h"
+#include "editor/fields/ScalarField.h"
 #include "editor/fields/Thumbnails.h"
 
 #include <QDir>
@@ -16,11 +19,11 @@ namespace {
 
 using Changed = std::function<void(const Value&)>;
 
-osg::Vec4d colorAt(const std::vector<Scalar>& numbers, std::size_t first) {
+osg::Vec4d colorAt(std::vector<Scalar> numbers, std::size_t first) {
     osg::Vec4d color;
     for (int channel = 0; channel < 4; ++channel) {
-        const Scalar& number = numbers[first + channel];
-        color[channel] = (number.source == Scalar::Source::Curve ? number.points[0].y() : number.low) * number.scale;
+        const Scalar* const lead = internal::leadOf(numbers[first + channel]);
+        color[channel] = !lead ? 1.0 : lead->points.empty() ? lead->low : lead->points[0].y();
     }
     return color;
 }
@@ -33,18 +36,56 @@ public:
         setLayout(new QVBoxLayout);
         layout()->setContentsMargins({});
         layout()->setSpacing(3);
-        const auto isConstant = [](const Scalar& number) { return number.isConstant(); };
-        if (std::all_of(_value.numbers.begin(), _value.numbers.end(), isConstant)) _form = Form::Swatch;
-        if (_value.toString().rfind("gradient", 0) == 0) _form = Form::Gradient;
+        _form = findForm();
         rebuild();
     }
 
 private:
-    enum class Form { Swatch, Channels, Gradient };
+    enum class Form { Swatch, Channels, Gradient, Formula };
+
+    /// The simplest that can show the value.
+    Form findForm() {
+        const auto isConstant = [](const Scalar& number) { return number.isConstant(); };
+        if (_context.info.type == PropertyInfo::Type::Numbers || !std::all_of(_value.numbers.begin(), _value.numbers.end(), internal::leadOf))
+            return Form::Formula;
+        if (std::all_of(_value.numbers.begin(), _value.numbers.end(), isConstant)) return Form::Swatch;
+        return _value.toString().rfind("gradient", 0) == 0 ? Form::Gradient : Form::Channels;
+    }
+
+    FormulaBox* showFormula(const QString& text) {
+        clearLayout(*layout());
+        auto* box = new FormulaBox(text, _context, [this](const Value& value) {
+            _value = value;
+            _form = findForm();
+            if (_form != Form::Formula) rebuild();
+            _changed(value);
+        });
+        layout()->addWidget(box);
+        box->show();
+        return box;
+    }
+
+    void typeFormula() {
+        const QString text = qt(_value.toString());
+        showFormula(text)->beginTyping(static_cast<int>(text.size()));
+    }
+
+    /// Goes on with the text that has been typed for one of the numbers.
+    void typeFormula(std::size_t component, const QString& text) {
+        QStringList before;
+        QString after;
+        for (std::size_t index = 0; index < _value.numbers.size(); ++index) {
+            const QString own = index == component ? text : qt(Value(_value.numbers[index]).toString());
+            if (index <= component) before << own;
+            else after += " " + own;
+        }
+        showFormula(before.join(' ') + after)->beginTyping(static_cast<int>(before.join(' ').size()));
+    }
 
     void rebuild() {
         clearLayout(*layout());
-        if (_context.info.type == PropertyInfo::Type::Colors) addPalette();
+        if (_form == Form::Formula) showFormula(qt(_value.toString()));
+        else if (_context.info.type == PropertyInfo::Type::Colors) addPalette();
         else if (_context.info.type == PropertyInfo::Type::Color) addColor();
         else if (_value.numbers.size() == 3 && _form == Form::Swatch) addPlainVector();
         else addScalars(_value.numbers.size() == 3 ? QStringList{"X", "Y", "Z"} : QStringList{""});
@@ -52,11 +93,13 @@ private:
 
     void addPlainVector() {
         const auto box = [this](int axis) {
-            return new NumberBox(_value.numbers[axis].low, _context.info.minimum, _context.info.maximum,
+            auto* own = new NumberBox(_value.numbers[axis].low, _context.info.minimum, _context.info.maximum,
                                  [this, axis](double number) {
                                      _value.numbers[axis] = number;
                                      _changed(_value);
                                  });
+            own->formulaTyped = [this, axis](const QString& text) { typeFormula(axis, text); };
+            return own;
         };
         QToolButton* more = nullptr;
         if (_context.info.variation != PropertyInfo::Variation::Fixed)
@@ -74,15 +117,15 @@ private:
                                                 [this, index](const Scalar& scalar) {
                                                     _value.numbers[index] = scalar;
                                                     _changed(_value);
-                                                }));
+                                                }, [this, index](const QString& text) { typeFormula(index, text); }));
         }
     }
 
-    QWidget* swatchAt(std::size_t first) {
-        return colorButton(colorAt(_value.numbers, first), [this, first](const osg::Vec4d& color) {
+    std::function<void(const osg::Vec4d&)> colorSetter(std::size_t first) {
+        return [this, first](const osg::Vec4d& color) {
             std::copy_n(color.ptr(), 4, &_value.numbers[first]);
             _changed(_value);
-        });
+        };
     }
 
     void switchTo(Form form) {
@@ -103,12 +146,15 @@ private:
         QComboBox* form =
             choiceBox(forms, static_cast<int>(_form), [this](int index) { switchTo(static_cast<Form>(index)); });
         form->setObjectName("source");
-        layout()->addWidget(row({form, _form == Form::Swatch ? swatchAt(0) : nullptr}));
+        layout()->addWidget(row({form, _form == Form::Swatch ? colorField(colorAt(_value.numbers, 0), colorSetter(0)) : nullptr, formulaButton({}, [this] { typeFormula(); })}));
         if (_form == Form::Channels) addScalars({"R", "G", "B", "A"});
-        if (_form == Form::Gradient)
-            layout()->addWidget(curveField(_value.numbers, _context.info, [this](const std::vector<Scalar>& channels) {
-                _changed(_value = channels);
-            }));
+        if (_form != Form::Gradient) return;
+        std::vector<Scalar> leads;
+        for (Scalar& channel : _value.numbers) leads.push_back(*internal::leadOf(channel));
+        layout()->addWidget(curveField(leads, _context.info, [this](const std::vector<Scalar>& channels) {
+            for (std::size_t index = 0; index < channels.size(); ++index) *internal::leadOf(_value.numbers[index]) = channels[index];
+            _changed(_value);
+        }));
     }
 
     void addPalette() {
@@ -118,7 +164,7 @@ private:
         grid->setContentsMargins({});
         const int count = static_cast<int>(_value.numbers.size() / 4);
         for (int index = 0; index < count; ++index)
-            grid->addWidget(swatchAt(4 * index), index / columns, index % columns);
+            grid->addWidget(colorButton(colorAt(_value.numbers, 4 * index), colorSetter(4 * index)), index / columns, index % columns);
         grid->setColumnStretch(columns, 1);
         const auto resizeTo = [this](int colors) {
             _value.numbers.resize(4 * std::max(colors, 1), 1.0);
@@ -128,7 +174,7 @@ private:
         layout()->addWidget(holder);
         layout()->addWidget(
             row({toolButton("Add", "Add a colour to the palette", [=] { resizeTo(count + 1); }),
-                 toolButton("Remove", "Remove the last colour of the palette", [=] { resizeTo(count - 1); })}));
+                 toolButton("Remove", "Remove the last colour of the palette", [=] { resizeTo(count - 1); }), formulaButton({}, [this] { typeFormula(); })}));
     }
 
     Value _value;
@@ -198,7 +244,7 @@ QWidget* createField(const Value& value, const FieldContext& context, const Chan
             {new QLabel("A mesh kept in this file"),
              toolButton("Replace", "Replace the embedded mesh with the default shape; you can then choose a model file",
                         [=, initial = info.defaultValue] { changed(initial); })});
-    if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh)
+    if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh || info.type == PropertyInfo::Type::Effect)
         return fileField(value, context.directory, changed);
     if (info.type == PropertyInfo::Type::Flag) return checkBox({}, value.toFlag(), changed);
     if (info.type == PropertyInfo::Type::Choice) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "editor/fields/ScalarField.h"
+#include "editor/fields/FieldContext.h"
+
+#include <QWidget>
 
 namespace editor {
 

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "editor/document/Document.h"
-#include "editor/stage/Outline.h"
+
+#include <osgParticleLesson/internal/Editing.h>
 
 #include <QWidget>
 
 namespace editor {
+
+using internal::Outline;
 
 /// What is drawn over the picture: the selected module's outline and handles, the axes, and a scale.
 class Guides : public QWidget {

@@ -10,14 +10,15 @@ namespace editor {
 struct Preview {
     enum class Motion { Still, Line, Circle };
 
-    /// Returns the scene's matrix at a time in seconds. The scene travels along its own +Y, and a circle takes 12 s.
+    /// Returns the scene's matrix at a time in seconds. The scene travels along its heading, and a circle takes 12 s.
     osg::Matrixd placementAt(double time) const {
         const double radiansPerSecond = 2.0 * osg::PI / 12.0;
-        const osg::Vec3d radius(speed / radiansPerSecond, 0.0, 0.0);
+        const osg::Vec3d ahead(std::sin(osg::DegreesToRadians(heading)), std::cos(osg::DegreesToRadians(heading)), 0.0);
+        const osg::Vec3d radius = (ahead ^ osg::Z_AXIS) * (speed / radiansPerSecond);
         if (motion == Motion::Circle)
             return osg::Matrixd::translate(radius) * osg::Matrixd::rotate(radiansPerSecond * time, osg::Z_AXIS) *
                    osg::Matrixd::translate(-radius);
-        return osg::Matrixd::translate(0.0, motion == Motion::Line ? speed * time : 0.0, 0.0);
+        return osg::Matrixd::translate(ahead * (motion == Motion::Line ? speed * time : 0.0));
     }
 
     /// Returns the sun's elevation in degrees. The sun is up from 6 to 18 o'clock.
@@ -25,6 +26,7 @@ struct Preview {
 
     Motion motion = Motion::Still;
     double speed = 20.0; ///< The scene's speed, in metres a second.
+    double heading = 0.0; ///< Where the model's nose points, in degrees clockwise from its own +Y.
     double windSpeed = 0.0;
     double windHeading = 90.0; ///< The direction that the wind blows to, in degrees clockwise from +Y.
     osg::ref_ptr<osgParticleLesson::WindField> windField; ///< It takes the place of that wind.

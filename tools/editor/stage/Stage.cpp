@@ -138,10 +138,12 @@ void Stage::follow(Document::Change change) {
 /// Sets the scene moving if an emitter emits by distance, because that shows nothing while it stands still.
 void Stage::moveIfTrailsNeedIt() {
     bool hasTrails = false;
-    for (const osg::ref_ptr<Effect>& effect : _document.effects())
-        for (const osg::ref_ptr<EmitterConfig>& emitter : effect->getEmitters())
+    for (const osg::ref_ptr<Effect>& effect : _document.effects()) {
+        const osg::ref_ptr<const Effect> expanded = effect->expandLinks();
+        for (const osg::ref_ptr<EmitterConfig>& emitter : expanded->getEmitters())
             for (const osg::ref_ptr<Module>& module : emitter->getModules())
                 hasTrails = hasTrails || module->getType() == "Distance";
+    }
     bool isAnimated = false;
     for (const Placement& each : _document.placements())
         for (const osg::Node* above = each.parent; above && above != _mover;
@@ -211,9 +213,12 @@ void Stage::givePaths() {
 void Stage::goHome() {
     const double aspect = static_cast<double>(width()) / height();
     PreferredView home = findView(*_document.scene(), aspect);
-    if (_document.effects().empty()) {
+    const auto hasView = [](const Effect* each) { return each->get("eye") != each->get("target"); };
+    if (_document.isScene() && std::none_of(_document.effects().begin(), _document.effects().end(), hasView)) {
         // A model is best seen from a corner, standing on the ground, with room for its effects.
         home.eye = home.target + osg::Vec3d(1.7, -0.96, 0.4) * (home.eye - home.target).length();
+    }
+    if (_document.effects().empty()) {
         osg::ComputeBoundsVisitor bounds;
         _document.scene()->accept(bounds);
         if (bounds.getBoundingBox().valid())

@@ -1,0 +1,31 @@
+#include "base/Text.h"
+#include "formula/Notation.h"
+#include "modules/Describe.h"
+
+namespace osgParticleLesson::modules {
+
+ModuleType describeSet() {
+    ModuleType type("Set", Stage::Init,
+                    "Gives each particle a value of its own, which the emitter's formulas read by its name, and its "
+                    "children's as parent.NAME. It is 0 until it is set. A trigger with 'do apply' can set it again.",
+                    {text("value", "The value's name."), number("to", 0.0, {}, "What the value becomes.")},
+                    [](Recorder& particle) {
+                        const std::string& name = particle.value("value").text;
+                        if (isName(name)) particle.ownValue(name) = particle.number("to");
+                    });
+
+    // A trigger applies it to particles of any age.
+    type.properties[1].variation = PropertyInfo::Variation::Life;
+    type.setsValue = true;
+    type.findError = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
+        const std::string& name = module.get("value").text;
+        if (name.empty() || (isName(name) && !namesNonFiniteNumber(name) && !isParameterName("parent." + name))) return {};
+        return cite(name) + " cannot name a value: it needs letters, digits and underscores, and cannot be a component such as x or r";
+    };
+    type.findWarning = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
+        return module.get("value").text.empty() ? "it does nothing until it names a value" : "";
+    };
+    return type;
+}
+
+} // namespace osgParticleLesson::modules
