@@ -44,15 +44,15 @@ struct PropertyInfo {
         Rare     ///< Out of sight until it is asked for.
     };
 
-    std::string name;                       ///< As files and Configurable::set() spell it.
-    Type type = Type::Number;               ///< The kind of value.
-    Value defaultValue;                     ///< The value while none is set.
-    double minimum = 0.0;                   ///< The least that each number may be.
-    double maximum = 0.0;                   ///< The most that each number may be.
-    std::string unit;                       ///< Such as `m/s`, or empty.
-    std::string help;                       ///< What the property does, for an editor to show.
-    std::vector<std::string> choices;       ///< The words that a Choice allows.
-    Variation variation = Variation::Fixed; ///< What its numbers may depend on.
+    std::string name;                          ///< As files and Configurable::set() spell it.
+    Type type = Type::Number;                  ///< The kind of value.
+    Value defaultValue;                        ///< The value while none is set.
+    double minimum = 0.0;                      ///< The least that each number may be.
+    double maximum = 0.0;                      ///< The most that each number may be.
+    std::string unit;                          ///< Such as `m/s`, or empty.
+    std::string help;                          ///< What the property does, for an editor to show.
+    std::vector<std::string> choices;          ///< The words that a Choice allows.
+    Variation variation = Variation::Fixed;    ///< What its numbers may depend on.
     Prominence prominence = Prominence::Usual; ///< Where an editor puts it.
 
     /// Whether it does anything, given the object's other properties. Null if it always does.

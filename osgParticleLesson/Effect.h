@@ -59,8 +59,8 @@ public:
     /// The names in the modules' `action` properties, each once. Those of linked effects are in expandLinks().
     std::vector<std::string> getActions() const;
 
-    /// The effect as it plays: a copy that has the emitters of linked effects after its own. It reads their files. It is the
-    /// effect itself if that has no links, or has an error.
+    /// The effect as it plays: a copy that has the emitters of linked effects after its own. It reads their files. It
+    /// is the effect itself if that has no links, or has an error.
     osg::ref_ptr<const Effect> expandLinks() const;
 
     /// Everything wrong with the effect. One with an error runs no particles.

@@ -20,7 +20,7 @@ class PlayerOwner;
 
 /// A copy of one living particle.
 struct Particle {
-    unsigned int emitter = 0; ///< The index of its emitter in the effect.
+    unsigned int emitter = 0; ///< The index of its emitter in Effect::expandLinks().
     std::uint64_t id = 0;     ///< Unique within the emitter and the spawn. Spawns differ by a hash.
     osg::Vec3d position;      ///< Metres, in the emitter's space: the node's coordinates or the world's.
     osg::Vec3f velocity;      ///< Metres a second, in the same space.

@@ -70,7 +70,7 @@ OSGPARTICLELESSON_EXPORT Float sqrt(Float a);                             ///< T
 OSGPARTICLELESSON_EXPORT Float floor(Float a);                            ///< The greatest whole number not above `a`.
 OSGPARTICLELESSON_EXPORT Float fract(Float a);                            ///< `a - floor(a)`.
 OSGPARTICLELESSON_EXPORT Float exp(Float a);                              ///< e to the power of `a`.
-OSGPARTICLELESSON_EXPORT Float log(Float a); ///< The natural logarithm. Keep `a` above 0.
+OSGPARTICLELESSON_EXPORT Float log(Float a);                              ///< The natural logarithm. Keep `a` above 0.
 OSGPARTICLELESSON_EXPORT Float sinTurns(Float turns);                     ///< The sine, where 1 is 360 degrees.
 OSGPARTICLELESSON_EXPORT Float cosTurns(Float turns);                     ///< The cosine, where 1 is 360 degrees.
 OSGPARTICLELESSON_EXPORT Float clamp(Float a, Float low, Float high);     ///< `a`, held from `low` to `high`.

@@ -44,8 +44,8 @@ struct OSGPARTICLELESSON_EXPORT Value {
     /// The numbers in the notation that parse() reads back exactly, or else the text.
     std::string toString() const;
 
-    /// The first number, or 0 if there is none. It is meant for a constant. In any other formula, parameters count as 1,
-    /// inputs as 0 and random numbers as their least.
+    /// The first number, or 0 if there is none. It is meant for a constant. In any other formula, parameters count as
+    /// 1, inputs as 0 and random numbers as their least.
     double toNumber() const;
     /// The first three numbers, each as toNumber() would give it.
     osg::Vec3d toVector() const;

@@ -67,7 +67,8 @@ HWY_INLINE V logOf(V number) {
     const V rest = asFloats(hn::Sub(hn::BitCast(Ints(), number), hn::ShiftLeft<23>(twos)));
     const V ratio = hn::Div(hn::Sub(rest, splat(1.0F)), hn::Add(rest, splat(1.0F)));
     V sum = splat(2.0F / 9.0F);
-    for (const float order : {7.0F, 5.0F, 3.0F, 1.0F}) sum = multiplyAdd(sum, hn::Mul(ratio, ratio), splat(2.0F / order));
+    for (const float order : {7.0F, 5.0F, 3.0F, 1.0F})
+        sum = multiplyAdd(sum, hn::Mul(ratio, ratio), splat(2.0F / order));
     return multiplyAdd(hn::ConvertTo(Floats(), twos), splat(0.693147181F), hn::Mul(sum, ratio));
 }
 
@@ -105,7 +106,8 @@ template <Op op, bool fused> HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[may
 constexpr std::size_t operandCount(Op op, bool fused) {
     if (op == Op::Select || (fused && op != Op::Unit)) return 3;
     const bool single = op == Op::Attribute || op == Op::Abs || op == Op::Sqrt || op == Op::Floor || op == Op::Sine ||
-                        op == Op::Exp || op == Op::Log || op == Op::ToFloat || op == Op::ToInt || (op == Op::Unit && !fused);
+                        op == Op::Exp || op == Op::Log || op == Op::ToFloat || op == Op::ToInt ||
+                        (op == Op::Unit && !fused);
     return single ? 1 : 2;
 }
 

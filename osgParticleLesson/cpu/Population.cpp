@@ -167,7 +167,8 @@ std::uint32_t Population::add(const std::vector<ChildBirth>& children) {
         give(last, last.count - 1, attribute::Color, each.color.ptr(), 4);
         if (const std::optional<int> normal = _emitter->layout.surfaceNormal)
             give(last, last.count - 1, *normal, each.normal.ptr(), 3);
-        give(last, last.count - 1, _emitter->layout.firstInherited, each.inherited.data(), _emitter->layout.inheritedCount);
+        give(last, last.count - 1, _emitter->layout.firstInherited, each.inherited.data(),
+             _emitter->layout.inheritedCount);
     }
     return count;
 }

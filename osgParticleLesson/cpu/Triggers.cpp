@@ -129,8 +129,7 @@ std::optional<Event> Triggers::findEmitterEvent(std::size_t index) {
             fractionOf(hashMix(hashMix(hashMix(_timeline.seed()) + static_cast<std::uint32_t>(index)) +
                                static_cast<std::uint32_t>(_step)));
         found.slots[event::Moment] = static_cast<float>((due - clock.endOf(_step - 1)) / _compiled.step);
-        const bool fires =
-            due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < numberOf("chance");
+        const bool fires = due > clock.endOf(_step - 1) && due <= clock.endOf(_step) && chance < numberOf("chance");
         return fires ? std::optional(found) : std::nullopt;
     }
 
@@ -162,20 +161,24 @@ void Triggers::afterStep(Decisions* decisions) {
             continue;
         std::optional<Event> found = findEmitterEvent(index);
         if (!found) continue;
-        found->slots[event::Births] = static_cast<float>(
-            std::round(trigger.numbers.at("count").at(_timeline.parameters())));
+        found->slots[event::Births] =
+            static_cast<float>(std::round(trigger.numbers.at("count").at(_timeline.parameters())));
         found->slots[event::LastMoment] = found->slots[event::Moment];
         std::fill_n(found->slots.begin() + event::Color, 4, 1.0F);
         const CompiledEmitter& own = _compiled.emitters[trigger.emitter];
         osg::Vec3d origin;
         for (int axis = 0; axis < 3; ++axis)
-            origin[axis] = formulaOf(*own.config, "origin", own.scope, axis).evaluate(_timeline.parameters());
+            origin[axis] =
+                formulaOf(*own.config, "origin", own.scope, axis)
+                    .evaluate(_timeline.parameters(), std::max(_timeline.schedule(0).endOf(_step) - own.start, 0.0));
         if (own.world) {
             found->anchor = _timeline.inputs().anchor();
-            origin = _timeline.inputs().vector(input::EndOrigin) + osg::Matrixd::transform3x3(origin, _timeline.placement());
+            origin =
+                _timeline.inputs().vector(input::EndOrigin) + osg::Matrixd::transform3x3(origin, _timeline.placement());
         }
         for (int axis = 0; axis < 3; ++axis)
-            found->slots[event::Position + axis] = found->slots[event::LastPosition + axis] = static_cast<float>(origin[axis]);
+            found->slots[event::Position + axis] = found->slots[event::LastPosition + axis] =
+                static_cast<float>(origin[axis]);
         carryOut(trigger, *found);
     }
     if (!_ends) return;

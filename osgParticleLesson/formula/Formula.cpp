@@ -22,7 +22,8 @@ public:
         constexpr std::size_t mostNodes = 20000;
         if (++_terms > Scalar::mostTerms)
             throw FormulaError{"the formula is too long; allowed: " + std::to_string(Scalar::mostTerms) + " terms"};
-        if (_nodes.size() > mostNodes) throw FormulaError{"the formula takes too many operations; use fewer of noise() and curve()"};
+        if (_nodes.size() > mostNodes)
+            throw FormulaError{"the formula takes too many operations; use fewer of noise() and curve()"};
         switch (scalar.source) {
         case Scalar::Source::Constant: return checked(scalar.low);
         case Scalar::Source::Random:
@@ -35,7 +36,8 @@ public:
             throw FormulaError{why, scalar.name};
         std::vector<Term> arguments;
         for (const Scalar& each : scalar.arguments) arguments.push_back(lower(each));
-        const bool isArithmetic = scalar.name.size() == 1 && std::string_view("+-*/").find(scalar.name[0]) != std::string_view::npos;
+        const bool isArithmetic =
+            scalar.name.size() == 1 && std::string_view("+-*/").find(scalar.name[0]) != std::string_view::npos;
         if (!isArithmetic || (scalar.name == "/" && arguments[1].range.contains(0.0))) _formula._isRangeTight = false;
         return call(scalar.name, std::move(arguments));
     }
@@ -84,8 +86,10 @@ private:
         std::vector<Term> values;
         for (std::size_t index = 0; index < curve.points.size(); ++index) {
             positions.push_back(checked(curve.points[index].x()));
-            if (index > 0 && positions[index] < positions[index - 1]) throw FormulaError{"a curve's positions must rise"};
-            values.push_back(curve.arguments.size() > 1 ? lower(valueOfPoint(curve, index)) : checked(curve.points[index].y()));
+            if (index > 0 && positions[index] < positions[index - 1])
+                throw FormulaError{"a curve's positions must rise"};
+            values.push_back(curve.arguments.size() > 1 ? lower(valueOfPoint(curve, index))
+                                                        : checked(curve.points[index].y()));
         }
         return lowerCurve(position, positions, values, curve.isSmooth);
     }
@@ -187,7 +191,8 @@ double Formula::evaluate(Span<const double> parameters, double time) const {
     const auto leaf = [&](const terms::Node& node) {
         if (node.primitive == terms::Primitive::Constant) return node.range.low;
         if (node.primitive == terms::Primitive::Parameter) return parameters[node.index];
-        return node.primitive == terms::Primitive::Input && node.index == static_cast<int>(FormulaInput::Time) ? time : 0.0;
+        return node.primitive == terms::Primitive::Input && node.index == static_cast<int>(FormulaInput::Time) ? time
+                                                                                                               : 0.0;
     };
     return evaluateNodes<double>(_nodes, leaf, [](const terms::Node& node, const std::array<double, 4>& arguments) {
         return terms::resultOf(node.primitive, arguments);

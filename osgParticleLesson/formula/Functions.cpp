@@ -23,7 +23,8 @@ Term eased(const Term& share) { return assume(share * share * (3.0 - 2.0 * share
 Term mixed(const Term& from, const Term& to, const Term& share) {
     const Term result = from + (to - from) * share;
     const bool isNew = result.index != from.index && result.index != to.index && result.index != share.index;
-    return isNew && share.range.low >= 0.0 && share.range.high <= 1.0 ? assume(result, hull(from.range, to.range)) : result;
+    return isNew && share.range.low >= 0.0 && share.range.high <= 1.0 ? assume(result, hull(from.range, to.range))
+                                                                      : result;
 }
 
 /// A base that is not above 0 gives 0, unless the exponent is a small whole number.
@@ -124,8 +125,7 @@ const std::vector<FormulaFunction>& allFunctions() {
         {"pow", two, [](A a) { return raised(a[0], a[1]); }},
         {"exp", one, [](A a) { return exp(a[0]); }},
         {"log", one, [](A a) { return log(a[0]); }},
-        {"length", two | three,
-         [](A a) { return sqrt(std::inner_product(a.begin(), a.end(), a.begin(), Term())); }},
+        {"length", two | three, [](A a) { return sqrt(std::inner_product(a.begin(), a.end(), a.begin(), Term())); }},
         {"sin", one, [](A a) { return sinTurns(a[0] * turnsPerRadian); }},
         {"cos", one, [](A a) { return cosTurns(a[0] * turnsPerRadian); }},
         {"tan", one, [](A a) { return sinTurns(a[0] * turnsPerRadian) / cosTurns(a[0] * turnsPerRadian); }},
@@ -181,7 +181,9 @@ terms::Term lowerCurve(const terms::Term& position, const std::vector<double>& p
 
     // Where two points share a position, it jumps within this distance.
     constexpr double narrowestSegment = 1e-6;
-    const auto widthOf = [&](std::size_t end) { return std::max(positions[end] - positions[end - 1], narrowestSegment); };
+    const auto widthOf = [&](std::size_t end) {
+        return std::max(positions[end] - positions[end - 1], narrowestSegment);
+    };
     const auto slopeAt = [&](std::size_t point) {
         if (point == 0 || point + 1 == values.size()) return Term();
         return terms::slopeBetween((values[point] - values[point - 1]) / widthOf(point),
@@ -195,7 +197,10 @@ terms::Term lowerCurve(const terms::Term& position, const std::vector<double>& p
         const Term rise = values[end] - values[end - 1];
         const Term first = isSmooth ? slopeAt(end - 1) * widthOf(end) : Term();
         const Term last = isSmooth ? slopeAt(end) * widthOf(end) : Term();
-        result = result + share * (isSmooth ? first + share * (3.0 * rise - 2.0 * first - last + share * (first + last - 2.0 * rise)) : rise);
+        result =
+            result +
+            share * (isSmooth ? first + share * (3.0 * rise - 2.0 * first - last + share * (first + last - 2.0 * rise))
+                              : rise);
         least = min(least, values[end]);
         most = max(most, values[end]);
     }

@@ -20,7 +20,8 @@ HostRate::HostRate(const TimeSplit& split, const FormulaScope& scope, const Inte
     if (!split.ofTime) return;
     const Scalar& ofTime = *split.ofTime;
     const bool isWhole = split.linear.source == Scalar::Source::Name;
-    if (ofTime.source == Scalar::Source::Curve && ofTime.axis == Scalar::Axis::Time && !ofTime.isSmooth) trace(ofTime.points);
+    if (ofTime.source == Scalar::Source::Curve && ofTime.axis == Scalar::Axis::Time && !ofTime.isSmooth)
+        trace(ofTime.points);
     else sample(Formula(ofTime, scope, isWhole ? limits : Interval(-limits.high, limits.high)));
     _range = _pieces[0].value;
     for (const Piece& each : _pieces) _range = hull(_range, each.value);
@@ -28,7 +29,8 @@ HostRate::HostRate(const TimeSplit& split, const FormulaScope& scope, const Inte
     const Scalar rest = substitute(split.linear, [&](const std::string& name) {
         return scope.inputOf(name) ? Scalar() : Scalar::parameter(name);
     });
-    if (!_repeats && _pieces.back().value == 0.0 && Formula(rest, scope).range() == 0.0) _lastNonZero = _pieces.back().start;
+    if (!_repeats && _pieces.back().value == 0.0 && Formula(rest, scope).range() == 0.0)
+        _lastNonZero = _pieces.back().start;
 }
 
 void HostRate::addPiece(double start, double value, double slope) {
@@ -62,8 +64,9 @@ double HostRate::areaUpTo(double time) const {
         return areaUpTo(std::min(time - laps * repeatedSeconds, sampledSeconds)) +
                laps * (areaUpTo(sampledSeconds) - areaUpTo(sampledSeconds - repeatedSeconds));
     }
-    const Piece& piece = *std::prev(std::upper_bound(_pieces.begin() + 1, _pieces.end(), time,
-                                                     [](double moment, const Piece& each) { return moment < each.start; }));
+    const Piece& piece =
+        *std::prev(std::upper_bound(_pieces.begin() + 1, _pieces.end(), time,
+                                    [](double moment, const Piece& each) { return moment < each.start; }));
     const double rest = time - piece.start;
     return piece.areaBefore + rest * (piece.value + piece.slope * rest / 2.0);
 }

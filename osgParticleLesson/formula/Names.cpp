@@ -67,8 +67,10 @@ Scalar axisOf(const Scalar& curve) {
 Scalar makeCurve(const Scalar& like, Scalar axis, std::vector<Scalar> values) {
     Scalar curve = Scalar::curve(Scalar::Axis::Formula, like.points);
     curve.isSmooth = like.isSmooth;
-    const bool isPlain = std::all_of(values.begin(), values.end(), [](const Scalar& each) { return each.isConstant(); });
-    for (std::size_t index = 0; index < values.size(); ++index) curve.points[index].y() = isPlain ? values[index].low : 0.0;
+    const bool isPlain =
+        std::all_of(values.begin(), values.end(), [](const Scalar& each) { return each.isConstant(); });
+    for (std::size_t index = 0; index < values.size(); ++index)
+        curve.points[index].y() = isPlain ? values[index].low : 0.0;
     for (std::size_t index = 0; isPlain && index < axisInputs.size(); ++index)
         if (axis.source == Scalar::Source::Name && axis.name == infoOf(axisInputs[index]).fullName) {
             curve.axis = static_cast<Scalar::Axis>(index);

@@ -17,7 +17,19 @@ struct BinaryOperator {
 };
 
 /// Longer names come before their prefixes.
-inline constexpr std::array<BinaryOperator, 13> binaryOperators{{{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<=", 3}, {">=", 3}, {"<", 3}, {">", 3}, {"+", 4}, {"-", 4}, {"*", 5}, {"/", 5}, {"^", 7}}};
+inline constexpr std::array<BinaryOperator, 13> binaryOperators{{{"||", 1},
+                                                                 {"&&", 2},
+                                                                 {"==", 3},
+                                                                 {"!=", 3},
+                                                                 {"<=", 3},
+                                                                 {">=", 3},
+                                                                 {"<", 3},
+                                                                 {">", 3},
+                                                                 {"+", 4},
+                                                                 {"-", 4},
+                                                                 {"*", 5},
+                                                                 {"/", 5},
+                                                                 {"^", 7}}};
 
 /// That of a sign. The one operator above it groups from the right.
 inline constexpr int unaryPrecedence = 6;

@@ -20,7 +20,8 @@ public:
         constexpr std::size_t mostNumbers = 1024;
         std::vector<Scalar> numbers;
         while (skipSpace()) {
-            if (numbers.size() >= mostNumbers) fail("there are too many numbers; allowed: " + std::to_string(mostNumbers));
+            if (numbers.size() >= mostNumbers)
+                fail("there are too many numbers; allowed: " + std::to_string(mostNumbers));
             _terms = 0;
             for (Scalar& each : readItem()) numbers.push_back(std::move(each));
         }
@@ -38,8 +39,10 @@ private:
 
     [[noreturn]] void failToFind(const std::string& what) {
         if (!skipSpace()) fail("expected " + what + " at the end");
-        if (at(0) == ',') fail("a comma is not allowed here; write decimals with a point, and put spaces between numbers");
-        fail("expected " + what + ", found " + cite(_text.substr(_position, _text.find_first_of(spaces, _position) - _position)));
+        if (at(0) == ',')
+            fail("a comma is not allowed here; write decimals with a point, and put spaces between numbers");
+        fail("expected " + what + ", found " +
+             cite(_text.substr(_position, _text.find_first_of(spaces, _position) - _position)));
     }
 
     char at(std::ptrdiff_t ahead) const {
@@ -99,12 +102,15 @@ private:
     }
 
     /// Calls `make` with the arguments of each component in turn. An argument with one stands for all.
-    template <typename Make> Components broadcast(std::vector<Components> arguments, std::size_t offset, const Make& make) {
+    template <typename Make>
+    Components broadcast(std::vector<Components> arguments, std::size_t offset, const Make& make) {
         countTerm();
         std::size_t count = 1;
         for (const Components& each : arguments) {
             if (count > 1 && each.size() > 1 && each.size() != count)
-                fail("one part has " + std::to_string(count) + " components, and another " + std::to_string(each.size()), offset);
+                fail("one part has " + std::to_string(count) + " components, and another " +
+                         std::to_string(each.size()),
+                     offset);
             count = std::max(count, each.size());
         }
         Components result;
@@ -150,7 +156,8 @@ private:
     /// In a list, a sign starts the next number if it has a space before it and none after.
     const BinaryOperator* peekOperator() {
         skipSpace();
-        if (_isInList && isSpace(at(-1)) && (at(0) == '-' ? !isSpace(at(1)) : at(0) == '+' && isDigit(at(1)))) return nullptr;
+        if (_isInList && isSpace(at(-1)) && (at(0) == '-' ? !isSpace(at(1)) : at(0) == '+' && isDigit(at(1))))
+            return nullptr;
         for (const BinaryOperator& each : binaryOperators)
             if (_text.substr(_position, each.name.size()) == each.name) return &each;
         return nullptr;
@@ -158,11 +165,14 @@ private:
 
     Components readBinary(int leastPrecedence) {
         constexpr int deepest = 64;
-        if (++_depth > deepest) fail("the formula is nested too deeply; allowed: " + std::to_string(deepest) + " levels");
+        if (++_depth > deepest)
+            fail("the formula is nested too deeply; allowed: " + std::to_string(deepest) + " levels");
         Components left = readOperand();
-        for (const BinaryOperator* next = peekOperator(); next && next->precedence >= leastPrecedence; next = peekOperator()) {
+        for (const BinaryOperator* next = peekOperator(); next && next->precedence >= leastPrecedence;
+             next = peekOperator()) {
             const std::size_t offset = std::exchange(_position, _position + next->name.size());
-            left = operate(next->name, offset, std::move(left), readBinary(std::min(next->precedence + 1, unaryPrecedence)));
+            left = operate(next->name, offset, std::move(left),
+                           readBinary(std::min(next->precedence + 1, unaryPrecedence)));
         }
         --_depth;
         return left;
@@ -222,7 +232,8 @@ private:
             like.isSmooth = true;
         }
         for (skipComma(); !accept(')'); skipComma()) {
-            if (like.points.size() == mostPointsRead) fail("a curve needs 1 to " + std::to_string(Scalar::mostPoints) + " points");
+            if (like.points.size() == mostPointsRead)
+                fail("a curve needs 1 to " + std::to_string(Scalar::mostPoints) + " points");
             like.points.emplace_back(readNumber(), 0.0);
             expect(':', "':' between a position and its value");
             parts.push_back(readPointValue(channels));
@@ -240,7 +251,10 @@ private:
             const std::size_t before = _terms;
             for (Scalar& each : readItem()) value.push_back(std::move(each));
             if (value.back().isConstant()) _terms = before;
-            if (at(0) == ':') fail("a point needs " + std::to_string(channels) + (channels > 1 ? " numbers" : " number") + " before the next position", start);
+            if (at(0) == ':')
+                fail("a point needs " + std::to_string(channels) + (channels > 1 ? " numbers" : " number") +
+                         " before the next position",
+                     start);
         }
         if (channels > 1 && value.size() > channels) fail("a gradient's point needs 4 numbers", start);
         return value;
@@ -252,7 +266,8 @@ private:
         const std::string stem = name.substr(0, dot + 1);
         const std::string letters = name.substr(stem.size());
         const std::string allowed = std::string(vectorComponents).append(colorComponents);
-        if (stem.empty() || stem == parentPrefix || letters.size() > 4 || letters.find_first_not_of(allowed) != std::string::npos)
+        if (stem.empty() || stem == parentPrefix || letters.size() > 4 ||
+            letters.find_first_not_of(allowed) != std::string::npos)
             return {Scalar::parameter(name)};
         Components components;
         for (const char letter : letters) components.push_back(Scalar::parameter(stem + letter));
@@ -273,12 +288,13 @@ private:
 
 } // namespace
 
-    std::size_t findWord(std::string_view text, const std::string& word) {
-        for (std::size_t at = text.find(word); !word.empty() && at != std::string_view::npos; at = text.find(word, at + 1))
-            if ((at == 0 || !isNamePart(text[at - 1])) && (at + word.size() == text.size() || !isNamePart(text[at + word.size()])))
-                return at;
-        return 0;
-    }
+std::size_t findWord(std::string_view text, const std::string& word) {
+    for (std::size_t at = text.find(word); !word.empty() && at != std::string_view::npos; at = text.find(word, at + 1))
+        if ((at == 0 || !isNamePart(text[at - 1])) &&
+            (at + word.size() == text.size() || !isNamePart(text[at + word.size()])))
+            return at;
+    return 0;
+}
 
 bool namesNonFiniteNumber(std::string_view word) {
     const std::string lower = osgDB::convertToLowerCase(std::string(word));

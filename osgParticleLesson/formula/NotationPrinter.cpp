@@ -28,8 +28,10 @@ bool isGradient(const Channels& channels) {
     const Scalar& first = channels[0];
     const auto samePosition = [](const osg::Vec2d& left, const osg::Vec2d& right) { return left.x() == right.x(); };
     return std::all_of(channels.begin(), channels.end(), [&](const Scalar& each) {
-        return each.source == Scalar::Source::Curve && axisOf(each) == axisOf(first) && each.isSmooth == first.isSmooth &&
-               std::equal(each.points.begin(), each.points.end(), first.points.begin(), first.points.end(), samePosition);
+        return each.source == Scalar::Source::Curve && axisOf(each) == axisOf(first) &&
+               each.isSmooth == first.isSmooth &&
+               std::equal(each.points.begin(), each.points.end(), first.points.begin(), first.points.end(),
+                          samePosition);
     });
 }
 
@@ -46,7 +48,8 @@ bool canMerge(const Channels& channels) {
     const Scalar& first = channels[0];
     if (isGradient(channels) || isSwizzle(channels)) return true;
     const auto isAlike = [&](const Scalar& each) {
-        return each.source == Scalar::Source::Function && each.name == first.name && each.arguments.size() == first.arguments.size();
+        return each.source == Scalar::Source::Function && each.name == first.name &&
+               each.arguments.size() == first.arguments.size();
     };
     if (areEqual(channels) || !std::all_of(channels.begin(), channels.end(), isAlike)) return false;
     for (std::size_t index = 0; index < first.arguments.size(); ++index)
@@ -67,7 +70,8 @@ std::string printAxis(const Scalar& axis) {
 
 std::string printCurves(const Channels& channels) {
     const Scalar& first = channels[0];
-    std::string text = (channels.size() > 1 ? "gradient(" : "curve(") + printAxis(axisOf(first)) + (first.isSmooth ? " smooth" : "");
+    std::string text =
+        (channels.size() > 1 ? "gradient(" : "curve(") + printAxis(axisOf(first)) + (first.isSmooth ? " smooth" : "");
     for (std::size_t point = 0; point < first.points.size(); ++point) {
         text += "  " + formatNumber(first.points[point].x()) + ":";
         for (const Scalar& channel : channels) text += " " + print({valueOfPoint(channel, point)});
@@ -82,15 +86,20 @@ std::string printFunction(const Channels& channels, int leastPrecedence) {
         if (areEqual(parts)) parts.resize(1);
         return print(parts, precedence);
     };
-    const auto grouped = [&](const std::string& text, int own) { return own < leastPrecedence ? "(" + text + ")" : text; };
-    if (first.arguments.size() == 1 && !isName(first.name)) return grouped(first.name + argument(0, unaryPrecedence), unaryPrecedence);
+    const auto grouped = [&](const std::string& text, int own) {
+        return own < leastPrecedence ? "(" + text + ")" : text;
+    };
+    if (first.arguments.size() == 1 && !isName(first.name))
+        return grouped(first.name + argument(0, unaryPrecedence), unaryPrecedence);
     for (const BinaryOperator& each : binaryOperators)
         if (each.name == first.name && first.arguments.size() == 2) {
             const int left = each.precedence + (each.precedence > unaryPrecedence ? 1 : 0);
-            return grouped(argument(0, left) + first.name + argument(1, std::min(each.precedence + 1, unaryPrecedence)), each.precedence);
+            return grouped(argument(0, left) + first.name + argument(1, std::min(each.precedence + 1, unaryPrecedence)),
+                           each.precedence);
         }
     std::string text = first.name + "(";
-    for (std::size_t index = 0; index < first.arguments.size(); ++index) text += (index > 0 ? " " : "") + argument(index, 0);
+    for (std::size_t index = 0; index < first.arguments.size(); ++index)
+        text += (index > 0 ? " " : "") + argument(index, 0);
     return text + ")";
 }
 
@@ -104,7 +113,8 @@ std::string print(const Channels& channels, int leastPrecedence) {
     case Scalar::Source::Name: return channels.size() > 1 ? first.name + "gba" : first.name;
     case Scalar::Source::Function: return printFunction(channels, leastPrecedence);
     }
-    return first.low < 0.0 && leastPrecedence > unaryPrecedence ? "(" + formatNumber(first.low) + ")" : formatNumber(first.low);
+    return first.low < 0.0 && leastPrecedence > unaryPrecedence ? "(" + formatNumber(first.low) + ")"
+                                                                : formatNumber(first.low);
 }
 
 } // namespace

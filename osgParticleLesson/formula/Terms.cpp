@@ -3,8 +3,6 @@
 #include "base/Hash.h"
 #include "base/PortableMath.h"
 
-
-
 namespace osgParticleLesson::terms {
 namespace {
 
@@ -12,7 +10,8 @@ Term makeTerm(Primitive primitive, const std::vector<Term>& arguments) {
     const auto varying = std::find_if(arguments.begin(), arguments.end(), [](const Term& each) { return each.nodes; });
     std::array<Interval, 4> ranges;
     std::transform(arguments.begin(), arguments.end(), ranges.begin(), [](const Term& each) { return each.range; });
-    if (varying == arguments.end()) return resultOf(primitive, {ranges[0].low, ranges[1].low, ranges[2].low, ranges[3].low});
+    if (varying == arguments.end())
+        return resultOf(primitive, {ranges[0].low, ranges[1].low, ranges[2].low, ranges[3].low});
     Nodes& nodes = *varying->nodes;
     Node node{primitive, {}};
     std::transform(arguments.begin(), arguments.end(), node.arguments.begin(), [&](const Term& each) {
@@ -66,7 +65,8 @@ Interval rangeOf(const Node& node, const std::array<Interval, 4>& arguments) {
     case Primitive::Lattice: return {0.0, 1.0};
     case Primitive::IfLess: return a.high < b.low ? c : a.low >= b.high ? d : hull(c, d);
     default: // The others rise with their arguments.
-        return {resultOf(node.primitive, {a.low, b.low, 0.0, 0.0}), resultOf(node.primitive, {a.high, b.high, 0.0, 0.0})};
+        return {resultOf(node.primitive, {a.low, b.low, 0.0, 0.0}),
+                resultOf(node.primitive, {a.high, b.high, 0.0, 0.0})};
     }
 }
 
@@ -142,6 +142,8 @@ Term ifLess(const Term& a, const Term& b, const Term& yes, const Term& no) {
     return makeTerm(Primitive::IfLess, {a, b, yes, no});
 }
 
-Term choose(const Term& condition, const Term& yes, const Term& no) { return ifLess(0.0, condition.range.low < 0.0 ? abs(condition) : condition, yes, no); }
+Term choose(const Term& condition, const Term& yes, const Term& no) {
+    return ifLess(0.0, condition.range.low < 0.0 ? abs(condition) : condition, yes, no);
+}
 
 } // namespace osgParticleLesson::terms

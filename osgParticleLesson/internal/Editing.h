@@ -32,9 +32,10 @@ OSGPARTICLELESSON_EXPORT double typicalValueOf(const Scalar& formula, const Para
 /// The number, range or curve with which a formula starts, as 500 in `500*intensity`; or null. An editor tunes that.
 OSGPARTICLELESSON_EXPORT Scalar* leadOf(Scalar& formula);
 
-/// The names that the field's formulas may read, and the functions, each with its opening parenthesis. `emitter` is null
-/// for the effect's own fields.
-OSGPARTICLELESSON_EXPORT std::vector<std::string> findFormulaWords(const Effect& effect, const EmitterConfig* emitter, const PropertyInfo& info);
+/// The names that the field's formulas may read, and the functions, each with its opening parenthesis. `emitter` is
+/// null for the effect's own fields.
+OSGPARTICLELESSON_EXPORT std::vector<std::string> findFormulaWords(const Effect& effect, const EmitterConfig* emitter,
+                                                                   const PropertyInfo& info);
 
 /// The numbers in the text if they suit the field. If not, the cause and its offset in the text.
 struct TypedValue {
@@ -43,7 +44,8 @@ struct TypedValue {
     std::size_t offset = 0;
 };
 
-OSGPARTICLELESSON_EXPORT TypedValue readTyped(const std::string& text, const Effect& effect, const EmitterConfig* emitter, const PropertyInfo& info);
+OSGPARTICLELESSON_EXPORT TypedValue readTyped(const std::string& text, const Effect& effect,
+                                              const EmitterConfig* emitter, const PropertyInfo& info);
 
 /// Changes the name in the object's formulas. Those that read an input called `to` go on doing so.
 OSGPARTICLELESSON_EXPORT void renameParameter(Configurable& object, const std::string& from, const std::string& to);
@@ -51,7 +53,8 @@ OSGPARTICLELESSON_EXPORT void renameParameter(Configurable& object, const std::s
 /// The paths on the disk of the files that the effect links to, at any depth.
 OSGPARTICLELESSON_EXPORT std::vector<std::string> findLinkedFiles(const Effect& effect);
 
-/// The file of an emitter's Link. The path is empty unless it is on the disk, and the effect null unless it can be read.
+/// The file of an emitter's Link. The path is empty unless it is on the disk, and the effect null unless it can be
+/// read.
 struct LinkedFile {
     std::string path;
     osg::ref_ptr<const Effect> effect;

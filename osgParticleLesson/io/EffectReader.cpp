@@ -1,10 +1,10 @@
 #include "base/Text.h"
+#include "formula/Notation.h"
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "io/RawValue.h"
 #include "model/EmitterFile.h"
-#include "formula/Notation.h"
 #include "model/Properties.h"
 #include "model/Validation.h"
 
@@ -53,7 +53,8 @@ public:
             int line = found == _lines.end() ? _body.firstLine() : found->second;
             Diagnostic diagnostic = problem.diagnostic;
             if (const auto formula = _formulas.find({problem.object, problem.field}); formula != _formulas.end())
-                line = locate(*formula->second, findWord(formula->second->arguments, problem.culprit), diagnostic.message);
+                line =
+                    locate(*formula->second, findWord(formula->second->arguments, problem.culprit), diagnostic.message);
             _body.report(line, diagnostic);
         }
     }

@@ -1,10 +1,10 @@
 #include "base/Text.h"
+#include "formula/Notation.h"
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
 #include "io/RawValue.h"
 #include "io/SavedFiles.h"
-#include "formula/Notation.h"
 #include "model/Links.h"
 
 #include <algorithm>
@@ -136,7 +136,8 @@ void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
 }
 
 void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
-    const osg::ref_ptr<Effect> expanded = embedsFiles(stream) && hasLinks(effect) ? Expansion(effect, Check::ErrorsOnly).effect : nullptr;
+    const osg::ref_ptr<Effect> expanded =
+        embedsFiles(stream) && hasLinks(effect) ? Expansion(effect, Check::ErrorsOnly).effect : nullptr;
     writeBody(stream, EffectWriter(stream).effectText(expanded ? *expanded : effect));
 }
 

@@ -12,15 +12,17 @@ std::string writeRawScalar(const Scalar& scalar) {
     std::string text;
     for (const Scalar& argument : scalar.arguments) text += writeRawScalar(argument);
     text += "number " + quote(scalar.name);
-    for (const double member : {static_cast<double>(scalar.source), static_cast<double>(scalar.axis),
-                                scalar.isSmooth ? 1.0 : 0.0, scalar.low, scalar.high, static_cast<double>(scalar.arguments.size())})
+    for (const double member :
+         {static_cast<double>(scalar.source), static_cast<double>(scalar.axis), scalar.isSmooth ? 1.0 : 0.0, scalar.low,
+          scalar.high, static_cast<double>(scalar.arguments.size())})
         text += " " + formatNumber(member);
     for (const osg::Vec2d& point : scalar.points) text += " " + formatNumber(point.x()) + " " + formatNumber(point.y());
     return text + "\n";
 }
 
 /// `heights` has that of each tree in `numbers`. Returns false if the line is damaged.
-bool readRawScalar(const std::vector<std::string>& words, std::vector<Scalar>& numbers, std::vector<std::size_t>& heights) {
+bool readRawScalar(const std::vector<std::string>& words, std::vector<Scalar>& numbers,
+                   std::vector<std::size_t>& heights) {
     std::vector<double> members;
     for (std::size_t index = 1; index < words.size(); ++index) {
         const std::optional<double> member = parseAnyNumber(words[index]);

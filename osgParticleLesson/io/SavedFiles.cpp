@@ -57,7 +57,8 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
         return fromPath(fs::proximate(toPath(file.pathBeside()), toPath(folder), ignored));
     }
     if (kind == EmitterFile::Kind::Effect)
-        return keepName(name, "cannot embed the link to " + cite(name) + ", because it is off, has an error or is outside an effect");
+        return keepName(name, "cannot embed the link to " + cite(name) +
+                                  ", because it is off, has an error or is outside an effect");
     if (kind == EmitterFile::Kind::Model) {
         const osg::ref_ptr<const osg::Node> model = file.readModel();
         if (!model) return keepName(name, "cannot embed the model " + cite(name) + ", because it cannot be read");

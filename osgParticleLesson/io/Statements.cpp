@@ -177,7 +177,8 @@ std::string withSpacedBraces(std::string_view text) {
             spaced += index >= text.size() || text[index] != '"' ? bracePadding : ' ';
     };
     for (std::size_t index = 0; index < text.size(); ++index) {
-        const bool isBrace = scanner.next(text[index]) == Scanner::Kind::Code && (text[index] == '{' || text[index] == '}');
+        const bool isBrace =
+            scanner.next(text[index]) == Scanner::Kind::Code && (text[index] == '{' || text[index] == '}');
         if (isBrace) pad(index - 1);
         spaced += text[index];
         if (isBrace) pad(index + 1);

@@ -168,7 +168,8 @@ std::string warnOfEndlessRange(const CompiledEffect& compiled, const CompiledEmi
         return input && infoOf(*input).range.high > 1.0;
     };
     const EmitterConfig::Modules& modules = emitter.config->getModules();
-    if (std::none_of(modules.begin(), modules.end(), [&](const Module* each) { return anyName(*each, isEndless); })) return {};
+    if (std::none_of(modules.begin(), modules.end(), [&](const Module* each) { return anyName(*each, isEndless); }))
+        return {};
     if (findLongestLife(emitter) >= property::large && !emitter.marking)
         return "its life has no upper limit, which makes seeks slow; give it one with min() or a curve";
     ParameterValues values;

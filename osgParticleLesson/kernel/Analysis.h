@@ -47,8 +47,8 @@ struct Reach {
 
 /// What is known of the particles that are alive.
 struct Extremes {
-    double fastest = never; ///< As Backend::fastestOf().
-    double latest = never;  ///< The most that input::Time is.
+    double fastest = never;    ///< As Backend::fastestOf().
+    double latest = never;     ///< The most that input::Time is.
     double suppliedSize = 1.0; ///< The largest that a host has given them.
 };
 

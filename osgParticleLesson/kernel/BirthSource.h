@@ -21,7 +21,9 @@ public:
     virtual double mostWithin(double span, const ParameterValues& values) const = 0;
 
     /// The first moment after `time` at which total() or its rate is discontinuous.
-    virtual double nextJump(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const { return never; }
+    virtual double nextJump(double /*time*/, const ParameterValues& /*values*/, std::uint32_t /*seed*/) const {
+        return never;
+    }
 
     /// The moment before which travel gives no births.
     virtual double firstBirth() const { return 0.0; }

@@ -15,8 +15,7 @@
 
 namespace osgParticleLesson {
 
-CompiledEffect::CompiledEffect(const Effect& source)
-{
+CompiledEffect::CompiledEffect(const Effect& source) {
     const Expansion expansion(source, Check::All);
     effect = expansion.effect ? expansion.effect.get() : new Effect(source, osg::CopyOp::DEEP_COPY_OBJECTS);
     diagnostics = diagnosticsOf(expansion.problems);
@@ -148,7 +147,8 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         if (own) wiring.switches[*own].birthSource = emitter.birthSources.size();
         emitter.birthSources.push_back(type.createBirthSource(module, parameters));
         if (emitter.start > 0.0)
-            emitter.birthSources.back() = std::make_unique<DelayedBirths>(std::move(emitter.birthSources.back()), emitter.start);
+            emitter.birthSources.back() =
+                std::make_unique<DelayedBirths>(std::move(emitter.birthSources.back()), emitter.start);
         emitter.sourceStartsOn.push_back(!own || wiring.switches[*own].startsOn);
         birthsFollowTravel = birthsFollowTravel || module.getType() == "Distance";
         context.refills = context.refills || emitter.birthSources.back()->refills();

@@ -40,7 +40,7 @@ struct CompiledEmitter {
     int stepMultiple = 1;     ///< Its step over the effect's; see kernel/LongSteps.h.
     int lagInput = 0;         ///< It has one only if that is above 1.
     double lingering = 0.0;   ///< The most seconds by which long steps delay a death.
-    double start = 0.0; ///< Seconds.
+    double start = 0.0;       ///< Seconds.
     FormulaScope scope;
     Layout layout;
     Look look;

@@ -21,9 +21,13 @@ public:
 
     double firstBirth() const override { return _delay; }
     double lastBirth() const override { return _delay + _source->lastBirth(); }
-    double mostWithin(double span, const ParameterValues& values) const override { return _source->mostWithin(span, values); }
+    double mostWithin(double span, const ParameterValues& values) const override {
+        return _source->mostWithin(span, values);
+    }
     double birthsPerMeter(const ParameterValues& values) const override { return _source->birthsPerMeter(values); }
-    double birthsOnAction(const std::string& action, const ParameterValues& values) const override { return _source->birthsOnAction(action, values); }
+    double birthsOnAction(const std::string& action, const ParameterValues& values) const override {
+        return _source->birthsOnAction(action, values);
+    }
     double burstSize(const ParameterValues& values) const override { return _source->burstSize(values); }
     bool isContinuous() const override { return _source->isContinuous(); }
     bool refills() const override { return _source->refills(); }

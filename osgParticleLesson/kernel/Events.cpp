@@ -94,7 +94,8 @@ void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) 
                                normal.z})
         recorder.passage->outputs.push_back({slot++, result.index});
     for (const std::string& name : context.wiring.inherited)
-        recorder.passage->outputs.push_back({slot++, (context.scope.values.count(name) > 0 ? recorder.ownValue(name) : Float()).index});
+        recorder.passage->outputs.push_back(
+            {slot++, (context.scope.values.count(name) > 0 ? recorder.ownValue(name) : Float()).index});
 }
 
 } // namespace

@@ -10,7 +10,8 @@ Float heightOf(Recorder& particle, const Vec3& anchor, const Vec3& position) {
     const int first = particle.emitter.reserveGeodesy();
     if (particle.emitter.world || particle.isAtEye) return GroundPlace(first, anchor, position).height();
     return GroundPlace(first, Recorder::inputVector(input::Anchor),
-                       Recorder::inputVector(input::EndOrigin) + Recorder::inputAxes(input::EndAxes)(position)).height();
+                       Recorder::inputVector(input::EndOrigin) + Recorder::inputAxes(input::EndAxes)(position))
+        .height();
 }
 
 /// Of a point in the emitter's coordinates.
@@ -22,7 +23,8 @@ Float heightInEmitter(Recorder& particle, const Vec3& point) {
 Float particleHeight(Recorder& particle) {
     if (!particle.isAtBirth) return heightOf(particle, particle.vectorAt(attribute::Anchor), particle.position());
     if (!particle.birthplace) return heightInEmitter(particle, particle.position());
-    return heightOf(particle, particle.birthplace->first, particle.birthplace->second + particle.emitterAxes()(particle.position()));
+    return heightOf(particle, particle.birthplace->first,
+                    particle.birthplace->second + particle.emitterAxes()(particle.position()));
 }
 
 Float nodeScale() { return length(Recorder::inputVector(input::EndAxes)); }
@@ -53,8 +55,10 @@ Float recordInput(Recorder& particle, FormulaInput which) {
     default: break;
     }
     const int component = static_cast<int>(which) - static_cast<int>(FormulaInput::Position);
-    if (component < 3) return componentOf(particle.isAtBirth ? particle.position() : particle.positionInEmitter(), component);
-    return componentOf(particle.isAtBirth ? particle.velocity() : particle.toEmitter(particle.velocity()), component - 3);
+    if (component < 3)
+        return componentOf(particle.isAtBirth ? particle.position() : particle.positionInEmitter(), component);
+    return componentOf(particle.isAtBirth ? particle.velocity() : particle.toEmitter(particle.velocity()),
+                       component - 3);
 }
 
 /// The analysis of kernels knows nothing of what a parent or a trigger gives a value, so it is told the range.
@@ -66,7 +70,8 @@ Float recordValue(Recorder& particle, const terms::Node& node) {
 } // namespace
 
 Float pixelsOf(const Recorder& particle, Float length) {
-    const Float pixel = Float(load(Op::Input, input::PixelSize)) + Float(load(Op::Input, input::PixelSize + 1)) * distanceFromEye(particle);
+    const Float pixel = Float(load(Op::Input, input::PixelSize)) +
+                        Float(load(Op::Input, input::PixelSize + 1)) * distanceFromEye(particle);
     return min(length * nodeScale() / max(pixel, 1e-12), property::large);
 }
 

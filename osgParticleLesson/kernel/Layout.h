@@ -41,8 +41,8 @@ enum : int {
     EyeVelocity = UprightAtEye + 9, ///< In the world.
     EyeWind = EyeVelocity + 3,      ///< The wind at the eye, less `Wind`.
     Headroom = EyeWind + 3,         ///< How far the ceiling of the weather is above the eye.
-    PixelSize,                      ///< A pixel's width in the world at the eye, and its growth with distance; 0 with no view.
-    TrailPoint = PixelSize + 2,                     ///< The trail's point that is being drawn; 0 is the particle itself.
+    PixelSize, ///< A pixel's width in the world at the eye, and its growth with distance; 0 with no view.
+    TrailPoint = PixelSize + 2, ///< The trail's point that is being drawn; 0 is the particle itself.
 
     HasScenery, ///< 1 if the host has named scenery, or else 0.
 
@@ -114,7 +114,7 @@ struct Layout {
         std::optional<float> constant; ///< Set if all particles always have this value, which is then not stored.
         int column = 0;
         bool isForDrawing = false; ///< Whether it affects only the look, so that hashes leave it out.
-        bool isValue = false; ///< Whether formulas read it by a name.
+        bool isValue = false;      ///< Whether formulas read it by a name.
     };
 
     std::vector<Attribute> attributes;
@@ -152,8 +152,8 @@ enum : int {
     LastPosition = Position + 3,
     Velocity = LastPosition + 3, ///< The velocity and the colour are those that the children inherit.
     Color = Velocity + 3,
-    Normal = Color + 4, ///< What the children's Z axis is turned to, or zero.
-    Inherited = Normal + 3, ///< The values of Wiring::inherited. 
+    Normal = Color + 4,                                ///< What the children's Z axis is turned to, or zero.
+    Inherited = Normal + 3,                            ///< The values of Wiring::inherited.
     Most = Inherited + static_cast<int>(mostInherited) ///< Wiring::eventSlots() tells how many an effect has.
 };
 } // namespace event

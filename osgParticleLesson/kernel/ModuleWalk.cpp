@@ -43,7 +43,8 @@ void asAtBirth(Recorder& recorder, const std::function<void()>& record) {
         recorder.setPosition(recorder.position() + recorder.origin());
     } else {
         const Placement placed = recorder.placement();
-        recorder.setPosition((recorder.passage ? placed.endOrigin : placed.startOrigin) + axes(recorder.position() + recorder.origin()));
+        recorder.setPosition((recorder.passage ? placed.endOrigin : placed.startOrigin) +
+                             axes(recorder.position() + recorder.origin()));
         if (recorder.emitter.world) recorder.setVectorAt(attribute::Anchor, placed.anchor);
     }
 }

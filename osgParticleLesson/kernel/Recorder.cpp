@@ -1,8 +1,8 @@
 #include "kernel/Recorder.h"
 
 #include "base/Text.h"
-#include "kernel/FormulaRecording.h"
 #include "formula/HostNumber.h"
+#include "kernel/FormulaRecording.h"
 
 #include <utility>
 
@@ -71,9 +71,7 @@ Float* Recorder::findAttribute(const std::string& name) {
     return index < 0 ? nullptr : &attributes[index];
 }
 
-const Value& Recorder::value(const char* property) const {
-    return module().get(property);
-}
+const Value& Recorder::value(const char* property) const { return module().get(property); }
 
 Float Recorder::number(const char* property) { return component(module(), property, 0); }
 
@@ -82,7 +80,8 @@ Vec3 Recorder::vector(const char* property) {
 }
 
 Rgba Recorder::color(const char* property) {
-    return {component(module(), property, 0), component(module(), property, 1), component(module(), property, 2), component(module(), property, 3)};
+    return {component(module(), property, 0), component(module(), property, 1), component(module(), property, 2),
+            component(module(), property, 3)};
 }
 
 std::shared_ptr<const Mesh> Recorder::mesh(const char* property, Mesh::Need need) {
@@ -142,7 +141,8 @@ Float& Recorder::drawingAttribute(const std::string& name) {
 Float& Recorder::ownValue(const std::string& name) {
     if (name.rfind(parentPrefix, 0) == 0) {
         const std::vector<std::string>& all = emitter.wiring.inherited;
-        return attributes[emitter.layout.firstInherited + (std::find(all.begin(), all.end(), name.substr(parentPrefix.size())) - all.begin())];
+        return attributes[emitter.layout.firstInherited +
+                          (std::find(all.begin(), all.end(), name.substr(parentPrefix.size())) - all.begin())];
     }
     return *findAttribute(valueAttribute(name));
 }
@@ -158,9 +158,13 @@ Float Recorder::component(const Configurable& object, const char* property, std:
 }
 
 Vec3 Recorder::origin() {
-    // Every module must get the same random numbers for it, so they are drawn as for one that no emitter has.
-    const std::size_t current = std::exchange(_moduleIndex, 255);
-    const Vec3 place{component(emitter.config, "origin", 0), component(emitter.config, "origin", 1), component(emitter.config, "origin", 2)};
+    // Every module must get the same random numbers for it, so they are drawn as for one that no emitter has. Positions
+    // in its own formula are measured from the node.
+    constexpr std::size_t noModule = 255;
+    if (_moduleIndex == noModule) return {};
+    const std::size_t current = std::exchange(_moduleIndex, noModule);
+    const Vec3 place{component(emitter.config, "origin", 0), component(emitter.config, "origin", 1),
+                     component(emitter.config, "origin", 2)};
     _moduleIndex = current;
     return place;
 }
@@ -262,7 +266,8 @@ Vec3 Recorder::positionInEmitter() {
     if (!hasPlacement()) return position() - origin();
     const Placement placed = placement();
     const Vec3 fromOrigin = position() - placed.endOrigin;
-    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin) - origin();
+    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin) -
+           origin();
 }
 
 Vec3 Recorder::fromEye() const {

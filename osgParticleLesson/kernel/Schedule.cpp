@@ -165,15 +165,17 @@ Schedule::Progress Schedule::plan(std::size_t birthSource, std::int64_t after, s
     const double end = std::min({finish, progress.end, _stop});
     if (end <= begin) return progress;
 
-    const double travelRate = metres > 0.0 && begin >= rule.firstBirth() ? metres * rule.birthsPerMeter(values) * _share / (finish - begin) : 0.0;
+    const double travelRate = metres > 0.0 && begin >= rule.firstBirth()
+                                  ? metres * rule.birthsPerMeter(values) * _share / (finish - begin)
+                                  : 0.0;
     const auto total = [&](double time) {
         return totalAt(birthSource, time, values) + progress.correction + travelRate * (time - begin);
     };
     int jumps = 0;
     for (double from = begin; from < end;) {
-        const double jump = from < progress.start
-                                ? 0.0
-                                : rule.nextJump(from - progress.start, values, _seed + static_cast<std::uint32_t>(birthSource));
+        const double jump = from < progress.start ? 0.0
+                                                  : rule.nextJump(from - progress.start, values,
+                                                                  _seed + static_cast<std::uint32_t>(birthSource));
         double to = ++jumps > mostJumps ? end : std::min(progress.start + jump, end);
         if (to <= from) to = end;
         const double totalAfter = total(to);

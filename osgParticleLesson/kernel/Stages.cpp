@@ -99,7 +99,8 @@ void takeFromParent(Recorder& recorder, const std::deque<Float>& event) {
     const Layout& layout = recorder.emitter.layout;
     const auto given = [&](int first) { return Vec3{event[first], event[first + 1], event[first + 2]}; };
     recorder.birthplace.emplace(given(attribute::Anchor), given(attribute::Position));
-    std::copy_n(event.begin() + layout.firstInherited, layout.inheritedCount, recorder.attributes.begin() + layout.firstInherited);
+    std::copy_n(event.begin() + layout.firstInherited, layout.inheritedCount,
+                recorder.attributes.begin() + layout.firstInherited);
 }
 
 /// Places a child at its parent's event. `event` holds the attributes that the parent passes on.
@@ -126,7 +127,8 @@ void keepSupplied(Recorder& recorder, const std::deque<Float>& stored) {
 Layout layoutStoringEverything(const EmitterContext& context) {
     Layout layout;
     layout.attributes.resize(attribute::FirstOwn);
-    if (context.variant.spawns) layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
+    if (context.variant.spawns)
+        layout.attributes.resize(attribute::FirstOwn + spawned::Count, {{}, 0.0F, false, {}, 0, true});
     if (context.wiring.isTurned[context.index]) {
         layout.surfaceNormal = static_cast<int>(layout.attributes.size());
         layout.attributes.resize(layout.attributes.size() + 3, {{}, 0.0F, true, {}});
@@ -134,7 +136,8 @@ Layout layoutStoringEverything(const EmitterContext& context) {
     if (!findInherited(context.config).empty()) {
         layout.firstInherited = static_cast<int>(layout.attributes.size());
         layout.inheritedCount = static_cast<int>(context.wiring.inherited.size());
-        layout.attributes.resize(layout.attributes.size() + layout.inheritedCount, {{}, 0.0F, true, {}, 0, false, true});
+        layout.attributes.resize(layout.attributes.size() + layout.inheritedCount,
+                                 {{}, 0.0F, true, {}, 0, false, true});
     }
     layout.attributes[attribute::Life].initial = defaultLife;
     layout.attributes[attribute::Size].initial = defaultSize;
@@ -309,7 +312,8 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
     // A module that a trigger switches must find the values there before it runs.
     for (const auto& [name, range] : context.scope.values)
         if (name.rfind(parentPrefix, 0) != 0)
-            context.layout.attributes.push_back({valueAttribute(name), 0.0F, false, {}, context.layout.columnCount++, false, true});
+            context.layout.attributes.push_back(
+                {valueAttribute(name), 0.0F, false, {}, context.layout.columnCount++, false, true});
 
     // Modules declare their own attributes as they are first recorded.
     recordInit(context, false);
@@ -335,7 +339,8 @@ void planLayout(EmitterContext& context, const std::vector<std::string>& actions
     }
     // What is constant for the emitter's own births may differ for children.
     for (const Kernel::Output& output : ofChild.outputs)
-        if (output.slot >= attribute::Life && ofChild.code[output.instruction].op != Op::Constant) layout.attributes[output.slot].constant.reset();
+        if (output.slot >= attribute::Life && ofChild.code[output.instruction].op != Op::Constant)
+            layout.attributes[output.slot].constant.reset();
     for (int channel = 0; channel < 4 && context.wiring.isTinted[context.index]; ++channel)
         layout.attributes[attribute::Color + channel].constant.reset();
     if (context.variant.spawns) later.insert(later.end(), {init, recordInit(context, true), recordRender(context)});

@@ -23,9 +23,9 @@ struct Trigger {
     const Module* module = nullptr;
     ModuleType::Cause cause = ModuleType::Cause::Particle;
     Reaction reaction = Reaction::Stop;
-    std::vector<std::size_t> targets; ///< Emitters to emit into, or switches.
-    std::vector<std::size_t> watched; ///< The emitters that it watches.
-    std::optional<std::size_t> gate;  ///< The switch that turns this trigger on and off, if any.
+    std::vector<std::size_t> targets;            ///< Emitters to emit into, or switches.
+    std::vector<std::size_t> watched;            ///< The emitters that it watches.
+    std::optional<std::size_t> gate;             ///< The switch that turns this trigger on and off, if any.
     std::map<std::string, HostNumber> numbers{}; ///< The fields of a trigger that no particle fires.
 };
 

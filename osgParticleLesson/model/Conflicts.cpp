@@ -28,9 +28,12 @@ bool coincides(const Module& later, const Module& earlier) {
 }
 
 Quantity quantityOf(FormulaInput input) {
-    if (input == FormulaInput::Speed || (input >= FormulaInput::Velocity && input < FormulaInput::Distance)) return Quantity::Velocity;
+    if (input == FormulaInput::Speed || (input >= FormulaInput::Velocity && input < FormulaInput::Distance))
+        return Quantity::Velocity;
     if (input >= FormulaInput::Height && input < FormulaInput::Velocity) return Quantity::Position;
-    return input == FormulaInput::Size ? Quantity::Size : input == FormulaInput::Lifetime ? Quantity::Life : Quantity::None;
+    return input == FormulaInput::Size       ? Quantity::Size
+           : input == FormulaInput::Lifetime ? Quantity::Life
+                                             : Quantity::None;
 }
 
 bool reads(const Module& module, Quantity quantity, const FormulaScope& scope) {
@@ -98,7 +101,8 @@ Switching findSwitching(const Effect& effect) {
     return found;
 }
 
-std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched, const FormulaScope& scope) {
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched,
+                                    const FormulaScope& scope) {
     std::vector<Conflict> conflicts;
     const auto checkField = [&](const char* field, bool isVoid, const char* why) {
         if (isVoid && emitter.getValues().count(field) > 0)

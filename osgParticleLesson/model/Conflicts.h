@@ -34,6 +34,7 @@ struct Conflict {
 
 /// The emitter's fields that have no effect because of its other fields, and the modules whose result a later module
 /// replaces.
-std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched, const FormulaScope& scope);
+std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set<const Module*>& switched,
+                                    const FormulaScope& scope);
 
 } // namespace osgParticleLesson

@@ -58,7 +58,8 @@ private:
     }
 
     void addNumber(const Scalar& number) {
-        add(number.source, number.low, number.high, number.axis, number.isSmooth, number.name, number.points.size(), number.arguments.size());
+        add(number.source, number.low, number.high, number.axis, number.isSmooth, number.name, number.points.size(),
+            number.arguments.size());
         for (const osg::Vec2d& point : number.points) add(point);
         for (const Scalar& argument : number.arguments) addNumber(argument);
     }

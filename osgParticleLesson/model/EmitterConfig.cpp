@@ -13,13 +13,17 @@ namespace osgParticleLesson {
 namespace {
 
 bool usesParameter(const EmitterConfig& emitter, const std::string& name) {
-    const auto reads = [&](const Configurable* object) { return anyName(*object, [&](const std::string& each) { return each == name; }); };
+    const auto reads = [&](const Configurable* object) {
+        return anyName(*object, [&](const std::string& each) { return each == name; });
+    };
     return reads(&emitter) || std::any_of(emitter.getModules().begin(), emitter.getModules().end(), reads);
 }
 
 bool hasTexture(const Configurable& emitter) { return !emitter.get("texture").text.empty(); }
 bool hasNoTexture(const Configurable& emitter) { return !hasTexture(emitter); }
-bool hasLitTexture(const Configurable& emitter) { return hasTexture(emitter) && emitter.get("shading").text == "volume"; }
+bool hasLitTexture(const Configurable& emitter) {
+    return hasTexture(emitter) && emitter.get("shading").text == "volume";
+}
 bool hasMotionMap(const Configurable& emitter) { return !emitter.get("motionMap").text.empty(); }
 bool takesLight(const Configurable& emitter) { return emitter.get("lighting").toNumber() > 0.0; }
 bool blendsByFactors(const Configurable& emitter) { return emitter.get("blend").text == "factors"; }
@@ -81,51 +85,72 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                 "The most particles alive at once. Further births are dropped."),
         choice("space", {"local", "world"},
                "Local particles move with their node; world particles stay where they were born."),
-        fixed(rare(number("step", 0.0, {0.0, 1.0, "s"},
-                     "A longer time step for slow particles, as a multiple of the effect's; 0 for the effect's own. "
-                     "Births keep the effect's step, and drawing is smooth between steps."))),
-        limited(vector("origin", {}, coordinate, "Where the emitter stands in its node. Its modules' positions are measured from there. A formula may read parameters and values."), PropertyInfo::Variation::Birth),
-        fixed(number("start", 0.0, duration, "The time at which the emitter begins. Its modules' times count from then.")),
-        leading(choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
-               "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
-               "blend factors, or bend it as hot air does.")),
-        onlyIf(blendsByFactors, choice("sourceFactor", namesOf(blendFactors()),
-               "With 'blend factors', the OpenGL blend factor that multiplies a particle's colour.")),
-        onlyIf(blendsByFactors, choice("destinationFactor", namesOf(blendFactors()),
-               "With 'blend factors', the OpenGL blend factor that multiplies the colour behind a particle.")),
-        leading(onlyIf(hasNoTexture, choice("sprite", namesOf(spriteKinds()),
-               "The built-in picture on each particle, which is used if there is no texture."))),
-        leading(file("texture", "An image file to use in place of the sprite, or the image itself as a data URI.")),
-        onlyIf(hasLitTexture, file("normalMap",
-             "An image of the texture's normals, with X to the right and Y up. It needs 'shading volume'.")),
-        onlyIf(hasLitTexture, file("sixWayPositive", "An image of the texture's brightness when lit from the right, above and behind, as "
-                               "red, green and blue. It needs 'sixWayNegative' and 'shading volume'.")),
-        onlyIf(hasLitTexture, file("sixWayNegative", "An image of the texture's brightness when lit from the left, below and in front, as "
-                               "red, green and blue. It needs 'sixWayPositive' and 'shading volume'.")),
-        onlyIf(hasTexture, file("motionMap", "An image of how each texel moves from one cell of the texture to the next, in red and "
-                          "green, where 0.5 is still. It needs a Flipbook with 'blend true'.")),
-        fixed(onlyIf(hasMotionMap, number("motionStrength", 0.1, {-1.0, 1.0},
-                     "The movement that full red in the motion map stands for, as a share of a cell's width."))),
         fixed(
-            onlyIf(isHaze, number("distortion", 0.03, fraction, "How far haze shifts the picture, as a share of a particle's width."))),
-        onlyIf(takesLight, choice("shading", {"flat", "volume"},
-               "Whether the host's light is one colour, or comes from the sun, the sky and nearby flames, with "
-               "shadows. It acts on the share that 'lighting' gives.")),
+            rare(number("step", 0.0, {0.0, 1.0, "s"},
+                        "A longer time step for slow particles, as a multiple of the effect's; 0 for the effect's own. "
+                        "Births keep the effect's step, and drawing is smooth between steps."))),
+        limited(vector("origin", {}, coordinate,
+                       "Where the emitter stands in its node. Its modules' positions are measured from there."),
+                PropertyInfo::Variation::Birth),
+        fixed(number("start", 0.0, duration,
+                     "The time at which the emitter begins. Its modules' times count from then.")),
+        leading(
+            choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
+                   "Whether particles cover what is behind them by their alpha, add light to it, hide it, use the two "
+                   "blend factors, or bend it as hot air does.")),
+        onlyIf(blendsByFactors,
+               choice("sourceFactor", namesOf(blendFactors()),
+                      "With 'blend factors', the OpenGL blend factor that multiplies a particle's colour.")),
+        onlyIf(blendsByFactors,
+               choice("destinationFactor", namesOf(blendFactors()),
+                      "With 'blend factors', the OpenGL blend factor that multiplies the colour behind a particle.")),
+        leading(onlyIf(hasNoTexture,
+                       choice("sprite", namesOf(spriteKinds()),
+                              "The built-in picture on each particle, which is used if there is no texture."))),
+        leading(file("texture", "An image file to use in place of the sprite, or the image itself as a data URI.")),
+        onlyIf(hasLitTexture,
+               file("normalMap",
+                    "An image of the texture's normals, with X to the right and Y up. It needs 'shading volume'.")),
+        onlyIf(hasLitTexture, file("sixWayPositive",
+                                   "An image of the texture's brightness when lit from the right, above and behind, as "
+                                   "red, green and blue. It needs 'sixWayNegative' and 'shading volume'.")),
+        onlyIf(hasLitTexture,
+               file("sixWayNegative",
+                    "An image of the texture's brightness when lit from the left, below and in front, as "
+                    "red, green and blue. It needs 'sixWayPositive' and 'shading volume'.")),
+        onlyIf(hasTexture, file("motionMap",
+                                "An image of how each texel moves from one cell of the texture to the next, in red and "
+                                "green, where 0.5 is still. It needs a Flipbook with 'blend true'.")),
+        fixed(onlyIf(hasMotionMap,
+                     number("motionStrength", 0.1, {-1.0, 1.0},
+                            "The movement that full red in the motion map stands for, as a share of a cell's width."))),
+        fixed(onlyIf(isHaze, number("distortion", 0.03, fraction,
+                                    "How far haze shifts the picture, as a share of a particle's width."))),
+        onlyIf(takesLight,
+               choice("shading", {"flat", "volume"},
+                      "Whether the host's light is one colour, or comes from the sun, the sky and nearby flames, with "
+                      "shadows. It acts on the share that 'lighting' gives.")),
         fixed(number(
             "lighting", 0.0, fraction,
             "The share of a particle's colour that the host's light scales, from 0 for unlit to 1 for fully lit.")),
-        fixed(onlyIf(isNotOpaque, number("softness", 0.0, distance,
-                     "The distance over which particles fade as they near the surface behind them. The host must "
-                     "supply the scene's depth."))),
-        rare(onlyIf(isTranslucent, flag("sorted", true,
-             "Whether translucent particles are drawn from back to front. On the GPU that needs OpenGL 4.3."))),
+        fixed(
+            onlyIf(isNotOpaque,
+                   number("softness", 0.0, distance,
+                          "The distance over which particles fade as they near the surface behind them. The host must "
+                          "supply the scene's depth."))),
+        rare(onlyIf(
+            isTranslucent,
+            flag("sorted", true,
+                 "Whether translucent particles are drawn from back to front. On the GPU that needs OpenGL 4.3."))),
         rare(flag("depthTest", true, "Whether nearer objects hide particles.")),
-        rare(onlyIf(isNotOpaque, flag("depthWrite", false, "Whether particles hide objects drawn after them. Opaque particles always do."))),
-        rare(flag("essential", false,
-             "Whether the emitter keeps all its particles in spite of quality settings and budgets, as a flash or a "
-             "tracer should.")),
+        rare(onlyIf(isNotOpaque, flag("depthWrite", false,
+                                      "Whether particles hide objects drawn after them. Opaque particles always do."))),
+        rare(flag(
+            "essential", false,
+            "Whether the emitter keeps all its particles in spite of quality settings and budgets, as a flash or a "
+            "tracer should.")),
         rare(flag("visible", true,
-             "Whether the particles are drawn. Hidden particles still move, collide and fire triggers.")),
+                  "Whether the particles are drawn. Hidden particles still move, collide and fire triggers.")),
         flag("enabled", true, "Whether the emitter is on. While it is off, it has no births."),
     };
     return properties;

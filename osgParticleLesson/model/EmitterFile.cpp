@@ -196,7 +196,8 @@ LoadResult EmitterFile::readEffect() const {
     const std::string key = _name + '\0' + stamp();
     if (source) {
         const std::lock_guard lock(source->mutex);
-        if (const auto known = source->effects.find(_name); known != source->effects.end() && known->second.first == key)
+        if (const auto known = source->effects.find(_name);
+            known != source->effects.end() && known->second.first == key)
             return known->second.second;
     }
     LoadResult loaded = loadFile(!_path.empty() ? _path : !_inArchive.empty() ? _inArchive : _name, _options);

@@ -11,9 +11,9 @@
 
 namespace osgParticleLesson {
 
-/// A texture, a model or an effect that an emitter names. It is searched for in osgDB's usual order: beside the emitter's own file
-/// (within an archive too), along the paths of the options that the emitter was loaded with, and along osgDB's own
-/// paths.
+/// A texture, a model or an effect that an emitter names. It is searched for in osgDB's usual order: beside the
+/// emitter's own file (within an archive too), along the paths of the options that the emitter was loaded with, and
+/// along osgDB's own paths.
 ///
 /// A plain file is read lazily. A file in an archive, or one that a host's callback may supply, can be identified only
 /// by its content, so it is read in the constructor, once for each load of the emitter.
@@ -44,7 +44,8 @@ public:
     osg::ref_ptr<const osg::Image> readImage() const;
     osg::ref_ptr<const osg::Node> readModel() const;
 
-    /// The object is null if it cannot be read. One that can is read once for each load of the emitter, until it changes.
+    /// The object is null if it cannot be read. One that can is read once for each load of the emitter, until it
+    /// changes.
     LoadResult readEffect() const;
 
     /// On the disk. It is empty for a file that is not there.

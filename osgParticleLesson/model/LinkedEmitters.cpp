@@ -23,7 +23,9 @@ std::vector<std::string> findPassedNames(const Module& pass, const std::vector<P
         if (each.name == name || each.name.rfind(name + ".", 0) == 0) names.push_back(each.name);
     if (names.empty()) throw LinkError{describeUnknown("parameter", name, namesOf(declared)), &pass};
     if (const std::size_t given = pass.get("to").numbers.size(); given != names.size())
-        throw LinkError{cite(name) + " needs " + std::to_string(names.size()) + (names.size() > 1 ? " numbers, not " : " number, not ") + std::to_string(given), &pass};
+        throw LinkError{cite(name) + " needs " + std::to_string(names.size()) +
+                            (names.size() > 1 ? " numbers, not " : " number, not ") + std::to_string(given),
+                        &pass};
     return names;
 }
 
@@ -64,7 +66,8 @@ private:
         for (std::size_t index = 0; index < _effect.getEmitters().size(); ++index)
             for (const osg::ref_ptr<Module>& module : _effect.getEmitters()[index]->getModules())
                 for (const char* field : {"target", "of"})
-                    for (const Target& named : isTrigger(*module) ? findNamed(_effect, index, *module, field) : std::vector<Target>())
+                    for (const Target& named :
+                         isTrigger(*module) ? findNamed(_effect, index, *module, field) : std::vector<Target>())
                         if (named.emitter == holder && !named.module) found.emplace_back(module, field);
         return found;
     }
@@ -88,7 +91,9 @@ private:
         EmitterConfig::Modules kept;
         for (const osg::ref_ptr<Module>& module : _holder.getModules()) {
             if (module->getType() != "Link" && module->getType() != "Pass") kept.push_back(module);
-            if (module->getType() != "Pass" || !module->get("enabled").toFlag() || module->get("parameter").text.empty()) continue;
+            if (module->getType() != "Pass" || !module->get("enabled").toFlag() ||
+                module->get("parameter").text.empty())
+                continue;
             const std::vector<std::string> names = findPassedNames(*module, declared);
             for (std::size_t index = 0; index < names.size(); ++index)
                 pass(*module, declared[indexOfName(declared, names[index])], module->get("to").numbers[index]);
@@ -105,7 +110,10 @@ private:
             throw LinkError{"parameter " + cite(parameter.name) + ": " + error.why, &module};
         const Interval range = Formula(formula, _scope).range();
         const bool fits = range.low >= info.minimum && range.high <= info.maximum;
-        if (!_passed.try_emplace(parameter.name, fits ? formula : Scalar::function("clamp", {formula, info.minimum, info.maximum})).second)
+        if (!_passed
+                 .try_emplace(parameter.name,
+                              fits ? formula : Scalar::function("clamp", {formula, info.minimum, info.maximum}))
+                 .second)
             throw LinkError{"parameter " + cite(parameter.name) + " is passed twice", &module};
     }
 
@@ -126,16 +134,19 @@ private:
                         lists.emplace_back(TriggerField(module, field), findNamed(_linked, index, *module, field));
         for (std::size_t index = 0; index < emitters.size(); ++index) {
             EmitterConfig& emitter = *emitters[index];
-            const bool isUnique = std::none_of(emitters.begin() + static_cast<std::ptrdiff_t>(index) + 1, emitters.end(),
-                                               [&](const EmitterConfig* each) { return each->getName() == emitter.getName(); });
-            emitter.setName(prefixed(emitter.getName() + (isUnique && !emitter.getName().empty() ? "" : std::to_string(index + 1))));
+            const bool isUnique =
+                std::none_of(emitters.begin() + static_cast<std::ptrdiff_t>(index) + 1, emitters.end(),
+                             [&](const EmitterConfig* each) { return each->getName() == emitter.getName(); });
+            emitter.setName(prefixed(emitter.getName() +
+                                     (isUnique && !emitter.getName().empty() ? "" : std::to_string(index + 1))));
             for (const osg::ref_ptr<Module>& module : emitter.getModules())
                 if (!module->getName().empty()) module->setName(prefixed(module->getName()));
         }
         for (const auto& [field, targets] : lists) {
             std::string list;
             for (const auto& [emitter, module] : targets)
-                appendName(list, module ? emitters[emitter]->getModules()[*module]->getName() : emitters[emitter]->getName());
+                appendName(list,
+                           module ? emitters[emitter]->getModules()[*module]->getName() : emitters[emitter]->getName());
             field.first->set(field.second, list);
         }
     }
@@ -143,7 +154,8 @@ private:
     /// Inputs get their full names and values a prefix, so that nothing of the outer effect hides them.
     Scalar rewriteName(const std::string& name, const FormulaScope& scope) const {
         if (const auto passed = _passed.find(name); passed != _passed.end()) return passed->second;
-        if (const std::optional<FormulaInput> input = scope.inputOf(name)) return Scalar::parameter(infoOf(*input).fullName);
+        if (const std::optional<FormulaInput> input = scope.inputOf(name))
+            return Scalar::parameter(infoOf(*input).fullName);
         if (scope.values.count(name) == 0) return osg::PI;
         const std::size_t own = name.rfind(parentPrefix, 0) == 0 ? parentPrefix.size() : 0;
         return Scalar::parameter(name.substr(0, own) + _valuePrefix + name.substr(own));
@@ -157,7 +169,8 @@ private:
             substitute(*emitter, replace);
             for (const osg::ref_ptr<Module>& module : emitter->getModules()) {
                 substitute(*module, replace);
-                if (typeOf(*module).setsValue && !module->get("value").text.empty()) module->set("value", _valuePrefix + module->get("value").text);
+                if (typeOf(*module).setsValue && !module->get("value").text.empty())
+                    module->set("value", _valuePrefix + module->get("value").text);
             }
             emitter->setParameters({});
         }
@@ -188,7 +201,7 @@ private:
     Effect& _linked;
     FormulaScope _scope; ///< The outer effect's parameters.
     std::string _valuePrefix, _prefix;
-    bool _isPlayed; ///< Whether each of the holder's particles plays the effect.
+    bool _isPlayed;                        ///< Whether each of the holder's particles plays the effect.
     std::vector<TriggerField> _redirected; ///< Those that name the holder, and so mean all its emitters.
     std::map<std::string, Scalar> _passed;
 };

@@ -22,7 +22,8 @@ osg::ref_ptr<const Effect> loadLinked(const EmitterFile& file) {
     isLoadingForLink = wasLoading;
     for (const Diagnostic& each : loaded.diagnostics)
         if (each.severity == Diagnostic::Severity::Error)
-            throw LinkError{each.line > 0 ? each.file + ":" + std::to_string(each.line) + ": " + each.message : each.message};
+            throw LinkError{each.line > 0 ? each.file + ":" + std::to_string(each.line) + ": " + each.message
+                                          : each.message};
     if (const auto* const effect = dynamic_cast<const Effect*>(loaded.object.get())) return effect;
     const auto* const emitter = dynamic_cast<const EmitterConfig*>(loaded.object.get());
     if (!emitter) throw LinkError{"its root is not an effect or an emitter config"};
@@ -81,10 +82,13 @@ private:
             throw LinkError{"the links form a cycle: " + cycle, nullptr, true};
         }
         constexpr std::size_t deepest = 16;
-        if (trail.size() > deepest) throw LinkError{"links are nested too deeply; allowed: " + std::to_string(deepest) + " levels", nullptr, true};
+        if (trail.size() > deepest)
+            throw LinkError{"links are nested too deeply; allowed: " + std::to_string(deepest) + " levels", nullptr,
+                            true};
         const osg::ref_ptr<const Effect> linked = loadLinked(file);
         std::vector<Problem> problems;
-        if (osg::ref_ptr<Effect> expanded = Expander(*linked, trail, _files).expand(Check::ErrorsOnly, problems)) return expanded;
+        if (osg::ref_ptr<Effect> expanded = Expander(*linked, trail, _files).expand(Check::ErrorsOnly, problems))
+            return expanded;
         throw LinkError{std::find_if(problems.begin(), problems.end(), [](const Problem& each) {
                             return each.diagnostic.severity == Diagnostic::Severity::Error;
                         })->diagnostic.message};
@@ -93,7 +97,8 @@ private:
     void follow(std::size_t index, const Module& link, std::vector<Problem>& problems) {
         const EmitterConfig& emitter = *_source.getEmitters()[index];
         const std::string& name = link.get("file").text;
-        const std::string owner = (emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ") + "Link to " + cite(name) + ": ";
+        const std::string owner = (emitter.getName().empty() ? "" : "emitter " + cite(emitter.getName()) + ", ") +
+                                  "Link to " + cite(name) + ": ";
         try {
             const osg::ref_ptr<Effect> linked = expandLinked(emitter, name);
             const std::size_t first = _effect->getEmitters().size();
@@ -103,11 +108,14 @@ private:
                 problems.push_back({{Diagnostic::Severity::Warning, owner + why, {}, 0}, &link, ""});
             for (std::size_t added = first; added < _effect->getEmitters().size(); ++added) {
                 _sources[_effect->getEmitters()[added]] = &link;
-                for (const osg::ref_ptr<Module>& module : _effect->getEmitters()[added]->getModules()) _sources[module] = &link;
+                for (const osg::ref_ptr<Module>& module : _effect->getEmitters()[added]->getModules())
+                    _sources[module] = &link;
             }
         } catch (const LinkError& error) {
             if (error.isOfWholeTrail && !_trail.empty()) throw;
-            problems.push_back({{Diagnostic::Severity::Error, owner + error.why, {}, 0}, error.module ? _sources.at(error.module) : &link, ""});
+            problems.push_back({{Diagnostic::Severity::Error, owner + error.why, {}, 0},
+                                error.module ? _sources.at(error.module) : &link,
+                                ""});
         }
     }
 
@@ -123,12 +131,14 @@ private:
 
 const Module* linkOf(const EmitterConfig& emitter) {
     for (const osg::ref_ptr<Module>& module : emitter.getModules())
-        if (module->getType() == "Link" && module->get("enabled").toFlag() && !module->get("file").text.empty()) return module;
+        if (module->getType() == "Link" && module->get("enabled").toFlag() && !module->get("file").text.empty())
+            return module;
     return nullptr;
 }
 
 bool hasLinks(const Effect& effect) {
-    return std::any_of(effect.getEmitters().begin(), effect.getEmitters().end(), [](const EmitterConfig* each) { return linkOf(*each); });
+    return std::any_of(effect.getEmitters().begin(), effect.getEmitters().end(),
+                       [](const EmitterConfig* each) { return linkOf(*each); });
 }
 
 bool isLoadingLink() { return isLoadingForLink; }

@@ -17,7 +17,8 @@ struct Expansion {
     /// It validates the effect too, which need have no links.
     Expansion(const Effect& source, Check check);
 
-    /// A deep copy. The source's emitters keep their indices, and the linked ones follow. It is null if there is an error.
+    /// A deep copy. The source's emitters keep their indices, and the linked ones follow. It is null if there is an
+    /// error.
     osg::ref_ptr<Effect> effect;
 
     /// Their objects are the source's. What is wrong within a link is laid to its Link module.

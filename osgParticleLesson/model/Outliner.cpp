@@ -55,7 +55,9 @@ double Outliner::number(const char* property, std::size_t component) const {
     return component < numbers.size() ? internal::typicalValueOf(numbers[component], _parameter) : 0.0;
 }
 
-osg::Vec3d Outliner::vector(const char* property) const { return {number(property, 0), number(property, 1), number(property, 2)}; }
+osg::Vec3d Outliner::vector(const char* property) const {
+    return {number(property, 0), number(property, 1), number(property, 2)};
+}
 
 void Outliner::addPoint(const char* property, const osg::Vec3d& origin, double scale) {
     const auto valueAt = [value = _module.get(property), now = vector(property), parameter = _parameter, origin, scale,
@@ -69,17 +71,20 @@ void Outliner::addPoint(const char* property, const osg::Vec3d& origin, double s
     outline.handles.push_back({property, origin + vector(property) * scale, valueAt});
 }
 
-void Outliner::addNumber(const char* property, std::size_t component, const osg::Vec3d& position, const Measure& measure) {
+void Outliner::addNumber(const char* property, std::size_t component, const osg::Vec3d& position,
+                         const Measure& measure) {
     const auto valueAt = [value = _module.get(property), parameter = _parameter, component, measure,
                           &info = *_module.findProperty(property)](const osg::Vec3d& moved) {
         Value changed = value;
-        changed.numbers[component] = retuned(value.numbers[component], parameter, std::clamp(measure(moved), info.minimum, info.maximum));
+        changed.numbers[component] =
+            retuned(value.numbers[component], parameter, std::clamp(measure(moved), info.minimum, info.maximum));
         return changed;
     };
     outline.handles.push_back({property, position, valueAt});
 }
 
-void Outliner::addLength(const char* property, std::size_t component, const osg::Vec3d& origin, const osg::Vec3d& direction) {
+void Outliner::addLength(const char* property, std::size_t component, const osg::Vec3d& origin,
+                         const osg::Vec3d& direction) {
     addNumber(property, component, origin + direction * number(property, component),
               [=](const osg::Vec3d& moved) { return (moved - origin) * direction / direction.length2(); });
 }

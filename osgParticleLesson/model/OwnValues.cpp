@@ -16,7 +16,8 @@ const Interval anyValue(-property::large, property::large);
 std::vector<const Module*> settersOf(const EmitterConfig& emitter) {
     std::vector<const Module*> setters;
     for (const osg::ref_ptr<Module>& module : emitter.getModules())
-        if (module->getInfo() && typeOf(*module).setsValue && isName(module->get("value").text)) setters.push_back(module);
+        if (module->getInfo() && typeOf(*module).setsValue && isName(module->get("value").text))
+            setters.push_back(module);
     return setters;
 }
 
@@ -42,7 +43,8 @@ void EffectScopes::findRanges(const std::vector<const EmitterConfig*>& emitters)
             const FormulaScope scope = scopeOf(emitter);
             for (const Module* const setter : settersOf(*emitter)) {
                 Interval& range = narrower[setter->get("value").text];
-                for (const Scalar& number : setter->get("to").numbers) range = hull(range, Formula(number, scope, anyValue).range());
+                for (const Scalar& number : setter->get("to").numbers)
+                    range = hull(range, Formula(number, scope, anyValue).range());
             }
         }
         if (std::exchange(_ranges, narrower) == narrower) break;
@@ -71,7 +73,8 @@ std::set<std::string> findInherited(const EmitterConfig& emitter) {
 
 bool declaresValue(const EmitterConfig& emitter, const std::string& name) {
     const std::vector<const Module*> setters = settersOf(emitter);
-    return std::any_of(setters.begin(), setters.end(), [&](const Module* each) { return each->get("value").text == name; });
+    return std::any_of(setters.begin(), setters.end(),
+                       [&](const Module* each) { return each->get("value").text == name; });
 }
 
 } // namespace osgParticleLesson

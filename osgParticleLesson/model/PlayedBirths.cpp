@@ -22,7 +22,8 @@ auto replacingTime(const Scalar& time) {
 
 class TriggerMaker {
 public:
-    TriggerMaker(EmitterConfig& carrier, const FormulaScope& scope, double step) : _carrier(carrier), _scope(scope), _step(step) {}
+    TriggerMaker(EmitterConfig& carrier, const FormulaScope& scope, double step)
+        : _carrier(carrier), _scope(scope), _step(step) {}
 
     /// Returns whether the emitter had births of its own.
     bool takeBirths(EmitterConfig& emitter) {
@@ -38,7 +39,9 @@ public:
             if (!type.createBirthSource) continue;
             if (type.name == "Burst" && module->get("action").text.empty()) addBurst(*module, emitter);
             else if (type.name == "Rate") addRate(*module, emitter);
-            else throw LinkError{"particles cannot play it, since the births of its " + type.name + " do not follow the time"};
+            else
+                throw LinkError{"particles cannot play it, since the births of its " + type.name +
+                                " do not follow the time"};
             module->set("enabled", false);
             hasAny = true;
         }
@@ -46,9 +49,13 @@ public:
     }
 
     void giveLife() {
-        const auto setsLife = [](const Module* each) { return typeOf(*each).sets == ModuleType::Quantity::Life && each->get("enabled").toFlag(); };
+        const auto setsLife = [](const Module* each) {
+            return typeOf(*each).sets == ModuleType::Quantity::Life && each->get("enabled").toFlag();
+        };
         if (std::any_of(_carrier.getModules().begin(), _carrier.getModules().end(), setsLife)) return;
-        if (_lastBirth == endless) throw LinkError{"its births have no end, so give this emitter a Lifetime for how long each particle plays it"};
+        if (_lastBirth == endless)
+            throw LinkError{
+                "its births have no end, so give this emitter a Lifetime for how long each particle plays it"};
         _carrier.addModule("Lifetime", {{"seconds", _lastBirth + 2.0 * _step}});
     }
 
@@ -74,9 +81,12 @@ private:
         }
         const Scalar& interval = numberOf(burst, "interval");
         if (cycles == 0.0) _lastBirth = endless;
-        addTrigger("OnAge", emitter,
-                   {{"seconds", first}, {"once", false}, {"interval", interval},
-                    {"count", cycles == 0.0 ? count : count * lastingUntil(first + interval * (cycles - 0.5) - _step)}});
+        addTrigger(
+            "OnAge", emitter,
+            {{"seconds", first},
+             {"once", false},
+             {"interval", interval},
+             {"count", cycles == 0.0 ? count : count * lastingUntil(first + interval * (cycles - 0.5) - _step)}});
     }
 
     /// A spread of its runs or pauses counts by its mean.
@@ -86,7 +96,8 @@ private:
         };
         const Scalar run = spread("duration", "durationSpread");
         const Scalar pause = Scalar::function("max", {spread("pause", "pauseSpread"), 1e-6});
-        const Scalar first = numberOf(rate, "delay") + numberOf(emitter, "start") + (rate.get("startsPaused").toFlag() ? pause : Scalar());
+        const Scalar first = numberOf(rate, "delay") + numberOf(emitter, "start") +
+                             (rate.get("startsPaused").toFlag() ? pause : Scalar());
         const double cycles = rate.get("cycles").toNumber();
         const bool mayHaveNoRuns = Formula(run, _scope).range().low == 0.0;
         const bool repeats = run != Scalar() && cycles != 1.0;
@@ -94,11 +105,14 @@ private:
         if (repeats) time = Scalar::function("mod", {time, run + pause});
         Scalar perSecond = substitute(numberOf(rate, "perSecond"), replacingTime(time));
         if (mayHaveNoRuns)
-            _lastBirth = std::max(_lastBirth, Formula(first, _scope).range().high + HostRate(rate, "perSecond", _scope.parameters).lastNonZero());
+            _lastBirth = std::max(_lastBirth, Formula(first, _scope).range().high +
+                                                  HostRate(rate, "perSecond", _scope.parameters).lastNonZero());
         if (repeats && cycles == 0.0) _lastBirth = endless;
         else if (repeats) perSecond = perSecond * lastingUntil(first + (run + pause) * cycles - pause);
         else lastingUntil(first + run);
-        addTrigger("OnTheWay", emitter, {{"perSecond", perSecond}, {"delay", first}, {"duration", run}, {"pause", repeats ? pause : Scalar()}});
+        addTrigger(
+            "OnTheWay", emitter,
+            {{"perSecond", perSecond}, {"delay", first}, {"duration", run}, {"pause", repeats ? pause : Scalar()}});
     }
 
     EmitterConfig& _carrier;
@@ -132,10 +146,12 @@ template <typename Test> bool anyModule(const Played& emitters, const Test& test
 void countTimeFromBirth(EmitterConfig& carrier, const Played& emitters) {
     const bool readsTime = anyModule(emitters, [](const Module& each) { return anyName(each, isTime); });
     const std::string value = "play_start";
-    if (readsTime) carrier.addModule("Set", {{"value", value}, {"to", scalarOf(FormulaInput::Time) + numberOf(carrier, "start")}});
+    if (readsTime)
+        carrier.addModule("Set", {{"value", value}, {"to", scalarOf(FormulaInput::Time) + numberOf(carrier, "start")}});
     const Scalar start = readsTime ? handDown(emitters, value) : Scalar();
     for (EmitterConfig* const emitter : emitters) {
-        const Scalar time = Scalar::function("max", {scalarOf(FormulaInput::Time) - start - numberOf(*emitter, "start"), 0.0});
+        const Scalar time =
+            Scalar::function("max", {scalarOf(FormulaInput::Time) - start - numberOf(*emitter, "start"), 0.0});
         emitter->set("start", 0.0);
         for (const osg::ref_ptr<Module>& module : emitter->getModules())
             if (!typeOf(*module).createBirthSource) substitute(*module, replacingTime(time));
@@ -146,13 +162,16 @@ void countTimeFromBirth(EmitterConfig& carrier, const Played& emitters) {
 void measureFromBirthplace(EmitterConfig& carrier, const Played& emitters) {
     const auto isPosition = [](const std::string& name) { return name.rfind("particle.position.", 0) == 0; };
     if (!anyModule(emitters, [&](const Module& each) {
-            return typeOf(each).stage != ModuleInfo::Stage::Init && (each.findProperty("center") || anyName(each, isPosition));
+            return typeOf(each).stage != ModuleInfo::Stage::Init &&
+                   (each.findProperty("center") || anyName(each, isPosition));
         }))
         return;
     const std::string setters = carrier.getName() + "/birthplace";
     for (int axis = 0; axis < 3; ++axis) {
         const std::string value = std::string("play_") + "xyz"[axis];
-        const auto along = [&](FormulaInput first) { return scalarOf(static_cast<FormulaInput>(static_cast<int>(first) + axis)); };
+        const auto along = [&](FormulaInput first) {
+            return scalarOf(static_cast<FormulaInput>(static_cast<int>(first) + axis));
+        };
 
         // A child has its place only after its init modules, so a trigger notes it.
         const Scalar born = along(FormulaInput::Position) - along(FormulaInput::Velocity) * scalarOf(FormulaInput::Age);
@@ -166,7 +185,8 @@ void measureFromBirthplace(EmitterConfig& carrier, const Played& emitters) {
     }
     EmitterConfig::Modules modules = carrier.getModules();
     const auto isTrigger = [](const Module* each) { return typeOf(*each).cause != ModuleType::Cause::None; };
-    modules.insert(std::find_if(modules.begin(), modules.end(), isTrigger), new Module("OnBirth", {{"do", "apply"}, {"target", setters}}));
+    modules.insert(std::find_if(modules.begin(), modules.end(), isTrigger),
+                   new Module("OnBirth", {{"do", "apply"}, {"target", setters}}));
     carrier.setModules(modules);
 }
 

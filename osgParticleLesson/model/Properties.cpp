@@ -50,7 +50,9 @@ PropertyInfo mesh(const char* name, const char* help) { return describe(name, Ty
 
 PropertyInfo effectFile(const char* name, const char* help) { return describe(name, Type::Effect, {}, {}, help); }
 
-PropertyInfo numbers(const char* name, const char* help) { return describe(name, Type::Numbers, 0.0, {}, help, Variation::Parameters); }
+PropertyInfo numbers(const char* name, const char* help) {
+    return describe(name, Type::Numbers, 0.0, {}, help, Variation::Parameters);
+}
 
 PropertyInfo choice(const char* name, std::vector<std::string> choices, const char* help) {
     PropertyInfo info = describe(name, Type::Choice, choices.at(0), {}, help);

@@ -11,16 +11,17 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
                        std::function<void(Recorder&)> recordKernel)
     : ModuleInfo{typeName, typeStage, typeHelp, {}}, record(std::move(recordKernel)) {
     using Variation = PropertyInfo::Variation;
-    const Variation most = stage == Stage::Spawn  ? Variation::Time
-                           : stage == Stage::Init ? Variation::Birth
-: stage == Stage::Update ? Variation::Life : Variation::View;
+    const Variation most = stage == Stage::Spawn    ? Variation::Time
+                           : stage == Stage::Init   ? Variation::Birth
+                           : stage == Stage::Update ? Variation::Life
+                                                    : Variation::View;
     for (PropertyInfo& info : own) properties.push_back(property::limited(std::move(info), most));
     if (stage == Stage::Init) {
-        properties.push_back(property::rare(property::choice(
-            "generation", {"all", "first", "later"},
-            "Which births the module applies to: all, only first births, or only the later ones that a Refill makes.")));
-        properties.push_back(
-            property::rare(property::text("action", "The name of an action. If it is set, the module applies to every living particle "
+        properties.push_back(property::rare(property::choice("generation", {"all", "first", "later"},
+                                                             "Which births the module applies to: all, only first "
+                                                             "births, or only the later ones that a Refill makes.")));
+        properties.push_back(property::rare(
+            property::text("action", "The name of an action. If it is set, the module applies to every living particle "
                                      "when that action is triggered, instead of at birth.")));
     }
     properties.push_back(

@@ -2,12 +2,12 @@
 
 #include "base/FloatMode.h"
 #include "base/Text.h"
+#include "formula/Notation.h"
 #include "model/Conflicts.h"
 #include "model/EmitterFile.h"
 #include "model/EmitterStep.h"
 #include "model/Images.h"
 #include "model/Keys.h"
-#include "formula/Notation.h"
 #include "model/Links.h"
 #include "model/OwnValues.h"
 #include "model/Properties.h"
@@ -84,9 +84,6 @@ public:
             if (const std::string why = _errors > errorsBefore ? "" : ask(typeOf(*module).findError, *module, emitter);
                 !why.empty())
                 report(*module, "", owner + module->getType() + ": " + why);
-        for (const Scalar& number : emitter.get("origin").numbers)
-            if (anyName(number, [&](const std::string& name) { return scope.inputOf(name).has_value(); }))
-                report(emitter, "origin", owner + "origin: positions are measured from it, so it can read only parameters and values");
         for (const Parameter& parameter : _parameters)
             if (scope.values.count(parameter.name) > 0 && isName(parameter.name))
                 report(emitter, "", owner + "the value " + cite(parameter.name) + " has the name of a parameter");
@@ -103,7 +100,8 @@ private:
 
     void report(const Configurable& object, std::string field, std::string message, std::string culprit = {}) {
         ++_errors;
-        problems.push_back({{Diagnostic::Severity::Error, std::move(message), {}, 0}, &object, std::move(field), std::move(culprit)});
+        problems.push_back(
+            {{Diagnostic::Severity::Error, std::move(message), {}, 0}, &object, std::move(field), std::move(culprit)});
     }
 
     void warn(const Configurable& object, std::string field, std::string message) {
@@ -135,8 +133,11 @@ private:
             const EmitterConfig& emitter = *effect.getEmitters()[child];
             for (const std::string& name : findInherited(emitter)) {
                 const std::vector<const EmitterConfig*> parents = findParents(effect, child);
-                if (std::none_of(parents.begin(), parents.end(), [&](const EmitterConfig* each) { return declaresValue(*each, name); }))
-                    report(emitter, "", ownerOf(emitter) + "it reads " + cite(std::string(parentPrefix) + name) + ", but no emitter that has that value emits into it");
+                if (std::none_of(parents.begin(), parents.end(),
+                                 [&](const EmitterConfig* each) { return declaresValue(*each, name); }))
+                    report(emitter, "",
+                           ownerOf(emitter) + "it reads " + cite(std::string(parentPrefix) + name) +
+                               ", but no emitter that has that value emits into it");
                 all.insert(name);
             }
         }
@@ -156,9 +157,11 @@ private:
     void checkValues(const Configurable& object, const std::string& owner, const FormulaScope& scope) {
         for (const auto& [name, value] : object.getValues()) {
             const PropertyInfo* info = object.findProperty(name);
-            const auto [why, culprit] = info ? checkValue(value, *info, scope)
-                                         : FormulaError{describeUnknown("field", name, namesOf(object.getProperties()))};
-            if (!why.empty()) report(object, name, std::string(owner).append(info ? name + ": " : "").append(why), culprit);
+            const auto [why, culprit] =
+                info ? checkValue(value, *info, scope)
+                     : FormulaError{describeUnknown("field", name, namesOf(object.getProperties()))};
+            if (!why.empty())
+                report(object, name, std::string(owner).append(info ? name + ": " : "").append(why), culprit);
         }
     }
 

@@ -10,7 +10,7 @@ inline constexpr std::size_t mostEmitters = 256;
 struct Problem {
     Diagnostic diagnostic;
     const Configurable* object = nullptr;
-    std::string field; ///< A property's name, a listField(), or empty for the object itself.
+    std::string field;     ///< A property's name, a listField(), or empty for the object itself.
     std::string culprit{}; ///< The word of that field's formula that is at fault, if one is.
 };
 

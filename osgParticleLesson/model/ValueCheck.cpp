@@ -24,20 +24,22 @@ FormulaError checkScalar(const Scalar& scalar, const PropertyInfo& info, const F
     const Formula formula(scalar, scope);
     if (formula.error() && !(scalar.isConstant() && std::isfinite(scalar.low))) return *formula.error();
     if (formula.variation() > info.variation)
-        return {cite(formula.mostVarying()) + " cannot be used here: " + explainLimit(info.variation), formula.mostVarying()};
+        return {cite(formula.mostVarying()) + " cannot be used here: " + explainLimit(info.variation),
+                formula.mostVarying()};
     const Interval range = scalar.isConstant() ? scalar.low : formula.freeRange();
     const bool isSummed = info.variation == PropertyInfo::Variation::Time && formula.variation() == info.variation;
     const std::optional<TimeSplit> split = isSummed ? splitOffTime(scalar, scope) : std::nullopt;
     if (isSummed && !split)
-        return {"births are summed over time for seeking, so the time and parameters can meet only as a * f(time) + b", "time"};
+        return {"births are summed over time for seeking, so the time and parameters can meet only as a * f(time) + b",
+                "time"};
     const bool isLow = range.low < info.minimum;
     const bool mayBeHeld = !formula.isRangeTight() && range.high >= info.minimum && range.low <= info.maximum &&
                            !(isLow && split && *split->ofTime != scalar);
     if ((isLow || range.high > info.maximum) && !mayBeHeld) {
         const std::string extreme = formatNumber(isLow ? range.low : range.high);
         return {(scalar.isConstant() ? extreme + " is" : "it can reach " + extreme + ", which is") +
-               " out of range; allowed: " + formatNumber(info.minimum) + " to " + formatNumber(info.maximum) +
-               (info.unit.empty() ? "" : " " + info.unit)};
+                " out of range; allowed: " + formatNumber(info.minimum) + " to " + formatNumber(info.maximum) +
+                (info.unit.empty() ? "" : " " + info.unit)};
     }
     if (info.type == PropertyInfo::Type::Integer && std::floor(range.low) != range.low)
         return {formatNumber(range.low) + " is not a whole number"};
@@ -50,7 +52,8 @@ std::string checkCount(std::size_t count, const PropertyInfo& info) {
         if (count > 0 && count % 4 == 0 && count <= 4 * mostColors) return {};
         return "it needs 4 numbers for each of 1 to " + std::to_string(mostColors) + " colours" + found;
     }
-    if (info.type == PropertyInfo::Type::Numbers) return count >= 1 && count <= 4 ? "" : "it needs 1 to 4 numbers" + found;
+    if (info.type == PropertyInfo::Type::Numbers)
+        return count >= 1 && count <= 4 ? "" : "it needs 1 to 4 numbers" + found;
     const std::size_t needed = info.defaultValue.numbers.size();
     if (count == needed) return {};
     return "it needs " + std::to_string(needed) + (needed == 1 ? " number" : " numbers") + found;

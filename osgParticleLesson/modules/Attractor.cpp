@@ -12,37 +12,39 @@ void outlineAttractor(Outliner& pen) {
 } // namespace
 
 ModuleType describeAttractor() {
-    return outlined(outlineAttractor, {"Attractor",
-            Stage::Update,
-            "Pulls particles towards a point, or pushes them away from it.",
-            {centerProperty(),
-             number("strength", 5.0, {-large, large, "m/s^2"},
-                    "The acceleration towards the centre at a distance of 1 m, before softening. A negative value "
-                    "pushes particles away."),
-             choice("falloff", {"none", "inverse", "inverseSquare"},
-                    "How the pull weakens with the distance from the centre."),
-             number("softening", 0.01, {1e-9, large},
-                    "An amount that is added to the distance, or to its square for 'inverseSquare', so that the pull "
-                    "stays finite at the centre."),
-             number("reach", large, distance, "The distance from the centre beyond which there is no pull."),
-             number("thickness", 0.0, distance,
-                    "If it is not 0, the pull is limited to a spherical shell, and fades on each side as a Gaussian "
-                    "with this standard deviation."),
-             number("shell", 0.0, distance, "The radius at which the pull is concentrated, if 'thickness' is not 0.")},
-            [](Recorder& particle) {
-                const Vec3 offset = fromCenter(particle);
-                const Float away = length(offset);
-                const Float weakening =
-                    particle.chosen("falloff", "none")
-                        ? Float(1.0)
-                        : (particle.chosen("falloff", "inverse") ? away : away * away) + particle.number("softening");
-                const Float thickness = particle.number("thickness");
-                const Float outside = (away - particle.number("shell")) / max(thickness, 1e-9);
-                const Float strength =
-                    particle.number("strength") * select(thickness > 0.0, exp(-0.5 * outside * outside), 1.0);
-                accelerate(particle, offset * select(away <= particle.number("reach"),
-                                                     -strength / (weakening * max(away, 1e-9)), 0.0));
-            }});
+    return outlined(
+        outlineAttractor,
+        {"Attractor",
+         Stage::Update,
+         "Pulls particles towards a point, or pushes them away from it.",
+         {centerProperty(),
+          number("strength", 5.0, {-large, large, "m/s^2"},
+                 "The acceleration towards the centre at a distance of 1 m, before softening. A negative value "
+                 "pushes particles away."),
+          choice("falloff", {"none", "inverse", "inverseSquare"},
+                 "How the pull weakens with the distance from the centre."),
+          number("softening", 0.01, {1e-9, large},
+                 "An amount that is added to the distance, or to its square for 'inverseSquare', so that the pull "
+                 "stays finite at the centre."),
+          number("reach", large, distance, "The distance from the centre beyond which there is no pull."),
+          number("thickness", 0.0, distance,
+                 "If it is not 0, the pull is limited to a spherical shell, and fades on each side as a Gaussian "
+                 "with this standard deviation."),
+          number("shell", 0.0, distance, "The radius at which the pull is concentrated, if 'thickness' is not 0.")},
+         [](Recorder& particle) {
+             const Vec3 offset = fromCenter(particle);
+             const Float away = length(offset);
+             const Float weakening =
+                 particle.chosen("falloff", "none")
+                     ? Float(1.0)
+                     : (particle.chosen("falloff", "inverse") ? away : away * away) + particle.number("softening");
+             const Float thickness = particle.number("thickness");
+             const Float outside = (away - particle.number("shell")) / max(thickness, 1e-9);
+             const Float strength =
+                 particle.number("strength") * select(thickness > 0.0, exp(-0.5 * outside * outside), 1.0);
+             accelerate(particle, offset * select(away <= particle.number("reach"),
+                                                  -strength / (weakening * max(away, 1e-9)), 0.0));
+         }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -47,18 +47,20 @@ Contact touchBoxFromOutside(const Vec3& half, const Vec3& from, const Vec3& trav
 } // namespace
 
 ModuleType describeBoxCollider() {
-    return outlined(outlineBox, describeCollider(
-        "BoxCollider",
-        "Makes particles collide with a solid box, or with the walls of a room, that is fixed to the emitter.",
-        {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z.")),
-         sideProperty()},
-        [](Recorder& particle) {
-            const auto touch = particle.chosen("side", "inside") ? touchBoxFromInside : touchBoxFromOutside;
-            addShape(particle,
-                     [touch, half = particle.vector("size") * 0.5](const Vec3& from, const Vec3& travel, Float skin) {
-                         return touch(half, from, travel, skin);
-                     });
-        }));
+    return outlined(
+        outlineBox,
+        describeCollider(
+            "BoxCollider",
+            "Makes particles collide with a solid box, or with the walls of a room, that is fixed to the emitter.",
+            {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z.")),
+             sideProperty()},
+            [](Recorder& particle) {
+                const auto touch = particle.chosen("side", "inside") ? touchBoxFromInside : touchBoxFromOutside;
+                addShape(particle, [touch, half = particle.vector("size") * 0.5](const Vec3& from, const Vec3& travel,
+                                                                                 Float skin) {
+                    return touch(half, from, travel, skin);
+                });
+            }));
 }
 
 } // namespace osgParticleLesson::modules

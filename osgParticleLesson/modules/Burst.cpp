@@ -28,7 +28,9 @@ public:
 
     double burstSize(const ParameterValues& values) const override { return countOf(values); }
 
-    double lastBirth() const override { return _action.empty() ? _start.range().high + (_cycles - 1.0) * _interval.range().high : never; }
+    double lastBirth() const override {
+        return _action.empty() ? _start.range().high + (_cycles - 1.0) * _interval.range().high : never;
+    }
 
     double birthsOnAction(const std::string& action, const ParameterValues& values) const override {
         return action == _action ? countOf(values) : 0.0;
@@ -36,7 +38,9 @@ public:
 
 private:
     double countOf(const ParameterValues& values) const { return std::round(_count.at(values)); }
-    double timeOf(double burst, const ParameterValues& values) const { return _start.at(values) + burst * _interval.at(values); }
+    double timeOf(double burst, const ParameterValues& values) const {
+        return _start.at(values) + burst * _interval.at(values);
+    }
 
     /// The number of bursts up to and including `time`. It agrees exactly with timeOf(), however the division rounds.
     double burstsUpTo(double time, const ParameterValues& values) const {
@@ -60,10 +64,11 @@ ModuleType describeBurst() {
     return describeBirthSource<BurstBirthSource>(
         "Burst", "Emits many particles at one moment, once or repeatedly.",
         {byParameters(number("count", 100.0, {0.0, large, "particles"},
-                        "The number of births in each burst, rounded to a whole number.")),
+                             "The number of births in each burst, rounded to a whole number.")),
          byParameters(onlyIf(isTimed, number("time", 0.0, duration, "The time of the first burst."))),
          onlyIf(isTimed, integer("cycles", 1, {0.0, large}, "The number of bursts; 0 means no end.")),
-         byParameters(onlyIf(isRepeated, number("interval", 1.0, {0.001, large, "s"}, "The time from one burst to the next."))),
+         byParameters(
+             onlyIf(isRepeated, number("interval", 1.0, {0.001, large, "s"}, "The time from one burst to the next."))),
          text("action", "The name of an action. If it is set, a burst comes whenever that action is triggered, and at "
                         "no other time.")});
 }

@@ -12,16 +12,19 @@ inline bool bounces(const Configurable& collider) { return collider.get("respons
 inline ModuleType describeCollider(const char* name, const char* help, std::vector<PropertyInfo> shape,
                                    void (*record)(Recorder&)) {
     for (PropertyInfo& info : shape) info = byParameters(info);
-    shape.insert(shape.end(),
-                 {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
-                  onlyIf(bounces, number("bounce", 0.5, {0.0, 100.0},
-                         "The factor by which a bounce multiplies a particle's speed along the surface's normal.")),
-                  onlyIf(bounces, number("slide", 1.0, {0.0, 100.0},
-                         "The factor by which every contact multiplies a particle's speed along the surface.")),
-                  rare(onlyIf(bounces, choice("path", {"rebound", "mirror"},
-                         "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
-                         "velocity, and 'mirror' reflects the rest of its old path in the surface."))),
-                  rare(flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births."))});
+    shape.insert(
+        shape.end(),
+        {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
+         onlyIf(bounces,
+                number("bounce", 0.5, {0.0, 100.0},
+                       "The factor by which a bounce multiplies a particle's speed along the surface's normal.")),
+         onlyIf(bounces, number("slide", 1.0, {0.0, 100.0},
+                                "The factor by which every contact multiplies a particle's speed along the surface.")),
+         rare(onlyIf(bounces,
+                     choice("path", {"rebound", "mirror"},
+                            "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
+                            "velocity, and 'mirror' reflects the rest of its old path in the surface."))),
+         rare(flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births."))});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
     type.isRegion = true;

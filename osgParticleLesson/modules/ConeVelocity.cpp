@@ -15,35 +15,39 @@ void outlineConeVelocity(Outliner& pen) {
 } // namespace
 
 ModuleType describeConeVelocity() {
-    return outlined(outlineConeVelocity, setting(
-        Quantity::Velocity,
-        {"ConeVelocity",
-         Stage::Init,
-         "Gives particles a velocity that is tilted away from an axis, in any direction round it.",
-         {vector("axis", {0, 0, 1}, {}, "The direction of the cone's axis. The vector's length does not matter."),
-          rare(choice("around", {"axis", "velocity"},
-                 "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given.")),
-          leading(number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side.")),
-          choice("fill", {"volume", "shell"},
-                 "Whether directions are spread evenly inside the cone, or lie on its side."),
-          leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
-         [](Recorder& particle) {
-             const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn);
-             const Float turn = particle.random();
-             Float along = cosTurns(tilt);
-             Float across = sinTurns(tilt);
-             if (particle.chosen("fill", "volume")) {
-                 // The half-angle form keeps narrow cones precise, where 1 - cos would cancel to 0.
-                 const Float half = sinTurns(tilt * 0.5);
-                 const Float drop = 2.0 * half * half * particle.random();
-                 along = 1.0 - drop;
-                 across = sqrt(max(drop * (2.0 - drop), 0.0));
-             }
-             const Vec3 direction =
-                 axesAround(particle.chosen("around", "axis") ? particle.vector("axis") : particle.velocity())(
-                     {across * cosTurns(turn), across * sinTurns(turn), along});
-             combineVelocity(particle, direction * particle.number("speed"));
-         }}));
+    return outlined(
+        outlineConeVelocity,
+        setting(
+            Quantity::Velocity,
+            {"ConeVelocity",
+             Stage::Init,
+             "Gives particles a velocity that is tilted away from an axis, in any direction round it.",
+             {vector("axis", {0, 0, 1}, {}, "The direction of the cone's axis. The vector's length does not matter."),
+              rare(
+                  choice("around", {"axis", "velocity"},
+                         "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given.")),
+              leading(
+                  number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side.")),
+              choice("fill", {"volume", "shell"},
+                     "Whether directions are spread evenly inside the cone, or lie on its side."),
+              leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
+             [](Recorder& particle) {
+                 const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn);
+                 const Float turn = particle.random();
+                 Float along = cosTurns(tilt);
+                 Float across = sinTurns(tilt);
+                 if (particle.chosen("fill", "volume")) {
+                     // The half-angle form keeps narrow cones precise, where 1 - cos would cancel to 0.
+                     const Float half = sinTurns(tilt * 0.5);
+                     const Float drop = 2.0 * half * half * particle.random();
+                     along = 1.0 - drop;
+                     across = sqrt(max(drop * (2.0 - drop), 0.0));
+                 }
+                 const Vec3 direction =
+                     axesAround(particle.chosen("around", "axis") ? particle.vector("axis") : particle.velocity())(
+                         {across * cosTurns(turn), across * sinTurns(turn), along});
+                 combineVelocity(particle, direction * particle.number("speed"));
+             }}));
 }
 
 } // namespace osgParticleLesson::modules

@@ -50,7 +50,7 @@ inline PropertyInfo centerProperty() {
 
 inline PropertyInfo combineProperty() {
     return rare(choice("combine", {"replace", "add"},
-                  "Whether this velocity replaces the one that earlier modules have given, or is added to it."));
+                       "Whether this velocity replaces the one that earlier modules have given, or is added to it."));
 }
 
 /// Sets the velocity, or adds to it, as the module's combineProperty() says.
@@ -59,9 +59,10 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 }
 
 inline PropertyInfo axesProperty() {
-    return rare(choice("axes", {"upright", "emitter"},
-                  "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
-                  "turned, and 'emitter' turns with the emitter."));
+    return rare(
+        choice("axes", {"upright", "emitter"},
+               "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
+               "turned, and 'emitter' turns with the emitter."));
 }
 
 /// The axes that the module's axesProperty() selects.

@@ -27,7 +27,7 @@ ModuleType describeDistance() {
         "Emits particles evenly along the path that the emitter travels. The emitter needs enough capacity for its top "
         "speed.",
         {byParameters(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
-                        "The number of births for each metre that the emitter travels."))});
+                             "The number of births for each metre that the emitter travels."))});
 }
 
 } // namespace osgParticleLesson::modules

@@ -3,26 +3,29 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeFanVelocity() {
-    return outlined(outlineDisc, setting(Quantity::Velocity,
-                   {"FanVelocity",
-                    Stage::Init,
-                    "Gives particles a velocity along an axis, with an outward tilt that grows with their distance "
-                    "from the axis at birth. Put this module after the shape.",
-                    {centerProperty(), axisProperty(),
-                     leading(number("radius", 1.0, {1e-6, large, "m"},
-                            "The distance from the axis at which the velocity is tilted by 'angle'.")),
-                     leading(number("angle", 15.0, {-180.0, 180.0, "degrees"},
-                            "The outward tilt of the velocity for a particle that is born at 'radius' from the axis.")),
-                     leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
-                    [](Recorder& particle) {
-                        const Vec3 axis = normalize(particle.vector("axis"));
-                        const Vec3 offset = particle.position() - particle.vector("center");
-                        const Vec3 outwards = offset - axis * dot(offset, axis);
-                        const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn) * length(outwards) /
-                                           particle.number("radius");
-                        combineVelocity(particle, (axis * cosTurns(tilt) + normalize(outwards) * sinTurns(tilt)) *
-                                                      particle.number("speed"));
-                    }}));
+    return outlined(
+        outlineDisc,
+        setting(Quantity::Velocity,
+                {"FanVelocity",
+                 Stage::Init,
+                 "Gives particles a velocity along an axis, with an outward tilt that grows with their distance "
+                 "from the axis at birth. Put this module after the shape.",
+                 {centerProperty(), axisProperty(),
+                  leading(number("radius", 1.0, {1e-6, large, "m"},
+                                 "The distance from the axis at which the velocity is tilted by 'angle'.")),
+                  leading(number(
+                      "angle", 15.0, {-180.0, 180.0, "degrees"},
+                      "The outward tilt of the velocity for a particle that is born at 'radius' from the axis.")),
+                  leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
+                 [](Recorder& particle) {
+                     const Vec3 axis = normalize(particle.vector("axis"));
+                     const Vec3 offset = particle.position() - particle.vector("center");
+                     const Vec3 outwards = offset - axis * dot(offset, axis);
+                     const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn) * length(outwards) /
+                                        particle.number("radius");
+                     combineVelocity(particle, (axis * cosTurns(tilt) + normalize(outwards) * sinTurns(tilt)) *
+                                                   particle.number("speed"));
+                 }}));
 }
 
 } // namespace osgParticleLesson::modules

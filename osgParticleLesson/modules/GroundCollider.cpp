@@ -25,13 +25,16 @@ void outlineGroundCollider(Outliner& pen) {
 } // namespace
 
 ModuleType describeGroundCollider() {
-    return outlined(outlineGroundCollider, describeCollider(
-        "GroundCollider",
-        "Makes particles collide with the terrain and buildings that the host has named with setScenery(), or else "
-        "with a level floor.",
-        {number("level", 0.0, coordinate,
+    return outlined(
+        outlineGroundCollider,
+        describeCollider(
+            "GroundCollider",
+            "Makes particles collide with the terrain and buildings that the host has named with setScenery(), or else "
+            "with a level floor.",
+            {number(
+                "level", 0.0, coordinate,
                 "The height above the emitter of the level floor that is used when the host has named no scenery.")},
-        recordGround));
+            recordGround));
 }
 
 } // namespace osgParticleLesson::modules

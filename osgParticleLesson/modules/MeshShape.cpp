@@ -66,7 +66,7 @@ ModuleType describeMeshShape() {
                     {mesh("mesh", "The mesh on whose surface particles are born."), centerProperty(),
                      number("scale", 1.0, {0.0, 1e6}, "The factor by which the mesh's size is multiplied."),
                      leading(number("speed", 0.0, velocity,
-                            "The speed along the surface's normal that is added to a particle's velocity."))},
+                                    "The speed along the surface's normal that is added to a particle's velocity."))},
                     recordMeshShape);
     type.findWarning = warnOfMesh<>;
     return setting(Quantity::Position, type);

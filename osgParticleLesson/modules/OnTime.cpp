@@ -9,7 +9,8 @@ ModuleType describeOnTime() {
          byParameters(number(
              "interval", 0.0, duration,
              "The time between firings, of which a step has at most one; 0 means that the trigger fires only once.")),
-         byParameters(number("chance", 1.0, fraction, "The probability that the trigger fires each time that it is due."))});
+         byParameters(
+             number("chance", 1.0, fraction, "The probability that the trigger fires each time that it is due."))});
 }
 
 } // namespace osgParticleLesson::modules

@@ -32,7 +32,8 @@ inline void outlinePlane(Outliner& pen) { pen.addBox({pen.reach, pen.reach, 0.0}
 
 inline void outlineDisc(Outliner& pen) {
     pen.addLength("radius", 0, pen.center, pen.side());
-    pen.addCircle([&, radius = pen.number("radius")](double x, double y) { return pen.at(x * radius, y * radius, 0.0); });
+    pen.addCircle(
+        [&, radius = pen.number("radius")](double x, double y) { return pen.at(x * radius, y * radius, 0.0); });
 }
 
 /// For what turns about its axis, and has no size.

@@ -9,7 +9,8 @@ ModuleType describeRadialVelocity() {
         "Gives particles a velocity straight away from a point, or in a random direction if they are born at that "
         "point. Put this module after the shape.",
         {centerProperty(),
-         leading(number("speed", 1.0, velocity, "The speed away from the centre. A negative speed points towards the centre.")),
+         leading(number("speed", 1.0, velocity,
+                        "The speed away from the centre. A negative speed points towards the centre.")),
          combineProperty()},
         [](Recorder& particle) {
             const Vec3 offset = particle.position() - particle.vector("center");

@@ -10,17 +10,18 @@ namespace {
 class RateBirthSource : public BirthSource {
 public:
     RateBirthSource(const Module& module, const std::vector<Parameter>& parameters)
-        : _rate(module, "perSecond", parameters), _delay(module, "delay", parameters), _duration(module, "duration", parameters),
-          _pause(module, "pause", parameters), _durationSpread(module, "durationSpread", parameters),
-          _pauseSpread(module, "pauseSpread", parameters), _cycles(module.get("cycles").toNumber()),
-          _startsPaused(module.get("startsPaused").toFlag()) {
+        : _rate(module, "perSecond", parameters), _delay(module, "delay", parameters),
+          _duration(module, "duration", parameters), _pause(module, "pause", parameters),
+          _durationSpread(module, "durationSpread", parameters), _pauseSpread(module, "pauseSpread", parameters),
+          _cycles(module.get("cycles").toNumber()), _startsPaused(module.get("startsPaused").toFlag()) {
         if (_cycles == 0.0) _cycles = never;
     }
 
     double total(double time, const ParameterValues& values, std::uint32_t seed) const override {
         if (!hasRuns(values)) return _rate.integral(std::max(time - _delay.at(values), 0.0), values);
         double births = 0.0;
-        walk(runsFor(values), time, seed, [&](double times, double seconds) { births += times * _rate.integral(seconds, values); });
+        walk(runsFor(values), time, seed,
+             [&](double times, double seconds) { births += times * _rate.integral(seconds, values); });
         return births;
     }
 
@@ -58,10 +59,13 @@ private:
         double delay, duration, pause, durationSpread, pauseSpread;
     };
 
-    bool hasRuns(const ParameterValues& values) const { return _duration.at(values) > 0.0 || _durationSpread.at(values) > 0.0; }
+    bool hasRuns(const ParameterValues& values) const {
+        return _duration.at(values) > 0.0 || _durationSpread.at(values) > 0.0;
+    }
 
     Runs runsFor(const ParameterValues& values) const {
-        return {_delay.at(values), std::max(_duration.at(values), shortestRun), _pause.at(values), _durationSpread.at(values), _pauseSpread.at(values)};
+        return {_delay.at(values), std::max(_duration.at(values), shortestRun), _pause.at(values),
+                _durationSpread.at(values), _pauseSpread.at(values)};
     }
 
     /// Calls `visit(times, seconds)` for the runs up to `time`, where a run of `seconds` has occurred `times` times.
@@ -108,11 +112,14 @@ ModuleType describeRate() {
          byParameters(number("duration", 0.0, duration, "How long each run of births lasts; 0 means no end.")),
          onlyIf(hasDuration, integer("cycles", 1, {0.0, large}, "The number of runs of births; 0 means no end.")),
          byParameters(onlyIf(hasDuration, number("pause", 0.0, duration, "The time between runs of births."))),
-         byParameters(rare(onlyIf(hasDuration, number("durationSpread", 0.0, duration,
-                      "The most that is added at random to the duration of each run of births.")))),
-         byParameters(rare(onlyIf(hasDuration, number("pauseSpread", 0.0, duration,
-                      "The most that is added at random to each pause between runs of births.")))),
-         rare(onlyIf(hasDuration, flag("startsPaused", false, "Whether a pause comes before the first run of births.")))});
+         byParameters(rare(
+             onlyIf(hasDuration, number("durationSpread", 0.0, duration,
+                                        "The most that is added at random to the duration of each run of births.")))),
+         byParameters(rare(
+             onlyIf(hasDuration, number("pauseSpread", 0.0, duration,
+                                        "The most that is added at random to each pause between runs of births.")))),
+         rare(onlyIf(hasDuration,
+                     flag("startsPaused", false, "Whether a pause comes before the first run of births.")))});
 }
 
 } // namespace osgParticleLesson::modules

@@ -19,8 +19,10 @@ ModuleType describeSet() {
     type.setsValue = true;
     type.findError = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
         const std::string& name = module.get("value").text;
-        if (name.empty() || (isName(name) && !namesNonFiniteNumber(name) && !isParameterName("parent." + name))) return {};
-        return cite(name) + " cannot name a value: it needs letters, digits and underscores, and cannot be a component such as x or r";
+        if (name.empty() || (isName(name) && !namesNonFiniteNumber(name) && !isParameterName("parent." + name)))
+            return {};
+        return cite(name) + " cannot name a value: it needs letters, digits and underscores, and cannot be a component "
+                            "such as x or r";
     };
     type.findWarning = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
         return module.get("value").text.empty() ? "it does nothing until it names a value" : "";

@@ -26,15 +26,17 @@ Contact touchSphere(Float radius, bool inside, const Vec3& from, const Vec3& tra
 } // namespace
 
 ModuleType describeSphereCollider() {
-    return outlined(outlineSphere, describeCollider(
-        "SphereCollider", "Makes particles collide with a solid or a hollow sphere that is fixed to the emitter.",
-        {centerProperty(), leading(number("radius", 1.0, distance, "The sphere's radius.")), sideProperty()},
-        [](Recorder& particle) {
-            addShape(particle, [radius = particle.number("radius"), inside = particle.chosen("side", "inside")](
-                                   const Vec3& from, const Vec3& travel, Float skin) {
-                return touchSphere(radius, inside, from, travel, skin);
-            });
-        }));
+    return outlined(
+        outlineSphere,
+        describeCollider(
+            "SphereCollider", "Makes particles collide with a solid or a hollow sphere that is fixed to the emitter.",
+            {centerProperty(), leading(number("radius", 1.0, distance, "The sphere's radius.")), sideProperty()},
+            [](Recorder& particle) {
+                addShape(particle, [radius = particle.number("radius"), inside = particle.chosen("side", "inside")](
+                                       const Vec3& from, const Vec3& travel, Float skin) {
+                    return touchSphere(radius, inside, from, travel, skin);
+                });
+            }));
 }
 
 } // namespace osgParticleLesson::modules

@@ -27,24 +27,26 @@ ComputedInput swing(double frequency, double spread) {
 } // namespace
 
 ModuleType describeSway() {
-    return outlined([](Outliner& pen) { pen.addArrow("acceleration"); }, {"Sway",
-            Stage::Update,
-            "Accelerates particles to and fro, as a sine of time.",
-            {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"},
-                    "The acceleration at the peak of a swing, along X, Y and Z."),
-             fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The number of full swings per second.")),
-             fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"},
-                          "The most that is added at random to the frequency of each swing.")),
-             number("phase", 0.0, {-1e6, 1e6, "degrees"},
-                    "The phase at which the swing starts. A random range makes each particle flutter on its own."),
-             axesProperty()},
-            [](Recorder& particle) {
-                const Float turn = particle.computed(
-                    swing(particle.value("frequency").toNumber(), particle.value("frequencySpread").toNumber()));
-                particle.motion.acceleration = particle.motion.acceleration +
-                                               chosenAxes(particle)(particle.vector("acceleration")) *
-                                                   sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
-            }});
+    return outlined(
+        [](Outliner& pen) { pen.addArrow("acceleration"); },
+        {"Sway",
+         Stage::Update,
+         "Accelerates particles to and fro, as a sine of time.",
+         {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"},
+                 "The acceleration at the peak of a swing, along X, Y and Z."),
+          fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The number of full swings per second.")),
+          fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"},
+                       "The most that is added at random to the frequency of each swing.")),
+          number("phase", 0.0, {-1e6, 1e6, "degrees"},
+                 "The phase at which the swing starts. A random range makes each particle flutter on its own."),
+          axesProperty()},
+         [](Recorder& particle) {
+             const Float turn = particle.computed(
+                 swing(particle.value("frequency").toNumber(), particle.value("frequencySpread").toNumber()));
+             particle.motion.acceleration =
+                 particle.motion.acceleration + chosenAxes(particle)(particle.vector("acceleration")) *
+                                                    sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
+         }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -30,9 +30,11 @@ ModuleType describeTemperature() {
                  "The factor by which a particle's opacity is multiplied for a thermal sensor. It is about 1 for flame "
                  "and dust, and 0.15 for fine smoke."),
           flag("glows", false, "Whether a particle's colour is multiplied by that of a black body at its temperature."),
-          onlyIf([](const Configurable& module) { return module.get("glows").toFlag(); }, number("exposure", 1500.0, {500.0, 1e5, "K"},
-                 "With 'glows true', the temperature at which the black body's red is 1. Hotter particles are brighter "
-                 "than white, by up to 120 times."))},
+          onlyIf([](const Configurable& module) { return module.get("glows").toFlag(); },
+                 number("exposure", 1500.0, {500.0, 1e5, "K"},
+                        "With 'glows true', the temperature at which the black body's red is 1. Hotter particles are "
+                        "brighter "
+                        "than white, by up to 120 times."))},
          [](Recorder& particle) {
              particle.drawing.temperature = particle.number("kelvin");
              particle.drawing.absorption = particle.number("absorption");

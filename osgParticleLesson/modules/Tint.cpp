@@ -8,7 +8,7 @@ ModuleType describeTint() {
             "Multiplies a particle's colour, usually by a gradient over life.",
             {color("color", {1, 1, 1, 1}, "The tint, as red, green, blue and alpha."),
              rare(choice("combine", {"multiply", "replace"},
-                    "Whether the tint multiplies the colour that earlier modules have given, or replaces it."))},
+                         "Whether the tint multiplies the colour that earlier modules have given, or replaces it."))},
             [](Recorder& particle) {
                 if (particle.chosen("combine", "replace")) particle.setParticleColor(particle.color("color"));
                 else tint(particle, particle.color("color"));

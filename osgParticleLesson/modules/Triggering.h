@@ -13,28 +13,35 @@ inline std::string warnOfTarget(const Module& module, const EmitterConfig& /*emi
 }
 
 inline bool emits(const Configurable& trigger) { return trigger.get("do").text == "emit"; }
-inline bool hasTargets(const Configurable& trigger) { return takesTarget(reactionOf(static_cast<const Module&>(trigger))); }
+inline bool hasTargets(const Configurable& trigger) {
+    return takesTarget(reactionOf(static_cast<const Module&>(trigger)));
+}
 
 inline PropertyInfo targetProperty() {
-    return onlyIf(hasTargets, text(
-        "target",
-        "The names of the emitters to emit into, or of the modules or emitters to act on, separated by commas."));
+    return onlyIf(
+        hasTargets,
+        text("target",
+             "The names of the emitters to emit into, or of the modules or emitters to act on, separated by commas."));
 }
 
 /// Describes a trigger that each particle fires for itself.
 inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
-    PropertyInfo reaction = leading(choice("do", reactionNames(),
-                                   "What happens when the trigger fires. All but kill, freeze and apply reach beyond "
-                                   "the particle, so on the GPU they need OpenGL 4.3."));
+    PropertyInfo reaction =
+        leading(choice("do", reactionNames(),
+                       "What happens when the trigger fires. All but kill, freeze and apply reach beyond "
+                       "the particle, so on the GPU they need OpenGL 4.3."));
     reaction.defaultValue = usualReaction;
-    own.insert(own.end(),
-               {reaction, targetProperty(),
-                onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                       "With 'do emit', the number of births for each firing, rounded to a whole number.")),
-                onlyIf(emits, number("inheritVelocity", 0.0, {-100.0, 100.0},
+    own.insert(
+        own.end(),
+        {reaction, targetProperty(),
+         onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
+                              "With 'do emit', the number of births for each firing, rounded to a whole number.")),
+         onlyIf(emits,
+                number("inheritVelocity", 0.0, {-100.0, 100.0},
                        "With 'do emit', the share of the parent particle's velocity that is added to its children's.")),
-                onlyIf(emits, number("inheritColor", 0.0, fraction,
+         onlyIf(emits,
+                number("inheritColor", 0.0, fraction,
                        "With 'do emit', how strongly the children are tinted by the parent particle's drawn colour, "
                        "from 0 for not at all to 1 for fully."))});
     ModuleType type(name, Stage::Update, help.c_str(), std::move(own), record);
@@ -49,12 +56,14 @@ inline ModuleType describeEmitterTrigger(const char* name, const std::string& he
                                          std::vector<PropertyInfo> own) {
     const std::vector<std::string> reactions(reactionNames().begin(),
                                              reactionNames().begin() + static_cast<int>(Reaction::Freeze));
-    own.insert(own.end(), {text("of", "The names of the emitters that the trigger watches, and that 'do kill' empties, "
-                                      "separated by commas. If there are none, the trigger's own emitter is used."),
-                           leading(choice("do", reactions, "What happens when the trigger fires.")), targetProperty(),
-                           byParameters(onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                                          "With 'do emit', the number of births at the emitter's origin for each "
-                                          "firing, rounded to a whole number.")))});
+    own.insert(
+        own.end(),
+        {text("of", "The names of the emitters that the trigger watches, and that 'do kill' empties, "
+                    "separated by commas. If there are none, the trigger's own emitter is used."),
+         leading(choice("do", reactions, "What happens when the trigger fires.")), targetProperty(),
+         byParameters(onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
+                                           "With 'do emit', the number of births at the emitter's origin for each "
+                                           "firing, rounded to a whole number.")))});
     ModuleType type(name, Stage::Update, (help + " On the GPU this trigger needs OpenGL 4.3.").c_str(), std::move(own));
     type.cause = cause;
     type.findWarning = warnOfTarget;

@@ -15,7 +15,10 @@ double scatter(int wave, std::uint32_t draw) {
 /// Curl noise from a sum of plane waves. Each wave is transverse, so the field is divergence-free.
 /// The waves are planned for the largest size that parameters allow, and then shortened.
 void recordTurbulence(Recorder& particle) {
-    const double size = HostNumber(*particle.emitter.config.getModules()[particle.moduleIndex()], "size", particle.emitter.parameters).range().high;
+    const double size =
+        HostNumber(*particle.emitter.config.getModules()[particle.moduleIndex()], "size", particle.emitter.parameters)
+            .range()
+            .high;
     const Float tightening = size / particle.number("size");
     const double frequency = particle.value("frequency").toNumber();
     const int octaves = static_cast<int>(particle.value("octaves").toNumber());
@@ -49,7 +52,9 @@ void recordTurbulence(Recorder& particle) {
             const double turns = time * rate + fractionOf(seed);
             return turns - std::floor(turns);
         });
-        const auto turnsAlong = [&](int axis) { return floor(direction[axis] * repeat * tightening + 0.5) * (1.0 / repeat); };
+        const auto turnsAlong = [&](int axis) {
+            return floor(direction[axis] * repeat * tightening + 0.5) * (1.0 / repeat);
+        };
         sum = sum + Vec3{across.x(), across.y(), across.z()} *
                         sinTurns(dot(point, {turnsAlong(0), turnsAlong(1), turnsAlong(2)}) + phase);
     }

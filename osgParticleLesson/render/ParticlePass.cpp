@@ -235,7 +235,9 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     std::optional<Diagnostic> fault;
     if (group.ofArrays) {
         if (cursor) seen.enter(*cursor, *material.tableStateSet);
-        fault = submitArray(renderInfo, seen, View(*seen.modelView, *seen.projection, screenOf(state).size.y(), *seen.frame), run, options);
+        fault =
+            submitArray(renderInfo, seen,
+                        View(*seen.modelView, *seen.projection, screenOf(state).size.y(), *seen.frame), run, options);
     } else {
         const SpriteState& own = SpriteState::of(group.sprites.style);
         if (cursor) seen.enter(*cursor, *own.stateSet);

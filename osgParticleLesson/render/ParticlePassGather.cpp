@@ -46,7 +46,8 @@ private:
 void ParticlePass::Gatherer::begin(Cursor& cursor, const Item& item) const {
     const Material& material = *item.seen->material;
     const Group& group = _pass._groups[item.group];
-    const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->projection, _screenSize.y(), *item.seen->frame, cursor.inputs);
+    const View& view = cursor.view.emplace(*item.seen->modelView, *item.seen->projection, _screenSize.y(),
+                                           *item.seen->frame, cursor.inputs);
     cursor.item = &item;
     cursor.daylight =
         material.has(SpriteStyle::Lighting) ? view.findDaylight(material.look(), group.lights->sunInView) : 1.0F;

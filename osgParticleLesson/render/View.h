@@ -12,7 +12,8 @@ struct View {
     View(const osg::Matrixd& modelView, const Frame& shown, Inputs& storage = storageOfThisThread());
 
     /// The same, for drawing: its inputs have the size of a pixel too. `rows` is the view's height in pixels.
-    View(const osg::Matrixd& modelView, const osg::Matrixd& projection, double rows, const Frame& shown, Inputs& storage = storageOfThisThread())
+    View(const osg::Matrixd& modelView, const osg::Matrixd& projection, double rows, const Frame& shown,
+         Inputs& storage = storageOfThisThread())
         : View(modelView, shown, storage) {
         storage.setPixelSize(worldToView, projection, rows);
     }

@@ -1,7 +1,7 @@
 #include <osgParticleLesson/ParticleNode.h>
 
-#include "gl/ContextObjects.h"
 #include "formula/Notation.h"
+#include "gl/ContextObjects.h"
 #include "scene/NodeHandle.h"
 #include "scene/UpdateCallback.h"
 #include "world/Components.h"

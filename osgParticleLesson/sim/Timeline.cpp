@@ -157,14 +157,17 @@ void Timeline::findReaches() {
     _presentReaches.reset();
 }
 
-/// For a size that grows without limit with the speed or the time. Those are rounded up, so that it is seldom found anew.
+/// For a size that grows without limit with the speed or the time. Those are rounded up, so that it is seldom found
+/// anew.
 const Reach& Timeline::findPresentReach(std::size_t emitter) const {
     const auto roundUp = [](double number) { return std::exp2(std::ceil(std::log2(std::max(number, 1.0)))); };
-    const Extremes now{roundUp(1.5 * _backend->knownSpeedOf(emitter)), roundUp(static_cast<double>(_step + 2) * _compiled->step)};
+    const Extremes now{roundUp(1.5 * _backend->knownSpeedOf(emitter)),
+                       roundUp(static_cast<double>(_step + 2) * _compiled->step)};
     if (!_presentReaches) _presentReaches = std::make_unique<std::vector<std::pair<Extremes, Reach>>>(_emitters.size());
     auto& [assumed, reach] = (*_presentReaches)[emitter];
     if (assumed.fastest != now.fastest || assumed.latest != now.latest) {
-        const ParameterRanges born = _recentParameters ? _recentParameters->all() : ParameterRanges(parameters().begin(), parameters().end());
+        const ParameterRanges born =
+            _recentParameters ? _recentParameters->all() : ParameterRanges(parameters().begin(), parameters().end());
         reach = findReach(*_compiled, _compiled->emitters[emitter], born, parameters(), assumed = now);
     }
     return reach;
@@ -302,7 +305,8 @@ double Timeline::lastBirth() const {
             (trigger.reaction == Reaction::Emit || trigger.reaction == Reaction::Enable) && !isStopped && !_isHalted)
             last = std::max(last, trigger.numbers.at("interval").at(parameters()) > 0.0
                                       ? never
-                                      : _compiled->emitters[trigger.emitter].start + trigger.numbers.at("seconds").at(parameters()));
+                                      : _compiled->emitters[trigger.emitter].start +
+                                            trigger.numbers.at("seconds").at(parameters()));
     return last;
 }
 

@@ -9,6 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     using osgParticleLesson::Value;
     std::string error;
     const std::optional<Value> value = Value::parse({data, size}, &error);
-    if (value ? Value::parse(value->toString()) != value || !std::isfinite(value->toNumber()) : error.empty()) std::abort();
+    if (value ? Value::parse(value->toString()) != value || !std::isfinite(value->toNumber()) : error.empty())
+        std::abort();
     return 0;
 }

@@ -21,6 +21,29 @@ TEST(Pages, EachBlockOfCodeIsInATest) {
     EXPECT_GT(count, 20);
 }
 
+TEST(Pages, TheEffectsOfFormulasAndLinksLoadAndPlay) {
+    const TemporaryFolder folder;
+    const osg::ref_ptr options = new osgDB::Options;
+    options->setDatabasePath(SOURCE_DIR "/data");
+    int count = 0;
+    for (const char* page : {SOURCE_DIR "/docs/formulas.md", SOURCE_DIR "/docs/links.md"}) {
+        const std::string text = readText(page);
+        for (std::size_t start = text.find("```"); start != std::string::npos;
+             start = text.find("```", start), ++count) {
+            const std::size_t end = text.find("```", start + 3);
+            const LoadResult loaded =
+                loadFile(folder.write("page.osgt", effectFile(text.substr(start + 3, end - start - 3))), options);
+            ASSERT_EQ(toString(loaded.diagnostics), "");
+            Simulation simulation(dynamic_cast<Effect*>(loaded.object.get()));
+            simulation.advanceTo(5.0);
+            EXPECT_GT(simulation.getBornCount(), 50U) << page << start;
+            EXPECT_EQ(toString(simulation.getDiagnostics()), "");
+            start = end + 3;
+        }
+    }
+    EXPECT_EQ(count, 4);
+}
+
 /// The anchors that GitHub gives to the page's headings, each between line breaks.
 std::string anchorsOf(const fs::path& page) {
     static const std::regex punctuation("^#+ |[^a-z0-9 _-]");

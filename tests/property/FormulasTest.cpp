@@ -15,7 +15,8 @@ TEST(AnyFormula, ReadsBackAndIsFiniteAndWithinItsRange) {
         const Formula formula(value.numbers.at(0), scope);
         ASSERT_FALSE(formula.error()) << text;
         ASSERT_LE(formula.range().magnitude(), 1e18) << text;
-        for (const std::vector<double>& values : {std::vector{0.0, 0.0}, {-2.0, 1e9}, {2.0, 1e-20}, {0.3, 0.7}, {-1.0, 1.0}}) {
+        for (const std::vector<double>& values :
+             {std::vector{0.0, 0.0}, {-2.0, 1e9}, {2.0, 1e-20}, {0.3, 0.7}, {-1.0, 1.0}}) {
             const double result = formula.evaluate(values);
             const Interval range = formula.rangeFor(values);
             const double rounding = 1e-9 * (1.0 + formula.range().magnitude());
@@ -26,17 +27,20 @@ TEST(AnyFormula, ReadsBackAndIsFiniteAndWithinItsRange) {
 }
 
 TEST(AnyFormula, KeepsAParticlesSizeFiniteAndWithinItsField) {
-    FormulaMaker maker(2, {"p", "age", "life", "speed", "position.x", "velocity.z", "height", "time", "random(-1 1)", "pixels"});
+    FormulaMaker maker(
+        2, {"p", "age", "life", "speed", "position.x", "velocity.z", "height", "time", "random(-1 1)", "pixels"});
     int played = 0;
     for (int trial = 0; trial < 150; ++trial) {
         const std::string text = maker.make(3);
-        const osg::ref_ptr<Effect> effect = parseEmitter("Rate { perSecond 40 }; Size { width 1 }; SphereShape; RadialVelocity", "parameter p 0 range -1 1");
+        const osg::ref_ptr<Effect> effect = parseEmitter(
+            "Rate { perSecond 40 }; Size { width 1 }; SphereShape; RadialVelocity", "parameter p 0 range -1 1");
         effect->getEmitters()[0]->addModule("Resize", {{"factor", *Value::parse(text)}});
         if (hasErrors(effect->validate())) continue;
         ++played;
         const std::vector<Particle> particles = particlesAt(effect, 0.5);
         ASSERT_EQ(particles.size(), 20U) << text;
-        for (const Particle& each : particles) ASSERT_TRUE(each.size > -1e-3F && each.size <= 1.001e6F) << text << " gives " << each.size;
+        for (const Particle& each : particles)
+            ASSERT_TRUE(each.size > -1e-3F && each.size <= 1.001e6F) << text << " gives " << each.size;
     }
     EXPECT_GT(played, 100);
 }

@@ -45,8 +45,9 @@ private:
         Scalar scalar = a;
         switch (static_cast<PropertyInfo::Variation>(below(static_cast<std::size_t>(info.variation) + 1))) {
         case PropertyInfo::Variation::Fixed: break;
-        case PropertyInfo::Variation::Parameters: if (a / 2.0 >= info.minimum) scalar = scalar * Scalar::parameter("gain");
- break;
+        case PropertyInfo::Variation::Parameters:
+            if (a / 2.0 >= info.minimum) scalar = scalar * Scalar::parameter("gain");
+            break;
         case PropertyInfo::Variation::Time: scalar = Scalar::curve(Scalar::Axis::Time, {{0.1, b}, {0.7, a}}); break;
         case PropertyInfo::Variation::Birth: scalar = Scalar::random(a, b); break;
         case PropertyInfo::Variation::View:

@@ -14,10 +14,37 @@ public:
     std::string make(int depth) {
         if (depth == 0 || _random() % 8 == 0)
             return _random() % 3 > 0 ? anyOf(_names) : anyOf({"0", "1", "-1", "0.5", "3", "-7.25", "1e9", "1e-12"});
-        std::string form = anyOf({"(@+@)", "(@-@)", "(@*@)", "(@/@)", "(@^@)", "(-@)", "(@<@)", "(@==@)", "(@&&@)", "if(@ @ @)", "min(@ @)",
-                                  "clamp(@ @ @)", "mix(@ @ @)", "smoothstep(@ @ @)", "abs(@)", "sign(@)", "floor(@)", "fract(@)", "mod(@ @)",
-                                  "sqrt(@)", "exp(@)", "log(@)", "length(@ @)", "sin(@)", "tan(@)", "acos(@)", "atan2(@ @)", "noise(@)",
-                                  "noise(@ @ @)", "curve(1*@ -1: 2  0: @  3: -1)", "curve(1*@ smooth 0: 0  1: @  1: 2  4: 3)"});
+        std::string form = anyOf({"(@+@)",
+                                  "(@-@)",
+                                  "(@*@)",
+                                  "(@/@)",
+                                  "(@^@)",
+                                  "(-@)",
+                                  "(@<@)",
+                                  "(@==@)",
+                                  "(@&&@)",
+                                  "if(@ @ @)",
+                                  "min(@ @)",
+                                  "clamp(@ @ @)",
+                                  "mix(@ @ @)",
+                                  "smoothstep(@ @ @)",
+                                  "abs(@)",
+                                  "sign(@)",
+                                  "floor(@)",
+                                  "fract(@)",
+                                  "mod(@ @)",
+                                  "sqrt(@)",
+                                  "exp(@)",
+                                  "log(@)",
+                                  "length(@ @)",
+                                  "sin(@)",
+                                  "tan(@)",
+                                  "acos(@)",
+                                  "atan2(@ @)",
+                                  "noise(@)",
+                                  "noise(@ @ @)",
+                                  "curve(1*@ -1: 2  0: @  3: -1)",
+                                  "curve(1*@ smooth 0: 0  1: @  1: 2  4: 3)"});
         for (std::size_t place = form.find('@'); place != std::string::npos; place = form.find('@', place))
             form.replace(place, 1, make(depth - 1));
         return form;

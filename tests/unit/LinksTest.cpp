@@ -55,7 +55,8 @@ TEST_F(Links, NestAndFindEachFileBesideTheOneThatNamesIt) {
     write("parts/pair.osgt", R"(parameter big 1 range 0 5
         emitter left { origin -1 0 0; Link { file "puff.osgt" }; Pass { parameter size; to big*2 } }
         emitter right { origin 1 0 0; start 0.5; Link { file "puff.osgt" } })");
-    const osg::ref_ptr<Effect> effect = load(R"(emitter a { origin 5 0 0; Link { file "parts/pair.osgt" }; Pass { parameter big; to 3 } })");
+    const osg::ref_ptr<Effect> effect =
+        load(R"(emitter a { origin 5 0 0; Link { file "parts/pair.osgt" }; Pass { parameter big; to 3 } })");
     ASSERT_EQ(said, "");
     const std::vector<Particle> all = particlesAt(effect, 1.0);
     ASSERT_EQ(all.size(), 4U);
@@ -64,7 +65,9 @@ TEST_F(Links, NestAndFindEachFileBesideTheOneThatNamesIt) {
 }
 
 TEST_F(Links, ATriggerPlaysOneAtEachEvent) {
-    write("spray.osgt", R"(emitter drops { Rate { perSecond curve(time 0: 0  1: 200); duration 1; delay 0.5; cycles 2; pause 0.5 }; Lifetime { seconds 20 }
+    write(
+        "spray.osgt",
+        R"(emitter drops { Rate { perSecond curve(time 0: 0  1: 200); duration 1; delay 0.5; cycles 2; pause 0.5 }; Lifetime { seconds 20 }
             Size { width curve(time 0: 0  10: 10) } }
         emitter pops { origin 0 0 3; Burst { count 4; cycles 3; interval 0.2 }; Lifetime { seconds 20 } })");
     const osg::ref_ptr<Effect> effect = load(R"(
@@ -86,7 +89,9 @@ TEST_F(Links, ATriggerPlaysOneAtEachEvent) {
 
 TEST_F(Links, EachPlayHasItsCollidersWithIt) {
     for (const std::string space : {"local", "world"}) {
-        const osg::ref_ptr<Effect> effect = load("emitter { space " + space + R"(; Burst { count 9 }; BoxShape { size 50 50 50 }; Set { value up; to position.z }
+        const osg::ref_ptr<Effect> effect =
+            load("emitter { space " + space +
+                 R"(; Burst { count 9 }; BoxShape { size 50 50 50 }; Set { value up; to position.z }
             PointShape { center up 0 up }; OnDeath { do emit; target b } }; emitter b { Link { file "parts/puff.osgt" } })");
         ASSERT_EQ(said, "");
         const std::vector<Particle> ashes = particlesAt(effect, 4.0);
@@ -108,7 +113,8 @@ TEST_F(Links, EveryPresetCanBeLinkedAndTheOneShotsPlayed) {
         if (entry.path().extension() != ".osgt") continue;
         const std::string link = "Link { file \"" + entry.path().generic_string() + "\" }";
         const osg::ref_ptr<Effect> alone = loadEffect(entry.path().string());
-        const osg::ref_ptr<Effect> linked = load("prewarm " + alone->get("prewarm").toString() + "; step " + alone->get("step").toString() + "; emitter { " + link + " }");
+        const osg::ref_ptr<Effect> linked = load("prewarm " + alone->get("prewarm").toString() + "; step " +
+                                                 alone->get("step").toString() + "; emitter { " + link + " }");
         ASSERT_EQ(said, "") << link;
         const auto count = static_cast<double>(particlesAt(alone, 0.5).size());
         EXPECT_NEAR(particlesAt(linked, 0.5).size(), count, 0.1 * count + 4.0) << link;
@@ -116,7 +122,8 @@ TEST_F(Links, EveryPresetCanBeLinkedAndTheOneShotsPlayed) {
         const osg::ref_ptr<Effect> played = load("emitter { Burst { count 5 }; SphereShape; " + link + " }");
         ASSERT_EQ(said, "") << link;
         double total = 0.0;
-        for (std::uint32_t seed = 0; seed < 5; ++seed) total += static_cast<double>(particlesAt(alone, 0.5, seed).size());
+        for (std::uint32_t seed = 0; seed < 5; ++seed)
+            total += static_cast<double>(particlesAt(alone, 0.5, seed).size());
         EXPECT_NEAR(particlesAt(played, 0.5).size(), total, 3.0 * std::sqrt(total)) << link;
     }
 }
@@ -129,13 +136,16 @@ TEST_F(Links, AnEditOfTheFileShowsOnReloading) {
 }
 
 TEST_F(Links, ASaveElsewhereKeepsThemAndPackingEmbedsThem) {
-    const osg::ref_ptr<Effect> effect = load(R"(emitter a { start 1; Link { file "parts/puff.osgt" }; Pass { parameter size; to 3 } })");
+    const osg::ref_ptr<Effect> effect =
+        load(R"(emitter a { start 1; Link { file "parts/puff.osgt" }; Pass { parameter size; to 3 } })");
     const TemporaryFolder other;
     ASSERT_EQ(toString(saveFile(*effect, other / "moved.osgt")), "");
     EXPECT_THAT(readText(other / "moved.osgt"), HasSubstr("parts/puff.osgt"));
     const std::uint64_t hash = hashAt(effect, 3.0);
     EXPECT_EQ(hashAt(loadEffect(other / "moved.osgt"), 3.0), hash);
-    ASSERT_EQ(toString(saveFile(*effect, other / "packed.osgb", osg::ref_ptr(new osgDB::Options("WriteImageHint=IncludeData")))), "");
+    ASSERT_EQ(toString(saveFile(*effect, other / "packed.osgb",
+                                osg::ref_ptr(new osgDB::Options("WriteImageHint=IncludeData")))),
+              "");
     std::filesystem::remove(folder / "parts/puff.osgt");
     EXPECT_EQ(hashAt(loadEffect(other / "packed.osgb"), 3.0), hash);
 }
@@ -169,7 +179,8 @@ TEST_F(Links, APresetWorksWhenItIsCopiedAlone) {
     for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/data/effects")) {
         if (entry.path().extension() != ".osgt" || entry.path().stem() == "snow") continue;
         const TemporaryFolder alone;
-        EXPECT_EQ(toString(loadFile(alone.write("copy.osgt", readText(entry.path().string()))).diagnostics), "") << entry.path();
+        EXPECT_EQ(toString(loadFile(alone.write("copy.osgt", readText(entry.path().string()))).diagnostics), "")
+            << entry.path();
     }
 }
 

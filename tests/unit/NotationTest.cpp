@@ -4,32 +4,49 @@ namespace tests {
 namespace {
 
 TEST(Notation, ReadsEveryFormOfTheEarlierVersions) {
-    const Value value =
-        *Value::parse("-1.5e2 random (8 12)*speed integer(-32 27) + shift 0.1 / slow gain curve(time 0:1 2: -3)*2 1 +p -2");
+    const Value value = *Value::parse(
+        "-1.5e2 random (8 12)*speed integer(-32 27) + shift 0.1 / slow gain curve(time 0:1 2: -3)*2 1 +p -2");
     const auto named = Scalar::parameter;
     EXPECT_EQ(value, Value({-150.0, Scalar::random(8, 12) * named("speed"), Scalar::integer(-32, 27) + named("shift"),
-                            0.1 / named("slow"), named("gain"), Scalar::curve(Scalar::Axis::Time, {{0, 1}, {2, -3}}) * 2.0,
-                            1.0 + named("p"), -2.0}));
+                            0.1 / named("slow"), named("gain"),
+                            Scalar::curve(Scalar::Axis::Time, {{0, 1}, {2, -3}}) * 2.0, 1.0 + named("p"), -2.0}));
     EXPECT_EQ(Value::parse(value.toString()), value);
 }
 
 TEST(Notation, PrintsWhatItReads) {
-    for (const std::string text :
-         {"2*p*q", "1-p", "random(p q)", "curve(life  0: 1  1: 0)*random(1 2)", "(a+b)*c", "a-(b-c)", "a/(b*c)", "-a^2", "(-a)^2",
-          "a^b^c", "(a^b)^c", "(-2)^a", "a*-2", "a<b&&!(c==d)||e", "if(a>=1 -b 2)", "0 -a 1-a", "curve(speed  0: 1  9: p)",
-          "curve((speed)  0: 1)", "curve(age*2 smooth  -1: 0  1: -p  2: 1)", "gradient(life  0: 1 0.8 0.3 1  1: 0.2 0.4 1 0)*glow",
-          "mix(gradient(heat smooth  0: 0 0 0 1  1: 4 2 1 p) tint.rgba q)"})
+    for (const std::string text : {"2*p*q",
+                                   "1-p",
+                                   "random(p q)",
+                                   "curve(life  0: 1  1: 0)*random(1 2)",
+                                   "(a+b)*c",
+                                   "a-(b-c)",
+                                   "a/(b*c)",
+                                   "-a^2",
+                                   "(-a)^2",
+                                   "a^b^c",
+                                   "(a^b)^c",
+                                   "(-2)^a",
+                                   "a*-2",
+                                   "a<b&&!(c==d)||e",
+                                   "if(a>=1 -b 2)",
+                                   "0 -a 1-a",
+                                   "curve(speed  0: 1  9: p)",
+                                   "curve((speed)  0: 1)",
+                                   "curve(age*2 smooth  -1: 0  1: -p  2: 1)",
+                                   "gradient(life  0: 1 0.8 0.3 1  1: 0.2 0.4 1 0)*glow",
+                                   "mix(gradient(heat smooth  0: 0 0 0 1  1: 4 2 1 p) tint.rgba q)"})
         EXPECT_EQ(Value::parse(text).value_or("refused").toString(), text);
 }
 
 TEST(Notation, HasOtherSpellings) {
-    for (const auto& [text, usual] : std::map<std::string, std::string>{{"(0.5 + 2*sqrt(age))", "0.5+2*sqrt(age)"},
-                                                                        {"(a -b)", "a-b"},
-                                                                        {"min(a, b,1)", "min(a b 1)"},
-                                                                        {"(a > 1 ? b : c ? 1 : 2)", "if(a>1 b if(c 1 2))"},
-                                                                        {"aim.xyz*2+1", "aim.x*2+1 aim.y*2+1 aim.z*2+1"},
-                                                                        {"2*3 1-2 1/0", "6 -1 0"},
-                                                                        {"random()", "random(0 1)"}})
+    for (const auto& [text, usual] :
+         std::map<std::string, std::string>{{"(0.5 + 2*sqrt(age))", "0.5+2*sqrt(age)"},
+                                            {"(a -b)", "a-b"},
+                                            {"min(a, b,1)", "min(a b 1)"},
+                                            {"(a > 1 ? b : c ? 1 : 2)", "if(a>1 b if(c 1 2))"},
+                                            {"aim.xyz*2+1", "aim.x*2+1 aim.y*2+1 aim.z*2+1"},
+                                            {"2*3 1-2 1/0", "6 -1 0"},
+                                            {"random()", "random(0 1)"}})
         EXPECT_EQ(Value::parse(text).value_or("refused").toString(), usual);
 }
 

@@ -113,7 +113,7 @@ TEST_F(Editor, AGradientTakesDragsAndColors) {
     choose(inField<QComboBox>("color"), "Gradient");
     auto& gradient = dynamic_cast<editor::CurveView&>(shownChild<QWidget>(window, "curve"));
     drag(gradient, gradient.pixelOf(1), gradient.pixelOf(1) + QPoint(50, -300));
-    QTest::mouseClick(&inField<QToolButton>("color"), Qt::LeftButton);
+    QTest::mouseClick(&inField<QToolButton>("color", 1), Qt::LeftButton);
     auto& dialog = shownChild<QColorDialog>(window);
     dialog.setCurrentColor(Qt::red);
     dialog.accept();

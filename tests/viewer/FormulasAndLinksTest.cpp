@@ -52,7 +52,10 @@ TEST_F(Authoring, AColourAboveOneKeepsItsHueAndHasABrightness) {
 }
 
 TEST_F(Authoring, ALinkShowsInTheTreeFollowsItsFileAndOpens) {
-    const auto writePart = [&](int count) { folder.write("part.osgt", effectFile("emitter core { Burst { count " + std::to_string(count) + " }; Lifetime { seconds 99 } }")); };
+    const auto writePart = [&](int count) {
+        folder.write("part.osgt", effectFile("emitter core { Burst { count " + std::to_string(count) +
+                                             " }; Lifetime { seconds 99 } }"));
+    };
     writePart(3);
     open("emitter use { Link { file \"part.osgt\" } }");
     EXPECT_EQ(running().getCount(), 3U);
@@ -99,7 +102,8 @@ TEST_F(Authoring, AModelFliesAlongItsHeadingAndIsFramedWholeWhenReopened) {
     editor::Preview preview = window.stage().preview();
     for (const auto motion : {editor::Preview::Motion::Line, editor::Preview::Motion::Circle}) {
         preview.motion = motion;
-        const osg::Vec3d step = osg::Vec3d() * preview.placementAt(2.001) * osg::Matrixd::inverse(preview.placementAt(2.0));
+        const osg::Vec3d step =
+            osg::Vec3d() * preview.placementAt(2.001) * osg::Matrixd::inverse(preview.placementAt(2.0));
         EXPECT_TRUE(isNear(step * 1000.0, {0.0, -preview.speed, 0.0}, 0.05));
     }
     ASSERT_TRUE(window.document().saveAs((folder / "scene.osgt").c_str()));

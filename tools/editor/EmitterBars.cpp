@@ -45,8 +45,10 @@ osg::ref_ptr<Module> EmitterBars::asPlayed(const Module& module, const EmitterCo
     osg::ref_ptr played = new Module(module);
     for (const PropertyInfo& info : module.getProperties()) {
         if (info.unit != "s" || module.getInfo()->stage != ModuleInfo::Stage::Spawn) continue;
-        const double own = internal::typicalValueOf(module.get(info.name).numbers[0], [&](const std::string& name) { return node->getParameter(name); });
-        played->set(info.name, own + (info.name == "time" || info.name == "delay" ? emitter.get("start").toNumber() : 0.0));
+        const double own = internal::typicalValueOf(module.get(info.name).numbers[0],
+                                                    [&](const std::string& name) { return node->getParameter(name); });
+        played->set(info.name,
+                    own + (info.name == "time" || info.name == "delay" ? emitter.get("start").toNumber() : 0.0));
     }
     return played;
 }
@@ -160,7 +162,8 @@ void EmitterBars::mousePressEvent(QMouseEvent* event) {
     // A burst's mark lies over any bar.
     Selection chosen{_document.selection().effect, row, -1};
     for (int index = 0; index < static_cast<int>(emitters[row]->getModules().size()); ++index) {
-        const std::optional<Grip> grip = findGrip(*asPlayed(*emitters[row]->getModules()[index], *emitters[row]), event->pos().x());
+        const std::optional<Grip> grip =
+            findGrip(*asPlayed(*emitters[row]->getModules()[index], *emitters[row]), event->pos().x());
         if (!grip || (_grip && grip->property != "time")) continue;
         _grip = grip;
         _grip->number = numberOf(*emitters[row]->getModules()[index], grip->property.c_str());

@@ -158,7 +158,9 @@ void MainWindow::addDocks(const QString& dataFolder, const QString& particleTool
     sliderArea->setFrameShape(QFrame::NoFrame);
     _sliders->layout()->setAlignment(Qt::AlignTop);
     QDockWidget* gallery = dock("Gallery", _gallery, Qt::LeftDockWidgetArea);
-    QDockWidget* parts = dock("Emitters and modules", new PartsTree(_document, [this](const QString& path) { open(path); }), Qt::LeftDockWidgetArea);
+    QDockWidget* parts =
+        dock("Emitters and modules", new PartsTree(_document, [this](const QString& path) { open(path); }),
+             Qt::LeftDockWidgetArea);
     QDockWidget* properties = dock("Properties", new PropertyPanel(_document), Qt::RightDockWidgetArea);
     QDockWidget* parameters = dock("Parameters", sliderArea, Qt::RightDockWidgetArea);
     QDockWidget* scene = dock("Scene", new ScenePanel(_document, *_stage, dataFolder), Qt::LeftDockWidgetArea);

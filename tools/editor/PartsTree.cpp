@@ -32,7 +32,8 @@ QString keyOf(const Document& document, const Selection& place) {
     if (place.emitter < 0) return QString::number(place.effect);
     const Effect::Emitters& all = document.effects()[place.effect]->getEmitters();
     const std::string& name = all[place.emitter]->getName();
-    const auto namesakes = std::count_if(all.begin(), all.begin() + place.emitter, [&](const EmitterConfig* each) { return each->getName() == name; });
+    const auto namesakes = std::count_if(all.begin(), all.begin() + place.emitter,
+                                         [&](const EmitterConfig* each) { return each->getName() == name; });
     return QString("%1/%2/").arg(place.effect).arg(namesakes) + qt(name);
 }
 
@@ -44,7 +45,8 @@ void listLinked(QTreeWidgetItem& link, const EmitterConfig& holder) {
     const int count = linked ? static_cast<int>(linked->getEmitters().size()) : 0;
     while (link.childCount() > count) delete link.takeChild(count);
     for (int index = 0; index < count; ++index) {
-        QTreeWidgetItem* const item = index < link.childCount() ? link.child(index) : new QTreeWidgetItem(&link, linkedEmitterItem);
+        QTreeWidgetItem* const item =
+            index < link.childCount() ? link.child(index) : new QTreeWidgetItem(&link, linkedEmitterItem);
         item->setText(0, titleOf(*linked, *linked->getEmitters()[index]));
         item->setForeground(0, Qt::gray);
         item->setToolTip(0, "Double-click to open the linked file");
@@ -54,7 +56,8 @@ void listLinked(QTreeWidgetItem& link, const EmitterConfig& holder) {
 
 } // namespace
 
-PartsTree::PartsTree(Document& document, const std::function<void(const QString&)>& open) : _document(document), _buttons(new QToolBar), _tree(new QTreeWidget) {
+PartsTree::PartsTree(Document& document, const std::function<void(const QString&)>& open)
+    : _document(document), _buttons(new QToolBar), _tree(new QTreeWidget) {
     setLayout(new QVBoxLayout);
     layout()->setContentsMargins({});
     layout()->setSpacing(0);
@@ -89,7 +92,8 @@ PartsTree::PartsTree(Document& document, const std::function<void(const QString&
         *_tree, "Paste", [this] { paste(_document); }, QKeySequence::Paste)
         ->setShortcutContext(Qt::WidgetShortcut);
 
-    _openLink = addCommand(*_tree, "Open the linked file", [this, open] { open(qt(internal::findLinkedFile(*_document.selectedEmitter()).path)); });
+    _openLink = addCommand(*_tree, "Open the linked file",
+                           [this, open] { open(qt(internal::findLinkedFile(*_document.selectedEmitter()).path)); });
     _openLink->setObjectName("open link");
 
     // Opening rebuilds the tree, so it waits until the click is over.
@@ -171,7 +175,8 @@ void PartsTree::refresh() {
         const Configurable& part = *partOf(*_document.effects()[place.effect], place);
         if (place.module < 0) item.setData(0, Qt::UserRole, keyOf(_document, place));
         item.setText(0, titleOf(*_document.effects()[place.effect], part));
-        if (part.findProperty("file")) listLinked(item, *_document.effects()[place.effect]->getEmitters()[place.emitter]);
+        if (part.findProperty("file"))
+            listLinked(item, *_document.effects()[place.effect]->getEmitters()[place.emitter]);
         if (place.emitter >= 0) item.setCheckState(0, part.get("enabled").toFlag() ? Qt::Checked : Qt::Unchecked);
         if (!(place == _document.selection())) continue;
         _tree->setCurrentItem(&item);

@@ -102,7 +102,8 @@ PreviewPanel::PreviewPanel(Stage& stage) : _stage(stage) {
     QComboBox* motion = choiceBox({"Still", "Line", "Circle"}, 0,
                                   [this](int index) { change(&Preview::motion, static_cast<Preview::Motion>(index)); });
     motion->setObjectName("motion");
-    QComboBox* heading = choiceBox({"+Y", "+X", "-Y", "-X"}, 0, [this](int index) { change(&Preview::heading, 90.0 * index); });
+    QComboBox* heading =
+        choiceBox({"+Y", "+X", "-Y", "-X"}, 0, [this](int index) { change(&Preview::heading, 90.0 * index); });
     heading->setObjectName("heading");
     heading->setToolTip("The axis along which the model's nose points, and so travels");
     auto* copies = new QSpinBox;

@@ -133,10 +133,14 @@ void PropertyPanel::addHeading() {
 void PropertyPanel::addProperty(const PropertyInfo& info) {
     const Configurable& part = _document.selectedPart();
     FieldContext context{info};
-    context.makeParameter = [this, &info](std::size_t component, double value) { makeParameter(info, component, value); };
+    context.makeParameter = [this, &info](std::size_t component, double value) {
+        makeParameter(info, component, value);
+    };
     context.words = [this, &info] {
         QStringList words;
-        for (const std::string& word : internal::findFormulaWords(_document.selectedEffect(), _document.selectedEmitter(), info)) words << qt(word);
+        for (const std::string& word :
+             internal::findFormulaWords(_document.selectedEffect(), _document.selectedEmitter(), info))
+            words << qt(word);
         return words;
     };
     context.read = [this, &info](const std::string& text) {

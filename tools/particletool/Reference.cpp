@@ -68,7 +68,7 @@ void printTableWithout(std::vector<PropertyInfo> properties, const std::vector<P
 void printModules() {
     std::cout << "# Modules and fields\n\n`particletool modules` prints this page. The column \"varies by\" gives the "
                  "most that a number may\n"
-                 "depend on; [the file format](file-format.md#numbers) explains it.\n\n## Effect\n";
+                 "depend on; [Formulas](formulas.md#what-it-can-read) explains it.\n\n## Effect\n";
     printTable(osg::ref_ptr(new Effect)->getProperties());
     std::cout << "\n## Emitter\n";
     printTable(osg::ref_ptr(new EmitterConfig)->getProperties());

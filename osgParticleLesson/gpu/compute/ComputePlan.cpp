@@ -76,7 +76,7 @@ std::string printTakeChild(const CompiledEffect& compiled, const CompiledEmitter
     return take(attribute::Anchor, 3, 3) + take(attribute::Position, 3, 6) + take(attribute::Velocity, 3, 9) +
            take(attribute::Color, 4, 12) + take(attribute::FirstOwn, spawns ? spawned::Count : 0, 16) +
            take(emitter.layout.surfaceNormal.value_or(0), emitter.layout.surfaceNormal ? 3 : 0,
-firstInherited + static_cast<int>(compiled.wiring.inherited.size())) +
+                firstInherited + static_cast<int>(compiled.wiring.inherited.size())) +
            take(emitter.layout.firstInherited, emitter.layout.inheritedCount, firstInherited);
 }
 
@@ -204,9 +204,9 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels
                            {"HAS_CHILDREN", !wiring.triggers.empty()},
                            {"CHILD_TEXELS", childTexels},
                            {"CHILD_NORMAL", hasNormals ? 16 + spawnWords + inherited : 0},
-{"CHILD_INHERITED", 16 + spawnWords},
-{"INHERITED_WORDS", inherited},
-{"EVENT_INHERITED", event::Inherited},
+                           {"CHILD_INHERITED", 16 + spawnWords},
+                           {"INHERITED_WORDS", inherited},
+                           {"EVENT_INHERITED", event::Inherited},
                            {"EVENT_NORMAL", event::Normal},
                            {"BATCH_WORDS", batchWords + (spawnWords > 0 ? 3 + spawnWords : 0)},
                            {"OUTCOME_COUNT", outcome::Count + mostEvents * wiring.eventSlots()},

@@ -52,7 +52,8 @@ void Document::addEffect(const QString& path, osg::Node& part) {
         effect = loaded->effects[0];
 
         // Its preferred view is of the effect alone, and would hide the rest of the scene.
-        for (const char* field : {"eye", "target", "homeRadius"}) effect->set(field, effect->findProperty(field)->defaultValue);
+        for (const char* field : {"eye", "target", "homeRadius"})
+            effect->set(field, effect->findProperty(field)->defaultValue);
     }
     State after = _state;
     after.selection = {static_cast<int>(after.effects.size()), -1, -1};

@@ -106,7 +106,8 @@ std::map<std::string, std::string> findFiles(const Configurable& part, const Emi
         const PropertyInfo::Type type = part.findProperty(name)->type;
         std::error_code ignored;
         const std::filesystem::path path = internal::toPath(emitter.getDirectory()) / internal::toPath(value.text);
-        if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh || type == PropertyInfo::Type::Effect) &&
+        if ((type == PropertyInfo::Type::File || type == PropertyInfo::Type::Mesh ||
+             type == PropertyInfo::Type::Effect) &&
             std::filesystem::is_regular_file(path, ignored))
             files[name] = internal::fromPath(std::filesystem::absolute(path, ignored).lexically_normal());
     }
@@ -172,7 +173,8 @@ void replaceParameter(Effect& effect, const std::string& name, const std::option
         replaceDeclaration(*emitter, name, replacement);
         if (!replacement) continue;
         internal::renameParameter(*emitter, name, replacement->name);
-        for (const osg::ref_ptr<Module>& module : emitter->getModules()) internal::renameParameter(*module, name, replacement->name);
+        for (const osg::ref_ptr<Module>& module : emitter->getModules())
+            internal::renameParameter(*module, name, replacement->name);
     }
     std::vector<KeyBinding> keys = effect.getKeyBindings();
     for (KeyBinding& key : keys)

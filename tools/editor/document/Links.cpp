@@ -53,7 +53,8 @@ std::vector<std::string> findCandidates(const Effect& effect, int emitter, const
     std::istringstream list(trigger.get(property).text);
     for (std::string name; std::getline(list >> std::ws, name, ',');)
         for (const osg::ref_ptr<EmitterConfig>& each : effect.getEmitters())
-            if (reaction != "apply" && name.rfind(each->getName() + "/", 0) == 0 && !contains(names, name)) names.push_back(name);
+            if (reaction != "apply" && name.rfind(each->getName() + "/", 0) == 0 && !contains(names, name))
+                names.push_back(name);
     return names;
 }
 

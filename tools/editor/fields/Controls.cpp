@@ -218,7 +218,9 @@ QToolButton* formulaButton(const QString& text, std::function<void()> clicked) {
 double gainOf(const osg::Vec4d& color) { return std::max({color.r(), color.g(), color.b(), 1.0}); }
 
 QColor toQColor(const osg::Vec4d& color) {
-    const auto held = [&](int channel, double gain) { return qRound(255.0 * std::clamp(color[channel] / gain, 0.0, 1.0)); };
+    const auto held = [&](int channel, double gain) {
+        return qRound(255.0 * std::clamp(color[channel] / gain, 0.0, 1.0));
+    };
     return {held(0, gainOf(color)), held(1, gainOf(color)), held(2, gainOf(color)), held(3, 1.0)};
 }
 

@@ -13,8 +13,10 @@ using Variation = PropertyInfo::Variation;
 
 constexpr double anyNumber = 1e9;
 
-QWidget* axisBox(const Scalar& curve, Scalar::Axis current, const PropertyInfo& info, const std::function<void(Scalar::Axis)>& changed) {
-    if (current == Scalar::Axis::Formula) return plainLabel("over " + qt(Value(curve.arguments.at(0)).toString()).left(24));
+QWidget* axisBox(const Scalar& curve, Scalar::Axis current, const PropertyInfo& info,
+                 const std::function<void(Scalar::Axis)>& changed) {
+    if (current == Scalar::Axis::Formula)
+        return plainLabel("over " + qt(Value(curve.arguments.at(0)).toString()).left(24));
     const std::vector<Scalar::Axis> axes{Scalar::Axis::Time, Scalar::Axis::Speed, Scalar::Axis::Life};
     const QStringList names = QStringList{"over time", "over speed", "over life"}.mid(
         0, static_cast<int>(info.variation) - static_cast<int>(Variation::Parameters));

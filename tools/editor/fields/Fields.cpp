@@ -46,7 +46,8 @@ private:
     /// The simplest that can show the value.
     Form findForm() {
         const auto isConstant = [](const Scalar& number) { return number.isConstant(); };
-        if (_context.info.type == PropertyInfo::Type::Numbers || !std::all_of(_value.numbers.begin(), _value.numbers.end(), internal::leadOf))
+        if (_context.info.type == PropertyInfo::Type::Numbers ||
+            !std::all_of(_value.numbers.begin(), _value.numbers.end(), internal::leadOf))
             return Form::Formula;
         if (std::all_of(_value.numbers.begin(), _value.numbers.end(), isConstant)) return Form::Swatch;
         return _value.toString().rfind("gradient", 0) == 0 ? Form::Gradient : Form::Channels;
@@ -94,10 +95,10 @@ private:
     void addPlainVector() {
         const auto box = [this](int axis) {
             auto* own = new NumberBox(_value.numbers[axis].low, _context.info.minimum, _context.info.maximum,
-                                 [this, axis](double number) {
-                                     _value.numbers[axis] = number;
-                                     _changed(_value);
-                                 });
+                                      [this, axis](double number) {
+                                          _value.numbers[axis] = number;
+                                          _changed(_value);
+                                      });
             own->formulaTyped = [this, axis](const QString& text) { typeFormula(axis, text); };
             return own;
         };
@@ -113,11 +114,13 @@ private:
 
     void addScalars(const QStringList& labels) {
         for (int index = 0; index < labels.size(); ++index) {
-            layout()->addWidget(new ScalarField(labels[index], _value.numbers[index], index, _context,
-                                                [this, index](const Scalar& scalar) {
-                                                    _value.numbers[index] = scalar;
-                                                    _changed(_value);
-                                                }, [this, index](const QString& text) { typeFormula(index, text); }));
+            layout()->addWidget(new ScalarField(
+                labels[index], _value.numbers[index], index, _context,
+                [this, index](const Scalar& scalar) {
+                    _value.numbers[index] = scalar;
+                    _changed(_value);
+                },
+                [this, index](const QString& text) { typeFormula(index, text); }));
         }
     }
 
@@ -146,13 +149,16 @@ private:
         QComboBox* form =
             choiceBox(forms, static_cast<int>(_form), [this](int index) { switchTo(static_cast<Form>(index)); });
         form->setObjectName("source");
-        layout()->addWidget(row({form, _form == Form::Swatch ? colorField(colorAt(_value.numbers, 0), colorSetter(0)) : nullptr, formulaButton({}, [this] { typeFormula(); })}));
+        layout()->addWidget(
+            row({form, _form == Form::Swatch ? colorField(colorAt(_value.numbers, 0), colorSetter(0)) : nullptr,
+                 formulaButton({}, [this] { typeFormula(); })}));
         if (_form == Form::Channels) addScalars({"R", "G", "B", "A"});
         if (_form != Form::Gradient) return;
         std::vector<Scalar> leads;
         for (Scalar& channel : _value.numbers) leads.push_back(*internal::leadOf(channel));
         layout()->addWidget(curveField(leads, _context.info, [this](const std::vector<Scalar>& channels) {
-            for (std::size_t index = 0; index < channels.size(); ++index) *internal::leadOf(_value.numbers[index]) = channels[index];
+            for (std::size_t index = 0; index < channels.size(); ++index)
+                *internal::leadOf(_value.numbers[index]) = channels[index];
             _changed(_value);
         }));
     }
@@ -164,7 +170,8 @@ private:
         grid->setContentsMargins({});
         const int count = static_cast<int>(_value.numbers.size() / 4);
         for (int index = 0; index < count; ++index)
-            grid->addWidget(colorButton(colorAt(_value.numbers, 4 * index), colorSetter(4 * index)), index / columns, index % columns);
+            grid->addWidget(colorButton(colorAt(_value.numbers, 4 * index), colorSetter(4 * index)), index / columns,
+                            index % columns);
         grid->setColumnStretch(columns, 1);
         const auto resizeTo = [this](int colors) {
             _value.numbers.resize(4 * std::max(colors, 1), 1.0);
@@ -174,7 +181,8 @@ private:
         layout()->addWidget(holder);
         layout()->addWidget(
             row({toolButton("Add", "Add a colour to the palette", [=] { resizeTo(count + 1); }),
-                 toolButton("Remove", "Remove the last colour of the palette", [=] { resizeTo(count - 1); }), formulaButton({}, [this] { typeFormula(); })}));
+                 toolButton("Remove", "Remove the last colour of the palette", [=] { resizeTo(count - 1); }),
+                 formulaButton({}, [this] { typeFormula(); })}));
     }
 
     Value _value;
@@ -244,7 +252,8 @@ QWidget* createField(const Value& value, const FieldContext& context, const Chan
             {new QLabel("A mesh kept in this file"),
              toolButton("Replace", "Replace the embedded mesh with the default shape; you can then choose a model file",
                         [=, initial = info.defaultValue] { changed(initial); })});
-    if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh || info.type == PropertyInfo::Type::Effect)
+    if (info.type == PropertyInfo::Type::File || info.type == PropertyInfo::Type::Mesh ||
+        info.type == PropertyInfo::Type::Effect)
         return fileField(value, context.directory, changed);
     if (info.type == PropertyInfo::Type::Flag) return checkBox({}, value.toFlag(), changed);
     if (info.type == PropertyInfo::Type::Choice) {

@@ -9,7 +9,8 @@
 namespace editor {
 
 FormulaBox::FormulaBox(const QString& text, const FieldContext& context, std::function<void(const Value&)> changed)
-    : _read(context.read), _line(new QLineEdit(text)), _error(plainLabel({})), _completer(new QCompleter(context.words(), this)) {
+    : _read(context.read), _line(new QLineEdit(text)), _error(plainLabel({})),
+      _completer(new QCompleter(context.words(), this)) {
     setLayout(new QVBoxLayout);
     layout()->setContentsMargins({});
     layout()->setSpacing(1);
@@ -67,7 +68,8 @@ void FormulaBox::complete(const QString& word) {
 /// The list of all that is allowed is left to the completion.
 internal::TypedValue FormulaBox::check() {
     internal::TypedValue typed = _read(_line->text().toStdString());
-    const std::string why = typed.why.substr(0, typed.why.rfind("unknown", 0) == 0 ? typed.why.find("; allowed") : std::string::npos);
+    const std::string why =
+        typed.why.substr(0, typed.why.rfind("unknown", 0) == 0 ? typed.why.find("; allowed") : std::string::npos);
     _error->setText(typed.offset > 0 ? QString("Column %1: ").arg(typed.offset + 1) + qt(why) : qt(why));
     _error->setVisible(!typed.value);
     return typed;

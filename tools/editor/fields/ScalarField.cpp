@@ -85,11 +85,10 @@ void ScalarField::rebuild() {
     clearLayout(*layout());
     const bool isRange = kind() == Kind::Random || kind() == Kind::Integer;
     const QString rest = fontMetrics().elidedText(textAfterLead(), Qt::ElideRight, 70).replace("&", "&&");
-    layout()->addWidget(
-        row({_label.isEmpty() ? nullptr : new QLabel(_label), kindBox(),
-             kind() == Kind::Curve ? nullptr : numberBox(&Scalar::low), isRange ? new QLabel("to") : nullptr,
-             isRange ? numberBox(&Scalar::high) : nullptr,
-             formulaButton(rest, [this] { _typed(qt(Value(_scalar).toString())); })}));
+    layout()->addWidget(row({_label.isEmpty() ? nullptr : new QLabel(_label), kindBox(),
+                             kind() == Kind::Curve ? nullptr : numberBox(&Scalar::low),
+                             isRange ? new QLabel("to") : nullptr, isRange ? numberBox(&Scalar::high) : nullptr,
+                             formulaButton(rest, [this] { _typed(qt(Value(_scalar).toString())); })}));
     if (kind() == Kind::Curve) {
         layout()->addWidget(curveField({lead()}, _context.info, [this](const std::vector<Scalar>& channels) {
             lead() = channels[0];

@@ -33,11 +33,13 @@ void Guides::follow(const osg::Matrixd& sceneToView, const osg::Matrixd& project
     const auto* const module = dynamic_cast<const Module*>(&_document.selectedPart());
     const auto parameter = [node](const std::string& name) { return node->getParameter(name); };
     if (module) {
-        const std::vector<Scalar>& origin = _document.selectedEffect().getEmitters()[_document.selection().emitter]->get("origin").numbers;
+        const std::vector<Scalar>& origin =
+            _document.selectedEffect().getEmitters()[_document.selection().emitter]->get("origin").numbers;
         const auto along = [&](std::size_t axis) { return internal::typicalValueOf(origin[axis], parameter); };
         _nodeToView.preMultTranslate(osg::Vec3d(along(0), along(1), along(2)));
     }
-    _outline = module ? internal::outlineOf(*module, parameter, 0.18 * distance / _nodeToView.getScale().x()) : Outline();
+    _outline =
+        module ? internal::outlineOf(*module, parameter, 0.18 * distance / _nodeToView.getScale().x()) : Outline();
     setGeometry(parentWidget()->rect());
     update();
 }

@@ -25,7 +25,7 @@ struct Preview {
     double sunElevation() const { return 60.0 * std::sin((hour - 6.0) * osg::PI / 12.0); }
 
     Motion motion = Motion::Still;
-    double speed = 20.0; ///< The scene's speed, in metres a second.
+    double speed = 20.0;  ///< The scene's speed, in metres a second.
     double heading = 0.0; ///< Where the model's nose points, in degrees clockwise from its own +Y.
     double windSpeed = 0.0;
     double windHeading = 90.0; ///< The direction that the wind blows to, in degrees clockwise from +Y.
