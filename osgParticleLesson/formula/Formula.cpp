@@ -164,11 +164,31 @@ bool readsTime(const Scalar& scalar, const FormulaScope& scope) {
     return anyName(scalar, [&](const std::string& name) { return scope.inputOf(name) == FormulaInput::Time; });
 }
 
+bool readsParameters(const Scalar& scalar, const FormulaScope& scope) {
+    return anyName(scalar, [&](const std::string& name) { return indexOfName(scope.parameters, name) >= 0; });
+}
+
+/// Multiplies `ofTime` by the factors of a product that read only the time, and `rest` by the others.
+void sortFactors(const Scalar& product, bool divides, const FormulaScope& scope, Scalar& ofTime, Scalar& rest) {
+    if (product.name == "*" || product.name == "/") {
+        sortFactors(product.arguments[0], divides, scope, ofTime, rest);
+        return sortFactors(product.arguments[1], divides != (product.name == "/"), scope, ofTime, rest);
+    }
+    Scalar& own = readsTime(product, scope) && !readsParameters(product, scope) ? ofTime : rest;
+    own = divides ? own / product : own == 1.0 ? product : own * product;
+}
+
 /// Replaces the one part that reads the time, and returns whether the rest is linear in it.
 bool replaceTime(Scalar& scalar, const FormulaScope& scope, std::optional<Scalar>& ofTime) {
     if (!readsTime(scalar, scope)) return true;
-    if (!anyName(scalar, [&](const std::string& name) { return indexOfName(scope.parameters, name) >= 0; }))
+    if (!readsParameters(scalar, scope))
         return !std::exchange(ofTime, std::exchange(scalar, Scalar::parameter(infoOf(FormulaInput::Time).fullName)));
+    if (scalar.name == "*" || scalar.name == "/") {
+        Scalar timeFactors = 1.0;
+        Scalar rest = 1.0;
+        sortFactors(scalar, false, scope, timeFactors, rest);
+        if (!timeFactors.isConstant()) scalar = rest * timeFactors;
+    }
     const bool isLinear = scalar.name == "+" || scalar.name == "-" || scalar.name == "*" ||
                           (scalar.name == "/" && !readsTime(scalar.arguments.back(), scope));
     return isLinear && std::all_of(scalar.arguments.begin(), scalar.arguments.end(),

@@ -4,6 +4,7 @@
 
 #include <osg/Math>
 
+#include <map>
 #include <numeric>
 
 namespace osgParticleLesson::terms {
@@ -19,6 +20,12 @@ Term fractionalPart(const Term& x) { return clamp(x - floor(x), 0.0, 1.0); }
 Term truthOf(const Term& x) { return choose(x, 1.0, 0.0); }
 Term cosTurns(const Term& x) { return sinTurns(x + 0.25); }
 Term eased(const Term& share) { return assume(share * share * (3.0 - 2.0 * share), {0.0, 1.0}); }
+
+/// It is 0 so near a pole that rounding would decide its size and its sign.
+Term tangentOf(const Term& turns) {
+    const Term cosine = cosTurns(turns);
+    return sinTurns(turns) / ifLess(abs(cosine), 1e-5, 0.0, cosine);
+}
 
 Term mixed(const Term& from, const Term& to, const Term& share) {
     const Term result = from + (to - from) * share;
@@ -128,7 +135,7 @@ const std::vector<FormulaFunction>& allFunctions() {
         {"length", two | three, [](A a) { return sqrt(std::inner_product(a.begin(), a.end(), a.begin(), Term())); }},
         {"sin", one, [](A a) { return sinTurns(a[0] * turnsPerRadian); }},
         {"cos", one, [](A a) { return cosTurns(a[0] * turnsPerRadian); }},
-        {"tan", one, [](A a) { return sinTurns(a[0] * turnsPerRadian) / cosTurns(a[0] * turnsPerRadian); }},
+        {"tan", one, [](A a) { return tangentOf(a[0] * turnsPerRadian); }},
         {"asin", one, [](A a) { return angleOf(a[0], sqrt(1.0 - a[0] * a[0])); }},
         {"acos", one, [](A a) { return angleOf(sqrt(1.0 - a[0] * a[0]), a[0]); }},
         {"atan", one, [](A a) { return angleOf(a[0], 1.0); }},
@@ -166,6 +173,9 @@ const std::vector<std::string>& functionNames() {
 
 std::string checkCall(const std::string& name, std::size_t count) {
     const FormulaFunction* const function = findFunction(name);
+    static const std::map<std::string, std::string> ofOtherTools{
+        {"lerp", "mix(a b share)"}, {"saturate", "clamp(x 0 1)"}, {"select", "if(c a b)"}, {"rand", "random(a b)"}};
+    if (ofOtherTools.count(name) > 0) return "unknown function " + cite(name) + "; write " + ofOtherTools.at(name);
     if (!function) return describeUnknown("function", name, functionNames());
     if (function->takes(count)) return {};
     std::vector<std::string> counts;

@@ -105,7 +105,15 @@ Scalar substitute(const Scalar& formula, const std::function<Scalar(const std::s
         return makeCurve(formula, substitute(axisOf(formula), replace), std::move(parts));
     }
     for (const Scalar& each : formula.arguments) parts.push_back(substitute(each, replace));
-    return formula.source == Scalar::Source::Function ? Scalar::function(formula.name, std::move(parts)) : formula;
+    if (formula.source != Scalar::Source::Function) return formula;
+
+    // A range of plain numbers has stricter rules than the formula that has become it.
+    Scalar result = Scalar::function(formula.name, std::move(parts));
+    if (result.source == Scalar::Source::Random && result.low > result.high) std::swap(result.low, result.high);
+    if (result.source != Scalar::Source::Integer) return result;
+    result.low = std::floor(result.low + 0.5);
+    result.high = std::max(std::floor(result.high + 0.5), result.low);
+    return result;
 }
 
 void substitute(Configurable& object, const std::function<Scalar(const std::string&)>& replace) {

@@ -52,6 +52,10 @@ bool namesNonFiniteNumber(std::string_view word);
 inline constexpr std::string_view vectorComponents = "xyz";
 inline constexpr std::string_view colorComponents = "rgba";
 
+inline bool isWholeSwizzle(std::string_view letters) {
+    return letters == vectorComponents || letters == colorComponents || letters == "rgb";
+}
+
 /// Whether it is a name, with or without a dot and one component.
 bool isParameterName(std::string_view text);
 

@@ -69,7 +69,7 @@ private:
         if (!accept(symbol)) failToFind(what);
     }
 
-    /// Between arguments a comma is as good as a space, unless it may be a decimal one.
+    /// Between points a comma is as good as a space, unless it may be a decimal one.
     void skipComma() {
         if (skipSpace() && !(isDigit(at(-1)) && isDigit(at(1)))) accept(',');
     }
@@ -203,13 +203,25 @@ private:
         --_terms;
         if (name == "curve" || name == "gradient") return readCurves(name == "curve" ? 1 : 4, start);
         if (!isFunction) fail(checkCall(name, 0), start);
-        std::vector<Components> arguments;
-        for (; !accept(')'); skipComma()) {
-            if (!skipSpace()) failToFind("a number or ')'");
-            arguments.push_back(readItem());
-        }
+        std::vector<Components> arguments = readArguments();
         if (const std::string why = checkCall(name, arguments.size()); !why.empty()) fail(why, start);
         return call(name, std::move(arguments), start);
+    }
+
+    /// A comma between digits is taken for a decimal one only if spaces alone part other arguments.
+    std::vector<Components> readArguments() {
+        std::vector<Components> arguments;
+        std::optional<std::size_t> betweenDigits;
+        bool usesSpaces = false;
+        while (!accept(')')) {
+            if (!skipSpace()) failToFind("a number or ')'");
+            arguments.push_back(readItem());
+            if (at(0) == ',' && isDigit(at(-1)) && isDigit(at(1))) betweenDigits = _position;
+            usesSpaces = (!accept(',') && at(0) != ')') || usesSpaces;
+        }
+        if (!betweenDigits || !usesSpaces) return arguments;
+        _position = *betweenDigits;
+        failToFind("a number");
     }
 
     Components readAxis() {
@@ -266,7 +278,7 @@ private:
         const std::string stem = name.substr(0, dot + 1);
         const std::string letters = name.substr(stem.size());
         const std::string allowed = std::string(vectorComponents).append(colorComponents);
-        if (stem.empty() || stem == parentPrefix || letters.size() > 4 ||
+        if (stem.empty() || (stem == parentPrefix && !isWholeSwizzle(letters)) || letters.size() > 4 ||
             letters.find_first_not_of(allowed) != std::string::npos)
             return {Scalar::parameter(name)};
         Components components;

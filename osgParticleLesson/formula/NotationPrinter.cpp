@@ -38,7 +38,7 @@ bool isGradient(const Channels& channels) {
 /// Whether they are the components of one colour parameter, in order.
 bool isSwizzle(const Channels& channels) {
     const std::string stem = channels[0].name.substr(0, channels[0].name.find('.') + 1);
-    return !stem.empty() && stem != parentPrefix &&
+    return !stem.empty() &&
            std::equal(channels.begin(), channels.end(), colorComponents.begin(), colorComponents.end(),
                       [&](const Scalar& each, char letter) { return each == Scalar::parameter(stem + letter); });
 }

@@ -18,7 +18,12 @@ Term makeTerm(Primitive primitive, const std::vector<Term>& arguments) {
         return each.nodes ? each.index : Term(nodes, {Primitive::Constant, each.range}).index;
     });
     node.range = rangeOf(node, ranges);
-    return {nodes, node};
+    Term result(nodes, node);
+    const bool isSum = primitive == Primitive::Add || primitive == Primitive::Subtract;
+    const Interval product = ranges[0] * ranges[1] * (primitive == Primitive::Add ? 1.0 : -1.0);
+    result.mayCancel = (isSum && product.low < 0.0) ||
+                       std::any_of(arguments.begin(), arguments.end(), [](const Term& each) { return each.mayCancel; });
+    return result;
 }
 
 Term heldFinite(Term term) {
@@ -112,14 +117,17 @@ Term operator*(const Term& a, const Term& b) {
     return heldFinite(makeTerm(Primitive::Multiply, {a, b}));
 }
 
-Term operator/(const Term& a, const Term& b) {
+Term operator/(const Term& a, const Term& divisor) {
+    const Term b = divisor.mayCancel ? clamp(divisor, divisor.range.low, divisor.range.high) : divisor;
+
     // A divisor that only rounding keeps from 0 may be 0 as a float.
     constexpr double safelyAboveZero = 1e-6;
     if (b.isConstant() ? b.range.magnitude() >= 1.0 / largest : absolute(b.range).low > safelyAboveZero)
         return heldFinite(makeTerm(Primitive::Divide, {a, b}));
     if (b.isConstant()) return 0.0;
     Term quotient = makeTerm(Primitive::Divide, {a, b});
-    if (a.range.low >= 0.0 && b.range.low >= 0.0) quotient = assume(quotient, {0.0, Interval::everything().high});
+    if (a.range.low >= 0.0 && b.range.low >= 0.0 && !a.mayCancel)
+        quotient = assume(quotient, {0.0, Interval::everything().high});
     return heldFinite(ifLess(abs(b), 1.0 / largest, 0.0, quotient));
 }
 

@@ -60,6 +60,7 @@ struct Term {
     Nodes* nodes = nullptr;
     int index = -1;
     Interval range;
+    bool mayCancel = false; ///< Whether cancellation in floats can take it out of its range, as towards 0.
 };
 
 /// The nodes that the result needs. The last is the result.
@@ -73,7 +74,7 @@ Term assume(Term term, const Interval& range);
 Term operator+(const Term& a, const Term& b);
 Term operator-(const Term& a, const Term& b);
 Term operator*(const Term& a, const Term& b);
-Term operator/(const Term& a, const Term& b); ///< 0 if `b` is within 1e-18 of 0.
+Term operator/(const Term& a, const Term& divisor); ///< 0 if the divisor is within 1e-18 of 0.
 Term min(const Term& a, const Term& b);
 Term max(const Term& a, const Term& b);
 Term abs(const Term& a);

@@ -50,8 +50,14 @@ OSGPARTICLELESSON_EXPORT TypedValue readTyped(const std::string& text, const Eff
 /// Changes the name in the object's formulas. Those that read an input called `to` go on doing so.
 OSGPARTICLELESSON_EXPORT void renameParameter(Configurable& object, const std::string& from, const std::string& to);
 
-/// The paths on the disk of the files that the effect links to, at any depth.
-OSGPARTICLELESSON_EXPORT std::vector<std::string> findLinkedFiles(const Effect& effect);
+/// What an effect's links come to.
+struct LinkSummary {
+    std::vector<std::string> files; ///< Their paths on the disk, at any depth.
+    std::vector<std::size_t>
+        holders; ///< For each emitter that plays, the effect's own that stands for it. It is empty with no links.
+};
+
+OSGPARTICLELESSON_EXPORT LinkSummary summarizeLinks(const Effect& effect);
 
 /// The file of an emitter's Link. The path is empty unless it is on the disk, and the effect null unless it can be
 /// read.

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "io/Body.h"
 #include "model/Images.h"
+#include "model/Links.h"
 #include "model/Mesh.h"
 
 #include <osgParticleLesson/internal/Paths.h>
@@ -48,7 +49,7 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
     const Stream::WriteImageHint hint = stream.getWriteImageHint();
     const std::string folder = directoryOf(stream.getOptions());
     const EmitterFile file(emitter, name, kind);
-    if (!embedsFiles(stream)) {
+    if (!embedsFiles(stream) || (kind == EmitterFile::Kind::Effect && !linkOf(emitter))) {
         // A name that osgDB resolves along its search paths is saved unchanged.
         if (folder.empty() || folder == emitter.getDirectory() || file.pathBeside().empty() ||
             toPath(name).is_absolute())
@@ -57,8 +58,8 @@ Value savedFormOf(const EmitterConfig& emitter, const std::string& name, Emitter
         return fromPath(fs::proximate(toPath(file.pathBeside()), toPath(folder), ignored));
     }
     if (kind == EmitterFile::Kind::Effect)
-        return keepName(name, "cannot embed the link to " + cite(name) +
-                                  ", because it is off, has an error or is outside an effect");
+        return keepName(name,
+                        "cannot embed the link to " + cite(name) + ", because it has an error or is outside an effect");
     if (kind == EmitterFile::Kind::Model) {
         const osg::ref_ptr<const osg::Node> model = file.readModel();
         if (!model) return keepName(name, "cannot embed the model " + cite(name) + ", because it cannot be read");

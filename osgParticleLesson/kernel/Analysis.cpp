@@ -27,6 +27,7 @@ std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::
     thread_local std::vector<Interval> ranges;
     unknown.assign(emitter.layout.columnCount, Interval::everything());
     ranges = unknown;
+    unknown[attribute::Age].low = -1.0;
     findOutputRanges(emitter.init, inputs, unknown, ranges);
     if (emitter.layout.inheritedCount == 0) return ranges;
     std::vector<Interval> ofChild = unknown;
@@ -37,8 +38,9 @@ std::vector<Interval>& rangesAtBirth(const CompiledEmitter& emitter, const std::
 
 /// With any parameters, if `born` is null. Each result lasts until the next call, so that a frame allocates nothing.
 std::vector<Interval>& columnRanges(const CompiledEffect& compiled, const CompiledEmitter& emitter,
-                                    const ParameterRanges* born) {
+                                    const ParameterRanges* born, double latest = never) {
     std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
+    inputs[input::Time].high = latest;
     if (born) std::copy(born->begin(), born->end(), inputs.begin() + input::FirstParameter);
     std::vector<Interval>& ranges = rangesAtBirth(emitter, inputs);
     for (const Kernel::Output& output :
@@ -129,7 +131,7 @@ double findEarlyRange(const CompiledEffect& compiled, const CompiledEmitter& emi
 Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born,
                 const ParameterValues& values, const Extremes& extremes) {
     thread_local std::vector<Interval> slots(drawn::Count);
-    std::vector<Interval>& columns = columnRanges(compiled, emitter, &born);
+    std::vector<Interval>& columns = columnRanges(compiled, emitter, &born, extremes.latest);
     if (emitter.isSupplied) {
         columns[emitter.layout.attributes[attribute::Size].column] = Interval(0.0, extremes.suppliedSize);
         columns[attribute::Age] = Interval(0.0, 1.0);

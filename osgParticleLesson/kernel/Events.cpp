@@ -66,8 +66,9 @@ void report(Recorder& recorder, const Firing& firing, Boolean fires, bool once) 
         earlier = given;
         given = select(given > 8e6, 0.0, given) + births;
     }
-    const Vec3 first = positionAt(recorder, firing.moment);
-    const Vec3 last = positionAt(recorder, firing.lastMoment);
+    const Vec3 offset = recorder.emitterAxes()(recorder.vector("offset"));
+    const Vec3 first = positionAt(recorder, firing.moment) + offset;
+    const Vec3 last = positionAt(recorder, firing.lastMoment) + offset;
     const Vec3 velocity = velocityAt(recorder, firing.moment) * recorder.number("inheritVelocity");
     const Float tint = recorder.number("inheritColor");
     const Rgba color = known(tint) == 0.0F ? Rgba{1.0, 1.0, 1.0, 1.0} : recordDrawnColor(recorder);

@@ -45,6 +45,23 @@ bool reads(const Module& module, Quantity quantity, const FormulaScope& scope) {
            (quantity == Quantity::Velocity && module.get("around").text == "velocity");
 }
 
+/// The first Set of a value that init module `index` reads, if that comes after it; or null.
+const Module* findLateSetter(const EmitterConfig::Modules& modules, std::size_t index) {
+    const Module& reader = *modules[index];
+    std::set<std::string> given;
+    for (std::size_t each = 0;
+         typeOf(reader).stage == ModuleInfo::Stage::Init && reader.get("action").text.empty() && each < modules.size();
+         ++each) {
+        const Module& setter = *modules[each];
+        if (!typeOf(setter).setsValue || !isEnabled(setter) || !setter.get("action").text.empty()) continue;
+        const std::string& value = setter.get("value").text;
+        if (given.insert(value).second && each > index &&
+            anyName(reader, [&](const std::string& name) { return name == value; }))
+            return &setter;
+    }
+    return nullptr;
+}
+
 /// The later module that always overwrites what module `index` sets, before anything reads it; or null.
 const Module* findReplacement(const EmitterConfig::Modules& modules, std::size_t index,
                               const std::set<const Module*>& switched, const FormulaScope& scope) {
@@ -138,6 +155,10 @@ std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set
     const EmitterConfig::Modules& modules = emitter.getModules();
     for (std::size_t index = 0; index < modules.size(); ++index) {
         const Module& module = *modules[index];
+        if (const Module* const setter = isEnabled(module) ? findLateSetter(modules, index) : nullptr)
+            conflicts.push_back({&module, "",
+                                 module.getType() + ": it reads " + cite(setter->get("value").text) +
+                                     " as 0, since its Set comes later"});
         if (const Module* const later = isEnabled(module) ? findReplacement(modules, index, switched, scope) : nullptr)
             conflicts.push_back({&module, "",
                                  module.getType() + ": the " + later->getType() + " after it replaces the " +

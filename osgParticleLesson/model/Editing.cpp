@@ -64,8 +64,10 @@ void renameParameter(Configurable& object, const std::string& from, const std::s
     });
 }
 
-std::vector<std::string> findLinkedFiles(const Effect& effect) {
-    return hasLinks(effect) ? Expansion(effect, Check::ErrorsOnly).files : std::vector<std::string>();
+LinkSummary summarizeLinks(const Effect& effect) {
+    if (!hasLinks(effect)) return {};
+    Expansion expansion(effect, Check::ErrorsOnly);
+    return {std::move(expansion.files), std::move(expansion.holders)};
 }
 
 LinkedFile findLinkedFile(const EmitterConfig& emitter) {

@@ -29,12 +29,26 @@ std::vector<std::string> findPassedNames(const Module& pass, const std::vector<P
     return names;
 }
 
+/// A formula that is held within its field's range says so itself. With other numbers for its parameters, it might
+/// surely leave the range, which is an error.
+void writeOutLimits(Configurable& object, const FormulaScope& scope) {
+    for (auto [field, value] : std::map(object.getValues())) {
+        const PropertyInfo& info = *object.findProperty(field);
+        for (Scalar& number : value.numbers) {
+            const Interval range = number.isConstant() ? number.low : Formula(number, scope).range();
+            const bool isSplit = info.variation == PropertyInfo::Variation::Time && splitOffTime(number, scope)->ofTime;
+            if (range.low < info.minimum) number = Scalar::function("max", {number, info.minimum});
+            if (range.high > info.maximum && !isSplit) number = Scalar::function("min", {number, info.maximum});
+        }
+        object.set(field, value);
+    }
+}
+
 class Linker {
 public:
     Linker(Effect& effect, std::size_t holder, Effect& linked)
         : _effect(effect), _holder(*effect.getEmitters()[holder]), _linked(linked), _scope{effect.getAllParameters()},
-          _valuePrefix("link" + std::to_string(holder + 1) + "_"), _prefix(_holder.getName()),
-          _isPlayed(hasBirths(_holder) || !findParents(effect, holder).empty()) {
+          _prefix(_holder.getName()), _isPlayed(hasBirths(_holder) || !findParents(effect, holder).empty()) {
         const auto isNamesake = [&](const EmitterConfig* each) { return each->getName() == _holder.getName(); };
         if (_prefix.empty() || std::count_if(effect.getEmitters().begin(), effect.getEmitters().end(), isNamesake) > 1)
             _prefix += std::to_string(holder + 1);
@@ -42,10 +56,11 @@ public:
     }
 
     std::vector<std::string> link() {
-        const std::vector<std::string> warnings = findWarnings();
+        std::vector<std::string> warnings = findWarnings();
         takePassed();
         rename();
         rewriteFormulas();
+        shareLooks(warnings);
         if (_isPlayed) playFromParticles(_holder, _linked, _scope, _effect.get("step").toNumber());
         else placeAtHolder();
         for (const osg::ref_ptr<EmitterConfig>& emitter : _linked.getEmitters()) _effect.addEmitter(emitter);
@@ -151,62 +166,103 @@ private:
         }
     }
 
-    /// Inputs get their full names and values a prefix, so that nothing of the outer effect hides them.
+    /// Inputs get their full names, so that nothing of the outer effect hides them.
     Scalar rewriteName(const std::string& name, const FormulaScope& scope) const {
         if (const auto passed = _passed.find(name); passed != _passed.end()) return passed->second;
         if (const std::optional<FormulaInput> input = scope.inputOf(name))
             return Scalar::parameter(infoOf(*input).fullName);
         if (scope.values.count(name) == 0) return osg::PI;
         const std::size_t own = name.rfind(parentPrefix, 0) == 0 ? parentPrefix.size() : 0;
-        return Scalar::parameter(name.substr(0, own) + _valuePrefix + name.substr(own));
+        return Scalar::parameter(name.substr(0, own) + freeValueName(name.substr(own)));
+    }
+
+    std::string freeValueName(const std::string& name) const {
+        return indexOfName(_scope.parameters, name) < 0 ? name : "linked_" + name;
+    }
+
+    void rewrite(Configurable& object, const FormulaScope& scope) const {
+        writeOutLimits(object, scope);
+        substitute(object, [&](const std::string& name) { return rewriteName(name, scope); });
     }
 
     void rewriteFormulas() {
         const EffectScopes scopes(_linked);
         for (const osg::ref_ptr<EmitterConfig>& emitter : _linked.getEmitters()) {
             const FormulaScope scope = scopes.scopeOf(emitter);
-            const auto replace = [&](const std::string& name) { return rewriteName(name, scope); };
-            substitute(*emitter, replace);
+            rewrite(*emitter, scope);
             for (const osg::ref_ptr<Module>& module : emitter->getModules()) {
-                substitute(*module, replace);
-                if (typeOf(*module).setsValue && !module->get("value").text.empty())
-                    module->set("value", _valuePrefix + module->get("value").text);
+                rewrite(*module, scope);
+                if (typeOf(*module).setsValue) module->set("value", freeValueName(module->get("value").text));
             }
             emitter->setParameters({});
+        }
+    }
+
+    /// The holder's render modules act on every linked emitter, but for those that say what kind of thing is drawn.
+    void shareLooks(std::vector<std::string>& warnings) {
+        const auto qualified = [&](const std::string& name) {
+            const std::optional<FormulaInput> input = _scope.inputOf(name);
+            return Scalar::parameter(input ? infoOf(*input).fullName : name);
+        };
+        for (const osg::ref_ptr<Module>& module : _holder.getModules()) {
+            const ModuleType& type = typeOf(*module);
+            const bool isRender = type.stage == ModuleInfo::Stage::Render;
+            const bool isShared = isRender && type.sets == ModuleType::Quantity::None && !type.isFixed;
+            const bool actsAlone = type.cause != ModuleType::Cause::None && type.cause != ModuleType::Cause::Particle;
+            if (!isShared && !actsAlone && (isRender || !_isPlayed) && module->get("enabled").toFlag())
+                warnings.push_back("this emitter's " + type.name + " does nothing to the linked effect");
+            for (const osg::ref_ptr<EmitterConfig>& emitter : isShared ? _linked.getEmitters() : Effect::Emitters()) {
+                Module& copy = *emitter->addModule(type.name, module->getValues());
+                copy.setName(module->getName());
+                substitute(copy, qualified);
+            }
         }
     }
 
     void placeAtHolder() {
         std::string list;
         for (const osg::ref_ptr<EmitterConfig>& emitter : _linked.getEmitters()) {
-            std::vector<Scalar> origin = emitter->get("origin").numbers;
-            for (std::size_t axis = 0; axis < origin.size(); ++axis) {
-                const Scalar& more = _holder.get("origin").numbers[axis];
-                origin[axis] = origin[axis] == Scalar() ? more : origin[axis] + more;
-            }
-            emitter->set("origin", origin);
+            emitter->set("origin", sumOfOrigins(*emitter, _holder));
             emitter->set("start", emitter->get("start").toNumber() + _holder.get("start").toNumber());
             if (emitter->get("enabled").toFlag()) appendName(list, emitter->getName());
             for (const char* flag : {"enabled", "visible"})
                 if (!_holder.get(flag).toFlag()) emitter->set(flag, false);
         }
-        for (const auto& [trigger, field] : _redirected)
+        for (const auto& [trigger, field] : _redirected) {
+            if (reactionOf(*trigger) == Reaction::Enable && std::string_view(field) == "target") requireNoTimer();
             if (!list.empty()) trigger->set(field, trigger->get(field).text + ", " + list);
+        }
         _holder.set("visible", false);
         _holder.set("capacity", 1);
+    }
+
+    void requireNoTimer() const {
+        for (const osg::ref_ptr<EmitterConfig>& emitter : _linked.getEmitters())
+            for (const osg::ref_ptr<Module>& module : emitter->getModules())
+                if (typeOf(*module).cause == ModuleType::Cause::Time && module->get("enabled").toFlag())
+                    throw LinkError{"a trigger cannot start it, since its " + module->getType() +
+                                    " has a fixed time; give this emitter a 'start' instead"};
     }
 
     Effect& _effect;
     EmitterConfig& _holder;
     Effect& _linked;
     FormulaScope _scope; ///< The outer effect's parameters.
-    std::string _valuePrefix, _prefix;
+    std::string _prefix;
     bool _isPlayed;                        ///< Whether each of the holder's particles plays the effect.
     std::vector<TriggerField> _redirected; ///< Those that name the holder, and so mean all its emitters.
     std::map<std::string, Scalar> _passed;
 };
 
 } // namespace
+
+Value sumOfOrigins(const EmitterConfig& one, const EmitterConfig& other) {
+    std::vector<Scalar> sum = one.get("origin").numbers;
+    for (std::size_t axis = 0; axis < sum.size(); ++axis)
+        if (const Scalar& more = other.get("origin").numbers[axis]; more != Scalar())
+            sum[axis] = sum[axis] == Scalar() ? more : sum[axis] + more;
+    return sum;
+}
 
 std::vector<std::string> addLinkedEmitters(Effect& effect, std::size_t holder, Effect& linked) {
     return Linker(effect, holder, linked).link();

@@ -11,6 +11,8 @@ struct LinkError {
     bool isOfWholeTrail = false;    ///< Whether it says all, so that the links on the way need add nothing.
 };
 
+Value sumOfOrigins(const EmitterConfig& one, const EmitterConfig& other);
+
 /// Moves the emitters of `linked`, which has no links or errors, to the end of `effect`, in place of the Link of the
 /// emitter `holder`. Their names get the holder's as a prefix. Returns warnings, or throws a LinkError.
 std::vector<std::string> addLinkedEmitters(Effect& effect, std::size_t holder, Effect& linked);

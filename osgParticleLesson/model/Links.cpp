@@ -7,6 +7,7 @@
 #include "model/Registry.h"
 #include "model/Targets.h"
 
+#include <numeric>
 #include <utility>
 
 namespace osgParticleLesson {
@@ -45,6 +46,8 @@ public:
         problems = findOwnProblems(_source, hasLinks(_source) ? Check::ErrorsOnly : check);
         if (anyIsError(problems)) return nullptr;
         _effect = new Effect(_source, osg::CopyOp::DEEP_COPY_OBJECTS);
+        holders.resize(_source.getEmitters().size());
+        std::iota(holders.begin(), holders.end(), 0);
         if (!hasLinks(_source)) return _effect;
         noteSources();
         for (std::size_t index = 0; index < _source.getEmitters().size() && !anyIsError(problems); ++index)
@@ -57,6 +60,8 @@ public:
         }
         return anyIsError(problems) ? nullptr : _effect;
     }
+
+    std::vector<std::size_t> holders; ///< As Expansion::holders.
 
 private:
     void noteSources() {
@@ -106,6 +111,7 @@ private:
                 throw LinkError{"with it the effect has too many emitters; allowed: " + std::to_string(mostEmitters)};
             for (const std::string& why : addLinkedEmitters(*_effect, index, *linked))
                 problems.push_back({{Diagnostic::Severity::Warning, owner + why, {}, 0}, &link, ""});
+            holders.resize(_effect->getEmitters().size(), index);
             for (std::size_t added = first; added < _effect->getEmitters().size(); ++added) {
                 _sources[_effect->getEmitters()[added]] = &link;
                 for (const osg::ref_ptr<Module>& module : _effect->getEmitters()[added]->getModules())
@@ -145,7 +151,9 @@ bool isLoadingLink() { return isLoadingForLink; }
 
 Expansion::Expansion(const Effect& source, Check check) {
     const StandardFloatMode mode;
-    effect = Expander(source, {}, files).expand(check, problems);
+    Expander expander(source, {}, files);
+    effect = expander.expand(check, problems);
+    holders = std::move(expander.holders);
 }
 
 } // namespace osgParticleLesson

@@ -24,6 +24,9 @@ struct Expansion {
     /// Their objects are the source's. What is wrong within a link is laid to its Link module.
     std::vector<Problem> problems;
 
+    /// For each emitter of `effect`, the index of the source's emitter that it is, or whose Link it comes from.
+    std::vector<std::size_t> holders;
+
     /// The paths on the disk of the linked files, at any depth.
     std::vector<std::string> files;
 };

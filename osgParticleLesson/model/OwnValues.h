@@ -8,7 +8,7 @@
 namespace osgParticleLesson {
 
 /// The most values that the children of one effect can read of their parents.
-inline constexpr std::size_t mostInherited = 12;
+inline constexpr std::size_t mostInherited = 16;
 
 /// What the formulas of an effect's emitters may read.
 class EffectScopes {

@@ -2,6 +2,7 @@
 
 #include "formula/HostRate.h"
 #include "model/LinkedEmitters.h"
+#include "model/OwnValues.h"
 #include "model/Registry.h"
 #include "model/Targets.h"
 
@@ -60,6 +61,10 @@ public:
     }
 
 private:
+    Scalar startOf(const EmitterConfig& emitter) const {
+        return numberOf(_carrier, "start") + numberOf(emitter, "start");
+    }
+
     /// Returns the condition that the carrier is not yet that old.
     Scalar lastingUntil(const Scalar& end) {
         _lastBirth = std::max(_lastBirth, Formula(end, _scope).range().high);
@@ -67,12 +72,12 @@ private:
     }
 
     void addTrigger(const char* type, const EmitterConfig& emitter, std::map<std::string, Value> values) {
-        values.insert({{"do", "emit"}, {"target", emitter.getName()}});
+        values.insert({{"do", "emit"}, {"target", emitter.getName()}, {"offset", sumOfOrigins(_carrier, emitter)}});
         _carrier.addModule(type, values);
     }
 
     void addBurst(const Module& burst, const EmitterConfig& emitter) {
-        const Scalar first = numberOf(burst, "time") + numberOf(emitter, "start");
+        const Scalar first = numberOf(burst, "time") + startOf(emitter);
         const double cycles = burst.get("cycles").toNumber();
         const Scalar& count = numberOf(burst, "count");
         if (cycles == 1.0) {
@@ -80,6 +85,8 @@ private:
             return addTrigger("OnAge", emitter, {{"seconds", first}, {"count", count}});
         }
         const Scalar& interval = numberOf(burst, "interval");
+        if (Formula(interval, _scope).range().low < _step)
+            throw LinkError{"particles cannot play it, since its Burst can come more than once in a step"};
         if (cycles == 0.0) _lastBirth = endless;
         addTrigger(
             "OnAge", emitter,
@@ -96,8 +103,8 @@ private:
         };
         const Scalar run = spread("duration", "durationSpread");
         const Scalar pause = Scalar::function("max", {spread("pause", "pauseSpread"), 1e-6});
-        const Scalar first = numberOf(rate, "delay") + numberOf(emitter, "start") +
-                             (rate.get("startsPaused").toFlag() ? pause : Scalar());
+        const Scalar first =
+            numberOf(rate, "delay") + startOf(emitter) + (rate.get("startsPaused").toFlag() ? pause : Scalar());
         const double cycles = rate.get("cycles").toNumber();
         const bool mayHaveNoRuns = Formula(run, _scope).range().low == 0.0;
         const bool repeats = run != Scalar() && cycles != 1.0;
@@ -121,9 +128,15 @@ private:
     double _lastBirth = 0.0;
 };
 
-/// An emitter that a trigger feeds does not use its origin for births.
-void shiftByOrigin(EmitterConfig& emitter) {
-    if (emitter.getValues().count("origin") > 0) emitter.addModule("Shift", {{"by", emitter.get("origin")}});
+/// For the names of values that are handed down. The linked effect may have such values for plays of its own.
+std::string findFreePrefix(const Effect& linked) {
+    for (int depth = 1;; ++depth) {
+        std::string prefix = "play" + std::to_string(depth) + "_";
+        const auto takesIt = [&](const EmitterConfig* each) {
+            return declaresValue(*each, prefix + "start") || declaresValue(*each, prefix + "x");
+        };
+        if (std::none_of(linked.getEmitters().begin(), linked.getEmitters().end(), takesIt)) return prefix;
+    }
 }
 
 using Played = std::vector<EmitterConfig*>;
@@ -143,23 +156,28 @@ template <typename Test> bool anyModule(const Played& emitters, const Test& test
 }
 
 /// Makes each play's time count from its carrier's birth.
-void countTimeFromBirth(EmitterConfig& carrier, const Played& emitters) {
-    const bool readsTime = anyModule(emitters, [](const Module& each) { return anyName(each, isTime); });
-    const std::string value = "play_start";
+void countTimeFromBirth(EmitterConfig& carrier, const Played& emitters, const std::string& value) {
+    const auto runsByEffect = [](const Module& each) {
+        return each.get("clock").text == "effect" && each.findProperty("delay");
+    };
+    const bool readsTime =
+        anyModule(emitters, [&](const Module& each) { return anyName(each, isTime) || runsByEffect(each); });
     if (readsTime)
         carrier.addModule("Set", {{"value", value}, {"to", scalarOf(FormulaInput::Time) + numberOf(carrier, "start")}});
     const Scalar start = readsTime ? handDown(emitters, value) : Scalar();
     for (EmitterConfig* const emitter : emitters) {
-        const Scalar time =
-            Scalar::function("max", {scalarOf(FormulaInput::Time) - start - numberOf(*emitter, "start"), 0.0});
+        const Scalar began = start + numberOf(*emitter, "start");
         emitter->set("start", 0.0);
-        for (const osg::ref_ptr<Module>& module : emitter->getModules())
-            if (!typeOf(*module).createBirthSource) substitute(*module, replacingTime(time));
+        for (const osg::ref_ptr<Module>& module : emitter->getModules()) {
+            if (typeOf(*module).createBirthSource) continue;
+            substitute(*module, replacingTime(Scalar::function("max", {scalarOf(FormulaInput::Time) - began, 0.0})));
+            if (runsByEffect(*module)) module->set("delay", numberOf(*module, "delay") + began);
+        }
     }
 }
 
 /// Makes each play's colliders, zones and forces stand where its carrier was born.
-void measureFromBirthplace(EmitterConfig& carrier, const Played& emitters) {
+void measureFromBirthplace(EmitterConfig& carrier, const Played& emitters, const std::string& prefix) {
     const auto isPosition = [](const std::string& name) { return name.rfind("particle.position.", 0) == 0; };
     if (!anyModule(emitters, [&](const Module& each) {
             return typeOf(each).stage != ModuleInfo::Stage::Init &&
@@ -168,14 +186,17 @@ void measureFromBirthplace(EmitterConfig& carrier, const Played& emitters) {
         return;
     const std::string setters = carrier.getName() + "/birthplace";
     for (int axis = 0; axis < 3; ++axis) {
-        const std::string value = std::string("play_") + "xyz"[axis];
+        const std::string value = prefix + "xyz"[axis];
         const auto along = [&](FormulaInput first) {
             return scalarOf(static_cast<FormulaInput>(static_cast<int>(first) + axis));
         };
 
         // A child has its place only after its init modules, so a trigger notes it.
         const Scalar born = along(FormulaInput::Position) - along(FormulaInput::Velocity) * scalarOf(FormulaInput::Age);
-        carrier.addModule("Set", {{"value", value}, {"to", born}, {"enabled", false}})->setName(setters);
+        carrier
+            .addModule("Set",
+                       {{"value", value}, {"to", born + carrier.get("origin").numbers[axis]}, {"enabled", false}})
+            ->setName(setters);
         const Scalar place = handDown(emitters, value);
         for (EmitterConfig* const emitter : emitters) {
             Value origin = emitter->get("origin");
@@ -199,8 +220,6 @@ void playFromParticles(EmitterConfig& carrier, Effect& linked, const FormulaScop
     constexpr int usualPlays = 64;
     setIfUnset("capacity", usualPlays);
     carrier.set("essential", true);
-    shiftByOrigin(carrier);
-    carrier.set("origin", osg::Vec3d());
 
     TriggerMaker triggers(carrier, scope, step);
     Played played;
@@ -208,7 +227,6 @@ void playFromParticles(EmitterConfig& carrier, Effect& linked, const FormulaScop
         EmitterConfig& emitter = *linked.getEmitters()[index];
         if (!emitter.get("enabled").toFlag()) continue;
         const bool hasBirths = triggers.takeBirths(emitter);
-        if (hasBirths) shiftByOrigin(emitter);
         if (hasBirths || !findParents(linked, index).empty()) played.push_back(&emitter);
         const double room = emitter.get("capacity").toNumber() * carrier.get("capacity").toNumber();
         emitter.set("capacity", std::min(room, emitter.findProperty("capacity")->maximum));
@@ -217,8 +235,13 @@ void playFromParticles(EmitterConfig& carrier, Effect& linked, const FormulaScop
     }
     triggers.giveLife();
     carrier.set("visible", false);
-    countTimeFromBirth(carrier, played);
-    measureFromBirthplace(carrier, played);
+    const std::string prefix = findFreePrefix(linked);
+    countTimeFromBirth(carrier, played, prefix + "start");
+    measureFromBirthplace(carrier, played, prefix);
+
+    // Its triggers have taken these over.
+    carrier.set("origin", osg::Vec3d());
+    carrier.set("start", 0.0);
 }
 
 } // namespace osgParticleLesson

@@ -141,7 +141,9 @@ private:
                 all.insert(name);
             }
         }
-        checkLimit(effect, all.size(), mostInherited, "inherited values");
+        if (all.size() > mostInherited)
+            checkLimit(effect, all.size(), mostInherited,
+                       "inherited values (" + listAlternatives({all.begin(), all.end()}) + ")");
     }
 
     static std::string ask(decltype(ModuleType::findWarning) find, const Module& module, const EmitterConfig& emitter) {

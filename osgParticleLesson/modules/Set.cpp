@@ -19,7 +19,8 @@ ModuleType describeSet() {
     type.setsValue = true;
     type.findError = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
         const std::string& name = module.get("value").text;
-        if (name.empty() || (isName(name) && !namesNonFiniteNumber(name) && !isParameterName("parent." + name)))
+        if (name.empty() || (isName(name) && !namesNonFiniteNumber(name) && !isParameterName("parent." + name) &&
+                             !isWholeSwizzle(name)))
             return {};
         return cite(name) + " cannot name a value: it needs letters, digits and underscores, and cannot be a component "
                             "such as x or r";

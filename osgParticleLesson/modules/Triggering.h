@@ -37,6 +37,11 @@ inline ModuleType describeTrigger(const char* name, const std::string& help, std
         {reaction, targetProperty(),
          onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
                               "With 'do emit', the number of births for each firing, rounded to a whole number.")),
+         rare(onlyIf(
+             emits,
+             vector(
+                 "offset", {}, coordinate,
+                 "With 'do emit', where children are born, from the parent particle and along the emitter's axes."))),
          onlyIf(emits,
                 number("inheritVelocity", 0.0, {-100.0, 100.0},
                        "With 'do emit', the share of the parent particle's velocity that is added to its children's.")),

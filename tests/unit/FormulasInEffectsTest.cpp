@@ -53,6 +53,9 @@ TEST(Formulas, EachFunctionGivesItsClosedFormInAKernelAndOnTheHost) {
                                                                       {"log(zero)", std::log(1e-18)},
                                                                       {"(-p)^p", 0.0},
                                                                       {"zero^zero", 1.0},
+                                                                      {"tan(zero+pi/2)", 0.0},
+                                                                      {"min(1/mix(1000 0.00001 min(q 1)) 50)", 50.0},
+                                                                      {"sign(1/((1e9+1+q)-1e9))", 1.0},
                                                                       {"mod(p zero)", 0.0},
                                                                       {"min(exp(q*1e9)*1e18 7)", 7.0}}) {
         const osg::ref_ptr<Effect> effect =
@@ -166,7 +169,9 @@ TEST(Formulas, AnErrorHasItsLineColumnAndCause) {
     EXPECT_THAT(problemOf("Set { value flow }"), HasSubstr("has the name of a parameter"));
     EXPECT_THAT(problemOf("Set { value heat }; Size { width parent.heat }"),
                 HasSubstr("no emitter that has that value emits into it"));
-    EXPECT_EQ(problemOf("Resize { factor 1-age }"), "");
+    EXPECT_THAT(problemOf("Size { width 2*m }; Set { value m; to 2 }"), HasSubstr("warning: Size: it reads 'm' as 0"));
+    EXPECT_EQ(problemOf("Resize { factor 1-age }; Rate { perSecond 9*exp(-time)*flow*(1+sin(time))/(1+time)+flow }"),
+              "");
 }
 
 TEST(Formulas, ComeBackFromEachEncoding) {
@@ -263,6 +268,7 @@ TEST(Formulas, ABoundFollowsASizeThatGrowsWithSpeedOrTime) {
         EXPECT_LT(node->getBound().radius(), 100.0) << factor;
         EXPECT_EQ(toString(node->getDiagnostics()), "");
     }
+    EXPECT_EQ(toString(Simulation(parseEmitter("Rate; Size { width 1+time }")).getDiagnostics()), "");
     EXPECT_THAT(toString(Simulation(parseEmitter("Rate; Size { width emitter.speed }")).getDiagnostics()),
                 HasSubstr("no upper limit"));
 }

@@ -100,6 +100,43 @@ TEST_F(Links, EachPlayHasItsCollidersWithIt) {
     }
 }
 
+TEST_F(Links, APlayKeepsTheEffectsOwnTimesAndPlaces) {
+    write(
+        "pair.osgt",
+        R"(emitter a { origin 0 3 7; Burst { count 1 }; Size { width min(height 99) }; OnTheWay { clock effect; duration 0.5; do emit; target b } }
+        emitter b { origin 0 9 0; Burst { count 1 }; Lifetime { seconds 9 } })");
+    const osg::ref_ptr<Effect> effect = load(R"(emitter { Burst { count 1 }; OnDeath { do emit; target b } }
+        emitter b { start 2; Link { file "pair.osgt" } })");
+    ASSERT_EQ(said, "");
+    EXPECT_EQ(particlesAt(effect, 2.9).size(), 1U);
+    std::map<long, int> countsByY;
+    for (const Particle& each : particlesAt(effect, 3.8)) {
+        ++countsByY[std::lround(each.position.y())];
+        if (each.emitter == 2) EXPECT_NEAR(each.size, 7.0, 1e-3);
+    }
+    EXPECT_EQ(countsByY, (std::map<long, int>{{3, 6}, {9, 1}}));
+}
+
+TEST_F(Links, WhatIsValidAloneIsValidInManyLinks) {
+    write("odd.osgt", R"(parameter p 2.5 range 0 4
+        emitter a { Burst { count 1 }; Set { value c; to random(p 1)+integer(0 p) }; Size { width sqrt(p)-2 }; OnBirth { target b } }
+        emitter b { Size { width parent.c } })");
+    std::string body = "parameter c 0 range 0 1\n";
+    for (int link = 0; link < 40; ++link) body += "emitter { Link { file \"odd.osgt\" } }\n";
+    const std::vector<Particle> all = particlesAt(load(body), 0.5);
+    ASSERT_EQ(said, "");
+    ASSERT_EQ(all.size(), 80U);
+    for (const Particle& each : all)
+        EXPECT_TRUE(each.emitter % 2 == 0 ? each.size == 0.0F : each.size >= 1.0F) << each.size;
+}
+
+TEST_F(Links, TheEmittersRenderModulesActOnAllThatItLinksTo) {
+    const osg::ref_ptr<Effect> effect =
+        load(R"(emitter { Link { file "parts/puff.osgt" }; Resize { factor 3 }; Drag })");
+    EXPECT_THAT(said, HasSubstr("this emitter's Drag does nothing to the linked effect"));
+    EXPECT_EQ(particlesAt(effect, 0.5).at(0).size, 3.0F);
+}
+
 TEST_F(Links, ATriggerStartsOneThatIsOff) {
     const osg::ref_ptr<Effect> effect = load(R"(emitter fuse { OnTime { seconds 3; do enable; target later } }
         emitter later { enabled false; Link { file "parts/puff.osgt" } })");
@@ -154,21 +191,27 @@ TEST_F(Links, WhatCannotBeFollowedIsAnErrorAtItsLine) {
     write("loop.osgt", R"(emitter { Link { file "top.osgt" } })");
     write("bad.osgt", "\nemitter { Size { width -1 } }");
     write("endless.osgt", "emitter { Rate }");
+    write("timed.osgt", "emitter { Rate; OnTime { do kill } }");
+    write("rapid.osgt", "emitter { Burst { cycles 5; interval 0.01 } }");
     write("refill.osgt", "emitter { Refill }");
     for (int level = 0; level < 12; ++level) {
         const std::string link = "emitter { Link { file \"bomb" + std::to_string(level + 1) + ".osgt\" } }\n";
         write("bomb" + std::to_string(level) + ".osgt", level < 11 ? link + link + link : "emitter { Rate }");
     }
-    for (const auto& [fields, cause] : std::map<std::string, std::string>{
-             {R"(Link { file "none.osgt" })", "Link to 'none.osgt': no such file"},
-             {R"(Link { file "loop.osgt" })", "a cycle: 'loop.osgt' links to 'top.osgt' links to 'loop.osgt'"},
-             {R"(Link { file "bad.osgt" })", "bad.osgt:9: Size, width: -1 is out of range"},
-             {R"(Link { file "bomb0.osgt" })", "too many emitters; allowed: 256"},
-             {R"(Link { file "parts/puff.osgt" }; Pass { parameter sise })", "did you mean 'size'"},
-             {R"(Link { file "parts/puff.osgt" }; Pass { parameter size; to 11 })", "11 is out of range"},
-             {R"(Link { file "parts/puff.osgt" }; Pass { parameter tint; to 1 })", "needs 4 numbers, not 1"},
-             {R"(Burst; Link { file "endless.osgt" })", "give this emitter a Lifetime"},
-             {R"(Burst; Link { file "refill.osgt" })", "its Refill do not follow the time"}}) {
+    for (
+        const auto& [fields, cause] : std::map<std::string, std::string>{
+            {R"(Link { file "none.osgt" })", "Link to 'none.osgt': no such file"},
+            {R"(Link { file "loop.osgt" })", "a cycle: 'loop.osgt' links to 'top.osgt' links to 'loop.osgt'"},
+            {R"(Link { file "bad.osgt" })", "bad.osgt:9: Size, width: -1 is out of range"},
+            {R"(Link { file "bomb0.osgt" })", "too many emitters; allowed: 256"},
+            {R"(Link { file "parts/puff.osgt" }; Pass { parameter sise })", "did you mean 'size'"},
+            {R"(Link { file "parts/puff.osgt" }; Pass { parameter size; to 11 })", "11 is out of range"},
+            {R"(Link { file "parts/puff.osgt" }; Pass { parameter tint; to 1 })", "needs 4 numbers, not 1"},
+            {R"(Link "l" { file "timed.osgt" } }; emitter x { Link { file "timed.osgt" }; OnTime { do enable; target x })",
+             "its OnTime has a fixed time"},
+            {R"(Burst; Link { file "rapid.osgt" })", "more than once in a step"},
+            {R"(Burst; Link { file "endless.osgt" })", "give this emitter a Lifetime"},
+            {R"(Burst; Link { file "refill.osgt" })", "its Refill do not follow the time"}}) {
         const osg::ref_ptr<Effect> effect = load("emitter {\n" + fields + "\n}");
         EXPECT_THAT(said, testing::AllOf(HasSubstr("top.osgt:9: error"), HasSubstr(cause)));
         EXPECT_TRUE(particlesAt(effect, 1.0).empty());

@@ -43,6 +43,8 @@ TEST(Notation, HasOtherSpellings) {
          std::map<std::string, std::string>{{"(0.5 + 2*sqrt(age))", "0.5+2*sqrt(age)"},
                                             {"(a -b)", "a-b"},
                                             {"min(a, b,1)", "min(a b 1)"},
+                                            {"clamp(p,0,1)", "clamp(p 0 1)"},
+                                            {"parent.xyz parent.gray", "parent.x parent.y parent.z parent.gray"},
                                             {"(a > 1 ? b : c ? 1 : 2)", "if(a>1 b if(c 1 2))"},
                                             {"aim.xyz*2+1", "aim.x*2+1 aim.y*2+1 aim.z*2+1"},
                                             {"2*3 1-2 1/0", "6 -1 0"},
@@ -53,6 +55,7 @@ TEST(Notation, HasOtherSpellings) {
 TEST(Notation, NamesTheCauseAndTheColumnOfEachMistake) {
     const std::map<std::string, std::string> mistakes{{"1,5", "comma"},
                                                       {"random(1,5 2,5)", "decimals with a point"},
+                                                      {"lerp(1 2 p)", "write mix("},
                                                       {"nan", "not a finite"},
                                                       {"-inf", "not a finite"},
                                                       {"1e999", "not a finite"},

@@ -1,3 +1,4 @@
+#include "editor/EmitterBars.h"
 #include "editor/fields/Controls.h"
 #include "viewer/Editor.h"
 
@@ -61,6 +62,7 @@ TEST_F(Authoring, ALinkShowsInTheTreeFollowsItsFileAndOpens) {
     EXPECT_EQ(running().getCount(), 3U);
     writePart(50);
     EXPECT_TRUE(QTest::qWaitFor([&] { return running().getCount() == 50; }, 20000));
+    EXPECT_EQ(dynamic_cast<editor::EmitterBars&>(shownChild<QWidget>(window, "timeline")).caption(0), "50");
     EXPECT_EQ(treeItem("core").parent()->text(0), "Link → part.osgt");
     select("core");
     trigger("open link");
@@ -106,8 +108,10 @@ TEST_F(Authoring, AModelFliesAlongItsHeadingAndIsFramedWholeWhenReopened) {
             osg::Vec3d() * preview.placementAt(2.001) * osg::Matrixd::inverse(preview.placementAt(2.0));
         EXPECT_TRUE(isNear(step * 1000.0, {0.0, -preview.speed, 0.0}, 0.05));
     }
+    window.document().place(osg::Matrixd::rotate(osg::PI_2, osg::Z_AXIS));
     ASSERT_TRUE(window.document().saveAs((folder / "scene.osgt").c_str()));
     ASSERT_TRUE(window.open((folder / "scene.osgt").c_str()));
+    EXPECT_EQ(window.stage().preview().heading, 270.0);
     const PreferredView view = window.stage().view();
     osg::Vec3d ahead = view.target - view.eye;
     ahead.normalize();

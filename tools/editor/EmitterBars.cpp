@@ -31,11 +31,19 @@ EmitterBars::EmitterBars(Document& document, Stage& stage) : _document(document)
     setObjectName("timeline");
     setToolTip("Drag the ruler to go to a time. Drag an emitter's bar, the bar's end or a burst's mark to change when "
                "it emits. Click S to show only that emitter.");
+    document.listen([this](Document::Change change) {
+        if (change != Document::Change::Status) _holders = internal::summarizeLinks(_document.selectedEffect()).holders;
+    });
 }
 
 void EmitterBars::follow(double span) {
     if (!_grip) _span = span;
     _statuses = _document.selectedNodes()[0]->getSimulation().getEmitterStatuses();
+    for (std::size_t index = 0; index < std::min(_holders.size(), _statuses.size()); ++index)
+        if (EmitterStatus& holder = _statuses[_holders[index]]; _holders[index] != index) {
+            holder.count += _statuses[index].count;
+            holder.dropsBirths = holder.dropsBirths || _statuses[index].dropsBirths;
+        }
     setMinimumHeight(rowHeight * static_cast<int>(_document.selectedEffect().getEmitters().size() + 1));
     update();
 }

@@ -46,7 +46,8 @@ private:
     Stage& _stage;
     double _span = 10.0;
     std::vector<EmitterStatus> _statuses;
-    std::optional<Grip> _grip; ///< Its property is empty while the ruler is dragged.
+    std::vector<std::size_t> _holders; ///< A link's row counts the particles of its emitters.
+    std::optional<Grip> _grip;         ///< Its property is empty while the ruler is dragged.
 };
 
 } // namespace editor

@@ -8,6 +8,8 @@
 
 #include <osgParticleLesson/internal/Editing.h>
 
+#include <osgDB/FileNameUtils>
+
 #include <QScrollBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -19,7 +21,8 @@ namespace {
 QString titleOf(const Effect& effect, const Configurable& part) {
     const QString name = qt(part.getName());
     if (const auto* module = dynamic_cast<const Module*>(&part)) {
-        const std::string target = holdsNames(part, "target") ? part.get("target").text : part.get("file").text;
+        const std::string target =
+            holdsNames(part, "target") ? part.get("target").text : osgDB::getSimpleFileName(part.get("file").text);
         return qt(module->getType()) + (name.isEmpty() ? "" : ": " + name) + (target.empty() ? "" : " → " + qt(target));
     }
     const auto* emitter = dynamic_cast<const EmitterConfig*>(&part);

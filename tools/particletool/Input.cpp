@@ -35,7 +35,9 @@ Input::Input(const std::string& file, const std::string& system, bool takesAll, 
     for (const osg::ref_ptr<ParticleNode>& node : systems) {
         names += (names.empty() ? "'" : ", '") + nameOf(*node) + "'";
         for (Diagnostic diagnostic : node->getDiagnostics()) {
-            const auto same = [&](const Diagnostic& known) { return known.message == diagnostic.message; };
+            // The loader's message may end with a column.
+            const auto same = [&](const Diagnostic& known) { return known.message.rfind(diagnostic.message, 0) == 0; };
+            _printed.insert(diagnostic.message);
             diagnostic.file = file;
             if (std::none_of(diagnostics.begin(), diagnostics.end(), same)) diagnostics.push_back(diagnostic);
         }

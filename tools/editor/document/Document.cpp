@@ -234,7 +234,7 @@ void Document::setSolo(std::set<int> emitters) {
 void Document::watchUsedFiles() {
     QStringList paths;
     for (const osg::ref_ptr<Effect>& effect : _state.effects) {
-        for (const std::string& path : internal::findLinkedFiles(*effect)) paths << qt(path);
+        for (const std::string& path : internal::summarizeLinks(*effect).files) paths << qt(path);
         const osg::ref_ptr<const Effect> expanded = effect->expandLinks();
         for (const osg::ref_ptr<EmitterConfig>& emitter : expanded->getEmitters()) {
             for (const auto& [field, path] : findFiles(*emitter, *emitter)) paths << qt(path);

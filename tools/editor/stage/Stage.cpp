@@ -36,6 +36,14 @@ private:
 /// Each layer adds the same colour, so red saturates at 10 layers, green at 30 and blue at 80.
 const ShaderHook overdrawHook{{}, "void hookFragment(inout vec4 color) { color = vec4(0.1, 0.033, 0.012, 0.0); }", {}};
 
+/// The presets point along +Y, so a scene's first effect tells where its nose is. It is a multiple of 90 degrees.
+double findHeading(const Document& document) {
+    if (document.placements().empty()) return 0.0;
+    const osg::Vec3d ahead =
+        osg::Matrixd::transform3x3(osg::Y_AXIS, toScene(*document.placements()[0].node, *document.scene()));
+    return 90.0 * static_cast<double>((std::lround(std::atan2(ahead.x(), ahead.y()) / osg::PI_2) + 4) % 4);
+}
+
 } // namespace
 
 struct Stage::Travel : osg::NodeCallback {
@@ -113,6 +121,7 @@ void Stage::follow(Document::Change change) {
     if (isAnotherScene) _mover->setChild(0, _document.scene());
     if (change == Document::Change::File) {
         _preview.motion = Preview::Motion::Still;
+        _preview.heading = findHeading(_document);
         _hadTrails = _hasMoved = false;
         goHome();
     }
@@ -214,16 +223,20 @@ void Stage::goHome() {
     const double aspect = static_cast<double>(width()) / height();
     PreferredView home = findView(*_document.scene(), aspect);
     const auto hasView = [](const Effect* each) { return each->get("eye") != each->get("target"); };
-    if (_document.isScene() && std::none_of(_document.effects().begin(), _document.effects().end(), hasView)) {
-        // A model is best seen from a corner, standing on the ground, with room for its effects.
-        home.eye = home.target + osg::Vec3d(1.7, -0.96, 0.4) * (home.eye - home.target).length();
+    osg::ComputeBoundsVisitor bounds;
+    _document.scene()->accept(bounds);
+    const osg::BoundingBox& box = bounds.getBoundingBox();
+    if (_document.isScene() && box.valid() &&
+        std::none_of(_document.effects().begin(), _document.effects().end(), hasView)) {
+        // A model is best seen from a corner, and while it has no effects, with room for them.
+        const osg::Vec3d corner(0.854, -0.482, 0.2);
+        const double halfAngle =
+            std::atan(std::tan(osg::DegreesToRadians(home.fieldOfView / 2.0)) * std::min(aspect, 1.0));
+        home.target = box.center();
+        home.eye = home.target + corner * (std::max(box.radius(), 1e-3F) / std::sin(halfAngle) *
+                                           (_document.effects().empty() ? 1.5 : 1.05));
     }
-    if (_document.effects().empty()) {
-        osg::ComputeBoundsVisitor bounds;
-        _document.scene()->accept(bounds);
-        if (bounds.getBoundingBox().valid())
-            _preview.height = toDigits(std::max(-bounds.getBoundingBox().zMin(), 0.0F), 3);
-    }
+    if (_document.effects().empty() && box.valid()) _preview.height = toDigits(std::max(-box.zMin(), 0.0F), 3);
     setView(home);
     _background = home.background;
     _homeDistance = (home.eye - home.target).length();
