@@ -113,15 +113,15 @@ std::string print(const Channels& channels, int leastPrecedence) {
     case Scalar::Source::Name: return channels.size() > 1 ? first.name + "gba" : first.name;
     case Scalar::Source::Function: return printFunction(channels, leastPrecedence);
     }
-    return first.low < 0.0 && leastPrecedence > unaryPrecedence ? "(" + formatNumber(first.low) + ")"
-                                                                : formatNumber(first.low);
+    return std::signbit(first.low) && leastPrecedence > unaryPrecedence ? "(" + formatNumber(first.low) + ")"
+                                                                        : formatNumber(first.low);
 }
 
 } // namespace
 
 std::string Value::toString() const {
     if (numbers.empty()) return text;
-    if (numbers.size() == 4 && canMerge(numbers)) return print(numbers);
+    if (numbers.size() == 4 && numbers[0].source != Scalar::Source::Name && canMerge(numbers)) return print(numbers);
     std::string notation = print({numbers[0]});
     for (std::size_t index = 1; index < numbers.size(); ++index)
         notation += (index % 4 == 0 ? "  " : " ") + print({numbers[index]});

@@ -61,7 +61,8 @@ void CompiledEffect::warnOfSpawns() {
         if (emitter.refills) warn(index, "spawns leave its Refill out");
         if (emitter.mayStop) warn(index, "a hit stops its births in all spawns");
         if (emitter.look.primitive == Look::Primitive::Ribbon)
-            warn(index, "its Ribbon joins the particles of different spawns");
+            warn(index, std::string("its ") + (emitter.look.isTube() ? "Tube" : "Ribbon") +
+                            " joins the particles of different spawns");
         if (std::any_of(emitter.birthSources.begin(), emitter.birthSources.end(), isEndless))
             warn(index, "its births have no end, so each spawn goes on until stop()");
     }

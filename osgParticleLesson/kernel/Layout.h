@@ -169,11 +169,13 @@ enum : int {
     Offset = Anchor + 3, ///< Added to the position for drawing only, in the emitter's coordinates.
     Color = Offset + 3,
     Size = Color + 4,
-    Axis,                       ///< What the particle is aligned with or turns round, in the emitter's space.
+    /// What the particle is aligned with or turns round, in the emitter's space. For a tube it is the material
+    /// coordinate, and for glare its X is the brightness.
+    Axis,
     Aspect = Axis + 3,          ///< Its length over its width.
     Stretch,                    ///< Length added for each unit of the axis.
     Turn,                       ///< Rotation round the axis or the line of sight, in turns.
-    Up,                         ///< The up vector, for a particle whose axis is its normal.
+    Up,                         ///< The up vector, if the axis is its normal; or a tube's billow, split and breakup.
     Pivot = Up + 3,             ///< The point of the sprite that lies on the particle, from -1/2 to 1/2 across and up.
     Pixels = Pivot + 2,         ///< Its least and greatest width on the screen, in pixels.
     Cell = Pixels + 2,          ///< The flipbook cell, the next cell, and the blend factor between them.

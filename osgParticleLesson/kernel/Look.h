@@ -10,14 +10,24 @@ namespace osgParticleLesson {
 struct Look {
     enum class Primitive { Billboard, Point, Mesh, Ribbon, Trail };
 
-    /// The shaders know these by number.
-    enum class Facing { Screen, Eye, Velocity, Axis, Normal };
+    /// The shaders know these by number. A ribbon may be a tube, and a billboard may be glare.
+    enum class Facing { Tube = -2, Glare, Screen, Eye, Velocity, Axis, Normal };
 
     /// Half the diagonal of a unit square.
     static constexpr double squareRadius = 0.7071;
 
     /// How far the corner of a ribbon can lie from its point, in widths.
     static constexpr double mitreRadius = 1.0;
+
+    /// How far glare reaches from its source: that many widths, and that many pixels more.
+    static constexpr double glareRadius = 2.5;
+    static constexpr int glarePixels = 32;
+
+    /// The metres after which a tube's material coordinates repeat. Its shader turns them by a matrix of sevenths.
+    static constexpr double materialPeriod = 7.0 * 4096.0;
+
+    bool isTube() const { return facing == Facing::Tube; }
+    bool isGlare() const { return facing == Facing::Glare; }
 
     /// `shapeRadius` is the bounding radius of a particle one unit wide and long. The last module to call this wins.
     void setShape(Primitive shape, double shapeRadius = squareRadius) {

@@ -46,7 +46,7 @@ Claim claimOf(const Casters::Caster& caster) {
 void Casters::add(const Frame& frame, const std::vector<Silhouette>& silhouettes) {
     for (const Silhouette& silhouette : silhouettes)
         if (silhouette.emitter->isVolume && !silhouette.emitter->look.isEverywhere &&
-            frame.particlesOf(silhouette.index).count > 0)
+            !silhouette.emitter->look.isTube() && frame.particlesOf(silhouette.index).count > 0)
             all.push_back({&frame, &silhouette});
 }
 

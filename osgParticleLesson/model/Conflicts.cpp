@@ -129,9 +129,10 @@ std::vector<Conflict> findConflicts(const EmitterConfig& emitter, const std::set
     for (const char* field : {"sourceFactor", "destinationFactor"})
         checkField(field, blend != "factors", "it is used only with 'blend factors'");
     checkField("softness", blend == "opaque", "opaque particles cannot fade");
+    checkField("grain", emitter.get("erosion").toNumber() == 0.0, "it does nothing while 'erosion' is 0");
 
-    for (const char* field : {"step", "softness", "shading", "sorted", "depthTest", "depthWrite", "normalMap",
-                              "sixWayPositive", "sixWayNegative", "motionMap"})
+    for (const char* field : {"step", "softness", "erosion", "shading", "sorted", "depthTest", "depthWrite",
+                              "normalMap", "sixWayPositive", "sixWayNegative", "motionMap"})
         checkField(field, leavesMarks(emitter), "marks do not use it");
     checkField("space", leavesMarks(emitter) && emitter.get("space").text == "local", "marks are always in the world");
 

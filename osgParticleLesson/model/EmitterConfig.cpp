@@ -138,6 +138,12 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                    number("softness", 0.0, distance,
                           "The distance over which particles fade as they near the surface behind them. The host must "
                           "supply the scene's depth."))),
+        fixed(number("erosion", 0.0, fraction,
+                     "How much fine, moving noise breaks the picture up. As a particle fades, it then tears into "
+                     "shreds. Its mean opacity stays about the same.")),
+        fixed(onlyIf(
+            [](const Configurable& emitter) { return emitter.get("erosion").toNumber() > 0.0; },
+            integer("grain", 6, {1.0, 255.0}, "How many of the erosion's largest patches fit across a particle."))),
         rare(onlyIf(
             isTranslucent,
             flag("sorted", true,

@@ -27,7 +27,14 @@ const std::vector<SpriteKind>& spriteKinds() {
                                                {"spark"},
                                                {"foam", 4},
                                                {"scorch", 4},
-                                               {"crater", 4}};
+                                               {"crater", 4},
+                                               {"rays", 4},
+                                               {"ejecta", 8, true, 0.7, true},
+                                               {"sheet", 8, true, 0.5, true},
+                                               {"drops", 8, true, 0.5, true},
+                                               {"fibres", 4},
+                                               {"crest"},
+                                               {"comet"}};
     return kinds;
 }
 

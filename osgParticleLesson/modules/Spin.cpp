@@ -17,7 +17,10 @@ ModuleType describeSpin() {
                 particle.drawing.turn +
                 (particle.number("angle") + particle.number("speed") * particle.age) * (1.0 / degreesPerTurn);
         }};
-    type.findWarning = [](const Module&, const EmitterConfig& emitter) { return warnOfStrip(emitter, "angle"); };
+    type.findWarning = [](const Module&, const EmitterConfig& emitter) {
+        const Module* const primitive = primitiveOf(emitter);
+        return primitive && primitive->getType() == "Glare" ? "" : warnOfStrip(emitter, "angle");
+    };
     return type;
 }
 

@@ -49,8 +49,9 @@ bool isLevelPlane(const Module& module) {
 
 std::string warnOfWrap(const Module& module, const EmitterConfig& emitter) {
     if (emitter.get("space").text == "world") return "it makes the emitter local, in spite of 'space world'";
-    if (const Module* const primitive = primitiveOf(emitter); primitive && primitive->getType() == "Ribbon")
-        return "a Ribbon would join particles that it has moved apart";
+    if (const Module* const primitive = primitiveOf(emitter);
+        primitive && (primitive->getType() == "Ribbon" || primitive->getType() == "Tube"))
+        return "a " + primitive->getType() + " would join particles that it has moved apart";
     const bool isLevel = module.get("fills").text == "level";
     for (const osg::ref_ptr<Module>& other : emitter.getModules()) {
         if (!other->get("enabled").toFlag()) continue;

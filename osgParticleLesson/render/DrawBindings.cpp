@@ -4,6 +4,7 @@
 #include "host/HostNames.h"
 #include "render/Statistics.h"
 #include "render/weather/DrawnWeather.h"
+#include "textures/BillowNoise.h"
 #include "textures/Sprites.h"
 
 #include <osg/Viewport>
@@ -40,6 +41,7 @@ struct CommonNames {
     UniformName run{"opl_run"};
     UniformName particles{"opl_particles"};
     UniformName sprite{"opl_sprite"};
+    UniformName billows{"opl_billows"};
     UniformName sceneDepth{"opl_sceneDepth"};
     UniformName sceneDepthArea{"opl_sceneDepthArea"};
     UniformName depthRange{"opl_depthRange"};
@@ -121,6 +123,7 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
     uniforms.set(names.particles, units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, run.texture);
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
+    if (uniforms.reads(names.billows)) uniforms.set(names.billows, units.bind(billowNoise()));
     if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);
 }

@@ -45,7 +45,10 @@ osg::ref_ptr<ParticleDrawable> DrawableSource::makeDrawable(const std::shared_pt
     // Draw reads only published frames, so the next update need not wait for it.
     drawable->setDataVariance(osg::Object::STATIC);
     drawable->setCullCallback(stockCallback());
-    drawable->setCullingActive(material && !material->style.depth.clamps && !material->keepsPixels);
+
+    // OSG's small-feature culling would drop a far source with its glare.
+    drawable->setCullingActive(material && !material->style.depth.clamps && !material->keepsPixels &&
+                               !material->has(SpriteStyle::Glare));
     if (!material) return drawable;
     drawable->setName(material->members[0].emitter->config->getName());
     drawable->setStateSet(material->stateSet);

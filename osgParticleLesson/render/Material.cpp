@@ -5,6 +5,7 @@
 #include "render/ParticleState.h"
 #include "render/marks/MarkMaterial.h"
 #include "render/shaders/ShaderText.h"
+#include "textures/BillowNoise.h"
 #include "textures/ImageTexture.h"
 #include "textures/MeshTexture.h"
 #include "textures/Sprites.h"
@@ -16,15 +17,18 @@ constexpr GLenum programPointSize = 0x8642;
 
 unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
     const Look& look = member.emitter->look;
-    const bool isSoft = !isOpaque && (member.emitter->config->get("softness").toNumber() > 0.0 ||
-                                      member.emitter->config->get("blend").text == "haze");
+    const bool isSoft =
+        !isOpaque && (member.emitter->config->get("softness").toNumber() > 0.0 ||
+                      member.emitter->config->get("blend").text == "haze" || look.isTube() || look.isGlare());
     const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
     return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
            when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
            when(member.emitter->isVolume, SpriteStyle::Volume) |
-           when(member.emitter->config->get("lighting").toNumber() > 0.0, SpriteStyle::Lighting) |
-           when(look.isSwitched || look.facing != Look::Facing::Screen, SpriteStyle::Alignment) |
+           when(member.emitter->config->get("lighting").toNumber() > 0.0 || look.isGlare(), SpriteStyle::Lighting) |
+           when(look.isTube(), SpriteStyle::Tubes) | when(look.isGlare(), SpriteStyle::Glare) |
+           when(member.emitter->config->get("erosion").toNumber() > 0.0 && !look.isTube(), SpriteStyle::Erosion) |
+           when(look.isSwitched || look.facing > Look::Facing::Screen, SpriteStyle::Alignment) |
            when(!member.sprite && (look.isSwitched || look.columns * look.rows > 1), SpriteStyle::ImageCells);
 }
 
@@ -97,6 +101,8 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
         materials.batches.emplace_back(compiled, batch, source, materials.diagnostics);
     for (const Material& material : materials.batches) {
         materials.areBounded = materials.areBounded && !material.style.depth.clamps;
+        materials.keepsPixels = materials.keepsPixels || material.keepsPixels;
+        materials.hasGlare = materials.hasGlare || material.has(SpriteStyle::Glare);
         for (const Material::Member& member : material.members)
             materials.silhouettes.push_back(silhouetteOf(material, member));
     }
@@ -135,6 +141,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);
     }
+    if (has(SpriteStyle::Tubes | SpriteStyle::Erosion)) billowNoise();
     needsSort = source->isOnProcessor() && (_wantsSorting || batch.size() > 1);
 
     if (isAlwaysRecords()) {

@@ -113,7 +113,9 @@ struct Materials {
 
     Diagnostics diagnostics;
     std::vector<Material> batches;
-    bool areBounded = true;              ///< Whether the batches' boxes are sure to hold all that shows.
+    bool areBounded = true; ///< Whether the batches' boxes are sure to hold all that shows.
+    bool hasGlare = false;
+    bool keepsPixels = false;
     std::vector<Silhouette> silhouettes; ///< One for each member of each batch.
 };
 

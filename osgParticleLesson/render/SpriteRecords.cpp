@@ -15,7 +15,9 @@ constexpr std::size_t firstOptionalPlane = 3;
 namespace header {
 enum : std::size_t {
     PlaneStride,
-    StoredPlanes, ///< One bit for each optional plane, bit 8 for a ribbon, and bits 9 and 10 for a mirrored X or Y.
+    /// One bit for each optional plane, bit 8 for a ribbon, and bits 9 and 10 for a mirrored X or Y. The third byte is
+    /// the erosion, and the fourth its grain.
+    StoredPlanes,
     Facing,
     Scale,
     Columns,
@@ -40,6 +42,7 @@ SpriteRecords::SpriteRecords(const CompiledEffect& compiled, std::size_t index, 
     : _emitter(index), _inWorld(compiled.emitters[index].look.inWorld), _isVolume(compiled.emitters[index].isVolume),
       _isRibbon(compiled.emitters[index].look.primitive == Look::Primitive::Ribbon),
       _longestLink(static_cast<float>(compiled.emitters[index].look.longestLink)),
+      _linkPixels(ViewDetail::linkPixelsOf(compiled.emitters[index].look)),
       _code(planWords(compiled.emitters[index], hasDetails)), _makeDetailed([&compiled, index, sprite] {
           return std::make_unique<SpriteRecords>(compiled, index, sprite, true);
       }) {
@@ -100,7 +103,9 @@ Kernel SpriteRecords::planWords(const CompiledEmitter& emitter, bool hasDetails)
         }
         ++_planes;
     }
-    _header[header::StoredPlanes] = floatOf(stored | (_isRibbon ? 256U : 0U));
+    const auto erosion = static_cast<std::uint32_t>(std::lround(255.0 * emitter.config->get("erosion").toNumber()));
+    const auto grain = static_cast<std::uint32_t>(emitter.config->get("grain").toNumber());
+    _header[header::StoredPlanes] = floatOf(stored | (_isRibbon ? 256U : 0U) | erosion << 16U | grain << 24U);
     return kernel;
 }
 
@@ -127,7 +132,7 @@ SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View&
     const float stretch = detail.scale < 1.0F ? 2.5F / std::max(detail.scale, 1e-6F) : 1.0F;
     const bool isDecimated = target.shown->particles.count < view.frame.particlesOf(_emitter).count;
     const osg::Vec4f own = _isRibbon ? osg::Vec4f(_longestLink > 0.0F ? _longestLink * stretch : 1e30F,
-                                                  isDecimated ? 3.0F * ViewDetail::linkPixels : 0.0F, 0.0F, 0.0F)
+                                                  isDecimated ? 3.0F * _linkPixels : 0.0F, 0.0F, 0.0F)
                                      : detail.texel();
     std::copy_n(own.ptr(), 4, &words[header::Detail]);
     return words;

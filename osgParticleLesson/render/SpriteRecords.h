@@ -69,6 +69,7 @@ private:
     bool _isVolume;
     bool _isRibbon;
     float _longestLink;
+    float _linkPixels;
     std::size_t _planes = 0;
     std::array<Word, 4 * mostPlanes> _words{};
     std::vector<float> _constants; ///< Each constant is repeated to fill a launch.

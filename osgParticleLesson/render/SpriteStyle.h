@@ -35,8 +35,11 @@ struct SpriteStyle {
         SixWayMaps = 512,
         MotionMap = 1024,
         Ribbons = 2048,
-        Marks = 4096, ///< Its records are those of marks, and no others.
-        Veil = 8192   ///< It has no records, and is the pass that dims the view by its weather.
+        Tubes = 4096,
+        Glare = 8192,
+        Erosion = 16384,
+        Marks = 32768, ///< Its records are those of marks, and no others.
+        Veil = 65536   ///< It has no records, and is the pass that dims the view by its weather.
     };
 
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;

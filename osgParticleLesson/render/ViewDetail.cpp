@@ -23,7 +23,7 @@ constexpr float pixelsOfThin = 2015.0F;
 /// Whether fewer particles, drawn denser or larger, give the same picture. An opaque sprite is never less than a pixel.
 bool canBeThinned(const Material& material, const Look& look) {
     const bool isPremultiplied = material.isPremultiplied || look.primitive == Look::Primitive::Mesh;
-    return isPremultiplied && !look.keepsPixels && !look.isEverywhere;
+    return isPremultiplied && !look.keepsPixels && !look.isGlare() && !look.isEverywhere;
 }
 
 Detail detailOf(const ViewDetail::Request& request, const Material::Member& member, const Vantage& vantage) {
@@ -81,10 +81,13 @@ void ViewDetail::select(const Entry& entry, std::size_t member, const Vantage& v
     const std::size_t emitter = material.members[member].index;
     Shown& shown = _shown[entry.firstShown + member];
     if (!material.source->isOnProcessor()) shown.particles = {};
+    else if (material.members[member].emitter->look.isGlare() && !shown.detail.mayThin())
+        shown.particles = entry.frame->particlesOf(emitter);
     else if (!material.isRibbon())
         shown.particles = selectParticles(*entry.frame, emitter, vantage, shown.detail, storage);
     else if (material.canBeRecords() && (entry.detail < host::allDetail || shown.detail.scale < 1.0F))
-        shown.particles = selectRibbon(*entry.frame, emitter, vantage, shown.detail, linkPixels, storage);
+        shown.particles =
+            selectRibbon(*entry.frame, emitter, vantage, shown.detail, linkPixelsOf(material.look()), storage);
     else shown.particles = entry.frame->particlesOf(emitter);
 }
 
@@ -102,7 +105,7 @@ void ViewDetail::chooseFor(const Entry& entry) {
 
         const osg::BoundingSphere& sphere = entry.frame->extents[member.index].sphere;
         shown.isSummed = shown.particles.count > 1 && sphere.valid() && member.records && !material.isRibbon() &&
-                         !member.emitter->look.keepsPixels &&
+                         !member.emitter->look.keepsPixels && !member.emitter->look.isGlare() &&
                          2.0F * sphere.radius() * vantage.scale * vantage.pixelsPerUnit <
                              summedPixels * vantage.nearestOf(vantage.see(sphere));
     }

@@ -5,6 +5,26 @@
 #include "render/ViewList.h"
 
 namespace osgParticleLesson {
+namespace {
+
+/// How far glare can reach beyond a sphere that holds its sources.
+float glareMarginOf(const osgUtil::CullVisitor& visitor, const osg::BoundingSphere& sphere) {
+    // For OSG's culling, a unit covers this many pixels across when the sum is 1.
+    const osg::Vec4f& toPixel = visitor.getCurrentCullingSet().getPixelSizeVector();
+    const float farthest = std::abs(sphere.center() * toPixel) +
+                           sphere.radius() * osg::Vec3f(toPixel.x(), toPixel.y(), toPixel.z()).length();
+    return Look::glarePixels * farthest;
+}
+
+} // namespace
+
+bool Drawables::canShow(osgUtil::CullVisitor& visitor, const osg::BoundingSphere& sphere) const {
+    if (!_materials->hasGlare) return !visitor.getCurrentCullingSet().isCulled(sphere);
+    constexpr float leastPixels = 0.01F;
+    return visitor.clampedPixelSize(sphere) > leastPixels &&
+           visitor.getCurrentCullingSet().getFrustum().contains(
+               osg::BoundingSphere(sphere.center(), sphere.radius() + glareMarginOf(visitor, sphere)));
+}
 
 void Drawables::rebuild(osg::Group& node, const std::shared_ptr<const CompiledEffect>& compiled,
                         const BackendChoice& choice) {
@@ -60,8 +80,14 @@ void Drawables::cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Inst
             const auto* const light = static_cast<const SceneLight*>(item.frame->light.get());
             item.isLightCurrent = light == instance->world()->light().current();
             item.box = bounds.box;
-            item.isInBox =
-                material.style.depth.clamps ? bounds.isKnown && !material.keepsPixels : each.getCullingActive();
+            item.isInBox = material.style.depth.clamps || material.has(SpriteStyle::Glare)
+                               ? bounds.isKnown && !material.keepsPixels
+                               : each.getCullingActive();
+            if (material.has(SpriteStyle::Glare) && bounds.box.valid()) {
+                const osg::Vec3f margin =
+                    osg::Vec3f(1.0F, 1.0F, 1.0F) * glareMarginOf(visitor, {bounds.box.center(), bounds.box.radius()});
+                item.box.set(bounds.box._min - margin, bounds.box._max + margin);
+            }
         }
         if (!visitor.validNodeMask(each)) continue;
         if (!list) (list = &ViewList::of(visitor))->addWorld(visitor, instance->world()->frames());

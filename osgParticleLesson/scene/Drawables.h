@@ -23,6 +23,9 @@ public:
     /// Tells the drawables how many particles the instance has, for a visitor that counts primitives.
     void count(const Instance& instance) const;
 
+    /// Whether particles within the sphere can show in the view. Their glare outlasts small-feature culling.
+    bool canShow(osgUtil::CullVisitor& visitor, const osg::BoundingSphere& sphere) const;
+
     /// Culls the node's children. Its own drawables show the instance, or nothing if that is null.
     void cull(osg::Group& node, osgUtil::CullVisitor& visitor, const Instance* instance) const;
 

@@ -238,14 +238,18 @@ void NodeHandle::cull(osgUtil::CullVisitor& visitor) {
     instance.takeDueSteps(true);
     const Instance::State state = instance.state();
     bool shows = state != Instance::State::Starting && state != Instance::State::Finished;
+
+    // OSG culls by the bound of all instances, and visits a node that has glare or is on the GPU wherever it is.
+    const InstanceBounds& bounds = instance.bounds();
+    const auto isInView = [&] {
+        return !bounds.materials().areBounded || !bounds.sphere().valid() ||
+               _drawables.canShow(visitor, bounds.sphere());
+    };
+    shows = shows && (!bounds.materials().hasGlare || bounds.materials().keepsPixels || instance.gpu() || isInView());
     if (shows && (_sleepsWhileUnseen || site.watchesCameras() || instance.isFrameStale())) {
         const StandardFloatMode mode;
         const std::lock_guard lock(_mutex);
-
-        // OSG culls by the bound of all instances, and visits a node on the GPU wherever it is.
-        const InstanceBounds& bounds = instance.bounds();
-        const bool isSeen = (_sites.hasOne() && !instance.gpu()) || !bounds.materials().areBounded ||
-                            !bounds.sphere().valid() || !visitor.getCurrentCullingSet().isCulled(bounds.sphere());
+        const bool isSeen = (_sites.hasOne() && !instance.gpu()) || isInView();
         if (instance.state() == Instance::State::Asleep ? isSeen : instance.isFrameStale()) instance.refreshFrame();
         if (isSeen) site.noteView(visitor);
         shows = instance.state() != Instance::State::Asleep;

@@ -2,6 +2,7 @@
 
 #include "base/Prefetch.h"
 #include "sight/SightPieces.h"
+#include "sight/TubeLink.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -203,7 +204,20 @@ SightCloud::Crossing SightCloud::crossLink(std::uint32_t index, const Sight& sig
                                              1.0F - std::min(mixed(drawn::Along), 1.0F)})};
 }
 
+SightCloud::Crossing SightCloud::crossTube(std::uint32_t index, const Sight& sight) const {
+    const auto endAt = [&](std::uint32_t point) {
+        return TubeLink::End{centerOf(_spheres[point]) - sight.start, 0.5F * at(drawn::Size, point) * _scale,
+                             std::max(at(drawn::Color + 3, point), 0.0F) * (1.0F - at(drawn::Glow, point)),
+                             at(drawn::Up + 1, point)};
+    };
+    const TubeLink link{endAt(index > 0 ? index - 1 : index).center, endAt(index), endAt(index + 1),
+                        endAt(index + (index + 2 < _spheres.size() ? 2 : 1)).center};
+    const TubeLink::Passage passage = link.cross(sight.direction, sight.length, up);
+    return {passage.distance, -std::expm1(-passage.depth)};
+}
+
 SightCloud::Crossing SightCloud::crossParticle(std::uint32_t index, const Sight& sight) const {
+    if (look->isTube()) return crossTube(index, sight);
     const auto [distance, shown] =
         look->primitive == Look::Primitive::Ribbon ? crossLink(index, sight) : crossSprite(index, sight);
     const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);

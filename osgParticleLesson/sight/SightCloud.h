@@ -44,6 +44,7 @@ private:
     float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
     Crossing crossSprite(std::uint32_t index, const Sight& sight) const;
     Crossing crossLink(std::uint32_t index, const Sight& sight) const;
+    Crossing crossTube(std::uint32_t index, const Sight& sight) const;
     Crossing crossParticle(std::uint32_t index, const Sight& sight) const;
     void prefetch(std::uint32_t index) const;
 

@@ -47,6 +47,14 @@ float spriteAlpha(const std::string& name, float x, float y) {
         return taper * std::max(1.0F - x * x, 0.0F) *
                (0.8F * std::exp(-7.0F * across * across) + 0.2F * std::exp(-2.0F * across * across));
     }
+    if (name == "comet") {
+        // A needle that thins and fades all the way to its tail.
+        const float along = noise::ease(-1.3F, 1.0F, y) * noise::ease(-1.0F, -0.7F, y);
+        const float across = x / (0.1F + 0.9F * along);
+        const float ahead = std::max(y - 0.72F, 0.0F) / 0.28F;
+        return along * std::max(1.0F - x * x - ahead * ahead, 0.0F) * std::exp(-2.5F * ahead * ahead) *
+               (0.88F * std::exp(-16.0F * across * across) + 0.12F * std::exp(-2.5F * across * across));
+    }
     if (name == "disc") return inside;
     if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
     const float toRim = std::max(1.0F - radius * radius, 0.0F);
@@ -120,6 +128,28 @@ float scorchAlpha(float x, float y, std::uint32_t seed) {
     return noise::ease(-0.05F, 0.85F, body) * noise::ease(1.0F, 0.8F, radius);
 }
 
+/// The fine streaks that an eye sees round a brilliant point.
+float raysAlpha(float x, float y, std::uint32_t seed) {
+    const float radius = std::hypot(x, y);
+    const float streaks = 0.6F * rayNoise(x, y, 2.5F, seed) + 0.5F * rayNoise(x, y, 7.0F, seed + 3);
+    return osg::square(std::max(1.0F - radius * radius, 0.0F)) *
+           std::clamp(1.0F + noise::ease(0.02F, 0.25F, radius) * (1.1F * streaks - 0.5F), 0.05F, 1.0F);
+}
+
+/// Dust or foam that a flow along Y has drawn out into threads.
+float fibresAlpha(float x, float y, std::uint32_t seed) {
+    const float bent = x + 0.09F * noise::smooth(2.0F * x, 1.7F * y, seed + 4, 1000);
+    const float threads = noise::layered(6.0F * bent, 0.9F * y, seed);
+    return noise::ease(-0.35F, 0.75F, threads) * noise::ease(0.0F, 0.8F, 1.0F - x * x - y * y);
+}
+
+/// A wave along Y, as a mark: a dark trough, and a face that shows the pale sky.
+osg::Vec4f crestTexel(float x, float y) {
+    const float slope = std::sin(osg::PIf * (x + 0.25F * y * y));
+    const float shade = slope > 0.0F ? 1.0F : 0.0F;
+    return {shade, shade, shade, std::abs(slope) * (1.0F - x * x) * osg::square(1.0F - y * y)};
+}
+
 /// A dark pit in a pale rim, with rays and specks of what was thrown out.
 osg::Vec4f craterTexel(float x, float y, std::uint32_t seed) {
     const float radius = std::hypot(x, y);
@@ -136,6 +166,9 @@ osg::Vec4f paintTexel(const std::string& name, int cell, float x, float y) {
     const std::uint32_t seed = 100U * static_cast<std::uint32_t>(cell + 1);
     if (name == "foam") return {1.0F, 1.0F, 1.0F, foamAlpha(x, y, seed)};
     if (name == "scorch") return {1.0F, 1.0F, 1.0F, scorchAlpha(x, y, seed)};
+    if (name == "rays") return {1.0F, 1.0F, 1.0F, raysAlpha(x, y, seed)};
+    if (name == "fibres") return {1.0F, 1.0F, 1.0F, fibresAlpha(x, y, seed)};
+    if (name == "crest") return crestTexel(x, y);
     if (name == "crater") return craterTexel(x, y, seed);
     if (name == "flame") return flameTexel(x, y, static_cast<float>(cell) / 16.0F);
     if (name != "smoke" && name != "fireball")

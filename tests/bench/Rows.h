@@ -40,6 +40,9 @@ void measureWinds();
 void measureSupply();
 void measureSightings();
 
+// Formulas.cpp
+void measureFormulas();
+
 // Costs.cpp
 void compareCrowdOfFountains();
 void compareAt100k();

@@ -71,6 +71,7 @@ int main(int argc, char** argv) try {
                                                                  {"air-wind", measureWinds},
                                                                  {"air-supplied", measureSupply},
                                                                  {"air-lines", measureSightings},
+                                                                 {"formulas", measureFormulas},
                                                                  {"fountains", compareCrowdOfFountains},
                                                                  {"large-100k", compareAt100k},
                                                                  {"large-1m", compareAt1m},

@@ -15,6 +15,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const osgParticleLesson::LoadResult loaded = osgParticleLesson::loadFile(path.string());
     std::filesystem::remove(path);
     if (!loaded.object && loaded.diagnostics.empty()) std::abort();
-    tests::exercise(loaded.object);
+    if (!hasErrors(loaded.diagnostics)) tests::exercise(loaded.object);
     return 0;
 }

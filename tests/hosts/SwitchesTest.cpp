@@ -15,10 +15,12 @@ const std::map<std::string, std::string> renderSettings{{"Billboards", "pivotX 0
                                                         {"Points", ""},
                                                         {"Resize", "factor 2"},
                                                         {"Ribbon", ""},
+                                                        {"ScreenSize", "least 10; fade 20"},
                                                         {"Spin", "angle 40"},
                                                         {"Temperature", "kelvin 1400; glows true"},
                                                         {"Tint", "color 1 0 0 1"},
                                                         {"Trails", "width 2"},
+                                                        {"Tube", ""},
                                                         {"Wrap", "size 120; fills level"}};
 
 const std::string someSmoke =
@@ -78,7 +80,8 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
     // A Light shows only on other things, and Thin only from afar. Marks would be edge on, and have the next test.
-    for (const char* const unseen : {"Light", "Thin", "Mark"})
+    // Glare takes no other blending than additive.
+    for (const char* const unseen : {"Light", "Thin", "Mark", "Glare"})
         types.erase(std::find(types.begin(), types.end(), unseen));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {

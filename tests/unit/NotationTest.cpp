@@ -26,6 +26,7 @@ TEST(Notation, PrintsWhatItReads) {
                                    "a^b^c",
                                    "(a^b)^c",
                                    "(-2)^a",
+                                   "(-0)^a",
                                    "a*-2",
                                    "a<b&&!(c==d)||e",
                                    "if(a>=1 -b 2)",

@@ -16,6 +16,9 @@ osg::ref_ptr<osg::Group> hillsAtDusk();
 osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticleLesson::Effect& smoke,
                                      osgParticleLesson::Effect& dust);
 
+/// A scene for the gallery: the preset of that name, on its vehicle if it has one.
+osg::ref_ptr<osg::Group> presetInItsSetting(const std::string& name, osgParticleLesson::Effect& effect);
+
 /// Draws the texture for snow.particle, because a script cannot name a built-in sprite.
 osg::ref_ptr<osg::Image> flakePicture();
 

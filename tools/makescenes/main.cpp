@@ -1,4 +1,6 @@
-// Writes data/scenes/ from the effects and from computed scenery: makescenes SOURCE_FOLDER
+// Writes scenes from the effects and from computed scenery:
+//   makescenes SOURCE_FOLDER               those of data/scenes/
+//   makescenes SOURCE_FOLDER PRESET FILE   one preset in its setting, for the gallery
 
 #include "makescenes/Scenery.h"
 
@@ -41,11 +43,15 @@ void writeScene(const std::string& path, osg::Group& scene, const osg::BoundingS
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 2) {
-        std::cerr << "usage: makescenes SOURCE_FOLDER\n";
+    if (argc != 2 && argc != 4) {
+        std::cerr << "usage: makescenes SOURCE_FOLDER [PRESET FILE]\n";
         return 2;
     }
     const std::string effects = argv[1] + std::string("/data/effects/");
+    if (argc == 4)
+        return hasErrors(saveFile(*scenes::presetInItsSetting(argv[2], *load(effects + argv[2] + ".osgt")), argv[3]))
+                   ? 1
+                   : 0;
     const std::string out = argv[1] + std::string("/data/scenes/");
     writeScene(out + "fountain.osgt", *scenes::basinInAGarden(), {{0, 0, 2.4F}, 4.3F},
                load(effects + "fountain.osgt", {{"eye", osg::Vec3d(1, -13, 3.6)}, {"target", osg::Vec3d(0, 0, 1.9)}}));

@@ -3,6 +3,7 @@
 
 #include "makesprites/Noise.h"
 #include "makesprites/Volume.h"
+#include "makesprites/Water.h"
 
 #include <osgDB/WriteFile>
 
@@ -106,6 +107,23 @@ Picture spray(float phase) {
     });
 }
 
+/// Soil that an impact throws up in spikes, which fan out from the bottom of the picture.
+Picture ejecta(float phase) {
+    return drawLit(
+        [noise = Noise(20 + static_cast<std::uint32_t>(8.0F * phase), 0.0F)](const osg::Vec3f& place) -> Matter {
+            const float height = place.y() + 1.15F;
+            const osg::Vec3f bent = place + noise.swirl(place * 6.0F) * 0.025F + noise.swirl(place * 17.0F) * 0.012F;
+            const osg::Vec3f ray(bent.x() / height, 0.0F, bent.z() / height);
+            const float reach = 1.75F - 2.2F * ray.length() + 1.3F * noise.lumps(ray * 9.0F + osg::Vec3f(0, 0.5F, 0));
+            const float grit =
+                noise.lumps(bent * 19.0F) + 0.7F * noise.lumps({bent.x() * 9.0F, bent.y() * 4.0F, bent.z() * 9.0F});
+            const float body =
+                ease(0.1F, -0.7F, height - reach) * ease(0.42F, 0.15F, ray.length()) * ease(0.15F, 0.7F, height);
+            return {2.5F * body +
+                    26.0F * ease(0.0F, 0.2F, grit - 0.85F + 1.1F * std::sqrt(body)) * ease(0.0F, 0.03F, body)};
+        });
+}
+
 struct Sheet {
     std::string name;
     int cells;
@@ -139,7 +157,10 @@ int main(int argc, char** argv) {
                                {"wisp", 32, wisp},
                                {"blaze", 32, blaze},
                                {"flamelet", 32, flamelet},
-                               {"spray", 8, spray}})
+                               {"spray", 8, spray},
+                               {"ejecta", 8, ejecta},
+                               {"sheet", 8, waterSheet},
+                               {"drops", 8, drops}})
         if (argc == 2 || (argc == 3 && sheet.name == argv[2]))
             results.push_back(std::async(std::launch::async, writeSheet, sheet, std::string(argv[1])));
     if (results.empty()) std::cerr << "usage: makesprites FOLDER [NAME]\n";

@@ -19,6 +19,7 @@ struct RenderOptions {
     std::string velocity;
     std::string eye;
     std::string target;
+    std::optional<double> fieldOfView;
     std::optional<double> ground; ///< The ground's depth below the effect, in metres.
     std::optional<double> sea;    ///< The height of its waves, in metres.
     int frames = 1;

@@ -32,8 +32,8 @@ Environment::Environment(const RenderOptions& options)
       _wind(parseNumbers(options.wind, 3, "--wind takes X, Y and Z, as in '5 0 0'")),
       _velocity(parseNumbers(options.velocity, 3, "--velocity takes X, Y and Z, as in '0 200 0'")),
       _eye(parseNumbers(options.eye, 3, "--eye takes X, Y and Z, as in '0 -20 2'")),
-      _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")), _ground(options.ground),
-      _sea(options.sea) {
+      _target(parseNumbers(options.target, 3, "--target takes X, Y and Z, as in '0 0 5'")),
+      _fieldOfView(options.fieldOfView), _ground(options.ground), _sea(options.sea) {
     if (_sun && _background) throw UsageError("--sun brings a sky, so it cannot have --background");
     if (!options.windFile.empty()) _windField = loadWindAt(options.windFile, options.place);
 }
@@ -74,6 +74,7 @@ PreferredView Environment::viewAt(double time, double aspect) {
     if (view.eye == view.target) throw UsageError("--eye and --target must differ");
     if (_eye || _target)
         view.up = ((view.eye - view.target) ^ osg::Vec3d(osg::Z_AXIS)).length2() > 0.0 ? osg::Z_AXIS : osg::Y_AXIS;
+    view.fieldOfView = _fieldOfView.value_or(view.fieldOfView);
     if (_background) view.background = {*_background, 1.0};
     return view;
 }

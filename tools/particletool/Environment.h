@@ -21,6 +21,7 @@ public:
 
 private:
     std::optional<osg::Vec3d> _background, _sun, _wind, _velocity, _eye, _target;
+    std::optional<double> _fieldOfView;
     std::optional<double> _ground, _sea;
     osg::ref_ptr<osgParticleLesson::WindField> _windField;
     osg::ref_ptr<osg::Node> _shown;

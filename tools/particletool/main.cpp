@@ -145,6 +145,10 @@ int runCommand(int argc, char** argv) {
         ->add_option("--target", pictures.target,
                      "The point that the camera looks at, in metres from the effect's origin")
         ->type_name("'X Y Z'");
+    rendering
+        ->add_option("--fov", pictures.fieldOfView, "The camera's vertical field of view; the effect's own by default")
+        ->type_name("DEGREES")
+        ->check(CLI::Range(0.01, 170.0));
     CLI::Option* frames = rendering
                               ->add_option("--frames", pictures.frames,
                                            "The number of pictures, evenly spaced from --from to --time; PNG files are "

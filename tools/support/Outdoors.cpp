@@ -20,7 +20,9 @@ namespace {
 
 constexpr const char* skyVertex = R"(
 out vec3 sight;
+flat out vec3 eye;
 void main() {
+    eye = inverse(toView)[3].xyz;
     vec4 corner = inverse(projection) * vec4(vertex.xy, 0.0, 1.0);
     sight = (inverse(toView) * vec4(corner.xyz / corner.w, 0.0)).xyz;
     gl_Position = vec4(vertex.xy, 0.0, 1.0);
@@ -34,30 +36,29 @@ void main() {
     gl_Position = projection * (toView * vertex);
 })";
 
-constexpr const char* skyFragment = "void main() { fragment = vec4(skyColor(normalize(sight)), 1.0); }";
+constexpr const char* skyFragment = R"(
+flat in vec3 eye;
+uniform int surface; // An Outdoors::Surface.
+uniform vec3 surfaceOrigin;
+void main() {
+    vec3 way = normalize(sight), toSurface = way * ((surfaceOrigin.z - eye.z) / min(way.z, -1e-6));
+    vec2 world = eye.xy + toSurface.xy;
+    vec3 below = surface == 1 ? groundColor(world - surfaceOrigin.xy, world, sunOnGround) : seaColor(vec3(0.0, 0.0, 1.0), way);
+    fragment = vec4(surface != 0 && way.z < 0.0 && eye.z > surfaceOrigin.z ? throughHaze(below, toSurface) : skyColor(way), 1.0);
+})";
 
 constexpr const char* groundFragment = R"(
 in vec3 place;
-uniform vec3 sunOnGround;
+uniform vec3 surfaceOrigin;
 uniform vec4 lampPlaces[3]; // With the square of the radius.
 uniform vec3 lampColors[3];
-float chance(vec2 cell) { return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 43758.5453); }
-float patches(float perMetre) {
-    vec2 cell = floor(place.xy * perMetre), share = smoothstep(0.0, 1.0, fract(place.xy * perMetre));
-    vec2 low = mod(cell, 64.0 * perMetre), high = mod(cell + 1.0, 64.0 * perMetre);
-    float value = mix(mix(chance(low), chance(vec2(high.x, low.y)), share.x), mix(chance(vec2(low.x, high.y)), chance(high), share.x), share.y);
-    return (value - 0.5) * clamp(1.0 - perMetre * length(fwidth(place.xy)), 0.0, 1.0);
-}
 void main() {
-    vec3 albedo = mix(vec3(0.33, 0.33, 0.21), vec3(0.46, 0.4, 0.31), smoothstep(-0.5, 0.5, patches(0.125) + 0.6 * patches(0.75)));
-    albedo *= 1.0 + 0.25 * patches(4.0) + 0.3 * patches(19.0);
     vec3 light = sunOnGround;
     for (int lamp = 0; lamp < 3; ++lamp) {
         vec3 way = lampPlaces[lamp].xyz - place;
         light += lampColors[lamp] * (0.2 + 0.8 * max(normalize(way).z, 0.0)) / (lampPlaces[lamp].w + dot(way, way) + 1e-4);
     }
-    vec3 air = skyColor(normalize(vec3(sight.xy, 0.0)) * 0.999);
-    fragment = vec4(mix(air, albedo * light / (1.0 + 0.15 * light), exp(-length(sight) / 900.0)), 1.0);
+    fragment = vec4(throughHaze(groundColor(place.xy, place.xy + surfaceOrigin.xy, light), sight), 1.0);
 })";
 
 /// Gives the ground's shader the lights of the effects that are brightest at the eye.
@@ -92,7 +93,7 @@ struct NoBound : osg::Drawable::ComputeBoundingBoxCallback {
 
 osg::ref_ptr<osg::Geometry> makeSky() {
     osg::ref_ptr sky = osg::createTexturedQuadGeometry({-1, -1, 0}, {2, 0, 0}, {0, 2, 0});
-    setPlainShader(*sky, skyVertex, std::string(skyFunction) + skyFragment);
+    setPlainShader(*sky, skyVertex, std::string(skyFunction) + surfaceFunctions + skyFragment);
     sky->setCullingActive(false);
     sky->setComputeBoundingBoxCallback(new NoBound);
     sky->getStateSet()->setAttributeAndModes(new osg::Depth(osg::Depth::ALWAYS, 0.0, 1.0, false));
@@ -111,6 +112,9 @@ Outdoors::Outdoors() {
     _ground->getOrCreateStateSet()->addUniform(new osg::Uniform("seaCenter", osg::Vec3f()));
     _ground->getStateSet()->addUniform(new osg::Uniform("waveHeight", 0.0F));
     _ground->getStateSet()->setDataVariance(osg::Object::DYNAMIC);
+    _daylight->setStateSet(_ground->getStateSet());
+    _ground->getStateSet()->addUniform(new osg::Uniform("surface", 0));
+    _ground->getStateSet()->addUniform(new osg::Uniform("surfaceOrigin", osg::Vec3f()));
     removeSun();
     osgParticleLesson::addLightSources(*this, 1, 3);
 }
@@ -136,7 +140,7 @@ void Outdoors::setSun(double azimuth, double elevation) {
     source->getLight()->setPosition({isUp ? towards : osg::Vec3f(-0.5F, -0.3F, 0.8F), 0.0F});
     source->getLight()->setDiffuse(isUp ? osg::Vec4f(1.05F * std::exp(-0.025F * air), 1.05F * std::exp(-0.085F * air),
                                                      1.08F * std::exp(-0.18F * air), 1.0F)
-                                        : osg::Vec4f(0.05F, 0.06F, 0.09F, 1.0F));
+                                        : osg::Vec4f(0.1F, 0.12F, 0.17F, 1.0F));
     source->getLight()->setAmbient(osg::Vec4f(0.025F, 0.03F, 0.045F, 1.0F) +
                                    osg::Vec4f(0.17F, 0.2F, 0.26F, 0.0F) * day);
     source->setCullingActive(false);
@@ -155,13 +159,14 @@ void Outdoors::setSun(double azimuth, double elevation) {
 void Outdoors::setSurface(Surface surface, double waveHeight) {
     _ground->getStateSet()->getUniform("waveHeight")->set(static_cast<float>(waveHeight));
     if (std::exchange(_surface, surface) == surface) return;
+    _ground->getStateSet()->getUniform("surface")->set(static_cast<int>(surface));
     constexpr float half = 4000.0F;
     _ground->removeChildren(0, _ground->getNumChildren());
     osgParticleLesson::setScenery(*this, surface == Surface::Nothing ? nullptr : _ground.get());
     if (surface == Surface::Sea) _ground->addChild(makeSea(half));
     if (surface != Surface::Ground) return;
     const osg::ref_ptr sheet = osg::createTexturedQuadGeometry({-half, -half, 0}, {2 * half, 0, 0}, {0, 2 * half, 0});
-    setPlainShader(*sheet, groundVertex, std::string(skyFunction) + groundFragment);
+    setPlainShader(*sheet, groundVertex, std::string(skyFunction) + surfaceFunctions + groundFragment);
     _ground->addChild(sheet);
 }
 
@@ -170,6 +175,7 @@ void Outdoors::follow(const osg::Vec3d& place, double height) {
     const osg::Vec3d inPattern(std::remainder(place.x(), patternPeriod), std::remainder(place.y(), patternPeriod), 0.0);
     const osg::Vec3d center(place.x(), place.y(), height);
     _ground->setMatrix(osg::Matrixd::translate(_surface == Surface::Sea ? center : center - inPattern));
+    _ground->getStateSet()->getUniform("surfaceOrigin")->set(osg::Vec3f(_ground->getMatrix().getTrans()));
     _ground->getStateSet()->getUniform("seaCenter")->set(osg::Vec3f(inPattern));
 }
 

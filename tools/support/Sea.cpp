@@ -39,14 +39,9 @@ void main() {
 
 constexpr const char* seaFragment = R"(
 in vec3 place;
-uniform vec3 sunOnGround;
 void main() {
     vec3 normal = normalize(vec3(-waves(place.xy, length(fwidth(place.xy))).xy, 1.0)), way = normalize(sight);
-    vec3 mirrored = reflect(way, normal);
-    float fresnel = 0.03 + 0.6 * pow(1.0 - clamp(-dot(way, normal), 0.0, 1.0), 4.0);
-    vec3 water = mix(vec3(0.05, 0.17, 0.24) * sunOnGround, skyColor(vec3(mirrored.xy, abs(mirrored.z))), fresnel);
-    vec3 air = skyColor(normalize(vec3(sight.xy, 0.0)) * 0.999);
-    fragment = vec4(mix(air, water, exp(-length(sight) / 1500.0)), 1.0);
+    fragment = vec4(throughHaze(seaColor(normal, way), sight), 1.0);
 })";
 
 } // namespace
@@ -74,7 +69,8 @@ osg::ref_ptr<osg::Geometry> makeSea(float halfWidth) {
     // The near plane must leave room for the crests.
     constexpr float highestCrest = 10.0F;
     sea->setInitialBound({{0.0F, 0.0F, -highestCrest}, {0.0F, 0.0F, highestCrest}});
-    setPlainShader(*sea, std::string(waveFunction) + seaVertex, std::string(skyFunction) + waveFunction + seaFragment);
+    setPlainShader(*sea, std::string(waveFunction) + seaVertex,
+                   std::string(skyFunction) + surfaceFunctions + waveFunction + seaFragment);
     return sea;
 }
 

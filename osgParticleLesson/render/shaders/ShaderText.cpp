@@ -13,7 +13,7 @@ namespace {
 
 /// The slots that follow the `drawn` ones, and are the same for all of an emitter's particles.
 namespace style {
-enum : int { InWorld = drawn::Count, Softness, FirstLayer, Layers, Relief, Count };
+enum : int { InWorld = drawn::Count, Softness, Erosion, Grain, FirstLayer, Layers, Relief, Count };
 }
 
 std::size_t placeOf(const std::vector<int>& numbers, int number) {
@@ -51,6 +51,8 @@ std::string printMember(const Material& material, std::size_t index) {
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{
              {style::InWorld, look.inWorld},
              {style::Softness, emitter.config->get("softness").toNumber()},
+             {style::Erosion, emitter.config->get("erosion").toNumber()},
+             {style::Grain, emitter.config->get("grain").toNumber()},
              {style::FirstLayer, member.sprite ? firstLayerOf(*member.sprite) : 0},
              {style::Layers, member.sprite ? member.sprite->cells : 1},
              {style::Relief, member.sprite && member.sprite->hasRelief}})
@@ -100,6 +102,8 @@ std::string printSlots() {
                                                                     {"FACING", drawn::Facing},
                                                                     {"TRAIL_HEAD", drawn::TrailHead},
                                                                     {"SOFTNESS", style::Softness},
+                                                                    {"EROSION", style::Erosion},
+                                                                    {"GRAIN", style::Grain},
                                                                     {"COLUMNS", drawn::Grid},
                                                                     {"ROWS", drawn::Grid + 1},
                                                                     {"FIRST_LAYER", style::FirstLayer},
@@ -135,7 +139,8 @@ using Defines = std::initializer_list<std::pair<const char*, bool>>;
 /// What both stages start with.
 std::string printHeader(const SpriteStyle& style, Defines own) {
     const auto has = [&](SpriteStyle::Feature feature) { return (style.features & feature) != 0; };
-    std::string header;
+    std::string header = "#define OPL_MATERIAL_PERIOD " + glslFloat(Look::materialPeriod) +
+                         "\n#define OPL_GLARE_PIXELS " + glslFloat(Look::glarePixels) + "\n";
     const Defines common{{"SOFT", has(SpriteStyle::Softness)},
                          {"LAYERS", has(SpriteStyle::ComputedSprites)},
                          {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
@@ -146,6 +151,9 @@ std::string printHeader(const SpriteStyle& style, Defines own) {
                          {"NORMAL_MAP", has(SpriteStyle::NormalMap)},
                          {"SIX_WAY_MAPS", has(SpriteStyle::SixWayMaps)},
                          {"MOTION_MAP", has(SpriteStyle::MotionMap)},
+                         {"OPL_TUBES", has(SpriteStyle::Tubes)},
+                         {"OPL_GLARE", has(SpriteStyle::Glare)},
+                         {"OPL_EROSION", has(SpriteStyle::Erosion)},
                          {"WRITES_DEPTH", style.depth.writes},
                          {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
@@ -161,10 +169,11 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
     return ShaderFamily::of(
         {header + "#define PASSED out\n" + shaders::passed + printSlots() + shaders::view + shaders::particleVertex +
              shaders::detail + shaders::thermal + shaders::scenery + shaders::shadows + shaders::hostLamps +
-             shaders::lighting + main,
+             shaders::lighting + shaders::corner + shaders::tubeVertex + shaders::glareVertex + main,
          header + "#define PASSED in\n" + shaders::passed + "layout(location = 0) out vec4 fragment;\n",
          shaders::imageCell + fragmentStart + shaders::sceneDepth + shaders::sceneDistance + shaders::softening +
-             shaders::surfaceLight + shaders::particleFragment});
+             shaders::surfaceLight + shaders::billows + shaders::tubeFragment + shaders::glareFragment +
+             shaders::particleFragment});
 }
 
 std::string printSamplers(const SpriteStyle& style) {

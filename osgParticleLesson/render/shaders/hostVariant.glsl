@@ -10,6 +10,13 @@ uniform vec2 opl_ceilings; // The most that a flat light, and a colour, can be i
 uniform vec3 opl_depthRange;      // Its start and end, and -1 if nearer depths are greater, or else 1.
 uniform vec3 opl_depthCurveInUse; // The logarithm's scale, its value at the far end, and where clip space's depth starts.
 
+#if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
+uniform vec4 opl_sceneDepthArea; // The pixels that the scene's depth covers. There are none if there is no depth.
+bool opl_hasSceneDepth() { return opl_sceneDepthArea.z > 0.0; }
+#else
+bool opl_hasSceneDepth() { return false; }
+#endif
+
 // From 0 at the eye to 1 at the far end, or the reverse.
 float opl_logarithmicDepth(float w) {
     float depth = log2(max(1.0 + opl_depthCurveInUse.x * w, 1e-6)) / opl_depthCurveInUse.y;

@@ -110,7 +110,7 @@ void opl_lightCorner(vec3 corner) {
     // surfaceLight.glsl lets less of that through a dense puff, but one that stands for several is as thin as they are.
     if (opl_alphaGain > 1.0)
         opl_direct.a *= (1.0 - 0.55 * opl_meanAlpha() * min(color.a / opl_alphaGain, 1.0)) / (1.0 - 0.55 * opl_meanAlpha() * min(color.a, 1.0));
-    opl_towardsLight = vec3(dot(towards, opl_right), dot(towards, opl_top), dot(towards, toEye));
+    opl_towardsLight = opl_toTubeAxes * vec3(dot(towards, opl_right), dot(towards, opl_top), dot(towards, toEye));
     color.rgb *= mix(vec3(1.0), ambient, drawn[LIT]);
 #endif
 }

@@ -34,7 +34,7 @@ float opl_edgeCoverage(vec2 coordinate) {
 vec3 opl_fitColor(vec3 light) {
     float excess = max(max(light.r, max(light.g, light.b)) / opl_ceilings.y, 1.0);
     vec3 hue = max(light, 0.0) / excess;
-    vec3 raised = (hue * (0.6 + 0.4 * hue) + 0.004 * (excess - 1.0)) * (2.0 * (excess - 1.0));
+    vec3 raised = (hue * (0.6 + 0.4 * hue) + 0.022 * (excess - 1.0)) * (2.0 * (excess - 1.0));
     return (light / excess + raised) / (1.0 + raised);
 }
 
@@ -49,6 +49,11 @@ void main() {
 #endif
     float opl_coverage = opl_edgeCoverage(spriteCoordinate);
     vec2 opl_place = spriteCoordinate, opl_nextPlace = spriteCoordinate;
+#ifdef OPL_EROSION
+    vec4 opl_noise = opl_grainAt(spriteCoordinate);
+    opl_place += opl_noise.xy * clamp(4.0 - 8.0 * max(abs(opl_place.x - 0.5), abs(opl_place.y - 0.5)), 0.0, 1.0);
+    opl_nextPlace = opl_place;
+#endif
 #ifdef MOTION_MAP
     // Both cells are moved to where their texels are at this moment between them.
 #define MOTION(corner) (2.0 * opl_sampleImage(opl_motionMap, corner.xy, corner.xy + spriteCoordinate * cellShape.xy).rg - 1.0) * opl_motionStrength
@@ -69,6 +74,18 @@ void main() {
 #ifdef HAS_RELIEF
     texel.rgb = mix(texel.rgb, vec3(texel.b + 0.5 * dot(2.0 * texel.rg - 1.0, skyward.xy)), skyward.z);
 #endif
+#ifdef OPL_EROSION
+    // What shines by itself is hotter where it is denser.
+    texel.rgb *= exp(vec3(0.17, 0.25, 0.38) * (opl_grain.w * (opl_noise.w - 0.1 * opl_noise.z * opl_noise.z)));
+#endif
+#ifdef OPL_TUBES
+    vec3 opl_tube = opl_marchTube();
+    bool opl_isTube = opl_tubeLength > 0.0;
+    if (opl_isTube) {
+        texel = vec4(opl_tube.yyy, 1.0);
+        opl_coverage = 1.0;
+    }
+#endif
 #ifdef OPL_THERMAL
     texel.a *= mix(1.0, min(max(texel.r, max(texel.g, texel.b)), 1.0), color.g);
     vec3 shade = vec3(color.r);
@@ -81,10 +98,27 @@ void main() {
 #else
     const bool opl_hasRelief = false;
 #endif
-    shade += opl_direct.rgb * (opl_hasRelief ? vec3(1.0) : texel.rgb) * opl_directShare(opl_stored, opl_hasRelief, opl_place, opl_nextPlace);
+    vec3 opl_share = (opl_hasRelief ? vec3(1.0) : texel.rgb) * opl_directShare(opl_stored, opl_hasRelief, opl_place, opl_nextPlace);
+#ifdef OPL_TUBES
+    if (opl_isTube) opl_share = opl_tube.zzz;
+#endif
+    shade += opl_direct.rgb * opl_share;
 #endif
 #endif
     float alpha = color.a * texel.a;
+    float opl_mostAlpha = haze.a > 0.0 ? 1.0 : 1e30;
+#ifdef OPL_EROSION
+    if (opl_noise.z > 0.0) alpha = opl_erode(alpha, opl_noise);
+#endif
+#ifdef OPL_GLARE
+    if (opl_glareSpread > 0.0) alpha *= opl_glareAt(spriteCoordinate);
+#endif
+#ifdef OPL_TUBES
+    if (opl_isTube) {
+        alpha = opl_tube.x;
+        opl_mostAlpha = 1e30;
+    }
+#endif
 
 #if defined(OPL_DEPTH_ONLY) && (defined(WRITES_DEPTH) || defined(VOLUME)) && !defined(OPAQUE)
     // A shadow map has no alpha, so the particle covers that share of its texels.
@@ -111,7 +145,7 @@ void main() {
     if (!opl_isClearAt(seen)) discard;
     fragment = vec4(texture(opl_sceneColor, seen / vec2(textureSize(opl_sceneColor, 0))).rgb, 1.0) * min(6.0 * alpha, 1.0);
 #elif defined(PREMULTIPLIED)
-    alpha = (haze.a > 0.0 ? min(alpha, 1.0) : alpha) * softening();
+    alpha = min(alpha, opl_mostAlpha) * softening();
     fragment = vec4(opl_fitColor(shade * alpha), haze.a * alpha);
 
     // On a display, what outshines white hides enough of what is behind it that its layers never clip a second channel.

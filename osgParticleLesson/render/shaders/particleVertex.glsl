@@ -8,7 +8,7 @@ uniform vec2 opl_distances; // With OPL_RANGED, particles at other distances are
 
 #define VECTOR(slot) vec3(drawn[slot], drawn[slot + 1], drawn[slot + 2])
 
-const float facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, facesNormal = 4.0;
+const float facesAsTube = -2.0, facesAsGlare = -1.0, facesEye = 1.0, facesAlongVelocity = 2.0, facesRoundAxis = 3.0, facesNormal = 4.0;
 
 // With `drawn`, these describe the particle that was last shown. Lengths are in view space.
 mat3 toView;
@@ -20,6 +20,7 @@ float opl_dayShare;
 vec3 opl_right, opl_top;
 vec2 opl_mirror; // One is -1 if the view is mirrored: Y if that has put it upside down, and otherwise X.
 int opl_lightBlock = -1; // The first texel of its LightBlock, if it is a volume.
+mat3 opl_toTubeAxes = mat3(1.0); // From its sides and the way to the eye, if it is a tube.
 mat3 opl_shear = mat3(0.0); // Adds the slope of the scenery that it lies on.
 
 vec4 opl_senseHeat(float alpha);
@@ -119,7 +120,16 @@ void paint(vec4 own, vec3 right, vec3 up) {
     if (opl_lightBlock >= 0) skyward.xy *= 0.5;
 #endif
 #ifdef SOFT
-    opl_softness = drawn[SOFTNESS] * opl_nodeScale;
+    opl_softness = drawn[FACING] < 0.0 ? 0.0 : drawn[SOFTNESS] * opl_nodeScale;
+#endif
+#ifdef OPL_EROSION
+    opl_grain = vec4(drawn[EROSION], drawn[GRAIN], fract((drawn[CELL] + drawn[CELL + 2]) / (drawn[COLUMNS] * drawn[ROWS] * drawn[LAYER_COUNT])), float(drawn[LIT] == 0.0));
+#endif
+#ifdef OPL_TUBES
+    if (drawn[FACING] != facesAsTube) opl_tubeLength = 0.0;
+#endif
+#ifdef OPL_GLARE
+    if (drawn[FACING] != facesAsGlare) opl_glareSpread = 0.0;
 #endif
 }
 
@@ -133,19 +143,27 @@ void place(vec3 point, vec2 coordinate, float width, bool shows) {
 #ifdef OPL_SCENERY
     point += opl_shear * (point - center);
 #endif
-    opl_lightCorner(point);
     vec4 clip = opl_project(point);
-    CLIP_AT(point);
+    vec3 inScene = point;
+#if defined(OPL_TUBES) || defined(OPL_GLARE)
+    // Their quads only bound them on the screen, and must outlast the near and far planes.
+    if (drawn[FACING] < 0.0) {
+        inScene = center;
+        clip.z = clamp(clip.z, (opl_depthCurveInUse.z + 1e-6) * clip.w, 0.999999 * clip.w);
+    }
+#endif
+    opl_lightCorner(inScene);
+    CLIP_AT(inScene);
 #ifdef SOFT
     viewDepth = -point.z;
 #endif
 #ifdef OPL_DEPTH_ONLY
     opl_ditherOffset = fract(0.61803399 * float((gl_VertexID >> 2) + gl_InstanceID & 4095));
 #endif
-    opl_surface.position = point;
+    opl_surface.position = inScene;
     opl_surface.coordinate = coordinate;
 #ifdef OPL_FRAGMENT_HOOK
-    opl_position = point;
+    opl_position = inScene;
     opl_normal = opl_surface.normal;
     opl_velocity = opl_surface.velocity;
     opl_temperature = opl_surface.temperature;

@@ -39,6 +39,25 @@ flat PASSED int opl_picture; // The number of its image, or -1 for a computed sp
 flat PASSED int opl_isRibbon;
 #endif
 
+#ifdef OPL_TUBES
+// Along the link's axes, from its first end. Pairs are for its two ends.
+PASSED vec3 opl_tubePoint, opl_tubeSight; // On the pixel's ray, and from the eye to that.
+flat PASSED float opl_tubeLength;         // It is 0 for all that is no tube.
+flat PASSED vec4 opl_tubeSlopes;          // Of the planes that end it.
+flat PASSED vec4 opl_tubeSizes;           // Its radii, and its optical depths through the middle.
+flat PASSED mat2x3 opl_tubeShapes;        // Its billow, split and breakup.
+flat PASSED mat4x3 opl_tubeToMaterial;
+#endif
+
+#ifdef OPL_GLARE
+flat PASSED float opl_glareSpread; // Its radius over that of its core. It is 0 for all that is no glare.
+flat PASSED vec4 opl_glareSource;  // The source's centre and radius in pixels, and the depth of its near side.
+#endif
+
+#ifdef OPL_EROSION
+flat PASSED vec4 opl_grain; // Its strength, its patches across a sprite, the animation's phase, and 1 if it is unlit.
+#endif
+
 #ifdef BLENDS_CELLS
 flat PASSED vec3 nextCell;
 #endif

@@ -60,6 +60,30 @@ Points findPoints(int link, int end) {
 
 #endif
 
+#ifdef OPL_TUBES
+
+opl_TubeEnd shownEnd() { return opl_TubeEnd(center, VECTOR(AXIS), VECTOR(UP), 0.5 * size.x, max(drawn[COLOR + 3], 0.0)); }
+
+void main() {
+    int link = gl_VertexID >> 2;
+    bool isEnd = (gl_VertexID & 2) != 0;
+
+    // This vertex's own end is shown last.
+    vec4 points[4];
+    opl_TubeEnd ends[4];
+    for (int turn = 0; turn < 4; ++turn) {
+        int point = (turn + (isEnd ? 3 : 2)) & 3;
+        points[point] = ribbonPoint(link + point - 1);
+        ends[point] = shownEnd();
+    }
+    opl_Corner corner = opl_tubeCorner(points[links(points[0], points[1]) ? 0 : 1].xyz, ends[1], ends[2],
+                                       points[links(points[2], points[3]) ? 3 : 2].xyz);
+    paint(corner.color, corner.right, corner.up);
+    place(corner.point, corner.coordinate, 1.0, corner.shows && links(points[1], points[2]) && isInSlice(points[1].xyz));
+}
+
+#else
+
 void main() {
     Points points = findPoints(gl_VertexID >> 2, (gl_VertexID >> 1) & 1);
     vec3 head = center;
@@ -82,3 +106,5 @@ void main() {
     vec2 coordinate = vec2((gl_VertexID & 1) == 0 ? -sides.margin : 1.0 + sides.margin, 1.0 - min(drawn[ALONG], 1.0));
     place(center + sides.right * ((coordinate.x - 0.5) * width * sides.gain), coordinate, width, points.isLinked);
 }
+
+#endif

@@ -1,7 +1,6 @@
 // The scene's depth, as the host has stored it.
 #if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
 uniform sampler2D opl_sceneDepth;
-uniform vec4 opl_sceneDepthArea; // The pixels that it covers. There are none if there is no depth.
 
 float opl_storedDepthAt(vec2 pixel) {
     vec2 inArea = clamp(pixel, opl_viewport.xy + 0.5, opl_viewport.xy + opl_viewport.zw - 0.5) - opl_sceneDepthArea.xy;

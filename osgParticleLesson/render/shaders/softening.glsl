@@ -11,7 +11,7 @@ float opl_gapAt(vec2 pixel) {
 
 // Fades a particle where it nears what is behind it.
 float softening() {
-    if (opl_sceneDepthArea.z <= 0.0 || opl_softness <= 0.0) return 1.0;
+    if (!opl_hasSceneDepth() || opl_softness <= 0.0) return 1.0;
     float gap = opl_gapAt(gl_FragCoord.xy);
 #ifdef OPL_MULTISAMPLED
     // That sample is hidden, so those that show are on another surface, which a neighbour has.
@@ -26,7 +26,7 @@ float softening() {
 
 // Whether all that a filter reads round a place in the window is behind the particle.
 bool opl_isClearAt(vec2 pixel) {
-    if (opl_sceneDepthArea.z <= 0.0) return true;
+    if (!opl_hasSceneDepth()) return true;
 #ifdef OPL_MULTISAMPLED
     const float reach = 1.5;
 #else

@@ -21,6 +21,19 @@ bool opl_isLink;      // False for the quad of a ribbon's last point.
 vec3 opl_neighbour(int way) { return opl_floatsAt(opl_record + clamp(way, -opl_pointsLeft.x, opl_pointsLeft.y)).xyz; }
 #endif
 
+#ifdef OPL_TUBES
+int opl_header;
+
+// Another point of the tube that was last shown.
+opl_TubeEnd opl_tubeEndAt(int record) {
+    int stride = int(opl_layoutOfPlanes.x);
+    opl_nextPlane = record + (3 + int(opl_layoutOfPlanes.y & 1u) + int(opl_layoutOfPlanes.y >> 1u & 1u)) * stride;
+    vec3 material = opl_optionalPlane(opl_header, 2).xyz, shape = opl_optionalPlane(opl_header, 3).xyz;
+    return opl_TubeEnd(opl_floatsAt(record).xyz, material, shape, 0.5 * opl_nodeScale * opl_floatsAt(record + 2 * stride).x,
+                       max(opl_floatsAt(record + stride).a, 0.0));
+}
+#endif
+
 #define STORE(slot, four) drawn[slot] = four.x, drawn[slot + 1] = four.y, drawn[slot + 2] = four.z, drawn[slot + 3] = four.w
 
 void show(int particle, float point) {
@@ -29,6 +42,9 @@ void show(int particle, float point) {
     int header = int(place.w);
     opl_layoutOfPlanes = texelFetch(opl_particles, header);
     int stride = int(opl_layoutOfPlanes.x);
+#ifdef OPL_TUBES
+    opl_header = header;
+#endif
 #ifdef OPL_RIBBON_RECORDS
     opl_isRibbon = int(opl_layoutOfPlanes.y >> 8u & 1u);
     opl_isLink = first + 1 - (header + 12) < stride;
@@ -62,6 +78,8 @@ void show(int particle, float point) {
     uvec4 materialBits = texelFetch(opl_particles, header + 2);
     vec4 material = uintBitsToFloat(materialBits);
     drawn[SOFTNESS] = material.x;
+    drawn[EROSION] = float(opl_layoutOfPlanes.y >> 16u & 255u) / 255.0;
+    drawn[GRAIN] = float(max(opl_layoutOfPlanes.y >> 24u, 1u));
     drawn[RELIEF] = float(materialBits.y & 1u);
 #ifdef VOLUME
     opl_lightBlock = int(materialBits.y >> 1u) - 1;

@@ -62,36 +62,19 @@ void face(out vec3 right, out vec3 up) {
 #endif
 }
 
-// What is left to do for a vertex, once its primitive has been laid out.
-struct opl_Corner {
-    vec4 color;
-    vec3 right, up;
-    vec2 size;
-    vec2 coordinate; // On the sprite.
-    vec2 offset;     // From the centre, in sizes.
-    float width;     // As place() takes it.
-    bool shows;
-};
-
 opl_Corner opl_spriteCorner(float pixel) {
-    opl_Corner corner;
-    corner.width = 1.0;
+    opl_Corner corner = opl_noCorner;
     corner.shows = size.x > 0.0 && isInSlice(center);
     opl_resize(pixel);
     face(corner.right, corner.up);
-    if (drawn[TURN] != 0.0) {
-        float angle = 6.28318531 * fract(drawn[TURN]);
-        vec3 turned = corner.right * cos(angle) + corner.up * sin(angle);
-        corner.up = corner.up * cos(angle) - corner.right * sin(angle);
-        corner.right = turned;
-    }
+    opl_turn(corner);
 
     // A particle narrower than a pixel would flicker, so it is drawn one pixel wide and as much fainter.
-    corner.size = max(size, pixel);
-    float faintness = (size.x / corner.size.x) * (size.y / corner.size.y);
+    vec2 extent = max(size, pixel);
+    float faintness = (size.x / extent.x) * (size.y / extent.y);
 #if defined(PREMULTIPLIED) && !defined(OPL_PANORAMA)
     // The filter of its edges is exact for a square along the screen's axes.
-    if (corner.size == vec2(pixel)) {
+    if (extent == vec2(pixel)) {
         if (drawn[FACING] >= facesRoundAxis) faintness *= abs(dot(cross(corner.right, corner.up), towardsEye(center)));
         center -= corner.right * (drawn[PIVOT] * size.x) + corner.up * (drawn[PIVOT + 1] * size.y);
         drawn[PIVOT] = drawn[PIVOT + 1] = 0.0;
@@ -100,9 +83,9 @@ opl_Corner opl_spriteCorner(float pixel) {
     }
 #endif
     corner.color = opl_colorOver(faintness);
-    vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]) * (corner.size == vec2(pixel) ? opl_meanAlpha() : 1.0), opl_thinsBySize);
+    vec2 gains = opl_thin(corner.color.a * (1.0 - drawn[GLOW]) * (extent == vec2(pixel) ? opl_meanAlpha() : 1.0), opl_thinsBySize);
     corner.color.a *= gains.x;
-    corner.size *= sqrt(gains.y);
+    extent *= sqrt(gains.y);
 #ifdef PREMULTIPLIED
     corner.shows = corner.shows && corner.color.a > 0.0;
 #else
@@ -112,10 +95,10 @@ opl_Corner opl_spriteCorner(float pixel) {
     corner.coordinate = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
 #ifdef ONE_TRIANGLE_IF_SMALL
     // Setting a triangle up costs more than a few pixels do, so one covers the sprite and the other has no area.
-    if (corner.size.x * corner.size.y < 16.0 * pixel * pixel)
+    if (extent.x * extent.y < 16.0 * pixel * pixel)
         corner.coordinate = 2.0 * vec2(corner.coordinate.x, corner.coordinate.y * (1.0 - corner.coordinate.x));
 #endif
-    vec2 pixels = corner.size / pixel;
+    vec2 pixels = extent / pixel;
 #ifdef ALIGNED
     if (drawn[FACING] >= facesRoundAxis) pixels *= vec2(opl_foreshortening(corner.right, corner.up), opl_foreshortening(corner.up, corner.right));
 #endif
@@ -123,7 +106,14 @@ opl_Corner opl_spriteCorner(float pixel) {
     opl_pixelsAcross = min(pixels.x, pixels.y);
     corner.coordinate += (2.0 * corner.coordinate - 1.0) * vec2(opl_marginFor(pixels.x), opl_marginFor(pixels.y)) * IS_SMALL;
 #endif
-    corner.offset = corner.coordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1]);
+#ifdef POINTS
+    corner.coordinate = vec2(0.5);
+    corner.point = center;
+    corner.width = extent.x;
+#else
+    vec2 offset = (corner.coordinate - 0.5 - vec2(drawn[PIVOT], drawn[PIVOT + 1])) * extent;
+    corner.point = center + corner.right * offset.x + corner.up * offset.y;
+#endif
     return corner;
 }
 
@@ -134,6 +124,8 @@ bool opl_linksTo(vec3 other, float pixel) {
     float depth = dot(way, towardsEye(center));
     return length(way) <= opl_detail.x * opl_nodeScale || dot(way, way) - 0.984375 * depth * depth <= opl_detail.y * opl_detail.y * pixel * pixel;
 }
+
+bool opl_joins(vec3 from, vec3 to) { return distance(from, to) <= max(opl_detail.x * opl_nodeScale, opl_detail.y * pixelAt(from)); }
 
 // A quad is the link from its record's point to the next. The two that meet at a point work its corners out alike.
 opl_Corner opl_ribbonCorner(float pixel) {
@@ -152,14 +144,27 @@ opl_Corner opl_ribbonCorner(float pixel) {
 
     // Both ends must come to the same answer.
     vec3 from = isEnd ? before : center, to = isEnd ? center : after;
-    corner.shows = opl_isLink && isInSlice(from) &&
-                   distance(from, to) <= max(opl_detail.x * opl_nodeScale, opl_detail.y * pixelAt(from));
-    corner.size = vec2(corner.width * joint.gain, 0.0);
+    corner.shows = opl_isLink && isInSlice(from) && opl_joins(from, to);
     corner.color = opl_colorOver(size.x / corner.width);
     corner.coordinate = vec2((gl_VertexID & 1) == 0 ? -joint.margin : 1.0 + joint.margin, 1.0 - clamp(drawn[TURN], 1e-5, 1.0));
-    corner.offset = corner.coordinate - 0.5;
+    corner.point = center + corner.right * ((corner.coordinate.x - 0.5) * (corner.width * joint.gain));
     return corner;
 }
+
+#ifdef OPL_TUBES
+opl_Corner opl_tubeLinkCorner() {
+    bool isEnd = (gl_VertexID & 2) != 0;
+    int link = opl_record - int(isEnd && opl_isLink);
+    ivec2 left = opl_pointsLeft + int(isEnd && opl_isLink) * ivec2(-1, 1);
+    opl_TubeEnd first = opl_tubeEndAt(link), second = opl_tubeEndAt(link + int(opl_isLink));
+    vec3 before = opl_floatsAt(link - min(left.x, 1)).xyz, after = opl_floatsAt(link + min(left.y, 2)).xyz;
+    bool shows = opl_isLink && isInSlice(first.center) && opl_joins(first.center, second.center);
+    opl_Corner corner = opl_tubeCorner(opl_joins(before, first.center) ? before : first.center, first, second,
+                                       opl_joins(second.center, after) ? after : second.center);
+    corner.shows = corner.shows && shows;
+    return corner;
+}
+#endif
 #endif
 
 void main() {
@@ -170,26 +175,30 @@ void main() {
     show(gl_VertexID >> 2, 0.0);
 #endif
     float pixel = pixelAt(center);
-#ifdef OPL_RIBBON_RECORDS
     opl_Corner corner;
-    if (opl_isRibbon != 0) corner = opl_ribbonCorner(pixel);
-    else corner = opl_spriteCorner(pixel);
-#else
-    opl_Corner corner = opl_spriteCorner(pixel);
+#if defined(OPL_TUBES) && defined(OPL_RIBBON_RECORDS)
+    if (drawn[FACING] == facesAsTube) corner = opl_tubeLinkCorner();
+    else
 #endif
+#ifdef OPL_RIBBON_RECORDS
+    if (opl_isRibbon != 0) corner = opl_ribbonCorner(pixel);
+    else
+#endif
+#ifdef OPL_GLARE
+    if (drawn[FACING] == facesAsGlare) corner = opl_glareCorner(pixel);
+    else
+#endif
+    corner = opl_spriteCorner(pixel);
     paint(corner.color, corner.right, corner.up);
+    place(corner.point, corner.coordinate, corner.width, corner.shows);
 
 #ifdef POINTS
-    place(center, vec2(0.5), 1.0, corner.shows);
-    float pixels = corner.size.x / pixel;
+    float pixels = corner.width / pixel;
     gl_PointSize = pixels;
 #ifdef FILTERS_EDGES
     if (IS_SMALL > 0.0) gl_PointSize = ceil(pixels) + 1.0;
 #endif
     vec2 flip = vec2(1.0, opl_windowUp);
     window = vec4(opl_viewport.xy + (gl_Position.xy / gl_Position.w * 0.5 * flip + 0.5) * opl_viewport.zw, pixels * flip * opl_mirror);
-#else
-    vec2 offset = corner.offset * corner.size;
-    place(center + corner.right * offset.x + corner.up * offset.y, corner.coordinate, corner.width, corner.shows);
 #endif
 }

@@ -1,0 +1,90 @@
+// Marches a pixel's ray through one link of a tube. Links are cut apart by planes that they share, so their optical depths add
+// up to that of the whole tube from any side. Places are along the link's axes, from its first end.
+#ifdef OPL_TUBES
+
+// Narrows a range of the ray to where `start + rate * t` is positive.
+void opl_keepAbove(float start, float rate, inout vec2 range) {
+    float crossing = -start / (abs(rate) < 1e-12 ? 1e-12 : rate);
+    if (rate > -1e-12) range.x = max(range.x, crossing);
+    else range.y = min(range.y, crossing);
+}
+
+// Narrows it to a cylinder round the axis.
+void opl_keepWithin(float radius, vec2 from, vec2 way, inout vec2 range) {
+    float squared = max(dot(way, way), 1e-10);
+    float middle = -dot(from, way) / squared;
+    vec2 closest = from + way * middle;
+    float reach = sqrt(max(radius * radius - dot(closest, closest), 0.0) / squared);
+    range = vec2(max(range.x, middle - reach), min(range.y, middle + reach));
+}
+
+// The density of a smooth tube of radius 1, whose integral along a diameter is 1. sight/TubeLink.cpp agrees.
+float opl_profile(float radius) {
+    float inside = max(1.0 - radius * radius, 0.0);
+    return 0.9375 * inside * inside;
+}
+
+// Returns the alpha, and the factors for the light from all sides and from one direction.
+vec3 opl_marchTube() {
+    vec3 from = opl_tubePoint, way = normalize(opl_tubeSight);
+    bool isPerspective = opl_projection[2][3] != 0.0;
+    vec2 range = vec2(isPerspective ? -length(opl_tubeSight) : -1e30, 1e30);
+#if defined(SOFT) && !defined(OPL_DEPTH_ONLY)
+    if (opl_hasSceneDepth()) range.y = min(opl_gapAt(gl_FragCoord.xy), 1e20) * (isPerspective ? length(opl_tubeSight) / viewDepth : 1.0);
+#endif
+    opl_keepAbove(from.z - dot(opl_tubeSlopes.xy, from.xy), way.z - dot(opl_tubeSlopes.xy, way.xy), range);
+    opl_keepAbove(opl_tubeLength - from.z + dot(opl_tubeSlopes.zw, from.xy), dot(opl_tubeSlopes.zw, way.xy) - way.z, range);
+    float swell = 1.0 + 0.5 * max(opl_tubeShapes[0].x, opl_tubeShapes[1].x);
+    opl_keepWithin(swell * max(opl_tubeSizes.x, opl_tubeSizes.y), from.xy, way.xy, range);
+    vec2 radii = mix(opl_tubeSizes.xx, opl_tubeSizes.yy, clamp((from.z + way.z * range) / opl_tubeLength, 0.0, 1.0));
+    opl_keepWithin(swell * max(radii.x, radii.y), from.xy, way.xy, range);
+    if (opl_tubeLength == 0.0) range = vec2(0.0);
+
+    // The octaves of noise are fixed in the smoke. As the tube widens, the finest fades out and a coarser one fades in.
+    float middle = clamp((from.z + way.z * 0.5 * (range.x + range.y)) / opl_tubeLength, 0.0, 1.0);
+    float width = 0.5 * (radii.x + radii.y) * (1.0 - mix(opl_tubeShapes[0].y, opl_tubeShapes[1].y, middle)), materialScale = length(opl_tubeToMaterial[0]);
+    float level = log2(1.7 * width * materialScale), blend = fract(level);
+    float frequency = exp2(-floor(level) - 1.0);
+    float pixel = 2.0 / abs(opl_projection[1][1] * opl_viewport.w) * (isPerspective ? length(opl_tubeSight) + range.x : 1.0);
+    vec4 resolved = clamp(vec4(1.0, 0.5, 0.25, 0.125) / (frequency * materialScale * max(pixel, 1e-9)) * 0.4 - 1.0, 0.0, 1.0);
+    vec4 heights = mix(vec4(0.0, 1.0, 0.5, 0.25), vec4(1.0, 0.5, 0.25, 0.0), blend) * resolved;
+    vec4 slopes = heights * vec4(1.0, 2.0, 4.0, 8.0) * (frequency * width);
+
+    float stride = max(0.22 * width, (range.y - range.x) / 24.0);
+    float covering = haze.a, depth = 0.0;
+    vec3 sums = vec3(0.0);
+    for (int count = 0; count < 24 && range.x + stride * float(count) < range.y && depth * covering < 6.0; ++count) {
+        float start = range.x + stride * float(count), step = min(stride, range.y - start);
+        vec3 point = from + way * (start + 0.5 * step);
+        float along = clamp(point.z / opl_tubeLength, 0.0, 1.0);
+        vec2 sizes = mix(opl_tubeSizes.xz, opl_tubeSizes.yw, along);
+        vec3 shape = mix(opl_tubeShapes[0], opl_tubeShapes[1], along);
+        vec3 material = opl_tubeToMaterial * vec4(point, 1.0) * frequency;
+        mat4 noise = mat4(opl_billowsAt(material), opl_billowsAt(2.0 * material), opl_billowsAt(4.0 * material), opl_billowsAt(8.0 * material));
+        float bulge = (noise * heights).w;
+
+        // A split tube is two, each with half of the smoke.
+        float lobe = 1.0 - shape.y;
+        vec2 across = vec2(abs(point.x) / sizes.x - shape.y, point.y / sizes.x) / lobe;
+        vec2 distances = vec2(length(across), length(across + vec2(2.0 * shape.y / lobe, 0.0)));
+        distances = max(distances - clamp(shape.x * bulge, -1.0, 0.5 * shape.x), 0.0);
+        float density = 0.5 * (opl_profile(distances.x) + opl_profile(distances.y)) / (lobe * lobe);
+        density *= max(1.0 + 4.0 * shape.z * bulge, 0.0) * sizes.y * color.a;
+        float own = density * step / sizes.x;
+        float weight = exp(-covering * depth) * own / (1.0 + covering * own * (0.5 + covering * own / 12.0));
+        depth += own;
+
+        // Thin smoke is lit alike throughout. In thick smoke, the side of each billow that faces the light is the brighter.
+        float thick = 1.0 - exp(-0.6 * covering * sizes.y);
+        vec3 outwards = vec3(across.x * sign(point.x), across.y, 0.0) - 0.45 * shape.x * ((noise * slopes).xyz * mat3(opl_tubeToMaterial));
+        outwards *= inversesqrt(dot(outwards, outwards) + 0.15);
+        vec2 light = vec2(1.0 + thick * (0.12 * outwards.y + 0.6 * shape.x * bulge), 0.0);
+        float shelter = 1.0 - 0.35 * thick * opl_profile(distances.x);
+#if defined(VOLUME) && !defined(OPL_DEPTH_ONLY) && !defined(OPL_THERMAL)
+        light.y = mix(0.55, max(0.34 + 0.42 * dot(outwards, opl_towardsLight), 0.0), thick) + 0.8 * opl_direct.a * (1.0 - 0.7 * thick * min(depth, 1.0));
+#endif
+        sums += weight * vec3(1.0, light * shelter);
+    }
+    return vec3(covering > 1e-3 ? (1.0 - exp(-covering * depth)) / covering : depth, sums.yz / max(sums.x, 1e-20));
+}
+#endif
