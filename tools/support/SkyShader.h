@@ -41,6 +41,7 @@ float patches(vec2 place, float perMetre, float period) {
 
 // `close` is a place in the pattern of 64 m, and `world` the same place in the world, where floats are coarser.
 vec3 groundColor(vec2 close, vec2 world, vec3 light) {
+    world += vec2(5230.0, 1710.0);
     float wide = patches(world, 1.0 / 2048.0, 131072.0) + patches(world, 1.0 / 512.0, 131072.0) + 0.8 * patches(world, 1.0 / 128.0, 131072.0) + 0.7 * patches(world, 1.0 / 32.0, 16384.0);
     float dryness = 0.55 * wide + 0.5 * patches(close, 0.125, 64.0) + 0.5 * patches(close, 0.75, 64.0);
     vec3 albedo = mix(vec3(0.3, 0.32, 0.19), vec3(0.48, 0.42, 0.31), smoothstep(-0.5, 0.5, dryness));
