@@ -15,6 +15,28 @@ std::uint64_t idOf(std::size_t birthSource, std::uint64_t index) {
     return (std::uint64_t{birthSource} << birthIndexBits) | (index & ((std::uint64_t{1} << birthIndexBits) - 1));
 }
 
+/// Cuts the runs from `first` on, and puts the pieces in the order of their times, in which a ribbon joins them.
+void interleave(std::vector<Births>& births, std::size_t first) {
+    constexpr std::size_t mostPieces = 65536;
+    if (births.size() < first + 2) return;
+    std::vector<Births> waiting(births.begin() + static_cast<std::ptrdiff_t>(first), births.end());
+    births.resize(first);
+    const auto isLater = [](const Births& one, const Births& other) {
+        return std::pair(one.firstAge, other.firstId) < std::pair(other.firstAge, one.firstId);
+    };
+    std::make_heap(waiting.begin(), waiting.end(), isLater);
+    while (!waiting.empty()) {
+        std::pop_heap(waiting.begin(), waiting.end(), isLater);
+        Births& earliest = waiting.back();
+        const bool isCut = waiting.size() > 1 && births.size() < first + mostPieces;
+        const Births& piece = births.emplace_back(isCut ? earliest.upTo(-waiting.front().firstAge) : earliest);
+        earliest.firstId += piece.count;
+        earliest.firstAge += static_cast<float>(piece.count) * earliest.ageChange;
+        if ((earliest.count -= piece.count) == 0) waiting.pop_back();
+        else std::push_heap(waiting.begin(), waiting.end(), isLater);
+    }
+}
+
 } // namespace
 
 Schedule::Schedule(const CompiledEffect& compiled, const CompiledEmitter& emitter)
@@ -197,14 +219,18 @@ Schedule::Progress Schedule::plan(std::size_t birthSource, std::int64_t after, s
 
 void Schedule::takeSteps(std::int64_t after, std::int64_t step, double metres, const ParameterValues& values,
                          std::vector<Births>& births) {
+    const std::size_t first = births.size();
     for (std::size_t index = 0; index < _progress.size(); ++index)
         _progress[index] = plan(index, after, step, 1.0, metres, values, births);
+    if (_emitter->look.primitive == Look::Primitive::Ribbon) interleave(births, first);
 }
 
 void Schedule::preview(std::int64_t step, double share, double metres, const ParameterValues& values,
                        std::vector<Births>& births) const {
+    const std::size_t first = births.size();
     for (std::size_t index = 0; index < _progress.size(); ++index)
         plan(index, step - 1, step, share, metres, values, births);
+    if (_emitter->look.primitive == Look::Primitive::Ribbon) interleave(births, first);
 }
 
 } // namespace osgParticleLesson

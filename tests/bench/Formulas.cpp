@@ -15,7 +15,7 @@ using namespace osgParticleLesson;
 void registerSpring() {
     const std::string refusal = registerModule(
         {"Spring", ModuleInfo::Stage::Update, "Ties particles to the emitter.", {}}, [](ParticleKernel& particle) {
-            particle.accelerate(-particle.position() * (0.5 + 2.0 * symbols::sqrt(particle.age())));
+            particle.accelerate(particle.position() * -(0.5 + 2.0 * symbols::sqrt(particle.age())));
         });
     if (!refusal.empty()) throw std::runtime_error(refusal);
 }

@@ -19,6 +19,7 @@ void useTable(const std::vector<std::string>& headings);
 /// The rows that follow save their pictures in that folder. It is empty for none.
 void setPictureFolder(const std::string& folder);
 void measureHeadline();
+void measureAirways();
 void measureYards();
 void measureFields();
 

@@ -183,6 +183,13 @@ void measureHeadline() {
     }
 }
 
+void measureAirways() {
+    Yardstick yardstick;
+    Stage airways(workloads::makeAirways(1000));
+    Stage empty(workloads::makeAirways(1000, false));
+    measureScene("1,000 aircraft with five minutes of `contrail`", "airways", airways, empty, yardstick);
+}
+
 void measureYards() {
     Yardstick yardstick;
     measureCrowds("yard", workloads::makeYard, yardstick);

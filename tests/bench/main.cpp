@@ -61,7 +61,8 @@ int main(int argc, char** argv) try {
         return 0;
     }
     const std::vector<std::pair<std::string, void (*)()>> groups{{"headline", measureHeadline},
-                                                                 {"yards", measureYards},
+                                                                 {"airways", measureAirways},
+{"yards", measureYards},
                                                                  {"fields", measureFields},
                                                                  {"growth", measureGrowth},
                                                                  {"every-particle", compareWholeYards},
@@ -105,7 +106,7 @@ int main(int argc, char** argv) try {
     for (const auto& group : groups) {
         if (!isWanted(group)) continue;
         const bool hasOwnTable =
-            group.second == measureHeadline || group.second == measureYards || group.second == measureFields;
+            group.second == measureHeadline || group.second == measureAirways || group.second == measureYards || group.second == measureFields;
         if (!hasOwnTable) useTable({"measure", "ours", "peer", "ratio", "target"});
         group.second();
         std::fflush(stdout);

@@ -7,7 +7,8 @@ namespace {
 const std::map<std::string, std::string> renderSettings{{"Billboards", "pivotX 0.5; aspect 2"},
                                                         {"Fade", "alpha -1"},
                                                         {"Flipbook", "first 3; count 1"},
-                                                        {"Glow", "share 1"},
+                                                        {"Glare", "brightness 1e5"},
+{"Glow", "share 1"},
                                                         {"Grow", "width 3; height 3"},
                                                         {"Meshes", "mesh cone"},
                                                         {"NearFade", "gone 45; whole 55"},
@@ -80,8 +81,7 @@ TEST_F(Switches, EachOfAnyPairOfRenderModulesShowsOrWarns) {
     for (const ModuleInfo* type : Module::getTypes())
         if (type->stage == ModuleInfo::Stage::Render) types.push_back(type->name);
     // A Light shows only on other things, and Thin only from afar. Marks would be edge on, and have the next test.
-    // Glare takes no other blending than additive.
-    for (const char* const unseen : {"Light", "Thin", "Mark", "Glare"})
+    for (const char* const unseen : {"Light", "Thin", "Mark"})
         types.erase(std::find(types.begin(), types.end(), unseen));
     ASSERT_EQ(types.size(), renderSettings.size());
     for (const std::string& first : types) {

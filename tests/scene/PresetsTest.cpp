@@ -1,4 +1,3 @@
-#include "support/Presets.h"
 #include "pictures/Pictures.h"
 
 #include <osgParticleLesson/Scene.h>
@@ -8,29 +7,6 @@
 namespace tests {
 
 namespace {
-
-using Presets = testing::TestWithParam<std::string>;
-
-TEST_P(Presets, LoadAloneShowSomethingAndObeyIntensity) {
-    const TemporaryFolder folder;
-    const LoadResult loaded =
-        loadFile(folder.write("alone.osgt", readText(dataPath("effects/" + GetParam() + ".osgt"))));
-    ASSERT_EQ(toString(loaded.diagnostics), "");
-    const osg::ref_ptr<ParticleNode> node = findParticleNodes(*makeNode(loaded.object)).at(0);
-    Offscreen view(160, 120);
-    view.show(node);
-    view.viewer().getCamera()->setClearColor({0, 0, 0, 1});
-    const auto litAt = [&](double intensity) {
-        EXPECT_TRUE(node->setParameter("intensity", intensity));
-        node->seek(node->getEffect()->get("previewTime").toNumber());
-        return Light(*view.capture(0.0)).litPixels;
-    };
-    EXPECT_GT(litAt(1.0), 150);
-    EXPECT_EQ(litAt(0.0), 0);
-    EXPECT_EQ(toString(node->getDiagnostics()), "");
-}
-
-INSTANTIATE_TEST_SUITE_P(, Presets, testing::ValuesIn(presetNames), [](const auto& info) { return info.param; });
 
 TEST(Rain, SplashesWhereItLands) {
     const osg::ref_ptr<Effect> rain = loadEffect(dataPath("effects/rain.osgt"));

@@ -52,6 +52,10 @@ enum class BattleView { Cockpit, Tower, Driver };
 /// `scale` multiplies the number of each, but for the rain, on the same ground.
 Workload makeBattle(BattleView view, bool hasEffects = true, int scale = 1);
 
+/// Aircraft with five minutes of `contrail`, at random over a square of 300 km and 9 to 12 km up. They are seen from
+/// 8 km above the middle of one edge.
+Workload makeAirways(int aircraft, bool hasEffects = true);
+
 /// That many craters of `impactearth`, on rolling ground 200 m wide that is all in view, once their dust has settled.
 /// They come from spawns, or from as many nodes that have removed themselves.
 Workload makeCraters(int count, bool hasOwnNodes);

@@ -27,6 +27,20 @@ osg::ref_ptr<osg::Node> road(float shade) {
     return whole;
 }
 
+osg::ref_ptr<osg::Node> plate() {
+    osg::ref_ptr<osg::Node> steel = block({}, {3, 2, 0.12F}, {0.27F, 0.29F, 0.27F});
+    applyMaterial(*steel, 0.1F);
+    return steel;
+}
+
+/// Rounds that left the gun a little earlier than the last, and a little higher.
+std::vector<osg::Matrixd> burst(const osg::Matrixd& aim) {
+    std::vector<osg::Matrixd> rounds(6);
+    for (int round = 0; round < 6; ++round)
+        rounds[round] = aim * at(0, 60.0 * round, 0) * osg::Matrixd::rotate(0.01 * round, osg::X_AXIS);
+    return rounds;
+}
+
 struct Setting {
     osg::ref_ptr<osg::Node> vehicle;
     std::vector<osg::Matrixd> mounts{osg::Matrixd()};
@@ -45,12 +59,13 @@ Setting settingOf(const std::string& name) {
     if (name == "rotorwash") return {placed(helicopter(), at(0, 0, 6))};
     if (name == "bowspray") return {boat()};
     if (name == "shipwake") return {ship()};
-    if (name == "muzzleflash" || name == "tracer") return {cannon(), {forwards}};
+    if (name == "muzzleflash") return {cannon(), {forwards}};
+    if (name == "tracer") return {cannon(), burst(forwards)};
     if (name == "tyresmoke") return {car(), wheels, road(0.24F)};
-    if (name == "roadspray") return {car(), wheels, road(0.13F)};
+    if (name == "roadspray") return {car(), {wheels[0], wheels[1], at(-0.78, 2.7, 0), at(0.78, 2.7, 0)}, road(0.1F)};
     if (name == "wheeldust") return {car(), wheels};
-    if (name == "tailpipe")
-        return {car(), {osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS) * at(0.45, -0.95, 0.3)}, road(0.24F)};
+    if (name == "tailpipe") return {placed(cannon(), at(0.9, 6.6, -0.1))};
+    if (name == "impactmetal") return {nullptr, {at(0, 0, 0.06)}, plate()};
     return {};
 }
 

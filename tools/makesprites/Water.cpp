@@ -18,7 +18,7 @@ Picture drawWater(const std::function<float(float x, float y)>& alphaAt) {
             float alpha = 0.0F;
             for (int sample = 0; sample < 4; ++sample)
                 alpha += std::min(alphaAt(placeOf(column, sample % 2), placeOf(row, sample / 2)), 1.0F) / 4.0F;
-            picture.emplace_back(0.5F + 0.25F * placeOf(column, 0), 0.62F, 0.8F + 0.2F * alpha, alpha);
+            picture.emplace_back(0.5F + 0.45F * placeOf(column, 0), 0.62F, 0.75F + 0.25F * alpha, alpha);
         }
     return picture;
 }
@@ -31,7 +31,7 @@ public:
             const std::uint32_t key = 8 * (1000 * seed + index);
             const osg::Vec3f offset = (scatter(key) + scatter(key + 1)) * 0.5F;
             _drops.emplace_back(center.x() + offset.x() * spread.x(), center.y() + offset.y() * spread.y(),
-                                0.007F + 0.02F * std::pow(chance(3 * key + 7), 5.0F));
+                                0.005F + 0.012F * std::pow(chance(3 * key + 7), 8.0F));
         }
     }
 
@@ -39,7 +39,7 @@ public:
         float alpha = 0.0F;
         for (const osg::Vec3f& drop : _drops)
             alpha += ease(1.3F, 0.3F,
-                          (osg::square(x - drop.x()) + osg::square(0.5F * (y - drop.y()))) / osg::square(drop.z()));
+                          (osg::square(x - drop.x()) + osg::square(0.35F * (y - drop.y()))) / osg::square(drop.z()));
         return alpha;
     }
 
@@ -52,7 +52,7 @@ private:
 Picture waterSheet(float phase) {
     const auto seed = 40 + static_cast<std::uint32_t>(8.0F * phase);
     return drawWater(
-        [noise = Noise(seed, 0.0F), spray = Drops(seed, 150, {0.0F, 0.3F}, {0.8F, 0.65F})](float x, float y) {
+        [noise = Noise(seed, 0.0F), spray = Drops(seed, 330, {0.0F, 0.3F}, {0.8F, 0.65F})](float x, float y) {
             const float ray = (x + 0.035F * noise.swirl({4.0F * x, 3.0F * y, 2.5F}).x()) / (y + 1.9F);
             const float fingers =
                 noise.swirl({23.0F * ray, 0.5F * y, 0.5F}).x() + 0.6F * noise.swirl({61.0F * ray, 1.5F * y, 4.5F}).y();
@@ -62,14 +62,14 @@ Picture waterSheet(float phase) {
                 noise.lumps({30.0F * ray, 4.0F * y, 1.5F}) + 0.5F * noise.lumps({70.0F * ray, 11.0F * y, 3.5F});
             const float film =
                 ease(0.0F, 0.45F, 1.15F * body - 0.2F - 0.7F * holes + 0.15F * fingers) * ease(0.0F, 0.12F, body);
-            return film * (0.62F + 0.25F * fingers - 0.3F * holes) + 0.1F * body + 0.9F * spray.alphaAt(x, y);
+            return film * (0.62F + 0.25F * fingers - 0.3F * holes) + 0.14F * body + 0.7F * spray.alphaAt(x, y);
         });
 }
 
 Picture drops(float phase) {
     return drawWater(
-        [spray = Drops(60 + static_cast<std::uint32_t>(8.0F * phase), 420, {}, {0.92F, 0.92F})](float x, float y) {
-            return 0.9F * spray.alphaAt(x, y) + 0.1F * osg::square(std::max(1.0F - 1.2F * (x * x + y * y), 0.0F));
+        [spray = Drops(60 + static_cast<std::uint32_t>(8.0F * phase), 900, {}, {0.92F, 0.92F})](float x, float y) {
+            return 0.7F * spray.alphaAt(x, y) + 0.16F * osg::square(std::max(1.0F - 1.1F * (x * x + y * y), 0.0F));
         });
 }
 

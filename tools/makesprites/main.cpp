@@ -112,15 +112,15 @@ Picture ejecta(float phase) {
     return drawLit(
         [noise = Noise(20 + static_cast<std::uint32_t>(8.0F * phase), 0.0F)](const osg::Vec3f& place) -> Matter {
             const float height = place.y() + 1.15F;
-            const osg::Vec3f bent = place + noise.swirl(place * 6.0F) * 0.025F + noise.swirl(place * 17.0F) * 0.012F;
+            const osg::Vec3f bent = place + noise.swirl(place * 5.0F) * 0.05F + noise.swirl(place * 13.0F) * 0.025F;
             const osg::Vec3f ray(bent.x() / height, 0.0F, bent.z() / height);
             const float reach = 1.75F - 2.2F * ray.length() + 1.3F * noise.lumps(ray * 9.0F + osg::Vec3f(0, 0.5F, 0));
             const float grit =
-                noise.lumps(bent * 19.0F) + 0.7F * noise.lumps({bent.x() * 9.0F, bent.y() * 4.0F, bent.z() * 9.0F});
+                noise.lumps(bent * 19.0F) + 0.7F * noise.lumps({bent.x() * 9.0F, bent.y() * 7.0F, bent.z() * 9.0F});
             const float body =
                 ease(0.1F, -0.7F, height - reach) * ease(0.42F, 0.15F, ray.length()) * ease(0.15F, 0.7F, height);
             return {2.5F * body +
-                    26.0F * ease(0.0F, 0.2F, grit - 0.85F + 1.1F * std::sqrt(body)) * ease(0.0F, 0.03F, body)};
+                    26.0F * ease(0.0F, 0.2F, grit - 0.72F + 0.8F * std::sqrt(body)) * ease(0.0F, 0.03F, body)};
         });
 }
 

@@ -177,8 +177,7 @@ std::shared_ptr<const ShaderFamily> makeShaders(const SpriteStyle& style, Define
 }
 
 std::string printSamplers(const SpriteStyle& style) {
-    std::string text =
-        (style.features & SpriteStyle::ComputedSprites) != 0 ? "uniform sampler2DArray opl_sprite;\n" : "";
+    std::string text;
     for (unsigned int image = 0; image < style.images; ++image)
         text += "uniform sampler2D opl_image" + std::to_string(image) + ";\n";
     return text;
@@ -189,7 +188,7 @@ std::string printChoice(const SpriteStyle& style) {
     std::string text;
     if ((style.features & SpriteStyle::ComputedSprites) != 0)
         text = std::string(style.images > 0 ? "if (opl_picture < 0) " : "") +
-               "return textureGrad(opl_sprite, vec3(place, corner.z), across, up);\n";
+               "return opl_sampleSprite(vec3(place, corner.z), across, up);\n";
     for (unsigned int image = 0; image < style.images; ++image)
         text += (image + 1 < style.images ? "if (opl_picture == " + std::to_string(image) + ") " : "") +
                 "return opl_sampleImage(opl_image" + std::to_string(image) + ", corner.xy, place, across, up);\n";
@@ -202,7 +201,7 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
     if (!chooses)
         return text +
                ((style.features & SpriteStyle::ComputedSprites) != 0
-                    ? "return texture(opl_sprite, vec3(place, corner.z), LEVEL_BIAS);"
+                    ? "return opl_sampleSprite(vec3(place, corner.z), GRADIENTS(place));"
                     : "return opl_sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
 

@@ -48,6 +48,7 @@ vec3 opl_marchTube() {
     float pixel = 2.0 / abs(opl_projection[1][1] * opl_viewport.w) * (isPerspective ? length(opl_tubeSight) + range.x : 1.0);
     vec4 resolved = clamp(vec4(1.0, 0.5, 0.25, 0.125) / (frequency * materialScale * max(pixel, 1e-9)) * 0.4 - 1.0, 0.0, 1.0);
     vec4 heights = mix(vec4(0.0, 1.0, 0.5, 0.25), vec4(1.0, 0.5, 0.25, 0.0), blend) * resolved;
+    vec4 swelling = mix(vec4(0.3, 0.45, 1.2, 1.3), vec4(0.45, 1.2, 1.3, 1.0), blend);
     vec4 slopes = heights * vec4(1.0, 2.0, 4.0, 8.0) * (frequency * width);
 
     float stride = max(0.22 * width, (range.y - range.x) / 24.0);
@@ -61,15 +62,19 @@ vec3 opl_marchTube() {
         vec3 shape = mix(opl_tubeShapes[0], opl_tubeShapes[1], along);
         vec3 material = opl_tubeToMaterial * vec4(point, 1.0) * frequency;
         mat4 noise = mat4(opl_billowsAt(material), opl_billowsAt(2.0 * material), opl_billowsAt(4.0 * material), opl_billowsAt(8.0 * material));
-        float bulge = (noise * heights).w;
+
+        // The coarsest billows mostly bend it, since they would otherwise pinch it into beads.
+        float bulge = (noise * (heights * swelling)).w;
+        vec2 bend = clamp(0.3 * ((noise * (heights * (1.0 - swelling))).yzx * mat3(opl_tubeToMaterial)).xy / materialScale, -0.14, 0.14) * shape.x;
 
         // A split tube is two, each with half of the smoke.
         float lobe = 1.0 - shape.y;
-        vec2 across = vec2(abs(point.x) / sizes.x - shape.y, point.y / sizes.x) / lobe;
+        point.xy = point.xy / sizes.x + bend * lobe;
+        vec2 across = vec2(abs(point.x) - shape.y, point.y) / lobe;
         vec2 distances = vec2(length(across), length(across + vec2(2.0 * shape.y / lobe, 0.0)));
-        distances = max(distances - clamp(shape.x * bulge, -1.0, 0.5 * shape.x), 0.0);
+        distances = max(distances - shape.x * clamp(bulge, -0.35, 0.3), 0.0);
         float density = 0.5 * (opl_profile(distances.x) + opl_profile(distances.y)) / (lobe * lobe);
-        density *= max(1.0 + 4.0 * shape.z * bulge, 0.0) * sizes.y * color.a;
+        density *= (1.0 + shape.z * clamp(4.0 * bulge, -1.0, 1.0)) * sizes.y * color.a;
         float own = density * step / sizes.x;
         float weight = exp(-covering * depth) * own / (1.0 + covering * own * (0.5 + covering * own / 12.0));
         depth += own;

@@ -20,8 +20,9 @@ void opl_widen(inout opl_TubeEnd end, float sine) {
 
 // The slope, across the link, of the plane that it shares with a neighbour. At a sharp bend each ends square.
 vec2 opl_mitreSlope(vec3 neighbour, mat3 axes) {
-    vec3 other = unitOr(neighbour, axes[2]) * axes;
-    return other.z < 0.5 ? vec2(0.0) : -other.xy / (1.0 + other.z);
+    // A slight tilt keeps the rays of a parallel projection out of the plane, where rounding would give them to both links or neither.
+    vec3 other = unitOr(neighbour, vec3(0.0)) * axes, normal = other + vec3(0.0, 0.0, 1.0) + vec3(0.0, 0.0, 0.02) * axes;
+    return other.z < 0.5 ? vec2(0.0) : -normal.xy / normal.z;
 }
 
 // The shares of the way from `from` to `to` between which a sphere on it reaches the view.
@@ -70,7 +71,7 @@ vec3 opl_boundingCorner(mat2x3 centers, vec2 radii, vec4 slopes, mat3 axes) {
     if (isPerspective && z > -least) return opl_offScreen((2.0 * side - 1.0) * opl_viewport.zw, -least);
 
     // With the scene's depth the march stops at surfaces by itself. Otherwise the depth test has to do that.
-    return opl_offScreen(turn * mix(low, high, side), opl_hasSceneDepth() ? z : mix(nearest.x, nearest.y, side.y));
+    return opl_offScreen(turn * mix(low - 0.5, high + 0.5, side), opl_hasSceneDepth() ? z : mix(nearest.x, nearest.y, side.y));
 }
 
 // A neighbour that is missing lies at the end itself. It moves `center` to where this vertex takes its light.
