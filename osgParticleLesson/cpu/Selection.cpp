@@ -104,6 +104,14 @@ struct Stretch {
 
 constexpr std::ptrdiff_t blocksAhead = 6;
 
+void prefetchStretch(const Block& block, bool isInWorld) {
+    prefetchLines(block.column(attribute::IdLow));
+    for (int axis = 0; axis < 3; ++axis) {
+        prefetchLines(block.column(attribute::Position + axis));
+        if (isInWorld) prefetchLines(block.column(attribute::Anchor + axis));
+    }
+}
+
 /// What a link's length along the line of sight counts for, against its length across. spriteVertex.glsl agrees.
 constexpr double linkDepthWeight = 0.125;
 
@@ -172,6 +180,8 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
     if (whole.isOutside()) return {};
 
     const bool isInWorld = frame.compiled->emitters[emitter].world;
+    for (const Block& block : all.blocks.slice(0, std::min<std::size_t>(blocksAhead, all.blocks.size())))
+        prefetchStretch(block, isInWorld);
     Pieces pieces(frame, emitter, vantage, whole);
     Selector selector(storage);
     std::uint32_t waiting = 0; // The lanes of the block before, whose last depends on this one.
@@ -185,9 +195,7 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
         if (pieces.seen().isOutside()) {
             isApart = isApart || startsPiece;
         } else {
-            for (int axis = 0; axis < 3 && all.blocks.end() - &block > blocksAhead; ++axis)
-                prefetchLines((&block)[blocksAhead].column(attribute::Position + axis),
-                              (&block)[blocksAhead].column(isInWorld ? attribute::Anchor + axis : attribute::IdLow));
+            if (all.blocks.end() - &block > blocksAhead) prefetchStretch((&block)[blocksAhead], isInWorld);
             const auto [first, last, squaredLinks] = Stretch(block, isInWorld);
             const double length = std::sqrt((block.count - 1.0) * squaredLinks);
             const osg::Vec3d inView = first * pieces.toView;
@@ -214,7 +222,7 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
 
             // A ribbon often fades in over its newest points, which one long link would draw out.
             constexpr std::uint32_t everyFourth = 0x1111;
-            if (all.blocks.end() - &block <= 2 && detail.scale >= 1.0F)
+            if (all.blocks.end() - &block <= 2 && detail.scale >= 1.0F && share * block.count > 1.0)
                 chosen |= everyFourth & ((1U << block.count) - 1U);
             isApart = !wasInView || linksFor(first - lastPlace, 0.0) > std::max(2.0 * share, 1.0);
             lastPlace = last;

@@ -177,7 +177,8 @@ std::string warnOfEndlessRange(const CompiledEffect& compiled, const CompiledEmi
     ParameterValues values;
     for (const Parameter& each : compiled.parameters) values.push_back(each.value);
     const Reach reach = findReach(compiled, emitter, {values.begin(), values.end()}, values, {1.0, 1.0});
-    if (emitter.marking || !reach.isVast()) return {};
+    constexpr double endless = 1e6;
+    if (emitter.marking || std::max<double>(reach.radius, reach.offset.radius()) < endless) return {};
     return "its size or offset has no upper limit, so its bound is vast; give it one with min() or a curve";
 }
 

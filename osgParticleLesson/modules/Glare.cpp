@@ -19,7 +19,8 @@ std::string warnOfGlare(const Module& /*module*/, const EmitterConfig& emitter) 
     for (const char* field : {"lighting", "softness", "erosion"})
         if (emitter.getValues().count(field) > 0) return std::string("glare does not use '") + field + "'";
     for (const osg::ref_ptr<Module>& other : emitter.getModules())
-        if (other->getType() == "Glow" && other->get("enabled").toFlag()) return "glare only adds light, whatever Glow says";
+        if (other->getType() == "Glow" && other->get("enabled").toFlag())
+            return "glare only adds light, whatever Glow says";
     return {};
 }
 

@@ -60,40 +60,24 @@ int main(int argc, char** argv) try {
         std::printf("Card: %s\n", rendererName().c_str());
         return 0;
     }
-    const std::vector<std::pair<std::string, void (*)()>> groups{{"headline", measureHeadline},
-                                                                 {"airways", measureAirways},
-{"yards", measureYards},
-                                                                 {"fields", measureFields},
-                                                                 {"growth", measureGrowth},
-                                                                 {"every-particle", compareWholeYards},
-                                                                 {"scenery", measureScenery},
-                                                                 {"replay", measureReplays},
-                                                                 {"marks", measureMarks},
-                                                                 {"air-wind", measureWinds},
-                                                                 {"air-supplied", measureSupply},
-                                                                 {"air-lines", measureSightings},
-                                                                 {"formulas", measureFormulas},
-                                                                 {"fountains", compareCrowdOfFountains},
-                                                                 {"large-100k", compareAt100k},
-                                                                 {"large-1m", compareAt1m},
-                                                                 {"sorted", compareSorting},
-                                                                 {"converted", compareConverted},
-                                                                 {"frames", compareFrames},
-                                                                 {"fused", compareWithFusedLoop},
-                                                                 {"creation", compareCreation},
-                                                                 {"reloading", measureReloading},
-                                                                 {"big-files", measureLoading},
-                                                                 {"idle", measureIdling},
-                                                                 {"scaling", measureScaling},
-                                                                 {"terrain", compareTerrains},
-                                                                 {"seek", measureSeeking},
-                                                                 {"gpu", measureGpu},
-                                                                 {"memory", measureMemory},
-                                                                 {"sight", measureLinesOfSight},
-                                                                 {"impacts", measureImpacts},
-                                                                 {"resolution", measureReducedResolution},
-                                                                 {"lighting", measureLighting},
-                                                                 {"presets", measurePresets}};
+    const std::vector<std::pair<std::string, void (*)()>> groups{
+        {"headline", measureHeadline},   {"airways", measureAirways},
+        {"yards", measureYards},         {"fields", measureFields},
+        {"growth", measureGrowth},       {"every-particle", compareWholeYards},
+        {"scenery", measureScenery},     {"replay", measureReplays},
+        {"marks", measureMarks},         {"air-wind", measureWinds},
+        {"air-supplied", measureSupply}, {"air-lines", measureSightings},
+        {"formulas", measureFormulas},   {"fountains", compareCrowdOfFountains},
+        {"large-100k", compareAt100k},   {"large-1m", compareAt1m},
+        {"sorted", compareSorting},      {"converted", compareConverted},
+        {"frames", compareFrames},       {"fused", compareWithFusedLoop},
+        {"creation", compareCreation},   {"reloading", measureReloading},
+        {"big-files", measureLoading},   {"idle", measureIdling},
+        {"scaling", measureScaling},     {"terrain", compareTerrains},
+        {"seek", measureSeeking},        {"gpu", measureGpu},
+        {"memory", measureMemory},       {"sight", measureLinesOfSight},
+        {"impacts", measureImpacts},     {"resolution", measureReducedResolution},
+        {"lighting", measureLighting},   {"presets", measurePresets}};
     const auto isWanted = [&](const auto& group) { return group.first.find(wanted) != std::string::npos; };
     if (std::none_of(groups.begin(), groups.end(), isWanted)) {
         std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", wanted.c_str());
@@ -105,8 +89,8 @@ int main(int argc, char** argv) try {
     std::printf("%u cores; %s\n", std::thread::hardware_concurrency(), rendererName().c_str());
     for (const auto& group : groups) {
         if (!isWanted(group)) continue;
-        const bool hasOwnTable =
-            group.second == measureHeadline || group.second == measureAirways || group.second == measureYards || group.second == measureFields;
+        const bool hasOwnTable = group.second == measureHeadline || group.second == measureAirways ||
+                                 group.second == measureYards || group.second == measureFields;
         if (!hasOwnTable) useTable({"measure", "ours", "peer", "ratio", "target"});
         group.second();
         std::fflush(stdout);

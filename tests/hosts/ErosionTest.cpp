@@ -7,7 +7,9 @@ ON_BOTH_BACK_ENDS(Erosion);
 
 /// The mean and the standard deviation of the opacity of a white square that fills the picture.
 osg::Vec2d opacityOf(Backend backend, double alpha, const std::string& fields) {
-    Hosted host(nodeOf(still + "Size { width 11 }; Color { color 1 1 1 " + std::to_string(alpha) + " }; lighting 1; " + fields), backend);
+    Hosted host(
+        nodeOf(still + "Size { width 11 }; Color { color 1 1 1 " + std::to_string(alpha) + " }; lighting 1; " + fields),
+        backend);
     setLight(*host.root->getOrCreateStateSet(), {1.0F, 1.0F, 1.0F});
     const osg::ref_ptr<osg::Image> picture = host.capture(0.0);
     osg::Vec2d sums;

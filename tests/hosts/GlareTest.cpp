@@ -11,7 +11,9 @@ ON_BOTH_BACK_ENDS(Glare);
 class GlareView : public Hosted {
 public:
     explicit GlareView(Backend backend, double distance)
-        : Hosted(nodeOf("capacity 1; blend additive; Burst { count 1 }; Lifetime { seconds 9 }; Size { width 1 }; Glare { brightness 3000 }"), backend) {
+        : Hosted(nodeOf("capacity 1; blend additive; Burst { count 1 }; Lifetime { seconds 9 }; Size { width 1 }; "
+                        "Glare { brightness 3000 }"),
+                 backend) {
         viewer().getCamera()->setProjectionMatrixAsPerspective(osg::RadiansToDegrees(0.05), 1.0, 1.0, 1e5);
         viewer().getCamera()->setCullingMode(osg::CullSettings::DEFAULT_CULLING);
         setLight(*root->getOrCreateStateSet(), {0.0F, 0.0F, 0.0F});
@@ -60,7 +62,8 @@ TEST_P(Glare, SpillsOverNearerGroundButGoesWithItsSource) {
 TEST_P(Glare, DimsBehindSmokeInFogAndByDay) {
     GlareView view(GetParam(), 20000.0);
     const double open = view.light();
-    const osg::ref_ptr<ParticleNode> smoke = nodeOf(still + "PointShape { center 0 -300 0 }; Size { width 900 }; Color { color 0 0 0 0.75 }");
+    const osg::ref_ptr<ParticleNode> smoke =
+        nodeOf(still + "PointShape { center 0 -300 0 }; Size { width 900 }; Color { color 0 0 0 0.75 }");
     view.root->addChild(smoke);
     EXPECT_NEAR(view.light(), 0.25 * open, 0.05 * open);
     view.root->removeChild(smoke);

@@ -8,7 +8,7 @@ const std::map<std::string, std::string> renderSettings{{"Billboards", "pivotX 0
                                                         {"Fade", "alpha -1"},
                                                         {"Flipbook", "first 3; count 1"},
                                                         {"Glare", "brightness 1e5"},
-{"Glow", "share 1"},
+                                                        {"Glow", "share 1"},
                                                         {"Grow", "width 3; height 3"},
                                                         {"Meshes", "mesh cone"},
                                                         {"NearFade", "gone 45; whole 55"},

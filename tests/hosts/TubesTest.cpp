@@ -9,11 +9,13 @@ ON_BOTH_BACK_ENDS(Tubes);
 class TubeView : public Hosted {
 public:
     TubeView(Backend backend, double pointsPerMetre, double depth, const std::string& shape = "billow 0")
-        : Hosted(nodeOf("capacity 900; Rate { perSecond " + std::to_string(20.0 * pointsPerMetre) +
-                            " }; Lifetime { seconds 2 }; PointShape { center -20 0 0 }; BoxVelocity { velocity 20 0 0 }\n"
-                            "Size { width 2 }; Color { color 0 0 0 " + std::to_string(depth) + " }; Tube { " + shape + " }",
-                        "prewarm 3"),
-                 backend) {
+        : Hosted(
+              nodeOf("capacity 900; Rate { perSecond " + std::to_string(20.0 * pointsPerMetre) +
+                         " }; Lifetime { seconds 2 }; PointShape { center -20 0 0 }; BoxVelocity { velocity 20 0 0 }\n"
+                         "Size { width 2 }; Color { color 0 0 0 " +
+                         std::to_string(depth) + " }; Tube { " + shape + " }",
+                     "prewarm 3"),
+              backend) {
         camera().setClearColor({1, 1, 1, 1});
     }
 
@@ -34,7 +36,8 @@ TEST_P(Tubes, HaveTheOpticalDepthOfTheirProfileWhateverTheirPoints) {
         for (int x = 0; x < 100; x += 3)
             for (const int y : {50, 54, 57, 62}) {
                 const double height = (y - 49.5) / 10.0;
-                ASSERT_NEAR(pixelAt(*picture, x, y).x(), std::exp(-1.2 * std::pow(std::max(1.0 - height * height, 0.0), 2.5)), 0.025)
+                ASSERT_NEAR(pixelAt(*picture, x, y).x(),
+                            std::exp(-1.2 * std::pow(std::max(1.0 - height * height, 0.0), 2.5)), 0.025)
                     << pointsPerMetre << " points a metre, at " << x << " " << y;
             }
     }
@@ -69,7 +72,8 @@ TEST_P(Tubes, EndAtTheSceneryThatTheyPassThrough) {
 TEST_P(Tubes, HideAsMuchWhenTheyAreNarrowerThanAPixel) {
     const auto hiddenWidths = [&](double metresPerPixel) {
         TubeView view(GetParam(), 1.0, 3.0);
-        view.camera().setProjectionMatrixAsOrtho(-50 * metresPerPixel, 50 * metresPerPixel, -50 * metresPerPixel, 50 * metresPerPixel, 1, 100);
+        view.camera().setProjectionMatrixAsOrtho(-50 * metresPerPixel, 50 * metresPerPixel, -50 * metresPerPixel,
+                                                 50 * metresPerPixel, 1, 100);
         view.mover->setMatrix(osg::Matrixd::rotate(0.1, osg::Y_AXIS));
         const osg::ref_ptr<osg::Image> picture = view.capture(0.0);
         std::vector<double> widths(7, 0.0);
@@ -79,7 +83,8 @@ TEST_P(Tubes, HideAsMuchWhenTheyAreNarrowerThanAPixel) {
     };
     const double close = hiddenWidths(0.1)[0];
     for (const double metresPerPixel : {1.0, 4.0})
-        for (const double width : hiddenWidths(metresPerPixel)) EXPECT_NEAR(width, close, 0.12 * close) << metresPerPixel;
+        for (const double width : hiddenWidths(metresPerPixel))
+            EXPECT_NEAR(width, close, 0.12 * close) << metresPerPixel;
 }
 
 TEST_P(Tubes, SplitIntoTwoThatHoldAsMuchSmoke) {
@@ -91,9 +96,13 @@ TEST_P(Tubes, SplitIntoTwoThatHoldAsMuchSmoke) {
 }
 
 TEST_P(Tubes, HaveBillowsThatDriftWithTheSmoke) {
-    Hosted host(nodeOf("capacity 400; space world; Rate { perSecond 20 }; Lifetime { seconds 9 }; BoxVelocity { velocity 0 0 2 }\n"
-                       "Size { width 2 }; Color { color 1 1 1 1 }; Tube { billow 1; breakup 0.5 }"), GetParam());
-    host.node->setPlacementFunction([](double time) { return osg::Matrixd::translate(onTheEquator + osg::Vec3d(30.0 * time, 0, 0)); });
+    Hosted host(
+        nodeOf(
+            "capacity 400; space world; Rate { perSecond 20 }; Lifetime { seconds 9 }; BoxVelocity { velocity 0 0 2 }\n"
+            "Size { width 2 }; Color { color 1 1 1 1 }; Tube { billow 1; breakup 0.5 }"),
+        GetParam());
+    host.node->setPlacementFunction(
+        [](double time) { return osg::Matrixd::translate(onTheEquator + osg::Vec3d(30.0 * time, 0, 0)); });
     const auto pictureAt = [&](double time, double rise) {
         host.node->seek(time);
         host.lookAt(onTheEquator + osg::Vec3d(30.0, 0.0, rise));
@@ -107,8 +116,10 @@ TEST_P(Tubes, HaveBillowsThatDriftWithTheSmoke) {
 }
 
 TEST_P(Tubes, JoinTheBirthsOfSeveralModulesInTheOrderOfTheirTimes) {
-    Hosted host(nodeOf("capacity 900; space world; Rate { perSecond 60 }; Distance { perMeter 0.7 }; Rate { perSecond 97 }\n"
-                       "Size { width 2 }; Color { color 0 0 0 0.5 }; Tube { billow 0 }"), GetParam());
+    Hosted host(
+        nodeOf("capacity 900; space world; Rate { perSecond 60 }; Distance { perMeter 0.7 }; Rate { perSecond 97 }\n"
+               "Size { width 2 }; Color { color 0 0 0 0.5 }; Tube { billow 0 }"),
+        GetParam());
     host.viewer().getCamera()->setClearColor({1, 1, 1, 1});
     host.node->setPlacementFunction([](double time) { return osg::Matrixd::translate(200.0 * time - 50.0, 0.0, 0.0); });
     host.node->seek(0.5);
@@ -117,8 +128,11 @@ TEST_P(Tubes, JoinTheBirthsOfSeveralModulesInTheOrderOfTheirTimes) {
 }
 
 TEST_P(Tubes, AreLitOnTheirSunnySide) {
-    Hosted host(nodeOf("lighting 1; shading volume; Rate { perSecond 20 }; PointShape { center -10 0 0 }; BoxVelocity { velocity 20 0 0 }\n"
-                       "Size { width 6 }; Color { color 0.6 0.6 0.6 6 }; Tube { billow 0 }", "prewarm 2"), GetParam());
+    Hosted host(nodeOf("lighting 1; shading volume; Rate { perSecond 20 }; PointShape { center -10 0 0 }; BoxVelocity "
+                       "{ velocity 20 0 0 }\n"
+                       "Size { width 6 }; Color { color 0.6 0.6 0.6 6 }; Tube { billow 0 }",
+                       "prewarm 2"),
+                GetParam());
     for (const double side : {-1.0, 1.0}) {
         Sunlight sunlight;
         sunlight.direction = osg::Vec3d(0.0, 0.0, side);
@@ -130,7 +144,8 @@ TEST_P(Tubes, AreLitOnTheirSunnySide) {
 
 TEST(Tube, RefusesWhatAVolumeCannotDo) {
     for (const auto& [field, value, words] : {std::tuple("blend", Value("opaque"), "translucent or additive"),
-                                              std::tuple("depthWrite", Value(true), "no depth to write"), std::tuple("sprite", Value("smoke"), "does not use 'sprite'")}) {
+                                              std::tuple("depthWrite", Value(true), "no depth to write"),
+                                              std::tuple("sprite", Value("smoke"), "does not use 'sprite'")}) {
         const osg::ref_ptr<Effect> effect = parseEmitter("Rate; Tube");
         effect->getEmitters()[0]->set(field, value);
         EXPECT_THAT(toString(effect->validate()), HasSubstr(words));

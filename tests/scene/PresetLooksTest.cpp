@@ -10,7 +10,9 @@
 namespace tests {
 namespace {
 
-osg::ref_ptr<ParticleNode> presetNode(const std::string& name) { return new ParticleNode(loadEffect(dataPath("effects/" + name + ".osgt"))); }
+osg::ref_ptr<ParticleNode> presetNode(const std::string& name) {
+    return new ParticleNode(loadEffect(dataPath("effects/" + name + ".osgt")));
+}
 
 /// Plays it along +Y, so that it is at the origin at that time.
 void flyTo(ParticleNode& node, double speed, double time) {
@@ -47,15 +49,18 @@ double evennessOf(const std::vector<double>& lights) {
 }
 
 TEST(PresetTrails, AreEvenAtAnySpeedAndDistance) {
-    for (const auto& [name, age] : {std::pair("missile", 3.0), std::pair("contrail", 8.0), std::pair("smoketrail", 5.0)})
+    for (const auto& [name, age] :
+         {std::pair("missile", 3.0), std::pair("contrail", 8.0), std::pair("smoketrail", 5.0)})
         for (const double speed : {100.0, 300.0, 1200.0}) {
             const osg::ref_ptr<ParticleNode> node = presetNode(name);
             flyTo(*node, speed, 20.0);
             Strip strip(node, {1, 0, 0}, {}, 1.0F);
             for (const double distance : {400.0, speed * age * 3.0}) {
                 const osg::Vec3d middle(0.0, -speed * age, 0.0);
-                strip.viewer().getCamera()->setViewMatrixAsLookAt(middle + osg::Vec3d(distance, 0, 0), middle, osg::Z_AXIS);
-                EXPECT_GT(evennessOf(strip.stretches(4)), 0.4) << name << " at " << speed << " m/s from " << distance << " m";
+                strip.viewer().getCamera()->setViewMatrixAsLookAt(middle + osg::Vec3d(distance, 0, 0), middle,
+                                                                  osg::Z_AXIS);
+                EXPECT_GT(evennessOf(strip.stretches(4)), 0.4)
+                    << name << " at " << speed << " m/s from " << distance << " m";
             }
         }
 }
@@ -78,7 +83,8 @@ TEST(PresetFlames, ArePointsOfLightFromFiveKilometresAtNight) {
         node->seek(std::min(node->getEffect()->get("previewTime").toNumber(), 3.0));
         const osg::ref_ptr<osg::Image> picture = Strip(node, {0.0, -5000.0, 0.0}, {}, 0.0F).capture(0.0);
         double brightest = 0.0;
-        for (int pixel = 0; pixel < 400 * 200; ++pixel) brightest = std::max(brightest, pixelAt(*picture, pixel % 400, pixel / 400).x());
+        for (int pixel = 0; pixel < 400 * 200; ++pixel)
+            brightest = std::max(brightest, pixelAt(*picture, pixel % 400, pixel / 400).x());
         EXPECT_GT(brightest, 0.8) << name;
     }
 }
@@ -128,7 +134,8 @@ TEST(PresetFlames, AWildfireBurnsEvenlyAlongTheLineThatTheHostGives) {
     const std::size_t smoke = particlesOf(*node, "smoke").size();
     const std::array along{0.0, 5.0, 10.0, 300.0, 300.0, 320.0, 900.0, 1000.0};
     for (std::size_t point = 0; point < along.size(); ++point)
-        ASSERT_TRUE(node->setVectorParameter("p" + std::to_string(point), {along.at(point), 500.0, 0.1 * along.at(point)}));
+        ASSERT_TRUE(
+            node->setVectorParameter("p" + std::to_string(point), {along.at(point), 500.0, 0.1 * along.at(point)}));
     node->advance(3.0);
     const std::vector<Particle> flames = particlesOf(*node, "flames");
     const Moments moments = momentsOf(flames);
@@ -136,7 +143,8 @@ TEST(PresetFlames, AWildfireBurnsEvenlyAlongTheLineThatTheHostGives) {
     EXPECT_NEAR(moments.spread.x(), 1000.0 / std::sqrt(12.0), 15.0);
     EXPECT_LT(moments.spread.y(), 2.0);
     const std::vector<Particle> later = particlesOf(*node, "smoke");
-    EXPECT_EQ(std::count_if(later.begin(), later.end(), [](const Particle& each) { return each.position.y() < 100.0; }), smoke);
+    EXPECT_EQ(std::count_if(later.begin(), later.end(), [](const Particle& each) { return each.position.y() < 100.0; }),
+              smoke);
 }
 
 TEST(PresetDust, ARotorsWashHidesAllRoundFromInside) {
@@ -172,10 +180,12 @@ using PresetPictures = testing::TestWithParam<std::string>;
 
 /// With OSGPARTICLELESSON_NEW_REFERENCES set, it writes the references. Look at them before you commit them.
 TEST_P(PresetPictures, AreThoseOfTheReferences) {
-    const std::map<std::string, double> speeds{{"missile", 300.0},  {"contrail", 250.0}, {"smoketrail", 150.0}, {"wingvortex", 150.0}, {"flares", 25.0},
-                                               {"bowspray", 10.0},  {"shipwake", 12.0},  {"wheeldust", 9.0},    {"tyresmoke", 8.0},    {"roadspray", 28.0}};
+    const std::map<std::string, double> speeds{
+        {"missile", 300.0}, {"contrail", 250.0}, {"smoketrail", 150.0}, {"wingvortex", 150.0}, {"flares", 25.0},
+        {"bowspray", 10.0}, {"shipwake", 12.0},  {"wheeldust", 9.0},    {"tyresmoke", 8.0},    {"roadspray", 28.0}};
     const TemporaryFolder folder;
-    const LoadResult loaded = loadFile(folder.write("alone.osgt", readText(dataPath("effects/" + GetParam() + ".osgt"))));
+    const LoadResult loaded =
+        loadFile(folder.write("alone.osgt", readText(dataPath("effects/" + GetParam() + ".osgt"))));
     ASSERT_EQ(toString(loaded.diagnostics), "");
     const osg::ref_ptr<ParticleNode> node = findParticleNodes(*makeNode(loaded.object)).at(0);
     const osg::ref_ptr root = new osg::Group;
@@ -187,7 +197,8 @@ TEST_P(PresetPictures, AreThoseOfTheReferences) {
     view.show(root);
     const auto pictureAt = [&](double intensity) {
         EXPECT_TRUE(node->setParameter("intensity", intensity));
-        flyTo(*node, speeds.count(GetParam()) > 0 ? speeds.at(GetParam()) : 0.0, node->getEffect()->get("previewTime").toNumber());
+        flyTo(*node, speeds.count(GetParam()) > 0 ? speeds.at(GetParam()) : 0.0,
+              node->getEffect()->get("previewTime").toNumber());
         return view.capture(0.0);
     };
     const osg::ref_ptr<osg::Image> picture = pictureAt(1.0);

@@ -59,9 +59,15 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfARibbon) {
 
 TEST_P(LinesOfSight, AgreeWithThePictureOfATube) {
     // Lines of sight leave the billows out.
-    for (const auto& [shape, error] : {std::pair("billow 0; split 0.5*life", 0.006), std::pair("billow 0.8; breakup 0.4", 0.045)}) {
-        Hosted host(nodeOf(std::string("Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; Acceleration\n"
-                           "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { ") + shape + " }", "prewarm 2"), GetParam());
+    for (const auto& [shape, error] :
+         {std::pair("billow 0; split 0.5*life", 0.006), std::pair("billow 0.8; breakup 0.4", 0.045)}) {
+        Hosted host(
+            nodeOf(std::string("Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; "
+                               "Acceleration\n"
+                               "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { ") +
+                       shape + " }",
+                   "prewarm 2"),
+            GetParam());
         double transmittance = 0.0;
         EXPECT_LT(meanError(host, 0.0, transmittance), error) << shape;
         EXPECT_LT(transmittance, 0.85);

@@ -15,7 +15,8 @@ Workload makeAirways(int aircraft, bool hasEffects) {
         const osg::Vec3d then(over, dice.between(9000.0, 12000.0));
         const osg::Matrixd heading = osg::Matrixd::rotate(dice.between(0.0, 2.0 * osg::PI), osg::Z_AXIS);
         const osg::ref_ptr mover = makeMover([=](double time) {
-            return osg::Matrixd::translate(0.0, speed * (time - trailSeconds), 0.0) * heading * osg::Matrixd::translate(then);
+            return osg::Matrixd::translate(0.0, speed * (time - trailSeconds), 0.0) * heading *
+                   osg::Matrixd::translate(then);
         });
         const osg::ref_ptr<osgParticleLesson::ParticleNode> trail = hasEffects ? loadPreset("contrail") : nullptr;
         if (trail) trail->setParameter("seconds", trailSeconds);
@@ -23,7 +24,8 @@ Workload makeAirways(int aircraft, bool hasEffects) {
         airways.root->addChild(mover);
     }
     airways.viewAt = [](double) {
-        return osgParticleLesson::PreferredView{{0.0, -width / 2.0, 8000.0}, {0.0, 0.0, 25000.0}, osg::Z_AXIS, 36.0, skyColor};
+        return osgParticleLesson::PreferredView{
+            {0.0, -width / 2.0, 8000.0}, {0.0, 0.0, 25000.0}, osg::Z_AXIS, 36.0, skyColor};
     };
     return airways;
 }
