@@ -1,4 +1,4 @@
-// An aircraft with contrails over a globe. `aircraft PICTURE.png` writes a picture, and opens no window.
+// An aircraft with a contrail over a globe. `aircraft PICTURE.png` writes a picture, and opens no window.
 
 #include "support/Installation.h"
 #include "support/Offscreen.h"
@@ -71,7 +71,7 @@ osg::ref_ptr<osg::Node> makeGround(const osg::EllipsoidModel& earth) {
     return ground;
 }
 
-/// The aircraft points along +Y. Each engine's contrail is an ordinary child of it.
+/// The aircraft points along +Y. Its contrail is an ordinary child of it.
 osg::ref_ptr<osg::MatrixTransform> makeAircraft(Effect& contrail) {
     osg::ref_ptr aircraft = new osg::MatrixTransform;
     const auto add = [&](osg::Shape* shape, const osg::Matrixd& place) {
@@ -88,13 +88,8 @@ osg::ref_ptr<osg::MatrixTransform> makeAircraft(Effect& contrail) {
         add(new osg::Box({9 * side, 2, -0.6F}, 18.0F, 4.2F, 0.4F), swept);
         add(new osg::Box({3.5F * side, 0, 0.6F}, 7.0F, 2.2F, 0.25F), swept * osg::Matrixd::translate(0, -15, 0));
         add(new osg::Cylinder({}, 1.0F, 4.0F), lengthwise * osg::Matrixd::translate(6.5 * side, 1.5, -1.8));
-
-        const osg::ref_ptr trail = new ParticleNode(&contrail);
-        trail->setSeed(side < 0.0F ? 1 : 2);
-        const osg::ref_ptr nozzle = new osg::MatrixTransform(osg::Matrixd::translate(6.5 * side, -1.0, -1.8));
-        nozzle->addChild(trail);
-        aircraft->addChild(nozzle);
     }
+    aircraft->addChild(new ParticleNode(&contrail));
     return aircraft;
 }
 

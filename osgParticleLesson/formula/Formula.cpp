@@ -1,5 +1,6 @@
 #include "formula/Formula.h"
 
+#include "base/GrowTo.h"
 #include "base/Text.h"
 #include "formula/Functions.h"
 
@@ -144,12 +145,12 @@ Formula::Formula(const Scalar& scalar, const FormulaScope& scope, const Interval
 
 namespace {
 
-/// `leaf(node)` gives what has no arguments, and `combine(node, arguments)` the rest. Most formulas fit on the stack.
+/// `leaf(node)` gives what has no arguments, and `combine(node, arguments)` the rest.
 template <typename Number, typename Leaf, typename Combine>
 Number evaluateNodes(const terms::Nodes& nodes, const Leaf& leaf, const Combine& combine) {
-    std::array<Number, 8> few{};
-    std::vector<Number> many(nodes.size() > few.size() ? nodes.size() : 0);
-    Number* const results = many.empty() ? few.data() : many.data();
+    thread_local std::vector<Number> kept;
+    growTo(kept, nodes.size());
+    Number* const results = kept.data();
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const terms::Node& node = nodes[index];
         std::array<Number, 4> arguments{};

@@ -66,11 +66,15 @@ std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const Com
 }
 
 double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values) {
+    return findLifeWithin(compiled, emitter, {values.begin(), values.end()});
+}
+
+double findLifeWithin(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born) {
     const Layout::Attribute& life = emitter.layout.attributes[attribute::Life];
-    return std::min(life.constant || life.changesAfterBirth
-                        ? findLongestLife(emitter)
-                        : rangesAtBirth(emitter, inputRanges(compiled, &values))[life.column].high + emitter.lingering,
-                    property::large);
+    if (life.constant || life.changesAfterBirth) return std::min(findLongestLife(emitter), property::large);
+    std::vector<Interval>& inputs = inputRanges(compiled, nullptr);
+    std::copy(born.begin(), born.end(), inputs.begin() + input::FirstParameter);
+    return std::min(rangesAtBirth(emitter, inputs)[life.column].high + emitter.lingering, property::large);
 }
 
 double findLongestLife(const CompiledEmitter& emitter) {

@@ -15,6 +15,9 @@ std::vector<Interval> findColumnRanges(const CompiledEffect& compiled, const Com
 /// The longest that a particle can be stored with these parameters, in seconds: its life and its lingering.
 double findLife(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterValues& values);
 
+/// The same, if it was born with any parameters in those ranges.
+double findLifeWithin(const CompiledEffect& compiled, const CompiledEmitter& emitter, const ParameterRanges& born);
+
 /// The same, for any setting of the parameters.
 double findLongestLife(const CompiledEmitter& emitter);
 

@@ -11,7 +11,8 @@ namespace {
 
 template <typename Life> double findLongestLineage(const CompiledEffect& compiled, const Life& lifeOf) {
     double longest = 0.0;
-    std::vector<double> ancestry(compiled.emitters.size());
+    thread_local std::vector<double> ancestry;
+    ancestry.assign(compiled.emitters.size(), 0.0);
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
         if (emitter.birthSources.empty() && !compiled.wiring.isFed[index]) continue;
@@ -25,6 +26,17 @@ template <typename Life> double findLongestLineage(const CompiledEffect& compile
     }
     return longest;
 }
+
+/// For CompiledEffect::derived().
+struct DefaultWindow {
+    explicit DefaultWindow(const CompiledEffect& compiled) {
+        for (const Parameter& each : compiled.parameters) ranges.emplace_back(each.value);
+        steps = findWindowSteps(compiled, ranges);
+    }
+
+    ParameterRanges ranges;
+    std::int64_t steps = 0;
+};
 
 /// Finds upper bounds on an emitter's births, including the children that triggers emit into it.
 class Demand {
@@ -80,6 +92,25 @@ double findDemand(const CompiledEffect& compiled, std::size_t emitter, const Par
 }
 
 double findLongestWindow(const CompiledEffect& compiled) { return findLongestLineage(compiled, findLongestLife); }
+
+std::int64_t findWindowSteps(const CompiledEffect& compiled, const ParameterRanges& ranges) {
+    const auto lifeOf = [&](const CompiledEmitter& emitter) { return findLifeWithin(compiled, emitter, ranges); };
+    return static_cast<std::int64_t>(std::ceil(findLongestLineage(compiled, lifeOf) / compiled.step)) + 1;
+}
+
+void GrowingWindow::include(const CompiledEffect& compiled, std::size_t parameter, double value) {
+    if (_ranges.empty()) {
+        if (value == compiled.parameters[parameter].value) return;
+        _ranges = compiled.derived<DefaultWindow>().ranges;
+    }
+    const Interval wider = hull(_ranges[parameter], value);
+    if (!(std::exchange(_ranges[parameter], wider) == wider)) _steps = 0;
+}
+
+std::int64_t GrowingWindow::steps(const CompiledEffect& compiled) {
+    if (_steps == 0) _steps = _ranges.empty() ? compiled.derived<DefaultWindow>().steps : findWindowSteps(compiled, _ranges);
+    return _steps;
+}
 
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values) {
     Window window{findLongestLineage(

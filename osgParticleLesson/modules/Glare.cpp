@@ -9,6 +9,19 @@ void recordGlare(Recorder& particle) {
     particle.drawing.axis = {particle.number("brightness"), 0.0, 0.0};
 }
 
+/// Draws it at the near side of its source, so that the source's own particles do not dim it.
+void shineInFront(Recorder& particle) {
+    particle.drawing.glow = 1.0;
+    particle.drawing.lit = 0.0;
+    if (particle.isForBounds) return;
+    const Axes toView = Recorder::inputAxes(particle.emitter.look.inWorld ? input::WorldToView : input::LocalToView);
+    const Boolean isParallel = Float(load(Op::Input, input::PixelSize)) > 0.0;
+    const Boolean isPerspective = Float(load(Op::Input, input::PixelSize + 1)) > 0.0;
+    const Vec3 away = select(isParallel, Vec3{-toView.x.z, -toView.y.z, -toView.z.z}, particle.fromEye());
+    const Float shift = min(particle.size() * 0.75, length(particle.fromEye()) * 0.25);
+    particle.setPosition(particle.position() - normalize(away) * select(isParallel | isPerspective, shift, 0.0));
+}
+
 std::string findGlareError(const Module& /*module*/, const EmitterConfig& emitter) {
     if (const std::string& blend = emitter.get("blend").text; blend != "translucent" && blend != "additive")
         return "glare adds light, and cannot have 'blend " + blend + "'";
@@ -36,10 +49,7 @@ ModuleType describeGlare() {
                 "How many times brighter than its colour the source is, to an eye that is used to the dark. That is "
                 "about 300 for a fire, and 10,000 for a flare.")},
         recordGlare);
-    type.recordAfterRender = [](Recorder& particle) {
-        particle.drawing.glow = 1.0;
-        particle.drawing.lit = 0.0;
-    };
+    type.recordAfterRender = shineInFront;
     type.findError = findGlareError;
     type.findWarning = warnOfGlare;
     return fixing(Quantity::Primitive, type);

@@ -10,9 +10,8 @@ namespace osgParticleLesson {
 /// a budget, the choice depends only on distances from the eye and on the angular resolution.
 class ViewDetail {
 public:
-    /// A decimated ribbon has a point about every so many pixels. A trail's billows lie between its points,
-    /// whereas a local tube is a shape that its points give.
-    static float linkPixelsOf(const Look& look) { return !look.isTube() ? 4.0F : look.inWorld ? 16.0F : 2.0F; }
+    /// A decimated ribbon has a point about every so many pixels. A tube's billows lie between its points.
+    static float linkPixelsOf(const Look& look) { return look.isTube() ? 16.0F : 4.0F; }
 
     /// One batch of one instance. What it points to must last until the view has been drawn.
     struct Request {

@@ -129,14 +129,17 @@ void SightCloud::readSpheres(const ShownSegment& shown, const osg::Matrixd& offs
             own[index].w() += shown.at(drawn::Stretch, index) * shown.vectorAt(drawn::Axis, index).length() * reach;
 }
 
+bool SightCloud::joins(std::size_t point, std::size_t other) const {
+    return look->longestLink == 0.0 || (centerOf(_spheres[point]) - centerOf(_spheres[other])).length() <= look->longestLink * _scale;
+}
+
 void SightCloud::buildTree() {
     if (look->primitive != Look::Primitive::Ribbon) return tree.build(_spheres, SphereTree::Order::Hilbert);
     std::vector<osg::Vec4f> links;
     for (std::size_t index = 1; index < _spheres.size(); ++index) {
         const float length = (centerOf(_spheres[index]) - centerOf(_spheres[index - 1])).length();
-        const bool isLinked = look->longestLink == 0.0 || length <= look->longestLink * _scale;
         links.emplace_back((centerOf(_spheres[index]) + centerOf(_spheres[index - 1])) / 2.0F,
-                           isLinked ? length / 2.0F + std::max(_spheres[index].w(), _spheres[index - 1].w()) : 0.0F);
+                           joins(index - 1, index) ? length / 2.0F + std::max(_spheres[index].w(), _spheres[index - 1].w()) : 0.0F);
     }
     tree.build(links, SphereTree::Order::Hilbert);
 }
@@ -204,20 +207,24 @@ SightCloud::Crossing SightCloud::crossLink(std::uint32_t index, const Sight& sig
                                              1.0F - std::min(mixed(drawn::Along), 1.0F)})};
 }
 
-SightCloud::Crossing SightCloud::crossTube(std::uint32_t index, const Sight& sight) const {
+void SightCloud::crossTube(std::uint32_t index, const Sight& sight, const std::function<void(const Crossing&)>& take) const {
     const auto endAt = [&](std::uint32_t point) {
         return TubeLink::End{centerOf(_spheres[point]) - sight.start, 0.5F * at(drawn::Size, point) * _scale,
                              std::max(at(drawn::Color + 3, point), 0.0F) * (1.0F - at(drawn::Glow, point)),
                              at(drawn::Up + 1, point)};
     };
-    const TubeLink link{endAt(index > 0 ? index - 1 : index).center, endAt(index), endAt(index + 1),
-                        endAt(index + (index + 2 < _spheres.size() ? 2 : 1)).center};
-    const TubeLink::Passage passage = link.cross(sight.direction, sight.length, up);
-    return {passage.distance, -std::expm1(-passage.depth)};
+    const auto neighbourOf = [&](std::uint32_t point, std::uint32_t other) -> std::optional<osg::Vec3f> {
+        if (other >= _spheres.size() || !joins(point, other)) return std::nullopt;
+        return endAt(other).center;
+    };
+    const TubeLink link{neighbourOf(index, index - 1), endAt(index), endAt(index + 1), neighbourOf(index + 1, index + 2)};
+    const auto takeLayer = [&](float distance, float opacity) {
+        if (distance > 0.0F && distance < sight.length) take({distance, opacity});
+    };
+    link.cross(sight.direction, -sight.skipped, up, std::cref(takeLayer));
 }
 
 SightCloud::Crossing SightCloud::crossParticle(std::uint32_t index, const Sight& sight) const {
-    if (look->isTube()) return crossTube(index, sight);
     const auto [distance, shown] =
         look->primitive == Look::Primitive::Ribbon ? crossLink(index, sight) : crossSprite(index, sight);
     const float alpha = std::clamp(shown * at(drawn::Color + 3, index), 0.0F, 1.0F);
@@ -237,14 +244,17 @@ void SightCloud::cross(Sight sight, SphereTree::Branch branch, Obscuration& obsc
             sight.length = static_cast<float>(reach * whole - sight.skipped);
         return sight.length > 0.0F;
     };
+    const auto take = [&](const Crossing& found) {
+        if (found.opacity > 0.0F) obscuration.addParticle((sight.skipped + found.distance) / whole, found.opacity);
+    };
     const auto passThrough = [&](const std::uint32_t* indices, std::size_t count) {
         // The line may go dark long before the last of them.
         constexpr std::size_t particlesPerLook = 16;
         for (std::size_t place = 0; place < count; ++place) prefetch(indices[place]);
         for (std::size_t place = 0; place < count;) {
             for (const std::size_t end = std::min(place + particlesPerLook, count); place < end; ++place)
-                if (const Crossing found = crossParticle(indices[place], sight); found.opacity > 0.0F)
-                    obscuration.addParticle((sight.skipped + found.distance) / whole, found.opacity);
+                if (look->isTube()) crossTube(indices[place], sight, std::cref(take));
+                else take(crossParticle(indices[place], sight));
             if (!goesOn()) return false;
         }
         return true;

@@ -34,6 +34,7 @@ private:
 
     void readSpheres(const ShownSegment& shown, const osg::Matrixd& offsetAxes);
     void buildTree();
+    bool joins(std::size_t point, std::size_t other) const;
 
     float at(int slot, std::uint32_t index) const {
         return _columns[slot].empty() ? _constants[slot] : _columns[slot][index];
@@ -44,7 +45,7 @@ private:
     float alphaOfPicture(std::uint32_t index, const osg::Vec2f& place) const;
     Crossing crossSprite(std::uint32_t index, const Sight& sight) const;
     Crossing crossLink(std::uint32_t index, const Sight& sight) const;
-    Crossing crossTube(std::uint32_t index, const Sight& sight) const;
+    void crossTube(std::uint32_t index, const Sight& sight, const std::function<void(const Crossing&)>& take) const;
     Crossing crossParticle(std::uint32_t index, const Sight& sight) const;
     void prefetch(std::uint32_t index) const;
 

@@ -2,6 +2,9 @@
 
 #include <osg/Vec3f>
 
+#include <functional>
+#include <optional>
+
 namespace osgParticleLesson {
 
 /// One link of a tube, without its billows, which leave its mean opacity about the same.
@@ -13,18 +16,13 @@ struct TubeLink {
         float split;
     };
 
-    /// Where a line passes through it.
-    struct Passage {
-        float distance = 0.0F; ///< To the middle of its optical depth.
-        float depth = 0.0F;
-    };
+    /// Calls `take(distance, opacity)` for thin layers along a line through the origin, from `start` on. `direction` is a unit
+    /// vector. tubeFragment.glsl does the same sums.
+    void cross(const osg::Vec3f& direction, float start, const osg::Vec3f& up, const std::function<void(float, float)>& take) const;
 
-    /// The line starts at the origin, and `direction` is a unit vector. tubeFragment.glsl does the same sums.
-    Passage cross(const osg::Vec3f& direction, float length, const osg::Vec3f& up) const;
-
-    osg::Vec3f before; ///< The point before `first`, or its own centre if there is none.
+    std::optional<osg::Vec3f> before; ///< The point that `first` is joined to.
     End first, second;
-    osg::Vec3f after;
+    std::optional<osg::Vec3f> after;
 };
 
 } // namespace osgParticleLesson

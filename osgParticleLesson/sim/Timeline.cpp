@@ -14,7 +14,7 @@ namespace {
 struct DefaultReaches {
     explicit DefaultReaches(const CompiledEffect& compiled)
         : values(Settings().valuesFor(compiled)),
-          longestWindow(static_cast<std::int64_t>(std::ceil(findLongestWindow(compiled) / compiled.step)) + 1) {
+          longestWindow(findWindowSteps(compiled, {values.begin(), values.end()})) {
         for (const CompiledEmitter& emitter : compiled.emitters)
             reaches.push_back(findReach(compiled, emitter, {values.begin(), values.end()}, values));
     }
@@ -155,6 +155,7 @@ void Timeline::findReaches() {
         _ownReaches.push_back(findReach(*_compiled, emitter, _recentParameters->all(), parameters()));
     _reaches = _ownReaches.data();
     _presentReaches.reset();
+    _longestWindow = findWindowSteps(*_compiled, _recentParameters->all());
 }
 
 /// For a size that grows without limit with the speed or the time. Those are rounded up, so that it is seldom found

@@ -198,7 +198,7 @@ public:
     }
     const Spawns* spawns() const { return _spawns.get(); }
 
-    /// The most steps from a birth to the last death among its descendants.
+    /// The most steps from a birth to the last death among its descendants, with the living particles' parameters.
     std::int64_t longestWindow() const { return _longestWindow; }
 
     /// The share of a trigger's children that are born. Thinning that their parents have had counts for them too.

@@ -37,9 +37,10 @@ TEST(Bound, HoldsOldParticlesAfterAParameterFallsAndShrinksOnceTheyHaveDied) {
     const auto looseness = [&](double /*time*/ = 0.0) {
         return loosenessOf(*smoke, smoke->getSimulation().getParticles());
     };
+    // The largest smoke lives for 34 s.
     for (const double size : {8.0, 0.1, 3.0, 1.0}) {
         smoke->setParameter("size", size);
-        scene.play(26.0, looseness, 4.0);
+        scene.play(2.0 * 35.0, looseness, 2.0);
         EXPECT_LT(looseness(), 2.0) << size;
     }
 }

@@ -59,6 +59,15 @@ TEST_P(Glare, SpillsOverNearerGroundButGoesWithItsSource) {
     EXPECT_THAT(view.light(), testing::AllOf(testing::Gt(0.0), testing::Lt(0.4 * open)));
 }
 
+TEST_P(Glare, BelongsToTheCameraWhoseDepthRangeHasItsSource) {
+    GlareView view(GetParam(), 2000.0);
+    view.viewer().getCamera()->setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
+    for (const auto& [nearest, farthest] : {std::pair(1.0, 1900.0), std::pair(1900.0, 2100.0), std::pair(2100.0, 1e5)}) {
+        view.viewer().getCamera()->setProjectionMatrixAsPerspective(3.0, 1.0, nearest, farthest);
+        EXPECT_EQ(view.light() > 0.0, nearest == 1900.0) << nearest;
+    }
+}
+
 TEST_P(Glare, DimsBehindSmokeInFogAndByDay) {
     GlareView view(GetParam(), 20000.0);
     const double open = view.light();

@@ -62,10 +62,10 @@ TEST_P(Globes, LetTheClodsOfImpactsFallStraightDown) {
     const osg::Matrixd ground = groundAt(45);
     view.node->setSpawnsOnly(true);
     view.viewer().frame(0.0);
-    for (int index = 0; index < 40; ++index) view.node->spawn({ground.getTrans(), zenithOf(ground)});
+    for (int index = 0; index < 50; ++index) view.node->spawn({ground.getTrans(), zenithOf(ground)});
     for (int frame = 1; frame <= 8; ++frame) view.viewer().frame(frame / 10.0);
     std::vector<Particle> clods = view.particles();
-    clods.erase(std::remove_if(clods.begin(), clods.end(), [](const Particle& each) { return each.emitter != 2; }),
+    clods.erase(std::remove_if(clods.begin(), clods.end(), [](const Particle& each) { return each.emitter != 3; }),
                 clods.end());
     ASSERT_GT(clods.size(), 500U);
     const osg::Vec3d middle = momentsOf(clods).mean * osg::Matrixd::inverse(ground);

@@ -416,7 +416,7 @@ TEST(MarkPicture, TheExplosionAndTheImpactsLeaveMarksOnASlopeOnceTheirNodesHaveR
         top->addChild(presetNode(name));
         static_cast<ParticleNode*>(top->getChild(1))->setRemovesItself(true);
         view.setView({{0.0, -metres, metres}, {}});
-        for (int frame = 0; frame < 24; ++frame) view.viewer().frame(0.5 * frame);
+        for (int frame = 0; frame < 36; ++frame) view.viewer().frame(frame);
         EXPECT_EQ(top->getNumChildren(), 1U) << name;
         const osg::ref_ptr<osg::Image> image = view.capture(300.0);
         EXPECT_LT(pixelAt(*image, 50, 50).x(), 0.3) << name;

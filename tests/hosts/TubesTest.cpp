@@ -1,5 +1,7 @@
 #include "pictures/Hosted.h"
 
+#include <osg/ClipNode>
+
 namespace tests {
 namespace {
 
@@ -50,12 +52,12 @@ TEST_P(Tubes, HoldAtAnAngleEndOnAndFromInside) {
     oblique.look({}, {0.0, 1.0, 0.0}, 40.0);
     EXPECT_NEAR(oblique.depthAt(50, 50), 0.25, 0.015);
 
-    // Along its axis each radius of the way has 15/16 of the depth across it.
+    // Along its axis each radius of the way has 15/16 of the depth across it, and each cap a half.
     TubeView thin(GetParam(), 0.5, 0.04);
     thin.look({40.0, 0.0, 0.0}, {}, 5.0);
-    EXPECT_NEAR(thin.depthAt(50, 50), 0.04 * 0.9375 * 39.0, 0.13);
+    EXPECT_NEAR(thin.depthAt(50, 50), 0.04 * (0.9375 * 38.0 + 1.0), 0.1);
     thin.look({}, {1.0, 0.0, 0.0}, 40.0);
-    EXPECT_NEAR(thin.depthAt(50, 50), 0.04 * 0.9375 * 19.0, 0.08);
+    EXPECT_NEAR(thin.depthAt(50, 50), 0.04 * (0.9375 * 19.0 + 0.5), 0.08);
 }
 
 TEST_P(Tubes, EndAtTheSceneryThatTheyPassThrough) {
@@ -67,6 +69,30 @@ TEST_P(Tubes, EndAtTheSceneryThatTheyPassThrough) {
         setCopiesSceneDepth(*view.root->getOrCreateStateSet(), false);
         EXPECT_NEAR(view.depthAt(50, 50), share, 0.03) << y << " with the depth test alone";
     }
+}
+
+TEST_P(Tubes, AreCutByTheNearAndFarPlanesAndByClipPlanes) {
+    TubeView view(GetParam(), 1.0, 1.0);
+    view.camera().setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
+    view.camera().setCullingMode(osg::CullSettings::NO_CULLING);
+    for (const auto& [nearest, farthest, share] : {std::tuple(1.0, 40.0, 0.0), std::tuple(1.0, 50.0, 0.5), std::tuple(50.0, 900.0, 0.5), std::tuple(60.0, 900.0, 0.0)}) {
+        view.camera().setProjectionMatrixAsPerspective(10.0, 1.0, nearest, farthest);
+        EXPECT_NEAR(view.depthAt(50, 50), share, 0.03) << nearest << " to " << farthest;
+    }
+    view.camera().setProjectionMatrixAsPerspective(10.0, 1.0, 1.0, 100.0);
+    const osg::ref_ptr clip = new osg::ClipNode;
+    clip->addClipPlane(new osg::ClipPlane(0, 0.0, 0.0, 1.0, -0.05));
+    clip->setStateSetModes(*view.root->getOrCreateStateSet(), osg::StateAttribute::ON);
+    view.root->addChild(clip);
+    EXPECT_GT(view.depthAt(50, 52), 0.8);
+    EXPECT_EQ(view.depthAt(50, 48), 0.0);
+}
+
+TEST_P(Tubes, HaveRoundEnds) {
+    TubeView view(GetParam(), 1.0, 1.0);
+    view.moveTo({19.5, 0.0, 0.0});
+    EXPECT_NEAR(view.depthAt(44, 50), view.depthAt(60, 55), 0.04);
+    EXPECT_EQ(view.depthAt(38, 50), 0.0);
 }
 
 TEST_P(Tubes, HideAsMuchWhenTheyAreNarrowerThanAPixel) {

@@ -77,6 +77,20 @@ TEST(PresetTrails, AContrailLastsTenMinutesAndShowsFromFiftyKilometres) {
     }
 }
 
+TEST(PresetTrails, StayWhenTheirSourceIsTurnedDown) {
+    for (const char* const name : {"missile", "contrail", "smoketrail", "wingvortex", "poolfire"}) {
+        const osg::ref_ptr<ParticleNode> node = presetNode(name);
+        const bool flies = name != std::string("poolfire");
+        flyTo(*node, flies ? 200.0 : 0.0, 20.0);
+        const osg::Vec3d middle = flies ? osg::Vec3d(0.0, -150.0, 0.0) : osg::Vec3d(0.0, 0.0, 150.0);
+        Strip strip(node, middle + osg::Vec3d(500.0, 0.0, 0.0), middle, 1.0F);
+        const double before = Light(*strip.capture(0.0)).total;
+        node->setParameter("intensity", 0.0);
+        node->setParameter("smoke", 0.0);
+        EXPECT_NEAR(Light(*strip.capture(0.02)).total / before, 1.0, 0.1) << name;
+    }
+}
+
 TEST(PresetFlames, ArePointsOfLightFromFiveKilometresAtNight) {
     for (const char* const name : {"missile", "flares", "fire", "exhaust", "poolfire", "muzzleflash", "explosion"}) {
         const osg::ref_ptr<ParticleNode> node = presetNode(name);

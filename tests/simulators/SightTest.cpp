@@ -57,21 +57,22 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfARibbon) {
     EXPECT_LT(transmittance, 0.9);
 }
 
-TEST_P(LinesOfSight, AgreeWithThePictureOfATube) {
-    // Lines of sight leave the billows out.
-    for (const auto& [shape, error] :
-         {std::pair("billow 0; split 0.5*life", 0.006), std::pair("billow 0.8; breakup 0.4", 0.045)}) {
-        Hosted host(
-            nodeOf(std::string("Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; "
-                               "Acceleration\n"
-                               "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { ") +
-                       shape + " }",
-                   "prewarm 2"),
-            GetParam());
-        double transmittance = 0.0;
-        EXPECT_LT(meanError(host, 0.0, transmittance), error) << shape;
-        EXPECT_LT(transmittance, 0.85);
-    }
+TEST_P(LinesOfSight, AgreeWithThePictureOfATubeAndOnAverageWithItsBillows) {
+    const auto nodeWith = [](const std::string& shape) {
+        return nodeOf("Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; Acceleration\n"
+                      "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { " + shape + " }", "prewarm 2");
+    };
+    Hosted smooth(nodeWith("billow 0; split 0.5*life"), GetParam());
+    double transmittance = 0.0;
+    EXPECT_LT(meanError(smooth, 0.0, transmittance), 0.006);
+    EXPECT_LT(transmittance, 0.85);
+
+    Hosted billowing(nodeWith("billow 0.8; breakup 0.4"), GetParam());
+    meanError(billowing, 0.0, transmittance);
+    const osg::ref_ptr<osg::Image> picture = billowing.capture(0.0);
+    double seen = 0.0;
+    for (int pixel = 0; pixel < 400; ++pixel) seen += pixelAt(*picture, 10 + pixel % 20 * 4, 10 + pixel / 20 * 4).x() / 400.0;
+    EXPECT_NEAR(transmittance, seen, 0.03);
 }
 
 TEST(Transmittance, IsTheProductOfWhatLiesBetweenAndNeedsNoViewer) {

@@ -3,6 +3,7 @@
 #include "support/Effects.h"
 
 #include <random>
+#include <set>
 
 namespace tests {
 
@@ -25,9 +26,10 @@ public:
             for (std::size_t modules = below(9); modules > 0; --modules)
                 fill(*emitter.addModule(types[below(types.size())]->name));
 
-            // Few emitters are fit to leave marks.
+            // Few emitters are fit for these.
+            const std::set<std::string> choosy{"Mark", "Tube", "Glare"};
             for (const osg::ref_ptr<Module>& module : emitter.getModules())
-                if (module->getType() == "Mark" && hasErrors(effect->validate())) module->set("enabled", false);
+                if (choosy.count(module->getType()) > 0 && hasErrors(effect->validate())) module->set("enabled", false);
         }
         return effect;
     }

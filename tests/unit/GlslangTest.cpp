@@ -58,6 +58,7 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
     for (const ModuleInfo* type : Module::getTypes()) {
         effects.push_back(parseEmitter("Rate { }; softness 1; lighting 1; depthWrite true"));
         effects.back()->getEmitters()[0]->addModule(type->name);
+        if (type->name == "Tube" || type->name == "Glare") effects.back()->getEmitters()[0]->set("depthWrite", false);
     }
 
     ShaderFiles files;
@@ -86,7 +87,7 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
         addVariants(files,
                     *SpriteState::of(
                          {{},
-                          images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons,
+                          images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons | SpriteStyle::Tubes | SpriteStyle::Glare | SpriteStyle::Erosion,
                           images})
                          .shaders,
                     nextFeature);

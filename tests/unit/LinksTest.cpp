@@ -153,8 +153,14 @@ TEST_F(Links, EveryPresetCanBeLinkedAndTheOneShotsPlayed) {
         const osg::ref_ptr<Effect> linked = load("prewarm " + alone->get("prewarm").toString() + "; step " +
                                                  alone->get("step").toString() + "; emitter { " + link + " }");
         ASSERT_EQ(said, "") << link;
-        const auto count = static_cast<double>(particlesAt(alone, 0.5).size());
-        EXPECT_NEAR(particlesAt(linked, 0.5).size(), count, 0.1 * count + 4.0) << link;
+        // A link has other random numbers.
+        const auto meanCountOf = [](const Effect* effect) {
+            double count = 0.0;
+            for (std::uint32_t seed = 0; seed < 4; ++seed) count += static_cast<double>(particlesAt(effect, 0.5, seed).size()) / 4.0;
+            return count;
+        };
+        const double count = meanCountOf(alone);
+        EXPECT_NEAR(meanCountOf(linked), count, 0.1 * count + 4.0) << link;
         if (entry.path().stem() != "explosion" && entry.path().stem().string().rfind("impact", 0) != 0) continue;
         const osg::ref_ptr<Effect> played = load("emitter { Burst { count 5 }; SphereShape; " + link + " }");
         ASSERT_EQ(said, "") << link;

@@ -155,7 +155,7 @@ TEST(Records, HoldWindThatIsGivenATime) {
 }
 
 TEST(Records, OfAnEffectThatHasFinishedKeepItsInputs) {
-    for (const char* name : {"explosion", "flares"}) {
+    for (const char* name : {"impactearth", "flares"}) {
         Recorded scene(presetNode(name), 100.0);
         scene.record(0, 1500, [&](int frame) {
             moveTo(*scene.mover, {std::min(0.5 * frame, 100.0), 0.0, frame > 1400 ? 70.0 : 0.0});
@@ -268,6 +268,15 @@ TEST(Replaying, ErasesNothingForACommandThatCameJustBeforeTheClockWentBack) {
 }
 
 std::uint64_t launchesOf(const std::function<void()>& work) { return internal::countWork(work).kernelLaunches; }
+
+TEST(Replaying, GoesBackAsFarAsTheLivesThatItsParametersHaveGiven) {
+    const auto launchesOfASeek = [](double longest) {
+        Recorded scene(new ParticleNode(parseEmitter("Rate { perSecond 20 }; Lifetime { seconds span }; RadialVelocity", "parameter span 1 range 1 600")), 100.0);
+        scene.record(0, 3000, [&](int frame) { scene.node->setParameter("span", frame / 100 == 15 ? longest : 1.5); });
+        return launchesOf([&] { EXPECT_TRUE(scene.showsAgain(2000)) << longest; });
+    };
+    EXPECT_LT(5 * launchesOfASeek(2.0), launchesOfASeek(20.0));
+}
 
 TEST(Replaying, BackwardsTakesAFewStepsForEachFrame) {
     Recorded scene(presetNode("missile"), 100.0);

@@ -5,6 +5,8 @@
 #include <osg/Group>
 #include <osg/Image>
 
+#include <functional>
+
 /// These build the scenery of the sample scenes, to which the caller adds the effects.
 namespace scenes {
 
@@ -18,6 +20,9 @@ osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticl
 
 /// A scene for the gallery: the preset of that name, on its vehicle if it has one.
 osg::ref_ptr<osg::Group> presetInItsSetting(const std::string& name, osgParticleLesson::Effect& effect);
+
+/// The scene of the README's picture, which is taken at 70 s. `load` gives a preset by its name.
+osg::ref_ptr<osg::Group> showcase(const std::function<osg::ref_ptr<osgParticleLesson::Effect>(const std::string&)>& load);
 
 /// Draws the texture for snow.particle, because a script cannot name a built-in sprite.
 osg::ref_ptr<osg::Image> flakePicture();

@@ -1,6 +1,6 @@
 // Writes scenes from the effects and from computed scenery:
 //   makescenes SOURCE_FOLDER               those of data/scenes/
-//   makescenes SOURCE_FOLDER PRESET FILE   one preset in its setting, for the gallery
+//   makescenes SOURCE_FOLDER PRESET FILE   one preset in its setting, for the gallery; or 'showcase'
 
 #include "makescenes/Scenery.h"
 
@@ -48,10 +48,12 @@ int main(int argc, char** argv) try {
         return 2;
     }
     const std::string effects = argv[1] + std::string("/data/effects/");
-    if (argc == 4)
-        return hasErrors(saveFile(*scenes::presetInItsSetting(argv[2], *load(effects + argv[2] + ".osgt")), argv[3]))
-                   ? 1
-                   : 0;
+    if (argc == 4) {
+        const std::string name = argv[2];
+        const auto preset = [&](const std::string& each) { return load(effects + each + ".osgt"); };
+        const osg::ref_ptr<osg::Group> scene = name == "showcase" ? scenes::showcase(preset) : scenes::presetInItsSetting(name, *preset(name));
+        return hasErrors(saveFile(*scene, argv[3])) ? 1 : 0;
+    }
     const std::string out = argv[1] + std::string("/data/scenes/");
     writeScene(out + "fountain.osgt", *scenes::basinInAGarden(), {{0, 0, 2.4F}, 4.3F},
                load(effects + "fountain.osgt", {{"eye", osg::Vec3d(1, -13, 3.6)}, {"target", osg::Vec3d(0, 0, 1.9)}}));

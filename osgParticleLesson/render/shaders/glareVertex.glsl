@@ -27,11 +27,9 @@ opl_Corner opl_glareCorner(float pixel) {
     corner.point = center + mat2x3(corner.right, corner.up) * (2.0 * corner.coordinate - 1.0) * (reach * pixel);
     opl_glareSpread = reach / core;
 
-    // It lies over all that is nearer, as long as the source itself is in sight.
     vec4 clip = opl_projection * vec4(center, 1.0);
-    opl_glareSource = vec4(opl_viewport.xy + (clip.xy / clip.w * vec2(0.5, 0.5 * opl_windowUp) + 0.5) * opl_viewport.zw, 0.7 * radius, -center.z - 0.5 * size.x);
-    corner.shows = corner.shows && clip.w > 0.0;
-    if (opl_hasSceneDepth()) corner.point = opl_projection[2][3] == 0.0 ? corner.point + vec3(0.0, 0.0, 1e7) : corner.point * 1e-3;
+    opl_glareSource = vec4(opl_viewport.xy + (clip.xy / clip.w * vec2(0.5, 0.5 * opl_windowUp) + 0.5) * opl_viewport.zw, 0.7 * radius, -center.z);
+    corner.shows = corner.shows && clip.w > 0.0 && all(greaterThanEqual(opl_withinDepthPlanes(vec4(center, 1.0)), vec2(0.0)));
     return corner;
 }
 #endif

@@ -151,7 +151,7 @@ void main() {
         opl_onQuad = opl_projection[2][3] == 0.0 ? point + vec3(0.0, 0.0, bias) : point * max(1.0 - bias / length(middle), 0.9);
         clip = opl_project(opl_onQuad);
         clip.z -= sign(opl_depthRange.z * (opl_depthRange.y - opl_depthRange.x)) * 8.0 * opl_depthQuantum * clip.w;
-        CLIP_AT(point);
+        CLIP_AT(vec4(point, 1.0));
     }
     opl_surface = opl_Surface(opl_onQuad, axis, vec3(0.0), opl_firstColor.rgb, opl_firstColor.rgb * limits.z, min(opl_firstColor.a, 1.0), corner, cells.w);
 #ifdef OPL_VERTEX_HOOK

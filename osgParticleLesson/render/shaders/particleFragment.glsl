@@ -80,7 +80,7 @@ void main() {
 #endif
 #ifdef OPL_TUBES
     vec3 opl_tube = opl_marchTube();
-    bool opl_isTube = opl_tubeLength > 0.0;
+    bool opl_isTube = opl_tubePoint.w > 0.0;
     if (opl_isTube) {
         texel = vec4(opl_tube.yyy, 1.0);
         opl_coverage = 1.0;
@@ -126,6 +126,9 @@ void main() {
 #endif
 #ifdef OPL_FRAGMENT_DEPTH
     gl_FragDepth = mix(opl_depthRange.x, opl_depthRange.y, opl_logarithmicDepth(1.0 / gl_FragCoord.w));
+#ifdef OPL_GLARE
+    if (opl_glareSpread > 0.0 && opl_hasSceneDepth()) gl_FragDepth = gl_FragCoord.z;
+#endif
 #endif
 #if defined(OPAQUE)
     if (alpha < 0.5) discard;

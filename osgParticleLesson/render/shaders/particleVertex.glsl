@@ -2,7 +2,6 @@
 
 uniform usamplerBuffer opl_particles;
 uniform ivec4 opl_run;        // A Run of ParticleSource.h.
-uniform float opl_windowUp; // It is -1 if clip space's Y runs down the window.
 uniform vec2 opl_slice; // Particles at other depths are left to other draws.
 uniform vec2 opl_distances; // With OPL_RANGED, particles at other distances are left to other draws.
 
@@ -126,7 +125,7 @@ void paint(vec4 own, vec3 right, vec3 up) {
     opl_grain = vec4(drawn[EROSION], drawn[GRAIN], fract((drawn[CELL] + drawn[CELL + 2]) / (drawn[COLUMNS] * drawn[ROWS] * drawn[LAYER_COUNT])), float(drawn[LIT] == 0.0));
 #endif
 #ifdef OPL_TUBES
-    if (drawn[FACING] != facesAsTube) opl_tubeLength = 0.0;
+    if (drawn[FACING] != facesAsTube) opl_tubePoint.w = 0.0;
 #endif
 #ifdef OPL_GLARE
     if (drawn[FACING] != facesAsGlare) opl_glareSpread = 0.0;
@@ -146,14 +145,16 @@ void place(vec3 point, vec2 coordinate, float width, bool shows) {
     vec4 clip = opl_project(point);
     vec3 inScene = point;
 #if defined(OPL_TUBES) || defined(OPL_GLARE)
-    // Their quads only bound them on the screen, and must outlast the near and far planes.
+    // Their quads only bound them on the screen. A tube's march meets the clip planes by itself, and glare lies over all that is
+    // nearer, as long as its source is in sight.
     if (drawn[FACING] < 0.0) {
         inScene = center;
+        if (drawn[FACING] == facesAsGlare && opl_hasSceneDepth()) clip.z = opl_isDepthReversed() ? clip.w : -clip.w;
         clip.z = clamp(clip.z, (opl_depthCurveInUse.z + 1e-6) * clip.w, 0.999999 * clip.w);
     }
 #endif
     opl_lightCorner(inScene);
-    CLIP_AT(inScene);
+    CLIP_AT(drawn[FACING] == facesAsTube ? vec4(0.0) : vec4(inScene, 1.0));
 #ifdef SOFT
     viewDepth = -point.z;
 #endif

@@ -41,17 +41,17 @@ flat PASSED int opl_isRibbon;
 
 #ifdef OPL_TUBES
 // Along the link's axes, from its first end. Pairs are for its two ends.
-PASSED vec3 opl_tubePoint, opl_tubeSight; // On the pixel's ray, and from the eye to that.
-flat PASSED float opl_tubeLength;         // It is 0 for all that is no tube.
-flat PASSED vec4 opl_tubeSlopes;          // Of the planes that end it.
-flat PASSED vec4 opl_tubeSizes;           // Its radii, and its optical depths through the middle.
-flat PASSED mat2x3 opl_tubeShapes;        // Its billow, split and breakup.
-flat PASSED mat4x3 opl_tubeToMaterial;
+PASSED vec4 opl_tubePoint;         // On the pixel's ray; and the link's length, which is 0 for all that is no tube.
+PASSED vec3 opl_tubeSight;         // From the eye to that point.
+flat PASSED vec4 opl_tubeSlopes;   // Of the planes that end it.
+flat PASSED vec4 opl_tubeSizes;    // Its radii, and its optical depths through the middle.
+flat PASSED mat2x4 opl_tubeShapes; // Its billow, split and breakup; and 1 if that end has a round cap.
+flat PASSED mat3x4 opl_tubeMaterial; // A place times this is its material coordinate.
 #endif
 
 #ifdef OPL_GLARE
 flat PASSED float opl_glareSpread; // Its radius over that of its core. It is 0 for all that is no glare.
-flat PASSED vec4 opl_glareSource;  // The source's centre and radius in pixels, and the depth of its near side.
+flat PASSED vec4 opl_glareSource;  // The source's centre and radius in pixels, and its depth.
 #endif
 
 #ifdef OPL_EROSION

@@ -76,8 +76,8 @@ void main() {
         points[point] = ribbonPoint(link + point - 1);
         ends[point] = shownEnd();
     }
-    opl_Corner corner = opl_tubeCorner(points[links(points[0], points[1]) ? 0 : 1].xyz, ends[1], ends[2],
-                                       points[links(points[2], points[3]) ? 3 : 2].xyz);
+    bvec2 isJoined = bvec2(links(points[0], points[1]), links(points[2], points[3]));
+    opl_Corner corner = opl_tubeCorner(points[0].xyz, ends[1], ends[2], points[3].xyz, isJoined);
     paint(corner.color, corner.right, corner.up);
     place(corner.point, corner.coordinate, 1.0, corner.shows && links(points[1], points[2]) && isInSlice(points[1].xyz));
 }

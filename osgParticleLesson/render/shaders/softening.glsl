@@ -9,9 +9,8 @@ float opl_gapAt(vec2 pixel) {
     return opl_isEmpty(stored) ? 1e30 : opl_sceneDistance(stored, pixel) - viewDepth;
 }
 
-// Fades a particle where it nears what is behind it.
-float softening() {
-    if (!opl_hasSceneDepth() || opl_softness <= 0.0) return 1.0;
+// The same for the samples of this fragment that show.
+float opl_gapBehind() {
     float gap = opl_gapAt(gl_FragCoord.xy);
 #ifdef OPL_MULTISAMPLED
     // That sample is hidden, so those that show are on another surface, which a neighbour has.
@@ -21,8 +20,11 @@ float softening() {
         gap = abs(gap);
     }
 #endif
-    return clamp(gap / opl_softness, 0.0, 1.0);
+    return gap;
 }
+
+// Fades a particle where it nears what is behind it.
+float softening() { return opl_hasSceneDepth() && opl_softness > 0.0 ? clamp(opl_gapBehind() / opl_softness, 0.0, 1.0) : 1.0; }
 
 // Whether all that a filter reads round a place in the window is behind the particle.
 bool opl_isClearAt(vec2 pixel) {

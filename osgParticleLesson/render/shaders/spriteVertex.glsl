@@ -159,8 +159,8 @@ opl_Corner opl_tubeLinkCorner() {
     opl_TubeEnd first = opl_tubeEndAt(link), second = opl_tubeEndAt(link + int(opl_isLink));
     vec3 before = opl_floatsAt(link - min(left.x, 1)).xyz, after = opl_floatsAt(link + min(left.y, 2)).xyz;
     bool shows = opl_isLink && isInSlice(first.center) && opl_joins(first.center, second.center);
-    opl_Corner corner = opl_tubeCorner(opl_joins(before, first.center) ? before : first.center, first, second,
-                                       opl_joins(second.center, after) ? after : second.center);
+    bvec2 isJoined = bvec2(left.x > 0 && opl_joins(before, first.center), left.y > 1 && opl_joins(second.center, after));
+    opl_Corner corner = opl_tubeCorner(before, first, second, after, isJoined);
     corner.shows = corner.shows && shows;
     return corner;
 }

@@ -21,8 +21,9 @@ void opl_widen(inout opl_TubeEnd end, float sine) {
 // The slope, across the link, of the plane that it shares with a neighbour. At a sharp bend each ends square.
 vec2 opl_mitreSlope(vec3 neighbour, mat3 axes) {
     // A slight tilt keeps the rays of a parallel projection out of the plane, where rounding would give them to both links or neither.
-    vec3 other = unitOr(neighbour, vec3(0.0)) * axes, normal = other + vec3(0.0, 0.0, 1.0) + vec3(0.0, 0.0, 0.02) * axes;
-    return other.z < 0.5 ? vec2(0.0) : -normal.xy / normal.z;
+    vec3 other = unitOr(neighbour, axes[2]) * axes;
+    vec3 normal = (other.z < 0.5 ? vec3(0.0, 0.0, 1.0) : other) + vec3(0.0, 0.0, 1.0) + vec3(0.0, 0.0, 0.02) * axes;
+    return -normal.xy / normal.z;
 }
 
 // The shares of the way from `from` to `to` between which a sphere on it reaches the view.
@@ -45,11 +46,6 @@ vec2 opl_onScreen(vec3 point) {
     return clip.xy / max(clip.w, 1e-6) * opl_viewport.zw;
 }
 
-vec3 opl_offScreen(vec2 place, float z) {
-    vec4 rest = opl_projection * vec4(0.0, 0.0, z, 1.0);
-    return vec3(inverse(mat2(opl_projection)) * (place / opl_viewport.zw * rest.w - rest.xy), z);
-}
-
 // This vertex's corner of the rectangle round two cross-sections, which have those centres, radii and slopes.
 vec3 opl_boundingCorner(mat2x3 centers, vec2 radii, vec4 slopes, mat3 axes) {
     bool isPerspective = opl_projection[2][3] != 0.0;
@@ -68,14 +64,14 @@ vec3 opl_boundingCorner(mat2x3 centers, vec2 radii, vec4 slopes, mat3 axes) {
     }
     vec2 side = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
     float z = max(nearest.x, nearest.y), least = 0.02 * min(radii.x, radii.y);
-    if (isPerspective && z > -least) return opl_offScreen((2.0 * side - 1.0) * opl_viewport.zw, -least);
+    if (isPerspective && z > -least) return opl_unproject(2.0 * side - 1.0, -least);
 
     // With the scene's depth the march stops at surfaces by itself. Otherwise the depth test has to do that.
-    return opl_offScreen(turn * mix(low - 0.5, high + 0.5, side), opl_hasSceneDepth() ? z : mix(nearest.x, nearest.y, side.y));
+    return opl_unproject(turn * mix(low - 0.5, high + 0.5, side) / opl_viewport.zw, opl_hasSceneDepth() ? z : mix(nearest.x, nearest.y, side.y));
 }
 
-// A neighbour that is missing lies at the end itself. It moves `center` to where this vertex takes its light.
-opl_Corner opl_tubeCorner(vec3 before, opl_TubeEnd first, opl_TubeEnd second, vec3 after) {
+// An end that is not joined to its neighbour gets a round cap. It moves `center` to where this vertex takes its light.
+opl_Corner opl_tubeCorner(vec3 before, opl_TubeEnd first, opl_TubeEnd second, vec3 after, bvec2 isJoined) {
     float span = max(distance(first.center, second.center), 1e-6);
     mat3 axes;
     axes[2] = unitOr(second.center - first.center, opl_up);
@@ -88,23 +84,24 @@ opl_Corner opl_tubeCorner(vec3 before, opl_TubeEnd first, opl_TubeEnd second, ve
     corner.shows = max(first.density * first.radius, second.density * second.radius) > 0.0 && first.center != second.center;
     opl_widen(first, max(length(cross(axes[2], towardsEye(first.center))), 0.1));
     opl_widen(second, max(length(cross(axes[2], towardsEye(second.center))), 0.1));
-    opl_tubeSlopes = vec4(opl_mitreSlope(first.center - before, axes), opl_mitreSlope(after - second.center, axes));
+    vec2 caps = vec2(not(isJoined));
+    opl_tubeSlopes = vec4(opl_mitreSlope(first.center - before, axes), opl_mitreSlope(after - second.center, axes)) * (1.0 - caps.xxyy);
     opl_tubeSizes = vec4(first.radius, second.radius, first.density, second.density);
-    opl_tubeShapes = mat2x3(first.shape, second.shape);
-    opl_tubeLength = span;
+    opl_tubeShapes = mat2x4(first.shape, caps.x, second.shape, caps.y);
 
     const mat3 oblique = mat3(2.0, 3.0, 6.0, 3.0, -6.0, 2.0, 6.0, 2.0, -3.0) / 7.0;
     mat3 toMaterial = transpose(toView) / dot(toView[0], toView[0]);
     vec3 step = second.material - first.material;
     step -= OPL_MATERIAL_PERIOD * floor(step / OPL_MATERIAL_PERIOD + 0.5);
-    opl_tubeToMaterial = mat4x3(oblique * (toMaterial * axes[0]), oblique * (toMaterial * axes[1]), oblique * step / span, oblique * first.material);
+    opl_tubeMaterial = transpose(oblique * mat4x3(toMaterial * axes[0], toMaterial * axes[1], step / span, first.material));
 
     float swell = 1.0 + 0.5 * max(first.shape.x, second.shape.x);
     vec2 seen = opl_spanInView(first.center, second.center, 1.2 * swell * max(first.radius, second.radius));
     corner.shows = corner.shows && seen.x < seen.y;
     mat2x3 centers = mat2x3(mix(first.center, second.center, seen.x), mix(first.center, second.center, seen.y));
-    corner.point = opl_boundingCorner(centers, swell * mix(vec2(first.radius), vec2(second.radius), seen), opl_tubeSlopes, axes);
-    opl_tubePoint = (corner.point - first.center) * axes;
+    vec2 radii = swell * mix(vec2(first.radius), vec2(second.radius), seen);
+    corner.point = opl_boundingCorner(centers + outerProduct(axes[2], radii * vec2(-caps.x, caps.y)), radii, opl_tubeSlopes, axes);
+    opl_tubePoint = vec4((corner.point - first.center) * axes, span);
     opl_tubeSight = (opl_projection[2][3] == 0.0 ? vec3(0.0, 0.0, -1.0) : corner.point) * axes;
 
     center = centers[(gl_VertexID >> 1) & 1];

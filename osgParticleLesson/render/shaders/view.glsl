@@ -1,6 +1,5 @@
 // The host's projection, fog and clip planes, and the weather. Points are in view space.
 
-uniform vec4 opl_clipPlanes[8];
 uniform vec3 opl_fogColorInUse;
 uniform vec4 opl_fogInUse; // The fog factor is clamp(x + y * depth) * exp(-z * depth - w * depth * depth).
 
@@ -52,7 +51,7 @@ vec4 opl_project(vec3 point) {
 }
 
 #ifdef OPL_CLIP_PLANES
-#define CLIP(plane, point) gl_ClipDistance[plane] = dot(opl_clipPlanes[plane], vec4(point, 1.0))
+#define CLIP(plane, point) gl_ClipDistance[plane] = dot(opl_clipPlanes[plane], point)
 #define CLIP_AT(point) CLIP(0, point), CLIP(1, point), CLIP(2, point), CLIP(3, point), CLIP(4, point), CLIP(5, point), CLIP(6, point), CLIP(7, point)
 #else
 #define CLIP_AT(point)

@@ -42,6 +42,7 @@ void Record::add(std::vector<Command>& commands) {
         const std::int64_t step = stepOf(each);
         _lastCommandStep = std::max(_lastCommandStep, step);
         _changesParameters = _changesParameters || each.kind == Command::Kind::Parameter;
+        if (each.kind == Command::Kind::Parameter) _window.include(*_compiled, each.index, each.value.x());
         if (const StepRange* const rest = each.isSupplied ? unread.find(step - 1, step) : nullptr;
             rest && path.jumpBefore(rest->last))
             guessed.add({step, rest->last});
@@ -61,6 +62,12 @@ void Record::add(std::vector<Command>& commands) {
         _commands[--place] = std::move(old > 0 && _commands[old - 1].time > commands[kept - 1].time ? _commands[--old]
                                                                                                     : commands[--kept]);
     commands.clear();
+}
+
+std::int64_t Record::longestWindow() {
+    const ParameterValues& first = _first.controls.values;
+    for (std::size_t index = 0; index < first.size(); ++index) _window.include(*_compiled, index, first[index]);
+    return _window.steps(*_compiled);
 }
 
 Controls Record::controlsAfter(std::int64_t step) const {

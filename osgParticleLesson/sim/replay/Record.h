@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/Window.h"
 #include "sim/replay/Command.h"
 #include "sim/replay/PathRecord.h"
 #include "sim/replay/StepRanges.h"
@@ -32,7 +33,10 @@ public:
     const CompiledEffect& compiled() const { return *_compiled; }
 
     /// For a variant of the same effect, or after clear().
-    void setCompiled(const CompiledEffect& compiled) { _compiled = &compiled; }
+    void setCompiled(const CompiledEffect& compiled) {
+_compiled = &compiled;
+_window.forgetSteps();
+}
 
     /// Forgets everything but the placement function, and returns the commands. It then has those inputs throughout.
     std::vector<Command> clear(const Controls& controls, const osg::Matrixd& placement);
@@ -65,6 +69,9 @@ public:
     Controls& firstControls() { return _first.controls; }
 
     bool changesParameters() const { return _changesParameters; }
+
+    /// The most steps from a birth to the last death among its descendants, with any parameters that it has held.
+    std::int64_t longestWindow();
 
     // The path.
 
@@ -127,6 +134,7 @@ private:
     std::int64_t _nextMilestoneStep = 0;
     std::int64_t _lostUntil = -1;
     bool _changesParameters = false;
+    GrowingWindow _window;
     Change _change;
     Ring<Command> _commands;
     Milestone _first;

@@ -60,7 +60,7 @@ std::int64_t Replayer::window() const {
         timeline().spawns()
             ? std::min(Spawns::findDuration(compiled, timeline().parameters()), 1e9) / compiled.step + 1.0
             : 0.0;
-    return timeline().longestWindow() + static_cast<std::int64_t>(births);
+    return _record.longestWindow() + static_cast<std::int64_t>(births);
 }
 
 bool Replayer::isWindowed() const {
@@ -187,7 +187,7 @@ SeekPlan Replayer::planReplay(std::int64_t goal) const {
 
 /// While the clock runs backwards, one replay of a life serves this many steps. It is a power of two.
 std::int64_t Replayer::checkpointSpan() const {
-    constexpr std::int64_t longest = 512;
+    constexpr std::int64_t longest = 1024;
     std::int64_t span = 4 * leastSpacing;
     while (span < longest && (2 * span < window() || !isWindowed())) span *= 2;
     return span;
