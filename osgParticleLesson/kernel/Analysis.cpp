@@ -1,5 +1,6 @@
 #include "kernel/Analysis.h"
 
+#include "model/SpriteKinds.h"
 #include "kernel/Ranges.h"
 #include "model/Properties.h"
 
@@ -150,8 +151,10 @@ Reach findReach(const CompiledEffect& compiled, const CompiledEmitter& emitter, 
         reach.offset._min[axis] = bounded(slots[drawn::Offset + axis].low);
         reach.offset._max[axis] = bounded(slots[drawn::Offset + axis].high);
     }
-    reach.radius =
-        bounded(slots[drawn::Size].magnitude() * std::max(slots[drawn::Aspect].magnitude(), 1.0)) * emitter.look.radius;
+    const bool isDisc = emitter.look.primitive == Look::Primitive::Billboard &&
+                        emitter.look.radius <= Look::squareRadius && spriteKindOf(*emitter.config).isRound;
+    reach.radius = bounded(slots[drawn::Size].magnitude() * std::max(slots[drawn::Aspect].magnitude(), 1.0)) *
+                   (isDisc ? 0.5 : emitter.look.radius);
     const double stretch = bounded(slots[drawn::Stretch].magnitude());
     reach.aspect = static_cast<float>(bounded(slots[drawn::Aspect].magnitude()));
     reach.stretch = static_cast<float>(stretch);

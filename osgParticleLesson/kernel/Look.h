@@ -14,7 +14,7 @@ struct Look {
     enum class Facing { Tube = -2, Glare, Screen, Eye, Velocity, Axis, Normal };
 
     /// Half the diagonal of a unit square.
-    static constexpr double squareRadius = 0.7071;
+    static constexpr double squareRadius = 0.70711;
 
     /// How far the corner of a ribbon can lie from its point, in widths.
     static constexpr double mitreRadius = 1.0;

@@ -11,6 +11,7 @@ struct SpriteKind {
     bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
     double usualAlpha = 1.0; ///< The typical alpha of the texels that hold most of its opacity.
     bool isBaked = false;    ///< Whether tools/makesprites has computed it ahead of time.
+    bool isRound = false;    ///< Whether it is clear outside the circle that fits its square.
 };
 
 const std::vector<SpriteKind>& spriteKinds();

@@ -15,7 +15,7 @@ constexpr float fewestOfAll = 512.0F;
 constexpr float fewestOfEach = 16.0F;
 
 /// An emitter whose bounding sphere is narrower than this is one point.
-constexpr float summedPixels = 1.5F;
+constexpr float summedPixels = 1.0F;
 
 /// The resolution for which a Thin module gives its distance: 1,080 pixels to 30 degrees.
 constexpr float pixelsOfThin = 2015.0F;

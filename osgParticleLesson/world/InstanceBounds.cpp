@@ -27,19 +27,22 @@ Frame::Extent extentOf(const Timeline& timeline, std::size_t emitter, const osg:
     return extent;
 }
 
+/// The radius of a box whose corners are rounded.
+template <typename Box> double radiusOf(const Box& box, double cornerRadius) {
+    return (osg::Vec3d(box._max - box._min) / 2.0 - osg::Vec3d(1.0, 1.0, 1.0) * cornerRadius).length() + cornerRadius;
+}
+
 osg::BoundingSphere sphereOf(const InstanceBounds::OfBatch& batch) {
     if (!batch.box.valid()) return {};
-    const osg::Vec3f core =
-        (batch.box._max - batch.box._min) / 2.0F - osg::Vec3f(1.0F, 1.0F, 1.0F) * batch.cornerRadius;
-    return {batch.box.center(), core.length() + batch.cornerRadius};
+    return {batch.box.center(), static_cast<float>(radiusOf(batch.box, batch.cornerRadius))};
 }
 
 /// Makes `known` hold the box, with some slack so that it seldom changes. Returns true if it has.
-bool follow(osg::BoundingBox& known, const osg::BoundingBoxd& box) {
+bool follow(osg::BoundingBox& known, const osg::BoundingBoxd& box, double cornerRadius) {
     constexpr double slack = 0.03;
     constexpr double loosest = 1.12;
-    if (!box.valid() ||
-        (known.contains(box._min) && known.contains(box._max) && known.radius2() <= loosest * loosest * box.radius2()))
+    if (known.contains(box._min) && known.contains(box._max) &&
+        radiusOf(known, cornerRadius) <= loosest * radiusOf(box, cornerRadius))
         return false;
     const double rounding = 1e-6 * std::max({box._min.length(), box._max.length(), 1e3});
     const osg::Vec3d margin = (box._max - box._min) * slack + osg::Vec3d(rounding, rounding, rounding);
@@ -90,7 +93,7 @@ bool InstanceBounds::fit(const Timeline& timeline, Frame* frame) {
         if (!box.valid()) continue;
         if (timeline.present().stepsTaken == 0 && applyHomeRadius(*timeline.compiled()->effect, box))
             cornerRadius = 0.0;
-        if (follow(batch.box, box) || static_cast<float>(cornerRadius) < batch.cornerRadius) {
+        if (follow(batch.box, box, cornerRadius) || static_cast<float>(cornerRadius) < batch.cornerRadius) {
             batch.cornerRadius = static_cast<float>(cornerRadius);
             hasChanged = true;
         }
