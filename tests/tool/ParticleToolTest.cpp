@@ -83,6 +83,16 @@ TEST_F(ParticleTool, SeekKeepsTheHash) {
     EXPECT_EQ(run("effects/lesson19.osgt --time 1 --seek")["hash"], lessonHash());
 }
 
+TEST_F(ParticleTool, ANodeKeepsItsStartTime) {
+    const osg::ref_ptr node = new ParticleNode(loadEffect(dataPath("effects/lesson19.osgt")));
+    node->setStartTime(3.0);
+    ASSERT_EQ(toString(saveFile(*node, folder / "late.osgt")), "");
+    for (const std::string more : {"", " --seek"}) {
+        EXPECT_EQ(run("late.osgt --time 2" + more)["hash"], run("effects/lesson19.osgt --time 0")["hash"]);
+        EXPECT_EQ(run("late.osgt --time 4" + more)["hash"], lessonHash());
+    }
+}
+
 TEST_F(ParticleTool, SetChangesTheHash) {
     EXPECT_NE(run("--set slowdown=3 --set speed_x=-5 effects/lesson19.osgt --time 1")["hash"], lessonHash());
 }

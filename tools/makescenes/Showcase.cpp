@@ -57,7 +57,6 @@ osg::ref_ptr<osg::Group> showcase(const std::function<osg::ref_ptr<osgParticleLe
     add(launch(flying({255, 400, 95}, {95, -45, -32}, {3, 0, -3}, 0.9), fighter()), "smoketrail", {0, 3, 0}, 12.0, 1.5);
     add(launch(flying({95, 470, 215}, {-95, 10, 60}, {-32, 0, -8}), nullptr), "missile", {}, 3.0, 1.5);
     add(launch(flying({5000, 13000, 7400}, {240, 40, 0}), nullptr), "contrail", {}, 70.0);
-    add(launch(flying({-1000, 12000, 7600}, {-170, -170, 0}), nullptr), "contrail", {}, 70.0);
     return scene;
 }
 

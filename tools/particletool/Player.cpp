@@ -107,7 +107,7 @@ void play(const Input& input, const PlayOptions& options, std::optional<Offscree
             node->setBackend(options.backend == "gpu"   ? Backend::Gpu
                              : options.backend == "cpu" ? Backend::Cpu
                                                         : Backend::Auto);
-        node->seek(0.0);
+        if (!node->getStartTime()) node->seek(0.0);
         node->setPaused(false);
         node->setSpeed(1.0);
     }
@@ -131,9 +131,11 @@ void playOn(const Input& input, double from, double to, bool seeks, std::optiona
     update(input, to, offscreen);
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         // An update leaves a costly jump to later frames, and these calls finish it.
-        if (seeks) node->seek(to);
+        const std::optional<double> start = node->getStartTime();
+        if (seeks && to >= start.value_or(0.0)) node->seek(to - start.value_or(0.0));
         else if (!node->getSimulation().isExact()) node->advance(0.0);
         finish(input, *node, offscreen);
+        if (start != node->getStartTime()) node->setStartTime(start);
     }
 }
 
