@@ -181,9 +181,12 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
 
     const bool isInWorld = frame.compiled->emitters[emitter].world;
 
-    // A tube's light depends on its curves of width and density, which a few points would not follow. A local one is a shape.
+    // A tube's light depends on its curves of width and density, which a few points would not follow. A local one is a
+    // shape.
     constexpr float fewestOfATube = 20.0F;
-    const float leastShare = !frame.compiled->emitters[emitter].look.isTube() ? 0.0F : isInWorld ? fewestOfATube / static_cast<float>(all.count) : 1.0F;
+    const float leastShare = !frame.compiled->emitters[emitter].look.isTube() ? 0.0F
+                             : isInWorld ? fewestOfATube / static_cast<float>(all.count)
+                                         : 1.0F;
     for (const Block& block : all.blocks.slice(0, std::min<std::size_t>(blocksAhead, all.blocks.size())))
         prefetchStretch(block, isInWorld);
     Pieces pieces(frame, emitter, vantage, whole);
@@ -222,7 +225,9 @@ Particles selectRibbon(const Frame& frame, std::size_t emitter, const Vantage& v
             const double share =
                 isStraight ? linksFor(last - first, std::max(length * length - chord * chord, 0.0)) / (block.count - 1)
                            : 1.0;
-            chosen = lanesDrawnAt(block, detail, std::clamp(static_cast<float>(std::min(share, 1.0)), leastShare * detail.scale, detail.scale));
+            chosen = lanesDrawnAt(
+                block, detail,
+                std::clamp(static_cast<float>(std::min(share, 1.0)), leastShare * detail.scale, detail.scale));
 
             // A ribbon often fades in over its newest points, which one long link would draw out.
             constexpr std::uint32_t everyFourth = 0x1111;

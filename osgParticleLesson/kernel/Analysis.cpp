@@ -1,8 +1,8 @@
 #include "kernel/Analysis.h"
 
-#include "model/SpriteKinds.h"
 #include "kernel/Ranges.h"
 #include "model/Properties.h"
+#include "model/SpriteKinds.h"
 
 namespace osgParticleLesson {
 namespace {

@@ -108,7 +108,8 @@ void GrowingWindow::include(const CompiledEffect& compiled, std::size_t paramete
 }
 
 std::int64_t GrowingWindow::steps(const CompiledEffect& compiled) {
-    if (_steps == 0) _steps = _ranges.empty() ? compiled.derived<DefaultWindow>().steps : findWindowSteps(compiled, _ranges);
+    if (_steps == 0)
+        _steps = _ranges.empty() ? compiled.derived<DefaultWindow>().steps : findWindowSteps(compiled, _ranges);
     return _steps;
 }
 

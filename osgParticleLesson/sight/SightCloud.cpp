@@ -130,7 +130,8 @@ void SightCloud::readSpheres(const ShownSegment& shown, const osg::Matrixd& offs
 }
 
 bool SightCloud::joins(std::size_t point, std::size_t other) const {
-    return look->longestLink == 0.0 || (centerOf(_spheres[point]) - centerOf(_spheres[other])).length() <= look->longestLink * _scale;
+    return look->longestLink == 0.0 ||
+           (centerOf(_spheres[point]) - centerOf(_spheres[other])).length() <= look->longestLink * _scale;
 }
 
 void SightCloud::buildTree() {
@@ -138,8 +139,9 @@ void SightCloud::buildTree() {
     std::vector<osg::Vec4f> links;
     for (std::size_t index = 1; index < _spheres.size(); ++index) {
         const float length = (centerOf(_spheres[index]) - centerOf(_spheres[index - 1])).length();
-        links.emplace_back((centerOf(_spheres[index]) + centerOf(_spheres[index - 1])) / 2.0F,
-                           joins(index - 1, index) ? length / 2.0F + std::max(_spheres[index].w(), _spheres[index - 1].w()) : 0.0F);
+        links.emplace_back(
+            (centerOf(_spheres[index]) + centerOf(_spheres[index - 1])) / 2.0F,
+            joins(index - 1, index) ? length / 2.0F + std::max(_spheres[index].w(), _spheres[index - 1].w()) : 0.0F);
     }
     tree.build(links, SphereTree::Order::Hilbert);
 }
@@ -207,7 +209,8 @@ SightCloud::Crossing SightCloud::crossLink(std::uint32_t index, const Sight& sig
                                              1.0F - std::min(mixed(drawn::Along), 1.0F)})};
 }
 
-void SightCloud::crossTube(std::uint32_t index, const Sight& sight, const std::function<void(const Crossing&)>& take) const {
+void SightCloud::crossTube(std::uint32_t index, const Sight& sight,
+                           const std::function<void(const Crossing&)>& take) const {
     const auto endAt = [&](std::uint32_t point) {
         return TubeLink::End{centerOf(_spheres[point]) - sight.start, 0.5F * at(drawn::Size, point) * _scale,
                              std::max(at(drawn::Color + 3, point), 0.0F) * (1.0F - at(drawn::Glow, point)),
@@ -217,7 +220,8 @@ void SightCloud::crossTube(std::uint32_t index, const Sight& sight, const std::f
         if (other >= _spheres.size() || !joins(point, other)) return std::nullopt;
         return endAt(other).center;
     };
-    const TubeLink link{neighbourOf(index, index - 1), endAt(index), endAt(index + 1), neighbourOf(index + 1, index + 2)};
+    const TubeLink link{neighbourOf(index, index - 1), endAt(index), endAt(index + 1),
+                        neighbourOf(index + 1, index + 2)};
     const auto takeLayer = [&](float distance, float opacity) {
         if (distance > 0.0F && distance < sight.length) take({distance, opacity});
     };

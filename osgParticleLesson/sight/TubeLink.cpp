@@ -47,7 +47,8 @@ float profileAt(float squaredRadius) { return 0.9375F * osg::square(std::max(1.0
 
 } // namespace
 
-void TubeLink::cross(const osg::Vec3f& direction, float start, const osg::Vec3f& up, const std::function<void(float, float)>& take) const {
+void TubeLink::cross(const osg::Vec3f& direction, float start, const osg::Vec3f& up,
+                     const std::function<void(float, float)>& take) const {
     osg::Vec3f axis = second.center - first.center;
     const float span = axis.normalize();
     if (!(span > 0.0F)) return;
@@ -72,7 +73,8 @@ void TubeLink::cross(const osg::Vec3f& direction, float start, const osg::Vec3f&
     osg::Vec3f side = up ^ axis;
     side.normalize();
     const float chord = range.last - range.first;
-    const int samples = static_cast<int>(std::clamp(4.0F * chord / std::max({first.radius, second.radius, 1e-9F}), 8.0F, 64.0F));
+    const int samples =
+        static_cast<int>(std::clamp(4.0F * chord / std::max({first.radius, second.radius, 1e-9F}), 8.0F, 64.0F));
     const float stride = chord / static_cast<float>(samples);
     for (int sample = 0; sample < samples && stride > 0.0F; ++sample) {
         const float distance = range.first + (static_cast<float>(sample) + 0.5F) * stride;

@@ -16,9 +16,10 @@ struct TubeLink {
         float split;
     };
 
-    /// Calls `take(distance, opacity)` for thin layers along a line through the origin, from `start` on. `direction` is a unit
-    /// vector. tubeFragment.glsl does the same sums.
-    void cross(const osg::Vec3f& direction, float start, const osg::Vec3f& up, const std::function<void(float, float)>& take) const;
+    /// Calls `take(distance, opacity)` for thin layers along a line through the origin, from `start` on. `direction` is
+    /// a unit vector. tubeFragment.glsl does the same sums.
+    void cross(const osg::Vec3f& direction, float start, const osg::Vec3f& up,
+               const std::function<void(float, float)>& take) const;
 
     std::optional<osg::Vec3f> before; ///< The point that `first` is joined to.
     End first, second;

@@ -48,12 +48,12 @@ float spriteAlpha(const std::string& name, float x, float y) {
                (0.8F * std::exp(-7.0F * across * across) + 0.2F * std::exp(-2.0F * across * across));
     }
     if (name == "comet") {
-        // A needle that thins and fades all the way to its tail.
+        // A needle that thins and fades all the way to its tail, in a faint halo.
         const float along = noise::ease(-1.3F, 1.0F, y) * noise::ease(-1.0F, -0.7F, y);
         const float across = x / (0.1F + 0.9F * along);
         const float ahead = std::max(y - 0.72F, 0.0F) / 0.28F;
         return along * std::max(1.0F - x * x - ahead * ahead, 0.0F) * std::exp(-2.5F * ahead * ahead) *
-               (0.88F * std::exp(-16.0F * across * across) + 0.12F * std::exp(-2.5F * across * across));
+               (0.95F * std::exp(-140.0F * across * across) + 0.05F * std::exp(-3.5F * x * x));
     }
     if (name == "disc") return inside;
     if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);

@@ -62,7 +62,8 @@ TEST_P(Glare, SpillsOverNearerGroundButGoesWithItsSource) {
 TEST_P(Glare, BelongsToTheCameraWhoseDepthRangeHasItsSource) {
     GlareView view(GetParam(), 2000.0);
     view.viewer().getCamera()->setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
-    for (const auto& [nearest, farthest] : {std::pair(1.0, 1900.0), std::pair(1900.0, 2100.0), std::pair(2100.0, 1e5)}) {
+    for (const auto& [nearest, farthest] :
+         {std::pair(1.0, 1900.0), std::pair(1900.0, 2100.0), std::pair(2100.0, 1e5)}) {
         view.viewer().getCamera()->setProjectionMatrixAsPerspective(3.0, 1.0, nearest, farthest);
         EXPECT_EQ(view.light() > 0.0, nearest == 1900.0) << nearest;
     }

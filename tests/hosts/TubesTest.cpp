@@ -75,7 +75,8 @@ TEST_P(Tubes, AreCutByTheNearAndFarPlanesAndByClipPlanes) {
     TubeView view(GetParam(), 1.0, 1.0);
     view.camera().setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
     view.camera().setCullingMode(osg::CullSettings::NO_CULLING);
-    for (const auto& [nearest, farthest, share] : {std::tuple(1.0, 40.0, 0.0), std::tuple(1.0, 50.0, 0.5), std::tuple(50.0, 900.0, 0.5), std::tuple(60.0, 900.0, 0.0)}) {
+    for (const auto& [nearest, farthest, share] : {std::tuple(1.0, 40.0, 0.0), std::tuple(1.0, 50.0, 0.5),
+                                                   std::tuple(50.0, 900.0, 0.5), std::tuple(60.0, 900.0, 0.0)}) {
         view.camera().setProjectionMatrixAsPerspective(10.0, 1.0, nearest, farthest);
         EXPECT_NEAR(view.depthAt(50, 50), share, 0.03) << nearest << " to " << farthest;
     }

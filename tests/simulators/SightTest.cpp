@@ -59,8 +59,11 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfARibbon) {
 
 TEST_P(LinesOfSight, AgreeWithThePictureOfATubeAndOnAverageWithItsBillows) {
     const auto nodeWith = [](const std::string& shape) {
-        return nodeOf("Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; Acceleration\n"
-                      "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { " + shape + " }", "prewarm 2");
+        return nodeOf(
+            "Rate { perSecond 20 }; PointShape { center -4 0 0 }; BoxVelocity { velocity 8 12 5 }; Acceleration\n"
+            "Size { width 4 }; Resize { factor 0.5+life }; Color { color 0 0 0 1.2 }; Tube { " +
+                shape + " }",
+            "prewarm 2");
     };
     Hosted smooth(nodeWith("billow 0; split 0.5*life"), GetParam());
     double transmittance = 0.0;
@@ -71,7 +74,8 @@ TEST_P(LinesOfSight, AgreeWithThePictureOfATubeAndOnAverageWithItsBillows) {
     meanError(billowing, 0.0, transmittance);
     const osg::ref_ptr<osg::Image> picture = billowing.capture(0.0);
     double seen = 0.0;
-    for (int pixel = 0; pixel < 400; ++pixel) seen += pixelAt(*picture, 10 + pixel % 20 * 4, 10 + pixel / 20 * 4).x() / 400.0;
+    for (int pixel = 0; pixel < 400; ++pixel)
+        seen += pixelAt(*picture, 10 + pixel % 20 * 4, 10 + pixel / 20 * 4).x() / 400.0;
     EXPECT_NEAR(transmittance, seen, 0.03);
 }
 

@@ -85,10 +85,11 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
     }
     for (const unsigned int images : {0, 1, 8})
         addVariants(files,
-                    *SpriteState::of(
-                         {{},
-                          images == 1 ? SpriteStyle::ImageCells : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons | SpriteStyle::Tubes | SpriteStyle::Glare | SpriteStyle::Erosion,
-                          images})
+                    *SpriteState::of({{},
+                                      images == 1 ? SpriteStyle::ImageCells
+                                                  : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons |
+                                                        SpriteStyle::Tubes | SpriteStyle::Glare | SpriteStyle::Erosion,
+                                      images})
                          .shaders,
                     nextFeature);
 

@@ -156,7 +156,8 @@ TEST_F(Links, EveryPresetCanBeLinkedAndTheOneShotsPlayed) {
         // A link has other random numbers.
         const auto meanCountOf = [](const Effect* effect) {
             double count = 0.0;
-            for (std::uint32_t seed = 0; seed < 4; ++seed) count += static_cast<double>(particlesAt(effect, 0.5, seed).size()) / 4.0;
+            for (std::uint32_t seed = 0; seed < 4; ++seed)
+                count += static_cast<double>(particlesAt(effect, 0.5, seed).size()) / 4.0;
             return count;
         };
         const double count = meanCountOf(alone);

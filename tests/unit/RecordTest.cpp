@@ -271,7 +271,9 @@ std::uint64_t launchesOf(const std::function<void()>& work) { return internal::c
 
 TEST(Replaying, GoesBackAsFarAsTheLivesThatItsParametersHaveGiven) {
     const auto launchesOfASeek = [](double longest) {
-        Recorded scene(new ParticleNode(parseEmitter("Rate { perSecond 20 }; Lifetime { seconds span }; RadialVelocity", "parameter span 1 range 1 600")), 100.0);
+        Recorded scene(new ParticleNode(parseEmitter("Rate { perSecond 20 }; Lifetime { seconds span }; RadialVelocity",
+                                                     "parameter span 1 range 1 600")),
+                       100.0);
         scene.record(0, 3000, [&](int frame) { scene.node->setParameter("span", frame / 100 == 15 ? longest : 1.5); });
         return launchesOf([&] { EXPECT_TRUE(scene.showsAgain(2000)) << longest; });
     };

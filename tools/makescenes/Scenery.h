@@ -22,7 +22,8 @@ osg::ref_ptr<osg::Group> lorryOnFire(osgParticleLesson::Effect& fire, osgParticl
 osg::ref_ptr<osg::Group> presetInItsSetting(const std::string& name, osgParticleLesson::Effect& effect);
 
 /// The scene of the README's picture, which is taken at 70 s. `load` gives a preset by its name.
-osg::ref_ptr<osg::Group> showcase(const std::function<osg::ref_ptr<osgParticleLesson::Effect>(const std::string&)>& load);
+osg::ref_ptr<osg::Group>
+showcase(const std::function<osg::ref_ptr<osgParticleLesson::Effect>(const std::string&)>& load);
 
 /// Draws the texture for snow.particle, because a script cannot name a built-in sprite.
 osg::ref_ptr<osg::Image> flakePicture();

@@ -12,13 +12,15 @@ using osgParticleLesson::ParticleNode;
 constexpr double pictureTime = 70.0;
 
 /// A path that has that place, velocity and acceleration at the picture's time. It heads along +Y, and banks by `roll`.
-osg::ref_ptr<osg::MatrixTransform> flying(const osg::Vec3d& place, const osg::Vec3d& velocity, const osg::Vec3d& acceleration = {}, double roll = 0.0) {
+osg::ref_ptr<osg::MatrixTransform> flying(const osg::Vec3d& place, const osg::Vec3d& velocity,
+                                          const osg::Vec3d& acceleration = {}, double roll = 0.0) {
     const osg::ref_ptr path = new osg::AnimationPath;
     path->setLoopMode(osg::AnimationPath::NO_LOOPING);
     for (int point = 0; point <= 10 * pictureTime; ++point) {
         const double time = 0.1 * point - pictureTime;
         const osg::Vec3d way = velocity + acceleration * time;
-        const osg::Quat attitude(roll, osg::Y_AXIS, std::atan2(way.z(), std::hypot(way.x(), way.y())), osg::X_AXIS, std::atan2(-way.x(), way.y()), osg::Z_AXIS);
+        const osg::Quat attitude(roll, osg::Y_AXIS, std::atan2(way.z(), std::hypot(way.x(), way.y())), osg::X_AXIS,
+                                 std::atan2(-way.x(), way.y()), osg::Z_AXIS);
         path->insert(0.1 * point, {place + velocity * time + acceleration * (0.5 * time * time), attitude});
     }
     osg::ref_ptr mover = new osg::MatrixTransform;
@@ -28,9 +30,11 @@ osg::ref_ptr<osg::MatrixTransform> flying(const osg::Vec3d& place, const osg::Ve
 
 } // namespace
 
-osg::ref_ptr<osg::Group> showcase(const std::function<osg::ref_ptr<osgParticleLesson::Effect>(const std::string&)>& load) {
+osg::ref_ptr<osg::Group>
+showcase(const std::function<osg::ref_ptr<osgParticleLesson::Effect>(const std::string&)>& load) {
     osg::ref_ptr scene = new osg::Group;
-    const auto add = [&](osg::Group& parent, const std::string& preset, const osg::Vec3d& place, double age, double size = 0.0) {
+    const auto add = [&](osg::Group& parent, const std::string& preset, const osg::Vec3d& place, double age,
+                         double size = 0.0) {
         const osg::ref_ptr node = new ParticleNode(load(preset));
         node->setStartTime(pictureTime - age);
         if (size > 0.0) node->setParameter("size", size);

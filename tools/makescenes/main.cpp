@@ -51,7 +51,8 @@ int main(int argc, char** argv) try {
     if (argc == 4) {
         const std::string name = argv[2];
         const auto preset = [&](const std::string& each) { return load(effects + each + ".osgt"); };
-        const osg::ref_ptr<osg::Group> scene = name == "showcase" ? scenes::showcase(preset) : scenes::presetInItsSetting(name, *preset(name));
+        const osg::ref_ptr<osg::Group> scene =
+            name == "showcase" ? scenes::showcase(preset) : scenes::presetInItsSetting(name, *preset(name));
         return hasErrors(saveFile(*scene, argv[3])) ? 1 : 0;
     }
     const std::string out = argv[1] + std::string("/data/scenes/");

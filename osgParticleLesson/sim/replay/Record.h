@@ -34,9 +34,9 @@ public:
 
     /// For a variant of the same effect, or after clear().
     void setCompiled(const CompiledEffect& compiled) {
-_compiled = &compiled;
-_window.forgetSteps();
-}
+        _compiled = &compiled;
+        _window.forgetSteps();
+    }
 
     /// Forgets everything but the placement function, and returns the commands. It then has those inputs throughout.
     std::vector<Command> clear(const Controls& controls, const osg::Matrixd& placement);
