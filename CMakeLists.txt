@@ -20,6 +20,8 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgUtil osgViewer)
 find_package(osgParticle REQUIRED)
+find_package(zstd REQUIRED)
+set(zstd_TARGET $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 include(Targets)
 
 add_subdirectory(osgParticleLesson)

@@ -42,16 +42,17 @@ endfunction()
 
 # Defines findSpriteSheet(), which gives the bytes of name.png in `folder`.
 function(opl_embed_sheets folder output)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.png)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.zst)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
         file(READ ${source} bytes HEX)
+        file(SIZE ${source} size)
         # Words compile many times faster than bytes. The last is padded, and all our platforms are little-endian.
         string(REGEX REPLACE "(..)(..)(..)(..)(..)(..)(..)(..)" "0x\\8\\7\\6\\5\\4\\3\\2\\1,\n" words "${bytes}00000000000000")
         string(REGEX REPLACE "\n[0-9a-f]+$" "\n" words "${words}")
         string(APPEND cases "if (name == \"${name}\") {\nstatic const unsigned long long words[]{\n${words}};\n"
-            "return {reinterpret_cast<const char*>(words), sizeof words};\n}\n")
+            "return {reinterpret_cast<const char*>(words), ${size}};\n}\n")
     endforeach()
     file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 #include <string_view>

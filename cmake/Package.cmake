@@ -14,7 +14,7 @@ install(FILES
 file(RELATIVE_PATH prefix_from_pkgconfig /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
 if(OSGPARTICLELESSON_STATIC)
     set(static_flags -DOSGPARTICLELESSON_STATIC)
-    set(static_libraries "-Wl,-u,osgdb_osgparticlelesson -lhwy -ltbb -lembree${embree_VERSION_MAJOR} -lGL")
+    set(static_libraries "-Wl,-u,osgdb_osgparticlelesson -lhwy -ltbb -lzstd -lembree${embree_VERSION_MAJOR} -lGL")
     set(static_importers "-Wl,-u,osgdb_particle -losgParticle")
 endif()
 foreach(name osgParticleLesson osgParticleLessonImporters)

@@ -26,8 +26,9 @@ set(DATA_DIR ${CMAKE_INSTALL_DATADIR}/osgParticleLesson)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
 
-# Lets a target installed in `folder` find the library wherever the installation is moved.
+# Lets a target installed in `folder` find the library wherever the installation is moved, and the OSG that it was built with.
 function(opl_find_library_from target folder)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     file(RELATIVE_PATH to_library /${folder} /${CMAKE_INSTALL_LIBDIR})
     if(APPLE)
         set_target_properties(${target} PROPERTIES INSTALL_RPATH "@loader_path/${to_library}")

@@ -56,7 +56,7 @@ target_compile_options(osgParticleLessonObjects PRIVATE $<IF:$<CXX_COMPILER_ID:M
 target_include_directories(osgParticleLessonObjects PUBLIC ${PROJECT_SOURCE_DIR} .)
 target_include_directories(osgParticleLessonObjects SYSTEM PUBLIC ${generated} ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgParticleLessonObjects
-    PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree PRIVATE FastFloat::fast_float)
+    PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL hwy::hwy TBB::tbb embree ${zstd_TARGET} PRIVATE FastFloat::fast_float)
 
 opl_add_public_library(osgParticleLesson osgdb_osgparticlelesson)
 add_library(osgParticleLesson::osgParticleLesson ALIAS osgParticleLesson)
@@ -66,7 +66,7 @@ target_include_directories(osgParticleLesson
 target_include_directories(osgParticleLesson SYSTEM PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_INCLUDE_DIRS}>")
 target_link_libraries(osgParticleLesson
     PUBLIC "$<BUILD_INTERFACE:${OPENSCENEGRAPH_LIBRARIES}>"
-    PRIVATE $<BUILD_INTERFACE:osgParticleLessonObjects> OpenGL::GL hwy::hwy TBB::tbb embree)
+    PRIVATE $<BUILD_INTERFACE:osgParticleLessonObjects> OpenGL::GL hwy::hwy TBB::tbb embree ${zstd_TARGET})
 
 file(GLOB public_headers CONFIGURE_DEPENDS *.h)
 install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgParticleLesson)

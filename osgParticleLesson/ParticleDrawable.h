@@ -22,6 +22,10 @@ public:
     META_Node(osgParticleLesson, ParticleDrawable);
 
     void drawImplementation(osg::RenderInfo& renderInfo) const override;
+
+    /// Links the programs and uploads the textures of its effect, as far as they can be told outside a draw; see prepareEffects().
+    void compileGLObjects(osg::RenderInfo& renderInfo) const override;
+
     osg::BoundingBox computeBoundingBox() const override { return _box; }
 
     /// False, which keeps osgUtil::Optimizer from folding transforms into it.

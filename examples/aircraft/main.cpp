@@ -8,6 +8,7 @@
 
 #include <osg/CoordinateSystemNode>
 #include <osg/MatrixTransform>
+#include <osg/LightSource>
 #include <osg/ShapeDrawable>
 #include <osgDB/WriteFile>
 
@@ -119,6 +120,12 @@ int main(int argc, char** argv) try {
     const osg::ref_ptr<osg::MatrixTransform> aircraft = makeAircraft(*contrail);
     globe->addChild(makeGround(earth));
     globe->addChild(aircraft);
+    const osg::ref_ptr sun = new osg::LightSource;
+    sun->getLight()->setPosition({0.8F, -0.3F, 0.5F, 0.0F});
+    sun->getLight()->setDiffuse({1.0F, 0.97F, 0.9F, 1.0F});
+    sun->getLight()->setAmbient({0.2F, 0.23F, 0.3F, 1.0F});
+    sun->setCullingActive(false);
+    globe->addChild(sun);
     setWind(*globe, {15.0, 0.0, 0.0});
     const osg::ref_ptr fog = new osg::Fog;
     fog->setDensity(1.3e-5F);

@@ -98,8 +98,8 @@ FrostedPane::FrostedPane() : _thickness(paneWidth * paneHeight), _onset(_thickne
                          crystals.between(40.0F, 190.0F), 0.0F, 2);
     }
 
-    _image->allocateImage(paneWidth, paneHeight, 1, GL_ALPHA, GL_UNSIGNED_BYTE);
-    std::fill_n(_image->data(), _growth.size(), 0);
+    _image->allocateImage(paneWidth, paneHeight, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+    std::fill_n(reinterpret_cast<osg::Vec4ub*>(_image->data()), _growth.size(), osg::Vec4ub(255, 255, 255, 0));
     const osg::ref_ptr texture = new osg::Texture2D(_image);
     texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
     texture->setWrap(osg::Texture::WRAP_S, osg::Texture::CLAMP_TO_EDGE);
@@ -160,12 +160,12 @@ void FrostedPane::wipe(const osg::Vec2& from, const osg::Vec2& to, float aspect)
 void FrostedPane::repaint() {
     constexpr float fadeIn = 0.25F;
     bool changed = false;
-    unsigned char* const alphas = _image->data();
+    auto* const texels = reinterpret_cast<osg::Vec4ub*>(_image->data());
     for (std::size_t texel = 0; texel < _growth.size(); ++texel) {
         const auto alpha = static_cast<unsigned char>(
             255.0F * _thickness[texel] * std::clamp((_growth[texel] - _onset[texel]) / fadeIn, 0.0F, 1.0F));
-        changed = changed || alpha != alphas[texel];
-        alphas[texel] = alpha;
+        changed = changed || alpha != texels[texel].a();
+        texels[texel].a() = alpha;
     }
     if (changed) _image->dirty();
 }

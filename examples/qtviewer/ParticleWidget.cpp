@@ -107,6 +107,10 @@ struct ParticleWidget::Clock {
 
 ParticleWidget::ParticleWidget(QWidget* parent) : QOpenGLWidget(parent), _viewer(new osgViewer::Viewer) {
     QSurfaceFormat wanted = format();
+    wanted.setRenderableType(QSurfaceFormat::OpenGL);
+#ifndef OSG_GL_FIXED_FUNCTION_AVAILABLE
+    if (wanted.profile() == QSurfaceFormat::NoProfile) wanted.setProfile(QSurfaceFormat::CoreProfile);
+#endif
     if (wanted.profile() != QSurfaceFormat::CoreProfile) {
         wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
         wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
@@ -192,6 +196,7 @@ double ParticleWidget::time() const { return _clock->time; }
 // Qt replaces the context whenever the widget moves to another window, so OSG gets a new one of its own each time.
 void ParticleWidget::initializeGL() {
     _window = new osgViewer::GraphicsWindowEmbedded(0, 0, 1, 1);
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
     if (context()->format().profile() == QSurfaceFormat::CoreProfile) {
         osg::State& state = *_window->getState();
         state.setUseModelViewAndProjectionUniforms(true);
@@ -204,6 +209,7 @@ void ParticleWidget::initializeGL() {
         state.initializeExtensionProcs();
         CoreStateAccess::forceBuffers(state);
     }
+#endif
     _viewer->getCamera()->setGraphicsContext(_window);
     _viewer->setStartTick(_viewer->getStartTick());
     _viewer->setDone(false);
@@ -250,9 +256,11 @@ void ParticleWidget::paintGL() {
     const double updateTime = 1000.0 * (realTime() - updateStart);
     if (!_clock->paused)
         _nextFrame.start(static_cast<int>(1000.0 / std::max(screen()->refreshRate(), 30.0)), Qt::PreciseTimer, this);
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
     // Compiling a new scene ahead would report OSG's own fixed-function calls.
     if (context()->format().profile() == QSurfaceFormat::CoreProfile)
         static_cast<osgViewer::Renderer*>(_viewer->getCamera()->getRenderer())->setCompileOnNextDraw(false);
+#endif
     _viewer->renderingTraversals();
     makeOpaque(*context()->functions());
     if (afterFrame) afterFrame(updateTime);

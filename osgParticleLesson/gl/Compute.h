@@ -11,7 +11,10 @@ inline constexpr GLenum dispatchBuffer = 0x90EE;
 inline constexpr GLenum drawCommandBuffer = 0x8F3F;
 inline constexpr GLenum copySource = 0x8F36;
 inline constexpr GLenum copyTarget = 0x8F37;
-inline constexpr GLbitfield allBarriers = 0xFFFFFFFF;
+inline constexpr GLenum streamRead = 0x88E1;
+
+/// The barrier bits for texture fetches, images, commands, buffer updates and storage buffers.
+inline constexpr GLbitfield afterDispatch = 0x0008 | 0x0020 | 0x0040 | 0x0200 | 0x2000;
 
 inline bool hasCompute(const osg::State& state) { return state.get<osg::GLExtensions>()->glVersion > 4.29F; }
 

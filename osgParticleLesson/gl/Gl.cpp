@@ -4,6 +4,22 @@
 
 namespace osgParticleLesson::gl {
 
+void clearColor(const osg::Vec4f& color) {
+    static const auto clear = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLint, const GLfloat*)>(osg::getGLExtensionFuncPtr("glClearBufferfv"));
+    clear(GL_COLOR, 0, color.ptr());
+}
+
+ScopedScissor::ScopedScissor(const osg::Vec4i& box) : _wasOn(glIsEnabled(GL_SCISSOR_TEST) != 0) {
+    glGetIntegerv(GL_SCISSOR_BOX, _outer.ptr());
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(box[0], box[1], box[2], box[3]);
+}
+
+ScopedScissor::~ScopedScissor() {
+    glScissor(_outer[0], _outer[1], _outer[2], _outer[3]);
+    if (!_wasOn) glDisable(GL_SCISSOR_TEST);
+}
+
 void giveUnitBack(osg::State& state, unsigned int unit, GLenum target) {
     state.setActiveTextureUnit(unit);
     const osg::StateAttribute* const last = state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXTURE);

@@ -2,6 +2,7 @@
 
 #include <osg/GLExtensions>
 #include <osg/State>
+#include <osg/Vec4i>
 
 #include <utility>
 
@@ -31,6 +32,7 @@ inline constexpr GLenum attachmentColorEncoding = 0x8210;
 inline constexpr GLenum attachmentComponentType = 0x8211;
 inline constexpr GLenum srgbWithAlpha = 0x8C43;
 inline constexpr GLenum attachmentRedBits = 0x8212;
+inline constexpr GLenum attachmentAlphaBits = 0x8215;
 inline constexpr GLenum attachmentDepthBits = 0x8216;
 inline constexpr GLenum attachmentStencilBits = 0x8217;
 inline constexpr GLenum floatDepth = 0x8CAC;
@@ -53,6 +55,22 @@ inline GLint integer(GLenum name) {
     glGetIntegerv(name, &value);
     return value;
 }
+
+/// Clears the first draw buffer, and leaves GL's clear colour alone.
+void clearColor(const osg::Vec4f& color);
+
+/// Confines drawing to a box, as x, y, width and height, without osg::State's knowledge. It queries GL.
+class ScopedScissor {
+public:
+    explicit ScopedScissor(const osg::Vec4i& box);
+    ScopedScissor(const ScopedScissor&) = delete;
+    ScopedScissor& operator=(const ScopedScissor&) = delete;
+    ~ScopedScissor();
+
+private:
+    osg::Vec4i _outer;
+    bool _wasOn;
+};
 
 /// Restores the binding of `target` on `unit` to what osg::State believes it is, after we have bound a texture of our
 /// own there. The unit is left active.

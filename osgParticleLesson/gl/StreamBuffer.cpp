@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <utility>
@@ -19,8 +20,11 @@ constexpr GLbitfield mapPersistently = 0x0040 | 0x0080;
 
 constexpr std::size_t smallestBlock = 65536;
 
-/// Once this many blocks are large enough but still in use, map() waits for the oldest instead of making another.
+/// Once this many blocks are large enough but still in use, map() waits for the oldest instead of making another. It does not wait for one of
+/// the frames that a driver keeps in flight, unless there are `mostBlocks`.
 constexpr std::size_t mostBusyBlocks = 16;
+constexpr unsigned int framesInFlight = 3;
+constexpr std::size_t mostBlocks = 1024;
 
 constexpr unsigned int framesToKeepIdleBlock = 600;
 
@@ -32,6 +36,9 @@ StreamBuffer::StreamBuffer(osg::State& state) : _api(state.get<osg::GLExtensions
     _vertexArray.create(*_api);
     _api->glGenBuffers(1, &_indices);
     _staysMapped = _api->glBufferStorage && osg::isGLExtensionSupported(state.getContextID(), "GL_ARB_buffer_storage");
+    const char* const copies = std::getenv("OSGPARTICLELESSON_STREAM_COPY");
+    const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
+    _copiesRanges = _staysMapped && (copies ? *copies == '1' : vendor.find("NVIDIA") != std::string_view::npos);
     _mostTexels = std::min(static_cast<std::size_t>(gl::integer(gl::mostTextureBufferTexels)), mostAddressable);
     _hostVertexArray = state.getCurrentVertexArrayObject() == 0 ? gl::integer(gl::vertexArrayBinding) : 0;
 }
@@ -40,6 +47,11 @@ bool StreamBuffer::createBlock(Block& block, std::size_t capacity) {
     const auto bytes = static_cast<std::ptrdiff_t>(capacity * gl::texelBytes);
     _api->glGenBuffers(1, &block.objects.buffer);
     _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
+    if (_copiesRanges) {
+        _api->glBufferStorage(gl::textureBuffer, bytes, nullptr, 0);
+        _api->glGenBuffers(1, &block.staging);
+        _api->glBindBuffer(gl::textureBuffer, block.staging);
+    }
     if (_staysMapped) {
         _api->glBufferStorage(gl::textureBuffer, bytes, nullptr, mapForWriting | mapPersistently);
         block.mapped =
@@ -62,6 +74,7 @@ bool StreamBuffer::createBlock(Block& block, std::size_t capacity) {
 void StreamBuffer::destroyBlock(const osg::GLExtensions& api, Block& block) {
     if (block.fence) api.glDeleteSync(block.fence);
     if (block.capacity > 0) block.objects.destroy(api);
+    if (block.staging != 0) api.glDeleteBuffers(1, &block.staging);
     block = {};
 }
 
@@ -93,7 +106,9 @@ std::optional<std::size_t> StreamBuffer::findBlock(std::size_t texels, bool mayR
     }
     if (free) return free;
     constexpr GLuint64 oneSecond = 1000000000;
-    if (busy >= mostBusyBlocks && isFree(_blocks[oldestBusy], oneSecond)) return oldestBusy;
+    if (busy >= mostBusyBlocks && (_blocks[oldestBusy].idleFrames >= framesInFlight || busy >= mostBlocks) &&
+        isFree(_blocks[oldestBusy], oneSecond))
+        return oldestBusy;
 
     // The new block replaces one that is too small, so that a growing effect does not accumulate blocks.
     auto place = std::find_if(_blocks.begin(), _blocks.end(),
@@ -119,6 +134,7 @@ StreamBuffer::Range StreamBuffer::map(std::size_t texels, bool mayReplace) {
     counters::add(counters::bytesUploaded, texels * gl::texelBytes);
     const std::size_t first = std::exchange(block.used, block.used + texels);
     Range range{nullptr, static_cast<GLint>(first), *_current, block.filling};
+    _firstMapped = first;
     if (_staysMapped) {
         range.data = block.mapped + 4 * first;
         return range;
@@ -127,13 +143,22 @@ StreamBuffer::Range StreamBuffer::map(std::size_t texels, bool mayReplace) {
     range.data = static_cast<float*>(_api->glMapBufferRange(
         gl::textureBuffer, static_cast<std::ptrdiff_t>(first * gl::texelBytes),
         static_cast<std::ptrdiff_t>(texels * gl::texelBytes), mapForWriting | mapWithoutWaiting));
-    _mustUnmap = range.data != nullptr;
+    if (!range.data) _firstMapped.reset();
     return range.data ? range : Range();
 }
 
 void StreamBuffer::unmap() {
-    if (!std::exchange(_mustUnmap, false)) return;
-    _api->glUnmapBuffer(gl::textureBuffer);
+    const std::optional<std::size_t> first = std::exchange(_firstMapped, std::nullopt);
+    if (!first || (_staysMapped && !_copiesRanges)) return;
+    if (_copiesRanges) {
+        const Block& block = _blocks[*_current];
+        const auto bytes = [](std::size_t texels) { return static_cast<std::ptrdiff_t>(texels * gl::texelBytes); };
+        _api->glBindBuffer(gl::copySource, block.staging);
+        _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
+        gl::ComputeApi::get().copyBuffer(gl::copySource, gl::textureBuffer, bytes(*first), bytes(*first), bytes(block.used - *first));
+    } else {
+        _api->glUnmapBuffer(gl::textureBuffer);
+    }
     _api->glBindBuffer(gl::textureBuffer, 0);
 }
 
@@ -177,7 +202,7 @@ void StreamBuffer::collect(const osg::GLExtensions& api) {
     _current.reset();
     _shared.clear();
     for (Block& block : _blocks)
-        if (block.capacity > smallestBlock && ++block.idleFrames > framesToKeepIdleBlock) destroyBlock(api, block);
+        if (++block.idleFrames > framesToKeepIdleBlock && block.capacity > smallestBlock) destroyBlock(api, block);
 }
 
 void StreamBuffer::destroy(const osg::GLExtensions& api, bool isOwnContext) {

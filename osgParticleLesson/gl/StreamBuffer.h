@@ -14,7 +14,8 @@ namespace osgParticleLesson {
 ///
 /// A block is filled from its start, and reused only once a fence shows that the GPU has finished with it. So writing
 /// stalls only if the GPU is many blocks behind, and never touches fresh memory, whose page faults cost more than the
-/// copy. Blocks are persistently mapped where the driver allows.
+/// copy. Blocks are persistently mapped where the driver allows. NVIDIA's keeps such buffers in system memory, where each fetch would cross
+/// the bus, so there each range is copied once to an unmapped buffer. OSGPARTICLELESSON_STREAM_COPY, as 1 or 0, overrides that.
 class StreamBuffer : public gl::ContextObjects {
 public:
     /// Some texels of one block.
@@ -89,11 +90,12 @@ private:
         gl::Texels objects;       ///< The names are 0 for an unused entry.
         std::size_t capacity = 0; ///< Texels.
         std::size_t used = 0;
+        GLuint staging = 0; ///< The buffer that is mapped, if ranges are copied.
         float* mapped = nullptr;
         gl::Fence fence = nullptr;
         bool isAheadOfFence = false; ///< Whether it has been drawn from since its fence was set.
         std::uint64_t filling = 0;
-        unsigned int idleFrames = 0;
+        unsigned int idleFrames = 0; ///< Since it was last drawn from.
     };
 
     bool isFree(Block& block, GLuint64 nanoseconds);
@@ -103,7 +105,8 @@ private:
 
     const osg::GLExtensions* _api; ///< It is destroyed with the state, so collect() and destroy() must not use it.
     bool _staysMapped = false;
-    bool _mustUnmap = false;
+    bool _copiesRanges = false;
+    std::optional<std::size_t> _firstMapped; ///< In the current block, from map() until unmap().
     std::size_t _mostTexels = 0;
     gl::VertexArray _vertexArray;
 

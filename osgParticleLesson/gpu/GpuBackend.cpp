@@ -132,7 +132,8 @@ void GpuBackend::endUpdate(const Timeline& timeline) {
 
 bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
     GpuContext& context = gl::objectsOf<GpuContext>(state);
-    const Replica* const replica = context.play(state, _compiled, frame);
+    context.play(state, {&frame});
+    const Replica* const replica = context.replicaOf(frame);
     if (!replica) return false;
     Replica::Contents contents = replica->readBack(state);
     _totals = contents.totals;

@@ -2,7 +2,7 @@
 
 #include "gl/Compute.h"
 #include "gpu/GpuFrame.h"
-#include "gpu/SharedObjects.h"
+#include "gpu/compute/ComputeScope.h"
 
 namespace osgParticleLesson {
 
@@ -30,17 +30,16 @@ public:
     /// Whether this is the frame that it last played.
     bool shows(const GpuFrame& frame) const { return _shown == frame.serial; }
 
-    virtual void play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
+    /// Brings it up to the frame, at once or by the passes that it returns. The frame must last until they have run.
+    virtual ComputeScope::Passes play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
     virtual Drawn drawn(std::size_t emitter) const = 0;
 
-    /// Sorts those emitters' particles from back to front in a view, or returns nothing if it cannot sort. Each entry
-    /// of the order is a texel. Its first word is the index of the particle's first texel, with its emitter's index in
+    /// Returns the passes that sort those emitters' particles from back to front in a view. There are none if they are in that order already.
+    virtual ComputeScope::Passes sort(const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/, bool /*isOrthographic*/) { return {}; }
+
+    /// The order of the last sort, or nothing if it cannot sort. Each entry is a texel. Its first word is the index of the particle's first texel, with its emitter's index in
     /// `emitters` in the top 4 bits.
-    virtual std::optional<Drawn> sort(osg::State& /*state*/, SharedObjects& /*shared*/,
-                                      const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/,
-                                      bool /*isOrthographic*/) {
-        return std::nullopt;
-    }
+    virtual std::optional<Drawn> order() const { return std::nullopt; }
 
     /// Reads the particles back, which waits for the GPU.
     virtual Contents readBack(osg::State& state) const = 0;

@@ -60,9 +60,16 @@ std::shared_ptr<gl::Texels> uploadTexels(const osg::GLExtensions& api, const std
 
 } // namespace
 
+std::shared_ptr<GLuint>& SharedObjects::placeOf(const std::string& source) {
+    Program& program = _programs[source];
+    program.lastUse = ++_uses;
+    return program.name;
+}
+
 std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& api, const std::string& vertex,
                                                      const std::string& geometry, std::size_t texels) {
-    if (const auto known = _programs.find(vertex); known != _programs.end()) return known->second;
+    std::shared_ptr<GLuint>& known = placeOf(vertex);
+    if (known) return known;
     const GLuint linked = linkProgram(api, vertex, geometry, texels);
     api.glUseProgram(linked);
     const std::array<const char*, stepUnit::FirstTree> samplers{"slots", "tables", "stop", "windTable"};
@@ -71,13 +78,13 @@ std::shared_ptr<const GLuint> SharedObjects::program(const osg::GLExtensions& ap
             index < stepUnit::FirstTree ? samplers.at(index) : "tree" + std::to_string(index - stepUnit::FirstTree);
         api.glUniform1i(api.glGetUniformLocation(linked, name.c_str()), static_cast<GLint>(index));
     }
-    return _programs[vertex] = std::make_shared<GLuint>(linked);
+    return known = std::make_shared<GLuint>(linked);
 }
 
 std::shared_ptr<const GLuint> SharedObjects::computeProgram(const osg::GLExtensions& api, const std::string& source) {
-    if (const auto known = _programs.find(source); known != _programs.end()) return known->second;
-    const GLuint linked = linkProgram(api, source, {}, 0);
-    return _programs[source] = std::make_shared<GLuint>(linked);
+    std::shared_ptr<GLuint>& known = placeOf(source);
+    if (!known) known = std::make_shared<GLuint>(linkProgram(api, source, {}, 0));
+    return known;
 }
 
 std::shared_ptr<const gl::Texels> SharedObjects::tree(const osg::GLExtensions& api,
@@ -93,8 +100,15 @@ std::shared_ptr<const gl::Texels> SharedObjects::wind(const osg::GLExtensions& a
     return _winds[source] = uploadTexels(api, "the wind field", source->texels().size(), source->texels().data());
 }
 
-void SharedObjects::collect(const osg::GLExtensions& api) {
-    dropUnheld(_programs, [&](GLuint program) { api.glDeleteProgram(program); });
+void SharedObjects::collect(const osg::GLExtensions& api, std::size_t sparePrograms) {
+    std::map<std::uint64_t, decltype(_programs)::iterator> unheld;
+    for (auto entry = _programs.begin(); _programs.size() > sparePrograms && entry != _programs.end(); ++entry)
+        if (entry->second.name.use_count() <= 1) unheld.emplace(entry->second.lastUse, entry);
+    for (; unheld.size() > sparePrograms; unheld.erase(unheld.begin())) {
+        const auto oldest = unheld.begin()->second;
+        if (oldest->second.name) api.glDeleteProgram(*oldest->second.name);
+        _programs.erase(oldest);
+    }
     dropUnheld(_winds, [&](gl::Texels& texels) { texels.destroy(api); });
     dropUnheld(_trees, [&](gl::Texels& texels) { texels.destroy(api); });
 }

@@ -29,11 +29,21 @@ public:
     std::shared_ptr<const gl::Texels> wind(const osg::GLExtensions& api,
                                            const std::shared_ptr<const WindTable>& source);
 
-    /// Deletes the programs, trees and winds that no replica holds.
-    void collect(const osg::GLExtensions& api);
+    /// Deletes the trees and winds that no replica holds. Of such programs it keeps the last `sparePrograms` to be asked for, since a one-shot soon
+    /// comes again, and linking would stall its frame.
+    void collect(const osg::GLExtensions& api, std::size_t sparePrograms = 256);
 
 private:
-    std::map<std::string, std::shared_ptr<GLuint>> _programs;
+    struct Program {
+        std::shared_ptr<GLuint> name;
+        std::uint64_t lastUse = 0;
+    };
+
+    /// The place for the program of that source. It is null if there is none yet.
+    std::shared_ptr<GLuint>& placeOf(const std::string& source);
+
+    std::map<std::string, Program> _programs;
+    std::uint64_t _uses = 0;
     std::map<std::shared_ptr<const TriangleTree>, std::shared_ptr<gl::Texels>> _trees;
     std::map<std::shared_ptr<const WindTable>, std::shared_ptr<gl::Texels>> _winds;
 };

@@ -60,10 +60,12 @@ void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, co
     const auto whole = [](double pixels) { return std::max(static_cast<GLint>(pixels), 0); };
     const osg::Vec2i low(whole(viewport.x()), whole(viewport.y()));
     const osg::Vec2i high(whole(viewport.x() + viewport.width()), whole(viewport.y() + viewport.height()));
-    if (high.x() > copy.size.x() || high.y() > copy.size.y()) {
-        copy.size.set(std::max(high.x(), copy.size.x()), std::max(high.y(), copy.size.y()));
-        allocateCopy(_isColor ? target.colorFormat : target.depthFormat, _isColor, copy.size);
-    }
+    const auto grow = [&](Copy& bound, GLenum format) {
+        if (high.x() <= bound.size.x() && high.y() <= bound.size.y()) return;
+        bound.size.set(std::max(high.x(), bound.size.x()), std::max(high.y(), bound.size.y()));
+        allocateCopy(format, _isColor, bound.size);
+    };
+    grow(copy, _isColor ? target.colorFormat : target.depthFormat);
 
     // A host may have recreated its frame buffer since the target was described, so GL is asked for the name to rebind.
     const bool resolves = target.isMultisampled && target.frameBuffer != 0;
@@ -71,20 +73,29 @@ void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, co
     const GLuint drawn = rebinds ? gl::integer(GL_DRAW_FRAMEBUFFER_BINDING_EXT) : 0;
     const GLuint read = rebinds ? gl::integer(GL_READ_FRAMEBUFFER_BINDING_EXT) : 0;
     if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, drawn);
+    // Before OpenGL 4.4, a resolve cannot change the format.
+    const bool converts = resolves && _isColor && target.resolveFormat != target.colorFormat;
     if (resolves) {
         if (_frameBuffer == 0) api.glGenFramebuffers(1, &_frameBuffer);
+        GLuint resolved = copy.texture;
+        if (converts) {
+            Copy& between = _copies[target.resolveFormat];
+            if (between.texture == 0) glGenTextures(1, &between.texture);
+            glBindTexture(GL_TEXTURE_2D, resolved = between.texture);
+            grow(between, target.resolveFormat);
+            glBindTexture(GL_TEXTURE_2D, copy.texture);
+        }
         api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, _frameBuffer);
         api.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER_EXT,
-                                   _isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_DEPTH_ATTACHMENT_EXT, GL_TEXTURE_2D,
-                                   copy.texture, 0);
+                                   _isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_DEPTH_ATTACHMENT_EXT, GL_TEXTURE_2D, resolved, 0);
         glDrawBuffer(_isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_NONE);
         api.glBlitFramebuffer(low.x(), low.y(), high.x(), high.y(), low.x(), low.y(), high.x(), high.y(),
                               _isColor ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT, GL_NEAREST);
         api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, drawn);
-    } else {
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(),
-                            high.y() - low.y());
     }
+    if (converts) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, _frameBuffer);
+    if (converts || !resolves)
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(), high.y() - low.y());
     if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, read);
 }
 

@@ -21,21 +21,21 @@ osg::Vec4f findStatements(const osg::State& state) {
     return stated;
 }
 
-osg::Matrixd findProjection(const osg::State& state, std::optional<Diagnostic>& fault) {
+osg::Matrixd findProjection(const osg::State& state, const osg::Matrixd& ofCamera, std::optional<Diagnostic>& fault) {
     static const std::string define = projectionText;
     static const std::string flag = statesProjectionUniform;
-    if (bool isStated = false; !readUniform(state, flag, isStated) || !isStated) return state.getProjectionMatrix();
+    if (bool isStated = false; !readUniform(state, flag, isStated) || !isStated) return ofCamera;
     const std::string name(readText(state, define));
     if (osg::Matrixf own; readUniform(state, name, own)) return own;
     fault = {Diagnostic::Severity::Warning,
              "there is no mat4 uniform " + cite(name) + " above the node, so the camera's projection is used",
              {},
              0};
-    return state.getProjectionMatrix();
+    return ofCamera;
 }
 
 Fog findFog(const osg::State& state) {
-    Fog fog(state.getLastAppliedMode(GL_FOG) ? appliedAttribute<osg::Fog>(state, osg::StateAttribute::FOG) : nullptr);
+    Fog fog(isModeOn(state, GL_FOG) ? appliedAttribute<osg::Fog>(state, osg::StateAttribute::FOG) : nullptr);
     if (readUniform(state, fogUniform, fog.terms)) readUniform(state, fogColorUniform, fog.color);
     return fog;
 }
@@ -105,13 +105,13 @@ bool allowsHaze(osg::RenderInfo& renderInfo) {
 void Description::describeLight(osg::RenderInfo& renderInfo, bool hasVolumes) {
     const osg::State& state = *renderInfo.getState();
     if ((variant.features & ShaderVariant::DepthOnly) != 0) return;
-    if (lights.emplace(state).lampCount > 0) variant.features |= ShaderVariant::HostLamps;
+    lights.emplace(state);
     shadowMapCount = hasVolumes ? findShadowMaps(state, shadowMaps) : 0;
     if (shadowMapCount > 0) variant.features |= ShaderVariant::ShadowMaps;
 }
 
-Description::Description(osg::RenderInfo& renderInfo)
-    : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), fault)),
+Description::Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera)
+    : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), ofCamera, fault)),
       depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])),
       fog(findFog(*renderInfo.getState())) {
     static const std::string depthUnitName = depthUnitUniform;
@@ -143,6 +143,7 @@ Description::Description(osg::RenderInfo& renderInfo)
         when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
         when(isLinear, ShaderVariant::LinearColor) | when(thermal.w() != 0.0F, ShaderVariant::Thermal) |
         when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
+        when(target.isMultisampled, ShaderVariant::Multisampled) |
         when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
 }
 

@@ -36,7 +36,8 @@ bool allowsHaze(osg::RenderInfo& renderInfo);
 
 /// All of the host's conventions, as OSG's state shows them or the host has stated them.
 struct Description {
-    explicit Description(osg::RenderInfo& renderInfo);
+    explicit Description(osg::RenderInfo& renderInfo) : Description(renderInfo, renderInfo.getState()->getProjectionMatrix()) {}
+    Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera);
 
     /// Fills `lights`, which only lit particles need. With `hasVolumes` it fills `shadowMaps` too.
     void describeLight(osg::RenderInfo& renderInfo, bool hasVolumes);

@@ -1,5 +1,7 @@
 #include "host/PositionalState.h"
 
+#include <osg/View>
+
 #include <utility>
 
 namespace osgParticleLesson::host {
@@ -9,6 +11,7 @@ struct DrawnStage : osg::Referenced {
     explicit DrawnStage(unsigned int /*contextID*/) {}
 
     osgUtil::RenderStage* stage = nullptr;
+    const osg::View* view = nullptr;
 };
 
 /// `listOf` gives a container's attributes, or null.
@@ -27,6 +30,14 @@ Positioned findInStage(const osg::State& state, osg::StateAttribute::Type type, 
     };
     if (!stage) return found;
 
+#ifndef OSG_GL_FIXED_FUNCTION_AVAILABLE
+    // Such an OSG does not position the view's own light.
+    const osg::View* const view = const_cast<osg::State&>(state).get<DrawnStage>()->view;
+    const osg::Light* const own = view && view->getLightingMode() != osg::View::NO_LIGHT ? view->getLight() : nullptr;
+    if (own && own->getType() == type && own->getMember() == member)
+        found = {own, view->getLightingMode() == osg::View::SKY_LIGHT ? std::optional(state.getInitialViewMatrix()) : std::nullopt};
+#endif
+
     // The stage's own attributes are applied after inherited ones, so they win.
     search(stage->getInheritedPositionalStateContainer(), stage->getInheritedPositionalStateContainerMatrix());
     search(stage->getPositionalStateContainer(), {});
@@ -35,8 +46,10 @@ Positioned findInStage(const osg::State& state, osg::StateAttribute::Type type, 
 
 } // namespace
 
-ScopedStage::ScopedStage(osg::State& state, osgUtil::RenderStage* stage)
-    : _current(state.get<DrawnStage>()->stage), _outer(std::exchange(_current, stage)) {}
+ScopedStage::ScopedStage(osg::RenderInfo& renderInfo, osgUtil::RenderStage* stage)
+    : _current(renderInfo.getState()->get<DrawnStage>()->stage), _outer(std::exchange(_current, stage)) {
+    renderInfo.getState()->get<DrawnStage>()->view = renderInfo.getView();
+}
 
 Positioned findPositioned(const osg::State& state, osg::StateAttribute::Type type, unsigned int member) {
     return findInStage(state, type, member,

@@ -11,7 +11,7 @@ namespace osgParticleLesson::host {
 /// Names the stage that a state is drawing, for a scope.
 class ScopedStage {
 public:
-    ScopedStage(osg::State& state, osgUtil::RenderStage* stage);
+    ScopedStage(osg::RenderInfo& renderInfo, osgUtil::RenderStage* stage);
     ScopedStage(const ScopedStage&) = delete;
     ScopedStage& operator=(const ScopedStage&) = delete;
     ~ScopedStage() { _current = _outer; }

@@ -19,11 +19,12 @@ struct ShaderVariant {
         Scenery = 1U << 7U,
         Ranged = 1U << 8U,
         ShadowMaps = 1U << 9U,
-        HostLamps = 1U << 10U,
+        Atmosphere = 1U << 10U, ///< osgEarth's haze.
         Multisampled = 1U << 11U, ///< The depth test has several samples in a pixel, and a depth texture only one.
+        ShadowLayers = 1U << 12U, ///< osgEarth's shadow maps.
     };
 
-    static constexpr unsigned int featureCount = 12;
+    static constexpr unsigned int featureCount = 13;
 
     bool hasHook() const { return !hooks[0].empty() || !hooks[1].empty() || !hooks[2].empty(); }
 

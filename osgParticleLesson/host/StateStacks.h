@@ -13,6 +13,14 @@ template <typename Value> bool readUniform(const osg::State& state, const std::s
            found->second.uniformVec.back().first->get(value);
 }
 
+/// Whether the state sets turn a mode on. A core profile's host may keep OSG from applying it.
+inline bool isModeOn(const osg::State& state, GLenum mode) {
+    const auto found = state.getModeMap().find(mode);
+    if (found == state.getModeMap().end()) return false;
+    const osg::State::ModeStack& stack = found->second;
+    return stack.valid ? stack.last_applied_value : !stack.valueVec.empty() && (stack.valueVec.back() & osg::StateAttribute::ON) != 0;
+}
+
 /// The attributes of a type, from the root's down.
 inline const osg::State::AttributeVec& attributesAbove(const osg::State& state, osg::StateAttribute::Type type) {
     static const osg::State::AttributeVec empty;

@@ -116,13 +116,25 @@ std::optional<int> Builder::simplify(const Instruction& instruction) {
     return std::nullopt;
 }
 
+/// The entry of the hash table that has that instruction, or else the one that is free for it.
+int& Builder::placeOf(const Instruction& instruction) {
+    const auto keyOf = [](const Instruction& each) { return std::tie(each.op, each.type, each.immediate, each.arguments); };
+    std::uint32_t hash = hashMix(instruction.immediate) + static_cast<std::uint32_t>(instruction.op);
+    for (const int argument : instruction.arguments) hash = hash * firstHashMultiplier + static_cast<std::uint32_t>(argument);
+    for (hash = hashMix(hash);; ++hash)
+        if (int& entry = _known[hash & (_known.size() - 1)]; entry == Instruction::none || keyOf(_code[entry]) == keyOf(instruction)) return entry;
+}
+
 int Builder::add(const Instruction& instruction) {
     if (const std::optional<int> simpler = simplify(instruction)) return *simpler;
-    const auto [entry, isNew] =
-        _known.try_emplace({instruction.op, instruction.type, instruction.immediate, instruction.arguments},
-                           static_cast<int>(_code.size()));
-    if (isNew) _code.push_back(instruction);
-    return entry->second;
+    if (2 * _code.size() >= _known.size()) {
+        _known.assign(4 * _known.size(), Instruction::none);
+        for (std::size_t index = 0; index < _code.size(); ++index) placeOf(_code[index]) = static_cast<int>(index);
+    }
+    int& known = placeOf(instruction);
+    if (known != Instruction::none) return known;
+    _code.push_back(instruction);
+    return known = static_cast<int>(_code.size() - 1);
 }
 
 std::uint32_t Builder::addTable(std::vector<float> table) {

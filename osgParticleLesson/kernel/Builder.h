@@ -35,11 +35,12 @@ public:
     Kernel finish(std::vector<Kernel::Output> outputs) const;
 
 private:
+    int& placeOf(const Instruction& instruction);
     std::optional<int> simplify(const Instruction& instruction);
 
     std::vector<Instruction> _code;
     std::vector<Table> _tables;
-    std::map<std::tuple<Op, Type, std::uint32_t, decltype(Instruction::arguments)>, int> _known;
+    std::vector<int> _known = std::vector<int>(256, Instruction::none); ///< An open hash table of places in `_code`.
     Builder* _outer;
     std::uint64_t _serial = 0;
 };

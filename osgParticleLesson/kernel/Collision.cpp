@@ -123,7 +123,7 @@ Rest rebound(const Recorder& recorder, const Rest& before, const Touch& touch, F
 } // namespace
 
 Vec3 anchorOffset(const Recorder& recorder) {
-    return recorder.emitter.world ? recorder.vectorAt(attribute::Anchor) - Recorder::inputVector(input::Anchor)
+    return recorder.emitter.world ? cancel(recorder.vectorAt(attribute::Anchor), Recorder::inputVector(input::Anchor))
                                   : Vec3();
 }
 

@@ -52,7 +52,7 @@ int EmitterContext::reserveGeodesy() {
 }
 
 GroundPlace::GroundPlace(int firstInput, const Vec3& anchor, const Vec3& position)
-    : _first(firstInput), _offset(axes()((anchor - inputVector(geodesy::Reference)) + position)),
+    : _first(firstInput), _offset(axes()(cancel(anchor, inputVector(geodesy::Reference)) + position)),
       _x(input(geodesy::FromAxis) + _offset.x), _fromAxis(max(sqrt(_x * _x + _offset.y * _offset.y), leastDistance)),
       _fromAxisChange((_offset.x * (_x + input(geodesy::FromAxis)) + _offset.y * _offset.y) /
                       (_fromAxis + input(geodesy::FromAxis))),

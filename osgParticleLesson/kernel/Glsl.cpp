@@ -32,7 +32,7 @@ std::string expression(const Instruction& instruction, const GlslBindings& bindi
     case Op::Attribute: return fromBits(bindings.column(number), instruction.type);
     case Op::Add:
     case Op::IntAdd: return a + " + " + b;
-    case Op::Subtract: return a + " - " + b;
+    case Op::Subtract: return number != 0 ? "OPL_CANCEL(" + a + ", " + b + ")" : a + " - " + b;
     case Op::Multiply: return a + " * " + b;
     case Op::Divide: return a + " / " + b;
     case Op::Min: return "min(" + a + ", " + b + ")";
@@ -89,7 +89,9 @@ std::string glslFloat(double number) {
 }
 
 std::string glslSupport() {
-    return "uint hashMix(uint bits) {\n"
+    // GLSL 3.30 has no `precise`, but no sum can be reordered across a min().
+    return "#define OPL_CANCEL(a, b) min((a) - (b), 3e38)\n"
+           "uint hashMix(uint bits) {\n"
            "bits = (bits ^ (bits >> 16u)) * " +
            std::to_string(firstHashMultiplier) +
            "u;\n"

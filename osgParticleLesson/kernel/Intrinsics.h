@@ -30,6 +30,11 @@ struct Uint : Symbol {
     Uint(std::uint32_t number) : Uint(instruct(Op::Constant, Type::Uint, {}, number)) {}
 };
 
+/// The difference of two large and close numbers, such as anchors. GLSL may reorder a plain sum, and would then add a small term to one of
+/// them first, and round it away.
+inline Float cancel(Float a, Float b) { return instruct(Op::Subtract, Type::Float, {a, b}, 1); }
+inline Vec3 cancel(const Vec3& a, const Vec3& b) { return {cancel(a.x, b.x), cancel(a.y, b.y), cancel(a.z, b.z)}; }
+
 inline Uint operator+(Uint a, Uint b) { return instruct(Op::IntAdd, Type::Uint, {a, b}); }
 inline Uint operator&(Uint a, Uint b) { return instruct(Op::And, Type::Uint, {a, b}); }
 inline Boolean operator==(Uint a, Uint b) { return instruct(Op::IntEqual, Type::Boolean, {a, b}); }

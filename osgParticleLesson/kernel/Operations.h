@@ -10,7 +10,7 @@ enum class Op : std::uint8_t {
     Input,     ///< The input numbered `immediate`, which all particles share.
     Attribute, ///< The particle's column numbered `immediate`.
     Add,
-    Subtract,
+    Subtract, ///< If `immediate` is 1, no compiler may merge it with a later sum; see cancel().
     Multiply,
     Divide,
     Min,

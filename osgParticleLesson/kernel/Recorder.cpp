@@ -266,13 +266,13 @@ Vec3 Recorder::positionInEmitter() {
     if (!hasPlacement()) return position() - origin();
     const Placement placed = placement();
     const Vec3 fromOrigin = position() - placed.endOrigin;
-    return placed.inverse(emitter.world ? (vectorAt(attribute::Anchor) - placed.anchor) + fromOrigin : fromOrigin) -
+    return placed.inverse(emitter.world ? cancel(vectorAt(attribute::Anchor), placed.anchor) + fromOrigin : fromOrigin) -
            origin();
 }
 
 Vec3 Recorder::fromEye() const {
     if (!emitter.look.inWorld) return position() - inputVector(input::EyeInLocal);
-    return (vectorAt(attribute::Anchor) - inputVector(input::EyeAnchor)) +
+    return cancel(vectorAt(attribute::Anchor), inputVector(input::EyeAnchor)) +
            (position() - inputVector(input::EyeInWorld));
 }
 

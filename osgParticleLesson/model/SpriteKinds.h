@@ -4,13 +4,12 @@
 
 namespace osgParticleLesson {
 
-/// One of the built-in procedural sprites. textures/SpritePainter.cpp paints them.
+/// One of the built-in sprites. tools/makesprites computes them.
 struct SpriteKind {
     std::string name;
     int cells = 1;           ///< The number of animation frames, which loop.
     bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
     double usualAlpha = 1.0; ///< The typical alpha of the texels that hold most of its opacity.
-    bool isBaked = false;    ///< Whether tools/makesprites has computed it ahead of time.
     bool isRound = false;    ///< Whether it is clear outside the circle that fits its square.
 };
 

@@ -54,7 +54,7 @@ inline void addObstacle(Recorder& particle, Obstacle obstacle) {
 inline Vec3 obstacleOrigin(const Recorder& particle) {
     const Placement placed = particle.placement();
     if (!particle.emitter.world || !particle.emitter.variant.spawns) return placed.endOrigin;
-    return (placed.anchor - Recorder::inputVector(input::Anchor)) + placed.endOrigin;
+    return cancel(placed.anchor, Recorder::inputVector(input::Anchor)) + placed.endOrigin;
 }
 
 /// Adds an obstacle that is fixed to the emitter. `sweep` gets points along the emitter's axes, measured from the

@@ -16,7 +16,7 @@ void moveToHeight(Recorder& particle, Float height) {
 /// Lambert's azimuthal projection, which keeps areas, takes the emitter's level plane to the globe.
 void bendBirth(Recorder& particle) {
     const Placement placed = particle.placement();
-    const Vec3 origin = (placed.anchor - particle.vectorAt(attribute::Anchor)) + placed.endOrigin;
+    const Vec3 origin = cancel(placed.anchor, particle.vectorAt(attribute::Anchor)) + placed.endOrigin;
     const GroundPlace emitter = groundPlaceOf(particle, origin);
     const Vec3 up = emitter.rise();
     const Vec3 offset = particle.position() - origin;

@@ -12,7 +12,7 @@ std::array<Float*, 3> storedMaterial(Recorder& particle) {
 /// birth too, for an emitter that stands still.
 void storeMaterial(Recorder& particle) {
     const auto wrapped = [](Float length) {
-        return length - floor(length * (1.0 / Look::materialPeriod) + 0.5) * Look::materialPeriod;
+        return cancel(length, floor(length * (1.0 / Look::materialPeriod) + 0.5) * Look::materialPeriod);
     };
     constexpr std::array<double, 3> metresPerSecond{-1.5, 3.0, -2.5};
     const std::array<Float*, 3> words = storedMaterial(particle);

@@ -28,7 +28,7 @@ void recordTurbulence(Recorder& particle) {
     double repeat = anchorCell;
     while (repeat < 32.0 * size) repeat *= 2.0;
     const Vec3 anchor = particle.vectorAt(attribute::Anchor);
-    const auto remainder = [&](Float metres) { return metres - floor(metres * (1.0 / repeat)) * repeat; };
+    const auto remainder = [&](Float metres) { return cancel(metres, floor(metres * (1.0 / repeat)) * repeat); };
     const Vec3 point =
         particle.position() +
         (particle.emitter.world ? Vec3{remainder(anchor.x), remainder(anchor.y), remainder(anchor.z)} : Vec3());

@@ -6,7 +6,7 @@ namespace {
 
 void recordWrap(Recorder& particle) {
     const double size = particle.value("size").toNumber();
-    const auto wrapped = [&](Float metres) { return metres - floor(metres * (1.0 / size) + 0.5) * size; };
+    const auto wrapped = [&](Float metres) { return cancel(metres, floor(metres * (1.0 / size) + 0.5) * size); };
     particle.emitter.look.isEverywhere = true;
     particle.emitter.look.isLevel = particle.chosen("fills", "level");
     particle.emitter.look.wrapSize = size;

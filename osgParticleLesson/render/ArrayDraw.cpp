@@ -1,10 +1,10 @@
 #include "render/ArrayDraw.h"
 
-#include "gpu/GpuContext.h"
 #include "host/HostSignature.h"
 #include "host/HostState.h"
 #include "render/Reduction.h"
 #include "render/Submit.h"
+#include "render/ViewGpuWork.h"
 
 namespace osgParticleLesson {
 
@@ -14,14 +14,14 @@ void drawArray(osg::RenderInfo& renderInfo, const ViewItem& item, const Slice& s
     const Frame& frame = *item.frame;
     if (frame.reportAwaitingSupport && !item.material)
         frame.reportAwaitingSupport->give(GpuContext::judge(state, *frame.compiled));
-    const ParticleSource& source = frame.onGpu ? ParticleSource::gpu() : ParticleSource::cpu();
-    if (!source.prepare(state, frame.compiled, frame) || !item.material) return;
+    if (item.gpuWork) item.gpuWork->run(state);
+    if (!item.material) return;
     const Material& material = *item.material;
     if (material.isHaze && !host::allowsHaze(renderInfo)) return;
     const View view(*item.modelView, screenOf(state).projection, screenOf(state).size.y(), frame);
     thread_local std::vector<Run> runs;
     runs.clear();
-    source.gather(state, frame.compiled, view, material, *item.shown(), uploaded, runs);
+    material.source->gather(state, view, material, *item.shown(), uploaded, runs);
     if (!frame.onGpu && (runs.empty() ? 0 : runs[0].count) < item.shown()->particles.count)
         item.reports->noteCutShort(frame.instance);
     if (runs.empty()) return;

@@ -20,12 +20,7 @@ public:
         return storage;
     }
 
-    bool prepare(osg::State& /*state*/, const std::shared_ptr<const CompiledEffect>& /*compiled*/,
-                 const Frame& /*frame*/) const override {
-        return true;
-    }
-
-    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& /*compiled*/, const View& /*view*/,
+    void gather(osg::State& state, const View& /*view*/,
                 const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
                 std::vector<Run>& runs) const override {
         Particles particles = shown.particles;

@@ -88,7 +88,7 @@ void setLightUniforms(const Uniforms& uniforms, const host::Description& host) {
     uniforms.set(names.nightLight, lights.flat(false, mostLight));
     uniforms.set(names.sunlight, lights.forVolumes().data(), 4);
     uniforms.set(names.surfaceLight, lights.forSurfaces().data(), 3);
-    uniforms.set(names.lamps, lights.lamps.data(), lights.lampCount * host::Lights::lampTexels);
+    if (lights.lampCount > 0) uniforms.set(names.lamps, lights.lamps.data(), lights.lampCount * host::Lights::lampTexels);
     uniforms.set(names.lampCount, static_cast<GLint>(lights.lampCount));
 }
 
@@ -120,7 +120,7 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
         uniforms.set(names.distances, osg::Vec2f(options.distances->nearest, options.distances->farthest));
 
     uniforms.set(names.run, osg::Vec4i(run.first, static_cast<GLint>(run.count), run.oldest, run.planeStride));
-    uniforms.set(names.particles, units.take(gl::textureBuffer));
+    uniforms.set(names.particles, unitOfParticles = units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, run.texture);
     if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
     if (uniforms.reads(names.billows)) uniforms.set(names.billows, units.bind(billowNoise()));
@@ -134,6 +134,16 @@ void DrawBindings::setImages(Span<const osg::Texture* const> images, std::size_t
         if (sampler < images.size()) unit = units.bind(*images[sampler]);
         uniforms.set(imageName(sampler), unit);
     }
+}
+
+void DrawBindings::drawNothing() {
+    const GLint empty = units.take(GL_TEXTURE_2D);
+    for (const char* const name : {"opl_shadowData", "opl_lightData", "opl_heights"}) uniforms.set(UniformName(name), unitOfParticles);
+    for (const char* const name : {"opl_normalMap", "opl_sixWayPositive", "opl_sixWayNegative", "opl_motionMap", "opl_sceneColor", "opl_mesh"})
+        uniforms.set(UniformName(name), empty);
+    for (std::size_t sampler = 0; sampler < mostImagesPerDraw; ++sampler) uniforms.set(imageName(sampler), empty);
+    const gl::ScopedScissor nowhere({});
+    binding.drawQuads(1);
 }
 
 bool DrawBindings::setSceneColor(osg::RenderInfo& renderInfo, float distortion) {

@@ -33,9 +33,13 @@ public:
     /// Binds a copy of the colour buffer, which haze reads. Returns false if there can be none.
     bool setSceneColor(osg::RenderInfo& renderInfo, float distortion);
 
+    /// Draws one quad that can reach no pixel. Samplers that are not set yet get the particles, or an empty unit.
+    void drawNothing();
+
     BorrowedUnits units;
     const Uniforms uniforms;
     StreamBuffer::Binding binding;
+    GLint unitOfParticles = 0;
     bool hasSceneDepth = false;
 
 private:

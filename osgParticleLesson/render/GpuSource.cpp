@@ -1,6 +1,5 @@
-#include "gpu/GpuContext.h"
 #include "gpu/Plan.h"
-#include "render/Material.h"
+#include "render/ViewGpuWork.h"
 
 #include <numeric>
 
@@ -20,18 +19,13 @@ public:
         return storage;
     }
 
-    bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
-                 const Frame& frame) const override {
-        auto& context = gl::objectsOf<GpuContext>(state);
-        if (const Frame* const rebuild = GpuFrame::of(frame).rebuild.get()) context.play(state, compiled, *rebuild);
-        return context.play(state, compiled, frame) != nullptr;
-    }
-
-    void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,
-                const Material& material, const Shown& /*shown*/, StreamBuffer::Range& /*uploaded*/,
+    void gather(osg::State& state, const View& view, const Material& material, const Shown& /*shown*/, StreamBuffer::Range& /*uploaded*/,
                 std::vector<Run>& runs) const override {
         GpuContext& context = gl::objectsOf<GpuContext>(state);
-        Replica& replica = *context.play(state, compiled, view.frame);
+        context.play(state, {&view.frame});
+        if (material.isSortedOnGpu()) context.sort(state, {ViewGpuWork::sortOf(material, view, state.getProjectionMatrix())});
+        const Replica* const replica = context.replicaOf(view.frame);
+        if (!replica) return;
         const auto add = [&](const Replica::Drawn& drawn, int member) {
             if (drawn.texture != 0)
                 runs.push_back({drawn.texture,
@@ -42,16 +36,9 @@ public:
                                 {static_cast<int>(drawn.firstTexel), member},
                                 drawn.commands});
         };
-        std::vector<std::size_t> emitters;
-        emitters.reserve(material.members.size());
-        for (const Material::Member& member : material.members) emitters.push_back(member.index);
-        const std::optional<Replica::Drawn> order =
-            material.isSortedOnGpu() ? context.sort(state, replica, view.frame, emitters, view.inputs,
-                                                    state.getProjectionMatrix()(3, 3) != 0.0)
-                                     : std::nullopt;
-        if (order) return add(*order, -1);
-        for (std::size_t member = 0; member < emitters.size(); ++member)
-            add(replica.drawn(emitters[member]), static_cast<int>(member));
+        if (const std::optional<Replica::Drawn> order = material.isSortedOnGpu() ? replica->order() : std::nullopt) return add(*order, -1);
+        for (std::size_t member = 0; member < material.members.size(); ++member)
+            add(replica->drawn(material.members[member].index), static_cast<int>(member));
     }
 };
 

@@ -50,9 +50,8 @@ unsigned int loadMaps(Material& material, const CompiledEmitter& emitter, Diagno
     return (emitter.isVolume ? light : 0U) | (motion && emitter.look.blendsCells ? SpriteStyle::MotionMap : 0U);
 }
 
-osg::ref_ptr<osg::StateSet> makeArrayState(const Material& material, const ShaderFamily& shaders,
-                                           const EmitterConfig& config) {
-    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(shaders.plain(), material.style.depth);
+osg::ref_ptr<osg::StateSet> makeMaterialState(const Material& material, const EmitterConfig& config) {
+    osg::ref_ptr<osg::StateSet> stateSet = makeParticleState(material.style.depth);
     const Look& look = material.look();
 
     if (look.primitive == Look::Primitive::Point) stateSet->setMode(programPointSize, osg::StateAttribute::ON);
@@ -95,6 +94,10 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
     const StandardFloatMode mode;
     const std::lock_guard lock(all.mutex);
     if (const auto known = all.made.find(&source); known != all.made.end()) return known->second;
+    std::vector<const SpriteKind*> sprites;
+    for (const CompiledEmitter& emitter : compiled.emitters)
+        if (emitter.config->get("texture").text.empty()) sprites.push_back(&spriteKindOf(*emitter.config));
+    loadSprites(sprites);
     Materials materials;
     if (compiled.hasMarks) materials.diagnostics = compiled.derived<MarkMaterials>().diagnostics;
     for (const Batch& batch : findBatches(compiled))
@@ -107,6 +110,12 @@ const Materials& Materials::of(const CompiledEffect& compiled, const ParticleSou
             materials.silhouettes.push_back(silhouetteOf(material, member));
     }
     return all.made[&source] = std::move(materials);
+}
+
+std::vector<std::size_t> Material::emitters() const {
+    std::vector<std::size_t> indices(members.size());
+    std::transform(members.begin(), members.end(), indices.begin(), std::mem_fn(&Member::index));
+    return indices;
 }
 
 Material::Material(const CompiledEffect& compiled, const Batch& batch, const ParticleSource& particleSource,
@@ -127,7 +136,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
     for (const std::size_t index : batch) {
         style.depth.clamps = style.depth.clamps || !source->storageOf(compiled, index).isBounded;
         const CompiledEmitter& emitter = compiled.emitters[index];
-        const SpriteKind* const sprite = image ? nullptr : &loadSprite(*emitter.config, diagnostics);
+        const SpriteKind* const sprite = image ? nullptr : &loadSprite(*emitter.config);
         const bool hasRecords = source->isOnProcessor() && (isPlainBillboard(emitter) || isPlainRibbon(emitter));
         if (hasRecords && isPlainRibbon(emitter)) style.features |= SpriteStyle::Ribbons;
         members.push_back(
@@ -141,15 +150,11 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         _wantsSorting = _wantsSorting || wantsSorting(emitter);
         style.features |= featuresOf(members.back(), isOpaque);
     }
-    if (has(SpriteStyle::Tubes | SpriteStyle::Erosion)) billowNoise();
+    if ((style.superset().features & SpriteStyle::Erosion) != 0) billowNoise();
     needsSort = source->isOnProcessor() && (_wantsSorting || batch.size() > 1);
 
-    if (isAlwaysRecords()) {
-        // It is a copy, so that a host that changes it reaches no other effect.
-        shaders = SpriteState::of(style).shaders;
-        stateSet = new osg::StateSet(*SpriteState::of(style).stateSet);
-        return;
-    }
+    stateSet = makeMaterialState(*this, config);
+    if (isAlwaysRecords()) return;
     for (const Member& member : members) {
         if (std::vector<int> own = source->storageOf(compiled, member.index).columns; own.size() > columns.size())
             columns = own;
@@ -158,13 +163,8 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
             if (std::find(inputs.begin(), inputs.end(), input) == inputs.end()) inputs.push_back(input);
     }
     if (look().primitive == Look::Primitive::Mesh) mesh = makeMeshTexture(*look().mesh);
-    if (canBeInPass()) {
-        shaders = tableShaders = makeArrayShaders(*this, true);
-        stateSet = tableStateSet = makeArrayState(*this, *tableShaders, config);
-    }
-    if (isAlwaysInPass()) return;
-    shaders = makeArrayShaders(*this, false);
-    stateSet = makeArrayState(*this, *shaders, config);
+    if (canBeInPass()) tableShaders = makeArrayShaders(*this, true);
+    if (!isAlwaysInPass()) shaders = makeArrayShaders(*this, false);
 }
 
 } // namespace osgParticleLesson

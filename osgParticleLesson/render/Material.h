@@ -34,9 +34,12 @@ struct Material {
 
     const Look& look() const { return members[0].emitter->look; }
 
-    /// Whether it can be drawn as sprite records, and whether that is the only way, for which its state set is made.
+    /// An instance's row in a table of arrays outweighs the records of this few particles, so they need no program of their own.
+    static constexpr std::size_t mostAlwaysRecords = 64;
+
+    /// Whether it can be drawn as sprite records, and whether that is the only way.
     bool canBeRecords() const { return members[0].records != nullptr; }
-    bool isAlwaysRecords() const { return canBeRecords() && (needsSort || isRibbon()); }
+    bool isAlwaysRecords() const { return canBeRecords() && (needsSort || isRibbon() || members[0].emitter->capacity <= mostAlwaysRecords); }
 
     bool isRibbon() const { return look().primitive == Look::Primitive::Ribbon; }
 
@@ -50,7 +53,7 @@ struct Material {
     /// Whether a ParticlePass can draw it, and whether nothing else can.
     bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
     bool isAlwaysInPass() const {
-        return canBeInPass() && (needsSort || (look().primitive != Look::Primitive::Billboard &&
+        return canBeInPass() && (needsSort || isAlwaysRecords() || (look().primitive != Look::Primitive::Billboard &&
                                                look().primitive != Look::Primitive::Point));
     }
 
@@ -60,6 +63,9 @@ struct Material {
     }
 
     bool isSortedOnGpu() const { return _wantsSorting && !source->isOnProcessor(); }
+
+    /// Its members' indices in the effect.
+    std::vector<std::size_t> emitters() const;
 
     bool has(unsigned int features) const { return (style.features & features) != 0; }
 
@@ -88,12 +94,11 @@ struct Material {
     float motionStrength = 0.0F;
     float distortion = 0.0F;         ///< 0 unless it is haze.
     osg::ref_ptr<osg::Texture> mesh; ///< Null unless its particles are meshes.
-    std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
 
-    /// The same for arrays in a pass. They are null if it is never drawn so.
+    /// For an array that is drawn alone, and for arrays in a pass. Each is null if it is never drawn so.
+    std::shared_ptr<const ShaderFamily> shaders;
     std::shared_ptr<const ShaderFamily> tableShaders;
-    osg::ref_ptr<osg::StateSet> tableStateSet;
 
     /// The columns and the inputs that an array's shader reads, in the order in which it is given them.
     std::vector<int> columns;

@@ -5,12 +5,6 @@
 #include <numeric>
 
 namespace osgParticleLesson {
-namespace {
-
-/// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
-constexpr std::size_t mostUnsortedRecords = 2048;
-
-} // namespace
 
 bool ParticlePass::takes(const ViewItem& item) {
     return item.material->isAlwaysInPass() || (item.material->canBeInPass() && item.count <= mostUnsortedRecords);
@@ -234,7 +228,7 @@ void ParticlePass::submitCall(osg::RenderInfo& renderInfo, const DrawOrder::Call
     options.readsDepth = group.isSoft;
     std::optional<Diagnostic> fault;
     if (group.ofArrays) {
-        if (cursor) seen.enter(*cursor, *material.tableStateSet);
+        if (cursor) seen.enter(*cursor, *material.stateSet);
         fault =
             submitArray(renderInfo, seen,
                         View(*seen.modelView, *seen.projection, screenOf(state).size.y(), *seen.frame), run, options);

@@ -12,6 +12,9 @@ namespace osgParticleLesson {
 /// It is filled during the cull, and does that work when its first part is drawn.
 class ParticlePass {
 public:
+    /// Up to about this many unsorted sprites, making their records costs less than a draw call of their own.
+    static constexpr std::size_t mostUnsortedRecords = 2048;
+
     /// Whether an item is drawn by a pass: it always is, or is small enough for a draw call of its own to be its main
     /// cost.
     static bool takes(const ViewItem& item);

@@ -56,14 +56,9 @@ public:
     /// The name that arrayParticle.glsl tests, to find a particle from its number.
     virtual const char* shaderDefine() const = 0;
 
-    /// Brings the context up to the frame; further calls for that frame do nothing. Returns false if there is nothing
-    /// to draw there.
-    virtual bool prepare(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled,
-                         const Frame& frame) const = 0;
-
     /// Puts arrays where their shader fetches them, and appends a run for each draw call. `shown` is of the first
     /// member. `uploaded` is what an earlier call for this frame and view left there, or empty.
-    virtual void gather(osg::State& state, const std::shared_ptr<const CompiledEffect>& compiled, const View& view,
+    virtual void gather(osg::State& state, const View& view,
                         const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
                         std::vector<Run>& runs) const = 0;
 };

@@ -8,12 +8,12 @@
 
 namespace osgParticleLesson {
 
-osg::ref_ptr<osg::StateSet> makeParticleState(osg::Program& shader, const SpriteStyle::Depth& depth) {
+osg::ref_ptr<osg::StateSet> makeParticleState(const SpriteStyle::Depth& depth) {
     using Mode = osg::StateAttribute;
     osg::ref_ptr stateSet = new osg::StateSet;
 
     // No other program could find the particles, so a host's override must not replace this one.
-    stateSet->setAttribute(&shader, Mode::PROTECTED);
+    stateSet->setAttribute(makePlaceholderProgram(), Mode::PROTECTED);
 
     stateSet->setAttributeAndModes(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
     stateSet->setAttribute(new osg::BlendEquation(osg::BlendEquation::FUNC_ADD));

@@ -62,7 +62,7 @@ struct ReducedBuffers : gl::ContextObjects {
     std::map<std::tuple<int, int, bool>, Set> sets;
 };
 
-const ShaderFamily& reductionShaders(bool blendsIn) {
+const osg::Program& programOf(bool blendsIn, ShaderVariant host) {
     const auto make = [](const std::string& define) {
         return ShaderFamily::of(
             {shaders::screenVertex,
@@ -70,7 +70,9 @@ const ShaderFamily& reductionShaders(bool blendsIn) {
              std::string(shaders::sceneDistance) + shaders::reduction});
     };
     static const auto* const both = new std::array{make(""), make("#define BLENDS_IN\n")};
-    return *both->at(blendsIn ? 1 : 0);
+    host.hooks[0] = host.hooks[1] = {};
+    host.features &= ~(ShaderVariant::ShadowMaps | ShaderVariant::ShadowLayers | (blendsIn ? 0U : ShaderVariant::Multisampled));
+    return both->at(blendsIn ? 1 : 0)->program(host);
 }
 
 /// Sets a mode without telling osg::State. With no value, it restores the mode that osg::State last applied.
@@ -87,6 +89,10 @@ Screen screenOf(const osg::State& state) {
 bool Reduction::pays(const osg::State& state, const Footprint& footprint) {
     constexpr double fewestLayers = 4.0;
     return footprint.largePixels > fewestLayers * windowOf(state)[2] * windowOf(state)[3];
+}
+
+void Reduction::prepare(osg::State& state, const ShaderVariant& host) {
+    for (const bool blendsIn : {false, true}) programOf(blendsIn, host).compileGLObjects(state);
 }
 
 Reduction::Reduction(osg::RenderInfo& renderInfo, const Footprint& footprint, int divisor) : _renderInfo(renderInfo) {
@@ -128,9 +134,7 @@ Reduction::Reduction(osg::RenderInfo& renderInfo, const Footprint& footprint, in
     forceMode(state, GL_BLEND);
 
     api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, set.frameBuffers[1]);
-    static const auto clear = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLint, const GLfloat*)>(
-        osg::getGLExtensionFuncPtr("glClearBufferfv"));
-    clear(GL_COLOR, 0, osg::Vec4f().ptr());
+    gl::clearColor({});
 }
 
 void Reduction::runPass(bool blendsIn) const {
@@ -140,10 +144,8 @@ void Reduction::runPass(bool blendsIn) const {
     static const UniformName reducedSize("opl_reducedSize");
     osg::State& state = *_renderInfo.getState();
     host::Description host(_renderInfo);
-    host.variant.hooks[0] = host.variant.hooks[1] = {};
     const bool partsSamples = blendsIn && host.target.isMultisampled;
-    if (partsSamples) host.variant.features |= ShaderVariant::Multisampled;
-    if (useProgram(state, reductionShaders(blendsIn).program(host.variant), host.variant.hasHook())) return;
+    if (useProgram(state, programOf(blendsIn, host.variant), !host.variant.hooks[2].empty())) return;
 
     const Uniforms uniforms(state);
     BorrowedUnits units(state, static_cast<unsigned int>(host.firstTextureUnit));

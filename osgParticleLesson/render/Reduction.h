@@ -13,6 +13,9 @@ Screen screenOf(const osg::State& state);
 /// blended into the host's, and each pixel takes the texels whose depths are like its own, so edges get no halo.
 class Reduction {
 public:
+    /// Links its programs.
+    static void prepare(osg::State& state, const ShaderVariant& host);
+
     /// Whether the large sprites cost more than the two passes over the screen would.
     static bool pays(const osg::State& state, const Footprint& footprint);
 

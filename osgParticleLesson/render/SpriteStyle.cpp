@@ -8,21 +8,33 @@
 
 namespace osgParticleLesson {
 
-const SpriteState& SpriteState::of(const SpriteStyle& style) {
-    // Few numbers of samplers make few shaders to compile as effects come into view.
-    SpriteStyle rounded = style;
-    while ((rounded.images & (rounded.images - 1)) != 0) ++rounded.images;
+SpriteStyle SpriteStyle::superset() const {
+    constexpr unsigned int anySprite = BlendedCells | Relief | Softness | Alignment | Lighting | Volume | Glare | Erosion;
+    constexpr unsigned int anyRibbon = Ribbons | Tubes;
+    SpriteStyle all = *this;
+    if ((features & Veil) != 0) return all;
+    if ((features & Marks) != 0) all.features |= BlendedCells;
+    else if ((features & anyRibbon) != 0) all.features |= anyRibbon | anySprite;
+    else if ((features & anySprite) != 0) all.features |= anySprite;
+    if (images + ((features & ComputedSprites) != 0 ? 1 : 0) > 1) {
+        all.features |= ComputedSprites;
+        all.images = mostImagesPerDraw;
+    }
+    return all;
+}
 
+const SpriteState& SpriteState::of(const SpriteStyle& style) {
+    const SpriteStyle rounded = style.superset();
     static std::mutex mutex;
-    static auto* const states = new std::map<std::tuple<unsigned int, unsigned int, unsigned int>, SpriteState>;
+    static auto* const states = new std::map<decltype(style.key()), SpriteState>;
     const std::lock_guard lock(mutex);
-    SpriteState& state = (*states)[{style.depth.bits(), style.features, rounded.images}];
+    SpriteState& state = (*states)[rounded.key()];
     if (state.stateSet) return state;
     state.shaders = (style.features & SpriteStyle::Veil) != 0    ? makeVeilShaders(rounded)
                     : (style.features & SpriteStyle::Marks) != 0 ? makeMarkShaders(rounded)
                                                                  : makeSpriteShaders(rounded);
-    state.samplers = rounded.images;
-    state.stateSet = makeParticleState(state.shaders->plain(), style.depth);
+    state.style = rounded;
+    state.stateSet = makeParticleState(style.depth);
     return state;
 }
 

@@ -44,6 +44,18 @@ struct SpriteStyle {
 
     static constexpr unsigned int maps = NormalMap | SixWayMaps | MotionMap;
 
+    static constexpr SpriteStyle ofMarks() { return {{true, false, true}, Marks | Softness | Lighting}; }
+    static constexpr SpriteStyle ofVeil() { return {{false, false, true}, Veil | Softness}; }
+
+    /// The style whose shader draws records of this one. There are few, so that effects which come into view together need no new program:
+    /// plain sprites, any sprites, and any sprites or ribbons; each with computed sprites, one image, or all that a draw can have.
+    SpriteStyle superset() const;
+
+    /// The style of a draw that has both.
+    SpriteStyle unitedWith(const SpriteStyle& other) const { return {depth, features | other.features, images + other.images}; }
+
+    auto key() const { return std::tuple(depth.bits(), features, images); }
+
     Depth depth;
     unsigned int features = 0;
     unsigned int images = 0; ///< How many image files it shows.
@@ -56,7 +68,7 @@ struct SpriteState {
 
     std::shared_ptr<const ShaderFamily> shaders;
     osg::ref_ptr<osg::StateSet> stateSet;
-    unsigned int samplers = 0; ///< The number of image samplers, which may be more than the style needs.
+    SpriteStyle style; ///< The superset that the shaders have.
 };
 
 } // namespace osgParticleLesson

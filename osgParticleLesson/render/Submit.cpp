@@ -2,6 +2,7 @@
 
 #include "base/AlignedFloats.h"
 #include "render/DrawBindings.h"
+#include "render/DrawVariants.h"
 #include "render/InstanceTable.h"
 #include "render/LightBlock.h"
 #include "render/Reduction.h"
@@ -40,7 +41,10 @@ void setMaps(DrawBindings& bindings, const Material& material) {
 void setShadows(DrawBindings& bindings, osg::State& state, ViewShadows::Map* shadows) {
     static const UniformName data("opl_shadowData");
     static const UniformName first("opl_firstShadow");
-    if (!shadows || !bindings.uniforms.reads(data)) return;
+    if (!bindings.uniforms.reads(data)) return;
+
+    // Nothing reads it then, but it must not share a unit with a sampler of another type.
+    if (!shadows) return bindings.uniforms.set(data, bindings.unitOfParticles);
     const StreamBuffer::Shared map = shadows->upload(state);
     bindings.uniforms.set(data, bindings.units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, map.texture);
@@ -61,19 +65,6 @@ void setLightOfLoneArray(DrawBindings& bindings, osg::State& state, const ViewIt
     glBindTexture(gl::textureBuffer, block.texture);
     bindings.uniforms.set(first, block.first);
     setShadows(bindings, state, &shadows);
-}
-
-host::Description describe(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
-                           bool meetsScenery) {
-    host::Description host(renderInfo);
-    if ((style.features & (SpriteStyle::Lighting | SpriteStyle::Volume)) != 0)
-        host.describeLight(renderInfo, (style.features & SpriteStyle::Volume) != 0);
-    if ((style.features & SpriteStyle::Softness) != 0 && style.depth.tests && host.target.isMultisampled &&
-        !options.reduced)
-        host.variant.features |= ShaderVariant::Multisampled;
-    if (meetsScenery) host.variant.features |= ShaderVariant::Scenery;
-    if (options.distances) host.variant.features |= ShaderVariant::Ranged;
-    return host;
 }
 
 const ArrayNames& arrayNames() {
@@ -131,7 +122,7 @@ std::optional<Diagnostic> submitArray(osg::RenderInfo& renderInfo, const ViewIte
     osg::State& state = *renderInfo.getState();
     const Material& material = *item.material;
     const bool meetsScenery = view.scenery && material.look().isEverywhere;
-    const host::Description host = describe(renderInfo, material.style, options, meetsScenery);
+    const host::Description host = describeDraw(renderInfo, material.style, options, meetsScenery);
     if (auto fault =
             useProgram(state, (options.isInPass ? material.tableShaders : material.shaders)->program(host.variant),
                        host.variant.hasHook()))
@@ -170,14 +161,14 @@ std::optional<Diagnostic> submitSprites(osg::RenderInfo& renderInfo, const Sprit
                                         const SpriteState& applied, const Run& run, const DrawOptions& options,
                                         const View* weather, const Look& look) {
     const bool meetsScenery = weather && weather->scenery;
-    const host::Description host = describe(renderInfo, batch.style, options, meetsScenery);
+    const host::Description host = describeDraw(renderInfo, applied.style, options, meetsScenery);
     if (auto fault = useProgram(*renderInfo.getState(), applied.shaders->program(host.variant), host.variant.hasHook()))
         return fault;
-    DrawBindings bindings(renderInfo, host, batch.style, run, options);
+    DrawBindings bindings(renderInfo, host, applied.style, run, options);
     if (meetsScenery) bindings.setScenery(*renderInfo.getState(), *weather, look);
     setMaps(bindings, *batch.first);
     setShadows(bindings, *renderInfo.getState(), options.shadows);
-    bindings.setImages({batch.images.data(), batch.style.images}, applied.samplers);
+    bindings.setImages({batch.images.data(), batch.style.images}, applied.style.images);
     bindings.binding.drawQuads(run.count);
     return host.fault;
 }

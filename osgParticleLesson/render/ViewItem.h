@@ -7,6 +7,8 @@
 
 namespace osgParticleLesson {
 
+class ViewGpuWork;
+
 /// One batch of one instance, as a cull has found it. It takes the place of an osgUtil::RenderLeaf.
 struct ViewItem {
     /// Applies its matrices and the host's state above it, and then `own`.
@@ -33,6 +35,7 @@ struct ViewItem {
     std::uint32_t request = 0;
     ViewDetail* detail = nullptr;
     ViewShadows* shadows = nullptr;
+    ViewGpuWork* gpuWork = nullptr; ///< Null on the CPU back end.
     std::uint64_t signature = 0; ///< See HostSignatures.
     DrawNeeds needs{};
     float depth = 0.0F; ///< That of the box's centre, by which OSG would sort it.

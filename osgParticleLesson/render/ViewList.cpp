@@ -50,7 +50,7 @@ public:
 
     void render(osg::RenderInfo& renderInfo, osgUtil::RenderLeaf* previous) override {
         const ViewFrames::Reader reader(_frames);
-        const host::ScopedStage scopedStage(*renderInfo.getState(), stage);
+        const host::ScopedStage scopedStage(renderInfo, stage);
         const DrawableSource::ScopedItems scopedItems(*renderInfo.getState(),
                                                       reader ? Span<const ViewItem>(items) : Span<const ViewItem>());
         osgUtil::RenderLeaf::render(renderInfo, previous);
@@ -86,6 +86,7 @@ void ViewList::clear() {
     _frames.clear();
     _detail.clear();
     _shadows.clear();
+    _gpuWork.clear();
     _signatures.clear();
     _marks.clear();
     _weather.clear();
@@ -139,6 +140,11 @@ void ViewList::add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, Vi
     item.projection = visitor.getProjectionMatrix();
     item.modelView = visitor.getModelViewMatrix();
     if (material) requestDetail(visitor, isStock, item);
+
+    // A draw callback may apply other matrices, so its item is sorted when it is drawn.
+    if (item.frame->onGpu)
+        (item.gpuWork = &_gpuWork)->add(*item.frame, drawable.getDrawCallback() ? nullptr : material, item.modelView, item.projection,
+                                        visitor.getViewport() ? visitor.getViewport()->height() : 1.0);
 
     // The host's own cull callback may hide it, and otherwise changes nothing.
     const bool canJoin = material && !material->isOpaque && !material->isHaze &&

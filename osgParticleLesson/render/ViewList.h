@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/ViewGpuWork.h"
 #include "render/marks/ViewMarks.h"
 #include "render/order/BinSorter.h"
 #include "render/weather/ViewWeather.h"
@@ -41,6 +42,7 @@ private:
     ViewFrames _frames;
     ViewDetail _detail;
     ViewShadows _shadows;
+    ViewGpuWork _gpuWork;
     HostSignatures _signatures;
     ViewMarks _marks{_signatures, _detail};
     ViewWeather _weather;

@@ -9,9 +9,19 @@
 namespace osgParticleLesson {
 namespace {
 
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
+using QuietLight = osg::Light;
+#else
+/// Such an OSG would call a plain light unsupported in each frame. Shaders' hosts still find it in the render stage.
+struct QuietLight : osg::Light {
+    using osg::Light::Light;
+    void apply(osg::State& /*state*/) const override {}
+};
+#endif
+
 /// Makes a new light each time, since a draw thread may still be reading the last one.
 osg::ref_ptr<osg::Light> makeLight(int number, const EffectLight& source) {
-    osg::ref_ptr light = new osg::Light(number);
+    osg::ref_ptr<osg::Light> light = new QuietLight(number);
     light->setName(host::effectLightName);
     light->setAmbient({0.0F, 0.0F, 0.0F, 1.0F});
     light->setSpecular({0.0F, 0.0F, 0.0F, 1.0F});
@@ -81,8 +91,10 @@ osg::ref_ptr<osg::Group> addLightSources(osg::Group& root, unsigned int firstNum
     osg::ref_ptr group = new osg::Group;
     group->setCullingActive(false);
     group->setCullCallback(new LightSourceCallback(firstNumber, count));
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
     for (unsigned int index = 0; index < count; ++index)
         root.getOrCreateStateSet()->setMode(GL_LIGHT0 + firstNumber + index, osg::StateAttribute::ON);
+#endif
     root.addChild(group);
     return group;
 }

@@ -1,8 +1,8 @@
 #include "textures/BillowNoise.h"
 
+#include "base/Hash.h"
 #include "gl/ContextObjects.h"
 #include "textures/KeptTexture.h"
-#include "textures/Noise.h"
 
 #include <osg/Texture3D>
 
@@ -33,7 +33,7 @@ std::vector<float> findSquaredDistances() {
         osg::Vec3i center;
         for (int axis = 0, rest = cell; axis < 3; ++axis, rest /= billowsAcross)
             center[axis] =
-                rest % billowsAcross * cellWidth + static_cast<int>(noise::chance(cell, axis, 7) * cellWidth);
+                rest % billowsAcross * cellWidth + static_cast<int>(hashMix(hashMix(7 + cell * 7919U) + axis) / (0x100000000U / cellWidth));
         for (int z = -cellWidth; z <= cellWidth; ++z)
             for (int y = -cellWidth; y <= cellWidth; ++y)
                 for (int x = -cellWidth; x <= cellWidth; ++x) {

@@ -27,10 +27,9 @@ Texels shrinkAndTranspose(const Texels& source, int width) {
     return result;
 }
 
-void appendBytes(const Texels& level, bool dividesByAlpha, bool asFloats, std::vector<unsigned char>& bytes) {
+void appendBytes(const Texels& level, bool asFloats, std::vector<unsigned char>& bytes) {
     for (const osg::Vec4& color : level.colors) {
-        const float scale = dividesByAlpha ? 1.0F / color.a() : 1.0F;
-        const std::array channels{color.r() * scale, color.g() * scale, color.b() * scale, color.a()};
+        const std::array channels{color.r(), color.g(), color.b(), color.a()};
         if (asFloats) {
             const auto* const first = reinterpret_cast<const unsigned char*>(channels.data());
             bytes.insert(bytes.end(), first, first + sizeof channels);
@@ -44,7 +43,7 @@ void appendBytes(const Texels& level, bool dividesByAlpha, bool asFloats, std::v
 } // namespace
 
 osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
-    const bool asFloats = alpha != AlphaUse::Weight && texels.isBright();
+    const bool asFloats = texels.isBright();
     if (alpha != AlphaUse::None)
         for (osg::Vec4& color : texels.colors)
             color = osg::Vec4(color.r(), color.g(), color.b(), 1.0F) * std::max(color.a(), 1e-6F);
@@ -52,7 +51,7 @@ osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
     const int fullHeight = texels.height;
     std::vector<unsigned char> bytes;
     osg::Image::MipmapDataType offsets;
-    appendBytes(texels, alpha == AlphaUse::Weight, asFloats, bytes);
+    appendBytes(texels, asFloats, bytes);
 
     // Only where sizes halve exactly can a level be made from the one before.
     const bool halves = (fullWidth & (fullWidth - 1)) == 0 && (fullHeight & (fullHeight - 1)) == 0;
@@ -61,7 +60,7 @@ osg::ref_ptr<osg::Image> makeMipmapped(Texels texels, AlphaUse alpha) {
         height = std::max(height / 2, 1);
         Texels level = shrinkAndTranspose(shrinkAndTranspose(texels, width), height);
         offsets.push_back(static_cast<unsigned int>(bytes.size()));
-        appendBytes(level, alpha == AlphaUse::Weight, asFloats, bytes);
+        appendBytes(level, asFloats, bytes);
         if (halves) texels = std::move(level);
     }
     auto* const data = new unsigned char[bytes.size()];

@@ -7,7 +7,6 @@ namespace osgParticleLesson {
 /// How a texture's alpha is applied to its colours.
 enum class AlphaUse {
     Premultiplied, ///< Premultiplied alpha, so a transparent texel cannot tint its neighbours.
-    Weight,        ///< Straight alpha; colours are weighted by alpha only in making the mipmaps.
     None           ///< Alpha is a channel like the others.
 };
 

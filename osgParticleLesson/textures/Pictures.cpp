@@ -29,7 +29,7 @@ osg::ref_ptr<osg::Image> pictureOfSprite(const std::string& name) {
     const int index = indexOfName(spriteKinds(), name);
     if (index < 0) return nullptr;
     const SpriteKind& kind = spriteKinds()[index];
-    paintOnce(kind);
+    loadSprites({&kind});
     return asBytes(&cellOf(kind, 0), kind.hasRelief);
 }
 

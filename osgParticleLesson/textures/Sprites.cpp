@@ -1,38 +1,65 @@
 #include "textures/Sprites.h"
 
+#include "base/Parallel.h"
 #include "base/Text.h"
 #include "gl/ContextObjects.h"
-#include "textures/BakedSprites.h"
 #include "textures/KeptTexture.h"
-#include "textures/Mipmaps.h"
-#include "textures/SpritePainter.h"
 
 #include <osg/State>
 #include <osg/Texture2DArray>
+
+#include <zstd.h>
 
 #include <atomic>
 #include <mutex>
 #include <utility>
 
 namespace osgParticleLesson {
+
+/// The file of that name in textures/sheets/, which the build puts into the library. It has one Zstandard frame for each cell: RGBA bytes with
+/// all their mipmaps, in which each row of the finest is stored less the row below.
+std::string_view findSpriteSheet(std::string_view name);
+
 namespace {
+
+constexpr int spriteWidth = 128;
+
+osg::ref_ptr<osg::Image> decompressCell(std::string_view frame) {
+    constexpr std::size_t rowBytes = std::size_t{4} * spriteWidth;
+    constexpr std::size_t bytes = rowBytes * spriteWidth * 4 / 3;
+    auto* const data = new unsigned char[bytes];
+    ZSTD_decompress(data, bytes, frame.data(), frame.size());
+    for (std::size_t byte = rowBytes; byte < rowBytes * spriteWidth; ++byte) data[byte] += data[byte - rowBytes];
+    osg::Image::MipmapDataType offsets;
+    for (unsigned int width = spriteWidth, end = 0; width > 1; width /= 2) offsets.push_back(end += 4 * width * width);
+    osg::ref_ptr image = new osg::Image;
+    image->setImage(spriteWidth, spriteWidth, 1, GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, data, osg::Image::USE_NEW_DELETE);
+    image->setMipmapLevels(offsets);
+    return image;
+}
 
 /// Uploads the layers itself, since OSG needs an image for every layer, and raises GL errors for an array with mipmaps.
 class SpriteLayers : public osg::Texture2DArray::SubloadCallback {
 public:
-    bool paint(const SpriteKind& kind) {
-        const std::size_t index = &kind - spriteKinds().data();
+    void decompress(const std::vector<const SpriteKind*>& kinds) {
         const std::lock_guard lock(_mutex);
-        if (kind.isBaked && _cells[index].empty()) {
-            _cells[index] = decodeBakedSprite(kind);
-            _isUndecodable = _isUndecodable || _cells[index].empty();
+        std::vector<std::pair<std::string_view, osg::ref_ptr<osg::Image>*>> frames;
+        std::uint64_t all = _decompressed;
+        for (const SpriteKind* const kind : kinds) {
+            const std::size_t index = kind - spriteKinds().data();
+            if ((std::exchange(all, all | std::uint64_t{1} << index) >> index & 1U) != 0) continue;
+            _cells[index].resize(kind->cells);
+            std::string_view rest = findSpriteSheet(kind->name);
+            for (osg::ref_ptr<osg::Image>& cell : _cells[index]) {
+                frames.emplace_back(rest.substr(0, ZSTD_findFrameCompressedSize(rest.data(), rest.size())), &cell);
+                rest.remove_prefix(frames.back().first.size());
+            }
         }
-        while (static_cast<int>(_cells[index].size()) < kind.cells)
-            _cells[index].push_back(
-                makeMipmapped({spriteWidth, spriteWidth, paintSprite(kind, static_cast<int>(_cells[index].size()))},
-                              AlphaUse::Weight));
-        _painted |= std::uint64_t{1} << index;
-        return !kind.isBaked || !_isUndecodable;
+        const auto work = [&](std::size_t begin, std::size_t end) {
+            for (std::size_t index = begin; index < end; ++index) *frames[index].second = decompressCell(frames[index].first);
+        };
+        if (!frames.empty()) parallel::isolate([&] { parallel::forRanges(frames.size(), 8, work); });
+        _decompressed = all;
     }
 
     const osg::Image& cellOf(const SpriteKind& kind, int cell) const {
@@ -49,8 +76,8 @@ public:
     }
 
     void subload(const osg::Texture2DArray& /*texture*/, osg::State& state) const override {
-        const std::uint64_t painted = _painted;
-        const std::uint64_t missing = painted & ~std::exchange(_loaded[state.getContextID()], painted);
+        const std::uint64_t decompressed = _decompressed;
+        const std::uint64_t missing = decompressed & ~std::exchange(_loaded[state.getContextID()], decompressed);
         for (std::size_t index = 0; missing >> index != 0; ++index) {
             if ((missing >> index & 1U) == 0) continue;
             glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -68,9 +95,8 @@ public:
 
 private:
     std::mutex _mutex;
-    bool _isUndecodable = false;
     std::vector<std::vector<osg::ref_ptr<osg::Image>>> _cells{spriteKinds().size()};
-    std::atomic<std::uint64_t> _painted{0}; ///< One bit for each painted kind, whose cells are then immutable.
+    std::atomic<std::uint64_t> _decompressed{0}; ///< One bit for each decompressed kind, whose cells are then immutable.
     mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
 };
 
@@ -106,16 +132,11 @@ const osg::Image& cellOf(const SpriteKind& kind, int cell) {
     return ComputedSprites::instance().layers->cellOf(kind, cell);
 }
 
-bool paintOnce(const SpriteKind& kind) { return ComputedSprites::instance().layers->paint(kind); }
+void loadSprites(const std::vector<const SpriteKind*>& kinds) { ComputedSprites::instance().layers->decompress(kinds); }
 
-const SpriteKind& loadSprite(const EmitterConfig& config, Diagnostics& diagnostics) {
+const SpriteKind& loadSprite(const EmitterConfig& config) {
     const SpriteKind& sprite = spriteKinds()[indexOfName(spriteKinds(), config.get("sprite").text)];
-    if (!paintOnce(sprite))
-        diagnostics.push_back(
-            {Diagnostic::Severity::Warning,
-             "the sprite " + cite(sprite.name) + " needs osgDB's PNG plugin, so a plainer one is used",
-             {},
-             0});
+    loadSprites({&sprite});
     return sprite;
 }
 

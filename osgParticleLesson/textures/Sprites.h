@@ -7,18 +7,17 @@
 
 namespace osgParticleLesson {
 
-/// The texture array whose layers are the cells of every built-in sprite. Only sprites in use are painted and uploaded.
+/// The texture array whose layers are the cells of every built-in sprite. Only sprites in use are loaded and uploaded.
 osg::Texture& computedSprites();
 int firstLayerOf(const SpriteKind& kind);
 
-/// Returns one of a sprite's cells, with all its mipmaps. paintOnce() must have been called for the sprite.
+/// Returns one of a sprite's cells, with all its mipmaps. The sprite must have been loaded.
 const osg::Image& cellOf(const SpriteKind& kind, int cell);
 
-/// Call before a sprite is drawn, in any thread. Returns false if a baked sprite cannot be decoded, in which case a
-/// plainer one is painted in its place.
-bool paintOnce(const SpriteKind& kind);
+/// Decompresses those that are not loaded yet, over all cores. Any thread may call it.
+void loadSprites(const std::vector<const SpriteKind*>& kinds);
 
-/// The emitter's sprite, painted. If a plainer one has taken its place, that adds a warning.
-const SpriteKind& loadSprite(const EmitterConfig& config, Diagnostics& diagnostics);
+/// The emitter's sprite, loaded.
+const SpriteKind& loadSprite(const EmitterConfig& config);
 
 } // namespace osgParticleLesson

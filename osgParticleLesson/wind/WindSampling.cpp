@@ -93,13 +93,15 @@ std::size_t inputCountFor(const CompiledEffect& compiled, WindKind kind) {
     return compiled.inputCount() + (kind == WindKind::Uniform ? 0 : windInput::Count);
 }
 
+WindKind windKindOf(const PlacedWind* field, const Globe* globe) {
+    if (!field) return WindKind::Uniform;
+    return !isRound(globe) ? WindKind::Flat : field->table->isProfile() ? WindKind::GlobeProfile : WindKind::GlobeGrid;
+}
+
 void setWindInputs(Inputs& inputs, const CompiledEffect& compiled, const osg::Vec3d& uniform,
                    const std::shared_ptr<const PlacedWind>& field, const Globe* globe, const osg::Vec3d& place,
                    double hostTime) {
-    const WindKind kind = !field                      ? WindKind::Uniform
-                          : !isRound(globe)           ? WindKind::Flat
-                          : field->table->isProfile() ? WindKind::GlobeProfile
-                                                      : WindKind::GlobeGrid;
+    const WindKind kind = windKindOf(field.get(), globe);
     inputs.setWindField(field, kind, inputCountFor(compiled, kind));
     if (!field) return inputs.setVector(input::Wind, uniform);
 

@@ -9,6 +9,9 @@ namespace osgParticleLesson {
 /// The number of inputs that kernels of that kind read. Those of a field follow the effect's own.
 std::size_t inputCountFor(const CompiledEffect& compiled, WindKind kind);
 
+/// `field` and `globe` may be null.
+WindKind windKindOf(const PlacedWind* field, const Globe* globe);
+
 /// Sets the inputs for a step in that wind. `field` may be null, and `place` is the emitters' in the world.
 void setWindInputs(Inputs& inputs, const CompiledEffect& compiled, const osg::Vec3d& uniform,
                    const std::shared_ptr<const PlacedWind>& field, const Globe* globe, const osg::Vec3d& place,

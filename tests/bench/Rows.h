@@ -59,6 +59,16 @@ void compareFrames();
 // Gpu.cpp
 void measureGpu();
 
+// Drivers.cpp
+void measureStreamCopy();
+void measureGpuCrowds();
+
+// FirstUse.cpp
+void measureFirstUse();
+
+/// Prints the milliseconds that the first node of a preset takes in this process.
+void timeFirstNode(const std::string& preset);
+
 // Upkeep.cpp
 void compareCreation();
 void measureReloading();

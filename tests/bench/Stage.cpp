@@ -9,6 +9,7 @@
 #include <OpenThreads/Block>
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 
 namespace bench {
@@ -32,6 +33,22 @@ struct CameraWork : osg::Camera::DrawCallback {
     void operator()(osg::RenderInfo& info) const override { work(*info.getState()); }
 
     std::function<void(osg::State&)> work;
+};
+
+struct SwapWithFences : osg::GraphicsContext::SwapCallback {
+    void swapBuffersImplementation(osg::GraphicsContext* context) override {
+        constexpr GLenum commandsComplete = 0x9117;
+        constexpr GLuint64 tenSeconds = 10000000000;
+        const osg::GLExtensions& api = *context->getState()->get<osg::GLExtensions>();
+        fences.push_back(api.glFenceSync(commandsComplete, 0));
+        glFlush();
+        if (fences.size() <= 2) return;
+        api.glClientWaitSync(fences.front(), 0, tenSeconds);
+        api.glDeleteSync(fences.front());
+        fences.pop_front();
+    }
+
+    std::deque<GLsync> fences;
 };
 
 } // namespace
@@ -103,7 +120,10 @@ void Stage::start(double settlingRate) {
         _frame = frames - drawnFrames + 1;
     }
     while (_frame <= frames) frameWithoutPixels();
+    if (!isSoftware()) keepFramesInFlight();
 }
+
+void Stage::keepFramesInFlight() { _offscreen.viewer().getCamera()->getGraphicsContext()->setSwapCallback(new SwapWithFences); }
 
 void Stage::useDrawThread() {
     osgViewer::Viewer& viewer = _offscreen.viewer();

@@ -49,13 +49,19 @@ int main(int argc, char** argv) try {
     using namespace bench;
     std::string wanted;
     std::string pictures;
+    std::string firstPreset;
     bool namesCard = false;
     CLI::App options("Compares osgParticleLesson with osgParticle.", "particlebench");
     options.add_option("GROUP", wanted, "Runs only the groups of rows whose name contains this, such as 'headline'");
     options.add_option("--pictures", pictures, "Saves a picture of each yard, field and battle in this folder")
         ->type_name("FOLDER");
     options.add_flag("--card", namesCard, "Only names the graphics card");
+    options.add_option("--first-node", firstPreset, "Only times the first node of that preset")->type_name("PRESET");
     CLI11_PARSE(options, argc, argv);
+    if (!firstPreset.empty()) {
+        timeFirstNode(firstPreset);
+        return 0;
+    }
     if (namesCard) {
         std::printf("Card: %s\n", rendererName().c_str());
         return 0;
@@ -77,7 +83,7 @@ int main(int argc, char** argv) try {
         {"seek", measureSeeking},        {"gpu", measureGpu},
         {"memory", measureMemory},       {"sight", measureLinesOfSight},
         {"impacts", measureImpacts},     {"resolution", measureReducedResolution},
-        {"lighting", measureLighting},   {"presets", measurePresets}};
+        {"driver-stream", measureStreamCopy}, {"driver-gpu", measureGpuCrowds}, {"first-use", measureFirstUse}, {"lighting", measureLighting},   {"presets", measurePresets}};
     const auto isWanted = [&](const auto& group) { return group.first.find(wanted) != std::string::npos; };
     if (std::none_of(groups.begin(), groups.end(), isWanted)) {
         std::fprintf(stderr, "particlebench: error: there is no group '%s'; the groups are", wanted.c_str());

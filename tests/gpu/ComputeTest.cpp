@@ -96,6 +96,13 @@ TEST(GpuTriggers, ChildrenHaveTheCpusIdsTimesAndPlacesInAnySpace) {
                       {0.6, 1.5});
 }
 
+TEST(GpuTriggers, LargeBroodsAreThoseOfTheCpuHoweverManyComeAtOnce) {
+    expectTwinsAt("emitter { Burst { count 2 }; Burst { count 20; time 0.3 }; Lifetime { seconds 0.2 }; ConeVelocity { speed 4 }\n"
+                  "OnDeath { target stars; count 700; inheritVelocity 0.5 } }\n"
+                  "emitter stars { capacity 20000; Lifetime { seconds 2 }; SphereShape { radius 0.1 }; RadialVelocity }",
+                  {0.25, 0.6});
+}
+
 TEST(GpuTriggers, CyclesSwitchesAndTriggersOfWholeEmittersActAsOnTheCpu) {
     const std::string lives = "Lifetime { seconds 0.41 }; SphereShape; ";
     expectTwinsAt("emitter a { Burst { count 3 }; " + lives + "OnDeath { target a; count 2 } }", {0.5, 1.5});
@@ -131,12 +138,14 @@ TEST(GpuSorting, ManyParticlesOfSeveralEmittersAreOrderedForEachView) {
                            "}; Color { color ") +
                color + " 0.9 } }\n";
     };
-    const osg::ref_ptr<Effect> effect = parseEffect(cloud("1 0 0") + cloud("random(0 1) 1 random(0 1)"));
+    // The clear ones fill more than one run of the sort's tiles.
+    const osg::ref_ptr<Effect> effect = parseEffect(cloud("1 0 0") + "emitter { sprite square; capacity 140000; Burst { count 140000 }; BoxShape { size 8 8 8 }; Color { color 1 1 1 0 } }\n" + cloud("random(0 1) 1 random(0 1)"));
     Hosted gpu(new ParticleNode(effect), Backend::Gpu);
     Hosted cpu(new ParticleNode(effect), Backend::Cpu);
     for (const double distance : {50.0, -20.0}) {
         std::array<osg::ref_ptr<osg::Image>, 2> pictures;
         for (Hosted* host : {&gpu, &cpu}) {
+            setDetail(*host->root->getOrCreateStateSet(), INFINITY);
             host->lookAt({}, distance);
             if (distance < 0.0) host->viewer().getCamera()->setProjectionMatrixAsPerspective(30.0, 1.0, 1.0, 100.0);
             pictures.at(host == &gpu ? 0 : 1) = host->capture(0.0);

@@ -17,12 +17,16 @@ struct GlWatch : osg::Drawable::DrawCallback {
         written += last;
         EXPECT_EQ(glGetError(), GL_NO_ERROR);
         EXPECT_EQ(state(), before);
+        const osg::Program::PerContextProgram* const known = info.getState()->getLastAppliedProgramObject();
+        GLint program = 0;
+        glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+        EXPECT_EQ(program, known ? known->getHandle() : 0);
     }
 
     static std::vector<GLint> state() {
         std::vector<GLint> values;
         for (const GLenum name : {GL_VERTEX_ARRAY_BINDING, GL_ARRAY_BUFFER_BINDING, GL_ELEMENT_ARRAY_BUFFER_BINDING,
-                                  GL_ACTIVE_TEXTURE, GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, GL_CURRENT_PROGRAM,
+                                  GL_ACTIVE_TEXTURE, GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER,
                                   GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_RASTERIZER_DISCARD})
             glGetIntegerv(name, &values.emplace_back());
         return values;

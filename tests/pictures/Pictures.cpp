@@ -5,6 +5,12 @@
 #include <utility>
 
 namespace tests {
+namespace {
+
+/// Some tests make viewers of their own.
+const bool emulates = (particleTools::emulateIfOsgIsCore(), true);
+
+} // namespace
 
 osg::Vec3d pixelAt(const osg::Image& image, int x, int y) {
     const unsigned char* bytes = image.data(x, y);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/Effects.h"
+#include "support/FixedFunction.h"
 #include "support/Offscreen.h"
 
 namespace tests {

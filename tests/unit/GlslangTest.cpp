@@ -3,6 +3,7 @@
 #include "gpu/compute/ComputePlan.h"
 #include "kernel/Compilation.h"
 #include "render/Material.h"
+#include "support/Presets.h"
 #include "support/Shell.h"
 #include "wind/WindSampling.h"
 
@@ -41,10 +42,27 @@ private:
 /// The plain one, one feature in turn, and hooks with all that go together.
 void addVariants(ShaderFiles& files, const ShaderFamily& family, unsigned int& nextFeature) {
     static const ShaderHook hook = logarithmicDepth(1e6);
-    files.add(family.plain());
+    files.add(family.program({}));
     files.add(family.program({1U << (nextFeature++ % ShaderVariant::featureCount), {}}));
     files.add(family.program({(1U << ShaderVariant::featureCount) - 1 - ShaderVariant::DepthOnly,
                               {hook.vertex, hook.fragment, hook.depth}}));
+}
+
+TEST(SpritePrograms, AreAFewSupersetsForAnyMixOfPresets) {
+    std::set<const ShaderFamily*> families;
+    SpriteStyle mixed;
+    for (const std::string& name : presetNames) {
+        const auto compiled = Compilation::of(loadEffect(dataPath("effects/" + name + ".osgt")))->compiled();
+        for (const Material& material : Materials::of(*compiled, ParticleSource::cpu()).batches) {
+            if (!material.canBeRecords()) continue;
+            mixed = material.style.unitedWith(mixed);
+            for (const SpriteStyle& style : {material.style, mixed}) {
+                EXPECT_EQ(SpriteState::of(style).style.features & style.features, style.features);
+                if (!style.depth.clamps) families.insert(SpriteState::of(style).shaders.get());
+            }
+        }
+    }
+    EXPECT_EQ(families.size(), 3U);
 }
 
 TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
@@ -83,16 +101,9 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
             files.add("geom", plan.filterGeometryShader);
         }
     }
-    for (const unsigned int images : {0, 1, 8})
-        addVariants(files,
-                    *SpriteState::of({{},
-                                      images == 1 ? SpriteStyle::ImageCells
-                                                  : (SpriteStyle::NormalMap - 1U) | SpriteStyle::Ribbons |
-                                                        SpriteStyle::Tubes | SpriteStyle::Glare | SpriteStyle::Erosion,
-                                      images})
-                         .shaders,
-                    nextFeature);
-
+    for (const unsigned int features : {0U, +SpriteStyle::Lighting, +SpriteStyle::Ribbons})
+        for (const auto& [pictures, images] : {std::pair(SpriteStyle::ComputedSprites, 0U), {SpriteStyle::ImageCells, 1U}, {SpriteStyle::ComputedSprites, 8U}})
+            addVariants(files, *SpriteState::of({{}, features | pictures, images}).shaders, nextFeature);
     for (const unsigned int features : {SpriteStyle::Marks, SpriteStyle::Veil})
         addVariants(files, *SpriteState::of({{}, features | SpriteStyle::Softness, 1}).shaders, nextFeature);
     const auto dragged = Compilation::of(parseEmitter("Rate { }; Drag { }"))->compiled();

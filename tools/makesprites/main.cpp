@@ -1,11 +1,12 @@
-// Computes the sprites that billow and burn, from densities in three dimensions:
+// Computes the built-in sprites. Those that billow and burn come from densities in three dimensions.
 //   makesprites FOLDER [NAME]
 
+#include "makesprites/Flat.h"
 #include "makesprites/Noise.h"
-#include "makesprites/Volume.h"
+#include "makesprites/Sheet.h"
 #include "makesprites/Water.h"
 
-#include <osgDB/WriteFile>
+#include <osg/Math>
 
 #include <future>
 #include <iostream>
@@ -124,27 +125,20 @@ Picture ejecta(float phase) {
         });
 }
 
-struct Sheet {
-    std::string name;
-    int cells;
-    Picture (*draw)(float phase);
-};
-
-bool writeSheet(const Sheet& sheet, const std::string& folder) {
-    constexpr int cellsPerRow = 8;
-    const osg::ref_ptr image = new osg::Image;
-    image->allocateImage(cellsPerRow * width, sheet.cells / cellsPerRow * width, 1, GL_RGBA, GL_UNSIGNED_BYTE);
-    for (int cell = 0; cell < sheet.cells; ++cell) {
-        const Picture picture = sheet.draw(static_cast<float>(cell) / static_cast<float>(sheet.cells));
-        for (int pixel = 0; pixel < width * width; ++pixel) {
-            unsigned char* const texel =
-                image->data(cell % cellsPerRow * width + pixel % width, cell / cellsPerRow * width + pixel / width);
-            for (int channel = 0; channel < 4; ++channel)
-                texel[channel] =
-                    static_cast<unsigned char>(std::lround(255.0F * std::clamp(picture[pixel][channel], 0.0F, 1.0F)));
-        }
-    }
-    return osgDB::writeImageFile(*image, folder + "/" + sheet.name + ".png");
+std::vector<Sheet> allSheets() {
+    const auto looped = [](const char* name, int cells, Picture (*draw)(float phase)) {
+        return Sheet{name, cells, [=](int cell) { return draw(static_cast<float>(cell) / static_cast<float>(cells)); }};
+    };
+    std::vector<Sheet> sheets{looped("billow", 32, billow), looped("wisp", 32, wisp), looped("blaze", 32, blaze), looped("flamelet", 32, flamelet),
+                              looped("spray", 8, spray), looped("ejecta", 8, ejecta), looped("sheet", 8, waterSheet), looped("drops", 8, drops)};
+    const auto addFlat = [&](int cells, std::initializer_list<const char*> names) {
+        for (const char* const name : names) sheets.push_back({name, cells, [=](int cell) { return paintFlat(name, cell); }});
+    };
+    addFlat(1, {"glow", "disc", "star", "circle", "square", "flake", "tile", "streak", "ring", "band", "spark", "crest", "comet"});
+    addFlat(4, {"fireball", "clump", "foam", "scorch", "crater", "rays", "fibres"});
+    addFlat(8, {"smoke"});
+    addFlat(16, {"flame"});
+    return sheets;
 }
 
 } // namespace
@@ -153,14 +147,7 @@ bool writeSheet(const Sheet& sheet, const std::string& folder) {
 int main(int argc, char** argv) {
     using namespace sprites;
     std::vector<std::future<bool>> results;
-    for (const Sheet& sheet : {Sheet{"billow", 32, billow},
-                               {"wisp", 32, wisp},
-                               {"blaze", 32, blaze},
-                               {"flamelet", 32, flamelet},
-                               {"spray", 8, spray},
-                               {"ejecta", 8, ejecta},
-                               {"sheet", 8, waterSheet},
-                               {"drops", 8, drops}})
+    for (const Sheet& sheet : allSheets())
         if (argc == 2 || (argc == 3 && sheet.name == argv[2]))
             results.push_back(std::async(std::launch::async, writeSheet, sheet, std::string(argv[1])));
     if (results.empty()) std::cerr << "usage: makesprites FOLDER [NAME]\n";

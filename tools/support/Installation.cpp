@@ -1,5 +1,7 @@
 #include "support/Installation.h"
 
+#include "support/FixedFunction.h"
+
 #include <osgParticleLesson/internal/Paths.h>
 
 #include <osgDB/Registry>
@@ -29,6 +31,7 @@ fs::path findProgram([[maybe_unused]] const char* programPath) {
 } // namespace
 
 std::string useInstallation(const char* programPath) {
+    emulateIfOsgIsCore();
     const fs::path folder = findProgram(programPath).parent_path();
     const auto beside = [&](const char* path) { return fromPath((folder / path).lexically_normal()); };
     osgDB::Registry::instance()->getLibraryFilePathList().push_front(beside(PLUGINS_FROM_PROGRAMS));

@@ -1,10 +1,14 @@
 #include "support/Offscreen.h"
 
+#include "support/FixedFunction.h"
+
 #include <stdexcept>
 
 namespace particleTools {
 
-Offscreen::Offscreen(int width, int height, Profile profile) : _viewer(new osgViewer::Viewer) {
+Offscreen::Offscreen(int width, int height, Profile profile) {
+    emulateIfOsgIsCore();
+    _viewer = new osgViewer::Viewer;
     std::string error;
     const osg::ref_ptr<osg::GraphicsContext> context = createOffscreenContext(width, height, profile, error);
     if (!context) throw std::runtime_error(error);

@@ -1,5 +1,7 @@
 #include "support/OffscreenContext.h"
 
+#include "support/FixedFunction.h"
+
 namespace particleTools {
 namespace {
 
@@ -10,18 +12,20 @@ struct FinishWithoutSwap : osg::GraphicsContext::SwapCallback {
 
 } // namespace
 
-void adaptToProfile(osg::State& state, Profile profile) {
-    state.setUseModelViewAndProjectionUniforms(profile == Profile::Core);
-    state.setUseVertexAttributeAliasing(profile == Profile::Core);
-    for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
-        state.setModeValidity(legacy, profile != Profile::Core);
-    // An OSG built for compatibility makes fixed-function calls of its own, and would report each.
-    if (profile == Profile::Core) state.setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+void adaptToProfile([[maybe_unused]] osg::State& state, [[maybe_unused]] Profile profile) {
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
+    if (profile != Profile::Core) return;
+    state.setUseModelViewAndProjectionUniforms(true);
+    state.setUseVertexAttributeAliasing(true);
+    for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0}) state.setModeValidity(legacy, false);
+    // It makes fixed-function calls of its own, and would report each.
+    state.setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+#endif
 }
 
 osg::ref_ptr<osg::GraphicsContext> createPbufferContext(int width, int height, Profile profile, std::string& error,
                                                         osg::GraphicsContext* shared) {
-    if (profile == Profile::Core) {
+    if (profile == Profile::Core && !isOsgCore) {
         error = "the core profile needs a build with EGL, because OpenSceneGraph's pbuffers cannot ask for it";
         return nullptr;
     }

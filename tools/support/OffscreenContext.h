@@ -4,6 +4,7 @@
 
 namespace particleTools {
 
+/// An OSG that is built for the core profile gets that, whichever is asked for.
 enum class Profile { Compatibility, Core };
 
 /// An OpenGL 3.3 context with a frame buffer of its own. It comes from EGL, and needs no display, if the build has
@@ -16,7 +17,7 @@ osg::ref_ptr<osg::GraphicsContext> createOffscreenContext(int width, int height,
 osg::ref_ptr<osg::GraphicsContext> createPbufferContext(int width, int height, Profile profile, std::string& error,
                                                         osg::GraphicsContext* shared = nullptr);
 
-/// Keeps OSG from the fixed-function calls that the core profile lacks.
+/// Keeps an OSG that is built for compatibility from the fixed-function calls that the core profile lacks.
 void adaptToProfile(osg::State& state, Profile profile);
 
 } // namespace particleTools

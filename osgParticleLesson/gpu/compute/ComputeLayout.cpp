@@ -34,7 +34,7 @@ ComputeLayout::ComputeLayout(const CompiledEffect& compiled, std::size_t copyCou
         sortCommandCount += emitter.commandCount;
     }
     for (std::size_t& half : sortHalves) half = take(texels, sorted);
-    sortCounts = take(words, sorted > 0 ? sorted / 8 + 3 * std::size_t{tileSize} : 0);
+    sortCounts = take(words, sorted > 0 ? sorted / 7 + 6 * std::size_t{tileSize} : 0);
     sortCommands = take(words, 5 * sortCommandCount);
 }
 

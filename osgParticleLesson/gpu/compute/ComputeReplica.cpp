@@ -1,77 +1,11 @@
 #include "gpu/compute/ComputeReplica.h"
 
-#include <osg/Program>
+#include "gpu/compute/StepWords.h"
 
 namespace osgParticleLesson {
 
-/// Binds the replica's buffers. Its destructor restores the host's program and textures.
-class ComputeReplica::Scope {
-public:
-    Scope(osg::State& hostState, const ComputeReplica& replica)
-        : state(hostState), api(*state.get<osg::GLExtensions>()), _replica(replica),
-          _activeUnit(state.getActiveTextureUnit()) {
-        if (replica._control != 0) bindBuffers();
-    }
-
-    Scope(const Scope&) = delete;
-    Scope& operator=(const Scope&) = delete;
-
-    ~Scope() {
-        for (unsigned int unit = 0; unit < _usedUnits; ++unit) gl::giveUnitBack(state, unit, gl::textureBuffer);
-        if (_usedUnits > 0) api.glBindBuffer(gl::textureBuffer, 0);
-        state.setActiveTextureUnit(_activeUnit);
-        const osg::Program::PerContextProgram* const program = state.getLastAppliedProgramObject();
-        api.glUseProgram(program ? program->getHandle() : 0);
-    }
-
-    void bindBuffers() const {
-        constexpr GLenum readsAndWrites = 0x88BA;
-        constexpr GLenum uniformBuffer = 0x8A11;
-        api.glBindImageTexture(7, _replica._store.texture, 0, GL_FALSE, 0, readsAndWrites, gl::fourUints);
-        api.glBindBuffer(gl::dispatchBuffer, _replica._control);
-        api.glBindBufferBase(uniformBuffer, 71, _replica._description);
-        api.glBindBufferBase(gl::storageBuffer, 6, _replica._control);
-        api.glBindBufferBase(gl::storageBuffer, 7, _replica._description);
-    }
-
-    /// Makes the texture unit active, and has the destructor restore it.
-    void borrowUnit(unsigned int unit) {
-        state.setActiveTextureUnit(unit);
-        _usedUnits = std::max(_usedUnits, unit + 1);
-    }
-
-    void useProgram(GLuint program) {
-        if (std::exchange(_program, program) != program) api.glUseProgram(program);
-    }
-
-    void upload(const StepWords& words) const {
-        api.glBufferData(gl::storageBuffer, static_cast<std::ptrdiff_t>(4 * words.words().size()), words.words().data(),
-                         GL_STREAM_DRAW_ARB);
-    }
-
-    /// An indirect dispatch, whose size an earlier pass wrote at that word of the control buffer.
-    void dispatchAsPlanned(std::ptrdiff_t word) const {
-        gl::ComputeApi::get().dispatchIndirect(4 * word);
-        api.glMemoryBarrier(gl::allBarriers);
-    }
-
-    void dispatch(std::size_t columns, std::size_t rows) const {
-        api.glDispatchCompute(static_cast<GLuint>(columns), static_cast<GLuint>(rows), 1);
-        api.glMemoryBarrier(gl::allBarriers);
-    }
-
-    osg::State& state;
-    const osg::GLExtensions& api;
-
-private:
-    const ComputeReplica& _replica;
-    unsigned int _activeUnit;
-    unsigned int _usedUnits = 0;
-    GLuint _program = 0;
-};
-
 /// Allocates the buffers for `copies` copies of the effect, and moves the contents of any old buffers into them.
-void ComputeReplica::makeRoom(Scope& scope, std::size_t copies) {
+void ComputeReplica::makeRoom(ComputeScope& scope, std::size_t copies) {
     constexpr std::size_t mostTexels = std::size_t{1} << 28U;
     const osg::GLExtensions& api = scope.api;
     const ComputePlan& plan = _compiled->derived<ComputePlan>();
@@ -95,7 +29,7 @@ void ComputeReplica::makeRoom(Scope& scope, std::size_t copies) {
     api.glBufferSubData(gl::textureBuffer, 0, static_cast<std::ptrdiff_t>(4 * plan.tables.size()), plan.tables.data());
     api.glGenBuffers(1, &_control);
     if (_description == 0) api.glGenBuffers(1, &_description);
-    scope.bindBuffers();
+    enter(scope);
     api.glBufferData(gl::dispatchBuffer, layout.byteOf(layout.words), nullptr, GL_DYNAMIC_COPY_ARB);
     restart(api);
     if (oldControl == 0) return;
@@ -133,7 +67,8 @@ void ComputeReplica::restart(const osg::GLExtensions& api) const {
 }
 
 /// Binds the program, the colliders and the wind for a pass with those inputs.
-void ComputeReplica::use(Scope& scope, SharedObjects& shared, const Inputs& inputs) {
+void ComputeReplica::use(ComputeScope& scope, const Inputs& inputs) {
+    SharedObjects& shared = scope.shared;
     std::shared_ptr<const GLuint>& program = _programs[inputs.windKind()];
     if (!program)
         program = shared.computeProgram(scope.api, derivedFor<ComputePlan>(*_compiled, inputs.windKind()).shader);
@@ -150,43 +85,62 @@ void ComputeReplica::use(Scope& scope, SharedObjects& shared, const Inputs& inpu
     }
 }
 
-void ComputeReplica::step(Scope& scope, SharedObjects& shared, const LoggedStep& step) {
+void ComputeReplica::beginStep(ComputeScope& scope, const LoggedStep& step) {
     if (step.copies > _layout.copies) makeRoom(scope, step.copies);
+    enter(scope);
     if (step.restarts) restart(scope.api);
-    use(scope, shared, step.inputs);
+    use(scope, step.inputs);
     _half = 1 - _half;
     StepWords words(*_compiled, _layout, step.inputs, stepWord::Kinds::Step, _half, step.inputs.windKind());
     words.describe(step, ++_position);
-    scope.upload(words);
-    for (std::uint32_t phase = 0; phase <= _compiled->derived<ComputePlan>().levelCount; ++phase)
-        scope.dispatchAsPlanned(control::Dispatch);
+    scope.upload(words.words());
+    scope.dispatchAsPlanned(control::Dispatch);
     _showsPreview = false;
-    if (step.emptied.empty()) return;
-    StepWords emptying(*_compiled, _layout, step.inputs, stepWord::Kinds::Emptying, _half, step.inputs.windKind());
-    for (const std::size_t emitter : step.emptied) emptying.markEmptied(emitter);
-    scope.upload(emptying);
+}
+
+void ComputeReplica::empty(ComputeScope& scope, const LoggedStep& step) {
+    if (enter(scope)) use(scope, step.inputs);
+    StepWords words(*_compiled, _layout, step.inputs, stepWord::Kinds::Emptying, _half, step.inputs.windKind());
+    for (const std::size_t emitter : step.emptied) words.markEmptied(emitter);
+    scope.upload(words.words());
     scope.dispatch(1, 1);
 }
 
-void ComputeReplica::play(osg::State& state, SharedObjects& shared, const Frame& frame) {
+void ComputeReplica::preview(ComputeScope& scope, const Frame& frame) {
+    constexpr std::uint32_t mostGroups = 65535;
+    if (_control == 0) return;
+    StepWords words(*_compiled, _layout, frame.inputs, stepWord::Kinds::Preview, _half, frame.inputs.windKind());
+    const std::uint32_t most = words.addBirths(GpuFrame::of(frame).coming);
+    if (!std::exchange(_showsPreview, most > 0) && most == 0) return;
+    enter(scope);
+    use(scope, frame.inputs);
+    words.addTrees(frame.inputs);
+    scope.upload(words.words());
+    scope.dispatch(std::min(most / tileSize + 1, mostGroups), _layout.emitters.size());
+}
+
+ComputeScope::Passes ComputeReplica::play(osg::State& /*state*/, SharedObjects& /*shared*/, const Frame& frame) {
     const auto& shown = GpuFrame::of(frame);
     _shown = shown.serial;
-    if (shown.end < _position || _compiled->emitters.empty()) return;
-    Scope scope(state, *this);
+    if (shown.end < _position || _compiled->emitters.empty()) return {};
+    const ComputePlan& plan = _compiled->derived<ComputePlan>();
     const StepLog::Steps steps = takeSteps(_compiled, frame);
-    for (const std::shared_ptr<const LoggedStep>& each : steps) step(scope, shared, *each);
-    if (steps.empty()) _reports.receive(scope.api, *_compiled, *shown.report);
-    else _reports.exchange(scope.api, *_compiled, _layout, *steps.back(), _position, *shown.report);
-    if (_control == 0) return;
-
-    StepWords preview(*_compiled, _layout, frame.inputs, stepWord::Kinds::Preview, _half, frame.inputs.windKind());
-    constexpr std::uint32_t mostGroups = 65535;
-    const std::uint32_t most = preview.addBirths(shown.coming);
-    if (!std::exchange(_showsPreview, most > 0) && most == 0) return;
-    use(scope, shared, frame.inputs);
-    preview.addTrees(frame.inputs);
-    scope.upload(preview);
-    scope.dispatch(std::min(most / tileSize + 1, mostGroups), _layout.emitters.size());
+    ComputeScope::Passes passes;
+    for (const std::shared_ptr<const LoggedStep>& step : steps) {
+        passes.emplace_back([this, step](ComputeScope& scope) { beginStep(scope, *step); });
+        passes.insert(passes.end(), plan.levelCount, [this, step](ComputeScope& scope) {
+            if (enter(scope)) use(scope, step->inputs);
+            scope.dispatchAsPlanned(control::Dispatch);
+        });
+        if (!step->emptied.empty()) passes.emplace_back([this, step](ComputeScope& scope) { empty(scope, *step); });
+    }
+    passes.emplace_back([this, &frame, &plan, last = steps.empty() ? nullptr : steps.back()](ComputeScope& scope) {
+        if (last)
+            scope.reports.request({_compiled, GpuFrame::of(frame).report, _control, _layout.byteOf(0), last->keepsHits && plan.collides,
+                                   _position, last->number, last->inputs.anchor()}, _transfer);
+        preview(scope, frame);
+    });
+    return passes;
 }
 
 Replica::Drawn ComputeReplica::drawn(std::size_t emitter) const {
@@ -200,37 +154,41 @@ Replica::Drawn ComputeReplica::drawn(std::size_t emitter) const {
             {_control, _layout.byteOf(own.commands), static_cast<GLsizei>(own.commandCount)}};
 }
 
-std::optional<Replica::Drawn> ComputeReplica::sort(osg::State& state, SharedObjects& shared,
-                                                   const std::vector<std::size_t>& emitters, const Inputs& view,
-                                                   bool isOrthographic) {
-    constexpr GLuint passes = 6;
-    if (_control == 0) return Drawn();
+std::optional<Replica::Drawn> ComputeReplica::order() const {
+    const std::vector<std::size_t>& emitters = std::get<1>(_sorted);
+    if (_control == 0 || emitters.empty()) return Drawn();
     std::size_t slots = 0;
     for (const std::size_t emitter : emitters) slots += _layout.emitters[emitter].slots;
     const auto commandCount = static_cast<GLsizei>(commandsFor(_compiled->emitters[emitters[0]], slots));
-    const Drawn order{_store.texture,
-                      _layout.sortHalves[1],
-                      slots,
-                      0,
-                      0,
-                      {_control, _layout.byteOf(_layout.sortCommands), commandCount}};
+    return Drawn{_store.texture, _layout.sortHalves[1], slots, 0, 0, {_control, _layout.byteOf(_layout.sortCommands), commandCount}};
+}
+
+void ComputeReplica::runSortPass(ComputeScope& scope, GLuint pass) {
+    const auto& [frame, emitters, words, isOrthographic] = _sorted;
+    if (enter(scope) || pass == 0) {
+        std::shared_ptr<const GLuint>& program = _sortPrograms[emitters];
+        if (!program) program = scope.shared.computeProgram(scope.api, printSortShader(*_compiled, emitters));
+        scope.useProgram(*program);
+        scope.api.glUniform4ui(1, _layout.sortHalves[0], _layout.sortHalves[1], _layout.sortCounts, _layout.sortCommands);
+        scope.api.glUniform2ui(2, order()->commands.count, isOrthographic ? 1 : 0);
+    }
+    scope.api.glUniform1ui(0, pass);
+    if (pass > 0) return scope.dispatchAsPlanned(control::SortDispatch);
+    scope.upload(words);
+    scope.dispatch(1, 1);
+}
+
+ComputeScope::Passes ComputeReplica::sort(const std::vector<std::size_t>& emitters, const Inputs& view, bool isOrthographic) {
+    constexpr GLuint passCount = 7;
+    if (_control == 0) return {};
     const StepWords words(*_compiled, _layout, view, stepWord::Kinds::Preview, _half, WindKind::Uniform);
     if (const decltype(_sorted) wanted(_shown, emitters, words.words(), isOrthographic);
         std::exchange(_sorted, wanted) == wanted)
-        return order;
-
-    const Scope scope(state, *this);
-    std::shared_ptr<const GLuint>& program = _sortPrograms[emitters];
-    if (!program) program = shared.computeProgram(scope.api, printSortShader(*_compiled, emitters));
-    scope.api.glUseProgram(*program);
-    scope.upload(words);
-    scope.api.glUniform4ui(1, _layout.sortHalves[0], _layout.sortHalves[1], _layout.sortCounts, _layout.sortCommands);
-    scope.api.glUniform2ui(2, commandCount, isOrthographic ? 1 : 0);
-    for (GLuint pass = 0; pass <= passes; ++pass) {
-        scope.api.glUniform1ui(0, pass);
-        pass == 0 ? scope.dispatch(1, 1) : scope.dispatchAsPlanned(control::SortDispatch);
-    }
-    return order;
+        return {};
+    ComputeScope::Passes passes;
+    for (GLuint pass = 0; pass < passCount; ++pass)
+        passes.emplace_back([this, pass](ComputeScope& scope) { runSortPass(scope, pass); });
+    return passes;
 }
 
 Replica::Contents ComputeReplica::readBack(osg::State& state) const {
@@ -259,7 +217,6 @@ void ComputeReplica::destroy(const osg::GLExtensions& api, std::vector<GLuint>& 
     _store.destroy(api);
     for (const GLuint buffer : {std::exchange(_control, 0), std::exchange(_description, 0)})
         api.glDeleteBuffers(1, &buffer);
-    _reports.destroy(api);
 }
 
 } // namespace osgParticleLesson

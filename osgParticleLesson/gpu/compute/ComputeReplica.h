@@ -1,8 +1,6 @@
 #pragma once
 
 #include "gpu/Replica.h"
-#include "gpu/compute/ComputeReports.h"
-#include "gpu/compute/StepWords.h"
 
 namespace osgParticleLesson {
 
@@ -12,20 +10,22 @@ class ComputeReplica : public Replica {
 public:
     explicit ComputeReplica(std::shared_ptr<const CompiledEffect> compiled) : _compiled(std::move(compiled)) {}
 
-    void play(osg::State& state, SharedObjects& shared, const Frame& frame) override;
+    ComputeScope::Passes play(osg::State& state, SharedObjects& shared, const Frame& frame) override;
     Drawn drawn(std::size_t emitter) const override;
-    std::optional<Drawn> sort(osg::State& state, SharedObjects& shared, const std::vector<std::size_t>& emitters,
-                              const Inputs& view, bool isOrthographic) override;
+    ComputeScope::Passes sort(const std::vector<std::size_t>& emitters, const Inputs& view, bool isOrthographic) override;
+    std::optional<Drawn> order() const override;
     Contents readBack(osg::State& state) const override;
     void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) override;
 
 private:
-    class Scope;
-
-    void makeRoom(Scope& scope, std::size_t copies);
+    bool enter(ComputeScope& scope) const { return scope.enter(_store.texture, _control, _description); }
+    void makeRoom(ComputeScope& scope, std::size_t copies);
     void restart(const osg::GLExtensions& api) const;
-    void step(Scope& scope, SharedObjects& shared, const LoggedStep& step);
-    void use(Scope& scope, SharedObjects& shared, const Inputs& inputs);
+    void use(ComputeScope& scope, const Inputs& inputs);
+    void beginStep(ComputeScope& scope, const LoggedStep& step);
+    void empty(ComputeScope& scope, const LoggedStep& step);
+    void preview(ComputeScope& scope, const Frame& frame);
+    void runSortPass(ComputeScope& scope, GLuint pass);
 
     std::shared_ptr<const CompiledEffect> _compiled;
     ComputeLayout _layout;
@@ -38,7 +38,7 @@ private:
     std::shared_ptr<const gl::Texels> _wind;
     std::map<std::vector<std::size_t>, std::shared_ptr<const GLuint>> _sortPrograms;
     std::vector<std::shared_ptr<const gl::Texels>> _trees;
-    ComputeReports _reports;
+    std::uint64_t _transfer = 0; ///< The last that has its counters; see ComputeReports::request().
 
     /// The frame, emitters and view of the last sort, so that the slices of one view share its order.
     std::tuple<std::uint64_t, std::vector<std::size_t>, std::vector<std::uint32_t>, bool> _sorted;

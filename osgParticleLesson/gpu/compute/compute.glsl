@@ -76,7 +76,7 @@ void noteImpact() {
 #define RAISE(sum, value) if (value > sum) atomicMax(sum, value)
 
 void noteExtent(vec3 velocityBefore) {
-    vec3 position = WORDS_OF(0) + (isInWorld() != 0u ? WORDS_OF(ANCHOR) - inputVector(ANCHOR_INPUT) : vec3(0.0));
+    vec3 position = WORDS_OF(0) + (isInWorld() != 0u ? OPL_CANCEL(WORDS_OF(ANCHOR), inputVector(ANCHOR_INPUT)) : vec3(0.0));
     uint speed = floatBitsToUint(length(WORDS_OF(3)));
     uint change = floatBitsToUint(outcome[OUTCOME_STRIKES] != 0u ? 0.0 : distance(WORDS_OF(3), velocityBefore));
     RAISE(sums[4], speed);
@@ -127,6 +127,7 @@ void runTile(uint tile, uint passPhase) {
     bool moves = kind == STEP && passPhase == 0u;
     if (thread < TILE / 32) keptBits[thread] = 0u;
     if (thread < 12u) sums[thread] = 0u;
+    if (HAS_CHILDREN != 0 && thread == 0u) broodCount = 0u;
     barrier();
 
     bool hasWork = index < (kind == PREVIEW ? min(emitters[emitter].scheduled, emitters[emitter].slots - 1u - counters[emitter].end) : counters[emitter].work);
@@ -160,6 +161,7 @@ void runTile(uint tile, uint passPhase) {
                            uvec4(words[4u * texel], words[4u * texel + 1u], words[4u * texel + 2u], words[4u * texel + 3u]));
     }
     barrier();
+    if (HAS_CHILDREN != 0) queueSharedBroods();
     if (thread == 0u && kind == STEP) {
         for (uint next = 0u; next < 2u; ++next)
             if (sums[next] > 0u) atomicAdd(table[keptInTile(firstSlot / TILE + next)], sums[next]);

@@ -77,6 +77,7 @@ bool finishesPass() {
         if (isLastGroup) finished = 0u;
     }
     barrier();
+    memoryBarrierBuffer(); // What the other groups wrote before their atomic is visible from here on.
     return isLastGroup;
 }
 

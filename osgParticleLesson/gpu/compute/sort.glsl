@@ -8,6 +8,12 @@ layout(location = 2) uniform uvec2 options; // The number of those commands, and
 #define ROUNDS 8u
 #define ITEMS (ROUNDS * TILE)
 
+// The prefix sum has two levels, so that no work group walks all the tiles. The table has a row of counts for each digit's start, then
+// three for each run of tiles, one for each byte, and then one for each tile.
+#define RUN 64u
+uint runRow(uint run, uint digit) { return places.z + (1u + 3u * run + digit) * TILE + gl_LocalInvocationIndex; }
+uint tileRow(uint tile) { return runRow(tilesFor(gl_NumWorkGroups.x, RUN), 0u) + tile * TILE; }
+
 shared uint digitPlaces[TILE];
 shared uint digitBits[TILE * (TILE / 32)]; // For each digit, a bit for each thread that has it.
 
@@ -35,14 +41,15 @@ void countDigits(uint digit) {
         atomicAdd(digitPlaces[item.y >> 8u * digit & 255u], 1u);
     }
     barrier();
-    table[places.z + (gl_WorkGroupID.x + 1u) * TILE + thread] = digitPlaces[thread];
+    table[tileRow(gl_WorkGroupID.x)] = digitPlaces[thread];
+    atomicAdd(table[runRow(gl_WorkGroupID.x / RUN, digit)], digitPlaces[thread]);
     if (!finishesPass()) return;
 
-    // Prefix sums, one digit per thread. Row 0 gets each digit's start, and later rows each tile's offset from it.
+    // Prefix sums, one digit per thread. Each run gets its offset from the digit's start.
     uint sum = 0u;
-    for (uint tile = 1u; tile <= gl_NumWorkGroups.x; ++tile) {
-        uint count = table[places.z + tile * TILE + thread];
-        table[places.z + tile * TILE + thread] = sum;
+    for (uint run = 0u; run < tilesFor(gl_NumWorkGroups.x, RUN); ++run) {
+        uint count = table[runRow(run, digit)];
+        table[runRow(run, digit)] = sum;
         sum += count;
     }
     uint total;
@@ -51,7 +58,9 @@ void countDigits(uint digit) {
 
 void moveItems(uint digit) {
     uint thread = gl_LocalInvocationIndex;
-    digitPlaces[thread] = table[places.z + thread] + table[places.z + (gl_WorkGroupID.x + 1u) * TILE + thread];
+    uint start = table[places.z + thread] + table[runRow(gl_WorkGroupID.x / RUN, digit)];
+    for (uint tile = gl_WorkGroupID.x / RUN * RUN; tile < gl_WorkGroupID.x; ++tile) start += table[tileRow(tile)];
+    digitPlaces[thread] = start;
     for (uint first = gl_WorkGroupID.x * ITEMS; first < min((gl_WorkGroupID.x + 1u) * ITEMS, sortCount); first += TILE) {
         for (uint word = 0u; word < TILE / 32; ++word) digitBits[word * TILE + thread] = 0u;
         barrier();
@@ -73,9 +82,11 @@ void main() {
         countDigits(pass / 2u);
     } else if (pass > 0u) {
         moveItems(pass / 2u - 1u);
-    } else if (gl_LocalInvocationIndex == 0u) {
+    } else {
         uint count = 0u;
         for (uint member = 0u; member < MEMBERS; ++member) count += counters[members[member]].shown;
+        for (uint row = 0u; row < 3u * (count / ITEMS / RUN + 1u); ++row) table[runRow(0u, row)] = 0u;
+        if (gl_LocalInvocationIndex != 0u) return;
         sortCount = count;
         sortDispatch = uint[](max(tilesFor(count, ITEMS), 1u), 1u, 1u);
         writeCommands(places.w, options.x, count, QUADS_EACH, VERTICES_EACH);

@@ -4,6 +4,7 @@ namespace osgParticleLesson {
 namespace {
 
 constexpr std::size_t mostHitsPerPass = 4096;
+constexpr std::ptrdiff_t hitBytes = mostHitsPerPass * SlotBuffer::hitTexels * gl::texelBytes;
 constexpr std::size_t mostHitQueries = 256;
 
 } // namespace
@@ -13,12 +14,12 @@ FeedbackReplica::FeedbackReplica(std::shared_ptr<const CompiledEffect> compiled,
     for (std::size_t index = 0; index < _compiled->emitters.size(); ++index) _emitters.emplace_back(*_compiled, index);
 }
 
-void FeedbackReplica::play(osg::State& state, SharedObjects& shared, const Frame& frame) {
+ComputeScope::Passes FeedbackReplica::play(osg::State& state, SharedObjects& shared, const Frame& frame) {
     gl::FeedbackScope scope(state, _vertexArray);
     const auto& shown = GpuFrame::of(frame);
     deliver(scope.api, *shown.report);
     _shown = shown.serial;
-    if (shown.end < _position) return;
+    if (shown.end < _position) return {};
     for (const std::shared_ptr<const LoggedStep>& step : takeSteps(_compiled, frame)) {
         ++_position;
         for (unsigned int index = 0; index < _emitters.size(); ++index)
@@ -26,29 +27,37 @@ void FeedbackReplica::play(osg::State& state, SharedObjects& shared, const Frame
     }
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         _emitters[index].preview(scope, shared, frame.inputs, shown.coming[index]);
+    return {};
 }
 
 void FeedbackReplica::send(gl::FeedbackScope& scope, const LoggedStep& step, unsigned int emitter) {
     if (!step.keepsHits || _sent.size() == mostHitQueries) return;
     if (_spare.empty()) {
         _spare.emplace_back().hits.create(scope.api, mostHitsPerPass * SlotBuffer::hitTexels, nullptr);
+        scope.api.glGenBuffers(1, &_spare.back().staging);
+        scope.api.glBindBuffer(gl::textureBuffer, _spare.back().staging);
+        scope.api.glBufferData(gl::textureBuffer, hitBytes, nullptr, gl::streamRead);
         scope.api.glGenQueries(1, &_spare.back().query);
     }
-    const HitQuery& pending =
-        _sent.emplace_back(HitQuery{_spare.back().hits, _spare.back().query, _position, step.number, emitter,
+    HitQuery& pending =
+        _sent.emplace_back(HitQuery{_spare.back().hits, _spare.back().staging, _spare.back().query, nullptr, _position, step.number, emitter,
                                     _compiled->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
     _spare.pop_back();
     scope.api.glBeginQuery(gl::feedbackPrimitivesWritten, pending.query);
     _emitters[emitter].filter(scope, step.inputs, record::strikes, pending.hits);
     scope.api.glEndQuery(gl::feedbackPrimitivesWritten);
+    scope.api.glBindBuffer(gl::textureBuffer, pending.staging);
+    gl::ComputeApi::get().copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, hitBytes);
+    pending.fence = scope.api.glFenceSync(gl::commandsComplete, 0);
 }
 
 void FeedbackReplica::unpack(const osg::GLExtensions& api, const HitQuery& pending, std::vector<Hit>& hits) const {
+    api.glDeleteSync(pending.fence);
     GLuint count = 0;
     api.glGetQueryObjectuiv(pending.query, GL_QUERY_RESULT, &count);
     if (count == 0) return;
     std::vector<std::array<float, 4 * SlotBuffer::hitTexels>> found(std::min<std::size_t>(count, mostHitsPerPass));
-    api.glBindBuffer(gl::textureBuffer, pending.hits.buffer);
+    api.glBindBuffer(gl::textureBuffer, pending.staging);
     api.glGetBufferSubData(gl::textureBuffer, 0, static_cast<std::ptrdiff_t>(found.size() * sizeof found[0]),
                            found.data());
     for (const auto& words : found)
@@ -66,9 +75,7 @@ void FeedbackReplica::deliver(const osg::GLExtensions& api, GpuReport& report) {
         const std::uint64_t position = _sent.front().position;
         const auto end = std::find_if(_sent.begin(), _sent.end(),
                                       [&](const HitQuery& pending) { return pending.position != position; });
-        GLuint isReady = 0;
-        api.glGetQueryObjectuiv(std::prev(end)->query, GL_QUERY_RESULT_AVAILABLE, &isReady);
-        if (isReady == 0) return;
+        if (api.glClientWaitSync(std::prev(end)->fence, gl::flushCommands, 0) == gl::timeoutExpired) return;
         std::vector<Hit> hits;
         std::for_each(_sent.begin(), end, [&](const HitQuery& pending) { unpack(api, pending, hits); });
         report.deliver(position, std::move(hits));
@@ -103,9 +110,10 @@ Replica::Contents FeedbackReplica::readBack(osg::State& state) const {
 
 void FeedbackReplica::destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) {
     for (SlotBuffer& emitter : _emitters) emitter.destroy(api);
-    _spare.insert(_spare.end(), _sent.begin(), _sent.end());
+    for (const HitQuery& pending : _sent) api.glDeleteSync(_spare.emplace_back(pending).fence);
     for (HitQuery& pending : _spare) {
         pending.hits.destroy(api);
+        api.glDeleteBuffers(1, &pending.staging);
         queries.push_back(pending.query);
     }
 }

@@ -11,7 +11,7 @@ public:
     /// The vertex array must outlive it.
     FeedbackReplica(std::shared_ptr<const CompiledEffect> compiled, GLuint vertexArray);
 
-    void play(osg::State& state, SharedObjects& shared, const Frame& frame) override;
+    ComputeScope::Passes play(osg::State& state, SharedObjects& shared, const Frame& frame) override;
     Drawn drawn(std::size_t emitter) const override;
     Contents readBack(osg::State& state) const override;
     void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) override;
@@ -20,7 +20,9 @@ private:
     /// The hits of one pass, until the CPU has read them back.
     struct HitQuery {
         gl::Texels hits;
+        GLuint staging = 0; ///< A copy of `hits`, which can be read with no stall once the fence is signalled.
         GLuint query = 0;
+        gl::Fence fence = nullptr;
         std::uint64_t position = 0; ///< The position in the log after the pass's step.
         std::int64_t step = 0;
         unsigned int emitter = 0;

@@ -3,6 +3,7 @@
 #include "host/BufferCopy.h"
 #include "host/PositionalState.h"
 #include "render/DrawBindings.h"
+#include "render/DrawVariants.h"
 
 #include <osg/Notify>
 
@@ -42,7 +43,7 @@ MarkLeaf::MarkLeaf() : osgUtil::RenderLeaf(new Drawer(*this), nullptr, nullptr) 
 
 void MarkLeaf::clear() {
     _projection = _modelview = nullptr;
-    _style = {{true, false, true}, SpriteStyle::Marks | SpriteStyle::Softness | SpriteStyle::Lighting};
+    _style = SpriteStyle::ofMarks();
     _images.clear();
     _texelCount = 0;
     _order.clear();
@@ -130,8 +131,7 @@ void MarkLeaf::submit(osg::RenderInfo& renderInfo) {
     static const UniformName quantum("opl_depthQuantum");
     static const UniformName sun("opl_sunInView");
     osg::State& state = *renderInfo.getState();
-    host::Description host(renderInfo);
-    host.describeLight(renderInfo, false);
+    host::Description host = describeDraw(renderInfo, _state->style);
     if (isDepthEmpty && host.depthUnit == host::copiesDepth) host.depthUnit = host::noDepth;
     if (const std::optional<Diagnostic> fault =
             useProgram(state, _state->shaders->program(host.variant), host.variant.hasHook()))
@@ -147,10 +147,10 @@ void MarkLeaf::submit(osg::RenderInfo& renderInfo) {
 
     const Run run{uploaded.texture, static_cast<GLint>(4 * (uploaded.first + _texelCount)), _order.size(),
                   uploaded.first};
-    DrawBindings bindings(renderInfo, host, _style, run, {});
+    DrawBindings bindings(renderInfo, host, _state->style, run, {});
     std::array<const osg::Texture*, mostImagesPerDraw> images{};
     std::copy(_images.begin(), _images.end(), images.begin());
-    bindings.setImages({images.data(), _images.size()}, _state->samplers);
+    bindings.setImages({images.data(), _images.size()}, _state->style.images);
     bindings.uniforms.set(projects, bindings.hasSceneDepth ? 1 : 0);
     bindings.uniforms.set(quantum, depthQuantumOf(host.target.depthFormat));
     bindings.uniforms.set(sun, host.lights && host.lights->sunInView ? osg::Vec4f(*host.lights->sunInView, 1.0F)
@@ -163,7 +163,7 @@ void MarkLeaf::submit(osg::RenderInfo& renderInfo) {
 void MarkLeaf::draw(osg::RenderInfo& renderInfo) {
     osg::State& state = *renderInfo.getState();
     if (_order.empty()) return;
-    const host::ScopedStage scopedStage(state, stage);
+    const host::ScopedStage scopedStage(renderInfo, stage);
     if (takesDepthAgain) gl::objectsOf<DepthCopy>(state).expire();
     try {
         submit(renderInfo);

@@ -20,7 +20,7 @@ MarkMaterials::MarkMaterials(const CompiledEffect& compiled) {
             if (look.columns * look.rows > 1) material.features |= SpriteStyle::ImageCells;
             continue;
         }
-        const SpriteKind& sprite = loadSprite(*emitter.config, diagnostics);
+        const SpriteKind& sprite = loadSprite(*emitter.config);
         material.grid = osg::Vec4d(1.0, 1.0, firstLayerOf(sprite), sprite.cells);
         material.features |= SpriteStyle::ComputedSprites;
         if (sprite.hasRelief) material.traits |= MarkMaterial::Relief;

@@ -53,7 +53,7 @@ public:
         StateCursor cursor(state, previous ? previous->_parent->_parent : nullptr);
         if (!cursor.current()) cursor.moveTo(_example->hostState);
         if (const ViewFrames::Reader reader(_sorter._frames); reader) {
-            const host::ScopedStage stage(state, _sorter._stage);
+            const host::ScopedStage stage(renderInfo, _sorter._stage);
             if (firstSlice) {
                 _example->enter(cursor, *_example->material->stateSet);
                 drawArray(renderInfo, *_example, slice, firstSlice->uploaded);

@@ -14,6 +14,23 @@
 namespace osgParticleLesson {
 namespace {
 
+constexpr const char* programName = "osgParticleLesson";
+
+struct PlaceholderProgram : osg::Program {
+    /// One of our own programs stays in use, as the next draw may well want it.
+    void apply(osg::State& state) const override {
+        const PerContextProgram* const last = state.getLastAppliedProgramObject();
+        if (last && last->getProgram()->getName() != programName) osg::Program::apply(state);
+    }
+
+    void compileGLObjects(osg::State& /*state*/) const override {}
+
+    /// No two are equal, so osgUtil::Optimizer leaves each material its own state set.
+    int compare(const osg::StateAttribute& other) const override {
+        return this == &other ? 0 : std::less<const osg::StateAttribute*>()(this, &other) ? -1 : 1;
+    }
+};
+
 /// One stage's hooks. GLSL wants #extension lines before all code, so they are kept apart.
 struct HookText {
     HookText(std::initializer_list<std::string_view> hooks) {
@@ -37,7 +54,7 @@ struct HookText {
 std::string printVariant(const ShaderVariant& variant) {
     constexpr std::array<const char*, ShaderVariant::featureCount> features{
         "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA",   "DEPTH_ONLY",
-        "THERMAL",           "SCENERY",        "RANGED",      "SHADOW_MAPS",  "HOST_LAMPS", "MULTISAMPLED"};
+        "THERMAL",           "SCENERY",        "RANGED",      "SHADOW_MAPS",  "ATMOSPHERE", "MULTISAMPLED", "SHADOW_LAYERS"};
     std::string text;
     for (std::size_t bit = 0; bit < features.size(); ++bit)
         if ((variant.features >> bit & 1U) != 0) text += glslDefine(std::string("OPL_") + features.at(bit), 1);
@@ -82,7 +99,7 @@ osg::ref_ptr<osg::Program> ShaderFamily::makeProgram(const ShaderVariant& varian
                main;
     };
     osg::ref_ptr program = new osg::Program;
-    program->setName("osgParticleLesson");
+    program->setName(programName);
     program->addShader(new osg::Shader(osg::Shader::VERTEX, print({}, {variant.hooks[0]}, _text.vertex)));
     program->addShader(new osg::Shader(
         osg::Shader::FRAGMENT, print(_text.fragmentInputs, {variant.hooks[1], variant.hooks[2]}, _text.fragment)));
@@ -92,19 +109,19 @@ osg::ref_ptr<osg::Program> ShaderFamily::makeProgram(const ShaderVariant& varian
 }
 
 osg::Program& ShaderFamily::program(const ShaderVariant& variant) const {
-    if (variant.features == 0 && !variant.hasHook()) return *_plain;
     const std::tuple key(variant.features, variant.hooks[0], variant.hooks[1], variant.hooks[2]);
     const std::lock_guard lock(_mutex);
     const auto known = _variants.find(key);
     return *(known != _variants.end() ? known : _variants.emplace(key, makeProgram(variant)).first)->second;
 }
 
+osg::ref_ptr<osg::Program> makePlaceholderProgram() { return new PlaceholderProgram; }
+
 std::optional<Diagnostic> useProgram(osg::State& state, const osg::Program& program, bool hasHook) {
     const auto isInUse = [&] {
         return state.getLastAppliedProgramObject() && state.getLastAppliedProgramObject()->getProgram() == &program;
     };
-    if (isInUse()) return std::nullopt;
-    if (!state.applyAttribute(&program)) program.apply(state);
+    if (!isInUse() && !state.applyAttribute(&program)) program.apply(state);
     if (!isInUse())
         return Diagnostic{
             Diagnostic::Severity::Error,

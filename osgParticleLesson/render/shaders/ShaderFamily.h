@@ -28,10 +28,7 @@ public:
     /// Effects with the same text share one family, so that it is compiled once per context.
     static std::shared_ptr<const ShaderFamily> of(const Text& text);
 
-    explicit ShaderFamily(Text text) : _text(std::move(text)), _plain(makeProgram({})) {}
-
-    /// Returns the program for a host with no conventions or hooks of its own.
-    osg::Program& plain() const { return *_plain; }
+    explicit ShaderFamily(Text text) : _text(std::move(text)) {}
 
     osg::Program& program(const ShaderVariant& variant) const;
 
@@ -39,12 +36,15 @@ private:
     osg::ref_ptr<osg::Program> makeProgram(const ShaderVariant& variant) const;
 
     Text _text;
-    osg::ref_ptr<osg::Program> _plain;
     mutable std::mutex _mutex;
     mutable std::map<std::tuple<unsigned int, std::string, std::string, std::string>, osg::ref_ptr<osg::Program>,
                      std::less<>>
         _variants;
 };
+
+/// What our state sets hold, since the program to draw with depends on the host's state and is known only in the draw. It keeps the host's programs
+/// and shader generators away, and links nothing.
+osg::ref_ptr<osg::Program> makePlaceholderProgram();
 
 /// Puts the program in use, with the host's uniforms, whatever the state sets have applied. If the driver cannot
 /// compile it, this says why.

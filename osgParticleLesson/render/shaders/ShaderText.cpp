@@ -155,7 +155,7 @@ std::string printHeader(const SpriteStyle& style, Defines own) {
                          {"OPL_GLARE", has(SpriteStyle::Glare)},
                          {"OPL_EROSION", has(SpriteStyle::Erosion)},
                          {"WRITES_DEPTH", style.depth.writes},
-                         {"OPL_CLAMPS_DEPTH", style.depth.clamps},
+                         {"OPL_CLAMPS_DEPTH", style.depth.clamps && has(SpriteStyle::Softness)},
                          {"IMAGE_CELLS", has(SpriteStyle::ImageCells)}};
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)

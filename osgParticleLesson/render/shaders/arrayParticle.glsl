@@ -53,7 +53,7 @@ void show(int particle, float point) {
     opl_detail = opl_details[member];
     bool inWorld = drawn[IN_WORLD] > 0.5;
     toView = inWorld ? mat3(opl_worldToView) : mat3(opl_nodeToView);
-    center = inWorld ? toView * ((VECTOR(ANCHOR) - opl_eyeAnchor) + VECTOR(POSITION)) + opl_worldToView[3].xyz
+    center = inWorld ? toView * (OPL_CANCEL(VECTOR(ANCHOR), opl_eyeAnchor) + VECTOR(POSITION)) + opl_worldToView[3].xyz
                      : toView * VECTOR(POSITION) + opl_nodeToView[3].xyz;
     center += mat3(opl_nodeToView) * VECTOR(OFFSET);
     opl_up = opl_upInView;

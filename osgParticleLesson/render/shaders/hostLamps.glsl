@@ -1,13 +1,8 @@
 // The host's point and spot lights, as host::Lights lays them out, with OpenGL's attenuation and cones.
 uniform vec3 opl_lightByNight;
 uniform vec4 opl_surfaceLight[3]; // As host::Lights::forSurfaces().
-#ifdef OPL_HOST_LAMPS
 uniform vec4 opl_hostLamps[40];
 uniform int opl_hostLampCount;
-#else
-const vec4 opl_hostLamps[5] = vec4[5](vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
-const int opl_hostLampCount = 0;
-#endif
 
 // Returns its diffuse light at a point, and adds its ambient light. Over `radius`, the edge of a cone is blurred.
 vec3 opl_hostLamp(int lamp, vec3 point, float radius, out vec3 towards, inout vec3 ambient) {

@@ -14,17 +14,22 @@ uniform sampler2DArray opl_sprite;
 // Samples a built-in sprite. The mipmap for a streak's width would lose its shape along its length, and leave a rod with square ends.
 // So a streak takes several samples of a finer one, across the part of its width that the pixel covers.
 vec4 opl_sampleSprite(vec3 place, vec2 across, vec2 up) {
-#ifdef ALIGNED
+#if defined(ALIGNED) && !defined(RIBBONS)
     vec2 footprint = sqrt(across * across + up * up) / (1.0 + 0.81 * LEVEL_BIAS);
     vec2 ends = clamp(place.x + vec2(-0.5, 0.5) * footprint.x, 0.0, 1.0);
     int taps = footprint.x < 3.0 * footprint.y || footprint.x < 0.02 ? 1 : int(min(footprint.x / max(footprint.y, 0.01), 8.0));
+#ifdef OPL_RIBBON_RECORDS
+    if (opl_isRibbon != 0) taps = 1;
+#endif
     float spacing = taps == 1 ? max(length(across), length(up)) : max(min(footprint.x, 1.0) / float(taps), footprint.y);
     vec4 sum = vec4(0.0);
+    float alphas = 0.0;
     for (int tap = 0; tap < taps; ++tap) {
         vec4 texel = textureLod(opl_sprite, vec3(taps == 1 ? place.x : mix(ends.x, ends.y, (float(tap) + 0.5) / float(taps)), place.yz), log2(128.0 * spacing));
         sum += vec4(texel.rgb, 1.0) * (texel.a + 1e-6);
+        alphas += texel.a;
     }
-    return vec4(sum.rgb / sum.a, max(sum.a / float(taps) - 1e-6, 0.0));
+    return vec4(sum.rgb / sum.a, alphas / float(taps));
 #else
     return textureGrad(opl_sprite, place, across, up);
 #endif

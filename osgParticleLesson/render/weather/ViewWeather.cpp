@@ -2,6 +2,7 @@
 
 #include "host/PositionalState.h"
 #include "render/DrawBindings.h"
+#include "render/DrawVariants.h"
 #include "render/marks/MarkBins.h"
 
 #include <osg/Notify>
@@ -9,7 +10,7 @@
 namespace osgParticleLesson {
 namespace {
 
-constexpr SpriteStyle veilStyle{{false, false, true}, SpriteStyle::Veil | SpriteStyle::Softness};
+constexpr SpriteStyle veilStyle = SpriteStyle::ofVeil();
 
 float decodeSrgb(float authored) {
     return authored < 0.04045F ? authored / 12.92F : std::pow((authored + 0.055F) / 1.055F, 2.4F);
@@ -66,8 +67,8 @@ private:
         static const UniformName color("opl_veilColor");
         static const UniformName dimsSky("opl_dimsSky");
         osg::State& state = *renderInfo.getState();
-        const host::ScopedStage scopedStage(state, stage);
-        const host::Description host(renderInfo);
+        const host::ScopedStage scopedStage(renderInfo, stage);
+        const host::Description host = describeDraw(renderInfo, veilStyle);
         if (host.depthUnit == host::noDepth) return;
         if (const std::optional<Diagnostic> fault =
                 useProgram(state, SpriteState::of(veilStyle).shaders->program(host.variant), host.variant.hasHook())) {

@@ -1,5 +1,6 @@
 #include "editor/MainWindow.h"
 #include "editor/SavePng.h"
+#include "support/FixedFunction.h"
 #include "support/Installation.h"
 
 #include <CLI/CLI.hpp>
@@ -24,12 +25,19 @@ void exitOnFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, c
              message.section('\n', 0, 0).toStdString()));
 }
 
-bool hasUsableGl(QSurfaceFormat::OpenGLContextProfile profile) {
+QSurfaceFormat makeDefaultFormat(bool isCore) {
     QSurfaceFormat format;
+
+    // Left to choose, Qt takes OpenGL ES from NVIDIA's EGL.
+    format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
-    format.setProfile(profile);
-    format.setOption(QSurfaceFormat::DeprecatedFunctions, profile != QSurfaceFormat::CoreProfile);
+    format.setProfile(isCore ? QSurfaceFormat::CoreProfile : QSurfaceFormat::CompatibilityProfile);
+    format.setOption(QSurfaceFormat::DeprecatedFunctions, !isCore);
     QSurfaceFormat::setDefaultFormat(format);
+    return format;
+}
+
+bool hasUsableGl(const QSurfaceFormat& format) {
     QOpenGLContext context;
     context.setFormat(format);
     QOffscreenSurface surface;
@@ -78,12 +86,18 @@ int main(int argc, char** argv) try {
     QApplication::setOrganizationName("osgParticleLesson");
     QApplication::setApplicationName("particleviewer");
     const QtMessageHandler usual = qInstallMessageHandler(exitOnFatalMessage);
+#ifdef Q_OS_MACOS
+    wantsCore = true;
+#endif
+    // On macOS, a format that is set after the application does not reach Qt's own contexts.
+    const QSurfaceFormat preferred = makeDefaultFormat(wantsCore || particleTools::isOsgCore);
     int qtArguments = 1;
     const QApplication application(qtArguments, argv);
-    if ((wantsCore || !hasUsableGl(QSurfaceFormat::CompatibilityProfile)) && !hasUsableGl(QSurfaceFormat::CoreProfile))
+    if (!hasUsableGl(preferred) && !hasUsableGl(makeDefaultFormat(true)))
         return fail("this display has no OpenGL 3.3; install a GL driver, such as "
                     "Mesa's libgl1-mesa-dri");
     qInstallMessageHandler(usual);
+    if (QSurfaceFormat::defaultFormat().profile() == QSurfaceFormat::CoreProfile) particleTools::emulateFixedFunction();
 
     editor::MainWindow window(data, QApplication::applicationDirPath() + "/particletool");
     if (screenshot.empty()) window.showWithinScreen();

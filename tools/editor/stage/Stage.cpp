@@ -234,7 +234,7 @@ void Stage::goHome() {
             std::atan(std::tan(osg::DegreesToRadians(home.fieldOfView / 2.0)) * std::min(aspect, 1.0));
         home.target = box.center();
         home.eye = home.target + corner * (std::max(box.radius(), 1e-3F) / std::sin(halfAngle) *
-                                           (_document.effects().empty() ? 1.5 : 1.05));
+                                           (_document.effects().empty() ? 1.5 : 1.15));
     }
     if (_document.effects().empty() && box.valid()) _preview.height = toDigits(std::max(-box.zMin(), 0.0F), 3);
     setView(home);

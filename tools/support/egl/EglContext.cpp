@@ -1,5 +1,7 @@
 #include "support/OffscreenContext.h"
 
+#include "support/FixedFunction.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -66,7 +68,7 @@ public:
             return;
         const std::array<EGLint, 5> size{EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
         _surface = eglCreatePbufferSurface(_display, config, size.data());
-        const EGLint mask = profile == Profile::Core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+        const EGLint mask = profile == Profile::Core || isOsgCore ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
                                                      : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
         // NVIDIA's driver gives no more than the version that is asked for, and compute shaders need 4.3.
         for (const EGLint major : {4, 3}) {

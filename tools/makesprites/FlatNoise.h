@@ -1,25 +1,26 @@
 #pragma once
 
-#include "kernel/Kernel.h"
+#include "makesprites/Noise.h"
 
 #include <osg/Vec2f>
 
 #include <algorithm>
 #include <cmath>
 
-/// Noise for painting sprites.
-namespace osgParticleLesson::noise {
+/// Noise in two dimensions.
+namespace sprites::noise {
+
+using sprites::ease;
 
 /// Returns a hash of a lattice point, from 0 up to 1.
 inline float chance(int x, int y, std::uint32_t seed) {
-    return static_cast<float>(
-               hashMix(hashMix(seed + static_cast<std::uint32_t>(x) * 7919U) + static_cast<std::uint32_t>(y)) >> 8U) /
-           16777216.0F;
-}
-
-inline float ease(float from, float to, float value) {
-    const float share = std::clamp((value - from) / (to - from), 0.0F, 1.0F);
-    return share * share * (3.0F - 2.0F * share);
+    for (const std::uint32_t word : {static_cast<std::uint32_t>(x) * 7919U, static_cast<std::uint32_t>(y)}) {
+        seed += word;
+        seed = (seed ^ (seed >> 16U)) * 0x85EBCA6BU;
+        seed = (seed ^ (seed >> 13U)) * 0xC2B2AE35U;
+        seed ^= seed >> 16U;
+    }
+    return static_cast<float>(seed >> 8U) / 16777216.0F;
 }
 
 /// Returns value noise from -1 to 1, with features one unit wide. It repeats along Y after `period` units.
@@ -56,4 +57,4 @@ inline float billows(float x, float y, std::uint32_t seed) {
     return 1.0F - nearest;
 }
 
-} // namespace osgParticleLesson::noise
+} // namespace sprites::noise

@@ -1,6 +1,6 @@
-#include "textures/SpritePainter.h"
+#include "makesprites/Flat.h"
 
-#include "textures/Noise.h"
+#include "makesprites/FlatNoise.h"
 
 #include <osg/Vec2f>
 #include <osg/Vec3f>
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace osgParticleLesson {
+namespace sprites {
 namespace {
 
 /// Six arms with side branches, folded into one twelfth of the circle.
@@ -56,7 +56,7 @@ float spriteAlpha(const std::string& name, float x, float y) {
                (0.95F * std::exp(-140.0F * across * across) + 0.05F * std::exp(-3.5F * x * x));
     }
     if (name == "disc") return inside;
-    if (name == "circle") return std::min(inside * spriteWidth / 4.0F, 1.0F);
+    if (name == "circle") return std::min(inside * width / 4.0F, 1.0F);
     const float toRim = std::max(1.0F - radius * radius, 0.0F);
     if (name == "glow") return toRim * toRim * std::exp(-2.0F * radius * radius);
     const auto rays = [](float across, float along) {
@@ -184,11 +184,11 @@ void addRelief(std::vector<osg::Vec4f>& texels) {
     constexpr int reach = 6;
     const std::vector<osg::Vec4f> flat = texels;
     const auto thicknessAt = [&](int column, int row) {
-        return flat[std::clamp(row, 0, spriteWidth - 1) * spriteWidth + std::clamp(column, 0, spriteWidth - 1)].r();
+        return flat[std::clamp(row, 0, width - 1) * width + std::clamp(column, 0, width - 1)].r();
     };
-    for (int index = 0; index < spriteWidth * spriteWidth; ++index) {
-        const int column = index % spriteWidth;
-        const int row = index / spriteWidth;
+    for (int index = 0; index < width * width; ++index) {
+        const int column = index % width;
+        const int row = index / width;
         osg::Vec3f normal(thicknessAt(column - reach, row) - thicknessAt(column + reach, row),
                           thicknessAt(column, row - reach) - thicknessAt(column, row + reach), 0.33F);
         normal.normalize();
@@ -199,17 +199,14 @@ void addRelief(std::vector<osg::Vec4f>& texels) {
 
 } // namespace
 
-std::vector<osg::Vec4f> paintSprite(const SpriteKind& kind, int cell) {
-    const auto centered = [](int pixel) { return (static_cast<float>(pixel) + 0.5F) * 2.0F / spriteWidth - 1.0F; };
+Picture paintFlat(const std::string& name, int cell) {
+    const auto centered = [](int pixel) { return (static_cast<float>(pixel) + 0.5F) * 2.0F / width - 1.0F; };
     std::vector<osg::Vec4f> texels;
-    for (int row = 0; row < spriteWidth; ++row)
-        for (int column = 0; column < spriteWidth; ++column)
-            texels.push_back(paintTexel(!kind.isBaked    ? kind.name
-                                        : kind.hasRelief ? "smoke"
-                                                         : "fireball",
-                                        cell, centered(column), centered(row)));
-    if (kind.hasRelief) addRelief(texels);
+    for (int row = 0; row < width; ++row)
+        for (int column = 0; column < width; ++column)
+            texels.push_back(paintTexel(name, cell, centered(column), centered(row)));
+    if (name == "smoke") addRelief(texels);
     return texels;
 }
 
-} // namespace osgParticleLesson
+} // namespace sprites
