@@ -111,10 +111,8 @@ ParticleWidget::ParticleWidget(QWidget* parent) : QOpenGLWidget(parent), _viewer
 #ifndef OSG_GL_FIXED_FUNCTION_AVAILABLE
     if (wanted.profile() == QSurfaceFormat::NoProfile) wanted.setProfile(QSurfaceFormat::CoreProfile);
 #endif
-    if (wanted.profile() != QSurfaceFormat::CoreProfile) {
-        wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
-        wanted.setOption(QSurfaceFormat::DeprecatedFunctions);
-    }
+    if (wanted.profile() != QSurfaceFormat::CoreProfile) wanted.setProfile(QSurfaceFormat::CompatibilityProfile);
+    wanted.setOption(QSurfaceFormat::DeprecatedFunctions); // Without it, a core profile has no wide lines.
     wanted.setDepthBufferSize(24);
     // NVIDIA's driver gives no more than the version that is asked for, and compute shaders need 4.3.
     wanted.setVersion(4, 3);

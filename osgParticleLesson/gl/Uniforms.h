@@ -34,6 +34,10 @@ public:
         call(_gl.glUniformMatrix4fv, name, 1, GL_FALSE, osg::Matrixf(value).ptr());
     }
 
+    void set(const UniformName& name, const osg::Matrixf* values, std::size_t count) const {
+        call(_gl.glUniformMatrix4fv, name, static_cast<GLsizei>(count), GL_FALSE, values->ptr());
+    }
+
     /// For an array of uvec4.
     void set(const UniformName& name, const std::vector<GLuint>& words) const {
         call(_gl.glUniform4uiv, name, static_cast<GLsizei>(words.size() / 4), words.data());

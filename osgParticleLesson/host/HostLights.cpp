@@ -1,6 +1,7 @@
 #include "host/HostLights.h"
 
 #include "host/HostNames.h"
+#include "host/OsgEarthSky.h"
 #include "host/PositionalState.h"
 
 #include <osg/Light>
@@ -44,6 +45,7 @@ struct Lights::Stated {
         for (const auto& [mode, flags] : stateSet->getModeList())
             if (mode - firstLightMode < mostLights)
                 areOff.at(mode - firstLightMode).offer((flags & osg::StateAttribute::ON) == 0, flags);
+        isBelowSky = isBelowSky || OsgEarthSky::isIn(*stateSet);
         if (const osg::Uniform* const own = stateSet->getUniform(flatName)) flat = own;
         if (const osg::Uniform* const own = stateSet->getUniform(sunName)) sun = own;
     }
@@ -59,6 +61,7 @@ struct Lights::Stated {
     Inherited<const osg::StateAttribute*> model;
     const osg::Uniform* flat = nullptr;
     const osg::Uniform* sun = nullptr;
+    bool isBelowSky = false;
 };
 
 Lights::Lights(const osg::State& state) {
@@ -88,6 +91,7 @@ void Lights::addLamp(const osg::Light& light, const osg::Matrixd& toView) {
 }
 
 void Lights::read(const osg::State& state, const Stated& stated) {
+    const std::optional<OsgEarthSky> sky = stated.isBelowSky ? OsgEarthSky::of(state) : std::nullopt;
     bool hasSun = false;
     for (unsigned int number = 0; number < mostLights; ++number) {
         // OSG places a light that is a plain attribute by whichever drawable comes first. Here it is in the world.
@@ -97,7 +101,9 @@ void Lights::read(const osg::State& state, const Stated& stated) {
         const auto* const light = dynamic_cast<const osg::Light*>(found.attribute);
         if (!light || light->getName() == effectLightName) continue;
         _hasAny = true;
-        if (stated.areOff.at(number).value) continue;
+
+        // That sky lights its terrain whatever the switch says.
+        if (stated.areOff.at(number).value || (!sky && OsgEarthSky::disables(state, number))) continue;
         const osg::Vec4d place = osg::Vec4d(light->getPosition()) * found.toView.value_or(osg::Matrixd());
         osg::Vec3d direction(place.x(), place.y(), place.z());
         if (direction.normalize() <= nearestSun * std::abs(place.w())) {
@@ -116,12 +122,26 @@ void Lights::read(const osg::State& state, const Stated& stated) {
         _sun.set(0.8F, 0.8F, 0.8F);
         _ambient.set(0.1F, 0.1F, 0.1F);
     }
+#ifndef OSG_GL_FIXED_FUNCTION_AVAILABLE
+    // Other builds of OSG give each view a light model with this.
+    _sceneAmbient.set(0.1F, 0.1F, 0.1F);
+#endif
     if (const auto* const model = dynamic_cast<const osg::LightModel*>(stated.model.value))
         _sceneAmbient = rgbOf(model->getAmbientIntensity());
+    _night = _ambient;
+    if (sky && hasSun) {
+        const osg::Vec3f day = sky->shownLight(_ambient, _sun, sky->sineOfSunAtEye());
+        _night = sky->shownLight(_ambient, _sun, 0.0F);
+
+        // The sky's ambient light may be as bright as day, which would leave smoke with no shading.
+        _sun = day * 0.75F;
+        _ambient = day * 0.25F;
+        _sceneAmbient = {};
+    }
     if (osg::Vec3f color; stated.flat && stated.flat->get(color)) {
         _statedFlat = color;
         _sun = color * 0.8F;
-        _ambient = color * 0.2F;
+        _night = _ambient = color * 0.2F;
         _sceneAmbient = {};
     }
     if (osg::Matrixf rows; stated.sun && stated.sun->get(rows) && rows(0, 3) != 0.0F) {
@@ -143,7 +163,7 @@ osg::Vec3d Lights::towardsSun(const osg::Matrixd& worldToView, const Globe* glob
 osg::Vec3f Lights::flat(bool isDay, float most) const {
     if (_statedFlat) return *_statedFlat;
     if (!_hasAny && !_statedSun) return {1.0F, 1.0F, 1.0F};
-    osg::Vec3f light = isDay ? _ambient + _sun : _ambient;
+    osg::Vec3f light = isDay ? _ambient + _sun : _night;
     if (_statedSun) light = isDay ? (*_statedSun)[1] + (*_statedSun)[2] : (*_statedSun)[3];
     for (int channel = 0; channel < 3; ++channel)
         light[channel] = std::min(std::max(light[channel], _sceneAmbient[channel]), most);
@@ -158,7 +178,7 @@ std::array<osg::Vec4f, 4> Lights::forVolumes() const {
     // Fixed-function lighting has no sky, so some sunlight stands in as fill: bluish from above, and warm from below.
     const osg::Vec3f ambient = _ambient + _sceneAmbient;
     return {texel(_sun), texel(ambient + osg::componentMultiply(_sun, {0.13F, 0.16F, 0.22F})),
-            texel(ambient * 0.65F + osg::componentMultiply(_sun, {0.09F, 0.075F, 0.06F})), texel(ambient)};
+            texel(ambient * 0.65F + osg::componentMultiply(_sun, {0.09F, 0.075F, 0.06F})), texel(_night + _sceneAmbient)};
 }
 
 std::array<osg::Vec4f, 3> Lights::forSurfaces() const {

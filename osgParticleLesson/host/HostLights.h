@@ -50,6 +50,7 @@ private:
     osg::Vec3d _towardsLight{0.0, 0.0, 1.0}; ///< In the view, even for a headlight.
     osg::Vec3f _sun;
     osg::Vec3f _ambient;      ///< Of the directional lights.
+    osg::Vec3f _night;        ///< What takes the place of both once the sun has set.
     osg::Vec3f _sceneAmbient; ///< Of the light model.
     std::optional<osg::Vec3f> _statedFlat;
     std::optional<std::array<osg::Vec3f, 4>> _statedSun; ///< A Sunlight's direction, colour, sky and ground.

@@ -3,6 +3,7 @@
 #include "host/HostNames.h"
 #include "host/HostState.h"
 #include "host/OsgEarthDepth.h"
+#include "host/OsgEarthSky.h"
 #include "host/ShaderVariant.h"
 #include "host/StateStacks.h"
 
@@ -66,7 +67,7 @@ bool counts(const osg::StateSet& stateSet) {
     return std::any_of(stateSet.getModeList().begin(), stateSet.getModeList().end(), modeCounts) ||
            std::any_of(stateSet.getAttributeList().begin(), stateSet.getAttributeList().end(), attributeCounts) ||
            std::any_of(stateSet.getUniformList().begin(), stateSet.getUniformList().end(), isOurs) ||
-           stateSet.getTextureAttributeList().size() > host::lowestDepthUnit;
+           host::OsgEarthSky::isIn(stateSet) || stateSet.getTextureAttributeList().size() > host::lowestDepthUnit;
 }
 
 } // namespace

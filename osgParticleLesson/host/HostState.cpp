@@ -108,12 +108,14 @@ void Description::describeLight(osg::RenderInfo& renderInfo, bool hasVolumes) {
     lights.emplace(state);
     shadowMapCount = hasVolumes ? findShadowMaps(state, shadowMaps) : 0;
     if (shadowMapCount > 0) variant.features |= ShaderVariant::ShadowMaps;
+    else if (hasVolumes) shadowLayers = findShadowLayers(state);
+    if (shadowLayers.count > 0) variant.features |= ShaderVariant::ShadowLayers;
 }
 
 Description::Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera)
     : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), ofCamera, fault)),
       depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])),
-      fog(findFog(*renderInfo.getState())) {
+      fog(findFog(*renderInfo.getState())), sky(OsgEarthSky::of(*renderInfo.getState())) {
     static const std::string depthUnitName = depthUnitUniform;
     static const std::string firstUnitName = firstUnitUniform;
     const osg::State& state = *renderInfo.getState();
@@ -143,7 +145,7 @@ Description::Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCame
         when(!hookHas(0, "gl_ClipDistance") && findClipPlanes(state, clipPlanes), ShaderVariant::ClipPlanes) |
         when(isLinear, ShaderVariant::LinearColor) | when(thermal.w() != 0.0F, ShaderVariant::Thermal) |
         when(answerOf(stated[3]).value_or(camera && drawsCubeMapFace(*camera)), ShaderVariant::Panorama) |
-        when(target.isMultisampled, ShaderVariant::Multisampled) |
+        when(sky.has_value(), ShaderVariant::Atmosphere) | when(target.isMultisampled, ShaderVariant::Multisampled) |
         when(camera && keepsOnlyDepth(*camera), ShaderVariant::DepthOnly);
 }
 

@@ -4,6 +4,7 @@
 #include "host/HostDepth.h"
 #include "host/HostLights.h"
 #include "host/HostNames.h"
+#include "host/OsgEarthSky.h"
 #include "host/ShaderVariant.h"
 #include "host/ShadowMaps.h"
 
@@ -39,7 +40,7 @@ struct Description {
     explicit Description(osg::RenderInfo& renderInfo) : Description(renderInfo, renderInfo.getState()->getProjectionMatrix()) {}
     Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera);
 
-    /// Fills `lights`, which only lit particles need. With `hasVolumes` it fills `shadowMaps` too.
+    /// Fills `lights`, which only lit particles need. With `hasVolumes` it finds the shadows too.
     void describeLight(osg::RenderInfo& renderInfo, bool hasVolumes);
 
     /// The minimum number of clip distances that OpenGL 3.3 guarantees.
@@ -58,6 +59,8 @@ struct Description {
 
     std::array<ShadowMap, 2> shadowMaps;
     std::size_t shadowMapCount = 0;
+    ShadowLayers shadowLayers;
+    std::optional<OsgEarthSky> sky;
     osg::Vec4f thermal; ///< The value of `thermalUniform`.
     ShaderVariant variant;
 };

@@ -1,11 +1,24 @@
 #include "host/ShadowMaps.h"
 
 #include "host/PositionalState.h"
+#include "host/StateStacks.h"
 
 #include <osg/TexGen>
 #include <osg/Texture2D>
 
 namespace osgParticleLesson::host {
+
+ShadowLayers findShadowLayers(const osg::State& state) {
+    static const std::string unitName = "oe_shadow_map";
+    static const std::string matricesName = "oe_shadow_matrix";
+    ShadowLayers layers;
+    const auto found = state.getUniformMap().find(matricesName);
+    if (found == state.getUniformMap().end() || found->second.uniformVec.empty() || !readUniform(state, unitName, layers.unit)) return layers;
+    const osg::Uniform& matrices = *found->second.uniformVec.back().first;
+    while (layers.count < std::min<std::size_t>(matrices.getNumElements(), layers.fromView.size()) && matrices.getElement(layers.count, layers.fromView.at(layers.count)))
+        ++layers.count;
+    return layers;
+}
 
 std::size_t findShadowMaps(const osg::State& state, std::array<ShadowMap, 2>& maps) {
     std::size_t count = 0;

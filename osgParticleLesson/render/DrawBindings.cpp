@@ -38,6 +38,10 @@ struct CommonNames {
     UniformName distortion{"opl_distortion"};
     std::array<UniformName, 2> shadowMaps{UniformName("opl_shadowMap0"), UniformName("opl_shadowMap1")};
     std::array<UniformName, 2> toShadowMaps{UniformName("opl_toShadowMap0"), UniformName("opl_toShadowMap1")};
+    UniformName shadowLayers{"opl_shadowLayers"};
+    UniformName toShadowLayers{"opl_toShadowLayers"};
+    UniformName shadowLayerCount{"opl_shadowLayerCount"};
+    UniformName atmosphere{"opl_atmosphere"};
     UniformName run{"opl_run"};
     UniformName particles{"opl_particles"};
     UniformName sprite{"opl_sprite"};
@@ -190,6 +194,12 @@ void setHostUniforms(const Uniforms& uniforms, const host::Description& host, co
         uniforms.set(names.shadowMaps.at(index), map.unit);
         uniforms.set(names.toShadowMaps.at(index), map.fromView);
     }
+    if (const host::ShadowLayers& layers = host.shadowLayers; layers.count > 0) {
+        uniforms.set(names.shadowLayers, layers.unit);
+        uniforms.set(names.toShadowLayers, layers.fromView.data(), layers.count);
+        uniforms.set(names.shadowLayerCount, static_cast<GLint>(layers.count));
+    }
+    if (host.sky) uniforms.set(names.atmosphere, host.sky->texels().data(), 3);
     if (uniforms.reads(names.storedToView)) uniforms.set(names.storedToView, storedToView(window, host));
 }
 

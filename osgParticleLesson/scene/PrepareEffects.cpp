@@ -2,8 +2,8 @@
 
 #include "base/FloatMode.h"
 #include "host/HostSignature.h"
-#include "host/PositionalState.h"
 #include "kernel/Compilation.h"
+#include "render/DirectLeaf.h"
 #include "render/DrawVariants.h"
 #include "render/ParticleState.h"
 #include "render/Preparation.h"
@@ -16,12 +16,11 @@
 namespace osgParticleLesson {
 namespace {
 
-/// Draws nothing, but runs a Preparation once for each context and variant that it meets.
-class Preparer : public osg::Drawable {
+/// Runs a Preparation once for each context and variant that it meets.
+class Preparer : public osg::Referenced {
 public:
     Preparer(const std::vector<osg::ref_ptr<Effect>>& effects, ParticleNode::Backend backend) {
         const StandardFloatMode mode;
-        setSupportsDisplayList(false);
         for (const osg::ref_ptr<Effect>& effect : effects)
             for (const bool spawns : {false, true}) {
                 const CompiledEffect& compiled = *_compiled.emplace_back(CompiledEffect::variantOf(Compilation::of(effect)->compiled(), {spawns}));
@@ -36,7 +35,7 @@ public:
         _preparation.addSharedDraws();
     }
 
-    void drawImplementation(osg::RenderInfo& renderInfo) const override {
+    void run(osg::RenderInfo& renderInfo, WindKind wind) const {
         const StandardFloatMode mode;
         osg::State& state = *renderInfo.getState();
         const ShaderVariant variant = describeDraw(renderInfo, {{}, SpriteStyle::Volume | SpriteStyle::Softness}).variant;
@@ -48,39 +47,35 @@ public:
         _preparation.warmUp(renderInfo);
     }
 
-    std::atomic<WindKind> wind{WindKind::Uniform};
-
 private:
     std::vector<std::shared_ptr<const CompiledEffect>> _compiled;
     Preparation _preparation;
     std::uint64_t _serial = StreamBuffer::makeSerial();
 };
 
-/// A leaf through which the drawable can find the stage's lights, clip planes and shadow maps.
-struct StagedLeaf : osgUtil::RenderLeaf {
-    using osgUtil::RenderLeaf::RenderLeaf;
+struct PreparerLeaf : DirectLeaf {
+    void draw(osg::RenderInfo& renderInfo) override { preparer->run(renderInfo, wind); }
 
-    void render(osg::RenderInfo& renderInfo, osgUtil::RenderLeaf* previous) override {
-        const host::ScopedStage scopedStage(renderInfo, stage);
-        osgUtil::RenderLeaf::render(renderInfo, previous);
-    }
-
-    osgUtil::RenderStage* stage = nullptr;
+    osg::ref_ptr<const Preparer> preparer;
+    WindKind wind = WindKind::Uniform;
 };
 
 struct PreparerNode : osg::Node {
-    explicit PreparerNode(Preparer* drawable) : preparer(drawable) { setCullingActive(false); }
+    explicit PreparerNode(Preparer* own) : preparer(own) { setCullingActive(false); }
 
     void traverse(osg::NodeVisitor& visitor) override {
         osgUtil::CullVisitor* const cull = visitor.asCullVisitor();
         if (!cull) return;
         Instance::Row row;
         PathState().follow(visitor.getNodePath(), true, row);
-        preparer->wind = windKindOf(row.conditions.windField.get(), row.conditions.globe.get());
+        const osg::ref_ptr leaf = new PreparerLeaf;
+        leaf->preparer = preparer;
+        leaf->wind = windKindOf(row.conditions.windField.get(), row.conditions.globe.get());
+        leaf->_projection = cull->getProjectionMatrix();
+        leaf->_modelview = cull->getModelViewMatrix();
+        leaf->stage = cull->getCurrentRenderStage();
 
         // Its own node of the state graph has OSG apply the state again for the next leaf.
-        const osg::ref_ptr leaf = new StagedLeaf(preparer, cull->getProjectionMatrix(), cull->getModelViewMatrix());
-        leaf->stage = cull->getCurrentRenderStage();
         osgUtil::StateGraph& graph = *cull->getCurrentStateGraph()->find_or_insert(ownState);
         if (graph.leaves_empty()) cull->getCurrentRenderBin()->addStateGraph(&graph);
         graph.addLeaf(leaf);

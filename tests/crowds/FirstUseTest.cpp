@@ -87,6 +87,7 @@ TEST_F(FirstUse, ASecondExplosionOnTheGpuLinksNothingAndAPreparedOneNeither) {
     const osg::ref_ptr<Effect> effect = parseEmitter("sorted true; softness 1; Burst { count 30 }; Lifetime { seconds 0.05 }; ConeVelocity { }");
     for (const bool isPrepared : {false, true}) {
         const osg::ref_ptr root = new osg::Group;
+        root->addChild(wallAt(9.0F, {0.3F, 0.3F, 0.3F, 1.0F}));
         FlatView view(root);
         if (isPrepared) prepareEffects(*root, {effect}, Backend::Gpu);
         view.viewer().frame(0.0);
@@ -108,6 +109,7 @@ TEST_F(FirstUse, OsgsOwnCompilingReachesWhatIsDrawn) {
     for (const bool isIncremental : {false, true}) {
         const osg::ref_ptr root = new osg::Group;
         setShaderHook(*root->getOrCreateStateSet(), logarithmicDepth(1e6));
+        root->addChild(wallAt(9.0F, {0.3F, 0.3F, 0.3F, 1.0F}));
         FlatView view(root);
         view.viewer().frame(0.0);
         const osg::ref_ptr tile = new osg::Group;

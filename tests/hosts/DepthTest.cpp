@@ -52,7 +52,7 @@ const osg::Matrixd flipToUnit = flipDepth * osg::Matrixd::translate(0, 0, 1) * o
 
 osg::ref_ptr<osg::Shader> vertexShader(const std::string& name, const std::string& body) {
     osg::ref_ptr shader = new osg::Shader(
-        osg::Shader::VERTEX, "#version 120\nuniform mat4 real; varying float depth;\nvoid main() { " + body + " }");
+        osg::Shader::VERTEX, "#version 120\nuniform mat4 real; varying float depth; varying vec4 paint;\nvoid main() { " + body + " }");
     shader->setName(name);
     return shader;
 }
@@ -93,13 +93,13 @@ void installLogarithm(osg::Program& program, bool isPrecise) {
     program.addShader(
         vertexShader("oe_logDepth_vert", std::string("const float scale = ") + (isPrecise ? "0.001;" : "1.0;") + R"(
         gl_Position = ftransform();
-        gl_FrontColor = gl_Color;
+        gl_FrontColor = paint = gl_Color;
         float far = gl_ProjectionMatrix[3][2] / (gl_ProjectionMatrix[2][2] + 1.0);
         depth = log(1.0 + scale * gl_Position.w) / log(1.0 + scale * far);
         gl_Position.z = (2.0 * depth - 1.0) * gl_Position.w;)"));
     if (!isPrecise) return;
     const osg::ref_ptr fragment = new osg::Shader(
-        osg::Shader::FRAGMENT, "varying float depth; void main() { gl_FragColor = gl_Color; gl_FragDepth = depth; }");
+        osg::Shader::FRAGMENT, "varying float depth; varying vec4 paint; void main() { gl_FragColor = paint; gl_FragDepth = depth; }");
     fragment->setName("oe_logDepth_frag");
     program.addShader(fragment);
 }

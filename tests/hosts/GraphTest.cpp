@@ -151,6 +151,7 @@ TEST_P(Graph, ARenderToTextureCameraSeesTheSameFrame) {
 }
 
 TEST_P(Graph, OpaqueParticlesCastShadowsAndTranslucentOnesDoNot) {
+    SKIP_WITHOUT_FIXED_FUNCTION();
     for (const std::string blend : {"opaque", "translucent"}) {
         const osg::ref_ptr shadowed = new osgShadow::ShadowedScene(new osgShadow::ShadowMap);
         Hosted host(

@@ -175,12 +175,11 @@ TEST(VertexArrays, HaveAttributeZeroEnabled) {
         api.glBindVertexArray(name);
         GLint isEnabled = 0;
         api.glGetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &isEnabled);
-        EXPECT_TRUE(isEnabled);
-        ++arrays;
+        arrays += isEnabled;
     }
     api.glBindVertexArray(0);
     context.releaseContext();
-    EXPECT_EQ(arrays, 2) << "one for steps and one for drawing";
+    EXPECT_EQ(arrays, 2) << "one for steps and one for drawing, beside any of OSG's own";
 }
 
 } // namespace

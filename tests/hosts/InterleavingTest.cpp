@@ -139,6 +139,7 @@ TEST_F(Interleaving, RenderBinsSortCallbacksAndDrawCallbacksAreHonoured) {
 }
 
 TEST_F(Interleaving, TheHostsOwnTexturesAndObjectsAreAsTheyWereAfterwards) {
+    SKIP_WITHOUT_FIXED_FUNCTION();
     const osg::ref_ptr green = new osg::Image;
     green->allocateImage(1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE);
     green->setColor({0, 1, 0, 1}, 0, 0);

@@ -317,6 +317,7 @@ osg::ref_ptr<osg::Image> pictureAt2(osg::Node* scene) {
 }
 
 TEST(ConvertedPicture, LooksLikeOsgParticles) {
+    SKIP_WITHOUT_FIXED_FUNCTION();
     const osg::ref_ptr sprite = new osg::Image;
     sprite->allocateImage(16, 16, 1, GL_RGBA, GL_UNSIGNED_BYTE);
     for (int texel = 0; texel < 256; ++texel)

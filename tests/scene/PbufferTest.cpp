@@ -19,6 +19,7 @@ TEST(Pbuffer, DrawsWhatEglDraws) {
 }
 
 TEST(Pbuffer, SaysWhyItHasNoCoreProfile) {
+    if (particleTools::isOsgCore) GTEST_SKIP() << "this OSG draws in any profile";
     std::string error;
     EXPECT_FALSE(particleTools::createPbufferContext(100, 100, Profile::Core, error));
     EXPECT_THAT(error, HasSubstr("needs a build with EGL"));

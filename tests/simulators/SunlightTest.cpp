@@ -285,6 +285,7 @@ osg::ref_ptr<osgShadow::ShadowTechnique> makeTechnique(bool isViewDependent) {
 }
 
 TEST_P(Sunlit, SmokeCastsAShadowAsDarkAsItIsThick) {
+    SKIP_WITHOUT_FIXED_FUNCTION();
     for (const bool isViewDependent : {false, true}) {
         const auto groundBelow = [&](double alpha) {
             Shadowed host(
@@ -301,6 +302,7 @@ TEST_P(Sunlit, SmokeCastsAShadowAsDarkAsItIsThick) {
 }
 
 TEST_P(Sunlit, SmokeIsDarkInABuildingsShadowButNotTwiceInItsOwn) {
+    SKIP_WITHOUT_FIXED_FUNCTION();
     for (const bool isViewDependent : {false, true}) {
         const auto smokeIn = [](Shadowed& host) { return meanIn(*host.settled(), {74, 45}, {84, 55}).y(); };
         Shadowed bare(nodeOf(smokeBall(0.6)), GetParam(), nullptr);

@@ -1,5 +1,7 @@
 #include "viewer/Desktop.h"
 
+#include "support/FixedFunction.h"
+
 #include <QAbstractEventDispatcher>
 #include <QApplication>
 #include <QTimer>
@@ -18,7 +20,8 @@ public:
         qputenv("XDG_DATA_HOME", qEnvironmentVariable("TEST_DATA_HOME", (_home / "").c_str()).toLocal8Bit());
         std::filesystem::permissions(_home / "", std::filesystem::perms::owner_all);
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        if (qEnvironmentVariableIsSet("TEST_CORE_PROFILE")) {
+        if (qEnvironmentVariableIsSet("TEST_CORE_PROFILE") || particleTools::isOsgCore) {
+            particleTools::emulateFixedFunction();
             QSurfaceFormat format;
             format.setVersion(3, 3);
             format.setProfile(QSurfaceFormat::CoreProfile);

@@ -172,40 +172,27 @@ struct EmulatingProgram : osg::Referenced {
     osg::ref_ptr<osg::Program> program = new osg::Program;
 };
 
-/// OSG has no hook between applying a leaf's state and drawing it. So the leaf has a drawable of its own drawn first.
-class EmulatingLeaf : public osgUtil::RenderLeaf {
-public:
-    EmulatingLeaf() : osgUtil::RenderLeaf(_setUp = new SetUp(*this), nullptr, nullptr) {}
+/// OSG has no hook between applying a leaf's state and drawing it, so this does both itself.
+struct EmulatingLeaf : osgUtil::RenderLeaf {
+    explicit EmulatingLeaf(osg::Drawable& first) : osgUtil::RenderLeaf(&first, nullptr, nullptr) {}
 
     void render(osg::RenderInfo& info, osgUtil::RenderLeaf* previous) override {
         osg::State& state = *info.getState();
-        if (!state.getUseVertexAttributeAliasing()) return osgUtil::RenderLeaf::render(info, previous);
-        _setUp->shown = std::exchange(_drawable, _setUp);
-        osgUtil::RenderLeaf::render(info, previous);
-        _drawable = std::exchange(_setUp->shown, nullptr);
+        if (!state.getUseVertexAttributeAliasing() || state.getAbortRendering()) return osgUtil::RenderLeaf::render(info, previous);
+        state.applyProjectionMatrix(_projection);
+        state.applyModelViewMatrix(_modelview);
+        osgUtil::StateGraph::moveStateGraph(state, previous ? previous->_parent->_parent : nullptr, _parent->_parent);
+        state.apply(_parent->getStateSet());
+        if (const EmulatingProgram& own = *state.get<EmulatingProgram>(); own.replaces(state)) {
+            state.applyAttribute(own.program);
+            if (state.getLastAppliedProgramObject()) Emulation(info, *stage, _parent).run();
+        }
+        state.applyModelViewAndProjectionUniformsIfRequired();
+        _drawable->draw(info);
+        if (_dynamic) state.decrementDynamicObjectCount();
     }
 
     osgUtil::RenderStage* stage = nullptr;
-
-private:
-    struct SetUp : osg::Drawable {
-        explicit SetUp(EmulatingLeaf& owner) : leaf(owner) { setSupportsDisplayList(false); }
-
-        void drawImplementation(osg::RenderInfo& info) const override {
-            osg::State& state = *info.getState();
-            if (const EmulatingProgram& own = *state.get<EmulatingProgram>(); own.replaces(state)) {
-                state.applyAttribute(own.program);
-                state.applyModelViewAndProjectionUniformsIfRequired();
-                Emulation(info, *leaf.stage, leaf._parent).run();
-            }
-            shown->draw(info);
-        }
-
-        EmulatingLeaf& leaf;
-        osg::ref_ptr<osg::Drawable> shown;
-    };
-
-    osg::ref_ptr<SetUp> _setUp;
 };
 
 /// Keeps OSG from setting the modes that the core profile lacks. Only the first call for a state touches it, which comes before any draw.
@@ -226,20 +213,28 @@ class EmulatingCullVisitor : public osgUtil::CullVisitor {
 public:
     osgUtil::CullVisitor* clone() const override { return new EmulatingCullVisitor; }
 
-    void reset() override {
-        osgUtil::CullVisitor::reset();
-        if (getState() && getState()->getUseVertexAttributeAliasing()) forbidLegacyModes(*getState());
+    void apply(osg::Group& group) override {
+        meetState();
+        osgUtil::CullVisitor::apply(group);
     }
 
     /// The visitor takes its leaves from a list that it reuses.
     void apply(osg::Drawable& drawable) override {
+        meetState();
         while (_currentReuseRenderLeafIndex < _reuseRenderLeafList.size() && _reuseRenderLeafList[_currentReuseRenderLeafIndex]->referenceCount() > 1)
             ++_currentReuseRenderLeafIndex;
-        if (_currentReuseRenderLeafIndex == _reuseRenderLeafList.size()) _reuseRenderLeafList.emplace_back(new EmulatingLeaf);
+        if (_currentReuseRenderLeafIndex == _reuseRenderLeafList.size()) _reuseRenderLeafList.emplace_back(new EmulatingLeaf(drawable));
         if (auto* const leaf = dynamic_cast<EmulatingLeaf*>(_reuseRenderLeafList[_currentReuseRenderLeafIndex].get())) leaf->stage = getCurrentRenderStage();
         osgUtil::CullVisitor::apply(drawable);
     }
     using osgUtil::CullVisitor::apply;
+
+private:
+    void meetState() {
+        if (getState() && _met != getState() && getState()->getUseVertexAttributeAliasing()) forbidLegacyModes(*(_met = getState()));
+    }
+
+    osg::observer_ptr<osg::State> _met;
 };
 
 /// Drops OSG's notices of the attributes that are emulated.

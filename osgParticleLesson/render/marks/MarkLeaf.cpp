@@ -1,7 +1,6 @@
 #include "render/marks/MarkLeaf.h"
 
 #include "host/BufferCopy.h"
-#include "host/PositionalState.h"
 #include "render/DrawBindings.h"
 #include "render/DrawVariants.h"
 
@@ -25,21 +24,6 @@ float depthQuantumOf(GLenum format) {
 }
 
 } // namespace
-
-class MarkLeaf::Drawer : public osg::Drawable {
-public:
-    explicit Drawer(MarkLeaf& leaf) : _leaf(leaf) {
-        setSupportsDisplayList(false);
-        setDataVariance(osg::Object::STATIC);
-    }
-
-    void drawImplementation(osg::RenderInfo& renderInfo) const override { _leaf.draw(renderInfo); }
-
-private:
-    MarkLeaf& _leaf;
-};
-
-MarkLeaf::MarkLeaf() : osgUtil::RenderLeaf(new Drawer(*this), nullptr, nullptr) {}
 
 void MarkLeaf::clear() {
     _projection = _modelview = nullptr;
@@ -163,7 +147,6 @@ void MarkLeaf::submit(osg::RenderInfo& renderInfo) {
 void MarkLeaf::draw(osg::RenderInfo& renderInfo) {
     osg::State& state = *renderInfo.getState();
     if (_order.empty()) return;
-    const host::ScopedStage scopedStage(renderInfo, stage);
     if (takesDepthAgain) gl::objectsOf<DepthCopy>(state).expire();
     try {
         submit(renderInfo);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/DirectLeaf.h"
 #include "render/SpriteStyle.h"
 #include "render/marks/MarkMaterial.h"
 #include "render/marks/MarkSelection.h"
@@ -9,10 +10,8 @@
 namespace osgParticleLesson {
 
 /// One draw call of marks. The cull writes their records, so the draw reads nothing that the next update changes.
-class MarkLeaf final : public osgUtil::RenderLeaf {
+class MarkLeaf final : public DirectLeaf {
 public:
-    MarkLeaf();
-
     void clear();
 
     /// Whether it has room for the material's image.
@@ -28,18 +27,15 @@ public:
     /// The state that it must be drawn in, once it is finished.
     const osg::StateSet& stateSet() const { return *_state->stateSet; }
 
-    osgUtil::RenderStage* stage = nullptr;
     bool isDepthEmpty = false;
     bool takesDepthAgain = false; ///< Whether a copy of the depth from before it may lack what it lies on.
     bool outdatesDepth = false;   ///< Whether more of the opaque scene is drawn after it.
 
 private:
-    class Drawer;
-
     void sortBillboards();
     void report(const std::string& cause);
     void submit(osg::RenderInfo& renderInfo);
-    void draw(osg::RenderInfo& renderInfo);
+    void draw(osg::RenderInfo& renderInfo) override;
 
     std::string _lastFault;
     SpriteStyle _style;

@@ -160,7 +160,7 @@ std::string printHeader(const SpriteStyle& style, Defines own) {
     for (const Defines& defines : {own, common})
         for (const auto& [name, holds] : defines)
             if (holds) header += glslDefine(name, 1);
-    return header + shaders::hostVariant;
+    return header + shaders::hostVariant + shaders::skyHaze;
 }
 
 /// `main` defines show(), and then the vertex shader's main(). `fragmentStart` comes before the fragment shader's code.

@@ -22,7 +22,20 @@ uniform usamplerBuffer opl_lightData;
 
 vec4 opl_lightAt(int texel) { return uintBitsToFloat(texelFetch(opl_lightData, opl_lightBlock + texel)); }
 
-#ifdef OPL_SHADOW_MAPS
+#ifdef OPL_SHADOW_LAYERS
+uniform sampler2DArray opl_shadowLayers;
+uniform mat4 opl_toShadowLayers[4];
+uniform int opl_shadowLayerCount;
+
+float opl_hostSunAt(vec4 place) {
+    for (int layer = 0; layer < opl_shadowLayerCount; ++layer) {
+        vec3 inMap = (opl_toShadowLayers[layer] * place).xyz;
+        float stored = textureLod(opl_shadowLayers, vec3(inMap.xy, layer), 0.0).r;
+        if (stored < min(inMap.z - 0.001, 1.0)) return 0.0;
+    }
+    return 1.0;
+}
+#elif defined(OPL_SHADOW_MAPS)
 uniform sampler2DShadow opl_shadowMap0, opl_shadowMap1;
 uniform mat4 opl_toShadowMap0, opl_toShadowMap1;
 
@@ -32,6 +45,10 @@ float opl_mapLight(sampler2DShadow map, vec4 place) {
     return isInside ? textureLod(map, vec3(inMap.xy, min(inMap.z, 0.99999)), 0.0) : 1.0;
 }
 
+float opl_hostSunAt(vec4 place) { return min(opl_mapLight(opl_shadowMap0, opl_toShadowMap0 * place), opl_mapLight(opl_shadowMap1, opl_toShadowMap1 * place)); }
+#endif
+
+#if defined(OPL_SHADOW_MAPS) || defined(OPL_SHADOW_LAYERS)
 // The map has the smoke's own shadow too, which our own map has counted. So only what is darker than that counts here.
 float opl_hostShadow(vec3 point, vec3 towardsSun, float reach, float expected) {
     vec3 across = unitOr(cross(towardsSun, opl_up), vec3(1.0, 0.0, 0.0));
@@ -40,7 +57,7 @@ float opl_hostShadow(vec3 point, vec3 towardsSun, float reach, float expected) {
     for (int tap = 0; tap < 12; ++tap) {
         float angle = 2.39996 * float(tap);
         vec4 place = vec4(point + (across * cos(angle) + up * sin(angle)) * reach * sqrt((float(tap) + 0.5) / 12.0), 1.0);
-        sum += min(opl_mapLight(opl_shadowMap0, opl_toShadowMap0 * place), opl_mapLight(opl_shadowMap1, opl_toShadowMap1 * place));
+        sum += opl_hostSunAt(place);
     }
     return min(sum / 12.0 / (0.5 * expected + 0.02), 1.0);
 }
@@ -62,7 +79,7 @@ void opl_lightCorner(vec3 corner) {
     vec3 point = mix(center, corner, 0.7) + (towardsSun * 0.3 + toEye * 0.15) * size.x;
     float depth = opl_depthToSun(vec4(point, 1.0) * mat3x4(opl_lightAt(0), opl_lightAt(1), opl_lightAt(2)));
     vec3 sun = opl_sunlightInUse[0].rgb * opl_dayShare;
-#ifdef OPL_SHADOW_MAPS
+#if defined(OPL_SHADOW_MAPS) || defined(OPL_SHADOW_LAYERS)
     sun *= opl_hostShadow(point + towardsSun * (0.25 * size.x), towardsSun, 0.3 * size.x, exp(-depth));
 #endif
 

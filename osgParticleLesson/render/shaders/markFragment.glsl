@@ -130,6 +130,9 @@ void main() {
     vec3 albedo = own.rgb * opl_toWorkingSpace(texel.rgb);
     vec3 lit = min(albedo * opl_lightOn(point, normal, opl_lastPlane.w), opl_ceilings.x);
     vec3 shade = mix(opl_fogColorInUse * cover, mix(albedo, lit, opl_shading.y), opl_clearness(point));
+#ifdef OPL_SKY_HAZE
+    shade = opl_throughSkyHaze(shade, opl_skyHazeAt(point), cover);
+#endif
 #endif
     float alpha = (cover > 0.0 ? min(own.a * texel.a, 1.0) : own.a * texel.a) * crosswise * touches;
     alpha = (opl_traits & opl_isLink) != 0 && cover > 0.0 ? 1.0 - pow(1.0 - 0.999 * alpha, lengthwise) : alpha * lengthwise;

@@ -105,6 +105,9 @@ void main() {
     shade += opl_direct.rgb * opl_share;
 #endif
 #endif
+#if defined(OPL_SKY_HAZE) && (defined(PREMULTIPLIED) || defined(OPAQUE))
+    shade = opl_throughSkyHaze(shade, opl_skyHaze, haze.a);
+#endif
     float alpha = color.a * texel.a;
     float opl_mostAlpha = haze.a > 0.0 ? 1.0 : 1e30;
 #ifdef OPL_EROSION

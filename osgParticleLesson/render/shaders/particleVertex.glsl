@@ -105,6 +105,9 @@ void paint(vec4 own, vec3 right, vec3 up) {
 #else
     haze = vec4(opl_fogColorInUse * (1.0 - clear), 1.0) * cover;
 #endif
+#ifdef OPL_SKY_HAZE
+    opl_skyHaze = opl_skyHazeAt(center);
+#endif
 #ifdef OPL_THERMAL
     color = opl_senseHeat(own.a);
     haze = vec4(0.0, 0.0, 0.0, 1.0);

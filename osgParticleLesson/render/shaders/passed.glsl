@@ -13,6 +13,10 @@ PASSED vec4 haze;  // What fog adds, and the share of the particle's alpha that 
 flat PASSED vec4 haze;
 #endif
 
+#ifdef OPL_SKY_HAZE
+SHADING PASSED vec3 opl_skyHaze;
+#endif
+
 #ifdef POINTS
 flat PASSED vec4 window; // The point's centre and size, in pixels.
 #elif defined(RIBBONS) || defined(OPL_RIBBON_RECORDS)

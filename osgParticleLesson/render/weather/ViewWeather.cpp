@@ -1,6 +1,6 @@
 #include "render/weather/ViewWeather.h"
 
-#include "host/PositionalState.h"
+#include "render/DirectLeaf.h"
 #include "render/DrawBindings.h"
 #include "render/DrawVariants.h"
 #include "render/marks/MarkBins.h"
@@ -27,27 +27,13 @@ float senseAir(const osg::Vec4f& sensor) {
 
 } // namespace
 
-class ViewWeather::VeilLeaf final : public osgUtil::RenderLeaf {
+class ViewWeather::VeilLeaf final : public DirectLeaf {
 public:
-    VeilLeaf() : osgUtil::RenderLeaf(new Drawer(*this), nullptr, nullptr) {}
-
     WeatherInView own;
     WeatherInView withEarlier; ///< It stands for this one and the view's earlier veils together.
     double heightInRadii = 0.0;
-    osgUtil::RenderStage* stage = nullptr;
 
 private:
-    struct Drawer : osg::Drawable {
-        explicit Drawer(VeilLeaf& owner) : leaf(owner) {
-            setSupportsDisplayList(false);
-            setDataVariance(osg::Object::STATIC);
-        }
-
-        void drawImplementation(osg::RenderInfo& renderInfo) const override { leaf.draw(renderInfo); }
-
-        VeilLeaf& leaf;
-    };
-
     osg::Vec3f findColor(const osg::State& state, const host::Description& host) const {
         if (host.thermal.w() != 0.0F) return osg::Vec3f(1.0F, 1.0F, 1.0F) * senseAir(host.thermal);
         if (!host.fog.isClear()) return host.fog.color;
@@ -63,11 +49,10 @@ private:
         return color;
     }
 
-    void draw(osg::RenderInfo& renderInfo) {
+    void draw(osg::RenderInfo& renderInfo) override {
         static const UniformName color("opl_veilColor");
         static const UniformName dimsSky("opl_dimsSky");
         osg::State& state = *renderInfo.getState();
-        const host::ScopedStage scopedStage(renderInfo, stage);
         const host::Description host = describeDraw(renderInfo, veilStyle);
         if (host.depthUnit == host::noDepth) return;
         if (const std::optional<Diagnostic> fault =

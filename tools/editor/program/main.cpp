@@ -32,7 +32,7 @@ QSurfaceFormat makeDefaultFormat(bool isCore) {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
     format.setProfile(isCore ? QSurfaceFormat::CoreProfile : QSurfaceFormat::CompatibilityProfile);
-    format.setOption(QSurfaceFormat::DeprecatedFunctions, !isCore);
+    format.setOption(QSurfaceFormat::DeprecatedFunctions);
     QSurfaceFormat::setDefaultFormat(format);
     return format;
 }
