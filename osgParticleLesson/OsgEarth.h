@@ -1,7 +1,7 @@
 #pragma once
 
 #include <osgParticleLesson/Lights.h>
-#include <osgParticleLesson/Surroundings.h>
+#include <osgParticleLesson/SceneSettings.h>
 
 #include <osgEarth/MapNode>
 #include <osgEarth/TerrainEngineNode>
@@ -12,7 +12,8 @@
 #include <algorithm>
 
 /// @file
-/// An optional adapter for osgEarth 3; see docs/hosts.md. It is all in this header, so the library does not link osgEarth.
+/// An optional adapter for osgEarth 3; see docs/hosts.md. It is all in this header, so the library does not link
+/// osgEarth.
 
 namespace osgParticleLesson {
 
@@ -30,7 +31,8 @@ struct OsgEarthLamps : osg::NodeCallback {
             return;
         }
         const osg::NodePath& path = visitor->getNodePath();
-        const osg::Node& root = **std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
+        const osg::Node& root =
+            **std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
         const osg::Matrixd& toView = *cull->getModelViewMatrix();
         std::vector<EffectLight> lights = findLights(root, osg::Matrixd::inverse(toView).getTrans(), count);
         lights.resize(count);
@@ -45,7 +47,8 @@ struct OsgEarthLamps : osg::NodeCallback {
         cull->popStateSet();
     }
 
-    // The sky's lighting has no falloff with distance, so the lamps are added after it, to the colour that it was given.
+    // The sky's lighting has no falloff with distance, so the lamps are added after it, to the colour that it was
+    // given.
     static constexpr const char* keepsAlbedo = R"(
 vec3 effectAlbedo;
 void keepEffectAlbedo(inout vec4 color) { effectAlbedo = color.rgb; })";
@@ -68,14 +71,16 @@ void addEffectLamps(inout vec4 color) {
 } // namespace detail
 /// @endcond
 
-/// Has flames light the map's terrain and models, and makes the terrain the scenery of the effects below the map: rain stops at it, and particles
-/// with a GroundCollider strike it. Call it once. Returns false if the map does not open.
+/// Has flames light the map's terrain and models, and makes the terrain the scenery of the effects below the map: rain
+/// stops at it, and particles with a GroundCollider strike it. Call it once. Returns false if the map does not open.
 inline bool adaptToOsgEarth(osgEarth::MapNode& map) {
     if (!map.open()) return false;
     setScenery(map, map.getTerrainEngine()->getNode());
     osgEarth::VirtualProgram& program = *osgEarth::VirtualProgram::getOrCreate(map.getOrCreateStateSet());
-    program.setFunction("keepEffectAlbedo", detail::OsgEarthLamps::keepsAlbedo, osgEarth::VirtualProgram::LOCATION_FRAGMENT_LIGHTING, 0.01F);
-    program.setFunction("addEffectLamps", detail::OsgEarthLamps::addsLamps, osgEarth::VirtualProgram::LOCATION_FRAGMENT_LIGHTING, 0.95F);
+    program.setFunction("keepEffectAlbedo", detail::OsgEarthLamps::keepsAlbedo,
+                        osgEarth::VirtualProgram::LOCATION_FRAGMENT_LIGHTING, 0.01F);
+    program.setFunction("addEffectLamps", detail::OsgEarthLamps::addsLamps,
+                        osgEarth::VirtualProgram::LOCATION_FRAGMENT_LIGHTING, 0.95F);
     map.addCullCallback(new detail::OsgEarthLamps);
     return true;
 }

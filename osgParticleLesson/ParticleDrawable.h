@@ -23,7 +23,8 @@ public:
 
     void drawImplementation(osg::RenderInfo& renderInfo) const override;
 
-    /// Links the programs and uploads the textures of its effect, as far as they can be told outside a draw; see prepareEffects().
+    /// Links the programs and uploads the textures of its effect, as far as they can be told outside a draw; see
+    /// prepareEffects().
     void compileGLObjects(osg::RenderInfo& renderInfo) const override;
 
     osg::BoundingBox computeBoundingBox() const override { return _box; }

@@ -15,11 +15,13 @@ OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> makeNode(osg::Object* object);
 /// The particle nodes at and below `root`, each once, in the order of a traversal that ignores masks and switches.
 OSGPARTICLELESSON_EXPORT std::vector<osg::ref_ptr<ParticleNode>> findParticleNodes(osg::Node& root);
 
-/// Prepares effects that will be shown below `parent`, so that no first use stalls a frame. It compiles them now, and adds a child to `parent`.
-/// In the next frame of each view, that child links all their programs and uploads their textures, for the view's own depth, light and hooks.
-/// It keeps all that for as long as it lives. Returns the child, which is not meant to be saved. `backend` is that of the nodes to come.
-OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node> prepareEffects(osg::Group& parent, const std::vector<osg::ref_ptr<Effect>>& effects,
-                                                               ParticleNode::Backend backend = ParticleNode::Backend::Cpu);
+/// Prepares effects that will be shown below `parent`, so that no first use stalls a frame. It compiles them now, and
+/// adds a child to `parent`. In the next frame of each view, that child links all their programs and uploads their
+/// textures, for the view's own depth, light and hooks. It keeps all that for as long as it lives. Returns the child,
+/// which is not meant to be saved. `backend` is that of the nodes to come.
+OSGPARTICLELESSON_EXPORT osg::ref_ptr<osg::Node>
+prepareEffects(osg::Group& parent, const std::vector<osg::ref_ptr<Effect>>& effects,
+               ParticleNode::Backend backend = ParticleNode::Backend::Cpu);
 
 /// The share of light that gets through particles and weather between two points, from 0 to 1, as a camera at `from`
 /// would see it. The points are in the coordinates that `root` stands in. It follows masks and switches, and needs no

@@ -7,8 +7,8 @@
 #include <osgParticleLesson/Surroundings.h>
 
 #include <osg/CoordinateSystemNode>
-#include <osg/MatrixTransform>
 #include <osg/LightSource>
+#include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
 #include <osgDB/WriteFile>
 

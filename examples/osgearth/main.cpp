@@ -1,7 +1,7 @@
 // Puts an effect on osgEarth's globe, below its sky and with its logarithmic depth:
 //   osgearth EFFECT [--map FILE.earth] [--at LONGITUDE LATITUDE] [--hour UTC]
 
-#include <osgParticleLesson/Surroundings.h>
+#include <osgParticleLesson/OsgEarth.h>
 
 #include <osgEarth/EarthManipulator>
 #include <osgEarth/GLUtils>
@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
     const osg::ref_ptr<osg::Node> effect = arguments.argc() == 2 ? osgDB::readRefNodeFile(arguments[1]) : nullptr;
     const osg::ref_ptr<osg::Node> earth = mapFile.empty() ? new osgEarth::MapNode : osgDB::readRefNodeFile(mapFile);
     osgEarth::MapNode* const map = osgEarth::MapNode::findMapNode(earth);
-    if (!effect || !map || !map->open()) {
+    if (!effect || !map || !osgParticleLesson::adaptToOsgEarth(*map)) {
         std::cerr << "usage: osgearth EFFECT [--map FILE.earth] [--at LONGITUDE LATITUDE] [--hour UTC]\n";
         return 1;
     }
@@ -42,9 +42,9 @@ int main(int argc, char** argv) {
     transform->addChild(effect);
     map->addChild(transform);
 
-    // Soft particles need this call. The up direction, logarithmic depth and night are detected automatically.
-
-    const osg::ref_ptr sky = osgEarth::SkyNode::create();
+    osgEarth::SkyOptions skyOptions;
+    skyOptions.ambient() = 0.03F; // By default its nights are as bright as its days.
+    const osg::ref_ptr sky = osgEarth::SkyNode::create(skyOptions);
     sky->setDateTime(osgEarth::DateTime(2026, 3, 21, hour));
     sky->attach(&viewer);
     sky->addChild(earth);

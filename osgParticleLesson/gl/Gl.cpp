@@ -5,7 +5,8 @@
 namespace osgParticleLesson::gl {
 
 void clearColor(const osg::Vec4f& color) {
-    static const auto clear = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLint, const GLfloat*)>(osg::getGLExtensionFuncPtr("glClearBufferfv"));
+    static const auto clear = reinterpret_cast<void(GL_APIENTRY*)(GLenum, GLint, const GLfloat*)>(
+        osg::getGLExtensionFuncPtr("glClearBufferfv"));
     clear(GL_COLOR, 0, color.ptr());
 }
 

@@ -20,8 +20,8 @@ constexpr GLbitfield mapPersistently = 0x0040 | 0x0080;
 
 constexpr std::size_t smallestBlock = 65536;
 
-/// Once this many blocks are large enough but still in use, map() waits for the oldest instead of making another. It does not wait for one of
-/// the frames that a driver keeps in flight, unless there are `mostBlocks`.
+/// Once this many blocks are large enough but still in use, map() waits for the oldest instead of making another. It
+/// does not wait for one of the frames that a driver keeps in flight, unless there are `mostBlocks`.
 constexpr std::size_t mostBusyBlocks = 16;
 constexpr unsigned int framesInFlight = 3;
 constexpr std::size_t mostBlocks = 1024;
@@ -155,7 +155,8 @@ void StreamBuffer::unmap() {
         const auto bytes = [](std::size_t texels) { return static_cast<std::ptrdiff_t>(texels * gl::texelBytes); };
         _api->glBindBuffer(gl::copySource, block.staging);
         _api->glBindBuffer(gl::textureBuffer, block.objects.buffer);
-        gl::ComputeApi::get().copyBuffer(gl::copySource, gl::textureBuffer, bytes(*first), bytes(*first), bytes(block.used - *first));
+        gl::ComputeApi::get().copyBuffer(gl::copySource, gl::textureBuffer, bytes(*first), bytes(*first),
+                                         bytes(block.used - *first));
     } else {
         _api->glUnmapBuffer(gl::textureBuffer);
     }

@@ -14,8 +14,9 @@ namespace osgParticleLesson {
 ///
 /// A block is filled from its start, and reused only once a fence shows that the GPU has finished with it. So writing
 /// stalls only if the GPU is many blocks behind, and never touches fresh memory, whose page faults cost more than the
-/// copy. Blocks are persistently mapped where the driver allows. NVIDIA's keeps such buffers in system memory, where each fetch would cross
-/// the bus, so there each range is copied once to an unmapped buffer. OSGPARTICLELESSON_STREAM_COPY, as 1 or 0, overrides that.
+/// copy. Blocks are persistently mapped where the driver allows. NVIDIA's keeps such buffers in system memory, where
+/// each fetch would cross the bus, so there each range is copied once to an unmapped buffer.
+/// OSGPARTICLELESSON_STREAM_COPY, as 1 or 0, overrides that.
 class StreamBuffer : public gl::ContextObjects {
 public:
     /// Some texels of one block.

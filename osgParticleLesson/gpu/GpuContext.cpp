@@ -116,7 +116,8 @@ void GpuContext::sort(osg::State& state, const std::vector<Sort>& sorts) {
     std::set<const Entry*> taken;
     for (const Sort& each : sorts)
         if (Entry& entry = entryOf(state, *each.frame); entry.replica && taken.insert(&entry).second)
-            chains.push_back({&entry, GpuFrame::of(*each.frame).report.get(), entry.replica->sort(each.emitters, each.view, each.isOrthographic)});
+            chains.push_back({&entry, GpuFrame::of(*each.frame).report.get(),
+                              entry.replica->sort(each.emitters, each.view, each.isOrthographic)});
     run(state, chains);
     dropRefused(*state.get<osg::GLExtensions>(), chains);
 }
@@ -129,14 +130,16 @@ void GpuContext::prepare(osg::State& state, const CompiledEffect& compiled, Wind
     const std::lock_guard lock(_mutex);
     if (support.hasCompute) {
         _shared.computeProgram(api, derivedFor<ComputePlan>(compiled, wind).shader);
-        for (const std::vector<std::size_t>& emitters : sorted) _shared.computeProgram(api, printSortShader(compiled, emitters));
+        for (const std::vector<std::size_t>& emitters : sorted)
+            _shared.computeProgram(api, printSortShader(compiled, emitters));
         return;
     }
     if (_vertexArray.name == 0) _vertexArray.create(api);
     const gl::FeedbackScope scope(state, _vertexArray.name);
     for (const EmitterPlan& plan : derivedFor<GpuPlan>(compiled, wind).emitters) {
         if (plan.slots > 0) _shared.program(api, plan.stepShader, {}, plan.texels);
-        if (plan.collides) _shared.program(api, plan.filterVertexShader, plan.filterGeometryShader, SlotBuffer::hitTexels);
+        if (plan.collides)
+            _shared.program(api, plan.filterVertexShader, plan.filterGeometryShader, SlotBuffer::hitTexels);
     }
 } catch (const GpuRefusal&) {
     // The node that plays the effect reports it.

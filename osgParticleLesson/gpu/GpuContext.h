@@ -15,8 +15,9 @@ public:
     /// Checks the effect against the driver's version and limits. It compiles nothing.
     static GpuReport::DriverSupport judge(osg::State& state, const CompiledEffect& compiled);
 
-    /// Brings this context's particles up to those frames; further calls for a frame do nothing. All take each phase together, so the
-    /// barriers and the readbacks do not grow with their number. A driver's refusal is reported to its frame.
+    /// Brings this context's particles up to those frames; further calls for a frame do nothing. All take each phase
+    /// together, so the barriers and the readbacks do not grow with their number. A driver's refusal is reported to its
+    /// frame.
     void play(osg::State& state, const std::vector<const Frame*>& frames);
 
     /// Returns null if the frame has not been played, or has been refused.
@@ -34,7 +35,8 @@ public:
     void sort(osg::State& state, const std::vector<Sort>& sorts);
 
     /// Links the programs that a replica of the effect will need. `sorted` has the emitters of each sort.
-    void prepare(osg::State& state, const CompiledEffect& compiled, WindKind wind, const std::vector<std::vector<std::size_t>>& sorted);
+    void prepare(osg::State& state, const CompiledEffect& compiled, WindKind wind,
+                 const std::vector<std::vector<std::size_t>>& sorted);
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;

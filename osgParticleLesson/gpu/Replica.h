@@ -34,11 +34,15 @@ public:
     virtual ComputeScope::Passes play(osg::State& state, SharedObjects& shared, const Frame& frame) = 0;
     virtual Drawn drawn(std::size_t emitter) const = 0;
 
-    /// Returns the passes that sort those emitters' particles from back to front in a view. There are none if they are in that order already.
-    virtual ComputeScope::Passes sort(const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/, bool /*isOrthographic*/) { return {}; }
+    /// Returns the passes that sort those emitters' particles from back to front in a view. There are none if they are
+    /// in that order already.
+    virtual ComputeScope::Passes sort(const std::vector<std::size_t>& /*emitters*/, const Inputs& /*view*/,
+                                      bool /*isOrthographic*/) {
+        return {};
+    }
 
-    /// The order of the last sort, or nothing if it cannot sort. Each entry is a texel. Its first word is the index of the particle's first texel, with its emitter's index in
-    /// `emitters` in the top 4 bits.
+    /// The order of the last sort, or nothing if it cannot sort. Each entry is a texel. Its first word is the index of
+    /// the particle's first texel, with its emitter's index in `emitters` in the top 4 bits.
     virtual std::optional<Drawn> order() const { return std::nullopt; }
 
     /// Reads the particles back, which waits for the GPU.

@@ -29,8 +29,8 @@ public:
     std::shared_ptr<const gl::Texels> wind(const osg::GLExtensions& api,
                                            const std::shared_ptr<const WindTable>& source);
 
-    /// Deletes the trees and winds that no replica holds. Of such programs it keeps the last `sparePrograms` to be asked for, since a one-shot soon
-    /// comes again, and linking would stall its frame.
+    /// Deletes the trees and winds that no replica holds. Of such programs it keeps the last `sparePrograms` to be
+    /// asked for, since a one-shot soon comes again, and linking would stall its frame.
     void collect(const osg::GLExtensions& api, std::size_t sparePrograms = 256);
 
 private:

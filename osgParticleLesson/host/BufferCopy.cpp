@@ -87,7 +87,8 @@ void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, co
         }
         api.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, _frameBuffer);
         api.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER_EXT,
-                                   _isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_DEPTH_ATTACHMENT_EXT, GL_TEXTURE_2D, resolved, 0);
+                                   _isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_DEPTH_ATTACHMENT_EXT, GL_TEXTURE_2D,
+                                   resolved, 0);
         glDrawBuffer(_isColor ? GL_COLOR_ATTACHMENT0_EXT : GL_NONE);
         api.glBlitFramebuffer(low.x(), low.y(), high.x(), high.y(), low.x(), low.y(), high.x(), high.y(),
                               _isColor ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT, GL_NEAREST);
@@ -95,7 +96,8 @@ void BufferCopy::take(const osg::GLExtensions& api, const DrawTarget& target, co
     }
     if (converts) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, _frameBuffer);
     if (converts || !resolves)
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(), high.y() - low.y());
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, low.x(), low.y(), low.x(), low.y(), high.x() - low.x(),
+                            high.y() - low.y());
     if (rebinds) api.glBindFramebuffer(GL_READ_FRAMEBUFFER_EXT, read);
 }
 

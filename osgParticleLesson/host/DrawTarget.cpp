@@ -49,8 +49,8 @@ GLenum findColorFormat(GLenum attachment, const DrawTarget& target) {
     return hasAlpha ? GL_RGBA8 : GL_RGB8;
 }
 
-/// Some drivers call a window's buffer linear, and encode all the same. So this clears one pixel to grey, reads it, and puts it back. It waits
-/// for the GPU. GL_FRAMEBUFFER_SRGB must be on.
+/// Some drivers call a window's buffer linear, and encode all the same. So this clears one pixel to grey, reads it, and
+/// puts it back. It waits for the GPU. GL_FRAMEBUFFER_SRGB must be on.
 bool encodesWhatIsDrawn(const osg::State& state, const DrawTarget& target) {
     const osg::GLExtensions& api = *state.get<osg::GLExtensions>();
     const osg::Viewport* const viewport = state.getCurrentViewport();
@@ -103,8 +103,9 @@ DrawTarget askDriver(const osg::State& state) {
     if (isEncoding && !target.hasSrgbColor && !target.hasFloatColor && (isWindow || !target.isMultisampled))
         target.hasSrgbColor = encodesWhatIsDrawn(state, target);
     const bool isWide = describeAttachment(color, gl::attachmentRedBits) > 16;
-    target.colorFormat = target.hasFloatColor ? (isWide ? GL_RGBA32F_ARB : GL_RGBA16F_ARB)
-                         : target.hasSrgbColor && isEncoding ? gl::srgbWithAlpha : GL_RGBA8;
+    target.colorFormat = target.hasFloatColor                ? (isWide ? GL_RGBA32F_ARB : GL_RGBA16F_ARB)
+                         : target.hasSrgbColor && isEncoding ? gl::srgbWithAlpha
+                                                             : GL_RGBA8;
     return target;
 }
 
@@ -137,7 +138,9 @@ DrawTarget DrawTarget::of(osg::RenderInfo& renderInfo) {
     for (const KnownTargets::Entry& each : known)
         if (each.camera == camera && each.setup == setup && each.isEncoding == isEncoding) return each.target;
 
-    const auto isStale = [&](const KnownTargets::Entry& each) { return !each.camera.valid() || (each.camera == camera && each.setup != setup); };
+    const auto isStale = [&](const KnownTargets::Entry& each) {
+        return !each.camera.valid() || (each.camera == camera && each.setup != setup);
+    };
     known.erase(std::remove_if(known.begin(), known.end(), isStale), known.end());
     return known.emplace_back(KnownTargets::Entry{camera, setup, isEncoding, askDriver(state)}).target;
 }

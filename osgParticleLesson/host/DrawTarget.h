@@ -10,8 +10,8 @@ struct DrawTarget {
     /// Cached until the camera's size or attachments change, since each GL query stalls a threaded driver.
     static DrawTarget of(osg::RenderInfo& renderInfo);
 
-    GLenum depthFormat = 0; ///< A sized format, or 0 if there is no depth buffer.
-    GLenum colorFormat = 0; ///< The sized format in which to sample a copy, or 0 if there is no colour buffer.
+    GLenum depthFormat = 0;   ///< A sized format, or 0 if there is no depth buffer.
+    GLenum colorFormat = 0;   ///< The sized format in which to sample a copy, or 0 if there is no colour buffer.
     GLenum resolveFormat = 0; ///< The colour buffer's own.
     GLuint frameBuffer = 0;
     GLuint readFrameBuffer = 0; ///< The frame buffer that OSG has bound for reading during the draw.

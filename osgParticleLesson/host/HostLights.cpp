@@ -178,7 +178,8 @@ std::array<osg::Vec4f, 4> Lights::forVolumes() const {
     // Fixed-function lighting has no sky, so some sunlight stands in as fill: bluish from above, and warm from below.
     const osg::Vec3f ambient = _ambient + _sceneAmbient;
     return {texel(_sun), texel(ambient + osg::componentMultiply(_sun, {0.13F, 0.16F, 0.22F})),
-            texel(ambient * 0.65F + osg::componentMultiply(_sun, {0.09F, 0.075F, 0.06F})), texel(_night + _sceneAmbient)};
+            texel(ambient * 0.65F + osg::componentMultiply(_sun, {0.09F, 0.075F, 0.06F})),
+            texel(_night + _sceneAmbient)};
 }
 
 std::array<osg::Vec4f, 3> Lights::forSurfaces() const {

@@ -113,7 +113,8 @@ void Description::describeLight(osg::RenderInfo& renderInfo, bool hasVolumes) {
 }
 
 Description::Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera)
-    : stated(findStatements(*renderInfo.getState())), projection(findProjection(*renderInfo.getState(), ofCamera, fault)),
+    : stated(findStatements(*renderInfo.getState())),
+      projection(findProjection(*renderInfo.getState(), ofCamera, fault)),
       depth(*renderInfo.getState(), projection, answerOf(stated[0]), answerOf(stated[1])),
       fog(findFog(*renderInfo.getState())), sky(OsgEarthSky::of(*renderInfo.getState())) {
     static const std::string depthUnitName = depthUnitUniform;

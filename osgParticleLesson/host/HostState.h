@@ -37,7 +37,8 @@ bool allowsHaze(osg::RenderInfo& renderInfo);
 
 /// All of the host's conventions, as OSG's state shows them or the host has stated them.
 struct Description {
-    explicit Description(osg::RenderInfo& renderInfo) : Description(renderInfo, renderInfo.getState()->getProjectionMatrix()) {}
+    explicit Description(osg::RenderInfo& renderInfo)
+        : Description(renderInfo, renderInfo.getState()->getProjectionMatrix()) {}
     Description(osg::RenderInfo& renderInfo, const osg::Matrixd& ofCamera);
 
     /// Fills `lights`, which only lit particles need. With `hasVolumes` it finds the shadows too.

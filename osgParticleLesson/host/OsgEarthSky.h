@@ -7,9 +7,11 @@
 
 namespace osgParticleLesson::host {
 
-/// What the uniforms of osgEarth's sky say of how it shows the terrain. Its light is in no osg::Light's units, and its haze is no osg::Fog.
+/// What the uniforms of osgEarth's sky say of how it shows the terrain. Its light is in no osg::Light's units, and its
+/// haze is no osg::Fog.
 struct OsgEarthSky {
-    /// Unset if there is no such sky above, if its lighting is off, or if it uses Phong's model, which is that of plain lights.
+    /// Unset if there is no such sky above, if its lighting is off, or if it uses Phong's model, which is that of plain
+    /// lights.
     static std::optional<OsgEarthSky> of(const osg::State& state);
 
     /// Whether osgEarth has switched that light off.
@@ -18,7 +20,8 @@ struct OsgEarthSky {
     /// Whether the state set is that of a sky.
     static bool isIn(const osg::StateSet& stateSet);
 
-    /// The factor by which a pale surface that faces the sun is shown, after the exposure. `ambient` and `diffuse` are the sun's.
+    /// The factor by which a pale surface that faces the sun is shown, after the exposure. `ambient` and `diffuse` are
+    /// the sun's.
     osg::Vec3f shownLight(const osg::Vec3f& ambient, const osg::Vec3f& diffuse, float sineOfSun) const;
 
     float sineOfSunAtEye() const;

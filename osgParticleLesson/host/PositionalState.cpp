@@ -35,7 +35,8 @@ Positioned findInStage(const osg::State& state, osg::StateAttribute::Type type, 
     const osg::View* const view = const_cast<osg::State&>(state).get<DrawnStage>()->view;
     const osg::Light* const own = view && view->getLightingMode() != osg::View::NO_LIGHT ? view->getLight() : nullptr;
     if (own && own->getType() == type && own->getMember() == member)
-        found = {own, view->getLightingMode() == osg::View::SKY_LIGHT ? std::optional(state.getInitialViewMatrix()) : std::nullopt};
+        found = {own, view->getLightingMode() == osg::View::SKY_LIGHT ? std::optional(state.getInitialViewMatrix())
+                                                                      : std::nullopt};
 #endif
 
     // The stage's own attributes are applied after inherited ones, so they win.

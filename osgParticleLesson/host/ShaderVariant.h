@@ -19,7 +19,7 @@ struct ShaderVariant {
         Scenery = 1U << 7U,
         Ranged = 1U << 8U,
         ShadowMaps = 1U << 9U,
-        Atmosphere = 1U << 10U, ///< osgEarth's haze.
+        Atmosphere = 1U << 10U,   ///< osgEarth's haze.
         Multisampled = 1U << 11U, ///< The depth test has several samples in a pixel, and a depth texture only one.
         ShadowLayers = 1U << 12U, ///< osgEarth's shadow maps.
     };

@@ -13,9 +13,12 @@ ShadowLayers findShadowLayers(const osg::State& state) {
     static const std::string matricesName = "oe_shadow_matrix";
     ShadowLayers layers;
     const auto found = state.getUniformMap().find(matricesName);
-    if (found == state.getUniformMap().end() || found->second.uniformVec.empty() || !readUniform(state, unitName, layers.unit)) return layers;
+    if (found == state.getUniformMap().end() || found->second.uniformVec.empty() ||
+        !readUniform(state, unitName, layers.unit))
+        return layers;
     const osg::Uniform& matrices = *found->second.uniformVec.back().first;
-    while (layers.count < std::min<std::size_t>(matrices.getNumElements(), layers.fromView.size()) && matrices.getElement(layers.count, layers.fromView.at(layers.count)))
+    while (layers.count < std::min<std::size_t>(matrices.getNumElements(), layers.fromView.size()) &&
+           matrices.getElement(layers.count, layers.fromView.at(layers.count)))
         ++layers.count;
     return layers;
 }

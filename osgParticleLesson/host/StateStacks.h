@@ -18,7 +18,8 @@ inline bool isModeOn(const osg::State& state, GLenum mode) {
     const auto found = state.getModeMap().find(mode);
     if (found == state.getModeMap().end()) return false;
     const osg::State::ModeStack& stack = found->second;
-    return stack.valid ? stack.last_applied_value : !stack.valueVec.empty() && (stack.valueVec.back() & osg::StateAttribute::ON) != 0;
+    return stack.valid ? stack.last_applied_value
+                       : !stack.valueVec.empty() && (stack.valueVec.back() & osg::StateAttribute::ON) != 0;
 }
 
 /// The attributes of a type, from the root's down.

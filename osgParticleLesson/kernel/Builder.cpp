@@ -118,11 +118,16 @@ std::optional<int> Builder::simplify(const Instruction& instruction) {
 
 /// The entry of the hash table that has that instruction, or else the one that is free for it.
 int& Builder::placeOf(const Instruction& instruction) {
-    const auto keyOf = [](const Instruction& each) { return std::tie(each.op, each.type, each.immediate, each.arguments); };
+    const auto keyOf = [](const Instruction& each) {
+        return std::tie(each.op, each.type, each.immediate, each.arguments);
+    };
     std::uint32_t hash = hashMix(instruction.immediate) + static_cast<std::uint32_t>(instruction.op);
-    for (const int argument : instruction.arguments) hash = hash * firstHashMultiplier + static_cast<std::uint32_t>(argument);
+    for (const int argument : instruction.arguments)
+        hash = hash * firstHashMultiplier + static_cast<std::uint32_t>(argument);
     for (hash = hashMix(hash);; ++hash)
-        if (int& entry = _known[hash & (_known.size() - 1)]; entry == Instruction::none || keyOf(_code[entry]) == keyOf(instruction)) return entry;
+        if (int& entry = _known[hash & (_known.size() - 1)];
+            entry == Instruction::none || keyOf(_code[entry]) == keyOf(instruction))
+            return entry;
 }
 
 int Builder::add(const Instruction& instruction) {

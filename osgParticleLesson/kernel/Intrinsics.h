@@ -30,8 +30,8 @@ struct Uint : Symbol {
     Uint(std::uint32_t number) : Uint(instruct(Op::Constant, Type::Uint, {}, number)) {}
 };
 
-/// The difference of two large and close numbers, such as anchors. GLSL may reorder a plain sum, and would then add a small term to one of
-/// them first, and round it away.
+/// The difference of two large and close numbers, such as anchors. GLSL may reorder a plain sum, and would then add a
+/// small term to one of them first, and round it away.
 inline Float cancel(Float a, Float b) { return instruct(Op::Subtract, Type::Float, {a, b}, 1); }
 inline Vec3 cancel(const Vec3& a, const Vec3& b) { return {cancel(a.x, b.x), cancel(a.y, b.y), cancel(a.z, b.z)}; }
 

@@ -266,7 +266,8 @@ Vec3 Recorder::positionInEmitter() {
     if (!hasPlacement()) return position() - origin();
     const Placement placed = placement();
     const Vec3 fromOrigin = position() - placed.endOrigin;
-    return placed.inverse(emitter.world ? cancel(vectorAt(attribute::Anchor), placed.anchor) + fromOrigin : fromOrigin) -
+    return placed.inverse(emitter.world ? cancel(vectorAt(attribute::Anchor), placed.anchor) + fromOrigin
+                                        : fromOrigin) -
            origin();
 }
 

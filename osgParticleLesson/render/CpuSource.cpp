@@ -20,9 +20,8 @@ public:
         return storage;
     }
 
-    void gather(osg::State& state, const View& /*view*/,
-                const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
-                std::vector<Run>& runs) const override {
+    void gather(osg::State& state, const View& /*view*/, const Material& material, const Shown& shown,
+                StreamBuffer::Range& uploaded, std::vector<Run>& runs) const override {
         Particles particles = shown.particles;
         StreamBuffer& stream = StreamBuffer::of(state);
 

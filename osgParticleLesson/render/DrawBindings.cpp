@@ -92,7 +92,8 @@ void setLightUniforms(const Uniforms& uniforms, const host::Description& host) {
     uniforms.set(names.nightLight, lights.flat(false, mostLight));
     uniforms.set(names.sunlight, lights.forVolumes().data(), 4);
     uniforms.set(names.surfaceLight, lights.forSurfaces().data(), 3);
-    if (lights.lampCount > 0) uniforms.set(names.lamps, lights.lamps.data(), lights.lampCount * host::Lights::lampTexels);
+    if (lights.lampCount > 0)
+        uniforms.set(names.lamps, lights.lamps.data(), lights.lampCount * host::Lights::lampTexels);
     uniforms.set(names.lampCount, static_cast<GLint>(lights.lampCount));
 }
 
@@ -142,8 +143,10 @@ void DrawBindings::setImages(Span<const osg::Texture* const> images, std::size_t
 
 void DrawBindings::drawNothing() {
     const GLint empty = units.take(GL_TEXTURE_2D);
-    for (const char* const name : {"opl_shadowData", "opl_lightData", "opl_heights"}) uniforms.set(UniformName(name), unitOfParticles);
-    for (const char* const name : {"opl_normalMap", "opl_sixWayPositive", "opl_sixWayNegative", "opl_motionMap", "opl_sceneColor", "opl_mesh"})
+    for (const char* const name : {"opl_shadowData", "opl_lightData", "opl_heights"})
+        uniforms.set(UniformName(name), unitOfParticles);
+    for (const char* const name :
+         {"opl_normalMap", "opl_sixWayPositive", "opl_sixWayNegative", "opl_motionMap", "opl_sceneColor", "opl_mesh"})
         uniforms.set(UniformName(name), empty);
     for (std::size_t sampler = 0; sampler < mostImagesPerDraw; ++sampler) uniforms.set(imageName(sampler), empty);
     const gl::ScopedScissor nowhere({});

@@ -18,10 +18,13 @@ struct PastVariants : osg::Referenced {
 
     void note(const ShaderVariant& variant) {
         constexpr std::size_t mostKept = 8;
-        const auto isSame = [&](const Kept& each) { return each.features == variant.features && each.variant().hooks == variant.hooks; };
+        const auto isSame = [&](const Kept& each) {
+            return each.features == variant.features && each.variant().hooks == variant.hooks;
+        };
         if (std::any_of(kept.begin(), kept.end(), isSame)) return;
         if (kept.size() == mostKept) kept.erase(kept.begin());
-        kept.push_back({variant.features, {std::string(variant.hooks[0]), std::string(variant.hooks[1]), std::string(variant.hooks[2])}});
+        kept.push_back({variant.features,
+                        {std::string(variant.hooks[0]), std::string(variant.hooks[1]), std::string(variant.hooks[2])}});
     }
 
     std::vector<Kept> kept;
@@ -41,12 +44,15 @@ ShaderVariant guessVariant(osg::State& state, const osg::Camera& camera) {
 } // namespace
 
 ShaderVariant fitVariant(ShaderVariant host, const SpriteStyle& style) {
-    if ((style.features & SpriteStyle::Volume) == 0) host.features &= ~(ShaderVariant::ShadowMaps | ShaderVariant::ShadowLayers);
-    if ((style.features & SpriteStyle::Softness) == 0 || !style.depth.tests) host.features &= ~ShaderVariant::Multisampled;
+    if ((style.features & SpriteStyle::Volume) == 0)
+        host.features &= ~(ShaderVariant::ShadowMaps | ShaderVariant::ShadowLayers);
+    if ((style.features & SpriteStyle::Softness) == 0 || !style.depth.tests)
+        host.features &= ~ShaderVariant::Multisampled;
     return host;
 }
 
-host::Description describeDraw(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options, bool meetsScenery) {
+host::Description describeDraw(osg::RenderInfo& renderInfo, const SpriteStyle& style, const DrawOptions& options,
+                               bool meetsScenery) {
     host::Description host(renderInfo);
     if ((style.features & (SpriteStyle::Lighting | SpriteStyle::Volume)) != 0)
         host.describeLight(renderInfo, (style.features & SpriteStyle::Volume) != 0);

@@ -19,11 +19,12 @@ public:
         return storage;
     }
 
-    void gather(osg::State& state, const View& view, const Material& material, const Shown& /*shown*/, StreamBuffer::Range& /*uploaded*/,
-                std::vector<Run>& runs) const override {
+    void gather(osg::State& state, const View& view, const Material& material, const Shown& /*shown*/,
+                StreamBuffer::Range& /*uploaded*/, std::vector<Run>& runs) const override {
         GpuContext& context = gl::objectsOf<GpuContext>(state);
         context.play(state, {&view.frame});
-        if (material.isSortedOnGpu()) context.sort(state, {ViewGpuWork::sortOf(material, view, state.getProjectionMatrix())});
+        if (material.isSortedOnGpu())
+            context.sort(state, {ViewGpuWork::sortOf(material, view, state.getProjectionMatrix())});
         const Replica* const replica = context.replicaOf(view.frame);
         if (!replica) return;
         const auto add = [&](const Replica::Drawn& drawn, int member) {
@@ -36,7 +37,8 @@ public:
                                 {static_cast<int>(drawn.firstTexel), member},
                                 drawn.commands});
         };
-        if (const std::optional<Replica::Drawn> order = material.isSortedOnGpu() ? replica->order() : std::nullopt) return add(*order, -1);
+        if (const std::optional<Replica::Drawn> order = material.isSortedOnGpu() ? replica->order() : std::nullopt)
+            return add(*order, -1);
         for (std::size_t member = 0; member < material.members.size(); ++member)
             add(replica->drawn(material.members[member].index), static_cast<int>(member));
     }

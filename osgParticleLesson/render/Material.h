@@ -34,12 +34,15 @@ struct Material {
 
     const Look& look() const { return members[0].emitter->look; }
 
-    /// An instance's row in a table of arrays outweighs the records of this few particles, so they need no program of their own.
+    /// An instance's row in a table of arrays outweighs the records of this few particles, so they need no program of
+    /// their own.
     static constexpr std::size_t mostAlwaysRecords = 64;
 
     /// Whether it can be drawn as sprite records, and whether that is the only way.
     bool canBeRecords() const { return members[0].records != nullptr; }
-    bool isAlwaysRecords() const { return canBeRecords() && (needsSort || isRibbon() || members[0].emitter->capacity <= mostAlwaysRecords); }
+    bool isAlwaysRecords() const {
+        return canBeRecords() && (needsSort || isRibbon() || members[0].emitter->capacity <= mostAlwaysRecords);
+    }
 
     bool isRibbon() const { return look().primitive == Look::Primitive::Ribbon; }
 
@@ -53,8 +56,9 @@ struct Material {
     /// Whether a ParticlePass can draw it, and whether nothing else can.
     bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
     bool isAlwaysInPass() const {
-        return canBeInPass() && (needsSort || isAlwaysRecords() || (look().primitive != Look::Primitive::Billboard &&
-                                               look().primitive != Look::Primitive::Point));
+        return canBeInPass() &&
+               (needsSort || isAlwaysRecords() ||
+                (look().primitive != Look::Primitive::Billboard && look().primitive != Look::Primitive::Point));
     }
 
     /// Whether it looks right when drawn at a lower resolution and blended in afterwards.

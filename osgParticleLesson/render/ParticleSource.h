@@ -58,9 +58,8 @@ public:
 
     /// Puts arrays where their shader fetches them, and appends a run for each draw call. `shown` is of the first
     /// member. `uploaded` is what an earlier call for this frame and view left there, or empty.
-    virtual void gather(osg::State& state, const View& view,
-                        const Material& material, const Shown& shown, StreamBuffer::Range& uploaded,
-                        std::vector<Run>& runs) const = 0;
+    virtual void gather(osg::State& state, const View& view, const Material& material, const Shown& shown,
+                        StreamBuffer::Range& uploaded, std::vector<Run>& runs) const = 0;
 };
 
 } // namespace osgParticleLesson

@@ -14,7 +14,9 @@ namespace osgParticleLesson {
 
 void Preparation::addRecords(const SpriteStyle& style, bool isWeather) {
     const SpriteState& state = SpriteState::of(style);
-    const auto isSame = [&](const Draw& each) { return each.stateSet == state.stateSet && each.isWeather == isWeather; };
+    const auto isSame = [&](const Draw& each) {
+        return each.stateSet == state.stateSet && each.isWeather == isWeather;
+    };
     if (std::any_of(_draws.begin(), _draws.end(), isSame)) return;
     _draws.push_back({state.shaders.get(), state.stateSet.get(), state.style, isWeather});
     if ((state.style.features & (SpriteStyle::Veil | SpriteStyle::maps)) == 0) _recordStyles.push_back(state.style);
@@ -30,14 +32,16 @@ void Preparation::addMaterial(const Material& material, bool takesSpawns) {
     const bool isEverAlone = !material.canBeInPass() || capacity > ParticlePass::mostUnsortedRecords || takesSpawns ||
                              material.isOpaque || material.isHaze;
     const bool isEverInTable = !material.canBeRecords() || material.isAdditive;
-    for (const ShaderFamily* const shaders : {isEverAlone ? material.shaders.get() : nullptr, isEverInTable ? material.tableShaders.get() : nullptr})
+    for (const ShaderFamily* const shaders :
+         {isEverAlone ? material.shaders.get() : nullptr, isEverInTable ? material.tableShaders.get() : nullptr})
         if (shaders) _draws.push_back({shaders, material.stateSet.get(), material.style, isWeather, material.isHaze});
     _textures.insert({material.image.get(), material.mesh.get()});
     for (const osg::ref_ptr<osg::Texture>& map : material.maps) _textures.insert(map.get());
 }
 
 void Preparation::add(const CompiledEffect& compiled, const ParticleSource& source) {
-    for (const Material& material : Materials::of(compiled, source).batches) addMaterial(material, compiled.variant.spawns);
+    for (const Material& material : Materials::of(compiled, source).batches)
+        addMaterial(material, compiled.variant.spawns);
     if (compiled.precipitation) addRecords(SpriteStyle::ofVeil(), false);
     if (!source.isOnProcessor()) _onGpu.push_back(&compiled);
     if (!compiled.hasMarks) return;
@@ -58,8 +62,10 @@ void Preparation::addSharedDraws() {
         for (std::size_t earlier = 0; earlier <= later; ++earlier) {
             const SpriteStyle one = _recordStyles[earlier];
             const SpriteStyle other = _recordStyles[later];
-            if (one.depth.bits() != other.depth.bits() || ((one.features ^ other.features) & SpriteStyle::Marks) != 0) continue;
-            addRecords(one.unitedWith(other), hasWeather && one.depth.clamps && (one.features & SpriteStyle::Marks) == 0);
+            if (one.depth.bits() != other.depth.bits() || ((one.features ^ other.features) & SpriteStyle::Marks) != 0)
+                continue;
+            addRecords(one.unitedWith(other),
+                       hasWeather && one.depth.clamps && (one.features & SpriteStyle::Marks) == 0);
         }
 }
 
@@ -76,7 +82,8 @@ void Preparation::compile(osg::State& state, const ShaderVariant& host, bool red
         }
         for (const unsigned int each : variants) {
             draw.shaders->program({each, usual.hooks}).compileGLObjects(state);
-            if (draw.isWeather) draw.shaders->program({each | ShaderVariant::Scenery, usual.hooks}).compileGLObjects(state);
+            if (draw.isWeather)
+                draw.shaders->program({each | ShaderVariant::Scenery, usual.hooks}).compileGLObjects(state);
         }
     }
     if (reduces) Reduction::prepare(state, host);

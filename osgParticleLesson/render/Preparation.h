@@ -8,8 +8,8 @@
 
 namespace osgParticleLesson {
 
-/// What has been prepared for one osg::State. As an owner of GL objects it also has the shared programs and textures released with a context that
-/// never draws a particle.
+/// What has been prepared for one osg::State. As an owner of GL objects it also has the shared programs and textures
+/// released with a context that never draws a particle.
 struct PreparedObjects : gl::ContextObjects {
     explicit PreparedObjects(osg::State& /*state*/) {}
 
@@ -34,8 +34,8 @@ public:
     /// Links what the GPU back end steps and sorts with.
     void compileSteps(osg::State& state, WindKind wind) const;
 
-    /// Draws nothing with each program, in the host's applied state, since drivers finish compiling at the first draw. It allocates the
-    /// copies of the frame buffer too.
+    /// Draws nothing with each program, in the host's applied state, since drivers finish compiling at the first draw.
+    /// It allocates the copies of the frame buffer too.
     void warmUp(osg::RenderInfo& renderInfo) const;
 
 private:

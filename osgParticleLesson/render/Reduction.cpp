@@ -71,7 +71,8 @@ const osg::Program& programOf(bool blendsIn, ShaderVariant host) {
     };
     static const auto* const both = new std::array{make(""), make("#define BLENDS_IN\n")};
     host.hooks[0] = host.hooks[1] = {};
-    host.features &= ~(ShaderVariant::ShadowMaps | ShaderVariant::ShadowLayers | (blendsIn ? 0U : ShaderVariant::Multisampled));
+    host.features &=
+        ~(ShaderVariant::ShadowMaps | ShaderVariant::ShadowLayers | (blendsIn ? 0U : ShaderVariant::Multisampled));
     return both->at(blendsIn ? 1 : 0)->program(host);
 }
 

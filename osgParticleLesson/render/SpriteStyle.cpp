@@ -9,7 +9,8 @@
 namespace osgParticleLesson {
 
 SpriteStyle SpriteStyle::superset() const {
-    constexpr unsigned int anySprite = BlendedCells | Relief | Softness | Alignment | Lighting | Volume | Glare | Erosion;
+    constexpr unsigned int anySprite =
+        BlendedCells | Relief | Softness | Alignment | Lighting | Volume | Glare | Erosion;
     constexpr unsigned int anyRibbon = Ribbons | Tubes;
     SpriteStyle all = *this;
     if ((features & Veil) != 0) return all;

@@ -47,12 +47,15 @@ struct SpriteStyle {
     static constexpr SpriteStyle ofMarks() { return {{true, false, true}, Marks | Softness | Lighting}; }
     static constexpr SpriteStyle ofVeil() { return {{false, false, true}, Veil | Softness}; }
 
-    /// The style whose shader draws records of this one. There are few, so that effects which come into view together need no new program:
-    /// plain sprites, any sprites, and any sprites or ribbons; each with computed sprites, one image, or all that a draw can have.
+    /// The style whose shader draws records of this one. There are few, so that effects which come into view together
+    /// need no new program: plain sprites, any sprites, and any sprites or ribbons; each with computed sprites, one
+    /// image, or all that a draw can have.
     SpriteStyle superset() const;
 
     /// The style of a draw that has both.
-    SpriteStyle unitedWith(const SpriteStyle& other) const { return {depth, features | other.features, images + other.images}; }
+    SpriteStyle unitedWith(const SpriteStyle& other) const {
+        return {depth, features | other.features, images + other.images};
+    }
 
     auto key() const { return std::tuple(depth.bits(), features, images); }
 

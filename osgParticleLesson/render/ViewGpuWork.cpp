@@ -7,7 +7,8 @@ void ViewGpuWork::clear() {
     _sorted.clear();
 }
 
-void ViewGpuWork::add(const Frame& frame, const Material* material, osg::RefMatrix* modelView, osg::RefMatrix* projection, double rows) {
+void ViewGpuWork::add(const Frame& frame, const Material* material, osg::RefMatrix* modelView,
+                      osg::RefMatrix* projection, double rows) {
     if (material && material->isSortedOnGpu()) _sorted.push_back({&frame, material, modelView, projection, rows});
     if (!_frames.empty() && _frames.back() == &frame) return;
     if (const Frame* const rebuild = GpuFrame::of(frame).rebuild.get()) _frames.push_back(rebuild);
@@ -25,7 +26,8 @@ void ViewGpuWork::run(osg::State& state) {
     std::vector<GpuContext::Sort> sorts;
     sorts.reserve(_sorted.size());
     for (const Sorted& each : _sorted)
-        sorts.push_back(sortOf(*each.material, View(*each.modelView, *each.projection, each.rows, *each.frame), *each.projection));
+        sorts.push_back(
+            sortOf(*each.material, View(*each.modelView, *each.projection, each.rows, *each.frame), *each.projection));
     context.sort(state, sorts);
     clear();
 }

@@ -5,13 +5,15 @@
 
 namespace osgParticleLesson {
 
-/// The steps and sorts of a view's items on the GPU back end. They are done together, before the first of those is drawn.
+/// The steps and sorts of a view's items on the GPU back end. They are done together, before the first of those is
+/// drawn.
 class ViewGpuWork {
 public:
     void clear();
 
     /// `material` is null for an item that only steps. `rows` is the view's height in pixels.
-    void add(const Frame& frame, const Material* material, osg::RefMatrix* modelView, osg::RefMatrix* projection, double rows);
+    void add(const Frame& frame, const Material* material, osg::RefMatrix* modelView, osg::RefMatrix* projection,
+             double rows);
 
     /// It does nothing after the first call.
     void run(osg::State& state);

@@ -36,7 +36,7 @@ struct ViewItem {
     ViewDetail* detail = nullptr;
     ViewShadows* shadows = nullptr;
     ViewGpuWork* gpuWork = nullptr; ///< Null on the CPU back end.
-    std::uint64_t signature = 0; ///< See HostSignatures.
+    std::uint64_t signature = 0;    ///< See HostSignatures.
     DrawNeeds needs{};
     float depth = 0.0F; ///< That of the box's centre, by which OSG would sort it.
     osgUtil::StateGraph* hostState = nullptr;

@@ -143,8 +143,9 @@ void ViewList::add(osgUtil::CullVisitor& visitor, ParticleDrawable& drawable, Vi
 
     // A draw callback may apply other matrices, so its item is sorted when it is drawn.
     if (item.frame->onGpu)
-        (item.gpuWork = &_gpuWork)->add(*item.frame, drawable.getDrawCallback() ? nullptr : material, item.modelView, item.projection,
-                                        visitor.getViewport() ? visitor.getViewport()->height() : 1.0);
+        (item.gpuWork = &_gpuWork)
+            ->add(*item.frame, drawable.getDrawCallback() ? nullptr : material, item.modelView, item.projection,
+                  visitor.getViewport() ? visitor.getViewport()->height() : 1.0);
 
     // The host's own cull callback may hide it, and otherwise changes nothing.
     const bool canJoin = material && !material->isOpaque && !material->isHaze &&

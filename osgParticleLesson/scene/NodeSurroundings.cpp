@@ -1,6 +1,6 @@
 // The functions of Surroundings.h that keep their settings on a node, as user values.
 
-#include <osgParticleLesson/Surroundings.h>
+#include <osgParticleLesson/SceneSettings.h>
 
 #include "base/Attachments.h"
 #include "collision/Scenery.h"

@@ -4,7 +4,7 @@
 #include "host/UserObjects.h"
 #include "kernel/Inputs.h"
 
-#include <osgParticleLesson/Surroundings.h>
+#include <osgParticleLesson/SceneSettings.h>
 
 #include <osg/UserDataContainer>
 #include <osg/ValueObject>

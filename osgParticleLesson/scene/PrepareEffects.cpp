@@ -23,7 +23,8 @@ public:
         const StandardFloatMode mode;
         for (const osg::ref_ptr<Effect>& effect : effects)
             for (const bool spawns : {false, true}) {
-                const CompiledEffect& compiled = *_compiled.emplace_back(CompiledEffect::variantOf(Compilation::of(effect)->compiled(), {spawns}));
+                const CompiledEffect& compiled =
+                    *_compiled.emplace_back(CompiledEffect::variantOf(Compilation::of(effect)->compiled(), {spawns}));
                 compiled.derived<TypicalBounds>();
                 if (backend != ParticleNode::Backend::Gpu) _preparation.add(compiled, ParticleSource::cpu());
                 if (backend != ParticleNode::Backend::Cpu) _preparation.add(compiled, ParticleSource::gpu());
@@ -38,10 +39,12 @@ public:
     void run(osg::RenderInfo& renderInfo, WindKind wind) const {
         const StandardFloatMode mode;
         osg::State& state = *renderInfo.getState();
-        const ShaderVariant variant = describeDraw(renderInfo, {{}, SpriteStyle::Volume | SpriteStyle::Softness}).variant;
+        const ShaderVariant variant =
+            describeDraw(renderInfo, {{}, SpriteStyle::Volume | SpriteStyle::Softness}).variant;
         const bool reduces = DrawNeeds::of(state).resolutionDivisor > 1;
         const std::string hooks = std::string(variant.hooks[0]).append(variant.hooks[1]).append(variant.hooks[2]);
-        if (!gl::objectsOf<PreparedObjects>(state).done.emplace(_serial, variant.features, hooks, reduces, wind).second) return;
+        if (!gl::objectsOf<PreparedObjects>(state).done.emplace(_serial, variant.features, hooks, reduces, wind).second)
+            return;
         _preparation.compile(state, variant, reduces);
         _preparation.compileSteps(state, wind);
         _preparation.warmUp(renderInfo);
@@ -87,7 +90,8 @@ struct PreparerNode : osg::Node {
 
 } // namespace
 
-osg::ref_ptr<osg::Node> prepareEffects(osg::Group& parent, const std::vector<osg::ref_ptr<Effect>>& effects, ParticleNode::Backend backend) {
+osg::ref_ptr<osg::Node> prepareEffects(osg::Group& parent, const std::vector<osg::ref_ptr<Effect>>& effects,
+                                       ParticleNode::Backend backend) {
     osg::ref_ptr<osg::Node> node = new PreparerNode(new Preparer(effects, backend));
     parent.addChild(node);
     return node;

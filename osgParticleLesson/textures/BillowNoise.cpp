@@ -32,8 +32,8 @@ std::vector<float> findSquaredDistances() {
     for (int cell = 0; cell < billowsAcross * billowsAcross * billowsAcross; ++cell) {
         osg::Vec3i center;
         for (int axis = 0, rest = cell; axis < 3; ++axis, rest /= billowsAcross)
-            center[axis] =
-                rest % billowsAcross * cellWidth + static_cast<int>(hashMix(hashMix(7 + cell * 7919U) + axis) / (0x100000000U / cellWidth));
+            center[axis] = rest % billowsAcross * cellWidth +
+                           static_cast<int>(hashMix(hashMix(7 + cell * 7919U) + axis) / (0x100000000U / cellWidth));
         for (int z = -cellWidth; z <= cellWidth; ++z)
             for (int y = -cellWidth; y <= cellWidth; ++y)
                 for (int x = -cellWidth; x <= cellWidth; ++x) {

@@ -16,8 +16,8 @@
 
 namespace osgParticleLesson {
 
-/// The file of that name in textures/sheets/, which the build puts into the library. It has one Zstandard frame for each cell: RGBA bytes with
-/// all their mipmaps, in which each row of the finest is stored less the row below.
+/// The file of that name in textures/sheets/, which the build puts into the library. It has one Zstandard frame for
+/// each cell: RGBA bytes with all their mipmaps, in which each row of the finest is stored less the row below.
 std::string_view findSpriteSheet(std::string_view name);
 
 namespace {
@@ -56,7 +56,8 @@ public:
             }
         }
         const auto work = [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index) *frames[index].second = decompressCell(frames[index].first);
+            for (std::size_t index = begin; index < end; ++index)
+                *frames[index].second = decompressCell(frames[index].first);
         };
         if (!frames.empty()) parallel::isolate([&] { parallel::forRanges(frames.size(), 8, work); });
         _decompressed = all;
@@ -96,7 +97,8 @@ public:
 private:
     std::mutex _mutex;
     std::vector<std::vector<osg::ref_ptr<osg::Image>>> _cells{spriteKinds().size()};
-    std::atomic<std::uint64_t> _decompressed{0}; ///< One bit for each decompressed kind, whose cells are then immutable.
+    std::atomic<std::uint64_t> _decompressed{
+        0}; ///< One bit for each decompressed kind, whose cells are then immutable.
     mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
 };
 

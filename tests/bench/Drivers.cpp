@@ -80,24 +80,30 @@ void measureStreamCopy() {
     const auto compare = [&](const std::string& measure, const std::function<std::unique_ptr<Stage>()>& make) {
         const std::unique_ptr<Stage> copied = stageWith("1", make);
         const std::unique_ptr<Stage> direct = stageWith("0", make);
-        printRatio("whole frame of " + measure + ", fetched from an unmapped copy", "from the mapping", throughputsOf({copied.get(), direct.get()}), "none");
+        printRatio("whole frame of " + measure + ", fetched from an unmapped copy", "from the mapping",
+                   throughputsOf({copied.get(), direct.get()}), "none");
     };
-    compare("the battle", [] { return std::make_unique<Stage>(workloads::makeBattle(workloads::BattleView::Cockpit)); });
+    compare("the battle",
+            [] { return std::make_unique<Stage>(workloads::makeBattle(workloads::BattleView::Cockpit)); });
     compare("100,000 sorted", [] {
-        return std::make_unique<Stage>(ourFountainWith([](auto& emitter) { emitter.set("blend", "translucent"); }), 100000);
+        return std::make_unique<Stage>(ourFountainWith([](auto& emitter) { emitter.set("blend", "translucent"); }),
+                                       100000);
     });
 }
 
 void measureGpuCrowds() {
     Stage fifty(onGpu(*sortedCloud(2000), 50));
     Stage one(onGpu(*sortedCloud(100000), 1));
-    printCost("whole frame of 50 sorted nodes of 2,000 on the GPU", "one of 100,000", throughputsOf({&fifty, &one}), "2× on a card");
+    printCost("whole frame of 50 sorted nodes of 2,000 on the GPU", "one of 100,000", throughputsOf({&fifty, &one}),
+              "2× on a card");
     Stage children(onGpu(*broods(100000, true), 1));
     Stage scheduled(onGpu(*broods(100000, false), 1));
-    printCost("a burst of 100,000 children in each step on the GPU", "as many by a rate", throughputsOf({&children, &scheduled}), "none");
+    printCost("a burst of 100,000 children in each step on the GPU", "as many by a rate",
+              throughputsOf({&children, &scheduled}), "none");
     if (isSoftware()) return;
     Stage tenMillion(onGpu(*sortedCloud(10000000), 1));
-    printCost("whole frame of ten million sorted particles on the GPU", "60 Hz", {throughputsOf({&tenMillion})[0], 1000.0 / 60.0}, "1× at most");
+    printCost("whole frame of ten million sorted particles on the GPU", "60 Hz",
+              {throughputsOf({&tenMillion})[0], 1000.0 / 60.0}, "1× at most");
 }
 
 } // namespace bench

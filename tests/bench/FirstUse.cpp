@@ -10,7 +10,8 @@ namespace {
 
 /// Sprites and compiled effects are kept, so each try needs a process of its own.
 double timeFirstNodeInNewProcess(const std::string& preset) {
-    const std::string command = "'" + std::filesystem::read_symlink("/proc/self/exe").string() + "' --first-node " + preset;
+    const std::string command =
+        "'" + std::filesystem::read_symlink("/proc/self/exe").string() + "' --first-node " + preset;
     std::FILE* const output = popen(command.c_str(), "r");
     std::array<char, 64> line{};
     const bool hasLine = output && std::fgets(line.data(), line.size(), output);
@@ -62,10 +63,12 @@ void measureFirstUse() {
         times.emplace_back(quantileOf(tries, 0.5), name);
     }
     std::sort(times.begin(), times.end());
-    std::printf("| the first node of the slowest preset, `%s` | %.3g ms | of the median preset: %.3g ms | | 20 ms at most |\n", times.back().second.c_str(),
-                times.back().first, times[times.size() / 2].first);
+    std::printf(
+        "| the first node of the slowest preset, `%s` | %.3g ms | of the median preset: %.3g ms | | 20 ms at most |\n",
+        times.back().second.c_str(), times.back().first, times[times.size() / 2].first);
     const double unprepared = timeSlowestAppearance(false);
-    printRatio("slowest frame as each preset first appears, after `prepareEffects()`", "without it", {timeSlowestAppearance(true), unprepared}, "none");
+    printRatio("slowest frame as each preset first appears, after `prepareEffects()`", "without it",
+               {timeSlowestAppearance(true), unprepared}, "none");
 }
 
 } // namespace bench

@@ -123,7 +123,9 @@ void Stage::start(double settlingRate) {
     if (!isSoftware()) keepFramesInFlight();
 }
 
-void Stage::keepFramesInFlight() { _offscreen.viewer().getCamera()->getGraphicsContext()->setSwapCallback(new SwapWithFences); }
+void Stage::keepFramesInFlight() {
+    _offscreen.viewer().getCamera()->getGraphicsContext()->setSwapCallback(new SwapWithFences);
+}
 
 void Stage::useDrawThread() {
     osgViewer::Viewer& viewer = _offscreen.viewer();

@@ -26,7 +26,8 @@ public:
     /// From now on the viewer draws in a thread of its own.
     void useDrawThread();
 
-    /// From now on a frame waits only for the one before the last, as with a window's swap, and not for itself. Stages on a card always do.
+    /// From now on a frame waits only for the one before the last, as with a window's swap, and not for itself. Stages
+    /// on a card always do.
     void keepFramesInFlight();
 
     /// From now on, frames fall between the steps, so that each also shows the births since the last step.

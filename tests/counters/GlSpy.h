@@ -6,7 +6,8 @@
 
 namespace glCalls {
 
-/// While it lives, the calls of one GL function go to `body`, which is also given the driver's. Only one of each signature can live at a time.
+/// While it lives, the calls of one GL function go to `body`, which is also given the driver's. Only one of each
+/// signature can live at a time.
 template <typename Signature> class Spy;
 
 template <typename Result, typename... Arguments> class Spy<Result(Arguments...)> {

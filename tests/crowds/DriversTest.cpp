@@ -1,4 +1,5 @@
-// What graphics cards do and Mesa's rasteriser hides. Each test watches Mesa's calls, or bends one as such a driver would.
+// What graphics cards do and Mesa's rasteriser hides. Each test watches Mesa's calls, or bends one as such a driver
+// would.
 
 #include "counters/GlSpy.h"
 #include "gpu/GpuRun.h"
@@ -22,12 +23,14 @@ struct Drivers : testing::Test {
     }
 };
 
-/// Flattens each sum of a printed kernel, and puts what it subtracts last. A small term then meets an anchor before the other anchor does.
+/// Flattens each sum of a printed kernel, and puts what it subtracts last. A small term then meets an anchor before the
+/// other anchor does.
 std::string inWorstOrder(const std::string& source) {
     static const std::regex sum(R"(float (v\d+) = (v\d+) ([-+]) (v\d+);)");
     std::map<std::string, std::array<std::string, 2>> terms;
     const auto termsOf = [&](const std::string& name) {
-        return terms.count(name) > 0 && terms[name][0].size() < 200 ? terms[name] : std::array<std::string, 2>{" @" + name, ""};
+        return terms.count(name) > 0 && terms[name][0].size() < 200 ? terms[name]
+                                                                    : std::array<std::string, 2>{" @" + name, ""};
     };
     std::istringstream lines(source);
     std::string result;
@@ -49,20 +52,25 @@ TEST_F(Drivers, ParticlesKeepTheirPlacesOnAGlobeWhenSumsAreReordered) {
     osg::Matrixd ground;
     osg::ref_ptr(new osg::EllipsoidModel)->computeLocalToWorldTransformFromLatLongHeight(0.8, 0.7, 0.0, ground);
     const auto pictureOf = [&](const std::string& modules, Backend backend) {
-        Hosted host(nodeOf("space world; capacity 60; sprite circle; blend additive; Rate { perSecond 30 }; Lifetime { seconds 2 }\n"
-                           "Size { width 0.3 }; ConeVelocity { angle 60; speed 3 }\n" + modules), backend);
+        Hosted host(nodeOf("space world; capacity 60; sprite circle; blend additive; Rate { perSecond 30 }; Lifetime { "
+                           "seconds 2 }\n"
+                           "Size { width 0.3 }; ConeVelocity { angle 60; speed 3 }\n" +
+                           modules),
+                    backend);
         host.mover->setMatrix(ground);
-        host.viewer().getCamera()->setViewMatrix(osg::Matrixd::inverse(ground) * host.viewer().getCamera()->getViewMatrix());
+        host.viewer().getCamera()->setViewMatrix(osg::Matrixd::inverse(ground) *
+                                                 host.viewer().getCamera()->getViewMatrix());
         for (int frame = 0; frame < 10; ++frame) host.viewer().frame(frame / 10.0);
         return host.capture(1.0);
     };
     int changed = 0;
     for (const std::string modules :
-         {"Acceleration { }; PlaneCollider { center 0 0 -0.3 }; Turbulence { strength 6; size 2 }; Vortex { }", "Wrap { size 9 }",
-          "Resize { factor (1 + fract(distance)) }"}) {
+         {"Acceleration { }; PlaneCollider { center 0 0 -0.3 }; Turbulence { strength 6; size 2 }; Vortex { }",
+          "Wrap { size 9 }", "Resize { factor (1 + fract(distance)) }"}) {
         const osg::ref_ptr<osg::Image> exact = pictureOf(modules, Backend::Cpu);
         const glCalls::Spy<void(GLuint, GLsizei, const char* const*, const GLint*)> spy(
-            "glShaderSource", [&](auto real, GLuint shader, GLsizei count, const char* const* strings, const GLint* /*lengths*/) {
+            "glShaderSource",
+            [&](auto real, GLuint shader, GLsizei count, const char* const* strings, const GLint* /*lengths*/) {
                 const std::string source = std::accumulate(strings, strings + count, std::string());
                 const std::string reordered = inWorstOrder(source);
                 changed += reordered.size() > source.size() + 1 ? 1 : 0;
@@ -96,18 +104,20 @@ TEST_F(Drivers, ShadersCanFetchFromAnUnmappedCopy) {
 TEST_F(Drivers, NoDrawWaitsForAFrameThatIsInFlight) {
     const osg::ref_ptr root = new osg::Group;
     for (int index = 0; index < 20; ++index)
-        root->addChild(nodeOf("blend additive; capacity 20000; Burst { count 20000 }; Lifetime { seconds 99 }; BoxShape { size 9 9 9 }\n"
-                              "Size { width random(0.01 0.02) }; Color { color random(0 1) random(0 1) random(0 1) 1 }"));
+        root->addChild(nodeOf(
+            "blend additive; capacity 20000; Burst { count 20000 }; Lifetime { seconds 99 }; BoxShape { size 9 9 9 }\n"
+            "Size { width random(0.01 0.02) }; Color { color random(0 1) random(0 1) random(0 1) 1 }"));
     setDetail(*root->getOrCreateStateSet(), INFINITY);
     FlatView view(root);
     int frame = 0;
     int waits = 0;
     std::map<GLsync, int> fencedIn;
-    const glCalls::Spy<GLsync(GLenum, GLbitfield)> fences("glFenceSync", [&](auto real, GLenum condition, GLbitfield flags) {
-        GLsync fence = real(condition, flags);
-        fencedIn[fence] = frame;
-        return fence;
-    });
+    const glCalls::Spy<GLsync(GLenum, GLbitfield)> fences("glFenceSync",
+                                                          [&](auto real, GLenum condition, GLbitfield flags) {
+                                                              GLsync fence = real(condition, flags);
+                                                              fencedIn[fence] = frame;
+                                                              return fence;
+                                                          });
     const glCalls::Spy<GLenum(GLsync, GLbitfield, GLuint64)> polls(
         "glClientWaitSync", [&](auto real, GLsync fence, GLbitfield flags, GLuint64 nanoseconds) -> GLenum {
             if (frame - fencedIn.at(fence) >= 2) return real(fence, flags, nanoseconds);
@@ -126,7 +136,8 @@ TEST_F(Drivers, BarriersAndReadbacksDoNotGrowWithTheNumberOfGpuNodes) {
     const auto callsOf = [](int nodes) {
         const osg::ref_ptr root = new osg::Group;
         for (int index = 0; index < nodes; ++index) {
-            const osg::ref_ptr<ParticleNode> node = nodeOf("sorted true; capacity 90; Rate { perSecond 600 }; ConeVelocity { }");
+            const osg::ref_ptr<ParticleNode> node =
+                nodeOf("sorted true; capacity 90; Rate { perSecond 600 }; ConeVelocity { }");
             node->setBackend(Backend::Gpu);
             root->addChild(node);
         }
@@ -148,14 +159,18 @@ TEST_F(Drivers, BarriersAndReadbacksDoNotGrowWithTheNumberOfGpuNodes) {
 
 TEST_F(Drivers, HitsAreReadOnlyFromBuffersThatAreMadeForReading) {
     for (const Driver& driver : {withCompute, withFeedback}) {
-        GpuRun run(nodeOf("capacity 50; Rate { perSecond 50 }; BoxVelocity { velocity 0 0 -9 }; PlaneCollider { center 0 0 -1 }"), driver);
+        GpuRun run(
+            nodeOf(
+                "capacity 50; Rate { perSecond 50 }; BoxVelocity { velocity 0 0 -9 }; PlaneCollider { center 0 0 -1 }"),
+            driver);
         std::size_t hits = 0;
         run.node->setKeepsHits(true);
         std::set<GLint> usages;
         const glCalls::Spy<void(GLenum, GLintptr, GLsizeiptr, void*)> reads(
             "glGetBufferSubData", [&](auto real, GLenum target, GLintptr offset, GLsizeiptr bytes, void* data) {
                 GLint usage = 0;
-                run.context().getState()->get<osg::GLExtensions>()->glGetBufferParameteriv(target, GL_BUFFER_USAGE, &usage);
+                run.context().getState()->get<osg::GLExtensions>()->glGetBufferParameteriv(target, GL_BUFFER_USAGE,
+                                                                                           &usage);
                 usages.insert(usage);
                 real(target, offset, bytes, data);
             });
@@ -170,12 +185,14 @@ TEST_F(Drivers, HitsAreReadOnlyFromBuffersThatAreMadeForReading) {
 
 TEST_F(Drivers, ABufferThatIsSaidToBeLinearAndEncodesAnywayShowsAuthoredColours) {
     const glCalls::Spy<void(GLenum, GLenum, GLenum, GLint*)> lie(
-        "glGetFramebufferAttachmentParameteriv", [](auto real, GLenum target, GLenum attachment, GLenum property, GLint* value) {
+        "glGetFramebufferAttachmentParameteriv",
+        [](auto real, GLenum target, GLenum attachment, GLenum property, GLint* value) {
             real(target, attachment, property, value);
             if (property == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) *value = GL_LINEAR;
         });
     for (const GLenum format : {GL_SRGB8_ALPHA8, GL_RGBA8}) {
-        Hosted host(nodeOf(still + "Size { width 4 }; Color { color 0.5 0.2 0.02 1 }; PointShape { center 2.5 0 0 }"), Backend::Cpu);
+        Hosted host(nodeOf(still + "Size { width 4 }; Color { color 0.5 0.2 0.02 1 }; PointShape { center 2.5 0 0 }"),
+                    Backend::Cpu);
         const osg::ref_ptr<osg::Image> image = drawToObject(host, format);
         host.viewer().getCamera()->setClearColor({0.1F, 0.3F, 0.6F, 1.0F});
         host.root->getOrCreateStateSet()->setMode(GL_FRAMEBUFFER_SRGB, osg::StateAttribute::ON);
@@ -197,11 +214,12 @@ TEST_F(Drivers, HazeResolvesSamplesIntoTheirOwnFormat) {
                 real(arguments...);
                 GLint texture = 0;
                 if (std::get<8>(std::tuple(arguments...)) != GL_COLOR_BUFFER_BIT) return;
-                reinterpret_cast<PFNGLGETFRAMEBUFFERATTACHMENTPARAMETERIVPROC>(osg::getGLExtensionFuncPtr("glGetFramebufferAttachmentParameteriv"))(
+                reinterpret_cast<PFNGLGETFRAMEBUFFERATTACHMENTPARAMETERIVPROC>(
+                    osg::getGLExtensionFuncPtr("glGetFramebufferAttachmentParameteriv"))(
                     GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &texture);
                 GLint own = 0;
-                reinterpret_cast<PFNGLGETTEXTURELEVELPARAMETERIVPROC>(osg::getGLExtensionFuncPtr("glGetTextureLevelParameteriv"))(
-                    texture, 0, GL_TEXTURE_INTERNAL_FORMAT, &own);
+                reinterpret_cast<PFNGLGETTEXTURELEVELPARAMETERIVPROC>(osg::getGLExtensionFuncPtr(
+                    "glGetTextureLevelParameteriv"))(texture, 0, GL_TEXTURE_INTERNAL_FORMAT, &own);
                 if (resolves++ == 0) EXPECT_EQ(own, format);
             });
         host.viewer().frame(0.0);

@@ -19,7 +19,9 @@ struct FirstUse : testing::Test {
     /// The links and the uploads of textures since the last call.
     static std::pair<std::uint64_t, std::uint64_t> takeStalls() {
         const glCalls::Counts calls = glCalls::take();
-        return {calls.startingWith("glLinkProgram"), calls.startingWith("glTexImage") + calls.startingWith("glTexSubImage") + calls.startingWith("glTexStorage")};
+        return {calls.startingWith("glLinkProgram"), calls.startingWith("glTexImage") +
+                                                         calls.startingWith("glTexSubImage") +
+                                                         calls.startingWith("glTexStorage")};
     }
 
     static std::vector<osg::ref_ptr<Effect>> effectsBelow(osg::Node& root) {
@@ -34,7 +36,8 @@ struct FirstUse : testing::Test {
 TEST_F(FirstUse, APanAcrossAllPresetsWithLogarithmicDepthLinksNothingAfterThePreparation) {
     const osg::ref_ptr row = new osg::Group;
     for (const std::string& name : presetNames) {
-        const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::translate(30.0 * row->getNumChildren(), 0.0, 0.0));
+        const osg::ref_ptr place =
+            new osg::MatrixTransform(osg::Matrixd::translate(30.0 * row->getNumChildren(), 0.0, 0.0));
         place->addChild(workloads::loadPreset(name));
         row->addChild(place);
     }
@@ -54,7 +57,8 @@ TEST_F(FirstUse, APanAcrossAllPresetsWithLogarithmicDepthLinksNothingAfterThePre
     root->addChild(row);
     for (int frame = 0; frame < 70; ++frame) {
         view.setView({{15.0 * frame, -60.0, 5.0}, {15.0 * frame, 0.0, 0.0}});
-        if (frame % 2 == 0 && frame / 2 < static_cast<int>(presetNames.size())) findParticleNodes(*row->getChild(frame / 2)).at(0)->seek(0.0);
+        if (frame % 2 == 0 && frame / 2 < static_cast<int>(presetNames.size()))
+            findParticleNodes(*row->getChild(frame / 2)).at(0)->seek(0.0);
         view.viewer().frame(frame / 30.0);
     }
     EXPECT_EQ(takeStalls(), none);
@@ -65,7 +69,8 @@ TEST_F(FirstUse, ThePreparedBattleLinksAndUploadsNothing) {
     Offscreen view(96, 54);
     view.setView(battle.viewAt(0.0));
     std::vector<osg::ref_ptr<Effect>> effects;
-    for (const char* const name : {"wheeldust", "tailpipe", "fire", "smoke", "contrail", "missile", "impactearth", "explosion", "rain"})
+    for (const char* const name :
+         {"wheeldust", "tailpipe", "fire", "smoke", "contrail", "missile", "impactearth", "explosion", "rain"})
         effects.emplace_back(workloads::loadPreset(name)->getEffect());
 
     // The viewer's own compiling of a new scene is left out, as for effects that come later.
@@ -84,7 +89,8 @@ TEST_F(FirstUse, ThePreparedBattleLinksAndUploadsNothing) {
 }
 
 TEST_F(FirstUse, ASecondExplosionOnTheGpuLinksNothingAndAPreparedOneNeither) {
-    const osg::ref_ptr<Effect> effect = parseEmitter("sorted true; softness 1; Burst { count 30 }; Lifetime { seconds 0.05 }; ConeVelocity { }");
+    const osg::ref_ptr<Effect> effect =
+        parseEmitter("sorted true; softness 1; Burst { count 30 }; Lifetime { seconds 0.05 }; ConeVelocity { }");
     for (const bool isPrepared : {false, true}) {
         const osg::ref_ptr root = new osg::Group;
         root->addChild(wallAt(9.0F, {0.3F, 0.3F, 0.3F, 1.0F}));
@@ -132,7 +138,10 @@ TEST_F(FirstUse, OsgsOwnCompilingReachesWhatIsDrawn) {
         for (int frame = 0; frame < 4; ++frame) view.viewer().frame(0.2 * frame);
         const glCalls::Counts calls = glCalls::take();
         EXPECT_GT(calls.draws(), 3U);
-        EXPECT_EQ(calls.startingWith("glLinkProgram") + calls.startingWith("glTexSubImage") + calls.startingWith("glTexImage3D"), 0U) << isIncremental;
+        EXPECT_EQ(calls.startingWith("glLinkProgram") + calls.startingWith("glTexSubImage") +
+                      calls.startingWith("glTexImage3D"),
+                  0U)
+            << isIncremental;
     }
 }
 

@@ -97,10 +97,12 @@ TEST(GpuTriggers, ChildrenHaveTheCpusIdsTimesAndPlacesInAnySpace) {
 }
 
 TEST(GpuTriggers, LargeBroodsAreThoseOfTheCpuHoweverManyComeAtOnce) {
-    expectTwinsAt("emitter { Burst { count 2 }; Burst { count 20; time 0.3 }; Lifetime { seconds 0.2 }; ConeVelocity { speed 4 }\n"
-                  "OnDeath { target stars; count 700; inheritVelocity 0.5 } }\n"
-                  "emitter stars { capacity 20000; Lifetime { seconds 2 }; SphereShape { radius 0.1 }; RadialVelocity }",
-                  {0.25, 0.6});
+    expectTwinsAt(
+        "emitter { Burst { count 2 }; Burst { count 20; time 0.3 }; Lifetime { seconds 0.2 }; ConeVelocity { speed 4 "
+        "}\n"
+        "OnDeath { target stars; count 700; inheritVelocity 0.5 } }\n"
+        "emitter stars { capacity 20000; Lifetime { seconds 2 }; SphereShape { radius 0.1 }; RadialVelocity }",
+        {0.25, 0.6});
 }
 
 TEST(GpuTriggers, CyclesSwitchesAndTriggersOfWholeEmittersActAsOnTheCpu) {
@@ -139,7 +141,10 @@ TEST(GpuSorting, ManyParticlesOfSeveralEmittersAreOrderedForEachView) {
                color + " 0.9 } }\n";
     };
     // The clear ones fill more than one run of the sort's tiles.
-    const osg::ref_ptr<Effect> effect = parseEffect(cloud("1 0 0") + "emitter { sprite square; capacity 140000; Burst { count 140000 }; BoxShape { size 8 8 8 }; Color { color 1 1 1 0 } }\n" + cloud("random(0 1) 1 random(0 1)"));
+    const osg::ref_ptr<Effect> effect = parseEffect(cloud("1 0 0") +
+                                                    "emitter { sprite square; capacity 140000; Burst { count 140000 }; "
+                                                    "BoxShape { size 8 8 8 }; Color { color 1 1 1 0 } }\n" +
+                                                    cloud("random(0 1) 1 random(0 1)"));
     Hosted gpu(new ParticleNode(effect), Backend::Gpu);
     Hosted cpu(new ParticleNode(effect), Backend::Cpu);
     for (const double distance : {50.0, -20.0}) {

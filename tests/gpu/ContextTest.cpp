@@ -103,8 +103,8 @@ TEST_P(Host, NodesShareProgramsAndTakeTheirObjectsWithThem) {
     for (int round = 0; round < 3; ++round) {
         scene->addChild(osg::clone(run.node.get()));
         run.viewer().frame(0.5);
-        // Two sets of slots, two stop flags and the tables are each a buffer and a texture. Compute shaders have one such pair, and buffers for
-        // the control and the step.
+        // Two sets of slots, two stop flags and the tables are each a buffer and a texture. Compute shaders have one
+        // such pair, and buffers for the control and the step.
         EXPECT_EQ(countObjects(run.context()), withOne + (GetParam().hasCompute ? 4 : 10));
         scene->removeChildren(1, 1);
         for (int frame = 0; frame < 4; ++frame) run.viewer().frame(0.5);

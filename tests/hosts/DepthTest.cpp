@@ -52,7 +52,8 @@ const osg::Matrixd flipToUnit = flipDepth * osg::Matrixd::translate(0, 0, 1) * o
 
 osg::ref_ptr<osg::Shader> vertexShader(const std::string& name, const std::string& body) {
     osg::ref_ptr shader = new osg::Shader(
-        osg::Shader::VERTEX, "#version 120\nuniform mat4 real; varying float depth; varying vec4 paint;\nvoid main() { " + body + " }");
+        osg::Shader::VERTEX,
+        "#version 120\nuniform mat4 real; varying float depth; varying vec4 paint;\nvoid main() { " + body + " }");
     shader->setName(name);
     return shader;
 }
@@ -99,7 +100,8 @@ void installLogarithm(osg::Program& program, bool isPrecise) {
         gl_Position.z = (2.0 * depth - 1.0) * gl_Position.w;)"));
     if (!isPrecise) return;
     const osg::ref_ptr fragment = new osg::Shader(
-        osg::Shader::FRAGMENT, "varying float depth; varying vec4 paint; void main() { gl_FragColor = paint; gl_FragDepth = depth; }");
+        osg::Shader::FRAGMENT,
+        "varying float depth; varying vec4 paint; void main() { gl_FragColor = paint; gl_FragDepth = depth; }");
     fragment->setName("oe_logDepth_frag");
     program.addShader(fragment);
 }

@@ -1,4 +1,5 @@
 #include "manual/Host.h"
+#include "support/UpdatedScene.h"
 
 #include "collisionHeaders.inc"
 #include "custom-modulesHeaders.inc"
@@ -86,10 +87,18 @@ TEST_F(Manual, FogDimsParticles) {
     EXPECT_LT(middle().x(), 0.99 * clear);
 }
 
+TEST_F(Manual, EffectsArePrepared) {
+    const osg::ref_ptr<Effect> smoke = presetNode("smoke")->getEffect();
+    const osg::ref_ptr<Effect> explosion = presetNode("explosion")->getEffect();
+#include "drawing2.inc"
+    EXPECT_EQ(root->getNumChildren(), 1U);
+    EXPECT_EQ(middle().x(), 0.0);
+}
+
 TEST_F(Manual, StatisticsCountParticles) {
     add(square);
     playTo(0.1);
-#include "drawing2.inc"
+#include "drawing3.inc"
     playTo(0.5);
     double alive = 0.0;
     viewer.getViewerStats()->getAttribute(viewer.getFrameStamp()->getFrameNumber() - 1, "Particles alive", alive);

@@ -10,7 +10,8 @@ using particleTools::Offscreen;
 using particleTools::Profile;
 
 /// For tests of hosts that an OSG for the core profile cannot run, such as osgShadow and osgParticle.
-#define SKIP_WITHOUT_FIXED_FUNCTION() if (particleTools::isOsgCore) GTEST_SKIP() << "its host needs the fixed-function pipeline"
+#define SKIP_WITHOUT_FIXED_FUNCTION()                                                                                  \
+    if (particleTools::isOsgCore) GTEST_SKIP() << "its host needs the fixed-function pipeline"
 
 /// Measures of a picture's light, which is the sum of its red, green and blue, from 0 to 1 each.
 struct Light {

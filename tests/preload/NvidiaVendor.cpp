@@ -4,6 +4,7 @@
 
 extern "C" __attribute__((visibility("default"))) const char* eglQueryString(void* display, int name) {
     constexpr int vendor = 0x3053;
-    static const auto real = reinterpret_cast<const char* (*)(void*, int)>(dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglQueryString"));
+    static const auto real =
+        reinterpret_cast<const char* (*)(void*, int)>(dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglQueryString"));
     return name == vendor ? "NVIDIA" : real(display, name);
 }

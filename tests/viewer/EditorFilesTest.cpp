@@ -135,8 +135,10 @@ TEST(ParticleViewer, TakesAScreenshotAndExplainsFailures) {
 
 TEST(ParticleViewer, StartsOnNvidiasEgl) {
     const TemporaryFolder folder;
-    const Outcome outcome = runScript(folder, "QT_XCB_GL_INTEGRATION=xcb_egl ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 LD_PRELOAD='" BUILD_DIR
-                                              "/tests/libnvidiaVendor.so' '" BUILD_DIR "/bin/particleviewer' --screenshot out.png --time 0.5");
+    const Outcome outcome = runScript(
+        folder,
+        "QT_XCB_GL_INTEGRATION=xcb_egl ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 LD_PRELOAD='" BUILD_DIR
+        "/tests/libnvidiaVendor.so' '" BUILD_DIR "/bin/particleviewer' --screenshot out.png --time 0.5");
     EXPECT_EQ(outcome.status, 0) << outcome.error;
 }
 

@@ -42,7 +42,8 @@ bool writeSheet(const Sheet& sheet, const std::string& folder) {
         std::vector<unsigned char> bytes = mipmapBytesOf(sheet.draw(cell));
         for (std::size_t byte = rowBytes * width - 1; byte >= rowBytes; --byte) bytes[byte] -= bytes[byte - rowBytes];
         std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-        const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_maxCLevel());
+        const std::size_t size =
+            ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_maxCLevel());
         if (ZSTD_isError(size) != 0) return false;
         file << packed.substr(0, size);
     }

@@ -129,12 +129,15 @@ std::vector<Sheet> allSheets() {
     const auto looped = [](const char* name, int cells, Picture (*draw)(float phase)) {
         return Sheet{name, cells, [=](int cell) { return draw(static_cast<float>(cell) / static_cast<float>(cells)); }};
     };
-    std::vector<Sheet> sheets{looped("billow", 32, billow), looped("wisp", 32, wisp), looped("blaze", 32, blaze), looped("flamelet", 32, flamelet),
-                              looped("spray", 8, spray), looped("ejecta", 8, ejecta), looped("sheet", 8, waterSheet), looped("drops", 8, drops)};
+    std::vector<Sheet> sheets{looped("billow", 32, billow),     looped("wisp", 32, wisp),  looped("blaze", 32, blaze),
+                              looped("flamelet", 32, flamelet), looped("spray", 8, spray), looped("ejecta", 8, ejecta),
+                              looped("sheet", 8, waterSheet),   looped("drops", 8, drops)};
     const auto addFlat = [&](int cells, std::initializer_list<const char*> names) {
-        for (const char* const name : names) sheets.push_back({name, cells, [=](int cell) { return paintFlat(name, cell); }});
+        for (const char* const name : names)
+            sheets.push_back({name, cells, [=](int cell) { return paintFlat(name, cell); }});
     };
-    addFlat(1, {"glow", "disc", "star", "circle", "square", "flake", "tile", "streak", "ring", "band", "spark", "crest", "comet"});
+    addFlat(1, {"glow", "disc", "star", "circle", "square", "flake", "tile", "streak", "ring", "band", "spark", "crest",
+                "comet"});
     addFlat(4, {"fireball", "clump", "foam", "scorch", "crater", "rays", "fibres"});
     addFlat(8, {"smoke"});
     addFlat(16, {"flame"});

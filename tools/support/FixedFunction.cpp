@@ -11,8 +11,8 @@
 #include <osgUtil/CullVisitor>
 
 #include <array>
-#include <mutex>
 #include <map>
+#include <mutex>
 
 namespace particleTools {
 namespace {
@@ -26,7 +26,8 @@ constexpr unsigned int lightCount = 8;
 
 using Attribute = osg::StateAttribute;
 
-/// What the state sets down to a leaf say, by OSG's rule for OVERRIDE and PROTECTED. osg::State forgets the modes that it may not set.
+/// What the state sets down to a leaf say, by OSG's rule for OVERRIDE and PROTECTED. osg::State forgets the modes that
+/// it may not set.
 class InheritedState {
 public:
     explicit InheritedState(const osgUtil::StateGraph* graph) {
@@ -37,12 +38,15 @@ public:
     bool isOn(GLenum mode, bool otherwise) const {
         unsigned int flags = otherwise ? Attribute::ON : Attribute::OFF;
         for (const osg::StateSet* const each : _fromRoot)
-            if (const unsigned int own = each->getMode(mode); own != Attribute::INHERIT && replaces(own, flags)) flags = own;
+            if (const unsigned int own = each->getMode(mode); own != Attribute::INHERIT && replaces(own, flags))
+                flags = own;
         return (flags & Attribute::ON) != 0;
     }
 
 private:
-    static bool replaces(unsigned int own, unsigned int above) { return (above & Attribute::OVERRIDE) == 0 || (own & Attribute::PROTECTED) != 0; }
+    static bool replaces(unsigned int own, unsigned int above) {
+        return (above & Attribute::OVERRIDE) == 0 || (own & Attribute::PROTECTED) != 0;
+    }
 
     std::vector<const osg::StateSet*> _fromRoot;
 };
@@ -57,13 +61,18 @@ using Placed = std::pair<const Attribute*, osg::Matrixd>;
 Placed findPlaced(osg::RenderInfo& info, osgUtil::RenderStage& stage, Attribute::Type type, unsigned int number) {
     Placed found;
     const osg::View* const view = info.getView();
-    if (view && view->getLightingMode() != osg::View::NO_LIGHT && view->getLight() && view->getLight()->getTypeMemberPair() == Attribute::TypeMemberPair(type, number))
-        found = {view->getLight(), view->getLightingMode() == osg::View::SKY_LIGHT ? info.getState()->getInitialViewMatrix() : osg::Matrixd()};
-    for (const auto& [container, toStage] : {std::pair(stage.getInheritedPositionalStateContainer(), stage.getInheritedPositionalStateContainerMatrix()),
-                                             std::pair(stage.getPositionalStateContainer(), osg::Matrixd())}) {
+    if (view && view->getLightingMode() != osg::View::NO_LIGHT && view->getLight() &&
+        view->getLight()->getTypeMemberPair() == Attribute::TypeMemberPair(type, number))
+        found = {view->getLight(), view->getLightingMode() == osg::View::SKY_LIGHT
+                                       ? info.getState()->getInitialViewMatrix()
+                                       : osg::Matrixd()};
+    for (const auto& [container, toStage] :
+         {std::pair(stage.getInheritedPositionalStateContainer(), stage.getInheritedPositionalStateContainerMatrix()),
+          std::pair(stage.getPositionalStateContainer(), osg::Matrixd())}) {
         if (!container) continue;
         for (const auto& [attribute, matrix] : container->getAttrMatrixList())
-            if (attribute->getTypeMemberPair() == Attribute::TypeMemberPair(type, number)) found = {attribute.get(), matrix ? *matrix * toStage : osg::Matrixd()};
+            if (attribute->getTypeMemberPair() == Attribute::TypeMemberPair(type, number))
+                found = {attribute.get(), matrix ? *matrix * toStage : osg::Matrixd()};
     }
     return found;
 }
@@ -81,7 +90,8 @@ public:
         std::array<osg::Vec4f, 6> planes;
         for (unsigned int number = 0; number < planes.size(); ++number) {
             const auto [attribute, toView] = findPlaced(_info, _stage, Attribute::CLIPPLANE, number);
-            if (const auto* const plane = dynamic_cast<const osg::ClipPlane*>(attribute); plane && _modes.isOn(firstClipMode + number, false))
+            if (const auto* const plane = dynamic_cast<const osg::ClipPlane*>(attribute);
+                plane && _modes.isOn(firstClipMode + number, false))
                 planes.at(number) = osg::Matrixd::inverse(toView) * plane->getClipPlane();
         }
         set("clipPlanes", planes.data(), planes.size());
@@ -104,12 +114,16 @@ private:
         const bool isOwn = own && own->getNumParents() > 0;
         const Material& material = isOwn ? *own : *plain;
         const Material::ColorMode mode = isOwn ? material.getColorMode() : Material::AMBIENT_AND_DIFFUSE;
-        const std::array colors{material.getAmbient(Material::FRONT), material.getDiffuse(Material::FRONT), material.getSpecular(Material::FRONT),
-                                material.getEmission(Material::FRONT)};
+        const std::array colors{material.getAmbient(Material::FRONT), material.getDiffuse(Material::FRONT),
+                                material.getSpecular(Material::FRONT), material.getEmission(Material::FRONT)};
         set("material", colors.data(), colors.size());
-        const auto follows = [&](Material::ColorMode one, Material::ColorMode other) { return mode == one || mode == other ? 1 : 0; };
-        _api.glUniform4i(locationOf("followsColor"), follows(Material::AMBIENT, Material::AMBIENT_AND_DIFFUSE), follows(Material::DIFFUSE, Material::AMBIENT_AND_DIFFUSE),
-                         follows(Material::SPECULAR, Material::SPECULAR), follows(Material::EMISSION, Material::EMISSION));
+        const auto follows = [&](Material::ColorMode one, Material::ColorMode other) {
+            return mode == one || mode == other ? 1 : 0;
+        };
+        _api.glUniform4i(locationOf("followsColor"), follows(Material::AMBIENT, Material::AMBIENT_AND_DIFFUSE),
+                         follows(Material::DIFFUSE, Material::AMBIENT_AND_DIFFUSE),
+                         follows(Material::SPECULAR, Material::SPECULAR),
+                         follows(Material::EMISSION, Material::EMISSION));
         _api.glUniform1f(locationOf("shininess"), material.getShininess(Material::FRONT));
         _api.glVertexAttrib4fv(_state.getColorAlias()._location, colors[1].ptr());
         _api.glVertexAttrib3f(_state.getNormalAlias()._location, 0.0F, 0.0F, 1.0F);
@@ -125,21 +139,26 @@ private:
             const osg::Vec4d place = osg::Vec4d(light->getPosition()) * toView;
             osg::Vec3f axis = osg::Matrixd::transform3x3(light->getDirection(), toView);
             axis.normalize();
-            texels.insert(texels.end(), {place.w() != 0.0 ? place / place.w() : place, light->getAmbient(), light->getDiffuse(), light->getSpecular(),
+            texels.insert(texels.end(), {place.w() != 0.0 ? place / place.w() : place, light->getAmbient(),
+                                         light->getDiffuse(), light->getSpecular(),
                                          osg::Vec4f(axis, std::cos(osg::DegreesToRadians(light->getSpotCutoff()))),
-                                         osg::Vec4f(light->getConstantAttenuation(), light->getLinearAttenuation(), light->getQuadraticAttenuation(), light->getSpotExponent())});
+                                         osg::Vec4f(light->getConstantAttenuation(), light->getLinearAttenuation(),
+                                                    light->getQuadraticAttenuation(), light->getSpotExponent())});
         }
         if (!texels.empty()) set("lights", texels.data(), texels.size());
-        _api.glUniform1i(locationOf("lightCount"), _modes.isOn(lightingMode, hasOwnLight) ? static_cast<GLint>(texels.size() / 6) : -1);
+        _api.glUniform1i(locationOf("lightCount"),
+                         _modes.isOn(lightingMode, hasOwnLight) ? static_cast<GLint>(texels.size() / 6) : -1);
         const auto* const model = applied<osg::LightModel>(_state, Attribute::LIGHTMODEL);
-        const osg::Vec4f ambient = model && model->getNumParents() > 0 ? model->getAmbientIntensity() : osg::Vec4f(0.1F, 0.1F, 0.1F, 1.0F);
+        const osg::Vec4f ambient =
+            model && model->getNumParents() > 0 ? model->getAmbientIntensity() : osg::Vec4f(0.1F, 0.1F, 0.1F, 1.0F);
         set("sceneAmbient", &ambient);
     }
 
     void setFog() const {
         osg::Vec4f terms(1.0F, 0.0F, 0.0F, 0.0F);
         if (const auto* const fog = _modes.isOn(fogMode, false) ? applied<osg::Fog>(_state, Attribute::FOG) : nullptr) {
-            if (fog->getMode() == osg::Fog::LINEAR) terms = osg::Vec4f(fog->getEnd(), -1.0F, 0.0F, 0.0F) / (fog->getEnd() - fog->getStart());
+            if (fog->getMode() == osg::Fog::LINEAR)
+                terms = osg::Vec4f(fog->getEnd(), -1.0F, 0.0F, 0.0F) / (fog->getEnd() - fog->getStart());
             else if (fog->getMode() == osg::Fog::EXP) terms.z() = fog->getDensity();
             else terms.w() = osg::square(fog->getDensity());
             set("fogColor", &fog->getColor());
@@ -165,8 +184,10 @@ struct EmulatingProgram : osg::Referenced {
     bool replaces(const osg::State& state) const {
         const auto* const own = dynamic_cast<const osg::Program*>(state.getLastAppliedAttribute(Attribute::PROGRAM));
         if (!own) return !state.getLastAppliedAttribute(Attribute::PROGRAM);
-        return own == program || (own->getNumShaders() == 0 ? typeid(*own) == typeid(osg::Program)
-                                                            : own->getShader(0)->getShaderSource().find("// gl3_VertexShader") != std::string::npos);
+        return own == program ||
+               (own->getNumShaders() == 0
+                    ? typeid(*own) == typeid(osg::Program)
+                    : own->getShader(0)->getShaderSource().find("// gl3_VertexShader") != std::string::npos);
     }
 
     osg::ref_ptr<osg::Program> program = new osg::Program;
@@ -178,7 +199,8 @@ struct EmulatingLeaf : osgUtil::RenderLeaf {
 
     void render(osg::RenderInfo& info, osgUtil::RenderLeaf* previous) override {
         osg::State& state = *info.getState();
-        if (!state.getUseVertexAttributeAliasing() || state.getAbortRendering()) return osgUtil::RenderLeaf::render(info, previous);
+        if (!state.getUseVertexAttributeAliasing() || state.getAbortRendering())
+            return osgUtil::RenderLeaf::render(info, previous);
         state.applyProjectionMatrix(_projection);
         state.applyModelViewMatrix(_modelview);
         osgUtil::StateGraph::moveStateGraph(state, previous ? previous->_parent->_parent : nullptr, _parent->_parent);
@@ -195,7 +217,8 @@ struct EmulatingLeaf : osgUtil::RenderLeaf {
     osgUtil::RenderStage* stage = nullptr;
 };
 
-/// Keeps OSG from setting the modes that the core profile lacks. Only the first call for a state touches it, which comes before any draw.
+/// Keeps OSG from setting the modes that the core profile lacks. Only the first call for a state touches it, which
+/// comes before any draw.
 void forbidLegacyModes(osg::State& state) {
     static std::mutex mutex;
     static std::map<const osg::State*, osg::observer_ptr<osg::State>> known;
@@ -203,7 +226,8 @@ void forbidLegacyModes(osg::State& state) {
     if (std::exchange(known[&state], &state).valid()) return;
 
     // The alpha test, colour material, normalising and rescaling come first.
-    for (const GLenum mode : {0x0BC0U, 0x0B57U, 0x0BA1U, 0x803AU, lightingMode, fogMode}) state.setModeValidity(mode, false);
+    for (const GLenum mode : {0x0BC0U, 0x0B57U, 0x0BA1U, 0x803AU, lightingMode, fogMode})
+        state.setModeValidity(mode, false);
     for (unsigned int number = 0; number < lightCount; ++number) state.setModeValidity(firstLightMode + number, false);
     state.setGlobalDefaultTextureModeValue(0, GL_TEXTURE_2D, false);
     const_cast<osg::State::ModeMap&>(state.getTextureModeMapList()[0])[GL_TEXTURE_2D].valid = false;
@@ -221,17 +245,21 @@ public:
     /// The visitor takes its leaves from a list that it reuses.
     void apply(osg::Drawable& drawable) override {
         meetState();
-        while (_currentReuseRenderLeafIndex < _reuseRenderLeafList.size() && _reuseRenderLeafList[_currentReuseRenderLeafIndex]->referenceCount() > 1)
+        while (_currentReuseRenderLeafIndex < _reuseRenderLeafList.size() &&
+               _reuseRenderLeafList[_currentReuseRenderLeafIndex]->referenceCount() > 1)
             ++_currentReuseRenderLeafIndex;
-        if (_currentReuseRenderLeafIndex == _reuseRenderLeafList.size()) _reuseRenderLeafList.emplace_back(new EmulatingLeaf(drawable));
-        if (auto* const leaf = dynamic_cast<EmulatingLeaf*>(_reuseRenderLeafList[_currentReuseRenderLeafIndex].get())) leaf->stage = getCurrentRenderStage();
+        if (_currentReuseRenderLeafIndex == _reuseRenderLeafList.size())
+            _reuseRenderLeafList.emplace_back(new EmulatingLeaf(drawable));
+        if (auto* const leaf = dynamic_cast<EmulatingLeaf*>(_reuseRenderLeafList[_currentReuseRenderLeafIndex].get()))
+            leaf->stage = getCurrentRenderStage();
         osgUtil::CullVisitor::apply(drawable);
     }
     using osgUtil::CullVisitor::apply;
 
 private:
     void meetState() {
-        if (getState() && _met != getState() && getState()->getUseVertexAttributeAliasing()) forbidLegacyModes(*(_met = getState()));
+        if (getState() && _met != getState() && getState()->getUseVertexAttributeAliasing())
+            forbidLegacyModes(*(_met = getState()));
     }
 
     osg::observer_ptr<osg::State> _met;
@@ -241,7 +269,9 @@ private:
 struct EmulatedNotices : osg::NotifyHandler {
     void notify(osg::NotifySeverity severity, const char* message) override {
         for (const std::string name : {"Material", "Light", "LightModel", "Fog", "ClipPlane"})
-            if (std::string_view(message).find(" " + name + "::apply(State&) - not supported") != std::string_view::npos) return;
+            if (std::string_view(message).find(" " + name + "::apply(State&) - not supported") !=
+                std::string_view::npos)
+                return;
         next->notify(severity, message);
     }
 

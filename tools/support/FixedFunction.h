@@ -11,8 +11,8 @@ inline constexpr bool isOsgCore = false;
 inline constexpr bool isOsgCore = true; ///< Whether OSG was built for the core profile.
 #endif
 
-/// From now on, new viewers with a core profile draw each drawable that has no program of its own with its material, lights, fog and first
-/// texture, and OSG does not call those unsupported.
+/// From now on, new viewers with a core profile draw each drawable that has no program of its own with its material,
+/// lights, fog and first texture, and OSG does not call those unsupported.
 void emulateFixedFunction();
 
 /// Call it before making a viewer.

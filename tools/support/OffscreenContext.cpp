@@ -17,7 +17,8 @@ void adaptToProfile([[maybe_unused]] osg::State& state, [[maybe_unused]] Profile
     if (profile != Profile::Core) return;
     state.setUseModelViewAndProjectionUniforms(true);
     state.setUseVertexAttributeAliasing(true);
-    for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0}) state.setModeValidity(legacy, false);
+    for (const GLenum legacy : {GL_ALPHA_TEST, GL_COLOR_MATERIAL, GL_LIGHTING, GL_LIGHT0})
+        state.setModeValidity(legacy, false);
     // It makes fixed-function calls of its own, and would report each.
     state.setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
 #endif

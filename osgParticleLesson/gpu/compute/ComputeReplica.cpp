@@ -136,8 +136,9 @@ ComputeScope::Passes ComputeReplica::play(osg::State& /*state*/, SharedObjects& 
     }
     passes.emplace_back([this, &frame, &plan, last = steps.empty() ? nullptr : steps.back()](ComputeScope& scope) {
         if (last)
-            scope.reports.request({_compiled, GpuFrame::of(frame).report, _control, _layout.byteOf(0), last->keepsHits && plan.collides,
-                                   _position, last->number, last->inputs.anchor()}, _transfer);
+            scope.reports.request({_compiled, GpuFrame::of(frame).report, _control, _layout.byteOf(0),
+                                   last->keepsHits && plan.collides, _position, last->number, last->inputs.anchor()},
+                                  _transfer);
         preview(scope, frame);
     });
     return passes;
@@ -160,7 +161,12 @@ std::optional<Replica::Drawn> ComputeReplica::order() const {
     std::size_t slots = 0;
     for (const std::size_t emitter : emitters) slots += _layout.emitters[emitter].slots;
     const auto commandCount = static_cast<GLsizei>(commandsFor(_compiled->emitters[emitters[0]], slots));
-    return Drawn{_store.texture, _layout.sortHalves[1], slots, 0, 0, {_control, _layout.byteOf(_layout.sortCommands), commandCount}};
+    return Drawn{_store.texture,
+                 _layout.sortHalves[1],
+                 slots,
+                 0,
+                 0,
+                 {_control, _layout.byteOf(_layout.sortCommands), commandCount}};
 }
 
 void ComputeReplica::runSortPass(ComputeScope& scope, GLuint pass) {
@@ -169,7 +175,8 @@ void ComputeReplica::runSortPass(ComputeScope& scope, GLuint pass) {
         std::shared_ptr<const GLuint>& program = _sortPrograms[emitters];
         if (!program) program = scope.shared.computeProgram(scope.api, printSortShader(*_compiled, emitters));
         scope.useProgram(*program);
-        scope.api.glUniform4ui(1, _layout.sortHalves[0], _layout.sortHalves[1], _layout.sortCounts, _layout.sortCommands);
+        scope.api.glUniform4ui(1, _layout.sortHalves[0], _layout.sortHalves[1], _layout.sortCounts,
+                               _layout.sortCommands);
         scope.api.glUniform2ui(2, order()->commands.count, isOrthographic ? 1 : 0);
     }
     scope.api.glUniform1ui(0, pass);
@@ -178,7 +185,8 @@ void ComputeReplica::runSortPass(ComputeScope& scope, GLuint pass) {
     scope.dispatch(1, 1);
 }
 
-ComputeScope::Passes ComputeReplica::sort(const std::vector<std::size_t>& emitters, const Inputs& view, bool isOrthographic) {
+ComputeScope::Passes ComputeReplica::sort(const std::vector<std::size_t>& emitters, const Inputs& view,
+                                          bool isOrthographic) {
     constexpr GLuint passCount = 7;
     if (_control == 0) return {};
     const StepWords words(*_compiled, _layout, view, stepWord::Kinds::Preview, _half, WindKind::Uniform);

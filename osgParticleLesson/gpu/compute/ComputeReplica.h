@@ -12,7 +12,8 @@ public:
 
     ComputeScope::Passes play(osg::State& state, SharedObjects& shared, const Frame& frame) override;
     Drawn drawn(std::size_t emitter) const override;
-    ComputeScope::Passes sort(const std::vector<std::size_t>& emitters, const Inputs& view, bool isOrthographic) override;
+    ComputeScope::Passes sort(const std::vector<std::size_t>& emitters, const Inputs& view,
+                              bool isOrthographic) override;
     std::optional<Drawn> order() const override;
     Contents readBack(osg::State& state) const override;
     void destroy(const osg::GLExtensions& api, std::vector<GLuint>& queries) override;

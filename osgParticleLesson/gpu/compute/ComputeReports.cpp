@@ -92,9 +92,11 @@ void ComputeReports::send(const osg::GLExtensions& api) {
     const auto copy = gl::ComputeApi::get().copyBuffer;
     for (const Part& part : transfer.parts) {
         api.glBindBuffer(gl::copySource, part.control);
-        copy(gl::copySource, gl::copyTarget, 0, std::exchange(counters, counters + part.counterBytes), part.counterBytes);
+        copy(gl::copySource, gl::copyTarget, 0, std::exchange(counters, counters + part.counterBytes),
+             part.counterBytes);
         if (!part.hasHits) continue;
-        copy(gl::copySource, gl::copyTarget, part.counterBytes, std::exchange(hits, hits + hitTableBytes), hitTableBytes);
+        copy(gl::copySource, gl::copyTarget, part.counterBytes, std::exchange(hits, hits + hitTableBytes),
+             hitTableBytes);
         const std::uint32_t none = 0;
         api.glBufferSubData(gl::copySource, std::ptrdiff_t{4} * control::HitCount, sizeof none, &none);
     }
@@ -111,9 +113,11 @@ void ComputeReports::unpack(const osg::GLExtensions& api, const Transfer& transf
         const std::uint32_t* const head = std::exchange(next, next + part.counterBytes / 4);
         deliverCounters(part, head);
         if (!part.hasHits) continue;
-        std::vector<std::array<float, ComputePlan::hitWords>> found(std::min(head[control::HitCount], ComputePlan::mostHits));
+        std::vector<std::array<float, ComputePlan::hitWords>> found(
+            std::min(head[control::HitCount], ComputePlan::mostHits));
         if (!found.empty())
-            api.glGetBufferSubData(gl::copyTarget, hits, static_cast<std::ptrdiff_t>(found.size() * sizeof found[0]), found.data());
+            api.glGetBufferSubData(gl::copyTarget, hits, static_cast<std::ptrdiff_t>(found.size() * sizeof found[0]),
+                                   found.data());
         hits += hitTableBytes;
         deliverHits(part, found);
     }

@@ -9,8 +9,8 @@
 
 namespace osgParticleLesson {
 
-/// Asynchronous readback of counters and hits from the control buffers of a context's replicas. Those that step together share one
-/// buffer and one fence. It never waits for the GPU.
+/// Asynchronous readback of counters and hits from the control buffers of a context's replicas. Those that step
+/// together share one buffer and one fence. It never waits for the GPU.
 class ComputeReports {
 public:
     /// One replica's share of a transfer. The last three members are those of its last step.
@@ -25,8 +25,8 @@ public:
         osg::Vec3d anchor;
     };
 
-    /// Adds a part to the next transfer, and sets `lastTransfer` to the number of that. To save calls, counters with no hits are left out while
-    /// the replica's last transfer is in flight.
+    /// Adds a part to the next transfer, and sets `lastTransfer` to the number of that. To save calls, counters with no
+    /// hits are left out while the replica's last transfer is in flight.
     void request(Part part, std::uint64_t& lastTransfer);
 
     /// Delivers every transfer that the GPU has finished, and starts the next. Call it after a barrier.
@@ -35,7 +35,8 @@ public:
     void destroy(const osg::GLExtensions& api);
 
 private:
-    /// A staging buffer with the counters of all its parts, and then their hits. It can be read with no stall once its fence is signalled.
+    /// A staging buffer with the counters of all its parts, and then their hits. It can be read with no stall once its
+    /// fence is signalled.
     struct Transfer {
         GLuint buffer = 0;
         std::ptrdiff_t room = 0;

@@ -7,7 +7,8 @@
 
 namespace osgParticleLesson {
 
-/// The GL state in which the compute passes of any replicas run. Its destructor restores the host's program and textures.
+/// The GL state in which the compute passes of any replicas run. Its destructor restores the host's program and
+/// textures.
 class ComputeScope {
 public:
     /// At most one dispatch. A replica's passes depend on one another, and those of different replicas do not.
@@ -32,7 +33,8 @@ public:
     void dispatchAsPlanned(std::ptrdiff_t word);
     void dispatch(std::size_t columns, std::size_t rows);
 
-    /// Makes what has been dispatched visible to all later commands. A barrier drains the GPU, so call it once all replicas have had a pass.
+    /// Makes what has been dispatched visible to all later commands. A barrier drains the GPU, so call it once all
+    /// replicas have had a pass.
     void endPhase();
 
     osg::State& state;

@@ -39,9 +39,9 @@ void FeedbackReplica::send(gl::FeedbackScope& scope, const LoggedStep& step, uns
         scope.api.glBufferData(gl::textureBuffer, hitBytes, nullptr, gl::streamRead);
         scope.api.glGenQueries(1, &_spare.back().query);
     }
-    HitQuery& pending =
-        _sent.emplace_back(HitQuery{_spare.back().hits, _spare.back().staging, _spare.back().query, nullptr, _position, step.number, emitter,
-                                    _compiled->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
+    HitQuery& pending = _sent.emplace_back(
+        HitQuery{_spare.back().hits, _spare.back().staging, _spare.back().query, nullptr, _position, step.number,
+                 emitter, _compiled->emitters[emitter].world ? step.inputs.anchor() : osg::Vec3d()});
     _spare.pop_back();
     scope.api.glBeginQuery(gl::feedbackPrimitivesWritten, pending.query);
     _emitters[emitter].filter(scope, step.inputs, record::strikes, pending.hits);

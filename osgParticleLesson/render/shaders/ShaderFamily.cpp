@@ -53,8 +53,8 @@ struct HookText {
 
 std::string printVariant(const ShaderVariant& variant) {
     constexpr std::array<const char*, ShaderVariant::featureCount> features{
-        "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA",   "DEPTH_ONLY",
-        "THERMAL",           "SCENERY",        "RANGED",      "SHADOW_MAPS",  "ATMOSPHERE", "MULTISAMPLED", "SHADOW_LAYERS"};
+        "LOGARITHMIC_DEPTH", "FRAGMENT_DEPTH", "CLIP_PLANES", "LINEAR_COLOR", "PANORAMA",     "DEPTH_ONLY",   "THERMAL",
+        "SCENERY",           "RANGED",         "SHADOW_MAPS", "ATMOSPHERE",   "MULTISAMPLED", "SHADOW_LAYERS"};
     std::string text;
     for (std::size_t bit = 0; bit < features.size(); ++bit)
         if ((variant.features >> bit & 1U) != 0) text += glslDefine(std::string("OPL_") + features.at(bit), 1);

@@ -69,7 +69,7 @@ public:
         const std::array<EGLint, 5> size{EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
         _surface = eglCreatePbufferSurface(_display, config, size.data());
         const EGLint mask = profile == Profile::Core || isOsgCore ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
-                                                     : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+                                                                  : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
         // NVIDIA's driver gives no more than the version that is asked for, and compute shaders need 4.3.
         for (const EGLint major : {4, 3}) {
             const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
