@@ -53,7 +53,7 @@ function(add_xvfb_test name target)
     list(LENGTH earlier index)
     add_test(NAME ${name} COMMAND ${XVFB_RUN} -n 1${index}0 -a -s "-screen 0 2560x1600x24"
         $<TARGET_FILE:${target}> --gtest_brief=1 ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 3600)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 3600 FAIL_REGULAR_EXPRESSION "detected OpenGL error")
 endfunction()
 
 function(add_test_program target)

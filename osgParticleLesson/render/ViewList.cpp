@@ -2,6 +2,7 @@
 
 #include "host/HostNames.h"
 #include "host/PositionalState.h"
+#include "host/StateCursor.h"
 #include "render/DrawableSource.h"
 
 #include <osg/GraphicsContext>
@@ -53,7 +54,16 @@ public:
         const host::ScopedStage scopedStage(renderInfo, stage);
         const DrawableSource::ScopedItems scopedItems(*renderInfo.getState(),
                                                       reader ? Span<const ViewItem>(items) : Span<const ViewItem>());
-        osgUtil::RenderLeaf::render(renderInfo, previous);
+        osg::State& state = *renderInfo.getState();
+        if (_drawable->getDrawCallback() || !_parent->getStateSet() || state.getAbortRendering())
+            return osgUtil::RenderLeaf::render(renderInfo, previous);
+
+        // Drawable::draw() may bind a vertex array object by context id, which is an error in a context that shares the
+        // id.
+        StateCursor(state, previous ? previous->_parent->_parent : nullptr)
+            .enter(_parent->_parent, _projection, _modelview, *_parent->getStateSet());
+        _drawable->drawImplementation(renderInfo);
+        if (_dynamic) state.decrementDynamicObjectCount();
     }
 
     std::vector<ViewItem> items;

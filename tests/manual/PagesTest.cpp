@@ -91,7 +91,7 @@ TEST_F(Manual, EffectsArePrepared) {
     const osg::ref_ptr<Effect> smoke = presetNode("smoke")->getEffect();
     const osg::ref_ptr<Effect> explosion = presetNode("explosion")->getEffect();
 #include "drawing2.inc"
-    EXPECT_EQ(root->getNumChildren(), 1U);
+    EXPECT_EQ(root->getNumChildren(), 2U) << "the vehicle, and what keeps the programs";
     EXPECT_EQ(middle().x(), 0.0);
 }
 

@@ -4,39 +4,76 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <iostream>
+#include <map>
 
 namespace particleTools {
 namespace {
 
 using namespace osgParticleLesson;
 
-std::string describeAllowed(const PropertyInfo& info) {
-    using Type = PropertyInfo::Type;
-    if (info.type == Type::Flag) return "`true`, `false`";
-    if (info.type == Type::Text) return "text";
-    if (info.type == Type::File || info.type == Type::Effect) return "a path";
-    if (info.type == Type::Mesh) return "`cube`, `sphere`, `cone`, the path of a model, or a block";
-    std::string allowed;
-    for (const std::string& choice : info.choices) allowed += (allowed.empty() ? "`" : ", `") + choice + "`";
-    if (info.type == Type::Choice) return allowed;
-    const auto limit = [](double number) {
-        return std::abs(number) == 1e9 ? std::string(number < 0 ? "-1e9" : "1e9") : Value(number).toString();
-    };
-    return (info.type == Type::Integer ? "whole, " : "") + limit(info.minimum) + " to " + limit(info.maximum) +
-           (info.unit.empty() ? "" : " " + info.unit);
+std::string describeRange(const PropertyInfo& info) {
+    constexpr double unlimited = 1e9;
+    const std::string lowest = Value(info.minimum).toString();
+    const std::string unit = info.unit.empty() ? "" : " " + info.unit;
+    if (info.maximum != unlimited) return lowest + " to " + Value(info.maximum).toString() + unit;
+    return info.minimum == -unlimited ? info.unit : "≥" + lowest + unit;
 }
 
-void printTable(const std::vector<PropertyInfo>& properties) {
+/// The default, what else is allowed, and what it may vary by.
+std::string describeValues(const PropertyInfo& info) {
+    using Type = PropertyInfo::Type;
     const std::array<const char*, 6> variations{"", "parameters", "time", "birth", "life", "view"};
-    std::cout << "\n| field | default | allowed | varies by | meaning |\n|---|---|---|---|---|\n";
-    for (const PropertyInfo& info : properties) {
-        const std::string initial = info.defaultValue.toString();
-        std::cout << "| `" << info.name << "` | " << (initial.empty() ? "" : "`" + initial + "`") << " | "
-                  << describeAllowed(info) << " | " << variations.at(static_cast<std::size_t>(info.variation)) << " | "
-                  << info.help << " |\n";
+    const std::string initial = info.defaultValue.toString();
+    std::string text = initial.empty() ? "" : "**" + initial + "**";
+    const auto add = [&](const std::string& part) { text += (text.empty() || part.empty() ? "" : ", ") + part; };
+    if (info.type == Type::Choice) {
+        for (const std::string& choice : info.choices)
+            if (choice != initial) add(choice);
+    } else if (info.type == Type::Text) {
+        add("text");
+    } else if (info.type == Type::File || info.type == Type::Effect) {
+        add("path");
+    } else if (info.type == Type::Mesh) {
+        add("[mesh](file-format.md#meshes)");
+    } else if (info.type != Type::Flag) {
+        if (info.type == Type::Integer) add("whole");
+        add(describeRange(info));
+        if (info.variation != PropertyInfo::Variation::Fixed)
+            add(std::string("*") + variations.at(static_cast<std::size_t>(info.variation)) + "*");
     }
+    return text;
 }
+
+/// Prints each field in full the first time. After that, it names the module that has the same.
+class FieldPrinter {
+public:
+    void print(const std::string& owner, const std::vector<PropertyInfo>& properties) {
+        std::string lines;
+        std::map<std::string, std::string> repeatsByOwner;
+        for (const PropertyInfo& info : properties) {
+            const std::string line = "- `" + info.name + "` (" + describeValues(info) + "): " + info.help + '\n';
+            const auto [first, isNew] = _firstOwners.emplace(line, owner);
+            if (isNew) {
+                lines += line;
+                continue;
+            }
+            std::string& names = repeatsByOwner[first->second];
+            names += (names.empty() ? "`" : ", `") + info.name + '`';
+        }
+        for (const auto& [other, names] : repeatsByOwner) {
+            std::string anchor = other;
+            for (char& letter : anchor) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+            lines.append("- ").append(names).append(": see [").append(other).append("](#").append(anchor).append(
+                ").\n");
+        }
+        if (!lines.empty()) std::cout << '\n' << lines;
+    }
+
+private:
+    std::map<std::string, std::string> _firstOwners;
+};
 
 /// Returns the properties that all the modules of a stage have. With no stage, it returns those that every module has.
 std::vector<PropertyInfo> sharedProperties(std::optional<ModuleInfo::Stage> stage) {
@@ -52,28 +89,27 @@ std::vector<PropertyInfo> sharedProperties(std::optional<ModuleInfo::Stage> stag
     return shared.value_or(std::vector<PropertyInfo>());
 }
 
-void printTableWithout(std::vector<PropertyInfo> properties, const std::vector<PropertyInfo>& known,
-                       const char* heading) {
+std::vector<PropertyInfo> without(std::vector<PropertyInfo> properties, const std::vector<PropertyInfo>& known) {
     for (const PropertyInfo& each : known)
         properties.erase(std::remove_if(properties.begin(), properties.end(),
                                         [&](const PropertyInfo& info) { return info.name == each.name; }),
                          properties.end());
-    if (properties.empty()) return;
-    std::cout << heading;
-    printTable(properties);
+    return properties;
 }
 
 } // namespace
 
 void printModules() {
-    std::cout << "# Modules and fields\n\n`particletool modules` prints this page. The column \"varies by\" gives the "
-                 "most that a number may\n"
-                 "depend on; [Formulas](formulas.md#what-it-can-read) explains it.\n\n## Effect\n";
-    printTable(osg::ref_ptr(new Effect)->getProperties());
+    std::cout << "# Modules and fields\n\n`particletool modules` prints this page. Each field has its **default**, "
+                 "what else it allows, and the most that a\n"
+                 "formula for it may [*vary by*](formulas.md#what-it-can-read). A number with no stated limit may "
+                 "reach ±1e9.\n\n## Effect\n";
+    FieldPrinter fields;
+    fields.print("Effect", osg::ref_ptr(new Effect)->getProperties());
     std::cout << "\n## Emitter\n";
-    printTable(osg::ref_ptr(new EmitterConfig)->getProperties());
+    fields.print("Emitter", osg::ref_ptr(new EmitterConfig)->getProperties());
     std::cout << "\n## Every module\n";
-    printTable(sharedProperties({}));
+    FieldPrinter().print({}, sharedProperties({}));
 
     const std::array<const char*, 4> stages{"Spawn modules: when particles are born", "Init modules: how they start",
                                             "Update modules: what each step does to them",
@@ -83,10 +119,12 @@ void printModules() {
         if (stage != type->stage) {
             stage = type->stage;
             std::cout << "\n## " << stages.at(static_cast<std::size_t>(type->stage)) << '\n';
-            printTableWithout(sharedProperties(stage), sharedProperties({}), "\nEach of them also has these fields.\n");
+            const std::vector<PropertyInfo> ofStage = without(sharedProperties(stage), sharedProperties({}));
+            if (!ofStage.empty()) std::cout << "\nEach of them also has these fields.\n";
+            FieldPrinter().print({}, ofStage);
         }
         std::cout << "\n### " << type->name << "\n\n" << type->help << '\n';
-        printTableWithout(type->properties, sharedProperties(stage), "");
+        fields.print(type->name, without(type->properties, sharedProperties(stage)));
     }
 }
 
