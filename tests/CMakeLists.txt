@@ -53,7 +53,12 @@ function(add_xvfb_test name target)
     list(LENGTH earlier index)
     add_test(NAME ${name} COMMAND ${XVFB_RUN} -n 1${index}0 -a -s "-screen 0 2560x1600x24"
         $<TARGET_FILE:${target}> --gtest_brief=1 ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 3600 FAIL_REGULAR_EXPRESSION "detected OpenGL error")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 3600)
+    # An OSG that has the fixed-function pipeline causes errors of its own in the tests' core contexts.
+    file(STRINGS ${OSG_INCLUDE_DIR}/osg/GL has_fixed_function REGEX "^#define OSG_GL_FIXED_FUNCTION_AVAILABLE")
+    if(NOT has_fixed_function)
+        set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "detected OpenGL error|not supported")
+    endif()
 endfunction()
 
 function(add_test_program target)

@@ -33,11 +33,13 @@ osg::ref_ptr<osg::Node> plate() {
     return steel;
 }
 
-/// Rounds that left the gun a little earlier than the last, and a little higher.
+/// Rounds that left the gun a little earlier than the last, as it was swung down and to the right.
 std::vector<osg::Matrixd> burst(const osg::Matrixd& aim) {
-    std::vector<osg::Matrixd> rounds(6);
-    for (int round = 0; round < 6; ++round)
-        rounds[round] = aim * at(0, 60.0 * round, 0) * osg::Matrixd::rotate(0.01 * round, osg::X_AXIS);
+    std::vector<osg::Matrixd> rounds(9);
+    for (int round = 0; round < 9; ++round)
+        rounds[round] = aim * at(0, 45.0 * round, 0) *
+                        osg::Matrixd::rotate(0.028 * round + 0.012 * std::sin(2.4 * round), osg::X_AXIS) *
+                        osg::Matrixd::rotate(0.02 * round + 0.015 * std::sin(5.3 * round), osg::Z_AXIS);
     return rounds;
 }
 
