@@ -80,12 +80,11 @@ void ViewDetail::select(const Entry& entry, std::size_t member, const Vantage& v
     const Material& material = *entry.material;
     const std::size_t emitter = material.members[member].index;
     Shown& shown = _shown[entry.firstShown + member];
+    const bool isWholeGlare = material.members[member].emitter->look.isGlare() && !shown.detail.mayThin();
     if (!material.source->isOnProcessor()) shown.particles = {};
-    else if (material.members[member].emitter->look.isGlare() && !shown.detail.mayThin())
-        shown.particles = entry.frame->particlesOf(emitter);
-    else if (!material.isRibbon())
+    else if (!isWholeGlare && !material.isRibbon())
         shown.particles = selectParticles(*entry.frame, emitter, vantage, shown.detail, storage);
-    else if (material.canBeRecords() && (entry.detail < host::allDetail || shown.detail.scale < 1.0F))
+    else if (!isWholeGlare && material.canBeRecords() && (entry.detail < host::allDetail || shown.detail.scale < 1.0F))
         shown.particles =
             selectRibbon(*entry.frame, emitter, vantage, shown.detail, linkPixelsOf(material.look()), storage);
     else shown.particles = entry.frame->particlesOf(emitter);

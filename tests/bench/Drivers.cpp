@@ -4,6 +4,7 @@
 #include "Stage.h"
 
 #include <cstdlib>
+#include <stdexcept>
 
 namespace bench {
 namespace {
@@ -26,7 +27,8 @@ std::vector<double> throughputsOf(const std::vector<Stage*>& stages) {
     return times;
 }
 
-/// Frames without pixels would drop compute passes, so these stages start at time 0.
+/// Frames without pixels would drop compute passes, so these stages start at time 0, and their births come after that
+/// frame.
 workloads::Workload onGpu(osgParticleLesson::Effect& effect, int nodes) {
     workloads::Workload workload;
     for (int index = 0; index < nodes; ++index) {
@@ -52,7 +54,7 @@ osgParticleLesson::EmitterConfig& addCloud(osgParticleLesson::Effect& effect, in
 
 osg::ref_ptr<osgParticleLesson::Effect> sortedCloud(int count) {
     osg::ref_ptr effect = new osgParticleLesson::Effect;
-    addCloud(*effect, count, 1000.0).addModule("Burst", {{"count", count}});
+    addCloud(*effect, count, 1000.0).addModule("Burst", {{"count", count}, {"time", 0.01}});
     return effect;
 }
 
@@ -96,6 +98,7 @@ void measureGpuCrowds() {
     Stage one(onGpu(*sortedCloud(100000), 1));
     printCost("whole frame of 50 sorted nodes of 2,000 on the GPU", "one of 100,000", throughputsOf({&fifty, &one}),
               "2× on a card");
+    if (fifty.light() == 0.0 || one.light() == 0.0) throw std::runtime_error("the sorted GPU nodes show nothing");
     Stage children(onGpu(*broods(100000, true), 1));
     Stage scheduled(onGpu(*broods(100000, false), 1));
     printCost("a burst of 100,000 children in each step on the GPU", "as many by a rate",

@@ -137,8 +137,8 @@ TEST_P(Tubes, HaveBillowsThatDriftWithTheSmoke) {
     };
     const osg::ref_ptr<osg::Image> early = pictureAt(2.0, 2.0);
     EXPECT_LT(summedDifference(*early, *pictureAt(4.0, 6.0)), 0.02 * Light(*early).total);
-    std::vector<double> lights;
-    for (int x = 0; x < 100; ++x) lights.push_back(pixelAt(*early, x, 53).x());
+    std::vector<double> lights(100);
+    for (int x = 0; x < 100; ++x) lights[x] = pixelAt(*early, x, 53).x();
     EXPECT_GT(*std::max_element(lights.begin(), lights.end()) - *std::min_element(lights.begin(), lights.end()), 0.2);
 }
 

@@ -34,7 +34,7 @@ Workload makeCraters(int count, bool hasOwnNodes) {
         holder->addChild(node);
         workload.root->addChild(holder);
     }
-    workload.settlingTime = 4.0 + (hasOwnNodes ? 0.0 : count / roundsPerSecond);
+    workload.settlingTime = 6.0 + (hasOwnNodes ? 0.0 : count / roundsPerSecond);
     return workload;
 }
 
