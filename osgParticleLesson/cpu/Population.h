@@ -72,7 +72,6 @@ public:
 
     /// Replaces the preview: births after the last step, which a frame shows but which are not yet among the living.
     Span<Block> preview(const std::vector<Births>& coming);
-    Span<const Block> previewed() const { return _preview; }
 
     // What kernels have found.
 

@@ -7,10 +7,9 @@ namespace osgParticleLesson {
 /// One of the built-in sprites. tools/makesprites computes them.
 struct SpriteKind {
     std::string name;
-    int cells = 1;           ///< The number of animation frames, which loop.
-    bool hasRelief = false;  ///< Whether red and green hold its slopes, for shading, in place of a colour.
-    double usualAlpha = 1.0; ///< The typical alpha of the texels that hold most of its opacity.
-    bool isRound = false;    ///< Whether it is clear outside the circle that fits its square.
+    int cells = 1;          ///< The number of animation frames, which loop.
+    bool hasRelief = false; ///< Whether red and green hold its slopes, for shading, in place of a colour.
+    bool isRound = false;   ///< Whether it is clear outside the circle that fits its square.
 };
 
 const std::vector<SpriteKind>& spriteKinds();

@@ -122,7 +122,11 @@ osg::Program& ShaderFamily::program(const ShaderVariant& variant) const {
     return *(known != _variants.end() ? known : _variants.emplace(key, makeProgram(variant)).first)->second;
 }
 
-osg::ref_ptr<osg::Program> makePlaceholderProgram() { return new PlaceholderProgram; }
+osg::ref_ptr<osg::Program> makePlaceholderProgram() {
+    osg::ref_ptr<osg::Program> program = new PlaceholderProgram;
+    if (program->getNumShaders() > 0) gl::releaseWithContexts(*program);
+    return program;
+}
 
 std::optional<Diagnostic> useProgram(osg::State& state, const osg::Program& program, bool hasHook) {
     const auto isInUse = [&] {
