@@ -8,7 +8,25 @@
 
 #include <cmath>
 
+#include <osgUtil/GLObjectsVisitor>
+
 namespace osgParticleLesson {
+namespace {
+
+/// GLObjectsVisitor applies later uniforms to the last program that it met. Our drawables' is a placeholder, which is
+/// never linked.
+struct CompilerAccess : osgUtil::GLObjectsVisitor {
+    static void visitChildren(osgUtil::GLObjectsVisitor& visitor, osg::Group& group) {
+        osg::ref_ptr<osg::Program>& last = visitor.*(&CompilerAccess::_lastCompiledProgram);
+        const osg::ref_ptr<osg::Program> hosts = last;
+        for (unsigned int index = 0; index < group.getNumChildren(); ++index) {
+            group.getChild(index)->accept(visitor);
+            last = hosts;
+        }
+    }
+};
+
+} // namespace
 
 namespace {
 
@@ -289,7 +307,9 @@ void ParticleNode::traverse(osg::NodeVisitor& visitor) {
         _handle->cull(*cull);
     } else {
         _handle->prepareFor(visitor);
-        osg::Group::traverse(visitor);
+        if (auto* const compiler = dynamic_cast<osgUtil::GLObjectsVisitor*>(&visitor))
+            CompilerAccess::visitChildren(*compiler, *this);
+        else osg::Group::traverse(visitor);
     }
 }
 

@@ -17,20 +17,13 @@ namespace {
 constexpr const char* programName = "osgParticleLesson";
 
 struct PlaceholderProgram : osg::Program {
-#ifndef OSG_GL_FIXED_FUNCTION_AVAILABLE
-    /// In such an OSG, GLObjectsVisitor puts even an empty program in use, so this one must link.
-    PlaceholderProgram() {
-        addShader(new osg::Shader(osg::Shader::VERTEX, "#version 330\nvoid main() { gl_Position = vec4(0.0); }"));
-    }
-#endif
-
     /// One of our own programs stays in use, as the next draw may well want it.
     void apply(osg::State& state) const override {
         const PerContextProgram* const last = state.getLastAppliedProgramObject();
-        if (!last || last->getProgram()->getName() == programName) return;
-        state.get<osg::GLExtensions>()->glUseProgram(0);
-        state.setLastAppliedProgramObject(nullptr);
+        if (last && last->getProgram()->getName() != programName) osg::Program::apply(state);
     }
+
+    void compileGLObjects(osg::State& /*state*/) const override {}
 
     /// No two are equal, so osgUtil::Optimizer leaves each material its own state set.
     int compare(const osg::StateAttribute& other) const override {
@@ -122,11 +115,7 @@ osg::Program& ShaderFamily::program(const ShaderVariant& variant) const {
     return *(known != _variants.end() ? known : _variants.emplace(key, makeProgram(variant)).first)->second;
 }
 
-osg::ref_ptr<osg::Program> makePlaceholderProgram() {
-    osg::ref_ptr<osg::Program> program = new PlaceholderProgram;
-    if (program->getNumShaders() > 0) gl::releaseWithContexts(*program);
-    return program;
-}
+osg::ref_ptr<osg::Program> makePlaceholderProgram() { return new PlaceholderProgram; }
 
 std::optional<Diagnostic> useProgram(osg::State& state, const osg::Program& program, bool hasHook) {
     const auto isInUse = [&] {

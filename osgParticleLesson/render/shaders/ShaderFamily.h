@@ -43,7 +43,7 @@ private:
 };
 
 /// What our state sets hold, since the program to draw with depends on the host's state and is known only in the draw.
-/// It keeps the host's programs and shader generators away.
+/// It keeps the host's programs and shader generators away, and links nothing.
 osg::ref_ptr<osg::Program> makePlaceholderProgram();
 
 /// Puts the program in use, with the host's uniforms, whatever the state sets have applied. If the driver cannot
