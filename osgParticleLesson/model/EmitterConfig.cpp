@@ -133,11 +133,9 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
         fixed(number(
             "lighting", 0.0, fraction,
             "The share of a particle's colour that the host's light scales, from 0 for unlit to 1 for fully lit.")),
-        fixed(
-            onlyIf(isNotOpaque,
-                   number("softness", 0.0, distance,
-                          "The distance over which particles fade as they near the surface behind them. The host must "
-                          "supply the scene's depth."))),
+        fixed(onlyIf(isNotOpaque,
+                     number("softness", 0.0, distance,
+                            "The distance over which particles fade as they near the surface behind them."))),
         fixed(number("erosion", 0.0, fraction,
                      "How much fine, moving noise breaks the picture up. As a particle fades, it then tears into "
                      "shreds. Its mean opacity stays about the same.")),

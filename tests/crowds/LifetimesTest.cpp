@@ -93,6 +93,7 @@ TEST_P(Lifetimes, ASceneViewThatCleansUpLeavesItsIdFitForAnotherContext) {
         EXPECT_EQ(litPixelsOf(*context), 400) << round;
         context->makeCurrent();
         view->releaseAllGLObjects();
+        view->getGlobalStateSet()->releaseGLObjects(view->getState());
         view->flushAllDeletedGLObjects();
         for (GLuint name = 1; name < 100; ++name) EXPECT_FALSE(osg::GLExtensions::Get(id, true)->glIsBuffer(name));
         EXPECT_EQ(glGetError(), GL_NO_ERROR);

@@ -284,7 +284,7 @@ TEST_F(Grib, TheToolPrintsAWindAndRendersInAField) {
 
 TEST_F(Grib, ARealForecastHasTheValuesThatItsSourceStates) {
     const char* const corpus = std::getenv("OSGPARTICLELESSON_CORPUS");
-    if (!corpus) GTEST_SKIP() << "set OSGPARTICLELESSON_CORPUS to a folder with wind/; see docs/wind.md";
+    if (!corpus) GTEST_SKIP() << "set OSGPARTICLELESSON_CORPUS to a folder with wind/; see docs/importing.md";
     const LoadResult loaded = loadWindField(std::string(corpus) + "/wind/gfs.t12z.pgrbf120.2p5deg.grib2");
     ASSERT_EQ(toString(loaded.diagnostics), "");
     for (const auto& [place, wind] : std::map<osg::Vec3d, osg::Vec2d>{
