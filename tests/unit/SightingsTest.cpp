@@ -84,7 +84,7 @@ TEST(Sightings, RainAndSnowDimByTheirRatesBelowTheirCeilingsAndClearAfterAStop) 
 
 TEST(Sightings, OnAGlobeALevelLineLeavesTheRainWhereTheGroundFallsAway) {
     UpdatedScene scene;
-    setGlobe(*scene.root, new osg::EllipsoidModel);
+    setGlobe(*scene.root, osg::ref_ptr(new osg::EllipsoidModel));
     const osg::ref_ptr<ParticleNode> rain = presetNode("rain");
     rain->setParameter("rate", 0.01);
     rain->setParameter("ceiling", 100.0);
