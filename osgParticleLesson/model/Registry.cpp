@@ -18,14 +18,12 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
     for (PropertyInfo& info : own) properties.push_back(property::limited(std::move(info), most));
     if (stage == Stage::Init) {
         properties.push_back(property::rare(property::choice("generation", {"all", "first", "later"},
-                                                             "Which births the module applies to: all, only first "
-                                                             "births, or only the later ones that a Refill makes.")));
+                                                             "Whether it applies to all births, first births, or the later ones of a Refill.")));
         properties.push_back(property::rare(
-            property::text("action", "The name of an action. If it is set, the module applies to every living particle "
-                                     "when that action is triggered, instead of at birth.")));
+            property::text("action", "If named, it applies to all living particles when that action is triggered, and not at birth.")));
     }
     properties.push_back(
-        property::flag("enabled", true, "Whether the module is on. While it is off, it does nothing."));
+        property::flag("enabled", true, "While it is off, the module does nothing."));
 }
 
 namespace {

@@ -16,21 +16,18 @@ ModuleType describeAttractor() {
         outlineAttractor,
         {"Attractor",
          Stage::Update,
-         "Pulls particles towards a point, or pushes them away from it.",
+         "Pulls particles towards a point, or pushes them away.",
          {centerProperty(),
           number("strength", 5.0, {-large, large, "m/s^2"},
-                 "The acceleration towards the centre at a distance of 1 m, before softening. A negative value "
-                 "pushes particles away."),
+                 "The pull at 1 m, before softening. A negative one pushes."),
           choice("falloff", {"none", "inverse", "inverseSquare"},
-                 "How the pull weakens with the distance from the centre."),
+                 "How the pull weakens with distance."),
           number("softening", 0.01, {1e-9, large},
-                 "An amount that is added to the distance, or to its square for 'inverseSquare', so that the pull "
-                 "stays finite at the centre."),
-          number("reach", large, distance, "The distance from the centre beyond which there is no pull."),
+                 "Added to the distance, or its square for 'inverseSquare', to keep the pull finite."),
+          number("reach", large, distance, "The distance beyond which there is no pull."),
           number("thickness", 0.0, distance,
-                 "If it is not 0, the pull is limited to a spherical shell, and fades on each side as a Gaussian "
-                 "with this standard deviation."),
-          number("shell", 0.0, distance, "The radius at which the pull is concentrated, if 'thickness' is not 0.")},
+                 "If not 0, the pull is a Gaussian shell with this standard deviation."),
+          number("shell", 0.0, distance, "The radius of that shell, if 'thickness' is not 0.")},
          [](Recorder& particle) {
              const Vec3 offset = fromCenter(particle);
              const Float away = length(offset);

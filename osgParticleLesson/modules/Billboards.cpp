@@ -94,43 +94,38 @@ ModuleType describeBillboards() {
     ModuleType type{
         "Billboards",
         Stage::Render,
-        "Draws each particle as a rectangle, as an emitter does by default.",
+        "Draws each particle as a rectangle, which is the default.",
         {choice("align", facingNames(),
-                "How each billboard is turned: 'screen' lies in the view's plane, 'eye' stands upright and faces the "
-                "camera's position, 'velocity' points along the velocity as the camera sees it, 'axis' turns round "
-                "'direction' to face the camera, and 'normal' faces along 'direction'."),
+                "'screen' lies in the view's plane, 'eye' stands upright and faces the camera, 'velocity' points along the velocity as seen, 'axis' turns round 'direction' to face the camera, and 'normal' faces along 'direction'."),
          onlyIf(hasFixedAxis,
                 vector("direction", {0, 0, 1}, {},
-                       "The axis that billboards turn round with 'align axis', or their normal with 'align normal'.")),
+                       "The axis for 'align axis', or the normal for 'align normal'.")),
          onlyIf(hasAxis, flag("followsVelocity", false,
-                              "Whether the particle's velocity takes the place of 'direction', with 'align axis' or "
-                              "'align normal'.")),
+                              "Whether the velocity takes the place of 'direction'.")),
          onlyIf(
              alignsWithVelocity,
              flag(
                  "relativeToEye", false,
-                 "Whether the camera's velocity is subtracted from the particle's, so that rain leans towards a moving "
-                 "camera. A streak that this lengthens is as much fainter.")),
+                 "Whether the camera's velocity is subtracted, so that rain leans towards it. A streak that this lengthens is as much fainter.")),
          onlyIf(alignsByNormal,
-                vector("up", {0, 1, 0}, {}, "The direction in which a billboard's top points, with 'align normal'.")),
+                vector("up", {0, 1, 0}, {}, "Where the top points, with 'align normal'.")),
          onlyIf(hasAxis, axesProperty()),
-         number("aspect", 1.0, {0.0, 1000.0}, "The factor by which a billboard's height is multiplied."),
+         number("aspect", 1.0, {0.0, 1000.0}, "Multiplies the height."),
          onlyIf(
              alignsWithVelocity,
              number(
                  "stretch", 0.0, {0.0, 1000.0, "s"},
-                 "A billboard that follows its velocity is lengthened by the distance that it travels in this time.")),
+                 "A billboard that follows its velocity is lengthened by its travel in this time.")),
          fixed(rare(
              number("pivotX", 0.0, {-100.0, 100.0},
-                    "The point of the billboard that lies on the particle, in widths to the right of the middle."))),
+                    "The point that lies on the particle, in widths right of the middle."))),
          fixed(rare(number("pivotY", 0.0, {-100.0, 100.0},
-                           "The point of the billboard that lies on the particle, in heights above the middle."))),
+                           "The point that lies on the particle, in heights above the middle."))),
          fixed(rare(
              number("leastPixels", 0.0, {0.0, 1e4, "pixels"},
-                    "The least width of a billboard on the screen. Narrower ones are enlarged, and are never culled. "
-                    "A streak keeps its length when it is widened."))),
+                    "The least width on the screen, which also prevents culling. A streak keeps its length."))),
          fixed(rare(number("mostPixels", large, {0.0, large, "pixels"},
-                           "The greatest width of a billboard on the screen. Wider ones are shrunk.")))},
+                           "The greatest width on the screen.")))},
         recordBillboards};
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (followsVelocity(particle)) rememberHeading(particle);

@@ -51,8 +51,8 @@ ModuleType describeBoxCollider() {
         outlineBox,
         describeCollider(
             "BoxCollider",
-            "Makes particles collide with a solid box, or with the walls of a room, that is fixed to the emitter.",
-            {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z.")),
+            "A solid box, or the walls of a room, fixed to the emitter.",
+            {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The full lengths along X, Y and Z.")),
              sideProperty()},
             [](Recorder& particle) {
                 const auto touch = particle.chosen("side", "inside") ? touchBoxFromInside : touchBoxFromOutside;

@@ -23,7 +23,7 @@ ModuleType describeBoxShape() {
                              Stage::Init,
                              "Spreads births evenly in a box.",
                              {centerProperty(),
-                              leading(vector("size", {1, 1, 1}, distance, "The box's full lengths along X, Y and Z.")),
+                              leading(vector("size", {1, 1, 1}, distance, "The full lengths along X, Y and Z.")),
                               fillProperty()},
                              [](Recorder& particle) {
                                  const Vec3 size = particle.vector("size");

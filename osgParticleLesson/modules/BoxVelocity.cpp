@@ -8,8 +8,8 @@ ModuleType describeBoxVelocity() {
         setting(Quantity::Velocity,
                 {"BoxVelocity",
                  Stage::Init,
-                 "Gives particles a velocity along each axis. Random ranges fill a box of velocities.",
-                 {vector("velocity", {0, 0, 1}, velocity, "The velocity along the emitter's X, Y and Z axes."),
+                 "Gives a velocity along each axis. Random ranges fill a box.",
+                 {vector("velocity", {0, 0, 1}, velocity, "Along the emitter's X, Y and Z."),
                   combineProperty()},
                  [](Recorder& particle) { combineVelocity(particle, particle.vector("velocity")); }}));
 }

@@ -14,17 +14,16 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
     for (PropertyInfo& info : shape) info = byParameters(info);
     shape.insert(
         shape.end(),
-        {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits the collider."),
+        {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits."),
          onlyIf(bounces,
                 number("bounce", 0.5, {0.0, 100.0},
-                       "The factor by which a bounce multiplies a particle's speed along the surface's normal.")),
+                       "Multiplies the speed along the normal at a bounce.")),
          onlyIf(bounces, number("slide", 1.0, {0.0, 100.0},
-                                "The factor by which every contact multiplies a particle's speed along the surface.")),
+                                "Multiplies the speed along the surface at every contact.")),
          rare(onlyIf(bounces,
                      choice("path", {"rebound", "mirror"},
-                            "How a particle finishes the step in which it bounces: 'rebound' moves it at its new "
-                            "velocity, and 'mirror' reflects the rest of its old path in the surface."))),
-         rare(flag("stopsEmitter", false, "Whether the first hit on the collider ends the emitter's births."))});
+                            "Whether a bounce finishes its step at the new velocity, or mirrors the rest of the old path."))),
+         rare(flag("stopsEmitter", false, "Whether the first hit ends the emitter's births."))});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
     type.isRegion = true;
@@ -33,7 +32,7 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
 
 inline PropertyInfo sideProperty() {
     return choice("side", {"outside", "inside"},
-                  "The side of the collider on which particles are kept. Particles on the other side do not collide.");
+                  "The side on which particles are kept. Others do not collide.");
 }
 
 /// Adds the obstacle, with the module's response.

@@ -6,8 +6,8 @@ ModuleType describeColor() {
     return setting(Quantity::Color,
                    {"Color",
                     Stage::Init,
-                    "Sets a particle's colour at birth. If no module sets it, the colour is white.",
-                    {color("color", {1, 1, 1, 1}, "The particle's colour, as red, green, blue and alpha.")},
+                    "Sets the colour at birth, which is otherwise white.",
+                    {color("color", {1, 1, 1, 1}, "Red, green, blue and alpha.")},
                     [](Recorder& particle) { particle.setParticleColor(particle.color("color")); }});
 }
 

@@ -17,10 +17,10 @@ ModuleType describeConeShape() {
         setting(Quantity::Position,
                 {"ConeShape",
                  Stage::Init,
-                 "Spreads births evenly in a cone whose tip is at the centre. With 'fill shell', they lie on its side.",
+                 "Spreads births evenly in a cone whose tip is at the centre. Its shell is its side.",
                  {centerProperty(), axisProperty(),
-                  leading(number("radius", 1.0, distance, "The radius of the cone's base.")),
-                  number("height", 1.0, distance, "The distance from the cone's tip to its base, along the axis."),
+                  leading(number("radius", 1.0, distance, "The radius of the base.")),
+                  number("height", 1.0, distance, "The distance from tip to base."),
                   fillProperty()},
                  [](Recorder& particle) {
                      const bool shell = particle.chosen("fill", "shell");

@@ -21,16 +21,16 @@ ModuleType describeConeVelocity() {
             Quantity::Velocity,
             {"ConeVelocity",
              Stage::Init,
-             "Gives particles a velocity that is tilted away from an axis, in any direction round it.",
-             {vector("axis", {0, 0, 1}, {}, "The direction of the cone's axis. The vector's length does not matter."),
+             "Gives a velocity that is tilted from an axis, in any direction.",
+             {vector("axis", {0, 0, 1}, {}, "The cone's axis, of any length."),
               rare(
                   choice("around", {"axis", "velocity"},
-                         "Whether the cone is centred on 'axis', or on the velocity that earlier modules have given.")),
+                         "Whether the cone is centred on 'axis', or on earlier modules' velocity.")),
               leading(
-                  number("angle", 30.0, {0.0, 180.0, "degrees"}, "The angle between the cone's axis and its side.")),
+                  number("angle", 30.0, {0.0, 180.0, "degrees"}, "The cone's half angle.")),
               choice("fill", {"volume", "shell"},
-                     "Whether directions are spread evenly inside the cone, or lie on its side."),
-              leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
+                     "Whether directions fill the cone evenly, or lie on its side."),
+              leading(number("speed", 1.0, velocity, "The speed at birth.")), combineProperty()},
              [](Recorder& particle) {
                  const Float tilt = particle.number("angle") * (1.0 / degreesPerTurn);
                  const Float turn = particle.random();

@@ -45,12 +45,12 @@ inline std::string warnOfHeight(const Module& module, const EmitterConfig& emitt
 }
 
 inline PropertyInfo centerProperty() {
-    return vector("center", {}, coordinate, "The position of the centre, in the emitter's coordinates.");
+    return vector("center", {}, coordinate, "The centre, in the emitter's coordinates.");
 }
 
 inline PropertyInfo combineProperty() {
     return rare(choice("combine", {"replace", "add"},
-                       "Whether this velocity replaces the one that earlier modules have given, or is added to it."));
+                       "Whether it replaces earlier modules' velocity, or adds to it."));
 }
 
 /// Sets the velocity, or adds to it, as the module's combineProperty() says.
@@ -61,8 +61,7 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 inline PropertyInfo axesProperty() {
     return rare(
         choice("axes", {"upright", "emitter"},
-               "The axes along which the module's vectors are given: 'upright' keeps Z up however the emitter is "
-               "turned, and 'emitter' turns with the emitter."));
+               "Whether the module's vectors keep Z up, or turn with the emitter."));
 }
 
 /// The axes that the module's axesProperty() selects.
@@ -74,7 +73,7 @@ inline Axes chosenAxes(const Recorder& particle) {
 
 inline PropertyInfo flatProperty() {
     return flag("flat", false,
-                "Whether the strip lies level, as a wake or a track does, instead of facing the camera.");
+                "Whether it lies level, as a wake does, instead of facing the camera.");
 }
 
 /// Lays the strip level if the module's flatProperty() is set.

@@ -7,7 +7,7 @@ ModuleType describeDiscShape() {
                     setting(Quantity::Position,
                             {"DiscShape",
                              Stage::Init,
-                             "Spreads births evenly on a disc. With 'fill shell', they lie on its rim.",
+                             "Spreads births evenly on a disc. Its shell is its rim.",
                              {centerProperty(), axisProperty(),
                               leading(number("radius", 1.0, distance, "The disc's radius.")), fillProperty()},
                              [](Recorder& particle) {

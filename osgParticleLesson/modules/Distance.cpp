@@ -24,10 +24,9 @@ private:
 ModuleType describeDistance() {
     return describeBirthSource<DistanceBirthSource>(
         "Distance",
-        "Emits particles evenly along the path that the emitter travels. The emitter needs enough capacity for its top "
-        "speed.",
+        "Emits evenly along the emitter's path. Give it capacity for the top speed.",
         {byParameters(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
-                             "The number of births for each metre that the emitter travels."))});
+                             "The births for each metre travelled."))});
 }
 
 } // namespace osgParticleLesson::modules

@@ -13,14 +13,12 @@ ModuleType describeDrag() {
     ModuleType type{
         "Drag",
         Stage::Update,
-        "Applies air resistance, which brings a particle's velocity towards the wind's. The wind is the host's, "
-        "at the particle's own place, plus that of any Wind module.",
+        "Air resistance, which draws the velocity towards the host's wind plus any Wind module's.",
         {number("linear", 0.5, {0.0, 1e6, "1/s"},
-                "The drag that grows with airspeed: the deceleration is this times the speed through the air."),
+                "The deceleration is this times the airspeed."),
          number("quadratic", 0.0, {0.0, 1e6, "1/m"},
-                "The drag that grows with the square of airspeed: the deceleration is this times the squared speed "
-                "through the air."),
-         rare(number("hostWind", 1.0, fraction, "The share of the host's wind that acts on the particles."))},
+                "The deceleration is this times the airspeed squared."),
+         rare(number("hostWind", 1.0, fraction, "The share of the host's wind that acts."))},
         [](Recorder& particle) {
             particle.motion.drag = particle.motion.drag + particle.number("linear");
             particle.motion.quadraticDrag = particle.motion.quadraticDrag + particle.number("quadratic");

@@ -5,11 +5,11 @@ namespace osgParticleLesson::modules {
 ModuleType describeFade() {
     return {"Fade",
             Stage::Render,
-            "Changes a particle's colour at a steady rate as it ages, keeping each channel between 0 and 1.",
-            {vector("color", {}, {-large, large, "1/s"}, "The change in red, green and blue per second."),
-             number("alpha", -1.0, {-large, large, "1/s"}, "The change in alpha per second."),
-             number("from", large, duration, "The fade starts when the particle has this much time left to live."),
-             number("until", 0.0, duration, "The fade ends when the particle has this much time left to live.")},
+            "Changes the colour at a steady rate, keeping each channel between 0 and 1.",
+            {vector("color", {}, {-large, large, "1/s"}, "The change in red, green and blue."),
+             number("alpha", -1.0, {-large, large, "1/s"}, "The change in alpha."),
+             number("from", large, duration, "The life left when the fade starts."),
+             number("until", 0.0, duration, "The life left when the fade ends.")},
             [](Recorder& particle) {
                 const auto ageAt = [&](const char* left) { return max(particle.life() - particle.number(left), 0.0); };
                 const Float seconds = max(min(particle.age, ageAt("until")) - ageAt("from"), 0.0);

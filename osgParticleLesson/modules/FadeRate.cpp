@@ -5,9 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeFadeRate() {
     return {"FadeRate",
             Stage::Init,
-            "Sets how long a particle lives, given as the rate at which its life is used up.",
+            "Sets a particle's lifetime, as a rate.",
             {number("perSecond", 1.0, {1.0 / large, large, "1/s"},
-                    "The share of its life that a particle uses up each second.")},
+                    "The share of its life used up each second.")},
             [](Recorder& particle) { particle.life() = 1.0 / particle.number("perSecond"); }};
 }
 

@@ -8,15 +8,14 @@ ModuleType describeFanVelocity() {
         setting(Quantity::Velocity,
                 {"FanVelocity",
                  Stage::Init,
-                 "Gives particles a velocity along an axis, with an outward tilt that grows with their distance "
-                 "from the axis at birth. Put this module after the shape.",
+                 "Gives a velocity along an axis, tilted outwards more with the distance from it. Put it after the shape.",
                  {centerProperty(), axisProperty(),
                   leading(number("radius", 1.0, {1e-6, large, "m"},
-                                 "The distance from the axis at which the velocity is tilted by 'angle'.")),
+                                 "The distance from the axis at which the tilt is 'angle'.")),
                   leading(number(
                       "angle", 15.0, {-180.0, 180.0, "degrees"},
-                      "The outward tilt of the velocity for a particle that is born at 'radius' from the axis.")),
-                  leading(number("speed", 1.0, velocity, "The speed that particles are given.")), combineProperty()},
+                      "The outward tilt at 'radius'.")),
+                  leading(number("speed", 1.0, velocity, "The speed at birth.")), combineProperty()},
                  [](Recorder& particle) {
                      const Vec3 axis = normalize(particle.vector("axis"));
                      const Vec3 offset = particle.position() - particle.vector("center");

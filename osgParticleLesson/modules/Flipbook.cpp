@@ -45,21 +45,20 @@ ModuleType describeFlipbook() {
     ModuleType type{
         "Flipbook",
         Stage::Render,
-        "Plays the cells of the texture as an animation, from its top left, or else the cells of the built-in sprite.",
-        {integer("columns", 1, {1.0, 256.0}, "How many cells the texture has from side to side."),
-         integer("rows", 1, {1.0, 256.0}, "How many cells the texture has from top to bottom."),
+        "Animates the cells of the texture, from its top left, or of the built-in sprite.",
+        {integer("columns", 1, {1.0, 256.0}, "The texture's cells from side to side."),
+         integer("rows", 1, {1.0, 256.0}, "The texture's cells from top to bottom."),
          number("first", 0.0, {0.0, 65536.0}, "The first cell to play, counted from 0."),
          integer("count", 0, {0.0, 65536.0}, "The number of cells to play; 0 means all."),
          number("perSecond", 0.0, {0.0, 1e4, "1/s"},
-                "The number of cells played per second. If it is 0, 'loops' sets the speed."),
+                "The cells played per second; with 0, 'loops' counts."),
          number("loops", 1.0, {0.0, 1e4},
-                "How many times the cells are played in a particle's life, if 'perSecond' is 0."),
+                "How often the cells are played in a life."),
          choice("order", {"loop", "once", "bounce", "random"},
-                "The order of the cells: 'loop' starts again after the last, 'once' stays on the last, 'bounce' plays "
-                "forwards and backwards, and 'random' picks each cell at random."),
+                "'once' stays on the last cell, and 'bounce' plays forwards and backwards."),
          flag("randomStart", false, "Whether each particle starts at a random cell."),
          flag("blend", false,
-              "Whether each cell fades into the next, which takes a second texture look-up for each pixel.")},
+              "Whether each cell fades into the next, for a second texture look-up.")},
         recordFlipbook};
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         const bool hasGrid = module.get("columns").toNumber() * module.get("rows").toNumber() > 1.0;

@@ -42,10 +42,8 @@ void keepHeight(Recorder& particle) {
 ModuleType describeFollowGlobe() {
     ModuleType type(
         "FollowGlobe", Stage::Update,
-        "Bends the emitter's level planes round the globe. Particles are born at their shape's height above "
-        "the emitter's own, and follow the curve as they move. A disc whose radius is the globe's diameter "
-        "covers it evenly. The emitter's space becomes the world.",
-        {number("climb", 1.0, fraction, "The share of a particle's upward velocity that changes its height.")},
+        "Bends the emitter's level planes round the globe, for births and motion, in world space. A disc whose radius is the globe's diameter covers it evenly.",
+        {number("climb", 1.0, fraction, "The share of the upward velocity that changes the height.")},
         keepHeight);
     type.phase = ModuleType::Phase::AfterMotion;
     type.recordBirth = bendBirth;

@@ -42,12 +42,9 @@ std::string warnOfGlare(const Module& /*module*/, const EmitterConfig& emitter) 
 ModuleType describeGlare() {
     ModuleType type(
         "Glare", Stage::Render,
-        "Draws each particle as the glare of a bright source of its size and colour: a point of light from far off, "
-        "and a faint halo from close by. It is weaker by day, and dims behind smoke and scenery. The sprite shapes its "
-        "rim.",
+        "Draws the glare of a bright source of the particle's size and colour: a point from afar, and a faint halo from close by. The sprite shapes its rim.",
         {number("brightness", 300.0, {0.0, large},
-                "How many times brighter than its colour the source is, to an eye that is used to the dark. That is "
-                "about 300 for a fire, and 10,000 for a flare.")},
+                "How many times brighter than its colour it is to a dark-adapted eye: 300 for a fire, and 10,000 for a flare.")},
         recordGlare);
     type.recordAfterRender = shineInFront;
     type.findError = findGlareError;

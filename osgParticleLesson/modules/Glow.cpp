@@ -6,9 +6,8 @@ ModuleType describeGlow() {
     ModuleType type{
         "Glow",
         Stage::Render,
-        "Makes translucent particles add light, instead of covering what is behind them and being lit. A curve over "
-        "life can turn a flame into smoke.",
-        {number("share", 1.0, fraction, "How much a particle glows, from 0 for translucent to 1 for additive.")},
+        "Makes translucent particles additive and unlit. A curve over life turns flame into smoke.",
+        {number("share", 1.0, fraction, "From 0 for translucent to 1 for additive.")},
         [](Recorder& particle) {
             particle.drawing.glow = particle.number("share");
             particle.drawing.lit = particle.drawing.lit * (1.0 - particle.drawing.glow);

@@ -29,11 +29,10 @@ ModuleType describeGroundCollider() {
         outlineGroundCollider,
         describeCollider(
             "GroundCollider",
-            "Makes particles collide with the terrain and buildings that the host has named with setScenery(), or else "
-            "with a level floor.",
+            "Collides with what the host gave to setScenery(), or else with a level floor.",
             {number(
                 "level", 0.0, coordinate,
-                "The height above the emitter of the level floor that is used when the host has named no scenery.")},
+                "That floor's height above the emitter.")},
             recordGround));
 }
 

@@ -5,9 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeGrow() {
     return {"Grow",
             Stage::Render,
-            "Changes a particle's width and height at a steady rate as it ages. Neither falls below 0.",
-            {number("width", 1.0, velocity, "The change in a particle's width per second."),
-             number("height", 1.0, velocity, "The change in a particle's height per second.")},
+            "Changes the size at a steady rate, but not below 0.",
+            {number("width", 1.0, velocity, "The change in width."),
+             number("height", 1.0, velocity, "The change in height.")},
             [](Recorder& particle) {
                 const Float width = max(particle.size() + particle.number("width") * particle.age, 0.0);
                 const bool staysSquare =

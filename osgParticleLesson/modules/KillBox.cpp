@@ -7,7 +7,7 @@ ModuleType describeKillBox() {
         outlineBox,
         describeZone("KillBox", "Kills particles outside a box, or inside it.",
                      {centerProperty(),
-                      leading(vector("size", {10, 10, 10}, distance, "The box's full lengths along X, Y and Z.")),
+                      leading(vector("size", {10, 10, 10}, distance, "The full lengths along X, Y and Z.")),
                       killedSideProperty()},
                      [](Recorder& particle) {
                          const Vec3 point = fromCenter(particle);

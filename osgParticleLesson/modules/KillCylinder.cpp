@@ -8,7 +8,7 @@ ModuleType describeKillCylinder() {
         describeZone(
             "KillCylinder", "Kills particles outside a cylinder, or inside it.",
             {centerProperty(), axisProperty(), leading(number("radius", 5.0, distance, "The cylinder's radius.")),
-             number("height", 1000.0, distance, "The cylinder's full length along its axis."), killedSideProperty()},
+             number("height", 1000.0, distance, "The full length along the axis."), killedSideProperty()},
             [](Recorder& particle) {
                 const Vec3 point = axesAround(particle.vector("axis")).along(fromCenter(particle));
                 killWhere(particle, (length({point.x, point.y, 0.0}) <= particle.number("radius")) &

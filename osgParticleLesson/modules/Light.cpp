@@ -5,11 +5,10 @@ namespace osgParticleLesson::modules {
 ModuleType describeLight() {
     ModuleType type(
         "Light", Stage::Render,
-        "Makes the particles a light source for smoke that has 'shading volume', and for findLights(). The light has "
-        "their colour, and flickers as they do.",
+        "Makes the particles light smoke that has 'shading volume', and findLights(), with their colour and flicker.",
         {fixed(number(
             "power", 1.0, {0.0, large},
-            "The light's brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
+            "The brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
         [](Recorder& particle) {
             // A module is recorded once for each kernel that needs it, so the sum starts from 0 each time.
             double& power = particle.emitter.look.lightPower = 0.0;

@@ -17,8 +17,8 @@ ModuleType describeLineShape() {
                 {"LineShape",
                  Stage::Init,
                  "Spreads births evenly along a line.",
-                 {vector("from", {-1, 0, 0}, coordinate, "The start of the line, in the emitter's coordinates."),
-                  vector("to", {1, 0, 0}, coordinate, "The end of the line, in the emitter's coordinates.")},
+                 {vector("from", {-1, 0, 0}, coordinate, "The start, in the emitter's coordinates."),
+                  vector("to", {1, 0, 0}, coordinate, "The end, in the emitter's coordinates.")},
                  [](Recorder& particle) {
                      particle.setPosition(mix(particle.vector("from"), particle.vector("to"), particle.random()));
                  }}));

@@ -7,9 +7,8 @@ namespace osgParticleLesson::modules {
 ModuleType describeLink() {
     ModuleType type(
         "Link", Stage::Spawn,
-        "Plays another effect's file, at the emitter's 'origin' and from its 'start'. If the emitter has births, or a "
-        "trigger emits into it, each of its particles plays the effect instead.",
-        {effectFile("file", "The effect's file, which is found as a texture is.")});
+        "Plays another effect's file, at the emitter's 'origin' and 'start'. If the emitter has particles, each plays it instead.",
+        {effectFile("file", "The effect's file, found as a texture is.")});
     type.findWarning = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
         return module.get("file").text.empty() ? "it does nothing until it has a file" : "";
     };

@@ -63,16 +63,13 @@ std::string warnOfMark(const Module& /*module*/, const EmitterConfig& emitter) {
 ModuleType describeMark() {
     PropertyInfo axes = axesProperty();
     axes.defaultValue = "emitter";
-    axes.help = "The axes at a mark's birth, along whose Z it is projected: 'upright' is straight down, and 'emitter' "
-                "turns with the emitter, with a spawn's normal, and with the normal that a collision passes on.";
+    axes.help = "It is projected along Z: 'upright' is straight down, and 'emitter' turns with the emitter, a spawn's normal or a collision's.";
     ModuleType type(
         "Mark", Stage::Render,
-        "Projects the emitter's billboards or its ribbon on to the scene, as decals. Marks belong to the world: they "
-        "outlive their node, and take no steps. All copies of the effect share the emitter's capacity, and the oldest "
-        "marks fade when it is full.",
-        {number("thickness", 0.5, distance, "How far above and below its own plane a mark touches surfaces."),
+        "Projects the billboards or the ribbon on to the scene, as decals that outlive their node. All copies of the effect share the capacity.",
+        {number("thickness", 0.5, distance, "How far above and below its plane it touches surfaces."),
          number("slope", 60.0, {0.0, 180.0, "degrees"},
-                "The greatest angle between a mark's normal and that of a surface which it touches."),
+                "The greatest angle between its normal and a touched surface's."),
          axes},
         [](Recorder& /*particle*/) {});
     type.configure = [](const Module& /*module*/, EmitterContext& context) { context.isMark = context.world = true; };

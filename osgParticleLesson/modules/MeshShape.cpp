@@ -62,11 +62,11 @@ void recordMeshShape(Recorder& particle) {
 } // namespace
 
 ModuleType describeMeshShape() {
-    ModuleType type("MeshShape", Stage::Init, "Spreads births evenly over the surface of a mesh.",
-                    {mesh("mesh", "The mesh on whose surface particles are born."), centerProperty(),
-                     number("scale", 1.0, {0.0, 1e6}, "The factor by which the mesh's size is multiplied."),
+    ModuleType type("MeshShape", Stage::Init, "Spreads births evenly over a mesh.",
+                    {mesh("mesh", "The surface of the births."), centerProperty(),
+                     number("scale", 1.0, {0.0, 1e6}, "Multiplies the mesh's size."),
                      leading(number("speed", 0.0, velocity,
-                                    "The speed along the surface's normal that is added to a particle's velocity."))},
+                                    "The speed added along the surface's normal."))},
                     recordMeshShape);
     type.findWarning = warnOfMesh<>;
     return setting(Quantity::Position, type);

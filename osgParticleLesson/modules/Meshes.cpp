@@ -43,18 +43,14 @@ void recordMeshes(Recorder& particle) {
 
 ModuleType describeMeshes() {
     ModuleType type("Meshes", Stage::Render,
-                    "Draws each particle as a copy of a mesh, scaled by the particle's size and covered with the "
-                    "emitter's sprite or texture. All copies are drawn in one call.",
-                    {mesh("mesh", "The mesh to draw. Its triangles, normals, first texture coordinates and colours are "
-                                  "used; its state sets are not."),
+                    "Draws each particle as a mesh, scaled by its size and covered with the sprite or texture.",
+                    {mesh("mesh", "Its triangles, normals, first texture coordinates and colours count, but not its state sets."),
                      choice("align", {"random", "velocity", "fixed"},
-                            "Whether each copy of the mesh is turned at random, points its Z axis along its velocity, "
-                            "or stands as it was modelled."),
+                            "Whether it is turned at random, points Z along its velocity, or stands as modelled."),
                      number("spin", 0.0, {-1e6, 1e6, "degrees/s"},
-                            "How fast each copy of the mesh turns round its axis, which 'align' chooses."),
+                            "How fast it turns round the axis that 'align' chooses."),
                      fixed(number("shading", 0.6, fraction,
-                                  "How much a face is darkened when it points away from the viewer. With 'lighting', "
-                                  "the host's lights shade it instead."))},
+                                  "How much faces darken as they turn from the viewer, unless 'lighting' shades them."))},
                     recordMeshes);
     type.findWarning = warnOfMesh<>;
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {

@@ -23,14 +23,11 @@ std::string warnOfMethod(const Module& module, const EmitterConfig& emitter) {
 
 ModuleType describeMotion() {
     ModuleType type("Motion", Stage::Update,
-                    "Changes how velocity turns into movement. Particles also move without this module.",
+                    "Changes how velocity turns into movement, which needs no module by default.",
                     {number("pace", 1.0, {0.0, 1e6},
-                            "The factor by which the distance that a particle moves is multiplied. Its velocity and "
-                            "its ageing do not change."),
+                            "Multiplies the distance moved, but not the velocity or the ageing."),
                      choice("method", {"exact", "euler", "forcesFirst"},
-                            "How motion is integrated: 'exact' solves each step exactly, 'euler' moves by the velocity "
-                            "at the step's start, as many older systems do, and 'forcesFirst' applies the forces "
-                            "before it moves, and gives newborn particles a whole step.")},
+                            "'exact' solves each step. 'euler' moves by the velocity at its start, as older systems do. 'forcesFirst' applies the forces before moving, and gives newborns a whole step.")},
                     recordPace);
     type.recordRender = recordPace;
     type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };

@@ -26,11 +26,10 @@ ModuleType describeNearFade() {
     ModuleType type(
         "NearFade", Stage::Render,
         "Fades particles near the camera, where they would fill the picture. Fully faded particles cost no pixels.",
-        {number("gone", 0.5, distance, "The distance from the camera within which particles are not drawn."),
-         number("whole", 2.0, distance, "The distance from the camera beyond which particles are not faded."),
+        {number("gone", 0.5, distance, "The distance within which they are not drawn."),
+         number("whole", 2.0, distance, "The distance beyond which they are not faded."),
          flag("veil", false,
-              "Whether near particles stay visible, and fade only as they pass the camera. Smoke then hides the scene "
-              "from a camera inside it too.")},
+              "Whether they fade only as they pass the camera, so that smoke hides the scene from inside too.")},
         [](Recorder& particle) {
             if (particle.value("veil").toFlag()) return;
             Float& alpha = particle.attributes[attribute::Color + 3];

@@ -5,9 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeOffset() {
     return {"Offset",
             Stage::Render,
-            "Draws particles at an offset from their simulated positions. The node's bound includes the offset.",
+            "Draws particles away from their simulated positions. The bound includes that.",
             {vector("direction", {0, 0, 1}, {},
-                    "The direction of the offset, in the emitter's coordinates. The vector's length does not matter."),
+                    "Of any length, in the emitter's coordinates."),
              number("distance", 0.0, coordinate, "The length of the offset.")},
             [](Recorder& particle) {
                 particle.drawing.offset =

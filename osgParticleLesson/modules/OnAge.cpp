@@ -5,9 +5,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeOnAge() {
     ModuleType type = describeTrigger(
         "OnAge", "Fires when a particle reaches an age. With 'once false', it fires again at intervals.",
-        {number("seconds", 0.5, duration, "The particle's age when the trigger first fires."),
+        {number("seconds", 0.5, duration, "The age of the first firing."),
          number("interval", 0.0, duration,
-                "The time between firings with 'once false'. A time shorter than a step counts as one step."),
+                "The time between firings, of at least a step."),
          onceProperty()},
         [](Recorder& particle) {
             const Float first = particle.number("seconds");

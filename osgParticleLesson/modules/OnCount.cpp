@@ -4,8 +4,8 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnCount() {
     return describeEmitterTrigger(
-        "OnCount", "Fires when a given number of particles have been born.", ModuleType::Cause::Count,
-        {integer("births", 100, {0.0, large, "particles"}, "The number of births at which the trigger fires.")});
+        "OnCount", "Fires after a number of births.", ModuleType::Cause::Count,
+        {integer("births", 100, {0.0, large, "particles"}, "That number of births.")});
 }
 
 } // namespace osgParticleLesson::modules

@@ -5,8 +5,7 @@ namespace osgParticleLesson::modules {
 ModuleType describeOnDeath() {
     ModuleType type = describeTrigger(
         "OnDeath",
-        "Fires when a particle dies, unless a trigger that watches whole emitters killed it. A death in a kill zone "
-        "counts at the end of the step.",
+        "Fires when a particle dies, unless a trigger on whole emitters killed it. A death in a kill zone counts at the step's end.",
         {},
         [](Recorder& particle) {
             recordFiring(particle, {particle.passage->dies, particle.passage->death}, true);

@@ -7,7 +7,7 @@ ModuleType describeOnPool() {
         "OnPool", "Fires each time that an emitter's last particle dies, or that the emitter reaches its capacity.",
         ModuleType::Cause::Pool,
         {choice("state", {"empty", "full"},
-                "Whether the trigger fires when the watched emitters become empty, or when they become full.")});
+                "The state of the watched emitters that fires it.")});
 }
 
 } // namespace osgParticleLesson::modules

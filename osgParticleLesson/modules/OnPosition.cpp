@@ -7,7 +7,7 @@ ModuleType describeOnPosition() {
                     describeTrigger("OnPosition", "Fires when a particle is beyond a plane.",
                                     {centerProperty(),
                                      vector("normal", {0, 0, -1}, {},
-                                            "The plane's normal, which points to the side on which the trigger fires."),
+                                            "It points to the side on which the trigger fires."),
                                      onceProperty()},
                                     [](Recorder& particle) {
                                         const Vec3 normal = particle.vector("normal");

@@ -4,10 +4,10 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnSpeed() {
     return describeTrigger(
-        "OnSpeed", "Fires when a particle is slower or faster than a given speed.",
+        "OnSpeed", "Fires when a particle is slower or faster than a threshold.",
         {choice("when", {"below", "above"},
-                "Whether the trigger fires when a particle's speed is below 'speed', or above it."),
-         leading(number("speed", 0.1, {0.0, large, "m/s"}, "The threshold with which a particle's speed is compared.")),
+                "The side of 'speed' on which it fires."),
+         leading(number("speed", 0.1, {0.0, large, "m/s"}, "The threshold.")),
          onceProperty()},
         [](Recorder& particle) {
             const auto excess = [&](const Vec3& moving) {

@@ -36,15 +36,15 @@ void recordOnTheWay(Recorder& particle) {
 ModuleType describeOnTheWay() {
     return describeTrigger(
         "OnTheWay", "Fires at even intervals along a particle's path, any number of times in a step.",
-        {number("perSecond", 10.0, {0.0, 1e6, "1/s"}, "The number of firings per second for each particle."),
+        {number("perSecond", 10.0, {0.0, 1e6, "1/s"}, "The firings per second for each particle."),
          number("perMeter", 0.0, {0.0, 1e6, "1/m"},
-                "The number of further firings for each metre that a particle travels."),
-         number("delay", 0.0, duration, "The time at which the trigger starts to fire, counted as 'clock' says."),
-         number("duration", 0.0, duration, "How long each run of firings lasts; 0 means no end."),
-         number("pause", 0.0, duration, "The time between runs of firings; 0 means that there is only one run."),
+                "The further firings for each metre travelled."),
+         number("delay", 0.0, duration, "When it starts to fire."),
+         number("duration", 0.0, duration, "How long each run lasts; 0 means no end."),
+         number("pause", 0.0, duration, "The time between runs; 0 means a single run."),
          choice(
              "clock", {"age", "effect"},
-             "Whether 'delay', 'duration' and 'pause' count from the particle's birth, or from the effect's start.")},
+             "Whether times count from the particle's birth, or the effect's start.")},
         recordOnTheWay);
 }
 

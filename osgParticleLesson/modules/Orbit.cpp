@@ -20,11 +20,11 @@ void turnRound(Recorder& particle) {
 ModuleType describeOrbit() {
     ModuleType type(
         "Orbit", Stage::Update,
-        "Turns positions and velocities round an axis, as a turntable does. Colliders do not stop this movement.",
+        "Turns positions and velocities round an axis, as a turntable does, even through colliders.",
         {centerProperty(), axisProperty(),
          leading(
              number("speed", 90.0, {-1e6, 1e6, "degrees/s"},
-                    "The rate of turning round the axis. It is anticlockwise when the axis points at the viewer."))},
+                    "Anticlockwise, seen from the axis's tip."))},
         turnRound);
     type.recordRender = [](Recorder& particle) {
         // The bound leaves this rotation out, because one step's rotation is small.

@@ -31,17 +31,14 @@ void recordPalette(Recorder& particle) {
 ModuleType describePalette() {
     return setting(Quantity::Color, {"Palette",
                                      Stage::Init,
-                                     "Sets a particle's colour at birth to one from a list.",
-                                     {colors("colors", "The colours to pick from, each as red, green, blue and alpha."),
+                                     "Sets the colour at birth from a list.",
+                                     {colors("colors", "The colours, each with its alpha."),
                                       choice("pick", {"random", "cycle", "bands"},
-                                             "How a colour is picked: at random, each in turn, or in equal bands of "
-                                             "births that together fill the emitter's capacity."),
+                                             "At random, in turn, or in equal bands of births that fill the emitter's capacity."),
                                       number("first", 0.0, {0.0, 1e6},
-                                             "The index of the colour at which picking starts, counted from 0. Picking "
-                                             "wraps round at the end of the list."),
+                                             "Where picking starts, counted from 0. It wraps round."),
                                       number("vary", 1.0, fraction,
-                                             "Whether colours vary. Below 0.5, a particle takes the colour at 'first'; "
-                                             "from 0.5 on, 'pick' chooses it.")},
+                                             "Below 0.5, all take the colour at 'first'; otherwise 'pick' chooses.")},
                                      recordPalette});
 }
 

@@ -7,11 +7,11 @@ namespace osgParticleLesson::modules {
 ModuleType describePass() {
     ModuleType type(
         "Pass", Stage::Spawn,
-        "Sets a parameter of the effect that the emitter's Link plays. The others keep their defaults.",
-        {text("parameter", "The name of the linked effect's parameter."),
+        "Sets a parameter of the effect that the emitter's Link plays.",
+        {text("parameter", "The linked effect's parameter."),
          numbers(
              "to",
-             "Its value, which may read this effect's parameters. A vector takes three numbers, and a colour four.")});
+             "Its value: three numbers for a vector, and four for a colour.")});
     type.findWarning = [](const Module& /*module*/, const EmitterConfig& emitter) -> std::string {
         return linkOf(emitter) ? "" : "it does nothing until the emitter has a Link with a file";
     };

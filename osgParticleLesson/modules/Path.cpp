@@ -18,10 +18,10 @@ void followPath(Recorder& particle, Float ageAfter) {
 ModuleType describePath() {
     ModuleType type(
         "Path", Stage::Update,
-        "Carries particles along a path, on top of their own motion. Colliders do not stop this movement.",
+        "Carries particles along a path, on top of their own motion, even through colliders.",
         {vector(
             "offset", {}, coordinate,
-            "A particle's offset along the emitter's axes. Give it as curves over life, which then trace the path.")},
+            "Along the emitter's axes. Curves over life trace the path.")},
         [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
     type.recordRender = [](Recorder& particle) {
         // The bound leaves this movement out, because one step's movement is small.

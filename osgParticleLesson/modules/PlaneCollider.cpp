@@ -7,11 +7,9 @@ ModuleType describePlaneCollider() {
         outlinePlane,
         describeCollider(
             "PlaneCollider",
-            "Makes particles collide with an endless floor or wall that is fixed to the emitter. Particles behind it "
-            "do "
-            "not collide.",
+            "An endless floor or wall, fixed to the emitter. Particles behind it do not collide.",
             {centerProperty(), vector("normal", {0, 0, 1}, {},
-                                      "The plane's normal, which points to the side on which particles are kept.")},
+                                      "It points to the side on which particles are kept.")},
             [](Recorder& particle) {
                 addShape(particle, [normal = normalize(particle.vector("normal"))](const Vec3& from, const Vec3& travel,
                                                                                    Float skin) {

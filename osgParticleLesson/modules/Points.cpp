@@ -7,8 +7,7 @@ ModuleType describePoints() {
         Quantity::Primitive,
         {"Points",
          Stage::Render,
-         "Draws each particle as a GL point. That is faster, but a point may vanish once its centre leaves the "
-         "view, and drivers limit its size.",
+         "Draws GL points. They are faster, but may vanish once their centre leaves the view, and drivers limit their size.",
          {},
          [](Recorder& particle) { particle.emitter.look.setShape(Look::Primitive::Point); }});
 }

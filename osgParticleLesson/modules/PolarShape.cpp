@@ -13,12 +13,12 @@ ModuleType describePolarShape() {
              Stage::Init,
              "Places births by a radius and two angles. Random ranges give arcs and sectors, and 'step' gives spirals.",
              {centerProperty(), axisProperty(),
-              leading(number("radius", 1.0, coordinate, "The distance of a birth from the centre.")),
+              leading(number("radius", 1.0, coordinate, "The distance from the centre.")),
               number("radiusSpread", 0.0, coordinate,
-                     "The most that is added to 'radius' at random, distributed so as to fill a disc evenly."),
+                     "The most added to 'radius' at random, so as to fill a disc evenly."),
               tiltProperty(), turnProperty(),
               fixed(rare(
-                  number("step", 0.0, {-1e6, 1e6, "degrees"}, "The angle that is added to 'turn' with each birth.")))},
+                  number("step", 0.0, {-1e6, 1e6, "degrees"}, "What each birth adds to 'turn'.")))},
              [](Recorder& particle) {
                  // The angle is summed in two parts, because serial times step would lose its fraction in a float.
                  constexpr double block = 4096.0;

@@ -64,20 +64,15 @@ void keepFalling(Recorder& particle) {
 ModuleType describePrecipitation() {
     ModuleType type = describeBirthSource<PrecipitationBirthSource>(
         "Precipitation",
-        "Emits raindrops or snowflakes with the real sizes for a rate of fall, and has them fall through the wind at "
-        "their terminal speeds. Use it with Wrap. The first in an effect also dims the distance and lines of sight, "
-        "and "
-        "gives the ceiling for all the effect's emitters that have Wrap.",
+        "Emits raindrops or snowflakes with real sizes and terminal speeds. Use it with Wrap. An effect's first one also dims the distance and lines of sight, and gives all its weather a ceiling.",
         {choice("kind", {"rain", "snow"}, "What falls."),
-         byParameters(number("rate", 4.0, {0.0, 1e4, "mm/h"}, "The depth of water that falls, melted if it is snow.")),
-         byParameters(number("intensity", 1.0, {0.0, 1e4}, "The factor by which the rate is multiplied.")),
+         byParameters(number("rate", 4.0, {0.0, 1e4, "mm/h"}, "The depth of water, melted if it is snow.")),
+         byParameters(number("intensity", 1.0, {0.0, 1e4}, "Multiplies the rate.")),
          byParameters(number("perSecond", 1000.0, {0.0, large, "1/s"},
-                             "The number of births per second in rain of 4 mm/h, or snow of 1 mm/h. It follows the "
-                             "extinction, up to three times this.")),
+                             "The births in rain of 4 mm/h, or snow of 1 mm/h. They follow the extinction, up to threefold.")),
          byParameters(number("ceiling", 4000.0, distance, "The height above the sea over which none falls.")),
          fixed(vector("haze", {0.56, 0.6, 0.65}, {0.0, 1000.0},
-                      "The colour of the distance in white light, as red, green and blue. The host's fog takes its "
-                      "place."))});
+                      "The colour of the distance in white light, unless the host has fog."))});
     type.recordBirth = startFall;
     type.recordForces = keepFalling;
     type.recordRender = [](Recorder& particle) { particle.motion.hostWind = 1.0; };

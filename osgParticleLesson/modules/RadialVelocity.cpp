@@ -6,11 +6,10 @@ ModuleType describeRadialVelocity() {
     ModuleType type{
         "RadialVelocity",
         Stage::Init,
-        "Gives particles a velocity straight away from a point, or in a random direction if they are born at that "
-        "point. Put this module after the shape.",
+        "Gives a velocity away from a point, or a random direction at that point. Put it after the shape.",
         {centerProperty(),
          leading(number("speed", 1.0, velocity,
-                        "The speed away from the centre. A negative speed points towards the centre.")),
+                        "The speed outwards, or inwards if negative.")),
          combineProperty()},
         [](Recorder& particle) {
             const Vec3 offset = particle.position() - particle.vector("center");

@@ -23,9 +23,8 @@ private:
 ModuleType describeRefill() {
     ModuleType type = describeBirthSource<RefillBirthSource>(
         "Refill",
-        "Keeps a fixed number of particles alive. All are born at the start, and each is born again in the step in "
-        "which it dies.",
-        {integer("count", 1000, {1.0, 1 << 24, "particles"}, "The number of particles that are always alive.")});
+        "Keeps a fixed number alive. All are born at the start, and again as they die.",
+        {integer("count", 1000, {1.0, 1 << 24, "particles"}, "How many are always alive.")});
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         if (module.get("count").toNumber() <= emitter.get("capacity").toNumber()) return {};
         return "its count is more than the emitter's capacity of " + emitter.get("capacity").toString();

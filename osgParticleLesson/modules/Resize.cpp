@@ -6,9 +6,9 @@ ModuleType describeResize() {
     ModuleType type{
         "Resize",
         Stage::Render,
-        "Multiplies a particle's size, usually by a curve over life or speed.",
-        {number("factor", 1.0, {0.0, 1e6}, "The factor by which a particle's width and height are multiplied."),
-         number("height", 1.0, {0.0, 1e6}, "A further factor by which only a particle's height is multiplied.")},
+        "Multiplies the size, usually by a curve over life or speed.",
+        {number("factor", 1.0, {0.0, 1e6}, "Multiplies the width and the height."),
+         number("height", 1.0, {0.0, 1e6}, "Multiplies the height further.")},
         [](Recorder& particle) {
             particle.size() = particle.size() * particle.number("factor");
             particle.drawing.aspect = particle.drawing.aspect * particle.number("height");

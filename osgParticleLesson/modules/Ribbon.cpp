@@ -7,12 +7,9 @@ ModuleType describeRibbon() {
         Quantity::Primitive,
         {"Ribbon",
          Stage::Render,
-         "Draws one strip through the particles, in the order of their births. Their sizes and colours give "
-         "the strip its width and colour, and the sprite is stretched along it by their ages. On the GPU, a "
-         "particle that dies before an older one leaves a gap.",
+         "Draws one strip through the particles, in birth order, with their sizes and colours. The sprite is stretched along it by age. On the GPU, a particle that dies before an older one leaves a gap.",
          {fixed(number("longestLink", 0.0, distance,
-                       "The greatest distance across which the ribbon joins two particles, so that a "
-                       "teleport breaks it; 0 means no limit. With a limit, quality leaves a ribbon of marks whole.")),
+                       "The greatest distance that it joins, so that a teleport breaks it; 0 means no limit. With a limit, quality leaves a ribbon of marks whole.")),
           flatProperty()},
          [](Recorder& particle) {
              particle.emitter.look.setShape(Look::Primitive::Ribbon, Look::mitreRadius);

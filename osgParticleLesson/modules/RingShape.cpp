@@ -16,8 +16,8 @@ ModuleType describeRingShape() {
                                                Stage::Init,
                                                "Spreads births evenly on a flat ring.",
                                                {centerProperty(), axisProperty(),
-                                                number("innerRadius", 0.8, distance, "The radius of the ring's hole."),
-                                                number("outerRadius", 1.0, distance, "The radius of the ring's rim.")},
+                                                number("innerRadius", 0.8, distance, "The radius of the hole."),
+                                                number("outerRadius", 1.0, distance, "The radius of the rim.")},
                                                [](Recorder& particle) {
                                                    const Float inner = particle.number("innerRadius");
                                                    const Float outer = particle.number("outerRadius");

@@ -21,11 +21,10 @@ ModuleType describeScreenSize() {
     constexpr Limits pixels{0.0, 1e6, "pixels"};
     ModuleType type(
         "ScreenSize", Stage::Render,
-        "Draws the emitter only within a range of sizes on the screen. Two emitters cross-fade if the 'most' of one "
-        "is the 'least' of the other. Lines of sight and shadows take those that are drawn from close by.",
-        {number("width", 1.0, distance, "The length whose size on the screen is measured, at each particle's place."),
-         number("least", 0.0, pixels, "The size below which the emitter fades out; 0 means none."),
-         number("most", 0.0, pixels, "The size above which the emitter fades out; 0 means none."),
+        "Draws the emitter only within a range of sizes on the screen. Lines of sight and shadows take what is drawn from close by.",
+        {number("width", 1.0, distance, "The length that is measured, at each particle's place."),
+         number("least", 0.0, pixels, "The size below which it fades out; 0 means none."),
+         number("most", 0.0, pixels, "The size above which it fades out; 0 means none."),
          number("fade", 0.25, {0.0, 100.0},
                 "A fade runs from its limit divided by 1 plus this, to its limit times that.")},
         fadeByScreenSize);

@@ -6,8 +6,7 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeSet() {
     ModuleType type("Set", Stage::Init,
-                    "Gives each particle a value of its own, which the emitter's formulas read by its name, and its "
-                    "children's as parent.NAME. It is 0 until it is set. A trigger with 'do apply' can set it again.",
+                    "Gives each particle a named value, which is 0 until then. Formulas read it, and children's as parent.NAME.",
                     {text("value", "The value's name."), number("to", 0.0, {}, "What the value becomes.")},
                     [](Recorder& particle) {
                         const std::string& name = particle.value("value").text;

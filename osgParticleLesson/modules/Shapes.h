@@ -7,7 +7,7 @@ namespace osgParticleLesson::modules {
 
 inline PropertyInfo axisProperty() {
     return vector("axis", {0, 0, 1}, {},
-                  "The direction of the axis, in the emitter's coordinates. The vector's length does not matter.");
+                  "The axis, of any length, in the emitter's coordinates.");
 }
 
 /// A point at a random angle round axisProperty(), measured from centerProperty().
@@ -18,12 +18,12 @@ inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
 }
 
 inline PropertyInfo tiltProperty() {
-    return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle away from the axis.");
+    return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle from the axis.");
 }
 
 inline PropertyInfo turnProperty() {
     return number("turn", 0.0, {-1e6, 1e6, "degrees"},
-                  "The angle round the axis. If the axis is +Z, the angle runs from +X towards +Y.");
+                  "The angle round the axis; round +Z, from +X towards +Y.");
 }
 
 /// The unit vector that tiltProperty(), turnProperty() and axisProperty() give, turned by `more` full turns.

@@ -6,9 +6,9 @@ namespace osgParticleLesson::modules {
 ModuleType describeSize() {
     ModuleType type{"Size",
                     Stage::Init,
-                    "Sets a particle's size at birth. If no module sets it, the size is 0.1 m.",
-                    {number("width", 0.1, distance, "The particle's full width."),
-                     number("height", 0.0, distance, "The particle's full height; 0 means the same as its width.")},
+                    "Sets the size at birth, which is otherwise 0.1 m.",
+                    {number("width", 0.1, distance, "The full width."),
+                     number("height", 0.0, distance, "The full height; 0 means the width.")},
                     [](Recorder& particle) {
                         particle.size() = particle.number("width");
                         const Float height = particle.number("height");

@@ -4,11 +4,10 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeSpeedLimit() {
     ModuleType type("SpeedLimit", Stage::Update,
-                    "Holds a particle's speed between two limits after each step. The same curve over life in both "
-                    "limits sets the speed over life.",
-                    {number("most", 10.0, {0.0, large, "m/s"}, "The highest speed that a particle may have."),
+                    "Clamps the speed after each step. One curve in both limits sets the speed over life.",
+                    {number("most", 10.0, {0.0, large, "m/s"}, "The highest speed."),
                      number("least", 0.0, {0.0, large, "m/s"},
-                            "The lowest speed that a moving particle may have. A particle at rest stays at rest.")},
+                            "The lowest speed, but for a particle at rest.")},
                     [](Recorder& particle) {
                         const Float speed = max(length(particle.velocity()), 1e-15);
                         particle.setVelocity(particle.velocity() *

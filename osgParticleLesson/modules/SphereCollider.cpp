@@ -29,7 +29,7 @@ ModuleType describeSphereCollider() {
     return outlined(
         outlineSphere,
         describeCollider(
-            "SphereCollider", "Makes particles collide with a solid or a hollow sphere that is fixed to the emitter.",
+            "SphereCollider", "A solid or hollow sphere, fixed to the emitter.",
             {centerProperty(), leading(number("radius", 1.0, distance, "The sphere's radius.")), sideProperty()},
             [](Recorder& particle) {
                 addShape(particle, [radius = particle.number("radius"), inside = particle.chosen("side", "inside")](

@@ -8,10 +8,10 @@ ModuleType describeSpin() {
         Stage::Render,
         "Turns billboards in their own plane, and meshes round their axis.",
         {leading(
-             number("angle", 0.0, {-1e6, 1e6, "degrees"}, "The angle by which a particle is turned anticlockwise.")),
+             number("angle", 0.0, {-1e6, 1e6, "degrees"}, "The turn, anticlockwise.")),
          leading(number(
              "speed", 0.0, {-1e6, 1e6, "degrees/s"},
-             "How fast a particle turns anticlockwise. This rate times the particle's age is added to 'angle'."))},
+             "This times the age is added to 'angle'."))},
         [](Recorder& particle) {
             particle.drawing.turn =
                 particle.drawing.turn +

@@ -33,12 +33,12 @@ ModuleType describeSway() {
          Stage::Update,
          "Accelerates particles to and fro, as a sine of time.",
          {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"},
-                 "The acceleration at the peak of a swing, along X, Y and Z."),
-          fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The number of full swings per second.")),
+                 "The peak, along X, Y and Z."),
+          fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The full swings per second.")),
           fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"},
-                       "The most that is added at random to the frequency of each swing.")),
+                       "The most added at random to each swing's frequency.")),
           number("phase", 0.0, {-1e6, 1e6, "degrees"},
-                 "The phase at which the swing starts. A random range makes each particle flutter on its own."),
+                 "The starting phase. With a random range, each particle flutters by itself."),
           axesProperty()},
          [](Recorder& particle) {
              const Float turn = particle.computed(

@@ -23,18 +23,15 @@ ModuleType describeTemperature() {
         Quantity::Temperature,
         {"Temperature",
          Stage::Render,
-         "Gives particles a temperature, which a thermal sensor sees and which can give flames their colour.",
+         "Gives a temperature, which a thermal sensor sees and which can colour flames.",
          {number("kelvin", 290.0, {0.0, 1e5, "K"},
-                 "A particle's temperature, usually as a curve over life; 0 means the temperature of the air."),
+                 "Usually a curve over life; 0 means the air's."),
           number("absorption", 1.0, {0.0, 100.0},
-                 "The factor by which a particle's opacity is multiplied for a thermal sensor. It is about 1 for flame "
-                 "and dust, and 0.15 for fine smoke."),
-          flag("glows", false, "Whether a particle's colour is multiplied by that of a black body at its temperature."),
+                 "Multiplies the opacity for a thermal sensor: about 1 for flame and dust, and 0.15 for fine smoke."),
+          flag("glows", false, "Whether a black body's colour multiplies the particle's."),
           onlyIf([](const Configurable& module) { return module.get("glows").toFlag(); },
                  number("exposure", 1500.0, {500.0, 1e5, "K"},
-                        "With 'glows true', the temperature at which the black body's red is 1. Hotter particles are "
-                        "brighter "
-                        "than white, by up to 120 times."))},
+                        "The temperature at which that body's red is 1. Hotter ones are up to 120 times brighter."))},
          [](Recorder& particle) {
              particle.drawing.temperature = particle.number("kelvin");
              particle.drawing.absorption = particle.number("absorption");

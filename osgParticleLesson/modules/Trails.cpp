@@ -67,14 +67,13 @@ void recordTrails(Recorder& particle) {
 ModuleType describeTrails() {
     ModuleType type(
         "Trails", Stage::Render,
-        "Draws each particle as a strip along its recent path. In this module, a curve over life runs from the trail's "
-        "head to its tail. Each point takes 12 bytes, and a GPU without OpenGL 4.3 may allow only 12 points.",
+        "Draws each particle as a strip along its recent path. Here a curve over life runs from head to tail.",
         {fixed(
              number("seconds", 0.3, {0.001, 1000.0, "s"},
-                    "How far back in time the trail reaches. The time between its points is rounded to whole steps.")),
-         integer("points", 8, {2.0, 64.0}, "The number of past positions that each trail stores."),
-         number("width", 1.0, {0.0, 1e6}, "The trail's width, as a multiple of the particle's."),
-         color("color", {1, 1, 1, 1}, "The colour by which the particle's is multiplied along the trail."),
+                    "How far back it reaches. Its points are whole steps apart.")),
+         integer("points", 8, {2.0, 64.0}, "The positions stored, at 12 bytes each. Without OpenGL 4.3, a GPU may allow only 12."),
+         number("width", 1.0, {0.0, 1e6}, "Multiplies the particle's width."),
+         color("color", {1, 1, 1, 1}, "Multiplies the particle's colour."),
          flatProperty()},
         recordTrails);
     type.recordBirth = startTrail;

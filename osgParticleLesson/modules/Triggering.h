@@ -21,35 +21,33 @@ inline PropertyInfo targetProperty() {
     return onlyIf(
         hasTargets,
         text("target",
-             "The names of the emitters to emit into, or of the modules or emitters to act on, separated by commas."));
+             "The emitters to emit into, or the modules or emitters to act on, with commas between."));
 }
 
 /// Describes a trigger that each particle fires for itself.
-inline ModuleType describeTrigger(const char* name, const std::string& help, std::vector<PropertyInfo> own,
+inline ModuleType describeTrigger(const char* name, const char* help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
     PropertyInfo reaction =
         leading(choice("do", reactionNames(),
-                       "What happens when the trigger fires. All but kill, freeze and apply reach beyond "
-                       "the particle, so on the GPU they need OpenGL 4.3."));
+                       "What happens when it fires."));
     reaction.defaultValue = usualReaction;
     own.insert(
         own.end(),
         {reaction, targetProperty(),
          onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                              "With 'do emit', the number of births for each firing, rounded to a whole number.")),
+                              "With 'do emit', the births for each firing, rounded.")),
          rare(onlyIf(
              emits,
              vector(
                  "offset", {}, coordinate,
-                 "With 'do emit', where children are born, from the parent particle and along the emitter's axes."))),
+                 "With 'do emit', the children's offset from their parent, along the emitter's axes."))),
          onlyIf(emits,
                 number("inheritVelocity", 0.0, {-100.0, 100.0},
-                       "With 'do emit', the share of the parent particle's velocity that is added to its children's.")),
+                       "With 'do emit', the share of the parent's velocity that children gain.")),
          onlyIf(emits,
                 number("inheritColor", 0.0, fraction,
-                       "With 'do emit', how strongly the children are tinted by the parent particle's drawn colour, "
-                       "from 0 for not at all to 1 for fully."))});
-    ModuleType type(name, Stage::Update, help.c_str(), std::move(own), record);
+                       "With 'do emit', how strongly the parent's drawn colour tints the children."))});
+    ModuleType type(name, Stage::Update, help, std::move(own), record);
     type.phase = ModuleType::Phase::Trigger;
     type.cause = ModuleType::Cause::Particle;
     type.findWarning = warnOfTarget;
@@ -57,26 +55,24 @@ inline ModuleType describeTrigger(const char* name, const std::string& help, std
 }
 
 /// Describes a trigger that tests the time or whole emitters after each step.
-inline ModuleType describeEmitterTrigger(const char* name, const std::string& help, ModuleType::Cause cause,
+inline ModuleType describeEmitterTrigger(const char* name, const char* help, ModuleType::Cause cause,
                                          std::vector<PropertyInfo> own) {
     const std::vector<std::string> reactions(reactionNames().begin(),
                                              reactionNames().begin() + static_cast<int>(Reaction::Freeze));
     own.insert(
         own.end(),
-        {text("of", "The names of the emitters that the trigger watches, and that 'do kill' empties, "
-                    "separated by commas. If there are none, the trigger's own emitter is used."),
-         leading(choice("do", reactions, "What happens when the trigger fires.")), targetProperty(),
+        {text("of", "The emitters that it watches, and that 'do kill' empties, with commas between; by default its own."),
+         leading(choice("do", reactions, "What happens when it fires.")), targetProperty(),
          byParameters(onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                                           "With 'do emit', the number of births at the emitter's origin for each "
-                                           "firing, rounded to a whole number.")))});
-    ModuleType type(name, Stage::Update, (help + " On the GPU this trigger needs OpenGL 4.3.").c_str(), std::move(own));
+                                           "With 'do emit', the births at the emitter's origin for each firing, rounded.")))});
+    ModuleType type(name, Stage::Update, help, std::move(own));
     type.cause = cause;
     type.findWarning = warnOfTarget;
     return type;
 }
 
 inline PropertyInfo onceProperty() {
-    return flag("once", true, "Whether the trigger fires only once in a particle's life.");
+    return flag("once", true, "Whether it fires only once in a particle's life.");
 }
 
 /// Calls recordFiring() with the module's onceProperty().

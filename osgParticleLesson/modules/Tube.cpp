@@ -50,16 +50,13 @@ std::string warnOfTube(const Module& /*module*/, const EmitterConfig& emitter) {
 ModuleType describeTube() {
     ModuleType type(
         "Tube", Stage::Render,
-        "Draws a round, billowing volume through the particles, in the order of their births. It holds from the side, "
-        "end-on and from inside. Their sizes give its width, and their alpha its optical depth through the middle, "
-        "which may exceed 1. On the GPU, a particle that dies before an older one leaves a gap.",
-        {number("billow", 0.6, fraction, "How far billows stand out from the tube, as a share of its radius."),
-         number("breakup", 0.0, fraction, "How much the density varies between the billows and the gaps."),
+        "Joins the particles as a Ribbon does, into a round, billowing volume. Their alpha is its optical depth through the middle, and may exceed 1.",
+        {number("billow", 0.6, fraction, "How far billows stand out, in radii."),
+         number("breakup", 0.0, fraction, "How much the density varies between billows and gaps."),
          number("split", 0.0, {0.0, 0.7},
-                "Parts it into two tubes, side by side, whose centres are this share of the radius from the middle."),
+                "Parts it into two tubes, each this many radii from the middle."),
          fixed(number("longestLink", 0.0, distance,
-                      "The greatest distance across which the tube joins two particles, so that a teleport breaks it; "
-                      "0 means no limit."))},
+                      "The greatest distance that it joins, so that a teleport breaks it; 0 means no limit."))},
         recordTube);
     type.recordBirth = storeMaterial;
     type.findError = findTubeError;

@@ -23,8 +23,8 @@ void recordVertexShape(Recorder& particle) {
 ModuleType describeVertexShape() {
     ModuleType type(
         "VertexShape", Stage::Init, "Places births at the vertices of a mesh, which needs no triangles.",
-        {mesh("mesh", "The mesh at whose vertices particles are born."), centerProperty(),
-         choice("pick", {"random", "cycle"}, "Whether each birth takes a random vertex, or the next vertex in turn.")},
+        {mesh("mesh", "The vertices of the births."), centerProperty(),
+         choice("pick", {"random", "cycle"}, "Whether births take vertices at random, or in turn.")},
         recordVertexShape);
     type.findWarning = warnOfMesh<Mesh::Need::Vertices>;
     return setting(Quantity::Position, type);

@@ -7,13 +7,13 @@ ModuleType describeVortex() {
         outlineDisc,
         {"Vortex",
          Stage::Update,
-         "Drives particles round an axis, and pulls them towards it. The force is strongest at 'radius' from the axis.",
+         "Drives particles round an axis, and pulls them towards it.",
          {centerProperty(), axisProperty(),
           number("swirl", 5.0, {-large, large, "m/s^2"},
-                 "The peak acceleration round the axis. It is anticlockwise when the axis points at the viewer."),
+                 "The peak acceleration round the axis: anticlockwise, seen from its tip."),
           number("pull", 0.0, {-large, large, "m/s^2"}, "The peak acceleration towards the axis."),
           leading(number("radius", 1.0, {1e-6, large, "m"},
-                         "The distance from the axis at which the vortex is strongest."))},
+                         "The distance from the axis at which it peaks."))},
          [](Recorder& particle) {
              const Vec3 axis = normalize(particle.vector("axis"));
              const Vec3 offset = fromCenter(particle);

@@ -22,15 +22,14 @@ Float stepsDue(Recorder& particle) {
 ModuleType describeWander() {
     ModuleType type(
         "Wander", Stage::Update,
-        "Changes velocities at random. How far they spread does not depend on the length of the step.",
+        "Changes velocities at random, with a spread that does not depend on the step.",
         {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
-                "The standard deviation that a particle's velocity gains in one second, along each axis."),
+                "The standard deviation that the velocity gains in one second, along each axis."),
          vector("limit", {}, {0.0, large, "m/s"},
-                "The speed limit along each axis. A particle that exceeds it has that much taken off its speed "
-                "along the axis; 0 means no limit."),
+                "A particle that exceeds this speed along an axis loses that much; 0 means no limit."),
          fixed(number("interval", 0.0, duration,
-                      "The time between random changes of velocity. If it is a step or less, every step has one.")),
-         flag("keepsSpeed", false, "Whether a particle keeps its speed, and changes only its direction."),
+                      "The time between changes, of at least a step.")),
+         flag("keepsSpeed", false, "Whether only the direction changes."),
          axesProperty()},
         [](Recorder& particle) {
             const Axes axes = chosenAxes(particle);

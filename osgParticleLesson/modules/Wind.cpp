@@ -20,10 +20,10 @@ ComputedInput drift(double period) {
 ModuleType describeWind() {
     ModuleType type{"Wind",
                     Stage::Update,
-                    "Adds a wind, which acts on particles through Drag. Gusts are the same for all emitters of a node.",
-                    {vector("velocity", {}, velocity, "The velocity of the steady wind."),
+                    "Adds a wind, which acts through Drag. A node's emitters share their gusts.",
+                    {vector("velocity", {}, velocity, "The steady wind."),
                      number("gusts", 1.0, {0.0, large, "m/s"},
-                            "The speed of the strongest horizontal gust that is added to the steady wind."),
+                            "The strongest horizontal gust on top of that."),
                      fixed(number("period", 2.0, {0.01, large, "s"},
                                   "About how long a gust keeps its strength. Its direction changes more slowly.")),
                      axesProperty()},

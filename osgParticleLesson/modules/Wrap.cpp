@@ -69,13 +69,10 @@ std::string warnOfWrap(const Module& module, const EmitterConfig& emitter) {
 
 ModuleType describeWrap() {
     ModuleType type("Wrap", Stage::Render,
-                    "Repeats the particles through the world, as weather needs, and draws those round each camera, "
-                    "fading them at the edge. The emitter becomes local, and its node should not move.",
-                    {integer("size", 30, {1.0, 1e5, "m"}, "The distance after which the particles repeat."),
+                    "Repeats the particles through the world, and draws those round each camera, as weather needs. The emitter becomes local, and its node should not move.",
+                    {integer("size", 30, {1.0, 1e5, "m"}, "The distance after which they repeat."),
                      choice("fills", {"volume", "level"},
-                            "How particles fill the world. 'volume' scatters them through a repeating cube, and keeps "
-                            "them upright anywhere on a globe. 'level' repeats them as they are along the node's X and "
-                            "Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
+                            "'volume' scatters them through a cube, upright anywhere on a globe. 'level' repeats them along the node's X and Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
                     recordWrap);
     type.phase = ModuleType::Phase::Place;
     type.dependsOnView = true;

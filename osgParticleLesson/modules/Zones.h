@@ -6,7 +6,7 @@
 namespace osgParticleLesson::modules {
 
 inline PropertyInfo killedSideProperty() {
-    return choice("side", {"outside", "inside"}, "Whether particles die outside the shape or inside it.");
+    return choice("side", {"outside", "inside"}, "Where particles die.");
 }
 
 /// Kills the particle if it is on the side that killedSideProperty() selects.

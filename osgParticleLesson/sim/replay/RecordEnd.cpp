@@ -1,5 +1,7 @@
 #include "sim/replay/RecordEnd.h"
 
+#include "kernel/Transforms.h"
+
 namespace osgParticleLesson {
 namespace {
 
