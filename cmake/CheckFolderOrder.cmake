@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
-set(later base formula model kernel wind modules collision sim cpu gl gpu light sight host textures marks render world scene io)
+set(later base formula model kernel wind modules collision sim cpu gl gpu light sight settings host textures marks render world scene io)
 list(JOIN later "|" any_folder)
 
 function(forbid pattern)

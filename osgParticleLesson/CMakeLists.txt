@@ -20,10 +20,11 @@ opl_embed_sheets(textures/sheets ${generated}/SpriteSheets.cpp)
 add_library(osgParticleLessonObjects OBJECT ${generated}/BuiltInModules.cpp ${generated}/SpriteSheets.cpp)
 opl_add_source_folders(osgParticleLessonObjects base formula model kernel wind modules collision sim sim/replay cpu)
 opl_add_source_folders(osgParticleLessonObjects
-    gl gpu gpu/compute gpu/feedback light sight host textures render render/order render/shaders)
+    gl gpu gpu/compute gpu/feedback light sight settings host textures render render/order render/shaders)
 opl_add_source_folders(osgParticleLessonObjects marks render/marks render/weather world scene io)
 # Highway includes these files once for each instruction set.
-set(vector_loops cpu/Lanes.cpp light/Brick.cpp sight/SphereLanes.cpp wind/WindLanes.cpp)
+set(vector_loops
+    cpu/BlockLanes.cpp cpu/Lanes.cpp cpu/TexelLanes.cpp light/Brick.cpp sight/SphereLanes.cpp wind/WindLanes.cpp)
 set_source_files_properties(${vector_loops} ${generated}/SpriteSheets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Without inlining, each vector operation is a call, and a debug build is a hundred times slower.

@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson {
 
-/// The recipe of one particle array: its capacity, space and material as properties, and its modules.
+/// Describes one emitter: its capacity, space and material as properties, and its modules.
 class OSGPARTICLELESSON_EXPORT EmitterConfig : public Configurable {
 public:
     /// A list of modules.

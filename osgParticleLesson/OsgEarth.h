@@ -31,10 +31,11 @@ struct OsgEarthLamps : osg::NodeCallback {
             return;
         }
         const osg::NodePath& path = visitor->getNodePath();
-        const osg::Node& root =
-            **std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
-        const osg::Matrixd& toView = *cull->getModelViewMatrix();
-        std::vector<EffectLight> lights = findLights(root, osg::Matrixd::inverse(toView).getTrans(), count);
+        const auto root =
+            std::find_if(path.begin(), path.end(), [](const osg::Node* each) { return !each->asCamera(); });
+        const osg::Matrixd toView =
+            osg::computeWorldToLocal(osg::NodePath(root, path.end())) * *cull->getModelViewMatrix();
+        std::vector<EffectLight> lights = findLights(**root, osg::Matrixd::inverse(toView).getTrans(), count);
         lights.resize(count);
         const osg::ref_ptr stateSet = new osg::StateSet;
         osg::Uniform& lamps = *stateSet->getOrCreateUniform("effectLamps", osg::Uniform::FLOAT_VEC4, 2 * count);

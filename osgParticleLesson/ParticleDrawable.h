@@ -10,9 +10,9 @@ namespace osgParticleLesson {
 
 struct DrawableSource;
 
-/// The whole particle array of one emitter, or of several that are sorted together. A ParticleNode
-/// makes these as its children, and makes them again when its effect changes. They are never saved, and their state
-/// sets are shared: leave them as they are. They hold no vertex arrays, so picking passes through them.
+/// Stands for the particle array of one emitter, or of several that are sorted together, in all of a node's instances.
+/// A ParticleNode makes these as its children, and makes them again when its effect changes. They are never saved, and
+/// their state sets are shared: leave them as they are. They hold no vertex arrays, so picking passes through them.
 class OSGPARTICLELESSON_EXPORT ParticleDrawable : public osg::Geometry {
 public:
     /// Draws nothing.

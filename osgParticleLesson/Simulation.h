@@ -32,7 +32,7 @@ struct Particle {
 
 /// A particle's impact on a collider. Lying or sliding on one is not an impact.
 struct Hit {
-    unsigned int emitter = 0; ///< The index of the particle's emitter in the effect.
+    unsigned int emitter = 0; ///< The index of the particle's emitter in Effect::expandLinks().
     std::uint64_t id = 0;     ///< The particle's id.
     double time = 0.0;        ///< Seconds from the effect's start.
     osg::Vec3d position;      ///< In the emitter's space.

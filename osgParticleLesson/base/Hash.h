@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace osgParticleLesson {
@@ -13,6 +14,9 @@ constexpr std::uint32_t hashMix(std::uint32_t bits) {
     bits = (bits ^ (bits >> 13U)) * secondHashMultiplier;
     return bits ^ (bits >> 16U);
 }
+
+/// Adds a part to a polynomial hash, for a table's key.
+constexpr std::size_t hashCombine(std::size_t hash, std::size_t part) { return hash * 1000003U + part; }
 
 /// Maps 32 random bits to a number from 0 up to 1.
 constexpr double fractionOf(std::uint32_t bits) { return bits / 4294967296.0; }

@@ -1,5 +1,6 @@
 #include "collision/SceneryNode.h"
 
+#include "base/Affine.h"
 #include "base/Prefetch.h"
 #include "kernel/Transforms.h"
 
@@ -97,7 +98,7 @@ bool SceneryNode::readPlacement(const osg::Transform& transform, bool& isUsable)
         stretch =
             std::max(stretch, std::abs(inverse(0, axis)) + std::abs(inverse(1, axis)) + std::abs(inverse(2, axis)));
     if (!_placement) _placement = std::make_unique<Placement>();
-    *_placement = {matrix, inverse, osg::Vec3d(inverse(0, 0), inverse(0, 1), inverse(0, 2)).length(), stretch};
+    *_placement = {matrix, inverse, xScaleOf(inverse), stretch};
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "collision/TriangleTree.h"
 
+#include "base/Hash.h"
+
 #include <osg/Transform>
 #include <osg/observer_ptr>
 
@@ -9,8 +11,6 @@
 namespace osgParticleLesson {
 
 namespace {
-
-std::size_t combined(std::size_t hash, std::size_t part) { return hash * 1000003 + part; }
 
 /// Hashes all that would make a tree out of date: the arrays, their modification counts and the transforms.
 class Fingerprint : public osg::NodeVisitor {
@@ -32,7 +32,7 @@ public:
     std::size_t value = 0;
 
 private:
-    void add(std::size_t part) { value = combined(value, part); }
+    void add(std::size_t part) { value = hashCombine(value, part); }
 
     const osg::Node* _root;
 };
@@ -57,12 +57,12 @@ Mesh TriangleTree::gather(const osg::Node& node, osg::Vec3d& origin) {
 std::size_t TriangleTree::fingerprintOf(const osg::Drawable& drawable) {
     std::size_t hash = 0;
     for (const unsigned int corner : {0U, 7U})
-        hash = combined(hash, std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
+        hash = hashCombine(hash, std::hash<float>()(drawable.getBoundingBox().corner(corner).length2()));
     const auto add = [&](const osg::BufferData* data) {
         if (!data) return;
         for (const std::size_t part : {std::hash<const void*>()(data), std::size_t{data->getModifiedCount()},
                                        std::size_t{data->getTotalDataSize()}})
-            hash = combined(hash, part);
+            hash = hashCombine(hash, part);
     };
     if (const osg::Geometry* const geometry = drawable.asGeometry()) {
         add(geometry->getVertexArray());

@@ -1,6 +1,6 @@
 #include "cpu/Code.h"
 
-#include "cpu/StepOrder.h"
+#include "cpu/OrderedKernel.h"
 
 #include <algorithm>
 #include <utility>
@@ -33,7 +33,7 @@ public:
             }
             const Code::Operand to = placeOfSlot(output.slot);
             if (from.bank != to.bank || from.offset != to.offset)
-                append(_code.steps, {Op::Attribute, false, to, {from}});
+                append(_code.loops, {Op::Attribute, false, to, {from}});
         }
     }
 
@@ -45,9 +45,9 @@ private:
         std::size_t call = 0; ///< For a sweep or a sample, its index in Code::calls.
     };
 
-    static void append(std::vector<Code::Step>& steps, const Code::Step& step) {
-        if (!steps.empty()) steps.back().isLastOfRun = steps.back().variant != step.variant;
-        steps.push_back(step);
+    static void append(std::vector<Code::Loop>& loops, const Code::Loop& loop) {
+        if (!loops.empty()) loops.back().isLastOfRun = loops.back().variant != loop.variant;
+        loops.push_back(loop);
     }
 
     void findLastUses() {
@@ -85,7 +85,7 @@ private:
     void lowerCall(Item& item) {
         const Instruction& instruction = item.instruction;
         const bool fetches = instruction.op == Op::Fetch;
-        Code::Call call{std::exchange(_code.steps, {}),
+        Code::Call call{std::exchange(_code.loops, {}),
                         instruction.op,
                         fetches ? _tables[instruction.immediate] : nullptr,
                         instruction.immediate,
@@ -135,7 +135,7 @@ private:
         if (!item.varies) item.place = grow(Code::Shared, sharedStride);
         else if (item.slot != none && !isReadAfter(item.slot, index)) item.place = placeOfSlot(item.slot);
         else item.place = takeScratch();
-        append(item.varies ? _code.steps : _code.sharedSteps, {instruction.op, item.isFused, item.place, operands});
+        append(item.varies ? _code.loops : _code.sharedLoops, {instruction.op, item.isFused, item.place, operands});
     }
 
     Code& _code;
@@ -156,7 +156,7 @@ unsigned int findArrays(const Code::Operand& result, const std::array<Code::Oper
 
 } // namespace
 
-Code::Step::Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
+Code::Loop::Loop(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands)
     : offsets{operands[0].offset, operands[1].offset, operands[2].offset, result.offset}, banks{operands[0].bank,
                                                                                                 operands[1].bank,
                                                                                                 operands[2].bank,

@@ -29,7 +29,7 @@ enum class Packing {
     Lanes   ///< Each lane has inputs of its own, which suits the few births or contacts of each instance.
 };
 
-/// A kernel in the form that the vector interpreter runs: each step is one loop over whole arrays.
+/// A kernel in the form that the vector interpreter runs: a list of loops over whole arrays.
 struct Code {
     /// Where an operand lies. A constant is one word, a shared value has one for each block, and the rest are arrays.
     enum Bank : std::uint8_t { Constants, Shared, Scratch, Columns, Extra, BankCount };
@@ -41,7 +41,7 @@ struct Code {
         bool isArray() const { return bank >= Scratch; }
     };
 
-    /// The number of the loop that runs a step. `arrays` has a bit for each operand that is an array.
+    /// The number of a loop's compiled form. `arrays` has a bit for each operand that is an array.
     /// Op::Attribute copies its operand. Fused, Op::Add is c + a * b, Op::Subtract c - a * b, and Op::Unit that of a
     /// hash.
     static constexpr std::uint16_t variantOf(Op op, bool isFused, unsigned int arrays) {
@@ -49,18 +49,18 @@ struct Code {
     }
 
     /// One loop over arrays. If its result is a shared value, the shared values that it reads count as arrays.
-    struct Step {
-        Step(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands);
+    struct Loop {
+        Loop(Op op, bool isFused, const Operand& result, const std::array<Operand, 3>& operands);
 
         std::array<std::uint32_t, 4> offsets; ///< Of the operands, and then of the result.
         std::array<Bank, 4> banks;
         std::uint16_t variant;
-        bool isLastOfRun = true; ///< Whether the next step has another variant, or there is none.
+        bool isLastOfRun = true; ///< Whether the next loop has another variant, or there is none.
     };
 
     /// An Op::Fetch, Op::Sweep or Op::Sample, which go through the particles one by one.
     struct Call {
-        std::vector<Step> stepsBefore;
+        std::vector<Loop> loopsBefore;
         Op op;
         Table table; ///< Null but for a fetch.
         std::uint32_t collider = 0;
@@ -94,10 +94,10 @@ struct Code {
 
     int usedColumns = 0; ///< A launch touches no column from this one on.
 
-    std::vector<Step> sharedSteps; ///< The work that is the same for all particles of a block.
+    std::vector<Loop> sharedLoops; ///< The work that is the same for all particles of a block.
     std::vector<Call> calls;
-    std::vector<Step> steps;                      ///< The steps that follow the last call.
-    std::optional<LinearMotion> linearMotion;     ///< The motion, which runs after `steps`.
+    std::vector<Loop> loops;                      ///< The loops that follow the last call.
+    std::optional<LinearMotion> linearMotion;     ///< The motion, which runs after `loops`.
     std::vector<float> constants{0.0F};           ///< Unused operands point at the first.
     std::array<std::uint32_t, BankCount> sizes{}; ///< The floats of each bank but the constants.
 };
@@ -118,7 +118,7 @@ struct EmitterCode {
     BlockShape shape;
     Code init;
     UpdateCode birth;      ///< Takes a new particle from its id and age to the end of the step.
-    UpdateCode leap;       ///< Does the same for a birth that may be any time ago, in one long step.
+    UpdateCode leap;       ///< Does the same for a birth that may be any time ago, in one leap.
     UpdateCode childBirth; ///< Does the same for a child, from what its event passes on.
     UpdateCode update;
     Code render; ///< Gives the `drawn` slots, in the Extra bank.

@@ -18,6 +18,9 @@ public:
     /// Moves its particles into a world's pools. Without this call it makes pools of its own.
     void usePools(std::shared_ptr<EffectPools> pools);
 
+    /// Gives the frame its particles, at the timeline's time. Timeline::describe() has filled the rest.
+    void fill(const Timeline& timeline, Frame& frame);
+
     /// Call with true when a frame that it has filled is published, and with false once no draw can read that.
     void setShown(bool isShown) {
         for (Population& population : _populations) population.setShown(isShown);
@@ -45,7 +48,6 @@ public:
     void absorb(Backend& other, const Timeline& timeline) override;
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
-    void fill(const Timeline& timeline, Frame& frame) override;
     std::size_t count() const override;
     std::size_t countOf(std::size_t emitter) const override {
         return suppliedTo(emitter) ? suppliedTo(emitter)->count : _populations[emitter].count();

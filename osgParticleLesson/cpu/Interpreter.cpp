@@ -1,5 +1,6 @@
 #include "cpu/Interpreter.h"
 
+#include "base/Affine.h"
 #include "base/AlignedFloats.h"
 #include "base/Counters.h"
 #include "collision/Collidable.h"
@@ -34,7 +35,7 @@ void Interpreter::loadInputs(Span<const lanes::Segment> segments, std::uint32_t 
                     for (std::uint32_t first = 0; first < segment.count; first += 4)
                         std::fill_n(lanes + input.offset + first, 4, floatOf(words[input.number]));
         }
-        return lanes::execute(_code.sharedSteps, _banks, launchLanes / blockLanes);
+        return lanes::execute(_code.sharedLoops, _banks, launchLanes / blockLanes);
     }
 
     const Inputs* const only = segments.size() == 1 && count > launchLanes / 2 ? segments[0].inputs : nullptr;
@@ -49,7 +50,7 @@ void Interpreter::loadInputs(Span<const lanes::Segment> segments, std::uint32_t 
             for (const Code::Input& input : _code.inputs)
                 std::fill_n(blocks + input.offset, launchLanes / blockLanes, floatOf(words[input.number]));
     }
-    lanes::execute(_code.sharedSteps, _banks, (only ? launchLanes : count + blockLanes - 1) / blockLanes);
+    lanes::execute(_code.sharedLoops, _banks, (only ? launchLanes : count + blockLanes - 1) / blockLanes);
 }
 
 void Interpreter::run(Span<const lanes::Segment> segments) {
@@ -58,13 +59,13 @@ void Interpreter::run(Span<const lanes::Segment> segments) {
     const std::uint32_t count = last.lane + last.count;
     loadInputs(segments, count);
     for (const Code::Call& call : _code.calls) {
-        lanes::execute(call.stepsBefore, _banks, count, &upcoming);
+        lanes::execute(call.loopsBefore, _banks, count, &upcoming);
         if (call.op == Op::Fetch) lookUp(call, count);
         else
             for (const lanes::Segment& segment : segments)
                 call.op == Op::Sweep ? sweep(call, segment) : sampleWind(call, segment);
     }
-    if (!_code.steps.empty()) lanes::execute(_code.steps, _banks, count, &upcoming);
+    if (!_code.loops.empty()) lanes::execute(_code.loops, _banks, count, &upcoming);
 }
 
 void Interpreter::lookUp(const Code::Call& call, std::uint32_t count) const {
@@ -84,7 +85,7 @@ void Interpreter::sampleWind(const Code::Call& call, const lanes::Segment& segme
 
 void Interpreter::sweep(const Code::Call& call, const lanes::Segment& segment) const {
     const ColliderPose& pose = segment.inputs->collider(call.collider);
-    const double scale = osg::Vec3d(pose.toMesh(0, 0), pose.toMesh(0, 1), pose.toMesh(0, 2)).length();
+    const double scale = xScaleOf(pose.toMesh);
     const bool isMoved = !pose.toMesh.isIdentity();
     for (std::uint32_t index = segment.lane; index < segment.lane + segment.count; ++index) {
         const auto vector = [&](std::size_t first) {

@@ -4,7 +4,8 @@
 #include "cpu/Code.h"
 #include "kernel/Inputs.h"
 
-/// The loops that Highway compiles once for each instruction set, and chooses among at run time.
+/// The loops that Highway compiles once for each instruction set, and chooses among at run time. Lanes.cpp has those
+/// over a launch's arrays, and BlockLanes.cpp those over blocks.
 namespace osgParticleLesson::lanes {
 
 using Banks = std::array<float*, Code::BankCount>;
@@ -57,8 +58,8 @@ private:
     std::size_t _block = 0;
 };
 
-/// Runs each step over `count` lanes, rounded up to a whole block at most.
-void execute(const std::vector<Code::Step>& steps, const Banks& banks, std::uint32_t count,
+/// Runs each loop over `count` lanes, rounded up to a whole block at most.
+void execute(const std::vector<Code::Loop>& loops, const Banks& banks, std::uint32_t count,
              Upcoming* upcoming = nullptr);
 
 /// Copies those columns from the segments' blocks to their lanes of the arrays, and back. With Packing::Blocks, lanes
@@ -106,29 +107,6 @@ Extent measure(const Segment& segment, const float* anchor);
 /// motion ages them too, it marks those that die, and adds their number to `deaths`.
 Extent runLinearMotion(const Segment& segment, const Code::LinearMotion& motion, const Banks& banks,
                        const float* anchor, Upcoming& upcoming, std::uint32_t& deaths);
-
-/// Makes texels of columns: for each plane, `count` texels from the next four of `columns`, which are padded to whole
-/// fours. Plane n goes `n * planeStride` texels after `target`, which is aligned to one.
-void interleave(const float* const* columns, std::size_t planes, std::size_t count, float* target,
-                std::size_t planeStride);
-
-/// The first word of a particle of an array: `instance` times `rankCount`, plus its *serial*, which is its id modulo
-/// that.
-struct Tag {
-    std::uint32_t instance = 0;
-    bool hasSerial = false; ///< If not, any number stands in for it, and the ids are not read.
-};
-
-/// Does the same for those columns of all the blocks, with the tag in place of the first. The last plane is filled up
-/// with its last column.
-void interleaveBlocks(Span<const Block> blocks, const std::vector<int>& columns, const Tag& tag, float* target,
-                      std::size_t planeStride);
-
-void copyTexels(const float* source, std::size_t count, float* target);
-
-/// interleave() and copyTexels() bypass the caches, since only the GPU reads what they write, and are fast only if
-/// nothing else writes to the same cache lines. A thread must call this after them, before another may use the texels.
-void finishInterleaving();
 
 /// The lengths of `count` vectors, rounded up to whole vectors of the processor's.
 void findLengths(const float* x, const float* y, const float* z, std::size_t count, float* lengths);

@@ -2,6 +2,7 @@
 
 #include "base/Parallel.h"
 #include "cpu/Interpreter.h"
+#include "cpu/TexelLanes.h"
 
 namespace osgParticleLesson {
 

@@ -181,7 +181,7 @@ void Lockstep::takeStepsInOneWind(Span<const Stepped> instances) try {
         all.finish();
     }
     for (const auto& [backend, timeline, step] : instances) {
-        if (compiled.wiring.hasMemory && !timeline->settings().spawnsOnly)
+        if (compiled.wiring.isStateful && !timeline->settings().spawnsOnly)
             Triggers(*timeline, step.number, backend->_populations, backend->_conditionsMet)
                 .afterStep(backend->_deciding ? &backend->_deciding->decisions : nullptr);
     }

@@ -91,9 +91,9 @@ void Pool::collect() {
     shrinkTowards(_retired, blockCount());
 }
 
-void Pool::freePages(std::size_t kept) noexcept {
+void Pool::freePages() noexcept {
     const std::lock_guard lock(_mutex);
-    freePagesLocked(kept);
+    freePagesLocked(0);
 }
 
 void Pool::freePagesLocked(std::size_t kept) noexcept {

@@ -30,8 +30,8 @@ public:
     /// have gone unused.
     void collect();
 
-    /// Frees the pages that have no block in use, as long as `kept` blocks stay free.
-    void freePages(std::size_t kept = 0) noexcept;
+    /// Frees the pages that have no block in use.
+    void freePages() noexcept;
 
 private:
     struct Page {
@@ -46,7 +46,7 @@ private:
 
     std::size_t blockCount() const; ///< Free or not.
     void addPage();
-    void freePagesLocked(std::size_t kept) noexcept;
+    void freePagesLocked(std::size_t kept) noexcept; ///< At least `kept` blocks stay free.
 
     int _columns;
     std::shared_ptr<const Epochs> _epochs;

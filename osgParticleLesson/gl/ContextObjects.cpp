@@ -45,11 +45,11 @@ public:
     }
 
     /// Hosts pass a null state when they page a node out, and one state when they clean up that state's context.
-    void releaseNode(const osg::State* state, const void* node) {
+    void releaseParticles(const osg::State* state, const void* log) {
         const std::lock_guard lock(_mutex);
         for (const osg::ref_ptr<ContextObjects>& owner : _owners) {
             if (state && owner->_state != state) continue;
-            owner->releaseNode(node);
+            owner->releaseParticles(log);
             owner->_isReleased = true;
             if (state && !owner->holdsParticles() && !owner->_isRetired.exchange(true))
                 releaseShared(owner->_contextID);
@@ -200,7 +200,7 @@ Holder::~Holder() {
     if (_objects) Lifetimes::instance().endState(*_objects);
 }
 
-void releaseNode(const osg::State* state, const void* node) { Lifetimes::instance().releaseNode(state, node); }
+void releaseParticles(const osg::State* state, const void* log) { Lifetimes::instance().releaseParticles(state, log); }
 
 void releaseWithContexts(osg::StateAttribute& attribute) { Lifetimes::instance().addShared(attribute); }
 

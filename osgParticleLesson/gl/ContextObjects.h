@@ -20,8 +20,8 @@ public:
     /// without `isOwnContext` they are left to be destroyed with their context.
     virtual void destroy(const osg::GLExtensions& api, bool isOwnContext) = 0;
 
-    /// Releases what it holds for one particle node. `node` is that node's StepLog, or null.
-    virtual void releaseNode(const void* /*node*/) {}
+    /// Releases what it holds for one instance. `log` is its StepLog, or null on the CPU.
+    virtual void releaseParticles(const void* /*log*/) {}
 
     /// Whether it holds particles, which would be lost with it.
     virtual bool holdsParticles() const { return false; }
@@ -66,9 +66,9 @@ template <typename Objects> Objects& objectsOf(osg::State& state) {
         state.get<OwnHolder>()->use(state, [](osg::State& own) -> ContextObjects* { return new Objects(own); }));
 }
 
-/// Implements a node's releaseGLObjects(). A null state stands for all states. `node` is as in
-/// ContextObjects::releaseNode().
-void releaseNode(const osg::State* state, const void* node);
+/// Implements a node's releaseGLObjects(). A null state stands for all states. `log` is as in
+/// ContextObjects::releaseParticles().
+void releaseParticles(const osg::State* state, const void* log);
 
 /// Registers a program or a texture that effects share, so that it is released with our other objects. It may be in no
 /// state set, and a host then cannot reach it through the scene.

@@ -35,6 +35,7 @@ void GpuBackend::restart() {
         emitter.readBack.clear();
     }
     _nextStepRestarts = true;
+    _hasReachedLimit = false;
     _lateChildren.clear();
     _stepsSinceBirth = std::numeric_limits<int>::max();
 }
@@ -48,7 +49,7 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
 
             // Children can be bounded only if all births come from rates and bursts.
             const bool isPredictable =
-                !_compiled->wiring.hasMemory && !_compiled->birthsFollowTravel && _compiled->actions.empty();
+                !_compiled->wiring.isStateful && !_compiled->birthsFollowTravel && _compiled->actions.empty();
             const double children = !emitter.isFed  ? 0.0
                                     : isPredictable ? findDemand(*_compiled, index, *_lifeParameters)
                                                     : never;
@@ -57,10 +58,10 @@ void GpuBackend::takeStep(Timeline& timeline, const Step& step) {
         }
         _longestWindow = timeline.longestWindow();
     }
-    while (_copies < timeline.copies() && !_hasReachedLimit) {
-        _hasReachedLimit = 2 * _copies * _compiled->derived<GpuPlan>().bytes() > timeline.settings().memoryLimit;
-        if (!_hasReachedLimit) _copies *= 2;
-    }
+    while (_copies < timeline.copies() &&
+           2 * _copies * _compiled->derived<GpuPlan>().bytes() <= timeline.settings().memoryLimit)
+        _copies *= 2;
+    _hasReachedLimit = _hasReachedLimit || _copies < timeline.copies();
     _bound.noteStep(timeline, step.number);
     ++_stepsSinceBirth;
     if (!_decisions.children.empty()) _stepsSinceBirth = 0;
@@ -146,7 +147,7 @@ bool GpuBackend::readBack(osg::State& state, const Frame& frame) {
 std::size_t GpuBackend::countOf(std::size_t emitter) const {
     const CompiledEmitter& compiled = _compiled->emitters[emitter];
     const bool mayHaveChildren =
-        _stepsSinceBirth <= _longestWindow || _compiled->wiring.hasMemory ||
+        _stepsSinceBirth <= _longestWindow || _compiled->wiring.isStateful ||
         std::any_of(_compiled->emitters.begin(), _compiled->emitters.end(), std::mem_fn(&CompiledEmitter::refills));
     return _hasReadBack ? _emitters[emitter].readBack.size() / compiled.layout.columnCount
                         : std::min<std::uint64_t>(_emitters[emitter].liveCount.most() +
@@ -195,7 +196,15 @@ void GpuBackend::forEachParticle(std::size_t emitter, const ParticleVisitor& vis
         visit(&living[first], 1);
 }
 
-void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics) const {
+void GpuBackend::diagnose(const Timeline& timeline, Diagnostics& diagnostics) const {
+    if (_hasReachedLimit)
+        diagnostics.push_back({Diagnostic::Severity::Warning,
+                               "spawns may have dropped births at the effect's memory limit of " +
+                                   std::to_string(timeline.settings().memoryLimit) + " bytes, which has room for " +
+                                   std::to_string(_copies) + " at once on the GPU",
+                               {},
+                               0});
+
     // Compute shaders drop births only where the CPU back end would.
     if (const std::optional<GpuReport::DriverSupport> support = _report->support(); !support || support->hasCompute)
         return;
@@ -203,7 +212,7 @@ void GpuBackend::diagnose(const Timeline& /*timeline*/, Diagnostics& diagnostics
         if (_emitters[index].liveCount.hasOverflowed())
             diagnostics.push_back(
                 {Diagnostic::Severity::Warning,
-                 "emitter " + std::to_string(index + 1) +
+                 describeEmitter(*_compiled, index) +
                      " has had more births within one life than its capacity, so the GPU may have dropped some",
                  {},
                  0});

@@ -21,6 +21,12 @@ public:
     /// next step. Returns false if the driver cannot run the effect.
     bool readBack(osg::State& state, const Frame& frame);
 
+    /// Gives the frame its place in the log, at the timeline's time. Timeline::describe() has filled the rest.
+    virtual void fill(const Timeline& timeline, Frame& frame);
+
+    /// Takes what contexts have reported. Call it at the end of each update, after fill().
+    void endUpdate(const Timeline& timeline);
+
     /// Call after fill(). It has contexts play the steps that a rebuild has taken so far too, without drawing them.
     static void addRebuild(Timeline* rebuilt, Frame& frame);
 
@@ -30,9 +36,6 @@ public:
     std::unique_ptr<Backend> makeEmpty() override;
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
-    void fill(const Timeline& timeline, Frame& frame) override;
-    void fillFromProcessor(const Timeline& /*timeline*/, Frame& /*frame*/) override {}
-    void endUpdate(const Timeline& timeline) override;
     std::size_t count() const override;
     std::size_t countOf(std::size_t emitter) const override;
     double timeToDieOut() const override;
@@ -69,8 +72,8 @@ private:
     std::vector<Emitter> _emitters;
     std::optional<ParameterValues> _lifeParameters;
     GpuBound _bound;
-    std::size_t _copies = 1; ///< The copies of the effect that there is room for. It never falls.
-    bool _hasReachedLimit = false;
+    std::size_t _copies = 1;       ///< The copies of the effect that there is room for. It never falls.
+    bool _hasReachedLimit = false; ///< Whether more have been wanted since the last restart.
     std::uint64_t _framesFilled = 0;
     std::uint64_t _logLength = 0;
     std::int64_t _stepsSinceBirth = 0; ///< Children that are born on the GPU do not reset it.

@@ -172,9 +172,9 @@ void GpuContext::destroy(const osg::GLExtensions& api, bool isOwnContext) {
     if (isOwnContext) deleteQueries(api);
 }
 
-void GpuContext::releaseNode(const void* node) {
+void GpuContext::releaseParticles(const void* log) {
     const std::lock_guard lock(_mutex);
-    if (const auto found = _replicas.find(static_cast<const StepLog*>(node)); found != _replicas.end())
+    if (const auto found = _replicas.find(static_cast<const StepLog*>(log)); found != _replicas.end())
         found->second.isReleased = true;
 }
 

@@ -40,7 +40,7 @@ public:
 
     void collect(const osg::GLExtensions& api) override;
     void destroy(const osg::GLExtensions& api, bool isOwnContext) override;
-    void releaseNode(const void* node) override;
+    void releaseParticles(const void* log) override;
     bool holdsParticles() const override;
 
 private:

@@ -6,7 +6,7 @@
 
 namespace osgParticleLesson {
 
-/// One node's particles in one context, updated by playing the node's StepLog. Its functions may throw GpuRefusal.
+/// One instance's particles in one context, updated by playing its StepLog. Its functions may throw GpuRefusal.
 class Replica {
 public:
     /// The buffer slots that a vertex shader draws.

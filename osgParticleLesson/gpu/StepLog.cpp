@@ -10,7 +10,7 @@ StepLog::StepLog(const CompiledEffect& compiled) {
     constexpr double fewestKept = 256.0;
     constexpr double mostKept = 10000.0;
     const double life = findLongestWindow(compiled) / compiled.step;
-    bool dependsOnOldSteps = compiled.wiring.hasMemory;
+    bool dependsOnOldSteps = compiled.wiring.isStateful;
     for (const CompiledEmitter& emitter : compiled.emitters) {
 
         dependsOnOldSteps = dependsOnOldSteps || emitter.refills || emitter.mayStop;

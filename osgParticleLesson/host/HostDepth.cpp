@@ -1,8 +1,9 @@
 #include "host/HostDepth.h"
 
-#include "host/HostNames.h"
+#include "base/Affine.h"
 #include "host/OsgEarthDepth.h"
 #include "host/StateStacks.h"
+#include "settings/StateKeys.h"
 
 #include <osg/ClipControl>
 
@@ -12,7 +13,7 @@ namespace {
 DepthCurve findCurve(osg::State& state, const osg::Matrixd& projection) {
     static const std::string curveName = depthCurveUniform;
     static const std::string depthHookName = hookTexts[2];
-    if (projection(3, 3) != 0.0) return {};
+    if (!isPerspectiveProjection(projection)) return {};
 
     // A depth hook states the curve too.
     DepthCurve curve;

@@ -1,8 +1,8 @@
 #include "host/HostLights.h"
 
-#include "host/HostNames.h"
 #include "host/OsgEarthSky.h"
 #include "host/PositionalState.h"
+#include "settings/StateKeys.h"
 
 #include <osg/Light>
 #include <osg/LightModel>

@@ -1,11 +1,11 @@
 #include "host/HostSignature.h"
 
-#include "host/HostNames.h"
 #include "host/HostState.h"
 #include "host/OsgEarthDepth.h"
 #include "host/OsgEarthSky.h"
 #include "host/ShaderVariant.h"
 #include "host/StateStacks.h"
+#include "settings/StateKeys.h"
 
 #include <algorithm>
 #include <array>
@@ -103,7 +103,7 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
             sum.hasLightOff = sum.hasLightOff || (flags & Attribute::ON) == 0;
             isCounted = isCounted || sum.hasLightOff;
         }
-        if (isCounted && stateSet->getUniform(thermalName())) sum.needs.details = true;
+        if (isCounted && stateSet->getUniform(thermalName())) sum.needs.readsLastPlane = true;
         if (const osg::Uniform* const divisor = isCounted ? stateSet->getUniform(resolutionName()) : nullptr)
             divisor->get(sum.needs.resolutionDivisor);
         static const std::string detailName = host::detailUniform;
@@ -120,7 +120,7 @@ HostSignatures::Sum HostSignatures::sumDownTo(const osgUtil::StateGraph* graph) 
             const std::string* const hook = host::findText(*stateSet, name);
             if (!hook) continue;
             sum.hasHook = true;
-            sum.needs.details = sum.needs.details || mayReadVelocity(*hook);
+            sum.needs.readsLastPlane = sum.needs.readsLastPlane || mayReadVelocity(*hook);
             sum.readsNodeMatrix = sum.readsNodeMatrix || hook->find("_ModelView") != std::string::npos ||
                                   hook->find("_NormalMatrix") != std::string::npos;
         }

@@ -11,7 +11,7 @@ struct DrawNeeds {
     /// Reads the needs from the state that is applied.
     static DrawNeeds of(const osg::State& state);
 
-    bool details = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
+    bool readsLastPlane = false; ///< Whether a hook or a thermal sensor reads the last plane of sprite records.
     int resolutionDivisor = 1;
     float detail = 1.0F; ///< DrawNeeds::of() leaves it alone, since the cull has used it by then.
 };

@@ -3,9 +3,9 @@
 #include "base/Text.h"
 #include "gl/Gl.h"
 #include "host/DrawTarget.h"
-#include "host/HostNames.h"
 #include "host/PositionalState.h"
 #include "host/StateStacks.h"
+#include "settings/StateKeys.h"
 
 #include <osg/ClipPlane>
 

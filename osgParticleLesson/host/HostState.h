@@ -3,10 +3,12 @@
 #include "host/DrawTarget.h"
 #include "host/HostDepth.h"
 #include "host/HostLights.h"
-#include "host/HostNames.h"
 #include "host/OsgEarthSky.h"
 #include "host/ShaderVariant.h"
 #include "host/ShadowMaps.h"
+#include "settings/StateKeys.h"
+
+#include <osgParticleLesson/Diagnostic.h>
 
 #include <osg/Fog>
 #include <osg/RenderInfo>

@@ -2,6 +2,7 @@
 
 #include "host/StateStacks.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace osgParticleLesson::host {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/StateSetting.h"
+#include "settings/StateSetting.h"
 
 #include <osg/State>
 

@@ -10,8 +10,9 @@ namespace osgParticleLesson::format {
 /// The line that starts the text of each object that is written. It names the newest version.
 std::string versionLine();
 
-/// Upgrades one object's statements to the newest format version, and removes the FormatVersion statement. No other
-/// code knows of versions. Adds an error if the version is missing, given twice or unknown.
+/// Upgrades one object's statements to the newest format version, and removes the FormatVersion statement. Only
+/// settings/ knows more of versions, which older files keep in osgDB's own objects. Adds an error if the version is
+/// missing, given twice or unknown.
 void migrate(std::vector<Statement>& statements, int firstLine, Diagnostics& diagnostics);
 
 /// In the order of KeyBinding::Operation.

@@ -74,7 +74,7 @@ void readInto(BodyReader& body, StateSetting& setting) {
     const std::vector<double> numbers = parseNumbers(words, 1);
     const Uniform::Type type = numbers.empty() ? Uniform::UNDEFINED : Uniform::getTypeId(words[0]);
     const bool isWhole = type == Uniform::INT || type == Uniform::BOOL;
-    const bool isFloat = type == Uniform::FLOAT_VEC3 || type == Uniform::FLOAT_VEC4 || type == Uniform::FLOAT_MAT4;
+    const bool isFloat = Uniform::getInternalArrayType(type) == GL_FLOAT;
     if (!(isFloat || (isWhole && std::abs(numbers[0]) < 2147483648.0)) ||
         static_cast<int>(numbers.size()) != Uniform::getTypeNumComponents(type))
         return body.fail(body.firstLine(), R"(a StateSetting has one line: text "TEXT", or value TYPE NUMBER...)");

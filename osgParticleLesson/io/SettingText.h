@@ -1,9 +1,9 @@
 #pragma once
 
-#include "host/NodeLink.h"
-#include "host/StateSetting.h"
-#include "host/UserObjects.h"
 #include "io/Body.h"
+#include "settings/NodeLink.h"
+#include "settings/StateSetting.h"
+#include "settings/UserObjects.h"
 
 /// The objects that hold what Surroundings.h sets, to and from the text of their bodies.
 namespace osgParticleLesson {

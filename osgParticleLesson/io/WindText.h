@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/UserObjects.h"
 #include "io/Body.h"
+#include "settings/UserObjects.h"
 
 /// A WindField, and the setting that holds one, to and from the text of their bodies.
 namespace osgParticleLesson {

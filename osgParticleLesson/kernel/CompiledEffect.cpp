@@ -189,7 +189,7 @@ CompiledEmitter CompiledEffect::compile(const EmitterConfig& config, std::uint32
         emitter.isVisible = false;
         emitter.look.lightPower = 0.0;
         hasMarks = true;
-        marksNeedParticles = marksNeedParticles || emitter.isFed || wiring.hasMemory;
+        marksNeedParticles = marksNeedParticles || emitter.isFed || wiring.isStateful;
     }
     firstGeodesyInput = context.firstGeodesyInput;
     emitter.isVolume =

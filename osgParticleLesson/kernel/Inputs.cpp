@@ -1,5 +1,7 @@
 #include "kernel/Inputs.h"
 
+#include "base/Affine.h"
+
 namespace osgParticleLesson {
 
 Inputs::Inputs(const CompiledEffect& compiled) : _words(compiled.inputCount()), _colliders(compiled.colliders.size()) {
@@ -66,7 +68,7 @@ void Inputs::setPlacement(const osg::Matrixd& start, const osg::Matrixd& end, co
 
 void Inputs::setPixelSize(const osg::Matrixd& worldToView, const osg::Matrixd& projection, double rows) {
     const double pixel = 2.0 / std::max(std::abs(projection(1, 1)) * rows, 1e-12);
-    const bool isParallel = projection(2, 3) == 0.0;
+    const bool isParallel = !isPerspectiveProjection(projection);
     setWord(input::PixelSize, isParallel ? static_cast<float>(pixel / worldToView.getScale().x()) : 0.0F);
     setWord(input::PixelSize + 1, isParallel ? 0.0F : static_cast<float>(pixel));
 }

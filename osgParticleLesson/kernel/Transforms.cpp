@@ -1,5 +1,6 @@
 #include "kernel/Transforms.h"
 
+#include "base/Affine.h"
 #include "kernel/Layout.h"
 
 #include <cmath>
@@ -14,9 +15,8 @@ osg::Matrixd between(const osg::Matrixd& from, const osg::Matrixd& to, double sh
 }
 
 bool isUsablePlacement(const osg::Matrixd& matrix) {
-    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
-    const double volume = std::abs((row(0) ^ row(1)) * row(2));
-    return volume > 1e-27 && volume < 1e27 && row(3).length2() < 1e30;
+    const double volume = std::abs(determinantOf(matrix));
+    return volume > 1e-27 && volume < 1e27 && matrix.getTrans().length2() < 1e30;
 }
 
 osg::Vec3d nearestAnchor(const osg::Vec3d& position) {

@@ -116,7 +116,7 @@ std::int64_t GrowingWindow::steps(const CompiledEffect& compiled) {
 Window findWindow(const CompiledEffect& compiled, const ParameterValues& values) {
     Window window{findLongestLineage(
                       compiled, [&](const CompiledEmitter& emitter) { return findLife(compiled, emitter, values); }),
-                  0.0, !compiled.wiring.hasMemory};
+                  0.0, !compiled.wiring.isStateful};
     for (const std::size_t index : compiled.wiring.order) {
         const CompiledEmitter& emitter = compiled.emitters[index];
         if (emitter.birthSources.empty() && !compiled.wiring.isFed[index]) continue;

@@ -49,7 +49,7 @@ Wiring::Wiring(const Effect& effect)
     for (std::size_t index = 0; index < triggers.size(); ++index) {
         Trigger& trigger = triggers[index];
         if (trigger.cause == ModuleType::Cause::Particle) reported[trigger.emitter].push_back(index);
-        hasMemory = hasMemory || trigger.cause != ModuleType::Cause::Particle || trigger.reaction != Reaction::Emit;
+        isStateful = isStateful || trigger.cause != ModuleType::Cause::Particle || trigger.reaction != Reaction::Emit;
         if (trigger.reaction != Reaction::Emit) continue;
         std::vector<std::size_t>& targets = trigger.targets;
         targets.erase(
@@ -99,7 +99,7 @@ void Wiring::orderEmitters() {
     while (!waiting.empty()) {
         auto next =
             std::find_if(waiting.begin(), waiting.end(), [&](std::size_t emitter) { return feeders[emitter] == 0; });
-        hasMemory = hasMemory || next == waiting.end();
+        isStateful = isStateful || next == waiting.end();
         if (next == waiting.end()) next = waiting.begin();
         order.push_back(*next);
         waiting.erase(next);

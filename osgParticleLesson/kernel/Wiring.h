@@ -60,7 +60,7 @@ struct Wiring {
     std::vector<std::size_t> order;
 
     /// Whether anything may depend on a past longer than the particles' lives.
-    bool hasMemory = false;
+    bool isStateful = false;
 
 private:
     void addSwitches(const Effect& effect, const Target& named, std::vector<std::size_t>& targets);

@@ -1,5 +1,6 @@
 #include "light/Casters.h"
 
+#include "base/Affine.h"
 #include "base/GrowTo.h"
 #include "light/WorldPlaces.h"
 
@@ -78,7 +79,7 @@ void Casters::read(Span<Caster> casters, const Viewpoint& viewpoint, const Shado
     const std::array<osg::Vec3f, 3> across{axes[0], axes[1], axes[2]};
     const osg::Vec3f eye = viewpoint.eye - viewpoint.anchor;
     const osg::Matrixd& toView = viewpoint.worldToView;
-    const auto unitsPerMetre = static_cast<float>(osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
+    const auto unitsPerMetre = static_cast<float>(xScaleOf(toView));
     const float leastRadius = leastPixels / (viewpoint.pixelsPerUnit * unitsPerMetre);
     auto launcher = launchShown(
         casters[0].frame->compiled->derived<PuffCode>().emitters[silhouette.index], [&](const ShownSegment& shown) {

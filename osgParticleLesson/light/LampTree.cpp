@@ -1,5 +1,7 @@
 #include "light/LampTree.h"
 
+#include "base/Affine.h"
+
 #include <array>
 
 namespace osgParticleLesson {
@@ -114,7 +116,7 @@ std::size_t LampTree::findBrightest(const osg::BoundingBox& box, const osg::Matr
     // A cloud's box is mostly empty towards its sides, but one that has many lamps needs them up to its ends.
     const float kept = std::min(0.2F * static_cast<float>(found.size()), 1.0F);
     const osg::Vec3f half = (box._max - box._min) * (0.5F * kept);
-    const double scale = osg::Vec3d(boxToWorld(0, 0), boxToWorld(0, 1), boxToWorld(0, 2)).length();
+    const double scale = xScaleOf(boxToWorld);
     Search state{{box.center() - half, box.center() + half},
                  worldToBox,
                  scale,

@@ -2,10 +2,10 @@
 
 namespace osgParticleLesson {
 
-NodeLight& SceneLight::addNode() {
-    if (_count == _nodes.size()) _nodes.emplace_back();
+InstanceLight& SceneLight::addInstance() {
+    if (_count == _instances.size()) _instances.emplace_back();
     _hasTree.store(false, std::memory_order_relaxed);
-    NodeLight& node = _nodes[_count++];
+    InstanceLight& node = _instances[_count++];
     node.frame.store(nullptr, std::memory_order_relaxed);
     node.lamps.clear();
     return node;
@@ -17,7 +17,7 @@ const LampTree& SceneLight::lamps() const {
     if (_hasTree.load(std::memory_order_relaxed)) return _tree;
     _tree.unsorted.clear();
     for (std::size_t index = 0; index < _count; ++index)
-        _tree.unsorted.insert(_tree.unsorted.end(), _nodes[index].lamps.begin(), _nodes[index].lamps.end());
+        _tree.unsorted.insert(_tree.unsorted.end(), _instances[index].lamps.begin(), _instances[index].lamps.end());
     _tree.build();
     _hasTree.store(true, std::memory_order_release);
     return _tree;

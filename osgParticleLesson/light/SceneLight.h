@@ -1,7 +1,7 @@
 #pragma once
 
+#include "light/InstanceLight.h"
 #include "light/LampTree.h"
-#include "light/NodeLight.h"
 
 #include <deque>
 #include <mutex>
@@ -31,17 +31,17 @@ public:
 
     const Moment& moment() const { return _moment; }
 
-    /// The new node stays where it is while more are added.
-    NodeLight& addNode();
-    const NodeLight& node(std::size_t number) const { return _nodes[number]; }
+    /// The new one stays where it is while more are added.
+    InstanceLight& addInstance();
+    const InstanceLight& instance(std::size_t number) const { return _instances[number]; }
     std::size_t count() const { return _count; }
 
-    /// Every node must have been read. Any thread may call it.
+    /// Every instance must have been read. Any thread may call it.
     const LampTree& lamps() const;
 
 private:
     Moment _moment;
-    std::deque<NodeLight> _nodes;
+    std::deque<InstanceLight> _instances;
     std::size_t _count = 0;
     mutable std::mutex _mutex;
     mutable std::atomic<bool> _hasTree{false};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Affine.h"
 #include "cpu/ShownParticles.h"
 #include "sim/Frame.h"
 
@@ -11,7 +12,7 @@ struct WorldPlaces {
         osg::Matrixd matrix = frame.localToWorld;
         matrix.setTrans(matrix.getTrans() - from);
         fromNode = matrix;
-        scale = static_cast<float>(osg::Vec3d(matrix(0, 0), matrix(0, 1), matrix(0, 2)).length());
+        scale = static_cast<float>(xScaleOf(matrix));
     }
 
     osg::Vec3f placeAt(const Look& look, const ShownSegment& shown, std::uint32_t index) const {

@@ -1,6 +1,7 @@
 #include "marks/MarkLayer.h"
 
 #include "base/Descend.h"
+#include "base/Hash.h"
 #include "host/HostSignature.h"
 
 #include <osg/Switch>
@@ -80,7 +81,7 @@ std::uintptr_t MarkLayer::fingerprint(const osg::NodePath& path) {
              {reinterpret_cast<std::uintptr_t>(node), reinterpret_cast<std::uintptr_t>(node->getStateSet()),
               reinterpret_cast<std::uintptr_t>(node->getCullCallback()),
               std::uintptr_t{node->getNodeMask()} + node->getNumParents()})
-            hash = hash * 1000003U + word;
+            hash = hashCombine(hash, word);
     return hash;
 }
 

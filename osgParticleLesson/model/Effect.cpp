@@ -83,23 +83,20 @@ const std::vector<PropertyInfo>& Effect::getProperties() const {
     static const std::vector<PropertyInfo> properties{
         text("description", "What the effect shows, in one line."),
         fixed(rare(number("step", 1.0 / 60.0, {0.001, 1.0, "s"}, "The simulation's fixed time step."))),
-        rare(integer("seed", 0, {0, 4294967295.0},
-                     "The same seed gives the same particles.")),
-        rare(flag(
-            "seedFromPlace", false,
-            "Whether a node with no seed of its own derives one from its first place, so that copies differ.")),
+        rare(integer("seed", 0, {0, 4294967295.0}, "The same seed gives the same particles.")),
+        rare(flag("seedFromPlace", false,
+                  "Whether a node with no seed of its own derives one from its first place, so that copies differ.")),
         rare(flag("findsGlobe", true,
-                  "Whether a node near the Earth's surface, in geocentric coordinates, stands upright though the host has set no globe.")),
+                  "Whether a node near the Earth's surface, in geocentric coordinates, stands upright though the host "
+                  "has set no globe.")),
         fixed(number("prewarm", 0.0, duration,
                      "How long it has already run when it starts, in whole steps. Modules' times include this.")),
         fixed(vector("eye", {}, coordinate,
                      "The camera of the preferred view. There is none while this equals 'target'.")),
         fixed(vector("target", {}, coordinate, "The point that the preferred view looks at.")),
-        fixed(rare(number(
-            "homeRadius", 0.0, distance,
-            "The radius round 'target' that a viewer first frames; 0 frames the whole effect."))),
-        fixed(rare(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"},
-                          "The preferred view's vertical angle."))),
+        fixed(rare(number("homeRadius", 0.0, distance,
+                          "The radius round 'target' that a viewer first frames; 0 frames the whole effect."))),
+        fixed(rare(number("fieldOfView", 45.0, {1.0, 170.0, "degrees"}, "The preferred view's vertical angle."))),
         fixed(number("previewTime", 2.0, duration, "The default time of its pictures.")),
         fixed(color("background", {0, 0, 0, 1}, "The colour that viewers put behind the effect.")),
     };

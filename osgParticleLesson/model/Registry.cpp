@@ -17,13 +17,14 @@ ModuleType::ModuleType(const char* typeName, Stage typeStage, const char* typeHe
                                                     : Variation::View;
     for (PropertyInfo& info : own) properties.push_back(property::limited(std::move(info), most));
     if (stage == Stage::Init) {
-        properties.push_back(property::rare(property::choice("generation", {"all", "first", "later"},
-                                                             "Whether it applies to all births, first births, or the later ones of a Refill.")));
         properties.push_back(property::rare(
-            property::text("action", "If named, it applies to all living particles when that action is triggered, and not at birth.")));
+            property::choice("generation", {"all", "first", "later"},
+                             "Whether it applies to all births, first births, or the later ones of a Refill.")));
+        properties.push_back(property::rare(property::text(
+            "action",
+            "If named, it applies to all living particles when that action is triggered, and not at birth.")));
     }
-    properties.push_back(
-        property::flag("enabled", true, "While it is off, the module does nothing."));
+    properties.push_back(property::flag("enabled", true, "While it is off, the module does nothing."));
 }
 
 namespace {

@@ -8,8 +8,7 @@ ModuleType describeAcceleration() {
         {"Acceleration",
          Stage::Update,
          "Accelerates particles, as gravity does. A constant acceleration is integrated exactly.",
-         {vector("acceleration", {0, 0, -9.81}, {-large, large, "m/s^2"}, "Along X, Y and Z."),
-          axesProperty()},
+         {vector("acceleration", {0, 0, -9.81}, {-large, large, "m/s^2"}, "Along X, Y and Z."), axesProperty()},
          [](Recorder& particle) {
              particle.motion.acceleration =
                  particle.motion.acceleration + chosenAxes(particle)(particle.vector("acceleration"));

@@ -20,13 +20,11 @@ ModuleType describeAttractor() {
          {centerProperty(),
           number("strength", 5.0, {-large, large, "m/s^2"},
                  "The pull at 1 m, before softening. A negative one pushes."),
-          choice("falloff", {"none", "inverse", "inverseSquare"},
-                 "How the pull weakens with distance."),
+          choice("falloff", {"none", "inverse", "inverseSquare"}, "How the pull weakens with distance."),
           number("softening", 0.01, {1e-9, large},
                  "Added to the distance, or its square for 'inverseSquare', to keep the pull finite."),
           number("reach", large, distance, "The distance beyond which there is no pull."),
-          number("thickness", 0.0, distance,
-                 "If not 0, the pull is a Gaussian shell with this standard deviation."),
+          number("thickness", 0.0, distance, "If not 0, the pull is a Gaussian shell with this standard deviation."),
           number("shell", 0.0, distance, "The radius of that shell, if 'thickness' is not 0.")},
          [](Recorder& particle) {
              const Vec3 offset = fromCenter(particle);

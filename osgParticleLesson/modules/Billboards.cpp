@@ -96,36 +96,27 @@ ModuleType describeBillboards() {
         Stage::Render,
         "Draws each particle as a rectangle, which is the default.",
         {choice("align", facingNames(),
-                "'screen' lies in the view's plane, 'eye' stands upright and faces the camera, 'velocity' points along the velocity as seen, 'axis' turns round 'direction' to face the camera, and 'normal' faces along 'direction'."),
+                "'screen' lies in the view's plane, 'eye' stands upright and faces the camera, 'velocity' points along "
+                "the velocity as seen, 'axis' turns round 'direction' to face the camera, and 'normal' faces along "
+                "'direction'."),
          onlyIf(hasFixedAxis,
-                vector("direction", {0, 0, 1}, {},
-                       "The axis for 'align axis', or the normal for 'align normal'.")),
-         onlyIf(hasAxis, flag("followsVelocity", false,
-                              "Whether the velocity takes the place of 'direction'.")),
-         onlyIf(
-             alignsWithVelocity,
-             flag(
-                 "relativeToEye", false,
-                 "Whether the camera's velocity is subtracted, so that rain leans towards it. A streak that this lengthens is as much fainter.")),
-         onlyIf(alignsByNormal,
-                vector("up", {0, 1, 0}, {}, "Where the top points, with 'align normal'.")),
-         onlyIf(hasAxis, axesProperty()),
-         number("aspect", 1.0, {0.0, 1000.0}, "Multiplies the height."),
-         onlyIf(
-             alignsWithVelocity,
-             number(
-                 "stretch", 0.0, {0.0, 1000.0, "s"},
-                 "A billboard that follows its velocity is lengthened by its travel in this time.")),
-         fixed(rare(
-             number("pivotX", 0.0, {-100.0, 100.0},
-                    "The point that lies on the particle, in widths right of the middle."))),
+                vector("direction", {0, 0, 1}, {}, "The axis for 'align axis', or the normal for 'align normal'.")),
+         onlyIf(hasAxis, flag("followsVelocity", false, "Whether the velocity takes the place of 'direction'.")),
+         onlyIf(alignsWithVelocity, flag("relativeToEye", false,
+                                         "Whether the camera's velocity is subtracted, so that rain leans towards it. "
+                                         "A streak that this lengthens is as much fainter.")),
+         onlyIf(alignsByNormal, vector("up", {0, 1, 0}, {}, "Where the top points, with 'align normal'.")),
+         onlyIf(hasAxis, axesProperty()), number("aspect", 1.0, {0.0, 1000.0}, "Multiplies the height."),
+         onlyIf(alignsWithVelocity,
+                number("stretch", 0.0, {0.0, 1000.0, "s"},
+                       "A billboard that follows its velocity is lengthened by its travel in this time.")),
+         fixed(rare(number("pivotX", 0.0, {-100.0, 100.0},
+                           "The point that lies on the particle, in widths right of the middle."))),
          fixed(rare(number("pivotY", 0.0, {-100.0, 100.0},
                            "The point that lies on the particle, in heights above the middle."))),
-         fixed(rare(
-             number("leastPixels", 0.0, {0.0, 1e4, "pixels"},
-                    "The least width on the screen, which also prevents culling. A streak keeps its length."))),
-         fixed(rare(number("mostPixels", large, {0.0, large, "pixels"},
-                           "The greatest width on the screen.")))},
+         fixed(rare(number("leastPixels", 0.0, {0.0, 1e4, "pixels"},
+                           "The least width on the screen, which also prevents culling. A streak keeps its length."))),
+         fixed(rare(number("mostPixels", large, {0.0, large, "pixels"}, "The greatest width on the screen.")))},
         recordBillboards};
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (followsVelocity(particle)) rememberHeading(particle);

@@ -50,8 +50,7 @@ ModuleType describeBoxCollider() {
     return outlined(
         outlineBox,
         describeCollider(
-            "BoxCollider",
-            "A solid box, or the walls of a room, fixed to the emitter.",
+            "BoxCollider", "A solid box, or the walls of a room, fixed to the emitter.",
             {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The full lengths along X, Y and Z.")),
              sideProperty()},
             [](Recorder& particle) {

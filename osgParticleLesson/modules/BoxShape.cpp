@@ -17,21 +17,21 @@ Vec3 ontoFace(Recorder& particle, const Vec3& inside, const Vec3& size) {
 } // namespace
 
 ModuleType describeBoxShape() {
-    return outlined(outlineBox,
-                    setting(Quantity::Position,
-                            {"BoxShape",
-                             Stage::Init,
-                             "Spreads births evenly in a box.",
-                             {centerProperty(),
-                              leading(vector("size", {1, 1, 1}, distance, "The full lengths along X, Y and Z.")),
-                              fillProperty()},
-                             [](Recorder& particle) {
-                                 const Vec3 size = particle.vector("size");
-                                 Vec3 point{particle.random() - 0.5, particle.random() - 0.5, particle.random() - 0.5};
-                                 if (particle.chosen("fill", "shell")) point = ontoFace(particle, point, size);
-                                 particle.setPosition(particle.vector("center") +
-                                                      Vec3{point.x * size.x, point.y * size.y, point.z * size.z});
-                             }}));
+    return outlined(
+        outlineBox,
+        setting(Quantity::Position,
+                {"BoxShape",
+                 Stage::Init,
+                 "Spreads births evenly in a box.",
+                 {centerProperty(), leading(vector("size", {1, 1, 1}, distance, "The full lengths along X, Y and Z.")),
+                  fillProperty()},
+                 [](Recorder& particle) {
+                     const Vec3 size = particle.vector("size");
+                     Vec3 point{particle.random() - 0.5, particle.random() - 0.5, particle.random() - 0.5};
+                     if (particle.chosen("fill", "shell")) point = ontoFace(particle, point, size);
+                     particle.setPosition(particle.vector("center") +
+                                          Vec3{point.x * size.x, point.y * size.y, point.z * size.z});
+                 }}));
 }
 
 } // namespace osgParticleLesson::modules

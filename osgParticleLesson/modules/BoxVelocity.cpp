@@ -9,8 +9,7 @@ ModuleType describeBoxVelocity() {
                 {"BoxVelocity",
                  Stage::Init,
                  "Gives a velocity along each axis. Random ranges fill a box.",
-                 {vector("velocity", {0, 0, 1}, velocity, "Along the emitter's X, Y and Z."),
-                  combineProperty()},
+                 {vector("velocity", {0, 0, 1}, velocity, "Along the emitter's X, Y and Z."), combineProperty()},
                  [](Recorder& particle) { combineVelocity(particle, particle.vector("velocity")); }}));
 }
 

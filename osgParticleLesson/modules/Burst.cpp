@@ -63,12 +63,10 @@ bool isRepeated(const Configurable& burst) { return isTimed(burst) && burst.get(
 ModuleType describeBurst() {
     return describeBirthSource<BurstBirthSource>(
         "Burst", "Emits many particles at one moment, once or repeatedly.",
-        {byParameters(number("count", 100.0, {0.0, large, "particles"},
-                             "The births in each burst, rounded.")),
+        {byParameters(number("count", 100.0, {0.0, large, "particles"}, "The births in each burst, rounded.")),
          byParameters(onlyIf(isTimed, number("time", 0.0, duration, "The time of the first burst."))),
          onlyIf(isTimed, integer("cycles", 1, {0.0, large}, "The number of bursts; 0 means no end.")),
-         byParameters(
-             onlyIf(isRepeated, number("interval", 1.0, {0.001, large, "s"}, "The time between bursts."))),
+         byParameters(onlyIf(isRepeated, number("interval", 1.0, {0.001, large, "s"}, "The time between bursts."))),
          text("action", "If named, bursts come only when that action is triggered.")});
 }
 

@@ -15,14 +15,13 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
     shape.insert(
         shape.end(),
         {choice("response", {"bounce", "stick", "kill"}, "What a particle does when it hits."),
+         onlyIf(bounces, number("bounce", 0.5, {0.0, 100.0}, "Multiplies the speed along the normal at a bounce.")),
          onlyIf(bounces,
-                number("bounce", 0.5, {0.0, 100.0},
-                       "Multiplies the speed along the normal at a bounce.")),
-         onlyIf(bounces, number("slide", 1.0, {0.0, 100.0},
-                                "Multiplies the speed along the surface at every contact.")),
-         rare(onlyIf(bounces,
-                     choice("path", {"rebound", "mirror"},
-                            "Whether a bounce finishes its step at the new velocity, or mirrors the rest of the old path."))),
+                number("slide", 1.0, {0.0, 100.0}, "Multiplies the speed along the surface at every contact.")),
+         rare(onlyIf(
+             bounces,
+             choice("path", {"rebound", "mirror"},
+                    "Whether a bounce finishes its step at the new velocity, or mirrors the rest of the old path."))),
          rare(flag("stopsEmitter", false, "Whether the first hit ends the emitter's births."))});
     ModuleType type(name, Stage::Update, help, std::move(shape), record);
     type.phase = ModuleType::Phase::Obstacle;
@@ -31,8 +30,7 @@ inline ModuleType describeCollider(const char* name, const char* help, std::vect
 }
 
 inline PropertyInfo sideProperty() {
-    return choice("side", {"outside", "inside"},
-                  "The side on which particles are kept. Others do not collide.");
+    return choice("side", {"outside", "inside"}, "The side on which particles are kept. Others do not collide.");
 }
 
 /// Adds the obstacle, with the module's response.

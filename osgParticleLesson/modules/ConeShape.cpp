@@ -18,10 +18,8 @@ ModuleType describeConeShape() {
                 {"ConeShape",
                  Stage::Init,
                  "Spreads births evenly in a cone whose tip is at the centre. Its shell is its side.",
-                 {centerProperty(), axisProperty(),
-                  leading(number("radius", 1.0, distance, "The radius of the base.")),
-                  number("height", 1.0, distance, "The distance from tip to base."),
-                  fillProperty()},
+                 {centerProperty(), axisProperty(), leading(number("radius", 1.0, distance, "The radius of the base.")),
+                  number("height", 1.0, distance, "The distance from tip to base."), fillProperty()},
                  [](Recorder& particle) {
                      const bool shell = particle.chosen("fill", "shell");
                      const Float along = particle.randomRadius(shell ? 2 : 3);

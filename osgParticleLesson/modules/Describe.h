@@ -49,8 +49,7 @@ inline PropertyInfo centerProperty() {
 }
 
 inline PropertyInfo combineProperty() {
-    return rare(choice("combine", {"replace", "add"},
-                       "Whether it replaces earlier modules' velocity, or adds to it."));
+    return rare(choice("combine", {"replace", "add"}, "Whether it replaces earlier modules' velocity, or adds to it."));
 }
 
 /// Sets the velocity, or adds to it, as the module's combineProperty() says.
@@ -60,8 +59,7 @@ inline void combineVelocity(Recorder& particle, const Vec3& velocity) {
 
 inline PropertyInfo axesProperty() {
     return rare(
-        choice("axes", {"upright", "emitter"},
-               "Whether the module's vectors keep Z up, or turn with the emitter."));
+        choice("axes", {"upright", "emitter"}, "Whether the module's vectors keep Z up, or turn with the emitter."));
 }
 
 /// The axes that the module's axesProperty() selects.
@@ -72,8 +70,7 @@ inline Axes chosenAxes(const Recorder& particle) {
 }
 
 inline PropertyInfo flatProperty() {
-    return flag("flat", false,
-                "Whether it lies level, as a wake does, instead of facing the camera.");
+    return flag("flat", false, "Whether it lies level, as a wake does, instead of facing the camera.");
 }
 
 /// Lays the strip level if the module's flatProperty() is set.

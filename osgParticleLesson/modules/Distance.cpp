@@ -23,10 +23,8 @@ private:
 
 ModuleType describeDistance() {
     return describeBirthSource<DistanceBirthSource>(
-        "Distance",
-        "Emits evenly along the emitter's path. Give it capacity for the top speed.",
-        {byParameters(number("perMeter", 10.0, {0.0, 1e6, "1/m"},
-                             "The births for each metre travelled."))});
+        "Distance", "Emits evenly along the emitter's path. Give it capacity for the top speed.",
+        {byParameters(number("perMeter", 10.0, {0.0, 1e6, "1/m"}, "The births for each metre travelled."))});
 }
 
 } // namespace osgParticleLesson::modules

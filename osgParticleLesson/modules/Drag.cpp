@@ -14,10 +14,8 @@ ModuleType describeDrag() {
         "Drag",
         Stage::Update,
         "Air resistance, which draws the velocity towards the host's wind plus any Wind module's.",
-        {number("linear", 0.5, {0.0, 1e6, "1/s"},
-                "The deceleration is this times the airspeed."),
-         number("quadratic", 0.0, {0.0, 1e6, "1/m"},
-                "The deceleration is this times the airspeed squared."),
+        {number("linear", 0.5, {0.0, 1e6, "1/s"}, "The deceleration is this times the airspeed."),
+         number("quadratic", 0.0, {0.0, 1e6, "1/m"}, "The deceleration is this times the airspeed squared."),
          rare(number("hostWind", 1.0, fraction, "The share of the host's wind that acts."))},
         [](Recorder& particle) {
             particle.motion.drag = particle.motion.drag + particle.number("linear");

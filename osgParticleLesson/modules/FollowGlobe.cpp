@@ -40,11 +40,11 @@ void keepHeight(Recorder& particle) {
 } // namespace
 
 ModuleType describeFollowGlobe() {
-    ModuleType type(
-        "FollowGlobe", Stage::Update,
-        "Bends the emitter's level planes round the globe, for births and motion, in world space. A disc whose radius is the globe's diameter covers it evenly.",
-        {number("climb", 1.0, fraction, "The share of the upward velocity that changes the height.")},
-        keepHeight);
+    ModuleType type("FollowGlobe", Stage::Update,
+                    "Bends the emitter's level planes round the globe, for births and motion, in world space. A disc "
+                    "whose radius is the globe's diameter covers it evenly.",
+                    {number("climb", 1.0, fraction, "The share of the upward velocity that changes the height.")},
+                    keepHeight);
     type.phase = ModuleType::Phase::AfterMotion;
     type.recordBirth = bendBirth;
     type.needsEveryStep = true;

@@ -40,12 +40,13 @@ std::string warnOfGlare(const Module& /*module*/, const EmitterConfig& emitter) 
 } // namespace
 
 ModuleType describeGlare() {
-    ModuleType type(
-        "Glare", Stage::Render,
-        "Draws the glare of a bright source of the particle's size and colour: a point from afar, and a faint halo from close by. The sprite shapes its rim.",
-        {number("brightness", 300.0, {0.0, large},
-                "How many times brighter than its colour it is to a dark-adapted eye: 300 for a fire, and 10,000 for a flare.")},
-        recordGlare);
+    ModuleType type("Glare", Stage::Render,
+                    "Draws the glare of a bright source of the particle's size and colour: a point from afar, and a "
+                    "faint halo from close by. The sprite shapes its rim.",
+                    {number("brightness", 300.0, {0.0, large},
+                            "How many times brighter than its colour it is to a dark-adapted eye: 300 for a fire, and "
+                            "10,000 for a flare.")},
+                    recordGlare);
     type.recordAfterRender = shineInFront;
     type.findError = findGlareError;
     type.findWarning = warnOfGlare;

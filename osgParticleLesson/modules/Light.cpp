@@ -6,9 +6,9 @@ ModuleType describeLight() {
     ModuleType type(
         "Light", Stage::Render,
         "Makes the particles light smoke that has 'shading volume', and findLights(), with their colour and flicker.",
-        {fixed(number(
-            "power", 1.0, {0.0, large},
-            "The brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
+        {fixed(
+            number("power", 1.0, {0.0, large},
+                   "The brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},
         [](Recorder& particle) {
             // A module is recorded once for each kernel that needs it, so the sum starts from 0 each time.
             double& power = particle.emitter.look.lightPower = 0.0;

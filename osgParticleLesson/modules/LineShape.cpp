@@ -11,17 +11,17 @@ void outlineLineShape(Outliner& pen) {
 } // namespace
 
 ModuleType describeLineShape() {
-    return outlined(
-        outlineLineShape,
-        setting(Quantity::Position,
-                {"LineShape",
-                 Stage::Init,
-                 "Spreads births evenly along a line.",
-                 {vector("from", {-1, 0, 0}, coordinate, "The start, in the emitter's coordinates."),
-                  vector("to", {1, 0, 0}, coordinate, "The end, in the emitter's coordinates.")},
-                 [](Recorder& particle) {
-                     particle.setPosition(mix(particle.vector("from"), particle.vector("to"), particle.random()));
-                 }}));
+    return outlined(outlineLineShape,
+                    setting(Quantity::Position,
+                            {"LineShape",
+                             Stage::Init,
+                             "Spreads births evenly along a line.",
+                             {vector("from", {-1, 0, 0}, coordinate, "The start, in the emitter's coordinates."),
+                              vector("to", {1, 0, 0}, coordinate, "The end, in the emitter's coordinates.")},
+                             [](Recorder& particle) {
+                                 particle.setPosition(
+                                     mix(particle.vector("from"), particle.vector("to"), particle.random()));
+                             }}));
 }
 
 } // namespace osgParticleLesson::modules

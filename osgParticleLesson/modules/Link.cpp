@@ -5,10 +5,10 @@ namespace osgParticleLesson::modules {
 
 /// model/Links.h replaces it before anything is compiled.
 ModuleType describeLink() {
-    ModuleType type(
-        "Link", Stage::Spawn,
-        "Plays another effect's file, at the emitter's 'origin' and 'start'. If the emitter has particles, each plays it instead.",
-        {effectFile("file", "The effect's file, found as a texture is.")});
+    ModuleType type("Link", Stage::Spawn,
+                    "Plays another effect's file, at the emitter's 'origin' and 'start'. If the emitter has particles, "
+                    "each plays it instead.",
+                    {effectFile("file", "The effect's file, found as a texture is.")});
     type.findWarning = [](const Module& module, const EmitterConfig& /*emitter*/) -> std::string {
         return module.get("file").text.empty() ? "it does nothing until it has a file" : "";
     };

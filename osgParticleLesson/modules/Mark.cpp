@@ -63,15 +63,16 @@ std::string warnOfMark(const Module& /*module*/, const EmitterConfig& emitter) {
 ModuleType describeMark() {
     PropertyInfo axes = axesProperty();
     axes.defaultValue = "emitter";
-    axes.help = "It is projected along Z: 'upright' is straight down, and 'emitter' turns with the emitter, a spawn's normal or a collision's.";
-    ModuleType type(
-        "Mark", Stage::Render,
-        "Projects the billboards or the ribbon on to the scene, as decals that outlive their node. All copies of the effect share the capacity.",
-        {number("thickness", 0.5, distance, "How far above and below its plane it touches surfaces."),
-         number("slope", 60.0, {0.0, 180.0, "degrees"},
-                "The greatest angle between its normal and a touched surface's."),
-         axes},
-        [](Recorder& /*particle*/) {});
+    axes.help = "It is projected along Z: 'upright' is straight down, and 'emitter' turns with the emitter, a spawn's "
+                "normal or a collision's.";
+    ModuleType type("Mark", Stage::Render,
+                    "Projects the billboards or the ribbon on to the scene, as decals that outlive their node. All "
+                    "copies of the effect share the capacity.",
+                    {number("thickness", 0.5, distance, "How far above and below its plane it touches surfaces."),
+                     number("slope", 60.0, {0.0, 180.0, "degrees"},
+                            "The greatest angle between its normal and a touched surface's."),
+                     axes},
+                    [](Recorder& /*particle*/) {});
     type.configure = [](const Module& /*module*/, EmitterContext& context) { context.isMark = context.world = true; };
     type.recordBirth = storeAxes;
     type.recordAfterRender = layMark;

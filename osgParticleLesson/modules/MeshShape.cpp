@@ -65,8 +65,7 @@ ModuleType describeMeshShape() {
     ModuleType type("MeshShape", Stage::Init, "Spreads births evenly over a mesh.",
                     {mesh("mesh", "The surface of the births."), centerProperty(),
                      number("scale", 1.0, {0.0, 1e6}, "Multiplies the mesh's size."),
-                     leading(number("speed", 0.0, velocity,
-                                    "The speed added along the surface's normal."))},
+                     leading(number("speed", 0.0, velocity, "The speed added along the surface's normal."))},
                     recordMeshShape);
     type.findWarning = warnOfMesh<>;
     return setting(Quantity::Position, type);

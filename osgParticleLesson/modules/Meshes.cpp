@@ -42,16 +42,16 @@ void recordMeshes(Recorder& particle) {
 } // namespace
 
 ModuleType describeMeshes() {
-    ModuleType type("Meshes", Stage::Render,
-                    "Draws each particle as a mesh, scaled by its size and covered with the sprite or texture.",
-                    {mesh("mesh", "Its triangles, normals, first texture coordinates and colours count, but not its state sets."),
-                     choice("align", {"random", "velocity", "fixed"},
-                            "Whether it is turned at random, points Z along its velocity, or stands as modelled."),
-                     number("spin", 0.0, {-1e6, 1e6, "degrees/s"},
-                            "How fast it turns round the axis that 'align' chooses."),
-                     fixed(number("shading", 0.6, fraction,
-                                  "How much faces darken as they turn from the viewer, unless 'lighting' shades them."))},
-                    recordMeshes);
+    ModuleType type(
+        "Meshes", Stage::Render,
+        "Draws each particle as a mesh, scaled by its size and covered with the sprite or texture.",
+        {mesh("mesh", "Its triangles, normals, first texture coordinates and colours count, but not its state sets."),
+         choice("align", {"random", "velocity", "fixed"},
+                "Whether it is turned at random, points Z along its velocity, or stands as modelled."),
+         number("spin", 0.0, {-1e6, 1e6, "degrees/s"}, "How fast it turns round the axis that 'align' chooses."),
+         fixed(number("shading", 0.6, fraction,
+                      "How much faces darken as they turn from the viewer, unless 'lighting' shades them."))},
+        recordMeshes);
     type.findWarning = warnOfMesh<>;
     type.recordBirth = type.recordAfterStep = [](Recorder& particle) {
         if (!particle.chosen("align", "velocity")) return;

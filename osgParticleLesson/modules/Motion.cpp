@@ -22,13 +22,13 @@ std::string warnOfMethod(const Module& module, const EmitterConfig& emitter) {
 } // namespace
 
 ModuleType describeMotion() {
-    ModuleType type("Motion", Stage::Update,
-                    "Changes how velocity turns into movement, which needs no module by default.",
-                    {number("pace", 1.0, {0.0, 1e6},
-                            "Multiplies the distance moved, but not the velocity or the ageing."),
-                     choice("method", {"exact", "euler", "forcesFirst"},
-                            "'exact' solves each step. 'euler' moves by the velocity at its start, as older systems do. 'forcesFirst' applies the forces before moving, and gives newborns a whole step.")},
-                    recordPace);
+    ModuleType type(
+        "Motion", Stage::Update, "Changes how velocity turns into movement, which needs no module by default.",
+        {number("pace", 1.0, {0.0, 1e6}, "Multiplies the distance moved, but not the velocity or the ageing."),
+         choice("method", {"exact", "euler", "forcesFirst"},
+                "'exact' solves each step. 'euler' moves by the velocity at its start, as older systems do. "
+                "'forcesFirst' applies the forces before moving, and gives newborns a whole step.")},
+        recordPace);
     type.recordRender = recordPace;
     type.isFixed = [](const Module& module, const EmitterConfig&) { return module.get("method").text != "exact"; };
     type.findWarning = warnOfMethod;

@@ -6,8 +6,7 @@ ModuleType describeOffset() {
     return {"Offset",
             Stage::Render,
             "Draws particles away from their simulated positions. The bound includes that.",
-            {vector("direction", {0, 0, 1}, {},
-                    "Of any length, in the emitter's coordinates."),
+            {vector("direction", {0, 0, 1}, {}, "Of any length, in the emitter's coordinates."),
              number("distance", 0.0, coordinate, "The length of the offset.")},
             [](Recorder& particle) {
                 particle.drawing.offset =

@@ -5,8 +5,7 @@ namespace osgParticleLesson::modules {
 ModuleType describeOnChance() {
     return describeTrigger(
         "OnChance", "Fires at random for each particle, at most once in a step.",
-        {number("perSecond", 1.0, {0.0, large, "1/s"}, "The mean rate for each particle."),
-         onceProperty()},
+        {number("perSecond", 1.0, {0.0, large, "1/s"}, "The mean rate for each particle."), onceProperty()},
         [](Recorder& particle) {
             const Float chance = 1.0 - exp(-particle.number("perSecond") * particle.dt);
             const Float drawn = particle.randomThisStep();

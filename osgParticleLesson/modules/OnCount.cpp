@@ -3,9 +3,8 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeOnCount() {
-    return describeEmitterTrigger(
-        "OnCount", "Fires after a number of births.", ModuleType::Cause::Count,
-        {integer("births", 100, {0.0, large, "particles"}, "That number of births.")});
+    return describeEmitterTrigger("OnCount", "Fires after a number of births.", ModuleType::Cause::Count,
+                                  {integer("births", 100, {0.0, large, "particles"}, "That number of births.")});
 }
 
 } // namespace osgParticleLesson::modules

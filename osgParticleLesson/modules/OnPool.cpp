@@ -4,10 +4,9 @@ namespace osgParticleLesson::modules {
 
 ModuleType describeOnPool() {
     return describeEmitterTrigger(
-        "OnPool", "Fires each time that an emitter's last particle dies, or that the emitter reaches its capacity.",
+        "OnPool", "Fires whenever an emitter's last particle dies, or it reaches its capacity.",
         ModuleType::Cause::Pool,
-        {choice("state", {"empty", "full"},
-                "The state of the watched emitters that fires it.")});
+        {choice("state", {"empty", "full"}, "The state of the watched emitters that fires it.")});
 }
 
 } // namespace osgParticleLesson::modules

@@ -37,14 +37,11 @@ ModuleType describeOnTheWay() {
     return describeTrigger(
         "OnTheWay", "Fires at even intervals along a particle's path, any number of times in a step.",
         {number("perSecond", 10.0, {0.0, 1e6, "1/s"}, "The firings per second for each particle."),
-         number("perMeter", 0.0, {0.0, 1e6, "1/m"},
-                "The further firings for each metre travelled."),
+         number("perMeter", 0.0, {0.0, 1e6, "1/m"}, "The further firings for each metre travelled."),
          number("delay", 0.0, duration, "When it starts to fire."),
          number("duration", 0.0, duration, "How long each run lasts; 0 means no end."),
          number("pause", 0.0, duration, "The time between runs; 0 means a single run."),
-         choice(
-             "clock", {"age", "effect"},
-             "Whether times count from the particle's birth, or the effect's start.")},
+         choice("clock", {"age", "effect"}, "Whether times count from the particle's birth, or the effect's start.")},
         recordOnTheWay);
 }
 

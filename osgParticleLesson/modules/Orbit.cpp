@@ -22,9 +22,7 @@ ModuleType describeOrbit() {
         "Orbit", Stage::Update,
         "Turns positions and velocities round an axis, as a turntable does, even through colliders.",
         {centerProperty(), axisProperty(),
-         leading(
-             number("speed", 90.0, {-1e6, 1e6, "degrees/s"},
-                    "Anticlockwise, seen from the axis's tip."))},
+         leading(number("speed", 90.0, {-1e6, 1e6, "degrees/s"}, "Anticlockwise, seen from the axis's tip."))},
         turnRound);
     type.recordRender = [](Recorder& particle) {
         // The bound leaves this rotation out, because one step's rotation is small.

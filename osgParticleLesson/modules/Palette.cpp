@@ -29,17 +29,17 @@ void recordPalette(Recorder& particle) {
 } // namespace
 
 ModuleType describePalette() {
-    return setting(Quantity::Color, {"Palette",
-                                     Stage::Init,
-                                     "Sets the colour at birth from a list.",
-                                     {colors("colors", "The colours, each with its alpha."),
-                                      choice("pick", {"random", "cycle", "bands"},
-                                             "At random, in turn, or in equal bands of births that fill the emitter's capacity."),
-                                      number("first", 0.0, {0.0, 1e6},
-                                             "Where picking starts, counted from 0. It wraps round."),
-                                      number("vary", 1.0, fraction,
-                                             "Below 0.5, all take the colour at 'first'; otherwise 'pick' chooses.")},
-                                     recordPalette});
+    return setting(
+        Quantity::Color,
+        {"Palette",
+         Stage::Init,
+         "Sets the colour at birth from a list.",
+         {colors("colors", "The colours, each with its alpha."),
+          choice("pick", {"random", "cycle", "bands"},
+                 "At random, in turn, or in equal bands of births that fill the emitter's capacity."),
+          number("first", 0.0, {0.0, 1e6}, "Where picking starts, counted from 0. It wraps round."),
+          number("vary", 1.0, fraction, "Below 0.5, all take the colour at 'first'; otherwise 'pick' chooses.")},
+         recordPalette});
 }
 
 } // namespace osgParticleLesson::modules

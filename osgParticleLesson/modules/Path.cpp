@@ -16,13 +16,10 @@ void followPath(Recorder& particle, Float ageAfter) {
 } // namespace
 
 ModuleType describePath() {
-    ModuleType type(
-        "Path", Stage::Update,
-        "Carries particles along a path, on top of their own motion, even through colliders.",
-        {vector(
-            "offset", {}, coordinate,
-            "Along the emitter's axes. Curves over life trace the path.")},
-        [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
+    ModuleType type("Path", Stage::Update,
+                    "Carries particles along a path, on top of their own motion, even through colliders.",
+                    {vector("offset", {}, coordinate, "Along the emitter's axes. Curves over life trace the path.")},
+                    [](Recorder& particle) { followPath(particle, particle.age + particle.dt * 0.5); });
     type.recordRender = [](Recorder& particle) {
         // The bound leaves this movement out, because one step's movement is small.
         if (!particle.isForBounds) followPath(particle, particle.age);

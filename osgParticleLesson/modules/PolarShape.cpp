@@ -17,8 +17,7 @@ ModuleType describePolarShape() {
               number("radiusSpread", 0.0, coordinate,
                      "The most added to 'radius' at random, so as to fill a disc evenly."),
               tiltProperty(), turnProperty(),
-              fixed(rare(
-                  number("step", 0.0, {-1e6, 1e6, "degrees"}, "What each birth adds to 'turn'.")))},
+              fixed(rare(number("step", 0.0, {-1e6, 1e6, "degrees"}, "What each birth adds to 'turn'.")))},
              [](Recorder& particle) {
                  // The angle is summed in two parts, because serial times step would lose its fraction in a float.
                  constexpr double block = 4096.0;

@@ -64,12 +64,14 @@ void keepFalling(Recorder& particle) {
 ModuleType describePrecipitation() {
     ModuleType type = describeBirthSource<PrecipitationBirthSource>(
         "Precipitation",
-        "Emits raindrops or snowflakes with real sizes and terminal speeds. Use it with Wrap. An effect's first one also dims the distance and lines of sight, and gives all its weather a ceiling.",
+        "Emits raindrops or snowflakes with real sizes and terminal speeds. Use it with Wrap. An effect's first one "
+        "also dims the distance and lines of sight, and gives all its weather a ceiling.",
         {choice("kind", {"rain", "snow"}, "What falls."),
          byParameters(number("rate", 4.0, {0.0, 1e4, "mm/h"}, "The depth of water, melted if it is snow.")),
          byParameters(number("intensity", 1.0, {0.0, 1e4}, "Multiplies the rate.")),
-         byParameters(number("perSecond", 1000.0, {0.0, large, "1/s"},
-                             "The births in rain of 4 mm/h, or snow of 1 mm/h. They follow the extinction, up to threefold.")),
+         byParameters(
+             number("perSecond", 1000.0, {0.0, large, "1/s"},
+                    "The births in rain of 4 mm/h, or snow of 1 mm/h. They follow the extinction, up to threefold.")),
          byParameters(number("ceiling", 4000.0, distance, "The height above the sea over which none falls.")),
          fixed(vector("haze", {0.56, 0.6, 0.65}, {0.0, 1000.0},
                       "The colour of the distance in white light, unless the host has fog."))});

@@ -7,9 +7,7 @@ ModuleType describeRadialVelocity() {
         "RadialVelocity",
         Stage::Init,
         "Gives a velocity away from a point, or a random direction at that point. Put it after the shape.",
-        {centerProperty(),
-         leading(number("speed", 1.0, velocity,
-                        "The speed outwards, or inwards if negative.")),
+        {centerProperty(), leading(number("speed", 1.0, velocity, "The speed outwards, or inwards if negative.")),
          combineProperty()},
         [](Recorder& particle) {
             const Vec3 offset = particle.position() - particle.vector("center");

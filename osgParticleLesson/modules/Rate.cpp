@@ -105,21 +105,17 @@ bool hasDuration(const Configurable& rate) { return rate.get("duration") != Valu
 
 ModuleType describeRate() {
     return describeBirthSource<RateBirthSource>(
-        "Rate",
-        "Emits a steady stream. A curve's time counts from the start of each run.",
+        "Rate", "Emits a steady stream. A curve's time counts from the start of each run.",
         {number("perSecond", 100.0, {0.0, large, "1/s"}, "The births per second."),
          byParameters(number("delay", 0.0, duration, "When births start.")),
          byParameters(number("duration", 0.0, duration, "How long each run lasts; 0 means no end.")),
          onlyIf(hasDuration, integer("cycles", 1, {0.0, large}, "The number of runs; 0 means no end.")),
          byParameters(onlyIf(hasDuration, number("pause", 0.0, duration, "The time between runs."))),
          byParameters(rare(
-             onlyIf(hasDuration, number("durationSpread", 0.0, duration,
-                                        "The most added at random to each run.")))),
+             onlyIf(hasDuration, number("durationSpread", 0.0, duration, "The most added at random to each run.")))),
          byParameters(rare(
-             onlyIf(hasDuration, number("pauseSpread", 0.0, duration,
-                                        "The most added at random to each pause.")))),
-         rare(onlyIf(hasDuration,
-                     flag("startsPaused", false, "Whether a pause comes first.")))});
+             onlyIf(hasDuration, number("pauseSpread", 0.0, duration, "The most added at random to each pause.")))),
+         rare(onlyIf(hasDuration, flag("startsPaused", false, "Whether a pause comes first.")))});
 }
 
 } // namespace osgParticleLesson::modules

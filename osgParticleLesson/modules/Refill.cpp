@@ -22,8 +22,7 @@ private:
 
 ModuleType describeRefill() {
     ModuleType type = describeBirthSource<RefillBirthSource>(
-        "Refill",
-        "Keeps a fixed number alive. All are born at the start, and again as they die.",
+        "Refill", "Keeps a fixed number alive. All are born at the start, and again as they die.",
         {integer("count", 1000, {1.0, 1 << 24, "particles"}, "How many are always alive.")});
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         if (module.get("count").toNumber() <= emitter.get("capacity").toNumber()) return {};

@@ -19,15 +19,15 @@ void fadeByScreenSize(Recorder& particle) {
 
 ModuleType describeScreenSize() {
     constexpr Limits pixels{0.0, 1e6, "pixels"};
-    ModuleType type(
-        "ScreenSize", Stage::Render,
-        "Draws the emitter only within a range of sizes on the screen. Lines of sight and shadows take what is drawn from close by.",
-        {number("width", 1.0, distance, "The length that is measured, at each particle's place."),
-         number("least", 0.0, pixels, "The size below which it fades out; 0 means none."),
-         number("most", 0.0, pixels, "The size above which it fades out; 0 means none."),
-         number("fade", 0.25, {0.0, 100.0},
-                "A fade runs from its limit divided by 1 plus this, to its limit times that.")},
-        fadeByScreenSize);
+    ModuleType type("ScreenSize", Stage::Render,
+                    "Draws the emitter only within a range of sizes on the screen. Lines of sight and shadows take "
+                    "what is drawn from close by.",
+                    {number("width", 1.0, distance, "The length that is measured, at each particle's place."),
+                     number("least", 0.0, pixels, "The size below which it fades out; 0 means none."),
+                     number("most", 0.0, pixels, "The size above which it fades out; 0 means none."),
+                     number("fade", 0.25, {0.0, 100.0},
+                            "A fade runs from its limit divided by 1 plus this, to its limit times that.")},
+                    fadeByScreenSize);
     type.dependsOnView = true;
     return type;
 }

@@ -6,8 +6,7 @@
 namespace osgParticleLesson::modules {
 
 inline PropertyInfo axisProperty() {
-    return vector("axis", {0, 0, 1}, {},
-                  "The axis, of any length, in the emitter's coordinates.");
+    return vector("axis", {0, 0, 1}, {}, "The axis, of any length, in the emitter's coordinates.");
 }
 
 /// A point at a random angle round axisProperty(), measured from centerProperty().
@@ -17,13 +16,10 @@ inline Vec3 pointRound(Recorder& particle, Float radius, Float height) {
            axesAround(particle.vector("axis"))({radius * cosTurns(turn), radius * sinTurns(turn), height});
 }
 
-inline PropertyInfo tiltProperty() {
-    return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle from the axis.");
-}
+inline PropertyInfo tiltProperty() { return number("tilt", 90.0, {-1e6, 1e6, "degrees"}, "The angle from the axis."); }
 
 inline PropertyInfo turnProperty() {
-    return number("turn", 0.0, {-1e6, 1e6, "degrees"},
-                  "The angle round the axis; round +Z, from +X towards +Y.");
+    return number("turn", 0.0, {-1e6, 1e6, "degrees"}, "The angle round the axis; round +Z, from +X towards +Y.");
 }
 
 /// The unit vector that tiltProperty(), turnProperty() and axisProperty() give, turned by `more` full turns.

@@ -7,11 +7,8 @@ ModuleType describeSpin() {
         "Spin",
         Stage::Render,
         "Turns billboards in their own plane, and meshes round their axis.",
-        {leading(
-             number("angle", 0.0, {-1e6, 1e6, "degrees"}, "The turn, anticlockwise.")),
-         leading(number(
-             "speed", 0.0, {-1e6, 1e6, "degrees/s"},
-             "This times the age is added to 'angle'."))},
+        {leading(number("angle", 0.0, {-1e6, 1e6, "degrees"}, "The turn, anticlockwise.")),
+         leading(number("speed", 0.0, {-1e6, 1e6, "degrees/s"}, "This times the age is added to 'angle'."))},
         [](Recorder& particle) {
             particle.drawing.turn =
                 particle.drawing.turn +

@@ -27,26 +27,25 @@ ComputedInput swing(double frequency, double spread) {
 } // namespace
 
 ModuleType describeSway() {
-    return outlined(
-        [](Outliner& pen) { pen.addArrow("acceleration"); },
-        {"Sway",
-         Stage::Update,
-         "Accelerates particles to and fro, as a sine of time.",
-         {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"},
-                 "The peak, along X, Y and Z."),
-          fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The full swings per second.")),
-          fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"},
-                       "The most added at random to each swing's frequency.")),
-          number("phase", 0.0, {-1e6, 1e6, "degrees"},
-                 "The starting phase. With a random range, each particle flutters by itself."),
-          axesProperty()},
-         [](Recorder& particle) {
-             const Float turn = particle.computed(
-                 swing(particle.value("frequency").toNumber(), particle.value("frequencySpread").toNumber()));
-             particle.motion.acceleration =
-                 particle.motion.acceleration + chosenAxes(particle)(particle.vector("acceleration")) *
-                                                    sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
-         }});
+    return outlined([](Outliner& pen) { pen.addArrow("acceleration"); },
+                    {"Sway",
+                     Stage::Update,
+                     "Accelerates particles to and fro, as a sine of time.",
+                     {vector("acceleration", {1, 0, 0}, {-large, large, "m/s^2"}, "The peak, along X, Y and Z."),
+                      fixed(number("frequency", 1.0, {0.0, 1000.0, "1/s"}, "The full swings per second.")),
+                      fixed(number("frequencySpread", 0.0, {0.0, 1000.0, "1/s"},
+                                   "The most added at random to each swing's frequency.")),
+                      number("phase", 0.0, {-1e6, 1e6, "degrees"},
+                             "The starting phase. With a random range, each particle flutters by itself."),
+                      axesProperty()},
+                     [](Recorder& particle) {
+                         const Float turn = particle.computed(swing(particle.value("frequency").toNumber(),
+                                                                    particle.value("frequencySpread").toNumber()));
+                         particle.motion.acceleration =
+                             particle.motion.acceleration +
+                             chosenAxes(particle)(particle.vector("acceleration")) *
+                                 sinTurns(turn + particle.number("phase") * (1.0 / degreesPerTurn));
+                     }});
 }
 
 } // namespace osgParticleLesson::modules

@@ -68,13 +68,12 @@ ModuleType describeTrails() {
     ModuleType type(
         "Trails", Stage::Render,
         "Draws each particle as a strip along its recent path. Here a curve over life runs from head to tail.",
-        {fixed(
-             number("seconds", 0.3, {0.001, 1000.0, "s"},
-                    "How far back it reaches. Its points are whole steps apart.")),
-         integer("points", 8, {2.0, 64.0}, "The positions stored, at 12 bytes each. Without OpenGL 4.3, a GPU may allow only 12."),
+        {fixed(number("seconds", 0.3, {0.001, 1000.0, "s"},
+                      "How far back it reaches. Its points are whole steps apart.")),
+         integer("points", 8, {2.0, 64.0},
+                 "The positions stored, at 12 bytes each. Without OpenGL 4.3, a GPU may allow only 12."),
          number("width", 1.0, {0.0, 1e6}, "Multiplies the particle's width."),
-         color("color", {1, 1, 1, 1}, "Multiplies the particle's colour."),
-         flatProperty()},
+         color("color", {1, 1, 1, 1}, "Multiplies the particle's colour."), flatProperty()},
         recordTrails);
     type.recordBirth = startTrail;
     type.recordAfterStep = extendTrail;

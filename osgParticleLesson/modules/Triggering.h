@@ -20,33 +20,26 @@ inline bool hasTargets(const Configurable& trigger) {
 inline PropertyInfo targetProperty() {
     return onlyIf(
         hasTargets,
-        text("target",
-             "The emitters to emit into, or the modules or emitters to act on, with commas between."));
+        text("target", "The emitters to emit into, or the modules or emitters to act on, with commas between."));
 }
 
 /// Describes a trigger that each particle fires for itself.
 inline ModuleType describeTrigger(const char* name, const char* help, std::vector<PropertyInfo> own,
                                   void (*record)(Recorder&), const char* usualReaction = "kill") {
-    PropertyInfo reaction =
-        leading(choice("do", reactionNames(),
-                       "What happens when it fires."));
+    PropertyInfo reaction = leading(choice("do", reactionNames(), "What happens when it fires."));
     reaction.defaultValue = usualReaction;
     own.insert(
         own.end(),
         {reaction, targetProperty(),
-         onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                              "With 'do emit', the births for each firing, rounded.")),
-         rare(onlyIf(
-             emits,
-             vector(
-                 "offset", {}, coordinate,
-                 "With 'do emit', the children's offset from their parent, along the emitter's axes."))),
          onlyIf(emits,
-                number("inheritVelocity", 0.0, {-100.0, 100.0},
-                       "With 'do emit', the share of the parent's velocity that children gain.")),
-         onlyIf(emits,
-                number("inheritColor", 0.0, fraction,
-                       "With 'do emit', how strongly the parent's drawn colour tints the children."))});
+                number("count", 1.0, {0.0, 1e6, "particles"}, "With 'do emit', the births for each firing, rounded.")),
+         rare(onlyIf(emits,
+                     vector("offset", {}, coordinate,
+                            "With 'do emit', the children's offset from their parent, along the emitter's axes."))),
+         onlyIf(emits, number("inheritVelocity", 0.0, {-100.0, 100.0},
+                              "With 'do emit', the share of the parent's velocity that children gain.")),
+         onlyIf(emits, number("inheritColor", 0.0, fraction,
+                              "With 'do emit', how strongly the parent's drawn colour tints the children."))});
     ModuleType type(name, Stage::Update, help, std::move(own), record);
     type.phase = ModuleType::Phase::Trigger;
     type.cause = ModuleType::Cause::Particle;
@@ -61,19 +54,19 @@ inline ModuleType describeEmitterTrigger(const char* name, const char* help, Mod
                                              reactionNames().begin() + static_cast<int>(Reaction::Freeze));
     own.insert(
         own.end(),
-        {text("of", "The emitters that it watches, and that 'do kill' empties, with commas between; by default its own."),
+        {text("of",
+              "The emitters that it watches, and that 'do kill' empties, with commas between; by default its own."),
          leading(choice("do", reactions, "What happens when it fires.")), targetProperty(),
-         byParameters(onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
-                                           "With 'do emit', the births at the emitter's origin for each firing, rounded.")))});
+         byParameters(
+             onlyIf(emits, number("count", 1.0, {0.0, 1e6, "particles"},
+                                  "With 'do emit', the births at the emitter's origin for each firing, rounded.")))});
     ModuleType type(name, Stage::Update, help, std::move(own));
     type.cause = cause;
     type.findWarning = warnOfTarget;
     return type;
 }
 
-inline PropertyInfo onceProperty() {
-    return flag("once", true, "Whether it fires only once in a particle's life.");
-}
+inline PropertyInfo onceProperty() { return flag("once", true, "Whether it fires only once in a particle's life."); }
 
 /// Calls recordFiring() with the module's onceProperty().
 inline void fire(Recorder& particle, const Firing& firing) {

@@ -50,11 +50,11 @@ std::string warnOfTube(const Module& /*module*/, const EmitterConfig& emitter) {
 ModuleType describeTube() {
     ModuleType type(
         "Tube", Stage::Render,
-        "Joins the particles as a Ribbon does, into a round, billowing volume. Their alpha is its optical depth through the middle, and may exceed 1.",
+        "Joins the particles as a Ribbon does, into a round, billowing volume. Their alpha is its optical depth "
+        "through the middle, and may exceed 1.",
         {number("billow", 0.6, fraction, "How far billows stand out, in radii."),
          number("breakup", 0.0, fraction, "How much the density varies between billows and gaps."),
-         number("split", 0.0, {0.0, 0.7},
-                "Parts it into two tubes, each this many radii from the middle."),
+         number("split", 0.0, {0.0, 0.7}, "Parts it into two tubes, each this many radii from the middle."),
          fixed(number("longestLink", 0.0, distance,
                       "The greatest distance that it joins, so that a teleport breaks it; 0 means no limit."))},
         recordTube);

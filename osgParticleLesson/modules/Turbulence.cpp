@@ -65,18 +65,16 @@ void recordTurbulence(Recorder& particle) {
 } // namespace
 
 ModuleType describeTurbulence() {
-    ModuleType type(
-        "Turbulence", Stage::Update,
-        "Stirs particles with curl noise. A node's emitters with equal settings share their eddies.",
-        {number("strength", 1.0, {0.0, large},
-                "The root mean square: in m/s^2 with 'stirs particles', or m/s with 'stirs air'."),
-         byParameters(leading(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies."))),
-         fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"},
-                      "How fast the largest eddies change.")),
-         rare(integer("octaves", 2, {1.0, 4.0}, "The number of sizes of eddy, each half the last.")),
-         choice("stirs", {"particles", "air"},
-                "Whether it accelerates particles, or is a wind that acts through Drag.")},
-        recordTurbulence);
+    ModuleType type("Turbulence", Stage::Update,
+                    "Stirs particles with curl noise. A node's emitters with equal settings share their eddies.",
+                    {number("strength", 1.0, {0.0, large},
+                            "The root mean square: in m/s^2 with 'stirs particles', or m/s with 'stirs air'."),
+                     byParameters(leading(number("size", 1.0, {0.001, 1e5, "m"}, "The width of the largest eddies."))),
+                     fixed(number("frequency", 0.3, {0.0, 1000.0, "1/s"}, "How fast the largest eddies change.")),
+                     rare(integer("octaves", 2, {1.0, 4.0}, "The number of sizes of eddy, each half the last.")),
+                     choice("stirs", {"particles", "air"},
+                            "Whether it accelerates particles, or is a wind that acts through Drag.")},
+                    recordTurbulence);
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) {
         return module.get("stirs").text == "air" ? warnOfDrag(module, emitter) : "";
     };

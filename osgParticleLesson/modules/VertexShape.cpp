@@ -21,11 +21,10 @@ void recordVertexShape(Recorder& particle) {
 } // namespace
 
 ModuleType describeVertexShape() {
-    ModuleType type(
-        "VertexShape", Stage::Init, "Places births at the vertices of a mesh, which needs no triangles.",
-        {mesh("mesh", "The vertices of the births."), centerProperty(),
-         choice("pick", {"random", "cycle"}, "Whether births take vertices at random, or in turn.")},
-        recordVertexShape);
+    ModuleType type("VertexShape", Stage::Init, "Places births at the vertices of a mesh, which needs no triangles.",
+                    {mesh("mesh", "The vertices of the births."), centerProperty(),
+                     choice("pick", {"random", "cycle"}, "Whether births take vertices at random, or in turn.")},
+                    recordVertexShape);
     type.findWarning = warnOfMesh<Mesh::Need::Vertices>;
     return setting(Quantity::Position, type);
 }

@@ -12,8 +12,7 @@ ModuleType describeVortex() {
           number("swirl", 5.0, {-large, large, "m/s^2"},
                  "The peak acceleration round the axis: anticlockwise, seen from its tip."),
           number("pull", 0.0, {-large, large, "m/s^2"}, "The peak acceleration towards the axis."),
-          leading(number("radius", 1.0, {1e-6, large, "m"},
-                         "The distance from the axis at which it peaks."))},
+          leading(number("radius", 1.0, {1e-6, large, "m"}, "The distance from the axis at which it peaks."))},
          [](Recorder& particle) {
              const Vec3 axis = normalize(particle.vector("axis"));
              const Vec3 offset = fromCenter(particle);

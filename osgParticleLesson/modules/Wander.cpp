@@ -21,16 +21,13 @@ Float stepsDue(Recorder& particle) {
 
 ModuleType describeWander() {
     ModuleType type(
-        "Wander", Stage::Update,
-        "Changes velocities at random, with a spread that does not depend on the step.",
+        "Wander", Stage::Update, "Changes velocities at random, with a spread that does not depend on the step.",
         {vector("strength", {1, 1, 1}, {0.0, large, "m/s"},
                 "The standard deviation that the velocity gains in one second, along each axis."),
          vector("limit", {}, {0.0, large, "m/s"},
                 "A particle that exceeds this speed along an axis loses that much; 0 means no limit."),
-         fixed(number("interval", 0.0, duration,
-                      "The time between changes, of at least a step.")),
-         flag("keepsSpeed", false, "Whether only the direction changes."),
-         axesProperty()},
+         fixed(number("interval", 0.0, duration, "The time between changes, of at least a step.")),
+         flag("keepsSpeed", false, "Whether only the direction changes."), axesProperty()},
         [](Recorder& particle) {
             const Axes axes = chosenAxes(particle);
             const Vec3 strength = particle.vector("strength");

@@ -69,10 +69,12 @@ std::string warnOfWrap(const Module& module, const EmitterConfig& emitter) {
 
 ModuleType describeWrap() {
     ModuleType type("Wrap", Stage::Render,
-                    "Repeats the particles through the world, and draws those round each camera, as weather needs. The emitter becomes local, and its node should not move.",
+                    "Repeats the particles through the world, and draws those round each camera, as weather needs. The "
+                    "emitter becomes local, and its node should not move.",
                     {integer("size", 30, {1.0, 1e5, "m"}, "The distance after which they repeat."),
                      choice("fills", {"volume", "level"},
-                            "'volume' scatters them through a cube, upright anywhere on a globe. 'level' repeats them along the node's X and Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
+                            "'volume' scatters them through a cube, upright anywhere on a globe. 'level' repeats them "
+                            "along the node's X and Y, so they can meet a floor; it needs a shape as wide as 'size'.")},
                     recordWrap);
     type.phase = ModuleType::Phase::Place;
     type.dependsOnView = true;

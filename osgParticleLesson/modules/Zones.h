@@ -5,9 +5,7 @@
 /// What the modules that kill particles in a zone share.
 namespace osgParticleLesson::modules {
 
-inline PropertyInfo killedSideProperty() {
-    return choice("side", {"outside", "inside"}, "Where particles die.");
-}
+inline PropertyInfo killedSideProperty() { return choice("side", {"outside", "inside"}, "Where particles die."); }
 
 /// Kills the particle if it is on the side that killedSideProperty() selects.
 inline void killWhere(Recorder& particle, Boolean isInside) {

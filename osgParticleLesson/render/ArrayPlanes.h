@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/Launcher.h"
+#include "cpu/TexelLanes.h"
 
 namespace osgParticleLesson {
 

@@ -1,3 +1,4 @@
+#include "cpu/TexelLanes.h"
 #include "render/ArrayPlanes.h"
 #include "render/Material.h"
 
@@ -7,7 +8,7 @@ namespace {
 /// Uploads the columns that the shader reads, once for each view.
 class CpuSource : public ParticleSource {
 public:
-    bool isOnProcessor() const override { return true; }
+    bool isOnCpu() const override { return true; }
     const char* shaderDefine() const override { return "UPLOADED"; }
 
     Storage storageOf(const CompiledEffect& compiled, std::size_t index) const override {

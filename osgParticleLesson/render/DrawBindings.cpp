@@ -1,9 +1,9 @@
 #include "render/DrawBindings.h"
 
 #include "host/BufferCopy.h"
-#include "host/HostNames.h"
 #include "render/Statistics.h"
 #include "render/weather/DrawnWeather.h"
+#include "settings/StateKeys.h"
 #include "textures/BillowNoise.h"
 #include "textures/Sprites.h"
 
@@ -98,12 +98,6 @@ void setLightUniforms(const Uniforms& uniforms, const host::Description& host) {
 }
 
 } // namespace
-
-osg::Vec4d windowOf(const osg::State& state) {
-    const osg::Viewport* const viewport = state.getCurrentViewport();
-    return viewport ? osg::Vec4d(viewport->x(), viewport->y(), viewport->width(), viewport->height())
-                    : osg::Vec4d(0, 0, 1024, 1024);
-}
 
 DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description& host, const SpriteStyle& style,
                            const Run& run, const DrawOptions& options)

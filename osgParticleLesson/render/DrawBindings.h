@@ -4,15 +4,13 @@
 #include "gl/Uniforms.h"
 #include "host/BorrowedUnits.h"
 #include "host/HostState.h"
+#include "render/DrawOptions.h"
 #include "render/ParticleSource.h"
+#include "render/Screen.h"
 #include "render/SpriteStyle.h"
 #include "render/View.h"
-#include "render/order/Slice.h"
 
 namespace osgParticleLesson {
-
-/// The viewport's corner and size, in pixels.
-osg::Vec4d windowOf(const osg::State& state);
 
 /// Sets the uniforms that tell the program in use about the host's view, depth, fog and light.
 void setHostUniforms(const Uniforms& uniforms, const host::Description& host, const osg::Vec4d& window);

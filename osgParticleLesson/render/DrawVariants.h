@@ -1,8 +1,8 @@
 #pragma once
 
 #include "host/HostState.h"
+#include "render/DrawOptions.h"
 #include "render/SpriteStyle.h"
-#include "render/order/Slice.h"
 
 /// Which ShaderVariant a draw has.
 namespace osgParticleLesson {

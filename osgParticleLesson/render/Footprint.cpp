@@ -1,5 +1,6 @@
 #include "render/Footprint.h"
 
+#include "base/Affine.h"
 #include "cpu/ShownParticles.h"
 
 namespace osgParticleLesson {
@@ -18,7 +19,7 @@ Footprint measureFootprint(Span<const Material::Member> members, const View& vie
     constexpr double narrowestLarge = 40.0;
     const CompiledEffect& compiled = *view.frame.compiled;
     const double scale = view.nodeToView.getScale().x() * std::abs(screen.projection(1, 1)) * screen.size.y() / 2.0;
-    const bool inPerspective = screen.projection(3, 3) == 0.0;
+    const bool inPerspective = isPerspectiveProjection(screen.projection);
     Footprint all;
     for (const Material::Member& member : members) {
         const std::size_t index = member.index;

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "render/Material.h"
+#include "render/Screen.h"
 
 #include <limits>
 
 namespace osgParticleLesson {
-
-struct Screen {
-    osg::Matrixd projection;
-    osg::Vec2d size; ///< Pixels.
-};
 
 /// About how much of one view some particles cover. A pixel counts once for each that covers it.
 struct Footprint {

@@ -9,7 +9,7 @@ namespace {
 /// Has the shader read the GPU back end's slots as they are.
 class GpuSource : public ParticleSource {
 public:
-    bool isOnProcessor() const override { return false; }
+    bool isOnCpu() const override { return false; }
     const char* shaderDefine() const override { return "SLOTS"; }
 
     Storage storageOf(const CompiledEffect& compiled, std::size_t emitter) const override {

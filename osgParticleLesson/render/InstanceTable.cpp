@@ -1,5 +1,7 @@
 #include "render/InstanceTable.h"
 
+#include "cpu/TexelLanes.h"
+
 namespace osgParticleLesson {
 
 osg::Vec3f nodeVelocityIn(const View& view) {

@@ -1,5 +1,7 @@
 #include "render/LightBlock.h"
 
+#include "base/Affine.h"
+#include "cpu/TexelLanes.h"
 #include "light/SceneLight.h"
 
 namespace osgParticleLesson {
@@ -18,8 +20,7 @@ const LampTree& lampsOf(const ViewItem& item) { return static_cast<const SceneLi
 
 std::size_t effectLampsFor(const ViewItem& item) {
     const osg::Matrixd& toWorld = item.frame->localToWorld;
-    return lampsOf(item).countFor(
-        item.box.valid() ? item.box.radius() * osg::Vec3d(toWorld(0, 0), toWorld(0, 1), toWorld(0, 2)).length() : 0.0);
+    return lampsOf(item).countFor(item.box.valid() ? item.box.radius() * xScaleOf(toWorld) : 0.0);
 }
 
 } // namespace

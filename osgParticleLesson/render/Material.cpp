@@ -137,7 +137,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         style.depth.clamps = style.depth.clamps || !source->storageOf(compiled, index).isBounded;
         const CompiledEmitter& emitter = compiled.emitters[index];
         const SpriteKind* const sprite = image ? nullptr : &loadSprite(*emitter.config);
-        const bool hasRecords = source->isOnProcessor() && (isPlainBillboard(emitter) || isPlainRibbon(emitter));
+        const bool hasRecords = source->isOnCpu() && (isPlainBillboard(emitter) || isPlainRibbon(emitter));
         if (hasRecords && isPlainRibbon(emitter)) style.features |= SpriteStyle::Ribbons;
         members.push_back(
             {index, &emitter, sprite, emitter.config->get("sorted").toFlag(),
@@ -151,7 +151,7 @@ Material::Material(const CompiledEffect& compiled, const Batch& batch, const Par
         style.features |= featuresOf(members.back(), isOpaque);
     }
     if ((style.superset().features & SpriteStyle::Erosion) != 0) billowNoise();
-    needsSort = source->isOnProcessor() && (_wantsSorting || batch.size() > 1);
+    needsSort = source->isOnCpu() && (_wantsSorting || batch.size() > 1);
 
     stateSet = makeMaterialState(*this, config);
     if (isAlwaysRecords()) return;

@@ -14,9 +14,9 @@ namespace osgParticleLesson {
 /// How one batch is drawn, shared by all nodes of its effect. There are two ways.
 ///
 /// As an *array*, the shader runs one emitter's render kernel on its stored columns. Any primitive can be drawn so, and
-/// it costs the processor least. The arrays of one material share a draw call through a table of their instances.
+/// it costs the CPU least. The arrays of one material share a draw call through a table of their instances.
 ///
-/// As *sprite records*, the processor runs the render kernels, so that one shader draws billboards and ribbons of any
+/// As *sprite records*, the CPU runs the render kernels, so that one shader draws billboards and ribbons of any
 /// effects in any order.
 struct Material {
     struct Member {
@@ -54,7 +54,7 @@ struct Material {
     }
 
     /// Whether a ParticlePass can draw it, and whether nothing else can.
-    bool canBeInPass() const { return source->isOnProcessor() && (canBeRecords() || !isRibbon()); }
+    bool canBeInPass() const { return source->isOnCpu() && (canBeRecords() || !isRibbon()); }
     bool isAlwaysInPass() const {
         return canBeInPass() &&
                (needsSort || isAlwaysRecords() ||
@@ -66,7 +66,7 @@ struct Material {
         return isPlainBillboard(*members[0].emitter) && style.depth.tests && !style.depth.writes;
     }
 
-    bool isSortedOnGpu() const { return _wantsSorting && !source->isOnProcessor(); }
+    bool isSortedOnGpu() const { return _wantsSorting && !source->isOnCpu(); }
 
     /// Its members' indices in the effect.
     std::vector<std::size_t> emitters() const;
@@ -79,7 +79,7 @@ struct Material {
     /// The size of an array's inputs, with at least one word to spare.
     std::size_t inputTexels() const { return inputs.size() / 4 + 1; }
 
-    /// Stands for a lanes::Tag, as the first of the processor's `columns`.
+    /// Stands for a lanes::Tag, as the first of the CPU's `columns`.
     static constexpr int tagColumn = -1;
 
     const ParticleSource* source;

@@ -1,5 +1,6 @@
 #include "render/ParticlePass.h"
 
+#include "base/Affine.h"
 #include "render/InstanceTable.h"
 
 #include <numeric>
@@ -101,7 +102,7 @@ void ParticlePass::countParticles(Item& item) {
     }
 
     // Distance from the eye is the same in neighbouring channels of a display, which depth is not.
-    item.distance = (*seen.projection)(2, 3) != 0.0 && seen.box.valid()
+    item.distance = isPerspectiveProjection(*seen.projection) && seen.box.valid()
                         ? static_cast<float>((osg::Vec3d(seen.box.center()) * *seen.modelView).length())
                         : seen.depth;
 }
@@ -166,8 +167,9 @@ void ParticlePass::planTasks() {
     _gatherOrder.clear();
     for (std::uint32_t index = 0; index < _items.size(); ++index)
         if (const Item& item = _items[index]; item.count > 0)
-            _gatherOrder.emplace_back(
-                reinterpret_cast<std::uintptr_t>(item.seen->material) + (item.seen->needs.details ? 1 : 0), index);
+            _gatherOrder.emplace_back(reinterpret_cast<std::uintptr_t>(item.seen->material) +
+                                          (item.seen->needs.readsLastPlane ? 1 : 0),
+                                      index);
     if (!std::is_sorted(_gatherOrder.begin(), _gatherOrder.end())) std::sort(_gatherOrder.begin(), _gatherOrder.end());
     _tasks.clear();
     _largeTasks.clear();

@@ -33,7 +33,9 @@ private:
     struct Item {
         /// Returns null for a member that is drawn as an array.
         const SpriteRecords* recordsOf(const Material::Member& member) const {
-            return isArray ? nullptr : seen->needs.details ? &member.records->withDetails() : member.records.get();
+            return isArray                      ? nullptr
+                   : seen->needs.readsLastPlane ? &member.records->withDetails()
+                                                : member.records.get();
         }
 
         const ViewItem* seen = nullptr;

@@ -1,5 +1,7 @@
 // The part of ParticlePass that writes its items into the stream buffer, and gives the order their distances.
 
+#include "base/Affine.h"
+#include "cpu/TexelLanes.h"
 #include "render/ArrayPlanes.h"
 #include "render/InstanceTable.h"
 #include "render/ParticlePass.h"
@@ -92,7 +94,7 @@ void ParticlePass::Gatherer::addToOrder(const Cursor& cursor, bool isSorted, con
     const float* const z = centers ? centers + 2 * arrayStride : nullptr;
     std::array<float, launchLanes> distances; // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
     if (!isSorted || !centers) std::fill_n(distances.begin(), count, item.distance);
-    else if ((*item.seen->projection)(2, 3) != 0.0)
+    else if (isPerspectiveProjection(*item.seen->projection))
         lanes::findLengths(centers, centers + arrayStride, z, count, distances.data());
     else std::transform(z, z + count, distances.begin(), std::negate<>());
     if (item.seen->material->isFlatStrip())
@@ -126,7 +128,7 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
         const osg::Vec3d center = osg::Vec3d(view.frame.extents[own.index].sphere.center()) * view.nodeToView;
         osg::Vec3d sight = osg::Matrixd::transform3x3(
             own.emitter->look.inWorld ? view.worldToView : view.nodeToView,
-            (*cursor.item->seen->projection)(2, 3) != 0.0 ? center : osg::Vec3d(osg::Z_AXIS));
+            isPerspectiveProjection(*cursor.item->seen->projection) ? center : osg::Vec3d(osg::Z_AXIS));
         sight.normalize();
         ofThisThread.emplace_back(own, sight);
     }
@@ -148,8 +150,7 @@ void ParticlePass::Gatherer::gatherSums(Span<Cursor> cursors, std::size_t member
         const osg::Matrixd& toView = *seen.modelView;
         const osg::Vec3d center = osg::Vec3d(seen.frame->extents[own.index].sphere.center()) * toView;
         const double pixel = std::abs((*seen.projection)(2, 3) * center.z() + (*seen.projection)(3, 3)) /
-                             (ViewDetail::pixelsPerUnit({*seen.projection, _screenSize}) *
-                              osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length());
+                             (ViewDetail::pixelsPerUnit({*seen.projection, _screenSize}) * xScaleOf(toView));
         const float weight = shown.detail.keepsOpacity ? static_cast<float>(seen.frame->particlesOf(own.index).count) /
                                                              static_cast<float>(shown.particles.count)
                                                        : 1.0F;

@@ -49,7 +49,7 @@ public:
     virtual ~ParticleSource() = default;
 
     /// Whether its particles are in the frame's blocks, so that a ParticlePass can sort.
-    virtual bool isOnProcessor() const = 0;
+    virtual bool isOnCpu() const = 0;
 
     virtual Storage storageOf(const CompiledEffect& compiled, std::size_t emitter) const = 0;
 

@@ -43,7 +43,7 @@ void Preparation::add(const CompiledEffect& compiled, const ParticleSource& sour
     for (const Material& material : Materials::of(compiled, source).batches)
         addMaterial(material, compiled.variant.spawns);
     if (compiled.precipitation) addRecords(SpriteStyle::ofVeil(), false);
-    if (!source.isOnProcessor()) _onGpu.push_back(&compiled);
+    if (!source.isOnCpu()) _onGpu.push_back(&compiled);
     if (!compiled.hasMarks) return;
     const std::size_t earlier = _recordStyles.size();
     SpriteStyle ofAll = SpriteStyle::ofMarks();

@@ -83,10 +83,6 @@ void forceMode(const osg::State& state, GLenum mode, std::optional<bool> isOn = 
 
 } // namespace
 
-Screen screenOf(const osg::State& state) {
-    return {state.getProjectionMatrix(), {windowOf(state)[2], windowOf(state)[3]}};
-}
-
 bool Reduction::pays(const osg::State& state, const Footprint& footprint) {
     constexpr double fewestLayers = 4.0;
     return footprint.largePixels > fewestLayers * windowOf(state)[2] * windowOf(state)[3];

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "render/DrawOptions.h"
 #include "render/Footprint.h"
-#include "render/order/Slice.h"
 
 #include <osg/RenderInfo>
 
 namespace osgParticleLesson {
-
-Screen screenOf(const osg::State& state);
 
 /// While it lives, draws go to a frame buffer of lower resolution that has the scene's depth. When it ends, that is
 /// blended into the host's, and each pixel takes the texels whose depths are like its own, so edges get no halo.

@@ -1,5 +1,7 @@
 #include "render/SpriteRecords.h"
 
+#include "base/Affine.h"
+#include "cpu/TexelLanes.h"
 #include "render/ViewDetail.h"
 #include "textures/Sprites.h"
 
@@ -115,7 +117,7 @@ SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View&
     words[header::PlaneStride] = floatOf(static_cast<std::uint32_t>(target.particles));
     words[header::Daylight] = daylight;
     if (_isVolume) words[header::Relief] = floatOf(bitsOf(words[header::Relief]) | (target.lightBlock + 1) << 1U);
-    words[header::Scale] = static_cast<float>(osg::Vec3d(toNode(0, 0), toNode(0, 1), toNode(0, 2)).length());
+    words[header::Scale] = static_cast<float>(xScaleOf(toNode));
     if (words[header::Image] == 0.0F) words[header::Image] = static_cast<float>(target.image);
     const osg::Matrixd& toView = _inWorld ? view.worldToView : view.nodeToView;
     for (int axis = 0; axis < 3; ++axis) {
@@ -123,8 +125,7 @@ SpriteRecords::Header SpriteRecords::headerFor(const Target& target, const View&
             words[header::ToView + 4 * axis + part] = static_cast<float>(toView(axis, part));
         words[header::ToView + 4 * axis + 3] = static_cast<float>(view.up[axis]);
     }
-    const auto axisOf = [&](int row) { return osg::Vec3d(toView(row, 0), toView(row, 1), toView(row, 2)); };
-    if ((axisOf(0) ^ axisOf(1)) * axisOf(2) < 0.0)
+    if (determinantOf(toView) < 0.0)
         words[header::StoredPlanes] = floatOf(bitsOf(words[header::StoredPlanes]) | (view.up.y() < 0.0 ? 1024U : 512U));
 
     // The gaps between the ranks that a ribbon keeps are up to about twice their mean.

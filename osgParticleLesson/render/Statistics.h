@@ -29,7 +29,6 @@ public:
     void add(Measure measure, double amount) const;
 
     explicit operator bool() const { return _stats.valid(); }
-    bool operator!=(const Sink& other) const { return _stats != other._stats || _frameNumber != other._frameNumber; }
 
 private:
     osg::ref_ptr<osg::Stats> _stats;

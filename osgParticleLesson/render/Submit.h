@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/DrawOptions.h"
 #include "render/ViewItem.h"
-#include "render/order/Slice.h"
 
 #include <osg/RenderInfo>
 

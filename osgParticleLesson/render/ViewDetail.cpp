@@ -1,8 +1,9 @@
 #include "render/ViewDetail.h"
 
+#include "base/Affine.h"
 #include "base/GrowTo.h"
 #include "base/Parallel.h"
-#include "host/HostNames.h"
+#include "settings/StateKeys.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -72,7 +73,7 @@ std::uint32_t ViewDetail::add(const Request& request) {
 
 Vantage ViewDetail::vantageOf(const Entry& entry) const {
     const double pixels = 0.5 * entry.screenSize.y() * std::abs((*entry.projection)(1, 1));
-    return {*entry.modelView, _frustums[entry.frustum], (*entry.projection)(2, 3) != 0.0,
+    return {*entry.modelView, _frustums[entry.frustum], isPerspectiveProjection(*entry.projection),
             static_cast<float>(pixels * entry.detail)};
 }
 
@@ -81,7 +82,7 @@ void ViewDetail::select(const Entry& entry, std::size_t member, const Vantage& v
     const std::size_t emitter = material.members[member].index;
     Shown& shown = _shown[entry.firstShown + member];
     const bool isWholeGlare = material.members[member].emitter->look.isGlare() && !shown.detail.mayThin();
-    if (!material.source->isOnProcessor()) shown.particles = {};
+    if (!material.source->isOnCpu()) shown.particles = {};
     else if (!isWholeGlare && !material.isRibbon())
         shown.particles = selectParticles(*entry.frame, emitter, vantage, shown.detail, storage);
     else if (!isWholeGlare && material.canBeRecords() && (entry.detail < host::allDetail || shown.detail.scale < 1.0F))
@@ -113,8 +114,7 @@ void ViewDetail::chooseFor(const Entry& entry) {
 double ViewDetail::drawnCountOf(const Demand& demand) const {
     const Entry& entry = _entries[demand.entry];
     const Shown& shown = _shown[entry.firstShown + demand.member];
-    if (entry.material->source->isOnProcessor())
-        return shown.isSummed ? 1.0 : static_cast<double>(shown.particles.count);
+    if (entry.material->source->isOnCpu()) return shown.isSummed ? 1.0 : static_cast<double>(shown.particles.count);
     const Frame::Extent& extent = entry.frame->extents[entry.material->members[demand.member].index];
     const Vantage vantage = vantageOf(entry);
     const float nearest = extent.sphere.valid() ? vantage.nearestOf(vantage.see(extent.sphere)) : 0.0F;

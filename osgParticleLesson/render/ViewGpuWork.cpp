@@ -1,5 +1,7 @@
 #include "render/ViewGpuWork.h"
 
+#include "base/Affine.h"
+
 namespace osgParticleLesson {
 
 void ViewGpuWork::clear() {
@@ -16,7 +18,7 @@ void ViewGpuWork::add(const Frame& frame, const Material* material, osg::RefMatr
 }
 
 GpuContext::Sort ViewGpuWork::sortOf(const Material& material, const View& view, const osg::Matrixd& projection) {
-    return {&view.frame, material.emitters(), view.inputs, projection(3, 3) != 0.0};
+    return {&view.frame, material.emitters(), view.inputs, !isPerspectiveProjection(projection)};
 }
 
 void ViewGpuWork::run(osg::State& state) {

@@ -1,9 +1,9 @@
 #include "render/ViewList.h"
 
-#include "host/HostNames.h"
 #include "host/PositionalState.h"
 #include "host/StateCursor.h"
 #include "render/DrawableSource.h"
+#include "settings/StateKeys.h"
 
 #include <osg/GraphicsContext>
 

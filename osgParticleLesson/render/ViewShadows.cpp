@@ -1,5 +1,6 @@
 #include "render/ViewShadows.h"
 
+#include "base/Affine.h"
 #include "light/SceneLight.h"
 #include "render/ViewItem.h"
 
@@ -50,8 +51,8 @@ void ViewShadows::Map::build(osg::State& state) {
     const auto& scene = static_cast<const SceneLight&>(*_frame->light);
     _casters.all.clear();
     for (std::size_t index = 0; _hasScene && index < scene.count(); ++index)
-        if (const Frame* const frame = scene.node(index).frame.load(std::memory_order_relaxed))
-            _casters.add(*frame, *scene.node(index).silhouettes);
+        if (const Frame* const frame = scene.instance(index).frame.load(std::memory_order_relaxed))
+            _casters.add(*frame, *scene.instance(index).silhouettes);
     if (!_hasScene) _casters.add(*_frame, *_silhouettes);
 
     SlowShadowsOfContext& known = *state.get<SlowShadowsOfContext>();
@@ -115,7 +116,7 @@ ViewShadows::Map& ViewShadows::mapFor(const ViewItem& item, const View& view, co
                       view.eye,
                       view.eyeAnchor,
                       item.cullsPieces ? Frustum(screen.projection).extrudedTowards(sunInView) : Frustum(),
-                      screen.projection(2, 3) != 0.0,
+                      isPerspectiveProjection(screen.projection),
                       pixels};
     return map;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/Scenery.h"
-#include "host/NodeLink.h"
+#include "settings/NodeLink.h"
 #include "sim/replay/Player.h"
 
 #include <osg/Node>

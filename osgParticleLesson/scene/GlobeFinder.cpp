@@ -1,7 +1,8 @@
 #include "scene/GlobeFinder.h"
 
-#include "host/UserObjects.h"
+#include "base/Hash.h"
 #include "kernel/Inputs.h"
+#include "settings/UserObjects.h"
 
 #include <osg/CoordinateSystemNode>
 #include <osg/ValueObject>
@@ -42,7 +43,7 @@ void GlobeFinder::start(const osg::NodePath& path) {
     constexpr unsigned int framesBetweenSearches = 64;
     _source = Source::Nothing;
     std::uintptr_t digest = 0;
-    for (const osg::Node* node : path) digest = digest * 1000003U + reinterpret_cast<std::uintptr_t>(node);
+    for (const osg::Node* node : path) digest = hashCombine(digest, reinterpret_cast<std::uintptr_t>(node));
     const bool isNew = std::exchange(_pathDigest, digest) != digest;
     if (!isNew && _framesUntilSearch-- > 0) return;
 
@@ -62,10 +63,10 @@ void GlobeFinder::read(const osg::Node& node, std::size_t index, const osg::Matr
         return;
     } else if (const auto* const system = dynamic_cast<const osg::CoordinateSystemNode*>(&node)) {
         const osg::EllipsoidModel* const model = system->getEllipsoidModel();
-        _source = Source::CoordinateSystem;
+        _source = Source::Found;
         _radii = model ? osg::Vec2d(model->getRadiusEquator(), model->getRadiusPolar()) : osg::Vec2d();
     } else {
-        _source = Source::OsgEarth;
+        _source = Source::Found;
         _radii = earthRadii();
     }
     _toWorld = toWorld;
@@ -78,7 +79,7 @@ void GlobeFinder::finish(const osg::Matrixd& placement, bool guesses, std::share
                                                      osg::Matrixd::translate(spawn->position) * placement);
     if (_source == Source::Nothing && !_hasGuessed) return globe.reset();
     if (_source == Source::Nothing) {
-        _source = Source::Guess;
+        _source = Source::Found;
         _radii = earthRadii();
         _toWorld.makeIdentity();
     }

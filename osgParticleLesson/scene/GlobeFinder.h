@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/NodeKeys.h"
 #include "kernel/Conditions.h"
+#include "settings/NodeKeys.h"
 
 #include <osgParticleLesson/Simulation.h>
 
@@ -30,7 +30,7 @@ public:
     void finish(const osg::Matrixd& placement, bool guesses, std::shared_ptr<const Globe>& globe);
 
 private:
-    enum class Source { Nothing, Guess, CoordinateSystem, OsgEarth, Call };
+    enum class Source { Nothing, Found, Call };
 
     void read(const osg::Node& node, std::size_t index, const osg::Matrixd& toWorld);
 

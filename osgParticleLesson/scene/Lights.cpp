@@ -1,6 +1,6 @@
 #include <osgParticleLesson/Lights.h>
 
-#include "host/HostNames.h"
+#include "settings/StateKeys.h"
 #include "world/World.h"
 
 #include <osg/LightSource>

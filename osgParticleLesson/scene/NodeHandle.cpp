@@ -196,10 +196,10 @@ bool NodeHandle::play(Site& site, const osg::NodeVisitor& visitor) {
     instance.takeDueSteps();
     if (needsNewChoice(site) || isEdited) followEffect();
     site.readPath(path);
-    instance.row.conditions.isPlaced = instance.row.conditions.isPlaced || _hasPlacementFunction;
+    instance.scene.conditions.isPlaced = instance.scene.conditions.isPlaced || _hasPlacementFunction;
 
     // An effect starts when it first has a place.
-    if (!instance.row.conditions.isPlaced && !instance.hostFrame()) return false;
+    if (!instance.scene.conditions.isPlaced && !instance.hostFrame()) return false;
     site.readGraph(path, stamp, {_node, _effect.get(), priority, _sleepsWhileUnseen, _backendChoice.isRefused()});
     if (instance.staysIdle(stamp)) return false;
     if (_takesPartInLight) site.joinLight(path, stamp);

@@ -72,7 +72,7 @@ public:
         return _driver.valid();
     }
 
-    /// The update traversal has reached the node. This writes the row of the path's instance.
+    /// The update traversal has reached the node. This writes the `scene` of the path's instance.
     void update(const osg::NodeVisitor& visitor);
 
     /// Any number of cull threads may call it.

@@ -4,9 +4,9 @@
 
 #include "base/Attachments.h"
 #include "collision/Scenery.h"
-#include "host/UserObjects.h"
 #include "scene/ColliderFinder.h"
 #include "scene/PathState.h"
+#include "settings/UserObjects.h"
 
 #include <osg/CoordinateSystemNode>
 

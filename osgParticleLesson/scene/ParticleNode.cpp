@@ -216,14 +216,14 @@ osg::ref_ptr<osg::Node> ParticleNode::getCollider(const std::string& name) const
 void ParticleNode::seek(double time) {
     _handle->command(Change::Time, [&](Instance& each) {
         each.player().seek(time);
-        each.row.wasSought = !each.player().asksForHistory();
+        each.scene.wasSought = !each.player().asksForHistory();
     });
 }
 
 void ParticleNode::advance(double seconds) {
     _handle->command(Change::Time, [&](Instance& each) {
         Player& player = each.player();
-        each.row.wasSought = false;
+        each.scene.wasSought = false;
         if (seconds < 0.0) player.seek(player.time() + seconds);
         else player.advanceTo(player.time() + seconds);
     });
@@ -285,9 +285,9 @@ bool ParticleNode::getSleepsWhileUnseen() const { return _handle->sleepsWhileUns
 
 void ParticleNode::releaseGLObjects(osg::State* state) const {
     osg::Group::releaseGLObjects(state);
-    if (!isOnGpu()) return gl::releaseNode(state, nullptr);
+    if (!isOnGpu()) return gl::releaseParticles(state, nullptr);
     for (const std::unique_ptr<Site>& site : _handle->sites().all())
-        gl::releaseNode(state, site->instance.gpu()->log());
+        gl::releaseParticles(state, site->instance.gpu()->log());
 }
 
 void ParticleNode::accept(osg::NodeVisitor& visitor) {

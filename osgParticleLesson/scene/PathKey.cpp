@@ -1,5 +1,7 @@
 #include "scene/PathKey.h"
 
+#include "base/Affine.h"
+
 #include <osg/Camera>
 #include <osg/LOD>
 
@@ -25,8 +27,7 @@ std::size_t countLinks(const osg::Node& parent, const osg::Node& child) {
 bool isMirror(const osg::Node& node) {
     osg::Matrixd matrix;
     if (node.asTransform()) node.asTransform()->computeLocalToWorldMatrix(matrix, nullptr);
-    const auto row = [&](int index) { return osg::Vec3d(matrix(index, 0), matrix(index, 1), matrix(index, 2)); };
-    return (row(0) ^ row(1)) * row(2) < 0.0;
+    return determinantOf(matrix) < 0.0;
 }
 
 /// How a traversal reaches a node.

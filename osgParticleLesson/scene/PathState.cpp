@@ -1,8 +1,8 @@
 #include "scene/PathState.h"
 
 #include "base/Descend.h"
-#include "host/UserObjects.h"
 #include "kernel/Inputs.h"
+#include "settings/UserObjects.h"
 
 #include <osgParticleLesson/SceneSettings.h>
 
@@ -14,20 +14,20 @@
 
 namespace osgParticleLesson {
 
-void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::Row& row) {
-    osg::Matrixd& placement = row.placement;
-    Conditions& conditions = row.conditions;
+void PathState::follow(const osg::NodePath& path, bool guessesGlobe, Instance::SceneInputs& scene) {
+    osg::Matrixd& placement = scene.placement;
+    Conditions& conditions = scene.conditions;
     _globeFinder.start(path);
 
     placement.makeIdentity();
     conditions.wind = {};
     conditions.quality = 1.0;
-    row.budget.owner = sceneryOwner = nullptr;
+    scene.budget.owner = sceneryOwner = nullptr;
     const WindField* windField = nullptr;
     for (std::size_t index = 0; index < path.size(); ++index) {
         const osg::Node& node = *path[index];
         descend(node, placement);
-        if (node.getUserDataContainer()) noteUserValues(node, row, windField);
+        if (node.getUserDataContainer()) noteUserValues(node, scene, windField);
         _globeFinder.pass(node, index, placement);
     }
     if (!windField) conditions.windField.reset();
@@ -59,13 +59,13 @@ std::uint32_t PathState::hashPlace(const osg::NodePath& path, const osg::Matrixd
     return hash;
 }
 
-void PathState::noteUserValues(const osg::Node& node, Instance::Row& row, const WindField*& windField) {
-    Conditions& conditions = row.conditions;
+void PathState::noteUserValues(const osg::Node& node, Instance::SceneInputs& scene, const WindField*& windField) {
+    Conditions& conditions = scene.conditions;
     static const std::string windName = windKey;
     static const std::string qualityName = qualityKey;
     static const std::string budgetName = budgetKey;
     static const std::string sceneryKeyName = sceneryKey;
-    if (osg::Vec2d limits; readNodeSetting(node, budgetName, limits)) row.budget = {&node, limits};
+    if (osg::Vec2d limits; readNodeSetting(node, budgetName, limits)) scene.budget = {&node, limits};
     if (node.getUserDataContainer()->getUserObject(sceneryKeyName)) sceneryOwner = &node;
     if (osg::Vec3d wind; readNodeSetting(node, windName, wind) && isUsableWind(wind)) {
         conditions.wind = wind;

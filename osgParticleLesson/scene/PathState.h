@@ -10,8 +10,8 @@ namespace osgParticleLesson {
 /// What the nodes above an effect say about it.
 class PathState {
 public:
-    /// Writes the row's placement, conditions and budget.
-    void follow(const osg::NodePath& path, bool guessesGlobe, Instance::Row& row);
+    /// Writes the scene's placement, conditions and budget.
+    void follow(const osg::NodePath& path, bool guessesGlobe, Instance::SceneInputs& scene);
 
     /// See GlobeFinder::noteSpawn().
     void noteSpawn(const SpawnPoint& point) { _globeFinder.noteSpawn(point); }
@@ -26,7 +26,7 @@ public:
     const osg::Node* sceneryOwner = nullptr;
 
 private:
-    void noteUserValues(const osg::Node& node, Instance::Row& row, const WindField*& windField);
+    void noteUserValues(const osg::Node& node, Instance::SceneInputs& scene, const WindField*& windField);
 
     GlobeFinder _globeFinder;
 };

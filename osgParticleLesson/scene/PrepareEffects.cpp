@@ -69,11 +69,11 @@ struct PreparerNode : osg::Node {
     void traverse(osg::NodeVisitor& visitor) override {
         osgUtil::CullVisitor* const cull = visitor.asCullVisitor();
         if (!cull) return;
-        Instance::Row row;
-        PathState().follow(visitor.getNodePath(), true, row);
+        Instance::SceneInputs scene;
+        PathState().follow(visitor.getNodePath(), true, scene);
         const osg::ref_ptr leaf = new PreparerLeaf;
         leaf->preparer = preparer;
-        leaf->wind = windKindOf(row.conditions.windField.get(), row.conditions.globe.get());
+        leaf->wind = windKindOf(scene.conditions.windField.get(), scene.conditions.globe.get());
         leaf->_projection = cull->getProjectionMatrix();
         leaf->_modelview = cull->getModelViewMatrix();
         leaf->stage = cull->getCurrentRenderStage();

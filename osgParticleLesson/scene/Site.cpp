@@ -68,7 +68,7 @@ void Site::trace(Hit& hit, const std::string& collider) {
 /// Where its particles may be in the coming frame, in the world.
 osg::BoundingSphered Site::findRegion() const {
     const Timeline& played = instance.timeline();
-    const osg::Matrixd& placement = instance.row.placement;
+    const osg::Matrixd& placement = instance.scene.placement;
     const osg::BoundingSphere typical = instance.bounds().typical();
     const double reach = 2.0 * (typical.center().length() + typical.radius()) + 5.0;
     osg::BoundingBoxd box = instance.player().comingSpawns();
@@ -98,35 +98,35 @@ void Site::placeMarks(const osg::NodePath& path, const osg::FrameStamp& stamp) {
 
 void Site::readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared) {
     Player& played = instance.player();
-    Instance::Row& row = instance.row;
-    row.isHidden = shared.isHidden;
-    row.maySleep = shared.sleepsWhileUnseen && !_hasColliders && !played.compiled()->variant.spawns;
-    row.budget.priority = static_cast<float>(shared.priority);
+    Instance::SceneInputs& scene = instance.scene;
+    scene.isHidden = shared.isHidden;
+    scene.maySleep = shared.sleepsWhileUnseen && !_hasColliders && !played.compiled()->variant.spawns;
+    scene.budget.priority = static_cast<float>(shared.priority);
 
     // Steps that were taken before the node was in a scene may have had the wrong seed or placement, and are then
     // replayed.
     if (!instance.hostFrame()) {
         const std::uint32_t place =
-            PathState::hashPlace(path, row.placement, shared.effect ? shared.effect->getName() : "");
+            PathState::hashPlace(path, scene.placement, shared.effect ? shared.effect->getName() : "");
         const bool changesSeed = played.setPlaceHash(twin == 0 ? place : hashMix(place + twin));
-        row.mustSeek = changesSeed || surroundingsDiffer(played, row);
+        scene.mustSeek = changesSeed || surroundingsDiffer(played, scene);
     }
 
     // A host that plays an effect again may have moved it just before the seek, or just after.
-    const bool isElsewhere = std::exchange(row.wasSought, false) && row.placement != played.givenPlacement();
-    row.mustSeek = row.mustSeek || (isElsewhere && surroundingsDiffer(played, row));
+    const bool isElsewhere = std::exchange(scene.wasSought, false) && scene.placement != played.givenPlacement();
+    scene.mustSeek = scene.mustSeek || (isElsewhere && surroundingsDiffer(played, scene));
     if (instance.marks()) {
         instance.marks()->confirmSeek(isElsewhere);
-        instance.marks()->setBudgetOwner(static_cast<const osg::Node*>(row.budget.owner));
+        instance.marks()->setBudgetOwner(static_cast<const osg::Node*>(scene.budget.owner));
         placeMarks(path, stamp);
     }
     if (!_hasColliders && !_eyes) return;
     osg::Node& root = *path.front();
     colliders(shared.node).placeScenery(_pathState.sceneryOwner, root, stamp);
-    row.hasScenery = _colliders->scenery().scenery != nullptr;
+    scene.hasScenery = _colliders->scenery().scenery != nullptr;
     if (_hasColliders &&
         _colliders->update(played, root, stamp, instance.gpu() ? std::optional(findRegion()) : std::nullopt))
-        row.mustSeek = row.mustSeek || instance.state() == Instance::State::Starting;
+        scene.mustSeek = scene.mustSeek || instance.state() == Instance::State::Starting;
 }
 
 /// An instance that a switch hides casts no shadow, and gives no light.

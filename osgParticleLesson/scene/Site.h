@@ -25,7 +25,7 @@ public:
     /// Takes another instance's clock settings, stop and chosen colliders. It has none of that one's past.
     void inherit(const Site& other, const osg::Node& node);
 
-    /// Gives the instance a back end of the chosen kind. `effort` is as in Timeline::seek().
+    /// Gives the instance a back end of the chosen kind. `effort` is as in Player::seek().
     void replace(const std::shared_ptr<const CompiledEffect>& compiled, const BackendChoice& choice, double effort);
 
     /// Call when the choice has changed what frames must carry, but not the back end.
@@ -38,8 +38,8 @@ public:
         if (!instance.world()->hasBegun(*visitor.getFrameStamp())) beginFrame(visitor);
     }
 
-    /// Reads the path into the instance's row.
-    void readPath(const osg::NodePath& path) { _pathState.follow(path, _findsGlobe, instance.row); }
+    /// Reads the path into the instance's `scene`.
+    void readPath(const osg::NodePath& path) { _pathState.follow(path, _findsGlobe, instance.scene); }
 
     /// Reads the rest of what the graph says. All that may call the host's own node classes is done in these two.
     void readGraph(const osg::NodePath& path, const osg::FrameStamp& stamp, const Shared& shared);

@@ -1,6 +1,7 @@
 #include "scene/SiteTable.h"
 
 #include "base/Descend.h"
+#include "base/Hash.h"
 
 #include <osg/LOD>
 
@@ -19,7 +20,7 @@ osg::Matrixd placementOf(const osg::NodePath& path) {
 template <typename Visit> void forEachLod(const osg::NodePath& path, const Visit& visit) {
     std::uintptr_t hash = 0;
     for (std::size_t index = 0; index + 1 < path.size(); ++index) {
-        hash = hash * 1000003U + reinterpret_cast<std::uintptr_t>(path[index]->getOrCreateObserverSet());
+        hash = hashCombine(hash, reinterpret_cast<std::uintptr_t>(path[index]->getOrCreateObserverSet()));
         if (dynamic_cast<const osg::LOD*>(path[index])) visit(index, hash);
     }
 }

@@ -2,10 +2,10 @@
 
 #include <osgParticleLesson/Surroundings.h>
 
-#include "host/HostNames.h"
 #include "host/HostState.h"
-#include "host/StateSetting.h"
 #include "kernel/Glsl.h"
+#include "settings/StateKeys.h"
+#include "settings/StateSetting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -50,20 +50,6 @@ void setText(osg::StateSet& stateSet, const char* name, const std::string& text)
     stateSet.removeDefine(name);
     if (text.empty()) stateSet.removeUniform(name);
     else ownSetting(stateSet, name).setText(text);
-}
-
-/// GLSL has the character that stands for a line break only in comments, where a space does as well.
-void setCode(osg::StateSet& stateSet, const char* name, std::string code) {
-    std::replace(code.begin(), code.end(), host::hookLineBreak, ' ');
-    std::replace(code.begin(), code.end(), '\r', ' ');
-    std::replace(code.begin(), code.end(), '\n', host::hookLineBreak);
-    setText(stateSet, name, code);
-}
-
-std::string getCode(const osg::StateSet& stateSet, const char* name) {
-    std::string code = getText(stateSet, name);
-    std::replace(code.begin(), code.end(), host::hookLineBreak, '\n');
-    return code;
 }
 
 } // namespace
@@ -225,14 +211,14 @@ const osg::Texture2D* getSceneDepth(const osg::StateSet& stateSet) {
 }
 
 void setShaderHook(osg::StateSet& stateSet, const ShaderHook& hook) {
-    setCode(stateSet, host::hookTexts[0], hook.vertex);
-    setCode(stateSet, host::hookTexts[1], hook.fragment);
-    setCode(stateSet, host::hookTexts[2], hook.depth);
+    setText(stateSet, host::hookTexts[0], hook.vertex);
+    setText(stateSet, host::hookTexts[1], hook.fragment);
+    setText(stateSet, host::hookTexts[2], hook.depth);
 }
 
 ShaderHook getShaderHook(const osg::StateSet& stateSet) {
-    return {getCode(stateSet, host::hookTexts[0]), getCode(stateSet, host::hookTexts[1]),
-            getCode(stateSet, host::hookTexts[2])};
+    return {getText(stateSet, host::hookTexts[0]), getText(stateSet, host::hookTexts[1]),
+            getText(stateSet, host::hookTexts[2])};
 }
 
 ShaderHook logarithmicDepth(double farthest) {

@@ -4,6 +4,7 @@
 #include "light/Silhouette.h"
 #include "sight/Obscuration.h"
 #include "sight/SphereTree.h"
+#include "sim/Frame.h"
 
 namespace osgParticleLesson {
 

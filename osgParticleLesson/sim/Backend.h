@@ -60,15 +60,6 @@ public:
     /// Asks the timeline for each emitter's births, and moves the particles to the end of the step.
     virtual void takeStep(Timeline& timeline, const Step& step) = 0;
 
-    /// Gives the frame its particles, as they are at the timeline's time. Timeline::describe() has filled the rest.
-    virtual void fill(const Timeline& timeline, Frame& frame) = 0;
-
-    /// Like fill(), but with only the particles that are in the CPU's memory.
-    virtual void fillFromProcessor(const Timeline& timeline, Frame& frame) { fill(timeline, frame); }
-
-    /// Called once at the end of each update of a node, after fill().
-    virtual void endUpdate(const Timeline& /*timeline*/) {}
-
     /// The particles alive at the last step, or an upper bound where the back end cannot tell.
     virtual std::size_t count() const = 0;
     virtual std::size_t countOf(std::size_t emitter) const = 0;
@@ -109,7 +100,7 @@ public:
     /// or if the back end cannot tell.
     virtual osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const = 0;
 
-    /// Visits those of an emitter's living particles that are in the processor's memory, in no order.
+    /// Visits those of an emitter's living particles that are in the CPU's memory, in no order.
     virtual void forEachParticle(std::size_t emitter, const ParticleVisitor& visit) const = 0;
 
     /// Appends what has gone wrong while it ran.

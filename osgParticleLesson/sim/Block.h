@@ -24,7 +24,7 @@ struct Block {
     float* columns = nullptr;
     std::uint32_t page = 0;  ///< The page of its pool that holds it.
     std::uint16_t count = 0; ///< The lanes in use, from the first.
-    std::uint16_t dead = 0;  ///< One bit for each lane whose particle has died and is yet to be removed.
+    std::uint16_t dead = 0;  ///< A bit for each lane that has died and is yet to be removed; see also Particles.
 
     /// Holds the particles' stored positions, in the emitter's space. It is valid only if the emitter `hasPieces`.
     osg::BoundingSpheref sphere{};

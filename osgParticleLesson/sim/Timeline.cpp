@@ -62,7 +62,7 @@ void Timeline::restart(const Milestone& milestone, std::int64_t latest) {
         own.restartAfter(_step, parameters(), hashMix(hashMix(seed()) + index), settings().placeHash);
         _emitters[index].lastOverflow = -1;
         if (milestone.progress.empty() || _step < 0) continue;
-        if (!_compiled->wiring.hasMemory && !_compiled->emitters[index].refills) own.setProgress(progress);
+        if (!_compiled->wiring.isStateful && !_compiled->emitters[index].refills) own.setProgress(progress);
         if (_step < milestone.step) own.skipTo(_step, parameters());
         progress += own.progress().size();
     }
@@ -282,7 +282,7 @@ void Timeline::absorb(Timeline& other) {
 }
 
 bool Timeline::isIdle() const {
-    if (_step < 0 || !_backend->skipsEmptySteps() || _backend->count() > 0 || _compiled->wiring.hasMemory ||
+    if (_step < 0 || !_backend->skipsEmptySteps() || _backend->count() > 0 || _compiled->wiring.isStateful ||
         (_spawns && (_spawns->haveBirthsToCome() || _spawns->aliveCount() > 0)))
         return false;
     for (std::size_t index = 0; index < _emitters.size(); ++index)

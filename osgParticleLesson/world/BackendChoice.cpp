@@ -45,10 +45,10 @@ bool BackendChoice::wantsGpu(const CompiledEffect& compiled, const Settings& set
     _feedbackRefusal = findFeedbackRefusal(compiled, values);
     if (_requested == Request::Gpu) return true;
 
-    // Below this, an effect costs less as part of the processor's batches than its own passes and draws would.
+    // Below this, an effect costs less as part of the CPU's batches than its own passes and draws would.
     constexpr double fewestForGpu = 20000.0;
     // An effect on the GPU stays there down to half that, so that a parameter cannot move it in every frame.
-    if (compiled.wiring.hasMemory || findWindow(compiled, values).mostAlive < (_isOnGpu ? 0.5 : 1.0) * fewestForGpu)
+    if (compiled.wiring.isStateful || findWindow(compiled, values).mostAlive < (_isOnGpu ? 0.5 : 1.0) * fewestForGpu)
         _refusal = "it is better on the CPU";
     if (hasSortedEmitter(compiled) || hasUnpredictableBirths(compiled, values))
         _feedbackRefusal = "it is better on the CPU";
@@ -70,7 +70,7 @@ bool BackendChoice::choose(const std::shared_ptr<const CompiledEffect>& compiled
 std::unique_ptr<Backend> BackendChoice::make(const std::shared_ptr<const CompiledEffect>& compiled,
                                              const Settings& settings) const {
     if (!_isOnGpu) return std::make_unique<CpuBackend>(*compiled);
-    if (!_hasSample && !compiled->wiring.hasMemory)
+    if (!_hasSample && !compiled->wiring.isStateful)
         return std::make_unique<GpuBackend>(compiled, _report->makeSibling());
     return std::make_unique<SampledBackend>(compiled, _report->makeSibling(), settings.valuesFor(*compiled),
                                             _hasSample);

@@ -20,7 +20,7 @@ public:
     std::unique_ptr<Backend> make(const std::shared_ptr<const CompiledEffect>& compiled,
                                   const Settings& settings) const;
 
-    /// Has the GPU back end keep a sample on the processor from the next choice on. True if that needs a new one.
+    /// Has the GPU back end keep a sample on the CPU from the next choice on. True if that needs a new one.
     bool wantSample() {
         _wantsSample = true;
         return _isOnGpu && !_hasSample;

@@ -4,11 +4,11 @@
 
 namespace osgParticleLesson {
 
-bool surroundingsDiffer(const Player& player, const Instance::Row& row) {
-    if (!(row.conditions == player.givenConditions())) return true;
+bool surroundingsDiffer(const Player& player, const Instance::SceneInputs& scene) {
+    if (!(scene.conditions == player.givenConditions())) return true;
     const std::vector<CompiledEmitter>& emitters = player.compiled()->emitters;
-    osg::Matrixd placement = row.placement;
-    if (!row.conditions.globe && std::none_of(emitters.begin(), emitters.end(), std::mem_fn(&CompiledEmitter::world)))
+    osg::Matrixd placement = scene.placement;
+    if (!scene.conditions.globe && std::none_of(emitters.begin(), emitters.end(), std::mem_fn(&CompiledEmitter::world)))
         placement.setTrans(player.givenPlacement().getTrans());
     return placement != player.givenPlacement();
 }
@@ -65,13 +65,13 @@ void Instance::replace(const std::shared_ptr<const CompiledEffect>& compiled, st
     _player.replace(compiled, std::move(backend));
     noteBackend(materials);
     WorkBudget budget;
-    _player.resumeAt(time, effort, wasBehind ? &budget : nullptr);
+    _player.rebuildTo(time, effort, wasBehind ? &budget : nullptr);
     _bounds.reset(timeline(), materials);
 }
 
-void Instance::attach(Attachments attachments) {
-    if (!attachments.eyes && !attachments.reportAwaitingSupport) _attachments.reset();
-    else _attachments = std::make_unique<Attachments>(std::move(attachments));
+void Instance::attach(FrameExtras extras) {
+    if (!extras.eyes && !extras.reportAwaitingSupport) _extras.reset();
+    else _extras = std::make_unique<FrameExtras>(std::move(extras));
 }
 
 void Instance::join(std::shared_ptr<World> world) {
@@ -103,7 +103,7 @@ double Instance::tickClock() {
     if (time >= 0.0 || !_clock.mayHaveBeenReset() || _player.settings().historyLength > 0.0 || !timeline().isEndless())
         return time;
     _clock.restart();
-    row.mustSeek = true;
+    scene.mustSeek = true;
     return 0.0;
 }
 
@@ -138,8 +138,8 @@ bool Instance::staysIdle(const osg::FrameStamp& stamp) {
     constexpr double mostSteps = 48.0;
     const double gained = (stamp.getSimulationTime() - _hostFrame.simulationTime) * _clock.speed();
     const CompiledEffect& compiled = *_player.compiled();
-    if (!(gained >= 0.0 && gained <= mostSteps * compiled.step) || !(row.conditions == _player.givenConditions()) ||
-        (compiled.birthsFollowTravel && row.placement != _player.givenPlacement())) {
+    if (!(gained >= 0.0 && gained <= mostSteps * compiled.step) || !(scene.conditions == _player.givenConditions()) ||
+        (compiled.birthsFollowTravel && scene.placement != _player.givenPlacement())) {
         leaveRest();
         return false;
     }
@@ -152,7 +152,7 @@ bool Instance::staysIdle(const osg::FrameStamp& stamp) {
 
 void Instance::joinLight(const osg::FrameStamp& stamp) {
     _light = _world->light().forFrame(stamp);
-    _nextLight = &_light->addNode();
+    _nextLight = &_light->addInstance();
 }
 
 void Instance::schedule(const osg::FrameStamp& stamp) {

@@ -32,7 +32,7 @@ public:
     };
 
     /// What the update traversal writes, for the frame's steps to read.
-    struct Row {
+    struct SceneInputs {
         bool mustSeek = false;  ///< Whether all that has been played so far was played in the wrong surroundings.
         bool wasSought = false; ///< Whether a seek since the last update has taken its placement for the whole past.
         bool maySleep = false;  ///< Whether the host lets it sleep, and waits for no event from it.
@@ -44,7 +44,7 @@ public:
     };
 
     /// What its frames carry for the draw, apart from particles. It seldom changes.
-    struct Attachments {
+    struct FrameExtras {
         std::shared_ptr<const EyeNotes> eyes;
         std::shared_ptr<GpuReport> reportAwaitingSupport;
     };
@@ -59,7 +59,7 @@ public:
     void replace(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend,
                  const Materials& materials, double effort);
 
-    void attach(Attachments attachments);
+    void attach(FrameExtras extras);
 
     State state() const { return _state.load(std::memory_order_acquire); }
 
@@ -83,7 +83,7 @@ public:
     /// Notes the frame and returns true, if it has finished and the clock has not gone back.
     bool staysFinished(const osg::FrameStamp& stamp);
 
-    /// Does the same if it is idle and `row` has not changed that, and records its path.
+    /// Does the same if it is idle and `scene` has not changed that, and records its path.
     bool staysIdle(const osg::FrameStamp& stamp);
 
     /// Has the frame's particles take part in the world's light.
@@ -163,7 +163,7 @@ public:
         return _world ? _world->frames()->reports.of(id()) : DrawReports::Report();
     }
 
-    Row row;
+    SceneInputs scene;
 
     /// Whether a camera has seen it since its last update. Cull threads hold their node's mutex while they set it.
     bool wasSeen = true;
@@ -201,7 +201,7 @@ private:
     Kind _kind = Kind::Cpu;
     std::atomic<float> _size{0.0F}; ///< On the screen, in the culls since the last update.
     float _lastSize = 0.0F;
-    std::uint32_t _particleCount = 0; ///< Those on the processor after the last update.
+    std::uint32_t _particleCount = 0; ///< Those on the CPU after the last update.
     HostFrame _hostFrame;
     std::shared_ptr<World> _world;
     std::shared_ptr<World::Group> _group;
@@ -209,13 +209,13 @@ private:
     std::unique_ptr<Frame> _frame;
     InstanceBounds _bounds;
 
-    std::shared_ptr<SceneLight> _light; ///< It is held from an update until its frame is filled.
-    NodeLight* _nextLight = nullptr;    ///< Its place in that.
-    NodeLight* _ownLight = nullptr;     ///< Its place in its frame's light.
+    std::shared_ptr<SceneLight> _light;  ///< It is held from an update until its frame is filled.
+    InstanceLight* _nextLight = nullptr; ///< Its place in that.
+    InstanceLight* _ownLight = nullptr;  ///< Its place in its frame's light.
 
-    std::unique_ptr<Attachments> _attachments; ///< Null if there are none.
-    double _wakeTime = 0.0;                    ///< The effect's time at the last update, while it is asleep.
-    std::uint64_t _stepsBefore = 0;            ///< Player::stepsTaken() at the start of the frame.
+    std::unique_ptr<FrameExtras> _extras; ///< Null if there are none.
+    double _wakeTime = 0.0;               ///< The effect's time at the last update, while it is asleep.
+    std::uint64_t _stepsBefore = 0;       ///< Player::stepsTaken() at the start of the frame.
     Clock _clock;
     JumpDetector _jumps;
     std::unique_ptr<Player> _ownedPlayer; ///< It lies apart, so that what traversals read is dense.
@@ -223,7 +223,7 @@ private:
     std::unique_ptr<MarkLog> _marks; ///< Null unless its effect leaves marks.
 };
 
-/// Whether the row's conditions or placement differ from the player's in a way that affects the particles.
-bool surroundingsDiffer(const Player& player, const Instance::Row& row);
+/// Whether the scene's conditions or placement differ from the player's in a way that affects the particles.
+bool surroundingsDiffer(const Player& player, const Instance::SceneInputs& scene);
 
 } // namespace osgParticleLesson

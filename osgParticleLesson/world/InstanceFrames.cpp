@@ -17,29 +17,29 @@ struct FrameLists {
     std::vector<Instance*> stepping;
     std::vector<Lockstep::Stepped> stepped;
     std::vector<Lockstep::Filled> filled;
-    std::vector<NodeLight::Source> lit;
+    std::vector<InstanceLight::Source> lit;
 };
 
 } // namespace
 
 /// It may sleep only if waking can replay all that it missed, and its bounds hold all that it will then show.
 bool Instance::maySleep() const {
-    return row.maySleep && !_marks && !wasSeen && !row.mustSeek && state() != State::Starting &&
+    return scene.maySleep && !_marks && !wasSeen && !scene.mustSeek && state() != State::Starting &&
            timeline().isEndless() && !_player.isBehind() && !_player.hasNewParameters() && !_player.isReplaying() &&
            !_player.asksForHistory() && (timeline().hasDefaultParameters() || timeline().hasSettled()) &&
-           !surroundingsDiffer(_player, row);
+           !surroundingsDiffer(_player, scene);
 }
 
-/// Gives the player the row's placement, and decides whether the way there is a teleport.
+/// Gives the player the scene's placement, and decides whether the way there is a teleport.
 void Instance::place() {
-    const double metres = (row.placement.getTrans() - _player.givenPlacement().getTrans()).length();
+    const double metres = (scene.placement.getTrans() - _player.givenPlacement().getTrans()).length();
     const bool wasPlaced = _player.givenConditions().isPlaced;
-    const bool isDeclared = _player.willTeleport() || !row.conditions.isPlaced || !wasPlaced;
+    const bool isDeclared = _player.willTeleport() || !scene.conditions.isPlaced || !wasPlaced;
     _player.setPaused(_clock.standsStill());
     if (_jumps.isJump(isDeclared ? 0.0 : metres, _hostFrame.simulationTime) || _clock.standsStill() || _isBeforeStart ||
-        (row.conditions.isPlaced && !wasPlaced))
+        (scene.conditions.isPlaced && !wasPlaced))
         _player.teleport();
-    _player.setPlacement(row.placement);
+    _player.setPlacement(scene.placement);
 }
 
 /// Plans the frame's advance. Returns false if it sleeps instead.
@@ -66,13 +66,13 @@ bool Instance::planFrame() {
     if (_clock.hasGoneBack()) _player.forgetHeldEvents();
     _player.setWaiting(_isBeforeStart || _clock.isInRecordedPause());
     place();
-    Conditions& conditions = row.conditions;
+    Conditions& conditions = scene.conditions;
     conditions.hostLead = conditions.windField ? conditions.windField->roundLead(_hostFrame.simulationTime - due) : 0.0;
     _player.setConditions(conditions);
     const double time =
         _clock.limit(_player.time(), std::max(due, 0.0), _player.compiled()->step, _hostFrame.referenceTime);
     _stepsBefore = _player.stepsTaken();
-    if (std::exchange(row.mustSeek, false)) _player.planSeekFromCurrentInputs(time, &budget);
+    if (std::exchange(scene.mustSeek, false)) _player.planSeekFromCurrentInputs(time, &budget);
     else _player.planCatchUp(time, &budget);
     if (_player.takeDroppedFuture()) _clock.dropFuture();
     if (!_isBeforeStart) timeMarks(_player.time());
@@ -122,16 +122,16 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
         if (instance->_world) instance->_frame = instance->_world->frames()->exchange(std::move(instance->_frame));
         else if (!instance->_frame) instance->_frame = std::make_unique<Frame>();
         Frame& frame = *instance->_frame;
-        frame.isBlank = instance->_isBeforeStart || instance->row.isHidden;
-        frame.hasScenery = instance->row.hasScenery;
+        frame.isBlank = instance->_isBeforeStart || instance->scene.isHidden;
+        frame.hasScenery = instance->scene.hasScenery;
         frame.instance = instance->id();
-        frame.budget = instance->row.budget;
+        frame.budget = instance->scene.budget;
         Timeline& timeline = instance->_player.timeline();
         frame.rankSeed = hashMix(timeline.seed() + timeline.settings().placeHash);
-        const Attachments* const attachments = instance->_attachments.get();
-        if (attachments || frame.eyes || frame.reportAwaitingSupport) {
-            frame.eyes = attachments ? attachments->eyes : nullptr;
-            frame.reportAwaitingSupport = attachments ? attachments->reportAwaitingSupport : nullptr;
+        const FrameExtras* const extras = instance->_extras.get();
+        if (extras || frame.eyes || frame.reportAwaitingSupport) {
+            frame.eyes = extras ? extras->eyes : nullptr;
+            frame.reportAwaitingSupport = extras ? extras->reportAwaitingSupport : nullptr;
         }
         timeline.describe(frame);
         if (GpuBackend* const gpu = instance->gpu()) {
@@ -145,13 +145,13 @@ void Instance::publishFrames(Span<Instance* const> instances, bool endsUpdate) {
         // One that a switch hides, or that has stepped since the update, has only its own light.
         if (frame.compiled->takesPartInLight && !instance->_light) {
             instance->_light = std::make_shared<SceneLight>();
-            instance->_nextLight = &instance->_light->addNode();
+            instance->_nextLight = &instance->_light->addInstance();
         }
         if (instance->_light) lists.lit.push_back({instance->_ownLight = instance->_nextLight, &frame});
         frame.light = std::move(instance->_light);
     }
     if (!lists.filled.empty()) Lockstep::fill(lists.filled);
-    if (!lists.lit.empty()) NodeLight::read(lists.lit, instances[0]->_bounds.materials().silhouettes);
+    if (!lists.lit.empty()) InstanceLight::read(lists.lit, instances[0]->_bounds.materials().silhouettes);
     for (Instance* const instance : instances) {
         Timeline& timeline = instance->_player.timeline();
         if (instance->gpu() && endsUpdate) instance->gpu()->endUpdate(timeline);
@@ -220,7 +220,7 @@ std::size_t Instance::playRebuilds(Span<Instance* const> instances) {
 const Frame& Instance::refreshFrame() {
     Instance* const self = this;
     if (state() == State::Asleep) {
-        _player.setPlacement(row.placement);
+        _player.setPlacement(scene.placement);
         _player.planCatchUp(_wakeTime, &_world->workBudget());
         _player.finishAdvance();
         publishFrames({&self, 1}, true);

@@ -12,13 +12,13 @@ constexpr double mostSampled = 16384.0;
 
 SampledBackend::SampledBackend(const std::shared_ptr<const CompiledEffect>& compiled, std::shared_ptr<GpuReport> report,
                                const ParameterValues& values, bool wantsSample)
-    : GpuBackend(compiled, std::move(report)), _hasMemory(compiled->wiring.hasMemory), _hasAllEmitters(wantsSample),
-      _spacing(_hasMemory ? 1
-                          : static_cast<std::uint32_t>(
-                                std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
+    : GpuBackend(compiled, std::move(report)), _isStateful(compiled->wiring.isStateful), _hasAllEmitters(wantsSample),
+      _spacing(_isStateful ? 1
+                           : static_cast<std::uint32_t>(
+                                 std::max(std::ceil(findWindow(*compiled, values).mostAlive / mostSampled), 1.0))),
       _sample(*compiled), _births(compiled->emitters.size()) {
     _sample.keepEvery(_spacing);
-    if (!_hasMemory) return;
+    if (!_isStateful) return;
     std::vector<bool> kept(compiled->emitters.size(), wantsSample);
     for (const Trigger& trigger : compiled->wiring.triggers) {
         if (trigger.cause == ModuleType::Cause::Particle) kept[trigger.emitter] = true;
@@ -48,10 +48,10 @@ void SampledBackend::takeStep(Timeline& timeline, const Step& step) {
         timeline.takeBirths(index, step, _births[index]);
     }
     const Step taken{step.number, step.previous, step.actions, &_births};
-    if (_hasMemory) _stepInputs = timeline.inputs();
+    if (_isStateful) _stepInputs = timeline.inputs();
     _sample.takeStep(timeline, taken);
     _sample.clearHits();
-    if (_hasMemory && (_sample.count() > 0 || !_decisions.children.empty()))
+    if (_isStateful && (_sample.count() > 0 || !_decisions.children.empty()))
         _lastTriggerTime = timeline.schedule(0).endOf(step.number + 1);
     GpuBackend::takeStep(timeline, taken);
 }
@@ -62,19 +62,17 @@ osg::BoundingBoxd SampledBackend::bound(const Timeline& timeline, std::size_t em
 }
 
 double SampledBackend::timeToDieOut() const {
-    return _hasMemory && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
+    return _isStateful && _sample.count() > 0 ? never : GpuBackend::timeToDieOut();
 }
 
 void SampledBackend::fill(const Timeline& timeline, Frame& frame) {
     GpuBackend::fill(timeline, frame);
-    if (_hasAllEmitters) fillFromProcessor(timeline, frame);
-    if (_hasMemory)
+    if (_hasAllEmitters) _sample.fill(timeline, frame);
+    if (_isStateful)
         static_cast<GpuFrame&>(*frame.onGpu).makeBackend =
             [](const std::shared_ptr<const CompiledEffect>& compiled) -> std::unique_ptr<GpuBackend> {
             return std::make_unique<SampledBackend>(compiled, nullptr, Settings().valuesFor(*compiled), false);
         };
 }
-
-void SampledBackend::fillFromProcessor(const Timeline& timeline, Frame& frame) { _sample.fill(timeline, frame); }
 
 } // namespace osgParticleLesson

@@ -20,7 +20,6 @@ public:
     void restart() override;
     void takeStep(Timeline& timeline, const Step& step) override;
     void fill(const Timeline& timeline, Frame& frame) override;
-    void fillFromProcessor(const Timeline& timeline, Frame& frame) override;
     std::size_t estimateOf(std::size_t emitter) const override {
         return _hasAllEmitters ? _sample.countOf(emitter) * _spacing : countOf(emitter);
     }
@@ -28,11 +27,11 @@ public:
     double timeToDieOut() const override;
     osg::BoundingBoxd bound(const Timeline& timeline, std::size_t emitter) const override;
     double lastBirth(std::size_t /*emitter*/, double scheduled) const override {
-        return _hasMemory ? std::max(scheduled, _lastTriggerTime) : scheduled;
+        return _isStateful ? std::max(scheduled, _lastTriggerTime) : scheduled;
     }
 
 private:
-    bool _hasMemory;
+    bool _isStateful;
     bool _hasAllEmitters;
     double _lastTriggerTime = -never; ///< The last moment at which a trigger could still cause a birth.
     std::uint32_t _spacing;           ///< The sample has one birth in so many.

@@ -48,7 +48,7 @@ void allowSpawns(Player& player) {
     const double time = player.time();
     const std::shared_ptr<const CompiledEffect> compiled = CompiledEffect::variantOf(player.compiled(), {true});
     player.replace(compiled, std::make_unique<CpuBackend>(*compiled));
-    player.resumeAt(time, 1.0, nullptr);
+    player.rebuildTo(time, 1.0, nullptr);
 }
 
 } // namespace

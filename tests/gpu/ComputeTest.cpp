@@ -221,5 +221,23 @@ TEST(GpuLimits, AnEffectBeyondTheDriversIsRefusedWithTheLimit) {
     }
 }
 
+TEST(GpuLimits, SpawnsBeyondTheMemoryLimitGetAWarningUntilItIsRaised) {
+    const osg::ref_ptr<ParticleNode> node =
+        nodeOf("space world; capacity 1000; sorted false; Burst { count 1000 }; Lifetime { seconds 1 }");
+    node->setSpawnsOnly(true);
+    node->setMemoryLimit(1000000);
+    GpuRun run(node, withCompute);
+    const auto spawnAll = [&] {
+        for (int index = 0; index < 64; ++index) node->spawn({osg::Vec3d(index, 0, 0)});
+    };
+    spawnAll();
+    EXPECT_LT(run.at(0.5).getCount(), 64000U);
+    EXPECT_THAT(toString(node->getDiagnostics()), HasSubstr("memory limit of 1000000 bytes"));
+    node->setMemoryLimit(100000000);
+    run.at(2.0);
+    spawnAll();
+    EXPECT_EQ(run.at(2.5).getCount(), 64000U);
+}
+
 } // namespace
 } // namespace tests

@@ -1,6 +1,10 @@
 #include "imports/Imports.h"
 #include "imports/ParticleFigures.h"
 
+#include <osgParticleLesson/Surroundings.h>
+
+#include <osgDB/ReadFile>
+
 #include <set>
 #include <sstream>
 
@@ -59,6 +63,54 @@ TEST(Version2, KeepsFindsGlobeTrue) {
     EXPECT_TRUE(loadEffect(SOURCE_DIR "/tests/fixtures/version2/effect.osgt")->get("findsGlobe").toFlag());
 }
 
+TEST(Version1, HasAnAtSignForEachLineBreakOfAHook) {
+    const TemporaryFolder folder;
+    std::string text = readText(version1 + "hooked.osgt");
+    text.insert(text.find("float hookDistance"), "// Two lines.@");
+    const osg::ref_ptr node = osgDB::readRefNodeFile(folder.write("old.osgt", text));
+    EXPECT_THAT(getShaderHook(*node->getStateSet()).depth, testing::StartsWith("// Two lines.\nfloat"));
+}
+
+const std::string version3 = SOURCE_DIR "/tests/fixtures/version3/";
+
+TEST(Version3, OpensWholeInEveryEncoding) {
+    // A link keeps its text only when it is saved beside its file.
+    const TemporaryFolder folder;
+    std::filesystem::copy(version3, folder / "");
+    int files = 0;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(version3)) {
+        const std::string name = entry.path().filename().string();
+        const LoadResult loaded = loadFile(folder / name);
+        ASSERT_TRUE(loaded.object) << toString(loaded.diagnostics);
+        EXPECT_EQ(!loaded.diagnostics.empty(), name == "invalid.osgt") << toString(loaded.diagnostics);
+        ASSERT_FALSE(hasErrors(saveFile(*loaded.object, folder / "again.osgt")));
+        EXPECT_EQ(linesOf(readText(folder / "again.osgt")),
+                  linesOf(readText(version3 + entry.path().stem().string() + ".osgt")))
+            << name;
+        ++files;
+    }
+    EXPECT_EQ(files, 11);
+}
+
+TEST(Version3, KeepsTheMeaningOfItsSettings) {
+    const osg::ref_ptr root = osgDB::readRefFile<osg::Group>(version3 + "scene.osgb");
+    ASSERT_TRUE(root);
+    EXPECT_EQ(getDetail(*root->getStateSet()), 0.5);
+    EXPECT_EQ(getDetail(*root->getChild(0)->getStateSet()), INFINITY);
+    EXPECT_EQ(getTakesMarks(*root->getChild(2)->getStateSet()), false);
+    EXPECT_THAT(getShaderHook(*root->getStateSet()).fragment,
+                testing::StartsWith("// @brief Halves the \"light\".\nvoid"));
+    EXPECT_EQ(getScenery(*root), root->getChild(2));
+    EXPECT_TRUE(isNear(getWindField(*root)->sample({0, 0, 50}), {4, 4, 0.25}, 1e-5));
+    const osg::ref_ptr<ParticleNode> stopped = findParticleNodes(*root).at(1);
+    EXPECT_TRUE(stopped->isStopped());
+    EXPECT_EQ(stopped->getCollider("wall"), root->getChild(2));
+
+    // The winds count up from 0 to 15, so the middle of the grid has their mean.
+    const osg::ref_ptr grid = osgDB::readRefFile<WindField>(version3 + "wind.osgb");
+    EXPECT_TRUE(isNear(grid->sample({10.25, 45.5, 750}, 1800), {7.5, -3.75, 0.125}, 1e-4));
+}
+
 /// Expects the figures that a release gave, within five standard errors of the difference and 1% of the spread.
 void expectFiguresOfRelease(std::istream& listed, const Figures& now) {
     Figures then;
@@ -83,7 +135,7 @@ TEST(SavedFiles, KeepTheCountMeanAndSpreadOfTheirParticles) {
             expectFiguresOfRelease(listed, now[emitter]);
         }
     }
-    EXPECT_EQ(files, 24);
+    EXPECT_EQ(files, 27);
 }
 
 TEST(SavedFiles, AreWrittenInTheNewestVersionWhateverTheyUse) {

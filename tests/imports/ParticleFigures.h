@@ -54,7 +54,8 @@ inline std::vector<Figures> measureFigures(const std::string& path) {
         }
         std::size_t row = 0;
         for (const osg::ref_ptr<ParticleNode>& node : nodes) {
-            std::vector<std::array<std::vector<double>, 3>> places(node->getEffect()->getEmitters().size());
+            std::vector<std::array<std::vector<double>, 3>> places(
+                node->getEffect()->expandLinks()->getEmitters().size());
             for (const Particle& particle : node->getSimulation().getParticles())
                 for (int axis = 0; axis < 3; ++axis) places[particle.emitter][axis].push_back(particle.position[axis]);
             for (const auto& axes : places) {

@@ -39,7 +39,7 @@ private:
     double number() { return std::uniform_real_distribution(0.01, 1.0)(_random); }
     osg::Vec3d vector() { return {number(), number(), number()}; }
     osg::Node* anyNode() { return _random() % 5 == 0 ? root.get() : root->getChild(1 + _random() % 4); }
-    std::string text() { return flag() ? "" : "#if <a> & \"b\"\n  {\\ " + std::to_string(_random()); }
+    std::string text() { return flag() ? "" : "#if <a> & \"b\" // @c\r\n  {\\ " + std::to_string(_random()); }
 
     void setNode(ParticleNode& node) {
         if (flag()) node.setSeed(_random());
@@ -80,6 +80,9 @@ private:
         setResolutionDivisor(state, 1U << _random() % 3);
         setThermalSensor(state, ThermalSensor{200 * number(), 300 + number(), 300 * number(), flag()});
         setShaderHook(state, {text(), text(), text()});
+        setDetail(state, flag() ? number() : INFINITY);
+        setTakesMarks(state, flag());
+        if (flag()) setWindField(node, new WindField({{number(), vector()}, {2.0, vector()}}));
     }
 
     std::mt19937 _random;
@@ -102,9 +105,11 @@ std::string describeSettings(osg::Group& root) {
         which(node.getCollider("a wall")), node.isStopped());
     for (const osg::Node* each : std::initializer_list<const osg::Node*>{&root, &node}) {
         const osg::ref_ptr<osg::EllipsoidModel> globe = getGlobe(*each).value();
-        put(all(getWind(*each).value()), getQuality(*each), getBudget(*each).value().particles,
-            getBudget(*each).value().pixels, globe ? globe->getRadiusEquator() : 0.0,
-            globe ? globe->getRadiusPolar() : 0.0, which(getScenery(*each)));
+        if (const WindField* const field = getWindField(*each))
+            for (const WindLayer& layer : field->getLayers()) put(layer.height, all(layer.velocity));
+        else put(all(getWind(*each).value()));
+        put(getQuality(*each), getBudget(*each).value().particles, getBudget(*each).value().pixels,
+            globe ? globe->getRadiusEquator() : 0.0, globe ? globe->getRadiusPolar() : 0.0, which(getScenery(*each)));
         const osg::StateSet& state = *each->getStateSet();
         const Conventions stated = getConventions(state).value();
         put(answer(stated.reversedDepth), answer(stated.zeroToOneDepth), stated.projectionUniform,
@@ -116,6 +121,7 @@ std::string describeSettings(osg::Group& root) {
         put(getCopiesSceneColor(state), getCopiesSceneDepth(state), getSceneDepth(state) != nullptr,
             getFog(state).value()->getDensity(), getFog(state).value()->getColor().g(),
             getResolutionDivisor(state).value(), sensor.coldest, sensor.hottest, sensor.air, sensor.isBlackHot);
+        put(getDetail(state).value(), getTakesMarks(state).value());
         put(getShaderHook(state).vertex, getShaderHook(state).fragment, getShaderHook(state).depth);
     }
     return text.str();
@@ -159,6 +165,13 @@ TEST(Clones, AreSetWithoutChangingTheirOriginal) {
     setLight(*clone->getStateSet(), {});
     setShaderHook(*clone->getStateSet(), {"a", "b", "c"});
     EXPECT_EQ(describeSettings(*scene.root), before);
+}
+
+TEST(AShaderHook, KeepsEveryCharacter) {
+    const osg::ref_ptr state = new osg::StateSet;
+    const std::string code = "// @see\r\nfloat a;\n";
+    setShaderHook(*state, {code, "", ""});
+    EXPECT_EQ(getShaderHook(*state).vertex, code);
 }
 
 TEST(LoadedScenery, IsFoundAfterItsSiblingsHaveChanged) {

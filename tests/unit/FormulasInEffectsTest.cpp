@@ -2,6 +2,8 @@
 #include "support/Effects.h"
 #include "support/UpdatedScene.h"
 
+#include <osg/CoordinateSystemNode>
+
 namespace tests {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "support/UpdatedScene.h"
 
 #include <osgParticleLesson/Scene.h>
+#include <osgParticleLesson/Surroundings.h>
 
 namespace tests {
 namespace {

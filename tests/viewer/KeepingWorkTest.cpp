@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QPushButton>
 #include <QStandardPaths>
+#include <QToolButton>
 #include <osgDB/WriteFile>
 
 #include <csignal>

@@ -198,7 +198,7 @@ ComputePlan::ComputePlan(const CompiledEffect& compiled, WindKind wind) : levels
     shader = printComputeHead(compiled, wind) +
              printDefines({{"LEVELS", levelCount},
                            {"COLLIDES", collides},
-                           {"CAN_BE_EMPTIED", wiring.hasMemory},
+                           {"CAN_BE_EMPTIED", wiring.isStateful},
                            {"HAS_REFILLS", std::any_of(compiled.emitters.begin(), compiled.emitters.end(),
                                                        std::mem_fn(&CompiledEmitter::refills))},
                            {"HAS_CHILDREN", !wiring.triggers.empty()},

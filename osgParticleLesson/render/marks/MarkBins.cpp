@@ -1,6 +1,6 @@
 #include "render/marks/MarkBins.h"
 
-#include "host/HostNames.h"
+#include "settings/StateKeys.h"
 
 #include <osgParticleLesson/ParticleDrawable.h>
 

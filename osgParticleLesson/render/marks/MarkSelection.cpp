@@ -1,5 +1,7 @@
 #include "render/marks/MarkSelection.h"
 
+#include "base/Affine.h"
+
 namespace osgParticleLesson {
 namespace {
 
@@ -35,7 +37,7 @@ MarkVantage::MarkVantage(const osg::Matrixd& toView, const osg::Matrixd& project
         if (culls) _sides.at(side).makeUnitLength();
     }
     const double pixel = 2.0 / (std::abs(projection(1, 1)) * rows);
-    if (projection(2, 3) == 0.0) _pixelAtEye = pixel / osg::Vec3d(toView(0, 0), toView(0, 1), toView(0, 2)).length();
+    if (!isPerspectiveProjection(projection)) _pixelAtEye = pixel / xScaleOf(toView);
     else _pixelGrowth = pixel;
 }
 

@@ -1,20 +1,13 @@
 #include "render/marks/ViewMarks.h"
 
+#include "base/Affine.h"
 #include "host/DrawTarget.h"
-#include "host/HostNames.h"
-#include "host/NodeKeys.h"
-#include "host/UserObjects.h"
 #include "render/marks/MarkBins.h"
+#include "settings/NodeKeys.h"
+#include "settings/StateKeys.h"
+#include "settings/UserObjects.h"
 
 namespace osgParticleLesson {
-namespace {
-
-bool isMirrored(const osg::Matrixd& matrix) {
-    const auto axis = [&](int row) { return osg::Vec3d(matrix(row, 0), matrix(row, 1), matrix(row, 2)); };
-    return (axis(0) ^ axis(1)) * axis(2) < 0.0;
-}
-
-} // namespace
 
 void ViewMarks::clear() {
     for (; _leavesUsed > 0; --_leavesUsed) _leaves[_leavesUsed - 1]->clear();
@@ -127,7 +120,7 @@ void ViewMarks::addLeaves(osgUtil::CullVisitor& visitor, std::size_t group) {
         if (!leaf || !leaf->admits(material->second)) leaf = &startLeaf();
         leaf->add(batch.first->code(), material->second,
                   (batch.isOnGlobe ? MarkMaterial::OnGlobe : 0U) |
-                      (isMirrored(vantage.worldToView) ? MarkMaterial::Mirrored : 0U),
+                      (determinantOf(vantage.worldToView) < 0.0 ? MarkMaterial::Mirrored : 0U),
                   batch.selection, *_inputs);
     }
     if (!leaf) return;

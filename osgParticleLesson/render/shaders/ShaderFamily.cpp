@@ -3,8 +3,8 @@
 #include "RenderShaders.h"
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
-#include "host/HostNames.h"
 #include "kernel/Glsl.h"
+#include "settings/StateKeys.h"
 
 #include <osg/State>
 
@@ -38,7 +38,7 @@ struct HookText {
             // The driver's messages then count lines from the start of the hook.
             if (!hook.empty()) code += "#line 1\n";
             std::istringstream lines{std::string(hook)};
-            for (std::string line; std::getline(lines, line, host::hookLineBreak); code += '\n') {
+            for (std::string line; std::getline(lines, line); code += '\n') {
                 std::string word;
                 std::istringstream(line) >> word;
                 if (word == "#extension") extensions += line + '\n';

@@ -44,8 +44,7 @@ std::string printMember(const Material& material, std::size_t index) {
     std::string text =
         "for (int index = 0; index < " + std::to_string(material.texelsOfMembers[index]) +
         "; ++index) texels[index] = texelFetch(opl_particles, first + index * opl_planeStride);\nopl_serial = float(" +
-        packedWord("texels", material.columns,
-                   material.source->isOnProcessor() ? Material::tagColumn : attribute::IdLow) +
+        packedWord("texels", material.columns, material.source->isOnCpu() ? Material::tagColumn : attribute::IdLow) +
         " & 4095u);\n" + printGlsl(emitter.render, bindings);
     const Look& look = emitter.look;
     for (const auto& [slot, value] : std::initializer_list<std::pair<int, double>>{

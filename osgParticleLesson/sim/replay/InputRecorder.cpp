@@ -102,7 +102,7 @@ void InputRecorder::dropFuture(double time) {
 }
 
 /// Records new commands at the time from which the clock is going back, and empties the list.
-void InputRecorder::leaveBehind(std::vector<Command>& commands) {
+void InputRecorder::recordBeforeRewind(std::vector<Command>& commands) {
     if (commands.empty()) return;
     dropFuture(_present.time);
     for (Command& each : commands) {
@@ -118,7 +118,7 @@ void InputRecorder::turnBack() {
     _waiting.erase(_waiting.begin(), others);
     if (_end && !ofLastFrame.empty()) dropRepeats(ofLastFrame, _record, _present.time, _present.time, _pass);
     ++_pass;
-    leaveBehind(ofLastFrame);
+    recordBeforeRewind(ofLastFrame);
     if (!_end) _end = std::make_unique<RecordEnd>(RecordEnd{_present.time, _present.node.toWorld});
 }
 
@@ -141,12 +141,12 @@ void InputRecorder::compareWithRecord(double time, Move move) {
     std::vector<Command> ofScene(std::make_move_iterator(conditions), std::make_move_iterator(_waiting.end()));
     _waiting.erase(conditions, _waiting.end());
     if (gap) ofScene.clear();
-    else if (time < from) leaveBehind(ofScene);
+    else if (time < from) recordBeforeRewind(ofScene);
     _waiting.insert(_waiting.begin(), std::move_iterator(ofScene.begin()), std::move_iterator(ofScene.end()));
 
     // Only a jump that looks like the reset of an exercise takes new commands back with it.
     constexpr double longestCorrection = 1.0;
-    if (time < from && (asksForHistory() || from - time <= longestCorrection)) leaveBehind(_waiting);
+    if (time < from && (asksForHistory() || from - time <= longestCorrection)) recordBeforeRewind(_waiting);
     _end->hasHostMoved = time >= from && (_end->hasHostMoved || _isPlacementNew);
     const bool readsPath = move != Move::Rest && !_record.suppliedPath && time <= _end->time;
     bool isElsewhere = readsPath && !_end->isOnPath(_record, _placement, time, isOrdinary ? time - from : 0.0);
@@ -185,7 +185,7 @@ void InputRecorder::leaveRecord(double time, Move move, std::size_t expectedStep
 
 void InputRecorder::recordCommands(double from, double time, Move move) {
     for (Command& each : _waiting) {
-        each.time = each.isEvent() && move == Move::Leap ? time : from;
+        each.time = each.isEvent() && move == Move::Seek ? time : from;
         each.span = static_cast<float>(time - each.time);
         each.pass = _pass;
     }
@@ -285,7 +285,7 @@ void InputRecorder::restart(double time, const CompiledEffect* next) {
 
     std::vector<Command> kept;
     std::vector<Command> waiting;
-    std::vector<Command> all = _record.clear({}, _placement);
+    std::vector<Command> all = _record.clear(_placement);
     for (std::vector<Command>* const list : {&all, &_supplied, &_waiting}) {
         for (Command& each : *list) {
             if (next && !translate(each, compiled, *next)) continue;
@@ -319,7 +319,7 @@ void InputRecorder::forgetHeldEvents() {
     _waiting.erase(first, first + std::min(count, _waiting.end() - first));
 }
 
-void InputRecorder::unstart(double stopTime) {
+void InputRecorder::resetToStart(double stopTime) {
     _hasStarted = false;
     _record.firstControls().stopTime = _controls.stopTime = stopTime;
 }

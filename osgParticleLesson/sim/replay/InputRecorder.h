@@ -14,7 +14,7 @@ public:
     enum class Move {
         Steady, ///< By an ordinary frame, or with every step taken.
         Jump,   ///< By so much that the way between two placements is a guess.
-        Leap,   ///< A jump that the events which are waiting make too, since they would otherwise be missed.
+        Seek,   ///< By a jump that carries pending events to the new time, since they would otherwise be missed.
         Rest    ///< While the host's placement is not being read.
     };
 
@@ -67,7 +67,7 @@ public:
     void restart(double time, const CompiledEffect* next = nullptr);
 
     /// Call after restart(). What is given until the next advance is then how the effect starts.
-    void unstart(double stopTime);
+    void resetToStart(double stopTime);
 
     /// Set it before a command that comes from the same update traversal as the last advance. Such a command stays at
     /// that time, wherever the clock goes next.
@@ -84,7 +84,7 @@ public:
 
 private:
     void dropFuture(double time);
-    void leaveBehind(std::vector<Command>& commands);
+    void recordBeforeRewind(std::vector<Command>& commands);
     void turnBack();
     void compareWithRecord(double time, Move move);
     void leaveRecord(double time, Move move, std::size_t expectedSteps);

@@ -7,7 +7,7 @@ bool addLateSpawns(Playhead& playhead, Record& record, const Record::Change& cha
     const std::int64_t last = playhead.step();
     const auto tiesSpawnsTogether = [](const CompiledEmitter& emitter) { return emitter.mayStop || emitter.refills; };
     if (change.stepOfOthers <= last || last - change.step > mostSteps || !playhead.timeline.spawns() ||
-        !playhead.hasReachedGoal() || !playhead.timeline.backend().canCopy() || compiled.wiring.hasMemory ||
+        !playhead.hasReachedGoal() || !playhead.timeline.backend().canCopy() || compiled.wiring.isStateful ||
         std::any_of(compiled.emitters.begin(), compiled.emitters.end(), tiesSpawnsTogether) ||
         record.overflows.last >= change.step || record.lastColliderChange >= change.step ||
         !record.isWholeAfter(change.step - 1))

@@ -32,11 +32,11 @@ void Player::replace(const std::shared_ptr<const CompiledEffect>& compiled, std:
     _nextUpkeep = 0;
 }
 
-void Player::resumeAt(double time, double effort, WorkBudget* budget) {
+void Player::rebuildTo(double time, double effort, WorkBudget* budget) {
     // The host may still be setting the effect up, so one that has not started takes no step.
     if (time <= 0.0 && !_recorder.hasStarted()) {
         restart(0.0, false);
-        _recorder.unstart(_recorder.controls().stopTime);
+        _recorder.resetToStart(_recorder.controls().stopTime);
         return;
     }
     planAdvance(time, time > this->time() ? Move::Jump : Move::Steady, {0.0, false, false, false, effort, budget});
@@ -64,7 +64,7 @@ void Player::clearRecord(double time, bool keepsPicture) {
 void Player::setSettings(const Settings& settings) {
     _present.settings = settings;
     restart(0.0, false);
-    _recorder.unstart(_recorder.controls().stopTime);
+    _recorder.resetToStart(_recorder.controls().stopTime);
 }
 
 void Player::setSpawnsOnly(bool only) {
@@ -83,7 +83,7 @@ void Player::setSeed(std::uint32_t seed, std::optional<std::uint32_t> firstPlace
     _present.settings.seed = seed;
     restartMarks();
     _recorder.restart(0.0);
-    _recorder.unstart(never);
+    _recorder.resetToStart(never);
     _replayer.forgetRecord(false);
     _nextUpkeep = 0;
 }
@@ -253,17 +253,17 @@ void Player::advanceTo(double time) {
     finishAdvance();
 }
 
-void Player::seek(double time, double effort, WorkBudget* budget) {
+void Player::seek(double time, double effort) {
     time = usableTime(time, this->time());
     if (!asksForHistory()) restart(time, false);
-    planAdvance(time, Move::Leap, {0.0, false, false, false, effort, budget});
+    planAdvance(time, Move::Seek, {0.0, false, false, false, effort, nullptr});
     finishAdvance();
 }
 
 void Player::planSeekFromCurrentInputs(double time, WorkBudget* budget) {
     time = usableTime(time, this->time());
     restart(time, false);
-    planAdvance(time, Move::Leap, {0.0, false, false, false, 1.0, budget});
+    planAdvance(time, Move::Seek, {0.0, false, false, false, 1.0, budget});
 }
 
 void Player::planCatchUp(double time, WorkBudget* budget) {
@@ -276,7 +276,7 @@ void Player::planCatchUp(double time, WorkBudget* budget) {
     const double gained = (time - this->time()) / effect.step;
     const Move move = gained <= Replayer::fewSteps                        ? Move::Steady
                       : gained <= static_cast<double>(_replayer.window()) ? Move::Jump
-                                                                          : Move::Leap;
+                                                                          : Move::Seek;
     planAdvance(time, move, {0.0, false, true, false, 1.0, budget});
 }
 
@@ -287,7 +287,7 @@ void Player::seekTo(const Timeline::SeekPoint& point, const osg::Matrixd& localT
     _present.globe = point.globe;
     setPlacement(localToWorld);
     _record.firstControls() = point.controls;
-    planAdvance(point.time, Move::Leap, {0.0, false, false});
+    planAdvance(point.time, Move::Seek, {0.0, false, false});
     finishAdvance();
 }
 

@@ -20,8 +20,9 @@ public:
     /// the same effect it keeps its record, and otherwise its latest actions and what was supplied.
     void replace(const std::shared_ptr<const CompiledEffect>& compiled, std::unique_ptr<Backend> backend);
 
-    /// Takes a player that has been replaced back to `time`. See seek() for the rest.
-    void resumeAt(double time, double effort, WorkBudget* budget);
+    /// Takes a player that has been replaced back to `time`. `effort` is as in seek(). With a `budget`, it may stay
+    /// behind.
+    void rebuildTo(double time, double effort, WorkBudget* budget);
 
     /// The particles that are shown. After any advance this may be another timeline, with another back end.
     const Timeline& timeline() const { return _replayer.timeline(); }
@@ -41,7 +42,7 @@ public:
     /// Replaces all settings, and starts again.
     void setSettings(const Settings& settings);
 
-    /// Keeps the value of a parameter that the effect cannot take while it has errors.
+    /// Stores the host's value in the settings, and records no command.
     void keepParameter(const std::string& name, double value) { _present.settings.parameters[name] = value; }
     void setKeepsHits(bool keeps) { _present.settings.keepsHits = keeps; }
     void setMemoryLimit(std::size_t bytes) { _present.settings.memoryLimit = bytes; }
@@ -101,8 +102,8 @@ public:
 
     void advanceTo(double time);
 
-    /// `effort` is the share of the usual number of steps that it may replay. With a `budget`, it may stay behind.
-    void seek(double time, double effort = 1.0, WorkBudget* budget = nullptr);
+    /// `effort` is the share of the usual number of steps that it may replay.
+    void seek(double time, double effort = 1.0);
 
     /// These two plan an advance and take no step, so that many players can be stepped together; see Replayer.
     /// The first seeks as if the current inputs had always held, apart from those supplied with a time. The second

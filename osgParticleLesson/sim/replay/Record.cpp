@@ -4,13 +4,12 @@
 
 namespace osgParticleLesson {
 
-std::vector<Command> Record::clear(const Controls& controls, const osg::Matrixd& placement) {
+std::vector<Command> Record::clear(const osg::Matrixd& placement) {
     std::vector<Command> commands(_commands.size());
     for (std::size_t index = 0; index < commands.size(); ++index) commands[index] = std::move(_commands[index]);
     Record fresh(*_compiled);
     fresh.suppliedPath = std::move(suppliedPath);
     fresh.hasSupplied = hasSupplied;
-    fresh._first.controls = controls;
     fresh.path.start(placement);
     *this = std::move(fresh);
     return commands;

@@ -38,8 +38,8 @@ public:
         _window.forgetSteps();
     }
 
-    /// Forgets everything but the placement function, and returns the commands. It then has those inputs throughout.
-    std::vector<Command> clear(const Controls& controls, const osg::Matrixd& placement);
+    /// Forgets everything but the placement function, and returns the commands. It then has that placement throughout.
+    std::vector<Command> clear(const osg::Matrixd& placement);
 
     // Commands.
 

@@ -17,7 +17,7 @@ constexpr double longestOneShot = 3600.0;
 
 /// The step by which every particle that the effect can ever have has died, or `never`.
 double findEnd(const CompiledEffect& compiled) {
-    double lastBirth = compiled.wiring.hasMemory || compiled.variant.spawns ? never : 0.0;
+    double lastBirth = compiled.wiring.isStateful || compiled.variant.spawns ? never : 0.0;
     for (const CompiledEmitter& emitter : compiled.emitters)
         for (const std::unique_ptr<BirthSource>& source : emitter.birthSources)
             lastBirth = std::max(lastBirth, source->refills() || emitter.mayStop ? never : source->lastBirth());
@@ -56,7 +56,7 @@ SeekPlan planSeek(const CompiledEffect& compiled, const ParameterValues& values,
     SeekPlan plan{stepsAgo(std::max(replayed, life)), stepsAgo(replayed), -1, needed <= affordable};
     const auto mayStop = [](const CompiledEmitter& emitter) { return emitter.mayStop; };
     if (!plan.isExact &&
-        (compiled.wiring.hasMemory || std::any_of(compiled.emitters.begin(), compiled.emitters.end(), mayStop)))
+        (compiled.wiring.isStateful || std::any_of(compiled.emitters.begin(), compiled.emitters.end(), mayStop)))
         plan.opening = std::min(static_cast<std::int64_t>(affordable), plan.firstBirths - 1);
     return plan;
 }

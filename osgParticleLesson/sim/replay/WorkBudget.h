@@ -7,7 +7,7 @@
 
 namespace osgParticleLesson {
 
-/// The time that the nodes of one frame may spend, between them, on catching up with a clock that has jumped. Any
+/// The time that the instances of one frame may spend, between them, on catching up with a clock that has jumped. Any
 /// number of threads may use it at once.
 class WorkBudget {
 public:

@@ -1,7 +1,7 @@
-#include "host/NodeLink.h"
+#include "settings/NodeLink.h"
 
-#include "host/NodeKeys.h"
-#include "host/UserObjects.h"
+#include "settings/NodeKeys.h"
+#include "settings/UserObjects.h"
 
 #include <osg/Group>
 

@@ -1,4 +1,4 @@
-#include "light/NodeLight.h"
+#include "light/InstanceLight.h"
 
 #include "light/WorldPlaces.h"
 
@@ -68,7 +68,7 @@ void cluster(Span<Flame> flames, const osg::Vec3d& origin, int splitsLeft, slabs
 
 /// Calls `visit(reading, look, segment)` for the flames of all the sources.
 template <typename Visit>
-void forEachFlameSegment(Span<const NodeLight::Source> sources, Span<Reading> readings,
+void forEachFlameSegment(Span<const InstanceLight::Source> sources, Span<Reading> readings,
                          const std::vector<Silhouette>& silhouettes, const Visit& visit) {
     constexpr std::size_t mostFlames = 4096;
     for (const Silhouette& silhouette : silhouettes) {
@@ -95,7 +95,7 @@ Flame flameAt(const Reading& reading, const Look& look, const ShownSegment& show
 
 } // namespace
 
-void NodeLight::read(Span<const Source> sources, const std::vector<Silhouette>& silhouettes) {
+void InstanceLight::read(Span<const Source> sources, const std::vector<Silhouette>& silhouettes) {
     for (const auto& [light, frame] : sources) {
         light->frame.store(frame, std::memory_order_relaxed);
         light->silhouettes = &silhouettes;

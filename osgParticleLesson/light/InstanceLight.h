@@ -9,9 +9,9 @@
 namespace osgParticleLesson {
 
 /// One instance's part in a scene's light, in one frame.
-struct NodeLight {
+struct InstanceLight {
     struct Source {
-        NodeLight* light;
+        InstanceLight* light;
         const Frame* frame;
     };
 

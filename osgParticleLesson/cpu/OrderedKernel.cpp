@@ -1,4 +1,4 @@
-#include "cpu/StepOrder.h"
+#include "cpu/OrderedKernel.h"
 
 #include <algorithm>
 #include <list>

@@ -28,12 +28,8 @@ private:
 
 namespace host {
 
-/// The text of that name on one state set, or null. An older file has it as a define.
-inline const std::string* findText(const osg::StateSet& stateSet, const std::string& name) {
-    if (const auto* const own = dynamic_cast<const StateSetting*>(stateSet.getUniform(name))) return &own->text();
-    const osg::StateSet::DefinePair* const define = stateSet.getDefinePair(name);
-    return define && (define->second & osg::StateAttribute::ON) != 0 ? &define->first : nullptr;
-}
+/// The text of that name on one state set, or null.
+const std::string* findText(const osg::StateSet& stateSet, const std::string& name);
 
 /// The text of that name on the nearest state set above the drawable, or an empty string.
 inline std::string_view readText(const osg::State& state, const std::string& name) {

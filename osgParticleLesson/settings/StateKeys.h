@@ -58,8 +58,7 @@ inline constexpr const char* resolutionUniform = "opl_resolutionDivisor";
 /// A ThermalSensor's coldest, hottest and air temperatures; and 1 for white hot, -1 for black hot, or 0 for no sensor.
 inline constexpr const char* thermalUniform = "opl_thermalSensor";
 
-/// The texts that hold a ShaderHook's fields, in order. `hookLineBreak` replaces their newlines.
+/// The texts that hold a ShaderHook's fields, in order.
 inline constexpr std::array<const char*, 3> hookTexts{"OPL_VERTEX_HOOK", "OPL_FRAGMENT_HOOK", "OPL_DEPTH_HOOK"};
-inline constexpr char hookLineBreak = '@';
 
 } // namespace osgParticleLesson::host
