@@ -1,3 +1,5 @@
+#include "sim/replay/Player.h"
+#include "sim/replay/PlayerOwner.h"
 #include "support/UpdatedScene.h"
 
 #include <osgParticleLesson/Surroundings.h>
@@ -342,6 +344,18 @@ TEST(ManyCommands, AreSuppliedAndRepeatedInAnyOrder) {
         }
         EXPECT_THAT(hashes, testing::Each(hashes[0])) << areTimed;
     }
+}
+
+TEST(ARecordWithNoChanges, ForgetsTheJumpsThatAreOlderThanItsHistory) {
+    Simulation simulation(parseEmitter("Rate"));
+    simulation.setHistoryLength(100.0);
+    for (int jump = 1; jump <= 30; ++jump) {
+        simulation.seek(10.0 * jump);
+        simulation.advanceTo(10.0 * jump + 1.0);
+    }
+    const StepRanges& unread = PlayerOwner::of(simulation).player().record().unread;
+    EXPECT_FALSE(unread.find(-1, 60 * 180L));
+    EXPECT_TRUE(unread.find(60 * 205L, 60 * 206L));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "render/marks/MarkLeaf.h"
 
+#include "base/Parallel.h"
 #include "host/BufferCopy.h"
 #include "render/DrawBindings.h"
 #include "render/DrawVariants.h"
@@ -21,6 +22,23 @@ constexpr std::uint32_t joinsNextBit = 1U << 31U;
 float depthQuantumOf(GLenum format) {
     if (format == GL_DEPTH_COMPONENT32F || format == gl::floatDepthWithStencil) return 0.0F;
     return format == GL_DEPTH_COMPONENT16 ? 0x1p-16F : 0x1p-24F;
+}
+
+/// Writes the records of some marks, whose planes are `planeStride` texels apart.
+void writeRecords(const MarkCode& code, Span<const ShownMark> marks, const Inputs& view, std::uint32_t header,
+                  osg::Vec4f* target, std::size_t planeStride) {
+    showMarks(code, marks, view, [&](const Interpreter& results, std::size_t first, std::size_t count) {
+        for (std::size_t lane = 0; lane < count; ++lane)
+            results.extra(marked::Center + 3)[lane] =
+                floatOf(header | (marks[first + lane].joinsNext ? joinsNextBit : 0U));
+        for (std::size_t plane = 0; plane < markPlanes; ++plane) {
+            const float* const words = results.extra(static_cast<int>(4 * plane));
+            osg::Vec4f* const texels = target + plane * planeStride + first;
+            for (std::size_t lane = 0; lane < count; ++lane)
+                texels[lane].set(words[lane], words[arrayStride + lane], words[std::size_t{2} * arrayStride + lane],
+                                 words[std::size_t{3} * arrayStride + lane]);
+        }
+    });
 }
 
 } // namespace
@@ -56,17 +74,10 @@ void MarkLeaf::add(const MarkCode& code, const MarkMaterial& material, std::uint
     _texels[header].set(floatOf(static_cast<std::uint32_t>(marks.size())), floatOf(material.image ? picture : ~0U),
                         floatOf(material.traits | traits), 0.0F);
     _texels[header + 1] = material.grid;
-    showMarks(code, marks, view, [&](const Interpreter& results, std::size_t first, std::size_t count) {
-        for (std::size_t lane = 0; lane < count; ++lane)
-            results.extra(marked::Center + 3)[lane] =
-                floatOf(header | (marks[first + lane].joinsNext ? joinsNextBit : 0U));
-        for (std::size_t plane = 0; plane < markPlanes; ++plane) {
-            const float* const words = results.extra(static_cast<int>(4 * plane));
-            osg::Vec4f* const texels = &_texels[records + plane * marks.size() + first];
-            for (std::size_t lane = 0; lane < count; ++lane)
-                texels[lane].set(words[lane], words[arrayStride + lane], words[std::size_t{2} * arrayStride + lane],
-                                 words[std::size_t{3} * arrayStride + lane]);
-        }
+    constexpr std::size_t marksPerTask = 8 * std::size_t{launchLanes};
+    parallel::forRanges(marks.size(), marksPerTask, [&](std::size_t begin, std::size_t end) {
+        writeRecords(code, Span<const ShownMark>(marks).slice(begin, end), view, header, &_texels[records + begin],
+                     marks.size());
     });
 
     // Births are rounded, off the ticks of any clock, so that marks of one moment keep their order from frame to frame.

@@ -181,10 +181,10 @@ void Player::forgetOldInputs() {
     const std::int64_t step = timeline().step();
     if (step < _nextUpkeep || isReplaying() || isBehind()) return;
     _nextUpkeep = step + static_cast<std::int64_t>(std::ceil(0.5 / effect.step));
-    if (_record.lastChange() < 0 && !_record.suppliedPath) return;
     const bool hasHistory = settings().historyLength > 0.0;
     std::int64_t oldest = stepAt(effect, std::max(time() - std::max(settings().historyLength, usualHistory), 0.0)) -
                           _replayer.window() - 2;
+    if (_record.lastChange() < 0 && !_record.suppliedPath) return _record.unread.forgetBefore(oldest);
     constexpr std::size_t mostCommands = 100'000;
     const Ring<Command>& commands = _record.commands();
     const bool isCrowded = !hasHistory && commands.size() > mostCommands;
