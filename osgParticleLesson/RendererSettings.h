@@ -38,8 +38,8 @@ OSGPARTICLELESSON_EXPORT bool setConventions(osg::StateSet& stateSet, const Conv
 /// The conventions that were stated on this state set, if any.
 OSGPARTICLELESSON_EXPORT std::optional<Conventions> getConventions(const osg::StateSet& stateSet);
 
-/// The light on emitters that have `lighting`, in place of the scene's osg::Light number 0. White leaves colours as
-/// they are. Changing this or the fog makes the state set DYNAMIC.
+/// The light on emitters that have `lighting`, in place of the scene's directional and ambient light. White leaves
+/// colours as they are. Changing this or the fog makes the state set DYNAMIC.
 OSGPARTICLELESSON_EXPORT void setLight(osg::StateSet& stateSet, const osg::Vec3f& light);
 /// The light that was set on this state set, if any.
 OSGPARTICLELESSON_EXPORT std::optional<osg::Vec3f> getLight(const osg::StateSet& stateSet);

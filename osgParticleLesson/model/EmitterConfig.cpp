@@ -89,7 +89,7 @@ const std::vector<PropertyInfo>& EmitterConfig::getProperties() const {
                           "A longer step for slow particles, as a multiple of the effect's; 0 for the effect's own."))),
         limited(vector("origin", {}, coordinate, "The place in the node from which the modules measure positions."),
                 PropertyInfo::Variation::Birth),
-        fixed(number("start", 0.0, duration, "The time from which the modules count.")),
+        fixed(number("start", 0.0, duration, "When the emitter begins. Its modules' times count from then.")),
         leading(choice("blend", {"translucent", "additive", "opaque", "factors", "haze"},
                        "Whether particles cover what is behind them, add light, hide it, use the two blend factors, or "
                        "bend it as hot air does.")),

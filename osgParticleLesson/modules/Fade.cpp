@@ -8,8 +8,8 @@ ModuleType describeFade() {
             "Changes the colour at a steady rate, keeping each channel between 0 and 1.",
             {vector("color", {}, {-large, large, "1/s"}, "The change in red, green and blue."),
              number("alpha", -1.0, {-large, large, "1/s"}, "The change in alpha."),
-             number("from", large, duration, "The life left when the fade starts."),
-             number("until", 0.0, duration, "The life left when the fade ends.")},
+             number("from", large, duration, "The time left to live when the fade starts."),
+             number("until", 0.0, duration, "The time left to live when the fade ends.")},
             [](Recorder& particle) {
                 const auto ageAt = [&](const char* left) { return max(particle.life() - particle.number(left), 0.0); };
                 const Float seconds = max(min(particle.age, ageAt("until")) - ageAt("from"), 0.0);

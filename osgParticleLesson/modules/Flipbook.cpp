@@ -50,12 +50,12 @@ ModuleType describeFlipbook() {
          integer("rows", 1, {1.0, 256.0}, "The texture's cells from top to bottom."),
          number("first", 0.0, {0.0, 65536.0}, "The first cell to play, counted from 0."),
          integer("count", 0, {0.0, 65536.0}, "The number of cells to play; 0 means all."),
-         number("perSecond", 0.0, {0.0, 1e4, "1/s"}, "The cells played per second; with 0, 'loops' counts."),
-         number("loops", 1.0, {0.0, 1e4}, "How often the cells are played in a life."),
+         number("perSecond", 0.0, {0.0, 1e4, "1/s"}, "The cells played per second; with 0, 'loops' sets the speed."),
+         number("loops", 1.0, {0.0, 1e4}, "How often the cells are played in a life, if 'perSecond' is 0."),
          choice("order", {"loop", "once", "bounce", "random"},
                 "'once' stays on the last cell, and 'bounce' plays forwards and backwards."),
          flag("randomStart", false, "Whether each particle starts at a random cell."),
-         flag("blend", false, "Whether each cell fades into the next, for a second texture look-up.")},
+         flag("blend", false, "Whether each cell fades into the next, which costs a second texture look-up.")},
         recordFlipbook};
     type.findWarning = [](const Module& module, const EmitterConfig& emitter) -> std::string {
         const bool hasGrid = module.get("columns").toNumber() * module.get("rows").toNumber() > 1.0;

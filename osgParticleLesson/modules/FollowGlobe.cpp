@@ -41,7 +41,8 @@ void keepHeight(Recorder& particle) {
 
 ModuleType describeFollowGlobe() {
     ModuleType type("FollowGlobe", Stage::Update,
-                    "Bends the emitter's level planes round the globe, for births and motion, in world space. A disc "
+                    "Bends the emitter's level planes round the globe, so that particles keep their height. The "
+                    "emitter's space becomes the world. A disc "
                     "whose radius is the globe's diameter covers it evenly.",
                     {number("climb", 1.0, fraction, "The share of the upward velocity that changes the height.")},
                     keepHeight);

@@ -25,11 +25,12 @@ void outlineGroundCollider(Outliner& pen) {
 } // namespace
 
 ModuleType describeGroundCollider() {
-    return outlined(outlineGroundCollider,
-                    describeCollider("GroundCollider",
-                                     "Collides with what the host gave to setScenery(), or else with a level floor.",
-                                     {number("level", 0.0, coordinate, "That floor's height above the emitter.")},
-                                     recordGround));
+    return outlined(
+        outlineGroundCollider,
+        describeCollider("GroundCollider",
+                         "Collides with what the host gave to setScenery(), or else with a level floor.",
+                         {number("level", 0.0, coordinate, "With no scenery, the floor's height above the emitter.")},
+                         recordGround));
 }
 
 } // namespace osgParticleLesson::modules

@@ -5,7 +5,8 @@ namespace osgParticleLesson::modules {
 ModuleType describeLight() {
     ModuleType type(
         "Light", Stage::Render,
-        "Makes the particles light smoke that has 'shading volume', and findLights(), with their colour and flicker.",
+        "Makes the particles a lamp, with their colour and flicker, for findLights() and for smoke with 'shading "
+        "volume'.",
         {fixed(
             number("power", 1.0, {0.0, large},
                    "The brightness at 1 m, relative to sunlight, for each square metre of white, opaque particles."))},

@@ -6,7 +6,8 @@ ModuleType describeOnAge() {
     ModuleType type = describeTrigger(
         "OnAge", "Fires when a particle reaches an age. With 'once false', it fires again at intervals.",
         {number("seconds", 0.5, duration, "The age of the first firing."),
-         number("interval", 0.0, duration, "The time between firings, of at least a step."), onceProperty()},
+         number("interval", 0.0, duration, "With 'once false', the time between firings; 0 means every step."),
+         onceProperty()},
         [](Recorder& particle) {
             const Float first = particle.number("seconds");
             if (particle.value("once").toFlag())

@@ -5,13 +5,14 @@
 namespace osgParticleLesson::modules {
 
 ModuleType describeSet() {
-    ModuleType type(
-        "Set", Stage::Init,
-        "Gives each particle a named value, which is 0 until then. Formulas read it, and children's as parent.NAME.",
-        {text("value", "The value's name."), number("to", 0.0, {}, "What the value becomes.")}, [](Recorder& particle) {
-            const std::string& name = particle.value("value").text;
-            if (isName(name)) particle.ownValue(name) = particle.number("to");
-        });
+    ModuleType type("Set", Stage::Init,
+                    "Gives each particle a named value, which is 0 until set. Formulas read it as NAME, and children's "
+                    "formulas as parent.NAME.",
+                    {text("value", "The value's name."), number("to", 0.0, {}, "What the value becomes.")},
+                    [](Recorder& particle) {
+                        const std::string& name = particle.value("value").text;
+                        if (isName(name)) particle.ownValue(name) = particle.number("to");
+                    });
 
     // A trigger applies it to particles of any age.
     type.properties[1].variation = PropertyInfo::Variation::Life;

@@ -28,9 +28,11 @@ ModuleType describeTemperature() {
           number("absorption", 1.0, {0.0, 100.0},
                  "Multiplies the opacity for a thermal sensor: about 1 for flame and dust, and 0.15 for fine smoke."),
           flag("glows", false, "Whether a black body's colour multiplies the particle's."),
-          onlyIf([](const Configurable& module) { return module.get("glows").toFlag(); },
-                 number("exposure", 1500.0, {500.0, 1e5, "K"},
-                        "The temperature at which that body's red is 1. Hotter ones are up to 120 times brighter."))},
+          onlyIf(
+              [](const Configurable& module) { return module.get("glows").toFlag(); },
+              number(
+                  "exposure", 1500.0, {500.0, 1e5, "K"},
+                  "With 'glows true', the temperature at which red is 1. Hotter ones are up to 120 times brighter."))},
          [](Recorder& particle) {
              particle.drawing.temperature = particle.number("kelvin");
              particle.drawing.absorption = particle.number("absorption");

@@ -26,7 +26,7 @@ ModuleType describeWander() {
                 "The standard deviation that the velocity gains in one second, along each axis."),
          vector("limit", {}, {0.0, large, "m/s"},
                 "A particle that exceeds this speed along an axis loses that much; 0 means no limit."),
-         fixed(number("interval", 0.0, duration, "The time between changes, of at least a step.")),
+         fixed(number("interval", 0.0, duration, "The time between changes; 0 means every step.")),
          flag("keepsSpeed", false, "Whether only the direction changes."), axesProperty()},
         [](Recorder& particle) {
             const Axes axes = chosenAxes(particle);

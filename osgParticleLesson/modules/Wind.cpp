@@ -22,7 +22,7 @@ ModuleType describeWind() {
                     Stage::Update,
                     "Adds a wind, which acts through Drag. A node's emitters share their gusts.",
                     {vector("velocity", {}, velocity, "The steady wind."),
-                     number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest horizontal gust on top of that."),
+                     number("gusts", 1.0, {0.0, large, "m/s"}, "The strongest horizontal gust on top of 'velocity'."),
                      fixed(number("period", 2.0, {0.01, large, "s"},
                                   "About how long a gust keeps its strength. Its direction changes more slowly.")),
                      axesProperty()},
