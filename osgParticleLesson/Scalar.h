@@ -24,7 +24,7 @@ struct OSGPARTICLELESSON_EXPORT Scalar {
     /// What a curve runs over.
     enum class Axis {
         Life,   ///< 0 at a particle's birth and 1 at its death.
-        Time,   ///< Seconds since the effect began.
+        Time,   ///< Seconds since the emitter's `start`, or since its spawn.
         Speed,  ///< The particle's speed in metres a second.
         Formula ///< The first of `arguments`. Any further ones replace the values of the points.
     };

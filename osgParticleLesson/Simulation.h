@@ -54,6 +54,7 @@ struct Hit {
 struct EmitterStatus {
     std::size_t count = 0;    ///< Particles alive at the last step, or a node's marks that show.
     bool dropsBirths = false; ///< Whether it has had no room for a birth within the last second.
+    bool isInWorld = false;   ///< Whether its particles are in world space, by its `space` or by a module.
 };
 
 /// Where and how spawn() plays an effect once.

@@ -3,6 +3,7 @@
 #include "base/Affine.h"
 #include "base/Prefetch.h"
 #include "kernel/Transforms.h"
+#include "model/Mesh.h"
 
 #include <osg/Camera>
 #include <osg/Geode>
@@ -24,19 +25,8 @@ public:
     void apply(osg::Node& node) override { found.emplace_back(&node); }
 
     void listFor(osg::Node& node) {
-        auto* const lod = dynamic_cast<osg::LOD*>(&node);
-        if (!lod) return node.traverse(*this);
-
-        // The finest children that are loaded count. A paged LOD has ranges for those that are not loaded yet.
-        const unsigned int loaded = std::min(lod->getNumChildren(), lod->getNumRanges());
-        const auto fineness = [&](unsigned int child) {
-            return lod->getRangeMode() == osg::LOD::DISTANCE_FROM_EYE_POINT ? -lod->getMinRange(child)
-                                                                            : lod->getMaxRange(child);
-        };
-        float finest = std::numeric_limits<float>::lowest();
-        for (unsigned int child = 0; child < loaded; ++child) finest = std::max(finest, fineness(child));
-        for (unsigned int child = 0; child < loaded; ++child)
-            if (fineness(child) == finest) found.emplace_back(lod->getChild(child));
+        if (auto* const lod = dynamic_cast<osg::LOD*>(&node)) found = finestChildrenOf(*lod);
+        else node.traverse(*this);
     }
 
     osg::NodeList found;

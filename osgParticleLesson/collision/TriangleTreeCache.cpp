@@ -1,6 +1,7 @@
 #include "collision/TriangleTree.h"
 
 #include "base/Hash.h"
+#include "model/Mesh.h"
 
 #include <osg/Transform>
 #include <osg/observer_ptr>
@@ -18,6 +19,10 @@ public:
     explicit Fingerprint(const osg::Node& root) : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _root(&root) {
         setNodeMaskOverride(~0U);
         const_cast<osg::Node&>(root).accept(*this);
+    }
+
+    void apply(osg::LOD& lod) override {
+        for (const osg::ref_ptr<osg::Node>& child : finestChildrenOf(lod)) child->accept(*this);
     }
 
     void apply(osg::Transform& transform) override {

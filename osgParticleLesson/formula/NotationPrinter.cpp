@@ -117,15 +117,28 @@ std::string print(const Channels& channels, int leastPrecedence) {
                                                                         : formatNumber(first.low);
 }
 
+/// A parameter may have a function's name. Before a space and a parenthesis, that would read as a call.
+std::string guardFunctionNames(std::string notation) {
+    for (std::size_t gap = notation.find(" ("); gap != std::string::npos; gap = notation.find(" (", gap + 3)) {
+        const std::size_t end = notation.find_last_not_of(' ', gap) + 1;
+        const std::size_t start = end == 0 ? 0 : notation.find_last_of(" (+-*/^!<>=&|?:", end - 1) + 1;
+        const std::string name = notation.substr(start, end - start);
+        if (std::count(functionNames().begin(), functionNames().end(), name) > 0)
+            notation.replace(start, name.size(), '(' + name + ')');
+    }
+    return notation;
+}
+
 } // namespace
 
 std::string Value::toString() const {
     if (numbers.empty()) return text;
-    if (numbers.size() == 4 && numbers[0].source != Scalar::Source::Name && canMerge(numbers)) return print(numbers);
+    if (numbers.size() == 4 && numbers[0].source != Scalar::Source::Name && canMerge(numbers))
+        return guardFunctionNames(print(numbers));
     std::string notation = print({numbers[0]});
     for (std::size_t index = 1; index < numbers.size(); ++index)
         notation += (index % 4 == 0 ? "  " : " ") + print({numbers[index]});
-    return notation;
+    return guardFunctionNames(notation);
 }
 
 } // namespace osgParticleLesson

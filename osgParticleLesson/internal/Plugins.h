@@ -26,7 +26,7 @@ private:
 
 /// Hands what a reader has found to the innermost collector. With none, and if the read has succeeded, it goes to
 /// osg::notify; a failure is for the reader's own result to explain.
-OSGPARTICLELESSON_EXPORT void reportRead(const Diagnostics& found, bool succeeded);
+OSGPARTICLELESSON_EXPORT void reportFileDiagnostics(const Diagnostics& found, bool succeeded);
 
 /// Call it on what a reader returns. If the options let osgDB's object cache keep that, makeNode() then copies it.
 OSGPARTICLELESSON_EXPORT void noteRead(osg::Node& node, const osgDB::Options* options);

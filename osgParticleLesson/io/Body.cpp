@@ -71,7 +71,7 @@ BodyReader::BodyReader(osgDB::InputStream& stream, osg::Object& object) : _strea
     else readText();
     if (!_diagnostics.empty() || stream.getException()) return;
 
-    if (_encoding == Encoding::Text) _text.erase(std::remove(_text.begin(), _text.end(), bracePadding), _text.end());
+    if (_encoding == Encoding::Text) _text = withoutBracePadding(_text);
     _text = withoutComments(withLineFeeds(std::move(_text)));
     Diagnostics syntax;
     std::optional<std::vector<Statement>> all = parseStatements(_text, _firstLine, syntax, DeepBlocks::Skipped);
@@ -198,7 +198,7 @@ void BodyReader::finish() {
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
     for (Diagnostic& each : _diagnostics) each.line = _firstLine > 0 ? each.line : 0;
-    internal::reportRead(_diagnostics, !_hasFailed);
+    internal::reportFileDiagnostics(_diagnostics, !_hasFailed);
     if (_hasFailed) _stream.throwException(toString(_diagnostics));
 }
 
@@ -207,7 +207,7 @@ void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::
     const bool plain = !xml && !stream.isBinary();
     std::string body = format::versionLine() + "\n" + text;
     for (const NestedObject& each : nested)
-        if (!plain) body += std::string(each.keyword) + "\n";
+        if (!plain) body += each.keyword + "\n";
 
     if (stream.isBinary()) {
         if (body.size() > std::numeric_limits<unsigned int>::max())
@@ -224,7 +224,7 @@ void writeBody(osgDB::OutputStream& stream, const std::string& text, const std::
         if (xml) stream << stream.PROPERTY("End") << std::endl;
     }
     for (const NestedObject& each : nested) {
-        stream << stream.PROPERTY(plain ? each.keyword : "Nested") << stream.BEGIN_BRACKET << std::endl;
+        stream << stream.PROPERTY(plain ? each.keyword.c_str() : "Nested") << stream.BEGIN_BRACKET << std::endl;
         stream.writeObject(each.object);
         stream << stream.END_BRACKET << std::endl;
     }

@@ -76,7 +76,7 @@ private:
 };
 
 struct NestedObject {
-    const char* keyword;
+    std::string keyword; ///< With any arguments.
     const osg::Object* object;
 };
 

@@ -81,7 +81,7 @@ private:
             each.file = name;
             loaded.diagnostics.push_back(std::move(each));
         }
-        internal::reportRead(loaded.diagnostics, true);
+        internal::reportFileDiagnostics(loaded.diagnostics, true);
         internal::noteRead(*node, options);
         return node.get();
     }

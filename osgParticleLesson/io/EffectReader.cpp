@@ -3,6 +3,7 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "io/PartUserData.h"
 #include "io/RawValue.h"
 #include "model/EmitterFile.h"
 #include "model/Properties.h"
@@ -25,7 +26,8 @@ public:
             if (statement.name == "parameter") readParameter(statement, effect, parameters);
             else if (statement.name == "key") readKey(statement, effect, keys);
             else if (statement.name == "emitter") readNamedEmitter(statement, *effect.addEmitter());
-            else readField(statement, effect, {"emitter", "parameter", "key", "Name"});
+            else if (statement.name != userDataKeyword)
+                readField(statement, effect, {"emitter", "parameter", "key", "Name"});
         }
         effect.setParameters(std::move(parameters));
         effect.setKeyBindings(std::move(keys));
@@ -35,6 +37,7 @@ public:
         std::vector<Parameter> parameters;
         emitter.setDirectory(_body.directory());
         for (const Statement& statement : statements) {
+            if (statement.name == userDataKeyword && &statements == &_body.statements()) continue;
             const bool capital = !statement.name.empty() && statement.name[0] >= 'A' && statement.name[0] <= 'Z';
             if (statement.name == "parameter") readParameter(statement, emitter, parameters);
             else if (statement.name == "raw") readRawField(statement, emitter);
@@ -194,15 +197,17 @@ private:
 
 } // namespace
 
-void readEffect(BodyReader& body, Effect& effect) {
+void readInto(BodyReader& body, Effect& effect) {
     EffectReader reader(body);
     reader.readEffect(body.statements(), effect);
+    readUserData(body, effect);
     reader.report(findProblems(effect));
 }
 
-void readEmitter(BodyReader& body, EmitterConfig& emitter) {
+void readInto(BodyReader& body, EmitterConfig& emitter) {
     EffectReader reader(body);
     reader.readEmitter(body.statements(), emitter);
+    readUserData(body, emitter);
     reader.report(findProblems(emitter));
 }
 

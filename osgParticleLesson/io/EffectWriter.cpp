@@ -3,6 +3,7 @@
 #include "io/EffectText.h"
 #include "io/Format.h"
 #include "io/MeshText.h"
+#include "io/PartUserData.h"
 #include "io/RawValue.h"
 #include "io/SavedFiles.h"
 #include "model/Links.h"
@@ -24,11 +25,12 @@ std::string indented(const std::string& lines) {
 
 std::string asWord(const std::string& text) { return isName(text) ? text : quote(text); }
 
-/// Long lists of colours and points go on one line each. The notation has two spaces between them.
+/// Long lists of colours and points go on one line each. The notation has two spaces between them. Only a line that
+/// starts with a number continues a field.
 std::string wrapped(std::string notation) {
     if (notation.size() <= longestLine) return notation;
     for (std::size_t gap = notation.find("  "); gap != std::string::npos; gap = notation.find("  ", gap + 3))
-        if (!isNameStart(notation[gap + 2])) notation.insert(gap, "\n");
+        if (notation.find_first_of("0123456789-.", gap) == gap + 2) notation.insert(gap, "\n");
     return notation;
 }
 
@@ -131,14 +133,16 @@ private:
 
 } // namespace
 
-void writeEmitter(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
-    writeBody(stream, EffectWriter(stream).emitterText(emitter, emitter.getStandaloneParameters()));
+void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) {
+    writeBody(stream, EffectWriter(stream).emitterText(emitter, emitter.getStandaloneParameters()),
+              listUserData(emitter));
 }
 
-void writeEffect(osgDB::OutputStream& stream, const Effect& effect) {
+void writeOut(osgDB::OutputStream& stream, const Effect& effect) {
     const osg::ref_ptr<Effect> expanded =
         embedsFiles(stream) && hasLinks(effect) ? Expansion(effect, Check::ErrorsOnly).effect : nullptr;
-    writeBody(stream, EffectWriter(stream).effectText(expanded ? *expanded : effect));
+    const Effect& saved = expanded ? *expanded : effect;
+    writeBody(stream, EffectWriter(stream).effectText(saved), listUserData(saved));
 }
 
 } // namespace osgParticleLesson

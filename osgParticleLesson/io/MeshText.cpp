@@ -48,8 +48,7 @@ template <typename Item> std::string readArray(std::string_view text, std::vecto
 
 std::string writeMesh(const osg::Geometry& geometry) {
     Mesh mesh = gatherMesh(geometry);
-    for (osg::Vec3f& position : mesh.positions)
-        if (!(position.length2() < 1e30F)) position = {}; // No triangle that is kept uses it.
+    mesh.dropInvalidVertices();
     std::string text;
     forEachArray(mesh, [&](const char* name, const auto& items, int width) {
         for (std::size_t index = 0; index < items.size(); ++index) {

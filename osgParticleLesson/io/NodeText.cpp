@@ -127,7 +127,7 @@ Diagnostics findUnreadableImages(const ParticleNode& node) {
     return Materials::of(*Compilation::of(node.getEffect())->compiled(), ParticleSource::cpu()).diagnostics;
 }
 
-void readNode(BodyReader& body, ParticleNode& node) {
+void readInto(BodyReader& body, ParticleNode& node) {
     std::vector<const Statement*> settings;
     for (const Statement& statement : body.statements()) {
         if (statement.name == "effect") {
@@ -159,7 +159,7 @@ void readNode(BodyReader& body, ParticleNode& node) {
     internal::noteRead(node, body.options());
 }
 
-void writeNode(osgDB::OutputStream& stream, const ParticleNode& node) {
+void writeOut(osgDB::OutputStream& stream, const ParticleNode& node) {
     // The effect may have been edited since the node's last update, so the node's own compilation may be stale.
     const std::shared_ptr<const CompiledEffect> compiled = Compilation::of(node.getEffect())->compiled();
     const Settings& settings = NodeHandle::of(node).first().player().settings();

@@ -7,6 +7,10 @@
 namespace osgParticleLesson {
 namespace {
 
+// Files hold these enumerations as numbers, so new members go last.
+static_assert(static_cast<int>(Scalar::Source::Curve) == 3 && static_cast<int>(Scalar::Source::Function) == 5 &&
+              static_cast<int>(Scalar::Axis::Formula) == 3);
+
 /// A formula is written in postfix order, a node to a line: each takes its arguments from the numbers before it.
 std::string writeRawScalar(const Scalar& scalar) {
     std::string text;

@@ -22,7 +22,7 @@ using internal::toPath;
 
 /// Reports what could not be done, and returns the name, which is then saved as it is.
 Value keepName(const std::string& name, const std::string& why) {
-    internal::reportRead({{Diagnostic::Severity::Error, why, {}, 0}}, true);
+    internal::reportFileDiagnostics({{Diagnostic::Severity::Error, why, {}, 0}}, true);
     return name;
 }
 

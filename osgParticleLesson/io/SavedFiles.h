@@ -11,7 +11,7 @@ bool embedsFiles(const osgDB::OutputStream& stream);
 
 /// Returns the value to save in place of a texture's or a model's name. By the stream's WriteImageHint, that is its
 /// path relative to the new file, its content, or the name of a copy that this writes beside the new file. If that
-/// cannot be done, it reports an error with reportRead(), and returns the name.
+/// cannot be done, it reports an error with reportFileDiagnostics(), and returns the name.
 Value savedFormOf(const EmitterConfig& emitter, const std::string& name, EmitterFile::Kind kind,
                   const osgDB::OutputStream& stream);
 

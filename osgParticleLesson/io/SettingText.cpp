@@ -1,6 +1,7 @@
 #include "io/SettingText.h"
 
 #include "base/Text.h"
+#include "settings/NodeKeys.h"
 
 namespace osgParticleLesson {
 namespace {
@@ -50,7 +51,13 @@ std::optional<NodeLink> parseLink(const std::vector<std::string>& words) {
 
 void readInto(BodyReader& body, NodeSetting& setting) {
     setting.numbers = parseNumbers(wordsOf(body, "value"), 0);
-    if (setting.numbers.empty()) body.fail(body.firstLine(), "a NodeSetting has one line: value NUMBER...");
+    if (setting.numbers.empty()) return body.fail(body.firstLine(), "a NodeSetting has one line: value NUMBER...");
+    const auto isNan = [](double number) { return std::isnan(number); };
+    for (const auto& [key, count] : {std::pair(windKey, 3U), {qualityKey, 1U}, {budgetKey, 2U}, {globeKey, 2U}})
+        if (setting.getName() == key &&
+            (setting.numbers.size() != count || std::any_of(setting.numbers.begin(), setting.numbers.end(), isNan)))
+            body.fail(body.firstLine(),
+                      std::string(key) + " takes " + std::to_string(count) + (count == 1 ? " number" : " numbers"));
 }
 
 void writeOut(osgDB::OutputStream& stream, const NodeSetting& setting) {

@@ -169,6 +169,15 @@ std::string withLineFeeds(std::string text) {
     return text;
 }
 
+std::string withoutBracePadding(std::string_view text) {
+    std::string plain;
+    plain.reserve(text.size());
+    Scanner scanner;
+    for (const char each : text)
+        if (scanner.next(each == '\r' ? '\n' : each) != Scanner::Kind::Code || each != bracePadding) plain += each;
+    return plain;
+}
+
 std::string withSpacedBraces(std::string_view text) {
     std::string spaced;
     Scanner scanner;

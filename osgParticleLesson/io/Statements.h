@@ -36,6 +36,7 @@ inline constexpr char bracePadding = '\f';
 
 /// `text` with white space on each side of every brace, since osgDB splits words only there.
 std::string withSpacedBraces(std::string_view text);
+std::string withoutBracePadding(std::string_view text);
 
 /// If there are errors and `text` has a C++-style comment, replaces the diagnostics on that line with one that says to
 /// use '#'. `text` must have had its own comments removed.

@@ -23,8 +23,12 @@ bool isSpace(char character) { return character == ' ' || (character >= '\t' && 
 
 /// Classes whose bodies we read ourselves.
 bool hasOurBody(std::string_view name) {
-    return name == "osgParticleLesson::Effect" || name == "osgParticleLesson::EmitterConfig" ||
-           name == "osgParticleLesson::ParticleNode" || name == "osgParticleLesson::WindField";
+    constexpr std::string_view library = "osgParticleLesson::";
+    osgDB::ObjectWrapper* const wrapper =
+        startsWith(name, library)
+            ? osgDB::Registry::instance()->getObjectWrapperManager()->findWrapper(std::string(name))
+            : nullptr;
+    return wrapper && wrapper->getSerializer("Body");
 }
 
 /// Returns the header's length, and counts its lines in `line`.

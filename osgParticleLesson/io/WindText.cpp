@@ -2,14 +2,18 @@
 
 #include "base/Text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 
 namespace osgParticleLesson {
 namespace {
 
 /// A line that goes on from the last must start with a number, so a missing value is written as one that no wind has.
 constexpr float missingInText = -999999.0F;
+
+float floatOrMissing(double number) { return number == missingInText ? std::nanf("") : static_cast<float>(number); }
 
 template <typename Number>
 void appendNumbers(std::string& text, const char* name, const Number* numbers, std::size_t count) {
@@ -32,9 +36,18 @@ public:
     void read(WindField& field) {
         for (const Statement& statement : _body.statements()) take(statement, field);
         if (_hasFailed) return;
-        if (!_layers.empty() && !_grid.velocities.empty())
+        const auto hasAny = [&](std::initializer_list<std::string_view> names) {
+            return std::any_of(names.begin(), names.end(),
+                               [&](std::string_view name) { return _given.count(name) > 0; });
+        };
+        const bool isLocal = hasAny({"x", "y"});
+        _grid.isGeographic = hasAny({"longitudes", "latitudes"});
+        const bool isGrid = isLocal || _grid.isGeographic || hasAny({"times", "heights", "velocities"});
+        if (isLocal && _grid.isGeographic)
+            return _body.fail(_body.firstLine(), "a grid has x and y, or longitudes and latitudes, and not both");
+        if (isGrid && !_layers.empty())
             return _body.fail(_body.firstLine(), "a WindField has layers or a grid, and not both");
-        for (const Diagnostic& each : _grid.velocities.empty() ? field.setLayers(_layers) : field.setGrid(_grid))
+        for (const Diagnostic& each : isGrid ? field.setGrid(_grid) : field.setLayers(_layers))
             _body.fail(_body.firstLine(), each.message);
     }
 
@@ -75,8 +88,7 @@ private:
     void readVelocities(const Statement& statement) {
         int part = 0;
         forEachNumber(statement, [&](double number) {
-            (part == 0 ? _grid.velocities.emplace_back() : _grid.velocities.back())[part] =
-                number == missingInText ? std::nanf("") : static_cast<float>(number);
+            (part == 0 ? _grid.velocities.emplace_back() : _grid.velocities.back())[part] = floatOrMissing(number);
             part = (part + 1) % 3;
         });
         if (part != 0) fail(statement, "it needs three numbers for each point");
@@ -84,18 +96,19 @@ private:
 
     void take(const Statement& statement, WindField& field) {
         const std::string_view name = statement.name;
+        if (statement.hasBlock) return fail(statement, "it takes numbers, not braces");
+        if (!_given.insert(name).second && name != "layer") return fail(statement, "it is given twice");
         if (name == "layer") {
             const auto [height, east, north, up] = fewNumbers(statement, 4, "HEIGHT EAST NORTH UP");
             _layers.push_back({height, {east, north, up}});
         } else if (name == "x" || name == "longitudes") {
             _grid.x = axisOf(statement);
-            _grid.isGeographic = name == "longitudes";
         } else if (name == "y" || name == "latitudes") {
             _grid.y = axisOf(statement);
         } else if (name == "times") {
             forEachNumber(statement, [&](double time) { _grid.times.push_back(time); });
         } else if (name == "heights") {
-            forEachNumber(statement, [&](double height) { _grid.heights.push_back(static_cast<float>(height)); });
+            forEachNumber(statement, [&](double height) { _grid.heights.push_back(floatOrMissing(height)); });
         } else if (name == "velocities") {
             readVelocities(statement);
         } else if (name == "origin") {
@@ -115,8 +128,17 @@ private:
     BodyReader& _body;
     std::vector<WindLayer> _layers;
     WindGrid _grid;
+    std::set<std::string_view> _given;
     bool _hasFailed = false;
 };
+
+/// Whether layers can say all of it.
+bool isPlainProfile(const WindGrid& grid) {
+    const auto isDefault = [](const WindGrid::Axis& axis) {
+        return axis.first == 0.0 && axis.step == 1.0 && axis.count == 1;
+    };
+    return !grid.isGeographic && grid.times.empty() && isDefault(grid.x) && isDefault(grid.y);
+}
 
 void appendGrid(std::string& text, const WindGrid& grid) {
     const auto appendAxis = [&](const char* name, const WindGrid::Axis& axis) {
@@ -138,12 +160,13 @@ void writeOut(osgDB::OutputStream& stream, const WindField& field) {
     std::string text;
     if (const std::optional<osg::Vec3d> origin = field.getOrigin()) appendNumbers(text, "origin", origin->ptr(), 3);
     if (const double time = field.getStartTime(); time != 0.0) appendNumbers(text, "startTime", &time, 1);
-    const std::vector<WindLayer> layers = field.getLayers();
+    const WindGrid grid = field.getGrid();
+    const std::vector<WindLayer> layers = isPlainProfile(grid) ? field.getLayers() : std::vector<WindLayer>();
     for (const WindLayer& each : layers) {
         const osg::Vec4f numbers = osg::Vec4d(each.height, each.velocity.x(), each.velocity.y(), each.velocity.z());
         appendNumbers(text, "layer", numbers.ptr(), 4);
     }
-    if (layers.empty()) appendGrid(text, field.getGrid());
+    if (layers.empty()) appendGrid(text, grid);
     writeBody(stream, text);
 }
 

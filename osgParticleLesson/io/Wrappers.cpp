@@ -14,14 +14,6 @@
 namespace osgParticleLesson {
 namespace {
 
-void readInto(BodyReader& body, Effect& effect) { readEffect(body, effect); }
-void readInto(BodyReader& body, EmitterConfig& emitter) { readEmitter(body, emitter); }
-void readInto(BodyReader& body, ParticleNode& node) { readNode(body, node); }
-
-void writeOut(osgDB::OutputStream& stream, const Effect& effect) { writeEffect(stream, effect); }
-void writeOut(osgDB::OutputStream& stream, const EmitterConfig& emitter) { writeEmitter(stream, emitter); }
-void writeOut(osgDB::OutputStream& stream, const ParticleNode& node) { writeNode(stream, node); }
-
 /// Reads and writes all of a class's own fields at once.
 template <typename Class> class BodySerializer : public osgDB::BaseSerializer {
 public:
@@ -94,10 +86,9 @@ const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { retur
                                                     "osgParticleLesson::FinishHook", "osgParticleLesson::FinishHook",
                                                     addNothing);
 
-// So does the callback that draws a scene's marks.
-const osgDB::RegisterWrapperProxy markCallbackWrapper([]() -> osg::Object* { return nullptr; },
-                                                      "osgParticleLesson::MarkCallback",
-                                                      "osgParticleLesson::MarkCallback", addNothing);
+// The callback that draws marks loads as a plain one, which keeps the host's that are nested in it.
+const osgDB::RegisterWrapperProxy markCallbackWrapper =
+    wrap<osg::Callback>("MarkCallback", "osg::Object osg::Callback", addNothing);
 
 } // namespace
 } // namespace osgParticleLesson

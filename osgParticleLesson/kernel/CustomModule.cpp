@@ -112,9 +112,29 @@ void ParticleKernel::killWhere(Boolean condition) {
     _recorder.dies = _recorder.dies | condition;
 }
 
+namespace {
+
+std::size_t numbersInDefault(const PropertyInfo& property) {
+    using Type = PropertyInfo::Type;
+    const std::size_t given = property.defaultValue.numbers.size();
+    switch (property.type) {
+    case Type::Number:
+    case Type::Integer: return 1;
+    case Type::Vector: return 3;
+    case Type::Color: return 4;
+    case Type::Colors: return std::max<std::size_t>(given, 4);
+    case Type::Numbers: return std::max<std::size_t>(given, 1);
+    default: return 0;
+    }
+}
+
+} // namespace
+
 std::string registerModule(const ModuleInfo& info, std::function<void(ParticleKernel&)> kernel) {
     if (!isName(info.name) || info.name[0] < 'A' || info.name[0] > 'Z')
         return "a module's name has letters, digits and underscores, and starts with a capital";
+    for (const char* const own : {"Name", "DataVariance", "UserDataContainer", "UserData", "UniqueID", "FormatVersion"})
+        if (info.name == own) return cite(info.name) + " is a word of the file format";
     if (info.stage == ModuleInfo::Stage::Spawn || !kernel) return "it needs a kernel, and a stage other than Spawn";
     ModuleType type(info.name.c_str(), info.stage, info.help.c_str(), info.properties,
                     [kernel = std::move(kernel)](Recorder& recorder) {
@@ -129,8 +149,12 @@ std::string registerModule(const ModuleInfo& info, std::function<void(ParticleKe
                     });
     for (std::size_t index = 0; index < type.properties.size(); ++index) {
         const PropertyInfo& property = type.properties[index];
-        if (!isName(property.name) || indexOfName(type.properties, property.name) != static_cast<int>(index))
+        if (!isName(property.name) || property.name == "raw" ||
+            indexOfName(type.properties, property.name) != static_cast<int>(index))
             return cite(property.name) + " is no name for a property, or is taken";
+        if (const std::size_t needed = numbersInDefault(property); property.defaultValue.numbers.size() != needed)
+            return "the default of " + property.name + " must have " + std::to_string(needed) +
+                   (needed == 1 ? " number" : " numbers") + " for its type";
         if (const std::string why = checkValue(property.defaultValue, property, {}).why; !why.empty())
             return "the default of " + property.name + ": " + why;
     }

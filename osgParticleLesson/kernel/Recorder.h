@@ -156,7 +156,7 @@ public:
 
     EmitterContext& emitter;
     std::deque<Float> attributes;
-    Float time; ///< Seconds since the effect began, or its spawn did.
+    Float time; ///< Seconds since the emitter's `start`, or since its spawn, or its spawn did.
     Float age;  ///< Seconds.
     Float dt;   ///< Seconds of this step for which the particle has lived.
     Motion motion;

@@ -18,7 +18,7 @@ internal::DiagnosticCollector::DiagnosticCollector(Diagnostics& list) : _outer(s
 
 internal::DiagnosticCollector::~DiagnosticCollector() { collected = _outer; }
 
-void internal::reportRead(const Diagnostics& found, bool succeeded) {
+void internal::reportFileDiagnostics(const Diagnostics& found, bool succeeded) {
     if (collected) collected->insert(collected->end(), found.begin(), found.end());
     else if (succeeded && !found.empty())
         osg::notify(osg::WARN) << "osgParticleLesson: " << toString(found) << '\n' << std::flush;

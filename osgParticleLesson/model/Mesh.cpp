@@ -47,6 +47,10 @@ public:
 
     void apply(osg::Camera& /*camera*/) override {}
 
+    void apply(osg::LOD& lod) override {
+        for (const osg::ref_ptr<osg::Node>& child : finestChildrenOf(lod)) child->accept(*this);
+    }
+
     void apply(osg::Transform& transform) override {
         const osg::Matrixd outer = _transform;
         transform.computeLocalToWorldMatrix(_transform, this);
@@ -104,6 +108,11 @@ private:
                                [&](const osg::Vec3f& normal) { return osg::Matrixd::transform3x3(inverse, normal); });
         extend<osg::Vec2Array>(mesh.texCoords, geometry.getTexCoordArray(0), first, osg::Vec2f(0.5F, 0.5F), same);
         extend<osg::Vec4Array>(mesh.colors, geometry.getColorArray(), first, osg::Vec4f(1, 1, 1, 1), same);
+        extend<osg::Vec4ubArray>(
+            mesh.colors, geometry.getColorArray(), first, osg::Vec4f(1, 1, 1, 1),
+            [](const osg::Vec4ub& bytes) { return osg::Vec4f(bytes.r(), bytes.g(), bytes.b(), bytes.a()) / 255.0F; });
+        extend<osg::Vec3Array>(mesh.colors, geometry.getColorArray(), first, osg::Vec4f(1, 1, 1, 1),
+                               [](const osg::Vec3f& opaque) { return osg::Vec4f(opaque, 1.0F); });
     }
 
     osg::Matrixd _transform;
@@ -159,6 +168,26 @@ std::string Mesh::describeFlaws() const {
     return flaws.empty() ? flaws : flaws.substr(2);
 }
 
+std::size_t Mesh::dropInvalidVertices() {
+    std::vector<std::uint32_t> newIndices(positions.size());
+    std::uint32_t kept = 0;
+    const auto forEachArray = [&](const auto& act) {
+        act(positions);
+        if (!normals.empty()) act(normals);
+        if (!texCoords.empty()) act(texCoords);
+        if (!colors.empty()) act(colors);
+    };
+    for (std::size_t index = 0; index < positions.size(); ++index) {
+        if (!(positions[index].length2() < 1e30F)) continue;
+        forEachArray([&](auto& items) { items[kept] = items[index]; });
+        newIndices[index] = kept++;
+    }
+    forEachArray([&](auto& items) { items.resize(kept); });
+    for (Triangle& triangle : triangles)
+        for (std::uint32_t& corner : triangle) corner = newIndices[corner];
+    return newIndices.size() - kept;
+}
+
 osg::ref_ptr<osg::Geometry> Mesh::toGeometry() const {
     osg::ref_ptr geometry = new osg::Geometry;
     geometry->setVertexArray(new osg::Vec3Array(positions.begin(), positions.end()));
@@ -173,6 +202,21 @@ osg::ref_ptr<osg::Geometry> Mesh::toGeometry() const {
     return geometry;
 }
 
+osg::NodeList finestChildrenOf(osg::LOD& lod) {
+    // A paged LOD has ranges for children that are not loaded yet.
+    const unsigned int loaded = std::min(lod.getNumChildren(), lod.getNumRanges());
+    const auto fineness = [&](unsigned int child) {
+        return lod.getRangeMode() == osg::LOD::DISTANCE_FROM_EYE_POINT ? -lod.getMinRange(child)
+                                                                       : lod.getMaxRange(child);
+    };
+    float finest = std::numeric_limits<float>::lowest();
+    for (unsigned int child = 0; child < loaded; ++child) finest = std::max(finest, fineness(child));
+    osg::NodeList found;
+    for (unsigned int child = 0; child < loaded; ++child)
+        if (fineness(child) == finest) found.emplace_back(lod.getChild(child));
+    return found;
+}
+
 Mesh gatherMesh(const osg::Node& node, const osg::Matrixd& transform) {
     MeshGatherer gatherer(transform);
     const_cast<osg::Node&>(node).accept(gatherer);
@@ -184,7 +228,11 @@ Mesh meshOf(const Value& value, const EmitterConfig& emitter, std::string* flaws
     const bool isBuiltIn = !node && (node = builtInShape(value.text)).valid();
     if (!node && !value.text.empty()) node = EmitterFile(emitter, value.text, EmitterFile::Kind::Model).readModel();
     Mesh mesh = node ? gatherMesh(*node) : Mesh();
-    if (need == Mesh::Need::Vertices && !mesh.positions.empty()) return mesh;
+    if (need == Mesh::Need::Vertices) {
+        const std::size_t dropped = mesh.dropInvalidVertices();
+        if (flaws && dropped > 0) *flaws = std::to_string(dropped) + " NaN or infinite vertices are left out";
+        if (!mesh.positions.empty()) return mesh;
+    }
     if (flaws && !isBuiltIn)
         *flaws = node ? mesh.describeFlaws()
                       : "cannot read " + cite(value.text) + " as a model, and it is not cube, sphere or cone";

@@ -3,6 +3,7 @@
 #include <osgParticleLesson/EmitterConfig.h>
 
 #include <osg/Geometry>
+#include <osg/LOD>
 
 #include <array>
 
@@ -27,12 +28,18 @@ struct Mesh {
     /// A message that says which triangles were left out, or that there are none. It is empty if the mesh has no flaws.
     std::string describeFlaws() const;
 
+    /// Removes the vertices that are NaN or infinite, which no triangle has, and returns how many there were.
+    std::size_t dropInvalidVertices();
+
     osg::ref_ptr<osg::Geometry> toGeometry() const;
 
     /// A hash of the whole mesh as text, for use as a cache key.
     std::string digest() const;
     std::size_t bytes() const;
 };
+
+/// The finest of its children that are loaded.
+osg::NodeList finestChildrenOf(osg::LOD& lod);
 
 /// The triangles at and below `node`, masked or not, at their finest level of detail. `transform` is applied after
 /// the node's own, in double precision.

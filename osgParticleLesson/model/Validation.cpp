@@ -147,7 +147,8 @@ private:
     }
 
     static std::string ask(decltype(ModuleType::findWarning) find, const Module& module, const EmitterConfig& emitter) {
-        return find && module.get("enabled").toFlag() ? find(module, emitter) : "";
+        // A trigger can apply a Set that is disabled.
+        return find && (module.get("enabled").toFlag() || typeOf(module).setsValue) ? find(module, emitter) : "";
     }
 
     bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {

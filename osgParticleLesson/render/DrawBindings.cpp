@@ -121,7 +121,7 @@ DrawBindings::DrawBindings(osg::RenderInfo& renderInfo, const host::Description&
     uniforms.set(names.run, osg::Vec4i(run.first, static_cast<GLint>(run.count), run.oldest, run.planeStride));
     uniforms.set(names.particles, unitOfParticles = units.take(gl::textureBuffer));
     glBindTexture(gl::textureBuffer, run.texture);
-    if ((style.features & SpriteStyle::ComputedSprites) != 0) uniforms.set(names.sprite, units.bind(computedSprites()));
+    if ((style.features & SpriteStyle::BuiltInSprites) != 0) uniforms.set(names.sprite, units.bind(builtInSprites()));
     if (uniforms.reads(names.billows)) uniforms.set(names.billows, units.bind(billowNoise()));
     if (uniforms.reads(names.sceneDepth)) setSceneDepth(renderInfo, host, options);
     statistics::Sink(renderInfo.getView(), state.getFrameStamp()).add(statistics::Measure::DrawCalls, 1.0);

@@ -21,7 +21,7 @@ unsigned int featuresOf(const Material::Member& member, bool isOpaque) {
         !isOpaque && (member.emitter->config->get("softness").toNumber() > 0.0 ||
                       member.emitter->config->get("blend").text == "haze" || look.isTube() || look.isGlare());
     const auto when = [](bool holds, SpriteStyle::Feature feature) { return holds ? feature : 0U; };
-    return when(member.sprite != nullptr, SpriteStyle::ComputedSprites) |
+    return when(member.sprite != nullptr, SpriteStyle::BuiltInSprites) |
            when(look.blendsCells, SpriteStyle::BlendedCells) |
            when(member.sprite && member.sprite->hasRelief, SpriteStyle::Relief) | when(isSoft, SpriteStyle::Softness) |
            when(member.emitter->isVolume, SpriteStyle::Volume) |

@@ -89,7 +89,7 @@ void Preparation::compile(osg::State& state, const ShaderVariant& host, bool red
     if (reduces) Reduction::prepare(state, host);
     for (const osg::Texture* const texture : _textures)
         if (texture) BorrowedUnits(state).bind(*texture);
-    if ((features & SpriteStyle::ComputedSprites) != 0) BorrowedUnits(state).bind(computedSprites());
+    if ((features & SpriteStyle::BuiltInSprites) != 0) BorrowedUnits(state).bind(builtInSprites());
     if ((features & (SpriteStyle::Tubes | SpriteStyle::Erosion)) != 0) BorrowedUnits(state).bind(billowNoise());
 }
 

@@ -17,8 +17,8 @@ SpriteStyle SpriteStyle::superset() const {
     if ((features & Marks) != 0) all.features |= BlendedCells;
     else if ((features & anyRibbon) != 0) all.features |= anyRibbon | anySprite;
     else if ((features & anySprite) != 0) all.features |= anySprite;
-    if (images + ((features & ComputedSprites) != 0 ? 1 : 0) > 1) {
-        all.features |= ComputedSprites;
+    if (images + ((features & BuiltInSprites) != 0 ? 1 : 0) > 1) {
+        all.features |= BuiltInSprites;
         all.images = mostImagesPerDraw;
     }
     return all;

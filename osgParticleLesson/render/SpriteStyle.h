@@ -23,7 +23,7 @@ struct SpriteStyle {
     };
 
     enum Feature : unsigned int {
-        ComputedSprites = 1,
+        BuiltInSprites = 1,
         BlendedCells = 2,
         Relief = 4,
         Softness = 8,    ///< It reads the scene's depth, as haze does too.

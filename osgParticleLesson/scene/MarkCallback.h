@@ -16,7 +16,7 @@ public:
 
     bool run(osg::Object* object, osg::Object* data) override;
 
-    // A saved scene names this class, whose wrapper loads it as nothing, and a copy of it draws nothing.
+    // A saved scene names this class, whose wrapper loads a plain callback, and a copy is one too.
     const char* libraryName() const override { return "osgParticleLesson"; }
     const char* className() const override { return "MarkCallback"; }
     osg::Object* clone(const osg::CopyOp& copyop) const override { return new osg::Callback(*this, copyop); }

@@ -80,8 +80,9 @@ osg::ref_ptr<osg::Node> getScenery(const osg::Node& node) {
 }
 
 void setGlobe(osg::Node& node, const osg::EllipsoidModel* ellipsoid) {
-    writeNodeSetting(node, globeKey,
-                     ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar()) : osg::Vec2d());
+    const osg::Vec2d radii =
+        ellipsoid ? osg::Vec2d(ellipsoid->getRadiusEquator(), ellipsoid->getRadiusPolar()) : osg::Vec2d();
+    if (radii.valid()) writeNodeSetting(node, globeKey, radii);
 }
 
 std::optional<osg::ref_ptr<osg::EllipsoidModel>> getGlobe(const osg::Node& node) {

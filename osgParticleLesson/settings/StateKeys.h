@@ -49,7 +49,7 @@ inline constexpr const char* takesMarksUniform = "opl_takesMarks";
 /// The name of an osg::Light that stands for an effect. Particles ignore it, since they have that light already.
 inline constexpr const char* effectLightName = "effect light";
 
-/// What setDetail() has set. Files cannot hold infinity, so `allDetail` stands for it.
+/// What setDetail() has set. `allDetail` and above stand for infinity.
 inline constexpr const char* detailUniform = "opl_detailFactor";
 inline constexpr float allDetail = 1e6F;
 

@@ -27,7 +27,8 @@ public:
 class WindSetting : public osg::Object {
 public:
     WindSetting() = default;
-    WindSetting(const WindSetting& other, const osg::CopyOp& copyop) : osg::Object(other, copyop), field(other.field) {}
+    WindSetting(const WindSetting& other, const osg::CopyOp& copyop)
+        : osg::Object(other, copyop), field(static_cast<const WindField*>(copyop(other.field.get()))) {}
     META_Object(osgParticleLesson, WindSetting);
 
     osg::ref_ptr<const WindField> field;

@@ -102,8 +102,8 @@ private:
     mutable osg::buffered_value<std::uint64_t> _loaded{gl::expectedContexts};
 };
 
-struct ComputedSprites {
-    ComputedSprites() {
+struct BuiltInSprites {
+    BuiltInSprites() {
         texture->setTextureSize(spriteWidth, spriteWidth,
                                 firstLayerOf(spriteKinds().back()) + spriteKinds().back().cells);
         texture->setSubloadCallback(layers);
@@ -111,8 +111,8 @@ struct ComputedSprites {
     }
 
     /// Never destroyed, because a viewer may close its context as the process ends.
-    static ComputedSprites& instance() {
-        static auto* const sprites = new ComputedSprites;
+    static BuiltInSprites& instance() {
+        static auto* const sprites = new BuiltInSprites;
         return *sprites;
     }
 
@@ -122,7 +122,7 @@ struct ComputedSprites {
 
 } // namespace
 
-osg::Texture& computedSprites() { return *ComputedSprites::instance().texture; }
+osg::Texture& builtInSprites() { return *BuiltInSprites::instance().texture; }
 
 int firstLayerOf(const SpriteKind& kind) {
     int layer = 0;
@@ -131,10 +131,10 @@ int firstLayerOf(const SpriteKind& kind) {
 }
 
 const osg::Image& cellOf(const SpriteKind& kind, int cell) {
-    return ComputedSprites::instance().layers->cellOf(kind, cell);
+    return BuiltInSprites::instance().layers->cellOf(kind, cell);
 }
 
-void loadSprites(const std::vector<const SpriteKind*>& kinds) { ComputedSprites::instance().layers->decompress(kinds); }
+void loadSprites(const std::vector<const SpriteKind*>& kinds) { BuiltInSprites::instance().layers->decompress(kinds); }
 
 const SpriteKind& loadSprite(const EmitterConfig& config) {
     const SpriteKind& sprite = spriteKinds()[indexOfName(spriteKinds(), config.get("sprite").text)];

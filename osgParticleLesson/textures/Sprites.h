@@ -8,7 +8,7 @@
 namespace osgParticleLesson {
 
 /// The texture array whose layers are the cells of every built-in sprite. Only sprites in use are loaded and uploaded.
-osg::Texture& computedSprites();
+osg::Texture& builtInSprites();
 int firstLayerOf(const SpriteKind& kind);
 
 /// Returns one of a sprite's cells, with all its mipmaps. The sprite must have been loaded.

@@ -116,7 +116,7 @@ std::string WindTable::findError(const WindGrid& grid) {
 WindTable::WindTable(const WindGrid& grid)
     : isGeographic(grid.isGeographic), x(grid.x), y(grid.y), times(grid.times),
       _columns(x.count + (goesRound(grid) ? 1 : 0)), _rows(y.count),
-      _levels(static_cast<std::uint32_t>(std::max<std::size_t>(levelsOf(grid), 2))),
+      _givenLevels(static_cast<std::uint32_t>(levelsOf(grid))), _levels(std::max(_givenLevels, 2U)),
       _slices(static_cast<std::uint32_t>(slicesOf(grid))),
       _texels(1 + std::size_t{_columns} * _rows * _levels * _slices) {
     if (_columns > x.count) x.step = std::copysign(360.0 / x.count, x.step);
@@ -205,7 +205,7 @@ WindGrid WindTable::toGrid() const {
     WindGrid grid{isGeographic, x, y, {}, times, {}};
     const std::size_t columns = std::size_t{x.count} * y.count;
     for (std::size_t slice = 0; slice < _slices; ++slice)
-        for (std::size_t level = 0; level < _levels; ++level)
+        for (std::size_t level = 0; level < _givenLevels; ++level)
             for (std::size_t index = 0; index < columns; ++index) {
                 const osg::Vec4f& point =
                     _texels[1 + ((slice * _rows + index / x.count) * _columns + index % x.count) * _levels + level];

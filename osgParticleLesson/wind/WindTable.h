@@ -67,6 +67,7 @@ private:
 
     std::uint32_t _columns; ///< A grid that goes round the globe has its first column again at its end.
     std::uint32_t _rows;
+    std::uint32_t _givenLevels;
     std::uint32_t _levels; ///< At least 2.
     std::uint32_t _slices;
     std::vector<osg::Vec4f> _texels;

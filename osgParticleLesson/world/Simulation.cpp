@@ -232,7 +232,7 @@ std::vector<EmitterStatus> Simulation::getEmitterStatuses() const {
     const MarkKeeper* const marks = timeline.present().marks;
     for (std::size_t emitter = 0; emitter < player->compiled()->emitters.size(); ++emitter)
         statuses.push_back({timeline.backend().countOf(emitter) + (marks ? marks->countOf(emitter) : 0),
-                            timeline.hasLatelyOverflowed(emitter)});
+                            timeline.hasLatelyOverflowed(emitter), player->compiled()->emitters[emitter].world});
     return statuses;
 }
 

@@ -57,7 +57,7 @@ public:
                             0}};
         }
         for (Diagnostic& each : diagnostics) each.file = name;
-        internal::reportRead(diagnostics, !hasErrors(diagnostics));
+        internal::reportFileDiagnostics(diagnostics, !hasErrors(diagnostics));
         if (hasErrors(diagnostics)) return toString(diagnostics);
         field->setName(osgDB::getSimpleFileName(name));
         return field.get();

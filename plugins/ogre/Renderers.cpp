@@ -1,5 +1,7 @@
 #include "ogre/System.h"
 
+#include <osgParticleLesson/internal/Paths.h>
+
 #include <osg/Quat>
 #include <osgDB/FileNameUtils>
 
@@ -158,6 +160,17 @@ void addStillCells(System& system, Stream& stream) {
     if (settings["rows"] != 1 || settings["columns"] != 1) system.add(stream, stream.source, "Flipbook", settings);
 }
 
+/// A converted file must not hold this machine's paths.
+void makeMeshPathsRelative(EmitterConfig& emitter) {
+    for (const osg::ref_ptr<Module>& module : emitter.getModules()) {
+        const std::filesystem::path path =
+            internal::toPath(module->findProperty("mesh") ? module->get("mesh").text : "");
+        if (!path.is_absolute()) continue;
+        if (emitter.getDirectory().empty()) emitter.setDirectory(internal::fromPath(path.parent_path()));
+        module->set("mesh", internal::fromPath(path.lexically_proximate(internal::toPath(emitter.getDirectory()))));
+    }
+}
+
 } // namespace
 
 Settings sheetOf(System& system, Pool& pool) {
@@ -206,6 +219,7 @@ void addRendererAndAffectors(System& system, Stream& stream) {
     stream.source.fields.accept("orientation start_orientation_range end_orientation_range");
     setWithinRange(*stream.config, stream.carries.empty() ? material.settings : Settings{{"visible", false}});
     stream.config->setDirectory(material.folder);
+    makeMeshPathsRelative(*stream.config);
     addAffectors(system, stream);
     const bool isGuessed = material.isMissing && stream.carries.empty() && type != "entity";
     if (material.addsSoftSprite || (isGuessed && !usesAlpha(*stream.config))) addWhateverTheAlpha(*stream.config);

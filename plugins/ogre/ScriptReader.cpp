@@ -90,7 +90,7 @@ ReadResult importScript(const Place& file, const osgDB::Options* options, const 
     std::stable_sort(found.begin(), found.end(), [](const Diagnostic& left, const Diagnostic& right) {
         return std::tie(left.file, left.line) < std::tie(right.file, right.line);
     });
-    internal::reportRead(found, node.valid());
+    internal::reportFileDiagnostics(found, node.valid());
     if (node) internal::noteRead(*node, options);
     return node ? ReadResult(node) : ReadResult(toString(found));
 }

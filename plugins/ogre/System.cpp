@@ -10,6 +10,7 @@ namespace osgParticleLesson::importers {
 namespace {
 
 constexpr std::size_t mostParts = 256;
+constexpr std::size_t mostModules = 255;
 
 Component componentOf(System& system, const Statement& block) {
     Component component{
@@ -203,9 +204,9 @@ Module* System::add(Stream& stream, const Component& component, const std::strin
     if (const std::string outOfRange = setWithinRange(*module, settings); !outOfRange.empty())
         component.fields.warn(nullptr, "is approximated: " + outOfRange);
     if (!stream.carries.empty() && module->getInfo()->stage == ModuleInfo::Stage::Render) return nullptr;
-    if (stream.config->getModules().size() == mostParts)
+    if (stream.config->getModules().size() == mostModules)
         throw Refusal(component.fields.block().place,
-                      "an emitter would need more than " + std::to_string(mostParts) + " modules");
+                      "an emitter would need more than " + std::to_string(mostModules) + " modules");
     return stream.config->addModule(type, module->getValues());
 }
 

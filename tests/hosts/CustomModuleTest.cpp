@@ -146,5 +146,15 @@ TEST(CustomModuleMistakes, AreErrorsThatNameTheirCause) {
     }
 }
 
+TEST(AModuleOfYourOwn, IsRefusedIfItWouldCrashOrNotLoad) {
+    const auto refusalOf = [](const char* name, const PropertyInfo& property) {
+        return registerModule({name, ModuleInfo::Stage::Update, "", {property}}, [](ParticleKernel&) {});
+    };
+    EXPECT_THAT(refusalOf("NoDefault", {"k"}), HasSubstr("the default of k must have 1 number"));
+    EXPECT_THAT(refusalOf("Short", {"k", PropertyInfo::Type::Vector, 0.0}), HasSubstr("must have 3 numbers"));
+    EXPECT_THAT(refusalOf("Raw", {"raw", PropertyInfo::Type::Number, 0.0}), HasSubstr("is taken"));
+    EXPECT_THAT(refusalOf("Name", {"k", PropertyInfo::Type::Number, 0.0}), HasSubstr("a word of the file format"));
+}
+
 } // namespace
 } // namespace tests

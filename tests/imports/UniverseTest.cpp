@@ -151,7 +151,8 @@ TEST(Universe, RibbonsAreMapped) {
 
 TEST(Universe, MeshesAreMapped) {
     EXPECT_EQ(drawnBy("Sphere { }")->get("mesh"), Value("sphere"));
-    EXPECT_THAT(drawnBy("Entity { mesh_name Rock.mesh }")->get("mesh").text, testing::EndsWith("rock.obj"));
+    EXPECT_THAT(drawnBy("Entity { mesh_name Rock.mesh }")->get("mesh").text,
+                testing::AllOf(testing::EndsWith("rock.obj"), testing::Not(testing::StartsWith("/"))));
 }
 
 /// Returns the number of scripts.

@@ -348,5 +348,21 @@ TEST_F(ParticleTool, RunSaysThatItIsExact) {
     EXPECT_EQ(run("e.osgt --time 1 --seed 0")["exact"], true);
 }
 
+TEST_F(ParticleTool, RunAndConvertKeepThePlaceOfANode) {
+    const osg::ref_ptr place = new osg::MatrixTransform(osg::Matrixd::translate(100, 0, 0));
+    place->addChild(new ParticleNode(parseEmitter("Burst { count 1 }; FollowGlobe")));
+    place->getChild(0)->setName("n");
+    ASSERT_FALSE(hasErrors(saveFile(*place, folder / "scene.osgt")));
+    EXPECT_EQ(tool("convert scene.osgt alone.osgt --system n").status, 0);
+    for (const std::string name : {"scene.osgt", "alone.osgt"})
+        EXPECT_NEAR(run(name + " --time 0.5")["mean"][0], 100.0, 1e-3) << name;
+}
+
+TEST_F(ParticleTool, CheckAndConvertTakeAWindField) {
+    EXPECT_EQ(tool("convert winds/eddies.osgt eddies.osgb").status, 0);
+    EXPECT_EQ(tool("check --strict eddies.osgb").status, 0);
+    EXPECT_THAT(tool("run eddies.osgb --time 1").error, HasSubstr("it holds no particle system"));
+}
+
 } // namespace
 } // namespace tests

@@ -3,6 +3,8 @@
 #include "support/Meshes.h"
 
 #include <hwy/targets.h>
+#include <osg/Geometry>
+#include <osg/LOD>
 #include <osg/ShapeDrawable>
 
 namespace tests {
@@ -269,6 +271,18 @@ TEST(MeshColliders, FlawsGiveAWarningThatNamesThem) {
     flawed->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 900, 3));
     EXPECT_THAT(warningsFor(flawed, 10000), testing::AllOf(HasSubstr("collider 'mesh': 1 triangles with no area"),
                                                            HasSubstr("2 triangles with a NaN")));
+}
+
+TEST(AMeshCollider, MeetsTheFinestLevelOfAnLodWhateverItsRange) {
+    const osg::ref_ptr lod = new osg::LOD;
+    for (const float level : {1.0F, 2.0F})
+        lod->addChild(osg::createTexturedQuadGeometry({-5, -5, -level}, {10, 0, 0}, {0, 10, 0}), 100 * level,
+                      100 * level + 100);
+    Simulation simulation(parseEmitter(
+        "Burst { count 1 }; Lifetime { seconds 9 }; Acceleration; MeshCollider { node floor; response stick }"));
+    simulation.setCollider("floor", lod);
+    simulation.advanceTo(2.0);
+    EXPECT_NEAR(simulation.getParticles().at(0).position.z(), -1.0, 1e-3);
 }
 
 } // namespace

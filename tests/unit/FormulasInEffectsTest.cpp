@@ -275,5 +275,21 @@ TEST(Formulas, ABoundFollowsASizeThatGrowsWithSpeedOrTime) {
                 HasSubstr("no upper limit"));
 }
 
+TEST(ADisabledSet, HasItsNameChecked) {
+    const osg::ref_ptr<Effect> effect =
+        parseEmitter("Set s { value q; enabled false }; OnBirth { do apply; target s }");
+    effect->getEmitters()[0]->getModules()[0]->set("value", "x");
+    EXPECT_THAT(toString(effect->validate()), HasSubstr("'x' cannot name a value"));
+}
+
+TEST(Conflicts, KnowWhatFadeRateSetsAndFanVelocityReads) {
+    const auto warningsOf = [](const std::string& modules) {
+        return toString(
+            loadFile(TemporaryFolder().write("a.osgt", effectFile("emitter { Rate; " + modules + " }"))).diagnostics);
+    };
+    EXPECT_THAT(warningsOf("Lifetime; FadeRate"), HasSubstr("FadeRate"));
+    EXPECT_EQ(warningsOf("DiscShape; FanVelocity; PointShape"), "");
+}
+
 } // namespace
 } // namespace tests

@@ -102,9 +102,9 @@ TEST(Glslang, AcceptsTheShadersOfEveryModulePresetAndHostVariant) {
         }
     }
     for (const unsigned int features : {0U, +SpriteStyle::Lighting, +SpriteStyle::Ribbons})
-        for (const auto& [pictures, images] : {std::pair(SpriteStyle::ComputedSprites, 0U),
+        for (const auto& [pictures, images] : {std::pair(SpriteStyle::BuiltInSprites, 0U),
                                                {SpriteStyle::ImageCells, 1U},
-                                               {SpriteStyle::ComputedSprites, 8U}})
+                                               {SpriteStyle::BuiltInSprites, 8U}})
             addVariants(files, *SpriteState::of({{}, features | pictures, images}).shaders, nextFeature);
     for (const unsigned int features : {SpriteStyle::Marks, SpriteStyle::Veil})
         addVariants(files, *SpriteState::of({{}, features | SpriteStyle::Softness, 1}).shaders, nextFeature);

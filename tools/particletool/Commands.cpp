@@ -7,6 +7,7 @@
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>
 
+#include <osg/MatrixTransform>
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/Registry>
@@ -38,6 +39,15 @@ bool opensInOsgDb(const std::string& file) {
     return false;
 }
 
+/// The node, below a transform that stands for those above it now, if there are any.
+osg::ref_ptr<osg::Node> withItsPlace(osg::Node& node) {
+    const osg::Matrixd toScene = node.getWorldMatrices().at(0);
+    if (toScene.isIdentity()) return &node;
+    osg::ref_ptr place = new osg::MatrixTransform(toScene);
+    place->addChild(&node);
+    return place;
+}
+
 } // namespace
 
 void run(const PlayOptions& options) {
@@ -52,7 +62,7 @@ bool check(const std::vector<std::string>& files, bool strict) {
     bool passed = true;
     for (const std::string& file : files) {
         try {
-            const Input input(file, {}, true);
+            const Input input(file, {}, Input::AllSystems | Input::Wind);
             std::string last;
             for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
                 std::string name = input.nameOf(*node);
@@ -61,7 +71,8 @@ bool check(const std::vector<std::string>& files, bool strict) {
                 // Each emitter of an osgParticle system becomes a node.
                 if (std::exchange(last, name) != name) std::cout << name << '\n';
             }
-            passed = !input.hasBrokenSystems && (!strict || (!input.hasWarnings && opensInOsgDb(file))) && passed;
+            passed = !input.hasBrokenSystems &&
+                     (!strict || (!input.hasWarnings && (!input.scene || opensInOsgDb(file)))) && passed;
         } catch (const Failure& failure) {
             std::cerr << failure.what() << '\n';
             passed = false;
@@ -73,13 +84,13 @@ bool check(const std::vector<std::string>& files, bool strict) {
 void convert(const std::string& input, const std::string& output, const std::string& system,
              const ConvertOptions& form) {
     // An effect with invalid values can be converted to text, and mended there.
-    Input loaded(input, system, false, true);
+    Input loaded(input, system, Input::Invalid | (form.makesNode ? 0U : unsigned{Input::Wind}));
     // Input has run an update, which moves animated nodes, so the file is loaded again to save it unchanged.
     if (system.empty()) loaded.object = importFile(input).object;
     osg::ref_ptr<osg::Object> saved = loaded.object;
     if (!system.empty() && saved->asNode()) {
         const osg::ref_ptr all = new osg::Group;
-        for (const osg::ref_ptr<ParticleNode>& node : loaded.systems) all->addChild(node);
+        for (const osg::ref_ptr<ParticleNode>& node : loaded.systems) all->addChild(withItsPlace(*node));
         saved = all->getNumChildren() == 1 ? all->getChild(0) : all.get();
     }
     if (form.makesNode) saved = makeNode(saved);

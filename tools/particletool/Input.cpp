@@ -4,6 +4,7 @@
 
 #include <osgParticleLesson/Files.h>
 #include <osgParticleLesson/Importers.h>
+#include <osgParticleLesson/WindField.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgUtil/UpdateVisitor>
@@ -15,13 +16,18 @@ namespace particleTools {
 
 using namespace osgParticleLesson;
 
-Input::Input(const std::string& file, const std::string& system, bool takesAll, bool takesInvalid) : path(file) {
-    const osg::ref_ptr options = new osgDB::Options(takesAll ? "allSystems" : "");
+Input::Input(const std::string& file, const std::string& system, unsigned int takes) : path(file) {
+    const osg::ref_ptr options = new osgDB::Options((takes & AllSystems) != 0 ? "allSystems" : "");
     options->setPluginStringData("system", system);
     LoadResult loaded = importFile(file, options);
     if (!loaded.object) throw Failure(toString(loaded.diagnostics));
     hasBrokenSystems = hasErrors(loaded.diagnostics);
     object = loaded.object;
+    if ((takes & Wind) != 0 && system.empty() && dynamic_cast<const WindField*>(object.get())) {
+        hasWarnings = !loaded.diagnostics.empty();
+        if (hasWarnings) std::cerr << toString(loaded.diagnostics) << '\n';
+        return;
+    }
     scene = makeNode(object);
     if (scene) systems = findParticleNodes(*scene);
     if (systems.empty())
@@ -43,7 +49,8 @@ Input::Input(const std::string& file, const std::string& system, bool takesAll, 
         }
     }
     const auto isInvalid = [](const osg::ref_ptr<ParticleNode>& node) { return hasErrors(node->getDiagnostics()); };
-    if (!takesInvalid && std::any_of(systems.begin(), systems.end(), isInvalid)) throw Failure(toString(diagnostics));
+    if ((takes & Invalid) == 0 && std::any_of(systems.begin(), systems.end(), isInvalid))
+        throw Failure(toString(diagnostics));
     hasWarnings = !diagnostics.empty();
     if (hasWarnings) std::cerr << toString(diagnostics) << '\n';
     for (const Diagnostic& each : diagnostics) _printed.insert(each.message);

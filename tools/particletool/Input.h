@@ -8,11 +8,16 @@ namespace particleTools {
 
 /// A loaded file, and the systems in it: its particle nodes.
 struct Input {
+    /// What else it takes.
+    enum Takes : unsigned int {
+        AllSystems = 1, ///< All of a script's systems, and not only the first.
+        Invalid = 2,    ///< An effect that loads with errors, which are only printed.
+        Wind = 4        ///< A wind field, for which it has no scene.
+    };
+
     /// Loads a file, prints its warnings, and throws Failure for errors. If `system` is not empty, only the systems of
-    /// that name are kept. A script gives only its first system, unless `takesAll` is set. With `takesInvalid`, the
-    /// errors of an effect that has loaded are only printed.
-    explicit Input(const std::string& file, const std::string& system = {}, bool takesAll = false,
-                   bool takesInvalid = false);
+    /// that name are kept.
+    explicit Input(const std::string& file, const std::string& system = {}, unsigned int takes = 0);
 
     /// Returns the node's name, or else its effect's, or else the file's.
     std::string nameOf(const osgParticleLesson::ParticleNode& node) const;

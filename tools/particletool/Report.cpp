@@ -19,11 +19,11 @@ std::vector<Particle> gatherParticles(const Input& input) {
     unsigned int firstEmitter = 0;
     for (const osg::ref_ptr<ParticleNode>& node : input.systems) {
         if (!node->getEffect()) continue;
-        const Effect::Emitters emitters = node->getEffect()->expandLinks()->getEmitters();
+        const std::vector<EmitterStatus> emitters = node->getSimulation().getEmitterStatuses();
         const osg::Matrixd toScene = node->getWorldMatrices().at(0);
         const bool moved = !toScene.isIdentity();
         for (Particle particle : node->getSimulation().getParticles()) {
-            if (moved && emitters[particle.emitter]->get("space").text == "local") {
+            if (moved && !emitters[particle.emitter].isInWorld) {
                 particle.position = particle.position * toScene;
                 particle.velocity = osg::Matrixd::transform3x3(particle.velocity, toScene);
             }

@@ -23,7 +23,7 @@ ComputeScope::Passes FeedbackReplica::play(osg::State& state, SharedObjects& sha
     for (const std::shared_ptr<const LoggedStep>& step : takeSteps(_compiled, frame)) {
         ++_position;
         for (unsigned int index = 0; index < _emitters.size(); ++index)
-            _emitters[index].step(scope, shared, *step, index, [&] { send(scope, *step, index); });
+            _emitters[index].step(scope, shared, *step, [&] { send(scope, *step, index); });
     }
     for (std::size_t index = 0; index < _emitters.size(); ++index)
         _emitters[index].preview(scope, shared, frame.inputs, shown.coming[index]);

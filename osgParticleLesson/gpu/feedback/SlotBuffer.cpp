@@ -151,7 +151,7 @@ void SlotBuffer::noteStop(gl::FeedbackScope& scope, const Inputs& inputs) const 
     gl::ComputeApi::get().copyBuffer(gl::feedbackBuffer, gl::textureBuffer, 0, 0, sizeof noHit);
 }
 
-void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step, std::size_t emitter,
+void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
                       const std::function<void()>& afterImpacts) {
     if (_plan->slots == 0) return;
     if (_rings.empty()) {
@@ -177,9 +177,9 @@ void SlotBuffer::step(gl::FeedbackScope& scope, SharedObjects& shared, const Log
     // Particles move in a pass of their own if births must see a stop, or if a birth could overwrite the id of a hit.
     const bool movesFirst = _emitter->mayStop || (_plan->collides && step.keepsHits);
     if (movesFirst) advance({slots(), -1, true}, {}, 0);
-    const Batches batches = place(step.births[emitter], _heads);
+    const Batches batches = place(step.births[_index], _heads);
     for (std::size_t done = 0; done == 0 || done < batches.count; done += EmitterPlan::mostBatches)
-        advance({slots(), -1, done == 0 && !movesFirst, done == 0 && step.refills[emitter]}, batches, done);
+        advance({slots(), -1, done == 0 && !movesFirst, done == 0 && step.refills[_index]}, batches, done);
 }
 
 void SlotBuffer::preview(gl::FeedbackScope& scope, SharedObjects& shared, const Inputs& inputs,

@@ -18,7 +18,7 @@ public:
           _plan(&compiled.derived<GpuPlan>().emitters[emitter]) {}
 
     /// Plays one step. `afterImpacts` is called after each pass in which particles may have collided.
-    void step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step, std::size_t emitter,
+    void step(gl::FeedbackScope& scope, SharedObjects& shared, const LoggedStep& step,
               const std::function<void()>& afterImpacts);
 
     /// Initialises the births that come before the next step, for drawing only.

@@ -22,7 +22,7 @@ MarkMaterials::MarkMaterials(const CompiledEffect& compiled) {
         }
         const SpriteKind& sprite = loadSprite(*emitter.config);
         material.grid = osg::Vec4d(1.0, 1.0, firstLayerOf(sprite), sprite.cells);
-        material.features |= SpriteStyle::ComputedSprites;
+        material.features |= SpriteStyle::BuiltInSprites;
         if (sprite.hasRelief) material.traits |= MarkMaterial::Relief;
     }
 }

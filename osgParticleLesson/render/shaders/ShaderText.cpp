@@ -141,7 +141,7 @@ std::string printHeader(const SpriteStyle& style, Defines own) {
     std::string header = "#define OPL_MATERIAL_PERIOD " + glslFloat(Look::materialPeriod) +
                          "\n#define OPL_GLARE_PIXELS " + glslFloat(Look::glarePixels) + "\n";
     const Defines common{{"SOFT", has(SpriteStyle::Softness)},
-                         {"LAYERS", has(SpriteStyle::ComputedSprites)},
+                         {"LAYERS", has(SpriteStyle::BuiltInSprites)},
                          {"BLENDS_CELLS", has(SpriteStyle::BlendedCells)},
                          {"HAS_RELIEF", has(SpriteStyle::Relief)},
                          {"ALIGNED", has(SpriteStyle::Alignment)},
@@ -186,7 +186,7 @@ std::string printSamplers(const SpriteStyle& style) {
 /// Statements that return the texel of the picture `opl_picture` at `place`, by the gradients `across` and `up`.
 std::string printChoice(const SpriteStyle& style) {
     std::string text;
-    if ((style.features & SpriteStyle::ComputedSprites) != 0)
+    if ((style.features & SpriteStyle::BuiltInSprites) != 0)
         text = std::string(style.images > 0 ? "if (opl_picture < 0) " : "") +
                "return opl_sampleSprite(vec3(place, corner.z), across, up);\n";
     for (unsigned int image = 0; image < style.images; ++image)
@@ -200,7 +200,7 @@ std::string printPictures(const SpriteStyle& style, bool chooses) {
     const std::string text = printSamplers(style) + "vec4 samplePicture(vec3 corner, vec2 place) {\n";
     if (!chooses)
         return text +
-               ((style.features & SpriteStyle::ComputedSprites) != 0
+               ((style.features & SpriteStyle::BuiltInSprites) != 0
                     ? "return opl_sampleSprite(vec3(place, corner.z), GRADIENTS(place));"
                     : "return opl_sampleImage(opl_image0, corner.xy, place);") +
                "\n}\n";
@@ -240,7 +240,7 @@ std::shared_ptr<const ShaderFamily> makeArrayShaders(const Material& material, b
 
 std::shared_ptr<const ShaderFamily> makeSpriteShaders(const SpriteStyle& style) {
     const bool hasRibbons = (style.features & SpriteStyle::Ribbons) != 0;
-    const bool chooses = style.images + ((style.features & SpriteStyle::ComputedSprites) != 0 ? 1 : 0) > 1;
+    const bool chooses = style.images + ((style.features & SpriteStyle::BuiltInSprites) != 0 ? 1 : 0) > 1;
     return makeShaders(style,
                        {{"PREMULTIPLIED", true},
                         {"SORTED", true},
