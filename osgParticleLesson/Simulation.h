@@ -7,6 +7,7 @@
 #include <osg/observer_ptr>
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 
 namespace osg {

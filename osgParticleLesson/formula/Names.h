@@ -5,6 +5,7 @@
 #include <osgParticleLesson/Configurable.h>
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <set>
 

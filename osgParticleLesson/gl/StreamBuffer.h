@@ -4,6 +4,7 @@
 #include "gl/ContextObjects.h"
 #include "gl/Gl.h"
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 

@@ -6,6 +6,8 @@
 #include <osg/BoundingBox>
 #include <osg/Matrixd>
 
+#include <cstdint>
+
 namespace osgParticleLesson {
 
 /// A scene's lamps in a k-d tree, which finds the brightest at a place in logarithmic time.

@@ -3,6 +3,7 @@
 #include <osg/Node>
 #include <osg/observer_ptr>
 
+#include <cstdint>
 #include <vector>
 
 namespace osgParticleLesson {

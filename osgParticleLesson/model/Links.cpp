@@ -7,6 +7,7 @@
 #include "model/Registry.h"
 #include "model/Targets.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 

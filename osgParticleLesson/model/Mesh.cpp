@@ -9,6 +9,7 @@
 #include <osg/TriangleIndexFunctor>
 
 #include <algorithm>
+#include <limits>
 #include <string_view>
 
 namespace osgParticleLesson {

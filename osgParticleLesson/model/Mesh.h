@@ -6,6 +6,7 @@
 #include <osg/LOD>
 
 #include <array>
+#include <cstdint>
 
 namespace osgParticleLesson {
 

@@ -2,6 +2,8 @@
 
 #include <osgParticleLesson/ParticleNode.h>
 
+#include <limits>
+
 namespace osgParticleLesson {
 
 /// What a host wants done each time that the last of a node's instances finishes. Both actions may change the graph, so

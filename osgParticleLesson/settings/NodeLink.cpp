@@ -5,6 +5,7 @@
 
 #include <osg/Group>
 
+#include <cstdint>
 #include <random>
 #include <set>
 #include <unordered_map>

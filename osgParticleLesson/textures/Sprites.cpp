@@ -11,6 +11,7 @@
 #include <zstd.h>
 
 #include <atomic>
+#include <cstdint>
 #include <mutex>
 #include <utility>
 

@@ -6,6 +6,8 @@
 
 #include <osgParticleLesson/Surroundings.h>
 
+#include <limits>
+
 namespace bench {
 namespace {
 

@@ -2,6 +2,7 @@
 #include "Stage.h"
 #include "support/Presets.h"
 
+#include <array>
 #include <cstdio>
 #include <filesystem>
 

@@ -5,6 +5,8 @@
 
 #include <osgParticleLesson/Surroundings.h>
 
+#include <limits>
+
 namespace bench {
 namespace {
 

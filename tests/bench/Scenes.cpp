@@ -8,6 +8,7 @@
 #include <osgDB/WriteFile>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <filesystem>
 

@@ -10,6 +10,7 @@
 
 #include <GL/glext.h>
 
+#include <array>
 #include <numeric>
 #include <regex>
 #include <set>

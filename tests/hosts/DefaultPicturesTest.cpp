@@ -10,6 +10,8 @@
 #include <osg/ShapeDrawable>
 #include <osgDB/WriteFile>
 
+#include <array>
+
 namespace tests {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <osgParticleLesson/Scene.h>
 #include <osgParticleLesson/Surroundings.h>
 
+#include <array>
 #include <random>
 
 namespace tests {

@@ -8,6 +8,8 @@
 #include <osg/Geometry>
 #include <osg/ValueObject>
 
+#include <array>
+
 namespace tests {
 namespace {
 

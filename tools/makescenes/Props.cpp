@@ -7,6 +7,7 @@
 #include <osg/Texture2D>
 
 #include <algorithm>
+#include <cstdint>
 #include <random>
 
 namespace scenes {

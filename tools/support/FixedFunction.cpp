@@ -13,6 +13,7 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace particleTools {
 namespace {
