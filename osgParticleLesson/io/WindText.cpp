@@ -180,8 +180,9 @@ void readInto(BodyReader& body, WindSetting& setting) {
 }
 
 void writeOut(osgDB::OutputStream& stream, const WindSetting& setting) {
-    writeBody(stream, {},
-              setting.field ? std::vector<NestedObject>{{"field", setting.field.get()}} : std::vector<NestedObject>());
+    std::vector<NestedObject> nested;
+    if (setting.field) nested.push_back({"field", setting.field.get()});
+    writeBody(stream, {}, nested);
 }
 
 } // namespace osgParticleLesson
