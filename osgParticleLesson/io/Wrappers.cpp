@@ -5,6 +5,7 @@
 #include "io/NodeText.h"
 #include "io/SettingText.h"
 #include "io/WindText.h"
+#include "scene/FinishActions.h"
 
 #include <osgParticleLesson/ParticleEventHandler.h>
 #include <osgParticleLesson/ParticleUpdateCallback.h>
@@ -81,14 +82,16 @@ const osgDB::RegisterWrapperProxy updaterWrapper =
 const osgDB::RegisterWrapperProxy handlerWrapper =
     wrap<ParticleEventHandler>("ParticleEventHandler", "osg::Object osg::Callback", addNothing);
 
-// A host without an osgViewer may save its scene while a FinishHook is attached to the root. The hook loads as null.
-const osgDB::RegisterWrapperProxy finishHookWrapper([]() -> osg::Object* { return nullptr; },
-                                                    "osgParticleLesson::FinishHook", "osgParticleLesson::FinishHook",
-                                                    addNothing);
+osgDB::RegisterWrapperProxy wrapAsNull(const std::string& name) {
+    const std::string qualified = "osgParticleLesson::" + name;
+    return {[]() -> osg::Object* { return nullptr; }, qualified, qualified, addNothing};
+}
 
-// The callback that draws marks loads as a plain one, which keeps the host's that are nested in it.
-const osgDB::RegisterWrapperProxy markCallbackWrapper =
-    wrap<osg::Callback>("MarkCallback", "osg::Object osg::Callback", addNothing);
+// The library attaches these to the host's scene while it plays.
+const osgDB::RegisterWrapperProxy markCallbackWrapper = wrapAsNull("MarkCallback");
+const osgDB::RegisterWrapperProxy finishHookWrapper = wrapAsNull("FinishHook");
+const osgDB::RegisterWrapperProxy nestingFinishHookWrapper =
+    wrap<FinishHook>("NestingFinishHook", "osg::Object osg::Callback", addNothing);
 
 } // namespace
 } // namespace osgParticleLesson

@@ -147,8 +147,9 @@ private:
     }
 
     static std::string ask(decltype(ModuleType::findWarning) find, const Module& module, const EmitterConfig& emitter) {
-        // A trigger can apply a Set that is disabled.
-        return find && (module.get("enabled").toFlag() || typeOf(module).setsValue) ? find(module, emitter) : "";
+        // A trigger can apply a Set that is disabled, if it has a name.
+        const bool mayAct = module.get("enabled").toFlag() || (typeOf(module).setsValue && !module.getName().empty());
+        return find && mayAct ? find(module, emitter) : "";
     }
 
     bool checkLimit(const Configurable& object, std::size_t count, std::size_t most, const std::string& what) {

@@ -43,7 +43,7 @@ void FinishHook::add(osg::Node& carrier, ParticleNode& node, unsigned int frameN
     if (!hook) {
         hook = spareHook();
         hook->_nodes.clear();
-        hook->_hostsCallback = stateSet.getUpdateCallback();
+        hook->setNestedCallback(stateSet.getUpdateCallback());
         hook->_madeStateSet = makesStateSet;
         stateSet.setUpdateCallback(hook);
     }
@@ -55,11 +55,12 @@ void FinishHook::add(osg::Node& carrier, ParticleNode& node, unsigned int frameN
 
 void FinishHook::operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) {
     const osg::ref_ptr keepAlive = this;
-    const osg::ref_ptr<osg::StateSet::Callback> hostsCallback = _hostsCallback;
+    const osg::ref_ptr hostsCallback = dynamic_cast<osg::StateSet::Callback*>(getNestedCallback());
 
     // A state set that is shared is also reached in the middle of the traversal.
     if (visitor->getNodePath().size() == 1) {
-        stateSet->setUpdateCallback(std::exchange(_hostsCallback, nullptr));
+        stateSet->setUpdateCallback(hostsCallback);
+        setNestedCallback(nullptr);
         static const auto* const empty = new osg::ref_ptr<const osg::StateSet>(new osg::StateSet);
         if (_madeStateSet && stateSet->compare(**empty) == 0) {
             _removedStateSet = stateSet;

@@ -39,7 +39,7 @@ private:
 
 /// The update callback of a state set, through which those actions run. It is attached for one call at a time, to a
 /// node above all others: the viewer's camera, or else the first node of the traversal. The update callbacks of the
-/// host's nodes are never touched.
+/// host's nodes are never touched, and that of the state set is nested in the hook meanwhile.
 class FinishHook : public osg::StateSet::Callback {
 public:
     /// Has the node checked for a finish when `carrier` is next updated.
@@ -47,15 +47,14 @@ public:
 
     void operator()(osg::StateSet* stateSet, osg::NodeVisitor* visitor) override;
 
-    // A scene that is saved while the hook waits names this class, whose wrapper loads it as nothing.
+    // A scene may be saved while the hook waits. It loads as null, unless it has the host's callback to put back.
     const char* libraryName() const override { return "osgParticleLesson"; }
-    const char* className() const override { return "FinishHook"; }
+    const char* className() const override { return getNestedCallback() ? "NestingFinishHook" : "FinishHook"; }
 
 private:
     void act();
 
     std::vector<osg::observer_ptr<ParticleNode>> _nodes;
-    osg::ref_ptr<osg::StateSet::Callback> _hostsCallback;
     osg::ref_ptr<osg::StateSet> _removedStateSet; ///< The state set that it last removed, which OSG was still using.
     unsigned int _frameNumber = 0;                ///< The frame in which the nodes were added.
     bool _madeStateSet = false;

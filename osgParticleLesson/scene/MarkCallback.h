@@ -16,9 +16,10 @@ public:
 
     bool run(osg::Object* object, osg::Object* data) override;
 
-    // A saved scene names this class, whose wrapper loads a plain callback, and a copy is one too.
-    const char* libraryName() const override { return "osgParticleLesson"; }
-    const char* className() const override { return "MarkCallback"; }
+    // A saved scene names this class, which loads as null. To keep callbacks that are nested in it, it is saved as a
+    // plain one instead, and a copy is one too.
+    const char* libraryName() const override { return getNestedCallback() ? "osg" : "osgParticleLesson"; }
+    const char* className() const override { return getNestedCallback() ? "Callback" : "MarkCallback"; }
     osg::Object* clone(const osg::CopyOp& copyop) const override { return new osg::Callback(*this, copyop); }
 
 private:

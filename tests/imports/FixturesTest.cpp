@@ -15,16 +15,14 @@ namespace {
 const std::string version1 = SOURCE_DIR "/tests/fixtures/version1/";
 
 /// Without their spaces, and but for those that say how the file was written or state a default. OSG's lines on display
-/// lists depend on its build, and the callback of marks loads as a plain one.
+/// lists depend on its build.
 std::multiset<std::string> linesOf(const std::string& text) {
     std::multiset<std::string> lines;
     std::istringstream stream(text);
     for (std::string line; std::getline(stream >> std::ws, line);)
         if (line[0] != '#' && line.rfind("FormatVersion", 0) != 0 && line.rfind("findsGlobe true", 0) != 0 &&
             line.find("DisplayList ") == std::string::npos)
-            lines.insert(line.rfind("osgParticleLesson::MarkCallback", 0) == 0
-                             ? "osg::Callback {"
-                             : line.substr(0, line.find_last_not_of(' ') + 1));
+            lines.insert(line.substr(0, line.find_last_not_of(' ') + 1));
     return lines;
 }
 

@@ -7,6 +7,7 @@
 
 #include <osg/Geometry>
 #include <osg/ValueObject>
+#include <osgDB/ObjectWrapper>
 
 #include <array>
 
@@ -42,6 +43,44 @@ TEST_P(RoundTrip, KeepsTheCallbacksThatFollowThatOfMarks) {
     const osg::ref_ptr<osg::Group> root = reloaded(*scene.root);
     ASSERT_TRUE(root->getUpdateCallback() && root->getUpdateCallback()->getNestedCallback());
     EXPECT_EQ(root->getUpdateCallback()->getNestedCallback()->getName(), "the host's");
+}
+
+TEST_P(RoundTrip, LeavesNothingOfTheCallbackOfMarks) {
+    UpdatedScene scene;
+    scene.add(new ParticleNode(parseEmitter("Rate; Mark")));
+    scene.play(0.1);
+    ASSERT_TRUE(scene.root->getUpdateCallback() && scene.root->getCullCallback());
+    const osg::ref_ptr<osg::Group> root = reloaded(*scene.root);
+    EXPECT_FALSE(root->getUpdateCallback() || root->getCullCallback());
+}
+
+struct StateSetCounter : osg::StateSet::Callback {
+    const char* libraryName() const override { return "tests"; }
+    const char* className() const override { return "StateSetCounter"; }
+    void operator()(osg::StateSet* /*stateSet*/, osg::NodeVisitor* /*visitor*/) override { ++calls; }
+
+    int calls = 0;
+};
+
+TEST_P(RoundTrip, KeepsTheRootsStateSetCallbackWhileAFinishWaits) {
+    const osgDB::RegisterWrapperProxy wrapper([]() -> osg::Object* { return new StateSetCounter; },
+                                              "tests::StateSetCounter", "tests::StateSetCounter", nullptr);
+    UpdatedScene scene;
+    const osg::ref_ptr own = new StateSetCounter;
+    scene.root->getOrCreateStateSet()->setUpdateCallback(own);
+    const osg::ref_ptr node = new ParticleNode(parseEmitter("Burst; Lifetime { seconds 0.05 }"));
+    node->setRemovesItself(true);
+    scene.add(node);
+    for (int frame = 0; frame < 60 && scene.root->getStateSet()->getUpdateCallback() == own; ++frame)
+        scene.play(1.0 / 60.0);
+    ASSERT_NE(scene.root->getStateSet()->getUpdateCallback(), own);
+
+    UpdatedScene loaded;
+    loaded.root = reloaded(*scene.root);
+    loaded.play(1.0 / 60.0);
+    const auto* const counter = dynamic_cast<StateSetCounter*>(loaded.root->getStateSet()->getUpdateCallback());
+    ASSERT_TRUE(counter);
+    EXPECT_EQ(counter->calls, 1);
 }
 
 TEST_P(RoundTrip, KeepsTheUserDataOfEmittersAndModules) {
