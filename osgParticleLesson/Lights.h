@@ -18,8 +18,8 @@ struct EffectLight {
     float radius = 0.0F; ///< The size of the glowing part, in metres.
 };
 
-/// The lights of the last update that are brightest at `place`, brightest first. `root` is the node at which update
-/// traversals start. Call it between frames, or late in the update traversal.
+/// The lights of the last update that are brightest at `place`, brightest first. `root` is a view's scene data, or
+/// the node at which update traversals start. Call it between frames, or late in the update traversal.
 OSGPARTICLELESSON_EXPORT std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& place,
                                                              std::size_t most);
 

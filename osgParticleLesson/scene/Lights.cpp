@@ -64,10 +64,18 @@ struct LightSourceCallback : osg::NodeCallback {
     unsigned int count;
 };
 
+/// Updates may start at a camera above the scene's root, as those of an osgUtil::SceneView do.
+std::shared_ptr<World> findWorldAtOrAbove(const osg::Node& root) {
+    std::shared_ptr<World> world = World::find(root);
+    for (unsigned int index = 0; !world && index < root.getNumParents(); ++index)
+        if (root.getParent(index)->asCamera()) world = findWorldAtOrAbove(*root.getParent(index));
+    return world;
+}
+
 } // namespace
 
 std::vector<EffectLight> findLights(const osg::Node& root, const osg::Vec3d& place, std::size_t most) {
-    const std::shared_ptr<World> world = World::find(root);
+    const std::shared_ptr<World> world = findWorldAtOrAbove(root);
     if (!world) return {};
     world->run();
     const SceneLight* const newest = world->light().newest();

@@ -8,6 +8,7 @@
 #include <osgShadow/ShadowMap>
 #include <osgShadow/ShadowedScene>
 #include <osgShadow/ViewDependentShadowMap>
+#include <osgUtil/SceneView>
 
 namespace tests {
 namespace {
@@ -153,6 +154,34 @@ TEST_P(Sunlit, AFlameLightsTheNearSideOfOtherSmokeInItsColour) {
     const osg::Vec3d nearSide = meanIn(*picture, {65, 40}, {75, 60});
     EXPECT_GT(nearSide.x(), 2.0 * meanIn(*picture, {25, 40}, {35, 60}).x() + 0.02);
     EXPECT_TRUE(isNear(nearSide / nearSide.x(), {1.0, 0.5, 0.0}, 0.08));
+}
+
+TEST(EffectLights, ReachAHostWhoseUpdateStartsAtItsCamera) {
+    const osg::ref_ptr root = new osg::Group;
+    root->addChild(placed(nodeOf(lantern), {-20, 0, 0}));
+    addLightSources(*root, 1, 1);
+    const osg::ref_ptr view = new osgUtil::SceneView;
+    view->setDefaults();
+    view->setSceneData(root);
+    view->setViewport(0, 0, 64, 64);
+    const osg::ref_ptr stamp = new osg::FrameStamp;
+    view->setFrameStamp(stamp);
+    for (unsigned int frame = 1; frame <= 3; ++frame) {
+        stamp->setFrameNumber(frame);
+        stamp->setSimulationTime(0.02 * frame);
+        view->update();
+        view->cull();
+    }
+    const std::vector<EffectLight> lights = findLights(*root, {}, 5);
+    ASSERT_EQ(lights.size(), 1U);
+    EXPECT_TRUE(isNear(lights[0].position, {-20, 0, 0}, 1e-3));
+
+    osg::Vec4f diffuse;
+    for (const auto& [attribute, matrix] : view->getRenderStage()->getPositionalStateContainer()->getAttrMatrixList())
+        if (const auto* const light = dynamic_cast<const osg::Light*>(attribute.get());
+            light && light->getLightNum() == 1)
+            diffuse = light->getDiffuse();
+    EXPECT_EQ(diffuse, osg::Vec4f(lights[0].color, 1.0F));
 }
 
 TEST_P(Sunlit, TheHostGetsTheBrightestLightsAndTheyFallOnItsOwnSurfaces) {
