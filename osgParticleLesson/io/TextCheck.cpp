@@ -114,7 +114,8 @@ private:
             };
             const bool endsLine = field.whole.data()[field.whole.size()] != ';';
             if (!endsLine && !hasOurBody(object.name)) warnOnce(field.line, "a ';' stands outside our own objects");
-            expect("Name", words.size() == 1 && (endsLine || field.arguments[0] == '"'), "text in double quotes");
+            expect("Name", !field.hasBlock && words.size() == 1 && (endsLine || startsWith(field.arguments, "\"")),
+                   "text in double quotes");
             expect("CullingActive", word == "TRUE" || word == "FALSE", "TRUE or FALSE");
             expect("NodeMask",
                    !word.empty() && word[0] >= '0' && word[0] <= '9' &&

@@ -108,6 +108,8 @@ TEST(BadFiles, StockFieldsAreCheckedToo) {
     for (const char* field : {"NodeMask banana", "CullingActive true", "Name My Effect", "Name Foo; seed 3",
                               "Descriptions 3 { \"a\" }", "seed 1; seed 2", "InitialBound { Center 0 }"})
         EXPECT_THAT(errorsOf(node + field + "\n}"), HasSubstr(":8: error")) << field;
+    for (const char* field : {"Name { Foo }", "Name { \"Foo\" }; seed 3"})
+        EXPECT_THAT(errorsOf(node + field + "\n}"), HasSubstr(":8: error: Name: it takes text in double quotes"));
     EXPECT_THAT(errorsOf(sceneHeader + "osg::MatrixTransform {\nUniqueID 1\nMatrix { 1 0 0 }\n}"),
                 HasSubstr("16 finite numbers"));
 }
