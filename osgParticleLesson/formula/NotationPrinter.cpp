@@ -1,4 +1,5 @@
 #include "base/Text.h"
+#include "formula/Functions.h"
 #include "formula/Names.h"
 #include "formula/Notation.h"
 
