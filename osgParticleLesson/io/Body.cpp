@@ -194,7 +194,7 @@ void BodyReader::finish() {
     if (_stream.getException()) return;
     // osgDB expects the closing brace next, so that is left as its look-ahead token.
     if (_encoding == Encoding::Text) readFrom("}", 0, [&] { _stream.matchString(""); });
-    explainForeignComment(_text, _firstLine, _diagnostics);
+    explainForeignText(_text, _firstLine, _diagnostics);
     std::stable_sort(_diagnostics.begin(), _diagnostics.end(),
                      [](const Diagnostic& left, const Diagnostic& right) { return left.line < right.line; });
     for (Diagnostic& each : _diagnostics) each.line = _firstLine > 0 ? each.line : 0;

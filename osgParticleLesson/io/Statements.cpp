@@ -195,19 +195,24 @@ std::string withSpacedBraces(std::string_view text) {
     return spaced;
 }
 
-void explainForeignComment(std::string_view text, int firstLine, Diagnostics& diagnostics) {
+void explainForeignText(std::string_view text, int firstLine, Diagnostics& diagnostics) {
     if (!hasErrors(diagnostics)) return;
     Scanner scanner;
     int line = firstLine;
     for (std::size_t index = 0; index < text.size(); line += text[index++] == '\n' ? 1 : 0) {
         const std::string_view mark = text.substr(index, 2);
-        if (scanner.next(text[index]) != Scanner::Kind::Code || (mark != "//" && mark != "/*")) continue;
+        if (scanner.next(text[index]) != Scanner::Kind::Code) continue;
         // A path may have two slashes within it.
-        if (index > 0 && std::string_view(" \t\n;{})\"").find(text[index - 1]) == std::string_view::npos) continue;
+        const bool isComment =
+            (mark == "//" || mark == "/*") &&
+            (index == 0 || std::string_view(" \t\n;{})\"").find(text[index - 1]) != std::string_view::npos);
+        if (!isComment && mark != "\xC2\xA0") continue;
+        const std::string cause = isComment
+                                      ? cite(mark) + " does not start a comment; use '#'"
+                                      : "it has a no-break space, as text pasted from a web page may; use plain spaces";
         const auto isOnLine = [&](const Diagnostic& each) { return each.line == line; };
         diagnostics.erase(std::remove_if(diagnostics.begin(), diagnostics.end(), isOnLine), diagnostics.end());
-        diagnostics.insert(diagnostics.begin(),
-                           {Diagnostic::Severity::Error, cite(mark) + " does not start a comment; use '#'", {}, line});
+        diagnostics.insert(diagnostics.begin(), {Diagnostic::Severity::Error, cause, {}, line});
         return;
     }
 }

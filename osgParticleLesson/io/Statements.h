@@ -38,9 +38,9 @@ inline constexpr char bracePadding = '\f';
 std::string withSpacedBraces(std::string_view text);
 std::string withoutBracePadding(std::string_view text);
 
-/// If there are errors and `text` has a C++-style comment, replaces the diagnostics on that line with one that says to
-/// use '#'. `text` must have had its own comments removed.
-void explainForeignComment(std::string_view text, int firstLine, Diagnostics& diagnostics);
+/// If there are errors and `text` has a C++-style comment or a no-break space outside quotes, replaces the diagnostics
+/// on the first such line with one that names it. `text` must have had its own comments removed.
+void explainForeignText(std::string_view text, int firstLine, Diagnostics& diagnostics);
 
 /// `name arguments { children }`. The views point into the text that was parsed.
 struct Statement {

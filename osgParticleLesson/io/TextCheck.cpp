@@ -252,7 +252,7 @@ std::optional<std::string> checkText(std::string text, Diagnostics& diagnostics)
     const std::string clean = withoutComments(original);
     if (const std::optional<std::vector<Statement>> roots = parseStatements(clean, line, diagnostics))
         StructureCheck(original, clean, diagnostics).checkRoot(*roots, line);
-    explainForeignComment(clean, line, diagnostics);
+    explainForeignText(clean, line, diagnostics);
     if (hasErrors(diagnostics)) return std::nullopt;
     return text.substr(0, *headerLength) + withSpacedBraces(clean);
 }

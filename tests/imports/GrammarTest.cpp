@@ -73,6 +73,7 @@ TEST_F(Grammar, FilesAsPeopleSaveThemGiveTheCleanResult) {
           cleanScript.substr(0, cleanScript.size() - 1), replaced(cleanScript, "particle_system ", ""),
           replaced(cleanScript, "0 -9.5 0", "+0, -9.5f, 0"), replaced(cleanScript, "Soft/Spark", "\"Soft/Spark\"")})
         expectAsClean(text);
+    expectAsClean(replaced(cleanScript, " ", "\xC2\xA0"));
     for (const char* name : {"my media/JET.PARTICLE", "my media/jet.pu", "my media/jet.txt", "above.particle"})
         expectAsClean(cleanScript, name);
     for (const char* texture : {"SPARK.Png", "..\\\\old\\\\spark.png", "C:\\\\Art\\\\Spark.png"}) {

@@ -103,6 +103,15 @@ TEST(BadFiles, WhatHangsOrCrashesOsgDbIsCaughtFirst) {
     EXPECT_THAT(toString(loadFile("missing.osgt").diagnostics), HasSubstr("missing.osgt: error: no such file"));
 }
 
+TEST(BadFiles, ANoBreakSpaceIsNamed) {
+    const std::string space = "\xC2\xA0";
+    EXPECT_THAT(errorsOf(effectFile(space + "step 0.1")), HasSubstr(":8: error: it has a no-break space"));
+    EXPECT_THAT(errorsOf(effectFile("step" + space + "0.1")), HasSubstr(":8: error: it has a no-break space"));
+    EXPECT_THAT(errorsOf(sceneHeader + "osg::Group {\n" + space + "UniqueID 1\n}"),
+                HasSubstr(":6: error: it has a no-break space"));
+    EXPECT_THAT(errorsOf(effectFile("description \"a" + space + "b\"; stepp 1")), HasSubstr("unknown field 'stepp'"));
+}
+
 TEST(BadFiles, StockFieldsAreCheckedToo) {
     const std::string node = sceneHeader + "osgParticleLesson::ParticleNode {\nUniqueID 1\nFormatVersion 1\n";
     for (const char* field : {"NodeMask banana", "CullingActive true", "Name My Effect", "Name Foo; seed 3",
